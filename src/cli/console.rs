@@ -1,0 +1,63 @@
+//! Standard output and standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Stdout, Write};
+
+use crate::error::{Attempt, Result};
+use crate::text::is_invisible;
+
+pub(super) struct Console {
+    out: BufWriter<Stdout>,
+}
+
+impl Console {
+    pub(super) fn new() -> Self {
+        Self { out: BufWriter::new(io::stdout()) }
+    }
+
+    pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        quiet_if_closed(self.out.write_all(bytes.as_ref()))
+    }
+
+    pub(super) fn line(&mut self, line: impl Display) -> Result<()> {
+        self.write(format!("{line}\n"))
+    }
+
+    /// One object on a line, with nothing in it that could act on a terminal.
+    pub(super) fn json(&mut self, object: &serde_json::Value) -> Result<()> {
+        let mut line = String::new();
+        for character in object.to_string().chars() {
+            if is_invisible(character) {
+                line += &format!("\\u{:04x}", u32::from(character))
+            } else {
+                line.push(character)
+            }
+        }
+        self.line(line)
+    }
+
+    pub(super) fn flush(&mut self) -> Result<()> {
+        quiet_if_closed(self.out.flush())
+    }
+
+    /// One line on standard error.
+    pub(super) fn tell(&mut self, message: impl Display) {
+        // Results come first on a terminal. If this fails, so does the last flush, which reports it.
+        let _ = self.out.flush();
+        // With standard error gone there is nowhere left to complain.
+        let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    }
+
+    /// A diagnostic or an error, with an empty line to set it apart.
+    pub(super) fn report(&mut self, diagnostic: &impl Display) {
+        self.tell(format_args!("{diagnostic}\n"));
+    }
+}
+
+/// A reader that has seen enough is no error, and must not change the exit code.
+fn quiet_if_closed(outcome: io::Result<()>) -> Result<()> {
+    match outcome {
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.trying_to("write the output"),
+    }
+}

@@ -1,0 +1,27 @@
+//! `solve`.
+
+use std::path::PathBuf;
+
+use super::{Console, SpecArgument, Status, about, open_input};
+use crate::error::Result;
+use crate::exercise::Wanted;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    spec: SpecArgument,
+    /// The input; `-` is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Show a built-in's working instead of the output
+    #[arg(long)]
+    explain: bool,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+    let spec = arguments.spec.load(console)?;
+    let wanted = if arguments.explain { Wanted::Explanation } else { Wanted::Output };
+    let output = spec.answer(&mut open_input(&arguments.file)?, wanted).map_err(about(&arguments.file))?;
+    console.write(output)?;
+    Ok(Status::Fine)
+}

@@ -1,0 +1,105 @@
+//! The three built-in exercises. Each has a typed input, a pure solver, and renderers for its result.
+
+mod final_grade;
+mod optical_mark;
+mod resit;
+
+use std::fmt;
+use std::io::Read;
+
+use crate::error::Result;
+use crate::format::Format;
+use crate::read::{self, Records, Task};
+use crate::validate::require_none;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    Output,
+    Explanation,
+}
+
+/// One self-contained part of an input, as its exercise's own types.
+trait Exercise: Sized {
+    /// The grammar's rule for such a part.
+    const RULE: &str;
+
+    /// From the numbers that the reader found in it; `None` if they break the types' invariants.
+    fn from_numbers(numbers: &[i64]) -> Option<Self>;
+
+    fn write_output(&self, out: &mut Vec<u8>);
+
+    /// The working, for the part at `position` from 1.
+    fn explain(&self, position: usize) -> Vec<String>;
+}
+
+/// Reads `input` strictly with `format`, which is that of the built-in `name`.
+pub(crate) fn run(name: &str, format: &Format, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
+    match name {
+        "final-grade" => render::<final_grade::Class>(format, input, wanted),
+        "optical-mark" => render::<optical_mark::Sheet>(format, input, wanted),
+        _ => render::<resit::Cases>(format, input, wanted),
+    }
+}
+
+fn render<E: Exercise>(format: &Format, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
+    let (mut out, mut position) = (Vec::new(), 0);
+    let mut deliver = |numbers: &[i64]| {
+        let part = E::from_numbers(numbers).expect("the spec's bounds are those of the types");
+        position += 1;
+        match wanted {
+            Wanted::Output => part.write_output(&mut out),
+            Wanted::Explanation => write_lines(part.explain(position), &mut out),
+        }
+    };
+    let records = format.rule_named(E::RULE).map(|rule| Records { rule, deliver: &mut deliver });
+    require_none(read::read(format, input, Task { records, ..Task::default() })?.faults)?;
+    Ok(out)
+}
+
+fn write_lines(lines: impl IntoIterator<Item = String>, out: &mut Vec<u8>) {
+    for line in lines {
+        out.extend(line.bytes().chain([b'\n']));
+    }
+}
+
+/// A grade from 0 to 10, in hundredths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Grade(u32);
+
+impl Grade {
+    fn all<const N: usize>(hundredths: &[i64]) -> Option<[Self; N]> {
+        let grade =
+            |&hundredths: &i64| u32::try_from(hundredths).ok().filter(|&hundredths| hundredths <= 1000).map(Self);
+        hundredths.iter().map(grade).collect::<Option<Vec<_>>>()?.try_into().ok()
+    }
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&decimal(self.0, 2))
+    }
+}
+
+/// The grades with their positions from 1, best first. Of equal ones the later comes last.
+fn ranked<const N: usize>(grades: [Grade; N]) -> [(usize, Grade); N] {
+    let mut ranked = std::array::from_fn(|index| (index + 1, grades[index]));
+    ranked.sort_by_key(|&(_, grade)| std::cmp::Reverse(grade));
+    ranked
+}
+
+/// In hundredths.
+fn sum(grades: &[(usize, Grade)]) -> u32 {
+    grades.iter().map(|(_, grade)| grade.0).sum()
+}
+
+/// "a + b + c = sum"
+fn addition(grades: &[(usize, Grade)]) -> String {
+    let terms: Vec<String> = grades.iter().map(|(_, grade)| grade.to_string()).collect();
+    format!("{} = {}", terms.join(" + "), decimal(sum(grades), 2))
+}
+
+/// `units / 10^places`, with all those places.
+fn decimal(units: u32, places: u32) -> String {
+    let one = 10u32.pow(places);
+    format!("{}.{:0width$}", units / one, units % one, width = places as usize)
+}

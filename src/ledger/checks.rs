@@ -1,0 +1,225 @@
+//! Each key's check, and what it says when it fails.
+
+use super::{Held, Ledger, Reading};
+use crate::diagnostic::Diagnostic;
+use crate::expr::{Bounds, Interval, Value};
+use crate::format::{Check, Formula, Limits, MemoryId, NumberKind, Order, PoolId, UseId, Variable};
+use crate::number::Number;
+use crate::text::{counted, listed, nearest, quote};
+
+impl Ledger<'_> {
+    fn reject(&mut self, id: UseId, reading: &Reading, diagnostic: Diagnostic) {
+        self.breach(self.format.uses[id].node, reading.mark, reading.end, diagnostic);
+    }
+
+    fn quoted_name(&self, id: UseId) -> String {
+        quote(self.format.name(id))
+    }
+
+    fn evaluate(&mut self, id: UseId, formula: &Formula, reading: &Reading) -> Option<Value> {
+        let outcome = formula.value.value(self);
+        self.settle(outcome, formula, self.format.uses[id].node, reading.mark)
+    }
+
+    pub(super) fn check_range(&mut self, id: UseId, range: &Limits, reading: &mut Reading) {
+        let Some(number) = reading.value.number() else { return };
+        let Some(interval) = self.interval(range, self.format.uses[id].node, reading.mark) else { return };
+        if self.coverage.is_some() {
+            let scale = self.most_places(id);
+            self.coverage.iter_mut().for_each(|coverage| coverage.note(range, &interval, number, scale));
+        }
+        if !interval.contains(number) {
+            let message = format!(
+                "{} is {}, {}",
+                self.quoted_name(id),
+                Value::Number(number.clone()),
+                how_far_out(number, range, &interval)
+            );
+            self.reject(id, reading, Diagnostic::error(message).note(self.working_if_variable(range)));
+            reading.value = Held::Spoiled;
+        }
+    }
+
+    /// How many decimal places a number may have, if that is bounded.
+    fn most_places(&self, id: UseId) -> Option<u32> {
+        let rule = &self.format.uses[id];
+        if rule.number != Some(NumberKind::Decimal) {
+            return Some(0);
+        }
+        u32::try_from(rule.decimals.as_ref()?.value.interval(self).ok()?.greatest(0)?.to_i64()?).ok()
+    }
+
+    pub(super) fn check_length(&mut self, id: UseId, length: &Limits, reading: &Reading) {
+        let node = self.format.uses[id].node;
+        let Some(interval) = self.interval(length, node, reading.mark) else { return };
+        let found = Number::from(reading.characters);
+        self.coverage.iter_mut().for_each(|coverage| coverage.note(length, &interval, &found, Some(0)));
+        if interval.contains(&found)
+            || (!length.value.variables().is_empty() && self.is_echo(node, format!("{found} {interval}")))
+        {
+            return;
+        }
+        let message = format!(
+            "{} has {}, {}",
+            self.quoted_name(id),
+            counted(&found, "character"),
+            how_far_out(&found, length, &interval)
+        );
+        self.reject(id, reading, Diagnostic::error(message).note(self.working_if_variable(length)));
+    }
+
+    /// What `decimals` says of a number that is written with `places` of them.
+    pub(crate) fn decimals_fault(&self, id: UseId, decimals: &Limits, interval: &Interval, places: u64) -> Diagnostic {
+        let how_far = how_far_out(&places.into(), decimals, interval);
+        Diagnostic::error(format!("{} has {}, {how_far}", self.quoted_name(id), counted(places, "decimal")))
+            .note(self.working_if_variable(decimals))
+    }
+
+    #[inline]
+    pub(super) fn check(&mut self, id: UseId, check: &Check, reading: &mut Reading) {
+        match check {
+            Check::Equals(formula) => self.check_equals(id, formula, reading),
+            Check::Among(pool) => self.check_among(id, *pool, reading),
+            Check::Order { order, memory } => self.check_order(id, *order, *memory, reading),
+            Check::Unique { fields, memory } => self.check_unique(id, fields, *memory, reading),
+            Check::Same { formula, memory } => self.check_same(id, formula, *memory, reading),
+            Check::Assert(formula) => self.check_assert(id, formula, reading),
+            Check::Edge(list) => self.add_edge(*list, reading),
+        }
+    }
+
+    fn check_equals(&mut self, id: UseId, formula: &Formula, reading: &mut Reading) {
+        let Some(found) = reading.value.number() else { return };
+        let Some(Value::Number(wanted)) = self.evaluate(id, formula, reading) else { return };
+        if *found == wanted {
+            return;
+        }
+        // When one line is missing, every serial number after it is off by the same amount.
+        if !self.is_echo(self.format.uses[id].node, (found - &wanted).to_string()) {
+            let message = format!(
+                "{} is {}, and must be {}",
+                self.quoted_name(id),
+                Value::Number(found.clone()),
+                Value::Number(wanted)
+            );
+            self.reject(
+                id,
+                reading,
+                Diagnostic::error(message).note(self.working(formula, &formula.value.variables())),
+            );
+        }
+        reading.value = Held::Spoiled;
+    }
+
+    fn check_among(&mut self, id: UseId, pool: PoolId, reading: &mut Reading) {
+        let Held::Value(value) = &reading.value else { return };
+        if self.pools[pool].position(value).is_none() {
+            if !self.pools[pool].is_spoiled {
+                let diagnostic = self.stranger(&self.quoted_name(id), value, pool);
+                self.reject(id, reading, diagnostic);
+            }
+            reading.value = Held::Spoiled;
+        }
+    }
+
+    /// What to say of a `value` that `pool` lacks.
+    pub(super) fn stranger(&self, name: &str, value: &Value, pool: PoolId) -> Diagnostic {
+        fn text(value: &Value) -> Option<&str> {
+            if let Value::Text(text) = value {
+                str::from_utf8(text).ok().filter(|text| text.len() <= 200)
+            } else {
+                None
+            }
+        }
+        let near =
+            text(value).and_then(|word| nearest(word, self.pools[pool].values().iter().filter_map(text).take(10_000)));
+        Diagnostic::error(format!(
+            "{name} is {value}, which is not among the values of {}",
+            quote(&self.format.rules[self.format.pools[pool]])
+        ))
+        .note(near.map_or(String::new(), |near| format!("did you mean {}?", quote(near))))
+    }
+
+    fn check_order(&mut self, id: UseId, order: Order, memory: MemoryId, reading: &Reading) {
+        let Held::Value(value) = &reading.value else { return };
+        if let Some((previous, line)) = self.memories[memory].kept.replace((value.clone(), reading.mark.line))
+            && !order.step.holds(value, &previous)
+        {
+            let message = format!(
+                "{} is {value} after {previous} (line {line}), and must be {}",
+                self.quoted_name(id),
+                order.name
+            );
+            self.reject(id, reading, Diagnostic::error(message));
+        }
+    }
+
+    fn check_unique(&mut self, id: UseId, fields: &[Formula], memory: MemoryId, reading: &Reading) {
+        let key = match (&reading.value, &reading.text) {
+            (Held::Spoiled, _) => None,
+            _ if !fields.is_empty() => fields.iter().map(|field| self.evaluate(id, field, reading)).collect(),
+            (_, Some(text)) => Some(vec![Value::Text(text.strip_suffix(b"\n").unwrap_or(text).into())]),
+            (Held::Value(value), None) => Some(vec![value.clone()]),
+            (Held::Nothing, None) => None,
+        };
+        let Some(key) = key else { return };
+        if let Some(line) = self.memories[memory].remember(&key, reading.mark.line) {
+            let what = match fields {
+                [] => key[0].to_string(),
+                _ => listed(fields.iter().zip(&key).map(|(field, value)| format!("{} = {value}", field.text)), "and"),
+            };
+            self.reject(
+                id,
+                reading,
+                Diagnostic::error(format!(
+                    "{} repeats {what} from line {line}, and must be unique",
+                    self.quoted_name(id)
+                )),
+            );
+        }
+    }
+
+    fn check_same(&mut self, id: UseId, formula: &Formula, memory: MemoryId, reading: &Reading) {
+        let Some(value) = self.evaluate(id, formula, reading) else { return };
+        let memory = &mut self.memories[memory];
+        let (first, line) = memory.kept.get_or_insert_with(|| (value.clone(), reading.mark.line)).clone();
+        // Only once, since the odd one out may be the first.
+        if first != value && !std::mem::replace(&mut memory.has_failed, true) {
+            let message = format!(
+                "{} is {value} here but {first} on line {line}, and must be the same for every {}",
+                quote(&formula.text),
+                self.quoted_name(id)
+            );
+            self.reject(id, reading, Diagnostic::error(message));
+        }
+    }
+
+    fn check_assert(&mut self, id: UseId, formula: &Formula, reading: &Reading) {
+        if !matches!(self.evaluate(id, formula, reading), Some(Value::Truth(false))) {
+            return;
+        }
+        let (node, variables) = (self.format.uses[id].node, formula.value.variables());
+        let diagnostic =
+            Diagnostic::error(format!("{} must have `{}`, and does not", self.quoted_name(id), formula.text))
+                .note(self.values_of(&variables));
+        // In a rule of many lines, the value that settled it says more than the rule's start.
+        let marks = variables.iter().filter_map(|variable| {
+            if let Variable::Latest(rule) = variable { Some(self.latest[*rule].1) } else { None }
+        });
+        match marks.max_by_key(|mark| mark.offset).filter(|mark| mark.line > reading.mark.line) {
+            Some(mark) => self.breach(node, mark, mark.offset, diagnostic),
+            None => self.reject(id, reading, diagnostic),
+        }
+    }
+}
+
+/// "above its maximum of 255", and the like.
+fn how_far_out(found: &Number, limits: &Limits, interval: &Interval) -> String {
+    let shown = |end: &Option<Number>| end.clone().map_or(String::new(), |end| Value::Number(end).to_string());
+    match limits.value {
+        Bounds::Exactly(_) => format!("and must have {}", shown(&interval.low)),
+        _ if interval.is_above(found) => format!("below its minimum of {}", shown(&interval.low)),
+        _ if interval.excludes_high => format!("and must be below {}", shown(&interval.high)),
+        _ => format!("above its maximum of {}", shown(&interval.high)),
+    }
+}

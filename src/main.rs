@@ -1,0 +1,5 @@
+//! The `gabarito` command.
+
+fn main() -> std::process::ExitCode {
+    gabarito::cli::main()
+}

@@ -1,0 +1,300 @@
+//! The fast path: whole rows of numbers, eight bytes at a time, and runs of grid cells.
+//!
+//! A lane only ever accepts. At anything unusual, the end of the buffer included, it stops before
+//! that step, and the general reader takes the step and says what is wrong with it.
+
+use super::{Flow, Reader};
+use crate::expr::{Interval, Value};
+use crate::format::{ByteSet, Cells, Field, Glue, Lane, ListId, NumberKind, Row};
+use crate::ledger::{Held, Mark, Reading};
+use crate::number::{MAX_SCALE, Number, POWERS_OF_TEN};
+
+/// The places that a decimal may have on the fast path when `decimals` sets no limit.
+const DEFAULT_SCALE: u32 = 9;
+
+/// A row's fields with their bounds as machine words.
+#[derive(Default)]
+pub(super) struct Columns {
+    columns: Vec<Column>,
+    /// Whether the bounds are the same every time the list is read.
+    are_constant: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Column {
+    kind: NumberKind,
+    /// In units of `10^-scale`.
+    min: i64,
+    max: i64,
+    /// The most decimal places, and the fewest.
+    scale: u32,
+    least_places: u32,
+    after: Glue,
+    /// What may come next, where `after` is empty.
+    follow: ByteSet,
+}
+
+/// Where a number lies in the buffer, and its value.
+#[derive(Clone, Copy, Default)]
+struct Scanned {
+    start: usize,
+    end: usize,
+    units: i64,
+    places: u32,
+}
+
+impl Reader<'_> {
+    /// Gets the lane of a list ready, and says whether it can run.
+    pub(super) fn open_lane(&mut self, id: ListId) -> bool {
+        let format = self.format;
+        let row = match &format.lists[id].lane {
+            _ if self.tree.is_some() || self.ledger.coverage.is_some() => return false,
+            Some(Lane::Row(row)) if !self.columns[id].are_constant => row,
+            lane => return lane.is_some(),
+        };
+        let Some(columns) = row.fields.iter().map(|field| self.column(field)).collect() else { return false };
+        let rules = row.fields.iter().flat_map(|field| &field.rules).map(|&rule| &format.uses[rule]);
+        let mut ends = rules
+            .flat_map(|rule| [&rule.range, &rule.decimals])
+            .flatten()
+            .flat_map(|limits| [limits.value.low(), limits.value.high()])
+            .flatten();
+        self.columns[id] = Columns { columns, are_constant: ends.all(|end| end.constant().is_some()) };
+        true
+    }
+
+    fn column(&self, field: &Field) -> Option<Column> {
+        let rules = || field.rules.iter().map(|&rule| &self.format.uses[rule]);
+        let (mut least_places, mut most_places) = (0, None);
+        for decimals in rules().filter_map(|rule| rule.decimals.as_ref()) {
+            let (least, most) = in_words(&decimals.value.interval(&self.ledger).ok()?, 0)?;
+            least_places = least_places.max(least);
+            most_places = Some(most.min(most_places.unwrap_or(i64::MAX)));
+        }
+        let scale = match (field.kind, most_places) {
+            (NumberKind::Decimal, Some(most)) if most <= MAX_SCALE.into() => u32::try_from(most).ok()?,
+            (NumberKind::Decimal, _) => DEFAULT_SCALE,
+            _ => 0,
+        };
+        let (mut min, mut max) = (if field.kind == NumberKind::Digits { 0 } else { i64::MIN }, i64::MAX);
+        for range in rules().filter_map(|rule| rule.range.as_ref()).filter(|_| !field.has_moving_bounds) {
+            let (least, greatest) = in_words(&range.value.interval(&self.ledger).ok()?, scale)?;
+            (min, max) = (min.max(least), max.min(greatest));
+        }
+        let (least_places, follow) = (u32::try_from(least_places).ok()?, self.format.nodes[field.node].follow);
+        Some(Column { kind: field.kind, min, max, scale, least_places, after: field.after, follow })
+    }
+
+    /// Reads as many steps of a list as its lane can.
+    pub(super) fn run_lane(&mut self, id: ListId) -> Flow {
+        let room = self.ledger.quota(id).max - self.ledger.items(id);
+        match &self.format.lists[id].lane {
+            Some(Lane::Cells(cells)) => self.run_cells(id, cells, room),
+            Some(Lane::Row(row)) if row.watched_item.is_some() || row.fields.iter().any(|field| field.is_watched) => {
+                let columns = std::mem::take(&mut self.columns[id]);
+                let flow = self.run_watched_rows(id, row, &columns.columns, room);
+                self.columns[id] = columns;
+                return flow;
+            }
+            Some(Lane::Row(row)) => self.run_rows(id, row, room),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn run_cells(&mut self, id: ListId, cells: &Cells, room: u64) {
+        let bytes = self.input.buffered(self.input.offset());
+        let bytes = &bytes[..bytes.len().min(usize::try_from(room).unwrap_or(usize::MAX))];
+        let length = cells.class.ascii_run(bytes);
+        for &(byte, total) in &cells.tallies {
+            self.ledger.add_to_count(total, memchr::memchr_iter(byte, &bytes[..length]).count() as u64);
+        }
+        self.ledger.skip_items(id, length as u64);
+        self.input.advance_in_line(length);
+    }
+
+    fn run_rows(&mut self, id: ListId, row: &Row, room: u64) {
+        let (bytes, columns) = (self.input.buffered(self.input.offset()), &self.columns[id].columns[..]);
+        let (length, rows) = if self.records.is_some() {
+            let (known, record) = (self.record.len(), &mut self.record);
+            let (length, rows) = scan_rows(bytes, row.before, columns, room, |number| record.push(number.units));
+            record.truncate(known + rows as usize * columns.len());
+            (length, rows)
+        } else {
+            scan_rows(bytes, row.before, columns, room, |_| ())
+        };
+        self.ledger.skip_items(id, rows);
+        self.advance_rows(row, length, rows);
+    }
+
+    #[inline]
+    fn advance_rows(&mut self, row: &Row, length: usize, rows: u64) {
+        if row.ends_line && rows > 0 {
+            self.input.advance_lines(length, rows)
+        } else {
+            self.input.advance_in_line(length)
+        }
+    }
+
+    /// Scans each row as quickly, then tells the ledger of the values that it watches.
+    fn run_watched_rows(&mut self, id: ListId, row: &Row, columns: &[Column], room: u64) -> Flow {
+        let item = self.format.lists[id].item;
+        let mut numbers = Vec::with_capacity(columns.len());
+        for _ in 0..room {
+            numbers.clear();
+            let start = self.input.mark();
+            let Some(length) =
+                scan_row(self.input.buffered(start.offset), 0, row.before, columns, &mut |number| numbers.push(number))
+            else {
+                break;
+            };
+            self.advance_rows(row, length, 1);
+            if self.records.is_some() {
+                self.record.extend(numbers.iter().map(|number| number.units));
+            }
+
+            let mark_at = |at: usize| Mark {
+                offset: start.offset + at as u64,
+                line: start.line,
+                column: start.column + at as u64,
+            };
+            self.ledger.begin_item(id);
+            self.ledger.enter(item);
+            for ((field, column), number) in
+                row.fields.iter().zip(columns).zip(&numbers).filter(|((field, _), _)| field.is_watched)
+            {
+                let padding = column.scale - number.places;
+                let units = if padding == 0 { number.units } else { number.units / POWERS_OF_TEN[padding as usize] };
+                let mut reading = Reading {
+                    mark: mark_at(number.start),
+                    end: start.offset + number.end as u64,
+                    value: Held::Value(Value::Number(Number::Word { units, scale: number.places })),
+                    is_in_range: !field.has_moving_bounds,
+                    ..Reading::default()
+                };
+                field.rules.iter().for_each(|&rule| self.ledger.leave(rule, &mut reading));
+            }
+            if let Some(at) = row.watched_item {
+                self.ledger
+                    .leave(item, &mut Reading { mark: mark_at(at), end: self.input.offset(), ..Reading::default() });
+            }
+            self.report_breaches()?;
+        }
+        Ok(())
+    }
+}
+
+/// The ends of `interval` in units of `10^-scale`, or `None` if it holds no machine word.
+fn in_words(interval: &Interval, scale: u32) -> Option<(i64, i64)> {
+    let word = |end: Option<Number>, widest: i64| match end {
+        Some(end) => end.units(scale).or((end.is_negative() == (widest < 0)).then_some(widest)),
+        None => Some(widest),
+    };
+    word(interval.least(scale), i64::MIN).zip(word(interval.greatest(scale), i64::MAX))
+}
+
+/// The length of up to `most` good rows at the start of `bytes`, and how many they are.
+#[inline(never)]
+fn scan_rows(bytes: &[u8], before: Glue, columns: &[Column], most: u64, mut keep: impl FnMut(Scanned)) -> (usize, u64) {
+    let (mut at, mut rows) = (0, 0);
+    while rows < most
+        && let Some(end) = scan_row(bytes, at, before, columns, &mut keep)
+    {
+        (at, rows) = (end, rows + 1);
+    }
+    (at, rows)
+}
+
+#[inline(always)]
+fn scan_row(
+    bytes: &[u8],
+    mut at: usize,
+    before: Glue,
+    columns: &[Column],
+    keep: &mut impl FnMut(Scanned),
+) -> Option<usize> {
+    at = skip_glue(bytes, at, before)?;
+    for column in columns {
+        let number = scan_number(bytes, at, column)?;
+        if column.after.length == 0 && !column.follow.contains(*bytes.get(number.end)?) {
+            return None;
+        }
+        at = skip_glue(bytes, number.end, column.after)?;
+        keep(number);
+    }
+    Some(at)
+}
+
+#[inline(always)]
+fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
+    bytes.get(at..at + 8)?.try_into().ok().map(u64::from_le_bytes)
+}
+
+#[inline(always)]
+fn skip_glue(bytes: &[u8], at: usize, glue: Glue) -> Option<usize> {
+    (word_at(bytes, at)? & glue.mask == glue.word).then_some(at + glue.length)
+}
+
+#[inline(always)]
+fn scan_number(bytes: &[u8], start: usize, column: &Column) -> Option<Scanned> {
+    // Looking for a sign delays every later load, so it is done only where one may be.
+    let is_negative = column.min < 0 && *bytes.get(start)? == b'-';
+    let first = start + usize::from(is_negative);
+    let (mut units, mut end) = scan_digits(bytes, first)?;
+    if (bytes[first] == b'0') & (end - first > 1) && column.kind != NumberKind::Digits {
+        return None;
+    }
+    let mut places = 0;
+    if column.kind == NumberKind::Decimal {
+        units = units.checked_mul(POWERS_OF_TEN[column.scale as usize])?;
+        if *bytes.get(end)? == b'.' {
+            let (fraction, fraction_end) = scan_digits(bytes, end + 1)?;
+            (places, end) = ((fraction_end - end - 1) as u32, fraction_end);
+            let padding = column.scale.checked_sub(places)?;
+            units = units.checked_add(fraction * POWERS_OF_TEN[padding as usize])?;
+        }
+        if places < column.least_places {
+            return None;
+        }
+    }
+    if is_negative & (units == 0) {
+        return None;
+    }
+    let units = if is_negative { -units } else { units };
+    (column.min <= units && units <= column.max).then_some(Scanned { start, end, units, places })
+}
+
+/// The value and end of the digits at `at`, if there are any and they fit a word.
+#[inline(always)]
+fn scan_digits(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
+    let (mut value, mut length) = eight_digits(word_at(bytes, at)?);
+    if length == 0 {
+        return None;
+    }
+    let mut end = at + length;
+    while length == 8 {
+        let more;
+        (more, length) = eight_digits(word_at(bytes, end)?);
+        value = value.checked_mul(POWERS_OF_TEN[length])?.checked_add(more)?;
+        end += length;
+        if end - at > 19 {
+            return None;
+        }
+    }
+    Some((value, end))
+}
+
+/// The value of the ASCII digits that `word` begins with, and how many they are, with no branch.
+#[inline(always)]
+fn eight_digits(word: u64) -> (i64, usize) {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    let digits = word ^ (EACH_BYTE * u64::from(b'0'));
+    // Adding 118 sets the top bit of a byte that is above 9.
+    let others = (digits.wrapping_add(EACH_BYTE * 118) | digits) & (EACH_BYTE * 128);
+    let length = others.trailing_zeros() / 8;
+    // Shifted up, the number has leading zeros. Each step then joins neighbours: twos, fours, all eight.
+    let ones = digits.unbounded_shl(64 - 8 * length);
+    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, length as usize)
+}
