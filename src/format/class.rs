@@ -44,6 +44,8 @@ pub(crate) struct Class {
     ranges: Vec<RangeInclusive<u32>>,
     /// The members that are one byte long.
     ascii: [bool; 256],
+    /// Up to four of its ASCII ranges, each as its first byte and length, which vector code can test.
+    widest: [(u8, u8); 4],
 }
 
 impl Class {
@@ -65,7 +67,11 @@ impl Class {
         for code in ranges.iter().flat_map(|range| *range.start()..=(*range.end()).min(127)) {
             ascii[code as usize] = true;
         }
-        Self { ranges, ascii }
+        let in_ascii = ranges.iter().filter(|range| *range.start() < 128);
+        let mut spans: Vec<(u8, u8)> =
+            in_ascii.map(|range| (*range.start() as u8, ((*range.end()).min(127) - range.start() + 1) as u8)).collect();
+        spans.sort_by_key(|&(_, length)| std::cmp::Reverse(length));
+        Self { ranges, ascii, widest: std::array::from_fn(|position| spans.get(position).copied().unwrap_or_default()) }
     }
 
     pub(crate) fn union(&self, other: &Self) -> Self {
@@ -98,12 +104,15 @@ impl Class {
     /// How many leading `bytes` are ASCII members.
     #[inline]
     pub(crate) fn ascii_run(&self, bytes: &[u8]) -> usize {
-        // One branch for each block of bytes, rather than for each byte.
-        const BLOCK: usize = 16;
+        const BLOCK: usize = 32;
         let is_member = |byte: &u8| self.ascii[usize::from(*byte)];
-        let blocks = bytes.as_chunks::<BLOCK>().0.iter();
-        let whole =
-            BLOCK * blocks.take_while(|block| block.iter().fold(true, |all, byte| all & is_member(byte))).count();
+        let is_in_widest = |byte: &u8| {
+            self.widest.iter().fold(false, |any, &(first, length)| any | (byte.wrapping_sub(first) < length))
+        };
+        let is_whole = |block: &&[u8; BLOCK]| {
+            block.iter().fold(true, |all, byte| all & is_in_widest(byte)) || block.iter().all(is_member)
+        };
+        let whole = BLOCK * bytes.as_chunks().0.iter().take_while(is_whole).count();
         whole + bytes[whole..].iter().take_while(|byte| is_member(byte)).count()
     }
 
@@ -127,9 +136,14 @@ mod tests {
 
     #[test]
     fn a_run_stops_at_the_first_stranger() {
-        let class = Class::new(['a'..='z']);
-        for length in [0, 1, 15, 16, 17, 40] {
-            assert_eq!(class.ascii_run(format!("{}.{}", "x".repeat(length), "x".repeat(40)).as_bytes()), length);
+        let class = Class::new(['a'..='z', '0'..='9', 'A'..='F', '#'..='%', '_'..='_', 'é'..='é']);
+        for (member, stranger) in [("z", "{"), ("a", "`"), ("_", "^"), ("9", "é")] {
+            for length in [0, 1, 31, 32, 33, 70] {
+                assert_eq!(
+                    class.ascii_run(format!("{}{stranger}{}", member.repeat(length), "x".repeat(40)).as_bytes()),
+                    length
+                );
+            }
         }
     }
 }

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
+use super::paths::{Components, first_cycle};
 use super::{Ledger, Mark, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::expr::Value;
-use crate::format::{Formula, Graph, ListId, Nodes};
+use crate::format::{Formula, Graph, ListId, Nodes, Variable};
 use crate::number::Number;
 use crate::text::{counted, quote};
 
-/// With more nodes than this, only those that edges touch get a place in memory.
-const MAX_DENSE_NODES: u64 = 1 << 24;
+const BATCH: usize = 128;
 
 #[derive(Default)]
 pub(super) struct GraphState {
@@ -21,8 +21,19 @@ pub(super) struct GraphState {
     components: Components,
     /// For `simple`: the line of each edge.
     lines: HashMap<(u64, u64), u64>,
-    /// For `dag`: every edge, and where it starts and ends in the input.
-    arcs: Vec<([u64; 2], Mark, u64)>,
+    /// For `dag`: every edge.
+    arcs: Vec<Edge>,
+    /// Edges waiting to be checked together, while the reader allows that.
+    batch: Option<Vec<Edge>>,
+}
+
+#[derive(Clone, Copy)]
+struct Edge {
+    ends: [u64; 2],
+    /// Its position in the list, and its place in the input.
+    item: u64,
+    mark: Mark,
+    end: u64,
 }
 
 impl Ledger<'_> {
@@ -63,30 +74,65 @@ impl Ledger<'_> {
             self.graphs[id].is_spoiled = true;
             return;
         };
-        let (shape, state) = (graph.shape, &mut self.graphs[id]);
+        let edge = Edge { ends: [from, to], item: self.items(id), mark: reading.mark, end: reading.end };
+        let Some(batch) = &mut self.graphs[id].batch else { return self.check_edge(id, graph, &edge) };
+        batch.push(edge);
+        if batch.len() == BATCH {
+            self.end_batch(id);
+            self.batch_edges(id);
+        }
+    }
+
+    /// Until `end_batch`, edges are checked in batches, so that their cache misses overlap.
+    pub(crate) fn batch_edges(&mut self, id: ListId) {
+        self.graphs[id].batch = self.format.lists[id].graph.as_ref().map(|_| Vec::with_capacity(BATCH));
+    }
+
+    pub(crate) fn end_batch(&mut self, id: ListId) {
+        let (Some(graph), Some(batch)) = (&self.format.lists[id].graph, self.graphs[id].batch.take()) else { return };
+        self.graphs[id].components.warm_up(batch.iter().flat_map(|edge| edge.ends));
+        batch.iter().for_each(|edge| self.check_edge(id, graph, edge));
+    }
+
+    #[inline]
+    fn check_edge(&mut self, id: ListId, graph: &Graph, edge: &Edge) {
+        let (shape, state, [from, to]) = (graph.shape, &mut self.graphs[id], edge.ends);
         let pair = if shape.directed { (from, to) } else { (from.min(to), from.max(to)) };
         let fault = if from == to && (shape.simple || shape.forest || shape.dag) {
             "is a loop".to_owned()
         } else if (shape.connected || shape.forest) && !state.components.join(from, to) && shape.forest {
             "closes a cycle".to_owned()
         } else if let Some(line) =
-            (shape.simple && !shape.forest).then(|| state.lines.insert(pair, reading.mark.line)).flatten()
+            (shape.simple && !shape.forest).then(|| state.lines.insert(pair, edge.mark.line)).flatten()
         {
             format!("repeats the one on line {line}")
         } else {
             if shape.dag {
-                state.arcs.push(([from, to], reading.mark, reading.end));
+                state.arcs.push(*edge);
             }
             return;
         };
         state.is_spoiled = true;
-        let diagnostic = self.edge_fault(id, graph, [from, to], &fault);
-        self.breach(self.format.uses[list.item].node, reading.mark, reading.end, diagnostic);
+        self.reject_edge(id, graph, edge, &fault);
     }
 
     /// The number of the node that `end` names.
     #[inline]
     fn node_at(&mut self, id: ListId, graph: &Graph, end: &Formula, reading: &Reading) -> Option<u64> {
+        let (first, count) = self.graphs[id].nodes?;
+        // Nearly always the end is a plain number that was just read.
+        if let (Nodes::Range(_), Some(&Variable::Latest(rule))) = (&graph.nodes, end.value.variable())
+            && let Some(&Number::Word { units, scale: 0 }) = self.latest[rule].0.number()
+            && units >= first
+            && units.abs_diff(first) < count
+        {
+            return Some(units.abs_diff(first));
+        }
+        self.any_node_at(id, graph, end, reading)
+    }
+
+    #[inline(never)]
+    fn any_node_at(&mut self, id: ListId, graph: &Graph, end: &Formula, reading: &Reading) -> Option<u64> {
         let (first, count) = self.graphs[id].nodes?;
         let item = self.format.uses[self.format.lists[id].item].node;
         let outcome = end.value.value(self);
@@ -112,7 +158,7 @@ impl Ledger<'_> {
                 .note(self.working(range, &range.value.variables())),
         };
         let (mark, until) = match end.value.variable() {
-            Some(crate::format::Variable::Latest(rule)) => (self.latest[*rule].1, 0),
+            Some(Variable::Latest(rule)) => (self.latest[*rule].1, 0),
             _ => (reading.mark, reading.end),
         };
         self.breach(self.format.uses[self.format.lists[id].item].node, mark, until, diagnostic);
@@ -131,9 +177,8 @@ impl Ledger<'_> {
             self.breach(node, mark, mark.offset, diagnostic.note(format!("it falls into {}", counted(parts, "part"))));
         }
         let arcs = std::mem::take(&mut self.graphs[id].arcs);
-        if let Some(closing) = first_cycle(arcs.iter().map(|arc| arc.0)) {
-            let (ends, mark, end) = arcs[closing];
-            self.breach(node, mark, end, self.edge_fault(id, graph, ends, "closes a cycle"));
+        if let Some(closing) = first_cycle(arcs.iter().map(|arc| arc.ends)) {
+            self.reject_edge(id, graph, &arcs[closing], "closes a cycle");
         }
     }
 
@@ -148,9 +193,9 @@ impl Ledger<'_> {
     }
 
     #[cold]
-    fn edge_fault(&self, id: ListId, graph: &Graph, ends: [u64; 2], fault: &str) -> Diagnostic {
-        let [from, to] = ends.map(|node| self.node_value(id, graph, node));
-        let edge =
+    fn reject_edge(&mut self, id: ListId, graph: &Graph, edge: &Edge, fault: &str) {
+        let [from, to] = edge.ends.map(|node| self.node_value(id, graph, node));
+        let ends =
             if graph.shape.directed { format!("from {from} to {to}") } else { format!("between {from} and {to}") };
         let must_be = match graph.shape {
             shape if shape.forest && shape.connected => "a tree",
@@ -158,92 +203,10 @@ impl Ledger<'_> {
             shape if shape.dag && !fault.starts_with("repeats") => "a dag",
             _ => "simple",
         };
-        Diagnostic::error(format!("the edge {edge} {fault}, and the graph must be {must_be}"))
+        let diagnostic = Diagnostic::error(format!("the edge {ends} {fault}, and the graph must be {must_be}"));
+        // The list may have moved on since this edge.
+        let current = std::mem::replace(&mut self.frames[id].items, edge.item);
+        self.breach(self.format.uses[self.format.lists[id].item].node, edge.mark, edge.end, diagnostic);
+        self.frames[id].items = current;
     }
-}
-
-/// Which nodes are joined so far: union by rank, with path halving.
-#[derive(Default)]
-pub(crate) struct Components {
-    /// A parent's place plus one, or at a root minus its rank. All zero at first, which costs no memory.
-    links: Vec<i32>,
-    /// The place of each node, when there are too many to give one to all.
-    places: Option<HashMap<u64, usize>>,
-    pub joins: u64,
-}
-
-impl Components {
-    pub(crate) fn new(nodes: u64) -> Self {
-        match nodes {
-            0..=MAX_DENSE_NODES => Self { links: vec![0; nodes as usize], ..Self::default() },
-            _ => Self { places: Some(HashMap::new()), ..Self::default() },
-        }
-    }
-
-    #[inline]
-    pub(crate) fn root(&mut self, node: u64) -> usize {
-        let mut place = match &mut self.places {
-            None => node as usize,
-            Some(places) => *places.entry(node).or_insert_with(|| {
-                self.links.push(0);
-                self.links.len() - 1
-            }),
-        };
-        while self.links[place] > 0 {
-            let parent = self.links[place] as usize - 1;
-            if self.links[parent] > 0 {
-                self.links[place] = self.links[parent];
-            }
-            place = self.links[place] as usize - 1;
-        }
-        place
-    }
-
-    /// Joins two nodes; false if a path joined them already.
-    #[inline]
-    pub(crate) fn join(&mut self, a: u64, b: u64) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        if a == b {
-            return false;
-        }
-        let (taller, shorter) = if self.links[a] <= self.links[b] { (a, b) } else { (b, a) };
-        self.links[taller] -= i32::from(self.links[taller] == self.links[shorter]);
-        self.links[shorter] = taller as i32 + 1;
-        self.joins += 1;
-        true
-    }
-}
-
-/// The position of the first arc that closes a directed cycle.
-fn first_cycle(arcs: impl Iterator<Item = [u64; 2]>) -> Option<usize> {
-    let mut places: HashMap<u64, usize> = HashMap::new();
-    let mut place = |node: u64| {
-        let next = places.len();
-        *places.entry(node).or_insert(next)
-    };
-    let arcs: Vec<[usize; 2]> = arcs.map(|arc| arc.map(&mut place)).collect();
-    if is_acyclic(&arcs, places.len()) {
-        return None;
-    }
-    let lasts: Vec<usize> = (0..arcs.len()).collect();
-    Some(lasts.partition_point(|&last| is_acyclic(&arcs[..=last], places.len())))
-}
-
-/// Kahn's method: nodes with no arc in are removed until none is left.
-fn is_acyclic(arcs: &[[usize; 2]], nodes: usize) -> bool {
-    let (mut arcs_in, mut targets) = (vec![0usize; nodes], vec![Vec::new(); nodes]);
-    for &[from, to] in arcs {
-        arcs_in[to] += 1;
-        targets[from].push(to);
-    }
-    let mut free: Vec<usize> = (0..nodes).filter(|&node| arcs_in[node] == 0).collect();
-    while let Some(node) = free.pop() {
-        for &target in &targets[node] {
-            arcs_in[target] -= 1;
-            if arcs_in[target] == 0 {
-                free.push(target);
-            }
-        }
-    }
-    arcs_in.iter().all(|&left| left == 0)
 }

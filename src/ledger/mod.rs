@@ -7,6 +7,7 @@ mod checks;
 mod coverage;
 mod graph;
 mod memory;
+mod paths;
 mod wording;
 
 use std::collections::HashMap;
@@ -164,7 +165,7 @@ impl<'f> Ledger<'f> {
     }
 
     /// Checks and records a rule that has just ended. A value that is out of bounds is spoiled.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn leave(&mut self, id: UseId, reading: &mut Reading) {
         let rule = &self.format.uses[id];
         if let Some(range) = rule.range.as_ref().filter(|_| !reading.is_in_range) {
@@ -185,7 +186,7 @@ impl<'f> Ledger<'f> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&mut self, id: UseId, value: &Held, mark: Mark) {
         let rule = &self.format.uses[id];
         if let Some(name) = rule.rule.filter(|_| rule.is_stored) {
@@ -268,7 +269,7 @@ impl<'f> Ledger<'f> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin_item(&mut self, id: ListId) {
         let (list, frame) = (&self.format.lists[id], &mut self.frames[id]);
         frame.items += 1;

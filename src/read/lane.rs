@@ -1,11 +1,12 @@
-//! The fast path: whole rows of numbers, eight bytes at a time, and runs of grid cells.
+//! The fast path: whole rows of numbers, and runs of grid cells.
 //!
 //! A lane only ever accepts. At anything unusual, the end of the buffer included, it stops before
 //! that step, and the general reader takes the step and says what is wrong with it.
 
+use super::scan::{Column, scan_row, scan_rows};
 use super::{Flow, Reader};
 use crate::expr::{Interval, Value};
-use crate::format::{ByteSet, Cells, Field, Glue, Lane, ListId, NumberKind, Row};
+use crate::format::{Cells, Field, Lane, ListId, NumberKind, Row};
 use crate::ledger::{Held, Mark, Reading};
 use crate::number::{MAX_SCALE, Number, POWERS_OF_TEN};
 
@@ -18,29 +19,6 @@ pub(super) struct Columns {
     columns: Vec<Column>,
     /// Whether the bounds are the same every time the list is read.
     are_constant: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Column {
-    kind: NumberKind,
-    /// In units of `10^-scale`.
-    min: i64,
-    max: i64,
-    /// The most decimal places, and the fewest.
-    scale: u32,
-    least_places: u32,
-    after: Glue,
-    /// What may come next, where `after` is empty.
-    follow: ByteSet,
-}
-
-/// Where a number lies in the buffer, and its value.
-#[derive(Clone, Copy, Default)]
-struct Scanned {
-    start: usize,
-    end: usize,
-    units: i64,
-    places: u32,
 }
 
 impl Reader<'_> {
@@ -92,9 +70,11 @@ impl Reader<'_> {
             Some(Lane::Cells(cells)) => self.run_cells(id, cells, room),
             Some(Lane::Row(row)) if row.watched_item.is_some() || row.fields.iter().any(|field| field.is_watched) => {
                 let columns = std::mem::take(&mut self.columns[id]);
+                self.ledger.batch_edges(id);
                 let flow = self.run_watched_rows(id, row, &columns.columns, room);
+                self.ledger.end_batch(id);
                 self.columns[id] = columns;
-                return flow;
+                return flow.and_then(|()| self.report_breaches());
             }
             Some(Lane::Row(row)) => self.run_rows(id, row, room),
             None => {}
@@ -113,11 +93,12 @@ impl Reader<'_> {
         self.input.advance_in_line(length);
     }
 
+    #[inline(never)]
     fn run_rows(&mut self, id: ListId, row: &Row, room: u64) {
         let (bytes, columns) = (self.input.buffered(self.input.offset()), &self.columns[id].columns[..]);
         let (length, rows) = if self.records.is_some() {
             let (known, record) = (self.record.len(), &mut self.record);
-            let (length, rows) = scan_rows(bytes, row.before, columns, room, |number| record.push(number.units));
+            let (length, rows) = scan_rows(bytes, row.before, columns, room, |units| record.push(units));
             record.truncate(known + rows as usize * columns.len());
             (length, rows)
         } else {
@@ -137,6 +118,7 @@ impl Reader<'_> {
     }
 
     /// Scans each row as quickly, then tells the ledger of the values that it watches.
+    #[inline(never)]
     fn run_watched_rows(&mut self, id: ListId, row: &Row, columns: &[Column], room: u64) -> Flow {
         let item = self.format.lists[id].item;
         let mut numbers = Vec::with_capacity(columns.len());
@@ -191,110 +173,4 @@ fn in_words(interval: &Interval, scale: u32) -> Option<(i64, i64)> {
         None => Some(widest),
     };
     word(interval.least(scale), i64::MIN).zip(word(interval.greatest(scale), i64::MAX))
-}
-
-/// The length of up to `most` good rows at the start of `bytes`, and how many they are.
-#[inline(never)]
-fn scan_rows(bytes: &[u8], before: Glue, columns: &[Column], most: u64, mut keep: impl FnMut(Scanned)) -> (usize, u64) {
-    let (mut at, mut rows) = (0, 0);
-    while rows < most
-        && let Some(end) = scan_row(bytes, at, before, columns, &mut keep)
-    {
-        (at, rows) = (end, rows + 1);
-    }
-    (at, rows)
-}
-
-#[inline(always)]
-fn scan_row(
-    bytes: &[u8],
-    mut at: usize,
-    before: Glue,
-    columns: &[Column],
-    keep: &mut impl FnMut(Scanned),
-) -> Option<usize> {
-    at = skip_glue(bytes, at, before)?;
-    for column in columns {
-        let number = scan_number(bytes, at, column)?;
-        if column.after.length == 0 && !column.follow.contains(*bytes.get(number.end)?) {
-            return None;
-        }
-        at = skip_glue(bytes, number.end, column.after)?;
-        keep(number);
-    }
-    Some(at)
-}
-
-#[inline(always)]
-fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
-    bytes.get(at..at + 8)?.try_into().ok().map(u64::from_le_bytes)
-}
-
-#[inline(always)]
-fn skip_glue(bytes: &[u8], at: usize, glue: Glue) -> Option<usize> {
-    (word_at(bytes, at)? & glue.mask == glue.word).then_some(at + glue.length)
-}
-
-#[inline(always)]
-fn scan_number(bytes: &[u8], start: usize, column: &Column) -> Option<Scanned> {
-    // Looking for a sign delays every later load, so it is done only where one may be.
-    let is_negative = column.min < 0 && *bytes.get(start)? == b'-';
-    let first = start + usize::from(is_negative);
-    let (mut units, mut end) = scan_digits(bytes, first)?;
-    if (bytes[first] == b'0') & (end - first > 1) && column.kind != NumberKind::Digits {
-        return None;
-    }
-    let mut places = 0;
-    if column.kind == NumberKind::Decimal {
-        units = units.checked_mul(POWERS_OF_TEN[column.scale as usize])?;
-        if *bytes.get(end)? == b'.' {
-            let (fraction, fraction_end) = scan_digits(bytes, end + 1)?;
-            (places, end) = ((fraction_end - end - 1) as u32, fraction_end);
-            let padding = column.scale.checked_sub(places)?;
-            units = units.checked_add(fraction * POWERS_OF_TEN[padding as usize])?;
-        }
-        if places < column.least_places {
-            return None;
-        }
-    }
-    if is_negative & (units == 0) {
-        return None;
-    }
-    let units = if is_negative { -units } else { units };
-    (column.min <= units && units <= column.max).then_some(Scanned { start, end, units, places })
-}
-
-/// The value and end of the digits at `at`, if there are any and they fit a word.
-#[inline(always)]
-fn scan_digits(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
-    let (mut value, mut length) = eight_digits(word_at(bytes, at)?);
-    if length == 0 {
-        return None;
-    }
-    let mut end = at + length;
-    while length == 8 {
-        let more;
-        (more, length) = eight_digits(word_at(bytes, end)?);
-        value = value.checked_mul(POWERS_OF_TEN[length])?.checked_add(more)?;
-        end += length;
-        if end - at > 19 {
-            return None;
-        }
-    }
-    Some((value, end))
-}
-
-/// The value of the ASCII digits that `word` begins with, and how many they are, with no branch.
-#[inline(always)]
-fn eight_digits(word: u64) -> (i64, usize) {
-    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-    let digits = word ^ (EACH_BYTE * u64::from(b'0'));
-    // Adding 118 sets the top bit of a byte that is above 9.
-    let others = (digits.wrapping_add(EACH_BYTE * 118) | digits) & (EACH_BYTE * 128);
-    let length = others.trailing_zeros() / 8;
-    // Shifted up, the number has leading zeros. Each step then joins neighbours: twos, fours, all eight.
-    let ones = digits.unbounded_shl(64 - 8 * length);
-    let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, length as usize)
 }

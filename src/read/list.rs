@@ -10,6 +10,7 @@ use crate::ledger::Mark;
 use crate::text::{counted, plural, quote};
 
 impl Reader<'_> {
+    #[inline(never)]
     pub(super) fn list(&mut self, id: ListId) -> Flow {
         let list = &self.format.lists[id];
         let quota = self.ledger.begin_list(id, self.input.mark());

@@ -11,6 +11,7 @@ mod lane;
 mod list;
 mod matcher;
 mod number;
+mod scan;
 mod spacing;
 mod walk;
 

@@ -1,0 +1,35 @@
+//! Speed and memory, as ratios to other programs measured in the same run.
+//!
+//! `cargo bench` runs every section, and `cargo bench -- reading` only those so named.
+
+mod byte_loop;
+mod inputs;
+mod measure;
+mod reading;
+
+use std::process::ExitCode;
+
+use measure::Bench;
+
+type Section = (&'static str, fn(&Bench));
+
+const SECTIONS: [Section; 2] = [("reading", reading::optical_mark), ("formats", reading::formats)];
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(code) = byte_loop::run_if_asked(&arguments) {
+        return code;
+    }
+    // `cargo test --all-targets` starts this too, without the flag.
+    if !arguments.iter().any(|argument| argument == "--bench") {
+        return ExitCode::SUCCESS;
+    }
+    let chosen: Vec<&String> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    for (name, run) in SECTIONS {
+        if chosen.is_empty() || chosen.iter().any(|wanted| *wanted == name) {
+            println!("\n# {name}");
+            run(&Bench::new());
+        }
+    }
+    ExitCode::SUCCESS
+}
