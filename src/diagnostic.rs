@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::{escape, is_continuation};
+use crate::text::{clipped_lines, escape, is_continuation};
 
 /// How many bytes of a line are shown on each side of the fault.
 pub(crate) const EXCERPT_BYTES: usize = 72;
@@ -64,6 +64,11 @@ impl Diagnostic {
         self.0.position = Some((line, column));
         self.0.snippet = snippet;
         self
+    }
+
+    /// Adds what a program said as notes: the first and last lines, if there are many.
+    pub(crate) fn quoting(self, said: &[u8]) -> Self {
+        clipped_lines(said.trim_ascii_end(), 16).iter().fold(self, Self::note)
     }
 
     pub(crate) fn note(mut self, note: impl AsRef<str>) -> Self {

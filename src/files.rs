@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use tempfile::NamedTempFile;
 
+use crate::cleanup::{Leftover, Tracked, folder_of};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::error::{Attempt, Error, ErrorKind, Result};
 
@@ -62,6 +63,7 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 pub(crate) struct PendingFile {
     temporary: NamedTempFile,
     path: PathBuf,
+    _tracked: Tracked,
 }
 
 impl PendingFile {
@@ -73,16 +75,18 @@ impl PendingFile {
             if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
                 return Err(io::Error::other("it is not a regular file"));
             }
-            let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-            let temporary =
-                tempfile::Builder::new().prefix(".gabarito-").make_in(folder, |path| File::create_new(path))?;
+
+            let temporary = tempfile::Builder::new()
+                .prefix(".gabarito-")
+                .make_in(folder_of(&target), |path| File::create_new(path))?;
             if let Some(existing) = existing {
                 temporary.as_file().set_permissions(existing.permissions())?;
             }
-            Ok(temporary)
+            let leftover = Leftover::Path(temporary.path().to_owned());
+            Ok((temporary, leftover))
         };
-        let temporary = create().trying_to(format_args!("write {}", path.display()))?;
-        Ok(Self { temporary, path: target })
+        let (temporary, _tracked) = Tracked::new(create).trying_to(format_args!("write {}", path.display()))?;
+        Ok(Self { temporary, path: target, _tracked })
     }
 
     pub(crate) fn file(&mut self) -> &mut File {

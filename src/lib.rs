@@ -13,6 +13,7 @@
 //! # Ok::<(), gabarito::Error>(())
 //! ```
 
+mod cleanup;
 #[doc(hidden)]
 pub mod cli;
 mod config;
@@ -27,6 +28,7 @@ mod mend;
 mod number;
 mod parallel;
 mod read;
+mod run;
 mod solve;
 mod spec;
 mod text;

@@ -1,6 +1,7 @@
 //! Wording shared by every message, and the escaping that keeps users' text from acting on a terminal.
 
 use std::fmt::{Display, Write};
+use std::path::Path;
 
 /// How many characters of a value a message repeats.
 const QUOTED_CHARS: usize = 40;
@@ -50,6 +51,46 @@ pub(crate) fn brief(bytes: impl AsRef<[u8]>) -> String {
 /// [`brief`], between backticks.
 pub(crate) fn quote(bytes: impl AsRef<[u8]>) -> String {
     format!("`{}`", brief(bytes))
+}
+
+/// The lines of `text`, escaped and cut to a readable size: about `most` of them, from both ends.
+pub(crate) fn clipped_lines(text: &[u8], most: usize) -> Vec<String> {
+    const WIDTH: usize = 200;
+    let lines: Vec<&[u8]> =
+        text.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line)).collect();
+    let clip = |line: &&[u8]| match (WIDTH..line.len()).find(|&at| !is_continuation(line[at]) || at > WIDTH + 3) {
+        Some(cut) => format!("{}… ({} more)", escape(&line[..cut]), counted(line.len() - cut, "byte")),
+        None => escape(line),
+    };
+    if lines.len() <= most + 1 {
+        return lines.iter().map(clip).collect();
+    }
+    let (head, tail) = (&lines[..most - most / 4], &lines[lines.len() - most / 4..]);
+    head.iter()
+        .map(clip)
+        .chain([format!("… ({} more)", counted(lines.len() - most, "line"))])
+        .chain(tail.iter().map(clip))
+        .collect()
+}
+
+/// `path` as one word of a shell command, which does nothing but name it.
+pub(crate) fn shell_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    if !text.is_empty() && text.chars().all(|character| character.is_alphanumeric() || "_-./,:@+".contains(character)) {
+        return text;
+    }
+    if !text.chars().any(is_invisible) {
+        return format!("'{}'", text.replace('\'', r"'\''"));
+    }
+    let byte = |&byte: &u8| {
+        if byte.is_ascii_alphanumeric() || b" ./-_".contains(&byte) {
+            char::from(byte).to_string()
+        } else {
+            format!("\\x{byte:02x}")
+        }
+    };
+    format!("$'{}'", text.as_bytes().iter().map(byte).collect::<String>())
 }
 
 /// "1 row", "2 rows", "2 queries".
@@ -128,6 +169,18 @@ mod tests {
     fn a_long_value_keeps_both_ends() {
         assert_eq!(brief("1".repeat(40)), "1".repeat(40));
         assert_eq!(brief(format!("{}9", "1".repeat(40))), format!("{}…11111119", "1".repeat(28)));
+    }
+
+    #[test]
+    fn a_path_is_one_harmless_shell_word() {
+        let words = ["a/b.c", "João d'Ávila $(x).c", "-rf", "a\n'"].map(|path| shell_word(Path::new(path)));
+        assert_eq!(words, ["a/b.c", r"'João d'\''Ávila $(x).c'", "./-rf", r"$'a\x0a\x27'"]);
+    }
+
+    #[test]
+    fn long_text_keeps_both_ends() {
+        assert_eq!(clipped_lines(b"1\n2\n3\n4\n5\n6\n", 4), ["1", "2", "3", "… (2 lines more)", "6"]);
+        assert_eq!(clipped_lines("x".repeat(203).as_bytes(), 4), [format!("{}… (3 bytes more)", "x".repeat(200))]);
     }
 
     #[test]

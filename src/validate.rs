@@ -2,12 +2,15 @@
 
 use std::io::Read;
 
+use crate::cleanup::Scratch;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ledger::Coverage;
 use crate::mend::Replay;
 use crate::read::{self, Task};
-use crate::spec::Spec;
+use crate::run::Ending;
+use crate::spec::{ICPC_ACCEPTED, Spec};
+use crate::text::clipped_lines;
 
 /// What [`Spec::validate`] found.
 #[derive(Clone, Debug)]
@@ -31,15 +34,51 @@ impl Report {
 impl Spec {
     /// Checks `input` strictly, as a stream. An invalid input is a [`Report`] with faults; an error
     /// means that it could not be checked.
-    pub fn validate(&self, mut input: impl Read) -> Result<Report, Error> {
-        Ok(Report { faults: read::read(self.format(), &mut input, Task::default())?.faults })
+    ///
+    /// If the spec has a `validator`, this runs that program on an input that is otherwise valid.
+    pub fn validate(&self, input: impl Read) -> Result<Report, Error> {
+        let mut input = Replay::of_stream(input);
+        if self.manifest.validator.is_none() {
+            input.read_only_once();
+        }
+        match self.require_valid(&mut input, false) {
+            Err(error) if error.kind() == ErrorKind::InvalidInput => {
+                Ok(Report { faults: error.diagnostics().to_vec() })
+            }
+            outcome => outcome.map(|_| Report { faults: Vec::new() }),
+        }
     }
 
     /// Like `validate`, but faults are an error.
     pub(crate) fn require_valid(&self, input: &mut Replay<'_>, wants_coverage: bool) -> Result<Coverage> {
         let outcome = read::read(self.format(), input, Task { wants_coverage, ..Task::default() })?;
         require_none(outcome.faults)?;
+        if self.manifest.validator.is_some() {
+            input.rewind()?;
+            self.ask_validator(input)?;
+        }
         Ok(outcome.coverage)
+    }
+
+    /// As in ICPC packages, any exit code but 42 rejects the input, so a failed `assert` does too.
+    pub(crate) fn ask_validator(&self, input: impl Read) -> Result<()> {
+        let Some(validator) = &self.manifest.validator else { return Ok(()) };
+        let scratch = Scratch::new()?;
+        let run = validator.run(self, &scratch.store("input", input)?, &[])?;
+        let said = [run.stdout.trim_ascii(), b"\n", run.stderr.trim_ascii()].concat();
+        let mut lines = clipped_lines(said.trim_ascii(), 8);
+        let reason = lines.pop().map_or(String::new(), |line| format!(": {line}"));
+        let rejection = lines
+            .iter()
+            .fold(Diagnostic::error(format!("{} rejects this input{reason}", validator.title)), Diagnostic::note);
+        match run.ending {
+            Ending::Exit(ICPC_ACCEPTED) => Ok(()),
+            Ending::Exit(0) => require_none(vec![
+                rejection.note(format!("it exited with code 0; to accept an input it must exit with {ICPC_ACCEPTED}")),
+            ]),
+            Ending::Exit(_) | Ending::Signal(_) => require_none(vec![rejection]),
+            _ => Err(Error::spec(validator.failure(self, &run))),
+        }
     }
 }
 

@@ -1,10 +1,10 @@
 //! Standard output and standard error.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use crate::error::{Attempt, Result};
-use crate::text::is_invisible;
+use crate::text::{escape_lines, is_invisible};
 
 pub(super) struct Console {
     out: BufWriter<Stdout>,
@@ -17,6 +17,11 @@ impl Console {
 
     pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         quiet_if_closed(self.out.write_all(bytes.as_ref()))
+    }
+
+    /// Exact bytes for a file or a pipe. A terminal gets them escaped, since a program wrote them.
+    pub(super) fn data(&mut self, bytes: &[u8]) -> Result<()> {
+        if io::stdout().is_terminal() { self.write(escape_lines(bytes)) } else { self.write(bytes) }
     }
 
     pub(super) fn line(&mut self, line: impl Display) -> Result<()> {

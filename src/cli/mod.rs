@@ -1,6 +1,7 @@
 //! The command line: the only module that prints, reads arguments or exits.
 
 mod console;
+mod new;
 mod show;
 mod solve;
 mod table;
@@ -43,6 +44,8 @@ enum Command {
     Validate(validate::Arguments),
     /// Print the right output for an input
     Solve(solve::Arguments),
+    /// Write a working spec to edit
+    New(new::Arguments),
 }
 
 /// How a command ended.
@@ -72,6 +75,7 @@ impl Status {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
+    crate::run::clean_up_on_signals();
     let mut console = Console::new();
     let outcome = run(&mut console).and_then(|status| console.flush().map(|()| status));
     let status = outcome.unwrap_or_else(|error| {
@@ -94,6 +98,7 @@ fn run(console: &mut Console) -> Result<Status> {
         Command::List => show::list(console),
         Command::Show(arguments) => show::run(&arguments, console),
         Command::Validate(arguments) => validate::run(&arguments, console),
+        Command::New(arguments) => new::run(&arguments, console),
         Command::Solve(arguments) => solve::run(&arguments, console),
     }
 }

@@ -135,7 +135,9 @@ fn examine(spec: &Spec, path: &Path, arguments: &Arguments) -> Result<Finding> {
             Ok(coverage)
         })
     } else {
-        input.read_only_once();
+        if spec.manifest.validator.is_none() {
+            input.read_only_once();
+        }
         spec.require_valid(&mut input, arguments.coverage).map(|coverage| (coverage, false))
     };
     match outcome {

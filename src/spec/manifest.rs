@@ -1,57 +1,168 @@
 //! Reading `spec.toml`.
 
-use super::{BuiltIn, Home};
-use crate::config::{Document, Entry};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{BuiltIn, Home, OwnProgram};
+use crate::config::{Document, Entry, Table};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::files;
 use crate::format::Format;
+use crate::number::Number;
+use crate::run::{Languages, Limits, Toolchains};
 use crate::text::{quote, suggest};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 const VERSION: u64 = 1;
-const DEFAULT_GRAMMAR: &str = "input.pest";
+const KEYS: [&str; 9] =
+    ["version", "title", "grammar", "solution", "validator", "limits", "output", "languages", "rules"];
+pub(super) const DEFAULT_GRAMMAR: &str = "input.pest";
+const MAX_SECONDS: f64 = 3600.0;
+const MAX_MIB: u64 = 1 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Manifest {
     pub title: Option<String>,
     pub format: Format,
     pub solution: Option<Solution>,
+    pub validator: Option<OwnProgram>,
+    pub limits: Limits,
+    pub ignores_exit_code: bool,
+    pub output: Output,
+    pub toolchains: Toolchains,
+    /// The files that its keys name.
+    pub references: Vec<Reference>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Solution {
     BuiltIn(&'static BuiltIn),
+    Program(Box<OwnProgram>),
+}
+
+/// How an output is compared with the right one.
+#[derive(Debug, Default)]
+pub(crate) struct Output {
+    pub by_tokens: bool,
+    pub absolute: Option<Number>,
+    pub relative: Option<Number>,
+    pub last_digit: bool,
+    pub checker: Option<OwnProgram>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Reference {
+    pub key: String,
+    /// As written: relative to the spec's folder.
+    pub path: PathBuf,
+    pub span: Range<usize>,
 }
 
 impl Manifest {
     pub(super) fn parse(source: &Source, home: &Home) -> Result<Self> {
         let document = Document::parse(source)?;
-        let root = document.root(VERSION, &["version", "title", "grammar", "solution", "rules"])?;
-        let grammar = grammar(root.get("grammar"), source, home)?;
+        let root = document.root(VERSION, &KEYS)?;
+        let mut paths = Paths { home, references: Vec::new() };
+        let grammar = paths.grammar(root.get("grammar"), source)?;
+        let limits =
+            root.read("limits", |entry| entry.table(&["seconds", "memory_mib", "output_mib", "ignore_exit_code"]))?;
         Ok(Self {
             title: root.read("title", Entry::string)?.map(str::to_owned),
-            solution: root.read("solution", solution)?,
+            solution: root.read("solution", |entry| paths.solution(entry))?,
+            validator: root.read("validator", |entry| paths.program(entry))?,
+            limits: limits.map_or(Ok(Limits::DEFAULT), parse_limits)?,
+            ignores_exit_code: limits
+                .and_then(|table| table.get("ignore_exit_code"))
+                .map_or(Ok(false), Entry::boolean)?,
+            output: root.read("output", |entry| paths.output(entry))?.unwrap_or_default(),
+            toolchains: Toolchains::new(Languages::parse(root.get("languages"))?),
             format: Format::compile(grammar, source, root.read("rules", Entry::any_table)?)?,
+            references: paths.references,
         })
     }
 }
 
-fn grammar(entry: Option<Entry<'_>>, manifest: &Source, home: &Home) -> Result<Source> {
-    let folder = match home {
-        Home::BuiltIn(built_in) => return Ok(Source::new(format!("{}.pest", built_in.name), built_in.grammar)),
-        Home::Folder(folder) => folder,
+fn parse_limits(table: Table<'_>) -> Result<Limits> {
+    let seconds = |entry: Entry<'_>| match entry.positive()?.to_f64() {
+        seconds if seconds <= MAX_SECONDS => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(entry.must_be(format!("at most {MAX_SECONDS}"))),
     };
-    let path = folder.join(entry.map_or(Ok(DEFAULT_GRAMMAR), Entry::string)?);
-    files::read_source(&path).map_err(|error| match entry {
-        Some(entry) if !path.is_file() => entry.error(error.diagnostics()[0].message()),
-        _ => error.diagnostics()[0].clone().in_file(&manifest.name),
+    let bytes = |entry: Entry<'_>| match entry.count(1)? {
+        mib @ ..=MAX_MIB => Ok(mib << 20),
+        _ => Err(entry.must_be(format!("at most {MAX_MIB}"))),
+    };
+    Ok(Limits {
+        cpu: table.read("seconds", seconds)?.unwrap_or(Limits::DEFAULT.cpu),
+        memory: table.read("memory_mib", bytes)?.unwrap_or(Limits::DEFAULT.memory),
+        output: table.read("output_mib", bytes)?.unwrap_or(Limits::DEFAULT.output),
     })
 }
 
-fn solution(entry: Entry<'_>) -> Result<Solution> {
-    let name = entry.string()?.strip_prefix("built-in:").unwrap_or_default();
-    BuiltIn::named(name).map(Solution::BuiltIn).ok_or_else(|| {
-        entry.error(format!("there is no built-in solver named {}", quote(name))).note(suggest(name, BuiltIn::names()))
-    })
+/// Reads the keys that name files.
+struct Paths<'a> {
+    home: &'a Home,
+    references: Vec<Reference>,
+}
+
+impl Paths<'_> {
+    fn path(&mut self, entry: Entry<'_>) -> Result<PathBuf> {
+        let written = PathBuf::from(entry.string()?);
+        self.references.push(Reference { key: entry.key().to_owned(), path: written.clone(), span: entry.span() });
+        match self.home {
+            Home::BuiltIn(_) => Ok(written),
+            Home::Folder(folder) if folder.join(&written).exists() && !written.as_os_str().is_empty() => {
+                Ok(folder.join(written))
+            }
+            Home::Folder(_) => Err(entry
+                .error(format!("there is no file {}", quote(entry.string()?)))
+                .note("paths are relative to this file")),
+        }
+    }
+
+    fn grammar(&mut self, entry: Option<Entry<'_>>, manifest: &Source) -> Result<Source> {
+        let path = match (entry.map(|entry| self.path(entry)).transpose()?, self.home) {
+            (_, Home::BuiltIn(built_in)) => {
+                return Ok(Source::new(format!("{}.pest", built_in.name), built_in.grammar));
+            }
+            (named, Home::Folder(folder)) => named.unwrap_or_else(|| folder.join(DEFAULT_GRAMMAR)),
+        };
+        files::read_source(&path).map_err(|error| error.diagnostics()[0].clone().in_file(&manifest.name))
+    }
+
+    fn program(&mut self, entry: Entry<'_>) -> Result<OwnProgram> {
+        Ok(OwnProgram::new(format!("the {} {}", entry.key(), quote(entry.string()?)), self.path(entry)?))
+    }
+
+    fn solution(&mut self, entry: Entry<'_>) -> Result<Solution> {
+        let Some(name) = entry.string()?.strip_prefix("built-in:") else {
+            return self.program(entry).map(Box::new).map(Solution::Program);
+        };
+        let unknown = || {
+            entry
+                .error(format!("there is no built-in solver named {}", quote(name)))
+                .note(suggest(name, BuiltIn::names()))
+        };
+        BuiltIn::named(name).map(Solution::BuiltIn).ok_or_else(unknown)
+    }
+
+    fn output(&mut self, entry: Entry<'_>) -> Result<Output> {
+        let table = entry.table(&["compare", "absolute", "relative", "last_digit", "checker"])?;
+        if let Some(other) = table.get("checker").and_then(|_| table.entries().find(|entry| entry.key() != "checker")) {
+            return Err(other.key_error(format!("`{}` would do nothing: the `checker` decides alone", other.key())));
+        }
+        let tolerance = |entry: Entry<'_>| {
+            Some(entry.number()?).filter(|number| !number.is_negative()).ok_or_else(|| entry.must_be("0 or more"))
+        };
+        Ok(Output {
+            by_tokens: table
+                .read("compare", |entry| entry.one_of(&[("exact", false), ("tokens", true)]))?
+                .unwrap_or(false),
+            absolute: table.read("absolute", tolerance)?,
+            relative: table.read("relative", tolerance)?,
+            last_digit: table.read("last_digit", Entry::boolean)?.unwrap_or(false),
+            checker: table.read("checker", |entry| self.program(entry))?,
+        })
+    }
 }

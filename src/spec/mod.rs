@@ -1,13 +1,17 @@
 //! A spec: an exercise's input format, and what else its `spec.toml` says.
 
 mod built_in;
+mod copy;
 mod manifest;
+mod own_program;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use built_in::BuiltIn;
-pub(crate) use manifest::Solution;
+pub(crate) use copy::create;
+pub(crate) use manifest::{Output, Solution};
+pub(crate) use own_program::{ICPC_ACCEPTED, ICPC_REJECTED, OwnProgram};
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::error::{Error, Result};
