@@ -45,6 +45,10 @@ impl Diagnostic {
         &self.0.notes
     }
 
+    pub(crate) fn has_place(&self) -> bool {
+        self.0.position.is_some()
+    }
+
     pub(crate) fn error(message: impl AsRef<str>) -> Self {
         Self(Box::new(Parts { message: escape(message.as_ref()), ..Parts::default() }))
     }

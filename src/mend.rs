@@ -7,7 +7,8 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 
 use tempfile::SpooledTempFile;
 
-use crate::error::{Attempt, ErrorKind, Result};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Attempt, Error, ErrorKind, Result};
 use crate::format::Format;
 use crate::read::{self, Task};
 use crate::validate::require_none;
@@ -53,7 +54,7 @@ impl<'a> Replay<'a> {
                 file.seek(SeekFrom::Start(*start)).map(drop).trying_to("read the input again")
             }
             Self::Stream { copy: Ok(copy), .. } => copy.rewind().trying_to("read the input again"),
-            Self::Stream { copy: Err(cause), .. } => Err(crate::Error::io("keep a temporary copy of the input", cause)),
+            Self::Stream { copy: Err(cause), .. } => Err(Error::io("keep a temporary copy of the input", cause)),
         }
     }
 }
@@ -97,7 +98,11 @@ pub(crate) fn forgiving<T>(
     mended.rewind()?;
     match strictly(&mut mended) {
         // Places in the mended form would mean nothing to the user.
-        Err(error) if error.kind() == ErrorKind::InvalidInput => Err(strict_error),
+        Err(error)
+            if error.kind() == ErrorKind::InvalidInput && error.diagnostics().iter().any(Diagnostic::has_place) =>
+        {
+            Err(strict_error)
+        }
         outcome => Ok((outcome?, true)),
     }
 }

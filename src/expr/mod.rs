@@ -33,11 +33,14 @@ pub(crate) enum Term<V> {
 pub(crate) struct Name {
     pub rule: String,
     pub aspect: Aspect,
+    /// The enclosing rule that a total runs over, as in `sum(x, file)`.
+    pub within: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aspect {
     Latest,
+    Previous,
     Index,
     Total(Total),
 }

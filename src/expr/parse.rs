@@ -16,7 +16,7 @@ use crate::text::{counted, quote, suggest};
 const MAX_OPERATORS: usize = 256;
 const MAX_NESTING: usize = 32;
 
-const FUNCTIONS: [&str; 9] = ["abs", "min", "max", "gcd", "len", "if", "sum", "count", "index"];
+const FUNCTIONS: [&str; 10] = ["abs", "min", "max", "gcd", "len", "if", "sum", "count", "index", "prev"];
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/expression.pest"]
@@ -87,6 +87,10 @@ fn parse(entry: Rule, text: &str) -> Result<Pairs<'_, Rule>> {
             Some('*') if text[..at].ends_with('*') => "a power is written `10^9`",
             Some('.') if entry == Rule::lone_expression => "this key takes one value, not a range",
             Some('.' | ',') => "a range is written `1..=100`, and a number `1000.5`",
+            Some(next) if next.is_alphabetic() && text[..at].ends_with(char::is_numeric) => {
+                "a product is written `2*n`"
+            }
+            Some('[') => "a range is written `1..=100`",
             _ if ["and", "or", "&", "|"].iter().any(|word| rest.starts_with(word)) => "write `&&` for and, `||` for or",
             _ => "",
         };
@@ -191,7 +195,7 @@ fn operand(pair: Pair<'_, Rule>) -> Result<Expr<Name>> {
             None => return refuse(span, super::Failure::<Name>::too_large(), ""),
         },
         Rule::string => Term::Constant(Value::Text(text.as_bytes()[1..text.len() - 1].into())),
-        Rule::name => Term::Variable(Name { rule: text.to_owned(), aspect: Aspect::Latest }),
+        Rule::name => Term::Variable(Name { rule: text.to_owned(), aspect: Aspect::Latest, within: None }),
         Rule::call => call(pair)?,
         _ => return expression(pair.into_inner()),
     };
@@ -204,14 +208,19 @@ fn call(pair: Pair<'_, Rule>) -> Result<Term<Name>> {
     let name = parts.next().expect("a call begins with a name");
     let (function, arguments) = (name.as_str(), parts.map(operand).collect::<Result<Vec<_>>>()?);
 
-    let of_rule = |aspect| match arguments.first().and_then(Expr::variable) {
-        Some(Name { rule, aspect: Aspect::Latest }) if arguments.len() == 1 => {
-            Ok(Term::Variable(Name { rule: rule.clone(), aspect }))
+    let plain = |argument: &Expr<Name>| {
+        argument.variable().filter(|name| name.aspect == Aspect::Latest).map(|name| name.rule.clone())
+    };
+    let of_rule = |aspect| match (&arguments.iter().map(plain).collect::<Vec<_>>()[..], aspect) {
+        ([Some(rule)], _) => Ok(Term::Variable(Name { rule: rule.clone(), aspect, within: None })),
+        ([Some(rule), within @ Some(_)], Aspect::Total(_)) => {
+            Ok(Term::Variable(Name { rule: rule.clone(), aspect, within: within.clone() }))
         }
-        _ => refuse(span.clone(), format!("`{function}` takes the name of one rule"), format!("as in `{function}(x)`")),
+        _ => refuse(span.clone(), format!("`{function}` takes the name of a rule"), format!("as in `{function}(x)`")),
     };
     let (operator, arity) = match (function, arguments.len()) {
         ("index", _) => return of_rule(Aspect::Index),
+        ("prev", _) => return of_rule(Aspect::Previous),
         ("sum", _) => return of_rule(Aspect::Total(Total::Sum)),
         ("count", _) => return of_rule(Aspect::Total(Total::Count)),
         ("min", 0 | 1) => return of_rule(Aspect::Total(Total::Least)),

@@ -60,9 +60,13 @@ impl Binder<'_> {
         self.format.manifest.error(&key.span, message)
     }
 
-    /// The nearest list around `place` that can have a second item.
-    fn nearest_list(&self, place: UseId) -> Option<ListId> {
-        self.format.lists_around(self.format.uses[place].node).find(|&list| self.format.lists[list].max > 1)
+    /// The list that `unique` and `order` run along at `place`.
+    fn ordered_list(&self, place: UseId) -> Option<ListId> {
+        let format = &*self.format;
+        let Some(across) = &self.keys.across else { return format.nearest_list(place) };
+        format
+            .lists_around(format.uses[place].node)
+            .find(|&list| format.uses[format.lists[list].item].rule == Some(across.value))
     }
 
     fn check_kinds(&self, places: &[UseId]) -> Result<()> {
@@ -94,7 +98,12 @@ impl Binder<'_> {
             "a decimal is a rule that is `{ decimal }`, and nothing more",
         )?;
         let length = [bare(keys.length.as_ref())];
-        require(first.number.is_none(), &length, "a piece of text", "bound a number with `range`")?;
+        require(
+            matches!(first.number, None | Some(NumberKind::Digits)),
+            &length,
+            "a piece of text or `digits`",
+            "bound a number with `range`",
+        )?;
         require(
             !format.has_line_end(first.node),
             &length,
@@ -102,9 +111,35 @@ impl Binder<'_> {
             "name the text before the `\"\\n\"` as a rule of its own",
         )?;
 
+        if let Some(across) = &keys.across {
+            if keys.unique.is_none() && keys.order.is_none() {
+                return Err(self.error(across, "`across` does nothing without `unique` or `order`"));
+            }
+            if places.iter().all(|&place| self.ordered_list(place).is_none()) {
+                return Err(
+                    self.error(across, format!("{} is not the item of a list around {name}", quote(&across.text)))
+                );
+            }
+        }
+        let is_optional =
+            places.iter().filter_map(|&place| format.list_of(place)).all(|list| format.lists[list].max == 1);
+        let when = bare(keys.count.as_ref().filter(|count| count.key == "when"));
+        require(
+            is_optional,
+            &[when],
+            "an optional item, such as `x?`",
+            "for a longer list there is `count = \"if(…, n, 0)\"`",
+        )?;
+
         let is_item = places.iter().any(|&place| format.list_of(place).is_some());
-        let is_repeated = places.iter().any(|&place| self.nearest_list(place).is_some());
-        let advice = if is_repeated {
+        let is_repeated = places.iter().any(|&place| self.format.nearest_list(place).is_some());
+        let inner_list = format
+            .subtree(first.node)
+            .find_map(|node| format.as_list(node))
+            .filter(|&list| format.uses[format.lists[list].item].rule.is_some());
+        let advice = if let Some(list) = inner_list {
+            format!("the key goes on the rule that repeats, such as {}", quote(format.name(format.lists[list].item)))
+        } else if is_repeated {
             format!("{LIST_ADVICE}; name the repeated part as a rule, and put the key there")
         } else {
             LIST_ADVICE.to_owned()
@@ -179,7 +214,7 @@ impl Binder<'_> {
     fn bind_list_keys(&mut self, place: UseId) -> Result<()> {
         let (keys, at_end) = (self.keys, Moment::AtEndOf(place));
         let mut checks = Vec::new();
-        if let Some(list) = self.nearest_list(place) {
+        if let Some(list) = self.ordered_list(place) {
             if let Some(order) = &keys.order {
                 checks.push(Check::Order { order: order.value, memory: self.shared_memory(list, order.key) });
             }
@@ -275,7 +310,8 @@ impl Binder<'_> {
         };
         let listed = named.and_then(|rule| {
             self.format.uses_of(rule).find(|&source| {
-                self.nearest_list(source)
+                self.format
+                    .nearest_list(source)
                     .is_some_and(|list| !self.format.subtree(self.format.lists[list].node).contains(&list_node))
             })
         });

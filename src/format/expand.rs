@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::keys::RuleKeys;
 use super::syntax::{Grammar, Pattern, Shape};
-use super::{ByteSet, Class, Format, Kind, List, Node, NodeId, Result, RuleId, Start, Use, UseId};
+use super::{ByteSet, Class, Format, Kind, List, Node, NodeId, NumberKind, Result, RuleId, Start, Use, UseId};
 use crate::diagnostic::Source;
 use crate::text::quote;
 
@@ -290,6 +290,14 @@ impl<'g> Expander<'g> {
         }
     }
 
+    fn as_number(&self, pattern: &Pattern) -> Option<NumberKind> {
+        match pattern.shape {
+            Shape::Number(kind) => Some(kind),
+            Shape::Call(rule) => self.as_number(self.body(rule)),
+            _ => None,
+        }
+    }
+
     /// The characters that `pattern` matches, if it always matches exactly one.
     fn as_class(&self, pattern: &Pattern) -> Option<Class> {
         match &pattern.shape {
@@ -341,6 +349,18 @@ impl<'g> Expander<'g> {
                 return Err(self.format.grammar.error(&alternative.span, message).note("put the longer one first"));
             }
             words.extend(self.as_literal(alternative));
+        }
+        let position =
+            |kind: NumberKind| alternatives.iter().position(|alternative| self.as_number(alternative) == Some(kind));
+        if let Some((_, decimal)) =
+            position(NumberKind::Int).zip(position(NumberKind::Decimal)).filter(|(int, decimal)| int < decimal)
+        {
+            let message = "this alternative is never reached: an `int` matches the start of a decimal";
+            return Err(self
+                .format
+                .grammar
+                .error(&alternatives[decimal].span, message)
+                .note("`decimal` alone reads whole numbers too"));
         }
         Ok(())
     }

@@ -6,10 +6,11 @@ use super::syntax::Grammar;
 use super::{Result, RuleId};
 use crate::config::{Entry, Table};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::expr::{self, Bounds, Comparison, Expr, Name, SyntaxError};
+use crate::expr::{self, Bounds, Comparison, Expr, Name, Operator, SyntaxError, Term, Value};
+use crate::number::Number;
 use crate::text::{quote, suggest};
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "range",
     "decimals",
     "count",
@@ -22,6 +23,8 @@ const KEYS: [&str; 12] = [
     "among",
     "graph",
     "interesting",
+    "when",
+    "across",
 ];
 
 /// A key's value, with what messages need to quote it and point at it.
@@ -99,6 +102,8 @@ pub(super) struct RuleKeys {
     pub unique: Option<Written<Vec<Written<Expr<Name>>>>>,
     pub order: Option<Written<Order>>,
     pub among: Option<Written<RuleId>>,
+    /// The item of the list that `unique` and `order` run along, if not the nearest.
+    pub across: Option<Written<RuleId>>,
     pub graph: Option<Written<GraphKey>>,
     pub interesting: Vec<Written<Expr<Name>>>,
 }
@@ -109,6 +114,11 @@ pub(super) fn parse(table: Option<Table<'_>>, grammar: &Grammar, source: &Source
     let mut all: Vec<RuleKeys> = grammar.rules.iter().map(|_| RuleKeys::default()).collect();
     for entry in table.into_iter().flat_map(Table::entries) {
         let rule = parser.rule(entry.key(), &entry.key_span())?;
+        if let Some(end) = entry.any_table()?.entries().find(|key| ["min", "max"].contains(&key.key())) {
+            return Err(end
+                .key_error(format!("unknown key `{}`", end.key()))
+                .note("both ends go in one key, as in `range = \"1..=100\"`"));
+        }
         all[rule] = RuleKeys { span: Some(entry.key_span()), ..parser.keys(entry.table(&KEYS)?)? };
     }
     for rule in parser.mentioned {
@@ -129,6 +139,13 @@ fn written<T>(entry: Entry<'_>, value: T) -> Written<T> {
     Written { value, key, text: text.unwrap_or_default(), span: entry.span(), offset: entry.text_offset() }
 }
 
+/// The count that `when = condition` stands for.
+fn one_if(condition: Written<Expr<Name>>) -> Written<Bounds<Name>> {
+    let expr = |term| Expr { term, span: condition.value.span.clone() };
+    let [one, none] = [Number::ONE, Number::ZERO].map(|count| expr(Term::Constant(Value::Number(count))));
+    condition.with(Bounds::Exactly(expr(Term::Apply(Operator::If, vec![condition.value.clone(), one, none]))))
+}
+
 impl Parser<'_> {
     fn rule(&mut self, name: &str, span: &Range<usize>) -> Result<RuleId> {
         let names = || self.grammar.rules.iter().map(|rule| rule.name.as_str());
@@ -145,7 +162,14 @@ impl Parser<'_> {
         Ok(RuleKeys {
             range: table.read("range", |entry| self.range(entry))?,
             decimals: table.read("decimals", |entry| self.bounds(entry))?,
-            count: table.read("count", |entry| self.bounds(entry))?,
+            count: match (table.get("count"), table.get("when")) {
+                (Some(_), Some(when)) => {
+                    return Err(when.key_error("`when` is a count of one or none, so it cannot go with `count`"));
+                }
+                (_, Some(when)) => Some(one_if(self.expression(when)?)),
+                _ => table.read("count", |entry| self.bounds(entry))?,
+            },
+            across: table.read("across", |entry| Ok(written(entry, self.rule(entry.string()?, &entry.span())?)))?,
             length: table.read("length", |entry| self.bounds(entry))?,
             asserts: table.read("assert", |entry| self.expressions(entry))?.unwrap_or_default(),
             equals: table.read("equals", |entry| self.expression(entry))?,
@@ -241,9 +265,12 @@ impl Parser<'_> {
 
     fn mention<T>(&mut self, expr: &Expr<Name>, within: &Written<T>) -> Result<()> {
         match &expr.term {
-            expr::Term::Constant(_) => Ok(()),
-            expr::Term::Variable(name) => self.rule(&name.rule, &within.place_of(&expr.span)).map(drop),
-            expr::Term::Apply(_, operands) => operands.iter().try_for_each(|operand| self.mention(operand, within)),
+            Term::Constant(_) => Ok(()),
+            Term::Variable(name) => [&name.rule]
+                .into_iter()
+                .chain(&name.within)
+                .try_for_each(|rule| self.rule(rule, &within.place_of(&expr.span)).map(drop)),
+            Term::Apply(_, operands) => operands.iter().try_for_each(|operand| self.mention(operand, within)),
         }
     }
 }

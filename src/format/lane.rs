@@ -147,7 +147,7 @@ impl Fuser<'_> {
         let format = self.format;
         let mut inside = format.uses_within(self.list.node).map(|id| &format.uses[id]);
         match variable {
-            Variable::Latest(rule) => inside.any(|inner| inner.rule == Some(rule)),
+            Variable::Latest(rule) | Variable::Previous(rule) => inside.any(|inner| inner.rule == Some(rule)),
             Variable::Index(list) => format.subtree(self.list.node).contains(&format.lists[list].node),
             Variable::Total(total) => inside.any(|inner| inner.feeds.contains(&total)),
         }

@@ -43,6 +43,9 @@ pub(crate) const ROOT: NodeId = 0;
 /// The most items of a list that has no bound.
 pub(crate) const UNBOUNDED: u64 = u64::MAX;
 
+/// Marks that part two values whether or not a space stands beside them.
+pub(crate) const PUNCTUATION: &[u8] = b",:;/()=$";
+
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 #[derive(Debug)]
@@ -128,6 +131,8 @@ pub(crate) enum NumberKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Variable {
     Latest(RuleId),
+    /// The value that the rule had in the previous item of its list.
+    Previous(RuleId),
     Index(ListId),
     Total(TotalId),
 }
@@ -225,6 +230,8 @@ pub(crate) struct List {
     pub memories: Vec<MemoryId>,
     /// What is forgotten when its next item begins.
     pub expiring: Vec<RuleId>,
+    /// The rules whose value the next item can still read with `prev`.
+    pub recalled: Vec<RuleId>,
     pub expiring_pools: Vec<PoolId>,
     pub lane: Option<Lane>,
 }
@@ -285,10 +292,27 @@ impl Format {
         self.uses[id].rule.map_or("item", |rule| &self.rules[rule])
     }
 
+    /// The name that tells a user most about a value: `a` rather than `node` in `a = { node }`.
+    pub(crate) fn field_name(&self, id: UseId) -> &str {
+        let is_named_part = |outer: &UseId| *outer > 0 && self.uses[*outer].rule.is_some();
+        let outermost = self.number_rules(self.uses[id].node).filter(is_named_part).last().unwrap_or(id);
+        let is_prelude = matches!(self.name(outermost), "int" | "digits" | "decimal");
+        let only_number_of = |outer: &UseId| {
+            self.uses_within(self.uses[*outer].body).all(|inner| inner == outermost)
+                && self.list_of(outermost).is_none()
+        };
+        let holder = self
+            .uses_around(self.uses[outermost].node)
+            .next()
+            .filter(|outer| is_prelude && is_named_part(outer) && only_number_of(outer));
+        self.name(holder.unwrap_or(outermost))
+    }
+
     /// A variable as it is written in a spec.
     pub(crate) fn variable_name(&self, variable: Variable) -> String {
         match variable {
             Variable::Latest(rule) => self.rules[rule].clone(),
+            Variable::Previous(rule) => format!("prev({})", self.rules[rule]),
             Variable::Index(list) => format!("index({})", self.name(self.lists[list].item)),
             Variable::Total(id) => {
                 let TotalOf { total, rule, .. } = self.totals[id];

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Format, Formula, Kind, Limits, NodeId, PoolId, Result, RuleId, TotalOf, UseId, Variable, Written};
+use super::{Format, Formula, Kind, Limits, ListId, NodeId, PoolId, Result, RuleId, TotalOf, UseId, Variable, Written};
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Aspect, Bounds, Comparison, Expr, Failure, Name, Operator, Term, Total, Value, Values};
 use crate::text::quote;
@@ -88,6 +88,24 @@ impl Format {
 
     pub(super) fn uses_of(&self, rule: RuleId) -> impl Iterator<Item = UseId> {
         (0..self.uses.len()).filter(move |&id| self.uses[id].rule == Some(rule))
+    }
+
+    /// The nearest list around `place` that can have a second item.
+    pub(super) fn nearest_list(&self, place: UseId) -> Option<ListId> {
+        self.lists_around(self.uses[place].node).find(|&list| self.lists[list].max > 1)
+    }
+
+    /// Has the reader keep the latest value of `rule`, until it expires.
+    fn store(&mut self, rule: RuleId) {
+        for id in self.uses_of(rule).filter(|&id| !self.uses[id].is_stored).collect::<Vec<_>>() {
+            self.uses[id].is_stored = true;
+            self.uses[id].keeps_text |= self.uses[id].number.is_none();
+            for list in self.lists_around(self.uses[id].node).collect::<Vec<_>>() {
+                if !self.lists[list].expiring.contains(&rule) {
+                    self.lists[list].expiring.push(rule);
+                }
+            }
+        }
     }
 
     /// A pool of the live values that `sources` hold, as seen from `user`.
@@ -184,8 +202,9 @@ impl Scope<'_> {
         let rule = self.format.rule_named(&name.rule).expect("`keys` has checked every name");
         match name.aspect {
             Aspect::Latest => self.latest(rule, span),
+            Aspect::Previous => self.previous(rule, span),
             Aspect::Index => Ok((self.index(rule, span)?, Type::Number)),
-            Aspect::Total(total) => Ok((self.total(total, rule, span)?, Type::Number)),
+            Aspect::Total(total) => Ok((self.total(total, rule, name.within.as_deref(), span)?, Type::Number)),
         }
     }
 
@@ -195,24 +214,36 @@ impl Scope<'_> {
             .read_by(rule, self.moment)
             .first()
             .ok_or_else(|| format.unread(rule, &self.written.place_of(span)))?;
-        for id in format.uses_of(rule).filter(|&id| !format.uses[id].is_stored).collect::<Vec<_>>() {
-            format.uses[id].is_stored = true;
-            format.uses[id].keeps_text |= format.uses[id].number.is_none();
-            for list in format.lists_around(format.uses[id].node).collect::<Vec<_>>() {
-                if !format.lists[list].expiring.contains(&rule) {
-                    format.lists[list].expiring.push(rule);
-                }
-            }
-        }
+        format.store(rule);
         Ok((Variable::Latest(rule), format.type_of(first)))
     }
 
-    fn index(&self, rule: RuleId, span: &Range<usize>) -> Result<Variable> {
-        let format = &*self.format;
-        let here = match self.moment {
-            Moment::Before(node) => node,
-            Moment::AtEndOf(id) => format.uses[id].node,
+    fn previous(&mut self, rule: RuleId, span: &Range<usize>) -> Result<(Variable, Type)> {
+        let (format, here) = (&*self.format, self.here());
+        let shared_list = |source: UseId| {
+            format.nearest_list(source).filter(|&list| format.lists_around(here).any(|around| around == list))
         };
+        let (source, list) =
+            format.uses_of(rule).find_map(|source| Some((source, shared_list(source)?))).ok_or_else(|| {
+                self.error(span, format!("{} is not in a list around this place", quote(&format.rules[rule])))
+                    .note("`prev(x)` is the `x` of the previous item of the same list")
+            })?;
+        self.format.store(rule);
+        if !self.format.lists[list].recalled.contains(&rule) {
+            self.format.lists[list].recalled.push(rule);
+        }
+        Ok((Variable::Previous(rule), self.format.type_of(source)))
+    }
+
+    fn here(&self) -> NodeId {
+        match self.moment {
+            Moment::Before(node) => node,
+            Moment::AtEndOf(id) => self.format.uses[id].node,
+        }
+    }
+
+    fn index(&self, rule: RuleId, span: &Range<usize>) -> Result<Variable> {
+        let (format, here) = (&*self.format, self.here());
         let list = format.lists_around(here).find(|&list| format.uses[format.lists[list].item].rule == Some(rule));
         list.map(Variable::Index).ok_or_else(|| {
             self.error(span, format!("{} is not the item of a list around this place", quote(&format.rules[rule])))
@@ -220,7 +251,7 @@ impl Scope<'_> {
         })
     }
 
-    fn total(&mut self, total: Total, rule: RuleId, span: &Range<usize>) -> Result<Variable> {
+    fn total(&mut self, total: Total, rule: RuleId, named: Option<&str>, span: &Range<usize>) -> Result<Variable> {
         let format = &*self.format;
         let name = quote(&format.rules[rule]);
         let holds = |outer: UseId, inner: UseId| {
@@ -229,9 +260,21 @@ impl Scope<'_> {
         let read = format.read_by(rule, self.moment);
         let holds_one = |outer: &UseId| read.iter().any(|&inner| holds(*outer, inner));
         let within = match self.moment {
+            _ if named.is_some() => {
+                let named = named.unwrap_or_default();
+                let own = if let Moment::AtEndOf(asker) = self.moment { Some(asker) } else { None };
+                let is_it = |&outer: &UseId| {
+                    format.name(outer) == named && format.uses_of(rule).any(|source| holds(outer, source))
+                };
+                own.into_iter().chain(format.uses_around(self.here())).find(is_it).ok_or_else(|| {
+                    self.error(span, format!("{} is not a rule around this place with {name} inside it", quote(named)))
+                })?
+            }
             Moment::AtEndOf(asker) => Some(asker).filter(holds_one).ok_or_else(|| {
-                self.error(span, format!("{} has no {name} inside it", quote(format.name(asker))))
-                    .note(format!("put this key on a rule that holds every {name}, such as `file`"))
+                self.error(span, format!("{} has no {name} inside it", quote(format.name(asker)))).note(format!(
+                    "put this key on a rule that holds every {name}, or name that rule, as in `count({}, file)`",
+                    format.rules[rule]
+                ))
             })?,
             // A bound comes before its rule has read anything, so it looks back instead.
             Moment::Before(node) => format

@@ -2,7 +2,10 @@
 //!
 //! Lookaheads are ignored, so the sets may be too large but never too small.
 
-use super::{ByteSet, END, Format, Kind, Layout, List, NodeId, NumberKind, ROOT, Result, Start};
+use super::{ByteSet, END, Format, Kind, Layout, List, ListId, NodeId, NumberKind, PUNCTUATION, ROOT, Result, Start};
+
+/// A short list, such as `graph{2}`, may have items that are empty.
+const MAX_EMPTY_STEPS: u64 = 100;
 
 const EMPTY: Start = Start { bytes: ByteSet::NONE, may_be_empty: true };
 
@@ -43,7 +46,15 @@ fn start(format: &Format, node: NodeId) -> Start {
     let of = |node: NodeId| format.nodes[node].start;
     let one_of = |bytes: ByteSet| Start { bytes, may_be_empty: false };
     match &format.nodes[node].kind {
-        Kind::Literal(bytes) => bytes.first().map_or(EMPTY, |&byte| one_of(ByteSet::from_iter([byte]))),
+        // With the `:` of `" : "`, so that a missing space is blamed on the spacing, not on the value before it.
+        Kind::Literal(bytes) => bytes.first().map_or(EMPTY, |&byte| {
+            one_of(
+                [byte]
+                    .into_iter()
+                    .chain(bytes.get(1).copied().filter(|next| byte == b' ' && PUNCTUATION.contains(next)))
+                    .collect(),
+            )
+        }),
         Kind::Number(NumberKind::Digits) => one_of((b'0'..=b'9').collect()),
         Kind::Number(_) => one_of((b'0'..=b'9').chain([b'-']).collect()),
         Kind::Class(class) => one_of(class.first_bytes()),
@@ -76,7 +87,11 @@ fn check(format: &Format, node: NodeId) -> Result<()> {
     };
     let is_endless = match &format.nodes[node].kind {
         &Kind::Repeat { pattern, max, .. } => max > 1 && stands_still(format.nodes[pattern].start),
-        &Kind::List(id) => format.lists[id].max > 1 && stands_still(format.lists[id].step_starts[1]),
+        &Kind::List(id) => {
+            let may_idle = |list: ListId| format.lists[list].max > 1 && stands_still(format.lists[list].step_starts[1]);
+            let inner = format.subtree(node).skip(1).filter_map(|inner| format.as_list(inner));
+            may_idle(id) && (format.lists[id].max > MAX_EMPTY_STEPS || inner.into_iter().any(may_idle))
+        }
         Kind::StartOfInput if format.ancestors(node).count() < node || format.lists_around(node).next().is_some() => {
             return refuse(node, "`SOI` can stand only at the very start of `file`", "");
         }

@@ -128,6 +128,7 @@ fn syntax_error(source: &Source, error: pest::error::Error<Token>) -> Diagnostic
             "a rule's name, a string or `(`"
         }
         () if wanted(Token::quote) => "`\"`, or a known escape",
+        () if wanted(Token::single_quote) => "`'`",
         () if wanted(Token::range_operator) => "`..`",
         () => "a rule, such as `n = { int }`",
     };
@@ -135,8 +136,7 @@ fn syntax_error(source: &Source, error: pest::error::Error<Token>) -> Diagnostic
         _ if wanted(Token::number) => {
             "braces take a fixed number; for n items write `x*`, and `count = \"n\"` in spec.toml"
         }
-        Some('\'') => "a string goes in double quotes; single quotes are for ranges, as in `'a'..'z'`",
-        _ if wanted(Token::range_operator) => {
+        _ if wanted(Token::range_operator) || wanted(Token::single_quote) || rest.starts_with('\'') => {
             "a string goes in double quotes; single quotes are for ranges, as in `'a'..'z'`"
         }
         Some('#') => "a comment in a grammar starts with `//`",
@@ -311,6 +311,10 @@ impl<'a> Converter<'a> {
                 known.sort_by_key(|name| self.ids[name]);
                 known.extend(["SOI", "EOI"].into_iter().chain(CLASSES.map(|class| class.0)));
                 let advice = match crate::text::nearest(name, known.iter().copied()) {
+                    _ if ["float", "double", "real"].contains(&name) => "a number with a point is `decimal`".to_owned(),
+                    _ if ["string", "str", "word", "text"].contains(&name) => {
+                        format!("define it, as in `{name} = {{ ASCII_ALPHA+ }}`")
+                    }
                     Some(_) if name.len() > 1 => suggest(name, known),
                     _ => format!("define it, as in `{} = {{ int }}`", crate::text::brief(name)),
                 };

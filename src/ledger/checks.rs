@@ -13,7 +13,7 @@ impl Ledger<'_> {
     }
 
     fn quoted_name(&self, id: UseId) -> String {
-        quote(self.format.name(id))
+        quote(self.format.field_name(id))
     }
 
     fn evaluate(&mut self, id: UseId, formula: &Formula, reading: &Reading) -> Option<Value> {
@@ -51,7 +51,11 @@ impl Ledger<'_> {
 
     pub(super) fn check_length(&mut self, id: UseId, length: &Limits, reading: &Reading) {
         let node = self.format.uses[id].node;
-        let Some(interval) = self.interval(length, node, reading.mark) else { return };
+        let Some(interval) =
+            self.interval(length, node, reading.mark).filter(|_| !matches!(reading.value, Held::Spoiled))
+        else {
+            return;
+        };
         let found = Number::from(reading.characters);
         self.coverage.iter_mut().for_each(|coverage| coverage.note(length, &interval, &found, Some(0)));
         if interval.contains(&found)
@@ -168,11 +172,13 @@ impl Ledger<'_> {
                 [] => key[0].to_string(),
                 _ => listed(fields.iter().zip(&key).map(|(field, value)| format!("{} = {value}", field.text)), "and"),
             };
+            let earlier =
+                if line == reading.mark.line { "earlier on this line".to_owned() } else { format!("line {line}") };
             self.reject(
                 id,
                 reading,
                 Diagnostic::error(format!(
-                    "{} repeats {what} from line {line}, and must be unique",
+                    "{} repeats {what} from {earlier}, and must be unique",
                     self.quoted_name(id)
                 )),
             );
@@ -200,7 +206,7 @@ impl Ledger<'_> {
         }
         let (node, variables) = (self.format.uses[id].node, formula.value.variables());
         let diagnostic =
-            Diagnostic::error(format!("{} must have `{}`, and does not", self.quoted_name(id), formula.text))
+            Diagnostic::error(format!("{} breaks its assert: `{}` does not hold", self.quoted_name(id), formula.text))
                 .note(self.values_of(&variables));
         // In a rule of many lines, the value that settled it says more than the rule's start.
         let marks = variables.iter().filter_map(|variable| {

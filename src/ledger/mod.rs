@@ -90,6 +90,7 @@ pub(crate) struct Ledger<'f> {
     format: &'f Format,
     /// By rule.
     latest: Vec<(Held, Mark)>,
+    previous: Vec<Held>,
     totals: Vec<Held>,
     frames: Vec<Frame>,
     graphs: Vec<GraphState>,
@@ -108,6 +109,7 @@ impl Values<Variable> for Ledger<'_> {
     fn value(&self, variable: &Variable) -> Result<Value, Failure<Variable>> {
         let held = match *variable {
             Variable::Latest(rule) => &self.latest[rule].0,
+            Variable::Previous(rule) => &self.previous[rule],
             Variable::Total(total) => &self.totals[total],
             Variable::Index(list) => return Ok(Value::Number(self.frames[list].items.into())),
         };
@@ -127,6 +129,7 @@ impl<'f> Ledger<'f> {
         Self {
             format,
             latest: defaults(format.rules.len()),
+            previous: defaults(format.rules.len()),
             totals: defaults(format.totals.len()),
             frames: defaults(format.lists.len()),
             graphs: defaults(format.lists.len()),
@@ -273,6 +276,9 @@ impl<'f> Ledger<'f> {
     pub(crate) fn begin_item(&mut self, id: ListId) {
         let (list, frame) = (&self.format.lists[id], &mut self.frames[id]);
         frame.items += 1;
+        for &rule in &list.recalled {
+            self.previous[rule] = if frame.items > 1 { self.latest[rule].0.clone() } else { Held::Nothing };
+        }
         for &rule in &list.expiring {
             let (value, mark) = &mut self.latest[rule];
             if mark.offset >= frame.start && frame.items > 1 {
@@ -355,7 +361,14 @@ impl<'f> Ledger<'f> {
                     quote(self.format.variable_name(variable)),
                     mark.line
                 );
-                let advice = "a value may be absent, and expires when the next item of its list begins; guard it, as in `count(x) == 0 || x > 0`";
+                let advice = match variable {
+                    Variable::Previous(_) => {
+                        "the first item has no previous one; begin with a guard such as `index(row) == 1 ||`"
+                    }
+                    _ => {
+                        "a value may be absent, and expires when the next item of its list begins; begin with a guard such as `count(x) == 0 ||`"
+                    }
+                };
                 self.broken_spec.get_or_insert(self.format.manifest.error(&key.span, message).note(advice));
             }
         }

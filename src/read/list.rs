@@ -27,13 +27,21 @@ impl Reader<'_> {
             }
             if done < quota.min {
                 if self.has_run_out(list, done)? {
+                    if !quota.is_known {
+                        return Err(Stop::File);
+                    }
                     self.shortfall(id, done, self.input.mark())?;
                     break;
                 }
             } else if !(if quota.is_known { self.wants_item(list, done) } else { self.guess_item(list, done)? }) {
                 break;
             }
+            let before = self.input.offset();
             self.step(id)?;
+            // A forgiven space or line end takes up no input, and so could be forgiven for ever.
+            if self.input.offset() == before && !list.step_start(done).may_be_empty && done > 0 {
+                return Err(self.missing(list.node));
+            }
         }
         if let Some(close) = list.close.filter(|_| self.ledger.items(id) > 0) {
             self.walk(close)?;
@@ -148,7 +156,11 @@ impl Reader<'_> {
         let list = &self.format.lists[id];
         let promised = self.ledger.items(id);
         let may_be_item = list.step_start(promised).allows(self.input.next()) || self.input.next() != LINE_FEED;
-        if !may_be_item || (list.max == 1 && list.count.is_none()) || !self.is_surplus(list, promised) {
+        if !may_be_item
+            || list.step_start(promised).may_be_empty
+            || (list.max == 1 && list.count.is_none())
+            || !self.is_surplus(list, promised)
+        {
             return Ok(());
         }
         let first = self.input.after_blanks(self.input.offset());
@@ -224,7 +236,10 @@ impl Reader<'_> {
         let subject = match (holder, list.layout) {
             (Some((_, outer)), _) => self.ledger.item_name(outer),
             (None, Layout::Inline) => "the line".to_owned(),
-            (None, _) => "the file".to_owned(),
+            (None, _) => match format.uses_around(list.node).find(|&outer| format.uses[outer].rule.is_some()) {
+                Some(outer @ 1..) => quote(format.field_name(outer)),
+                _ => "the file".to_owned(),
+            },
         };
         let is_only_number = |node: NodeId| {
             format
@@ -234,6 +249,10 @@ impl Reader<'_> {
         let noun = match item.number {
             Some(_) if holder.is_some_and(|(node, _)| is_only_number(node)) => "value".to_owned(),
             Some(_) => format!("{} value", quote(format.name(list.item))),
+            // A name such as `e` or `points` has no plural that reads well.
+            None if format.name(list.item).len() < 3 || format.name(list.item).ends_with('s') => {
+                format!("{} item", quote(format.name(list.item)))
+            }
             None => format.name(list.item).to_owned(),
         };
         (subject, noun)

@@ -147,7 +147,7 @@ impl Matcher<'_, '_> {
     fn literal(&mut self, node: NodeId, bytes: &[u8], mut at: u64) -> Fit {
         for (position, &byte) in bytes.iter().enumerate() {
             let end = match self.manner.loose {
-                true => self.input.find_loosely(at, byte, self.format.has_more_after(node, position)),
+                true => self.input.find_loosely(at, bytes, position, self.format.has_more_after(node, position)),
                 false => (self.input.at(at) == Symbol::from(byte)).then_some(at + 1),
             };
             let Some(end) = end else { return Fit::No };
@@ -199,6 +199,7 @@ impl Matcher<'_, '_> {
         let mut done = 0;
         while done < max {
             match step(self, done, at) {
+                (Fit::To(end), _) if end == at && done >= min.max(1) => break,
                 (Fit::To(end), count) => (at, done) = (end, done + count),
                 (Fit::No, _) => break,
                 (Fit::SoFar, _) => return Fit::SoFar,

@@ -14,6 +14,10 @@ mod number;
 mod scan;
 mod spacing;
 mod walk;
+mod wording;
+
+#[cfg(test)]
+mod tests;
 
 use std::io::{Read, Write};
 
@@ -91,22 +95,24 @@ struct Reader<'a> {
 }
 
 /// Reads all of `source`, or as much as makes sense after a fault.
-pub(crate) fn read<'a>(format: &'a Format, source: &'a mut dyn Read, task: Task<'a>) -> Result<Outcome> {
+pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Result<Outcome> {
     let (source, encoding_fault) = decode::to_utf8(source).trying_to("read the input")?;
     let mut reader = Reader {
         format,
-        input: Input::new(source, task.mend_into, task.chunk, format),
+        input: Input::new(source, task.mend_into.map(|mended| mended as &mut dyn Write), task.chunk, format),
         ledger: Ledger::new(format),
         faults: Vec::new(),
         number: Reading::default(),
-        records: task.records,
+        records: task.records.map(|Records { rule, deliver }| Records { rule, deliver }),
         record: Vec::new(),
         tree: task.wants_tree.then(Vec::new),
         columns: format.lists.iter().map(|_| Columns::default()).collect(),
     };
     reader.ledger.coverage = task.wants_coverage.then(Coverage::default);
-    // However the walk ends, its faults are on record.
-    let _ = reader.walk(ROOT);
+    // An input that was not read to its end must never pass, even if no fault is on record.
+    if reader.walk(ROOT).is_err() && reader.faults.is_empty() && reader.ledger.broken_spec.is_none() {
+        reader.missing(ROOT);
+    }
     match reader.input.finish() {
         Some(Trouble::Read(cause)) => Err(Error::io("read the input", &cause)),
         Some(Trouble::Write(cause)) => Err(Error::io("write the mended input", &cause)),

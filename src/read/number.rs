@@ -6,7 +6,7 @@ use super::input::Input;
 use super::{Flow, Reader, Stop};
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Interval, Value};
-use crate::format::{ByteSet, Limits, NodeId, NumberKind, Symbol, UseId};
+use crate::format::{ByteSet, Kind, Limits, NodeId, NumberKind, Start, Symbol, UseId};
 use crate::ledger::{Held, Reading};
 use crate::number::{MAX_DECIMAL_DIGITS, MAX_DIGITS, Number};
 use crate::text::quote;
@@ -100,7 +100,9 @@ impl Spelling {
 impl<'a> Reader<'a> {
     pub(super) fn number(&mut self, node: NodeId, kind: NumberKind) -> Flow {
         let place = &self.format.nodes[node];
-        self.approach(&place.start)?;
+        if !place.start.allows(self.input.next()) {
+            self.approach(&Start { bytes: place.start.bytes | ByteSet::from_iter(*b"+."), may_be_empty: false })?;
+        }
         let mark = self.input.mark();
         self.number = Reading { mark, end: mark.offset, value: Held::Spoiled, ..Reading::default() };
         let Some(spelling) = self.input.spelling(mark.offset, kind, &place.follow) else {
@@ -164,6 +166,10 @@ impl<'a> Reader<'a> {
                     .note("write decimals after a point, and thousands with no mark"),
             ),
             (false, None) => unfit.clone(),
+            // In a list with commas, `1,50` is one value as likely as two.
+            _ if spelling.point.is_none() && matches!(self.input.peek(spelling.end, 2), [b',', b'0'..=b'9']) => {
+                unfit.clone()
+            }
             _ => None,
         };
         if let Some(diagnostic) = unforgivable {
@@ -172,7 +178,7 @@ impl<'a> Reader<'a> {
         }
 
         let mended = match self.format.nodes[node].kind {
-            crate::format::Kind::Number(NumberKind::Digits) => {
+            Kind::Number(NumberKind::Digits) => {
                 String::from_utf8_lossy(self.input.slice(spelling.whole.start, spelling.end)).into_owned()
             }
             _ => value.with_places(wanted_places.unwrap_or_default()),
@@ -215,9 +221,8 @@ impl<'a> Reader<'a> {
     fn not_a_number(&mut self, node: NodeId, kind: NumberKind) -> Flow {
         let (mark, follow) = (self.number.mark, &self.format.nodes[node].follow);
         let mut end = mark.offset;
-        while !self.input.is_gap(end)
-            && (end == mark.offset || is_digit(self.input.at(end)) || !follow.contains(self.input.at(end)))
-        {
+        let in_number = |symbol: Symbol| is_digit(symbol) || symbol == Symbol::from(b'-');
+        while !self.input.is_gap(end) && (in_number(self.input.at(end)) || !follow.contains(self.input.at(end))) {
             end += 1;
             if end - mark.offset > MAX_DIGITS as u64 {
                 let is_number = self.input.strict_number(mark.offset, kind).is_some_and(|digits_end| digits_end >= end);

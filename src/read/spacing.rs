@@ -1,7 +1,7 @@
 //! The white space that people add, drop or mistype, and how to see past it.
 
 use super::input::Input;
-use crate::format::{END, Symbol};
+use crate::format::{END, PUNCTUATION, Symbol};
 
 /// A longer stretch of white space is no slip.
 const MAX_SURPLUS: u64 = 64 << 10;
@@ -48,6 +48,10 @@ impl Input<'_> {
         at == 0 || self.at(at - 1) == LINE_FEED
     }
 
+    fn is_after_mark(&mut self, at: u64) -> bool {
+        at > 0 && u8::try_from(self.at(at - 1)).is_ok_and(|before| PUNCTUATION.contains(&before))
+    }
+
     /// The end of the white space at `start` that could go without joining two words or lines.
     pub(super) fn after_surplus(&mut self, start: u64) -> u64 {
         let mut at = self.after_blanks(start);
@@ -58,18 +62,24 @@ impl Input<'_> {
             return at;
         }
         let is_after_blank = [1, 2].into_iter().any(|width| start >= width && self.blank(start - width) == Some(start));
-        if is_after_blank || self.is_line_end(at) { at } else { start }
+        if is_after_blank || self.is_after_mark(start) || self.is_line_end(at) { at } else { start }
     }
 
-    /// The end of what stands at `at` for the `byte` of a literal. A space may stand for a line end
+    /// The end of what stands at `at` for one byte of a `literal`. A space may stand for a line end
     /// if the input is all on one line and `more_follows`.
-    pub(super) fn find_loosely(&mut self, at: u64, byte: u8, more_follows: bool) -> Option<u64> {
+    pub(super) fn find_loosely(&mut self, at: u64, literal: &[u8], position: usize, more_follows: bool) -> Option<u64> {
+        let byte = literal[position];
         if self.at(at) == Symbol::from(byte) {
             return Some(at + 1);
         }
         let after_blanks = self.after_blanks(at);
         match byte {
-            b' ' => self.blank(at),
+            b' ' => {
+                let is_by_mark =
+                    literal[position.saturating_sub(1)..].iter().take(3).any(|near| PUNCTUATION.contains(near));
+                self.blank(at).or((is_by_mark && !self.is_line_end(at)).then_some(at))
+            }
+            _ if PUNCTUATION.contains(&byte) && self.at(after_blanks) == Symbol::from(byte) => Some(after_blanks + 1),
             b'\t' => (after_blanks > at).then_some(after_blanks),
             b'\n' => match self.at(after_blanks) {
                 LINE_FEED => Some(after_blanks + 1),
@@ -90,6 +100,7 @@ impl Input<'_> {
         let is_rest_blank = self.is_rest_of_line_blank(at);
         let (has_tab, is_ascii) = (self.slice(at, end).contains(&b'\t'), self.slice(at, end).is_ascii());
         match (self.is_line_start(at), is_rest_blank) {
+            _ if at == end && wanted == Some(b' ') => "a space is missing",
             _ if at == end => "the last line has no line end",
             (true, true) if wanted != Some(b'\n') => "an empty line, where none belongs",
             (_, true) if has_tab => "a trailing tab",
@@ -100,7 +111,8 @@ impl Input<'_> {
             (true, false) => "a space at the start of the line",
             _ if has_tab => "a tab, where one space belongs",
             _ if !is_ascii => "a no-break space, where a plain one belongs",
-            _ => "more than one space",
+            _ if self.at(at - 1) == SPACE => "more than one space",
+            _ => "a space, where none belongs",
         }
     }
 

@@ -1,8 +1,8 @@
 //! Reading each kind of node but numbers and lists.
 
 use super::matcher::{Fit, Manner};
-use super::{Flow, Match, Reader};
-use crate::expr::Value;
+use super::{Flow, Match, Reader, Stop};
+use crate::expr::{Failure, Value};
 use crate::format::{END, Kind, NodeId, Start, Symbol, UseId};
 use crate::ledger::{Held, Reading};
 
@@ -78,7 +78,7 @@ impl Reader<'_> {
         flow?;
 
         if rule.number.is_some() {
-            self.number.text = text;
+            (self.number.text, self.number.characters) = (text, end - self.number.mark.offset);
             self.ledger.leave(id, &mut self.number);
         } else if rule.is_watched() {
             let value = text.clone().map_or(Held::Nothing, |text| Held::Value(Value::Text(text)));
@@ -100,7 +100,7 @@ impl Reader<'_> {
                 self.input.advance_to(at + 1);
                 continue;
             }
-            match self.input.find_loosely(at, byte, self.format.has_more_after(node, position)) {
+            match self.input.find_loosely(at, bytes, position, self.format.has_more_after(node, position)) {
                 Some(end) => self.spacing_slip(end, Some(byte))?,
                 None => return Err(self.wrong_literal(node, start, byte)),
             }
@@ -143,8 +143,20 @@ impl Reader<'_> {
         self.approach(&place.start)?;
         let start = self.input.mark();
         let is_whole = self.stream(node);
-        if is_whole && (place.follow.contains(self.input.next()) || self.input.is_gap(self.input.offset())) {
+        // A stranger right after it is blamed on the text, unless that could not have been longer.
+        if is_whole
+            && (place.follow.contains(self.input.next())
+                || self.input.is_gap(self.input.offset())
+                || self.is_one_character(node))
+        {
             return Ok(());
+        }
+        // After a faulty `n`, text of that length may well be missing.
+        let length = self.format.number_rules(node).find_map(|rule| self.format.uses[rule].length.as_ref());
+        if self.input.is_gap(self.input.offset())
+            && length.is_some_and(|length| length.value.interval(&self.ledger) == Err(Failure::Spoiled))
+        {
+            return Err(Stop::File);
         }
         Err(self.wrong_text(node, start))
     }
