@@ -1,8 +1,13 @@
 //! The whole specification, checked: one test binary, with a module for each topic.
 
+mod broken_specs;
 mod command_line;
 mod diagnostics;
 mod exercises;
+mod formats;
 mod golden;
+mod keys;
+mod manual;
 mod reference;
 mod support;
+mod validate;

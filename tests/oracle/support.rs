@@ -26,6 +26,18 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Whether a compiler or interpreter is installed. A test skips what needs a missing one, but never in CI.
+pub fn has_tool(name: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let is_installed = cfg!(unix) && std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
+    if !is_installed {
+        assert!(std::env::var_os("CI").is_none(), "CI needs {name}");
+        // Straight to the stream, since the test harness would hide `eprintln!`.
+        writeln!(std::io::stderr(), "skipped: part of this test needs {name}").unwrap();
+    }
+    is_installed
+}
+
 /// What `folder` holds, by name.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
