@@ -21,6 +21,8 @@ pub enum ErrorKind {
     InvalidInput,
     /// The spec, or a program that it names, is broken.
     Spec,
+    /// A class's sheet, a grading policy or an answer key is broken.
+    Sheet,
     /// A file could not be read or written.
     Io,
     /// What was asked makes no sense, such as solving a spec that has no solution.
@@ -59,6 +61,10 @@ impl Error {
 
     pub(crate) fn note(self, note: impl AsRef<str>) -> Self {
         Self::new(self.kind, self.diagnostics.into_iter().map(|diagnostic| diagnostic.note(&note)))
+    }
+
+    pub(crate) fn quoting(self, said: &[u8]) -> Self {
+        Self::new(self.kind, self.diagnostics.into_iter().map(|diagnostic| diagnostic.quoting(said)))
     }
 
     /// Names the file in each message that names none yet.

@@ -1,5 +1,6 @@
 //! Reading small text files however they were saved, and writing files whole or not at all.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use tempfile::NamedTempFile;
 
-use crate::cleanup::{Leftover, Tracked, folder_of};
+use crate::cleanup::{Leftover, Scratch, Tracked, folder_of, unless_interrupted};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::error::{Attempt, Error, ErrorKind, Result};
 
@@ -89,6 +90,12 @@ impl PendingFile {
         Ok(Self { temporary, path: target, _tracked })
     }
 
+    pub(crate) fn holding(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let mut pending = Self::new(path)?;
+        pending.file().write_all(bytes).trying_to(format_args!("write {}", path.display()))?;
+        Ok(pending)
+    }
+
     pub(crate) fn file(&mut self) -> &mut File {
         self.temporary.as_file_mut()
     }
@@ -101,9 +108,76 @@ impl PendingFile {
 }
 
 pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let mut pending = PendingFile::new(path)?;
-    pending.file().write_all(bytes.as_ref()).trying_to(format_args!("write {}", path.display()))?;
-    pending.commit()
+    PendingFile::holding(path, bytes.as_ref())?.commit()
+}
+
+/// Files for one folder, none of which appears until all are written.
+pub(crate) struct Batch {
+    folder: PathBuf,
+    draft: Scratch,
+    names: Vec<String>,
+    /// In lower case, since some file systems cannot tell the cases apart.
+    taken: HashSet<String>,
+}
+
+impl Batch {
+    pub(crate) fn new(folder: &Path) -> Result<Self> {
+        // The draft must be on the folder's file system, which may not exist yet.
+        let existing = folder.ancestors().find(|above| above.is_dir()).unwrap_or(Path::new("."));
+        Ok(Self {
+            folder: folder.to_owned(),
+            draft: Scratch::beside(&existing.join("draft"))?,
+            names: Vec::new(),
+            taken: HashSet::new(),
+        })
+    }
+
+    fn add(&mut self, name: String, bytes: &[u8]) -> Result<()> {
+        self.draft.store(&name, bytes)?;
+        self.names.push(name);
+        Ok(())
+    }
+
+    /// A file that must not take the place of a different one.
+    pub(crate) fn add_new(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.folder.join(name);
+        if path.exists() && fs::read(&path).map_or(true, |existing| existing != bytes) {
+            return Err(Error::usage(
+                Diagnostic::error(format!("{} already exists", path.display()))
+                    .note("remove it, or name another folder"),
+            ));
+        }
+        self.add(name.to_owned(), bytes)
+    }
+
+    /// A page of text for the student `id`, which replaces that of an earlier run.
+    pub(crate) fn add_page(&mut self, id: &str, text: &str) -> Result<()> {
+        let stem = safe_name(id);
+        let names = (1..).map(|copy| if copy == 1 { format!("{stem}.txt") } else { format!("{stem}~{copy}.txt") });
+        let name = names.into_iter().find(|name| self.taken.insert(name.to_lowercase())).unwrap_or_default();
+        self.add(name, text.as_bytes())
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        create_folder(&self.folder)?;
+        let publish =
+            || self.names.iter().try_for_each(|name| fs::rename(self.draft.path().join(name), self.folder.join(name)));
+        unless_interrupted(publish).trying_to(format_args!("write to {}", self.folder.display()))
+    }
+}
+
+/// `text` as the name of a file that stays in its folder and is not hidden.
+pub(crate) fn safe_name(text: &str) -> String {
+    let is_safe = |position: usize, character: char| {
+        character.is_alphanumeric() || (position > 0 && " .-_@,+".contains(character))
+    };
+    let name: String = text
+        .chars()
+        .take(60)
+        .enumerate()
+        .map(|(position, character)| if is_safe(position, character) { character } else { '_' })
+        .collect();
+    if name.is_empty() { "_".to_owned() } else { name }
 }
 
 pub(crate) fn create_folder(path: &Path) -> Result<()> {

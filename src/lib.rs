@@ -23,20 +23,29 @@ mod exercise;
 mod expr;
 mod files;
 mod format;
+mod generate;
+mod judge;
 mod ledger;
 mod mend;
 mod number;
 mod parallel;
 mod read;
 mod run;
+mod sheet;
+mod shrink;
 mod solve;
 mod spec;
+#[cfg(feature = "proptest")]
+mod strategy;
 mod text;
 mod validate;
 
 pub use diagnostic::Diagnostic;
 pub use error::{Error, ErrorKind};
+pub use generate::Size;
 pub use spec::Spec;
+#[cfg(feature = "proptest")]
+pub use strategy::{InputTree, Inputs};
 pub use validate::Report;
 
 /// `cases` cases from a fixed seed, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` say otherwise.

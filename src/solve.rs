@@ -23,7 +23,7 @@ impl Spec {
 
     pub(crate) fn answer(&self, input: &mut Replay<'_>, wanted: Wanted) -> Result<Vec<u8>> {
         let solution = self.solution()?;
-        if wanted != Wanted::Output && !matches!(solution, Solution::BuiltIn(_)) {
+        if wanted == Wanted::Explanation && !matches!(solution, Solution::BuiltIn(_)) {
             return Err(Error::usage(Diagnostic::error("only a built-in solver can explain its working")));
         }
         let solve = |input: &mut Replay<'_>| match (solution, &self.home) {

@@ -3,6 +3,9 @@
 use std::fmt::{Display, Write};
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 /// How many characters of a value a message repeats.
 const QUOTED_CHARS: usize = 40;
 
@@ -117,13 +120,21 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, conjunction:
     }
 }
 
+/// Only the letters and digits of `text`, in lower case and with no accents.
+pub(crate) fn folded(text: &str) -> String {
+    text.nfkd()
+        .filter(|&character| character.is_alphanumeric() && !is_combining_mark(character))
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
 /// The known name that `word` is most likely a slip for.
 pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Comparing is quadratic, and nobody mistypes a name into something this long.
     let word: String = word.to_lowercase().chars().take(200).collect();
     let distance = |name: &str| strsim::damerau_levenshtein(&word, &name.to_lowercase());
     let (distance, name) = known.into_iter().map(|name| (distance(name), name)).min_by_key(|pair| pair.0)?;
-    (distance <= word.chars().count().div_ceil(3).min(3)).then_some(name)
+    (distance <= word.chars().count().div_ceil(3).min(3) && distance < word.chars().count()).then_some(name)
 }
 
 /// "did you mean …?" if a known name is near `word`, or else the names there are.

@@ -4,9 +4,9 @@ use std::io::Read;
 
 use crate::cleanup::Scratch;
 use crate::diagnostic::Diagnostic;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Attempt, Error, ErrorKind, Result};
 use crate::ledger::Coverage;
-use crate::mend::Replay;
+use crate::mend::{Replay, forgiving};
 use crate::read::{self, Task};
 use crate::run::Ending;
 use crate::spec::{ICPC_ACCEPTED, Spec};
@@ -58,6 +58,17 @@ impl Spec {
             self.ask_validator(input)?;
         }
         Ok(outcome.coverage)
+    }
+
+    /// The input, with any slips mended.
+    pub(crate) fn strict_form(&self, input: &mut Replay<'_>) -> Result<Vec<u8>> {
+        let whole = |input: &mut Replay<'_>| {
+            self.require_valid(input, false)?;
+            input.rewind()?;
+            let mut bytes = Vec::new();
+            input.read_to_end(&mut bytes).trying_to("read the input").map(|_| bytes)
+        };
+        Ok(forgiving(self.format(), input, whole)?.0)
     }
 
     /// As in ICPC packages, any exit code but 42 rejects the input, so a failed `assert` does too.

@@ -53,6 +53,19 @@ impl Console {
         let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
     }
 
+    /// A bar on a terminal, which goes away once `done` reaches `total`.
+    pub(super) fn progress(&mut self, done: usize, total: usize) {
+        const WIDTH: usize = 30;
+        if io::stderr().is_terminal() && total > 1 {
+            let bar = if done < total {
+                format!("[{:<WIDTH$}] {done}/{total}", "#".repeat(done * WIDTH / total))
+            } else {
+                String::new()
+            };
+            let _ = write!(io::stderr(), "\r\x1b[K{bar}");
+        }
+    }
+
     /// A diagnostic or an error, with an empty line to set it apart.
     pub(super) fn report(&mut self, diagnostic: &impl Display) {
         self.tell(format_args!("{diagnostic}\n"));

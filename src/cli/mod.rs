@@ -1,22 +1,30 @@
 //! The command line: the only module that prints, reads arguments or exits.
 
+mod check;
 mod console;
+mod generate;
+mod judge;
 mod new;
 mod show;
 mod solve;
 mod table;
+mod test;
 mod validate;
+mod verdicts;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use clap::{Parser, Subcommand};
 use console::Console;
 
 use crate::diagnostic::Diagnostic;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Attempt, Error, ErrorKind, Result};
 use crate::files;
 use crate::mend::Replay;
+use crate::sheet::WORKBOOK_THREAD;
 use crate::spec::{BuiltIn, MANIFEST, Spec};
 use crate::text::{escape_lines, nearest, quote};
 
@@ -46,6 +54,22 @@ enum Command {
     Solve(solve::Arguments),
     /// Write a working spec to edit
     New(new::Arguments),
+    /// Make valid inputs, or invalid ones, from the spec alone
+    Generate(generate::Arguments),
+    /// Say whether an output is right
+    Check(check::Arguments),
+    /// Judge programs, and find the smallest input that breaks each
+    Judge(judge::Arguments),
+    /// Check a spec's own data/ and submissions/
+    Test(test::Arguments),
+}
+
+/// How a table of results is printed.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
 }
 
 /// How a command ended.
@@ -76,6 +100,13 @@ impl Status {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     crate::run::clean_up_on_signals();
+    // A panic on that thread becomes an error about the file.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if thread::current().name() != Some(WORKBOOK_THREAD) {
+            usual_hook(info)
+        }
+    }));
     let mut console = Console::new();
     let outcome = run(&mut console).and_then(|status| console.flush().map(|()| status));
     let status = outcome.unwrap_or_else(|error| {
@@ -99,6 +130,10 @@ fn run(console: &mut Console) -> Result<Status> {
         Command::Show(arguments) => show::run(&arguments, console),
         Command::Validate(arguments) => validate::run(&arguments, console),
         Command::New(arguments) => new::run(&arguments, console),
+        Command::Generate(arguments) => generate::run(&arguments, console),
+        Command::Check(arguments) => check::run(&arguments, console),
+        Command::Judge(arguments) => judge::run(&arguments, console),
+        Command::Test(arguments) => test::run(&arguments, console),
         Command::Solve(arguments) => solve::run(&arguments, console),
     }
 }
@@ -163,6 +198,12 @@ fn open_input(path: &Path) -> Result<Replay<'static>> {
         return Ok(Replay::of_file(file.into()));
     }
     Ok(Replay::of_stream(std::io::stdin()))
+}
+
+fn read_all(path: &Path) -> Result<Vec<u8>> {
+    let (mut input, mut bytes) = (open_input(path)?, Vec::new());
+    input.read_only_once();
+    input.read_to_end(&mut bytes).trying_to(format_args!("read {}", shown(path))).map(|_| bytes)
 }
 
 /// Names `path` in an error that is about its content.

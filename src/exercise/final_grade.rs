@@ -30,6 +30,13 @@ enum Letter {
     F,
 }
 
+/// Which neighbour a percentage such as 6.25 gets. C's `printf` takes the even one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tie {
+    Even,
+    Odd,
+}
+
 /// The least mean of each letter, in hundredths.
 const CUT_OFFS: [(Letter, u32); 5] =
     [(Letter::A, 850), (Letter::B, 700), (Letter::C, 550), (Letter::D, 450), (Letter::F, 0)];
@@ -60,19 +67,26 @@ impl Class {
         self.students.iter().filter(|student| student.letter() == letter).count() as u32
     }
 
-    /// In tenths of a percent, to the nearest; on a tie, the even one.
-    fn share(&self, letter: Letter) -> u32 {
+    /// In tenths of a percent, to the nearest.
+    fn share(&self, letter: Letter, tie: Tie) -> u32 {
         let (tenths, size) = (self.count(letter) * 1000, self.students.len() as u32);
         let below = tenths / size;
         match (2 * (tenths % size)).cmp(&size) {
             Ordering::Less => below,
-            Ordering::Equal => below + below % 2,
+            Ordering::Equal if tie == Tie::Even => below + below % 2,
+            Ordering::Equal => below | 1,
             Ordering::Greater => below + 1,
         }
     }
 
-    fn total_line(&self, letter: Letter, share: u32) -> String {
-        format!("{letter:?} {} {}", self.count(letter), decimal(share, 1))
+    fn write_report(&self, tie: Tie, out: &mut Vec<u8>) {
+        let students = self
+            .students
+            .iter()
+            .map(|student| format!("{} {} {:?}", student.ra, decimal(student.mean(), 3), student.letter()));
+        let totals = CUT_OFFS
+            .map(|(letter, _)| format!("{letter:?} {} {}", self.count(letter), decimal(self.share(letter, tie), 1)));
+        write_lines(students.chain([String::new()]).chain(totals), out);
     }
 }
 
@@ -87,12 +101,11 @@ impl Exercise for Class {
     }
 
     fn write_output(&self, out: &mut Vec<u8>) {
-        let students = self
-            .students
-            .iter()
-            .map(|student| format!("{} {} {:?}", student.ra, decimal(student.mean(), 3), student.letter()));
-        let totals = CUT_OFFS.map(|(letter, _)| self.total_line(letter, self.share(letter)));
-        write_lines(students.chain([String::new()]).chain(totals), out);
+        self.write_report(Tie::Even, out);
+    }
+
+    fn write_variant(&self, out: &mut Vec<u8>) {
+        self.write_report(Tie::Odd, out);
     }
 
     fn explain(&self, _position: usize) -> Vec<String> {
@@ -115,7 +128,7 @@ impl Exercise for Class {
         }
         let size = self.students.len();
         lines.extend(CUT_OFFS.map(|(letter, _)| {
-            format!("{letter:?}: {} of {size} = {}%", self.count(letter), decimal(self.share(letter), 1))
+            format!("{letter:?}: {} of {size} = {}%", self.count(letter), decimal(self.share(letter, Tie::Even), 1))
         }));
         lines
     }

@@ -15,6 +15,8 @@ use crate::validate::require_none;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wanted {
     Output,
+    /// The output with the other neighbour at every tie.
+    Variant,
     Explanation,
 }
 
@@ -27,6 +29,11 @@ trait Exercise: Sized {
     fn from_numbers(numbers: &[i64]) -> Option<Self>;
 
     fn write_output(&self, out: &mut Vec<u8>);
+
+    /// What else a program may print, token for token.
+    fn write_variant(&self, out: &mut Vec<u8>) {
+        self.write_output(out);
+    }
 
     /// The working, for the part at `position` from 1.
     fn explain(&self, position: usize) -> Vec<String>;
@@ -48,6 +55,7 @@ fn render<E: Exercise>(format: &Format, input: &mut dyn Read, wanted: Wanted) ->
         position += 1;
         match wanted {
             Wanted::Output => part.write_output(&mut out),
+            Wanted::Variant => part.write_variant(&mut out),
             Wanted::Explanation => write_lines(part.explain(position), &mut out),
         }
     };

@@ -46,6 +46,21 @@ impl Student {
         let sum: f32 = self.kept().iter().map(|(_, grade)| grade.0 as f32 / 100.0).sum();
         format!("{:.2}", (5.75 - sum / 9.0 * 0.2) / 0.4)
     }
+
+    /// What a program that adds or divides in another order may print instead.
+    fn other_answer(&self) -> String {
+        let (answer, below) = (self.answer(), self.shortfall() / RESIT_WORTH);
+        let is_tie = self.shortfall() % RESIT_WORTH == RESIT_WORTH / 2 && answer != HOPELESS;
+        // Quarters are exact in binary, so with them only a wrong comparison can miss a 10.
+        let is_exact_in_floats = self.kept().iter().all(|(_, grade)| grade.0 % 25 == 0);
+        if is_tie {
+            decimal(if answer == decimal(below, 2) { below + 1 } else { below }, 2)
+        } else if self.shortfall() == BEST_SCORE * RESIT_WORTH && !is_exact_in_floats {
+            HOPELESS.to_owned()
+        } else {
+            answer
+        }
+    }
 }
 
 impl Exercise for Cases {
@@ -61,6 +76,10 @@ impl Exercise for Cases {
 
     fn write_output(&self, out: &mut Vec<u8>) {
         write_lines(self.0.iter().map(Student::answer), out);
+    }
+
+    fn write_variant(&self, out: &mut Vec<u8>) {
+        write_lines(self.0.iter().map(Student::other_answer), out);
     }
 
     fn explain(&self, _position: usize) -> Vec<String> {

@@ -143,8 +143,9 @@ impl<'g> Expander<'g> {
         {
             body = self.body(inner);
         }
-        let is_measured_text = self.keys[rule].length.is_some() && self.is_text(body, true);
-        self.add_use(Some(rule), span, |this| if is_measured_text { this.text(body) } else { this.structure(body) })
+        let is_one_value =
+            (self.keys[rule].length.is_some() || self.keys[rule].among.is_some()) && self.is_text(body, true);
+        self.add_use(Some(rule), span, |this| if is_one_value { this.text(body) } else { this.structure(body) })
     }
 
     fn add_use(

@@ -345,6 +345,16 @@ impl Format {
         if let Kind::List(id) = self.nodes[node].kind { Some(id) } else { None }
     }
 
+    /// The places where `rule` is called.
+    pub(crate) fn uses_of(&self, rule: RuleId) -> impl Iterator<Item = UseId> {
+        (0..self.uses.len()).filter(move |&id| self.uses[id].rule == Some(rule))
+    }
+
+    /// The nearest list around `place` that can have a second item.
+    pub(crate) fn nearest_list(&self, place: UseId) -> Option<ListId> {
+        self.lists_around(self.uses[place].node).find(|&list| self.lists[list].max > 1)
+    }
+
     pub(crate) fn uses_within(&self, node: NodeId) -> impl Iterator<Item = UseId> {
         self.subtree(node).filter_map(|node| self.as_use(node))
     }

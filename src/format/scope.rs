@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Format, Formula, Kind, Limits, ListId, NodeId, PoolId, Result, RuleId, TotalOf, UseId, Variable, Written};
+use super::{Format, Formula, Kind, Limits, NodeId, PoolId, Result, RuleId, TotalOf, UseId, Variable, Written};
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Aspect, Bounds, Comparison, Expr, Failure, Name, Operator, Term, Total, Value, Values};
 use crate::text::quote;
@@ -84,15 +84,6 @@ impl Format {
             self.nodes[node].end <= horizon && !self.ancestors(here).any(|outer| outer == node) && !is_other_branch
         };
         self.uses_of(rule).filter(|&id| is_read(self.uses[id].node)).collect()
-    }
-
-    pub(super) fn uses_of(&self, rule: RuleId) -> impl Iterator<Item = UseId> {
-        (0..self.uses.len()).filter(move |&id| self.uses[id].rule == Some(rule))
-    }
-
-    /// The nearest list around `place` that can have a second item.
-    pub(super) fn nearest_list(&self, place: UseId) -> Option<ListId> {
-        self.lists_around(self.uses[place].node).find(|&list| self.lists[list].max > 1)
     }
 
     /// Has the reader keep the latest value of `rule`, until it expires.

@@ -1,6 +1,6 @@
 //! Each key's check, and what it says when it fails.
 
-use super::{Held, Ledger, Reading};
+use super::{Broken, Held, Ledger, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::expr::{Bounds, Interval, Value};
 use crate::format::{Check, Formula, Limits, MemoryId, NumberKind, Order, PoolId, UseId, Variable};
@@ -8,8 +8,14 @@ use crate::number::Number;
 use crate::text::{counted, listed, nearest, quote};
 
 impl Ledger<'_> {
-    fn reject(&mut self, id: UseId, reading: &Reading, diagnostic: Diagnostic) {
-        self.breach(self.format.uses[id].node, reading.mark, reading.end, diagnostic);
+    fn reject(&mut self, id: UseId, broken: Broken, reading: &Reading, diagnostic: Diagnostic) {
+        self.breach(self.format.uses[id].node, broken, reading.mark, reading.end, diagnostic);
+    }
+
+    fn spoil_value(&self, reading: &mut Reading) {
+        if !self.is_rehearsal {
+            reading.value = Held::Spoiled;
+        }
     }
 
     fn quoted_name(&self, id: UseId) -> String {
@@ -35,8 +41,13 @@ impl Ledger<'_> {
                 Value::Number(number.clone()),
                 how_far_out(number, range, &interval)
             );
-            self.reject(id, reading, Diagnostic::error(message).note(self.working_if_variable(range)));
-            reading.value = Held::Spoiled;
+            self.reject(
+                id,
+                side("range", number, &interval),
+                reading,
+                Diagnostic::error(message).note(self.working_if_variable(range)),
+            );
+            self.spoil_value(reading);
         }
     }
 
@@ -69,7 +80,12 @@ impl Ledger<'_> {
             counted(&found, "character"),
             how_far_out(&found, length, &interval)
         );
-        self.reject(id, reading, Diagnostic::error(message).note(self.working_if_variable(length)));
+        self.reject(
+            id,
+            side("length", &found, &interval),
+            reading,
+            Diagnostic::error(message).note(self.working_if_variable(length)),
+        );
     }
 
     /// What `decimals` says of a number that is written with `places` of them.
@@ -108,11 +124,12 @@ impl Ledger<'_> {
             );
             self.reject(
                 id,
+                Broken::Key("equals"),
                 reading,
                 Diagnostic::error(message).note(self.working(formula, &formula.value.variables())),
             );
         }
-        reading.value = Held::Spoiled;
+        self.spoil_value(reading);
     }
 
     fn check_among(&mut self, id: UseId, pool: PoolId, reading: &mut Reading) {
@@ -120,9 +137,9 @@ impl Ledger<'_> {
         if self.pools[pool].position(value).is_none() {
             if !self.pools[pool].is_spoiled {
                 let diagnostic = self.stranger(&self.quoted_name(id), value, pool);
-                self.reject(id, reading, diagnostic);
+                self.reject(id, Broken::Key("among"), reading, diagnostic);
             }
-            reading.value = Held::Spoiled;
+            self.spoil_value(reading);
         }
     }
 
@@ -154,7 +171,7 @@ impl Ledger<'_> {
                 self.quoted_name(id),
                 order.name
             );
-            self.reject(id, reading, Diagnostic::error(message));
+            self.reject(id, Broken::Key("order"), reading, Diagnostic::error(message));
         }
     }
 
@@ -167,7 +184,7 @@ impl Ledger<'_> {
             (Held::Nothing, None) => None,
         };
         let Some(key) = key else { return };
-        if let Some(line) = self.memories[memory].remember(&key, reading.mark.line) {
+        if let Some(line) = self.memories[memory].remember(&key, reading.mark.line, self.is_rehearsal) {
             let what = match fields {
                 [] => key[0].to_string(),
                 _ => listed(fields.iter().zip(&key).map(|(field, value)| format!("{} = {value}", field.text)), "and"),
@@ -176,6 +193,7 @@ impl Ledger<'_> {
                 if line == reading.mark.line { "earlier on this line".to_owned() } else { format!("line {line}") };
             self.reject(
                 id,
+                Broken::Key("unique"),
                 reading,
                 Diagnostic::error(format!(
                     "{} repeats {what} from {earlier}, and must be unique",
@@ -196,7 +214,7 @@ impl Ledger<'_> {
                 quote(&formula.text),
                 self.quoted_name(id)
             );
-            self.reject(id, reading, Diagnostic::error(message));
+            self.reject(id, Broken::Formula("same", formula.span.start), reading, Diagnostic::error(message));
         }
     }
 
@@ -208,13 +226,14 @@ impl Ledger<'_> {
         let diagnostic =
             Diagnostic::error(format!("{} breaks its assert: `{}` does not hold", self.quoted_name(id), formula.text))
                 .note(self.values_of(&variables));
+        let broken = Broken::Formula("assert", formula.span.start);
         // In a rule of many lines, the value that settled it says more than the rule's start.
         let marks = variables.iter().filter_map(|variable| {
             if let Variable::Latest(rule) = variable { Some(self.latest[*rule].1) } else { None }
         });
         match marks.max_by_key(|mark| mark.offset).filter(|mark| mark.line > reading.mark.line) {
-            Some(mark) => self.breach(node, mark, mark.offset, diagnostic),
-            None => self.reject(id, reading, diagnostic),
+            Some(mark) => self.breach(node, broken, mark, mark.offset, diagnostic),
+            None => self.reject(id, broken, reading, diagnostic),
         }
     }
 }
@@ -228,4 +247,8 @@ fn how_far_out(found: &Number, limits: &Limits, interval: &Interval) -> String {
         _ if interval.excludes_high => format!("and must be below {}", shown(&interval.high)),
         _ => format!("above its maximum of {}", shown(&interval.high)),
     }
+}
+
+fn side(key: &'static str, found: &Number, interval: &Interval) -> Broken {
+    if interval.is_above(found) { Broken::Below(key) } else { Broken::Above(key) }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::paths::{Components, first_cycle};
-use super::{Ledger, Mark, Reading};
+use super::{Broken, Ledger, Mark, Reading};
 use crate::diagnostic::Diagnostic;
 use crate::expr::Value;
 use crate::format::{Formula, Graph, ListId, Nodes, Variable};
@@ -17,7 +17,7 @@ pub(super) struct GraphState {
     /// Whether a fault has been reported that would make any word on the whole graph misleading.
     pub is_spoiled: bool,
     /// The first node's value and how many nodes there are, unless that could not be worked out.
-    nodes: Option<(i64, u64)>,
+    pub nodes: Option<(i64, u64)>,
     components: Components,
     /// For `simple`: the line of each edge.
     lines: HashMap<(u64, u64), u64>,
@@ -36,6 +36,12 @@ struct Edge {
     end: u64,
 }
 
+enum EdgeFault {
+    Loop,
+    Cycle,
+    Repeat { line: u64 },
+}
+
 impl Ledger<'_> {
     pub(super) fn begin_graph(&mut self, id: ListId, graph: &Graph, mark: Mark) {
         let node = self.format.lists[id].node;
@@ -52,6 +58,7 @@ impl Ledger<'_> {
                 if nodes.is_none() {
                     self.breach(
                         node,
+                        Broken::Arithmetic,
                         mark,
                         mark.offset,
                         Diagnostic::error(format!("the nodes {interval} do not fit in 64 bits")),
@@ -67,7 +74,10 @@ impl Ledger<'_> {
     #[inline]
     pub(super) fn add_edge(&mut self, id: ListId, reading: &Reading) {
         let list = &self.format.lists[id];
-        let Some(graph) = &list.graph else { return };
+        // A writer takes back an item that has a breach, and a join cannot be taken back.
+        let Some(graph) = list.graph.as_ref().filter(|_| !self.is_rehearsal || self.breaches.is_empty()) else {
+            return;
+        };
         let (Some(from), Some(to)) =
             (self.node_at(id, graph, &graph.ends[0], reading), self.node_at(id, graph, &graph.ends[1], reading))
         else {
@@ -99,13 +109,13 @@ impl Ledger<'_> {
         let (shape, state, [from, to]) = (graph.shape, &mut self.graphs[id], edge.ends);
         let pair = if shape.directed { (from, to) } else { (from.min(to), from.max(to)) };
         let fault = if from == to && (shape.simple || shape.forest || shape.dag) {
-            "is a loop".to_owned()
+            EdgeFault::Loop
         } else if (shape.connected || shape.forest) && !state.components.join(from, to) && shape.forest {
-            "closes a cycle".to_owned()
+            EdgeFault::Cycle
         } else if let Some(line) =
             (shape.simple && !shape.forest).then(|| state.lines.insert(pair, edge.mark.line)).flatten()
         {
-            format!("repeats the one on line {line}")
+            EdgeFault::Repeat { line }
         } else {
             if shape.dag {
                 state.arcs.push(*edge);
@@ -113,7 +123,7 @@ impl Ledger<'_> {
             return;
         };
         state.is_spoiled = true;
-        self.reject_edge(id, graph, edge, &fault);
+        self.reject_edge(id, graph, edge, fault);
     }
 
     /// The number of the node that `end` names.
@@ -161,7 +171,13 @@ impl Ledger<'_> {
             Some(Variable::Latest(rule)) => (self.latest[*rule].1, 0),
             _ => (reading.mark, reading.end),
         };
-        self.breach(self.format.uses[self.format.lists[id].item].node, mark, until, diagnostic);
+        self.breach(
+            self.format.uses[self.format.lists[id].item].node,
+            Broken::Key("graph-nodes"),
+            mark,
+            until,
+            diagnostic,
+        );
     }
 
     pub(super) fn end_graph(&mut self, id: ListId, graph: &Graph, mark: Mark) {
@@ -174,11 +190,17 @@ impl Ledger<'_> {
             let [first, apart] = [0, apart].map(|node| self.node_value(id, graph, node));
             let diagnostic =
                 Diagnostic::error(format!("the graph must be connected, and no path joins {first} and {apart}"));
-            self.breach(node, mark, mark.offset, diagnostic.note(format!("it falls into {}", counted(parts, "part"))));
+            self.breach(
+                node,
+                Broken::Key("graph-connected"),
+                mark,
+                mark.offset,
+                diagnostic.note(format!("it falls into {}", counted(parts, "part"))),
+            );
         }
         let arcs = std::mem::take(&mut self.graphs[id].arcs);
         if let Some(closing) = first_cycle(arcs.iter().map(|arc| arc.ends)) {
-            self.reject_edge(id, graph, &arcs[closing], "closes a cycle");
+            self.reject_edge(id, graph, &arcs[closing], EdgeFault::Cycle);
         }
     }
 
@@ -193,20 +215,31 @@ impl Ledger<'_> {
     }
 
     #[cold]
-    fn reject_edge(&mut self, id: ListId, graph: &Graph, edge: &Edge, fault: &str) {
+    fn reject_edge(&mut self, id: ListId, graph: &Graph, edge: &Edge, fault: EdgeFault) {
         let [from, to] = edge.ends.map(|node| self.node_value(id, graph, node));
         let ends =
             if graph.shape.directed { format!("from {from} to {to}") } else { format!("between {from} and {to}") };
         let must_be = match graph.shape {
             shape if shape.forest && shape.connected => "a tree",
             shape if shape.forest => "a forest",
-            shape if shape.dag && !fault.starts_with("repeats") => "a dag",
+            shape if shape.dag && !matches!(fault, EdgeFault::Repeat { .. }) => "a dag",
             _ => "simple",
+        };
+        let (broken, fault) = match fault {
+            EdgeFault::Loop => ("graph-loop", "is a loop".to_owned()),
+            EdgeFault::Cycle => ("graph-cycle", "closes a cycle".to_owned()),
+            EdgeFault::Repeat { line } => ("graph-repeat", format!("repeats the one on line {line}")),
         };
         let diagnostic = Diagnostic::error(format!("the edge {ends} {fault}, and the graph must be {must_be}"));
         // The list may have moved on since this edge.
         let current = std::mem::replace(&mut self.frames[id].items, edge.item);
-        self.breach(self.format.uses[self.format.lists[id].item].node, edge.mark, edge.end, diagnostic);
+        self.breach(
+            self.format.uses[self.format.lists[id].item].node,
+            Broken::Key(broken),
+            edge.mark,
+            edge.end,
+            diagnostic,
+        );
         self.frames[id].items = current;
     }
 }

@@ -14,6 +14,8 @@ pub(super) struct Memory {
     /// Lone machine integers, which take a fraction of the room of any other key.
     words: HashMap<i64, u64>,
     others: HashMap<Vec<Value>, u64>,
+    /// The keys in the order they came, if they may have to be forgotten.
+    journal: Vec<Vec<Value>>,
 }
 
 fn as_word(key: &[Value]) -> Option<i64> {
@@ -22,13 +24,33 @@ fn as_word(key: &[Value]) -> Option<i64> {
 
 impl Memory {
     /// Remembers `key`, or returns the line where it was seen before.
-    pub(super) fn remember(&mut self, key: &[Value], line: u64) -> Option<u64> {
-        let known = self.words.len() + self.others.len();
+    pub(super) fn remember(&mut self, key: &[Value], line: u64, may_forget: bool) -> Option<u64> {
+        let known = self.size();
         let first_line = match as_word(key) {
             Some(word) => *self.words.entry(word).or_insert(line),
             None => *self.others.entry(key.to_vec()).or_insert(line),
         };
-        (self.words.len() + self.others.len() == known).then_some(first_line)
+        if may_forget && self.size() > known {
+            self.journal.push(key.to_vec());
+        }
+        (self.size() == known).then_some(first_line)
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.words.len() + self.others.len()
+    }
+
+    pub(super) fn has(&self, key: &[Value]) -> bool {
+        as_word(key).map_or_else(|| self.others.contains_key(key), |word| self.words.contains_key(&word))
+    }
+
+    pub(super) fn forget_after(&mut self, size: usize) {
+        for key in self.journal.drain(size.min(self.journal.len())..) {
+            match as_word(&key) {
+                Some(word) => self.words.remove(&word),
+                None => self.others.remove(&key),
+            };
+        }
     }
 }
 

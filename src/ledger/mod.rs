@@ -8,6 +8,7 @@ mod coverage;
 mod graph;
 mod memory;
 mod paths;
+mod rehearsal;
 mod wording;
 
 use std::collections::HashMap;
@@ -60,8 +61,23 @@ pub(crate) struct Reading {
     pub is_in_range: bool,
 }
 
+/// Which part of a rule's keys a value breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Broken {
+    /// The key's lower or upper end.
+    Below(&'static str),
+    Above(&'static str),
+    Key(&'static str),
+    /// Of an `assert` or a `same`, by where it stands in `spec.toml`.
+    Formula(&'static str, usize),
+    /// An expression that has no value.
+    Arithmetic,
+}
+
 /// A key that does not hold.
 pub(crate) struct Breach {
+    pub node: NodeId,
+    pub broken: Broken,
     pub mark: Mark,
     pub end: u64,
     pub diagnostic: Diagnostic,
@@ -98,6 +114,7 @@ pub(crate) struct Ledger<'f> {
     pools: Vec<Pool>,
     /// The last fault at each node, and at which item of the list around it.
     last_faults: HashMap<NodeId, (String, u64)>,
+    is_rehearsal: bool,
     pub coverage: Option<Coverage>,
     pub breaches: Vec<Breach>,
     /// Set when the fault is the spec's: a key read a name that had no value.
@@ -136,6 +153,7 @@ impl<'f> Ledger<'f> {
             memories: defaults(format.memories),
             pools: defaults(format.pools.len()),
             last_faults: HashMap::new(),
+            is_rehearsal: false,
             coverage: None,
             breaches: Vec::new(),
             broken_spec: None,
@@ -265,6 +283,7 @@ impl<'f> Ledger<'f> {
         let message = format!("the count of {} comes to {found}, {trouble}", quote(self.format.name(list.item)));
         self.breach(
             list.node,
+            Broken::Arithmetic,
             mark,
             mark.offset,
             Diagnostic::error(message).note(self.working(count, &count.value.variables())),
@@ -328,7 +347,7 @@ impl<'f> Ledger<'f> {
     pub(crate) fn is_echo(&mut self, node: NodeId, fault: String) -> bool {
         let item = self.format.lists_around(node).next().map_or(0, |list| self.items(list));
         let last = self.last_faults.insert(node, (fault.clone(), item));
-        last.is_some_and(|(last, last_item)| last == fault && last_item + 1 == item)
+        !self.is_rehearsal && last.is_some_and(|(last, last_item)| last == fault && last_item + 1 == item)
     }
 
     pub(crate) fn interval(&mut self, limits: &Limits, node: NodeId, mark: Mark) -> Option<Interval> {
@@ -353,7 +372,13 @@ impl<'f> Ledger<'f> {
         match failure {
             Failure::Spoiled => {}
             Failure::Undefined(reason) => {
-                self.breach(node, mark, mark.offset, Diagnostic::error(format!("`{key}` has no value here: {reason}")));
+                self.breach(
+                    node,
+                    Broken::Arithmetic,
+                    mark,
+                    mark.offset,
+                    Diagnostic::error(format!("`{key}` has no value here: {reason}")),
+                );
             }
             Failure::Unset(variable) => {
                 let message = format!(
@@ -375,7 +400,7 @@ impl<'f> Ledger<'f> {
     }
 
     #[cold]
-    fn breach(&mut self, node: NodeId, mark: Mark, end: u64, diagnostic: Diagnostic) {
-        self.breaches.push(Breach { mark, end, diagnostic: diagnostic.note(self.whereabouts(node)) });
+    fn breach(&mut self, node: NodeId, broken: Broken, mark: Mark, end: u64, diagnostic: Diagnostic) {
+        self.breaches.push(Breach { node, broken, mark, end, diagnostic: diagnostic.note(self.whereabouts(node)) });
     }
 }

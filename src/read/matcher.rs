@@ -53,14 +53,7 @@ impl<'a> Reader<'a> {
     /// A matcher working on behalf of `node`.
     pub(super) fn matcher(&mut self, node: NodeId, manner: Manner) -> Matcher<'_, 'a> {
         self.input.matching = node;
-        Matcher {
-            format: self.format,
-            input: &mut self.input,
-            manner,
-            glance_steps: 0,
-            in_lookahead: false,
-            furthest: 0,
-        }
+        Matcher::new(self.format, &mut self.input, manner)
     }
 
     pub(super) fn fit_here(&mut self, node: NodeId, manner: Manner) -> Fit {
@@ -80,7 +73,11 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Matcher<'_, '_> {
+impl<'m, 'a> Matcher<'m, 'a> {
+    pub(super) fn new(format: &'a Format, input: &'m mut Input<'a>, manner: Manner) -> Self {
+        Self { format, input, manner, glance_steps: 0, in_lookahead: false, furthest: 0 }
+    }
+
     pub(super) fn fit_all(&mut self, nodes: &[NodeId], mut at: u64) -> Fit {
         for &node in nodes {
             match self.fit(node, at) {

@@ -24,6 +24,7 @@ use std::io::{Read, Write};
 use faults::Fault;
 use input::{Input, Trouble};
 use lane::Columns;
+use matcher::{Fit, Manner, Matcher};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::{Attempt, Error, Result};
@@ -62,6 +63,14 @@ pub(crate) struct Match {
     pub end: usize,
     /// How many matches it spans, itself included.
     pub size: usize,
+}
+
+impl Match {
+    /// The positions of the matches directly inside the one at `position`.
+    pub(crate) fn children(tree: &[Self], position: usize) -> impl Iterator<Item = usize> {
+        let within = move |child: usize| (child < position + tree[position].size).then_some(child);
+        std::iter::successors(within(position + 1), move |&child| within(child + tree[child].size))
+    }
 }
 
 pub(crate) struct Outcome {
@@ -129,5 +138,14 @@ pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Re
                 coverage: reader.ledger.coverage.unwrap_or_default(),
             }),
         },
+    }
+}
+
+/// How much of `text` the pattern at `node` matches, as pest would match it.
+pub(crate) fn matched_length(format: &Format, node: NodeId, text: &[u8]) -> Option<usize> {
+    let mut input = Input::new(Box::new(text), None, Some(text.len() + 1), format);
+    match Matcher::new(format, &mut input, Manner::STRICT).fit(node, 0) {
+        Fit::To(end) => Some(end as usize),
+        _ => None,
     }
 }

@@ -5,6 +5,7 @@ mod command_line;
 mod diagnostics;
 mod exercises;
 mod formats;
+mod generate;
 mod golden;
 mod keys;
 mod manual;

@@ -36,6 +36,11 @@ static FIXTURES: LazyLock<Vec<Fixture>> = LazyLock::new(|| {
             .into_iter()
             .filter(|path| files::has_extension(path, "in"))
             .map(|path| files::read(&path).unwrap());
+        let generated = (0..3)
+            .filter(|_| spec.manifest.validator.is_none())
+            .map(|seed| spec.generate(seed, crate::Size::Small).unwrap())
+            .collect::<Vec<_>>();
+        let inputs = inputs.chain(generated);
         Fixture {
             bare: compile(&spec.format().grammar.text, "").ok(),
             spec,
