@@ -27,6 +27,11 @@ impl<'a> Document<'a> {
 
     /// The top-level table of a format whose newest version is `newest`.
     pub(crate) fn root(&'a self, newest: u64, known: &[&str]) -> Result<Table<'a>> {
+        self.any_root(newest)?.only(known)
+    }
+
+    /// The same, for a caller that looks for unknown keys itself.
+    pub(crate) fn any_root(&'a self, newest: u64) -> Result<Table<'a>> {
         let table = Table { source: self.source, entries: self.root.get_ref() };
         // Checked first, since a newer file is bound to have unknown keys.
         if let Some(version) = table.get("version") {
@@ -36,7 +41,7 @@ impl<'a> Document<'a> {
                 return Err(version.error(message).note("upgrade gabarito to open it"));
             }
         }
-        table.only(known)
+        Ok(table)
     }
 }
 
@@ -60,13 +65,16 @@ impl<'a> Table<'a> {
         self.get(key).map(convert).transpose()
     }
 
-    fn only(self, known: &[&str]) -> Result<Self> {
-        match self.entries().find(|entry| !known.contains(&entry.key())) {
-            Some(entry) => Err(entry
+    pub(crate) fn unknown_keys(self, known: &[&str]) -> impl Iterator<Item = Diagnostic> {
+        self.entries().filter(|entry| !known.contains(&entry.key())).map(|entry| {
+            entry
                 .key_error(format!("unknown key {}", quote(entry.key())))
-                .note(suggest(entry.key(), known.iter().copied()))),
-            None => Ok(self),
-        }
+                .note(suggest(entry.key(), known.iter().copied()))
+        })
+    }
+
+    fn only(self, known: &[&str]) -> Result<Self> {
+        self.unknown_keys(known).next().map_or(Ok(self), Err)
     }
 }
 

@@ -141,7 +141,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(name: impl fmt::Display, text: &str) -> Self {
-        Self { name: name.to_string(), text: text.replace("\r\n", "\n") }
+        Self { name: name.to_string(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
     }
 
     pub(crate) fn error(&self, span: &Range<usize>, message: impl AsRef<str>) -> Diagnostic {

@@ -1,8 +1,11 @@
 //! Wording shared by every message, and the escaping that keeps users' text from acting on a terminal.
 
+mod table;
+
 use std::fmt::{Display, Write};
 use std::path::Path;
 
+pub(crate) use table::aligned;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 

@@ -3,7 +3,9 @@
 //! `cargo bench` runs every section, and `cargo bench -- reading` only those so named.
 
 mod byte_loop;
+mod grading;
 mod inputs;
+mod judging;
 mod measure;
 mod reading;
 
@@ -13,7 +15,13 @@ use measure::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 2] = [("reading", reading::optical_mark), ("formats", reading::formats)];
+const SECTIONS: [Section; 5] = [
+    ("reading", reading::optical_mark),
+    ("formats", reading::formats),
+    ("generating", judging::generating),
+    ("judging", judging::judging),
+    ("grading", grading::grading),
+];
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

@@ -3,11 +3,13 @@
 mod check;
 mod console;
 mod generate;
+mod grade;
 mod judge;
+mod mark;
 mod new;
+mod results;
 mod show;
 mod solve;
-mod table;
 mod test;
 mod validate;
 mod verdicts;
@@ -62,6 +64,10 @@ enum Command {
     Judge(judge::Arguments),
     /// Check a spec's own data/ and submissions/
     Test(test::Arguments),
+    /// Work out a class's final grades, letters and needed resit scores
+    Grade(grade::Arguments),
+    /// Score multiple-choice answers against a key
+    Mark(mark::Arguments),
 }
 
 /// How a table of results is printed.
@@ -134,6 +140,8 @@ fn run(console: &mut Console) -> Result<Status> {
         Command::Check(arguments) => check::run(&arguments, console),
         Command::Judge(arguments) => judge::run(&arguments, console),
         Command::Test(arguments) => test::run(&arguments, console),
+        Command::Grade(arguments) => grade::run(&arguments, console),
+        Command::Mark(arguments) => mark::run(&arguments, console),
         Command::Solve(arguments) => solve::run(&arguments, console),
     }
 }

@@ -1,9 +1,9 @@
 //! `list` and `show`.
 
-use super::{Console, SpecArgument, Status, table};
+use super::{Console, SpecArgument, Status};
 use crate::error::Result;
 use crate::spec::{BuiltIn, Spec};
-use crate::text::{escape, escape_lines};
+use crate::text::{aligned, escape, escape_lines};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -13,7 +13,7 @@ pub(super) struct Arguments {
 
 pub(super) fn list(console: &mut Console) -> Result<Status> {
     let row = |name: &str| Ok(vec![name.to_owned(), Spec::built_in(name)?.title().unwrap_or_default().to_owned()]);
-    console.write(table::aligned(&BuiltIn::names().map(row).collect::<Result<Vec<_>>>()?))?;
+    console.write(aligned(&BuiltIn::names().map(row).collect::<Result<Vec<_>>>()?))?;
     Ok(Status::Fine)
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Console, SpecArgument, Status, is_stdin, open_input, shown, table};
+use super::{Console, SpecArgument, Status, is_stdin, open_input, shown};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Attempt, Error, ErrorKind, Result};
 use crate::files::{self, PendingFile};
@@ -15,7 +15,7 @@ use crate::number::Number;
 use crate::parallel;
 use crate::read::MAX_FAULTS;
 use crate::spec::Spec;
-use crate::text::{brief, counted, escape};
+use crate::text::{aligned, brief, counted, escape};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -191,11 +191,7 @@ fn print_coverage(spec: &Spec, coverages: &[(&PathBuf, Coverage)], style: Style,
         rows.push(vec![bound.rule.clone(), bound.key.to_owned(), format!("{side} {}", bound.text), by]);
     }
     if style == Style::Text {
-        console.line(format_args!(
-            "\n{}{reached} of {} reached",
-            table::aligned(&rows),
-            counted(bounds.len(), "bound")
-        ))?;
+        console.line(format_args!("\n{}{reached} of {} reached", aligned(&rows), counted(bounds.len(), "bound")))?;
     }
     Ok(())
 }

@@ -1,9 +1,8 @@
 //! What `judge` tells people: of one program, of a class, and to each student.
 
-use super::table;
 use crate::judge::{Counterexample, Examination, Student, Suite, Verdict};
 use crate::spec::Spec;
-use crate::text::{clipped_lines, counted, escape, is_invisible, listed};
+use crate::text::{aligned, clipped_lines, counted, escape, is_invisible, listed};
 
 /// How many lines of an input or an output are shown.
 const LINES: usize = 24;
@@ -102,7 +101,7 @@ impl Page<'_> {
             .map(|(position, test)| vec![test.name.clone(), result(position)])
             .collect();
         let (title, who) = (escape(spec.title().unwrap_or(spec.name())), escape(format!("{id} {name}").trim_end()));
-        format!("{title}\n{who}: {}\n{}\nEvery test:\n{}", self.score(), self.details(), table::aligned(&rows))
+        format!("{title}\n{who}: {}\n{}\nEvery test:\n{}", self.score(), self.details(), aligned(&rows))
     }
 }
 
@@ -134,7 +133,7 @@ pub(super) fn class_summary(pages: &[Page<'_>]) -> String {
     let tallies = verdicts.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), same[0]));
     let mut text = format!(
         "{}\n{}: {}\n",
-        table::aligned(&rows),
+        aligned(&rows),
         counted(pages.len(), "program"),
         tallies.collect::<Vec<_>>().join(", ")
     );

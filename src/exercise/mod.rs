@@ -7,6 +7,8 @@ mod resit;
 use std::fmt;
 use std::io::Read;
 
+pub(crate) use optical_mark::{Gray, LETTERS, Question, THRESHOLD};
+
 use crate::error::Result;
 use crate::format::Format;
 use crate::read::{self, Records, Task};
@@ -48,19 +50,29 @@ pub(crate) fn run(name: &str, format: &Format, input: &mut dyn Read, wanted: Wan
     }
 }
 
+/// The questions of each sheet of an optical-mark input.
+pub(crate) fn answer_sheets(format: &Format, input: &mut dyn Read) -> Result<Vec<Vec<Question>>> {
+    let mut sheets = Vec::new();
+    each_part(format, input, |sheet: optical_mark::Sheet| sheets.push(sheet.questions)).map(|()| sheets)
+}
+
+fn each_part<E: Exercise>(format: &Format, input: &mut dyn Read, mut take: impl FnMut(E)) -> Result<()> {
+    let mut deliver =
+        |numbers: &[i64]| take(E::from_numbers(numbers).expect("the spec's bounds are those of the types"));
+    let records = format.rule_named(E::RULE).map(|rule| Records { rule, deliver: &mut deliver });
+    require_none(read::read(format, input, Task { records, ..Task::default() })?.faults)
+}
+
 fn render<E: Exercise>(format: &Format, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
     let (mut out, mut position) = (Vec::new(), 0);
-    let mut deliver = |numbers: &[i64]| {
-        let part = E::from_numbers(numbers).expect("the spec's bounds are those of the types");
+    each_part(format, input, |part: E| {
         position += 1;
         match wanted {
             Wanted::Output => part.write_output(&mut out),
             Wanted::Variant => part.write_variant(&mut out),
             Wanted::Explanation => write_lines(part.explain(position), &mut out),
         }
-    };
-    let records = format.rule_named(E::RULE).map(|rule| Records { rule, deliver: &mut deliver });
-    require_none(read::read(format, input, Task { records, ..Task::default() })?.faults)?;
+    })?;
     Ok(out)
 }
 

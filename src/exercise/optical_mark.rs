@@ -11,7 +11,7 @@ pub(crate) const THRESHOLD: Gray = 127;
 pub(crate) const LETTERS: [u8; 5] = *b"ABCDE";
 
 pub(super) struct Sheet {
-    questions: Vec<Question>,
+    pub questions: Vec<Question>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,5 +60,16 @@ impl Exercise for Sheet {
             format!("  {number:>3}  {}  {}", char::from(question.answer()), question.reason())
         });
         [format!("sheet {position}")].into_iter().chain(questions).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_past_white_is_refused_not_wrapped() {
+        assert!(Sheet::from_numbers(&[1, 0, 0, 0, 0, 255]).is_some());
+        assert!(Sheet::from_numbers(&[1, 256, 256, 0, 0, 0]).is_none());
     }
 }

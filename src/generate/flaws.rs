@@ -239,7 +239,12 @@ impl Editor<'_> {
         };
         let mut spellings = Vec::new();
         for rule in self.format.number_rules(node).map(|id| &self.format.uses[id]) {
-            spellings.extend(outside(&rule.range, places).iter().map(|number| number.with_places(places)));
+            let finest = rule
+                .decimals
+                .as_ref()
+                .and_then(|decimals| decimals.value.interval(&ledger).ok()?.greatest(0)?.to_i64())
+                .map_or(places, |most| most as u32);
+            spellings.extend(outside(&rule.range, finest).iter().map(|number| number.with_places(finest)));
             spellings.extend(
                 counts(&rule.decimals).filter_map(|places| Some(Number::parse(&text)?.with_places(places as u32))),
             );

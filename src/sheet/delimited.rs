@@ -62,7 +62,8 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         counted_to = start;
         Row { number: line, cells: record.iter().map(|field| Cell::new(unquoted(field), CellKind::Text)).collect() }
     });
-    rows.filter(|row| row.filled().next().is_some())
+    // A ruled line, or the fence of pasted text, is as good as empty.
+    rows.filter(|row| row.filled().any(|(_, text)| text.contains(char::is_alphanumeric)))
 }
 
 /// After a space, as in `a, "b"`, the crate leaves the quotes in.

@@ -100,37 +100,54 @@ impl Sheet {
         self.id = self.id_column(&rows, id, header.number)?;
         self.columns[self.id].is_extra = true;
 
+        let is_word = |row: &&Row| {
+            self.id(row).contains(char::is_alphabetic)
+                && !self.id(row).contains(|character: char| character.is_ascii_digit() || character == '@')
+        };
+        let has_word_ids = 2 * rows.iter().filter(is_word).count() > rows.len() + 1;
         let last_student = rows.iter().rposition(|row| !self.id(row).is_empty() && row.filled().count() > 1);
         for (position, row) in rows.into_iter().enumerate() {
             let (column, label) = row.filled().next().unwrap_or_default();
-            let (id, is_first) = (self.id(&row), self.rows.is_empty());
-            let is_nobody = id.is_empty()
+            let (has_no_id, is_first) = (self.id(&row).is_empty(), self.rows.is_empty());
+            let is_nobody = has_no_id
                 || (column == self.id
                     && !label.contains(|character: char| character.is_ascii_digit() || character == '@'));
             let is_labelled = |labels: &[&str]| is_nobody && labels.contains(&folded(label).as_str());
-            let is_summary = || is_nobody && self.is_summary(&row, column, label);
-            let is_note = || {
-                last_student.is_some_and(|last| position > last)
-                    && row.filled().count() == 1
-                    && label.contains(' ')
-                    && !self.name.contains(&column)
-            };
+            let is_summary = is_nobody && self.is_summary(&row, column, label);
+            let is_note = last_student.is_some_and(|last| position > last)
+                && row.filled().count() == 1
+                && label.contains(' ')
+                && !self.name.contains(&column);
+            if has_word_ids && column == self.id && (is_summary || is_labelled(&MAXIMA) || is_labelled(&SETTINGS)) {
+                // Among user names, `max` may well be a student.
+                let is_student = label.len() <= 5 && label.bytes().all(|byte| byte.is_ascii_lowercase());
+                let taken = if is_student { "a student" } else { "a label, not a student" };
+                self.warnings.push(self.at(
+                    row.number,
+                    column,
+                    Diagnostic::warning(format!("{} is taken for {taken}", quote(label))),
+                ));
+                if is_student {
+                    self.rows.push(row);
+                    continue;
+                }
+            }
             if is_first && is_labelled(&MAXIMA) {
                 self.maxima = Some(row);
-            } else if is_note() && !is_summary() {
+            } else if is_note && !is_summary {
                 self.warnings.push(self.at(
                     row.number,
                     column,
                     Diagnostic::warning(format!("{} is taken for a note, not a student", quote(label))),
                 ));
             } else if (is_first && is_labelled(&SETTINGS))
-                || is_summary()
+                || is_summary
                 || row.cells == header.cells
                 || self.is_test_student(&row)
             {
                 continue;
             } else if is_first
-                && id.is_empty()
+                && has_no_id
                 && self.name(&row).is_empty()
                 && row.filled().all(|(_, text)| !is_figure(text))
             {

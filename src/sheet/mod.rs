@@ -159,12 +159,8 @@ impl Sheet {
     }
 
     pub(crate) fn name(&self, row: &Row) -> String {
-        let parts: Vec<&str> = self
-            .name
-            .iter()
-            .map(|&column| write::unguarded(row.text(column)))
-            .filter(|part| !part.is_empty())
-            .collect();
+        let parts: Vec<&str> =
+            self.name.iter().flat_map(|&column| write::unguarded(row.text(column)).split_whitespace()).collect();
         parts.join(" ")
     }
 

@@ -22,9 +22,11 @@ pub(super) fn is_error(text: &str) -> bool {
     text.starts_with('#') && (text.ends_with(['!', '?']) || text.starts_with("#N/")) || text.starts_with("Err:")
 }
 
-/// `7.5`, `7,5`, `1,234.5` or `1.234,5`.
+/// `7.5`, `7,5`, `1,234.5`, `1.234,5` or `7.5E+00`.
 fn number(text: &str) -> Option<Number> {
-    if text.len() > MAX_LENGTH || text.contains(['e', 'E']) || text.ends_with(',') {
+    let has_odd_exponent =
+        text.split_once(['e', 'E']).is_some_and(|(_, power)| power.len() > 3 || !power.starts_with(['+', '-']));
+    if text.len() > MAX_LENGTH || has_odd_exponent || text.ends_with(',') {
         return None;
     }
     let Some((whole, fraction)) = text.rsplit_once(['.', ',']) else { return Number::parse(text) };

@@ -94,7 +94,7 @@ fn values_aim_at_bugs() {
     let spec = Spec::load(folder.path("")).unwrap();
     let numbers =
         |input: String| input.split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect::<Vec<i64>>();
-    let lists: Vec<Vec<i64>> = (0..100).map(|seed| numbers(generated(&spec, seed, Size::Small))).collect();
+    let lists: Vec<Vec<i64>> = (0..300).map(|seed| numbers(generated(&spec, seed, Size::Small))).collect();
     let distinct = |list: &Vec<i64>| list.iter().collect::<BTreeSet<_>>().len();
     for value in [-1_000_000_000, -999_999_999, 0, 123_455, 123_456, 999_999_999, 1_000_000_000] {
         assert!(lists.concat().contains(&value), "{value}");

@@ -7,6 +7,7 @@ mod exercises;
 mod formats;
 mod generate;
 mod golden;
+mod grading;
 mod keys;
 mod manual;
 mod reference;

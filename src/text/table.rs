@@ -2,10 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::escape;
+use super::escape;
 
 /// The rows as lines, with each cell escaped. A column of nothing but numbers is aligned to the right.
-pub(super) fn aligned(rows: &[Vec<String>]) -> String {
+pub(crate) fn aligned(rows: &[Vec<String>]) -> String {
     let rows: Vec<Vec<String>> = rows.iter().map(|row| row.iter().map(escape).collect()).collect();
     let is_figure = |cell: &String| cell.bytes().all(|byte| byte.is_ascii_digit() || b"-./%".contains(&byte));
     let columns: Vec<(usize, bool)> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
