@@ -117,18 +117,19 @@ fn skip_glue(bytes: &[u8], at: usize, glue: Glue) -> Option<usize> {
 
 #[inline(always)]
 fn scan_number(bytes: &[u8], start: usize, column: &Column) -> Option<Scanned> {
-    // Looking for a sign delays every later load, so it is done only where one may be.
-    let is_negative = column.min < 0 && *bytes.get(start)? == b'-';
-    let first = start + usize::from(is_negative);
-    let (mut units, mut end) = scan_digits(bytes, first)?;
-    if (bytes[first] == b'0') & (end - first > 1) && column.kind != NumberKind::Digits {
+    // A minus sign is read as a leading zero, so that no load has to wait for it.
+    let word = word_at(bytes, start)?;
+    let is_negative = word as u8 == b'-';
+    let (mut units, mut end) = scan_digits(bytes, start, word ^ (u64::from(is_negative) * u64::from(b'-' ^ b'0')))?;
+    let (first, length) = ((word >> (8 * u32::from(is_negative))) as u8, end - start - usize::from(is_negative));
+    if length == 0 || ((first == b'0') & (length > 1) && column.kind != NumberKind::Digits) {
         return None;
     }
     let mut places = 0;
     if column.kind == NumberKind::Decimal {
         units = units.checked_mul(POWERS_OF_TEN[column.scale as usize])?;
         if *bytes.get(end)? == b'.' {
-            let (fraction, fraction_end) = scan_digits(bytes, end + 1)?;
+            let (fraction, fraction_end) = scan_digits(bytes, end + 1, word_at(bytes, end + 1)?)?;
             (places, end) = ((fraction_end - end - 1) as u32, fraction_end);
             let padding = column.scale.checked_sub(places)?;
             units = units.checked_add(fraction * POWERS_OF_TEN[padding as usize])?;
@@ -144,24 +145,22 @@ fn scan_number(bytes: &[u8], start: usize, column: &Column) -> Option<Scanned> {
     (column.min <= units && units <= column.max).then_some(Scanned { start, end, units, places })
 }
 
-/// The value and end of the digits at `at`, if there are any and they fit a word.
+/// The value and end of the digits at `at`, which begin with `first`, if there are any and they fit a word.
 #[inline(always)]
-fn scan_digits(bytes: &[u8], at: usize) -> Option<(i64, usize)> {
-    let (mut value, mut length) = eight_digits(word_at(bytes, at)?);
+fn scan_digits(bytes: &[u8], at: usize, first: u64) -> Option<(i64, usize)> {
+    let (mut value, mut length) = eight_digits(first);
     if length == 0 {
         return None;
     }
-    let mut end = at + length;
-    while length == 8 {
-        let more;
-        (more, length) = eight_digits(word_at(bytes, end)?);
-        value = value.checked_mul(POWERS_OF_TEN[length])?.checked_add(more)?;
-        end += length;
-        if end - at > 19 {
-            return None;
+    for start in [at, at + 8] {
+        if length < 8 {
+            return Some((value, start + length));
         }
+        let more;
+        (more, length) = eight_digits(word_at(bytes, start + 8)?);
+        value = value.checked_mul(POWERS_OF_TEN[length])?.checked_add(more)?;
     }
-    Some((value, end))
+    (length < 8).then_some((value, at + 16 + length))
 }
 
 /// The value of the ASCII digits that `word` begins with, and how many they are, with no branch.

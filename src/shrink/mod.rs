@@ -36,6 +36,8 @@ struct Shrinker<'a> {
     tried: HashSet<u64>,
     runs: usize,
     improvements: u64,
+    /// How many words the input had at the last search for a shorter one.
+    searched_at: Option<usize>,
 }
 
 /// The simplest input that was found to fail as the valid `input` does.
@@ -50,6 +52,7 @@ pub(crate) fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn
         tried: HashSet::new(),
         runs: 0,
         improvements: 0,
+        searched_at: None,
     };
     // Cheap rounds come first, in case time runs out.
     let rounds: [fn(&mut Shrinker<'_>); 4] = [
@@ -59,8 +62,11 @@ pub(crate) fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn
         },
         |shrinker| shrinker.cut_everywhere(usize::MAX),
         |shrinker| {
-            shrinker.cut_and_stretch();
-            shrinker.look_afresh();
+            // These look for fewer words, and plainer values give them no new lead.
+            if shrinker.searched_at.replace(words(&shrinker.input)) != Some(words(&shrinker.input)) {
+                shrinker.cut_and_stretch();
+                shrinker.look_afresh();
+            }
         },
         |shrinker| shrinker.simplify_one_by_one(),
     ];
