@@ -65,15 +65,16 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let examinations = examine_all(&judge, &suite, &arguments.programs, &students, console)?;
 
     let repeat = |student: &Student| {
-        let command = format!("gabarito judge {} {}", shell_word(&arguments.spec.spec), shell_word(&student.program));
+        // A folder would be taken for a class.
+        let file = student.only_file()?;
+        let command = format!("gabarito judge {} {}", shell_word(&arguments.spec.spec), shell_word(&file));
         let whole = arguments
             .input
             .as_ref()
             .map_or(format!("--tests {} --seed {}", arguments.tests, arguments.seed), |input| {
                 format!("--input {}", shell_word(input))
             });
-        // A folder would be taken for a class.
-        (!student.program.is_dir()).then_some((command, whole))
+        Some((command, whole))
     };
     let pages: Vec<Page<'_>> = students
         .iter()
@@ -215,11 +216,18 @@ fn as_json(page: &Page<'_>) -> serde_json::Value {
     })
 }
 
+/// The line that best sums up what a compiler said.
+fn first_error(said: &str) -> &str {
+    said.lines().find(|line| line.to_lowercase().contains("error")).or(said.lines().next()).unwrap_or_default()
+}
+
 fn as_csv(pages: &[Page<'_>], item: &str) -> Vec<u8> {
     let header = [sheet::score_columns(item), vec!["verdict".to_owned(), "reason".to_owned()]].concat();
     let row = |Page { student, examination, suite, .. }: &Page<'_>| {
-        let reason =
-            examination.counterexample.as_ref().map_or(String::new(), |found| found.failure.mismatch.reason.clone());
+        let reason = match &examination.counterexample {
+            Some(found) => found.failure.mismatch.reason.clone(),
+            None => first_error(&String::from_utf8_lossy(&examination.compiler)).to_owned(),
+        };
         vec![
             student.id.clone(),
             student.name.clone(),

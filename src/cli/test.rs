@@ -10,7 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::judge::{Examiner, Expected, Golden, Judge, Suite, Verdict};
 use crate::spec::Home;
-use crate::text::{clipped_lines, counted, escape, suggest};
+use crate::text::{clipped_lines, counted, escape, listed, suggest};
 use crate::{files, parallel};
 
 /// The folders of `submissions/`, with the verdicts that each allows. ICPC has fewer verdicts than we do.
@@ -186,7 +186,8 @@ fn check_submissions(
                 return console.line(format_args!("{}: {}", shown(program), examination.verdict));
             }
             problems += 1;
-            console.line(format_args!("{}: {}, and must be {}", shown(program), examination.verdict, allowed[0]))?;
+            let allowed = listed(allowed.iter(), "or");
+            console.line(format_args!("{}: {}, and must be {allowed}", shown(program), examination.verdict))?;
             let on_test = examination
                 .counterexample
                 .map(|found| format!("on {}, {}", escape(found.origin), found.failure.mismatch.reason));

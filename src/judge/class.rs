@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::run::files_of;
 use crate::sheet::Person;
 use crate::text::{folded, listed};
 
@@ -17,6 +18,13 @@ pub(crate) struct Student {
     entry: String,
     login: Option<String>,
     pub program: PathBuf,
+}
+
+impl Student {
+    /// The file that is the whole program, unless there are several.
+    pub(crate) fn only_file(&self) -> Option<PathBuf> {
+        <[PathBuf; 1]>::try_from(files_of(&self.program).ok()?).ok().map(|[file]| file)
+    }
 }
 
 /// One student for each of `paths` that is a file, and for each entry of those that are folders.

@@ -100,11 +100,12 @@ impl Suite {
     pub(crate) fn add_golden(&mut self, judge: &Judge<'_>) -> Result<()> {
         let cases: Vec<Golden> = Golden::all(judge.spec)?.into_iter().filter(|case| !case.must_be_invalid).collect();
         let advice = "`gabarito test` checks the golden cases, and `--accept` renews their answers";
+        let folder = if let Home::Folder(folder) = &judge.spec.home { folder } else { Path::new("") };
         let expected = |case: &Golden| {
             let faults = judge.spec.validate(&case.input[..])?.faults().to_vec();
             if !faults.is_empty() {
                 return Err(Error::new(ErrorKind::Spec, faults)
-                    .in_file(case.path.display())
+                    .in_file(folder.join(&case.path).display())
                     .note("a golden case must be valid"));
             }
             match &case.answer {

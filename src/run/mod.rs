@@ -22,6 +22,7 @@ use std::time::Duration;
 pub(crate) use language::Languages;
 pub(crate) use process::{Confinement, clean_up_on_signals};
 pub(crate) use program::{Build, Program, Trust};
+pub(crate) use sources::files_of;
 pub(crate) use toolchain::Toolchains;
 
 /// Wall time may be this many times the CPU limit.

@@ -24,7 +24,7 @@ pub(super) enum Sources {
 }
 
 /// The files of the program at `path`. A link inside a folder could lead to the answers, so none is followed.
-fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     let mut folders =
         if path.is_dir() { vec![path.to_owned()] } else { return files::open(path).map(|_| vec![path.to_owned()]) };
