@@ -8,6 +8,7 @@ mod formats;
 mod generate;
 mod golden;
 mod grading;
+mod judging;
 mod keys;
 mod manual;
 mod reference;

@@ -1,0 +1,68 @@
+//! `check`, `judge` and `test`. Most programs here are shell scripts, which need no compiler and start quickly.
+#![cfg(unix)]
+
+mod check;
+mod class;
+#[cfg(target_os = "linux")]
+mod containment;
+mod languages;
+mod showcase;
+mod spec_test;
+mod verdicts;
+
+use serde_json::Value;
+
+use crate::support::{Folder, Run};
+
+const RIGHT: &str = "read n; echo $((2 * n))";
+const WRONG_FROM_10: &str = "read n; echo $((n < 10 ? 2 * n : 0))";
+const RIGHT_IN_C: &str = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n";
+
+fn script(body: &str) -> String {
+    format!("#!/bin/sh\n{body}\n")
+}
+
+/// A folder with the spec `double`, whose answer is twice its one number, with `tables` added to its spec.toml.
+fn with_double(tables: &str) -> Folder {
+    let folder = Folder::new();
+    folder
+        .write("double/input.pest", "file = { n ~ \"\\n\" }\nn = { int }\n")
+        .write("double/spec.toml", format!("solution = \"solution.sh\"\n{tables}\n[rules]\nn.range = \"0..=1000\"\n"))
+        .write("double/solution.sh", script(RIGHT))
+        .write("double/data/1.in", "21\n")
+        .write("double/data/1.ans", "42\n");
+    folder
+}
+
+/// Whether a line of standard error is the warning that this system cannot confine programs.
+fn is_confinement_warning(line: &str) -> bool {
+    line.starts_with("warning: this system has no") || line.starts_with("warning: programs are confined only")
+}
+
+/// Like [`crate::support::session`], but the same on systems that cannot confine programs.
+fn session(folder: &Folder, commands: &[&str]) -> String {
+    let transcript = |command: &&str| {
+        let run = folder.run(command);
+        let stderr: String = run.stderr.split_inclusive('\n').filter(|line| !is_confinement_warning(line)).collect();
+        Run { stderr: stderr.trim_start().to_owned(), ..run }.transcript(command)
+    };
+    commands.iter().map(transcript).collect()
+}
+
+/// What `--format json` printed, in a run that reached its verdicts.
+#[track_caller]
+fn reports(run: &Run) -> Vec<Value> {
+    assert!(run.code < 2, "{}", run.stderr);
+    run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The reports on `programs` for the golden cases of `double`.
+#[track_caller]
+fn judged(folder: &Folder, programs: &str) -> Vec<Value> {
+    reports(&folder.run(&format!("judge double {programs} --tests 0 --format json")))
+}
+
+#[track_caller]
+fn assert_verdicts(reports: &[Value], verdicts: &[&str]) {
+    assert_eq!(reports.iter().map(|report| &report["verdict"]).collect::<Vec<_>>(), verdicts, "{reports:#?}");
+}
