@@ -50,6 +50,8 @@ pub(crate) struct Failure {
     pub stderr: Vec<u8>,
 }
 
+type FailedTest<'a> = (&'a Test, Failure);
+
 pub(crate) struct Examiner<'a> {
     judge: &'a Judge<'a>,
     suite: &'a Suite,
@@ -106,7 +108,7 @@ impl<'a> Examiner<'a> {
         Ok(Examination { verdict, results, counterexample, compiler: Vec::new() })
     }
 
-    fn run_suite(&self, program: &Program) -> Result<(Vec<Verdict>, Option<(&'a Test, Failure)>)> {
+    fn run_suite(&self, program: &Program) -> Result<(Vec<Verdict>, Option<FailedTest<'a>>)> {
         let (mut results, mut first_failure, mut time_outs) = (Vec::new(), None, 0);
         let run = |test: &Test| self.trial(program, &test.input, &test.expected);
         // `Err(None)` ends the run early with no error.

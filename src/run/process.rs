@@ -34,7 +34,7 @@ pub(crate) fn clean_up_on_signals() {
     thread::spawn(move || {
         for signal in &mut signals {
             cleanup::sweep(
-                |group| drop(system::end_group(group)),
+                |group| _ = system::end_group(group),
                 || drop(signal_hook::low_level::emulate_default_handler(signal)),
             );
         }
