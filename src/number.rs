@@ -133,6 +133,9 @@ impl Number {
         if let Some(units) = self.units(scale) {
             return units.into();
         }
+        if let Some(((top, bottom), &power)) = self.short_fraction().zip(POWERS_OF_TEN.get(scale as usize)) {
+            return (top * i128::from(power)).div_euclid(bottom).into();
+        }
         let ratio = self.ratio();
         (ratio.numer() * BigInt::from(10).pow(scale)).div_floor(ratio.denom())
     }
@@ -162,10 +165,8 @@ impl Number {
         if *divisor == Self::ZERO {
             return None;
         }
-        if let Some((a, b, _)) = self.aligned(divisor)
-            && a % b == 0
-        {
-            return Some(Self::wide(a / b, 0));
+        if let Some(((a, a_over), (b, b_over))) = self.short_fraction().zip(divisor.short_fraction()) {
+            return Some(Self::of_fraction(a * b_over, a_over * b));
         }
         Some((&*self.ratio() / &*divisor.ratio()).into())
     }
@@ -243,13 +244,39 @@ impl Number {
         }
     }
 
-    /// Integers skip the search for a common divisor, which is slow on long ones.
+    /// Its numerator and denominator, if they are short enough that sums of their products cannot overflow.
+    fn short_fraction(&self) -> Option<(i128, i128)> {
+        let (top, bottom) = match self {
+            &Self::Word { units, scale } => (units, POWERS_OF_TEN[scale as usize]),
+            Self::Big(ratio) => (ratio.numer().to_i64()?, ratio.denom().to_i64()?),
+        };
+        Some((top.into(), bottom.into()))
+    }
+
+    /// Reduces in machine words, which is many times quicker than in big integers.
+    fn of_fraction(top: i128, bottom: i128) -> Self {
+        let common = match i64::try_from(top.abs()).and_then(|top| Ok((top, i64::try_from(bottom.abs())?))) {
+            Ok((top, bottom)) => top.gcd(&bottom).into(),
+            Err(_) => top.gcd(&bottom),
+        } * bottom.signum();
+        match bottom / common {
+            1 => Self::wide(top / common, 0),
+            bottom => BigRational::new_raw((top / common).into(), bottom.into()).into(),
+        }
+    }
+
+    /// `on_short` gives the numerator over the product of the denominators. Long integers skip the
+    /// search for a common divisor, which is slow on them.
     fn big_operation(
         &self,
         other: &Self,
+        on_short: fn((i128, i128), (i128, i128)) -> i128,
         on_integers: fn(&BigInt, &BigInt) -> BigInt,
         on_fractions: fn(&BigRational, &BigRational) -> BigRational,
     ) -> Self {
+        if let Some((a, b)) = self.short_fraction().zip(other.short_fraction()) {
+            return Self::of_fraction(on_short(a, b), a.1 * b.1);
+        }
         let (a, b) = (self.ratio(), other.ratio());
         if a.is_integer() && b.is_integer() {
             Self::scaled(on_integers(a.numer(), b.numer()), 0)
@@ -257,6 +284,14 @@ impl Number {
             on_fractions(&a, &b).into()
         }
     }
+}
+
+fn cross_sum(a: (i128, i128), b: (i128, i128)) -> i128 {
+    a.0 * b.1 + b.0 * a.1
+}
+
+fn cross_difference(a: (i128, i128), b: (i128, i128)) -> i128 {
+    cross_sum(a, (-b.0, b.1))
 }
 
 impl From<BigRational> for Number {
@@ -283,7 +318,7 @@ impl Add for &Number {
     fn add(self, other: Self) -> Number {
         match self.aligned(other) {
             Some((a, b, scale)) => Number::wide(a + b, scale),
-            None => self.big_operation(other, |a, b| a + b, |a, b| a + b),
+            None => self.big_operation(other, cross_sum, |a, b| a + b, |a, b| a + b),
         }
     }
 }
@@ -293,7 +328,7 @@ impl Sub for &Number {
     fn sub(self, other: Self) -> Number {
         match self.aligned(other) {
             Some((a, b, scale)) => Number::wide(a - b, scale),
-            None => self.big_operation(other, |a, b| a - b, |a, b| a - b),
+            None => self.big_operation(other, cross_difference, |a, b| a - b, |a, b| a - b),
         }
     }
 }
@@ -305,7 +340,7 @@ impl Mul for &Number {
             (&Number::Word { units: a, scale: a_scale }, &Number::Word { units: b, scale: b_scale }) => {
                 Number::wide(i128::from(a) * i128::from(b), a_scale + b_scale)
             }
-            _ => self.big_operation(other, |a, b| a * b, |a, b| a * b),
+            _ => self.big_operation(other, |a, b| a.0 * b.0, |a, b| a * b, |a, b| a * b),
         }
     }
 }
@@ -325,6 +360,9 @@ impl Ord for Number {
     fn cmp(&self, other: &Self) -> Ordering {
         if let Some((a, b, _)) = self.aligned(other) {
             return a.cmp(&b);
+        }
+        if let Some((a, b)) = self.short_fraction().zip(other.short_fraction()) {
+            return (a.0 * b.1).cmp(&(b.0 * a.1));
         }
         let (a, b) = (self.ratio(), other.ratio());
         (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))

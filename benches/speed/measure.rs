@@ -46,7 +46,6 @@ impl Entry {
             .stdin(self.input.as_ref().map_or(Stdio::null(), |input| File::open(input).unwrap().into()))
             .stdout(output);
         let start = Instant::now();
-        #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
         let ended = self.command.spawn().unwrap().wait4().unwrap();
         assert_eq!(ended.status.code(), Some(self.code), "{} failed", self.name);
         let usage = ended.rusage;

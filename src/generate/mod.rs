@@ -12,6 +12,7 @@ mod number;
 mod rng;
 mod survey;
 mod text;
+mod window;
 mod writer;
 
 pub(crate) use flaws::Flawed;

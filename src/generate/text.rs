@@ -90,9 +90,8 @@ impl Writer<'_> {
             Kind::Class(_) => self.spell_run(node, 1)?,
             Kind::Choice(alternatives) => {
                 let fits = |alternative: &NodeId| {
-                    length.is_none_or(|length| {
-                        (|(least, most)| least <= length && length <= most)(lengths(format, *alternative))
-                    })
+                    let (least, most) = lengths(format, *alternative);
+                    length.is_none_or(|length| (least..=most).contains(&length))
                 };
                 let fitting: Vec<NodeId> = alternatives.iter().copied().filter(fits).collect();
                 let chosen = if fitting.is_empty() || self.guide.is_some() {

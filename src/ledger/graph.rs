@@ -108,9 +108,10 @@ impl Ledger<'_> {
     fn check_edge(&mut self, id: ListId, graph: &Graph, edge: &Edge) {
         let (shape, state, [from, to]) = (graph.shape, &mut self.graphs[id], edge.ends);
         let pair = if shape.directed { (from, to) } else { (from.min(to), from.max(to)) };
+        let joins_parts = (shape.connected || shape.forest) && state.components.join(from, to);
         let fault = if from == to && (shape.simple || shape.forest || shape.dag) {
             EdgeFault::Loop
-        } else if (shape.connected || shape.forest) && !state.components.join(from, to) && shape.forest {
+        } else if shape.forest && !joins_parts {
             EdgeFault::Cycle
         } else if let Some(line) =
             (shape.simple && !shape.forest).then(|| state.lines.insert(pair, edge.mark.line)).flatten()

@@ -12,9 +12,12 @@ fn number(text: &str) -> Number {
 fn any_number() -> impl Strategy<Value = (Number, BigRational)> {
     let near = |edge: i128| (-3..=3i128).prop_map(move |offset| edge + offset);
     let units = prop_oneof![near(0), -2000..2000i128, near(i64::MAX.into()), near(i64::MIN.into()), any::<i128>()];
-    (units, prop_oneof![Just(0), 0..22u32]).prop_map(|(units, scale)| {
-        (Number::scaled(units, scale), BigRational::new(units.into(), BigInt::from(10).pow(scale)))
-    })
+    (units, prop_oneof![Just(0), 0..22u32], prop_oneof![Just(1), Just(1), -9..0i64, Just(i64::MAX)]).prop_map(
+        |(units, scale, divisor)| {
+            let exact = BigRational::new(units.into(), BigInt::from(10).pow(scale) * divisor);
+            (if divisor == 1 { Number::scaled(units, scale) } else { exact.clone().into() }, exact)
+        },
+    )
 }
 
 proptest! {
@@ -39,7 +42,7 @@ proptest! {
     #[test]
     fn a_value_is_the_same_however_it_was_reached((a, _) in any_number(), (b, _) in any_number()) {
         let hasher = RandomState::new();
-        for same in [&(&a + &b) - &b, number(&a.to_string())] {
+        for same in [&(&a + &b) - &b].into_iter().chain(a.places().map(|_| number(&a.to_string()))) {
             prop_assert_eq!(hasher.hash_one(&same), hasher.hash_one(&a));
             prop_assert_eq!(same, a.clone());
         }

@@ -305,9 +305,9 @@ impl<'a> Input<'a> {
             let (mark, snippet) = (self.mark_at(self.base + at as u64), Snippet::new(&self.buffer[..=at], at..at + 1));
             self.carriage_return = Some(CarriageReturn { mark, snippet, is_before_line_feed: false });
         }
-        let Some(mut kept) = self.ended_in_carriage_return.then_some(start).or(first) else { return };
-        let mut has_pair = false;
-        for at in kept..self.buffer.len() {
+        let Some(from) = self.ended_in_carriage_return.then_some(start).or(first) else { return };
+        let (mut kept, mut has_pair) = (from, false);
+        for at in from..self.buffer.len() {
             let byte = self.buffer[at];
             let completes_pair = std::mem::replace(&mut self.ended_in_carriage_return, byte == b'\r') && byte == b'\n';
             self.buffer[kept] = if byte == b'\r' { b'\n' } else { byte };

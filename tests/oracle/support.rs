@@ -32,10 +32,14 @@ pub fn has_tool(name: &str) -> bool {
     let is_installed = cfg!(unix) && std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
     if !is_installed {
         assert!(std::env::var_os("CI").is_none(), "CI needs {name}");
-        // Straight to the stream, since the test harness would hide `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: part of this test needs {name}").unwrap();
+        say_skipped(&format!("part of this test needs {name}"));
     }
     is_installed
+}
+
+/// Straight to the stream, since the test harness would hide `eprintln!`.
+pub fn say_skipped(reason: &str) {
+    std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
 }
 
 /// What `folder` holds, by name.

@@ -1,6 +1,6 @@
 //! What a program cannot do, tried on files and a listener that each test makes for itself.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::net::TcpListener;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
@@ -9,14 +9,14 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use super::{RIGHT, RIGHT_IN_C, assert_verdicts, is_confinement_warning, judged, reports, script, with_double};
-use crate::support::{Folder, Run, entries, has_tool};
+use crate::support::{Folder, Run, entries, has_tool, say_skipped};
 
 /// `double`, unless this system cannot confine programs.
 fn confining(tables: &str) -> Option<Folder> {
     let folder = with_double(tables);
     let run = folder.write("right", script(RIGHT)).run("judge double right --tests 0");
     if let Some(warning) = run.stderr.lines().find(|line| is_confinement_warning(line)) {
-        writeln!(std::io::stderr(), "skipped: {warning}").unwrap();
+        say_skipped(warning);
         return None;
     }
     Some(folder)
