@@ -1,6 +1,6 @@
 //! Finds the lists whose steps are simple enough to read in one tight loop.
 
-use super::{Class, Format, Kind, List, NodeId, NumberKind, TotalId, UseId, Variable};
+use super::{Class, Format, Formula, Kind, List, NodeId, Nodes, NumberKind, TotalId, UseId, Variable};
 use crate::expr::Total;
 
 /// The most numbers that one fused step holds.
@@ -21,6 +21,8 @@ pub(crate) struct Row {
     pub ends_line: bool,
     /// Where the item's rule starts within `before`, if it is more than a number and is watched.
     pub watched_item: Option<usize>,
+    /// The two fields that are the ends of an edge, if the graph is all that watches the row.
+    pub plain_edge: Option<[usize; 2]>,
 }
 
 #[derive(Debug)]
@@ -75,7 +77,32 @@ pub(super) fn fuse(format: &mut Format) {
 fn row(format: &Format, list: &List) -> Option<Row> {
     let mut fuser = Fuser { format, list, row: Row::default() };
     list.steps[1].iter().try_for_each(|&node| fuser.add(node))?;
+    fuser.row.plain_edge = plain_edge(format, list, &fuser.row);
     Some(fuser.row).filter(|row| !row.fields.is_empty())
+}
+
+fn plain_edge(format: &Format, list: &List, row: &Row) -> Option<[usize; 2]> {
+    let (graph, item) =
+        (list.graph.as_ref().filter(|graph| matches!(graph.nodes, Nodes::Range(_)))?, &format.uses[list.item]);
+    let is_quiet = |id: UseId| {
+        format.uses[id].feeds.is_empty()
+            && format.uses[id].pools.is_empty()
+            && format.uses[id].checks.len() == usize::from(id == list.item)
+    };
+    let is_plain = format.uses_within(item.node).all(is_quiet)
+        && list.recalled.is_empty()
+        && row.fields.iter().all(|field| !field.has_moving_bounds);
+    let field_of = |end: &Formula| {
+        let is_end = |&rule: &UseId| {
+            format.uses[rule].rule.map(Variable::Latest).as_ref() == end.value.variable()
+                && end.value.variable().is_some()
+        };
+        row.fields
+            .iter()
+            .rposition(|field| field.rules.iter().any(is_end))
+            .filter(|&field| row.fields[field].kind == NumberKind::Int)
+    };
+    Some([field_of(&graph.ends[0])?, field_of(&graph.ends[1])?]).filter(|_| is_plain)
 }
 
 struct Fuser<'a> {

@@ -85,7 +85,23 @@ impl Ledger<'_> {
             return;
         };
         let edge = Edge { ends: [from, to], item: self.items(id), mark: reading.mark, end: reading.end };
-        let Some(batch) = &mut self.graphs[id].batch else { return self.check_edge(id, graph, &edge) };
+        if self.graphs[id].batch.is_some() { self.add_to_batch(id, edge) } else { self.check_edge(id, graph, &edge) }
+    }
+
+    /// Takes a whole item that is nothing but an edge into the batch, unless an end is no node.
+    #[inline]
+    pub(crate) fn add_plain_edge(&mut self, id: ListId, ends: [i64; 2], mark: Mark, end: u64) -> bool {
+        let is_node =
+            |&(first, count): &(i64, u64)| ends.iter().all(|&end| end >= first && end.abs_diff(first) < count);
+        let Some((first, _)) = self.graphs[id].nodes.filter(is_node) else { return false };
+        self.skip_items(id, 1);
+        self.add_to_batch(id, Edge { ends: ends.map(|end| end.abs_diff(first)), item: self.items(id), mark, end });
+        true
+    }
+
+    #[inline]
+    fn add_to_batch(&mut self, id: ListId, edge: Edge) {
+        let Some(batch) = &mut self.graphs[id].batch else { return };
         batch.push(edge);
         if batch.len() == BATCH {
             self.end_batch(id);
@@ -128,22 +144,7 @@ impl Ledger<'_> {
     }
 
     /// The number of the node that `end` names.
-    #[inline]
     fn node_at(&mut self, id: ListId, graph: &Graph, end: &Formula, reading: &Reading) -> Option<u64> {
-        let (first, count) = self.graphs[id].nodes?;
-        // Nearly always the end is a plain number that was just read.
-        if let (Nodes::Range(_), Some(&Variable::Latest(rule))) = (&graph.nodes, end.value.variable())
-            && let Some(&Number::Word { units, scale: 0 }) = self.latest[rule].0.number()
-            && units >= first
-            && units.abs_diff(first) < count
-        {
-            return Some(units.abs_diff(first));
-        }
-        self.any_node_at(id, graph, end, reading)
-    }
-
-    #[inline(never)]
-    fn any_node_at(&mut self, id: ListId, graph: &Graph, end: &Formula, reading: &Reading) -> Option<u64> {
         let (first, count) = self.graphs[id].nodes?;
         let item = self.format.uses[self.format.lists[id].item].node;
         let outcome = end.value.value(self);

@@ -23,7 +23,7 @@ impl Components {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn root(&mut self, node: u64) -> usize {
         let mut place = match &mut self.places {
             None => node as usize,

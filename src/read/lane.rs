@@ -122,7 +122,9 @@ impl Reader<'_> {
     fn run_watched_rows(&mut self, id: ListId, row: &Row, columns: &[Column], room: u64) -> Flow {
         let item = self.format.lists[id].item;
         let mut numbers = Vec::with_capacity(columns.len());
-        for _ in 0..room {
+        // The last row goes the long way, so that its values are there for later keys to read.
+        let plain_edge = row.plain_edge.filter(|_| self.ledger.quota(id).min == self.ledger.quota(id).max);
+        for left in (1..=room).rev() {
             numbers.clear();
             let start = self.input.mark();
             let Some(length) =
@@ -140,6 +142,12 @@ impl Reader<'_> {
                 line: start.line,
                 column: start.column + at as u64,
             };
+            if let Some((ends, at)) = plain_edge.zip(row.watched_item).filter(|_| left > 1)
+                && self.ledger.add_plain_edge(id, ends.map(|end| numbers[end].units), mark_at(at), self.input.offset())
+            {
+                self.report_breaches()?;
+                continue;
+            }
             self.ledger.begin_item(id);
             self.ledger.enter(item);
             for ((field, column), number) in

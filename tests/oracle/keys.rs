@@ -225,6 +225,23 @@ fn a_cycle_is_reported_at_the_edge_that_closes_it() {
 }
 
 #[test]
+fn a_counted_graph_is_checked_alike_on_the_fast_path() {
+    let rules = r#"edge = { count = "300", graph = { nodes = "1..=301", ends = ["a", "b"], is = ["tree"] } }
+                   file = { assert = "b == 301" }"#;
+    let path: String = (1..=300).map(|node| format!("{node} {}/", node + 1)).collect();
+    let cases: [(&str, &[&str]); 4] = [
+        (&path, &[]),
+        (
+            &path.replace("/200 201/", "/200 7/"),
+            &["200:1 the edge between 200 and 7 closes a cycle, and the graph must be a tree"],
+        ),
+        (&path.replace("/200 201/", "/200 302/"), &["200:5 `b` is 302, which is not a node"]),
+        (&path.replace("/300 301/", "/301 300/"), &["300:5 `file` breaks its assert: `b == 301` does not hold"]),
+    ];
+    check(r#"file = { edge* ~ "end of the edges"? } edge = { a ~ " " ~ b ~ "\n" }"#, rules, &cases);
+}
+
+#[test]
 fn text_is_measured_in_characters_and_may_be_any_length() {
     let grammar = r#"file = { line ~ "\n" ~ w ~ "\n" } line = { (!"\n" ~ ANY)* }"#;
     check(
