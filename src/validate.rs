@@ -9,7 +9,7 @@ use crate::ledger::Coverage;
 use crate::mend::{Replay, forgiving};
 use crate::read::{self, Task};
 use crate::run::Ending;
-use crate::spec::{ICPC_ACCEPTED, Spec};
+use crate::spec::{ICPC_ACCEPTED, OwnProgram, Spec};
 use crate::text::clipped_lines;
 
 /// What [`Spec::validate`] found.
@@ -37,11 +37,7 @@ impl Spec {
     ///
     /// If the spec has a `validator`, this runs that program on an input that is otherwise valid.
     pub fn validate(&self, input: impl Read) -> Result<Report, Error> {
-        let mut input = Replay::of_stream(input);
-        if self.manifest.validator.is_none() {
-            input.read_only_once();
-        }
-        match self.require_valid(&mut input, false) {
+        match self.require_valid_once(Replay::of_stream(input), false) {
             Err(error) if error.kind() == ErrorKind::InvalidInput => {
                 Ok(Report { faults: error.diagnostics().to_vec() })
             }
@@ -49,13 +45,21 @@ impl Spec {
         }
     }
 
+    /// For an input that nobody reads afterwards, so that only a validator needs a copy of it.
+    pub(crate) fn require_valid_once(&self, mut input: Replay<'_>, wants_coverage: bool) -> Result<Coverage> {
+        if self.manifest.validator.is_none() {
+            input.read_only_once();
+        }
+        self.require_valid(&mut input, wants_coverage)
+    }
+
     /// Like `validate`, but faults are an error.
     pub(crate) fn require_valid(&self, input: &mut Replay<'_>, wants_coverage: bool) -> Result<Coverage> {
         let outcome = read::read(self.format(), input, Task { wants_coverage, ..Task::default() })?;
         require_none(outcome.faults)?;
-        if self.manifest.validator.is_some() {
+        if let Some(validator) = &self.manifest.validator {
             input.rewind()?;
-            self.ask_validator(input)?;
+            self.ask_validator(validator, input)?;
         }
         Ok(outcome.coverage)
     }
@@ -72,8 +76,7 @@ impl Spec {
     }
 
     /// As in ICPC packages, any exit code but 42 rejects the input, so a failed `assert` does too.
-    pub(crate) fn ask_validator(&self, input: impl Read) -> Result<()> {
-        let Some(validator) = &self.manifest.validator else { return Ok(()) };
+    fn ask_validator(&self, validator: &OwnProgram, input: impl Read) -> Result<()> {
         let scratch = Scratch::new()?;
         let run = validator.run(self, &scratch.store("input", input)?, &[])?;
         let said = [run.stdout.trim_ascii(), b"\n", run.stderr.trim_ascii()].concat();

@@ -13,7 +13,7 @@ use crate::judge::{self, Examination, Examiner, Golden, Judge, Student, Suite, V
 use crate::parallel;
 use crate::run::Confinement;
 use crate::sheet::{self, Sheet};
-use crate::spec::{Home, Spec};
+use crate::spec::Spec;
 use crate::text::{escape, quote, shell_word};
 
 pub(super) const DEFAULT_TESTS: u64 = 200;
@@ -99,7 +99,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
 }
 
 fn own_folder(spec: &Spec) -> Result<&Path> {
-    let Home::Folder(folder) = &spec.home else {
+    let Some(folder) = spec.folder() else {
         let advice = format!(
             "`gabarito new DIR --from {}` makes a copy that keeps the built-in solver; judge with that",
             spec.name()

@@ -9,7 +9,6 @@ use super::{Console, SpecArgument, Status};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::judge::{Examiner, Expected, Golden, Judge, Suite, Verdict};
-use crate::spec::Home;
 use crate::text::{clipped_lines, counted, escape, listed, suggest};
 use crate::{files, parallel};
 
@@ -44,9 +43,8 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
-    let folder = if let Home::Folder(folder) = &spec.home { folder.clone() } else { PathBuf::from(spec.name()) };
-    let submissions =
-        if matches!(spec.home, Home::Folder(_)) { submissions(&folder.join("submissions"))? } else { Vec::new() };
+    let folder = spec.folder().unwrap_or(Path::new(spec.name()));
+    let submissions = if spec.folder().is_some() { submissions(&folder.join("submissions"))? } else { Vec::new() };
     let (judge, cases) = (Judge::new(&spec), Golden::all(&spec)?);
     if cases.is_empty() && submissions.is_empty() {
         return Err(Error::usage(Diagnostic::error(format!(

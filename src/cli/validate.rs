@@ -135,10 +135,7 @@ fn examine(spec: &Spec, path: &Path, arguments: &Arguments) -> Result<Finding> {
             Ok(coverage)
         })
     } else {
-        if spec.manifest.validator.is_none() {
-            input.read_only_once();
-        }
-        spec.require_valid(&mut input, arguments.coverage).map(|coverage| (coverage, false))
+        spec.require_valid_once(input, arguments.coverage).map(|coverage| (coverage, false))
     };
     match outcome {
         Ok((coverage, is_fixed)) => Ok(Finding { faults: Vec::new(), is_fixed, coverage }),

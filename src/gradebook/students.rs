@@ -24,7 +24,7 @@ impl<'a> Binder<'a> {
                 let number = Some(id.trim_start_matches('0')).filter(|_| id.bytes().all(|byte| byte.is_ascii_digit()));
                 // A spreadsheet drops the leading zeros of an id that it takes for a number.
                 let is_free = |&student: &usize| {
-                    students[student][position].is_none() && !own_ids.contains(self.identity(&students[student]).0)
+                    students[student][position].is_none() && !own_ids.contains(self.id(&students[student]))
                 };
                 let by_value = number
                     .filter(|_| !by_id.contains_key(id))
@@ -61,7 +61,7 @@ impl<'a> Binder<'a> {
         }
         for (position, sheet) in sheets.iter().enumerate() {
             let absent: Vec<&str> =
-                students.iter().filter(|rows| rows[position].is_none()).map(|rows| self.identity(rows).0).collect();
+                students.iter().filter(|rows| rows[position].is_none()).map(|rows| self.id(rows)).collect();
             if !absent.is_empty() {
                 let warning = Diagnostic::warning(format!(
                     "{} lacks {} of the other sheets: {}",
@@ -75,11 +75,16 @@ impl<'a> Binder<'a> {
         students
     }
 
-    /// The longest spelling of the id, which has its leading zeros, and the first name that a sheet gives.
-    fn identity(&self, rows: &[Option<&'a Row>]) -> (&'a str, String) {
-        let present = || self.sheets.iter().zip(rows).filter_map(|(sheet, row)| Some((sheet, (*row)?)));
-        let id = present().map(|(sheet, row)| sheet.id(row)).max_by_key(|id| id.len()).unwrap_or_default();
-        (id, present().map(|(sheet, row)| sheet.name(row)).find(|name| !name.is_empty()).unwrap_or_default())
+    /// The longest spelling of the id, which has its leading zeros.
+    fn id(&self, rows: &[Option<&'a Row>]) -> &'a str {
+        let spellings = self.sheets.iter().zip(rows).filter_map(|(sheet, row)| Some(sheet.id((*row)?)));
+        spellings.max_by_key(|id| id.len()).unwrap_or_default()
+    }
+
+    /// The first name that a sheet gives.
+    fn name(&self, rows: &[Option<&Row>]) -> String {
+        let mut names = self.sheets.iter().zip(rows).filter_map(|(sheet, row)| Some(sheet.name((*row)?)));
+        names.find(|name| !name.is_empty()).unwrap_or_default()
     }
 
     fn score(&mut self, rows: &[Option<&Row>], (sheet, column): Place, max: Option<&Number>) -> Score {
@@ -129,8 +134,13 @@ impl<'a> Binder<'a> {
         let points = |score: Score| if let Score::Points(points) = score { Some(points) } else { None };
         let resit = resit.and_then(|(place, max)| points(self.score(rows, place, Some(max))));
         let absences = absences.and_then(|place| points(self.score(rows, place, None))).unwrap_or(Number::ZERO);
-        let (id, name) = self.identity(rows);
-        self.faults.is_empty().then(|| Student { id: id.to_owned(), name, scores, resit, absences })
+        self.faults.is_empty().then(|| Student {
+            id: self.id(rows).to_owned(),
+            name: self.name(rows),
+            scores,
+            resit,
+            absences,
+        })
     }
 
     pub(super) fn warn_of_empty_columns(&mut self, items: &[Vec<Item>], students: &[Student]) {

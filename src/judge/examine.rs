@@ -10,7 +10,7 @@ use crate::cleanup::Scratch;
 use crate::error::{Error, ErrorKind, Result};
 use crate::run::{Build, Ending, Program, Trust};
 use crate::shrink::{Oracle, shrink};
-use crate::spec::{Home, Solution};
+use crate::spec::Solution;
 use crate::{files, parallel};
 
 /// After this many time-outs, the remaining tests count as failed.
@@ -65,7 +65,7 @@ impl<'a> Examiner<'a> {
     /// For the `programs` at these paths, each of which is kept from the others.
     pub(crate) fn new(judge: &'a Judge<'a>, suite: &'a Suite, programs: &[PathBuf], is_parallel: bool) -> Self {
         let manifest = &judge.spec.manifest;
-        let home = if let Home::Folder(folder) = &judge.spec.home { Some(folder.join(".")) } else { None };
+        let home = judge.spec.folder().map(|folder| folder.join("."));
         let solution =
             if let Some(Solution::Program(solution)) = &manifest.solution { Some(&**solution) } else { None };
         let own = solution

@@ -100,7 +100,7 @@ impl Suite {
     pub(crate) fn add_golden(&mut self, judge: &Judge<'_>) -> Result<()> {
         let cases: Vec<Golden> = Golden::all(judge.spec)?.into_iter().filter(|case| !case.must_be_invalid).collect();
         let advice = "`gabarito test` checks the golden cases, and `--accept` renews their answers";
-        let folder = if let Home::Folder(folder) = &judge.spec.home { folder } else { Path::new("") };
+        let folder = judge.spec.folder().unwrap_or(Path::new(""));
         let expected = |case: &Golden| {
             let faults = judge.spec.validate(&case.input[..])?.faults().to_vec();
             if !faults.is_empty() {

@@ -166,7 +166,7 @@ impl Sheet {
         }
     }
 
-    /// A row with no id has a summary's word in its label. One whose label is its id has nothing but such words.
+    /// Whether a short label has a summary's word in it. In the ids' column, it must have no name beside it.
     fn is_summary(&self, row: &Row, column: usize, label: &str) -> bool {
         let words: Vec<String> = label.split([' ', '_', '-']).map(folded).collect();
         let has_other_name = column == self.id

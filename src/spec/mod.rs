@@ -76,6 +76,11 @@ impl Spec {
         self.manifest.title.as_deref()
     }
 
+    /// Where its files are, unless it is a built-in.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        if let Home::Folder(folder) = &self.home { Some(folder) } else { None }
+    }
+
     pub(crate) fn format(&self) -> &Format {
         &self.manifest.format
     }
