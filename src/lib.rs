@@ -13,42 +13,32 @@
 //! # Ok::<(), gabarito::Error>(())
 //! ```
 
-mod cleanup;
+// A folder imports only from those above it here, and the three of one group not from each other.
+mod support;
+
+mod spec;
+
+mod input;
+
+mod exercise;
+mod run;
+mod testgen;
+
+mod engine;
+
+mod judge;
+
+mod grading;
+
 #[doc(hidden)]
 pub mod cli;
-mod config;
-mod diagnostic;
-mod error;
-mod exercise;
-mod expr;
-mod files;
-mod format;
-mod generate;
-mod gradebook;
-mod judge;
-mod ledger;
-mod marking;
-mod mend;
-mod number;
-mod parallel;
-mod read;
-mod run;
-mod sheet;
-mod shrink;
-mod solve;
-mod spec;
-#[cfg(feature = "proptest")]
-mod strategy;
-mod text;
-mod validate;
 
-pub use diagnostic::Diagnostic;
-pub use error::{Error, ErrorKind};
-pub use generate::Size;
-pub use spec::Spec;
+pub use engine::{Report, Spec};
+pub use support::diagnostic::Diagnostic;
+pub use support::error::{Error, ErrorKind};
+pub use testgen::generate::Size;
 #[cfg(feature = "proptest")]
-pub use strategy::{InputTree, Inputs};
-pub use validate::Report;
+pub use testgen::strategy::{InputTree, Inputs};
 
 /// `cases` cases from a fixed seed, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` say otherwise.
 #[cfg(test)]

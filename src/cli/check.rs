@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::{Console, SpecArgument, Status, about, is_stdin, open_input, read_all};
-use crate::cleanup::Scratch;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, ErrorKind, Result};
-use crate::files;
 use crate::judge::{Expected, Judge, Mismatch};
 use crate::spec::Solution;
+use crate::support::cleanup::Scratch;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::files;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -64,7 +64,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
 /// An answer file, with what a built-in solver accepts besides, if the two agree.
 fn given_answer(judge: &Judge<'_>, file: &Path, input: &[u8], output: Vec<u8>) -> Result<Expected> {
     let mut variants = Vec::new();
-    if matches!(judge.spec.manifest.solution, Some(Solution::BuiltIn(_))) {
+    if matches!(judge.spec.manifest().solution, Some(Solution::BuiltIn(_))) {
         let own = judge.expected(input)?;
         if judge.check(file, &own, &output)?.is_none() {
             variants = [&own.variants[..], std::slice::from_ref(&own.output)].concat();

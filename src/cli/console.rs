@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
-use crate::error::{Attempt, Result};
-use crate::text::{escape_lines, is_invisible};
+use crate::support::error::{Attempt, Result};
+use crate::support::text::{escape_lines, is_invisible};
 
 pub(super) struct Console {
     out: BufWriter<Stdout>,

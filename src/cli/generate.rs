@@ -4,13 +4,14 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use super::{Console, SpecArgument, Status};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
+use crate::engine::Spec;
 use crate::exercise::Wanted;
-use crate::files::{self, Batch};
-use crate::generate::{Flawed, Generator, Rng, Size};
-use crate::parallel;
-use crate::text::{counted, escape, listed};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, Batch};
+use crate::support::parallel;
+use crate::support::text::{counted, escape, listed};
+use crate::testgen::generate::{Flawed, Generator, Rng, Size};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -45,7 +46,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         return Err(Error::usage(Diagnostic::error("more than one input needs a folder: add `--out DIR`")));
     }
     let spec = arguments.spec.load(console)?;
-    let generator = Generator::new(&spec);
+    let generator = spec.generator();
     let seed = arguments.seed.unwrap_or_else(|| {
         let seed = RandomState::new().hash_one(()) % 1_000_000_000;
         console.tell(format_args!("seed: {seed}"));
@@ -55,21 +56,27 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     if arguments.invalid {
         invalid(&generator, seed, arguments, console)
     } else {
-        valid(&generator, seed, arguments, console)
+        valid(&spec, &generator, seed, arguments, console)
     }?;
     Ok(Status::Fine)
 }
 
-fn valid(generator: &Generator<'_>, seed: u64, arguments: &Arguments, console: &mut Console) -> Result<()> {
+fn valid(
+    spec: &Spec,
+    generator: &Generator<'_>,
+    seed: u64,
+    arguments: &Arguments,
+    console: &mut Console,
+) -> Result<()> {
     let size = match arguments.size {
         SizeName::Min => Size::Min,
         SizeName::Small => Size::Small,
         SizeName::Max => Size::Max,
     };
-    let (spec, count) = (generator.spec, arguments.count.unwrap_or(1));
+    let count = arguments.count.unwrap_or(1);
     let make = |&position: &u64| {
         let generated = generator.generate(Rng::new(seed, position), size.into())?;
-        let has_answer = arguments.out.is_some() && spec.manifest.solution.is_some();
+        let has_answer = arguments.out.is_some() && spec.manifest().solution.is_some();
         let answer = has_answer.then(|| spec.answer_valid(&mut &generated.input[..], Wanted::Output)).transpose()?;
         Ok((generated, answer))
     };

@@ -6,12 +6,12 @@ use serde_json::{Map, Value};
 
 use super::results::{Out, percentage, read_sheet, warn, without_empty_columns};
 use super::{Console, Format, Status, shown};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, ErrorKind, Result};
-use crate::files::Batch;
-use crate::gradebook::{Course, Policy, Report, Student, explain, starting_policy};
-use crate::sheet::{self, Sheet, require_none};
-use crate::text::{aligned, quote, suggest};
+use crate::grading::gradebook::{Course, Policy, Report, Student, explain, starting_policy};
+use crate::grading::sheet::{self, Sheet, require_none};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::files::Batch;
+use crate::support::text::{aligned, quote, suggest};
 
 const BAR_WIDTH: usize = 40;
 

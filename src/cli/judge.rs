@@ -6,15 +6,15 @@ use serde_json::json;
 
 use super::verdicts::{self, Page};
 use super::{Console, Format, SpecArgument, Status, about, open_input, shown};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::files::Batch;
+use crate::engine::Spec;
+use crate::grading::sheet::{self, Sheet};
 use crate::judge::{self, Examination, Examiner, Golden, Judge, Student, Suite, Verdict};
-use crate::parallel;
 use crate::run::Confinement;
-use crate::sheet::{self, Sheet};
-use crate::spec::Spec;
-use crate::text::{escape, quote, shell_word};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
+use crate::support::files::Batch;
+use crate::support::parallel;
+use crate::support::text::{escape, quote, shell_word};
 
 pub(super) const DEFAULT_TESTS: u64 = 200;
 pub(super) const DEFAULT_SEED: u64 = 1;
@@ -118,7 +118,7 @@ fn suite(judge: &Judge<'_>, arguments: &Arguments, console: &mut Console) -> Res
     }
     suite.add_golden(judge)?;
     if suite.tests.is_empty() {
-        judge.spec.solution()?;
+        judge.spec.require_solver()?;
     }
     add_generated(&mut suite, judge, arguments.tests, arguments.seed, console)?;
     if suite.tests.is_empty() {

@@ -7,13 +7,13 @@ use serde_json::json;
 
 use super::results::{Out, percentage, read_sheet, warn, without_empty_columns};
 use super::{Console, Format, Status, shown};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
 use crate::exercise::THRESHOLD;
-use crate::marking::{Doubt, Key, Marked, Paper, Papers, Question, Spread};
-use crate::number::Number;
-use crate::sheet;
-use crate::text::{aligned, listed};
+use crate::grading::marking::{Doubt, Key, Marked, Paper, Papers, Question, Spread};
+use crate::grading::sheet;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::Result;
+use crate::support::number::Number;
+use crate::support::text::{aligned, listed};
 
 const COUNTS: [&str; 4] = ["right", "wrong", "blank", "double"];
 

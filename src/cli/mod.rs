@@ -22,13 +22,15 @@ use std::{panic, thread};
 use clap::{Parser, Subcommand};
 use console::Console;
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Attempt, Error, ErrorKind, Result};
-use crate::files;
-use crate::mend::Replay;
-use crate::sheet::WORKBOOK_THREAD;
-use crate::spec::{BuiltIn, MANIFEST, Spec};
-use crate::text::{escape_lines, nearest, quote};
+use crate::engine::Spec;
+use crate::exercise::BuiltIn;
+use crate::grading::sheet::WORKBOOK_THREAD;
+use crate::input::Replay;
+use crate::spec::MANIFEST;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Attempt, Error, ErrorKind, Result};
+use crate::support::files;
+use crate::support::text::{escape_lines, nearest, quote};
 
 /// Validate inputs, generate tests and judge programs, from one description of an exercise
 #[derive(Parser)]

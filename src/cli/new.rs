@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Console, Status, load_spec};
-use crate::error::Result;
-use crate::spec::{self, Spec};
-use crate::text::{counted, escape, shell_word};
+use crate::engine::Spec;
+use crate::spec;
+use crate::support::error::Result;
+use crate::support::text::{counted, escape, shell_word};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -18,7 +19,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let model = arguments.from.as_ref().map(|path| load_spec(path, console)).transpose()?;
-    let files = spec::create(&arguments.dir, model.as_ref())?;
+    let files = spec::create(&arguments.dir, model.as_ref().map(|model| &*model.package))?;
     let spec = Spec::load(&arguments.dir)?;
     let format = spec.format();
     console.line(format_args!(

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{Console, is_stdin, open_input, shown};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, ErrorKind, Result};
-use crate::text::{counted, escape};
-use crate::{files, sheet};
+use crate::grading::sheet;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::files;
+use crate::support::text::{counted, escape};
 
 const MAX_WARNINGS: usize = 100;
 

@@ -1,9 +1,10 @@
 //! `list` and `show`.
 
 use super::{Console, SpecArgument, Status};
-use crate::error::Result;
-use crate::spec::{BuiltIn, Spec};
-use crate::text::{aligned, escape, escape_lines};
+use crate::engine::Spec;
+use crate::exercise::BuiltIn;
+use crate::support::error::Result;
+use crate::support::text::{aligned, escape, escape_lines};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -21,7 +22,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let spec = arguments.spec.load(console)?;
     let shown = |text: &str| escape_lines(text.trim_end().replace('\t', "    "));
     let heading = format!("# {}", escape(spec.title().unwrap_or(spec.name())));
-    console.line(spec.statement()?.as_deref().map_or(heading, shown))?;
+    console.line(spec.package.statement()?.as_deref().map_or(heading, shown))?;
     console.line(format_args!("\n## Grammar\n\n```pest\n{}\n```", shown(&spec.format().grammar.text)))?;
     console.line(format_args!("\n## spec.toml\n\n```toml\n{}\n```", shown(&spec.format().manifest.text)))?;
     Ok(Status::Fine)

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Console, SpecArgument, Status, about, open_input};
-use crate::error::Result;
 use crate::exercise::Wanted;
+use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -6,11 +6,11 @@ use similar::TextDiff;
 
 use super::judge::{DEFAULT_SEED, DEFAULT_TESTS, add_generated, warn_if_unconfined};
 use super::{Console, SpecArgument, Status};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
 use crate::judge::{Examiner, Expected, Golden, Judge, Suite, Verdict};
-use crate::text::{clipped_lines, counted, escape, listed, suggest};
-use crate::{files, parallel};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
+use crate::support::text::{clipped_lines, counted, escape, listed, suggest};
+use crate::support::{files, parallel};
 
 /// The folders of `submissions/`, with the verdicts that each allows. ICPC has fewer verdicts than we do.
 const FOLDERS: [(&str, &[Verdict]); 9] = {

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{Console, SpecArgument, Status, is_stdin, open_input, shown};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Attempt, Error, ErrorKind, Result};
-use crate::files::{self, PendingFile};
-use crate::ledger::{Bound, Coverage};
-use crate::mend::forgiving;
-use crate::number::Number;
-use crate::parallel;
-use crate::read::MAX_FAULTS;
-use crate::spec::Spec;
-use crate::text::{aligned, brief, counted, escape};
+use crate::engine::Spec;
+use crate::input::constraints::{Bound, Coverage};
+use crate::input::fix::{Form, forgiving};
+use crate::input::read::{MAX_FAULTS, Task};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Attempt, Error, ErrorKind, Result};
+use crate::support::files::{self, PendingFile};
+use crate::support::number::Number;
+use crate::support::parallel;
+use crate::support::text::{aligned, brief, counted, escape};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -121,21 +121,20 @@ fn inputs(paths: &[PathBuf], is_fixing: bool) -> Result<Vec<PathBuf>> {
 
 fn examine(spec: &Spec, path: &Path, arguments: &Arguments) -> Result<Finding> {
     let mut input = open_input(path)?;
+    let task = || Task { wants_coverage: arguments.coverage, ..Task::default() };
     let outcome = if arguments.fix {
-        let mut is_mended_form = false;
-        forgiving(spec.format(), &mut input, |input| {
-            let is_mended_form = std::mem::replace(&mut is_mended_form, true);
-            let coverage = spec.require_valid(input, arguments.coverage)?;
-            if is_mended_form {
+        forgiving(spec.format(), &mut input, |input, form| {
+            let coverage = spec.require_valid(input, task())?.coverage;
+            if form == Form::Fixed {
                 let mut pending = PendingFile::new(path)?;
                 input.rewind()?;
                 io::copy(input, pending.file()).trying_to(format_args!("write {}", path.display()))?;
                 pending.commit()?;
             }
-            Ok(coverage)
+            Ok((coverage, form == Form::Fixed))
         })
     } else {
-        spec.require_valid_once(input, arguments.coverage).map(|coverage| (coverage, false))
+        spec.require_valid_once(input, task()).map(|outcome| (outcome.coverage, false))
     };
     match outcome {
         Ok((coverage, is_fixed)) => Ok(Finding { faults: Vec::new(), is_fixed, coverage }),

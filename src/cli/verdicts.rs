@@ -1,8 +1,8 @@
 //! What `judge` tells people: of one program, of a class, and to each student.
 
+use crate::engine::Spec;
 use crate::judge::{Counterexample, Examination, Student, Suite, Verdict};
-use crate::spec::Spec;
-use crate::text::{aligned, clipped_lines, counted, escape, is_invisible, listed};
+use crate::support::text::{aligned, clipped_lines, counted, escape, is_invisible, listed};
 
 /// How many lines of an input or an output are shown.
 const LINES: usize = 24;

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Exercise, Grade, addition, decimal, ranked, sum, write_lines};
-use crate::text::listed;
+use crate::support::text::listed;
 
 const ASSIGNMENTS: usize = 9;
 /// The two lowest are dropped.

@@ -9,10 +9,11 @@ use std::io::Read;
 
 pub(crate) use optical_mark::{Gray, LETTERS, Question, THRESHOLD};
 
-use crate::error::Result;
-use crate::format::Format;
-use crate::read::{self, Records, Task};
-use crate::validate::require_none;
+use crate::input::read::{self, Records, Task};
+use crate::input::require_none;
+use crate::spec::format::Format;
+use crate::spec::{Embedded, embed};
+use crate::support::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wanted {
@@ -41,12 +42,37 @@ trait Exercise: Sized {
     fn explain(&self, position: usize) -> Vec<String>;
 }
 
-/// Reads `input` strictly with `format`, which is that of the built-in `name`.
-pub(crate) fn run(name: &str, format: &Format, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
-    match name {
-        "final-grade" => render::<final_grade::Class>(format, input, wanted),
-        "optical-mark" => render::<optical_mark::Sheet>(format, input, wanted),
-        _ => render::<resit::Cases>(format, input, wanted),
+/// An exercise that ships with its solver.
+#[derive(Debug)]
+pub(crate) struct BuiltIn {
+    pub files: Embedded,
+    answer: fn(&Format, &mut dyn Read, Wanted) -> Result<Vec<u8>>,
+}
+
+static BUILT_INS: [BuiltIn; 3] = [
+    BuiltIn {
+        files: embed!("final-grade", "$CARGO_MANIFEST_DIR/spec/final-grade"),
+        answer: render::<final_grade::Class>,
+    },
+    BuiltIn {
+        files: embed!("optical-mark", "$CARGO_MANIFEST_DIR/spec/optical-mark"),
+        answer: render::<optical_mark::Sheet>,
+    },
+    BuiltIn { files: embed!("resit", "$CARGO_MANIFEST_DIR/spec/resit"), answer: render::<resit::Cases> },
+];
+
+impl BuiltIn {
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        BUILT_INS.iter().find(|built_in| built_in.files.name == name)
+    }
+
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        BUILT_INS.iter().map(|built_in| built_in.files.name)
+    }
+
+    /// Reads `input` strictly with `format`, which must be this exercise's own.
+    pub(crate) fn answer(&self, format: &Format, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
+        (self.answer)(format, input, wanted)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Optical marks: the one dark box of each question. See `spec/optical-mark/statement.md`.
 
 use super::Exercise;
-use crate::text::listed;
+use crate::support::text::listed;
 
 /// From 0, black, to 255, white.
 pub(crate) type Gray = u8;

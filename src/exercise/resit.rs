@@ -4,7 +4,7 @@
 //! It reaches 5.75 at a resit of (258.75 − S) / 18.
 
 use super::{Exercise, Grade, addition, decimal, ranked, sum, write_lines};
-use crate::text::listed;
+use crate::support::text::listed;
 
 const ACTIVITIES: usize = 12;
 const KEPT: usize = 9;

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::grading::sheet::Person;
 use crate::run::files_of;
-use crate::sheet::Person;
-use crate::text::{folded, listed};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::support::text::{folded, listed};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Student {

@@ -1,9 +1,9 @@
 //! Whether an output is right, as the spec's `[output]` says.
 
 use super::Verdict;
-use crate::number::Number;
 use crate::spec::Output;
-use crate::text::{brief, quote};
+use crate::support::number::Number;
+use crate::support::text::{brief, quote};
 
 /// The right output for one input.
 #[derive(Clone, Debug, Default)]

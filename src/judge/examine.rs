@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::suite::Test;
 use super::{Expected, Judge, Mismatch, Suite, Verdict};
-use crate::cleanup::Scratch;
-use crate::error::{Error, ErrorKind, Result};
 use crate::run::{Build, Ending, Program, Trust};
-use crate::shrink::{Oracle, shrink};
 use crate::spec::Solution;
-use crate::{files, parallel};
+use crate::support::cleanup::Scratch;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::{files, parallel};
+use crate::testgen::shrink::{Oracle, shrink};
 
 /// After this many time-outs, the remaining tests count as failed.
 const MAX_TIME_OUTS: usize = 3;
@@ -64,10 +64,9 @@ pub(crate) struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     /// For the `programs` at these paths, each of which is kept from the others.
     pub(crate) fn new(judge: &'a Judge<'a>, suite: &'a Suite, programs: &[PathBuf], is_parallel: bool) -> Self {
-        let manifest = &judge.spec.manifest;
+        let manifest = judge.spec.manifest();
         let home = judge.spec.folder().map(|folder| folder.join("."));
-        let solution =
-            if let Some(Solution::Program(solution)) = &manifest.solution { Some(&**solution) } else { None };
+        let solution = if let Some(Solution::Program(solution)) = &manifest.solution { Some(solution) } else { None };
         let own = solution
             .into_iter()
             .chain(&manifest.validator)
@@ -84,10 +83,10 @@ impl<'a> Examiner<'a> {
     }
 
     pub(crate) fn examine(&self, path: &Path, shrinks: bool) -> Result<Examination> {
-        let manifest = &self.judge.spec.manifest;
+        let manifest = self.judge.spec.manifest();
         let program = match Program::build(
             path,
-            &manifest.toolchains,
+            &self.judge.spec.toolchains,
             Trust::Student { secrets: &self.secrets },
             manifest.limits,
         )? {
@@ -131,7 +130,7 @@ impl<'a> Examiner<'a> {
     fn trial(&self, program: &Program, input: &Path, expected: &Expected) -> Result<Option<Failure>> {
         let run = program.run(Some(input), &[])?;
         let verdict = match run.ending {
-            Ending::Exit(code) if code == 0 || self.judge.spec.manifest.ignores_exit_code => None,
+            Ending::Exit(code) if code == 0 || self.judge.spec.manifest().ignores_exit_code => None,
             Ending::Exit(_) | Ending::Signal(_) | Ending::ProcessLimit => Some(Verdict::RuntimeError),
             Ending::CpuLimit | Ending::WallLimit => Some(Verdict::TimeLimit),
             Ending::MemoryLimit => Some(Verdict::MemoryLimit),

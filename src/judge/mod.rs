@@ -15,14 +15,15 @@ pub(crate) use compare::{Expected, Mismatch};
 pub(crate) use examine::{Counterexample, Examination, Examiner};
 pub(crate) use suite::{Golden, Suite};
 
-use crate::cleanup::Scratch;
-use crate::error::{Error, Result};
+use crate::engine::{Solver, Spec};
 use crate::exercise::Wanted;
-use crate::files;
-use crate::generate::Generator;
 use crate::run::Ending;
-use crate::spec::{ICPC_ACCEPTED, ICPC_REJECTED, OwnProgram, Solution, Spec};
-use crate::text::clipped_lines;
+use crate::run::{ICPC_ACCEPTED, ICPC_REJECTED, OwnProgram};
+use crate::support::cleanup::Scratch;
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::support::text::clipped_lines;
+use crate::testgen::generate::Generator;
 
 /// Answers to inputs up to this size are kept, since a class's programs shrink to the same few.
 const REMEMBERED_BYTES: usize = 4 << 10;
@@ -65,11 +66,11 @@ pub(crate) struct Judge<'s> {
 
 impl<'s> Judge<'s> {
     pub(crate) fn new(spec: &'s Spec) -> Self {
-        Self { spec, generator: Generator::new(spec), answers: Mutex::default() }
+        Self { spec, generator: spec.generator(), answers: Mutex::default() }
     }
 
     pub(crate) fn can_solve(&self) -> bool {
-        self.spec.manifest.solution.is_some()
+        self.spec.manifest().solution.is_some()
     }
 
     /// What the solution prints for a valid input.
@@ -77,7 +78,7 @@ impl<'s> Judge<'s> {
         let solve = || {
             let answer = |wanted| self.spec.answer_valid(&mut &input[..], wanted);
             let output = answer(Wanted::Output).map_err(|error| error.note("on the input").quoting(input))?;
-            let has_variant = matches!(self.spec.solution()?, Solution::BuiltIn(_));
+            let has_variant = matches!(self.spec.require_solver()?, Solver::BuiltIn(_));
             let variant =
                 has_variant.then(|| answer(Wanted::Variant)).transpose()?.filter(|variant| *variant != output);
             Ok(Arc::new(Expected { output, variants: variant.into_iter().collect() }))
@@ -92,9 +93,9 @@ impl<'s> Judge<'s> {
 
     /// What is wrong with `actual` as the output for the file `input`, if anything is.
     pub(crate) fn check(&self, input: &Path, expected: &Expected, actual: &[u8]) -> Result<Option<Mismatch>> {
-        match &self.spec.manifest.output.checker {
+        match &self.spec.checker {
             Some(checker) => self.ask_checker(checker, input, &expected.output, actual),
-            None => Ok(compare::compare(&self.spec.manifest.output, expected, actual)),
+            None => Ok(compare::compare(&self.spec.manifest().output, expected, actual)),
         }
     }
 
@@ -109,7 +110,7 @@ impl<'s> Judge<'s> {
         let feedback = scratch.path().join("feedback/");
         files::create_folder(&feedback)?;
         let arguments = [input.into(), scratch.store("answer", answer)?.into(), feedback.clone().into()];
-        let run = checker.run(self.spec, &scratch.store("output", actual)?, &arguments)?;
+        let run = checker.run(&scratch.store("output", actual)?, &arguments)?;
         match run.ending {
             Ending::Exit(ICPC_ACCEPTED) => Ok(None),
             Ending::Exit(ICPC_REJECTED) => {
@@ -126,9 +127,7 @@ impl<'s> Judge<'s> {
                 Ok(Some(Mismatch { verdict: Verdict::WrongAnswer, reason, line: 1 }))
             }
             _ => Err(Error::spec(
-                checker
-                    .failure(self.spec, &run)
-                    .note(format!("a checker must exit with {ICPC_ACCEPTED} or {ICPC_REJECTED}")),
+                checker.failure(&run).note(format!("a checker must exit with {ICPC_ACCEPTED} or {ICPC_REJECTED}")),
             )),
         }
     }

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Expected, Judge};
-use crate::cleanup::Scratch;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, ErrorKind, Result};
-use crate::generate::{Plan, Rng, Size};
-use crate::spec::{Home, Spec};
-use crate::text::quote;
-use crate::{files, parallel};
+use crate::engine::Spec;
+use crate::spec::Home;
+use crate::support::cleanup::Scratch;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::text::quote;
+use crate::support::{files, parallel};
+use crate::testgen::generate::{Plan, Rng, Size};
 
 /// Where an ICPC package keeps inputs that must not validate, and other files that are no tests.
 const INVALID_INPUTS: [&str; 2] = ["invalid_input", "invalid_inputs"];
@@ -27,7 +28,7 @@ pub(crate) struct Golden {
 
 impl Golden {
     pub(crate) fn all(spec: &Spec) -> Result<Vec<Self>> {
-        let mut paths: Vec<PathBuf> = match &spec.home {
+        let mut paths: Vec<PathBuf> = match &spec.package.home {
             Home::BuiltIn(built_in) => built_in.files().into_iter().map(|(path, _)| path.to_owned()).collect(),
             Home::Folder(folder) if folder.join("data").is_dir() => files::files_under(&folder.join("data"))?
                 .iter()
@@ -36,7 +37,7 @@ impl Golden {
             Home::Folder(_) => Vec::new(),
         };
         paths.sort();
-        let read = |path: &Path| match &spec.home {
+        let read = |path: &Path| match &spec.package.home {
             Home::BuiltIn(built_in) => Ok(built_in
                 .files()
                 .into_iter()

@@ -12,7 +12,7 @@ use landlock::{
 };
 
 use super::system::{self, Instruction};
-use crate::files::name_of;
+use crate::support::files::name_of;
 
 /// Older kernels enforce what they can of it.
 const LANDLOCK: ABI = ABI::V6;

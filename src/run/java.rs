@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::files;
+use crate::support::files;
 
 /// The name that javac requires of the file, which is that of its public class, if it has one.
 pub(super) fn required_name(source: &str) -> Option<String> {

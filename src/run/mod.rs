@@ -4,7 +4,7 @@
 #[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
 mod confine;
 mod java;
-mod language;
+mod own_program;
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod process;
 mod program;
@@ -15,43 +15,18 @@ mod toolchain;
 #[cfg(unix)]
 mod usage;
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
-
-pub(crate) use language::Languages;
+pub(crate) use own_program::{ICPC_ACCEPTED, ICPC_REJECTED, OwnProgram};
 pub(crate) use process::{Confinement, clean_up_on_signals};
 pub(crate) use program::{Build, Program, Trust};
 pub(crate) use sources::files_of;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 pub(crate) use toolchain::Toolchains;
+
+use crate::spec::Limits;
 
 /// Wall time may be this many times the CPU limit.
 const WALL_FACTOR: u32 = 3;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub cpu: Duration,
-    /// Resident, in bytes.
-    pub memory: u64,
-    /// Of standard output, and of any one file, in bytes.
-    pub output: u64,
-}
-
-impl Limits {
-    pub(crate) const DEFAULT: Self = Self { cpu: Duration::from_secs(1), memory: 256 << 20, output: 64 << 20 };
-    /// For compilers, and the least that a spec's own programs get.
-    const GENEROUS: Self = Self { cpu: Duration::from_secs(60), memory: 4 << 30, output: 1 << 30 };
-
-    /// The limits of a spec's own programs, which need not be fast.
-    pub(crate) fn relaxed(self) -> Self {
-        let generous = Self::GENEROUS;
-        Self {
-            cpu: self.cpu.max(generous.cpu),
-            memory: self.memory.max(generous.memory),
-            output: self.output.max(generous.output),
-        }
-    }
-}
 
 /// One process to start.
 struct Job<'a> {

@@ -15,7 +15,7 @@ pub(crate) use super::confine::Confinement;
 use super::system::{self, Remains, Setup};
 use super::usage::{self, Usage};
 use super::{Ending, Job, Limits, MAX_PROCESSES, Run, WALL_FACTOR, confine};
-use crate::cleanup::{self, Leftover, Tracked};
+use crate::support::cleanup::{self, Leftover, Tracked};
 
 /// How often the process is looked at, and on every how many of those looks its whole group is.
 const TICK: Duration = Duration::from_millis(10);

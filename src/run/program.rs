@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::language::Language;
 use super::sources::Sources;
 use super::{Confinement, Ending, Job, Limits, Run, Toolchains, java, process};
-use crate::cleanup::Scratch;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Attempt, Error, Result};
-use crate::files;
-use crate::text::listed;
+use crate::spec::language::Language;
+use crate::support::cleanup::Scratch;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Attempt, Error, Result};
+use crate::support::files;
+use crate::support::text::listed;
 
 /// What runtimes print when one request for memory is more than the machine, or Java's heap, will give.
 const OUT_OF_MEMORY: [&str; 4] =

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::java;
-use super::language::Language;
-use crate::cleanup::Scratch;
-use crate::error::{Attempt, Result};
-use crate::files;
-use crate::text::{listed, quote};
+use crate::spec::language::Language;
+use crate::support::cleanup::Scratch;
+use crate::support::error::{Attempt, Result};
+use crate::support::files;
+use crate::support::text::{listed, quote};
 
 /// The folder of the build that the sources are copied to.
 const FOLDER: &str = "source";

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-use super::language::{Language, Languages};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::files::name_of;
-use crate::text::quote;
+use crate::spec::language::{Language, Languages};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
+use crate::support::files::name_of;
+use crate::support::text::quote;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tool {

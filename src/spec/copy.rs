@@ -3,13 +3,13 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::built_in::{self, STARTER};
+use super::embedded::{STARTER, files_in};
 use super::manifest::DEFAULT_GRAMMAR;
-use super::{Home, MANIFEST, Spec};
-use crate::cleanup::{Scratch, folder_of};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Attempt, Error, Result};
-use crate::files;
+use super::{Home, MANIFEST, Package};
+use crate::support::cleanup::{Scratch, folder_of};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Attempt, Error, Result};
+use crate::support::files;
 
 /// A file of the new spec, by its path inside the folder.
 type Entry = (PathBuf, Content);
@@ -20,13 +20,13 @@ enum Content {
 }
 
 /// Writes a copy of `model`, or else of the starter, to `folder`, and says how many files that is.
-pub(crate) fn create(folder: &Path, model: Option<&Spec>) -> Result<usize> {
+pub(crate) fn create(folder: &Path, model: Option<&Package>) -> Result<usize> {
     if folder.exists() && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some()) {
         return Err(Error::usage(
             Diagnostic::error(format!("{} already exists", folder.display())).note("name a new or empty folder"),
         ));
     }
-    let entries = model.map_or_else(|| Ok(embedded(built_in::files_in(&STARTER))), entries_of)?;
+    let entries = model.map_or_else(|| Ok(embedded(files_in(&STARTER))), entries_of)?;
     files::create_folder(folder_of(folder))?;
     let draft = Scratch::beside(folder)?;
     for (path, content) in &entries {
@@ -58,12 +58,12 @@ fn copies(from: &Path, to: &Path) -> Result<Vec<Entry>> {
 }
 
 /// The files of `model`. Those that it names outside its folder are brought in, so that the copy stands alone.
-fn entries_of(model: &Spec) -> Result<Vec<Entry>> {
+fn entries_of(model: &Package) -> Result<Vec<Entry>> {
     let mut entries = match &model.home {
         Home::BuiltIn(built_in) => embedded(built_in.files()),
         Home::Folder(folder) => copies(&folder.join("."), Path::new(""))?,
     };
-    let mut manifest = model.format().manifest.text.clone();
+    let mut manifest = model.manifest.format.manifest.text.clone();
     let mut outside: Vec<_> = model.manifest.references.iter().collect();
     outside.retain(|reference| {
         !reference.path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))

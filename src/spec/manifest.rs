@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{BuiltIn, Home, OwnProgram};
-use crate::config::{Document, Entry, Table};
-use crate::diagnostic::{Diagnostic, Source};
-use crate::files;
-use crate::format::Format;
-use crate::number::Number;
-use crate::run::{Languages, Limits, Toolchains};
-use crate::text::{quote, suggest};
+use super::language::Languages;
+use super::{Home, Limits};
+use crate::spec::format::Format;
+use crate::support::config::{Document, Entry, Table};
+use crate::support::diagnostic::{Diagnostic, Source};
+use crate::support::files;
+use crate::support::number::Number;
+
+use crate::support::text::{quote, suggest};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -25,21 +27,30 @@ const MAX_MIB: u64 = 1 << 20;
 #[derive(Debug)]
 pub(crate) struct Manifest {
     pub title: Option<String>,
-    pub format: Format,
+    pub format: Arc<Format>,
     pub solution: Option<Solution>,
-    pub validator: Option<OwnProgram>,
+    pub validator: Option<ProgramFile>,
     pub limits: Limits,
     pub ignores_exit_code: bool,
     pub output: Output,
-    pub toolchains: Toolchains,
+    pub languages: Languages,
     /// The files that its keys name.
     pub references: Vec<Reference>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Solution {
-    BuiltIn(&'static BuiltIn),
-    Program(Box<OwnProgram>),
+    /// By name.
+    BuiltIn(&'static str),
+    Program(ProgramFile),
+}
+
+/// A program that the manifest names.
+#[derive(Clone, Debug)]
+pub(crate) struct ProgramFile {
+    /// "the solution `sum.py`"
+    pub title: String,
+    pub path: PathBuf,
 }
 
 /// How an output is compared with the right one.
@@ -49,7 +60,7 @@ pub(crate) struct Output {
     pub absolute: Option<Number>,
     pub relative: Option<Number>,
     pub last_digit: bool,
-    pub checker: Option<OwnProgram>,
+    pub checker: Option<ProgramFile>,
 }
 
 #[derive(Debug)]
@@ -61,7 +72,7 @@ pub(crate) struct Reference {
 }
 
 impl Manifest {
-    pub(super) fn parse(source: &Source, home: &Home) -> Result<Self> {
+    pub(super) fn parse(source: &Source, home: &Home, solvers: &[&'static str]) -> Result<Self> {
         let document = Document::parse(source)?;
         let root = document.root(VERSION, &KEYS)?;
         let mut paths = Paths { home, references: Vec::new() };
@@ -70,15 +81,15 @@ impl Manifest {
             root.read("limits", |entry| entry.table(&["seconds", "memory_mib", "output_mib", "ignore_exit_code"]))?;
         Ok(Self {
             title: root.read("title", Entry::string)?.map(str::to_owned),
-            solution: root.read("solution", |entry| paths.solution(entry))?,
+            solution: root.read("solution", |entry| paths.solution(entry, solvers))?,
             validator: root.read("validator", |entry| paths.program(entry))?,
             limits: limits.map_or(Ok(Limits::DEFAULT), parse_limits)?,
             ignores_exit_code: limits
                 .and_then(|table| table.get("ignore_exit_code"))
                 .map_or(Ok(false), Entry::boolean)?,
             output: root.read("output", |entry| paths.output(entry))?.unwrap_or_default(),
-            toolchains: Toolchains::new(Languages::parse(root.get("languages"))?),
-            format: Format::compile(grammar, source, root.read("rules", Entry::any_table)?)?,
+            languages: Languages::parse(root.get("languages"))?,
+            format: Arc::new(Format::compile(grammar, source, root.read("rules", Entry::any_table)?)?),
             references: paths.references,
         })
     }
@@ -131,20 +142,20 @@ impl Paths<'_> {
         files::read_source(&path).map_err(|error| error.diagnostics()[0].clone().in_file(&manifest.name))
     }
 
-    fn program(&mut self, entry: Entry<'_>) -> Result<OwnProgram> {
-        Ok(OwnProgram::new(format!("the {} {}", entry.key(), quote(entry.string()?)), self.path(entry)?))
+    fn program(&mut self, entry: Entry<'_>) -> Result<ProgramFile> {
+        let title = format!("the {} {}", entry.key(), quote(entry.string()?));
+        Ok(ProgramFile { title, path: self.path(entry)? })
     }
 
-    fn solution(&mut self, entry: Entry<'_>) -> Result<Solution> {
+    fn solution(&mut self, entry: Entry<'_>, solvers: &[&'static str]) -> Result<Solution> {
         let Some(name) = entry.string()?.strip_prefix("built-in:") else {
-            return self.program(entry).map(Box::new).map(Solution::Program);
+            return self.program(entry).map(Solution::Program);
         };
-        let unknown = || {
-            entry
-                .error(format!("there is no built-in solver named {}", quote(name)))
-                .note(suggest(name, BuiltIn::names()))
-        };
-        BuiltIn::named(name).map(Solution::BuiltIn).ok_or_else(unknown)
+        if let Some(solver) = solvers.iter().find(|solver| **solver == name) {
+            return Ok(Solution::BuiltIn(solver));
+        }
+        let message = format!("there is no built-in solver named {}", quote(name));
+        Err(entry.error(message).note(suggest(name, solvers.iter().copied())))
     }
 
     fn output(&mut self, entry: Entry<'_>) -> Result<Output> {

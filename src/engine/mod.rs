@@ -1,0 +1,100 @@
+//! [`Spec`]: a compiled spec together with the programs and the solver that it names.
+//!
+//! This is the first place where reading, generating, solving and running meet.
+
+mod generate;
+mod solve;
+mod validate;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use validate::Report;
+
+use crate::exercise::BuiltIn;
+use crate::run::{OwnProgram, Toolchains};
+use crate::spec::format::Format;
+use crate::spec::{Manifest, Package, ProgramFile, Solution};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
+use crate::support::text::{quote, suggest};
+
+/// An exercise's specification, loaded and checked. Cloning it is cheap.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub(crate) package: Arc<Package>,
+    pub(crate) toolchains: Arc<Toolchains>,
+    pub(crate) solver: Option<Solver>,
+    pub(crate) validator: Option<Arc<validate::ValidatorProgram>>,
+    pub(crate) checker: Option<Arc<OwnProgram>>,
+}
+
+/// What gives the right output.
+#[derive(Clone, Debug)]
+pub(crate) enum Solver {
+    BuiltIn(&'static BuiltIn),
+    Program(Arc<OwnProgram>),
+}
+
+impl Spec {
+    /// One of the exercises that the crate ships: `final-grade`, `optical-mark` or `resit`.
+    pub fn built_in(name: &str) -> Result<Self, Error> {
+        Self::new(Package::built_in(&built_in_named(name)?.files)?)
+    }
+
+    /// The spec in `folder`, which holds a `spec.toml` and its grammar.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let solvers: Vec<&str> = BuiltIn::names().collect();
+        Self::new(Package::load(folder.as_ref(), &solvers)?)
+    }
+
+    fn new(package: Package) -> Result<Self> {
+        let manifest = &package.manifest;
+        let toolchains = Arc::new(Toolchains::new(manifest.languages.clone()));
+        let program = |file: &ProgramFile| OwnProgram::new(file, &toolchains, manifest.limits);
+        let solver = match &manifest.solution {
+            Some(Solution::BuiltIn(name)) => Some(Solver::BuiltIn(built_in_named(name)?)),
+            Some(Solution::Program(file)) => Some(Solver::Program(Arc::new(program(file)))),
+            None => None,
+        };
+        let validator = manifest.validator.as_ref().map(program);
+        let checker = manifest.output.checker.as_ref().map(program);
+        Ok(Self {
+            package: Arc::new(package),
+            toolchains,
+            solver,
+            validator: validator.map(validate::ValidatorProgram).map(Arc::new),
+            checker: checker.map(Arc::new),
+        })
+    }
+
+    /// The built-in's name, or the folder's.
+    pub fn name(&self) -> &str {
+        &self.package.name
+    }
+
+    /// The `title` in `spec.toml`.
+    pub fn title(&self) -> Option<&str> {
+        self.manifest().title.as_deref()
+    }
+
+    /// Where its files are, unless it is a built-in.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        self.package.folder()
+    }
+
+    pub(crate) fn manifest(&self) -> &Manifest {
+        &self.package.manifest
+    }
+
+    pub(crate) fn format(&self) -> &Arc<Format> {
+        &self.manifest().format
+    }
+}
+
+fn built_in_named(name: &str) -> Result<&'static BuiltIn> {
+    BuiltIn::named(name).ok_or_else(|| {
+        let message = format!("there is no built-in exercise named {}", quote(name));
+        Error::usage(Diagnostic::error(message).note(suggest(name, BuiltIn::names())))
+    })
+}

@@ -1,0 +1,84 @@
+//! From an input to the right output.
+
+use std::io::Read;
+
+use super::{Solver, Spec};
+use crate::exercise::{BuiltIn, Wanted};
+use crate::input::Replay;
+use crate::input::fix::forgiving;
+use crate::input::read::Task;
+use crate::run::{Ending, OwnProgram};
+use crate::spec::Package;
+use crate::support::cleanup::Scratch;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::text::quote;
+
+impl Spec {
+    /// The exact output for `input`.
+    ///
+    /// This forgives how an input was saved and spaced, but never a value or a count: those give an
+    /// error of kind [`InvalidInput`](crate::ErrorKind::InvalidInput).
+    pub fn solve(&self, input: impl Read) -> Result<Vec<u8>, Error> {
+        self.answer(&mut Replay::of_stream(input), Wanted::Output)
+    }
+
+    pub(crate) fn answer(&self, input: &mut Replay<'_>, wanted: Wanted) -> Result<Vec<u8>> {
+        let is_program = matches!(self.require_solver()?, Solver::Program(_));
+        if wanted == Wanted::Explanation && is_program {
+            return Err(Error::usage(Diagnostic::error("only a built-in solver can explain its working")));
+        }
+        forgiving(self.format(), input, |input, _| {
+            // With a built-in's own format, one pass both checks the input and solves it.
+            if self.folder().is_some() {
+                self.require_valid(input, Task::default())?;
+                input.rewind()?;
+            }
+            self.answer_valid(input, wanted)
+        })
+    }
+
+    pub(crate) fn require_solver(&self) -> Result<&Solver> {
+        self.solver.as_ref().ok_or_else(|| {
+            let message = format!("{} has no `solution`", quote(self.name()));
+            let advice = "name a program that prints the right output, as in `solution = \"solution.py\"`";
+            let manifest = &self.format().manifest.name;
+            Error::usage(Diagnostic::error(message).in_file(manifest).note(advice))
+        })
+    }
+
+    /// For an input that is known to be valid.
+    pub(crate) fn answer_valid(&self, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
+        match self.require_solver()? {
+            Solver::Program(program) => self.run_solution(program, input),
+            Solver::BuiltIn(solver) if self.folder().is_some() => solve_for_copy(solver, input, wanted),
+            Solver::BuiltIn(solver) => solver.answer(self.format(), input, wanted),
+        }
+    }
+
+    fn run_solution(&self, program: &OwnProgram, input: &mut dyn Read) -> Result<Vec<u8>> {
+        let scratch = Scratch::new()?;
+        let run = program.run(&scratch.store("input", input)?, &[])?;
+        let is_any_code_fine = self.manifest().ignores_exit_code && run.stderr.is_empty();
+        match run.ending {
+            Ending::Exit(code) if code == 0 || is_any_code_fine => Ok(run.stdout),
+            _ => Err(Error::spec(program.failure(&run))),
+        }
+    }
+}
+
+/// A built-in solver reads with its own format, which a copy of its spec may have outgrown.
+fn solve_for_copy(solver: &'static BuiltIn, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
+    let original = Package::built_in(&solver.files)?;
+    let error = match solver.answer(&original.manifest.format, input, wanted) {
+        Err(error) if error.kind() == ErrorKind::InvalidInput => error,
+        outcome => return outcome,
+    };
+    let fault = &error.diagnostics()[0];
+    let message = format!("this spec allows an input that the built-in solver `{}` cannot take", original.name);
+    Err(Error::spec(
+        Diagnostic::error(message)
+            .note(format!("on line {}, {}", fault.line(), fault.message()))
+            .note("keep within the built-in's format and bounds, or name a program as the `solution`"),
+    ))
+}

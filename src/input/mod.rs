@@ -1,0 +1,13 @@
+//! From an input's bytes to its tree, and back.
+//!
+//! `read` walks a format over the bytes, and `constraints` checks the spec's keys on the way.
+//! `validate` is that walk alone, and `fix` also rewrites slips. Nothing here runs a program.
+
+pub(crate) mod constraints;
+pub(crate) mod fix;
+pub(crate) mod read;
+mod replay;
+pub(crate) mod validate;
+
+pub(crate) use replay::Replay;
+pub(crate) use validate::require_none;

@@ -1,0 +1,35 @@
+//! The strict check of an input against a format.
+
+use std::io::Read;
+
+use super::read::{self, Task};
+use crate::spec::format::Format;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, ErrorKind, Result};
+
+/// A spec's `validator` program, as seen from code that runs none itself.
+pub(crate) trait Validator: Send + Sync + std::fmt::Debug + std::panic::RefUnwindSafe {
+    /// Why it rejects an input that the grammar and the keys accept, if it does.
+    fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>>;
+}
+
+/// The first thing wrong with `input`, by its format or else by its validator.
+pub(crate) fn first_fault(
+    format: &Format,
+    validator: Option<&dyn Validator>,
+    input: &[u8],
+) -> Result<Option<Diagnostic>> {
+    let faults = read::read(format, &mut &*input, Task::default())?.faults;
+    match (faults.into_iter().next(), validator) {
+        (None, Some(validator)) => validator.objection(&mut &*input),
+        (fault, _) => Ok(fault),
+    }
+}
+
+/// An error for these faults, unless there are none.
+pub(crate) fn require_none(faults: Vec<Diagnostic>) -> Result<()> {
+    if faults.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::InvalidInput, faults))
+}

@@ -1,0 +1,51 @@
+//! The programs that a spec names: its solution, validator and checker.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use super::{Build, Program, Run, Toolchains, Trust};
+use crate::spec::{Limits, ProgramFile};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
+
+/// The exit codes of an ICPC validator or checker.
+pub(crate) const ICPC_ACCEPTED: i32 = 42;
+pub(crate) const ICPC_REJECTED: i32 = 43;
+
+/// Built when it is first needed.
+#[derive(Debug)]
+pub(crate) struct OwnProgram {
+    pub file: ProgramFile,
+    toolchains: Arc<Toolchains>,
+    limits: Limits,
+    built: OnceLock<Result<Program>>,
+}
+
+impl OwnProgram {
+    /// For a spec whose students get `limits`.
+    pub(crate) fn new(file: &ProgramFile, toolchains: &Arc<Toolchains>, limits: Limits) -> Self {
+        Self { file: file.clone(), toolchains: toolchains.clone(), limits: limits.relaxed(), built: OnceLock::new() }
+    }
+
+    pub(crate) fn run(&self, input: &Path, arguments: &[OsString]) -> Result<Run> {
+        let built = self.built.get_or_init(|| self.build());
+        built.as_ref().map_err(Error::clone)?.run(Some(input), arguments)
+    }
+
+    fn build(&self) -> Result<Program> {
+        match Program::build(&self.file.path, &self.toolchains, Trust::Own, self.limits)? {
+            Build::Ready(program) => Ok(program),
+            Build::Failed(said) => {
+                let message = format!("{} does not compile", self.file.title);
+                Err(Error::spec(Diagnostic::error(message).quoting(&said)))
+            }
+        }
+    }
+
+    /// "the solution `sum.py` exited with code 1", with what it said.
+    pub(crate) fn failure(&self, run: &Run) -> Diagnostic {
+        let ending = run.ending.described(&self.limits);
+        Diagnostic::error(format!("{} {ending}", self.file.title)).quoting(&run.stderr)
+    }
+}

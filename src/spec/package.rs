@@ -1,0 +1,66 @@
+//! A spec's files, in a folder or in the binary, and what they say.
+
+use std::path::{Path, PathBuf};
+
+use super::{Embedded, Manifest};
+use crate::support::diagnostic::Source;
+use crate::support::error::{Error, Result};
+use crate::support::files;
+
+pub(crate) const MANIFEST: &str = "spec.toml";
+const STATEMENT: &str = "statement.md";
+
+#[derive(Debug)]
+pub(crate) struct Package {
+    /// The built-in's name, or the folder's.
+    pub name: String,
+    pub home: Home,
+    pub manifest: Manifest,
+}
+
+/// Where a spec's files are.
+#[derive(Clone, Debug)]
+pub(crate) enum Home {
+    BuiltIn(&'static Embedded),
+    Folder(PathBuf),
+}
+
+impl Package {
+    /// The spec in `folder`. Its `solution` may name one of the built-in `solvers`.
+    pub(crate) fn load(folder: &Path, solvers: &[&'static str]) -> Result<Self> {
+        let manifest = files::read_source(&folder.join(MANIFEST))?;
+        let real_folder = folder.join(".").canonicalize();
+        let name = files::name_of(real_folder.as_deref().unwrap_or(folder));
+        Self::new(name, Home::Folder(folder.to_owned()), &manifest, solvers)
+    }
+
+    pub(crate) fn built_in(files: &'static Embedded) -> Result<Self> {
+        let name = files.name;
+        let manifest = Source::new(format!("{name}/{MANIFEST}"), files.manifest);
+        Self::new(name.to_owned(), Home::BuiltIn(files), &manifest, &[name])
+    }
+
+    fn new(name: String, home: Home, manifest: &Source, solvers: &[&'static str]) -> Result<Self> {
+        let manifest = Manifest::parse(manifest, &home, solvers).map_err(Error::spec)?;
+        Ok(Self { name, home, manifest })
+    }
+
+    /// Where its files are, unless it is a built-in.
+    pub(crate) fn folder(&self) -> Option<&Path> {
+        match &self.home {
+            Home::Folder(folder) => Some(folder),
+            Home::BuiltIn(_) => None,
+        }
+    }
+
+    pub(crate) fn statement(&self) -> Result<Option<String>> {
+        let path = match &self.home {
+            Home::BuiltIn(built_in) => return Ok(Some(built_in.statement.to_owned())),
+            Home::Folder(folder) => folder.join(STATEMENT),
+        };
+        if !path.exists() {
+            return Ok(None);
+        }
+        Ok(Some(files::read_source(&path)?.text))
+    }
+}

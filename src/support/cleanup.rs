@@ -1,0 +1,127 @@
+//! Temporary files and running programs, on record so that none outlives an interrupted command.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError, RwLock};
+use std::{fs, io};
+
+use crate::support::error::{Attempt, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Leftover {
+    ProcessGroup(i32),
+    Path(PathBuf),
+}
+
+static LEFTOVERS: Mutex<BTreeSet<Leftover>> = Mutex::new(BTreeSet::new());
+/// Held for reading while something is made or removed, and for writing once the command is interrupted.
+static GATE: RwLock<()> = RwLock::new(());
+
+fn edit<T>(change: impl FnOnce(&mut BTreeSet<Leftover>) -> T) -> T {
+    change(&mut LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Runs `action` unless the command has been interrupted, in which case this never returns.
+pub(crate) fn unless_interrupted<T>(action: impl FnOnce() -> T) -> T {
+    let _open = GATE.read().unwrap_or_else(PoisonError::into_inner);
+    action()
+}
+
+/// Keeps something on record until it is dropped, and then removes it if it is a path.
+#[derive(Debug)]
+pub(crate) struct Tracked(Leftover);
+
+impl Tracked {
+    /// Makes something and puts it on record in one step.
+    pub(crate) fn new<T>(make: impl FnOnce() -> io::Result<(T, Leftover)>) -> io::Result<(T, Self)> {
+        unless_interrupted(|| {
+            let (made, leftover) = make()?;
+            edit(|leftovers| leftovers.insert(leftover.clone()));
+            Ok((made, Self(leftover)))
+        })
+    }
+}
+
+impl Drop for Tracked {
+    fn drop(&mut self) {
+        unless_interrupted(|| {
+            if let Leftover::Path(path) = &self.0 {
+                remove(path);
+            }
+            edit(|leftovers| leftovers.remove(&self.0));
+        });
+    }
+}
+
+/// Removes everything on record, and calls `exit` before any other thread can make more.
+pub(crate) fn sweep(end_group: impl Fn(i32), exit: impl FnOnce()) {
+    let _closed = GATE.write().unwrap_or_else(PoisonError::into_inner);
+    for leftover in edit(std::mem::take) {
+        match leftover {
+            Leftover::ProcessGroup(group) => end_group(group),
+            Leftover::Path(path) => remove(&path),
+        }
+    }
+    exit();
+}
+
+fn remove(path: &Path) {
+    if fs::remove_dir(path).is_ok() || fs::remove_file(path).is_ok() {
+        return;
+    }
+    // A program may have made folders that their owner cannot list.
+    if fs::remove_dir_all(path).is_err() {
+        unlock(path);
+        let _ = fs::remove_dir_all(path);
+    }
+}
+
+fn unlock(folder: &Path) {
+    if fs::symlink_metadata(folder).is_ok_and(|metadata| metadata.is_dir()) {
+        #[cfg(unix)]
+        let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        fs::read_dir(folder).into_iter().flatten().flatten().for_each(|entry| unlock(&entry.path()));
+    }
+}
+
+/// A temporary folder that only its owner can enter.
+#[derive(Debug)]
+pub(crate) struct Scratch {
+    path: PathBuf,
+    _tracked: Tracked,
+}
+
+impl Scratch {
+    pub(crate) fn new() -> Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        Self::made_by(|| Ok(builder.prefix("gabarito-").tempdir()?.keep()))
+    }
+
+    /// A folder beside `path` that can be renamed to it.
+    pub(crate) fn beside(path: &Path) -> Result<Self> {
+        Self::made_by(|| Ok(tempfile::Builder::new().prefix(".gabarito-").tempdir_in(folder_of(path))?.keep()))
+    }
+
+    fn made_by(make: impl FnOnce() -> io::Result<PathBuf>) -> Result<Self> {
+        let made = Tracked::new(|| make().map(|path| (path.clone(), Leftover::Path(path))));
+        made.map(|(path, _tracked)| Self { path, _tracked }).trying_to("create a temporary folder")
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes a new file inside it.
+    pub(crate) fn store(&self, name: impl AsRef<Path>, mut content: impl io::Read) -> Result<PathBuf> {
+        let path = self.path.join(name);
+        let file = unless_interrupted(|| fs::create_dir_all(folder_of(&path)).and_then(|()| fs::File::create(&path)));
+        file.and_then(|mut file| io::copy(&mut content, &mut file)).trying_to("write a temporary file")?;
+        Ok(path)
+    }
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

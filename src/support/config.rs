@@ -1,0 +1,185 @@
+//! Reading a TOML file so that every value knows its place and no key goes unread.
+
+use std::ops::Range;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::support::diagnostic::{Diagnostic, Source};
+use crate::support::number::Number;
+use crate::support::text::{quote, suggest};
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// A parsed TOML file.
+pub(crate) struct Document<'a> {
+    source: &'a Source,
+    root: Spanned<DeTable<'a>>,
+}
+
+impl<'a> Document<'a> {
+    pub(crate) fn parse(source: &'a Source) -> Result<Self> {
+        let root = DeTable::parse(&source.text).map_err(|error| {
+            source.error(&error.span().unwrap_or(0..0), format!("this is not valid TOML: {}", error.message().trim()))
+        })?;
+        Ok(Self { source, root })
+    }
+
+    /// The top-level table of a format whose newest version is `newest`.
+    pub(crate) fn root(&'a self, newest: u64, known: &[&str]) -> Result<Table<'a>> {
+        self.any_root(newest)?.only(known)
+    }
+
+    /// The same, for a caller that looks for unknown keys itself.
+    pub(crate) fn any_root(&'a self, newest: u64) -> Result<Table<'a>> {
+        let table = Table { source: self.source, entries: self.root.get_ref() };
+        // Checked first, since a newer file is bound to have unknown keys.
+        if let Some(version) = table.get("version") {
+            let found = version.count(1)?;
+            if found > newest {
+                let message = format!("this file is version {found}, and this gabarito reads up to version {newest}");
+                return Err(version.error(message).note("upgrade gabarito to open it"));
+            }
+        }
+        Ok(table)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Table<'a> {
+    source: &'a Source,
+    entries: &'a DeTable<'a>,
+}
+
+impl<'a> Table<'a> {
+    pub(crate) fn entries(self) -> impl Iterator<Item = Entry<'a>> {
+        self.entries.iter().map(move |(key, value)| Entry { source: self.source, key, value })
+    }
+
+    pub(crate) fn get(self, key: &str) -> Option<Entry<'a>> {
+        self.entries().find(|entry| entry.key() == key)
+    }
+
+    /// The value of `key`, if there is one, through `convert`.
+    pub(crate) fn read<T>(self, key: &str, convert: impl FnOnce(Entry<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(convert).transpose()
+    }
+
+    pub(crate) fn unknown_keys(self, known: &[&str]) -> impl Iterator<Item = Diagnostic> {
+        self.entries().filter(|entry| !known.contains(&entry.key())).map(|entry| {
+            entry
+                .key_error(format!("unknown key {}", quote(entry.key())))
+                .note(suggest(entry.key(), known.iter().copied()))
+        })
+    }
+
+    fn only(self, known: &[&str]) -> Result<Self> {
+        self.unknown_keys(known).next().map_or(Ok(self), Err)
+    }
+}
+
+/// A key with its value, or with one element of its array.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<'a> {
+    source: &'a Source,
+    key: &'a Spanned<toml::de::DeString<'a>>,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Entry<'a> {
+    pub(crate) fn key(self) -> &'a str {
+        self.key.get_ref()
+    }
+
+    pub(crate) fn key_span(self) -> Range<usize> {
+        self.key.span()
+    }
+
+    pub(crate) fn span(self) -> Range<usize> {
+        self.value.span()
+    }
+
+    pub(crate) fn error(self, message: impl AsRef<str>) -> Diagnostic {
+        self.source.error(&self.span(), message)
+    }
+
+    pub(crate) fn key_error(self, message: impl AsRef<str>) -> Diagnostic {
+        self.source.error(&self.key_span(), message)
+    }
+
+    pub(crate) fn must_be(self, expected: impl AsRef<str>) -> Diagnostic {
+        self.error(format!("{} must be {}", quote(self.key()), expected.as_ref()))
+    }
+
+    pub(crate) fn string(self) -> Result<&'a str> {
+        self.value.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
+    }
+
+    pub(crate) fn boolean(self) -> Result<bool> {
+        self.value.get_ref().as_bool().ok_or_else(|| self.must_be("`true` or `false`"))
+    }
+
+    /// Exactly as written: 0.1 never passes through a float.
+    pub(crate) fn number(self) -> Result<Number> {
+        let number = match self.value.get_ref() {
+            DeValue::Integer(integer) if integer.radix() == 10 => Number::parse(integer.as_str()),
+            DeValue::Float(float) => Number::parse(float.as_str()),
+            _ => None,
+        };
+        number.ok_or_else(|| self.must_be("a number"))
+    }
+
+    pub(crate) fn positive(self) -> Result<Number> {
+        Some(self.number()?).filter(|number| *number > Number::ZERO).ok_or_else(|| self.must_be("above 0"))
+    }
+
+    /// A whole number of at least `least`.
+    pub(crate) fn count(self, least: u64) -> Result<u64> {
+        let count = self.number().ok().and_then(|number| u64::try_from(number.to_i64()?).ok());
+        count.filter(|&count| count >= least).ok_or_else(|| self.must_be(format!("a whole number, {least} or more")))
+    }
+
+    /// The meaning of the word that the value is.
+    pub(crate) fn one_of<T: Copy>(self, words: &[(&str, T)]) -> Result<T> {
+        let word = self.string()?;
+        let meaning = words.iter().find(|(known, _)| *known == word).map(|&(_, meaning)| meaning);
+        meaning.ok_or_else(|| {
+            self.error(format!("{} cannot be {}", quote(self.key()), quote(word)))
+                .note(suggest(word, words.iter().map(|(known, _)| *known)))
+        })
+    }
+
+    /// The elements of an array. A lone value stands for an array of one.
+    pub(crate) fn elements(self) -> Vec<Self> {
+        match self.value.get_ref().as_array() {
+            Some(array) => array.iter().map(|value| Self { value, ..self }).collect(),
+            None => vec![self],
+        }
+    }
+
+    /// Each element through `convert`. An empty array is an error, since it would say nothing.
+    pub(crate) fn list<T>(self, convert: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
+        let elements = self.elements();
+        if elements.is_empty() {
+            return Err(self.error(format!("{} is an empty list", quote(self.key()))));
+        }
+        elements.into_iter().map(convert).collect()
+    }
+
+    /// A table whose keys are the user's own.
+    pub(crate) fn any_table(self) -> Result<Table<'a>> {
+        let entries =
+            self.value.get_ref().as_table().ok_or_else(|| self.must_be("a table, such as `{ key = value }`"))?;
+        Ok(Table { source: self.source, entries })
+    }
+
+    pub(crate) fn table(self, known: &[&str]) -> Result<Table<'a>> {
+        self.any_table()?.only(known)
+    }
+
+    /// Where the characters of a string value start in the file, unless escapes have moved them.
+    pub(crate) fn text_offset(self) -> Option<usize> {
+        let (text, written) = (self.string().ok()?, self.source.text.get(self.span())?);
+        (written.get(1..written.len() - 1)? == text).then(|| self.span().start + 1)
+    }
+}

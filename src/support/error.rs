@@ -1,0 +1,94 @@
+//! The library's one error type.
+
+use std::{fmt, io};
+
+use crate::support::diagnostic::Diagnostic;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something could not be done. `Display` draws every diagnostic in full.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input breaks the spec.
+    InvalidInput,
+    /// The spec, or a program that it names, is broken.
+    Spec,
+    /// A class's sheet, a grading policy or an answer key is broken.
+    Sheet,
+    /// A file could not be read or written.
+    Io,
+    /// What was asked makes no sense, such as solving a spec that has no solution.
+    Usage,
+}
+
+impl Error {
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// What is wrong: at least one message.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    pub(crate) fn new(kind: ErrorKind, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+        Self { kind, diagnostics: diagnostics.into_iter().collect() }
+    }
+
+    pub(crate) fn spec(diagnostic: Diagnostic) -> Self {
+        Self::new(ErrorKind::Spec, [diagnostic])
+    }
+
+    pub(crate) fn usage(diagnostic: Diagnostic) -> Self {
+        Self::new(ErrorKind::Usage, [diagnostic])
+    }
+
+    /// "cannot `action`: the system's reason".
+    pub(crate) fn io(action: impl fmt::Display, cause: &io::Error) -> Self {
+        let cause = cause.to_string();
+        let reason = cause.split(" (os error").next().unwrap_or(&cause);
+        Self::new(ErrorKind::Io, [Diagnostic::error(format!("cannot {action}: {reason}"))])
+    }
+
+    pub(crate) fn note(self, note: impl AsRef<str>) -> Self {
+        Self::new(self.kind, self.diagnostics.into_iter().map(|diagnostic| diagnostic.note(&note)))
+    }
+
+    pub(crate) fn quoting(self, said: &[u8]) -> Self {
+        Self::new(self.kind, self.diagnostics.into_iter().map(|diagnostic| diagnostic.quoting(said)))
+    }
+
+    /// Names the file in each message that names none yet.
+    pub(crate) fn in_file(self, file: impl fmt::Display) -> Self {
+        Self::new(self.kind, self.diagnostics.into_iter().map(|diagnostic| diagnostic.in_file(&file)))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let drawn: Vec<String> = self.diagnostics.iter().map(Diagnostic::to_string).collect();
+        out.write_str(&drawn.join("\n\n"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Turns an I/O failure into an [`Error`] that says what was being done.
+pub(crate) trait Attempt<T> {
+    fn trying_to(self, action: impl fmt::Display) -> Result<T>;
+}
+
+impl<T> Attempt<T> for io::Result<T> {
+    fn trying_to(self, action: impl fmt::Display) -> Result<T> {
+        self.map_err(|cause| Error::io(action, &cause))
+    }
+}

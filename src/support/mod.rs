@@ -1,0 +1,12 @@
+//! What any program needs: errors, diagnostics, exact numbers, text, files and threads.
+//!
+//! Nothing here knows what a spec is.
+
+pub(crate) mod cleanup;
+pub(crate) mod config;
+pub(crate) mod diagnostic;
+pub(crate) mod error;
+pub(crate) mod files;
+pub(crate) mod number;
+pub(crate) mod parallel;
+pub(crate) mod text;

@@ -1,0 +1,187 @@
+//! How the values at one place are spread. Uniform values miss most bugs, so each place of each
+//! input leans one way: to its bounds, to one value, to a sorted order, and so on.
+
+use num_bigint::BigInt;
+
+use super::rng::Rng;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shape {
+    Uniform,
+    /// Any of the four below, anew for each value.
+    Mixed,
+    /// The bounds, the `interesting` values, zero, and their neighbours.
+    Edges,
+    /// Every number of digits is as likely as another.
+    AnyMagnitude,
+    NearZero,
+    /// Whole numbers, halves and quarters.
+    Round,
+    Low,
+    High,
+    AllEqual,
+    FewValues,
+    MostlyOne,
+    Ascending,
+    Descending,
+}
+
+const SHAPES: [Shape; 18] = {
+    use Shape::*;
+    [
+        Uniform,
+        Uniform,
+        Uniform,
+        Mixed,
+        Mixed,
+        Mixed,
+        Edges,
+        Edges,
+        AnyMagnitude,
+        NearZero,
+        Round,
+        Low,
+        High,
+        AllEqual,
+        FewValues,
+        MostlyOne,
+        Ascending,
+        Descending,
+    ]
+};
+
+/// The values to pick from, in units of the last decimal place.
+#[derive(Clone, Debug)]
+pub(super) struct Span {
+    pub low: i64,
+    pub high: i64,
+    /// How many units make 1.
+    pub one: i64,
+    pub interesting: Vec<i64>,
+}
+
+impl Span {
+    /// The positions in a slice of `length` things.
+    pub(super) fn positions(length: usize) -> Self {
+        Self { low: 0, high: length as i64 - 1, one: 1, interesting: Vec::new() }
+    }
+
+    #[inline]
+    fn clamp(&self, value: i64) -> i64 {
+        value.clamp(self.low, self.high)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Distribution {
+    shape: Shape,
+    /// The few values that it keeps to, or the last one of a sorted run.
+    anchors: [Option<i64>; 3],
+}
+
+impl Distribution {
+    pub(super) const MIXED: Self = Self { shape: Shape::Mixed, anchors: [None; 3] };
+    pub(super) const UNIFORM: Self = Self { shape: Shape::Uniform, anchors: [None; 3] };
+
+    pub(super) fn random(rng: &mut Rng) -> Self {
+        Self { shape: *rng.choose(&SHAPES), anchors: [None; 3] }
+    }
+
+    /// A value, when `later` more will be picked for the same list.
+    #[inline]
+    pub(super) fn pick(&mut self, rng: &mut Rng, span: &Span, later: u64) -> i64 {
+        let mut anchor = |position: usize, rng: &mut Rng| {
+            span.clamp(*self.anchors[position].get_or_insert_with(|| fresh(Shape::Mixed, rng, span)))
+        };
+        match self.shape {
+            Shape::AllEqual => anchor(0, rng),
+            Shape::FewValues => anchor(rng.up_to(2) as usize, rng),
+            Shape::MostlyOne if !rng.one_in(5) => anchor(0, rng),
+            Shape::Ascending | Shape::Descending => {
+                let (start, goal) =
+                    if self.shape == Shape::Ascending { (span.low, span.high) } else { (span.high, span.low) };
+                *self.anchors[0].insert(stride(
+                    rng,
+                    self.anchors[0].map_or(start, |last| span.clamp(last)),
+                    goal,
+                    later,
+                ))
+            }
+            shape => fresh(shape, rng, span),
+        }
+    }
+
+    /// A step from `from` towards `goal` in a list that must be in order.
+    pub(super) fn pick_in_order(&self, rng: &mut Rng, from: i64, goal: i64, later: u64) -> i64 {
+        match self.shape {
+            Shape::Low | Shape::AllEqual => from,
+            Shape::High => goal,
+            Shape::Edges | Shape::MostlyOne | Shape::FewValues if !rng.one_in(4) => from,
+            Shape::Edges if later == 0 => goal,
+            _ => stride(rng, from, goal, later),
+        }
+    }
+
+    /// From a span too wide for machine words.
+    pub(super) fn pick_big(&self, rng: &mut Rng, low: &BigInt, high: &BigInt, interesting: &[BigInt]) -> BigInt {
+        let width = high - low;
+        let random = (0..=width.bits() / 64 + 1).fold(BigInt::ZERO, |bits, _| (bits << 64) + rng.next()) % (&width + 1);
+        let nudge = BigInt::from(rng.between(-1, 1));
+        let value: BigInt = match (self.shape, rng.up_to(5)) {
+            (Shape::Uniform, _) | (_, 0) => low + random,
+            (Shape::Low, _) | (_, 1) => low + nudge,
+            (Shape::High, _) | (_, 2) => high + nudge,
+            (_, 3) if !interesting.is_empty() => rng.choose(interesting) + nudge,
+            (_, 4) => (BigInt::from(1) << *rng.choose(&[0, 4, 31, 32, 53, 63, 64])) + nudge,
+            _ => BigInt::ZERO.clamp(low.clone(), high.clone()) + (random >> rng.up_to(width.bits())),
+        };
+        value.clamp(low.clone(), high.clone())
+    }
+}
+
+/// On average an even share of the way, so that the list ends near `goal`.
+#[inline]
+fn stride(rng: &mut Rng, from: i64, goal: i64, later: u64) -> i64 {
+    let way = from.abs_diff(goal);
+    let share = way.saturating_mul(2).saturating_add(rng.up_to(later + 1)) / (later + 2);
+    let step = rng.up_to(share.min(way));
+    if goal >= from { from.wrapping_add_unsigned(step) } else { from.wrapping_sub_unsigned(step) }
+}
+
+#[inline]
+fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
+    use Shape::{AnyMagnitude, Edges, NearZero, Round, Uniform};
+    let shape = if shape == Shape::Mixed {
+        *rng.choose(&[Uniform, Uniform, Uniform, Edges, Edges, AnyMagnitude, NearZero, Round])
+    } else {
+        shape
+    };
+    let width = span.high.abs_diff(span.low);
+    let around_zero = |rng: &mut Rng, reach: i64| {
+        let centre = span.clamp(0);
+        rng.between(span.clamp(centre.saturating_sub(reach)), span.clamp(centre.saturating_add(reach)))
+    };
+    match shape {
+        Edges => {
+            let edge = match rng.up_to(if span.interesting.is_empty() { 4 } else { 9 }) {
+                0 | 1 => span.low,
+                2 | 3 => span.high,
+                4 => 0,
+                _ => *rng.choose(&span.interesting),
+            };
+            span.clamp(edge.saturating_add(*rng.choose(&[0, 0, 0, 0, 1, -1])))
+        }
+        AnyMagnitude => {
+            let digits = rng.up_to(width.max(1).ilog2().into());
+            around_zero(rng, (width >> digits).min(i64::MAX as u64) as i64)
+        }
+        NearZero => around_zero(rng, span.one.saturating_mul(4)),
+        Round => {
+            let (value, step) = (rng.between(span.low, span.high), (span.one >> rng.up_to(2)).max(1));
+            span.clamp(value.saturating_add(step / 2) / step * step)
+        }
+        Shape::Low => span.low.wrapping_add_unsigned(rng.up_to(width / 8)),
+        Shape::High => span.high.wrapping_sub_unsigned(rng.up_to(width / 8)),
+        _ => rng.between(span.low, span.high),
+    }
+}
