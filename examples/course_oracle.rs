@@ -21,7 +21,10 @@ fn the_handout_is_valid() -> Result<(), Box<dyn Error>> {
 /// The answer printed in the lecture notes must be the right one.
 fn the_notes_are_right() -> Result<(), Box<dyn Error>> {
     let input = "2\n0 255 255 255 255\n200 1 200 200 1\n0\n";
-    assert_eq!(Spec::built_in("optical-mark")?.solve(input.as_bytes())?, b"A\n*\n");
+    assert_eq!(
+        Spec::built_in("optical-mark")?.solve(input.as_bytes())?,
+        b"A\n*\n"
+    );
     Ok(())
 }
 

@@ -46,8 +46,16 @@ fn seeded_cases(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     let given = Config::default();
     Config {
-        cases: if std::env::var_os("PROPTEST_CASES").is_some() { given.cases } else { cases },
-        rng_seed: if given.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { given.rng_seed },
+        cases: if std::env::var_os("PROPTEST_CASES").is_some() {
+            given.cases
+        } else {
+            cases
+        },
+        rng_seed: if given.rng_seed == RngSeed::Random {
+            RngSeed::Fixed(1)
+        } else {
+            given.rng_seed
+        },
         failure_persistence: None,
         ..given
     }

@@ -12,17 +12,20 @@ pub fn run_if_asked(arguments: &[String]) -> Option<ExitCode> {
         SOLVE => read::<true>(),
         _ => return None,
     };
-    Some(if output.is_some_and(|output| io::stdout().write_all(&output).is_ok()) {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Some(
+        if output.is_some_and(|output| io::stdout().write_all(&output).is_ok()) {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        },
+    )
 }
 
 fn read<const SOLVES: bool>() -> Option<Vec<u8>> {
     let mut input = BufReader::with_capacity(64 << 10, io::stdin());
     let mut output = Vec::new();
-    let (mut value, mut digits, mut rows_left, mut column, mut filled, mut has_ended) = (0u32, 0, 0, 0, 0u8, false);
+    let (mut value, mut digits, mut rows_left, mut column, mut filled, mut has_ended) =
+        (0u32, 0, 0, 0, 0u8, false);
     loop {
         let bytes = input.fill_buf().ok()?;
         if bytes.is_empty() {
@@ -36,7 +39,15 @@ fn read<const SOLVES: bool>() -> Option<Vec<u8>> {
                 (value, digits) = (value * 10 + u32::from(byte - b'0'), digits + 1);
                 continue;
             }
-            if digits == 0 || value > 255 || byte != if rows_left == 0 || column == 4 { b'\n' } else { b' ' } {
+            if digits == 0
+                || value > 255
+                || byte
+                    != if rows_left == 0 || column == 4 {
+                        b'\n'
+                    } else {
+                        b' '
+                    }
+            {
                 return None;
             }
             if rows_left == 0 {
@@ -47,7 +58,14 @@ fn read<const SOLVES: bool>() -> Option<Vec<u8>> {
             }
             if column == 5 {
                 if SOLVES {
-                    output.extend([if filled.is_power_of_two() { b'A' + filled.ilog2() as u8 } else { b'*' }, b'\n']);
+                    output.extend([
+                        if filled.is_power_of_two() {
+                            b'A' + filled.ilog2() as u8
+                        } else {
+                            b'*'
+                        },
+                        b'\n',
+                    ]);
                 }
                 (column, filled, rows_left) = (0, 0, rows_left - 1);
             }

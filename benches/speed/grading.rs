@@ -28,9 +28,15 @@ pub fn grading(bench: &Bench) {
     fs::write(bench.path("policy.toml"), POLICY).unwrap();
     let class = |size: usize| {
         let sheet = inputs::create(bench.path(&format!("{size}.csv")), |out, rng| {
-            writeln!(out, "id,name,Resit,x1,x2,x3{}", (1..=17).map(|item| format!(",w{item}")).collect::<String>())?;
+            writeln!(
+                out,
+                "id,name,Resit,x1,x2,x3{}",
+                (1..=17).map(|item| format!(",w{item}")).collect::<String>()
+            )?;
             let scores = |rng: &mut fastrand::Rng| {
-                (0..20).map(|_| format!(",{}.{:02}", rng.u8(..10), rng.u8(..100))).collect::<String>()
+                (0..20)
+                    .map(|_| format!(",{}.{:02}", rng.u8(..10), rng.u8(..100)))
+                    .collect::<String>()
             };
             (0..size).try_for_each(|id| writeln!(out, "{id:07},Student {id},{}", scores(rng)))
         });

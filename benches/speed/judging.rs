@@ -10,10 +10,23 @@ use crate::measure::{Bench, Entry, race};
 const TESTS: usize = 1000;
 
 pub fn generating(bench: &Bench) {
-    let ours = |seed: &str| Entry::gabarito(&["generate", "benches/formats/integers", "--size", "max", "--seed", seed]);
+    let ours = |seed: &str| {
+        Entry::gabarito(&[
+            "generate",
+            "benches/formats/integers",
+            "--size",
+            "max",
+            "--seed",
+            seed,
+        ])
+    };
     // Seeds differ in how the values lean, and so in how long they are.
-    let mut entries = vec![bench.c_program("C printf", "benches/formats/integers/generator.c", &[])];
-    entries.extend(["1", "2", "3", "4"].map(|seed| Entry { name: format!("gabarito, seed {seed}"), ..ours(seed) }));
+    let mut entries =
+        vec![bench.c_program("C printf", "benches/formats/integers/generator.c", &[])];
+    entries.extend(["1", "2", "3", "4"].map(|seed| Entry {
+        name: format!("gabarito, seed {seed}"),
+        ..ours(seed)
+    }));
     let costs = race(&mut entries);
     println!("\none line of 5 million integers; gabarito also validates what it wrote");
     for (entry, cost) in entries.iter_mut().zip(&costs) {
@@ -31,15 +44,27 @@ pub fn generating(bench: &Bench) {
 
 pub fn judging(bench: &Bench) {
     let mut solver = bench.c_program("C", "benches/formats/optical-mark/reader.c", &["-DSOLVE"]);
-    let (program, spec) = (solver.command.get_program().to_str().unwrap().to_owned(), bench.path("small"));
+    let (program, spec) = (
+        solver.command.get_program().to_str().unwrap().to_owned(),
+        bench.path("small"),
+    );
     fs::create_dir(&spec).unwrap();
-    fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/grammar/optical-mark.pest"), spec.join("input.pest")).unwrap();
-    let rules =
-        "sheet = { count = '1..=3' }\nn = { range = '1..=5' }\nrow = { count = 'n' }\ngray = { range = '0..=255' }";
-    fs::write(spec.join("spec.toml"), format!("solution = 'built-in:optical-mark'\n[rules]\n{rules}")).unwrap();
+    fs::copy(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/grammar/optical-mark.pest"),
+        spec.join("input.pest"),
+    )
+    .unwrap();
+    let rules = "sheet = { count = '1..=3' }\nn = { range = '1..=5' }\nrow = { count = 'n' }\ngray = { range = '0..=255' }";
+    fs::write(
+        spec.join("spec.toml"),
+        format!("solution = 'built-in:optical-mark'\n[rules]\n{rules}"),
+    )
+    .unwrap();
     let spec = spec.to_str().unwrap();
 
-    let input = inputs::create(bench.path("small.in"), |out, _| writeln!(out, "1\n0 255 255 255 255\n0"));
+    let input = inputs::create(bench.path("small.in"), |out, _| {
+        writeln!(out, "1\n0 255 255 255 255\n0")
+    });
     let mut start_many = || {
         let start = Instant::now();
         for _ in 0..TESTS {
@@ -57,10 +82,19 @@ pub fn judging(bench: &Bench) {
         start.elapsed().as_secs_f64()
     };
     let before = start_many();
-    let judged = race(&mut [Entry::gabarito(&["judge", spec, &program, "--tests", &TESTS.to_string()])])[0];
+    let judged = race(&mut [Entry::gabarito(&[
+        "judge",
+        spec,
+        &program,
+        "--tests",
+        &TESTS.to_string(),
+    ])])[0];
     let mut started = [before, start_many(), start_many()];
     started.sort_by(f64::total_cmp);
-    println!("\n{TESTS} small tests, wall time\n  starting the program {:>6.0} ms", started[1] * 1e3);
+    println!(
+        "\n{TESTS} small tests, wall time\n  starting the program {:>6.0} ms",
+        started[1] * 1e3
+    );
     println!(
         "  gabarito judge       {:>6.0} ms {:>5.2}x as long, with {:.0} ms of CPU time",
         judged.wall * 1e3,
@@ -71,7 +105,8 @@ pub fn judging(bench: &Bench) {
     let class = |size: usize| {
         let folder = bench.path(&format!("class-{size}"));
         fs::create_dir(&folder).unwrap();
-        (0..size).for_each(|student| _ = fs::copy(&program, folder.join(student.to_string())).unwrap());
+        (0..size)
+            .for_each(|student| _ = fs::copy(&program, folder.join(student.to_string())).unwrap());
         Entry::gabarito(&["judge", spec, folder.to_str().unwrap(), "--tests", "50"])
     };
     let costs = race(&mut [class(13), class(130)]);

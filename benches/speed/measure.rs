@@ -29,21 +29,40 @@ pub struct Entry {
 impl Entry {
     pub fn new(name: &str, program: impl AsRef<Path>, arguments: &[&str]) -> Self {
         let mut command = Command::new(program.as_ref());
-        command.args(arguments).current_dir(env!("CARGO_MANIFEST_DIR")).stderr(Stdio::null());
-        Self { name: name.to_owned(), command, input: None, code: 0 }
+        command
+            .args(arguments)
+            .current_dir(env!("CARGO_MANIFEST_DIR"))
+            .stderr(Stdio::null());
+        Self {
+            name: name.to_owned(),
+            command,
+            input: None,
+            code: 0,
+        }
     }
 
     pub fn gabarito(arguments: &[&str]) -> Self {
-        Self::new(&format!("gabarito {}", arguments[0]), env!("CARGO_BIN_EXE_gabarito"), arguments)
+        Self::new(
+            &format!("gabarito {}", arguments[0]),
+            env!("CARGO_BIN_EXE_gabarito"),
+            arguments,
+        )
     }
 
     pub fn reading(self, input: &Path) -> Self {
-        Self { input: Some(input.to_owned()), ..self }
+        Self {
+            input: Some(input.to_owned()),
+            ..self
+        }
     }
 
     fn once(&mut self, output: Stdio) -> Cost {
         self.command
-            .stdin(self.input.as_ref().map_or(Stdio::null(), |input| File::open(input).unwrap().into()))
+            .stdin(
+                self.input
+                    .as_ref()
+                    .map_or(Stdio::null(), |input| File::open(input).unwrap().into()),
+            )
             .stdout(output);
         let start = Instant::now();
         let ended = self.command.spawn().unwrap().wait4().unwrap();
@@ -64,8 +83,14 @@ impl Entry {
 
 /// Runs the entries in turn, round after round, so that a slow spell of the machine hits them all.
 pub fn race(entries: &mut [Entry]) -> Vec<Cost> {
-    let rounds: Vec<Vec<Cost>> =
-        (0..ROUNDS).map(|_| entries.iter_mut().map(|entry| entry.once(Stdio::null())).collect()).collect();
+    let rounds: Vec<Vec<Cost>> = (0..ROUNDS)
+        .map(|_| {
+            entries
+                .iter_mut()
+                .map(|entry| entry.once(Stdio::null()))
+                .collect()
+        })
+        .collect();
     let ranked = |entry: usize, figure: fn(&Cost) -> f64, rank: usize| {
         let mut figures: Vec<f64> = rounds.iter().map(|round| figure(&round[entry])).collect();
         figures.sort_by(f64::total_cmp);

@@ -28,32 +28,48 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    let output = if arguments.icpc { Path::new("-") } else { &arguments.output };
-    if is_stdin(output) && (is_stdin(&arguments.input) || (arguments.icpc && is_stdin(&arguments.output))) {
-        return Err(Error::usage(Diagnostic::error("standard input can be read only once")));
+    let output = if arguments.icpc {
+        Path::new("-")
+    } else {
+        &arguments.output
+    };
+    if is_stdin(output)
+        && (is_stdin(&arguments.input) || (arguments.icpc && is_stdin(&arguments.output)))
+    {
+        return Err(Error::usage(Diagnostic::error(
+            "standard input can be read only once",
+        )));
     }
     let spec = arguments.spec.load(console)?;
     let judge = Judge::new(&spec);
-    let input =
-        spec.strict_form(&mut open_input(&arguments.input)?).map_err(about(&arguments.input)).map_err(|error| {
+    let input = spec
+        .strict_form(&mut open_input(&arguments.input)?)
+        .map_err(about(&arguments.input))
+        .map_err(|error| {
             match error.kind() {
                 // A contest system must not take a bad test for a verdict.
-                ErrorKind::InvalidInput if arguments.icpc => Error::new(ErrorKind::Usage, error.diagnostics().to_vec()),
+                ErrorKind::InvalidInput if arguments.icpc => {
+                    Error::new(ErrorKind::Usage, error.diagnostics().to_vec())
+                }
                 _ => error,
             }
         })?;
     let scratch = Scratch::new()?;
     let file = scratch.store("input", &input[..])?;
 
-    let beside = Some(arguments.input.with_extension("ans")).filter(|answer| !judge.can_solve() && answer.is_file());
+    let beside = Some(arguments.input.with_extension("ans"))
+        .filter(|answer| !judge.can_solve() && answer.is_file());
     let expected = match arguments.icpc.then(|| arguments.output.clone()).or(beside) {
         Some(answer) => given_answer(&judge, &file, &input, files::read(&answer)?)?,
         None => Expected::clone(&*judge.expected(&input)?),
     };
     let mismatch = judge.check(&file, &expected, &read_all(output)?)?;
-    let message = mismatch
-        .as_ref()
-        .map_or("accepted".to_owned(), |Mismatch { verdict, reason, .. }| format!("{verdict}: {reason}"));
+    let message = mismatch.as_ref().map_or(
+        "accepted".to_owned(),
+        |Mismatch {
+             verdict, reason, ..
+         }| format!("{verdict}: {reason}"),
+    );
     if let Some(folder) = &arguments.feedback_dir {
         files::write(&folder.join("judgemessage.txt"), format!("{message}\n"))?;
     }

@@ -12,7 +12,9 @@ pub(super) struct Console {
 
 impl Console {
     pub(super) fn new() -> Self {
-        Self { out: BufWriter::new(io::stdout()) }
+        Self {
+            out: BufWriter::new(io::stdout()),
+        }
     }
 
     pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -21,7 +23,11 @@ impl Console {
 
     /// Exact bytes for a file or a pipe. A terminal gets them escaped, since a program wrote them.
     pub(super) fn data(&mut self, bytes: &[u8]) -> Result<()> {
-        if io::stdout().is_terminal() { self.write(escape_lines(bytes)) } else { self.write(bytes) }
+        if io::stdout().is_terminal() {
+            self.write(escape_lines(bytes))
+        } else {
+            self.write(bytes)
+        }
     }
 
     pub(super) fn line(&mut self, line: impl Display) -> Result<()> {
@@ -58,7 +64,10 @@ impl Console {
         const WIDTH: usize = 30;
         if io::stderr().is_terminal() && total > 1 {
             let bar = if done < total {
-                format!("[{:<WIDTH$}] {done}/{total}", "#".repeat(done * WIDTH / total))
+                format!(
+                    "[{:<WIDTH$}] {done}/{total}",
+                    "#".repeat(done * WIDTH / total)
+                )
             } else {
                 String::new()
             };

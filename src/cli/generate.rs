@@ -43,7 +43,9 @@ enum SizeName {
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     if arguments.count > Some(1) && arguments.out.is_none() {
-        return Err(Error::usage(Diagnostic::error("more than one input needs a folder: add `--out DIR`")));
+        return Err(Error::usage(Diagnostic::error(
+            "more than one input needs a folder: add `--out DIR`",
+        )));
     }
     let spec = arguments.spec.load(console)?;
     let generator = spec.generator();
@@ -52,7 +54,10 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         console.tell(format_args!("seed: {seed}"));
         seed
     });
-    generator.warning().iter().for_each(|warning| console.report(warning));
+    generator
+        .warning()
+        .iter()
+        .for_each(|warning| console.report(warning));
     if arguments.invalid {
         invalid(&generator, seed, arguments, console)
     } else {
@@ -77,28 +82,54 @@ fn valid(
     let make = |&position: &u64| {
         let generated = generator.generate(Rng::new(seed, position), size.into())?;
         let has_answer = arguments.out.is_some() && spec.manifest().solution.is_some();
-        let answer = has_answer.then(|| spec.answer_valid(&mut &generated.input[..], Wanted::Output)).transpose()?;
+        let answer = has_answer
+            .then(|| spec.answer_valid(&mut &generated.input[..], Wanted::Output))
+            .transpose()?;
         Ok((generated, answer))
     };
     let (mut batch, mut shortfall) = (arguments.out.as_deref().map(Batch::new).transpose()?, None);
-    parallel::in_order(&(0..count).collect::<Vec<_>>(), make, |position, made: Result<_>| {
-        let (generated, answer) = made?;
-        shortfall = shortfall.take().or(generated.shortfall);
-        let Some(batch) = &mut batch else { return console.data(&generated.input) };
-        let stem = numbered(position + 1, count);
-        batch.add_new(&format!("{stem}.in"), &generated.input)?;
-        answer.map_or(Ok(()), |answer| batch.add_new(&format!("{stem}.ans"), &answer))
-    })?;
+    parallel::in_order(
+        &(0..count).collect::<Vec<_>>(),
+        make,
+        |position, made: Result<_>| {
+            let (generated, answer) = made?;
+            shortfall = shortfall.take().or(generated.shortfall);
+            let Some(batch) = &mut batch else {
+                return console.data(&generated.input);
+            };
+            let stem = numbered(position + 1, count);
+            batch.add_new(&format!("{stem}.in"), &generated.input)?;
+            answer.map_or(Ok(()), |answer| {
+                batch.add_new(&format!("{stem}.ans"), &answer)
+            })
+        },
+    )?;
     if let Some(reason) = shortfall {
-        console.report(&Diagnostic::warning(format!("this is smaller than the spec allows: {reason}")));
+        console.report(&Diagnostic::warning(format!(
+            "this is smaller than the spec allows: {reason}"
+        )));
     }
-    batch.zip(arguments.out.as_deref()).map_or(Ok(()), |(batch, folder)| finish(batch, count, folder, console))
+    batch
+        .zip(arguments.out.as_deref())
+        .map_or(Ok(()), |(batch, folder)| {
+            finish(batch, count, folder, console)
+        })
 }
 
-fn invalid(generator: &Generator<'_>, seed: u64, arguments: &Arguments, console: &mut Console) -> Result<()> {
-    let Flawed { mut inputs, unbroken } = generator.flawed(seed)?;
+fn invalid(
+    generator: &Generator<'_>,
+    seed: u64,
+    arguments: &Arguments,
+    console: &mut Console,
+) -> Result<()> {
+    let Flawed {
+        mut inputs,
+        unbroken,
+    } = generator.flawed(seed)?;
     if inputs.is_empty() {
-        return Err(Error::spec(Diagnostic::error("found no input that this spec rejects")));
+        return Err(Error::spec(Diagnostic::error(
+            "found no input that this spec rejects",
+        )));
     }
     let Some(folder) = &arguments.out else {
         let (name, input) = Rng::new(seed, 0).choose(&inputs);
@@ -115,10 +146,16 @@ fn invalid(generator: &Generator<'_>, seed: u64, arguments: &Arguments, console:
     }
     let mut batch = Batch::new(folder)?;
     for ((name, input), number) in inputs.iter().zip(1..=count) {
-        batch.add_new(&format!("{}-{}.in", numbered(number, count), files::safe_name(name)), input)?;
+        batch.add_new(
+            &format!("{}-{}.in", numbered(number, count), files::safe_name(name)),
+            input,
+        )?;
     }
     if !unbroken.is_empty() {
-        console.report(&Diagnostic::warning(format!("found no input that breaks only {}", listed(unbroken, "or"))));
+        console.report(&Diagnostic::warning(format!(
+            "found no input that breaks only {}",
+            listed(unbroken, "or")
+        )));
     }
     finish(batch, count, folder, console)
 }
@@ -130,5 +167,9 @@ fn numbered(number: u64, count: u64) -> String {
 
 fn finish(batch: Batch, count: u64, folder: &Path, console: &mut Console) -> Result<()> {
     batch.commit()?;
-    console.line(format_args!("wrote {} to {}", counted(count, "input"), escape(folder.display().to_string())))
+    console.line(format_args!(
+        "wrote {} to {}",
+        counted(count, "input"),
+        escape(folder.display().to_string())
+    ))
 }

@@ -43,43 +43,60 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    arguments.out.check(arguments.sheets.iter().chain(&arguments.policy))?;
+    arguments
+        .out
+        .check(arguments.sheets.iter().chain(&arguments.policy))?;
     let Some(policy) = &arguments.policy else {
         let sheets = read_sheets(arguments, None)?;
-        console.write(
-            starting_policy(&sheets)
-                .ok_or_else(|| Error::new(ErrorKind::Sheet, [Diagnostic::error("no column holds scores")]))?,
-        )?;
+        console.write(starting_policy(&sheets).ok_or_else(|| {
+            Error::new(
+                ErrorKind::Sheet,
+                [Diagnostic::error("no column holds scores")],
+            )
+        })?)?;
         return Ok(Status::Fine);
     };
     let policy = Policy::load(policy)?;
     let sheets = read_sheets(arguments, policy.id.as_deref())?;
     let course = Course::new(&policy, &sheets)?;
     drop(sheets);
-    let explained = arguments.explain.as_deref().map(|id| find(&course.students, id)).transpose()?;
+    let explained = arguments
+        .explain
+        .as_deref()
+        .map(|id| find(&course.students, id))
+        .transpose()?;
     let report = course.report();
     warn(course.warnings.iter().chain(&report.warnings), console);
 
     let mut pages = arguments.feedback.as_deref().map(Batch::new).transpose()?;
     if let Some(pages) = &mut pages {
-        course.students.iter().try_for_each(|student| pages.add_page(&student.id, &explain(&course, student)))?;
+        course
+            .students
+            .iter()
+            .try_for_each(|student| pages.add_page(&student.id, &explain(&course, student)))?;
     }
-    arguments.out.write(&report.rows, |column| report.is_figure(column), console)?;
+    arguments
+        .out
+        .write(&report.rows, |column| report.is_figure(column), console)?;
     pages.map_or(Ok(()), Batch::commit)?;
     match (explained, arguments.format) {
         (Some(student), _) => console.write(explain(&course, student))?,
         (None, Format::Text) => console.write(as_text(&report))?,
         (None, Format::Csv) => console.write(sheet::to_csv(report.rows))?,
-        (None, Format::Json) => {
-            report.rows[1..].iter().try_for_each(|row| console.json(&as_json(&report.rows[0], row)))?
-        }
+        (None, Format::Json) => report.rows[1..]
+            .iter()
+            .try_for_each(|row| console.json(&as_json(&report.rows[0], row)))?,
     }
     Ok(Status::Fine)
 }
 
 /// Reads them all even if one is broken, so that one run shows every fault.
 fn read_sheets(arguments: &Arguments, id: Option<&str>) -> Result<Vec<Sheet>> {
-    let options = sheet::Options { tab: arguments.sheet.as_deref(), may_lack_tab: arguments.sheets.len() > 1, id };
+    let options = sheet::Options {
+        tab: arguments.sheet.as_deref(),
+        may_lack_tab: arguments.sheets.len() > 1,
+        id,
+    };
     let (mut sheets, mut faults) = (Vec::new(), Vec::new());
     for path in &arguments.sheets {
         match read_sheet(path).and_then(|bytes| Sheet::parse(shown(path), &bytes, options)) {
@@ -91,19 +108,28 @@ fn read_sheets(arguments: &Arguments, id: Option<&str>) -> Result<Vec<Sheet>> {
         faults.extend(sheets.iter().flat_map(|sheet| sheet.faults.clone()));
     }
     require_none(faults)?;
-    match options.tab.filter(|_| !sheets.iter().any(|sheet| sheet.has_chosen_tab)) {
-        Some(tab) => {
-            Err(Error::usage(Diagnostic::error(format!("no input is a workbook with a tab named {}", quote(tab)))))
-        }
+    match options
+        .tab
+        .filter(|_| !sheets.iter().any(|sheet| sheet.has_chosen_tab))
+    {
+        Some(tab) => Err(Error::usage(Diagnostic::error(format!(
+            "no input is a workbook with a tab named {}",
+            quote(tab)
+        )))),
         None => Ok(sheets),
     }
 }
 
 fn find<'s>(students: &'s [Student], id: &str) -> Result<&'s Student> {
-    students.iter().find(|student| student.id == id).ok_or_else(|| {
-        let advice = suggest(id, students.iter().map(|student| student.id.as_str()));
-        Error::usage(Diagnostic::error(format!("no student has the id {}", quote(id))).note(advice))
-    })
+    students
+        .iter()
+        .find(|student| student.id == id)
+        .ok_or_else(|| {
+            let advice = suggest(id, students.iter().map(|student| student.id.as_str()));
+            Error::usage(
+                Diagnostic::error(format!("no student has the id {}", quote(id))).note(advice),
+            )
+        })
 }
 
 fn as_text(report: &Report) -> String {
@@ -120,13 +146,24 @@ fn as_text(report: &Report) -> String {
         .into_iter()
         .filter(|tallies| !tallies.is_empty())
         .map(|tallies| aligned(&tallies.iter().map(bar).collect::<Vec<_>>()));
-    [aligned(&without_empty_columns(&report.rows))].into_iter().chain(charts).collect::<Vec<_>>().join("\n")
+    [aligned(&without_empty_columns(&report.rows))]
+        .into_iter()
+        .chain(charts)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// Grades stay text, since a float would lose their exact digits.
 fn as_json(header: &[String], row: &[String]) -> Value {
     let field = |(name, cell): (&String, &String)| {
-        (name.clone(), if cell.is_empty() { Value::Null } else { cell.as_str().into() })
+        (
+            name.clone(),
+            if cell.is_empty() {
+                Value::Null
+            } else {
+                cell.as_str().into()
+            },
+        )
     };
     Value::Object(header.iter().zip(row).map(field).collect::<Map<_, _>>())
 }

@@ -58,7 +58,9 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let mut students = judge::students(&arguments.programs)?;
     if let Some(roster) = &arguments.roster {
         let people = Sheet::read(roster, sheet::Options::default())?.people()?;
-        judge::identify(&mut students, &people).iter().for_each(|warning| console.report(warning));
+        judge::identify(&mut students, &people)
+            .iter()
+            .for_each(|warning| console.report(warning));
     }
     let judge = Judge::new(&spec);
     let suite = suite(&judge, arguments, console)?;
@@ -67,35 +69,53 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let repeat = |student: &Student| {
         // A folder would be taken for a class.
         let file = student.only_file()?;
-        let command = format!("gabarito judge {} {}", shell_word(&arguments.spec.spec), shell_word(&file));
-        let whole = arguments
-            .input
-            .as_ref()
-            .map_or(format!("--tests {} --seed {}", arguments.tests, arguments.seed), |input| {
-                format!("--input {}", shell_word(input))
-            });
+        let command = format!(
+            "gabarito judge {} {}",
+            shell_word(&arguments.spec.spec),
+            shell_word(&file)
+        );
+        let whole = arguments.input.as_ref().map_or(
+            format!("--tests {} --seed {}", arguments.tests, arguments.seed),
+            |input| format!("--input {}", shell_word(input)),
+        );
         Some((command, whole))
     };
     let pages: Vec<Page<'_>> = students
         .iter()
         .zip(&examinations)
-        .map(|(student, examination)| Page { student, examination, suite: &suite, repeat: repeat(student) })
+        .map(|(student, examination)| Page {
+            student,
+            examination,
+            suite: &suite,
+            repeat: repeat(student),
+        })
         .collect();
     if let Some(folder) = &arguments.feedback {
         let mut batch = Batch::new(folder)?;
-        pages.iter().try_for_each(|page| batch.add_page(&page.student.id, &page.feedback(&spec)))?;
+        pages
+            .iter()
+            .try_for_each(|page| batch.add_page(&page.student.id, &page.feedback(&spec)))?;
         batch.commit()?;
     }
     if let Some(folder) = save_to {
         save(&spec, folder, &examinations, console)?;
     }
     match (arguments.format, &pages[..]) {
-        (Format::Json, _) => pages.iter().try_for_each(|page| console.json(&as_json(page)))?,
-        (Format::Csv, _) => console.write(as_csv(&pages, arguments.item.as_deref().unwrap_or(spec.name())))?,
-        (Format::Text, [only]) if !arguments.programs[0].is_dir() => console.write(only.summary())?,
+        (Format::Json, _) => pages
+            .iter()
+            .try_for_each(|page| console.json(&as_json(page)))?,
+        (Format::Csv, _) => console.write(as_csv(
+            &pages,
+            arguments.item.as_deref().unwrap_or(spec.name()),
+        ))?,
+        (Format::Text, [only]) if !arguments.programs[0].is_dir() => {
+            console.write(only.summary())?
+        }
         (Format::Text, _) => console.write(verdicts::class_summary(&pages))?,
     }
-    Ok(Status::of(examinations.iter().all(|examination| examination.verdict == Verdict::Accepted)))
+    Ok(Status::of(examinations.iter().all(|examination| {
+        examination.verdict == Verdict::Accepted
+    })))
 }
 
 fn own_folder(spec: &Spec) -> Result<&Path> {
@@ -104,7 +124,9 @@ fn own_folder(spec: &Spec) -> Result<&Path> {
             "`gabarito new DIR --from {}` makes a copy that keeps the built-in solver; judge with that",
             spec.name()
         );
-        return Err(Error::usage(Diagnostic::error("`--save` cannot add to a built-in exercise").note(advice)));
+        return Err(Error::usage(
+            Diagnostic::error("`--save` cannot add to a built-in exercise").note(advice),
+        ));
     };
     Ok(folder)
 }
@@ -112,7 +134,10 @@ fn own_folder(spec: &Spec) -> Result<&Path> {
 fn suite(judge: &Judge<'_>, arguments: &Arguments, console: &mut Console) -> Result<Suite> {
     let mut suite = Suite::new()?;
     if let Some(path) = &arguments.input {
-        let input = judge.spec.strict_form(&mut open_input(path)?).map_err(about(path))?;
+        let input = judge
+            .spec
+            .strict_form(&mut open_input(path)?)
+            .map_err(about(path))?;
         suite.add(shown(path), &input, judge.expected(&input)?)?;
         return Ok(suite);
     }
@@ -146,12 +171,18 @@ pub(super) fn add_generated(
         ));
         return Ok(());
     }
-    judge.generator.warning().iter().for_each(|warning| console.report(warning));
+    judge
+        .generator
+        .warning()
+        .iter()
+        .for_each(|warning| console.report(warning));
     suite.add_generated(judge, count, seed)
 }
 
 pub(super) fn warn_if_unconfined(console: &mut Console) {
-    Confinement::gap().iter().for_each(|gap| console.report(&Diagnostic::warning(gap)));
+    Confinement::gap()
+        .iter()
+        .for_each(|gap| console.report(&Diagnostic::warning(gap)));
 }
 
 fn examine_all(
@@ -178,13 +209,29 @@ fn examine_all(
     outcome.map(|()| examinations)
 }
 
-fn save(spec: &Spec, folder: &Path, examinations: &[Examination], console: &mut Console) -> Result<()> {
-    let mut known: Vec<Vec<u8>> = Golden::all(spec)?.into_iter().map(|case| case.input).collect();
+fn save(
+    spec: &Spec,
+    folder: &Path,
+    examinations: &[Examination],
+    console: &mut Console,
+) -> Result<()> {
+    let mut known: Vec<Vec<u8>> = Golden::all(spec)?
+        .into_iter()
+        .map(|case| case.input)
+        .collect();
     let folder = folder.join("data/secret");
-    let is_free =
-        |stem: &String| ["in", "ans"].iter().all(|extension| !folder.join(format!("{stem}.{extension}")).exists());
-    let mut stems = (1..).map(|number| format!("counterexample-{number:03}")).filter(is_free);
-    for found in examinations.iter().filter_map(|examination| examination.counterexample.as_ref()) {
+    let is_free = |stem: &String| {
+        ["in", "ans"]
+            .iter()
+            .all(|extension| !folder.join(format!("{stem}.{extension}")).exists())
+    };
+    let mut stems = (1..)
+        .map(|number| format!("counterexample-{number:03}"))
+        .filter(is_free);
+    for found in examinations
+        .iter()
+        .filter_map(|examination| examination.counterexample.as_ref())
+    {
         if known.contains(&found.input) {
             continue;
         }
@@ -192,16 +239,25 @@ fn save(spec: &Spec, folder: &Path, examinations: &[Examination], console: &mut 
         batch.add_new(&format!("{stem}.ans"), &found.expected.output)?;
         batch.add_new(&format!("{stem}.in"), &found.input)?;
         batch.commit()?;
-        console.tell(format_args!("saved {}", escape(folder.join(stem + ".in").display().to_string())));
+        console.tell(format_args!(
+            "saved {}",
+            escape(folder.join(stem + ".in").display().to_string())
+        ));
         known.push(found.input.clone());
     }
     Ok(())
 }
 
 fn as_json(page: &Page<'_>) -> serde_json::Value {
-    let Page { student, examination, suite, .. } = page;
+    let Page {
+        student,
+        examination,
+        suite,
+        ..
+    } = page;
     let found = examination.counterexample.as_ref();
-    let text = |bytes: Option<&Vec<u8>>| bytes.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+    let text =
+        |bytes: Option<&Vec<u8>>| bytes.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
     json!({
         "program": student.program.to_string_lossy(),
         "verdict": examination.verdict.to_string(),
@@ -218,12 +274,24 @@ fn as_json(page: &Page<'_>) -> serde_json::Value {
 
 /// The line that best sums up what a compiler said.
 fn first_error(said: &str) -> &str {
-    said.lines().find(|line| line.to_lowercase().contains("error")).or(said.lines().next()).unwrap_or_default()
+    said.lines()
+        .find(|line| line.to_lowercase().contains("error"))
+        .or(said.lines().next())
+        .unwrap_or_default()
 }
 
 fn as_csv(pages: &[Page<'_>], item: &str) -> Vec<u8> {
-    let header = [sheet::score_columns(item), vec!["verdict".to_owned(), "reason".to_owned()]].concat();
-    let row = |Page { student, examination, suite, .. }: &Page<'_>| {
+    let header = [
+        sheet::score_columns(item),
+        vec!["verdict".to_owned(), "reason".to_owned()],
+    ]
+    .concat();
+    let row = |Page {
+                   student,
+                   examination,
+                   suite,
+                   ..
+               }: &Page<'_>| {
         let reason = match &examination.counterexample {
             Some(found) => found.failure.mismatch.reason.clone(),
             None => first_error(&String::from_utf8_lossy(&examination.compiler)).to_owned(),

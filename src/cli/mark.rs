@@ -48,7 +48,10 @@ fn plain(number: &Number) -> String {
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     arguments.out.check([&arguments.file, &arguments.key])?;
     let key = Key::load(&arguments.key)?;
-    let options = sheet::Options { tab: arguments.sheet.as_deref(), ..sheet::Options::default() };
+    let options = sheet::Options {
+        tab: arguments.sheet.as_deref(),
+        ..sheet::Options::default()
+    };
     let Papers { papers, warnings } = Papers::read(
         shown(&arguments.file),
         &read_sheet(&arguments.file)?,
@@ -61,17 +64,27 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     warn(doubts(&key, &spreads).iter().chain(&warnings), console);
 
     let total = plain(&key.total());
-    let header =
-        [sheet::score_columns(arguments.item.as_ref().unwrap_or(&key.name)), COUNTS.map(str::to_owned).to_vec()]
-            .concat();
+    let header = [
+        sheet::score_columns(arguments.item.as_ref().unwrap_or(&key.name)),
+        COUNTS.map(str::to_owned).to_vec(),
+    ]
+    .concat();
     let row = |(paper, marked): (&Paper, &Marked)| {
         [
-            vec![paper.id.clone(), paper.name.clone(), plain(&marked.score), total.clone()],
+            vec![
+                paper.id.clone(),
+                paper.name.clone(),
+                plain(&marked.score),
+                total.clone(),
+            ],
             marked.counts.map(|count| count.to_string()).to_vec(),
         ]
         .concat()
     };
-    let mut rows: Vec<Vec<String>> = [header].into_iter().chain(papers.iter().zip(&marked).map(row)).collect();
+    let mut rows: Vec<Vec<String>> = [header]
+        .into_iter()
+        .chain(papers.iter().zip(&marked).map(row))
+        .collect();
     arguments.out.write(&rows, |column| column >= 2, console)?;
     match arguments.format {
         Format::Csv => console.write(sheet::to_csv(rows))?,
@@ -84,11 +97,29 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
             ))?;
         }
         Format::Json => {
-            for (paper, Marked { score, counts: [right, wrong, blank, double] }) in papers.iter().zip(&marked) {
+            for (
+                paper,
+                Marked {
+                    score,
+                    counts: [right, wrong, blank, double],
+                },
+            ) in papers.iter().zip(&marked)
+            {
                 console.json(&json!({"id": paper.id, "name": paper.name, "score": plain(score), "max": total, "right": right, "wrong": wrong, "blank": blank, "double": double}))?;
             }
-            for ((question, Spread { right, letters, blank, double, doubt }), number) in
-                key.questions.iter().zip(&spreads).zip(1..)
+            for (
+                (
+                    question,
+                    Spread {
+                        right,
+                        letters,
+                        blank,
+                        double,
+                        doubt,
+                    },
+                ),
+                number,
+            ) in key.questions.iter().zip(&spreads).zip(1..)
             {
                 console.json(&json!({"question": number, "key": accepted(question), "right": right, "answers": letters, "blank": blank, "double": double, "suspect": doubt.is_some()}))?;
             }
@@ -98,41 +129,70 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
 }
 
 fn accepted(question: &Question) -> String {
-    if question.is_annulled() { "annulled".to_owned() } else { listed(question.accepted.each(), "or") }
+    if question.is_annulled() {
+        "annulled".to_owned()
+    } else {
+        listed(question.accepted.each(), "or")
+    }
 }
 
 fn doubts(key: &Key, spreads: &[Spread]) -> Vec<Diagnostic> {
     let warning = |((question, spread), number): ((&Question, &Spread), usize)| {
-        let Doubt { best, right, favourite } = spread.doubt.as_ref()?;
+        let Doubt {
+            best,
+            right,
+            favourite,
+        } = spread.doubt.as_ref()?;
         let warning = Diagnostic::warning(format!(
             "the key is probably wrong for question {number}: it says {}, and the best students chose {favourite}",
             accepted(question)
         ));
         Some(warning.note(format!("{right} of the best {best} agree with the key")))
     };
-    key.questions.iter().zip(spreads).zip(1..).filter_map(warning).collect()
+    key.questions
+        .iter()
+        .zip(spreads)
+        .zip(1..)
+        .filter_map(warning)
+        .collect()
 }
 
 fn question_table(key: &Key, spreads: &[Spread], students: usize) -> Vec<Vec<String>> {
-    let letters: BTreeSet<char> =
-        ('A'..='E').chain(spreads.iter().flat_map(|spread| spread.letters.keys().copied())).collect();
+    let letters: BTreeSet<char> = ('A'..='E')
+        .chain(
+            spreads
+                .iter()
+                .flat_map(|spread| spread.letters.keys().copied()),
+        )
+        .collect();
     let header = ["question", "key", "right"]
         .map(str::to_owned)
         .into_iter()
         .chain(letters.iter().map(char::to_string))
         .chain(["blank", "double", ""].map(str::to_owned));
     let row = |((question, spread), number): ((&Question, &Spread), usize)| {
-        let right = if question.is_annulled() { "-".to_owned() } else { percentage(spread.right, students) };
+        let right = if question.is_annulled() {
+            "-".to_owned()
+        } else {
+            percentage(spread.right, students)
+        };
         let counts = letters
             .iter()
             .map(|letter| spread.letters.get(letter).copied().unwrap_or(0))
             .chain([spread.blank, spread.double]);
-        let flag = if spread.doubt.is_some() { "check the key" } else { "" };
+        let flag = if spread.doubt.is_some() {
+            "check the key"
+        } else {
+            ""
+        };
         [number.to_string(), accepted(question), right]
             .into_iter()
             .chain(counts.map(|count| count.to_string()))
             .chain([flag.to_owned()])
             .collect()
     };
-    [header.collect()].into_iter().chain(key.questions.iter().zip(spreads).zip(1..).map(row)).collect()
+    [header.collect()]
+        .into_iter()
+        .chain(key.questions.iter().zip(spreads).zip(1..).map(row))
+        .collect()
 }

@@ -119,7 +119,11 @@ pub fn main() -> ExitCode {
     let outcome = run(&mut console).and_then(|status| console.flush().map(|()| status));
     let status = outcome.unwrap_or_else(|error| {
         console.report(&error);
-        if error.kind() == ErrorKind::InvalidInput { Status::Wrong } else { Status::Trouble }
+        if error.kind() == ErrorKind::InvalidInput {
+            Status::Wrong
+        } else {
+            Status::Trouble
+        }
     });
     ExitCode::from(status as u8)
 }
@@ -167,8 +171,10 @@ fn load_spec(path: &Path, console: &mut Console) -> Result<Spec> {
     // The folder wins, so that a new built-in can never take the place of someone's own spec.
     if path.join(MANIFEST).exists() {
         if is_built_in {
-            let warning =
-                Diagnostic::warning(format!("using the folder {}, not the built-in of that name", quote(&*name)));
+            let warning = Diagnostic::warning(format!(
+                "using the folder {}, not the built-in of that name",
+                quote(&*name)
+            ));
             console.report(&warning.note(format!("write `./{name}` to say so")));
         }
         return Spec::load(path);
@@ -184,8 +190,10 @@ fn load_spec(path: &Path, console: &mut Console) -> Result<Spec> {
         |near| format!("did you mean `{near}`?"),
     );
     Err(Error::usage(
-        Diagnostic::error(format!("`{name}` is neither a built-in exercise nor a folder with a {MANIFEST}"))
-            .note(advice),
+        Diagnostic::error(format!(
+            "`{name}` is neither a built-in exercise nor a folder with a {MANIFEST}"
+        ))
+        .note(advice),
     ))
 }
 
@@ -195,7 +203,11 @@ fn is_stdin(path: &Path) -> bool {
 }
 
 fn shown(path: &Path) -> String {
-    if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+    if is_stdin(path) {
+        "<stdin>".to_owned()
+    } else {
+        path.display().to_string()
+    }
 }
 
 fn open_input(path: &Path) -> Result<Replay<'static>> {
@@ -213,10 +225,19 @@ fn open_input(path: &Path) -> Result<Replay<'static>> {
 fn read_all(path: &Path) -> Result<Vec<u8>> {
     let (mut input, mut bytes) = (open_input(path)?, Vec::new());
     input.read_only_once();
-    input.read_to_end(&mut bytes).trying_to(format_args!("read {}", shown(path))).map(|_| bytes)
+    input
+        .read_to_end(&mut bytes)
+        .trying_to(format_args!("read {}", shown(path)))
+        .map(|_| bytes)
 }
 
 /// Names `path` in an error that is about its content.
 fn about(path: &Path) -> impl Fn(Error) -> Error {
-    move |error| if error.kind() == ErrorKind::InvalidInput { error.in_file(shown(path)) } else { error }
+    move |error| {
+        if error.kind() == ErrorKind::InvalidInput {
+            error.in_file(shown(path))
+        } else {
+            error
+        }
+    }
 }

@@ -18,7 +18,11 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    let model = arguments.from.as_ref().map(|path| load_spec(path, console)).transpose()?;
+    let model = arguments
+        .from
+        .as_ref()
+        .map(|path| load_spec(path, console))
+        .transpose()?;
     let files = spec::create(&arguments.dir, model.as_ref().map(|model| &*model.package))?;
     let spec = Spec::load(&arguments.dir)?;
     let format = spec.format();
@@ -28,6 +32,9 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         escape(&format.grammar.name),
         escape(&format.manifest.name)
     ))?;
-    console.line(format_args!("  gabarito validate {0} {0}", shell_word(&arguments.dir)))?;
+    console.line(format_args!(
+        "  gabarito validate {0} {0}",
+        shell_word(&arguments.dir)
+    ))?;
     Ok(Status::Fine)
 }

@@ -19,7 +19,10 @@ pub(super) fn read_sheet(path: &Path) -> Result<Vec<u8>> {
 
 pub(super) fn warn<'d>(warnings: impl IntoIterator<Item = &'d Diagnostic>, console: &mut Console) {
     let mut warnings = warnings.into_iter();
-    warnings.by_ref().take(MAX_WARNINGS).for_each(|warning| console.report(warning));
+    warnings
+        .by_ref()
+        .take(MAX_WARNINGS)
+        .for_each(|warning| console.report(warning));
     if let more @ 1.. = warnings.count() {
         console.tell(format_args!("… and {}", counted(more, "more warning")));
     }
@@ -37,12 +40,22 @@ impl Out {
     /// Refuses a file of another kind, or one of the `inputs` under any name.
     pub(super) fn check<'p>(&self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
-        let refuse =
-            |reason: &str| Err(Error::usage(Diagnostic::error(format!("cannot write {}: {reason}", out.display()))));
-        if inputs
-            .into_iter()
-            .any(|input| files::is_same(if is_stdin(input) { Path::new("/dev/stdin") } else { input }, out))
-        {
+        let refuse = |reason: &str| {
+            Err(Error::usage(Diagnostic::error(format!(
+                "cannot write {}: {reason}",
+                out.display()
+            ))))
+        };
+        if inputs.into_iter().any(|input| {
+            files::is_same(
+                if is_stdin(input) {
+                    Path::new("/dev/stdin")
+                } else {
+                    input
+                },
+                out,
+            )
+        }) {
             return refuse("it is one of the inputs");
         }
         if files::has_extension(out, "csv") || files::has_extension(out, "xlsx") {
@@ -59,8 +72,15 @@ impl Out {
         console: &mut Console,
     ) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
-        let failed =
-            |cause| Error::new(ErrorKind::Io, [Diagnostic::error(format!("cannot write {}: {cause}", out.display()))]);
+        let failed = |cause| {
+            Error::new(
+                ErrorKind::Io,
+                [Diagnostic::error(format!(
+                    "cannot write {}: {cause}",
+                    out.display()
+                ))],
+            )
+        };
         files::write(
             out,
             if files::has_extension(out, "xlsx") {
@@ -76,9 +96,12 @@ impl Out {
 
 /// `rows` less the columns in which no student has anything.
 pub(super) fn without_empty_columns(rows: &[Vec<String>]) -> Vec<Vec<String>> {
-    let used: Vec<usize> =
-        (0..rows[0].len()).filter(|&column| rows[1..].iter().any(|row| !row[column].is_empty())).collect();
-    rows.iter().map(|row| used.iter().map(|&column| row[column].clone()).collect()).collect()
+    let used: Vec<usize> = (0..rows[0].len())
+        .filter(|&column| rows[1..].iter().any(|row| !row[column].is_empty()))
+        .collect();
+    rows.iter()
+        .map(|row| used.iter().map(|&column| row[column].clone()).collect())
+        .collect()
 }
 
 /// To one decimal, half up.

@@ -13,8 +13,15 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn list(console: &mut Console) -> Result<Status> {
-    let row = |name: &str| Ok(vec![name.to_owned(), Spec::built_in(name)?.title().unwrap_or_default().to_owned()]);
-    console.write(aligned(&BuiltIn::names().map(row).collect::<Result<Vec<_>>>()?))?;
+    let row = |name: &str| {
+        Ok(vec![
+            name.to_owned(),
+            Spec::built_in(name)?.title().unwrap_or_default().to_owned(),
+        ])
+    };
+    console.write(aligned(
+        &BuiltIn::names().map(row).collect::<Result<Vec<_>>>()?,
+    ))?;
     Ok(Status::Fine)
 }
 
@@ -23,7 +30,13 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let shown = |text: &str| escape_lines(text.trim_end().replace('\t', "    "));
     let heading = format!("# {}", escape(spec.title().unwrap_or(spec.name())));
     console.line(spec.package.statement()?.as_deref().map_or(heading, shown))?;
-    console.line(format_args!("\n## Grammar\n\n```pest\n{}\n```", shown(&spec.format().grammar.text)))?;
-    console.line(format_args!("\n## spec.toml\n\n```toml\n{}\n```", shown(&spec.format().manifest.text)))?;
+    console.line(format_args!(
+        "\n## Grammar\n\n```pest\n{}\n```",
+        shown(&spec.format().grammar.text)
+    ))?;
+    console.line(format_args!(
+        "\n## spec.toml\n\n```toml\n{}\n```",
+        shown(&spec.format().manifest.text)
+    ))?;
     Ok(Status::Fine)
 }

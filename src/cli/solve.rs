@@ -20,8 +20,14 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
-    let wanted = if arguments.explain { Wanted::Explanation } else { Wanted::Output };
-    let output = spec.answer(&mut open_input(&arguments.file)?, wanted).map_err(about(&arguments.file))?;
+    let wanted = if arguments.explain {
+        Wanted::Explanation
+    } else {
+        Wanted::Output
+    };
+    let output = spec
+        .answer(&mut open_input(&arguments.file)?, wanted)
+        .map_err(about(&arguments.file))?;
     console.data(&output)?;
     Ok(Status::Fine)
 }

@@ -24,7 +24,17 @@ const FOLDERS: [(&str, &[Verdict]); 9] = {
         ("memory_limit_exceeded", &[MemoryLimit]),
         ("output_limit_exceeded", &[OutputLimit]),
         ("compile_error", &[CompileError]),
-        ("rejected", &[WrongAnswer, PresentationError, TimeLimit, MemoryLimit, OutputLimit, RuntimeError]),
+        (
+            "rejected",
+            &[
+                WrongAnswer,
+                PresentationError,
+                TimeLimit,
+                MemoryLimit,
+                OutputLimit,
+                RuntimeError,
+            ],
+        ),
     ]
 };
 const DIFF_LINES: usize = 60;
@@ -44,7 +54,11 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
     let folder = spec.folder().unwrap_or(Path::new(spec.name()));
-    let submissions = if spec.folder().is_some() { submissions(&folder.join("submissions"))? } else { Vec::new() };
+    let submissions = if spec.folder().is_some() {
+        submissions(&folder.join("submissions"))?
+    } else {
+        Vec::new()
+    };
     let (judge, cases) = (Judge::new(&spec), Golden::all(&spec)?);
     if cases.is_empty() && submissions.is_empty() {
         return Err(Error::usage(Diagnostic::error(format!(
@@ -58,11 +72,18 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         let path = folder.join(&case.path);
         let report = spec.validate(&case.input[..])?;
         if report.is_valid() == case.must_be_invalid {
-            report.faults().iter().for_each(|fault| console.report(&fault.clone().in_file(path.display())));
+            report
+                .faults()
+                .iter()
+                .for_each(|fault| console.report(&fault.clone().in_file(path.display())));
             console.line(format_args!(
                 "{}: {}",
                 shown(&path),
-                if case.must_be_invalid { "valid, and must not be" } else { "invalid" }
+                if case.must_be_invalid {
+                    "valid, and must not be"
+                } else {
+                    "invalid"
+                }
             ))?;
             problems += 1;
         } else if !case.must_be_invalid {
@@ -74,7 +95,9 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
             .iter()
             .map(|(path, answer)| files::PendingFile::holding(path, answer))
             .collect::<Result<Vec<_>>>()?;
-        pending.into_iter().try_for_each(files::PendingFile::commit)?;
+        pending
+            .into_iter()
+            .try_for_each(files::PendingFile::commit)?;
     }
     if !renewed.is_empty() {
         let answers = counted(renewed.len(), "answer");
@@ -90,7 +113,11 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         add_generated(&mut suite, &judge, arguments.tests, DEFAULT_SEED, console)?;
         problems += check_submissions(&judge, &suite, &submissions, console)?;
     }
-    let outcome = if problems == 0 { "all right".to_owned() } else { counted(problems, "problem") };
+    let outcome = if problems == 0 {
+        "all right".to_owned()
+    } else {
+        counted(problems, "problem")
+    };
     console.line(format_args!(
         "{} and {}: {outcome}",
         counted(cases.len(), "golden case"),
@@ -113,18 +140,26 @@ fn check_answer(
 ) -> Result<Option<(PathBuf, Vec<u8>)>> {
     let name = case.path.display().to_string();
     if !judge.can_solve() {
-        let given = case.answer.clone().map(|output| Expected { output, variants: Vec::new() });
-        return given.map_or(Ok(()), |given| suite.add(name, &case.input, given.into())).map(|()| None);
+        let given = case.answer.clone().map(|output| Expected {
+            output,
+            variants: Vec::new(),
+        });
+        return given
+            .map_or(Ok(()), |given| suite.add(name, &case.input, given.into()))
+            .map(|()| None);
     }
     let expected = judge.expected(&case.input)?;
     suite.add(name, &case.input, expected.clone())?;
     if let Some(answer) = &case.answer
-        && judge.check(&suite.tests[suite.tests.len() - 1].input, &expected, answer)?.is_none()
+        && judge
+            .check(&suite.tests[suite.tests.len() - 1].input, &expected, answer)?
+            .is_none()
     {
         return Ok(None);
     }
     let path = path.with_extension("ans");
-    let [old, new] = [case.answer.as_deref().unwrap_or_default(), &expected.output].map(String::from_utf8_lossy);
+    let [old, new] =
+        [case.answer.as_deref().unwrap_or_default(), &expected.output].map(String::from_utf8_lossy);
     let diff = TextDiff::configure()
         .timeout(std::time::Duration::from_secs(1))
         .diff_lines(&*old, &*new)
@@ -133,13 +168,24 @@ fn check_answer(
     console.line(format_args!(
         "--- {}{}\n+++ the solution's output",
         shown(&path),
-        if case.answer.is_none() { " (missing)" } else { "" }
+        if case.answer.is_none() {
+            " (missing)"
+        } else {
+            ""
+        }
     ))?;
     // A space at the end of a line would otherwise be an invisible change.
     let visible = |line: &String| {
-        if line.len() > 1 && line.ends_with(' ') { format!("{}·", &line[..line.len() - 1]) } else { line.clone() }
+        if line.len() > 1 && line.ends_with(' ') {
+            format!("{}·", &line[..line.len() - 1])
+        } else {
+            line.clone()
+        }
     };
-    clipped_lines(diff.as_bytes(), DIFF_LINES).iter().map(visible).try_for_each(|line| console.line(line))?;
+    clipped_lines(diff.as_bytes(), DIFF_LINES)
+        .iter()
+        .map(visible)
+        .try_for_each(|line| console.line(line))?;
     Ok(Some((path, expected.output.clone())))
 }
 
@@ -147,7 +193,14 @@ type Submission = (PathBuf, &'static [Verdict]);
 
 fn submissions(root: &Path) -> Result<Vec<Submission>> {
     let mut found = Vec::new();
-    for folder in if root.is_dir() { files::entries(root)? } else { Vec::new() }.iter().filter(|entry| entry.is_dir()) {
+    for folder in if root.is_dir() {
+        files::entries(root)?
+    } else {
+        Vec::new()
+    }
+    .iter()
+    .filter(|entry| entry.is_dir())
+    {
         let name = files::name_of(folder).replace('-', "_");
         let is_named = |(known, verdicts): &&(&str, &[Verdict])| {
             *known == name || verdicts[0].to_string().replace('-', "_") == name
@@ -158,7 +211,11 @@ fn submissions(root: &Path) -> Result<Vec<Submission>> {
                     .note(suggest(&name, FOLDERS.map(|(known, _)| known))),
             )
         })?;
-        found.extend(files::entries(folder)?.into_iter().map(|program| (program, *allowed)));
+        found.extend(
+            files::entries(folder)?
+                .into_iter()
+                .map(|program| (program, *allowed)),
+        );
     }
     Ok(found)
 }
@@ -171,7 +228,9 @@ fn check_submissions(
     console: &mut Console,
 ) -> Result<usize> {
     if suite.tests.is_empty() {
-        return Err(Error::usage(Diagnostic::error("there is no test to run the submissions on")));
+        return Err(Error::usage(Diagnostic::error(
+            "there is no test to run the submissions on",
+        )));
     }
     warn_if_unconfined(console);
     let (examiner, mut problems) = (Examiner::new(judge, suite, &[], false), 0);
@@ -185,10 +244,18 @@ fn check_submissions(
             }
             problems += 1;
             let allowed = listed(allowed.iter(), "or");
-            console.line(format_args!("{}: {}, and must be {allowed}", shown(program), examination.verdict))?;
-            let on_test = examination
-                .counterexample
-                .map(|found| format!("on {}, {}", escape(found.origin), found.failure.mismatch.reason));
+            console.line(format_args!(
+                "{}: {}, and must be {allowed}",
+                shown(program),
+                examination.verdict
+            ))?;
+            let on_test = examination.counterexample.map(|found| {
+                format!(
+                    "on {}, {}",
+                    escape(found.origin),
+                    found.failure.mismatch.reason
+                )
+            });
             on_test
                 .into_iter()
                 .chain(clipped_lines(&examination.compiler, 8))

@@ -84,15 +84,31 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     )?;
 
     if arguments.format == Style::Text && paths.len() > 1 {
-        let tallies = [(valid, "valid"), (fixed, "fixed"), (invalid, "invalid"), (unread, "not checked")];
-        let tallies: Vec<String> =
-            tallies.iter().filter(|(count, _)| *count > 0).map(|(count, state)| format!("{count} {state}")).collect();
-        console.line(format_args!("{}: {}", counted(paths.len(), "file"), tallies.join(", ")))?;
+        let tallies = [
+            (valid, "valid"),
+            (fixed, "fixed"),
+            (invalid, "invalid"),
+            (unread, "not checked"),
+        ];
+        let tallies: Vec<String> = tallies
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, state)| format!("{count} {state}"))
+            .collect();
+        console.line(format_args!(
+            "{}: {}",
+            counted(paths.len(), "file"),
+            tallies.join(", ")
+        ))?;
     }
     if arguments.coverage {
         print_coverage(&spec, &coverages, arguments.format, console)?;
     }
-    Ok(if unread > 0 { Status::Trouble } else { Status::of(invalid == 0).for_icpc(arguments.icpc) })
+    Ok(if unread > 0 {
+        Status::Trouble
+    } else {
+        Status::of(invalid == 0).for_icpc(arguments.icpc)
+    })
 }
 
 /// The files that `paths` stand for.
@@ -107,9 +123,11 @@ fn inputs(paths: &[PathBuf], is_fixing: bool) -> Result<Vec<PathBuf>> {
     for path in paths {
         let known = inputs.len();
         match path.is_dir() && !is_stdin(path) {
-            true => {
-                inputs.extend(files::files_under(path)?.into_iter().filter(|file| files::has_extension(file, "in")))
-            }
+            true => inputs.extend(
+                files::files_under(path)?
+                    .into_iter()
+                    .filter(|file| files::has_extension(file, "in")),
+            ),
             false => inputs.push(path.clone()),
         }
         if inputs.len() == known {
@@ -121,35 +139,56 @@ fn inputs(paths: &[PathBuf], is_fixing: bool) -> Result<Vec<PathBuf>> {
 
 fn examine(spec: &Spec, path: &Path, arguments: &Arguments) -> Result<Finding> {
     let mut input = open_input(path)?;
-    let task = || Task { wants_coverage: arguments.coverage, ..Task::default() };
+    let task = || Task {
+        wants_coverage: arguments.coverage,
+        ..Task::default()
+    };
     let outcome = if arguments.fix {
         forgiving(spec.format(), &mut input, |input, form| {
             let coverage = spec.require_valid(input, task())?.coverage;
             if form == Form::Fixed {
                 let mut pending = PendingFile::new(path)?;
                 input.rewind()?;
-                io::copy(input, pending.file()).trying_to(format_args!("write {}", path.display()))?;
+                io::copy(input, pending.file())
+                    .trying_to(format_args!("write {}", path.display()))?;
                 pending.commit()?;
             }
             Ok((coverage, form == Form::Fixed))
         })
     } else {
-        spec.require_valid_once(input, task()).map(|outcome| (outcome.coverage, false))
+        spec.require_valid_once(input, task())
+            .map(|outcome| (outcome.coverage, false))
     };
     match outcome {
-        Ok((coverage, is_fixed)) => Ok(Finding { faults: Vec::new(), is_fixed, coverage }),
-        Err(error) if error.kind() == ErrorKind::InvalidInput => {
-            Ok(Finding { faults: error.in_file(shown(path)).diagnostics().to_vec(), ..Finding::default() })
-        }
+        Ok((coverage, is_fixed)) => Ok(Finding {
+            faults: Vec::new(),
+            is_fixed,
+            coverage,
+        }),
+        Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(Finding {
+            faults: error.in_file(shown(path)).diagnostics().to_vec(),
+            ..Finding::default()
+        }),
         Err(error) => Err(error.in_file(shown(path))),
     }
 }
 
-fn print_finding(path: &Path, finding: &Finding, arguments: &Arguments, console: &mut Console) -> Result<()> {
-    let Finding { faults, is_fixed, .. } = finding;
+fn print_finding(
+    path: &Path,
+    finding: &Finding,
+    arguments: &Arguments,
+    console: &mut Console,
+) -> Result<()> {
+    let Finding {
+        faults, is_fixed, ..
+    } = finding;
     if arguments.format == Style::Json {
         let errors: Vec<_> = faults.iter().map(|fault| json!({"line": fault.line(), "column": fault.column(), "message": fault.message(), "notes": fault.notes()})).collect();
-        let file = if is_stdin(path) { "-".into() } else { path.to_string_lossy() };
+        let file = if is_stdin(path) {
+            "-".into()
+        } else {
+            path.to_string_lossy()
+        };
         let mut object = json!({"file": file, "valid": faults.is_empty(), "errors": errors});
         if arguments.fix {
             object["fixed"] = json!(is_fixed);
@@ -166,28 +205,56 @@ fn print_finding(path: &Path, finding: &Finding, arguments: &Arguments, console:
     console.line(format_args!("{}: {state}", escape(shown(path))))
 }
 
-fn print_coverage(spec: &Spec, coverages: &[(&PathBuf, Coverage)], style: Style, console: &mut Console) -> Result<()> {
-    let mut rows = vec![["rule", "key", "bound", "reached by"].map(str::to_owned).to_vec()];
+fn print_coverage(
+    spec: &Spec,
+    coverages: &[(&PathBuf, Coverage)],
+    style: Style,
+    console: &mut Console,
+) -> Result<()> {
+    let mut rows = vec![
+        ["rule", "key", "bound", "reached by"]
+            .map(str::to_owned)
+            .to_vec(),
+    ];
     let (bounds, mut reached) = (Bound::all(spec.format()), 0);
     for bound in &bounds {
-        let approaches = coverages.iter().filter_map(|(path, coverage)| Some((shown(path), coverage.nearest(bound)?)));
+        let approaches = coverages
+            .iter()
+            .filter_map(|(path, coverage)| Some((shown(path), coverage.nearest(bound)?)));
         let nearest = approaches.min_by_key(|(_, approach)| &approach.gap);
-        let is_reached = nearest.as_ref().is_some_and(|(_, approach)| approach.gap == Number::ZERO);
+        let is_reached = nearest
+            .as_ref()
+            .is_some_and(|(_, approach)| approach.gap == Number::ZERO);
         let side = if bound.is_upper { "max" } else { "min" };
         reached += usize::from(is_reached);
         if style == Style::Json {
-            let (file, value) = nearest.as_ref().map(|(file, approach)| (file, approach.value.to_string())).unzip();
+            let (file, value) = nearest
+                .as_ref()
+                .map(|(file, approach)| (file, approach.value.to_string()))
+                .unzip();
             console.json(&json!({"rule": bound.rule, "key": bound.key, "side": side, "bound": bound.text, "reached": is_reached, "nearest": value, "nearest_file": file}))?;
         }
         let by = match nearest {
             Some((file, _)) if is_reached => file,
-            Some((file, approach)) => format!("none; the nearest is {}, in {file}", brief(approach.value.to_string())),
+            Some((file, approach)) => format!(
+                "none; the nearest is {}, in {file}",
+                brief(approach.value.to_string())
+            ),
             None => "none".to_owned(),
         };
-        rows.push(vec![bound.rule.clone(), bound.key.to_owned(), format!("{side} {}", bound.text), by]);
+        rows.push(vec![
+            bound.rule.clone(),
+            bound.key.to_owned(),
+            format!("{side} {}", bound.text),
+            by,
+        ]);
     }
     if style == Style::Text {
-        console.line(format_args!("\n{}{reached} of {} reached", aligned(&rows), counted(bounds.len(), "bound")))?;
+        console.line(format_args!(
+            "\n{}{reached} of {} reached",
+            aligned(&rows),
+            counted(bounds.len(), "bound")
+        ))?;
     }
     Ok(())
 }

@@ -21,23 +21,48 @@ pub(super) struct Page<'a> {
 /// `text` under a heading, indented, from near its line `from`.
 fn block(heading: &str, text: &[u8], from: usize) -> String {
     let skipped = if from > LINES / 2 { from - 3 } else { 0 };
-    let rest = text.splitn(skipped + 1, |&byte| byte == b'\n').nth(skipped).unwrap_or_default();
+    let rest = text
+        .splitn(skipped + 1, |&byte| byte == b'\n')
+        .nth(skipped)
+        .unwrap_or_default();
     let mut lines = clipped_lines(rest, LINES);
     if skipped > 0 {
         lines.insert(0, format!("… (from line {})", skipped + 1));
     }
-    let body: String =
-        lines.iter().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("    {line}\n") }).collect();
-    if body.is_empty() { format!("  {heading}: nothing\n") } else { format!("  {heading}:\n{body}") }
+    let body: String = lines
+        .iter()
+        .map(|line| {
+            if line.is_empty() {
+                "\n".to_owned()
+            } else {
+                format!("    {line}\n")
+            }
+        })
+        .collect();
+    if body.is_empty() {
+        format!("  {heading}: nothing\n")
+    } else {
+        format!("  {heading}:\n{body}")
+    }
 }
 
 /// A shell command that prints `input`, if a short and plain one does.
 fn printing(input: &[u8]) -> Option<String> {
     let text = str::from_utf8(input).ok().filter(|text| {
-        text.len() <= COMMAND_BYTES && !text.chars().any(|character| character != '\n' && is_invisible(character))
+        text.len() <= COMMAND_BYTES
+            && !text
+                .chars()
+                .any(|character| character != '\n' && is_invisible(character))
     })?;
-    let format = text.replace('\\', "\\\\").replace('%', "%%").replace('\n', "\\n").replace('\'', r"'\''");
-    Some(format!("printf {}'{format}'", if text.starts_with('-') { "-- " } else { "" }))
+    let format = text
+        .replace('\\', "\\\\")
+        .replace('%', "%%")
+        .replace('\n', "\\n")
+        .replace('\'', r"'\''");
+    Some(format!(
+        "printf {}'{format}'",
+        if text.starts_with('-') { "-- " } else { "" }
+    ))
 }
 
 impl Page<'_> {
@@ -51,7 +76,12 @@ impl Page<'_> {
     }
 
     pub(super) fn summary(&self) -> String {
-        format!("{}: {}\n{}", escape(self.student.program.display().to_string()), self.score(), self.details())
+        format!(
+            "{}: {}\n{}",
+            escape(self.student.program.display().to_string()),
+            self.score(),
+            self.details()
+        )
     }
 
     fn details(&self) -> String {
@@ -59,12 +89,29 @@ impl Page<'_> {
             return if self.examination.compiler.is_empty() {
                 String::new()
             } else {
-                format!("\n{}", block("the compiler says", &self.examination.compiler, 1))
+                format!(
+                    "\n{}",
+                    block("the compiler says", &self.examination.compiler, 1)
+                )
             };
         };
-        let Counterexample { origin, input, expected, failure, is_cut_short, is_erratic } = found;
-        let effort = if *is_cut_short { " in the time allowed" } else { "" };
-        let mut text = format!("\nThe smallest failing input found{effort}, starting from {}:\n", escape(origin));
+        let Counterexample {
+            origin,
+            input,
+            expected,
+            failure,
+            is_cut_short,
+            is_erratic,
+        } = found;
+        let effort = if *is_cut_short {
+            " in the time allowed"
+        } else {
+            ""
+        };
+        let mut text = format!(
+            "\nThe smallest failing input found{effort}, starting from {}:\n",
+            escape(origin)
+        );
         text += &block("input", input, 1);
         text += &block("expected", &expected.output, failure.mismatch.line);
         text += &block("actual", &failure.actual, failure.mismatch.line);
@@ -76,8 +123,9 @@ impl Page<'_> {
             text += "\nThe program is erratic: it did something else when given this input again. Look for\na variable with no initial value, an index out of bounds, or a time close to the limit.\n";
         }
         if let Some((command, same_tests)) = &self.repeat {
-            let command = printing(input)
-                .map_or(format!("{command} {same_tests}"), |printing| format!("{printing} | {command} --input -"));
+            let command = printing(input).map_or(format!("{command} {same_tests}"), |printing| {
+                format!("{printing} | {command} --input -")
+            });
             text += &format!("\nTo repeat it:\n  {command}\n");
         }
         text
@@ -91,8 +139,12 @@ impl Page<'_> {
         } else {
             "not run, after three time-outs"
         };
-        let result =
-            |position: usize| self.examination.results.get(position).map_or(not_run.to_owned(), Verdict::to_string);
+        let result = |position: usize| {
+            self.examination
+                .results
+                .get(position)
+                .map_or(not_run.to_owned(), Verdict::to_string)
+        };
         let rows: Vec<Vec<String>> = self
             .suite
             .tests
@@ -100,8 +152,16 @@ impl Page<'_> {
             .enumerate()
             .map(|(position, test)| vec![test.name.clone(), result(position)])
             .collect();
-        let (title, who) = (escape(spec.title().unwrap_or(spec.name())), escape(format!("{id} {name}").trim_end()));
-        format!("{title}\n{who}: {}\n{}\nEvery test:\n{}", self.score(), self.details(), aligned(&rows))
+        let (title, who) = (
+            escape(spec.title().unwrap_or(spec.name())),
+            escape(format!("{id} {name}").trim_end()),
+        );
+        format!(
+            "{title}\n{who}: {}\n{}\nEvery test:\n{}",
+            self.score(),
+            self.details(),
+            aligned(&rows)
+        )
     }
 }
 
@@ -109,28 +169,54 @@ impl Page<'_> {
 pub(super) fn class_summary(pages: &[Page<'_>]) -> String {
     let has_names = pages.iter().any(|page| !page.student.name.is_empty());
     let row = |cells: [String; 4]| {
-        cells.into_iter().enumerate().filter(|(column, _)| has_names || *column != 1).map(|(_, cell)| cell).collect()
+        cells
+            .into_iter()
+            .enumerate()
+            .filter(|(column, _)| has_names || *column != 1)
+            .map(|(_, cell)| cell)
+            .collect()
     };
-    let mut rows: Vec<Vec<String>> = vec![row(["id", "name", "passed", "verdict"].map(str::to_owned))];
+    let mut rows: Vec<Vec<String>> =
+        vec![row(["id", "name", "passed", "verdict"].map(str::to_owned))];
     let mut groups: Vec<(&Counterexample, Vec<&Page<'_>>)> = Vec::new();
-    for page @ Page { student, examination, suite, .. } in pages {
-        let erratic =
-            if examination.counterexample.as_ref().is_some_and(|found| found.is_erratic) { " (erratic)" } else { "" };
+    for page @ Page {
+        student,
+        examination,
+        suite,
+        ..
+    } in pages
+    {
+        let erratic = if examination
+            .counterexample
+            .as_ref()
+            .is_some_and(|found| found.is_erratic)
+        {
+            " (erratic)"
+        } else {
+            ""
+        };
         rows.push(row([
             student.id.clone(),
             student.name.clone(),
             format!("{}/{}", examination.passed(), suite.tests.len()),
             format!("{}{erratic}", examination.verdict),
         ]));
-        let Some(found) = &examination.counterexample else { continue };
-        match groups.iter_mut().find(|(first, _)| first.input == found.input) {
+        let Some(found) = &examination.counterexample else {
+            continue;
+        };
+        match groups
+            .iter_mut()
+            .find(|(first, _)| first.input == found.input)
+        {
             Some((_, members)) => members.push(page),
             None => groups.push((found, vec![page])),
         }
     }
     let mut verdicts: Vec<Verdict> = pages.iter().map(|page| page.examination.verdict).collect();
     verdicts.sort();
-    let tallies = verdicts.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), same[0]));
+    let tallies = verdicts
+        .chunk_by(|a, b| a == b)
+        .map(|same| format!("{} {}", same.len(), same[0]));
     let mut text = format!(
         "{}\n{}: {}\n",
         aligned(&rows),

@@ -11,7 +11,10 @@ impl Spec {
     ///
     /// It is an error of kind [`Spec`](crate::ErrorKind::Spec) if no valid input can be found.
     pub fn generate(&self, seed: u64, size: Size) -> Result<Vec<u8>, Error> {
-        Ok(self.generator().generate(Rng::new(seed, 0), size.into())?.input)
+        Ok(self
+            .generator()
+            .generate(Rng::new(seed, 0), size.into())?
+            .input)
     }
 
     /// Valid inputs, as a proptest [`Strategy`](proptest::strategy::Strategy).

@@ -26,7 +26,9 @@ impl Spec {
     pub(crate) fn answer(&self, input: &mut Replay<'_>, wanted: Wanted) -> Result<Vec<u8>> {
         let is_program = matches!(self.require_solver()?, Solver::Program(_));
         if wanted == Wanted::Explanation && is_program {
-            return Err(Error::usage(Diagnostic::error("only a built-in solver can explain its working")));
+            return Err(Error::usage(Diagnostic::error(
+                "only a built-in solver can explain its working",
+            )));
         }
         forgiving(self.format(), input, |input, _| {
             // With a built-in's own format, one pass both checks the input and solves it.
@@ -41,7 +43,8 @@ impl Spec {
     pub(crate) fn require_solver(&self) -> Result<&Solver> {
         self.solver.as_ref().ok_or_else(|| {
             let message = format!("{} has no `solution`", quote(self.name()));
-            let advice = "name a program that prints the right output, as in `solution = \"solution.py\"`";
+            let advice =
+                "name a program that prints the right output, as in `solution = \"solution.py\"`";
             let manifest = &self.format().manifest.name;
             Error::usage(Diagnostic::error(message).in_file(manifest).note(advice))
         })
@@ -51,7 +54,9 @@ impl Spec {
     pub(crate) fn answer_valid(&self, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
         match self.require_solver()? {
             Solver::Program(program) => self.run_solution(program, input),
-            Solver::BuiltIn(solver) if self.folder().is_some() => solve_for_copy(solver, input, wanted),
+            Solver::BuiltIn(solver) if self.folder().is_some() => {
+                solve_for_copy(solver, input, wanted)
+            }
             Solver::BuiltIn(solver) => solver.answer(self.format(), input, wanted),
         }
     }
@@ -68,17 +73,26 @@ impl Spec {
 }
 
 /// A built-in solver reads with its own format, which a copy of its spec may have outgrown.
-fn solve_for_copy(solver: &'static BuiltIn, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
+fn solve_for_copy(
+    solver: &'static BuiltIn,
+    input: &mut dyn Read,
+    wanted: Wanted,
+) -> Result<Vec<u8>> {
     let original = Package::built_in(&solver.files)?;
     let error = match solver.answer(&original.manifest.format, input, wanted) {
         Err(error) if error.kind() == ErrorKind::InvalidInput => error,
         outcome => return outcome,
     };
     let fault = &error.diagnostics()[0];
-    let message = format!("this spec allows an input that the built-in solver `{}` cannot take", original.name);
+    let message = format!(
+        "this spec allows an input that the built-in solver `{}` cannot take",
+        original.name
+    );
     Err(Error::spec(
         Diagnostic::error(message)
             .note(format!("on line {}, {}", fault.line(), fault.message()))
-            .note("keep within the built-in's format and bounds, or name a program as the `solution`"),
+            .note(
+                "keep within the built-in's format and bounds, or name a program as the `solution`",
+            ),
     ))
 }

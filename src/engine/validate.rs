@@ -47,7 +47,11 @@ impl Spec {
     }
 
     /// For an input that nobody reads afterwards, so that only a validator needs a copy of it.
-    pub(crate) fn require_valid_once(&self, mut input: Replay<'_>, task: Task<'_>) -> Result<Outcome> {
+    pub(crate) fn require_valid_once(
+        &self,
+        mut input: Replay<'_>,
+        task: Task<'_>,
+    ) -> Result<Outcome> {
         if self.validator.is_none() {
             input.read_only_once();
         }
@@ -89,14 +93,18 @@ impl Validator for ValidatorProgram {
 
         let said = [run.stdout.trim_ascii(), b"\n", run.stderr.trim_ascii()].concat();
         let mut lines = clipped_lines(said.trim_ascii(), 8);
-        let reason = lines.pop().map_or(String::new(), |line| format!(": {line}"));
+        let reason = lines
+            .pop()
+            .map_or(String::new(), |line| format!(": {line}"));
         let message = format!("{} rejects this input{reason}", program.file.title);
-        let rejection = lines.iter().fold(Diagnostic::error(message), Diagnostic::note);
+        let rejection = lines
+            .iter()
+            .fold(Diagnostic::error(message), Diagnostic::note);
         match run.ending {
             Ending::Exit(ICPC_ACCEPTED) => Ok(None),
-            Ending::Exit(0) => Ok(Some(
-                rejection.note(format!("it exited with code 0; to accept an input it must exit with {ICPC_ACCEPTED}")),
-            )),
+            Ending::Exit(0) => Ok(Some(rejection.note(format!(
+                "it exited with code 0; to accept an input it must exit with {ICPC_ACCEPTED}"
+            )))),
             Ending::Exit(_) | Ending::Signal(_) => Ok(Some(rejection)),
             _ => Err(Error::spec(program.failure(&run))),
         }

@@ -38,8 +38,13 @@ enum Tie {
 }
 
 /// The least mean of each letter, in hundredths.
-const CUT_OFFS: [(Letter, u32); 5] =
-    [(Letter::A, 850), (Letter::B, 700), (Letter::C, 550), (Letter::D, 450), (Letter::F, 0)];
+const CUT_OFFS: [(Letter, u32); 5] = [
+    (Letter::A, 850),
+    (Letter::B, 700),
+    (Letter::C, 550),
+    (Letter::D, 450),
+    (Letter::F, 0),
+];
 
 impl Student {
     /// In hundredths.
@@ -54,7 +59,10 @@ impl Student {
 
     /// How many cut-offs the exact mean falls short of.
     fn rank(&self) -> usize {
-        CUT_OFFS.iter().filter(|(_, cut_off)| self.points() < cut_off * DIVISOR).count()
+        CUT_OFFS
+            .iter()
+            .filter(|(_, cut_off)| self.points() < cut_off * DIVISOR)
+            .count()
     }
 
     fn letter(&self) -> Letter {
@@ -64,7 +72,10 @@ impl Student {
 
 impl Class {
     fn count(&self, letter: Letter) -> u32 {
-        self.students.iter().filter(|student| student.letter() == letter).count() as u32
+        self.students
+            .iter()
+            .filter(|student| student.letter() == letter)
+            .count() as u32
     }
 
     /// In tenths of a percent, to the nearest.
@@ -80,12 +91,21 @@ impl Class {
     }
 
     fn write_report(&self, tie: Tie, out: &mut Vec<u8>) {
-        let students = self
-            .students
-            .iter()
-            .map(|student| format!("{} {} {:?}", student.ra, decimal(student.mean(), 3), student.letter()));
-        let totals = CUT_OFFS
-            .map(|(letter, _)| format!("{letter:?} {} {}", self.count(letter), decimal(self.share(letter, tie), 1)));
+        let students = self.students.iter().map(|student| {
+            format!(
+                "{} {} {:?}",
+                student.ra,
+                decimal(student.mean(), 3),
+                student.letter()
+            )
+        });
+        let totals = CUT_OFFS.map(|(letter, _)| {
+            format!(
+                "{letter:?} {} {}",
+                self.count(letter),
+                decimal(self.share(letter, tie), 1)
+            )
+        });
         write_lines(students.chain([String::new()]).chain(totals), out);
     }
 }
@@ -95,8 +115,16 @@ impl Exercise for Class {
 
     fn from_numbers(numbers: &[i64]) -> Option<Self> {
         let (_n, rows) = numbers.split_first()?;
-        let student = |row: &[i64]| Some(Student { ra: row[0], grades: Grade::all(&row[1..])? });
-        let students: Vec<Student> = rows.chunks(1 + ASSIGNMENTS).map(student).collect::<Option<_>>()?;
+        let student = |row: &[i64]| {
+            Some(Student {
+                ra: row[0],
+                grades: Grade::all(&row[1..])?,
+            })
+        };
+        let students: Vec<Student> = rows
+            .chunks(1 + ASSIGNMENTS)
+            .map(student)
+            .collect::<Option<_>>()?;
         (!students.is_empty()).then_some(Self { students })
     }
 
@@ -112,23 +140,42 @@ impl Exercise for Class {
         let mut lines = Vec::new();
         for student in &self.students {
             let (ranked, rank) = (ranked(student.grades), student.rank());
-            let dropped = ranked[KEPT..].iter().map(|(position, grade)| format!("EP{position} ({grade})"));
-            let reached = (student.letter() != Letter::F).then(|| format!("at least {}", decimal(CUT_OFFS[rank].1, 2)));
-            let missed = rank
-                .checked_sub(1)
-                .map(|above| format!("below the {} of {:?}", decimal(CUT_OFFS[above].1, 2), CUT_OFFS[above].0));
+            let dropped = ranked[KEPT..]
+                .iter()
+                .map(|(position, grade)| format!("EP{position} ({grade})"));
+            let reached = (student.letter() != Letter::F)
+                .then(|| format!("at least {}", decimal(CUT_OFFS[rank].1, 2)));
+            let missed = rank.checked_sub(1).map(|above| {
+                format!(
+                    "below the {} of {:?}",
+                    decimal(CUT_OFFS[above].1, 2),
+                    CUT_OFFS[above].0
+                )
+            });
             lines.extend([
                 format!("RA {}", student.ra),
                 format!("  dropped  {}", listed(dropped, "and")),
                 format!("  sum      {}", addition(&ranked[..KEPT])),
-                format!("  mean     {} / {DIVISOR} = {}", decimal(student.points(), 2), decimal(student.mean(), 3)),
-                format!("  letter   {:?}: {}", student.letter(), listed(reached.into_iter().chain(missed), "and")),
+                format!(
+                    "  mean     {} / {DIVISOR} = {}",
+                    decimal(student.points(), 2),
+                    decimal(student.mean(), 3)
+                ),
+                format!(
+                    "  letter   {:?}: {}",
+                    student.letter(),
+                    listed(reached.into_iter().chain(missed), "and")
+                ),
                 String::new(),
             ]);
         }
         let size = self.students.len();
         lines.extend(CUT_OFFS.map(|(letter, _)| {
-            format!("{letter:?}: {} of {size} = {}%", self.count(letter), decimal(self.share(letter, Tie::Even), 1))
+            format!(
+                "{letter:?}: {} of {size} = {}%",
+                self.count(letter),
+                decimal(self.share(letter, Tie::Even), 1)
+            )
         }));
         lines
     }

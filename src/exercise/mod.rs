@@ -58,12 +58,17 @@ static BUILT_INS: [BuiltIn; 3] = [
         files: embed!("optical-mark", "$CARGO_MANIFEST_DIR/spec/optical-mark"),
         answer: render::<optical_mark::Sheet>,
     },
-    BuiltIn { files: embed!("resit", "$CARGO_MANIFEST_DIR/spec/resit"), answer: render::<resit::Cases> },
+    BuiltIn {
+        files: embed!("resit", "$CARGO_MANIFEST_DIR/spec/resit"),
+        answer: render::<resit::Cases>,
+    },
 ];
 
 impl BuiltIn {
     pub(crate) fn named(name: &str) -> Option<&'static Self> {
-        BUILT_INS.iter().find(|built_in| built_in.files.name == name)
+        BUILT_INS
+            .iter()
+            .find(|built_in| built_in.files.name == name)
     }
 
     pub(crate) fn names() -> impl Iterator<Item = &'static str> {
@@ -71,7 +76,12 @@ impl BuiltIn {
     }
 
     /// Reads `input` strictly with `format`, which must be this exercise's own.
-    pub(crate) fn answer(&self, format: &Format, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
+    pub(crate) fn answer(
+        &self,
+        format: &Format,
+        input: &mut dyn Read,
+        wanted: Wanted,
+    ) -> Result<Vec<u8>> {
         (self.answer)(format, input, wanted)
     }
 }
@@ -79,14 +89,35 @@ impl BuiltIn {
 /// The questions of each sheet of an optical-mark input.
 pub(crate) fn answer_sheets(format: &Format, input: &mut dyn Read) -> Result<Vec<Vec<Question>>> {
     let mut sheets = Vec::new();
-    each_part(format, input, |sheet: optical_mark::Sheet| sheets.push(sheet.questions)).map(|()| sheets)
+    each_part(format, input, |sheet: optical_mark::Sheet| {
+        sheets.push(sheet.questions)
+    })
+    .map(|()| sheets)
 }
 
-fn each_part<E: Exercise>(format: &Format, input: &mut dyn Read, mut take: impl FnMut(E)) -> Result<()> {
-    let mut deliver =
-        |numbers: &[i64]| take(E::from_numbers(numbers).expect("the spec's bounds are those of the types"));
-    let records = format.rule_named(E::RULE).map(|rule| Records { rule, deliver: &mut deliver });
-    require_none(read::read(format, input, Task { records, ..Task::default() })?.faults)
+fn each_part<E: Exercise>(
+    format: &Format,
+    input: &mut dyn Read,
+    mut take: impl FnMut(E),
+) -> Result<()> {
+    let mut deliver = |numbers: &[i64]| {
+        take(E::from_numbers(numbers).expect("the spec's bounds are those of the types"))
+    };
+    let records = format.rule_named(E::RULE).map(|rule| Records {
+        rule,
+        deliver: &mut deliver,
+    });
+    require_none(
+        read::read(
+            format,
+            input,
+            Task {
+                records,
+                ..Task::default()
+            },
+        )?
+        .faults,
+    )
 }
 
 fn render<E: Exercise>(format: &Format, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
@@ -114,9 +145,18 @@ struct Grade(u32);
 
 impl Grade {
     fn all<const N: usize>(hundredths: &[i64]) -> Option<[Self; N]> {
-        let grade =
-            |&hundredths: &i64| u32::try_from(hundredths).ok().filter(|&hundredths| hundredths <= 1000).map(Self);
-        hundredths.iter().map(grade).collect::<Option<Vec<_>>>()?.try_into().ok()
+        let grade = |&hundredths: &i64| {
+            u32::try_from(hundredths)
+                .ok()
+                .filter(|&hundredths| hundredths <= 1000)
+                .map(Self)
+        };
+        hundredths
+            .iter()
+            .map(grade)
+            .collect::<Option<Vec<_>>>()?
+            .try_into()
+            .ok()
     }
 }
 
@@ -147,5 +187,10 @@ fn addition(grades: &[(usize, Grade)]) -> String {
 /// `units / 10^places`, with all those places.
 fn decimal(units: u32, places: u32) -> String {
     let one = 10u32.pow(places);
-    format!("{}.{:0width$}", units / one, units % one, width = places as usize)
+    format!(
+        "{}.{:0width$}",
+        units / one,
+        units % one,
+        width = places as usize
+    )
 }

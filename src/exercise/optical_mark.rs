@@ -20,23 +20,40 @@ pub(crate) struct Question(pub [Gray; LETTERS.len()]);
 impl Question {
     /// A bit for each box that is filled in, from A up.
     pub(crate) fn filled(self, threshold: Gray) -> u8 {
-        self.0.iter().enumerate().map(|(position, &gray)| u8::from(gray <= threshold) << position).sum()
+        self.0
+            .iter()
+            .enumerate()
+            .map(|(position, &gray)| u8::from(gray <= threshold) << position)
+            .sum()
     }
 
     /// The letter of the only box that is filled in, or else `*`.
     fn answer(self) -> u8 {
         let filled = self.filled(THRESHOLD);
-        if filled.is_power_of_two() { LETTERS[filled.ilog2() as usize] } else { b'*' }
+        if filled.is_power_of_two() {
+            LETTERS[filled.ilog2() as usize]
+        } else {
+            b'*'
+        }
     }
 
     fn reason(self) -> String {
         let boxes = || LETTERS.into_iter().map(char::from).zip(self.0);
         let shown = |(letter, gray): (char, Gray)| format!("{letter} ({gray})");
-        let filled: Vec<String> = boxes().filter(|&(_, gray)| gray <= THRESHOLD).map(shown).collect();
+        let filled: Vec<String> = boxes()
+            .filter(|&(_, gray)| gray <= THRESHOLD)
+            .map(shown)
+            .collect();
         match (&filled[..], boxes().min_by_key(|&(_, gray)| gray)) {
-            ([], Some(darkest)) => format!("no box is {THRESHOLD} or darker; the darkest is {}", shown(darkest)),
+            ([], Some(darkest)) => format!(
+                "no box is {THRESHOLD} or darker; the darkest is {}",
+                shown(darkest)
+            ),
             ([only], _) => format!("only {only} is {THRESHOLD} or darker"),
-            _ => format!("more than one box is {THRESHOLD} or darker: {}", listed(filled, "and")),
+            _ => format!(
+                "more than one box is {THRESHOLD} or darker: {}",
+                listed(filled, "and")
+            ),
         }
     }
 }
@@ -46,20 +63,38 @@ impl Exercise for Sheet {
 
     fn from_numbers(numbers: &[i64]) -> Option<Self> {
         let (_n, levels) = numbers.split_first()?;
-        let (rows, []) = levels.as_chunks() else { return None };
+        let (rows, []) = levels.as_chunks() else {
+            return None;
+        };
         let are_grays = levels.iter().fold(0, |bits, level| bits | level) >> Gray::BITS == 0;
-        are_grays.then(|| Self { questions: rows.iter().map(|row| Question(row.map(|level| level as Gray))).collect() })
+        are_grays.then(|| Self {
+            questions: rows
+                .iter()
+                .map(|row| Question(row.map(|level| level as Gray)))
+                .collect(),
+        })
     }
 
     fn write_output(&self, out: &mut Vec<u8>) {
-        out.extend(self.questions.iter().flat_map(|question| [question.answer(), b'\n']));
+        out.extend(
+            self.questions
+                .iter()
+                .flat_map(|question| [question.answer(), b'\n']),
+        );
     }
 
     fn explain(&self, position: usize) -> Vec<String> {
         let questions = self.questions.iter().zip(1..).map(|(question, number)| {
-            format!("  {number:>3}  {}  {}", char::from(question.answer()), question.reason())
+            format!(
+                "  {number:>3}  {}  {}",
+                char::from(question.answer()),
+                question.reason()
+            )
         });
-        [format!("sheet {position}")].into_iter().chain(questions).collect()
+        [format!("sheet {position}")]
+            .into_iter()
+            .chain(questions)
+            .collect()
     }
 }
 

@@ -43,7 +43,11 @@ impl Student {
         if self.passing_score().is_none() {
             return HOPELESS.to_owned();
         }
-        let sum: f32 = self.kept().iter().map(|(_, grade)| grade.0 as f32 / 100.0).sum();
+        let sum: f32 = self
+            .kept()
+            .iter()
+            .map(|(_, grade)| grade.0 as f32 / 100.0)
+            .sum();
         format!("{:.2}", (5.75 - sum / 9.0 * 0.2) / 0.4)
     }
 
@@ -54,7 +58,14 @@ impl Student {
         // Quarters are exact in binary, so with them only a wrong comparison can miss a 10.
         let is_exact_in_floats = self.kept().iter().all(|(_, grade)| grade.0 % 25 == 0);
         if is_tie {
-            decimal(if answer == decimal(below, 2) { below + 1 } else { below }, 2)
+            decimal(
+                if answer == decimal(below, 2) {
+                    below + 1
+                } else {
+                    below
+                },
+                2,
+            )
         } else if self.shortfall() == BEST_SCORE * RESIT_WORTH && !is_exact_in_floats {
             HOPELESS.to_owned()
         } else {
@@ -69,7 +80,11 @@ impl Exercise for Cases {
     fn from_numbers(numbers: &[i64]) -> Option<Self> {
         let (_n, rows) = numbers.split_first()?;
         rows.chunks(ACTIVITIES)
-            .map(|row| Some(Student { activities: Grade::all(row)? }))
+            .map(|row| {
+                Some(Student {
+                    activities: Grade::all(row)?,
+                })
+            })
             .collect::<Option<_>>()
             .map(Self)
     }
@@ -83,30 +98,46 @@ impl Exercise for Cases {
     }
 
     fn explain(&self, _position: usize) -> Vec<String> {
-        let paragraphs: Vec<Vec<String>> = self.0.iter().zip(1..).map(|(student, row)| explain(student, row)).collect();
+        let paragraphs: Vec<Vec<String>> = self
+            .0
+            .iter()
+            .zip(1..)
+            .map(|(student, row)| explain(student, row))
+            .collect();
         paragraphs.join(&String::new())
     }
 }
 
 fn explain(student: &Student, row: usize) -> Vec<String> {
-    let dropped =
-        ranked(student.activities).into_iter().skip(KEPT).map(|(position, grade)| format!("A{position} ({grade})"));
+    let dropped = ranked(student.activities)
+        .into_iter()
+        .skip(KEPT)
+        .map(|(position, grade)| format!("A{position} ({grade})"));
     let (kept, fine_shortfall) = (student.kept(), student.shortfall() * 100);
-    let needed =
-        decimal(fine_shortfall / RESIT_WORTH, 4) + if fine_shortfall.is_multiple_of(RESIT_WORTH) { "" } else { "…" };
+    let needed = decimal(fine_shortfall / RESIT_WORTH, 4)
+        + if fine_shortfall.is_multiple_of(RESIT_WORTH) {
+            ""
+        } else {
+            "…"
+        };
     let answer = student.answer();
     let verdict = match student.passing_score().map(|score| decimal(score, 2)) {
         None => "no score passes, since the resit is out of 10".to_owned(),
         Some(score) if score == answer => format!("{score} is the least score that passes"),
         Some(score) => {
-            format!("{score} is the least score that really passes: {answer} is rounded down, and falls short")
+            format!(
+                "{score} is the least score that really passes: {answer} is rounded down, and falls short"
+            )
         }
     };
     vec![
         format!("row {row}"),
         format!("  dropped  {}", listed(dropped, "and")),
         format!("  sum      {}", addition(&kept)),
-        format!("  needs    (5.75 - 0.2 * {} / 9) / 0.4 = {needed}", decimal(sum(&kept), 2)),
+        format!(
+            "  needs    (5.75 - 0.2 * {} / 9) / 0.4 = {needed}",
+            decimal(sum(&kept), 2)
+        ),
         format!("  prints   {answer}"),
         format!("  passes   {verdict}"),
     ]

@@ -44,11 +44,17 @@ pub(crate) fn forgiving<T>(
 
 fn fixed(format: &Format, input: &mut Replay<'_>) -> Result<Replay<'static>> {
     let mut out = BufWriter::new(SpooledTempFile::new(SPOOL_BYTES));
-    let task = Task { fix_into: Some(&mut out), ..Task::default() };
+    let task = Task {
+        fix_into: Some(&mut out),
+        ..Task::default()
+    };
     require_none(read::read(format, input, task)?.faults)?;
     let copy = out.into_inner().map_err(io::IntoInnerError::into_error);
     let copy = copy.trying_to("write the mended input")?;
-    let mut fixed = Replay::Stream { source: Box::new(io::empty()), copy: Ok(copy) };
+    let mut fixed = Replay::Stream {
+        source: Box::new(io::empty()),
+        copy: Ok(copy),
+    };
     fixed.rewind()?;
     Ok(fixed)
 }

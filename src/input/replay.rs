@@ -25,12 +25,17 @@ pub(crate) enum Replay<'a> {
 
 impl<'a> Replay<'a> {
     pub(crate) fn of_stream(source: impl Read + 'a) -> Self {
-        Self::Stream { source: Box::new(source), copy: Ok(SpooledTempFile::new(SPOOL_BYTES)) }
+        Self::Stream {
+            source: Box::new(source),
+            copy: Ok(SpooledTempFile::new(SPOOL_BYTES)),
+        }
     }
 
     pub(crate) fn of_file(mut file: File) -> Self {
         match file.stream_position() {
-            Ok(start) if file.metadata().is_ok_and(|metadata| metadata.is_file()) => Self::File { file, start },
+            Ok(start) if file.metadata().is_ok_and(|metadata| metadata.is_file()) => {
+                Self::File { file, start }
+            }
             _ => Self::of_stream(file),
         }
     }
@@ -44,11 +49,14 @@ impl<'a> Replay<'a> {
 
     pub(crate) fn rewind(&mut self) -> Result<()> {
         match self {
-            Self::File { file, start } => {
-                file.seek(SeekFrom::Start(*start)).map(drop).trying_to("read the input again")
-            }
+            Self::File { file, start } => file
+                .seek(SeekFrom::Start(*start))
+                .map(drop)
+                .trying_to("read the input again"),
             Self::Stream { copy: Ok(copy), .. } => copy.rewind().trying_to("read the input again"),
-            Self::Stream { copy: Err(cause), .. } => Err(Error::io("keep a temporary copy of the input", cause)),
+            Self::Stream {
+                copy: Err(cause), ..
+            } => Err(Error::io("keep a temporary copy of the input", cause)),
         }
     }
 }

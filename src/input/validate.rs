@@ -8,7 +8,9 @@ use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 
 /// A spec's `validator` program, as seen from code that runs none itself.
-pub(crate) trait Validator: Send + Sync + std::fmt::Debug + std::panic::RefUnwindSafe {
+pub(crate) trait Validator:
+    Send + Sync + std::fmt::Debug + std::panic::RefUnwindSafe
+{
     /// Why it rejects an input that the grammar and the keys accept, if it does.
     fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>>;
 }

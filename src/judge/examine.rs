@@ -28,7 +28,10 @@ pub(crate) struct Examination {
 
 impl Examination {
     pub(crate) fn passed(&self) -> usize {
-        self.results.iter().filter(|&&result| result == Verdict::Accepted).count()
+        self.results
+            .iter()
+            .filter(|&&result| result == Verdict::Accepted)
+            .count()
     }
 }
 
@@ -63,10 +66,19 @@ pub(crate) struct Examiner<'a> {
 
 impl<'a> Examiner<'a> {
     /// For the `programs` at these paths, each of which is kept from the others.
-    pub(crate) fn new(judge: &'a Judge<'a>, suite: &'a Suite, programs: &[PathBuf], is_parallel: bool) -> Self {
+    pub(crate) fn new(
+        judge: &'a Judge<'a>,
+        suite: &'a Suite,
+        programs: &[PathBuf],
+        is_parallel: bool,
+    ) -> Self {
         let manifest = judge.spec.manifest();
         let home = judge.spec.folder().map(|folder| folder.join("."));
-        let solution = if let Some(Solution::Program(solution)) = &manifest.solution { Some(solution) } else { None };
+        let solution = if let Some(Solution::Program(solution)) = &manifest.solution {
+            Some(solution)
+        } else {
+            None
+        };
         let own = solution
             .into_iter()
             .chain(&manifest.validator)
@@ -79,7 +91,12 @@ impl<'a> Examiner<'a> {
             .chain(own)
             .chain([std::env::temp_dir()])
             .filter_map(|path| path.canonicalize().ok());
-        Self { judge, suite, secrets: secrets.collect(), is_parallel }
+        Self {
+            judge,
+            suite,
+            secrets: secrets.collect(),
+            is_parallel,
+        }
     }
 
     pub(crate) fn examine(&self, path: &Path, shrinks: bool) -> Result<Examination> {
@@ -87,7 +104,9 @@ impl<'a> Examiner<'a> {
         let program = match Program::build(
             path,
             &self.judge.spec.toolchains,
-            Trust::Student { secrets: &self.secrets },
+            Trust::Student {
+                secrets: &self.secrets,
+            },
             manifest.limits,
         )? {
             Build::Ready(program) => program,
@@ -101,10 +120,18 @@ impl<'a> Examiner<'a> {
             }
         };
         let (results, first_failure) = self.run_suite(&program)?;
-        let verdict = first_failure.as_ref().map_or(Verdict::Accepted, |(_, failure)| failure.mismatch.verdict);
-        let counterexample =
-            first_failure.map(|(test, failure)| self.counterexample(&program, test, failure, shrinks)).transpose()?;
-        Ok(Examination { verdict, results, counterexample, compiler: Vec::new() })
+        let verdict = first_failure
+            .as_ref()
+            .map_or(Verdict::Accepted, |(_, failure)| failure.mismatch.verdict);
+        let counterexample = first_failure
+            .map(|(test, failure)| self.counterexample(&program, test, failure, shrinks))
+            .transpose()?;
+        Ok(Examination {
+            verdict,
+            results,
+            counterexample,
+            compiler: Vec::new(),
+        })
     }
 
     fn run_suite(&self, program: &Program) -> Result<(Vec<Verdict>, Option<FailedTest<'a>>)> {
@@ -113,10 +140,20 @@ impl<'a> Examiner<'a> {
         // `Err(None)` ends the run early with no error.
         let mut note = |test: &'a Test, failure: Result<Option<Failure>>| {
             let failure = failure.map_err(Some)?;
-            results.push(failure.as_ref().map_or(Verdict::Accepted, |failure| failure.mismatch.verdict));
+            results.push(
+                failure
+                    .as_ref()
+                    .map_or(Verdict::Accepted, |failure| failure.mismatch.verdict),
+            );
             time_outs += usize::from(results.last() == Some(&Verdict::TimeLimit));
-            first_failure = first_failure.take().or(failure.map(|failure| (test, failure)));
-            if time_outs < MAX_TIME_OUTS { Ok(()) } else { Err(None) }
+            first_failure = first_failure
+                .take()
+                .or(failure.map(|failure| (test, failure)));
+            if time_outs < MAX_TIME_OUTS {
+                Ok(())
+            } else {
+                Err(None)
+            }
         };
         let tests = &self.suite.tests;
         let outcome = if self.is_parallel {
@@ -124,14 +161,24 @@ impl<'a> Examiner<'a> {
         } else {
             tests.iter().try_for_each(|test| note(test, run(test)))
         };
-        outcome.err().flatten().map_or(Ok((results, first_failure)), Err)
+        outcome
+            .err()
+            .flatten()
+            .map_or(Ok((results, first_failure)), Err)
     }
 
-    fn trial(&self, program: &Program, input: &Path, expected: &Expected) -> Result<Option<Failure>> {
+    fn trial(
+        &self,
+        program: &Program,
+        input: &Path,
+        expected: &Expected,
+    ) -> Result<Option<Failure>> {
         let run = program.run(Some(input), &[])?;
         let verdict = match run.ending {
             Ending::Exit(code) if code == 0 || self.judge.spec.manifest().ignores_exit_code => None,
-            Ending::Exit(_) | Ending::Signal(_) | Ending::ProcessLimit => Some(Verdict::RuntimeError),
+            Ending::Exit(_) | Ending::Signal(_) | Ending::ProcessLimit => {
+                Some(Verdict::RuntimeError)
+            }
             Ending::CpuLimit | Ending::WallLimit => Some(Verdict::TimeLimit),
             Ending::MemoryLimit => Some(Verdict::MemoryLimit),
             Ending::OutputLimit => Some(Verdict::OutputLimit),
@@ -148,7 +195,11 @@ impl<'a> Examiner<'a> {
         // A flood is of no use to anyone, and a class could have many.
         actual.truncate(expected.output.len() + (64 << 10));
         actual.shrink_to_fit();
-        Ok(mismatch.map(|mismatch| Failure { mismatch, actual, stderr: run.stderr }))
+        Ok(mismatch.map(|mismatch| Failure {
+            mismatch,
+            actual,
+            stderr: run.stderr,
+        }))
     }
 
     fn counterexample(
@@ -182,13 +233,24 @@ impl<'a> Examiner<'a> {
             shrink(&self.judge.generator, input, &mut search);
         }
         search.best.is_cut_short = search.is_over();
-        let Search { mut best, folder, error, .. } = search;
+        let Search {
+            mut best,
+            folder,
+            error,
+            ..
+        } = search;
         error.map_or(Ok(()), Err)?;
 
-        let again = self.trial(program, &folder.store("input", &best.input[..])?, &best.expected)?;
+        let again = self.trial(
+            program,
+            &folder.store("input", &best.input[..])?,
+            &best.expected,
+        )?;
         // How much a program prints before it is stopped is no sign of anything.
-        let is_stopped =
-            matches!(best.failure.mismatch.verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit);
+        let is_stopped = matches!(
+            best.failure.mismatch.verdict,
+            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
+        );
         best.is_erratic = again.is_none_or(|again| {
             again.mismatch.verdict != best.failure.mismatch.verdict
                 || (!is_stopped && again.actual != best.failure.actual)
@@ -217,8 +279,11 @@ impl Oracle for Search<'_> {
                 .map(|failure| (expected, failure)))
         };
         match attempt() {
-            Ok(Some((expected, failure))) if failure.mismatch.verdict == self.best.failure.mismatch.verdict => {
-                (self.best.input, self.best.expected, self.best.failure) = (input.to_vec(), expected, failure);
+            Ok(Some((expected, failure)))
+                if failure.mismatch.verdict == self.best.failure.mismatch.verdict =>
+            {
+                (self.best.input, self.best.expected, self.best.failure) =
+                    (input.to_vec(), expected, failure);
                 true
             }
             Ok(_) => false,

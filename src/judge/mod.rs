@@ -66,7 +66,11 @@ pub(crate) struct Judge<'s> {
 
 impl<'s> Judge<'s> {
     pub(crate) fn new(spec: &'s Spec) -> Self {
-        Self { spec, generator: spec.generator(), answers: Mutex::default() }
+        Self {
+            spec,
+            generator: spec.generator(),
+            answers: Mutex::default(),
+        }
     }
 
     pub(crate) fn can_solve(&self) -> bool {
@@ -77,25 +81,45 @@ impl<'s> Judge<'s> {
     pub(crate) fn expected(&self, input: &[u8]) -> Result<Arc<Expected>> {
         let solve = || {
             let answer = |wanted| self.spec.answer_valid(&mut &input[..], wanted);
-            let output = answer(Wanted::Output).map_err(|error| error.note("on the input").quoting(input))?;
+            let output = answer(Wanted::Output)
+                .map_err(|error| error.note("on the input").quoting(input))?;
             let has_variant = matches!(self.spec.require_solver()?, Solver::BuiltIn(_));
-            let variant =
-                has_variant.then(|| answer(Wanted::Variant)).transpose()?.filter(|variant| *variant != output);
-            Ok(Arc::new(Expected { output, variants: variant.into_iter().collect() }))
+            let variant = has_variant
+                .then(|| answer(Wanted::Variant))
+                .transpose()?
+                .filter(|variant| *variant != output);
+            Ok(Arc::new(Expected {
+                output,
+                variants: variant.into_iter().collect(),
+            }))
         };
         if input.len() > REMEMBERED_BYTES {
             return solve();
         }
-        let answer =
-            self.answers.lock().unwrap_or_else(PoisonError::into_inner).entry(input.to_vec()).or_default().clone();
+        let answer = self
+            .answers
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(input.to_vec())
+            .or_default()
+            .clone();
         answer.get_or_init(solve).clone()
     }
 
     /// What is wrong with `actual` as the output for the file `input`, if anything is.
-    pub(crate) fn check(&self, input: &Path, expected: &Expected, actual: &[u8]) -> Result<Option<Mismatch>> {
+    pub(crate) fn check(
+        &self,
+        input: &Path,
+        expected: &Expected,
+        actual: &[u8],
+    ) -> Result<Option<Mismatch>> {
         match &self.spec.checker {
             Some(checker) => self.ask_checker(checker, input, &expected.output, actual),
-            None => Ok(compare::compare(&self.spec.manifest().output, expected, actual)),
+            None => Ok(compare::compare(
+                &self.spec.manifest().output,
+                expected,
+                actual,
+            )),
         }
     }
 
@@ -109,7 +133,11 @@ impl<'s> Judge<'s> {
         let scratch = Scratch::new()?;
         let feedback = scratch.path().join("feedback/");
         files::create_folder(&feedback)?;
-        let arguments = [input.into(), scratch.store("answer", answer)?.into(), feedback.clone().into()];
+        let arguments = [
+            input.into(),
+            scratch.store("answer", answer)?.into(),
+            feedback.clone().into(),
+        ];
         let run = checker.run(&scratch.store("output", actual)?, &arguments)?;
         match run.ending {
             Ending::Exit(ICPC_ACCEPTED) => Ok(None),
@@ -121,14 +149,21 @@ impl<'s> Judge<'s> {
                     .chain([run.stderr, run.stdout])
                     .find(|said| !said.trim_ascii().is_empty())
                     .unwrap_or_default();
-                let reason = [vec!["the checker rejects it".to_owned()], clipped_lines(said.trim_ascii(), 4)]
-                    .concat()
-                    .join(": ");
-                Ok(Some(Mismatch { verdict: Verdict::WrongAnswer, reason, line: 1 }))
+                let reason = [
+                    vec!["the checker rejects it".to_owned()],
+                    clipped_lines(said.trim_ascii(), 4),
+                ]
+                .concat()
+                .join(": ");
+                Ok(Some(Mismatch {
+                    verdict: Verdict::WrongAnswer,
+                    reason,
+                    line: 1,
+                }))
             }
-            _ => Err(Error::spec(
-                checker.failure(&run).note(format!("a checker must exit with {ICPC_ACCEPTED} or {ICPC_REJECTED}")),
-            )),
+            _ => Err(Error::spec(checker.failure(&run).note(format!(
+                "a checker must exit with {ICPC_ACCEPTED} or {ICPC_REJECTED}"
+            )))),
         }
     }
 }

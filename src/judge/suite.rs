@@ -29,11 +29,17 @@ pub(crate) struct Golden {
 impl Golden {
     pub(crate) fn all(spec: &Spec) -> Result<Vec<Self>> {
         let mut paths: Vec<PathBuf> = match &spec.package.home {
-            Home::BuiltIn(built_in) => built_in.files().into_iter().map(|(path, _)| path.to_owned()).collect(),
-            Home::Folder(folder) if folder.join("data").is_dir() => files::files_under(&folder.join("data"))?
-                .iter()
-                .filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned()))
+            Home::BuiltIn(built_in) => built_in
+                .files()
+                .into_iter()
+                .map(|(path, _)| path.to_owned())
                 .collect(),
+            Home::Folder(folder) if folder.join("data").is_dir() => {
+                files::files_under(&folder.join("data"))?
+                    .iter()
+                    .filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned()))
+                    .collect()
+            }
             Home::Folder(_) => Vec::new(),
         };
         paths.sort();
@@ -47,10 +53,13 @@ impl Golden {
             Home::Folder(folder) => files::read(&folder.join(path)),
         };
         let is_under = |path: &Path, folders: &[&str]| {
-            folders.iter().any(|folder| path.starts_with(Path::new("data").join(folder)))
+            folders
+                .iter()
+                .any(|folder| path.starts_with(Path::new("data").join(folder)))
         };
         let case = |path: &PathBuf| {
-            let answer = Some(path.with_extension("ans")).filter(|answer| paths.binary_search(answer).is_ok());
+            let answer = Some(path.with_extension("ans"))
+                .filter(|answer| paths.binary_search(answer).is_ok());
             Ok(Self {
                 path: path.clone(),
                 input: read(path)?,
@@ -58,7 +67,11 @@ impl Golden {
                 must_be_invalid: is_under(path, &INVALID_INPUTS),
             })
         };
-        paths.iter().filter(|path| files::has_extension(path, "in") && !is_under(path, &NOT_TESTS)).map(case).collect()
+        paths
+            .iter()
+            .filter(|path| files::has_extension(path, "in") && !is_under(path, &NOT_TESTS))
+            .map(case)
+            .collect()
     }
 }
 
@@ -88,18 +101,35 @@ fn plan(position: u64, count: u64) -> Plan {
 
 impl Suite {
     pub(crate) fn new() -> Result<Self> {
-        Ok(Self { tests: Vec::new(), folder: Scratch::new()? })
+        Ok(Self {
+            tests: Vec::new(),
+            folder: Scratch::new()?,
+        })
     }
 
-    pub(crate) fn add(&mut self, name: String, input: &[u8], expected: Arc<Expected>) -> Result<()> {
-        let input = self.folder.store(format!("{}.in", self.tests.len()), input)?;
-        self.tests.push(Test { name, input, expected });
+    pub(crate) fn add(
+        &mut self,
+        name: String,
+        input: &[u8],
+        expected: Arc<Expected>,
+    ) -> Result<()> {
+        let input = self
+            .folder
+            .store(format!("{}.in", self.tests.len()), input)?;
+        self.tests.push(Test {
+            name,
+            input,
+            expected,
+        });
         Ok(())
     }
 
     /// Adds the golden cases. One that is invalid, or whose answer the solution disputes, is the spec's fault.
     pub(crate) fn add_golden(&mut self, judge: &Judge<'_>) -> Result<()> {
-        let cases: Vec<Golden> = Golden::all(judge.spec)?.into_iter().filter(|case| !case.must_be_invalid).collect();
+        let cases: Vec<Golden> = Golden::all(judge.spec)?
+            .into_iter()
+            .filter(|case| !case.must_be_invalid)
+            .collect();
         let advice = "`gabarito test` checks the golden cases, and `--accept` renews their answers";
         let folder = judge.spec.folder().unwrap_or(Path::new(""));
         let expected = |case: &Golden| {
@@ -110,25 +140,40 @@ impl Suite {
                     .note("a golden case must be valid"));
             }
             match &case.answer {
-                Some(answer) if !judge.can_solve() => {
-                    Ok(Arc::new(Expected { output: answer.clone(), variants: Vec::new() }))
-                }
-                _ => judge
-                    .expected(&case.input)
-                    .map_err(|error| error.note(format!("while answering {}", case.path.display()))),
+                Some(answer) if !judge.can_solve() => Ok(Arc::new(Expected {
+                    output: answer.clone(),
+                    variants: Vec::new(),
+                })),
+                _ => judge.expected(&case.input).map_err(|error| {
+                    error.note(format!("while answering {}", case.path.display()))
+                }),
             }
         };
         parallel::in_order(&cases, expected, |case, expected| {
             let expected = expected?;
-            self.add(case.path.display().to_string(), &case.input, expected.clone())?;
+            self.add(
+                case.path.display().to_string(),
+                &case.input,
+                expected.clone(),
+            )?;
             let input = &self.tests[self.tests.len() - 1].input;
-            match case.answer.as_ref().map(|answer| judge.check(input, &expected, answer)).transpose()?.flatten() {
+            match case
+                .answer
+                .as_ref()
+                .map(|answer| judge.check(input, &expected, answer))
+                .transpose()?
+                .flatten()
+            {
                 Some(mismatch) => {
                     let message = format!(
                         "the solution disagrees with {}",
                         quote(case.path.with_extension("ans").to_string_lossy().as_bytes())
                     );
-                    Err(Error::spec(Diagnostic::error(message).note(mismatch.reason).note(advice)))
+                    Err(Error::spec(
+                        Diagnostic::error(message)
+                            .note(mismatch.reason)
+                            .note(advice),
+                    ))
                 }
                 None => Ok(()),
             }
@@ -138,13 +183,18 @@ impl Suite {
     pub(crate) fn add_generated(&mut self, judge: &Judge<'_>, count: u64, seed: u64) -> Result<()> {
         let folder = &self.folder;
         let make = |&position: &u64| -> Result<Test> {
-            let input = judge.generator.generate(Rng::new(seed, position), plan(position, count))?.input;
+            let input = judge
+                .generator
+                .generate(Rng::new(seed, position), plan(position, count))?
+                .input;
             Ok(Test {
                 name: format!("generated test {}", position + 1),
                 input: folder.store(format!("g{position}.in"), &input[..])?,
                 expected: judge.expected(&input)?,
             })
         };
-        parallel::in_order(&(0..count).collect::<Vec<_>>(), make, |_, test| test.map(|test| self.tests.push(test)))
+        parallel::in_order(&(0..count).collect::<Vec<_>>(), make, |_, test| {
+            test.map(|test| self.tests.push(test))
+        })
     }
 }

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use std::{fs, io};
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreated,
-    RulesetCreatedAttr, RulesetError, Scope,
+    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, Scope,
 };
 
 use super::system::{self, Instruction};
@@ -32,7 +32,15 @@ const SYSTEM: [&str; 12] = [
     "/etc/ssl/openssl.cnf",
 ];
 /// How the names of the readable entries of `/etc` begin.
-const SETTINGS: [&str; 7] = ["ld.so", "ld-musl", "java", "python", "localtime", "nsswitch.conf", "passwd"];
+const SETTINGS: [&str; 7] = [
+    "ld.so",
+    "ld-musl",
+    "java",
+    "python",
+    "localtime",
+    "nsswitch.conf",
+    "passwd",
+];
 
 static HAS_LANDLOCK: LazyLock<bool> =
     LazyLock::new(|| empty_rules().is_ok_and(|rules| Option::<OwnedFd>::from(rules).is_some()));
@@ -51,17 +59,26 @@ impl Confinement {
     pub(crate) fn gap() -> Option<&'static str> {
         match (*HAS_LANDLOCK, *HAS_SECCOMP) {
             (true, true) => None,
-            (true, false) => {
-                Some("this system has no seccomp filters, so programs may reach the network or leave processes behind")
+            (true, false) => Some(
+                "this system has no seccomp filters, so programs may reach the network or leave processes behind",
+            ),
+            (false, _) => {
+                Some("this system has no Landlock, so programs can read and write whatever you can")
             }
-            (false, _) => Some("this system has no Landlock, so programs can read and write whatever you can"),
         }
     }
 
     /// Allows reading the system's files and `readable`, less any `secrets` that lie inside them.
-    pub(super) fn new(readable: &[PathBuf], secrets: &[PathBuf], may_change_modes: bool) -> Option<Self> {
-        let settings =
-            entries(Path::new("/etc")).filter(|path| SETTINGS.iter().any(|start| name_of(path).starts_with(start)));
+    pub(super) fn new(
+        readable: &[PathBuf],
+        secrets: &[PathBuf],
+        may_change_modes: bool,
+    ) -> Option<Self> {
+        let settings = entries(Path::new("/etc")).filter(|path| {
+            SETTINGS
+                .iter()
+                .any(|start| name_of(path).starts_with(start))
+        });
         let mut roots: Vec<PathBuf> = SYSTEM
             .iter()
             .map(PathBuf::from)
@@ -72,11 +89,16 @@ impl Confinement {
         roots.sort();
         roots.dedup();
         let mut allowed = Vec::new();
-        roots.into_iter().for_each(|root| allow_around(root, secrets, &mut allowed));
+        roots
+            .into_iter()
+            .for_each(|root| allow_around(root, secrets, &mut allowed));
         allowed.sort();
         allowed.dedup_by(|inner, outer| inner.starts_with(outer));
         Some(Self {
-            readable: allowed.into_iter().map(|path| (path.clone(), path.is_dir())).collect(),
+            readable: allowed
+                .into_iter()
+                .map(|path| (path.clone(), path.is_dir()))
+                .collect(),
             may_change_modes,
         })
     }
@@ -88,16 +110,27 @@ impl Confinement {
         }
         let (read_folder, file) = (AccessFs::from_read(LANDLOCK), AccessFs::from_file(LANDLOCK));
         let own = AccessFs::from_all(LANDLOCK) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
-        let readable = self
-            .readable
-            .iter()
-            .map(|(path, is_folder)| (path.as_path(), if *is_folder { read_folder } else { read_folder & file }));
+        let readable = self.readable.iter().map(|(path, is_folder)| {
+            (
+                path.as_path(),
+                if *is_folder {
+                    read_folder
+                } else {
+                    read_folder & file
+                },
+            )
+        });
         // Opening `/dev/stdin` opens the input's own file.
         let input = input.map(|input| (input, BitFlags::from(AccessFs::ReadFile)));
         let mut rules = empty_rules().map_err(io::Error::other)?;
-        for (path, access) in readable.chain(input).chain([(folder, own), (Path::new("/dev/null"), file)]) {
+        for (path, access) in readable
+            .chain(input)
+            .chain([(folder, own), (Path::new("/dev/null"), file)])
+        {
             let path = PathFd::new(path).map_err(io::Error::other)?;
-            rules = rules.add_rule(PathBeneath::new(path, access)).map_err(io::Error::other)?;
+            rules = rules
+                .add_rule(PathBeneath::new(path, access))
+                .map_err(io::Error::other)?;
         }
         Ok(rules.into())
     }
@@ -112,7 +145,11 @@ fn empty_rules() -> Result<RulesetCreated, RulesetError> {
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
 }
 
 /// Landlock can only allow, so a folder with a secret inside is allowed entry by entry.
@@ -120,7 +157,9 @@ fn allow_around(path: PathBuf, secrets: &[PathBuf], allowed: &mut Vec<PathBuf>) 
     if !secrets.iter().any(|secret| secret.starts_with(&path)) {
         allowed.push(path);
     } else if !secrets.contains(&path) {
-        entries(&path).filter(|entry| !entry.is_symlink()).for_each(|entry| allow_around(entry, secrets, allowed));
+        entries(&path)
+            .filter(|entry| !entry.is_symlink())
+            .for_each(|entry| allow_around(entry, secrets, allowed));
     }
 }
 
@@ -135,7 +174,10 @@ const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") {
 
 /// The seccomp filter of a process. With no confinement it only keeps the process group whole.
 pub(super) fn filter(confinement: Option<&Confinement>) -> Vec<Instruction> {
-    use libc::{BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W, SECCOMP_RET_ALLOW, SECCOMP_RET_ERRNO};
+    use libc::{
+        BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W, SECCOMP_RET_ALLOW,
+        SECCOMP_RET_ERRNO,
+    };
     const FCHMODAT2: libc::c_long = 452;
     /// Calls of the x32 interface have this bit, and other numbers.
     const X32: u32 = 1 << 30;
@@ -144,7 +186,12 @@ pub(super) fn filter(confinement: Option<&Confinement>) -> Vec<Instruction> {
     }
     let mut refused = Vec::new();
     if let Some(confinement) = confinement {
-        refused.extend([libc::SYS_socket, libc::SYS_io_uring_setup, libc::SYS_fchown, libc::SYS_fchownat]);
+        refused.extend([
+            libc::SYS_socket,
+            libc::SYS_io_uring_setup,
+            libc::SYS_fchown,
+            libc::SYS_fchownat,
+        ]);
         #[cfg(target_arch = "x86_64")]
         refused.extend(
             [libc::SYS_chown, libc::SYS_lchown]
@@ -165,16 +212,28 @@ pub(super) fn filter(confinement: Option<&Confinement>) -> Vec<Instruction> {
     let load = |offset: usize| step(BPF_LD | BPF_W | BPF_ABS, offset as u32, 0, 0);
     let answer = |action: u32| step(BPF_RET, action, 0, 0);
     let refusal = answer(SECCOMP_RET_ERRNO | libc::EPERM as u32);
-    let stranger = if confinement.is_some() { refusal } else { answer(SECCOMP_RET_ALLOW) };
+    let stranger = if confinement.is_some() {
+        refusal
+    } else {
+        answer(SECCOMP_RET_ALLOW)
+    };
     let mut filter = vec![
         load(std::mem::offset_of!(libc::seccomp_data, arch)),
         step(BPF_JMP | BPF_JEQ, ARCHITECTURE, 1, 0),
         stranger,
     ];
-    filter.extend([load(std::mem::offset_of!(libc::seccomp_data, nr)), step(BPF_JMP | BPF_JGE, X32, 0, 1), stranger]);
+    filter.extend([
+        load(std::mem::offset_of!(libc::seccomp_data, nr)),
+        step(BPF_JMP | BPF_JGE, X32, 0, 1),
+        stranger,
+    ]);
     // Leaving the group seems to succeed and does nothing, so that one signal still ends them all.
-    let pretended = [libc::SYS_setsid, libc::SYS_setpgid].map(|call| (call, answer(SECCOMP_RET_ERRNO)));
-    for (call, action) in pretended.into_iter().chain(refused.into_iter().map(|call| (call, refusal))) {
+    let pretended =
+        [libc::SYS_setsid, libc::SYS_setpgid].map(|call| (call, answer(SECCOMP_RET_ERRNO)));
+    for (call, action) in pretended
+        .into_iter()
+        .chain(refused.into_iter().map(|call| (call, refusal)))
+    {
         filter.extend([step(BPF_JMP | BPF_JEQ, call as u32, 0, 1), action]);
     }
     filter.push(answer(SECCOMP_RET_ALLOW));

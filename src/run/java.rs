@@ -15,7 +15,9 @@ pub(super) fn required_name(source: &str) -> Option<String> {
             "}" => depth = depth.saturating_sub(1),
             _ if depth > 0 => is_public = false,
             "public" => is_public = true,
-            "class" | "interface" | "enum" | "record" if is_public => return Some(format!("{next}.java")),
+            "class" | "interface" | "enum" | "record" if is_public => {
+                return Some(format!("{next}.java"));
+            }
             _ => {}
         }
     }
@@ -27,8 +29,11 @@ fn tokens(mut rest: &str) -> Vec<&str> {
     let is_word = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
     let mut tokens = Vec::new();
     while let Some(first) = rest.chars().next() {
-        let through =
-            |from: usize, close: &str| rest[from..].find(close).map_or(rest.len(), |at| from + at + close.len());
+        let through = |from: usize, close: &str| {
+            rest[from..]
+                .find(close)
+                .map_or(rest.len(), |at| from + at + close.len())
+        };
         let length = match first {
             '/' if rest.starts_with("//") => through(2, "\n"),
             '/' if rest.starts_with("/*") => through(2, "*/"),
@@ -44,7 +49,9 @@ fn tokens(mut rest: &str) -> Vec<&str> {
                 };
                 rest[1..].find(closes).map_or(rest.len(), |at| at + 2)
             }
-            _ if is_word(first) => rest.find(|character| !is_word(character)).unwrap_or(rest.len()),
+            _ if is_word(first) => rest
+                .find(|character| !is_word(character))
+                .unwrap_or(rest.len()),
             _ => first.len_utf8(),
         };
         if is_word(first) || matches!(first, '{' | '}') {
@@ -59,13 +66,23 @@ fn tokens(mut rest: &str) -> Vec<&str> {
 pub(super) fn main_classes(build: &Path) -> Vec<String> {
     // In a class file, a name is a 1, its length in two bytes, and its text.
     const MAIN: &[u8] = b"\x01\x00\x04main";
-    let has_main = |path: &Path| fs::read(path).is_ok_and(|class| memchr::memmem::find(&class, MAIN).is_some());
+    let has_main = |path: &Path| {
+        fs::read(path).is_ok_and(|class| memchr::memmem::find(&class, MAIN).is_some())
+    };
     let classes = files::files_under(build)
         .unwrap_or_default()
         .into_iter()
         .filter(|path| files::has_extension(path, "class") && has_main(path));
     classes
-        .filter_map(|path| Some(path.strip_prefix(build).ok()?.with_extension("").to_str()?.replace('/', ".")))
+        .filter_map(|path| {
+            Some(
+                path.strip_prefix(build)
+                    .ok()?
+                    .with_extension("")
+                    .to_str()?
+                    .replace('/', "."),
+            )
+        })
         .collect()
 }
 
@@ -76,13 +93,22 @@ mod tests {
     #[test]
     fn only_a_public_top_level_type_names_the_file() {
         let cases = [
-            ("package a.b; public final class Média {}", Some("Média.java")),
+            (
+                "package a.b; public final class Média {}",
+                Some("Média.java"),
+            ),
             (
                 "// public class No\n/* public class No */ class A { public class Inner {} } public enum Yes {}",
                 Some("Yes.java"),
             ),
-            (r#"class A { String s = "\"} public class No"; char c = '}'; } public record R() {}"#, Some("R.java")),
-            ("class Main { public static void main(String[] a) {} }", None),
+            (
+                r#"class A { String s = "\"} public class No"; char c = '}'; } public record R() {}"#,
+                Some("R.java"),
+            ),
+            (
+                "class Main { public static void main(String[] a) {} }",
+                None,
+            ),
         ];
         for (source, name) in cases {
             assert_eq!(required_name(source).as_deref(), name, "{source}");

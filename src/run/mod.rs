@@ -71,7 +71,10 @@ impl Ending {
             Self::Signal(signal) => format!("was ended by {}", process::signal_name(signal)),
             Self::CpuLimit => format!("used more than {} s of CPU time", limits.cpu.as_secs_f64()),
             Self::WallLimit => {
-                format!("was still running, or waiting, after {} s", (limits.cpu * WALL_FACTOR).as_secs_f64())
+                format!(
+                    "was still running, or waiting, after {} s",
+                    (limits.cpu * WALL_FACTOR).as_secs_f64()
+                )
             }
             Self::MemoryLimit => format!("needed more than {} MiB of memory", limits.memory >> 20),
             Self::OutputLimit => format!("wrote more than {} MiB", limits.output >> 20),

@@ -25,12 +25,20 @@ pub(crate) struct OwnProgram {
 impl OwnProgram {
     /// For a spec whose students get `limits`.
     pub(crate) fn new(file: &ProgramFile, toolchains: &Arc<Toolchains>, limits: Limits) -> Self {
-        Self { file: file.clone(), toolchains: toolchains.clone(), limits: limits.relaxed(), built: OnceLock::new() }
+        Self {
+            file: file.clone(),
+            toolchains: toolchains.clone(),
+            limits: limits.relaxed(),
+            built: OnceLock::new(),
+        }
     }
 
     pub(crate) fn run(&self, input: &Path, arguments: &[OsString]) -> Result<Run> {
         let built = self.built.get_or_init(|| self.build());
-        built.as_ref().map_err(Error::clone)?.run(Some(input), arguments)
+        built
+            .as_ref()
+            .map_err(Error::clone)?
+            .run(Some(input), arguments)
     }
 
     fn build(&self) -> Result<Program> {

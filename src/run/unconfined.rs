@@ -12,11 +12,19 @@ impl Confinement {
         Some("programs are confined only on Linux, so here they can do whatever you can")
     }
 
-    pub(super) fn new(_readable: &[PathBuf], _secrets: &[PathBuf], _may_change_modes: bool) -> Option<Self> {
+    pub(super) fn new(
+        _readable: &[PathBuf],
+        _secrets: &[PathBuf],
+        _may_change_modes: bool,
+    ) -> Option<Self> {
         None
     }
 
-    pub(super) fn rules(&self, _folder: &Path, _input: Option<&Path>) -> io::Result<Option<OwnedFd>> {
+    pub(super) fn rules(
+        &self,
+        _folder: &Path,
+        _input: Option<&Path>,
+    ) -> io::Result<Option<OwnedFd>> {
         match *self {}
     }
 }

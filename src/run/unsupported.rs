@@ -13,13 +13,20 @@ impl Confinement {
         None
     }
 
-    pub(super) fn new(_readable: &[PathBuf], _secrets: &[PathBuf], _may_change_modes: bool) -> Option<Self> {
+    pub(super) fn new(
+        _readable: &[PathBuf],
+        _secrets: &[PathBuf],
+        _may_change_modes: bool,
+    ) -> Option<Self> {
         None
     }
 }
 
 pub(super) fn run(_job: &Job<'_>) -> io::Result<Run> {
-    Err(io::Error::new(io::ErrorKind::Unsupported, "running programs needs Linux or another Unix; on Windows, use WSL"))
+    Err(io::Error::new(
+        io::ErrorKind::Unsupported,
+        "running programs needs Linux or another Unix; on Windows, use WSL",
+    ))
 }
 
 pub(super) fn signal_name(signal: i32) -> String {

@@ -21,9 +21,11 @@ enum Content {
 
 /// Writes a copy of `model`, or else of the starter, to `folder`, and says how many files that is.
 pub(crate) fn create(folder: &Path, model: Option<&Package>) -> Result<usize> {
-    if folder.exists() && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some()) {
+    if folder.exists() && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some())
+    {
         return Err(Error::usage(
-            Diagnostic::error(format!("{} already exists", folder.display())).note("name a new or empty folder"),
+            Diagnostic::error(format!("{} already exists", folder.display()))
+                .note("name a new or empty folder"),
         ));
     }
     let entries = model.map_or_else(|| Ok(embedded(files_in(&STARTER))), entries_of)?;
@@ -37,8 +39,9 @@ pub(crate) fn create(folder: &Path, model: Option<&Package>) -> Result<usize> {
     }
     let publish = || match folder.exists() {
         // It may be the current folder, which cannot be replaced.
-        true => fs::read_dir(draft.path())?
-            .try_for_each(|entry| entry.and_then(|entry| fs::rename(entry.path(), folder.join(entry.file_name())))),
+        true => fs::read_dir(draft.path())?.try_for_each(|entry| {
+            entry.and_then(|entry| fs::rename(entry.path(), folder.join(entry.file_name())))
+        }),
         false => fs::rename(draft.path(), folder),
     };
     publish().trying_to(format_args!("create {}", folder.display()))?;
@@ -46,14 +49,22 @@ pub(crate) fn create(folder: &Path, model: Option<&Package>) -> Result<usize> {
 }
 
 fn embedded(files: Vec<(&Path, &[u8])>) -> Vec<Entry> {
-    files.into_iter().map(|(path, bytes)| (path.to_owned(), Content::Bytes(bytes.to_vec()))).collect()
+    files
+        .into_iter()
+        .map(|(path, bytes)| (path.to_owned(), Content::Bytes(bytes.to_vec())))
+        .collect()
 }
 
 fn copies(from: &Path, to: &Path) -> Result<Vec<Entry>> {
     if from.is_file() {
         return Ok(vec![(to.to_owned(), Content::CopyOf(from.to_owned()))]);
     }
-    let entry = |file: PathBuf| (to.join(file.strip_prefix(from).unwrap_or(&file)), Content::CopyOf(file));
+    let entry = |file: PathBuf| {
+        (
+            to.join(file.strip_prefix(from).unwrap_or(&file)),
+            Content::CopyOf(file),
+        )
+    };
     Ok(files::files_under(from)?.into_iter().map(entry).collect())
 }
 
@@ -66,19 +77,30 @@ fn entries_of(model: &Package) -> Result<Vec<Entry>> {
     let mut manifest = model.manifest.format.manifest.text.clone();
     let mut outside: Vec<_> = model.manifest.references.iter().collect();
     outside.retain(|reference| {
-        !reference.path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        !reference
+            .path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
     });
     // From the end, so that each edit leaves the other places where they were.
     outside.sort_by_key(|reference| std::cmp::Reverse(reference.span.start));
     for reference in outside {
-        let mut name =
-            if reference.key == "grammar" { DEFAULT_GRAMMAR.to_owned() } else { files::name_of(&reference.path) };
+        let mut name = if reference.key == "grammar" {
+            DEFAULT_GRAMMAR.to_owned()
+        } else {
+            files::name_of(&reference.path)
+        };
         while entries.iter().any(|(path, _)| path.starts_with(&name)) {
             name = format!("{}-{name}", reference.key);
         }
-        manifest.replace_range(reference.span.clone(), &serde_json::Value::from(name.as_str()).to_string());
+        manifest.replace_range(
+            reference.span.clone(),
+            &serde_json::Value::from(name.as_str()).to_string(),
+        );
         entries.extend(match &model.home {
-            Home::BuiltIn(built_in) => embedded(vec![(Path::new(&name), built_in.grammar.as_bytes())]),
+            Home::BuiltIn(built_in) => {
+                embedded(vec![(Path::new(&name), built_in.grammar.as_bytes())])
+            }
             Home::Folder(folder) => copies(&folder.join(&reference.path), Path::new(&name))?,
         });
     }

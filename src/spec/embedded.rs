@@ -23,9 +23,24 @@ macro_rules! embed {
     ($name:literal, $folder:tt) => {
         $crate::spec::Embedded {
             name: $name,
-            manifest: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/spec/", $name, "/spec.toml")),
-            grammar: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/grammar/", $name, ".pest")),
-            statement: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/spec/", $name, "/statement.md")),
+            manifest: include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/spec/",
+                $name,
+                "/spec.toml"
+            )),
+            grammar: include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/grammar/",
+                $name,
+                ".pest"
+            )),
+            statement: include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/spec/",
+                $name,
+                "/statement.md"
+            )),
             folder: include_dir::include_dir!($folder),
         }
     };

@@ -12,9 +12,17 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    pub(crate) const DEFAULT: Self = Self { cpu: Duration::from_secs(1), memory: 256 << 20, output: 64 << 20 };
+    pub(crate) const DEFAULT: Self = Self {
+        cpu: Duration::from_secs(1),
+        memory: 256 << 20,
+        output: 64 << 20,
+    };
     /// For compilers, and the least that a spec's own programs get.
-    pub(crate) const GENEROUS: Self = Self { cpu: Duration::from_secs(60), memory: 4 << 30, output: 1 << 30 };
+    pub(crate) const GENEROUS: Self = Self {
+        cpu: Duration::from_secs(60),
+        memory: 4 << 30,
+        output: 1 << 30,
+    };
 
     /// The limits of a spec's own programs, which need not be fast.
     pub(crate) fn relaxed(self) -> Self {

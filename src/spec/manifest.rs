@@ -18,8 +18,17 @@ use crate::support::text::{quote, suggest};
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 9] =
-    ["version", "title", "grammar", "solution", "validator", "limits", "output", "languages", "rules"];
+const KEYS: [&str; 9] = [
+    "version",
+    "title",
+    "grammar",
+    "solution",
+    "validator",
+    "limits",
+    "output",
+    "languages",
+    "rules",
+];
 pub(super) const DEFAULT_GRAMMAR: &str = "input.pest";
 const MAX_SECONDS: f64 = 3600.0;
 const MAX_MIB: u64 = 1 << 20;
@@ -75,10 +84,14 @@ impl Manifest {
     pub(super) fn parse(source: &Source, home: &Home, solvers: &[&'static str]) -> Result<Self> {
         let document = Document::parse(source)?;
         let root = document.root(VERSION, &KEYS)?;
-        let mut paths = Paths { home, references: Vec::new() };
+        let mut paths = Paths {
+            home,
+            references: Vec::new(),
+        };
         let grammar = paths.grammar(root.get("grammar"), source)?;
-        let limits =
-            root.read("limits", |entry| entry.table(&["seconds", "memory_mib", "output_mib", "ignore_exit_code"]))?;
+        let limits = root.read("limits", |entry| {
+            entry.table(&["seconds", "memory_mib", "output_mib", "ignore_exit_code"])
+        })?;
         Ok(Self {
             title: root.read("title", Entry::string)?.map(str::to_owned),
             solution: root.read("solution", |entry| paths.solution(entry, solvers))?,
@@ -87,9 +100,15 @@ impl Manifest {
             ignores_exit_code: limits
                 .and_then(|table| table.get("ignore_exit_code"))
                 .map_or(Ok(false), Entry::boolean)?,
-            output: root.read("output", |entry| paths.output(entry))?.unwrap_or_default(),
+            output: root
+                .read("output", |entry| paths.output(entry))?
+                .unwrap_or_default(),
             languages: Languages::parse(root.get("languages"))?,
-            format: Arc::new(Format::compile(grammar, source, root.read("rules", Entry::any_table)?)?),
+            format: Arc::new(Format::compile(
+                grammar,
+                source,
+                root.read("rules", Entry::any_table)?,
+            )?),
             references: paths.references,
         })
     }
@@ -105,9 +124,15 @@ fn parse_limits(table: Table<'_>) -> Result<Limits> {
         _ => Err(entry.must_be(format!("at most {MAX_MIB}"))),
     };
     Ok(Limits {
-        cpu: table.read("seconds", seconds)?.unwrap_or(Limits::DEFAULT.cpu),
-        memory: table.read("memory_mib", bytes)?.unwrap_or(Limits::DEFAULT.memory),
-        output: table.read("output_mib", bytes)?.unwrap_or(Limits::DEFAULT.output),
+        cpu: table
+            .read("seconds", seconds)?
+            .unwrap_or(Limits::DEFAULT.cpu),
+        memory: table
+            .read("memory_mib", bytes)?
+            .unwrap_or(Limits::DEFAULT.memory),
+        output: table
+            .read("output_mib", bytes)?
+            .unwrap_or(Limits::DEFAULT.output),
     })
 }
 
@@ -120,10 +145,16 @@ struct Paths<'a> {
 impl Paths<'_> {
     fn path(&mut self, entry: Entry<'_>) -> Result<PathBuf> {
         let written = PathBuf::from(entry.string()?);
-        self.references.push(Reference { key: entry.key().to_owned(), path: written.clone(), span: entry.span() });
+        self.references.push(Reference {
+            key: entry.key().to_owned(),
+            path: written.clone(),
+            span: entry.span(),
+        });
         match self.home {
             Home::BuiltIn(_) => Ok(written),
-            Home::Folder(folder) if folder.join(&written).exists() && !written.as_os_str().is_empty() => {
+            Home::Folder(folder)
+                if folder.join(&written).exists() && !written.as_os_str().is_empty() =>
+            {
                 Ok(folder.join(written))
             }
             Home::Folder(_) => Err(entry
@@ -135,16 +166,23 @@ impl Paths<'_> {
     fn grammar(&mut self, entry: Option<Entry<'_>>, manifest: &Source) -> Result<Source> {
         let path = match (entry.map(|entry| self.path(entry)).transpose()?, self.home) {
             (_, Home::BuiltIn(built_in)) => {
-                return Ok(Source::new(format!("{}.pest", built_in.name), built_in.grammar));
+                return Ok(Source::new(
+                    format!("{}.pest", built_in.name),
+                    built_in.grammar,
+                ));
             }
             (named, Home::Folder(folder)) => named.unwrap_or_else(|| folder.join(DEFAULT_GRAMMAR)),
         };
-        files::read_source(&path).map_err(|error| error.diagnostics()[0].clone().in_file(&manifest.name))
+        files::read_source(&path)
+            .map_err(|error| error.diagnostics()[0].clone().in_file(&manifest.name))
     }
 
     fn program(&mut self, entry: Entry<'_>) -> Result<ProgramFile> {
         let title = format!("the {} {}", entry.key(), quote(entry.string()?));
-        Ok(ProgramFile { title, path: self.path(entry)? })
+        Ok(ProgramFile {
+            title,
+            path: self.path(entry)?,
+        })
     }
 
     fn solution(&mut self, entry: Entry<'_>, solvers: &[&'static str]) -> Result<Solution> {
@@ -155,20 +193,32 @@ impl Paths<'_> {
             return Ok(Solution::BuiltIn(solver));
         }
         let message = format!("there is no built-in solver named {}", quote(name));
-        Err(entry.error(message).note(suggest(name, solvers.iter().copied())))
+        Err(entry
+            .error(message)
+            .note(suggest(name, solvers.iter().copied())))
     }
 
     fn output(&mut self, entry: Entry<'_>) -> Result<Output> {
         let table = entry.table(&["compare", "absolute", "relative", "last_digit", "checker"])?;
-        if let Some(other) = table.get("checker").and_then(|_| table.entries().find(|entry| entry.key() != "checker")) {
-            return Err(other.key_error(format!("`{}` would do nothing: the `checker` decides alone", other.key())));
+        if let Some(other) = table
+            .get("checker")
+            .and_then(|_| table.entries().find(|entry| entry.key() != "checker"))
+        {
+            return Err(other.key_error(format!(
+                "`{}` would do nothing: the `checker` decides alone",
+                other.key()
+            )));
         }
         let tolerance = |entry: Entry<'_>| {
-            Some(entry.number()?).filter(|number| !number.is_negative()).ok_or_else(|| entry.must_be("0 or more"))
+            Some(entry.number()?)
+                .filter(|number| !number.is_negative())
+                .ok_or_else(|| entry.must_be("0 or more"))
         };
         Ok(Output {
             by_tokens: table
-                .read("compare", |entry| entry.one_of(&[("exact", false), ("tokens", true)]))?
+                .read("compare", |entry| {
+                    entry.one_of(&[("exact", false), ("tokens", true)])
+                })?
                 .unwrap_or(false),
             absolute: table.read("absolute", tolerance)?,
             relative: table.read("relative", tolerance)?,

@@ -42,7 +42,11 @@ impl Package {
 
     fn new(name: String, home: Home, manifest: &Source, solvers: &[&'static str]) -> Result<Self> {
         let manifest = Manifest::parse(manifest, &home, solvers).map_err(Error::spec)?;
-        Ok(Self { name, home, manifest })
+        Ok(Self {
+            name,
+            home,
+            manifest,
+        })
     }
 
     /// Where its files are, unless it is a built-in.

@@ -33,7 +33,9 @@ pub(crate) struct Tracked(Leftover);
 
 impl Tracked {
     /// Makes something and puts it on record in one step.
-    pub(crate) fn new<T>(make: impl FnOnce() -> io::Result<(T, Leftover)>) -> io::Result<(T, Self)> {
+    pub(crate) fn new<T>(
+        make: impl FnOnce() -> io::Result<(T, Leftover)>,
+    ) -> io::Result<(T, Self)> {
         unless_interrupted(|| {
             let (made, leftover) = make()?;
             edit(|leftovers| leftovers.insert(leftover.clone()));
@@ -80,7 +82,11 @@ fn unlock(folder: &Path) {
     if fs::symlink_metadata(folder).is_ok_and(|metadata| metadata.is_dir()) {
         #[cfg(unix)]
         let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        fs::read_dir(folder).into_iter().flatten().flatten().for_each(|entry| unlock(&entry.path()));
+        fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|entry| unlock(&entry.path()));
     }
 }
 
@@ -101,12 +107,18 @@ impl Scratch {
 
     /// A folder beside `path` that can be renamed to it.
     pub(crate) fn beside(path: &Path) -> Result<Self> {
-        Self::made_by(|| Ok(tempfile::Builder::new().prefix(".gabarito-").tempdir_in(folder_of(path))?.keep()))
+        Self::made_by(|| {
+            Ok(tempfile::Builder::new()
+                .prefix(".gabarito-")
+                .tempdir_in(folder_of(path))?
+                .keep())
+        })
     }
 
     fn made_by(make: impl FnOnce() -> io::Result<PathBuf>) -> Result<Self> {
         let made = Tracked::new(|| make().map(|path| (path.clone(), Leftover::Path(path))));
-        made.map(|(path, _tracked)| Self { path, _tracked }).trying_to("create a temporary folder")
+        made.map(|(path, _tracked)| Self { path, _tracked })
+            .trying_to("create a temporary folder")
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -114,14 +126,23 @@ impl Scratch {
     }
 
     /// Writes a new file inside it.
-    pub(crate) fn store(&self, name: impl AsRef<Path>, mut content: impl io::Read) -> Result<PathBuf> {
+    pub(crate) fn store(
+        &self,
+        name: impl AsRef<Path>,
+        mut content: impl io::Read,
+    ) -> Result<PathBuf> {
         let path = self.path.join(name);
-        let file = unless_interrupted(|| fs::create_dir_all(folder_of(&path)).and_then(|()| fs::File::create(&path)));
-        file.and_then(|mut file| io::copy(&mut content, &mut file)).trying_to("write a temporary file")?;
+        let file = unless_interrupted(|| {
+            fs::create_dir_all(folder_of(&path)).and_then(|()| fs::File::create(&path))
+        });
+        file.and_then(|mut file| io::copy(&mut content, &mut file))
+            .trying_to("write a temporary file")?;
         Ok(path)
     }
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }

@@ -20,7 +20,10 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     pub(crate) fn parse(source: &'a Source) -> Result<Self> {
         let root = DeTable::parse(&source.text).map_err(|error| {
-            source.error(&error.span().unwrap_or(0..0), format!("this is not valid TOML: {}", error.message().trim()))
+            source.error(
+                &error.span().unwrap_or(0..0),
+                format!("this is not valid TOML: {}", error.message().trim()),
+            )
         })?;
         Ok(Self { source, root })
     }
@@ -32,12 +35,17 @@ impl<'a> Document<'a> {
 
     /// The same, for a caller that looks for unknown keys itself.
     pub(crate) fn any_root(&'a self, newest: u64) -> Result<Table<'a>> {
-        let table = Table { source: self.source, entries: self.root.get_ref() };
+        let table = Table {
+            source: self.source,
+            entries: self.root.get_ref(),
+        };
         // Checked first, since a newer file is bound to have unknown keys.
         if let Some(version) = table.get("version") {
             let found = version.count(1)?;
             if found > newest {
-                let message = format!("this file is version {found}, and this gabarito reads up to version {newest}");
+                let message = format!(
+                    "this file is version {found}, and this gabarito reads up to version {newest}"
+                );
                 return Err(version.error(message).note("upgrade gabarito to open it"));
             }
         }
@@ -53,7 +61,11 @@ pub(crate) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub(crate) fn entries(self) -> impl Iterator<Item = Entry<'a>> {
-        self.entries.iter().map(move |(key, value)| Entry { source: self.source, key, value })
+        self.entries.iter().map(move |(key, value)| Entry {
+            source: self.source,
+            key,
+            value,
+        })
     }
 
     pub(crate) fn get(self, key: &str) -> Option<Entry<'a>> {
@@ -61,16 +73,22 @@ impl<'a> Table<'a> {
     }
 
     /// The value of `key`, if there is one, through `convert`.
-    pub(crate) fn read<T>(self, key: &str, convert: impl FnOnce(Entry<'a>) -> Result<T>) -> Result<Option<T>> {
+    pub(crate) fn read<T>(
+        self,
+        key: &str,
+        convert: impl FnOnce(Entry<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
         self.get(key).map(convert).transpose()
     }
 
     pub(crate) fn unknown_keys(self, known: &[&str]) -> impl Iterator<Item = Diagnostic> {
-        self.entries().filter(|entry| !known.contains(&entry.key())).map(|entry| {
-            entry
-                .key_error(format!("unknown key {}", quote(entry.key())))
-                .note(suggest(entry.key(), known.iter().copied()))
-        })
+        self.entries()
+            .filter(|entry| !known.contains(&entry.key()))
+            .map(|entry| {
+                entry
+                    .key_error(format!("unknown key {}", quote(entry.key())))
+                    .note(suggest(entry.key(), known.iter().copied()))
+            })
     }
 
     fn only(self, known: &[&str]) -> Result<Self> {
@@ -108,15 +126,25 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn must_be(self, expected: impl AsRef<str>) -> Diagnostic {
-        self.error(format!("{} must be {}", quote(self.key()), expected.as_ref()))
+        self.error(format!(
+            "{} must be {}",
+            quote(self.key()),
+            expected.as_ref()
+        ))
     }
 
     pub(crate) fn string(self) -> Result<&'a str> {
-        self.value.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
+        self.value
+            .get_ref()
+            .as_str()
+            .ok_or_else(|| self.must_be("text in quotes"))
     }
 
     pub(crate) fn boolean(self) -> Result<bool> {
-        self.value.get_ref().as_bool().ok_or_else(|| self.must_be("`true` or `false`"))
+        self.value
+            .get_ref()
+            .as_bool()
+            .ok_or_else(|| self.must_be("`true` or `false`"))
     }
 
     /// Exactly as written: 0.1 never passes through a float.
@@ -130,19 +158,29 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn positive(self) -> Result<Number> {
-        Some(self.number()?).filter(|number| *number > Number::ZERO).ok_or_else(|| self.must_be("above 0"))
+        Some(self.number()?)
+            .filter(|number| *number > Number::ZERO)
+            .ok_or_else(|| self.must_be("above 0"))
     }
 
     /// A whole number of at least `least`.
     pub(crate) fn count(self, least: u64) -> Result<u64> {
-        let count = self.number().ok().and_then(|number| u64::try_from(number.to_i64()?).ok());
-        count.filter(|&count| count >= least).ok_or_else(|| self.must_be(format!("a whole number, {least} or more")))
+        let count = self
+            .number()
+            .ok()
+            .and_then(|number| u64::try_from(number.to_i64()?).ok());
+        count
+            .filter(|&count| count >= least)
+            .ok_or_else(|| self.must_be(format!("a whole number, {least} or more")))
     }
 
     /// The meaning of the word that the value is.
     pub(crate) fn one_of<T: Copy>(self, words: &[(&str, T)]) -> Result<T> {
         let word = self.string()?;
-        let meaning = words.iter().find(|(known, _)| *known == word).map(|&(_, meaning)| meaning);
+        let meaning = words
+            .iter()
+            .find(|(known, _)| *known == word)
+            .map(|&(_, meaning)| meaning);
         meaning.ok_or_else(|| {
             self.error(format!("{} cannot be {}", quote(self.key()), quote(word)))
                 .note(suggest(word, words.iter().map(|(known, _)| *known)))
@@ -168,9 +206,15 @@ impl<'a> Entry<'a> {
 
     /// A table whose keys are the user's own.
     pub(crate) fn any_table(self) -> Result<Table<'a>> {
-        let entries =
-            self.value.get_ref().as_table().ok_or_else(|| self.must_be("a table, such as `{ key = value }`"))?;
-        Ok(Table { source: self.source, entries })
+        let entries = self
+            .value
+            .get_ref()
+            .as_table()
+            .ok_or_else(|| self.must_be("a table, such as `{ key = value }`"))?;
+        Ok(Table {
+            source: self.source,
+            entries,
+        })
     }
 
     pub(crate) fn table(self, known: &[&str]) -> Result<Table<'a>> {

@@ -50,7 +50,10 @@ impl Diagnostic {
     }
 
     pub(crate) fn error(message: impl AsRef<str>) -> Self {
-        Self(Box::new(Parts { message: escape(message.as_ref()), ..Parts::default() }))
+        Self(Box::new(Parts {
+            message: escape(message.as_ref()),
+            ..Parts::default()
+        }))
     }
 
     pub(crate) fn warning(message: impl AsRef<str>) -> Self {
@@ -72,7 +75,9 @@ impl Diagnostic {
 
     /// Adds what a program said as notes: the first and last lines, if there are many.
     pub(crate) fn quoting(self, said: &[u8]) -> Self {
-        clipped_lines(said.trim_ascii_end(), 16).iter().fold(self, Self::note)
+        clipped_lines(said.trim_ascii_end(), 16)
+            .iter()
+            .fold(self, Self::note)
     }
 
     pub(crate) fn note(mut self, note: impl AsRef<str>) -> Self {
@@ -85,21 +90,50 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Parts { is_warning, message, file, position, snippet, notes } = &*self.0;
-        write!(out, "{}: {message}", if *is_warning { "warning" } else { "error" })?;
+        let Parts {
+            is_warning,
+            message,
+            file,
+            position,
+            snippet,
+            notes,
+        } = &*self.0;
+        write!(
+            out,
+            "{}: {message}",
+            if *is_warning { "warning" } else { "error" }
+        )?;
         let margin = " ".repeat(self.line().to_string().len());
         match (file, position) {
-            (Some(file), Some((line, column))) => write!(out, "\n{margin}--> {file}:{line}:{column}")?,
-            (None, Some((line, column))) => write!(out, "\n{margin}--> line {line}, column {column}")?,
+            (Some(file), Some((line, column))) => {
+                write!(out, "\n{margin}--> {file}:{line}:{column}")?
+            }
+            (None, Some((line, column))) => {
+                write!(out, "\n{margin}--> line {line}, column {column}")?
+            }
             (Some(file), None) => write!(out, "\n{margin}--> {file}")?,
             (None, None) => {}
         }
-        if let Some(Snippet { before, marked, after }) = snippet {
+        if let Some(Snippet {
+            before,
+            marked,
+            after,
+        }) = snippet
+        {
             let line = format!("{} | {before}{marked}{after}", self.line());
-            let (indent, carets) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
-            write!(out, "\n{margin} |\n{}\n{margin} | {indent}{carets}", line.trim_end())?;
+            let (indent, carets) = (
+                " ".repeat(before.width()),
+                "^".repeat(marked.width().max(1)),
+            );
+            write!(
+                out,
+                "\n{margin} |\n{}\n{margin} | {indent}{carets}",
+                line.trim_end()
+            )?;
         }
-        notes.iter().try_for_each(|note| write!(out, "\n{margin} = {note}"))
+        notes
+            .iter()
+            .try_for_each(|note| write!(out, "\n{margin} = {note}"))
     }
 }
 
@@ -114,18 +148,32 @@ pub(crate) struct Snippet {
 impl Snippet {
     /// The line of `bytes` on which `span` starts, with `…` wherever it is cut short.
     pub(crate) fn new(bytes: &[u8], span: Range<usize>) -> Self {
-        let boundary = |at: usize| (at..bytes.len().min(at + 4)).find(|&at| !is_continuation(bytes[at])).unwrap_or(at);
-        let reach = span.start.saturating_sub(EXCERPT_BYTES + 1)..bytes.len().min(span.start + 2 * EXCERPT_BYTES + 1);
-        let line_start =
-            memchr::memrchr(b'\n', &bytes[reach.start..span.start]).map_or(reach.start, |at| reach.start + at + 1);
-        let line_end = memchr::memchr(b'\n', &bytes[span.start..reach.end]).map_or(reach.end, |at| span.start + at);
+        let boundary = |at: usize| {
+            (at..bytes.len().min(at + 4))
+                .find(|&at| !is_continuation(bytes[at]))
+                .unwrap_or(at)
+        };
+        let reach = span.start.saturating_sub(EXCERPT_BYTES + 1)
+            ..bytes.len().min(span.start + 2 * EXCERPT_BYTES + 1);
+        let line_start = memchr::memrchr(b'\n', &bytes[reach.start..span.start])
+            .map_or(reach.start, |at| reach.start + at + 1);
+        let line_end = memchr::memchr(b'\n', &bytes[span.start..reach.end])
+            .map_or(reach.end, |at| span.start + at);
 
-        let start = boundary(line_start.max(span.start.saturating_sub(EXCERPT_BYTES))).min(span.start);
-        let marked_end = span.end.clamp(span.start, boundary(line_end.min(span.start + EXCERPT_BYTES)).min(line_end));
+        let start =
+            boundary(line_start.max(span.start.saturating_sub(EXCERPT_BYTES))).min(span.start);
+        let marked_end = span.end.clamp(
+            span.start,
+            boundary(line_end.min(span.start + EXCERPT_BYTES)).min(line_end),
+        );
         let end = boundary(line_end.min(marked_end + EXCERPT_BYTES)).min(line_end);
         let cut = |is_cut: bool| if is_cut { "…" } else { "" };
         Self {
-            before: format!("{}{}", cut(start > line_start), escape(&bytes[start..span.start])),
+            before: format!(
+                "{}{}",
+                cut(start > line_start),
+                escape(&bytes[start..span.start])
+            ),
             marked: escape(&bytes[span.start..marked_end]),
             after: format!("{}{}", escape(&bytes[marked_end..end]), cut(end < line_end)),
         }
@@ -141,7 +189,10 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(name: impl fmt::Display, text: &str) -> Self {
-        Self { name: name.to_string(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+        Self {
+            name: name.to_string(),
+            text: text.replace("\r\n", "\n").replace('\r', "\n"),
+        }
     }
 
     pub(crate) fn error(&self, span: &Range<usize>, message: impl AsRef<str>) -> Diagnostic {
@@ -152,8 +203,15 @@ impl Source {
         let bytes = self.text.as_bytes();
         let start = span.start.min(bytes.len());
         let line = memchr::memchr_iter(b'\n', &bytes[..start]).count() + 1;
-        let on_line = bytes[..start].iter().rev().take_while(|&&byte| byte != b'\n');
+        let on_line = bytes[..start]
+            .iter()
+            .rev()
+            .take_while(|&&byte| byte != b'\n');
         let column = on_line.filter(|&&byte| !is_continuation(byte)).count() + 1;
-        diagnostic.in_file(&self.name).at(line as u64, column as u64, Some(Snippet::new(bytes, start..span.end)))
+        diagnostic.in_file(&self.name).at(
+            line as u64,
+            column as u64,
+            Some(Snippet::new(bytes, start..span.end)),
+        )
     }
 }

@@ -41,7 +41,10 @@ impl Error {
     }
 
     pub(crate) fn new(kind: ErrorKind, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
-        Self { kind, diagnostics: diagnostics.into_iter().collect() }
+        Self {
+            kind,
+            diagnostics: diagnostics.into_iter().collect(),
+        }
     }
 
     pub(crate) fn spec(diagnostic: Diagnostic) -> Self {
@@ -56,20 +59,38 @@ impl Error {
     pub(crate) fn io(action: impl fmt::Display, cause: &io::Error) -> Self {
         let cause = cause.to_string();
         let reason = cause.split(" (os error").next().unwrap_or(&cause);
-        Self::new(ErrorKind::Io, [Diagnostic::error(format!("cannot {action}: {reason}"))])
+        Self::new(
+            ErrorKind::Io,
+            [Diagnostic::error(format!("cannot {action}: {reason}"))],
+        )
     }
 
     pub(crate) fn note(self, note: impl AsRef<str>) -> Self {
-        Self::new(self.kind, self.diagnostics.into_iter().map(|diagnostic| diagnostic.note(&note)))
+        Self::new(
+            self.kind,
+            self.diagnostics
+                .into_iter()
+                .map(|diagnostic| diagnostic.note(&note)),
+        )
     }
 
     pub(crate) fn quoting(self, said: &[u8]) -> Self {
-        Self::new(self.kind, self.diagnostics.into_iter().map(|diagnostic| diagnostic.quoting(said)))
+        Self::new(
+            self.kind,
+            self.diagnostics
+                .into_iter()
+                .map(|diagnostic| diagnostic.quoting(said)),
+        )
     }
 
     /// Names the file in each message that names none yet.
     pub(crate) fn in_file(self, file: impl fmt::Display) -> Self {
-        Self::new(self.kind, self.diagnostics.into_iter().map(|diagnostic| diagnostic.in_file(&file)))
+        Self::new(
+            self.kind,
+            self.diagnostics
+                .into_iter()
+                .map(|diagnostic| diagnostic.in_file(&file)),
+        )
     }
 }
 

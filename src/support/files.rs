@@ -30,10 +30,16 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 /// All of `reader`, which is called `name`; an error if that is more than `limit` bytes.
 pub(crate) fn read_at_most(reader: impl Read, name: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader.take(limit + 1).read_to_end(&mut bytes).trying_to(format_args!("read {}", name.display()))?;
+    reader
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .trying_to(format_args!("read {}", name.display()))?;
     if bytes.len() as u64 > limit {
         let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
-        return Err(Error::new(ErrorKind::Io, [Diagnostic::error(message).in_file(name.display())]));
+        return Err(Error::new(
+            ErrorKind::Io,
+            [Diagnostic::error(message).in_file(name.display())],
+        ));
     }
     Ok(bytes)
 }
@@ -55,9 +61,21 @@ pub(crate) fn announced_encoding(head: &[u8]) -> Option<(&'static Encoding, usiz
 
 /// Text in the encoding it announces, or else UTF-8, or else Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let unannounced = || (if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }, 0);
+    let unannounced = || {
+        (
+            if str::from_utf8(bytes).is_ok() {
+                UTF_8
+            } else {
+                WINDOWS_1252
+            },
+            0,
+        )
+    };
     let (encoding, mark) = announced_encoding(bytes).unwrap_or_else(unannounced);
-    encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
+    encoding
+        .decode_without_bom_handling(&bytes[mark..])
+        .0
+        .into_owned()
 }
 
 /// A file that appears at its path only once it is complete. Dropping it leaves nothing behind.
@@ -73,7 +91,10 @@ impl PendingFile {
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let create = || {
             let existing = fs::metadata(&target).ok();
-            if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            if existing
+                .as_ref()
+                .is_some_and(|existing| !existing.is_file())
+            {
                 return Err(io::Error::other("it is not a regular file"));
             }
 
@@ -81,18 +102,28 @@ impl PendingFile {
                 .prefix(".gabarito-")
                 .make_in(folder_of(&target), |path| File::create_new(path))?;
             if let Some(existing) = existing {
-                temporary.as_file().set_permissions(existing.permissions())?;
+                temporary
+                    .as_file()
+                    .set_permissions(existing.permissions())?;
             }
             let leftover = Leftover::Path(temporary.path().to_owned());
             Ok((temporary, leftover))
         };
-        let (temporary, _tracked) = Tracked::new(create).trying_to(format_args!("write {}", path.display()))?;
-        Ok(Self { temporary, path: target, _tracked })
+        let (temporary, _tracked) =
+            Tracked::new(create).trying_to(format_args!("write {}", path.display()))?;
+        Ok(Self {
+            temporary,
+            path: target,
+            _tracked,
+        })
     }
 
     pub(crate) fn holding(path: &Path, bytes: &[u8]) -> Result<Self> {
         let mut pending = Self::new(path)?;
-        pending.file().write_all(bytes).trying_to(format_args!("write {}", path.display()))?;
+        pending
+            .file()
+            .write_all(bytes)
+            .trying_to(format_args!("write {}", path.display()))?;
         Ok(pending)
     }
 
@@ -103,7 +134,11 @@ impl PendingFile {
     pub(crate) fn commit(self) -> Result<()> {
         let action = format!("write {}", self.path.display());
         self.temporary.as_file().sync_data().trying_to(&action)?;
-        self.temporary.persist(&self.path).map(drop).map_err(|failure| failure.error).trying_to(action)
+        self.temporary
+            .persist(&self.path)
+            .map(drop)
+            .map_err(|failure| failure.error)
+            .trying_to(action)
     }
 }
 
@@ -123,7 +158,10 @@ pub(crate) struct Batch {
 impl Batch {
     pub(crate) fn new(folder: &Path) -> Result<Self> {
         // The draft must be on the folder's file system, which may not exist yet.
-        let existing = folder.ancestors().find(|above| above.is_dir()).unwrap_or(Path::new("."));
+        let existing = folder
+            .ancestors()
+            .find(|above| above.is_dir())
+            .unwrap_or(Path::new("."));
         Ok(Self {
             folder: folder.to_owned(),
             draft: Scratch::beside(&existing.join("draft"))?,
@@ -153,15 +191,27 @@ impl Batch {
     /// A page of text for the student `id`, which replaces that of an earlier run.
     pub(crate) fn add_page(&mut self, id: &str, text: &str) -> Result<()> {
         let stem = safe_name(id);
-        let names = (1..).map(|copy| if copy == 1 { format!("{stem}.txt") } else { format!("{stem}~{copy}.txt") });
-        let name = names.into_iter().find(|name| self.taken.insert(name.to_lowercase())).unwrap_or_default();
+        let names = (1..).map(|copy| {
+            if copy == 1 {
+                format!("{stem}.txt")
+            } else {
+                format!("{stem}~{copy}.txt")
+            }
+        });
+        let name = names
+            .into_iter()
+            .find(|name| self.taken.insert(name.to_lowercase()))
+            .unwrap_or_default();
         self.add(name, text.as_bytes())
     }
 
     pub(crate) fn commit(self) -> Result<()> {
         create_folder(&self.folder)?;
-        let publish =
-            || self.names.iter().try_for_each(|name| fs::rename(self.draft.path().join(name), self.folder.join(name)));
+        let publish = || {
+            self.names.iter().try_for_each(|name| {
+                fs::rename(self.draft.path().join(name), self.folder.join(name))
+            })
+        };
         unless_interrupted(publish).trying_to(format_args!("write to {}", self.folder.display()))
     }
 }
@@ -175,9 +225,19 @@ pub(crate) fn safe_name(text: &str) -> String {
         .chars()
         .take(60)
         .enumerate()
-        .map(|(position, character)| if is_safe(position, character) { character } else { '_' })
+        .map(|(position, character)| {
+            if is_safe(position, character) {
+                character
+            } else {
+                '_'
+            }
+        })
         .collect();
-    if name.is_empty() { "_".to_owned() } else { name }
+    if name.is_empty() {
+        "_".to_owned()
+    } else {
+        name
+    }
 }
 
 pub(crate) fn create_folder(path: &Path) -> Result<()> {
@@ -186,7 +246,11 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
 
 /// What `folder` holds, by name, less hidden entries.
 pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>();
+    let list = || {
+        fs::read_dir(folder)?
+            .map(|entry| Ok(entry?.path()))
+            .collect::<io::Result<Vec<_>>>()
+    };
     let mut paths = list().trying_to(format_args!("read the folder {}", folder.display()))?;
     paths.retain(|path| !name_of(path).starts_with('.'));
     paths.sort();
@@ -196,14 +260,19 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 /// Every file at any depth of `folder`, by name, less hidden ones.
 pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     fn visit(folder: &Path, above: &mut Vec<PathBuf>, found: &mut Vec<PathBuf>) -> Result<()> {
-        let real = fs::canonicalize(folder).trying_to(format_args!("read the folder {}", folder.display()))?;
+        let real = fs::canonicalize(folder)
+            .trying_to(format_args!("read the folder {}", folder.display()))?;
         if above.contains(&real) {
             // A link back to a folder that is being listed.
             return Ok(());
         }
         above.push(real);
         for path in entries(folder)? {
-            if path.is_dir() { visit(&path, above, found)? } else { found.push(path) }
+            if path.is_dir() {
+                visit(&path, above, found)?
+            } else {
+                found.push(path)
+            }
         }
         above.pop();
         Ok(())
@@ -218,7 +287,12 @@ pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
     #[cfg(unix)]
     let identity = |path: &Path| {
         fs::metadata(path)
-            .map(|file| (std::os::unix::fs::MetadataExt::dev(&file), std::os::unix::fs::MetadataExt::ino(&file)))
+            .map(|file| {
+                (
+                    std::os::unix::fs::MetadataExt::dev(&file),
+                    std::os::unix::fs::MetadataExt::ino(&file),
+                )
+            })
             .ok()
     };
     #[cfg(not(unix))]
@@ -227,9 +301,13 @@ pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
 }
 
 pub(crate) fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -61,10 +61,22 @@ impl Number {
         let length = whole.len() + fraction.len();
         let scale = u32::try_from(fraction.len()).ok()?;
         if length <= MAX_SCALE as usize {
-            let units = whole.iter().chain(fraction).fold(0, |units, digit| units * 10 + i64::from(digit - b'0'));
-            return Some(Self::Word { units: if negative { -units } else { units }, scale });
+            let units = whole
+                .iter()
+                .chain(fraction)
+                .fold(0, |units, digit| units * 10 + i64::from(digit - b'0'));
+            return Some(Self::Word {
+                units: if negative { -units } else { units },
+                scale,
+            });
         }
-        if length > if fraction.is_empty() { MAX_DIGITS } else { MAX_DECIMAL_DIGITS } {
+        if length
+            > if fraction.is_empty() {
+                MAX_DIGITS
+            } else {
+                MAX_DECIMAL_DIGITS
+            }
+        {
             return None;
         }
         let units = BigInt::parse_bytes(&[whole, fraction].concat(), 10)?;
@@ -76,11 +88,19 @@ impl Number {
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let unsigned = mantissa.strip_prefix(['-', '+']).unwrap_or(mantissa);
         let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        if whole.len() + fraction.len() == 0 || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit())
+        if whole.len() + fraction.len() == 0
+            || !whole
+                .bytes()
+                .chain(fraction.bytes())
+                .all(|byte| byte.is_ascii_digit())
         {
             return None;
         }
-        let number = Self::from_digits(mantissa.starts_with('-'), whole.as_bytes(), fraction.as_bytes())?;
+        let number = Self::from_digits(
+            mantissa.starts_with('-'),
+            whole.as_bytes(),
+            fraction.as_bytes(),
+        )?;
         match exponent.parse().ok()? {
             0 => Some(number),
             exponent => Some(&number * &Self::int(10).power(exponent)?).filter(Self::is_tractable),
@@ -89,9 +109,10 @@ impl Number {
 
     pub(crate) fn ratio(&self) -> Cow<'_, BigRational> {
         match *self {
-            Self::Word { units, scale } => {
-                Cow::Owned(BigRational::new(units.into(), POWERS_OF_TEN[scale as usize].into()))
-            }
+            Self::Word { units, scale } => Cow::Owned(BigRational::new(
+                units.into(),
+                POWERS_OF_TEN[scale as usize].into(),
+            )),
             Self::Big(ref ratio) => Cow::Borrowed(ratio),
         }
     }
@@ -116,7 +137,9 @@ impl Number {
     /// The value in units of `10^-scale`, if it is a whole number of them that fits.
     #[inline]
     pub(crate) fn units(&self, wanted: u32) -> Option<i64> {
-        let &Self::Word { units, scale } = self else { return None };
+        let &Self::Word { units, scale } = self else {
+            return None;
+        };
         if scale <= wanted {
             return units.checked_mul(*POWERS_OF_TEN.get((wanted - scale) as usize)?);
         }
@@ -133,7 +156,9 @@ impl Number {
         if let Some(units) = self.units(scale) {
             return units.into();
         }
-        if let Some(((top, bottom), &power)) = self.short_fraction().zip(POWERS_OF_TEN.get(scale as usize)) {
+        if let Some(((top, bottom), &power)) =
+            self.short_fraction().zip(POWERS_OF_TEN.get(scale as usize))
+        {
             return (top * i128::from(power)).div_euclid(bottom).into();
         }
         let ratio = self.ratio();
@@ -144,9 +169,10 @@ impl Number {
     pub(crate) fn floor(&self, scale: u32) -> Self {
         match *self {
             Self::Word { scale: own, .. } if own <= scale => self.clone(),
-            Self::Word { units, scale: own } => {
-                Self::Word { units: units.div_euclid(POWERS_OF_TEN[(own - scale) as usize]), scale }
-            }
+            Self::Word { units, scale: own } => Self::Word {
+                units: units.div_euclid(POWERS_OF_TEN[(own - scale) as usize]),
+                scale,
+            },
             Self::Big(_) => Self::scaled(self.floor_units(scale), scale),
         }
     }
@@ -157,7 +183,11 @@ impl Number {
     }
 
     pub(crate) fn abs(&self) -> Self {
-        if self.is_negative() { -self } else { self.clone() }
+        if self.is_negative() {
+            -self
+        } else {
+            self.clone()
+        }
     }
 
     /// The exact quotient; `None` for a zero divisor.
@@ -165,7 +195,9 @@ impl Number {
         if *divisor == Self::ZERO {
             return None;
         }
-        if let Some(((a, a_over), (b, b_over))) = self.short_fraction().zip(divisor.short_fraction()) {
+        if let Some(((a, a_over), (b, b_over))) =
+            self.short_fraction().zip(divisor.short_fraction())
+        {
             return Some(Self::of_fraction(a * b_over, a_over * b));
         }
         Some((&*self.ratio() / &*divisor.ratio()).into())
@@ -180,7 +212,10 @@ impl Number {
             return Some(Self::wide(Integer::div_floor(&a, &b), 0));
         }
         let (a, b) = (self.ratio(), divisor.ratio());
-        Some(Self::scaled((a.numer() * b.denom()).div_floor(&(a.denom() * b.numer())), 0))
+        Some(Self::scaled(
+            (a.numer() * b.denom()).div_floor(&(a.denom() * b.numer())),
+            0,
+        ))
     }
 
     /// `None` for a negative power of zero, or a result that is not [tractable](Self::is_tractable).
@@ -200,7 +235,11 @@ impl Number {
     /// Whether more arithmetic on it would still be quick.
     pub(crate) fn is_tractable(&self) -> bool {
         let Self::Big(ratio) = self else { return true };
-        let digits = if ratio.is_integer() { MAX_DIGITS } else { 2 * MAX_DECIMAL_DIGITS };
+        let digits = if ratio.is_integer() {
+            MAX_DIGITS
+        } else {
+            2 * MAX_DECIMAL_DIGITS
+        };
         ratio.numer().bits().max(ratio.denom().bits()) <= digits as u64 * 10 / 3
     }
 
@@ -209,30 +248,49 @@ impl Number {
         let digits = self.abs().floor_units(places).to_string();
         let digits = "0".repeat((places as usize + 1).saturating_sub(digits.len())) + &digits;
         let (whole, fraction) = digits.split_at(digits.len() - places as usize);
-        let (sign, point) = (if self.is_negative() { "-" } else { "" }, if places > 0 { "." } else { "" });
+        let (sign, point) = (
+            if self.is_negative() { "-" } else { "" },
+            if places > 0 { "." } else { "" },
+        );
         format!("{sign}{whole}{point}{fraction}")
     }
 
     /// The fewest decimal places that write it exactly, if any number of them does.
     pub(crate) fn places(&self) -> Option<u32> {
-        let Self::Big(ratio) = self else { return (0..=MAX_SCALE).find(|&scale| self.units(scale).is_some()) };
+        let Self::Big(ratio) = self else {
+            return (0..=MAX_SCALE).find(|&scale| self.units(scale).is_some());
+        };
         let twos = ratio.denom().trailing_zeros().unwrap_or(0);
         let (mut rest, mut fives) = (ratio.denom() >> twos, 0);
         while (&rest % 5u8).is_zero() {
             rest /= 5u8;
             fives += 1;
         }
-        u32::try_from(twos.max(fives)).ok().filter(|_| rest == BigInt::from(1))
+        u32::try_from(twos.max(fives))
+            .ok()
+            .filter(|_| rest == BigInt::from(1))
     }
 
     /// Both as counts of one unit, and that unit's scale.
     #[inline]
     fn aligned(&self, other: &Self) -> Option<(i128, i128, u32)> {
-        let (&Self::Word { units: a, scale: a_scale }, &Self::Word { units: b, scale: b_scale }) = (self, other) else {
+        let (
+            &Self::Word {
+                units: a,
+                scale: a_scale,
+            },
+            &Self::Word {
+                units: b,
+                scale: b_scale,
+            },
+        ) = (self, other)
+        else {
             return None;
         };
         let scale = a_scale.max(b_scale);
-        let widen = |units: i64, own: u32| i128::from(units) * i128::from(POWERS_OF_TEN[(scale - own) as usize]);
+        let widen = |units: i64, own: u32| {
+            i128::from(units) * i128::from(POWERS_OF_TEN[(scale - own) as usize])
+        };
         Some((widen(a, a_scale), widen(b, b_scale), scale))
     }
 
@@ -255,7 +313,9 @@ impl Number {
 
     /// Reduces in machine words, which is many times quicker than in big integers.
     fn of_fraction(top: i128, bottom: i128) -> Self {
-        let common = match i64::try_from(top.abs()).and_then(|top| Ok((top, i64::try_from(bottom.abs())?))) {
+        let common = match i64::try_from(top.abs())
+            .and_then(|top| Ok((top, i64::try_from(bottom.abs())?)))
+        {
             Ok((top, bottom)) => top.gcd(&bottom).into(),
             Err(_) => top.gcd(&bottom),
         } * bottom.signum();
@@ -298,9 +358,17 @@ impl From<BigRational> for Number {
     fn from(ratio: BigRational) -> Self {
         let word = || {
             let denominator = ratio.denom().to_i64()?;
-            let scale = POWERS_OF_TEN.iter().position(|power| power % denominator == 0)?;
-            let units = ratio.numer().to_i64()?.checked_mul(POWERS_OF_TEN[scale] / denominator)?;
-            Some(Self::Word { units, scale: scale as u32 })
+            let scale = POWERS_OF_TEN
+                .iter()
+                .position(|power| power % denominator == 0)?;
+            let units = ratio
+                .numer()
+                .to_i64()?
+                .checked_mul(POWERS_OF_TEN[scale] / denominator)?;
+            Some(Self::Word {
+                units,
+                scale: scale as u32,
+            })
         };
         word().unwrap_or_else(|| Self::Big(Arc::new(ratio)))
     }
@@ -337,9 +405,16 @@ impl Mul for &Number {
     type Output = Number;
     fn mul(self, other: Self) -> Number {
         match (self, other) {
-            (&Number::Word { units: a, scale: a_scale }, &Number::Word { units: b, scale: b_scale }) => {
-                Number::wide(i128::from(a) * i128::from(b), a_scale + b_scale)
-            }
+            (
+                &Number::Word {
+                    units: a,
+                    scale: a_scale,
+                },
+                &Number::Word {
+                    units: b,
+                    scale: b_scale,
+                },
+            ) => Number::wide(i128::from(a) * i128::from(b), a_scale + b_scale),
             _ => self.big_operation(other, |a, b| a.0 * b.0, |a, b| a * b, |a, b| a * b),
         }
     }
@@ -388,7 +463,10 @@ impl Eq for Number {}
 impl Hash for Number {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match *self {
-            Self::Word { mut units, mut scale } => {
+            Self::Word {
+                mut units,
+                mut scale,
+            } => {
                 // 1.50 and 1.5 are equal, so they must hash alike.
                 while scale > 0 && units % 10 == 0 {
                     (units, scale) = (units / 10, scale - 1);

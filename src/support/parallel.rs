@@ -16,7 +16,9 @@ pub(crate) fn in_order<'a, T: Sync, R: Send, E>(
     if let [only] = items {
         return deliver(only, work(only));
     }
-    let workers = thread::available_parallelism().map_or(1, NonZero::get).min(items.len());
+    let workers = thread::available_parallelism()
+        .map_or(1, NonZero::get)
+        .min(items.len());
     let next = AtomicUsize::new(0);
     thread::scope(|scope| {
         let (sender, results) = mpsc::channel();

@@ -32,7 +32,11 @@ pub(crate) fn escape(bytes: impl AsRef<[u8]>) -> String {
 
 /// Like [`escape`], for text whose line ends should stay line ends.
 pub(crate) fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
-    let lines: Vec<String> = bytes.as_ref().split(|&byte| byte == b'\n').map(escape).collect();
+    let lines: Vec<String> = bytes
+        .as_ref()
+        .split(|&byte| byte == b'\n')
+        .map(escape)
+        .collect();
     lines.join("\n")
 }
 
@@ -62,10 +66,18 @@ pub(crate) fn quote(bytes: impl AsRef<[u8]>) -> String {
 /// The lines of `text`, escaped and cut to a readable size: about `most` of them, from both ends.
 pub(crate) fn clipped_lines(text: &[u8], most: usize) -> Vec<String> {
     const WIDTH: usize = 200;
-    let lines: Vec<&[u8]> =
-        text.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line)).collect();
-    let clip = |line: &&[u8]| match (WIDTH..line.len()).find(|&at| !is_continuation(line[at]) || at > WIDTH + 3) {
-        Some(cut) => format!("{}… ({} more)", escape(&line[..cut]), counted(line.len() - cut, "byte")),
+    let lines: Vec<&[u8]> = text
+        .split_inclusive(|&byte| byte == b'\n')
+        .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+        .collect();
+    let clip = |line: &&[u8]| match (WIDTH..line.len())
+        .find(|&at| !is_continuation(line[at]) || at > WIDTH + 3)
+    {
+        Some(cut) => format!(
+            "{}… ({} more)",
+            escape(&line[..cut]),
+            counted(line.len() - cut, "byte")
+        ),
         None => escape(line),
     };
     if lines.len() <= most + 1 {
@@ -82,8 +94,16 @@ pub(crate) fn clipped_lines(text: &[u8], most: usize) -> Vec<String> {
 /// `path` as one word of a shell command, which does nothing but name it.
 pub(crate) fn shell_word(path: &Path) -> String {
     let text = path.to_string_lossy();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
-    if !text.is_empty() && text.chars().all(|character| character.is_alphanumeric() || "_-./,:@+".contains(character)) {
+    let text = if text.starts_with('-') {
+        format!("./{text}")
+    } else {
+        text.into_owned()
+    };
+    if !text.is_empty()
+        && text
+            .chars()
+            .all(|character| character.is_alphanumeric() || "_-./,:@+".contains(character))
+    {
         return text;
     }
     if !text.chars().any(is_invisible) {
@@ -96,13 +116,20 @@ pub(crate) fn shell_word(path: &Path) -> String {
             format!("\\x{byte:02x}")
         }
     };
-    format!("$'{}'", text.as_bytes().iter().map(byte).collect::<String>())
+    format!(
+        "$'{}'",
+        text.as_bytes().iter().map(byte).collect::<String>()
+    )
 }
 
 /// "1 row", "2 rows", "2 queries".
 pub(crate) fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
-    if count == "1" { format!("1 {noun}") } else { format!("{count} {}", plural(noun)) }
+    if count == "1" {
+        format!("1 {noun}")
+    } else {
+        format!("{count} {}", plural(noun))
+    }
 }
 
 pub(crate) fn plural(noun: &str) -> String {
@@ -136,8 +163,12 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     // Comparing is quadratic, and nobody mistypes a name into something this long.
     let word: String = word.to_lowercase().chars().take(200).collect();
     let distance = |name: &str| strsim::damerau_levenshtein(&word, &name.to_lowercase());
-    let (distance, name) = known.into_iter().map(|name| (distance(name), name)).min_by_key(|pair| pair.0)?;
-    (distance <= word.chars().count().div_ceil(3).min(3) && distance < word.chars().count()).then_some(name)
+    let (distance, name) = known
+        .into_iter()
+        .map(|name| (distance(name), name))
+        .min_by_key(|pair| pair.0)?;
+    (distance <= word.chars().count().div_ceil(3).min(3) && distance < word.chars().count())
+        .then_some(name)
 }
 
 /// "did you mean …?" if a known name is near `word`, or else the names there are.
@@ -165,7 +196,12 @@ pub(crate) fn is_continuation(byte: u8) -> bool {
 
 /// The character that `bytes` begins with, if that is valid UTF-8.
 pub(crate) fn first_char(bytes: &[u8]) -> Option<char> {
-    bytes[..bytes.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+    bytes[..bytes.len().min(4)]
+        .utf8_chunks()
+        .next()?
+        .valid()
+        .chars()
+        .next()
 }
 
 #[cfg(test)]
@@ -182,30 +218,58 @@ mod tests {
     #[test]
     fn a_long_value_keeps_both_ends() {
         assert_eq!(brief("1".repeat(40)), "1".repeat(40));
-        assert_eq!(brief(format!("{}9", "1".repeat(40))), format!("{}…11111119", "1".repeat(28)));
+        assert_eq!(
+            brief(format!("{}9", "1".repeat(40))),
+            format!("{}…11111119", "1".repeat(28))
+        );
     }
 
     #[test]
     fn a_path_is_one_harmless_shell_word() {
-        let words = ["a/b.c", "João d'Ávila $(x).c", "-rf", "a\n'"].map(|path| shell_word(Path::new(path)));
-        assert_eq!(words, ["a/b.c", r"'João d'\''Ávila $(x).c'", "./-rf", r"$'a\x0a\x27'"]);
+        let words =
+            ["a/b.c", "João d'Ávila $(x).c", "-rf", "a\n'"].map(|path| shell_word(Path::new(path)));
+        assert_eq!(
+            words,
+            [
+                "a/b.c",
+                r"'João d'\''Ávila $(x).c'",
+                "./-rf",
+                r"$'a\x0a\x27'"
+            ]
+        );
     }
 
     #[test]
     fn long_text_keeps_both_ends() {
-        assert_eq!(clipped_lines(b"1\n2\n3\n4\n5\n6\n", 4), ["1", "2", "3", "… (2 lines more)", "6"]);
-        assert_eq!(clipped_lines("x".repeat(203).as_bytes(), 4), [format!("{}… (3 bytes more)", "x".repeat(200))]);
+        assert_eq!(
+            clipped_lines(b"1\n2\n3\n4\n5\n6\n", 4),
+            ["1", "2", "3", "… (2 lines more)", "6"]
+        );
+        assert_eq!(
+            clipped_lines("x".repeat(203).as_bytes(), 4),
+            [format!("{}… (3 bytes more)", "x".repeat(200))]
+        );
     }
 
     #[test]
     fn nouns_agree_with_their_count() {
-        let phrases = [(1, "row"), (0, "row"), (2, "query"), (2, "day"), (3, "box")].map(|(n, noun)| counted(n, noun));
-        assert_eq!(phrases, ["1 row", "0 rows", "2 queries", "2 days", "3 boxes"]);
+        let phrases = [(1, "row"), (0, "row"), (2, "query"), (2, "day"), (3, "box")]
+            .map(|(n, noun)| counted(n, noun));
+        assert_eq!(
+            phrases,
+            ["1 row", "0 rows", "2 queries", "2 days", "3 boxes"]
+        );
     }
 
     #[test]
     fn only_a_near_name_is_suggested() {
-        assert_eq!(suggest("rnage", ["count", "range"]), "did you mean `range`?");
-        assert_eq!(suggest("colour", ["length", "range"]), "expected `length` or `range`");
+        assert_eq!(
+            suggest("rnage", ["count", "range"]),
+            "did you mean `range`?"
+        );
+        assert_eq!(
+            suggest("colour", ["length", "range"]),
+            "expected `length` or `range`"
+        );
     }
 }

@@ -22,8 +22,16 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub(crate) fn new(format: Arc<Format>, validator: Option<Arc<dyn Validator>>, size: Size) -> Self {
-        Self { format, validator, size }
+    pub(crate) fn new(
+        format: Arc<Format>,
+        validator: Option<Arc<dyn Validator>>,
+        size: Size,
+    ) -> Self {
+        Self {
+            format,
+            validator,
+            size,
+        }
     }
 
     fn generator(&self) -> Generator<'_> {
@@ -37,9 +45,17 @@ impl Strategy for Inputs {
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         let seed = any::<u64>().new_tree(runner)?.current();
-        let input =
-            self.generator().generate(Rng::new(seed, 0), self.size.into()).map_err(|error| error.to_string())?.input;
-        Ok(InputTree { inputs: self.clone(), failing: input, candidate: None, shrinker: None })
+        let input = self
+            .generator()
+            .generate(Rng::new(seed, 0), self.size.into())
+            .map_err(|error| error.to_string())?
+            .input;
+        Ok(InputTree {
+            inputs: self.clone(),
+            failing: input,
+            candidate: None,
+            shrinker: None,
+        })
     }
 }
 
@@ -59,7 +75,17 @@ impl InputTree {
         let (verdicts, candidates) = self.shrinker.get_or_insert_with(|| {
             let ((tell, verdicts), (offer, candidates)) = (channel(), channel());
             let (inputs, input) = (self.inputs.clone(), self.failing.clone());
-            thread::spawn(move || shrink(&inputs.generator(), input, &mut Remote { offer, verdicts, is_gone: false }));
+            thread::spawn(move || {
+                shrink(
+                    &inputs.generator(),
+                    input,
+                    &mut Remote {
+                        offer,
+                        verdicts,
+                        is_gone: false,
+                    },
+                )
+            });
             (tell, candidates)
         });
         if let Some(candidate) = self.candidate.take() {
@@ -102,7 +128,11 @@ struct Remote {
 
 impl Oracle for Remote {
     fn fails(&mut self, input: &[u8]) -> bool {
-        let verdict = self.offer.send(input.to_vec()).ok().and_then(|()| self.verdicts.recv().ok());
+        let verdict = self
+            .offer
+            .send(input.to_vec())
+            .ok()
+            .and_then(|()| self.verdicts.recv().ok());
         self.is_gone = verdict.is_none();
         verdict.unwrap_or(false)
     }

@@ -6,8 +6,15 @@ const ARRAY: &str = "file = { SOI ~ n ~ \"\\n\" ~ x ~ (\" \" ~ x)* ~ \"\\n\" ~ n
 const EDGES: &str = "file = { n ~ \"\\n\" ~ edge* }\nedge = { a ~ \" \" ~ b ~ \"\\n\" }\nn = { int }\na = { int }\nb = { decimal }\nspare = { int }\n";
 
 fn refusal(heading: &str, grammar: &str, manifest: &str, input: &str) -> String {
-    let run = Folder::new().write("s/input.pest", grammar).write("s/spec.toml", manifest).pipe(input, "validate s");
-    assert_eq!((run.code, run.stdout.as_str()), (2, ""), "{heading}: {run:?}");
+    let run = Folder::new()
+        .write("s/input.pest", grammar)
+        .write("s/spec.toml", manifest)
+        .pipe(input, "validate s");
+    assert_eq!(
+        (run.code, run.stdout.as_str()),
+        (2, ""),
+        "{heading}: {run:?}"
+    );
     run.transcript(heading)
 }
 
@@ -65,10 +72,15 @@ fn a_bad_key_is_never_ignored() {
         r#"edge = { graph = { nodes = "1..=n", ends = ["a", "b"], is = ["tre"] } }"#,
         r#"edge = { graph = { nodes = "1..=n", ends = ["a", "b"], is = ["dag"], directed = false } }"#,
     ];
-    let cases = on_array.map(|rule| (ARRAY, rule)).into_iter().chain(on_edges.map(|rule| (EDGES, rule)));
+    let cases = on_array
+        .map(|rule| (ARRAY, rule))
+        .into_iter()
+        .chain(on_edges.map(|rule| (EDGES, rule)));
     lock(
         "broken-keys",
-        &cases.map(|(grammar, rule)| refusal(rule, grammar, &format!("[rules]\n{rule}\n"), "")).collect::<String>(),
+        &cases
+            .map(|(grammar, rule)| refusal(rule, grammar, &format!("[rules]\n{rule}\n"), ""))
+            .collect::<String>(),
     );
 }
 
@@ -92,7 +104,9 @@ fn a_bad_manifest_is_named() {
     ];
     lock(
         "broken-manifests",
-        &manifests.map(|manifest| refusal(&manifest.replace('\n', "; "), ARRAY, manifest, "")).concat(),
+        &manifests
+            .map(|manifest| refusal(&manifest.replace('\n', "; "), ARRAY, manifest, ""))
+            .concat(),
     );
 }
 
@@ -123,12 +137,15 @@ fn a_bad_grammar_says_what_to_write_instead() {
         r#"file = { int | decimal }"#,
         r#"file = { int ~ SOI }"#,
     ];
-    let mut transcripts = grammars.map(|grammar| refusal(grammar, grammar, "", "")).concat();
+    let mut transcripts = grammars
+        .map(|grammar| refusal(grammar, grammar, "", ""))
+        .concat();
     let count = "[rules]\nx = { count = \"n\" }";
     let rules = "\nn = { int }\nx = { int }\ny = { int }";
-    for grammar in
-        [r#"file = { n ~ (" " ~ x ~ " " ~ y)* }"#, r#"file = { n ~ (" " ~ x)* ~ "a" | n ~ (" " ~ x)* ~ "b" }"#]
-    {
+    for grammar in [
+        r#"file = { n ~ (" " ~ x ~ " " ~ y)* }"#,
+        r#"file = { n ~ (" " ~ x)* ~ "a" | n ~ (" " ~ x)* ~ "b" }"#,
+    ] {
         transcripts += &refusal(grammar, &format!("{grammar}{rules}"), count, "");
     }
     lock("broken-grammars", &transcripts);
@@ -136,44 +153,91 @@ fn a_bad_grammar_says_what_to_write_instead() {
 
 #[test]
 fn past_a_limit_comes_a_refusal() {
-    let nested =
-        |open: &str, inner: &str, close: &str| format!("{}{inner}{}", open.repeat(100_000), close.repeat(100_000));
+    let nested = |open: &str, inner: &str, close: &str| {
+        format!("{}{inner}{}", open.repeat(100_000), close.repeat(100_000))
+    };
     let chain = |body: &dyn Fn(usize) -> String, length: usize| {
         format!(
             "file = {{ r0 }}\n{}r{length} = {{ \"a\" }}",
-            (0..length).map(|rule| format!("r{rule} = {{ {} }}\n", body(rule + 1))).collect::<String>()
+            (0..length)
+                .map(|rule| format!("r{rule} = {{ {} }}\n", body(rule + 1)))
+                .collect::<String>()
         )
     };
     let grammars = [
-        ("brackets", format!("file = {{ {} }}", nested("(", "int", ")")), String::new()),
-        ("operators", format!("file = {{ {} }}", nested("!", "int", "")), String::new()),
+        (
+            "brackets",
+            format!("file = {{ {} }}", nested("(", "int", ")")),
+            String::new(),
+        ),
+        (
+            "operators",
+            format!("file = {{ {} }}", nested("!", "int", "")),
+            String::new(),
+        ),
         ("comments", nested("/*", "", ""), String::new()),
-        ("escapes", format!("file = {{ \"{}\" }}", nested("\\n", "", "")), String::new()),
+        (
+            "escapes",
+            format!("file = {{ \"{}\" }}", nested("\\n", "", "")),
+            String::new(),
+        ),
         ("a large file", " ".repeat(2 << 20), String::new()),
-        ("a long chain", chain(&|next| format!("r{next}"), 20_000), String::new()),
-        ("exponential backtracking", chain(&|next| format!("r{next} ~ \"x\" | r{next} ~ \"y\""), 40), String::new()),
+        (
+            "a long chain",
+            chain(&|next| format!("r{next}"), 20_000),
+            String::new(),
+        ),
+        (
+            "exponential backtracking",
+            chain(&|next| format!("r{next} ~ \"x\" | r{next} ~ \"y\""), 40),
+            String::new(),
+        ),
         (
             "polynomial backtracking",
             r#"file = { ((("a"* ~ "x" | "a")* ~ "y" | "a")* ~ "z" | "a")* }"#.to_owned(),
             "a".repeat(5000),
         ),
-        ("a long look ahead", r#"file = { "a"* ~ "x" | "a"* ~ "y" }"#.to_owned(), "a".repeat(9 << 20)),
+        (
+            "a long look ahead",
+            r#"file = { "a"* ~ "x" | "a"* ~ "y" }"#.to_owned(),
+            "a".repeat(9 << 20),
+        ),
     ];
-    let mut transcripts: String =
-        grammars.iter().map(|(name, grammar, input)| refusal(name, grammar, "", input)).collect();
+    let mut transcripts: String = grammars
+        .iter()
+        .map(|(name, grammar, input)| refusal(name, grammar, "", input))
+        .collect();
     for (name, end) in [
         ("brackets in a key", nested("(", "1", ")")),
         ("operators in a key", nested("-", "1", "")),
         ("a long number", nested("99", "", "")),
     ] {
-        transcripts += &refusal(name, ARRAY, &format!("[rules]\nn = {{ range = \"0..={end}\" }}"), "");
+        transcripts += &refusal(
+            name,
+            ARRAY,
+            &format!("[rules]\nn = {{ range = \"0..={end}\" }}"),
+            "",
+        );
     }
-    transcripts += &refusal("brackets in TOML", ARRAY, &format!("title = {}", nested("[", "", "]")), "");
+    transcripts += &refusal(
+        "brackets in TOML",
+        ARRAY,
+        &format!("title = {}", nested("[", "", "]")),
+        "",
+    );
     lock("limits", &transcripts);
 }
 
 #[test]
 fn a_name_with_no_value_is_the_specs_fault() {
     let grammar = r#"file = { a ~ (" " ~ b)? ~ "\n" } a = { int } b = { int }"#;
-    lock("unset-name", &refusal("b is absent", grammar, "[rules]\nfile = { assert = \"a < b\" }", "1\n"));
+    lock(
+        "unset-name",
+        &refusal(
+            "b is absent",
+            grammar,
+            "[rules]\nfile = { assert = \"a < b\" }",
+            "1\n",
+        ),
+    );
 }

@@ -14,17 +14,29 @@ fn help_is_locked() {
         .skip_while(|line| *line != "Commands:")
         .skip(1)
         .map_while(|line| line.split_whitespace().next());
-    let commands =
-        listed.filter(|command| *command != "help").map(|command| session(&folder, &[&format!("{command} --help")]));
-    lock("help", &(overview.transcript("--help") + &commands.collect::<String>()));
+    let commands = listed
+        .filter(|command| *command != "help")
+        .map(|command| session(&folder, &[&format!("{command} --help")]));
+    lock(
+        "help",
+        &(overview.transcript("--help") + &commands.collect::<String>()),
+    );
 }
 
 #[test]
 fn list_and_show_describe_the_built_ins() {
     let folder = Folder::new();
-    lock("list-and-show", &session(&folder, &["list", "show optical-mark"]));
+    lock(
+        "list-and-show",
+        &session(&folder, &["list", "show optical-mark"]),
+    );
     for name in BUILT_INS {
-        assert!(folder.run(&format!("show {name}")).success().contains(&format!("built-in:{name}")));
+        assert!(
+            folder
+                .run(&format!("show {name}"))
+                .success()
+                .contains(&format!("built-in:{name}"))
+        );
     }
 }
 
@@ -48,21 +60,43 @@ fn misuse_is_exit_2_with_a_cause() {
 #[test]
 fn json_is_one_object_a_file() {
     let folder = Folder::new();
-    folder.write("good.in", "0\n").write("bad.in", "2\n1 2 3 4\n1 2 \u{9b}3 4 5\n0\n");
-    lock("validate-json", &session(&folder, &["validate optical-mark good.in bad.in --format json"]));
+    folder
+        .write("good.in", "0\n")
+        .write("bad.in", "2\n1 2 3 4\n1 2 \u{9b}3 4 5\n0\n");
+    lock(
+        "validate-json",
+        &session(
+            &folder,
+            &["validate optical-mark good.in bad.in --format json"],
+        ),
+    );
 }
 
 #[test]
 fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
     let large = format!("255\n{}", "0 255 255 255 255\n".repeat(255)).repeat(500) + "0\n";
-    for (command, input, code) in
-        [("solve optical-mark", large.as_str(), 0), ("validate optical-mark --format json", "1\n", 1)]
-    {
-        let mut child = Folder::new().command(command).current_dir(".").spawn().unwrap();
+    for (command, input, code) in [
+        ("solve optical-mark", large.as_str(), 0),
+        ("validate optical-mark --format json", "1\n", 1),
+    ] {
+        let mut child = Folder::new()
+            .command(command)
+            .current_dir(".")
+            .spawn()
+            .unwrap();
         drop(child.stdout.take());
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(code), Vec::new()), "{command}");
+        assert_eq!(
+            (output.status.code(), output.stderr),
+            (Some(code), Vec::new()),
+            "{command}"
+        );
     }
 }
 
@@ -70,10 +104,18 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error() {
     let folder = Folder::new();
-    for arguments in ["solve optical-mark", "validate optical-mark", "list", "--help"] {
+    for arguments in [
+        "solve optical-mark",
+        "validate optical-mark",
+        "list",
+        "--help",
+    ] {
         let mut command = folder.command(arguments);
         command.stdout(std::fs::File::create("/dev/full").unwrap());
         let run = Run::of(command, b"1\n0 255 255 255 255\n0\n");
-        assert_eq!((run.code, run.stderr.trim_end()), (2, "error: cannot write the output: No space left on device"));
+        assert_eq!(
+            (run.code, run.stderr.trim_end()),
+            (2, "error: cannot write the output: No space left on device")
+        );
     }
 }

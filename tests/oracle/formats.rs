@@ -9,7 +9,9 @@ pub fn specs(group: &str) -> Vec<PathBuf> {
     let folders = files_under(&repository("tests/fixtures").join(group), "spec.toml")
         .into_iter()
         .map(|manifest| manifest.with_file_name(""));
-    folders.filter(|folder| !folder.join("extra.py").exists() || has_tool("python3")).collect()
+    folders
+        .filter(|folder| !folder.join("extra.py").exists() || has_tool("python3"))
+        .collect()
 }
 
 pub const GROUPS: [&str; 3] = ["contest", "first-year", "shapes"];
@@ -23,7 +25,11 @@ fn validate(spec: &Path, arguments: &str) -> Run {
 #[test]
 fn every_sample_is_valid() {
     for spec in GROUPS.into_iter().flat_map(specs) {
-        assert!(validate(&spec, "data/sample").success().ends_with(" valid\n"));
+        assert!(
+            validate(&spec, "data/sample")
+                .success()
+                .ends_with(" valid\n")
+        );
     }
 }
 
@@ -37,8 +43,12 @@ fn every_invalid_input_gets_its_own_message() {
             assert_eq!(finding["valid"], false, "{line}");
             for error in finding["errors"].as_array().unwrap() {
                 let file = stem(finding["file"].as_str().unwrap().as_ref());
-                messages +=
-                    &format!("{file} {}:{} {:?}\n", error["line"], error["column"], error["message"].as_str().unwrap());
+                messages += &format!(
+                    "{file} {}:{} {:?}\n",
+                    error["line"],
+                    error["column"],
+                    error["message"].as_str().unwrap()
+                );
             }
         }
         assert_eq!(run.code, 1, "{run:?}");
@@ -49,8 +59,16 @@ fn every_invalid_input_gets_its_own_message() {
 #[test]
 fn only_one_contest_problem_needs_a_validator() {
     let manifests = files_under(&repository("tests/fixtures/contest"), "spec.toml");
-    let with_validator =
-        manifests.iter().filter(|manifest| std::fs::read_to_string(manifest).unwrap().contains("validator"));
+    let with_validator = manifests.iter().filter(|manifest| {
+        std::fs::read_to_string(manifest)
+            .unwrap()
+            .contains("validator")
+    });
     assert_eq!(manifests.len(), 20);
-    assert_eq!(with_validator.map(|manifest| stem(manifest.parent().unwrap())).collect::<Vec<_>>(), ["tomosynthesis"]);
+    assert_eq!(
+        with_validator
+            .map(|manifest| stem(manifest.parent().unwrap()))
+            .collect::<Vec<_>>(),
+        ["tomosynthesis"]
+    );
 }

@@ -10,9 +10,18 @@ fn every_golden_case_gives_its_answer() {
         let mut outputs = String::new();
         for path in files_under(&repository(&format!("spec/{name}/data")), ".in") {
             let input = fs::read(&path).unwrap();
-            Folder::new().pipe(&input, &format!("validate {name}")).success();
-            let output = Folder::new().pipe(&input, &format!("solve {name}")).success();
-            assert_eq!(output, fs::read_to_string(path.with_extension("ans")).unwrap(), "{}", path.display());
+            Folder::new()
+                .pipe(&input, &format!("validate {name}"))
+                .success();
+            let output = Folder::new()
+                .pipe(&input, &format!("solve {name}"))
+                .success();
+            assert_eq!(
+                output,
+                fs::read_to_string(path.with_extension("ans")).unwrap(),
+                "{}",
+                path.display()
+            );
             outputs += &format!("== {}\n{}\n", stem(&path), exact(&output));
         }
         lock(&format!("golden-{name}"), &outputs);
@@ -33,9 +42,15 @@ fn explanations_show_the_working() {
              10.00 10.00 9.78 9.35 9.23 8.33 8.13 7.77 6.16 0.00 0.00 0.00\n\
              10.00 10.00 10.00 10.00 5.00 10.00 7.60 10.00 10.00 10.00 7.80 0.00\n",
         ),
-        ("optical-mark", "2\n255 255 127 255 255\n200 1 200 200 127\n1\n200 128 200 200 200\n0\n"),
+        (
+            "optical-mark",
+            "2\n255 255 127 255 255\n200 1 200 200 127\n1\n200 128 200 200 200\n0\n",
+        ),
     ];
-    let explain =
-        |(name, input): (&str, &str)| Folder::new().pipe(input, &format!("solve {name} --explain")).transcript(name);
+    let explain = |(name, input): (&str, &str)| {
+        Folder::new()
+            .pipe(input, &format!("solve {name} --explain"))
+            .transcript(name)
+    };
     lock("explain", &cases.map(explain).concat());
 }

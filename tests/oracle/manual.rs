@@ -14,7 +14,9 @@ use crate::support::{Folder, files_under, has_tool, repository};
 fn fits(expected: &[&str], printed: &[&str]) -> bool {
     match expected.split_first() {
         None => printed.is_empty(),
-        Some((&"[…]", rest)) => (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..])),
+        Some((&"[…]", rest)) => {
+            (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..]))
+        }
         Some((line, rest)) => printed.first() == Some(line) && fits(rest, &printed[1..]),
     }
 }
@@ -26,13 +28,25 @@ fn replay(block: &str, folder: &Folder, page: &Path) -> usize {
     for example in block.split("\n$ ").skip(1) {
         let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
         let mut shell = Command::new("sh");
-        shell.arg("-c").arg(format!("exec 2>&1; {command}")).current_dir(folder.path(""));
-        let output =
-            shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap())).output().unwrap();
+        shell
+            .arg("-c")
+            .arg(format!("exec 2>&1; {command}"))
+            .current_dir(folder.path(""));
+        let output = shell
+            .env(
+                "PATH",
+                format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()),
+            )
+            .output()
+            .unwrap();
         let printed = String::from_utf8(output.stdout).unwrap();
         let [expected_lines, printed_lines] =
             [expected, &printed].map(|text| text.trim_end().lines().collect::<Vec<_>>());
-        assert!(fits(&expected_lines, &printed_lines), "{}: `{command}` printed\n{printed}", page.display());
+        assert!(
+            fits(&expected_lines, &printed_lines),
+            "{}: `{command}` printed\n{printed}",
+            page.display()
+        );
     }
     block.matches("\n$ ").count()
 }
@@ -43,7 +57,10 @@ fn every_example_prints_what_the_page_says() {
         return;
     }
     let mut commands = 0;
-    for page in files_under(&repository("docs"), ".md").into_iter().chain([repository("README.md")]) {
+    for page in files_under(&repository("docs"), ".md")
+        .into_iter()
+        .chain([repository("README.md")])
+    {
         let (folder, text) = (Folder::new(), fs::read_to_string(&page).unwrap());
         std::os::unix::fs::symlink(repository("spec"), folder.path("spec")).unwrap();
         for block in text.split("\n```").skip(1).step_by(2) {

@@ -12,7 +12,10 @@ pub const BUILT_INS: [&str; 3] = ["final-grade", "optical-mark", "resit"];
 
 /// `cases` cases from a fixed seed, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` say otherwise.
 pub fn cases(cases: u32) -> Config {
-    let mut config = Config { failure_persistence: None, ..Config::default() };
+    let mut config = Config {
+        failure_persistence: None,
+        ..Config::default()
+    };
     if std::env::var_os("PROPTEST_CASES").is_none() {
         config.cases = cases;
     }
@@ -29,7 +32,8 @@ pub fn repository(path: &str) -> PathBuf {
 /// Whether a compiler or interpreter is installed. A test skips what needs a missing one, but never in CI.
 pub fn has_tool(name: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_installed = cfg!(unix) && std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
+    let is_installed =
+        cfg!(unix) && std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
     if !is_installed {
         assert!(std::env::var_os("CI").is_none(), "CI needs {name}");
         say_skipped(&format!("part of this test needs {name}"));
@@ -39,20 +43,35 @@ pub fn has_tool(name: &str) -> bool {
 
 /// Straight to the stream, since the test harness would hide `eprintln!`.
 pub fn say_skipped(reason: &str) {
-    std::io::stderr().write_all(format!("skipped: {reason}\n").as_bytes()).unwrap();
+    std::io::stderr()
+        .write_all(format!("skipped: {reason}\n").as_bytes())
+        .unwrap();
 }
 
 /// What `folder` holds, by name.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     paths.sort();
     paths
 }
 
 /// The files at any depth of `folder` whose names end in `ending`.
 pub fn files_under(folder: &Path, ending: &str) -> Vec<PathBuf> {
-    let expand = |path: PathBuf| if path.is_dir() { files_under(&path, ending) } else { vec![path] };
-    entries(folder).into_iter().flat_map(expand).filter(|path| path.to_str().unwrap().ends_with(ending)).collect()
+    let expand = |path: PathBuf| {
+        if path.is_dir() {
+            files_under(&path, ending)
+        } else {
+            vec![path]
+        }
+    };
+    entries(folder)
+        .into_iter()
+        .flat_map(expand)
+        .filter(|path| path.to_str().unwrap().ends_with(ending))
+        .collect()
 }
 
 pub fn stem(path: &Path) -> &str {
@@ -61,7 +80,9 @@ pub fn stem(path: &Path) -> &str {
 
 /// Each line in quotes with its terminator, since insta overlooks trailing spaces and line ends.
 pub fn exact(text: &str) -> String {
-    text.split_inclusive('\n').map(|line| format!("{line:?}\n")).collect()
+    text.split_inclusive('\n')
+        .map(|line| format!("{line:?}\n"))
+        .collect()
 }
 
 /// Compares `text` with `snapshots/<name>.snap`.
@@ -99,8 +120,13 @@ impl Folder {
     /// `gabarito` with these space-separated arguments.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gabarito"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -130,7 +156,11 @@ impl Run {
             child.wait_with_output().unwrap()
         });
         let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// The standard output of a run that must have gone well.
@@ -143,7 +173,11 @@ impl Run {
     /// Everything it did, under a heading, for a snapshot.
     pub fn transcript(&self, heading: &str) -> String {
         let section = |name: &str, text: &str| {
-            if text.is_empty() { String::new() } else { format!("-- {name}\n{}", exact(text)) }
+            if text.is_empty() {
+                String::new()
+            } else {
+                format!("-- {name}\n{}", exact(text))
+            }
         };
         format!(
             "== {heading}: exit {}\n{}{}\n",
@@ -156,5 +190,8 @@ impl Run {
 
 /// The transcripts of `commands`, run in turn in `folder`.
 pub fn session(folder: &Folder, commands: &[&str]) -> String {
-    commands.iter().map(|command| folder.run(command).transcript(command)).collect()
+    commands
+        .iter()
+        .map(|command| folder.run(command).transcript(command))
+        .collect()
 }

@@ -44,7 +44,8 @@ pub(crate) struct Course<'p> {
 
 impl<'p> Course<'p> {
     pub(crate) fn new(policy: &'p Policy, sheets: &[Sheet]) -> Result<Self> {
-        let all = |part: fn(&Sheet) -> &Vec<Diagnostic>| sheets.iter().flat_map(part).cloned().collect();
+        let all =
+            |part: fn(&Sheet) -> &Vec<Diagnostic>| sheets.iter().flat_map(part).cloned().collect();
         let mut binder = Binder {
             policy,
             sheets,
@@ -52,11 +53,23 @@ impl<'p> Course<'p> {
             faults: all(|sheet| &sheet.faults),
             warnings: all(|sheet| &sheet.warnings),
         };
-        let absences = policy.attendance.as_ref().and_then(|attendance| binder.one_column(&attendance.column));
-        let has_resit = policy.resit.as_ref().filter(|resit| !binder.matching(&resit.column).is_empty());
+        let absences = policy
+            .attendance
+            .as_ref()
+            .and_then(|attendance| binder.one_column(&attendance.column));
+        let has_resit = policy
+            .resit
+            .as_ref()
+            .filter(|resit| !binder.matching(&resit.column).is_empty());
         let resit = has_resit.and_then(|resit| binder.one_column(&resit.column));
-        binder.used.extend(absences.into_iter().chain(resit).map(|place| (place, None)));
-        let items: Vec<Vec<Item>> = policy.groups.iter().map(|group| binder.items(group)).collect();
+        binder
+            .used
+            .extend(absences.into_iter().chain(resit).map(|place| (place, None)));
+        let items: Vec<Vec<Item>> = policy
+            .groups
+            .iter()
+            .map(|group| binder.items(group))
+            .collect();
         policy
             .resit
             .iter()
@@ -64,19 +77,36 @@ impl<'p> Course<'p> {
             .for_each(|resit| binder.explain_missing_resit(&resit.column));
         let stated_max = policy.resit.as_ref().and_then(|resit| resit.max.clone());
         let resit_max = stated_max
-            .or_else(|| resit.and_then(|place| binder.sheet_maximum(place)).filter(|max| *max > Number::ZERO))
+            .or_else(|| {
+                resit
+                    .and_then(|place| binder.sheet_maximum(place))
+                    .filter(|max| *max > Number::ZERO)
+            })
             .unwrap_or(policy.scale.clone());
 
         let rows = binder.join();
         let students: Vec<Student> = rows
             .iter()
-            .filter_map(|rows| binder.student(rows, &items, resit.map(|place| (place, &resit_max)), absences))
+            .filter_map(|rows| {
+                binder.student(
+                    rows,
+                    &items,
+                    resit.map(|place| (place, &resit_max)),
+                    absences,
+                )
+            })
             .collect();
         if binder.faults.is_empty() {
             binder.warn_of_empty_columns(&items, &students);
         }
         require_none(binder.faults)?;
-        Ok(Self { policy, items, resit_max, students, warnings: binder.warnings })
+        Ok(Self {
+            policy,
+            items,
+            resit_max,
+            students,
+            warnings: binder.warnings,
+        })
     }
 }
 
@@ -99,16 +129,24 @@ impl<'a> Binder<'a> {
         self.sheets
             .iter()
             .enumerate()
-            .flat_map(|(position, sheet)| sheet.columns.iter().map(move |column| (position, column.index)))
+            .flat_map(|(position, sheet)| {
+                sheet
+                    .columns
+                    .iter()
+                    .map(move |column| (position, column.index))
+            })
     }
 
     pub(super) fn matching(&self, name: &Name) -> Vec<Place> {
         let pattern = name.pattern();
-        self.places().filter(|&place| pattern.matches(self.column(place))).collect()
+        self.places()
+            .filter(|&place| pattern.matches(self.column(place)))
+            .collect()
     }
 
     pub(super) fn refuse(&mut self, span: &std::ops::Range<usize>, message: String, note: &str) {
-        self.faults.push(self.policy.source.error(span, message).note(note));
+        self.faults
+            .push(self.policy.source.error(span, message).note(note));
     }
 
     pub(super) fn refuse_twice(&mut self, name: &Name, places: &[Place]) {
@@ -120,14 +158,31 @@ impl<'a> Binder<'a> {
                 self.sheets[sheet].file
             )
         });
-        let message = format!("{} matches more than one column: {}", quote(&name.value), listed(described, "and"));
-        self.refuse(&name.span, message, "write the whole title, or rename one of them");
+        let message = format!(
+            "{} matches more than one column: {}",
+            quote(&name.value),
+            listed(described, "and")
+        );
+        self.refuse(
+            &name.span,
+            message,
+            "write the whole title, or rename one of them",
+        );
     }
 
     pub(super) fn refuse_missing(&mut self, name: &Name) {
         let files = listed(self.sheets.iter().map(|sheet| &sheet.file), "or");
-        let named: Vec<&Name> = self.policy.groups.iter().flat_map(|group| &group.items).collect();
-        let columns = || self.places().map(|place| self.column(place)).filter(|column| !column.is_extra);
+        let named: Vec<&Name> = self
+            .policy
+            .groups
+            .iter()
+            .flat_map(|group| &group.items)
+            .collect();
+        let columns = || {
+            self.places()
+                .map(|place| self.column(place))
+                .filter(|column| !column.is_extra)
+        };
         // A column that the policy names already is not what was meant, if there is any other.
         let free: Vec<&str> = columns()
             .filter(|column| !named.iter().any(|name| name.pattern().matches(column)))
@@ -135,9 +190,17 @@ impl<'a> Binder<'a> {
             .collect();
         let advice = suggest(
             &name.value,
-            if free.is_empty() { columns().map(|column| column.short.as_str()).collect() } else { free },
+            if free.is_empty() {
+                columns().map(|column| column.short.as_str()).collect()
+            } else {
+                free
+            },
         );
-        self.refuse(&name.span, format!("there is no column {} in {files}", quote(&name.value)), &advice);
+        self.refuse(
+            &name.span,
+            format!("there is no column {} in {files}", quote(&name.value)),
+            &advice,
+        );
     }
 
     pub(super) fn one_column(&mut self, name: &Name) -> Option<Place> {
@@ -153,7 +216,9 @@ impl<'a> Binder<'a> {
     pub(super) fn explain_missing_resit(&mut self, name: &Name) {
         let free: Vec<String> = self
             .places()
-            .filter(|place| !self.column(*place).is_extra && self.used.iter().all(|used| used.0 != *place))
+            .filter(|place| {
+                !self.column(*place).is_extra && self.used.iter().all(|used| used.0 != *place)
+            })
             .map(|place| folded(&self.column(place).short))
             .collect();
         if nearest(&folded(&name.value), free.iter().map(String::as_str)).is_some() {
@@ -166,6 +231,10 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn sheet_maximum(&mut self, (sheet, column): Place) -> Option<Number> {
-        self.sheets[sheet].maximum(column).map_err(|fault| self.faults.push(fault)).ok().flatten()
+        self.sheets[sheet]
+            .maximum(column)
+            .map_err(|fault| self.faults.push(fault))
+            .ok()
+            .flatten()
     }
 }

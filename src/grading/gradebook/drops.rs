@@ -13,10 +13,16 @@ pub(super) struct Share {
 }
 
 impl Share {
-    pub(super) const NOTHING: Self = Self { points: Number::ZERO, possible: Number::ZERO };
+    pub(super) const NOTHING: Self = Self {
+        points: Number::ZERO,
+        possible: Number::ZERO,
+    };
 
     pub(super) fn plus(&self, other: &Self) -> Self {
-        Self { points: &self.points + &other.points, possible: &self.possible + &other.possible }
+        Self {
+            points: &self.points + &other.points,
+            possible: &self.possible + &other.possible,
+        }
     }
 
     /// Above zero if `self` would raise a grade of `other`'s ratio.
@@ -33,11 +39,19 @@ pub(super) fn best(fixed: &Share, candidates: &[&Share], count: usize) -> Vec<us
     if count == 0 || (needs_one && !candidates.iter().any(|share| is_possible(share))) {
         return Vec::new();
     }
-    let kept = candidates.len().saturating_sub(count).max(usize::from(needs_one));
-    let mut guess = Share { points: Number::ZERO, possible: Number::ONE };
+    let kept = candidates
+        .len()
+        .saturating_sub(count)
+        .max(usize::from(needs_one));
+    let mut guess = Share {
+        points: Number::ZERO,
+        possible: Number::ONE,
+    };
     loop {
         let mut order: Vec<usize> = (0..candidates.len()).collect();
-        order.sort_by_cached_key(|&position| std::cmp::Reverse(candidates[position].gain_over(&guess)));
+        order.sort_by_cached_key(|&position| {
+            std::cmp::Reverse(candidates[position].gain_over(&guess))
+        });
         if let Some(first) = order
             .iter()
             .position(|&position| is_possible(candidates[position]))
@@ -45,7 +59,11 @@ pub(super) fn best(fixed: &Share, candidates: &[&Share], count: usize) -> Vec<us
         {
             order.swap(kept - 1, first);
         }
-        let total = order[..kept].iter().fold(fixed.clone(), |total, &position| total.plus(candidates[position]));
+        let total = order[..kept]
+            .iter()
+            .fold(fixed.clone(), |total, &position| {
+                total.plus(candidates[position])
+            });
         if total.gain_over(&guess) <= Number::ZERO {
             return order.split_off(kept);
         }

@@ -5,15 +5,25 @@ use crate::grading::sheet::{Column, Pattern, Score, Sheet};
 use crate::support::number::Number;
 use crate::support::text::{escape, folded};
 
-const RESITS: [&str; 9] =
-    ["rec", "recuperacao", "reavaliacao", "resit", "retake", "makeup", "sub", "substitutiva", "exame"];
+const RESITS: [&str; 9] = [
+    "rec",
+    "recuperacao",
+    "reavaliacao",
+    "resit",
+    "retake",
+    "makeup",
+    "sub",
+    "substitutiva",
+    "exame",
+];
 const ABSENCES: [&str; 3] = ["faltas", "absences", "ausencias"];
 
 fn quoted(text: &str) -> String {
     // A column is found by its letters and digits alone, so any other character may go.
-    serde_json::Value::from(
-        text.replace(|character: char| crate::support::text::is_invisible(character) || character == '*', " "),
-    )
+    serde_json::Value::from(text.replace(
+        |character: char| crate::support::text::is_invisible(character) || character == '*',
+        " ",
+    ))
     .to_string()
 }
 
@@ -25,10 +35,21 @@ struct Candidate {
 }
 
 fn candidate(sheets: &[Sheet], sheet: &Sheet, column: &Column) -> Option<Candidate> {
-    let scores: Vec<Score> =
-        sheet.rows.iter().filter_map(|row| sheet.score(row, column.index, &Number::ZERO).ok()).collect();
-    let highest =
-        scores.iter().filter_map(|score| if let Score::Points(points) = score { Some(points) } else { None }).max();
+    let scores: Vec<Score> = sheet
+        .rows
+        .iter()
+        .filter_map(|row| sheet.score(row, column.index, &Number::ZERO).ok())
+        .collect();
+    let highest = scores
+        .iter()
+        .filter_map(|score| {
+            if let Score::Points(points) = score {
+                Some(points)
+            } else {
+                None
+            }
+        })
+        .max();
     let has_text = scores.len() < sheet.rows.len();
     let is_short_enough = sheets
         .iter()
@@ -37,7 +58,11 @@ fn candidate(sheets: &[Sheet], sheet: &Sheet, column: &Column) -> Option<Candida
         .count()
         == 1;
     (!column.is_extra && (highest.is_some() || !has_text)).then(|| Candidate {
-        name: if is_short_enough { column.short.clone() } else { column.title.clone() },
+        name: if is_short_enough {
+            column.short.clone()
+        } else {
+            column.title.clone()
+        },
         max: sheet.maximum(column.index).ok().flatten(),
         highest: highest.cloned().unwrap_or(Number::ZERO),
     })
@@ -47,21 +72,38 @@ fn candidate(sheets: &[Sheet], sheet: &Sheet, column: &Column) -> Option<Candida
 pub(crate) fn starting_policy(sheets: &[Sheet]) -> Option<String> {
     let mut all: Vec<Candidate> = sheets
         .iter()
-        .flat_map(|sheet| sheet.columns.iter().filter_map(move |column| candidate(sheets, sheet, column)))
+        .flat_map(|sheet| {
+            sheet
+                .columns
+                .iter()
+                .filter_map(move |column| candidate(sheets, sheet, column))
+        })
         .collect();
     let mut take = |titles: &[&str], otherwise: &str| {
         all.iter()
             .position(|column| titles.contains(&folded(&column.name).as_str()))
-            .map_or(quoted(otherwise), |position| quoted(&all.remove(position).name))
+            .map_or(quoted(otherwise), |position| {
+                quoted(&all.remove(position).name)
+            })
     };
     let (resit, absences) = (take(&RESITS, "Resit"), take(&ABSENCES, "Absences"));
 
     // Columns that differ only in their number make a group.
     let mut groups: Vec<(String, Vec<Candidate>)> = Vec::new();
     for column in all {
-        let stem = column.name.trim_end_matches(|character: char| !character.is_alphabetic());
-        let name = if stem.is_empty() || COLUMNS.contains(&stem) { "Items" } else { stem }.to_owned();
-        match groups.iter_mut().find(|(known, _)| folded(known) == folded(&name)) {
+        let stem = column
+            .name
+            .trim_end_matches(|character: char| !character.is_alphabetic());
+        let name = if stem.is_empty() || COLUMNS.contains(&stem) {
+            "Items"
+        } else {
+            stem
+        }
+        .to_owned();
+        match groups
+            .iter_mut()
+            .find(|(known, _)| folded(known) == folded(&name))
+        {
             Some((_, members)) => members.push(column),
             None => groups.push((name, vec![column])),
         }
@@ -93,20 +135,32 @@ pass = 6
 # F = 0
 ",
         files.join(", "),
-        groups.iter().map(|(name, members)| group(name, members)).collect::<String>()
+        groups
+            .iter()
+            .map(|(name, members)| group(name, members))
+            .collect::<String>()
     ))
 }
 
 fn group(name: &str, members: &[Candidate]) -> String {
     let items: Vec<String> = members.iter().map(|member| quoted(&member.name)).collect();
-    let max = match members.iter().filter(|member| member.max.is_none()).map(|member| &member.highest).max() {
+    let max = match members
+        .iter()
+        .filter(|member| member.max.is_none())
+        .map(|member| &member.highest)
+        .max()
+    {
         None => "# the maxima come from the sheet".to_owned(),
         Some(highest) => format!(
             "# max = {}          # the sheet does not say; its highest score is {highest}",
             if *highest > Number::int(10) { 100 } else { 10 }
         ),
     };
-    let drop = if members.len() > 1 { "# drop_lowest = 1\n" } else { "" };
+    let drop = if members.len() > 1 {
+        "# drop_lowest = 1\n"
+    } else {
+        ""
+    };
     format!(
         "\n[[group]]\nname = {}\nweight = 1          # relative to the other groups\nitems = [{}]\n{max}\n{drop}",
         quoted(name),

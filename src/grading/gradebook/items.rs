@@ -17,15 +17,21 @@ impl<'a> Binder<'a> {
         let mut places = Vec::new();
         for name in &group.items {
             let is_wild = name.pattern().is_wild();
-            let mut found = if is_wild { self.matching(name) } else { self.one_column(name).into_iter().collect() };
+            let mut found = if is_wild {
+                self.matching(name)
+            } else {
+                self.one_column(name).into_iter().collect()
+            };
             if is_wild {
                 found.retain(|place| !self.used.contains(&(*place, None)));
                 found.is_empty().then(|| self.refuse_missing(name));
                 let mut by_title: HashMap<String, Place> = HashMap::new();
-                if let Some(pair) = found
-                    .iter()
-                    .find_map(|&place| Some([by_title.insert(self.column(place).title.to_lowercase(), place)?, place]))
-                {
+                if let Some(pair) = found.iter().find_map(|&place| {
+                    Some([
+                        by_title.insert(self.column(place).title.to_lowercase(), place)?,
+                        place,
+                    ])
+                }) {
                     self.refuse_twice(name, &pair);
                 }
             }
@@ -58,26 +64,53 @@ impl<'a> Binder<'a> {
         let known_faults = self.faults.len();
         let places = self.item_places(group);
         let is_whole = self.faults.len() == known_faults;
-        let amounts = group.maxima.iter().chain(group.weights.iter().flatten()).map(|(name, _)| name);
-        for name in amounts.chain(&group.never_drop).chain(&group.bonus).filter(|_| is_whole) {
-            if !self.matching(name).iter().any(|place| places.contains(place)) {
-                let advice = suggest(&name.value, places.iter().map(|&place| self.column(place).short.as_str()));
+        let amounts = group
+            .maxima
+            .iter()
+            .chain(group.weights.iter().flatten())
+            .map(|(name, _)| name);
+        for name in amounts
+            .chain(&group.never_drop)
+            .chain(&group.bonus)
+            .filter(|_| is_whole)
+        {
+            if !self
+                .matching(name)
+                .iter()
+                .any(|place| places.contains(place))
+            {
+                let advice = suggest(
+                    &name.value,
+                    places
+                        .iter()
+                        .map(|&place| self.column(place).short.as_str()),
+                );
                 self.refuse(
                     &name.span,
-                    format!("{} is not an item of the group {}", quote(&name.value), quote(&group.name.value)),
+                    format!(
+                        "{} is not an item of the group {}",
+                        quote(&name.value),
+                        quote(&group.name.value)
+                    ),
                     &advice,
                 );
             }
         }
         let mut guessed = Vec::new();
-        let mut items: Vec<Item> = places.into_iter().map(|place| self.item(group, place, &mut guessed)).collect();
+        let mut items: Vec<Item> = places
+            .into_iter()
+            .map(|place| self.item(group, place, &mut guessed))
+            .collect();
         if !guessed.is_empty() {
             let warning = Diagnostic::warning(format!(
                 "no maximum is given for {}, so it is taken to be {}",
                 listed(guessed, "and"),
                 self.policy.scale
             ));
-            self.warnings.push(warning.note(format!("set `max` in the group {}", quote(&group.name.value))));
+            self.warnings.push(warning.note(format!(
+                "set `max` in the group {}",
+                quote(&group.name.value)
+            )));
         }
         if group.weights.is_some() {
             self.weigh(group, &mut items);
@@ -99,18 +132,31 @@ impl<'a> Binder<'a> {
                 .min_by_key(|(name, _)| name.pattern().is_wild())
                 .map(|(_, amount)| amount.clone())
         };
-        let (stated, own) = (amount(&group.maxima).or(group.max.clone()), self.sheet_maximum(place));
-        if let Some((stated, own)) = stated.as_ref().zip(own.as_ref()).filter(|(stated, own)| stated != own) {
+        let (stated, own) = (
+            amount(&group.maxima).or(group.max.clone()),
+            self.sheet_maximum(place),
+        );
+        if let Some((stated, own)) = stated
+            .as_ref()
+            .zip(own.as_ref())
+            .filter(|(stated, own)| stated != own)
+        {
             self.warnings.push(Diagnostic::warning(format!(
                 "{} is out of {stated} by the policy, which is used, but out of {own} by the sheet",
                 quote(&column.short)
             )));
         }
         guessed.extend((stated.is_none() && own.is_none()).then(|| quote(&column.short)));
-        let (max, is_bonus) = (stated.or(own).unwrap_or(self.policy.scale.clone()), is_in(&group.bonus));
+        let (max, is_bonus) = (
+            stated.or(own).unwrap_or(self.policy.scale.clone()),
+            is_in(&group.bonus),
+        );
         Item {
             title: column.short.clone(),
-            weight: group.weights.as_ref().map(|weights| amount(weights).unwrap_or(Number::ONE)),
+            weight: group
+                .weights
+                .as_ref()
+                .map(|weights| amount(weights).unwrap_or(Number::ONE)),
             worth: Number::ONE,
             possible: if is_bonus { Number::ZERO } else { max.clone() },
             max,
@@ -125,12 +171,19 @@ impl<'a> Binder<'a> {
         if let Some(item) = items.iter().find(|item| item.max == Number::ZERO) {
             return self.refuse(
                 &group.name.span,
-                format!("{} is out of 0, so it cannot count by a weight", quote(&item.title)),
+                format!(
+                    "{} is out of 0, so it cannot count by a weight",
+                    quote(&item.title)
+                ),
                 "give it a `max`",
             );
         }
-        let common =
-            Number::scaled(items.iter().fold(BigInt::from(1), |common, item| common.lcm(item.max.ratio().numer())), 0);
+        let common = Number::scaled(
+            items.iter().fold(BigInt::from(1), |common, item| {
+                common.lcm(item.max.ratio().numer())
+            }),
+            0,
+        );
         for item in items {
             let full = &common * item.weight.as_ref().unwrap_or(&Number::ONE);
             item.worth = full.divide(&item.max).unwrap_or(Number::ZERO);
@@ -141,29 +194,40 @@ impl<'a> Binder<'a> {
     fn check_counts(&mut self, group: &Group, items: &[Item]) {
         let regular: Vec<&Item> = items.iter().filter(|item| !item.is_bonus).collect();
         let droppable = regular.iter().filter(|item| item.may_drop).count();
-        let has = format!("the group has {} besides any bonus", counted(regular.len(), "item"));
+        let has = format!(
+            "the group has {} besides any bonus",
+            counted(regular.len(), "item")
+        );
         match group.drops.as_ref().map(|drops| (drops.value, &drops.span)) {
             Some((Drops::KeepBest(kept), span)) if kept > regular.len() => {
                 self.refuse(span, format!("`keep_best` is {kept}, and {has}"), "")
             }
-            Some((Drops::KeepBest(kept), span)) if kept < regular.len() - droppable => {
-                self.refuse(span, format!("`keep_best` is {kept}, and `never_drop` keeps more than that"), "")
-            }
-            Some((Drops::DropLowest(dropped @ 1..), span)) if dropped >= regular.len() => {
-                self.refuse(span, format!("`drop_lowest` is {dropped}, and {has}"), "at least one must remain")
-            }
+            Some((Drops::KeepBest(kept), span)) if kept < regular.len() - droppable => self.refuse(
+                span,
+                format!("`keep_best` is {kept}, and `never_drop` keeps more than that"),
+                "",
+            ),
+            Some((Drops::DropLowest(dropped @ 1..), span)) if dropped >= regular.len() => self
+                .refuse(
+                    span,
+                    format!("`drop_lowest` is {dropped}, and {has}"),
+                    "at least one must remain",
+                ),
             Some((Drops::DropLowest(dropped), span)) if dropped > droppable => self.refuse(
                 span,
-                format!("`drop_lowest` is {dropped}, and `never_drop` leaves only {droppable} to drop"),
+                format!(
+                    "`drop_lowest` is {dropped}, and `never_drop` leaves only {droppable} to drop"
+                ),
                 "",
             ),
             _ => {}
         }
-        if let Some(divide_by) = group
-            .divide_by
-            .as_ref()
-            .filter(|_| regular.is_empty() || regular.iter().any(|item| item.possible != regular[0].possible))
-        {
+        if let Some(divide_by) = group.divide_by.as_ref().filter(|_| {
+            regular.is_empty()
+                || regular
+                    .iter()
+                    .any(|item| item.possible != regular[0].possible)
+        }) {
             self.refuse(
                 &divide_by.span,
                 "`divide_by` needs items that all have the same maximum and weight".to_owned(),

@@ -14,8 +14,18 @@ use crate::support::number::Number;
 use crate::support::text::{folded, quote, suggest};
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 10] =
-    ["version", "scale", "decimals", "round", "pass", "id", "group", "resit", "attendance", "letters"];
+const KEYS: [&str; 10] = [
+    "version",
+    "scale",
+    "decimals",
+    "round",
+    "pass",
+    "id",
+    "group",
+    "resit",
+    "attendance",
+    "letters",
+];
 const GROUP_KEYS: [&str; 13] = [
     "name",
     "weight",
@@ -119,8 +129,12 @@ impl Policy {
             Some(text) => Self::parse(&Source::new(format!("{name}/policy.toml"), &text)),
             None if path.exists() => Self::parse(&files::read_source(path)?),
             None => Err(Error::usage(
-                Diagnostic::error(format!("`{name}` is neither a file nor a preset"))
-                    .note(suggest(&name, BuiltIn::names().filter(|name| preset(name).is_some()))),
+                Diagnostic::error(format!("`{name}` is neither a file nor a preset")).note(
+                    suggest(
+                        &name,
+                        BuiltIn::names().filter(|name| preset(name).is_some()),
+                    ),
+                ),
             )),
         }
     }
@@ -128,11 +142,16 @@ impl Policy {
     pub(crate) fn parse(source: &Source) -> Result<Self> {
         let refuse = |fault| Error::new(ErrorKind::Sheet, [fault]);
         let document = Document::parse(source).map_err(refuse)?;
-        let mut reader = Reader { faults: Vec::new(), scale: Number::int(10) };
+        let mut reader = Reader {
+            faults: Vec::new(),
+            scale: Number::int(10),
+        };
         let root = document.any_root(VERSION).map_err(refuse)?;
         reader.faults.extend(root.unknown_keys(&KEYS));
         let policy = reader.policy(root, source);
-        reader.faults.sort_by_key(|fault| (fault.line(), fault.column()));
+        reader
+            .faults
+            .sort_by_key(|fault| (fault.line(), fault.column()));
         require_none(reader.faults).map(|()| policy)
     }
 }
@@ -153,11 +172,16 @@ fn name(entry: Entry<'_>) -> Read<Name> {
 }
 
 fn placed<T>(entry: Entry<'_>, value: T) -> Placed<T> {
-    Placed { value, span: entry.span() }
+    Placed {
+        value,
+        span: entry.span(),
+    }
 }
 
 fn amount(entry: Entry<'_>) -> Read<Number> {
-    Some(entry.number()?).filter(|number| !number.is_negative()).ok_or_else(|| entry.must_be("0 or more"))
+    Some(entry.number()?)
+        .filter(|number| !number.is_negative())
+        .ok_or_else(|| entry.must_be("0 or more"))
 }
 
 /// `{ A1 = 40, A2 = 60 }`
@@ -165,7 +189,15 @@ fn amounts(entry: Entry<'_>) -> Read<Vec<(Name, Number)>> {
     entry
         .any_table()?
         .entries()
-        .map(|item| Ok((Placed { value: item.key().to_owned(), span: item.key_span() }, amount(item)?)))
+        .map(|item| {
+            Ok((
+                Placed {
+                    value: item.key().to_owned(),
+                    span: item.key_span(),
+                },
+                amount(item)?,
+            ))
+        })
         .collect()
 }
 
@@ -174,7 +206,12 @@ impl Reader {
         read.map_err(|fault| self.faults.push(fault)).ok()
     }
 
-    fn get<'a, T>(&mut self, table: Table<'a>, key: &str, convert: impl FnOnce(Entry<'a>) -> Read<T>) -> Option<T> {
+    fn get<'a, T>(
+        &mut self,
+        table: Table<'a>,
+        key: &str,
+        convert: impl FnOnce(Entry<'a>) -> Read<T>,
+    ) -> Option<T> {
         self.keep(table.read(key, convert)).flatten()
     }
 
@@ -184,7 +221,12 @@ impl Reader {
         key: &str,
         convert: impl FnOnce(Entry<'a>) -> Read<T>,
     ) -> Option<T> {
-        self.faults.extend(table.get(key).is_none().then(|| entry.error(format!("`{}` needs `{key}`", entry.key()))));
+        self.faults.extend(
+            table
+                .get(key)
+                .is_none()
+                .then(|| entry.error(format!("`{}` needs `{key}`", entry.key()))),
+        );
         self.get(table, key, convert)
     }
 
@@ -214,24 +256,38 @@ impl Reader {
     }
 
     fn policy(&mut self, root: Table<'_>, source: &Source) -> Policy {
-        self.scale = self.get(root, "scale", Entry::positive).unwrap_or(self.scale.clone());
+        self.scale = self
+            .get(root, "scale", Entry::positive)
+            .unwrap_or(self.scale.clone());
         let entries = root.get("group").map(Entry::elements).unwrap_or_default();
-        let groups: Vec<Group> = entries.iter().filter_map(|&entry| self.group(entry)).collect();
+        let groups: Vec<Group> = entries
+            .iter()
+            .filter_map(|&entry| self.group(entry))
+            .collect();
         if entries.is_empty() {
             self.faults.push(
                 source
                     .error(&(0..0), "the policy has no `[[group]]`")
                     .note("`gabarito grade SHEET --init` prints a policy to start from"),
             );
-        } else if groups.len() == entries.len() && groups.iter().all(|group| group.weight == Number::ZERO) {
-            self.faults.push(source.error(&groups[0].name.span, "every group has a weight of 0"));
+        } else if groups.len() == entries.len()
+            && groups.iter().all(|group| group.weight == Number::ZERO)
+        {
+            self.faults
+                .push(source.error(&groups[0].name.span, "every group has a weight of 0"));
         }
         for (position, group) in groups.iter().enumerate() {
-            let taken = groups[..position].iter().map(|earlier| earlier.name.value.as_str()).chain(COLUMNS);
+            let taken = groups[..position]
+                .iter()
+                .map(|earlier| earlier.name.value.as_str())
+                .chain(COLUMNS);
             if taken.into_iter().any(|name| name == group.name.value) {
                 self.faults.push(source.error(
                     &group.name.span,
-                    format!("the results already have a column {}", quote(&group.name.value)),
+                    format!(
+                        "the results already have a column {}",
+                        quote(&group.name.value)
+                    ),
                 ));
             }
         }
@@ -247,8 +303,12 @@ impl Reader {
             decimals: self.get(root, "decimals", decimals).unwrap_or(2) as u32,
             round: self.get(root, "round", Entry::positive),
             id: self.get(root, "id", name).map(|name| name.value),
-            resit: root.get("resit").and_then(|entry| self.resit(entry, root, pass.as_ref(), &groups)),
-            attendance: root.get("attendance").and_then(|entry| self.attendance(entry)),
+            resit: root
+                .get("resit")
+                .and_then(|entry| self.resit(entry, root, pass.as_ref(), &groups)),
+            attendance: root
+                .get("attendance")
+                .and_then(|entry| self.attendance(entry)),
             letters: self.letters(root, source),
             pass,
             groups,
@@ -258,18 +318,29 @@ impl Reader {
     fn group(&mut self, entry: Entry<'_>) -> Option<Group> {
         let section @ (_, table) = self.section(entry, &GROUP_KEYS)?;
         self.forbid_both(table, "keep_best", "drop_lowest");
-        let names = |entry: Entry<'_>| entry.elements().into_iter().map(name).collect::<Read<Vec<_>>>();
-        let keep_best =
-            self.get(table, "keep_best", |entry| Ok(placed(entry, Drops::KeepBest(entry.count(1)? as usize))));
-        let drop_lowest =
-            self.get(table, "drop_lowest", |entry| Ok(placed(entry, Drops::DropLowest(entry.count(0)? as usize))));
+        let names = |entry: Entry<'_>| {
+            entry
+                .elements()
+                .into_iter()
+                .map(name)
+                .collect::<Read<Vec<_>>>()
+        };
+        let keep_best = self.get(table, "keep_best", |entry| {
+            Ok(placed(entry, Drops::KeepBest(entry.count(1)? as usize)))
+        });
+        let drop_lowest = self.get(table, "drop_lowest", |entry| {
+            Ok(placed(entry, Drops::DropLowest(entry.count(0)? as usize)))
+        });
         let has_maxima = table.get("max").is_some_and(|max| max.any_table().is_ok());
-        let skips_blanks =
-            self.get(table, "blank", |entry| entry.one_of(&[("zero", false), ("skip", true)])).unwrap_or(false);
+        let skips_blanks = self
+            .get(table, "blank", |entry| {
+                entry.one_of(&[("zero", false), ("skip", true)])
+            })
+            .unwrap_or(false);
         if let Some(divide_by) = table.get("divide_by").filter(|_| skips_blanks) {
-            self.faults.push(
-                divide_by.key_error("`divide_by` fixes the denominator, so it cannot go with `blank = \"skip\"`"),
-            );
+            self.faults.push(divide_by.key_error(
+                "`divide_by` fixes the denominator, so it cannot go with `blank = \"skip\"`",
+            ));
         }
         let (name, weight, items) = (
             self.require(section, "name", name),
@@ -278,13 +349,23 @@ impl Reader {
         );
         let group = Group {
             drops: keep_best.or(drop_lowest),
-            max: if has_maxima { None } else { self.get(table, "max", Entry::positive) },
-            maxima: if has_maxima { self.get(table, "max", amounts).unwrap_or_default() } else { Vec::new() },
+            max: if has_maxima {
+                None
+            } else {
+                self.get(table, "max", Entry::positive)
+            },
+            maxima: if has_maxima {
+                self.get(table, "max", amounts).unwrap_or_default()
+            } else {
+                Vec::new()
+            },
             weights: self.get(table, "weights", amounts),
             minimum: self.mark(table, "minimum"),
             never_drop: self.get(table, "never_drop", names).unwrap_or_default(),
             bonus: self.get(table, "bonus", names).unwrap_or_default(),
-            divide_by: self.get(table, "divide_by", |entry| Ok(placed(entry, entry.count(1)?))),
+            divide_by: self.get(table, "divide_by", |entry| {
+                Ok(placed(entry, entry.count(1)?))
+            }),
             is_capped: self.get(table, "cap", Entry::boolean).unwrap_or(false),
             skips_blanks,
             name: name?,
@@ -294,37 +375,67 @@ impl Reader {
         Some(group)
     }
 
-    fn resit(&mut self, entry: Entry<'_>, root: Table<'_>, pass: Option<&Number>, groups: &[Group]) -> Option<Resit> {
-        let section @ (_, table) = self.section(entry, &["column", "replaces", "average", "pass", "from", "max"])?;
+    fn resit(
+        &mut self,
+        entry: Entry<'_>,
+        root: Table<'_>,
+        pass: Option<&Number>,
+        groups: &[Group],
+    ) -> Option<Resit> {
+        let section @ (_, table) = self.section(
+            entry,
+            &["column", "replaces", "average", "pass", "from", "max"],
+        )?;
         let is_average = self.get(table, "average", Entry::boolean).unwrap_or(false);
         match (is_average, table.get("replaces")) {
             (true, Some(_)) => self.forbid_both(table, "replaces", "average"),
-            (false, None) => {
-                self.faults.push(entry.error("`resit` needs `replaces` with a group's name, or `average = true`"))
-            }
+            (false, None) => self.faults.push(
+                entry.error("`resit` needs `replaces` with a group's name, or `average = true`"),
+            ),
             _ => {}
         }
-        self.faults
-            .extend(root.get("pass").is_none().then(|| entry.error("a resit needs the policy to have a `pass` mark")));
+        self.faults.extend(
+            root.get("pass")
+                .is_none()
+                .then(|| entry.error("a resit needs the policy to have a `pass` mark")),
+        );
         let names = || groups.iter().map(|group| group.name.value.as_str());
         let replaces = self.get(table, "replaces", |entry| {
             let name = entry.string()?;
             names().position(|known| known == name).ok_or_else(|| {
-                entry.error(format!("there is no group named {}", quote(name))).note(suggest(name, names()))
+                entry
+                    .error(format!("there is no group named {}", quote(name)))
+                    .note(suggest(name, names()))
             })
         });
-        let (column, from) = (self.require(section, "column", name), self.mark(table, "from"));
-        if let Some(entry) = table.get("from").filter(|_| pass.is_some() && from.as_ref() > pass) {
-            self.faults.push(entry.error("`from` is above the `pass` mark, so nobody could take the resit"));
+        let (column, from) = (
+            self.require(section, "column", name),
+            self.mark(table, "from"),
+        );
+        if let Some(entry) = table
+            .get("from")
+            .filter(|_| pass.is_some() && from.as_ref() > pass)
+        {
+            self.faults.push(
+                entry.error("`from` is above the `pass` mark, so nobody could take the resit"),
+            );
         }
         let max = self.get(table, "max", Entry::positive);
-        Some(Resit { pass: self.mark(table, "pass").or(pass.cloned())?, column: column?, replaces, from, max })
+        Some(Resit {
+            pass: self.mark(table, "pass").or(pass.cloned())?,
+            column: column?,
+            replaces,
+            from,
+            max,
+        })
     }
 
     fn attendance(&mut self, entry: Entry<'_>) -> Option<Attendance> {
         let section @ (_, table) = self.section(entry, &["column", "max_absences", "letter"])?;
-        let (column, max_absences) =
-            (self.require(section, "column", name), self.require(section, "max_absences", amount));
+        let (column, max_absences) = (
+            self.require(section, "column", name),
+            self.require(section, "max_absences", amount),
+        );
         Some(Attendance {
             letter: self.get(table, "letter", Entry::string).map(str::to_owned),
             column: column?,
@@ -338,9 +449,17 @@ impl Reader {
         for pair in letters.windows(2).filter(|pair| pair[0].1 == pair[1].1) {
             self.faults.push(source.error(
                 &pair[1].0.span,
-                format!("{} and {} both start at {}", quote(&pair[0].0.value), quote(&pair[1].0.value), pair[0].1),
+                format!(
+                    "{} and {} both start at {}",
+                    quote(&pair[0].0.value),
+                    quote(&pair[1].0.value),
+                    pair[0].1
+                ),
             ));
         }
-        letters.into_iter().map(|(letter, bound)| (letter.value, bound)).collect()
+        letters
+            .into_iter()
+            .map(|(letter, bound)| (letter.value, bound))
+            .collect()
     }
 }

@@ -23,14 +23,22 @@ pub(crate) struct Report {
 }
 
 /// `value` to `decimals` places, half up, but never on the other side of one of `marks`.
-pub(super) fn shown<'m>(value: &Number, decimals: u32, marks: impl Iterator<Item = &'m Number> + Clone) -> String {
+pub(super) fn shown<'m>(
+    value: &Number,
+    decimals: u32,
+    marks: impl Iterator<Item = &'m Number> + Clone,
+) -> String {
     let is_faithful = |shown: &Number| marks.clone().all(|mark| (shown >= mark) == (value >= mark));
     // Two marks may lie closer than the last place, and then it takes more places.
     let attempt = |places: u32| {
         let half_up = (value + &Number::scaled(5, places + 1)).floor(places);
         Some(half_up)
             .filter(is_faithful)
-            .or_else(|| [value.floor(places), value.ceil(places)].into_iter().find(is_faithful))
+            .or_else(|| {
+                [value.floor(places), value.ceil(places)]
+                    .into_iter()
+                    .find(is_faithful)
+            })
             .map(|shown| shown.with_places(places))
     };
     (decimals..).find_map(attempt).unwrap_or_default()
@@ -39,12 +47,28 @@ pub(super) fn shown<'m>(value: &Number, decimals: u32, marks: impl Iterator<Item
 impl Course<'_> {
     pub(super) fn shown_mean(&self, mean: &Number) -> String {
         let policy = self.policy;
-        let of_resit = policy.resit.iter().flat_map(|resit| resit.from.iter().chain([&resit.pass]));
-        shown(mean, policy.decimals, policy.letters.iter().map(|(_, bound)| bound).chain(&policy.pass).chain(of_resit))
+        let of_resit = policy
+            .resit
+            .iter()
+            .flat_map(|resit| resit.from.iter().chain([&resit.pass]));
+        shown(
+            mean,
+            policy.decimals,
+            policy
+                .letters
+                .iter()
+                .map(|(_, bound)| bound)
+                .chain(&policy.pass)
+                .chain(of_resit),
+        )
     }
 
     pub(super) fn shown_grade(&self, group: usize, grade: &Number) -> String {
-        shown(grade, self.policy.decimals, self.policy.groups[group].minimum.iter())
+        shown(
+            grade,
+            self.policy.decimals,
+            self.policy.groups[group].minimum.iter(),
+        )
     }
 
     fn row(&self, student: &Student, outcome: &Outcome<'_>) -> Vec<String> {
@@ -62,9 +86,16 @@ impl Course<'_> {
             Status::Failed(Reason::Minimum) => ("failed", String::new(), "minimum"),
             Status::Failed(Reason::Absence) => ("failed", String::new(), "absence"),
         };
-        let mean = outcome.last().map_or(String::new(), |standing| self.shown_mean(&standing.mean));
-        let results =
-            [mean, outcome.letter.unwrap_or_default().to_owned(), status.to_owned(), needs, reason.to_owned()];
+        let mean = outcome
+            .last()
+            .map_or(String::new(), |standing| self.shown_mean(&standing.mean));
+        let results = [
+            mean,
+            outcome.letter.unwrap_or_default().to_owned(),
+            status.to_owned(),
+            needs,
+            reason.to_owned(),
+        ];
         [student.id.clone(), student.name.clone()]
             .into_iter()
             .chain((0..self.items.len()).map(grade))
@@ -77,7 +108,9 @@ impl Course<'_> {
         if outcome.before.is_none() {
             Some("have no grade, since no work counts for them")
         } else if student.resit.is_some() && outcome.after.is_none() {
-            Some("have a resit score that is not used, since they passed without it or were below `from`")
+            Some(
+                "have a resit score that is not used, since they passed without it or were below `from`",
+            )
         } else {
             (outcome.letter.is_none() && !self.policy.letters.is_empty())
                 .then_some("are below every letter; add one that starts at 0")
@@ -124,7 +157,10 @@ impl Course<'_> {
 
         let letter_column = policy.groups.len() + 3;
         let tally = |column: usize, value: &str| {
-            (value.to_owned(), rows[1..].iter().filter(|row| row[column] == value).count())
+            (
+                value.to_owned(),
+                rows[1..].iter().filter(|row| row[column] == value).count(),
+            )
         };
         let for_absence = policy
             .attendance

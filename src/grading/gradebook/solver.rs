@@ -72,47 +72,82 @@ pub(super) fn counted<'s>(group: &Group, score: &'s Score) -> Option<&'s Number>
 impl<'p> Course<'p> {
     pub(super) fn solve(&self, student: &Student) -> Outcome<'p> {
         let policy = self.policy;
-        let before =
-            self.standing((0..self.items.len()).map(|group| self.group_result(student, group, None)).collect());
-        let (after, status) = before.as_ref().map_or((None, Status::Unjudged), |before| self.decide(student, before));
-        let mean = after.as_ref().or(before.as_ref()).map(|standing| &standing.mean);
+        let before = self.standing(
+            (0..self.items.len())
+                .map(|group| self.group_result(student, group, None))
+                .collect(),
+        );
+        let (after, status) = before.as_ref().map_or((None, Status::Unjudged), |before| {
+            self.decide(student, before)
+        });
+        let mean = after
+            .as_ref()
+            .or(before.as_ref())
+            .map(|standing| &standing.mean);
         let letter = policy
             .letters
             .iter()
             .find(|(_, bound)| mean.is_some_and(|mean| mean >= bound))
             .map(|(letter, _)| letter.as_str());
-        match policy.attendance.as_ref().filter(|attendance| student.absences > attendance.max_absences) {
+        match policy
+            .attendance
+            .as_ref()
+            .filter(|attendance| student.absences > attendance.max_absences)
+        {
             Some(attendance) => Outcome {
                 before,
                 after,
                 letter: attendance.letter.as_deref().or(letter),
                 status: Status::Failed(Reason::Absence),
             },
-            None => Outcome { before, after, letter, status },
+            None => Outcome {
+                before,
+                after,
+                letter,
+                status,
+            },
         }
     }
 
     fn decide(&self, student: &Student, before: &Standing) -> (Option<Standing>, Status) {
         let Some(reason) = self.obstacle(before, self.policy.pass.as_ref()) else {
             // A replacement can only help, but an average could take a pass away.
-            let resit = self.policy.resit.as_ref().filter(|resit| resit.replaces.is_some());
-            let after =
-                resit.zip(student.resit.as_ref()).map(|(resit, score)| self.after_resit(student, before, resit, score));
-            return (after, if self.policy.pass.is_some() { Status::Passed } else { Status::Unjudged });
+            let resit = self
+                .policy
+                .resit
+                .as_ref()
+                .filter(|resit| resit.replaces.is_some());
+            let after = resit
+                .zip(student.resit.as_ref())
+                .map(|(resit, score)| self.after_resit(student, before, resit, score));
+            return (
+                after,
+                if self.policy.pass.is_some() {
+                    Status::Passed
+                } else {
+                    Status::Unjudged
+                },
+            );
         };
-        let Some(resit) =
-            self.policy.resit.as_ref().filter(|resit| resit.from.as_ref().is_none_or(|from| before.mean >= *from))
+        let Some(resit) = self
+            .policy
+            .resit
+            .as_ref()
+            .filter(|resit| resit.from.as_ref().is_none_or(|from| before.mean >= *from))
         else {
             return (None, Status::Failed(reason));
         };
         let Some(score) = &student.resit else {
             return (
                 None,
-                self.needs(student, before, resit).map_or(Status::Failed(reason), |needs| Status::Resit { needs }),
+                self.needs(student, before, resit)
+                    .map_or(Status::Failed(reason), |needs| Status::Resit { needs }),
             );
         };
         let after = self.after_resit(student, before, resit, score);
-        let status = self.obstacle(&after, Some(&resit.pass)).map_or(Status::Passed, Status::Failed);
+        let status = self
+            .obstacle(&after, Some(&resit.pass))
+            .map_or(Status::Passed, Status::Failed);
         (Some(after), status)
     }
 
@@ -124,37 +159,72 @@ impl<'p> Course<'p> {
     }
 
     /// The groups whose minimum is not met.
-    pub(super) fn below_minimum<'s>(&'s self, standing: &'s Standing) -> impl Iterator<Item = &'s Group> {
+    pub(super) fn below_minimum<'s>(
+        &'s self,
+        standing: &'s Standing,
+    ) -> impl Iterator<Item = &'s Group> {
         let is_below = |(group, result): &(&Group, &GroupResult)| {
-            result.grade.as_ref().zip(group.minimum.as_ref()).is_some_and(|(grade, minimum)| grade < minimum)
+            result
+                .grade
+                .as_ref()
+                .zip(group.minimum.as_ref())
+                .is_some_and(|(grade, minimum)| grade < minimum)
         };
-        self.policy.groups.iter().zip(&standing.groups).filter(is_below).map(|(group, _)| group)
+        self.policy
+            .groups
+            .iter()
+            .zip(&standing.groups)
+            .filter(is_below)
+            .map(|(group, _)| group)
     }
 
     /// The least score with two decimals that passes. A higher score never does worse, so halving finds it.
     fn needs(&self, student: &Student, before: &Standing, resit: &Resit) -> Option<Number> {
         let score = |hundredths: i64| Number::scaled(hundredths, 2);
         let passes = |hundredths: i64| {
-            self.obstacle(&self.after_resit(student, before, resit, &score(hundredths)), Some(&resit.pass)).is_none()
+            self.obstacle(
+                &self.after_resit(student, before, resit, &score(hundredths)),
+                Some(&resit.pass),
+            )
+            .is_none()
         };
-        let (mut fails, mut enough) =
-            (-1, Some(self.resit_max.floor(2).units(2).unwrap_or(i64::MAX - 1)).filter(|&best| passes(best))?);
+        let (mut fails, mut enough) = (
+            -1,
+            Some(self.resit_max.floor(2).units(2).unwrap_or(i64::MAX - 1))
+                .filter(|&best| passes(best))?,
+        );
         while enough - fails > 1 {
             let middle = fails + (enough - fails) / 2;
-            if passes(middle) { enough = middle } else { fails = middle }
+            if passes(middle) {
+                enough = middle
+            } else {
+                fails = middle
+            }
         }
         Some(score(enough))
     }
 
     /// A resit's score as a grade on the policy's scale.
     pub(super) fn on_scale(&self, score: &Number) -> Number {
-        (score * &self.policy.scale).divide(&self.resit_max).unwrap_or(Number::ZERO)
+        (score * &self.policy.scale)
+            .divide(&self.resit_max)
+            .unwrap_or(Number::ZERO)
     }
 
-    fn after_resit(&self, student: &Student, before: &Standing, resit: &Resit, score: &Number) -> Standing {
+    fn after_resit(
+        &self,
+        student: &Student,
+        before: &Standing,
+        resit: &Resit,
+        score: &Number,
+    ) -> Standing {
         let Some(group) = resit.replaces else {
             let unrounded = &(&before.mean + &self.on_scale(score)) * &Number::scaled(5, 1);
-            return Standing { groups: before.groups.clone(), mean: self.rounded(&unrounded), unrounded };
+            return Standing {
+                groups: before.groups.clone(),
+                mean: self.rounded(&unrounded),
+                unrounded,
+            };
         };
         let scored = self.items[group]
             .iter()
@@ -162,41 +232,80 @@ impl<'p> Course<'p> {
             .enumerate()
             .filter(|(_, (item, _))| item.possible > Number::ZERO);
         let scored: Vec<(usize, &Item, &Number)> = scored
-            .filter_map(|(position, (item, score))| Some((position, item, counted(&self.policy.groups[group], score)?)))
+            .filter_map(|(position, (item, score))| {
+                Some((position, item, counted(&self.policy.groups[group], score)?))
+            })
             .collect();
         let is_lowest = |(_, item, own): &&(usize, &Item, &Number)| {
-            scored.iter().all(|(_, other, theirs)| *own * &other.max <= *theirs * &item.max)
+            scored
+                .iter()
+                .all(|(_, other, theirs)| *own * &other.max <= *theirs * &item.max)
         };
-        let is_beaten = |(_, item, own): &&(usize, &Item, &Number)| *own * &self.resit_max < score * &item.max;
+        let is_beaten =
+            |(_, item, own): &&(usize, &Item, &Number)| *own * &self.resit_max < score * &item.max;
         // Of equally low items, it replaces the one that helps most.
-        let results = scored.iter().filter(is_beaten).filter(is_lowest).map(|&(position, item, _)| {
-            self.group_result(
-                student,
-                group,
-                (score * &item.max).divide(&self.resit_max).map(|score| (position, score)),
-            )
-        });
+        let results =
+            scored
+                .iter()
+                .filter(is_beaten)
+                .filter(is_lowest)
+                .map(|&(position, item, _)| {
+                    self.group_result(
+                        student,
+                        group,
+                        (score * &item.max)
+                            .divide(&self.resit_max)
+                            .map(|score| (position, score)),
+                    )
+                });
         let mut groups = before.groups.clone();
-        results.rev().max_by(|a, b| a.grade.cmp(&b.grade)).into_iter().for_each(|best| groups[group] = best);
+        results
+            .rev()
+            .max_by(|a, b| a.grade.cmp(&b.grade))
+            .into_iter()
+            .for_each(|best| groups[group] = best);
         self.standing(groups).unwrap_or_else(|| before.clone())
     }
 
     fn standing(&self, groups: Vec<GroupResult>) -> Option<Standing> {
-        let graded = self.policy.groups.iter().zip(&groups).filter_map(|(group, result)| {
-            Some(Share { points: result.grade.as_ref()? * &group.weight, possible: group.weight.clone() })
-        });
+        let graded = self
+            .policy
+            .groups
+            .iter()
+            .zip(&groups)
+            .filter_map(|(group, result)| {
+                Some(Share {
+                    points: result.grade.as_ref()? * &group.weight,
+                    possible: group.weight.clone(),
+                })
+            });
         let total = graded.fold(Share::NOTHING, |total, share| total.plus(&share));
         let unrounded = total.points.divide(&total.possible)?;
-        Some(Standing { groups, mean: self.rounded(&unrounded), unrounded })
+        Some(Standing {
+            groups,
+            mean: self.rounded(&unrounded),
+            unrounded,
+        })
     }
 
     /// To the nearest multiple of `round`, half up.
     fn rounded(&self, mean: &Number) -> Number {
-        let to_step = |step: &Number| Some(&(mean + &(step * &Number::scaled(5, 1))).floor_divide(step)? * step);
-        self.policy.round.as_ref().and_then(to_step).unwrap_or_else(|| mean.clone())
+        let to_step = |step: &Number| {
+            Some(&(mean + &(step * &Number::scaled(5, 1))).floor_divide(step)? * step)
+        };
+        self.policy
+            .round
+            .as_ref()
+            .and_then(to_step)
+            .unwrap_or_else(|| mean.clone())
     }
 
-    fn group_result(&self, student: &Student, position: usize, replaced: Option<(usize, Number)>) -> GroupResult {
+    fn group_result(
+        &self,
+        student: &Student,
+        position: usize,
+        replaced: Option<(usize, Number)>,
+    ) -> GroupResult {
         let (group, items) = (&self.policy.groups[position], &self.items[position]);
         let share = |(index, (item, score)): (usize, (&Item, &Score))| {
             let score = replaced
@@ -204,35 +313,64 @@ impl<'p> Course<'p> {
                 .filter(|(replaced, _)| *replaced == index)
                 .map(|(_, score)| score)
                 .or(counted(group, score))?;
-            Some((index, Share { points: score * &item.worth, possible: item.possible.clone() }))
+            Some((
+                index,
+                Share {
+                    points: score * &item.worth,
+                    possible: item.possible.clone(),
+                },
+            ))
         };
-        let shares: Vec<(usize, Share)> =
-            items.iter().zip(&student.scores[position]).enumerate().filter_map(share).collect();
+        let shares: Vec<(usize, Share)> = items
+            .iter()
+            .zip(&student.scores[position])
+            .enumerate()
+            .filter_map(share)
+            .collect();
         let sum = |is_in: &dyn Fn(usize) -> bool| {
-            shares.iter().filter(|(index, _)| is_in(*index)).fold(Share::NOTHING, |total, (_, share)| total.plus(share))
+            shares
+                .iter()
+                .filter(|(index, _)| is_in(*index))
+                .fold(Share::NOTHING, |total, (_, share)| total.plus(share))
         };
 
         let count = match group.drops.as_ref().map(|drops| drops.value) {
             Some(Drops::DropLowest(count)) => count,
-            Some(Drops::KeepBest(kept)) => {
-                shares.iter().filter(|(index, _)| !items[*index].is_bonus).count().saturating_sub(kept)
-            }
+            Some(Drops::KeepBest(kept)) => shares
+                .iter()
+                .filter(|(index, _)| !items[*index].is_bonus)
+                .count()
+                .saturating_sub(kept),
             None => 0,
         };
-        let (indices, candidates): (Vec<usize>, Vec<&Share>) =
-            shares.iter().filter(|(index, _)| items[*index].may_drop).map(|(index, share)| (*index, share)).unzip();
-        let dropped: Vec<usize> = drops::best(&sum(&|index| !items[index].may_drop), &candidates, count)
-            .into_iter()
-            .map(|candidate| indices[candidate])
-            .collect();
+        let (indices, candidates): (Vec<usize>, Vec<&Share>) = shares
+            .iter()
+            .filter(|(index, _)| items[*index].may_drop)
+            .map(|(index, share)| (*index, share))
+            .unzip();
+        let dropped: Vec<usize> =
+            drops::best(&sum(&|index| !items[index].may_drop), &candidates, count)
+                .into_iter()
+                .map(|candidate| indices[candidate])
+                .collect();
 
         let mut total = sum(&|index| !dropped.contains(&index));
-        if let Some((divide_by, item)) = group.divide_by.as_ref().zip(items.iter().find(|item| !item.is_bonus)) {
+        if let Some((divide_by, item)) = group
+            .divide_by
+            .as_ref()
+            .zip(items.iter().find(|item| !item.is_bonus))
+        {
             total.possible = &item.possible * &divide_by.value.into();
         }
         let grade = (&total.points * &self.policy.scale).divide(&total.possible);
         GroupResult {
-            grade: grade.map(|grade| if group.is_capped { grade.min(self.policy.scale.clone()) } else { grade }),
+            grade: grade.map(|grade| {
+                if group.is_capped {
+                    grade.min(self.policy.scale.clone())
+                } else {
+                    grade
+                }
+            }),
             total,
             dropped,
             replaced,

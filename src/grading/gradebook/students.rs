@@ -15,16 +15,24 @@ impl<'a> Binder<'a> {
     /// For each student, the row in each sheet.
     pub(super) fn join(&mut self) -> Vec<Vec<Option<&'a Row>>> {
         let (sheets, mut students): (_, Vec<Vec<Option<&Row>>>) = (self.sheets, Vec::new());
-        let (mut by_id, mut by_number): (HashMap<&str, usize>, HashMap<&str, Option<usize>>) = Default::default();
+        let (mut by_id, mut by_number): (HashMap<&str, usize>, HashMap<&str, Option<usize>>) =
+            Default::default();
         for (position, sheet) in sheets.iter().enumerate() {
-            let own_ids: HashSet<&str> = sheet.rows.iter().map(|row| sheet.id(row)).filter(|_| position > 0).collect();
+            let own_ids: HashSet<&str> = sheet
+                .rows
+                .iter()
+                .map(|row| sheet.id(row))
+                .filter(|_| position > 0)
+                .collect();
             let mut lost_zeros = Vec::new();
             for row in &sheet.rows {
                 let id = sheet.id(row);
-                let number = Some(id.trim_start_matches('0')).filter(|_| id.bytes().all(|byte| byte.is_ascii_digit()));
+                let number = Some(id.trim_start_matches('0'))
+                    .filter(|_| id.bytes().all(|byte| byte.is_ascii_digit()));
                 // A spreadsheet drops the leading zeros of an id that it takes for a number.
                 let is_free = |&student: &usize| {
-                    students[student][position].is_none() && !own_ids.contains(self.id(&students[student]))
+                    students[student][position].is_none()
+                        && !own_ids.contains(self.id(&students[student]))
                 };
                 let by_value = number
                     .filter(|_| !by_id.contains_key(id))
@@ -60,8 +68,11 @@ impl<'a> Binder<'a> {
             }
         }
         for (position, sheet) in sheets.iter().enumerate() {
-            let absent: Vec<&str> =
-                students.iter().filter(|rows| rows[position].is_none()).map(|rows| self.id(rows)).collect();
+            let absent: Vec<&str> = students
+                .iter()
+                .filter(|rows| rows[position].is_none())
+                .map(|rows| self.id(rows))
+                .collect();
             if !absent.is_empty() {
                 let warning = Diagnostic::warning(format!(
                     "{} lacks {} of the other sheets: {}",
@@ -69,7 +80,8 @@ impl<'a> Binder<'a> {
                     counted(absent.len(), "student"),
                     some_of(&absent)
                 ));
-                self.warnings.push(warning.note("its items count as blank for them"));
+                self.warnings
+                    .push(warning.note("its items count as blank for them"));
             }
         }
         students
@@ -77,18 +89,33 @@ impl<'a> Binder<'a> {
 
     /// The longest spelling of the id, which has its leading zeros.
     fn id(&self, rows: &[Option<&'a Row>]) -> &'a str {
-        let spellings = self.sheets.iter().zip(rows).filter_map(|(sheet, row)| Some(sheet.id((*row)?)));
+        let spellings = self
+            .sheets
+            .iter()
+            .zip(rows)
+            .filter_map(|(sheet, row)| Some(sheet.id((*row)?)));
         spellings.max_by_key(|id| id.len()).unwrap_or_default()
     }
 
     /// The first name that a sheet gives.
     fn name(&self, rows: &[Option<&Row>]) -> String {
-        let mut names = self.sheets.iter().zip(rows).filter_map(|(sheet, row)| Some(sheet.name((*row)?)));
+        let mut names = self
+            .sheets
+            .iter()
+            .zip(rows)
+            .filter_map(|(sheet, row)| Some(sheet.name((*row)?)));
         names.find(|name| !name.is_empty()).unwrap_or_default()
     }
 
-    fn score(&mut self, rows: &[Option<&Row>], (sheet, column): Place, max: Option<&Number>) -> Score {
-        let (Some(row), sheet) = (rows[sheet], &self.sheets[sheet]) else { return Score::Blank };
+    fn score(
+        &mut self,
+        rows: &[Option<&Row>],
+        (sheet, column): Place,
+        max: Option<&Number>,
+    ) -> Score {
+        let (Some(row), sheet) = (rows[sheet], &self.sheets[sheet]) else {
+            return Score::Blank;
+        };
         let score = sheet
             .score(row, column, max.unwrap_or(&Number::ZERO))
             .map_err(|fault| self.faults.push(fault))
@@ -115,25 +142,35 @@ impl<'a> Binder<'a> {
     ) -> Option<Student> {
         let mut scores = Vec::with_capacity(items.len());
         for (group, items) in self.policy.groups.iter().zip(items) {
-            let own: Vec<Score> = items.iter().map(|item| self.score(rows, item.place, Some(&item.max))).collect();
-            for (item, _) in items
+            let own: Vec<Score> = items
                 .iter()
-                .zip(&own)
-                .filter(|(item, score)| group.divide_by.is_some() && !item.is_bonus && **score == Score::Excused)
-            {
+                .map(|item| self.score(rows, item.place, Some(&item.max)))
+                .collect();
+            for (item, _) in items.iter().zip(&own).filter(|(item, score)| {
+                group.divide_by.is_some() && !item.is_bonus && **score == Score::Excused
+            }) {
                 let fault = Diagnostic::error(format!(
                     "work cannot be excused in the group {}: its `divide_by` fixes the denominator",
                     quote(&group.name.value)
                 ));
                 self.faults.extend(
-                    rows[item.place.0].map(|row| self.sheets[item.place.0].at(row.number, item.place.1, fault)),
+                    rows[item.place.0]
+                        .map(|row| self.sheets[item.place.0].at(row.number, item.place.1, fault)),
                 );
             }
             scores.push(own);
         }
-        let points = |score: Score| if let Score::Points(points) = score { Some(points) } else { None };
+        let points = |score: Score| {
+            if let Score::Points(points) = score {
+                Some(points)
+            } else {
+                None
+            }
+        };
         let resit = resit.and_then(|(place, max)| points(self.score(rows, place, Some(max))));
-        let absences = absences.and_then(|place| points(self.score(rows, place, None))).unwrap_or(Number::ZERO);
+        let absences = absences
+            .and_then(|place| points(self.score(rows, place, None)))
+            .unwrap_or(Number::ZERO);
         self.faults.is_empty().then(|| Student {
             id: self.id(rows).to_owned(),
             name: self.name(rows),
@@ -146,7 +183,10 @@ impl<'a> Binder<'a> {
     pub(super) fn warn_of_empty_columns(&mut self, items: &[Vec<Item>], students: &[Student]) {
         for (group, items) in items.iter().enumerate() {
             for (position, item) in items.iter().enumerate() {
-                let (sheet, title) = (&self.sheets[item.place.0], quote(&self.column(item.place).title));
+                let (sheet, title) = (
+                    &self.sheets[item.place.0],
+                    quote(&self.column(item.place).title),
+                );
                 let warning = if students
                     .iter()
                     .all(|student| !matches!(student.scores[group][position], Score::Points(_)))
@@ -158,8 +198,10 @@ impl<'a> Binder<'a> {
                     };
                     Diagnostic::warning(format!("nobody has a grade in {title}; {effect}"))
                 } else if sheet.looks_stale(item.place.1) {
-                    Diagnostic::warning(format!("every formula in {title} shows 0, and may never have been worked out"))
-                        .note("open the workbook and save it again")
+                    Diagnostic::warning(format!(
+                        "every formula in {title} shows 0, and may never have been worked out"
+                    ))
+                    .note("open the workbook and save it again")
                 } else {
                     continue;
                 };
@@ -172,5 +214,11 @@ impl<'a> Binder<'a> {
 /// The first few of `ids`.
 pub(super) fn some_of(ids: &[&str]) -> String {
     let more = (ids.len() > MOST_NAMED).then(|| format!("{} more", ids.len() - MOST_NAMED));
-    listed(ids.iter().take(MOST_NAMED).map(|id| (*id).to_owned()).chain(more), "and")
+    listed(
+        ids.iter()
+            .take(MOST_NAMED)
+            .map(|id| (*id).to_owned())
+            .chain(more),
+        "and",
+    )
 }

@@ -37,36 +37,59 @@ impl Key {
     pub(crate) fn load(argument: &Path) -> Result<Self> {
         let text = argument.to_string_lossy();
         let (name, source) = match argument.exists() {
-            true => {
-                (argument.file_stem().unwrap_or_default().to_string_lossy().into_owned(), files::read_source(argument)?)
-            }
-            false if text.chars().all(|letter| "ABCDEabcde ".contains(letter)) => {
-                (text.to_string(), Source::new("the key", &text.replace(' ', "")))
-            }
+            true => (
+                argument
+                    .file_stem()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned(),
+                files::read_source(argument)?,
+            ),
+            false if text.chars().all(|letter| "ABCDEabcde ".contains(letter)) => (
+                text.to_string(),
+                Source::new("the key", &text.replace(' ', "")),
+            ),
             false => {
                 return Err(Error::usage(Diagnostic::error(format!(
                     "the key `{text}` is neither a file nor a string of the letters A to E"
                 ))));
             }
         };
-        Ok(Self { name, questions: parse(&source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))? })
+        Ok(Self {
+            name,
+            questions: parse(&source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))?,
+        })
     }
 
     pub(crate) fn total(&self) -> Number {
-        self.questions.iter().fold(Number::ZERO, |total, question| &total + &question.points)
+        self.questions
+            .iter()
+            .fold(Number::ZERO, |total, question| &total + &question.points)
     }
 }
 
 fn parse(source: &Source) -> Result<Vec<Question>, Diagnostic> {
-    let refuse =
-        |pair: &Pair<'_, Rule>, message: String| source.error(&(pair.as_span().start()..pair.as_span().end()), message);
+    let refuse = |pair: &Pair<'_, Rule>, message: String| {
+        source.error(&(pair.as_span().start()..pair.as_span().end()), message)
+    };
     // A newer key may well not parse, so its version is looked for first.
     let stated = source.text.lines().find_map(|line| {
-        Grammar::parse(Rule::version, line.trim()).ok()?.flatten().last()?.as_str().parse::<u64>().ok()
+        Grammar::parse(Rule::version, line.trim())
+            .ok()?
+            .flatten()
+            .last()?
+            .as_str()
+            .parse::<u64>()
+            .ok()
     });
     if let Some(version) = stated.filter(|&version| version > VERSION) {
         return Err(source
-            .error(&(0..0), format!("this key is version {version}, and this gabarito reads up to version {VERSION}"))
+            .error(
+                &(0..0),
+                format!(
+                    "this key is version {version}, and this gabarito reads up to version {VERSION}"
+                ),
+            )
             .note("upgrade gabarito to open it"));
     }
     let apply = |question: &mut Question, part: Pair<'_, Rule>| {
@@ -86,22 +109,35 @@ fn parse(source: &Source) -> Result<Vec<Question>, Diagnostic> {
         Ok(())
     };
 
-    let (mut usual, mut questions) =
-        (Question { accepted: Letters::NONE, points: Number::ONE, penalty: Number::ZERO }, Vec::new());
+    let (mut usual, mut questions) = (
+        Question {
+            accepted: Letters::NONE,
+            points: Number::ONE,
+            penalty: Number::ZERO,
+        },
+        Vec::new(),
+    );
     let mut idle_setting = None;
-    for line in Grammar::parse(Rule::key, &source.text).map_err(|error| syntax_error(source, &error))? {
+    for line in
+        Grammar::parse(Rule::key, &source.text).map_err(|error| syntax_error(source, &error))?
+    {
         let known = questions.len();
         match line.as_rule() {
-            Rule::run => questions.extend(
-                line.as_str().bytes().map(|letter| Question { accepted: Letters::of(letter), ..usual.clone() }),
-            ),
+            Rule::run => questions.extend(line.as_str().bytes().map(|letter| Question {
+                accepted: Letters::of(letter),
+                ..usual.clone()
+            })),
             Rule::question => {
                 let (mut parts, mut question) = (line.into_inner(), usual.clone());
                 let number = parts.next().expect("a question begins with its number");
                 if number.as_str().parse() != Ok(known + 1) {
                     return Err(refuse(
                         &number,
-                        format!("question {} is due here, not {}", known + 1, quote(number.as_str())),
+                        format!(
+                            "question {} is due here, not {}",
+                            known + 1,
+                            quote(number.as_str())
+                        ),
                     ));
                 }
                 parts.try_for_each(|part| apply(&mut question, part))?;
@@ -117,16 +153,22 @@ fn parse(source: &Source) -> Result<Vec<Question>, Diagnostic> {
     }
     match idle_setting {
         _ if questions.is_empty() => Err(source.error(&(0..0), "the key has no question")),
-        Some(setting) => Err(refuse(&setting, "no question comes after this, so it would do nothing".to_owned())
-            .note("a setting holds for the questions below it")),
+        Some(setting) => Err(refuse(
+            &setting,
+            "no question comes after this, so it would do nothing".to_owned(),
+        )
+        .note("a setting holds for the questions below it")),
         None => Ok(questions),
     }
 }
 
 fn syntax_error(source: &Source, error: &pest::error::Error<Rule>) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    let positives =
-        if let ErrorVariant::ParsingError { positives, .. } = &error.variant { &positives[..] } else { &[] };
+    let positives = if let ErrorVariant::ParsingError { positives, .. } = &error.variant {
+        &positives[..]
+    } else {
+        &[]
+    };
     let words = [
         (Rule::number, "a question's number"),
         (Rule::letter, "one letter"),
@@ -135,7 +177,13 @@ fn syntax_error(source: &Source, error: &pest::error::Error<Rule>) -> Diagnostic
         (Rule::penalty, "`penalty`"),
         (Rule::amount, "a number of 0 or more"),
     ];
-    let expected = listed(words.iter().filter(|(rule, _)| positives.contains(rule)).map(|(_, word)| word), "or");
+    let expected = listed(
+        words
+            .iter()
+            .filter(|(rule, _)| positives.contains(rule))
+            .map(|(_, word)| word),
+        "or",
+    );
     let found = source.text[at..]
         .lines()
         .next()
@@ -144,7 +192,14 @@ fn syntax_error(source: &Source, error: &pest::error::Error<Rule>) -> Diagnostic
     source
         .error(
             &(at..at),
-            format!("expected {}, found {found}", if expected.is_empty() { "a question" } else { &expected }),
+            format!(
+                "expected {}, found {found}",
+                if expected.is_empty() {
+                    "a question"
+                } else {
+                    &expected
+                }
+            ),
         )
         .note("a line is like `3 B`, `4 A or C points 2`, `5 annulled` or `penalty 0.25`")
 }

@@ -31,11 +31,15 @@ impl Letters {
     }
 
     fn only(self) -> Option<char> {
-        self.0.is_power_of_two().then(|| char::from(b'A' + self.0.ilog2() as u8))
+        self.0
+            .is_power_of_two()
+            .then(|| char::from(b'A' + self.0.ilog2() as u8))
     }
 
     pub(crate) fn each(self) -> impl Iterator<Item = char> {
-        (b'A'..=b'Z').filter(move |&letter| self.0 & Self::of(letter).0 != 0).map(char::from)
+        (b'A'..=b'Z')
+            .filter(move |&letter| self.0 & Self::of(letter).0 != 0)
+            .map(char::from)
     }
 }
 
@@ -109,10 +113,15 @@ impl Key {
     pub(crate) fn mark(&self, paper: &Paper) -> Marked {
         let answered = || self.questions.iter().zip(paper.answers.iter().copied());
         let score = answered()
-            .fold(Number::ZERO, |score, (question, answer)| &score + &question.earns(answer))
+            .fold(Number::ZERO, |score, (question, answer)| {
+                &score + &question.earns(answer)
+            })
             .max(Number::ZERO);
-        let counts = [Mark::Right, Mark::Wrong, Mark::Blank, Mark::Double]
-            .map(|mark| answered().filter(|(question, answer)| question.mark(*answer) == mark).count());
+        let counts = [Mark::Right, Mark::Wrong, Mark::Blank, Mark::Double].map(|mark| {
+            answered()
+                .filter(|(question, answer)| question.mark(*answer) == mark)
+                .count()
+        });
         Marked { score, counts }
     }
 
@@ -123,13 +132,26 @@ impl Key {
             let mut ranked: Vec<(usize, Letters)> = marked
                 .iter()
                 .zip(answers())
-                .map(|(marked, answer)| (marked.counts[0] - usize::from(question.mark(answer) == Mark::Right), answer))
+                .map(|(marked, answer)| {
+                    (
+                        marked.counts[0] - usize::from(question.mark(answer) == Mark::Right),
+                        answer,
+                    )
+                })
                 .collect();
             ranked.sort_by_key(|(others, _)| std::cmp::Reverse(*others));
-            let cut_off = ranked.get(papers.len().div_ceil(3).saturating_sub(1)).map(|(others, _)| *others);
-            let best: Vec<Letters> =
-                ranked.iter().take_while(|(others, _)| Some(*others) >= cut_off).map(|(_, answer)| *answer).collect();
-            Spread { doubt: doubt(question, &best), ..tally(question, answers()) }
+            let cut_off = ranked
+                .get(papers.len().div_ceil(3).saturating_sub(1))
+                .map(|(others, _)| *others);
+            let best: Vec<Letters> = ranked
+                .iter()
+                .take_while(|(others, _)| Some(*others) >= cut_off)
+                .map(|(_, answer)| *answer)
+                .collect();
+            Spread {
+                doubt: doubt(question, &best),
+                ..tally(question, answers())
+            }
         };
         self.questions.iter().enumerate().map(spread).collect()
     }
@@ -152,9 +174,10 @@ fn tally(question: &Question, answers: impl Iterator<Item = Letters>) -> Spread 
 fn doubt(question: &Question, best: &[Letters]) -> Option<Doubt> {
     let Spread { right, letters, .. } = tally(question, best.iter().copied());
     let (favourite, votes) = letters.into_iter().rev().max_by_key(|(_, votes)| *votes)?;
-    (!question.is_annulled() && votes >= FEWEST_BEST && votes > right && 2 * right < best.len()).then_some(Doubt {
-        best: best.len(),
-        right,
-        favourite,
-    })
+    (!question.is_annulled() && votes >= FEWEST_BEST && votes > right && 2 * right < best.len())
+        .then_some(Doubt {
+            best: best.len(),
+            right,
+            favourite,
+        })
 }

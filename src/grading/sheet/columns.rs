@@ -118,14 +118,29 @@ fn key(title: &str) -> String {
 /// `title` without an LMS's `(Real)`, `(90101)` or `[Total Pts: 10]` at its end, and also without its `Tarefa:`.
 fn undecorated(title: &str) -> [&str; 2] {
     let is_decoration = |inside: &str| {
-        ["real", "pts", "pt", "points", "pontos", "max", "totalptsscore", ""]
-            .contains(&folded(inside).replace(char::is_numeric, "").as_str())
+        [
+            "real",
+            "pts",
+            "pt",
+            "points",
+            "pontos",
+            "max",
+            "totalptsscore",
+            "",
+        ]
+        .contains(&folded(inside).replace(char::is_numeric, "").as_str())
     };
-    let bare = title
-        .rsplit_once(['(', '['])
-        .filter(|(before, inside)| !before.trim().is_empty() && inside.contains([')', ']']) && is_decoration(inside));
+    let bare = title.rsplit_once(['(', '[']).filter(|(before, inside)| {
+        !before.trim().is_empty() && inside.contains([')', ']']) && is_decoration(inside)
+    });
     let bare = bare.map_or(title, |(before, _)| before).trim();
-    [bare, bare.split_once(':').map(|(_, after)| after.trim()).filter(|after| !after.is_empty()).unwrap_or(bare)]
+    [
+        bare,
+        bare.split_once(':')
+            .map(|(_, after)| after.trim())
+            .filter(|after| !after.is_empty())
+            .unwrap_or(bare),
+    ]
 }
 
 #[derive(Clone, Debug)]
@@ -142,14 +157,31 @@ pub(crate) struct Column {
 impl Column {
     pub(super) fn new(index: usize, title: &str, alias: Option<&str>) -> Self {
         let [bare, short] = undecorated(alias.unwrap_or(title));
-        let mut keys: Vec<String> = [title, bare, short].into_iter().map(key).filter(|key| !key.is_empty()).collect();
+        let mut keys: Vec<String> = [title, bare, short]
+            .into_iter()
+            .map(key)
+            .filter(|key| !key.is_empty())
+            .collect();
         keys.dedup();
-        let is_among = |titles: &[&str]| keys.first().is_some_and(|key| titles.contains(&key.as_str()));
-        let has_extra_part = keys.first().is_some_and(|key| EXTRA_PARTS.iter().any(|part| key.contains(part)));
+        let is_among = |titles: &[&str]| {
+            keys.first()
+                .is_some_and(|key| titles.contains(&key.as_str()))
+        };
+        let has_extra_part = keys
+            .first()
+            .is_some_and(|key| EXTRA_PARTS.iter().any(|part| key.contains(part)));
         let is_extra = keys.is_empty()
             || has_extra_part
-            || [&IDS[..], &LOGINS, &NAMES, &LAST_NAMES, &EXTRAS].into_iter().any(is_among);
-        Self { index, title: title.to_owned(), short: short.to_owned(), keys, is_extra }
+            || [&IDS[..], &LOGINS, &NAMES, &LAST_NAMES, &EXTRAS]
+                .into_iter()
+                .any(is_among);
+        Self {
+            index,
+            title: title.to_owned(),
+            short: short.to_owned(),
+            keys,
+            is_extra,
+        }
     }
 
     pub(super) fn is_titled(&self, folded_title: &str) -> bool {
@@ -186,9 +218,15 @@ impl Pattern {
     pub(crate) fn matches(&self, column: &Column) -> bool {
         let fits = |key: &String| match &self.0[..] {
             [first, middle @ .., last] => {
-                let rest = key.strip_prefix(first.as_str()).and_then(|rest| rest.strip_suffix(last.as_str()));
-                rest.and_then(|rest| middle.iter().try_fold(rest, |rest, part| Some(rest.split_once(part.as_str())?.1)))
-                    .is_some()
+                let rest = key
+                    .strip_prefix(first.as_str())
+                    .and_then(|rest| rest.strip_suffix(last.as_str()));
+                rest.and_then(|rest| {
+                    middle
+                        .iter()
+                        .try_fold(rest, |rest, part| Some(rest.split_once(part.as_str())?.1))
+                })
+                .is_some()
             }
             parts => parts == std::slice::from_ref(key),
         };

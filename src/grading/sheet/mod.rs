@@ -44,9 +44,14 @@ enum CellKind {
 
 impl Cell {
     fn new(text: &str, kind: CellKind) -> Self {
-        let text = text
-            .trim_matches(|character: char| character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}'));
-        Self { text: text.into(), kind, is_formula: false }
+        let text = text.trim_matches(|character: char| {
+            character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
+        });
+        Self {
+            text: text.into(),
+            kind,
+            is_formula: false,
+        }
     }
 }
 
@@ -63,7 +68,11 @@ impl Row {
     }
 
     fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.cells.iter().map(|cell| &*cell.text).enumerate().filter(|(_, text)| !text.is_empty())
+        self.cells
+            .iter()
+            .map(|cell| &*cell.text)
+            .enumerate()
+            .filter(|(_, text)| !text.is_empty())
     }
 }
 
@@ -101,22 +110,36 @@ pub(crate) struct Person {
 
 impl fmt::Display for Person {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.name.is_empty() { out.write_str(&self.id) } else { write!(out, "{} ({})", self.name, self.id) }
+        if self.name.is_empty() {
+            out.write_str(&self.id)
+        } else {
+            write!(out, "{} ({})", self.name, self.id)
+        }
     }
 }
 
 /// An error for these faults of a sheet, a policy or a key, unless there are none.
 pub(crate) fn require_none(faults: Vec<Diagnostic>) -> Result<()> {
-    if faults.is_empty() { Ok(()) } else { Err(Error::new(ErrorKind::Sheet, faults)) }
+    if faults.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::new(ErrorKind::Sheet, faults))
+    }
 }
 
 fn too_many_cells() -> Diagnostic {
-    Diagnostic::error(format!("the sheet spans more than the limit of {MAX_CELLS} cells"))
+    Diagnostic::error(format!(
+        "the sheet spans more than the limit of {MAX_CELLS} cells"
+    ))
 }
 
 impl Sheet {
     pub(crate) fn read(path: &Path, options: Options<'_>) -> Result<Self> {
-        Self::parse(path.display().to_string(), &files::read_at_most(files::open(path)?, path, MAX_BYTES)?, options)
+        Self::parse(
+            path.display().to_string(),
+            &files::read_at_most(files::open(path)?, path, MAX_BYTES)?,
+            options,
+        )
     }
 
     /// The kind of file is told from its bytes, since exports are often misnamed.
@@ -150,7 +173,9 @@ impl Sheet {
         let text = row.text(self.id);
         // Ways to make a spreadsheet keep an id as text, one of them our own.
         let is_guarded = |rest: &&str| {
-            rest.starts_with(|first: char| first.is_ascii_digit() || write::FORMULA_STARTS.contains(&first))
+            rest.starts_with(|first: char| {
+                first.is_ascii_digit() || write::FORMULA_STARTS.contains(&first)
+            })
         };
         text.strip_prefix("=\"")
             .and_then(|rest| rest.strip_suffix('"'))
@@ -159,8 +184,11 @@ impl Sheet {
     }
 
     pub(crate) fn name(&self, row: &Row) -> String {
-        let parts: Vec<&str> =
-            self.name.iter().flat_map(|&column| write::unguarded(row.text(column)).split_whitespace()).collect();
+        let parts: Vec<&str> = self
+            .name
+            .iter()
+            .flat_map(|&column| write::unguarded(row.text(column)).split_whitespace())
+            .collect();
         parts.join(" ")
     }
 
@@ -170,7 +198,9 @@ impl Sheet {
             .columns
             .get(column)
             .filter(|column| !column.title.is_empty())
-            .map_or(String::new(), |column| format!(" ({})", quote(&column.title)));
+            .map_or(String::new(), |column| {
+                format!(" ({})", quote(&column.title))
+            });
         diagnostic
             .in_file(&self.file)
             .at(row, column as u64 + 1, None)
@@ -181,16 +211,22 @@ impl Sheet {
         let (mut first_rows, mut faults) = (HashMap::new(), Vec::new());
         for row in &self.rows {
             let id = self.id(row);
-            let is_mangled = id
-                .split_once(['E', 'e'])
-                .is_some_and(|(digits, power)| digits.contains(['.', ',']) && power.starts_with('+'));
+            let is_mangled = id.split_once(['E', 'e']).is_some_and(|(digits, power)| {
+                digits.contains(['.', ',']) && power.starts_with('+')
+            });
             let fault = match *first_rows.entry(id).or_insert(row.number) {
                 _ if id.is_empty() => "this row has no id".to_owned(),
-                _ if is_mangled || row.cells[self.id].kind == CellKind::Error || score::is_error(id) => {
+                _ if is_mangled
+                    || row.cells[self.id].kind == CellKind::Error
+                    || score::is_error(id) =>
+                {
                     format!("a spreadsheet has turned this id into {}", quote(id))
                 }
                 first if first != row.number => {
-                    format!("the id {} appears twice: it is also in row {first}", quote(id))
+                    format!(
+                        "the id {} appears twice: it is also in row {first}",
+                        quote(id)
+                    )
                 }
                 _ => continue,
             };
@@ -201,14 +237,22 @@ impl Sheet {
 
     /// The students, for a sheet that serves as a roster.
     pub(crate) fn people(self) -> Result<Vec<Person>> {
-        let logins: Vec<usize> =
-            self.columns.iter().filter(|column| column.is_login()).map(|column| column.index).collect();
+        let logins: Vec<usize> = self
+            .columns
+            .iter()
+            .filter(|column| column.is_login())
+            .map(|column| column.index)
+            .collect();
         let person = |row: &Row| {
             let logins = logins
                 .iter()
                 .map(|&column| row.text(column))
                 .flat_map(|login| [login, login.split('@').next().unwrap_or(login)]);
-            Person { id: self.id(row).to_owned(), name: self.name(row), logins: logins.map(str::to_owned).collect() }
+            Person {
+                id: self.id(row).to_owned(),
+                name: self.name(row),
+                logins: logins.map(str::to_owned).collect(),
+            }
         };
         let people = self.rows.iter().map(person).collect();
         require_none(self.faults).map(|()| people)
@@ -218,5 +262,9 @@ impl Sheet {
 /// A column as a spreadsheet names it: A to Z, then AA.
 fn letters(column: usize) -> String {
     let last = char::from(b'A' + (column % 26) as u8);
-    if column < 26 { last.to_string() } else { format!("{}{last}", letters(column / 26 - 1)) }
+    if column < 26 {
+        last.to_string()
+    } else {
+        format!("{}{last}", letters(column / 26 - 1))
+    }
 }

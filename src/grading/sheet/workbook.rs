@@ -35,9 +35,13 @@ pub(super) fn rows(bytes: &[u8], options: Options<'_>, sheet: &mut Sheet) -> Res
         check_unpacked_size(bytes)?;
     }
     thread::scope(|scope| {
-        let reader =
-            thread::Builder::new().name(THREAD.to_owned()).spawn_scoped(scope, || chosen_tab(bytes, options, sheet));
-        reader.map_err(damaged)?.join().map_err(|_| damaged("it is damaged"))?
+        let reader = thread::Builder::new()
+            .name(THREAD.to_owned())
+            .spawn_scoped(scope, || chosen_tab(bytes, options, sheet));
+        reader
+            .map_err(damaged)?
+            .join()
+            .map_err(|_| damaged("it is damaged"))?
     })
 }
 
@@ -56,24 +60,34 @@ fn chosen_tab(bytes: &[u8], options: Options<'_>, sheet: &mut Sheet) -> Result<V
             }
             None if options.may_lack_tab && tabs.len() == 1 => {}
             None => {
-                return Err(Diagnostic::error(format!("there is no tab named {}", quote(wanted)))
-                    .note(suggest(wanted, tabs.iter().map(|tab| tab.name.as_str()))));
+                return Err(
+                    Diagnostic::error(format!("there is no tab named {}", quote(wanted)))
+                        .note(suggest(wanted, tabs.iter().map(|tab| tab.name.as_str()))),
+                );
             }
         }
     }
     let visible: Vec<&str> = tabs
         .iter()
-        .filter(|tab| tab.visible == SheetVisible::Visible && tab.typ == calamine::SheetType::WorkSheet)
+        .filter(|tab| {
+            tab.visible == SheetVisible::Visible && tab.typ == calamine::SheetType::WorkSheet
+        })
         .map(|tab| tab.name.as_str())
         .collect();
     for (position, name) in visible.iter().enumerate() {
         let rows = tab_rows(&mut workbook, name)?;
         if super::layout::header(&rows, options.id).is_some() || position + 1 == visible.len() {
-            let others = listed(visible.iter().filter(|other| *other != name).map(quote), "or");
-            let warning = Diagnostic::warning(format!("reading the tab {}, not {others}", quote(name)))
-                .in_file(&sheet.file)
-                .note("`--sheet` picks a tab");
-            sheet.warnings.extend((visible.len() > 1).then_some(warning));
+            let others = listed(
+                visible.iter().filter(|other| *other != name).map(quote),
+                "or",
+            );
+            let warning =
+                Diagnostic::warning(format!("reading the tab {}, not {others}", quote(name)))
+                    .in_file(&sheet.file)
+                    .note("`--sheet` picks a tab");
+            sheet
+                .warnings
+                .extend((visible.len() > 1).then_some(warning));
             return Ok(rows);
         }
     }
@@ -83,12 +97,22 @@ fn chosen_tab(bytes: &[u8], options: Options<'_>, sheet: &mut Sheet) -> Result<V
 fn tab_rows(workbook: &mut Workbook<'_>, name: &str) -> Result<Vec<Row>> {
     let (mut rows, mut cells): (Vec<Row>, usize) = (Vec::new(), 0);
     let mut put = |(row, column): (u32, u32), value: &Data, is_formula: bool| {
-        let (cell, number, column) = (Cell { is_formula, ..cell(value) }, u64::from(row) + 1, column as usize);
+        let (cell, number, column) = (
+            Cell {
+                is_formula,
+                ..cell(value)
+            },
+            u64::from(row) + 1,
+            column as usize,
+        );
         if cell.text.is_empty() && !is_formula {
             return Ok(());
         }
         if rows.last().is_none_or(|last| last.number != number) {
-            rows.push(Row { number, cells: Vec::new() });
+            rows.push(Row {
+                number,
+                cells: Vec::new(),
+            });
         }
         let row = &mut rows.last_mut().expect("one was just added").cells;
         cells += (column + 1).saturating_sub(row.len());
@@ -106,12 +130,20 @@ fn tab_rows(workbook: &mut Workbook<'_>, name: &str) -> Result<Vec<Row>> {
             put(found.pos, &found.value.into(), found.formula.is_some())?;
         }
     } else {
-        let (values, formulas) =
-            (workbook.worksheet_range(name).map_err(damaged)?, workbook.worksheet_formula(name).unwrap_or_default());
+        let (values, formulas) = (
+            workbook.worksheet_range(name).map_err(damaged)?,
+            workbook.worksheet_formula(name).unwrap_or_default(),
+        );
         let (top, left) = values.start().unwrap_or_default();
         for (row, column, value) in values.cells() {
             let position = (top + row as u32, left + column as u32);
-            put(position, value, formulas.get_value(position).is_some_and(|formula| !formula.is_empty()))?;
+            put(
+                position,
+                value,
+                formulas
+                    .get_value(position)
+                    .is_some_and(|formula| !formula.is_empty()),
+            )?;
         }
     }
     rows.retain(|row| row.filled().next().is_some());
@@ -121,9 +153,13 @@ fn tab_rows(workbook: &mut Workbook<'_>, name: &str) -> Result<Vec<Row>> {
 fn cell(value: &Data) -> Cell {
     match value {
         // A spreadsheet shows 15 digits, so a sum stored as 5.999999999999999… is the 6 that the teacher sees.
-        Data::Float(float) => {
-            Cell::new(&format!("{float:.14e}").parse::<f64>().unwrap_or(*float).to_string(), CellKind::Number)
-        }
+        Data::Float(float) => Cell::new(
+            &format!("{float:.14e}")
+                .parse::<f64>()
+                .unwrap_or(*float)
+                .to_string(),
+            CellKind::Number,
+        ),
         Data::Int(integer) => Cell::new(&integer.to_string(), CellKind::Number),
         Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_) => {
             Cell::new(&value.to_string(), CellKind::Date)
@@ -138,20 +174,33 @@ fn cell(value: &Data) -> Cell {
 /// Unpacks the archive once, since the sizes that it declares may be false.
 fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
     let too_large = || {
-        Diagnostic::error(format!("this workbook unpacks to more than the limit of {} MiB", MAX_UNPACKED_BYTES >> 20))
+        Diagnostic::error(format!(
+            "this workbook unpacks to more than the limit of {} MiB",
+            MAX_UNPACKED_BYTES >> 20
+        ))
     };
-    let (mut archive, mut room) = (zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, MAX_UNPACKED_BYTES);
+    let (mut archive, mut room) = (
+        zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?,
+        MAX_UNPACKED_BYTES,
+    );
     let content = archive.index_for_name("content.xml");
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(damaged)?;
-        let (mut part, mut text) =
-            (Some(part).filter(|part| part.size() <= room).ok_or_else(too_large)?.take(room + 1), String::new());
+        let (mut part, mut text) = (
+            Some(part)
+                .filter(|part| part.size() <= room)
+                .ok_or_else(too_large)?
+                .take(room + 1),
+            String::new(),
+        );
         let size = if Some(index) == content {
             part.read_to_string(&mut text).map(|size| size as u64)
         } else {
             std::io::copy(&mut part, &mut std::io::sink())
         };
-        room = room.checked_sub(size.map_err(damaged)?).ok_or_else(too_large)?;
+        room = room
+            .checked_sub(size.map_err(damaged)?)
+            .ok_or_else(too_large)?;
         if ods_cells(&text) > MAX_CELLS {
             return Err(too_many_cells());
         }
@@ -162,14 +211,24 @@ fn check_unpacked_size(bytes: &[u8]) -> Result<()> {
 /// How many cells the tables of an ods span. It can say "a million of these" in a few bytes.
 fn ods_cells(content: &str) -> usize {
     let repeats = |element: &str, attribute: &str| {
-        let value = element.split('>').next().and_then(|tag| tag.split_once(attribute)?.1.split(['"', '\'']).nth(1));
+        let value = element
+            .split('>')
+            .next()
+            .and_then(|tag| tag.split_once(attribute)?.1.split(['"', '\'']).nth(1));
         value.map_or(1, |value| value.parse().unwrap_or(usize::MAX))
     };
     // How far along `elements` the last one with a value lies.
     let reach = |elements: std::str::Split<'_, &str>, attribute: &str| {
         let step = |(passed, reach): (usize, usize), element: &str| {
             let passed = passed.saturating_add(repeats(element, attribute));
-            (passed, if element.contains("value-type") { passed } else { reach })
+            (
+                passed,
+                if element.contains("value-type") {
+                    passed
+                } else {
+                    reach
+                },
+            )
         };
         elements.skip(1).fold((0, 0), step).1
     };
@@ -178,7 +237,11 @@ fn ods_cells(content: &str) -> usize {
             .split("<table:table-row")
             .map(|row| reach(row.split("<table:table-cell"), "number-columns-repeated"))
             .max();
-        reach(table.split("<table:table-row"), "number-rows-repeated").saturating_mul(width.unwrap_or(0))
+        reach(table.split("<table:table-row"), "number-rows-repeated")
+            .saturating_mul(width.unwrap_or(0))
     };
-    content.split("</table:table>").map(table).fold(0, usize::saturating_add)
+    content
+        .split("</table:table>")
+        .map(table)
+        .fold(0, usize::saturating_add)
 }

@@ -14,13 +14,20 @@ pub(crate) struct Checkpoint {
 impl<'f> Constraints<'f> {
     /// A ledger that reports every breach, and goes on as if the faulty value were sound.
     pub(crate) fn for_building(format: &'f Format) -> Self {
-        Self { is_building: true, ..Self::new(format) }
+        Self {
+            is_building: true,
+            ..Self::new(format)
+        }
     }
 
     pub(crate) fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             totals: self.totals.clone(),
-            memories: self.memories.iter().map(|memory| (memory.kept.clone(), memory.size())).collect(),
+            memories: self
+                .memories
+                .iter()
+                .map(|memory| (memory.kept.clone(), memory.size()))
+                .collect(),
             pool_sizes: self.pools.iter().map(|pool| pool.values().len()).collect(),
         }
     }
@@ -31,8 +38,13 @@ impl<'f> Constraints<'f> {
             (memory.kept, memory.has_failed) = (kept.clone(), false);
             memory.forget_after(*size);
         }
-        self.pools.iter_mut().zip(&checkpoint.pool_sizes).for_each(|(pool, &size)| pool.truncate(size));
-        self.graphs.iter_mut().for_each(|graph| graph.is_faulty = false);
+        self.pools
+            .iter_mut()
+            .zip(&checkpoint.pool_sizes)
+            .for_each(|(pool, &size)| pool.truncate(size));
+        self.graphs
+            .iter_mut()
+            .for_each(|graph| graph.is_faulty = false);
         self.violations.clear();
     }
 

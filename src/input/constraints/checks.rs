@@ -2,14 +2,28 @@
 
 use super::{Broken, Constraints, Occurrence, Slot};
 use crate::spec::expr::{Bounds, Interval, Value};
-use crate::spec::format::{Check, Formula, Limits, MemoryId, NumberKind, Order, PoolId, UseId, Variable};
+use crate::spec::format::{
+    Check, Formula, Limits, MemoryId, NumberKind, Order, PoolId, UseId, Variable,
+};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::{counted, listed, nearest, quote};
 
 impl Constraints<'_> {
-    fn reject(&mut self, id: UseId, broken: Broken, occurrence: &Occurrence, diagnostic: Diagnostic) {
-        self.violation(self.format.uses[id].node, broken, occurrence.location, occurrence.end, diagnostic);
+    fn reject(
+        &mut self,
+        id: UseId,
+        broken: Broken,
+        occurrence: &Occurrence,
+        diagnostic: Diagnostic,
+    ) {
+        self.violation(
+            self.format.uses[id].node,
+            broken,
+            occurrence.location,
+            occurrence.end,
+            diagnostic,
+        );
     }
 
     fn mark_value_faulty(&self, occurrence: &mut Occurrence) {
@@ -24,15 +38,27 @@ impl Constraints<'_> {
 
     fn evaluate(&mut self, id: UseId, formula: &Formula, occurrence: &Occurrence) -> Option<Value> {
         let outcome = formula.value.value(self);
-        self.settle(outcome, formula, self.format.uses[id].node, occurrence.location)
+        self.settle(
+            outcome,
+            formula,
+            self.format.uses[id].node,
+            occurrence.location,
+        )
     }
 
     pub(super) fn check_range(&mut self, id: UseId, range: &Limits, occurrence: &mut Occurrence) {
-        let Some(number) = occurrence.value.number() else { return };
-        let Some(interval) = self.interval(range, self.format.uses[id].node, occurrence.location) else { return };
+        let Some(number) = occurrence.value.number() else {
+            return;
+        };
+        let Some(interval) = self.interval(range, self.format.uses[id].node, occurrence.location)
+        else {
+            return;
+        };
         if self.coverage.is_some() {
             let scale = self.most_places(id);
-            self.coverage.iter_mut().for_each(|coverage| coverage.note(range, &interval, number, scale));
+            self.coverage
+                .iter_mut()
+                .for_each(|coverage| coverage.note(range, &interval, number, scale));
         }
         if !interval.contains(number) {
             let message = format!(
@@ -57,20 +83,33 @@ impl Constraints<'_> {
         if rule.number != Some(NumberKind::Decimal) {
             return Some(0);
         }
-        u32::try_from(rule.decimals.as_ref()?.value.interval(self).ok()?.greatest(0)?.to_i64()?).ok()
+        u32::try_from(
+            rule.decimals
+                .as_ref()?
+                .value
+                .interval(self)
+                .ok()?
+                .greatest(0)?
+                .to_i64()?,
+        )
+        .ok()
     }
 
     pub(super) fn check_length(&mut self, id: UseId, length: &Limits, occurrence: &Occurrence) {
         let node = self.format.uses[id].node;
-        let Some(interval) =
-            self.interval(length, node, occurrence.location).filter(|_| !matches!(occurrence.value, Slot::Faulty))
+        let Some(interval) = self
+            .interval(length, node, occurrence.location)
+            .filter(|_| !matches!(occurrence.value, Slot::Faulty))
         else {
             return;
         };
         let found = Number::from(occurrence.characters);
-        self.coverage.iter_mut().for_each(|coverage| coverage.note(length, &interval, &found, Some(0)));
+        self.coverage
+            .iter_mut()
+            .for_each(|coverage| coverage.note(length, &interval, &found, Some(0)));
         if interval.contains(&found)
-            || (!length.value.variables().is_empty() && self.is_repeat(node, format!("{found} {interval}")))
+            || (!length.value.variables().is_empty()
+                && self.is_repeat(node, format!("{found} {interval}")))
         {
             return;
         }
@@ -89,10 +128,20 @@ impl Constraints<'_> {
     }
 
     /// What `decimals` says of a number that is written with `places` of them.
-    pub(crate) fn decimals_fault(&self, id: UseId, decimals: &Limits, interval: &Interval, places: u64) -> Diagnostic {
+    pub(crate) fn decimals_fault(
+        &self,
+        id: UseId,
+        decimals: &Limits,
+        interval: &Interval,
+        places: u64,
+    ) -> Diagnostic {
         let how_far = how_far_out(&places.into(), decimals, interval);
-        Diagnostic::error(format!("{} has {}, {how_far}", self.quoted_name(id), counted(places, "decimal")))
-            .note(self.working_if_variable(decimals))
+        Diagnostic::error(format!(
+            "{} has {}, {how_far}",
+            self.quoted_name(id),
+            counted(places, "decimal")
+        ))
+        .note(self.working_if_variable(decimals))
     }
 
     #[inline]
@@ -109,8 +158,12 @@ impl Constraints<'_> {
     }
 
     fn check_equals(&mut self, id: UseId, formula: &Formula, occurrence: &mut Occurrence) {
-        let Some(found) = occurrence.value.number() else { return };
-        let Some(Value::Number(wanted)) = self.evaluate(id, formula, occurrence) else { return };
+        let Some(found) = occurrence.value.number() else {
+            return;
+        };
+        let Some(Value::Number(wanted)) = self.evaluate(id, formula, occurrence) else {
+            return;
+        };
         if *found == wanted {
             return;
         }
@@ -133,7 +186,9 @@ impl Constraints<'_> {
     }
 
     fn check_among(&mut self, id: UseId, pool: PoolId, occurrence: &mut Occurrence) {
-        let Slot::Value(value) = &occurrence.value else { return };
+        let Slot::Value(value) = &occurrence.value else {
+            return;
+        };
         if self.pools[pool].position(value).is_none() {
             if !self.pools[pool].is_faulty {
                 let diagnostic = self.not_among(&self.quoted_name(id), value, pool);
@@ -152,18 +207,32 @@ impl Constraints<'_> {
                 None
             }
         }
-        let near =
-            text(value).and_then(|word| nearest(word, self.pools[pool].values().iter().filter_map(text).take(10_000)));
+        let near = text(value).and_then(|word| {
+            nearest(
+                word,
+                self.pools[pool]
+                    .values()
+                    .iter()
+                    .filter_map(text)
+                    .take(10_000),
+            )
+        });
         Diagnostic::error(format!(
             "{name} is {value}, which is not among the values of {}",
             quote(&self.format.rules[self.format.pools[pool]])
         ))
-        .note(near.map_or(String::new(), |near| format!("did you mean {}?", quote(near))))
+        .note(near.map_or(String::new(), |near| {
+            format!("did you mean {}?", quote(near))
+        }))
     }
 
     fn check_order(&mut self, id: UseId, order: Order, memory: MemoryId, occurrence: &Occurrence) {
-        let Slot::Value(value) = &occurrence.value else { return };
-        if let Some((previous, line)) = self.memories[memory].kept.replace((value.clone(), occurrence.location.line))
+        let Slot::Value(value) = &occurrence.value else {
+            return;
+        };
+        if let Some((previous, line)) = self.memories[memory]
+            .kept
+            .replace((value.clone(), occurrence.location.line))
             && !order.step.holds(value, &previous)
         {
             let message = format!(
@@ -171,23 +240,47 @@ impl Constraints<'_> {
                 self.quoted_name(id),
                 order.name
             );
-            self.reject(id, Broken::Key("order"), occurrence, Diagnostic::error(message));
+            self.reject(
+                id,
+                Broken::Key("order"),
+                occurrence,
+                Diagnostic::error(message),
+            );
         }
     }
 
-    fn check_unique(&mut self, id: UseId, fields: &[Formula], memory: MemoryId, occurrence: &Occurrence) {
+    fn check_unique(
+        &mut self,
+        id: UseId,
+        fields: &[Formula],
+        memory: MemoryId,
+        occurrence: &Occurrence,
+    ) {
         let key = match (&occurrence.value, &occurrence.text) {
             (Slot::Faulty, _) => None,
-            _ if !fields.is_empty() => fields.iter().map(|field| self.evaluate(id, field, occurrence)).collect(),
-            (_, Some(text)) => Some(vec![Value::Text(text.strip_suffix(b"\n").unwrap_or(text).into())]),
+            _ if !fields.is_empty() => fields
+                .iter()
+                .map(|field| self.evaluate(id, field, occurrence))
+                .collect(),
+            (_, Some(text)) => Some(vec![Value::Text(
+                text.strip_suffix(b"\n").unwrap_or(text).into(),
+            )]),
             (Slot::Value(value), None) => Some(vec![value.clone()]),
             (Slot::Nothing, None) => None,
         };
         let Some(key) = key else { return };
-        if let Some(line) = self.memories[memory].remember(&key, occurrence.location.line, self.is_building) {
+        if let Some(line) =
+            self.memories[memory].remember(&key, occurrence.location.line, self.is_building)
+        {
             let what = match fields {
                 [] => key[0].to_string(),
-                _ => listed(fields.iter().zip(&key).map(|(field, value)| format!("{} = {value}", field.text)), "and"),
+                _ => listed(
+                    fields
+                        .iter()
+                        .zip(&key)
+                        .map(|(field, value)| format!("{} = {value}", field.text)),
+                    "and",
+                ),
             };
             let earlier = if line == occurrence.location.line {
                 "earlier on this line".to_owned()
@@ -206,10 +299,21 @@ impl Constraints<'_> {
         }
     }
 
-    fn check_same(&mut self, id: UseId, formula: &Formula, memory: MemoryId, occurrence: &Occurrence) {
-        let Some(value) = self.evaluate(id, formula, occurrence) else { return };
+    fn check_same(
+        &mut self,
+        id: UseId,
+        formula: &Formula,
+        memory: MemoryId,
+        occurrence: &Occurrence,
+    ) {
+        let Some(value) = self.evaluate(id, formula, occurrence) else {
+            return;
+        };
         let memory = &mut self.memories[memory];
-        let (first, line) = memory.kept.get_or_insert_with(|| (value.clone(), occurrence.location.line)).clone();
+        let (first, line) = memory
+            .kept
+            .get_or_insert_with(|| (value.clone(), occurrence.location.line))
+            .clone();
         // Only once, since the odd one out may be the first.
         if first != value && !std::mem::replace(&mut memory.has_failed, true) {
             let message = format!(
@@ -217,22 +321,37 @@ impl Constraints<'_> {
                 quote(&formula.text),
                 self.quoted_name(id)
             );
-            self.reject(id, Broken::Formula("same", formula.span.start), occurrence, Diagnostic::error(message));
+            self.reject(
+                id,
+                Broken::Formula("same", formula.span.start),
+                occurrence,
+                Diagnostic::error(message),
+            );
         }
     }
 
     fn check_assert(&mut self, id: UseId, formula: &Formula, occurrence: &Occurrence) {
-        if !matches!(self.evaluate(id, formula, occurrence), Some(Value::Truth(false))) {
+        if !matches!(
+            self.evaluate(id, formula, occurrence),
+            Some(Value::Truth(false))
+        ) {
             return;
         }
         let (node, variables) = (self.format.uses[id].node, formula.value.variables());
-        let diagnostic =
-            Diagnostic::error(format!("{} breaks its assert: `{}` does not hold", self.quoted_name(id), formula.text))
-                .note(self.values_of(&variables));
+        let diagnostic = Diagnostic::error(format!(
+            "{} breaks its assert: `{}` does not hold",
+            self.quoted_name(id),
+            formula.text
+        ))
+        .note(self.values_of(&variables));
         let broken = Broken::Formula("assert", formula.span.start);
         // In a rule of many lines, the value that settled it says more than the rule's start.
         let locations = variables.iter().filter_map(|variable| {
-            if let Variable::Latest(rule) = variable { Some(self.latest[*rule].1) } else { None }
+            if let Variable::Latest(rule) = variable {
+                Some(self.latest[*rule].1)
+            } else {
+                None
+            }
         });
         match locations
             .max_by_key(|location| location.offset)
@@ -246,7 +365,10 @@ impl Constraints<'_> {
 
 /// "above its maximum of 255", and the like.
 fn how_far_out(found: &Number, limits: &Limits, interval: &Interval) -> String {
-    let shown = |end: &Option<Number>| end.clone().map_or(String::new(), |end| Value::Number(end).to_string());
+    let shown = |end: &Option<Number>| {
+        end.clone()
+            .map_or(String::new(), |end| Value::Number(end).to_string())
+    };
     match limits.value {
         Bounds::Exactly(_) => format!("and must have {}", shown(&interval.low)),
         _ if interval.is_above(found) => format!("below its minimum of {}", shown(&interval.low)),
@@ -256,5 +378,9 @@ fn how_far_out(found: &Number, limits: &Limits, interval: &Interval) -> String {
 }
 
 fn side(key: &'static str, found: &Number, interval: &Interval) -> Broken {
-    if interval.is_above(found) { Broken::Below(key) } else { Broken::Above(key) }
+    if interval.is_above(found) {
+        Broken::Below(key)
+    } else {
+        Broken::Above(key)
+    }
 }

@@ -21,21 +21,36 @@ pub(crate) struct Bound {
 impl Bound {
     /// Every bound of `format`, in the order of `spec.toml`.
     pub(crate) fn all(format: &Format) -> Vec<Self> {
-        let of_rules = format
-            .uses
-            .iter()
-            .enumerate()
-            .flat_map(|(id, rule)| [(id, &rule.range), (id, &rule.decimals), (id, &rule.length)]);
+        let of_rules =
+            format.uses.iter().enumerate().flat_map(|(id, rule)| {
+                [(id, &rule.range), (id, &rule.decimals), (id, &rule.length)]
+            });
         let mut bounds = Vec::new();
-        for (id, limits) in of_rules.chain(format.lists.iter().map(|list| (list.item, &list.count))) {
-            let Some(limits @ Limits { value: Bounds::Between { low, high, excludes_high }, .. }) = limits else {
+        for (id, limits) in of_rules.chain(format.lists.iter().map(|list| (list.item, &list.count)))
+        {
+            let Some(
+                limits @ Limits {
+                    value:
+                        Bounds::Between {
+                            low,
+                            high,
+                            excludes_high,
+                        },
+                    ..
+                },
+            ) = limits
+            else {
                 continue;
             };
             let (before, after) = limits.text.split_once("..").unwrap_or_default();
             let below = if *excludes_high { "below " } else { "" };
             for (is_upper, end, text) in [
                 (false, low, before.trim().to_owned()),
-                (true, high, format!("{below}{}", after.trim_start_matches('=').trim())),
+                (
+                    true,
+                    high,
+                    format!("{below}{}", after.trim_start_matches('=').trim()),
+                ),
             ] {
                 if end.is_some() {
                     bounds.push(Self {
@@ -70,15 +85,27 @@ impl Coverage {
     }
 
     /// Notes a `value` that has at most `scale` decimal places, if that is bounded.
-    pub(crate) fn note(&mut self, limits: &Limits, interval: &Interval, value: &Number, scale: Option<u32>) {
+    pub(crate) fn note(
+        &mut self,
+        limits: &Limits,
+        interval: &Interval,
+        value: &Number,
+        scale: Option<u32>,
+    ) {
         let ends = match scale {
             Some(scale) => [interval.least(scale), interval.greatest(scale)],
             None => [interval.low.clone(), interval.high.clone()],
         };
         for (is_upper, end) in [false, true].into_iter().zip(ends) {
             let Some(end) = end else { continue };
-            let approach = Approach { value: value.clone(), gap: (&end - value).abs() };
-            let nearest = self.0.entry((limits.span.start, is_upper)).or_insert_with(|| approach.clone());
+            let approach = Approach {
+                value: value.clone(),
+                gap: (&end - value).abs(),
+            };
+            let nearest = self
+                .0
+                .entry((limits.span.start, is_upper))
+                .or_insert_with(|| approach.clone());
             if approach.gap < nearest.gap {
                 *nearest = approach;
             }

@@ -19,7 +19,11 @@ pub(super) struct Memory {
 }
 
 fn as_word(key: &[Value]) -> Option<i64> {
-    if let [Value::Number(number)] = key { number.to_i64() } else { None }
+    if let [Value::Number(number)] = key {
+        number.to_i64()
+    } else {
+        None
+    }
 }
 
 impl Memory {
@@ -41,7 +45,10 @@ impl Memory {
     }
 
     pub(super) fn has(&self, key: &[Value]) -> bool {
-        as_word(key).map_or_else(|| self.others.contains_key(key), |word| self.words.contains_key(&word))
+        as_word(key).map_or_else(
+            || self.others.contains_key(key),
+            |word| self.words.contains_key(&word),
+        )
     }
 
     pub(super) fn forget_after(&mut self, size: usize) {

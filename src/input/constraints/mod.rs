@@ -19,7 +19,9 @@ use graph::GraphState;
 use memory::{Memory, Pool};
 
 use crate::spec::expr::{Bounds, Failure, Interval, Total, Value, Values};
-use crate::spec::format::{Check, Format, Limits, ListId, NodeId, TotalId, UNBOUNDED, UseId, Variable, Written};
+use crate::spec::format::{
+    Check, Format, Limits, ListId, NodeId, TotalId, UNBOUNDED, UseId, Variable, Written,
+};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::quote;
@@ -43,7 +45,11 @@ pub(crate) enum Slot {
 
 impl Slot {
     fn number(&self) -> Option<&Number> {
-        if let Self::Value(Value::Number(number)) = self { Some(number) } else { None }
+        if let Self::Value(Value::Number(number)) = self {
+            Some(number)
+        } else {
+            None
+        }
     }
 }
 
@@ -222,11 +228,19 @@ impl<'f> Constraints<'f> {
     }
 
     fn feed(&mut self, id: TotalId, value: &Slot) {
-        let total = match (self.format.totals[id].total, &self.totals[id], value.number()) {
+        let total = match (
+            self.format.totals[id].total,
+            &self.totals[id],
+            value.number(),
+        ) {
             (Total::Count, ..) => return self.add_to_count(id, 1),
             (Total::Sum, Slot::Value(Value::Number(sum)), Some(number)) => sum + number,
-            (Total::Least, Slot::Value(Value::Number(least)), Some(number)) => least.min(number).clone(),
-            (Total::Greatest, Slot::Value(Value::Number(greatest)), Some(number)) => greatest.max(number).clone(),
+            (Total::Least, Slot::Value(Value::Number(least)), Some(number)) => {
+                least.min(number).clone()
+            }
+            (Total::Greatest, Slot::Value(Value::Number(greatest)), Some(number)) => {
+                greatest.max(number).clone()
+            }
             (_, Slot::Nothing, Some(number)) => number.clone(),
             _ => return self.totals[id] = Slot::Faulty,
         };
@@ -241,7 +255,11 @@ impl<'f> Constraints<'f> {
 
     pub(crate) fn begin_list(&mut self, id: ListId, location: Location) -> ItemBounds {
         let list = &self.format.lists[id];
-        let grammars = ItemBounds { min: list.min, max: list.max, is_known: !list.is_driven };
+        let grammars = ItemBounds {
+            min: list.min,
+            max: list.max,
+            is_known: !list.is_driven,
+        };
         let item_bounds = list
             .count
             .as_ref()
@@ -251,7 +269,11 @@ impl<'f> Constraints<'f> {
         let frame = &mut self.frames[id];
         (frame.items, frame.item_bounds, frame.start) = (0, item_bounds, location.offset);
         frame.pool_sizes.clear();
-        frame.pool_sizes.extend(list.expiring_pools.iter().map(|&pool| self.pools[pool].values().len()));
+        frame.pool_sizes.extend(
+            list.expiring_pools
+                .iter()
+                .map(|&pool| self.pools[pool].values().len()),
+        );
         for &memory in &list.memories {
             self.memories[memory] = Memory::default();
         }
@@ -261,18 +283,40 @@ impl<'f> Constraints<'f> {
         item_bounds
     }
 
-    fn driven_item_bounds(&mut self, id: ListId, count: &Limits, location: Location) -> Option<ItemBounds> {
+    fn driven_item_bounds(
+        &mut self,
+        id: ListId,
+        count: &Limits,
+        location: Location,
+    ) -> Option<ItemBounds> {
         let list = &self.format.lists[id];
         let interval = self.interval(count, list.node, location)?;
-        let end = |end: Number| end.to_i64().map_or(UNBOUNDED, |end| end.max(0).unsigned_abs());
-        let (min, max) = (interval.least(0).map_or(0, end), interval.greatest(0).map_or(UNBOUNDED, end));
-        let item_bounds = ItemBounds { min: min.max(list.min), max: max.min(list.max), is_known: true };
-        let failure = if [&interval.low, &interval.high].into_iter().flatten().any(|end| !end.is_integer()) {
+        let end = |end: Number| {
+            end.to_i64()
+                .map_or(UNBOUNDED, |end| end.max(0).unsigned_abs())
+        };
+        let (min, max) = (
+            interval.least(0).map_or(0, end),
+            interval.greatest(0).map_or(UNBOUNDED, end),
+        );
+        let item_bounds = ItemBounds {
+            min: min.max(list.min),
+            max: max.min(list.max),
+            is_known: true,
+        };
+        let failure = if [&interval.low, &interval.high]
+            .into_iter()
+            .flatten()
+            .any(|end| !end.is_integer())
+        {
             "which is not a whole number".to_owned()
         } else if interval.is_below(&Number::ZERO) || interval.is_empty(0) || min == UNBOUNDED {
             "which no list can have".to_owned()
         } else if item_bounds.min > item_bounds.max {
-            format!("which the grammar's {} cannot match", quote(self.format.written(list.node)))
+            format!(
+                "which the grammar's {} cannot match",
+                quote(self.format.written(list.node))
+            )
         } else {
             return Some(item_bounds);
         };
@@ -280,7 +324,10 @@ impl<'f> Constraints<'f> {
             (Bounds::Exactly(_), Some(count)) => Value::Number(count.clone()).to_string(),
             _ => interval.to_string(),
         };
-        let message = format!("the count of {} comes to {found}, {failure}", quote(self.format.name(list.item)));
+        let message = format!(
+            "the count of {} comes to {found}, {failure}",
+            quote(self.format.name(list.item))
+        );
         self.violation(
             list.node,
             Broken::Arithmetic,
@@ -296,7 +343,11 @@ impl<'f> Constraints<'f> {
         let (list, frame) = (&self.format.lists[id], &mut self.frames[id]);
         frame.items += 1;
         for &rule in &list.recalled {
-            self.previous[rule] = if frame.items > 1 { self.latest[rule].0.clone() } else { Slot::Nothing };
+            self.previous[rule] = if frame.items > 1 {
+                self.latest[rule].0.clone()
+            } else {
+                Slot::Nothing
+            };
         }
         for &rule in &list.expiring {
             let (value, location) = &mut self.latest[rule];
@@ -320,7 +371,9 @@ impl<'f> Constraints<'f> {
             self.end_graph(id, graph, location);
         }
         if let Some(count) = &list.count {
-            let Frame { items, item_bounds, .. } = self.frames[id];
+            let Frame {
+                items, item_bounds, ..
+            } = self.frames[id];
             if let Some(coverage) = &mut self.coverage {
                 let interval = Interval {
                     low: Some(item_bounds.min.into()),
@@ -348,12 +401,22 @@ impl<'f> Constraints<'f> {
 
     /// Whether this fault only repeats the last item's, as each row does when `m` is wrong.
     pub(crate) fn is_repeat(&mut self, node: NodeId, fault: String) -> bool {
-        let item = self.format.lists_around(node).next().map_or(0, |list| self.items(list));
+        let item = self
+            .format
+            .lists_around(node)
+            .next()
+            .map_or(0, |list| self.items(list));
         let last = self.last_faults.insert(node, (fault.clone(), item));
-        !self.is_building && last.is_some_and(|(last, last_item)| last == fault && last_item + 1 == item)
+        !self.is_building
+            && last.is_some_and(|(last, last_item)| last == fault && last_item + 1 == item)
     }
 
-    pub(crate) fn interval(&mut self, limits: &Limits, node: NodeId, location: Location) -> Option<Interval> {
+    pub(crate) fn interval(
+        &mut self,
+        limits: &Limits,
+        node: NodeId,
+        location: Location,
+    ) -> Option<Interval> {
         let outcome = limits.value.interval(self);
         self.settle(outcome, limits, node, location)
     }
@@ -367,11 +430,19 @@ impl<'f> Constraints<'f> {
         node: NodeId,
         location: Location,
     ) -> Option<T> {
-        outcome.map_err(|failure| self.fail(failure, key, node, location)).ok()
+        outcome
+            .map_err(|failure| self.fail(failure, key, node, location))
+            .ok()
     }
 
     #[cold]
-    fn fail<K>(&mut self, failure: Failure<Variable>, key: &Written<K>, node: NodeId, location: Location) {
+    fn fail<K>(
+        &mut self,
+        failure: Failure<Variable>,
+        key: &Written<K>,
+        node: NodeId,
+        location: Location,
+    ) {
         match failure {
             Failure::Faulty => {}
             Failure::Undefined(reason) => {
@@ -397,13 +468,21 @@ impl<'f> Constraints<'f> {
                         "a value may be absent, and expires when the next item of its list begins; begin with a guard such as `count(x) == 0 ||`"
                     }
                 };
-                self.broken_spec.get_or_insert(self.format.manifest.error(&key.span, message).note(advice));
+                self.broken_spec
+                    .get_or_insert(self.format.manifest.error(&key.span, message).note(advice));
             }
         }
     }
 
     #[cold]
-    fn violation(&mut self, node: NodeId, broken: Broken, location: Location, end: u64, diagnostic: Diagnostic) {
+    fn violation(
+        &mut self,
+        node: NodeId,
+        broken: Broken,
+        location: Location,
+        end: u64,
+        diagnostic: Diagnostic,
+    ) {
         self.violations.push(Violation {
             node,
             broken,

@@ -18,8 +18,14 @@ pub(crate) struct UnionFind {
 impl UnionFind {
     pub(crate) fn new(nodes: u64) -> Self {
         match nodes {
-            0..=MAX_DENSE_NODES => Self { links: vec![0; nodes as usize], ..Self::default() },
-            _ => Self { places: Some(HashMap::new()), ..Self::default() },
+            0..=MAX_DENSE_NODES => Self {
+                links: vec![0; nodes as usize],
+                ..Self::default()
+            },
+            _ => Self {
+                places: Some(HashMap::new()),
+                ..Self::default()
+            },
         }
     }
 
@@ -46,7 +52,9 @@ impl UnionFind {
     pub(super) fn warm_up(&self, nodes: impl Iterator<Item = u64> + Clone) {
         let link = |place: usize| self.links.get(place).copied().unwrap_or(0);
         std::hint::black_box(nodes.clone().fold(0, |all, node| all ^ link(node as usize)));
-        std::hint::black_box(nodes.fold(0, |all, node| all ^ link((link(node as usize).max(1) - 1) as usize)));
+        std::hint::black_box(nodes.fold(0, |all, node| {
+            all ^ link((link(node as usize).max(1) - 1) as usize)
+        }));
     }
 
     /// Joins two nodes; false if a path joined them already.
@@ -56,7 +64,11 @@ impl UnionFind {
         if a == b {
             return false;
         }
-        let (taller, shorter) = if self.links[a] <= self.links[b] { (a, b) } else { (b, a) };
+        let (taller, shorter) = if self.links[a] <= self.links[b] {
+            (a, b)
+        } else {
+            (b, a)
+        };
         self.links[taller] -= i32::from(self.links[taller] == self.links[shorter]);
         self.links[shorter] = taller as i32 + 1;
         self.joins += 1;

@@ -7,7 +7,9 @@ use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use crate::support::files::announced_encoding;
 
 /// The input as UTF-8 with no mark, and what is wrong with it as it was.
-pub(super) fn to_utf8<'a>(source: &'a mut dyn Read) -> io::Result<(Box<dyn Read + 'a>, Option<&'static str>)> {
+pub(super) fn to_utf8<'a>(
+    source: &'a mut dyn Read,
+) -> io::Result<(Box<dyn Read + 'a>, Option<&'static str>)> {
     let mut head = Vec::new();
     source.take(4).read_to_end(&mut head)?;
     let Some((encoding, location)) = announced_encoding(&head) else {
@@ -15,10 +17,20 @@ pub(super) fn to_utf8<'a>(source: &'a mut dyn Read) -> io::Result<(Box<dyn Read 
     };
     let rest = Cursor::new(head.split_off(location)).chain(source);
     if encoding == UTF_8 {
-        return Ok((Box::new(rest), Some("the file starts with a byte order mark (BOM)")));
+        return Ok((
+            Box::new(rest),
+            Some("the file starts with a byte order mark (BOM)"),
+        ));
     }
     let decoder = Some(encoding.new_decoder_without_bom_handling());
-    Ok((Box::new(Utf16 { source: rest, decoder, decoded: Cursor::default() }), Some("the file is UTF-16, not UTF-8")))
+    Ok((
+        Box::new(Utf16 {
+            source: rest,
+            decoder,
+            decoded: Cursor::default(),
+        }),
+        Some("the file is UTF-16, not UTF-8"),
+    ))
 }
 
 struct Utf16<R> {
@@ -32,10 +44,18 @@ impl<R: Read> Read for Utf16<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         const CHUNK: usize = 16 << 10;
         while self.decoded.position() == self.decoded.get_ref().len() as u64 {
-            let Some(decoder) = &mut self.decoder else { break };
+            let Some(decoder) = &mut self.decoder else {
+                break;
+            };
             let (mut raw, mut decoded) = (Vec::new(), vec![0; 2 * CHUNK]);
-            let is_last = self.source.by_ref().take(CHUNK as u64).read_to_end(&mut raw)? < CHUNK;
-            let (result, _, written) = decoder.decode_to_utf8_without_replacement(&raw, &mut decoded, is_last);
+            let is_last = self
+                .source
+                .by_ref()
+                .take(CHUNK as u64)
+                .read_to_end(&mut raw)?
+                < CHUNK;
+            let (result, _, written) =
+                decoder.decode_to_utf8_without_replacement(&raw, &mut decoded, is_last);
             decoded.truncate(written);
             let is_broken = result != DecoderResult::InputEmpty;
             if is_broken {

@@ -30,14 +30,23 @@ impl Reader<'_> {
             Some(FastPath::Row(row)) if !self.columns[id].are_constant => row,
             fast_path => return fast_path.is_some(),
         };
-        let Some(columns) = row.fields.iter().map(|field| self.column(field)).collect() else { return false };
-        let rules = row.fields.iter().flat_map(|field| &field.rules).map(|&rule| &format.uses[rule]);
+        let Some(columns) = row.fields.iter().map(|field| self.column(field)).collect() else {
+            return false;
+        };
+        let rules = row
+            .fields
+            .iter()
+            .flat_map(|field| &field.rules)
+            .map(|&rule| &format.uses[rule]);
         let mut ends = rules
             .flat_map(|rule| [&rule.range, &rule.decimals])
             .flatten()
             .flat_map(|limits| [limits.value.low(), limits.value.high()])
             .flatten();
-        self.columns[id] = Columns { columns, are_constant: ends.all(|end| end.constant().is_some()) };
+        self.columns[id] = Columns {
+            columns,
+            are_constant: ends.all(|end| end.constant().is_some()),
+        };
         true
     }
 
@@ -50,17 +59,41 @@ impl Reader<'_> {
             most_places = Some(most.min(most_places.unwrap_or(i64::MAX)));
         }
         let scale = match (field.kind, most_places) {
-            (NumberKind::Decimal, Some(most)) if most <= MAX_SCALE.into() => u32::try_from(most).ok()?,
+            (NumberKind::Decimal, Some(most)) if most <= MAX_SCALE.into() => {
+                u32::try_from(most).ok()?
+            }
             (NumberKind::Decimal, _) => DEFAULT_SCALE,
             _ => 0,
         };
-        let (mut min, mut max) = (if field.kind == NumberKind::Digits { 0 } else { i64::MIN }, i64::MAX);
-        for range in rules().filter_map(|rule| rule.range.as_ref()).filter(|_| !field.has_moving_bounds) {
-            let (least, greatest) = in_words(&range.value.interval(&self.constraints).ok()?, scale)?;
+        let (mut min, mut max) = (
+            if field.kind == NumberKind::Digits {
+                0
+            } else {
+                i64::MIN
+            },
+            i64::MAX,
+        );
+        for range in rules()
+            .filter_map(|rule| rule.range.as_ref())
+            .filter(|_| !field.has_moving_bounds)
+        {
+            let (least, greatest) =
+                in_words(&range.value.interval(&self.constraints).ok()?, scale)?;
             (min, max) = (min.max(least), max.min(greatest));
         }
-        let (least_places, follow) = (u32::try_from(least_places).ok()?, self.format.nodes[field.node].follow);
-        Some(Column { kind: field.kind, min, max, scale, least_places, after: field.after, follow })
+        let (least_places, follow) = (
+            u32::try_from(least_places).ok()?,
+            self.format.nodes[field.node].follow,
+        );
+        Some(Column {
+            kind: field.kind,
+            min,
+            max,
+            scale,
+            least_places,
+            after: field.after,
+            follow,
+        })
     }
 
     /// Reads as many steps of a list as its lane can.
@@ -69,7 +102,8 @@ impl Reader<'_> {
         match &self.format.lists[id].fast_path {
             Some(FastPath::Cells(cells)) => self.run_cells(id, cells, room),
             Some(FastPath::Row(row))
-                if row.watched_item.is_some() || row.fields.iter().any(|field| field.is_watched) =>
+                if row.watched_item.is_some()
+                    || row.fields.iter().any(|field| field.is_watched) =>
             {
                 let columns = std::mem::take(&mut self.columns[id]);
                 self.constraints.batch_edges(id);
@@ -89,7 +123,10 @@ impl Reader<'_> {
         let bytes = &bytes[..bytes.len().min(usize::try_from(room).unwrap_or(usize::MAX))];
         let length = cells.class.ascii_run(bytes);
         for &(byte, total) in &cells.tallies {
-            self.constraints.add_to_count(total, memchr::memchr_iter(byte, &bytes[..length]).count() as u64);
+            self.constraints.add_to_count(
+                total,
+                memchr::memchr_iter(byte, &bytes[..length]).count() as u64,
+            );
         }
         self.constraints.skip_items(id, length as u64);
         self.input.advance_in_line(length);
@@ -97,10 +134,14 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn run_rows(&mut self, id: ListId, row: &Row, room: u64) {
-        let (bytes, columns) = (self.input.buffered(self.input.offset()), &self.columns[id].columns[..]);
+        let (bytes, columns) = (
+            self.input.buffered(self.input.offset()),
+            &self.columns[id].columns[..],
+        );
         let (length, rows) = if self.records.is_some() {
             let (known, record) = (self.record.len(), &mut self.record);
-            let (length, rows) = scan_rows(bytes, row.before, columns, room, |units| record.push(units));
+            let (length, rows) =
+                scan_rows(bytes, row.before, columns, room, |units| record.push(units));
             record.truncate(known + rows as usize * columns.len());
             (length, rows)
         } else {
@@ -125,19 +166,25 @@ impl Reader<'_> {
         let item = self.format.lists[id].item;
         let mut numbers = Vec::with_capacity(columns.len());
         // The last row goes the long way, so that its values are there for later keys to read.
-        let plain_edge =
-            row.plain_edge.filter(|_| self.constraints.item_bounds(id).min == self.constraints.item_bounds(id).max);
+        let plain_edge = row.plain_edge.filter(|_| {
+            self.constraints.item_bounds(id).min == self.constraints.item_bounds(id).max
+        });
         for left in (1..=room).rev() {
             numbers.clear();
             let start = self.input.location();
-            let Some(length) =
-                scan_row(self.input.buffered(start.offset), 0, row.before, columns, &mut |number| numbers.push(number))
-            else {
+            let Some(length) = scan_row(
+                self.input.buffered(start.offset),
+                0,
+                row.before,
+                columns,
+                &mut |number| numbers.push(number),
+            ) else {
                 break;
             };
             self.advance_rows(row, length, 1);
             if self.records.is_some() {
-                self.record.extend(numbers.iter().map(|number| number.units));
+                self.record
+                    .extend(numbers.iter().map(|number| number.units));
             }
 
             let location_at = |at: usize| Location {
@@ -158,24 +205,42 @@ impl Reader<'_> {
             }
             self.constraints.begin_item(id);
             self.constraints.enter(item);
-            for ((field, column), number) in
-                row.fields.iter().zip(columns).zip(&numbers).filter(|((field, _), _)| field.is_watched)
+            for ((field, column), number) in row
+                .fields
+                .iter()
+                .zip(columns)
+                .zip(&numbers)
+                .filter(|((field, _), _)| field.is_watched)
             {
                 let padding = column.scale - number.places;
-                let units = if padding == 0 { number.units } else { number.units / POWERS_OF_TEN[padding as usize] };
+                let units = if padding == 0 {
+                    number.units
+                } else {
+                    number.units / POWERS_OF_TEN[padding as usize]
+                };
                 let mut occurrence = Occurrence {
                     location: location_at(number.start),
                     end: start.offset + number.end as u64,
-                    value: Slot::Value(Value::Number(Number::Word { units, scale: number.places })),
+                    value: Slot::Value(Value::Number(Number::Word {
+                        units,
+                        scale: number.places,
+                    })),
                     is_in_range: !field.has_moving_bounds,
                     ..Occurrence::default()
                 };
-                field.rules.iter().for_each(|&rule| self.constraints.leave(rule, &mut occurrence));
+                field
+                    .rules
+                    .iter()
+                    .for_each(|&rule| self.constraints.leave(rule, &mut occurrence));
             }
             if let Some(at) = row.watched_item {
                 self.constraints.leave(
                     item,
-                    &mut Occurrence { location: location_at(at), end: self.input.offset(), ..Occurrence::default() },
+                    &mut Occurrence {
+                        location: location_at(at),
+                        end: self.input.offset(),
+                        ..Occurrence::default()
+                    },
                 );
             }
             self.report_violations()?;
@@ -187,7 +252,9 @@ impl Reader<'_> {
 /// The ends of `interval` in units of `10^-scale`, or `None` if it holds no machine word.
 fn in_words(interval: &Interval, scale: u32) -> Option<(i64, i64)> {
     let word = |end: Option<Number>, widest: i64| match end {
-        Some(end) => end.units(scale).or((end.is_negative() == (widest < 0)).then_some(widest)),
+        Some(end) => end
+            .units(scale)
+            .or((end.is_negative() == (widest < 0)).then_some(widest)),
         None => Some(widest),
     };
     word(interval.least(scale), i64::MIN).zip(word(interval.greatest(scale), i64::MAX))

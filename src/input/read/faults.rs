@@ -33,18 +33,38 @@ impl Fault {
 }
 
 impl Reader<'_> {
-    fn report(&mut self, cause: Cause, location: Location, end: u64, diagnostic: Diagnostic) -> Flow {
-        let is_repeat =
-            self.faults.iter().filter(|earlier| earlier.location.line == location.line).any(|earlier| match cause {
+    fn report(
+        &mut self,
+        cause: Cause,
+        location: Location,
+        end: u64,
+        diagnostic: Diagnostic,
+    ) -> Flow {
+        let is_repeat = self
+            .faults
+            .iter()
+            .filter(|earlier| earlier.location.line == location.line)
+            .any(|earlier| match cause {
                 Cause::Slip(_) => earlier.cause == cause || earlier.location == location,
                 Cause::Shape => earlier.is_of_shape(),
-                Cause::Value | Cause::Word => earlier.location == location && !matches!(earlier.cause, Cause::Slip(_)),
+                Cause::Value | Cause::Word => {
+                    earlier.location == location && !matches!(earlier.cause, Cause::Slip(_))
+                }
             });
         if !is_repeat {
             let snippet = self.input.snippet(location.offset, end);
-            self.faults.push(Fault { location, snippet, cause, diagnostic });
+            self.faults.push(Fault {
+                location,
+                snippet,
+                cause,
+                diagnostic,
+            });
         }
-        if self.faults.len() < MAX_FAULTS { Ok(()) } else { Err(Stop::File) }
+        if self.faults.len() < MAX_FAULTS {
+            Ok(())
+        } else {
+            Err(Stop::File)
+        }
     }
 
     #[inline]
@@ -53,36 +73,94 @@ impl Reader<'_> {
             return Ok(());
         }
         for violation in std::mem::take(&mut self.constraints.violations) {
-            self.report(Cause::Value, violation.location, violation.end, violation.diagnostic)?;
+            self.report(
+                Cause::Value,
+                violation.location,
+                violation.end,
+                violation.diagnostic,
+            )?;
         }
-        if self.constraints.broken_spec.is_some() { Err(Stop::File) } else { Ok(()) }
+        if self.constraints.broken_spec.is_some() {
+            Err(Stop::File)
+        } else {
+            Ok(())
+        }
     }
 
-    pub(super) fn value_fault(&mut self, node: NodeId, location: Location, end: u64, diagnostic: Diagnostic) -> Flow {
-        self.report(Cause::Value, location, end, diagnostic.note(self.constraints.context(node)))
+    pub(super) fn value_fault(
+        &mut self,
+        node: NodeId,
+        location: Location,
+        end: u64,
+        diagnostic: Diagnostic,
+    ) -> Flow {
+        self.report(
+            Cause::Value,
+            location,
+            end,
+            diagnostic.note(self.constraints.context(node)),
+        )
     }
 
-    pub(super) fn word_fault(&mut self, node: NodeId, location: Location, end: u64, diagnostic: Diagnostic) -> Flow {
-        self.report(Cause::Word, location, end, diagnostic.note(self.constraints.context(node)))
+    pub(super) fn word_fault(
+        &mut self,
+        node: NodeId,
+        location: Location,
+        end: u64,
+        diagnostic: Diagnostic,
+    ) -> Flow {
+        self.report(
+            Cause::Word,
+            location,
+            end,
+            diagnostic.note(self.constraints.context(node)),
+        )
     }
 
-    pub(super) fn shape_fault(&mut self, node: NodeId, location: Location, end: u64, diagnostic: Diagnostic) -> Flow {
-        self.report(Cause::Shape, location, end, diagnostic.note(self.constraints.context(node)))
+    pub(super) fn shape_fault(
+        &mut self,
+        node: NodeId,
+        location: Location,
+        end: u64,
+        diagnostic: Diagnostic,
+    ) -> Flow {
+        self.report(
+            Cause::Shape,
+            location,
+            end,
+            diagnostic.note(self.constraints.context(node)),
+        )
     }
 
     /// Reports a fault after which the line cannot be read.
-    pub(super) fn stuck(&mut self, node: NodeId, location: Location, end: u64, diagnostic: Diagnostic) -> Stop {
+    pub(super) fn stuck(
+        &mut self,
+        node: NodeId,
+        location: Location,
+        end: u64,
+        diagnostic: Diagnostic,
+    ) -> Stop {
         let here = self.input.offset();
         let (location, end, diagnostic) = match self.broken_byte() {
-            _ if here == 0 && self.input.next() == END => (location, end, Diagnostic::error("the file is empty")),
+            _ if here == 0 && self.input.next() == END => {
+                (location, end, Diagnostic::error("the file is empty"))
+            }
             Some(at) => {
-                let message =
-                    format!("the file is not UTF-8 here: it has the byte {}", quote(self.input.slice(at, at + 1)));
-                (self.input.location_at(at), at + 1, Diagnostic::error(message).note("save it as UTF-8"))
+                let message = format!(
+                    "the file is not UTF-8 here: it has the byte {}",
+                    quote(self.input.slice(at, at + 1))
+                );
+                (
+                    self.input.location_at(at),
+                    at + 1,
+                    Diagnostic::error(message).note("save it as UTF-8"),
+                )
             }
             None => (location, end, diagnostic),
         };
-        self.shape_fault(node, location, end, diagnostic).err().unwrap_or(Stop::Line)
+        self.shape_fault(node, location, end, diagnostic)
+            .err()
+            .unwrap_or(Stop::Line)
     }
 
     /// Where the next word stops being UTF-8, if it does.
@@ -90,7 +168,9 @@ impl Reader<'_> {
         let start = self.input.after_blanks(self.input.offset());
         let mut at = start;
         while !self.input.is_gap(at) && at - start < EXCERPT_BYTES as u64 {
-            let Some(character) = first_char(self.input.peek(at, 4)) else { return Some(at) };
+            let Some(character) = first_char(self.input.peek(at, 4)) else {
+                return Some(at);
+            };
             at += character.len_utf8() as u64;
         }
         None
@@ -105,8 +185,11 @@ impl Reader<'_> {
         describe: impl FnOnce(&Self) -> Diagnostic,
     ) -> Flow {
         let location = self.input.location();
-        let flow =
-            if self.input.is_fixing() { Ok(()) } else { self.report(Cause::Slip(kind), location, end, describe(self)) };
+        let flow = if self.input.is_fixing() {
+            Ok(())
+        } else {
+            self.report(Cause::Slip(kind), location, end, describe(self))
+        };
         self.input.replace_to(end, fixed);
         flow
     }
@@ -130,7 +213,15 @@ impl Reader<'_> {
         };
         if !self.input.is_fixing() {
             if let Some(message) = encoding_fault {
-                add(message, Location { offset: 0, line: 1, column: 1 }, None);
+                add(
+                    message,
+                    Location {
+                        offset: 0,
+                        line: 1,
+                        column: 1,
+                    },
+                    None,
+                );
             }
             if let Some(first) = self.input.carriage_return.take() {
                 let message = if first.is_before_line_feed {
@@ -146,7 +237,11 @@ impl Reader<'_> {
         faults.truncate(MAX_FAULTS);
         faults
             .into_iter()
-            .map(|fault| fault.diagnostic.at(fault.location.line, fault.location.column, fault.snippet))
+            .map(|fault| {
+                fault
+                    .diagnostic
+                    .at(fault.location.line, fault.location.column, fault.snippet)
+            })
             .collect()
     }
 }

@@ -110,19 +110,34 @@ impl<'a> Input<'a> {
 
     #[inline]
     pub(super) fn location(&self) -> Location {
-        Location { offset: self.offset(), line: self.line, column: self.characters() - self.line_start + 1 }
+        Location {
+            offset: self.offset(),
+            line: self.line,
+            column: self.characters() - self.line_start + 1,
+        }
     }
 
     /// The mark of a place in the buffer at or after the cursor.
     pub(super) fn location_at(&self, offset: u64) -> Location {
         let between = self.slice(self.offset(), offset);
-        let on_last_line = between.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        let characters = on_last_line.iter().filter(|&&byte| !is_continuation(byte)).count() as u64;
+        let on_last_line = between
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        let characters = on_last_line
+            .iter()
+            .filter(|&&byte| !is_continuation(byte))
+            .count() as u64;
         let lines = memchr::memchr_iter(b'\n', between).count() as u64;
         Location {
             offset,
             line: self.line + lines,
-            column: characters + if lines == 0 { self.location().column } else { 1 },
+            column: characters
+                + if lines == 0 {
+                    self.location().column
+                } else {
+                    1
+                },
         }
     }
 
@@ -149,7 +164,9 @@ impl<'a> Input<'a> {
     /// What the buffer holds from `offset` on.
     #[inline]
     pub(super) fn buffered(&self, offset: u64) -> &[u8] {
-        self.buffer.get((offset - self.base) as usize..).unwrap_or_default()
+        self.buffer
+            .get((offset - self.base) as usize..)
+            .unwrap_or_default()
     }
 
     /// Up to `length` bytes from `offset`, fewer only at the end of the input.
@@ -213,8 +230,11 @@ impl<'a> Input<'a> {
     /// Copies everything before the cursor to the strict form, and then `more`.
     fn write_fixed(&mut self, more: &[u8]) {
         let offset = self.offset();
-        let Some((out, written)) = &mut self.fixed else { return };
-        let unwritten = &self.buffer[(std::mem::replace(written, offset) - self.base) as usize..self.cursor];
+        let Some((out, written)) = &mut self.fixed else {
+            return;
+        };
+        let unwritten =
+            &self.buffer[(std::mem::replace(written, offset) - self.base) as usize..self.cursor];
         if let Err(cause) = out.write_all(unwritten).and_then(|()| out.write_all(more)) {
             self.give_up(Abort::Write(cause));
         }
@@ -222,10 +242,19 @@ impl<'a> Input<'a> {
 
     /// The line around a place, if that is still in the buffer.
     pub(super) fn snippet(&mut self, start: u64, end: u64) -> Option<Snippet> {
-        let end = if end > start { end } else { start + self.word_if_held(start)?.len() as u64 };
+        let end = if end > start {
+            end
+        } else {
+            start + self.word_if_held(start)?.len() as u64
+        };
         self.at(start.max(self.base) + 3 * EXCERPT_BYTES as u64);
         let is_held = self.base == 0 || start > self.base + EXCERPT_BYTES as u64;
-        is_held.then(|| Snippet::new(&self.buffer, (start - self.base) as usize..(end - self.base) as usize))
+        is_held.then(|| {
+            Snippet::new(
+                &self.buffer,
+                (start - self.base) as usize..(end - self.base) as usize,
+            )
+        })
     }
 
     fn word_if_held(&mut self, offset: u64) -> Option<Vec<u8>> {
@@ -247,7 +276,10 @@ impl<'a> Input<'a> {
         if self.steps > FREE_STEPS + self.steps_per_byte * (self.base + self.buffer.len() as u64) {
             self.give_up(Abort::Limit(
                 self.matching,
-                format!("the grammar backtracks too much here, at line {} of the input", self.line),
+                format!(
+                    "the grammar backtracks too much here, at line {} of the input",
+                    self.line
+                ),
             ));
         }
         self.abort.is_none()
@@ -279,7 +311,12 @@ impl<'a> Input<'a> {
             self.drop_old_bytes();
             // Always a whole chunk, so that nothing depends on how the source splits its reads.
             let filled = self.buffer.len();
-            match self.source.by_ref().take(self.chunk as u64).read_to_end(&mut self.buffer) {
+            match self
+                .source
+                .by_ref()
+                .take(self.chunk as u64)
+                .read_to_end(&mut self.buffer)
+            {
                 Ok(count) => self.has_ended = count < self.chunk,
                 Err(cause) => self.give_up(Abort::Read(cause)),
             }
@@ -287,12 +324,17 @@ impl<'a> Input<'a> {
                 self.convert_line_ends(filled);
             }
         }
-        self.buffered(offset).first().map_or(END, |&byte| byte.into())
+        self.buffered(offset)
+            .first()
+            .map_or(END, |&byte| byte.into())
     }
 
     fn drop_old_bytes(&mut self) {
-        let needed_from =
-            self.hold.unwrap_or(u64::MAX).min(self.offset()).saturating_sub(LOOKBEHIND + 2 * EXCERPT_BYTES as u64);
+        let needed_from = self
+            .hold
+            .unwrap_or(u64::MAX)
+            .min(self.offset())
+            .saturating_sub(LOOKBEHIND + 2 * EXCERPT_BYTES as u64);
         let old = needed_from.saturating_sub(self.base) as usize;
         // Moving what remains must not cost more than reading it did.
         if old >= self.buffer.len() / 2 {
@@ -306,20 +348,32 @@ impl<'a> Input<'a> {
     fn convert_line_ends(&mut self, start: usize) {
         let first = memchr::memchr(b'\r', &self.buffer[start..]).map(|at| start + at);
         if let Some(at) = first.filter(|_| self.carriage_return.is_none()) {
-            let (location, snippet) =
-                (self.location_at(self.base + at as u64), Snippet::new(&self.buffer[..=at], at..at + 1));
-            self.carriage_return = Some(CarriageReturn { location, snippet, is_before_line_feed: false });
+            let (location, snippet) = (
+                self.location_at(self.base + at as u64),
+                Snippet::new(&self.buffer[..=at], at..at + 1),
+            );
+            self.carriage_return = Some(CarriageReturn {
+                location,
+                snippet,
+                is_before_line_feed: false,
+            });
         }
-        let Some(from) = self.ended_in_carriage_return.then_some(start).or(first) else { return };
+        let Some(from) = self.ended_in_carriage_return.then_some(start).or(first) else {
+            return;
+        };
         let (mut kept, mut has_pair) = (from, false);
         for at in from..self.buffer.len() {
             let byte = self.buffer[at];
-            let completes_pair = std::mem::replace(&mut self.ended_in_carriage_return, byte == b'\r') && byte == b'\n';
+            let completes_pair =
+                std::mem::replace(&mut self.ended_in_carriage_return, byte == b'\r')
+                    && byte == b'\n';
             self.buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
             kept += usize::from(!completes_pair);
             has_pair |= completes_pair;
         }
         self.buffer.truncate(kept);
-        self.carriage_return.iter_mut().for_each(|first| first.is_before_line_feed |= has_pair);
+        self.carriage_return
+            .iter_mut()
+            .for_each(|first| first.is_before_line_feed |= has_pair);
     }
 }

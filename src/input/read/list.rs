@@ -33,7 +33,11 @@ impl Reader<'_> {
                     self.shortfall(id, done, self.input.location())?;
                     break;
                 }
-            } else if !(if item_bounds.is_known { self.wants_item(list, done) } else { self.guess_item(list, done)? }) {
+            } else if !(if item_bounds.is_known {
+                self.wants_item(list, done)
+            } else {
+                self.guess_item(list, done)?
+            }) {
                 break;
             }
             let before = self.input.offset();
@@ -62,8 +66,9 @@ impl Reader<'_> {
         }
 
         // A line that does not fit may be no item at all, but what comes after the list.
-        let is_misshapen =
-            self.faults[known_faults..].iter().any(|fault| fault.is_of_shape() && fault.location.line == start.line);
+        let is_misshapen = self.faults[known_faults..]
+            .iter()
+            .any(|fault| fault.is_of_shape() && fault.location.line == start.line);
         if is_misshapen
             && list.layout != Layout::Inline
             && done < self.constraints.item_bounds(id).min
@@ -80,7 +85,8 @@ impl Reader<'_> {
             if self.input.location().line == start.line {
                 self.input.skip_line();
             }
-            self.constraints.mark_faulty(self.format.uses[list.item].node, start);
+            self.constraints
+                .mark_faulty(self.format.uses[list.item].node, start);
             return Ok(());
         }
         flow
@@ -92,17 +98,23 @@ impl Reader<'_> {
     /// the answer that leads to the better message.
     fn wants_item(&mut self, list: &List, done: u64) -> bool {
         let (here, next) = (self.input.offset(), self.input.next());
-        let could_be_either =
-            self.format.nodes[list.node].follow.contains(next) || list.close.is_some() || self.input.is_gap(here);
+        let could_be_either = self.format.nodes[list.node].follow.contains(next)
+            || list.close.is_some()
+            || self.input.is_gap(here);
         if list.step_start(done).bytes.contains(next) && !could_be_either && !list.is_guarded {
             return true;
         }
-        if [Mode::STRICT, Mode::LOOSE].into_iter().any(|mode| self.could_end(list, done, here, mode)) {
+        if [Mode::STRICT, Mode::LOOSE]
+            .into_iter()
+            .any(|mode| self.could_end(list, done, here, mode))
+        {
             return self.step_fits(list, done, here, Mode::STRICT);
         }
         let lead = list.step(done)[0];
-        let is_barred =
-            list.is_guarded && [Mode::STRICT, Mode::LOOSE].into_iter().all(|mode| self.fit_here(lead, mode) == Fit::No);
+        let is_barred = list.is_guarded
+            && [Mode::STRICT, Mode::LOOSE]
+                .into_iter()
+                .all(|mode| self.fit_here(lead, mode) == Fit::No);
         !is_barred && !self.is_exhausted(list, done)
     }
 
@@ -110,7 +122,11 @@ impl Reader<'_> {
     fn guess_item(&mut self, list: &List, done: u64) -> Flow<bool> {
         let here = self.input.offset();
         let has_item = self.step_fits(list, done, here, Mode::GUESS.at_a_glance());
-        if has_item == self.could_end(list, done, here, Mode::GUESS) { Err(Stop::File) } else { Ok(has_item) }
+        if has_item == self.could_end(list, done, here, Mode::GUESS) {
+            Err(Stop::File)
+        } else {
+            Ok(has_item)
+        }
     }
 
     /// Whether the line or the file that the list lies in has nothing left for an item.
@@ -119,7 +135,10 @@ impl Reader<'_> {
         let end = self.input.after_surplus(here);
         let is_blank = match list.layout {
             Layout::Inline => self.input.is_rest_of_line_blank(here),
-            _ => self.input.at(end) == END || (self.input.at(end) == LINE_FEED && self.input.at(end + 1) == END),
+            _ => {
+                self.input.at(end) == END
+                    || (self.input.at(end) == LINE_FEED && self.input.at(end + 1) == END)
+            }
         };
         is_blank && !self.step_fits(list, done, here, Mode::STRICT)
     }
@@ -145,21 +164,34 @@ impl Reader<'_> {
                 format!(
                     "{subject} has {found} of {} {}",
                     item_bounds.min,
-                    if item_bounds.min == 1 { noun } else { plural(&noun) }
+                    if item_bounds.min == 1 {
+                        noun
+                    } else {
+                        plural(&noun)
+                    }
                 )
             }
-            false => format!("{subject} has {}, fewer than the minimum of {}", counted(found, &noun), item_bounds.min),
+            false => format!(
+                "{subject} has {}, fewer than the minimum of {}",
+                counted(found, &noun),
+                item_bounds.min
+            ),
         };
         self.count_fault(id, found, location, &message)?;
         // After missing lines, nothing says which of the later ones are what they seem.
-        if list.layout == Layout::Inline { Ok(()) } else { Err(Stop::File) }
+        if list.layout == Layout::Inline {
+            Ok(())
+        } else {
+            Err(Stop::File)
+        }
     }
 
     /// At the end of a full list, reports and passes over any items that can be nothing else.
     fn check_surplus(&mut self, id: ListId) -> Flow {
         let list = &self.format.lists[id];
         let promised = self.constraints.items(id);
-        let may_be_item = list.step_start(promised).allows(self.input.next()) || self.input.next() != LINE_FEED;
+        let may_be_item =
+            list.step_start(promised).allows(self.input.next()) || self.input.next() != LINE_FEED;
         if !may_be_item
             || list.step_start(promised).may_be_empty
             || (list.max == 1 && list.count.is_none())
@@ -173,21 +205,28 @@ impl Reader<'_> {
         let mut found = promised;
         while list.layout != Layout::Blocks && self.is_surplus(list, found) {
             let here = self.input.offset();
-            match self.matcher(list.node, Mode::GUESS).fit_all(list.step(found), here) {
+            match self
+                .matcher(list.node, Mode::GUESS)
+                .fit_all(list.step(found), here)
+            {
                 Fit::To(end) if end > here => self.input.advance_to(end),
                 _ => break,
             }
             found += 1;
         }
 
-        let ((subject, noun), item_bounds) = (self.holder_and_noun(list), self.constraints.item_bounds(id));
+        let ((subject, noun), item_bounds) =
+            (self.holder_and_noun(list), self.constraints.item_bounds(id));
         let allowed = if item_bounds.min == item_bounds.max {
             format!("the {promised} expected")
         } else {
             format!("the maximum of {promised}")
         };
         let message = match found > promised {
-            true => format!("{subject} has {}, more than {allowed}", counted(found, &noun)),
+            true => format!(
+                "{subject} has {}, more than {allowed}",
+                counted(found, &noun)
+            ),
             false => format!("{subject} has more {} than {allowed}", plural(&noun)),
         };
         let known_faults = self.faults.len();
@@ -196,7 +235,11 @@ impl Reader<'_> {
         if let Some(fault) = self.faults.get_mut(known_faults) {
             fault.snippet = snippet;
         }
-        if found > promised { flow } else { Err(Stop::File) }
+        if found > promised {
+            flow
+        } else {
+            Err(Stop::File)
+        }
     }
 
     fn is_surplus(&mut self, list: &List, done: u64) -> bool {
@@ -208,17 +251,26 @@ impl Reader<'_> {
 
     fn count_fault(&mut self, id: ListId, found: u64, location: Location, message: &str) -> Flow {
         let list = &self.format.lists[id];
-        self.constraints.mark_faulty(self.format.uses[list.item].node, location);
+        self.constraints
+            .mark_faulty(self.format.uses[list.item].node, location);
         if list.is_driven
-            && self.constraints.is_repeat(list.node, format!("{found} of {}", self.constraints.item_bounds(id).max))
+            && self.constraints.is_repeat(
+                list.node,
+                format!("{found} of {}", self.constraints.item_bounds(id).max),
+            )
         {
             return Ok(());
         }
-        let working = list.count.as_ref().map_or(String::new(), |count| self.constraints.working_if_variable(count));
+        let working = list.count.as_ref().map_or(String::new(), |count| {
+            self.constraints.working_if_variable(count)
+        });
         // The message names the holder, so the note says only what lies around that, if anything does.
-        let named = self
-            .holder(list)
-            .filter(|&(_, outer)| self.format.lists_around(self.format.lists[outer].node).next().is_none());
+        let named = self.holder(list).filter(|&(_, outer)| {
+            self.format
+                .lists_around(self.format.lists[outer].node)
+                .next()
+                .is_none()
+        });
         self.shape_fault(
             named.map_or(list.node, |(_, outer)| self.format.lists[outer].node),
             location,
@@ -230,8 +282,11 @@ impl Reader<'_> {
     /// The item of an outer list that `list` is directly part of, and that outer list.
     fn holder(&self, list: &List) -> Option<(NodeId, ListId)> {
         let format = self.format;
-        let outer = format.lists_around(list.node).find(|&outer| format.lists[outer].max > 1)?;
-        let is_same_scale = list.layout != Layout::Inline || format.lists[outer].layout != Layout::Blocks;
+        let outer = format
+            .lists_around(list.node)
+            .find(|&outer| format.lists[outer].max > 1)?;
+        let is_same_scale =
+            list.layout != Layout::Inline || format.lists[outer].layout != Layout::Blocks;
         is_same_scale.then_some((format.uses[format.lists[outer].item].node, outer))
     }
 
@@ -242,15 +297,19 @@ impl Reader<'_> {
         let subject = match (holder, list.layout) {
             (Some((_, outer)), _) => self.constraints.item_name(outer),
             (None, Layout::Inline) => "the line".to_owned(),
-            (None, _) => match format.uses_around(list.node).find(|&outer| format.uses[outer].rule.is_some()) {
+            (None, _) => match format
+                .uses_around(list.node)
+                .find(|&outer| format.uses[outer].rule.is_some())
+            {
                 Some(outer @ 1..) => quote(format.field_name(outer)),
                 _ => "the file".to_owned(),
             },
         };
         let is_only_number = |node: NodeId| {
-            format
-                .uses_within(node)
-                .all(|id| format.uses[id].number.is_none() || format.subtree(list.node).contains(&format.uses[id].node))
+            format.uses_within(node).all(|id| {
+                format.uses[id].number.is_none()
+                    || format.subtree(list.node).contains(&format.uses[id].node)
+            })
         };
         let noun = match item.number {
             Some(_) if holder.is_some_and(|(node, _)| is_only_number(node)) => "value".to_owned(),

@@ -29,13 +29,26 @@ pub(super) struct Mode {
 
 impl Mode {
     /// Decides what a valid input means.
-    pub(super) const STRICT: Self = Self { loose: false, greedy: false, glance: false };
-    pub(super) const LOOSE: Self = Self { loose: true, ..Self::STRICT };
+    pub(super) const STRICT: Self = Self {
+        loose: false,
+        greedy: false,
+        glance: false,
+    };
+    pub(super) const LOOSE: Self = Self {
+        loose: true,
+        ..Self::STRICT
+    };
     /// Guesses what a faulty input was meant to be.
-    pub(super) const GUESS: Self = Self { greedy: true, ..Self::LOOSE };
+    pub(super) const GUESS: Self = Self {
+        greedy: true,
+        ..Self::LOOSE
+    };
 
     pub(super) const fn at_a_glance(self) -> Self {
-        Self { glance: true, ..self }
+        Self {
+            glance: true,
+            ..self
+        }
     }
 }
 
@@ -69,13 +82,21 @@ impl<'a> Reader<'a> {
     /// Whether the input could go on at `at` if a list ended there. Unless `mode` is a guess, a
     /// "no" is certain.
     pub(super) fn could_end(&mut self, list: &List, done: u64, at: u64, mode: Mode) -> bool {
-        self.matcher(list.node, mode.at_a_glance()).fits_after_list(list, done > 0, at)
+        self.matcher(list.node, mode.at_a_glance())
+            .fits_after_list(list, done > 0, at)
     }
 }
 
 impl<'m, 'a> Matcher<'m, 'a> {
     pub(super) fn new(format: &'a Format, input: &'m mut Input<'a>, mode: Mode) -> Self {
-        Self { format, input, mode, glance_steps: 0, in_lookahead: false, furthest: 0 }
+        Self {
+            format,
+            input,
+            mode,
+            glance_steps: 0,
+            in_lookahead: false,
+            furthest: 0,
+        }
     }
 
     pub(super) fn fit_all(&mut self, nodes: &[NodeId], mut at: u64) -> Fit {
@@ -99,7 +120,9 @@ impl<'m, 'a> Matcher<'m, 'a> {
                 let end = match self.mode.loose {
                     true => {
                         let start = self.input.after_surplus(at);
-                        self.input.spelling(start, kind, &format.nodes[node].follow).map(|spelling| spelling.end)
+                        self.input
+                            .spelling(start, kind, &format.nodes[node].follow)
+                            .map(|spelling| spelling.end)
                     }
                     false => self.input.strict_number(at, kind),
                 };
@@ -107,21 +130,31 @@ impl<'m, 'a> Matcher<'m, 'a> {
             }
             Kind::StartOfInput => Fit::To(at),
             Kind::EndOfInput => {
-                let at = if self.mode.loose { self.input.after_surplus(at) } else { at };
-                if self.input.at(at) == END { Fit::To(at) } else { Fit::No }
+                let at = if self.mode.loose {
+                    self.input.after_surplus(at)
+                } else {
+                    at
+                };
+                if self.input.at(at) == END {
+                    Fit::To(at)
+                } else {
+                    Fit::No
+                }
             }
             Kind::Sequence(nodes) => self.fit_all(nodes, at),
-            Kind::Choice(nodes) => {
-                nodes.iter().map(|&node| self.fit(node, at)).find(|&fit| fit != Fit::No).unwrap_or(Fit::No)
-            }
+            Kind::Choice(nodes) => nodes
+                .iter()
+                .map(|&node| self.fit(node, at))
+                .find(|&fit| fit != Fit::No)
+                .unwrap_or(Fit::No),
             &Kind::Lookahead { wanted, pattern } => self.lookahead(wanted, pattern, at),
             Kind::Rule(_) => self.fit(node + 1, at),
             &Kind::List(id) => self.list(id, at),
             &Kind::Text(pattern) => self.text(pattern, at),
             Kind::Class(class) => self.input.member(class, at).map_or(Fit::No, Fit::To),
-            &Kind::Repeat { pattern, min, max } => {
-                self.repeat(min, max, at, |this, done, at| this.run(pattern, max - done, at))
-            }
+            &Kind::Repeat { pattern, min, max } => self.repeat(min, max, at, |this, done, at| {
+                this.run(pattern, max - done, at)
+            }),
         }
     }
 
@@ -144,13 +177,22 @@ impl<'m, 'a> Matcher<'m, 'a> {
     fn literal(&mut self, node: NodeId, bytes: &[u8], mut at: u64) -> Fit {
         for (position, &byte) in bytes.iter().enumerate() {
             let end = match self.mode.loose {
-                true => self.input.find_loosely(at, bytes, position, self.format.has_more_after(node, position)),
+                true => self.input.find_loosely(
+                    at,
+                    bytes,
+                    position,
+                    self.format.has_more_after(node, position),
+                ),
                 false => (self.input.at(at) == Symbol::from(byte)).then_some(at + 1),
             };
             let Some(end) = end else { return Fit::No };
             at = end;
         }
-        if self.mode.glance && !self.in_lookahead && bytes.contains(&b'\n') { Fit::SoFar } else { self.reach(at) }
+        if self.mode.glance && !self.in_lookahead && bytes.contains(&b'\n') {
+            Fit::SoFar
+        } else {
+            self.reach(at)
+        }
     }
 
     fn lookahead(&mut self, wanted: bool, pattern: NodeId, at: u64) -> Fit {
@@ -168,10 +210,18 @@ impl<'m, 'a> Matcher<'m, 'a> {
     fn text(&mut self, pattern: NodeId, at: u64) -> Fit {
         let loose = std::mem::take(&mut self.mode.loose);
         let is_astray = loose && !self.format.nodes[pattern].start.allows(self.input.at(at));
-        let start = if is_astray { self.input.after_surplus(at) } else { at };
+        let start = if is_astray {
+            self.input.after_surplus(at)
+        } else {
+            at
+        };
         let fit = self.fit(pattern, start);
         self.mode.loose = loose;
-        if let Fit::To(end) = fit { self.reach(end) } else { fit }
+        if let Fit::To(end) = fit {
+            self.reach(end)
+        } else {
+            fit
+        }
     }
 
     /// Up to `most` matches of `pattern` at once if it is a class, or else one; and how many that was.
@@ -180,7 +230,10 @@ impl<'m, 'a> Matcher<'m, 'a> {
             let bytes = self.input.buffered(at);
             let length = class.ascii_run(&bytes[..bytes.len().min(most.min(4096) as usize)]) as u64;
             if length > 0 {
-                return (self.spend(1 + length / 8).unwrap_or(Fit::To(at + length)), length);
+                return (
+                    self.spend(1 + length / 8).unwrap_or(Fit::To(at + length)),
+                    length,
+                );
             }
         }
         (self.fit(pattern, at), 1)
@@ -209,38 +262,70 @@ impl<'m, 'a> Matcher<'m, 'a> {
         let list = &self.format.lists[id];
         if list.is_driven && !self.mode.greedy {
             // Where it ends depends on a value, so only its first byte can be judged.
-            let start = if self.mode.loose { self.input.after_surplus(at) } else { at };
-            let is_blank =
-                self.mode.loose && list.step_start(0).allows(b' '.into()) && self.input.after_blanks(at) > at;
-            if is_blank || [at, start].into_iter().any(|at| list.step_start(0).allows(self.input.at(at))) {
+            let start = if self.mode.loose {
+                self.input.after_surplus(at)
+            } else {
+                at
+            };
+            let is_blank = self.mode.loose
+                && list.step_start(0).allows(b' '.into())
+                && self.input.after_blanks(at) > at;
+            if is_blank
+                || [at, start]
+                    .into_iter()
+                    .any(|at| list.step_start(0).allows(self.input.at(at)))
+            {
                 return Fit::SoFar;
             }
             return if list.min == 0 { Fit::To(at) } else { Fit::No };
         }
-        match (self.repeat(list.min, list.max, at, |this, done, at| (this.fit_all(list.step(done), at), 1)), list.close)
-        {
+        match (
+            self.repeat(list.min, list.max, at, |this, done, at| {
+                (this.fit_all(list.step(done), at), 1)
+            }),
+            list.close,
+        ) {
             (Fit::To(end), Some(close)) if end > at => self.fit(close, end),
             (fit, _) => fit,
         }
     }
 
     fn fits_after_list(&mut self, list: &List, has_items: bool, at: u64) -> bool {
-        self.fits_then(list.close.filter(|_| has_items).as_slice(), at, |this, at| this.fits_after(list.node, at))
+        self.fits_then(
+            list.close.filter(|_| has_items).as_slice(),
+            at,
+            |this, at| this.fits_after(list.node, at),
+        )
     }
 
     /// Whether the input at `at` fits what the format has after `node`.
     fn fits_after(&mut self, node: NodeId, at: u64) -> bool {
         let format = self.format;
-        let Some(parent) = format.nodes[node].parent else { return true };
-        let later = |nodes: &'_ [NodeId]| nodes.iter().position(|&own| own == node).map(|position| position + 1);
+        let Some(parent) = format.nodes[node].parent else {
+            return true;
+        };
+        let later = |nodes: &'_ [NodeId]| {
+            nodes
+                .iter()
+                .position(|&own| own == node)
+                .map(|position| position + 1)
+        };
         match &format.nodes[parent].kind {
             Kind::Sequence(nodes) => {
-                self.fits_then(&nodes[later(nodes).unwrap_or(0)..], at, |this, at| this.fits_after(parent, at))
+                self.fits_then(&nodes[later(nodes).unwrap_or(0)..], at, |this, at| {
+                    this.fits_after(parent, at)
+                })
             }
             &Kind::List(id) => {
                 let list = &format.lists[id];
-                match list.steps.iter().find_map(|step| Some(&step[later(step)?..])) {
-                    Some(rest) => self.fits_then(rest, at, |this, at| this.fits_after_step(list, at)),
+                match list
+                    .steps
+                    .iter()
+                    .find_map(|step| Some(&step[later(step)?..]))
+                {
+                    Some(rest) => {
+                        self.fits_then(rest, at, |this, at| this.fits_after_step(list, at))
+                    }
                     None => self.fits_after(parent, at),
                 }
             }
@@ -250,10 +335,16 @@ impl<'m, 'a> Matcher<'m, 'a> {
 
     fn fits_after_step(&mut self, list: &List, at: u64) -> bool {
         self.fits_after_list(list, true, at)
-            || (list.max > 1 && self.fits_then(list.step(1), at, |this, at| this.fits_after_step(list, at)))
+            || (list.max > 1
+                && self.fits_then(list.step(1), at, |this, at| this.fits_after_step(list, at)))
     }
 
-    fn fits_then(&mut self, nodes: &[NodeId], at: u64, rest: impl FnOnce(&mut Self, u64) -> bool) -> bool {
+    fn fits_then(
+        &mut self,
+        nodes: &[NodeId],
+        at: u64,
+        rest: impl FnOnce(&mut Self, u64) -> bool,
+    ) -> bool {
         match self.fit_all(nodes, at) {
             Fit::To(end) => rest(self, end),
             fit => fit == Fit::SoFar,

@@ -69,7 +69,9 @@ impl Match {
     /// The positions of the matches directly inside the one at `position`.
     pub(crate) fn children(tree: &[Self], position: usize) -> impl Iterator<Item = usize> {
         let within = move |child: usize| (child < position + tree[position].size).then_some(child);
-        std::iter::successors(within(position + 1), move |&child| within(child + tree[child].size))
+        std::iter::successors(within(position + 1), move |&child| {
+            within(child + tree[child].size)
+        })
     }
 }
 
@@ -108,27 +110,41 @@ pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Re
     let (source, encoding_fault) = decode::to_utf8(source).trying_to("read the input")?;
     let mut reader = Reader {
         format,
-        input: Input::new(source, task.fix_into.map(|fixed| fixed as &mut dyn Write), task.chunk, format),
+        input: Input::new(
+            source,
+            task.fix_into.map(|fixed| fixed as &mut dyn Write),
+            task.chunk,
+            format,
+        ),
         constraints: Constraints::new(format),
         faults: Vec::new(),
         number: Occurrence::default(),
-        records: task.records.map(|Records { rule, deliver }| Records { rule, deliver }),
+        records: task
+            .records
+            .map(|Records { rule, deliver }| Records { rule, deliver }),
         record: Vec::new(),
         tree: task.wants_tree.then(Vec::new),
         columns: format.lists.iter().map(|_| Columns::default()).collect(),
     };
     reader.constraints.coverage = task.wants_coverage.then(Coverage::default);
     // An input that was not read to its end must never pass, even if no fault is on record.
-    if reader.walk(ROOT).is_err() && reader.faults.is_empty() && reader.constraints.broken_spec.is_none() {
+    if reader.walk(ROOT).is_err()
+        && reader.faults.is_empty()
+        && reader.constraints.broken_spec.is_none()
+    {
         reader.missing(ROOT);
     }
     match reader.input.finish() {
         Some(Abort::Read(cause)) => Err(Error::io("read the input", &cause)),
         Some(Abort::Write(cause)) => Err(Error::io("write the mended input", &cause)),
         Some(Abort::Limit(node, reason)) => {
-            let advice =
-                "begin alternatives with different keywords, and guard a list's end with a lookahead such as `!end`";
-            Err(Error::spec(format.grammar.error(&format.nodes[node].span, reason).note(advice)))
+            let advice = "begin alternatives with different keywords, and guard a list's end with a lookahead such as `!end`";
+            Err(Error::spec(
+                format
+                    .grammar
+                    .error(&format.nodes[node].span, reason)
+                    .note(advice),
+            ))
         }
         None => match reader.constraints.broken_spec.take() {
             Some(diagnostic) if reader.faults.is_empty() => Err(Error::spec(diagnostic)),

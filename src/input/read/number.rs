@@ -26,7 +26,9 @@ fn is_digit(symbol: Symbol) -> bool {
 
 impl Input<'_> {
     fn one_of(&mut self, at: u64, bytes: &[u8]) -> Option<u8> {
-        u8::try_from(self.at(at)).ok().filter(|byte| bytes.contains(byte))
+        u8::try_from(self.at(at))
+            .ok()
+            .filter(|byte| bytes.contains(byte))
     }
 
     /// Stops just past the limit on a number's length.
@@ -41,17 +43,29 @@ impl Input<'_> {
     /// What `grammar/prelude.pest` matches at `at`.
     fn strict_spelling(&mut self, at: u64, kind: NumberKind) -> Option<Spelling> {
         let sign = self.one_of(at, b"-").filter(|_| kind != NumberKind::Digits);
-        let mut whole = Some(self.digits(at + u64::from(sign.is_some()))).filter(|whole| !whole.is_empty())?;
+        let mut whole =
+            Some(self.digits(at + u64::from(sign.is_some()))).filter(|whole| !whole.is_empty())?;
         if kind != NumberKind::Digits && self.one_of(whole.start, b"0").is_some() {
             whole.end = whole.start + 1;
             if kind == NumberKind::Int && sign.is_some() {
                 return None;
             }
         }
-        let point =
-            self.one_of(whole.end, b".").filter(|_| kind == NumberKind::Decimal && is_digit(self.at(whole.end + 1)));
-        let fraction = if point.is_some() { self.digits(whole.end + 1) } else { whole.end..whole.end };
-        Some(Spelling { sign, whole, point, end: fraction.end, fraction })
+        let point = self
+            .one_of(whole.end, b".")
+            .filter(|_| kind == NumberKind::Decimal && is_digit(self.at(whole.end + 1)));
+        let fraction = if point.is_some() {
+            self.digits(whole.end + 1)
+        } else {
+            whole.end..whole.end
+        };
+        Some(Spelling {
+            sign,
+            whole,
+            point,
+            end: fraction.end,
+            fraction,
+        })
     }
 
     pub(super) fn strict_number(&mut self, at: u64, kind: NumberKind) -> Option<u64> {
@@ -59,27 +73,52 @@ impl Input<'_> {
     }
 
     /// The number at `at`, however it is spelled, if a gap or one of `follow` comes after it.
-    pub(super) fn spelling(&mut self, at: u64, kind: NumberKind, follow: &ByteSet) -> Option<Spelling> {
+    pub(super) fn spelling(
+        &mut self,
+        at: u64,
+        kind: NumberKind,
+        follow: &ByteSet,
+    ) -> Option<Spelling> {
         let ends_well = |input: &mut Self, spelling: &Spelling| {
             follow.contains(input.at(spelling.end)) || input.is_gap(spelling.end)
         };
-        if let Some(strict) = self.strict_spelling(at, kind).filter(|spelling| ends_well(self, spelling)) {
+        if let Some(strict) = self
+            .strict_spelling(at, kind)
+            .filter(|spelling| ends_well(self, spelling))
+        {
             return Some(strict);
         }
-        let sign = self.one_of(at, if kind == NumberKind::Digits { b"+" } else { b"+-" });
+        let sign = self.one_of(
+            at,
+            if kind == NumberKind::Digits {
+                b"+"
+            } else {
+                b"+-"
+            },
+        );
         let whole = self.digits(at + u64::from(sign.is_some()));
-        let point = self
-            .one_of(whole.end, b".,")
-            .filter(|&point| kind == NumberKind::Decimal && (point == b'.' || !follow.contains(point)));
-        let fraction = if point.is_some() { self.digits(whole.end + 1) } else { whole.end..whole.end };
+        let point = self.one_of(whole.end, b".,").filter(|&point| {
+            kind == NumberKind::Decimal && (point == b'.' || !follow.contains(point))
+        });
+        let fraction = if point.is_some() {
+            self.digits(whole.end + 1)
+        } else {
+            whole.end..whole.end
+        };
         // `7,` and `,5` are more likely a list with commas than decimals.
         let has_digits = if point == Some(b',') {
             !whole.is_empty() && !fraction.is_empty()
         } else {
             !whole.is_empty() || !fraction.is_empty()
         };
-        Some(Spelling { sign, whole, point, end: fraction.end, fraction })
-            .filter(|spelling| has_digits && ends_well(self, spelling))
+        Some(Spelling {
+            sign,
+            whole,
+            point,
+            end: fraction.end,
+            fraction,
+        })
+        .filter(|spelling| has_digits && ends_well(self, spelling))
     }
 }
 
@@ -92,7 +131,8 @@ impl Spelling {
             [b'0', _, ..] if kind != NumberKind::Digits => Some("a leading zero"),
             b"0" if kind == NumberKind::Int && self.sign.is_some() => Some("a minus sign on zero"),
             [] => Some("no digit before its point"),
-            _ => (self.point.is_some() && self.fraction.is_empty()).then_some("no digit after its point"),
+            _ => (self.point.is_some() && self.fraction.is_empty())
+                .then_some("no digit after its point"),
         }
     }
 }
@@ -101,20 +141,32 @@ impl<'a> Reader<'a> {
     pub(super) fn number(&mut self, node: NodeId, kind: NumberKind) -> Flow {
         let place = &self.format.nodes[node];
         if !place.start.allows(self.input.next()) {
-            self.approach(&Start { bytes: place.start.bytes | ByteSet::from_iter(*b"+."), may_be_empty: false })?;
+            self.approach(&Start {
+                bytes: place.start.bytes | ByteSet::from_iter(*b"+."),
+                may_be_empty: false,
+            })?;
         }
         let location = self.input.location();
-        self.number = Occurrence { location, end: location.offset, value: Slot::Faulty, ..Occurrence::default() };
+        self.number = Occurrence {
+            location,
+            end: location.offset,
+            value: Slot::Faulty,
+            ..Occurrence::default()
+        };
         let Some(spelling) = self.input.spelling(location.offset, kind, &place.follow) else {
             return self.not_a_number(node, kind);
         };
-        let [whole, fraction] =
-            [&spelling.whole, &spelling.fraction].map(|part| self.input.slice(part.start, part.end));
+        let [whole, fraction] = [&spelling.whole, &spelling.fraction]
+            .map(|part| self.input.slice(part.start, part.end));
         let Some(value) = Number::from_digits(spelling.sign == Some(b'-'), whole, fraction) else {
             return Err(self.too_long(node));
         };
         let (slip, places) = (spelling.slip(kind, whole), fraction.len() as u64);
-        let (scale, misfit) = if kind == NumberKind::Decimal { self.decimals(node, places) } else { (0, None) };
+        let (scale, misfit) = if kind == NumberKind::Decimal {
+            self.decimals(node, places)
+        } else {
+            (0, None)
+        };
         if self.records.is_some() {
             self.record.extend(value.units(scale));
         }
@@ -122,7 +174,8 @@ impl<'a> Reader<'a> {
         if slip.is_some() || misfit.is_some() {
             return self.misspelled(node, &spelling, value, slip, misfit);
         }
-        self.input.advance_in_line((spelling.end - location.offset) as usize);
+        self.input
+            .advance_in_line((spelling.end - location.offset) as usize);
         self.number.value = Slot::Value(Value::Number(value));
         Ok(())
     }
@@ -131,15 +184,32 @@ impl<'a> Reader<'a> {
     fn decimals(&mut self, node: NodeId, places: u64) -> (u32, Option<Misfit<'a>>) {
         let (format, mut scale) = (self.format, 0);
         for rule in format.number_rules(node) {
-            let Some(limits) = &format.uses[rule].decimals else { continue };
-            let Some(interval) = self.constraints.interval(limits, node, self.number.location) else { continue };
+            let Some(limits) = &format.uses[rule].decimals else {
+                continue;
+            };
+            let Some(interval) = self
+                .constraints
+                .interval(limits, node, self.number.location)
+            else {
+                continue;
+            };
             self.constraints
                 .coverage
                 .iter_mut()
                 .for_each(|coverage| coverage.note(limits, &interval, &places.into(), Some(0)));
-            scale = interval.greatest(0).and_then(|most| u32::try_from(most.to_i64()?).ok()).unwrap_or(scale);
+            scale = interval
+                .greatest(0)
+                .and_then(|most| u32::try_from(most.to_i64()?).ok())
+                .unwrap_or(scale);
             if !interval.contains(&places.into()) {
-                return (scale, Some(Misfit { rule, limits, interval }));
+                return (
+                    scale,
+                    Some(Misfit {
+                        rule,
+                        limits,
+                        interval,
+                    }),
+                );
             }
         }
         (scale, None)
@@ -155,19 +225,29 @@ impl<'a> Reader<'a> {
         misfit: Option<Misfit<'_>>,
     ) -> Flow {
         let (location, name) = (self.number.location, self.name_of(node));
-        let (written, places) =
-            (quote(self.input.slice(location.offset, spelling.end)), spelling.fraction.end - spelling.fraction.start);
-        let wanted_places = misfit.as_ref().map_or(Some(places as u32), |misfit| misfit.nearest_places(places, &value));
-        let unfit =
-            misfit.map(|misfit| self.constraints.decimals_fault(misfit.rule, misfit.limits, &misfit.interval, places));
+        let (written, places) = (
+            quote(self.input.slice(location.offset, spelling.end)),
+            spelling.fraction.end - spelling.fraction.start,
+        );
+        let wanted_places = misfit.as_ref().map_or(Some(places as u32), |misfit| {
+            misfit.nearest_places(places, &value)
+        });
+        let unfit = misfit.map(|misfit| {
+            self.constraints
+                .decimals_fault(misfit.rule, misfit.limits, &misfit.interval, places)
+        });
         let unforgivable = match (self.may_be_thousands(node, spelling, &value), wanted_places) {
             (true, _) => Some(
-                Diagnostic::error(format!("{name} is {written}, where the comma may mark decimals or thousands"))
-                    .note("write decimals after a point, and thousands with no mark"),
+                Diagnostic::error(format!(
+                    "{name} is {written}, where the comma may mark decimals or thousands"
+                ))
+                .note("write decimals after a point, and thousands with no mark"),
             ),
             (false, None) => unfit.clone(),
             // In a list with commas, `1,50` is one value as likely as two.
-            _ if spelling.point.is_none() && matches!(self.input.peek(spelling.end, 2), [b',', b'0'..=b'9']) => {
+            _ if spelling.point.is_none()
+                && matches!(self.input.peek(spelling.end, 2), [b',', b'0'..=b'9']) =>
+            {
                 unfit.clone()
             }
             _ => None,
@@ -179,17 +259,24 @@ impl<'a> Reader<'a> {
 
         let fixed = match self.format.nodes[node].kind {
             Kind::Number(NumberKind::Digits) => {
-                String::from_utf8_lossy(self.input.slice(spelling.whole.start, spelling.end)).into_owned()
+                String::from_utf8_lossy(self.input.slice(spelling.whole.start, spelling.end))
+                    .into_owned()
             }
             _ => value.with_places(wanted_places.unwrap_or_default()),
         };
         self.number.value = Slot::Value(Value::Number(value));
-        let diagnostic = slip.map(|slip| Diagnostic::error(format!("{name} is {written}, with {slip}"))).or(unfit);
-        let diagnostic =
-            diagnostic.expect("a misspelling is a slip or a misfit").note(format!("write {}", quote(&fixed)));
-        self.slip(slip.unwrap_or("decimals"), spelling.end, fixed.as_bytes(), |this| {
-            diagnostic.note(this.constraints.context(node))
-        })
+        let diagnostic = slip
+            .map(|slip| Diagnostic::error(format!("{name} is {written}, with {slip}")))
+            .or(unfit);
+        let diagnostic = diagnostic
+            .expect("a misspelling is a slip or a misfit")
+            .note(format!("write {}", quote(&fixed)));
+        self.slip(
+            slip.unwrap_or("decimals"),
+            spelling.end,
+            fixed.as_bytes(),
+            |this| diagnostic.note(this.constraints.context(node)),
+        )
     }
 
     /// Whether a comma, as in `1,250`, could mark thousands and leave the number in range.
@@ -200,10 +287,14 @@ impl<'a> Reader<'a> {
             && whole.len() <= 3
             && whole[0] != b'0';
         let thousands = value * &Number::int(1000);
-        let mut ranges = self
-            .format
-            .number_rules(node)
-            .filter_map(|rule| self.format.uses[rule].range.as_ref()?.value.interval(&self.constraints).ok());
+        let mut ranges = self.format.number_rules(node).filter_map(|rule| {
+            self.format.uses[rule]
+                .range
+                .as_ref()?
+                .value
+                .interval(&self.constraints)
+                .ok()
+        });
         is_grouped && ranges.all(|range| range.contains(&thousands))
     }
 
@@ -222,15 +313,24 @@ impl<'a> Reader<'a> {
         let (location, follow) = (self.number.location, &self.format.nodes[node].follow);
         let mut end = location.offset;
         let in_number = |symbol: Symbol| is_digit(symbol) || symbol == Symbol::from(b'-');
-        while !self.input.is_gap(end) && (in_number(self.input.at(end)) || !follow.contains(self.input.at(end))) {
+        while !self.input.is_gap(end)
+            && (in_number(self.input.at(end)) || !follow.contains(self.input.at(end)))
+        {
             end += 1;
             if end - location.offset > MAX_DIGITS as u64 {
-                let is_number =
-                    self.input.strict_number(location.offset, kind).is_some_and(|digits_end| digits_end >= end);
-                return Err(if is_number { self.too_long(node) } else { self.missing(node) });
+                let is_number = self
+                    .input
+                    .strict_number(location.offset, kind)
+                    .is_some_and(|digits_end| digits_end >= end);
+                return Err(if is_number {
+                    self.too_long(node)
+                } else {
+                    self.missing(node)
+                });
             }
         }
-        if end == location.offset || str::from_utf8(self.input.slice(location.offset, end)).is_err() {
+        if end == location.offset || str::from_utf8(self.input.slice(location.offset, end)).is_err()
+        {
             return Err(self.missing(node));
         }
         let wanted = match kind {
@@ -258,9 +358,17 @@ struct Misfit<'a> {
 impl Misfit<'_> {
     /// The allowed number of places nearest to `places`, if `value` can be written with it.
     fn nearest_places(&self, places: u64, value: &Number) -> Option<u32> {
-        let nearest =
-            if self.interval.is_above(&places.into()) { self.interval.least(0) } else { self.interval.greatest(0) };
-        let nearest = u32::try_from(nearest.filter(|nearest| self.interval.contains(nearest))?.to_i64()?).ok()?;
+        let nearest = if self.interval.is_above(&places.into()) {
+            self.interval.least(0)
+        } else {
+            self.interval.greatest(0)
+        };
+        let nearest = u32::try_from(
+            nearest
+                .filter(|nearest| self.interval.contains(nearest))?
+                .to_i64()?,
+        )
+        .ok()?;
         (value.places()? <= nearest && nearest as usize <= MAX_DECIMAL_DIGITS).then_some(nearest)
     }
 }

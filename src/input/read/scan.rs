@@ -29,7 +29,10 @@ pub(super) struct Scanned {
 impl Column {
     /// Whether a number and the one byte after it always fit in a word.
     fn is_short(&self) -> bool {
-        self.kind == NumberKind::Int && self.min >= 0 && self.max < 10_000_000 && self.after.length == 1
+        self.kind == NumberKind::Int
+            && self.min >= 0
+            && self.max < 10_000_000
+            && self.after.length == 1
     }
 }
 
@@ -47,10 +50,17 @@ pub(super) fn scan_rows(
             repeat(most, |at| scan_short_row(bytes, at, columns, &mut keep))
         }
         &[only] if only.kind == NumberKind::Int => {
-            let column = [Column { kind: NumberKind::Int, ..only }];
-            repeat(most, |at| scan_row(bytes, at, before, &column, &mut |number| keep(number.units)))
+            let column = [Column {
+                kind: NumberKind::Int,
+                ..only
+            }];
+            repeat(most, |at| {
+                scan_row(bytes, at, before, &column, &mut |number| keep(number.units))
+            })
         }
-        _ => repeat(most, |at| scan_row(bytes, at, before, columns, &mut |number| keep(number.units))),
+        _ => repeat(most, |at| {
+            scan_row(bytes, at, before, columns, &mut |number| keep(number.units))
+        }),
     }
 }
 
@@ -66,12 +76,27 @@ fn repeat(most: u64, mut scan: impl FnMut(usize) -> Option<usize>) -> (usize, u6
 }
 
 #[inline(always)]
-fn scan_short_row(bytes: &[u8], mut at: usize, columns: &[Column], keep: &mut impl FnMut(i64)) -> Option<usize> {
+fn scan_short_row(
+    bytes: &[u8],
+    mut at: usize,
+    columns: &[Column],
+    keep: &mut impl FnMut(i64),
+) -> Option<usize> {
     for column in columns {
         let word = word_at(bytes, at)?;
         let (units, length) = eight_digits(word);
         // The least value of each length rules out a leading zero, no digits, and eight of them.
-        const LEAST: [i64; 9] = [i64::MAX, 0, 10, 100, 1000, 10_000, 100_000, 1_000_000, i64::MAX];
+        const LEAST: [i64; 9] = [
+            i64::MAX,
+            0,
+            10,
+            100,
+            1000,
+            10_000,
+            100_000,
+            1_000_000,
+            i64::MAX,
+        ];
         if units < LEAST[length]
             || units < column.min
             || units > column.max
@@ -107,7 +132,11 @@ pub(super) fn scan_row(
 
 #[inline(always)]
 fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
-    bytes.get(at..)?.first_chunk().copied().map(u64::from_le_bytes)
+    bytes
+        .get(at..)?
+        .first_chunk()
+        .copied()
+        .map(u64::from_le_bytes)
 }
 
 #[inline(always)]
@@ -120,8 +149,15 @@ fn scan_number(bytes: &[u8], start: usize, column: &Column) -> Option<Scanned> {
     // A minus sign is read as a leading zero, so that no load has to wait for it.
     let word = word_at(bytes, start)?;
     let is_negative = word as u8 == b'-';
-    let (mut units, mut end) = scan_digits(bytes, start, word ^ (u64::from(is_negative) * u64::from(b'-' ^ b'0')))?;
-    let (first, length) = ((word >> (8 * u32::from(is_negative))) as u8, end - start - usize::from(is_negative));
+    let (mut units, mut end) = scan_digits(
+        bytes,
+        start,
+        word ^ (u64::from(is_negative) * u64::from(b'-' ^ b'0')),
+    )?;
+    let (first, length) = (
+        (word >> (8 * u32::from(is_negative))) as u8,
+        end - start - usize::from(is_negative),
+    );
     if length == 0 || ((first == b'0') & (length > 1) && column.kind != NumberKind::Digits) {
         return None;
     }
@@ -142,7 +178,12 @@ fn scan_number(bytes: &[u8], start: usize, column: &Column) -> Option<Scanned> {
         return None;
     }
     let units = if is_negative { -units } else { units };
-    (column.min <= units && units <= column.max).then_some(Scanned { start, end, units, places })
+    (column.min <= units && units <= column.max).then_some(Scanned {
+        start,
+        end,
+        units,
+        places,
+    })
 }
 
 /// The value and end of the digits at `at`, which begin with `first`, if there are any and they fit a word.
@@ -158,7 +199,9 @@ fn scan_digits(bytes: &[u8], at: usize, first: u64) -> Option<(i64, usize)> {
         }
         let more;
         (more, length) = eight_digits(word_at(bytes, start + 8)?);
-        value = value.checked_mul(POWERS_OF_TEN[length])?.checked_add(more)?;
+        value = value
+            .checked_mul(POWERS_OF_TEN[length])?
+            .checked_add(more)?;
     }
     (length < 8).then_some((value, at + 16 + length))
 }
@@ -175,5 +218,8 @@ fn eight_digits(word: u64) -> (i64, usize) {
     let ones = digits.unbounded_shl(64 - 8 * length);
     let twos = (ones.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-    ((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, length as usize)
+    (
+        (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64,
+        length as usize,
+    )
 }

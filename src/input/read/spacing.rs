@@ -18,7 +18,8 @@ impl Input<'_> {
     fn blank(&mut self, at: u64) -> Option<u64> {
         match self.at(at) {
             SPACE | TAB => Some(at + 1),
-            first => (first == NO_BREAK_SPACE[0] && self.at(at + 1) == NO_BREAK_SPACE[1]).then_some(at + 2),
+            first => (first == NO_BREAK_SPACE[0] && self.at(at + 1) == NO_BREAK_SPACE[1])
+                .then_some(at + 2),
         }
     }
 
@@ -61,13 +62,25 @@ impl Input<'_> {
             }
             return at;
         }
-        let is_after_blank = [1, 2].into_iter().any(|width| start >= width && self.blank(start - width) == Some(start));
-        if is_after_blank || self.is_after_mark(start) || self.is_line_end(at) { at } else { start }
+        let is_after_blank = [1, 2]
+            .into_iter()
+            .any(|width| start >= width && self.blank(start - width) == Some(start));
+        if is_after_blank || self.is_after_mark(start) || self.is_line_end(at) {
+            at
+        } else {
+            start
+        }
     }
 
     /// The end of what stands at `at` for one byte of a `literal`. A space may stand for a line end
     /// if the input is all on one line and `more_follows`.
-    pub(super) fn find_loosely(&mut self, at: u64, literal: &[u8], position: usize, more_follows: bool) -> Option<u64> {
+    pub(super) fn find_loosely(
+        &mut self,
+        at: u64,
+        literal: &[u8],
+        position: usize,
+        more_follows: bool,
+    ) -> Option<u64> {
         let byte = literal[position];
         if self.at(at) == Symbol::from(byte) {
             return Some(at + 1);
@@ -75,18 +88,26 @@ impl Input<'_> {
         let after_blanks = self.after_blanks(at);
         match byte {
             b' ' => {
-                let is_by_mark =
-                    literal[position.saturating_sub(1)..].iter().take(3).any(|near| PUNCTUATION.contains(near));
-                self.blank(at).or((is_by_mark && !self.is_line_end(at)).then_some(at))
+                let is_by_mark = literal[position.saturating_sub(1)..]
+                    .iter()
+                    .take(3)
+                    .any(|near| PUNCTUATION.contains(near));
+                self.blank(at)
+                    .or((is_by_mark && !self.is_line_end(at)).then_some(at))
             }
-            _ if PUNCTUATION.contains(&byte) && self.at(after_blanks) == Symbol::from(byte) => Some(after_blanks + 1),
+            _ if PUNCTUATION.contains(&byte) && self.at(after_blanks) == Symbol::from(byte) => {
+                Some(after_blanks + 1)
+            }
             b'\t' => (after_blanks > at).then_some(after_blanks),
             b'\n' => match self.at(after_blanks) {
                 LINE_FEED => Some(after_blanks + 1),
                 // At the start of a line this would add a line, and so forgive a count.
                 END => (!self.is_line_start(at)).then_some(after_blanks),
-                _ => (self.is_one_line && more_follows && after_blanks > at && !self.is_line_start(at))
-                    .then_some(after_blanks),
+                _ => (self.is_one_line
+                    && more_follows
+                    && after_blanks > at
+                    && !self.is_line_start(at))
+                .then_some(after_blanks),
             },
             _ => Some(self.after_surplus(at))
                 .filter(|&start| self.at(start) == Symbol::from(byte))
@@ -98,14 +119,19 @@ impl Input<'_> {
     pub(super) fn name_slip(&mut self, end: u64, wanted: Option<u8>) -> &'static str {
         let at = self.offset();
         let is_rest_blank = self.is_rest_of_line_blank(at);
-        let (has_tab, is_ascii) = (self.slice(at, end).contains(&b'\t'), self.slice(at, end).is_ascii());
+        let (has_tab, is_ascii) = (
+            self.slice(at, end).contains(&b'\t'),
+            self.slice(at, end).is_ascii(),
+        );
         match (self.is_line_start(at), is_rest_blank) {
             _ if at == end && wanted == Some(b' ') => "a space is missing",
             _ if at == end => "the last line has no line end",
             (true, true) if wanted != Some(b'\n') => "an empty line, where none belongs",
             (_, true) if has_tab => "a trailing tab",
             (_, true) => "a trailing space",
-            _ if wanted == Some(b'\n') => "the whole input is on one line, and a line end belongs here",
+            _ if wanted == Some(b'\n') => {
+                "the whole input is on one line, and a line end belongs here"
+            }
             _ if wanted == Some(b'\t') => "a space, where a tab belongs",
             (true, false) if has_tab => "a tab at the start of the line",
             (true, false) => "a space at the start of the line",

@@ -8,12 +8,24 @@ use crate::spec::format::{END, Kind, NodeId, Start, Symbol, UseId};
 
 impl Reader<'_> {
     pub(super) fn walk(&mut self, node: NodeId) -> Flow {
-        let Some(tree) = &mut self.tree else { return self.consume(node) };
+        let Some(tree) = &mut self.tree else {
+            return self.consume(node);
+        };
         let (position, start) = (tree.len(), self.input.offset() as usize);
-        tree.push(Match { node, start, end: start, size: 1 });
+        tree.push(Match {
+            node,
+            start,
+            end: start,
+            size: 1,
+        });
         let flow = self.consume(node);
         if let Some(tree) = &mut self.tree {
-            tree[position] = Match { node, start, end: self.input.offset() as usize, size: tree.len() - position };
+            tree[position] = Match {
+                node,
+                start,
+                end: self.input.offset() as usize,
+                size: tree.len() - position,
+            };
         }
         flow
     }
@@ -29,11 +41,17 @@ impl Reader<'_> {
             Kind::Text(_) | Kind::Class(_) | Kind::Repeat { .. } => self.text(node),
             Kind::EndOfInput => {
                 self.approach(&self.format.nodes[node].start)?;
-                if self.input.next() == END { Ok(()) } else { Err(self.data_after_end(node)) }
+                if self.input.next() == END {
+                    Ok(())
+                } else {
+                    Err(self.data_after_end(node))
+                }
             }
             Kind::StartOfInput => Ok(()),
             Kind::Lookahead { .. } => match self.fit_here(node, Mode::STRICT) {
-                Fit::No if self.fit_here(node, Mode::LOOSE) == Fit::No || !self.is_past_saving() => {
+                Fit::No
+                    if self.fit_here(node, Mode::LOOSE) == Fit::No || !self.is_past_saving() =>
+                {
                     Err(self.ruled_out(node))
                 }
                 _ => Ok(()),
@@ -62,18 +80,27 @@ impl Reader<'_> {
     fn rule(&mut self, id: UseId) -> Flow {
         let rule = &self.format.uses[id];
         self.approach(&self.format.nodes[rule.node].start)?;
-        let (location, characters, hold) = (self.input.location(), self.input.characters(), self.input.hold);
+        let (location, characters, hold) = (
+            self.input.location(),
+            self.input.characters(),
+            self.input.hold,
+        );
         if rule.keeps_text {
             self.input.hold.get_or_insert(location.offset);
         }
-        let is_record = self.records.as_ref().is_some_and(|records| Some(records.rule) == rule.rule);
+        let is_record = self
+            .records
+            .as_ref()
+            .is_some_and(|records| Some(records.rule) == rule.rule);
         if is_record {
             self.record.clear();
         }
         self.constraints.enter(id);
         let flow = self.walk(rule.body);
         let end = self.input.offset();
-        let text = rule.keeps_text.then(|| self.input.slice(location.offset, end).into());
+        let text = rule
+            .keeps_text
+            .then(|| self.input.slice(location.offset, end).into());
         self.input.hold = hold;
         flow?;
 
@@ -81,12 +108,28 @@ impl Reader<'_> {
             (self.number.text, self.number.characters) = (text, end - self.number.location.offset);
             self.constraints.leave(id, &mut self.number);
         } else if rule.is_watched() {
-            let value = text.clone().map_or(Slot::Nothing, |text| Slot::Value(Value::Text(text)));
+            let value = text
+                .clone()
+                .map_or(Slot::Nothing, |text| Slot::Value(Value::Text(text)));
             let characters = self.input.characters() - characters;
-            self.constraints.leave(id, &mut Occurrence { location, end, characters, value, text, is_in_range: true });
+            self.constraints.leave(
+                id,
+                &mut Occurrence {
+                    location,
+                    end,
+                    characters,
+                    value,
+                    text,
+                    is_in_range: true,
+                },
+            );
         }
         self.report_violations()?;
-        if let Some(records) = self.records.as_mut().filter(|_| is_record && self.faults.is_empty()) {
+        if let Some(records) = self
+            .records
+            .as_mut()
+            .filter(|_| is_record && self.faults.is_empty())
+        {
             (records.deliver)(&self.record);
         }
         Ok(())
@@ -100,7 +143,12 @@ impl Reader<'_> {
                 self.input.advance_to(at + 1);
                 continue;
             }
-            match self.input.find_loosely(at, bytes, position, self.format.has_more_after(node, position)) {
+            match self.input.find_loosely(
+                at,
+                bytes,
+                position,
+                self.format.has_more_after(node, position),
+            ) {
                 Some(end) => self.spacing_slip(end, Some(byte))?,
                 None => return Err(self.wrong_literal(node, start, byte)),
             }
@@ -112,17 +160,25 @@ impl Reader<'_> {
         let format = self.format;
         self.approach(&format.nodes[node].start)?;
         let (here, next) = (self.input.offset(), self.input.next());
-        let candidates =
-            || alternatives.iter().copied().filter(|&alternative| format.nodes[alternative].start.allows(next));
+        let candidates = || {
+            alternatives
+                .iter()
+                .copied()
+                .filter(|&alternative| format.nodes[alternative].start.allows(next))
+        };
         // A lone candidate needs no trial, however long it is.
         if let (Some(only), None) = (candidates().next(), candidates().nth(1))
             && !matches!(format.nodes[only].kind, Kind::Literal(_))
         {
             return self.walk(only);
         }
-        let strict = candidates().find(|&alternative| self.fit_here(alternative, Mode::STRICT) != Fit::No);
+        let strict =
+            candidates().find(|&alternative| self.fit_here(alternative, Mode::STRICT) != Fit::No);
         let chosen = strict.or_else(|| {
-            alternatives.iter().copied().find(|&alternative| self.fit_here(alternative, Mode::LOOSE) != Fit::No)
+            alternatives
+                .iter()
+                .copied()
+                .find(|&alternative| self.fit_here(alternative, Mode::LOOSE) != Fit::No)
         });
         let mut progress = |alternative: &NodeId| {
             let mut matcher = self.matcher(node, Mode::LOOSE);
@@ -131,7 +187,12 @@ impl Reader<'_> {
         };
         // With none that fits, the one that gets furthest can name the fault best.
         match chosen.or_else(|| {
-            alternatives.iter().rev().copied().max_by_key(&mut progress).filter(|best| progress(best) > here)
+            alternatives
+                .iter()
+                .rev()
+                .copied()
+                .max_by_key(&mut progress)
+                .filter(|best| progress(best) > here)
         }) {
             Some(alternative) => self.walk(alternative),
             None => Err(self.missing(node)),
@@ -152,9 +213,14 @@ impl Reader<'_> {
             return Ok(());
         }
         // After a faulty `n`, text of that length may well be missing.
-        let length = self.format.number_rules(node).find_map(|rule| self.format.uses[rule].length.as_ref());
+        let length = self
+            .format
+            .number_rules(node)
+            .find_map(|rule| self.format.uses[rule].length.as_ref());
         if self.input.is_gap(self.input.offset())
-            && length.is_some_and(|length| length.value.interval(&self.constraints) == Err(Failure::Faulty))
+            && length.is_some_and(|length| {
+                length.value.interval(&self.constraints) == Err(Failure::Faulty)
+            })
         {
             return Err(Stop::File);
         }
@@ -182,12 +248,15 @@ impl Reader<'_> {
     }
 
     fn skip_ascii_run(&mut self, pattern: NodeId, most: u64) -> u64 {
-        let Kind::Class(class) = &self.format.nodes[pattern].kind else { return 0 };
+        let Kind::Class(class) = &self.format.nodes[pattern].kind else {
+            return 0;
+        };
         let bytes = self.input.buffered(self.input.offset());
         let bytes = &bytes[..bytes.len().min(usize::try_from(most).unwrap_or(usize::MAX))];
         // Line ends are left to `take`, which counts them.
         let line = if class.contains('\n') {
-            &bytes[..memchr::memchr(b'\n', &bytes[..bytes.len().min(256)]).unwrap_or(bytes.len().min(256))]
+            &bytes[..memchr::memchr(b'\n', &bytes[..bytes.len().min(256)])
+                .unwrap_or(bytes.len().min(256))]
         } else {
             bytes
         };
@@ -197,7 +266,9 @@ impl Reader<'_> {
     }
 
     fn take(&mut self, node: NodeId) -> bool {
-        let Fit::To(end) = self.fit_here(node, Mode::STRICT) else { return false };
+        let Fit::To(end) = self.fit_here(node, Mode::STRICT) else {
+            return false;
+        };
         self.input.advance_to(end);
         true
     }

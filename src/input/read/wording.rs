@@ -18,7 +18,10 @@ impl Reader<'_> {
             .into_iter()
             .chain(format.number_rules(node))
             .find(|&id| id > 0 && format.uses[id].rule.is_some());
-        named.map_or_else(|| quote(format.written(node)), |id| quote(format.field_name(id)))
+        named.map_or_else(
+            || quote(format.written(node)),
+            |id| quote(format.field_name(id)),
+        )
     }
 
     /// What must come at `node`.
@@ -33,17 +36,33 @@ impl Reader<'_> {
             },
             Kind::EndOfInput => "the end of the file".to_owned(),
             Kind::Choice(alternatives) => {
-                let mut names: Vec<String> =
-                    alternatives.iter().map(|&alternative| self.expected(alternative)).collect();
+                let mut names: Vec<String> = alternatives
+                    .iter()
+                    .map(|&alternative| self.expected(alternative))
+                    .collect();
                 names.dedup();
-                if names.len() <= MOST_LISTED { listed(names, "or") } else { self.name_of(node) }
+                if names.len() <= MOST_LISTED {
+                    listed(names, "or")
+                } else {
+                    self.name_of(node)
+                }
             }
-            Kind::Class(class) => listed(class.characters().map(|member| quote(member.to_string())), "or"),
+            Kind::Class(class) => listed(
+                class.characters().map(|member| quote(member.to_string())),
+                "or",
+            ),
             &Kind::Text(pattern) if self.is_keyword(pattern) => self.expected(pattern),
             Kind::Sequence(_) | Kind::Rule(_) | Kind::List(_) => {
-                let is_token =
-                    |part: &NodeId| !matches!(format.nodes[*part].kind, Kind::Lookahead { .. } | Kind::StartOfInput);
-                format.parts(node).find(is_token).map_or_else(|| self.name_of(node), |part| self.expected(part))
+                let is_token = |part: &NodeId| {
+                    !matches!(
+                        format.nodes[*part].kind,
+                        Kind::Lookahead { .. } | Kind::StartOfInput
+                    )
+                };
+                format
+                    .parts(node)
+                    .find(is_token)
+                    .map_or_else(|| self.name_of(node), |part| self.expected(part))
             }
             _ => self.name_of(node),
         }
@@ -56,7 +75,9 @@ impl Reader<'_> {
             Kind::Class(class) => class.characters().nth(MOST_LISTED).is_none(),
             Kind::Choice(alternatives) => {
                 alternatives.len() <= MOST_LISTED
-                    && alternatives.iter().all(|&alternative| self.is_keyword(alternative))
+                    && alternatives
+                        .iter()
+                        .all(|&alternative| self.is_keyword(alternative))
             }
             _ => false,
         }
@@ -69,18 +90,25 @@ impl Reader<'_> {
             None => "the end of the file".to_owned(),
             Some(b'\n') => "the end of the line".to_owned(),
             Some(b' ') => "a space".to_owned(),
-            Some(_) => quote(&bytes[..1 + bytes[1..].iter().take_while(|byte| !byte.is_ascii_whitespace()).count()]),
+            Some(_) => quote(
+                &bytes[..1 + bytes[1..]
+                    .iter()
+                    .take_while(|byte| !byte.is_ascii_whitespace())
+                    .count()],
+            ),
         }
     }
 
     /// Whether `node` begins what ends a guarded list, as `end` does in `(!end ~ x)* ~ end`.
     fn is_terminator(&self, node: NodeId) -> bool {
         let format = self.format;
-        let begins = |outer: NodeId| (outer..node).all(|between| format.subtree(between).contains(&node));
-        format
-            .lists
-            .iter()
-            .any(|list| list.is_guarded && format.nodes[list.node].end <= node && begins(format.nodes[list.node].end))
+        let begins =
+            |outer: NodeId| (outer..node).all(|between| format.subtree(between).contains(&node));
+        format.lists.iter().any(|list| {
+            list.is_guarded
+                && format.nodes[list.node].end <= node
+                && begins(format.nodes[list.node].end)
+        })
     }
 
     /// Reports that `node` does not start here.
@@ -99,26 +127,41 @@ impl Reader<'_> {
                 .next()
                 .is_some_and(|list| self.format.lists[list].layout == Layout::Inline);
         let (message, width) = match first_char(self.input.peek(location.offset, 4)) {
-            _ if self.input.at(rest) == END && self.is_terminator(node) => {
-                (format!("the file ends without its terminator, {expected}"), 0)
+            _ if self.input.at(rest) == END && self.is_terminator(node) => (
+                format!("the file ends without its terminator, {expected}"),
+                0,
+            ),
+            _ if self.input.at(location.offset) == END => {
+                (format!("the file ends where {expected} is due"), 0)
             }
-            _ if self.input.at(location.offset) == END => (format!("the file ends where {expected} is due"), 0),
-            Some('\n') if location.column == 1 => (format!("expected {expected}, found an empty line"), 0),
-            Some(cell) if is_cell && !cell.is_whitespace() => {
-                (format!("expected {expected}, found {}", quote(cell.to_string())), cell.len_utf8())
+            Some('\n') if location.column == 1 => {
+                (format!("expected {expected}, found an empty line"), 0)
             }
-            _ => (format!("expected {expected}, found {}", self.found(location.offset)), 0),
+            Some(cell) if is_cell && !cell.is_whitespace() => (
+                format!("expected {expected}, found {}", quote(cell.to_string())),
+                cell.len_utf8(),
+            ),
+            _ => (
+                format!("expected {expected}, found {}", self.found(location.offset)),
+                0,
+            ),
         };
-        self.stuck(node, location, location.offset + width as u64, Diagnostic::error(message))
+        self.stuck(
+            node,
+            location,
+            location.offset + width as u64,
+            Diagnostic::error(message),
+        )
     }
 
     pub(super) fn is_one_character(&self, node: NodeId) -> bool {
         match &self.format.nodes[node].kind {
             Kind::Class(_) => true,
             Kind::Literal(bytes) => bytes.len() == 1,
-            Kind::Choice(_) | Kind::Rule(_) | Kind::Text(_) => {
-                self.format.parts(node).all(|part| self.is_one_character(part))
-            }
+            Kind::Choice(_) | Kind::Rule(_) | Kind::Text(_) => self
+                .format
+                .parts(node)
+                .all(|part| self.is_one_character(part)),
             _ => false,
         }
     }
@@ -127,21 +170,37 @@ impl Reader<'_> {
     pub(super) fn wrong_literal(&mut self, node: NodeId, start: Location, byte: u8) -> Stop {
         let (format, here) = (self.format, self.input.location());
         let after_blanks = self.input.after_blanks(here.offset);
-        let next_rule = (node..format.nodes.len())
-            .find_map(|later| format.as_use(later).filter(|&id| format.uses[id].rule.is_some()));
+        let next_rule = (node..format.nodes.len()).find_map(|later| {
+            format
+                .as_use(later)
+                .filter(|&id| format.uses[id].rule.is_some())
+        });
         let (location, message) = match (byte, next_rule) {
-            (b' ', Some(rule)) if self.input.is_line_end(after_blanks) => {
-                (here, format!("the line ends where {} is due", quote(format.name(rule))))
-            }
+            (b' ', Some(rule)) if self.input.is_line_end(after_blanks) => (
+                here,
+                format!("the line ends where {} is due", quote(format.name(rule))),
+            ),
             (b'\n', _) if !self.input.is_line_end(after_blanks) => (
                 self.input.location_at(after_blanks),
-                format!("expected the end of the line, found {}", self.found(after_blanks)),
+                format!(
+                    "expected the end of the line, found {}",
+                    self.found(after_blanks)
+                ),
             ),
             (b'\n', _) => (here, "the file ends where an empty line is due".to_owned()),
-            (b' ', _) => (here, format!("expected a space, found {}", self.found(here.offset))),
+            (b' ', _) => (
+                here,
+                format!("expected a space, found {}", self.found(here.offset)),
+            ),
             _ => {
-                return self
-                    .missing_at(node, if here.offset - start.offset < EXCERPT_BYTES as u64 { start } else { here });
+                return self.missing_at(
+                    node,
+                    if here.offset - start.offset < EXCERPT_BYTES as u64 {
+                        start
+                    } else {
+                        here
+                    },
+                );
             }
         };
         self.stuck(node, location, 0, Diagnostic::error(message))
@@ -150,29 +209,44 @@ impl Reader<'_> {
     /// Reports that the text at `node`, which began at `start`, cannot go on here.
     pub(super) fn wrong_text(&mut self, node: NodeId, start: Location) -> Stop {
         let (format, here) = (self.format, self.input.location());
-        let is_keyword = self.is_keyword(node + 1) && here.offset - start.offset < EXCERPT_BYTES as u64;
+        let is_keyword =
+            self.is_keyword(node + 1) && here.offset - start.offset < EXCERPT_BYTES as u64;
         if is_keyword {
             return self.missing_at(node, start);
         }
         let name = self.name_of(node);
-        let (message, width) = match first_char(self.input.peek(here.offset, 4)).filter(|&next| next != '\n') {
-            None if here == start => return self.missing(node),
-            None => (format!("{name} is cut short"), 0),
-            Some(next) => (
-                format!(
-                    "{name} cannot have {} here",
-                    if next == ' ' { "a space".to_owned() } else { quote(next.to_string()) }
+        let (message, width) =
+            match first_char(self.input.peek(here.offset, 4)).filter(|&next| next != '\n') {
+                None if here == start => return self.missing(node),
+                None => (format!("{name} is cut short"), 0),
+                Some(next) => (
+                    format!(
+                        "{name} cannot have {} here",
+                        if next == ' ' {
+                            "a space".to_owned()
+                        } else {
+                            quote(next.to_string())
+                        }
+                    ),
+                    next.len_utf8(),
                 ),
-                next.len_utf8(),
-            ),
-        };
-        let pattern = format.written(node).split_whitespace().collect::<Vec<_>>().join(" ");
+            };
+        let pattern = format
+            .written(node)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         let note = if name == quote(format.written(node)) || pattern.len() > 100 {
             String::new()
         } else {
             format!("the grammar has it as `{pattern}`")
         };
-        self.stuck(node, here, here.offset + width as u64, Diagnostic::error(message).note(note))
+        self.stuck(
+            node,
+            here,
+            here.offset + width as u64,
+            Diagnostic::error(message).note(note),
+        )
     }
 
     /// Reports that a lookahead does not hold.
@@ -183,9 +257,15 @@ impl Reader<'_> {
                 return self.missing(format.nodes[node].parent.unwrap_or(node));
             }
             Kind::Lookahead { wanted: true, .. } => {
-                format!("found {found}, where the grammar asks for {}", quote(format.written(node)))
+                format!(
+                    "found {found}, where the grammar asks for {}",
+                    quote(format.written(node))
+                )
             }
-            _ => format!("found {found}, which the grammar's {} rules out", quote(format.written(node))),
+            _ => format!(
+                "found {found}, which the grammar's {} rules out",
+                quote(format.written(node))
+            ),
         };
         self.stuck(node, self.input.location(), 0, Diagnostic::error(message))
     }
@@ -194,17 +274,29 @@ impl Reader<'_> {
         let format = self.format;
         let start = self.input.after_surplus(self.input.offset());
         let start = self.input.after_blanks(start);
-        let terminator =
-            format.lists.iter().filter(|list| list.is_guarded && format.lists_around(list.node).next().is_none());
-        let terminator = terminator.map(|list| format.nodes[list.node].end).find(|&after| {
-            (format.nodes[after].end..node)
-                .all(|between| matches!(format.nodes[between].kind, Kind::Literal(_) | Kind::EndOfInput))
-                && after < node
-        });
+        let terminator = format
+            .lists
+            .iter()
+            .filter(|list| list.is_guarded && format.lists_around(list.node).next().is_none());
+        let terminator = terminator
+            .map(|list| format.nodes[list.node].end)
+            .find(|&after| {
+                (format.nodes[after].end..node).all(|between| {
+                    matches!(
+                        format.nodes[between].kind,
+                        Kind::Literal(_) | Kind::EndOfInput
+                    )
+                }) && after < node
+            });
         let end = terminator.map_or("the end of the input".to_owned(), |terminator| {
             format!("the terminator {}", self.expected(terminator))
         });
         let message = format!("there is data after {end}: {}", self.found(start));
-        self.stuck(node, self.input.location_at(start), 0, Diagnostic::error(message))
+        self.stuck(
+            node,
+            self.input.location_at(start),
+            0,
+            Diagnostic::error(message),
+        )
     }
 }

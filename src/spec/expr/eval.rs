@@ -24,7 +24,9 @@ pub(crate) enum Failure<V> {
 
 impl<V> Failure<V> {
     pub(super) fn too_large() -> String {
-        format!("the number is past the limit of {MAX_DIGITS} digits, or {MAX_DECIMAL_DIGITS} with a fraction")
+        format!(
+            "the number is past the limit of {MAX_DIGITS} digits, or {MAX_DECIMAL_DIGITS} with a fraction"
+        )
     }
 }
 
@@ -61,17 +63,31 @@ impl<V> Bounds<V> {
         Ok(match self {
             Self::Exactly(value) => {
                 let value = value.number(values)?;
-                Interval { low: Some(value.clone()), high: Some(value), excludes_high: false }
+                Interval {
+                    low: Some(value.clone()),
+                    high: Some(value),
+                    excludes_high: false,
+                }
             }
-            Self::Between { low, high, excludes_high } => {
-                Interval { low: end(low)?, high: end(high)?, excludes_high: *excludes_high }
-            }
+            Self::Between {
+                low,
+                high,
+                excludes_high,
+            } => Interval {
+                low: end(low)?,
+                high: end(high)?,
+                excludes_high: *excludes_high,
+            },
         })
     }
 }
 
 /// The parser has checked how many operands there are, and the binder their types.
-fn apply<V>(operator: Operator, operands: &[Expr<V>], values: &impl Values<V>) -> Result<Value, Failure<V>> {
+fn apply<V>(
+    operator: Operator,
+    operands: &[Expr<V>],
+    values: &impl Values<V>,
+) -> Result<Value, Failure<V>> {
     let holds = |position: usize| operands[position].holds(values);
     let value = |position: usize| operands[position].value(values);
     let number = |position: usize| operands[position].number(values);
@@ -81,14 +97,18 @@ fn apply<V>(operator: Operator, operands: &[Expr<V>], values: &impl Values<V>) -
         Operator::Not => Value::Truth(!holds(0)?),
         Operator::If => value(if holds(0)? { 1 } else { 2 })?,
         Operator::Compare(comparison) => Value::Truth(comparison.holds(&value(0)?, &value(1)?)),
-        Operator::Min => (1..operands.len()).try_fold(value(0)?, |least, next| Ok(least.min(value(next)?)))?,
-        Operator::Max => (1..operands.len()).try_fold(value(0)?, |most, next| Ok(most.max(value(next)?)))?,
+        Operator::Min => {
+            (1..operands.len()).try_fold(value(0)?, |least, next| Ok(least.min(value(next)?)))?
+        }
+        Operator::Max => {
+            (1..operands.len()).try_fold(value(0)?, |most, next| Ok(most.max(value(next)?)))?
+        }
         Operator::Negate => Value::Number(-&number(0)?),
         Operator::Abs => Value::Number(number(0)?.abs()),
         Operator::Len => match value(0)? {
-            Value::Text(text) => {
-                Value::Number((text.iter().filter(|&&byte| !is_continuation(byte)).count() as u64).into())
-            }
+            Value::Text(text) => Value::Number(
+                (text.iter().filter(|&&byte| !is_continuation(byte)).count() as u64).into(),
+            ),
             _ => return Err(undefined("it is not text")),
         },
         _ => Value::Number(arithmetic(operator, &number(0)?, &number(1)?)?),
@@ -105,11 +125,20 @@ fn arithmetic<V>(operator: Operator, a: &Number, b: &Number) -> Result<Number, F
         Operator::Divide => a.divide(b).ok_or_else(by_zero)?,
         Operator::FloorDivide => a.floor_divide(b).ok_or_else(by_zero)?,
         Operator::Remainder => a - &(b * &a.floor_divide(b).ok_or_else(by_zero)?),
-        Operator::Gcd if !a.is_integer() || !b.is_integer() => return Err(undefined("`gcd` needs whole numbers")),
+        Operator::Gcd if !a.is_integer() || !b.is_integer() => {
+            return Err(undefined("`gcd` needs whole numbers"));
+        }
         Operator::Gcd => Number::scaled(a.floor_units(0).gcd(&b.floor_units(0)), 0),
         _ if !b.is_integer() => return Err(undefined("an exponent must be a whole number")),
         _ if *a == Number::ZERO && b.is_negative() => return Err(by_zero()),
-        _ => b.to_i64().and_then(|exponent| a.power(exponent)).ok_or_else(too_large)?,
+        _ => b
+            .to_i64()
+            .and_then(|exponent| a.power(exponent))
+            .ok_or_else(too_large)?,
     };
-    if result.is_tractable() { Ok(result) } else { Err(too_large()) }
+    if result.is_tractable() {
+        Ok(result)
+    } else {
+        Err(too_large())
+    }
 }

@@ -120,7 +120,11 @@ pub(crate) enum Value {
 
 impl Value {
     pub(crate) fn number(&self) -> Option<&Number> {
-        if let Self::Number(number) = self { Some(number) } else { None }
+        if let Self::Number(number) = self {
+            Some(number)
+        } else {
+            None
+        }
     }
 }
 
@@ -138,7 +142,11 @@ impl fmt::Display for Value {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Bounds<V> {
     Exactly(Expr<V>),
-    Between { low: Option<Expr<V>>, high: Option<Expr<V>>, excludes_high: bool },
+    Between {
+        low: Option<Expr<V>>,
+        high: Option<Expr<V>>,
+        excludes_high: bool,
+    },
 }
 
 impl<V> Bounds<V> {
@@ -157,7 +165,11 @@ impl<V> Bounds<V> {
     }
 
     pub(crate) fn variables(&self) -> Vec<&V> {
-        self.low().into_iter().chain(self.high()).flat_map(Expr::variables).collect()
+        self.low()
+            .into_iter()
+            .chain(self.high())
+            .flat_map(Expr::variables)
+            .collect()
     }
 }
 
@@ -172,11 +184,19 @@ impl<V> Expr<V> {
     }
 
     pub(crate) fn constant(&self) -> Option<&Value> {
-        if let Term::Constant(value) = &self.term { Some(value) } else { None }
+        if let Term::Constant(value) = &self.term {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn variable(&self) -> Option<&V> {
-        if let Term::Variable(variable) = &self.term { Some(variable) } else { None }
+        if let Term::Variable(variable) = &self.term {
+            Some(variable)
+        } else {
+            None
+        }
     }
 }
 
@@ -190,7 +210,13 @@ pub(crate) struct Interval {
 
 impl Interval {
     pub(crate) fn is_below(&self, number: &Number) -> bool {
-        self.high.as_ref().is_some_and(|high| if self.excludes_high { high <= number } else { high < number })
+        self.high.as_ref().is_some_and(|high| {
+            if self.excludes_high {
+                high <= number
+            } else {
+                high < number
+            }
+        })
     }
 
     pub(crate) fn is_above(&self, number: &Number) -> bool {
@@ -209,19 +235,32 @@ impl Interval {
     /// Its greatest member with at most `scale` decimal places.
     pub(crate) fn greatest(&self, scale: u32) -> Option<Number> {
         let high = self.high.as_ref()?;
-        Some(if self.excludes_high { &high.ceil(scale) - &Number::scaled(1, scale) } else { high.floor(scale) })
+        Some(if self.excludes_high {
+            &high.ceil(scale) - &Number::scaled(1, scale)
+        } else {
+            high.floor(scale)
+        })
     }
 
     /// Whether it has no member with at most `scale` decimal places.
     pub(crate) fn is_empty(&self, scale: u32) -> bool {
-        self.least(scale).zip(self.greatest(scale)).is_some_and(|(least, greatest)| least > greatest)
+        self.least(scale)
+            .zip(self.greatest(scale))
+            .is_some_and(|(least, greatest)| least > greatest)
     }
 }
 
 impl fmt::Display for Interval {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let end = |end: &Option<Number>| end.as_ref().map_or(String::new(), |number| brief(number.to_string()));
-        let dots = if self.excludes_high || self.high.is_none() { ".." } else { "..=" };
+        let end = |end: &Option<Number>| {
+            end.as_ref()
+                .map_or(String::new(), |number| brief(number.to_string()))
+        };
+        let dots = if self.excludes_high || self.high.is_none() {
+            ".."
+        } else {
+            "..="
+        };
         write!(out, "{}{dots}{}", end(&self.low), end(&self.high))
     }
 }

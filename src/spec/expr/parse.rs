@@ -16,7 +16,9 @@ use crate::support::text::{counted, quote, suggest};
 const MAX_OPERATORS: usize = 256;
 const MAX_NESTING: usize = 32;
 
-const FUNCTIONS: [&str; 10] = ["abs", "min", "max", "gcd", "len", "if", "sum", "count", "index", "prev"];
+const FUNCTIONS: [&str; 10] = [
+    "abs", "min", "max", "gcd", "len", "if", "sum", "count", "index", "prev",
+];
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/expression.pest"]
@@ -42,12 +44,21 @@ pub(crate) struct SyntaxError {
 
 type Result<T> = std::result::Result<T, SyntaxError>;
 
-fn refuse<T>(span: Range<usize>, message: impl Into<String>, advice: impl Into<String>) -> Result<T> {
-    Err(SyntaxError { span, message: message.into(), advice: advice.into() })
+fn refuse<T>(
+    span: Range<usize>,
+    message: impl Into<String>,
+    advice: impl Into<String>,
+) -> Result<T> {
+    Err(SyntaxError {
+        span,
+        message: message.into(),
+        advice: advice.into(),
+    })
 }
 
 pub(crate) fn parse_expression(text: &str) -> Result<Expr<Name>> {
-    let expression = parse(Rule::lone_expression, text)?.find(|pair| pair.as_rule() == Rule::expression);
+    let expression =
+        parse(Rule::lone_expression, text)?.find(|pair| pair.as_rule() == Rule::expression);
     operand(expression.expect("the grammar has an expression here"))
 }
 
@@ -63,9 +74,17 @@ pub(crate) fn parse_bounds(text: &str) -> Result<Bounds<Name>> {
         }
     }
     if low.is_none() && high.is_none() {
-        return refuse(0..text.len(), "this range has no ends", "write it as `1..=100`");
+        return refuse(
+            0..text.len(),
+            "this range has no ends",
+            "write it as `1..=100`",
+        );
     }
-    Ok(Bounds::Between { low, high, excludes_high })
+    Ok(Bounds::Between {
+        low,
+        high,
+        excludes_high,
+    })
 }
 
 fn parse(entry: Rule, text: &str) -> Result<Pairs<'_, Rule>> {
@@ -106,14 +125,22 @@ fn check_size(text: &str) -> Result<()> {
             (Some(quote), _) if quote == character => open_quote = None,
             (None, '(') => depth += 1,
             (None, ')') => depth = depth.saturating_sub(1),
-            (None, '+' | '-' | '*' | '/' | '%' | '^' | '!' | '<' | '>' | '=' | '&' | '|' | ',') => operators += 1,
+            (None, '+' | '-' | '*' | '/' | '%' | '^' | '!' | '<' | '>' | '=' | '&' | '|' | ',') => {
+                operators += 1
+            }
             _ => {}
         }
         if depth > MAX_NESTING {
-            return refuse(at..at + 1, format!("brackets nest deeper than the limit of {MAX_NESTING}"), "");
+            return refuse(
+                at..at + 1,
+                format!("brackets nest deeper than the limit of {MAX_NESTING}"),
+                "",
+            );
         }
         if operators > MAX_OPERATORS {
-            let message = format!("this expression has more than the limit of {MAX_OPERATORS} operator signs");
+            let message = format!(
+                "this expression has more than the limit of {MAX_OPERATORS} operator signs"
+            );
             return refuse(at..at + 1, message, "`assert` takes a list of shorter ones");
         }
     }
@@ -125,7 +152,10 @@ fn span_of(pair: &Pair<'_, Rule>) -> Range<usize> {
 }
 
 fn apply(operator: Operator, operands: Vec<Expr<Name>>, span: Range<usize>) -> Expr<Name> {
-    Expr { term: Term::Apply(operator, operands), span }
+    Expr {
+        term: Term::Apply(operator, operands),
+        span,
+    }
 }
 
 /// An operand, and the right side of the comparison that it ends in unless brackets close it.
@@ -138,7 +168,15 @@ fn expression(pairs: Pairs<'_, Rule>) -> Result<Expr<Name>> {
             let (value, _) = chain?;
             let span = span_of(&sign).start..value.span.end;
             Ok((
-                apply(if sign.as_rule() == Rule::not { Operator::Not } else { Operator::Negate }, vec![value], span),
+                apply(
+                    if sign.as_rule() == Rule::not {
+                        Operator::Not
+                    } else {
+                        Operator::Negate
+                    },
+                    vec![value],
+                    span,
+                ),
                 None,
             ))
         })
@@ -156,7 +194,14 @@ fn infix((left, last_compared): Chain, operator: Operator, right: Expr<Name>) ->
         // `a < b < c` means `a < b && b < c`, as in a problem statement.
         Some(middle) if is_comparison => {
             let link_span = middle.span.start..right.span.end;
-            (apply(Operator::And, vec![left, apply(operator, vec![middle, right], link_span)], span), compared)
+            (
+                apply(
+                    Operator::And,
+                    vec![left, apply(operator, vec![middle, right], link_span)],
+                    span,
+                ),
+                compared,
+            )
         }
         _ => (apply(operator, vec![left, right], span), compared),
     }
@@ -195,7 +240,11 @@ fn operand(pair: Pair<'_, Rule>) -> Result<Expr<Name>> {
             None => return refuse(span, super::Failure::<Name>::too_large(), ""),
         },
         Rule::string => Term::Constant(Value::Text(text.as_bytes()[1..text.len() - 1].into())),
-        Rule::name => Term::Variable(Name { rule: text.to_owned(), aspect: Aspect::Latest, within: None }),
+        Rule::name => Term::Variable(Name {
+            rule: text.to_owned(),
+            aspect: Aspect::Latest,
+            within: None,
+        }),
         Rule::call => call(pair)?,
         _ => return expression(pair.into_inner()),
     };
@@ -204,19 +253,37 @@ fn operand(pair: Pair<'_, Rule>) -> Result<Expr<Name>> {
 
 fn call(pair: Pair<'_, Rule>) -> Result<Term<Name>> {
     let span = span_of(&pair);
-    let mut parts = pair.into_inner().filter(|part| part.as_rule() != Rule::close);
+    let mut parts = pair
+        .into_inner()
+        .filter(|part| part.as_rule() != Rule::close);
     let name = parts.next().expect("a call begins with a name");
-    let (function, arguments) = (name.as_str(), parts.map(operand).collect::<Result<Vec<_>>>()?);
+    let (function, arguments) = (
+        name.as_str(),
+        parts.map(operand).collect::<Result<Vec<_>>>()?,
+    );
 
     let plain = |argument: &Expr<Name>| {
-        argument.variable().filter(|name| name.aspect == Aspect::Latest).map(|name| name.rule.clone())
+        argument
+            .variable()
+            .filter(|name| name.aspect == Aspect::Latest)
+            .map(|name| name.rule.clone())
     };
     let of_rule = |aspect| match (&arguments.iter().map(plain).collect::<Vec<_>>()[..], aspect) {
-        ([Some(rule)], _) => Ok(Term::Variable(Name { rule: rule.clone(), aspect, within: None })),
-        ([Some(rule), within @ Some(_)], Aspect::Total(_)) => {
-            Ok(Term::Variable(Name { rule: rule.clone(), aspect, within: within.clone() }))
-        }
-        _ => refuse(span.clone(), format!("`{function}` takes the name of a rule"), format!("as in `{function}(x)`")),
+        ([Some(rule)], _) => Ok(Term::Variable(Name {
+            rule: rule.clone(),
+            aspect,
+            within: None,
+        })),
+        ([Some(rule), within @ Some(_)], Aspect::Total(_)) => Ok(Term::Variable(Name {
+            rule: rule.clone(),
+            aspect,
+            within: within.clone(),
+        })),
+        _ => refuse(
+            span.clone(),
+            format!("`{function}` takes the name of a rule"),
+            format!("as in `{function}(x)`"),
+        ),
     };
     let (operator, arity) = match (function, arguments.len()) {
         ("index", _) => return of_rule(Aspect::Index),
@@ -240,7 +307,15 @@ fn call(pair: Pair<'_, Rule>) -> Result<Term<Name>> {
         }
     };
     if arguments.len() != arity {
-        return refuse(span, format!("`{function}` takes {}, not {}", counted(arity, "argument"), arguments.len()), "");
+        return refuse(
+            span,
+            format!(
+                "`{function}` takes {}, not {}",
+                counted(arity, "argument"),
+                arguments.len()
+            ),
+            "",
+        );
     }
     Ok(Term::Apply(operator, arguments))
 }

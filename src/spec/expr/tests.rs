@@ -5,7 +5,11 @@ struct Seven;
 
 impl Values<Name> for Seven {
     fn value(&self, name: &Name) -> Result<Value, Failure<Name>> {
-        if name.rule == "x" { Ok(Value::Number(Number::int(7))) } else { Err(Failure::Unset(name.clone())) }
+        if name.rule == "x" {
+            Ok(Value::Number(Number::int(7)))
+        } else {
+            Err(Failure::Unset(name.clone()))
+        }
     }
 }
 
@@ -65,7 +69,12 @@ fn undefined_arithmetic_is_named() {
 
 #[test]
 fn a_range_may_leave_out_an_end() {
-    let shown = ["1..=x", "0..x", "1..", "..=2.5", "x"]
-        .map(|text| parse_bounds(text).unwrap().interval(&Seven).unwrap().to_string());
+    let shown = ["1..=x", "0..x", "1..", "..=2.5", "x"].map(|text| {
+        parse_bounds(text)
+            .unwrap()
+            .interval(&Seven)
+            .unwrap()
+            .to_string()
+    });
     assert_eq!(shown, ["1..=7", "0..7", "1..", "..=2.5", "7..=7"]);
 }

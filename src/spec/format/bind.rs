@@ -3,8 +3,8 @@
 use super::keys::{GraphKey, RuleKeys};
 use super::scope::{Moment, NUMBER_ADVICE, NoValues, Type};
 use super::{
-    Check, Format, Graph, Limits, ListId, MemoryId, NodeId, Nodes, NumberKind, PoolId, Result, RuleId, UNBOUNDED,
-    UseId, Written,
+    Check, Format, Graph, Limits, ListId, MemoryId, NodeId, Nodes, NumberKind, PoolId, Result,
+    RuleId, UNBOUNDED, UseId, Written,
 };
 use crate::spec::expr::{Aspect, Bounds, Interval, Name};
 use crate::support::diagnostic::Diagnostic;
@@ -14,8 +14,7 @@ use crate::support::text::quote;
 /// Keys times the places they apply to.
 const MAX_BINDINGS: usize = 10_000;
 
-const LIST_ADVICE: &str =
-    "a list repeats one rule, with only literals beside it: `x*`, `x ~ (\" \" ~ x)*` or `(!end ~ x)*`";
+const LIST_ADVICE: &str = "a list repeats one rule, with only literals beside it: `x*`, `x ~ (\" \" ~ x)*` or `(!end ~ x)*`";
 
 pub(super) fn bind(format: &mut Format, all_keys: &[RuleKeys]) -> Result<()> {
     let mut bindings = 0;
@@ -23,20 +22,31 @@ pub(super) fn bind(format: &mut Format, all_keys: &[RuleKeys]) -> Result<()> {
         let Some(span) = &keys.span else { continue };
         let places: Vec<UseId> = format.uses_of(rule).collect();
         if places.is_empty() {
-            let message = format!("`file` never reads {}, so its keys would do nothing", quote(&format.rules[rule]));
+            let message = format!(
+                "`file` never reads {}, so its keys would do nothing",
+                quote(&format.rules[rule])
+            );
             return Err(format
                 .manifest
                 .error(span, message)
                 .note("a rule that only a lookahead calls is not read either"));
         }
         let fields = keys.unique.as_ref().map_or(0, |unique| unique.value.len());
-        bindings += places.len() * (1 + keys.asserts.len() + keys.same.len() + keys.interesting.len() + fields);
+        bindings += places.len()
+            * (1 + keys.asserts.len() + keys.same.len() + keys.interesting.len() + fields);
         if bindings > MAX_BINDINGS {
-            return Err(format
-                .manifest
-                .error(span, format!("the keys apply in more than the limit of {MAX_BINDINGS} places")));
+            return Err(format.manifest.error(
+                span,
+                format!("the keys apply in more than the limit of {MAX_BINDINGS} places"),
+            ));
         }
-        let mut binder = Binder { format, all_keys, rule, keys, memories: Vec::new() };
+        let mut binder = Binder {
+            format,
+            all_keys,
+            rule,
+            keys,
+            memories: Vec::new(),
+        };
         binder.check_kinds(&places)?;
         for place in places {
             binder.bind_value_keys(place)?;
@@ -63,7 +73,9 @@ impl Binder<'_> {
     /// The list that `unique` and `order` run along at `place`.
     fn ordered_list(&self, place: UseId) -> Option<ListId> {
         let format = &*self.format;
-        let Some(across) = &self.keys.across else { return format.nearest_list(place) };
+        let Some(across) = &self.keys.across else {
+            return format.nearest_list(place);
+        };
         format
             .lists_around(format.uses[place].node)
             .find(|&list| format.uses[format.lists[list].item].rule == Some(across.value))
@@ -76,10 +88,17 @@ impl Binder<'_> {
         let (keys, format) = (self.keys, &*self.format);
         let name = quote(&format.rules[self.rule]);
         let require =
-            |holds: bool, keys: &[Option<Written<()>>], kind: &str, advice: &str| match keys.iter().flatten().next() {
-                Some(key) if !holds => {
-                    Err(self.error(key, format!("`{}` is for {kind}, and {name} is not one", key.key)).note(advice))
-                }
+            |holds: bool, keys: &[Option<Written<()>>], kind: &str, advice: &str| match keys
+                .iter()
+                .flatten()
+                .next()
+            {
+                Some(key) if !holds => Err(self
+                    .error(
+                        key,
+                        format!("`{}` is for {kind}, and {name} is not one", key.key),
+                    )
+                    .note(advice)),
                 _ => Ok(()),
             };
         let first = &format.uses[places[0]];
@@ -89,7 +108,12 @@ impl Binder<'_> {
             bare(keys.order.as_ref()),
             bare(keys.interesting.first()),
         ];
-        require(first.number.is_some(), &for_numbers, "a number", NUMBER_ADVICE)?;
+        require(
+            first.number.is_some(),
+            &for_numbers,
+            "a number",
+            NUMBER_ADVICE,
+        )?;
         let is_decimal = first.number == Some(NumberKind::Decimal);
         require(
             is_decimal,
@@ -115,14 +139,23 @@ impl Binder<'_> {
             if keys.unique.is_none() && keys.order.is_none() {
                 return Err(self.error(across, "`across` does nothing without `unique` or `order`"));
             }
-            if places.iter().all(|&place| self.ordered_list(place).is_none()) {
-                return Err(
-                    self.error(across, format!("{} is not the item of a list around {name}", quote(&across.text)))
-                );
+            if places
+                .iter()
+                .all(|&place| self.ordered_list(place).is_none())
+            {
+                return Err(self.error(
+                    across,
+                    format!(
+                        "{} is not the item of a list around {name}",
+                        quote(&across.text)
+                    ),
+                ));
             }
         }
-        let is_optional =
-            places.iter().filter_map(|&place| format.list_of(place)).all(|list| format.lists[list].max == 1);
+        let is_optional = places
+            .iter()
+            .filter_map(|&place| format.list_of(place))
+            .all(|list| format.lists[list].max == 1);
         let when = bare(keys.count.as_ref().filter(|count| count.key == "when"));
         require(
             is_optional,
@@ -132,13 +165,18 @@ impl Binder<'_> {
         )?;
 
         let is_item = places.iter().any(|&place| format.list_of(place).is_some());
-        let is_repeated = places.iter().any(|&place| self.format.nearest_list(place).is_some());
+        let is_repeated = places
+            .iter()
+            .any(|&place| self.format.nearest_list(place).is_some());
         let inner_list = format
             .subtree(first.node)
             .find_map(|node| format.as_list(node))
             .filter(|&list| format.uses[format.lists[list].item].rule.is_some());
         let advice = if let Some(list) = inner_list {
-            format!("the key goes on the rule that repeats, such as {}", quote(format.name(format.lists[list].item)))
+            format!(
+                "the key goes on the rule that repeats, such as {}",
+                quote(format.name(format.lists[list].item))
+            )
         } else if is_repeated {
             format!("{LIST_ADVICE}; name the repeated part as a rule, and put the key there")
         } else {
@@ -146,7 +184,11 @@ impl Binder<'_> {
         };
         require(
             is_item,
-            &[bare(keys.count.as_ref()), bare(keys.same.first()), bare(keys.graph.as_ref())],
+            &[
+                bare(keys.count.as_ref()),
+                bare(keys.same.first()),
+                bare(keys.graph.as_ref()),
+            ],
             "a list's item",
             &advice,
         )?;
@@ -160,54 +202,95 @@ impl Binder<'_> {
 
     fn bind_value_keys(&mut self, place: UseId) -> Result<()> {
         let (keys, node) = (self.keys, self.format.uses[place].node);
-        let decimals = keys.decimals.as_ref().map(|decimals| self.quantity(decimals, node)).transpose()?;
-        let length = keys.length.as_ref().map(|length| self.quantity(length, node)).transpose()?;
-        let range = keys.range.as_ref().map(|range| self.format.limits(range, Moment::Before(node))).transpose()?;
+        let decimals = keys
+            .decimals
+            .as_ref()
+            .map(|decimals| self.quantity(decimals, node))
+            .transpose()?;
+        let length = keys
+            .length
+            .as_ref()
+            .map(|length| self.quantity(length, node))
+            .transpose()?;
+        let range = keys
+            .range
+            .as_ref()
+            .map(|range| self.format.limits(range, Moment::Before(node)))
+            .transpose()?;
         let known_range = range.as_ref().and_then(constant).unwrap_or_default();
         let places = match self.format.uses[place].number {
-            Some(NumberKind::Decimal) => {
-                decimals.as_ref().and_then(constant).and_then(|decimals| decimals.greatest(0)?.to_i64())
-            }
+            Some(NumberKind::Decimal) => decimals
+                .as_ref()
+                .and_then(constant)
+                .and_then(|decimals| decimals.greatest(0)?.to_i64()),
             _ => Some(0),
         };
-        if let Some(decimals) =
-            decimals.as_ref().filter(|_| places.is_some_and(|places| places > MAX_DECIMAL_DIGITS as i64))
+        if let Some(decimals) = decimals
+            .as_ref()
+            .filter(|_| places.is_some_and(|places| places > MAX_DECIMAL_DIGITS as i64))
         {
-            return Err(self.error(decimals, format!("a decimal is limited to {MAX_DECIMAL_DIGITS} digits")));
+            return Err(self.error(
+                decimals,
+                format!("a decimal is limited to {MAX_DECIMAL_DIGITS} digits"),
+            ));
         }
         let scale = places.map_or(MAX_DECIMAL_DIGITS as u32, |places| places as u32);
         let is_unsigned = self.format.uses[place].number == Some(NumberKind::Digits);
-        if let Some(range) = range
-            .as_ref()
-            .filter(|_| known_range.is_empty(scale) || (is_unsigned && known_range.is_below(&Number::ZERO)))
-        {
+        if let Some(range) = range.as_ref().filter(|_| {
+            known_range.is_empty(scale) || (is_unsigned && known_range.is_below(&Number::ZERO))
+        }) {
             return Err(self.error(
                 range,
-                format!("the range {known_range} is empty: no {} fits it", quote(self.format.name(place))),
+                format!(
+                    "the range {known_range} is empty: no {} fits it",
+                    quote(self.format.name(place))
+                ),
             ));
         }
 
         let mut checks = Vec::new();
         let mut interesting = Vec::new();
         for value in keys.equals.iter().chain(&keys.interesting) {
-            let value = self.format.formula(value, Moment::Before(node), Some(Type::Number))?;
+            let value = self
+                .format
+                .formula(value, Moment::Before(node), Some(Type::Number))?;
             if let Some(number) = value.value.constant().and_then(|value| value.number())
                 && (!known_range.contains(number) || number.floor(scale) != *number)
             {
-                return Err(self.error(&value, format!("{} can never be {number}", quote(self.format.name(place)))));
+                return Err(self.error(
+                    &value,
+                    format!("{} can never be {number}", quote(self.format.name(place))),
+                ));
             }
-            if value.key == "equals" { checks.push(Check::Equals(value)) } else { interesting.push(value) }
+            if value.key == "equals" {
+                checks.push(Check::Equals(value))
+            } else {
+                interesting.push(value)
+            }
         }
         if let Some(among) = &keys.among {
-            checks.push(Check::Among(self.pool(among, node, self.format.type_of(place))?));
+            checks.push(Check::Among(self.pool(
+                among,
+                node,
+                self.format.type_of(place),
+            )?));
         }
         for assert in &keys.asserts {
-            checks.push(Check::Assert(self.format.formula(assert, Moment::AtEndOf(place), Some(Type::Truth))?));
+            checks.push(Check::Assert(self.format.formula(
+                assert,
+                Moment::AtEndOf(place),
+                Some(Type::Truth),
+            )?));
         }
         let bound = &mut self.format.uses[place];
         bound.keeps_text |= keys.among.is_some() && bound.number.is_none();
-        (bound.range, bound.decimals, bound.length, bound.checks, bound.interesting) =
-            (range, decimals, length, checks, interesting);
+        (
+            bound.range,
+            bound.decimals,
+            bound.length,
+            bound.checks,
+            bound.interesting,
+        ) = (range, decimals, length, checks, interesting);
         Ok(())
     }
 
@@ -216,7 +299,10 @@ impl Binder<'_> {
         let mut checks = Vec::new();
         if let Some(list) = self.ordered_list(place) {
             if let Some(order) = &keys.order {
-                checks.push(Check::Order { order: order.value, memory: self.shared_memory(list, order.key) });
+                checks.push(Check::Order {
+                    order: order.value,
+                    memory: self.shared_memory(list, order.key),
+                });
             }
             if let Some(unique) = &keys.unique {
                 let fields = unique
@@ -227,7 +313,10 @@ impl Binder<'_> {
                 // An `int` has one spelling, so its value can stand for its text.
                 self.format.uses[place].keeps_text |=
                     fields.is_empty() && self.format.uses[place].number != Some(NumberKind::Int);
-                checks.push(Check::Unique { fields, memory: self.shared_memory(list, unique.key) });
+                checks.push(Check::Unique {
+                    fields,
+                    memory: self.shared_memory(list, unique.key),
+                });
             }
         }
         if let Some(list) = self.format.list_of(place) {
@@ -235,8 +324,10 @@ impl Binder<'_> {
                 self.count(list, count)?;
             }
             for same in &keys.same {
-                checks
-                    .push(Check::Same { formula: self.format.formula(same, at_end, None)?, memory: self.memory(list) });
+                checks.push(Check::Same {
+                    formula: self.format.formula(same, at_end, None)?,
+                    memory: self.memory(list),
+                });
             }
             if let Some(graph) = &keys.graph {
                 self.format.lists[list].graph = Some(self.graph(&graph.value, list)?);
@@ -254,7 +345,11 @@ impl Binder<'_> {
     }
 
     fn shared_memory(&mut self, list: ListId, key: &'static str) -> MemoryId {
-        if let Some(&(.., memory)) = self.memories.iter().find(|known| (known.0, known.1) == (list, key)) {
+        if let Some(&(.., memory)) = self
+            .memories
+            .iter()
+            .find(|known| (known.0, known.1) == (list, key))
+        {
             return memory;
         }
         let memory = self.memory(list);
@@ -266,10 +361,17 @@ impl Binder<'_> {
     fn quantity(&mut self, written: &Written<Bounds<Name>>, before: NodeId) -> Result<Limits> {
         let limits = self.format.limits(written, Moment::Before(before))?;
         let ends = limits.value.low().into_iter().chain(limits.value.high());
-        if let Some(bad) =
-            ends.filter_map(|end| end.constant()?.number()).find(|end| !end.is_integer() || end.is_negative())
+        if let Some(bad) = ends
+            .filter_map(|end| end.constant()?.number())
+            .find(|end| !end.is_integer() || end.is_negative())
         {
-            return Err(self.error(written, format!("`{}` must be a whole number, 0 or more, not {bad}", written.key)));
+            return Err(self.error(
+                written,
+                format!(
+                    "`{}` must be a whole number, 0 or more, not {bad}",
+                    written.key
+                ),
+            ));
         }
         match constant(&limits) {
             Some(interval) if interval.is_empty(0) || interval.is_below(&Number::ZERO) => {
@@ -293,7 +395,10 @@ impl Binder<'_> {
             let node = list.node;
             return Err(self.error(
                 written,
-                format!("the grammar's {} can never have this count", quote(self.format.written(node))),
+                format!(
+                    "the grammar's {} can never have this count",
+                    quote(self.format.written(node))
+                ),
             ));
         }
         Ok(())
@@ -310,19 +415,33 @@ impl Binder<'_> {
         };
         let listed = named.and_then(|rule| {
             self.format.uses_of(rule).find(|&source| {
-                self.format
-                    .nearest_list(source)
-                    .is_some_and(|list| !self.format.subtree(self.format.lists[list].node).contains(&list_node))
+                self.format.nearest_list(source).is_some_and(|list| {
+                    !self
+                        .format
+                        .subtree(self.format.lists[list].node)
+                        .contains(&list_node)
+                })
             })
         });
         let (nodes, kind) = match (named.zip(listed), &key.nodes.value) {
             (Some((rule, source)), _) => {
                 let kind = self.format.type_of(source);
-                (Nodes::Pool(self.pool(&key.nodes.with(rule), list_node, kind)?), kind)
+                (
+                    Nodes::Pool(self.pool(&key.nodes.with(rule), list_node, kind)?),
+                    kind,
+                )
             }
-            (None, Bounds::Between { low: Some(_), high: Some(_), .. }) => {
-                (Nodes::Range(self.format.limits(&key.nodes, Moment::Before(list_node))?), Type::Number)
-            }
+            (
+                None,
+                Bounds::Between {
+                    low: Some(_),
+                    high: Some(_),
+                    ..
+                },
+            ) => (
+                Nodes::Range(self.format.limits(&key.nodes, Moment::Before(list_node))?),
+                Type::Number,
+            ),
             _ => {
                 return Err(self.error(
                     &key.nodes,
@@ -330,8 +449,15 @@ impl Binder<'_> {
                 ));
             }
         };
-        let [from, to] = key.ends.each_ref().map(|end| self.format.formula(end, Moment::AtEndOf(item), Some(kind)));
-        Ok(Graph { nodes, ends: [from?, to?], shape: key.shape })
+        let [from, to] = key
+            .ends
+            .each_ref()
+            .map(|end| self.format.formula(end, Moment::AtEndOf(item), Some(kind)));
+        Ok(Graph {
+            nodes,
+            ends: [from?, to?],
+            shape: key.shape,
+        })
     }
 
     /// The live values of the rule that `key` names, for a value of type `kind` read at `user`.
@@ -346,12 +472,21 @@ impl Binder<'_> {
         };
         let mut sources = format.read_by(rule, Moment::Before(user));
         sources.retain(|&source| !format.uses_around(format.uses[source].node).any(is_checked));
-        let found = format.type_of(*sources.first().ok_or_else(|| format.unread(rule, &key.span))?);
+        let found = format.type_of(
+            *sources
+                .first()
+                .ok_or_else(|| format.unread(rule, &key.span))?,
+        );
         if found != kind {
             let (source, own) = (quote(&format.rules[rule]), quote(&format.rules[self.rule]));
-            return Err(
-                self.error(key, format!("{source} is {}, and {own} is {}", found.described(), kind.described()))
-            );
+            return Err(self.error(
+                key,
+                format!(
+                    "{source} is {}, and {own} is {}",
+                    found.described(),
+                    kind.described()
+                ),
+            ));
         }
         Ok(self.format.pool(rule, &sources, user))
     }

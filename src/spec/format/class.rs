@@ -50,7 +50,12 @@ pub(crate) struct Class {
 
 impl Class {
     pub(crate) fn new(ranges: impl IntoIterator<Item = RangeInclusive<char>>) -> Self {
-        Self::of_codes(ranges.into_iter().map(|range| u32::from(*range.start())..=u32::from(*range.end())).collect())
+        Self::of_codes(
+            ranges
+                .into_iter()
+                .map(|range| u32::from(*range.start())..=u32::from(*range.end()))
+                .collect(),
+        )
     }
 
     fn of_codes(mut unsorted: Vec<RangeInclusive<u32>>) -> Self {
@@ -59,19 +64,36 @@ impl Class {
         let mut ranges: Vec<RangeInclusive<u32>> = Vec::new();
         for range in unsorted {
             match ranges.last_mut() {
-                Some(last) if *range.start() <= last.end() + 1 => *last = *last.start()..=*last.end().max(range.end()),
+                Some(last) if *range.start() <= last.end() + 1 => {
+                    *last = *last.start()..=*last.end().max(range.end())
+                }
                 _ => ranges.push(range),
             }
         }
         let mut ascii = [false; 256];
-        for code in ranges.iter().flat_map(|range| *range.start()..=(*range.end()).min(127)) {
+        for code in ranges
+            .iter()
+            .flat_map(|range| *range.start()..=(*range.end()).min(127))
+        {
             ascii[code as usize] = true;
         }
         let in_ascii = ranges.iter().filter(|range| *range.start() < 128);
-        let mut spans: Vec<(u8, u8)> =
-            in_ascii.map(|range| (*range.start() as u8, ((*range.end()).min(127) - range.start() + 1) as u8)).collect();
+        let mut spans: Vec<(u8, u8)> = in_ascii
+            .map(|range| {
+                (
+                    *range.start() as u8,
+                    ((*range.end()).min(127) - range.start() + 1) as u8,
+                )
+            })
+            .collect();
         spans.sort_by_key(|&(_, length)| std::cmp::Reverse(length));
-        Self { ranges, ascii, widest: std::array::from_fn(|position| spans.get(position).copied().unwrap_or_default()) }
+        Self {
+            ranges,
+            ascii,
+            widest: std::array::from_fn(|position| {
+                spans.get(position).copied().unwrap_or_default()
+            }),
+        }
     }
 
     pub(crate) fn union(&self, other: &Self) -> Self {
@@ -84,21 +106,35 @@ impl Class {
 
     fn complement(&self) -> Self {
         let starts = std::iter::once(0).chain(self.ranges.iter().map(|range| range.end() + 1));
-        let ends = self.ranges.iter().map(|range| *range.start()).chain([u32::from(char::MAX) + 1]);
+        let ends = self
+            .ranges
+            .iter()
+            .map(|range| *range.start())
+            .chain([u32::from(char::MAX) + 1]);
         Self::of_codes(
-            starts.zip(ends).filter(|(start, end)| start < end).map(|(start, end)| start..=end - 1).collect(),
+            starts
+                .zip(ends)
+                .filter(|(start, end)| start < end)
+                .map(|(start, end)| start..=end - 1)
+                .collect(),
         )
     }
 
     pub(crate) fn contains(&self, character: char) -> bool {
         let code = u32::from(character);
         let candidate = self.ranges.partition_point(|range| *range.end() < code);
-        self.ranges.get(candidate).is_some_and(|range| range.contains(&code))
+        self.ranges
+            .get(candidate)
+            .is_some_and(|range| range.contains(&code))
     }
 
     /// Its members, in order.
     pub(crate) fn characters(&self) -> impl Iterator<Item = char> {
-        self.ranges.iter().cloned().flatten().filter_map(char::from_u32)
+        self.ranges
+            .iter()
+            .cloned()
+            .flatten()
+            .filter_map(char::from_u32)
     }
 
     /// How many leading `bytes` are ASCII members.
@@ -107,19 +143,30 @@ impl Class {
         const BLOCK: usize = 32;
         let is_member = |byte: &u8| self.ascii[usize::from(*byte)];
         let is_in_widest = |byte: &u8| {
-            self.widest.iter().fold(false, |any, &(first, length)| any | (byte.wrapping_sub(first) < length))
+            self.widest.iter().fold(false, |any, &(first, length)| {
+                any | (byte.wrapping_sub(first) < length)
+            })
         };
         let is_whole = |block: &&[u8; BLOCK]| {
-            block.iter().fold(true, |all, byte| all & is_in_widest(byte)) || block.iter().all(is_member)
+            block
+                .iter()
+                .fold(true, |all, byte| all & is_in_widest(byte))
+                || block.iter().all(is_member)
         };
         let whole = BLOCK * bytes.as_chunks().0.iter().take_while(is_whole).count();
-        whole + bytes[whole..].iter().take_while(|byte| is_member(byte)).count()
+        whole
+            + bytes[whole..]
+                .iter()
+                .take_while(|byte| is_member(byte))
+                .count()
     }
 
     /// The bytes that a member may begin with.
     pub(crate) fn first_bytes(&self) -> ByteSet {
         let has_wide = self.ranges.last().is_some_and(|range| *range.end() > 127);
-        (0..=u8::MAX).filter(|&byte| self.ascii[usize::from(byte)] || (has_wide && byte >= 0xC2)).collect()
+        (0..=u8::MAX)
+            .filter(|&byte| self.ascii[usize::from(byte)] || (has_wide && byte >= 0xC2))
+            .collect()
     }
 }
 
@@ -129,18 +176,34 @@ mod tests {
 
     #[test]
     fn classes_combine_as_sets() {
-        let class = Class::new(['a'..='f', 'd'..='h', 'é'..='é']).without(&Class::new(['\0'..='a', 'c'..='g']));
-        assert_eq!(class.union(&Class::new(['i'..='i'])).characters().collect::<String>(), "bhié");
+        let class = Class::new(['a'..='f', 'd'..='h', 'é'..='é'])
+            .without(&Class::new(['\0'..='a', 'c'..='g']));
+        assert_eq!(
+            class
+                .union(&Class::new(['i'..='i']))
+                .characters()
+                .collect::<String>(),
+            "bhié"
+        );
         assert!(class.contains('é') && !class.contains('c') && !class.contains('ê'));
     }
 
     #[test]
     fn a_run_stops_at_the_first_stranger() {
-        let class = Class::new(['a'..='z', '0'..='9', 'A'..='F', '#'..='%', '_'..='_', 'é'..='é']);
+        let class = Class::new([
+            'a'..='z',
+            '0'..='9',
+            'A'..='F',
+            '#'..='%',
+            '_'..='_',
+            'é'..='é',
+        ]);
         for (member, stranger) in [("z", "{"), ("a", "`"), ("_", "^"), ("9", "é")] {
             for length in [0, 1, 31, 32, 33, 70] {
                 assert_eq!(
-                    class.ascii_run(format!("{}{stranger}{}", member.repeat(length), "x".repeat(40)).as_bytes()),
+                    class.ascii_run(
+                        format!("{}{stranger}{}", member.repeat(length), "x".repeat(40)).as_bytes()
+                    ),
                     length
                 );
             }

@@ -4,11 +4,18 @@ use std::ops::Range;
 
 use super::keys::RuleKeys;
 use super::syntax::{Grammar, Pattern, Shape};
-use super::{ByteSet, Class, Format, Kind, List, Node, NodeId, NumberKind, Result, RuleId, Start, Use, UseId};
+use super::{
+    ByteSet, Class, Format, Kind, List, Node, NodeId, NumberKind, Result, RuleId, Start, Use, UseId,
+};
 use crate::support::diagnostic::Source;
 use crate::support::text::quote;
 
-pub(super) fn expand(grammar: &Grammar, keys: &[RuleKeys], source: Source, manifest: Source) -> Result<Format> {
+pub(super) fn expand(
+    grammar: &Grammar,
+    keys: &[RuleKeys],
+    source: Source,
+    manifest: Source,
+) -> Result<Format> {
     let format = Format {
         grammar: source,
         manifest,
@@ -21,10 +28,18 @@ pub(super) fn expand(grammar: &Grammar, keys: &[RuleKeys], source: Source, manif
         memories: 0,
         reads_carriage_return: grammar.names_carriage_return,
     };
-    let mut expander = Expander { grammar, keys, format, parent: None };
+    let mut expander = Expander {
+        grammar,
+        keys,
+        format,
+        parent: None,
+    };
     let span = &grammar.rules[grammar.file].body.span;
     expander.node(span, |this| {
-        Ok(Kind::Sequence(vec![this.call(grammar.file, span)?, this.node(span, |_| Ok(Kind::EndOfInput))?]))
+        Ok(Kind::Sequence(vec![
+            this.call(grammar.file, span)?,
+            this.node(span, |_| Ok(Kind::EndOfInput))?,
+        ]))
     })?;
     Ok(expander.format)
 }
@@ -55,11 +70,22 @@ struct Expander<'g> {
 
 impl<'g> Expander<'g> {
     /// Adds a node, then through `build` the nodes inside it.
-    fn node(&mut self, span: &Range<usize>, build: impl FnOnce(&mut Self) -> Result<Kind>) -> Result<NodeId> {
+    fn node(
+        &mut self,
+        span: &Range<usize>,
+        build: impl FnOnce(&mut Self) -> Result<Kind>,
+    ) -> Result<NodeId> {
         let id = self.format.nodes.len();
         let parent = self.parent.replace(id);
         let (start, follow) = (Start::default(), ByteSet::default());
-        self.format.nodes.push(Node { kind: Kind::EndOfInput, parent, end: id, span: span.clone(), start, follow });
+        self.format.nodes.push(Node {
+            kind: Kind::EndOfInput,
+            parent,
+            end: id,
+            span: span.clone(),
+            start,
+            follow,
+        });
         self.format.nodes[id].kind = build(self)?;
         self.format.nodes[id].end = self.format.nodes.len();
         self.parent = parent;
@@ -84,11 +110,19 @@ impl<'g> Expander<'g> {
             Shape::Choice(alternatives) if !self.is_text(pattern, false) => {
                 self.check_reachable(alternatives)?;
                 self.node(&pattern.span, |this| {
-                    alternatives.iter().map(|part| this.structure(part)).collect::<Result<_>>().map(Kind::Choice)
+                    alternatives
+                        .iter()
+                        .map(|part| this.structure(part))
+                        .collect::<Result<_>>()
+                        .map(Kind::Choice)
                 })
             }
             Shape::Sequence(elements) if !self.is_text(pattern, false) => self.sequence(elements),
-            Shape::Repeat { pattern: body, min, max } if !self.is_text(pattern, false) => {
+            Shape::Repeat {
+                pattern: body,
+                min,
+                max,
+            } if !self.is_text(pattern, false) => {
                 self.list(&pattern.span, &self.repetition(body, *min, *max))
             }
             _ => self.text(pattern),
@@ -104,10 +138,16 @@ impl<'g> Expander<'g> {
         if let &Shape::Call(rule) = &pattern.shape {
             return self.lexical(self.body(rule));
         }
-        let class = self.as_class(pattern).filter(|_| !matches!(pattern.shape, Shape::Literal(_)));
+        let class = self
+            .as_class(pattern)
+            .filter(|_| !matches!(pattern.shape, Shape::Literal(_)));
         self.node(&pattern.span, |this| {
-            let mut all =
-                |parts: &'g [Pattern]| parts.iter().map(|part| this.lexical(part)).collect::<Result<Vec<_>>>();
+            let mut all = |parts: &'g [Pattern]| {
+                parts
+                    .iter()
+                    .map(|part| this.lexical(part))
+                    .collect::<Result<Vec<_>>>()
+            };
             Ok(match (&pattern.shape, class) {
                 (_, Some(class)) => Kind::Class(Box::new(class)),
                 (Shape::Literal(text), _) => Kind::Literal(text.as_bytes().into()),
@@ -115,7 +155,8 @@ impl<'g> Expander<'g> {
                 (Shape::StartOfInput, _) => Kind::StartOfInput,
                 (Shape::Sequence(elements), _) => {
                     let nodes = all(elements)?;
-                    (0..elements.len()).try_for_each(|at| this.check_separator_first(&elements[at..]))?;
+                    (0..elements.len())
+                        .try_for_each(|at| this.check_separator_first(&elements[at..]))?;
                     Kind::Sequence(nodes)
                 }
                 (Shape::Choice(alternatives), _) => {
@@ -123,12 +164,15 @@ impl<'g> Expander<'g> {
                     this.check_reachable(alternatives)?;
                     Kind::Choice(nodes)
                 }
-                (Shape::Lookahead { wanted, pattern }, _) => {
-                    Kind::Lookahead { wanted: *wanted, pattern: this.lexical(pattern)? }
-                }
-                (Shape::Repeat { pattern, min, max }, _) => {
-                    Kind::Repeat { pattern: this.lexical(pattern)?, min: *min, max: *max }
-                }
+                (Shape::Lookahead { wanted, pattern }, _) => Kind::Lookahead {
+                    wanted: *wanted,
+                    pattern: this.lexical(pattern)?,
+                },
+                (Shape::Repeat { pattern, min, max }, _) => Kind::Repeat {
+                    pattern: this.lexical(pattern)?,
+                    min: *min,
+                    max: *max,
+                },
                 (Shape::EndOfInput | Shape::Class(_) | Shape::Call(_), _) => Kind::EndOfInput,
             })
         })
@@ -143,9 +187,15 @@ impl<'g> Expander<'g> {
         {
             body = self.body(inner);
         }
-        let is_one_value =
-            (self.keys[rule].length.is_some() || self.keys[rule].among.is_some()) && self.is_text(body, true);
-        self.add_use(Some(rule), span, |this| if is_one_value { this.text(body) } else { this.structure(body) })
+        let is_one_value = (self.keys[rule].length.is_some() || self.keys[rule].among.is_some())
+            && self.is_text(body, true);
+        self.add_use(Some(rule), span, |this| {
+            if is_one_value {
+                this.text(body)
+            } else {
+                this.structure(body)
+            }
+        })
     }
 
     fn add_use(
@@ -155,7 +205,12 @@ impl<'g> Expander<'g> {
         body: impl FnOnce(&mut Self) -> Result<NodeId>,
     ) -> Result<NodeId> {
         let (id, node): (UseId, NodeId) = (self.format.uses.len(), self.format.nodes.len());
-        self.format.uses.push(Use { rule, node, body: node + 1, ..Use::default() });
+        self.format.uses.push(Use {
+            rule,
+            node,
+            body: node + 1,
+            ..Use::default()
+        });
         self.node(span, |this| {
             let body = body(this)?;
             this.format.uses[id].number = match this.format.nodes[body].kind {
@@ -189,8 +244,14 @@ impl<'g> Expander<'g> {
     /// `x ~ (sep ~ x)*`, if `elements` begin with that.
     fn headed_list(&self, elements: &'g [Pattern]) -> Option<ListShape<'g>> {
         let [
-            Pattern { shape: Shape::Call(head), .. },
-            repeat @ Pattern { shape: Shape::Repeat { pattern, min, max }, .. },
+            Pattern {
+                shape: Shape::Call(head),
+                ..
+            },
+            repeat @ Pattern {
+                shape: Shape::Repeat { pattern, min, max },
+                ..
+            },
             ..,
         ] = elements
         else {
@@ -198,15 +259,37 @@ impl<'g> Expander<'g> {
         };
         let tail = self.repetition(pattern, *min, *max);
         let is_same_item = matches!(tail.item, Item::Rule(item, _) if item == *head);
-        (is_same_item && tail.open.is_none() && tail.trail.is_empty() && !self.is_text(repeat, false))
-            .then(|| ListShape { open: Some(&[]), min: min + 1, max: max.saturating_add(1), ..tail })
+        (is_same_item
+            && tail.open.is_none()
+            && tail.trail.is_empty()
+            && !self.is_text(repeat, false))
+        .then(|| ListShape {
+            open: Some(&[]),
+            min: min + 1,
+            max: max.saturating_add(1),
+            ..tail
+        })
     }
 
     fn repetition(&self, body: &'g Pattern, min: u64, max: u64) -> ListShape<'g> {
         let elements = body.elements();
-        let unnamed = ListShape { open: None, lead: &[], item: Item::Unnamed(body), trail: &[], close: &[], min, max };
-        let Some(first) = elements.iter().position(|element| !self.is_filler(element)) else { return unnamed };
-        let only_filler_from = |from: usize| elements[from..].iter().all(|element| self.is_filler(element));
+        let unnamed = ListShape {
+            open: None,
+            lead: &[],
+            item: Item::Unnamed(body),
+            trail: &[],
+            close: &[],
+            min,
+            max,
+        };
+        let Some(first) = elements.iter().position(|element| !self.is_filler(element)) else {
+            return unnamed;
+        };
+        let only_filler_from = |from: usize| {
+            elements[from..]
+                .iter()
+                .all(|element| self.is_filler(element))
+        };
 
         // `(x ~ (sep ~ x)*)?` is one list that may be empty.
         if let Some(list) = self.headed_list(&elements[first..])
@@ -215,7 +298,12 @@ impl<'g> Expander<'g> {
             && only_filler_from(first + 2)
             && (elements.len() == first + 2 || self.keys[rule].count.is_some())
         {
-            return ListShape { open: Some(&elements[..first]), close: &elements[first + 2..], min: 0, ..list };
+            return ListShape {
+                open: Some(&elements[..first]),
+                close: &elements[first + 2..],
+                min: 0,
+                ..list
+            };
         }
         match elements[first].shape {
             Shape::Call(rule) if only_filler_from(first + 1) => ListShape {
@@ -233,21 +321,36 @@ impl<'g> Expander<'g> {
         self.format.lists.push(List::default());
         self.node(span, |this| {
             let piece = |this: &mut Self, elements: &'g [Pattern]| {
-                (!elements.is_empty()).then(|| this.sequence(elements)).transpose()
+                (!elements.is_empty())
+                    .then(|| this.sequence(elements))
+                    .transpose()
             };
             let open = shape.open.map(|open| piece(this, open)).transpose()?;
             let lead = piece(this, shape.lead)?;
             let item = this.format.uses.len();
             let item_node = Some(match shape.item {
                 Item::Rule(rule, span) => this.call(rule, span)?,
-                Item::Unnamed(body) => this.add_use(None, &body.span, |this| this.structure(body))?,
+                Item::Unnamed(body) => {
+                    this.add_use(None, &body.span, |this| this.structure(body))?
+                }
             });
             let (trail, close) = (piece(this, shape.trail)?, piece(this, shape.close)?);
-            let steps =
-                [open.unwrap_or(lead), lead].map(|lead| [lead, item_node, trail].into_iter().flatten().collect());
-            let is_guarded = shape.lead.iter().any(|element| matches!(element.shape, Shape::Lookahead { .. }));
-            this.format.lists[id] =
-                List { node, item, steps, close, min: shape.min, max: shape.max, is_guarded, ..List::default() };
+            let steps = [open.unwrap_or(lead), lead]
+                .map(|lead| [lead, item_node, trail].into_iter().flatten().collect());
+            let is_guarded = shape
+                .lead
+                .iter()
+                .any(|element| matches!(element.shape, Shape::Lookahead { .. }));
+            this.format.lists[id] = List {
+                node,
+                item,
+                steps,
+                close,
+                min: shape.min,
+                max: shape.max,
+                is_guarded,
+                ..List::default()
+            };
             Ok(Kind::List(id))
         })
     }
@@ -255,13 +358,16 @@ impl<'g> Expander<'g> {
     /// Whether `pattern` has no value, line end or (unless `may_have_spaces`) spaced parts inside.
     fn is_text(&self, pattern: &Pattern, may_have_spaces: bool) -> bool {
         let is_text = |part: &Pattern| self.is_text(part, may_have_spaces);
-        let is_space = |part: &Pattern| self.as_literal(part).is_some_and(|text| text.contains(' '));
+        let is_space =
+            |part: &Pattern| self.as_literal(part).is_some_and(|text| text.contains(' '));
         match &pattern.shape {
             Shape::Literal(text) => !text.contains('\n'),
             Shape::Class(_) | Shape::Lookahead { .. } => true,
             Shape::Number(_) | Shape::StartOfInput | Shape::EndOfInput => false,
             &Shape::Call(rule) => !self.keys[rule].is_mentioned && is_text(self.body(rule)),
-            Shape::Sequence(parts) => parts.iter().all(is_text) && (may_have_spaces || !parts.iter().any(is_space)),
+            Shape::Sequence(parts) => {
+                parts.iter().all(is_text) && (may_have_spaces || !parts.iter().any(is_space))
+            }
             Shape::Choice(parts) => parts.iter().all(is_text),
             Shape::Repeat { pattern, .. } => is_text(pattern),
         }
@@ -277,7 +383,9 @@ impl<'g> Expander<'g> {
                     && (rule.is_silent || self.as_literal(pattern).is_some())
                     && self.is_filler(&rule.body)
             }
-            Shape::Sequence(parts) | Shape::Choice(parts) => parts.iter().all(|part| self.is_filler(part)),
+            Shape::Sequence(parts) | Shape::Choice(parts) => {
+                parts.iter().all(|part| self.is_filler(part))
+            }
             Shape::Repeat { pattern, .. } => self.is_filler(pattern),
             _ => true,
         }
@@ -303,17 +411,25 @@ impl<'g> Expander<'g> {
     fn as_class(&self, pattern: &Pattern) -> Option<Class> {
         match &pattern.shape {
             Shape::Class(class) => Some(Class::clone(class)),
-            Shape::Literal(text) => text.parse().ok().map(|only: char| Class::new([only..=only])),
+            Shape::Literal(text) => text
+                .parse()
+                .ok()
+                .map(|only: char| Class::new([only..=only])),
             &Shape::Call(rule) => self.as_class(self.body(rule)),
-            Shape::Choice(parts) => {
-                parts.iter().try_fold(Class::new([]), |all, part| Some(all.union(&self.as_class(part)?)))
-            }
+            Shape::Choice(parts) => parts.iter().try_fold(Class::new([]), |all, part| {
+                Some(all.union(&self.as_class(part)?))
+            }),
             Shape::Sequence(parts) => {
                 let (last, guards) = parts.split_last()?;
-                guards.iter().try_fold(self.as_class(last)?, |class, guard| match &guard.shape {
-                    Shape::Lookahead { wanted: false, pattern } => Some(class.without(&self.as_class(pattern)?)),
-                    _ => None,
-                })
+                guards
+                    .iter()
+                    .try_fold(self.as_class(last)?, |class, guard| match &guard.shape {
+                        Shape::Lookahead {
+                            wanted: false,
+                            pattern,
+                        } => Some(class.without(&self.as_class(pattern)?)),
+                        _ => None,
+                    })
             }
             _ => None,
         }
@@ -321,8 +437,20 @@ impl<'g> Expander<'g> {
 
     /// Refuses `(x ~ sep)* ~ x`, which pest reads one way as written and another once optimised.
     fn check_separator_first(&self, elements: &[Pattern]) -> Result<()> {
-        let [Pattern { shape: Shape::Repeat { pattern, min, max }, .. }, next, ..] = elements else { return Ok(()) };
-        let [item, separator @ ..] = pattern.elements() else { return Ok(()) };
+        let [
+            Pattern {
+                shape: Shape::Repeat { pattern, min, max },
+                ..
+            },
+            next,
+            ..,
+        ] = elements
+        else {
+            return Ok(());
+        };
+        let [item, separator @ ..] = pattern.elements() else {
+            return Ok(());
+        };
         let is_counted = matches!(item.shape, Shape::Call(rule) if self.keys[rule].count.is_some());
         if item != next
             || separator.is_empty()
@@ -332,11 +460,18 @@ impl<'g> Expander<'g> {
             return Ok(());
         }
         let text = |span: Range<usize>| &self.format.grammar.text[span];
-        let advice = format!("write `{0} ~ ({1} ~ {0})*`", text(item.span.clone()), text(span_of(separator)));
+        let advice = format!(
+            "write `{0} ~ ({1} ~ {0})*`",
+            text(item.span.clone()),
+            text(span_of(separator))
+        );
         Err(self
             .format
             .grammar
-            .error(&span_of(&elements[..2]), "a list cannot have its last item after the repetition")
+            .error(
+                &span_of(&elements[..2]),
+                "a list cannot have its last item after the repetition",
+            )
             .note(advice))
     }
 
@@ -345,18 +480,32 @@ impl<'g> Expander<'g> {
         let mut words: Vec<&str> = Vec::new();
         for alternative in alternatives {
             let opening = self.as_literal(&alternative.elements()[0]);
-            if let Some(word) = opening.and_then(|opening| words.iter().find(|word| opening.starts_with(**word))) {
-                let message = format!("this alternative is never reached: {} matches first", quote(word));
-                return Err(self.format.grammar.error(&alternative.span, message).note("put the longer one first"));
+            if let Some(word) =
+                opening.and_then(|opening| words.iter().find(|word| opening.starts_with(**word)))
+            {
+                let message = format!(
+                    "this alternative is never reached: {} matches first",
+                    quote(word)
+                );
+                return Err(self
+                    .format
+                    .grammar
+                    .error(&alternative.span, message)
+                    .note("put the longer one first"));
             }
             words.extend(self.as_literal(alternative));
         }
-        let position =
-            |kind: NumberKind| alternatives.iter().position(|alternative| self.as_number(alternative) == Some(kind));
-        if let Some((_, decimal)) =
-            position(NumberKind::Int).zip(position(NumberKind::Decimal)).filter(|(int, decimal)| int < decimal)
+        let position = |kind: NumberKind| {
+            alternatives
+                .iter()
+                .position(|alternative| self.as_number(alternative) == Some(kind))
+        };
+        if let Some((_, decimal)) = position(NumberKind::Int)
+            .zip(position(NumberKind::Decimal))
+            .filter(|(int, decimal)| int < decimal)
         {
-            let message = "this alternative is never reached: an `int` matches the start of a decimal";
+            let message =
+                "this alternative is never reached: an `int` matches the start of a decimal";
             return Err(self
                 .format
                 .grammar

@@ -1,6 +1,8 @@
 //! Finds the lists whose steps are simple enough to read in one tight loop.
 
-use super::{Class, Format, Formula, Kind, List, NodeId, Nodes, NumberKind, TotalId, UseId, Variable};
+use super::{
+    Class, Format, Formula, Kind, List, NodeId, Nodes, NumberKind, TotalId, UseId, Variable,
+};
 use crate::spec::expr::Total;
 
 /// The most numbers that one fused step holds.
@@ -68,22 +70,33 @@ pub(super) fn plan(format: &mut Format) {
     for id in 0..format.lists.len() {
         let list = &format.lists[id];
         if list.max > 1 {
-            format.lists[id].fast_path =
-                row(format, list).map(FastPath::Row).or_else(|| cells(format, list).map(Box::new).map(FastPath::Cells));
+            format.lists[id].fast_path = row(format, list)
+                .map(FastPath::Row)
+                .or_else(|| cells(format, list).map(Box::new).map(FastPath::Cells));
         }
     }
 }
 
 fn row(format: &Format, list: &List) -> Option<Row> {
-    let mut planner = RowPlanner { format, list, row: Row::default() };
-    list.steps[1].iter().try_for_each(|&node| planner.add(node))?;
+    let mut planner = RowPlanner {
+        format,
+        list,
+        row: Row::default(),
+    };
+    list.steps[1]
+        .iter()
+        .try_for_each(|&node| planner.add(node))?;
     planner.row.plain_edge = plain_edge(format, list, &planner.row);
     Some(planner.row).filter(|row| !row.fields.is_empty())
 }
 
 fn plain_edge(format: &Format, list: &List, row: &Row) -> Option<[usize; 2]> {
-    let (graph, item) =
-        (list.graph.as_ref().filter(|graph| matches!(graph.nodes, Nodes::Range(_)))?, &format.uses[list.item]);
+    let (graph, item) = (
+        list.graph
+            .as_ref()
+            .filter(|graph| matches!(graph.nodes, Nodes::Range(_)))?,
+        &format.uses[list.item],
+    );
     let is_quiet = |id: UseId| {
         format.uses[id].feeds.is_empty()
             && format.uses[id].pools.is_empty()
@@ -125,19 +138,29 @@ impl RowPlanner<'_> {
                     return None;
                 }
                 if rule.number.is_none() && rule.is_watched() {
-                    (id == self.list.item).then(|| self.row.watched_item = Some(self.row.before.length))?;
+                    (id == self.list.item)
+                        .then(|| self.row.watched_item = Some(self.row.before.length))?;
                 }
                 self.add(rule.body)
             }
             &Kind::List(id) => {
                 let inner = &format.lists[id];
                 let known_fields = self.row.fields.len();
-                if inner.is_driven || inner.min != inner.max || inner.close.is_some() || inner.max > MAX_FIELDS as u64 {
+                if inner.is_driven
+                    || inner.min != inner.max
+                    || inner.close.is_some()
+                    || inner.max > MAX_FIELDS as u64
+                {
                     return None;
                 }
-                (0..inner.max).flat_map(|done| inner.step(done)).try_for_each(|&part| self.add(part))?;
+                (0..inner.max)
+                    .flat_map(|done| inner.step(done))
+                    .try_for_each(|&part| self.add(part))?;
                 // The lane keeps no count of an inner list, so nothing may depend on one.
-                self.row.fields[known_fields..].iter().all(|field| !field.is_watched).then_some(())
+                self.row.fields[known_fields..]
+                    .iter()
+                    .all(|field| !field.is_watched)
+                    .then_some(())
             }
             _ => None,
         }
@@ -148,14 +171,20 @@ impl RowPlanner<'_> {
         if std::mem::replace(&mut row.ends_line, byte == b'\n') {
             return None;
         }
-        row.fields.last_mut().map_or(&mut row.before, |field| &mut field.after).push(byte)
+        row.fields
+            .last_mut()
+            .map_or(&mut row.before, |field| &mut field.after)
+            .push(byte)
     }
 
     fn add_field(&mut self, node: NodeId, kind: NumberKind) -> Option<()> {
         let format = self.format;
         let rules: Vec<UseId> = format.number_rules(node).collect();
         let moves = |limits: &Option<super::Limits>| {
-            limits.iter().flat_map(|limits| limits.value.variables()).any(|&variable| self.moves(variable))
+            limits
+                .iter()
+                .flat_map(|limits| limits.value.variables())
+                .any(|&variable| self.moves(variable))
         };
         if self.row.ends_line
             || self.row.fields.len() == MAX_FIELDS
@@ -165,50 +194,80 @@ impl RowPlanner<'_> {
         }
         let has_moving_bounds = rules.iter().any(|&id| moves(&format.uses[id].range));
         let is_watched = has_moving_bounds || rules.iter().any(|&id| format.uses[id].is_watched());
-        self.row.fields.push(Field { node, kind, rules, has_moving_bounds, is_watched, after: Separator::default() });
+        self.row.fields.push(Field {
+            node,
+            kind,
+            rules,
+            has_moving_bounds,
+            is_watched,
+            after: Separator::default(),
+        });
         Some(())
     }
 
     /// Whether `variable` can change while the list is read.
     fn moves(&self, variable: Variable) -> bool {
         let format = self.format;
-        let mut inside = format.uses_within(self.list.node).map(|id| &format.uses[id]);
+        let mut inside = format
+            .uses_within(self.list.node)
+            .map(|id| &format.uses[id]);
         match variable {
-            Variable::Latest(rule) | Variable::Previous(rule) => inside.any(|inner| inner.rule == Some(rule)),
-            Variable::Index(list) => format.subtree(self.list.node).contains(&format.lists[list].node),
+            Variable::Latest(rule) | Variable::Previous(rule) => {
+                inside.any(|inner| inner.rule == Some(rule))
+            }
+            Variable::Index(list) => format
+                .subtree(self.list.node)
+                .contains(&format.lists[list].node),
             Variable::Total(total) => inside.any(|inner| inner.feeds.contains(&total)),
         }
     }
 }
 
 fn cells(format: &Format, list: &List) -> Option<Cells> {
-    let &[item] = &list.steps[1][..] else { return None };
+    let &[item] = &list.steps[1][..] else {
+        return None;
+    };
     let mut tallies = Vec::new();
     let class = cell(format, item, &Class::new([]), &mut tallies)?;
     // Each tally is a pass of its own over the bytes.
-    (tallies.len() <= 8).then(|| Cells { class: class.without(&Class::new(['\n'..='\n'])), tallies })
+    (tallies.len() <= 8).then(|| Cells {
+        class: class.without(&Class::new(['\n'..='\n'])),
+        tallies,
+    })
 }
 
 /// The single characters that reach `node` when earlier alternatives have `taken` some.
-fn cell(format: &Format, node: NodeId, taken: &Class, tallies: &mut Vec<(u8, TotalId)>) -> Option<Class> {
+fn cell(
+    format: &Format,
+    node: NodeId,
+    taken: &Class,
+    tallies: &mut Vec<(u8, TotalId)>,
+) -> Option<Class> {
     match &format.nodes[node].kind {
         Kind::Class(class) => Some(class.without(taken)),
-        Kind::Literal(bytes) => {
-            str::from_utf8(bytes).ok()?.parse().ok().map(|only: char| Class::new([only..=only]).without(taken))
-        }
+        Kind::Literal(bytes) => str::from_utf8(bytes)
+            .ok()?
+            .parse()
+            .ok()
+            .map(|only: char| Class::new([only..=only]).without(taken)),
         Kind::Text(inner) => cell(format, *inner, taken, tallies),
-        Kind::Choice(parts) => parts
-            .iter()
-            .try_fold(Class::new([]), |own, &part| Some(own.union(&cell(format, part, &own.union(taken), tallies)?))),
+        Kind::Choice(parts) => parts.iter().try_fold(Class::new([]), |own, &part| {
+            Some(own.union(&cell(format, part, &own.union(taken), tallies)?))
+        }),
         &Kind::Rule(id) => {
             let rule = &format.uses[id];
             let class = cell(format, rule.body, taken, tallies)?;
             for &total in &rule.feeds {
-                let bytes = class.characters().map_while(|member| u8::try_from(member).ok().filter(u8::is_ascii));
+                let bytes = class
+                    .characters()
+                    .map_while(|member| u8::try_from(member).ok().filter(u8::is_ascii));
                 tallies.extend(bytes.map(|byte| (byte, total)));
             }
-            let is_only_counted =
-                !rule.is_examined() && rule.feeds.iter().all(|&total| format.totals[total].total == Total::Count);
+            let is_only_counted = !rule.is_examined()
+                && rule
+                    .feeds
+                    .iter()
+                    .all(|&total| format.totals[total].total == Total::Count);
             is_only_counted.then_some(class)
         }
         _ => None,

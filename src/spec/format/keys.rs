@@ -40,12 +40,20 @@ pub(crate) struct Written<T> {
 
 impl<T> Written<T> {
     pub(super) fn with<U>(&self, value: U) -> Written<U> {
-        Written { value, key: self.key, text: self.text.clone(), span: self.span.clone(), offset: self.offset }
+        Written {
+            value,
+            key: self.key,
+            text: self.text.clone(),
+            span: self.span.clone(),
+            offset: self.offset,
+        }
     }
 
     /// The place in the file of a part of `text`.
     pub(super) fn place_of(&self, part: &Range<usize>) -> Range<usize> {
-        self.offset.map_or(self.span.clone(), |offset| offset + part.start..offset + part.end)
+        self.offset.map_or(self.span.clone(), |offset| {
+            offset + part.start..offset + part.end
+        })
     }
 }
 
@@ -109,17 +117,32 @@ pub(super) struct RuleKeys {
 }
 
 /// The keys of every rule of `grammar`, by its id.
-pub(super) fn parse(table: Option<Table<'_>>, grammar: &Grammar, source: &Source) -> Result<Vec<RuleKeys>> {
-    let mut parser = Parser { grammar, source, mentioned: Vec::new() };
+pub(super) fn parse(
+    table: Option<Table<'_>>,
+    grammar: &Grammar,
+    source: &Source,
+) -> Result<Vec<RuleKeys>> {
+    let mut parser = Parser {
+        grammar,
+        source,
+        mentioned: Vec::new(),
+    };
     let mut all: Vec<RuleKeys> = grammar.rules.iter().map(|_| RuleKeys::default()).collect();
     for entry in table.into_iter().flat_map(Table::entries) {
         let rule = parser.rule(entry.key(), &entry.key_span())?;
-        if let Some(end) = entry.any_table()?.entries().find(|key| ["min", "max"].contains(&key.key())) {
+        if let Some(end) = entry
+            .any_table()?
+            .entries()
+            .find(|key| ["min", "max"].contains(&key.key()))
+        {
             return Err(end
                 .key_error(format!("unknown key `{}`", end.key()))
                 .note("both ends go in one key, as in `range = \"1..=100\"`"));
         }
-        all[rule] = RuleKeys { span: Some(entry.key_span()), ..parser.keys(entry.table(&KEYS)?)? };
+        all[rule] = RuleKeys {
+            span: Some(entry.key_span()),
+            ..parser.keys(entry.table(&KEYS)?)?
+        };
     }
     for rule in parser.mentioned {
         all[rule].is_mentioned = true;
@@ -134,16 +157,37 @@ struct Parser<'a> {
 }
 
 fn written<T>(entry: Entry<'_>, value: T) -> Written<T> {
-    let key = KEYS.iter().chain(&["nodes", "ends"]).find(|key| **key == entry.key()).copied().unwrap_or_default();
-    let text = entry.string().map(str::to_owned).or_else(|_| entry.number().map(|number| number.to_string()));
-    Written { value, key, text: text.unwrap_or_default(), span: entry.span(), offset: entry.text_offset() }
+    let key = KEYS
+        .iter()
+        .chain(&["nodes", "ends"])
+        .find(|key| **key == entry.key())
+        .copied()
+        .unwrap_or_default();
+    let text = entry
+        .string()
+        .map(str::to_owned)
+        .or_else(|_| entry.number().map(|number| number.to_string()));
+    Written {
+        value,
+        key,
+        text: text.unwrap_or_default(),
+        span: entry.span(),
+        offset: entry.text_offset(),
+    }
 }
 
 /// The count that `when = condition` stands for.
 fn one_if(condition: Written<Expr<Name>>) -> Written<Bounds<Name>> {
-    let expr = |term| Expr { term, span: condition.value.span.clone() };
-    let [one, none] = [Number::ONE, Number::ZERO].map(|count| expr(Term::Constant(Value::Number(count))));
-    condition.with(Bounds::Exactly(expr(Term::Apply(Operator::If, vec![condition.value.clone(), one, none]))))
+    let expr = |term| Expr {
+        term,
+        span: condition.value.span.clone(),
+    };
+    let [one, none] =
+        [Number::ONE, Number::ZERO].map(|count| expr(Term::Constant(Value::Number(count))));
+    condition.with(Bounds::Exactly(expr(Term::Apply(
+        Operator::If,
+        vec![condition.value.clone(), one, none],
+    ))))
 }
 
 impl Parser<'_> {
@@ -151,7 +195,10 @@ impl Parser<'_> {
         let names = || self.grammar.rules.iter().map(|rule| rule.name.as_str());
         let id = names().position(|known| known == name).ok_or_else(|| {
             self.source
-                .error(span, format!("the grammar has no rule named {}", quote(name)))
+                .error(
+                    span,
+                    format!("the grammar has no rule named {}", quote(name)),
+                )
                 .note(suggest(name, names().rev()))
         })?;
         self.mentioned.push(id);
@@ -164,16 +211,24 @@ impl Parser<'_> {
             decimals: table.read("decimals", |entry| self.bounds(entry))?,
             count: match (table.get("count"), table.get("when")) {
                 (Some(_), Some(when)) => {
-                    return Err(when.key_error("`when` is a count of one or none, so it cannot go with `count`"));
+                    return Err(when.key_error(
+                        "`when` is a count of one or none, so it cannot go with `count`",
+                    ));
                 }
                 (_, Some(when)) => Some(one_if(self.expression(when)?)),
                 _ => table.read("count", |entry| self.bounds(entry))?,
             },
-            across: table.read("across", |entry| Ok(written(entry, self.rule(entry.string()?, &entry.span())?)))?,
+            across: table.read("across", |entry| {
+                Ok(written(entry, self.rule(entry.string()?, &entry.span())?))
+            })?,
             length: table.read("length", |entry| self.bounds(entry))?,
-            asserts: table.read("assert", |entry| self.expressions(entry))?.unwrap_or_default(),
+            asserts: table
+                .read("assert", |entry| self.expressions(entry))?
+                .unwrap_or_default(),
             equals: table.read("equals", |entry| self.expression(entry))?,
-            same: table.read("same", |entry| self.expressions(entry))?.unwrap_or_default(),
+            same: table
+                .read("same", |entry| self.expressions(entry))?
+                .unwrap_or_default(),
             unique: table
                 .read("unique", |entry| match entry.boolean() {
                     Ok(is_unique) => Ok(is_unique.then(|| written(entry, Vec::new()))),
@@ -181,11 +236,18 @@ impl Parser<'_> {
                 })?
                 .flatten(),
             order: table.read("order", |entry| {
-                Ok(written(entry, entry.one_of(&ORDERS.map(|(name, step)| (name, Order { name, step })))?))
+                Ok(written(
+                    entry,
+                    entry.one_of(&ORDERS.map(|(name, step)| (name, Order { name, step })))?,
+                ))
             })?,
-            among: table.read("among", |entry| Ok(written(entry, self.rule(entry.string()?, &entry.span())?)))?,
+            among: table.read("among", |entry| {
+                Ok(written(entry, self.rule(entry.string()?, &entry.span())?))
+            })?,
             graph: table.read("graph", |entry| Ok(written(entry, self.graph(entry)?)))?,
-            interesting: table.read("interesting", |entry| self.expressions(entry))?.unwrap_or_default(),
+            interesting: table
+                .read("interesting", |entry| self.expressions(entry))?
+                .unwrap_or_default(),
             ..RuleKeys::default()
         })
     }
@@ -197,7 +259,9 @@ impl Parser<'_> {
                 .key_error(format!("`graph` needs `{key}`"))
                 .note(r#"as in `graph = { nodes = "1..=n", ends = ["a", "b"], is = ["tree"] }`"#)
         };
-        let nodes = table.read("nodes", |entry| self.bounds(entry))?.ok_or_else(|| missing("nodes"))?;
+        let nodes = table
+            .read("nodes", |entry| self.bounds(entry))?
+            .ok_or_else(|| missing("nodes"))?;
         let ends = table.get("ends").ok_or_else(|| missing("ends"))?;
         let ends = match <[_; 2]>::try_from(self.expressions(ends)?) {
             Ok([from, to]) if from.text != to.text => [from, to],
@@ -205,7 +269,9 @@ impl Parser<'_> {
         };
 
         let words = ["simple", "connected", "tree", "forest", "dag"].map(|word| (word, word));
-        let words = table.read("is", |entry| entry.list(|word| word.one_of(&words)))?.unwrap_or_default();
+        let words = table
+            .read("is", |entry| entry.list(|word| word.one_of(&words)))?
+            .unwrap_or_default();
         let is = |word| words.contains(&word);
         let directed = table.read("directed", |entry| match entry.boolean()? {
             false if is("dag") => Err(entry.error("a `dag` is directed")),
@@ -224,7 +290,9 @@ impl Parser<'_> {
     fn range(&mut self, entry: Entry<'_>) -> Result<Written<Bounds<Name>>> {
         let range = self.bounds(entry)?;
         if matches!(range.value, Bounds::Exactly(_)) {
-            return Err(entry.must_be("a range, such as \"1..=100\"").note("for a single value there is `equals`"));
+            return Err(entry
+                .must_be("a range, such as \"1..=100\"")
+                .note("for a single value there is `equals`"));
         }
         Ok(range)
     }
@@ -258,7 +326,9 @@ impl Parser<'_> {
         }
         let text = written(entry, ());
         let locate = |error: SyntaxError| -> Diagnostic {
-            self.source.error(&text.place_of(&error.span), error.message).note(error.advice)
+            self.source
+                .error(&text.place_of(&error.span), error.message)
+                .note(error.advice)
         };
         Ok(text.with(parse(&text.text).map_err(locate)?))
     }
@@ -270,7 +340,9 @@ impl Parser<'_> {
                 .into_iter()
                 .chain(&name.within)
                 .try_for_each(|rule| self.rule(rule, &within.place_of(&expr.span)).map(drop)),
-            Term::Apply(_, operands) => operands.iter().try_for_each(|operand| self.mention(operand, within)),
+            Term::Apply(_, operands) => operands
+                .iter()
+                .try_for_each(|operand| self.mention(operand, within)),
         }
     }
 }

@@ -274,7 +274,11 @@ pub(crate) enum Nodes {
 
 impl Format {
     /// Compiles `grammar` with `rules`, the `[rules]` table of `manifest`.
-    pub(crate) fn compile(grammar: Source, manifest: &Source, rules: Option<Table<'_>>) -> Result<Self> {
+    pub(crate) fn compile(
+        grammar: Source,
+        manifest: &Source,
+        rules: Option<Table<'_>>,
+    ) -> Result<Self> {
         let syntax = syntax::parse(&grammar)?;
         size::check(&syntax, &grammar)?;
         let keys = keys::parse(rules, &syntax, manifest)?;
@@ -296,10 +300,15 @@ impl Format {
     /// The name that tells a user most about a value: `a` rather than `node` in `a = { node }`.
     pub(crate) fn field_name(&self, id: UseId) -> &str {
         let is_named_part = |outer: &UseId| *outer > 0 && self.uses[*outer].rule.is_some();
-        let outermost = self.number_rules(self.uses[id].node).filter(is_named_part).last().unwrap_or(id);
+        let outermost = self
+            .number_rules(self.uses[id].node)
+            .filter(is_named_part)
+            .last()
+            .unwrap_or(id);
         let is_prelude = matches!(self.name(outermost), "int" | "digits" | "decimal");
         let only_number_of = |outer: &UseId| {
-            self.uses_within(self.uses[*outer].body).all(|inner| inner == outermost)
+            self.uses_within(self.uses[*outer].body)
+                .all(|inner| inner == outermost)
                 && self.list_of(outermost).is_none()
         };
         let holder = self
@@ -339,11 +348,19 @@ impl Format {
     }
 
     pub(crate) fn as_use(&self, node: NodeId) -> Option<UseId> {
-        if let Kind::Rule(id) = self.nodes[node].kind { Some(id) } else { None }
+        if let Kind::Rule(id) = self.nodes[node].kind {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn as_list(&self, node: NodeId) -> Option<ListId> {
-        if let Kind::List(id) = self.nodes[node].kind { Some(id) } else { None }
+        if let Kind::List(id) = self.nodes[node].kind {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     /// The places where `rule` is called.
@@ -353,7 +370,8 @@ impl Format {
 
     /// The nearest list around `place` that can have a second item.
     pub(crate) fn nearest_list(&self, place: UseId) -> Option<ListId> {
-        self.lists_around(self.uses[place].node).find(|&list| self.lists[list].max > 1)
+        self.lists_around(self.uses[place].node)
+            .find(|&list| self.lists[list].max > 1)
     }
 
     pub(crate) fn uses_within(&self, node: NodeId) -> impl Iterator<Item = UseId> {
@@ -375,15 +393,21 @@ impl Format {
 
     /// The list that `id` is the item of.
     pub(crate) fn list_of(&self, id: UseId) -> Option<ListId> {
-        self.as_list(self.nodes[self.uses[id].node].parent?).filter(|&list| self.lists[list].item == id)
+        self.as_list(self.nodes[self.uses[id].node].parent?)
+            .filter(|&list| self.lists[list].item == id)
     }
 
     /// The nodes that a match of `node` is made of. A lookahead has none, since it consumes nothing.
     pub(crate) fn parts(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        let inside =
-            if matches!(self.nodes[node].kind, Kind::Lookahead { .. }) { 0..0 } else { node + 1..self.nodes[node].end };
+        let inside = if matches!(self.nodes[node].kind, Kind::Lookahead { .. }) {
+            0..0
+        } else {
+            node + 1..self.nodes[node].end
+        };
         let within = move |child: NodeId| inside.contains(&child).then_some(child);
-        std::iter::successors(within(node + 1), move |&child| within(self.nodes[child].end))
+        std::iter::successors(within(node + 1), move |&child| {
+            within(self.nodes[child].end)
+        })
     }
 
     /// Whether the grammar spells out a line end inside `node`.
@@ -397,11 +421,16 @@ impl Format {
     /// Whether anything but the end of the input can come after byte `position` of the literal `node`.
     pub(crate) fn has_more_after(&self, node: NodeId, position: usize) -> bool {
         let Node { kind, follow, .. } = &self.nodes[node];
-        matches!(kind, Kind::Literal(bytes) if position + 1 < bytes.len()) || *follow != ByteSet::from_iter([END])
+        matches!(kind, Kind::Literal(bytes) if position + 1 < bytes.len())
+            || *follow != ByteSet::from_iter([END])
     }
 
     /// `node` as the grammar writes it.
     pub(crate) fn written(&self, node: NodeId) -> &str {
-        self.grammar.text.get(self.nodes[node].span.clone()).unwrap_or_default().trim()
+        self.grammar
+            .text
+            .get(self.nodes[node].span.clone())
+            .unwrap_or_default()
+            .trim()
     }
 }

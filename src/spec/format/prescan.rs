@@ -23,7 +23,12 @@ pub(super) fn check_text(source: &Source) -> Result<()> {
             }
             [b'*', b'/', ..] if comments.pop().is_some() => at += 1,
             _ if !comments.is_empty() => {}
-            [b'/', b'/', ..] => at += bytes[at..].iter().take_while(|&&byte| byte != b'\n').count(),
+            [b'/', b'/', ..] => {
+                at += bytes[at..]
+                    .iter()
+                    .take_while(|&&byte| byte != b'\n')
+                    .count()
+            }
             &[quote @ (b'"' | b'\''), ..] => {
                 at += 1;
                 while at < bytes.len() && bytes[at] != quote {
@@ -33,7 +38,10 @@ pub(super) fn check_text(source: &Source) -> Result<()> {
                     return refuse(start, "this quote is never closed".to_owned());
                 }
                 if at - start > MAX_STRING_BYTES {
-                    return refuse(start, format!("this string is longer than the limit of {MAX_STRING_BYTES} bytes"));
+                    return refuse(
+                        start,
+                        format!("this string is longer than the limit of {MAX_STRING_BYTES} bytes"),
+                    );
                 }
             }
             [b'(', ..] => brackets += 1,
@@ -41,12 +49,20 @@ pub(super) fn check_text(source: &Source) -> Result<()> {
             _ => {}
         }
         if brackets > MAX_NESTING {
-            return refuse(start, format!("brackets nest deeper than the limit of {MAX_NESTING}"));
+            return refuse(
+                start,
+                format!("brackets nest deeper than the limit of {MAX_NESTING}"),
+            );
         }
         if comments.len() > MAX_COMMENT_NESTING {
-            return refuse(start, format!("comments nest deeper than the limit of {MAX_COMMENT_NESTING}"));
+            return refuse(
+                start,
+                format!("comments nest deeper than the limit of {MAX_COMMENT_NESTING}"),
+            );
         }
         at += 1;
     }
-    comments.first().map_or(Ok(()), |&start| refuse(start, "this comment is never closed".to_owned()))
+    comments.first().map_or(Ok(()), |&start| {
+        refuse(start, "this comment is never closed".to_owned())
+    })
 }

@@ -2,8 +2,13 @@
 
 use std::ops::Range;
 
-use super::{Format, Formula, Kind, Limits, NodeId, PoolId, Result, RuleId, TotalOf, UseId, Variable, Written};
-use crate::spec::expr::{Aspect, Bounds, Comparison, Expr, Failure, Name, Operator, Term, Total, Value, Values};
+use super::{
+    Format, Formula, Kind, Limits, NodeId, PoolId, Result, RuleId, TotalOf, UseId, Variable,
+    Written,
+};
+use crate::spec::expr::{
+    Aspect, Bounds, Comparison, Expr, Failure, Name, Operator, Term, Total, Value, Values,
+};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::quote;
 
@@ -42,7 +47,11 @@ impl Values<Variable> for NoValues {
 
 impl Format {
     pub(super) fn type_of(&self, id: UseId) -> Type {
-        if self.uses[id].number.is_some() { Type::Number } else { Type::Text }
+        if self.uses[id].number.is_some() {
+            Type::Number
+        } else {
+            Type::Text
+        }
     }
 
     /// Binds an expression, which must be of type `wanted` if that is given.
@@ -52,20 +61,42 @@ impl Format {
         moment: Moment,
         wanted: Option<Type>,
     ) -> Result<Formula> {
-        let mut scope = Scope { format: self, written: &written.with(()), moment };
+        let mut scope = Scope {
+            format: self,
+            written: &written.with(()),
+            moment,
+        };
         Ok(written.with(match wanted {
             Some(wanted) => scope.typed(&written.value, wanted)?,
             None => scope.bind(&written.value)?.0,
         }))
     }
 
-    pub(super) fn limits(&mut self, written: &Written<Bounds<Name>>, moment: Moment) -> Result<Limits> {
-        let mut scope = Scope { format: self, written: &written.with(()), moment };
-        let mut end = |end: &Option<Expr<Name>>| end.as_ref().map(|end| scope.typed(end, Type::Number)).transpose();
+    pub(super) fn limits(
+        &mut self,
+        written: &Written<Bounds<Name>>,
+        moment: Moment,
+    ) -> Result<Limits> {
+        let mut scope = Scope {
+            format: self,
+            written: &written.with(()),
+            moment,
+        };
+        let mut end = |end: &Option<Expr<Name>>| {
+            end.as_ref()
+                .map(|end| scope.typed(end, Type::Number))
+                .transpose()
+        };
         Ok(written.with(match &written.value {
-            Bounds::Between { low, high, excludes_high } => {
-                Bounds::Between { low: end(low)?, high: end(high)?, excludes_high: *excludes_high }
-            }
+            Bounds::Between {
+                low,
+                high,
+                excludes_high,
+            } => Bounds::Between {
+                low: end(low)?,
+                high: end(high)?,
+                excludes_high: *excludes_high,
+            },
             Bounds::Exactly(value) => Bounds::Exactly(scope.typed(value, Type::Number)?),
         }))
     }
@@ -78,17 +109,27 @@ impl Format {
         };
         let is_read = |node: NodeId| {
             let is_inside = self.subtree(here).contains(&node);
-            let fork = self.ancestors(node).find(|&fork| self.subtree(fork).contains(&here));
-            let is_other_branch =
-                !is_inside && fork.is_some_and(|fork| matches!(self.nodes[fork].kind, Kind::Choice(_)));
-            self.nodes[node].end <= horizon && !self.ancestors(here).any(|outer| outer == node) && !is_other_branch
+            let fork = self
+                .ancestors(node)
+                .find(|&fork| self.subtree(fork).contains(&here));
+            let is_other_branch = !is_inside
+                && fork.is_some_and(|fork| matches!(self.nodes[fork].kind, Kind::Choice(_)));
+            self.nodes[node].end <= horizon
+                && !self.ancestors(here).any(|outer| outer == node)
+                && !is_other_branch
         };
-        self.uses_of(rule).filter(|&id| is_read(self.uses[id].node)).collect()
+        self.uses_of(rule)
+            .filter(|&id| is_read(self.uses[id].node))
+            .collect()
     }
 
     /// Has the reader keep the latest value of `rule`, until it expires.
     fn store(&mut self, rule: RuleId) {
-        for id in self.uses_of(rule).filter(|&id| !self.uses[id].is_stored).collect::<Vec<_>>() {
+        for id in self
+            .uses_of(rule)
+            .filter(|&id| !self.uses[id].is_stored)
+            .collect::<Vec<_>>()
+        {
             self.uses[id].is_stored = true;
             self.uses[id].keeps_text |= self.uses[id].number.is_none();
             for list in self.lists_around(self.uses[id].node).collect::<Vec<_>>() {
@@ -108,7 +149,10 @@ impl Format {
             self.uses[source].keeps_text |= self.uses[source].number.is_none();
         }
         for list in self.lists_around(user).collect::<Vec<_>>() {
-            if sources.iter().any(|&source| self.subtree(self.lists[list].node).contains(&self.uses[source].node)) {
+            if sources.iter().any(|&source| {
+                self.subtree(self.lists[list].node)
+                    .contains(&self.uses[source].node)
+            }) {
                 self.lists[list].expiring_pools.push(pool);
             }
         }
@@ -122,7 +166,12 @@ impl Format {
             }
             None => "`file` never reads it, except perhaps in a lookahead",
         };
-        self.manifest.error(span, format!("{} is used before it has a value", quote(&self.rules[rule]))).note(advice)
+        self.manifest
+            .error(
+                span,
+                format!("{} is used before it has a value", quote(&self.rules[rule])),
+            )
+            .note(advice)
     }
 }
 
@@ -134,7 +183,9 @@ struct Scope<'a> {
 
 impl Scope<'_> {
     fn error(&self, part: &Range<usize>, message: impl AsRef<str>) -> Diagnostic {
-        self.format.manifest.error(&self.written.place_of(part), message)
+        self.format
+            .manifest
+            .error(&self.written.place_of(part), message)
     }
 
     fn typed(&mut self, expr: &Expr<Name>, wanted: Type) -> Result<Expr<Variable>> {
@@ -154,21 +205,35 @@ impl Scope<'_> {
             _ => "",
         };
         Err(self
-            .error(&expr.span, format!("{text} is {}, where {} is needed", found.described(), wanted.described()))
+            .error(
+                &expr.span,
+                format!(
+                    "{text} is {}, where {} is needed",
+                    found.described(),
+                    wanted.described()
+                ),
+            )
             .note(advice))
     }
 
     fn bind(&mut self, expr: &Expr<Name>) -> Result<(Expr<Variable>, Type)> {
         let (term, kind) = match &expr.term {
-            Term::Constant(value) => {
-                (Term::Constant(value.clone()), if value.number().is_some() { Type::Number } else { Type::Text })
-            }
-            Term::Variable(name) => {
-                self.resolve(name, &expr.span).map(|(variable, kind)| (Term::Variable(variable), kind))?
-            }
+            Term::Constant(value) => (
+                Term::Constant(value.clone()),
+                if value.number().is_some() {
+                    Type::Number
+                } else {
+                    Type::Text
+                },
+            ),
+            Term::Variable(name) => self
+                .resolve(name, &expr.span)
+                .map(|(variable, kind)| (Term::Variable(variable), kind))?,
             Term::Apply(operator, operands) => {
-                let (operands, kinds): (Vec<_>, Vec<_>) =
-                    operands.iter().map(|operand| self.bind(operand)).collect::<Result<_>>()?;
+                let (operands, kinds): (Vec<_>, Vec<_>) = operands
+                    .iter()
+                    .map(|operand| self.bind(operand))
+                    .collect::<Result<_>>()?;
                 let (wanted, result) = signature(*operator, &kinds);
                 for ((operand, found), wanted) in operands.iter().zip(kinds).zip(wanted) {
                     self.expect(operand, found, wanted)?;
@@ -176,7 +241,10 @@ impl Scope<'_> {
                 (Term::Apply(*operator, operands), result)
             }
         };
-        let mut bound = Expr { term, span: expr.span.clone() };
+        let mut bound = Expr {
+            term,
+            span: expr.span.clone(),
+        };
         if bound.variables().is_empty() {
             match bound.value(&NoValues) {
                 Ok(value) => bound.term = Term::Constant(value),
@@ -190,12 +258,18 @@ impl Scope<'_> {
     }
 
     fn resolve(&mut self, name: &Name, span: &Range<usize>) -> Result<(Variable, Type)> {
-        let rule = self.format.rule_named(&name.rule).expect("`keys` has checked every name");
+        let rule = self
+            .format
+            .rule_named(&name.rule)
+            .expect("`keys` has checked every name");
         match name.aspect {
             Aspect::Latest => self.latest(rule, span),
             Aspect::Previous => self.previous(rule, span),
             Aspect::Index => Ok((self.index(rule, span)?, Type::Number)),
-            Aspect::Total(total) => Ok((self.total(total, rule, name.within.as_deref(), span)?, Type::Number)),
+            Aspect::Total(total) => Ok((
+                self.total(total, rule, name.within.as_deref(), span)?,
+                Type::Number,
+            )),
         }
     }
 
@@ -212,12 +286,22 @@ impl Scope<'_> {
     fn previous(&mut self, rule: RuleId, span: &Range<usize>) -> Result<(Variable, Type)> {
         let (format, here) = (&*self.format, self.here());
         let shared_list = |source: UseId| {
-            format.nearest_list(source).filter(|&list| format.lists_around(here).any(|around| around == list))
+            format
+                .nearest_list(source)
+                .filter(|&list| format.lists_around(here).any(|around| around == list))
         };
-        let (source, list) =
-            format.uses_of(rule).find_map(|source| Some((source, shared_list(source)?))).ok_or_else(|| {
-                self.error(span, format!("{} is not in a list around this place", quote(&format.rules[rule])))
-                    .note("`prev(x)` is the `x` of the previous item of the same list")
+        let (source, list) = format
+            .uses_of(rule)
+            .find_map(|source| Some((source, shared_list(source)?)))
+            .ok_or_else(|| {
+                self.error(
+                    span,
+                    format!(
+                        "{} is not in a list around this place",
+                        quote(&format.rules[rule])
+                    ),
+                )
+                .note("`prev(x)` is the `x` of the previous item of the same list")
             })?;
         self.format.store(rule);
         if !self.format.lists[list].recalled.contains(&rule) {
@@ -235,18 +319,35 @@ impl Scope<'_> {
 
     fn index(&self, rule: RuleId, span: &Range<usize>) -> Result<Variable> {
         let (format, here) = (&*self.format, self.here());
-        let list = format.lists_around(here).find(|&list| format.uses[format.lists[list].item].rule == Some(rule));
+        let list = format
+            .lists_around(here)
+            .find(|&list| format.uses[format.lists[list].item].rule == Some(rule));
         list.map(Variable::Index).ok_or_else(|| {
-            self.error(span, format!("{} is not the item of a list around this place", quote(&format.rules[rule])))
-                .note("`index(row)` works inside a `row` that repeats, as in `row*`")
+            self.error(
+                span,
+                format!(
+                    "{} is not the item of a list around this place",
+                    quote(&format.rules[rule])
+                ),
+            )
+            .note("`index(row)` works inside a `row` that repeats, as in `row*`")
         })
     }
 
-    fn total(&mut self, total: Total, rule: RuleId, named: Option<&str>, span: &Range<usize>) -> Result<Variable> {
+    fn total(
+        &mut self,
+        total: Total,
+        rule: RuleId,
+        named: Option<&str>,
+        span: &Range<usize>,
+    ) -> Result<Variable> {
         let format = &*self.format;
         let name = quote(&format.rules[rule]);
         let holds = |outer: UseId, inner: UseId| {
-            outer != inner && format.subtree(format.uses[outer].node).contains(&format.uses[inner].node)
+            outer != inner
+                && format
+                    .subtree(format.uses[outer].node)
+                    .contains(&format.uses[inner].node)
         };
         let read = format.read_by(rule, self.moment);
         let holds_one = |outer: &UseId| read.iter().any(|&inner| holds(*outer, inner));
@@ -273,18 +374,33 @@ impl Scope<'_> {
                 .find(holds_one)
                 .ok_or_else(|| format.unread(rule, &self.written.place_of(span)))?,
         };
-        let sources: Vec<UseId> = format.uses_of(rule).filter(|&source| holds(within, source)).collect();
+        let sources: Vec<UseId> = format
+            .uses_of(rule)
+            .filter(|&source| holds(within, source))
+            .collect();
         if total != Total::Count && format.type_of(sources[0]) != Type::Number {
-            return Err(self.error(span, format!("{name} is text, where a number is needed")).note(NUMBER_ADVICE));
+            return Err(self
+                .error(span, format!("{name} is text, where a number is needed"))
+                .note(NUMBER_ADVICE));
         }
 
-        let wanted = TotalOf { total, rule, within };
+        let wanted = TotalOf {
+            total,
+            rule,
+            within,
+        };
         let format = &mut *self.format;
-        let id = format.totals.iter().position(|known| *known == wanted).unwrap_or(format.totals.len());
+        let id = format
+            .totals
+            .iter()
+            .position(|known| *known == wanted)
+            .unwrap_or(format.totals.len());
         if id == format.totals.len() {
             format.totals.push(wanted);
             format.uses[within].resets.push(id);
-            sources.into_iter().for_each(|source| format.uses[source].feeds.push(id));
+            sources
+                .into_iter()
+                .for_each(|source| format.uses[source].feeds.push(id));
         }
         Ok(Variable::Total(id))
     }
@@ -299,7 +415,14 @@ fn signature(operator: Operator, given: &[Type]) -> (Vec<Type>, Type) {
     match operator {
         Operator::And | Operator::Or | Operator::Not => (all(Type::Truth), Type::Truth),
         Operator::Compare(Comparison::Equal | Comparison::Unequal) => (all(given[0]), Type::Truth),
-        Operator::Compare(_) => (all(if given[0] == Type::Text { Type::Text } else { Type::Number }), Type::Truth),
+        Operator::Compare(_) => (
+            all(if given[0] == Type::Text {
+                Type::Text
+            } else {
+                Type::Number
+            }),
+            Type::Truth,
+        ),
         Operator::If => (vec![Type::Truth, given[1], given[1]], given[1]),
         Operator::Len => (all(Type::Text), Type::Number),
         _ => (all(Type::Number), Type::Number),

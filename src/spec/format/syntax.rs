@@ -14,8 +14,11 @@ use super::{Class, NumberKind, Result, RuleId, UNBOUNDED, prescan};
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::text::{quote, suggest};
 
-const PRELUDE: [(&str, NumberKind); 3] =
-    [("int", NumberKind::Int), ("digits", NumberKind::Digits), ("decimal", NumberKind::Decimal)];
+const PRELUDE: [(&str, NumberKind); 3] = [
+    ("int", NumberKind::Int),
+    ("digits", NumberKind::Digits),
+    ("decimal", NumberKind::Decimal),
+];
 
 /// pest's character classes, each as the first and last character of its ranges.
 const CLASSES: [(&str, &str); 11] = [
@@ -67,56 +70,92 @@ pub(super) enum Shape {
     Call(RuleId),
     Sequence(Vec<Pattern>),
     Choice(Vec<Pattern>),
-    Lookahead { wanted: bool, pattern: Box<Pattern> },
-    Repeat { pattern: Box<Pattern>, min: u64, max: u64 },
+    Lookahead {
+        wanted: bool,
+        pattern: Box<Pattern>,
+    },
+    Repeat {
+        pattern: Box<Pattern>,
+        min: u64,
+        max: u64,
+    },
 }
 
 impl Pattern {
     /// The elements of a sequence. Anything else is a sequence of one.
     pub(super) fn elements(&self) -> &[Self] {
-        if let Shape::Sequence(elements) = &self.shape { elements } else { std::slice::from_ref(self) }
+        if let Shape::Sequence(elements) = &self.shape {
+            elements
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 }
 
 pub(super) fn parse(source: &Source) -> Result<Grammar> {
     prescan::check_text(source)?;
-    let pairs = parser::parse(Token::grammar_rules, &source.text).map_err(|error| syntax_error(source, error))?;
+    let pairs = parser::parse(Token::grammar_rules, &source.text)
+        .map_err(|error| syntax_error(source, error))?;
     let definitions: Vec<Vec<Pair<'_, Token>>> = pairs
         .map(|pair| pair.into_inner().collect::<Vec<_>>())
-        .filter(|parts| parts.first().is_some_and(|name| name.as_rule() == Token::identifier))
+        .filter(|parts| {
+            parts
+                .first()
+                .is_some_and(|name| name.as_rule() == Token::identifier)
+        })
         .collect();
 
-    let mut converter =
-        Converter { source, ids: HashMap::new(), classes: HashMap::new(), names_carriage_return: false };
+    let mut converter = Converter {
+        source,
+        ids: HashMap::new(),
+        classes: HashMap::new(),
+        names_carriage_return: false,
+    };
     let mut rules = Vec::new();
     for (name, kind) in PRELUDE {
         converter.ids.insert(name, rules.len());
         rules.push(Rule {
             name: name.to_owned(),
             is_silent: false,
-            body: Pattern { shape: Shape::Number(kind), span: 0..0 },
+            body: Pattern {
+                shape: Shape::Number(kind),
+                span: 0..0,
+            },
         });
     }
     for parts in &definitions {
         converter.declare(&parts[0])?;
     }
     for parts in &definitions {
-        let is_silent = parts.iter().any(|part| part.as_rule() == Token::silent_modifier);
+        let is_silent = parts
+            .iter()
+            .any(|part| part.as_rule() == Token::silent_modifier);
         let body = converter.choice(parts[parts.len() - 2].clone())?;
-        rules.push(Rule { name: parts[0].as_str().to_owned(), is_silent, body });
+        rules.push(Rule {
+            name: parts[0].as_str().to_owned(),
+            is_silent,
+            body,
+        });
     }
     let file = converter.ids.get("file").copied().ok_or_else(|| {
         source
             .error(&(0..0), "the grammar has no rule named `file`")
             .note("reading starts there: `file = { SOI ~ … ~ EOI }`")
     })?;
-    Ok(Grammar { rules, file, names_carriage_return: converter.names_carriage_return })
+    Ok(Grammar {
+        rules,
+        file,
+        names_carriage_return: converter.names_carriage_return,
+    })
 }
 
 fn syntax_error(source: &Source, error: pest::error::Error<Token>) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     let rest = &source.text[at..];
-    let found = rest.split_whitespace().next().map_or("the end of the file".to_owned(), quote);
+    let found = rest
+        .split_whitespace()
+        .next()
+        .map_or("the end of the file".to_owned(), quote);
     let wanted = |token| matches!(&error.variant, pest::error::ErrorVariant::ParsingError { positives, .. } if positives.contains(&token));
     let expected = match () {
         () if wanted(Token::sequence_operator) && wanted(Token::closing_paren) => "`~`, `|` or `)`",
@@ -136,13 +175,18 @@ fn syntax_error(source: &Source, error: pest::error::Error<Token>) -> Diagnostic
         _ if wanted(Token::number) => {
             "braces take a fixed number; for n items write `x*`, and `count = \"n\"` in spec.toml"
         }
-        _ if wanted(Token::range_operator) || wanted(Token::single_quote) || rest.starts_with('\'') => {
+        _ if wanted(Token::range_operator)
+            || wanted(Token::single_quote)
+            || rest.starts_with('\'') =>
+        {
             "a string goes in double quotes; single quotes are for ranges, as in `'a'..'z'`"
         }
         Some('#') => "a comment in a grammar starts with `//`",
         _ => "",
     };
-    source.error(&(at..at), format!("expected {expected}, found {found}")).note(advice)
+    source
+        .error(&(at..at), format!("expected {expected}, found {found}"))
+        .note(advice)
 }
 
 fn span_of(pair: &Pair<'_, Token>) -> Range<usize> {
@@ -152,16 +196,18 @@ fn span_of(pair: &Pair<'_, Token>) -> Range<usize> {
 /// Why a name of pest's has no place in a spec, and what to write instead.
 fn refusal(name: &str) -> Option<(&'static str, &'static str)> {
     match name {
-        "NEWLINE" => {
-            Some(("it also accepts CRLF", "write `\"\\n\"`; `solve` and `validate --fix` mend other line ends"))
-        }
+        "NEWLINE" => Some((
+            "it also accepts CRLF",
+            "write `\"\\n\"`; `solve` and `validate --fix` mend other line ends",
+        )),
         "WHITESPACE" => Some((
             "it accepts any spacing",
             "write each space as `\" \"`; `solve` and `validate --fix` mend extra ones",
         )),
-        "COMMENT" => {
-            Some(("it is skipped everywhere", "give the rule another name, and call it where a comment may stand"))
-        }
+        "COMMENT" => Some((
+            "it is skipped everywhere",
+            "give the rule another name, and call it where a comment may stand",
+        )),
         "PUSH" | "PUSH_LITERAL" | "POP" | "POP_ALL" | "PEEK" | "PEEK_ALL" | "DROP" => Some((
             "there is no stack",
             "name the values, and relate them in spec.toml with `equals`, `among` or `assert`",
@@ -184,7 +230,9 @@ impl<'a> Converter<'a> {
 
     fn allow(&self, name: &str, pair: &Pair<'a, Token>) -> Result<()> {
         refusal(name).map_or(Ok(()), |(reason, advice)| {
-            Err(self.error(pair, format!("a spec cannot use `{name}`: {reason}")).note(advice))
+            Err(self
+                .error(pair, format!("a spec cannot use `{name}`: {reason}"))
+                .note(advice))
         })
     }
 
@@ -208,46 +256,94 @@ impl<'a> Converter<'a> {
             let elements = alternatives.last_mut().expect("it starts with one");
             match part.as_rule() {
                 Token::term => match self.term(part)? {
-                    Pattern { shape: Shape::Sequence(inner), .. } => elements.extend(inner),
+                    Pattern {
+                        shape: Shape::Sequence(inner),
+                        ..
+                    } => elements.extend(inner),
                     element => elements.push(element),
                 },
                 Token::choice_operator if !elements.is_empty() => alternatives.push(Vec::new()),
                 _ => {}
             }
         }
-        Ok(join(alternatives.into_iter().map(|elements| join(elements, Shape::Sequence)).collect(), Shape::Choice))
+        Ok(join(
+            alternatives
+                .into_iter()
+                .map(|elements| join(elements, Shape::Sequence))
+                .collect(),
+            Shape::Choice,
+        ))
     }
 
     fn term(&mut self, term: Pair<'a, Token>) -> Result<Pattern> {
         let parts: Vec<Pair<'a, Token>> = term.clone().into_inner().collect();
         if parts.len() > prescan::MAX_NESTING {
-            return Err(self.error(&term, format!("operators nest deeper than the limit of {}", prescan::MAX_NESTING)));
+            return Err(self.error(
+                &term,
+                format!(
+                    "operators nest deeper than the limit of {}",
+                    prescan::MAX_NESTING
+                ),
+            ));
         }
         let is_prefix = |part: &&Pair<'a, Token>| {
-            matches!(part.as_rule(), Token::positive_predicate_operator | Token::negative_predicate_operator)
+            matches!(
+                part.as_rule(),
+                Token::positive_predicate_operator | Token::negative_predicate_operator
+            )
         };
         let (prefixes, rest) = parts.split_at(parts.iter().take_while(is_prefix).count());
         let (mut pattern, postfixes) = match rest[0].as_rule() {
             Token::opening_paren => (self.choice(rest[1].clone())?, &rest[3..]),
-            _ => (Pattern { shape: self.terminal(&rest[0])?, span: span_of(&rest[0]) }, &rest[1..]),
+            _ => (
+                Pattern {
+                    shape: self.terminal(&rest[0])?,
+                    span: span_of(&rest[0]),
+                },
+                &rest[1..],
+            ),
         };
         for postfix in postfixes {
             let (min, max) = self.repetitions(postfix)?;
             let span = span_of(&rest[0]).start..span_of(postfix).end;
-            pattern = Pattern { shape: Shape::Repeat { pattern: Box::new(pattern), min, max }, span };
+            pattern = Pattern {
+                shape: Shape::Repeat {
+                    pattern: Box::new(pattern),
+                    min,
+                    max,
+                },
+                span,
+            };
         }
         for prefix in prefixes.iter().rev() {
-            let (wanted, span) = (prefix.as_str() == "&", span_of(prefix).start..span_of(&term).end);
-            pattern = Pattern { shape: Shape::Lookahead { wanted, pattern: Box::new(pattern) }, span };
+            let (wanted, span) = (
+                prefix.as_str() == "&",
+                span_of(prefix).start..span_of(&term).end,
+            );
+            pattern = Pattern {
+                shape: Shape::Lookahead {
+                    wanted,
+                    pattern: Box::new(pattern),
+                },
+                span,
+            };
         }
         Ok(pattern)
     }
 
     fn repetitions(&self, postfix: &Pair<'a, Token>) -> Result<(u64, u64)> {
-        let numbers = postfix.clone().into_inner().filter(|part| part.as_rule() == Token::number);
+        let numbers = postfix
+            .clone()
+            .into_inner()
+            .filter(|part| part.as_rule() == Token::number);
         let parse = |number: Pair<'a, Token>| {
             let count = number.as_str().parse::<u32>().map(u64::from);
-            count.map_err(|_| self.error(&number, format!("a repetition is limited to {} times", u32::MAX)))
+            count.map_err(|_| {
+                self.error(
+                    &number,
+                    format!("a repetition is limited to {} times", u32::MAX),
+                )
+            })
         };
         let numbers = numbers.map(parse).collect::<Result<Vec<u64>>>()?;
         let (min, max) = match (postfix.as_rule(), &numbers[..]) {
@@ -260,7 +356,10 @@ impl<'a> Converter<'a> {
             _ => (0, UNBOUNDED),
         };
         if max == 0 || min > max {
-            return Err(self.error(postfix, format!("nothing can repeat {} times", postfix.as_str())));
+            return Err(self.error(
+                postfix,
+                format!("nothing can repeat {} times", postfix.as_str()),
+            ));
         }
         Ok((min, max))
     }
@@ -272,24 +371,43 @@ impl<'a> Converter<'a> {
             Token::string => Ok(Shape::Literal(self.unquote(pair)?)),
             Token::insensitive_string => {
                 let either_case = |character: char| {
-                    let cases = [character.to_ascii_lowercase(), character.to_ascii_uppercase()];
+                    let cases = [
+                        character.to_ascii_lowercase(),
+                        character.to_ascii_uppercase(),
+                    ];
                     Pattern {
                         shape: Shape::Class(Rc::new(Class::new(cases.map(|case| case..=case)))),
                         span: span_of(pair),
                     }
                 };
-                let characters: Vec<Pattern> = self.unquote(&inner[0])?.chars().map(either_case).collect();
-                Ok(if characters.is_empty() { Shape::Literal(String::new()) } else { Shape::Sequence(characters) })
+                let characters: Vec<Pattern> =
+                    self.unquote(&inner[0])?.chars().map(either_case).collect();
+                Ok(if characters.is_empty() {
+                    Shape::Literal(String::new())
+                } else {
+                    Shape::Sequence(characters)
+                })
             }
-            Token::range => match (self.unquote(&inner[0])?.chars().next(), self.unquote(&inner[2])?.chars().next()) {
-                (Some(first), Some(last)) if first <= last => Ok(Shape::Class(Rc::new(Class::new([first..=last])))),
+            Token::range => match (
+                self.unquote(&inner[0])?.chars().next(),
+                self.unquote(&inner[2])?.chars().next(),
+            ) {
+                (Some(first), Some(last)) if first <= last => {
+                    Ok(Shape::Class(Rc::new(Class::new([first..=last]))))
+                }
                 _ => Err(self.error(pair, "this range of characters is empty")),
             },
             Token::tag_id => Err(self
-                .error(pair, "a spec cannot use `#tags`: they are unreliable on repetitions")
+                .error(
+                    pair,
+                    "a spec cannot use `#tags`: they are unreliable on repetitions",
+                )
                 .note("give the part a rule of its own, as in `n = { int }`")),
             _ => {
-                let word = pair.as_str().split(|character: char| !character.is_ascii_uppercase()).next();
+                let word = pair
+                    .as_str()
+                    .split(|character: char| !character.is_ascii_uppercase())
+                    .next();
                 self.allow(word.unwrap_or_default(), pair)?;
                 Err(self.error(pair, "a spec cannot use this"))
             }
@@ -309,16 +427,26 @@ impl<'a> Converter<'a> {
             let class = built_in_class(name).ok_or_else(|| {
                 let mut known: Vec<&str> = self.ids.keys().copied().collect();
                 known.sort_by_key(|name| self.ids[name]);
-                known.extend(["SOI", "EOI"].into_iter().chain(CLASSES.map(|class| class.0)));
+                known.extend(
+                    ["SOI", "EOI"]
+                        .into_iter()
+                        .chain(CLASSES.map(|class| class.0)),
+                );
                 let advice = match crate::support::text::nearest(name, known.iter().copied()) {
-                    _ if ["float", "double", "real"].contains(&name) => "a number with a point is `decimal`".to_owned(),
+                    _ if ["float", "double", "real"].contains(&name) => {
+                        "a number with a point is `decimal`".to_owned()
+                    }
                     _ if ["string", "str", "word", "text"].contains(&name) => {
                         format!("define it, as in `{name} = {{ ASCII_ALPHA+ }}`")
                     }
                     Some(_) if name.len() > 1 => suggest(name, known),
-                    _ => format!("define it, as in `{} = {{ int }}`", crate::support::text::brief(name)),
+                    _ => format!(
+                        "define it, as in `{} = {{ int }}`",
+                        crate::support::text::brief(name)
+                    ),
                 };
-                self.error(pair, format!("there is no rule named {}", quote(name))).note(advice)
+                self.error(pair, format!("there is no rule named {}", quote(name)))
+                    .note(advice)
             })?;
             self.classes.insert(name, Rc::new(class));
         }
@@ -337,7 +465,9 @@ impl<'a> Converter<'a> {
                 b't' => (Some('\t'), 1),
                 b'0' => (Some('\0'), 1),
                 b'x' => (code(&escaped[1..3]), 3),
-                b'u' => escaped.find('}').map_or((None, 0), |close| (code(&escaped[2..close]), close + 1)),
+                b'u' => escaped
+                    .find('}')
+                    .map_or((None, 0), |close| (code(&escaped[2..close]), close + 1)),
                 other => (Some(char::from(other)), 1),
             };
             text += plain;
@@ -355,15 +485,25 @@ fn join(mut patterns: Vec<Pattern>, shape: fn(Vec<Pattern>) -> Shape) -> Pattern
     if patterns.len() == 1 {
         return patterns.remove(0);
     }
-    Pattern { span: patterns[0].span.start..patterns[patterns.len() - 1].span.end, shape: shape(patterns) }
+    Pattern {
+        span: patterns[0].span.start..patterns[patterns.len() - 1].span.end,
+        shape: shape(patterns),
+    }
 }
 
 fn built_in_class(name: &str) -> Option<Class> {
     if let Some((_, ends)) = CLASSES.iter().find(|class| class.0 == name) {
         return Some(Class::new(
-            ends.chars().step_by(2).zip(ends.chars().skip(1).step_by(2)).map(|(first, last)| first..=last),
+            ends.chars()
+                .step_by(2)
+                .zip(ends.chars().skip(1).step_by(2))
+                .map(|(first, last)| first..=last),
         ));
     }
     let has_property = pest::unicode::by_name(name)?;
-    Some(Class::new(('\0'..=char::MAX).filter(|&character| has_property(character)).map(|member| member..=member)))
+    Some(Class::new(
+        ('\0'..=char::MAX)
+            .filter(|&character| has_property(character))
+            .map(|member| member..=member),
+    ))
 }

@@ -11,13 +11,29 @@ fn number(text: &str) -> Number {
 /// Values on both sides of what a machine word holds, each with the fraction it stands for.
 fn any_number() -> impl Strategy<Value = (Number, BigRational)> {
     let near = |edge: i128| (-3..=3i128).prop_map(move |offset| edge + offset);
-    let units = prop_oneof![near(0), -2000..2000i128, near(i64::MAX.into()), near(i64::MIN.into()), any::<i128>()];
-    (units, prop_oneof![Just(0), 0..22u32], prop_oneof![Just(1), Just(1), -9..0i64, Just(i64::MAX)]).prop_map(
-        |(units, scale, divisor)| {
-            let exact = BigRational::new(units.into(), BigInt::from(10).pow(scale) * divisor);
-            (if divisor == 1 { Number::scaled(units, scale) } else { exact.clone().into() }, exact)
-        },
+    let units = prop_oneof![
+        near(0),
+        -2000..2000i128,
+        near(i64::MAX.into()),
+        near(i64::MIN.into()),
+        any::<i128>()
+    ];
+    (
+        units,
+        prop_oneof![Just(0), 0..22u32],
+        prop_oneof![Just(1), Just(1), -9..0i64, Just(i64::MAX)],
     )
+        .prop_map(|(units, scale, divisor)| {
+            let exact = BigRational::new(units.into(), BigInt::from(10).pow(scale) * divisor);
+            (
+                if divisor == 1 {
+                    Number::scaled(units, scale)
+                } else {
+                    exact.clone().into()
+                },
+                exact,
+            )
+        })
 }
 
 proptest! {
@@ -53,7 +69,18 @@ proptest! {
 fn only_numbers_parse() {
     assert_eq!(number("1e-6").to_string(), "0.000001");
     assert_eq!(number("-.50").to_string(), "-0.50");
-    for text in ["", ".", "-", "1_0", "nan", "inf", "1e", "1.2.3", "1e999999999", "--1"] {
+    for text in [
+        "",
+        ".",
+        "-",
+        "1_0",
+        "nan",
+        "inf",
+        "1e",
+        "1.2.3",
+        "1e999999999",
+        "--1",
+    ] {
         assert_eq!(Number::parse(text), None, "{text}");
     }
 }
@@ -69,5 +96,8 @@ fn huge_powers_are_refused_at_once() {
 
 #[test]
 fn a_fraction_with_no_decimal_form_is_shown_as_one() {
-    assert_eq!(Number::ONE.divide(&Number::int(3)).unwrap().to_string(), "1/3");
+    assert_eq!(
+        Number::ONE.divide(&Number::int(3)).unwrap().to_string(),
+        "1/3"
+    );
 }

@@ -2,7 +2,8 @@
 
 use crate::spec::expr::{Comparison, Expr, Operator, Term, Total};
 use crate::spec::format::{
-    Check, Format, Kind, Limits, ListId, MemoryId, NodeId, Nodes, NumberKind, RuleId, TotalId, UseId, Variable,
+    Check, Format, Kind, Limits, ListId, MemoryId, NodeId, Nodes, NumberKind, RuleId, TotalId,
+    UseId, Variable,
 };
 
 /// One comparison that an `assert` or a `same` asks for.
@@ -25,7 +26,11 @@ pub(super) enum Operand<'f> {
 
 impl Goal<'_> {
     pub(super) fn right_variables(&self) -> Vec<&Variable> {
-        if let Operand::Expr(right) = self.right { right.variables() } else { Vec::new() }
+        if let Operand::Expr(right) = self.right {
+            right.variables()
+        } else {
+            Vec::new()
+        }
     }
 }
 
@@ -71,11 +76,23 @@ pub(crate) struct Analysis<'f> {
 
 impl<'f> Analysis<'f> {
     pub(crate) fn new(format: &'f Format) -> Self {
-        let nodes_of_rule =
-            (0..format.rules.len()).map(|rule| format.uses_of(rule).map(|id| format.uses[id].node).collect()).collect();
-        let mut analysis = Self { format, places: Vec::new(), nodes_of_rule };
+        let nodes_of_rule = (0..format.rules.len())
+            .map(|rule| {
+                format
+                    .uses_of(rule)
+                    .map(|id| format.uses[id].node)
+                    .collect()
+            })
+            .collect();
+        let mut analysis = Self {
+            format,
+            places: Vec::new(),
+            nodes_of_rule,
+        };
         let goals = goals(format);
-        analysis.places = (0..format.nodes.len()).map(|node| analysis.place(node, &goals)).collect();
+        analysis.places = (0..format.nodes.len())
+            .map(|node| analysis.place(node, &goals))
+            .collect();
         for node in (1..format.nodes.len()).rev() {
             let parent = format.nodes[node].parent.unwrap_or_default();
             analysis.places[parent].may_fail |= analysis.places[node].may_fail;
@@ -98,7 +115,13 @@ impl<'f> Analysis<'f> {
     }
 
     pub(crate) fn mentions(&self, limits: Option<&Limits>, node: NodeId) -> bool {
-        limits.is_some_and(|limits| limits.value.variables().into_iter().any(|variable| self.is_own(node, variable)))
+        limits.is_some_and(|limits| {
+            limits
+                .value
+                .variables()
+                .into_iter()
+                .any(|variable| self.is_own(node, variable))
+        })
     }
 
     /// Whether, at `here`, `variable` already has the value that it will have just before `until`.
@@ -106,15 +129,21 @@ impl<'f> Analysis<'f> {
         let format = self.format;
         let is_read_later = |rule: RuleId| {
             self.nodes_of_rule[rule].iter().any(|&node| {
-                node < until && format.nodes[node].end > here && !(node < here && self.is_own(here, variable))
+                node < until
+                    && format.nodes[node].end > here
+                    && !(node < here && self.is_own(here, variable))
             })
         };
         match *variable {
             Variable::Latest(rule) => !is_read_later(rule),
             Variable::Previous(rule) => self.nodes_of_rule[rule].iter().any(|&node| {
-                format.lists_around(node).any(|list| format.subtree(format.lists[list].node).contains(&here))
+                format
+                    .lists_around(node)
+                    .any(|list| format.subtree(format.lists[list].node).contains(&here))
             }),
-            Variable::Index(list) => format.lists[list].node < here && here < format.nodes[format.lists[list].node].end,
+            Variable::Index(list) => {
+                format.lists[list].node < here && here < format.nodes[format.lists[list].node].end
+            }
             Variable::Total(total) => !is_read_later(format.totals[total].rule),
         }
     }
@@ -130,41 +159,69 @@ impl<'f> Analysis<'f> {
                 let rule = &format.uses[id];
                 place.may_fail = !rule.checks.is_empty()
                     || rule.length.is_some()
-                    || rule.range.as_ref().is_some_and(|range| !range.value.variables().is_empty());
+                    || rule
+                        .range
+                        .as_ref()
+                        .is_some_and(|range| !range.value.variables().is_empty());
             }
             &Kind::Number(kind) => {
                 let is_last_of = |goal: &&Goal<'f>| {
                     let variables = [goal.left.variables(), goal.right_variables()].concat();
                     node < end_of(goal)
                         && variables.iter().any(|variable| self.is_own(node, variable))
-                        && variables.iter().all(|variable| self.is_settled(variable, node, end_of(goal)))
+                        && variables
+                            .iter()
+                            .all(|variable| self.is_settled(variable, node, end_of(goal)))
                 };
                 place.goals = goals.iter().filter(is_last_of).cloned().collect();
-                place.governed = (node + 1..format.nodes.len()).filter(|&later| self.governs(node, later)).collect();
+                place.governed = (node + 1..format.nodes.len())
+                    .filter(|&later| self.governs(node, later))
+                    .collect();
                 let bounds = |range: &Limits| {
-                    range
-                        .value
-                        .high()
-                        .is_some_and(|high| high.variables().into_iter().any(|variable| self.is_own(node, variable)))
+                    range.value.high().is_some_and(|high| {
+                        high.variables()
+                            .into_iter()
+                            .any(|variable| self.is_own(node, variable))
+                    })
                 };
                 place.role = match kind {
                     NumberKind::Decimal => Role::Value,
                     _ if !place.governed.is_empty() => Role::Size,
-                    _ if format.uses.iter().any(|rule| rule.range.as_ref().is_some_and(bounds)) => Role::Scale,
+                    _ if format
+                        .uses
+                        .iter()
+                        .any(|rule| rule.range.as_ref().is_some_and(bounds)) =>
+                    {
+                        Role::Scale
+                    }
                     _ => Role::Value,
                 };
             }
             _ => {}
         }
-        if matches!(format.nodes[node].kind, Kind::Number(_) | Kind::Choice(_) | Kind::List(_)) {
-            for goal in goals.iter().filter(|goal| format.subtree(format.uses[goal.owner].node).contains(&node)) {
-                let Some(&Variable::Total(total)) = goal.left.variable() else { continue };
+        if matches!(
+            format.nodes[node].kind,
+            Kind::Number(_) | Kind::Choice(_) | Kind::List(_)
+        ) {
+            for goal in goals
+                .iter()
+                .filter(|goal| format.subtree(format.uses[goal.owner].node).contains(&node))
+            {
+                let Some(&Variable::Total(total)) = goal.left.variable() else {
+                    continue;
+                };
                 let is_fed = match (&format.nodes[node].kind, format.totals[total].total) {
                     (Kind::Number(_), Total::Count) => false,
-                    (Kind::Number(_), _) => format.number_rules(node).any(|id| format.uses[id].feeds.contains(&total)),
+                    (Kind::Number(_), _) => format
+                        .number_rules(node)
+                        .any(|id| format.uses[id].feeds.contains(&total)),
                     (_, kind) => kind == Total::Count && self.feeds(node, total),
                 };
-                if is_fed && goal.right_variables().iter().all(|variable| self.is_settled(variable, node, end_of(goal)))
+                if is_fed
+                    && goal
+                        .right_variables()
+                        .iter()
+                        .all(|variable| self.is_settled(variable, node, end_of(goal)))
                 {
                     place.total_goals.push((total, goal.clone()));
                 }
@@ -175,7 +232,9 @@ impl<'f> Analysis<'f> {
 
     /// Whether something inside `node` adds to `total`.
     pub(super) fn feeds(&self, node: NodeId, total: TotalId) -> bool {
-        self.format.uses_within(node).any(|id| self.format.uses[id].feeds.contains(&total))
+        self.format
+            .uses_within(node)
+            .any(|id| self.format.uses[id].feeds.contains(&total))
     }
 
     fn governs(&self, node: NodeId, later: NodeId) -> bool {
@@ -183,8 +242,13 @@ impl<'f> Analysis<'f> {
         match format.nodes[later].kind {
             Kind::Rule(id) => self.mentions(format.uses[id].length.as_ref(), node),
             Kind::List(id) => {
-                self.mentions(format.lists[id].count.as_ref().filter(|_| format.lists[id].max > 1), node)
-                    || self.mentions(node_range(format, id), node)
+                self.mentions(
+                    format.lists[id]
+                        .count
+                        .as_ref()
+                        .filter(|_| format.lists[id].max > 1),
+                    node,
+                ) || self.mentions(node_range(format, id), node)
             }
             _ => false,
         }
@@ -195,21 +259,28 @@ impl<'f> Analysis<'f> {
         let format = self.format;
         let is_bounded = |node: NodeId| {
             let rules = || format.number_rules(node).map(|id| &format.uses[id]);
-            let has = |end: fn(&Limits) -> bool| rules().any(|rule| rule.range.as_ref().is_some_and(end));
+            let has =
+                |end: fn(&Limits) -> bool| rules().any(|rule| rule.range.as_ref().is_some_and(end));
             let is_unsigned = matches!(format.nodes[node].kind, Kind::Number(NumberKind::Digits));
             let is_given = rules().any(|rule| {
                 rule.length.is_some()
-                    || rule.checks.iter().any(|check| matches!(check, Check::Equals(_) | Check::Among(_)))
+                    || rule
+                        .checks
+                        .iter()
+                        .any(|check| matches!(check, Check::Equals(_) | Check::Among(_)))
             });
             is_given
                 || graph_end(self, node).is_some()
                 || (has(|range| range.value.high().is_some())
                     && (is_unsigned || has(|range| range.value.low().is_some())))
         };
-        let numbers = (0..format.nodes.len())
-            .filter(|&node| matches!(format.nodes[node].kind, Kind::Number(_)) && !is_bounded(node));
-        let mut names: Vec<&str> =
-            numbers.filter_map(|node| format.number_rules(node).next()).map(|id| format.field_name(id)).collect();
+        let numbers = (0..format.nodes.len()).filter(|&node| {
+            matches!(format.nodes[node].kind, Kind::Number(_)) && !is_bounded(node)
+        });
+        let mut names: Vec<&str> = numbers
+            .filter_map(|node| format.number_rules(node).next())
+            .map(|id| format.field_name(id))
+            .collect();
         names.sort_unstable();
         names.dedup();
         names
@@ -217,7 +288,11 @@ impl<'f> Analysis<'f> {
 }
 
 pub(crate) fn node_range(format: &Format, list: ListId) -> Option<&Limits> {
-    if let Nodes::Range(range) = &format.lists[list].graph.as_ref()?.nodes { Some(range) } else { None }
+    if let Nodes::Range(range) = &format.lists[list].graph.as_ref()?.nodes {
+        Some(range)
+    } else {
+        None
+    }
 }
 
 /// The graph that the number or text at `node` is an end of an edge in, and which end.
@@ -226,21 +301,35 @@ pub(crate) fn graph_end(analysis: &Analysis<'_>, node: NodeId) -> Option<(ListId
         let ends = &analysis.format.lists[list].graph.as_ref()?.ends;
         Some((
             list,
-            ends.iter().position(|end| end.value.variable().is_some_and(|variable| analysis.is_own(node, variable)))?,
+            ends.iter().position(|end| {
+                end.value
+                    .variable()
+                    .is_some_and(|variable| analysis.is_own(node, variable))
+            })?,
         ))
     })
 }
 
 fn goals(format: &Format) -> Vec<Goal<'_>> {
-    fn split<'f>(owner: UseId, expr: &'f Expr<Variable>, unless: &[&'f Expr<Variable>], goals: &mut Vec<Goal<'f>>) {
+    fn split<'f>(
+        owner: UseId,
+        expr: &'f Expr<Variable>,
+        unless: &[&'f Expr<Variable>],
+        goals: &mut Vec<Goal<'f>>,
+    ) {
         match &expr.term {
-            Term::Apply(Operator::And, parts) => parts.iter().for_each(|part| split(owner, part, unless, goals)),
-            Term::Apply(Operator::Or, parts) => split(owner, &parts[1], &[unless, &[&parts[0]]].concat(), goals),
+            Term::Apply(Operator::And, parts) => parts
+                .iter()
+                .for_each(|part| split(owner, part, unless, goals)),
+            Term::Apply(Operator::Or, parts) => {
+                split(owner, &parts[1], &[unless, &[&parts[0]]].concat(), goals)
+            }
             Term::Apply(Operator::Compare(comparison), sides) => {
                 // Both ways round, so that whoever looks for a variable need only look on the left.
-                for (left, comparison, right) in
-                    [(&sides[0], *comparison, &sides[1]), (&sides[1], comparison.mirrored(), &sides[0])]
-                {
+                for (left, comparison, right) in [
+                    (&sides[0], *comparison, &sides[1]),
+                    (&sides[1], comparison.mirrored(), &sides[0]),
+                ] {
                     goals.extend(left.constant().is_none().then(|| Goal {
                         owner,
                         unless: unless.to_vec(),
@@ -276,22 +365,43 @@ fn goals(format: &Format) -> Vec<Goal<'_>> {
 
 /// The printable members of a class, less those that would end the text early if others remain.
 fn alphabet(format: &Format, node: NodeId, class: &crate::spec::format::Class) -> Alphabet {
-    let locations = (' '..='~').filter(|&location| !location.is_ascii_alphanumeric() && location != '.');
-    let printable = ('a'..='z').chain('A'..='Z').chain('0'..='9').chain(['.']).chain(locations);
-    let mut characters: Vec<char> =
-        printable.chain("çãéÑßλЖ日".chars()).filter(|&character| class.contains(character)).collect();
+    let locations =
+        (' '..='~').filter(|&location| !location.is_ascii_alphanumeric() && location != '.');
+    let printable = ('a'..='z')
+        .chain('A'..='Z')
+        .chain('0'..='9')
+        .chain(['.'])
+        .chain(locations);
+    let mut characters: Vec<char> = printable
+        .chain("çãéÑßλЖ日".chars())
+        .filter(|&character| class.contains(character))
+        .collect();
     if characters.is_empty() {
-        characters = class.characters().filter(|character| !character.is_control()).take(100).collect();
+        characters = class
+            .characters()
+            .filter(|character| !character.is_control())
+            .take(100)
+            .collect();
     }
     if characters.is_empty() {
         characters = class.characters().take(100).collect();
     }
-    let text = format.ancestors(node).find(|&outer| matches!(format.nodes[outer].kind, Kind::Text(_)));
+    let text = format
+        .ancestors(node)
+        .find(|&outer| matches!(format.nodes[outer].kind, Kind::Text(_)));
     let may_follow = |character: &char| {
-        text.is_some_and(|text| character.is_ascii() && format.nodes[text].follow.contains(*character as u8))
+        text.is_some_and(|text| {
+            character.is_ascii() && format.nodes[text].follow.contains(*character as u8)
+        })
     };
     if characters.len() > 62 && !characters.iter().all(may_follow) {
         characters.retain(|character| character.is_alphanumeric() || !may_follow(character));
     }
-    Alphabet { ascii: characters.iter().filter(|character| character.is_ascii()).count(), characters }
+    Alphabet {
+        ascii: characters
+            .iter()
+            .filter(|character| character.is_ascii())
+            .count(),
+        characters,
+    }
 }

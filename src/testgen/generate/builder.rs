@@ -83,7 +83,12 @@ pub(super) struct Builder<'w> {
 }
 
 impl<'w> Builder<'w> {
-    pub(super) fn new(analysis: &'w Analysis<'w>, plan: Plan, mut rng: Rng, guide: Option<Guide<'w>>) -> Self {
+    pub(super) fn new(
+        analysis: &'w Analysis<'w>,
+        plan: Plan,
+        mut rng: Rng,
+        guide: Option<Guide<'w>>,
+    ) -> Self {
         let format = analysis.format;
         Self {
             analysis,
@@ -93,7 +98,11 @@ impl<'w> Builder<'w> {
             guide,
             out: Vec::new(),
             lists: format.lists.iter().map(|_| ListState::default()).collect(),
-            distributions: format.nodes.iter().map(|_| Distribution::random(&mut rng)).collect(),
+            distributions: format
+                .nodes
+                .iter()
+                .map(|_| Distribution::random(&mut rng))
+                .collect(),
             decks: (0..format.memories).map(|_| None).collect(),
             number: Occurrence::default(),
             failures: 0,
@@ -113,12 +122,20 @@ impl<'w> Builder<'w> {
     }
 
     pub(super) fn location(&self) -> Location {
-        Location { offset: self.out.len() as u64, line: 1, column: 1 }
+        Location {
+            offset: self.out.len() as u64,
+            line: 1,
+            column: 1,
+        }
     }
 
     /// The matches directly inside `followed`.
     pub(super) fn children(&self, followed: Option<usize>) -> Vec<usize> {
-        self.guide.zip(followed).map_or(Vec::new(), |(guide, position)| Match::children(guide.tree, position).collect())
+        self.guide
+            .zip(followed)
+            .map_or(Vec::new(), |(guide, position)| {
+                Match::children(guide.tree, position).collect()
+            })
     }
 
     /// The text that `followed` is to have, and whether it must stay as it is.
@@ -130,7 +147,9 @@ impl<'w> Builder<'w> {
                 .edit
                 .values
                 .get(&position)
-                .map_or((&guide.input[start..end], false), |text| (text, guide.edit.is_flaw)),
+                .map_or((&guide.input[start..end], false), |text| {
+                    (text, guide.edit.is_flaw)
+                }),
         )
     }
 
@@ -143,8 +162,9 @@ impl<'w> Builder<'w> {
             }
             Kind::Sequence(nodes) => {
                 let children = self.children(followed);
-                let is_guarded =
-                    nodes.iter().any(|&node| matches!(self.format.nodes[node].kind, Kind::Lookahead { .. }));
+                let is_guarded = nodes
+                    .iter()
+                    .any(|&node| matches!(self.format.nodes[node].kind, Kind::Lookahead { .. }));
                 self.with_retries(is_guarded && followed.is_none(), 0, |this| {
                     this.in_turn(nodes, |position| children.get(position).copied())
                 })
@@ -166,24 +186,35 @@ impl<'w> Builder<'w> {
     }
 
     /// Writes `nodes`, and then checks the lookaheads among them against what came after each.
-    pub(super) fn in_turn(&mut self, nodes: &[NodeId], followed: impl Fn(usize) -> Option<usize>) -> Written {
+    pub(super) fn in_turn(
+        &mut self,
+        nodes: &[NodeId],
+        followed: impl Fn(usize) -> Option<usize>,
+    ) -> Written {
         let mut lookaheads = Vec::new();
         for (position, &node) in nodes.iter().enumerate() {
             // A sequence's own first part may be a guard. A list checks its own, item by item.
-            let reach = if self.format.as_list(node).is_some() { 0 } else { 2 };
-            let guards = self
-                .format
-                .subtree(node)
-                .take(reach)
-                .filter(|&inner| matches!(self.format.nodes[inner].kind, Kind::Lookahead { .. }));
+            let reach = if self.format.as_list(node).is_some() {
+                0
+            } else {
+                2
+            };
+            let guards =
+                self.format.subtree(node).take(reach).filter(|&inner| {
+                    matches!(self.format.nodes[inner].kind, Kind::Lookahead { .. })
+                });
             lookaheads.extend(guards.map(|guard| (guard, self.out.len())));
             self.write(node, followed(position))?;
         }
         // With nothing written after it yet, only the final check of the whole input can tell.
         match lookaheads.into_iter().find(|&(guard, at)| {
-            at < self.out.len() && read::matched_length(self.format, guard, &self.out[at..]).is_none()
+            at < self.out.len()
+                && read::matched_length(self.format, guard, &self.out[at..]).is_none()
         }) {
-            Some((guard, _)) => Err(format!("the grammar's {} does not hold", quote(self.format.written(guard)))),
+            Some((guard, _)) => Err(format!(
+                "the grammar's {} does not hold",
+                quote(self.format.written(guard))
+            )),
             None => Ok(()),
         }
     }
@@ -199,7 +230,8 @@ impl<'w> Builder<'w> {
         if !retries {
             return attempt(self);
         }
-        let (checkpoint, length, failures) = (self.constraints.checkpoint(), self.out.len(), self.failures);
+        let (checkpoint, length, failures) =
+            (self.constraints.checkpoint(), self.out.len(), self.failures);
         loop {
             let outcome = attempt(self);
             if outcome.is_err() {
@@ -230,7 +262,13 @@ impl<'w> Builder<'w> {
         }
         std::mem::take(&mut self.constraints.violations)
             .into_iter()
-            .try_for_each(|violation| self.admit(violation.node, violation.broken, violation.diagnostic.message()))
+            .try_for_each(|violation| {
+                self.admit(
+                    violation.node,
+                    violation.broken,
+                    violation.diagnostic.message(),
+                )
+            })
     }
 
     pub(super) fn admit(&mut self, node: NodeId, broken: Broken, message: &str) -> Written {
@@ -257,20 +295,42 @@ impl<'w> Builder<'w> {
             (self.number.text, self.number.characters) = (text, written.len() as u64);
             self.constraints.leave(id, &mut self.number);
         } else if rule.is_watched() {
-            let characters = rule
-                .length
-                .as_ref()
-                .map_or(0, |_| written.iter().filter(|&&byte| !is_continuation(byte)).count() as u64);
-            let value = text.clone().map_or(Slot::Nothing, |text| Slot::Value(Value::Text(text)));
-            self.constraints.leave(id, &mut Occurrence { location, characters, value, text, ..Occurrence::default() });
+            let characters = rule.length.as_ref().map_or(0, |_| {
+                written
+                    .iter()
+                    .filter(|&&byte| !is_continuation(byte))
+                    .count() as u64
+            });
+            let value = text
+                .clone()
+                .map_or(Slot::Nothing, |text| Slot::Value(Value::Text(text)));
+            self.constraints.leave(
+                id,
+                &mut Occurrence {
+                    location,
+                    characters,
+                    value,
+                    text,
+                    ..Occurrence::default()
+                },
+            );
         }
         self.settle()
     }
 
-    fn choice(&mut self, node: NodeId, alternatives: &[NodeId], followed: Option<usize>) -> Written {
+    fn choice(
+        &mut self,
+        node: NodeId,
+        alternatives: &[NodeId],
+        followed: Option<usize>,
+    ) -> Written {
         let allowed = self.allowed_alternatives(node, alternatives);
         let Some((guide, position)) = self.guide.zip(followed) else {
-            let chosen = if self.guide.is_some() { 0 } else { self.pick(node, &Span::positions(allowed.len())) };
+            let chosen = if self.guide.is_some() {
+                0
+            } else {
+                self.pick(node, &Span::positions(allowed.len()))
+            };
             return self.write(allowed[chosen as usize], None);
         };
         match guide.edit.branch.filter(|&(choice, _)| choice == position) {
@@ -286,17 +346,27 @@ impl<'w> Builder<'w> {
     fn allowed_alternatives(&mut self, node: NodeId, alternatives: &[NodeId]) -> Vec<NodeId> {
         let mut allowed = alternatives.to_vec();
         for (total, goal) in &self.analysis.places[node].total_goals {
-            let Some((room, later)) = self.room_in_total(*total, goal, node, 0) else { continue };
-            let needed = room.least(0).and_then(|needed| u64::try_from(needed.to_i64()?).ok()).unwrap_or(0);
+            let Some((room, later)) = self.room_in_total(*total, goal, node, 0) else {
+                continue;
+            };
+            let needed = room
+                .least(0)
+                .and_then(|needed| u64::try_from(needed.to_i64()?).ok())
+                .unwrap_or(0);
             // What is still needed goes to random places, not to the last ones.
-            let must_feed = needed > later || (needed > 0 && self.guide.is_none() && self.rng.up_to(later) < needed);
+            let must_feed = needed > later
+                || (needed > 0 && self.guide.is_none() && self.rng.up_to(later) < needed);
             if must_feed || room.is_below(&crate::support::number::Number::ONE) {
                 let narrowed: Vec<NodeId> = allowed
                     .iter()
                     .copied()
                     .filter(|&alternative| self.analysis.feeds(alternative, *total) == must_feed)
                     .collect();
-                allowed = if narrowed.is_empty() { allowed } else { narrowed };
+                allowed = if narrowed.is_empty() {
+                    allowed
+                } else {
+                    narrowed
+                };
             }
         }
         allowed
@@ -305,15 +375,19 @@ impl<'w> Builder<'w> {
     /// A value in the mood of `node`; after a failure, in one that cannot get stuck.
     #[inline]
     pub(super) fn pick(&mut self, node: NodeId, span: &Span) -> i64 {
-        let later = self
-            .format
-            .lists_around(node)
-            .next()
-            .map_or(0, |list| self.lists[list].target.saturating_sub(self.constraints.items(list)));
+        let later = self.format.lists_around(node).next().map_or(0, |list| {
+            self.lists[list]
+                .target
+                .saturating_sub(self.constraints.items(list))
+        });
         match self.failures {
             0 => self.distributions[node].pick(&mut self.rng, span, later),
-            failures => if failures % 2 == 0 && failures < TRIES { Distribution::MIXED } else { Distribution::UNIFORM }
-                .pick(&mut self.rng, span, later),
+            failures => if failures % 2 == 0 && failures < TRIES {
+                Distribution::MIXED
+            } else {
+                Distribution::UNIFORM
+            }
+            .pick(&mut self.rng, span, later),
         }
     }
 

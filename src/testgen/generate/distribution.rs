@@ -63,7 +63,12 @@ pub(super) struct Span {
 impl Span {
     /// The positions in a slice of `length` things.
     pub(super) fn positions(length: usize) -> Self {
-        Self { low: 0, high: length as i64 - 1, one: 1, interesting: Vec::new() }
+        Self {
+            low: 0,
+            high: length as i64 - 1,
+            one: 1,
+            interesting: Vec::new(),
+        }
     }
 
     #[inline]
@@ -80,26 +85,40 @@ pub(super) struct Distribution {
 }
 
 impl Distribution {
-    pub(super) const MIXED: Self = Self { shape: Shape::Mixed, anchors: [None; 3] };
-    pub(super) const UNIFORM: Self = Self { shape: Shape::Uniform, anchors: [None; 3] };
+    pub(super) const MIXED: Self = Self {
+        shape: Shape::Mixed,
+        anchors: [None; 3],
+    };
+    pub(super) const UNIFORM: Self = Self {
+        shape: Shape::Uniform,
+        anchors: [None; 3],
+    };
 
     pub(super) fn random(rng: &mut Rng) -> Self {
-        Self { shape: *rng.choose(&SHAPES), anchors: [None; 3] }
+        Self {
+            shape: *rng.choose(&SHAPES),
+            anchors: [None; 3],
+        }
     }
 
     /// A value, when `later` more will be picked for the same list.
     #[inline]
     pub(super) fn pick(&mut self, rng: &mut Rng, span: &Span, later: u64) -> i64 {
         let mut anchor = |position: usize, rng: &mut Rng| {
-            span.clamp(*self.anchors[position].get_or_insert_with(|| fresh(Shape::Mixed, rng, span)))
+            span.clamp(
+                *self.anchors[position].get_or_insert_with(|| fresh(Shape::Mixed, rng, span)),
+            )
         };
         match self.shape {
             Shape::AllEqual => anchor(0, rng),
             Shape::FewValues => anchor(rng.up_to(2) as usize, rng),
             Shape::MostlyOne if !rng.one_in(5) => anchor(0, rng),
             Shape::Ascending | Shape::Descending => {
-                let (start, goal) =
-                    if self.shape == Shape::Ascending { (span.low, span.high) } else { (span.high, span.low) };
+                let (start, goal) = if self.shape == Shape::Ascending {
+                    (span.low, span.high)
+                } else {
+                    (span.high, span.low)
+                };
                 *self.anchors[0].insert(stride(
                     rng,
                     self.anchors[0].map_or(start, |last| span.clamp(last)),
@@ -123,9 +142,17 @@ impl Distribution {
     }
 
     /// From a span too wide for machine words.
-    pub(super) fn pick_big(&self, rng: &mut Rng, low: &BigInt, high: &BigInt, interesting: &[BigInt]) -> BigInt {
+    pub(super) fn pick_big(
+        &self,
+        rng: &mut Rng,
+        low: &BigInt,
+        high: &BigInt,
+        interesting: &[BigInt],
+    ) -> BigInt {
         let width = high - low;
-        let random = (0..=width.bits() / 64 + 1).fold(BigInt::ZERO, |bits, _| (bits << 64) + rng.next()) % (&width + 1);
+        let random = (0..=width.bits() / 64 + 1)
+            .fold(BigInt::ZERO, |bits, _| (bits << 64) + rng.next())
+            % (&width + 1);
         let nudge = BigInt::from(rng.between(-1, 1));
         let value: BigInt = match (self.shape, rng.up_to(5)) {
             (Shape::Uniform, _) | (_, 0) => low + random,
@@ -133,7 +160,9 @@ impl Distribution {
             (Shape::High, _) | (_, 2) => high + nudge,
             (_, 3) if !interesting.is_empty() => rng.choose(interesting) + nudge,
             (_, 4) => (BigInt::from(1) << *rng.choose(&[0, 4, 31, 32, 53, 63, 64])) + nudge,
-            _ => BigInt::ZERO.clamp(low.clone(), high.clone()) + (random >> rng.up_to(width.bits())),
+            _ => {
+                BigInt::ZERO.clamp(low.clone(), high.clone()) + (random >> rng.up_to(width.bits()))
+            }
         };
         value.clamp(low.clone(), high.clone())
     }
@@ -145,21 +174,37 @@ fn stride(rng: &mut Rng, from: i64, goal: i64, later: u64) -> i64 {
     let way = from.abs_diff(goal);
     let share = way.saturating_mul(2).saturating_add(rng.up_to(later + 1)) / (later + 2);
     let step = rng.up_to(share.min(way));
-    if goal >= from { from.wrapping_add_unsigned(step) } else { from.wrapping_sub_unsigned(step) }
+    if goal >= from {
+        from.wrapping_add_unsigned(step)
+    } else {
+        from.wrapping_sub_unsigned(step)
+    }
 }
 
 #[inline]
 fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
     use Shape::{AnyMagnitude, Edges, NearZero, Round, Uniform};
     let shape = if shape == Shape::Mixed {
-        *rng.choose(&[Uniform, Uniform, Uniform, Edges, Edges, AnyMagnitude, NearZero, Round])
+        *rng.choose(&[
+            Uniform,
+            Uniform,
+            Uniform,
+            Edges,
+            Edges,
+            AnyMagnitude,
+            NearZero,
+            Round,
+        ])
     } else {
         shape
     };
     let width = span.high.abs_diff(span.low);
     let around_zero = |rng: &mut Rng, reach: i64| {
         let centre = span.clamp(0);
-        rng.between(span.clamp(centre.saturating_sub(reach)), span.clamp(centre.saturating_add(reach)))
+        rng.between(
+            span.clamp(centre.saturating_sub(reach)),
+            span.clamp(centre.saturating_add(reach)),
+        )
     };
     match shape {
         Edges => {
@@ -177,7 +222,10 @@ fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
         }
         NearZero => around_zero(rng, span.one.saturating_mul(4)),
         Round => {
-            let (value, step) = (rng.between(span.low, span.high), (span.one >> rng.up_to(2)).max(1));
+            let (value, step) = (
+                rng.between(span.low, span.high),
+                (span.one >> rng.up_to(2)).max(1),
+            );
             span.clamp(value.saturating_add(step / 2) / step * step)
         }
         Shape::Low => span.low.wrapping_add_unsigned(rng.up_to(width / 8)),

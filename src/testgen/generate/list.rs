@@ -7,7 +7,9 @@ use super::narrow::Window;
 use super::number::push_units;
 use super::{MAX_VALUES, OPEN_VALUES, graph};
 use crate::input::constraints::{Broken, ItemBounds};
-use crate::spec::format::{Cells, Check, FastPath, Kind, ListId, NodeId, Row, Separator, UNBOUNDED};
+use crate::spec::format::{
+    Cells, Check, FastPath, Kind, ListId, NodeId, Row, Separator, UNBOUNDED,
+};
 use crate::support::number::Number;
 use crate::support::text::quote;
 
@@ -22,7 +24,9 @@ impl Builder<'_> {
         let item = self.format.uses[list.item].node;
         let mut items = self.children(followed);
         items.retain(|position| {
-            self.guide.is_some_and(|guide| guide.tree[*position].node == item && !guide.edit.dropped.contains(position))
+            self.guide.is_some_and(|guide| {
+                guide.tree[*position].node == item && !guide.edit.dropped.contains(position)
+            })
         });
         let target = self.target(id, item_bounds, followed, items.len() as u64)?;
         self.prepare(id, target)?;
@@ -32,10 +36,16 @@ impl Builder<'_> {
             .uses_within(item)
             .flat_map(|rule| &self.format.uses[rule].checks)
             .any(|check| matches!(check, Check::Unique { .. }));
-        let may_fail = list.steps[1].iter().any(|&node| self.analysis.places[node].may_fail);
+        let may_fail = list.steps[1]
+            .iter()
+            .any(|&node| self.analysis.places[node].may_fail);
         while self.constraints.items(id) < target {
             let done = self.constraints.items(id);
-            if done == 1 && target >= LONG && self.guide.is_none() && self.write_fast_path(id, target - 1) {
+            if done == 1
+                && target >= LONG
+                && self.guide.is_none()
+                && self.write_fast_path(id, target - 1)
+            {
                 break;
             }
             self.constraints.begin_item(id);
@@ -53,13 +63,24 @@ impl Builder<'_> {
         self.settle()
     }
 
-    fn target(&mut self, id: ListId, item_bounds: ItemBounds, followed: Option<usize>, present: u64) -> Written<u64> {
+    fn target(
+        &mut self,
+        id: ListId,
+        item_bounds: ItemBounds,
+        followed: Option<usize>,
+        present: u64,
+    ) -> Written<u64> {
         let list = &self.format.lists[id];
-        let miscount =
-            self.guide.and_then(|guide| guide.edit.miscount).filter(|&(position, _)| Some(position) == followed);
+        let miscount = self
+            .guide
+            .and_then(|guide| guide.edit.miscount)
+            .filter(|&(position, _)| Some(position) == followed);
         let wanted = match miscount {
             Some((_, true)) => item_bounds.max.saturating_add(1),
-            Some((_, false)) => item_bounds.min.checked_sub(1).ok_or("a list cannot have fewer than no items")?,
+            Some((_, false)) => item_bounds
+                .min
+                .checked_sub(1)
+                .ok_or("a list cannot have fewer than no items")?,
             None if !item_bounds.is_known => 0,
             None if item_bounds.min == item_bounds.max => item_bounds.min,
             None => self.free_target(id, item_bounds, followed.map(|_| present))?,
@@ -67,12 +88,19 @@ impl Builder<'_> {
         if let Some((_, is_above)) = miscount {
             self.admit(
                 self.format.uses[list.item].node,
-                if is_above { Broken::Above("count") } else { Broken::Below("count") },
+                if is_above {
+                    Broken::Above("count")
+                } else {
+                    Broken::Below("count")
+                },
                 "",
             )?;
         }
-        let most =
-            if self.is_flawed() { self.plan.values.saturating_sub(self.out.len() as u64 / 8) } else { 2 * MAX_VALUES };
+        let most = if self.is_flawed() {
+            self.plan.values.saturating_sub(self.out.len() as u64 / 8)
+        } else {
+            2 * MAX_VALUES
+        };
         if wanted > most.max(present) {
             return Err(format!(
                 "the count of {} comes to {wanted}, which is too many to write",
@@ -83,14 +111,27 @@ impl Builder<'_> {
     }
 
     /// The length of a list that has a choice of them.
-    fn free_target(&mut self, id: ListId, item_bounds: ItemBounds, present: Option<u64>) -> Written<u64> {
+    fn free_target(
+        &mut self,
+        id: ListId,
+        item_bounds: ItemBounds,
+        present: Option<u64>,
+    ) -> Written<u64> {
         let list = &self.format.lists[id];
         let (least, most) = self.capacity_here(id);
         let (least, most) = (least.max(item_bounds.min), most.min(item_bounds.max));
-        let mut window = Window { low: least.into(), high: most.into(), scale: 0 };
+        let mut window = Window {
+            low: least.into(),
+            high: most.into(),
+            scale: 0,
+        };
         let item = self.format.uses[list.item].node;
         // Only where each item counts once is the list's length what a `count(…)` gains.
-        if !self.format.subtree(item).any(|inner| matches!(self.format.nodes[inner].kind, Kind::List(_))) {
+        if !self
+            .format
+            .subtree(item)
+            .any(|inner| matches!(self.format.nodes[inner].kind, Kind::List(_)))
+        {
             self.narrow_by_totals(list.node, &mut window);
             if self.format.subtree(item).any(|inner| {
                 !self.analysis.places[inner].total_goals.is_empty()
@@ -102,18 +143,26 @@ impl Builder<'_> {
         self.narrow_by_length(list.node, &mut window);
         let count = |end: &Number| end.to_i64().map_or(UNBOUNDED, i64::unsigned_abs);
         if window.is_empty() {
-            return Err(format!("no number of {} items meets every key", quote(self.format.name(list.item))));
+            return Err(format!(
+                "no number of {} items meets every key",
+                quote(self.format.name(list.item))
+            ));
         }
         let (least, most) = (count(&window.low), count(&window.high));
-        Ok(present
-            .map_or_else(|| self.pick_within_budget(list.node, least, most), |present| present.clamp(least, most)))
+        Ok(present.map_or_else(
+            || self.pick_within_budget(list.node, least, most),
+            |present| present.clamp(least, most),
+        ))
     }
 
     /// A length for the list or text at `node` that keeps the whole input within the plan's budget.
     pub(super) fn pick_within_budget(&mut self, node: NodeId, least: u64, most: u64) -> u64 {
         let is_open = most > UNBOUNDED / 4;
-        let affordable = (if is_open { OPEN_VALUES.min(self.plan.values) } else { self.plan.values }
-            / self.weight_of_one(node, is_open))
+        let affordable = (if is_open {
+            OPEN_VALUES.min(self.plan.values)
+        } else {
+            self.plan.values
+        } / self.weight_of_one(node, is_open))
         .max(2);
         self.was_capped |= !is_open && affordable < most;
         self.pick_size(least, most.min(affordable).max(least))
@@ -123,7 +172,9 @@ impl Builder<'_> {
         let list = &self.format.lists[id];
         self.lists[id].target = target;
         self.lists[id].edges.clear();
-        list.memories.iter().for_each(|&memory| self.decks[memory] = None);
+        list.memories
+            .iter()
+            .for_each(|&memory| self.decks[memory] = None);
         if self.guide.is_some() {
             return Ok(());
         }
@@ -132,8 +183,10 @@ impl Builder<'_> {
                 .subtree(list.node)
                 .for_each(|node| self.distributions[node] = Distribution::random(&mut self.rng));
         }
-        if let Some(graph) =
-            list.graph.as_ref().filter(|graph| graph.ends.iter().all(|end| end.value.variable().is_some()))
+        if let Some(graph) = list
+            .graph
+            .as_ref()
+            .filter(|graph| graph.ends.iter().all(|end| end.value.variable().is_some()))
         {
             let nodes = self.constraints.node_count(id);
             let is_tidy = self.plan.is_retry && self.rng.one_in(2);
@@ -151,11 +204,16 @@ impl Builder<'_> {
     /// Writes `count` later steps in one loop, if nothing watches their values.
     fn write_fast_path(&mut self, id: ListId, count: u64) -> bool {
         let is_written = match &self.format.lists[id].fast_path {
-            Some(FastPath::Row(row)) if row.watched_item.is_none() => self.write_rows(row, count).is_some(),
-            Some(FastPath::Cells(cells)) if cells.tallies.is_empty() => self.write_cells(id, cells, count),
+            Some(FastPath::Row(row)) if row.watched_item.is_none() => {
+                self.write_rows(row, count).is_some()
+            }
+            Some(FastPath::Cells(cells)) if cells.tallies.is_empty() => {
+                self.write_cells(id, cells, count)
+            }
             _ => false,
         };
-        self.constraints.skip_items(id, if is_written { count } else { 0 });
+        self.constraints
+            .skip_items(id, if is_written { count } else { 0 });
         is_written
     }
 
@@ -185,12 +243,18 @@ impl Builder<'_> {
     }
 
     fn write_cells(&mut self, id: ListId, cells: &Cells, count: u64) -> bool {
-        let alphabet: Vec<u8> = (b' '..=b'~').filter(|&byte| cells.class.contains(byte.into())).collect();
+        let alphabet: Vec<u8> = (b' '..=b'~')
+            .filter(|&byte| cells.class.contains(byte.into()))
+            .collect();
         if !alphabet.is_empty() {
-            let (span, distribution) =
-                (Span::positions(alphabet.len()), &mut self.distributions[self.format.lists[id].node]);
+            let (span, distribution) = (
+                Span::positions(alphabet.len()),
+                &mut self.distributions[self.format.lists[id].node],
+            );
             self.out.extend(
-                (0..count).rev().map(|later| alphabet[distribution.pick(&mut self.rng, &span, later) as usize]),
+                (0..count)
+                    .rev()
+                    .map(|later| alphabet[distribution.pick(&mut self.rng, &span, later) as usize]),
             );
         }
         !alphabet.is_empty()

@@ -69,16 +69,27 @@ pub(crate) struct Plan {
 impl Plan {
     /// Random sizes of up to `reach` above their least.
     pub(crate) fn within(reach: u64) -> Self {
-        Self { pick: Pick::Random, reach, values: reach.saturating_mul(40).clamp(400, MAX_VALUES), is_retry: false }
+        Self {
+            pick: Pick::Random,
+            reach,
+            values: reach.saturating_mul(40).clamp(400, MAX_VALUES),
+            is_retry: false,
+        }
     }
 }
 
 impl From<Size> for Plan {
     fn from(size: Size) -> Self {
         match size {
-            Size::Min => Self { pick: Pick::Least, ..Self::within(u64::MAX) },
+            Size::Min => Self {
+                pick: Pick::Least,
+                ..Self::within(u64::MAX)
+            },
             Size::Small => Self::within(5),
-            Size::Max => Self { pick: Pick::Greatest, ..Self::within(u64::MAX) },
+            Size::Max => Self {
+                pick: Pick::Greatest,
+                ..Self::within(u64::MAX)
+            },
         }
     }
 }
@@ -96,17 +107,27 @@ pub(crate) struct Generator<'s> {
 }
 
 impl<'s> Generator<'s> {
-    pub(crate) fn new(format: &'s std::sync::Arc<Format>, validator: Option<&'s dyn Validator>) -> Self {
-        Self { format, validator, analysis: Analysis::new(format) }
+    pub(crate) fn new(
+        format: &'s std::sync::Arc<Format>,
+        validator: Option<&'s dyn Validator>,
+    ) -> Self {
+        Self {
+            format,
+            validator,
+            analysis: Analysis::new(format),
+        }
     }
 
     /// What the user should know before trusting these inputs.
     pub(crate) fn warning(&self) -> Option<Diagnostic> {
         let names = self.analysis.unbounded_numbers();
-        let message =
-            format!("with no `range` at both ends, {} will stay small", listed(names.iter().map(quote), "and"));
-        (!names.is_empty())
-            .then(|| Diagnostic::warning(message).note("give the true bounds, or no test will reach them"))
+        let message = format!(
+            "with no `range` at both ends, {} will stay small",
+            listed(names.iter().map(quote), "and")
+        );
+        (!names.is_empty()).then(|| {
+            Diagnostic::warning(message).note("give the true bounds, or no test will reach them")
+        })
     }
 
     pub(crate) fn generate(&self, mut rng: Rng, wanted: Plan) -> Result<Generated> {
@@ -115,8 +136,15 @@ impl<'s> Generator<'s> {
         let tries_per_size = TRIES_PER_SIZE * if self.validator.is_some() { 3 } else { 1 };
         for tries in 1.. {
             let mut builder = Builder::new(&self.analysis, plan, Rng::new(rng.next(), 0), None);
-            builder.failures = if plan.pick == Pick::Least { (tries - 1) / 2 } else { 0 };
-            match builder.write_all().map_or_else(|obstacle| Ok(Some(obstacle)), |()| self.objection(&builder.out))? {
+            builder.failures = if plan.pick == Pick::Least {
+                (tries - 1) / 2
+            } else {
+                0
+            };
+            match builder.write_all().map_or_else(
+                |obstacle| Ok(Some(obstacle)),
+                |()| self.objection(&builder.out),
+            )? {
                 Some(latest) => obstacle = latest,
                 None => {
                     let shortfall = match (wanted.pick, plan.reach < wanted.reach) {
@@ -126,7 +154,10 @@ impl<'s> Generator<'s> {
                         }
                         _ => None,
                     };
-                    return Ok(Generated { input: builder.out, shortfall });
+                    return Ok(Generated {
+                        input: builder.out,
+                        shortfall,
+                    });
                 }
             }
             plan.is_retry = true;
@@ -137,35 +168,62 @@ impl<'s> Generator<'s> {
             if tries % tries_per_size == 0 && plan.pick != Pick::Least {
                 // The smallest inputs may be the impossible ones, so the last tries vary.
                 let smaller = builder.largest.min(plan.reach) / 2;
-                plan = if smaller > 4 { Plan { reach: smaller, ..plan } } else { Plan::within(1 << rng.up_to(3)) };
+                plan = if smaller > 4 {
+                    Plan {
+                        reach: smaller,
+                        ..plan
+                    }
+                } else {
+                    Plan::within(1 << rng.up_to(3))
+                };
             }
         }
-        let diagnostic = Diagnostic::error(format!("found no valid input in {LAST_TRIES} tries: {obstacle}"))
-            .in_file(&self.format.manifest.name);
+        let diagnostic = Diagnostic::error(format!(
+            "found no valid input in {LAST_TRIES} tries: {obstacle}"
+        ))
+        .in_file(&self.format.manifest.name);
         Err(Error::spec(diagnostic.note("where a constraint can be met, saying it with `range`, `equals` or a plain comparison lets it be built rather than guessed")))
     }
 
     /// Why `input` is not valid, if it is not.
     fn objection(&self, input: &[u8]) -> Result<Option<String>> {
-        Ok(first_fault(self.format, self.validator, input)?.map(|fault| fault.message().to_owned()))
+        Ok(
+            first_fault(self.format, self.validator, input)?
+                .map(|fault| fault.message().to_owned()),
+        )
     }
 
     /// The tree of `input`, unless the grammar or a key rejects it.
     pub(crate) fn tree(&self, mut input: &[u8]) -> Option<Vec<Match>> {
-        let outcome = read::read(self.format, &mut input, Task { wants_tree: true, ..Task::default() }).ok()?;
+        let outcome = read::read(
+            self.format,
+            &mut input,
+            Task {
+                wants_tree: true,
+                ..Task::default()
+            },
+        )
+        .ok()?;
         outcome.faults.is_empty().then_some(outcome.tree)
     }
 
     /// The guide's input with its edit made and the rest repaired, if it can be. It may yet be invalid.
     pub(crate) fn rewrite(&self, guide: Guide<'_>) -> Option<Vec<u8>> {
-        let mut builder = Builder::new(&self.analysis, Size::Min.into(), Rng::new(0, 0), Some(guide));
+        let mut builder = Builder::new(
+            &self.analysis,
+            Size::Min.into(),
+            Rng::new(0, 0),
+            Some(guide),
+        );
         builder.write_all().ok().map(|()| builder.out)
     }
 
     /// Like `Spec::validate`, where an input that the spec trips over is merely not valid.
     pub(crate) fn is_valid(&self, input: &[u8]) -> Result<bool> {
         match self.objection(input) {
-            Err(error) if error.kind() == ErrorKind::Spec && self.tree(input).is_none() => Ok(false),
+            Err(error) if error.kind() == ErrorKind::Spec && self.tree(input).is_none() => {
+                Ok(false)
+            }
             outcome => Ok(outcome?.is_none()),
         }
     }

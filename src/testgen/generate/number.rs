@@ -19,13 +19,22 @@ use crate::support::text::quote;
 const DRAWS: i64 = 64;
 
 impl Builder<'_> {
-    pub(super) fn number(&mut self, node: NodeId, kind: NumberKind, followed: Option<usize>) -> Written {
+    pub(super) fn number(
+        &mut self,
+        node: NodeId,
+        kind: NumberKind,
+        followed: Option<usize>,
+    ) -> Written {
         let location = self.location();
-        let old = self
-            .followed_text(followed)
-            .and_then(|(text, is_forced)| Some((text, Number::parse(str::from_utf8(text).ok()?)?, is_forced)));
-        let old_places =
-            old.as_ref().map(|(text, ..)| text.iter().rev().position(|&byte| byte == b'.').unwrap_or(0) as u32);
+        let old = self.followed_text(followed).and_then(|(text, is_forced)| {
+            Some((text, Number::parse(str::from_utf8(text).ok()?)?, is_forced))
+        });
+        let old_places = old.as_ref().map(|(text, ..)| {
+            text.iter()
+                .rev()
+                .position(|&byte| byte == b'.')
+                .unwrap_or(0) as u32
+        });
         let (least_places, most_places) = self.quantity(node, |rule| &rule.decimals);
         let is_old_spelling_fine = old_places.is_some_and(|places| {
             least_places <= places.into() && most_places.is_none_or(|most| most >= places.into())
@@ -53,7 +62,9 @@ impl Builder<'_> {
                         Broken::Above("decimals")
                     };
                     self.admit(
-                        self.rules_of(node).find(|rule| rule.decimals.is_some()).map_or(node, |rule| rule.node),
+                        self.rules_of(node)
+                            .find(|rule| rule.decimals.is_some())
+                            .map_or(node, |rule| rule.node),
                         broken,
                         "",
                     )?;
@@ -68,27 +79,44 @@ impl Builder<'_> {
                 } else {
                     0
                 };
-                let places = value.places().unwrap_or(ENOUGH_PLACES).max(least_places.max(padded) as u32);
+                let places = value
+                    .places()
+                    .unwrap_or(ENOUGH_PLACES)
+                    .max(least_places.max(padded) as u32);
                 match value.units(places).filter(|_| width == 0) {
                     Some(units) => push_units(&mut self.out, units, places, places),
-                    None => self.out.extend(format!("{:0>width$}", value.with_places(places)).bytes()),
+                    None => self
+                        .out
+                        .extend(format!("{:0>width$}", value.with_places(places)).bytes()),
                 }
             }
         }
-        self.number = Occurrence { location, value: Slot::Value(Value::Number(value)), ..Occurrence::default() };
+        self.number = Occurrence {
+            location,
+            value: Slot::Value(Value::Number(value)),
+            ..Occurrence::default()
+        };
         Ok(())
     }
 
     /// The value that `equals`, `among` or a graph leaves no choice about.
     pub(super) fn dictated(&mut self, node: NodeId, old: Option<&Value>) -> Written<Option<Value>> {
         if let Some((list, end)) = graph_end(self.analysis, node)
-            && let (Some(graph), Some(ends)) =
-                (&self.format.lists[list].graph, self.lists[list].edges.get(self.constraints.items(list) as usize - 1))
+            && let (Some(graph), Some(ends)) = (
+                &self.format.lists[list].graph,
+                self.lists[list]
+                    .edges
+                    .get(self.constraints.items(list) as usize - 1),
+            )
             && self.failures < 6
         {
             // An assert such as `a < b` may hold only the other way round.
             let is_swapped = self.failures % 2 == 1 && !graph.shape.directed;
-            return Ok(Some(self.constraints.node_value(list, graph, ends[end ^ usize::from(is_swapped)])));
+            return Ok(Some(self.constraints.node_value(
+                list,
+                graph,
+                ends[end ^ usize::from(is_swapped)],
+            )));
         }
         for check in self.rules_of(node).flat_map(|rule| &rule.checks) {
             match *check {
@@ -108,7 +136,10 @@ impl Builder<'_> {
                         ));
                     }
                     let position = match self.guide {
-                        Some(_) => values.iter().position(|value| Some(value) == old).unwrap_or(0),
+                        Some(_) => values
+                            .iter()
+                            .position(|value| Some(value) == old)
+                            .unwrap_or(0),
                         None => self.pick(node, &Span::positions(values.len())) as usize,
                     };
                     return Ok(Some(self.constraints.pool(pool)[position].clone()));
@@ -119,8 +150,16 @@ impl Builder<'_> {
         Ok(None)
     }
 
-    fn repaired(&mut self, node: NodeId, kind: NumberKind, old: &Number, old_places: u32) -> Written<Number> {
-        if let Some(Value::Number(value)) = self.dictated(node, Some(&Value::Number(old.clone())))? {
+    fn repaired(
+        &mut self,
+        node: NodeId,
+        kind: NumberKind,
+        old: &Number,
+        old_places: u32,
+    ) -> Written<Number> {
+        if let Some(Value::Number(value)) =
+            self.dictated(node, Some(&Value::Number(old.clone())))?
+        {
             return Ok(value);
         }
         let most_places = self
@@ -130,18 +169,25 @@ impl Builder<'_> {
         let mut window = self.window(
             node,
             kind,
-            if kind == NumberKind::Decimal { most_places.unwrap_or(old_places.max(USUAL_PLACES)) } else { 0 },
+            if kind == NumberKind::Decimal {
+                most_places.unwrap_or(old_places.max(USUAL_PLACES))
+            } else {
+                0
+            },
         )?;
         if window.high == Number::int(FAR) || window.low == Number::int(-FAR) {
             // An open end is no limit on a value that is already there.
-            let is_allowed = self.intervals(node, |rule| &rule.range).all(|range| range.contains(old));
+            let is_allowed = self
+                .intervals(node, |rule| &rule.range)
+                .all(|range| range.contains(old));
             (window.low, window.high) = if is_allowed && old.abs() > Number::int(FAR) {
                 (old.clone(), old.clone())
             } else {
                 (window.low, window.high)
             };
         }
-        self.near(node, &window, old).ok_or_else(|| self.no_value(node))
+        self.near(node, &window, old)
+            .ok_or_else(|| self.no_value(node))
     }
 
     fn interesting(&self, node: NodeId) -> impl Iterator<Item = Number> {
@@ -152,7 +198,10 @@ impl Builder<'_> {
 
     /// The window in machine words, if it fits them.
     pub(super) fn span(&self, node: NodeId, window: &Window) -> Option<Span> {
-        let interesting = self.interesting(node).filter_map(|value| value.units(window.scale)).collect();
+        let interesting = self
+            .interesting(node)
+            .filter_map(|value| value.units(window.scale))
+            .collect();
         Some(Span {
             low: window.low.units(window.scale)?,
             high: window.high.units(window.scale)?,
@@ -167,27 +216,42 @@ impl Builder<'_> {
         }
         let (mut window, _) = self.free_window(node, kind)?;
         let role = self.analysis.role(node);
-        if role == Role::Size || (role == Role::Scale && (self.plan.pick != Pick::Random || self.rng.one_in(2))) {
+        if role == Role::Size
+            || (role == Role::Scale && (self.plan.pick != Pick::Random || self.rng.one_in(2)))
+        {
             let (bound, least) = (window.high.clone(), window.low.clone());
-            window.keep_where(|value| *value == least || self.weight_if(node, value, false) <= self.plan.values);
+            window.keep_where(|value| {
+                *value == least || self.weight_if(node, value, false) <= self.plan.values
+            });
             self.was_capped |= window.high < bound;
-            let width = (&window.high - &window.low).to_i64().map_or(u64::MAX, i64::unsigned_abs);
-            let interesting: Vec<Number> =
-                self.interesting(node).filter(|value| value - &window.low <= self.plan.reach.into()).collect();
+            let width = (&window.high - &window.low)
+                .to_i64()
+                .map_or(u64::MAX, i64::unsigned_abs);
+            let interesting: Vec<Number> = self
+                .interesting(node)
+                .filter(|value| value - &window.low <= self.plan.reach.into())
+                .collect();
             let wanted = match self.pick_size(0, width) {
-                _ if !interesting.is_empty() && self.plan.pick == Pick::Random && self.rng.one_in(3) => {
+                _ if !interesting.is_empty()
+                    && self.plan.pick == Pick::Random
+                    && self.rng.one_in(3) =>
+                {
                     self.rng.choose(&interesting).clone()
                 }
                 offset if offset == width => window.high.clone(),
                 offset => &window.low + &offset.into(),
             };
-            return self.near(node, &window, &wanted).ok_or_else(|| self.no_value(node));
+            return self
+                .near(node, &window, &wanted)
+                .ok_or_else(|| self.no_value(node));
         }
 
         let (span, failures) = (self.span(node, &window), self.failures);
         let mut found = None;
         for draw in 0..DRAWS {
-            let Some(value) = self.draw(node, &window, span.as_ref(), draw) else { break };
+            let Some(value) = self.draw(node, &window, span.as_ref(), draw) else {
+                break;
+            };
             found = Some(value).filter(|value| self.is_acceptable(node, value));
             if found.is_some() {
                 break;
@@ -198,10 +262,19 @@ impl Builder<'_> {
         found.ok_or_else(|| self.no_value(node))
     }
 
-    fn draw(&mut self, node: NodeId, window: &Window, span: Option<&Span>, draw: i64) -> Option<Number> {
+    fn draw(
+        &mut self,
+        node: NodeId,
+        window: &Window,
+        span: Option<&Span>,
+        draw: i64,
+    ) -> Option<Number> {
         let scale = window.scale;
         let Some(span) = span else {
-            let interesting: Vec<BigInt> = self.interesting(node).map(|value| value.floor_units(scale)).collect();
+            let interesting: Vec<BigInt> = self
+                .interesting(node)
+                .map(|value| value.floor_units(scale))
+                .collect();
             let units = self.distributions[node].pick_big(
                 &mut self.rng,
                 &window.low.floor_units(scale),
@@ -210,7 +283,10 @@ impl Builder<'_> {
             );
             return Some(Number::scaled(units, scale));
         };
-        let units = match (self.order(node), self.unique_memory(node).filter(|_| draw >= 2 && scale == 0)) {
+        let units = match (
+            self.order(node),
+            self.unique_memory(node).filter(|_| draw >= 2 && scale == 0),
+        ) {
             (_, Some(memory)) => self.deal(memory, span)?,
             (Some((Comparison::Greater | Comparison::AtLeast, _, later)), _) if draw == 0 => {
                 self.distributions[node].pick_in_order(&mut self.rng, span.low, span.high, later)
@@ -236,11 +312,13 @@ impl Builder<'_> {
                 Some(known) if known.1 == ends && !is_fresh => known,
                 slot => slot.insert((Deck::new(size), ends)),
             };
-            let mut dealt =
-                std::iter::from_fn(|| deck.deal(&mut self.rng)).map(|offset| span.low.wrapping_add_unsigned(offset));
-            if let Some(units) =
-                dealt.find(|&units| !self.constraints.has_seen(memory, &Value::Number(Number::int(units))))
-            {
+            let mut dealt = std::iter::from_fn(|| deck.deal(&mut self.rng))
+                .map(|offset| span.low.wrapping_add_unsigned(offset));
+            if let Some(units) = dealt.find(|&units| {
+                !self
+                    .constraints
+                    .has_seen(memory, &Value::Number(Number::int(units)))
+            }) {
                 return Some(units);
             }
         }

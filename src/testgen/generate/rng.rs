@@ -56,13 +56,20 @@ pub(super) struct Deck {
 
 impl Deck {
     pub(super) fn new(size: u64) -> Self {
-        Self { left: size, moved: HashMap::new() }
+        Self {
+            left: size,
+            moved: HashMap::new(),
+        }
     }
 
     pub(super) fn deal(&mut self, rng: &mut Rng) -> Option<u64> {
         self.left = self.left.checked_sub(1)?;
         let place = rng.up_to(self.left);
         let last = self.moved.remove(&self.left).unwrap_or(self.left);
-        Some(if place == self.left { last } else { self.moved.insert(place, last).unwrap_or(place) })
+        Some(if place == self.left {
+            last
+        } else {
+            self.moved.insert(place, last).unwrap_or(place)
+        })
     }
 }

@@ -41,8 +41,14 @@ struct Shrinker<'a> {
 }
 
 /// The simplest input that was found to fail as the valid `input` does.
-pub(crate) fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn Oracle) -> Vec<u8> {
-    let Some(tree) = generator.tree(&input) else { return input };
+pub(crate) fn shrink(
+    generator: &Generator<'_>,
+    input: Vec<u8>,
+    oracle: &mut dyn Oracle,
+) -> Vec<u8> {
+    let Some(tree) = generator.tree(&input) else {
+        return input;
+    };
     let mut shrinker = Shrinker {
         generator,
         format: generator.format,
@@ -63,7 +69,8 @@ pub(crate) fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn
         |shrinker| shrinker.cut_everywhere(usize::MAX),
         |shrinker| {
             // These look for fewer words, and plainer values give them no new lead.
-            if shrinker.searched_at.replace(words(&shrinker.input)) != Some(words(&shrinker.input)) {
+            if shrinker.searched_at.replace(words(&shrinker.input)) != Some(words(&shrinker.input))
+            {
                 shrinker.cut_and_stretch();
                 shrinker.look_afresh();
             }
@@ -74,13 +81,20 @@ pub(crate) fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn
     while next < rounds.len() && !shrinker.oracle.is_over() {
         let before = shrinker.improvements;
         rounds[next](&mut shrinker);
-        next = if shrinker.improvements > before { 0 } else { next + 1 };
+        next = if shrinker.improvements > before {
+            0
+        } else {
+            next + 1
+        };
     }
     shrinker.input
 }
 
 fn words(input: &[u8]) -> usize {
-    input.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count()
+    input
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
+        .count()
 }
 
 /// Fewer words; then fewer bytes; then plainer ones. There is no endless chain of simpler inputs.
@@ -119,7 +133,11 @@ impl Shrinker<'_> {
         !self.oracle.is_over()
             && self
                 .generator
-                .rewrite(Guide { input: &self.input, tree: &self.tree, edit })
+                .rewrite(Guide {
+                    input: &self.input,
+                    tree: &self.tree,
+                    edit,
+                })
                 .is_some_and(|candidate| self.try_input(candidate))
     }
 
@@ -133,7 +151,12 @@ impl Shrinker<'_> {
             return false;
         }
         self.runs += 1;
-        let Some(tree) = self.oracle.fails(&candidate).then(|| self.generator.tree(&candidate)).flatten() else {
+        let Some(tree) = self
+            .oracle
+            .fails(&candidate)
+            .then(|| self.generator.tree(&candidate))
+            .flatten()
+        else {
             return false;
         };
         (self.input, self.tree) = (candidate, tree);
@@ -145,13 +168,23 @@ impl Shrinker<'_> {
     fn look_afresh(&mut self) {
         let (most_runs, length) = (self.runs + FRESH_RUNS, words(&self.input));
         // A validator makes every draw cost a run.
-        let draws = if self.generator.validator.is_some() { FRESH_RUNS as u64 / 4 } else { FRESH_DRAWS };
+        let draws = if self.generator.validator.is_some() {
+            FRESH_RUNS as u64 / 4
+        } else {
+            FRESH_DRAWS
+        };
         for draw in 0..draws {
             if self.runs >= most_runs || self.oracle.is_over() {
                 return;
             }
-            let plan = if draw % 4 == 0 { Size::Min.into() } else { Plan::within(draw % 4) };
-            let Ok(fresh) = self.generator.generate(Rng::new(0, draw), plan) else { return };
+            let plan = if draw % 4 == 0 {
+                Size::Min.into()
+            } else {
+                Plan::within(draw % 4)
+            };
+            let Ok(fresh) = self.generator.generate(Rng::new(0, draw), plan) else {
+                return;
+            };
             if words(&fresh.input) < length && self.try_input(fresh.input) {
                 return;
             }

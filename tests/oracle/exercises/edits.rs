@@ -58,7 +58,10 @@ pub fn edit() -> impl Strategy<Value = Edit> {
 
 impl Edit {
     pub fn apply(&self, input: &[u8]) -> Vec<u8> {
-        let mut pieces: Vec<_> = input.split_inclusive(|&byte| self.unit.ends_with(byte)).map(<[u8]>::to_vec).collect();
+        let mut pieces: Vec<_> = input
+            .split_inclusive(|&byte| self.unit.ends_with(byte))
+            .map(<[u8]>::to_vec)
+            .collect();
         // An empty last piece lets an edit land after the final newline.
         pieces.push(Vec::new());
         let at = self.at.index(pieces.len());

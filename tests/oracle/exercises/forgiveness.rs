@@ -75,7 +75,11 @@ impl Typist {
             _ => values.iter().map(|value| self.value(value)).collect(),
         };
         let gap = if self.has(Tabs) { "\t" } else { " " };
-        if self.has(ExtraSpaces) { format!(" {}  ", values.join(&format!("{gap} "))) } else { values.join(gap) }
+        if self.has(ExtraSpaces) {
+            format!(" {}  ", values.join(&format!("{gap} ")))
+        } else {
+            values.join(gap)
+        }
     }
 
     fn value(&self, value: &str) -> String {

@@ -56,7 +56,11 @@ impl Input {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        let text: String = self.lines.iter().map(|line| line.join(" ") + "\n").collect();
+        let text: String = self
+            .lines
+            .iter()
+            .map(|line| line.join(" ") + "\n")
+            .collect();
         text.into_bytes()
     }
 
@@ -119,7 +123,11 @@ fn grade() -> impl Strategy<Value = i32> {
 }
 
 /// `count` grades in any order, whose `best` highest add up to `sum`.
-fn with_best_sum(best: usize, count: usize, sum: impl Strategy<Value = i32>) -> impl Strategy<Value = Grades> {
+fn with_best_sum(
+    best: usize,
+    count: usize,
+    sum: impl Strategy<Value = i32>,
+) -> impl Strategy<Value = Grades> {
     let adjust = move |(mut grades, sum): (Grades, i32)| {
         let (kept, dropped) = grades.split_at_mut(best);
         let mut gap = sum - kept.iter().sum::<i32>();

@@ -34,7 +34,9 @@ fn faults(exercise: Exercise, input: impl Read) -> Vec<String> {
     let report = spec(exercise).validate(input).unwrap();
     assert_eq!(report.is_valid(), report.faults().is_empty());
     let faults = report.faults().iter();
-    faults.map(|fault| format!("{}:{}: {}", fault.line(), fault.column(), fault.message())).collect()
+    faults
+        .map(|fault| format!("{}:{}: {}", fault.line(), fault.column(), fault.message()))
+        .collect()
 }
 
 fn assert_agrees_with_the_reference(exercise: Exercise, input: &[u8]) {

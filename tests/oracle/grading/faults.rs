@@ -8,7 +8,11 @@ use crate::support::lock;
 
 fn refusal(heading: &str, policy: &str, sheet: impl AsRef<[u8]>) -> String {
     let outcome = run(policy, sheet, "");
-    assert_eq!((outcome.code, outcome.stdout.as_str()), (2, ""), "{heading}: {outcome:?}");
+    assert_eq!(
+        (outcome.code, outcome.stdout.as_str()),
+        (2, ""),
+        "{heading}: {outcome:?}"
+    );
     outcome.transcript(heading)
 }
 
@@ -22,40 +26,87 @@ fn every_fault_of_a_sheet_is_named_at_once() {
     let cases = [
         ("everything", two_exams(), everything),
         ("a missing column", two_exams(), "id,P1,PP2,T1\n1,5,x,5\n"),
-        ("a column twice", two_exams(), "id,P1,P2,Prova: P2 (Real)\n1,5,5,5\n"),
-        ("a quote that another row closes", two_exams(), "id,name,P1,P2\n1,\"Um,5,5\n2,\"Dois\",5,5\n"),
-        ("thousands or decimals", group("G", 1, "items = ['P1']; max = 2000"), "id;P1\n1;1,250\n"),
-        ("a maximum that changes", group("G", 1, "items = ['P1']"), "id,P1,P1 - Max Points\n1,5,10\n2,5,20\n"),
-        ("excused under divide_by", two_exams() + "divide_by = 2", "id,P1,P2\n1,5,EX\n"),
+        (
+            "a column twice",
+            two_exams(),
+            "id,P1,P2,Prova: P2 (Real)\n1,5,5,5\n",
+        ),
+        (
+            "a quote that another row closes",
+            two_exams(),
+            "id,name,P1,P2\n1,\"Um,5,5\n2,\"Dois\",5,5\n",
+        ),
+        (
+            "thousands or decimals",
+            group("G", 1, "items = ['P1']; max = 2000"),
+            "id;P1\n1;1,250\n",
+        ),
+        (
+            "a maximum that changes",
+            group("G", 1, "items = ['P1']"),
+            "id,P1,P1 - Max Points\n1,5,10\n2,5,20\n",
+        ),
+        (
+            "excused under divide_by",
+            two_exams() + "divide_by = 2",
+            "id,P1,P2\n1,5,EX\n",
+        ),
         (
             "a misspelt resit",
-            format!("pass = 5\n{}[resit]\ncolumn = 'Exame'\naverage = true", two_exams()),
+            format!(
+                "pass = 5\n{}[resit]\ncolumn = 'Exame'\naverage = true",
+                two_exams()
+            ),
             "id,P1,P2,Exam\n1,5,5,5\n",
         ),
         ("no header", two_exams(), "a,P1,P2\n1,5,5\n"),
         ("no student", two_exams(), "id,P1,P2\n"),
         ("empty", two_exams(), ""),
     ];
-    lock("grade-sheet-faults", &cases.map(|(name, policy, sheet)| refusal(name, &policy, sheet)).concat());
+    lock(
+        "grade-sheet-faults",
+        &cases
+            .map(|(name, policy, sheet)| refusal(name, &policy, sheet))
+            .concat(),
+    );
 }
 
 #[test]
 fn a_workbook_may_be_wrong_damaged_or_too_large() {
     let mut workbook = Workbook::new();
-    let tab = workbook.add_worksheet().write_row(0, 0, ["id", "P1", "P2"]).unwrap().write(1, 0, 1).unwrap();
-    tab.write_with_format(1, 1, ExcelDateTime::from_ymd(2026, 5, 7).unwrap(), &Format::new().set_num_format("d/m"))
+    let tab = workbook
+        .add_worksheet()
+        .write_row(0, 0, ["id", "P1", "P2"])
+        .unwrap()
+        .write(1, 0, 1)
         .unwrap();
-    tab.write(1, 2, Formula::new("=1/0").set_result("#DIV/0!")).unwrap();
+    tab.write_with_format(
+        1,
+        1,
+        ExcelDateTime::from_ymd(2026, 5, 7).unwrap(),
+        &Format::new().set_num_format("d/m"),
+    )
+    .unwrap();
+    tab.write(1, 2, Formula::new("=1/0").set_result("#DIV/0!"))
+        .unwrap();
     let wrong = workbook.save_to_buffer().unwrap();
     let repeated = r#"<table:table-row table:number-rows-repeated="1000000"><table:table-cell table:number-columns-repeated="99" office:value-type="float" office:value="1"/></table:table-row>"#;
     let cases = [
         ("a date and an error", wrong.clone()),
         ("cut short", wrong[..wrong.len() / 2].to_vec()),
         ("a large file", vec![b'1'; 65 << 20]),
-        ("a large archive", archive(&[("xl/worksheets/sheet1.xml", &vec![b' '; 257 << 20])])),
+        (
+            "a large archive",
+            archive(&[("xl/worksheets/sheet1.xml", &vec![b' '; 257 << 20])]),
+        ),
         ("repeated cells", ods(repeated)),
     ];
-    lock("grade-workbook-faults", &cases.map(|(name, bytes)| refusal(name, &two_exams(), bytes)).concat());
+    lock(
+        "grade-workbook-faults",
+        &cases
+            .map(|(name, bytes)| refusal(name, &two_exams(), bytes))
+            .concat(),
+    );
 }
 
 #[test]
@@ -71,21 +122,49 @@ fn a_policy_that_contradicts_itself_is_refused() {
                 with("keep_best = 1; drop_lowest = 1; minimum = 11; blank = 'skipp'; wieght = 2")
             ),
         ),
-        ("a resit with no rule", format!("{}[resit]\ncolumn = 'R'\nreplaces = 'H'\naverage = true", two_exams())),
-        ("a group named twice", two_exams() + &group("G", 1, "items = ['R']")),
-        ("an item in two groups", two_exams() + &group("H", 1, "items = ['P*']")),
+        (
+            "a resit with no rule",
+            format!(
+                "{}[resit]\ncolumn = 'R'\nreplaces = 'H'\naverage = true",
+                two_exams()
+            ),
+        ),
+        (
+            "a group named twice",
+            two_exams() + &group("G", 1, "items = ['R']"),
+        ),
+        (
+            "an item in two groups",
+            two_exams() + &group("H", 1, "items = ['P*']"),
+        ),
         ("too many drops", with("drop_lowest = 2")),
         ("too many kept", with("keep_best = 3")),
         ("a stranger", with("never_drop = ['R']; max = { P3 = 5 }")),
-        ("unequal maxima", with("divide_by = 1; max = { P1 = 10, P2 = 20 }")),
-        ("divide_by with skipping", with("divide_by = 1; blank = 'skip'")),
+        (
+            "unequal maxima",
+            with("divide_by = 1; max = { P1 = 10, P2 = 20 }"),
+        ),
+        (
+            "divide_by with skipping",
+            with("divide_by = 1; blank = 'skip'"),
+        ),
     ];
-    lock("grade-policy-faults", &cases.map(|(name, policy)| refusal(name, &policy, "id,P1,P2,R\n1,5,5,\n")).concat());
+    lock(
+        "grade-policy-faults",
+        &cases
+            .map(|(name, policy)| refusal(name, &policy, "id,P1,P2,R\n1,5,5,\n"))
+            .concat(),
+    );
 }
 
 #[test]
 fn what_is_only_suspect_is_a_warning() {
-    let policy =
-        format!("pass = 5\n{}[resit]\ncolumn = 'R'\naverage = true\n[letters]\nA = 5", group("G", 1, "items = ['P*']"));
-    lock("grade-warnings", &run(&policy, "id,P1,P2,R\n1,12,,3\n2,4\n", "--format csv").transcript("warnings"));
+    let policy = format!(
+        "pass = 5\n{}[resit]\ncolumn = 'R'\naverage = true\n[letters]\nA = 5",
+        group("G", 1, "items = ['P*']")
+    );
+    lock(
+        "grade-warnings",
+        &run(&policy, "id,P1,P2,R\n1,12,,3\n2,4\n", "--format csv").transcript("warnings"),
+    );
 }

@@ -4,18 +4,33 @@ use super::rows;
 use crate::support::{Folder, lock, session};
 
 fn scores(sheet: &str, flags: &str) -> Vec<String> {
-    let csv = Folder::new().pipe(sheet, &format!("mark --item Quiz --format csv {flags}")).success();
+    let csv = Folder::new()
+        .pipe(sheet, &format!("mark --item Quiz --format csv {flags}"))
+        .success();
     rows(&csv)
         .iter()
-        .map(|row| ["id", "Quiz", "wrong", "blank", "double"].map(|column| row[column].as_str()).join(" "))
+        .map(|row| {
+            ["id", "Quiz", "wrong", "blank", "double"]
+                .map(|column| row[column].as_str())
+                .join(" ")
+        })
         .collect()
 }
 
 #[test]
 fn letters_and_grey_levels_mark_alike() {
-    let (a, b, none, both) = ("0 255 255 255 255", "200 127 128 200 200", "255 255 255 255 255", "255 9 255 9 255");
+    let (a, b, none, both) = (
+        "0 255 255 255 255",
+        "200 127 128 200 200",
+        "255 255 255 255 255",
+        "255 9 255 9 255",
+    );
     let boxes = ["1", "2"]
-        .map(|question| ["a", "b", "c", "d", "e"].map(|letter| format!("q{question}{letter}")).join(","))
+        .map(|question| {
+            ["a", "b", "c", "d", "e"]
+                .map(|letter| format!("q{question}{letter}"))
+                .join(",")
+        })
         .join(",");
     let sheets = [
         "id,q1,q2\n1,A,B\n2,b,\n3,A,BD\n".to_owned(),
@@ -27,10 +42,20 @@ fn letters_and_grey_levels_mark_alike() {
         format!("2\n{a}\n{b}\n2\n{b}\n{none}\n2\n{a}\n{both}\n0\n"),
     ];
     for sheet in sheets {
-        assert_eq!(scores(&sheet, "--key AB"), ["1 2 0 0 0", "2 0 1 1 0", "3 1 0 0 1"], "{sheet}");
+        assert_eq!(
+            scores(&sheet, "--key AB"),
+            ["1 2 0 0 0", "2 0 1 1 0", "3 1 0 0 1"],
+            "{sheet}"
+        );
     }
-    assert_eq!(scores(&format!("1\n{b}\n0\n"), "--key B --threshold 126"), ["1 0 0 1 0"]);
-    assert_eq!(scores(&format!("1\n{b}\n0\n"), "--key B --threshold 128"), ["1 0 0 0 1"]);
+    assert_eq!(
+        scores(&format!("1\n{b}\n0\n"), "--key B --threshold 126"),
+        ["1 0 0 1 0"]
+    );
+    assert_eq!(
+        scores(&format!("1\n{b}\n0\n"), "--key B --threshold 128"),
+        ["1 0 0 0 1"]
+    );
 }
 
 #[test]
@@ -40,7 +65,10 @@ fn a_key_file_adds_points_choices_annulment_and_penalties() {
         "quiz1.key",
         "# week 1\nversion 1\npenalty 0.25\nAB\n3: C or d points 2,5\n4 annulled\npoints 3\n5 E penalty 0\n",
     );
-    folder.write("c.csv", "id,name,q1,q2,q3,q4,q5\n01,Um,A,B,D,,E\n02,Dois,B,,C,A,A\n03,Três,B,C,CD,AB,\n");
+    folder.write(
+        "c.csv",
+        "id,name,q1,q2,q3,q4,q5\n01,Um,A,B,D,,E\n02,Dois,B,,C,A,A\n03,Três,B,C,CD,AB,\n",
+    );
     lock(
         "mark-output",
         &session(
@@ -53,7 +81,13 @@ fn a_key_file_adds_points_choices_annulment_and_penalties() {
         ),
     );
     assert_eq!(
-        scores("id,q1\n1,B\n", &format!("--key {}", folder.write("k", "1 A penalty 5").path("k").display())),
+        scores(
+            "id,q1\n1,B\n",
+            &format!(
+                "--key {}",
+                folder.write("k", "1 A penalty 5").path("k").display()
+            )
+        ),
         ["1 0 1 0 0"]
     );
 }
@@ -66,8 +100,16 @@ fn faint_marks_and_a_wrong_key_are_flagged() {
         .zip(1..)
         .map(|(answers, id)| format!("{id},{answers}\n"))
         .collect();
-    folder.write("c.csv", format!("id,q1,q2,q3\n{class}")).write("scan.txt", "1\n120 255 143 255 255\n0\n");
-    lock("mark-flags", &session(&folder, &["mark c.csv --key ABC", "mark scan.txt --key A --format csv"]));
+    folder
+        .write("c.csv", format!("id,q1,q2,q3\n{class}"))
+        .write("scan.txt", "1\n120 255 143 255 255\n0\n");
+    lock(
+        "mark-flags",
+        &session(
+            &folder,
+            &["mark c.csv --key ABC", "mark scan.txt --key A --format csv"],
+        ),
+    );
     assert_eq!(folder.run("mark c.csv --key ABD").stderr, "");
 }
 
@@ -87,9 +129,16 @@ fn a_bad_key_or_answer_is_exit_2() {
         ("# nothing", ""),
     ];
     let refusal = |(key, sheet): (&str, &str)| {
-        let run = Folder::new().write("k", key).write("c.csv", sheet).run("mark c.csv --key k");
+        let run = Folder::new()
+            .write("k", key)
+            .write("c.csv", sheet)
+            .run("mark c.csv --key k");
         assert_eq!((run.code, run.stdout.as_str()), (2, ""), "{run:?}");
         run.transcript(&key.replace('\n', "; "))
     };
-    lock("mark-faults", &(cases.map(refusal).concat() + &session(&Folder::new(), &["mark c.csv --key answers.key"])));
+    lock(
+        "mark-faults",
+        &(cases.map(refusal).concat()
+            + &session(&Folder::new(), &["mark c.csv --key answers.key"])),
+    );
 }

@@ -22,10 +22,21 @@ fn run(policy: &str, sheet: impl AsRef<[u8]>, flags: &str) -> Run {
 
 fn rows(csv: &str) -> Vec<Row> {
     let mut reader = csv::Reader::from_reader(csv.as_bytes());
-    let header: Vec<String> = reader.headers().unwrap().iter().map(str::to_owned).collect();
+    let header: Vec<String> = reader
+        .headers()
+        .unwrap()
+        .iter()
+        .map(str::to_owned)
+        .collect();
     reader
         .records()
-        .map(|record| header.iter().cloned().zip(record.unwrap().iter().map(str::to_owned)).collect())
+        .map(|record| {
+            header
+                .iter()
+                .cloned()
+                .zip(record.unwrap().iter().map(str::to_owned))
+                .collect()
+        })
         .collect()
 }
 
@@ -49,5 +60,8 @@ fn results(policy: &str, sheet: &str, columns: &str) -> Vec<String> {
 }
 
 fn group(name: &str, weight: u32, keys: &str) -> String {
-    format!("[[group]]\nname = \"{name}\"\nweight = {weight}\n{}\n", keys.replace("; ", "\n"))
+    format!(
+        "[[group]]\nname = \"{name}\"\nweight = {weight}\n{}\n",
+        keys.replace("; ", "\n")
+    )
 }

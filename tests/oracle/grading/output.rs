@@ -34,7 +34,10 @@ fn each_format_is_locked() {
         "grade-output",
         &session(
             &class(),
-            &flags.map(|flag| format!("grade c.csv --policy p.toml {flag}")).each_ref().map(String::as_str),
+            &flags
+                .map(|flag| format!("grade c.csv --policy p.toml {flag}"))
+                .each_ref()
+                .map(String::as_str),
         ),
     );
 }
@@ -42,23 +45,53 @@ fn each_format_is_locked() {
 #[test]
 fn feedback_is_a_page_for_each_student_inside_the_folder() {
     let folder = class();
-    folder.run("grade c.csv --policy p.toml --feedback pages").success();
+    folder
+        .run("grade c.csv --policy p.toml --feedback pages")
+        .success();
     assert_eq!(
         entries(&folder.path("pages")),
         ["001.txt", "002.txt", "004.txt", "_._3.txt"].map(|name| folder.path("pages").join(name))
     );
-    assert_eq!(folder.read("pages/002.txt"), folder.run("grade c.csv --policy p.toml --explain 002").success());
+    assert_eq!(
+        folder.read("pages/002.txt"),
+        folder
+            .run("grade c.csv --policy p.toml --explain 002")
+            .success()
+    );
 }
 
 #[test]
 fn out_keeps_ids_and_names_as_text_and_never_replaces_an_input() {
     let folder = class();
-    folder.run("grade c.csv --policy p.toml --out final.xlsx").success();
+    folder
+        .run("grade c.csv --policy p.toml --out final.xlsx")
+        .success();
     let mut workbook = calamine::open_workbook_auto(folder.path("final.xlsx")).unwrap();
-    let first = workbook.worksheet_range_at(0).unwrap().unwrap().rows().nth(1).unwrap()[..3].to_vec();
-    assert_eq!(first, [Data::String("001".to_owned()), Data::String("=SUM(A1)".to_owned()), Data::Float(9.0)]);
-    folder.run("grade c.csv --policy p.toml --out final.csv").success();
-    assert_eq!(folder.read("final.csv"), folder.run("grade c.csv --policy p.toml --format csv").success());
+    let first = workbook
+        .worksheet_range_at(0)
+        .unwrap()
+        .unwrap()
+        .rows()
+        .nth(1)
+        .unwrap()[..3]
+        .to_vec();
+    assert_eq!(
+        first,
+        [
+            Data::String("001".to_owned()),
+            Data::String("=SUM(A1)".to_owned()),
+            Data::Float(9.0)
+        ]
+    );
+    folder
+        .run("grade c.csv --policy p.toml --out final.csv")
+        .success();
+    assert_eq!(
+        folder.read("final.csv"),
+        folder
+            .run("grade c.csv --policy p.toml --format csv")
+            .success()
+    );
 
     let before = folder.read("c.csv");
     std::fs::hard_link(folder.path("c.csv"), folder.path("alias.csv")).unwrap();
@@ -74,7 +107,13 @@ fn init_gives_a_policy_that_works_at_once() {
     let init = folder.run("grade c.csv --init");
     lock("grade-init", &init.transcript("init"));
     assert_eq!(
-        rows(&folder.write("new.toml", init.stdout).run("grade c.csv --policy new.toml --format csv").success()).len(),
+        rows(
+            &folder
+                .write("new.toml", init.stdout)
+                .run("grade c.csv --policy new.toml --format csv")
+                .success()
+        )
+        .len(),
         4
     );
 }

@@ -17,28 +17,54 @@ fn hundredths(text: &str) -> u32 {
 
 fn sheet(titles: &str, class: &[Vec<u32>]) -> String {
     let row = |(scores, id): (&Vec<u32>, usize)| {
-        format!("{id},{}\n", scores.iter().map(|&score| decimal(score)).collect::<Vec<_>>().join(","))
+        format!(
+            "{id},{}\n",
+            scores
+                .iter()
+                .map(|&score| decimal(score))
+                .collect::<Vec<_>>()
+                .join(",")
+        )
     };
-    format!("id,{titles}\n{}", class.iter().zip(1..).map(row).collect::<String>())
+    format!(
+        "id,{titles}\n{}",
+        class.iter().zip(1..).map(row).collect::<String>()
+    )
 }
 
 fn titles(prefix: &str, count: usize) -> String {
-    (1..=count).map(|item| format!("{prefix}{item}")).collect::<Vec<_>>().join(",")
+    (1..=count)
+        .map(|item| format!("{prefix}{item}"))
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 fn class(items: usize, least: u32) -> impl Strategy<Value = Vec<Vec<u32>>> {
-    let score = prop_oneof![least..=1000u32, (least / 50..=20).prop_map(|halves| halves * 50)];
+    let score = prop_oneof![
+        least..=1000u32,
+        (least / 50..=20).prop_map(|halves| halves * 50)
+    ];
     prop::collection::vec(prop::collection::vec(score, items), 1..40)
 }
 
 fn preset(name: &str, sheet: &str) -> Vec<Row> {
-    rows(&Folder::new().pipe(sheet, &format!("grade --policy {name} --format csv")).success())
+    rows(
+        &Folder::new()
+            .pipe(sheet, &format!("grade --policy {name} --format csv"))
+            .success(),
+    )
 }
 
 fn solved(name: &str, lines: &[String]) -> Vec<String> {
-    let output =
-        Spec::built_in(name).unwrap().solve(format!("{}\n{}\n", lines.len(), lines.join("\n")).as_bytes()).unwrap();
-    String::from_utf8(output).unwrap().lines().map(str::to_owned).collect()
+    let output = Spec::built_in(name)
+        .unwrap()
+        .solve(format!("{}\n{}\n", lines.len(), lines.join("\n")).as_bytes())
+        .unwrap();
+    String::from_utf8(output)
+        .unwrap()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 /// A course with drops, unequal maxima, letters and a resit.
@@ -121,8 +147,22 @@ proptest! {
 
 #[test]
 fn sixty_items_dropping_twenty_is_no_search_of_every_choice() {
-    let maxima: Vec<String> = (1..=60).map(|item| format!("x{item} = {}", 10 + item)).collect();
-    let scores: Vec<u32> = (1..=60).map(|item| if item % 3 == 0 { 100 } else { (10 + item) * 80 }).collect();
-    let policy = group("G", 1, &format!("items = ['x*']; drop_lowest = 20; max = {{ {} }}", maxima.join(", ")));
-    assert_eq!(grade(&policy, &sheet(&titles("x", 60), &[scores]))[0]["mean"], "8.00");
+    let maxima: Vec<String> = (1..=60)
+        .map(|item| format!("x{item} = {}", 10 + item))
+        .collect();
+    let scores: Vec<u32> = (1..=60)
+        .map(|item| if item % 3 == 0 { 100 } else { (10 + item) * 80 })
+        .collect();
+    let policy = group(
+        "G",
+        1,
+        &format!(
+            "items = ['x*']; drop_lowest = 20; max = {{ {} }}",
+            maxima.join(", ")
+        ),
+    );
+    assert_eq!(
+        grade(&policy, &sheet(&titles("x", 60), &[scores]))[0]["mean"],
+        "8.00"
+    );
 }

@@ -24,7 +24,12 @@ fn assert_reads_as_clean(name: &str, sheet: impl AsRef<[u8]>) {
 pub(super) fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in parts {
-        archive.start_file(*name, SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+        archive
+            .start_file(
+                *name,
+                SimpleFileOptions::default().compression_level(Some(1)),
+            )
+            .unwrap();
         archive.write_all(content).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -35,7 +40,10 @@ pub(super) fn ods(rows: &str) -> Vec<u8> {
         r#"<office:document-content xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0"><office:body><office:spreadsheet><table:table table:name="Notas">{rows}</table:table></office:spreadsheet></office:body></office:document-content>"#
     );
     archive(&[
-        ("mimetype", b"application/vnd.oasis.opendocument.spreadsheet"),
+        (
+            "mimetype",
+            b"application/vnd.oasis.opendocument.spreadsheet",
+        ),
         ("META-INF/manifest.xml", b"<manifest/>"),
         ("content.xml", content.as_bytes()),
     ])
@@ -50,25 +58,57 @@ fn the_way_a_file_is_saved_changes_nothing() {
         ("quoted decimal commas", CLEAN.replace("8.5", "\"8,5\"")),
         ("tabs", CLEAN.replace(',', "\t")),
         ("a sep line", format!("sep=;\n{brazilian}")),
-        ("a BOM and CRLF", format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"))),
+        (
+            "a BOM and CRLF",
+            format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
+        ),
         ("CR", CLEAN.replace('\n', "\r")),
-        ("titles", format!("Notas, turma A, 2026\nNome;Prof. X\n\n{brazilian}")),
-        ("empty rows and columns", format!(",,,,,\n,{}", CLEAN.replace('\n', ",\n\n,"))),
+        (
+            "titles",
+            format!("Notas, turma A, 2026\nNome;Prof. X\n\n{brazilian}"),
+        ),
+        (
+            "empty rows and columns",
+            format!(",,,,,\n,{}", CLEAN.replace('\n', ",\n\n,")),
+        ),
         ("an average", format!("{CLEAN},Média da turma,8.5,6.375\n")),
-        ("an average in the id's column", format!("{CLEAN}Class average,,8.5,6.375\nGenerated on a Monday\n")),
-        ("other titles", CLEAN.replace("RA,Nome,EP1,Avaliação 1", " ra ,NOME,ep 1,AVALIACAO_1")),
-        ("guarded ids", CLEAN.replace("007", "=\"007\"").replace("008", "'008")),
+        (
+            "an average in the id's column",
+            format!("{CLEAN}Class average,,8.5,6.375\nGenerated on a Monday\n"),
+        ),
+        (
+            "other titles",
+            CLEAN.replace("RA,Nome,EP1,Avaliação 1", " ra ,NOME,ep 1,AVALIACAO_1"),
+        ),
+        (
+            "guarded ids",
+            CLEAN.replace("007", "=\"007\"").replace("008", "'008"),
+        ),
         (
             "a fence, no-break spaces and an exponent",
-            format!("```\n{}```\n", CLEAN.replace(' ', "\u{a0}").replace("8.5", "8.5E+00")),
+            format!(
+                "```\n{}```\n",
+                CLEAN.replace(' ', "\u{a0}").replace("8.5", "8.5E+00")
+            ),
         ),
     ];
-    variants.iter().for_each(|(name, sheet)| assert_reads_as_clean(name, sheet));
+    variants
+        .iter()
+        .for_each(|(name, sheet)| assert_reads_as_clean(name, sheet));
     assert_reads_as_clean(
         "UTF-16",
-        format!("\u{feff}{}", CLEAN.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
+        format!("\u{feff}{}", CLEAN.replace(',', "\t"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>(),
     );
-    assert_reads_as_clean("Windows-1252", brazilian.chars().map(|character| character as u8).collect::<Vec<u8>>());
+    assert_reads_as_clean(
+        "Windows-1252",
+        brazilian
+            .chars()
+            .map(|character| character as u8)
+            .collect::<Vec<u8>>(),
+    );
 }
 
 #[test]
@@ -91,60 +131,102 @@ fn the_shapes_of_exports_are_understood() {
             "Last Name,First Name,Email Address,EP1,Avaliação 1\nDate,,,2 Mar 2026,9 Apr 2026\nPoints,,,100,100\nUm,Zoé,007,85,70\nDois,Zoé,008,,57.5\n",
         ),
     ];
-    exports.iter().for_each(|(name, sheet)| assert_reads_as_clean(name, sheet));
-    assert_reads_as_clean("SIGAA", std::fs::read(repository("tests/fixtures/sheets/two-header-rows.xls")).unwrap());
+    exports
+        .iter()
+        .for_each(|(name, sheet)| assert_reads_as_clean(name, sheet));
+    assert_reads_as_clean(
+        "SIGAA",
+        std::fs::read(repository("tests/fixtures/sheets/two-header-rows.xls")).unwrap(),
+    );
 
     let cell = |text: &str| match text.parse::<f64>() {
         Ok(_) if !text.starts_with('0') => {
             format!(r#"<table:table-cell office:value-type="float" office:value="{text}"/>"#)
         }
-        _ => format!(r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#),
+        _ => format!(
+            r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#
+        ),
     };
-    let row =
-        |line: &str| format!("<table:table-row>{}</table:table-row>", line.split(',').map(cell).collect::<String>());
+    let row = |line: &str| {
+        format!(
+            "<table:table-row>{}</table:table-row>",
+            line.split(',').map(cell).collect::<String>()
+        )
+    };
     assert_reads_as_clean("ods", ods(&CLEAN.lines().map(row).collect::<String>()));
 }
 
 #[test]
 fn a_workbook_is_read_as_its_owner_sees_it() {
     let mut workbook = Workbook::new();
-    workbook.add_worksheet().set_name("Read me").unwrap().write(0, 0, "Grades are on the next tab").unwrap();
+    workbook
+        .add_worksheet()
+        .set_name("Read me")
+        .unwrap()
+        .write(0, 0, "Grades are on the next tab")
+        .unwrap();
     for (name, last) in [("Turma A", 5.749_999_999_999_999), ("Turma B", 0.0)] {
         let tab = workbook.add_worksheet().set_name(name).unwrap();
         tab.write_row(2, 1, ["RA", "Nome", "EP1", "Avaliação 1"])
             .unwrap()
             .write_row(3, 1, ["007", "Zoé Um", "8,5"])
             .unwrap();
-        tab.write(3, 4, 7).unwrap().write_row(4, 1, ["008", "Zoé Dois"]).unwrap();
-        tab.write(4, 4, Formula::new("=1").set_result(last.to_string())).unwrap();
+        tab.write(3, 4, 7)
+            .unwrap()
+            .write_row(4, 1, ["008", "Zoé Dois"])
+            .unwrap();
+        tab.write(4, 4, Formula::new("=1").set_result(last.to_string()))
+            .unwrap();
     }
     let bytes = workbook.save_to_buffer().unwrap();
     assert_reads_as_clean("xlsx", &bytes);
     let folder = Folder::new();
-    folder.write("misnamed.xls", bytes).write("p.toml", policy() + "max = 10");
-    let commands =
-        ["", "--sheet turmab", "--sheet TurmaC"].map(|flag| format!("grade misnamed.xls --policy p.toml {flag}"));
-    lock("grade-tabs", &session(&folder, &commands.each_ref().map(String::as_str)));
+    folder
+        .write("misnamed.xls", bytes)
+        .write("p.toml", policy() + "max = 10");
+    let commands = ["", "--sheet turmab", "--sheet TurmaC"]
+        .map(|flag| format!("grade misnamed.xls --policy p.toml {flag}"));
+    lock(
+        "grade-tabs",
+        &session(&folder, &commands.each_ref().map(String::as_str)),
+    );
 }
 
 #[test]
 fn a_student_called_max_is_no_summary() {
     let sheet = "username,EP1,Avaliação 1\nana,1,1\nbia,2,2\nmax,3,3\nAverage,2,2\n";
-    assert_eq!(super::results(&policy(), sheet, "id"), ["ana", "bia", "max"]);
+    assert_eq!(
+        super::results(&policy(), sheet, "id"),
+        ["ana", "bia", "max"]
+    );
 }
 
 #[test]
 fn sheets_are_joined_by_id_and_strays_are_reported() {
     let folder = Folder::new();
     folder
-        .write("roll.csv", "RA,Nome,P1\n007,Um,6\n008,Dois,8\n009,Três,10\n")
+        .write(
+            "roll.csv",
+            "RA,Nome,P1\n007,Um,6\n008,Dois,8\n009,Três,10\n",
+        )
         .write("answers.csv", "id,q1,q2\n8,A,B\n007,A,C\n011,A,B\n");
-    folder.write("quiz.csv", folder.run("mark answers.csv --key AB --item Quiz --format csv").success());
-    folder.write("p.toml", group("Exam", 1, "items = ['P1']; max = 10") + &group("Quizzes", 1, "items = ['Q*']"));
+    folder.write(
+        "quiz.csv",
+        folder
+            .run("mark answers.csv --key AB --item Quiz --format csv")
+            .success(),
+    );
+    folder.write(
+        "p.toml",
+        group("Exam", 1, "items = ['P1']; max = 10") + &group("Quizzes", 1, "items = ['Q*']"),
+    );
     let outcome = folder.run("grade roll.csv quiz.csv --policy p.toml --format csv");
     lock("grade-joined", &outcome.transcript("a roll and a quiz"));
     assert_eq!(
-        rows(&outcome.stdout).iter().map(|row| &row["mean"]).collect::<Vec<_>>(),
+        rows(&outcome.stdout)
+            .iter()
+            .map(|row| &row["mean"])
+            .collect::<Vec<_>>(),
         ["5.50", "9.00", "5.00", "5.00"]
     );
 }

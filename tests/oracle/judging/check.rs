@@ -34,27 +34,71 @@ fn exact_shows_the_first_difference() {
         "1  Yes\n3\n",
         "1 \u{1b}[2JYes\n2\n",
     ];
-    lock("check-exact", &outputs.map(|actual| format!("{actual:?}\n  {}", check("", "1 Yes\n2\n", actual))).concat());
+    lock(
+        "check-exact",
+        &outputs
+            .map(|actual| format!("{actual:?}\n  {}", check("", "1 Yes\n2\n", actual)))
+            .concat(),
+    );
 }
 
 #[test]
 fn tokens_and_tolerances_accept_what_they_should() {
     let tokens = "compare = \"tokens\"";
     let cases: [(&str, &str, &[&str], &[&str]); 9] = [
-        (tokens, "1 Yes é", &["1\r\n\n yES\té "], &["1Yes é", "1 Yes É", "01 Yes é", "1 Yes", "1 Yes é 2"]),
+        (
+            tokens,
+            "1 Yes é",
+            &["1\r\n\n yES\té "],
+            &["1Yes é", "1 Yes É", "01 Yes é", "1 Yes", "1 Yes é 2"],
+        ),
         (tokens, "1.0", &[], &["1.00", "1"]),
-        ("absolute = 0.1", "1.0", &["1.1", "0.9", "1", "1.05e0"], &["1.1001", "0.89", "1,0", " 1.0", "1e999999999"]),
-        ("relative = 0.01", "-200.0", &["-202", "-198.0"], &["-202.01", "200.0"]),
-        ("last_digit = true", "2.50", &["2.49", "2.51", "2.5"], &["2.52", "2.48"]),
+        (
+            "absolute = 0.1",
+            "1.0",
+            &["1.1", "0.9", "1", "1.05e0"],
+            &["1.1001", "0.89", "1,0", " 1.0", "1e999999999"],
+        ),
+        (
+            "relative = 0.01",
+            "-200.0",
+            &["-202", "-198.0"],
+            &["-202.01", "200.0"],
+        ),
+        (
+            "last_digit = true",
+            "2.50",
+            &["2.49", "2.51", "2.5"],
+            &["2.52", "2.48"],
+        ),
         ("last_digit = true", "2.5e3", &["2600"], &["2601"]),
-        ("absolute = 0.5\nrelative = 0.1", "1.0 100.0", &["1.5 110"], &["1.6 100.0", "1.0 111"]),
-        ("absolute = 5\nrelative = 1\nlast_digit = true", "10", &["10"], &["11", "10.0"]),
-        ("compare = \"tokens\"\nabsolute = 1e9", "1.0", &[" 7\n"], &["nan", "NaN", "-nan", "inf", ""]),
+        (
+            "absolute = 0.5\nrelative = 0.1",
+            "1.0 100.0",
+            &["1.5 110"],
+            &["1.6 100.0", "1.0 111"],
+        ),
+        (
+            "absolute = 5\nrelative = 1\nlast_digit = true",
+            "10",
+            &["10"],
+            &["11", "10.0"],
+        ),
+        (
+            "compare = \"tokens\"\nabsolute = 1e9",
+            "1.0",
+            &[" 7\n"],
+            &["nan", "NaN", "-nan", "inf", ""],
+        ),
     ];
     for (table, expected, right, wrong) in cases {
         for actual in right.iter().chain(wrong) {
             let said = check(table, expected, actual);
-            assert_eq!(said == "accepted\n", right.contains(actual), "{table}: {actual:?} for {expected:?}: {said}");
+            assert_eq!(
+                said == "accepted\n",
+                right.contains(actual),
+                "{table}: {actual:?} for {expected:?}: {said}"
+            );
         }
     }
 }
@@ -63,18 +107,38 @@ fn tokens_and_tolerances_accept_what_they_should() {
 fn resit_accepts_either_side_of_a_tie_and_of_an_inexact_ten() {
     let cases: [(&str, &[&str], &[&str]); 4] = [
         // The best nine add up to 81, for exactly 9.875.
-        ("9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00", &["9.87", "9.88"], &["9.86", "9.89", "REPROVADO"]),
-        ("9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.10", &["9.87"], &["9.86", "9.88"]),
+        (
+            "9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00",
+            &["9.87", "9.88"],
+            &["9.86", "9.89", "REPROVADO"],
+        ),
+        (
+            "9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.10",
+            &["9.87"],
+            &["9.86", "9.88"],
+        ),
         // They add up to 78.75, for exactly 10.
-        ("8.75 8.75 8.75 8.75 8.75 8.75 8.75 8.75 8.75", &["10.00"], &["REPROVADO", "9.99"]),
-        ("10.00 10.00 9.78 9.35 9.23 8.33 8.13 7.77 6.16", &["10.00", "REPROVADO"], &["9.99", "10.01"]),
+        (
+            "8.75 8.75 8.75 8.75 8.75 8.75 8.75 8.75 8.75",
+            &["10.00"],
+            &["REPROVADO", "9.99"],
+        ),
+        (
+            "10.00 10.00 9.78 9.35 9.23 8.33 8.13 7.77 6.16",
+            &["10.00", "REPROVADO"],
+            &["9.99", "10.01"],
+        ),
     ];
     let folder = Folder::new();
     for (grades, right, wrong) in cases {
         folder.write("1.in", format!("1\n{grades} 0.00 0.00 0.00\n"));
         for actual in right.iter().chain(wrong) {
             let run = folder.pipe(format!("{actual}\n"), "check resit 1.in");
-            assert_eq!(run.code, i32::from(wrong.contains(actual)), "{actual} for {grades}: {run:?}");
+            assert_eq!(
+                run.code,
+                i32::from(wrong.contains(actual)),
+                "{actual} for {grades}: {run:?}"
+            );
         }
     }
 }
@@ -83,14 +147,30 @@ fn resit_accepts_either_side_of_a_tie_and_of_an_inexact_ten() {
 fn final_grade_accepts_either_side_of_a_tied_percentage() {
     let folder = Folder::new();
     let row = |ra: usize| format!("{ra}{}\n", if ra == 1 { " 10" } else { " 0" }.repeat(9));
-    let answer =
-        folder.write("1.in", format!("16\n{}", (1..=16).map(row).collect::<String>())).run("solve final-grade 1.in");
+    let answer = folder
+        .write(
+            "1.in",
+            format!("16\n{}", (1..=16).map(row).collect::<String>()),
+        )
+        .run("solve final-grade 1.in");
     assert!(answer.stdout.contains("A 1 6.2\n"));
     for (percent, code) in [("6.1", 1), ("6.2", 0), ("6.3", 0), ("6.25", 1), ("6.4", 1)] {
         let actual = answer.stdout.replace("6.2\n", &format!("{percent}\n"));
-        assert_eq!(folder.pipe(&actual, "check final-grade 1.in").code, code, "{percent}");
-        folder.write("1.ans", &answer.stdout).write("feedback/.keep", "");
-        assert_eq!(folder.pipe(&actual, "check --icpc final-grade 1.in 1.ans feedback/").code, 42 + code, "{percent}");
+        assert_eq!(
+            folder.pipe(&actual, "check final-grade 1.in").code,
+            code,
+            "{percent}"
+        );
+        folder
+            .write("1.ans", &answer.stdout)
+            .write("feedback/.keep", "");
+        assert_eq!(
+            folder
+                .pipe(&actual, "check --icpc final-grade 1.in 1.ans feedback/")
+                .code,
+            42 + code,
+            "{percent}"
+        );
     }
 }
 
@@ -99,11 +179,19 @@ fn icpc_exits_42_or_43_and_leaves_a_message() {
     let folder = with_double("");
     folder.write("feedback/.keep", "").write("bad.in", "1001\n");
     let check = |input: &str, output: &str| {
-        folder.pipe(output, &format!("check --icpc double {input} double/data/1.ans feedback/")).code
+        folder
+            .pipe(
+                output,
+                &format!("check --icpc double {input} double/data/1.ans feedback/"),
+            )
+            .code
     };
     assert_eq!(check("double/data/1.in", "42\n"), 42);
     assert_eq!(check("double/data/1.in", "41\n"), 43);
-    assert_eq!(folder.read("feedback/judgemessage.txt"), "wrong-answer: line 1: expected `42`, found `41`\n");
+    assert_eq!(
+        folder.read("feedback/judgemessage.txt"),
+        "wrong-answer: line 1: expected `42`, found `41`\n"
+    );
     assert_eq!(check("bad.in", "42\n"), 2);
 }
 
@@ -117,8 +205,13 @@ case $said in
     crash) echo "out of order" >&2; exit 1 ;;
 esac
 echo "$said is not twice $n" > "$3"judgemessage.txt; exit 43"#;
-    folder.write("double/checker.sh", script(checker)).write("1.in", "21\n").write("crash.sh", script("echo crash"));
-    ["21+21", "7", "zero", "crash"].iter().for_each(|output| _ = folder.write(output, format!("{output}\n")));
+    folder
+        .write("double/checker.sh", script(checker))
+        .write("1.in", "21\n")
+        .write("crash.sh", script("echo crash"));
+    ["21+21", "7", "zero", "crash"]
+        .iter()
+        .for_each(|output| _ = folder.write(output, format!("{output}\n")));
     let commands = [
         "check double 1.in 21+21",
         "check double 1.in 7",
@@ -132,7 +225,13 @@ echo "$said is not twice $n" > "$3"judgemessage.txt; exit 43"#;
 #[test]
 fn a_failing_solution_is_the_fault_of_the_spec() {
     let folder = with_double("");
-    folder.write("double/solution.sh", script("echo oops >&2; exit 3")).write("a.sh", script("echo 42"));
-    let commands = ["check double double/data/1.in double/data/1.ans", "judge double a.sh", "test double"];
+    folder
+        .write("double/solution.sh", script("echo oops >&2; exit 3"))
+        .write("a.sh", script("echo 42"));
+    let commands = [
+        "check double double/data/1.in double/data/1.ans",
+        "judge double a.sh",
+        "test double",
+    ];
     lock("check-failing-solution", &session(&folder, &commands));
 }

@@ -13,7 +13,11 @@ fn each_language_is_built_whatever_its_files_are_called() {
     let programs = [
         ("gcc", "MAIN.C", RIGHT_IN_C),
         ("g++", "a.cc", RIGHT_IN_C),
-        ("python3", "ana/start.py", "import twice\nprint(twice.of(int(input())))"),
+        (
+            "python3",
+            "ana/start.py",
+            "import twice\nprint(twice.of(int(input())))",
+        ),
         ("python3", "ana/twice.py", "def of(n): return 2 * n"),
         ("javac", "ep 1 (final).java", java),
         ("rustc", "my answer.rs", rust),
@@ -28,22 +32,34 @@ fn each_language_is_built_whatever_its_files_are_called() {
 
 #[test]
 fn a_compile_error_quotes_the_compiler() {
-    for (tool, name) in [("gcc", "a.c"), ("python3", "a.py")].into_iter().filter(|(tool, _)| has_tool(tool)) {
+    for (tool, name) in [("gcc", "a.c"), ("python3", "a.py")]
+        .into_iter()
+        .filter(|(tool, _)| has_tool(tool))
+    {
         let reports = judged(with_double("").write(name, "int main( {\n"), name);
         assert_verdicts(&reports, &["compile-error"]);
         let message = reports[0]["message"].as_str().unwrap();
-        assert!(message.contains(name) && !message.contains("gabarito-"), "{tool}: {message}");
+        assert!(
+            message.contains(name) && !message.contains("gabarito-"),
+            "{tool}: {message}"
+        );
     }
 }
 
 #[test]
 fn a_missing_compiler_is_named_and_is_no_verdict() {
     let folder = with_double("");
-    let mut command = folder.write("a.c", RIGHT_IN_C).command("judge double a.c --tests 0");
+    let mut command = folder
+        .write("a.c", RIGHT_IN_C)
+        .command("judge double a.c --tests 0");
     command.env("PATH", folder.path("nothing"));
     let run = Run::of(command, b"");
     assert_eq!((run.code, run.stdout.as_str()), (2, ""));
-    assert!(run.stderr.contains("C programs need `gcc`"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains("C programs need `gcc`"),
+        "{}",
+        run.stderr
+    );
 }
 
 #[test]
@@ -53,13 +69,16 @@ fn a_spec_can_change_the_commands() {
     }
     let judge = |compile: &str| {
         let folder = with_double(&format!("[languages.c]\ncompile = {compile}"));
-        folder.write("a.c", RIGHT_IN_C.replace("2 *", "FACTOR *")).run("judge double a.c --tests 0")
+        folder
+            .write("a.c", RIGHT_IN_C.replace("2 *", "FACTOR *"))
+            .run("judge double a.c --tests 0")
     };
     judge(r#""gcc -DFACTOR=2 -o {program} {sources}""#).success();
     judge(r#"["gcc", "-DFACTOR=(1 + 1)", "-o", "{program}", "{main}"]"#).success();
-    for (compile, complaint) in
-        [(r#""gcc {source}""#, "unknown placeholder"), (r#""gcc -fno-such""#, "not even an empty C")]
-    {
+    for (compile, complaint) in [
+        (r#""gcc {source}""#, "unknown placeholder"),
+        (r#""gcc -fno-such""#, "not even an empty C"),
+    ] {
         let run = judge(compile);
         assert!(run.code == 2 && run.stderr.contains(complaint), "{run:?}");
     }
@@ -73,7 +92,13 @@ fn a_compiled_executable_runs_as_it_is() {
     let folder = with_double("");
     folder.write("a.c", RIGHT_IN_C);
     assert!(
-        std::process::Command::new("gcc").arg("a.c").current_dir(folder.path("")).output().unwrap().status.success()
+        std::process::Command::new("gcc")
+            .arg("a.c")
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap()
+            .status
+            .success()
     );
     assert_verdicts(&judged(&folder, "a.out"), &["accepted"]);
 }

@@ -16,7 +16,8 @@ use crate::support::{Folder, Run};
 
 const RIGHT: &str = "read n; echo $((2 * n))";
 const WRONG_FROM_10: &str = "read n; echo $((n < 10 ? 2 * n : 0))";
-const RIGHT_IN_C: &str = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n";
+const RIGHT_IN_C: &str =
+    "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n";
 
 fn script(body: &str) -> String {
     format!("#!/bin/sh\n{body}\n")
@@ -27,7 +28,10 @@ fn with_double(tables: &str) -> Folder {
     let folder = Folder::new();
     folder
         .write("double/input.pest", "file = { n ~ \"\\n\" }\nn = { int }\n")
-        .write("double/spec.toml", format!("solution = \"solution.sh\"\n{tables}\n[rules]\nn.range = \"0..=1000\"\n"))
+        .write(
+            "double/spec.toml",
+            format!("solution = \"solution.sh\"\n{tables}\n[rules]\nn.range = \"0..=1000\"\n"),
+        )
         .write("double/solution.sh", script(RIGHT))
         .write("double/data/1.in", "21\n")
         .write("double/data/1.ans", "42\n");
@@ -36,15 +40,24 @@ fn with_double(tables: &str) -> Folder {
 
 /// Whether a line of standard error is the warning that this system cannot confine programs.
 fn is_confinement_warning(line: &str) -> bool {
-    line.starts_with("warning: this system has no") || line.starts_with("warning: programs are confined only")
+    line.starts_with("warning: this system has no")
+        || line.starts_with("warning: programs are confined only")
 }
 
 /// Like [`crate::support::session`], but the same on systems that cannot confine programs.
 fn session(folder: &Folder, commands: &[&str]) -> String {
     let transcript = |command: &&str| {
         let run = folder.run(command);
-        let stderr: String = run.stderr.split_inclusive('\n').filter(|line| !is_confinement_warning(line)).collect();
-        Run { stderr: stderr.trim_start().to_owned(), ..run }.transcript(command)
+        let stderr: String = run
+            .stderr
+            .split_inclusive('\n')
+            .filter(|line| !is_confinement_warning(line))
+            .collect();
+        Run {
+            stderr: stderr.trim_start().to_owned(),
+            ..run
+        }
+        .transcript(command)
     };
     commands.iter().map(transcript).collect()
 }
@@ -53,7 +66,10 @@ fn session(folder: &Folder, commands: &[&str]) -> String {
 #[track_caller]
 fn reports(run: &Run) -> Vec<Value> {
     assert!(run.code < 2, "{}", run.stderr);
-    run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    run.stdout
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// The reports on `programs` for the golden cases of `double`.
@@ -64,5 +80,12 @@ fn judged(folder: &Folder, programs: &str) -> Vec<Value> {
 
 #[track_caller]
 fn assert_verdicts(reports: &[Value], verdicts: &[&str]) {
-    assert_eq!(reports.iter().map(|report| &report["verdict"]).collect::<Vec<_>>(), verdicts, "{reports:#?}");
+    assert_eq!(
+        reports
+            .iter()
+            .map(|report| &report["verdict"])
+            .collect::<Vec<_>>(),
+        verdicts,
+        "{reports:#?}"
+    );
 }

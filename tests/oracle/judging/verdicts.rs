@@ -15,12 +15,27 @@ fn a_failure_is_shrunk_and_shown() {
         .write("space", script("read n; echo \"$((2 * n)) \""))
         .write("exit", script(&format!("{RIGHT}; echo sorry >&2; exit 3")))
         .write("signal", script("kill -SEGV $$"))
-        .write("escapes", script(r"printf '\033[2J\302\233\377\n'; printf '\033]0;title\007' >&2"))
+        .write(
+            "escapes",
+            script(r"printf '\033[2J\302\233\377\n'; printf '\033]0;title\007' >&2"),
+        )
         .write("notes.txt", "I ran out of time.\n");
-    let programs =
-        ["right", "wrong", "space", "exit", "signal", "escapes", "escapes --format json", "notes.txt", "gone.c"];
+    let programs = [
+        "right",
+        "wrong",
+        "space",
+        "exit",
+        "signal",
+        "escapes",
+        "escapes --format json",
+        "notes.txt",
+        "gone.c",
+    ];
     let commands = programs.map(|program| format!("judge double {program} --tests 5"));
-    lock("judge-one", &session(&folder, &commands.each_ref().map(String::as_str)));
+    lock(
+        "judge-one",
+        &session(&folder, &commands.each_ref().map(String::as_str)),
+    );
 }
 
 #[test]
@@ -28,30 +43,43 @@ fn shrinking_keeps_the_verdict() {
     let folder = with_double("");
     folder.write("a", script("read n; [ $n -lt 15 ] || exit 1; echo wrong"));
     let report = &judged(&folder, "a")[0];
-    assert_eq!([&report["verdict"], &report["input"]], ["runtime-error", "15\n"]);
+    assert_eq!(
+        [&report["verdict"], &report["input"]],
+        ["runtime-error", "15\n"]
+    );
 }
 
 #[test]
 fn the_exit_code_can_be_ignored_but_a_crash_cannot() {
     let folder = with_double("[limits]\nignore_exit_code = true");
-    folder.write("a", script(&format!("{RIGHT}; exit 3"))).write("b", script(&format!("{RIGHT}; kill -SEGV $$")));
+    folder
+        .write("a", script(&format!("{RIGHT}; exit 3")))
+        .write("b", script(&format!("{RIGHT}; kill -SEGV $$")));
     assert_verdicts(&judged(&folder, "a b"), &["accepted", "runtime-error"]);
 }
 
 /// `double` with golden cases only, so that nothing slow is shrunk.
 fn with_no_solution(limits: &str) -> Folder {
     let folder = with_double("");
-    folder.write("double/spec.toml", format!("[limits]\n{limits}\n[rules]\nn.range = \"0..=1000\""));
+    folder.write(
+        "double/spec.toml",
+        format!("[limits]\n{limits}\n[rules]\nn.range = \"0..=1000\""),
+    );
     folder
 }
 
 #[test]
 fn spinning_and_sleeping_are_both_too_slow() {
     let folder = with_no_solution("seconds = 0.1");
-    folder.write("a", script("while :; do :; done")).write("b", script("sleep 60"));
+    folder
+        .write("a", script("while :; do :; done"))
+        .write("b", script("sleep 60"));
     let reports = judged(&folder, "a b");
     assert_verdicts(&reports, &["time-limit"; 2]);
-    assert_eq!(reports[1]["message"], "the program was still running, or waiting, after 0.3 s");
+    assert_eq!(
+        reports[1]["message"],
+        "the program was still running, or waiting, after 0.3 s"
+    );
 }
 
 #[test]
@@ -61,9 +89,16 @@ fn after_three_time_outs_the_rest_count_as_failed() {
         folder.write(&format!("double/data/{n}.in"), format!("{n}\n"));
         folder.write(&format!("double/data/{n}.ans"), format!("{}\n", 2 * n));
     }
-    folder.write("a", script("read n; case $n in 2|3|4) while :; do :; done; esac; echo $((2 * n))"));
+    folder.write(
+        "a",
+        script("read n; case $n in 2|3|4) while :; do :; done; esac; echo $((2 * n))"),
+    );
     assert_eq!(judged(&folder, "a --feedback pages")[0]["passed"], 1);
-    assert!(folder.read("pages/a.txt").ends_with("time-limit\ndata/5.in  not run, after three time-outs\n"));
+    assert!(
+        folder
+            .read("pages/a.txt")
+            .ends_with("time-limit\ndata/5.in  not run, after three time-outs\n")
+    );
 }
 
 #[test]
@@ -73,7 +108,10 @@ fn floods_block_nothing() {
         .write("a", script("yes"))
         .write("b", script("exec yes > file"))
         .write("c", script(&format!("yes | head -c 5000000 >&2; {RIGHT}")));
-    assert_verdicts(&judged(&folder, "a b c"), &["output-limit", "output-limit", "accepted"]);
+    assert_verdicts(
+        &judged(&folder, "a b c"),
+        &["output-limit", "output-limit", "accepted"],
+    );
     assert!(folder.run("judge double a --tests 0").stdout.len() < 2000);
 }
 
@@ -113,21 +151,33 @@ fn java_starts_under_a_memory_limit_and_can_exceed_it() {
     let folder = with_no_solution("seconds = 10\nmemory_mib = 128");
     let hog = "class Hog { public static void main(String[] a) {
         var kept = new java.util.ArrayList<long[]>(); while (true) kept.add(new long[1 << 17]); } }";
-    assert_verdicts(&judged(folder.write("Hog.java", hog), "Hog.java"), &["memory-limit"]);
+    assert_verdicts(
+        &judged(folder.write("Hog.java", hog), "Hog.java"),
+        &["memory-limit"],
+    );
 }
 
 #[test]
 fn an_erratic_program_is_called_so() {
     let folder = with_double("");
     folder.write("a", script("echo pid $$"));
-    assert!(folder.run("judge double a --tests 0").stdout.contains("The program is erratic"));
+    assert!(
+        folder
+            .run("judge double a --tests 0")
+            .stdout
+            .contains("The program is erratic")
+    );
     assert_eq!(judged(&folder, "a")[0]["erratic"], true);
 }
 
 #[test]
 fn input_starts_from_a_file_and_save_keeps_the_result_once() {
     let folder = with_double("");
-    folder.write("a", script(WRONG_FROM_10)).write("big.in", "900\n").write("small.in", "3\n").write("bad.in", "-1\n");
+    folder
+        .write("a", script(WRONG_FROM_10))
+        .write("big.in", "900\n")
+        .write("small.in", "3\n")
+        .write("bad.in", "-1\n");
     let commands = [
         "judge double a --input small.in --save",
         "judge double a --input bad.in",
@@ -138,7 +188,10 @@ fn input_starts_from_a_file_and_save_keeps_the_result_once() {
     ];
     lock("judge-input-save", &session(&folder, &commands));
     assert_eq!(entries(&folder.path("double/data/secret")).len(), 2);
-    assert_eq!(folder.read("double/data/secret/counterexample-001.in"), "10\n");
+    assert_eq!(
+        folder.read("double/data/secret/counterexample-001.in"),
+        "10\n"
+    );
 }
 
 #[test]
@@ -146,7 +199,9 @@ fn the_same_seed_gives_the_same_score() {
     let folder = with_double("");
     folder.write("a", script("read n; echo $((2 * n + n % 2))"));
     let results = |flags: &str| {
-        reports(&folder.run(&format!("judge double a --tests 40 --format json --feedback pages {flags}")));
+        reports(&folder.run(&format!(
+            "judge double a --tests 40 --format json --feedback pages {flags}"
+        )));
         folder.read("pages/a.txt")
     };
     assert_eq!(results(""), results("--seed 1"));
@@ -156,17 +211,35 @@ fn the_same_seed_gives_the_same_score() {
 #[test]
 fn the_repeat_command_repeats_the_failure() {
     let folder = with_double("");
-    folder.write("it's mine", script(WRONG_FROM_10)).write("class/Ana Lima/src/a.sh", script(WRONG_FROM_10));
+    folder
+        .write("it's mine", script(WRONG_FROM_10))
+        .write("class/Ana Lima/src/a.sh", script(WRONG_FROM_10));
     let mut command = folder.command("judge double --tests 0 --feedback pages class");
     command.arg("it's mine").output().unwrap();
     let binaries = Path::new(env!("CARGO_BIN_EXE_gabarito")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let pages = entries(&folder.path("pages"));
     assert_eq!(pages.len(), 2);
-    for page in pages.iter().map(|page| std::fs::read_to_string(page).unwrap()) {
-        let repeat = page.split_once("To repeat it:\n").expect(&page).1.lines().next().unwrap();
-        let again = Command::new("sh").args(["-c", repeat]).env("PATH", &path).current_dir(folder.path("")).output();
+    for page in pages
+        .iter()
+        .map(|page| std::fs::read_to_string(page).unwrap())
+    {
+        let repeat = page
+            .split_once("To repeat it:\n")
+            .expect(&page)
+            .1
+            .lines()
+            .next()
+            .unwrap();
+        let again = Command::new("sh")
+            .args(["-c", repeat])
+            .env("PATH", &path)
+            .current_dir(folder.path(""))
+            .output();
         let again = String::from_utf8(again.unwrap().stdout).unwrap();
-        assert!(again.contains("input:\n    10\n  expected:\n    20\n  actual:\n    0\n"), "{repeat}\n{again}");
+        assert!(
+            again.contains("input:\n    10\n  expected:\n    20\n  actual:\n    0\n"),
+            "{repeat}\n{again}"
+        );
     }
 }

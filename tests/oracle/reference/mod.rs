@@ -63,7 +63,9 @@ impl Answer {
 }
 
 fn children<R: RuleType>(parent: Pair<'_, R>, rule: R) -> impl Iterator<Item = Pair<'_, R>> {
-    parent.into_inner().filter(move |child| child.as_rule() == rule)
+    parent
+        .into_inner()
+        .filter(move |child| child.as_rule() == rule)
 }
 
 fn integer(text: &str, range: RangeInclusive<usize>) -> Option<usize> {
@@ -77,7 +79,9 @@ fn grade(text: &str, decimals: RangeInclusive<usize>) -> Option<Exact> {
         return None;
     }
     let hundredths = format!("{whole}{fraction:0<2}").parse().ok()?;
-    (0..=1000).contains(&hundredths).then(|| Exact::new(hundredths, 100))
+    (0..=1000)
+        .contains(&hundredths)
+        .then(|| Exact::new(hundredths, 100))
 }
 
 /// `value` to so many decimals, with a tie going to the even digit.

@@ -24,7 +24,9 @@ fn parse_sheet(sheet: Pair<Rule>) -> Option<Sheet> {
 }
 
 fn parse_row(row: Pair<Rule>) -> Option<Vec<usize>> {
-    row.into_inner().map(|gray| integer(gray.as_str(), 0..=255)).collect()
+    row.into_inner()
+        .map(|gray| integer(gray.as_str(), 0..=255))
+        .collect()
 }
 
 pub fn solve(sheets: &[Sheet]) -> Vec<Line> {

@@ -12,12 +12,16 @@ struct Grammar;
 pub fn parse(text: &str) -> Option<Vec<Vec<Exact>>> {
     let file = Grammar::parse(Rule::file, text).ok()?.next()?;
     let n = integer(file.clone().into_inner().next()?.as_str(), 1..=50)?;
-    let cases: Vec<_> = children(file, Rule::row).map(parse_row).collect::<Option<_>>()?;
+    let cases: Vec<_> = children(file, Rule::row)
+        .map(parse_row)
+        .collect::<Option<_>>()?;
     (cases.len() == n).then_some(cases)
 }
 
 fn parse_row(row: Pair<Rule>) -> Option<Vec<Exact>> {
-    row.into_inner().map(|field| grade(field.as_str(), 2..=2)).collect()
+    row.into_inner()
+        .map(|field| grade(field.as_str(), 2..=2))
+        .collect()
 }
 
 pub fn solve(cases: &[Vec<Exact>]) -> Vec<Line> {

@@ -55,7 +55,18 @@ fn compile(grammar: &str, rules: &str) -> Result<Format, Diagnostic> {
     let manifest = Source::new("spec.toml", rules);
     let document = Document::parse(&manifest)?;
     let rules = document
-        .root(1, &["title", "grammar", "solution", "validator", "limits", "output", "rules"])?
+        .root(
+            1,
+            &[
+                "title",
+                "grammar",
+                "solution",
+                "validator",
+                "limits",
+                "output",
+                "rules",
+            ],
+        )?
         .read("rules", |entry| entry.any_table())?;
     Format::compile(Source::new("input.pest", grammar), &manifest, rules)
 }
@@ -68,14 +79,29 @@ fn outcome(format: &Format, mut input: &[u8], task: Task<'_>) -> Option<Outcome>
 type Fault = (u64, u64, String, Vec<String>);
 
 fn faults(outcome: Option<Outcome>) -> Option<Vec<Fault>> {
-    let brief = |fault: &Diagnostic| (fault.line(), fault.column(), fault.message().to_owned(), fault.notes().to_vec());
+    let brief = |fault: &Diagnostic| {
+        (
+            fault.line(),
+            fault.column(),
+            fault.message().to_owned(),
+            fault.notes().to_vec(),
+        )
+    };
     Some(outcome?.faults.iter().map(brief).collect())
 }
 
 type Edit = (Index, Index, u8, &'static str);
 
 fn edits(words: &'static [&'static str]) -> impl Strategy<Value = Vec<Edit>> {
-    prop::collection::vec((any::<Index>(), any::<Index>(), 0..6u8, prop::sample::select(words)), 0..4)
+    prop::collection::vec(
+        (
+            any::<Index>(),
+            any::<Index>(),
+            0..6u8,
+            prop::sample::select(words),
+        ),
+        0..4,
+    )
 }
 
 const INPUT_WORDS: &[&str] = &[
@@ -113,13 +139,18 @@ fn edited(original: &[u8], edits: &[Edit]) -> Vec<u8> {
     for (at, other, kind, word) in edits {
         let at = at.index(bytes.len() + 1);
         let next = (at + 1).min(bytes.len());
-        let lines: Vec<Vec<u8>> = bytes.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect();
+        let lines: Vec<Vec<u8>> = bytes
+            .split_inclusive(|&byte| byte == b'\n')
+            .map(<[u8]>::to_vec)
+            .collect();
         let line = other.index(lines.len().max(1));
         match kind {
             0 | 1 => drop(bytes.splice(at..at, word.bytes())),
             2 => drop(bytes.splice(at..next, word.bytes())),
             3 => drop(bytes.drain(at..next)),
-            4 if !lines.is_empty() => bytes = [&lines[..line], &lines[line + 1..]].concat().concat(),
+            4 if !lines.is_empty() => {
+                bytes = [&lines[..line], &lines[line + 1..]].concat().concat()
+            }
             5 if !lines.is_empty() => bytes = [&lines[..=line], &lines[line..]].concat().concat(),
             _ => {}
         }
@@ -129,13 +160,25 @@ fn edited(original: &[u8], edits: &[Edit]) -> Vec<u8> {
 
 fn pick(fixture: Index, input: Index, edits: &[Edit]) -> (&'static Fixture, Vec<u8>) {
     let fixture = fixture.get(&FIXTURES);
-    (fixture, edited(input.get::<Vec<u8>>(&fixture.inputs), edits))
+    (
+        fixture,
+        edited(input.get::<Vec<u8>>(&fixture.inputs), edits),
+    )
 }
 
 /// The faults as they are usually found, with no fast path, and through a small buffer.
 fn readings(format: &Format, input: &[u8], chunk: usize) -> [Option<Vec<Fault>>; 3] {
-    let tasks =
-        [Task::default(), Task { wants_tree: true, ..Task::default() }, Task { chunk: Some(chunk), ..Task::default() }];
+    let tasks = [
+        Task::default(),
+        Task {
+            wants_tree: true,
+            ..Task::default()
+        },
+        Task {
+            chunk: Some(chunk),
+            ..Task::default()
+        },
+    ];
     tasks.map(|task| faults(outcome(format, input, task)))
 }
 
@@ -143,18 +186,31 @@ fn readings(format: &Format, input: &[u8], chunk: usize) -> [Option<Vec<Fault>>;
 fn check_consistency(format: &Format, input: &[u8], chunk: usize) -> Result<(), TestCaseError> {
     let shown = String::from_utf8_lossy(input);
     let readings = readings(format, input, chunk);
-    let verdicts = readings.each_ref().map(|faults| faults.as_ref().map(Vec::is_empty));
+    let verdicts = readings
+        .each_ref()
+        .map(|faults| faults.as_ref().map(Vec::is_empty));
     prop_assert_eq!(verdicts, [verdicts[0]; 3], "{:?}", shown);
     let [usual, ..] = readings;
 
     let mut fixed = Vec::new();
-    let left =
-        faults(outcome(format, input, Task { fix_into: Some(&mut fixed), chunk: Some(chunk), ..Task::default() }));
+    let left = faults(outcome(
+        format,
+        input,
+        Task {
+            fix_into: Some(&mut fixed),
+            chunk: Some(chunk),
+            ..Task::default()
+        },
+    ));
     if usual.is_some_and(|faults| faults.is_empty()) {
         prop_assert_eq!(String::from_utf8_lossy(&fixed), shown);
     } else if left.is_some_and(|faults| faults.is_empty()) && !input.contains(&0) {
         let substance = |bytes: &[u8]| {
-            bytes.iter().copied().filter(|&byte| byte.is_ascii_alphanumeric() && byte != b'0').collect::<Vec<u8>>()
+            bytes
+                .iter()
+                .copied()
+                .filter(|&byte| byte.is_ascii_alphanumeric() && byte != b'0')
+                .collect::<Vec<u8>>()
         };
         prop_assert_eq!(substance(&fixed), substance(input), "{:?}", shown);
     }
@@ -261,7 +317,10 @@ proptest! {
 fn the_oracle_sees_every_fixture_accept_something() {
     assert!(FIXTURES.len() >= 30);
     for Fixture { spec, inputs, .. } in FIXTURES.iter() {
-        let compared = inputs.iter().filter(|input| oracle::check_fenced(spec.format(), input).unwrap()).count();
+        let compared = inputs
+            .iter()
+            .filter(|input| oracle::check_fenced(spec.format(), input).unwrap())
+            .count();
         assert!(compared > 0, "{}", spec.name());
     }
 }

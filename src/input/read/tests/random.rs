@@ -31,9 +31,13 @@ fn atom() -> impl Strategy<Value = Piece> {
         (r#"^"a""#, ["a", "A", "a"]),
         (r#"(!"\n" ~ ANY)"#, ["é", " ", "1"]),
         (r#"(x ~ (" " ~ x)*)"#, ["1", "1 2 3 4 5 6 7", "0 0"]),
-        (r#"(y ~ (" " ~ y){2} ~ "\n")"#, ["1 2 3\n", "0.5 0.25 -1\n", "0 0 0\n"]),
+        (
+            r#"(y ~ (" " ~ y){2} ~ "\n")"#,
+            ["1 2 3\n", "0.5 0.25 -1\n", "0 0 0\n"],
+        ),
     ];
-    prop::sample::select(atoms).prop_map(|(pattern, texts)| (pattern.to_owned(), texts.map(str::to_owned)))
+    prop::sample::select(atoms)
+        .prop_map(|(pattern, texts)| (pattern.to_owned(), texts.map(str::to_owned)))
 }
 
 fn piece() -> impl Strategy<Value = Piece> {
@@ -52,5 +56,7 @@ fn piece() -> impl Strategy<Value = Piece> {
 }
 
 pub(super) fn grammar_and_inputs() -> impl Strategy<Value = (String, [String; SAMPLES])> {
-    piece().prop_map(|(pattern, inputs)| (format!("file = {{ SOI ~ {pattern} ~ EOI }}{RULES}"), inputs))
+    piece().prop_map(|(pattern, inputs)| {
+        (format!("file = {{ SOI ~ {pattern} ~ EOI }}{RULES}"), inputs)
+    })
 }
