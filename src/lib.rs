@@ -30,6 +30,8 @@ mod judge;
 
 mod grading;
 
+mod report;
+
 #[doc(hidden)]
 pub mod cli;
 

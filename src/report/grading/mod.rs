@@ -1,0 +1,1 @@
+//! What `grade` and `mark` found, in words and tables.

@@ -1,0 +1,1 @@
+//! What `check`, `judge` and `test` found, in words and tables.
