@@ -1,4 +1,4 @@
-//! Standard output and standard error.
+//! Standard output, for results, and standard error, for everything else.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
@@ -39,9 +39,9 @@ impl Console {
         let mut line = String::new();
         for character in object.to_string().chars() {
             if is_invisible(character) {
-                line += &format!("\\u{:04x}", u32::from(character))
+                line += &format!("\\u{:04x}", u32::from(character));
             } else {
-                line.push(character)
+                line.push(character);
             }
         }
         self.line(line)
@@ -62,17 +62,16 @@ impl Console {
     /// A bar on a terminal, which goes away once `done` reaches `total`.
     pub(super) fn progress(&mut self, done: usize, total: usize) {
         const WIDTH: usize = 30;
-        if io::stderr().is_terminal() && total > 1 {
-            let bar = if done < total {
-                format!(
-                    "[{:<WIDTH$}] {done}/{total}",
-                    "#".repeat(done * WIDTH / total)
-                )
-            } else {
-                String::new()
-            };
-            let _ = write!(io::stderr(), "\r\x1b[K{bar}");
+        const CLEAR_LINE: &str = "\r\x1b[K";
+        if !io::stderr().is_terminal() || total <= 1 {
+            return;
         }
+        let mut line = CLEAR_LINE.to_owned();
+        if done < total {
+            let bar = "#".repeat(done * WIDTH / total);
+            line += &format!("[{bar:<WIDTH$}] {done}/{total}");
+        }
+        let _ = io::stderr().write_all(line.as_bytes());
     }
 
     /// A diagnostic or an error, with an empty line to set it apart.

@@ -1,19 +1,14 @@
-//! `grade`.
+//! `grade`: final grades from a class's sheets and a policy.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value};
-
-use super::results::{Out, percentage, read_sheet, warn, without_empty_columns};
+use super::results::{Out, read_sheet, warn};
 use super::{Console, Format, Status, shown};
-use crate::grading::gradebook::{Course, Policy, Report, Student, explain, starting_policy};
-use crate::grading::sheet::{self, Sheet, require_none};
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, ErrorKind, Result};
+use crate::grading::gradebook::{Course, Draft, Policy};
+use crate::grading::sheet::{self, Sheet};
+use crate::report::grading::{GradeReport, explain, starting_policy};
+use crate::support::error::Result;
 use crate::support::files::Batch;
-use crate::support::text::{aligned, quote, suggest};
-
-const BAR_WIDTH: usize = 40;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -43,127 +38,67 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    arguments
-        .out
-        .check(arguments.sheets.iter().chain(&arguments.policy))?;
-    let Some(policy) = &arguments.policy else {
-        let sheets = read_sheets(arguments, None)?;
-        console.write(starting_policy(&sheets).ok_or_else(|| {
-            Error::new(
-                ErrorKind::Sheet,
-                [Diagnostic::error("no column holds scores")],
-            )
-        })?)?;
-        return Ok(Status::Fine);
-    };
-    let policy = Policy::load(policy)?;
-    let sheets = read_sheets(arguments, policy.id.as_deref())?;
-    let course = Course::new(&policy, &sheets)?;
-    drop(sheets);
-    let explained = arguments
-        .explain
-        .as_deref()
-        .map(|id| find(&course.students, id))
-        .transpose()?;
-    let report = course.report();
-    warn(course.warnings.iter().chain(&report.warnings), console);
-
-    let mut pages = arguments.feedback.as_deref().map(Batch::new).transpose()?;
-    if let Some(pages) = &mut pages {
-        course
-            .students
-            .iter()
-            .try_for_each(|student| pages.add_page(&student.id, &explain(&course, student)))?;
-    }
-    arguments
-        .out
-        .write(&report.rows, |column| report.is_figure(column), console)?;
-    pages.map_or(Ok(()), Batch::commit)?;
-    match (explained, arguments.format) {
-        (Some(student), _) => console.write(explain(&course, student))?,
-        (None, Format::Text) => console.write(as_text(&report))?,
-        (None, Format::Csv) => console.write(sheet::to_csv(report.rows))?,
-        (None, Format::Json) => report.rows[1..]
-            .iter()
-            .try_for_each(|row| console.json(&as_json(&report.rows[0], row)))?,
+    let inputs = arguments.sheets.iter().chain(&arguments.policy);
+    arguments.out.check(inputs)?;
+    match &arguments.policy {
+        Some(policy) => grade(arguments, &Policy::load(policy)?, console)?,
+        None => init(arguments, console)?,
     }
     Ok(Status::Fine)
 }
 
-/// Reads them all even if one is broken, so that one run shows every fault.
+fn init(arguments: &Arguments, console: &mut Console) -> Result<()> {
+    let sheets = read_sheets(arguments, None)?;
+    console.write(starting_policy(&Draft::new(&sheets)?))
+}
+
+fn grade(arguments: &Arguments, policy: &Policy, console: &mut Console) -> Result<()> {
+    let sheets = read_sheets(arguments, policy.id.as_deref())?;
+    let course = Course::new(policy, &sheets)?;
+    drop(sheets);
+    let explained = match &arguments.explain {
+        Some(id) => Some(course.student(id)?),
+        None => None,
+    };
+    let report = GradeReport::new(&course);
+    warn(course.warnings.iter().chain(&report.warnings()), console);
+
+    // The pages appear only once the table is written too.
+    let pages = match &arguments.feedback {
+        Some(folder) => Some(feedback_pages(&course, folder)?),
+        None => None,
+    };
+    arguments.out.write(&report.table, console)?;
+    if let Some(pages) = pages {
+        pages.commit()?;
+    }
+
+    if let Some(student) = explained {
+        return console.write(explain(&course.calculation(student)));
+    }
+    match arguments.format {
+        Format::Text => console.write(report.to_text()),
+        Format::Csv => console.write(report.table.into_csv()),
+        Format::Json => report.to_json().try_for_each(|row| console.json(&row)),
+    }
+}
+
+/// `id` is the title of the ids' column, if the policy gives one.
 fn read_sheets(arguments: &Arguments, id: Option<&str>) -> Result<Vec<Sheet>> {
     let options = sheet::Options {
         tab: arguments.sheet.as_deref(),
-        may_lack_tab: arguments.sheets.len() > 1,
         id,
+        ..sheet::Options::default()
     };
-    let (mut sheets, mut faults) = (Vec::new(), Vec::new());
-    for path in &arguments.sheets {
-        match read_sheet(path).and_then(|bytes| Sheet::parse(shown(path), &bytes, options)) {
-            Ok(sheet) => sheets.push(sheet),
-            Err(error) => faults.extend_from_slice(error.diagnostics()),
-        }
-    }
-    if !faults.is_empty() {
-        faults.extend(sheets.iter().flat_map(|sheet| sheet.faults.clone()));
-    }
-    require_none(faults)?;
-    match options
-        .tab
-        .filter(|_| !sheets.iter().any(|sheet| sheet.has_chosen_tab))
-    {
-        Some(tab) => Err(Error::usage(Diagnostic::error(format!(
-            "no input is a workbook with a tab named {}",
-            quote(tab)
-        )))),
-        None => Ok(sheets),
-    }
+    sheet::read_all(&arguments.sheets, options, |path, options| {
+        Sheet::parse(shown(path), &read_sheet(path)?, options)
+    })
 }
 
-fn find<'s>(students: &'s [Student], id: &str) -> Result<&'s Student> {
-    students
-        .iter()
-        .find(|student| student.id == id)
-        .ok_or_else(|| {
-            let advice = suggest(id, students.iter().map(|student| student.id.as_str()));
-            Error::usage(
-                Diagnostic::error(format!("no student has the id {}", quote(id))).note(advice),
-            )
-        })
-}
-
-fn as_text(report: &Report) -> String {
-    let students = report.rows.len() - 1;
-    let bar = |(label, count): &(String, usize)| {
-        vec![
-            label.clone(),
-            count.to_string(),
-            percentage(*count, students),
-            "#".repeat((count * BAR_WIDTH).div_ceil(students)),
-        ]
-    };
-    let charts = [&report.letters, &report.statuses]
-        .into_iter()
-        .filter(|tallies| !tallies.is_empty())
-        .map(|tallies| aligned(&tallies.iter().map(bar).collect::<Vec<_>>()));
-    [aligned(&without_empty_columns(&report.rows))]
-        .into_iter()
-        .chain(charts)
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-/// Grades stay text, since a float would lose their exact digits.
-fn as_json(header: &[String], row: &[String]) -> Value {
-    let field = |(name, cell): (&String, &String)| {
-        (
-            name.clone(),
-            if cell.is_empty() {
-                Value::Null
-            } else {
-                cell.as_str().into()
-            },
-        )
-    };
-    Value::Object(header.iter().zip(row).map(field).collect::<Map<_, _>>())
+fn feedback_pages(course: &Course<'_>, folder: &Path) -> Result<Batch> {
+    let mut pages = Batch::new(folder)?;
+    for student in &course.students {
+        pages.add_page(&student.id, &explain(&course.calculation(student)))?;
+    }
+    Ok(pages)
 }

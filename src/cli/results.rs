@@ -1,9 +1,11 @@
-//! What `grade` and `mark` share: reading sheets, warning within reason, and writing a table to a file.
+//! What `grade` and `mark` share: reading a sheet, printing warnings, and `--out`.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::{Console, is_stdin, open_input, shown};
 use crate::grading::sheet;
+use crate::report::grading::Table;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
@@ -17,13 +19,14 @@ pub(super) fn read_sheet(path: &Path) -> Result<Vec<u8>> {
     files::read_at_most(input, Path::new(&shown(path)), sheet::MAX_BYTES)
 }
 
+/// Prints the first warnings, and counts the rest.
 pub(super) fn warn<'d>(warnings: impl IntoIterator<Item = &'d Diagnostic>, console: &mut Console) {
     let mut warnings = warnings.into_iter();
-    warnings
-        .by_ref()
-        .take(MAX_WARNINGS)
-        .for_each(|warning| console.report(warning));
-    if let more @ 1.. = warnings.count() {
+    for warning in warnings.by_ref().take(MAX_WARNINGS) {
+        console.report(warning);
+    }
+    let more = warnings.count();
+    if more > 0 {
         console.tell(format_args!("… and {}", counted(more, "more warning")));
     }
 }
@@ -40,72 +43,38 @@ impl Out {
     /// Refuses a file of another kind, or one of the `inputs` under any name.
     pub(super) fn check<'p>(&self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
-        let refuse = |reason: &str| {
-            Err(Error::usage(Diagnostic::error(format!(
-                "cannot write {}: {reason}",
-                out.display()
-            ))))
-        };
-        if inputs.into_iter().any(|input| {
-            files::is_same(
-                if is_stdin(input) {
-                    Path::new("/dev/stdin")
-                } else {
-                    input
-                },
-                out,
-            )
-        }) {
-            return refuse("it is one of the inputs");
+        if inputs.into_iter().any(|input| is_same_file(input, out)) {
+            return Err(Error::usage(cannot_write(out, "it is one of the inputs")));
         }
-        if files::has_extension(out, "csv") || files::has_extension(out, "xlsx") {
-            Ok(())
-        } else {
-            refuse("its name must end in .csv or .xlsx")
+        if !files::has_extension(out, "csv") && !files::has_extension(out, "xlsx") {
+            let reason = "its name must end in .csv or .xlsx";
+            return Err(Error::usage(cannot_write(out, reason)));
         }
+        Ok(())
     }
 
-    pub(super) fn write(
-        &self,
-        rows: &[Vec<String>],
-        is_figure: impl Fn(usize) -> bool,
-        console: &mut Console,
-    ) -> Result<()> {
+    pub(super) fn write(&self, table: &Table, console: &mut Console) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
-        let failed = |cause| {
-            Error::new(
-                ErrorKind::Io,
-                [Diagnostic::error(format!(
-                    "cannot write {}: {cause}",
-                    out.display()
-                ))],
-            )
+        let bytes = if files::has_extension(out, "xlsx") {
+            let failed = |cause| Error::new(ErrorKind::Io, [cannot_write(out, cause)]);
+            table.to_xlsx().map_err(failed)?
+        } else {
+            table.to_csv()
         };
-        files::write(
-            out,
-            if files::has_extension(out, "xlsx") {
-                sheet::to_xlsx(rows, is_figure).map_err(failed)?
-            } else {
-                sheet::to_csv(rows.iter().cloned())
-            },
-        )?;
+        files::write(out, bytes)?;
         console.tell(format_args!("wrote {}", escape(out.display().to_string())));
         Ok(())
     }
 }
 
-/// `rows` less the columns in which no student has anything.
-pub(super) fn without_empty_columns(rows: &[Vec<String>]) -> Vec<Vec<String>> {
-    let used: Vec<usize> = (0..rows[0].len())
-        .filter(|&column| rows[1..].iter().any(|row| !row[column].is_empty()))
-        .collect();
-    rows.iter()
-        .map(|row| used.iter().map(|&column| row[column].clone()).collect())
-        .collect()
+/// Standard input may have been redirected from `out`.
+fn is_same_file(input: &Path, out: &Path) -> bool {
+    if is_stdin(input) {
+        return files::is_same(Path::new("/dev/stdin"), out);
+    }
+    files::is_same(input, out)
 }
 
-/// To one decimal, half up.
-pub(super) fn percentage(part: usize, whole: usize) -> String {
-    let tenths = (2000 * part + whole) / (2 * whole.max(1));
-    format!("{}.{}%", tenths / 10, tenths % 10)
+fn cannot_write(out: &Path, reason: impl Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot write {}: {reason}", out.display()))
 }

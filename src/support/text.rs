@@ -150,6 +150,16 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, conjunction:
     }
 }
 
+/// "a, b and c", or the first ten "and 5 more".
+pub(crate) fn first_few(items: &[&str]) -> String {
+    const MOST_NAMED: usize = 10;
+    if items.len() <= MOST_NAMED {
+        return listed(items, "and");
+    }
+    let named = items[..MOST_NAMED].join(", ");
+    format!("{named} and {} more", items.len() - MOST_NAMED)
+}
+
 /// Only the letters and digits of `text`, in lower case and with no accents.
 pub(crate) fn folded(text: &str) -> String {
     text.nfkd()

@@ -1,20 +1,23 @@
 //! Final grades of a real class: a policy and sheets in, exact results out.
 //!
-//! `policy` reads the rules, `course` ties them to the sheets' columns, `solver` works out one
-//! student with no I/O, and `report` and `explain` put that into words.
+//! 1. `policy` reads the course's rules.
+//! 2. `bind` finds the policy's items among the sheets' columns, which gives a [`Course`].
+//! 3. `solver` works out one student's [`Outcome`], with no I/O.
+//! 4. `class` solves every student and counts the outcomes; `calculation` lists the steps for one.
+//!
+//! `draft` guesses a first policy for a teacher who has none.
 
+mod bind;
+pub(crate) mod calculation;
+mod class;
 mod course;
-mod drops;
-mod explain;
-mod init;
-mod items;
+mod draft;
+mod outcome;
 mod policy;
-mod report;
 mod solver;
-mod students;
 
+pub(crate) use class::{ClassResults, Doubt, Summary};
 pub(crate) use course::{Course, Student};
-pub(crate) use explain::explain;
-pub(crate) use init::starting_policy;
-pub(crate) use policy::Policy;
-pub(crate) use report::Report;
+pub(crate) use draft::{Draft, DraftGroup};
+pub(crate) use outcome::{Outcome, Reason, Status};
+pub(crate) use policy::{Group, Policy, RESULT_COLUMNS, STUDENT_COLUMNS};

@@ -1,4 +1,11 @@
-//! Reading an answer key.
+//! Reading an answer key: letters such as `ABDCE`, or a file such as this.
+//!
+//! ```text
+//! penalty 0.25
+//! 1 B
+//! 2 A or C points 2
+//! 3 annulled
+//! ```
 
 use std::path::Path;
 
@@ -6,7 +13,7 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pair;
 
-use super::Letters;
+use super::letters::Letters;
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
@@ -15,191 +22,205 @@ use crate::support::text::{listed, quote};
 
 const VERSION: u64 = 1;
 
+/// What a syntax error calls each rule that it expected.
+const RULE_NAMES: [(Rule, &str); 6] = [
+    (Rule::number, "a question's number"),
+    (Rule::letter, "one letter"),
+    (Rule::annulled, "`annulled`"),
+    (Rule::points, "`points`"),
+    (Rule::penalty, "`penalty`"),
+    (Rule::amount, "a number of 0 or more"),
+];
+
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/key.pest"]
 struct Grammar;
+
+pub(crate) struct Key {
+    pub name: String,
+    pub(super) questions: Vec<Question>,
+}
 
 #[derive(Clone)]
 pub(crate) struct Question {
     /// None at all if it is annulled, and everyone gets its points.
     pub accepted: Letters,
-    pub points: Number,
-    pub penalty: Number,
+    pub(super) points: Number,
+    /// What a wrong answer takes away.
+    pub(super) penalty: Number,
 }
 
-pub(crate) struct Key {
-    pub name: String,
-    pub questions: Vec<Question>,
+impl Question {
+    pub(crate) fn is_annulled(&self) -> bool {
+        self.accepted == Letters::NONE
+    }
 }
 
 impl Key {
     /// The key in the file at `argument`, or else the letters that it is.
     pub(crate) fn load(argument: &Path) -> Result<Self> {
+        if argument.exists() {
+            let name = argument.file_stem().unwrap_or_default().to_string_lossy();
+            return Self::parse(&name, &files::read_source(argument)?);
+        }
         let text = argument.to_string_lossy();
-        let (name, source) = match argument.exists() {
-            true => (
-                argument
-                    .file_stem()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned(),
-                files::read_source(argument)?,
-            ),
-            false if text.chars().all(|letter| "ABCDEabcde ".contains(letter)) => (
-                text.to_string(),
-                Source::new("the key", &text.replace(' ', "")),
-            ),
-            false => {
-                return Err(Error::usage(Diagnostic::error(format!(
-                    "the key `{text}` is neither a file nor a string of the letters A to E"
-                ))));
-            }
-        };
+        if !text.chars().all(|letter| "ABCDEabcde ".contains(letter)) {
+            return Err(Error::usage(Diagnostic::error(format!(
+                "the key `{text}` is neither a file nor a string of the letters A to E"
+            ))));
+        }
+        Self::parse(&text, &Source::new("the key", &text.replace(' ', "")))
+    }
+
+    fn parse(name: &str, source: &Source) -> Result<Self> {
+        let questions = questions(source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))?;
         Ok(Self {
-            name,
-            questions: parse(&source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))?,
+            name: name.to_owned(),
+            questions,
         })
     }
 
-    pub(crate) fn total(&self) -> Number {
-        self.questions
-            .iter()
-            .fold(Number::ZERO, |total, question| &total + &question.points)
+    pub(super) fn total(&self) -> Number {
+        let points = self.questions.iter().map(|question| &question.points);
+        points.fold(Number::ZERO, |total, points| &total + points)
     }
 }
 
-fn parse(source: &Source) -> Result<Vec<Question>, Diagnostic> {
-    let refuse = |pair: &Pair<'_, Rule>, message: String| {
-        source.error(&(pair.as_span().start()..pair.as_span().end()), message)
-    };
+fn questions(source: &Source) -> Result<Vec<Question>, Diagnostic> {
     // A newer key may well not parse, so its version is looked for first.
-    let stated = source.text.lines().find_map(|line| {
-        Grammar::parse(Rule::version, line.trim())
-            .ok()?
-            .flatten()
-            .last()?
-            .as_str()
-            .parse::<u64>()
-            .ok()
-    });
-    if let Some(version) = stated.filter(|&version| version > VERSION) {
-        return Err(source
-            .error(
-                &(0..0),
-                format!(
-                    "this key is version {version}, and this gabarito reads up to version {VERSION}"
-                ),
-            )
-            .note("upgrade gabarito to open it"));
-    }
-    let apply = |question: &mut Question, part: Pair<'_, Rule>| {
-        let amount = || {
-            part.clone()
-                .into_inner()
-                .next()
-                .and_then(|amount| Number::parse(&amount.as_str().replace(',', ".")))
-                .ok_or_else(|| refuse(&part, "this number is too long".to_owned()))
-        };
-        match part.as_rule() {
-            Rule::points => question.points = amount()?,
-            Rule::penalty => question.penalty = amount()?,
-            Rule::letter => question.accepted.add(part.as_str().as_bytes()[0]),
-            _ => {}
-        }
-        Ok(())
-    };
+    check_version(source)?;
+    let lines = Grammar::parse(Rule::key, &source.text);
+    let lines = lines.map_err(|error| syntax_error(source, &error))?;
 
-    let (mut usual, mut questions) = (
-        Question {
-            accepted: Letters::NONE,
-            points: Number::ONE,
-            penalty: Number::ZERO,
-        },
-        Vec::new(),
-    );
-    let mut idle_setting = None;
-    for line in
-        Grammar::parse(Rule::key, &source.text).map_err(|error| syntax_error(source, &error))?
-    {
-        let known = questions.len();
+    let mut questions = Vec::new();
+    let mut defaults = Question {
+        accepted: Letters::NONE,
+        points: Number::ONE,
+        penalty: Number::ZERO,
+    };
+    let mut unused_setting = None;
+    for line in lines {
         match line.as_rule() {
-            Rule::run => questions.extend(line.as_str().bytes().map(|letter| Question {
-                accepted: Letters::of(letter),
-                ..usual.clone()
-            })),
-            Rule::question => {
-                let (mut parts, mut question) = (line.into_inner(), usual.clone());
-                let number = parts.next().expect("a question begins with its number");
-                if number.as_str().parse() != Ok(known + 1) {
-                    return Err(refuse(
-                        &number,
-                        format!(
-                            "question {} is due here, not {}",
-                            known + 1,
-                            quote(number.as_str())
-                        ),
-                    ));
+            Rule::run => {
+                for letter in line.as_str().bytes() {
+                    questions.push(Question {
+                        accepted: Letters::of(letter),
+                        ..defaults.clone()
+                    });
                 }
-                parts.try_for_each(|part| apply(&mut question, part))?;
-                questions.push(question);
+                unused_setting = None;
+            }
+            Rule::question => {
+                let due = questions.len() + 1;
+                questions.push(numbered_question(source, line, due, &defaults)?);
+                unused_setting = None;
             }
             Rule::points | Rule::penalty => {
-                idle_setting = Some(line.clone());
-                apply(&mut usual, line)?;
+                apply(source, &line, &mut defaults)?;
+                unused_setting = Some(line);
             }
             _ => {}
         }
-        idle_setting = idle_setting.filter(|_| questions.len() == known);
     }
-    match idle_setting {
-        _ if questions.is_empty() => Err(source.error(&(0..0), "the key has no question")),
-        Some(setting) => Err(refuse(
-            &setting,
-            "no question comes after this, so it would do nothing".to_owned(),
-        )
-        .note("a setting holds for the questions below it")),
-        None => Ok(questions),
+
+    if questions.is_empty() {
+        return Err(source.error(&(0..0), "the key has no question"));
     }
+    if let Some(setting) = unused_setting {
+        let message = "no question comes after this, so it would do nothing";
+        let fault = error_at(source, &setting, message);
+        return Err(fault.note("a setting holds for the questions below it"));
+    }
+    Ok(questions)
+}
+
+fn check_version(source: &Source) -> Result<(), Diagnostic> {
+    if let Some(version) = source.text.lines().find_map(stated_version)
+        && version > VERSION
+    {
+        let message = format!(
+            "this key is version {version}, and this gabarito reads up to version {VERSION}"
+        );
+        let fault = source.error(&(0..0), message);
+        return Err(fault.note("upgrade gabarito to open it"));
+    }
+    Ok(())
+}
+
+fn stated_version(line: &str) -> Option<u64> {
+    let parts = Grammar::parse(Rule::version, line.trim()).ok()?;
+    let number = parts.flatten().last()?;
+    number.as_str().parse().ok()
+}
+
+/// A line such as `4 A or C points 2`, which must have the number `due`.
+fn numbered_question(
+    source: &Source,
+    line: Pair<'_, Rule>,
+    due: usize,
+    defaults: &Question,
+) -> Result<Question, Diagnostic> {
+    let mut parts = line.into_inner();
+    let number = parts.next().expect("a question begins with its number");
+    if number.as_str().parse() != Ok(due) {
+        let message = format!("question {due} is due here, not {}", quote(number.as_str()));
+        return Err(error_at(source, &number, &message));
+    }
+    let mut question = defaults.clone();
+    for part in parts {
+        apply(source, &part, &mut question)?;
+    }
+    Ok(question)
+}
+
+/// Gives `question` the letter, points or penalty that `part` states.
+fn apply(
+    source: &Source,
+    part: &Pair<'_, Rule>,
+    question: &mut Question,
+) -> Result<(), Diagnostic> {
+    let too_long = || error_at(source, part, "this number is too long");
+    match part.as_rule() {
+        Rule::points => question.points = amount(part).ok_or_else(too_long)?,
+        Rule::penalty => question.penalty = amount(part).ok_or_else(too_long)?,
+        Rule::letter => question.accepted.add(part.as_str().as_bytes()[0]),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The number in `points 2,5`.
+fn amount(setting: &Pair<'_, Rule>) -> Option<Number> {
+    let amount = setting.clone().into_inner().next()?;
+    Number::parse(&amount.as_str().replace(',', "."))
+}
+
+fn error_at(source: &Source, pair: &Pair<'_, Rule>, message: &str) -> Diagnostic {
+    let span = pair.as_span();
+    source.error(&(span.start()..span.end()), message)
 }
 
 fn syntax_error(source: &Source, error: &pest::error::Error<Rule>) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    let positives = if let ErrorVariant::ParsingError { positives, .. } = &error.variant {
-        &positives[..]
-    } else {
-        &[]
+
+    let mut expected = Vec::new();
+    if let ErrorVariant::ParsingError { positives, .. } = &error.variant {
+        for (rule, name) in RULE_NAMES {
+            if positives.contains(&rule) {
+                expected.push(name);
+            }
+        }
+    }
+    if expected.is_empty() {
+        expected.push("a question");
+    }
+
+    let rest_of_line = source.text[at..].lines().next().unwrap_or_default();
+    let found = match rest_of_line.split_whitespace().next() {
+        Some(word) => quote(word),
+        None => "the end of the line".to_owned(),
     };
-    let words = [
-        (Rule::number, "a question's number"),
-        (Rule::letter, "one letter"),
-        (Rule::annulled, "`annulled`"),
-        (Rule::points, "`points`"),
-        (Rule::penalty, "`penalty`"),
-        (Rule::amount, "a number of 0 or more"),
-    ];
-    let expected = listed(
-        words
-            .iter()
-            .filter(|(rule, _)| positives.contains(rule))
-            .map(|(_, word)| word),
-        "or",
-    );
-    let found = source.text[at..]
-        .lines()
-        .next()
-        .and_then(|line| line.split_whitespace().next())
-        .map_or("the end of the line".to_owned(), quote);
-    source
-        .error(
-            &(at..at),
-            format!(
-                "expected {}, found {found}",
-                if expected.is_empty() {
-                    "a question"
-                } else {
-                    &expected
-                }
-            ),
-        )
-        .note("a line is like `3 B`, `4 A or C points 2`, `5 annulled` or `penalty 0.25`")
+    let message = format!("expected {}, found {found}", listed(expected, "or"));
+    let advice = "a line is like `3 B`, `4 A or C points 2`, `5 annulled` or `penalty 0.25`";
+    source.error(&(at..at), message).note(advice)
 }

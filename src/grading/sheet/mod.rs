@@ -9,12 +9,12 @@ mod write;
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) use columns::{Column, Pattern};
 pub(crate) use score::Score;
 pub(crate) use workbook::THREAD as WORKBOOK_THREAD;
-pub(crate) use write::{score_columns, to_csv, to_xlsx};
+pub(crate) use write::{ColumnKind, score_columns, to_csv, to_xlsx};
 
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
@@ -91,7 +91,8 @@ pub(crate) struct Sheet {
     pub columns: Vec<Column>,
     /// One for each student.
     pub rows: Vec<Row>,
-    pub has_chosen_tab: bool,
+    /// Whether it is the tab that `Options::tab` asked for.
+    has_chosen_tab: bool,
     id: usize,
     /// The whole name, or its first and last parts.
     name: Vec<usize>,
@@ -125,6 +126,35 @@ pub(crate) fn require_none(faults: Vec<Diagnostic>) -> Result<()> {
     } else {
         Err(Error::new(ErrorKind::Sheet, faults))
     }
+}
+
+/// Reads every path with `read`, even after one is broken, so that one run shows every fault.
+pub(crate) fn read_all(
+    paths: &[PathBuf],
+    mut options: Options<'_>,
+    read: impl Fn(&Path, Options<'_>) -> Result<Sheet>,
+) -> Result<Vec<Sheet>> {
+    // Among several files, the tab that was asked for need be in only one.
+    options.may_lack_tab = paths.len() > 1;
+    let mut sheets = Vec::new();
+    let mut faults = Vec::new();
+    for path in paths {
+        match read(path, options) {
+            Ok(sheet) => sheets.push(sheet),
+            Err(error) => faults.extend_from_slice(error.diagnostics()),
+        }
+    }
+    if !faults.is_empty() {
+        faults.extend(sheets.into_iter().flat_map(|sheet| sheet.faults));
+        return Err(Error::new(ErrorKind::Sheet, faults));
+    }
+    if let Some(tab) = options.tab
+        && !sheets.iter().any(|sheet| sheet.has_chosen_tab)
+    {
+        let message = format!("no input is a workbook with a tab named {}", quote(tab));
+        return Err(Error::usage(Diagnostic::error(message)));
+    }
+    Ok(sheets)
 }
 
 fn too_many_cells() -> Diagnostic {

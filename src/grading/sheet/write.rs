@@ -6,6 +6,16 @@ use crate::support::text::escape;
 
 pub(super) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
+/// The most decimal places that a workbook's cell is given a number format for.
+const MAX_PLACES: usize = 12;
+
+/// What a workbook stores a column's cells as. An id of digits is text, and so keeps its zeros.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ColumnKind {
+    Text,
+    Number,
+}
+
 /// The first columns of what `judge` and `mark` write, which `grade` reads as it is.
 pub(crate) fn score_columns(item: &str) -> Vec<String> {
     vec![
@@ -16,6 +26,7 @@ pub(crate) fn score_columns(item: &str) -> Vec<String> {
     ]
 }
 
+/// With an apostrophe in front if it would be taken for a formula.
 fn guarded(cell: &str) -> String {
     let text = escape(cell);
     if text.trim_start().starts_with(FORMULA_STARTS) {
@@ -26,58 +37,56 @@ fn guarded(cell: &str) -> String {
 }
 
 pub(super) fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|rest| rest.starts_with(FORMULA_STARTS))
-        .unwrap_or(cell)
+    match cell.strip_prefix('\'') {
+        Some(rest) if rest.starts_with(FORMULA_STARTS) => rest,
+        _ => cell,
+    }
 }
 
 pub(crate) fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new()
         .flexible(true)
         .from_writer(Vec::new());
-    rows.into_iter()
-        .try_for_each(|row| writer.write_record(row.iter().map(|cell| guarded(cell))))
-        .expect("memory takes any record");
+    for row in rows {
+        let cells = row.iter().map(|cell| guarded(cell));
+        writer.write_record(cells).expect("memory takes any record");
+    }
     writer.into_inner().expect("memory takes any record")
 }
 
-/// The first row is the header. In the columns that `is_figure` names, a cell is a number with its places.
-pub(crate) fn to_xlsx(
-    rows: &[Vec<String>],
-    is_figure: impl Fn(usize) -> bool,
-) -> Result<Vec<u8>, XlsxError> {
-    let mut workbook = Workbook::new();
-    let sheet = workbook.add_worksheet();
-    let (heading, text) = (Format::new().set_bold(), Format::new().set_num_format("@"));
-    let figures: Vec<Format> = (0..=12)
+/// The first row is the header. A number is shown with the places that it is written with.
+pub(crate) fn to_xlsx(rows: &[Vec<String>], kinds: &[ColumnKind]) -> Result<Vec<u8>, XlsxError> {
+    let heading = Format::new().set_bold();
+    let text = Format::new().set_num_format("@");
+    let by_places: Vec<Format> = (0..=MAX_PLACES)
         .map(|places| Format::new().set_num_format(format!("{:.places$}", 0.0)))
         .collect();
+
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet();
     for (row, cells) in (0..).zip(rows) {
-        for (column, cell) in (0..=u16::MAX)
-            .zip(cells)
-            .filter(|(_, cell)| !cell.is_empty())
-        {
-            let places = cell
-                .split_once('.')
-                .map_or(0, |(_, fraction)| fraction.len());
-            match cell
-                .parse::<f64>()
-                .ok()
-                .zip(figures.get(places))
-                .filter(|_| row > 0 && is_figure(column.into()))
+        for (column, cell) in (0..=u16::MAX).zip(cells) {
+            if cell.is_empty() {
+                continue;
+            }
+            if row == 0 {
+                sheet.write_string_with_format(row, column, cell, &heading)?;
+            } else if kinds[usize::from(column)] == ColumnKind::Number
+                && let Ok(number) = cell.parse::<f64>()
+                && let Some(format) = by_places.get(places(cell))
             {
-                Some((number, format)) => {
-                    sheet.write_number_with_format(row, column, number, format)?
-                }
-                None => sheet.write_string_with_format(
-                    row,
-                    column,
-                    cell,
-                    if row == 0 { &heading } else { &text },
-                )?,
-            };
+                sheet.write_number_with_format(row, column, number, format)?;
+            } else {
+                sheet.write_string_with_format(row, column, cell, &text)?;
+            }
         }
     }
     sheet.set_freeze_panes(1, 0)?.autofit();
     workbook.save_to_buffer()
+}
+
+fn places(number: &str) -> usize {
+    number
+        .split_once('.')
+        .map_or(0, |(_, fraction)| fraction.len())
 }

@@ -1,1 +1,14 @@
 //! What `grade` and `mark` found, in words and tables.
+
+mod draft;
+mod explain;
+mod figures;
+mod grades;
+mod marks;
+mod table;
+
+pub(crate) use draft::starting_policy;
+pub(crate) use explain::explain;
+pub(crate) use grades::GradeReport;
+pub(crate) use marks::MarkReport;
+pub(crate) use table::Table;

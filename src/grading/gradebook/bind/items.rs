@@ -1,0 +1,244 @@
+//! Finds the columns of a group's items, and what each is worth.
+
+use std::collections::HashMap;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+
+use super::binder::{Binder, Role};
+use crate::grading::gradebook::course::{Item, Place};
+use crate::grading::gradebook::policy::{Amount, Drops, Group, Name, Placed};
+use crate::grading::sheet::Column;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::number::Number;
+use crate::support::text::{counted, listed, quote};
+
+impl<'a> Binder<'a> {
+    pub(super) fn items(&mut self, group: &'a Group) -> Vec<Item> {
+        let known_faults = self.faults.len();
+        let places = self.item_places(group);
+        // With an item missing, any further complaint about the group would only follow from that.
+        let are_all_found = self.faults.len() == known_faults;
+        if are_all_found {
+            self.check_names(group, &places);
+        }
+
+        let mut items = Vec::new();
+        let mut guessed = Vec::new();
+        for place in places {
+            let max = self.maximum(group, place);
+            let column = self.column(place);
+            if max.is_none() {
+                guessed.push(quote(&column.short));
+            }
+            let max = max.unwrap_or_else(|| self.policy.scale.clone());
+            items.push(item(group, column, place, max));
+        }
+        if !guessed.is_empty() {
+            self.warn_of_guessed_maxima(group, &guessed);
+        }
+        if group.weights.is_some() {
+            self.weigh(group, &mut items);
+        }
+        if are_all_found {
+            self.check_counts(group, &items);
+        }
+        items
+    }
+
+    /// The columns of a group's items, in the policy's order.
+    fn item_places(&mut self, group: &'a Group) -> Vec<Place> {
+        let own_role = Role::Item {
+            group: &group.name.value,
+        };
+        let has_wildcard = group.items.iter().any(Name::is_wild);
+        let mut places = Vec::new();
+        for name in &group.items {
+            for place in self.item_columns(name) {
+                match self.roles.get(&place).copied() {
+                    None => {
+                        self.roles.insert(place, own_role);
+                        places.push(place);
+                    }
+                    // A pattern may well overlap another name of its own group.
+                    Some(role) if role == own_role && has_wildcard => {}
+                    Some(role) => self.refuse_taken(name, place, role),
+                }
+            }
+        }
+        places
+    }
+
+    /// The columns that one name in `items` stands for.
+    fn item_columns(&mut self, name: &Name) -> Vec<Place> {
+        if !name.is_wild() {
+            return Vec::from_iter(self.one_column(name));
+        }
+        let mut found = self.matching(name);
+        found.retain(|place| self.roles.get(place) != Some(&Role::ResitOrAttendance));
+        if found.is_empty() {
+            self.refuse_missing(name);
+        }
+        let mut by_title = HashMap::new();
+        for &place in &found {
+            let title = self.column(place).title.to_lowercase();
+            if let Some(twin) = by_title.insert(title, place) {
+                self.refuse_ambiguous(name, &[twin, place]);
+                break;
+            }
+        }
+        found
+    }
+
+    fn refuse_taken(&mut self, name: &Name, place: Place, role: Role<'_>) {
+        let title = quote(&self.column(place).title);
+        let message = match role {
+            Role::Item { group } => {
+                let group = quote(group);
+                format!("the column {title} would count twice: it is already in the group {group}")
+            }
+            Role::ResitOrAttendance => format!(
+                "the column {title} is the resit's or the attendance's, so it cannot be an item"
+            ),
+        };
+        self.refuse(&name.span, message);
+    }
+
+    /// Every name in the group's other keys must be one of its items.
+    fn check_names(&mut self, group: &Group, items: &[Place]) {
+        let amounts = group.maxima.iter().chain(group.weights.iter().flatten());
+        let names = amounts.map(|amount| &amount.name);
+        for name in names.chain(&group.never_drop).chain(&group.bonus) {
+            if items.iter().any(|&item| name.matches(self.column(item))) {
+                continue;
+            }
+            let message = format!(
+                "{} is not an item of the group {}",
+                quote(&name.value),
+                quote(&group.name.value)
+            );
+            let advice = self.suggest_among(name, items);
+            self.refuse_with_advice(&name.span, message, &advice);
+        }
+    }
+
+    /// What an item is out of: as the policy says, or else as the sheet does.
+    fn maximum(&mut self, group: &Group, place: Place) -> Option<Number> {
+        let column = self.column(place);
+        let stated = amount_for(column, &group.maxima).or(group.max.clone());
+        let own = self.sheet_maximum(place);
+        if let (Some(stated), Some(own)) = (&stated, &own)
+            && stated != own
+        {
+            self.warnings.push(Diagnostic::warning(format!(
+                "{} is out of {stated} by the policy, which is used, but out of {own} by the sheet",
+                quote(&column.short)
+            )));
+        }
+        stated.or(own)
+    }
+
+    fn warn_of_guessed_maxima(&mut self, group: &Group, titles: &[String]) {
+        let titles = listed(titles, "and");
+        let scale = &self.policy.scale;
+        let message = format!("no maximum is given for {titles}, so it is taken to be {scale}");
+        let advice = format!("set `max` in the group {}", quote(&group.name.value));
+        self.warnings
+            .push(Diagnostic::warning(message).note(advice));
+    }
+
+    /// Puts weighted items on a common multiple of their maxima, so that no score needs dividing.
+    fn weigh(&mut self, group: &Group, items: &mut [Item]) {
+        if let Some(item) = items.iter().find(|item| item.max == Number::ZERO) {
+            let title = quote(&item.title);
+            let message = format!("{title} is out of 0, so it cannot count by a weight");
+            self.refuse_with_advice(&group.name.span, message, "give it a `max`");
+            return;
+        }
+        let mut multiple = BigInt::from(1);
+        for item in items.iter() {
+            multiple = multiple.lcm(item.max.ratio().numer());
+        }
+        let multiple = Number::scaled(multiple, 0);
+        for item in items {
+            let full = &multiple * item.weight.as_ref().unwrap_or(&Number::ONE);
+            item.worth = full.divide(&item.max).unwrap_or(Number::ZERO);
+            item.possible = if item.is_bonus { Number::ZERO } else { full };
+        }
+    }
+
+    /// Checks the keys whose sense depends on how many items there turn out to be.
+    fn check_counts(&mut self, group: &Group, items: &[Item]) {
+        let regular: Vec<&Item> = items.iter().filter(|item| !item.is_bonus).collect();
+        if let Some(drops) = &group.drops {
+            self.check_drops(drops, &regular);
+        }
+        if let Some(divide_by) = &group.divide_by {
+            let are_alike = regular
+                .iter()
+                .all(|item| item.possible == regular[0].possible);
+            if regular.is_empty() || !are_alike {
+                let message = "`divide_by` needs items that all have the same maximum and weight";
+                self.refuse(&divide_by.span, message);
+            }
+        }
+        if regular.iter().all(|item| item.possible == Number::ZERO) {
+            let name = quote(&group.name.value);
+            let message = format!("nothing is possible in the group {name}, so it is left out");
+            self.warnings.push(Diagnostic::warning(message));
+        }
+    }
+
+    /// `regular` is the group's items less any bonus.
+    fn check_drops(&mut self, drops: &Placed<Drops>, regular: &[&Item]) {
+        let span = &drops.span;
+        let total = regular.len();
+        let droppable = regular.iter().filter(|item| item.may_drop).count();
+        let size = format!("the group has {} besides any bonus", counted(total, "item"));
+        match drops.value {
+            Drops::KeepBest(kept) if kept > total => {
+                self.refuse(span, format!("`keep_best` is {kept}, and {size}"));
+            }
+            Drops::KeepBest(kept) if kept < total - droppable => {
+                let message =
+                    format!("`keep_best` is {kept}, and `never_drop` keeps more than that");
+                self.refuse(span, message);
+            }
+            Drops::DropLowest(count) if count > 0 && count >= total => {
+                let message = format!("`drop_lowest` is {count}, and {size}");
+                self.refuse_with_advice(span, message, "at least one must remain");
+            }
+            Drops::DropLowest(count) if count > droppable => {
+                let message = format!(
+                    "`drop_lowest` is {count}, and `never_drop` leaves only {droppable} to drop"
+                );
+                self.refuse(span, message);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// An item that counts by its points. In a group with `weights`, `weigh` then changes its worth.
+fn item(group: &Group, column: &Column, place: Place, max: Number) -> Item {
+    let is_among = |names: &[Name]| names.iter().any(|name| name.matches(column));
+    let is_bonus = is_among(&group.bonus);
+    let weights = group.weights.as_ref();
+    Item {
+        title: column.short.clone(),
+        weight: weights.map(|weights| amount_for(column, weights).unwrap_or(Number::ONE)),
+        worth: Number::ONE,
+        possible: if is_bonus { Number::ZERO } else { max.clone() },
+        max,
+        is_bonus,
+        may_drop: !is_bonus && !is_among(&group.never_drop),
+        place,
+    }
+}
+
+/// The amount that is given for `column`. A name of its own outranks a pattern.
+fn amount_for(column: &Column, amounts: &[Amount]) -> Option<Number> {
+    let matching = amounts.iter().filter(|amount| amount.name.matches(column));
+    let best = matching.min_by_key(|amount| amount.name.is_wild())?;
+    Some(best.value.clone())
+}

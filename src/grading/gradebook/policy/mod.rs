@@ -1,0 +1,222 @@
+//! A course's grading rules, as its policy file states them.
+//!
+//! ```toml
+//! pass = 6
+//!
+//! [[group]]
+//! name = "Exams"
+//! weight = 7
+//! items = ["P1", "P2"]
+//! ```
+
+mod read;
+mod values;
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::exercise::BuiltIn;
+use crate::grading::sheet::{Column, Pattern, Score};
+use crate::support::diagnostic::{Diagnostic, Source};
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::support::number::Number;
+use crate::support::text::suggest;
+
+/// The columns of the results that come before the groups' own.
+pub(crate) const STUDENT_COLUMNS: [&str; 2] = ["id", "name"];
+/// The columns of the results that come after the groups' own.
+pub(crate) const RESULT_COLUMNS: [&str; 5] = ["mean", "letter", "status", "needs", "reason"];
+
+/// Whether a group of this name would clash with a column that the results always have.
+pub(super) fn is_reserved(name: &str) -> bool {
+    STUDENT_COLUMNS.contains(&name) || RESULT_COLUMNS.contains(&name)
+}
+
+pub(crate) struct Policy {
+    pub(super) source: Source,
+    /// A perfect grade.
+    pub scale: Number,
+    /// How many decimal places a grade is shown with.
+    pub decimals: u32,
+    /// The step that the course rounds its mean to.
+    pub round: Option<Number>,
+    pub pass: Option<Number>,
+    /// The title of the ids' column.
+    pub id: Option<String>,
+    pub groups: Vec<Group>,
+    pub resit: Option<Resit>,
+    pub attendance: Option<Attendance>,
+    /// The highest first.
+    pub(super) letters: Vec<Letter>,
+}
+
+pub(crate) struct Group {
+    pub name: Name,
+    pub weight: Number,
+    pub(super) items: Vec<Name>,
+    pub(super) drops: Option<Placed<Drops>>,
+    /// The maximum of every item.
+    pub(super) max: Option<Number>,
+    /// The maxima of some items, by name.
+    pub(super) maxima: Vec<Amount>,
+    pub(super) weights: Option<Vec<Amount>>,
+    /// The least grade in this group that passes the course.
+    pub minimum: Option<Number>,
+    pub(super) never_drop: Vec<Name>,
+    pub(super) bonus: Vec<Name>,
+    /// How many items the denominator stands for, however many there are.
+    pub divide_by: Option<Placed<u64>>,
+    pub(super) is_capped: bool,
+    pub(super) blanks: Blanks,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Drops {
+    KeepBest(usize),
+    DropLowest(usize),
+}
+
+/// What becomes of an item with no score.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Blanks {
+    Zero,
+    Skip,
+}
+
+pub(crate) struct Resit {
+    pub(super) column: Name,
+    pub(super) rule: ResitRule,
+    /// The pass mark after a resit.
+    pub pass: Number,
+    /// The least mean that may take it.
+    pub(super) from: Option<Number>,
+    pub(super) max: Option<Number>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ResitRule {
+    /// It replaces the lowest item of the group at this position.
+    Replaces { group: usize },
+    /// It is averaged with the final grade.
+    Average,
+}
+
+pub(crate) struct Attendance {
+    pub(super) column: Name,
+    pub max_absences: Number,
+    /// The letter of a student with too many absences.
+    pub(super) letter: Option<String>,
+}
+
+pub(super) struct Letter {
+    pub name: String,
+    /// The least mean that earns it.
+    pub from: Number,
+}
+
+/// A value, and where the policy has it.
+#[derive(Clone, Debug)]
+pub(crate) struct Placed<T> {
+    pub value: T,
+    pub(super) span: Range<usize>,
+}
+
+/// The name of a column, or a pattern for several.
+pub(crate) type Name = Placed<String>;
+
+/// One entry of a table such as `{ A1 = 40, A2 = 60 }`.
+pub(super) struct Amount {
+    pub name: Name,
+    pub value: Number,
+}
+
+impl Name {
+    pub(super) fn pattern(&self) -> Pattern {
+        Pattern::new(&self.value)
+    }
+
+    pub(super) fn is_wild(&self) -> bool {
+        self.pattern().is_wild()
+    }
+
+    pub(super) fn matches(&self, column: &Column) -> bool {
+        self.pattern().matches(column)
+    }
+}
+
+impl Group {
+    /// The points that `score` counts as, or `None` if its item leaves the group.
+    pub(super) fn counted<'s>(&self, score: &'s Score) -> Option<&'s Number> {
+        static ZERO: Number = Number::ZERO;
+        match score {
+            Score::Points(points) => Some(points),
+            Score::Blank if self.blanks == Blanks::Zero => Some(&ZERO),
+            Score::Blank | Score::Excused => None,
+        }
+    }
+}
+
+impl Resit {
+    /// Whether a student with this mean may take it.
+    pub(super) fn is_open_to(&self, mean: &Number) -> bool {
+        self.from.as_ref().is_none_or(|from| mean >= from)
+    }
+}
+
+impl Policy {
+    /// The policy in the file at `path`, or else the preset of that name.
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        let name = path.to_string_lossy();
+        if !path.is_file()
+            && let Some(preset) = preset(&name)
+        {
+            return read::policy(&preset);
+        }
+        if path.exists() {
+            return read::policy(&files::read_source(path)?);
+        }
+        let presets = BuiltIn::names().filter(|name| preset(name).is_some());
+        let fault = Diagnostic::error(format!("`{name}` is neither a file nor a preset"));
+        Err(Error::usage(fault.note(suggest(&name, presets))))
+    }
+
+    /// Every mean at which a student's letter or status may change.
+    pub(crate) fn cut_offs(&self) -> impl Iterator<Item = &Number> + Clone {
+        let letters = self.letters.iter().map(|letter| &letter.from);
+        let resit = self.resit.as_ref();
+        let resit_from = resit.and_then(|resit| resit.from.as_ref());
+        let resit_pass = resit.map(|resit| &resit.pass);
+        letters
+            .chain(&self.pass)
+            .chain(resit_from)
+            .chain(resit_pass)
+    }
+
+    pub(super) fn letter_for(&self, mean: &Number) -> Option<&str> {
+        let letter = self.letters.iter().find(|letter| *mean >= letter.from)?;
+        Some(&letter.name)
+    }
+
+    /// Every letter that a student can get: the highest first, and last the one for absences.
+    pub(super) fn all_letters(&self) -> Vec<&str> {
+        let mut letters: Vec<&str> = self.letters.iter().map(|letter| &*letter.name).collect();
+        if let Some(attendance) = &self.attendance
+            && let Some(letter) = attendance.letter.as_deref()
+            && !letters.contains(&letter)
+        {
+            letters.push(letter);
+        }
+        letters
+    }
+}
+
+/// The policy that comes with the built-in exercise `name`.
+fn preset(name: &str) -> Option<Source> {
+    let mut files = BuiltIn::named(name)?.files.files().into_iter();
+    let (_, bytes) = files.find(|(file, _)| file.ends_with("policy.toml"))?;
+    Some(Source::new(
+        format!("{name}/policy.toml"),
+        &files::decode(bytes),
+    ))
+}

@@ -1,0 +1,125 @@
+//! What a resit does to a student's standing, and what score on it would pass.
+
+use super::HALF;
+use crate::grading::gradebook::course::{Course, Student};
+use crate::grading::gradebook::outcome::{GroupResult, Replacement, Standing};
+use crate::grading::gradebook::policy::{Resit, ResitRule};
+use crate::support::number::Number;
+
+/// A score that a resit could replace.
+struct Replaceable<'c> {
+    item: usize,
+    score: &'c Number,
+    max: &'c Number,
+}
+
+impl Replaceable<'_> {
+    /// Whether it is a greater part of its maximum than `other` is.
+    fn is_above(&self, other: &Self) -> bool {
+        self.score * other.max > other.score * self.max
+    }
+}
+
+impl Course<'_> {
+    /// The least score with two decimals that passes. A higher score never does worse, so halving
+    /// finds it.
+    pub(super) fn needs(
+        &self,
+        student: &Student,
+        before: &Standing,
+        resit: &Resit,
+    ) -> Option<Number> {
+        let score = |hundredths: i64| Number::scaled(hundredths, 2);
+        let passes = |hundredths: i64| {
+            let after = self.after_resit(student, before, resit, &score(hundredths));
+            self.obstacle(&after, Some(&resit.pass)).is_none()
+        };
+        let perfect = self.resit_max.floor(2).units(2).unwrap_or(i64::MAX - 1);
+        if !passes(perfect) {
+            return None;
+        }
+        let mut too_low = -1;
+        let mut enough = perfect;
+        while enough - too_low > 1 {
+            let middle = too_low + (enough - too_low) / 2;
+            if passes(middle) {
+                enough = middle;
+            } else {
+                too_low = middle;
+            }
+        }
+        Some(score(enough))
+    }
+
+    pub(super) fn after_resit(
+        &self,
+        student: &Student,
+        before: &Standing,
+        resit: &Resit,
+        score: &Number,
+    ) -> Standing {
+        let mut groups = before.groups.clone();
+        match resit.rule {
+            ResitRule::Average => {
+                let sum = &before.mean + &self.resit_grade(score);
+                let unrounded = &sum * &HALF;
+                Standing {
+                    groups,
+                    mean: self.rounded(&unrounded),
+                    unrounded,
+                }
+            }
+            ResitRule::Replaces { group } => {
+                if let Some(result) = self.replace_lowest(student, group, score) {
+                    groups[group] = result;
+                }
+                self.standing(groups).unwrap_or_else(|| before.clone())
+            }
+        }
+    }
+
+    /// The group's result with the resit in place of its lowest item, if the resit is higher. Of
+    /// equally low items, it replaces the one that helps most.
+    fn replace_lowest(
+        &self,
+        student: &Student,
+        group: usize,
+        resit: &Number,
+    ) -> Option<GroupResult> {
+        let candidates = self.replaceable(student, group);
+        let mut best: Option<GroupResult> = None;
+        for candidate in &candidates {
+            // Cross-multiplied, since the two may be out of different maxima.
+            let is_beaten = candidate.score * &self.resit_max < resit * candidate.max;
+            if !is_beaten || candidates.iter().any(|other| candidate.is_above(other)) {
+                continue;
+            }
+            let replacement = Replacement {
+                item: candidate.item,
+                score: (resit * candidate.max).divide(&self.resit_max)?,
+            };
+            let result = self.group_result(student, group, Some(replacement));
+            if best.as_ref().is_none_or(|best| result.grade > best.grade) {
+                best = Some(result);
+            }
+        }
+        best
+    }
+
+    fn replaceable<'c>(&'c self, student: &'c Student, group: usize) -> Vec<Replaceable<'c>> {
+        let scores = &student.scores[group];
+        let mut replaceable = Vec::new();
+        for (position, item) in self.items[group].iter().enumerate() {
+            if item.possible > Number::ZERO
+                && let Some(score) = self.policy.groups[group].counted(&scores[position])
+            {
+                replaceable.push(Replaceable {
+                    item: position,
+                    score,
+                    max: &item.max,
+                });
+            }
+        }
+        replaceable
+    }
+}

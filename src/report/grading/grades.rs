@@ -1,0 +1,185 @@
+//! The results of `grade`: a row for each student, charts of the letters and statuses, and warnings.
+
+use serde_json::{Map, Value};
+
+use super::figures::{final_grade, group_grade, percentage};
+use super::table::Table;
+use crate::grading::gradebook::{
+    ClassResults, Course, Doubt, Outcome, Policy, RESULT_COLUMNS, Reason, STUDENT_COLUMNS, Status,
+    Student, Summary,
+};
+use crate::grading::sheet::ColumnKind;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::text::{aligned, first_few};
+
+/// The length of a bar that stands for the whole class.
+const BAR_WIDTH: usize = 40;
+/// The columns that hold no numbers, whatever their cells look like.
+const TEXT_COLUMNS: [&str; 5] = ["id", "name", "letter", "status", "reason"];
+
+pub(crate) struct GradeReport<'c> {
+    pub table: Table,
+    summary: Summary<'c>,
+}
+
+impl<'c> GradeReport<'c> {
+    pub(crate) fn new(course: &'c Course<'_>) -> Self {
+        let policy = course.policy;
+        // Each outcome becomes its row at once, so that a large class is never held as both.
+        let ClassResults { students, summary } =
+            course.solve_all(|student, outcome| row(policy, student, outcome));
+        let header = header(policy);
+        let kinds = header.iter().map(|title| kind(title)).collect();
+        Self {
+            table: Table::new(header, kinds, students),
+            summary,
+        }
+    }
+
+    /// One for each kind of doubt, naming the students that it is about.
+    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        for (&doubt, students) in &self.summary.doubts {
+            let ids: Vec<&str> = students.iter().map(|student| &*student.id).collect();
+            let message = format!("these students {}: {}", describe(doubt), first_few(&ids));
+            warnings.push(Diagnostic::warning(message));
+        }
+        warnings
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        let mut text = self.table.to_text();
+        for chart in [self.letter_chart(), self.status_chart()] {
+            if !chart.is_empty() {
+                text.push('\n');
+                text += &aligned(&chart);
+            }
+        }
+        text
+    }
+
+    /// An object for each student. Grades stay text, since a float would lose their exact digits.
+    pub(crate) fn to_json(&self) -> impl Iterator<Item = Value> {
+        self.table.students().iter().map(|row| {
+            let mut object = Map::with_capacity(row.len());
+            for (title, cell) in self.table.header().iter().zip(row) {
+                let value = if cell.is_empty() {
+                    Value::Null
+                } else {
+                    Value::from(cell.as_str())
+                };
+                object.insert(title.clone(), value);
+            }
+            Value::Object(object)
+        })
+    }
+
+    fn letter_chart(&self) -> Vec<Vec<String>> {
+        let letters = self.summary.letters.iter();
+        letters
+            .map(|count| self.bar(count.letter, count.students))
+            .collect()
+    }
+
+    /// Only the statuses that someone has.
+    fn status_chart(&self) -> Vec<Vec<String>> {
+        let counts = &self.summary.statuses;
+        let statuses = [
+            ("passed", counts.passed),
+            ("resit", counts.resit),
+            ("failed", counts.failed),
+        ];
+        let mut chart = Vec::new();
+        for (status, count) in statuses {
+            if count > 0 {
+                chart.push(self.bar(status, count));
+            }
+        }
+        chart
+    }
+
+    fn bar(&self, label: &str, count: usize) -> Vec<String> {
+        let class = self.table.students().len();
+        let length = (count * BAR_WIDTH).div_ceil(class);
+        vec![
+            label.to_owned(),
+            count.to_string(),
+            percentage(count, class),
+            "#".repeat(length),
+        ]
+    }
+}
+
+fn header(policy: &Policy) -> Vec<String> {
+    let mut titles = STUDENT_COLUMNS.to_vec();
+    titles.extend(policy.groups.iter().map(|group| group.name.value.as_str()));
+    titles.extend(RESULT_COLUMNS);
+    titles.into_iter().map(str::to_owned).collect()
+}
+
+fn kind(title: &str) -> ColumnKind {
+    if TEXT_COLUMNS.contains(&title) {
+        ColumnKind::Text
+    } else {
+        ColumnKind::Number
+    }
+}
+
+fn row(policy: &Policy, student: &Student, outcome: &Outcome<'_>) -> Vec<String> {
+    let width = STUDENT_COLUMNS.len() + policy.groups.len() + RESULT_COLUMNS.len();
+    let mut row = Vec::with_capacity(width);
+    row.push(student.id.clone());
+    row.push(student.name.clone());
+
+    let standing = outcome.last();
+    for (position, group) in policy.groups.iter().enumerate() {
+        let grade = standing.and_then(|standing| standing.groups[position].grade.as_ref());
+        row.push(grade.map_or(String::new(), |grade| group_grade(policy, group, grade)));
+    }
+
+    let mean = standing.map_or(String::new(), |standing| {
+        final_grade(policy, &standing.mean)
+    });
+    row.push(mean);
+    row.push(outcome.letter.unwrap_or_default().to_owned());
+    row.push(status_cell(&outcome.status).to_owned());
+    row.push(needs_cell(&outcome.status));
+    row.push(reason_cell(&outcome.status).to_owned());
+    row
+}
+
+fn status_cell(status: &Status) -> &'static str {
+    match status {
+        Status::Unjudged => "",
+        Status::Passed => "passed",
+        Status::Resit { .. } => "resit",
+        Status::Failed(_) => "failed",
+    }
+}
+
+fn needs_cell(status: &Status) -> String {
+    match status {
+        Status::Resit { needs } => needs.with_places(2),
+        _ => String::new(),
+    }
+}
+
+fn reason_cell(status: &Status) -> &'static str {
+    match status {
+        Status::Failed(Reason::Grade) => "grade",
+        Status::Failed(Reason::Minimum) => "minimum",
+        Status::Failed(Reason::Absence) => "absence",
+        _ => "",
+    }
+}
+
+/// What follows "these students".
+fn describe(doubt: Doubt) -> &'static str {
+    match doubt {
+        Doubt::BelowEveryLetter => "are below every letter; add one that starts at 0",
+        Doubt::UnusedResit => {
+            "have a resit score that is not used, since they passed without it or were below `from`"
+        }
+        Doubt::NoGrade => "have no grade, since no work counts for them",
+    }
+}

@@ -1,0 +1,159 @@
+//! The results of `mark`: a row for each student, a row for each question, and doubts about the key.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::figures::{percentage, plain};
+use super::table::Table;
+use crate::grading::marking::{Marking, Marks, Question, Spread};
+use crate::grading::sheet::{self, ColumnKind};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::text::{aligned, listed};
+
+/// The id and the name come before it, and only numbers from it on.
+const SCORE_COLUMN: usize = 2;
+const MAX_COLUMN: usize = 3;
+
+pub(crate) struct MarkReport<'a> {
+    marking: &'a Marking<'a>,
+    /// In the form that `grade` reads.
+    pub table: Table,
+}
+
+impl<'a> MarkReport<'a> {
+    /// `item` is the title of the score's column.
+    pub(crate) fn new(marking: &'a Marking<'a>, item: &str) -> Self {
+        let mut header = sheet::score_columns(item);
+        header.extend(["right", "wrong", "blank", "double"].map(str::to_owned));
+        let mut kinds = vec![ColumnKind::Text; SCORE_COLUMN];
+        kinds.resize(header.len(), ColumnKind::Number);
+
+        let total = plain(&marking.total);
+        let rows = marking.papers.iter().map(|marks| paper_row(marks, &total));
+        Self {
+            marking,
+            table: Table::new(header, kinds, rows.collect()),
+        }
+    }
+
+    /// One for each question on which the key is probably wrong.
+    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+        self.marking.questions.iter().filter_map(warning).collect()
+    }
+
+    pub(crate) fn into_text(mut self) -> String {
+        self.table.retitle(SCORE_COLUMN, "score");
+        self.table.retitle(MAX_COLUMN, "of");
+        let questions = aligned(&question_rows(self.marking));
+        format!("{}\n{questions}", self.table.to_text())
+    }
+
+    /// An object for each student, and then one for each question.
+    pub(crate) fn to_json(&self) -> impl Iterator<Item = Value> {
+        let marking = self.marking;
+        let total = plain(&marking.total);
+        let papers = marking
+            .papers
+            .iter()
+            .map(move |marks| paper_json(marks, &total));
+        papers.chain(marking.questions.iter().map(question_json))
+    }
+}
+
+fn paper_row(marks: &Marks<'_>, total: &str) -> Vec<String> {
+    vec![
+        marks.paper.id.clone(),
+        marks.paper.name.clone(),
+        plain(&marks.score),
+        total.to_owned(),
+        marks.counts.right.to_string(),
+        marks.counts.wrong.to_string(),
+        marks.counts.blank.to_string(),
+        marks.counts.double.to_string(),
+    ]
+}
+
+fn paper_json(marks: &Marks<'_>, total: &str) -> Value {
+    json!({
+        "id": marks.paper.id,
+        "name": marks.paper.name,
+        "score": plain(&marks.score),
+        "max": total,
+        "right": marks.counts.right,
+        "wrong": marks.counts.wrong,
+        "blank": marks.counts.blank,
+        "double": marks.counts.double,
+    })
+}
+
+/// A header, and then how the class answered each question.
+fn question_rows(marking: &Marking<'_>) -> Vec<Vec<String>> {
+    let mut letters: BTreeSet<char> = ('A'..='E').collect();
+    for spread in &marking.questions {
+        letters.extend(spread.tally.letters.keys());
+    }
+    let mut header = ["question", "key", "right"].map(str::to_owned).to_vec();
+    header.extend(letters.iter().map(char::to_string));
+    header.extend(["blank", "double", ""].map(str::to_owned));
+
+    let mut rows = vec![header];
+    for spread in &marking.questions {
+        rows.push(question_row(spread, &letters, marking.papers.len()));
+    }
+    rows
+}
+
+fn question_row(spread: &Spread<'_>, letters: &BTreeSet<char>, students: usize) -> Vec<String> {
+    let tally = &spread.tally;
+    let right = if spread.question.is_annulled() {
+        "-".to_owned()
+    } else {
+        percentage(tally.right, students)
+    };
+    let mut row = vec![spread.number.to_string(), accepted(spread.question), right];
+    for letter in letters {
+        row.push(tally.letters.get(letter).unwrap_or(&0).to_string());
+    }
+    row.push(tally.blank.to_string());
+    row.push(tally.double.to_string());
+    row.push(match spread.doubt {
+        Some(_) => "check the key".to_owned(),
+        None => String::new(),
+    });
+    row
+}
+
+fn question_json(spread: &Spread<'_>) -> Value {
+    json!({
+        "question": spread.number,
+        "key": accepted(spread.question),
+        "right": spread.tally.right,
+        "answers": spread.tally.letters,
+        "blank": spread.tally.blank,
+        "double": spread.tally.double,
+        "suspect": spread.doubt.is_some(),
+    })
+}
+
+fn warning(spread: &Spread<'_>) -> Option<Diagnostic> {
+    let doubt = spread.doubt.as_ref()?;
+    let message = format!(
+        "the key is probably wrong for question {}: it says {}, and the best students chose {}",
+        spread.number,
+        accepted(spread.question),
+        doubt.favourite
+    );
+    let evidence = format!(
+        "{} of the best {} agree with the key",
+        doubt.right, doubt.best
+    );
+    Some(Diagnostic::warning(message).note(evidence))
+}
+
+fn accepted(question: &Question) -> String {
+    if question.is_annulled() {
+        return "annulled".to_owned();
+    }
+    listed(question.accepted.each(), "or")
+}
