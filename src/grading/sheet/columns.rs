@@ -103,44 +103,56 @@ const EXTRA_PARTS: [&str; 15] = [
     "porcentagem",
 ];
 
+/// What an LMS puts in brackets after a title, folded and less its digits.
+const DECORATIONS: [&str; 8] = [
+    "real",
+    "pts",
+    "pt",
+    "points",
+    "pontos",
+    "max",
+    "totalptsscore",
+    "",
+];
+
 /// Like [`folded`], but a break between digits stays, so that `1.2` is not `12`.
 fn key(title: &str) -> String {
-    let words = title
-        .split(|character: char| character.is_whitespace() || character.is_ascii_punctuation())
-        .map(folded)
-        .filter(|word| !word.is_empty());
-    words.fold(String::new(), |key, word| {
-        let parts_digits = key.ends_with(char::is_numeric) && word.starts_with(char::is_numeric);
-        key + if parts_digits { "." } else { "" } + &word
-    })
+    let is_break = |character: char| character.is_whitespace() || character.is_ascii_punctuation();
+    let mut key = String::new();
+    for word in title.split(is_break).map(folded) {
+        if key.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
+            key.push('.');
+        }
+        key += &word;
+    }
+    key
 }
 
-/// `title` without an LMS's `(Real)`, `(90101)` or `[Total Pts: 10]` at its end, and also without its `Tarefa:`.
-fn undecorated(title: &str) -> [&str; 2] {
-    let is_decoration = |inside: &str| {
-        [
-            "real",
-            "pts",
-            "pt",
-            "points",
-            "pontos",
-            "max",
-            "totalptsscore",
-            "",
-        ]
-        .contains(&folded(inside).replace(char::is_numeric, "").as_str())
-    };
-    let bare = title.rsplit_once(['(', '[']).filter(|(before, inside)| {
-        !before.trim().is_empty() && inside.contains([')', ']']) && is_decoration(inside)
-    });
-    let bare = bare.map_or(title, |(before, _)| before).trim();
-    [
-        bare,
-        bare.split_once(':')
-            .map(|(_, after)| after.trim())
-            .filter(|after| !after.is_empty())
-            .unwrap_or(bare),
-    ]
+/// `title` without an LMS's `(Real)`, `(90101)` or `[Total Pts: 10]` at its end.
+fn without_suffix(title: &str) -> &str {
+    if let Some((before, inside)) = title.rsplit_once(['(', '['])
+        && !before.trim().is_empty()
+        && inside.contains([')', ']'])
+        && DECORATIONS.contains(&folded(inside).replace(char::is_numeric, "").as_str())
+    {
+        return before.trim();
+    }
+    title.trim()
+}
+
+/// `title` without an LMS's `Tarefa:` at its start.
+fn without_prefix(title: &str) -> &str {
+    match title.split_once(':') {
+        Some((_, after)) if !after.trim().is_empty() => after.trim(),
+        _ => title,
+    }
+}
+
+/// Whether a column with this key tells who the student is, or is a by-product of the export.
+fn is_extra(key: &str) -> bool {
+    let lists = [&IDS[..], &LOGINS, &NAMES, &LAST_NAMES, &EXTRAS];
+    let is_listed = lists.iter().any(|titles| titles.contains(&key));
+    is_listed || EXTRA_PARTS.iter().any(|part| key.contains(part))
 }
 
 #[derive(Clone, Debug)]
@@ -149,6 +161,7 @@ pub(crate) struct Column {
     pub title: String,
     /// The title with no decoration.
     pub short: String,
+    /// The keys that find it, from that of the whole title to that of the short one.
     keys: Vec<String>,
     /// Whether it tells who the student is, or is a by-product of the export.
     pub is_extra: bool,
@@ -156,25 +169,15 @@ pub(crate) struct Column {
 
 impl Column {
     pub(super) fn new(index: usize, title: &str, alias: Option<&str>) -> Self {
-        let [bare, short] = undecorated(alias.unwrap_or(title));
+        let bare = without_suffix(alias.unwrap_or(title));
+        let short = without_prefix(bare);
         let mut keys: Vec<String> = [title, bare, short]
             .into_iter()
             .map(key)
             .filter(|key| !key.is_empty())
             .collect();
         keys.dedup();
-        let is_among = |titles: &[&str]| {
-            keys.first()
-                .is_some_and(|key| titles.contains(&key.as_str()))
-        };
-        let has_extra_part = keys
-            .first()
-            .is_some_and(|key| EXTRA_PARTS.iter().any(|part| key.contains(part)));
-        let is_extra = keys.is_empty()
-            || has_extra_part
-            || [&IDS[..], &LOGINS, &NAMES, &LAST_NAMES, &EXTRAS]
-                .into_iter()
-                .any(is_among);
+        let is_extra = keys.first().is_none_or(|key| is_extra(key));
         Self {
             index,
             title: title.to_owned(),
@@ -194,42 +197,57 @@ impl Column {
 
     /// Whether this is the `<item> - Max Points` of `item`.
     pub(super) fn is_maximum_of(&self, item: &Self) -> bool {
-        self.keys
+        let Some(of) = self
+            .keys
             .first()
             .and_then(|key| key.strip_suffix("maxpoints"))
-            .is_some_and(|of| item.keys.iter().any(|key| key == of))
+        else {
+            return false;
+        };
+        item.keys.iter().any(|key| key == of)
     }
 }
 
 /// A column's name, in which `*` stands for any text.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern(Vec<String>);
+pub(crate) struct Pattern {
+    /// The keys of the text around each `*`.
+    parts: Vec<String>,
+}
 
 impl Pattern {
     pub(crate) fn new(name: &str) -> Self {
-        Self(name.split('*').map(key).collect())
+        Self {
+            parts: name.split('*').map(key).collect(),
+        }
     }
 
     pub(crate) fn is_wild(&self) -> bool {
-        self.0.len() > 1
+        self.parts.len() > 1
     }
 
     /// A `*` finds only columns that may be grades.
     pub(crate) fn matches(&self, column: &Column) -> bool {
-        let fits = |key: &String| match &self.0[..] {
-            [first, middle @ .., last] => {
-                let rest = key
-                    .strip_prefix(first.as_str())
-                    .and_then(|rest| rest.strip_suffix(last.as_str()));
-                rest.and_then(|rest| {
-                    middle
-                        .iter()
-                        .try_fold(rest, |rest, part| Some(rest.split_once(part.as_str())?.1))
-                })
-                .is_some()
-            }
-            parts => parts == std::slice::from_ref(key),
+        if self.is_wild() && column.is_extra {
+            return false;
+        }
+        column.keys.iter().any(|key| self.matches_key(key))
+    }
+
+    fn matches_key(&self, key: &str) -> bool {
+        let [first, middle @ .., last] = self.parts.as_slice() else {
+            return self.parts == [key];
         };
-        column.keys.iter().any(fits) && !(self.is_wild() && column.is_extra)
+        let after_first = key.strip_prefix(first.as_str());
+        let Some(mut rest) = after_first.and_then(|rest| rest.strip_suffix(last.as_str())) else {
+            return false;
+        };
+        for part in middle {
+            let Some((_, after)) = rest.split_once(part.as_str()) else {
+                return false;
+            };
+            rest = after;
+        }
+        true
     }
 }

@@ -1,10 +1,13 @@
-//! CSV and TSV.
+//! Reading the rows of a CSV or TSV file, whatever its delimiter.
 
-use super::{Cell, CellKind, MAX_CELLS, Row, Sheet, layout, too_many_cells};
+use super::row::{Cell, CellKind, MAX_CELLS, Row, too_many_cells};
+use super::{Sheet, header};
 use crate::support::diagnostic::Diagnostic;
+use crate::support::text::counted;
 
 /// Of equally likely ones the last is taken: a comma may be part of a number or a name, a tab hardly.
 const DELIMITERS: [u8; 4] = *b"|,;\t";
+const MAX_QUOTE_FAULTS: usize = 20;
 
 /// The rows that have anything in them.
 pub(super) fn rows(
@@ -18,95 +21,120 @@ pub(super) fn rows(
         ));
     }
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let first_line = text.lines().next().unwrap_or_default().to_owned();
-    let declared = match first_line.trim_start_matches('"').as_bytes() {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter, ..] => Some(*delimiter),
-        _ => None,
+    let delimiter = match take_declared_delimiter(&mut text) {
+        Some(delimiter) => delimiter,
+        None => likeliest_delimiter(&text, id),
     };
-    if declared.is_some() {
-        text.replace_range(..first_line.len(), "");
-    }
-    // The right delimiter is the one that lays bare a header.
-    let likelihood = |&delimiter: &u8| {
-        let sample: Vec<Row> = records(&text, delimiter)
-            .take(layout::HEADER_SEARCH)
-            .collect();
-        layout::header(&sample, id).map_or(
-            (
-                0,
-                sample.iter().map(|row| row.cells.len()).max().unwrap_or(0),
-            ),
-            |header| (sample[header].filled().count(), 0),
-        )
-    };
-    let delimiter = declared
-        .or(DELIMITERS.into_iter().max_by_key(likelihood))
-        .unwrap_or(b',');
+    remove_unclosed_quotes(&mut text, delimiter, sheet)?;
 
-    // The csv crate would silently take the rest of the file for one cell.
-    while let Some((at, column)) = unclosed_quote(text.as_bytes(), delimiter) {
-        let row = memchr::memchr_iter(b'\n', &text.as_bytes()[..at]).count() as u64 + 1;
-        let fault = sheet.at(
-            row,
-            column,
-            Diagnostic::error("this cell opens a quote that is never closed"),
-        );
-        if sheet.faults.len() == 20 {
-            return Err(fault);
-        }
-        sheet.faults.push(fault);
-        text.replace_range(at..=at, " ");
-    }
-    let mut cells = 0;
-    let within_limit = |row: Row| {
-        cells += row.cells.len();
-        if cells > MAX_CELLS {
-            Err(too_many_cells())
-        } else {
-            Ok(row)
-        }
-    };
     if memchr::memchr2_iter(delimiter, b'\n', text.as_bytes()).count() > 2 * MAX_CELLS {
         return Err(too_many_cells());
     }
-    records(&text, delimiter).map(within_limit).collect()
+    let mut rows = Vec::new();
+    let mut cells = 0;
+    for row in records(&text, delimiter) {
+        cells += row.cells.len();
+        if cells > MAX_CELLS {
+            return Err(too_many_cells());
+        }
+        rows.push(row);
+    }
+    Ok(rows)
+}
+
+/// The delimiter in a first line such as `sep=;`, which is then emptied.
+fn take_declared_delimiter(text: &mut String) -> Option<u8> {
+    let first_line = text.lines().next()?;
+    let (word, rest) = first_line.trim_start_matches('"').split_once('=')?;
+    if !word.eq_ignore_ascii_case("sep") {
+        return None;
+    }
+    let delimiter = rest.bytes().next()?;
+    text.replace_range(..first_line.len(), "");
+    Some(delimiter)
+}
+
+/// The right delimiter is the one that lays bare a header.
+fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
+    /// Any header outranks any width.
+    #[derive(PartialEq, Eq, PartialOrd, Ord)]
+    enum Evidence {
+        NoHeader { widest_row: usize },
+        Header { titles: usize },
+    }
+    let evidence = |&delimiter: &u8| {
+        let sample: Vec<Row> = records(text, delimiter)
+            .take(header::SEARCHED_ROWS)
+            .collect();
+        if let Some(header) = header::find(&sample, id) {
+            let titles = sample[header].filled().count();
+            return Evidence::Header { titles };
+        }
+        let widest_row = sample.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        Evidence::NoHeader { widest_row }
+    };
+    DELIMITERS.into_iter().max_by_key(evidence).unwrap_or(b',')
+}
+
+/// Each is a fault. Left in, the csv crate would silently take the rest of the file for one cell.
+fn remove_unclosed_quotes(
+    text: &mut String,
+    delimiter: u8,
+    sheet: &mut Sheet,
+) -> Result<(), Diagnostic> {
+    while let Some(Quote { offset, column }) = unclosed_quote(text.as_bytes(), delimiter) {
+        let row = 1 + count_lines(&text.as_bytes()[..offset]);
+        let fault = Diagnostic::error("this cell opens a quote that is never closed");
+        let fault = sheet.at(row, column, fault);
+        if sheet.faults.len() == MAX_QUOTE_FAULTS {
+            return Err(fault);
+        }
+        sheet.faults.push(fault);
+        text.replace_range(offset..=offset, " ");
+    }
+    Ok(())
+}
+
+fn count_lines(bytes: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', bytes).count() as u64
 }
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+    let bytes = text.as_bytes();
     let reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
         .flexible(true)
-        .from_reader(text.as_bytes());
-    let (mut counted_to, mut line) = (0, 1);
-    // Reading text from memory cannot fail. Lines are counted here, since the crate's count skips empty ones.
-    let rows = reader
-        .into_records()
-        .map_while(Result::ok)
-        .map(move |record| {
-            let before = record
-                .position()
-                .map_or(0, |position| position.byte() as usize);
-            let start = before
-                + text.as_bytes()[before..]
-                    .iter()
-                    .take_while(|&&byte| byte == b'\n')
-                    .count();
-            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted_to..start]).count() as u64;
-            counted_to = start;
-            Row {
-                number: line,
-                cells: record
-                    .iter()
-                    .map(|field| Cell::new(unquoted(field), CellKind::Text))
-                    .collect(),
-            }
-        });
-    // A ruled line, or the fence of pasted text, is as good as empty.
-    rows.filter(|row| {
-        row.filled()
-            .any(|(_, text)| text.contains(char::is_alphanumeric))
-    })
+        .from_reader(bytes);
+    // Reading text from memory cannot fail.
+    let records = reader.into_records().map_while(Result::ok);
+
+    // Lines are counted here, since the crate's count skips empty ones.
+    let mut line = 1;
+    let mut counted_to = 0;
+    let rows = records.map(move |record| {
+        let mut start = record.position().map_or(0, |at| at.byte() as usize);
+        while bytes.get(start) == Some(&b'\n') {
+            start += 1;
+        }
+        line += count_lines(&bytes[counted_to..start]);
+        counted_to = start;
+
+        let cells = record
+            .iter()
+            .map(|field| Cell::new(unquoted(field), CellKind::Text));
+        Row {
+            number: line,
+            cells: cells.collect(),
+        }
+    });
+    rows.filter(has_content)
+}
+
+/// A ruled line, or the fence of pasted text, is as good as empty.
+fn has_content(row: &Row) -> bool {
+    row.filled()
+        .any(|(_, text)| text.contains(char::is_alphanumeric))
 }
 
 /// After a space, as in `a, "b"`, the crate leaves the quotes in.
@@ -117,31 +145,73 @@ fn unquoted(field: &str) -> &str {
         .unwrap_or(field)
 }
 
-/// The offset and column of the first quote that runs to the end of the file, or into another row's cell.
-fn unclosed_quote(text: &[u8], delimiter: u8) -> Option<(usize, usize)> {
-    let (mut at, mut column) = (0, 0);
+/// Where a quoted cell begins.
+struct Quote {
+    offset: usize,
+    column: usize,
+}
+
+/// The first quote that runs to the end of the file, or into another row's cell.
+fn unclosed_quote(text: &[u8], delimiter: u8) -> Option<Quote> {
+    let mut at = 0;
+    let mut column = 0;
     while at < text.len() {
-        let start = at;
         if text[at] == b'"' {
-            loop {
-                let Some(length) = memchr::memchr(b'"', &text[at + 1..]) else {
-                    return Some((start, column));
-                };
-                at += length + 2;
-                if text.get(at) != Some(&b'"') {
-                    break;
-                }
-            }
+            let quote = Quote { offset: at, column };
+            let Some(end) = end_of_quote(text, at) else {
+                return Some(quote);
+            };
             let ends_cell = text
-                .get(at)
+                .get(end)
                 .is_none_or(|&next| next == delimiter || next == b'\n');
-            if !ends_cell && text[start..at].contains(&b'\n') {
-                return Some((start, column));
+            if !ends_cell && text[at..end].contains(&b'\n') {
+                return Some(quote);
             }
+            at = end;
         }
         at += memchr::memchr2(delimiter, b'\n', &text[at..])?;
         column = if text[at] == b'\n' { 0 } else { column + 1 };
         at += 1;
     }
     None
+}
+
+/// The offset just after the quote that closes the one at `start`. A doubled quote closes nothing.
+fn end_of_quote(text: &[u8], start: usize) -> Option<usize> {
+    let mut at = start;
+    while text.get(at) == Some(&b'"') {
+        let inside = memchr::memchr(b'"', &text[at + 1..])?;
+        at += inside + 2;
+    }
+    Some(at)
+}
+
+/// One delimiter too many or too few moves every later score to the wrong column.
+pub(super) fn check_widths(sheet: &mut Sheet, header: &Row) {
+    let width = header.cells.len();
+    let narrowest = sheet.rows.iter().map(|row| row.cells.len()).min();
+    // Every row may end in the same number of empty cells.
+    let allowed = narrowest.unwrap_or(0).max(width);
+    for row in &sheet.rows {
+        if row.cells.len() > allowed || row.filled().any(|(column, _)| column >= width) {
+            let cells = counted(row.cells.len(), "cell");
+            let fault = Diagnostic::error(format!("this row has {cells}, and the header {width}"));
+            let fault = sheet.at(row.number, width, fault);
+            let advice = "a comma inside a number or a name needs quotes around the cell";
+            sheet.faults.push(fault.note(advice));
+        }
+    }
+
+    let titled = header.filled().last().map_or(0, |(column, _)| column + 1);
+    let mut short_rows = sheet.rows.iter().filter(|row| row.cells.len() < titled);
+    if let Some(first) = short_rows.next() {
+        let rows = counted(1 + short_rows.count(), "row");
+        let message = format!("cells are missing at the end of {rows}, and count as blank");
+        let warning = sheet.at(
+            first.number,
+            first.cells.len(),
+            Diagnostic::warning(message),
+        );
+        sheet.warnings.push(warning);
+    }
 }

@@ -1,9 +1,15 @@
 //! A class's spreadsheet, as teachers save it: one row for each student.
+//!
+//! `delimited` and `workbook` turn a file into rows of cells. `header` and `layout` find the header
+//! and the students among them, `columns` finds a column by its name, and `score` reads one cell.
 
 mod columns;
 mod delimited;
+mod header;
 mod layout;
+mod row;
 mod score;
+mod unpacked;
 mod workbook;
 mod write;
 
@@ -12,69 +18,19 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub(crate) use columns::{Column, Pattern};
+pub(crate) use row::Row;
 pub(crate) use score::Score;
 pub(crate) use workbook::THREAD as WORKBOOK_THREAD;
 pub(crate) use write::{ColumnKind, score_columns, to_csv, to_xlsx};
 
+use self::row::CellKind;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
 use crate::support::text::quote;
 
-/// The largest file, and the most cells that it may span.
+/// The largest file.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
-const MAX_CELLS: usize = 10_000_000;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Cell {
-    /// With no white space around it.
-    pub text: Box<str>,
-    kind: CellKind,
-    is_formula: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum CellKind {
-    #[default]
-    Text,
-    Number,
-    Date,
-    Error,
-}
-
-impl Cell {
-    fn new(text: &str, kind: CellKind) -> Self {
-        let text = text.trim_matches(|character: char| {
-            character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
-        });
-        Self {
-            text: text.into(),
-            kind,
-            is_formula: false,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Row {
-    /// As a spreadsheet or an editor numbers it.
-    pub number: u64,
-    cells: Vec<Cell>,
-}
-
-impl Row {
-    pub(crate) fn text(&self, column: usize) -> &str {
-        self.cells.get(column).map_or("", |cell| &cell.text)
-    }
-
-    fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.cells
-            .iter()
-            .map(|cell| &*cell.text)
-            .enumerate()
-            .filter(|(_, text)| !text.is_empty())
-    }
-}
 
 /// How to read a sheet, where the defaults will not do.
 #[derive(Clone, Copy, Default)]
@@ -93,16 +49,19 @@ pub(crate) struct Sheet {
     pub rows: Vec<Row>,
     /// Whether it is the tab that `Options::tab` asked for.
     has_chosen_tab: bool,
+    /// The ids' column.
     id: usize,
-    /// The whole name, or its first and last parts.
+    /// The column of the whole name, or those of its first and last parts.
     name: Vec<usize>,
     /// A row such as Canvas's "Points Possible".
     maxima: Option<Row>,
-    /// What is wrong with its layout, and what is only suspect.
+    /// What is wrong with its layout.
     pub faults: Vec<Diagnostic>,
+    /// What is only suspect.
     pub warnings: Vec<Diagnostic>,
 }
 
+/// A student on a roster.
 pub(crate) struct Person {
     pub id: String,
     pub name: String,
@@ -157,19 +116,10 @@ pub(crate) fn read_all(
     Ok(sheets)
 }
 
-fn too_many_cells() -> Diagnostic {
-    Diagnostic::error(format!(
-        "the sheet spans more than the limit of {MAX_CELLS} cells"
-    ))
-}
-
 impl Sheet {
     pub(crate) fn read(path: &Path, options: Options<'_>) -> Result<Self> {
-        Self::parse(
-            path.display().to_string(),
-            &files::read_at_most(files::open(path)?, path, MAX_BYTES)?,
-            options,
-        )
+        let bytes = files::read_at_most(files::open(path)?, path, MAX_BYTES)?;
+        Self::parse(path.display().to_string(), &bytes, options)
     }
 
     /// The kind of file is told from its bytes, since exports are often misnamed.
@@ -185,13 +135,7 @@ impl Sheet {
             faults: Vec::new(),
             warnings: Vec::new(),
         };
-        let is_workbook = workbook::is_workbook(bytes);
-        let rows = if is_workbook {
-            workbook::rows(bytes, options, &mut sheet)
-        } else {
-            delimited::rows(&files::decode(bytes), options.id, &mut sheet)
-        };
-        if let Err(fault) = rows.and_then(|rows| sheet.lay_out(rows, options.id, !is_workbook)) {
+        if let Err(fault) = sheet.fill(bytes, options) {
             sheet.faults.push(fault.in_file(&sheet.file));
             return Err(Error::new(ErrorKind::Sheet, sheet.faults));
         }
@@ -199,18 +143,41 @@ impl Sheet {
         Ok(sheet)
     }
 
+    /// Fails with a fault after which there is no going on.
+    fn fill(&mut self, bytes: &[u8], options: Options<'_>) -> Result<(), Diagnostic> {
+        let header;
+        if workbook::is_workbook(bytes) {
+            let rows = workbook::rows(bytes, options, self)?;
+            header = self.lay_out(rows, options.id)?;
+        } else {
+            let rows = delimited::rows(&files::decode(bytes), options.id, self)?;
+            header = self.lay_out(rows, options.id)?;
+            delimited::check_widths(self, &header);
+        }
+        if self.rows.is_empty() {
+            let message = format!(
+                "there is no student under the header in row {}",
+                header.number
+            );
+            return Err(Diagnostic::error(message));
+        }
+        Ok(())
+    }
+
+    /// The id in `row`, less the `="007"` or `'007` that makes a spreadsheet keep it as text.
     pub(crate) fn id<'r>(&self, row: &'r Row) -> &'r str {
         let text = row.text(self.id);
-        // Ways to make a spreadsheet keep an id as text, one of them our own.
-        let is_guarded = |rest: &&str| {
-            rest.starts_with(|first: char| {
-                first.is_ascii_digit() || write::FORMULA_STARTS.contains(&first)
-            })
-        };
-        text.strip_prefix("=\"")
-            .and_then(|rest| rest.strip_suffix('"'))
-            .or(text.strip_prefix('\'').filter(is_guarded))
-            .unwrap_or(text)
+        if let Some(rest) = text.strip_prefix("=\"")
+            && let Some(id) = rest.strip_suffix('"')
+        {
+            return id;
+        }
+        if let Some(id) = text.strip_prefix('\'')
+            && id.starts_with(|first: char| first.is_ascii_digit())
+        {
+            return id;
+        }
+        write::unguarded(text)
     }
 
     pub(crate) fn name(&self, row: &Row) -> String {
@@ -224,69 +191,71 @@ impl Sheet {
 
     /// Ties `diagnostic` to a cell.
     pub(crate) fn at(&self, row: u64, column: usize, diagnostic: Diagnostic) -> Diagnostic {
-        let title = self
-            .columns
-            .get(column)
-            .filter(|column| !column.title.is_empty())
-            .map_or(String::new(), |column| {
-                format!(" ({})", quote(&column.title))
-            });
-        diagnostic
-            .in_file(&self.file)
-            .at(row, column as u64 + 1, None)
-            .note(format!("in row {row}, column {}{title}", letters(column)))
+        let mut place = format!("in row {row}, column {}", letters(column));
+        if let Some(column) = self.columns.get(column)
+            && !column.title.is_empty()
+        {
+            place += &format!(" ({})", quote(&column.title));
+        }
+        let diagnostic = diagnostic.in_file(&self.file);
+        diagnostic.at(row, column as u64 + 1, None).note(place)
     }
 
     fn check_ids(&mut self) {
-        let (mut first_rows, mut faults) = (HashMap::new(), Vec::new());
+        let mut first_rows = HashMap::new();
         for row in &self.rows {
             let id = self.id(row);
-            let is_mangled = id.split_once(['E', 'e']).is_some_and(|(digits, power)| {
-                digits.contains(['.', ',']) && power.starts_with('+')
-            });
-            let fault = match *first_rows.entry(id).or_insert(row.number) {
-                _ if id.is_empty() => "this row has no id".to_owned(),
-                _ if is_mangled
-                    || row.cells[self.id].kind == CellKind::Error
-                    || score::is_error(id) =>
-                {
-                    format!("a spreadsheet has turned this id into {}", quote(id))
-                }
-                first if first != row.number => {
-                    format!(
-                        "the id {} appears twice: it is also in row {first}",
-                        quote(id)
-                    )
-                }
-                _ => continue,
+            let first = *first_rows.entry(id).or_insert(row.number);
+            let message = if id.is_empty() {
+                "this row has no id".to_owned()
+            } else if is_mangled(id) || row.cells[self.id].kind == CellKind::Error {
+                format!("a spreadsheet has turned this id into {}", quote(id))
+            } else if first != row.number {
+                format!(
+                    "the id {} appears twice: it is also in row {first}",
+                    quote(id)
+                )
+            } else {
+                continue;
             };
-            faults.push(self.at(row.number, self.id, Diagnostic::error(fault)));
+            let fault = self.at(row.number, self.id, Diagnostic::error(message));
+            self.faults.push(fault);
         }
-        self.faults.extend(faults);
     }
 
     /// The students, for a sheet that serves as a roster.
     pub(crate) fn people(self) -> Result<Vec<Person>> {
-        let logins: Vec<usize> = self
+        let login_columns: Vec<&Column> = self
             .columns
             .iter()
             .filter(|column| column.is_login())
-            .map(|column| column.index)
             .collect();
-        let person = |row: &Row| {
-            let logins = logins
-                .iter()
-                .map(|&column| row.text(column))
-                .flat_map(|login| [login, login.split('@').next().unwrap_or(login)]);
-            Person {
+        let mut people = Vec::new();
+        for row in &self.rows {
+            let mut logins = Vec::new();
+            for column in &login_columns {
+                let login = row.text(column.index);
+                let user = login.split_once('@').map_or(login, |(user, _)| user);
+                logins.push(login.to_owned());
+                logins.push(user.to_owned());
+            }
+            people.push(Person {
                 id: self.id(row).to_owned(),
                 name: self.name(row),
-                logins: logins.map(str::to_owned).collect(),
-            }
-        };
-        let people = self.rows.iter().map(person).collect();
-        require_none(self.faults).map(|()| people)
+                logins,
+            });
+        }
+        require_none(self.faults)?;
+        Ok(people)
     }
+}
+
+/// Whether a spreadsheet has made something like `2.03E+10` or `#N/A` of an id.
+fn is_mangled(id: &str) -> bool {
+    let is_scientific = id
+        .split_once(['E', 'e'])
+        .is_some_and(|(digits, power)| digits.contains(['.', ',']) && power.starts_with('+'));
+    is_scientific || score::is_error(id)
 }
 
 /// A column as a spreadsheet names it: A to Z, then AA.
