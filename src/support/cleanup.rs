@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, RwLock};
 use std::{fs, io};
 
+use tempfile::TempDir;
+
 use crate::support::error::{Attempt, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,16 +80,24 @@ fn remove(path: &Path) {
     }
 }
 
+/// Lets the owner into `folder` and every folder under it.
 fn unlock(folder: &Path) {
-    if fs::symlink_metadata(folder).is_ok_and(|metadata| metadata.is_dir()) {
-        #[cfg(unix)]
-        let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .for_each(|entry| unlock(&entry.path()));
+    if !fs::symlink_metadata(folder).is_ok_and(|metadata| metadata.is_dir()) {
+        return;
     }
+    #[cfg(unix)]
+    let _ = fs::set_permissions(folder, owner_only());
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    for entry in entries.flatten() {
+        unlock(&entry.path());
+    }
+}
+
+#[cfg(unix)]
+fn owner_only() -> fs::Permissions {
+    std::os::unix::fs::PermissionsExt::from_mode(0o700)
 }
 
 /// A temporary folder that only its owner can enter.
@@ -101,24 +111,25 @@ impl Scratch {
     pub(crate) fn new() -> Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        Self::made_by(|| Ok(builder.prefix("gabarito-").tempdir()?.keep()))
+        builder.permissions(owner_only());
+        builder.prefix("gabarito-");
+        Self::made_by(|| builder.tempdir())
     }
 
     /// A folder beside `path` that can be renamed to it.
     pub(crate) fn beside(path: &Path) -> Result<Self> {
-        Self::made_by(|| {
-            Ok(tempfile::Builder::new()
-                .prefix(".gabarito-")
-                .tempdir_in(folder_of(path))?
-                .keep())
-        })
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".gabarito-");
+        Self::made_by(|| builder.tempdir_in(folder_of(path)))
     }
 
-    fn made_by(make: impl FnOnce() -> io::Result<PathBuf>) -> Result<Self> {
-        let made = Tracked::new(|| make().map(|path| (path.clone(), Leftover::Path(path))));
-        made.map(|(path, _tracked)| Self { path, _tracked })
-            .trying_to("create a temporary folder")
+    fn made_by(make: impl FnOnce() -> io::Result<TempDir>) -> Result<Self> {
+        let made = Tracked::new(|| {
+            let path = make()?.keep();
+            Ok((path.clone(), Leftover::Path(path)))
+        });
+        let (path, _tracked) = made.trying_to("create a temporary folder")?;
+        Ok(Self { path, _tracked })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -132,17 +143,21 @@ impl Scratch {
         mut content: impl io::Read,
     ) -> Result<PathBuf> {
         let path = self.path.join(name);
-        let file = unless_interrupted(|| {
-            fs::create_dir_all(folder_of(&path)).and_then(|()| fs::File::create(&path))
+        let action = "write a temporary file";
+        let created = unless_interrupted(|| {
+            fs::create_dir_all(folder_of(&path))?;
+            fs::File::create(&path)
         });
-        file.and_then(|mut file| io::copy(&mut content, &mut file))
-            .trying_to("write a temporary file")?;
+        let mut file = created.trying_to(action)?;
+        io::copy(&mut content, &mut file).trying_to(action)?;
         Ok(path)
     }
 }
 
+/// The folder that `path` is in, which for a bare name is `.`.
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
 }

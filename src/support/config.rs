@@ -20,10 +20,9 @@ pub(crate) struct Document<'a> {
 impl<'a> Document<'a> {
     pub(crate) fn parse(source: &'a Source) -> Result<Self> {
         let root = DeTable::parse(&source.text).map_err(|error| {
-            source.error(
-                &error.span().unwrap_or(0..0),
-                format!("this is not valid TOML: {}", error.message().trim()),
-            )
+            let span = error.span().unwrap_or(0..0);
+            let reason = error.message().trim();
+            source.error(&span, format!("this is not valid TOML: {reason}"))
         })?;
         Ok(Self { source, root })
     }
@@ -82,17 +81,18 @@ impl<'a> Table<'a> {
     }
 
     pub(crate) fn unknown_keys(self, known: &[&str]) -> impl Iterator<Item = Diagnostic> {
-        self.entries()
-            .filter(|entry| !known.contains(&entry.key()))
-            .map(|entry| {
-                entry
-                    .key_error(format!("unknown key {}", quote(entry.key())))
-                    .note(suggest(entry.key(), known.iter().copied()))
-            })
+        let unknown = self.entries().filter(|entry| !known.contains(&entry.key()));
+        unknown.map(|entry| {
+            let fault = entry.key_error(format!("unknown key {}", quote(entry.key())));
+            fault.note(suggest(entry.key(), known.iter().copied()))
+        })
     }
 
     fn only(self, known: &[&str]) -> Result<Self> {
-        self.unknown_keys(known).next().map_or(Ok(self), Err)
+        match self.unknown_keys(known).next() {
+            Some(fault) => Err(fault),
+            None => Ok(self),
+        }
     }
 }
 
@@ -126,25 +126,18 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn must_be(self, expected: impl AsRef<str>) -> Diagnostic {
-        self.error(format!(
-            "{} must be {}",
-            quote(self.key()),
-            expected.as_ref()
-        ))
+        let key = quote(self.key());
+        self.error(format!("{key} must be {}", expected.as_ref()))
     }
 
     pub(crate) fn string(self) -> Result<&'a str> {
-        self.value
-            .get_ref()
-            .as_str()
-            .ok_or_else(|| self.must_be("text in quotes"))
+        let text = self.value.get_ref().as_str();
+        text.ok_or_else(|| self.must_be("text in quotes"))
     }
 
     pub(crate) fn boolean(self) -> Result<bool> {
-        self.value
-            .get_ref()
-            .as_bool()
-            .ok_or_else(|| self.must_be("`true` or `false`"))
+        let truth = self.value.get_ref().as_bool();
+        truth.ok_or_else(|| self.must_be("`true` or `false`"))
     }
 
     /// Exactly as written: 0.1 never passes through a float.
@@ -158,33 +151,33 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn positive(self) -> Result<Number> {
-        Some(self.number()?)
-            .filter(|number| *number > Number::ZERO)
-            .ok_or_else(|| self.must_be("above 0"))
+        let number = self.number()?;
+        if number <= Number::ZERO {
+            return Err(self.must_be("above 0"));
+        }
+        Ok(number)
     }
 
     /// A whole number of at least `least`.
     pub(crate) fn count(self, least: u64) -> Result<u64> {
-        let count = self
-            .number()
-            .ok()
-            .and_then(|number| u64::try_from(number.to_i64()?).ok());
-        count
-            .filter(|&count| count >= least)
-            .ok_or_else(|| self.must_be(format!("a whole number, {least} or more")))
+        if let Ok(number) = self.number()
+            && let Some(whole) = number.to_i64()
+            && let Ok(count) = u64::try_from(whole)
+            && count >= least
+        {
+            return Ok(count);
+        }
+        Err(self.must_be(format!("a whole number, {least} or more")))
     }
 
     /// The meaning of the word that the value is.
     pub(crate) fn one_of<T: Copy>(self, words: &[(&str, T)]) -> Result<T> {
         let word = self.string()?;
-        let meaning = words
-            .iter()
-            .find(|(known, _)| *known == word)
-            .map(|&(_, meaning)| meaning);
-        meaning.ok_or_else(|| {
-            self.error(format!("{} cannot be {}", quote(self.key()), quote(word)))
-                .note(suggest(word, words.iter().map(|(known, _)| *known)))
-        })
+        if let Some(&(_, meaning)) = words.iter().find(|(known, _)| *known == word) {
+            return Ok(meaning);
+        }
+        let fault = self.error(format!("{} cannot be {}", quote(self.key()), quote(word)));
+        Err(fault.note(suggest(word, words.iter().map(|(known, _)| *known))))
     }
 
     /// The elements of an array. A lone value stands for an array of one.
@@ -206,11 +199,9 @@ impl<'a> Entry<'a> {
 
     /// A table whose keys are the user's own.
     pub(crate) fn any_table(self) -> Result<Table<'a>> {
-        let entries = self
-            .value
-            .get_ref()
-            .as_table()
-            .ok_or_else(|| self.must_be("a table, such as `{ key = value }`"))?;
+        let Some(entries) = self.value.get_ref().as_table() else {
+            return Err(self.must_be("a table, such as `{ key = value }`"));
+        };
         Ok(Table {
             source: self.source,
             entries,
@@ -223,7 +214,9 @@ impl<'a> Entry<'a> {
 
     /// Where the characters of a string value start in the file, unless escapes have moved them.
     pub(crate) fn text_offset(self) -> Option<usize> {
-        let (text, written) = (self.string().ok()?, self.source.text.get(self.span())?);
-        (written.get(1..written.len() - 1)? == text).then(|| self.span().start + 1)
+        let text = self.string().ok()?;
+        let written = self.source.text.get(self.span())?;
+        let between_quotes = written.get(1..written.len() - 1)?;
+        (between_quotes == text).then_some(self.span().start + 1)
     }
 }

@@ -19,9 +19,15 @@ struct Parts {
     is_warning: bool,
     message: String,
     file: Option<String>,
-    position: Option<(u64, u64)>,
+    position: Option<Position>,
     snippet: Option<Snippet>,
     notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Position {
+    line: u64,
+    column: u64,
 }
 
 impl Diagnostic {
@@ -32,12 +38,12 @@ impl Diagnostic {
 
     /// The line, from 1. A message about a whole file is at line 1.
     pub fn line(&self) -> u64 {
-        self.0.position.map_or(1, |(line, _)| line)
+        self.0.position.map_or(1, |position| position.line)
     }
 
     /// The column, in characters from 1.
     pub fn column(&self) -> u64 {
-        self.0.position.map_or(1, |(_, column)| column)
+        self.0.position.map_or(1, |position| position.column)
     }
 
     /// Context and advice, such as "in row 3 of 3".
@@ -68,16 +74,15 @@ impl Diagnostic {
     }
 
     pub(crate) fn at(mut self, line: u64, column: u64, snippet: Option<Snippet>) -> Self {
-        self.0.position = Some((line, column));
+        self.0.position = Some(Position { line, column });
         self.0.snippet = snippet;
         self
     }
 
     /// Adds what a program said as notes: the first and last lines, if there are many.
     pub(crate) fn quoting(self, said: &[u8]) -> Self {
-        clipped_lines(said.trim_ascii_end(), 16)
-            .iter()
-            .fold(self, Self::note)
+        let lines = clipped_lines(said.trim_ascii_end(), 16);
+        lines.iter().fold(self, Self::note)
     }
 
     pub(crate) fn note(mut self, note: impl AsRef<str>) -> Self {
@@ -90,50 +95,43 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Parts {
-            is_warning,
-            message,
-            file,
-            position,
-            snippet,
-            notes,
-        } = &*self.0;
-        write!(
-            out,
-            "{}: {message}",
-            if *is_warning { "warning" } else { "error" }
-        )?;
+        let parts = &*self.0;
+        let severity = if parts.is_warning { "warning" } else { "error" };
+        write!(out, "{severity}: {}", parts.message)?;
+
         let margin = " ".repeat(self.line().to_string().len());
-        match (file, position) {
-            (Some(file), Some((line, column))) => {
-                write!(out, "\n{margin}--> {file}:{line}:{column}")?
-            }
-            (None, Some((line, column))) => {
-                write!(out, "\n{margin}--> line {line}, column {column}")?
-            }
-            (Some(file), None) => write!(out, "\n{margin}--> {file}")?,
-            (None, None) => {}
+        if let Some(place) = parts.place() {
+            write!(out, "\n{margin}--> {place}")?;
         }
-        if let Some(Snippet {
-            before,
-            marked,
-            after,
-        }) = snippet
-        {
+        if let Some(snippet) = &parts.snippet {
+            let Snippet {
+                before,
+                marked,
+                after,
+            } = snippet;
             let line = format!("{} | {before}{marked}{after}", self.line());
-            let (indent, carets) = (
-                " ".repeat(before.width()),
-                "^".repeat(marked.width().max(1)),
-            );
-            write!(
-                out,
-                "\n{margin} |\n{}\n{margin} | {indent}{carets}",
-                line.trim_end()
-            )?;
+            let indent = " ".repeat(before.width());
+            let carets = "^".repeat(marked.width().max(1));
+            write!(out, "\n{margin} |")?;
+            write!(out, "\n{}", line.trim_end())?;
+            write!(out, "\n{margin} | {indent}{carets}")?;
         }
-        notes
-            .iter()
-            .try_for_each(|note| write!(out, "\n{margin} = {note}"))
+        for note in &parts.notes {
+            write!(out, "\n{margin} = {note}")?;
+        }
+        Ok(())
+    }
+}
+
+impl Parts {
+    fn place(&self) -> Option<String> {
+        let Some(Position { line, column }) = self.position else {
+            return self.file.clone();
+        };
+        Some(match &self.file {
+            Some(file) => format!("{file}:{line}:{column}"),
+            None => format!("line {line}, column {column}"),
+        })
     }
 }
 
@@ -148,36 +146,50 @@ pub(crate) struct Snippet {
 impl Snippet {
     /// The line of `bytes` on which `span` starts, with `…` wherever it is cut short.
     pub(crate) fn new(bytes: &[u8], span: Range<usize>) -> Self {
-        let boundary = |at: usize| {
-            (at..bytes.len().min(at + 4))
-                .find(|&at| !is_continuation(bytes[at]))
-                .unwrap_or(at)
+        let line = line_around(bytes, span.start);
+        let earliest = line.start.max(span.start.saturating_sub(EXCERPT_BYTES));
+        let start = next_boundary(bytes, earliest).min(span.start);
+        let excerpt_end = |from: usize| {
+            let latest = line.end.min(from + EXCERPT_BYTES);
+            next_boundary(bytes, latest).min(line.end)
         };
-        let reach = span.start.saturating_sub(EXCERPT_BYTES + 1)
-            ..bytes.len().min(span.start + 2 * EXCERPT_BYTES + 1);
-        let line_start = memchr::memrchr(b'\n', &bytes[reach.start..span.start])
-            .map_or(reach.start, |at| reach.start + at + 1);
-        let line_end = memchr::memchr(b'\n', &bytes[span.start..reach.end])
-            .map_or(reach.end, |at| span.start + at);
+        let marked_end = span.end.clamp(span.start, excerpt_end(span.start));
+        let end = excerpt_end(marked_end);
 
-        let start =
-            boundary(line_start.max(span.start.saturating_sub(EXCERPT_BYTES))).min(span.start);
-        let marked_end = span.end.clamp(
-            span.start,
-            boundary(line_end.min(span.start + EXCERPT_BYTES)).min(line_end),
-        );
-        let end = boundary(line_end.min(marked_end + EXCERPT_BYTES)).min(line_end);
-        let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+        let mut before = escape(&bytes[start..span.start]);
+        if start > line.start {
+            before.insert(0, '…');
+        }
+        let marked = escape(&bytes[span.start..marked_end]);
+        let mut after = escape(&bytes[marked_end..end]);
+        if end < line.end {
+            after.push('…');
+        }
         Self {
-            before: format!(
-                "{}{}",
-                cut(start > line_start),
-                escape(&bytes[start..span.start])
-            ),
-            marked: escape(&bytes[span.start..marked_end]),
-            after: format!("{}{}", escape(&bytes[marked_end..end]), cut(end < line_end)),
+            before,
+            marked,
+            after,
         }
     }
+}
+
+/// The line that holds the offset `at`, but only to a byte beyond what a snippet can show of it.
+fn line_around(bytes: &[u8], at: usize) -> Range<usize> {
+    let mut start = at.saturating_sub(EXCERPT_BYTES + 1);
+    if let Some(newline) = memchr::memrchr(b'\n', &bytes[start..at]) {
+        start += newline + 1;
+    }
+    let mut end = bytes.len().min(at + 2 * EXCERPT_BYTES + 1);
+    if let Some(newline) = memchr::memchr(b'\n', &bytes[at..end]) {
+        end = at + newline;
+    }
+    start..end
+}
+
+/// Where the next character starts, at or just after `at`. In broken UTF-8, `at` itself.
+fn next_boundary(bytes: &[u8], at: usize) -> usize {
+    let mut nearby = at..bytes.len().min(at + 4);
+    nearby.find(|&at| !is_continuation(bytes[at])).unwrap_or(at)
 }
 
 /// A small file held whole, such as a grammar, so that a message can point into it.
@@ -202,16 +214,13 @@ impl Source {
     pub(crate) fn locate(&self, span: &Range<usize>, diagnostic: Diagnostic) -> Diagnostic {
         let bytes = self.text.as_bytes();
         let start = span.start.min(bytes.len());
-        let line = memchr::memchr_iter(b'\n', &bytes[..start]).count() + 1;
-        let on_line = bytes[..start]
-            .iter()
-            .rev()
-            .take_while(|&&byte| byte != b'\n');
+        let before = &bytes[..start];
+        let line = memchr::memchr_iter(b'\n', before).count() + 1;
+        let on_line = before.iter().rev().take_while(|&&byte| byte != b'\n');
         let column = on_line.filter(|&&byte| !is_continuation(byte)).count() + 1;
-        diagnostic.in_file(&self.name).at(
-            line as u64,
-            column as u64,
-            Some(Snippet::new(bytes, start..span.end)),
-        )
+
+        let snippet = Snippet::new(bytes, start..span.end);
+        let diagnostic = diagnostic.in_file(&self.name);
+        diagnostic.at(line as u64, column as u64, Some(snippet))
     }
 }

@@ -59,38 +59,25 @@ impl Error {
     pub(crate) fn io(action: impl fmt::Display, cause: &io::Error) -> Self {
         let cause = cause.to_string();
         let reason = cause.split(" (os error").next().unwrap_or(&cause);
-        Self::new(
-            ErrorKind::Io,
-            [Diagnostic::error(format!("cannot {action}: {reason}"))],
-        )
+        let diagnostic = Diagnostic::error(format!("cannot {action}: {reason}"));
+        Self::new(ErrorKind::Io, [diagnostic])
     }
 
     pub(crate) fn note(self, note: impl AsRef<str>) -> Self {
-        Self::new(
-            self.kind,
-            self.diagnostics
-                .into_iter()
-                .map(|diagnostic| diagnostic.note(&note)),
-        )
+        self.map(|diagnostic| diagnostic.note(&note))
     }
 
     pub(crate) fn quoting(self, said: &[u8]) -> Self {
-        Self::new(
-            self.kind,
-            self.diagnostics
-                .into_iter()
-                .map(|diagnostic| diagnostic.quoting(said)),
-        )
+        self.map(|diagnostic| diagnostic.quoting(said))
     }
 
     /// Names the file in each message that names none yet.
     pub(crate) fn in_file(self, file: impl fmt::Display) -> Self {
-        Self::new(
-            self.kind,
-            self.diagnostics
-                .into_iter()
-                .map(|diagnostic| diagnostic.in_file(&file)),
-        )
+        self.map(|diagnostic| diagnostic.in_file(&file))
+    }
+
+    fn map(self, change: impl FnMut(Diagnostic) -> Diagnostic) -> Self {
+        Self::new(self.kind, self.diagnostics.into_iter().map(change))
     }
 }
 

@@ -16,23 +16,30 @@ pub(crate) fn in_order<'a, T: Sync, R: Send, E>(
     if let [only] = items {
         return deliver(only, work(only));
     }
-    let workers = thread::available_parallelism()
-        .map_or(1, NonZero::get)
-        .min(items.len());
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let next = AtomicUsize::new(0);
+    let work_through = |sender: mpsc::Sender<(usize, R)>| {
+        loop {
+            let position = next.fetch_add(1, Ordering::Relaxed);
+            let Some(item) = items.get(position) else {
+                break;
+            };
+            // Nobody receives once `deliver` has failed.
+            if sender.send((position, work(item))).is_err() {
+                break;
+            }
+        }
+    };
     thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
-        for _ in 0..workers {
-            let (sender, next, work) = (sender.clone(), &next, &work);
-            scope.spawn(move || {
-                let positions = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                positions
-                    .take_while(|&position| position < items.len())
-                    .try_for_each(|position| sender.send((position, work(&items[position]))).ok())
-            });
+        for _ in 0..cores.min(items.len()) {
+            let sender = sender.clone();
+            scope.spawn(|| work_through(sender));
         }
         drop(sender);
-        let (mut waiting, mut due) = (BTreeMap::new(), 0);
+
+        let mut waiting = BTreeMap::new();
+        let mut due = 0;
         for (position, result) in results {
             waiting.insert(position, result);
             while let Some(result) = waiting.remove(&due) {

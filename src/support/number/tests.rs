@@ -1,5 +1,6 @@
 use std::hash::{BuildHasher, RandomState};
 
+use num_traits::Zero;
 use proptest::prelude::*;
 
 use super::*;
@@ -18,22 +19,17 @@ fn any_number() -> impl Strategy<Value = (Number, BigRational)> {
         near(i64::MIN.into()),
         any::<i128>()
     ];
-    (
-        units,
-        prop_oneof![Just(0), 0..22u32],
-        prop_oneof![Just(1), Just(1), -9..0i64, Just(i64::MAX)],
-    )
-        .prop_map(|(units, scale, divisor)| {
-            let exact = BigRational::new(units.into(), BigInt::from(10).pow(scale) * divisor);
-            (
-                if divisor == 1 {
-                    Number::scaled(units, scale)
-                } else {
-                    exact.clone().into()
-                },
-                exact,
-            )
-        })
+    let scale = prop_oneof![Just(0), 0..22u32];
+    let divisor = prop_oneof![Just(1), Just(1), -9..0i64, Just(i64::MAX)];
+    (units, scale, divisor).prop_map(|(units, scale, divisor)| {
+        let exact = BigRational::new(units.into(), BigInt::from(10).pow(scale) * divisor);
+        let number = if divisor == 1 {
+            Number::scaled(units, scale)
+        } else {
+            exact.clone().into()
+        };
+        (number, exact)
+    })
 }
 
 proptest! {
@@ -51,14 +47,22 @@ proptest! {
         prop_assert_eq!(a.is_integer(), exact_a.is_integer());
         prop_assert_eq!(a.cmp(&b), exact_a.cmp(&exact_b));
         let quotient = (!exact_b.is_zero()).then(|| &exact_a / &exact_b);
-        prop_assert_eq!(a.floor_divide(&b).map(exact), quotient.as_ref().map(BigRational::floor));
+        let floored = quotient.as_ref().map(BigRational::floor);
+        prop_assert_eq!(a.floor_divide(&b).map(exact), floored);
         prop_assert_eq!(a.divide(&b).map(exact), quotient);
     }
 
     #[test]
-    fn a_value_is_the_same_however_it_was_reached((a, _) in any_number(), (b, _) in any_number()) {
+    fn a_value_is_the_same_however_it_was_reached(
+        (a, _) in any_number(),
+        (b, _) in any_number(),
+    ) {
         let hasher = RandomState::new();
-        for same in [&(&a + &b) - &b].into_iter().chain(a.places().map(|_| number(&a.to_string()))) {
+        let mut equals = vec![&(&a + &b) - &b];
+        if a.places().is_some() {
+            equals.push(number(&a.to_string()));
+        }
+        for same in equals {
             prop_assert_eq!(hasher.hash_one(&same), hasher.hash_one(&a));
             prop_assert_eq!(same, a.clone());
         }
