@@ -8,11 +8,8 @@ use crate::support::lock;
 
 fn refusal(heading: &str, policy: &str, sheet: impl AsRef<[u8]>) -> String {
     let outcome = run(policy, sheet, "");
-    assert_eq!(
-        (outcome.code, outcome.stdout.as_str()),
-        (2, ""),
-        "{heading}: {outcome:?}"
-    );
+    assert_eq!(outcome.code, 2, "{heading}: {outcome:?}");
+    assert_eq!(outcome.stdout, "", "{heading}: {outcome:?}");
     outcome.transcript(heading)
 }
 
@@ -22,7 +19,17 @@ fn two_exams() -> String {
 
 #[test]
 fn every_fault_of_a_sheet_is_named_at_once() {
-    let everything = "Turma A\r\n\r\nRA,Nome,P1,P2\r\n1,Um,absent,7/10/2026\r\n2,Dois,-1,#DIV/0!\r\n1,Três,5,5\r\n,Quatro,5,5\r\n5,Cinco,8,5,7\r\n2.03E+10,Seis,5,5\r\n7,Sete,5,\"5\r\n8,Oito,5,x\r\n";
+    let everything = "Turma A\r\n\
+                      \r\n\
+                      RA,Nome,P1,P2\r\n\
+                      1,Um,absent,7/10/2026\r\n\
+                      2,Dois,-1,#DIV/0!\r\n\
+                      1,Três,5,5\r\n\
+                      ,Quatro,5,5\r\n\
+                      5,Cinco,8,5,7\r\n\
+                      2.03E+10,Seis,5,5\r\n\
+                      7,Sete,5,\"5\r\n\
+                      8,Oito,5,x\r\n";
     let cases = [
         ("everything", two_exams(), everything),
         ("a missing column", two_exams(), "id,P1,PP2,T1\n1,5,x,5\n"),
@@ -63,32 +70,21 @@ fn every_fault_of_a_sheet_is_named_at_once() {
         ("no student", two_exams(), "id,P1,P2\n"),
         ("empty", two_exams(), ""),
     ];
-    lock(
-        "grade-sheet-faults",
-        &cases
-            .map(|(name, policy, sheet)| refusal(name, &policy, sheet))
-            .concat(),
-    );
+    let transcripts = cases.map(|(name, policy, sheet)| refusal(name, &policy, sheet));
+    lock("grade-sheet-faults", &transcripts.concat());
 }
 
 #[test]
 fn a_workbook_may_be_wrong_damaged_or_too_large() {
     let mut workbook = Workbook::new();
-    let tab = workbook
-        .add_worksheet()
-        .write_row(0, 0, ["id", "P1", "P2"])
-        .unwrap()
-        .write(1, 0, 1)
-        .unwrap();
-    tab.write_with_format(
-        1,
-        1,
-        ExcelDateTime::from_ymd(2026, 5, 7).unwrap(),
-        &Format::new().set_num_format("d/m"),
-    )
-    .unwrap();
-    tab.write(1, 2, Formula::new("=1/0").set_result("#DIV/0!"))
-        .unwrap();
+    let tab = workbook.add_worksheet();
+    tab.write_row(0, 0, ["id", "P1", "P2"]).unwrap();
+    tab.write(1, 0, 1).unwrap();
+    let date = ExcelDateTime::from_ymd(2026, 5, 7).unwrap();
+    let day_and_month = Format::new().set_num_format("d/m");
+    tab.write_with_format(1, 1, date, &day_and_month).unwrap();
+    let error = Formula::new("=1/0").set_result("#DIV/0!");
+    tab.write(1, 2, error).unwrap();
     let wrong = workbook.save_to_buffer().unwrap();
     let repeated = r#"<table:table-row table:number-rows-repeated="1000000"><table:table-cell table:number-columns-repeated="99" office:value-type="float" office:value="1"/></table:table-row>"#;
     let cases = [
@@ -101,12 +97,8 @@ fn a_workbook_may_be_wrong_damaged_or_too_large() {
         ),
         ("repeated cells", ods(repeated)),
     ];
-    lock(
-        "grade-workbook-faults",
-        &cases
-            .map(|(name, bytes)| refusal(name, &two_exams(), bytes))
-            .concat(),
-    );
+    let transcripts = cases.map(|(name, bytes)| refusal(name, &two_exams(), bytes));
+    lock("grade-workbook-faults", &transcripts.concat());
 }
 
 #[test]
@@ -149,12 +141,8 @@ fn a_policy_that_contradicts_itself_is_refused() {
             with("divide_by = 1; blank = 'skip'"),
         ),
     ];
-    lock(
-        "grade-policy-faults",
-        &cases
-            .map(|(name, policy)| refusal(name, &policy, "id,P1,P2,R\n1,5,5,\n"))
-            .concat(),
-    );
+    let transcripts = cases.map(|(name, policy)| refusal(name, &policy, "id,P1,P2,R\n1,5,5,\n"));
+    lock("grade-policy-faults", &transcripts.concat());
 }
 
 #[test]
@@ -163,8 +151,6 @@ fn what_is_only_suspect_is_a_warning() {
         "pass = 5\n{}[resit]\ncolumn = 'R'\naverage = true\n[letters]\nA = 5",
         group("G", 1, "items = ['P*']")
     );
-    lock(
-        "grade-warnings",
-        &run(&policy, "id,P1,P2,R\n1,12,,3\n2,4\n", "--format csv").transcript("warnings"),
-    );
+    let outcome = run(&policy, "id,P1,P2,R\n1,12,,3\n2,4\n", "--format csv");
+    lock("grade-warnings", &outcome.transcript("warnings"));
 }

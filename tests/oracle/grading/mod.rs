@@ -9,8 +9,9 @@ mod sheets;
 
 use std::collections::HashMap;
 
-use crate::support::{Folder, Run};
+use crate::support::{Folder, Run, session};
 
+/// One student's results, by the title of each column.
 type Row = HashMap<String, String>;
 
 fn run(policy: &str, sheet: impl AsRef<[u8]>, flags: &str) -> Run {
@@ -22,22 +23,16 @@ fn run(policy: &str, sheet: impl AsRef<[u8]>, flags: &str) -> Run {
 
 fn rows(csv: &str) -> Vec<Row> {
     let mut reader = csv::Reader::from_reader(csv.as_bytes());
-    let header: Vec<String> = reader
-        .headers()
-        .unwrap()
-        .iter()
-        .map(str::to_owned)
-        .collect();
-    reader
-        .records()
-        .map(|record| {
-            header
-                .iter()
-                .cloned()
-                .zip(record.unwrap().iter().map(str::to_owned))
-                .collect()
-        })
-        .collect()
+    let header = reader.headers().unwrap().clone();
+    let mut rows = Vec::new();
+    for record in reader.records() {
+        let mut row = Row::new();
+        for (title, cell) in header.iter().zip(&record.unwrap()) {
+            row.insert(title.to_owned(), cell.to_owned());
+        }
+        rows.push(row);
+    }
+    rows
 }
 
 #[track_caller]
@@ -48,20 +43,27 @@ fn grade(policy: &str, sheet: &str) -> Vec<Row> {
 /// For each student, the cells of `columns` that are not empty.
 #[track_caller]
 fn results(policy: &str, sheet: &str, columns: &str) -> Vec<String> {
-    let cells = |row: Row| {
-        columns
-            .split(' ')
-            .map(|column| row[column].as_str())
-            .filter(|cell| !cell.is_empty())
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    grade(policy, sheet).into_iter().map(cells).collect()
+    let mut results = Vec::new();
+    for row in grade(policy, sheet) {
+        let mut cells: Vec<&str> = columns.split(' ').map(|column| &*row[column]).collect();
+        cells.retain(|cell| !cell.is_empty());
+        results.push(cells.join(" "));
+    }
+    results
 }
 
+/// A policy's `[[group]]`. In `keys`, `; ` stands for a new line.
 fn group(name: &str, weight: u32, keys: &str) -> String {
-    format!(
-        "[[group]]\nname = \"{name}\"\nweight = {weight}\n{}\n",
-        keys.replace("; ", "\n")
-    )
+    let keys = keys.replace("; ", "\n");
+    format!("[[group]]\nname = \"{name}\"\nweight = {weight}\n{keys}\n")
+}
+
+/// The transcript of `command`, run once with each of `flags`.
+fn with_each(folder: &Folder, command: &str, flags: &[&str]) -> String {
+    let commands: Vec<String> = flags
+        .iter()
+        .map(|flag| format!("{command} {flag}"))
+        .collect();
+    let commands: Vec<&str> = commands.iter().map(String::as_str).collect();
+    session(folder, &commands)
 }

@@ -58,33 +58,21 @@ fn other_gradebooks_own_cases_hold() {
         let titles: Vec<String> = (1..=scores.split(',').count())
             .map(|item| format!("H{item}"))
             .collect();
-        let policy = format!(
-            "scale = 100\n{}",
-            group("G", 1, &format!("items = ['H*']; {keys}"))
-        );
-        assert_eq!(
-            results(
-                &policy,
-                &format!("id,{}\n1,{scores}\n", titles.join(",")),
-                "mean"
-            ),
-            [mean],
-            "{keys}"
-        );
+        let sheet = format!("id,{}\n1,{scores}\n", titles.join(","));
+        let homework = group("G", 1, &format!("items = ['H*']; {keys}"));
+        let policy = format!("scale = 100\n{homework}");
+        assert_eq!(results(&policy, &sheet, "mean"), [mean], "{keys}");
     }
-    let two = format!(
-        "scale = 100\n{}{}",
-        group(
-            "H",
-            60,
-            "items = ['H*']; max = { H1 = 2, H2 = 50, H3 = 100 }"
-        ),
-        group("Q", 40, "items = ['Q1']; max = 20")
+
+    let homework = group(
+        "H",
+        60,
+        "items = ['H*']; max = { H1 = 2, H2 = 50, H3 = 100 }",
     );
-    assert_eq!(
-        results(&two, "id,H1,H2,H3,Q1\n1,1,EX,90,20\n", "mean"),
-        ["93.53"]
-    );
+    let quiz = group("Q", 40, "items = ['Q1']; max = 20");
+    let policy = format!("scale = 100\n{homework}{quiz}");
+    let sheet = "id,H1,H2,H3,Q1\n1,1,EX,90,20\n";
+    assert_eq!(results(&policy, sheet, "mean"), ["93.53"]);
 }
 
 #[test]
@@ -144,7 +132,8 @@ fn exams_and_exercises_must_each_reach_five() {
 #[test]
 fn seven_absences_give_the_letter_o() {
     let policy = format!(
-        "pass = 5\n{}[attendance]\ncolumn = 'Faltas'\nmax_absences = 6\nletter = 'O'\n[letters]\nA = 8.5\nF = 0",
+        "pass = 5\n{}[attendance]\ncolumn = 'Faltas'\nmax_absences = 6\nletter = 'O'\n\
+         [letters]\nA = 8.5\nF = 0",
         group("G", 1, "items = ['*']; max = 10")
     );
     assert_eq!(
@@ -176,15 +165,9 @@ fn each_key_of_a_group_does_what_it_says() {
         ("max = 10", "EX,EX,EX", ""),
     ];
     for (keys, scores, mean) in cases {
-        assert_eq!(
-            results(
-                &group("G", 1, &format!("items = ['a', 'b', 'c']; {keys}")),
-                &format!("id,a,b,c\n1,{scores}\n"),
-                "mean"
-            ),
-            [mean],
-            "{keys}"
-        );
+        let policy = group("G", 1, &format!("items = ['a', 'b', 'c']; {keys}"));
+        let sheet = format!("id,a,b,c\n1,{scores}\n");
+        assert_eq!(results(&policy, &sheet, "mean"), [mean], "{keys}");
     }
     let with_empty_group = group("A", 1, "items = ['a']; max = 10")
         + &group("B", 9, "items = ['b']; max = 10; blank = 'skip'");

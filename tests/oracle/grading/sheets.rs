@@ -5,8 +5,8 @@ use std::io::{Cursor, Write};
 use rust_xlsxwriter::{Formula, Workbook};
 use zip::write::SimpleFileOptions;
 
-use super::{group, rows, run};
-use crate::support::{Folder, lock, repository, session};
+use super::{group, rows, run, with_each};
+use crate::support::{Folder, lock, repository};
 
 const CLEAN: &str = "RA,Nome,EP1,Avaliação 1\n007,Zoé Um,8.5,7\n008,Zoé Dois,,5.75\n";
 
@@ -16,7 +16,9 @@ fn policy() -> String {
 
 #[track_caller]
 fn assert_reads_as_clean(name: &str, sheet: impl AsRef<[u8]>) {
-    let expected = "id,name,G,mean,letter,status,needs,reason\n007,Zoé Um,7.75,7.75,,,,\n008,Zoé Dois,2.88,2.88,,,,\n";
+    let expected = "id,name,G,mean,letter,status,needs,reason\n\
+                    007,Zoé Um,7.75,7.75,,,,\n\
+                    008,Zoé Dois,2.88,2.88,,,,\n";
     let outcome = run(&policy(), sheet, "--format csv");
     assert_eq!(outcome.stdout, expected, "{name}: {}", outcome.stderr);
 }
@@ -24,12 +26,8 @@ fn assert_reads_as_clean(name: &str, sheet: impl AsRef<[u8]>) {
 pub(super) fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in parts {
-        archive
-            .start_file(
-                *name,
-                SimpleFileOptions::default().compression_level(Some(1)),
-            )
-            .unwrap();
+        let options = SimpleFileOptions::default().compression_level(Some(1));
+        archive.start_file(*name, options).unwrap();
         archive.write_all(content).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -47,6 +45,20 @@ pub(super) fn ods(rows: &str) -> Vec<u8> {
         ("META-INF/manifest.xml", b"<manifest/>"),
         ("content.xml", content.as_bytes()),
     ])
+}
+
+/// A line of CSV as a row of an ods.
+fn ods_row(line: &str) -> String {
+    let cells: String = line.split(',').map(ods_cell).collect();
+    format!("<table:table-row>{cells}</table:table-row>")
+}
+
+fn ods_cell(text: &str) -> String {
+    if text.parse::<f64>().is_ok() && !text.starts_with('0') {
+        return format!(r#"<table:table-cell office:value-type="float" office:value="{text}"/>"#);
+    }
+    let paragraph = format!("<text:p>{text}</text:p>");
+    format!(r#"<table:table-cell office:value-type="string">{paragraph}</table:table-cell>"#)
 }
 
 #[test]
@@ -92,23 +104,18 @@ fn the_way_a_file_is_saved_changes_nothing() {
             ),
         ),
     ];
-    variants
-        .iter()
-        .for_each(|(name, sheet)| assert_reads_as_clean(name, sheet));
-    assert_reads_as_clean(
-        "UTF-16",
-        format!("\u{feff}{}", CLEAN.replace(',', "\t"))
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect::<Vec<u8>>(),
-    );
-    assert_reads_as_clean(
-        "Windows-1252",
-        brazilian
-            .chars()
-            .map(|character| character as u8)
-            .collect::<Vec<u8>>(),
-    );
+    for (name, sheet) in variants {
+        assert_reads_as_clean(name, sheet);
+    }
+
+    let with_tabs = format!("\u{feff}{}", CLEAN.replace(',', "\t"));
+    let utf_16: Vec<u8> = with_tabs
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    assert_reads_as_clean("UTF-16", utf_16);
+    let windows_1252: Vec<u8> = brazilian.chars().map(|character| character as u8).collect();
+    assert_reads_as_clean("Windows-1252", windows_1252);
 }
 
 #[test]
@@ -116,67 +123,58 @@ fn the_shapes_of_exports_are_understood() {
     let exports = [
         (
             "Moodle",
-            "Nome,Sobrenome,Número de identificação,Endereço de email,Tarefa:\u{a0}EP1 (Real),Avaliação 1 (Real),Total do curso (Real)\nZoé,Um,007,a@example.org,8.50,7.00,15.50\nZoé,Dois,008,b@example.org,-,5.75,5.75\n",
+            "Nome,Sobrenome,Número de identificação,Endereço de email,Tarefa:\u{a0}EP1 (Real),Avaliação 1 (Real),Total do curso (Real)\n\
+             Zoé,Um,007,a@example.org,8.50,7.00,15.50\n\
+             Zoé,Dois,008,b@example.org,-,5.75,5.75\n",
         ),
         (
             "Canvas",
-            "Student,ID,SIS User ID,EP1 (11),Avaliação 1 (12),Final Score\n,,,,Manual Posting,\n    Points Possible,,,10.00,10.00,(read only)\nZoé Um,1,007,8.50,7.00,77\nZoé Dois,2,008,,5.75,28\n\"Student, Test\",3,,,,0\n",
+            "Student,ID,SIS User ID,EP1 (11),Avaliação 1 (12),Final Score\n\
+             ,,,,Manual Posting,\n\
+             \x20   Points Possible,,,10.00,10.00,(read only)\n\
+             Zoé Um,1,007,8.50,7.00,77\n\
+             Zoé Dois,2,008,,5.75,28\n\
+             \"Student, Test\",3,,,,0\n",
         ),
         (
             "Gradescope",
-            "First Name,Last Name,SID,EP1,EP1 - Max Points,EP1 - Submission Time,Avaliação 1,Avaliação 1 - Max Points\nZoé,Um,007,17,20.0,2026-03-02,14,20.0\nZoé,Dois,008,,20.0,,11.5,20.0\n",
+            "First Name,Last Name,SID,EP1,EP1 - Max Points,EP1 - Submission Time,Avaliação 1,Avaliação 1 - Max Points\n\
+             Zoé,Um,007,17,20.0,2026-03-02,14,20.0\n\
+             Zoé,Dois,008,,20.0,,11.5,20.0\n",
         ),
         (
             "Classroom",
-            "Last Name,First Name,Email Address,EP1,Avaliação 1\nDate,,,2 Mar 2026,9 Apr 2026\nPoints,,,100,100\nUm,Zoé,007,85,70\nDois,Zoé,008,,57.5\n",
+            "Last Name,First Name,Email Address,EP1,Avaliação 1\n\
+             Date,,,2 Mar 2026,9 Apr 2026\n\
+             Points,,,100,100\n\
+             Um,Zoé,007,85,70\n\
+             Dois,Zoé,008,,57.5\n",
         ),
     ];
-    exports
-        .iter()
-        .for_each(|(name, sheet)| assert_reads_as_clean(name, sheet));
-    assert_reads_as_clean(
-        "SIGAA",
-        std::fs::read(repository("tests/fixtures/sheets/two-header-rows.xls")).unwrap(),
-    );
+    for (name, sheet) in exports {
+        assert_reads_as_clean(name, sheet);
+    }
+    let sigaa = repository("tests/fixtures/sheets/two-header-rows.xls");
+    assert_reads_as_clean("SIGAA", std::fs::read(sigaa).unwrap());
 
-    let cell = |text: &str| match text.parse::<f64>() {
-        Ok(_) if !text.starts_with('0') => {
-            format!(r#"<table:table-cell office:value-type="float" office:value="{text}"/>"#)
-        }
-        _ => format!(
-            r#"<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>"#
-        ),
-    };
-    let row = |line: &str| {
-        format!(
-            "<table:table-row>{}</table:table-row>",
-            line.split(',').map(cell).collect::<String>()
-        )
-    };
-    assert_reads_as_clean("ods", ods(&CLEAN.lines().map(row).collect::<String>()));
+    let ods_rows: String = CLEAN.lines().map(ods_row).collect();
+    assert_reads_as_clean("ods", ods(&ods_rows));
 }
 
 #[test]
 fn a_workbook_is_read_as_its_owner_sees_it() {
     let mut workbook = Workbook::new();
-    workbook
-        .add_worksheet()
-        .set_name("Read me")
-        .unwrap()
-        .write(0, 0, "Grades are on the next tab")
-        .unwrap();
+    let cover = workbook.add_worksheet().set_name("Read me").unwrap();
+    cover.write(0, 0, "Grades are on the next tab").unwrap();
     for (name, last) in [("Turma A", 5.749_999_999_999_999), ("Turma B", 0.0)] {
         let tab = workbook.add_worksheet().set_name(name).unwrap();
-        tab.write_row(2, 1, ["RA", "Nome", "EP1", "Avaliação 1"])
-            .unwrap()
-            .write_row(3, 1, ["007", "Zoé Um", "8,5"])
-            .unwrap();
-        tab.write(3, 4, 7)
-            .unwrap()
-            .write_row(4, 1, ["008", "Zoé Dois"])
-            .unwrap();
-        tab.write(4, 4, Formula::new("=1").set_result(last.to_string()))
-            .unwrap();
+        let header = ["RA", "Nome", "EP1", "Avaliação 1"];
+        tab.write_row(2, 1, header).unwrap();
+        tab.write_row(3, 1, ["007", "Zoé Um", "8,5"]).unwrap();
+        tab.write(3, 4, 7).unwrap();
+        tab.write_row(4, 1, ["008", "Zoé Dois"]).unwrap();
+        let formula = Formula::new("=1").set_result(last.to_string());
+        tab.write(4, 4, formula).unwrap();
     }
     let bytes = workbook.save_to_buffer().unwrap();
     assert_reads_as_clean("xlsx", &bytes);
@@ -184,12 +182,9 @@ fn a_workbook_is_read_as_its_owner_sees_it() {
     folder
         .write("misnamed.xls", bytes)
         .write("p.toml", policy() + "max = 10");
-    let commands = ["", "--sheet turmab", "--sheet TurmaC"]
-        .map(|flag| format!("grade misnamed.xls --policy p.toml {flag}"));
-    lock(
-        "grade-tabs",
-        &session(&folder, &commands.each_ref().map(String::as_str)),
-    );
+    let command = "grade misnamed.xls --policy p.toml";
+    let flags = ["", "--sheet turmab", "--sheet TurmaC"];
+    lock("grade-tabs", &with_each(&folder, command, &flags));
 }
 
 #[test]
@@ -204,29 +199,18 @@ fn a_student_called_max_is_no_summary() {
 #[test]
 fn sheets_are_joined_by_id_and_strays_are_reported() {
     let folder = Folder::new();
-    folder
-        .write(
-            "roll.csv",
-            "RA,Nome,P1\n007,Um,6\n008,Dois,8\n009,Três,10\n",
-        )
-        .write("answers.csv", "id,q1,q2\n8,A,B\n007,A,C\n011,A,B\n");
-    folder.write(
-        "quiz.csv",
-        folder
-            .run("mark answers.csv --key AB --item Quiz --format csv")
-            .success(),
-    );
-    folder.write(
-        "p.toml",
-        group("Exam", 1, "items = ['P1']; max = 10") + &group("Quizzes", 1, "items = ['Q*']"),
-    );
+    let roll = "RA,Nome,P1\n007,Um,6\n008,Dois,8\n009,Três,10\n";
+    folder.write("roll.csv", roll);
+    folder.write("answers.csv", "id,q1,q2\n8,A,B\n007,A,C\n011,A,B\n");
+    let marked = folder.run("mark answers.csv --key AB --item Quiz --format csv");
+    folder.write("quiz.csv", marked.success());
+    let exam = group("Exam", 1, "items = ['P1']; max = 10");
+    let quizzes = group("Quizzes", 1, "items = ['Q*']");
+    folder.write("p.toml", exam + &quizzes);
+
     let outcome = folder.run("grade roll.csv quiz.csv --policy p.toml --format csv");
     lock("grade-joined", &outcome.transcript("a roll and a quiz"));
-    assert_eq!(
-        rows(&outcome.stdout)
-            .iter()
-            .map(|row| &row["mean"])
-            .collect::<Vec<_>>(),
-        ["5.50", "9.00", "5.00", "5.00"]
-    );
+    let rows = rows(&outcome.stdout);
+    let means: Vec<&String> = rows.iter().map(|row| &row["mean"]).collect();
+    assert_eq!(means, ["5.50", "9.00", "5.00", "5.00"]);
 }
