@@ -53,7 +53,8 @@ impl Console {
 
     /// One line on standard error.
     pub(super) fn tell(&mut self, message: impl Display) {
-        // Results come first on a terminal. If this fails, so does the last flush, which reports it.
+        // Results come first on a terminal. If this fails, so does the last flush, which reports
+        // it.
         let _ = self.out.flush();
         // With standard error gone there is nowhere left to complain.
         let _ = io::stderr().write_all(format!("{message}\n").as_bytes());

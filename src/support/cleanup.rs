@@ -16,7 +16,8 @@ pub(crate) enum Leftover {
 }
 
 static LEFTOVERS: Mutex<BTreeSet<Leftover>> = Mutex::new(BTreeSet::new());
-/// Held for reading while something is made or removed, and for writing once the command is interrupted.
+/// Held for reading while something is made or removed, and for writing once the command is
+/// interrupted.
 static GATE: RwLock<()> = RwLock::new(());
 
 fn edit<T>(change: impl FnOnce(&mut BTreeSet<Leftover>) -> T) -> T {

@@ -5,7 +5,8 @@ use super::{Sheet, header};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::counted;
 
-/// Of equally likely ones the last is taken: a comma may be part of a number or a name, a tab hardly.
+/// Of equally likely ones the last is taken: a comma may be part of a number or a name, a tab
+/// hardly.
 const DELIMITERS: [u8; 4] = *b"|,;\t";
 const MAX_QUOTE_FAULTS: usize = 20;
 

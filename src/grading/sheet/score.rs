@@ -1,4 +1,5 @@
-//! What a cell says of a student's work. Nothing is guessed: what is not plainly a score is a fault.
+//! What a cell says of a student's work. Nothing is guessed: what is not plainly a score is a
+//! fault.
 
 use super::Sheet;
 use super::row::{Cell, CellKind, Row};

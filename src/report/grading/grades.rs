@@ -1,4 +1,5 @@
-//! The results of `grade`: a row for each student, charts of the letters and statuses, and warnings.
+//! The results of `grade`: a row for each student, charts of the letters and statuses, and
+//! warnings.
 
 use serde_json::{Map, Value};
 

@@ -1,4 +1,5 @@
-//! The results of `mark`: a row for each student, a row for each question, and doubts about the key.
+//! The results of `mark`: a row for each student, a row for each question, and doubts about the
+//! key.
 
 use std::collections::BTreeSet;
 

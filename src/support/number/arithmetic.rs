@@ -92,7 +92,8 @@ impl Number {
         Some(Self::scaled(top.div_floor(&bottom), 0))
     }
 
-    /// `None` for a negative power of zero, or a result that is not [tractable](Self::is_tractable).
+    /// `None` for a negative power of zero, or a result that is not
+    /// [tractable](Self::is_tractable).
     pub(crate) fn power(&self, exponent: i64) -> Option<Self> {
         let base = self.ratio();
         if base.is_zero() && exponent < 0 {

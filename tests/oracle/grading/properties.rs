@@ -91,8 +91,8 @@ fn maxima_table(maxima: &[u32]) -> String {
     format!("{{ {} }}", entries.join(", "))
 }
 
-/// The best mean in millionths, found by trying every set of `drops` items. A set has a bit for each
-/// item, and may share none with `protected`.
+/// The best mean in millionths, found by trying every set of `drops` items. A set has a bit for
+/// each item, and may share none with `protected`.
 fn best_mean(scores: &[u32], maxima: &[u32], drops: u32, protected: u32) -> i64 {
     let mut means = Vec::new();
     for dropped in 0..1u32 << scores.len() {

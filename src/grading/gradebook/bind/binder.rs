@@ -10,7 +10,8 @@ use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::{folded, listed, nearest, quote, suggest};
 
-/// Goes on after a fault, so that one run shows all that is wrong with a policy's fit to the sheets.
+/// Goes on after a fault, so that one run shows all that is wrong with a policy's fit to the
+/// sheets.
 pub(super) struct Binder<'a> {
     pub policy: &'a Policy,
     pub sheets: &'a [Sheet],
