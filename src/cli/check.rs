@@ -1,11 +1,11 @@
-//! `check`.
+//! `check`: says whether one output is right.
 
 use std::path::{Path, PathBuf};
 
 use super::{Console, SpecArgument, Status, about, is_stdin, open_input, read_all};
-use crate::judge::{Expected, Judge, Mismatch};
-use crate::spec::Solution;
-use crate::support::cleanup::Scratch;
+use crate::engine::Spec;
+use crate::judge::{AnswerSource, Case, Judge};
+use crate::report::judging::words;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
@@ -27,64 +27,57 @@ pub(super) struct Arguments {
     icpc: bool,
 }
 
+impl Arguments {
+    /// The output to check. With `--icpc`, the argument of that name is the answer.
+    fn actual(&self) -> &Path {
+        if self.icpc {
+            Path::new("-")
+        } else {
+            &self.output
+        }
+    }
+
+    fn answer(&self) -> AnswerSource<'_> {
+        if self.icpc {
+            AnswerSource::File(&self.output)
+        } else {
+            AnswerSource::SolutionOrBeside(&self.input)
+        }
+    }
+
+    fn reads_stdin_twice(&self) -> bool {
+        let is_answer_on_stdin = self.icpc && is_stdin(&self.output);
+        is_stdin(self.actual()) && (is_stdin(&self.input) || is_answer_on_stdin)
+    }
+}
+
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    let output = if arguments.icpc {
-        Path::new("-")
-    } else {
-        &arguments.output
-    };
-    if is_stdin(output)
-        && (is_stdin(&arguments.input) || (arguments.icpc && is_stdin(&arguments.output)))
-    {
-        return Err(Error::usage(Diagnostic::error(
-            "standard input can be read only once",
-        )));
+    if arguments.reads_stdin_twice() {
+        let message = "standard input can be read only once";
+        return Err(Error::usage(Diagnostic::error(message)));
     }
     let spec = arguments.spec.load(console)?;
     let judge = Judge::new(&spec);
-    let input = spec
-        .strict_form(&mut open_input(&arguments.input)?)
-        .map_err(about(&arguments.input))
-        .map_err(|error| {
-            match error.kind() {
-                // A contest system must not take a bad test for a verdict.
-                ErrorKind::InvalidInput if arguments.icpc => {
-                    Error::new(ErrorKind::Usage, error.diagnostics().to_vec())
-                }
-                _ => error,
-            }
-        })?;
-    let scratch = Scratch::new()?;
-    let file = scratch.store("input", &input[..])?;
+    let input = read_input(&spec, arguments)?;
+    let case = Case::new(&judge, &input, arguments.answer())?;
+    let difference = case.check(&read_all(arguments.actual())?)?;
 
-    let beside = Some(arguments.input.with_extension("ans"))
-        .filter(|answer| !judge.can_solve() && answer.is_file());
-    let expected = match arguments.icpc.then(|| arguments.output.clone()).or(beside) {
-        Some(answer) => given_answer(&judge, &file, &input, files::read(&answer)?)?,
-        None => Expected::clone(&*judge.expected(&input)?),
-    };
-    let mismatch = judge.check(&file, &expected, &read_all(output)?)?;
-    let message = mismatch.as_ref().map_or(
-        "accepted".to_owned(),
-        |Mismatch {
-             verdict, reason, ..
-         }| format!("{verdict}: {reason}"),
-    );
+    let message = words::checked(difference.as_ref());
     if let Some(folder) = &arguments.feedback_dir {
         files::write(&folder.join("judgemessage.txt"), format!("{message}\n"))?;
     }
     console.line(message)?;
-    Ok(Status::of(mismatch.is_none()).for_icpc(arguments.icpc))
+    Ok(Status::of(difference.is_none()).for_icpc(arguments.icpc))
 }
 
-/// An answer file, with what a built-in solver accepts besides, if the two agree.
-fn given_answer(judge: &Judge<'_>, file: &Path, input: &[u8], output: Vec<u8>) -> Result<Expected> {
-    let mut variants = Vec::new();
-    if matches!(judge.spec.manifest().solution, Some(Solution::BuiltIn(_))) {
-        let own = judge.expected(input)?;
-        if judge.check(file, &own, &output)?.is_none() {
-            variants = [&own.variants[..], std::slice::from_ref(&own.output)].concat();
+fn read_input(spec: &Spec, arguments: &Arguments) -> Result<Vec<u8>> {
+    let path = &arguments.input;
+    let input = spec.strict_form(&mut open_input(path)?);
+    match input.map_err(about(path)) {
+        // A contest system must not take a bad test for a verdict.
+        Err(error) if arguments.icpc && error.kind() == ErrorKind::InvalidInput => {
+            Err(Error::new(ErrorKind::Usage, error.diagnostics().to_vec()))
         }
+        outcome => outcome,
     }
-    Ok(Expected { output, variants })
 }

@@ -1,23 +1,17 @@
-//! `judge`.
+//! `judge`: judges one program or a class.
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
-
-use super::verdicts::{self, Page};
-use super::{Console, Format, SpecArgument, Status, about, open_input, shown};
+use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
 use crate::engine::Spec;
 use crate::grading::sheet::{self, Sheet};
-use crate::judge::{self, Examination, Examiner, Golden, Judge, Student, Suite, Verdict};
-use crate::run::Confinement;
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, Result};
+use crate::judge::{
+    self, ClassResults, DEFAULT_SEED, DEFAULT_TESTS, Generation, Judge, Observer, Person,
+    SavedCases, Suite, TestName, Warning,
+};
+use crate::report::judging::{self as report, JudgeCommand, diagnostics};
+use crate::support::error::Result;
 use crate::support::files::Batch;
-use crate::support::parallel;
-use crate::support::text::{escape, quote, shell_word};
-
-pub(super) const DEFAULT_TESTS: u64 = 200;
-pub(super) const DEFAULT_SEED: u64 = 1;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -52,258 +46,130 @@ pub(super) struct Arguments {
     format: Format,
 }
 
+impl Arguments {
+    fn generation(&self) -> Generation {
+        Generation {
+            count: self.tests,
+            seed: self.seed,
+        }
+    }
+
+    fn command(&self) -> JudgeCommand<'_> {
+        JudgeCommand {
+            spec: &self.spec.spec,
+            input: self.input.as_deref(),
+            generation: self.generation(),
+        }
+    }
+}
+
+impl Observer for Console {
+    fn warn(&mut self, warning: Warning) {
+        self.report(&diagnostics::warning(warning));
+    }
+
+    fn examined(&mut self, done: usize, total: usize) {
+        self.progress(done, total);
+    }
+}
+
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
-    let save_to = arguments.save.then(|| own_folder(&spec)).transpose()?;
-    let mut students = judge::students(&arguments.programs)?;
+    let saved_cases = if arguments.save {
+        Some(SavedCases::of(&spec).map_err(diagnostics::error)?)
+    } else {
+        None
+    };
+    let mut students = judge::students(&arguments.programs).map_err(diagnostics::error)?;
     if let Some(roster) = &arguments.roster {
-        let people = Sheet::read(roster, sheet::Options::default())?.people()?;
-        judge::identify(&mut students, &people)
-            .iter()
-            .for_each(|warning| console.report(warning));
+        for finding in judge::identify(&mut students, &read_roster(roster)?) {
+            console.report(&diagnostics::roster_finding(&finding));
+        }
     }
+
     let judge = Judge::new(&spec);
-    let suite = suite(&judge, arguments, console)?;
-    let examinations = examine_all(&judge, &suite, &arguments.programs, &students, console)?;
-
-    let repeat = |student: &Student| {
-        // A folder would be taken for a class.
-        let file = student.only_file()?;
-        let command = format!(
-            "gabarito judge {} {}",
-            shell_word(&arguments.spec.spec),
-            shell_word(&file)
-        );
-        let whole = arguments.input.as_ref().map_or(
-            format!("--tests {} --seed {}", arguments.tests, arguments.seed),
-            |input| format!("--input {}", shell_word(input)),
-        );
-        Some((command, whole))
+    let suite = match &arguments.input {
+        Some(path) => Suite::single(&judge, test_name(path), &read_input(&spec, path)?)?,
+        None => {
+            Suite::standard(&judge, arguments.generation(), console).map_err(diagnostics::error)?
+        }
     };
-    let pages: Vec<Page<'_>> = students
-        .iter()
-        .zip(&examinations)
-        .map(|(student, examination)| Page {
-            student,
-            examination,
-            suite: &suite,
-            repeat: repeat(student),
-        })
-        .collect();
+    let class = judge::examine_class(&judge, &suite, &arguments.programs, &students, console)?;
+
     if let Some(folder) = &arguments.feedback {
-        let mut batch = Batch::new(folder)?;
-        pages
-            .iter()
-            .try_for_each(|page| batch.add_page(&page.student.id, &page.feedback(&spec)))?;
-        batch.commit()?;
+        write_feedback(folder, &class, &spec, &suite, &arguments.command())?;
     }
-    if let Some(folder) = save_to {
-        save(&spec, folder, &examinations, console)?;
+    if let Some(saved_cases) = saved_cases {
+        saved_cases.add(&class, |input| console.tell(report::words::saved(input)))?;
     }
-    match (arguments.format, &pages[..]) {
-        (Format::Json, _) => pages
-            .iter()
-            .try_for_each(|page| console.json(&as_json(page)))?,
-        (Format::Csv, _) => console.write(as_csv(
-            &pages,
-            arguments.item.as_deref().unwrap_or(spec.name()),
-        ))?,
-        (Format::Text, [only]) if !arguments.programs[0].is_dir() => {
-            console.write(only.summary())?
-        }
-        (Format::Text, _) => console.write(verdicts::class_summary(&pages))?,
-    }
-    Ok(Status::of(examinations.iter().all(|examination| {
-        examination.verdict == Verdict::Accepted
-    })))
+    print(&class, &spec, arguments, console)?;
+    Ok(Status::of(class.passed()))
 }
 
-fn own_folder(spec: &Spec) -> Result<&Path> {
-    let Some(folder) = spec.folder() else {
-        let advice = format!(
-            "`gabarito new DIR --from {}` makes a copy that keeps the built-in solver; judge with that",
-            spec.name()
-        );
-        return Err(Error::usage(
-            Diagnostic::error("`--save` cannot add to a built-in exercise").note(advice),
-        ));
-    };
-    Ok(folder)
+fn read_roster(path: &Path) -> Result<Vec<Person>> {
+    let sheet = Sheet::read(path, sheet::Options::default())?;
+    let mut people = Vec::new();
+    for person in sheet.people()? {
+        people.push(Person {
+            id: person.id,
+            name: person.name,
+            logins: person.logins,
+        });
+    }
+    Ok(people)
 }
 
-fn suite(judge: &Judge<'_>, arguments: &Arguments, console: &mut Console) -> Result<Suite> {
-    let mut suite = Suite::new()?;
-    if let Some(path) = &arguments.input {
-        let input = judge
-            .spec
-            .strict_form(&mut open_input(path)?)
-            .map_err(about(path))?;
-        suite.add(shown(path), &input, judge.expected(&input)?)?;
-        return Ok(suite);
+fn test_name(path: &Path) -> TestName {
+    if is_stdin(path) {
+        TestName::StandardInput
+    } else {
+        TestName::File(path.to_owned())
     }
-    suite.add_golden(judge)?;
-    if suite.tests.is_empty() {
-        judge.spec.require_solver()?;
-    }
-    add_generated(&mut suite, judge, arguments.tests, arguments.seed, console)?;
-    if suite.tests.is_empty() {
-        return Err(Error::usage(Diagnostic::error(format!(
-            "there is no test to run: {} has no golden case",
-            quote(judge.spec.name())
-        ))));
-    }
-    Ok(suite)
 }
 
-pub(super) fn add_generated(
-    suite: &mut Suite,
-    judge: &Judge<'_>,
-    count: u64,
-    seed: u64,
-    console: &mut Console,
-) -> Result<()> {
-    if count == 0 {
-        return Ok(());
-    }
-    if !judge.can_solve() {
-        console.report(&Diagnostic::warning(
-            "with no `solution` in spec.toml, only the golden cases are run, and nothing is shrunk",
-        ));
-        return Ok(());
-    }
-    judge
-        .generator
-        .warning()
-        .iter()
-        .for_each(|warning| console.report(warning));
-    suite.add_generated(judge, count, seed)
+fn read_input(spec: &Spec, path: &Path) -> Result<Vec<u8>> {
+    let mut input = open_input(path)?;
+    spec.strict_form(&mut input).map_err(about(path))
 }
 
-pub(super) fn warn_if_unconfined(console: &mut Console) {
-    Confinement::gap()
-        .iter()
-        .for_each(|gap| console.report(&Diagnostic::warning(gap)));
-}
-
-fn examine_all(
-    judge: &Judge<'_>,
-    suite: &Suite,
-    paths: &[PathBuf],
-    students: &[Student],
-    console: &mut Console,
-) -> Result<Vec<Examination>> {
-    warn_if_unconfined(console);
-    let examiner = Examiner::new(judge, suite, paths, students.len() == 1);
-    let mut examinations = Vec::new();
-    console.progress(0, students.len());
-    let outcome = parallel::in_order(
-        students,
-        |student| examiner.examine(&student.program, true),
-        |_, examination| {
-            examinations.push(examination?);
-            console.progress(examinations.len(), students.len());
-            Ok(())
-        },
-    );
-    console.progress(students.len(), students.len());
-    outcome.map(|()| examinations)
-}
-
-fn save(
-    spec: &Spec,
+fn write_feedback(
     folder: &Path,
-    examinations: &[Examination],
+    class: &ClassResults,
+    spec: &Spec,
+    suite: &Suite,
+    command: &JudgeCommand<'_>,
+) -> Result<()> {
+    let mut batch = Batch::new(folder)?;
+    for result in &class.students {
+        let page = report::program::feedback(result, spec, suite, command);
+        batch.add_page(&result.student.id, &page)?;
+    }
+    batch.commit()
+}
+
+fn print(
+    class: &ClassResults,
+    spec: &Spec,
+    arguments: &Arguments,
     console: &mut Console,
 ) -> Result<()> {
-    let mut known: Vec<Vec<u8>> = Golden::all(spec)?
-        .into_iter()
-        .map(|case| case.input)
-        .collect();
-    let folder = folder.join("data/secret");
-    let is_free = |stem: &String| {
-        ["in", "ans"]
-            .iter()
-            .all(|extension| !folder.join(format!("{stem}.{extension}")).exists())
-    };
-    let mut stems = (1..)
-        .map(|number| format!("counterexample-{number:03}"))
-        .filter(is_free);
-    for found in examinations
-        .iter()
-        .filter_map(|examination| examination.counterexample.as_ref())
-    {
-        if known.contains(&found.input) {
-            continue;
+    match arguments.format {
+        Format::Json => {
+            for result in &class.students {
+                console.json(&report::records::json(result))?;
+            }
+            Ok(())
         }
-        let (stem, mut batch) = (stems.next().unwrap_or_default(), Batch::new(&folder)?);
-        batch.add_new(&format!("{stem}.ans"), &found.expected.output)?;
-        batch.add_new(&format!("{stem}.in"), &found.input)?;
-        batch.commit()?;
-        console.tell(format_args!(
-            "saved {}",
-            escape(folder.join(stem + ".in").display().to_string())
-        ));
-        known.push(found.input.clone());
+        Format::Csv => {
+            let item = arguments.item.as_deref().unwrap_or(spec.name());
+            console.write(report::records::csv(class, item))
+        }
+        Format::Text => match &class.students[..] {
+            // A folder is a class, even of one.
+            [only] if !arguments.programs[0].is_dir() => {
+                console.write(report::program::summary(only, &arguments.command()))
+            }
+            _ => console.write(report::class::summary(class)),
+        },
     }
-    Ok(())
-}
-
-fn as_json(page: &Page<'_>) -> serde_json::Value {
-    let Page {
-        student,
-        examination,
-        suite,
-        ..
-    } = page;
-    let found = examination.counterexample.as_ref();
-    let text =
-        |bytes: Option<&Vec<u8>>| bytes.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-    json!({
-        "program": student.program.to_string_lossy(),
-        "verdict": examination.verdict.to_string(),
-        "input": text(found.map(|found| &found.input)),
-        "expected": text(found.map(|found| &found.expected.output)),
-        "actual": text(found.map(|found| &found.failure.actual)),
-        "id": student.id,
-        "passed": examination.passed(),
-        "tests": suite.tests.len(),
-        "message": found.map(|found| found.failure.mismatch.reason.clone()).or(text(Some(&examination.compiler).filter(|said| !said.is_empty()))),
-        "erratic": found.is_some_and(|found| found.is_erratic),
-    })
-}
-
-/// The line that best sums up what a compiler said.
-fn first_error(said: &str) -> &str {
-    said.lines()
-        .find(|line| line.to_lowercase().contains("error"))
-        .or(said.lines().next())
-        .unwrap_or_default()
-}
-
-fn as_csv(pages: &[Page<'_>], item: &str) -> Vec<u8> {
-    let header = [
-        sheet::score_columns(item),
-        vec!["verdict".to_owned(), "reason".to_owned()],
-    ]
-    .concat();
-    let row = |Page {
-                   student,
-                   examination,
-                   suite,
-                   ..
-               }: &Page<'_>| {
-        let reason = match &examination.counterexample {
-            Some(found) => found.failure.mismatch.reason.clone(),
-            None => first_error(&String::from_utf8_lossy(&examination.compiler)).to_owned(),
-        };
-        vec![
-            student.id.clone(),
-            student.name.clone(),
-            examination.passed().to_string(),
-            suite.tests.len().to_string(),
-            examination.verdict.to_string(),
-            reason,
-        ]
-    };
-    sheet::to_csv([header].into_iter().chain(pages.iter().map(row)))
 }

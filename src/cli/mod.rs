@@ -12,7 +12,6 @@ mod show;
 mod solve;
 mod test;
 mod validate;
-mod verdicts;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -1,162 +1,155 @@
 //! Whether an output is right, as the spec's `[output]` says.
+//!
+//! The two outputs are walked token by token. A wrong token outranks wrong white space, wherever
+//! each is: `1  2 4` for `1 2 3` is a wrong answer, and `1  2 3` only a presentation error.
 
-use super::Verdict;
+use memchr::{memchr, memchr_iter, memrchr};
+
+use super::verdict::Difference;
 use crate::spec::Output;
 use crate::support::number::Number;
-use crate::support::text::{brief, quote};
+
+/// How much is kept on each side of a difference in white space.
+const CONTEXT_BYTES: usize = 16;
+/// How much is kept of each end of a long token, which may be a whole flood of output.
+const TOKEN_END_BYTES: usize = 256;
 
 /// The right output for one input.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Expected {
     pub output: Vec<u8>,
     /// Outputs with as many tokens, any token of which is also right in its place.
     pub variants: Vec<Vec<u8>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Mismatch {
-    pub verdict: Verdict,
-    /// The first difference, or what else went wrong.
-    pub reason: String,
-    /// The line of the output where it is, from 1.
-    pub line: usize,
-}
-
-/// A word, and the white space before it. The last has an empty word.
-#[derive(Clone, Copy)]
-struct Token<'a> {
-    gap: &'a [u8],
-    word: &'a [u8],
-    /// Where the gap starts.
-    offset: usize,
-}
-
-fn is_space(byte: &u8) -> bool {
-    byte.is_ascii_whitespace() || *byte == 0x0B
-}
-
-fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
-    let at = move |offset: usize| {
-        let gap = &text[offset..][..text[offset..]
-            .iter()
-            .take_while(|byte| is_space(byte))
-            .count()];
-        let rest = &text[offset + gap.len()..];
-        Token {
-            gap,
-            word: &rest[..rest.iter().take_while(|byte| !is_space(byte)).count()],
-            offset,
+impl Expected {
+    pub(super) fn exactly(output: Vec<u8>) -> Self {
+        Self {
+            output,
+            variants: Vec::new(),
         }
-    };
-    std::iter::successors(Some(at(0)), move |last| {
-        (!last.word.is_empty()).then(|| at(last.offset + last.gap.len() + last.word.len()))
-    })
+    }
 }
 
-pub(super) fn compare(rules: &Output, expected: &Expected, actual: &[u8]) -> Option<Mismatch> {
+pub(super) fn compare(rules: &Output, expected: &Expected, actual: &[u8]) -> Option<Difference> {
     if expected.output == actual {
         return None;
     }
-    let mut variants: Vec<_> = expected
-        .variants
-        .iter()
-        .map(|variant| tokens(variant))
-        .collect();
-    let line_at = |offset: usize| memchr::memchr_iter(b'\n', &actual[..offset]).count() + 1;
-    let mut first_gap = None;
+    let spacing_counts = !rules.by_tokens;
+    let mut variants: Vec<_> = expected.variants.iter().map(|text| tokens(text)).collect();
+    let mut first_spacing = None;
     for (wanted, found) in tokens(&expected.output).zip(tokens(actual)) {
-        let others: Vec<Token<'_>> = variants.iter_mut().filter_map(Iterator::next).collect();
-        if wanted.gap != found.gap {
-            first_gap.get_or_insert((wanted, found));
+        let mut is_right = accepts(rules, wanted.word, found.word);
+        // Every variant moves on, to stay in step.
+        for also_right in variants.iter_mut().filter_map(Iterator::next) {
+            is_right = is_right || accepts(rules, also_right.word, found.word);
         }
-        if [wanted]
-            .iter()
-            .chain(&others)
-            .any(|wanted| accepts(rules, wanted.word, found.word))
-        {
-            continue;
-        }
-        let solid = |text: &'_ [u8]| {
-            text.iter()
-                .copied()
-                .filter(|byte| !is_space(byte))
-                .collect::<Vec<u8>>()
-        };
-        let is_only_spacing = !rules.by_tokens && solid(&expected.output) == solid(actual);
-        let line = line_at(found.offset + found.gap.len());
-        let word = |word: &[u8]| {
-            if word.is_empty() {
-                "the end of the output".to_owned()
-            } else {
-                quote(word)
+        if !is_right {
+            // As in `1Yes` for `1 Yes`.
+            if spacing_counts && without_spaces(&expected.output).eq(without_spaces(actual)) {
+                return Some(wrong_spacing(wanted, found));
             }
-        };
-        return Some(match is_only_spacing {
-            true => spacing(
-                &expected.output,
-                wanted.offset,
-                actual,
-                found.offset,
-                line_at(found.offset),
-            ),
-            false => Mismatch {
-                verdict: Verdict::WrongAnswer,
-                reason: format!(
-                    "line {line}: expected {}, found {}",
-                    word(wanted.word),
-                    word(found.word)
-                ),
-                line,
-            },
-        });
+            return Some(wrong_token(wanted, found));
+        }
+        if spacing_counts && first_spacing.is_none() && wanted.gap != found.gap {
+            first_spacing = Some(wrong_spacing(wanted, found));
+        }
     }
-    let (wanted, found) = first_gap.filter(|_| !rules.by_tokens)?;
-    Some(spacing(
-        &expected.output,
-        wanted.offset,
-        actual,
-        found.offset,
-        line_at(found.offset),
-    ))
+    first_spacing
 }
 
-/// Shows the two lines on which the outputs part, with their white space made visible.
-fn spacing(
-    expected: &[u8],
-    wanted_at: usize,
-    actual: &[u8],
-    found_at: usize,
-    line: usize,
-) -> Mismatch {
-    let common = expected[wanted_at..]
-        .iter()
-        .zip(&actual[found_at..])
-        .take_while(|(a, b)| a == b)
-        .count();
-    let line = line + memchr::memchr_iter(b'\n', &actual[found_at..found_at + common]).count();
-    let visible = |text: &[u8], at: usize| {
-        let start = memchr::memrchr(b'\n', &text[..at])
-            .map_or(0, |before| before + 1)
-            .max(at.saturating_sub(16));
-        let end = memchr::memchr(b'\n', &text[at..])
-            .map_or(text.len(), |after| at + after + 1)
-            .min(at + 16);
-        if start == end {
-            "the end of the output".to_owned()
-        } else {
-            format!("`{}`", brief(&text[start..end]).replace(' ', "·"))
+/// A word, and the white space before it. The last of a text has an empty word.
+#[derive(Clone, Copy)]
+struct Token<'a> {
+    /// The whole output.
+    text: &'a [u8],
+    /// Where the gap starts.
+    start: usize,
+    gap: &'a [u8],
+    word: &'a [u8],
+}
+
+impl<'a> Token<'a> {
+    fn at(text: &'a [u8], start: usize) -> Self {
+        let rest = &text[start..];
+        let gap_length = rest.iter().take_while(|&&byte| is_space(byte)).count();
+        let (gap, rest) = rest.split_at(gap_length);
+        let word_length = rest.iter().take_while(|&&byte| !is_space(byte)).count();
+        Self {
+            text,
+            start,
+            gap,
+            word: &rest[..word_length],
         }
-    };
-    let reason = format!(
-        "line {line}: expected {}, found {}; only the white space differs",
-        visible(expected, wanted_at + common),
-        visible(actual, found_at + common)
-    );
-    Mismatch {
-        verdict: Verdict::PresentationError,
-        reason,
-        line,
     }
+
+    fn next(&self) -> Option<Self> {
+        if self.word.is_empty() {
+            return None;
+        }
+        let end = self.start + self.gap.len() + self.word.len();
+        Some(Self::at(self.text, end))
+    }
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    std::iter::successors(Some(Token::at(text, 0)), Token::next)
+}
+
+fn is_space(byte: u8) -> bool {
+    const VERTICAL_TAB: u8 = 0x0B;
+    byte.is_ascii_whitespace() || byte == VERTICAL_TAB
+}
+
+fn without_spaces(text: &[u8]) -> impl Iterator<Item = &u8> {
+    text.iter().filter(|&&byte| !is_space(byte))
+}
+
+fn line_at(text: &[u8], offset: usize) -> usize {
+    memchr_iter(b'\n', &text[..offset]).count() + 1
+}
+
+fn wrong_token(wanted: Token<'_>, found: Token<'_>) -> Difference {
+    Difference::Token {
+        line: line_at(found.text, found.start + found.gap.len()),
+        expected: ends_of(wanted.word),
+        found: ends_of(found.word),
+    }
+}
+
+fn ends_of(word: &[u8]) -> Option<Vec<u8>> {
+    if word.is_empty() {
+        return None;
+    }
+    if word.len() <= 2 * TOKEN_END_BYTES {
+        return Some(word.to_vec());
+    }
+    let head = &word[..TOKEN_END_BYTES];
+    let tail = &word[word.len() - TOKEN_END_BYTES..];
+    Some([head, tail].concat())
+}
+
+/// The first byte at which the outputs part, from these two tokens on.
+fn wrong_spacing(wanted: Token<'_>, found: Token<'_>) -> Difference {
+    let pairs = std::iter::zip(&wanted.text[wanted.start..], &found.text[found.start..]);
+    let common = pairs.take_while(|(left, right)| left == right).count();
+    Difference::Spacing {
+        line: line_at(found.text, found.start + common),
+        expected: around(wanted.text, wanted.start + common),
+        found: around(found.text, found.start + common),
+    }
+}
+
+/// What is near `offset` on its line, the line's end included.
+fn around(text: &[u8], offset: usize) -> Option<Vec<u8>> {
+    let line_start = memrchr(b'\n', &text[..offset]).map_or(0, |before| before + 1);
+    let line_end = memchr(b'\n', &text[offset..]).map_or(text.len(), |after| offset + after + 1);
+    let start = line_start.max(offset.saturating_sub(CONTEXT_BYTES));
+    let end = line_end.min(offset + CONTEXT_BYTES);
+    if start == end {
+        return None;
+    }
+    Some(text[start..end].to_vec())
 }
 
 fn accepts(rules: &Output, wanted: &[u8], found: &[u8]) -> bool {
@@ -167,32 +160,34 @@ fn accepts(rules: &Output, wanted: &[u8], found: &[u8]) -> bool {
 
 /// `None` unless both are numbers, and the wanted one is not a plain integer.
 fn is_close(rules: &Output, wanted: &[u8], found: &[u8]) -> Option<bool> {
-    let wanted_text = str::from_utf8(wanted)
-        .ok()
-        .filter(|text| text.contains(['.', 'e', 'E']))?;
-    let (wanted, found) = (
-        Number::parse(wanted_text)?,
-        Number::parse(str::from_utf8(found).ok()?)?,
-    );
-    let (mantissa, exponent) = wanted_text
-        .split_once(['e', 'E'])
-        .unwrap_or((wanted_text, "0"));
-    let places = mantissa
-        .split_once('.')
-        .map_or(0, |(_, fraction)| fraction.len() as i64)
-        - exponent.parse::<i64>().ok()?;
-    let last_digit = rules
-        .last_digit
-        .then(|| Number::int(10).power(-places))
-        .flatten();
-    let relative = rules
-        .relative
-        .as_ref()
-        .map(|relative| relative * &wanted.abs());
-    Some(
-        [rules.absolute.clone(), relative, last_digit]
-            .into_iter()
-            .flatten()
-            .any(|tolerance| (&found - &wanted).abs() <= tolerance),
-    )
+    let wanted_text = str::from_utf8(wanted).ok()?;
+    if !wanted_text.contains(['.', 'e', 'E']) {
+        return None;
+    }
+    let wanted = Number::parse(wanted_text)?;
+    let found = Number::parse(str::from_utf8(found).ok()?)?;
+    let places = decimal_places(wanted_text)?;
+
+    let mut tolerances = Vec::new();
+    if let Some(absolute) = &rules.absolute {
+        tolerances.push(absolute.clone());
+    }
+    if let Some(relative) = &rules.relative {
+        tolerances.push(relative * &wanted.abs());
+    }
+    if rules.last_digit
+        && let Some(unit) = Number::int(10).power(-places)
+    {
+        tolerances.push(unit);
+    }
+    let is_within = |tolerance: &Number| (&found - &wanted).abs() <= *tolerance;
+    Some(tolerances.iter().any(is_within))
+}
+
+/// The place of a number's last printed digit: 2 for `2.50`, and -2 for `2.5e3`.
+fn decimal_places(number: &str) -> Option<i64> {
+    let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let (_, fraction) = mantissa.split_once('.').unwrap_or_default();
+    let exponent: i64 = exponent.parse().ok()?;
+    Some(fraction.len() as i64 - exponent)
 }

@@ -1,22 +1,23 @@
 //! Lets a Java program have any class, package and file name.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::failure::BuildFailure;
 use crate::support::files;
 
 /// The name that javac requires of the file, which is that of its public class, if it has one.
 pub(super) fn required_name(source: &str) -> Option<String> {
-    let (mut depth, mut is_public) = (0usize, false);
-    let tokens = tokens(source);
-    for (token, next) in tokens.iter().zip(tokens.iter().skip(1)) {
-        match *token {
+    let mut depth = 0usize;
+    let mut is_public = false;
+    for pair in tokens(source).windows(2) {
+        match pair[0] {
             "{" => depth += 1,
             "}" => depth = depth.saturating_sub(1),
             _ if depth > 0 => is_public = false,
             "public" => is_public = true,
             "class" | "interface" | "enum" | "record" if is_public => {
-                return Some(format!("{next}.java"));
+                return Some(format!("{}.java", pair[1]));
             }
             _ => {}
         }
@@ -26,35 +27,17 @@ pub(super) fn required_name(source: &str) -> Option<String> {
 
 /// Words and braces, without comments and literals.
 fn tokens(mut rest: &str) -> Vec<&str> {
-    let is_word = |character: char| character.is_alphanumeric() || matches!(character, '_' | '$');
     let mut tokens = Vec::new();
     while let Some(first) = rest.chars().next() {
-        let through = |from: usize, close: &str| {
-            rest[from..]
-                .find(close)
-                .map_or(rest.len(), |at| from + at + close.len())
-        };
         let length = match first {
-            '/' if rest.starts_with("//") => through(2, "\n"),
-            '/' if rest.starts_with("/*") => through(2, "*/"),
-            '"' if rest.starts_with("\"\"\"") => through(3, "\"\"\""),
-            '"' | '\'' => {
-                let mut is_escaped = false;
-                let closes = |character: char| {
-                    !std::mem::replace(&mut is_escaped, false)
-                        && (character == first || {
-                            is_escaped = character == '\\';
-                            false
-                        })
-                };
-                rest[1..].find(closes).map_or(rest.len(), |at| at + 2)
-            }
-            _ if is_word(first) => rest
-                .find(|character| !is_word(character))
-                .unwrap_or(rest.len()),
+            '/' if rest.starts_with("//") => enclosed_length(rest, "//", "\n"),
+            '/' if rest.starts_with("/*") => enclosed_length(rest, "/*", "*/"),
+            '"' if rest.starts_with("\"\"\"") => enclosed_length(rest, "\"\"\"", "\"\"\""),
+            '"' | '\'' => literal_length(rest, first),
+            _ if is_in_word(first) => word_length(rest),
             _ => first.len_utf8(),
         };
-        if is_word(first) || matches!(first, '{' | '}') {
+        if is_in_word(first) || matches!(first, '{' | '}') {
             tokens.push(&rest[..length]);
         }
         rest = &rest[length..];
@@ -62,28 +45,85 @@ fn tokens(mut rest: &str) -> Vec<&str> {
     tokens
 }
 
+fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '$')
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|character| !is_in_word(character))
+        .unwrap_or(text.len())
+}
+
+/// From the `open` that `text` starts with, through the next `close`.
+fn enclosed_length(text: &str, open: &str, close: &str) -> usize {
+    match text[open.len()..].find(close) {
+        Some(inside) => open.len() + inside + close.len(),
+        None => text.len(),
+    }
+}
+
+/// From the `quote` that `text` starts with, through the next one that is not escaped.
+fn literal_length(text: &str, quote: char) -> usize {
+    let mut characters = text.char_indices().skip(1);
+    while let Some((at, character)) = characters.next() {
+        if character == quote {
+            return at + 1;
+        }
+        if character == '\\' {
+            characters.next();
+        }
+    }
+    text.len()
+}
+
+/// The only class with a `main`, or of several the one named after a file, or `Main`.
+pub(super) fn main_class(build: &Path, sources: &[PathBuf]) -> Result<String, BuildFailure> {
+    let classes = classes_with_main(build);
+    match &classes[..] {
+        [] => return Err(BuildFailure::NoMain),
+        [only] => return Ok(only.clone()),
+        _ => {}
+    }
+
+    let has_own_file = |class: &&String| {
+        let name = format!("{}.java", simple_name(class));
+        sources.iter().any(|source| source.ends_with(&name))
+    };
+    let named_after_file: Vec<&String> = classes.iter().filter(has_own_file).collect();
+    if let [only] = named_after_file[..] {
+        return Ok(only.clone());
+    }
+    match classes.iter().find(|class| simple_name(class) == "Main") {
+        Some(main) => Ok(main.clone()),
+        None => Err(BuildFailure::SeveralMains { classes }),
+    }
+}
+
+/// A class's name without its package.
+fn simple_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or_default()
+}
+
 /// The full names of the compiled classes under `build` that have a `main`.
-pub(super) fn main_classes(build: &Path) -> Vec<String> {
+fn classes_with_main(build: &Path) -> Vec<String> {
+    let mut classes = Vec::new();
+    for file in files::files_under(build).unwrap_or_default() {
+        if files::has_extension(&file, "class") && has_main(&file) {
+            classes.extend(full_name(&file, build));
+        }
+    }
+    classes
+}
+
+fn has_main(class_file: &Path) -> bool {
     // In a class file, a name is a 1, its length in two bytes, and its text.
     const MAIN: &[u8] = b"\x01\x00\x04main";
-    let has_main = |path: &Path| {
-        fs::read(path).is_ok_and(|class| memchr::memmem::find(&class, MAIN).is_some())
-    };
-    let classes = files::files_under(build)
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|path| files::has_extension(path, "class") && has_main(path));
-    classes
-        .filter_map(|path| {
-            Some(
-                path.strip_prefix(build)
-                    .ok()?
-                    .with_extension("")
-                    .to_str()?
-                    .replace('/', "."),
-            )
-        })
-        .collect()
+    fs::read(class_file).is_ok_and(|class| memchr::memmem::find(&class, MAIN).is_some())
+}
+
+fn full_name(class_file: &Path, build: &Path) -> Option<String> {
+    let path = class_file.strip_prefix(build).ok()?.with_extension("");
+    Some(path.to_str()?.replace('/', "."))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::{Build, Program, Run, Toolchains, Trust};
+use super::{Program, Run, Toolchains, Trust, build, wording};
 use crate::spec::{Limits, ProgramFile};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
@@ -34,26 +34,24 @@ impl OwnProgram {
     }
 
     pub(crate) fn run(&self, input: &Path, arguments: &[OsString]) -> Result<Run> {
-        let built = self.built.get_or_init(|| self.build());
-        built
-            .as_ref()
-            .map_err(Error::clone)?
-            .run(Some(input), arguments)
+        match self.built.get_or_init(|| self.build()) {
+            Ok(program) => program.run(Some(input), arguments),
+            Err(error) => Err(error.clone()),
+        }
     }
 
     fn build(&self) -> Result<Program> {
-        match Program::build(&self.file.path, &self.toolchains, Trust::Own, self.limits)? {
-            Build::Ready(program) => Ok(program),
-            Build::Failed(said) => {
-                let message = format!("{} does not compile", self.file.title);
-                Err(Error::spec(Diagnostic::error(message).quoting(&said)))
-            }
-        }
+        let built = build(&self.file.path, &self.toolchains, Trust::Own, self.limits)?;
+        built.map_err(|failure| {
+            let message = format!("{} does not compile", self.file.title);
+            let said = wording::build_failure(&failure);
+            Error::spec(Diagnostic::error(message).quoting(&said))
+        })
     }
 
     /// "the solution `sum.py` exited with code 1", with what it said.
     pub(crate) fn failure(&self, run: &Run) -> Diagnostic {
-        let ending = run.ending.described(&self.limits);
+        let ending = wording::ending(run.ending, &self.limits);
         Diagnostic::error(format!("{} {ending}", self.file.title)).quoting(&run.stderr)
     }
 }

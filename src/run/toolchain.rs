@@ -1,13 +1,15 @@
 //! Finds the real compiler or interpreter behind a command's name.
 //!
-//! The shims of rustup and pyenv need the user's environment and home folder, which programs do not get.
+//! The shims of rustup and pyenv need the user's environment and home folder, which programs do
+//! not get.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::env;
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use crate::spec::language::{Language, Languages};
+use crate::spec::language::{Commands, Language, Languages};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
@@ -23,10 +25,10 @@ pub(super) struct Tool {
 /// A spec's languages, and what has been learnt of this machine's tools for them.
 #[derive(Debug)]
 pub(crate) struct Toolchains {
-    pub(super) languages: Languages,
+    languages: Languages,
     tools: Mutex<HashMap<String, Option<Tool>>>,
     /// Whether an empty program builds and runs.
-    pub(super) trials: [std::sync::OnceLock<Result<()>>; Language::ALL.len()],
+    trials: [OnceLock<Result<()>>; Language::ALL.len()],
 }
 
 impl Toolchains {
@@ -38,107 +40,123 @@ impl Toolchains {
         }
     }
 
+    pub(super) fn commands(&self, language: Language) -> &Commands {
+        self.languages.commands(language)
+    }
+
+    /// What `trial` gives, or what it gave when `language` was first tried.
+    pub(super) fn try_once(
+        &self,
+        language: Language,
+        trial: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        self.trials[language as usize].get_or_init(trial).clone()
+    }
+
     pub(super) fn tool(&self, name: &str, language: Language) -> Result<Tool> {
         let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
-        tools
+        let tool = tools
             .entry(name.to_owned())
-            .or_insert_with(|| resolve(name))
-            .clone()
-            .ok_or_else(|| {
-                let (key, title) = language.names();
-                let diagnostic = Diagnostic::error(format!(
-                    "{title} programs need {}, which is not installed or not on the PATH",
-                    quote(name)
-                ));
-                Error::usage(diagnostic.note(format!(
-                    "install it, or name another command under `[languages.{key}]` in spec.toml"
-                )))
-            })
+            .or_insert_with(|| resolve(name));
+        tool.clone().ok_or_else(|| not_installed(name, language))
     }
+}
+
+fn not_installed(name: &str, language: Language) -> Error {
+    let (key, title) = language.names();
+    let name = quote(name);
+    let message =
+        format!("{title} programs need {name}, which is not installed or not on the PATH");
+    let advice =
+        format!("install it, or name another command under `[languages.{key}]` in spec.toml");
+    Error::usage(Diagnostic::error(message).note(advice))
 }
 
 fn resolve(name: &str) -> Option<Tool> {
     let found = find(name)?;
     let command = name_of(&found);
     if command.starts_with("python") || command.starts_with("pypy") {
-        let lines = ask(
-            &found,
-            &[
-                "-c",
-                "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')",
-            ],
-        )?;
-        let mut paths = lines.lines().map(PathBuf::from);
-        return Some(Tool {
-            path: paths.next()?,
-            prefixes: paths.collect(),
-        });
+        return real_python(&found);
     }
-    let real = found.canonicalize().ok()?;
     let path = match command.as_str() {
-        "rustc" => Path::new(ask(&found, &["--print", "sysroot"])?.trim()).join("bin/rustc"),
-        "java" | "javac"
-            if !real.with_file_name("../lib").exists() || name_of(&real) != command =>
-        {
-            let settings = ask(
-                &found.with_file_name("java"),
-                &["-XshowSettings:properties", "-version"],
-            )?;
-            Path::new(settings.split_once("java.home = ")?.1.lines().next()?)
-                .join("bin")
-                .join(&command)
-        }
+        "rustc" => real_rustc(&found)?,
+        "java" | "javac" => real_java_tool(&found)?,
         _ => found,
     };
     let real = path.canonicalize().ok()?;
-    let prefix = real.parent().map(|folder| {
-        if folder.ends_with("bin") {
-            folder.parent().unwrap_or(folder)
-        } else {
-            folder
-        }
-    });
+    let prefixes = Vec::from_iter(prefix_of(&real).map(Path::to_owned));
+    Some(Tool { path, prefixes })
+}
+
+fn real_python(found: &Path) -> Option<Tool> {
+    let script = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
+    let answer = ask(found, &["-c", script])?;
+    let mut paths = answer.lines().map(PathBuf::from);
     Some(Tool {
-        path,
-        prefixes: prefix
-            .filter(|prefix| prefix.parent().is_some())
-            .map(Path::to_owned)
-            .into_iter()
-            .collect(),
+        path: paths.next()?,
+        prefixes: paths.collect(),
     })
 }
 
+fn real_rustc(found: &Path) -> Option<PathBuf> {
+    let sysroot = ask(found, &["--print", "sysroot"])?;
+    Some(Path::new(sysroot.trim()).join("bin/rustc"))
+}
+
+/// `java` or `javac`. Java is slow to start, so it is asked only if `found` is not in a JDK.
+fn real_java_tool(found: &Path) -> Option<PathBuf> {
+    let command = name_of(found);
+    let real = found.canonicalize().ok()?;
+    if real.with_file_name("../lib").exists() && name_of(&real) == command {
+        return Some(found.to_owned());
+    }
+    let java = found.with_file_name("java");
+    let settings = ask(&java, &["-XshowSettings:properties", "-version"])?;
+    let (_, rest) = settings.split_once("java.home = ")?;
+    let home = rest.lines().next()?;
+    Some(Path::new(home).join("bin").join(command))
+}
+
+/// The folder that `tool` is installed in, unless that is the root, which holds everything.
+fn prefix_of(tool: &Path) -> Option<&Path> {
+    let mut prefix = tool.parent()?;
+    if prefix.ends_with("bin") {
+        prefix = prefix.parent()?;
+    }
+    let is_root = prefix.parent().is_none();
+    if is_root { None } else { Some(prefix) }
+}
+
+/// The file that a shell would run for `name`.
 fn find(name: &str) -> Option<PathBuf> {
     if name.contains('/') {
-        return std::path::absolute(name).ok().filter(|path| path.is_file());
+        return path::absolute(name).ok().filter(|path| path.is_file());
     }
-    // ccache poses as a compiler, and needs to write its cache.
-    let is_real = |path: &PathBuf| {
-        path.is_file()
-            && path
-                .canonicalize()
-                .is_ok_and(|real| !real.ends_with("ccache"))
-    };
-    std::path::absolute(
-        std::env::split_paths(&std::env::var_os("PATH")?)
-            .map(|folder| folder.join(name))
-            .find(is_real)?,
-    )
-    .ok()
+    for folder in env::split_paths(&env::var_os("PATH")?) {
+        let file = folder.join(name);
+        // ccache poses as a compiler, and needs to write its cache.
+        let is_real = file
+            .canonicalize()
+            .is_ok_and(|real| !real.ends_with("ccache"));
+        if file.is_file() && is_real {
+            return path::absolute(file).ok();
+        }
+    }
+    None
 }
 
 /// What a tool prints, in the user's own environment: its output, or else its messages.
 fn ask(tool: &Path, arguments: &[&str]) -> Option<String> {
-    let output = Command::new(tool)
-        .args(arguments)
-        .stdin(Stdio::null())
-        .output()
-        .ok()
-        .filter(|output| output.status.success())?;
-    String::from_utf8(if output.stdout.is_empty() {
+    let mut command = Command::new(tool);
+    command.args(arguments).stdin(Stdio::null());
+    let output = command.output().ok()?;
+    if !output.status.success() {
+        return None;
+    }
+    let answer = if output.stdout.is_empty() {
         output.stderr
     } else {
         output.stdout
-    })
-    .ok()
+    };
+    String::from_utf8(answer).ok()
 }

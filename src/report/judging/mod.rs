@@ -1,1 +1,21 @@
 //! What `check`, `judge` and `test` found, in words and tables.
+//!
+//! | Module | Words |
+//! | --- | --- |
+//! | `words` | Verdicts, differences and the names of tests, for all the others |
+//! | `program` | One program's report, and a student's feedback page |
+//! | `class` | The table of a class, and the inputs that it fails on |
+//! | `records` | JSON and CSV |
+//! | `spec_test` | What `test` finds |
+//! | `diagnostics` | Warnings and errors |
+
+mod block;
+pub(crate) mod class;
+pub(crate) mod diagnostics;
+pub(crate) mod program;
+pub(crate) mod records;
+mod repeat;
+pub(crate) mod spec_test;
+pub(crate) mod words;
+
+pub(crate) use repeat::JudgeCommand;

@@ -1,0 +1,88 @@
+//! One output that was made elsewhere, for one input.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::answers::Judge;
+use super::compare::Expected;
+use super::verdict::Difference;
+use crate::support::cleanup::Scratch;
+use crate::support::error::Result;
+use crate::support::files;
+
+/// Where the right output comes from.
+pub(crate) enum AnswerSource<'a> {
+    File(&'a Path),
+    /// The solution, or if the spec has none, the `.ans` file beside this input.
+    SolutionOrBeside(&'a Path),
+}
+
+/// A valid input and its right output.
+pub(crate) struct Case<'a> {
+    judge: &'a Judge<'a>,
+    /// A file, since a checker takes one.
+    input: PathBuf,
+    expected: Arc<Expected>,
+    _folder: Scratch,
+}
+
+impl<'a> Case<'a> {
+    pub(crate) fn new(
+        judge: &'a Judge<'a>,
+        input: &[u8],
+        source: AnswerSource<'_>,
+    ) -> Result<Self> {
+        let folder = Scratch::new()?;
+        let input_file = folder.store("input", input)?;
+        let expected = match answer_file(judge, source) {
+            Some(file) => Arc::new(given_answer(
+                judge,
+                input,
+                &input_file,
+                files::read(&file)?,
+            )?),
+            None => judge.expected(input)?,
+        };
+        Ok(Self {
+            judge,
+            input: input_file,
+            expected,
+            _folder: folder,
+        })
+    }
+
+    /// What is wrong with `output`, if anything is.
+    pub(crate) fn check(&self, output: &[u8]) -> Result<Option<Difference>> {
+        self.judge.check(&self.input, &self.expected, output)
+    }
+}
+
+fn answer_file(judge: &Judge<'_>, source: AnswerSource<'_>) -> Option<PathBuf> {
+    match source {
+        AnswerSource::File(file) => Some(file.to_owned()),
+        AnswerSource::SolutionOrBeside(_) if judge.can_solve() => None,
+        AnswerSource::SolutionOrBeside(input) => {
+            let beside = input.with_extension("ans");
+            beside.is_file().then_some(beside)
+        }
+    }
+}
+
+/// `answer`, with what a built-in solver accepts besides, if the two agree.
+fn given_answer(
+    judge: &Judge<'_>,
+    input: &[u8],
+    input_file: &Path,
+    answer: Vec<u8>,
+) -> Result<Expected> {
+    let mut given = Expected::exactly(answer);
+    if !judge.has_built_in_solver() {
+        return Ok(given);
+    }
+    let own = judge.expected(input)?;
+    if judge.check(input_file, &own, &given.output)?.is_none() {
+        given.variants = own.variants.clone();
+        given.variants.push(own.output.clone());
+    }
+    Ok(given)
+}

@@ -1,0 +1,44 @@
+//! Why judging could not go on. None of these is a student's fault.
+
+use std::path::PathBuf;
+
+use super::verdict::Difference;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::Error;
+
+#[derive(Debug)]
+pub(crate) enum JudgeError {
+    /// A class's folder is empty.
+    NoProgram { folder: PathBuf },
+    /// The spec has no golden case, and no test was to be generated.
+    NoTests { spec: String },
+    /// The spec has neither golden cases nor submissions.
+    NothingToTest { folder: PathBuf },
+    /// The spec has submissions, but no case with an answer.
+    NoTestsForSubmissions,
+    /// A folder of `submissions/` has none of the `known` names.
+    UnknownVerdictFolder {
+        folder: PathBuf,
+        name: String,
+        known: Vec<&'static str>,
+    },
+    /// A built-in has no folder to keep counterexamples in.
+    SaveToBuiltIn { spec: String },
+    InvalidGoldenCase {
+        input: PathBuf,
+        faults: Vec<Diagnostic>,
+    },
+    /// The solution's output differs from a golden answer.
+    DisputedAnswer {
+        answer: PathBuf,
+        difference: Difference,
+    },
+    /// A file, a tool or one of the spec's own programs failed.
+    Other(Error),
+}
+
+impl From<Error> for JudgeError {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}

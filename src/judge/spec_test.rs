@@ -1,0 +1,270 @@
+//! Tests a spec against its own files: the golden cases in `data/`, then the programs in
+//! `submissions/`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::answers::Judge;
+use super::compare::Expected;
+use super::error::JudgeError;
+use super::examine::{Examination, Examiner, Schedule, Shrinking};
+use super::golden::Golden;
+use super::observer::{Observer, warn_if_unconfined};
+use super::submissions::Submission;
+use super::suite::{DEFAULT_SEED, Generation, Suite, TestName};
+use super::verdict::Verdict;
+use crate::engine::Spec;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::Result;
+use crate::support::files::PendingFile;
+use crate::support::parallel;
+
+pub(crate) struct Options {
+    pub on_change: OnChange,
+    /// How many tests to generate for the submissions.
+    pub tests: u64,
+}
+
+/// What to do with a golden answer that is wrong or missing.
+#[derive(Clone, Copy)]
+pub(crate) enum OnChange {
+    Fail,
+    Write,
+}
+
+/// Hears each finding as soon as it is made.
+pub(crate) trait TestObserver: Observer {
+    fn found(&mut self, finding: Finding<'_>) -> Result<()>;
+}
+
+pub(crate) enum Finding<'a> {
+    /// A golden input that must be valid is not.
+    Invalid {
+        input: &'a Path,
+        faults: &'a [Diagnostic],
+    },
+    /// One that must be invalid is not.
+    WronglyValid {
+        input: &'a Path,
+    },
+    ChangedAnswer(&'a ChangedAnswer),
+    /// This many changed answers were written.
+    AnswersWritten(usize),
+    /// This many were left as they are.
+    AnswersNotWritten(usize),
+    /// A submission got a verdict that its folder allows.
+    RightVerdict {
+        program: &'a Path,
+        verdict: Verdict,
+    },
+    WrongVerdict {
+        program: &'a Path,
+        allowed: &'a [Verdict],
+        examination: &'a Examination,
+    },
+}
+
+impl Finding<'_> {
+    fn problems(&self) -> usize {
+        match self {
+            Self::Invalid { .. } | Self::WronglyValid { .. } | Self::WrongVerdict { .. } => 1,
+            Self::AnswersNotWritten(count) => *count,
+            Self::ChangedAnswer(_) | Self::AnswersWritten(_) | Self::RightVerdict { .. } => 0,
+        }
+    }
+}
+
+/// A golden answer that the solution does not give.
+pub(crate) struct ChangedAnswer {
+    pub path: PathBuf,
+    /// `None` if the file is missing.
+    pub old: Option<Vec<u8>>,
+    pub new: Vec<u8>,
+}
+
+pub(crate) struct Summary {
+    pub cases: usize,
+    pub submissions: usize,
+    pub problems: usize,
+}
+
+impl Summary {
+    pub(crate) fn passed(&self) -> bool {
+        self.problems == 0
+    }
+}
+
+pub(crate) fn run(
+    spec: &Spec,
+    options: &Options,
+    observer: &mut impl TestObserver,
+) -> Result<Summary, JudgeError> {
+    let home = spec.folder().unwrap_or(Path::new(spec.name()));
+    let submissions = match spec.folder() {
+        Some(folder) => Submission::all(folder)?,
+        None => Vec::new(),
+    };
+    let cases = Golden::all(spec)?;
+    if cases.is_empty() && submissions.is_empty() {
+        let folder = home.to_owned();
+        return Err(JudgeError::NothingToTest { folder });
+    }
+
+    let judge = Judge::new(spec);
+    let mut tester = Tester {
+        judge: &judge,
+        home,
+        suite: Suite::empty()?,
+        changed: Vec::new(),
+        findings: Findings {
+            observer,
+            problems: 0,
+        },
+    };
+    for case in &cases {
+        tester.test_case(case)?;
+    }
+    tester.settle_changed_answers(options.on_change)?;
+    if !submissions.is_empty() {
+        tester.test_submissions(&submissions, options.tests)?;
+    }
+    Ok(Summary {
+        cases: cases.len(),
+        submissions: submissions.len(),
+        problems: tester.findings.problems,
+    })
+}
+
+/// Passes findings on, and counts the problems among them.
+struct Findings<'a, O> {
+    observer: &'a mut O,
+    problems: usize,
+}
+
+impl<O: TestObserver> Findings<'_, O> {
+    fn add(&mut self, finding: Finding<'_>) -> Result<()> {
+        self.problems += finding.problems();
+        self.observer.found(finding)
+    }
+}
+
+struct Tester<'a, O> {
+    judge: &'a Judge<'a>,
+    /// The spec's folder, or a built-in's name.
+    home: &'a Path,
+    /// The valid cases so far, for the submissions.
+    suite: Suite,
+    changed: Vec<ChangedAnswer>,
+    findings: Findings<'a, O>,
+}
+
+impl<O: TestObserver> Tester<'_, O> {
+    fn test_case(&mut self, case: &Golden) -> Result<()> {
+        let input = &self.home.join(&case.path);
+        let report = self.judge.spec.validate(&case.input[..])?;
+        if case.must_be_invalid {
+            if report.is_valid() {
+                self.findings.add(Finding::WronglyValid { input })?;
+            }
+            return Ok(());
+        }
+        if !report.is_valid() {
+            let faults = report.faults();
+            return self.findings.add(Finding::Invalid { input, faults });
+        }
+        self.test_answer(case)
+    }
+
+    /// Adds a valid case to the suite, and holds its answer against the solution's.
+    fn test_answer(&mut self, case: &Golden) -> Result<()> {
+        let name = TestName::File(case.path.clone());
+        if !self.judge.can_solve() {
+            if let Some(answer) = &case.answer {
+                let given = Arc::new(Expected::exactly(answer.clone()));
+                self.suite.add(name, &case.input, given)?;
+            }
+            return Ok(());
+        }
+
+        let expected = self.judge.expected(&case.input)?;
+        let test = self.suite.add(name, &case.input, expected)?;
+        if let Some(answer) = &case.answer {
+            let difference = self.judge.check(&test.input, &test.expected, answer)?;
+            if difference.is_none() {
+                return Ok(());
+            }
+        }
+        let changed = ChangedAnswer {
+            path: self.home.join(&case.path).with_extension("ans"),
+            old: case.answer.clone(),
+            new: test.expected.output.clone(),
+        };
+        self.findings.add(Finding::ChangedAnswer(&changed))?;
+        self.changed.push(changed);
+        Ok(())
+    }
+
+    fn settle_changed_answers(&mut self, on_change: OnChange) -> Result<()> {
+        let count = self.changed.len();
+        if count == 0 {
+            return Ok(());
+        }
+        match on_change {
+            OnChange::Fail => self.findings.add(Finding::AnswersNotWritten(count)),
+            OnChange::Write => {
+                write_answers(&self.changed)?;
+                self.findings.add(Finding::AnswersWritten(count))
+            }
+        }
+    }
+
+    fn test_submissions(
+        &mut self,
+        submissions: &[Submission],
+        tests: u64,
+    ) -> Result<(), JudgeError> {
+        let generation = Generation {
+            count: tests,
+            seed: DEFAULT_SEED,
+        };
+        self.suite
+            .add_generated(self.judge, generation, self.findings.observer)?;
+        if self.suite.tests.is_empty() {
+            return Err(JudgeError::NoTestsForSubmissions);
+        }
+
+        warn_if_unconfined(self.findings.observer);
+        let examiner = Examiner::new(self.judge, &self.suite, &[], Schedule::Serial);
+        let examine =
+            |submission: &Submission| examiner.examine(&submission.program, Shrinking::Off);
+        parallel::in_order(submissions, examine, |submission, examination| {
+            self.findings.add(finding_on(submission, &examination?))
+        })?;
+        Ok(())
+    }
+}
+
+/// No answer is replaced until all have been written out.
+fn write_answers(answers: &[ChangedAnswer]) -> Result<()> {
+    let mut pending = Vec::new();
+    for answer in answers {
+        pending.push(PendingFile::holding(&answer.path, &answer.new)?);
+    }
+    for file in pending {
+        file.commit()?;
+    }
+    Ok(())
+}
+
+fn finding_on<'a>(submission: &'a Submission, examination: &'a Examination) -> Finding<'a> {
+    let program = &submission.program;
+    let verdict = examination.verdict();
+    if submission.allowed.contains(&verdict) {
+        return Finding::RightVerdict { program, verdict };
+    }
+    Finding::WrongVerdict {
+        program,
+        allowed: submission.allowed,
+        examination,
+    }
+}

@@ -1,0 +1,68 @@
+//! What can be wrong with one run of a program, and the verdict that it earns.
+
+use crate::run::Ending;
+use crate::spec::Limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    Accepted,
+    WrongAnswer,
+    PresentationError,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+}
+
+impl Verdict {
+    /// Of a run that went wrong in this way, or in none.
+    pub(crate) fn of(difference: Option<&Difference>) -> Self {
+        difference.map_or(Self::Accepted, Difference::verdict)
+    }
+}
+
+/// The first way in which a run differs from a right one. Lines count from 1, and `None` stands
+/// for the end of the output.
+#[derive(Debug)]
+pub(crate) enum Difference {
+    /// A token is wrong, missing or extra. Of a very long one, only the two ends are kept.
+    Token {
+        line: usize,
+        expected: Option<Vec<u8>>,
+        found: Option<Vec<u8>>,
+    },
+    /// Only white space differs. Each side is the part of its line around that place.
+    Spacing {
+        line: usize,
+        expected: Option<Vec<u8>>,
+        found: Option<Vec<u8>>,
+    },
+    /// The spec's checker rejects the output, in these words, if in any.
+    Checker { said: Vec<u8> },
+    /// The program failed, or broke one of these limits, so its output was not looked at.
+    Ending { ending: Ending, limits: Limits },
+}
+
+impl Difference {
+    pub(crate) fn verdict(&self) -> Verdict {
+        match self {
+            Self::Token { .. } | Self::Checker { .. } => Verdict::WrongAnswer,
+            Self::Spacing { .. } => Verdict::PresentationError,
+            Self::Ending { ending, .. } => match ending {
+                Ending::Exit(_) | Ending::Signal(_) | Ending::ProcessLimit => Verdict::RuntimeError,
+                Ending::CpuLimit | Ending::WallLimit => Verdict::TimeLimit,
+                Ending::MemoryLimit => Verdict::MemoryLimit,
+                Ending::OutputLimit => Verdict::OutputLimit,
+            },
+        }
+    }
+
+    /// The line of the output to look at: the first, if the difference is on no one line.
+    pub(crate) fn line(&self) -> usize {
+        match self {
+            Self::Token { line, .. } | Self::Spacing { line, .. } => *line,
+            Self::Checker { .. } | Self::Ending { .. } => 1,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The report on a class: a table of verdicts, then the students grouped by the smallest input
+//! that they fail on.
+
+use std::collections::BTreeMap;
+
+use super::block::block;
+use super::words;
+use crate::judge::{ClassResults, FailureGroup, StudentResult};
+use crate::support::text::{aligned, counted, escape, listed};
+
+pub(crate) fn summary(class: &ClassResults) -> String {
+    let mut text = format!("{}\n{}\n", table(class), totals(class));
+    for group in class.failure_groups() {
+        text += "\n";
+        text += &failures(&group);
+    }
+    text
+}
+
+fn table(class: &ClassResults) -> String {
+    const NAME_COLUMN: usize = 1;
+    let header = ["id", "name", "passed", "verdict"].map(str::to_owned);
+    let mut rows = vec![header.to_vec()];
+    rows.extend(class.students.iter().map(row));
+
+    let has_name = |result: &StudentResult| !result.student.name.is_empty();
+    if !class.students.iter().any(has_name) {
+        for row in &mut rows {
+            row.remove(NAME_COLUMN);
+        }
+    }
+    aligned(&rows)
+}
+
+fn row(result: &StudentResult) -> Vec<String> {
+    let student = &result.student;
+    let examination = &result.examination;
+    let score = format!("{}/{}", examination.passed(), examination.tests());
+    let mut verdict = words::verdict(examination.verdict()).to_owned();
+    if examination.is_erratic() {
+        verdict += " (erratic)";
+    }
+    vec![student.id.clone(), student.name.clone(), score, verdict]
+}
+
+/// "3 programs: 1 accepted, 2 wrong-answer".
+fn totals(class: &ClassResults) -> String {
+    let mut counts = Vec::new();
+    for (verdict, count) in class.verdict_counts() {
+        counts.push(format!("{count} {}", words::verdict(verdict)));
+    }
+    let programs = counted(class.students.len(), "program");
+    format!("{programs}: {}", counts.join(", "))
+}
+
+fn failures(group: &FailureGroup<'_>) -> String {
+    let count = group.members.len();
+    let fail = if count == 1 { "fails" } else { "fail" };
+    let mut text = format!("{} {fail} on:\n", counted(count, "program"));
+    text += &block("input", &group.counterexample.input);
+    text += &block("expected", &group.counterexample.expected.output);
+
+    let mut ids_by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for member in &group.members {
+        let reason = words::difference(member.difference);
+        ids_by_reason
+            .entry(reason)
+            .or_default()
+            .push(&member.student.id);
+    }
+    for (reason, ids) in ids_by_reason {
+        let ids = escape(listed(ids, "and"));
+        text += &format!("  {ids}: {reason}\n");
+    }
+    text
+}

@@ -1,0 +1,119 @@
+//! The warnings and errors of judging, which are for the teacher.
+
+use super::words;
+use crate::judge::{JudgeError, Person, RosterDoubt, RosterFinding, Warning};
+use crate::run::ConfinementGap;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, ErrorKind};
+use crate::support::text::{listed, quote, suggest};
+
+pub(crate) fn warning(warning: Warning) -> Diagnostic {
+    match warning {
+        Warning::NoSolution => Diagnostic::warning(
+            "with no `solution` in spec.toml, only the golden cases are run, and nothing is shrunk",
+        ),
+        Warning::Generator(diagnostic) => diagnostic,
+        Warning::Unconfined(gap) => Diagnostic::warning(confinement_gap(gap)),
+    }
+}
+
+fn confinement_gap(gap: ConfinementGap) -> &'static str {
+    match gap {
+        ConfinementGap::NoLandlock => {
+            "this system has no Landlock, so programs can read and write whatever you can"
+        }
+        ConfinementGap::NoSeccomp => {
+            "this system has no seccomp filters, \
+             so programs may reach the network or leave processes behind"
+        }
+        ConfinementGap::NotLinux => {
+            "programs are confined only on Linux, so here they can do whatever you can"
+        }
+    }
+}
+
+pub(crate) fn roster_finding(finding: &RosterFinding) -> Diagnostic {
+    match finding {
+        RosterFinding::Unidentified { entry, doubt } => {
+            let message = format!("`{entry}` {}", roster_doubt(doubt));
+            Diagnostic::warning(message)
+                .note("it is judged under that name; rename it to the student's id")
+        }
+        RosterFinding::Absent(people) => {
+            let people = listed(people.iter().map(person), "and");
+            Diagnostic::warning(format!("no submission was found for {people}"))
+        }
+    }
+}
+
+fn roster_doubt(doubt: &RosterDoubt) -> String {
+    match doubt {
+        RosterDoubt::MatchesNobody => {
+            "is unmatched: nobody in the roster has that name, id or user name".to_owned()
+        }
+        RosterDoubt::MatchesSeveral { ids } => {
+            format!("is ambiguous: it matches ids {}", listed(ids, "and"))
+        }
+        RosterDoubt::Contested { id, submissions } => {
+            format!("is ambiguous: it is one of {submissions} submissions that match id {id}")
+        }
+    }
+}
+
+fn person(person: &Person) -> String {
+    if person.name.is_empty() {
+        return person.id.clone();
+    }
+    format!("{} ({})", person.name, person.id)
+}
+
+pub(crate) fn error(error: JudgeError) -> Error {
+    match error {
+        JudgeError::NoProgram { folder } => {
+            usage(&format!("there is no program in {}", folder.display()))
+        }
+        JudgeError::NoTests { spec } => {
+            let spec = quote(spec);
+            usage(&format!(
+                "there is no test to run: {spec} has no golden case"
+            ))
+        }
+        JudgeError::NothingToTest { folder } => usage(&format!(
+            "there is nothing to test: {} has no data/**/*.in and no submissions/",
+            folder.display()
+        )),
+        JudgeError::NoTestsForSubmissions => usage("there is no test to run the submissions on"),
+        JudgeError::UnknownVerdictFolder {
+            folder,
+            name,
+            known,
+        } => {
+            let message = format!("the folder {} names no verdict", folder.display());
+            Error::spec(Diagnostic::error(message).note(suggest(&name, known)))
+        }
+        JudgeError::SaveToBuiltIn { spec } => {
+            let advice = format!(
+                "`gabarito new DIR --from {spec}` makes a copy that keeps the built-in solver; \
+                 judge with that"
+            );
+            usage("`--save` cannot add to a built-in exercise").note(advice)
+        }
+        JudgeError::InvalidGoldenCase { input, faults } => Error::new(ErrorKind::Spec, faults)
+            .in_file(input.display())
+            .note("a golden case must be valid"),
+        JudgeError::DisputedAnswer { answer, difference } => {
+            let answer = quote(answer.display().to_string());
+            let message = format!("the solution disagrees with {answer}");
+            let advice =
+                "`gabarito test` checks the golden cases, and `--accept` renews their answers";
+            Error::spec(Diagnostic::error(message))
+                .note(words::difference(&difference))
+                .note(advice)
+        }
+        JudgeError::Other(error) => error,
+    }
+}
+
+fn usage(message: &str) -> Error {
+    Error::usage(Diagnostic::error(message))
+}

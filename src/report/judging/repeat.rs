@@ -1,0 +1,49 @@
+//! The shell command that repeats a failure.
+
+use std::path::Path;
+
+use crate::judge::Generation;
+use crate::support::text::{is_invisible, shell_word};
+
+/// The longest input that goes into a command.
+const MAX_INPUT_BYTES: usize = 200;
+
+/// The arguments of `judge` that chose the tests.
+pub(crate) struct JudgeCommand<'a> {
+    pub spec: &'a Path,
+    /// The only input, if one was named.
+    pub input: Option<&'a Path>,
+    pub generation: Generation,
+}
+
+impl JudgeCommand<'_> {
+    /// Judges the file `program` on `input` if that fits in a command, or else on the same tests.
+    pub(super) fn repeating(&self, program: &Path, input: &[u8]) -> String {
+        let spec = shell_word(self.spec);
+        let judge = format!("gabarito judge {spec} {}", shell_word(program));
+        if let Some(printf) = printing(input) {
+            return format!("{printf} | {judge} --input -");
+        }
+        if let Some(file) = self.input {
+            return format!("{judge} --input {}", shell_word(file));
+        }
+        let Generation { count, seed } = self.generation;
+        format!("{judge} --tests {count} --seed {seed}")
+    }
+}
+
+/// A shell command that prints `input`, if a short and plain one does.
+fn printing(input: &[u8]) -> Option<String> {
+    let text = str::from_utf8(input).ok()?;
+    let is_plain = |character: char| character == '\n' || !is_invisible(character);
+    if text.len() > MAX_INPUT_BYTES || !text.chars().all(is_plain) {
+        return None;
+    }
+    let format = text
+        .replace('\\', "\\\\")
+        .replace('%', "%%")
+        .replace('\n', "\\n")
+        .replace('\'', r"'\''");
+    let end_of_options = if text.starts_with('-') { "-- " } else { "" };
+    Some(format!("printf {end_of_options}'{format}'"))
+}

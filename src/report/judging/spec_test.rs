@@ -1,0 +1,111 @@
+//! What `test` says of a spec's golden cases and submissions.
+
+use std::path::Path;
+use std::time::Duration;
+
+use similar::TextDiff;
+
+use super::words;
+use crate::judge::spec_test::{ChangedAnswer, Finding, Summary};
+use crate::judge::{Examination, Outcome, Verdict};
+use crate::run::wording;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::text::{clipped_lines, counted, escape, listed};
+
+const DIFF_LINES: usize = 60;
+const DIFF_TIME: Duration = Duration::from_secs(1);
+const COMPILER_LINES: usize = 8;
+
+/// The faults to show before a finding's lines.
+pub(crate) fn faults(finding: &Finding<'_>) -> Vec<Diagnostic> {
+    let Finding::Invalid { input, faults } = finding else {
+        return Vec::new();
+    };
+    let placed = |fault: &Diagnostic| fault.clone().in_file(input.display());
+    faults.iter().map(placed).collect()
+}
+
+pub(crate) fn lines(finding: &Finding<'_>) -> Vec<String> {
+    match *finding {
+        Finding::Invalid { input, .. } => vec![about(input, "invalid")],
+        Finding::WronglyValid { input } => vec![about(input, "valid, and must not be")],
+        Finding::ChangedAnswer(answer) => diff(answer),
+        Finding::AnswersWritten(count) => vec![format!("wrote {}", counted(count, "answer"))],
+        Finding::AnswersNotWritten(count) => {
+            let answers = counted(count, "answer");
+            let advice = "`--accept` writes what the diff shows";
+            vec![format!("{answers} changed or missing; {advice}")]
+        }
+        Finding::RightVerdict { program, verdict } => vec![about(program, words::verdict(verdict))],
+        Finding::WrongVerdict {
+            program,
+            allowed,
+            examination,
+        } => wrong_verdict(program, allowed, examination),
+    }
+}
+
+/// "2 golden cases and 1 submission: all right".
+pub(crate) fn summary(summary: &Summary) -> String {
+    let cases = counted(summary.cases, "golden case");
+    let submissions = counted(summary.submissions, "submission");
+    let outcome = if summary.passed() {
+        "all right".to_owned()
+    } else {
+        counted(summary.problems, "problem")
+    };
+    format!("{cases} and {submissions}: {outcome}")
+}
+
+fn about(file: &Path, remark: &str) -> String {
+    format!("{}: {remark}", words::path(file))
+}
+
+fn diff(answer: &ChangedAnswer) -> Vec<String> {
+    let old = String::from_utf8_lossy(answer.old.as_deref().unwrap_or_default());
+    let new = String::from_utf8_lossy(&answer.new);
+    let diff = TextDiff::configure()
+        .timeout(DIFF_TIME)
+        .diff_lines(&*old, &*new)
+        .unified_diff()
+        .to_string();
+
+    let missing = if answer.old.is_none() {
+        " (missing)"
+    } else {
+        ""
+    };
+    let mut lines = vec![
+        format!("--- {}{missing}", words::path(&answer.path)),
+        "+++ the solution's output".to_owned(),
+    ];
+    for mut line in clipped_lines(diff.as_bytes(), DIFF_LINES) {
+        // A space at the end of a line would be an invisible change. A lone one is the margin.
+        if line.len() > 1 && line.ends_with(' ') {
+            line.pop();
+            line.push('·');
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn wrong_verdict(program: &Path, allowed: &[Verdict], examination: &Examination) -> Vec<String> {
+    let got = words::verdict(examination.verdict());
+    let allowed = listed(allowed.iter().copied().map(words::verdict), "or");
+    let mut lines = vec![about(program, &format!("{got}, and must be {allowed}"))];
+    match &examination.outcome {
+        Outcome::Accepted => {}
+        Outcome::NotBuilt(failure) => {
+            for line in clipped_lines(&wording::build_failure(failure), COMPILER_LINES) {
+                lines.push(format!("  {line}"));
+            }
+        }
+        Outcome::Failed(found) => {
+            let test = escape(words::test_name(&found.origin));
+            let difference = words::difference(&found.failure.difference);
+            lines.push(format!("  on {test}, {difference}"));
+        }
+    }
+    lines
+}

@@ -1,0 +1,105 @@
+//! The words and phrases that every report on judging shares.
+
+use std::path::Path;
+
+use crate::judge::{Difference, TestName, TestResult, Verdict};
+use crate::run::wording;
+use crate::support::text::{brief, clipped_lines, escape, quote};
+
+const END_OF_OUTPUT: &str = "the end of the output";
+/// How many lines of a checker's message are shown.
+const CHECKER_LINES: usize = 4;
+
+pub(super) fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "accepted",
+        Verdict::WrongAnswer => "wrong-answer",
+        Verdict::PresentationError => "presentation-error",
+        Verdict::TimeLimit => "time-limit",
+        Verdict::MemoryLimit => "memory-limit",
+        Verdict::OutputLimit => "output-limit",
+        Verdict::RuntimeError => "runtime-error",
+        Verdict::CompileError => "compile-error",
+    }
+}
+
+pub(super) fn test_result(result: TestResult) -> &'static str {
+    match result {
+        TestResult::Ran(got) => verdict(got),
+        TestResult::NotBuilt => "not run",
+        TestResult::Skipped => "not run, after three time-outs",
+    }
+}
+
+/// Not yet escaped, since a table does that itself.
+pub(super) fn test_name(name: &TestName) -> String {
+    match name {
+        TestName::File(path) => path.display().to_string(),
+        TestName::StandardInput => "<stdin>".to_owned(),
+        TestName::Generated(number) => format!("generated test {number}"),
+    }
+}
+
+/// One line, such as "line 2: expected `7`, found `8`".
+pub(super) fn difference(difference: &Difference) -> String {
+    match difference {
+        Difference::Token {
+            line,
+            expected,
+            found,
+        } => {
+            let expected = token(expected.as_deref());
+            let found = token(found.as_deref());
+            format!("line {line}: expected {expected}, found {found}")
+        }
+        Difference::Spacing {
+            line,
+            expected,
+            found,
+        } => {
+            let expected = with_visible_spaces(expected.as_deref());
+            let found = with_visible_spaces(found.as_deref());
+            format!("line {line}: expected {expected}, found {found}; only the white space differs")
+        }
+        Difference::Checker { said } => {
+            let mut parts = vec!["the checker rejects it".to_owned()];
+            parts.extend(clipped_lines(said, CHECKER_LINES));
+            parts.join(": ")
+        }
+        Difference::Ending { ending, limits } => {
+            format!("the program {}", wording::ending(*ending, limits))
+        }
+    }
+}
+
+fn token(token: Option<&[u8]>) -> String {
+    match token {
+        Some(token) => quote(token),
+        None => END_OF_OUTPUT.to_owned(),
+    }
+}
+
+fn with_visible_spaces(text: Option<&[u8]>) -> String {
+    match text {
+        Some(text) => format!("`{}`", brief(text).replace(' ', "·")),
+        None => END_OF_OUTPUT.to_owned(),
+    }
+}
+
+/// What `check` says of an output.
+pub(crate) fn checked(found: Option<&Difference>) -> String {
+    let verdict = verdict(Verdict::of(found));
+    match found {
+        Some(found) => format!("{verdict}: {}", difference(found)),
+        None => verdict.to_owned(),
+    }
+}
+
+/// What `--save` says of each new golden case.
+pub(crate) fn saved(input: &Path) -> String {
+    format!("saved {}", path(input))
+}
+
+pub(super) fn path(path: &Path) -> String {
+    escape(path.display().to_string())
+}

@@ -1,0 +1,107 @@
+//! The seccomp filter: a small BPF program that the kernel asks about each system call.
+#![deny(unsafe_code)]
+
+use std::mem::offset_of;
+
+use libc::{
+    BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W, c_long, seccomp_data, sock_filter,
+};
+
+use crate::run::sys::Role;
+
+/// This machine's `AUDIT_ARCH_*`, or 0 where the filter is not known to fit.
+const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") {
+    0xC000_003E
+} else if cfg!(target_arch = "aarch64") {
+    0xC000_00B7
+} else {
+    0
+};
+/// Calls of the x32 interface have this bit, and other numbers.
+const X32: u32 = 1 << 30;
+const SYS_FCHMODAT2: c_long = 452;
+
+/// What the filter can answer.
+const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
+const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
+/// The call seems to succeed, and does nothing.
+const PRETEND: u32 = libc::SECCOMP_RET_ERRNO;
+
+pub(super) fn fits_this_machine() -> bool {
+    ARCHITECTURE != 0
+}
+
+/// The filter of a process that is confined in `role`. With none, it only keeps the process group
+/// whole.
+pub(super) fn filter(role: Option<Role>) -> Vec<sock_filter> {
+    // The calls of another interface have other numbers, so they cannot be told apart.
+    let on_other_interface = if role.is_some() { REFUSE } else { ALLOW };
+    let mut filter = vec![
+        load(offset_of!(seccomp_data, arch)),
+        skip_next_if(BPF_JEQ, ARCHITECTURE),
+        answer(on_other_interface),
+        load(offset_of!(seccomp_data, nr)),
+        skip_next_unless(BPF_JGE, X32),
+        answer(on_other_interface),
+    ];
+    // No process leaves the group, so that one signal still ends them all.
+    for call in [libc::SYS_setsid, libc::SYS_setpgid] {
+        filter.extend(on_call(call, PRETEND));
+    }
+    if let Some(role) = role {
+        for call in refused_calls(role) {
+            filter.extend(on_call(call, REFUSE));
+        }
+    }
+    filter.push(answer(ALLOW));
+    filter
+}
+
+fn refused_calls(role: Role) -> Vec<c_long> {
+    let mut calls = vec![libc::SYS_socket, libc::SYS_io_uring_setup];
+    calls.extend([libc::SYS_fchown, libc::SYS_fchownat]);
+    #[cfg(target_arch = "x86_64")]
+    calls.extend([libc::SYS_chown, libc::SYS_lchown]);
+    if role == Role::Program {
+        #[cfg(target_arch = "x86_64")]
+        calls.push(libc::SYS_chmod);
+        calls.extend([libc::SYS_fchmod, libc::SYS_fchmodat, SYS_FCHMODAT2]);
+    }
+    calls
+}
+
+fn on_call(call: c_long, action: u32) -> [sock_filter; 2] {
+    [skip_next_unless(BPF_JEQ, call as u32), answer(action)]
+}
+
+/// Takes the field of `seccomp_data` at `offset` as the value to compare.
+fn load(offset: usize) -> sock_filter {
+    instruction(BPF_LD | BPF_W | BPF_ABS, offset as u32)
+}
+
+fn skip_next_if(comparison: u32, operand: u32) -> sock_filter {
+    sock_filter {
+        jt: 1,
+        ..instruction(BPF_JMP | comparison, operand)
+    }
+}
+
+fn skip_next_unless(comparison: u32, operand: u32) -> sock_filter {
+    sock_filter {
+        jf: 1,
+        ..instruction(BPF_JMP | comparison, operand)
+    }
+}
+
+fn answer(action: u32) -> sock_filter {
+    instruction(BPF_RET, action)
+}
+
+fn instruction(code: u32, operand: u32) -> sock_filter {
+    sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf: 0,
+        k: operand,
+    }
+}

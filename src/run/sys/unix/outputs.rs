@@ -1,0 +1,116 @@
+//! Reads a child's standard output and standard error as they come, so that it never blocks.
+#![deny(unsafe_code)]
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::process::Child;
+use std::time::Duration;
+
+use super::readable;
+use crate::run::job::{Ending, Run};
+
+/// How much of each end of standard error is kept.
+const STDERR_BYTES: usize = 2048;
+
+pub(super) struct Outputs {
+    stdout: Stream,
+    stderr: Stream,
+    is_stderr_cut: bool,
+}
+
+/// What happened during one wait.
+pub(super) struct Activity {
+    pub has_data: bool,
+    pub has_ended: bool,
+}
+
+impl Outputs {
+    pub(super) fn of(child: &mut Child) -> Self {
+        Self {
+            stdout: Stream::new(child.stdout.take()),
+            stderr: Stream::new(child.stderr.take()),
+            is_stderr_cut: false,
+        }
+    }
+
+    pub(super) fn stdout_bytes(&self) -> u64 {
+        self.stdout.bytes.len() as u64
+    }
+
+    pub(super) fn are_closed(&self) -> bool {
+        self.stdout.pipe.is_none() && self.stderr.pipe.is_none()
+    }
+
+    /// Takes what either pipe has, waiting up to `timeout` for something to happen.
+    pub(super) fn collect(&mut self, exit_notice: Option<&OwnedFd>, timeout: Duration) -> Activity {
+        let sources = [
+            self.stdout.descriptor(),
+            self.stderr.descriptor(),
+            exit_notice.map(AsFd::as_fd),
+        ];
+        let [has_stdout, has_stderr, has_ended] = readable(sources, timeout);
+        if has_stdout {
+            self.stdout.read_some();
+        }
+        if has_stderr {
+            self.stderr.read_some();
+            self.cut_middle_of_stderr();
+        }
+        Activity {
+            has_data: has_stdout || has_stderr,
+            has_ended,
+        }
+    }
+
+    fn cut_middle_of_stderr(&mut self) {
+        let length = self.stderr.bytes.len();
+        if length > 2 * STDERR_BYTES {
+            self.stderr.bytes.drain(STDERR_BYTES..length - STDERR_BYTES);
+            self.is_stderr_cut = true;
+        }
+    }
+
+    pub(super) fn into_run(self, ending: Ending) -> Run {
+        let mut stderr = self.stderr.bytes;
+        if self.is_stderr_cut {
+            stderr.splice(STDERR_BYTES..STDERR_BYTES, "\n…\n".bytes());
+        }
+        Run {
+            ending,
+            stdout: self.stdout.bytes,
+            stderr,
+        }
+    }
+}
+
+struct Stream {
+    /// `None` once it is closed.
+    pipe: Option<File>,
+    bytes: Vec<u8>,
+}
+
+impl Stream {
+    fn new(pipe: Option<impl Into<OwnedFd>>) -> Self {
+        Self {
+            pipe: pipe.map(|pipe| File::from(pipe.into())),
+            bytes: Vec::new(),
+        }
+    }
+
+    fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.pipe.as_ref().map(AsFd::as_fd)
+    }
+
+    fn read_some(&mut self) {
+        let Some(pipe) = &mut self.pipe else {
+            return;
+        };
+        let mut buffer = [0; 16 << 10];
+        match pipe.read(&mut buffer) {
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+            Ok(0) | Err(_) => self.pipe = None,
+            Ok(count) => self.bytes.extend(&buffer[..count]),
+        }
+    }
+}
