@@ -14,29 +14,43 @@ use super::{
 };
 use crate::support::{Folder, Run, entries, has_tool, say_skipped};
 
-/// `double`, unless this system cannot confine programs.
+/// `double`, unless this system cannot confine programs. The test is then skipped, but never in CI.
 fn confining(tables: &str) -> Option<Folder> {
     let folder = with_double(tables);
-    let run = folder
-        .write("right", script(RIGHT))
-        .run("judge double right --tests 0");
-    if let Some(warning) = run.stderr.lines().find(|line| is_confinement_warning(line)) {
-        say_skipped(warning);
+    folder.write("right", script(RIGHT));
+    let run = folder.run("judge double right --tests 0");
+    let Some(warning) = run.stderr.lines().find(|line| is_confinement_warning(line)) else {
+        run.success();
+        return Some(folder);
+    };
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "CI needs Landlock and seccomp: {warning}"
+    );
+    let thread = thread::current();
+    let test = thread.name().unwrap_or("a containment test");
+    say_skipped(&format!("{test} needs Landlock and seccomp: {warning}"));
+    None
+}
+
+/// Like [`confining`], for a test that compiles C.
+fn confining_c(tables: &str) -> Option<Folder> {
+    if !has_tool("gcc") {
         return None;
     }
-    Some(folder)
+    confining(tables)
 }
 
 #[test]
 fn a_program_writes_only_in_a_new_folder_of_its_own() {
     let Some(folder) = confining("") else { return };
     let mode = || {
-        fs::metadata(folder.path("kept"))
-            .unwrap()
-            .permissions()
-            .mode()
+        let metadata = fs::metadata(folder.path("kept")).unwrap();
+        metadata.permissions().mode()
     };
-    let (root, before) = (folder.write("kept", "kept").path(""), mode());
+    folder.write("kept", "kept");
+    let mode_before = mode();
+    let root = folder.path("");
     let body = format!(
         "[ -e mine ] && exit 1; echo 1 > mine || exit 1; cd '{}'
         echo 1 > new; echo 1 >> kept; true > kept; chmod 777 kept; rm kept; mkdir folder; {RIGHT}",
@@ -46,22 +60,20 @@ fn a_program_writes_only_in_a_new_folder_of_its_own() {
         .write("a", script(&body))
         .run("judge double a --tests 3")
         .success();
-    assert_eq!((folder.read("kept").as_str(), mode()), ("kept", before));
-    assert!(!folder.path("new").exists() && !folder.path("folder").exists());
+    assert_eq!(folder.read("kept"), "kept");
+    assert_eq!(mode(), mode_before);
+    assert!(!folder.path("new").exists());
+    assert!(!folder.path("folder").exists());
 }
 
 #[test]
 fn a_program_reads_no_answer_solution_or_classmate() {
     let Some(folder) = confining("") else { return };
     folder.write("class/ana.sh", script(RIGHT));
-    for (position, secret) in ["double/data/1.ans", "double/solution.sh", "class/ana.sh"]
-        .iter()
-        .enumerate()
-    {
-        folder.write(
-            &format!("class/reader{position}.sh"),
-            script(&format!("cat '{}'", folder.path(secret).display())),
-        );
+    let secrets = ["double/data/1.ans", "double/solution.sh", "class/ana.sh"];
+    for (position, secret) in secrets.iter().enumerate() {
+        let reader = format!("cat '{}'", folder.path(secret).display());
+        folder.write(&format!("class/reader{position}.sh"), script(&reader));
     }
     let reports = judged(&folder, "class");
     assert_verdicts(
@@ -78,15 +90,14 @@ fn a_program_reads_no_answer_solution_or_classmate() {
 
 #[test]
 fn nor_does_its_compiler_or_a_link_in_its_folder() {
-    let Some(folder) = confining("").filter(|_| has_tool("gcc")) else {
+    let Some(folder) = confining_c("") else {
         return;
     };
-    let original = folder.write("class/ana.c", RIGHT_IN_C).path("class/ana.c");
+    let original = folder.path("class/ana.c");
+    let including = format!("#include \"{}\"\n", original.display());
     folder
-        .write(
-            "class/bia.c",
-            format!("#include \"{}\"\n", original.display()),
-        )
+        .write("class/ana.c", RIGHT_IN_C)
+        .write("class/bia.c", including)
         .write("class/caio/notes.txt", "")
         .write("class/dora/main.c", "#include \"ana.h\"\n");
     symlink(&original, folder.path("class/caio/main.c")).unwrap();
@@ -114,7 +125,7 @@ fn a_program_gets_a_clean_environment() {
 
 #[test]
 fn a_program_cannot_connect() {
-    let Some(folder) = confining("").filter(|_| has_tool("gcc")) else {
+    let Some(folder) = confining_c("") else {
         return;
     };
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -151,40 +162,48 @@ fn judging_a_parent(folder: &Folder, last: &str) -> Command {
 /// How many processes were started from the test's temporary folder.
 fn running(folder: &Folder) -> usize {
     let start = folder.path("tmp").into_os_string().into_encoded_bytes();
-    let commands = fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .filter_map(|entry| fs::read(entry.path().join("cmdline")).ok());
-    commands
-        .filter(|command| command.starts_with(&start))
-        .count()
+    let mut count = 0;
+    for process in fs::read_dir("/proc").unwrap().flatten() {
+        let command = fs::read(process.path().join("cmdline")).unwrap_or_default();
+        if command.starts_with(&start) {
+            count += 1;
+        }
+    }
+    count
+}
+
+/// Whether the parent of [`judging_a_parent`] has both its children.
+fn has_started(folder: &Folder) -> bool {
+    let scratches = entries(&folder.path("tmp"));
+    scratches
+        .iter()
+        .any(|scratch| scratch.join("started").exists())
+}
+
+#[track_caller]
+fn assert_nothing_is_left(folder: &Folder) {
+    assert_eq!(running(folder), 0);
+    let files = entries(&folder.path("tmp"));
+    assert!(files.is_empty(), "{files:?}");
 }
 
 #[test]
 fn nothing_outlives_the_command() {
-    let Some(folder) = confining("").filter(|_| has_tool("gcc")) else {
+    let Some(folder) = confining_c("") else {
         return;
     };
-    assert_verdicts(
-        &reports(&Run::of(judging_a_parent(&folder, "puts(\"42\")"), b"")),
-        &["accepted"],
-    );
-    assert_eq!(
-        (running(&folder), entries(&folder.path("tmp"))),
-        (0, Vec::new())
-    );
+    let run = Run::of(judging_a_parent(&folder, "puts(\"42\")"), b"");
+    assert_verdicts(&reports(&run), &["accepted"]);
+    assert_nothing_is_left(&folder);
 }
 
 #[test]
 fn nothing_outlives_an_interrupted_command() {
-    let Some(folder) = confining("[limits]\nseconds = 20").filter(|_| has_tool("gcc")) else {
+    let Some(folder) = confining_c("[limits]\nseconds = 20") else {
         return;
     };
     let mut judge = judging_a_parent(&folder, "sleep(60)").spawn().unwrap();
-    while !entries(&folder.path("tmp"))
-        .iter()
-        .any(|scratch| scratch.join("started").exists())
-    {
+    while !has_started(&folder) {
         assert_eq!(judge.try_wait().unwrap(), None);
         thread::sleep(Duration::from_millis(20));
     }
@@ -194,8 +213,5 @@ fn nothing_outlives_an_interrupted_command() {
         .status()
         .unwrap();
     assert_eq!(judge.wait().unwrap().signal(), Some(libc::SIGINT));
-    assert_eq!(
-        (running(&folder), entries(&folder.path("tmp"))),
-        (0, Vec::new())
-    );
+    assert_nothing_is_left(&folder);
 }
