@@ -34,64 +34,88 @@ fn exact_shows_the_first_difference() {
         "1  Yes\n3\n",
         "1 \u{1b}[2JYes\n2\n",
     ];
-    lock(
-        "check-exact",
-        &outputs
-            .map(|actual| format!("{actual:?}\n  {}", check("", "1 Yes\n2\n", actual)))
-            .concat(),
-    );
+    let mut transcript = String::new();
+    for actual in outputs {
+        let said = check("", "1 Yes\n2\n", actual);
+        transcript += &format!("{actual:?}\n  {said}");
+    }
+    lock("check-exact", &transcript);
+}
+
+/// Outputs that an `[output]` table must accept and reject for one answer.
+struct Comparison {
+    table: &'static str,
+    expected: &'static str,
+    right: &'static [&'static str],
+    wrong: &'static [&'static str],
 }
 
 #[test]
 fn tokens_and_tolerances_accept_what_they_should() {
     let tokens = "compare = \"tokens\"";
-    let cases: [(&str, &str, &[&str], &[&str]); 9] = [
-        (
-            tokens,
-            "1 Yes é",
-            &["1\r\n\n yES\té "],
-            &["1Yes é", "1 Yes É", "01 Yes é", "1 Yes", "1 Yes é 2"],
-        ),
-        (tokens, "1.0", &[], &["1.00", "1"]),
-        (
-            "absolute = 0.1",
-            "1.0",
-            &["1.1", "0.9", "1", "1.05e0"],
-            &["1.1001", "0.89", "1,0", " 1.0", "1e999999999"],
-        ),
-        (
-            "relative = 0.01",
-            "-200.0",
-            &["-202", "-198.0"],
-            &["-202.01", "200.0"],
-        ),
-        (
-            "last_digit = true",
-            "2.50",
-            &["2.49", "2.51", "2.5"],
-            &["2.52", "2.48"],
-        ),
-        ("last_digit = true", "2.5e3", &["2600"], &["2601"]),
-        (
-            "absolute = 0.5\nrelative = 0.1",
-            "1.0 100.0",
-            &["1.5 110"],
-            &["1.6 100.0", "1.0 111"],
-        ),
-        (
-            "absolute = 5\nrelative = 1\nlast_digit = true",
-            "10",
-            &["10"],
-            &["11", "10.0"],
-        ),
-        (
-            "compare = \"tokens\"\nabsolute = 1e9",
-            "1.0",
-            &[" 7\n"],
-            &["nan", "NaN", "-nan", "inf", ""],
-        ),
+    let comparisons = [
+        Comparison {
+            table: tokens,
+            expected: "1 Yes é",
+            right: &["1\r\n\n yES\té "],
+            wrong: &["1Yes é", "1 Yes É", "01 Yes é", "1 Yes", "1 Yes é 2"],
+        },
+        Comparison {
+            table: tokens,
+            expected: "1.0",
+            right: &[],
+            wrong: &["1.00", "1"],
+        },
+        Comparison {
+            table: "absolute = 0.1",
+            expected: "1.0",
+            right: &["1.1", "0.9", "1", "1.05e0"],
+            wrong: &["1.1001", "0.89", "1,0", " 1.0", "1e999999999"],
+        },
+        Comparison {
+            table: "relative = 0.01",
+            expected: "-200.0",
+            right: &["-202", "-198.0"],
+            wrong: &["-202.01", "200.0"],
+        },
+        Comparison {
+            table: "last_digit = true",
+            expected: "2.50",
+            right: &["2.49", "2.51", "2.5"],
+            wrong: &["2.52", "2.48"],
+        },
+        Comparison {
+            table: "last_digit = true",
+            expected: "2.5e3",
+            right: &["2600"],
+            wrong: &["2601"],
+        },
+        Comparison {
+            table: "absolute = 0.5\nrelative = 0.1",
+            expected: "1.0 100.0",
+            right: &["1.5 110"],
+            wrong: &["1.6 100.0", "1.0 111"],
+        },
+        Comparison {
+            table: "absolute = 5\nrelative = 1\nlast_digit = true",
+            expected: "10",
+            right: &["10"],
+            wrong: &["11", "10.0"],
+        },
+        Comparison {
+            table: "compare = \"tokens\"\nabsolute = 1e9",
+            expected: "1.0",
+            right: &[" 7\n"],
+            wrong: &["nan", "NaN", "-nan", "inf", ""],
+        },
     ];
-    for (table, expected, right, wrong) in cases {
+    for comparison in comparisons {
+        let Comparison {
+            table,
+            expected,
+            right,
+            wrong,
+        } = comparison;
         for actual in right.iter().chain(wrong) {
             let said = check(table, expected, actual);
             assert_eq!(
@@ -104,41 +128,54 @@ fn tokens_and_tolerances_accept_what_they_should() {
 }
 
 #[test]
+fn a_long_token_is_quoted_by_its_two_ends() {
+    let actual = format!("a{}z", "é".repeat(5000));
+    let quoted = format!("a{}…{}z", "é".repeat(27), "é".repeat(7));
+    assert_eq!(
+        check("", "1", &actual),
+        format!("wrong-answer: line 1: expected `1`, found `{quoted}`\n")
+    );
+}
+
+#[test]
 fn resit_accepts_either_side_of_a_tie_and_of_an_inexact_ten() {
-    let cases: [(&str, &[&str], &[&str]); 4] = [
+    struct Student {
+        grades: &'static str,
+        right: &'static [&'static str],
+        wrong: &'static [&'static str],
+    }
+    let students = [
         // The best nine add up to 81, for exactly 9.875.
-        (
-            "9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00",
-            &["9.87", "9.88"],
-            &["9.86", "9.89", "REPROVADO"],
-        ),
-        (
-            "9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.10",
-            &["9.87"],
-            &["9.86", "9.88"],
-        ),
+        Student {
+            grades: "9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00",
+            right: &["9.87", "9.88"],
+            wrong: &["9.86", "9.89", "REPROVADO"],
+        },
+        Student {
+            grades: "9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.00 9.10",
+            right: &["9.87"],
+            wrong: &["9.86", "9.88"],
+        },
         // They add up to 78.75, for exactly 10.
-        (
-            "8.75 8.75 8.75 8.75 8.75 8.75 8.75 8.75 8.75",
-            &["10.00"],
-            &["REPROVADO", "9.99"],
-        ),
-        (
-            "10.00 10.00 9.78 9.35 9.23 8.33 8.13 7.77 6.16",
-            &["10.00", "REPROVADO"],
-            &["9.99", "10.01"],
-        ),
+        Student {
+            grades: "8.75 8.75 8.75 8.75 8.75 8.75 8.75 8.75 8.75",
+            right: &["10.00"],
+            wrong: &["REPROVADO", "9.99"],
+        },
+        Student {
+            grades: "10.00 10.00 9.78 9.35 9.23 8.33 8.13 7.77 6.16",
+            right: &["10.00", "REPROVADO"],
+            wrong: &["9.99", "10.01"],
+        },
     ];
     let folder = Folder::new();
-    for (grades, right, wrong) in cases {
+    for student in students {
+        let grades = student.grades;
         folder.write("1.in", format!("1\n{grades} 0.00 0.00 0.00\n"));
-        for actual in right.iter().chain(wrong) {
+        for actual in student.right.iter().chain(student.wrong) {
             let run = folder.pipe(format!("{actual}\n"), "check resit 1.in");
-            assert_eq!(
-                run.code,
-                i32::from(wrong.contains(actual)),
-                "{actual} for {grades}: {run:?}"
-            );
+            let code = i32::from(student.wrong.contains(actual));
+            assert_eq!(run.code, code, "{actual} for {grades}: {run:?}");
         }
     }
 }
@@ -146,31 +183,23 @@ fn resit_accepts_either_side_of_a_tie_and_of_an_inexact_ten() {
 #[test]
 fn final_grade_accepts_either_side_of_a_tied_percentage() {
     let folder = Folder::new();
-    let row = |ra: usize| format!("{ra}{}\n", if ra == 1 { " 10" } else { " 0" }.repeat(9));
-    let answer = folder
-        .write(
-            "1.in",
-            format!("16\n{}", (1..=16).map(row).collect::<String>()),
-        )
-        .run("solve final-grade 1.in");
-    assert!(answer.stdout.contains("A 1 6.2\n"));
+    let mut input = "16\n".to_owned();
+    for ra in 1..=16 {
+        let grade = if ra == 1 { " 10" } else { " 0" };
+        input += &format!("{ra}{}\n", grade.repeat(9));
+    }
+    folder.write("1.in", input);
+    let answer = folder.run("solve final-grade 1.in").stdout;
+    assert!(answer.contains("A 1 6.2\n"));
+
     for (percent, code) in [("6.1", 1), ("6.2", 0), ("6.3", 0), ("6.25", 1), ("6.4", 1)] {
-        let actual = answer.stdout.replace("6.2\n", &format!("{percent}\n"));
-        assert_eq!(
-            folder.pipe(&actual, "check final-grade 1.in").code,
-            code,
-            "{percent}"
-        );
-        folder
-            .write("1.ans", &answer.stdout)
-            .write("feedback/.keep", "");
-        assert_eq!(
-            folder
-                .pipe(&actual, "check --icpc final-grade 1.in 1.ans feedback/")
-                .code,
-            42 + code,
-            "{percent}"
-        );
+        let actual = answer.replace("6.2\n", &format!("{percent}\n"));
+        let plain = folder.pipe(&actual, "check final-grade 1.in");
+        assert_eq!(plain.code, code, "{percent}");
+
+        folder.write("1.ans", &answer).write("feedback/.keep", "");
+        let icpc = folder.pipe(&actual, "check --icpc final-grade 1.in 1.ans feedback/");
+        assert_eq!(icpc.code, 42 + code, "{percent}");
     }
 }
 
@@ -179,12 +208,8 @@ fn icpc_exits_42_or_43_and_leaves_a_message() {
     let folder = with_double("");
     folder.write("feedback/.keep", "").write("bad.in", "1001\n");
     let check = |input: &str, output: &str| {
-        folder
-            .pipe(
-                output,
-                &format!("check --icpc double {input} double/data/1.ans feedback/"),
-            )
-            .code
+        let command = format!("check --icpc double {input} double/data/1.ans feedback/");
+        folder.pipe(output, &command).code
     };
     assert_eq!(check("double/data/1.in", "42\n"), 42);
     assert_eq!(check("double/data/1.in", "41\n"), 43);
@@ -209,9 +234,9 @@ echo "$said is not twice $n" > "$3"judgemessage.txt; exit 43"#;
         .write("double/checker.sh", script(checker))
         .write("1.in", "21\n")
         .write("crash.sh", script("echo crash"));
-    ["21+21", "7", "zero", "crash"]
-        .iter()
-        .for_each(|output| _ = folder.write(output, format!("{output}\n")));
+    for output in ["21+21", "7", "zero", "crash"] {
+        folder.write(output, format!("{output}\n"));
+    }
     let commands = [
         "check double 1.in 21+21",
         "check double 1.in 7",

@@ -1,5 +1,7 @@
 //! `judge` on a class.
 
+use std::collections::HashSet;
+
 use super::{RIGHT, WRONG_FROM_10, script, session, with_double};
 use crate::support::{entries, exact, lock};
 
@@ -24,50 +26,35 @@ fn each_file_or_folder_is_a_student() {
     ];
     lock("judge-class", &session(&folder, &commands));
     assert_eq!(entries(&folder.path("pages")).len(), 6);
-    lock(
-        "judge-feedback",
-        &exact(
-            &["ana", "caio", "edu"]
-                .map(|id| folder.read(&format!("pages/{id}.txt")))
-                .concat(),
-        ),
-    );
+    let pages = ["ana", "caio", "edu"].map(|id| folder.read(&format!("pages/{id}.txt")));
+    lock("judge-feedback", &exact(&pages.concat()));
 }
 
 #[test]
 fn a_roster_gives_ids_to_what_moodle_and_vpl_export() {
     let folder = with_double("");
-    let roster = "id,name,username\n11,João da Silva,joao\n12,Ana Lima,ana1\n13,Ana Lima,ana2\n14,Bia Reis,breis\n15,Caio Luz,caio\n";
-    folder
-        .write("roster.csv", roster)
-        .write(
-            "moodle/JOAO DA SILVA_901_assignsubmission_file/a.sh",
-            script(RIGHT),
-        )
-        .write(
-            "moodle/Ana Lima_902_assignsubmission_file/a.sh",
-            script(RIGHT),
-        )
-        .write(
-            "moodle/Zeca Paz_903_assignsubmission_file/a.sh",
-            script(RIGHT),
-        )
-        .write(
-            "vpl/Lima Ana 77 ana2/2024-03-09-10-00-00/a.sh",
-            script(WRONG_FROM_10),
-        )
-        .write(
-            "vpl/Lima Ana 77 ana2/2024-03-10-09-00-00/a.sh",
-            script(RIGHT),
-        )
-        .write(
-            "vpl/Lima Ana 77 ana2/2024-03-10-09-00-00.ceg/execution.txt",
-            "",
-        )
-        .write(
-            "vpl/Reis Bia 78 other/2024-03-09-10-00-00/a.sh",
-            script(WRONG_FROM_10),
-        );
+    let roster = "\
+id,name,username
+11,João da Silva,joao
+12,Ana Lima,ana1
+13,Ana Lima,ana2
+14,Bia Reis,breis
+15,Caio Luz,caio
+";
+    folder.write("roster.csv", roster);
+    for student in ["JOAO DA SILVA_901", "Ana Lima_902", "Zeca Paz_903"] {
+        let path = format!("moodle/{student}_assignsubmission_file/a.sh");
+        folder.write(&path, script(RIGHT));
+    }
+    for (attempt, body) in [
+        ("Lima Ana 77 ana2/2024-03-09-10-00-00", WRONG_FROM_10),
+        ("Lima Ana 77 ana2/2024-03-10-09-00-00", RIGHT),
+        ("Reis Bia 78 other/2024-03-09-10-00-00", WRONG_FROM_10),
+    ] {
+        folder.write(&format!("vpl/{attempt}/a.sh"), script(body));
+    }
+    let log = "vpl/Lima Ana 77 ana2/2024-03-10-09-00-00.ceg/execution.txt";
+    folder.write(log, "");
     let commands = [
         "judge double moodle --tests 0 --roster roster.csv --format csv",
         "judge double vpl --tests 0 --roster roster.csv",
@@ -80,16 +67,13 @@ fn a_roster_gives_ids_to_what_moodle_and_vpl_export() {
 fn each_answer_is_worked_out_once() {
     let folder = with_double("");
     let log = folder.path("log");
-    folder.write(
-        "double/solution.sh",
-        script(&format!("{RIGHT}; echo $n >> '{}'", log.display())),
-    );
-    (1..=4).for_each(|id| _ = folder.write(&format!("class/{id}.sh"), script(WRONG_FROM_10)));
+    let logging = format!("{RIGHT}; echo $n >> '{}'", log.display());
+    folder.write("double/solution.sh", script(&logging));
+    for id in 1..=4 {
+        folder.write(&format!("class/{id}.sh"), script(WRONG_FROM_10));
+    }
     assert_eq!(folder.run("judge double class --tests 10").code, 1);
     let log = folder.read("log");
-    assert_eq!(
-        log.lines().collect::<std::collections::HashSet<_>>().len(),
-        log.lines().count(),
-        "{log}"
-    );
+    let distinct: HashSet<&str> = log.lines().collect();
+    assert_eq!(distinct.len(), log.lines().count(), "{log}");
 }

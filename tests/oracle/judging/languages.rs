@@ -1,5 +1,7 @@
 //! Building programs.
 
+use std::process::Command;
+
 use super::{RIGHT_IN_C, assert_verdicts, judged, with_double};
 use crate::support::{Run, has_tool};
 
@@ -10,21 +12,18 @@ fn each_language_is_built_whatever_its_files_are_called() {
         System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }";
     let rust = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
         println!(\"{}\", 2 * line.parse::<i32>().unwrap()); }";
-    let programs = [
-        ("gcc", "MAIN.C", RIGHT_IN_C),
-        ("g++", "a.cc", RIGHT_IN_C),
-        (
-            "python3",
-            "ana/start.py",
-            "import twice\nprint(twice.of(int(input())))",
-        ),
-        ("python3", "ana/twice.py", "def of(n): return 2 * n"),
-        ("javac", "ep 1 (final).java", java),
-        ("rustc", "my answer.rs", rust),
-    ];
-    for (_, name, text) in programs.iter().filter(|(tool, ..)| has_tool(tool)) {
-        folder.write(&format!("class/{name}"), text);
-    }
+    let add = |tool: &str, name: &str, text: &str| {
+        if has_tool(tool) {
+            folder.write(&format!("class/{name}"), text);
+        }
+    };
+    let python = "import twice\nprint(twice.of(int(input())))";
+    add("gcc", "MAIN.C", RIGHT_IN_C);
+    add("g++", "a.cc", RIGHT_IN_C);
+    add("python3", "ana/start.py", python);
+    add("python3", "ana/twice.py", "def of(n): return 2 * n");
+    add("javac", "ep 1 (final).java", java);
+    add("rustc", "my answer.rs", rust);
     if folder.path("class").exists() {
         folder.run("judge double class --tests 0").success();
     }
@@ -32,10 +31,10 @@ fn each_language_is_built_whatever_its_files_are_called() {
 
 #[test]
 fn a_compile_error_quotes_the_compiler() {
-    for (tool, name) in [("gcc", "a.c"), ("python3", "a.py")]
-        .into_iter()
-        .filter(|(tool, _)| has_tool(tool))
-    {
+    for (tool, name) in [("gcc", "a.c"), ("python3", "a.py")] {
+        if !has_tool(tool) {
+            continue;
+        }
         let reports = judged(with_double("").write(name, "int main( {\n"), name);
         assert_verdicts(&reports, &["compile-error"]);
         let message = reports[0]["message"].as_str().unwrap();
@@ -54,7 +53,8 @@ fn a_missing_compiler_is_named_and_is_no_verdict() {
         .command("judge double a.c --tests 0");
     command.env("PATH", folder.path("nothing"));
     let run = Run::of(command, b"");
-    assert_eq!((run.code, run.stdout.as_str()), (2, ""));
+    assert_eq!(run.code, 2);
+    assert_eq!(run.stdout, "");
     assert!(
         run.stderr.contains("C programs need `gcc`"),
         "{}",
@@ -91,14 +91,8 @@ fn a_compiled_executable_runs_as_it_is() {
     }
     let folder = with_double("");
     folder.write("a.c", RIGHT_IN_C);
-    assert!(
-        std::process::Command::new("gcc")
-            .arg("a.c")
-            .current_dir(folder.path(""))
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    let mut gcc = Command::new("gcc");
+    gcc.arg("a.c").current_dir(folder.path(""));
+    assert!(gcc.output().unwrap().status.success());
     assert_verdicts(&judged(&folder, "a.out"), &["accepted"]);
 }

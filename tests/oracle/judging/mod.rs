@@ -1,4 +1,6 @@
-//! `check`, `judge` and `test`. Most programs here are shell scripts, which need no compiler and start quickly.
+//! `check`, `judge` and `test`.
+//!
+//! Most programs here are shell scripts, which need no compiler and start quickly.
 #![cfg(unix)]
 
 mod check;
@@ -23,7 +25,8 @@ fn script(body: &str) -> String {
     format!("#!/bin/sh\n{body}\n")
 }
 
-/// A folder with the spec `double`, whose answer is twice its one number, with `tables` added to its spec.toml.
+/// A folder with the spec `double`, whose answer is twice its one number, with `tables` added to
+/// its spec.toml.
 fn with_double(tables: &str) -> Folder {
     let folder = Folder::new();
     folder
@@ -46,20 +49,15 @@ fn is_confinement_warning(line: &str) -> bool {
 
 /// Like [`crate::support::session`], but the same on systems that cannot confine programs.
 fn session(folder: &Folder, commands: &[&str]) -> String {
-    let transcript = |command: &&str| {
-        let run = folder.run(command);
-        let stderr: String = run
-            .stderr
-            .split_inclusive('\n')
-            .filter(|line| !is_confinement_warning(line))
-            .collect();
-        Run {
-            stderr: stderr.trim_start().to_owned(),
-            ..run
-        }
-        .transcript(command)
-    };
-    commands.iter().map(transcript).collect()
+    let mut transcript = String::new();
+    for command in commands {
+        let mut run = folder.run(command);
+        let lines = run.stderr.split_inclusive('\n');
+        let stderr: String = lines.filter(|line| !is_confinement_warning(line)).collect();
+        run.stderr = stderr.trim_start().to_owned();
+        transcript += &run.transcript(command);
+    }
+    transcript
 }
 
 /// What `--format json` printed, in a run that reached its verdicts.
@@ -80,12 +78,6 @@ fn judged(folder: &Folder, programs: &str) -> Vec<Value> {
 
 #[track_caller]
 fn assert_verdicts(reports: &[Value], verdicts: &[&str]) {
-    assert_eq!(
-        reports
-            .iter()
-            .map(|report| &report["verdict"])
-            .collect::<Vec<_>>(),
-        verdicts,
-        "{reports:#?}"
-    );
+    let got: Vec<&Value> = reports.iter().map(|report| &report["verdict"]).collect();
+    assert_eq!(got, verdicts, "{reports:#?}");
 }

@@ -1,6 +1,7 @@
 //! Programs with the mistakes that students make, judged with the default settings.
 //!
-//! Python and Java take long to start, so their programs get fewer tests unless `FULL_SHOWCASE` is set.
+//! Python and Java take long to start, so their programs get fewer tests unless `FULL_SHOWCASE` is
+//! set.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,24 +13,32 @@ use crate::support::{BUILT_INS, Folder, Run, files_under, has_tool, repository, 
 
 const EXAMPLES: [&str; 3] = ["range-sums", "components", "islands"];
 
+fn extension(program: &Path) -> &str {
+    program.extension().unwrap().to_str().unwrap()
+}
+
 fn can_build(program: &Path) -> bool {
-    has_tool(match program.extension().unwrap().to_str().unwrap() {
+    let tool = match extension(program) {
         "c" => "gcc",
         "cpp" => "g++",
         "py" => "python3",
         "java" => "javac",
         _ => "rustc",
-    })
+    };
+    has_tool(tool)
 }
 
 fn gets_fewer_tests(program: &Path) -> bool {
-    program
-        .extension()
-        .is_some_and(|extension| extension == "py" || extension == "java")
-        && std::env::var_os("FULL_SHOWCASE").is_none()
+    let is_slow = matches!(extension(program), "py" | "java");
+    is_slow && std::env::var_os("FULL_SHOWCASE").is_none()
 }
 
-fn judge(spec: &Path, programs: Vec<PathBuf>, flags: &str) -> Vec<(PathBuf, Value)> {
+struct Judged {
+    program: PathBuf,
+    report: Value,
+}
+
+fn judge(spec: &Path, programs: Vec<PathBuf>, flags: &str) -> Vec<Judged> {
     if programs.is_empty() {
         return Vec::new();
     }
@@ -38,7 +47,35 @@ fn judge(spec: &Path, programs: Vec<PathBuf>, flags: &str) -> Vec<(PathBuf, Valu
     command.arg(spec).args(&programs);
     let reports = reports(&Run::of(command, b""));
     assert_eq!(reports.len(), programs.len());
-    programs.into_iter().zip(reports).collect()
+    let pairs = programs.into_iter().zip(reports);
+    pairs
+        .map(|(program, report)| Judged { program, report })
+        .collect()
+}
+
+/// Judges the programs under the repository's folder `submissions`.
+fn judge_folder(spec: &Path, submissions: &str) -> Vec<Judged> {
+    let mut programs = files_under(&repository(submissions), "");
+    programs.retain(|program| can_build(program));
+    let (slow, quick) = programs
+        .into_iter()
+        .partition(|program| gets_fewer_tests(program));
+    let mut judged = judge(spec, quick, "");
+    judged.extend(judge(spec, slow, "--tests 20"));
+    judged
+}
+
+fn judge_all() -> Vec<Judged> {
+    let mut judged = Vec::new();
+    for name in EXAMPLES {
+        let spec = repository(&format!("spec/{name}"));
+        judged.extend(judge_folder(&spec, &format!("spec/{name}/submissions")));
+    }
+    for name in BUILT_INS {
+        let submissions = format!("tests/fixtures/submissions/{name}");
+        judged.extend(judge_folder(Path::new(name), &submissions));
+    }
+    judged
 }
 
 fn verdict_of_folder(program: &Path) -> String {
@@ -51,14 +88,9 @@ fn verdict_of_folder(program: &Path) -> String {
 
 /// The size of the smallest input that breaks it, where its first line says.
 fn fewest_words(program: &Path) -> Option<usize> {
-    fs::read_to_string(program)
-        .unwrap()
-        .lines()
-        .next()?
-        .split_once("Fewest words: ")?
-        .1
-        .parse()
-        .ok()
+    let source = fs::read_to_string(program).unwrap();
+    let (_, count) = source.lines().next()?.split_once("Fewest words: ")?;
+    count.parse().ok()
 }
 
 #[test]
@@ -66,45 +98,21 @@ fn every_program_gets_its_verdict_and_most_counterexamples_are_the_smallest() {
     if !has_tool("gcc") {
         return;
     }
-    let examples = EXAMPLES.map(|name| {
-        (
-            repository(&format!("spec/{name}")),
-            format!("spec/{name}/submissions"),
-        )
-    });
-    let built_ins =
-        BUILT_INS.map(|name| (name.into(), format!("tests/fixtures/submissions/{name}")));
-    let (mut measured, mut too_large) = (0, Vec::new());
-    for (spec, submissions) in examples.into_iter().chain(built_ins) {
-        let mut programs = files_under(&repository(&submissions), "");
-        programs.retain(|program| can_build(program));
-        let (slow, quick): (Vec<_>, Vec<_>) = programs
-            .into_iter()
-            .partition(|program| gets_fewer_tests(program));
-        for (program, report) in
-            [judge(&spec, quick, ""), judge(&spec, slow, "--tests 20")].concat()
-        {
-            let program = &program;
-            assert_eq!(
-                report["verdict"],
-                verdict_of_folder(program),
-                "{}: {}",
-                program.display(),
-                report["message"]
-            );
-            let Some(fewest) = fewest_words(program) else {
-                continue;
-            };
-            let words = report["input"].as_str().unwrap().split_whitespace().count();
-            assert!(
-                words >= fewest,
-                "{} fails on only {words} words",
-                program.display()
-            );
-            measured += 1;
-            too_large.extend(
-                (words > fewest).then(|| format!("{}: {words} words, not {fewest}", stem(program))),
-            );
+    let mut measured = 0;
+    let mut too_large = Vec::new();
+    for Judged { program, report } in judge_all() {
+        let path = program.display();
+        let verdict = verdict_of_folder(&program);
+        assert_eq!(report["verdict"], verdict, "{path}: {}", report["message"]);
+
+        let Some(fewest) = fewest_words(&program) else {
+            continue;
+        };
+        let words = report["input"].as_str().unwrap().split_whitespace().count();
+        assert!(words >= fewest, "{path} fails on only {words} words");
+        measured += 1;
+        if words > fewest {
+            too_large.push(format!("{}: {words} words, not {fewest}", stem(&program)));
         }
     }
     println!(

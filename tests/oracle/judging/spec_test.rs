@@ -10,21 +10,14 @@ fn answers_change_only_with_accept() {
         .write("double/data/1.ans", "42 \n")
         .write("double/data/2.in", "5\n")
         .write("a", script(RIGHT));
-    let refused = session(&folder, &["test double", "judge double a --tests 0"]);
-    assert!(
-        folder.read("double/data/1.ans") == "42 \n" && !folder.path("double/data/2.ans").exists()
-    );
-    lock(
-        "test-accept",
-        &(refused + &session(&folder, &["test double --accept", "test double"])),
-    );
-    assert_eq!(
-        [
-            folder.read("double/data/1.ans"),
-            folder.read("double/data/2.ans")
-        ],
-        ["42\n", "10\n"]
-    );
+    let mut transcript = session(&folder, &["test double", "judge double a --tests 0"]);
+    assert_eq!(folder.read("double/data/1.ans"), "42 \n");
+    assert!(!folder.path("double/data/2.ans").exists());
+
+    transcript += &session(&folder, &["test double --accept", "test double"]);
+    lock("test-accept", &transcript);
+    assert_eq!(folder.read("double/data/1.ans"), "42\n");
+    assert_eq!(folder.read("double/data/2.ans"), "10\n");
 }
 
 #[test]
@@ -35,13 +28,8 @@ fn golden_cases_are_valid_unless_their_folder_says_otherwise() {
         .write("double/data/invalid_input/negative.in", "-1\n")
         .write("double/data/invalid_input/fine.in", "1\n")
         .write("a", script(RIGHT));
-    lock(
-        "test-invalid",
-        &session(
-            &folder,
-            &["test double --accept", "judge double a --tests 0"],
-        ),
-    );
+    let commands = ["test double --accept", "judge double a --tests 0"];
+    lock("test-invalid", &session(&folder, &commands));
     assert!(!folder.path("double/data/2.ans").exists());
 }
 
@@ -63,16 +51,37 @@ fn each_submission_must_get_the_verdict_of_its_folder() {
         )
         .write("double/submissions/rejected/right.sh", script(RIGHT));
     transcript += &session(&folder, &["test double --tests 3"]);
-    transcript += &session(
-        folder.write("double/submissions/acepted/a.sh", ""),
-        &["test double"],
-    );
+    folder.write("double/submissions/acepted/a.sh", "");
+    transcript += &session(&folder, &["test double"]);
     lock("test-submissions", &transcript);
 }
 
 #[test]
+fn a_folder_can_have_the_name_of_any_verdict() {
+    let folder = with_double("");
+    let verdicts = [
+        "wrong-answer",
+        "presentation-error",
+        "time-limit",
+        "memory-limit",
+        "output-limit",
+        "runtime-error",
+        "compile-error",
+    ];
+    for verdict in verdicts {
+        let path = format!("double/submissions/{verdict}/right.sh");
+        folder.write(&path, script(RIGHT));
+    }
+    let run = folder.run("test double --tests 0");
+    for verdict in verdicts {
+        let complaint = format!("{verdict}/right.sh: accepted, and must be {verdict}");
+        assert!(run.stdout.contains(&complaint), "{run:?}");
+    }
+}
+
+#[test]
 fn the_built_ins_pass() {
-    BUILT_INS
-        .iter()
-        .for_each(|name| _ = Folder::new().run(&format!("test {name}")).success());
+    for name in BUILT_INS {
+        Folder::new().run(&format!("test {name}")).success();
+    }
 }

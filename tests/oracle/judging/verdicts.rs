@@ -32,10 +32,8 @@ fn a_failure_is_shrunk_and_shown() {
         "gone.c",
     ];
     let commands = programs.map(|program| format!("judge double {program} --tests 5"));
-    lock(
-        "judge-one",
-        &session(&folder, &commands.each_ref().map(String::as_str)),
-    );
+    let commands = commands.each_ref().map(String::as_str);
+    lock("judge-one", &session(&folder, &commands));
 }
 
 #[test]
@@ -43,10 +41,8 @@ fn shrinking_keeps_the_verdict() {
     let folder = with_double("");
     folder.write("a", script("read n; [ $n -lt 15 ] || exit 1; echo wrong"));
     let report = &judged(&folder, "a")[0];
-    assert_eq!(
-        [&report["verdict"], &report["input"]],
-        ["runtime-error", "15\n"]
-    );
+    assert_eq!(report["verdict"], "runtime-error");
+    assert_eq!(report["input"], "15\n");
 }
 
 #[test]
@@ -94,11 +90,8 @@ fn after_three_time_outs_the_rest_count_as_failed() {
         script("read n; case $n in 2|3|4) while :; do :; done; esac; echo $((2 * n))"),
     );
     assert_eq!(judged(&folder, "a --feedback pages")[0]["passed"], 1);
-    assert!(
-        folder
-            .read("pages/a.txt")
-            .ends_with("time-limit\ndata/5.in  not run, after three time-outs\n")
-    );
+    let page = folder.read("pages/a.txt");
+    assert!(page.ends_with("time-limit\ndata/5.in  not run, after three time-outs\n"));
 }
 
 #[test]
@@ -151,22 +144,16 @@ fn java_starts_under_a_memory_limit_and_can_exceed_it() {
     let folder = with_no_solution("seconds = 10\nmemory_mib = 128");
     let hog = "class Hog { public static void main(String[] a) {
         var kept = new java.util.ArrayList<long[]>(); while (true) kept.add(new long[1 << 17]); } }";
-    assert_verdicts(
-        &judged(folder.write("Hog.java", hog), "Hog.java"),
-        &["memory-limit"],
-    );
+    folder.write("Hog.java", hog);
+    assert_verdicts(&judged(&folder, "Hog.java"), &["memory-limit"]);
 }
 
 #[test]
 fn an_erratic_program_is_called_so() {
     let folder = with_double("");
     folder.write("a", script("echo pid $$"));
-    assert!(
-        folder
-            .run("judge double a --tests 0")
-            .stdout
-            .contains("The program is erratic")
-    );
+    let run = folder.run("judge double a --tests 0");
+    assert!(run.stdout.contains("The program is erratic"));
     assert_eq!(judged(&folder, "a")[0]["erratic"], true);
 }
 
@@ -199,9 +186,8 @@ fn the_same_seed_gives_the_same_score() {
     let folder = with_double("");
     folder.write("a", script("read n; echo $((2 * n + n % 2))"));
     let results = |flags: &str| {
-        reports(&folder.run(&format!(
-            "judge double a --tests 40 --format json --feedback pages {flags}"
-        )));
+        let command = format!("judge double a --tests 40 --format json --feedback pages {flags}");
+        reports(&folder.run(&command));
         folder.read("pages/a.txt")
     };
     assert_eq!(results(""), results("--seed 1"));
@@ -220,17 +206,10 @@ fn the_repeat_command_repeats_the_failure() {
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
     let pages = entries(&folder.path("pages"));
     assert_eq!(pages.len(), 2);
-    for page in pages
-        .iter()
-        .map(|page| std::fs::read_to_string(page).unwrap())
-    {
-        let repeat = page
-            .split_once("To repeat it:\n")
-            .expect(&page)
-            .1
-            .lines()
-            .next()
-            .unwrap();
+    for page in pages {
+        let page = std::fs::read_to_string(page).unwrap();
+        let (_, rest) = page.split_once("To repeat it:\n").expect(&page);
+        let repeat = rest.lines().next().unwrap();
         let again = Command::new("sh")
             .args(["-c", repeat])
             .env("PATH", &path)
