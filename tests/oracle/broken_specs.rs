@@ -72,16 +72,14 @@ fn a_bad_key_is_never_ignored() {
         r#"edge = { graph = { nodes = "1..=n", ends = ["a", "b"], is = ["tre"] } }"#,
         r#"edge = { graph = { nodes = "1..=n", ends = ["a", "b"], is = ["dag"], directed = false } }"#,
     ];
-    let cases = on_array
-        .map(|rule| (ARRAY, rule))
-        .into_iter()
-        .chain(on_edges.map(|rule| (EDGES, rule)));
-    lock(
-        "broken-keys",
-        &cases
-            .map(|(grammar, rule)| refusal(rule, grammar, &format!("[rules]\n{rule}\n"), ""))
-            .collect::<String>(),
-    );
+    let mut transcripts = String::new();
+    for rule in on_array {
+        transcripts += &refusal(rule, ARRAY, &format!("[rules]\n{rule}\n"), "");
+    }
+    for rule in on_edges {
+        transcripts += &refusal(rule, EDGES, &format!("[rules]\n{rule}\n"), "");
+    }
+    lock("broken-keys", &transcripts);
 }
 
 #[test]
@@ -102,12 +100,12 @@ fn a_bad_manifest_is_named() {
         "[output]\nchecker = \"input.pest\"\nrelative = 1e-6",
         "[languages.c]\ncompile = \"cc {source}\"",
     ];
-    lock(
-        "broken-manifests",
-        &manifests
-            .map(|manifest| refusal(&manifest.replace('\n', "; "), ARRAY, manifest, ""))
-            .concat(),
-    );
+    let mut transcripts = String::new();
+    for manifest in manifests {
+        let heading = manifest.replace('\n', "; ");
+        transcripts += &refusal(&heading, ARRAY, manifest, "");
+    }
+    lock("broken-manifests", &transcripts);
 }
 
 #[test]
@@ -137,9 +135,10 @@ fn a_bad_grammar_says_what_to_write_instead() {
         r#"file = { int | decimal }"#,
         r#"file = { int ~ SOI }"#,
     ];
-    let mut transcripts = grammars
-        .map(|grammar| refusal(grammar, grammar, "", ""))
-        .concat();
+    let mut transcripts = String::new();
+    for grammar in grammars {
+        transcripts += &refusal(grammar, grammar, "", "");
+    }
     let count = "[rules]\nx = { count = \"n\" }";
     let rules = "\nn = { int }\nx = { int }\ny = { int }";
     for grammar in [
@@ -151,93 +150,63 @@ fn a_bad_grammar_says_what_to_write_instead() {
     lock("broken-grammars", &transcripts);
 }
 
+/// `inner`, inside far more levels than any limit allows.
+fn nested(open: &str, inner: &str, close: &str) -> String {
+    format!("{}{inner}{}", open.repeat(100_000), close.repeat(100_000))
+}
+
+/// A grammar of `length` rules, each with a `body` that is given the name of the next.
+fn chain(length: usize, body: impl Fn(&str) -> String) -> String {
+    let mut grammar = "file = { r0 }\n".to_owned();
+    for rule in 0..length {
+        let next = format!("r{}", rule + 1);
+        grammar += &format!("r{rule} = {{ {} }}\n", body(&next));
+    }
+    grammar + &format!("r{length} = {{ \"a\" }}")
+}
+
 #[test]
 fn past_a_limit_comes_a_refusal() {
-    let nested = |open: &str, inner: &str, close: &str| {
-        format!("{}{inner}{}", open.repeat(100_000), close.repeat(100_000))
-    };
-    let chain = |body: &dyn Fn(usize) -> String, length: usize| {
-        format!(
-            "file = {{ r0 }}\n{}r{length} = {{ \"a\" }}",
-            (0..length)
-                .map(|rule| format!("r{rule} = {{ {} }}\n", body(rule + 1)))
-                .collect::<String>()
-        )
-    };
+    let file = |body: String| format!("file = {{ {body} }}");
     let grammars = [
-        (
-            "brackets",
-            format!("file = {{ {} }}", nested("(", "int", ")")),
-            String::new(),
-        ),
-        (
-            "operators",
-            format!("file = {{ {} }}", nested("!", "int", "")),
-            String::new(),
-        ),
-        ("comments", nested("/*", "", ""), String::new()),
-        (
-            "escapes",
-            format!("file = {{ \"{}\" }}", nested("\\n", "", "")),
-            String::new(),
-        ),
-        ("a large file", " ".repeat(2 << 20), String::new()),
-        (
-            "a long chain",
-            chain(&|next| format!("r{next}"), 20_000),
-            String::new(),
-        ),
+        ("brackets", file(nested("(", "int", ")"))),
+        ("operators", file(nested("!", "int", ""))),
+        ("comments", nested("/*", "", "")),
+        ("escapes", file(format!("\"{}\"", nested("\\n", "", "")))),
+        ("a large file", " ".repeat(2 << 20)),
+        ("a long chain", chain(20_000, str::to_owned)),
         (
             "exponential backtracking",
-            chain(&|next| format!("r{next} ~ \"x\" | r{next} ~ \"y\""), 40),
-            String::new(),
-        ),
-        (
-            "polynomial backtracking",
-            r#"file = { ((("a"* ~ "x" | "a")* ~ "y" | "a")* ~ "z" | "a")* }"#.to_owned(),
-            "a".repeat(5000),
-        ),
-        (
-            "a long look ahead",
-            r#"file = { "a"* ~ "x" | "a"* ~ "y" }"#.to_owned(),
-            "a".repeat(9 << 20),
+            chain(40, |next| format!("{next} ~ \"x\" | {next} ~ \"y\"")),
         ),
     ];
-    let mut transcripts: String = grammars
-        .iter()
-        .map(|(name, grammar, input)| refusal(name, grammar, "", input))
-        .collect();
+    let mut transcripts = String::new();
+    for (name, grammar) in grammars {
+        transcripts += &refusal(name, &grammar, "", "");
+    }
+
+    let backtracks = r#"file = { ((("a"* ~ "x" | "a")* ~ "y" | "a")* ~ "z" | "a")* }"#;
+    transcripts += &refusal("polynomial backtracking", backtracks, "", &"a".repeat(5000));
+    let looks_ahead = r#"file = { "a"* ~ "x" | "a"* ~ "y" }"#;
+    transcripts += &refusal("a long look ahead", looks_ahead, "", &"a".repeat(9 << 20));
+
     for (name, end) in [
         ("brackets in a key", nested("(", "1", ")")),
         ("operators in a key", nested("-", "1", "")),
         ("a long number", nested("99", "", "")),
     ] {
-        transcripts += &refusal(
-            name,
-            ARRAY,
-            &format!("[rules]\nn = {{ range = \"0..={end}\" }}"),
-            "",
-        );
+        let manifest = format!("[rules]\nn = {{ range = \"0..={end}\" }}");
+        transcripts += &refusal(name, ARRAY, &manifest, "");
     }
-    transcripts += &refusal(
-        "brackets in TOML",
-        ARRAY,
-        &format!("title = {}", nested("[", "", "]")),
-        "",
-    );
+    let manifest = format!("title = {}", nested("[", "", "]"));
+    transcripts += &refusal("brackets in TOML", ARRAY, &manifest, "");
     lock("limits", &transcripts);
 }
 
 #[test]
 fn a_name_with_no_value_is_the_specs_fault() {
     let grammar = r#"file = { a ~ (" " ~ b)? ~ "\n" } a = { int } b = { int }"#;
-    lock(
-        "unset-name",
-        &refusal(
-            "b is absent",
-            grammar,
-            "[rules]\nfile = { assert = \"a < b\" }",
-            "1\n",
-        ),
-    );
+    let manifest = "[rules]\nfile = { assert = \"a < b\" }";
+    let transcript = refusal("b is absent", grammar, manifest, "1\n");
+    lock("unset-name", &transcript);
 }

@@ -14,13 +14,13 @@ fn help_is_locked() {
         .skip_while(|line| *line != "Commands:")
         .skip(1)
         .map_while(|line| line.split_whitespace().next());
-    let commands = listed
-        .filter(|command| *command != "help")
-        .map(|command| session(&folder, &[&format!("{command} --help")]));
-    lock(
-        "help",
-        &(overview.transcript("--help") + &commands.collect::<String>()),
-    );
+    let mut transcripts = overview.transcript("--help");
+    for command in listed {
+        if command != "help" {
+            transcripts += &session(&folder, &[&format!("{command} --help")]);
+        }
+    }
+    lock("help", &transcripts);
 }
 
 #[test]
@@ -31,12 +31,8 @@ fn list_and_show_describe_the_built_ins() {
         &session(&folder, &["list", "show optical-mark"]),
     );
     for name in BUILT_INS {
-        assert!(
-            folder
-                .run(&format!("show {name}"))
-                .success()
-                .contains(&format!("built-in:{name}"))
-        );
+        let shown = folder.run(&format!("show {name}")).success();
+        assert!(shown.contains(&format!("built-in:{name}")));
     }
 }
 
@@ -63,18 +59,14 @@ fn json_is_one_object_a_file() {
     folder
         .write("good.in", "0\n")
         .write("bad.in", "2\n1 2 3 4\n1 2 \u{9b}3 4 5\n0\n");
-    lock(
-        "validate-json",
-        &session(
-            &folder,
-            &["validate optical-mark good.in bad.in --format json"],
-        ),
-    );
+    let command = "validate optical-mark good.in bad.in --format json";
+    lock("validate-json", &session(&folder, &[command]));
 }
 
 #[test]
 fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
-    let large = format!("255\n{}", "0 255 255 255 255\n".repeat(255)).repeat(500) + "0\n";
+    let sheet = format!("255\n{}", "0 255 255 255 255\n".repeat(255));
+    let large = sheet.repeat(500) + "0\n";
     for (command, input, code) in [
         ("solve optical-mark", large.as_str(), 0),
         ("validate optical-mark --format json", "1\n", 1),
@@ -85,18 +77,12 @@ fn a_closed_pipe_is_quiet_and_keeps_the_verdict() {
             .spawn()
             .unwrap();
         drop(child.stdout.take());
-        child
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(input.as_bytes())
-            .unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(input.as_bytes()).unwrap();
+        drop(stdin);
         let output = child.wait_with_output().unwrap();
-        assert_eq!(
-            (output.status.code(), output.stderr),
-            (Some(code), Vec::new()),
-            "{command}"
-        );
+        assert_eq!(output.status.code(), Some(code), "{command}");
+        assert_eq!(output.stderr, b"", "{command}");
     }
 }
 

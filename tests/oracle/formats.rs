@@ -6,12 +6,16 @@ use crate::support::{Folder, Run, files_under, has_tool, lock, repository, stem}
 
 /// The folder of every fixture spec in `group` that can be checked on this machine.
 pub fn specs(group: &str) -> Vec<PathBuf> {
-    let folders = files_under(&repository("tests/fixtures").join(group), "spec.toml")
-        .into_iter()
-        .map(|manifest| manifest.with_file_name(""));
+    let root = repository("tests/fixtures").join(group);
+    let mut folders = Vec::new();
+    for manifest in files_under(&root, "spec.toml") {
+        let folder = manifest.with_file_name("");
+        let needs_python = folder.join("extra.py").exists();
+        if !needs_python || has_tool("python3") {
+            folders.push(folder);
+        }
+    }
     folders
-        .filter(|folder| !folder.join("extra.py").exists() || has_tool("python3"))
-        .collect()
 }
 
 pub const GROUPS: [&str; 3] = ["contest", "first-year", "shapes"];
@@ -25,11 +29,8 @@ fn validate(spec: &Path, arguments: &str) -> Run {
 #[test]
 fn every_sample_is_valid() {
     for spec in GROUPS.into_iter().flat_map(specs) {
-        assert!(
-            validate(&spec, "data/sample")
-                .success()
-                .ends_with(" valid\n")
-        );
+        let verdicts = validate(&spec, "data/sample").success();
+        assert!(verdicts.ends_with(" valid\n"));
     }
 }
 
@@ -41,14 +42,11 @@ fn every_invalid_input_gets_its_own_message() {
         for line in run.stdout.lines() {
             let finding: serde_json::Value = serde_json::from_str(line).unwrap();
             assert_eq!(finding["valid"], false, "{line}");
+            let file = stem(finding["file"].as_str().unwrap().as_ref());
             for error in finding["errors"].as_array().unwrap() {
-                let file = stem(finding["file"].as_str().unwrap().as_ref());
-                messages += &format!(
-                    "{file} {}:{} {:?}\n",
-                    error["line"],
-                    error["column"],
-                    error["message"].as_str().unwrap()
-                );
+                let place = format!("{}:{}", error["line"], error["column"]);
+                let message = error["message"].as_str().unwrap();
+                messages += &format!("{file} {place} {message:?}\n");
             }
         }
         assert_eq!(run.code, 1, "{run:?}");
@@ -59,16 +57,13 @@ fn every_invalid_input_gets_its_own_message() {
 #[test]
 fn only_one_contest_problem_needs_a_validator() {
     let manifests = files_under(&repository("tests/fixtures/contest"), "spec.toml");
-    let with_validator = manifests.iter().filter(|manifest| {
-        std::fs::read_to_string(manifest)
-            .unwrap()
-            .contains("validator")
-    });
+    let mut with_validator = Vec::new();
+    for manifest in &manifests {
+        let text = std::fs::read_to_string(manifest).unwrap();
+        if text.contains("validator") {
+            with_validator.push(stem(manifest.parent().unwrap()));
+        }
+    }
     assert_eq!(manifests.len(), 20);
-    assert_eq!(
-        with_validator
-            .map(|manifest| stem(manifest.parent().unwrap()))
-            .collect::<Vec<_>>(),
-        ["tomosynthesis"]
-    );
+    assert_eq!(with_validator, ["tomosynthesis"]);
 }

@@ -14,11 +14,19 @@ fn fixture(path: &str) -> Spec {
 }
 
 fn generated(spec: &Spec, seed: u64, size: Size) -> String {
-    String::from_utf8(
-        spec.generate(seed, size)
-            .unwrap_or_else(|error| panic!("{}: {error}", spec.name())),
-    )
-    .unwrap()
+    let input = spec
+        .generate(seed, size)
+        .unwrap_or_else(|error| panic!("{}: {error}", spec.name()));
+    String::from_utf8(input).unwrap()
+}
+
+fn is_valid(spec: &Spec, input: &str) -> bool {
+    spec.validate(input.as_bytes()).unwrap().is_valid()
+}
+
+fn numbers(input: &str) -> Vec<i64> {
+    let words = input.split_whitespace();
+    words.map(|word| word.parse().unwrap()).collect()
 }
 
 fn custom(grammar: &str, rules: &str) -> Folder {
@@ -36,13 +44,14 @@ const ARRAY: &str = r#"file = { n ~ "\n" ~ x ~ (" " ~ x)* ~ "\n" }"#;
 
 #[test]
 fn every_spec_gets_valid_inputs_of_every_size() {
-    let built_ins = BUILT_INS.map(|name| Spec::built_in(name).unwrap());
-    for spec in GROUPS
-        .into_iter()
-        .flat_map(specs)
-        .map(|folder| Spec::load(folder).unwrap())
-        .chain(built_ins)
-    {
+    let mut all = Vec::new();
+    for folder in GROUPS.into_iter().flat_map(specs) {
+        all.push(Spec::load(folder).unwrap());
+    }
+    for name in BUILT_INS {
+        all.push(Spec::built_in(name).unwrap());
+    }
+    for spec in all {
         let small_ones = if spec.name() == "tomosynthesis" {
             2
         } else {
@@ -51,11 +60,7 @@ fn every_spec_gets_valid_inputs_of_every_size() {
         for (size, seeds) in [(Size::Min, 2), (Size::Small, small_ones), (Size::Max, 1)] {
             for seed in 0..seeds {
                 let input = generated(&spec, seed, size);
-                assert!(
-                    spec.validate(input.as_bytes()).unwrap().is_valid(),
-                    "{}: {input}",
-                    spec.name()
-                );
+                assert!(is_valid(&spec, &input), "{}: {input}", spec.name());
             }
         }
     }
@@ -74,49 +79,62 @@ fn max_reaches_the_largest_counts() {
         ("shapes/puzzle", "30\n"),
     ];
     for (name, start) in cases {
-        assert!(
-            generated(&fixture(name), 7, Size::Max).starts_with(start),
-            "{name}"
-        );
+        let input = generated(&fixture(name), 7, Size::Max);
+        assert!(input.starts_with(start), "{name}");
     }
-    assert_eq!(
-        generated(&fixture("contest/flagquiz"), 7, Size::Max)
-            .lines()
-            .nth(1),
-        Some("100")
-    );
-    assert_eq!(
-        generated(&Spec::built_in("optical-mark").unwrap(), 7, Size::Min),
-        "0\n"
-    );
+    let quiz = generated(&fixture("contest/flagquiz"), 7, Size::Max);
+    assert_eq!(quiz.lines().nth(1), Some("100"));
+    let optical_mark = Spec::built_in("optical-mark").unwrap();
+    assert_eq!(generated(&optical_mark, 7, Size::Min), "0\n");
 }
 
 #[test]
 fn asserts_of_the_plain_shapes_are_built_not_guessed() {
-    let long = "n = { range = \"500..=500\" }\nx = { range = \"0..=10^9\", count = \"n\" }";
-    let pairs = r#"file = { row{500} } row = { a ~ " " ~ b ~ "\n" }"#;
-    let cases = [
-        (ARRAY, format!("{long}\nfile = {{ assert = \"sum(x) <= 777\" }}")),
-        (ARRAY, format!("{long}\nfile = {{ assert = \"sum(x) == 123456789\" }}")),
-        (r#"file = { (mark | "."){500} } mark = { "x" }"#, "file = { assert = \"count(mark) >= 499\" }".to_owned()),
-        (pairs, "a = { range = \"1..=10^9\" }\nb = { range = \"1..=10^9\" }\nrow = { assert = \"a == b\" }".to_owned()),
-        (pairs, "a = { range = \"1..=2\" }\nb = { range = \"1..=2\" }\nrow = { assert = \"a != b\" }".to_owned()),
-        (
-            pairs,
-            "a = { range = \"1..=10^9\" }\nb = { range = \"1..=10^18\" }\nrow = { assert = \"a + 3 == b - a\" }"
-                .to_owned(),
-        ),
-    ];
-    for (grammar, rules) in cases {
+    let check = |grammar: &str, rules: &[&str]| {
+        let rules = rules.join("\n");
         let spec = Spec::load(custom(grammar, &rules).path("")).unwrap();
-        assert!(
-            (0..5).all(|seed| spec
-                .validate(generated(&spec, seed, Size::Small).as_bytes())
-                .unwrap()
-                .is_valid()),
-            "{rules}"
-        );
-    }
+        for seed in 0..5 {
+            let input = generated(&spec, seed, Size::Small);
+            assert!(is_valid(&spec, &input), "{rules}");
+        }
+    };
+
+    let n = r#"n = { range = "500..=500" }"#;
+    let x = r#"x = { range = "0..=10^9", count = "n" }"#;
+    check(ARRAY, &[n, x, r#"file = { assert = "sum(x) <= 777" }"#]);
+    check(
+        ARRAY,
+        &[n, x, r#"file = { assert = "sum(x) == 123456789" }"#],
+    );
+
+    let marks = r#"file = { (mark | "."){500} } mark = { "x" }"#;
+    check(marks, &[r#"file = { assert = "count(mark) >= 499" }"#]);
+
+    let pairs = r#"file = { row{500} } row = { a ~ " " ~ b ~ "\n" }"#;
+    check(
+        pairs,
+        &[
+            r#"a = { range = "1..=10^9" }"#,
+            r#"b = { range = "1..=10^9" }"#,
+            r#"row = { assert = "a == b" }"#,
+        ],
+    );
+    check(
+        pairs,
+        &[
+            r#"a = { range = "1..=2" }"#,
+            r#"b = { range = "1..=2" }"#,
+            r#"row = { assert = "a != b" }"#,
+        ],
+    );
+    check(
+        pairs,
+        &[
+            r#"a = { range = "1..=10^9" }"#,
+            r#"b = { range = "1..=10^18" }"#,
+            r#"row = { assert = "a + 3 == b - a" }"#,
+        ],
+    );
 }
 
 #[test]
@@ -126,16 +144,12 @@ fn values_aim_at_bugs() {
         "n = { range = \"20..=30\" }\nx = { range = \"-10^9..=10^9\", count = \"n\", interesting = [123456] }",
     );
     let spec = Spec::load(folder.path("")).unwrap();
-    let numbers = |input: String| {
-        input
-            .split_whitespace()
-            .skip(1)
-            .map(|word| word.parse().unwrap())
-            .collect::<Vec<i64>>()
-    };
-    let lists: Vec<Vec<i64>> = (0..300)
-        .map(|seed| numbers(generated(&spec, seed, Size::Small)))
-        .collect();
+    let mut lists = Vec::new();
+    for seed in 0..300 {
+        let input = generated(&spec, seed, Size::Small);
+        let (_count, list) = input.split_once('\n').unwrap();
+        lists.push(numbers(list));
+    }
     let distinct = |list: &Vec<i64>| list.iter().collect::<BTreeSet<_>>().len();
     for value in [
         -1_000_000_000,
@@ -148,35 +162,26 @@ fn values_aim_at_bugs() {
     ] {
         assert!(lists.concat().contains(&value), "{value}");
     }
-    assert!(
-        lists.iter().any(|list| distinct(list) == 1)
-            && lists.iter().any(|list| distinct(list) == 3)
-    );
-    assert!(
-        lists
-            .iter()
-            .any(|list| list.is_sorted() && distinct(list) > 10)
-    );
+    assert!(lists.iter().any(|list| distinct(list) == 1));
+    assert!(lists.iter().any(|list| distinct(list) == 3));
+    let is_sorted_and_varied = |list: &Vec<i64>| list.is_sorted() && distinct(list) > 10;
+    assert!(lists.iter().any(is_sorted_and_varied));
+}
 
+#[test]
+fn trees_include_paths_and_stars() {
     let folder = custom(
         r#"file = { edge{19} } edge = { a ~ " " ~ b ~ "\n" }"#,
         r#"edge = { graph = { nodes = "1..=20", ends = ["a", "b"], is = ["tree"] } }"#,
     );
     let spec = Spec::load(folder.path("")).unwrap();
-    let top_degree = |input: String| {
-        (1..=20)
-            .map(|node| {
-                input
-                    .split_whitespace()
-                    .filter(|end| *end == node.to_string())
-                    .count()
-            })
-            .max()
-            .unwrap()
-    };
-    let degrees: BTreeSet<usize> = (0..40)
-        .map(|seed| top_degree(generated(&spec, seed, Size::Small)))
-        .collect();
+    let mut degrees = BTreeSet::new();
+    for seed in 0..40 {
+        let ends = numbers(&generated(&spec, seed, Size::Small));
+        let degree = |node| ends.iter().filter(|&&end| end == node).count();
+        let top_degree = (1..=20).map(degree).max().unwrap();
+        degrees.insert(top_degree);
+    }
     assert!(
         degrees.contains(&2) && degrees.contains(&19),
         "no path or no star: {degrees:?}"
@@ -193,26 +198,17 @@ fn a_seed_gives_the_same_bytes_everywhere() {
         "first-year/clock",
         "shapes/orders",
     ];
-    lock(
-        "seeded",
-        &names
-            .map(|name| {
-                format!(
-                    "== {name}\n{}",
-                    exact(&generated(&fixture(name), 42, Size::Small))
-                )
-            })
-            .concat(),
-    );
+    let mut listing = String::new();
+    for name in names {
+        let input = generated(&fixture(name), 42, Size::Small);
+        listing += &format!("== {name}\n{}", exact(&input));
+    }
+    lock("seeded", &listing);
 
     let picked = Folder::new().run("generate resit");
     let seed = picked.stderr.strip_prefix("seed: ").unwrap();
-    assert_eq!(
-        Folder::new()
-            .run(&format!("generate resit --seed {seed}"))
-            .success(),
-        picked.stdout
-    );
+    let repeated = Folder::new().run(&format!("generate resit --seed {seed}"));
+    assert_eq!(repeated.success(), picked.stdout);
 }
 
 #[test]
@@ -241,16 +237,12 @@ fn what_cannot_be_done_is_said() {
         "n = { range = \"5..=9\" }\nx = { count = \"n\", range = \"1..=4\", unique = true }",
         "n = { range = \"1..=9\" }\nx = { count = \"n\", range = \"1..=9\", assert = \"x * x % 4 == 3\" }",
     ];
-    lock(
-        "generate-obstacles",
-        &cases
-            .map(|rules| {
-                custom(ARRAY, rules)
-                    .run("generate . --seed 1")
-                    .transcript(&rules.replace('\n', "; "))
-            })
-            .concat(),
-    );
+    let mut transcripts = String::new();
+    for rules in cases {
+        let run = custom(ARRAY, rules).run("generate . --seed 1");
+        transcripts += &run.transcript(&rules.replace('\n', "; "));
+    }
+    lock("generate-obstacles", &transcripts);
 }
 
 #[test]
@@ -270,73 +262,47 @@ fn each_invalid_input_breaks_the_constraint_it_is_named_for() {
             .output()
             .unwrap();
         listing += &format!("== {spec}\n{}", String::from_utf8(output.stderr).unwrap());
+        let loaded = Spec::load(repository(spec)).unwrap();
         for path in entries(&folder.path("bad")) {
-            let report = Spec::load(repository(spec))
-                .unwrap()
-                .validate(fs::File::open(&path).unwrap())
-                .unwrap();
+            let report = loaded.validate(fs::File::open(&path).unwrap()).unwrap();
             listing += &format!("{}: {}\n", stem(&path), report.faults()[0].message());
         }
     }
     lock("generate-invalid", &listing);
 }
 
+/// Shrinks an input whose numbers `fail`. The result must be `least`, up to the order of its words.
+#[track_caller]
+#[cfg(feature = "proptest")]
+fn assert_shrinks_to(least: &str, name: &str, fail: fn(&[i64]) -> bool) {
+    let mut runner = TestRunner::new(crate::support::cases(500));
+    let outcome = runner.run(&fixture(name).inputs(Size::Small), |input| {
+        proptest::prop_assert!(!fail(&numbers(&input)));
+        Ok(())
+    });
+    let Err(TestError::Fail(_, found)) = outcome else {
+        panic!("{name} never failed")
+    };
+    let found_words: BTreeSet<_> = found.split_whitespace().collect();
+    let least_words: BTreeSet<_> = least.split_whitespace().collect();
+    assert_eq!(found.len(), least.len(), "{found}");
+    assert_eq!(found_words, least_words, "{found}");
+}
+
 #[test]
 #[cfg(feature = "proptest")]
 fn the_strategy_shrinks_to_the_least_failing_input() {
-    type Fails = fn(&[i64]) -> bool;
-    let cases: [(&str, Fails, &str); 4] = [
-        (
-            "contest/pairingsocks",
-            |numbers| numbers[1..].iter().any(|&sock| sock > 1000),
-            "1\n1 1001\n",
-        ),
-        (
-            "shapes/test-cases",
-            |numbers| numbers[0] == 1 && numbers.len() > 3 && !numbers[2..].is_sorted(),
-            "1\n2\n2 1\n",
-        ),
-        (
-            "contest/joggers",
-            |numbers| {
-                numbers[2..3 * numbers[0] as usize - 1]
-                    .chunks(3)
-                    .any(|road| road[2] > 50)
-            },
-            "2 1\n1 2 51\n0\n\n",
-        ),
-        (
-            "contest/climbing",
-            |numbers| numbers[0] >= 3,
-            "3\n0\n0\n0\n1\n1\n",
-        ),
-    ];
-    for (name, fails, least) in cases {
-        let outcome = TestRunner::new(crate::support::cases(500)).run(
-            &fixture(name).inputs(Size::Small),
-            |input| {
-                proptest::prop_assert!(!fails(
-                    &input
-                        .split_whitespace()
-                        .map(|word| word.parse().unwrap())
-                        .collect::<Vec<_>>()
-                ));
-                Ok(())
-            },
-        );
-        let Err(TestError::Fail(_, found)) = outcome else {
-            panic!("{name} never failed")
-        };
-        let sorted = |input: &str| {
-            input
-                .split_whitespace()
-                .map(str::to_owned)
-                .collect::<BTreeSet<_>>()
-        };
-        assert_eq!(
-            (found.len(), sorted(&found)),
-            (least.len(), sorted(least)),
-            "{found}"
-        );
-    }
+    assert_shrinks_to("1\n1 1001\n", "contest/pairingsocks", |numbers| {
+        numbers[1..].iter().any(|&sock| sock > 1000)
+    });
+    assert_shrinks_to("1\n2\n2 1\n", "shapes/test-cases", |numbers| {
+        numbers[0] == 1 && numbers.len() > 3 && !numbers[2..].is_sorted()
+    });
+    assert_shrinks_to("2 1\n1 2 51\n0\n\n", "contest/joggers", |numbers| {
+        let roads = &numbers[2..3 * numbers[0] as usize - 1];
+        roads.chunks(3).any(|road| road[2] > 50)
+    });
+    assert_shrinks_to("3\n0\n0\n0\n1\n1\n", "contest/climbing", |numbers| {
+        numbers[0] >= 3
+    });
 }

@@ -10,18 +10,11 @@ fn every_golden_case_gives_its_answer() {
         let mut outputs = String::new();
         for path in files_under(&repository(&format!("spec/{name}/data")), ".in") {
             let input = fs::read(&path).unwrap();
-            Folder::new()
-                .pipe(&input, &format!("validate {name}"))
-                .success();
-            let output = Folder::new()
-                .pipe(&input, &format!("solve {name}"))
-                .success();
-            assert_eq!(
-                output,
-                fs::read_to_string(path.with_extension("ans")).unwrap(),
-                "{}",
-                path.display()
-            );
+            let folder = Folder::new();
+            folder.pipe(&input, &format!("validate {name}")).success();
+            let output = folder.pipe(&input, &format!("solve {name}")).success();
+            let answer = fs::read_to_string(path.with_extension("ans")).unwrap();
+            assert_eq!(output, answer, "{}", path.display());
             outputs += &format!("== {}\n{}\n", stem(&path), exact(&output));
         }
         lock(&format!("golden-{name}"), &outputs);
@@ -47,10 +40,10 @@ fn explanations_show_the_working() {
             "2\n255 255 127 255 255\n200 1 200 200 127\n1\n200 128 200 200 200\n0\n",
         ),
     ];
-    let explain = |(name, input): (&str, &str)| {
-        Folder::new()
-            .pipe(input, &format!("solve {name} --explain"))
-            .transcript(name)
-    };
-    lock("explain", &cases.map(explain).concat());
+    let mut transcripts = String::new();
+    for (name, input) in cases {
+        let run = Folder::new().pipe(input, &format!("solve {name} --explain"));
+        transcripts += &run.transcript(name);
+    }
+    lock("explain", &transcripts);
 }

@@ -7,13 +7,10 @@ use crate::support::Folder;
 const NUMBERS: &str = "\nn = { int }\na = { int }\nb = { int }\nx = { int }\nd = { decimal }\nw = { ASCII_ALPHA+ }\nv = { ASCII_ALPHA+ }\n";
 
 fn spec(grammar: &str, rules: &str) -> Spec {
-    Spec::load(
-        Folder::new()
-            .write("input.pest", format!("{grammar}{NUMBERS}"))
-            .write("spec.toml", format!("[rules]\n{rules}"))
-            .path(""),
-    )
-    .unwrap()
+    let folder = Folder::new();
+    folder.write("input.pest", format!("{grammar}{NUMBERS}"));
+    folder.write("spec.toml", format!("[rules]\n{rules}"));
+    Spec::load(folder.path("")).unwrap()
 }
 
 /// Each input with its faults, as `line:column message`.
@@ -31,83 +28,99 @@ fn check(grammar: &str, rules: &str, cases: &[(&str, &[&str])]) {
     }
 }
 
+/// A range, with values on each side of its ends.
+struct Bounds {
+    rule: &'static str,
+    range: &'static str,
+    inside: [&'static str; 2],
+    outside: [&'static str; 2],
+}
+
+impl Bounds {
+    /// Reads twelve rows of each value. `rest` follows it in the row, and matches `rest_pattern`.
+    fn check(&self, rest_pattern: &str, rest: &str) {
+        let Self { rule, range, .. } = self;
+        let spec = spec(
+            &format!("file = {{ row* }} row = {{ {rule} ~ {rest_pattern} }}"),
+            &format!("{rule} = {{ range = \"{range}\" }}"),
+        );
+        let faults = |value: &str| {
+            let input = format!("{value}{rest}").repeat(12);
+            spec.validate(input.as_bytes()).unwrap().faults().len()
+        };
+        for value in self.inside {
+            assert_eq!(faults(value), 0, "{value} in {range}");
+        }
+        for value in self.outside {
+            assert_eq!(faults(value), 12, "{value} in {range}");
+        }
+    }
+}
+
 #[test]
 fn bounds_are_exact_on_the_fast_path_and_off_it() {
     let ranges = [
-        (
-            "x",
-            "-2^63..=2^63",
-            ["-9223372036854775808", "9223372036854775808"],
-            ["-9223372036854775809", "9223372036854775809"],
-        ),
-        (
-            "x",
-            "-10^18..10^18",
-            ["-1000000000000000000", "999999999999999999"],
-            ["-1000000000000000001", "1000000000000000000"],
-        ),
-        (
-            "x",
-            "10^30..=10^30+1",
-            [
+        Bounds {
+            rule: "x",
+            range: "-2^63..=2^63",
+            inside: ["-9223372036854775808", "9223372036854775808"],
+            outside: ["-9223372036854775809", "9223372036854775809"],
+        },
+        Bounds {
+            rule: "x",
+            range: "-10^18..10^18",
+            inside: ["-1000000000000000000", "999999999999999999"],
+            outside: ["-1000000000000000001", "1000000000000000000"],
+        },
+        Bounds {
+            rule: "x",
+            range: "10^30..=10^30+1",
+            inside: [
                 "1000000000000000000000000000000",
                 "1000000000000000000000000000001",
             ],
-            ["5", "-5"],
-        ),
-        (
-            "x",
-            "..=-10^30",
-            ["-1000000000000000000000000000000"; 2],
-            ["5", "-5"],
-        ),
-        ("x", "0.5..=9999999.5", ["1", "9999999"], ["0", "10000000"]),
-        ("x", "7..=99999999", ["7", "99999999"], ["6", "100000000"]),
-        (
-            "d",
-            "-0.1..0.3",
-            ["-0.10", "0.299999999999999999999"],
-            ["-0.100000001", "0.3"],
-        ),
-        (
-            "d",
-            "0..=1/3",
-            ["-0.00", "0.333333333"],
-            ["-0.000000001", "0.333333334"],
-        ),
-        (
-            "d",
-            "-10^12..=10^12",
-            ["-1000000000000", "999999999999.5"],
-            ["18446744073709.551616", "1000000000000.000000001"],
-        ),
+            outside: ["5", "-5"],
+        },
+        Bounds {
+            rule: "x",
+            range: "..=-10^30",
+            inside: ["-1000000000000000000000000000000"; 2],
+            outside: ["5", "-5"],
+        },
+        Bounds {
+            rule: "x",
+            range: "0.5..=9999999.5",
+            inside: ["1", "9999999"],
+            outside: ["0", "10000000"],
+        },
+        Bounds {
+            rule: "x",
+            range: "7..=99999999",
+            inside: ["7", "99999999"],
+            outside: ["6", "100000000"],
+        },
+        Bounds {
+            rule: "d",
+            range: "-0.1..0.3",
+            inside: ["-0.10", "0.299999999999999999999"],
+            outside: ["-0.100000001", "0.3"],
+        },
+        Bounds {
+            rule: "d",
+            range: "0..=1/3",
+            inside: ["-0.00", "0.333333333"],
+            outside: ["-0.000000001", "0.333333334"],
+        },
+        Bounds {
+            rule: "d",
+            range: "-10^12..=10^12",
+            inside: ["-1000000000000", "999999999999.5"],
+            outside: ["18446744073709.551616", "1000000000000.000000001"],
+        },
     ];
-    for (rule, range, inside, outside) in ranges {
-        for item in [
-            format!(r#"{rule} ~ "\n""#),
-            format!(r#"{rule} ~ " " ~ n ~ "\n""#),
-        ] {
-            let spec = spec(
-                &format!("file = {{ row* }} row = {{ {item} }}"),
-                &format!("{rule} = {{ range = \"{range}\" }}"),
-            );
-            let line =
-                |value: &str| format!("{value}{}\n", if item.contains("~ n") { " 1" } else { "" });
-            for (value, faults) in inside
-                .map(|value| (value, 0))
-                .into_iter()
-                .chain(outside.map(|value| (value, 12)))
-            {
-                assert_eq!(
-                    spec.validate(line(value).repeat(12).as_bytes())
-                        .unwrap()
-                        .faults()
-                        .len(),
-                    faults,
-                    "{value} in {range}"
-                );
-            }
-        }
+    for bounds in ranges {
+        bounds.check(r#""\n""#, "\n");
+        bounds.check(r#"" " ~ n ~ "\n""#, " 1\n");
     }
 }
 
@@ -458,12 +471,11 @@ fn what_was_expected_is_named_in_the_specs_words() {
 
 #[test]
 fn a_first_item_has_no_previous_value() {
-    let error = spec(
+    let spec = spec(
         r#"file = { (x ~ "\n")* }"#,
         r#"x = { assert = "x > prev(x)" }"#,
-    )
-    .validate("1\n".as_bytes())
-    .unwrap_err();
+    );
+    let error = spec.validate("1\n".as_bytes()).unwrap_err();
     assert!(error.diagnostics()[0].notes()[0].starts_with("the first item has no previous one"));
 }
 
@@ -480,7 +492,11 @@ fn text_in_parts_may_be_longer_than_the_window() {
 #[test]
 fn slips_are_forgiven_before_a_counted_list_and_on_a_long_pasted_line() {
     let folder = Folder::new();
-    folder.write("input.pest", format!(r#"file = {{ (!"end" ~ case)* ~ "end\n" }} case = {{ n ~ (" " ~ x)* ~ "\n" ~ ("p " ~ a ~ (" " ~ b)* | "p " ~ w) ~ "\n" }}{NUMBERS}"#));
+    let grammar = r#"
+        file = { (!"end" ~ case)* ~ "end\n" }
+        case = { n ~ (" " ~ x)* ~ "\n" ~ ("p " ~ a ~ (" " ~ b)* | "p " ~ w) ~ "\n" }
+    "#;
+    folder.write("input.pest", format!("{grammar}{NUMBERS}"));
     folder
         .write(
             "spec.toml",

@@ -21,29 +21,32 @@ fn fits(expected: &[&str], printed: &[&str]) -> bool {
     }
 }
 
+/// What `command` prints on both streams, with `gabarito` on the path.
+fn run_in_shell(command: &str, folder: &Folder) -> String {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_gabarito")).parent().unwrap();
+    let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
+    let output = Command::new("sh")
+        .arg("-c")
+        .arg(format!("exec 2>&1; {command}"))
+        .current_dir(folder.path(""))
+        .env("PATH", path)
+        .output()
+        .unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn lines(text: &str) -> Vec<&str> {
+    text.trim_end().lines().collect()
+}
+
 /// Runs the commands of a `console` block, and says how many there were.
 fn replay(block: &str, folder: &Folder, page: &Path) -> usize {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_gabarito")).parent().unwrap();
     let block = format!("\n{block}");
     for example in block.split("\n$ ").skip(1) {
         let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-        let mut shell = Command::new("sh");
-        shell
-            .arg("-c")
-            .arg(format!("exec 2>&1; {command}"))
-            .current_dir(folder.path(""));
-        let output = shell
-            .env(
-                "PATH",
-                format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()),
-            )
-            .output()
-            .unwrap();
-        let printed = String::from_utf8(output.stdout).unwrap();
-        let [expected_lines, printed_lines] =
-            [expected, &printed].map(|text| text.trim_end().lines().collect::<Vec<_>>());
+        let printed = run_in_shell(command, folder);
         assert!(
-            fits(&expected_lines, &printed_lines),
+            fits(&lines(expected), &lines(&printed)),
             "{}: `{command}` printed\n{printed}",
             page.display()
         );
@@ -56,19 +59,19 @@ fn every_example_prints_what_the_page_says() {
     if !(has_tool("python3") && has_tool("gcc")) {
         return;
     }
+    let mut pages = files_under(&repository("docs"), ".md");
+    pages.push(repository("README.md"));
     let mut commands = 0;
-    for page in files_under(&repository("docs"), ".md")
-        .into_iter()
-        .chain([repository("README.md")])
-    {
-        let (folder, text) = (Folder::new(), fs::read_to_string(&page).unwrap());
+    for page in pages {
+        let text = fs::read_to_string(&page).unwrap();
+        let folder = Folder::new();
         std::os::unix::fs::symlink(repository("spec"), folder.path("spec")).unwrap();
         for block in text.split("\n```").skip(1).step_by(2) {
             let (info, body) = block.split_once('\n').unwrap_or((block, ""));
-            match info.split_once(' ') {
-                Some((_, file)) => _ = folder.write(file, format!("{body}\n")),
-                None if info == "console" => commands += replay(body, &folder, &page),
-                None => {}
+            if let Some((_language, file)) = info.split_once(' ') {
+                folder.write(file, format!("{body}\n"));
+            } else if info == "console" {
+                commands += replay(body, &folder, &page);
             }
         }
     }

@@ -60,18 +60,15 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// The files at any depth of `folder` whose names end in `ending`.
 pub fn files_under(folder: &Path, ending: &str) -> Vec<PathBuf> {
-    let expand = |path: PathBuf| {
+    let mut files = Vec::new();
+    for path in entries(folder) {
         if path.is_dir() {
-            files_under(&path, ending)
-        } else {
-            vec![path]
+            files.extend(files_under(&path, ending));
+        } else if path.to_str().unwrap().ends_with(ending) {
+            files.push(path);
         }
-    };
-    entries(folder)
-        .into_iter()
-        .flat_map(expand)
-        .filter(|path| path.to_str().unwrap().ends_with(ending))
-        .collect()
+    }
+    files
 }
 
 pub fn stem(path: &Path) -> &str {
@@ -108,8 +105,9 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
         self
     }
 
@@ -122,8 +120,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gabarito"));
         command
             .args(arguments.split_whitespace())
-            .current_dir(self.0.path());
-        command
+            .current_dir(self.0.path())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
@@ -172,19 +169,13 @@ impl Run {
 
     /// Everything it did, under a heading, for a snapshot.
     pub fn transcript(&self, heading: &str) -> String {
-        let section = |name: &str, text: &str| {
-            if text.is_empty() {
-                String::new()
-            } else {
-                format!("-- {name}\n{}", exact(text))
+        let mut transcript = format!("== {heading}: exit {}\n", self.code);
+        for (name, text) in [("stderr", &self.stderr), ("stdout", &self.stdout)] {
+            if !text.is_empty() {
+                transcript += &format!("-- {name}\n{}", exact(text));
             }
-        };
-        format!(
-            "== {heading}: exit {}\n{}{}\n",
-            self.code,
-            section("stderr", &self.stderr),
-            section("stdout", &self.stdout)
-        )
+        }
+        transcript + "\n"
     }
 }
 

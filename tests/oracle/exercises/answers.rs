@@ -1,13 +1,13 @@
 //! The crate's solvers agree with the reference.
 
 use std::fs;
-use std::path::Path;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::inputs::{Input, activities, class, question, sheet};
 use crate::reference::Exercise;
+use crate::support::{files_under, repository};
 
 #[track_caller]
 fn assert_right(exercise: Exercise, input: &[u8], output: &str) {
@@ -62,16 +62,12 @@ fn every_sum_of_activities_from_failing_to_perfect() {
 /// The golden answers were computed apart from the reference, so each checks the other.
 #[test]
 fn the_reference_agrees_with_the_golden_cases() {
-    let specs = Path::new(env!("CARGO_MANIFEST_DIR")).join("spec");
     for exercise in Exercise::ALL {
+        let spec = repository("spec").join(exercise.name());
         for group in ["data/sample", "data/secret"] {
-            let folder = specs.join(exercise.name()).join(group);
-            for entry in fs::read_dir(folder).unwrap() {
-                let path = entry.unwrap().path();
-                if path.extension() == Some("in".as_ref()) {
-                    let golden = fs::read_to_string(path.with_extension("ans")).unwrap();
-                    assert_right(exercise, &fs::read(path).unwrap(), &golden);
-                }
+            for path in files_under(&spec.join(group), ".in") {
+                let golden = fs::read_to_string(path.with_extension("ans")).unwrap();
+                assert_right(exercise, &fs::read(path).unwrap(), &golden);
             }
         }
     }

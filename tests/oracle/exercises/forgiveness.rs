@@ -118,7 +118,10 @@ fn typist() -> impl Strategy<Value = Typist> {
 fn input_and_row() -> impl Strategy<Value = (Input, usize)> {
     (any_input(), any::<Index>()).prop_filter_map("no rows", |(input, which)| {
         let rows = rows(&input);
-        (!rows.is_empty()).then(|| (input, *which.get(&rows)))
+        if rows.is_empty() {
+            return None;
+        }
+        Some((input, *which.get(&rows)))
     })
 }
 

@@ -70,7 +70,8 @@ proptest! {
     fn the_totals_count_each_student_once(class in class()) {
         let output = Input::final_grade(&class).output();
         let (students, totals) = output.split_once("\n\n").unwrap();
-        let (mut counted, mut permille) = (0, 0);
+        let mut counted = 0;
+        let mut permille = 0;
         for total in totals.lines() {
             let words: Vec<_> = total.split(' ').collect();
             prop_assert_eq!(units(words[1]), students.matches(words[0]).count());

@@ -1,3 +1,5 @@
+//! `final-grade`: the mean and letter of each student, and the share of each letter.
+
 use pest::Parser;
 use pest::iterators::Pair;
 
@@ -48,10 +50,13 @@ fn mean(grades: &[Exact]) -> Exact {
     let total: Exact = grades.iter().sum();
     // Two are dropped, and the bonus stays out of the denominator.
     let denominator = grades.len() as i64 - 2 - 1;
-    (0..grades.len())
-        .flat_map(|i| (0..i).map(move |j| (total - grades[i] - grades[j]) / denominator))
-        .max()
-        .expect("nine grades hold a pair")
+    let mut means = Vec::new();
+    for i in 0..grades.len() {
+        for j in 0..i {
+            means.push((total - grades[i] - grades[j]) / denominator);
+        }
+    }
+    means.into_iter().max().expect("nine grades hold a pair")
 }
 
 fn letter(mean: Exact) -> char {

@@ -79,9 +79,10 @@ fn grade(text: &str, decimals: RangeInclusive<usize>) -> Option<Exact> {
         return None;
     }
     let hundredths = format!("{whole}{fraction:0<2}").parse().ok()?;
-    (0..=1000)
-        .contains(&hundredths)
-        .then(|| Exact::new(hundredths, 100))
+    if !(0..=1000).contains(&hundredths) {
+        return None;
+    }
+    Some(Exact::new(hundredths, 100))
 }
 
 /// `value` to so many decimals, with a tie going to the even digit.

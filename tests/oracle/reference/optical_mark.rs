@@ -1,3 +1,5 @@
+//! `optical-mark`: the choice that is marked in each question.
+
 use pest::Parser;
 use pest::iterators::Pair;
 

@@ -1,3 +1,5 @@
+//! `resit`: the score that each student needs to pass.
+
 use pest::Parser;
 use pest::iterators::Pair;
 
