@@ -1,0 +1,34 @@
+//! What each key means at its edges. `/` stands for a line end.
+
+mod bounds;
+mod graphs;
+mod relations;
+mod text;
+
+use gabarito::Spec;
+
+use crate::support::Folder;
+
+const NUMBERS: &str = "\nn = { int }\na = { int }\nb = { int }\nx = { int }\nd = { decimal }\nw = { ASCII_ALPHA+ }\nv = { ASCII_ALPHA+ }\n";
+
+fn spec(grammar: &str, rules: &str) -> Spec {
+    let folder = Folder::new();
+    folder.write("input.pest", format!("{grammar}{NUMBERS}"));
+    folder.write("spec.toml", format!("[rules]\n{rules}"));
+    Spec::load(folder.path("")).unwrap()
+}
+
+/// Each input with its faults, as `line:column message`.
+#[track_caller]
+fn check(grammar: &str, rules: &str, cases: &[(&str, &[&str])]) {
+    let spec = spec(grammar, rules);
+    for (input, expected) in cases {
+        let report = spec.validate(input.replace('/', "\n").as_bytes()).unwrap();
+        let faults: Vec<String> = report
+            .faults()
+            .iter()
+            .map(|fault| format!("{}:{} {}", fault.line(), fault.column(), fault.message()))
+            .collect();
+        assert_eq!(faults, *expected, "{input}");
+    }
+}
