@@ -36,6 +36,7 @@ mod report;
 pub mod cli;
 
 pub use engine::{Report, Spec};
+pub use input::tree::{Draft, Node, Tree};
 pub use support::diagnostic::Diagnostic;
 pub use support::error::{Error, ErrorKind};
 pub use testgen::generate::Size;

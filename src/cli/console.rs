@@ -34,17 +34,23 @@ impl Console {
         self.write(format!("{line}\n"))
     }
 
-    /// One object on a line, with nothing in it that could act on a terminal.
+    /// One object on a line.
     pub(super) fn json(&mut self, object: &serde_json::Value) -> Result<()> {
-        let mut line = String::new();
-        for character in object.to_string().chars() {
+        self.json_piece(&object.to_string())?;
+        self.write("\n")
+    }
+
+    /// Some of a line of JSON, with nothing in it that could act on a terminal.
+    pub(super) fn json_piece(&mut self, json: &str) -> Result<()> {
+        let mut escaped = String::new();
+        for character in json.chars() {
             if is_invisible(character) {
-                line += &format!("\\u{:04x}", u32::from(character));
+                escaped += &format!("\\u{:04x}", u32::from(character));
             } else {
-                line.push(character);
+                escaped.push(character);
             }
         }
-        self.line(line)
+        self.write(escaped)
     }
 
     pub(super) fn flush(&mut self) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::support::error::{Error, Result};
 use crate::support::files::{self, Batch};
 use crate::support::parallel;
 use crate::support::text::{counted, escape, listed};
-use crate::testgen::generate::{Flawed, Generator, Rng, Size};
+use crate::testgen::generate::{Generator, Rng, Size};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -41,11 +41,20 @@ enum SizeName {
     Max,
 }
 
+impl From<SizeName> for Size {
+    fn from(name: SizeName) -> Self {
+        match name {
+            SizeName::Min => Self::Min,
+            SizeName::Small => Self::Small,
+            SizeName::Max => Self::Max,
+        }
+    }
+}
+
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     if arguments.count > Some(1) && arguments.out.is_none() {
-        return Err(Error::usage(Diagnostic::error(
-            "more than one input needs a folder: add `--out DIR`",
-        )));
+        let message = "more than one input needs a folder: add `--out DIR`";
+        return Err(Error::usage(Diagnostic::error(message)));
     }
     let spec = arguments.spec.load(console)?;
     let generator = spec.generator();
@@ -54,122 +63,129 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         console.tell(format_args!("seed: {seed}"));
         seed
     });
-    generator
-        .warning()
-        .iter()
-        .for_each(|warning| console.report(warning));
-    if arguments.invalid {
-        invalid(&generator, seed, arguments, console)
-    } else {
-        valid(&spec, &generator, seed, arguments, console)
-    }?;
+    if let Some(warning) = generator.warning() {
+        console.report(&warning);
+    }
+    let mut command = Command {
+        spec: &spec,
+        generator,
+        seed,
+        arguments,
+        console,
+    };
+    match (arguments.invalid, &arguments.out) {
+        (false, None) => command.print_valid()?,
+        (false, Some(folder)) => command.write_valid(folder)?,
+        (true, None) => command.print_invalid()?,
+        (true, Some(folder)) => command.write_invalid(folder)?,
+    }
     Ok(Status::Fine)
 }
 
-fn valid(
-    spec: &Spec,
-    generator: &Generator<'_>,
+struct Command<'a> {
+    spec: &'a Spec,
+    generator: Generator<'a>,
     seed: u64,
-    arguments: &Arguments,
-    console: &mut Console,
-) -> Result<()> {
-    let size = match arguments.size {
-        SizeName::Min => Size::Min,
-        SizeName::Small => Size::Small,
-        SizeName::Max => Size::Max,
-    };
-    let count = arguments.count.unwrap_or(1);
-    let make = |&position: &u64| {
-        let generated = generator.generate(Rng::new(seed, position), size.into())?;
-        let has_answer = arguments.out.is_some() && spec.manifest().solution.is_some();
-        let answer = has_answer
-            .then(|| spec.answer_valid(&mut &generated.input[..], Wanted::Output))
-            .transpose()?;
-        Ok((generated, answer))
-    };
-    let (mut batch, mut shortfall) = (arguments.out.as_deref().map(Batch::new).transpose()?, None);
-    parallel::in_order(
-        &(0..count).collect::<Vec<_>>(),
-        make,
-        |position, made: Result<_>| {
-            let (generated, answer) = made?;
-            shortfall = shortfall.take().or(generated.shortfall);
-            let Some(batch) = &mut batch else {
-                return console.data(&generated.input);
-            };
-            let stem = numbered(position + 1, count);
-            batch.add_new(&format!("{stem}.in"), &generated.input)?;
-            answer.map_or(Ok(()), |answer| {
-                batch.add_new(&format!("{stem}.ans"), &answer)
-            })
-        },
-    )?;
-    if let Some(reason) = shortfall {
-        console.report(&Diagnostic::warning(format!(
-            "this is smaller than the spec allows: {reason}"
-        )));
-    }
-    batch
-        .zip(arguments.out.as_deref())
-        .map_or(Ok(()), |(batch, folder)| {
-            finish(batch, count, folder, console)
-        })
+    arguments: &'a Arguments,
+    console: &'a mut Console,
 }
 
-fn invalid(
-    generator: &Generator<'_>,
-    seed: u64,
-    arguments: &Arguments,
-    console: &mut Console,
-) -> Result<()> {
-    let Flawed {
-        mut inputs,
-        unbroken,
-    } = generator.flawed(seed)?;
-    if inputs.is_empty() {
-        return Err(Error::spec(Diagnostic::error(
-            "found no input that this spec rejects",
-        )));
+impl Command<'_> {
+    fn print_valid(&mut self) -> Result<()> {
+        let plan = Size::from(self.arguments.size).into();
+        let generated = self.generator.generate(Rng::new(self.seed, 0), plan)?;
+        self.console.data(&generated.input)?;
+        self.warn_of(generated.shortfall);
+        Ok(())
     }
-    let Some(folder) = &arguments.out else {
-        let (name, input) = Rng::new(seed, 0).choose(&inputs);
-        console.tell(format_args!("breaks: {}", escape(name)));
-        return console.data(input);
-    };
-    // More than there are constraints come from further seeds.
-    let count = arguments.count.unwrap_or(inputs.len() as u64);
-    for further in 1.. {
-        if inputs.len() as u64 >= count {
-            break;
-        }
-        inputs.extend(generator.flawed(seed.wrapping_add(further))?.inputs);
-    }
-    let mut batch = Batch::new(folder)?;
-    for ((name, input), number) in inputs.iter().zip(1..=count) {
-        batch.add_new(
-            &format!("{}-{}.in", numbered(number, count), files::safe_name(name)),
-            input,
+
+    fn write_valid(&mut self, folder: &Path) -> Result<()> {
+        let plan = Size::from(self.arguments.size).into();
+        let count = self.arguments.count.unwrap_or(1);
+        let make = |&position: &u64| {
+            let generated = self
+                .generator
+                .generate(Rng::new(self.seed, position), plan)?;
+            let answer = match self.spec.solver {
+                Some(_) => Some(
+                    self.spec
+                        .answer_valid(&mut &generated.input[..], Wanted::Output)?,
+                ),
+                None => None,
+            };
+            Ok((generated, answer))
+        };
+        let mut batch = Batch::new(folder)?;
+        let mut shortfall = None;
+        parallel::in_order(
+            &Vec::from_iter(0..count),
+            make,
+            |position, made: Result<_>| {
+                let (generated, answer) = made?;
+                shortfall = shortfall.take().or(generated.shortfall);
+                let stem = numbered(position + 1, count);
+                batch.add_new(&format!("{stem}.in"), &generated.input)?;
+                answer.map_or(Ok(()), |answer| {
+                    batch.add_new(&format!("{stem}.ans"), &answer)
+                })
+            },
         )?;
+        self.warn_of(shortfall);
+        self.finish(batch, count, folder)
     }
-    if !unbroken.is_empty() {
-        console.report(&Diagnostic::warning(format!(
-            "found no input that breaks only {}",
-            listed(unbroken, "or")
-        )));
+
+    fn warn_of(&mut self, shortfall: Option<String>) {
+        if let Some(reason) = shortfall {
+            let message = format!("this is smaller than the spec allows: {reason}");
+            self.console.report(&Diagnostic::warning(message));
+        }
     }
-    finish(batch, count, folder, console)
+
+    fn print_invalid(&mut self) -> Result<()> {
+        let invalid = self.generator.invalid_inputs(self.seed, None)?;
+        let input = Rng::new(self.seed, 0).choose(&invalid.inputs);
+        self.console
+            .tell(format_args!("breaks: {}", escape(&input.name)));
+        self.console.data(&input.bytes)
+    }
+
+    fn write_invalid(&mut self, folder: &Path) -> Result<()> {
+        let invalid = self
+            .generator
+            .invalid_inputs(self.seed, self.arguments.count)?;
+        let count = invalid.inputs.len() as u64;
+        let mut batch = Batch::new(folder)?;
+        for (input, number) in invalid.inputs.iter().zip(1..) {
+            let name = format!(
+                "{}-{}.in",
+                numbered(number, count),
+                files::safe_name(&input.name)
+            );
+            batch.add_new(&name, &input.bytes)?;
+        }
+        if !invalid.unviolated.is_empty() {
+            let names = invalid
+                .unviolated
+                .iter()
+                .map(|constraint| constraint.name(self.spec.format()));
+            let message = format!("found no input that breaks only {}", listed(names, "or"));
+            self.console.report(&Diagnostic::warning(message));
+        }
+        self.finish(batch, count, folder)
+    }
+
+    fn finish(&mut self, batch: Batch, count: u64, folder: &Path) -> Result<()> {
+        batch.commit()?;
+        let folder = escape(folder.display().to_string());
+        self.console.line(format_args!(
+            "wrote {} to {folder}",
+            counted(count, "input")
+        ))
+    }
 }
 
 /// Wide enough that the names sort in order.
 fn numbered(number: u64, count: u64) -> String {
-    format!("{number:0width$}", width = count.to_string().len().max(3))
-}
-
-fn finish(batch: Batch, count: u64, folder: &Path, console: &mut Console) -> Result<()> {
-    batch.commit()?;
-    console.line(format_args!(
-        "wrote {} to {}",
-        counted(count, "input"),
-        escape(folder.display().to_string())
-    ))
+    let width = count.to_string().len().max(3);
+    format!("{number:0width$}")
 }

@@ -7,6 +7,7 @@ mod grade;
 mod judge;
 mod mark;
 mod new;
+mod parse;
 mod results;
 mod show;
 mod solve;
@@ -53,6 +54,8 @@ enum Command {
     Show(show::Arguments),
     /// Check inputs strictly, to the byte
     Validate(validate::Arguments),
+    /// Print an input's tree as JSON
+    Parse(parse::Arguments),
     /// Print the right output for an input
     Solve(solve::Arguments),
     /// Write a working spec to edit
@@ -140,6 +143,7 @@ fn run(console: &mut Console) -> Result<Status> {
         Command::List => show::list(console),
         Command::Show(arguments) => show::run(&arguments, console),
         Command::Validate(arguments) => validate::run(&arguments, console),
+        Command::Parse(arguments) => parse::run(&arguments, console),
         Command::New(arguments) => new::run(&arguments, console),
         Command::Generate(arguments) => generate::run(&arguments, console),
         Command::Check(arguments) => check::run(&arguments, console),

@@ -1,21 +1,14 @@
 //! `validate`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
-
 use super::{Console, SpecArgument, Status, is_stdin, open_input, shown};
-use crate::engine::Spec;
-use crate::input::constraints::{Bound, Coverage};
-use crate::input::fix::{Form, forgiving};
-use crate::input::read::{MAX_FAULTS, Task};
+use crate::engine::{Finding, Inspection, Spec};
+use crate::input::constraints::{Coverage, Reach};
+use crate::report::validation::{self, Tally};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Attempt, Error, ErrorKind, Result};
-use crate::support::files::{self, PendingFile};
-use crate::support::number::Number;
-use crate::support::parallel;
-use crate::support::text::{aligned, brief, counted, escape};
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::{files, parallel};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -44,132 +37,73 @@ enum Style {
     Json,
 }
 
-/// What became of one file.
-#[derive(Default)]
-struct Finding {
-    faults: Vec<Diagnostic>,
-    is_fixed: bool,
-    coverage: Coverage,
-}
-
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
-    let paths = inputs(&arguments.paths, arguments.fix)?;
-    let (mut valid, mut fixed, mut invalid, mut unread) = (0, 0, 0, 0);
+    let paths = arguments.files()?;
+    let mut tally = Tally::default();
     let mut coverages = Vec::new();
-    parallel::in_order(
-        &paths,
-        |path| examine(&spec, path, arguments),
-        |path, finding| {
-            match finding {
-                Ok(finding) => {
-                    print_finding(path, &finding, arguments, console)?;
-                    *if finding.is_fixed {
-                        &mut fixed
-                    } else if finding.faults.is_empty() {
-                        &mut valid
-                    } else {
-                        &mut invalid
-                    } += 1;
-                    coverages.push((path, finding.coverage));
-                }
-                Err(error) if error.kind() == ErrorKind::Io => {
-                    console.report(&error);
-                    unread += 1;
-                }
-                Err(error) => return Err(error.note(format!("while checking {}", shown(path)))),
+    let inspect = |path: &PathBuf| {
+        let inspection = Inspection {
+            fix_into: arguments.fix.then_some(path),
+            wants_coverage: arguments.coverage,
+        };
+        spec.inspect(open_input(path)?, &shown(path), inspection)
+    };
+    parallel::in_order(&paths, inspect, |path, finding| {
+        match finding {
+            Ok(finding) => {
+                print_finding(path, &finding, arguments, console)?;
+                tally.add(&finding);
+                coverages.extend(
+                    finding
+                        .coverage()
+                        .map(|coverage| (shown(path), coverage.clone())),
+                );
             }
-            Ok(())
-        },
-    )?;
+            Err(error) if error.kind() == ErrorKind::Io => {
+                console.report(&error);
+                tally.unread += 1;
+            }
+            Err(error) => return Err(error.note(format!("while checking {}", shown(path)))),
+        }
+        Ok(())
+    })?;
 
     if arguments.format == Style::Text && paths.len() > 1 {
-        let tallies = [
-            (valid, "valid"),
-            (fixed, "fixed"),
-            (invalid, "invalid"),
-            (unread, "not checked"),
-        ];
-        let tallies: Vec<String> = tallies
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, state)| format!("{count} {state}"))
-            .collect();
-        console.line(format_args!(
-            "{}: {}",
-            counted(paths.len(), "file"),
-            tallies.join(", ")
-        ))?;
+        console.line(tally.summary())?;
     }
     if arguments.coverage {
         print_coverage(&spec, &coverages, arguments.format, console)?;
     }
-    Ok(if unread > 0 {
-        Status::Trouble
-    } else {
-        Status::of(invalid == 0).for_icpc(arguments.icpc)
-    })
+    if tally.unread > 0 {
+        return Ok(Status::Trouble);
+    }
+    Ok(Status::of(tally.invalid == 0).for_icpc(arguments.icpc))
 }
 
-/// The files that `paths` stand for.
-fn inputs(paths: &[PathBuf], is_fixing: bool) -> Result<Vec<PathBuf>> {
-    let refuse = |message: &str| Err(Error::usage(Diagnostic::error(message)));
-    match paths.iter().filter(|path| is_stdin(path)).count() {
-        1.. if is_fixing => return refuse("`--fix` rewrites files, so it needs their names"),
-        2.. => return refuse("standard input can be read only once"),
-        _ => {}
-    }
-    let mut inputs = Vec::new();
-    for path in paths {
-        let known = inputs.len();
-        match path.is_dir() && !is_stdin(path) {
-            true => inputs.extend(
-                files::files_under(path)?
-                    .into_iter()
-                    .filter(|file| files::has_extension(file, "in")),
-            ),
-            false => inputs.push(path.clone()),
+impl Arguments {
+    /// The files that the paths stand for.
+    fn files(&self) -> Result<Vec<PathBuf>> {
+        let refuse = |message: &str| Err(Error::usage(Diagnostic::error(message)));
+        match self.paths.iter().filter(|path| is_stdin(path)).count() {
+            1.. if self.fix => return refuse("`--fix` rewrites files, so it needs their names"),
+            2.. => return refuse("standard input can be read only once"),
+            _ => {}
         }
-        if inputs.len() == known {
-            return refuse(&format!("there is no *.in file under {}", path.display()));
-        }
-    }
-    Ok(inputs)
-}
-
-fn examine(spec: &Spec, path: &Path, arguments: &Arguments) -> Result<Finding> {
-    let mut input = open_input(path)?;
-    let task = || Task {
-        wants_coverage: arguments.coverage,
-        ..Task::default()
-    };
-    let outcome = if arguments.fix {
-        forgiving(spec.format(), &mut input, |input, form| {
-            let coverage = spec.require_valid(input, task())?.coverage;
-            if form == Form::Fixed {
-                let mut pending = PendingFile::new(path)?;
-                input.rewind()?;
-                io::copy(input, pending.file())
-                    .trying_to(format_args!("write {}", path.display()))?;
-                pending.commit()?;
+        let mut inputs = Vec::new();
+        for path in &self.paths {
+            if is_stdin(path) || !path.is_dir() {
+                inputs.push(path.clone());
+                continue;
             }
-            Ok((coverage, form == Form::Fixed))
-        })
-    } else {
-        spec.require_valid_once(input, task())
-            .map(|outcome| (outcome.coverage, false))
-    };
-    match outcome {
-        Ok((coverage, is_fixed)) => Ok(Finding {
-            faults: Vec::new(),
-            is_fixed,
-            coverage,
-        }),
-        Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(Finding {
-            faults: error.in_file(shown(path)).diagnostics().to_vec(),
-            ..Finding::default()
-        }),
-        Err(error) => Err(error.in_file(shown(path))),
+            let mut inside = files::files_under(path)?;
+            inside.retain(|file| files::has_extension(file, "in"));
+            if inside.is_empty() {
+                return refuse(&format!("there is no *.in file under {}", path.display()));
+            }
+            inputs.extend(inside);
+        }
+        Ok(inputs)
     }
 }
 
@@ -179,82 +113,35 @@ fn print_finding(
     arguments: &Arguments,
     console: &mut Console,
 ) -> Result<()> {
-    let Finding {
-        faults, is_fixed, ..
-    } = finding;
-    if arguments.format == Style::Json {
-        let errors: Vec<_> = faults.iter().map(|fault| json!({"line": fault.line(), "column": fault.column(), "message": fault.message(), "notes": fault.notes()})).collect();
-        let file = if is_stdin(path) {
-            "-".into()
-        } else {
-            path.to_string_lossy()
-        };
-        let mut object = json!({"file": file, "valid": faults.is_empty(), "errors": errors});
-        if arguments.fix {
-            object["fixed"] = json!(is_fixed);
+    let file = path.to_string_lossy();
+    match arguments.format {
+        Style::Json if arguments.fix => console.json(&validation::json_of_fix(&file, finding)),
+        Style::Json => console.json(&validation::json(&file, finding)),
+        Style::Text => {
+            for fault in finding.faults() {
+                console.report(fault);
+            }
+            console.line(validation::verdict(&shown(path), finding))
         }
-        return console.json(&object);
     }
-    faults.iter().for_each(|fault| console.report(fault));
-    let state = match faults.len() {
-        0 if *is_fixed => "fixed".to_owned(),
-        0 => "valid".to_owned(),
-        MAX_FAULTS => format!("invalid, stopped after {MAX_FAULTS} faults"),
-        count => format!("invalid, {}", counted(count, "fault")),
-    };
-    console.line(format_args!("{}: {state}", escape(shown(path))))
 }
 
 fn print_coverage(
     spec: &Spec,
-    coverages: &[(&PathBuf, Coverage)],
+    coverages: &[(String, Coverage)],
     style: Style,
     console: &mut Console,
 ) -> Result<()> {
-    let mut rows = vec![
-        ["rule", "key", "bound", "reached by"]
-            .map(str::to_owned)
-            .to_vec(),
-    ];
-    let (bounds, mut reached) = (Bound::all(spec.format()), 0);
-    for bound in &bounds {
-        let approaches = coverages
-            .iter()
-            .filter_map(|(path, coverage)| Some((shown(path), coverage.nearest(bound)?)));
-        let nearest = approaches.min_by_key(|(_, approach)| &approach.gap);
-        let is_reached = nearest
-            .as_ref()
-            .is_some_and(|(_, approach)| approach.gap == Number::ZERO);
-        let side = if bound.is_upper { "max" } else { "min" };
-        reached += usize::from(is_reached);
-        if style == Style::Json {
-            let (file, value) = nearest
-                .as_ref()
-                .map(|(file, approach)| (file, approach.value.to_string()))
-                .unzip();
-            console.json(&json!({"rule": bound.rule, "key": bound.key, "side": side, "bound": bound.text, "reached": is_reached, "nearest": value, "nearest_file": file}))?;
-        }
-        let by = match nearest {
-            Some((file, _)) if is_reached => file,
-            Some((file, approach)) => format!(
-                "none; the nearest is {}, in {file}",
-                brief(approach.value.to_string())
-            ),
-            None => "none".to_owned(),
-        };
-        rows.push(vec![
-            bound.rule.clone(),
-            bound.key.to_owned(),
-            format!("{side} {}", bound.text),
-            by,
-        ]);
-    }
+    let format = spec.format();
+    let reaches = Reach::all(format, coverages);
     if style == Style::Text {
-        console.line(format_args!(
-            "\n{}{reached} of {} reached",
-            aligned(&rows),
-            counted(bounds.len(), "bound")
-        ))?;
+        return console.line(format_args!(
+            "\n{}",
+            validation::coverage_table(format, &reaches)
+        ));
+    }
+    for reach in &reaches {
+        console.json(&validation::coverage_json(format, reach))?;
     }
     Ok(())
 }

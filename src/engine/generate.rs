@@ -4,7 +4,7 @@ use super::Spec;
 use crate::support::error::Error;
 use crate::testgen::generate::{Generator, Rng, Size};
 #[cfg(feature = "proptest")]
-use crate::testgen::strategy::Inputs;
+use crate::testgen::strategy::{Inputs, TypedInputs};
 
 impl Spec {
     /// A valid input. The same `seed` and `size` give the same bytes on every machine.
@@ -36,6 +36,21 @@ impl Spec {
     pub fn inputs(&self, size: Size) -> Inputs {
         let validator = self.validator.clone().map(|validator| validator as _);
         Inputs::new(self.format().clone(), validator, size)
+    }
+
+    /// Valid inputs as a proptest [`Strategy`](proptest::strategy::Strategy) of the caller's own
+    /// type, read as by [`parse_as`](Self::parse_as). They shrink as inputs do.
+    ///
+    /// If an input does not fit `T`, the run is aborted with the reason.
+    #[cfg(feature = "proptest")]
+    pub fn inputs_as<T>(
+        &self,
+        size: Size,
+    ) -> impl proptest::strategy::Strategy<Value = T> + Clone + use<T>
+    where
+        T: serde::de::DeserializeOwned + std::fmt::Debug,
+    {
+        TypedInputs::new(self.inputs(size))
     }
 
     pub(crate) fn generator(&self) -> Generator<'_> {

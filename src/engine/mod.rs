@@ -3,12 +3,15 @@
 //! This is the first place where reading, generating, solving and running meet.
 
 mod generate;
+mod inspect;
+mod parse;
 mod solve;
 mod validate;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use inspect::{Finding, Inspection};
 pub use validate::Report;
 
 use crate::exercise::BuiltIn;

@@ -6,7 +6,7 @@ use super::{Solver, Spec};
 use crate::exercise::{BuiltIn, Wanted};
 use crate::input::Replay;
 use crate::input::fix::forgiving;
-use crate::input::read::Task;
+
 use crate::run::{Ending, OwnProgram};
 use crate::spec::Package;
 use crate::support::cleanup::Scratch;
@@ -33,8 +33,7 @@ impl Spec {
         forgiving(self.format(), input, |input, _| {
             // With a built-in's own format, one pass both checks the input and solves it.
             if self.folder().is_some() {
-                self.require_valid(input, Task::default())?;
-                input.rewind()?;
+                self.require_valid(input)?;
             }
             self.answer_valid(input, wanted)
         })

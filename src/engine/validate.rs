@@ -4,8 +4,7 @@ use std::io::Read;
 
 use super::Spec;
 use crate::input::fix::forgiving;
-use crate::input::read::{self, Outcome, Task};
-use crate::input::validate::Validator;
+use crate::input::validate::{self, Validator};
 use crate::input::{Replay, require_none};
 use crate::run::{Ending, ICPC_ACCEPTED, OwnProgram};
 use crate::support::cleanup::Scratch;
@@ -38,42 +37,52 @@ impl Spec {
     ///
     /// If the spec has a `validator`, this runs that program on an input that is otherwise valid.
     pub fn validate(&self, input: impl Read) -> Result<Report, Error> {
-        let faults = match self.require_valid_once(Replay::of_stream(input), Task::default()) {
-            Ok(_) => Vec::new(),
+        let faults = match self.read_once(Replay::of_stream(input), |input| {
+            validate::strictly(self.format(), input)
+        }) {
+            Ok(()) => Vec::new(),
             Err(error) if error.kind() == ErrorKind::InvalidInput => error.diagnostics().to_vec(),
             Err(error) => return Err(error),
         };
         Ok(Report { faults })
     }
 
-    /// For an input that nobody reads afterwards, so that only a validator needs a copy of it.
-    pub(crate) fn require_valid_once(
+    /// Calls `read`, which must check `input` against the format, and then asks the validator.
+    pub(crate) fn read<T>(
         &self,
-        mut input: Replay<'_>,
-        task: Task<'_>,
-    ) -> Result<Outcome> {
-        if self.validator.is_none() {
-            input.read_only_once();
-        }
-        self.require_valid(&mut input, task)
-    }
-
-    /// Like `validate`, but faults are an error.
-    pub(crate) fn require_valid(&self, input: &mut Replay<'_>, task: Task<'_>) -> Result<Outcome> {
-        let outcome = read::read(self.format(), input, task)?;
-        require_none(outcome.faults.clone())?;
+        input: &mut Replay<'_>,
+        read: impl FnOnce(&mut dyn Read) -> Result<T>,
+    ) -> Result<T> {
+        let value = read(input)?;
         if let Some(validator) = &self.validator {
             input.rewind()?;
             require_none(Vec::from_iter(validator.objection(input)?))?;
         }
-        Ok(outcome)
+        Ok(value)
+    }
+
+    /// The same for an input that nobody reads afterwards, so that only a validator needs a copy.
+    pub(crate) fn read_once<T>(
+        &self,
+        mut input: Replay<'_>,
+        read: impl FnOnce(&mut dyn Read) -> Result<T>,
+    ) -> Result<T> {
+        if self.validator.is_none() {
+            input.read_only_once();
+        }
+        self.read(&mut input, read)
+    }
+
+    /// Like `validate`, but faults are an error, and `input` is left at its start.
+    pub(crate) fn require_valid(&self, input: &mut Replay<'_>) -> Result<()> {
+        self.read(input, |input| validate::strictly(self.format(), input))?;
+        input.rewind()
     }
 
     /// The input, with any slips fixed.
     pub(crate) fn strict_form(&self, input: &mut Replay<'_>) -> Result<Vec<u8>> {
         forgiving(self.format(), input, |input, _| {
-            self.require_valid(input, Task::default())?;
-            input.rewind()?;
+            self.require_valid(input)?;
             let mut bytes = Vec::new();
             input.read_to_end(&mut bytes).trying_to("read the input")?;
             Ok(bytes)

@@ -1,19 +1,57 @@
-//! The three built-in exercises. Each has a typed input, a pure solver, and renderers for its result.
+//! The built-in exercises. Each has a folder with three files:
+//!
+//! - `ast`: the types that its input is read into, by [`Spec::parse_each`](crate::Spec::parse_each)'s way;
+//! - `solver`: a pure function from those to an answer, as data;
+//! - `render`: that answer as the output's bytes, and as the working that `--explain` shows.
+//!
+//! A new one needs such a folder, its spec, and a row in [`BUILT_INS`].
 
 mod final_grade;
-mod optical_mark;
+mod grade;
+pub(crate) mod optical_mark;
 mod resit;
 
-use std::fmt;
 use std::io::Read;
+use std::sync::Arc;
 
-pub(crate) use optical_mark::{Gray, LETTERS, Question, THRESHOLD};
+use serde::de::DeserializeOwned;
 
-use crate::input::read::{self, Records, Task};
-use crate::input::require_none;
+use crate::input::parse;
 use crate::spec::format::Format;
 use crate::spec::{Embedded, embed};
 use crate::support::error::Result;
+
+static BUILT_INS: &[BuiltIn] = &[
+    BuiltIn::new::<final_grade::FinalGrade>(embed!(
+        "final-grade",
+        "$CARGO_MANIFEST_DIR/spec/final-grade"
+    )),
+    BuiltIn::new::<optical_mark::OpticalMark>(embed!(
+        "optical-mark",
+        "$CARGO_MANIFEST_DIR/spec/optical-mark"
+    )),
+    BuiltIn::new::<resit::Resit>(embed!("resit", "$CARGO_MANIFEST_DIR/spec/resit")),
+];
+
+/// How the three parts of an exercise fit together.
+trait Exercise {
+    /// The grammar's rule for a part of an input that is solved by itself.
+    const RECORD: &str;
+    type Record: DeserializeOwned;
+    type Answer;
+
+    fn solve(record: &Self::Record) -> Self::Answer;
+
+    fn render(answer: &Self::Answer, out: &mut Vec<u8>);
+
+    /// What else a program may print, token for token.
+    fn render_variant(answer: &Self::Answer, out: &mut Vec<u8>) {
+        Self::render(answer, out);
+    }
+
+    /// The lines of the working, for the record at `position` from 1.
+    fn explain(record: &Self::Record, answer: &Self::Answer, position: usize) -> Vec<String>;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wanted {
@@ -23,48 +61,21 @@ pub(crate) enum Wanted {
     Explanation,
 }
 
-/// One self-contained part of an input, as its exercise's own types.
-trait Exercise: Sized {
-    /// The grammar's rule for such a part.
-    const RULE: &str;
-
-    /// From the numbers that the reader found in it; `None` if they break the types' invariants.
-    fn from_numbers(numbers: &[i64]) -> Option<Self>;
-
-    fn write_output(&self, out: &mut Vec<u8>);
-
-    /// What else a program may print, token for token.
-    fn write_variant(&self, out: &mut Vec<u8>) {
-        self.write_output(out);
-    }
-
-    /// The working, for the part at `position` from 1.
-    fn explain(&self, position: usize) -> Vec<String>;
-}
-
 /// An exercise that ships with its solver.
 #[derive(Debug)]
 pub(crate) struct BuiltIn {
     pub files: Embedded,
-    answer: fn(&Format, &mut dyn Read, Wanted) -> Result<Vec<u8>>,
+    answer: fn(&Arc<Format>, &mut dyn Read, Wanted) -> Result<Vec<u8>>,
 }
 
-static BUILT_INS: [BuiltIn; 3] = [
-    BuiltIn {
-        files: embed!("final-grade", "$CARGO_MANIFEST_DIR/spec/final-grade"),
-        answer: render::<final_grade::Class>,
-    },
-    BuiltIn {
-        files: embed!("optical-mark", "$CARGO_MANIFEST_DIR/spec/optical-mark"),
-        answer: render::<optical_mark::Sheet>,
-    },
-    BuiltIn {
-        files: embed!("resit", "$CARGO_MANIFEST_DIR/spec/resit"),
-        answer: render::<resit::Cases>,
-    },
-];
-
 impl BuiltIn {
+    const fn new<E: Exercise>(files: Embedded) -> Self {
+        Self {
+            files,
+            answer: answer::<E>,
+        }
+    }
+
     pub(crate) fn named(name: &str) -> Option<&'static Self> {
         BUILT_INS
             .iter()
@@ -78,7 +89,7 @@ impl BuiltIn {
     /// Reads `input` strictly with `format`, which must be this exercise's own.
     pub(crate) fn answer(
         &self,
-        format: &Format,
+        format: &Arc<Format>,
         input: &mut dyn Read,
         wanted: Wanted,
     ) -> Result<Vec<u8>> {
@@ -86,111 +97,30 @@ impl BuiltIn {
     }
 }
 
-/// The questions of each sheet of an optical-mark input.
-pub(crate) fn answer_sheets(format: &Format, input: &mut dyn Read) -> Result<Vec<Vec<Question>>> {
-    let mut sheets = Vec::new();
-    each_part(format, input, |sheet: optical_mark::Sheet| {
-        sheets.push(sheet.questions)
-    })
-    .map(|()| sheets)
-}
-
-fn each_part<E: Exercise>(
-    format: &Format,
+fn answer<E: Exercise>(
+    format: &Arc<Format>,
     input: &mut dyn Read,
-    mut take: impl FnMut(E),
-) -> Result<()> {
-    let mut deliver = |numbers: &[i64]| {
-        take(E::from_numbers(numbers).expect("the spec's bounds are those of the types"))
-    };
-    let records = format.rule_named(E::RULE).map(|rule| Records {
-        rule,
-        deliver: &mut deliver,
-    });
-    require_none(
-        read::read(
-            format,
-            input,
-            Task {
-                records,
-                ..Task::default()
-            },
-        )?
-        .faults,
-    )
-}
-
-fn render<E: Exercise>(format: &Format, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
-    let (mut out, mut position) = (Vec::new(), 0);
-    each_part(format, input, |part: E| {
+    wanted: Wanted,
+) -> Result<Vec<u8>> {
+    let mut out = Vec::new();
+    let mut position = 0;
+    parse::each(format, input, E::RECORD, |record: E::Record| {
         position += 1;
+        let answer = E::solve(&record);
         match wanted {
-            Wanted::Output => part.write_output(&mut out),
-            Wanted::Variant => part.write_variant(&mut out),
-            Wanted::Explanation => write_lines(part.explain(position), &mut out),
+            Wanted::Output => E::render(&answer, &mut out),
+            Wanted::Variant => E::render_variant(&answer, &mut out),
+            Wanted::Explanation => {
+                for line in E::explain(&record, &answer, position) {
+                    write_line(&line, &mut out);
+                }
+            }
         }
     })?;
     Ok(out)
 }
 
-fn write_lines(lines: impl IntoIterator<Item = String>, out: &mut Vec<u8>) {
-    for line in lines {
-        out.extend(line.bytes().chain([b'\n']));
-    }
-}
-
-/// A grade from 0 to 10, in hundredths.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Grade(u32);
-
-impl Grade {
-    fn all<const N: usize>(hundredths: &[i64]) -> Option<[Self; N]> {
-        let grade = |&hundredths: &i64| {
-            u32::try_from(hundredths)
-                .ok()
-                .filter(|&hundredths| hundredths <= 1000)
-                .map(Self)
-        };
-        hundredths
-            .iter()
-            .map(grade)
-            .collect::<Option<Vec<_>>>()?
-            .try_into()
-            .ok()
-    }
-}
-
-impl fmt::Display for Grade {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&decimal(self.0, 2))
-    }
-}
-
-/// The grades with their positions from 1, best first. Of equal ones the later comes last.
-fn ranked<const N: usize>(grades: [Grade; N]) -> [(usize, Grade); N] {
-    let mut ranked = std::array::from_fn(|index| (index + 1, grades[index]));
-    ranked.sort_by_key(|&(_, grade)| std::cmp::Reverse(grade));
-    ranked
-}
-
-/// In hundredths.
-fn sum(grades: &[(usize, Grade)]) -> u32 {
-    grades.iter().map(|(_, grade)| grade.0).sum()
-}
-
-/// "a + b + c = sum"
-fn addition(grades: &[(usize, Grade)]) -> String {
-    let terms: Vec<String> = grades.iter().map(|(_, grade)| grade.to_string()).collect();
-    format!("{} = {}", terms.join(" + "), decimal(sum(grades), 2))
-}
-
-/// `units / 10^places`, with all those places.
-fn decimal(units: u32, places: u32) -> String {
-    let one = 10u32.pow(places);
-    format!(
-        "{}.{:0width$}",
-        units / one,
-        units % one,
-        width = places as usize
-    )
+fn write_line(line: &str, out: &mut Vec<u8>) {
+    out.extend_from_slice(line.as_bytes());
+    out.push(b'\n');
 }

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::constraints::Coverage;
 use super::read::{self, Task};
 use crate::spec::format::Format;
 use crate::support::diagnostic::Diagnostic;
@@ -13,6 +14,22 @@ pub(crate) trait Validator:
 {
     /// Why it rejects an input that the grammar and the keys accept, if it does.
     fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>>;
+}
+
+/// An error with the faults of `input`, if it has any.
+pub(crate) fn strictly(format: &Format, input: &mut dyn Read) -> Result<()> {
+    require_none(read::read(format, input, Task::default())?.faults)
+}
+
+/// The same, and how near a valid input comes to each bound.
+pub(crate) fn coverage(format: &Format, input: &mut dyn Read) -> Result<Coverage> {
+    let task = Task {
+        wants_coverage: true,
+        ..Task::default()
+    };
+    let outcome = read::read(format, input, task)?;
+    require_none(outcome.faults)?;
+    Ok(outcome.coverage)
 }
 
 /// The first thing wrong with `input`, by its format or else by its validator.

@@ -5,3 +5,5 @@
 
 pub(crate) mod grading;
 pub(crate) mod judging;
+pub(crate) mod tree;
+pub(crate) mod validation;

@@ -1,5 +1,7 @@
-//! A spec's inputs as a proptest strategy, shrunk as `judge` shrinks them.
+//! A spec's inputs as proptest strategies, shrunk as `judge` shrinks them.
 
+use std::fmt::Debug;
+use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
@@ -7,11 +9,14 @@ use std::thread;
 use proptest::prelude::any;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
+use serde::de::DeserializeOwned;
 
+use super::generate::{Generator, Rng, Size};
+use super::shrink::{Oracle, shrink};
+use crate::input::parse;
 use crate::input::validate::Validator;
 use crate::spec::format::Format;
-use crate::testgen::generate::{Generator, Rng, Size};
-use crate::testgen::shrink::{Oracle, shrink};
+use crate::support::error::Result;
 
 /// The strategy that [`Spec::inputs`](crate::Spec::inputs) returns.
 #[derive(Clone, Debug)]
@@ -45,14 +50,13 @@ impl Strategy for Inputs {
 
     fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
         let seed = any::<u64>().new_tree(runner)?.current();
-        let input = self
+        let generated = self
             .generator()
-            .generate(Rng::new(seed, 0), self.size.into())
-            .map_err(|error| error.to_string())?
-            .input;
+            .generate(Rng::new(seed, 0), self.size.into());
+        let failing = generated.map_err(|error| error.to_string())?.input;
         Ok(InputTree {
             inputs: self.clone(),
-            failing: input,
+            failing,
             candidate: None,
             shrinker: None,
         })
@@ -65,36 +69,32 @@ pub struct InputTree {
     inputs: Inputs,
     failing: Vec<u8>,
     candidate: Option<Vec<u8>>,
-    /// The shrinker asks questions and proptest wants to ask too, so the shrinker gets a thread.
-    shrinker: Option<(Sender<bool>, Receiver<Vec<u8>>)>,
+    shrinker: Option<ShrinkerThread>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Failed,
+    Passed,
 }
 
 impl InputTree {
-    /// Tells the shrinker whether its candidate failed, and waits for the next.
-    fn advance(&mut self, has_failed: bool) -> bool {
-        let (verdicts, candidates) = self.shrinker.get_or_insert_with(|| {
-            let ((tell, verdicts), (offer, candidates)) = (channel(), channel());
-            let (inputs, input) = (self.inputs.clone(), self.failing.clone());
-            thread::spawn(move || {
-                shrink(
-                    &inputs.generator(),
-                    input,
-                    &mut Remote {
-                        offer,
-                        verdicts,
-                        is_gone: false,
-                    },
-                )
-            });
-            (tell, candidates)
-        });
+    fn bytes(&self) -> &[u8] {
+        self.candidate.as_ref().unwrap_or(&self.failing)
+    }
+
+    /// Tells the shrinker how its candidate did, and waits for the next.
+    fn advance(&mut self, outcome: Outcome) -> bool {
+        let start = || ShrinkerThread::start(self.inputs.clone(), self.failing.clone());
+        let shrinker = self.shrinker.get_or_insert_with(start);
         if let Some(candidate) = self.candidate.take() {
-            let _ = verdicts.send(has_failed);
-            if has_failed {
+            // A shrinker that has ended needs no answer.
+            let _ = shrinker.outcomes.send(outcome);
+            if outcome == Outcome::Failed {
                 self.failing = candidate;
             }
         }
-        self.candidate = candidates.recv().ok();
+        self.candidate = shrinker.candidates.recv().ok();
         self.candidate.is_some()
     }
 }
@@ -103,41 +103,139 @@ impl ValueTree for InputTree {
     type Value = String;
 
     fn current(&self) -> String {
-        String::from_utf8_lossy(self.candidate.as_ref().unwrap_or(&self.failing)).into_owned()
+        String::from_utf8_lossy(self.bytes()).into_owned()
     }
 
     fn simplify(&mut self) -> bool {
-        self.advance(true)
+        self.advance(Outcome::Failed)
     }
 
     fn complicate(&mut self) -> bool {
-        // With no candidate left, going back to the failing input is still a change.
-        let has_candidate = self.candidate.is_some();
-        if has_candidate {
-            self.advance(false);
+        if self.candidate.is_none() {
+            return false;
         }
-        has_candidate
+        // With no candidate left, going back to the failing input is still a change.
+        self.advance(Outcome::Passed);
+        true
     }
 }
 
-struct Remote {
-    offer: Sender<Vec<u8>>,
-    verdicts: Receiver<bool>,
-    is_gone: bool,
+/// The shrinker asks questions and proptest wants to ask too, so the shrinker gets a thread.
+#[derive(Debug)]
+struct ShrinkerThread {
+    candidates: Receiver<Vec<u8>>,
+    outcomes: Sender<Outcome>,
 }
 
-impl Oracle for Remote {
+impl ShrinkerThread {
+    fn start(inputs: Inputs, failing: Vec<u8>) -> Self {
+        let (offers, candidates) = channel();
+        let (outcomes, answers) = channel();
+        let mut oracle = ProptestOracle {
+            offers,
+            answers,
+            has_stopped: false,
+        };
+        thread::spawn(move || shrink(&inputs.generator(), failing, &mut oracle));
+        Self {
+            candidates,
+            outcomes,
+        }
+    }
+}
+
+/// The shrinker's ends of the two channels.
+struct ProptestOracle {
+    offers: Sender<Vec<u8>>,
+    answers: Receiver<Outcome>,
+    has_stopped: bool,
+}
+
+impl Oracle for ProptestOracle {
     fn fails(&mut self, input: &[u8]) -> bool {
-        let verdict = self
-            .offer
-            .send(input.to_vec())
-            .ok()
-            .and_then(|()| self.verdicts.recv().ok());
-        self.is_gone = verdict.is_none();
-        verdict.unwrap_or(false)
+        let offered = self.offers.send(input.to_vec()).ok();
+        let outcome = offered.and_then(|()| self.answers.recv().ok());
+        self.has_stopped = outcome.is_none();
+        outcome == Some(Outcome::Failed)
     }
 
     fn is_over(&self) -> bool {
-        self.is_gone
+        self.has_stopped
+    }
+}
+
+/// [`Inputs`], each read as a `T`.
+#[derive(Debug)]
+pub(crate) struct TypedInputs<T> {
+    inputs: Inputs,
+    target: PhantomData<fn() -> T>,
+}
+
+impl<T> TypedInputs<T> {
+    pub(crate) fn new(inputs: Inputs) -> Self {
+        Self {
+            inputs,
+            target: PhantomData,
+        }
+    }
+}
+
+impl<T> Clone for TypedInputs<T> {
+    fn clone(&self) -> Self {
+        Self::new(self.inputs.clone())
+    }
+}
+
+impl<T: DeserializeOwned + Debug> Strategy for TypedInputs<T> {
+    type Tree = TypedInputTree<T>;
+    type Value = T;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let tree = TypedInputTree {
+            input: self.inputs.new_tree(runner)?,
+            target: PhantomData,
+        };
+        // A type that does not fit ends the run with the reason, rather than skipping the input.
+        tree.read().map_err(|error| error.to_string())?;
+        Ok(tree)
+    }
+}
+
+pub(crate) struct TypedInputTree<T> {
+    input: InputTree,
+    target: PhantomData<fn() -> T>,
+}
+
+impl<T: DeserializeOwned> TypedInputTree<T> {
+    fn read(&self) -> Result<T> {
+        parse::whole(&self.input.inputs.format, &mut self.input.bytes())
+    }
+
+    /// A candidate that does not fit the type cannot show the failure.
+    fn skip_misfits(&mut self) {
+        while self.input.candidate.is_some() && self.read().is_err() {
+            self.input.advance(Outcome::Passed);
+        }
+    }
+}
+
+impl<T: DeserializeOwned + Debug> ValueTree for TypedInputTree<T> {
+    type Value = T;
+
+    fn current(&self) -> T {
+        self.read()
+            .expect("only an input that fits the type becomes current")
+    }
+
+    fn simplify(&mut self) -> bool {
+        self.input.simplify();
+        self.skip_misfits();
+        self.input.candidate.is_some()
+    }
+
+    fn complicate(&mut self) -> bool {
+        let has_changed = self.input.complicate();
+        self.skip_misfits();
+        has_changed
     }
 }

@@ -10,6 +10,8 @@ mod golden;
 mod grading;
 mod judging;
 mod keys;
+mod layers;
+mod library;
 mod manual;
 mod reference;
 mod support;

@@ -6,7 +6,7 @@ use crate::spec::format::{Format, ListId, MemoryId, PoolId};
 
 /// Everything that a retry does not overwrite by itself.
 pub(crate) struct Checkpoint {
-    totals: Vec<Slot>,
+    totals: index_vec::IndexVec<crate::spec::format::TotalId, Slot>,
     memories: Vec<(Option<(Value, u64)>, usize)>,
     pool_sizes: Vec<usize>,
 }

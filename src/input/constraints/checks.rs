@@ -1,9 +1,10 @@
 //! Each key's check, and what it says when it fails.
 
-use super::{Broken, Constraints, Occurrence, Slot};
+use super::{Constraints, Occurrence, Slot};
 use crate::spec::expr::{Bounds, Interval, Value};
 use crate::spec::format::{
-    Check, Formula, Limits, MemoryId, NumberKind, Order, PoolId, UseId, Variable,
+    Check, Demand, End, Formula, Limits, Measure, MemoryId, NumberKind, Order, Ordinal, PoolId,
+    UseId, Variable,
 };
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
@@ -13,13 +14,13 @@ impl Constraints<'_> {
     fn reject(
         &mut self,
         id: UseId,
-        broken: Broken,
+        demand: Demand,
         occurrence: &Occurrence,
         diagnostic: Diagnostic,
     ) {
         self.violation(
             self.format.uses[id].node,
-            broken,
+            Some(demand),
             occurrence.location,
             occurrence.end,
             diagnostic,
@@ -54,12 +55,7 @@ impl Constraints<'_> {
         else {
             return;
         };
-        if self.coverage.is_some() {
-            let scale = self.most_places(id);
-            self.coverage
-                .iter_mut()
-                .for_each(|coverage| coverage.note(range, &interval, number, scale));
-        }
+        self.cover(id, Measure::Range, &interval, number);
         if !interval.contains(number) {
             let message = format!(
                 "{} is {}, {}",
@@ -69,7 +65,7 @@ impl Constraints<'_> {
             );
             self.reject(
                 id,
-                side("range", number, &interval),
+                side(Measure::Range, number, &interval),
                 occurrence,
                 Diagnostic::error(message).note(self.working_if_variable(range)),
             );
@@ -78,7 +74,7 @@ impl Constraints<'_> {
     }
 
     /// How many decimal places a number may have, if that is bounded.
-    fn most_places(&self, id: UseId) -> Option<u32> {
+    pub(super) fn most_places(&self, id: UseId) -> Option<u32> {
         let rule = &self.format.uses[id];
         if rule.number != Some(NumberKind::Decimal) {
             return Some(0);
@@ -104,9 +100,7 @@ impl Constraints<'_> {
             return;
         };
         let found = Number::from(occurrence.characters);
-        self.coverage
-            .iter_mut()
-            .for_each(|coverage| coverage.note(length, &interval, &found, Some(0)));
+        self.cover(id, Measure::Length, &interval, &found);
         if interval.contains(&found)
             || (!length.value.variables().is_empty()
                 && self.is_repeat(node, format!("{found} {interval}")))
@@ -121,7 +115,7 @@ impl Constraints<'_> {
         );
         self.reject(
             id,
-            side("length", &found, &interval),
+            side(Measure::Length, &found, &interval),
             occurrence,
             Diagnostic::error(message).note(self.working_if_variable(length)),
         );
@@ -151,8 +145,14 @@ impl Constraints<'_> {
             Check::Among(pool) => self.check_among(id, *pool, occurrence),
             Check::Order { order, memory } => self.check_order(id, *order, *memory, occurrence),
             Check::Unique { fields, memory } => self.check_unique(id, fields, *memory, occurrence),
-            Check::Same { formula, memory } => self.check_same(id, formula, *memory, occurrence),
-            Check::Assert(formula) => self.check_assert(id, formula, occurrence),
+            Check::Same {
+                formula,
+                ordinal,
+                memory,
+            } => self.check_same(id, formula, *ordinal, *memory, occurrence),
+            Check::Assert { formula, ordinal } => {
+                self.check_assert(id, formula, *ordinal, occurrence)
+            }
             Check::Edge(list) => self.add_edge(*list, occurrence),
         }
     }
@@ -177,7 +177,7 @@ impl Constraints<'_> {
             );
             self.reject(
                 id,
-                Broken::Key("equals"),
+                Demand::Equals,
                 occurrence,
                 Diagnostic::error(message).note(self.working(formula, &formula.value.variables())),
             );
@@ -192,7 +192,7 @@ impl Constraints<'_> {
         if self.pools[pool].position(value).is_none() {
             if !self.pools[pool].is_faulty {
                 let diagnostic = self.not_among(&self.quoted_name(id), value, pool);
-                self.reject(id, Broken::Key("among"), occurrence, diagnostic);
+                self.reject(id, Demand::Among, occurrence, diagnostic);
             }
             self.mark_value_faulty(occurrence);
         }
@@ -240,12 +240,7 @@ impl Constraints<'_> {
                 self.quoted_name(id),
                 order.name
             );
-            self.reject(
-                id,
-                Broken::Key("order"),
-                occurrence,
-                Diagnostic::error(message),
-            );
+            self.reject(id, Demand::Order, occurrence, Diagnostic::error(message));
         }
     }
 
@@ -289,7 +284,7 @@ impl Constraints<'_> {
             };
             self.reject(
                 id,
-                Broken::Key("unique"),
+                Demand::Unique,
                 occurrence,
                 Diagnostic::error(format!(
                     "{} repeats {what} from {earlier}, and must be unique",
@@ -303,6 +298,7 @@ impl Constraints<'_> {
         &mut self,
         id: UseId,
         formula: &Formula,
+        ordinal: Ordinal,
         memory: MemoryId,
         occurrence: &Occurrence,
     ) {
@@ -323,14 +319,20 @@ impl Constraints<'_> {
             );
             self.reject(
                 id,
-                Broken::Formula("same", formula.span.start),
+                Demand::Same(ordinal),
                 occurrence,
                 Diagnostic::error(message),
             );
         }
     }
 
-    fn check_assert(&mut self, id: UseId, formula: &Formula, occurrence: &Occurrence) {
+    fn check_assert(
+        &mut self,
+        id: UseId,
+        formula: &Formula,
+        ordinal: Ordinal,
+        occurrence: &Occurrence,
+    ) {
         if !matches!(
             self.evaluate(id, formula, occurrence),
             Some(Value::Truth(false))
@@ -344,7 +346,7 @@ impl Constraints<'_> {
             formula.text
         ))
         .note(self.values_of(&variables));
-        let broken = Broken::Formula("assert", formula.span.start);
+        let demand = Demand::Assert(ordinal);
         // In a rule of many lines, the value that settled it says more than the rule's start.
         let locations = variables.iter().filter_map(|variable| {
             if let Variable::Latest(rule) = variable {
@@ -357,8 +359,10 @@ impl Constraints<'_> {
             .max_by_key(|location| location.offset)
             .filter(|location| location.line > occurrence.location.line)
         {
-            Some(location) => self.violation(node, broken, location, location.offset, diagnostic),
-            None => self.reject(id, broken, occurrence, diagnostic),
+            Some(location) => {
+                self.violation(node, Some(demand), location, location.offset, diagnostic)
+            }
+            None => self.reject(id, demand, occurrence, diagnostic),
         }
     }
 }
@@ -377,10 +381,11 @@ fn how_far_out(found: &Number, limits: &Limits, interval: &Interval) -> String {
     }
 }
 
-fn side(key: &'static str, found: &Number, interval: &Interval) -> Broken {
-    if interval.is_above(found) {
-        Broken::Below(key)
+fn side(measure: Measure, found: &Number, interval: &Interval) -> Demand {
+    let end = if interval.is_above(found) {
+        End::Min
     } else {
-        Broken::Above(key)
-    }
+        End::Max
+    };
+    Demand::Bound(measure, end)
 }

@@ -3,70 +3,62 @@
 use std::collections::BTreeMap;
 
 use crate::spec::expr::{Bounds, Interval};
-use crate::spec::format::{Format, Limits};
+use crate::spec::format::{Constraint, Demand, End, Format, Limits, Measure, UseId};
 use crate::support::number::Number;
 
 /// One end of one range in the spec.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Bound {
-    pub rule: String,
-    pub key: &'static str,
-    pub is_upper: bool,
+    pub constraint: Constraint,
+    pub measure: Measure,
+    pub end: End,
     /// As the spec writes it.
     pub text: String,
-    /// Where its key stands in `spec.toml`.
-    position: usize,
 }
 
 impl Bound {
     /// Every bound of `format`, in the order of `spec.toml`.
-    pub(crate) fn all(format: &Format) -> Vec<Self> {
-        let of_rules =
-            format.uses.iter().enumerate().flat_map(|(id, rule)| {
-                [(id, &rule.range), (id, &rule.decimals), (id, &rule.length)]
-            });
-        let mut bounds = Vec::new();
-        for (id, limits) in of_rules.chain(format.lists.iter().map(|list| (list.item, &list.count)))
-        {
-            let Some(
-                limits @ Limits {
-                    value:
-                        Bounds::Between {
-                            low,
-                            high,
-                            excludes_high,
-                        },
-                    ..
-                },
-            ) = limits
-            else {
-                continue;
-            };
-            let (before, after) = limits.text.split_once("..").unwrap_or_default();
-            let below = if *excludes_high { "below " } else { "" };
-            for (is_upper, end, text) in [
-                (false, low, before.trim().to_owned()),
-                (
-                    true,
-                    high,
-                    format!("{below}{}", after.trim_start_matches('=').trim()),
-                ),
-            ] {
-                if end.is_some() {
-                    bounds.push(Self {
-                        rule: format.name(id).to_owned(),
-                        key: limits.key,
-                        is_upper,
+    fn all(format: &Format) -> Vec<Self> {
+        let mut by_place = BTreeMap::new();
+        for id in format.uses.indices() {
+            for (measure, limits) in format.bounds_of(id) {
+                for (end, text) in written_ends(limits) {
+                    let constraint = format.constraint(id, Demand::Bound(measure, end));
+                    let bound = Self {
+                        constraint,
+                        measure,
+                        end,
                         text,
-                        position: limits.span.start,
-                    });
+                    };
+                    by_place.insert((limits.span.start, end), bound);
                 }
             }
         }
-        bounds.sort_by_key(|bound| (bound.position, bound.is_upper));
-        bounds.dedup();
-        bounds
+        by_place.into_values().collect()
     }
+}
+
+/// The ends that a range has, as written. One exact value has none to come near.
+fn written_ends(limits: &Limits) -> Vec<(End, String)> {
+    let Bounds::Between {
+        low,
+        high,
+        excludes_high,
+    } = &limits.value
+    else {
+        return Vec::new();
+    };
+    let (before, after) = limits.text.split_once("..").unwrap_or_default();
+    let mut ends = Vec::new();
+    if low.is_some() {
+        ends.push((End::Min, before.trim().to_owned()));
+    }
+    if high.is_some() {
+        let below = if *excludes_high { "below " } else { "" };
+        let after = after.trim_start_matches('=').trim();
+        ends.push((End::Max, format!("{below}{after}")));
+    }
+    ends
 }
 
 /// The value that came nearest to a bound, and by how much it fell short.
@@ -77,38 +69,70 @@ pub(crate) struct Approach {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Coverage(BTreeMap<(usize, bool), Approach>);
+pub(crate) struct Coverage(BTreeMap<Constraint, Approach>);
 
 impl Coverage {
-    pub(crate) fn nearest(&self, bound: &Bound) -> Option<&Approach> {
-        self.0.get(&(bound.position, bound.is_upper))
+    fn note(&mut self, constraint: Constraint, bound: &Number, value: &Number) {
+        let gap = (bound - value).abs();
+        if self.0.get(&constraint).is_none_or(|known| gap < known.gap) {
+            let value = value.clone();
+            self.0.insert(constraint, Approach { value, gap });
+        }
     }
+}
 
-    /// Notes a `value` that has at most `scale` decimal places, if that is bounded.
-    pub(crate) fn note(
+impl super::Constraints<'_> {
+    /// Notes a `value` that `interval` bounds at the rule `id`, if coverage is wanted.
+    pub(crate) fn cover(
         &mut self,
-        limits: &Limits,
+        id: UseId,
+        measure: Measure,
         interval: &Interval,
         value: &Number,
-        scale: Option<u32>,
     ) {
-        let ends = match scale {
-            Some(scale) => [interval.least(scale), interval.greatest(scale)],
+        if self.coverage.is_none() {
+            return;
+        }
+        let places = if measure == Measure::Range {
+            self.most_places(id)
+        } else {
+            Some(0)
+        };
+        let ends = match places {
+            Some(places) => [interval.least(places), interval.greatest(places)],
             None => [interval.low.clone(), interval.high.clone()],
         };
-        for (is_upper, end) in [false, true].into_iter().zip(ends) {
-            let Some(end) = end else { continue };
-            let approach = Approach {
-                value: value.clone(),
-                gap: (&end - value).abs(),
-            };
-            let nearest = self
-                .0
-                .entry((limits.span.start, is_upper))
-                .or_insert_with(|| approach.clone());
-            if approach.gap < nearest.gap {
-                *nearest = approach;
+        for (end, bound) in [End::Min, End::Max].into_iter().zip(ends) {
+            if let (Some(coverage), Some(bound)) = (&mut self.coverage, bound) {
+                let constraint = self.format.constraint(id, Demand::Bound(measure, end));
+                coverage.note(constraint, &bound, value);
             }
         }
+    }
+}
+
+/// How near a set of inputs comes to one bound.
+pub(crate) struct Reach<'a, N> {
+    pub bound: Bound,
+    /// The first input that comes nearest, by its name.
+    pub nearest: Option<(&'a N, &'a Approach)>,
+}
+
+impl<'a, N> Reach<'a, N> {
+    /// For every bound of `format`, among these named inputs.
+    pub(crate) fn all(format: &Format, inputs: &'a [(N, Coverage)]) -> Vec<Self> {
+        let reach = |bound: Bound| {
+            let approaches = inputs
+                .iter()
+                .filter_map(|(name, coverage)| Some((name, coverage.0.get(&bound.constraint)?)));
+            let nearest = approaches.min_by_key(|(_, approach)| &approach.gap);
+            Self { bound, nearest }
+        };
+        Bound::all(format).into_iter().map(reach).collect()
+    }
+
+    pub(crate) fn is_reached(&self) -> bool {
+        self.nearest
+            .is_some_and(|(_, approach)| approach.gap == Number::ZERO)
     }
 }

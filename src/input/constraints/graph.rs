@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::union_find::{UnionFind, first_cycle};
-use super::{Broken, Constraints, Location, Occurrence};
+use super::{Constraints, Location, Occurrence};
 use crate::spec::expr::Value;
-use crate::spec::format::{Formula, Graph, ListId, Nodes, Variable};
+use crate::spec::format::{Demand, Formula, Graph, GraphDemand, ListId, Nodes, Variable};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::{counted, quote};
@@ -66,7 +66,7 @@ impl Constraints<'_> {
                 if nodes.is_none() {
                     self.violation(
                         node,
-                        Broken::Arithmetic,
+                        None,
                         location,
                         location.offset,
                         Diagnostic::error(format!("the nodes {interval} do not fit in 64 bits")),
@@ -261,7 +261,7 @@ impl Constraints<'_> {
         };
         self.violation(
             self.format.uses[self.format.lists[id].item].node,
-            Broken::Key("graph-nodes"),
+            Some(Demand::Graph(GraphDemand::Nodes)),
             location,
             until,
             diagnostic,
@@ -285,7 +285,7 @@ impl Constraints<'_> {
             ));
             self.violation(
                 node,
-                Broken::Key("graph-connected"),
+                Some(Demand::Graph(GraphDemand::Connected)),
                 location,
                 location.offset,
                 diagnostic.note(format!("it falls into {}", counted(parts, "part"))),
@@ -321,12 +321,13 @@ impl Constraints<'_> {
             shape if shape.dag && !matches!(fault, EdgeFault::Repeat { .. }) => "a dag",
             _ => "simple",
         };
-        let (broken, fault) = match fault {
-            EdgeFault::Loop => ("graph-loop", "is a loop".to_owned()),
-            EdgeFault::Cycle => ("graph-cycle", "closes a cycle".to_owned()),
-            EdgeFault::Repeat { line } => {
-                ("graph-repeat", format!("repeats the one on line {line}"))
-            }
+        let (demand, fault) = match fault {
+            EdgeFault::Loop => (GraphDemand::NoLoop, "is a loop".to_owned()),
+            EdgeFault::Cycle => (GraphDemand::NoCycle, "closes a cycle".to_owned()),
+            EdgeFault::Repeat { line } => (
+                GraphDemand::NoRepeat,
+                format!("repeats the one on line {line}"),
+            ),
         };
         let diagnostic = Diagnostic::error(format!(
             "the edge {ends} {fault}, and the graph must be {must_be}"
@@ -335,7 +336,7 @@ impl Constraints<'_> {
         let current = std::mem::replace(&mut self.frames[id].items, edge.item);
         self.violation(
             self.format.uses[self.format.lists[id].item].node,
-            Broken::Key(broken),
+            Some(Demand::Graph(demand)),
             edge.location,
             edge.end,
             diagnostic,

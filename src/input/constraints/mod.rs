@@ -14,13 +14,16 @@ mod wording;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub(crate) use coverage::{Bound, Coverage};
+use index_vec::{Idx, IndexVec};
+
+pub(crate) use coverage::{Coverage, Reach};
 use graph::GraphState;
 use memory::{Memory, Pool};
 
 use crate::spec::expr::{Bounds, Failure, Interval, Total, Value, Values};
 use crate::spec::format::{
-    Check, Format, Limits, ListId, NodeId, TotalId, UNBOUNDED, UseId, Variable, Written,
+    Check, Constraint, Demand, Format, Limits, ListId, Measure, MemoryId, NodeId, PoolId, RuleId,
+    TotalId, UNBOUNDED, UseId, Variable, Written,
 };
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
@@ -67,23 +70,11 @@ pub(crate) struct Occurrence {
     pub is_in_range: bool,
 }
 
-/// Which part of a rule's keys a value breaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Broken {
-    /// The key's lower or upper end.
-    Below(&'static str),
-    Above(&'static str),
-    Key(&'static str),
-    /// Of an `assert` or a `same`, by where it stands in `spec.toml`.
-    Formula(&'static str, usize),
-    /// An expression that has no value.
-    Arithmetic,
-}
-
 /// A key that does not hold.
 pub(crate) struct Violation {
     pub node: NodeId,
-    pub broken: Broken,
+    /// `None` if the key's expression has no usable value.
+    pub constraint: Option<Constraint>,
     pub location: Location,
     pub end: u64,
     pub diagnostic: Diagnostic,
@@ -110,14 +101,13 @@ struct Frame {
 
 pub(crate) struct Constraints<'f> {
     format: &'f Format,
-    /// By rule.
-    latest: Vec<(Slot, Location)>,
-    previous: Vec<Slot>,
-    totals: Vec<Slot>,
-    frames: Vec<Frame>,
-    graphs: Vec<GraphState>,
-    memories: Vec<Memory>,
-    pools: Vec<Pool>,
+    latest: IndexVec<RuleId, (Slot, Location)>,
+    previous: IndexVec<RuleId, Slot>,
+    totals: IndexVec<TotalId, Slot>,
+    frames: IndexVec<ListId, Frame>,
+    graphs: IndexVec<ListId, GraphState>,
+    memories: IndexVec<MemoryId, Memory>,
+    pools: IndexVec<PoolId, Pool>,
     /// The last fault at each node, and at which item of the list around it.
     last_faults: HashMap<NodeId, (String, u64)>,
     is_building: bool,
@@ -146,7 +136,7 @@ impl Values<Variable> for Constraints<'_> {
 
 impl<'f> Constraints<'f> {
     pub(crate) fn new(format: &'f Format) -> Self {
-        fn defaults<T: Default>(count: usize) -> Vec<T> {
+        fn defaults<I: Idx, T: Default>(count: usize) -> IndexVec<I, T> {
             std::iter::repeat_with(T::default).take(count).collect()
         }
         Self {
@@ -156,7 +146,7 @@ impl<'f> Constraints<'f> {
             totals: defaults(format.totals.len()),
             frames: defaults(format.lists.len()),
             graphs: defaults(format.lists.len()),
-            memories: defaults(format.memories),
+            memories: defaults(format.memories.len()),
             pools: defaults(format.pools.len()),
             last_faults: HashMap::new(),
             is_building: false,
@@ -330,7 +320,7 @@ impl<'f> Constraints<'f> {
         );
         self.violation(
             list.node,
-            Broken::Arithmetic,
+            None,
             location,
             location.offset,
             Diagnostic::error(message).note(self.working(count, &count.value.variables())),
@@ -370,18 +360,16 @@ impl<'f> Constraints<'f> {
         if let Some(graph) = &list.graph {
             self.end_graph(id, graph, location);
         }
-        if let Some(count) = &list.count {
+        if list.count.is_some() && self.coverage.is_some() {
             let Frame {
                 items, item_bounds, ..
             } = self.frames[id];
-            if let Some(coverage) = &mut self.coverage {
-                let interval = Interval {
-                    low: Some(item_bounds.min.into()),
-                    high: Some(item_bounds.max.into()),
-                    excludes_high: false,
-                };
-                coverage.note(count, &interval, &items.into(), Some(0));
-            }
+            let interval = Interval {
+                low: Some(item_bounds.min.into()),
+                high: Some(item_bounds.max.into()),
+                excludes_high: false,
+            };
+            self.cover(list.item, Measure::Count, &interval, &items.into());
         }
     }
 
@@ -448,7 +436,7 @@ impl<'f> Constraints<'f> {
             Failure::Undefined(reason) => {
                 self.violation(
                     node,
-                    Broken::Arithmetic,
+                    None,
                     location,
                     location.offset,
                     Diagnostic::error(format!("`{key}` has no value here: {reason}")),
@@ -478,14 +466,22 @@ impl<'f> Constraints<'f> {
     fn violation(
         &mut self,
         node: NodeId,
-        broken: Broken,
+        demand: Option<Demand>,
         location: Location,
         end: u64,
         diagnostic: Diagnostic,
     ) {
+        let constraint = demand.and_then(|demand| {
+            let item = self
+                .format
+                .as_list(node)
+                .map(|list| self.format.lists[list].item);
+            let id = self.format.as_use(node).or(item)?;
+            Some(self.format.constraint(id, demand))
+        });
         self.violations.push(Violation {
             node,
-            broken,
+            constraint,
             location,
             end,
             diagnostic: diagnostic.note(self.context(node)),

@@ -4,7 +4,7 @@
 //! that step, and the general reader takes the step and says what is wrong with it.
 
 use super::scan::{Column, scan_row, scan_rows};
-use super::{Flow, Reader};
+use super::{Flow, Reader, Recorder};
 use crate::input::constraints::{Location, Occurrence, Slot};
 use crate::spec::expr::{Interval, Value};
 use crate::spec::format::{Cells, FastPath, Field, ListId, NumberKind, Row};
@@ -25,8 +25,12 @@ impl Reader<'_> {
     /// Gets the lane of a list ready, and says whether it can run.
     pub(super) fn open_fast_path(&mut self, id: ListId) -> bool {
         let format = self.format;
+        let is_in_the_way = |recorder: &Recorder<'_>| !recorder.allows_fast_path(format, id);
+        if self.constraints.coverage.is_some() || self.recorder.as_ref().is_some_and(is_in_the_way)
+        {
+            return false;
+        }
         let row = match &format.lists[id].fast_path {
-            _ if self.tree.is_some() || self.constraints.coverage.is_some() => return false,
             Some(FastPath::Row(row)) if !self.columns[id].are_constant => row,
             fast_path => return fast_path.is_some(),
         };
@@ -101,10 +105,7 @@ impl Reader<'_> {
         let room = self.constraints.item_bounds(id).max - self.constraints.items(id);
         match &self.format.lists[id].fast_path {
             Some(FastPath::Cells(cells)) => self.run_cells(id, cells, room),
-            Some(FastPath::Row(row))
-                if row.watched_item.is_some()
-                    || row.fields.iter().any(|field| field.is_watched) =>
-            {
+            Some(FastPath::Row(row)) if row.is_watched() => {
                 let columns = std::mem::take(&mut self.columns[id]);
                 self.constraints.batch_edges(id);
                 let flow = self.run_watched_rows(id, row, &columns.columns, room);
@@ -134,18 +135,19 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn run_rows(&mut self, id: ListId, row: &Row, room: u64) {
-        let (bytes, columns) = (
-            self.input.buffered(self.input.offset()),
-            &self.columns[id].columns[..],
-        );
-        let (length, rows) = if self.records.is_some() {
-            let (known, record) = (self.record.len(), &mut self.record);
-            let (length, rows) =
-                scan_rows(bytes, row.before, columns, room, |units| record.push(units));
-            record.truncate(known + rows as usize * columns.len());
-            (length, rows)
-        } else {
-            scan_rows(bytes, row.before, columns, room, |_| ())
+        let start = self.input.offset();
+        let bytes = self.input.buffered(start);
+        let columns = &self.columns[id].columns[..];
+        let (length, rows) = match &mut self.recorder {
+            Some(recorder) if recorder.is_recording() => {
+                let values = recorder.tree.packed_values();
+                let (length, rows) =
+                    scan_rows(bytes, row.before, columns, room, |value| values.push(value));
+                let start = recorder.offset_of(start);
+                recorder.tree.pack(id, rows as usize, start..start + length);
+                (length, rows)
+            }
+            _ => scan_rows(bytes, row.before, columns, room, |_| ()),
         };
         self.constraints.skip_items(id, rows);
         self.advance_rows(row, length, rows);
@@ -182,11 +184,6 @@ impl Reader<'_> {
                 break;
             };
             self.advance_rows(row, length, 1);
-            if self.records.is_some() {
-                self.record
-                    .extend(numbers.iter().map(|number| number.units));
-            }
-
             let location_at = |at: usize| Location {
                 offset: start.offset + at as u64,
                 line: start.line,

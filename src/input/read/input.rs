@@ -214,6 +214,11 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Whether nothing is known to be wrong that is reported only at the end.
+    pub(super) fn is_sound(&self) -> bool {
+        self.abort.is_none() && self.carriage_return.is_none()
+    }
+
     pub(super) fn is_fixing(&self) -> bool {
         self.fixed.is_some()
     }

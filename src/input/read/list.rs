@@ -5,7 +5,7 @@ use super::matcher::{Fit, Mode};
 use super::spacing::LINE_FEED;
 use super::{Flow, Reader, Stop};
 use crate::input::constraints::Location;
-use crate::spec::format::{END, Layout, List, ListId, NodeId};
+use crate::spec::format::{END, FILE, Layout, List, ListId, NodeId};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{counted, plural, quote};
 
@@ -301,7 +301,7 @@ impl Reader<'_> {
                 .uses_around(list.node)
                 .find(|&outer| format.uses[outer].rule.is_some())
             {
-                Some(outer @ 1..) => quote(format.field_name(outer)),
+                Some(outer) if outer != FILE => quote(format.field_name(outer)),
                 _ => "the file".to_owned(),
             },
         };

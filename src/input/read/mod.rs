@@ -11,6 +11,8 @@ mod input;
 mod list;
 mod matcher;
 mod number;
+mod record;
+mod rules_in_text;
 mod scan;
 mod spacing;
 mod walk;
@@ -25,9 +27,11 @@ use fast_path::Columns;
 use faults::Fault;
 use input::{Abort, Input};
 use matcher::{Fit, Matcher, Mode};
+use record::Recorder;
+pub(crate) use record::{Detail, Records};
 
 use crate::input::constraints::{Constraints, Coverage, Occurrence};
-use crate::spec::format::{Format, NodeId, ROOT, RuleId};
+use crate::spec::format::{Format, NodeId, ROOT};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Attempt, Error, Result};
 
@@ -40,44 +44,13 @@ pub(crate) struct Task<'a> {
     /// Forgive slips, and write the input's strict form here.
     pub fix_into: Option<&'a mut dyn Write>,
     pub records: Option<Records<'a>>,
-    pub wants_tree: bool,
     pub wants_coverage: bool,
     /// How many bytes to read at a time, where a test needs the buffer to turn over often.
     pub chunk: Option<usize>,
 }
 
-/// Hands over the numbers inside each match of one rule, for as long as the input has no fault.
-///
-/// Each number is in units of its last allowed decimal place. The rule must not be a one-line item,
-/// since the fast path does not stop at those.
-pub(crate) struct Records<'a> {
-    pub rule: RuleId,
-    pub deliver: &'a mut dyn FnMut(&[i64]),
-}
-
-/// What one node matched. A tree is a slice of these, each before those inside it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Match {
-    pub node: NodeId,
-    pub start: usize,
-    pub end: usize,
-    /// How many matches it spans, itself included.
-    pub size: usize,
-}
-
-impl Match {
-    /// The positions of the matches directly inside the one at `position`.
-    pub(crate) fn children(tree: &[Self], position: usize) -> impl Iterator<Item = usize> {
-        let within = move |child: usize| (child < position + tree[position].size).then_some(child);
-        std::iter::successors(within(position + 1), move |&child| {
-            within(child + tree[child].size)
-        })
-    }
-}
-
 pub(crate) struct Outcome {
     pub faults: Vec<Diagnostic>,
-    pub tree: Vec<Match>,
     pub coverage: Coverage,
 }
 
@@ -98,11 +71,9 @@ struct Reader<'a> {
     faults: Vec<Fault>,
     /// The number just read, on its way out through the rules that it is.
     number: Occurrence,
-    records: Option<Records<'a>>,
-    record: Vec<i64>,
-    tree: Option<Vec<Match>>,
+    recorder: Option<Recorder<'a>>,
     /// By list: the bounds that its lane last ran with.
-    columns: Vec<Columns>,
+    columns: index_vec::IndexVec<crate::spec::format::ListId, Columns>,
 }
 
 /// Reads all of `source`, or as much as makes sense after a fault.
@@ -119,11 +90,7 @@ pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Re
         constraints: Constraints::new(format),
         faults: Vec::new(),
         number: Occurrence::default(),
-        records: task
-            .records
-            .map(|Records { rule, deliver }| Records { rule, deliver }),
-        record: Vec::new(),
-        tree: task.wants_tree.then(Vec::new),
+        recorder: task.records.map(Recorder::new),
         columns: format.lists.iter().map(|_| Columns::default()).collect(),
     };
     reader.constraints.coverage = task.wants_coverage.then(Coverage::default);
@@ -133,6 +100,9 @@ pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Re
         && reader.constraints.broken_spec.is_none()
     {
         reader.missing(ROOT);
+    }
+    if let Some(error) = reader.recorder.take().and_then(|recorder| recorder.error) {
+        return Err(error);
     }
     match reader.input.finish() {
         Some(Abort::Read(cause)) => Err(Error::io("read the input", &cause)),
@@ -150,7 +120,7 @@ pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Re
             Some(diagnostic) if reader.faults.is_empty() => Err(Error::spec(diagnostic)),
             _ => Ok(Outcome {
                 faults: reader.diagnostics(encoding_fault),
-                tree: reader.tree.unwrap_or_default(),
+
                 coverage: reader.constraints.coverage.unwrap_or_default(),
             }),
         },

@@ -6,7 +6,9 @@ use super::input::Input;
 use super::{Flow, Reader, Stop};
 use crate::input::constraints::{Occurrence, Slot};
 use crate::spec::expr::{Interval, Value};
-use crate::spec::format::{ByteSet, Kind, Limits, NodeId, NumberKind, Start, Symbol, UseId};
+use crate::spec::format::{
+    ByteSet, Kind, Limits, Measure, NodeId, NumberKind, Start, Symbol, UseId,
+};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::{MAX_DECIMAL_DIGITS, MAX_DIGITS, Number};
 use crate::support::text::quote;
@@ -162,14 +164,10 @@ impl<'a> Reader<'a> {
             return Err(self.too_long(node));
         };
         let (slip, places) = (spelling.slip(kind, whole), fraction.len() as u64);
-        let (scale, misfit) = if kind == NumberKind::Decimal {
-            self.decimals(node, places)
-        } else {
-            (0, None)
+        let misfit = match kind {
+            NumberKind::Decimal => self.check_decimals(node, places),
+            _ => None,
         };
-        if self.records.is_some() {
-            self.record.extend(value.units(scale));
-        }
         self.number.end = spelling.end;
         if slip.is_some() || misfit.is_some() {
             return self.misspelled(node, &spelling, value, slip, misfit);
@@ -180,9 +178,9 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The most places that the number at `node` may have, and the key that `places` break.
-    fn decimals(&mut self, node: NodeId, places: u64) -> (u32, Option<Misfit<'a>>) {
-        let (format, mut scale) = (self.format, 0);
+    /// The `decimals` key that a number with so many `places` violates, if any.
+    fn check_decimals(&mut self, node: NodeId, places: u64) -> Option<Misfit<'a>> {
+        let format = self.format;
         for rule in format.number_rules(node) {
             let Some(limits) = &format.uses[rule].decimals else {
                 continue;
@@ -194,25 +192,16 @@ impl<'a> Reader<'a> {
                 continue;
             };
             self.constraints
-                .coverage
-                .iter_mut()
-                .for_each(|coverage| coverage.note(limits, &interval, &places.into(), Some(0)));
-            scale = interval
-                .greatest(0)
-                .and_then(|most| u32::try_from(most.to_i64()?).ok())
-                .unwrap_or(scale);
+                .cover(rule, Measure::Decimals, &interval, &places.into());
             if !interval.contains(&places.into()) {
-                return (
-                    scale,
-                    Some(Misfit {
-                        rule,
-                        limits,
-                        interval,
-                    }),
-                );
+                return Some(Misfit {
+                    rule,
+                    limits,
+                    interval,
+                });
             }
         }
-        (scale, None)
+        None
     }
 
     #[cold]

@@ -1,36 +1,20 @@
 //! Reading each kind of node but numbers and lists.
 
 use super::matcher::{Fit, Mode};
-use super::{Flow, Match, Reader, Stop};
+use super::{Flow, Reader, Stop};
 use crate::input::constraints::{Occurrence, Slot};
 use crate::spec::expr::{Failure, Value};
 use crate::spec::format::{END, Kind, NodeId, Start, Symbol, UseId};
 
 impl Reader<'_> {
     pub(super) fn walk(&mut self, node: NodeId) -> Flow {
-        let Some(tree) = &mut self.tree else {
-            return self.consume(node);
-        };
-        let (position, start) = (tree.len(), self.input.offset() as usize);
-        tree.push(Match {
-            node,
-            start,
-            end: start,
-            size: 1,
-        });
-        let flow = self.consume(node);
-        if let Some(tree) = &mut self.tree {
-            tree[position] = Match {
-                node,
-                start,
-                end: self.input.offset() as usize,
-                size: tree.len() - position,
-            };
+        match self.recorder {
+            None => self.consume(node),
+            Some(_) => self.record(node),
         }
-        flow
     }
 
-    fn consume(&mut self, node: NodeId) -> Flow {
+    pub(super) fn consume(&mut self, node: NodeId) -> Flow {
         match &self.format.nodes[node].kind {
             Kind::Literal(bytes) => self.literal(node, bytes),
             Kind::Sequence(nodes) => nodes.iter().try_for_each(|&node| self.walk(node)),
@@ -88,13 +72,6 @@ impl Reader<'_> {
         if rule.keeps_text {
             self.input.hold.get_or_insert(location.offset);
         }
-        let is_record = self
-            .records
-            .as_ref()
-            .is_some_and(|records| Some(records.rule) == rule.rule);
-        if is_record {
-            self.record.clear();
-        }
         self.constraints.enter(id);
         let flow = self.walk(rule.body);
         let end = self.input.offset();
@@ -124,15 +101,7 @@ impl Reader<'_> {
                 },
             );
         }
-        self.report_violations()?;
-        if let Some(records) = self
-            .records
-            .as_mut()
-            .filter(|_| is_record && self.faults.is_empty())
-        {
-            (records.deliver)(&self.record);
-        }
-        Ok(())
+        self.report_violations()
     }
 
     fn literal(&mut self, node: NodeId, bytes: &[u8]) -> Flow {

@@ -2,7 +2,7 @@
 
 use super::{Reader, Stop};
 use crate::input::constraints::Location;
-use crate::spec::format::{END, Kind, Layout, NodeId};
+use crate::spec::format::{END, FILE, Kind, Layout, NodeId, NodeRange};
 use crate::support::diagnostic::{Diagnostic, EXCERPT_BYTES};
 use crate::support::text::{first_char, listed, quote};
 
@@ -17,7 +17,7 @@ impl Reader<'_> {
             .as_use(node)
             .into_iter()
             .chain(format.number_rules(node))
-            .find(|&id| id > 0 && format.uses[id].rule.is_some());
+            .find(|&id| id != FILE && format.uses[id].rule.is_some());
         named.map_or_else(
             || quote(format.written(node)),
             |id| quote(format.field_name(id)),
@@ -102,8 +102,9 @@ impl Reader<'_> {
     /// Whether `node` begins what ends a guarded list, as `end` does in `(!end ~ x)* ~ end`.
     fn is_terminator(&self, node: NodeId) -> bool {
         let format = self.format;
-        let begins =
-            |outer: NodeId| (outer..node).all(|between| format.subtree(between).contains(&node));
+        let begins = |outer: NodeId| {
+            NodeRange::new(outer, node).all(|between| format.subtree(between).contains(&node))
+        };
         format.lists.iter().any(|list| {
             list.is_guarded
                 && format.nodes[list.node].end <= node
@@ -170,7 +171,7 @@ impl Reader<'_> {
     pub(super) fn wrong_literal(&mut self, node: NodeId, start: Location, byte: u8) -> Stop {
         let (format, here) = (self.format, self.input.location());
         let after_blanks = self.input.after_blanks(here.offset);
-        let next_rule = (node..format.nodes.len()).find_map(|later| {
+        let next_rule = NodeRange::new(node, format.nodes.next_idx()).find_map(|later| {
             format
                 .as_use(later)
                 .filter(|&id| format.uses[id].rule.is_some())
@@ -281,7 +282,7 @@ impl Reader<'_> {
         let terminator = terminator
             .map(|list| format.nodes[list.node].end)
             .find(|&after| {
-                (format.nodes[after].end..node).all(|between| {
+                NodeRange::new(format.nodes[after].end, node).all(|between| {
                     matches!(
                         format.nodes[between].kind,
                         Kind::Literal(_) | Kind::EndOfInput

@@ -1,5 +1,8 @@
 //! Attaches each key to the places where its rule is used, and refuses one that could have no effect.
 
+use index_vec::IndexVec;
+
+use super::Ordinal;
 use super::keys::{GraphKey, RuleKeys};
 use super::scope::{Moment, NUMBER_ADVICE, NoValues, Type};
 use super::{
@@ -16,9 +19,9 @@ const MAX_BINDINGS: usize = 10_000;
 
 const LIST_ADVICE: &str = "a list repeats one rule, with only literals beside it: `x*`, `x ~ (\" \" ~ x)*` or `(!end ~ x)*`";
 
-pub(super) fn bind(format: &mut Format, all_keys: &[RuleKeys]) -> Result<()> {
+pub(super) fn bind(format: &mut Format, all_keys: &IndexVec<RuleId, RuleKeys>) -> Result<()> {
     let mut bindings = 0;
-    for (rule, keys) in all_keys.iter().enumerate() {
+    for (rule, keys) in all_keys.iter_enumerated() {
         let Some(span) = &keys.span else { continue };
         let places: Vec<UseId> = format.uses_of(rule).collect();
         if places.is_empty() {
@@ -58,7 +61,7 @@ pub(super) fn bind(format: &mut Format, all_keys: &[RuleKeys]) -> Result<()> {
 
 struct Binder<'a> {
     format: &'a mut Format,
-    all_keys: &'a [RuleKeys],
+    all_keys: &'a IndexVec<RuleId, RuleKeys>,
     rule: RuleId,
     keys: &'a RuleKeys,
     /// Places of the rule within one list share what a key remembers.
@@ -275,12 +278,12 @@ impl Binder<'_> {
                 self.format.type_of(place),
             )?));
         }
-        for assert in &keys.asserts {
-            checks.push(Check::Assert(self.format.formula(
-                assert,
-                Moment::AtEndOf(place),
-                Some(Type::Truth),
-            )?));
+        for (index, assert) in keys.asserts.iter().enumerate() {
+            let formula = self
+                .format
+                .formula(assert, Moment::AtEndOf(place), Some(Type::Truth))?;
+            let ordinal = Ordinal::new(index, keys.asserts.len());
+            checks.push(Check::Assert { formula, ordinal });
         }
         let bound = &mut self.format.uses[place];
         bound.keeps_text |= keys.among.is_some() && bound.number.is_none();
@@ -323,9 +326,10 @@ impl Binder<'_> {
             if let Some(count) = &keys.count {
                 self.count(list, count)?;
             }
-            for same in &keys.same {
+            for (index, same) in keys.same.iter().enumerate() {
                 checks.push(Check::Same {
                     formula: self.format.formula(same, at_end, None)?,
+                    ordinal: Ordinal::new(index, keys.same.len()),
                     memory: self.memory(list),
                 });
             }
@@ -339,9 +343,9 @@ impl Binder<'_> {
     }
 
     fn memory(&mut self, list: ListId) -> MemoryId {
-        self.format.lists[list].memories.push(self.format.memories);
-        self.format.memories += 1;
-        self.format.memories - 1
+        let memory = self.format.memories.push(list);
+        self.format.lists[list].memories.push(memory);
+        memory
     }
 
     fn shared_memory(&mut self, list: ListId, key: &'static str) -> MemoryId {

@@ -2,17 +2,23 @@
 
 use std::ops::Range;
 
+use std::sync::Arc;
+
+use index_vec::IndexVec;
+
+use super::FILE;
 use super::keys::RuleKeys;
+use super::outline::{self, Atomicity, Outline};
 use super::syntax::{Grammar, Pattern, Shape};
 use super::{
-    ByteSet, Class, Format, Kind, List, Node, NodeId, NumberKind, Result, RuleId, Start, Use, UseId,
+    ByteSet, Class, Format, Kind, List, Node, NodeId, NumberKind, Result, RuleId, Start, Use,
 };
 use crate::support::diagnostic::Source;
 use crate::support::text::quote;
 
 pub(super) fn expand(
-    grammar: &Grammar,
-    keys: &[RuleKeys],
+    grammar: &Arc<Grammar>,
+    keys: &IndexVec<RuleId, RuleKeys>,
     source: Source,
     manifest: Source,
 ) -> Result<Format> {
@@ -20,12 +26,14 @@ pub(super) fn expand(
         grammar: source,
         manifest,
         rules: grammar.rules.iter().map(|rule| rule.name.clone()).collect(),
-        nodes: Vec::new(),
-        uses: Vec::new(),
-        lists: Vec::new(),
-        totals: Vec::new(),
-        pools: Vec::new(),
-        memories: 0,
+        syntax: grammar.clone(),
+        outline: Outline::new(grammar),
+        nodes: IndexVec::new(),
+        uses: IndexVec::new(),
+        lists: IndexVec::new(),
+        totals: IndexVec::new(),
+        pools: IndexVec::new(),
+        memories: IndexVec::new(),
         reads_carriage_return: grammar.names_carriage_return,
     };
     let mut expander = Expander {
@@ -33,6 +41,7 @@ pub(super) fn expand(
         keys,
         format,
         parent: None,
+        atomicity: Atomicity::NonAtomic,
     };
     let span = &grammar.rules[grammar.file].body.span;
     expander.node(span, |this| {
@@ -41,6 +50,8 @@ pub(super) fn expand(
             this.node(span, |_| Ok(Kind::EndOfInput))?,
         ]))
     })?;
+    // A tree needs a root, even if `file` is silent.
+    expander.format.uses[FILE].makes_node = true;
     Ok(expander.format)
 }
 
@@ -63,9 +74,10 @@ enum Item<'g> {
 
 struct Expander<'g> {
     grammar: &'g Grammar,
-    keys: &'g [RuleKeys],
+    keys: &'g IndexVec<RuleId, RuleKeys>,
     format: Format,
     parent: Option<NodeId>,
+    atomicity: Atomicity,
 }
 
 impl<'g> Expander<'g> {
@@ -75,7 +87,7 @@ impl<'g> Expander<'g> {
         span: &Range<usize>,
         build: impl FnOnce(&mut Self) -> Result<Kind>,
     ) -> Result<NodeId> {
-        let id = self.format.nodes.len();
+        let id = self.format.nodes.next_idx();
         let parent = self.parent.replace(id);
         let (start, follow) = (Start::default(), ByteSet::default());
         self.format.nodes.push(Node {
@@ -85,9 +97,10 @@ impl<'g> Expander<'g> {
             span: span.clone(),
             start,
             follow,
+            inner_rules: None,
         });
         self.format.nodes[id].kind = build(self)?;
-        self.format.nodes[id].end = self.format.nodes.len();
+        self.format.nodes[id].end = self.format.nodes.next_idx();
         self.parent = parent;
         Ok(id)
     }
@@ -98,7 +111,9 @@ impl<'g> Expander<'g> {
 
     fn structure(&mut self, pattern: &'g Pattern) -> Result<NodeId> {
         match &pattern.shape {
-            &Shape::Call(rule) if self.grammar.rules[rule].is_silent && self.is_filler(pattern) => {
+            &Shape::Call(rule)
+                if self.grammar.rules[rule].is_silent() && self.is_filler(pattern) =>
+            {
                 self.structure(self.body(rule))
             }
             &Shape::Call(rule) => self.call(rule, &pattern.span),
@@ -130,7 +145,11 @@ impl<'g> Expander<'g> {
     }
 
     fn text(&mut self, pattern: &'g Pattern) -> Result<NodeId> {
-        self.node(&pattern.span, |this| this.lexical(pattern).map(Kind::Text))
+        let node = self.node(&pattern.span, |this| this.lexical(pattern).map(Kind::Text))?;
+        if !outline::members(self.grammar, pattern, self.atomicity).is_empty() {
+            self.format.nodes[node].inner_rules = Some(Box::new((pattern.clone(), self.atomicity)));
+        }
+        Ok(node)
     }
 
     /// A pattern that is only ever matched, with no value taken from it.
@@ -189,13 +208,20 @@ impl<'g> Expander<'g> {
         }
         let is_one_value = (self.keys[rule].length.is_some() || self.keys[rule].among.is_some())
             && self.is_text(body, true);
-        self.add_use(Some(rule), span, |this| {
+        let id = self.format.uses.next_idx();
+        let around = self.atomicity;
+        let modifier = self.grammar.rules[rule].modifier;
+        self.atomicity = modifier.inside(around);
+        let node = self.add_use(Some(rule), span, |this| {
             if is_one_value {
                 this.text(body)
             } else {
                 this.structure(body)
             }
-        })
+        })?;
+        self.atomicity = around;
+        self.format.uses[id].makes_node = modifier.makes_node(around);
+        Ok(node)
     }
 
     fn add_use(
@@ -204,7 +230,8 @@ impl<'g> Expander<'g> {
         span: &Range<usize>,
         body: impl FnOnce(&mut Self) -> Result<NodeId>,
     ) -> Result<NodeId> {
-        let (id, node): (UseId, NodeId) = (self.format.uses.len(), self.format.nodes.len());
+        let id = self.format.uses.next_idx();
+        let node = self.format.nodes.next_idx();
         self.format.uses.push(Use {
             rule,
             node,
@@ -317,7 +344,8 @@ impl<'g> Expander<'g> {
     }
 
     fn list(&mut self, span: &Range<usize>, shape: &ListShape<'g>) -> Result<NodeId> {
-        let (id, node) = (self.format.lists.len(), self.format.nodes.len());
+        let id = self.format.lists.next_idx();
+        let node = self.format.nodes.next_idx();
         self.format.lists.push(List::default());
         self.node(span, |this| {
             let piece = |this: &mut Self, elements: &'g [Pattern]| {
@@ -327,7 +355,7 @@ impl<'g> Expander<'g> {
             };
             let open = shape.open.map(|open| piece(this, open)).transpose()?;
             let lead = piece(this, shape.lead)?;
-            let item = this.format.uses.len();
+            let item = this.format.uses.next_idx();
             let item_node = Some(match shape.item {
                 Item::Rule(rule, span) => this.call(rule, span)?,
                 Item::Unnamed(body) => {
@@ -380,7 +408,7 @@ impl<'g> Expander<'g> {
             &Shape::Call(id) => {
                 let rule = &self.grammar.rules[id];
                 !self.keys[id].is_mentioned
-                    && (rule.is_silent || self.as_literal(pattern).is_some())
+                    && (rule.is_silent() || self.as_literal(pattern).is_some())
                     && self.is_filler(&rule.body)
             }
             Shape::Sequence(parts) | Shape::Choice(parts) => {

@@ -1,7 +1,7 @@
 //! Finds the lists whose steps are simple enough to read in one tight loop.
 
 use super::{
-    Class, Format, Formula, Kind, List, NodeId, Nodes, NumberKind, TotalId, UseId, Variable,
+    Class, Format, Formula, Kind, List, NodeId, Nodes, NumberKind, RuleId, TotalId, UseId, Variable,
 };
 use crate::spec::expr::Total;
 
@@ -25,6 +25,30 @@ pub(crate) struct Row {
     pub watched_item: Option<usize>,
     /// The two fields that are the ends of an edge, if the graph is all that watches the row.
     pub plain_edge: Option<[usize; 2]>,
+    pub flat_item: Option<FlatItem>,
+}
+
+impl Row {
+    /// Whether anything but the numbers' own bounds looks at it.
+    pub(crate) fn is_watched(&self) -> bool {
+        self.watched_item.is_some() || self.fields.iter().any(|field| field.is_watched)
+    }
+}
+
+/// An item whose values say all there is to know of its node in a tree: it is an `int`, or its
+/// children are all `int`s.
+#[derive(Debug)]
+pub(crate) struct FlatItem {
+    pub rule: RuleId,
+    /// The rule of each child.
+    pub children: Vec<RuleId>,
+}
+
+impl FlatItem {
+    /// How many numbers it has.
+    pub(crate) fn width(&self) -> usize {
+        self.children.len().max(1)
+    }
 }
 
 #[derive(Debug)]
@@ -67,7 +91,7 @@ pub(crate) struct Cells {
 }
 
 pub(super) fn plan(format: &mut Format) {
-    for id in 0..format.lists.len() {
+    for id in format.lists.indices() {
         let list = &format.lists[id];
         if list.max > 1 {
             format.lists[id].fast_path = row(format, list)
@@ -87,7 +111,40 @@ fn row(format: &Format, list: &List) -> Option<Row> {
         .iter()
         .try_for_each(|&node| planner.add(node))?;
     planner.row.plain_edge = plain_edge(format, list, &planner.row);
+    planner.row.flat_item = flat_item(format, list, &planner.row);
     Some(planner.row).filter(|row| !row.fields.is_empty())
+}
+
+fn flat_item(format: &Format, list: &List, row: &Row) -> Option<FlatItem> {
+    let item = &format.uses[list.item];
+    let rule = item.node_rule()?;
+    if row.is_watched() || row.fields.iter().any(|field| field.kind != NumberKind::Int) {
+        return None;
+    }
+    let mut others = format
+        .uses_within(list.node)
+        .filter(|&id| id != list.item && format.uses[id].makes_node);
+    if item.number.is_some() {
+        return others.next().is_none().then(|| FlatItem {
+            rule,
+            children: Vec::new(),
+        });
+    }
+    if others.any(|id| format.uses[id].number.is_none()) {
+        return None;
+    }
+    let mut children = Vec::new();
+    for field in &row.fields {
+        let mut rules = field
+            .rules
+            .iter()
+            .filter_map(|&id| format.uses[id].node_rule());
+        children.push(rules.next()?);
+        if rules.next().is_some() {
+            return None;
+        }
+    }
+    Some(FlatItem { rule, children })
 }
 
 fn plain_edge(format: &Format, list: &List, row: &Row) -> Option<[usize; 2]> {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use index_vec::IndexVec;
+
 use super::syntax::Grammar;
 use super::{Result, RuleId};
 use crate::spec::expr::{self, Bounds, Comparison, Expr, Name, Operator, SyntaxError, Term, Value};
@@ -121,13 +123,14 @@ pub(super) fn parse(
     table: Option<Table<'_>>,
     grammar: &Grammar,
     source: &Source,
-) -> Result<Vec<RuleKeys>> {
+) -> Result<IndexVec<RuleId, RuleKeys>> {
     let mut parser = Parser {
         grammar,
         source,
         mentioned: Vec::new(),
     };
-    let mut all: Vec<RuleKeys> = grammar.rules.iter().map(|_| RuleKeys::default()).collect();
+    let mut all: IndexVec<RuleId, RuleKeys> =
+        grammar.rules.iter().map(|_| RuleKeys::default()).collect();
     for entry in table.into_iter().flat_map(Table::entries) {
         let rule = parser.rule(entry.key(), &entry.key_span())?;
         if let Some(end) = entry
@@ -193,14 +196,18 @@ fn one_if(condition: Written<Expr<Name>>) -> Written<Bounds<Name>> {
 impl Parser<'_> {
     fn rule(&mut self, name: &str, span: &Range<usize>) -> Result<RuleId> {
         let names = || self.grammar.rules.iter().map(|rule| rule.name.as_str());
-        let id = names().position(|known| known == name).ok_or_else(|| {
-            self.source
-                .error(
-                    span,
-                    format!("the grammar has no rule named {}", quote(name)),
-                )
-                .note(suggest(name, names().rev()))
-        })?;
+        let id = self
+            .grammar
+            .rules
+            .position(|rule| rule.name == name)
+            .ok_or_else(|| {
+                self.source
+                    .error(
+                        span,
+                        format!("the grammar has no rule named {}", quote(name)),
+                    )
+                    .note(suggest(name, names().rev()))
+            })?;
         self.mentioned.push(id);
         Ok(id)
     }

@@ -3,18 +3,21 @@
 //! Grammars have no recursion, so every rule is expanded where it is called. Each place then knows
 //! statically what encloses it and what may follow it. The passes run in this order:
 //!
-//! 1. `syntax` parses the grammar, and `size` bounds it;
+//! 1. `prescan` bounds the grammar's text, `syntax` parses it, and `size` bounds the result;
 //! 2. `keys` parses the `[rules]` table;
 //! 3. `expand` builds the tree and finds its lists;
 //! 4. `bind` attaches each key to its places, and `scope` resolves the names in it;
 //! 5. `sets` works out which bytes may start and follow each node;
-//! 6. `fast_path` fuses simple list items for the reader's fast path.
+//! 6. `fast_path` finds the lists that can be read in one tight loop.
 
 mod bind;
 mod class;
+mod constraint;
 mod expand;
 mod fast_path;
+mod ids;
 mod keys;
+mod outline;
 mod prescan;
 mod scope;
 mod sets;
@@ -22,25 +25,24 @@ mod size;
 mod syntax;
 
 use std::ops::Range;
+use std::sync::Arc;
+
+use index_vec::IndexVec;
 
 pub(crate) use class::{ByteSet, Class, END, Symbol};
-pub(crate) use fast_path::{Cells, FastPath, Field, Row, Separator};
+pub(crate) use constraint::{Constraint, Demand, End, GraphDemand, Measure, Ordinal};
+pub(crate) use fast_path::{Cells, FastPath, Field, FlatItem, Row, Separator};
+pub(crate) use ids::{
+    FILE, ListId, MemoryId, NodeId, NodeRange, PoolId, ROOT, RuleId, TotalId, UseId,
+};
 pub(crate) use keys::{GraphShape, Order, Written};
+pub(crate) use outline::{Atomicity, Member, Outline};
+pub(crate) use syntax::{Grammar, Pattern, Shape};
 
 use crate::spec::expr::{Bounds, Expr, Total};
 use crate::support::config::Table;
 use crate::support::diagnostic::{Diagnostic, Source};
 
-pub(crate) type NodeId = usize;
-pub(crate) type RuleId = usize;
-pub(crate) type UseId = usize;
-pub(crate) type ListId = usize;
-pub(crate) type TotalId = usize;
-pub(crate) type MemoryId = usize;
-pub(crate) type PoolId = usize;
-
-/// The root of the tree: the rule `file`, then the end of the input.
-pub(crate) const ROOT: NodeId = 0;
 /// The most items of a list that has no bound.
 pub(crate) const UNBOUNDED: u64 = u64::MAX;
 
@@ -54,15 +56,19 @@ pub(crate) struct Format {
     pub grammar: Source,
     pub manifest: Source,
     /// The name of each rule.
-    pub rules: Vec<String>,
+    pub rules: IndexVec<RuleId, String>,
+    /// The grammar as it was written, with no call written out.
+    pub syntax: Arc<Grammar>,
+    pub outline: Outline,
     /// In the order of the text they match, each before those inside it.
-    pub nodes: Vec<Node>,
-    pub uses: Vec<Use>,
-    pub lists: Vec<List>,
-    pub totals: Vec<TotalOf>,
+    pub nodes: IndexVec<NodeId, Node>,
+    pub uses: IndexVec<UseId, Use>,
+    pub lists: IndexVec<ListId, List>,
+    pub totals: IndexVec<TotalId, TotalOf>,
     /// The rule whose values each pool holds.
-    pub pools: Vec<RuleId>,
-    pub memories: usize,
+    pub pools: IndexVec<PoolId, RuleId>,
+    /// The list that each memory runs along.
+    pub memories: IndexVec<MemoryId, ListId>,
     /// Whether the grammar names `\r`, which is otherwise taken for a wrong line end.
     pub reads_carriage_return: bool,
 }
@@ -78,6 +84,8 @@ pub(crate) struct Node {
     pub start: Start,
     /// What may come right after it.
     pub follow: ByteSet,
+    /// For text with rules inside that make nodes: how it was written.
+    pub inner_rules: Option<Box<(Pattern, Atomicity)>>,
 }
 
 /// How a match may begin.
@@ -154,6 +162,8 @@ pub(crate) struct TotalOf {
 pub(crate) struct Use {
     /// `None` for the unnamed item of a repetition such as `(a ~ b)*`.
     pub rule: Option<RuleId>,
+    /// Whether its matches are nodes of an input's tree.
+    pub makes_node: bool,
     pub node: NodeId,
     pub body: NodeId,
     /// Set if the rule is a number and nothing else.
@@ -173,6 +183,11 @@ pub(crate) struct Use {
 }
 
 impl Use {
+    /// Its rule, if its matches are nodes of an input's tree.
+    pub(crate) fn node_rule(&self) -> Option<RuleId> {
+        if self.makes_node { self.rule } else { None }
+    }
+
     /// Whether anything but its own `range` and `decimals` looks at it.
     pub(crate) fn is_watched(&self) -> bool {
         self.is_examined() || !self.feeds.is_empty()
@@ -201,9 +216,13 @@ pub(crate) enum Check {
     },
     Same {
         formula: Formula,
+        ordinal: Ordinal,
         memory: MemoryId,
     },
-    Assert(Formula),
+    Assert {
+        formula: Formula,
+        ordinal: Ordinal,
+    },
     Edge(ListId),
 }
 
@@ -238,6 +257,14 @@ pub(crate) struct List {
 }
 
 impl List {
+    /// What the later items are like, if each is nothing but whole numbers.
+    pub(crate) fn flat_item(&self) -> Option<&FlatItem> {
+        match &self.fast_path {
+            Some(FastPath::Row(row)) => row.flat_item.as_ref(),
+            _ => None,
+        }
+    }
+
     /// The nodes of the step that comes after `done` items.
     pub(crate) fn step(&self, done: u64) -> &[NodeId] {
         &self.steps[usize::from(done > 0)]
@@ -279,7 +306,7 @@ impl Format {
         manifest: &Source,
         rules: Option<Table<'_>>,
     ) -> Result<Self> {
-        let syntax = syntax::parse(&grammar)?;
+        let syntax = Arc::new(syntax::parse(&grammar)?);
         size::check(&syntax, &grammar)?;
         let keys = keys::parse(rules, &syntax, manifest)?;
         let mut format = expand::expand(&syntax, &keys, grammar, manifest.clone())?;
@@ -289,8 +316,15 @@ impl Format {
         Ok(format)
     }
 
+    /// Whether the two were compiled from the same text, so that their ids agree.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+            || (self.grammar.text == other.grammar.text
+                && self.manifest.text == other.manifest.text)
+    }
+
     pub(crate) fn rule_named(&self, name: &str) -> Option<RuleId> {
-        self.rules.iter().position(|rule| rule == name)
+        self.rules.position(|rule| rule == name)
     }
 
     pub(crate) fn name(&self, id: UseId) -> &str {
@@ -299,7 +333,7 @@ impl Format {
 
     /// The name that tells a user most about a value: `a` rather than `node` in `a = { node }`.
     pub(crate) fn field_name(&self, id: UseId) -> &str {
-        let is_named_part = |outer: &UseId| *outer > 0 && self.uses[*outer].rule.is_some();
+        let is_named_part = |outer: &UseId| *outer != FILE && self.uses[*outer].rule.is_some();
         let outermost = self
             .number_rules(self.uses[id].node)
             .filter(is_named_part)
@@ -338,8 +372,8 @@ impl Format {
     }
 
     /// `node` and everything inside it.
-    pub(crate) fn subtree(&self, node: NodeId) -> Range<NodeId> {
-        node..self.nodes[node].end
+    pub(crate) fn subtree(&self, node: NodeId) -> NodeRange {
+        NodeRange::new(node, self.nodes[node].end)
     }
 
     /// What encloses `node`, innermost first.
@@ -363,9 +397,15 @@ impl Format {
         }
     }
 
+    pub(crate) fn is_lookahead(&self, node: NodeId) -> bool {
+        matches!(self.nodes[node].kind, Kind::Lookahead { .. })
+    }
+
     /// The places where `rule` is called.
     pub(crate) fn uses_of(&self, rule: RuleId) -> impl Iterator<Item = UseId> {
-        (0..self.uses.len()).filter(move |&id| self.uses[id].rule == Some(rule))
+        self.uses
+            .indices()
+            .filter(move |&id| self.uses[id].rule == Some(rule))
     }
 
     /// The nearest list around `place` that can have a second item.
@@ -391,6 +431,10 @@ impl Format {
         self.ancestors(node).map_while(|node| self.as_use(node))
     }
 
+    pub(crate) fn item_node(&self, list: ListId) -> NodeId {
+        self.uses[self.lists[list].item].node
+    }
+
     /// The list that `id` is the item of.
     pub(crate) fn list_of(&self, id: UseId) -> Option<ListId> {
         self.as_list(self.nodes[self.uses[id].node].parent?)
@@ -400,7 +444,7 @@ impl Format {
     /// The nodes that a match of `node` is made of. A lookahead has none, since it consumes nothing.
     pub(crate) fn parts(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         let inside = if matches!(self.nodes[node].kind, Kind::Lookahead { .. }) {
-            0..0
+            node..node
         } else {
             node + 1..self.nodes[node].end
         };

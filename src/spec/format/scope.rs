@@ -142,8 +142,7 @@ impl Format {
 
     /// A pool of the live values that `sources` hold, as seen from `user`.
     pub(super) fn pool(&mut self, rule: RuleId, sources: &[UseId], user: NodeId) -> PoolId {
-        let pool = self.pools.len();
-        self.pools.push(rule);
+        let pool = self.pools.push(rule);
         for &source in sources {
             self.uses[source].pools.push(pool);
             self.uses[source].keeps_text |= self.uses[source].number.is_none();
@@ -390,13 +389,9 @@ impl Scope<'_> {
             within,
         };
         let format = &mut *self.format;
-        let id = format
-            .totals
-            .iter()
-            .position(|known| *known == wanted)
-            .unwrap_or(format.totals.len());
-        if id == format.totals.len() {
-            format.totals.push(wanted);
+        let known = format.totals.position(|known| *known == wanted);
+        let id = known.unwrap_or_else(|| format.totals.push(wanted));
+        if known.is_none() {
             format.uses[within].resets.push(id);
             sources
                 .into_iter()

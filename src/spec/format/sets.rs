@@ -17,7 +17,7 @@ const EMPTY: Start = Start {
 
 pub(super) fn compute(format: &mut Format) -> Result<()> {
     // Backwards, so that each node comes after those inside it.
-    for node in (0..format.nodes.len()).rev() {
+    for node in format.nodes.indices().rev() {
         if let Some(id) = format.as_list(node) {
             format.lists[id].step_starts = format.lists[id]
                 .steps
@@ -139,7 +139,7 @@ fn check(format: &Format, node: NodeId) -> Result<()> {
                 && (format.lists[id].max > MAX_EMPTY_STEPS || inner.into_iter().any(may_idle))
         }
         Kind::StartOfInput
-            if format.ancestors(node).count() < node
+            if format.ancestors(node).count() < node.index()
                 || format.lists_around(node).next().is_some() =>
         {
             return refuse(node, "`SOI` can stand only at the very start of `file`", "");

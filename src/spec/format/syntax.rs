@@ -4,8 +4,9 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use index_vec::IndexVec;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 use pest_meta::parser::{self, Rule as Token};
@@ -35,21 +36,41 @@ const CLASSES: [(&str, &str); 11] = [
     ("ASCII_ALPHANUMERIC", "azAZ09"),
 ];
 
-pub(super) struct Grammar {
+#[derive(Debug)]
+pub(crate) struct Grammar {
     /// The prelude's first.
-    pub rules: Vec<Rule>,
+    pub rules: IndexVec<RuleId, Rule>,
     pub file: RuleId,
     pub names_carriage_return: bool,
 }
 
-pub(super) struct Rule {
+#[derive(Debug)]
+pub(crate) struct Rule {
     pub name: String,
-    pub is_silent: bool,
+    pub modifier: Modifier,
     pub body: Pattern,
 }
 
+/// What stands before a rule's braces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Modifier {
+    None,
+    /// `_`, and the prelude's rules.
+    Silent,
+    /// `@`
+    Atomic,
+    /// `$` or `!`, which differ only in the white space that a spec cannot have.
+    NonAtomic,
+}
+
+impl Rule {
+    pub(super) fn is_silent(&self) -> bool {
+        self.modifier == Modifier::Silent
+    }
+}
+
 #[derive(Clone, Debug)]
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     pub shape: Shape,
     pub span: Range<usize>,
 }
@@ -61,9 +82,9 @@ impl PartialEq for Pattern {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Literal(String),
-    Class(Rc<Class>),
+    Class(Arc<Class>),
     Number(NumberKind),
     StartOfInput,
     EndOfInput,
@@ -111,12 +132,12 @@ pub(super) fn parse(source: &Source) -> Result<Grammar> {
         classes: HashMap::new(),
         names_carriage_return: false,
     };
-    let mut rules = Vec::new();
+    let mut rules = IndexVec::new();
     for (name, kind) in PRELUDE {
-        converter.ids.insert(name, rules.len());
+        converter.ids.insert(name, rules.next_idx());
         rules.push(Rule {
             name: name.to_owned(),
-            is_silent: false,
+            modifier: Modifier::Silent,
             body: Pattern {
                 shape: Shape::Number(kind),
                 span: 0..0,
@@ -127,13 +148,16 @@ pub(super) fn parse(source: &Source) -> Result<Grammar> {
         converter.declare(&parts[0])?;
     }
     for parts in &definitions {
-        let is_silent = parts
-            .iter()
-            .any(|part| part.as_rule() == Token::silent_modifier);
+        let modifier = match parts[2].as_rule() {
+            Token::silent_modifier => Modifier::Silent,
+            Token::atomic_modifier => Modifier::Atomic,
+            Token::compound_atomic_modifier | Token::non_atomic_modifier => Modifier::NonAtomic,
+            _ => Modifier::None,
+        };
         let body = converter.choice(parts[parts.len() - 2].clone())?;
         rules.push(Rule {
             name: parts[0].as_str().to_owned(),
-            is_silent,
+            modifier,
             body,
         });
     }
@@ -219,7 +243,7 @@ fn refusal(name: &str) -> Option<(&'static str, &'static str)> {
 struct Converter<'a> {
     source: &'a Source,
     ids: HashMap<&'a str, RuleId>,
-    classes: HashMap<&'a str, Rc<Class>>,
+    classes: HashMap<&'a str, Arc<Class>>,
     names_carriage_return: bool,
 }
 
@@ -244,7 +268,7 @@ impl<'a> Converter<'a> {
                 .error(pair, format!("`{name}` is built in"))
                 .note("remove this rule, or give it another name"));
         }
-        match self.ids.insert(name, self.ids.len()) {
+        match self.ids.insert(name, RuleId::new(self.ids.len())) {
             Some(_) => Err(self.error(pair, format!("{} is defined twice", quote(name)))),
             None => Ok(()),
         }
@@ -376,7 +400,7 @@ impl<'a> Converter<'a> {
                         character.to_ascii_uppercase(),
                     ];
                     Pattern {
-                        shape: Shape::Class(Rc::new(Class::new(cases.map(|case| case..=case)))),
+                        shape: Shape::Class(Arc::new(Class::new(cases.map(|case| case..=case)))),
                         span: span_of(pair),
                     }
                 };
@@ -393,7 +417,7 @@ impl<'a> Converter<'a> {
                 self.unquote(&inner[2])?.chars().next(),
             ) {
                 (Some(first), Some(last)) if first <= last => {
-                    Ok(Shape::Class(Rc::new(Class::new([first..=last]))))
+                    Ok(Shape::Class(Arc::new(Class::new([first..=last]))))
                 }
                 _ => Err(self.error(pair, "this range of characters is empty")),
             },
@@ -448,7 +472,7 @@ impl<'a> Converter<'a> {
                 self.error(pair, format!("there is no rule named {}", quote(name)))
                     .note(advice)
             })?;
-            self.classes.insert(name, Rc::new(class));
+            self.classes.insert(name, Arc::new(class));
         }
         Ok(Shape::Class(self.classes[name].clone()))
     }

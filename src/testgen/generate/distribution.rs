@@ -1,5 +1,5 @@
 //! How the values at one place are spread. Uniform values miss most bugs, so each place of each
-//! input leans one way: to its bounds, to one value, to a sorted order, and so on.
+//! input has a distribution of its own: near its bounds, all one value, sorted, and so on.
 
 use num_bigint::BigInt;
 
@@ -71,6 +71,11 @@ impl Span {
         }
     }
 
+    /// How many values it has, or `u64::MAX` for every machine word.
+    pub(super) fn size(&self) -> u64 {
+        self.high.abs_diff(self.low).saturating_add(1)
+    }
+
     #[inline]
     fn clamp(&self, value: i64) -> i64 {
         value.clamp(self.low, self.high)
@@ -113,21 +118,23 @@ impl Distribution {
             Shape::AllEqual => anchor(0, rng),
             Shape::FewValues => anchor(rng.up_to(2) as usize, rng),
             Shape::MostlyOne if !rng.one_in(5) => anchor(0, rng),
-            Shape::Ascending | Shape::Descending => {
-                let (start, goal) = if self.shape == Shape::Ascending {
-                    (span.low, span.high)
-                } else {
-                    (span.high, span.low)
-                };
-                *self.anchors[0].insert(stride(
-                    rng,
-                    self.anchors[0].map_or(start, |last| span.clamp(last)),
-                    goal,
-                    later,
-                ))
-            }
+            Shape::Ascending => self.next_in_run(rng, span, [span.low, span.high], later),
+            Shape::Descending => self.next_in_run(rng, span, [span.high, span.low], later),
             shape => fresh(shape, rng, span),
         }
+    }
+
+    /// The next value of a sorted run from `start` to `goal`.
+    #[inline]
+    fn next_in_run(
+        &mut self,
+        rng: &mut Rng,
+        span: &Span,
+        [start, goal]: [i64; 2],
+        later: u64,
+    ) -> i64 {
+        let last = self.anchors[0].map_or(start, |last| span.clamp(last));
+        *self.anchors[0].insert(stride(rng, last, goal, later))
     }
 
     /// A step from `from` towards `goal` in a list that must be in order.
@@ -150,9 +157,9 @@ impl Distribution {
         interesting: &[BigInt],
     ) -> BigInt {
         let width = high - low;
-        let random = (0..=width.bits() / 64 + 1)
-            .fold(BigInt::ZERO, |bits, _| (bits << 64) + rng.next())
-            % (&width + 1);
+        let words = 0..=width.bits() / 64 + 1;
+        let bits = words.fold(BigInt::ZERO, |bits, _| (bits << 64) + rng.next());
+        let random = bits % (&width + 1);
         let nudge = BigInt::from(rng.between(-1, 1));
         let value: BigInt = match (self.shape, rng.up_to(5)) {
             (Shape::Uniform, _) | (_, 0) => low + random,
@@ -222,10 +229,8 @@ fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
         }
         NearZero => around_zero(rng, span.one.saturating_mul(4)),
         Round => {
-            let (value, step) = (
-                rng.between(span.low, span.high),
-                (span.one >> rng.up_to(2)).max(1),
-            );
+            let value = rng.between(span.low, span.high);
+            let step = (span.one >> rng.up_to(2)).max(1);
             span.clamp(value.saturating_add(step / 2) / step * step)
         }
         Shape::Low => span.low.wrapping_add_unsigned(rng.up_to(width / 8)),

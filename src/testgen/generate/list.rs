@@ -1,262 +1,245 @@
 //! Writing a list: how many items, and each of them.
 
 use super::analysis::Role;
-use super::builder::{Builder, Written};
-use super::distribution::{Distribution, Span};
-use super::narrow::Window;
+use super::builder::{Builder, Built, Model};
+use super::context::Unread;
+use super::distribution::Span;
 use super::number::push_units;
-use super::{MAX_VALUES, OPEN_VALUES, graph};
-use crate::input::constraints::{Broken, ItemBounds};
+use super::plan::{MAX_VALUES, OPEN_VALUES};
+use crate::input::constraints::ItemBounds;
+use crate::input::tree::Edited;
 use crate::spec::format::{
-    Cells, Check, FastPath, Kind, ListId, NodeId, Row, Separator, UNBOUNDED,
+    Cells, Check, Demand, End, FastPath, Field, ListId, Measure, NodeId, Row, Separator, UNBOUNDED,
 };
-use crate::support::number::Number;
 use crate::support::text::quote;
 
-/// A shorter list is not worth setting a lane up for, and mostly keeps the moods it finds.
+/// A shorter list is not worth the fast path, and mostly keeps the distributions that it finds.
 const LONG: u64 = 12;
 
-impl Builder<'_> {
-    pub(super) fn list(&mut self, id: ListId, followed: Option<usize>) -> Written {
-        let list = &self.format.lists[id];
-        let item_bounds = self.constraints.begin_list(id, self.location());
-        self.settle()?;
-        let item = self.format.uses[list.item].node;
-        let mut items = self.children(followed);
-        items.retain(|position| {
-            self.guide.is_some_and(|guide| {
-                guide.tree[*position].node == item && !guide.edit.dropped.contains(position)
-            })
-        });
-        let target = self.target(id, item_bounds, followed, items.len() as u64)?;
-        self.prepare(id, target)?;
+/// One number of a row that the fast path writes.
+struct Column<'f> {
+    field: &'f Field,
+    span: Span,
+    scale: u32,
+    least_places: u32,
+}
 
-        let needs_luck = self
-            .format
-            .uses_within(item)
-            .flat_map(|rule| &self.format.uses[rule].checks)
-            .any(|check| matches!(check, Check::Unique { .. }));
-        let may_fail = list.steps[1]
+impl Builder<'_> {
+    pub(super) fn list(&mut self, id: ListId, model: Model<'_>) -> Built {
+        let format = self.format;
+        let list = &format.lists[id];
+        let bounds = self.context.constraints.begin_list(id, self.location());
+        self.check_violations()?;
+        let items = model.map(Edited::items).unwrap_or_default();
+        let length = self.length(id, bounds, model, items.len() as u64)?;
+        self.begin(id, length)?;
+
+        let item_node = format.item_node(id);
+        let mut checks = format
+            .uses_within(item_node)
+            .flat_map(|rule| &format.uses[rule].checks);
+        let has_unique = checks.any(|check| matches!(check, Check::Unique { .. }));
+        let may_fail = list
+            .step(1)
             .iter()
-            .any(|&node| self.analysis.places[node].may_fail);
-        while self.constraints.items(id) < target {
-            let done = self.constraints.items(id);
+            .any(|&node| self.context.analysis.places[node].may_fail);
+        for done in 0..length {
             if done == 1
-                && target >= LONG
-                && self.guide.is_none()
-                && self.write_fast_path(id, target - 1)
+                && length >= LONG
+                && self.choices.is_random()
+                && self.write_fast(id, length - 1)
             {
                 break;
             }
-            self.constraints.begin_item(id);
-            let (step, followed) = (list.step(done), items.get(done as usize).copied());
-            // The last of n different items takes about n tries to find.
-            let extra_tries = if needs_luck { 12 * done } else { 0 };
-            self.with_retries(may_fail && followed.is_none(), extra_tries, |this| {
-                this.in_turn(step, |position| followed.filter(|_| step[position] == item))
-            })?;
+            self.context.constraints.begin_item(id);
+            let step = list.step(done);
+            let item = items.get(done as usize).copied();
+            let model_at = |index: usize| if step[index] == item_node { item } else { None };
+            if may_fail && item.is_none() {
+                // The last of n different items takes about n tries to find.
+                let extra_tries = if has_unique { 12 * done } else { 0 };
+                self.with_retries(extra_tries, |this| this.in_turn(step, model_at))?;
+            } else {
+                self.in_turn(step, model_at)?;
+            }
         }
-        if let Some(close) = list.close.filter(|_| target > 0) {
+        if let Some(close) = list.close
+            && length > 0
+        {
             self.write(close, None)?;
         }
-        self.constraints.end_list(id, self.location());
-        self.settle()
+        self.context.constraints.end_list(id, self.location());
+        self.check_violations()
     }
 
-    fn target(
+    /// How many items to write, where the model has `present`.
+    fn length(
         &mut self,
         id: ListId,
-        item_bounds: ItemBounds,
-        followed: Option<usize>,
+        bounds: ItemBounds,
+        model: Model<'_>,
         present: u64,
-    ) -> Written<u64> {
+    ) -> Built<u64> {
         let list = &self.format.lists[id];
-        let miscount = self
-            .guide
-            .and_then(|guide| guide.edit.miscount)
-            .filter(|&(position, _)| Some(position) == followed);
-        let wanted = match miscount {
-            Some((_, true)) => item_bounds.max.saturating_add(1),
-            Some((_, false)) => item_bounds
-                .min
-                .checked_sub(1)
-                .ok_or("a list cannot have fewer than no items")?,
-            None if !item_bounds.is_known => 0,
-            None if item_bounds.min == item_bounds.max => item_bounds.min,
-            None => self.free_target(id, item_bounds, followed.map(|_| present))?,
-        };
-        if let Some((_, is_above)) = miscount {
-            self.admit(
-                self.format.uses[list.item].node,
-                if is_above {
-                    Broken::Above("count")
-                } else {
-                    Broken::Below("count")
-                },
+        let wanted = if let Some(end) = self.end_to_pass(model) {
+            let wanted = match end {
+                End::Max => bounds.max.saturating_add(1),
+                End::Min => bounds
+                    .min
+                    .checked_sub(1)
+                    .ok_or("a list cannot have fewer than no items")?,
+            };
+            self.violate(
+                Some(
+                    self.format
+                        .constraint(list.item, Demand::Bound(Measure::Count, end)),
+                ),
                 "",
             )?;
-        }
-        let most = if self.is_flawed() {
-            self.plan.values.saturating_sub(self.out.len() as u64 / 8)
+            wanted
+        } else if !bounds.is_known {
+            0
+        } else if bounds.min == bounds.max {
+            bounds.min
         } else {
-            2 * MAX_VALUES
+            let (least, most) = self.context.list_lengths(id, bounds)?.into_inner();
+            match model {
+                Some(_) => present.clamp(least, most),
+                None => self.size_within_budget(list.node, least, most),
+            }
         };
-        if wanted > most.max(present) {
+
+        let affordable = match self.violating {
+            Some(_) => self
+                .choices
+                .plan
+                .values
+                .saturating_sub(self.out.len() as u64 / 8),
+            None => 2 * MAX_VALUES,
+        };
+        if wanted > affordable.max(present) {
+            let name = quote(self.format.name(list.item));
             return Err(format!(
-                "the count of {} comes to {wanted}, which is too many to write",
-                quote(self.format.name(list.item))
+                "the count of {name} comes to {wanted}, which is too many to write"
             ));
         }
         Ok(wanted)
     }
 
-    /// The length of a list that has a choice of them.
-    fn free_target(
-        &mut self,
-        id: ListId,
-        item_bounds: ItemBounds,
-        present: Option<u64>,
-    ) -> Written<u64> {
-        let list = &self.format.lists[id];
-        let (least, most) = self.capacity_here(id);
-        let (least, most) = (least.max(item_bounds.min), most.min(item_bounds.max));
-        let mut window = Window {
-            low: least.into(),
-            high: most.into(),
-            scale: 0,
-        };
-        let item = self.format.uses[list.item].node;
-        // Only where each item counts once is the list's length what a `count(…)` gains.
-        if !self
-            .format
-            .subtree(item)
-            .any(|inner| matches!(self.format.nodes[inner].kind, Kind::List(_)))
-        {
-            self.narrow_by_totals(list.node, &mut window);
-            if self.format.subtree(item).any(|inner| {
-                !self.analysis.places[inner].total_goals.is_empty()
-                    && matches!(self.format.nodes[inner].kind, Kind::Choice(_))
-            }) {
-                window.high = most.into();
-            }
-        }
-        self.narrow_by_length(list.node, &mut window);
-        let count = |end: &Number| end.to_i64().map_or(UNBOUNDED, i64::unsigned_abs);
-        if window.is_empty() {
-            return Err(format!(
-                "no number of {} items meets every key",
-                quote(self.format.name(list.item))
-            ));
-        }
-        let (least, most) = (count(&window.low), count(&window.high));
-        Ok(present.map_or_else(
-            || self.pick_within_budget(list.node, least, most),
-            |present| present.clamp(least, most),
-        ))
+    /// The end of its count that the list which follows `model` is to go past, if any.
+    fn end_to_pass(&self, model: Model<'_>) -> Option<End> {
+        let miscount = self.violating?.miscount?;
+        (model?.original()?.id == miscount.list).then_some(miscount.end)
     }
 
     /// A length for the list or text at `node` that keeps the whole input within the plan's budget.
-    pub(super) fn pick_within_budget(&mut self, node: NodeId, least: u64, most: u64) -> u64 {
+    pub(super) fn size_within_budget(&mut self, node: NodeId, least: u64, most: u64) -> u64 {
+        let budget = self.choices.plan.values;
         let is_open = most > UNBOUNDED / 4;
-        let affordable = (if is_open {
-            OPEN_VALUES.min(self.plan.values)
+        let affordable = if is_open {
+            budget.min(OPEN_VALUES) / self.context.weight_of_one(node, Unread::Greatest)
         } else {
-            self.plan.values
-        } / self.weight_of_one(node, is_open))
-        .max(2);
+            budget / self.context.weight_of_one(node, Unread::Unknown)
+        };
+        let affordable = affordable.max(2);
         self.was_capped |= !is_open && affordable < most;
-        self.pick_size(least, most.min(affordable).max(least))
+        self.choices.size(least, most.min(affordable).max(least))
     }
 
-    fn prepare(&mut self, id: ListId, target: u64) -> Written {
+    /// Makes the choices that hold for a whole list.
+    fn begin(&mut self, id: ListId, length: u64) -> Built {
         let list = &self.format.lists[id];
-        self.lists[id].target = target;
-        self.lists[id].edges.clear();
-        list.memories
-            .iter()
-            .for_each(|&memory| self.decks[memory] = None);
-        if self.guide.is_some() {
-            return Ok(());
+        let state = &mut self.context.lists[id];
+        state.length = length;
+        state.edges.clear();
+        for &memory in &list.memories {
+            self.choices.reshuffle(memory);
         }
-        if self.rng.one_in(if target >= LONG { 2 } else { 4 }) {
-            self.format
-                .subtree(list.node)
-                .for_each(|node| self.distributions[node] = Distribution::random(&mut self.rng));
-        }
-        if let Some(graph) = list
-            .graph
-            .as_ref()
-            .filter(|graph| graph.ends.iter().all(|end| end.value.variable().is_some()))
+        let times = if length >= LONG { 2 } else { 4 };
+        self.choices
+            .vary_distributions(self.format.subtree(list.node), times);
+
+        if let Some(graph) = &list.graph
+            && self.choices.is_random()
+            && graph.ends.iter().all(|end| end.value.variable().is_some())
         {
-            let nodes = self.constraints.node_count(id);
-            let is_tidy = self.plan.is_retry && self.rng.one_in(2);
-            self.lists[id].edges =
-                graph::edges(&mut self.rng, nodes, target, graph.shape, is_tidy).ok_or_else(|| {
-                    format!(
-                        "no graph of the kind that {} asks for has {nodes} nodes and {target} edges",
-                        quote(self.format.name(list.item))
-                    )
-                })?;
+            let nodes = self.context.constraints.node_count(id);
+            state.edges = self.choices.edges(nodes, length, graph.shape).ok_or_else(|| {
+                let name = quote(self.format.name(list.item));
+                format!("no graph of the kind that {name} asks for has {nodes} nodes and {length} edges")
+            })?;
         }
         Ok(())
     }
 
     /// Writes `count` later steps in one loop, if nothing watches their values.
-    fn write_fast_path(&mut self, id: ListId, count: u64) -> bool {
+    fn write_fast(&mut self, id: ListId, count: u64) -> bool {
         let is_written = match &self.format.lists[id].fast_path {
-            Some(FastPath::Row(row)) if row.watched_item.is_none() => {
-                self.write_rows(row, count).is_some()
-            }
+            Some(FastPath::Row(row)) if !row.is_watched() => self.write_rows(row, count),
             Some(FastPath::Cells(cells)) if cells.tallies.is_empty() => {
                 self.write_cells(id, cells, count)
             }
             _ => false,
         };
-        self.constraints
-            .skip_items(id, if is_written { count } else { 0 });
+        if is_written {
+            self.context.constraints.skip_items(id, count);
+        }
         is_written
     }
 
-    fn write_rows(&mut self, row: &Row, count: u64) -> Option<()> {
-        let mut columns = Vec::new();
-        for field in row.fields.iter() {
-            if field.is_watched || self.analysis.role(field.node) != Role::Value {
-                return None;
-            }
-            let (window, places) = self.free_window(field.node, field.kind).ok()?;
-            columns.push((field, self.span(field.node, &window)?, window.scale, places));
+    fn column<'f>(&self, field: &'f Field) -> Option<Column<'f>> {
+        if self.context.analysis.role(field.node) != Role::Value {
+            return None;
         }
-        let push_separator = |out: &mut Vec<u8>, separator: Separator| {
-            // A copy of a fixed length needs no call.
-            out.extend_from_slice(&separator.word.to_le_bytes());
-            out.truncate(out.len() - 8 + separator.length);
+        let window = self.context.free_window(field.node, field.kind).ok()?;
+        Some(Column {
+            field,
+            span: self.span(field.node, &window)?,
+            scale: window.scale,
+            least_places: self.context.decimals(field.node).least as u32,
+        })
+    }
+
+    fn write_rows(&mut self, row: &Row, count: u64) -> bool {
+        let columns: Option<Vec<Column<'_>>> =
+            row.fields.iter().map(|field| self.column(field)).collect();
+        let Some(columns) = columns else {
+            return false;
         };
         for later in (0..count).rev() {
             push_separator(&mut self.out, row.before);
-            for (field, span, scale, least_places) in &columns {
-                let units = self.distributions[field.node].pick(&mut self.rng, span, later);
-                push_units(&mut self.out, units, *scale, *least_places);
-                push_separator(&mut self.out, field.after);
+            for column in &columns {
+                let units = self
+                    .choices
+                    .usual_value(column.field.node, &column.span, later);
+                push_units(&mut self.out, units, column.scale, column.least_places);
+                push_separator(&mut self.out, column.field.after);
             }
         }
-        Some(())
+        true
     }
 
     fn write_cells(&mut self, id: ListId, cells: &Cells, count: u64) -> bool {
         let alphabet: Vec<u8> = (b' '..=b'~')
             .filter(|&byte| cells.class.contains(byte.into()))
             .collect();
-        if !alphabet.is_empty() {
-            let (span, distribution) = (
-                Span::positions(alphabet.len()),
-                &mut self.distributions[self.format.lists[id].node],
-            );
-            self.out.extend(
-                (0..count)
-                    .rev()
-                    .map(|later| alphabet[distribution.pick(&mut self.rng, &span, later) as usize]),
-            );
+        if alphabet.is_empty() {
+            return false;
         }
-        !alphabet.is_empty()
+        let node = self.format.lists[id].node;
+        let span = Span::positions(alphabet.len());
+        let positions = (0..count)
+            .rev()
+            .map(|later| self.choices.usual_value(node, &span, later));
+        self.out
+            .extend(positions.map(|position| alphabet[position as usize]));
+        true
     }
+}
+
+#[inline]
+fn push_separator(out: &mut Vec<u8>, separator: Separator) {
+    // A copy of a fixed length needs no call.
+    out.extend_from_slice(&separator.word.to_le_bytes());
+    out.truncate(out.len() - 8 + separator.length);
 }

@@ -1,98 +1,48 @@
-//! Making valid inputs from a spec alone.
+//! Making valid inputs from a spec alone, and repairing edited ones.
 //!
-//! The `builder` builds an input that meets each key as it goes, and retries a part where it cannot.
-//! Whatever it makes is read back by the validator before anyone sees it.
+//! Three parts make one input. The `context` knows what the keys still allow, `choices` picks
+//! among that, and the `builder` writes the result, retrying a part that went wrong. To repair a
+//! draft, the same builder follows it, and asks `choices` only where the draft has nothing to say.
+//! Whatever is generated is read back by the validator before anyone sees it.
 
 mod analysis;
+mod budget;
 mod builder;
+mod choices;
+mod context;
 mod distribution;
 mod graph;
-mod invalid;
 mod list;
 mod narrow;
 mod number;
+mod plan;
 mod rng;
 mod text;
 mod window;
 
-pub(crate) use analysis::{Analysis, Role, graph_end, node_range};
-use builder::Builder;
-pub(crate) use builder::{Edit, Guide};
-pub(crate) use invalid::Flawed;
+use std::sync::Arc;
+
+pub(super) use analysis::{Analysis, Role};
+use builder::{Builder, Obstacle};
+pub(super) use builder::{Miscount, Violating};
+use choices::Choices;
+pub(crate) use plan::Plan;
+pub use plan::Size;
+use plan::{MAX_VALUES, Pick};
 pub(crate) use rng::Rng;
 
-use crate::input::read::{self, Match, Task};
+use crate::input::parse;
+use crate::input::read::Detail;
+use crate::input::tree::{Draft, Tree};
 use crate::input::validate::{Validator, first_fault};
-use crate::spec::format::Format;
+use crate::spec::format::{Constraint, Format};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::text::{listed, quote};
 
-/// About how many values the lists with no upper bound hold between them, at most.
-const OPEN_VALUES: u64 = 200_000;
-/// About how many values and characters an input holds at most, whatever its bounds allow.
-const MAX_VALUES: u64 = 30_000_000;
 /// How often one size is tried before a smaller one, and how often the smallest is.
 const TRIES_PER_SIZE: u64 = 4;
 const LAST_TRIES: u64 = 300;
-
-/// How large a generated input is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Size {
-    /// Every count at its least.
-    Min,
-    /// A few items in each list.
-    Small,
-    /// Every count at its greatest, within a budget.
-    Max,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Pick {
-    Least,
-    Random,
-    Greatest,
-}
-
-/// How sizes are chosen for one input.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Plan {
-    pick: Pick,
-    /// How far above its least a size may be.
-    reach: u64,
-    /// About how many values the input may hold.
-    values: u64,
-    is_retry: bool,
-}
-
-impl Plan {
-    /// Random sizes of up to `reach` above their least.
-    pub(crate) fn within(reach: u64) -> Self {
-        Self {
-            pick: Pick::Random,
-            reach,
-            values: reach.saturating_mul(40).clamp(400, MAX_VALUES),
-            is_retry: false,
-        }
-    }
-}
-
-impl From<Size> for Plan {
-    fn from(size: Size) -> Self {
-        match size {
-            Size::Min => Self {
-                pick: Pick::Least,
-                ..Self::within(u64::MAX)
-            },
-            Size::Small => Self::within(5),
-            Size::Max => Self {
-                pick: Pick::Greatest,
-                ..Self::within(u64::MAX)
-            },
-        }
-    }
-}
 
 pub(crate) struct Generated {
     pub input: Vec<u8>,
@@ -101,16 +51,13 @@ pub(crate) struct Generated {
 }
 
 pub(crate) struct Generator<'s> {
-    pub format: &'s std::sync::Arc<Format>,
-    pub validator: Option<&'s dyn Validator>,
-    pub analysis: Analysis<'s>,
+    pub(super) format: &'s Arc<Format>,
+    pub(super) validator: Option<&'s dyn Validator>,
+    pub(super) analysis: Analysis<'s>,
 }
 
 impl<'s> Generator<'s> {
-    pub(crate) fn new(
-        format: &'s std::sync::Arc<Format>,
-        validator: Option<&'s dyn Validator>,
-    ) -> Self {
+    pub(crate) fn new(format: &'s Arc<Format>, validator: Option<&'s dyn Validator>) -> Self {
         Self {
             format,
             validator,
@@ -121,110 +68,117 @@ impl<'s> Generator<'s> {
     /// What the user should know before trusting these inputs.
     pub(crate) fn warning(&self) -> Option<Diagnostic> {
         let names = self.analysis.unbounded_numbers();
-        let message = format!(
-            "with no `range` at both ends, {} will stay small",
-            listed(names.iter().map(quote), "and")
-        );
-        (!names.is_empty()).then(|| {
-            Diagnostic::warning(message).note("give the true bounds, or no test will reach them")
-        })
+        if names.is_empty() {
+            return None;
+        }
+        let names = listed(names.iter().map(quote), "and");
+        let warning = Diagnostic::warning(format!(
+            "with no `range` at both ends, {names} will stay small"
+        ));
+        Some(warning.note("give the true bounds, or no test will reach them"))
     }
 
     pub(crate) fn generate(&self, mut rng: Rng, wanted: Plan) -> Result<Generated> {
-        let (mut plan, mut obstacle, mut small_tries) = (wanted, String::new(), 0);
         // A validator gives no hint, so only luck can please it.
         let tries_per_size = TRIES_PER_SIZE * if self.validator.is_some() { 3 } else { 1 };
+        let mut plan = wanted;
+        let mut obstacle = String::new();
+        let mut small_tries = 0;
         for tries in 1.. {
-            let mut builder = Builder::new(&self.analysis, plan, Rng::new(rng.next(), 0), None);
-            builder.failures = if plan.pick == Pick::Least {
-                (tries - 1) / 2
-            } else {
-                0
-            };
-            match builder.write_all().map_or_else(
-                |obstacle| Ok(Some(obstacle)),
-                |()| self.objection(&builder.out),
-            )? {
-                Some(latest) => obstacle = latest,
-                None => {
-                    let shortfall = match (wanted.pick, plan.reach < wanted.reach) {
-                        (Pick::Greatest, true) => Some(format!("larger tries failed: {obstacle}")),
-                        (Pick::Greatest, false) if builder.was_capped => {
-                            Some(format!("an input is kept to about {MAX_VALUES} values"))
-                        }
-                        _ => None,
-                    };
-                    return Ok(Generated {
-                        input: builder.out,
-                        shortfall,
-                    });
-                }
+            let mut choices = Choices::random(self.format, plan, Rng::new(rng.next(), 0));
+            if plan.pick == Pick::Least {
+                choices.failures = (tries - 1) / 2;
             }
+            let mut builder = Builder::new(&self.analysis, choices, None);
+            let objection = match builder.build(None) {
+                Ok(()) => self.objection(&builder.out)?,
+                Err(obstacle) => Some(obstacle),
+            };
+            let Some(latest) = objection else {
+                let shortfall = shortfall(wanted, &builder, &obstacle);
+                return Ok(Generated {
+                    input: builder.out,
+                    shortfall,
+                });
+            };
+            obstacle = latest;
+
             plan.is_retry = true;
-            small_tries += u64::from(builder.largest <= 8 || plan.pick == Pick::Least);
+            let largest = builder.choices.largest_size;
+            if largest <= 8 || plan.pick == Pick::Least {
+                small_tries += 1;
+            }
             if small_tries == LAST_TRIES {
                 break;
             }
             if tries % tries_per_size == 0 && plan.pick != Pick::Least {
-                // The smallest inputs may be the impossible ones, so the last tries vary.
-                let smaller = builder.largest.min(plan.reach) / 2;
-                plan = if smaller > 4 {
-                    Plan {
-                        reach: smaller,
-                        ..plan
-                    }
-                } else {
-                    Plan::within(1 << rng.up_to(3))
+                plan = match largest.min(plan.reach) / 2 {
+                    reach @ 5.. => Plan { reach, ..plan },
+                    // The smallest inputs may be the impossible ones, so the last tries vary.
+                    _ => Plan::within(1 << rng.up_to(3)),
                 };
             }
         }
-        let diagnostic = Diagnostic::error(format!(
-            "found no valid input in {LAST_TRIES} tries: {obstacle}"
-        ))
-        .in_file(&self.format.manifest.name);
-        Err(Error::spec(diagnostic.note("where a constraint can be met, saying it with `range`, `equals` or a plain comparison lets it be built rather than guessed")))
+        let message = format!("found no valid input in {LAST_TRIES} tries: {obstacle}");
+        let advice = "where a constraint can be met, saying it with `range`, `equals` or a plain \
+                      comparison lets it be built rather than guessed";
+        let diagnostic = Diagnostic::error(message).in_file(&self.format.manifest.name);
+        Err(Error::spec(diagnostic.note(advice)))
+    }
+
+    /// The input that is nearest to `draft` and meets each key. The validator may yet reject it.
+    pub(crate) fn repair(&self, draft: &Draft<'_>) -> Result<Vec<u8>, Obstacle> {
+        let choices = Choices::plainest(self.format, Size::Min.into(), Rng::new(0, 0));
+        let mut builder = Builder::new(&self.analysis, choices, None);
+        builder.build(Some(draft.root()))?;
+        Ok(builder.out)
+    }
+
+    /// Like `repair`, but one violation is left in. Returns the input, and the constraint.
+    pub(super) fn repair_all_but_one(
+        &self,
+        draft: &Draft<'_>,
+        violating: Violating,
+        plan: Plan,
+        rng: Rng,
+    ) -> Option<(Vec<u8>, Constraint)> {
+        let choices = Choices::plainest(self.format, plan, rng);
+        let mut builder = Builder::new(&self.analysis, choices, Some(violating));
+        builder.build(Some(draft.root())).ok()?;
+        Some((builder.out, builder.violating?.constraint?))
     }
 
     /// Why `input` is not valid, if it is not.
-    fn objection(&self, input: &[u8]) -> Result<Option<String>> {
-        Ok(
-            first_fault(self.format, self.validator, input)?
-                .map(|fault| fault.message().to_owned()),
-        )
+    pub(super) fn objection(&self, input: &[u8]) -> Result<Option<String>> {
+        let fault = first_fault(self.format, self.validator, input)?;
+        Ok(fault.map(|fault| fault.message().to_owned()))
     }
 
     /// The tree of `input`, unless the grammar or a key rejects it.
-    pub(crate) fn tree(&self, mut input: &[u8]) -> Option<Vec<Match>> {
-        let outcome = read::read(
-            self.format,
-            &mut input,
-            Task {
-                wants_tree: true,
-                ..Task::default()
-            },
-        )
-        .ok()?;
-        outcome.faults.is_empty().then_some(outcome.tree)
+    pub(super) fn tree(&self, mut input: &[u8]) -> Option<Tree> {
+        parse::tree(self.format, &mut input, Detail::Values).ok()
     }
 
-    /// The guide's input with its edit made and the rest repaired, if it can be. It may yet be invalid.
-    pub(crate) fn rewrite(&self, guide: Guide<'_>) -> Option<Vec<u8>> {
-        let mut builder = Builder::new(
-            &self.analysis,
-            Size::Min.into(),
-            Rng::new(0, 0),
-            Some(guide),
-        );
-        builder.write_all().ok().map(|()| builder.out)
-    }
-
-    /// Like `Spec::validate`, where an input that the spec trips over is merely not valid.
-    pub(crate) fn is_valid(&self, input: &[u8]) -> Result<bool> {
+    /// An input that the spec trips over is merely not valid.
+    pub(super) fn is_valid(&self, input: &[u8]) -> Result<bool> {
         match self.objection(input) {
             Err(error) if error.kind() == ErrorKind::Spec && self.tree(input).is_none() => {
                 Ok(false)
             }
             outcome => Ok(outcome?.is_none()),
         }
+    }
+}
+
+/// Why what `builder` made is not the largest input, if that was `wanted`.
+fn shortfall(wanted: Plan, builder: &Builder<'_>, last_obstacle: &str) -> Option<String> {
+    if wanted.pick != Pick::Greatest {
+        None
+    } else if builder.choices.plan.reach < wanted.reach {
+        Some(format!("larger tries failed: {last_obstacle}"))
+    } else if builder.was_capped {
+        Some(format!("an input is kept to about {MAX_VALUES} values"))
+    } else {
+        None
     }
 }

@@ -2,327 +2,323 @@
 
 use num_bigint::BigInt;
 
-use super::Pick;
-use super::analysis::{Role, graph_end};
-use super::builder::{Builder, Written};
+use super::analysis::Role;
+use super::builder::{Builder, Built, Model};
+use super::context::Unread;
 use super::distribution::Span;
-use super::narrow::Window;
-use super::rng::Deck;
-use super::window::{ENOUGH_PLACES, FAR, USUAL_PLACES};
-use crate::input::constraints::{Broken, Occurrence, Slot};
-use crate::spec::expr::{Comparison, Value};
-use crate::spec::format::{Check, MemoryId, NodeId, NumberKind};
+use super::narrow::ENOUGH_PLACES;
+use super::window::Window;
+use crate::input::constraints::{Occurrence, Slot};
+use crate::input::tree::Edited;
+use crate::spec::expr::Value;
+use crate::spec::format::{Check, Demand, End, Measure, MemoryId, NodeId, NumberKind, PoolId};
 use crate::support::number::{Number, POWERS_OF_TEN};
 use crate::support::text::quote;
 
 /// How many fresh draws are tried for a value that some goal refuses.
-const DRAWS: i64 = 64;
+const DRAWS: u32 = 64;
+/// After this many failures, an edge's ends are no longer those of the planned graph.
+const PLANNED_EDGE_TRIES: u64 = 6;
+
+/// A number as a draft has it.
+struct Spelled<'a> {
+    text: &'a [u8],
+    value: Number,
+    places: u32,
+}
+
+impl<'a> Spelled<'a> {
+    fn parse(text: &'a [u8]) -> Option<Self> {
+        let value = Number::parse(str::from_utf8(text).ok()?)?;
+        let places = text
+            .iter()
+            .rev()
+            .position(|&byte| byte == b'.')
+            .unwrap_or(0) as u32;
+        Some(Self {
+            text,
+            value,
+            places,
+        })
+    }
+}
 
 impl Builder<'_> {
-    pub(super) fn number(
-        &mut self,
-        node: NodeId,
-        kind: NumberKind,
-        followed: Option<usize>,
-    ) -> Written {
+    pub(super) fn number(&mut self, node: NodeId, kind: NumberKind, model: Model<'_>) -> Built {
         let location = self.location();
-        let old = self.followed_text(followed).and_then(|(text, is_forced)| {
-            Some((text, Number::parse(str::from_utf8(text).ok()?)?, is_forced))
-        });
-        let old_places = old.as_ref().map(|(text, ..)| {
-            text.iter()
-                .rev()
-                .position(|&byte| byte == b'.')
-                .unwrap_or(0) as u32
-        });
-        let (least_places, most_places) = self.quantity(node, |rule| &rule.decimals);
-        let is_old_spelling_fine = old_places.is_some_and(|places| {
-            least_places <= places.into() && most_places.is_none_or(|most| most >= places.into())
-        });
-
-        let value = match &old {
-            Some((_, value, true)) => value.clone(),
-            Some((_, value, false)) => self.repaired(node, kind, value, old_places.unwrap_or(0))?,
-            None if self.guide.is_some()
-                && self.failures == 0
-                && !(self.is_flawed() && self.unique_memory(node).is_some()) =>
-            {
-                self.repaired(node, kind, &Number::ZERO, 0)?
+        let text = model.map(Edited::text);
+        let is_forced = model.is_some_and(|model| self.is_forced(model));
+        let value = match text.as_deref().and_then(Spelled::parse) {
+            Some(old) if is_forced => self.write_as_it_is(node, old)?,
+            Some(old) => self.write_repaired(node, kind, &old)?,
+            None => {
+                let value = self.new_value(node, kind)?;
+                self.spell_number(node, &value);
+                value
             }
-            None => self.fresh(node, kind)?,
         };
-        let width = self.quantity(node, |rule| &rule.length).0 as usize;
-        match old {
-            Some((text, _, true)) => {
-                self.out.extend_from_slice(text);
-                if !is_old_spelling_fine {
-                    let broken = if old_places < Some(least_places as u32) {
-                        Broken::Below("decimals")
-                    } else {
-                        Broken::Above("decimals")
-                    };
-                    self.admit(
-                        self.rules_of(node)
-                            .find(|rule| rule.decimals.is_some())
-                            .map_or(node, |rule| rule.node),
-                        broken,
-                        "",
-                    )?;
-                }
-            }
-            Some((text, old, _)) if old == value && is_old_spelling_fine && width == 0 => {
-                self.out.extend_from_slice(text)
-            }
-            _ => {
-                let padded = if self.guide.is_none() && self.rng.one_in(3) {
-                    most_places.unwrap_or(0).min(ENOUGH_PLACES.into())
-                } else {
-                    0
-                };
-                let places = value
-                    .places()
-                    .unwrap_or(ENOUGH_PLACES)
-                    .max(least_places.max(padded) as u32);
-                match value.units(places).filter(|_| width == 0) {
-                    Some(units) => push_units(&mut self.out, units, places, places),
-                    None => self
-                        .out
-                        .extend(format!("{:0>width$}", value.with_places(places)).bytes()),
-                }
-            }
-        }
+        let value = Slot::Value(Value::Number(value));
         self.number = Occurrence {
             location,
-            value: Slot::Value(Value::Number(value)),
+            value,
             ..Occurrence::default()
         };
         Ok(())
     }
 
-    /// The value that `equals`, `among` or a graph leaves no choice about.
-    pub(super) fn dictated(&mut self, node: NodeId, old: Option<&Value>) -> Written<Option<Value>> {
-        if let Some((list, end)) = graph_end(self.analysis, node)
-            && let (Some(graph), Some(ends)) = (
-                &self.format.lists[list].graph,
-                self.lists[list]
-                    .edges
-                    .get(self.constraints.items(list) as usize - 1),
-            )
-            && self.failures < 6
-        {
-            // An assert such as `a < b` may hold only the other way round.
-            let is_swapped = self.failures % 2 == 1 && !graph.shape.directed;
-            return Ok(Some(self.constraints.node_value(
-                list,
-                graph,
-                ends[end ^ usize::from(is_swapped)],
-            )));
+    fn write_as_it_is(&mut self, node: NodeId, old: Spelled<'_>) -> Built<Number> {
+        self.out.extend_from_slice(old.text);
+        // The keys see only the value, so its spelling is checked here.
+        let decimals = self.context.decimals(node);
+        let places = u64::from(old.places);
+        if !decimals.allows(places) {
+            let end = if places < decimals.least {
+                End::Min
+            } else {
+                End::Max
+            };
+            let format = self.format;
+            let rule = format
+                .number_rules(node)
+                .find(|&id| format.uses[id].decimals.is_some());
+            let demand = Demand::Bound(Measure::Decimals, end);
+            self.violate(rule.map(|id| format.constraint(id, demand)), "")?;
         }
-        for check in self.rules_of(node).flat_map(|rule| &rule.checks) {
-            match *check {
-                Check::Equals(ref formula) => {
-                    return formula
-                        .value
-                        .value(&self.constraints)
+        Ok(old.value)
+    }
+
+    fn write_repaired(
+        &mut self,
+        node: NodeId,
+        kind: NumberKind,
+        old: &Spelled<'_>,
+    ) -> Built<Number> {
+        let value = self.repaired_value(node, kind, &old.value, old.places)?;
+        let is_spelled_well = self.context.decimals(node).allows(old.places.into())
+            && self.context.length(node).least == 0;
+        if value == old.value && is_spelled_well {
+            self.out.extend_from_slice(old.text);
+        } else {
+            self.spell_number(node, &value);
+        }
+        Ok(value)
+    }
+
+    fn spell_number(&mut self, node: NodeId, value: &Number) {
+        let decimals = self.context.decimals(node);
+        let mut places = value
+            .places()
+            .unwrap_or(ENOUGH_PLACES)
+            .max(decimals.least as u32);
+        if self.choices.one_in(3) {
+            places = places.max(decimals.most.unwrap_or(0).min(ENOUGH_PLACES.into()) as u32);
+        }
+        let width = self.context.length(node).least as usize;
+        match value.units(places) {
+            Some(units) if width == 0 => push_units(&mut self.out, units, places, places),
+            _ => self
+                .out
+                .extend(format!("{:0>width$}", value.with_places(places)).bytes()),
+        }
+    }
+
+    /// The value that `equals`, `among` or a graph leaves no choice about.
+    pub(super) fn dictated(&mut self, node: NodeId, old: Option<&Value>) -> Built<Option<Value>> {
+        if let Some(end) = self.planned_end(node) {
+            return Ok(Some(end));
+        }
+        for check in self.context.checks_of(node) {
+            match check {
+                Check::Equals(formula) => {
+                    let value = formula.value.value(&self.context.constraints);
+                    return value
                         .map(Some)
                         .map_err(|_| format!("`{formula}` has no value"));
                 }
-                Check::Among(pool) => {
-                    let values = self.constraints.pool(pool);
-                    if values.is_empty() {
-                        return Err(format!(
-                            "there is no {} to be among",
-                            quote(&self.format.rules[self.format.pools[pool]])
-                        ));
-                    }
-                    let position = match self.guide {
-                        Some(_) => values
-                            .iter()
-                            .position(|value| Some(value) == old)
-                            .unwrap_or(0),
-                        None => self.pick(node, &Span::positions(values.len())) as usize,
-                    };
-                    return Ok(Some(self.constraints.pool(pool)[position].clone()));
-                }
+                &Check::Among(pool) => return self.member_of(pool, node, old).map(Some),
                 _ => {}
             }
         }
         Ok(None)
     }
 
-    fn repaired(
+    /// The node that the graph which was chosen for this list has at this end of this edge.
+    fn planned_end(&self, node: NodeId) -> Option<Value> {
+        let (list, graph, end) = self.context.analysis.graph_end(node)?;
+        let constraints = &self.context.constraints;
+        let ends = self.context.lists[list]
+            .edges
+            .get(constraints.items(list) as usize - 1)?;
+        if self.choices.failures >= PLANNED_EDGE_TRIES {
+            return None;
+        }
+        // An assert such as `a < b` may hold only the other way round.
+        let is_swapped = self.choices.failures % 2 == 1 && !graph.shape.directed;
+        let end = if is_swapped { 1 - end } else { end };
+        Some(constraints.node_value(list, graph, ends[end]))
+    }
+
+    fn member_of(&mut self, pool: PoolId, node: NodeId, old: Option<&Value>) -> Built<Value> {
+        let values = self.context.constraints.pool(pool);
+        if values.is_empty() {
+            let name = quote(&self.format.rules[self.format.pools[pool]]);
+            return Err(format!("there is no {name} to be among"));
+        }
+        let kept = old.and_then(|old| values.iter().position(|value| value == old));
+        let later = self.context.later_items(node);
+        let position = kept.unwrap_or_else(|| self.choices.alternative(node, values.len(), later));
+        Ok(values[position].clone())
+    }
+
+    fn repaired_value(
         &mut self,
         node: NodeId,
         kind: NumberKind,
         old: &Number,
         old_places: u32,
-    ) -> Written<Number> {
-        if let Some(Value::Number(value)) =
-            self.dictated(node, Some(&Value::Number(old.clone())))?
-        {
-            return Ok(value);
+    ) -> Built<Number> {
+        match self.dictated(node, Some(&Value::Number(old.clone())))? {
+            Some(Value::Number(value)) => Ok(value),
+            _ => self.context.repaired(node, kind, old, old_places),
         }
-        let most_places = self
-            .quantity(node, |rule| &rule.decimals)
-            .1
-            .map(|most| most.min(old_places.max(ENOUGH_PLACES).into()) as u32);
-        let mut window = self.window(
-            node,
-            kind,
-            if kind == NumberKind::Decimal {
-                most_places.unwrap_or(old_places.max(USUAL_PLACES))
-            } else {
-                0
-            },
-        )?;
-        if window.high == Number::int(FAR) || window.low == Number::int(-FAR) {
-            // An open end is no limit on a value that is already there.
-            let is_allowed = self
-                .intervals(node, |rule| &rule.range)
-                .all(|range| range.contains(old));
-            (window.low, window.high) = if is_allowed && old.abs() > Number::int(FAR) {
-                (old.clone(), old.clone())
-            } else {
-                (window.low, window.high)
-            };
-        }
-        self.near(node, &window, old)
-            .ok_or_else(|| self.no_value(node))
     }
 
-    fn interesting(&self, node: NodeId) -> impl Iterator<Item = Number> {
-        self.rules_of(node)
-            .flat_map(|rule| &rule.interesting)
-            .filter_map(|formula| formula.value.number(&self.constraints).ok())
+    fn new_value(&mut self, node: NodeId, kind: NumberKind) -> Built<Number> {
+        // Counting up from zero to each new unique value would be quadratic in a long list.
+        let needs_dealing = self.violating.is_some() && self.context.unique_memory(node).is_some();
+        if self.choices.is_plain() && !needs_dealing {
+            return self.repaired_value(node, kind, &Number::ZERO, 0);
+        }
+        if let Some(Value::Number(value)) = self.dictated(node, None)? {
+            return Ok(value);
+        }
+        let window = self.context.free_window(node, kind)?;
+        let is_size = match self.context.analysis.role(node) {
+            Role::Size => true,
+            Role::Scale => self.choices.treats_scale_as_size(),
+            Role::Value => false,
+        };
+        if is_size {
+            self.new_size(node, window)
+        } else {
+            self.acceptable_draw(node, &window)
+        }
+    }
+
+    fn new_size(&mut self, node: NodeId, mut window: Window) -> Built<Number> {
+        let context = &self.context;
+        let plan = self.choices.plan;
+        let whole = window.clone();
+        window.keep_where(|value| {
+            *value == whole.low || context.weight_if(node, value, Unread::Unknown) <= plan.values
+        });
+        self.was_capped |= window.high < whole.high;
+
+        let width = (&window.high - &window.low)
+            .to_i64()
+            .map_or(u64::MAX, i64::unsigned_abs);
+        let offset = self.choices.size(0, width);
+        let is_within_reach = |value: &Number| value - &window.low <= plan.reach.into();
+        let interesting: Vec<Number> = context.interesting(node).filter(is_within_reach).collect();
+        let wanted = match self.choices.interesting_size(&interesting) {
+            Some(value) => value.clone(),
+            None if offset == width => window.high.clone(),
+            None => &window.low + &offset.into(),
+        };
+        context.near(node, &window, &wanted)
     }
 
     /// The window in machine words, if it fits them.
     pub(super) fn span(&self, node: NodeId, window: &Window) -> Option<Span> {
-        let interesting = self
-            .interesting(node)
-            .filter_map(|value| value.units(window.scale))
-            .collect();
+        let interesting = self.context.interesting(node);
         Some(Span {
             low: window.low.units(window.scale)?,
             high: window.high.units(window.scale)?,
             one: *POWERS_OF_TEN.get(window.scale as usize)?,
-            interesting,
+            interesting: interesting
+                .filter_map(|value| value.units(window.scale))
+                .collect(),
         })
     }
 
-    fn fresh(&mut self, node: NodeId, kind: NumberKind) -> Written<Number> {
-        if let Some(Value::Number(value)) = self.dictated(node, None)? {
-            return Ok(value);
-        }
-        let (mut window, _) = self.free_window(node, kind)?;
-        let role = self.analysis.role(node);
-        if role == Role::Size
-            || (role == Role::Scale && (self.plan.pick != Pick::Random || self.rng.one_in(2)))
-        {
-            let (bound, least) = (window.high.clone(), window.low.clone());
-            window.keep_where(|value| {
-                *value == least || self.weight_if(node, value, false) <= self.plan.values
-            });
-            self.was_capped |= window.high < bound;
-            let width = (&window.high - &window.low)
-                .to_i64()
-                .map_or(u64::MAX, i64::unsigned_abs);
-            let interesting: Vec<Number> = self
-                .interesting(node)
-                .filter(|value| value - &window.low <= self.plan.reach.into())
-                .collect();
-            let wanted = match self.pick_size(0, width) {
-                _ if !interesting.is_empty()
-                    && self.plan.pick == Pick::Random
-                    && self.rng.one_in(3) =>
-                {
-                    self.rng.choose(&interesting).clone()
-                }
-                offset if offset == width => window.high.clone(),
-                offset => &window.low + &offset.into(),
-            };
-            return self
-                .near(node, &window, &wanted)
-                .ok_or_else(|| self.no_value(node));
-        }
-
-        let (span, failures) = (self.span(node, &window), self.failures);
+    fn acceptable_draw(&mut self, node: NodeId, window: &Window) -> Built<Number> {
+        let span = self.span(node, window);
+        let earlier_failures = self.choices.failures;
         let mut found = None;
-        for draw in 0..DRAWS {
-            let Some(value) = self.draw(node, &window, span.as_ref(), draw) else {
-                break;
+        for draws in 0..DRAWS {
+            let drawn = match &span {
+                Some(span) => self.draw(node, span, window.scale, draws),
+                None => Some(self.draw_big(node, window)),
             };
-            found = Some(value).filter(|value| self.is_acceptable(node, value));
-            if found.is_some() {
+            let Some(value) = drawn else { break };
+            if self.context.is_acceptable(node, &value) {
+                found = Some(value);
                 break;
             }
-            self.failures += 1;
+            self.choices.failures += 1;
         }
-        self.failures = failures;
-        found.ok_or_else(|| self.no_value(node))
+        self.choices.failures = earlier_failures;
+        found.ok_or_else(|| self.context.no_value(node))
     }
 
+    /// `None` if a `unique` has used up every value.
     fn draw(
         &mut self,
         node: NodeId,
-        window: &Window,
-        span: Option<&Span>,
-        draw: i64,
+        span: &Span,
+        scale: u32,
+        earlier_draws: u32,
     ) -> Option<Number> {
-        let scale = window.scale;
-        let Some(span) = span else {
-            let interesting: Vec<BigInt> = self
-                .interesting(node)
-                .map(|value| value.floor_units(scale))
-                .collect();
-            let units = self.distributions[node].pick_big(
-                &mut self.rng,
-                &window.low.floor_units(scale),
-                &window.high.floor_units(scale),
-                &interesting,
-            );
-            return Some(Number::scaled(units, scale));
-        };
-        let units = match (
-            self.order(node),
-            self.unique_memory(node).filter(|_| draw >= 2 && scale == 0),
-        ) {
-            (_, Some(memory)) => self.deal(memory, span)?,
-            (Some((Comparison::Greater | Comparison::AtLeast, _, later)), _) if draw == 0 => {
-                self.distributions[node].pick_in_order(&mut self.rng, span.low, span.high, later)
-            }
-            (Some((_, _, later)), _) if draw == 0 => {
-                self.distributions[node].pick_in_order(&mut self.rng, span.high, span.low, later)
-            }
-            _ => self.pick(node, span),
+        let units = if let Some(memory) = self.context.unique_memory(node)
+            && earlier_draws >= 2
+            && scale == 0
+        {
+            self.unseen(memory, span)?
+        } else if let Some(order) = self.context.order(node)
+            && earlier_draws == 0
+        {
+            let (from, goal) = if order.is_ascending() {
+                (span.low, span.high)
+            } else {
+                (span.high, span.low)
+            };
+            self.choices.value_in_order(node, from, goal, order.later)
+        } else {
+            self.choices
+                .value(node, span, self.context.later_items(node))
         };
         Some(Number::Word { units, scale })
     }
 
+    fn draw_big(&mut self, node: NodeId, window: &Window) -> Number {
+        let units = |value: &Number| value.floor_units(window.scale);
+        let interesting: Vec<BigInt> = self
+            .context
+            .interesting(node)
+            .map(|value| units(&value))
+            .collect();
+        let drawn = self.choices.big_value(
+            node,
+            &units(&window.low),
+            &units(&window.high),
+            &interesting,
+        );
+        Number::scaled(drawn, window.scale)
+    }
+
     /// A member of `span` that `memory` has not seen, however few are left.
-    fn deal(&mut self, memory: MemoryId, span: &Span) -> Option<i64> {
-        let size = span.high.abs_diff(span.low).saturating_add(1);
-        for is_fresh in [false, true] {
-            let ends = [span.low, span.high];
-            if is_fresh && self.constraints.seen(memory) as u64 >= size {
-                break;
-            }
-            // A retry may have dealt values that were then taken back.
-            let (deck, _) = match &mut self.decks[memory] {
-                Some(known) if known.1 == ends && !is_fresh => known,
-                slot => slot.insert((Deck::new(size), ends)),
-            };
-            let mut dealt = std::iter::from_fn(|| deck.deal(&mut self.rng))
-                .map(|offset| span.low.wrapping_add_unsigned(offset));
-            if let Some(units) = dealt.find(|&units| {
-                !self
-                    .constraints
-                    .has_seen(memory, &Value::Number(Number::int(units)))
-            }) {
-                return Some(units);
-            }
+    fn unseen(&mut self, memory: MemoryId, span: &Span) -> Option<i64> {
+        let constraints = &self.context.constraints;
+        let is_new = |units: i64| !constraints.has_seen(memory, &Value::Number(Number::int(units)));
+        if let Some(units) = self.choices.deal(memory, span, is_new) {
+            return Some(units);
         }
-        None
+        if constraints.seen(memory) as u64 >= span.size() {
+            return None;
+        }
+        // A retry may have dealt values that were then taken back.
+        self.choices.reshuffle(memory);
+        self.choices.deal(memory, span, is_new)
     }
 }
 
@@ -331,7 +327,8 @@ impl Builder<'_> {
 pub(super) fn push_units(out: &mut Vec<u8>, units: i64, mut scale: u32, least_places: u32) {
     let mut rest = units.unsigned_abs();
     while scale > least_places && rest.is_multiple_of(10) {
-        (rest, scale) = (rest / 10, scale - 1);
+        rest /= 10;
+        scale -= 1;
     }
     let mut digits = itoa::Buffer::new();
     let digits = digits.format(rest).as_bytes();

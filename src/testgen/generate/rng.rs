@@ -49,6 +49,7 @@ impl Rng {
 }
 
 /// Deals the numbers below some size in random order, with memory only for those dealt.
+#[derive(Clone)]
 pub(super) struct Deck {
     left: u64,
     moved: HashMap<u64, u64>,
@@ -66,10 +67,9 @@ impl Deck {
         self.left = self.left.checked_sub(1)?;
         let place = rng.up_to(self.left);
         let last = self.moved.remove(&self.left).unwrap_or(self.left);
-        Some(if place == self.left {
-            last
-        } else {
-            self.moved.insert(place, last).unwrap_or(place)
-        })
+        if place == self.left {
+            return Some(last);
+        }
+        Some(self.moved.insert(place, last).unwrap_or(place))
     }
 }

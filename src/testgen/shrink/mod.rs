@@ -1,40 +1,40 @@
 //! Making a failing input small.
 //!
-//! Each step edits the input's tree and has the generator's writer repair the rest, so that counts,
-//! serial numbers and bounds stay true. A candidate is kept if it is valid, simpler, and still fails.
+//! Each step edits the input's tree and has the generator repair the rest, so that counts, serial
+//! numbers and bounds stay true. A candidate is kept if it is valid, simpler, and still fails.
 
 mod cut;
+mod labels;
+mod removal;
 mod values;
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::input::read::Match;
-use crate::spec::format::{Format, Kind};
-use crate::testgen::generate::{Edit, Generator, Guide, Plan, Rng, Size};
+use super::generate::{Generator, Plan, Rng, Size};
+use crate::input::tree::{Draft, Edits, MatchId, Tree};
 
 /// How many places of a long list a quick round tries to cut at, for each length of cut.
 const QUICK_CUTS: usize = 8;
 /// How many fresh inputs are drawn in the search for a shorter one, and how many of them are run.
 const FRESH_DRAWS: u64 = 1500;
-const FRESH_RUNS: usize = 120;
+const FRESH_RUNS: u64 = 120;
 
 /// Says which inputs fail.
 pub(crate) trait Oracle {
     fn fails(&mut self, input: &[u8]) -> bool;
-
     /// Whether there is no time for more.
     fn is_over(&self) -> bool;
 }
 
 struct Shrinker<'a> {
     generator: &'a Generator<'a>,
-    format: &'a Format,
     oracle: &'a mut dyn Oracle,
-    input: Vec<u8>,
-    tree: Vec<Match>,
+    /// The simplest failing input so far.
+    tree: Tree,
+    /// The hash of each candidate that has been tried.
     tried: HashSet<u64>,
-    runs: usize,
+    runs: u64,
     improvements: u64,
     /// How many words the input had at the last search for a shorter one.
     searched_at: Option<usize>,
@@ -49,11 +49,10 @@ pub(crate) fn shrink(
     let Some(tree) = generator.tree(&input) else {
         return input;
     };
+    drop(input);
     let mut shrinker = Shrinker {
         generator,
-        format: generator.format,
         oracle,
-        input,
         tree,
         tried: HashSet::new(),
         runs: 0,
@@ -67,14 +66,7 @@ pub(crate) fn shrink(
             shrinker.simplify_in_bulk();
         },
         |shrinker| shrinker.cut_everywhere(usize::MAX),
-        |shrinker| {
-            // These look for fewer words, and plainer values give them no new lead.
-            if shrinker.searched_at.replace(words(&shrinker.input)) != Some(words(&shrinker.input))
-            {
-                shrinker.cut_and_stretch();
-                shrinker.look_afresh();
-            }
-        },
+        |shrinker| shrinker.look_for_fewer_words(),
         |shrinker| shrinker.simplify_one_by_one(),
     ];
     let mut next = 0;
@@ -87,7 +79,7 @@ pub(crate) fn shrink(
             next + 1
         };
     }
-    shrinker.input
+    shrinker.tree.into_bytes()
 }
 
 fn words(input: &[u8]) -> usize {
@@ -98,78 +90,77 @@ fn words(input: &[u8]) -> usize {
 }
 
 /// Fewer words; then fewer bytes; then plainer ones. There is no endless chain of simpler inputs.
-pub(crate) fn is_simpler(a: &[u8], b: &[u8]) -> bool {
+fn is_simpler(a: &[u8], b: &[u8]) -> bool {
+    let size = |input: &[u8]| (words(input), input.len());
     let plainness = |&byte: &u8| match byte {
         b'.' | b'0'..=b'9' => (0, byte),
         b'a'..=b'z' => (1, byte),
         b'A'..=b'Z' => (2, byte),
         _ => (3, byte),
     };
-    (words(a), a.len())
-        .cmp(&(words(b), b.len()))
-        .then_with(|| a.iter().map(plainness).cmp(b.iter().map(plainness)))
-        .is_lt()
+    let by_bytes = || a.iter().map(plainness).cmp(b.iter().map(plainness));
+    size(a).cmp(&size(b)).then_with(by_bytes).is_lt()
 }
 
 impl Shrinker<'_> {
-    fn kind(&self, position: usize) -> &Kind {
-        &self.format.nodes[self.tree[position].node].kind
-    }
-
-    fn text(&self, position: usize) -> &[u8] {
-        &self.input[self.tree[position].start..self.tree[position].end]
-    }
-
-    /// Calls `visit` with each position of the tree, which may change on the way.
-    fn at_each_position(&mut self, mut visit: impl FnMut(&mut Self, usize)) {
-        let mut position = 0;
-        while position < self.tree.len() && !self.oracle.is_over() {
-            visit(self, position);
-            position += 1;
+    /// Calls `visit` with each match of the tree, which may change on the way.
+    fn at_each_match(&mut self, mut visit: impl FnMut(&mut Self, MatchId)) {
+        let mut id = MatchId::new(0);
+        while self.tree.get(id).is_some() && !self.oracle.is_over() {
+            visit(self, id);
+            id += 1;
         }
     }
 
-    fn try_edit(&mut self, edit: &Edit) -> bool {
-        !self.oracle.is_over()
-            && self
-                .generator
-                .rewrite(Guide {
-                    input: &self.input,
-                    tree: &self.tree,
-                    edit,
-                })
-                .is_some_and(|candidate| self.try_input(candidate))
+    fn try_edits(&mut self, edits: Edits<'_>) -> bool {
+        if self.oracle.is_over() {
+            return false;
+        }
+        let repaired = self.generator.repair(&Draft::new(&self.tree, edits));
+        repaired.is_ok_and(|candidate| self.try_input(&candidate))
     }
 
-    fn try_input(&mut self, candidate: Vec<u8>) -> bool {
-        let mut hasher = DefaultHasher::new();
-        candidate.hash(&mut hasher);
-        if !is_simpler(&candidate, &self.input)
-            || !self.tried.insert(hasher.finish())
-            || !matches!(self.generator.is_valid(&candidate), Ok(true))
-        {
+    fn try_input(&mut self, candidate: &[u8]) -> bool {
+        if !is_simpler(candidate, self.tree.bytes()) || !self.is_untried(candidate) {
+            return false;
+        }
+        if !matches!(self.generator.is_valid(candidate), Ok(true)) {
             return false;
         }
         self.runs += 1;
-        let Some(tree) = self
-            .oracle
-            .fails(&candidate)
-            .then(|| self.generator.tree(&candidate))
-            .flatten()
-        else {
+        if !self.oracle.fails(candidate) {
+            return false;
+        }
+        let Some(tree) = self.generator.tree(candidate) else {
             return false;
         };
-        (self.input, self.tree) = (candidate, tree);
+        self.tree = tree;
         self.improvements += 1;
         true
     }
 
+    fn is_untried(&mut self, candidate: &[u8]) -> bool {
+        let mut hasher = DefaultHasher::new();
+        candidate.hash(&mut hasher);
+        self.tried.insert(hasher.finish())
+    }
+
+    fn look_for_fewer_words(&mut self) {
+        // Plainer values give these searches no new lead.
+        let length = words(self.tree.bytes());
+        if self.searched_at.replace(length) != Some(length) {
+            self.cut_and_stretch();
+            self.look_afresh();
+        }
+    }
+
     /// No edit leads from one cause of failure to a shorter one, but a new input may have it.
     fn look_afresh(&mut self) {
-        let (most_runs, length) = (self.runs + FRESH_RUNS, words(&self.input));
+        let most_runs = self.runs + FRESH_RUNS;
+        let length = words(self.tree.bytes());
         // A validator makes every draw cost a run.
         let draws = if self.generator.validator.is_some() {
-            FRESH_RUNS as u64 / 4
+            FRESH_RUNS / 4
         } else {
             FRESH_DRAWS
         };
@@ -177,15 +168,14 @@ impl Shrinker<'_> {
             if self.runs >= most_runs || self.oracle.is_over() {
                 return;
             }
-            let plan = if draw % 4 == 0 {
-                Size::Min.into()
-            } else {
-                Plan::within(draw % 4)
+            let plan = match draw % 4 {
+                0 => Size::Min.into(),
+                reach => Plan::within(reach),
             };
             let Ok(fresh) = self.generator.generate(Rng::new(0, draw), plan) else {
                 return;
             };
-            if words(&fresh.input) < length && self.try_input(fresh.input) {
+            if words(&fresh.input) < length && self.try_input(&fresh.input) {
                 return;
             }
         }

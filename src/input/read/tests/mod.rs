@@ -4,12 +4,14 @@ mod oracle;
 mod random;
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::{Outcome, Task, read};
+use super::{Detail, Outcome, Task, read};
+use crate::input::parse;
+use crate::input::tree::Tree;
 use crate::spec::format::Format;
 use crate::support::config::Document;
 use crate::support::diagnostic::{Diagnostic, Source};
@@ -19,7 +21,7 @@ use crate::{Spec, seeded_cases};
 struct Fixture {
     spec: Spec,
     /// The same grammar with no keys, unless it needs them.
-    bare: Option<Format>,
+    bare: Option<Arc<Format>>,
     inputs: Vec<Vec<u8>>,
 }
 
@@ -51,7 +53,7 @@ static FIXTURES: LazyLock<Vec<Fixture>> = LazyLock::new(|| {
     manifests.map(fixture).collect()
 });
 
-fn compile(grammar: &str, rules: &str) -> Result<Format, Diagnostic> {
+fn compile(grammar: &str, rules: &str) -> Result<Arc<Format>, Diagnostic> {
     let manifest = Source::new("spec.toml", rules);
     let document = Document::parse(&manifest)?;
     let rules = document
@@ -68,11 +70,15 @@ fn compile(grammar: &str, rules: &str) -> Result<Format, Diagnostic> {
             ],
         )?
         .read("rules", |entry| entry.any_table())?;
-    Format::compile(Source::new("input.pest", grammar), &manifest, rules)
+    Format::compile(Source::new("input.pest", grammar), &manifest, rules).map(Arc::new)
 }
 
 fn outcome(format: &Format, mut input: &[u8], task: Task<'_>) -> Option<Outcome> {
     read(format, &mut input, task).ok()
+}
+
+fn tree(format: &Arc<Format>, mut input: &[u8], detail: Detail) -> Option<Tree> {
+    parse::tree(format, &mut input, detail).ok()
 }
 
 /// A fault without its snippet, which may have left a small buffer.
@@ -171,7 +177,8 @@ fn readings(format: &Format, input: &[u8], chunk: usize) -> [Option<Vec<Fault>>;
     let tasks = [
         Task::default(),
         Task {
-            wants_tree: true,
+            // Coverage turns the fast path off.
+            wants_coverage: true,
             ..Task::default()
         },
         Task {
@@ -183,13 +190,18 @@ fn readings(format: &Format, input: &[u8], chunk: usize) -> [Option<Vec<Fault>>;
 }
 
 /// The fast path and the size of the buffer change no verdict, and mending changes no digit but zeros.
-fn check_consistency(format: &Format, input: &[u8], chunk: usize) -> Result<(), TestCaseError> {
+fn check_consistency(
+    format: &Arc<Format>,
+    input: &[u8],
+    chunk: usize,
+) -> Result<(), TestCaseError> {
     let shown = String::from_utf8_lossy(input);
     let readings = readings(format, input, chunk);
     let verdicts = readings
         .each_ref()
         .map(|faults| faults.as_ref().map(Vec::is_empty));
     prop_assert_eq!(verdicts, [verdicts[0]; 3], "{:?}", shown);
+    check_trees(format, input, verdicts[0] == Some(true))?;
     let [usual, ..] = readings;
 
     let mut fixed = Vec::new();
@@ -213,6 +225,23 @@ fn check_consistency(format: &Format, input: &[u8], chunk: usize) -> Result<(), 
                 .collect::<Vec<u8>>()
         };
         prop_assert_eq!(substance(&fixed), substance(input), "{:?}", shown);
+    }
+    Ok(())
+}
+
+/// Exactly the valid inputs have a tree, which prints back as it was and is the same once unpacked.
+fn check_trees(format: &Arc<Format>, input: &[u8], is_valid: bool) -> Result<(), TestCaseError> {
+    let whole = tree(format, input, Detail::EveryRule);
+    let packed = tree(format, input, Detail::Packed);
+    prop_assert_eq!([whole.is_some(), packed.is_some()], [is_valid; 2]);
+    if let Some((whole, packed)) = whole.zip(packed) {
+        prop_assert_eq!(whole.to_string().into_bytes(), input);
+        let parts = |tree: &Tree| -> Vec<_> {
+            tree.parts()
+                .map(|part| (part.node(), part.label(), part.span(), part.end()))
+                .collect()
+        };
+        prop_assert_eq!(parts(&packed.unpacked()), parts(&whole));
     }
     Ok(())
 }

@@ -14,6 +14,11 @@ z    = { digits }
 word = { ('a'..'c')+ }
 pair = { x ~ " " ~ y ~ "\n" }
 stop = { "0\n" }
+cell = { wall | 'a'..'b' }
+wall = { "|" }
+tag  = @{ wall ~ cell+ ~ note? }
+note = ${ ":" ~ cell }
+mute = _{ cell ~ "=" ~ x }
 "#;
 
 fn atom() -> impl Strategy<Value = Piece> {
@@ -24,6 +29,9 @@ fn atom() -> impl Strategy<Value = Piece> {
         ("word", ["a", "cab", "b"]),
         ("pair", ["1 2\n", "0 0.5\n", "10 -1\n"]),
         ("stop", ["0\n"; SAMPLES]),
+        ("cell", ["|", "a", "b"]),
+        ("tag", ["||", "|ab:a", "|a:|"]),
+        ("mute", ["a=1", "|=0", "b=-2"]),
         (r#"" ""#, [" "; SAMPLES]),
         (r#""\n""#, ["\n"; SAMPLES]),
         (r#"", ""#, [", "; SAMPLES]),

@@ -1,0 +1,84 @@
+//! What `validate` finds in one file, which it may also fix.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::Spec;
+use crate::input::constraints::Coverage;
+use crate::input::fix::{Form, forgiving};
+use crate::input::{Replay, validate};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Attempt, ErrorKind, Result};
+use crate::support::files::PendingFile;
+
+/// What to do besides checking.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Inspection<'a> {
+    /// Where to write the strict form of an input that has only slips.
+    pub fix_into: Option<&'a Path>,
+    pub wants_coverage: bool,
+}
+
+pub(crate) enum Finding {
+    /// The coverage is empty unless it was wanted.
+    Valid(Coverage),
+    Fixed(Coverage),
+    Invalid(Vec<Diagnostic>),
+}
+
+impl Finding {
+    pub(crate) fn faults(&self) -> &[Diagnostic] {
+        match self {
+            Self::Valid(_) | Self::Fixed(_) => &[],
+            Self::Invalid(faults) => faults,
+        }
+    }
+
+    pub(crate) fn coverage(&self) -> Option<&Coverage> {
+        match self {
+            Self::Valid(coverage) | Self::Fixed(coverage) => Some(coverage),
+            Self::Invalid(_) => None,
+        }
+    }
+}
+
+impl Spec {
+    /// Checks `input`, which its faults call `name`.
+    pub(crate) fn inspect(
+        &self,
+        mut input: Replay<'_>,
+        name: &str,
+        inspection: Inspection<'_>,
+    ) -> Result<Finding> {
+        let check = |input: &mut dyn Read| {
+            if inspection.wants_coverage {
+                return validate::coverage(self.format(), input);
+            }
+            validate::strictly(self.format(), input).map(|()| Coverage::default())
+        };
+        let finding = match inspection.fix_into {
+            None => self.read_once(input, check).map(Finding::Valid),
+            Some(path) => forgiving(self.format(), &mut input, |input, form| {
+                let coverage = self.read(input, check)?;
+                if form == Form::Original {
+                    return Ok(Finding::Valid(coverage));
+                }
+                replace(path, input)?;
+                Ok(Finding::Fixed(coverage))
+            }),
+        };
+        match finding.map_err(|error| error.in_file(name)) {
+            Err(error) if error.kind() == ErrorKind::InvalidInput => {
+                Ok(Finding::Invalid(error.diagnostics().to_vec()))
+            }
+            finding => finding,
+        }
+    }
+}
+
+fn replace(path: &Path, content: &mut Replay<'_>) -> Result<()> {
+    let mut pending = PendingFile::new(path)?;
+    content.rewind()?;
+    io::copy(content, pending.file()).trying_to(format_args!("write {}", path.display()))?;
+    pending.commit()
+}

@@ -1,0 +1,33 @@
+//! Final grades: the best seven of nine assignments, divided by six.
+//!
+//! See `spec/final-grade/statement.md`.
+
+mod ast;
+mod render;
+mod solver;
+
+use super::Exercise;
+
+pub(super) struct FinalGrade;
+
+impl Exercise for FinalGrade {
+    const RECORD: &str = "file";
+    type Record = ast::Class;
+    type Answer = solver::Results;
+
+    fn solve(record: &Self::Record) -> Self::Answer {
+        solver::solve(record)
+    }
+
+    fn render(answer: &Self::Answer, out: &mut Vec<u8>) {
+        render::output(answer, out);
+    }
+
+    fn render_variant(answer: &Self::Answer, out: &mut Vec<u8>) {
+        render::variant(answer, out);
+    }
+
+    fn explain(_: &Self::Record, answer: &Self::Answer, _: usize) -> Vec<String> {
+        render::explanation(answer)
+    }
+}

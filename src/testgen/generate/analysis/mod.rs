@@ -1,0 +1,291 @@
+//! What can be worked out about a format before any input is written.
+
+mod alphabet;
+mod goals;
+
+use index_vec::IndexVec;
+
+use alphabet::Alphabet;
+pub(super) use goals::{Goal, Operand};
+
+use crate::spec::expr::Total;
+use crate::spec::format::{
+    Check, Format, Graph, Kind, Limits, ListId, NodeId, NodeRange, Nodes, NumberKind, RuleId,
+    TotalId, Variable,
+};
+
+/// What a number does in an input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    #[default]
+    Value,
+    /// It is the upper bound of other values.
+    Scale,
+    /// It says how many there are of something.
+    Size,
+}
+
+/// What is known of one node.
+#[derive(Default)]
+pub(super) struct Place<'f> {
+    pub role: Role,
+    /// For a number: the goals that it is the last value of.
+    pub goals: Vec<Goal<'f>>,
+    /// For a number: the lists and texts whose size depends on it.
+    pub governed: Vec<NodeId>,
+    /// The goals on a total that something inside it feeds.
+    pub total_goals: Vec<(TotalId, Goal<'f>)>,
+    /// Whether writing it again could go better.
+    pub may_fail: bool,
+    /// For a class: the characters to write.
+    pub alphabet: Alphabet,
+}
+
+pub(crate) struct Analysis<'f> {
+    pub format: &'f Format,
+    pub(super) places: IndexVec<NodeId, Place<'f>>,
+    /// The nodes where each rule is called.
+    nodes_of_rule: IndexVec<RuleId, Vec<NodeId>>,
+}
+
+impl<'f> Analysis<'f> {
+    pub(crate) fn new(format: &'f Format) -> Self {
+        let nodes_of = |rule: RuleId| {
+            format
+                .uses_of(rule)
+                .map(|id| format.uses[id].node)
+                .collect()
+        };
+        let nodes_of_rule = format.rules.indices().map(nodes_of).collect();
+        let mut analysis = Self {
+            format,
+            places: IndexVec::new(),
+            nodes_of_rule,
+        };
+        let goals = goals::all(format);
+        analysis.places = format
+            .nodes
+            .indices()
+            .map(|node| analysis.place(node, &goals))
+            .collect();
+        // Backwards, so that each node comes after those inside it.
+        for node in format.nodes.indices().rev() {
+            if let Some(parent) = format.nodes[node].parent {
+                analysis.places[parent].may_fail |= analysis.places[node].may_fail;
+            }
+        }
+        analysis
+    }
+
+    pub(crate) fn role(&self, node: NodeId) -> Role {
+        self.places[node].role
+    }
+
+    /// The lists, texts and graphs whose size depends on the number at `node`.
+    pub(crate) fn governed(&self, node: NodeId) -> &[NodeId] {
+        &self.places[node].governed
+    }
+
+    /// Whether `variable` is the number at `node`.
+    pub(crate) fn is_own(&self, node: NodeId, variable: &Variable) -> bool {
+        let &Variable::Latest(rule) = variable else {
+            return false;
+        };
+        self.format
+            .number_rules(node)
+            .any(|id| self.format.uses[id].rule == Some(rule))
+    }
+
+    /// Whether `limits` depend on the number at `node`.
+    pub(crate) fn mentions(&self, limits: Option<&Limits>, node: NodeId) -> bool {
+        limits.is_some_and(|limits| self.is_among(node, &limits.value.variables()))
+    }
+
+    fn is_among(&self, node: NodeId, variables: &[&Variable]) -> bool {
+        variables.iter().any(|variable| self.is_own(node, variable))
+    }
+
+    /// The range that the nodes of a list's graph are numbered in, if they are.
+    pub(crate) fn node_range(&self, list: ListId) -> Option<&'f Limits> {
+        match &self.format.lists[list].graph.as_ref()?.nodes {
+            Nodes::Range(range) => Some(range),
+            Nodes::Pool(_) => None,
+        }
+    }
+
+    /// The graph that the number or text at `node` is an end of an edge in, and which end.
+    pub(crate) fn graph_end(&self, node: NodeId) -> Option<(ListId, &'f Graph, usize)> {
+        self.format.lists_around(node).find_map(|list| {
+            let graph = self.format.lists[list].graph.as_ref()?;
+            let mut variables = graph.ends.iter().map(|end| end.value.variable());
+            let end = variables.position(|variable| self.is_among(node, variable.as_slice()))?;
+            Some((list, graph, end))
+        })
+    }
+
+    /// Whether, at `here`, `variable` already has the value that it will have just before `until`.
+    pub(super) fn is_settled(&self, variable: &Variable, here: NodeId, until: NodeId) -> bool {
+        let format = self.format;
+        let is_read_later = |rule: RuleId| {
+            self.nodes_of_rule[rule].iter().any(|&node| {
+                let is_being_read = || node < here && self.is_own(here, variable);
+                node < until && format.nodes[node].end > here && !is_being_read()
+            })
+        };
+        let holds_here = |list: ListId| format.subtree(format.lists[list].node).contains(&here);
+        match *variable {
+            Variable::Latest(rule) => !is_read_later(rule),
+            Variable::Total(total) => !is_read_later(format.totals[total].rule),
+            Variable::Index(list) => holds_here(list) && here != format.lists[list].node,
+            Variable::Previous(rule) => self.nodes_of_rule[rule]
+                .iter()
+                .any(|&node| format.lists_around(node).any(holds_here)),
+        }
+    }
+
+    /// Whether something inside `node` adds to `total`.
+    pub(super) fn feeds(&self, node: NodeId, total: TotalId) -> bool {
+        self.format
+            .uses_within(node)
+            .any(|id| self.format.uses[id].feeds.contains(&total))
+    }
+
+    /// The rules that are numbers with an end left open.
+    pub(super) fn unbounded_numbers(&self) -> Vec<&'f str> {
+        let format = self.format;
+        let mut names = Vec::new();
+        for (node, found) in format.nodes.iter_enumerated() {
+            if let Kind::Number(kind) = found.kind
+                && !self.is_bounded(node, kind)
+            {
+                names.extend(
+                    format
+                        .number_rules(node)
+                        .next()
+                        .map(|id| format.field_name(id)),
+                );
+            }
+        }
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    fn is_bounded(&self, node: NodeId, kind: NumberKind) -> bool {
+        let rules = || {
+            self.format
+                .number_rules(node)
+                .map(|id| &self.format.uses[id])
+        };
+        let ranges = || rules().filter_map(|rule| rule.range.as_ref());
+        let has_low =
+            kind == NumberKind::Digits || ranges().any(|range| range.value.low().is_some());
+        let has_high = ranges().any(|range| range.value.high().is_some());
+        let mut checks = rules().flat_map(|rule| &rule.checks);
+        (has_low && has_high)
+            || rules().any(|rule| rule.length.is_some())
+            || checks.any(|check| matches!(check, Check::Equals(_) | Check::Among(_)))
+            || self.graph_end(node).is_some()
+    }
+
+    fn place(&self, node: NodeId, goals: &[Goal<'f>]) -> Place<'f> {
+        let format = self.format;
+        let mut place = Place::default();
+        match &format.nodes[node].kind {
+            Kind::Lookahead { .. } => place.may_fail = true,
+            Kind::Class(class) => place.alphabet = Alphabet::new(format, node, class),
+            &Kind::Rule(id) => {
+                let rule = &format.uses[id];
+                let has_moving_range = rule
+                    .range
+                    .iter()
+                    .any(|range| !range.value.variables().is_empty());
+                place.may_fail =
+                    !rule.checks.is_empty() || rule.length.is_some() || has_moving_range;
+            }
+            &Kind::Number(kind) => {
+                let later = NodeRange::new(node + 1, format.nodes.next_idx());
+                place.governed = later.filter(|&later| self.governs(node, later)).collect();
+                place.goals = goals
+                    .iter()
+                    .filter(|goal| self.is_last_of(node, goal))
+                    .cloned()
+                    .collect();
+                place.role = match kind {
+                    NumberKind::Decimal => Role::Value,
+                    _ if !place.governed.is_empty() => Role::Size,
+                    _ if self.is_upper_bound(node) => Role::Scale,
+                    _ => Role::Value,
+                };
+            }
+            _ => {}
+        }
+        for goal in goals {
+            if let Some(total) = self.fed_total(node, goal) {
+                place.total_goals.push((total, goal.clone()));
+            }
+        }
+        place
+    }
+
+    fn end_of(&self, goal: &Goal<'_>) -> NodeId {
+        self.format.nodes[self.format.uses[goal.owner].node].end
+    }
+
+    /// Whether the number at `node` is the last value that `goal` waits for.
+    fn is_last_of(&self, node: NodeId, goal: &Goal<'_>) -> bool {
+        let end = self.end_of(goal);
+        let variables = [goal.left.variables(), goal.right_variables()].concat();
+        node < end
+            && self.is_among(node, &variables)
+            && variables
+                .iter()
+                .all(|variable| self.is_settled(variable, node, end))
+    }
+
+    /// The total that `goal` bounds, if the choice at `node` adds to it and the bound is known there.
+    fn fed_total(&self, node: NodeId, goal: &Goal<'_>) -> Option<TotalId> {
+        let format = self.format;
+        let &Variable::Total(total) = goal.left.variable()? else {
+            return None;
+        };
+        let is_count = format.totals[total].total == Total::Count;
+        let is_fed = match format.nodes[node].kind {
+            Kind::Number(_) if !is_count => format
+                .number_rules(node)
+                .any(|id| format.uses[id].feeds.contains(&total)),
+            Kind::Choice(_) | Kind::List(_) if is_count => self.feeds(node, total),
+            _ => false,
+        };
+        if !is_fed || !format.subtree(format.uses[goal.owner].node).contains(&node) {
+            return None;
+        }
+        let is_settled = |variable| self.is_settled(variable, node, self.end_of(goal));
+        goal.right_variables()
+            .into_iter()
+            .all(is_settled)
+            .then_some(total)
+    }
+
+    fn is_upper_bound(&self, node: NodeId) -> bool {
+        let ranges = self
+            .format
+            .uses
+            .iter()
+            .filter_map(|rule| rule.range.as_ref());
+        let mut highs = ranges.filter_map(|range| range.value.high());
+        highs.any(|high| self.is_among(node, &high.variables()))
+    }
+
+    fn governs(&self, node: NodeId, later: NodeId) -> bool {
+        match self.format.nodes[later].kind {
+            Kind::Rule(id) => self.mentions(self.format.uses[id].length.as_ref(), node),
+            Kind::List(id) => {
+                let list = &self.format.lists[id];
+                (list.max > 1 && self.mentions(list.count.as_ref(), node))
+                    || self.mentions(self.node_range(id), node)
+            }
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Estimating how large an input will be, so that its sizes stay within the plan's budget.
+//!
+//! A *weight* is about how many values and characters something comes to.
+
+use super::context::{Context, Forecast, OPEN_LIST_GUESS, Unread};
+use crate::spec::format::{Kind, Limits, ListId, NodeId, UNBOUNDED};
+use crate::support::number::Number;
+
+/// A whole number as a count: none if it is negative, and no bound if it is huge.
+pub(super) fn as_count(number: &Number) -> u64 {
+    if number.is_negative() {
+        return 0;
+    }
+    number.to_i64().map_or(UNBOUNDED, i64::unsigned_abs)
+}
+
+impl Context<'_> {
+    /// The weight, in the whole input, of what the number at `here` governs if it is `value`.
+    pub(super) fn weight_if(&self, here: NodeId, value: &Number, unread: Unread) -> u64 {
+        let forecast = self.forecast(here, Some(value)).taking_unread_as(unread);
+        let mut greatest = 0;
+        for &node in self.analysis.governed(here) {
+            let node_range = self
+                .format
+                .as_list(node)
+                .and_then(|list| self.analysis.node_range(list));
+            let graph_nodes = expected(node_range, forecast.until(node)).unwrap_or(0);
+            let weight = self.weight(node, forecast).max(graph_nodes);
+            greatest = greatest.max(self.repeats(node, forecast).saturating_mul(weight));
+        }
+        greatest
+    }
+
+    /// The same for one item of the list about to be written, or one character of such a text.
+    pub(super) fn weight_of_one(&self, node: NodeId, unread: Unread) -> u64 {
+        let forecast = self.forecast(node, None).taking_unread_as(unread);
+        let item = match self.format.as_list(node) {
+            Some(list) => self.weight(self.format.item_node(list), forecast),
+            None => 1,
+        };
+        self.repeats(node, forecast).saturating_mul(item).max(1)
+    }
+
+    /// How often `node` is written in the whole input.
+    fn repeats(&self, node: NodeId, forecast: Forecast<'_>) -> u64 {
+        let length = |list: ListId| {
+            let has_begun = self
+                .format
+                .subtree(self.format.lists[list].node)
+                .contains(&forecast.here);
+            if has_begun {
+                self.lists[list].length
+            } else {
+                self.expected_items(list, forecast)
+            }
+        };
+        self.format
+            .lists_around(node)
+            .map(length)
+            .fold(1, u64::saturating_mul)
+    }
+
+    fn weight(&self, node: NodeId, forecast: Forecast<'_>) -> u64 {
+        let format = self.format;
+        let parts = || format.parts(node).map(|part| self.weight(part, forecast));
+        let sum = || parts().fold(0, u64::saturating_add);
+        match format.nodes[node].kind {
+            Kind::Number(_) | Kind::Text(_) => 1,
+            Kind::List(list) => self
+                .expected_items(list, forecast)
+                .saturating_mul(sum().max(1)),
+            Kind::Rule(id) if format.uses[id].length.is_some() => {
+                expected(format.uses[id].length.as_ref(), forecast.until(node)).unwrap_or(1)
+            }
+            Kind::Choice(_) => parts().max().unwrap_or(0),
+            _ => sum(),
+        }
+    }
+
+    fn expected_items(&self, id: ListId, forecast: Forecast<'_>) -> u64 {
+        let list = &self.format.lists[id];
+        let guess = match forecast.unread {
+            Unread::Greatest => OPEN_LIST_GUESS,
+            Unread::Unknown => 1,
+        };
+        let count = expected(list.count.as_ref(), forecast.until(list.node));
+        count.unwrap_or(guess).clamp(list.min, list.max)
+    }
+}
+
+/// The end of `limits` that the forecast goes by.
+fn expected(limits: Option<&Limits>, forecast: Forecast<'_>) -> Option<u64> {
+    let interval = limits?.value.interval(&forecast).ok()?;
+    let end = match forecast.unread {
+        Unread::Greatest => interval.greatest(0),
+        Unread::Unknown => interval.least(0),
+    };
+    Some(as_count(&end?))
+}

@@ -1,0 +1,234 @@
+//! Where the builder's choices come from.
+//!
+//! This is the only part of the generator that draws random numbers. It is offered ranges and
+//! counts, and never sees the input that is being written or the keys that it must meet.
+
+use index_vec::{IndexVec, index_vec};
+use num_bigint::BigInt;
+
+use super::distribution::{Distribution, Span};
+use super::graph::{self, Labels};
+use super::plan::{Pick, Plan};
+use super::rng::{Deck, Rng};
+use crate::spec::format::{Format, GraphShape, MemoryId, NodeId, NodeRange};
+
+/// How often a part is written again before the part around it is.
+pub(super) const TRIES: u64 = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Source {
+    /// For a new input.
+    Random,
+    /// For the gaps of a draft: the first or least of everything, until that has failed.
+    Plainest,
+}
+
+pub(super) struct Choices {
+    source: Source,
+    rng: Rng,
+    pub plan: Plan,
+    distributions: IndexVec<NodeId, Distribution>,
+    /// For each `unique`: the values not dealt yet, and the ends of the span that they come from.
+    decks: IndexVec<MemoryId, Option<(Deck, [i64; 2])>>,
+    /// How often the parts around this place have failed. Choices then vary more.
+    pub failures: u64,
+    /// Whether the values that feed a total get about even shares of it.
+    pub shares_evenly: bool,
+    pub allows_accents: bool,
+    /// How far above its least the largest size was.
+    pub largest_size: u64,
+}
+
+impl Choices {
+    pub(super) fn random(format: &Format, plan: Plan, rng: Rng) -> Self {
+        Self::new(Source::Random, format, plan, rng)
+    }
+
+    pub(super) fn plainest(format: &Format, plan: Plan, rng: Rng) -> Self {
+        Self::new(Source::Plainest, format, plan, rng)
+    }
+
+    fn new(source: Source, format: &Format, plan: Plan, mut rng: Rng) -> Self {
+        let distributions = format
+            .nodes
+            .iter()
+            .map(|_| Distribution::random(&mut rng))
+            .collect();
+        let may_share = source == Source::Random && plan.pick != Pick::Greatest;
+        let shares_evenly = may_share && !rng.one_in(3);
+        let allows_accents = rng.one_in(4);
+        Self {
+            source,
+            rng,
+            plan,
+            distributions,
+            decks: index_vec![None; format.memories.len()],
+            failures: 0,
+            shares_evenly,
+            allows_accents,
+            largest_size: 0,
+        }
+    }
+
+    pub(super) fn is_random(&self) -> bool {
+        self.source == Source::Random
+    }
+
+    /// Whether the plainest choice is wanted, and has not failed here yet.
+    pub(super) fn is_plain(&self) -> bool {
+        self.source == Source::Plainest && self.failures == 0
+    }
+
+    /// From 0 to `most`, each as likely as another.
+    pub(super) fn up_to(&mut self, most: u64) -> u64 {
+        self.rng.up_to(most)
+    }
+
+    /// True once in so many `times`, and never among the plainest choices.
+    pub(super) fn one_in(&mut self, times: u64) -> bool {
+        self.is_random() && self.rng.one_in(times)
+    }
+
+    /// How many there are to be of something, from `least` to `most`.
+    pub(super) fn size(&mut self, least: u64, most: u64) -> u64 {
+        let top = most.min(least.saturating_add(self.plan.reach)).max(least);
+        let size = match self.plan.pick {
+            Pick::Least if self.failures == 0 => least,
+            Pick::Least => most.min(least + self.rng.up_to(self.failures)),
+            Pick::Greatest if self.failures < 2 => top,
+            _ => match self.rng.up_to(7) {
+                0 => top.min(least + self.rng.up_to(1)),
+                1 | 2 => top,
+                _ => {
+                    let draws = [(); 2].map(|()| self.rng.up_to(top - least));
+                    least + draws[0].max(draws[1])
+                }
+            },
+        };
+        self.largest_size = self.largest_size.max(size - least);
+        size
+    }
+
+    /// Whether a number that bounds other values is picked as a size is.
+    pub(super) fn treats_scale_as_size(&mut self) -> bool {
+        self.plan.pick != Pick::Random || self.rng.one_in(2)
+    }
+
+    /// Now and then, one of the `interesting` sizes.
+    pub(super) fn interesting_size<'a, T>(&mut self, interesting: &'a [T]) -> Option<&'a T> {
+        if interesting.is_empty() || self.plan.pick != Pick::Random || !self.rng.one_in(3) {
+            return None;
+        }
+        Some(self.rng.choose(interesting))
+    }
+
+    /// A value for `node` in its own distribution, when `later` more will follow in its list.
+    #[inline]
+    pub(super) fn usual_value(&mut self, node: NodeId, span: &Span, later: u64) -> i64 {
+        self.distributions[node].pick(&mut self.rng, span, later)
+    }
+
+    /// The same, but after a failure in a distribution that cannot get stuck.
+    #[inline]
+    pub(super) fn value(&mut self, node: NodeId, span: &Span, later: u64) -> i64 {
+        if self.failures == 0 {
+            return self.usual_value(node, span, later);
+        }
+        let is_mixed = self.failures.is_multiple_of(2) && self.failures < TRIES;
+        let mut distribution = if is_mixed {
+            Distribution::MIXED
+        } else {
+            Distribution::UNIFORM
+        };
+        distribution.pick(&mut self.rng, span, later)
+    }
+
+    /// A step from `from` towards `goal`, in a list that must be in order.
+    pub(super) fn value_in_order(&mut self, node: NodeId, from: i64, goal: i64, later: u64) -> i64 {
+        self.distributions[node].pick_in_order(&mut self.rng, from, goal, later)
+    }
+
+    /// From a span too wide for machine words.
+    pub(super) fn big_value(
+        &mut self,
+        node: NodeId,
+        low: &BigInt,
+        high: &BigInt,
+        interesting: &[BigInt],
+    ) -> BigInt {
+        self.distributions[node].pick_big(&mut self.rng, low, high, interesting)
+    }
+
+    /// One of `count` alternatives.
+    pub(super) fn alternative(&mut self, node: NodeId, count: usize, later: u64) -> usize {
+        if !self.is_random() || count == 0 {
+            return 0;
+        }
+        self.value(node, &Span::positions(count), later) as usize
+    }
+
+    /// A position in the alphabet of the class at `node`.
+    #[inline]
+    pub(super) fn character(&mut self, node: NodeId, alphabet: &Span, later: u64) -> usize {
+        let position = if self.is_plain() {
+            0
+        } else if self.failures == 0 {
+            self.usual_value(node, alphabet, later)
+        } else {
+            self.rng.between(alphabet.low, alphabet.high)
+        };
+        position as usize
+    }
+
+    /// A member of `span` that `is_new` accepts, of those not yet dealt for `memory`.
+    pub(super) fn deal(
+        &mut self,
+        memory: MemoryId,
+        span: &Span,
+        is_new: impl Fn(i64) -> bool,
+    ) -> Option<i64> {
+        let ends = [span.low, span.high];
+        let (deck, _) = match &mut self.decks[memory] {
+            Some(known) if known.1 == ends => known,
+            slot => slot.insert((Deck::new(span.size()), ends)),
+        };
+        while let Some(offset) = deck.deal(&mut self.rng) {
+            let value = span.low.wrapping_add_unsigned(offset);
+            if is_new(value) {
+                return Some(value);
+            }
+        }
+        None
+    }
+
+    /// Puts back every value that was dealt for `memory`.
+    pub(super) fn reshuffle(&mut self, memory: MemoryId) {
+        self.decks[memory] = None;
+    }
+
+    /// Once in so many `times`, gives each of `nodes` a new distribution.
+    pub(super) fn vary_distributions(&mut self, nodes: NodeRange, times: u64) {
+        if self.one_in(times) {
+            for node in nodes {
+                self.distributions[node] = Distribution::random(&mut self.rng);
+            }
+        }
+    }
+
+    /// The edges of a graph, unless none has that many.
+    pub(super) fn edges(
+        &mut self,
+        nodes: u64,
+        count: u64,
+        shape: GraphShape,
+    ) -> Option<Vec<[u64; 2]>> {
+        // An assert such as `a < b` may be what failed the last try.
+        let is_ascending = self.plan.is_retry && self.rng.one_in(2);
+        let labels = if is_ascending {
+            Labels::Ascending
+        } else {
+            Labels::Any
+        };
+        graph::edges(&mut self.rng, nodes, count, shape, labels)
+    }
+}

@@ -1,0 +1,72 @@
+//! How large an input is to be.
+
+/// About how many values the lists with no upper bound hold between them, at most.
+pub(super) const OPEN_VALUES: u64 = 200_000;
+/// About how many values and characters an input holds at most, whatever its bounds allow.
+pub(super) const MAX_VALUES: u64 = 30_000_000;
+
+/// How large a generated input is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Size {
+    /// Every count at its least.
+    Min,
+    /// A few items in each list.
+    Small,
+    /// Every count at its greatest, within a budget.
+    Max,
+}
+
+/// Where in its range a size is picked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pick {
+    Least,
+    Random,
+    Greatest,
+}
+
+/// How sizes are chosen for one input.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    pub(super) pick: Pick,
+    /// How far above its least a size may be.
+    pub(super) reach: u64,
+    /// About how many values the input may hold.
+    pub(super) values: u64,
+    /// Whether an earlier try at this input failed.
+    pub(super) is_retry: bool,
+}
+
+impl Plan {
+    /// Random sizes of up to `reach` above their least.
+    pub(crate) fn within(reach: u64) -> Self {
+        let values = reach.saturating_mul(40).clamp(400, MAX_VALUES);
+        Self {
+            pick: Pick::Random,
+            reach,
+            values,
+            is_retry: false,
+        }
+    }
+
+    /// The same, with room for about so many values.
+    pub(crate) fn with_budget(self, values: u64) -> Self {
+        Self { values, ..self }
+    }
+}
+
+impl From<Size> for Plan {
+    fn from(size: Size) -> Self {
+        match size {
+            Size::Min => Self {
+                pick: Pick::Least,
+                ..Self::within(u64::MAX)
+            },
+            Size::Small => Self::within(5),
+            Size::Max => Self {
+                pick: Pick::Greatest,
+                ..Self::within(u64::MAX)
+            },
+        }
+    }
+}
