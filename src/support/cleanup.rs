@@ -11,6 +11,7 @@ use crate::support::error::{Attempt, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Leftover {
+    #[cfg_attr(not(unix), allow(dead_code, reason = "no process is started there"))]
     ProcessGroup(i32),
     Path(PathBuf),
 }
@@ -59,6 +60,7 @@ impl Drop for Tracked {
 }
 
 /// Removes everything on record, and calls `exit` before any other thread can make more.
+#[cfg(unix)]
 pub(crate) fn sweep(end_group: impl Fn(i32), exit: impl FnOnce()) {
     let _closed = GATE.write().unwrap_or_else(PoisonError::into_inner);
     for leftover in edit(std::mem::take) {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::support::{BUILT_INS, Folder, Run, lock, session};
+use crate::support::{BUILT_INS, Folder, lock, session};
 
 #[test]
 fn help_is_locked() {
@@ -98,7 +98,7 @@ fn a_full_disk_is_an_error() {
     ] {
         let mut command = folder.command(arguments);
         command.stdout(std::fs::File::create("/dev/full").unwrap());
-        let run = Run::of(command, b"1\n0 255 255 255 255\n0\n");
+        let run = crate::support::Run::of(command, b"1\n0 255 255 255 255\n0\n");
         assert_eq!(
             (run.code, run.stderr.trim_end()),
             (2, "error: cannot write the output: No space left on device")
