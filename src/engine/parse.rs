@@ -111,13 +111,17 @@ impl Spec {
                 "the draft is of another spec",
             )));
         }
-        let repaired = self
-            .generator()
-            .repair(&draft.recounted())
-            .map_err(|obstacle| {
-                let message = format!("the edited input cannot be repaired: {obstacle}");
-                Error::new(ErrorKind::InvalidInput, [Diagnostic::error(message)])
-            })?;
+        let generator = self.generator();
+        let draft = draft.recounted();
+        if let Some(verbatim) = generator.verbatim(&draft)
+            && let Ok(tree) = self.parse(&verbatim[..])
+        {
+            return Ok(tree);
+        }
+        let repaired = generator.repair(&draft).map_err(|obstacle| {
+            let message = format!("the edited input cannot be repaired: {obstacle}");
+            Error::new(ErrorKind::InvalidInput, [Diagnostic::error(message)])
+        })?;
         self.parse(&repaired[..])
     }
 }

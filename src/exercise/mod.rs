@@ -65,8 +65,10 @@ pub(crate) enum Wanted {
 #[derive(Debug)]
 pub(crate) struct BuiltIn {
     pub files: Embedded,
-    answer: fn(&Arc<Format>, &mut dyn Read, Wanted) -> Result<Vec<u8>>,
+    answer: Solver,
 }
+
+type Solver = fn(&Arc<Format>, &mut dyn Read, Wanted) -> Result<Vec<u8>>;
 
 impl BuiltIn {
     const fn new<E: Exercise>(files: Embedded) -> Self {

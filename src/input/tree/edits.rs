@@ -117,6 +117,18 @@ impl<'d> Edited<'d> {
         items
     }
 
+    /// The match of the separator `node` that stands right before or after this item.
+    pub(crate) fn separator(self, node: NodeId) -> Option<Self> {
+        let item = self.original()?;
+        let separator = if node < item.node() {
+            let is_in_lead = |earlier: &Part<'_>| (node..item.node()).contains(&earlier.node());
+            item.earlier().take_while(is_in_lead).last()
+        } else {
+            item.tree.get(item.end())
+        }?;
+        (separator.node() == node).then(|| Self::new(separator, self.edits))
+    }
+
     /// What a choice takes.
     pub(crate) fn alternative(self) -> Option<Taken<'d>> {
         let Kind::Choice(alternatives) = self.part.kind() else {

@@ -61,7 +61,7 @@ impl<'t, 'c> NodeReader<'t, 'c> {
             let what = if is_whole {
                 "out of range for"
             } else {
-                "not a whole number, so no"
+                "not a whole number, and its type is"
             };
             Mismatch::in_text(self.node, &format!("{what} `{name}`"))
         })
@@ -78,7 +78,7 @@ impl<'t, 'c> NodeReader<'t, 'c> {
             )),
             _ => Err(Mismatch::in_text(
                 self.node,
-                &format!("not a number, so no `{name}`"),
+                &format!("not a number, and its type is `{name}`"),
             )),
         }
     }
@@ -139,7 +139,7 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
             "0" | "false" => visitor.visit_bool(false),
             _ => Err(Mismatch::in_text(
                 self.node,
-                "not `0`, `1`, `false` or `true`, so no `bool`",
+                "not `0`, `1`, `false` or `true`, and its type is `bool`",
             )),
         }
     }
@@ -149,7 +149,7 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
             Ok(character) => visitor.visit_char(character),
             Err(_) => Err(Mismatch::in_text(
                 self.node,
-                "not one character, so no `char`",
+                "not one character, and its type is `char`",
             )),
         }
     }

@@ -57,6 +57,8 @@ pub(super) struct Builder<'b> {
     /// The number just written, on its way out through the rules that it is.
     pub number: Occurrence,
     pub violating: Option<Violating>,
+    /// Whether every value of the model is written as it is, and none is repaired.
+    pub is_verbatim: bool,
     /// Whether the plan's budget held a size below its bound.
     pub was_capped: bool,
     waste: Waste,
@@ -94,6 +96,7 @@ impl<'b> Builder<'b> {
             out: Vec::new(),
             number: Occurrence::default(),
             violating,
+            is_verbatim: false,
             was_capped: false,
             waste: Waste::default(),
         }
@@ -240,7 +243,7 @@ impl<'b> Builder<'b> {
 
     /// Whether the spelling of `model` must be written as it is, right or wrong.
     pub(super) fn is_forced(&self, model: Edited<'_>) -> bool {
-        self.violating.is_some() && model.is_respelled()
+        self.is_verbatim || (self.violating.is_some() && model.is_respelled())
     }
 
     fn rule(&mut self, id: UseId, model: Model<'_>) -> Built {
@@ -275,10 +278,11 @@ impl<'b> Builder<'b> {
 
     fn choice(&mut self, node: NodeId, alternatives: &[NodeId], model: Model<'_>) -> Built {
         let allowed = self.allowed_alternatives(node, alternatives);
+        let keeps_any = self.is_verbatim || self.violating.is_some();
         match model.and_then(Edited::alternative) {
             Some(Taken::New(index)) => self.write(alternatives[index], None),
             Some(Taken::Kept(index, model))
-                if allowed.contains(&alternatives[index]) || self.violating.is_some() =>
+                if keeps_any || allowed.contains(&alternatives[index]) =>
             {
                 self.write(alternatives[index], Some(model))
             }

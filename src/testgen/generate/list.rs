@@ -9,7 +9,8 @@ use super::plan::{MAX_VALUES, OPEN_VALUES};
 use crate::input::constraints::ItemBounds;
 use crate::input::tree::Edited;
 use crate::spec::format::{
-    Cells, Check, Demand, End, FastPath, Field, ListId, Measure, NodeId, Row, Separator, UNBOUNDED,
+    Cells, Check, Demand, End, FastPath, Field, Kind, ListId, Measure, NodeId, Row, Separator,
+    UNBOUNDED,
 };
 use crate::support::text::quote;
 
@@ -54,7 +55,11 @@ impl Builder<'_> {
             self.context.constraints.begin_item(id);
             let step = list.step(done);
             let item = items.get(done as usize).copied();
-            let model_at = |index: usize| if step[index] == item_node { item } else { None };
+            let model_at = |index: usize| match step[index] {
+                node if node == item_node => item,
+                node if matches!(format.nodes[node].kind, Kind::Literal(_)) => None,
+                node => item?.separator(node),
+            };
             if may_fail && item.is_none() {
                 // The last of n different items takes about n tries to find.
                 let extra_tries = if has_unique { 12 * done } else { 0 };
@@ -66,7 +71,10 @@ impl Builder<'_> {
         if let Some(close) = list.close
             && length > 0
         {
-            self.write(close, None)?;
+            let last = model.and_then(|model| model.children().last());
+            let is_close =
+                |last: &Edited<'_>| last.original().is_some_and(|last| last.node() == close);
+            self.write(close, last.filter(is_close))?;
         }
         self.context.constraints.end_list(id, self.location());
         self.check_violations()
@@ -97,6 +105,8 @@ impl Builder<'_> {
                 "",
             )?;
             wanted
+        } else if self.is_verbatim && model.is_some() && bounds.is_known {
+            present.clamp(bounds.min, bounds.max)
         } else if !bounds.is_known {
             0
         } else if bounds.min == bounds.max {

@@ -126,12 +126,26 @@ impl<'s> Generator<'s> {
         Err(Error::spec(diagnostic.note(advice)))
     }
 
-    /// The input that is nearest to `draft` and meets each key. The validator may yet reject it.
+    /// `draft` with no value changed, if that meets each key. A list that is too short is filled.
+    ///
+    /// A repair leaves room for later values by estimate, so it may change one that was fine.
+    pub(crate) fn verbatim(&self, draft: &Draft<'_>) -> Option<Vec<u8>> {
+        let mut builder = self.repairer();
+        builder.is_verbatim = true;
+        builder.build(Some(draft.root())).ok()?;
+        Some(builder.out)
+    }
+
+    /// The input that is nearest to `draft` and meets each key. The reader may yet reject it.
     pub(crate) fn repair(&self, draft: &Draft<'_>) -> Result<Vec<u8>, Obstacle> {
-        let choices = Choices::plainest(self.format, Size::Min.into(), Rng::new(0, 0));
-        let mut builder = Builder::new(&self.analysis, choices, None);
+        let mut builder = self.repairer();
         builder.build(Some(draft.root()))?;
         Ok(builder.out)
+    }
+
+    fn repairer(&self) -> Builder<'_> {
+        let choices = Choices::plainest(self.format, Size::Min.into(), Rng::new(0, 0));
+        Builder::new(&self.analysis, choices, None)
     }
 
     /// Like `repair`, but one violation is left in. Returns the input, and the constraint.

@@ -95,7 +95,7 @@ impl Builder<'_> {
     ) -> Built<Number> {
         let value = self.repaired_value(node, kind, &old.value, old.places)?;
         let is_spelled_well = self.context.decimals(node).allows(old.places.into())
-            && self.context.length(node).least == 0;
+            && self.context.length(node).allows(old.text.len() as u64);
         if value == old.value && is_spelled_well {
             self.out.extend_from_slice(old.text);
         } else {
