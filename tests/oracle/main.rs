@@ -3,6 +3,7 @@
 mod broken_specs;
 mod command_line;
 mod diagnostics;
+mod domains;
 mod exercises;
 mod formats;
 mod generate;

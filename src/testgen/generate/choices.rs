@@ -26,6 +26,8 @@ enum Source {
 pub(super) struct Choices {
     source: Source,
     rng: Rng,
+    /// A stream of its own for the rare choices, so that adding one changes few inputs.
+    rare: Rng,
     pub plan: Plan,
     distributions: IndexVec<NodeId, Distribution>,
     /// For each `unique`: the values not dealt yet, and the ends of the span that they come from.
@@ -35,6 +37,9 @@ pub(super) struct Choices {
     /// Whether the values that feed a total get about even shares of it.
     pub shares_evenly: bool,
     pub allows_accents: bool,
+    /// Whether values keep to what is sure to leave room for the later ones. That seldom fails,
+    /// but some valid inputs can be reached only without it.
+    pub is_cautious: bool,
     /// How far above its least the largest size was.
     pub largest_size: u64,
 }
@@ -57,9 +62,14 @@ impl Choices {
         let may_share = source == Source::Random && plan.pick != Pick::Greatest;
         let shares_evenly = may_share && !rng.one_in(3);
         let allows_accents = rng.one_in(4);
+        let mut rare = Rng::new(rng.clone().next(), 1);
+        let may_risk = source == Source::Random && plan.pick == Pick::Random && !plan.is_retry;
+        let is_cautious = !(may_risk && rare.one_in(4));
         Self {
             source,
             rng,
+            rare,
+            is_cautious,
             plan,
             distributions,
             decks: index_vec![None; format.memories.len()],
@@ -87,6 +97,11 @@ impl Choices {
     /// True once in so many `times`, and never among the plainest choices.
     pub(super) fn one_in(&mut self, times: u64) -> bool {
         self.is_random() && self.rng.one_in(times)
+    }
+
+    /// How many needless zeros a number gets, of the `most` that it may have. Usually `None`.
+    pub(super) fn unusual_padding(&mut self, most: u64) -> Option<u64> {
+        (self.is_random() && most > 0 && self.rare.one_in(8)).then(|| self.rare.up_to(most))
     }
 
     /// How many there are to be of something, from `least` to `most`.
@@ -226,6 +241,8 @@ impl Choices {
         let is_ascending = self.plan.is_retry && self.rng.one_in(2);
         let labels = if is_ascending {
             Labels::Ascending
+        } else if shape.directed && self.rare.one_in(4) {
+            Labels::Unrooted
         } else {
             Labels::Any
         };

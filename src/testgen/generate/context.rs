@@ -19,8 +19,10 @@ pub(super) struct Context<'c> {
     pub lists: IndexVec<ListId, ListState>,
     /// Whether the values that feed a total get about even shares of it.
     pub shares_evenly: bool,
-    /// Whether, in an array of parents, each comes before its child.
-    pub has_parents_first: bool,
+    /// Whether values keep to what is sure to leave room for the later ones.
+    pub is_cautious: bool,
+    /// Whether new values are being picked, rather than old ones repaired.
+    pub is_random: bool,
 }
 
 /// What was decided of a list when it began.
@@ -70,7 +72,8 @@ impl<'c> Context<'c> {
             constraints: Constraints::for_building(format),
             lists: format.lists.iter().map(|_| ListState::default()).collect(),
             shares_evenly: choices.shares_evenly,
-            has_parents_first: choices.is_random(),
+            is_cautious: choices.is_cautious,
+            is_random: choices.is_random(),
         }
     }
 
@@ -168,6 +171,9 @@ impl<'c> Context<'c> {
     }
 
     /// About how many more times `node` will be written before `scope` ends.
+    ///
+    /// With caution, an inner list is expected to be as long each time as it is now. Without, it is
+    /// expected to be as short as the spec allows.
     pub(super) fn later_places(&self, node: NodeId, scope: NodeId) -> u64 {
         let mut later = 0u64;
         let mut per_item = 1u64;
@@ -176,7 +182,12 @@ impl<'c> Context<'c> {
                 break;
             }
             later = later.saturating_add(self.items_left(list).saturating_mul(per_item));
-            per_item = per_item.saturating_mul(self.lists[list].length);
+            let length = if self.is_cautious {
+                self.lists[list].length
+            } else {
+                self.format.lists[list].min.max(1)
+            };
+            per_item = per_item.saturating_mul(length);
         }
         later
     }

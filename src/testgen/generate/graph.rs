@@ -12,6 +12,8 @@ type Edge = [u64; 2];
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Labels {
     Any,
+    /// The spanning tree's edges point either way, rather than away from one root.
+    Unrooted,
     /// Each edge goes from a lower node to a higher.
     Ascending,
 }
@@ -54,6 +56,11 @@ pub(super) fn edges(
     if shape.connected || shape.forest || rng.one_in(2) {
         edges = tree(rng, used);
     }
+    if labels == Labels::Unrooted {
+        // Labels are put in order, since that is what keeps a dag free of cycles.
+        relabel(rng, &mut edges, used, used);
+        sort_ends(&mut edges);
+    }
     if rng.one_in(2) {
         rng.shuffle(&mut edges);
     }
@@ -61,30 +68,35 @@ pub(super) fn edges(
     add_edges(rng, &mut edges, used, count as usize, shape);
 
     if labels == Labels::Ascending {
-        for edge in &mut edges {
-            edge.sort_unstable();
-        }
+        sort_ends(&mut edges);
         return Some(edges);
     }
     if !rng.one_in(4) {
-        let mut deck = Deck::new(nodes);
-        let new_labels: Vec<u64> = (0..used).filter_map(|_| deck.deal(rng)).collect();
-        for node in edges.iter_mut().flatten() {
-            *node = new_labels[*node as usize];
-        }
+        relabel(rng, &mut edges, used, nodes);
         rng.shuffle(&mut edges);
     }
     if !shape.directed && !rng.one_in(4) {
-        reverse_some(rng, &mut edges);
+        for edge in &mut edges {
+            if rng.one_in(2) {
+                edge.reverse();
+            }
+        }
     }
     Some(edges)
 }
 
-fn reverse_some(rng: &mut Rng, edges: &mut [Edge]) {
+/// Gives the first `used` nodes different random numbers below `nodes`.
+fn relabel(rng: &mut Rng, edges: &mut [Edge], used: u64, nodes: u64) {
+    let mut deck = Deck::new(nodes);
+    let labels: Vec<u64> = (0..used).filter_map(|_| deck.deal(rng)).collect();
+    for node in edges.iter_mut().flatten() {
+        *node = labels[*node as usize];
+    }
+}
+
+fn sort_ends(edges: &mut [Edge]) {
     for edge in edges {
-        if rng.one_in(2) {
-            edge.reverse();
-        }
+        edge.sort_unstable();
     }
 }
 

@@ -17,6 +17,8 @@ use crate::support::text::quote;
 
 /// How many fresh draws are tried for a value that some goal refuses.
 const DRAWS: u32 = 64;
+/// The most leading zeros of a `digits` that has no greatest `length`.
+const USUAL_ZEROS: u64 = 2;
 /// After this many failures, an edge's ends are no longer those of the planned graph.
 const PLANNED_EDGE_TRIES: u64 = 6;
 
@@ -53,7 +55,7 @@ impl Builder<'_> {
             Some(old) => self.write_repaired(node, kind, &old)?,
             None => {
                 let value = self.new_value(node, kind)?;
-                self.spell_number(node, &value);
+                self.spell_number(node, kind, &value);
                 value
             }
         };
@@ -99,26 +101,53 @@ impl Builder<'_> {
         if value == old.value && is_spelled_well {
             self.out.extend_from_slice(old.text);
         } else {
-            self.spell_number(node, &value);
+            self.spell_number(node, kind, &value);
         }
         Ok(value)
     }
 
-    fn spell_number(&mut self, node: NodeId, value: &Number) {
+    /// How many characters a `digits` is to have, with its leading zeros.
+    fn width(&mut self, node: NodeId, value: &Number) -> usize {
+        let length = self.context.length(node);
+        let least = length.least.max(value.to_string().len() as u64);
+        let spare = length
+            .most
+            .map_or(USUAL_ZEROS, |most| most.saturating_sub(least));
+        (least + self.choices.unusual_padding(spare).unwrap_or(0)) as usize
+    }
+
+    fn spell_number(&mut self, node: NodeId, kind: NumberKind, value: &Number) {
         let decimals = self.context.decimals(node);
-        let mut places = value
+        let least_places = value
             .places()
             .unwrap_or(ENOUGH_PLACES)
             .max(decimals.least as u32);
-        if self.choices.one_in(3) {
-            places = places.max(decimals.most.unwrap_or(0).min(ENOUGH_PLACES.into()) as u32);
+        let most_places =
+            (decimals.most.unwrap_or(0).min(ENOUGH_PLACES.into()) as u32).max(least_places);
+        let mut places = if self.choices.one_in(3) {
+            most_places
+        } else {
+            least_places
+        };
+        if let Some(zeros) = self
+            .choices
+            .unusual_padding((most_places - least_places).into())
+        {
+            places = least_places + zeros as u32;
         }
-        let width = self.context.length(node).least as usize;
+        let width = if kind == NumberKind::Digits {
+            self.width(node, value)
+        } else {
+            0
+        };
         match value.units(places) {
             Some(units) if width == 0 => push_units(&mut self.out, units, places, places),
-            _ => self
-                .out
-                .extend(format!("{:0>width$}", value.with_places(places)).bytes()),
+            _ => {
+                let text = value.with_places(places);
+                self.out
+                    .resize(self.out.len() + width.saturating_sub(text.len()), b'0');
+                self.out.extend(text.bytes());
+            }
         }
     }
 

@@ -130,9 +130,8 @@ impl<'c> Context<'c> {
             return;
         }
         let whole = window.clone();
-        let must_be_alike = goals
-            .iter()
-            .any(|(_, goal)| matches!(goal.right, Operand::First(_)));
+        let is_same = |(_, goal): &(TotalId, Goal<'_>)| matches!(goal.right, Operand::First(_));
+        let must_be_alike = self.is_cautious && goals.iter().any(is_same);
         for (total, goal) in goals {
             let kind = self.format.totals[*total].total;
             if matches!(kind, Total::Least | Total::Greatest) {

@@ -254,7 +254,8 @@ impl Context<'_> {
 
         // In an array of parents, an earlier node can never close a cycle.
         let other = &graph.ends[1 - end].value;
-        if self.has_parents_first
+        if self.is_random
+            && self.is_cautious
             && other.variable().is_none()
             && let Ok(child) = other.number(&self.constraints)
             && child > first
