@@ -140,9 +140,15 @@ impl Reader<'_> {
         let columns = &self.columns[id].columns[..];
         let (length, rows) = match &mut self.recorder {
             Some(recorder) if recorder.is_recording() => {
-                let values = recorder.tree.packed_values();
-                let (length, rows) =
-                    scan_rows(bytes, row.before, columns, room, |value| values.push(value));
+                let slots = recorder.tree.room_for_rows(room, columns.len());
+                let room = (slots.len() / columns.len()) as u64;
+                let mut slots = slots.iter_mut();
+                let keep = move |value| {
+                    if let Some(slot) = slots.next() {
+                        *slot = value;
+                    }
+                };
+                let (length, rows) = scan_rows(bytes, row.before, columns, room, keep);
                 let start = recorder.offset_of(start);
                 recorder.tree.pack(id, rows as usize, start..start + length);
                 (length, rows)

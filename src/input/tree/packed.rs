@@ -11,6 +11,9 @@ use index_vec::{IndexVec, define_index_type};
 use super::{Label, Part, Tree};
 use crate::spec::format::{FlatItem, Format, Kind, ListId, NodeId};
 
+/// The most rows in one run.
+const MAX_RUN: u64 = 1024;
+
 define_index_type! {
     /// One run of packed rows.
     pub(crate) struct RunId = u32;
@@ -53,12 +56,17 @@ impl<'t> Part<'t> {
 }
 
 impl Tree {
-    /// Where the fast path adds the values of the next run.
-    pub(in crate::input) fn packed_values(&mut self) -> &mut Vec<i64> {
-        &mut self.packed.values
+    /// Where the fast path puts the next run, of up to `most` rows of `width` values.
+    pub(in crate::input) fn room_for_rows(&mut self, most: u64, width: usize) -> &mut [i64] {
+        let values = &mut self.packed.values;
+        let first = values.len();
+        // A list may have no bound and yet end soon.
+        let rows = most.min(MAX_RUN) as usize;
+        values.resize(first + rows * width, 0);
+        &mut values[first..]
     }
 
-    /// Makes a match of the first `rows` rows among the values added since the last run.
+    /// Makes a match of the first `rows` rows that were put in `room_for_rows`.
     pub(in crate::input) fn pack(&mut self, list: ListId, rows: usize, span: Range<usize>) {
         let list = &self.format.lists[list];
         let item = list.flat_item().expect("only flat items are packed");

@@ -12,14 +12,15 @@ use serde::forward_to_deserialize_any;
 
 use super::mismatch::{Mismatch, Result};
 use crate::input::tree::PackedRows;
-use crate::spec::format::{FlatItem, Format};
+use crate::spec::format::{Format, RuleId};
 
 type Names = &'static [&'static str];
 
 /// The rows of one run that are yet to be read.
 pub(super) struct Rows<'t, 'c> {
     values: &'t [i64],
-    item: &'t FlatItem,
+    /// The rule of each of an item's children. With none, the item is itself a number.
+    children: &'t [RuleId],
     format: &'t Format,
     needs_unpacking: &'c Cell<bool>,
     /// The fields of the struct that was last asked for, and the columns of each.
@@ -36,7 +37,7 @@ impl<'t, 'c> Rows<'t, 'c> {
         let PackedRows { item, values } = rows;
         Self {
             values,
-            item,
+            children: &item.children,
             format,
             needs_unpacking,
             names: None,
@@ -51,9 +52,11 @@ impl<'t, 'c> Rows<'t, 'c> {
 
     #[inline]
     pub(super) fn read_next<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<S::Value> {
-        let values;
-        (values, self.values) = self.values.split_at(self.item.width());
-        if self.item.children.is_empty() {
+        let values = self
+            .values
+            .split_off(..self.children.len().max(1))
+            .expect("a run has whole rows");
+        if self.children.is_empty() {
             let needs_unpacking = self.needs_unpacking;
             return seed.deserialize(Integer {
                 value: values[0],
@@ -68,7 +71,7 @@ impl<'t, 'c> Rows<'t, 'c> {
     fn find_columns(&mut self, names: Names) -> Option<()> {
         self.names = None;
         self.columns.clear();
-        let children = &self.item.children;
+        let children = self.children;
         for name in names {
             let is_named = |rule: &_| self.format.rules[*rule] == *name;
             let columns =
