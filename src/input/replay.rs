@@ -32,12 +32,13 @@ impl<'a> Replay<'a> {
     }
 
     pub(crate) fn of_file(mut file: File) -> Self {
-        match file.stream_position() {
-            Ok(start) if file.metadata().is_ok_and(|metadata| metadata.is_file()) => {
-                Self::File { file, start }
-            }
-            _ => Self::of_stream(file),
+        if let Ok(start) = file.stream_position()
+            && let Ok(metadata) = file.metadata()
+            && metadata.is_file()
+        {
+            return Self::File { file, start };
         }
+        Self::of_stream(file)
     }
 
     /// Gives up the means to read it again, and so the cost of a copy.
@@ -48,32 +49,42 @@ impl<'a> Replay<'a> {
     }
 
     pub(crate) fn rewind(&mut self) -> Result<()> {
-        match self {
-            Self::File { file, start } => file
-                .seek(SeekFrom::Start(*start))
-                .map(drop)
-                .trying_to("read the input again"),
-            Self::Stream { copy: Ok(copy), .. } => copy.rewind().trying_to("read the input again"),
-            Self::Stream {
-                copy: Err(cause), ..
-            } => Err(Error::io("keep a temporary copy of the input", cause)),
-        }
+        let rewound = match self {
+            Self::File { file, start } => file.seek(SeekFrom::Start(*start)).map(drop),
+            Self::Stream { copy, .. } => match copy {
+                Ok(copy) => copy.rewind(),
+                Err(cause) => return Err(Error::io("keep a temporary copy of the input", cause)),
+            },
+        };
+        rewound.trying_to("read the input again")
     }
 }
 
 impl Read for Replay<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (source, copy) = match self {
-            Self::File { file, .. } => return file.read(buffer),
-            Self::Stream { source, copy } => (source, copy),
-        };
-        if let count @ 1.. = copy.as_mut().map_or(Ok(0), |copy| copy.read(buffer))? {
-            return Ok(count);
+        match self {
+            Self::File { file, .. } => file.read(buffer),
+            Self::Stream { source, copy } => read_and_copy(source, copy, buffer),
         }
-        let count = source.read(buffer)?;
-        if let Ok(Err(cause)) = copy.as_mut().map(|copy| copy.write_all(&buffer[..count])) {
-            *copy = Err(cause);
-        }
-        Ok(count)
     }
+}
+
+/// Reads what is left of `copy`, and after that from `source`, adding to the copy.
+fn read_and_copy(
+    source: &mut dyn Read,
+    copy: &mut io::Result<SpooledTempFile>,
+    buffer: &mut [u8],
+) -> io::Result<usize> {
+    let Ok(spool) = copy else {
+        return source.read(buffer);
+    };
+    let replayed = spool.read(buffer)?;
+    if replayed > 0 {
+        return Ok(replayed);
+    }
+    let count = source.read(buffer)?;
+    if let Err(cause) = spool.write_all(&buffer[..count]) {
+        *copy = Err(cause);
+    }
+    Ok(count)
 }

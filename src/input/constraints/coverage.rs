@@ -1,9 +1,10 @@
-//! How near an input comes to each bound.
+//! How near an input comes to each bound, which `validate --coverage` shows.
 
 use std::collections::BTreeMap;
 
+use super::Constraints;
 use crate::spec::expr::{Bounds, Interval};
-use crate::spec::format::{Constraint, Demand, End, Format, Limits, Measure, UseId};
+use crate::spec::format::{Constraint, Demand, End, Format, Limits, Measure, NumberKind, UseId};
 use crate::support::number::Number;
 
 /// One end of one range in the spec.
@@ -63,25 +64,29 @@ fn written_ends(limits: &Limits) -> Vec<(End, String)> {
 
 /// The value that came nearest to a bound, and by how much it fell short.
 #[derive(Clone, Debug)]
-pub(crate) struct Approach {
+pub(crate) struct NearestValue {
     pub value: Number,
     pub gap: Number,
 }
 
+/// How near one input comes to each bound.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Coverage(BTreeMap<Constraint, Approach>);
+pub(crate) struct Coverage {
+    nearest: BTreeMap<Constraint, NearestValue>,
+}
 
 impl Coverage {
     fn note(&mut self, constraint: Constraint, bound: &Number, value: &Number) {
         let gap = (bound - value).abs();
-        if self.0.get(&constraint).is_none_or(|known| gap < known.gap) {
+        let known = self.nearest.get(&constraint);
+        if known.is_none_or(|known| gap < known.gap) {
             let value = value.clone();
-            self.0.insert(constraint, Approach { value, gap });
+            self.nearest.insert(constraint, NearestValue { value, gap });
         }
     }
 }
 
-impl super::Constraints<'_> {
+impl Constraints<'_> {
     /// Notes a `value` that `interval` bounds at the rule `id`, if coverage is wanted.
     pub(crate) fn cover(
         &mut self,
@@ -98,16 +103,31 @@ impl super::Constraints<'_> {
         } else {
             Some(0)
         };
-        let ends = match places {
-            Some(places) => [interval.least(places), interval.greatest(places)],
-            None => [interval.low.clone(), interval.high.clone()],
+        let (low, high) = match places {
+            Some(places) => (interval.least(places), interval.greatest(places)),
+            None => (interval.low.clone(), interval.high.clone()),
         };
-        for (end, bound) in [End::Min, End::Max].into_iter().zip(ends) {
-            if let (Some(coverage), Some(bound)) = (&mut self.coverage, bound) {
+        let Some(coverage) = &mut self.coverage else {
+            return;
+        };
+        for (end, bound) in [(End::Min, low), (End::Max, high)] {
+            if let Some(bound) = bound {
                 let constraint = self.format.constraint(id, Demand::Bound(measure, end));
                 coverage.note(constraint, &bound, value);
             }
         }
+    }
+
+    /// How many decimal places a number may have, if that is bounded.
+    fn most_places(&self, id: UseId) -> Option<u32> {
+        let rule = &self.format.uses[id];
+        if rule.number != Some(NumberKind::Decimal) {
+            return Some(0);
+        }
+        let decimals = rule.decimals.as_ref()?;
+        let interval = decimals.value.interval(self).ok()?;
+        let most = interval.greatest(0)?.to_i64()?;
+        u32::try_from(most).ok()
     }
 }
 
@@ -115,24 +135,27 @@ impl super::Constraints<'_> {
 pub(crate) struct Reach<'a, N> {
     pub bound: Bound,
     /// The first input that comes nearest, by its name.
-    pub nearest: Option<(&'a N, &'a Approach)>,
+    pub nearest: Option<(&'a N, &'a NearestValue)>,
 }
 
 impl<'a, N> Reach<'a, N> {
     /// For every bound of `format`, among these named inputs.
     pub(crate) fn all(format: &Format, inputs: &'a [(N, Coverage)]) -> Vec<Self> {
-        let reach = |bound: Bound| {
-            let approaches = inputs
-                .iter()
-                .filter_map(|(name, coverage)| Some((name, coverage.0.get(&bound.constraint)?)));
-            let nearest = approaches.min_by_key(|(_, approach)| &approach.gap);
-            Self { bound, nearest }
-        };
-        Bound::all(format).into_iter().map(reach).collect()
+        let bounds = Bound::all(format).into_iter();
+        bounds.map(|bound| Self::of(bound, inputs)).collect()
+    }
+
+    fn of(bound: Bound, inputs: &'a [(N, Coverage)]) -> Self {
+        let candidates = inputs.iter().filter_map(|(name, coverage)| {
+            let value = coverage.nearest.get(&bound.constraint)?;
+            Some((name, value))
+        });
+        let nearest = candidates.min_by_key(|(_, value)| &value.gap);
+        Self { bound, nearest }
     }
 
     pub(crate) fn is_reached(&self) -> bool {
         self.nearest
-            .is_some_and(|(_, approach)| approach.gap == Number::ZERO)
+            .is_some_and(|(_, value)| value.gap == Number::ZERO)
     }
 }

@@ -2,62 +2,88 @@
 
 use std::collections::HashMap;
 
-use super::Slot;
+use super::{Purpose, Slot};
 use crate::spec::expr::Value;
 
 /// What one `unique`, `order` or `same` key has seen in the current list, and on which line.
 #[derive(Default)]
 pub(super) struct Memory {
     /// The previous value for `order`, the first for `same`.
-    pub kept: Option<(Value, u64)>,
+    pub kept: Option<KeptValue>,
+    /// Whether a `same` has been reported.
     pub has_failed: bool,
-    /// Lone machine integers, which take a fraction of the room of any other key.
-    words: HashMap<i64, u64>,
+    /// Keys that are one machine integer, which take a fraction of the room of any other.
+    integers: HashMap<i64, u64>,
     others: HashMap<Vec<Value>, u64>,
     /// The keys in the order they came, if they may have to be forgotten.
     journal: Vec<Vec<Value>>,
 }
 
-fn as_word(key: &[Value]) -> Option<i64> {
-    if let [Value::Number(number)] = key {
-        number.to_i64()
-    } else {
-        None
-    }
+#[derive(Clone)]
+pub(super) struct KeptValue {
+    pub value: Value,
+    pub line: u64,
+}
+
+/// An earlier state of a [`Memory`].
+pub(super) struct MemoryCheckpoint {
+    kept: Option<KeptValue>,
+    size: usize,
 }
 
 impl Memory {
     /// Remembers `key`, or returns the line where it was seen before.
-    pub(super) fn remember(&mut self, key: &[Value], line: u64, may_forget: bool) -> Option<u64> {
-        let known = self.size();
-        let first_line = match as_word(key) {
-            Some(word) => *self.words.entry(word).or_insert(line),
+    pub(super) fn remember(&mut self, key: &[Value], line: u64, purpose: Purpose) -> Option<u64> {
+        let size_before = self.size();
+        let first_line = match as_integer(key) {
+            Some(integer) => *self.integers.entry(integer).or_insert(line),
             None => *self.others.entry(key.to_vec()).or_insert(line),
         };
-        if may_forget && self.size() > known {
+        if self.size() == size_before {
+            return Some(first_line);
+        }
+        if purpose == Purpose::Building {
             self.journal.push(key.to_vec());
         }
-        (self.size() == known).then_some(first_line)
+        None
     }
 
+    /// How many different keys it has seen.
     pub(super) fn size(&self) -> usize {
-        self.words.len() + self.others.len()
+        self.integers.len() + self.others.len()
     }
 
     pub(super) fn has(&self, key: &[Value]) -> bool {
-        as_word(key).map_or_else(
-            || self.others.contains_key(key),
-            |word| self.words.contains_key(&word),
-        )
+        match as_integer(key) {
+            Some(integer) => self.integers.contains_key(&integer),
+            None => self.others.contains_key(key),
+        }
     }
 
-    pub(super) fn forget_after(&mut self, size: usize) {
-        for key in self.journal.drain(size.min(self.journal.len())..) {
-            match as_word(&key) {
-                Some(word) => self.words.remove(&word),
+    pub(super) fn checkpoint(&self) -> MemoryCheckpoint {
+        MemoryCheckpoint {
+            kept: self.kept.clone(),
+            size: self.size(),
+        }
+    }
+
+    pub(super) fn roll_back(&mut self, checkpoint: &MemoryCheckpoint) {
+        self.kept = checkpoint.kept.clone();
+        self.has_failed = false;
+        let size = checkpoint.size.min(self.journal.len());
+        for key in self.journal.drain(size..) {
+            match as_integer(&key) {
+                Some(integer) => self.integers.remove(&integer),
                 None => self.others.remove(&key),
             };
         }
+    }
+}
+
+fn as_integer(key: &[Value]) -> Option<i64> {
+    match key {
+        [Value::Number(number)] => number.to_i64(),
+        _ => None,
     }
 }
 
@@ -66,6 +92,7 @@ impl Memory {
 pub(super) struct Pool {
     values: Vec<Value>,
     positions: HashMap<Value, usize>,
+    /// Whether a value that belongs here could not be read.
     pub is_faulty: bool,
 }
 
@@ -90,7 +117,8 @@ impl Pool {
     }
 
     pub(super) fn truncate(&mut self, size: usize) {
-        for value in self.values.drain(size.min(self.values.len())..) {
+        let size = size.min(self.values.len());
+        for value in self.values.drain(size..) {
             self.positions.remove(&value);
         }
     }

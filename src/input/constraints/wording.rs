@@ -1,103 +1,90 @@
-//! Saying where the reader is, and where a bound came from, in the spec's own names.
+//! The notes under a message: where in the input it is, and where a bound came from.
 
 use super::Constraints;
 use crate::spec::expr::Values;
-use crate::spec::format::{Layout, Limits, ListId, NodeId, Variable, Written};
-use crate::support::text::listed;
+use crate::spec::format::{Layout, Limits, ListId, NodeId, UseId, Variable, Written};
+use crate::support::text::{listed, quote};
 
 impl Constraints<'_> {
+    pub(super) fn quoted_name(&self, id: UseId) -> String {
+        quote(self.format.field_name(id))
+    }
+
     /// "in row 3 of 3 (n = 3, line 1), sheet 1", or nothing outside every list.
     pub(crate) fn context(&self, node: NodeId) -> String {
-        let lists = self
-            .format
-            .lists_around(node)
-            .filter(|&list| self.is_worth_naming(list));
-        let places: Vec<String> = lists
-            .map(|list| {
-                match self.format.lists[list]
-                    .count
-                    .as_ref()
-                    .filter(|_| self.promised(list).is_some())
-                    .map(|count| count.value.variables())
-                {
-                    Some(variables) if !variables.is_empty() => {
-                        format!(
-                            "{} ({})",
-                            self.item_name(list),
-                            self.each_value(&variables, |value, line| format!(
-                                "{value}, line {line}"
-                            ))
-                            .join("; ")
-                        )
-                    }
-                    _ => self.item_name(list),
-                }
-            })
-            .collect();
-        if places.is_empty() {
-            String::new()
-        } else {
-            format!("in {}", places.join(", "))
+        let mut places = Vec::new();
+        for list in self.format.lists_around(node) {
+            if self.is_worth_naming(list) {
+                places.push(self.item_name_with_count(list));
+            }
         }
+        if places.is_empty() {
+            return String::new();
+        }
+        format!("in {}", places.join(", "))
     }
 
     /// The position within a short fixed row, or within `x?`, is plain from the snippet.
     fn is_worth_naming(&self, id: ListId) -> bool {
         let list = &self.format.lists[id];
-        let is_plain = list.layout == Layout::Inline
-            && (list.count.is_none() && list.min == list.max
-                || self.format.uses[list.item].rule.is_none());
+        let is_fixed = list.count.is_none() && list.min == list.max;
+        let is_nameless = self.format.uses[list.item].rule.is_none();
+        let is_plain = list.layout == Layout::Inline && (is_fixed || is_nameless);
         list.max > 1 && !is_plain
-    }
-
-    /// The exact number of items that `list` must have, if there is one.
-    fn promised(&self, list: ListId) -> Option<u64> {
-        let item_bounds = self.item_bounds(list);
-        (item_bounds.min == item_bounds.max).then_some(item_bounds.max)
     }
 
     /// "row 3 of 3", or "sheet 1".
     pub(crate) fn item_name(&self, list: ListId) -> String {
-        let of = self
-            .promised(list)
-            .map_or(String::new(), |count| format!(" of {count}"));
-        format!(
-            "{} {}{of}",
-            self.format.name(self.format.lists[list].item),
-            self.items(list)
-        )
+        let name = self.format.name(self.format.lists[list].item);
+        let position = self.items(list);
+        match self.item_bounds(list).exact() {
+            Some(count) => format!("{name} {position} of {count}"),
+            None => format!("{name} {position}"),
+        }
+    }
+
+    /// "row 3 of 3 (n = 3, line 1)", if the input gave the count.
+    fn item_name_with_count(&self, list: ListId) -> String {
+        let name = self.item_name(list);
+        let Some(count) = &self.format.lists[list].count else {
+            return name;
+        };
+        let variables = count.value.variables();
+        if variables.is_empty() || self.item_bounds(list).exact().is_none() {
+            return name;
+        }
+        let values = self.each_value(&variables, |value, line| format!("{value}, line {line}"));
+        format!("{name} ({})", values.join("; "))
     }
 
     /// `count = "2*n"`, with n = 3 (line 1)
-    pub(crate) fn working<T>(&self, key: &Written<T>, variables: &[&Variable]) -> String {
-        let values = self.values_of(variables);
+    pub(super) fn key_note<T>(&self, key: &Written<T>, variables: &[&Variable]) -> String {
+        let values = self.values_note(variables);
         if values.is_empty() {
-            format!("`{key}`")
-        } else {
-            format!("`{key}`, {values}")
+            return format!("`{key}`");
         }
+        format!("`{key}`, {values}")
     }
 
-    /// A constant bound needs no note: the message has said it all.
-    pub(crate) fn working_if_variable(&self, limits: &Limits) -> String {
+    /// The same for bounds. Constant ones need no note: the message has said it all.
+    pub(crate) fn limits_note(&self, limits: &Limits) -> String {
         let variables = limits.value.variables();
         if variables.is_empty() {
-            String::new()
-        } else {
-            self.working(limits, &variables)
+            return String::new();
         }
+        self.key_note(limits, &variables)
     }
 
     /// "with a = 3 (line 2) and sum(x) = 10"
-    pub(super) fn values_of(&self, variables: &[&Variable]) -> String {
+    pub(super) fn values_note(&self, variables: &[&Variable]) -> String {
         let values = self.each_value(variables, |value, line| format!("{value} (line {line})"));
         if values.is_empty() {
-            String::new()
-        } else {
-            format!("with {}", listed(values, "and"))
+            return String::new();
         }
+        format!("with {}", listed(values, "and"))
     }
 
+    /// "n = 3" for each variable that has a value, once.
     fn each_value(
         &self,
         variables: &[&Variable],
@@ -110,7 +97,7 @@ impl Constraints<'_> {
             };
             let mut text = format!("{} = {value}", self.format.variable_name(*variable));
             if let Variable::Latest(rule) = *variable {
-                text = with_line(&text, self.latest[rule].1.line);
+                text = with_line(&text, self.latest[rule].location.line);
             }
             if !described.contains(&text) {
                 described.push(text);

@@ -1,117 +1,53 @@
 //! The fast path: whole rows of numbers, and runs of grid cells.
 //!
-//! A lane only ever accepts. At anything unusual, the end of the buffer included, it stops before
-//! that step, and the general reader takes the step and says what is wrong with it.
+//! It only ever accepts. At anything unusual, the end of the buffer included, it stops before that
+//! step, and the general reader takes the step and says what is wrong with it.
 
-use super::scan::{Column, scan_row, scan_rows};
-use super::{Flow, Reader, Recorder};
-use crate::input::constraints::{Location, Occurrence, Slot};
-use crate::spec::expr::{Interval, Value};
-use crate::spec::format::{Cells, FastPath, Field, ListId, NumberKind, Row};
-use crate::support::number::{MAX_SCALE, Number, POWERS_OF_TEN};
-
-/// The places that a decimal may have on the fast path when `decimals` sets no limit.
-const DEFAULT_SCALE: u32 = 9;
-
-/// A row's fields with their bounds as machine words.
-#[derive(Default)]
-pub(super) struct Columns {
-    columns: Vec<Column>,
-    /// Whether the bounds are the same every time the list is read.
-    are_constant: bool,
-}
+use super::scan::{Column, Scanned, scan_row, scan_rows};
+use super::{Flow, Reader};
+use crate::input::constraints::{Location, Occurrence, Slot, Span};
+use crate::spec::expr::Value;
+use crate::spec::format::{Cells, FastPath, Field, ListId, Row};
+use crate::support::number::{Number, POWERS_OF_TEN};
 
 impl Reader<'_> {
-    /// Gets the lane of a list ready, and says whether it can run.
+    /// Gets the fast path of a list ready, and says whether it can run.
     pub(super) fn open_fast_path(&mut self, id: ListId) -> bool {
-        let format = self.format;
-        let is_in_the_way = |recorder: &Recorder<'_>| !recorder.allows_fast_path(format, id);
-        if self.constraints.coverage.is_some() || self.recorder.as_ref().is_some_and(is_in_the_way)
+        if self.constraints.coverage.is_some() {
+            return false;
+        }
+        if let Some(recorder) = &self.recorder
+            && !recorder.allows_fast_path(self.format, id)
         {
             return false;
         }
-        let row = match &format.lists[id].fast_path {
-            Some(FastPath::Row(row)) if !self.columns[id].are_constant => row,
-            fast_path => return fast_path.is_some(),
-        };
-        let Some(columns) = row.fields.iter().map(|field| self.column(field)).collect() else {
+        let Some(fast_path) = &self.format.lists[id].fast_path else {
             return false;
         };
-        let rules = row
-            .fields
-            .iter()
-            .flat_map(|field| &field.rules)
-            .map(|&rule| &format.uses[rule]);
-        let mut ends = rules
-            .flat_map(|rule| [&rule.range, &rule.decimals])
-            .flatten()
-            .flat_map(|limits| [limits.value.low(), limits.value.high()])
-            .flatten();
-        self.columns[id] = Columns {
-            columns,
-            are_constant: ends.all(|end| end.constant().is_some()),
-        };
+        if let FastPath::Row(row) = fast_path
+            && !self.columns[id].are_constant
+        {
+            let Some(columns) = self.columns_of(row) else {
+                return false;
+            };
+            self.columns[id] = columns;
+        }
         true
     }
 
-    fn column(&self, field: &Field) -> Option<Column> {
-        let rules = || field.rules.iter().map(|&rule| &self.format.uses[rule]);
-        let (mut least_places, mut most_places) = (0, None);
-        for decimals in rules().filter_map(|rule| rule.decimals.as_ref()) {
-            let (least, most) = in_words(&decimals.value.interval(&self.constraints).ok()?, 0)?;
-            least_places = least_places.max(least);
-            most_places = Some(most.min(most_places.unwrap_or(i64::MAX)));
-        }
-        let scale = match (field.kind, most_places) {
-            (NumberKind::Decimal, Some(most)) if most <= MAX_SCALE.into() => {
-                u32::try_from(most).ok()?
-            }
-            (NumberKind::Decimal, _) => DEFAULT_SCALE,
-            _ => 0,
-        };
-        let (mut min, mut max) = (
-            if field.kind == NumberKind::Digits {
-                0
-            } else {
-                i64::MIN
-            },
-            i64::MAX,
-        );
-        for range in rules()
-            .filter_map(|rule| rule.range.as_ref())
-            .filter(|_| !field.has_moving_bounds)
-        {
-            let (least, greatest) =
-                in_words(&range.value.interval(&self.constraints).ok()?, scale)?;
-            (min, max) = (min.max(least), max.min(greatest));
-        }
-        let (least_places, follow) = (
-            u32::try_from(least_places).ok()?,
-            self.format.nodes[field.node].follow,
-        );
-        Some(Column {
-            kind: field.kind,
-            min,
-            max,
-            scale,
-            least_places,
-            after: field.after,
-            follow,
-        })
-    }
-
-    /// Reads as many steps of a list as its lane can.
+    /// Reads as many steps of a list as its fast path can.
     pub(super) fn run_fast_path(&mut self, id: ListId) -> Flow {
         let room = self.constraints.item_bounds(id).max - self.constraints.items(id);
         match &self.format.lists[id].fast_path {
             Some(FastPath::Cells(cells)) => self.run_cells(id, cells, room),
             Some(FastPath::Row(row)) if row.is_watched() => {
                 let columns = std::mem::take(&mut self.columns[id]);
-                self.constraints.batch_edges(id);
+                self.constraints.begin_batch(id);
                 let flow = self.run_watched_rows(id, row, &columns.columns, room);
                 self.constraints.end_batch(id);
                 self.columns[id] = columns;
-                return flow.and_then(|()| self.report_violations());
+                flow?;
+                self.report_violations()?;
             }
             Some(FastPath::Row(row)) => self.run_rows(id, row, room),
             None => {}
@@ -120,14 +56,11 @@ impl Reader<'_> {
     }
 
     fn run_cells(&mut self, id: ListId, cells: &Cells, room: u64) {
-        let bytes = self.input.buffered(self.input.offset());
-        let bytes = &bytes[..bytes.len().min(usize::try_from(room).unwrap_or(usize::MAX))];
+        let bytes = self.input.buffered_at_most(self.input.offset(), room);
         let length = cells.class.ascii_run(bytes);
         for &(byte, total) in &cells.tallies {
-            self.constraints.add_to_count(
-                total,
-                memchr::memchr_iter(byte, &bytes[..length]).count() as u64,
-            );
+            let count = memchr::memchr_iter(byte, &bytes[..length]).count();
+            self.constraints.add_to_count(total, count as u64);
         }
         self.constraints.skip_items(id, length as u64);
         self.input.advance_in_line(length);
@@ -168,97 +101,99 @@ impl Reader<'_> {
         }
     }
 
-    /// Scans each row as quickly, then tells the ledger of the values that it watches.
+    /// Scans each row as quickly, then passes on the values that some key reads.
     #[inline(never)]
     fn run_watched_rows(&mut self, id: ListId, row: &Row, columns: &[Column], room: u64) -> Flow {
         let item = self.format.lists[id].item;
         let mut numbers = Vec::with_capacity(columns.len());
-        // The last row goes the long way, so that its values are there for later keys to read.
-        let plain_edge = row.plain_edge.filter(|_| {
-            self.constraints.item_bounds(id).min == self.constraints.item_bounds(id).max
-        });
+        // The last row is never taken as a plain edge, so that its values are there for later keys
+        // to read. Only an exact count tells which row that is.
+        let has_exact_count = self.constraints.item_bounds(id).exact().is_some();
+        let plain_edge = if has_exact_count {
+            row.plain_edge
+        } else {
+            None
+        };
         for left in (1..=room).rev() {
             numbers.clear();
             let start = self.input.location();
-            let Some(length) = scan_row(
-                self.input.buffered(start.offset),
-                0,
-                row.before,
-                columns,
-                &mut |number| numbers.push(number),
-            ) else {
+            let bytes = self.input.buffered(start.offset);
+            let mut keep = |number| numbers.push(number);
+            let Some(length) = scan_row(bytes, 0, row.before, columns, &mut keep) else {
                 break;
             };
             self.advance_rows(row, length, 1);
-            let location_at = |at: usize| Location {
-                offset: start.offset + at as u64,
-                line: start.line,
-                column: start.column + at as u64,
-            };
-            if let Some((ends, at)) = plain_edge.zip(row.watched_item).filter(|_| left > 1)
-                && self.constraints.add_plain_edge(
-                    id,
-                    ends.map(|end| numbers[end].units),
-                    location_at(at),
-                    self.input.offset(),
-                )
+
+            if let Some([from, to]) = plain_edge
+                && let Some(item_start) = row.watched_item
+                && left > 1
             {
-                self.report_violations()?;
-                continue;
+                let from = numbers[from].units;
+                let to = numbers[to].units;
+                let span = Span::new(along_line(start, item_start), self.input.offset());
+                if self.constraints.add_plain_edge(id, from, to, span) {
+                    self.report_violations()?;
+                    continue;
+                }
             }
+
             self.constraints.begin_item(id);
             self.constraints.enter(item);
-            for ((field, column), number) in row
-                .fields
-                .iter()
-                .zip(columns)
-                .zip(&numbers)
-                .filter(|((field, _), _)| field.is_watched)
-            {
-                let padding = column.scale - number.places;
-                let units = if padding == 0 {
-                    number.units
-                } else {
-                    number.units / POWERS_OF_TEN[padding as usize]
-                };
+            for ((field, column), number) in row.fields.iter().zip(columns).zip(&numbers) {
+                if field.is_watched {
+                    self.check_field(field, column, number, start);
+                }
+            }
+            if let Some(item_start) = row.watched_item {
                 let mut occurrence = Occurrence {
-                    location: location_at(number.start),
-                    end: start.offset + number.end as u64,
-                    value: Slot::Value(Value::Number(Number::Word {
-                        units,
-                        scale: number.places,
-                    })),
-                    is_in_range: !field.has_moving_bounds,
+                    location: along_line(start, item_start),
+                    end: self.input.offset(),
                     ..Occurrence::default()
                 };
-                field
-                    .rules
-                    .iter()
-                    .for_each(|&rule| self.constraints.leave(rule, &mut occurrence));
-            }
-            if let Some(at) = row.watched_item {
-                self.constraints.leave(
-                    item,
-                    &mut Occurrence {
-                        location: location_at(at),
-                        end: self.input.offset(),
-                        ..Occurrence::default()
-                    },
-                );
+                self.constraints.leave(item, &mut occurrence);
             }
             self.report_violations()?;
         }
         Ok(())
     }
+
+    /// Passes one number of the row at `start` through each rule that it is.
+    #[inline(always)]
+    fn check_field(&mut self, field: &Field, column: &Column, number: &Scanned, start: Location) {
+        let mut occurrence = Occurrence {
+            location: along_line(start, number.start),
+            end: start.offset + number.end as u64,
+            value: Slot::Value(Value::Number(as_written(number, column))),
+            is_in_range: !field.has_moving_bounds,
+            ..Occurrence::default()
+        };
+        for &rule in &field.rules {
+            self.constraints.leave(rule, &mut occurrence);
+        }
+    }
 }
 
-/// The ends of `interval` in units of `10^-scale`, or `None` if it holds no machine word.
-fn in_words(interval: &Interval, scale: u32) -> Option<(i64, i64)> {
-    let word = |end: Option<Number>, widest: i64| match end {
-        Some(end) => end
-            .units(scale)
-            .or((end.is_negative() == (widest < 0)).then_some(widest)),
-        None => Some(widest),
+/// The number with its own decimal places, which the scan padded to those of its column.
+#[inline(always)]
+fn as_written(number: &Scanned, column: &Column) -> Number {
+    let padding = column.scale - number.places;
+    let units = if padding == 0 {
+        number.units
+    } else {
+        number.units / POWERS_OF_TEN[padding as usize]
     };
-    word(interval.least(scale), i64::MIN).zip(word(interval.greatest(scale), i64::MAX))
+    Number::Word {
+        units,
+        scale: number.places,
+    }
+}
+
+/// The location so many ASCII `bytes` after `start`, on the same line.
+#[inline(always)]
+fn along_line(start: Location, bytes: usize) -> Location {
+    Location {
+        offset: start.offset + bytes as u64,
+        line: start.line,
+        column: start.column + bytes as u64,
+    }
 }

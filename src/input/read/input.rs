@@ -5,11 +5,13 @@
 
 use std::io::{self, Read, Write};
 
+use super::line_ends::{CarriageReturn, LineEndConverter};
 use crate::input::constraints::Location;
 use crate::spec::format::{END, Format, NodeId, ROOT, Symbol};
 use crate::support::diagnostic::{EXCERPT_BYTES, Snippet};
-use crate::support::text::is_continuation;
+use crate::support::text::{first_char, is_continuation};
 
+/// How many bytes are read at a time.
 const CHUNK: usize = 64 << 10;
 /// How far back the reader may look to explain a fault.
 pub(super) const LOOKBEHIND: u64 = 4 << 10;
@@ -18,18 +20,22 @@ const LOOKAHEAD: u64 = 8 << 20;
 /// Matching may take this many steps, and then a number for each byte that grows with the grammar.
 const FREE_STEPS: u64 = 4_000_000;
 
+/// Why the input could not be read to its end.
 pub(super) enum Abort {
     Read(io::Error),
     Write(io::Error),
     /// The grammar asks too much of the reader at this node.
-    Limit(NodeId, String),
+    Limit {
+        node: NodeId,
+        reason: String,
+    },
 }
 
-/// The first line that ends in `\r`.
-pub(super) struct CarriageReturn {
-    pub location: Location,
-    pub snippet: Snippet,
-    pub is_before_line_feed: bool,
+/// The strict form of the input, as it is being written.
+struct FixedCopy<'a> {
+    out: &'a mut dyn Write,
+    /// The offset in the input that it has been written up to.
+    written: u64,
 }
 
 pub(super) struct Input<'a> {
@@ -50,14 +56,14 @@ pub(super) struct Input<'a> {
     /// How many of the bytes so far continue a character.
     continuations: u64,
 
+    /// False if the grammar itself reads `\r`.
     converts_line_ends: bool,
-    ended_in_carriage_return: bool,
+    line_ends: LineEndConverter,
     pub carriage_return: Option<CarriageReturn>,
     /// Whether everything is on one line, as when it is pasted from a web page.
     pub is_one_line: bool,
 
-    /// Where the strict form goes, and the offset that it has been written up to.
-    fixed: Option<(&'a mut dyn Write, u64)>,
+    fixed: Option<FixedCopy<'a>>,
     abort: Option<Abort>,
     /// The node being matched ahead, to be blamed if that goes too far.
     pub matching: NodeId,
@@ -84,10 +90,10 @@ impl<'a> Input<'a> {
             line_start: 0,
             continuations: 0,
             converts_line_ends: !format.reads_carriage_return,
-            ended_in_carriage_return: false,
+            line_ends: LineEndConverter::default(),
             carriage_return: None,
             is_one_line: false,
-            fixed: fixed.map(|fixed| (fixed, 0)),
+            fixed: fixed.map(|out| FixedCopy { out, written: 0 }),
             abort: None,
             matching: ROOT,
             steps: 0,
@@ -97,6 +103,12 @@ impl<'a> Input<'a> {
         input
     }
 
+    /// The offset of the oldest byte that is still in the buffer.
+    pub(super) fn base(&self) -> u64 {
+        self.base
+    }
+
+    /// The offset of the cursor.
     #[inline]
     pub(super) fn offset(&self) -> u64 {
         self.base + self.cursor as u64
@@ -117,28 +129,19 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// The mark of a place in the buffer at or after the cursor.
+    /// The location of an offset in the buffer at or after the cursor.
     pub(super) fn location_at(&self, offset: u64) -> Location {
-        let between = self.slice(self.offset(), offset);
-        let on_last_line = between
-            .rsplit(|&byte| byte == b'\n')
-            .next()
-            .unwrap_or_default();
-        let characters = on_last_line
-            .iter()
-            .filter(|&&byte| !is_continuation(byte))
-            .count() as u64;
-        let lines = memchr::memchr_iter(b'\n', between).count() as u64;
-        Location {
-            offset,
-            line: self.line + lines,
-            column: characters
-                + if lines == 0 {
-                    self.location().column
-                } else {
-                    1
-                },
+        let mut location = self.location();
+        for &byte in self.slice(location.offset, offset) {
+            if byte == b'\n' {
+                location.line += 1;
+                location.column = 1;
+            } else if !is_continuation(byte) {
+                location.column += 1;
+            }
         }
+        location.offset = offset;
+        location
     }
 
     /// The byte at `offset`, which is no further back than [`LOOKBEHIND`].
@@ -164,16 +167,28 @@ impl<'a> Input<'a> {
     /// What the buffer holds from `offset` on.
     #[inline]
     pub(super) fn buffered(&self, offset: u64) -> &[u8] {
-        self.buffer
-            .get((offset - self.base) as usize..)
-            .unwrap_or_default()
+        let start = (offset - self.base) as usize;
+        self.buffer.get(start..).unwrap_or_default()
+    }
+
+    /// The same, cut to `most` bytes.
+    #[inline]
+    pub(super) fn buffered_at_most(&self, offset: u64, most: u64) -> &[u8] {
+        let bytes = self.buffered(offset);
+        let most = usize::try_from(most).unwrap_or(usize::MAX);
+        &bytes[..bytes.len().min(most)]
     }
 
     /// Up to `length` bytes from `offset`, fewer only at the end of the input.
     pub(super) fn peek(&mut self, offset: u64, length: usize) -> &[u8] {
         self.at(offset + length as u64);
-        let bytes = self.buffered(offset);
-        &bytes[..length.min(bytes.len())]
+        self.buffered_at_most(offset, length as u64)
+    }
+
+    /// The character at `offset`, unless the input ends or is not UTF-8 there.
+    #[inline]
+    pub(super) fn char_at(&mut self, offset: u64) -> Option<char> {
+        first_char(self.peek(offset, 4))
     }
 
     /// Moves over bytes that are known to be ASCII, with no line end.
@@ -227,67 +242,41 @@ impl<'a> Input<'a> {
     pub(super) fn replace_to(&mut self, offset: u64, replacement: &[u8]) {
         self.write_fixed(replacement);
         self.advance_to(offset);
-        if let Some((_, written)) = &mut self.fixed {
-            *written = offset;
+        if let Some(fixed) = &mut self.fixed {
+            fixed.written = offset;
         }
     }
 
     /// Copies everything before the cursor to the strict form, and then `more`.
     fn write_fixed(&mut self, more: &[u8]) {
         let offset = self.offset();
-        let Some((out, written)) = &mut self.fixed else {
+        let Some(FixedCopy { out, written }) = &mut self.fixed else {
             return;
         };
-        let unwritten =
-            &self.buffer[(std::mem::replace(written, offset) - self.base) as usize..self.cursor];
+        let unwritten = &self.buffer[(*written - self.base) as usize..self.cursor];
+        *written = offset;
         if let Err(cause) = out.write_all(unwritten).and_then(|()| out.write_all(more)) {
             self.give_up(Abort::Write(cause));
         }
-    }
-
-    /// The line around a place, if that is still in the buffer.
-    pub(super) fn snippet(&mut self, start: u64, end: u64) -> Option<Snippet> {
-        let end = if end > start {
-            end
-        } else {
-            start + self.word_if_held(start)?.len() as u64
-        };
-        self.at(start.max(self.base) + 3 * EXCERPT_BYTES as u64);
-        let is_held = self.base == 0 || start > self.base + EXCERPT_BYTES as u64;
-        is_held.then(|| {
-            Snippet::new(
-                &self.buffer,
-                (start - self.base) as usize..(end - self.base) as usize,
-            )
-        })
-    }
-
-    fn word_if_held(&mut self, offset: u64) -> Option<Vec<u8>> {
-        self.at(offset.max(self.base) + EXCERPT_BYTES as u64);
-        (offset >= self.base).then(|| {
-            self.buffered(offset)
-                .iter()
-                .copied()
-                .take(EXCERPT_BYTES)
-                .take_while(|byte| !byte.is_ascii_whitespace())
-                .collect()
-        })
     }
 
     /// Counts steps of matching; false once there have been too many.
     #[inline]
     pub(super) fn spend(&mut self, steps: u64) -> bool {
         self.steps += steps;
-        if self.steps > FREE_STEPS + self.steps_per_byte * (self.base + self.buffer.len() as u64) {
-            self.give_up(Abort::Limit(
-                self.matching,
-                format!(
-                    "the grammar backtracks too much here, at line {} of the input",
-                    self.line
-                ),
-            ));
+        if self.steps > FREE_STEPS + self.steps_per_byte * self.buffer_end() {
+            self.exceed_limit("backtracks too much");
         }
         self.abort.is_none()
+    }
+
+    #[cold]
+    fn exceed_limit(&mut self, problem: &str) {
+        let line = self.line;
+        self.give_up(Abort::Limit {
+            node: self.matching,
+            reason: format!("the grammar {problem} here, at line {line} of the input"),
+        });
     }
 
     #[cold]
@@ -302,83 +291,75 @@ impl<'a> Input<'a> {
         self.abort.take()
     }
 
+    /// The offset just past the buffer.
+    #[inline]
+    fn buffer_end(&self) -> u64 {
+        self.base + self.buffer.len() as u64
+    }
+
+    /// Reads on until the buffer has `offset`, and returns what is there.
     #[cold]
     fn fill_to(&mut self, offset: u64) -> Symbol {
         if offset.saturating_sub(self.offset()) > LOOKAHEAD && !self.has_ended {
-            let reason = format!(
-                "the grammar must look more than {} MiB ahead here, at line {} of the input",
-                LOOKAHEAD >> 20,
-                self.line
-            );
-            self.give_up(Abort::Limit(self.matching, reason));
+            let mebibytes = LOOKAHEAD >> 20;
+            self.exceed_limit(&format!("must look more than {mebibytes} MiB ahead"));
         }
-        while !self.has_ended && offset >= self.base + self.buffer.len() as u64 {
+        while !self.has_ended && offset >= self.buffer_end() {
             self.drop_old_bytes();
-            // Always a whole chunk, so that nothing depends on how the source splits its reads.
-            let filled = self.buffer.len();
-            match self
-                .source
-                .by_ref()
-                .take(self.chunk as u64)
-                .read_to_end(&mut self.buffer)
-            {
-                Ok(count) => self.has_ended = count < self.chunk,
-                Err(cause) => self.give_up(Abort::Read(cause)),
-            }
-            if self.converts_line_ends {
-                self.convert_line_ends(filled);
-            }
+            self.read_chunk();
         }
-        self.buffered(offset)
-            .first()
-            .map_or(END, |&byte| byte.into())
+        match self.buffered(offset).first() {
+            Some(&byte) => byte.into(),
+            None => END,
+        }
+    }
+
+    /// Always a whole chunk, so that nothing depends on how the source splits its reads.
+    fn read_chunk(&mut self) {
+        let start = self.buffer.len();
+        let mut chunk = self.source.by_ref().take(self.chunk as u64);
+        match chunk.read_to_end(&mut self.buffer) {
+            Ok(count) => self.has_ended = count < self.chunk,
+            Err(cause) => self.give_up(Abort::Read(cause)),
+        }
+        if self.converts_line_ends {
+            self.convert_line_ends(start);
+        }
     }
 
     fn drop_old_bytes(&mut self) {
-        let needed_from = self
-            .hold
-            .unwrap_or(u64::MAX)
-            .min(self.offset())
-            .saturating_sub(LOOKBEHIND + 2 * EXCERPT_BYTES as u64);
+        let oldest_in_use = self.hold.unwrap_or(u64::MAX).min(self.offset());
+        let needed_from = oldest_in_use.saturating_sub(LOOKBEHIND + 2 * EXCERPT_BYTES as u64);
         let old = needed_from.saturating_sub(self.base) as usize;
         // Moving what remains must not cost more than reading it did.
         if old >= self.buffer.len() / 2 {
             self.write_fixed(b"");
             self.buffer.drain(..old);
-            (self.base, self.cursor) = (self.base + old as u64, self.cursor - old);
+            self.base += old as u64;
+            self.cursor -= old;
         }
     }
 
-    /// Turns CRLF and CR into LF in the buffer from `start` on.
+    /// Turns CRLF and CR into LF in the buffer from `start` on, and remembers the first.
     fn convert_line_ends(&mut self, start: usize) {
         let first = memchr::memchr(b'\r', &self.buffer[start..]).map(|at| start + at);
-        if let Some(at) = first.filter(|_| self.carriage_return.is_none()) {
-            let (location, snippet) = (
-                self.location_at(self.base + at as u64),
-                Snippet::new(&self.buffer[..=at], at..at + 1),
-            );
+        if let Some(at) = first
+            && self.carriage_return.is_none()
+        {
             self.carriage_return = Some(CarriageReturn {
-                location,
-                snippet,
+                location: self.location_at(self.base + at as u64),
+                snippet: Snippet::new(&self.buffer[..=at], at..at + 1),
                 is_before_line_feed: false,
             });
         }
-        let Some(from) = self.ended_in_carriage_return.then_some(start).or(first) else {
-            return;
+        let from = match first {
+            _ if self.line_ends.is_after_carriage_return => start,
+            Some(first) => first,
+            None => return,
         };
-        let (mut kept, mut has_pair) = (from, false);
-        for at in from..self.buffer.len() {
-            let byte = self.buffer[at];
-            let completes_pair =
-                std::mem::replace(&mut self.ended_in_carriage_return, byte == b'\r')
-                    && byte == b'\n';
-            self.buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-            kept += usize::from(!completes_pair);
-            has_pair |= completes_pair;
+        let has_crlf = self.line_ends.convert(&mut self.buffer, from);
+        if let Some(first) = &mut self.carriage_return {
+            first.is_before_line_feed |= has_crlf;
         }
-        self.buffer.truncate(kept);
-        self.carriage_return
-            .iter_mut()
-            .for_each(|first| first.is_before_line_feed |= has_pair);
     }
 }

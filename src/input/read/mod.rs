@@ -1,20 +1,36 @@
 //! The one reader: it walks a [`Format`] over a stream of bytes.
 //!
 //! A *slip* is a fault of spacing, encoding or spelling that leaves every value plain. Reading
-//! strictly, a slip is reported and passed over; mending, it is rewritten instead. So both ways of
+//! strictly, a slip is reported and passed over; fixing, it is rewritten instead. So both ways of
 //! reading recover alike, and name the same real faults.
+//!
+//! | Job | Files |
+//! | --- | --- |
+//! | Supplying bytes | `decode`, `line_ends`, `input` |
+//! | Looking ahead, with the cursor left where it is | `matcher`, `spacing`, `spelling` |
+//! | Reading each kind of node | `walk`, `list`, `number`, `text` |
+//! | Reading many items at once | `fast_path`, `columns`, `scan` |
+//! | Reporting | `faults`, `syntax_faults`, `count_faults`, `wording`, `snippet` |
+//! | Making a tree | `record`, `rules_in_text` |
 
+mod columns;
+mod count_faults;
 mod decode;
 mod fast_path;
 mod faults;
 mod input;
+mod line_ends;
 mod list;
 mod matcher;
 mod number;
 mod record;
 mod rules_in_text;
 mod scan;
+mod snippet;
 mod spacing;
+mod spelling;
+mod syntax_faults;
+mod text;
 mod walk;
 mod wording;
 
@@ -23,7 +39,9 @@ mod tests;
 
 use std::io::{Read, Write};
 
-use fast_path::Columns;
+use index_vec::IndexVec;
+
+use columns::Columns;
 use faults::Fault;
 use input::{Abort, Input};
 use matcher::{Fit, Matcher, Mode};
@@ -31,12 +49,15 @@ use record::Recorder;
 pub(crate) use record::{Detail, Records};
 
 use crate::input::constraints::{Constraints, Coverage, Occurrence};
-use crate::spec::format::{Format, NodeId, ROOT};
+use crate::spec::format::{Format, ListId, NodeId, ROOT};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Attempt, Error, Result};
 
 /// The most faults reported for one input.
 pub(crate) const MAX_FAULTS: usize = 20;
+
+const LIMIT_ADVICE: &str = "begin alternatives with different keywords, and guard a list's end \
+    with a lookahead such as `!end`";
 
 /// What to do besides looking for faults.
 #[derive(Default)]
@@ -72,58 +93,70 @@ struct Reader<'a> {
     /// The number just read, on its way out through the rules that it is.
     number: Occurrence,
     recorder: Option<Recorder<'a>>,
-    /// By list: the bounds that its lane last ran with.
-    columns: index_vec::IndexVec<crate::spec::format::ListId, Columns>,
+    /// By list: the bounds that its fast path last ran with.
+    columns: IndexVec<ListId, Columns>,
 }
 
 /// Reads all of `source`, or as much as makes sense after a fault.
 pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Result<Outcome> {
-    let (source, encoding_fault) = decode::to_utf8(source).trying_to("read the input")?;
+    let decoded = decode::to_utf8(source).trying_to("read the input")?;
+    // The cast shortens the writer's lifetime to the reader's.
+    let fix_into = task.fix_into.map(|out| out as &mut dyn Write);
     let mut reader = Reader {
         format,
-        input: Input::new(
-            source,
-            task.fix_into.map(|fixed| fixed as &mut dyn Write),
-            task.chunk,
-            format,
-        ),
+        input: Input::new(decoded.source, fix_into, task.chunk, format),
         constraints: Constraints::new(format),
         faults: Vec::new(),
         number: Occurrence::default(),
         recorder: task.records.map(Recorder::new),
         columns: format.lists.iter().map(|_| Columns::default()).collect(),
     };
-    reader.constraints.coverage = task.wants_coverage.then(Coverage::default);
-    // An input that was not read to its end must never pass, even if no fault is on record.
-    if reader.walk(ROOT).is_err()
-        && reader.faults.is_empty()
-        && reader.constraints.broken_spec.is_none()
-    {
-        reader.missing(ROOT);
+    if task.wants_coverage {
+        reader.constraints.coverage = Some(Coverage::default());
     }
-    if let Some(error) = reader.recorder.take().and_then(|recorder| recorder.error) {
-        return Err(error);
-    }
-    match reader.input.finish() {
-        Some(Abort::Read(cause)) => Err(Error::io("read the input", &cause)),
-        Some(Abort::Write(cause)) => Err(Error::io("write the mended input", &cause)),
-        Some(Abort::Limit(node, reason)) => {
-            let advice = "begin alternatives with different keywords, and guard a list's end with a lookahead such as `!end`";
-            Err(Error::spec(
-                format
-                    .grammar
-                    .error(&format.nodes[node].span, reason)
-                    .note(advice),
-            ))
-        }
-        None => match reader.constraints.broken_spec.take() {
-            Some(diagnostic) if reader.faults.is_empty() => Err(Error::spec(diagnostic)),
-            _ => Ok(Outcome {
-                faults: reader.diagnostics(encoding_fault),
+    reader.walk_file();
+    reader.finish(decoded.fault)
+}
 
-                coverage: reader.constraints.coverage.unwrap_or_default(),
-            }),
-        },
+impl Reader<'_> {
+    fn walk_file(&mut self) {
+        let has_stopped = self.walk(ROOT).is_err();
+        // An input that was not read to its end must never pass, even if no fault is on record.
+        if has_stopped && self.faults.is_empty() && self.constraints.broken_spec.is_none() {
+            self.missing(ROOT);
+        }
+    }
+
+    /// The input's faults, or an error if something other than the input is to blame.
+    fn finish(mut self, encoding_fault: Option<&'static str>) -> Result<Outcome> {
+        if let Some(recorder) = self.recorder.take()
+            && let Some(error) = recorder.error
+        {
+            return Err(error);
+        }
+        if let Some(abort) = self.input.finish() {
+            return Err(abort_error(self.format, abort));
+        }
+        if let Some(diagnostic) = self.constraints.broken_spec.take()
+            && self.faults.is_empty()
+        {
+            return Err(Error::spec(diagnostic));
+        }
+        Ok(Outcome {
+            faults: self.diagnostics(encoding_fault),
+            coverage: self.constraints.coverage.unwrap_or_default(),
+        })
+    }
+}
+
+fn abort_error(format: &Format, abort: Abort) -> Error {
+    match abort {
+        Abort::Read(cause) => Error::io("read the input", &cause),
+        Abort::Write(cause) => Error::io("write the mended input", &cause),
+        Abort::Limit { node, reason } => {
+            let diagnostic = format.grammar.error(&format.nodes[node].span, reason);
+            Error::spec(diagnostic.note(LIMIT_ADVICE))
+        }
     }
 }
 

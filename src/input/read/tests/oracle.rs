@@ -9,7 +9,7 @@ use pest::iterators::Pair;
 use pest_vm::Vm;
 use proptest::prelude::*;
 
-use super::tree;
+use super::fixtures::tree;
 use crate::input::read::Detail;
 use crate::input::tree::Node;
 use crate::spec::format::{Format, NodeId};
@@ -72,9 +72,8 @@ fn machine(grammar: &str) -> Option<Rc<Vm>> {
 }
 
 fn pest_tree(machine: &Vm, input: &[u8]) -> Option<Plain> {
-    let mut pairs = machine
-        .parse("whole_input", str::from_utf8(input).ok()?)
-        .ok()?;
+    let text = str::from_utf8(input).ok()?;
+    let mut pairs = machine.parse("whole_input", text).ok()?;
     pairs.next().map(Plain::of_pair)
 }
 
@@ -134,11 +133,10 @@ fn is_counted(format: &Format, node: NodeId) -> bool {
 
 fn fenced_grammar(format: &Format) -> String {
     let mut insertions = Vec::new();
-    for node in format
-        .nodes
-        .indices()
-        .filter(|&node| is_counted(format, node))
-    {
+    for node in format.nodes.indices() {
+        if !is_counted(format, node) {
+            continue;
+        }
         let span = &format.nodes[node].span;
         insertions.extend([(span.start, "("), (span.end, " ~ \"\\x01\")")]);
     }

@@ -1,11 +1,31 @@
 //! Random grammars, each with a few inputs that were written to match it.
 
+use std::array;
+
 use proptest::prelude::*;
+use proptest::sample::select;
 
 const SAMPLES: usize = 3;
 
 /// A pattern, and texts that would match it if pest tried every way.
-type Piece = (String, [String; SAMPLES]);
+#[derive(Clone, Debug)]
+struct Piece {
+    pattern: String,
+    texts: [String; SAMPLES],
+}
+
+/// The suffix of a repetition, and how many times each sample repeats.
+type Repetition = (&'static str, [usize; SAMPLES]);
+
+const REPETITIONS: &[Repetition] = &[
+    ("*", [0, 1, 4]),
+    ("+", [1, 5, 2]),
+    ("?", [1, 0, 1]),
+    ("{2}", [2; 3]),
+    ("{1,3}", [3, 1, 2]),
+];
+
+const GUARD_SIGNS: &[&str] = &["!", "!", "&"];
 
 const RULES: &str = r#"
 x    = { int }
@@ -44,27 +64,60 @@ fn atom() -> impl Strategy<Value = Piece> {
             ["1 2 3\n", "0.5 0.25 -1\n", "0 0 0\n"],
         ),
     ];
-    prop::sample::select(atoms)
-        .prop_map(|(pattern, texts)| (pattern.to_owned(), texts.map(str::to_owned)))
+    select(atoms).prop_map(|(pattern, texts)| Piece {
+        pattern: pattern.to_owned(),
+        texts: texts.map(str::to_owned),
+    })
+}
+
+fn sequence((first, second): (Piece, Piece)) -> Piece {
+    Piece {
+        pattern: format!("{} ~ {}", first.pattern, second.pattern),
+        texts: array::from_fn(|at| format!("{}{}", first.texts[at], second.texts[at])),
+    }
+}
+
+/// The samples take the two alternatives in turn.
+fn choice((first, second): (Piece, Piece)) -> Piece {
+    let alternatives = [&first, &second];
+    Piece {
+        pattern: format!("({} | {})", first.pattern, second.pattern),
+        texts: array::from_fn(|at| alternatives[at % 2].texts[at].clone()),
+    }
+}
+
+fn repetition((item, (suffix, counts)): (Piece, Repetition)) -> Piece {
+    let text = |at: usize| {
+        let items = item.texts.iter().cycle().skip(at);
+        items.take(counts[at]).map(String::as_str).collect()
+    };
+    Piece {
+        pattern: format!("({}){suffix}", item.pattern),
+        texts: array::from_fn(text),
+    }
+}
+
+fn guarded((guard, body, sign): (Piece, Piece, &str)) -> Piece {
+    Piece {
+        pattern: format!("{sign}{} ~ {}", guard.pattern, body.pattern),
+        texts: body.texts,
+    }
 }
 
 fn piece() -> impl Strategy<Value = Piece> {
     atom().prop_recursive(4, 16, 2, |inner| {
-        let suffixes = prop::sample::select(&[("*", [0, 1, 4]), ("+", [1, 5, 2]), ("?", [1, 0, 1]), ("{2}", [2; 3]), ("{1,3}", [3, 1, 2])][..]);
-        let each = |text: &dyn Fn(usize) -> String| std::array::from_fn(text);
         prop_oneof![
-            4 => (inner.clone(), inner.clone()).prop_map(move |(a, b)| (format!("{} ~ {}", a.0, b.0), each(&|at| format!("{}{}", a.1[at], b.1[at])))),
-            2 => (inner.clone(), inner.clone()).prop_map(move |(a, b)| (format!("({} | {})", a.0, b.0), each(&|at| [&a, &b][at % 2].1[at].clone()))),
-            3 => (inner.clone(), suffixes).prop_map(move |(a, (suffix, counts))| {
-                (format!("({}){suffix}", a.0), each(&|at| (0..counts[at]).map(|step| a.1[(at + step) % SAMPLES].as_str()).collect()))
-            }),
-            1 => (atom(), inner, prop::sample::select(&["!", "!", "&"][..])).prop_map(|(guard, a, sign)| (format!("{sign}{} ~ {}", guard.0, a.0), a.1)),
+            4 => (inner.clone(), inner.clone()).prop_map(sequence),
+            2 => (inner.clone(), inner.clone()).prop_map(choice),
+            3 => (inner.clone(), select(REPETITIONS)).prop_map(repetition),
+            1 => (atom(), inner, select(GUARD_SIGNS)).prop_map(guarded),
         ]
     })
 }
 
 pub(super) fn grammar_and_inputs() -> impl Strategy<Value = (String, [String; SAMPLES])> {
-    piece().prop_map(|(pattern, inputs)| {
-        (format!("file = {{ SOI ~ {pattern} ~ EOI }}{RULES}"), inputs)
+    piece().prop_map(|Piece { pattern, texts }| {
+        let grammar = format!("file = {{ SOI ~ {pattern} ~ EOI }}{RULES}");
+        (grammar, texts)
     })
 }

@@ -1,0 +1,76 @@
+//! Every spec of the repository, with short inputs that it has or generates.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use crate::input::parse;
+use crate::input::read::Detail;
+use crate::input::tree::Tree;
+use crate::spec::format::Format;
+use crate::support::config::Document;
+use crate::support::diagnostic::{Diagnostic, Source};
+use crate::support::files;
+use crate::{Size, Spec};
+
+const MANIFEST_KEYS: &[&str] = &[
+    "title",
+    "grammar",
+    "solution",
+    "validator",
+    "limits",
+    "output",
+    "rules",
+];
+
+pub(super) struct Fixture {
+    pub spec: Spec,
+    /// The same grammar with no keys, unless it needs them.
+    pub bare: Option<Arc<Format>>,
+    pub inputs: Vec<Vec<u8>>,
+}
+
+impl Fixture {
+    fn load(folder: &Path) -> Self {
+        let spec = Spec::load(folder).unwrap();
+        let mut inputs = Vec::new();
+        for path in files::files_under(folder).unwrap() {
+            if files::has_extension(&path, "in") {
+                inputs.push(files::read(&path).unwrap());
+            }
+        }
+        if spec.manifest().validator.is_none() {
+            for seed in 0..3 {
+                inputs.push(spec.generate(seed, Size::Small).unwrap());
+            }
+        }
+        inputs.retain(|input| input.len() < 1000);
+        let bare = compile(&spec.format().grammar.text, "").ok();
+        Self { spec, bare, inputs }
+    }
+}
+
+pub(super) static FIXTURES: LazyLock<Vec<Fixture>> = LazyLock::new(|| {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut fixtures = Vec::new();
+    for folder in ["spec", "tests/fixtures"] {
+        for path in files::files_under(&root.join(folder)).unwrap() {
+            if path.ends_with("spec.toml") {
+                fixtures.push(Fixture::load(path.parent().unwrap()));
+            }
+        }
+    }
+    fixtures
+});
+
+pub(super) fn compile(grammar: &str, manifest: &str) -> Result<Arc<Format>, Diagnostic> {
+    let manifest = Source::new("spec.toml", manifest);
+    let document = Document::parse(&manifest)?;
+    let root = document.root(1, MANIFEST_KEYS)?;
+    let rules = root.read("rules", |entry| entry.any_table())?;
+    Format::compile(Source::new("input.pest", grammar), &manifest, rules).map(Arc::new)
+}
+
+/// The tree of `input`, if it is valid.
+pub(super) fn tree(format: &Arc<Format>, mut input: &[u8], detail: Detail) -> Option<Tree> {
+    parse::tree(format, &mut input, detail).ok()
+}
