@@ -22,12 +22,19 @@ pub(crate) enum Failure<V> {
     Undefined(String),
 }
 
-impl<V> Failure<V> {
-    pub(super) fn too_large() -> String {
-        format!(
-            "the number is past the limit of {MAX_DIGITS} digits, or {MAX_DECIMAL_DIGITS} with a fraction"
-        )
-    }
+pub(super) fn too_large_message() -> String {
+    format!(
+        "the number is past the limit of {MAX_DIGITS} digits, \
+         or {MAX_DECIMAL_DIGITS} with a fraction"
+    )
+}
+
+fn too_large<V>() -> Failure<V> {
+    Failure::Undefined(too_large_message())
+}
+
+fn division_by_zero<V>() -> Failure<V> {
+    undefined("it divides by zero")
 }
 
 fn undefined<V>(reason: &str) -> Failure<V> {
@@ -95,50 +102,78 @@ fn apply<V>(
         Operator::And => Value::Truth(holds(0)? && holds(1)?),
         Operator::Or => Value::Truth(holds(0)? || holds(1)?),
         Operator::Not => Value::Truth(!holds(0)?),
-        Operator::If => value(if holds(0)? { 1 } else { 2 })?,
+        Operator::If => {
+            let branch = if holds(0)? { 1 } else { 2 };
+            value(branch)?
+        }
         Operator::Compare(comparison) => Value::Truth(comparison.holds(&value(0)?, &value(1)?)),
-        Operator::Min => {
-            (1..operands.len()).try_fold(value(0)?, |least, next| Ok(least.min(value(next)?)))?
-        }
-        Operator::Max => {
-            (1..operands.len()).try_fold(value(0)?, |most, next| Ok(most.max(value(next)?)))?
-        }
+        Operator::Min => reduce(operands, values, Value::min)?,
+        Operator::Max => reduce(operands, values, Value::max)?,
         Operator::Negate => Value::Number(-&number(0)?),
         Operator::Abs => Value::Number(number(0)?.abs()),
-        Operator::Len => match value(0)? {
-            Value::Text(text) => Value::Number(
-                (text.iter().filter(|&&byte| !is_continuation(byte)).count() as u64).into(),
-            ),
-            _ => return Err(undefined("it is not text")),
-        },
+        Operator::Len => Value::Number(length(&value(0)?)?),
         _ => Value::Number(arithmetic(operator, &number(0)?, &number(1)?)?),
     })
 }
 
+/// The value that is left when `pick` has chosen between each operand and those before it.
+fn reduce<V>(
+    operands: &[Expr<V>],
+    values: &impl Values<V>,
+    pick: impl Fn(Value, Value) -> Value,
+) -> Result<Value, Failure<V>> {
+    let mut picked = operands[0].value(values)?;
+    for operand in &operands[1..] {
+        picked = pick(picked, operand.value(values)?);
+    }
+    Ok(picked)
+}
+
+/// In characters, not bytes.
+fn length<V>(value: &Value) -> Result<Number, Failure<V>> {
+    let Value::Text(text) = value else {
+        return Err(undefined("it is not text"));
+    };
+    let characters = text.iter().filter(|&&byte| !is_continuation(byte)).count();
+    Ok(Number::from(characters as u64))
+}
+
 fn arithmetic<V>(operator: Operator, a: &Number, b: &Number) -> Result<Number, Failure<V>> {
-    let by_zero = || undefined("it divides by zero");
-    let too_large = || Failure::Undefined(Failure::<V>::too_large());
     let result = match operator {
         Operator::Add => a + b,
         Operator::Subtract => a - b,
         Operator::Multiply => a * b,
-        Operator::Divide => a.divide(b).ok_or_else(by_zero)?,
-        Operator::FloorDivide => a.floor_divide(b).ok_or_else(by_zero)?,
-        Operator::Remainder => a - &(b * &a.floor_divide(b).ok_or_else(by_zero)?),
-        Operator::Gcd if !a.is_integer() || !b.is_integer() => {
-            return Err(undefined("`gcd` needs whole numbers"));
+        Operator::Divide => a.divide(b).ok_or_else(division_by_zero)?,
+        Operator::FloorDivide => a.floor_divide(b).ok_or_else(division_by_zero)?,
+        Operator::Remainder => {
+            let quotient = a.floor_divide(b).ok_or_else(division_by_zero)?;
+            a - &(b * &quotient)
         }
-        Operator::Gcd => Number::scaled(a.floor_units(0).gcd(&b.floor_units(0)), 0),
-        _ if !b.is_integer() => return Err(undefined("an exponent must be a whole number")),
-        _ if *a == Number::ZERO && b.is_negative() => return Err(by_zero()),
-        _ => b
-            .to_i64()
-            .and_then(|exponent| a.power(exponent))
-            .ok_or_else(too_large)?,
+        Operator::Gcd => gcd(a, b)?,
+        // `apply` has dealt with every other operator.
+        _ => power(a, b)?,
     };
-    if result.is_tractable() {
-        Ok(result)
-    } else {
-        Err(too_large())
+    if !result.is_tractable() {
+        return Err(too_large());
     }
+    Ok(result)
+}
+
+fn gcd<V>(a: &Number, b: &Number) -> Result<Number, Failure<V>> {
+    if !a.is_integer() || !b.is_integer() {
+        return Err(undefined("`gcd` needs whole numbers"));
+    }
+    let divisor = a.floor_units(0).gcd(&b.floor_units(0));
+    Ok(Number::scaled(divisor, 0))
+}
+
+fn power<V>(base: &Number, exponent: &Number) -> Result<Number, Failure<V>> {
+    if !exponent.is_integer() {
+        return Err(undefined("an exponent must be a whole number"));
+    }
+    if *base == Number::ZERO && exponent.is_negative() {
+        return Err(division_by_zero());
+    }
+    let exponent = exponent.to_i64().ok_or_else(too_large)?;
+    base.power(exponent).ok_or_else(too_large)
 }

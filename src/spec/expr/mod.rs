@@ -1,17 +1,36 @@
 //! The expressions that a spec's keys are written in: exact, typed and free of side effects.
+//!
+//! A key holds either one [`Expr`], as in `assert = "sum(x) <= 2 * n"`, or [`Bounds`], as in
+//! `range = "1..=n"`. An expression goes through three stages:
+//!
+//! ```text
+//! text                "2 * n"
+//!   parse_expression  Apply(Multiply, [Constant(2), Variable(Name { rule: "n", .. })])
+//!   format::bind      Apply(Multiply, [Constant(2), Variable(Latest(n))]), with types checked
+//!   Expr::value       Number(14), if the `Values` that it is given say that n is 7
+//! ```
+//!
+//! Numbers are never rounded, so `0.1 + 0.2 == 0.3` and `1 / 3 * 3 == 1` both hold.
 
+mod bounds;
 mod eval;
+mod functions;
 mod parse;
+mod syntax;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use eval::{Failure, Values};
-pub(crate) use parse::{SyntaxError, parse_bounds, parse_expression};
-
 use crate::support::number::Number;
 use crate::support::text::{brief, quote};
+
+pub(crate) use bounds::{Bounds, Interval};
+pub(crate) use eval::{Failure, Values};
+pub(crate) use parse::{parse_bounds, parse_expression};
+pub(crate) use syntax::SyntaxError;
 
 /// An expression whose variables are `V`: names when parsed, places in memory once bound.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +47,43 @@ pub(crate) enum Term<V> {
     Apply(Operator, Vec<Expr<V>>),
 }
 
+impl<V> Expr<V> {
+    /// Every variable in it, from left to right.
+    pub(crate) fn variables(&self) -> Vec<&V> {
+        match &self.term {
+            Term::Constant(_) => Vec::new(),
+            Term::Variable(variable) => vec![variable],
+            Term::Apply(_, operands) => operands.iter().flat_map(Self::variables).collect(),
+        }
+    }
+
+    pub(crate) fn constant(&self) -> Option<&Value> {
+        match &self.term {
+            Term::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub(super) fn constant_number(&self) -> Option<&Number> {
+        self.constant()?.number()
+    }
+
+    pub(crate) fn variable(&self) -> Option<&V> {
+        match &self.term {
+            Term::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+}
+
+impl Expr<Name> {
+    /// The rule that it names, if it is a name and nothing more: `x`, but not `prev(x)`.
+    pub(super) fn plain_name(&self) -> Option<&str> {
+        let name = self.variable()?;
+        (name.aspect == Aspect::Latest).then_some(&name.rule)
+    }
+}
+
 /// A variable as it is written: `x`, or a function of a rule such as `sum(x)`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Name {
@@ -37,11 +93,16 @@ pub(crate) struct Name {
     pub within: Option<String>,
 }
 
+/// What a name asks of its rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aspect {
+    /// `x`
     Latest,
+    /// `prev(x)`
     Previous,
+    /// `index(x)`
     Index,
+    /// `sum(x)`, `count(x)`, `min(x)` or `max(x)`
     Total(Total),
 }
 
@@ -120,10 +181,9 @@ pub(crate) enum Value {
 
 impl Value {
     pub(crate) fn number(&self) -> Option<&Number> {
-        if let Self::Number(number) = self {
-            Some(number)
-        } else {
-            None
+        match self {
+            Self::Number(number) => Some(number),
+            _ => None,
         }
     }
 }
@@ -137,133 +197,3 @@ impl fmt::Display for Value {
         }
     }
 }
-
-/// `low..=high`, `low..high`, either with an end left open, or one exact value.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Bounds<V> {
-    Exactly(Expr<V>),
-    Between {
-        low: Option<Expr<V>>,
-        high: Option<Expr<V>>,
-        excludes_high: bool,
-    },
-}
-
-impl<V> Bounds<V> {
-    pub(crate) fn low(&self) -> Option<&Expr<V>> {
-        match self {
-            Self::Exactly(value) => Some(value),
-            Self::Between { low, .. } => low.as_ref(),
-        }
-    }
-
-    pub(crate) fn high(&self) -> Option<&Expr<V>> {
-        match self {
-            Self::Exactly(value) => Some(value),
-            Self::Between { high, .. } => high.as_ref(),
-        }
-    }
-
-    pub(crate) fn variables(&self) -> Vec<&V> {
-        self.low()
-            .into_iter()
-            .chain(self.high())
-            .flat_map(Expr::variables)
-            .collect()
-    }
-}
-
-impl<V> Expr<V> {
-    /// Every variable in it, from left to right.
-    pub(crate) fn variables(&self) -> Vec<&V> {
-        match &self.term {
-            Term::Constant(_) => Vec::new(),
-            Term::Variable(variable) => vec![variable],
-            Term::Apply(_, operands) => operands.iter().flat_map(Self::variables).collect(),
-        }
-    }
-
-    pub(crate) fn constant(&self) -> Option<&Value> {
-        if let Term::Constant(value) = &self.term {
-            Some(value)
-        } else {
-            None
-        }
-    }
-
-    pub(crate) fn variable(&self) -> Option<&V> {
-        if let Term::Variable(variable) = &self.term {
-            Some(variable)
-        } else {
-            None
-        }
-    }
-}
-
-/// Bounds whose ends have been worked out.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Interval {
-    pub low: Option<Number>,
-    pub high: Option<Number>,
-    pub excludes_high: bool,
-}
-
-impl Interval {
-    pub(crate) fn is_below(&self, number: &Number) -> bool {
-        self.high.as_ref().is_some_and(|high| {
-            if self.excludes_high {
-                high <= number
-            } else {
-                high < number
-            }
-        })
-    }
-
-    pub(crate) fn is_above(&self, number: &Number) -> bool {
-        self.low.as_ref().is_some_and(|low| low > number)
-    }
-
-    pub(crate) fn contains(&self, number: &Number) -> bool {
-        !self.is_above(number) && !self.is_below(number)
-    }
-
-    /// Its least member with at most `scale` decimal places.
-    pub(crate) fn least(&self, scale: u32) -> Option<Number> {
-        self.low.as_ref().map(|low| low.ceil(scale))
-    }
-
-    /// Its greatest member with at most `scale` decimal places.
-    pub(crate) fn greatest(&self, scale: u32) -> Option<Number> {
-        let high = self.high.as_ref()?;
-        Some(if self.excludes_high {
-            &high.ceil(scale) - &Number::scaled(1, scale)
-        } else {
-            high.floor(scale)
-        })
-    }
-
-    /// Whether it has no member with at most `scale` decimal places.
-    pub(crate) fn is_empty(&self, scale: u32) -> bool {
-        self.least(scale)
-            .zip(self.greatest(scale))
-            .is_some_and(|(least, greatest)| least > greatest)
-    }
-}
-
-impl fmt::Display for Interval {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let end = |end: &Option<Number>| {
-            end.as_ref()
-                .map_or(String::new(), |number| brief(number.to_string()))
-        };
-        let dots = if self.excludes_high || self.high.is_none() {
-            ".."
-        } else {
-            "..="
-        };
-        write!(out, "{}{dots}{}", end(&self.low), end(&self.high))
-    }
-}
-
-#[cfg(test)]
-mod tests;

@@ -13,11 +13,15 @@ impl Values<Name> for Seven {
     }
 }
 
+/// The value of `text`, or why it has none.
 fn outcome(text: &str) -> String {
-    match parse_expression(text).map(|expr| expr.value(&Seven)) {
-        Ok(Ok(value)) => value.to_string(),
-        Ok(Err(failure)) => format!("{failure:?}"),
-        Err(error) => error.message,
+    let expr = match parse_expression(text) {
+        Ok(expr) => expr,
+        Err(error) => return error.message,
+    };
+    match expr.value(&Seven) {
+        Ok(value) => value.to_string(),
+        Err(failure) => format!("{failure:?}"),
     }
 }
 
@@ -70,11 +74,8 @@ fn undefined_arithmetic_is_named() {
 #[test]
 fn a_range_may_leave_out_an_end() {
     let shown = ["1..=x", "0..x", "1..", "..=2.5", "x"].map(|text| {
-        parse_bounds(text)
-            .unwrap()
-            .interval(&Seven)
-            .unwrap()
-            .to_string()
+        let bounds = parse_bounds(text).unwrap();
+        bounds.interval(&Seven).unwrap().to_string()
     });
     assert_eq!(shown, ["1..=7", "0..7", "1..", "..=2.5", "7..=7"]);
 }

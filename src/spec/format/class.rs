@@ -1,5 +1,6 @@
 //! Sets of bytes and sets of characters.
 
+use std::cmp::Reverse;
 use std::ops::{BitOr, RangeInclusive};
 
 /// A byte, or [`END`].
@@ -7,6 +8,13 @@ pub(crate) type Symbol = u16;
 /// The end of the input.
 pub(crate) const END: Symbol = 256;
 
+const LAST_ASCII: u32 = 127;
+/// In UTF-8, no character of several bytes begins with a lower one.
+const LEAST_LEADING_BYTE: u8 = 0xC2;
+/// How many bytes [`Class::ascii_run`] tests at once.
+const BLOCK: usize = 32;
+
+/// A set of [`Symbol`]s, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ByteSet([u64; 5]);
 
@@ -16,14 +24,16 @@ impl ByteSet {
     #[inline]
     pub(crate) fn contains(&self, symbol: impl Into<Symbol>) -> bool {
         let symbol = usize::from(symbol.into());
-        self.0[symbol / 64] >> (symbol % 64) & 1 == 1
+        let word = self.0[symbol / 64];
+        (word >> (symbol % 64)) & 1 == 1
     }
 }
 
 impl<S: Into<Symbol>> FromIterator<S> for ByteSet {
     fn from_iter<I: IntoIterator<Item = S>>(symbols: I) -> Self {
-        let mut set = Self::default();
-        for symbol in symbols.into_iter().map(|symbol| usize::from(symbol.into())) {
+        let mut set = Self::NONE;
+        for symbol in symbols {
+            let symbol = usize::from(symbol.into());
             set.0[symbol / 64] |= 1 << (symbol % 64);
         }
         set
@@ -32,67 +42,87 @@ impl<S: Into<Symbol>> FromIterator<S> for ByteSet {
 
 impl BitOr for ByteSet {
     type Output = Self;
+
     fn bitor(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 }
 
+/// A range of code points.
+type Codes = RangeInclusive<u32>;
+
 /// A set of characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Class {
     /// Sorted, and not touching.
-    ranges: Vec<RangeInclusive<u32>>,
+    ranges: Vec<Codes>,
     /// The members that are one byte long.
     ascii: [bool; 256],
-    /// Up to four of its ASCII ranges, each as its first byte and length, which vector code can test.
-    widest: [(u8, u8); 4],
+    /// Up to four of its ASCII ranges, which vector code can test.
+    widest: [AsciiRange; 4],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct AsciiRange {
+    first: u8,
+    length: u8,
+}
+
+impl AsciiRange {
+    /// The part of `codes` that is ASCII, if any is.
+    fn of(codes: &Codes) -> Option<Self> {
+        let first = *codes.start();
+        if first > LAST_ASCII {
+            return None;
+        }
+        let last = LAST_ASCII.min(*codes.end());
+        Some(Self {
+            first: first as u8,
+            length: (last - first + 1) as u8,
+        })
+    }
+
+    #[inline]
+    fn contains(self, byte: u8) -> bool {
+        byte.wrapping_sub(self.first) < self.length
+    }
 }
 
 impl Class {
     pub(crate) fn new(ranges: impl IntoIterator<Item = RangeInclusive<char>>) -> Self {
-        Self::of_codes(
-            ranges
-                .into_iter()
-                .map(|range| u32::from(*range.start())..=u32::from(*range.end()))
-                .collect(),
-        )
+        let codes =
+            |range: RangeInclusive<char>| u32::from(*range.start())..=u32::from(*range.end());
+        Self::of_codes(ranges.into_iter().map(codes).collect())
     }
 
-    fn of_codes(mut unsorted: Vec<RangeInclusive<u32>>) -> Self {
-        unsorted.retain(|range| !range.is_empty());
-        unsorted.sort_by_key(|range| *range.start());
-        let mut ranges: Vec<RangeInclusive<u32>> = Vec::new();
-        for range in unsorted {
-            match ranges.last_mut() {
-                Some(last) if *range.start() <= last.end() + 1 => {
-                    *last = *last.start()..=*last.end().max(range.end())
-                }
-                _ => ranges.push(range),
-            }
-        }
+    pub(super) fn empty() -> Self {
+        Self::new([])
+    }
+
+    pub(super) fn of(members: impl IntoIterator<Item = char>) -> Self {
+        Self::new(members.into_iter().map(|member| member..=member))
+    }
+
+    /// `None` unless `text` is exactly one character.
+    pub(super) fn of_only_character(text: &str) -> Option<Self> {
+        let only: char = text.parse().ok()?;
+        Some(Self::of([only]))
+    }
+
+    fn of_codes(ranges: Vec<Codes>) -> Self {
+        let ranges = merged(ranges);
+        let mut ascii_ranges: Vec<AsciiRange> = ranges.iter().filter_map(AsciiRange::of).collect();
         let mut ascii = [false; 256];
-        for code in ranges
-            .iter()
-            .flat_map(|range| *range.start()..=(*range.end()).min(127))
-        {
-            ascii[code as usize] = true;
+        for range in &ascii_ranges {
+            let first = usize::from(range.first);
+            ascii[first..first + usize::from(range.length)].fill(true);
         }
-        let in_ascii = ranges.iter().filter(|range| *range.start() < 128);
-        let mut spans: Vec<(u8, u8)> = in_ascii
-            .map(|range| {
-                (
-                    *range.start() as u8,
-                    ((*range.end()).min(127) - range.start() + 1) as u8,
-                )
-            })
-            .collect();
-        spans.sort_by_key(|&(_, length)| std::cmp::Reverse(length));
+        ascii_ranges.sort_by_key(|range| Reverse(range.length));
+        let widest = std::array::from_fn(|at| ascii_ranges.get(at).copied().unwrap_or_default());
         Self {
             ranges,
             ascii,
-            widest: std::array::from_fn(|position| {
-                spans.get(position).copied().unwrap_or_default()
-            }),
+            widest,
         }
     }
 
@@ -105,69 +135,85 @@ impl Class {
     }
 
     fn complement(&self) -> Self {
-        let starts = std::iter::once(0).chain(self.ranges.iter().map(|range| range.end() + 1));
-        let ends = self
-            .ranges
-            .iter()
-            .map(|range| *range.start())
-            .chain([u32::from(char::MAX) + 1]);
-        Self::of_codes(
-            starts
-                .zip(ends)
-                .filter(|(start, end)| start < end)
-                .map(|(start, end)| start..=end - 1)
-                .collect(),
-        )
+        let mut gaps = Vec::new();
+        let mut gap_start = 0;
+        for range in &self.ranges {
+            if gap_start < *range.start() {
+                gaps.push(gap_start..=range.start() - 1);
+            }
+            gap_start = range.end() + 1;
+        }
+        gaps.push(gap_start..=u32::from(char::MAX));
+        Self::of_codes(gaps)
     }
 
     pub(crate) fn contains(&self, character: char) -> bool {
         let code = u32::from(character);
-        let candidate = self.ranges.partition_point(|range| *range.end() < code);
-        self.ranges
-            .get(candidate)
-            .is_some_and(|range| range.contains(&code))
+        let at = self.ranges.partition_point(|range| *range.end() < code);
+        let candidate = self.ranges.get(at);
+        candidate.is_some_and(|range| range.contains(&code))
     }
 
     /// Its members, in order.
     pub(crate) fn characters(&self) -> impl Iterator<Item = char> {
-        self.ranges
-            .iter()
-            .cloned()
-            .flatten()
-            .filter_map(char::from_u32)
+        let codes = self.ranges.iter().cloned().flatten();
+        codes.filter_map(char::from_u32)
     }
 
     /// How many leading `bytes` are ASCII members.
     #[inline]
     pub(crate) fn ascii_run(&self, bytes: &[u8]) -> usize {
-        const BLOCK: usize = 32;
-        let is_member = |byte: &u8| self.ascii[usize::from(*byte)];
-        let is_in_widest = |byte: &u8| {
-            self.widest.iter().fold(false, |any, &(first, length)| {
-                any | (byte.wrapping_sub(first) < length)
-            })
+        let (blocks, _) = bytes.as_chunks::<BLOCK>();
+        let whole_blocks = blocks.iter().take_while(|block| self.has_all(block));
+        let in_blocks = BLOCK * whole_blocks.count();
+        let rest = bytes[in_blocks..].iter();
+        in_blocks + rest.take_while(|&&byte| self.has_ascii(byte)).count()
+    }
+
+    #[inline]
+    fn has_ascii(&self, byte: u8) -> bool {
+        self.ascii[usize::from(byte)]
+    }
+
+    #[inline]
+    fn has_all(&self, block: &[u8; BLOCK]) -> bool {
+        // Folds with `|` and `&`, since `any` and `all` branch and would not become vector code.
+        let is_in_widest = |byte: u8| {
+            let ranges = self.widest.iter();
+            ranges.fold(false, |any, range| any | range.contains(byte))
         };
-        let is_whole = |block: &&[u8; BLOCK]| {
-            block
-                .iter()
-                .fold(true, |all, byte| all & is_in_widest(byte))
-                || block.iter().all(is_member)
-        };
-        let whole = BLOCK * bytes.as_chunks().0.iter().take_while(is_whole).count();
-        whole
-            + bytes[whole..]
-                .iter()
-                .take_while(|byte| is_member(byte))
-                .count()
+        let all_in_widest = block
+            .iter()
+            .fold(true, |all, &byte| all & is_in_widest(byte));
+        all_in_widest || block.iter().all(|&byte| self.has_ascii(byte))
     }
 
     /// The bytes that a member may begin with.
     pub(crate) fn first_bytes(&self) -> ByteSet {
-        let has_wide = self.ranges.last().is_some_and(|range| *range.end() > 127);
-        (0..=u8::MAX)
-            .filter(|&byte| self.ascii[usize::from(byte)] || (has_wide && byte >= 0xC2))
-            .collect()
+        let last = self.ranges.last();
+        let has_wide = last.is_some_and(|range| *range.end() > LAST_ASCII);
+        let may_begin =
+            |&byte: &u8| self.has_ascii(byte) || (has_wide && byte >= LEAST_LEADING_BYTE);
+        (0..=u8::MAX).filter(may_begin).collect()
     }
+}
+
+/// The same code points, in ranges that are sorted and do not touch.
+fn merged(mut ranges: Vec<Codes>) -> Vec<Codes> {
+    ranges.retain(|range| !range.is_empty());
+    ranges.sort_by_key(|range| *range.start());
+    let mut merged: Vec<Codes> = Vec::new();
+    for range in ranges {
+        if let Some(last) = merged.last_mut()
+            && *range.start() <= last.end() + 1
+        {
+            let end = *last.end().max(range.end());
+            *last = *last.start()..=end;
+        } else {
+            merged.push(range);
+        }
+    }
+    merged
 }
 
 #[cfg(test)]
@@ -176,20 +222,17 @@ mod tests {
 
     #[test]
     fn classes_combine_as_sets() {
-        let class = Class::new(['a'..='f', 'd'..='h', 'é'..='é'])
-            .without(&Class::new(['\0'..='a', 'c'..='g']));
-        assert_eq!(
-            class
-                .union(&Class::new(['i'..='i']))
-                .characters()
-                .collect::<String>(),
-            "bhié"
-        );
-        assert!(class.contains('é') && !class.contains('c') && !class.contains('ê'));
+        let letters = Class::new(['a'..='f', 'd'..='h', 'é'..='é']);
+        let class = letters.without(&Class::new(['\0'..='a', 'c'..='g']));
+        let with_i = class.union(&Class::of(['i']));
+        assert_eq!(with_i.characters().collect::<String>(), "bhié");
+        assert!(class.contains('é'));
+        assert!(!class.contains('c'));
+        assert!(!class.contains('ê'));
     }
 
     #[test]
-    fn a_run_stops_at_the_first_stranger() {
+    fn a_run_stops_at_the_first_byte_that_is_no_ascii_member() {
         let class = Class::new([
             'a'..='z',
             '0'..='9',
@@ -198,14 +241,10 @@ mod tests {
             '_'..='_',
             'é'..='é',
         ]);
-        for (member, stranger) in [("z", "{"), ("a", "`"), ("_", "^"), ("9", "é")] {
+        for (member, other) in [("z", "{"), ("a", "`"), ("_", "^"), ("9", "é")] {
             for length in [0, 1, 31, 32, 33, 70] {
-                assert_eq!(
-                    class.ascii_run(
-                        format!("{}{stranger}{}", member.repeat(length), "x".repeat(40)).as_bytes()
-                    ),
-                    length
-                );
+                let text = member.repeat(length) + other + &"x".repeat(40);
+                assert_eq!(class.ascii_run(text.as_bytes()), length);
             }
         }
     }

@@ -1,40 +1,41 @@
-//! Which bytes may start and follow each node, and how each list lies on lines.
+//! Which bytes may start and follow each node: a parser's FIRST and FOLLOW sets.
 //!
-//! Lookaheads are ignored, so the sets may be too large but never too small.
+//! In `x ~ (" " ~ x)* ~ "\n"`, an `x` that is an `int` starts with a digit or `-`, and is followed
+//! by a space or a line end. Lookaheads are ignored, so the sets may be too large but never too
+//! small.
 
 use super::{
-    ByteSet, END, Format, Kind, Layout, List, ListId, NodeId, NumberKind, PUNCTUATION, ROOT,
-    Result, Start,
+    ByteSet, END, Format, Kind, List, ListId, NodeId, NumberKind, PUNCTUATION, ROOT, Start,
 };
 
-/// A short list, such as `graph{2}`, may have items that are empty.
-const MAX_EMPTY_STEPS: u64 = 100;
-
-const EMPTY: Start = Start {
-    bytes: ByteSet::NONE,
-    may_be_empty: true,
-};
-
-pub(super) fn compute(format: &mut Format) -> Result<()> {
+pub(super) fn compute(format: &mut Format) {
     // Backwards, so that each node comes after those inside it.
     for node in format.nodes.indices().rev() {
         if let Some(id) = format.as_list(node) {
-            format.lists[id].step_starts = format.lists[id]
-                .steps
-                .each_ref()
-                .map(|step| in_sequence(format, step));
-            format.lists[id].layout = layout(format, &format.lists[id]);
+            let steps = format.lists[id].steps.each_ref();
+            format.lists[id].step_starts = steps.map(|step| start_of_sequence(format, step));
         }
-        format.nodes[node].start = start(format, node);
-        check(format, node)?;
+        format.nodes[node].start = start_of(format, node);
     }
-    set_follow(format, ROOT, ByteSet::from_iter([END]));
-    Ok(())
+    add_follow(format, ROOT, ByteSet::from_iter([END]));
 }
 
 impl Start {
+    /// Of what matches only the empty text.
+    const EMPTY: Self = Self {
+        bytes: ByteSet::NONE,
+        may_be_empty: true,
+    };
+
+    fn one_of(bytes: ByteSet) -> Self {
+        Self {
+            bytes,
+            may_be_empty: false,
+        }
+    }
+
     /// The bytes that may come first when `next` may follow.
-    fn or(self, next: ByteSet) -> ByteSet {
+    fn bytes_before(self, next: ByteSet) -> ByteSet {
         if self.may_be_empty {
             self.bytes | next
         } else {
@@ -42,221 +43,125 @@ impl Start {
         }
     }
 
+    /// Of `self ~ next`.
     fn then(self, next: Self) -> Self {
         Self {
-            bytes: self.or(next.bytes),
+            bytes: self.bytes_before(next.bytes),
             may_be_empty: self.may_be_empty && next.may_be_empty,
         }
     }
 
-    fn either(self, other: Self) -> Self {
+    /// Of `self | other`.
+    fn or(self, other: Self) -> Self {
         Self {
             bytes: self.bytes | other.bytes,
             may_be_empty: self.may_be_empty || other.may_be_empty,
         }
     }
-}
 
-fn in_sequence(format: &Format, nodes: &[NodeId]) -> Start {
-    nodes
-        .iter()
-        .fold(EMPTY, |start, &node| start.then(format.nodes[node].start))
-}
-
-fn start(format: &Format, node: NodeId) -> Start {
-    let of = |node: NodeId| format.nodes[node].start;
-    let one_of = |bytes: ByteSet| Start {
-        bytes,
-        may_be_empty: false,
-    };
-    match &format.nodes[node].kind {
-        // With the `:` of `" : "`, so that a missing space is blamed on the spacing, not on the value before it.
-        Kind::Literal(bytes) => bytes.first().map_or(EMPTY, |&byte| {
-            one_of(
-                [byte]
-                    .into_iter()
-                    .chain(
-                        bytes
-                            .get(1)
-                            .copied()
-                            .filter(|next| byte == b' ' && PUNCTUATION.contains(next)),
-                    )
-                    .collect(),
-            )
-        }),
-        Kind::Number(NumberKind::Digits) => one_of((b'0'..=b'9').collect()),
-        Kind::Number(_) => one_of((b'0'..=b'9').chain([b'-']).collect()),
-        Kind::Class(class) => one_of(class.first_bytes()),
-        Kind::EndOfInput => one_of(ByteSet::from_iter([END])),
-        Kind::StartOfInput | Kind::Lookahead { .. } => EMPTY,
-        Kind::Sequence(nodes) => in_sequence(format, nodes),
-        Kind::Choice(nodes) => nodes
-            .iter()
-            .fold(Start::default(), |start, &node| start.either(of(node))),
-        Kind::Rule(_) | Kind::Text(_) => of(node + 1),
-        &Kind::Repeat { pattern, min, .. } => {
-            if min == 0 {
-                of(pattern).either(EMPTY)
-            } else {
-                of(pattern)
-            }
-        }
-        &Kind::List(id) => {
-            let list = &format.lists[id];
-            let [first, later] = list.step_starts;
-            let filled = first
-                .then(later.either(EMPTY))
-                .then(list.close.map_or(EMPTY, of));
-            if list.min == 0 {
-                filled.either(EMPTY)
-            } else {
-                filled
-            }
-        }
+    /// Of `self?`.
+    fn optional(self) -> Self {
+        self.or(Self::EMPTY)
     }
 }
 
-/// Refuses a repetition that could go on for ever, and alternatives that cannot be told apart in time.
-fn check(format: &Format, node: NodeId) -> Result<()> {
-    let stands_still = |start: Start| start.may_be_empty || start.bytes.contains(END);
-    let refuse = |node: NodeId, message: &str, advice: &str| {
-        Err(format
-            .grammar
-            .error(&format.nodes[node].span, message)
-            .note(advice))
-    };
-    let is_endless = match &format.nodes[node].kind {
-        &Kind::Repeat { pattern, max, .. } => max > 1 && stands_still(format.nodes[pattern].start),
-        &Kind::List(id) => {
-            let may_idle = |list: ListId| {
-                format.lists[list].max > 1 && stands_still(format.lists[list].step_starts[1])
-            };
-            let inner = format
-                .subtree(node)
-                .skip(1)
-                .filter_map(|inner| format.as_list(inner));
-            may_idle(id)
-                && (format.lists[id].max > MAX_EMPTY_STEPS || inner.into_iter().any(may_idle))
-        }
-        Kind::StartOfInput
-            if format.ancestors(node).count() < node.index()
-                || format.lists_around(node).next().is_some() =>
-        {
-            return refuse(node, "`SOI` can stand only at the very start of `file`", "");
-        }
+/// The start of `node`, from those of the nodes inside it.
+fn start_of(format: &Format, node: NodeId) -> Start {
+    let known = |inner: NodeId| format.nodes[inner].start;
+    match &format.nodes[node].kind {
+        Kind::Literal(bytes) => start_of_literal(bytes),
+        Kind::Number(NumberKind::Digits) => Start::one_of((b'0'..=b'9').collect()),
+        Kind::Number(_) => Start::one_of((b'0'..=b'9').chain([b'-']).collect()),
+        Kind::Class(class) => Start::one_of(class.first_bytes()),
+        Kind::EndOfInput => Start::one_of(ByteSet::from_iter([END])),
+        Kind::StartOfInput | Kind::Lookahead { .. } => Start::EMPTY,
+        Kind::Sequence(parts) => start_of_sequence(format, parts),
         Kind::Choice(alternatives) => {
-            let mut openings: Vec<String> = Vec::new();
-            for &alternative in alternatives {
-                let mut opening = String::new();
-                let reaches_list = opening_of(format, alternative, &mut opening);
-                if openings.iter().any(|earlier| opening.starts_with(earlier)) {
-                    let advice = "an alternative is chosen by what comes before its first counted list: begin each with its own keyword";
-                    return refuse(
-                        alternative,
-                        "this alternative begins like an earlier one, so it is never chosen",
-                        advice,
-                    );
-                }
-                openings.extend((reaches_list && !opening.is_empty()).then_some(opening));
-            }
-            false
+            let starts = alternatives.iter().copied().map(known);
+            starts.fold(Start::default(), Start::or)
         }
-        _ => false,
-    };
-    if is_endless {
-        return refuse(
-            node,
-            "what repeats here can be empty, so the repetition would never end",
-            "make it take at least one character, such as a `\"\\n\"`",
-        );
+        &Kind::Rule(id) => known(format.uses[id].body),
+        &Kind::Text(inner) => known(inner),
+        &Kind::Repeat { pattern, min, .. } if min > 0 => known(pattern),
+        &Kind::Repeat { pattern, .. } => known(pattern).optional(),
+        &Kind::List(id) => start_of_list(format, &format.lists[id]),
     }
-    Ok(())
 }
 
-/// Describes what `node` matches up to its first counted list, and says whether it has one.
-fn opening_of(format: &Format, node: NodeId, opening: &mut String) -> bool {
-    match &format.nodes[node].kind {
-        Kind::Rule(_) | Kind::Sequence(_) => {
-            return format
-                .parts(node)
-                .any(|part| opening_of(format, part, opening));
+fn start_of_literal(bytes: &[u8]) -> Start {
+    match *bytes {
+        [] => Start::EMPTY,
+        // `" : "` may start with its `:` too, so that a missing space is blamed on the spacing,
+        // not on the value before it.
+        [b' ', mark, ..] if PUNCTUATION.contains(&mark) => {
+            Start::one_of(ByteSet::from_iter([b' ', mark]))
         }
-        &Kind::List(id) if format.lists[id].is_driven => {
-            // Its first byte decides too.
-            opening.push_str(&format!("{:?};", format.nodes[node].start.bytes));
-            return true;
-        }
-        Kind::Number(kind) => opening.push_str(&format!("{kind:?};")),
-        _ => opening.push_str(&format!("{};", format.written(node))),
+        [first, ..] => Start::one_of(ByteSet::from_iter([first])),
     }
-    false
 }
 
-fn set_follow(format: &mut Format, node: NodeId, follow: ByteSet) {
+fn start_of_sequence(format: &Format, parts: &[NodeId]) -> Start {
+    let starts = parts.iter().map(|&part| format.nodes[part].start);
+    starts.fold(Start::EMPTY, Start::then)
+}
+
+fn start_of_list(format: &Format, list: &List) -> Start {
+    let [first, later] = list.step_starts;
+    let close = start_of_sequence(format, list.close.as_slice());
+    let with_items = first.then(later.optional()).then(close);
+    if list.min == 0 {
+        with_items.optional()
+    } else {
+        with_items
+    }
+}
+
+/// Records that `follow` may come after `node`, and what that means for the nodes inside it.
+fn add_follow(format: &mut Format, node: NodeId, follow: ByteSet) {
     format.nodes[node].follow = format.nodes[node].follow | follow;
-    let in_turn = |format: &mut Format, nodes: Vec<NodeId>, mut follow: ByteSet| {
-        for node in nodes.into_iter().rev() {
-            set_follow(format, node, follow);
-            follow = format.nodes[node].start.or(follow);
-        }
-        follow
-    };
+    let parts: Vec<NodeId> = format.parts(node).collect();
     match format.nodes[node].kind {
-        Kind::Sequence(ref nodes) => {
-            let nodes = nodes.clone();
-            in_turn(format, nodes, follow);
+        Kind::Sequence(_) => add_follow_to_sequence(format, &parts, follow),
+        Kind::List(id) => add_follow_to_list(format, id, follow),
+        Kind::Repeat { pattern, .. } => {
+            let again = format.nodes[pattern].start.bytes;
+            add_follow(format, pattern, again | follow);
         }
-        Kind::List(id) => {
-            let list = &format.lists[id];
-            let (again, [first, later], close) =
-                (list.step_starts[1].bytes, list.steps.clone(), list.close);
-            let again = if list.max > 1 { again } else { ByteSet::NONE };
-            let after_step = again | in_turn(format, close.into_iter().collect(), follow);
-            in_turn(format, later.clone(), after_step);
-            // The two steps differ only in what comes before the item.
-            if !later.contains(&first[0]) {
-                set_follow(
-                    format,
-                    first[0],
-                    in_sequence(format, &first[1..]).or(after_step),
-                );
+        Kind::Lookahead { pattern, .. } => {
+            let anything = (0..=END).collect();
+            add_follow(format, pattern, anything);
+        }
+        _ => {
+            for part in parts {
+                add_follow(format, part, follow);
             }
         }
-        Kind::Repeat { pattern, .. } => {
-            set_follow(format, pattern, format.nodes[pattern].start.bytes | follow)
-        }
-        Kind::Lookahead { pattern, .. } => set_follow(format, pattern, (0..=END).collect()),
-        _ => format
-            .parts(node)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|part| set_follow(format, part, follow)),
     }
 }
 
-fn layout(format: &Format, list: &List) -> Layout {
-    match &list.steps {
-        [_, later] if !later.iter().any(|&node| format.has_line_end(node)) => Layout::Inline,
-        steps if steps.iter().all(|step| is_one_line(format, step)) => Layout::Lines,
-        _ => Layout::Blocks,
+fn add_follow_to_sequence(format: &mut Format, parts: &[NodeId], mut follow: ByteSet) {
+    for &part in parts.iter().rev() {
+        add_follow(format, part, follow);
+        follow = format.nodes[part].start.bytes_before(follow);
     }
 }
 
-/// Whether `nodes`, in turn, always end in a line end and have no other.
-fn is_one_line(format: &Format, nodes: &[NodeId]) -> bool {
-    let Some((&last, others)) = nodes.split_last() else {
-        return false;
-    };
-    let ends_line = match &format.nodes[last].kind {
-        Kind::Literal(bytes) => bytes
-            .iter()
-            .position(|&byte| byte == b'\n')
-            .is_some_and(|at| at + 1 == bytes.len()),
-        Kind::Sequence(parts) => is_one_line(format, parts),
-        Kind::Rule(_) | Kind::Choice(_) => {
-            format.parts(last).all(|part| is_one_line(format, &[part]))
-        }
-        _ => false,
-    };
-    ends_line && !others.iter().any(|&node| format.has_line_end(node))
+fn add_follow_to_list(format: &mut Format, id: ListId, follow: ByteSet) {
+    let list = &format.lists[id];
+    let [first, later] = list.steps.clone();
+    let close = list.close;
+    let mut after_step = start_of_sequence(format, close.as_slice()).bytes_before(follow);
+    if list.max > 1 {
+        after_step = after_step | list.later_start().bytes;
+    }
+    add_follow_to_sequence(format, close.as_slice(), follow);
+    add_follow_to_sequence(format, &later, after_step);
+
+    // The two steps differ only in what comes before the item.
+    if let [open, rest @ ..] = &first[..]
+        && !later.contains(open)
+    {
+        let after_open = start_of_sequence(format, rest).bytes_before(after_step);
+        add_follow(format, *open, after_open);
+    }
 }

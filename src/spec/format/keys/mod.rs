@@ -1,0 +1,90 @@
+//! The `[rules]` table of `spec.toml`, parsed but not yet tied to places in the grammar.
+//!
+//! `x = { count = "n", unique = true }` becomes the [`RuleKeys`] of `x`. This pass checks that
+//! `x` and `n` are rules. Whether `x` repeats, and `n` is read before it, is for `bind` to say.
+
+mod parser;
+mod written;
+
+use std::ops::Range;
+
+use index_vec::IndexVec;
+
+use super::{Grammar, Result, RuleId};
+use crate::spec::expr::{Bounds, Comparison, Expr, Name};
+use crate::support::config::Table;
+use crate::support::diagnostic::Source;
+use parser::Parser;
+
+pub(crate) use written::Written;
+
+/// The keys of every rule of a grammar.
+pub(super) type Keys = IndexVec<RuleId, RuleKeys>;
+
+/// An expression whose names are not yet resolved.
+pub(super) type WrittenExpr = Written<Expr<Name>>;
+/// Bounds whose names are not yet resolved.
+pub(super) type WrittenBounds = Written<Bounds<Name>>;
+
+pub(super) fn parse(table: Option<Table<'_>>, grammar: &Grammar, source: &Source) -> Result<Keys> {
+    let mut keys: Keys = grammar.rules.iter().map(|_| RuleKeys::default()).collect();
+    let Some(table) = table else {
+        return Ok(keys);
+    };
+    let mut parser = Parser::new(grammar, source);
+    for entry in table.entries() {
+        let rule = parser.rule(entry.key(), &entry.key_span())?;
+        keys[rule] = parser.keys(entry)?;
+    }
+    for rule in parser.into_mentioned() {
+        keys[rule].is_mentioned = true;
+    }
+    Ok(keys)
+}
+
+#[derive(Default)]
+pub(super) struct RuleKeys {
+    /// Where the rule is named in the table, if it is.
+    pub span: Option<Range<usize>>,
+    /// Whether it has keys, or another rule's keys name it.
+    pub is_mentioned: bool,
+    pub range: Option<WrittenBounds>,
+    pub decimals: Option<WrittenBounds>,
+    /// From `count`, or from `when`.
+    pub count: Option<WrittenBounds>,
+    pub length: Option<WrittenBounds>,
+    pub asserts: Vec<WrittenExpr>,
+    pub equals: Option<WrittenExpr>,
+    pub same: Vec<WrittenExpr>,
+    /// With no fields for `unique = true`.
+    pub unique: Option<Written<Vec<WrittenExpr>>>,
+    pub order: Option<Written<Order>>,
+    pub among: Option<Written<RuleId>>,
+    /// The item of the list that `unique` and `order` run along, if not the nearest.
+    pub across: Option<Written<RuleId>>,
+    pub graph: Option<Written<GraphKey>>,
+    pub interesting: Vec<WrittenExpr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Order {
+    pub name: &'static str,
+    /// How each value compares with the one before it.
+    pub step: Comparison,
+}
+
+/// What a graph's `is` and `directed` ask for. A tree is a connected forest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct GraphShape {
+    pub directed: bool,
+    pub simple: bool,
+    pub connected: bool,
+    pub forest: bool,
+    pub dag: bool,
+}
+
+pub(super) struct GraphKey {
+    pub nodes: WrittenBounds,
+    pub ends: [WrittenExpr; 2],
+    pub shape: GraphShape,
+}

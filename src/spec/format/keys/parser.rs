@@ -1,0 +1,284 @@
+//! Reads the value of each key, and checks that the names in it are rules of the grammar.
+
+use std::ops::Range;
+
+use super::{GraphKey, GraphShape, Order, RuleKeys, Written, WrittenBounds, WrittenExpr};
+use crate::spec::expr::{self, Bounds, Comparison, Expr, Name, Operator, SyntaxError, Term, Value};
+use crate::spec::format::{Grammar, Result, RuleId};
+use crate::support::config::{Entry, Table};
+use crate::support::diagnostic::Source;
+use crate::support::number::Number;
+use crate::support::text::{quote, suggest};
+
+const KEYS: [&str; 14] = [
+    "range",
+    "decimals",
+    "count",
+    "length",
+    "assert",
+    "equals",
+    "same",
+    "unique",
+    "order",
+    "among",
+    "graph",
+    "interesting",
+    "when",
+    "across",
+];
+
+const GRAPH_KEYS: [&str; 4] = ["nodes", "ends", "is", "directed"];
+const GRAPH_KINDS: [&str; 5] = ["simple", "connected", "tree", "forest", "dag"];
+
+const ORDERS: [(&str, Comparison); 4] = [
+    ("increasing", Comparison::Greater),
+    ("decreasing", Comparison::Less),
+    ("nondecreasing", Comparison::AtLeast),
+    ("nonincreasing", Comparison::AtMost),
+];
+
+pub(super) struct Parser<'a> {
+    grammar: &'a Grammar,
+    source: &'a Source,
+    mentioned: Vec<RuleId>,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn new(grammar: &'a Grammar, source: &'a Source) -> Self {
+        Self {
+            grammar,
+            source,
+            mentioned: Vec::new(),
+        }
+    }
+
+    /// Every rule that has keys, or is named in one.
+    pub(super) fn into_mentioned(self) -> Vec<RuleId> {
+        self.mentioned
+    }
+
+    /// The rule called `name`, which now counts as mentioned.
+    pub(super) fn rule(&mut self, name: &str, span: &Range<usize>) -> Result<RuleId> {
+        let rules = &self.grammar.rules;
+        let Some(id) = rules.position(|rule| rule.name == name) else {
+            let message = format!("the grammar has no rule named {}", quote(name));
+            let known = rules.iter().rev().map(|rule| rule.name.as_str());
+            return Err(self.source.error(span, message).note(suggest(name, known)));
+        };
+        self.mentioned.push(id);
+        Ok(id)
+    }
+
+    /// The keys of one entry of `[rules]`.
+    pub(super) fn keys(&mut self, rule: Entry<'_>) -> Result<RuleKeys> {
+        refuse_min_and_max(rule.any_table()?)?;
+        let table = rule.table(&KEYS)?;
+        Ok(RuleKeys {
+            span: Some(rule.key_span()),
+            is_mentioned: true,
+            range: table.read("range", |entry| self.range(entry))?,
+            decimals: table.read("decimals", |entry| self.bounds(entry))?,
+            count: self.count(table)?,
+            across: table.read("across", |entry| self.rule_name(entry))?,
+            length: table.read("length", |entry| self.bounds(entry))?,
+            asserts: self.expressions_of(table, "assert")?,
+            equals: table.read("equals", |entry| self.expression(entry))?,
+            same: self.expressions_of(table, "same")?,
+            unique: table.read("unique", |entry| self.unique(entry))?.flatten(),
+            order: table.read("order", order)?,
+            among: table.read("among", |entry| self.rule_name(entry))?,
+            graph: table.read("graph", |entry| self.graph(entry))?,
+            interesting: self.expressions_of(table, "interesting")?,
+        })
+    }
+
+    fn range(&mut self, entry: Entry<'_>) -> Result<WrittenBounds> {
+        let range = self.bounds(entry)?;
+        if matches!(range.value, Bounds::Exactly(_)) {
+            let error = entry.must_be("a range, such as \"1..=100\"");
+            return Err(error.note("for a single value there is `equals`"));
+        }
+        Ok(range)
+    }
+
+    /// `count`, or the count that `when` stands for.
+    fn count(&mut self, table: Table<'_>) -> Result<Option<WrittenBounds>> {
+        let Some(when) = table.get("when") else {
+            return table.read("count", |entry| self.bounds(entry));
+        };
+        if table.get("count").is_some() {
+            let message = "`when` is a count of one or none, so it cannot go with `count`";
+            return Err(when.key_error(message));
+        }
+        let condition = self.expression(when)?;
+        Ok(Some(one_if(&condition)))
+    }
+
+    /// The fields to compare: none for `true`, and no key at all for `false`.
+    fn unique(&mut self, entry: Entry<'_>) -> Result<Option<Written<Vec<WrittenExpr>>>> {
+        let fields = match entry.boolean() {
+            Ok(false) => return Ok(None),
+            Ok(true) => Vec::new(),
+            Err(_) => self.expressions(entry)?,
+        };
+        Ok(Some(written(entry, fields)))
+    }
+
+    fn graph(&mut self, entry: Entry<'_>) -> Result<Written<GraphKey>> {
+        let table = entry.table(&GRAPH_KEYS)?;
+        let required = |key: &str| {
+            table.get(key).ok_or_else(|| {
+                let example =
+                    r#"as in `graph = { nodes = "1..=n", ends = ["a", "b"], is = ["tree"] }`"#;
+                entry
+                    .key_error(format!("`graph` needs `{key}`"))
+                    .note(example)
+            })
+        };
+        let graph = GraphKey {
+            nodes: self.bounds(required("nodes")?)?,
+            ends: self.ends(required("ends")?)?,
+            shape: graph_shape(table)?,
+        };
+        Ok(written(entry, graph))
+    }
+
+    fn ends(&mut self, entry: Entry<'_>) -> Result<[WrittenExpr; 2]> {
+        let ends = self.expressions(entry)?;
+        match <[WrittenExpr; 2]>::try_from(ends) {
+            Ok([from, to]) if from.text != to.text => Ok([from, to]),
+            _ => Err(entry.must_be("two different rules, such as `[\"a\", \"b\"]`")),
+        }
+    }
+
+    fn rule_name(&mut self, entry: Entry<'_>) -> Result<Written<RuleId>> {
+        let rule = self.rule(entry.string()?, &entry.span())?;
+        Ok(written(entry, rule))
+    }
+
+    fn bounds(&mut self, entry: Entry<'_>) -> Result<WrittenBounds> {
+        let bounds = self.parse_text(entry, "\"1..=100\"", expr::parse_bounds)?;
+        for end in bounds.value.ends() {
+            self.mention_names(end, &bounds)?;
+        }
+        Ok(bounds)
+    }
+
+    fn expression(&mut self, entry: Entry<'_>) -> Result<WrittenExpr> {
+        let expression = self.parse_text(entry, "\"n - 1\"", expr::parse_expression)?;
+        self.mention_names(&expression.value, &expression)?;
+        Ok(expression)
+    }
+
+    fn expressions(&mut self, entry: Entry<'_>) -> Result<Vec<WrittenExpr>> {
+        entry.list(|element| self.expression(element))
+    }
+
+    /// Empty if `table` has no such `key`.
+    fn expressions_of(&mut self, table: Table<'_>, key: &str) -> Result<Vec<WrittenExpr>> {
+        match table.get(key) {
+            Some(entry) => self.expressions(entry),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn parse_text<T>(
+        &self,
+        entry: Entry<'_>,
+        example: &str,
+        parse: fn(&str) -> std::result::Result<T, SyntaxError>,
+    ) -> Result<Written<T>> {
+        if entry.string().is_err() && entry.number().is_err() {
+            return Err(entry.must_be(format!("written in quotes, as in {example}")));
+        }
+        let key = written(entry, ());
+        match parse(&key.text) {
+            Ok(value) => Ok(key.with(value)),
+            Err(error) => {
+                let place = key.place_of(&error.span);
+                Err(self.source.error(&place, error.message).note(error.advice))
+            }
+        }
+    }
+
+    /// Looks up every rule that `expr`, a part of `key`, names.
+    fn mention_names<T>(&mut self, expr: &Expr<Name>, key: &Written<T>) -> Result<()> {
+        match &expr.term {
+            Term::Constant(_) => {}
+            Term::Variable(name) => {
+                let place = key.place_of(&expr.span);
+                self.rule(&name.rule, &place)?;
+                if let Some(within) = &name.within {
+                    self.rule(within, &place)?;
+                }
+            }
+            Term::Apply(_, operands) => {
+                for operand in operands {
+                    self.mention_names(operand, key)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn written<T>(entry: Entry<'_>, value: T) -> Written<T> {
+    // The key's name must outlive the file's text, so it is taken from the tables above.
+    let mut known = KEYS.into_iter().chain(GRAPH_KEYS);
+    let key = known.find(|&key| key == entry.key());
+    Written::new(key.unwrap_or_default(), entry, value)
+}
+
+/// These two are a common guess, and get better advice than other unknown keys.
+fn refuse_min_and_max(table: Table<'_>) -> Result<()> {
+    for entry in table.entries() {
+        if matches!(entry.key(), "min" | "max") {
+            let error = entry.key_error(format!("unknown key `{}`", entry.key()));
+            return Err(error.note("both ends go in one key, as in `range = \"1..=100\"`"));
+        }
+    }
+    Ok(())
+}
+
+/// `if(condition, 1, 0)`
+fn one_if(condition: &WrittenExpr) -> WrittenBounds {
+    let expr = |term| Expr {
+        term,
+        span: condition.value.span.clone(),
+    };
+    let one = expr(Term::Constant(Value::Number(Number::ONE)));
+    let zero = expr(Term::Constant(Value::Number(Number::ZERO)));
+    let operands = vec![condition.value.clone(), one, zero];
+    let count = expr(Term::Apply(Operator::If, operands));
+    condition.with(Bounds::Exactly(count))
+}
+
+fn order(entry: Entry<'_>) -> Result<Written<Order>> {
+    let choices = ORDERS.map(|(name, step)| (name, Order { name, step }));
+    Ok(written(entry, entry.one_of(&choices)?))
+}
+
+/// Reads `is` and `directed`.
+fn graph_shape(table: Table<'_>) -> Result<GraphShape> {
+    let choices = GRAPH_KINDS.map(|kind| (kind, kind));
+    let kinds = match table.get("is") {
+        Some(entry) => entry.list(|kind| kind.one_of(&choices))?,
+        None => Vec::new(),
+    };
+    let is = |kind| kinds.contains(&kind);
+
+    let mut directed = is("dag");
+    if let Some(entry) = table.get("directed") {
+        directed = entry.boolean()?;
+        if is("dag") && !directed {
+            return Err(entry.error("a `dag` is directed"));
+        }
+    }
+    Ok(GraphShape {
+        directed,
+        simple: is("simple"),
+        connected: is("connected") || is("tree"),
+        forest: is("forest") || is("tree"),
+        dag: is("dag"),
+    })
+}
