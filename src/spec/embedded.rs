@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, DirEntry, File, include_dir};
 
 /// What `new` writes.
 pub(super) static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/spec/starter");
@@ -50,14 +50,19 @@ pub(crate) use embed;
 impl Embedded {
     /// Every file of its folder, by its path inside that.
     pub(crate) fn files(&'static self) -> Vec<(&'static Path, &'static [u8])> {
-        files_in(&self.folder)
+        let files = files_in(&self.folder).into_iter();
+        files.map(|file| (file.path(), file.contents())).collect()
     }
 }
 
-pub(super) fn files_in(folder: &'static Dir<'static>) -> Vec<(&'static Path, &'static [u8])> {
-    let expand = |entry: &'static DirEntry<'static>| match entry {
-        DirEntry::Dir(inner) => files_in(inner),
-        DirEntry::File(file) => vec![(file.path(), file.contents())],
-    };
-    folder.entries().iter().flat_map(expand).collect()
+/// Every file under `folder`, at any depth.
+pub(super) fn files_in<'a>(folder: &Dir<'a>) -> Vec<&'a File<'a>> {
+    let mut files = Vec::new();
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(inner) => files.extend(files_in(inner)),
+            DirEntry::File(file) => files.push(file),
+        }
+    }
+    files
 }

@@ -19,23 +19,28 @@ pub(crate) enum Language {
 }
 
 /// Compiles the file that it is given without running it, and says only what is wrong.
-const PYTHON_CHECK: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
+const PYTHON_CHECK: &str = "import sys; sys.tracebacklimit = 0; \
+                            compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
 
 impl Language {
     pub(crate) const ALL: [Self; 5] = [Self::C, Self::Cpp, Self::Python, Self::Java, Self::Rust];
 
     pub(crate) fn of(path: &Path) -> Option<Self> {
         // Students on Windows write `MAIN.C`, and mean C.
-        Some(
-            match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-                "c" => Self::C,
-                "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
-                "py" | "py3" => Self::Python,
-                "java" => Self::Java,
-                "rs" => Self::Rust,
-                _ => return None,
-            },
-        )
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        match extension.as_str() {
+            "c" => Some(Self::C),
+            "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
+            "py" | "py3" => Some(Self::Python),
+            "java" => Some(Self::Java),
+            "rs" => Some(Self::Rust),
+            _ => None,
+        }
+    }
+
+    fn key(self) -> &'static str {
+        let (key, _) = self.names();
+        key
     }
 
     /// Its key under `[languages]`, and its name.
@@ -67,33 +72,36 @@ impl Language {
     }
 
     fn default_commands(self) -> Commands {
-        let words = |command: &str| command.split(' ').map(str::to_owned).collect::<Vec<_>>();
-        let (compile, run) = match self {
-            Self::C => (words("gcc -O2 -o {program} {sources} -lm"), "{program}"),
-            Self::Cpp => (
-                words("g++ -O2 -std=gnu++20 -o {program} {sources}"),
-                "{program}",
-            ),
-            Self::Python => (
-                ["python3", "-c", PYTHON_CHECK, "{main}"]
-                    .map(str::to_owned)
-                    .to_vec(),
-                "python3 {main}",
-            ),
-            Self::Java => (
-                words(
-                    "javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -d {build} {sources}",
-                ),
-                "java -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmx{memory_mib}m -Xss64m -Dfile.encoding=UTF-8 -cp {build} {class}",
-            ),
-            Self::Rust => (
-                words("rustc -O --edition 2021 --crate-name main -o {program} {main}"),
-                "{program}",
-            ),
-        };
         Commands {
-            compile,
-            run: words(run),
+            compile: self.default_compile(),
+            run: self.default_run(),
+        }
+    }
+
+    fn default_compile(self) -> Vec<String> {
+        match self {
+            Self::C => words("gcc -O2 -o {program} {sources} -lm"),
+            Self::Cpp => words("g++ -O2 -std=gnu++20 -o {program} {sources}"),
+            Self::Python => {
+                let command = ["python3", "-c", PYTHON_CHECK, "{main}"];
+                command.map(str::to_owned).to_vec()
+            }
+            Self::Java => words(
+                "javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none \
+                 -d {build} {sources}",
+            ),
+            Self::Rust => words("rustc -O --edition 2021 --crate-name main -o {program} {main}"),
+        }
+    }
+
+    fn default_run(self) -> Vec<String> {
+        match self {
+            Self::C | Self::Cpp | Self::Rust => words("{program}"),
+            Self::Python => words("python3 {main}"),
+            Self::Java => words(
+                "java -XX:+UseSerialGC -XX:-UsePerfData -Xms8m -Xmx{memory_mib}m -Xss64m \
+                 -Dfile.encoding=UTF-8 -cp {build} {class}",
+            ),
         }
     }
 }
@@ -105,6 +113,23 @@ pub(crate) struct Commands {
     pub run: Vec<String>,
 }
 
+impl Commands {
+    /// Replaces those that `entry`, such as `[languages.c]`, sets.
+    fn update(&mut self, entry: Entry<'_>) -> Result<(), Diagnostic> {
+        let table = entry.table(&["compile", "run"])?;
+        if let Some(compile) = table.get("compile") {
+            self.compile = command(compile)?;
+        }
+        if let Some(run) = table.get("run") {
+            self.run = command(run)?;
+            if self.run.is_empty() {
+                return Err(run.must_be("a command"));
+            }
+        }
+        Ok(())
+    }
+}
+
 /// The commands of each language.
 #[derive(Clone, Debug)]
 pub(crate) struct Languages([Commands; Language::ALL.len()]);
@@ -112,22 +137,14 @@ pub(crate) struct Languages([Commands; Language::ALL.len()]);
 impl Languages {
     /// The defaults, with what the `[languages]` table changes.
     pub(crate) fn parse(table: Option<Entry<'_>>) -> Result<Self, Diagnostic> {
-        let table = table
-            .map(|entry| entry.table(&Language::ALL.map(|language| language.names().0)))
-            .transpose()?;
         let mut all = Language::ALL.map(Language::default_commands);
-        for (language, commands) in Language::ALL.into_iter().zip(&mut all) {
-            let Some(entry) = table.and_then(|table| table.get(language.names().0)) else {
-                continue;
-            };
-            let table = entry.table(&["compile", "run"])?;
-            if let Some(compile) = table.read("compile", command)? {
-                commands.compile = compile;
-            }
-            if let Some(run) = table.get("run") {
-                commands.run = Some(command(run)?)
-                    .filter(|words| !words.is_empty())
-                    .ok_or_else(|| run.must_be("a command"))?;
+        let Some(table) = table else {
+            return Ok(Self(all));
+        };
+        let table = table.table(&Language::ALL.map(Language::key))?;
+        for language in Language::ALL {
+            if let Some(entry) = table.get(language.key()) {
+                all[language as usize].update(entry)?;
             }
         }
         Ok(Self(all))
@@ -140,25 +157,29 @@ impl Languages {
 
 /// A list of words, or one string to split at its spaces. No shell is involved.
 fn command(entry: Entry<'_>) -> Result<Vec<String>, Diagnostic> {
-    let words: Vec<&str> = match entry.string() {
-        Ok(line) => line.split_whitespace().collect(),
-        Err(_) => entry
-            .elements()
-            .into_iter()
-            .map(Entry::string)
-            .collect::<Result<_, _>>()?,
-    };
-    let in_braces = words
-        .iter()
-        .flat_map(|word| word.split('{').skip(1))
-        .filter_map(|rest| Some(rest.split_once('}')?.0));
-    match in_braces
-        .into_iter()
-        .find(|name| !PLACEHOLDERS.contains(name))
-    {
-        Some(name) => Err(entry
-            .error(format!("unknown placeholder {}", quote(name)))
-            .note(suggest(name, PLACEHOLDERS))),
-        None => Ok(words.into_iter().map(str::to_owned).collect()),
+    let mut command = Vec::new();
+    if let Ok(line) = entry.string() {
+        command = words(line);
+    } else {
+        for element in entry.elements() {
+            command.push(element.string()?.to_owned());
+        }
     }
+    for name in command.iter().flat_map(|word| placeholders_in(word)) {
+        if !PLACEHOLDERS.contains(&name) {
+            let error = entry.error(format!("unknown placeholder {}", quote(name)));
+            return Err(error.note(suggest(name, PLACEHOLDERS)));
+        }
+    }
+    Ok(command)
+}
+
+fn words(line: &str) -> Vec<String> {
+    line.split_whitespace().map(str::to_owned).collect()
+}
+
+/// What `word` has in braces.
+fn placeholders_in(word: &str) -> impl Iterator<Item = &str> {
+    let after_braces = word.split('{').skip(1);
+    after_braces.filter_map(|rest| rest.split_once('}').map(|(name, _)| name))
 }

@@ -1,18 +1,28 @@
-//! Reading `spec.toml`.
+//! Reading `spec.toml`, which says what an exercise has besides its grammar.
+//!
+//! ```toml
+//! title = "Sum"
+//! solution = "sum.py"
+//! limits = { seconds = 2 }
+//!
+//! [rules]
+//! n = { range = "1..=100" }
+//! ```
+//!
+//! The `[rules]` are handed to [`Format::compile`], and `[languages]` to [`Languages::parse`].
 
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::format::Format;
 use super::language::Languages;
 use super::{Home, Limits};
-use crate::spec::format::Format;
 use crate::support::config::{Document, Entry, Table};
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::files;
 use crate::support::number::Number;
-
 use crate::support::text::{quote, suggest};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
@@ -29,6 +39,9 @@ const KEYS: [&str; 9] = [
     "languages",
     "rules",
 ];
+const LIMIT_KEYS: [&str; 4] = ["seconds", "memory_mib", "output_mib", "ignore_exit_code"];
+const OUTPUT_KEYS: [&str; 5] = ["compare", "absolute", "relative", "last_digit", "checker"];
+
 pub(super) const DEFAULT_GRAMMAR: &str = "input.pest";
 const MAX_SECONDS: f64 = 3600.0;
 const MAX_MIB: u64 = 1 << 20;
@@ -72,6 +85,7 @@ pub(crate) struct Output {
     pub checker: Option<ProgramFile>,
 }
 
+/// A key whose value is a path.
 #[derive(Debug)]
 pub(crate) struct Reference {
     pub key: String,
@@ -89,51 +103,96 @@ impl Manifest {
             references: Vec::new(),
         };
         let grammar = paths.grammar(root.get("grammar"), source)?;
-        let limits = root.read("limits", |entry| {
-            entry.table(&["seconds", "memory_mib", "output_mib", "ignore_exit_code"])
-        })?;
+        let limits_table = root.read("limits", |entry| entry.table(&LIMIT_KEYS))?;
+        let title = root.read("title", Entry::string)?;
+        let solution = root.read("solution", |entry| paths.solution(entry, solvers))?;
+        let validator = root.read("validator", |entry| paths.program(entry))?;
+        let mut limits = Limits::DEFAULT;
+        let mut ignores_exit_code = false;
+        if let Some(table) = limits_table {
+            limits = parse_limits(table)?;
+            ignores_exit_code = flag(table, "ignore_exit_code")?;
+        }
+        let output = root.read("output", |entry| parse_output(entry, &mut paths))?;
+        let languages = Languages::parse(root.get("languages"))?;
+        let rules = root.read("rules", Entry::any_table)?;
+        let format = Format::compile(grammar, source, rules)?;
         Ok(Self {
-            title: root.read("title", Entry::string)?.map(str::to_owned),
-            solution: root.read("solution", |entry| paths.solution(entry, solvers))?,
-            validator: root.read("validator", |entry| paths.program(entry))?,
-            limits: limits.map_or(Ok(Limits::DEFAULT), parse_limits)?,
-            ignores_exit_code: limits
-                .and_then(|table| table.get("ignore_exit_code"))
-                .map_or(Ok(false), Entry::boolean)?,
-            output: root
-                .read("output", |entry| paths.output(entry))?
-                .unwrap_or_default(),
-            languages: Languages::parse(root.get("languages"))?,
-            format: Arc::new(Format::compile(
-                grammar,
-                source,
-                root.read("rules", Entry::any_table)?,
-            )?),
+            title: title.map(str::to_owned),
+            format: Arc::new(format),
+            solution,
+            validator,
+            limits,
+            ignores_exit_code,
+            output: output.unwrap_or_default(),
+            languages,
             references: paths.references,
         })
     }
 }
 
+/// A key that is false unless it is set.
+fn flag(table: Table<'_>, key: &str) -> Result<bool> {
+    Ok(table.read(key, Entry::boolean)?.unwrap_or(false))
+}
+
 fn parse_limits(table: Table<'_>) -> Result<Limits> {
-    let seconds = |entry: Entry<'_>| match entry.positive()?.to_f64() {
-        seconds if seconds <= MAX_SECONDS => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err(entry.must_be(format!("at most {MAX_SECONDS}"))),
-    };
-    let bytes = |entry: Entry<'_>| match entry.count(1)? {
-        mib @ ..=MAX_MIB => Ok(mib << 20),
-        _ => Err(entry.must_be(format!("at most {MAX_MIB}"))),
-    };
+    let default = Limits::DEFAULT;
     Ok(Limits {
-        cpu: table
-            .read("seconds", seconds)?
-            .unwrap_or(Limits::DEFAULT.cpu),
-        memory: table
-            .read("memory_mib", bytes)?
-            .unwrap_or(Limits::DEFAULT.memory),
-        output: table
-            .read("output_mib", bytes)?
-            .unwrap_or(Limits::DEFAULT.output),
+        cpu: table.read("seconds", duration)?.unwrap_or(default.cpu),
+        memory: table.read("memory_mib", bytes)?.unwrap_or(default.memory),
+        output: table.read("output_mib", bytes)?.unwrap_or(default.output),
     })
+}
+
+/// From a number of seconds.
+fn duration(entry: Entry<'_>) -> Result<Duration> {
+    let seconds = entry.positive()?.to_f64();
+    if seconds <= MAX_SECONDS {
+        Ok(Duration::from_secs_f64(seconds))
+    } else {
+        Err(entry.must_be(format!("at most {MAX_SECONDS}")))
+    }
+}
+
+/// From a number of MiB.
+fn bytes(entry: Entry<'_>) -> Result<u64> {
+    let mib = entry.count(1)?;
+    if mib <= MAX_MIB {
+        Ok(mib << 20)
+    } else {
+        Err(entry.must_be(format!("at most {MAX_MIB}")))
+    }
+}
+
+fn parse_output(entry: Entry<'_>, paths: &mut Paths<'_>) -> Result<Output> {
+    let table = entry.table(&OUTPUT_KEYS)?;
+    if table.get("checker").is_some()
+        && let Some(other) = table.entries().find(|entry| entry.key() != "checker")
+    {
+        let key = other.key();
+        let message = format!("`{key}` would do nothing: the `checker` decides alone");
+        return Err(other.key_error(message));
+    }
+    let by_tokens = match table.get("compare") {
+        Some(compare) => compare.one_of(&[("exact", false), ("tokens", true)])?,
+        None => false,
+    };
+    Ok(Output {
+        by_tokens,
+        absolute: table.read("absolute", tolerance)?,
+        relative: table.read("relative", tolerance)?,
+        last_digit: flag(table, "last_digit")?,
+        checker: table.read("checker", |entry| paths.program(entry))?,
+    })
+}
+
+fn tolerance(entry: Entry<'_>) -> Result<Number> {
+    let number = entry.number()?;
+    if number.is_negative() {
+        return Err(entry.must_be("0 or more"));
+    }
+    Ok(number)
 }
 
 /// Reads the keys that name files.
@@ -144,37 +203,38 @@ struct Paths<'a> {
 
 impl Paths<'_> {
     fn path(&mut self, entry: Entry<'_>) -> Result<PathBuf> {
-        let written = PathBuf::from(entry.string()?);
+        let written = entry.string()?;
         self.references.push(Reference {
             key: entry.key().to_owned(),
-            path: written.clone(),
+            path: written.into(),
             span: entry.span(),
         });
-        match self.home {
-            Home::BuiltIn(_) => Ok(written),
-            Home::Folder(folder)
-                if folder.join(&written).exists() && !written.as_os_str().is_empty() =>
-            {
-                Ok(folder.join(written))
-            }
-            Home::Folder(_) => Err(entry
-                .error(format!("there is no file {}", quote(entry.string()?)))
-                .note("paths are relative to this file")),
+        let Home::Folder(folder) = self.home else {
+            return Ok(written.into());
+        };
+        let path = folder.join(written);
+        if written.is_empty() || !path.exists() {
+            let error = entry.error(format!("there is no file {}", quote(written)));
+            return Err(error.note("paths are relative to this file"));
         }
+        Ok(path)
     }
 
     fn grammar(&mut self, entry: Option<Entry<'_>>, manifest: &Source) -> Result<Source> {
-        let path = match (entry.map(|entry| self.path(entry)).transpose()?, self.home) {
-            (_, Home::BuiltIn(built_in)) => {
-                return Ok(Source::new(
-                    format!("{}.pest", built_in.name),
-                    built_in.grammar,
-                ));
+        let named = entry.map(|entry| self.path(entry)).transpose()?;
+        match self.home {
+            Home::BuiltIn(built_in) => {
+                let name = format!("{}.pest", built_in.name);
+                Ok(Source::new(name, built_in.grammar))
             }
-            (named, Home::Folder(folder)) => named.unwrap_or_else(|| folder.join(DEFAULT_GRAMMAR)),
-        };
-        files::read_source(&path)
-            .map_err(|error| error.diagnostics()[0].clone().in_file(&manifest.name))
+            Home::Folder(folder) => {
+                let path = named.unwrap_or_else(|| folder.join(DEFAULT_GRAMMAR));
+                files::read_source(&path).map_err(|error| {
+                    let fault = error.diagnostics()[0].clone();
+                    fault.in_file(&manifest.name)
+                })
+            }
+        }
     }
 
     fn program(&mut self, entry: Entry<'_>) -> Result<ProgramFile> {
@@ -193,37 +253,7 @@ impl Paths<'_> {
             return Ok(Solution::BuiltIn(solver));
         }
         let message = format!("there is no built-in solver named {}", quote(name));
-        Err(entry
-            .error(message)
-            .note(suggest(name, solvers.iter().copied())))
-    }
-
-    fn output(&mut self, entry: Entry<'_>) -> Result<Output> {
-        let table = entry.table(&["compare", "absolute", "relative", "last_digit", "checker"])?;
-        if let Some(other) = table
-            .get("checker")
-            .and_then(|_| table.entries().find(|entry| entry.key() != "checker"))
-        {
-            return Err(other.key_error(format!(
-                "`{}` would do nothing: the `checker` decides alone",
-                other.key()
-            )));
-        }
-        let tolerance = |entry: Entry<'_>| {
-            Some(entry.number()?)
-                .filter(|number| !number.is_negative())
-                .ok_or_else(|| entry.must_be("0 or more"))
-        };
-        Ok(Output {
-            by_tokens: table
-                .read("compare", |entry| {
-                    entry.one_of(&[("exact", false), ("tokens", true)])
-                })?
-                .unwrap_or(false),
-            absolute: table.read("absolute", tolerance)?,
-            relative: table.read("relative", tolerance)?,
-            last_digit: table.read("last_digit", Entry::boolean)?.unwrap_or(false),
-            checker: table.read("checker", |entry| self.program(entry))?,
-        })
+        let advice = suggest(name, solvers.iter().copied());
+        Err(entry.error(message).note(advice))
     }
 }
