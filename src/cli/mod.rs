@@ -1,7 +1,10 @@
 //! The command line: the only module that prints, reads arguments or exits.
+//!
+//! Each command has a file with its `Arguments`, and a `run` that gives a [`Status`] to exit with.
 
 mod check;
 mod console;
+mod file_argument;
 mod generate;
 mod grade;
 mod judge;
@@ -11,26 +14,21 @@ mod parse;
 mod results;
 mod show;
 mod solve;
+mod spec_argument;
 mod test;
 mod validate;
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{panic, thread};
 
 use clap::{Parser, Subcommand};
-use console::Console;
 
-use crate::engine::Spec;
-use crate::exercise::BuiltIn;
 use crate::grading::sheet::WORKBOOK_THREAD;
-use crate::input::Replay;
-use crate::spec::MANIFEST;
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Attempt, Error, ErrorKind, Result};
-use crate::support::files;
-use crate::support::text::{escape_lines, nearest, quote};
+use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::text::escape_lines;
+use console::Console;
+use file_argument::{about, is_stdin, open_input, read_all, shown};
+use spec_argument::{SpecArgument, load_spec};
 
 /// Validate inputs, generate tests and judge programs, from one description of an exercise
 #[derive(Parser)]
@@ -97,6 +95,13 @@ impl Status {
         if is_right { Self::Fine } else { Self::Wrong }
     }
 
+    fn of_error(error: &Error) -> Self {
+        match error.kind() {
+            ErrorKind::InvalidInput => Self::Wrong,
+            _ => Self::Trouble,
+        }
+    }
+
     /// As an ICPC validator or checker reports it, if `is_icpc`.
     fn for_icpc(self, is_icpc: bool) -> Self {
         match self {
@@ -110,40 +115,52 @@ impl Status {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     crate::run::clean_up_on_signals();
-    // A panic on that thread becomes an error about the file.
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(move |info| {
-        if thread::current().name() != Some(WORKBOOK_THREAD) {
-            usual_hook(info)
-        }
-    }));
+    silence_workbook_panics();
     let mut console = Console::new();
-    let outcome = run(&mut console).and_then(|status| console.flush().map(|()| status));
-    let status = outcome.unwrap_or_else(|error| {
-        console.report(&error);
-        if error.kind() == ErrorKind::InvalidInput {
-            Status::Wrong
-        } else {
-            Status::Trouble
+    let status = match run(&mut console) {
+        Ok(status) => status,
+        Err(error) => {
+            console.report(&error);
+            Status::of_error(&error)
         }
-    });
+    };
     ExitCode::from(status as u8)
 }
 
+/// A panic on the thread that reads a workbook is reported as an error about the file instead.
+fn silence_workbook_panics() {
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if thread::current().name() != Some(WORKBOOK_THREAD) {
+            usual_hook(info);
+        }
+    }));
+}
+
 fn run(console: &mut Console) -> Result<Status> {
-    let command = match Arguments::try_parse() {
-        Ok(arguments) => arguments.command,
+    let status = match Arguments::try_parse() {
+        Ok(arguments) => run_command(arguments.command, console)?,
         Err(usage) if usage.use_stderr() => {
             console.tell(escape_lines(usage.to_string().trim_end()));
-            return Ok(Status::Trouble);
+            Status::Trouble
         }
-        Err(help) => return console.write(help.to_string()).map(|()| Status::Fine),
+        // clap hands back `--help` and `--version` as errors too.
+        Err(help) => {
+            console.write(help.to_string())?;
+            Status::Fine
+        }
     };
+    console.flush()?;
+    Ok(status)
+}
+
+fn run_command(command: Command, console: &mut Console) -> Result<Status> {
     match command {
         Command::List => show::list(console),
         Command::Show(arguments) => show::run(&arguments, console),
         Command::Validate(arguments) => validate::run(&arguments, console),
         Command::Parse(arguments) => parse::run(&arguments, console),
+        Command::Solve(arguments) => solve::run(&arguments, console),
         Command::New(arguments) => new::run(&arguments, console),
         Command::Generate(arguments) => generate::run(&arguments, console),
         Command::Check(arguments) => check::run(&arguments, console),
@@ -151,96 +168,5 @@ fn run(console: &mut Console) -> Result<Status> {
         Command::Test(arguments) => test::run(&arguments, console),
         Command::Grade(arguments) => grade::run(&arguments, console),
         Command::Mark(arguments) => mark::run(&arguments, console),
-        Command::Solve(arguments) => solve::run(&arguments, console),
-    }
-}
-
-/// The `SPEC` argument.
-#[derive(clap::Args)]
-struct SpecArgument {
-    /// A built-in exercise's name, or a spec's folder
-    spec: PathBuf,
-}
-
-impl SpecArgument {
-    fn load(&self, console: &mut Console) -> Result<Spec> {
-        load_spec(&self.spec, console)
-    }
-}
-
-fn load_spec(path: &Path, console: &mut Console) -> Result<Spec> {
-    let name = path.to_string_lossy();
-    let is_built_in = BuiltIn::named(&name).is_some();
-    // The folder wins, so that a new built-in can never take the place of someone's own spec.
-    if path.join(MANIFEST).exists() {
-        if is_built_in {
-            let warning = Diagnostic::warning(format!(
-                "using the folder {}, not the built-in of that name",
-                quote(&*name)
-            ));
-            console.report(&warning.note(format!("write `./{name}` to say so")));
-        }
-        return Spec::load(path);
-    }
-    if is_built_in {
-        return Spec::built_in(&name);
-    }
-    if let Some(folder) = path.parent().filter(|_| path.ends_with(MANIFEST)) {
-        return Spec::load(folder);
-    }
-    let advice = nearest(&name, BuiltIn::names()).map_or_else(
-        || "`gabarito list` shows the built-ins, and `gabarito new` starts a spec".to_owned(),
-        |near| format!("did you mean `{near}`?"),
-    );
-    Err(Error::usage(
-        Diagnostic::error(format!(
-            "`{name}` is neither a built-in exercise nor a folder with a {MANIFEST}"
-        ))
-        .note(advice),
-    ))
-}
-
-/// A file argument, where `-` is standard input.
-fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-fn shown(path: &Path) -> String {
-    if is_stdin(path) {
-        "<stdin>".to_owned()
-    } else {
-        path.display().to_string()
-    }
-}
-
-fn open_input(path: &Path) -> Result<Replay<'static>> {
-    if !is_stdin(path) {
-        return files::open(path).map(Replay::of_file);
-    }
-    // A redirected file can be read again without keeping a copy.
-    #[cfg(unix)]
-    if let Ok(file) = std::os::fd::AsFd::as_fd(&std::io::stdin()).try_clone_to_owned() {
-        return Ok(Replay::of_file(file.into()));
-    }
-    Ok(Replay::of_stream(std::io::stdin()))
-}
-
-fn read_all(path: &Path) -> Result<Vec<u8>> {
-    let (mut input, mut bytes) = (open_input(path)?, Vec::new());
-    input.read_only_once();
-    input
-        .read_to_end(&mut bytes)
-        .trying_to(format_args!("read {}", shown(path)))
-        .map(|_| bytes)
-}
-
-/// Names `path` in an error that is about its content.
-fn about(path: &Path) -> impl Fn(Error) -> Error {
-    move |error| {
-        if error.kind() == ErrorKind::InvalidInput {
-            error.in_file(shown(path))
-        } else {
-            error
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! `new`.
+//! `new`: writes a working spec to edit.
 
 use std::path::PathBuf;
 
@@ -18,23 +18,20 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    let model = arguments
-        .from
-        .as_ref()
-        .map(|path| load_spec(path, console))
-        .transpose()?;
-    let files = spec::create(&arguments.dir, model.as_ref().map(|model| &*model.package))?;
+    let model = match &arguments.from {
+        Some(path) => Some(load_spec(path, console)?.package),
+        None => None,
+    };
+    let file_count = spec::create(&arguments.dir, model.as_deref())?;
+
     let spec = Spec::load(&arguments.dir)?;
-    let format = spec.format();
+    let files = counted(file_count, "file");
+    let grammar = escape(&spec.format().grammar.name);
+    let manifest = escape(&spec.format().manifest.name);
+    let folder = shell_word(&arguments.dir);
     console.line(format_args!(
-        "Wrote {}. Edit {} and {}, then try",
-        counted(files, "file"),
-        escape(&format.grammar.name),
-        escape(&format.manifest.name)
+        "Wrote {files}. Edit {grammar} and {manifest}, then try"
     ))?;
-    console.line(format_args!(
-        "  gabarito validate {0} {0}",
-        shell_word(&arguments.dir)
-    ))?;
+    console.line(format_args!("  gabarito validate {folder} {folder}"))?;
     Ok(Status::Fine)
 }

@@ -1,4 +1,4 @@
-//! `list` and `show`.
+//! `list`, which names the built-ins, and `show`, which prints one spec as Markdown.
 
 use super::{Console, SpecArgument, Status};
 use crate::engine::Spec;
@@ -13,30 +13,36 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn list(console: &mut Console) -> Result<Status> {
-    let row = |name: &str| {
-        Ok(vec![
-            name.to_owned(),
-            Spec::built_in(name)?.title().unwrap_or_default().to_owned(),
-        ])
-    };
-    console.write(aligned(
-        &BuiltIn::names().map(row).collect::<Result<Vec<_>>>()?,
-    ))?;
+    let mut rows = Vec::new();
+    for name in BuiltIn::names() {
+        let spec = Spec::built_in(name)?;
+        let title = spec.title().unwrap_or_default();
+        rows.push(vec![name.to_owned(), title.to_owned()]);
+    }
+    console.write(aligned(&rows))?;
     Ok(Status::Fine)
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
-    let shown = |text: &str| escape_lines(text.trim_end().replace('\t', "    "));
-    let heading = format!("# {}", escape(spec.title().unwrap_or(spec.name())));
-    console.line(spec.package.statement()?.as_deref().map_or(heading, shown))?;
-    console.line(format_args!(
-        "\n## Grammar\n\n```pest\n{}\n```",
-        shown(&spec.format().grammar.text)
-    ))?;
-    console.line(format_args!(
-        "\n## spec.toml\n\n```toml\n{}\n```",
-        shown(&spec.format().manifest.text)
-    ))?;
+    let title = spec.title().unwrap_or(spec.name());
+    let statement = match spec.package.statement()? {
+        Some(statement) => printable(&statement),
+        None => format!("# {}", escape(title)),
+    };
+    let format = spec.format();
+    console.line(statement)?;
+    console.line(code_section("Grammar", "pest", &format.grammar.text))?;
+    console.line(code_section("spec.toml", "toml", &format.manifest.text))?;
     Ok(Status::Fine)
+}
+
+fn code_section(heading: &str, language: &str, code: &str) -> String {
+    let code = printable(code);
+    format!("\n## {heading}\n\n```{language}\n{code}\n```")
+}
+
+/// A file's text, with nothing left that would act on a terminal.
+fn printable(text: &str) -> String {
+    escape_lines(text.trim_end().replace('\t', "    "))
 }

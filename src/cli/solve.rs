@@ -1,4 +1,4 @@
-//! `solve`.
+//! `solve`: prints the right output for an input.
 
 use std::path::PathBuf;
 
@@ -25,9 +25,9 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     } else {
         Wanted::Output
     };
-    let output = spec
-        .answer(&mut open_input(&arguments.file)?, wanted)
-        .map_err(about(&arguments.file))?;
+    let mut input = open_input(&arguments.file)?;
+    let answer = spec.answer(&mut input, wanted);
+    let output = answer.map_err(about(&arguments.file))?;
     console.data(&output)?;
     Ok(Status::Fine)
 }
