@@ -1,9 +1,15 @@
 //! How `grade` grows with the class.
 
 use std::fs;
+use std::io::{Result, Write};
+
+use fastrand::Rng;
 
 use crate::inputs;
 use crate::measure::{Bench, Entry, race};
+
+const EXAMS: usize = 3;
+const WORK_ITEMS: usize = 17;
 
 const POLICY: &str = r#"
 pass = 6
@@ -25,32 +31,17 @@ drop_lowest = 4
 "#;
 
 pub fn grading(bench: &Bench) {
-    fs::write(bench.path("policy.toml"), POLICY).unwrap();
-    let class = |size: usize| {
-        let sheet = inputs::create(bench.path(&format!("{size}.csv")), |out, rng| {
-            writeln!(
-                out,
-                "id,name,Resit,x1,x2,x3{}",
-                (1..=17).map(|item| format!(",w{item}")).collect::<String>()
-            )?;
-            let scores = |rng: &mut fastrand::Rng| {
-                (0..20)
-                    .map(|_| format!(",{}.{:02}", rng.u8(..10), rng.u8(..100)))
-                    .collect::<String>()
-            };
-            (0..size).try_for_each(|id| writeln!(out, "{id:07},Student {id},{}", scores(rng)))
-        });
-        Entry::gabarito(&[
-            "grade",
-            sheet.to_str().unwrap(),
-            "--policy",
-            bench.path("policy.toml").to_str().unwrap(),
-            "--format",
-            "csv",
-        ])
+    let policy = bench.path("policy.toml");
+    fs::write(&policy, POLICY).unwrap();
+    let policy = policy.to_str().unwrap();
+    let grade_class = |size: usize| {
+        let path = bench.path(&format!("{size}.csv"));
+        let sheet = inputs::create(path, |out, rng| write_sheet(out, rng, size));
+        let sheet = sheet.to_str().unwrap();
+        Entry::gabarito(&["grade", sheet, "--policy", policy, "--format", "csv"])
     };
     let sizes = [10_000, 100_000];
-    let costs = race(&mut sizes.map(class));
+    let costs = race(&mut sizes.map(grade_class));
     println!("\n20 items, 4 dropped among unequal maxima, and most students needing a resit");
     for (size, cost) in sizes.iter().zip(&costs) {
         println!(
@@ -61,4 +52,21 @@ pub fn grading(bench: &Bench) {
             cost.cpu / costs[0].cpu
         );
     }
+}
+
+/// Random scores, and no resit yet.
+fn write_sheet(out: &mut dyn Write, rng: &mut Rng, students: usize) -> Result<()> {
+    write!(out, "id,name,Resit,x1,x2,x3")?;
+    for item in 1..=WORK_ITEMS {
+        write!(out, ",w{item}")?;
+    }
+    writeln!(out)?;
+    for id in 0..students {
+        write!(out, "{id:07},Student {id},")?;
+        for _ in 0..EXAMS + WORK_ITEMS {
+            write!(out, ",{}.{:02}", rng.u8(..10), rng.u8(..100))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
 }

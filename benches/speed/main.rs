@@ -3,6 +3,7 @@
 //! `cargo bench` runs every section, and `cargo bench -- reading` only those so named.
 
 mod byte_loop;
+mod generating;
 mod grading;
 mod inputs;
 mod judging;
@@ -18,7 +19,7 @@ type Section = (&'static str, fn(&Bench));
 const SECTIONS: [Section; 5] = [
     ("reading", reading::optical_mark),
     ("formats", reading::formats),
-    ("generating", judging::generating),
+    ("generating", generating::generating),
     ("judging", judging::judging),
     ("grading", grading::grading),
 ];
@@ -32,12 +33,10 @@ fn main() -> ExitCode {
     if !arguments.iter().any(|argument| argument == "--bench") {
         return ExitCode::SUCCESS;
     }
-    let chosen: Vec<&String> = arguments
-        .iter()
-        .filter(|argument| !argument.starts_with('-'))
-        .collect();
+    let mut chosen = arguments;
+    chosen.retain(|argument| !argument.starts_with('-'));
     for (name, run) in SECTIONS {
-        if chosen.is_empty() || chosen.iter().any(|wanted| *wanted == name) {
+        if chosen.is_empty() || chosen.iter().any(|wanted| wanted == name) {
             println!("\n# {name}");
             run(&Bench::new());
         }

@@ -9,13 +9,32 @@ use tempfile::TempDir;
 use wait4::Wait4;
 
 const ROUNDS: usize = 7;
+pub const MIB: f64 = 1024.0 * 1024.0;
 
-/// The median of several runs, and the peak memory of any.
+/// What a command took. Times are in seconds.
 #[derive(Clone, Copy, Default)]
 pub struct Cost {
     pub cpu: f64,
     pub wall: f64,
     pub peak_mib: f64,
+}
+
+impl Cost {
+    /// The median time of several runs, and the peak memory of any.
+    fn summary(runs: &[Self]) -> Self {
+        let sorted = |figure: fn(&Self) -> f64| {
+            let mut figures: Vec<f64> = runs.iter().map(figure).collect();
+            figures.sort_by(f64::total_cmp);
+            figures
+        };
+        let middle = runs.len() / 2;
+        let last = runs.len() - 1;
+        Self {
+            cpu: sorted(|run| run.cpu)[middle],
+            wall: sorted(|run| run.wall)[middle],
+            peak_mib: sorted(|run| run.peak_mib)[last],
+        }
+    }
 }
 
 /// A command, what it reads, and the exit code that it must give.
@@ -42,11 +61,8 @@ impl Entry {
     }
 
     pub fn gabarito(arguments: &[&str]) -> Self {
-        Self::new(
-            &format!("gabarito {}", arguments[0]),
-            env!("CARGO_BIN_EXE_gabarito"),
-            arguments,
-        )
+        let name = format!("gabarito {}", arguments[0]);
+        Self::new(&name, env!("CARGO_BIN_EXE_gabarito"), arguments)
     }
 
     pub fn reading(self, input: &Path) -> Self {
@@ -57,13 +73,11 @@ impl Entry {
     }
 
     fn once(&mut self, output: Stdio) -> Cost {
-        self.command
-            .stdin(
-                self.input
-                    .as_ref()
-                    .map_or(Stdio::null(), |input| File::open(input).unwrap().into()),
-            )
-            .stdout(output);
+        let input = match &self.input {
+            Some(path) => File::open(path).unwrap().into(),
+            None => Stdio::null(),
+        };
+        self.command.stdin(input).stdout(output);
         let start = Instant::now();
         let ended = self.command.spawn().unwrap().wait4().unwrap();
         assert_eq!(ended.status.code(), Some(self.code), "{} failed", self.name);
@@ -71,7 +85,7 @@ impl Entry {
         Cost {
             cpu: (usage.utime + usage.stime).as_secs_f64(),
             wall: start.elapsed().as_secs_f64(),
-            peak_mib: usage.maxrss as f64 / f64::from(1 << 20),
+            peak_mib: usage.maxrss as f64 / MIB,
         }
     }
 
@@ -83,30 +97,25 @@ impl Entry {
 
 /// Runs the entries in turn, round after round, so that a slow spell of the machine hits them all.
 pub fn race(entries: &mut [Entry]) -> Vec<Cost> {
-    let rounds: Vec<Vec<Cost>> = (0..ROUNDS)
-        .map(|_| {
-            entries
-                .iter_mut()
-                .map(|entry| entry.once(Stdio::null()))
-                .collect()
-        })
-        .collect();
-    let ranked = |entry: usize, figure: fn(&Cost) -> f64, rank: usize| {
-        let mut figures: Vec<f64> = rounds.iter().map(|round| figure(&round[entry])).collect();
-        figures.sort_by(f64::total_cmp);
-        figures[rank]
-    };
-    let summary = |entry| Cost {
-        cpu: ranked(entry, |cost| cost.cpu, ROUNDS / 2),
-        wall: ranked(entry, |cost| cost.wall, ROUNDS / 2),
-        peak_mib: ranked(entry, |cost| cost.peak_mib, ROUNDS - 1),
-    };
-    (0..entries.len()).map(summary).collect()
+    let mut runs = vec![Vec::new(); entries.len()];
+    for _ in 0..ROUNDS {
+        for (entry, own_runs) in entries.iter_mut().zip(&mut runs) {
+            own_runs.push(entry.once(Stdio::null()));
+        }
+    }
+    runs.iter().map(|own| Cost::summary(own)).collect()
 }
 
-/// Races the entries over `file`, and prints each one's speed beside the first's.
-pub fn compare(title: &str, file: &Path, entries: &mut [Entry]) -> Vec<Cost> {
-    let megabytes = file.metadata().unwrap().len() as f64 / 1e6;
+pub fn megabytes_of(file: &Path) -> f64 {
+    file.metadata().unwrap().len() as f64 / 1e6
+}
+
+/// Races the entries as they read `file`, and prints each one's speed beside the first's.
+pub fn compare(title: &str, file: &Path, entries: &mut [Entry]) {
+    for entry in entries.iter_mut() {
+        entry.input = Some(file.to_owned());
+    }
+    let megabytes = megabytes_of(file);
     let costs = race(entries);
     println!("\n{title}, {megabytes:.1} MB");
     for (entry, Cost { cpu, peak_mib, .. }) in entries.iter().zip(&costs) {
@@ -118,7 +127,6 @@ pub fn compare(title: &str, file: &Path, entries: &mut [Entry]) -> Vec<Cost> {
             costs[0].cpu / cpu
         );
     }
-    costs
 }
 
 /// A folder for inputs and compiled programs.
@@ -135,7 +143,8 @@ impl Bench {
 
     /// Compiles a C source of the repository with `gcc -O2`.
     pub fn c_program(&self, name: &str, source: &str, flags: &[&str]) -> Entry {
-        let program = self.path(&format!("{source}{}", flags.concat()).replace('/', "-"));
+        let file_name = format!("{source}{}", flags.concat()).replace('/', "-");
+        let program = self.path(&file_name);
         let compiled = Command::new("gcc")
             .current_dir(env!("CARGO_MANIFEST_DIR"))
             .args(["-O2", source, "-o"])
