@@ -10,6 +10,7 @@ use crate::input::tree::{Draft, Tree};
 use crate::input::{Replay, parse};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind};
+use crate::testgen::generate::Fidelity;
 
 impl Spec {
     /// The tree of `input`, which must be valid to the byte.
@@ -63,7 +64,7 @@ impl Spec {
     /// | A struct | For each field, the children of that rule, or else its nodes at any depth |
     /// | `Vec`, an array or a tuple | A field's nodes if its rule repeats, or else one node's children |
     /// | `Option` | A field whose rule may be absent |
-    /// | An enum | The variant named by the node's only child, its rule, its text or its first word |
+    /// | An enum | The variant named by the rule of the node or of a child that is all of it, or by its text or first word |
     /// | A number, `bool`, `char` or `String` | The node's text |
     ///
     /// A field that names no rule, or a value that does not fit its type, is an error of kind
@@ -113,15 +114,17 @@ impl Spec {
         }
         let generator = self.generator();
         let draft = draft.recounted();
-        if let Some(verbatim) = generator.verbatim(&draft)
+        if let Ok(verbatim) = generator.repair(&draft, Fidelity::Verbatim)
             && let Ok(tree) = self.parse(&verbatim[..])
         {
             return Ok(tree);
         }
-        let repaired = generator.repair(&draft).map_err(|obstacle| {
-            let message = format!("the edited input cannot be repaired: {obstacle}");
-            Error::new(ErrorKind::InvalidInput, [Diagnostic::error(message)])
-        })?;
+        let repaired = generator
+            .repair(&draft, Fidelity::KeepsLengths)
+            .map_err(|obstacle| {
+                let message = format!("the edited input cannot be repaired: {obstacle}");
+                Error::new(ErrorKind::InvalidInput, [Diagnostic::error(message)])
+            })?;
         self.parse(&repaired[..])
     }
 }

@@ -7,7 +7,7 @@ use crate::support::diagnostic::Diagnostic;
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something could not be done. `Display` draws every diagnostic in full.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
     diagnostics: Vec<Diagnostic>,
@@ -85,6 +85,13 @@ impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let drawn: Vec<String> = self.diagnostics.iter().map(Diagnostic::to_string).collect();
         out.write_str(&drawn.join("\n\n"))
+    }
+}
+
+/// Drawn in full too, since this is what a failed `unwrap` in a test shows.
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:?}\n{self}", self.kind)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The folders of `src/` import only from those above them, as `docs/architecture.md` says.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -110,6 +110,58 @@ fn no_folder_imports_from_below_itself() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// For each module of `folder`, those of its siblings that it names.
+fn sibling_imports(folder: &Path) -> BTreeMap<String, BTreeSet<String>> {
+    let inside_src = folder.strip_prefix(repository("src")).unwrap();
+    let own_path = inside_src.to_str().unwrap().replace(['/', '\\'], "::");
+    let mut by_module: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for file in files_under(folder, ".rs") {
+        let inner = file.strip_prefix(folder).unwrap();
+        if inner == Path::new("mod.rs") || is_test(&file) {
+            continue;
+        }
+        // Paths from the folder are made to look like paths from the root, and no others.
+        let source = fs::read_to_string(&file)
+            .unwrap()
+            .replace("crate::", "root::");
+        let source = source.replace(&format!("root::{own_path}::"), "crate::");
+        let depth = depth_of(&file) - inside_src.components().count();
+        let source = source.replace(&"super::".repeat(depth + 1), "above::");
+        let module = stem(Path::new(inner.iter().next().unwrap())).to_owned();
+        let mut named = imports(&source, depth);
+        named.remove(&module);
+        by_module.entry(module).or_default().extend(named);
+    }
+    by_module
+}
+
+/// The modules that lie on a cycle, or import one that does.
+fn in_cycles(mut imports: BTreeMap<String, BTreeSet<String>>) -> Vec<String> {
+    loop {
+        let left: BTreeSet<String> = imports.keys().cloned().collect();
+        imports.retain(|_, named| !named.is_disjoint(&left));
+        if imports.len() == left.len() {
+            return left.into_iter().collect();
+        }
+    }
+}
+
+#[test]
+fn no_modules_of_one_folder_import_each_other() {
+    let mut cycles = Vec::new();
+    let mut folders = entries(&repository("src"));
+    while let Some(folder) = folders.pop() {
+        if folder.is_dir() {
+            let modules = in_cycles(sibling_imports(&folder));
+            if !modules.is_empty() {
+                cycles.push(format!("{}: {modules:?}", folder.display()));
+            }
+            folders.extend(entries(&folder));
+        }
+    }
+    assert!(cycles.is_empty(), "{}", cycles.join("\n"));
 }
 
 #[test]

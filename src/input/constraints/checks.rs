@@ -1,7 +1,7 @@
 //! The keys that relate a value to others: `equals`, `among`, `order`, `unique`, `same`, `assert`.
 
 use super::memory::KeptValue;
-use super::{Constraints, Location, Occurrence, Slot, Span};
+use super::{Constraints, Location, Occurrence, Purpose, Slot, Span};
 use crate::spec::expr::Value;
 use crate::spec::format::{
     Check, Demand, Formula, MemoryId, Order, Ordinal, PoolId, UseId, Variable,
@@ -120,7 +120,10 @@ impl Constraints<'_> {
         };
         let name = self.quoted_name(id);
         let repeated = describe_key(fields, &key);
-        let earlier = if first_line == line {
+        let earlier = if self.purpose == Purpose::Building {
+            // An input that is being built has no lines yet.
+            "an earlier item".to_owned()
+        } else if first_line == line {
             "earlier on this line".to_owned()
         } else {
             format!("line {first_line}")

@@ -24,7 +24,6 @@ mod list;
 mod matcher;
 mod number;
 mod record;
-mod rules_in_text;
 mod scan;
 mod snippet;
 mod spacing;

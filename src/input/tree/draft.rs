@@ -11,7 +11,7 @@ use crate::support::text::quote;
 /// A [`Tree`] with changes that may have left it invalid.
 ///
 /// [`Spec::repair`](crate::Spec::repair) makes it valid again. Each method names nodes of the tree
-/// as it was before any change. A new node may come from any tree of the same spec.
+/// as it was before any change, and no node can be changed twice. A new node may come from any tree of the same spec.
 #[derive(Clone, Debug)]
 pub struct Draft<'t> {
     pub(super) tree: &'t Tree,
@@ -21,7 +21,7 @@ pub struct Draft<'t> {
 impl<'t> Draft<'t> {
     /// Gives a new text to a node that is one number or one piece of text.
     pub fn set(&mut self, node: Node<'_>, text: impl Display) -> Result<(), Error> {
-        let part = self.own(node)?;
+        let part = self.unchanged(node)?;
         let text = text.to_string();
         if is_in_text(part) {
             self.edits.set_text(part.id, text);
@@ -46,7 +46,7 @@ impl<'t> Draft<'t> {
 
     /// Takes an item out of its list, or a piece out of its text.
     pub fn delete(&mut self, node: Node<'_>) -> Result<(), Error> {
-        let part = self.own(node)?;
+        let part = self.unchanged(node)?;
         if is_in_text(part) {
             return self.set(node, "");
         }
@@ -63,6 +63,9 @@ impl<'t> Draft<'t> {
         }
         let (list, item) = list_and_item(part).ok_or_else(|| not_an_item(node))?;
         let index = list.items().take_while(|other| other.id != item.id).count();
+        if self.edits.covers(list) {
+            return Err(changed_already(node));
+        }
         self.edits.insert(list.id, index + 1, item);
         Ok(())
     }
@@ -70,6 +73,12 @@ impl<'t> Draft<'t> {
     /// Adds `item` to the first list of its rule in `parent`, before the item at `index` or last.
     pub fn insert(&mut self, parent: Node<'_>, index: usize, item: Node<'t>) -> Result<(), Error> {
         self.require_same_spec(item)?;
+        if is_in_text(item.part()) {
+            return Err(refusal(
+                item,
+                "is part of a text; `set` the rule around it instead",
+            ));
+        }
         let format = self.tree.format();
         let holds_such_items = |part: &Part<'_>| {
             let list = format.as_list(part.node()).map(|list| &format.lists[list]);
@@ -86,8 +95,8 @@ impl<'t> Draft<'t> {
             let reason = format!("has a list of {length}, so the index {index} is past its end");
             return Err(refusal(parent, &reason));
         }
-        if is_in_text(item.part()) {
-            return Err(not_an_item(item));
+        if self.edits.covers(list) {
+            return Err(changed_already(parent));
         }
         self.edits.insert(list.id, index, item.part());
         Ok(())
@@ -95,7 +104,7 @@ impl<'t> Draft<'t> {
 
     /// Puts `replacement`, which is of the same rule, in the place of `node`.
     pub fn splice(&mut self, node: Node<'_>, replacement: Node<'t>) -> Result<(), Error> {
-        let part = self.own(node)?;
+        let part = self.unchanged(node)?;
         self.require_same_spec(replacement)?;
         if node.rule_id() != replacement.rule_id() {
             return Err(refusal(
@@ -131,6 +140,15 @@ impl<'t> Draft<'t> {
             ));
         }
         Ok(self.tree.part(node.part().id))
+    }
+
+    /// Two changes to one place could not both be made.
+    fn unchanged(&self, node: Node<'_>) -> Result<Part<'t>, Error> {
+        let part = self.own(node)?;
+        if self.edits.covers(part) || self.edits.touches(part) {
+            return Err(changed_already(node));
+        }
+        Ok(part)
     }
 
     fn require_same_spec(&self, node: Node<'_>) -> Result<(), Error> {
@@ -176,5 +194,10 @@ fn refusal(node: Node<'_>, reason: &str) -> Error {
 }
 
 fn not_an_item(node: Node<'_>) -> Error {
-    refusal(node, "is not an item of a list")
+    refusal(node, "is not an item of a list").note("name the rule around it that repeats")
+}
+
+fn changed_already(node: Node<'_>) -> Error {
+    refusal(node, "overlaps an earlier change of this draft")
+        .note("repair the draft, and edit the result")
 }

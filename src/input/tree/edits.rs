@@ -51,6 +51,20 @@ impl<'t> Edits<'t> {
         self.insertions.entry(list).or_default().push((index, item));
     }
 
+    /// Whether `part` is changed already, or lies inside something that is.
+    pub(super) fn covers(&self, part: Part<'_>) -> bool {
+        // A draft's changes never nest, so only the nearest can reach this far.
+        let nearest = self.changes.range(..=part.id).next_back();
+        nearest.is_some_and(|(&id, _)| part.tree.part(id).end() > part.id)
+    }
+
+    /// Whether `part`, or anything inside it, is changed.
+    pub(super) fn touches(&self, part: Part<'_>) -> bool {
+        let inside = part.id..part.end();
+        self.changes.range(inside.clone()).next().is_some()
+            || self.insertions.range(inside).next().is_some()
+    }
+
     pub(super) fn changes(&self, id: MatchId) -> bool {
         self.changes.contains_key(&id)
     }
@@ -59,7 +73,9 @@ impl<'t> Edits<'t> {
 /// A part of a draft, seen with its changes made.
 #[derive(Clone, Copy)]
 pub(crate) struct Edited<'d> {
-    part: Part<'d>,
+    pub(super) part: Part<'d>,
+    /// The match of the draft's own tree that it is, replaces or was inserted into.
+    pub(super) place: Part<'d>,
     /// `None` inside what was inserted or spliced in, which is copied as it was.
     edits: Option<&'d Edits<'d>>,
 }
@@ -72,10 +88,30 @@ pub(crate) enum Taken<'d> {
 
 impl<'d> Edited<'d> {
     pub(super) fn new(part: Part<'d>, edits: Option<&'d Edits<'d>>) -> Self {
-        let edited = Self { part, edits };
+        let edited = Self {
+            part,
+            place: part,
+            edits,
+        };
         match edited.change() {
-            Some(&Change::Splice(part)) => Self { part, edits: None },
+            Some(&Change::Splice(part)) => edited.copy_of(part),
             _ => edited,
+        }
+    }
+
+    fn copy_of(self, part: Part<'d>) -> Self {
+        Self {
+            part,
+            place: self.place,
+            edits: None,
+        }
+    }
+
+    /// Another part of the same tree.
+    fn at(self, part: Part<'d>) -> Self {
+        match self.edits {
+            Some(_) => Self::new(part, self.edits),
+            None => self.copy_of(part),
         }
     }
 
@@ -89,9 +125,12 @@ impl<'d> Edited<'d> {
     }
 
     pub(crate) fn children(self) -> impl Iterator<Item = Self> {
-        self.part
-            .children()
-            .map(move |child| Self::new(child, self.edits))
+        self.part.children().map(move |child| self.at(child))
+    }
+
+    /// Whether items were deleted from this list, or added to it.
+    pub(crate) fn is_resized(self) -> bool {
+        self.items().len() != self.part.items().count()
     }
 
     /// A list's items.
@@ -104,11 +143,11 @@ impl<'d> Edited<'d> {
                 .into_iter()
                 .flatten()
                 .filter(move |(at, _)| *at == index);
-            here.map(|&(_, part)| Self { part, edits: None })
+            here.map(|&(_, part)| self.copy_of(part))
         };
         let mut items: Vec<Self> = inserted_at(0).collect();
         for (index, item) in self.part.items().enumerate() {
-            let item = Self::new(item, self.edits);
+            let item = self.at(item);
             if !matches!(item.change(), Some(Change::Delete)) {
                 items.push(item);
             }
@@ -126,7 +165,7 @@ impl<'d> Edited<'d> {
         } else {
             item.tree.get(item.end())
         }?;
-        (separator.node() == node).then(|| Self::new(separator, self.edits))
+        (separator.node() == node).then(|| self.at(separator))
     }
 
     /// What a choice takes.
@@ -139,10 +178,7 @@ impl<'d> Edited<'d> {
             return position(node).map(Taken::New);
         }
         let child = self.part.children().next()?;
-        Some(Taken::Kept(
-            position(child.node())?,
-            Self::new(child, self.edits),
-        ))
+        Some(Taken::Kept(position(child.node())?, self.at(child)))
     }
 
     /// Whether an edit gave this number or text its spelling.
@@ -155,22 +191,16 @@ impl<'d> Edited<'d> {
         if let Some(Change::Text(text)) = self.change() {
             return text.into();
         }
-        let Some(edits) = self.edits.filter(|edits| {
-            edits
-                .changes
-                .range(self.part.id..self.part.end())
-                .next()
-                .is_some()
-        }) else {
+        if !self.edits.is_some_and(|edits| edits.touches(self.part)) {
             return self.part.bytes().into();
-        };
+        }
         // Some of the rules inside the text have changed.
         let old = self.part.tree.bytes();
         let mut text = Vec::new();
         let mut copied_to = self.part.span().start;
         for child in self.part.children() {
             text.extend_from_slice(&old[copied_to..child.span().start]);
-            text.extend_from_slice(&Self::new(child, Some(edits)).text());
+            text.extend_from_slice(&self.at(child).text());
             copied_to = child.span().end;
         }
         text.extend_from_slice(&old[copied_to..self.part.span().end]);

@@ -3,9 +3,8 @@
 
 use super::{Draft, Edited, MatchId, Part};
 use crate::spec::expr::{Bounds, Expr, Failure, Value, Values};
-use crate::spec::format::{Kind, RuleId, Variable};
+use crate::spec::format::{Kind, Limits, NodeId, RuleId, Variable};
 use crate::support::number::Number;
-use crate::support::text::is_continuation;
 
 impl Draft<'_> {
     /// The same draft, with each size set that an edited list or text needs to be different.
@@ -14,7 +13,7 @@ impl Draft<'_> {
     /// first of them that changed.
     pub(crate) fn recounted(&self) -> Self {
         let mut sizes = Vec::new();
-        collect_sizes(self.root(), &mut sizes);
+        collect_sizes(self.root(), None, &mut sizes);
         let mut draft = self.clone();
         for (size, value) in sizes {
             if !draft.edits.changes(size) {
@@ -25,60 +24,68 @@ impl Draft<'_> {
     }
 }
 
-fn collect_sizes(edited: Edited<'_>, sizes: &mut Vec<(MatchId, Number)>) {
-    // What was inserted brings its own sizes along.
-    let Some(part) = edited.original() else {
-        return;
-    };
+/// `copy` is the outermost part around `edited` that was inserted or spliced in, if any is.
+fn collect_sizes(edited: Edited<'_>, copy: Option<NodeId>, sizes: &mut Vec<(MatchId, Number)>) {
+    let part = edited.part;
     let format = part.tree.format();
-    match *part.kind() {
+    let is_copied = edited.original().is_none();
+    let copy = copy.or(is_copied.then_some(part.node()));
+    let mut require = |limits: &Limits, old_length: usize, length: usize| {
+        if is_copied || length != old_length {
+            sizes.extend(size_for(edited.place, copy, limits, length));
+        }
+    };
+    let inside = match *part.kind() {
         Kind::List(list) => {
             let items = edited.items();
             if let Some(count) = &format.lists[list].count {
-                sizes.extend(size_for(part, &count.value, items.len()));
+                require(count, part.items().count(), items.len());
             }
-            for item in items {
-                collect_sizes(item, sizes);
-            }
+            items
         }
         Kind::Text(_) => {
-            let characters = edited
-                .text()
-                .iter()
-                .filter(|&&byte| !is_continuation(byte))
-                .count();
+            let characters = |text: &[u8]| String::from_utf8_lossy(text).chars().count();
             let rules = format.number_rules(part.node());
             for length in rules.filter_map(|id| format.uses[id].length.as_ref()) {
-                sizes.extend(size_for(part, &length.value, characters));
+                require(length, characters(part.bytes()), characters(&edited.text()));
             }
+            return;
         }
-        _ => {
-            for child in edited.children() {
-                collect_sizes(child, sizes);
-            }
-        }
+        _ => edited.children().collect(),
+    };
+    for inner in inside {
+        collect_sizes(inner, copy, sizes);
     }
 }
 
-/// A number before `part`, and the value for it that makes the exact `bounds` come to `wanted`.
-fn size_for(part: Part<'_>, bounds: &Bounds<Variable>, wanted: usize) -> Option<(MatchId, Number)> {
-    let Bounds::Exactly(count) = bounds else {
+/// A number before `place`, and the new value for it that makes an exact bound come to `wanted`.
+fn size_for(
+    place: Part<'_>,
+    copy: Option<NodeId>,
+    limits: &Limits,
+    wanted: usize,
+) -> Option<(MatchId, Number)> {
+    let Bounds::Exactly(count) = &limits.value else {
         return None;
     };
-    let old_length = match part.kind() {
-        Kind::List(_) => part.items().count(),
-        _ => String::from_utf8_lossy(part.bytes()).chars().count(),
-    };
-    if old_length == wanted {
+    let format = place.tree.format();
+    let mut rules = Vec::new();
+    for variable in count.variables() {
+        if let Variable::Latest(rule) = *variable {
+            rules.push(rule);
+        }
+    }
+    // A copy that holds its own size has brought it along.
+    let copied = copy.into_iter().flat_map(|copy| format.uses_within(copy));
+    if copied
+        .filter_map(|id| format.uses[id].rule)
+        .any(|rule| rules.contains(&rule))
+    {
         return None;
     }
-    count
-        .variables()
+    rules
         .into_iter()
-        .find_map(|variable| match *variable {
-            Variable::Latest(rule) => solve(part, count, rule, &Number::from(wanted as u64)),
-            _ => None,
-        })
+        .find_map(|rule| solve(place, count, rule, &Number::from(wanted as u64)))
 }
 
 /// Solves `count = wanted` for `rule`, if `count` is linear in it and the solution is whole.
@@ -91,6 +98,9 @@ fn solve(
     let count_at = |value: &Number| count.number(&Trial { part, rule, value }).ok();
     let (size, old) = number_before(part, rule)?;
     let old_count = count_at(&old)?;
+    if old_count == *wanted {
+        return None;
+    }
     let slope = &count_at(&(&old + &Number::ONE))? - &old_count;
     let value = (&old + &(wanted - &old_count).divide(&slope)?).floor(0);
     (count_at(&value)? == *wanted).then_some((size, value))

@@ -1,15 +1,12 @@
 //! From a tree to the caller's own types, through serde.
 //!
-//! A struct's field takes the nodes of the rule that has its name. `node` reads one node, `field`
-//! the nodes of one field, and `elements` a sequence of them. `packed` is the short cut for rows
-//! of whole numbers. `docs/library.md` has the rules as a user sees them.
+//! A struct's field takes the nodes of the rule that has its name. `node` reads one node, and
+//! `packed` is the short cut for rows of whole numbers. `docs/library.md` has the rules as a user
+//! sees them.
 
-mod elements;
-mod field;
 mod mismatch;
 mod node;
 mod packed;
-mod variant;
 
 use std::cell::Cell;
 

@@ -24,6 +24,18 @@ pub(super) type Built<T = ()> = Result<T, Obstacle>;
 /// The part of a draft that is being followed, if there is one.
 pub(super) type Model<'d> = Option<Edited<'d>>;
 
+/// How much of a draft may be changed to make it valid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fidelity {
+    /// Anything.
+    Loose,
+    /// Anything but the length of a list that items were deleted from or added to.
+    KeepsLengths,
+    /// No value either. The others leave room for later values by estimate, and so may change one
+    /// that was fine.
+    Verbatim,
+}
+
 /// Leave to violate one constraint. Values that the draft respells are then written as they are.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Violating {
@@ -57,8 +69,7 @@ pub(super) struct Builder<'b> {
     /// The number just written, on its way out through the rules that it is.
     pub number: Occurrence,
     pub violating: Option<Violating>,
-    /// Whether every value of the model is written as it is, and none is repaired.
-    pub is_verbatim: bool,
+    pub fidelity: Fidelity,
     /// Whether the plan's budget held a size below its bound.
     pub was_capped: bool,
     waste: Waste,
@@ -96,7 +107,7 @@ impl<'b> Builder<'b> {
             out: Vec::new(),
             number: Occurrence::default(),
             violating,
-            is_verbatim: false,
+            fidelity: Fidelity::Loose,
             was_capped: false,
             waste: Waste::default(),
         }
@@ -243,7 +254,7 @@ impl<'b> Builder<'b> {
 
     /// Whether the spelling of `model` must be written as it is, right or wrong.
     pub(super) fn is_forced(&self, model: Edited<'_>) -> bool {
-        self.is_verbatim || (self.violating.is_some() && model.is_respelled())
+        self.fidelity == Fidelity::Verbatim || (self.violating.is_some() && model.is_respelled())
     }
 
     fn rule(&mut self, id: UseId, model: Model<'_>) -> Built {
@@ -278,7 +289,7 @@ impl<'b> Builder<'b> {
 
     fn choice(&mut self, node: NodeId, alternatives: &[NodeId], model: Model<'_>) -> Built {
         let allowed = self.allowed_alternatives(node, alternatives);
-        let keeps_any = self.is_verbatim || self.violating.is_some();
+        let keeps_any = self.fidelity == Fidelity::Verbatim || self.violating.is_some();
         match model.and_then(Edited::alternative) {
             Some(Taken::New(index)) => self.write(alternatives[index], None),
             Some(Taken::Kept(index, model))

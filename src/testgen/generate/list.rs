@@ -1,7 +1,7 @@
 //! Writing a list: how many items, and each of them.
 
 use super::analysis::Role;
-use super::builder::{Builder, Built, Model};
+use super::builder::{Builder, Built, Fidelity, Model};
 use super::context::Unread;
 use super::distribution::Span;
 use super::number::push_units;
@@ -105,7 +105,7 @@ impl Builder<'_> {
                 "",
             )?;
             wanted
-        } else if self.is_verbatim && model.is_some() && bounds.is_known {
+        } else if self.fidelity == Fidelity::Verbatim && model.is_some() && bounds.is_known {
             present.clamp(bounds.min, bounds.max)
         } else if !bounds.is_known {
             0
@@ -119,6 +119,13 @@ impl Builder<'_> {
             }
         };
 
+        if self.fidelity != Fidelity::Loose
+            && wanted != present
+            && model.is_some_and(Edited::is_resized)
+        {
+            let name = quote(self.format.name(list.item));
+            return Err(format!("the keys allow no list of {present} {name} here"));
+        }
         let affordable = match self.violating {
             Some(_) => self
                 .choices

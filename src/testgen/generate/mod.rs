@@ -23,6 +23,7 @@ mod window;
 use std::sync::Arc;
 
 pub(super) use analysis::{Analysis, Role};
+pub(crate) use builder::Fidelity;
 use builder::{Builder, Obstacle};
 pub(super) use builder::{Miscount, Violating};
 use choices::Choices;
@@ -126,26 +127,17 @@ impl<'s> Generator<'s> {
         Err(Error::spec(diagnostic.note(advice)))
     }
 
-    /// `draft` with no value changed, if that meets each key. A list that is too short is filled.
-    ///
-    /// A repair leaves room for later values by estimate, so it may change one that was fine.
-    pub(crate) fn verbatim(&self, draft: &Draft<'_>) -> Option<Vec<u8>> {
-        let mut builder = self.repairer();
-        builder.is_verbatim = true;
-        builder.build(Some(draft.root())).ok()?;
-        Some(builder.out)
-    }
-
     /// The input that is nearest to `draft` and meets each key. The reader may yet reject it.
-    pub(crate) fn repair(&self, draft: &Draft<'_>) -> Result<Vec<u8>, Obstacle> {
-        let mut builder = self.repairer();
+    pub(crate) fn repair(
+        &self,
+        draft: &Draft<'_>,
+        fidelity: Fidelity,
+    ) -> Result<Vec<u8>, Obstacle> {
+        let choices = Choices::plainest(self.format, Size::Min.into(), Rng::new(0, 0));
+        let mut builder = Builder::new(&self.analysis, choices, None);
+        builder.fidelity = fidelity;
         builder.build(Some(draft.root()))?;
         Ok(builder.out)
-    }
-
-    fn repairer(&self) -> Builder<'_> {
-        let choices = Choices::plainest(self.format, Size::Min.into(), Rng::new(0, 0));
-        Builder::new(&self.analysis, choices, None)
     }
 
     /// Like `repair`, but one violation is left in. Returns the input, and the constraint.

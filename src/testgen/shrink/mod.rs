@@ -11,7 +11,7 @@ mod values;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::generate::{Generator, Plan, Rng, Size};
+use super::generate::{Fidelity, Generator, Plan, Rng, Size};
 use crate::input::tree::{Draft, Edits, MatchId, Tree};
 
 /// How many places of a long list a quick round tries to cut at, for each length of cut.
@@ -116,7 +116,9 @@ impl Shrinker<'_> {
         if self.oracle.is_over() {
             return false;
         }
-        let repaired = self.generator.repair(&Draft::new(&self.tree, edits));
+        let repaired = self
+            .generator
+            .repair(&Draft::new(&self.tree, edits), Fidelity::Loose);
         repaired.is_ok_and(|candidate| self.try_input(&candidate))
     }
 

@@ -221,6 +221,61 @@ fn an_edit_that_makes_no_sense_is_refused() {
 }
 
 #[test]
+fn a_size_follows_a_list_that_was_spliced_in() {
+    let spec = spec(
+        r#"file = { case+ } case = { n ~ "\n" ~ row } row = { x ~ (" " ~ x)* ~ "\n" }"#,
+        r#"x = { count = "n" }"#,
+    );
+    let swapped = edited(&spec, "1\n5\n3\n7 8 9\n", |draft, tree| {
+        draft.splice(nth(tree, "row", 0), nth(tree, "row", 1))?;
+        draft.splice(nth(tree, "row", 1), nth(tree, "row", 0))
+    });
+    assert_eq!(swapped, "3\n7 8 9\n1\n5\n");
+}
+
+#[test]
+fn an_edit_is_never_undone_to_meet_a_bound() {
+    let spec = spec(
+        r#"file = { n ~ (" " ~ x)* }"#,
+        "n = { range = \"1..=2\" }\nx = { count = \"n\" }",
+    );
+    let refusal = |count| {
+        format!("the edited input cannot be repaired: the keys allow no list of {count} `x` here")
+    };
+    assert_eq!(
+        edited(&spec, "1 5", |draft, tree| draft.delete(nth(tree, "x", 0))),
+        refusal(0)
+    );
+    assert_eq!(
+        edited(&spec, "2 5 6", |draft, tree| draft.copy(nth(tree, "x", 0))),
+        refusal(3)
+    );
+}
+
+#[test]
+fn two_changes_to_one_place_are_refused() {
+    let tree = points().parse("2\n1 2\n3 4\n".as_bytes()).unwrap();
+    let mut draft = tree.edit();
+    draft.delete(nth(&tree, "point", 0)).unwrap();
+    draft.set(nth(&tree, "y", 1), 5).unwrap();
+    let refusals = [
+        draft.splice(nth(&tree, "point", 0), nth(&tree, "point", 1)),
+        draft.set(nth(&tree, "y", 0), 7),
+        draft.set(nth(&tree, "y", 1), 7),
+        draft.delete(nth(&tree, "point", 1)),
+    ];
+    for refusal in refusals {
+        assert!(
+            refusal
+                .unwrap_err()
+                .to_string()
+                .contains("overlaps an earlier change")
+        );
+    }
+    assert_eq!(points().repair(&draft).unwrap().to_string(), "1\n3 5\n");
+}
+
+#[test]
 fn trees_of_two_specs_do_not_mix() {
     let marks = Spec::built_in("optical-mark").unwrap();
     let theirs = marks.parse("1\n0 0 0 0 0\n0\n".as_bytes()).unwrap();

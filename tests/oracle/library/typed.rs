@@ -127,6 +127,40 @@ fn a_variant_is_named_by_a_rule_a_text_or_a_first_word() {
 }
 
 #[test]
+fn a_keyword_names_the_variant_and_is_no_part_of_its_value() {
+    #[derive(Debug, PartialEq, Deserialize)]
+    enum Command {
+        Label(String),
+        Goto(String),
+        Push(i64),
+    }
+    let spec = spec(
+        r#"file = { command* } command = { ("label " ~ label | "goto " ~ label | push) ~ "\n" }
+           push = { "+ " ~ x } label = { 'a'..'z'+ }"#,
+        "",
+    );
+    let expected = [
+        Command::Label("a".into()),
+        Command::Goto("a".into()),
+        Command::Push(5),
+    ];
+    assert_eq!(
+        read::<Vec<Command>>(&spec, "label a\ngoto a\n+ 5\n"),
+        expected
+    );
+
+    let clashing = super::spec(r#"file = { push* } push = { "goto " ~ x }"#, "");
+    let error = clashing
+        .parse_as::<Vec<Command>>("goto 1".as_bytes())
+        .unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("`Goto` of `Command` by its text, and `Push` by its rule")
+    );
+}
+
+#[test]
 fn a_node_lends_its_text() {
     let tree = points().parse("1\n10 -20\n".as_bytes()).unwrap();
     let point = tree.root().find("point").unwrap().next().unwrap();

@@ -3,10 +3,10 @@
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, Visitor};
 
+use super::NodeReader;
 use super::elements::Elements;
-use super::mismatch::{Mismatch, Result};
-use super::node::NodeReader;
 use crate::input::tree::Node;
+use crate::input::typed::mismatch::{Mismatch, Result};
 use crate::spec::format::Member;
 use crate::support::text::{counted, quote};
 
@@ -145,7 +145,7 @@ impl<'t> Deserializer<'t> for FieldReader<'t, '_> {
     type Error = Mismatch;
 
     of_only_node! {
-        deserialize_any() deserialize_bool() deserialize_char() deserialize_map()
+        deserialize_any() deserialize_bool() deserialize_char()
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
         deserialize_f32() deserialize_f64() deserialize_str() deserialize_string()
@@ -153,6 +153,11 @@ impl<'t> Deserializer<'t> for FieldReader<'t, '_> {
         deserialize_unit_struct(name: &'static str)
         deserialize_struct(name: &'static str, fields: &'static [&'static str])
         deserialize_enum(name: &'static str, variants: &'static [&'static str])
+    }
+
+    fn deserialize_map<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
+        let first = self.nodes.first().copied().unwrap_or(self.parent.node);
+        self.parent.at(first).deserialize_map(visitor)
     }
 
     fn deserialize_option<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {

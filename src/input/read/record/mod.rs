@@ -3,9 +3,10 @@
 //! Only one tree is held at a time, so an input of many records is read in flat memory. The tree
 //! of a whole input is the one record of the rule `file`.
 
+mod rules_in_text;
+
 use std::sync::Arc;
 
-use super::rules_in_text;
 use super::{Flow, Reader, Stop};
 use crate::input::tree::{Label, Tree};
 use crate::spec::format::{Format, ListId, NodeId, RuleId};

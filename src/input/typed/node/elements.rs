@@ -2,10 +2,10 @@
 
 use serde::de::{DeserializeSeed, SeqAccess};
 
-use super::mismatch::{Mismatch, Result};
-use super::node::NodeReader;
-use super::packed::Rows;
+use super::NodeReader;
 use crate::input::tree::Node;
+use crate::input::typed::mismatch::{Mismatch, Result};
+use crate::input::typed::packed::Rows;
 
 pub(super) struct Elements<'t, 'c> {
     parent: NodeReader<'t, 'c>,

@@ -3,9 +3,9 @@
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, EnumAccess, VariantAccess, Visitor};
 
-use super::mismatch::{Mismatch, Result};
-use super::node::NodeReader;
+use super::NodeReader;
 use crate::input::tree::Node;
+use crate::input::typed::mismatch::{Mismatch, Result};
 use crate::support::text::{listed, quote};
 
 pub(super) struct Variant<'t, 'c> {
@@ -14,35 +14,45 @@ pub(super) struct Variant<'t, 'c> {
 }
 
 impl<'t, 'c> Variant<'t, 'c> {
-    /// The variant named by the node's only child's rule, its own rule, its text or its first word.
+    /// The variant named by the rule of a child that is all of the node. Failing that, the one
+    /// named by the node's own rule, its text or its first word, if those agree.
     pub(super) fn find(
         reader: NodeReader<'t, 'c>,
         type_name: &str,
         variants: &'static [&'static str],
     ) -> Result<Self> {
         let node = reader.node;
+        let text = node.text().trim_ascii();
         let children: Vec<Node<'t>> = node.children().collect();
         reader.require_unpacked(&children)?;
-
-        let mut clues = Vec::new();
-        if let [only] = children[..] {
-            clues.push((only.rule(), reader.at(only)));
+        if let [only] = children[..]
+            && only.text().trim_ascii() == text
+            && let Some(name) = variant_named(only.rule(), variants)
+        {
+            return Ok(Self {
+                name,
+                content: reader.at(only),
+            });
         }
-        clues.push((node.rule(), reader));
-        clues.push((node.text().trim_ascii(), reader));
-        clues.extend(
-            node.text()
-                .split_ascii_whitespace()
-                .next()
-                .map(|word| (word, reader)),
-        );
-        for (clue, content) in clues {
-            if let Some(name) = variant_named(clue, variants) {
-                return Ok(Self { name, content });
+
+        let first_word = text.split_ascii_whitespace().next().unwrap_or_default();
+        let by_text = variant_named(text, variants).or_else(|| variant_named(first_word, variants));
+        let type_name = quote(type_name);
+        match (by_text, variant_named(node.rule(), variants)) {
+            (Some(by_text), Some(by_rule)) if by_text != by_rule => {
+                let what =
+                    format!("`{by_text}` of {type_name} by its text, and `{by_rule}` by its rule");
+                Err(Mismatch::in_text(node, &what).note("give each variant a rule of its own"))
+            }
+            (Some(name), _) | (_, Some(name)) => Ok(Self {
+                name,
+                content: reader,
+            }),
+            (None, None) => {
+                let advice = format!("expected {}", listed(variants.iter().map(quote), "or"));
+                Err(Mismatch::in_text(node, &format!("no variant of {type_name}")).note(advice))
             }
         }
-        let advice = format!("expected {}", listed(variants.iter().map(quote), "or"));
-        Err(Mismatch::in_text(node, &format!("no variant of {}", quote(type_name))).note(advice))
     }
 }
 
@@ -77,7 +87,17 @@ impl<'t> VariantAccess<'t> for Variant<'t, '_> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'t>>(self, seed: S) -> Result<S::Value> {
-        self.content.read(seed)
+        // In `push 5`, a number or a string is the child, without the keyword.
+        let children: Vec<Node<'t>> = self.content.node.children().collect();
+        self.content.require_unpacked(&children)?;
+        match children[..] {
+            [value] => NodeReader {
+                value,
+                ..self.content
+            }
+            .read(seed),
+            _ => self.content.read(seed),
+        }
     }
 
     fn tuple_variant<V: Visitor<'t>>(self, length: usize, visitor: V) -> Result<V::Value> {

@@ -1,22 +1,28 @@
 //! One node as a value: its text as a number or a string, or its children as a struct or a list.
 
+mod elements;
+mod field;
+mod variant;
+
 use std::cell::Cell;
 use std::num::{IntErrorKind, ParseIntError};
 use std::str::FromStr;
 
 use serde::de::{DeserializeSeed, Deserializer, Visitor};
 
-use super::elements::Elements;
-use super::field::Fields;
-use super::mismatch::{Mismatch, Result};
-use super::variant::Variant;
 use crate::input::tree::Node;
+use crate::input::typed::mismatch::{Mismatch, Result};
 use crate::support::number::Number;
 use crate::support::text::{counted, quote};
+use elements::Elements;
+use field::Fields;
+use variant::Variant;
 
 #[derive(Clone, Copy)]
 pub(super) struct NodeReader<'t, 'c> {
     pub node: Node<'t>,
+    /// What a number, a string or an enum is read from: the node, unless that is a variant's.
+    pub value: Node<'t>,
     pub needs_unpacking: &'c Cell<bool>,
 }
 
@@ -24,13 +30,14 @@ impl<'t, 'c> NodeReader<'t, 'c> {
     pub(super) fn new(node: Node<'t>, needs_unpacking: &'c Cell<bool>) -> Self {
         Self {
             node,
+            value: node,
             needs_unpacking,
         }
     }
 
     /// A reader for another node of the same tree.
     pub(super) fn at(self, node: Node<'t>) -> Self {
-        Self { node, ..self }
+        Self::new(node, self.needs_unpacking)
     }
 
     pub(super) fn read<S: DeserializeSeed<'t>>(self, seed: S) -> Result<S::Value> {
@@ -48,7 +55,7 @@ impl<'t, 'c> NodeReader<'t, 'c> {
 
     /// Without the line end of a rule such as `query = { x ~ "\n" }`.
     fn word(self) -> &'t str {
-        self.node.text().trim_ascii()
+        self.value.text().trim_ascii()
     }
 
     fn integer<T: FromStr<Err = ParseIntError>>(self, name: &str) -> Result<T> {
@@ -63,7 +70,7 @@ impl<'t, 'c> NodeReader<'t, 'c> {
             } else {
                 "not a whole number, and its type is"
             };
-            Mismatch::in_text(self.node, &format!("{what} `{name}`"))
+            Mismatch::in_text(self.value, &format!("{what} `{name}`"))
         })
     }
 
@@ -73,11 +80,11 @@ impl<'t, 'c> NodeReader<'t, 'c> {
         match self.word().parse::<T>() {
             Ok(float) if float.into().is_finite() => Ok(float),
             _ if is_number => Err(Mismatch::in_text(
-                self.node,
+                self.value,
                 &format!("out of range for `{name}`"),
             )),
             _ => Err(Mismatch::in_text(
-                self.node,
+                self.value,
                 &format!("not a number, and its type is `{name}`"),
             )),
         }
@@ -127,8 +134,8 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
         if !self.is_leaf_rule() {
             return self.deserialize_map(visitor);
         }
-        match self.node.text().parse::<i64>() {
-            Ok(integer) if integer.to_string() == self.node.text() => visitor.visit_i64(integer),
+        match self.value.text().parse::<i64>() {
+            Ok(integer) if integer.to_string() == self.value.text() => visitor.visit_i64(integer),
             _ => self.deserialize_str(visitor),
         }
     }
@@ -138,24 +145,24 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
             "1" | "true" => visitor.visit_bool(true),
             "0" | "false" => visitor.visit_bool(false),
             _ => Err(Mismatch::in_text(
-                self.node,
+                self.value,
                 "not `0`, `1`, `false` or `true`, and its type is `bool`",
             )),
         }
     }
 
     fn deserialize_char<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
-        match self.node.text().parse() {
+        match self.value.text().parse() {
             Ok(character) => visitor.visit_char(character),
             Err(_) => Err(Mismatch::in_text(
-                self.node,
+                self.value,
                 "not one character, and its type is `char`",
             )),
         }
     }
 
     fn deserialize_str<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_borrowed_str(self.node.text())
+        visitor.visit_borrowed_str(self.value.text())
     }
 
     fn deserialize_string<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
@@ -167,7 +174,7 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
     }
 
     fn deserialize_bytes<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_borrowed_bytes(self.node.text().as_bytes())
+        visitor.visit_borrowed_bytes(self.value.text().as_bytes())
     }
 
     fn deserialize_byte_buf<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
@@ -245,6 +252,6 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_enum(Variant::find(self, name, variants)?)
+        visitor.visit_enum(Variant::find(self.at(self.value), name, variants)?)
     }
 }

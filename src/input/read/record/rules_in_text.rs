@@ -3,8 +3,8 @@
 //! The format matches text as a whole, which is quick but forgets its rules. For a tree, the text
 //! is matched once more, against the pattern as the grammar wrote it.
 
-use super::input::Input;
-use super::record::Recorder;
+use super::Recorder;
+use crate::input::read::input::Input;
 use crate::input::tree::Label;
 use crate::spec::format::{Atomicity, END, Format, Grammar, NodeId, Pattern, Shape};
 
