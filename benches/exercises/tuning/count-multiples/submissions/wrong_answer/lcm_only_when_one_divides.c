@@ -1,0 +1,13 @@
+#include <stdio.h>
+
+long long multiples(long long low, long long high, long long d) {
+    return high / d - low / d + (low % d == 0);
+}
+
+int main(void) {
+    long long low, high, a, b;
+    scanf("%lld %lld %lld %lld", &low, &high, &a, &b);
+    long long both = a % b == 0 ? a : b % a == 0 ? b : a * b;
+    printf("%lld\n", multiples(low, high, a) + multiples(low, high, b) - multiples(low, high, both));
+    return 0;
+}

@@ -1,0 +1,24 @@
+def divisor_sum(n: int) -> int:
+    total = 1
+    d = 2
+    while d * d <= n:
+        if n % d == 0:
+            total += d
+            if d != n // d:
+                total += n // d
+        d += 1
+    return total
+
+
+def main() -> None:
+    n = int(input())
+    total = divisor_sum(n)
+    if total == n:
+        print(total, "perfect")
+    elif total > n:
+        print(total, "abundant")
+    else:
+        print(total, "deficient")
+
+
+main()

@@ -1,0 +1,19 @@
+def best_in_line(profits: list[int]) -> int:
+    opened, closed = 0, 0
+    for profit in profits:
+        opened, closed = closed + profit, max(opened, closed)
+    return max(opened, closed)
+
+
+def main() -> None:
+    n = int(input())
+    profits = list(map(int, input().split()))
+    if n == 1:
+        print(profits[0])
+    else:
+        first = profits[0] + best_in_line(profits[2:-1])
+        last = profits[-1] + best_in_line(profits[1:-2])
+        print(max(first, last))
+
+
+main()

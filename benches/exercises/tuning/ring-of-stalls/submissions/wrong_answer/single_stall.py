@@ -1,0 +1,14 @@
+def best_in_line(profits: list[int]) -> int:
+    opened, closed = 0, 0
+    for profit in profits:
+        opened, closed = closed + profit, max(opened, closed)
+    return max(opened, closed)
+
+
+def main() -> None:
+    input()
+    profits = list(map(int, input().split()))
+    print(max(best_in_line(profits[1:]), best_in_line(profits[:-1])))
+
+
+main()

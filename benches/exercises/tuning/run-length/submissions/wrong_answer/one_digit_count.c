@@ -1,0 +1,20 @@
+#include <stdio.h>
+#include <string.h>
+
+int main(void) {
+    char word[1001], packed[1001];
+    scanf("%1000s", word);
+    int n = strlen(word), size = 0;
+    for (int i = 0; i < n;) {
+        int run = 1;
+        while (word[i + run] == word[i])
+            run++;
+        packed[size++] = word[i];
+        if (run > 1)
+            packed[size++] = '0' + run;
+        i += run;
+    }
+    packed[size] = '\0';
+    puts(size < n ? packed : word);
+    return 0;
+}
