@@ -67,16 +67,16 @@ impl Console {
     }
 
     /// A bar on a terminal, which goes away once `done` reaches `total`.
-    pub(super) fn progress(&mut self, done: usize, total: usize) {
+    pub(super) fn progress_bar(&mut self, label: &str, done: usize, total: usize) {
         const WIDTH: usize = 30;
         const CLEAR_LINE: &str = "\r\x1b[K";
-        if !io::stderr().is_terminal() || total <= 1 {
+        if !io::stderr().is_terminal() {
             return;
         }
         let mut line = CLEAR_LINE.to_owned();
-        if done < total {
+        if done < total && total > 1 {
             let bar = "#".repeat(done * WIDTH / total);
-            line += &format!("[{bar:<WIDTH$}] {done}/{total}");
+            line += &format!("{label} [{bar:<WIDTH$}] {done}/{total}");
         }
         let _ = io::stderr().write_all(line.as_bytes());
     }

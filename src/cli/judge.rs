@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::search_arguments::SearchArguments;
 use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
 use crate::engine::Spec;
 use crate::grading::sheet::{self, Sheet};
 use crate::judge::{
-    self, ClassResults, DEFAULT_SEED, DEFAULT_TESTS, Generation, Judge, Observer, Person,
-    SavedCases, Suite, TestName, Warning,
+    self, ClassResults, Judge, Observer, Person, SavedCases, Stage, Suite, TestName, Warning,
 };
 use crate::report::judging::{self as report, JudgeCommand, diagnostics};
 use crate::support::error::Result;
@@ -20,12 +20,11 @@ pub(super) struct Arguments {
     /// A source in C, C++, Python, Java or Rust; an executable; or a class's folder
     #[arg(required = true, value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
-    /// How many tests to generate, after the golden cases
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_TESTS, value_parser = clap::value_parser!(u64).range(..=1_000_000))]
-    tests: u64,
-    /// The seed of the generated tests
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
-    seed: u64,
+    #[command(flatten)]
+    search: SearchArguments,
+    /// Search on against the programs that pass; what breaks one is a test for all
+    #[arg(long, conflicts_with = "input")]
+    hunt: bool,
     /// Run only this input, and shrink it if it fails; `-` is standard input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -47,18 +46,11 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn generation(&self) -> Generation {
-        Generation {
-            count: self.tests,
-            seed: self.seed,
-        }
-    }
-
     fn command(&self) -> JudgeCommand<'_> {
         JudgeCommand {
             spec: &self.spec.spec,
             input: self.input.as_deref(),
-            generation: self.generation(),
+            generation: self.search.generation(),
         }
     }
 }
@@ -68,8 +60,8 @@ impl Observer for Console {
         self.report(&diagnostics::warning(warning));
     }
 
-    fn examined(&mut self, done: usize, total: usize) {
-        self.progress(done, total);
+    fn progress(&mut self, stage: Stage, done: usize, total: usize) {
+        self.progress_bar(report::words::stage(stage), done, total);
     }
 }
 
@@ -88,13 +80,26 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     }
 
     let judge = Judge::new(&spec);
-    let suite = match &arguments.input {
+    let generation = arguments.search.generation();
+    if arguments.hunt {
+        spec.require_solver()?;
+    }
+    let mut suite = match &arguments.input {
         Some(path) => Suite::single(&judge, test_name(path), &read_input(&spec, path)?)?,
-        None => {
-            Suite::standard(&judge, arguments.generation(), console).map_err(diagnostics::error)?
-        }
+        None => Suite::standard(&judge, generation, console).map_err(diagnostics::error)?,
     };
-    let class = judge::examine_class(&judge, &suite, &arguments.programs, &students, console)?;
+    suite.warn_of_weakness(console);
+    judge::warn_if_unconfined(console);
+    let paths = &arguments.programs;
+    let mut class = judge::examine_class(&judge, &suite, paths, &students, console)?;
+    if arguments.hunt {
+        let hunt = judge::hunt(&judge, &mut suite, &mut class, paths, generation, console)?;
+        let said = report::words::hunt(&hunt);
+        match arguments.format {
+            Format::Text => console.line(format_args!("{said}\n"))?,
+            Format::Json | Format::Csv => console.tell(said),
+        }
+    }
 
     if let Some(folder) = &arguments.feedback {
         write_feedback(folder, &class, &spec, &suite, &arguments.command())?;

@@ -12,9 +12,11 @@ mod mark;
 mod new;
 mod parse;
 mod results;
+mod search_arguments;
 mod show;
 mod solve;
 mod spec_argument;
+mod suite;
 mod test;
 mod validate;
 
@@ -62,6 +64,8 @@ enum Command {
     Generate(generate::Arguments),
     /// Say whether an output is right
     Check(check::Arguments),
+    /// Search for strong tests, and say how strong they are
+    Suite(suite::Arguments),
     /// Judge programs, and find the smallest input that breaks each
     Judge(judge::Arguments),
     /// Check a spec's own data/ and submissions/
@@ -164,6 +168,7 @@ fn run_command(command: Command, console: &mut Console) -> Result<Status> {
         Command::New(arguments) => new::run(&arguments, console),
         Command::Generate(arguments) => generate::run(&arguments, console),
         Command::Check(arguments) => check::run(&arguments, console),
+        Command::Suite(arguments) => suite::run(&arguments, console),
         Command::Judge(arguments) => judge::run(&arguments, console),
         Command::Test(arguments) => test::run(&arguments, console),
         Command::Grade(arguments) => grade::run(&arguments, console),

@@ -1,7 +1,7 @@
 //! `test`: checks a spec's own golden cases and submissions.
 
+use super::search_arguments::SearchArguments;
 use super::{Console, SpecArgument, Status};
-use crate::judge::DEFAULT_TESTS;
 use crate::judge::spec_test::{self, Finding, OnChange, Options, TestObserver};
 use crate::report::judging::{self as report, diagnostics};
 use crate::support::error::Result;
@@ -13,9 +13,8 @@ pub(super) struct Arguments {
     /// Write the changed and missing answers, after showing them
     #[arg(long)]
     accept: bool,
-    /// How many tests to generate for the submissions, after the golden cases
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_TESTS, value_parser = clap::value_parser!(u64).range(..=1_000_000))]
-    tests: u64,
+    #[command(flatten)]
+    search: SearchArguments,
 }
 
 impl TestObserver for Console {
@@ -40,7 +39,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     };
     let options = Options {
         on_change,
-        tests: arguments.tests,
+        generation: arguments.search.generation(),
     };
     let summary = spec_test::run(&spec, &options, console).map_err(diagnostics::error)?;
     console.line(report::spec_test::summary(&summary))?;

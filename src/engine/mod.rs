@@ -8,7 +8,7 @@ mod parse;
 mod solve;
 mod validate;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use inspect::{Finding, Inspection};
@@ -84,6 +84,25 @@ impl Spec {
     /// Where its files are, unless it is a built-in.
     pub(crate) fn folder(&self) -> Option<&Path> {
         self.package.folder()
+    }
+
+    /// The paths of its solution, validator and checker, of those that are programs.
+    pub(crate) fn own_programs(&self) -> Vec<PathBuf> {
+        let manifest = self.manifest();
+        let solution = match &manifest.solution {
+            Some(Solution::Program(file)) => Some(file),
+            _ => None,
+        };
+        let files = [
+            solution,
+            manifest.validator.as_ref(),
+            manifest.output.checker.as_ref(),
+        ];
+        files
+            .iter()
+            .flatten()
+            .map(|file| file.path.clone())
+            .collect()
     }
 
     pub(crate) fn manifest(&self) -> &Manifest {

@@ -7,7 +7,7 @@ use crate::exercise::{BuiltIn, Wanted};
 use crate::input::Replay;
 use crate::input::fix::forgiving;
 
-use crate::run::{Ending, OwnProgram};
+use crate::run::{Ending, OwnProgram, Run};
 use crate::spec::Package;
 use crate::support::cleanup::Scratch;
 use crate::support::diagnostic::Diagnostic;
@@ -62,7 +62,15 @@ impl Spec {
 
     fn run_solution(&self, program: &OwnProgram, input: &mut dyn Read) -> Result<Vec<u8>> {
         let scratch = Scratch::new()?;
-        let run = program.run(&scratch.store("input", input)?, &[])?;
+        self.output_of(program, program.run(&scratch.store("input", input)?, &[])?)
+    }
+
+    pub(crate) fn output_for_valid(&self, mut input: &[u8]) -> Result<Vec<u8>> {
+        self.answer_valid(&mut input, Wanted::Output)
+    }
+
+    /// What the solution's `program` printed in a `run`, if that ended well.
+    pub(crate) fn output_of(&self, program: &OwnProgram, run: Run) -> Result<Vec<u8>> {
         let is_any_code_fine = self.manifest().ignores_exit_code && run.stderr.is_empty();
         match run.ending {
             Ending::Exit(code) if code == 0 || is_any_code_fine => Ok(run.stdout),

@@ -9,6 +9,7 @@ use super::compare::{Expected, compare};
 use super::verdict::Difference;
 use crate::engine::{Solver, Spec};
 use crate::exercise::Wanted;
+use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
 use crate::testgen::generate::Generator;
 
@@ -44,28 +45,52 @@ impl<'s> Judge<'s> {
 
     /// What the solution prints for a valid input.
     pub(super) fn expected(&self, input: &[u8]) -> Result<Arc<Expected>> {
+        let solve = || match self.solve(input) {
+            Ok(expected) => Ok(Arc::new(expected)),
+            Err(error) => Err(error.note("on the input").quoting(input)),
+        };
         if input.len() > REMEMBERED_BYTES {
-            return self.solve(input);
+            return solve();
         }
         let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         let answer = answers.entry(input.to_vec()).or_default().clone();
         // Other inputs can be solved meanwhile.
         drop(answers);
-        answer.get_or_init(|| self.solve(input)).clone()
+        answer.get_or_init(solve).clone()
     }
 
-    fn solve(&self, input: &[u8]) -> Result<Arc<Expected>> {
-        let answer = |wanted| self.spec.answer_valid(&mut &input[..], wanted);
-        let output =
-            answer(Wanted::Output).map_err(|error| error.note("on the input").quoting(input))?;
-        let mut expected = Expected::exactly(output);
+    pub(super) fn solve(&self, input: &[u8]) -> Result<Expected> {
+        let mut expected = Expected::exactly(self.spec.output_for_valid(input)?);
         if self.has_built_in_solver() {
-            let variant = answer(Wanted::Variant)?;
+            let variant = self.spec.answer_valid(&mut &input[..], Wanted::Variant)?;
             if variant != expected.output {
                 expected.variants.push(variant);
             }
         }
-        Ok(Arc::new(expected))
+        Ok(expected)
+    }
+
+    /// Whether `output` would be accepted for `input`, if `answer` were the right one.
+    pub(super) fn agrees(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<bool> {
+        if answer == output {
+            return Ok(true);
+        }
+        let expected = Expected::exactly(answer.to_vec());
+        Ok(self.check_for(input, &expected, output)?.is_none())
+    }
+
+    /// Like `check`, for an input that is in no file.
+    pub(super) fn check_for(
+        &self,
+        input: &[u8],
+        expected: &Expected,
+        actual: &[u8],
+    ) -> Result<Option<Difference>> {
+        if self.spec.checker.is_none() {
+            return Ok(compare(&self.spec.manifest().output, expected, actual));
+        }
+        let folder = Scratch::new()?;
+        self.check(&folder.store("input", input)?, expected, actual)
     }
 
     /// What is wrong with `actual` as the output for the file `input`, if anything is.

@@ -15,7 +15,7 @@ const CONTEXT_BYTES: usize = 16;
 const TOKEN_END_BYTES: usize = 256;
 
 /// The right output for one input.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Expected {
     pub output: Vec<u8>,
     /// Outputs with as many tokens, any token of which is also right in its place.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::answers::Judge;
+use super::audit::{Audit, Auditor};
 use super::compare::Expected;
 use super::suite::{Test, TestName};
 use super::trial::{Failure, trial};
@@ -15,10 +16,13 @@ use crate::support::files;
 use crate::testgen::shrink::{Oracle, shrink};
 
 const SHRINKING_TIME: Duration = Duration::from_secs(10);
+const MAX_ORIGINAL_BYTES: usize = 64 << 10;
 
 pub(crate) struct Counterexample {
     /// The test that failed first.
     pub origin: TestName,
+    /// Its input, if shrinking found a smaller one and it is short enough to keep.
+    pub original_input: Option<Vec<u8>>,
     pub input: Vec<u8>,
     pub expected: Arc<Expected>,
     pub failure: Failure,
@@ -33,6 +37,7 @@ impl Counterexample {
     pub(super) fn new(test: &Test, failure: Failure) -> Result<Self> {
         Ok(Self {
             origin: test.name.clone(),
+            original_input: None,
             input: files::read(&test.input)?,
             expected: test.expected.clone(),
             failure,
@@ -41,11 +46,19 @@ impl Counterexample {
         })
     }
 
-    /// The smallest input found on which `program` gets the same verdict.
-    pub(super) fn shrunk(self, judge: &Judge<'_>, program: &Program) -> Result<Self> {
+    /// The smallest input found on which `program` gets the same verdict, and with which any
+    /// `auditor` finds no fault.
+    pub(super) fn shrunk(
+        self,
+        judge: &Judge<'_>,
+        auditor: Option<&Auditor<'_>>,
+        program: &Program,
+    ) -> Result<Self> {
         let start = self.input.clone();
+        let original = (start.len() <= MAX_ORIGINAL_BYTES).then(|| start.clone());
         let mut search = Search {
             judge,
+            auditor,
             program,
             folder: Scratch::new()?,
             deadline: Instant::now() + SHRINKING_TIME,
@@ -58,6 +71,7 @@ impl Counterexample {
         if let Some(error) = search.error {
             return Err(error);
         }
+        search.best.original_input = original.filter(|input| *input != search.best.input);
         search.best.is_cut_short = search.is_over();
         search.best.is_erratic = !search.fails_alike_again()?;
         Ok(search.best)
@@ -67,6 +81,7 @@ impl Counterexample {
 /// The shrinker's oracle: an input fails if the program gets the same verdict on it.
 struct Search<'a> {
     judge: &'a Judge<'a>,
+    auditor: Option<&'a Auditor<'a>>,
     program: &'a Program,
     folder: Scratch,
     deadline: Instant,
@@ -80,9 +95,25 @@ impl Search<'_> {
         trial(self.judge, self.program, &file, expected)
     }
 
+    /// `None` if the solution cannot be trusted on this input, which is no fault of the student's.
+    fn answer(&self, input: &[u8]) -> Result<Option<Arc<Expected>>> {
+        if let Some(auditor) = self.auditor {
+            return Ok(match auditor.audit(input, None)? {
+                Audit::Sound(expected) => Some(Arc::new(expected)),
+                Audit::Faulty { .. } => None,
+            });
+        }
+        match self.judge.expected(input) {
+            Err(error) if error.kind() == ErrorKind::Spec => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
     /// Takes `input` as the best so far if it gets the same verdict, and says whether it did.
     fn try_input(&mut self, input: &[u8]) -> Result<bool> {
-        let expected = self.judge.expected(input)?;
+        let Some(expected) = self.answer(input)? else {
+            return Ok(false);
+        };
         let Some(failure) = self.run(input, &expected)? else {
             return Ok(false);
         };

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::strength::SolutionFault;
 use super::verdict::Difference;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Error;
@@ -12,6 +13,12 @@ pub(crate) enum JudgeError {
     NoProgram { folder: PathBuf },
     /// The spec has no golden case, and no test was to be generated.
     NoTests { spec: String },
+    /// It has no golden case, and the solution is at fault on every generated input.
+    NoSoundInput(Box<SolutionFault>),
+    /// The suite has only so many generated `tests`.
+    NoSuchTest { number: u64, tests: usize },
+    /// An earlier suite is saved in this folder.
+    SuiteAlreadySaved { folder: PathBuf },
     /// The spec has neither golden cases nor submissions.
     NothingToTest { folder: PathBuf },
     /// The spec has submissions, but no case with an answer.

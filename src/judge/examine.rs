@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::answers::Judge;
+use super::audit::Auditor;
+use super::cache;
 use super::counterexample::Counterexample;
 use super::suite::{Suite, Test};
 use super::trial::{Failure, trial};
 use super::verdict::Verdict;
 use crate::engine::Spec;
 use crate::run::{self, BuildFailure, Program, Trust};
-use crate::spec::Solution;
+use crate::support::digest::digest;
 use crate::support::error::{Error, Result};
 use crate::support::parallel;
 
@@ -20,6 +22,8 @@ pub(crate) struct Examination {
     /// One for each test of the suite, in its order.
     pub results: Vec<TestResult>,
     pub outcome: Outcome,
+    /// A digest of which tests it failed, and how.
+    pub(super) behaviour: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +96,8 @@ pub(super) struct Examiner<'a> {
     suite: &'a Suite,
     /// What no program may read.
     secrets: Vec<PathBuf>,
+    /// For a solution that is known to be wrong on some inputs, which shrinking must keep off.
+    auditor: Option<Auditor<'a>>,
     schedule: Schedule,
 }
 
@@ -102,13 +108,15 @@ impl<'a> Examiner<'a> {
         suite: &'a Suite,
         programs: &[PathBuf],
         schedule: Schedule,
-    ) -> Self {
-        Self {
+    ) -> Result<Self> {
+        let is_doubted = suite.faults().iter().any(|fault| fault.is_left_out);
+        Ok(Self {
             judge,
             suite,
             secrets: secrets(judge.spec, programs),
+            auditor: is_doubted.then(|| Auditor::new(judge)).transpose()?,
             schedule,
-        }
+        })
     }
 
     pub(super) fn examine(&self, path: &Path, shrinking: Shrinking) -> Result<Examination> {
@@ -123,6 +131,7 @@ impl<'a> Examiner<'a> {
                 return Ok(Examination {
                     results: vec![TestResult::NotBuilt; tests],
                     outcome: Outcome::NotBuilt(failure),
+                    behaviour: 0,
                 });
             }
         };
@@ -132,10 +141,13 @@ impl<'a> Examiner<'a> {
         let outcome = match (tally.first_failure, shrinking) {
             (None, _) => Outcome::Accepted,
             (Some(found), Shrinking::Off) => Outcome::Failed(found),
-            (Some(found), Shrinking::On) => Outcome::Failed(found.shrunk(self.judge, &program)?),
+            (Some(found), Shrinking::On) => {
+                Outcome::Failed(found.shrunk(self.judge, self.auditor.as_ref(), &program)?)
+            }
         };
         Ok(Examination {
             results: tally.results,
+            behaviour: tally.behaviour,
             outcome,
         })
     }
@@ -159,21 +171,13 @@ impl<'a> Examiner<'a> {
 /// The canonical paths of the other programs, of all that gives answers away, and of the temporary
 /// files.
 fn secrets(spec: &Spec, programs: &[PathBuf]) -> Vec<PathBuf> {
-    let manifest = spec.manifest();
     let mut paths = programs.to_vec();
     if let Some(folder) = spec.folder() {
         // The folder's path may be empty.
         paths.push(folder.join("."));
     }
-    if let Some(Solution::Program(solution)) = &manifest.solution {
-        paths.push(solution.path.clone());
-    }
-    if let Some(validator) = &manifest.validator {
-        paths.push(validator.path.clone());
-    }
-    if let Some(checker) = &manifest.output.checker {
-        paths.push(checker.path.clone());
-    }
+    paths.extend(spec.own_programs());
+    paths.extend(cache::folder());
     paths.push(std::env::temp_dir());
     paths
         .iter()
@@ -187,6 +191,7 @@ struct Tally {
     results: Vec<TestResult>,
     first_failure: Option<Counterexample>,
     time_outs: usize,
+    behaviour: u64,
 }
 
 /// Why the remaining tests are not run.
@@ -208,6 +213,17 @@ impl Tally {
             return Ok(());
         };
         let verdict = failure.verdict();
+        // What a program printed before it crashed or was stopped is a matter of chance.
+        let output = if verdict == Verdict::WrongAnswer {
+            &failure.actual[..]
+        } else {
+            &[]
+        };
+        let words: Vec<&[u8]> = output
+            .split(u8::is_ascii_whitespace)
+            .filter(|word| !word.is_empty())
+            .collect();
+        self.behaviour = digest((self.behaviour, self.results.len(), verdict, words));
         self.results.push(TestResult::Ran(verdict));
         if self.first_failure.is_none() {
             self.first_failure = Some(Counterexample::new(test, failure)?);

@@ -1,13 +1,15 @@
 //! Verdicts: on one output, on one program, on a class, and on a spec's own files.
 //!
 //! A [`Judge`] knows a spec's right answers and how to compare with them. A [`Suite`] is the tests
-//! that every program gets. Running a program on it gives an [`Examination`], which holds the
-//! smallest input found to break it.
+//! that every program gets, most of them chosen by the `search`. Running a program on it gives an
+//! [`Examination`], which holds the smallest input found to break it.
 //!
 //! Every result is data, and `report` words it. The only English here is in the notes added to an
 //! error about the spec's own solution or checker.
 
 mod answers;
+mod audit;
+mod cache;
 mod check;
 mod checker;
 mod class;
@@ -16,9 +18,14 @@ mod counterexample;
 mod error;
 mod examine;
 mod golden;
+mod hunt;
 mod observer;
+mod provenance;
+mod remembered;
 mod save;
+mod search;
 pub(crate) mod spec_test;
+mod strength;
 mod submissions;
 mod suite;
 mod trial;
@@ -33,7 +40,10 @@ pub(crate) use class::{
 pub(crate) use counterexample::Counterexample;
 pub(crate) use error::JudgeError;
 pub(crate) use examine::{Examination, Outcome, TestResult};
-pub(crate) use observer::{Observer, Warning};
+pub(crate) use hunt::{Hunt, hunt};
+pub(crate) use observer::{Observer, Stage, Warning, warn_if_unconfined};
 pub(crate) use save::SavedCases;
-pub(crate) use suite::{DEFAULT_SEED, DEFAULT_TESTS, Generation, Suite, TestName};
+pub(crate) use search::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
+pub(crate) use strength::{Answers, Cause, Evidence, SolutionFault, Survivor};
+pub(crate) use suite::{Suite, TestName};
 pub(crate) use verdict::{Difference, Verdict};

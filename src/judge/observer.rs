@@ -1,13 +1,23 @@
 //! How judging tells of what happens before it is done.
 
+use super::strength::{Answers, SolutionFault};
+use crate::run::instrument::Obstacle;
 use crate::run::{self, ConfinementGap};
 use crate::support::diagnostic::Diagnostic;
 
 pub(crate) trait Observer {
     fn warn(&mut self, warning: Warning);
 
-    /// `done` of a class's `total` programs have been examined.
-    fn examined(&mut self, done: usize, total: usize);
+    /// A stage is over once `done` reaches `total`.
+    fn progress(&mut self, stage: Stage, done: usize, total: usize);
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stage {
+    Searching,
+    /// The solution answers the chosen tests.
+    Answering,
+    Judging,
 }
 
 /// A reason to trust the verdicts less.
@@ -17,9 +27,20 @@ pub(crate) enum Warning {
     /// What the generator says that it cannot reach.
     Generator(Diagnostic),
     Unconfined(ConfinementGap),
+    SolutionFault(SolutionFault),
+    /// The solution's source has this call.
+    ReadsClock {
+        call: &'static str,
+    },
+    NotInstrumented(Obstacle),
+    SearchCutShort,
+    /// These lines of the solution.
+    Unreached(Vec<usize>),
+    /// Most tests have one answer.
+    ConstantPasses(Answers),
 }
 
-pub(super) fn warn_if_unconfined(observer: &mut impl Observer) {
+pub(crate) fn warn_if_unconfined(observer: &mut impl Observer) {
     if let Some(gap) = run::confinement_gap() {
         observer.warn(Warning::Unconfined(gap));
     }

@@ -1,4 +1,5 @@
-//! Keeps counterexamples as golden cases: `data/secret/counterexample-001.in`, and its `.ans`.
+//! Keeps counterexamples, or a whole suite, as golden cases: `data/secret/counterexample-001.in` or
+//! `suite-001.in`, and its `.ans`.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -7,11 +8,14 @@ use super::class::ClassResults;
 use super::counterexample::Counterexample;
 use super::error::JudgeError;
 use super::golden::Golden;
+use super::suite::Suite;
 use crate::engine::Spec;
 use crate::support::error::Result;
-use crate::support::files::Batch;
+use crate::support::files::{self, Batch};
 
-/// Where a spec's counterexamples go.
+const SUITE_PREFIX: &str = "suite-";
+
+/// Where a spec's new golden cases go.
 pub(crate) struct SavedCases<'s> {
     spec: &'s Spec,
     folder: PathBuf,
@@ -26,6 +30,39 @@ impl<'s> SavedCases<'s> {
         };
         let folder = home.join("data/secret");
         Ok(Self { spec, folder })
+    }
+
+    /// Also fails if a suite is saved already, since that must stay as it is.
+    pub(crate) fn for_suite(spec: &'s Spec) -> Result<Self, JudgeError> {
+        let saved = Self::of(spec)?;
+        let entries = files::entries(&saved.folder).unwrap_or_default();
+        if entries
+            .iter()
+            .any(|path| files::name_of(path).starts_with(SUITE_PREFIX))
+        {
+            return Err(JudgeError::SuiteAlreadySaved {
+                folder: saved.folder,
+            });
+        }
+        Ok(saved)
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Writes all the generated tests or none, and says how many.
+    pub(crate) fn add_suite(&self, suite: &Suite) -> Result<usize> {
+        let count = suite.generated().count();
+        let width = count.to_string().len().max(3);
+        let mut batch = Batch::new(&self.folder)?;
+        for (number, test) in (1..).zip(suite.generated()) {
+            let stem = format!("{SUITE_PREFIX}{number:0width$}");
+            batch.add_new(&format!("{stem}.ans"), &test.expected.output)?;
+            batch.add_new(&format!("{stem}.in"), &files::read(&test.input)?)?;
+        }
+        batch.commit()?;
+        Ok(count)
     }
 
     /// Writes each counterexample that is not yet a golden case, and tells `on_saved` its input's

@@ -1,5 +1,5 @@
-//! Tests a spec against its own files: the golden cases in `data/`, then the programs in
-//! `submissions/`.
+//! Tests a spec against its own files: the golden cases in `data/`, then the solution on the tests
+//! that the search finds, then the programs in `submissions/`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,8 +10,10 @@ use super::error::JudgeError;
 use super::examine::{Examination, Examiner, Schedule, Shrinking};
 use super::golden::Golden;
 use super::observer::{Observer, warn_if_unconfined};
+use super::search::Generation;
+use super::strength::SolutionFault;
 use super::submissions::Submission;
-use super::suite::{DEFAULT_SEED, Generation, Suite, TestName};
+use super::suite::{Suite, TestName};
 use super::verdict::Verdict;
 use crate::engine::Spec;
 use crate::support::diagnostic::Diagnostic;
@@ -21,8 +23,7 @@ use crate::support::parallel;
 
 pub(crate) struct Options {
     pub on_change: OnChange,
-    /// How many tests to generate for the submissions.
-    pub tests: u64,
+    pub generation: Generation,
 }
 
 /// What to do with a golden answer that is wrong or missing.
@@ -52,6 +53,7 @@ pub(crate) enum Finding<'a> {
     AnswersWritten(usize),
     /// This many were left as they are.
     AnswersNotWritten(usize),
+    SolutionFault(&'a SolutionFault),
     /// A submission got a verdict that its folder allows.
     RightVerdict {
         program: &'a Path,
@@ -67,7 +69,10 @@ pub(crate) enum Finding<'a> {
 impl Finding<'_> {
     fn problems(&self) -> usize {
         match self {
-            Self::Invalid { .. } | Self::WronglyValid { .. } | Self::WrongVerdict { .. } => 1,
+            Self::Invalid { .. }
+            | Self::WronglyValid { .. }
+            | Self::SolutionFault(_)
+            | Self::WrongVerdict { .. } => 1,
             Self::AnswersNotWritten(count) => *count,
             Self::ChangedAnswer(_) | Self::AnswersWritten(_) | Self::RightVerdict { .. } => 0,
         }
@@ -105,7 +110,8 @@ pub(crate) fn run(
         None => Vec::new(),
     };
     let cases = Golden::all(spec)?;
-    if cases.is_empty() && submissions.is_empty() {
+    let is_searched = spec.solver.is_some() && options.generation.count > 0;
+    if cases.is_empty() && submissions.is_empty() && !is_searched {
         let folder = home.to_owned();
         return Err(JudgeError::NothingToTest { folder });
     }
@@ -125,8 +131,11 @@ pub(crate) fn run(
         tester.test_case(case)?;
     }
     tester.settle_changed_answers(options.on_change)?;
+    if is_searched || !submissions.is_empty() {
+        tester.test_solution(options.generation)?;
+    }
     if !submissions.is_empty() {
-        tester.test_submissions(&submissions, options.tests)?;
+        tester.test_submissions(&submissions)?;
     }
     Ok(Summary {
         cases: cases.len(),
@@ -218,23 +227,22 @@ impl<O: TestObserver> Tester<'_, O> {
         }
     }
 
-    fn test_submissions(
-        &mut self,
-        submissions: &[Submission],
-        tests: u64,
-    ) -> Result<(), JudgeError> {
-        let generation = Generation {
-            count: tests,
-            seed: DEFAULT_SEED,
-        };
+    fn test_solution(&mut self, generation: Generation) -> Result<()> {
         self.suite
             .add_generated(self.judge, generation, self.findings.observer)?;
+        for fault in self.suite.faults() {
+            self.findings.add(Finding::SolutionFault(fault))?;
+        }
+        Ok(())
+    }
+
+    fn test_submissions(&mut self, submissions: &[Submission]) -> Result<(), JudgeError> {
         if self.suite.tests.is_empty() {
             return Err(JudgeError::NoTestsForSubmissions);
         }
 
         warn_if_unconfined(self.findings.observer);
-        let examiner = Examiner::new(self.judge, &self.suite, &[], Schedule::Serial);
+        let examiner = Examiner::new(self.judge, &self.suite, &[], Schedule::Serial)?;
         let examine =
             |submission: &Submission| examiner.examine(&submission.program, Shrinking::Off);
         parallel::in_order(submissions, examine, |submission, examination| {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::JudgeError;
 use super::verdict::Verdict::{self, *};
+use crate::engine::Spec;
 use crate::support::files;
 
 pub(super) struct Submission {
@@ -94,6 +95,14 @@ impl Submission {
         }
         Ok(submissions)
     }
+}
+
+/// The programs that the spec says are right.
+pub(super) fn accepted(spec: &Spec) -> Vec<PathBuf> {
+    let folder = spec.folder().map(|home| home.join("submissions/accepted"));
+    folder
+        .and_then(|folder| files::entries(&folder).ok())
+        .unwrap_or_default()
 }
 
 fn allowed_in(folder: &Path) -> Result<&'static [Verdict], JudgeError> {

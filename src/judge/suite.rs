@@ -1,4 +1,5 @@
-//! The tests that every program gets: the golden cases, then generated ones from small to large.
+//! The tests that every program gets: the golden cases, then those that the search chose, from
+//! small to large.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,20 +9,13 @@ use super::compare::Expected;
 use super::error::JudgeError;
 use super::golden::Golden;
 use super::observer::{Observer, Warning};
+use super::provenance;
+use super::remembered;
+use super::search::{Found, Generation, search};
+use super::strength::{Answers, Evidence, SolutionFault};
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
-use crate::support::parallel;
-use crate::testgen::generate::{Plan, Rng, Size};
-
-pub(crate) const DEFAULT_TESTS: u64 = 200;
-pub(crate) const DEFAULT_SEED: u64 = 1;
-
-/// Which tests to generate.
-#[derive(Clone, Copy)]
-pub(crate) struct Generation {
-    pub count: u64,
-    pub seed: u64,
-}
+use crate::support::{files, parallel};
 
 #[derive(Clone, Debug)]
 pub(crate) enum TestName {
@@ -30,6 +24,8 @@ pub(crate) enum TestName {
     StandardInput,
     /// Counted from 1.
     Generated(u64),
+    /// Found against a program that passed all the others. Counted from 1.
+    Hunted(u64),
 }
 
 pub(super) struct Test {
@@ -41,6 +37,8 @@ pub(super) struct Test {
 
 pub(crate) struct Suite {
     pub(super) tests: Vec<Test>,
+    /// `None` if there was no search.
+    pub evidence: Option<Evidence>,
     folder: Scratch,
 }
 
@@ -57,11 +55,15 @@ impl Suite {
             judge.spec.require_solver()?;
         }
         suite.add_generated(judge, generation, observer)?;
-        if suite.tests.is_empty() {
-            let spec = judge.spec.name().to_owned();
-            return Err(JudgeError::NoTests { spec });
+        if !suite.tests.is_empty() {
+            return Ok(suite);
         }
-        Ok(suite)
+        Err(match suite.faults().first() {
+            Some(fault) => JudgeError::NoSoundInput(Box::new(fault.clone())),
+            None => JudgeError::NoTests {
+                spec: judge.spec.name().to_owned(),
+            },
+        })
     }
 
     /// Only this valid input.
@@ -74,6 +76,7 @@ impl Suite {
     pub(super) fn empty() -> Result<Self> {
         Ok(Self {
             tests: Vec::new(),
+            evidence: None,
             folder: Scratch::new()?,
         })
     }
@@ -81,6 +84,46 @@ impl Suite {
     /// In the order in which they are run.
     pub(crate) fn names(&self) -> impl Iterator<Item = &TestName> {
         self.tests.iter().map(|test| &test.name)
+    }
+
+    pub(crate) fn answers(&self) -> Answers {
+        let outputs: Vec<&[u8]> = self
+            .tests
+            .iter()
+            .map(|test| &test.expected.output[..])
+            .collect();
+        Answers::of(&outputs)
+    }
+
+    pub(crate) fn faults(&self) -> &[SolutionFault] {
+        self.evidence
+            .as_ref()
+            .map_or(&[], |evidence| &evidence.faults)
+    }
+
+    /// The input of the generated test with this `number`.
+    pub(crate) fn generated_input(&self, number: u64) -> Result<Vec<u8>, JudgeError> {
+        let tests: Vec<&Test> = self.generated().collect();
+        match tests.get((number as usize).wrapping_sub(1)) {
+            Some(test) => Ok(files::read(&test.input)?),
+            None => Err(JudgeError::NoSuchTest {
+                number,
+                tests: tests.len(),
+            }),
+        }
+    }
+
+    pub(super) fn generated(&self) -> impl Iterator<Item = &Test> {
+        self.tests
+            .iter()
+            .filter(|test| matches!(test.name, TestName::Generated(_)))
+    }
+
+    pub(super) fn inputs(&self) -> Result<Vec<Vec<u8>>> {
+        self.tests
+            .iter()
+            .map(|test| files::read(&test.input))
+            .collect()
     }
 
     pub(super) fn add(
@@ -99,31 +142,36 @@ impl Suite {
         Ok(&self.tests[position])
     }
 
-    /// A case that is invalid, or whose answer the solution disputes, is the spec's fault.
     fn add_golden(&mut self, judge: &Judge<'_>) -> Result<(), JudgeError> {
         let mut cases = Golden::all(judge.spec)?;
         cases.retain(|case| !case.must_be_invalid);
-        let solve = |case| expected_for(judge, case);
-        parallel::in_order(&cases, solve, |case, expected| {
-            let test = self.add(TestName::File(case.path.clone()), &case.input, expected?)?;
-            if let Some(answer) = &case.answer
-                && let Some(difference) = judge.check(&test.input, &test.expected, answer)?
-            {
-                let answer = case.path.with_extension("ans");
-                return Err(JudgeError::DisputedAnswer { answer, difference });
-            }
-            Ok(())
-        })
+        if cases.is_empty() {
+            return Ok(());
+        }
+        let contents: Vec<_> = cases
+            .iter()
+            .map(|case| (&case.input, &case.answer))
+            .collect();
+        let answered =
+            remembered::or_else(judge, ("golden", contents), || answer_golden(judge, &cases))?;
+        for (case, (input, expected)) in cases.iter().zip(answered.tests) {
+            self.add(
+                TestName::File(case.path.clone()),
+                &input,
+                Arc::new(expected),
+            )?;
+        }
+        Ok(())
     }
 
     /// Adds none if there is no solution to answer them.
     pub(super) fn add_generated(
         &mut self,
         judge: &Judge<'_>,
-        Generation { count, seed }: Generation,
+        generation: Generation,
         observer: &mut impl Observer,
     ) -> Result<()> {
-        if count == 0 {
+        if generation.count == 0 {
             return Ok(());
         }
         if !judge.can_solve() {
@@ -133,22 +181,72 @@ impl Suite {
         if let Some(warning) = judge.generator.warning() {
             observer.warn(Warning::Generator(warning));
         }
+        if let Some(call) = provenance::clock_call(judge.spec) {
+            observer.warn(Warning::ReadsClock { call });
+        }
 
-        let generate = |&position: &u64| -> Result<Test> {
-            let rng = Rng::new(seed, position);
-            let input = judge.generator.generate(rng, plan(position, count))?.input;
-            Ok(Test {
-                name: TestName::Generated(position + 1),
-                input: self.folder.store(format!("g{position}.in"), &input[..])?,
-                expected: judge.expected(&input)?,
-            })
-        };
-        let positions: Vec<u64> = (0..count).collect();
-        parallel::in_order(&positions, generate, |_, test| {
-            self.tests.push(test?);
-            Ok(())
-        })
+        let golden = self.inputs()?;
+        let golden: Vec<&[u8]> = golden.iter().map(Vec::as_slice).collect();
+        let Generation {
+            count,
+            seed,
+            effort,
+        } = generation;
+        let key = ("search", &golden, count, seed, effort.to_bits());
+        let found = remembered::or_else(judge, key, || {
+            search(judge, &golden, &[], generation, observer)
+        })?;
+        self.add_found(found)
     }
+
+    pub(super) fn add_found(&mut self, found: Found) -> Result<()> {
+        for (number, (input, expected)) in (1..).zip(found.tests) {
+            self.add(TestName::Generated(number), &input, Arc::new(expected))?;
+        }
+        self.evidence = Some(found.evidence);
+        Ok(())
+    }
+
+    /// Tells of all that makes a verdict on these tests less sure.
+    pub(crate) fn warn_of_weakness(&self, observer: &mut impl Observer) {
+        let Some(evidence) = &self.evidence else {
+            return;
+        };
+        for fault in &evidence.faults {
+            observer.warn(Warning::SolutionFault(fault.clone()));
+        }
+        if let Some(obstacle) = evidence.obstacle {
+            observer.warn(Warning::NotInstrumented(obstacle));
+        }
+        if evidence.is_cut_short {
+            observer.warn(Warning::SearchCutShort);
+        }
+        if !evidence.unreached.is_empty() {
+            observer.warn(Warning::Unreached(evidence.unreached.clone()));
+        }
+        let answers = self.answers();
+        if answers.is_lopsided() {
+            observer.warn(Warning::ConstantPasses(answers));
+        }
+    }
+}
+
+/// A case that is invalid, or whose answer the solution disputes, is the spec's fault.
+fn answer_golden(judge: &Judge<'_>, cases: &[Golden]) -> Result<Found, JudgeError> {
+    let answer = |case: &Golden| {
+        let expected = expected_for(judge, case)?;
+        if let Some(answer) = &case.answer
+            && let Some(difference) = judge.check_for(&case.input, &expected, answer)?
+        {
+            let answer = case.path.with_extension("ans");
+            return Err(JudgeError::DisputedAnswer { answer, difference });
+        }
+        Ok((case.input.clone(), Expected::clone(&expected)))
+    };
+    Ok(Found {
+        tests: parallel::map(cases, answer)?,
+        evidence: Evidence::default(),
+    })
 }
 
 /// The solution's output for a golden case, or its own answer if there is no solution.
@@ -170,21 +268,4 @@ fn expected_for(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expected>, Judge
         let context = format!("while answering {}", case.path.display());
         JudgeError::Other(error.note(context))
     })
-}
-
-/// How large generated test number `position` of `count` is. Most bugs show on small inputs, which
-/// cost little.
-fn plan(position: u64, count: u64) -> Plan {
-    let is_last_of_several = count > 1 && position + 1 == count;
-    if is_last_of_several {
-        return Size::Max.into();
-    }
-    let thousandths = position * 1000 / count;
-    match thousandths {
-        0..20 => Size::Min.into(),
-        20..600 => Plan::within(1 + thousandths / 75),
-        600..880 => Plan::within(8 + (thousandths - 600) / 4),
-        880..980 => Plan::within(128 << ((thousandths - 880) / 10)),
-        _ => Size::Max.into(),
-    }
 }

@@ -3,7 +3,7 @@
 use crate::run::Ending;
 use crate::spec::Limits;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Verdict {
     Accepted,
     WrongAnswer,

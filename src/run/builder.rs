@@ -1,5 +1,6 @@
 //! Makes a [`Program`] of a source, an executable or a folder.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use super::failure::BuildFailure;
@@ -29,6 +30,7 @@ pub(crate) fn build(
         toolchains,
         trust,
         limits,
+        flags: &[],
     };
     let folder = Scratch::new()?;
     if matches!(trust, Trust::Own)
@@ -48,7 +50,26 @@ pub(crate) fn build(
     }
 }
 
+/// Builds a changed copy of one of the spec's own programs in `folder`, with more compiler `flags`.
+pub(super) fn build_copy(
+    folder: Scratch,
+    code: &Code,
+    flags: &[OsString],
+    toolchains: &Toolchains,
+    limits: Limits,
+) -> Result<Built> {
+    let builder = Builder {
+        toolchains,
+        trust: Trust::Own,
+        limits,
+        flags,
+    };
+    builder.build_code(folder, code)
+}
+
 struct Builder<'a> {
+    /// For the compiler, after those of its command.
+    flags: &'a [OsString],
     toolchains: &'a Toolchains,
     trust: Trust<'a>,
     limits: Limits,
@@ -114,7 +135,8 @@ impl Builder<'_> {
         let Some(compiler) = words.first() else {
             return Ok(None);
         };
-        let invocation = self.invocation(words, folder, code, "")?;
+        let mut invocation = self.invocation(words, folder, code, "")?;
+        invocation.command.extend_from_slice(self.flags);
         let confinement = self.trust.confinement(&invocation.readable, Role::Compiler);
         let job = Job {
             command: &invocation.command,

@@ -6,6 +6,7 @@
 
 mod builder;
 mod failure;
+pub(crate) mod instrument;
 mod java;
 mod job;
 mod own_program;
@@ -20,6 +21,6 @@ pub(crate) use failure::{BuildFailure, NotAProgram};
 pub(crate) use job::{Ending, MAX_PROCESSES, Run, wall_limit};
 pub(crate) use own_program::{ICPC_ACCEPTED, ICPC_REJECTED, OwnProgram};
 pub(crate) use program::{Program, Trust};
-pub(crate) use sources::files_of;
+pub(crate) use sources::{files_of, source_text};
 pub(crate) use sys::{ConfinementGap, clean_up_on_signals, confinement_gap, signal_name};
 pub(crate) use toolchain::Toolchains;

@@ -17,7 +17,7 @@ pub(crate) const ICPC_REJECTED: i32 = 43;
 #[derive(Debug)]
 pub(crate) struct OwnProgram {
     pub file: ProgramFile,
-    toolchains: Arc<Toolchains>,
+    pub(super) toolchains: Arc<Toolchains>,
     limits: Limits,
     built: OnceLock<Result<Program>>,
 }
@@ -34,10 +34,17 @@ impl OwnProgram {
     }
 
     pub(crate) fn run(&self, input: &Path, arguments: &[OsString]) -> Result<Run> {
-        match self.built.get_or_init(|| self.build()) {
-            Ok(program) => program.run(Some(input), arguments),
-            Err(error) => Err(error.clone()),
-        }
+        self.program()?.run(Some(input), arguments)
+    }
+
+    /// Within other limits than its own.
+    pub(crate) fn run_within(&self, input: &Path, limits: Limits) -> Result<Run> {
+        self.program()?.run_within(Some(input), &[], limits)
+    }
+
+    fn program(&self) -> Result<&Program> {
+        let built = self.built.get_or_init(|| self.build());
+        built.as_ref().map_err(Error::clone)
     }
 
     fn build(&self) -> Result<Program> {

@@ -83,6 +83,15 @@ impl Program {
 
     /// Runs it in a new empty folder, with the file `input` as its standard input.
     pub(crate) fn run(&self, input: Option<&Path>, arguments: &[OsString]) -> Result<Run> {
+        self.run_within(input, arguments, self.limits)
+    }
+
+    pub(super) fn run_within(
+        &self,
+        input: Option<&Path>,
+        arguments: &[OsString],
+        limits: Limits,
+    ) -> Result<Run> {
         let folder = Scratch::new()?;
         let command = [&self.command, arguments].concat();
         let job = Job {
@@ -90,7 +99,7 @@ impl Program {
             input,
             folder: folder.path(),
             search_path: self.search_path.as_deref(),
-            limits: self.limits,
+            limits,
         };
         let name = files::name_of(Path::new(&command[0]));
         let mut run =

@@ -274,3 +274,17 @@ fn only<T>(items: &[T], test: impl Fn(&T) -> bool) -> Option<&T> {
 fn names_of(paths: &[PathBuf]) -> Vec<String> {
     paths.iter().map(|path| files::name_of(path)).collect()
 }
+
+/// The text of the program at `path`, less any file that is binary, huge or cannot be read.
+pub(crate) fn source_text(path: &Path) -> String {
+    let mut text = String::new();
+    for file in files_of(path).unwrap_or_default() {
+        if let Ok(source) = files::read_source(&file)
+            && !source.text.contains('\0')
+        {
+            text += &source.text;
+            text.push('\n');
+        }
+    }
+    text
+}

@@ -53,6 +53,17 @@ impl Toolchains {
         self.trials[language as usize].get_or_init(trial).clone()
     }
 
+    /// The files of the tools that build and run `language`, of those that are installed.
+    pub(crate) fn tool_files(&self, language: Language) -> Vec<PathBuf> {
+        let commands = self.commands(language);
+        let names = [commands.compile.first(), commands.run.first()];
+        let tools = names
+            .into_iter()
+            .flatten()
+            .map(|name| self.tool(name, language));
+        tools.flatten().map(|tool| tool.path).collect()
+    }
+
     pub(super) fn tool(&self, name: &str, language: Language) -> Result<Tool> {
         let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
         let tool = tools

@@ -5,6 +5,7 @@
 pub(crate) mod cleanup;
 pub(crate) mod config;
 pub(crate) mod diagnostic;
+pub(crate) mod digest;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod number;

@@ -50,3 +50,16 @@ pub(crate) fn in_order<'a, T: Sync, R: Send, E>(
         Ok(())
     })
 }
+
+/// The result of `work` for each item, or the first error in the items' order.
+pub(crate) fn map<'a, T: Sync, R: Send, E: Send>(
+    items: &'a [T],
+    work: impl Fn(&'a T) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
+    let mut results = Vec::new();
+    in_order(items, work, |_, result| {
+        results.push(result?);
+        Ok(())
+    })?;
+    Ok(results)
+}

@@ -47,7 +47,7 @@ impl<'t> Edits<'t> {
     }
 
     /// Puts `item` before the item of `list` that is at `index` in the unchanged tree.
-    pub(super) fn insert(&mut self, list: MatchId, index: usize, item: Part<'t>) {
+    pub(crate) fn insert(&mut self, list: MatchId, index: usize, item: Part<'t>) {
         self.insertions.entry(list).or_default().push((index, item));
     }
 

@@ -13,9 +13,9 @@ pub(crate) use students::{Student, students};
 use super::answers::Judge;
 use super::counterexample::Counterexample;
 use super::examine::{Examination, Examiner, Schedule, Shrinking};
-use super::observer::{Observer, warn_if_unconfined};
+use super::observer::{Observer, Stage};
 use super::suite::Suite;
-use super::verdict::{Difference, Verdict};
+use super::verdict::Verdict;
 use crate::support::error::Result;
 use crate::support::parallel;
 
@@ -30,16 +30,14 @@ pub(crate) struct StudentResult {
     pub only_file: Option<PathBuf>,
 }
 
-/// The students whose programs fail on the same smallest input.
+/// The students whose programs fail the same tests in the same way, and so share a mistake.
 pub(crate) struct FailureGroup<'a> {
-    /// That of the first of them.
+    /// The smallest of theirs.
     pub counterexample: &'a Counterexample,
-    pub members: Vec<GroupMember<'a>>,
-}
-
-pub(crate) struct GroupMember<'a> {
-    pub student: &'a Student,
-    pub difference: &'a Difference,
+    /// How many tests each fails.
+    pub failed: usize,
+    pub members: Vec<&'a Student>,
+    behaviour: u64,
 }
 
 /// Examines the `students` who were found at `paths`, and shrinks each one's first failure.
@@ -50,29 +48,28 @@ pub(crate) fn examine_class(
     students: &[Student],
     observer: &mut impl Observer,
 ) -> Result<ClassResults> {
-    warn_if_unconfined(observer);
     let total = students.len();
     let schedule = if total == 1 {
         Schedule::Parallel
     } else {
         Schedule::Serial
     };
-    let examiner = Examiner::new(judge, suite, paths, schedule);
+    let examiner = Examiner::new(judge, suite, paths, schedule)?;
     let examine = |student: &Student| examiner.examine(&student.program, Shrinking::On);
 
     let mut results = Vec::new();
-    observer.examined(0, total);
+    observer.progress(Stage::Judging, 0, total);
     let ending: Result<()> = parallel::in_order(students, examine, |student, examination| {
         results.push(StudentResult {
             student: student.clone(),
             examination: examination?,
             only_file: student.only_file(),
         });
-        observer.examined(results.len(), total);
+        observer.progress(Stage::Judging, results.len(), total);
         Ok(())
     });
     // Even after an error, the work is over.
-    observer.examined(total, total);
+    observer.progress(Stage::Judging, total, total);
     ending?;
     Ok(ClassResults { students: results })
 }
@@ -105,18 +102,20 @@ impl ClassResults {
             let Some(found) = result.examination.counterexample() else {
                 continue;
             };
-            let member = GroupMember {
-                student: &result.student,
-                difference: &found.failure.difference,
-            };
-            match groups
-                .iter_mut()
-                .find(|group| group.counterexample.input == found.input)
-            {
-                Some(group) => group.members.push(member),
+            let examination = &result.examination;
+            let behaviour = examination.behaviour;
+            match groups.iter_mut().find(|group| group.behaviour == behaviour) {
+                Some(group) => {
+                    group.members.push(&result.student);
+                    if found.input.len() < group.counterexample.input.len() {
+                        group.counterexample = found;
+                    }
+                }
                 None => groups.push(FailureGroup {
                     counterexample: found,
-                    members: vec![member],
+                    failed: examination.tests() - examination.passed(),
+                    members: vec![&result.student],
+                    behaviour,
                 }),
             }
         }

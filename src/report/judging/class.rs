@@ -1,9 +1,6 @@
-//! The report on a class: a table of verdicts, then the students grouped by the smallest input
-//! that they fail on.
+//! The report on a class: a table of verdicts, then the students grouped by how they fail.
 
-use std::collections::BTreeMap;
-
-use super::block::block;
+use super::block::{block, block_near};
 use super::words;
 use crate::judge::{ClassResults, FailureGroup, StudentResult};
 use crate::support::text::{aligned, counted, escape, listed};
@@ -54,23 +51,18 @@ fn totals(class: &ClassResults) -> String {
 }
 
 fn failures(group: &FailureGroup<'_>) -> String {
-    let count = group.members.len();
-    let fail = if count == 1 { "fails" } else { "fail" };
-    let mut text = format!("{} {fail} on:\n", counted(count, "program"));
-    text += &block("input", &group.counterexample.input);
-    text += &block("expected", &group.counterexample.expected.output);
-
-    let mut ids_by_reason: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for member in &group.members {
-        let reason = words::difference(member.difference);
-        ids_by_reason
-            .entry(reason)
-            .or_default()
-            .push(&member.student.id);
-    }
-    for (reason, ids) in ids_by_reason {
-        let ids = escape(listed(ids, "and"));
-        text += &format!("  {ids}: {reason}\n");
-    }
-    text
+    let found = group.counterexample;
+    let ids = escape(listed(
+        group.members.iter().map(|student| &student.id),
+        "and",
+    ));
+    let tests = counted(group.failed, "test");
+    let mut text = match group.members.len() {
+        1 => format!("{ids} fails {tests}, and on:\n"),
+        _ => format!("{ids} fail {tests} in the same way, and on:\n"),
+    };
+    let line = found.failure.difference.line();
+    text += &block("input", &found.input);
+    text += &block_near("expected", &found.expected.output, line);
+    text + &format!("  {}\n", words::difference(&found.failure.difference))
 }

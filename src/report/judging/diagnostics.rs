@@ -1,6 +1,6 @@
 //! The warnings and errors of judging, which are for the teacher.
 
-use super::words;
+use super::{solution, suite, words};
 use crate::judge::{JudgeError, Person, RosterDoubt, RosterFinding, Warning};
 use crate::run::ConfinementGap;
 use crate::support::diagnostic::Diagnostic;
@@ -14,6 +14,25 @@ pub(crate) fn warning(warning: Warning) -> Diagnostic {
         ),
         Warning::Generator(diagnostic) => diagnostic,
         Warning::Unconfined(gap) => Diagnostic::warning(confinement_gap(gap)),
+        Warning::SolutionFault(fault) => solution::warning(&fault),
+        Warning::ReadsClock { call } => Diagnostic::warning(format!(
+            "the solution reads the clock, with {}",
+            quote(call)
+        ))
+        .note("its answers may not be the same tomorrow, so they are not cached"),
+        Warning::NotInstrumented(obstacle) => {
+            Diagnostic::warning(suite::not_instrumented(obstacle))
+        }
+        Warning::SearchCutShort => Diagnostic::warning(suite::CUT_SHORT),
+        Warning::Unreached(lines) => Diagnostic::warning(suite::unreached(&lines))
+            .note("if a valid input can get there, add it to data/ as a golden case"),
+        Warning::ConstantPasses(answers) => Diagnostic::warning(format!(
+            "a program with one constant answer, {}, passes {} of the {} tests",
+            suite::answer(&answers),
+            answers.commonest_count,
+            answers.tests
+        ))
+        .note("add golden cases with other answers to data/, and the search will start from them"),
     }
 }
 
@@ -78,6 +97,16 @@ pub(crate) fn error(error: JudgeError) -> Error {
                 "there is no test to run: {spec} has no golden case"
             ))
         }
+        JudgeError::NoSoundInput(fault) => {
+            Error::spec(solution::error(&fault).note("no input was found that it answers well"))
+        }
+        JudgeError::NoSuchTest { number, tests } => usage(&format!(
+            "there is no generated test {number}: the suite has {tests}, counted from 1"
+        )),
+        JudgeError::SuiteAlreadySaved { folder } => {
+            usage(&format!("a suite is already saved in {}", folder.display()))
+                .note("to replace it, first remove its `suite-*` files")
+        }
         JudgeError::NothingToTest { folder } => usage(&format!(
             "there is nothing to test: {} has no data/**/*.in and no submissions/",
             folder.display()
@@ -94,7 +123,7 @@ pub(crate) fn error(error: JudgeError) -> Error {
         JudgeError::SaveToBuiltIn { spec } => {
             let advice = format!(
                 "`gabarito new DIR --from {spec}` makes a copy that keeps the built-in solver; \
-                 judge with that"
+                 use that"
             );
             usage("`--save` cannot add to a built-in exercise").note(advice)
         }

@@ -1,4 +1,4 @@
-//! What `check`, `judge` and `test` found, in words and tables.
+//! What `check`, `suite`, `judge` and `test` found, in words and tables.
 //!
 //! | Module | Words |
 //! | --- | --- |
@@ -6,6 +6,8 @@
 //! | `program` | One program's report, and a student's feedback page |
 //! | `class` | The table of a class, and the inputs that it fails on |
 //! | `records` | JSON and CSV |
+//! | `suite` | How strong a spec's tests are |
+//! | `solution` | The faults of the teacher's solution |
 //! | `spec_test` | What `test` finds |
 //! | `diagnostics` | Warnings and errors |
 
@@ -15,7 +17,9 @@ pub(crate) mod diagnostics;
 pub(crate) mod program;
 pub(crate) mod records;
 mod repeat;
+pub(crate) mod solution;
 pub(crate) mod spec_test;
+pub(crate) mod suite;
 pub(crate) mod words;
 
 pub(crate) use repeat::JudgeCommand;

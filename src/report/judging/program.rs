@@ -4,7 +4,7 @@ use super::block::{block, block_near};
 use super::repeat::JudgeCommand;
 use super::words;
 use crate::engine::Spec;
-use crate::judge::{Counterexample, Examination, Outcome, StudentResult, Suite};
+use crate::judge::{Counterexample, Examination, Outcome, StudentResult, Suite, TestName};
 use crate::run::wording;
 use crate::support::text::{aligned, counted, escape};
 
@@ -15,8 +15,24 @@ a variable with no initial value, an index out of bounds, or a time close to the
 pub(crate) fn summary(result: &StudentResult, command: &JudgeCommand<'_>) -> String {
     let program = words::path(&result.student.program);
     let score = score(&result.examination);
-    let details = details(result, command);
-    format!("{program}: {score}\n{details}")
+    let mut text = format!("{program}: {score}\n{}", details(result, command));
+    if let Some(found) = result.examination.counterexample() {
+        text += &original(found, command);
+    }
+    text
+}
+
+/// Shrinking may have gone from one fault to another, so the teacher is shown where it began.
+fn original(found: &Counterexample, command: &JudgeCommand<'_>) -> String {
+    match found.origin {
+        TestName::Generated(number) => {
+            format!(
+                "To see the test that it failed first:\n  {}\n",
+                command.showing(number)
+            )
+        }
+        _ => String::new(),
+    }
 }
 
 /// The page that the student gets.

@@ -21,6 +21,8 @@ pub(crate) fn json(result: &StudentResult) -> Value {
         "tests": examination.tests(),
         "message": message(&examination.outcome),
         "erratic": examination.is_erratic(),
+        "test": found.map(|found| words::test_name(&found.origin)),
+        "original_input": found.and_then(|found| found.original_input.as_deref()).map(text),
     })
 }
 

@@ -1,8 +1,8 @@
-//! The shell command that repeats a failure.
+//! The shell commands that repeat a failure, and show a test.
 
 use std::path::Path;
 
-use crate::judge::Generation;
+use crate::judge::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
 use crate::support::text::{is_invisible, shell_word};
 
 /// The longest input that goes into a command.
@@ -27,8 +27,36 @@ impl JudgeCommand<'_> {
         if let Some(file) = self.input {
             return format!("{judge} --input {}", shell_word(file));
         }
-        let Generation { count, seed } = self.generation;
-        format!("{judge} --tests {count} --seed {seed}")
+        format!("{judge}{}", self.flags())
+    }
+
+    /// Prints the input of the generated test with this `number`.
+    pub(super) fn showing(&self, number: u64) -> String {
+        format!(
+            "gabarito suite {}{} --show {number}",
+            shell_word(self.spec),
+            self.flags()
+        )
+    }
+
+    /// Those that are not the defaults, each after a space.
+    fn flags(&self) -> String {
+        let Generation {
+            count,
+            seed,
+            effort,
+        } = self.generation;
+        let mut flags = String::new();
+        if count != DEFAULT_TESTS {
+            flags += &format!(" --tests {count}");
+        }
+        if seed != DEFAULT_SEED {
+            flags += &format!(" --seed {seed}");
+        }
+        if effort != DEFAULT_EFFORT {
+            flags += &format!(" --effort {effort}");
+        }
+        flags
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use similar::TextDiff;
 
-use super::words;
+use super::{solution, words};
 use crate::judge::spec_test::{ChangedAnswer, Finding, Summary};
 use crate::judge::{Examination, Outcome, Verdict};
 use crate::run::wording;
@@ -18,11 +18,14 @@ const COMPILER_LINES: usize = 8;
 
 /// The faults to show before a finding's lines.
 pub(crate) fn faults(finding: &Finding<'_>) -> Vec<Diagnostic> {
-    let Finding::Invalid { input, faults } = finding else {
-        return Vec::new();
-    };
-    let placed = |fault: &Diagnostic| fault.clone().in_file(input.display());
-    faults.iter().map(placed).collect()
+    match finding {
+        Finding::Invalid { input, faults } => {
+            let placed = |fault: &Diagnostic| fault.clone().in_file(input.display());
+            faults.iter().map(placed).collect()
+        }
+        Finding::SolutionFault(fault) => vec![solution::error(fault)],
+        _ => Vec::new(),
+    }
 }
 
 pub(crate) fn lines(finding: &Finding<'_>) -> Vec<String> {
@@ -36,6 +39,7 @@ pub(crate) fn lines(finding: &Finding<'_>) -> Vec<String> {
             let advice = "`--accept` writes what the diff shows";
             vec![format!("{answers} changed or missing; {advice}")]
         }
+        Finding::SolutionFault(fault) => vec![solution::message(&fault.cause)],
         Finding::RightVerdict { program, verdict } => vec![about(program, words::verdict(verdict))],
         Finding::WrongVerdict {
             program,

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::judge::{Difference, TestName, TestResult, Verdict};
+use crate::judge::{Difference, Hunt, Stage, TestName, TestResult, Verdict};
 use crate::run::wording;
-use crate::support::text::{brief, clipped_lines, escape, quote};
+use crate::support::text::{brief, clipped_lines, counted, escape, quote};
 
 const END_OF_OUTPUT: &str = "the end of the output";
 /// How many lines of a checker's message are shown.
@@ -37,6 +37,27 @@ pub(super) fn test_name(name: &TestName) -> String {
         TestName::File(path) => path.display().to_string(),
         TestName::StandardInput => "<stdin>".to_owned(),
         TestName::Generated(number) => format!("generated test {number}"),
+        TestName::Hunted(number) => format!("hunted test {number}"),
+    }
+}
+
+pub(crate) fn stage(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Searching => "searching",
+        Stage::Answering => "answering",
+        Stage::Judging => "judging",
+    }
+}
+
+pub(crate) fn hunt(hunt: &Hunt) -> String {
+    let targets = counted(hunt.targets, "program");
+    match (hunt.targets, hunt.tests) {
+        (0, _) => "No program passed, so there was no hunt.".to_owned(),
+        (_, 0) => format!("The hunt found nothing against the {targets} that passed."),
+        (_, tests) => format!(
+            "The hunt against the {targets} that passed added {} for everyone, in this run only.",
+            counted(tests, "test")
+        ),
     }
 }
 

@@ -17,6 +17,9 @@ use crate::support::text::{is_continuation, quote};
 const FREE_WASTE: u64 = 3000;
 const WASTE_PER_BYTE: u64 = 40;
 
+/// How many numbers, and how many texts, are kept for later ones to repeat.
+pub(super) const MAX_EARLIER: usize = 256;
+
 /// What stands in the way, in the spec's own words.
 pub(crate) type Obstacle = String;
 pub(super) type Built<T = ()> = Result<T, Obstacle>;
@@ -68,6 +71,9 @@ pub(super) struct Builder<'b> {
     pub out: Vec<u8>,
     /// The number just written, on its way out through the rules that it is.
     pub number: Occurrence,
+    /// What later values may repeat. Empty in an input that repeats none.
+    pub earlier_numbers: Vec<Number>,
+    pub earlier_texts: Vec<Vec<u8>>,
     pub violating: Option<Violating>,
     pub fidelity: Fidelity,
     /// Whether the plan's budget held a size below its bound.
@@ -106,6 +112,8 @@ impl<'b> Builder<'b> {
             choices,
             out: Vec::new(),
             number: Occurrence::default(),
+            earlier_numbers: Vec::new(),
+            earlier_texts: Vec::new(),
             violating,
             fidelity: Fidelity::Loose,
             was_capped: false,

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 
 use super::distribution::{Distribution, Span};
 use super::graph::{self, Labels};
-use super::plan::{Pick, Plan};
+use super::plan::{Pick, Plan, Spread};
 use super::rng::{Deck, Rng};
 use crate::spec::format::{Format, GraphShape, MemoryId, NodeId, NodeRange};
 
@@ -40,6 +40,8 @@ pub(super) struct Choices {
     /// Whether values keep to what is sure to leave room for the later ones. That seldom fails,
     /// but some valid inputs can be reached only without it.
     pub is_cautious: bool,
+    /// Whether values and texts often repeat earlier ones, of any rule.
+    pub repeats: bool,
     /// How far above its least the largest size was.
     pub largest_size: u64,
 }
@@ -57,7 +59,7 @@ impl Choices {
         let distributions = format
             .nodes
             .iter()
-            .map(|_| Distribution::random(&mut rng))
+            .map(|_| Distribution::random(&mut rng, plan.spread))
             .collect();
         let may_share = source == Source::Random && plan.pick != Pick::Greatest;
         let shares_evenly = may_share && !rng.one_in(3);
@@ -65,7 +67,11 @@ impl Choices {
         let mut rare = Rng::new(rng.clone().next(), 1);
         let may_risk = source == Source::Random && plan.pick == Pick::Random && !plan.is_retry;
         let is_cautious = !(may_risk && rare.one_in(4));
+        let may_repeat =
+            source == Source::Random && matches!(plan.spread, Spread::Varied | Spread::Within(_));
+        let repeats = may_repeat && rare.one_in(4);
         Self {
+            repeats,
             source,
             rng,
             rare,
@@ -97,6 +103,12 @@ impl Choices {
     /// True once in so many `times`, and never among the plainest choices.
     pub(super) fn one_in(&mut self, times: u64) -> bool {
         self.is_random() && self.rng.one_in(times)
+    }
+
+    /// Now and then one of the `earlier` values, in an input that repeats them.
+    pub(super) fn repeated<'a, T>(&mut self, earlier: &'a [T]) -> Option<&'a T> {
+        let may_repeat = self.repeats && self.failures == 0 && !earlier.is_empty();
+        (may_repeat && self.rare.one_in(2)).then(|| self.rare.choose(earlier))
     }
 
     /// How many needless zeros a number gets, of the `most` that it may have. Usually `None`.
@@ -225,7 +237,7 @@ impl Choices {
     pub(super) fn vary_distributions(&mut self, nodes: NodeRange, times: u64) {
         if self.one_in(times) {
             for node in nodes {
-                self.distributions[node] = Distribution::random(&mut self.rng);
+                self.distributions[node] = Distribution::random(&mut self.rng, self.plan.spread);
             }
         }
     }

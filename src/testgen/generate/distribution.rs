@@ -3,7 +3,9 @@
 
 use num_bigint::BigInt;
 
+use super::plan::Spread;
 use super::rng::Rng;
+use super::units::push_units;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Shape {
@@ -24,6 +26,11 @@ enum Shape {
     MostlyOne,
     Ascending,
     Descending,
+    /// Up to this many whole numbers from zero.
+    Within(u32),
+    Least,
+    Greatest,
+    Widest,
 }
 
 const SHAPES: [Shape; 18] = {
@@ -99,9 +106,21 @@ impl Distribution {
         anchors: [None; 3],
     };
 
-    pub(super) fn random(rng: &mut Rng) -> Self {
+    pub(super) fn random(rng: &mut Rng, spread: Spread) -> Self {
+        use Shape::{Greatest, High, Least, Uniform, Widest};
+        let shape = match spread {
+            Spread::Within(reach) if !rng.one_in(6) => Shape::Within(reach),
+            Spread::Within(reach) if rng.one_in(2) => Shape::Within(reach.saturating_mul(6)),
+            Spread::Varied | Spread::Within(_) => *rng.choose(&SHAPES),
+            Spread::Least => Least,
+            Spread::Greatest => Greatest,
+            Spread::Widest => Widest,
+            Spread::Corners => {
+                *rng.choose(&[Least, Greatest, Greatest, High, High, Uniform, Uniform])
+            }
+        };
         Self {
-            shape: *rng.choose(&SHAPES),
+            shape,
             anchors: [None; 3],
         }
     }
@@ -140,8 +159,17 @@ impl Distribution {
     /// A step from `from` towards `goal` in a list that must be in order.
     pub(super) fn pick_in_order(&self, rng: &mut Rng, from: i64, goal: i64, later: u64) -> i64 {
         match self.shape {
-            Shape::Low | Shape::AllEqual => from,
-            Shape::High => goal,
+            Shape::Low | Shape::AllEqual | Shape::Least => from,
+            Shape::High | Shape::Greatest => goal,
+            Shape::Within(reach) if from < goal => {
+                let near = from.max(-i64::from(reach)).min(goal);
+                stride(
+                    rng,
+                    near,
+                    goal.min(near.saturating_add(reach.into())),
+                    later,
+                )
+            }
             Shape::Edges | Shape::MostlyOne | Shape::FewValues if !rng.one_in(4) => from,
             Shape::Edges if later == 0 => goal,
             _ => stride(rng, from, goal, later),
@@ -162,6 +190,13 @@ impl Distribution {
         let random = bits % (&width + 1);
         let nudge = BigInt::from(rng.between(-1, 1));
         let value: BigInt = match (self.shape, rng.up_to(5)) {
+            (Shape::Least, _) => low.clone(),
+            (Shape::Widest, _) if low.magnitude() >= high.magnitude() => low.clone(),
+            (Shape::Greatest | Shape::Widest, _) => high.clone(),
+            (Shape::Within(reach), _) => {
+                let centre = BigInt::ZERO.clamp(low.clone(), high.clone());
+                centre + rng.between(-i64::from(reach), reach.into())
+            }
             (Shape::Uniform, _) | (_, 0) => low + random,
             (Shape::Low, _) | (_, 1) => low + nudge,
             (Shape::High, _) | (_, 2) => high + nudge,
@@ -173,6 +208,19 @@ impl Distribution {
         };
         value.clamp(low.clone(), high.clone())
     }
+}
+
+/// An end of the span, or the value beside it if that has more decimal places to write.
+fn widest(span: &Span) -> i64 {
+    let characters = |units: &i64| {
+        let mut text = Vec::new();
+        push_units(&mut text, *units, span.one.ilog10(), 0);
+        text.len()
+    };
+    let inner =
+        [span.low.saturating_add(1), span.high.saturating_sub(1)].map(|units| span.clamp(units));
+    let candidates = inner.into_iter().chain([span.low, span.high]);
+    candidates.max_by_key(characters).unwrap_or(span.high)
 }
 
 /// On average an even share of the way, so that the list ends near `goal`.
@@ -233,6 +281,10 @@ fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
             let step = (span.one >> rng.up_to(2)).max(1);
             span.clamp(value.saturating_add(step / 2) / step * step)
         }
+        Shape::Within(reach) => around_zero(rng, span.one.saturating_mul(reach.into())),
+        Shape::Least => span.low,
+        Shape::Greatest => span.high,
+        Shape::Widest => widest(span),
         Shape::Low => span.low.wrapping_add_unsigned(rng.up_to(width / 8)),
         Shape::High => span.high.wrapping_sub_unsigned(rng.up_to(width / 8)),
         _ => rng.between(span.low, span.high),

@@ -4,8 +4,8 @@ use super::analysis::Role;
 use super::builder::{Builder, Built, Fidelity, Model};
 use super::context::Unread;
 use super::distribution::Span;
-use super::number::push_units;
 use super::plan::{MAX_VALUES, OPEN_VALUES};
+use super::units::push_units;
 use crate::input::constraints::ItemBounds;
 use crate::input::tree::Edited;
 use crate::spec::format::{

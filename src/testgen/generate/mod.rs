@@ -18,6 +18,7 @@ mod number;
 mod plan;
 mod rng;
 mod text;
+mod units;
 mod window;
 
 use std::sync::Arc;
@@ -27,9 +28,9 @@ pub(crate) use builder::Fidelity;
 use builder::{Builder, Obstacle};
 pub(super) use builder::{Miscount, Violating};
 use choices::Choices;
-pub(crate) use plan::Plan;
 pub use plan::Size;
 use plan::{MAX_VALUES, Pick};
+pub(crate) use plan::{Plan, Spread};
 pub(crate) use rng::Rng;
 
 use crate::input::parse;
@@ -105,6 +106,10 @@ impl<'s> Generator<'s> {
             obstacle = latest;
 
             plan.is_retry = true;
+            // The spread may be what cannot be had.
+            if tries >= 2 {
+                plan.spread = Spread::Varied;
+            }
             let largest = builder.choices.largest_size;
             if largest <= 8 || plan.pick == Pick::Least {
                 small_tries += 1;
@@ -161,7 +166,7 @@ impl<'s> Generator<'s> {
     }
 
     /// The tree of `input`, unless the grammar or a key rejects it.
-    pub(super) fn tree(&self, mut input: &[u8]) -> Option<Tree> {
+    pub(crate) fn tree(&self, mut input: &[u8]) -> Option<Tree> {
         parse::tree(self.format, &mut input, Detail::Values).ok()
     }
 

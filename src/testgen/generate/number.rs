@@ -3,10 +3,11 @@
 use num_bigint::BigInt;
 
 use super::analysis::Role;
-use super::builder::{Builder, Built, Model};
+use super::builder::{Builder, Built, MAX_EARLIER, Model};
 use super::context::Unread;
 use super::distribution::Span;
 use super::narrow::ENOUGH_PLACES;
+use super::units::push_units;
 use super::window::Window;
 use crate::input::constraints::{Occurrence, Slot};
 use crate::input::tree::Edited;
@@ -228,10 +229,19 @@ impl Builder<'_> {
             Role::Value => false,
         };
         if is_size {
-            self.new_size(node, window)
-        } else {
-            self.acceptable_draw(node, &window)
+            return self.new_size(node, window);
         }
+        if let Some(earlier) = self.choices.repeated(&self.earlier_numbers)
+            && window.clamp(earlier) == *earlier
+            && self.context.is_acceptable(node, earlier)
+        {
+            return Ok(earlier.clone());
+        }
+        let value = self.acceptable_draw(node, &window)?;
+        if self.choices.repeats && self.earlier_numbers.len() < MAX_EARLIER {
+            self.earlier_numbers.push(value.clone());
+        }
+        Ok(value)
     }
 
     fn new_size(&mut self, node: NodeId, mut window: Window) -> Built<Number> {
@@ -348,27 +358,5 @@ impl Builder<'_> {
         // A retry may have dealt values that were then taken back.
         self.choices.reshuffle(memory);
         self.choices.deal(memory, span, is_new)
-    }
-}
-
-/// Writes `units / 10^scale`, without the trailing zeros that `least_places` does not ask for.
-#[inline]
-pub(super) fn push_units(out: &mut Vec<u8>, units: i64, mut scale: u32, least_places: u32) {
-    let mut rest = units.unsigned_abs();
-    while scale > least_places && rest.is_multiple_of(10) {
-        rest /= 10;
-        scale -= 1;
-    }
-    let mut digits = itoa::Buffer::new();
-    let digits = digits.format(rest).as_bytes();
-    if units < 0 {
-        out.push(b'-');
-    }
-    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(scale as usize));
-    out.extend_from_slice(if whole.is_empty() { b"0" } else { whole });
-    if scale > 0 {
-        out.push(b'.');
-        out.resize(out.len() + scale as usize - fraction.len(), b'0');
-        out.extend_from_slice(fraction);
     }
 }

@@ -25,7 +25,22 @@ pub(super) enum Pick {
     Greatest,
 }
 
-/// How sizes are chosen for one input.
+/// Where in their ranges the values of one input lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spread {
+    /// Each rule's in a way of its own.
+    Varied,
+    /// Most rules' within so much of zero, so that they meet and tie.
+    Within(u32),
+    Least,
+    Greatest,
+    /// At the end that takes the most characters.
+    Widest,
+    /// Each rule's at one end, near it, or anywhere.
+    Corners,
+}
+
+/// How sizes and values are chosen for one input.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
     pub(super) pick: Pick,
@@ -35,6 +50,7 @@ pub(crate) struct Plan {
     pub(super) values: u64,
     /// Whether an earlier try at this input failed.
     pub(super) is_retry: bool,
+    pub(super) spread: Spread,
 }
 
 impl Plan {
@@ -46,7 +62,12 @@ impl Plan {
             reach,
             values,
             is_retry: false,
+            spread: Spread::Varied,
         }
+    }
+
+    pub(crate) fn with_spread(self, spread: Spread) -> Self {
+        Self { spread, ..self }
     }
 
     /// The same, with room for about so many values.

@@ -1,6 +1,6 @@
 //! Writing text that matches a pattern and has a given length.
 
-use super::builder::{Builder, Built, Model};
+use super::builder::{Builder, Built, MAX_EARLIER, Model};
 use super::context::Quantity;
 use super::distribution::Span;
 use super::plan::Pick;
@@ -72,6 +72,14 @@ impl Builder<'_> {
         // A run of one class always matches; anything else may be read back differently.
         let is_sure = format.subtree(pattern).nth(2).is_none();
 
+        if let Some(earlier) = self.choices.repeated(&self.earlier_texts)
+            && (least..=most).contains(&(String::from_utf8_lossy(earlier).chars().count() as u64))
+            && read::matched_length(format, pattern, earlier) == Some(earlier.len())
+        {
+            self.out.extend(earlier);
+            return Ok(());
+        }
+
         let start = self.out.len();
         let tries = if least <= most { TRIES } else { 0 };
         for _ in 0..tries {
@@ -87,6 +95,9 @@ impl Builder<'_> {
             if self.spell(pattern, length).is_some() {
                 let text = &self.out[start..];
                 if is_sure || read::matched_length(format, pattern, text) == Some(text.len()) {
+                    if self.choices.repeats && self.earlier_texts.len() < MAX_EARLIER {
+                        self.earlier_texts.push(text.to_vec());
+                    }
                     return Ok(());
                 }
             }
@@ -233,8 +244,22 @@ impl Builder<'_> {
             return None;
         }
         let span = Span::positions(characters.len());
+        // A piece that comes again and again is what trips a search for one text in another.
+        let period = self
+            .choices
+            .repeated(&[1, 2, 2, 3, 4, 7])
+            .filter(|_| length > 3);
+        let piece = period.map_or(0..0, |&period| 0..period);
+        let piece: Vec<usize> = piece
+            .map(|_| self.choices.character(class, &span, length))
+            .collect();
         for later in (0..length).rev() {
-            let character = characters[self.choices.character(class, &span, later)];
+            let position = if piece.is_empty() || self.choices.one_in(length) {
+                self.choices.character(class, &span, later)
+            } else {
+                piece[later as usize % piece.len()]
+            };
+            let character = characters[position];
             self.out
                 .extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
         }

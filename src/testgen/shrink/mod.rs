@@ -9,10 +9,10 @@ mod removal;
 mod values;
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::generate::{Fidelity, Generator, Plan, Rng, Size};
 use crate::input::tree::{Draft, Edits, MatchId, Tree};
+use crate::support::digest::digest;
 
 /// How many places of a long list a quick round tries to cut at, for each length of cut.
 const QUICK_CUTS: usize = 8;
@@ -142,9 +142,7 @@ impl Shrinker<'_> {
     }
 
     fn is_untried(&mut self, candidate: &[u8]) -> bool {
-        let mut hasher = DefaultHasher::new();
-        candidate.hash(&mut hasher);
-        self.tried.insert(hasher.finish())
+        self.tried.insert(digest(candidate))
     }
 
     fn look_for_fewer_words(&mut self) {

@@ -81,6 +81,12 @@ impl<'f> Analysis<'f> {
         self.places[node].role
     }
 
+    /// What the classes of the text at `node` allow.
+    pub(crate) fn characters_in(&self, node: NodeId) -> impl Iterator<Item = char> {
+        let inner = self.format.subtree(node);
+        inner.flat_map(|class| self.places[class].alphabet.characters.iter().copied())
+    }
+
     /// The lists, texts and graphs whose size depends on the number at `node`.
     pub(crate) fn governed(&self, node: NodeId) -> &[NodeId] {
         &self.places[node].governed

@@ -76,11 +76,20 @@ impl<'c> Context<'c> {
             }
             return;
         }
+        let mut mentions = goal.left.variables();
+        mentions.extend(goal.right_variables());
         let is_right_monotonic = match goal.right {
             Operand::Expr(right) => is_monotonic(right),
             Operand::First(_) => true,
         };
-        if !is_monotonic(goal.left) || !is_right_monotonic {
+        let is_mentioned_once = mentions.into_iter().filter(is_own).count() == 1;
+        let is_linear = match goal.right {
+            Operand::Expr(right) => is_linear(goal.left, &is_own) && is_linear(right, &is_own),
+            Operand::First(_) => is_linear(goal.left, &is_own),
+        };
+        // A product or a power of one name may turn round, at zero or wherever its sides cross.
+        let is_one_way = is_mentioned_once && !window.low.is_negative();
+        if !(is_linear || is_one_way && is_monotonic(goal.left) && is_right_monotonic) {
             return;
         }
         let halves = match goal.comparison {
@@ -178,6 +187,22 @@ fn comparison_for_each(total: Total, comparison: Comparison) -> Comparison {
         (_, Comparison::Equal) => Comparison::AtLeast,
         _ => Comparison::Unequal,
     }
+}
+
+/// Whether an expression is a straight line in the variable that `is_own` picks.
+fn is_linear(expr: &Expr<Variable>, is_own: &impl Fn(&&Variable) -> bool) -> bool {
+    let is_fixed = |expr: &Expr<Variable>| !expr.variables().iter().any(is_own);
+    let Term::Apply(operator, operands) = &expr.term else {
+        return true;
+    };
+    let mut varying = operands.iter().filter(|operand| !is_fixed(operand));
+    let keeps_line = match operator {
+        Operator::Add | Operator::Subtract | Operator::Negate => true,
+        Operator::Multiply => varying.clone().count() <= 1,
+        Operator::Divide => is_fixed(&operands[1]),
+        _ => is_fixed(expr),
+    };
+    keeps_line && varying.all(|operand| is_linear(operand, is_own))
 }
 
 /// Whether an expression only grows or only falls with each variable, as far as its operators tell.

@@ -20,6 +20,8 @@ use crate::support::text::{listed, quote};
 const SMALL: i64 = 100;
 /// Stands for an open end while a window is narrowed.
 const FAR: i64 = 4_000_000_000_000_000_000;
+/// How much longer than its least a `digits` gets, where its `length` has no greatest.
+const SPARE_DIGITS: u64 = 3;
 /// The decimal places of a number with no `decimals`.
 const USUAL_PLACES: u32 = 2;
 /// The most decimal places that are used where more are allowed.
@@ -164,9 +166,16 @@ impl Context<'_> {
         let mut window = self.range_window(node, scale);
         if kind == NumberKind::Digits {
             window.keep(Comparison::AtLeast, &Number::ZERO);
-            let most_digits = self.length(node).most;
-            if let Some(past) = most_digits.and_then(|digits| Number::int(10).power(digits as i64))
-            {
+            let length = self.length(node);
+            let is_open = self.ranges(node).all(|range| range.high.is_none());
+            let digits = match length.most {
+                None if is_open && length.least > 1 => Some(length.least + SPARE_DIGITS),
+                most => most,
+            };
+            if let Some(past) = digits.and_then(|digits| Number::int(10).power(digits as i64)) {
+                if is_open {
+                    window.high = past.clone();
+                }
                 window.keep(Comparison::Less, &past);
             }
         }

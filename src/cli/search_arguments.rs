@@ -1,0 +1,32 @@
+//! The flags that choose the generated tests, for `suite`, `judge` and `test`.
+
+use crate::judge::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
+
+#[derive(clap::Args)]
+pub(super) struct SearchArguments {
+    /// How many tests to generate, after the golden cases
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_TESTS, value_parser = clap::value_parser!(u64).range(..=1_000_000))]
+    tests: u64,
+    /// The seed of the generated tests
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    seed: u64,
+    /// Search this many times as long for them
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_EFFORT, value_parser = effort)]
+    effort: f64,
+}
+
+impl SearchArguments {
+    pub(super) fn generation(&self) -> Generation {
+        Generation {
+            count: self.tests,
+            seed: self.seed,
+            effort: self.effort,
+        }
+    }
+}
+
+fn effort(text: &str) -> Result<f64, &'static str> {
+    let effort = text.parse().ok();
+    let effort = effort.filter(|effort| (0.01..=100.0).contains(effort));
+    effort.ok_or("expected a number from 0.01 to 100")
+}

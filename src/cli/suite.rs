@@ -1,0 +1,61 @@
+//! `suite`: searches for a spec's tests, and says how strong they are.
+
+use super::search_arguments::SearchArguments;
+use super::{Console, SpecArgument, Status};
+use crate::judge::{Judge, SavedCases, Suite};
+use crate::report::judging::{self as report, diagnostics};
+use crate::support::error::Result;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    spec: SpecArgument,
+    #[command(flatten)]
+    search: SearchArguments,
+    /// Write the generated tests to data/secret/, where they stay fixed
+    #[arg(long)]
+    save: bool,
+    /// Print only the input of this generated test
+    #[arg(long, value_name = "N", conflicts_with_all = ["save", "format"])]
+    show: Option<u64>,
+    /// How to print the report
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+    let spec = arguments.spec.load(console)?;
+    let saved_cases = arguments.save.then(|| SavedCases::for_suite(&spec));
+    let saved_cases = saved_cases.transpose().map_err(diagnostics::error)?;
+    let judge = Judge::new(&spec);
+    let suite = Suite::standard(&judge, arguments.search.generation(), console)
+        .map_err(diagnostics::error)?;
+    if let Some(number) = arguments.show {
+        console.data(&suite.generated_input(number).map_err(diagnostics::error)?)?;
+        return Ok(Status::Fine);
+    }
+
+    for fault in suite.faults() {
+        console.report(&report::solution::error(fault));
+    }
+    match arguments.format {
+        Format::Text => console.write(report::suite::text(&suite))?,
+        Format::Json => console.json(&report::suite::json(&suite))?,
+    }
+    let is_sound = suite.faults().is_empty();
+    match saved_cases {
+        Some(saved_cases) if is_sound => {
+            let count = saved_cases.add_suite(&suite)?;
+            console.tell(report::suite::saved(count, saved_cases.folder()));
+        }
+        Some(_) => console.tell(report::suite::NOT_SAVED),
+        None => {}
+    }
+    Ok(Status::of(is_sound))
+}

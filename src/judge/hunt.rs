@@ -1,0 +1,88 @@
+//! `--hunt`: searches on against the programs that passed, and makes tests of what breaks them.
+
+use std::path::PathBuf;
+
+use super::answers::Judge;
+use super::class::{ClassResults, Student, examine_class};
+use super::observer::Observer;
+use super::search::{Generation, search};
+use super::suite::{Suite, TestName};
+use super::verdict::Verdict;
+use crate::support::error::Result;
+
+/// How many times the suite's tests each program that passed is given.
+const MORE_TESTS: u64 = 5;
+const LEAST_TESTS: u64 = 1000;
+
+/// What came of a hunt.
+pub(crate) struct Hunt {
+    /// How many programs had passed.
+    pub targets: usize,
+    /// How many tests were added.
+    pub tests: usize,
+}
+
+/// Adds to the `suite` an input that breaks each program of the `class` that passed it, where one is
+/// found, and then examines everyone again.
+pub(crate) fn hunt(
+    judge: &Judge<'_>,
+    suite: &mut Suite,
+    class: &mut ClassResults,
+    paths: &[PathBuf],
+    generation: Generation,
+    observer: &mut impl Observer,
+) -> Result<Hunt> {
+    let passed = class
+        .students
+        .iter()
+        .filter(|result| result.examination.verdict() == Verdict::Accepted);
+    let targets: Vec<Student> = passed.map(|result| result.student.clone()).collect();
+    let mut hunt = Hunt {
+        targets: targets.len(),
+        tests: 0,
+    };
+    if targets.is_empty() {
+        return Ok(hunt);
+    }
+
+    let known = suite.inputs()?;
+    let known: Vec<&[u8]> = known.iter().map(Vec::as_slice).collect();
+    let programs: Vec<PathBuf> = targets
+        .iter()
+        .map(|student| student.program.clone())
+        .collect();
+    let further = Generation {
+        count: (generation.count * MORE_TESTS).max(LEAST_TESTS),
+        seed: !generation.seed,
+        ..generation
+    };
+    let mut more = Suite::empty()?;
+    more.add_found(search(judge, &known, &programs, further, observer)?)?;
+
+    let results = examine_class(judge, &more, paths, &targets, observer)?;
+    let mut added: Vec<&[u8]> = Vec::new();
+    for found in results
+        .students
+        .iter()
+        .filter_map(|result| result.examination.counterexample())
+    {
+        if !added.contains(&&found.input[..]) {
+            added.push(&found.input);
+            suite.add(
+                TestName::Hunted(added.len() as u64),
+                &found.input,
+                found.expected.clone(),
+            )?;
+        }
+    }
+    hunt.tests = added.len();
+    if hunt.tests > 0 {
+        let everyone: Vec<Student> = class
+            .students
+            .iter()
+            .map(|result| result.student.clone())
+            .collect();
+        *class = examine_class(judge, suite, paths, &everyone, observer)?;
+    }
+    Ok(hunt)
+}

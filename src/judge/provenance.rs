@@ -1,0 +1,124 @@
+//! All that a spec's answers depend on, so that the cache never gives a stale one.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::submissions;
+use crate::engine::{Solver, Spec};
+use crate::run::{files_of, source_text};
+use crate::spec::language::Language;
+use crate::support::digest::digest;
+use crate::support::files;
+
+/// How the languages ask what day or time it is.
+const CLOCK_CALLS: [&str; 12] = [
+    "time(NULL)",
+    "time(nullptr)",
+    "time(0)",
+    "time(&",
+    "time.time(",
+    "time.localtime(",
+    ".now(",
+    ".today(",
+    "system_clock::now(",
+    "SystemTime::now(",
+    "currentTimeMillis(",
+    "$(date",
+];
+
+/// The call by which the solution reads the clock, if it seems to.
+pub(super) fn clock_call(spec: &Spec) -> Option<&'static str> {
+    let Some(Solver::Program(solution)) = &spec.solver else {
+        return None;
+    };
+    let source = source_text(&solution.file.path);
+    let has = |call: &&str| {
+        let starts_in_word = call.starts_with(char::is_alphabetic);
+        let is_whole = |(at, _): (usize, &str)| {
+            !starts_in_word
+                || !source[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_')
+        };
+        source.match_indices(call).any(is_whole)
+    };
+    CLOCK_CALLS.into_iter().find(has)
+}
+
+/// A digest of this program, the spec, its own programs and their tools. `None` if the answers may
+/// change though none of these does.
+pub(super) fn fingerprint(spec: &Spec) -> Option<u64> {
+    if clock_call(spec).is_some() {
+        return None;
+    }
+    let format = spec.format();
+    let statement = spec.package.statement().ok().flatten();
+    let mut digests = vec![
+        digest(stamp(&env::current_exe().ok()?)?),
+        digest((&format.manifest.text, &format.grammar.text, statement)),
+    ];
+    let mut programs = spec.own_programs();
+    programs.extend(submissions::accepted(spec));
+    for file in with_neighbours(&programs)? {
+        digests.push(digest((file.file_name(), files::read(&file).ok()?)));
+        let tools = Language::of(&file).map(|language| spec.toolchains.tool_files(language));
+        digests.extend(
+            tools
+                .iter()
+                .flatten()
+                .map(|tool| digest((tool, stamp(tool)))),
+        );
+    }
+    Some(digest(digests))
+}
+
+fn stamp(file: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+/// The files of the `programs`, and those nearby that one of them names, as in an `import` or an
+/// `#include`.
+fn with_neighbours(programs: &[PathBuf]) -> Option<BTreeSet<PathBuf>> {
+    let mut found = BTreeSet::new();
+    let mut waiting = programs.to_vec();
+    while let Some(path) = waiting.pop() {
+        for file in files_of(&path).ok()? {
+            let file = file.canonicalize().ok()?;
+            if found.insert(file.clone()) {
+                waiting.extend(named_in(&file));
+            }
+        }
+    }
+    Some(found)
+}
+
+fn named_in(file: &Path) -> Vec<PathBuf> {
+    let text = source_text(file);
+    let folder = file.with_file_name("");
+    let is_in_name = |character: char| character.is_alphanumeric() || "_-./".contains(character);
+    let mut named = Vec::new();
+    for line in text.lines() {
+        let is_import = line.contains("import ") || line.contains("mod ");
+        for word in line.split(|character| !is_in_name(character)) {
+            named.push(folder.join(word));
+            if is_import
+                && let Some(module) = word
+                    .split('.')
+                    .find(|name| !name.is_empty() && !name.contains('/'))
+            {
+                named.extend(
+                    ["py", "rs"].map(|extension| folder.join(module).with_extension(extension)),
+                );
+                named.extend(files_of(&folder.join(module)).unwrap_or_default());
+            }
+        }
+    }
+    named.sort();
+    named.dedup();
+    // The system's own files are no part of a spec, and some are endless.
+    named.retain(|path| {
+        path.is_file() && (path.starts_with(&folder) || Language::of(path).is_some())
+    });
+    named
+}

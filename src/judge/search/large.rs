@@ -1,0 +1,89 @@
+//! The large and the slow tests. They cost too much to search among, so they are drawn and kept.
+
+use super::corpus::{Corpus, EntryId, Observation};
+use super::observe::Subject;
+use super::plans;
+use crate::run::instrument::{Response, Status};
+use crate::support::error::Result;
+use crate::support::parallel;
+use crate::testgen::generate::Rng;
+
+/// An input that is longer, or takes more than so many hundredths of a small one's allowance, is
+/// heavy: every student pays for it.
+const MAX_LIGHT_BYTES: usize = 256 << 10;
+const LIGHT_ALLOWANCE: u64 = 800;
+/// Once the inputs hold so much between them, no more are drawn.
+const MAX_TOTAL_BYTES: usize = 24 << 20;
+/// How many are drawn at once.
+const BATCH: usize = 2;
+
+/// Those for a suite of so many `tests`, the most telling first.
+pub(super) fn draw(
+    subject: &Subject<'_>,
+    corpus: &mut Corpus,
+    tests: usize,
+    seed: u64,
+) -> Result<Vec<EntryId>> {
+    let wanted = if tests < 2 {
+        0
+    } else {
+        tests.div_ceil(10).max(tests.min(12) / 3).min(200)
+    };
+    let mut heavy_left = (wanted * 2 / 5).max(4);
+    let mut bytes = 0;
+    let mut drawn = Vec::new();
+    let positions: Vec<usize> = (0..wanted).collect();
+    for batch in positions.chunks(BATCH) {
+        let observe =
+            |&position: &usize| observe(subject, Rng::new(seed, position as u64), position);
+        for observation in parallel::map(batch, observe)?.into_iter().flatten() {
+            let is_heavy = observation.response.status == Status::Unfinished;
+            if is_heavy && heavy_left == 0 {
+                continue;
+            }
+            bytes += observation.input.len();
+            if let Some(id) = corpus.add(observation) {
+                heavy_left -= usize::from(is_heavy);
+                drawn.push(id);
+            }
+        }
+        let has_enough = heavy_left == 0 && drawn.len() >= wanted / 2;
+        if has_enough || (bytes > MAX_TOTAL_BYTES && drawn.len() >= 4) {
+            break;
+        }
+    }
+    Ok(drawn)
+}
+
+fn observe(subject: &Subject<'_>, rng: Rng, position: usize) -> Result<Option<Observation>> {
+    let Some(input) = plans::attempt(subject.generator, rng, plans::large(position))? else {
+        return Ok(None);
+    };
+    Ok(observe_all(subject, &[&input])?.pop())
+}
+
+/// Of inputs of any size, in any order. A heavy one is unfinished.
+pub(super) fn observe_all(subject: &Subject<'_>, inputs: &[&[u8]]) -> Result<Vec<Observation>> {
+    let owned = inputs.iter().map(|input| input.to_vec());
+    let (light, heavy): (Vec<_>, Vec<_>) = owned.partition(|input| input.len() <= MAX_LIGHT_BYTES);
+    let mut observations = subject.observe(light, subject.runner.step_limit(LIGHT_ALLOWANCE))?;
+    for input in heavy {
+        observations.push(subject.observation(input, Response::bare(Status::Unfinished, 0)));
+    }
+    Ok(observations)
+}
+
+/// A few short inputs that the search had no time to finish: the shortest, where an endless loop
+/// would show, and others spread over the rest.
+pub(super) fn slow(corpus: &Corpus, tests: usize) -> Vec<EntryId> {
+    let mut unfinished: Vec<EntryId> = corpus.entries.indices().collect();
+    unfinished.retain(|&id| corpus.entries[id].response.status == Status::Unfinished);
+    unfinished.sort_by_key(|&id| corpus.entries[id].input.len());
+    let wanted = (tests / 32).max(usize::from(tests >= 4));
+    let stride = unfinished.len() / wanted.max(1);
+    unfinished
+        .into_iter()
+        .step_by(stride.max(1))
+        .take(wanted)
+        .collect()
+}

@@ -1,0 +1,85 @@
+//! What the search knows before its first run: the exercise's own words and numbers, and the
+//! bounds of its values.
+
+use std::path::{Path, PathBuf};
+
+use super::observe::MAX_SMALL_BYTES;
+use super::plans;
+use super::shape::Landmarks;
+use crate::engine::{Solver, Spec};
+use crate::judge::answers::Judge;
+use crate::run::source_text;
+use crate::support::error::Result;
+use crate::testgen::generate::{Plan, Rng, Size};
+use crate::testgen::mutate::Dictionary;
+
+/// How many values an input is given, to learn whether the spec's largest ones are small.
+const PROBING_VALUES: u64 = 3000;
+
+pub(super) struct Material {
+    pub landmarks: Landmarks,
+    /// Short inputs that reach the bounds, the smallest first.
+    pub seeds: Vec<Vec<u8>>,
+    pub has_small_maximum: bool,
+}
+
+/// From the spec, its `golden` inputs, and any `programs` under judgement.
+pub(super) fn gather(
+    judge: &Judge<'_>,
+    golden: &[&[u8]],
+    programs: &[PathBuf],
+    mut rng: Rng,
+) -> Result<Material> {
+    let generator = &judge.generator;
+    let mut landmarks = Landmarks::new(dictionary(judge.spec, golden, programs)?);
+    // If there is no valid input at all, this is where that is said.
+    let mut seeds = vec![
+        generator
+            .generate(Rng::new(rng.next(), 0), Size::Min.into())?
+            .input,
+    ];
+    for plan in plans::extreme() {
+        seeds.extend(plans::attempt(generator, Rng::new(rng.next(), 0), plan)?);
+    }
+    let largest = plans::attempt(
+        generator,
+        rng,
+        Plan::from(Size::Max).with_budget(PROBING_VALUES),
+    )?;
+    for tree in seeds
+        .iter()
+        .chain(&largest)
+        .filter_map(|input| generator.tree(input))
+    {
+        landmarks.widen(&tree);
+    }
+    Ok(Material {
+        landmarks,
+        seeds,
+        has_small_maximum: largest.is_some_and(|input| input.len() <= MAX_SMALL_BYTES / 2),
+    })
+}
+
+/// What comes first is surest to fit.
+fn dictionary(spec: &Spec, golden: &[&[u8]], programs: &[PathBuf]) -> Result<Dictionary> {
+    let mut dictionary = Dictionary::default();
+    let mut add_program = |path: &Path| dictionary.add_code(&source_text(path));
+    if let Solver::Program(solution) = spec.require_solver()? {
+        add_program(&solution.file.path);
+    }
+    programs.iter().for_each(|path| add_program(path));
+
+    // A statement that cannot be read is no reason not to judge.
+    let statement = spec.package.statement().ok().flatten().unwrap_or_default();
+    dictionary.add_code(&statement);
+    dictionary.add_code(&spec.format().grammar.text);
+    dictionary.add_prose(&statement);
+    for input in golden
+        .iter()
+        .filter(|input| input.len() <= MAX_SMALL_BYTES)
+        .take(3)
+    {
+        dictionary.add_prose(&String::from_utf8_lossy(input));
+    }
+    Ok(dictionary)
+}

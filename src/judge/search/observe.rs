@@ -1,0 +1,68 @@
+//! From inputs to what the corpus keeps of them.
+
+use std::collections::HashSet;
+
+use super::corpus::Observation;
+use super::runner::Runner;
+use super::shape::{self, Landmarks};
+use super::{answer, feature};
+use crate::run::instrument::{Request, Response, Status};
+use crate::support::error::Result;
+use crate::testgen::generate::Generator;
+
+/// A longer input is only ever run as it is, and has no shape.
+pub(super) const MAX_SMALL_BYTES: usize = 4 << 10;
+
+/// What every part of the search shares, and none changes.
+pub(super) struct Subject<'a> {
+    pub generator: &'a Generator<'a>,
+    pub runner: Runner<'a>,
+    pub landmarks: Landmarks,
+}
+
+impl Subject<'_> {
+    /// On this thread, in order. Those after a few time-outs may be missing.
+    pub(super) fn observe(
+        &self,
+        inputs: Vec<Vec<u8>>,
+        step_limit: u64,
+    ) -> Result<Vec<Observation>> {
+        let requests: Vec<_> = inputs
+            .iter()
+            .map(|input| Request::new(input, step_limit))
+            .collect();
+        let responses = self.runner.run(&requests)?;
+        let runs = inputs.into_iter().zip(responses);
+        Ok(runs
+            .map(|(input, response)| self.observation(input, response))
+            .collect())
+    }
+
+    pub(super) fn observation(&self, input: Vec<u8>, response: Response) -> Observation {
+        let mut observation = Observation {
+            input,
+            response,
+            kind: 0,
+            features: Vec::new(),
+        };
+        let Observation {
+            input, response, ..
+        } = &observation;
+        if response.status != Status::Exit(0) {
+            return observation;
+        }
+        let answer::Answer { kind, mut features } =
+            answer::describe(&response.output, &self.landmarks.dictionary);
+        features.extend(feature::of_run(response, self.runner.probes(), kind));
+        if input.len() <= MAX_SMALL_BYTES
+            && let Some(tree) = self.generator.tree(input)
+        {
+            features.extend(shape::features(&tree, &self.landmarks, kind));
+        }
+        let mut seen = HashSet::new();
+        features.retain(|&feature| seen.insert(feature));
+        observation.kind = kind;
+        observation.features = features;
+        observation
+    }
+}

@@ -1,0 +1,67 @@
+//! The sizes and spreads of the inputs that the search asks the generator for.
+
+use crate::support::error::{ErrorKind, Result};
+use crate::testgen::generate::{Generator, Plan, Rng, Size, Spread};
+
+/// Most faults show on a few items, which cost little.
+const REACHES: [u64; 16] = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 20, 40, 100];
+const SCALES: [u32; 10] = [1, 2, 3, 4, 6, 10, 15, 30, 100, 1000];
+/// The most telling first.
+const LARGE_SPREADS: [Spread; 8] = [
+    Spread::Varied,
+    Spread::Greatest,
+    Spread::Widest,
+    Spread::Within(3),
+    Spread::Least,
+    Spread::Corners,
+    Spread::Within(1000),
+    Spread::Varied,
+];
+
+/// For an input to search from. If the spec's largest inputs are small too, it may be one of them.
+pub(super) fn small(rng: &mut Rng, has_small_maximum: bool) -> Plan {
+    let plan = match rng.up_to(24) {
+        0 => Size::Min.into(),
+        1 if has_small_maximum => Size::Max.into(),
+        _ => Plan::within(*rng.choose(&REACHES)),
+    };
+    plan.with_spread(match rng.up_to(19) {
+        0..9 => Spread::Varied,
+        9..17 => Spread::Within(*rng.choose(&SCALES)),
+        _ => Spread::Corners,
+    })
+}
+
+/// Those that reach each bound of each value, on short lists.
+pub(super) fn extreme() -> impl Iterator<Item = Plan> {
+    let spreads = [
+        Spread::Least,
+        Spread::Greatest,
+        Spread::Widest,
+        Spread::Corners,
+    ];
+    let sizes = [Size::Min.into(), Plan::within(3), Plan::within(12)];
+    sizes
+        .into_iter()
+        .flat_map(move |size| spreads.map(|spread| size.with_spread(spread)))
+}
+
+/// The one at `position` of an endless series: two of the largest size, then one in between.
+pub(super) fn large(position: usize) -> Plan {
+    let (group, place) = (position / 3, position % 3);
+    if place < 2 {
+        let spread = LARGE_SPREADS[(2 * group + place) % LARGE_SPREADS.len()];
+        return Plan::from(Size::Max).with_spread(spread);
+    }
+    let spread = [Spread::Varied, Spread::Within(10), Spread::Within(300)][group % 3];
+    Plan::within([300, 3000, 1000, 30_000][group % 4]).with_spread(spread)
+}
+
+/// An input, unless the generator finds none this time.
+pub(super) fn attempt(generator: &Generator<'_>, rng: Rng, plan: Plan) -> Result<Option<Vec<u8>>> {
+    match generator.generate(rng, plan) {
+        Ok(generated) => Ok(Some(generated.input)),
+        Err(error) if error.kind() == ErrorKind::Spec => Ok(None),
+        Err(error) => Err(error),
+    }
+}

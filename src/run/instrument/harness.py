@@ -1,0 +1,275 @@
+"""Runs a Python solution on many inputs in one process, with probes in its code.
+
+`harness.py SOLUTION` answers the requests on standard input; `protocol.rs` has the messages.
+`harness.py SOLUTION --list` prints the probes as JSON.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import operator
+import os
+import signal
+import sys
+from types import CodeType
+
+LESS, EQUAL, GREATER = 1, 2, 4
+CRASHED, OUT_OF_STEPS = -1, -2
+# For a loop that passes no probe. The signal ends the harness.
+MOST_SECONDS = 5
+OPERATORS: dict[type, int] = {
+    ast.Lt: LESS,
+    ast.LtE: LESS | EQUAL,
+    ast.Eq: EQUAL,
+    ast.NotEq: LESS | GREATER,
+    ast.GtE: GREATER | EQUAL,
+    ast.Gt: GREATER,
+}
+TESTS = [None, operator.lt, operator.eq, operator.le, operator.gt, operator.ne, operator.ge]
+ESSENTIAL_WORDS = ("input(", "stdin", "read", "setrecursionlimit", "stack_size")
+
+
+class Instrumenter(ast.NodeTransformer):
+    """Wraps statements, conditions, comparisons and constants in calls to the probes."""
+
+    def __init__(self) -> None:
+        self.probes: list[tuple[ast.stmt | ast.expr, str, int]] = []
+        self.is_in_branch = False
+
+    def call(self, kind: str, node: ast.stmt | ast.expr, holds: int, *arguments: ast.expr) -> ast.expr:
+        probe = ast.Constant(len(self.probes))
+        self.probes.append((node, kind, holds))
+        return ast.copy_location(call(kind, probe, *arguments), node)
+
+    def condition(self, node: ast.expr) -> ast.expr:
+        if isinstance(node, ast.BoolOp):
+            node.values = [self.condition(value) for value in node.values]
+            return node
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
+            node.operand = self.condition(node.operand)
+            return node
+        if isinstance(node, ast.Constant):
+            return node
+        visited: ast.expr = self.visit(node)
+        return visited if isinstance(node, ast.Compare) else self.call("condition", node, GREATER, visited)
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        if isinstance(node.left, ast.Name) and node.left.id == "__name__":
+            return node
+        sides = [self.operand(side) for side in [node.left, *node.comparators]]
+        can_repeat = all(isinstance(side, (ast.Name, ast.Constant)) for side in node.comparators[:-1])
+        if not can_repeat or any(type(op) not in OPERATORS for op in node.ops):
+            return self.call("condition", node, GREATER, ast.Compare(sides[0], node.ops, sides[1:]))
+        links = []
+        for left, op, right in zip(sides, node.ops, sides[1:]):
+            holds = OPERATORS[type(op)]
+            links.append(self.call("comparison", node, holds, ast.Constant(holds), left, right))
+        return links[0] if len(links) == 1 else ast.BoolOp(ast.And(), links)
+
+    def operand(self, node: ast.expr) -> ast.expr:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            return self.call("text", node, GREATER, node)
+        visited: ast.expr = self.visit(node)
+        return visited
+
+    def collection(self, node: ast.Tuple | ast.List | ast.Set) -> ast.expr:
+        node.elts = [self.operand(element) for element in node.elts]
+        return node
+
+    visit_Tuple = visit_List = visit_Set = collection
+
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        return self.call("number", node, GREATER, node) if type(node.value) is int else node
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
+        return ast.IfExp(self.condition(node.test), self.visit(node.body), self.visit(node.orelse))
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.comprehension:
+        node.iter = call("counted", self.visit(node.iter))
+        node.ifs = [self.condition(test) for test in node.ifs]
+        return node
+
+    def branching(self, node: ast.If | ast.While | ast.For) -> ast.stmt:
+        if isinstance(node, ast.For):
+            node.iter = self.visit(node.iter)
+        else:
+            node.test = self.condition(node.test)
+        was_in_branch, self.is_in_branch = self.is_in_branch, True
+        node.body = [self.visit(statement) for statement in node.body]
+        node.orelse = [self.visit(statement) for statement in node.orelse]
+        self.is_in_branch = was_in_branch
+        return node
+
+    visit_If = visit_While = visit_For = branching
+
+    def statement(self, node: ast.stmt) -> ast.stmt:
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            return node
+        is_input = any(word in ast.unparse(node) for word in ESSENTIAL_WORDS)
+        is_definition = isinstance(node, (ast.Assign, ast.AnnAssign)) and not self.is_in_branch
+        is_essential = is_input or is_definition or isinstance(node, ast.Return)
+        test = self.call("essential" if is_essential else "statement", node, GREATER)
+        if not is_input:
+            self.generic_visit(node)
+        return ast.copy_location(ast.If(test, [node], []), node)
+
+    visit_Expr = visit_Assign = visit_AnnAssign = visit_AugAssign = statement
+    visit_Return = visit_Break = visit_Continue = statement
+
+    def untouched(self, node: ast.AST) -> ast.AST:
+        return node
+
+    # Patterns must stay literal, and what guards against the impossible is no part of the answer.
+    visit_MatchValue = visit_MatchMapping = visit_Assert = visit_Raise = untouched
+
+
+def call(name: str, *arguments: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(f"_gabarito_{name}", ast.Load()), list(arguments), [])
+
+
+class OutOfSteps(BaseException):
+    """No `except Exception` of the solution's catches it."""
+
+
+class Run:
+    """The probes of one run, and what they have seen."""
+
+    def __init__(self, probes: int, mutant: int, replacement: int, step_limit: int) -> None:
+        self.mutant, self.replacement, self.steps_left = mutant, replacement, step_limit
+        self.hits = [0] * probes
+        self.outcomes = [0] * probes
+        self.nearest = [(1e300, 0.0, 0.0)] * probes
+
+    def record(self, probe: int, outcome: int = GREATER, result: object = True) -> object:
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise OutOfSteps
+        self.hits[probe] += 1
+        self.outcomes[probe] |= outcome
+        return self.replacement & outcome != 0 if probe == self.mutant else result
+
+    def condition(self, probe: int, value: object) -> object:
+        return self.record(probe, GREATER if value else LESS, value)
+
+    def comparison(self, probe: int, holds: int, left: object, right: object) -> object:
+        result = TESTS[holds](left, right)  # type: ignore[misc, arg-type]
+        if isinstance(left, (int, float)) and isinstance(right, (int, float)):
+            outcome = LESS if left < right else GREATER if left > right else EQUAL
+            if outcome != EQUAL and -1e300 < left < 1e300 and -1e300 < right < 1e300:
+                if abs(left - right) < self.nearest[probe][0]:
+                    self.nearest[probe] = (abs(left - right), left, right)
+            return self.record(probe, outcome, result)
+        if type(result) is not bool:
+            return result
+        if left == right:
+            return self.record(probe, EQUAL, result)
+        if isinstance(left, (str, list, tuple)) and isinstance(right, (str, list, tuple)):
+            gap = abs(len(left) - len(right)) + sum(map(operator.ne, left[:64], right[:64]))
+            if gap < self.nearest[probe][0]:
+                self.nearest[probe] = (gap, gap, 0)
+        unequal = (holds if result else ~holds) & (LESS | GREATER)
+        return self.record(probe, unequal & -unequal, result)
+
+    def number(self, probe: int, value: int) -> int:
+        self.steps_left -= 1
+        self.outcomes[probe] = GREATER
+        if probe != self.mutant:
+            return value
+        return value - 1 if self.replacement == LESS else value + 1
+
+    def text(self, probe: int, value: str) -> str:
+        self.outcomes[probe] = GREATER
+        return value + "?" if probe == self.mutant else value
+
+    def counted(self, items: object) -> object:
+        if isinstance(items, (range, list, str, tuple)):
+            self.steps_left -= len(items[:10_000] if isinstance(items, range) else items) // 4
+        return items
+
+    def execute(self, code: CodeType, path: str) -> int:
+        """Returns the status."""
+        names: dict[str, object] = {"__name__": "__main__", "__file__": path, "__builtins__": builtins}
+        names["_gabarito_statement"] = names["_gabarito_essential"] = self.record
+        for name in ("condition", "comparison", "number", "text", "counted"):
+            names[f"_gabarito_{name}"] = getattr(self, name)
+        status = 0
+        try:
+            exec(code, names)
+            join_threads()
+        except SystemExit as stop:
+            status = stop.code & 255 if isinstance(stop.code, int) else int(stop.code is not None)
+        except BaseException:
+            status = CRASHED
+        return OUT_OF_STEPS if self.steps_left < 0 else status
+
+    def readings(self) -> list[str]:
+        seen = zip(range(len(self.hits)), self.outcomes, self.hits, self.nearest)
+        return [f"{probe} {outcomes} {hits} {near[1]:.15g} {near[2]:.15g}\n" for probe, outcomes, hits, near in seen if outcomes]
+
+
+def join_threads() -> None:
+    """A solution may do its work on a thread, for a larger stack."""
+    if threading := sys.modules.get("threading"):
+        for thread in threading.enumerate():
+            if thread is not threading.current_thread():
+                thread.join()
+
+
+def scratch_file(name: str) -> int:
+    return os.memfd_create(name) if hasattr(os, "memfd_create") else os.open(name, os.O_RDWR | os.O_CREAT)
+
+
+def refill(file: int, standard: int, content: bytes) -> None:
+    os.ftruncate(file, 0)
+    os.pwrite(file, content, 0)
+    os.lseek(file, 0, os.SEEK_SET)
+    os.dup2(file, standard)
+
+
+def serve(code: CodeType, path: str, probes: int) -> None:
+    requests, responses = open(os.dup(0), "rb"), open(os.dup(1), "wb")
+    input_file, output_file = scratch_file("input"), scratch_file("output")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    sys.argv, sys.path[0] = [path], os.path.dirname(path)
+    for line in requests:
+        mutant, replacement, step_limit, length = map(int, line.split())
+        refill(input_file, 0, requests.read(length))
+        refill(output_file, 1, b"")
+        sys.stdin = open(0, encoding="utf-8", closefd=False)
+        sys.stdout = stdout = open(1, "w", encoding="utf-8", closefd=False)
+        signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+
+        run = Run(probes, mutant, replacement, step_limit)
+        status = run.execute(code, path)
+        if not stdout.closed:
+            stdout.flush()
+        output = os.pread(output_file, os.fstat(output_file).st_size, 0)
+        readings = run.readings() if mutant < 0 else []
+        steps = step_limit - max(run.steps_left, 0)
+        responses.write(f"{status} {steps} {len(readings)} {len(output)}\n{''.join(readings)}".encode() + output)
+        responses.flush()
+
+
+def main(path: str, *flags: str) -> None:
+    with open(path, "rb") as file:
+        source = file.read()
+    instrumenter = Instrumenter()
+    tree = ast.fix_missing_locations(instrumenter.visit(ast.parse(source)))
+    if not flags:
+        serve(compile(tree, path, "exec", dont_inherit=True), path, len(instrumenter.probes))
+        return
+    # Imported late, since each batch of runs pays for every import.
+    import importlib.util
+    import json
+
+    text = importlib.util.decode_source(source)
+    probes = [
+        {"line": node.lineno, "kind": kind, "holds": holds, "text": ast.get_source_segment(text, node) or ""}
+        for node, kind, holds in instrumenter.probes
+    ]
+    print(json.dumps(probes))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
