@@ -94,9 +94,8 @@ impl Builder<'_> {
 
     fn try_empty_program(&self, language: Language) -> Result<()> {
         let folder = Scratch::new()?;
-        let (name, text) = language.empty_program();
-        let source = folder.store(name, text.as_bytes())?;
-        let said = match self.build_code(folder, &Code::single(language, source))? {
+        let code = Code::empty(language, &folder)?;
+        let said = match self.build_code(folder, &code)? {
             Err(failure) => wording::build_failure(&failure),
             Ok(program) => {
                 let run = program.run(None, &[])?;
@@ -123,10 +122,28 @@ impl Builder<'_> {
             },
             _ => String::new(),
         };
+        let program = self.program(folder, code, &class)?;
+        let forks = code.language == Language::Python
+            && self
+                .toolchains
+                .python_forks(|| self.empty_python_forks().unwrap_or(false));
+        Ok(Ok(if forks {
+            program.with_interpreters()
+        } else {
+            program
+        }))
+    }
+
+    fn program(&self, folder: Scratch, code: &Code, class: &str) -> Result<Program> {
         let words = &self.toolchains.commands(code.language).run;
-        let invocation = self.invocation(words, folder.path(), code, &class)?;
-        let program = Program::new(folder, invocation, self.trust, self.limits);
-        Ok(Ok(program))
+        let invocation = self.invocation(words, folder.path(), code, class)?;
+        Ok(Program::new(folder, invocation, self.trust, self.limits))
+    }
+
+    fn empty_python_forks(&self) -> Result<bool> {
+        let folder = Scratch::new()?;
+        let code = Code::empty(Language::Python, &folder)?;
+        self.program(folder, &code, "")?.with_interpreters().forks()
     }
 
     /// Runs the language's compiler, if it has one, and says what went wrong, if anything did.

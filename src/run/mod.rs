@@ -7,6 +7,7 @@
 mod builder;
 mod failure;
 pub(crate) mod instrument;
+mod interpreters;
 mod java;
 mod job;
 mod own_program;

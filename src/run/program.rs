@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
+use super::interpreters::Interpreters;
 use super::job::{Ending, Job, Run};
 use super::sources;
 use super::sys::{self, Confinement, Role};
@@ -57,6 +58,7 @@ pub(crate) struct Program {
     search_path: Option<PathBuf>,
     confinement: Option<Confinement>,
     limits: Limits,
+    interpreters: Option<Interpreters>,
 }
 
 impl Program {
@@ -74,6 +76,15 @@ impl Program {
             search_path: invocation.search_path,
             confinement: trust.confinement(&readable, Role::Program),
             limits,
+            interpreters: None,
+        }
+    }
+
+    /// For a Python program whose interpreter is known to serve.
+    pub(super) fn with_interpreters(self) -> Self {
+        Self {
+            interpreters: Some(Interpreters::default()),
+            ..self
         }
     }
 
@@ -92,23 +103,57 @@ impl Program {
         arguments: &[OsString],
         limits: Limits,
     ) -> Result<Run> {
-        let folder = Scratch::new()?;
-        let command = [&self.command, arguments].concat();
-        let job = Job {
-            command: &command,
-            input,
-            folder: folder.path(),
-            search_path: self.search_path.as_deref(),
-            limits,
+        let mut run = match self.fork(input, arguments, limits)? {
+            Some(run) => run,
+            None => self.start(input, arguments, limits)?,
         };
-        let name = files::name_of(Path::new(&command[0]));
-        let mut run =
-            sys::run(&job, self.confinement.as_ref()).trying_to(format_args!("start {name}"))?;
         run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
         if ran_out_of_memory(&run) {
             run.ending = Ending::MemoryLimit;
         }
         Ok(run)
+    }
+
+    fn fork(
+        &self,
+        input: Option<&Path>,
+        arguments: &[OsString],
+        limits: Limits,
+    ) -> Result<Option<Run>> {
+        // The size of the stack follows the memory limit, and is fixed at the start.
+        let has_own_stack = limits.memory == self.limits.memory;
+        let Some(interpreters) = self.interpreters.as_ref().filter(|_| has_own_stack) else {
+            return Ok(None);
+        };
+        let folder = Scratch::new()?;
+        let job = self.job(input, &folder, limits);
+        Ok(interpreters.run(&job, arguments, self.confinement.as_ref()))
+    }
+
+    fn start(&self, input: Option<&Path>, arguments: &[OsString], limits: Limits) -> Result<Run> {
+        let folder = Scratch::new()?;
+        let job = Job {
+            command: &[&self.command, arguments].concat(),
+            ..self.job(input, &folder, limits)
+        };
+        let name = files::name_of(Path::new(&self.command[0]));
+        sys::run(&job, self.confinement.as_ref()).trying_to(format_args!("start {name}"))
+    }
+
+    /// Whether a run of it can be forked, and ends well.
+    pub(super) fn forks(&self) -> Result<bool> {
+        let run = self.fork(None, &[], self.limits)?;
+        Ok(run.is_some_and(|run| run.ending == Ending::Exit(0)))
+    }
+
+    fn job<'a>(&'a self, input: Option<&'a Path>, folder: &'a Scratch, limits: Limits) -> Job<'a> {
+        Job {
+            command: &self.command,
+            input,
+            folder: folder.path(),
+            search_path: self.search_path.as_deref(),
+            limits,
+        }
     }
 }
 

@@ -40,6 +40,12 @@ impl Code {
         }
     }
 
+    /// A program that does nothing, written in `folder`.
+    pub(super) fn empty(language: Language, folder: &Scratch) -> Result<Self> {
+        let (name, text) = language.empty_program();
+        Ok(Self::single(language, folder.store(name, text.as_bytes())?))
+    }
+
     /// A spec's own single source, used where it lies so that it can include or import its
     /// neighbours.
     pub(super) fn in_place(path: &Path) -> Option<Self> {

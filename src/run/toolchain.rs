@@ -29,6 +29,7 @@ pub(crate) struct Toolchains {
     tools: Mutex<HashMap<String, Option<Tool>>>,
     /// Whether an empty program builds and runs.
     trials: [OnceLock<Result<()>>; Language::ALL.len()],
+    python_forks: OnceLock<bool>,
 }
 
 impl Toolchains {
@@ -37,6 +38,7 @@ impl Toolchains {
             languages,
             tools: Mutex::default(),
             trials: Default::default(),
+            python_forks: OnceLock::new(),
         }
     }
 
@@ -51,6 +53,14 @@ impl Toolchains {
         trial: impl FnOnce() -> Result<()>,
     ) -> Result<()> {
         self.trials[language as usize].get_or_init(trial).clone()
+    }
+
+    /// Whether runs of Python can be forked, as `trial` said when that was first asked. A command
+    /// with flags is started as it stands.
+    pub(super) fn python_forks(&self, trial: impl FnOnce() -> bool) -> bool {
+        let is_plain =
+            matches!(&self.commands(Language::Python).run[..], [_, main] if main == "{main}");
+        is_plain && *self.python_forks.get_or_init(trial)
     }
 
     /// The files of the tools that build and run `language`, of those that are installed.

@@ -83,7 +83,7 @@ impl Language {
             Self::C => words("gcc -O2 -o {program} {sources} -lm"),
             Self::Cpp => words("g++ -O2 -std=gnu++20 -o {program} {sources}"),
             Self::Python => {
-                let command = ["python3", "-c", PYTHON_CHECK, "{main}"];
+                let command = ["python3", "-S", "-c", PYTHON_CHECK, "{main}"];
                 command.map(str::to_owned).to_vec()
             }
             Self::Java => words(

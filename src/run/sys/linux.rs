@@ -3,6 +3,7 @@
 //! Landlock guards files, and a seccomp filter refuses the system calls that Landlock does not
 //! cover. `docs/containment.md` lists both.
 
+pub(super) mod fork_server;
 mod landlock;
 mod seccomp;
 
@@ -55,6 +56,26 @@ pub(crate) fn confinement_gap() -> Option<ConfinementGap> {
     None
 }
 
+/// What the kernel is to enforce on one run, as far as it can.
+struct Restrictions {
+    rules: Option<OwnedFd>,
+    filter: Option<Vec<sock_filter>>,
+}
+
+impl Restrictions {
+    fn new(job: &Job<'_>, confinement: Option<&Confinement>) -> io::Result<Self> {
+        let rules = match confinement {
+            Some(confinement) if *HAS_LANDLOCK => {
+                confinement.readable.rules(job.folder, job.input)?
+            }
+            _ => None,
+        };
+        let role = confinement.map(|confinement| confinement.role);
+        let filter = HAS_SECCOMP.then(|| seccomp::filter(role));
+        Ok(Self { rules, filter })
+    }
+}
+
 /// Has the command's process confine itself before it becomes the program. Even with no
 /// confinement, it dies with this process, gains no privileges and stays in its group.
 pub(super) fn restrict(
@@ -62,12 +83,7 @@ pub(super) fn restrict(
     job: &Job<'_>,
     confinement: Option<&Confinement>,
 ) -> io::Result<()> {
-    let rules = match confinement {
-        Some(confinement) if *HAS_LANDLOCK => confinement.readable.rules(job.folder, job.input)?,
-        _ => None,
-    };
-    let role = confinement.map(|confinement| confinement.role);
-    let filter = HAS_SECCOMP.then(|| seccomp::filter(role));
+    let Restrictions { rules, filter } = Restrictions::new(job, confinement)?;
     let apply = move || {
         die_with_parent()?;
         forgo_new_privileges()?;
@@ -84,6 +100,20 @@ pub(super) fn restrict(
     // locks.
     unsafe { command.pre_exec(apply) };
     Ok(())
+}
+
+/// What a fork server's children cannot do for themselves, since it takes effect at exec.
+fn restrict_server(command: &mut Command, confinement: Option<&Confinement>) {
+    let is_confined = confinement.is_some() && *HAS_LANDLOCK;
+    let apply = move || {
+        if is_confined {
+            give_up_root();
+        }
+        forgo_new_privileges()
+    };
+    // SAFETY: between fork and exec, `apply` only makes system calls: it neither allocates nor
+    // locks.
+    unsafe { command.pre_exec(apply) };
 }
 
 fn die_with_parent() -> io::Result<()> {

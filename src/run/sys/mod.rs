@@ -9,6 +9,8 @@
 mod linux;
 #[cfg(all(unix, not(target_os = "linux")))]
 mod macos;
+#[cfg(not(target_os = "linux"))]
+mod no_fork_server;
 #[cfg(unix)]
 mod unix;
 #[cfg(not(unix))]
@@ -23,6 +25,10 @@ use unix::process;
 #[cfg(not(unix))]
 use {windows as os, windows as process};
 
+#[cfg(target_os = "linux")]
+pub(super) use linux::fork_server::ForkServer;
+#[cfg(not(target_os = "linux"))]
+pub(super) use no_fork_server::ForkServer;
 pub(super) use os::Confinement;
 pub(crate) use os::confinement_gap;
 pub(crate) use process::{clean_up_on_signals, signal_name};

@@ -1,6 +1,6 @@
 //! What every Unix has in common. This file makes the system calls, and `process` uses them.
 
-mod outputs;
+pub(super) mod outputs;
 pub(super) mod process;
 mod usage;
 
@@ -24,11 +24,15 @@ pub(super) fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
     Ok(result)
 }
 
+/// In seconds. CPU time is watched from outside; this limit is for when the watcher dies.
+pub(super) fn cpu_backstop(limits: &Limits) -> u64 {
+    limits.cpu.as_secs() + 2
+}
+
 /// Makes the command's process lead a new session and process group, within `limits`.
-fn isolate(command: &mut Command, limits: Limits) {
+pub(super) fn isolate(command: &mut Command, limits: Limits) {
     let resources = [
-        // CPU time is watched from outside; its limit here is for when the watcher dies.
-        (libc::RLIMIT_CPU, limits.cpu.as_secs() + 2),
+        (libc::RLIMIT_CPU, cpu_backstop(&limits)),
         (libc::RLIMIT_FSIZE, limits.output),
         (libc::RLIMIT_CORE, 0),
         // A stack as large as the memory limit lets deep recursion work, as it does in contests.
@@ -82,18 +86,22 @@ fn has_ended(process: i32) -> bool {
 
 /// What is known of a process group once it has ended.
 #[derive(Default)]
-struct EndedGroup {
+pub(super) struct EndedGroup {
     /// Of its leader.
-    status: Option<ExitStatus>,
-    cpu: Duration,
-    /// In bytes. It starts from this process's own size at the fork.
-    peak_memory: u64,
+    pub status: Option<ExitStatus>,
+    pub cpu: Duration,
+    /// In bytes, or 0 if it is not known.
+    pub peak_memory: u64,
+}
+
+pub(super) fn kill_group(group: i32) {
+    // SAFETY: it takes plain numbers.
+    unsafe { libc::kill(-group, libc::SIGKILL) };
 }
 
 /// Kills the group that a child leads, and reaps every member that is a child.
-fn end_group(group: i32) -> EndedGroup {
-    // SAFETY: it takes plain numbers.
-    unsafe { libc::kill(-group, libc::SIGKILL) };
+pub(super) fn end_group(group: i32) -> EndedGroup {
+    kill_group(group);
     let mut ended = EndedGroup::default();
     loop {
         let mut status = 0;
@@ -107,7 +115,10 @@ fn end_group(group: i32) -> EndedGroup {
             Err(_) => return ended,
         }
         ended.cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
-        ended.peak_memory = ended.peak_memory.max(peak_memory(&usage));
+        // A child's peak starts from its parent's size, so only a higher one is surely its own.
+        if peak_memory(&usage) > own_peak_memory() + (1 << 20) {
+            ended.peak_memory = ended.peak_memory.max(peak_memory(&usage));
+        }
     }
 }
 

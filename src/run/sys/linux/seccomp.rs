@@ -57,6 +57,17 @@ pub(super) fn filter(role: Option<Role>) -> Vec<sock_filter> {
     filter
 }
 
+/// Its bytes as the kernel takes them.
+pub(super) fn in_hexadecimal(filter: &[sock_filter]) -> String {
+    let mut bytes = Vec::new();
+    for instruction in filter {
+        bytes.extend(instruction.code.to_ne_bytes());
+        bytes.extend([instruction.jt, instruction.jf]);
+        bytes.extend(instruction.k.to_ne_bytes());
+    }
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 fn refused_calls(role: Role) -> Vec<c_long> {
     let mut calls = vec![libc::SYS_socket, libc::SYS_io_uring_setup];
     calls.extend([libc::SYS_fchown, libc::SYS_fchownat]);

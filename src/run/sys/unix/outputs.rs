@@ -4,7 +4,6 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::process::Child;
 use std::time::Duration;
 
 use super::readable;
@@ -13,7 +12,7 @@ use crate::run::job::{Ending, Run};
 /// How much of each end of standard error is kept.
 const STDERR_BYTES: usize = 2048;
 
-pub(super) struct Outputs {
+pub(crate) struct Outputs {
     stdout: Stream,
     stderr: Stream,
     is_stderr_cut: bool,
@@ -26,10 +25,10 @@ pub(super) struct Activity {
 }
 
 impl Outputs {
-    pub(super) fn of(child: &mut Child) -> Self {
+    pub(crate) fn new(stdout: Option<OwnedFd>, stderr: Option<OwnedFd>) -> Self {
         Self {
-            stdout: Stream::new(child.stdout.take()),
-            stderr: Stream::new(child.stderr.take()),
+            stdout: Stream::new(stdout),
+            stderr: Stream::new(stderr),
             is_stderr_cut: false,
         }
     }
@@ -91,9 +90,9 @@ struct Stream {
 }
 
 impl Stream {
-    fn new(pipe: Option<impl Into<OwnedFd>>) -> Self {
+    fn new(pipe: Option<OwnedFd>) -> Self {
         Self {
-            pipe: pipe.map(|pipe| File::from(pipe.into())),
+            pipe: pipe.map(File::from),
             bytes: Vec::new(),
         }
     }

@@ -16,7 +16,7 @@ pub(crate) use signal_hook::low_level::signal_name;
 
 use super::outputs::Outputs;
 use super::usage::{self, Usage};
-use super::{EndedGroup, end_group, has_ended, is_ignored, isolate, own_peak_memory};
+use super::{EndedGroup, end_group, has_ended, is_ignored, isolate};
 use crate::run::job::{Ending, Job, MAX_PROCESSES, Run, wall_limit};
 use crate::run::sys::os::{self, Confinement};
 use crate::spec::Limits;
@@ -58,42 +58,43 @@ pub(crate) fn run(job: &Job<'_>, confinement: Option<&Confinement>) -> io::Resul
     let mut command = command(job)?;
     isolate(&mut command, job.limits);
     os::restrict(&mut command, job, confinement)?;
-    let (mut child, _tracked) = Tracked::new(|| {
-        let child = spawn(&mut command)?;
-        let group = Leftover::ProcessGroup(child.id() as i32);
-        Ok((child, group))
-    })?;
-    drop(command);
-
+    let (child, _tracked) = spawn(command)?;
     let group = child.id() as i32;
-    let mut outputs = Outputs::of(&mut child);
-    let broken_limit = watch(group, &job.limits, &mut outputs);
-    let ended = end_group(group);
+    let outputs = Outputs::new(child.stdout.map(Into::into), child.stderr.map(Into::into));
+    supervise(group, outputs, &job.limits, || Ok(end_group(group)))
+}
+
+/// Watches a started `group` until it stops or breaks a limit, and then has `end` remove it.
+pub(in crate::run::sys) fn supervise(
+    group: i32,
+    mut outputs: Outputs,
+    limits: &Limits,
+    end: impl FnOnce() -> io::Result<EndedGroup>,
+) -> io::Result<Run> {
+    let broken_limit = watch(group, limits, &mut outputs);
+    let ended = end()?;
     // The pipes may still hold its last words.
-    while outputs.stdout_bytes() <= job.limits.output {
+    while outputs.stdout_bytes() <= limits.output {
         if !outputs.collect(None, Duration::ZERO).has_data {
             break;
         }
     }
     let ending = match broken_limit {
         Some(limit) => limit,
-        None if outputs.stdout_bytes() > job.limits.output => Ending::OutputLimit,
-        None => own_ending(&ended, &job.limits)?,
+        None if outputs.stdout_bytes() > limits.output => Ending::OutputLimit,
+        None => own_ending(&ended, limits)?,
     };
     Ok(outputs.into_run(ending))
 }
 
 /// The job's command, with a clean environment.
-fn command(job: &Job<'_>) -> io::Result<Command> {
+pub(crate) fn command(job: &Job<'_>) -> io::Result<Command> {
     let folders = job
         .search_path
         .into_iter()
         .chain(SYSTEM_PATH.map(Path::new));
     let search_path = env::join_paths(folders).map_err(io::Error::other)?;
-    let stdin = match job.input {
-        Some(input) => Stdio::from(File::open(input)?),
-        None => Stdio::null(),
-    };
+
     let mut command = Command::new(&job.command[0]);
     command
         .args(&job.command[1..])
@@ -107,13 +108,26 @@ fn command(job: &Job<'_>) -> io::Result<Command> {
         .env("PYTHONHASHSEED", "0")
         .env("PYTHONDONTWRITEBYTECODE", "1")
         .env("PYTHONUTF8", "1")
-        .stdin(stdin)
+        .stdin(input(job)?)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     Ok(command)
 }
 
-fn spawn(command: &mut Command) -> io::Result<Child> {
+pub(crate) fn input(job: &Job<'_>) -> io::Result<File> {
+    File::open(job.input.unwrap_or(Path::new("/dev/null")))
+}
+
+/// Starts a command that leads a group of its own, and puts that on record.
+pub(crate) fn spawn(mut command: Command) -> io::Result<(Child, Tracked)> {
+    Tracked::new(|| {
+        let child = spawn_when_free(&mut command)?;
+        let group = Leftover::ProcessGroup(child.id() as i32);
+        Ok((child, group))
+    })
+}
+
+fn spawn_when_free(command: &mut Command) -> io::Result<Child> {
     // Another thread's child may hold a new executable open for writing, until its own exec.
     for _ in 0..100 {
         match command.spawn() {
@@ -179,8 +193,7 @@ fn own_ending(ended: &EndedGroup, limits: &Limits) -> io::Result<Ending> {
     let Some(status) = ended.status else {
         return Err(io::Error::other("its exit status was lost"));
     };
-    // A child's peak starts from its parent's size, so only a higher one is surely its own.
-    if ended.peak_memory > limits.memory && ended.peak_memory > own_peak_memory() + (1 << 20) {
+    if ended.peak_memory > limits.memory {
         return Ok(Ending::MemoryLimit);
     }
     if ended.cpu > limits.cpu {

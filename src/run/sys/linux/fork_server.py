@@ -1,0 +1,113 @@
+"""Stops a starting interpreter just short of its script, and forks it there for each run.
+
+Python imports this file as `sitecustomize`. Each child returns from that import, so the interpreter
+itself runs the script and ends, as in a plain start. `fork_server.rs` has the messages.
+"""
+
+import os
+import sys
+
+CHANNEL = 1
+PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, SIGKILL = 1, 36, 9
+SYS_LANDLOCK_RESTRICT_SELF = 446
+SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, INSTRUCTION_BYTES = 1, 4, 8
+
+
+def step_aside() -> None:
+    """Leaves the module path as it would have been, and imports any real `sitecustomize`."""
+    folder = os.environ.pop("PYTHONPATH")
+    sys.path.remove(folder)
+    sys.path_importer_cache.pop(folder, None)
+    this = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ImportError:
+        sys.modules[__name__] = this
+
+
+def serve() -> None:
+    """Returns only in a child."""
+    known = set(sys.modules)
+    import _socket
+    import ctypes
+    import gc
+    import resource
+
+    # The script may have modules of these names.
+    for name in set(sys.modules) - known:
+        del sys.modules[name]
+
+    class Filter(ctypes.Structure):
+        _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
+
+    libc = ctypes.CDLL(None)
+    prctl, syscall = libc.prctl, libc.syscall
+    prctl.argtypes = [ctypes.c_int] + [ctypes.c_ulong] * 4
+    syscall.argtypes = [ctypes.c_long] * 4
+
+    def require(result: int) -> None:
+        if result != 0:
+            raise OSError
+
+    def confine(request: bytes, files: "list[int]") -> None:
+        folder, seconds, output, seccomp, program, *arguments = request.split(b"\0")
+        os.setsid()
+        os.chdir(folder)
+        os.environb[b"HOME"] = os.environb[b"TMPDIR"] = folder
+        sys.argv[1:] = map(os.fsdecode, arguments)
+        for kind, wanted in (resource.RLIMIT_CPU, seconds), (resource.RLIMIT_FSIZE, output):
+            most = min(int(wanted), resource.getrlimit(kind)[1] % 2**64)
+            resource.setrlimit(kind, (most, most))
+        require(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0))
+        for rules in files[3:]:
+            require(syscall(SYS_LANDLOCK_RESTRICT_SELF, rules, 0, 0))
+        if instructions := bytes.fromhex(program.decode()):
+            calls = Filter(len(instructions) // INSTRUCTION_BYTES, instructions)
+            flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW
+            require(syscall(int(seccomp), SECCOMP_SET_MODE_FILTER, flags, ctypes.addressof(calls)))
+
+    require(prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
+    channel = _socket.socket(fileno=CHANNEL)
+    # A collection would write to every page that a child shares with this process.
+    gc.freeze()
+    os.write(CHANNEL, b"ready\n")
+    while True:
+        request, ancillary, _, _ = channel.recvmsg(1 << 16, 64)
+        files = list(memoryview(ancillary[0][2]).cast("i"))
+        child = os.fork()
+        if child == 0:
+            confine(request, files)
+            os.write(channel.detach(), b"%d\n" % os.getpid())
+            for standard, file in enumerate(files[:3]):
+                os.dup2(file, standard)
+        for file in files:
+            os.close(file)
+        if child == 0:
+            return
+        # Until it is reaped, its id cannot pass to another process.
+        if not os.read(CHANNEL, 1):
+            raise EOFError
+        os.write(CHANNEL, reap(child))
+
+
+def reap(group: int) -> bytes:
+    status, seconds, peak_kib = -1, 0.0, 0
+    while True:
+        try:
+            process, own_status, usage = os.wait4(-group, 0)
+        except ChildProcessError:
+            return b"%d %d %d\n" % (status, seconds * 1e6, peak_kib)
+        status = own_status if process == group else status
+        seconds += usage.ru_utime + usage.ru_stime
+        peak_kib = max(peak_kib, usage.ru_maxrss)
+
+
+try:
+    step_aside()
+    serve()
+except BaseException:
+    # Python would go on to the script, unconfined.
+    try:
+        os.write(CHANNEL, b"failed\n")
+    finally:
+        os._exit(1)
