@@ -9,7 +9,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Folder, files_under, has_tool, repository};
+use crate::support::{CACHE, Folder, files_under, has_tool, repository};
 
 fn fits(expected: &[&str], printed: &[&str]) -> bool {
     match expected.split_first() {
@@ -30,6 +30,7 @@ fn run_in_shell(command: &str, folder: &Folder) -> String {
         .arg(format!("exec 2>&1; {command}"))
         .current_dir(folder.path(""))
         .env("PATH", path)
+        .env("GABARITO_CACHE", CACHE)
         .output()
         .unwrap();
     String::from_utf8(output.stdout).unwrap()

@@ -10,6 +10,9 @@ use tempfile::TempDir;
 
 pub const BUILT_INS: [&str; 3] = ["final-grade", "optical-mark", "resit"];
 
+/// Shared by all tests, so that each built-in is searched once.
+pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
+
 /// `cases` cases from a fixed seed, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` say otherwise.
 pub fn cases(cases: u32) -> Config {
     let mut config = Config {
@@ -121,6 +124,7 @@ impl Folder {
         command
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
+            .env("GABARITO_CACHE", CACHE)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

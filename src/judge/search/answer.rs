@@ -65,6 +65,14 @@ pub(super) fn describe(output: &[u8], dictionary: &Dictionary) -> Answer {
     }
     let kind = digest(kinds);
     add(kind);
+
+    let first_lines = || output.lines().take(MAX_LINES);
+    let values = || first_lines().flat_map(words).filter_map(number);
+    let greatest = values().reduce(f64::max);
+    let least = values().reduce(f64::min);
+    features.extend(greatest.map(|value| Feature::record(("greatest", kind), value)));
+    features.extend(least.map(|value| Feature::record("least", -value)));
+    features.push(Feature::record("output", output.len() as f64));
     Answer { kind, features }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use index_vec::{IndexVec, define_index_type};
 
-use super::feature::{Aspect, Feature};
+use super::feature::{Aspect, Feature, Identity};
 use crate::run::instrument::{Response, Status};
 use crate::support::digest::digest;
 use crate::testgen::generate::Rng;
@@ -25,7 +25,7 @@ pub(super) struct Observation {
     pub response: Response,
     /// Of its answer.
     pub kind: u64,
-    /// None, unless the solution gave an answer.
+    /// None, if the solution failed.
     pub features: Vec<Feature>,
 }
 
@@ -44,7 +44,7 @@ impl Entry {
 
 pub(super) struct KnownFeature {
     pub feature: Feature,
-    /// How many entries have it.
+    /// How many entries have had it.
     pub count: u64,
     /// How often it has been searched from.
     uses: u64,
@@ -56,7 +56,7 @@ pub(super) struct Corpus {
     pub entries: IndexVec<EntryId, Entry>,
     pub features: IndexVec<FeatureId, KnownFeature>,
     by_aspect: [Vec<FeatureId>; Aspect::COUNT],
-    ids: HashMap<Feature, FeatureId>,
+    ids: HashMap<Identity, FeatureId>,
     /// The digest of each input.
     seen: HashSet<u64>,
     rng: Rng,
@@ -101,7 +101,7 @@ impl Corpus {
 
     /// The `entry` must not have it yet.
     pub(super) fn add_feature(&mut self, entry: EntryId, feature: Feature) {
-        let id = *self.ids.entry(feature).or_insert_with(|| {
+        let id = *self.ids.entry(feature.identity()).or_insert_with(|| {
             let id = self.features.push(KnownFeature {
                 feature,
                 count: 0,
@@ -111,9 +111,18 @@ impl Corpus {
             self.by_aspect[feature.aspect as usize].push(id);
             id
         });
-        self.entries[entry].features.push(id);
-
         let known = &mut self.features[id];
+        if feature.score.is_some()
+            && let Some(&holder) = known.holders.first()
+        {
+            if feature.score <= known.feature.score {
+                return;
+            }
+            self.entries[holder].features.retain(|&own| own != id);
+            known.holders.clear();
+            known.feature = feature;
+        }
+        self.entries[entry].features.push(id);
         known.count += 1;
         let mut newcomer = entry;
         let length = |entry: EntryId| self.entries[entry].input.len();

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use super::corpus::{Corpus, EntryId, Observation};
-use super::feature::{Aspect, Feature};
+use super::feature::{Aspect, Feature, magnitude};
 use super::observe::{MAX_SMALL_BYTES, Subject};
 use super::plans;
 use crate::run::instrument::{ProbeId, Status};
@@ -16,7 +16,7 @@ use crate::testgen::generate::{Plan, Rng};
 use crate::testgen::mutate::{Material, between, mutate};
 
 /// What an input to mutate is chosen for, each as often as it is listed.
-const LEADS: [Aspect; 12] = [
+const LEADS: [Aspect; 14] = [
     Aspect::Answer,
     Aspect::Answer,
     Aspect::Branch,
@@ -29,6 +29,8 @@ const LEADS: [Aspect; 12] = [
     Aspect::Shape,
     Aspect::Shape,
     Aspect::Boundary,
+    Aspect::Record,
+    Aspect::Slow,
 ];
 /// How often the way between two kinds of answer is bisected.
 const BISECTIONS_PER_PAIR: u32 = 12;
@@ -38,6 +40,7 @@ const WASTED_ATTEMPT: u64 = 150_000;
 /// How one input is to be made.
 enum Recipe {
     Fresh(Plan),
+    Plain(Plan),
     Mutation {
         parent: EntryId,
         donor: EntryId,
@@ -143,16 +146,21 @@ impl Explorer {
             } else {
                 self.mutation(corpus, leads)
             };
-            recipes.push(mutation.unwrap_or_else(|| {
-                Recipe::Fresh(plans::small(&mut self.rng, self.has_small_maximum))
-            }));
+            recipes.push(mutation.unwrap_or_else(|| self.fresh()));
         }
         let with_rng = |recipe| (recipe, Rng::new(self.rng.next(), 0));
         recipes.into_iter().map(with_rng).collect()
     }
 
+    fn fresh(&mut self) -> Recipe {
+        if self.rng.one_in(5) {
+            return Recipe::Plain(plans::plain(&mut self.rng));
+        }
+        Recipe::Fresh(plans::small(&mut self.rng, self.has_small_maximum))
+    }
+
     fn mutation(&mut self, corpus: &mut Corpus, leads: &[EntryId]) -> Option<Recipe> {
-        let (parent, comparison) = if !leads.is_empty() && self.rng.one_in(8) {
+        let (parent, comparison) = if !leads.is_empty() && self.rng.one_in(5) {
             (*self.rng.choose(leads), None)
         } else {
             let aspect = *self.rng.choose(&LEADS);
@@ -191,13 +199,16 @@ impl Explorer {
         Some([exact(left)?, exact(right)?])
     }
 
-    fn note_child(&mut self, recipe: &Recipe, child: EntryId, corpus: &Corpus) {
-        if !corpus.entries[child].is_answered() {
+    fn note_child(&mut self, recipe: &Recipe, child: EntryId, corpus: &mut Corpus) {
+        let is_answered = |id: EntryId| corpus.entries[id].is_answered();
+        if !is_answered(child) {
             return;
         }
         let kind = |id: EntryId| corpus.entries[id].kind;
         match *recipe {
-            Recipe::Mutation { parent, .. } if kind(parent) != kind(child) => {
+            Recipe::Mutation { parent, .. }
+                if is_answered(parent) && kind(parent) != kind(child) =>
+            {
                 let started = self.started.entry([kind(parent), kind(child)]).or_default();
                 if *started < BISECTIONS_PER_PAIR {
                     *started += 1;
@@ -211,6 +222,10 @@ impl Explorer {
                     [from, child]
                 };
                 self.bisections.push(Bisection(ends));
+            }
+            Recipe::Plain(_) => {
+                let size = magnitude(corpus.entries[child].input.len() as u64);
+                corpus.add_feature(child, Feature::new(Aspect::Plain, (kind(child), size)));
             }
             _ => {}
         }
@@ -262,7 +277,7 @@ fn make(
     let generator = subject.generator;
     let input = |id: &EntryId| &corpus.entries[*id].input[..];
     match recipe {
-        Recipe::Fresh(plan) => plans::attempt(generator, rng, *plan),
+        Recipe::Fresh(plan) | Recipe::Plain(plan) => plans::attempt(generator, rng, *plan),
         Recipe::Halfway(Bisection([from, to])) => between(generator, input(from), input(to)),
         Recipe::Mutation {
             parent,

@@ -26,6 +26,12 @@ pub(super) enum Aspect {
     Size,
     /// Lying right beside an input with another kind of answer.
     Boundary,
+    /// Being drawn at random, and not edited.
+    Plain,
+    /// Going further than any other run, in some way that may be hard on a program.
+    Record,
+    /// Any feature of an input on which the solution took too long for the search.
+    Slow,
     /// Telling a mutant from the solution.
     Kill,
 }
@@ -34,21 +40,38 @@ impl Aspect {
     pub(super) const COUNT: usize = Self::Kill as usize + 1;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Feature {
     pub aspect: Aspect,
     /// The comparison whose sides are worth bringing together.
     pub comparison: Option<ProbeId>,
+    /// With one, the feature belongs only to the run that has the highest.
+    pub score: Option<f64>,
     key: u64,
 }
+
+/// What two runs have in common if they share a feature.
+pub(super) type Identity = (Aspect, Option<ProbeId>, u64);
 
 impl Feature {
     pub(super) fn new(aspect: Aspect, key: impl Hash) -> Self {
         Self {
             aspect,
             comparison: None,
+            score: None,
             key: digest(key),
         }
+    }
+
+    pub(super) fn record(key: impl Hash, score: f64) -> Self {
+        Self {
+            score: Some(score),
+            ..Self::new(Aspect::Record, key)
+        }
+    }
+
+    pub(super) fn identity(&self) -> Identity {
+        (self.aspect, self.comparison, self.key)
     }
 }
 
@@ -60,6 +83,7 @@ pub(super) fn of_run(response: &Response, probes: &[Probe], kind: u64) -> Vec<Fe
             Aspect::Size,
             ("output", magnitude(response.output.len() as u64)),
         ),
+        Feature::record("steps", response.steps as f64),
     ];
     let mut path = Vec::new();
     let mut ties = Vec::new();
@@ -101,6 +125,12 @@ pub(super) fn of_run(response: &Response, probes: &[Probe], kind: u64) -> Vec<Fe
             features.push(Feature {
                 comparison: Some(id),
                 ..Feature::new(Aspect::Closeness, (left < right, bits))
+            });
+            // A program that rounds goes wrong where large sides are nearly equal.
+            let nearness = left.abs().min(right.abs()) / gap;
+            features.push(Feature {
+                comparison: Some(id),
+                ..Feature::record(left < right, nearness)
             });
         }
     }

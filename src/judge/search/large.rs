@@ -1,8 +1,12 @@
 //! The large and the slow tests. They cost too much to search among, so they are drawn and kept.
 
+use std::iter;
+
 use super::corpus::{Corpus, EntryId, Observation};
+use super::feature::Aspect;
 use super::observe::Subject;
 use super::plans;
+use super::select::Selector;
 use crate::run::instrument::{Response, Status};
 use crate::support::error::Result;
 use crate::support::parallel;
@@ -74,16 +78,15 @@ pub(super) fn observe_all(subject: &Subject<'_>, inputs: &[&[u8]]) -> Result<Vec
 }
 
 /// A few short inputs that the search had no time to finish: the shortest, where an endless loop
-/// would show, and others spread over the rest.
-pub(super) fn slow(corpus: &Corpus, tests: usize) -> Vec<EntryId> {
-    let mut unfinished: Vec<EntryId> = corpus.entries.indices().collect();
-    unfinished.retain(|&id| corpus.entries[id].response.status == Status::Unfinished);
-    unfinished.sort_by_key(|&id| corpus.entries[id].input.len());
-    let wanted = (tests / 32).max(usize::from(tests >= 4));
-    let stride = unfinished.len() / wanted.max(1);
-    unfinished
-        .into_iter()
-        .step_by(stride.max(1))
-        .take(wanted)
-        .collect()
+/// would show, and then those that differ most.
+pub(super) fn slow(corpus: &Corpus, tests: usize, rng: Rng) -> Vec<EntryId> {
+    let entries = &corpus.entries;
+    let is_unfinished = |&id: &EntryId| entries[id].response.status == Status::Unfinished;
+    let unfinished = entries.indices().filter(is_unfinished);
+    let shortest = unfinished.min_by_key(|&id| entries[id].input.len());
+
+    let mut selector = Selector::new(corpus, rng);
+    let varied = iter::from_fn(|| selector.next_for(corpus, Aspect::Slow));
+    let wanted = (tests / 16).max(usize::from(tests >= 4));
+    shortest.into_iter().chain(varied).take(wanted).collect()
 }

@@ -49,7 +49,7 @@ pub(crate) const DEFAULT_SEED: u64 = 1;
 pub(crate) const DEFAULT_EFFORT: f64 = 1.0;
 
 /// In nominal nanoseconds, for an effort of 1.
-const BUDGET: f64 = 11e9;
+const BUDGET: f64 = 9.5e9;
 /// For a solution whose slowness no step shows. No ordinary search comes near it.
 const LONGEST_SEARCH: Duration = Duration::from_secs(120);
 /// After so many attempts with no new input, there is taken to be none left.
@@ -123,7 +123,7 @@ pub(super) fn search(
     let is_cut_short = outcome?;
 
     let mut reserved = large::draw(&subject, &mut search.corpus, search.tests, stream(4).next())?;
-    reserved.extend(large::slow(&search.corpus, search.tests));
+    reserved.extend(large::slow(&search.corpus, search.tests, stream(6)));
     let mut selector = Selector::new(&search.corpus, stream(5));
     for &id in &suite {
         selector.take(&search.corpus, id);
@@ -189,7 +189,8 @@ impl Search<'_> {
         let least_inputs = self.corpus.entries.len() + self.tests + self.tests.min(500) / 2;
         loop {
             let has_enough = self.corpus.entries.len() >= least_inputs;
-            let is_stale = spent > budget / 2 + 3 * spent_at_discovery;
+            let leads = self.mutants.leads(&self.corpus);
+            let is_stale = leads.is_empty() && spent > budget / 2 + 3 * spent_at_discovery;
             if (has_enough && (spent >= budget || is_stale)) || fruitless >= FRUITLESS_ATTEMPTS {
                 return Ok(false);
             }
@@ -204,7 +205,7 @@ impl Search<'_> {
             );
 
             let known = self.discoveries();
-            let leads = self.mutants.leads();
+
             let round = self
                 .explorer
                 .round(self.subject, &mut self.corpus, size, &leads)?;

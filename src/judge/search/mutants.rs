@@ -15,9 +15,11 @@ use crate::run::instrument::{Mutant, ProbeId, Request, Response, Status};
 use crate::support::error::Result;
 use crate::testgen::generate::Rng;
 
-/// A mutant that outlives this many runs stands for a subtle fault, and gets several killers.
-const HARD_RUNS: usize = 3;
-const HARD_KILLERS: usize = 4;
+/// A mutant that under one input in so many kills stands for a subtle fault. It gets more killers
+/// as the search goes on, so that they are not all alike.
+const RARITY: usize = 6;
+const INPUTS_PER_KILLER: usize = 700;
+const MAX_KILLERS: usize = 20;
 /// Of one mutant, in one pass.
 const MAX_RUNS: usize = 24;
 /// How many of the suite's tests a mutant is run on, whatever the budget.
@@ -32,13 +34,16 @@ struct Record {
 }
 
 impl Record {
-    fn wants_runs(&self) -> bool {
-        let wanted = if self.tried.len() > HARD_RUNS {
-            HARD_KILLERS
+    /// Once the search has run so many `inputs`.
+    fn wants_runs(&self, inputs: usize) -> bool {
+        let is_subtle =
+            RARITY * self.killers.len() * self.infecting.len() < self.tried.len() * inputs;
+        let wanted = if is_subtle {
+            2 + inputs / INPUTS_PER_KILLER
         } else {
             1
         };
-        self.killers.len() < wanted && self.tried.len() < self.infecting.len()
+        self.killers.len() < wanted.min(MAX_KILLERS) && self.tried.len() < self.infecting.len()
     }
 
     fn is_killed_by(&self, suite: &HashSet<EntryId>) -> bool {
@@ -90,23 +95,29 @@ impl<'a> Mutants<'a> {
         self.records.len()
     }
 
-    /// For each mutant that is still alive, an input that infects it.
-    pub(super) fn leads(&mut self) -> Vec<EntryId> {
-        let alive = self
-            .records
-            .iter()
-            .filter(|record| record.killers.is_empty());
-        let infected = alive.filter(|record| !record.infecting.is_empty());
-        infected
-            .map(|record| *self.rng.choose(&record.infecting))
-            .collect()
+    /// For each mutant that is still alive, an input that infects it. The less else happens in a
+    /// run, the less can hide the change.
+    pub(super) fn leads(&mut self, corpus: &Corpus) -> Vec<EntryId> {
+        let events = |&id: &EntryId| -> u32 {
+            let readings = corpus.entries[id].response.readings.iter();
+            readings.map(|reading| reading.outcomes.count_ones()).sum()
+        };
+        let mut leads = Vec::new();
+        for record in &self.records {
+            if record.killers.is_empty() && !record.infecting.is_empty() {
+                let rivals = 0..1 << self.rng.up_to(6);
+                let rivals = rivals.map(|_| *self.rng.choose(&record.infecting));
+                leads.extend(rivals.min_by_key(events));
+            }
+        }
+        leads
     }
 
     /// Makes about so many `runs`, first of the mutants that have had the fewest. Returns the price.
     pub(super) fn pass(&mut self, corpus: &mut Corpus, runs: usize) -> Result<u64> {
         self.index(corpus);
         let mut wanting: Vec<usize> = (0..self.records.len()).collect();
-        wanting.retain(|&position| self.records[position].wants_runs());
+        wanting.retain(|&position| self.records[position].wants_runs(corpus.entries.len()));
         wanting.sort_by_key(|&position| self.records[position].tried.len());
 
         let mut trials = Vec::new();
@@ -114,7 +125,8 @@ impl<'a> Mutants<'a> {
             if trials.len() >= runs {
                 break;
             }
-            for _ in 0..self.records[position].tried.len().clamp(1, MAX_RUNS) {
+            let Record { tried, killers, .. } = &self.records[position];
+            for _ in 0..(tried.len() / (1 + killers.len())).clamp(1, MAX_RUNS) {
                 let entry = self.candidate(position, corpus);
                 if self.records[position].tried.insert(entry) {
                     trials.push((position, entry));
@@ -186,7 +198,7 @@ impl<'a> Mutants<'a> {
         for (&(position, id), response) in trials.iter().zip(responses) {
             let entry = &corpus.entries[id];
             price += self.runner.price(&entry.input, &response);
-            if self.records[position].killers.len() < HARD_KILLERS
+            if self.records[position].killers.len() < MAX_KILLERS
                 && self.is_wrong(corpus, id, &response, &mut price)
             {
                 self.records[position].killers.push(id);

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::corpus::Observation;
+use super::feature::{Aspect, Feature};
 use super::runner::Runner;
 use super::shape::{self, Landmarks};
 use super::{answer, feature};
@@ -48,21 +49,42 @@ impl Subject<'_> {
         let Observation {
             input, response, ..
         } = &observation;
-        if response.status != Status::Exit(0) {
-            return observation;
-        }
-        let answer::Answer { kind, mut features } =
-            answer::describe(&response.output, &self.landmarks.dictionary);
-        features.extend(feature::of_run(response, self.runner.probes(), kind));
-        if input.len() <= MAX_SMALL_BYTES
-            && let Some(tree) = self.generator.tree(input)
-        {
-            features.extend(shape::features(&tree, &self.landmarks, kind));
-        }
+        let (kind, mut features) = match response.status {
+            Status::Exit(0) => self.answered(input, response),
+            Status::Unfinished => (0, self.unfinished(input)),
+            _ => return observation,
+        };
         let mut seen = HashSet::new();
-        features.retain(|&feature| seen.insert(feature));
+        features.retain(|feature| seen.insert(feature.identity()));
         observation.kind = kind;
         observation.features = features;
         observation
+    }
+
+    /// The kind of the answer, and the features.
+    fn answered(&self, input: &[u8], response: &Response) -> (u64, Vec<Feature>) {
+        let answer::Answer { kind, mut features } =
+            answer::describe(&response.output, &self.landmarks.dictionary);
+        features.extend(feature::of_run(response, self.runner.probes(), kind));
+        features.extend(self.shape(input, kind));
+        (kind, features)
+    }
+
+    fn unfinished(&self, input: &[u8]) -> Vec<Feature> {
+        let mut features = self.shape(input, 0);
+        for feature in &mut features {
+            feature.aspect = Aspect::Slow;
+        }
+        features
+    }
+
+    fn shape(&self, input: &[u8], kind: u64) -> Vec<Feature> {
+        if input.len() > MAX_SMALL_BYTES {
+            return Vec::new();
+        }
+        let tree = self.generator.tree(input);
+        tree.map_or(Vec::new(), |tree| {
+            shape::features(&tree, &self.landmarks, kind)
+        })
     }
 }

@@ -5,12 +5,14 @@ use crate::testgen::generate::{Generator, Plan, Rng, Size, Spread};
 
 /// Most faults show on a few items, which cost little.
 const REACHES: [u64; 16] = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 20, 40, 100];
+const PLAIN_REACHES: [u64; 5] = [6, 10, 16, 30, 80];
 const SCALES: [u32; 10] = [1, 2, 3, 4, 6, 10, 15, 30, 100, 1000];
 /// The most telling first.
-const LARGE_SPREADS: [Spread; 8] = [
-    Spread::Varied,
+const LARGE_SPREADS: [Spread; 9] = [
+    Spread::Uniform,
     Spread::Greatest,
     Spread::Widest,
+    Spread::Varied,
     Spread::Within(3),
     Spread::Least,
     Spread::Corners,
@@ -30,6 +32,17 @@ pub(super) fn small(rng: &mut Rng, has_small_maximum: bool) -> Plan {
         9..17 => Spread::Within(*rng.choose(&SCALES)),
         _ => Spread::Corners,
     })
+}
+
+/// For an input with nothing special about it, which is where a wrong method most often shows.
+pub(super) fn plain(rng: &mut Rng) -> Plan {
+    let spread = [
+        Spread::Uniform,
+        Spread::Uniform,
+        Spread::Within(10),
+        Spread::Within(100),
+    ];
+    Plan::within(*rng.choose(&PLAIN_REACHES)).with_spread(*rng.choose(&spread))
 }
 
 /// Those that reach each bound of each value, on short lists.

@@ -14,30 +14,38 @@ use crate::support::digest::digest;
 use crate::testgen::generate::Rng;
 
 /// `None` is a turn for balance.
-const TURNS: [Option<Aspect>; 20] = [
+const TURNS: [Option<Aspect>; 24] = [
     Some(Aspect::Kill),
     Some(Aspect::Branch),
     Some(Aspect::Answer),
-    None,
+    Some(Aspect::Plain),
     Some(Aspect::Shape),
     Some(Aspect::Kill),
     Some(Aspect::Path),
-    None,
+    Some(Aspect::Record),
     Some(Aspect::Shape),
+    Some(Aspect::Kill),
+    None,
     Some(Aspect::Boundary),
-    Some(Aspect::Kill),
+    Some(Aspect::Plain),
     Some(Aspect::Branch),
-    None,
+    Some(Aspect::Kill),
     Some(Aspect::Shape),
-    Some(Aspect::Closeness),
-    Some(Aspect::Path),
     None,
+    Some(Aspect::Record),
+    Some(Aspect::Path),
+    Some(Aspect::Kill),
     Some(Aspect::Shape),
     Some(Aspect::Size),
+    Some(Aspect::Plain),
     None,
 ];
-/// A feature that so many tests have needs no more.
+/// While one answer has a greater share of the tests, every turn is for balance.
+const MAX_SHARE: f64 = 0.62;
+/// A feature that so many tests have needs no more. A subtle mutant, or a plain input, stands for
+/// many faults, of which each test finds only some.
 const ENOUGH: u32 = 4;
+const MANY: u32 = 16;
 /// In a suite of more tests, the rest are only balanced.
 const MAX_COVERING: usize = 2000;
 /// How many features, or entries of one kind, are weighed for one turn.
@@ -114,7 +122,8 @@ impl Selector {
     /// `None` once every entry with an answer is taken.
     pub(super) fn next(&mut self, corpus: &Corpus) -> Option<EntryId> {
         let mut choice = None;
-        for _ in 0..TURNS.len() {
+        let turns = if self.needs_balance() { 0 } else { TURNS.len() };
+        for _ in 0..turns {
             self.turn += 1;
             let Some(aspect) = TURNS[(self.turn - 1) % TURNS.len()] else {
                 break;
@@ -131,13 +140,32 @@ impl Selector {
         Some(id)
     }
 
+    /// Whether one answer has too many tests, while there are inputs of other kinds to take.
+    fn needs_balance(&self) -> bool {
+        let commonest = self.answers.values().max().copied().unwrap_or(0);
+        let is_open = |pool: &Pool| pool.taken < commonest as u64 && !pool.left.is_empty();
+        commonest as f64 > MAX_SHARE * self.taken.len().max(10) as f64
+            && self.pools.iter().any(is_open)
+    }
+
+    /// `None` once the features of this `aspect` need no more.
+    pub(super) fn next_for(&mut self, corpus: &Corpus, aspect: Aspect) -> Option<EntryId> {
+        let id = self.covering(corpus, aspect)?;
+        self.take(corpus, id);
+        Some(id)
+    }
+
     /// The best entry for the features of this `aspect` that are least covered, and rarest.
     fn covering(&mut self, corpus: &Corpus, aspect: Aspect) -> Option<EntryId> {
         let is_free = |holder: &EntryId| !self.taken.contains(holder);
+        let enough = match aspect {
+            Aspect::Kill | Aspect::Plain => MANY,
+            _ => ENOUGH,
+        };
         let mut needy = Vec::new();
         for &id in corpus.features_of(aspect) {
             let known = &corpus.features[id];
-            if self.covered[id] < ENOUGH && known.holders.iter().any(is_free) {
+            if self.covered[id] < enough && known.holders.iter().any(is_free) {
                 needy.push((self.covered[id], self.rng.next(), id));
             }
         }
@@ -191,8 +219,11 @@ impl Selector {
         let entry = &corpus.entries[id];
         let mut gain = 0.0;
         for &feature in &entry.features {
-            let own = corpus.features[feature].feature.aspect;
-            let weight = if Some(own) == aspect { 8.0 } else { 1.0 };
+            let own = corpus.features[feature].feature;
+            let mut weight = if Some(own.aspect) == aspect { 8.0 } else { 1.0 };
+            if own.score.is_some() {
+                weight *= 4.0;
+            }
             gain += weight / f64::from(1 + self.covered[feature]).powi(2);
         }
         let alike = self

@@ -7,13 +7,17 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
 
+use primal_check::miller_rabin as is_prime;
+
 use super::feature::{Aspect, Feature, magnitude};
 use crate::input::tree::{Part, Tree};
 use crate::spec::format::{Kind, NodeId};
-use crate::testgen::mutate::Dictionary;
+use crate::testgen::mutate::{Dictionary, smooth_divisors};
 
 /// So few numbers are described together too, and not only one by one.
 const MAX_JOINT_NUMBERS: usize = 6;
+/// An input of more numbers is seldom about their factors.
+const MAX_FACTORED_NUMBERS: usize = 3;
 /// Of the texts of one input.
 const MAX_TEXTS: usize = 8;
 const MAX_RELATED_RULES: usize = 8;
@@ -98,8 +102,12 @@ pub(super) fn features(tree: &Tree, landmarks: &Landmarks, kind: u64) -> Vec<Fea
             _ => {}
         }
     }
+    let has_few = numbers.values().map(Vec::len).sum::<usize>() <= MAX_FACTORED_NUMBERS;
     for (&node, values) in &numbers {
         shape.numbers(node, values);
+        if has_few {
+            shape.factors(node, values[values.len() - 1]);
+        }
     }
     shape.relations(&numbers);
     for (position, &text) in texts.iter().enumerate() {
@@ -168,6 +176,7 @@ impl Shape<'_> {
         for &value in values.iter().take(MAX_JOINT_NUMBERS) {
             self.number(node, value);
         }
+
         if values.len() == 1 {
             return;
         }
@@ -210,6 +219,28 @@ impl Shape<'_> {
             let key = (node, "constant", position, value.total_cmp(constant));
             self.features.push(Feature::new(Aspect::Shape, key));
         }
+    }
+
+    fn factors(&mut self, node: NodeId, value: f64) {
+        const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        if !(2.0..EXACT).contains(&value) || value.fract() != 0.0 {
+            return;
+        }
+        let whole = value as u64;
+        let root = whole.isqrt();
+        let divisors = smooth_divisors(whole);
+        let sorts = [
+            ("prime", is_prime(whole)),
+            ("prime squared", root * root == whole && is_prime(root)),
+            ("large factors", divisors == 1 && !is_prime(whole)),
+            ("power of two", whole.is_power_of_two()),
+        ];
+        for (sort, _) in sorts.into_iter().filter(|&(_, is_so)| is_so) {
+            self.add((node, sort));
+            self.features.push(Feature::record((node, sort), value));
+        }
+        self.features
+            .push(Feature::record((node, "divisors"), divisors as f64));
     }
 
     fn relations(&mut self, numbers: &BTreeMap<NodeId, Vec<f64>>) {

@@ -18,6 +18,7 @@ LESS, EQUAL, GREATER = 1, 2, 4
 CRASHED, OUT_OF_STEPS = -1, -2
 # For a loop that passes no probe. The signal ends the harness.
 MOST_SECONDS = 5
+ITEMS_PER_STEP = 50
 OPERATORS: dict[type, int] = {
     ast.Lt: LESS,
     ast.LtE: LESS | EQUAL,
@@ -81,6 +82,13 @@ class Instrumenter(ast.NodeTransformer):
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         return self.call("number", node, GREATER, node) if type(node.value) is int else node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        is_table = isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List)
+        self.generic_visit(node)
+        if is_table:
+            node.right = call("allotted", node.right)
+        return node
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
         return ast.IfExp(self.condition(node.test), self.visit(node.body), self.visit(node.orelse))
@@ -187,11 +195,19 @@ class Run:
             self.steps_left -= len(items[:10_000] if isinstance(items, range) else items) // 4
         return items
 
+    def allotted(self, count: object) -> object:
+        """Of the items of a new table, which may take long with no probe passed."""
+        if isinstance(count, int):
+            self.steps_left -= max(count, 0) // ITEMS_PER_STEP
+        if self.steps_left < 0:
+            raise OutOfSteps
+        return count
+
     def execute(self, code: CodeType, path: str) -> int:
         """Returns the status."""
         names: dict[str, object] = {"__name__": "__main__", "__file__": path, "__builtins__": builtins}
         names["_gabarito_statement"] = names["_gabarito_essential"] = self.record
-        for name in ("condition", "comparison", "number", "text", "counted"):
+        for name in ("condition", "comparison", "number", "text", "counted", "allotted"):
             names[f"_gabarito_{name}"] = getattr(self, name)
         status = 0
         try:

@@ -108,6 +108,9 @@ impl Rewriter<'_> {
     }
 
     fn probe(&mut self, node: Node<'_>, place: Place) {
+        if self.is_input_guard(node) {
+            return;
+        }
         if let Some((operator, holds)) = self.comparison(node) {
             return self.wrap_comparison(node, operator, holds);
         }
@@ -191,6 +194,19 @@ impl Rewriter<'_> {
         let is_comparison =
             node.kind() == "binary_expression" && !is_null("left") && !is_null("right");
         is_comparison.then_some((operator, holds))
+    }
+
+    /// Whether it gives up when a read or an allocation fails, which no valid input brings about.
+    fn is_input_guard(&self, node: Node<'_>) -> bool {
+        let has = |field, words: &[&str]| {
+            let child = node.child_by_field_name(field);
+            child.is_some_and(|child| self.mentions(child, words))
+        };
+        node.kind() == "if_statement"
+            && node.child_by_field_name("alternative").is_none()
+            && has("condition", &ESSENTIAL_WORDS)
+            && has("consequence", &["return", "exit", "abort"])
+            && !has("consequence", &["for", "while", "if"])
     }
 
     fn is_constant(&self, node: Node<'_>, place: Place) -> bool {

@@ -112,6 +112,7 @@ impl Distribution {
             Spread::Within(reach) if !rng.one_in(6) => Shape::Within(reach),
             Spread::Within(reach) if rng.one_in(2) => Shape::Within(reach.saturating_mul(6)),
             Spread::Varied | Spread::Within(_) => *rng.choose(&SHAPES),
+            Spread::Uniform => Uniform,
             Spread::Least => Least,
             Spread::Greatest => Greatest,
             Spread::Widest => Widest,

@@ -32,6 +32,8 @@ pub(crate) enum Spread {
     Varied,
     /// Most rules' within so much of zero, so that they meet and tie.
     Within(u32),
+    /// Each value is as likely as another.
+    Uniform,
     Least,
     Greatest,
     /// At the end that takes the most characters.

@@ -1,16 +1,19 @@
 //! Making a valid input into another one that is nearly the same.
 //!
-//! An edit changes a few of the tree's `numbers`, `texts` or `lists`. The generator then repairs
+//! An edit changes a few of the tree's `numbers`, `texts`, `lists` or `tables`. The generator then repairs
 //! what depends on them, such as a count, and the result is validated like any other input.
 
 mod between;
 mod dictionary;
 mod lists;
 mod numbers;
+mod special;
+mod tables;
 mod texts;
 
 pub(crate) use between::between;
 pub(crate) use dictionary::Dictionary;
+pub(crate) use special::smooth_divisors;
 
 use super::generate::{Fidelity, Generator, Rng, Role};
 use crate::input::tree::{Draft, Edits, Part, Tree};
@@ -95,6 +98,7 @@ impl<'t> Editor<'_, 't> {
                 Some(())
             }
             Kind::List(_) => self.edit_list(part),
+            _ if self.rng.one_in(4) && self.edit_table(part).is_some() => Some(()),
             _ if self.rng.one_in(3) => self.edit_with_peers(part),
             Kind::Number(_) => self.edit_number(part),
             _ => self.edit_text(part),
@@ -129,8 +133,8 @@ impl<'t> Editor<'_, 't> {
         let donated: Vec<Part<'t>> = self.donor.parts_of(value.node()).collect();
         let here = peers.iter().position(|peer| peer.id == value.id)?;
         let there = self.index(peers.len())?;
-        let side = peers.len().isqrt();
-        match self.rng.up_to(if peers.len() == 1 { 0 } else { 10 }) {
+
+        match self.rng.up_to(if peers.len() == 1 { 0 } else { 9 }) {
             0 => texts[here] = self.any(&donated)?.bytes(),
             1 | 2 => texts[here] = texts[there],
             3 => texts.swap(here, there),
@@ -139,10 +143,7 @@ impl<'t> Editor<'_, 't> {
             6 => texts.sort_by_cached_key(|&text| (number(text), text)),
             7 => self.rng.shuffle(&mut texts),
             8 => texts[here.min(there)..=here.max(there)].reverse(),
-            9 if side * side == peers.len() => {
-                let transposed = |at: usize| peers[at % side * side + at / side].bytes();
-                texts = (0..peers.len()).map(transposed).collect();
-            }
+
             _ => mirror(&mut texts),
         }
         for (peer, text) in peers.iter().zip(texts) {

@@ -1,5 +1,6 @@
 //! Edits of numbers. Each may ask for a value out of range, which the repair turns into the bound.
 
+use super::special::special_up_to;
 use super::{Editor, number, spelled};
 use crate::input::tree::Part;
 use crate::spec::format::{Kind, NumberKind};
@@ -46,7 +47,7 @@ impl<'t> Editor<'_, 't> {
     fn new_value(&mut self, place: &Place<'t>) -> Option<Number> {
         let old = &place.value;
         let other = self.any_number()?.value;
-        Some(match self.rng.up_to(15) {
+        Some(match self.rng.up_to(17) {
             0 | 1 => old + &self.step(place.part, 1),
             2 => old + &self.step(place.part, 12),
             3 => {
@@ -70,7 +71,11 @@ impl<'t> Editor<'_, 't> {
             12 => self.total_near(place.part),
             13 => Number::int(self.rng.between(-2, 4)),
             14 => Number::int(*self.rng.choose(&[HUGE, -HUGE])),
-            _ => self.landmark(),
+            15 => self.landmark(),
+            _ => {
+                let limit = old.abs().to_i64()?.unsigned_abs();
+                Number::scaled(special_up_to(limit, self.rng)?, 0)
+            }
         })
     }
 

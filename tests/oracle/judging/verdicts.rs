@@ -213,6 +213,7 @@ fn the_repeat_command_repeats_the_failure() {
         let again = Command::new("sh")
             .args(["-c", repeat])
             .env("PATH", &path)
+            .env("GABARITO_CACHE", "off")
             .current_dir(folder.path(""))
             .output();
         let again = String::from_utf8(again.unwrap().stdout).unwrap();
