@@ -40,7 +40,7 @@ fn write_small_spec(bench: &Bench) -> PathBuf {
 
 fn one_program(bench: &Bench, spec: &str, solver: &mut Command) {
     let program = solver.get_program().to_str().unwrap();
-    let judge = Entry::gabarito(&["judge", spec, program, "--tests", &TESTS.to_string()]);
+    let judge = bench.judge(&[spec, program, "--tests", &TESTS.to_string()]);
     let input = inputs::optical_mark_sample(bench.path("small.in"));
 
     // The median of one timing before the judge's, and two after.
@@ -80,7 +80,7 @@ fn whole_class(bench: &Bench, spec: &str, program: &str) {
         for student in 0..size {
             fs::copy(program, folder.join(student.to_string())).unwrap();
         }
-        Entry::gabarito(&["judge", spec, folder.to_str().unwrap(), "--tests", "50"])
+        bench.judge(&[spec, folder.to_str().unwrap(), "--tests", "50"])
     };
     let costs = race(&mut [judge_class(13), judge_class(130)]);
     let small = costs[0].wall;

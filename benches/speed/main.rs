@@ -1,8 +1,9 @@
 //! Speed and memory, as ratios to other programs measured in the same run.
 //!
-//! `cargo bench` runs every section, and `cargo bench -- reading` only those so named.
+//! `cargo bench --bench speed` runs every section, and with `-- reading` only those so named.
 
 mod byte_loop;
+mod classes;
 mod generating;
 mod grading;
 mod inputs;
@@ -16,11 +17,12 @@ use measure::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 5] = [
+const SECTIONS: [Section; 6] = [
     ("reading", reading::optical_mark),
     ("formats", reading::formats),
     ("generating", generating::generating),
     ("judging", judging::judging),
+    ("classes", classes::classes),
     ("grading", grading::grading),
 ];
 

@@ -141,6 +141,14 @@ impl Bench {
         self.0.path().join(name)
     }
 
+    /// `gabarito judge`, already run once so that its suite is in the cache.
+    pub fn judge(&self, arguments: &[&str]) -> Entry {
+        let mut entry = Entry::gabarito(&[&["judge"], arguments].concat());
+        entry.command.env("GABARITO_CACHE", self.path("cache"));
+        entry.once(Stdio::null());
+        entry
+    }
+
     /// Compiles a C source of the repository with `gcc -O2`.
     pub fn c_program(&self, name: &str, source: &str, flags: &[&str]) -> Entry {
         let file_name = format!("{source}{}", flags.concat()).replace('/', "-");

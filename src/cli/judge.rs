@@ -51,6 +51,7 @@ impl Arguments {
             spec: &self.spec.spec,
             input: self.input.as_deref(),
             generation: self.search.generation(),
+            hunts: self.hunt,
         }
     }
 }

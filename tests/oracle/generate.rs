@@ -137,6 +137,53 @@ fn asserts_of_the_plain_shapes_are_built_not_guessed() {
     );
 }
 
+/// What small inputs of a spec with this grammar and these keys look like.
+fn samples(grammar: &str, rules: &str) -> Vec<String> {
+    let folder = custom(grammar, rules);
+    let spec = Spec::load(folder.path("")).unwrap();
+    (0..400)
+        .map(|seed| generated(&spec, seed, Size::Small))
+        .collect()
+}
+
+#[test]
+fn digits_take_any_length_and_may_start_with_zero() {
+    let grammar = "file = { code ~ \"\\n\" }\ncode = { digits }";
+    for (lengths, wanted) in [("17..=21", 17..=21), ("70000", 70_000..=70_000)] {
+        let codes = samples(grammar, &format!("code.length = \"{lengths}\""));
+        let seen: BTreeSet<usize> = codes.iter().map(|code| code.len() - 1).collect();
+        assert_eq!(seen, wanted.collect());
+        assert!(codes.iter().any(|code| code.starts_with('0')));
+    }
+}
+
+#[test]
+fn an_assert_on_a_product_hides_no_value() {
+    let rules =
+        "a.range = \"5\"\nb = { range = \"-7..=7\", assert = \"(b + a) * b * (b - a) >= 0\" }";
+    let inputs = samples(r#"file = { a ~ " " ~ b ~ "\n" }"#, rules);
+    let seen: BTreeSet<i64> = inputs.iter().map(|input| numbers(input)[1]).collect();
+    assert_eq!(Vec::from_iter(seen), [-5, -4, -3, -2, -1, 0, 5, 6, 7]);
+}
+
+#[test]
+fn different_rules_tie_away_from_their_bounds() {
+    let rules = ["a", "b", "x"].map(|rule| format!("{rule}.range = \"1..=10^9\"\n"));
+    let inputs = samples(
+        r#"file = { a ~ " " ~ b ~ " " ~ x ~ "\n" }"#,
+        &rules.concat(),
+    );
+    let is_tied = |values: &Vec<i64>| {
+        values.iter().all(|&value| value == values[0]) && (100..999_999_000).contains(&values[0])
+    };
+    assert!(
+        inputs
+            .iter()
+            .map(|input| numbers(input))
+            .any(|values| is_tied(&values))
+    );
+}
+
 #[test]
 fn values_aim_at_bugs() {
     let folder = custom(

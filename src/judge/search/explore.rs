@@ -2,7 +2,7 @@
 //!
 //! A round is planned on one thread and added in order, so the number of threads changes nothing.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use super::corpus::{Corpus, EntryId, Observation};
 use super::feature::{Aspect, Feature, magnitude};
@@ -57,7 +57,8 @@ pub(super) struct Explorer {
     rng: Rng,
     /// Whether even the spec's largest inputs are small.
     has_small_maximum: bool,
-    bisections: Vec<Bisection>,
+    /// Those under way come first, so that a short search finishes some.
+    bisections: VecDeque<Bisection>,
     /// How many were started, for each two kinds.
     started: HashMap<[u64; 2], u32>,
     /// In hundredths of the usual. It falls if long runs take too much of the budget.
@@ -76,7 +77,7 @@ impl Explorer {
         Self {
             rng,
             has_small_maximum,
-            bisections: Vec::new(),
+            bisections: VecDeque::new(),
             started: HashMap::new(),
             allowance: 100,
         }
@@ -132,12 +133,8 @@ impl Explorer {
         attempts: usize,
         leads: &[EntryId],
     ) -> Vec<(Recipe, Rng)> {
-        let waiting = self.bisections.len().saturating_sub(attempts / 8);
-        let mut recipes: Vec<_> = self
-            .bisections
-            .drain(waiting..)
-            .map(Recipe::Halfway)
-            .collect();
+        let due = self.bisections.len().min(attempts / 4);
+        let mut recipes: Vec<_> = self.bisections.drain(..due).map(Recipe::Halfway).collect();
         let is_beginning = corpus.entries.len() < attempts / 2;
         while recipes.len() < attempts {
             let is_fresh = is_beginning || self.rng.one_in(4);
@@ -212,7 +209,7 @@ impl Explorer {
                 let started = self.started.entry([kind(parent), kind(child)]).or_default();
                 if *started < BISECTIONS_PER_PAIR {
                     *started += 1;
-                    self.bisections.push(Bisection([parent, child]));
+                    self.bisections.push_back(Bisection([parent, child]));
                 }
             }
             Recipe::Halfway(Bisection([from, to])) => {
@@ -221,7 +218,7 @@ impl Explorer {
                 } else {
                     [from, child]
                 };
-                self.bisections.push(Bisection(ends));
+                self.bisections.push_front(Bisection(ends));
             }
             Recipe::Plain(_) => {
                 let size = magnitude(corpus.entries[child].input.len() as u64);

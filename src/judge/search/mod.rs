@@ -234,7 +234,7 @@ impl Search<'_> {
         const LEAST_ROUNDS: u64 = 16;
         let affordable = self.budget() / LEAST_ROUNDS / price_of_attempt.max(1);
         let batch = self.subject.runner.prices.batch;
-        (affordable as usize).clamp(16, (4 * batch).min(600))
+        (affordable as usize).clamp(8, (4 * batch).min(600))
     }
 
     /// How much is known of what the solution does.

@@ -43,7 +43,7 @@ const BUILT_IN: Prices = Prices {
     run: 400_000,
     step: 0,
     byte: 500,
-    batch: 100,
+    batch: 25,
 };
 /// What one run of a small input may cost at first.
 const RUN_ALLOWANCE: u64 = 10_000_000;
@@ -74,7 +74,7 @@ impl<'a> Runner<'a> {
             return Ok(runner);
         };
         runner.prices.run = start_price(solution);
-        runner.prices.batch = 25;
+        runner.prices.batch = 2;
         let outcome = match Instrumented::build(solution, judge.spec.manifest().limits)? {
             Ok(copy) => runner.adopt(copy, samples)?,
             Err(obstacle) => Err(obstacle),

@@ -14,6 +14,7 @@ pub(crate) struct JudgeCommand<'a> {
     /// The only input, if one was named.
     pub input: Option<&'a Path>,
     pub generation: Generation,
+    pub hunts: bool,
 }
 
 impl JudgeCommand<'_> {
@@ -27,7 +28,8 @@ impl JudgeCommand<'_> {
         if let Some(file) = self.input {
             return format!("{judge} --input {}", shell_word(file));
         }
-        format!("{judge}{}", self.flags())
+        let hunt = if self.hunts { " --hunt" } else { "" };
+        format!("{judge}{}{hunt}", self.flags())
     }
 
     /// Prints the input of the generated test with this `number`.

@@ -70,8 +70,14 @@ fn guidance(evidence: &Evidence) -> String {
     if !evidence.survivors.is_empty() {
         text += &format!("\n{SURVIVORS}\n");
     }
-    for survivor in &evidence.survivors {
-        text += &format!("  line {}: {}\n", survivor.line, change(survivor));
+    let line = |survivor: &Survivor| format!("  line {}: {}", survivor.line, change(survivor));
+    let mut survivors: Vec<&Survivor> = evidence.survivors.iter().collect();
+    survivors.sort_by_key(|survivor| (survivor.line, &survivor.code, change(survivor)));
+    for alike in survivors.chunk_by(|one, other| line(one) == line(other)) {
+        text += &match alike.len() {
+            1 => format!("{}\n", line(alike[0])),
+            places => format!("{}, in {places} places\n", line(alike[0])),
+        };
     }
     text
 }

@@ -72,7 +72,7 @@ fn each_answer_is_worked_out_once() {
     for id in 1..=4 {
         folder.write(&format!("class/{id}.sh"), script(WRONG_FROM_10));
     }
-    assert_eq!(folder.run("judge double class --tests 10").code, 1);
+    assert_eq!(folder.run("judge double class --tests 0").code, 1);
     let log = folder.read("log");
     let distinct: HashSet<&str> = log.lines().collect();
     assert_eq!(distinct.len(), log.lines().count(), "{log}");

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::net::TcpListener;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
@@ -12,7 +13,7 @@ use super::{
     RIGHT, RIGHT_IN_C, assert_verdicts, is_confinement_warning, judged, reports, script,
     with_double,
 };
-use crate::support::{Folder, Run, entries, has_tool, say_skipped};
+use crate::support::{CACHE, Folder, Run, entries, files_under, has_tool, say_skipped};
 
 /// `double`, unless this system cannot confine programs. The test is then skipped, but never in CI.
 fn confining(tables: &str) -> Option<Folder> {
@@ -86,6 +87,15 @@ fn a_program_reads_no_answer_solution_or_classmate() {
         ],
     );
     assert!(reports[1..].iter().all(|report| report["actual"] == ""));
+}
+
+#[test]
+fn a_program_cannot_read_the_cache() {
+    let Some(folder) = confining("") else { return };
+    let cached = files_under(Path::new(CACHE), ".suite").remove(0);
+    folder.write("a", script(&format!("cat '{}'", cached.display())));
+    let report = &judged(&folder, "a")[0];
+    assert!(report["verdict"] == "runtime-error" && report["actual"] == "");
 }
 
 #[test]

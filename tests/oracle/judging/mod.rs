@@ -7,8 +7,12 @@ mod check;
 mod class;
 #[cfg(target_os = "linux")]
 mod containment;
+#[cfg(target_os = "linux")]
+mod forked_python;
 mod languages;
+mod search;
 mod showcase;
+mod solution_faults;
 mod spec_test;
 mod verdicts;
 

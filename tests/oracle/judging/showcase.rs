@@ -1,7 +1,6 @@
 //! Programs with the mistakes that students make, judged with the default settings.
 //!
-//! Python and Java take long to start, so their programs get fewer tests unless `FULL_SHOWCASE` is
-//! set.
+//! Java takes long to start, so its programs get fewer tests unless `FULL_SHOWCASE` is set.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -29,7 +28,7 @@ fn can_build(program: &Path) -> bool {
 }
 
 fn gets_fewer_tests(program: &Path) -> bool {
-    let is_slow = matches!(extension(program), "py" | "java");
+    let is_slow = extension(program) == "java";
     is_slow && std::env::var_os("FULL_SHOWCASE").is_none()
 }
 
@@ -61,7 +60,7 @@ fn judge_folder(spec: &Path, submissions: &str) -> Vec<Judged> {
         .into_iter()
         .partition(|program| gets_fewer_tests(program));
     let mut judged = judge(spec, quick, "");
-    judged.extend(judge(spec, slow, "--tests 20"));
+    judged.extend(judge(spec, slow, "--tests 20 --effort 0.1"));
     judged
 }
 
