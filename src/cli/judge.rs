@@ -7,21 +7,26 @@ use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
 use crate::engine::Spec;
 use crate::grading::sheet::{self, Sheet};
 use crate::judge::{
-    self, ClassResults, Judge, Observer, Person, SavedCases, Stage, Suite, TestName, Warning,
+    self, ClassResults, Download, Judge, Observer, Person, SavedCases, Scheme, Stage, Suite,
+    TestName, Warning,
 };
-use crate::report::judging::{self as report, JudgeCommand, diagnostics};
+use crate::report::judging::{self as report, JudgeCommand, diagnostics, notices};
 use crate::support::error::Result;
 use crate::support::files::Batch;
+use crate::support::{archive, interrupt};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
     spec: SpecArgument,
-    /// A source in C, C++, Python, Java or Rust; an executable; or a class's folder
+    /// A source in C, C++, Python, Java or Rust; an executable; or a class's folder or zip
     #[arg(required = true, value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
     #[command(flatten)]
     search: SearchArguments,
+    /// Judge only the student with this id, of a class
+    #[arg(long, value_name = "ID")]
+    only: Option<String>,
     /// Search on against the programs that pass; what breaks one is a test for all
     #[arg(long, conflicts_with = "input")]
     hunt: bool,
@@ -46,6 +51,11 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
+    fn names_class(&self) -> bool {
+        let path = &self.programs[0];
+        self.only.is_none() && (path.is_dir() || archive::is_archive(path))
+    }
+
     fn command(&self) -> JudgeCommand<'_> {
         JudgeCommand {
             spec: &self.spec.spec,
@@ -73,12 +83,9 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     } else {
         None
     };
-    let mut students = judge::students(&arguments.programs).map_err(diagnostics::error)?;
-    if let Some(roster) = &arguments.roster {
-        for finding in judge::identify(&mut students, &read_roster(roster)?) {
-            console.report(&diagnostics::roster_finding(&finding));
-        }
-    }
+    // A path that cannot be written must show before the work, and not after it.
+    let feedback = arguments.feedback.as_deref().map(Batch::new).transpose()?;
+    let download = read_class(arguments, console)?;
 
     let judge = Judge::new(&spec);
     let generation = arguments.search.generation();
@@ -89,12 +96,24 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         Some(path) => Suite::single(&judge, test_name(path), &read_input(&spec, path)?)?,
         None => Suite::standard(&judge, generation, console).map_err(diagnostics::error)?,
     };
-    suite.warn_of_weakness(console);
+    suite.warn_of_weakness(&spec, console);
+    let mut scheme = None;
+    if arguments.input.is_none() {
+        scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
+    }
     judge::warn_if_unconfined(console);
+
+    interrupt::defer();
     let paths = &arguments.programs;
-    let mut class = judge::examine_class(&judge, &suite, paths, &students, console)?;
-    if arguments.hunt {
+    let mut class = judge::examine_class(&judge, &suite, paths, &download.students, console)?;
+    if let Some(error) = class.total_trouble() {
+        return Err(error.clone());
+    }
+    if arguments.hunt && !class.is_partial() {
         let hunt = judge::hunt(&judge, &mut suite, &mut class, paths, generation, console)?;
+        if hunt.tests > 0 {
+            scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
+        }
         let said = report::words::hunt(&hunt);
         match arguments.format {
             Format::Text => console.line(format_args!("{said}\n"))?,
@@ -102,14 +121,45 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         }
     }
 
-    if let Some(folder) = &arguments.feedback {
-        write_feedback(folder, &class, &spec, &suite, &arguments.command())?;
+    let doubts = class.doubts(&suite)?;
+    for notice in doubts
+        .iter()
+        .map(notices::doubt)
+        .chain(notices::of_class(&class))
+    {
+        console.report(&notice);
+    }
+    let scheme = scheme.as_ref();
+    print(&class, &spec, scheme, arguments, console)?;
+    console.flush()?;
+    if let Some(mut batch) = feedback {
+        for result in &class.students {
+            let page =
+                report::program::feedback(result, &spec, &suite, scheme, &arguments.command());
+            batch.add_page(&result.student.id, &page)?;
+        }
+        batch.commit()?;
     }
     if let Some(saved_cases) = saved_cases {
         saved_cases.add(&class, |input| console.tell(report::words::saved(input)))?;
     }
-    print(&class, &spec, arguments, console)?;
     Ok(Status::of(class.passed()))
+}
+
+fn read_class(arguments: &Arguments, console: &mut Console) -> Result<Download> {
+    let mut download = Download::read(&arguments.programs).map_err(diagnostics::error)?;
+    if let Some(roster) = &arguments.roster {
+        for finding in judge::identify(&mut download, &read_roster(roster)?) {
+            console.report(&diagnostics::roster_finding(&finding));
+        }
+    }
+    download
+        .settle(arguments.only.as_deref())
+        .map_err(diagnostics::error)?;
+    for line in notices::left_out(&download.left_out) {
+        console.tell(line);
+    }
+    Ok(download)
 }
 
 fn read_roster(path: &Path) -> Result<Vec<Person>> {
@@ -120,6 +170,7 @@ fn read_roster(path: &Path) -> Result<Vec<Person>> {
             id: person.id,
             name: person.name,
             logins: person.logins,
+            participant: person.participant,
         });
     }
     Ok(people)
@@ -138,44 +189,33 @@ fn read_input(spec: &Spec, path: &Path) -> Result<Vec<u8>> {
     spec.strict_form(&mut input).map_err(about(path))
 }
 
-fn write_feedback(
-    folder: &Path,
-    class: &ClassResults,
-    spec: &Spec,
-    suite: &Suite,
-    command: &JudgeCommand<'_>,
-) -> Result<()> {
-    let mut batch = Batch::new(folder)?;
-    for result in &class.students {
-        let page = report::program::feedback(result, spec, suite, command);
-        batch.add_page(&result.student.id, &page)?;
-    }
-    batch.commit()
-}
-
 fn print(
     class: &ClassResults,
     spec: &Spec,
+    scheme: Option<&Scheme>,
     arguments: &Arguments,
     console: &mut Console,
 ) -> Result<()> {
     match arguments.format {
         Format::Json => {
             for result in &class.students {
-                console.json(&report::records::json(result))?;
+                console.json(&report::records::json(result, scheme))?;
             }
             Ok(())
         }
         Format::Csv => {
             let item = arguments.item.as_deref().unwrap_or(spec.name());
-            console.write(report::records::csv(class, item))
+            for line in notices::choices(class) {
+                console.tell(line);
+            }
+            console.write(report::records::csv(class, scheme, item))
         }
         Format::Text => match &class.students[..] {
             // A folder is a class, even of one.
-            [only] if !arguments.programs[0].is_dir() => {
-                console.write(report::program::summary(only, &arguments.command()))
+            [only] if !arguments.names_class() => {
+                console.write(report::program::summary(only, scheme, &arguments.command()))
             }
-            _ => console.write(report::class::summary(class)),
+            _ => console.write(report::class::summary(class, scheme)),
         },
     }
 }

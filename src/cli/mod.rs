@@ -128,6 +128,7 @@ pub fn main() -> ExitCode {
             Status::of_error(&error)
         }
     };
+    crate::run::end_if_interrupted();
     ExitCode::from(status as u8)
 }
 

@@ -53,11 +53,13 @@ impl Spec {
 
     fn new(package: Package) -> Result<Self> {
         let manifest = &package.manifest;
-        let toolchains = Arc::new(Toolchains::new(manifest.languages.clone()));
+        let toolchains = Arc::new(Toolchains::new(manifest));
         let program = |file: &ProgramFile| OwnProgram::new(file, &toolchains, manifest.limits);
         let solver = match &manifest.solution {
             Some(Solution::BuiltIn(name)) => Some(Solver::BuiltIn(built_in_named(name)?)),
-            Some(Solution::Program(file)) => Some(Solver::Program(Arc::new(program(file)))),
+            Some(Solution::Program(file)) => {
+                Some(Solver::Program(Arc::new(program(file).into_solution())))
+            }
             None => None,
         };
         let validator = manifest.validator.as_ref().map(program);
@@ -86,7 +88,7 @@ impl Spec {
         self.package.folder()
     }
 
-    /// The paths of its solution, validator and checker, of those that are programs.
+    /// The paths of its solution, validator, checker and drivers, of those that are programs.
     pub(crate) fn own_programs(&self) -> Vec<PathBuf> {
         let manifest = self.manifest();
         let solution = match &manifest.solution {
@@ -98,11 +100,9 @@ impl Spec {
             manifest.validator.as_ref(),
             manifest.output.checker.as_ref(),
         ];
-        files
-            .iter()
-            .flatten()
-            .map(|file| file.path.clone())
-            .collect()
+        let programs = files.into_iter().flatten().map(|file| &file.path);
+        let drivers = manifest.drivers.iter().map(|(_, path)| path);
+        programs.chain(drivers).cloned().collect()
     }
 
     pub(crate) fn manifest(&self) -> &Manifest {

@@ -4,7 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::checker;
+use super::lenient::{self, Vocabulary};
+use super::suite::Suite;
+use super::{checker, examples};
+use crate::run::source_text;
+use crate::spec::Comparison;
+
 use super::compare::{Expected, compare};
 use super::verdict::Difference;
 use crate::engine::{Solver, Spec};
@@ -12,6 +17,7 @@ use crate::exercise::Wanted;
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
 use crate::testgen::generate::Generator;
+use crate::testgen::mutate::Dictionary;
 
 /// Answers to inputs up to this size are kept, since a class's programs shrink to the same few.
 const REMEMBERED_BYTES: usize = 4 << 10;
@@ -24,6 +30,7 @@ pub(crate) struct Judge<'s> {
     pub(super) spec: &'s Spec,
     pub(super) generator: Generator<'s>,
     answers: Mutex<HashMap<Vec<u8>, Arc<Answer>>>,
+    examples: OnceLock<Result<Suite>>,
 }
 
 impl<'s> Judge<'s> {
@@ -32,7 +39,30 @@ impl<'s> Judge<'s> {
             spec,
             generator: spec.generator(),
             answers: Mutex::default(),
+            examples: OnceLock::new(),
         }
+    }
+
+    /// Small tests that are no secret.
+    pub(super) fn examples(&self) -> Result<&Suite> {
+        let examples = self.examples.get_or_init(|| examples::of(self));
+        examples.as_ref().map_err(Clone::clone)
+    }
+
+    /// The words in the solution's strings.
+    pub(super) fn quoted_words(&self) -> Vec<String> {
+        let mut dictionary = Dictionary::default();
+        if let Some(Solver::Program(solution)) = &self.spec.solver {
+            dictionary.add_code(&source_text(&solution.file.path));
+        }
+        dictionary.strings
+    }
+
+    /// As far as the examples and the solution's source show it.
+    pub(super) fn vocabulary(&self) -> Result<Vocabulary> {
+        let tests = &self.examples()?.tests;
+        let answers: Vec<&[u8]> = tests.iter().map(|test| &test.expected.output[..]).collect();
+        Ok(Vocabulary::new(&answers, &self.quoted_words()))
     }
 
     pub(super) fn can_solve(&self) -> bool {
@@ -87,7 +117,7 @@ impl<'s> Judge<'s> {
         actual: &[u8],
     ) -> Result<Option<Difference>> {
         if self.spec.checker.is_none() {
-            return Ok(compare(&self.spec.manifest().output, expected, actual));
+            return Ok(self.compare(expected, actual));
         }
         let folder = Scratch::new()?;
         self.check(&folder.store("input", input)?, expected, actual)
@@ -101,8 +131,20 @@ impl<'s> Judge<'s> {
         actual: &[u8],
     ) -> Result<Option<Difference>> {
         match &self.spec.checker {
-            Some(program) => checker::ask(program, input, &expected.output, actual),
-            None => Ok(compare(&self.spec.manifest().output, expected, actual)),
+            Some(program) => {
+                let convention = self.spec.manifest().output.convention;
+                checker::ask(program, convention, input, &expected.output, actual)
+            }
+            None => Ok(self.compare(expected, actual)),
+        }
+    }
+
+    /// A lenient comparison allows no prompts here, since they are a program's own to learn.
+    fn compare(&self, expected: &Expected, actual: &[u8]) -> Option<Difference> {
+        let rules = &self.spec.manifest().output;
+        match rules.comparison {
+            Comparison::Lenient => lenient::compare_bare(rules, &expected.beside(&[], actual)),
+            Comparison::Exact | Comparison::Tokens => compare(rules, expected, actual),
         }
     }
 }

@@ -2,17 +2,18 @@
 //! gives the same answer twice, and agrees with the accepted submissions.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::answers::Judge;
 use super::compare::Expected;
 use super::strength::{Cause, SolutionFault};
 use super::submissions;
-use super::trial::trial;
+use super::trial::Contestant;
 use super::verdict::Verdict;
 use crate::engine::Solver;
 use crate::run::instrument::Sanitized;
-use crate::run::{self, Ending, Program, Trust};
+use crate::run::{Builder, Ending};
 use crate::spec::Limits;
 use crate::support::cleanup::Scratch;
 use crate::support::error::{Error, ErrorKind, Result};
@@ -45,7 +46,9 @@ pub(super) struct Auditor<'a> {
     judge: &'a Judge<'a>,
     limits: Limits,
     sanitized: Option<Sanitized>,
-    accepted: Vec<(PathBuf, Program)>,
+    accepted: Vec<(PathBuf, Contestant)>,
+    /// The most CPU time and memory of any run that gave an answer.
+    most_used: Mutex<(Duration, u64)>,
 }
 
 impl<'a> Auditor<'a> {
@@ -57,19 +60,16 @@ impl<'a> Auditor<'a> {
             ..students.relaxed()
         };
         let sanitized = match spec.require_solver()? {
-            Solver::Program(solution) => Sanitized::build(solution, limits)?,
+            Solver::Program(solution) => Sanitized::of_solution(solution, limits)?,
             Solver::BuiltIn(_) => None,
         };
         let mut accepted = Vec::new();
         for path in submissions::accepted(spec).into_iter().take(MAX_ACCEPTED) {
             // One that cannot be built is for `test` to report.
-            if let Ok(Ok(program)) = run::build(
-                &path,
-                &spec.toolchains,
-                Trust::Student { secrets: &[] },
-                students,
-            ) {
-                accepted.push((path, program));
+            if let Ok(Ok(program)) =
+                Builder::for_students(&spec.toolchains, &[], students).build(&path)
+            {
+                accepted.push((path, Contestant::new(judge, program, &[])?));
             }
         }
         Ok(Self {
@@ -77,7 +77,15 @@ impl<'a> Auditor<'a> {
             limits,
             sanitized,
             accepted,
+            most_used: Mutex::default(),
         })
+    }
+
+    pub(super) fn most_used(&self) -> (Duration, u64) {
+        *self
+            .most_used
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `earlier` is what the solution, or a copy of it, printed for this input before.
@@ -134,6 +142,12 @@ impl<'a> Auditor<'a> {
                     let seconds = self.limits.cpu.as_secs();
                     return Ok(Err(Cause::Overran { seconds }));
                 }
+                let mut most = self
+                    .most_used
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner);
+                *most = (most.0.max(run.cpu), most.1.max(run.peak_memory));
+                drop(most);
                 spec.output_of(solution, run).map(Expected::exactly)
             }
         };
@@ -161,7 +175,7 @@ impl<'a> Auditor<'a> {
     /// Only another answer is a dispute. A slow or crashing submission says nothing of the solution.
     fn dispute(&self, input: &Path, answer: &Expected) -> Result<Option<Cause>> {
         for (path, program) in &self.accepted {
-            if let Some(failure) = trial(self.judge, program, input, answer)?
+            if let Some(failure) = program.trial(self.judge, input, answer)?
                 && failure.verdict() == Verdict::WrongAnswer
             {
                 return Ok(Some(Cause::Disputed {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::answers::Judge;
 use super::compare::Expected;
+use super::lenient::Decoration;
 use super::verdict::Difference;
+use crate::spec::Comparison;
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
 use crate::support::files;
@@ -53,7 +55,13 @@ impl<'a> Case<'a> {
 
     /// What is wrong with `output`, if anything is.
     pub(crate) fn check(&self, output: &[u8]) -> Result<Option<Difference>> {
-        self.judge.check(&self.input, &self.expected, output)
+        let rules = &self.judge.spec.manifest().output;
+        if rules.comparison != Comparison::Lenient {
+            return self.judge.check(&self.input, &self.expected, output);
+        }
+        let input = files::read(&self.input)?;
+        let decoration = Decoration::unknown(self.judge.vocabulary()?.with(&self.expected.output));
+        Ok(decoration.compare(rules, &self.expected.beside(&input, output)))
     }
 }
 

@@ -1,10 +1,15 @@
-//! Asks a spec's own checker about an output, by the ICPC convention:
-//! `checker input answer feedback_dir/ < output`.
+//! Asks a spec's own checker about an output.
+//!
+//! | Convention | Call | Accepts | Rejects |
+//! | --- | --- | --- | --- |
+//! | ICPC | `checker input answer feedback_dir/ < output` | 42 | 43 |
+//! | testlib | `checker input output answer` | 0 | 1, 2 or 8 |
 
 use std::path::Path;
 
 use super::verdict::Difference;
 use crate::run::{Ending, ICPC_ACCEPTED, ICPC_REJECTED, OwnProgram, Run};
+use crate::spec::Convention;
 use crate::support::cleanup::Scratch;
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -12,6 +17,7 @@ use crate::support::files;
 /// What the checker finds wrong with `actual` as the output for the file `input`, if anything.
 pub(super) fn ask(
     checker: &OwnProgram,
+    convention: Convention,
     input: &Path,
     answer: &[u8],
     actual: &[u8],
@@ -21,19 +27,30 @@ pub(super) fn ask(
     files::create_folder(&feedback)?;
     let answer = scratch.store("answer", answer)?;
     let actual = scratch.store("output", actual)?;
-    let arguments = [input.into(), answer.into(), feedback.clone().into()];
+    let arguments = match convention {
+        Convention::Icpc => [input, &answer, &feedback],
+        Convention::Testlib => [input, &actual, &answer],
+    };
 
-    let run = checker.run(&actual, &arguments)?;
-    match run.ending {
-        Ending::Exit(ICPC_ACCEPTED) => Ok(None),
-        Ending::Exit(ICPC_REJECTED) => Ok(Some(Difference::Checker {
-            said: message(&feedback, run),
-        })),
-        _ => {
-            let rule = format!("a checker must exit with {ICPC_ACCEPTED} or {ICPC_REJECTED}");
-            Err(Error::spec(checker.failure(&run).note(rule)))
+    let run = checker.run(&actual, &arguments.map(Into::into))?;
+    let rule = match (convention, run.ending) {
+        (Convention::Icpc, Ending::Exit(ICPC_ACCEPTED))
+        | (Convention::Testlib, Ending::Exit(0)) => return Ok(None),
+        (Convention::Icpc, Ending::Exit(ICPC_REJECTED))
+        | (Convention::Testlib, Ending::Exit(1 | 2 | 8)) => {
+            return Ok(Some(Difference::Checker {
+                said: message(&feedback, run),
+            }));
         }
-    }
+        (Convention::Icpc, _) => format!(
+            "a checker must exit with {ICPC_ACCEPTED} or {ICPC_REJECTED}; one that uses testlib needs `convention = \"testlib\"`"
+        ),
+        (Convention::Testlib, _) => {
+            "a testlib checker must exit with 0, 1 or 2; partial points are not supported"
+                .to_owned()
+        }
+    };
+    Err(Error::spec(checker.failure(&run).note(rule)))
 }
 
 /// What it left in the `feedback` folder, or else what it printed.

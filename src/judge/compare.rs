@@ -6,13 +6,15 @@
 use memchr::{memchr, memchr_iter, memrchr};
 
 use super::verdict::Difference;
-use crate::spec::Output;
+
+use crate::spec::{Comparison, Output};
 use crate::support::number::Number;
+use crate::support::text::is_continuation;
 
 /// How much is kept on each side of a difference in white space.
 const CONTEXT_BYTES: usize = 16;
-/// How much is kept of each end of a long token, which may be a whole flood of output.
-const TOKEN_END_BYTES: usize = 256;
+/// Of a longer token, only the part around the difference is kept.
+const TOKEN_BYTES: usize = 32;
 
 /// The right output for one input.
 #[derive(Clone, Debug)]
@@ -35,7 +37,7 @@ pub(super) fn compare(rules: &Output, expected: &Expected, actual: &[u8]) -> Opt
     if expected.output == actual {
         return None;
     }
-    let spacing_counts = !rules.by_tokens;
+    let spacing_counts = rules.comparison == Comparison::Exact;
     let mut variants: Vec<_> = expected.variants.iter().map(|text| tokens(text)).collect();
     let mut first_spacing = None;
     for (wanted, found) in tokens(&expected.output).zip(tokens(actual)) {
@@ -110,23 +112,45 @@ fn line_at(text: &[u8], offset: usize) -> usize {
 }
 
 fn wrong_token(wanted: Token<'_>, found: Token<'_>) -> Difference {
+    let line = line_at(found.text, found.start + found.gap.len());
+    token_difference(line, wanted.word, found.word)
+}
+
+/// An empty token stands for the end of its output.
+pub(super) fn token_difference(line: usize, wanted: &[u8], found: &[u8]) -> Difference {
+    let common = std::iter::zip(wanted, found)
+        .take_while(|(left, right)| left == right)
+        .count();
+    let is_long = wanted.len().max(found.len()) > TOKEN_BYTES;
+    let start = if is_long {
+        common.saturating_sub(TOKEN_BYTES / 3)
+    } else {
+        0
+    };
+    let characters = wanted[..common]
+        .iter()
+        .filter(|&&byte| !is_continuation(byte))
+        .count();
     Difference::Token {
-        line: line_at(found.text, found.start + found.gap.len()),
-        expected: ends_of(wanted.word),
-        found: ends_of(found.word),
+        line,
+        expected: part_of(wanted, start),
+        found: part_of(found, start),
+        character: (start > 0).then_some(characters + 1),
     }
 }
 
-fn ends_of(word: &[u8]) -> Option<Vec<u8>> {
-    if word.is_empty() {
-        return None;
-    }
-    if word.len() <= 2 * TOKEN_END_BYTES {
-        return Some(word.to_vec());
-    }
-    let head = &word[..TOKEN_END_BYTES];
-    let tail = &word[word.len() - TOKEN_END_BYTES..];
-    Some([head, tail].concat())
+/// Whole characters from about `start`, with a mark where any are left out.
+fn part_of(word: &[u8], start: usize) -> Option<Vec<u8>> {
+    let boundary = |from: usize| {
+        (from..word.len())
+            .take(4)
+            .find(|&at| !is_continuation(word[at]))
+    };
+    let start = boundary(start).unwrap_or(start);
+    let end = boundary(start + TOKEN_BYTES).unwrap_or(word.len().min(start + TOKEN_BYTES + 4));
+    let mark = |is_cut: bool| if is_cut { "…".as_bytes() } else { &[] };
+    (!word.is_empty())
+        .then(|| [mark(start > 0), &word[start..end], mark(end < word.len())].concat())
 }
 
 /// The first byte at which the outputs part, from these two tokens on.
@@ -154,12 +178,12 @@ fn around(text: &[u8], offset: usize) -> Option<Vec<u8>> {
 
 fn accepts(rules: &Output, wanted: &[u8], found: &[u8]) -> bool {
     wanted == found
-        || (rules.by_tokens && wanted.eq_ignore_ascii_case(found))
+        || (rules.comparison != Comparison::Exact && wanted.eq_ignore_ascii_case(found))
         || is_close(rules, wanted, found).unwrap_or(false)
 }
 
 /// `None` unless both are numbers, and the wanted one is not a plain integer.
-fn is_close(rules: &Output, wanted: &[u8], found: &[u8]) -> Option<bool> {
+pub(super) fn is_close(rules: &Output, wanted: &[u8], found: &[u8]) -> Option<bool> {
     let wanted_text = str::from_utf8(wanted).ok()?;
     if !wanted_text.contains(['.', 'e', 'E']) {
         return None;
@@ -185,9 +209,9 @@ fn is_close(rules: &Output, wanted: &[u8], found: &[u8]) -> Option<bool> {
 }
 
 /// The place of a number's last printed digit: 2 for `2.50`, and -2 for `2.5e3`.
-fn decimal_places(number: &str) -> Option<i64> {
+pub(super) fn decimal_places(number: &str) -> Option<i64> {
     let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
     let (_, fraction) = mantissa.split_once('.').unwrap_or_default();
     let exponent: i64 = exponent.parse().ok()?;
-    Some(fraction.len() as i64 - exponent)
+    (fraction.len() as i64).checked_sub(exponent)
 }

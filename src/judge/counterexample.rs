@@ -7,74 +7,100 @@ use super::answers::Judge;
 use super::audit::{Audit, Auditor};
 use super::compare::Expected;
 use super::suite::{Test, TestName};
-use super::trial::{Failure, trial};
-use super::verdict::Verdict;
-use crate::run::Program;
+use super::trial::{Contestant, Failure};
+use super::verdict::{Difference, Verdict};
 use crate::support::cleanup::Scratch;
-use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::error::{ErrorKind, Result};
 use crate::support::files;
+use crate::support::kept::Kept;
 use crate::testgen::shrink::{Oracle, shrink};
 
 const SHRINKING_TIME: Duration = Duration::from_secs(10);
 const MAX_ORIGINAL_BYTES: usize = 64 << 10;
 
+/// Its texts wait on disk, so that memory does not grow with the class.
 pub(crate) struct Counterexample {
     /// The test that failed first.
     pub origin: TestName,
     /// Its input, if shrinking found a smaller one and it is short enough to keep.
-    pub original_input: Option<Vec<u8>>,
-    pub input: Vec<u8>,
-    pub expected: Arc<Expected>,
-    pub failure: Failure,
-    /// Whether time ran out before shrinking was done.
+    pub original_input: Option<Kept>,
+    pub input: Kept,
+    pub expected: Kept,
+    pub actual: Kept,
+    pub stderr: Vec<u8>,
+    pub difference: Difference,
+    pub lacked_final_newline: bool,
+    /// What a sanitizer or the compiler says is wrong, with its line.
+    pub cause: Option<String>,
+    /// Whether shrinking was ended before it was done.
     pub is_cut_short: bool,
     /// Whether running it again went differently.
     pub is_erratic: bool,
 }
 
-impl Counterexample {
-    /// The failed test as it is.
+/// A failure that is still being worked on.
+pub(super) struct Failing {
+    origin: TestName,
+    input: Vec<u8>,
+    expected: Arc<Expected>,
+    failure: Failure,
+}
+
+impl Failing {
     pub(super) fn new(test: &Test, failure: Failure) -> Result<Self> {
         Ok(Self {
             origin: test.name.clone(),
-            original_input: None,
             input: files::read(&test.input)?,
             expected: test.expected.clone(),
             failure,
+        })
+    }
+
+    /// As it is.
+    pub(super) fn kept(self) -> Result<Counterexample> {
+        Ok(Counterexample {
+            origin: self.origin,
+            original_input: None,
+            input: Kept::new(&self.input)?,
+            expected: Kept::new(&self.expected.output)?,
+            actual: Kept::new(&self.failure.actual)?,
+            stderr: self.failure.stderr,
+            difference: self.failure.difference,
+            lacked_final_newline: self.failure.lacked_final_newline,
+            cause: None,
             is_cut_short: false,
             is_erratic: false,
         })
     }
 
-    /// The smallest input found on which `program` gets the same verdict, and with which any
+    /// The smallest input found on which the `contestant` gets the same verdict, and with which any
     /// `auditor` finds no fault.
     pub(super) fn shrunk(
         self,
         judge: &Judge<'_>,
         auditor: Option<&Auditor<'_>>,
-        program: &Program,
-    ) -> Result<Self> {
+        contestant: &Contestant,
+    ) -> Result<Counterexample> {
         let start = self.input.clone();
-        let original = (start.len() <= MAX_ORIGINAL_BYTES).then(|| start.clone());
         let mut search = Search {
             judge,
             auditor,
-            program,
+            contestant,
             folder: Scratch::new()?,
             deadline: Instant::now() + SHRINKING_TIME,
             best: self,
-            error: None,
+            has_trouble: false,
         };
         if judge.can_solve() {
-            shrink(&judge.generator, start, &mut search);
+            shrink(&judge.generator, start.clone(), &mut search);
         }
-        if let Some(error) = search.error {
-            return Err(error);
-        }
-        search.best.original_input = original.filter(|input| *input != search.best.input);
-        search.best.is_cut_short = search.is_over();
-        search.best.is_erratic = !search.fails_alike_again()?;
-        Ok(search.best)
+        let is_original_kept = start != search.best.input && start.len() <= MAX_ORIGINAL_BYTES;
+        Ok(Counterexample {
+            original_input: is_original_kept.then(|| Kept::new(&start)).transpose()?,
+            is_cut_short: search.is_over(),
+            is_erratic: search.is_erratic().unwrap_or(false),
+            ..search.best.kept()?
+        })
     }
 }
 
@@ -82,31 +108,29 @@ impl Counterexample {
 struct Search<'a> {
     judge: &'a Judge<'a>,
     auditor: Option<&'a Auditor<'a>>,
-    program: &'a Program,
+    contestant: &'a Contestant,
     folder: Scratch,
     deadline: Instant,
-    best: Counterexample,
-    error: Option<Error>,
+    best: Failing,
+    /// Whether the machine has failed, as with a full disk.
+    has_trouble: bool,
 }
 
 impl Search<'_> {
     fn run(&self, input: &[u8], expected: &Expected) -> Result<Option<Failure>> {
         let file = self.folder.store("input", input)?;
-        trial(self.judge, self.program, &file, expected)
+        self.contestant.trial(self.judge, &file, expected)
     }
 
-    /// `None` if the solution cannot be trusted on this input, which is no fault of the student's.
+    /// `None` if the solution cannot be trusted on this input.
     fn answer(&self, input: &[u8]) -> Result<Option<Arc<Expected>>> {
-        if let Some(auditor) = self.auditor {
-            return Ok(match auditor.audit(input, None)? {
-                Audit::Sound(expected) => Some(Arc::new(expected)),
-                Audit::Faulty { .. } => None,
-            });
-        }
-        match self.judge.expected(input) {
-            Err(error) if error.kind() == ErrorKind::Spec => Ok(None),
-            outcome => outcome.map(Some),
-        }
+        let Some(auditor) = self.auditor else {
+            return self.judge.expected(input).map(Some);
+        };
+        Ok(match auditor.audit(input, None)? {
+            Audit::Sound(expected) => Some(Arc::new(expected)),
+            Audit::Faulty { .. } => None,
+        })
     }
 
     /// Takes `input` as the best so far if it gets the same verdict, and says whether it did.
@@ -126,35 +150,30 @@ impl Search<'_> {
         Ok(true)
     }
 
-    fn fails_alike_again(&self) -> Result<bool> {
+    /// A program that is near a limit falls on either side of it, and that is no sign of anything.
+    fn is_erratic(&self) -> Result<bool> {
         let before = &self.best.failure;
-        let Some(again) = self.run(&self.best.input, &self.best.expected)? else {
+        if before.verdict().is_past_limit() {
             return Ok(false);
-        };
-        // How much a program prints before it is stopped is no sign of anything.
-        let was_stopped = matches!(
-            before.verdict(),
-            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
-        );
-        Ok(again.verdict() == before.verdict() && (was_stopped || again.actual == before.actual))
+        }
+        Ok(match self.run(&self.best.input, &self.best.expected)? {
+            Some(again) if again.verdict() == Verdict::TimeLimit => false,
+            Some(again) => again.verdict() != before.verdict() || again.actual != before.actual,
+            None => true,
+        })
     }
 }
 
 impl Oracle for Search<'_> {
     fn fails(&mut self, input: &[u8]) -> bool {
-        match self.try_input(input) {
-            Ok(fails) => fails,
-            Err(mut error) => {
-                if error.kind() == ErrorKind::Spec {
-                    error = error.note("found while shrinking a failure");
-                }
-                self.error = Some(error);
-                false
-            }
-        }
+        // An input that upsets the solution or the checker is passed over.
+        self.try_input(input).unwrap_or_else(|error| {
+            self.has_trouble |= error.kind() != ErrorKind::Spec;
+            false
+        })
     }
 
     fn is_over(&self) -> bool {
-        self.error.is_some() || Instant::now() >= self.deadline
+        self.has_trouble || Instant::now() >= self.deadline
     }
 }

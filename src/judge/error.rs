@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::strength::SolutionFault;
+use super::suite::TestName;
 use super::verdict::Difference;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Error;
@@ -11,6 +12,8 @@ use crate::support::error::Error;
 pub(crate) enum JudgeError {
     /// A class's folder is empty.
     NoProgram { folder: PathBuf },
+    /// Nobody in the class has this `id`.
+    NoSuchStudent { id: String, known: Vec<String> },
     /// The spec has no golden case, and no test was to be generated.
     NoTests { spec: String },
     /// It has no golden case, and the solution is at fault on every generated input.
@@ -40,6 +43,13 @@ pub(crate) enum JudgeError {
         answer: PathBuf,
         difference: Difference,
     },
+    /// The checker does not accept the right answer to this `test`.
+    CheckerRejectsAnswer {
+        test: TestName,
+        difference: Difference,
+    },
+    /// No test is in this group of `[score]`.
+    EmptyGroup { name: String },
     /// A file, a tool or one of the spec's own programs failed.
     Other(Error),
 }

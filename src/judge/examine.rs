@@ -1,95 +1,35 @@
-//! One program against a suite: its verdict, its score, and an input that breaks it.
+//! One program against a suite: from what was handed in to a verdict, and an input that breaks it.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::answers::Judge;
 use super::audit::Auditor;
 use super::cache;
-use super::counterexample::Counterexample;
-use super::suite::{Suite, Test};
-use super::trial::{Failure, trial};
+use super::choice::{Chosen, choose};
+use super::counterexample::{Counterexample, Failing};
+use super::examination::{Examination, Outcome, TestResult};
+use super::suite::Suite;
+use super::tally::{Schedule, Tally};
+use super::trial::Contestant;
 use super::verdict::Verdict;
 use crate::engine::Spec;
-use crate::run::{self, BuildFailure, Program, Trust};
-use crate::support::digest::digest;
-use crate::support::error::{Error, Result};
-use crate::support::parallel;
+use crate::run::instrument::Sanitized;
+use crate::run::{Builder, Candidate, Sources, Upload};
+use crate::support::cleanup::Scratch;
+use crate::support::error::Result;
 
-/// After this many time-outs, the remaining tests count as failed.
-const MAX_TIME_OUTS: usize = 3;
-
-pub(crate) struct Examination {
-    /// One for each test of the suite, in its order.
-    pub results: Vec<TestResult>,
-    pub outcome: Outcome,
-    /// A digest of which tests it failed, and how.
-    pub(super) behaviour: u64,
-}
-
+/// How much is found out about a failure.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum TestResult {
-    Ran(Verdict),
-    /// There was no program to run.
-    NotBuilt,
-    /// It came after too many time-outs.
-    Skipped,
+pub(super) enum Depth {
+    Verdict,
+    /// The smallest input, and any cause that a tool can name.
+    Explanation,
 }
 
-pub(crate) enum Outcome {
-    Accepted,
-    NotBuilt(BuildFailure),
-    Failed(Counterexample),
-}
-
-impl Examination {
-    /// That of the first failure, if there was one.
-    pub(crate) fn verdict(&self) -> Verdict {
-        match &self.outcome {
-            Outcome::Accepted => Verdict::Accepted,
-            Outcome::NotBuilt(_) => Verdict::CompileError,
-            Outcome::Failed(found) => found.failure.verdict(),
-        }
-    }
-
-    /// The score.
-    pub(crate) fn passed(&self) -> usize {
-        let accepted = TestResult::Ran(Verdict::Accepted);
-        self.results
-            .iter()
-            .filter(|&&result| result == accepted)
-            .count()
-    }
-
-    /// The highest score there could be.
-    pub(crate) fn tests(&self) -> usize {
-        self.results.len()
-    }
-
-    pub(crate) fn counterexample(&self) -> Option<&Counterexample> {
-        match &self.outcome {
-            Outcome::Failed(found) => Some(found),
-            Outcome::Accepted | Outcome::NotBuilt(_) => None,
-        }
-    }
-
-    pub(crate) fn is_erratic(&self) -> bool {
-        self.counterexample().is_some_and(|found| found.is_erratic)
-    }
-}
-
-/// How one program's tests are run.
-#[derive(Clone, Copy)]
-pub(super) enum Schedule {
-    Parallel,
-    /// For when other programs keep the cores busy.
-    Serial,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Shrinking {
-    On,
-    Off,
-}
+/// Filled in by the first thread that needs it, while any others wait.
+type Shared = OnceLock<Result<Arc<Examination>>>;
 
 pub(super) struct Examiner<'a> {
     judge: &'a Judge<'a>,
@@ -99,6 +39,9 @@ pub(super) struct Examiner<'a> {
     /// For a solution that is known to be wrong on some inputs, which shrinking must keep off.
     auditor: Option<Auditor<'a>>,
     schedule: Schedule,
+    depth: Depth,
+    /// By the digest of what was handed in.
+    examined: Mutex<HashMap<u64, Arc<Shared>>>,
 }
 
 impl<'a> Examiner<'a> {
@@ -108,6 +51,7 @@ impl<'a> Examiner<'a> {
         suite: &'a Suite,
         programs: &[PathBuf],
         schedule: Schedule,
+        depth: Depth,
     ) -> Result<Self> {
         let is_doubted = suite.faults().iter().any(|fault| fault.is_left_out);
         Ok(Self {
@@ -116,55 +60,145 @@ impl<'a> Examiner<'a> {
             secrets: secrets(judge.spec, programs),
             auditor: is_doubted.then(|| Auditor::new(judge)).transpose()?,
             schedule,
+            depth,
+            examined: Mutex::default(),
         })
     }
 
-    pub(super) fn examine(&self, path: &Path, shrinking: Shrinking) -> Result<Examination> {
-        let spec = self.judge.spec;
-        let tests = self.suite.tests.len();
-        let trust = Trust::Student {
-            secrets: &self.secrets,
+    /// Tells `progress` how many tests are done. An error is no fault of the program's.
+    pub(super) fn examine(
+        &self,
+        uploads: &[Upload],
+        mut progress: impl FnMut(usize),
+    ) -> Result<Arc<Examination>> {
+        let sources = match self.builder().gather(uploads)? {
+            Ok(sources) => sources,
+            Err(failure) => {
+                return Ok(Arc::new(Examination::not_built(
+                    failure,
+                    self.suite.tests.len(),
+                )));
+            }
         };
-        let program = match run::build(path, &spec.toolchains, trust, spec.manifest().limits)? {
-            Ok(program) => program,
+        let mut examined = self.examined.lock().unwrap_or_else(PoisonError::into_inner);
+        let shared = examined.entry(sources.digest()).or_default().clone();
+        drop(examined);
+
+        let mut is_own = false;
+        let first = shared.get_or_init(|| {
+            is_own = true;
+            self.examine_sources(&sources, &mut progress).map(Arc::new)
+        });
+        // A lone file's name is not in the digest, and may be a classmate's.
+        if is_own || sources.has_several_files() || first.as_deref().is_ok_and(names_no_file) {
+            return first.clone();
+        }
+        self.examine_sources(&sources, progress).map(Arc::new)
+    }
+
+    fn builder(&self) -> Builder<'_> {
+        let spec = self.judge.spec;
+        Builder::for_students(&spec.toolchains, &self.secrets, spec.manifest().limits)
+    }
+
+    fn examine_sources(
+        &self,
+        sources: &Sources,
+        progress: impl FnMut(usize),
+    ) -> Result<Examination> {
+        let tests = &self.suite.tests;
+        let Chosen {
+            candidate,
+            built,
+            choice,
+        } = choose(self.judge, self.builder(), sources)?;
+        let contestant = match built {
+            Ok(program) => Contestant::new(self.judge, program, tests)?,
             Err(failure) => {
                 return Ok(Examination {
-                    results: vec![TestResult::NotBuilt; tests],
-                    outcome: Outcome::NotBuilt(failure),
-                    behaviour: 0,
+                    choice,
+                    ..Examination::not_built(failure, tests.len())
                 });
             }
         };
 
-        let mut tally = self.run_suite(&program)?;
-        tally.results.resize(tests, TestResult::Skipped);
-        let outcome = match (tally.first_failure, shrinking) {
-            (None, _) => Outcome::Accepted,
-            (Some(found), Shrinking::Off) => Outcome::Failed(found),
-            (Some(found), Shrinking::On) => {
-                Outcome::Failed(found.shrunk(self.judge, self.auditor.as_ref(), &program)?)
-            }
-        };
-        Ok(Examination {
+        let tally = Tally::run(self.judge, &contestant, tests, self.schedule, progress)?;
+        let mut examination = Examination {
             results: tally.results,
+            outcome: Outcome::Accepted,
+            choice,
+            passes_leniently: false,
             behaviour: tally.behaviour,
-            outcome,
-        })
+            wrong_answers: tally.wrong_answers,
+        };
+        let Some((position, failure)) = tally.first_failure else {
+            return Ok(examination);
+        };
+        let failing = Failing::new(&tests[position], failure)?;
+        if self.depth == Depth::Verdict {
+            examination.outcome = Outcome::Failed(Box::new(failing.kept()?));
+            return Ok(examination);
+        }
+
+        // The verdict stands, even if what would explain it cannot be done.
+        let mut found = failing.shrunk(self.judge, self.auditor.as_ref(), &contestant)?;
+        if let Some(failed) = misprinted(&examination.results) {
+            examination.passes_leniently = contestant
+                .passes_leniently(self.judge, tests, &failed)
+                .unwrap_or(false);
+        }
+        if !examination.passes_leniently
+            && matches!(
+                found.difference.verdict(),
+                Verdict::WrongAnswer | Verdict::RuntimeError
+            )
+        {
+            found.cause = self.cause(sources, candidate, &found).unwrap_or(None);
+        }
+        examination.outcome = Outcome::Failed(Box::new(found));
+        Ok(examination)
     }
 
-    fn run_suite(&self, program: &Program) -> Result<Tally> {
-        let mut tally = Tally::default();
-        let run = |test: &Test| trial(self.judge, program, &test.input, &test.expected);
-        let mut record = |test: &Test, failure: Result<Option<Failure>>| tally.add(test, failure?);
-        let tests = &self.suite.tests;
-        let ending = match self.schedule {
-            Schedule::Parallel => parallel::in_order(tests, run, record),
-            Schedule::Serial => tests.iter().try_for_each(|test| record(test, run(test))),
+    /// What the sanitizers or the compiler of a C or C++ program say is wrong with it.
+    fn cause(
+        &self,
+        sources: &Sources,
+        candidate: &Candidate,
+        found: &Counterexample,
+    ) -> Result<Option<String>> {
+        let Some(sanitized) = Sanitized::of_candidate(self.builder(), sources, candidate)? else {
+            return Ok(None);
         };
-        match ending {
-            Ok(()) | Err(Stop::TooManyTimeOuts) => Ok(tally),
-            Err(Stop::Error(error)) => Err(error),
+        let folder = Scratch::new()?;
+        let objection = sanitized.objection(&folder.store("input", &found.input.bytes()[..])?)?;
+        // A variable with no value is often what an overflow or a bad index comes from.
+        Ok(match (objection, sanitized.warning()) {
+            (Some(objection), Some(warning)) => Some(format!("{objection}; {warning}")),
+            (objection, warning) => objection.or(warning),
+        })
+    }
+}
+
+/// The positions of the tests that were failed, if each was for its output alone.
+fn misprinted(results: &[TestResult]) -> Option<Vec<usize>> {
+    let mut failed = Vec::new();
+    for (position, result) in results.iter().enumerate() {
+        match result {
+            TestResult::Ran(Verdict::Accepted) => {}
+            TestResult::Ran(Verdict::WrongAnswer | Verdict::PresentationError) => {
+                failed.push(position)
+            }
+            _ => return None,
         }
+    }
+    Some(failed)
+}
+
+fn names_no_file(examination: &Examination) -> bool {
+    match &examination.outcome {
+        Outcome::Accepted => true,
+        Outcome::NotBuilt(_) => false,
+        Outcome::Failed(found) => found.stderr.is_empty() && found.cause.is_none(),
     }
 }
 
@@ -183,57 +217,4 @@ fn secrets(spec: &Spec, programs: &[PathBuf]) -> Vec<PathBuf> {
         .iter()
         .filter_map(|path| path.canonicalize().ok())
         .collect()
-}
-
-/// The tests that have been run so far.
-#[derive(Default)]
-struct Tally {
-    results: Vec<TestResult>,
-    first_failure: Option<Counterexample>,
-    time_outs: usize,
-    behaviour: u64,
-}
-
-/// Why the remaining tests are not run.
-enum Stop {
-    TooManyTimeOuts,
-    Error(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
-impl Tally {
-    fn add(&mut self, test: &Test, failure: Option<Failure>) -> Result<(), Stop> {
-        let Some(failure) = failure else {
-            self.results.push(TestResult::Ran(Verdict::Accepted));
-            return Ok(());
-        };
-        let verdict = failure.verdict();
-        // What a program printed before it crashed or was stopped is a matter of chance.
-        let output = if verdict == Verdict::WrongAnswer {
-            &failure.actual[..]
-        } else {
-            &[]
-        };
-        let words: Vec<&[u8]> = output
-            .split(u8::is_ascii_whitespace)
-            .filter(|word| !word.is_empty())
-            .collect();
-        self.behaviour = digest((self.behaviour, self.results.len(), verdict, words));
-        self.results.push(TestResult::Ran(verdict));
-        if self.first_failure.is_none() {
-            self.first_failure = Some(Counterexample::new(test, failure)?);
-        }
-        if verdict == Verdict::TimeLimit {
-            self.time_outs += 1;
-        }
-        if self.time_outs >= MAX_TIME_OUTS {
-            return Err(Stop::TooManyTimeOuts);
-        }
-        Ok(())
-    }
 }

@@ -34,6 +34,9 @@ impl Golden {
             }
             let input = read(home, path)?;
             let answer = match paths.binary_search(&path.with_extension("ans")) {
+                Ok(position) if spec.solver.is_none() => {
+                    Some(with_plain_line_ends(read(home, &paths[position])?))
+                }
                 Ok(position) => Some(read(home, &paths[position])?),
                 Err(_) => None,
             };
@@ -46,6 +49,19 @@ impl Golden {
         }
         Ok(cases)
     }
+}
+
+/// With no solution to dispute it, an answer that was saved on Windows would fail every program.
+fn with_plain_line_ends(answer: Vec<u8>) -> Vec<u8> {
+    let text = answer
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(&answer);
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    let parts = lines.flat_map(|line| {
+        line.strip_suffix(b"\r\n")
+            .map_or([line, b""], |bare| [bare, b"\n"])
+    });
+    parts.flatten().copied().collect()
 }
 
 /// The files that may be cases, from the spec's folder.

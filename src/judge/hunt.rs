@@ -9,6 +9,7 @@ use super::search::{Generation, search};
 use super::suite::{Suite, TestName};
 use super::verdict::Verdict;
 use crate::support::error::Result;
+use crate::support::interrupt;
 
 /// How many times the suite's tests each program that passed is given.
 const MORE_TESTS: u64 = 5;
@@ -20,6 +21,7 @@ pub(crate) struct Hunt {
     pub targets: usize,
     /// How many tests were added.
     pub tests: usize,
+    pub is_finished: bool,
 }
 
 /// Adds to the `suite` an input that breaks each program of the `class` that passed it, where one is
@@ -35,11 +37,12 @@ pub(crate) fn hunt(
     let passed = class
         .students
         .iter()
-        .filter(|result| result.examination.verdict() == Verdict::Accepted);
+        .filter(|result| result.verdict() == Some(Verdict::Accepted));
     let targets: Vec<Student> = passed.map(|result| result.student.clone()).collect();
     let mut hunt = Hunt {
         targets: targets.len(),
         tests: 0,
+        is_finished: false,
     };
     if targets.is_empty() {
         return Ok(hunt);
@@ -49,7 +52,7 @@ pub(crate) fn hunt(
     let known: Vec<&[u8]> = known.iter().map(Vec::as_slice).collect();
     let programs: Vec<PathBuf> = targets
         .iter()
-        .map(|student| student.program.clone())
+        .flat_map(|student| student.uploads.iter().map(|upload| upload.path.clone()))
         .collect();
     let further = Generation {
         count: (generation.count * MORE_TESTS).max(LEAST_TESTS),
@@ -57,22 +60,28 @@ pub(crate) fn hunt(
         ..generation
     };
     let mut more = Suite::empty()?;
-    more.add_found(search(judge, &known, &programs, further, observer)?)?;
+    match search(judge, &known, &programs, further, observer) {
+        Ok(found) => more.add_found(found)?,
+        // The class keeps the results that it has.
+        Err(_) if interrupt::is_pending() => return Ok(hunt),
+        Err(error) => return Err(error),
+    }
 
     let results = examine_class(judge, &more, paths, &targets, observer)?;
-    let mut added: Vec<&[u8]> = Vec::new();
+    if interrupt::is_pending() {
+        return Ok(hunt);
+    }
+    hunt.is_finished = true;
+    let mut added = Vec::new();
     for found in results
-        .students
-        .iter()
-        .filter_map(|result| result.examination.counterexample())
+        .examined()
+        .filter_map(|(_, examination)| examination.counterexample())
     {
-        if !added.contains(&&found.input[..]) {
-            added.push(&found.input);
-            suite.add(
-                TestName::Hunted(added.len() as u64),
-                &found.input,
-                found.expected.clone(),
-            )?;
+        let input = found.input.bytes();
+        if !added.contains(&input) {
+            let name = TestName::Hunted(added.len() as u64 + 1);
+            suite.add(name, &input, judge.expected(&input)?)?;
+            added.push(input);
         }
     }
     hunt.tests = added.len();

@@ -12,37 +12,46 @@ mod audit;
 mod cache;
 mod check;
 mod checker;
+mod choice;
 mod class;
 mod compare;
 mod counterexample;
 mod error;
+mod examination;
 mod examine;
+mod examples;
 mod golden;
 mod hunt;
+mod lenient;
 mod observer;
 mod provenance;
 mod remembered;
 mod save;
+mod score;
 mod search;
+mod soundness;
 pub(crate) mod spec_test;
 mod strength;
 mod submissions;
 mod suite;
+mod tally;
 mod trial;
 mod verdict;
 
 pub(crate) use answers::Judge;
 pub(crate) use check::{AnswerSource, Case};
+pub(crate) use choice::Choice;
 pub(crate) use class::{
-    ClassResults, FailureGroup, Person, RosterDoubt, RosterFinding, StudentResult, examine_class,
-    identify, students,
+    ClassResults, Doubt, Download, FailureGroup, LeftOut, NotJudged, Person, Reason, RosterDoubt,
+    RosterFinding, Sign, Student, StudentResult, examine_class, identify,
 };
 pub(crate) use counterexample::Counterexample;
 pub(crate) use error::JudgeError;
-pub(crate) use examine::{Examination, Outcome, TestResult};
+pub(crate) use examination::{Examination, Outcome, TestResult};
 pub(crate) use hunt::{Hunt, hunt};
 pub(crate) use observer::{Observer, Stage, Warning, warn_if_unconfined};
 pub(crate) use save::SavedCases;
+pub(crate) use score::{GroupName, Scheme};
 pub(crate) use search::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
 pub(crate) use strength::{Answers, Cause, Evidence, SolutionFault, Survivor};
 pub(crate) use suite::{Suite, TestName};

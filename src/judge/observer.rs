@@ -38,6 +38,22 @@ pub(crate) enum Warning {
     Unreached(Vec<usize>),
     /// Most tests have one answer.
     ConstantPasses(Answers),
+    /// The solution takes so many seconds on one test, of the `limit`.
+    SolutionNearTime {
+        seconds: f64,
+        limit: f64,
+    },
+    /// The same, in bytes.
+    SolutionNearMemory {
+        bytes: u64,
+        limit: u64,
+    },
+    /// The answers are rounded to so few decimal places that an exact one is out of tolerance.
+    ToleranceTooFine {
+        places: i64,
+    },
+    /// So many tests are in no group of `[score]`.
+    UnscoredTests(usize),
 }
 
 pub(crate) fn warn_if_unconfined(observer: &mut impl Observer) {

@@ -22,13 +22,14 @@ pub(crate) struct SavedCases<'s> {
 }
 
 impl<'s> SavedCases<'s> {
-    /// Fails for a built-in, so that this is known before anyone is judged.
+    /// Fails for a built-in or a read-only spec, so that this is known before anyone is judged.
     pub(crate) fn of(spec: &'s Spec) -> Result<Self, JudgeError> {
         let Some(home) = spec.folder() else {
             let spec = spec.name().to_owned();
             return Err(JudgeError::SaveToBuiltIn { spec });
         };
         let folder = home.join("data/secret");
+        Batch::new(&folder)?;
         Ok(Self { spec, folder })
     }
 
@@ -69,10 +70,10 @@ impl<'s> SavedCases<'s> {
     /// file.
     pub(crate) fn add(&self, class: &ClassResults, mut on_saved: impl FnMut(&Path)) -> Result<()> {
         let golden = Golden::all(self.spec)?;
-        let mut known: HashSet<&[u8]> = golden.iter().map(|case| &case.input[..]).collect();
-        for result in &class.students {
-            if let Some(found) = result.examination.counterexample()
-                && known.insert(&found.input)
+        let mut known: HashSet<Vec<u8>> = golden.into_iter().map(|case| case.input).collect();
+        for (_, examination) in class.examined() {
+            if let Some(found) = examination.counterexample()
+                && known.insert(found.input.bytes().into_owned())
             {
                 on_saved(&self.write(found)?);
             }
@@ -84,8 +85,8 @@ impl<'s> SavedCases<'s> {
         let stem = self.free_stem();
         let input = format!("{stem}.in");
         let mut batch = Batch::new(&self.folder)?;
-        batch.add_new(&format!("{stem}.ans"), &found.expected.output)?;
-        batch.add_new(&input, &found.input)?;
+        batch.add_new(&format!("{stem}.ans"), &found.expected.bytes())?;
+        batch.add_new(&input, &found.input.bytes())?;
         batch.commit()?;
         Ok(self.folder.join(input))
     }

@@ -7,15 +7,20 @@ use std::sync::Arc;
 use super::answers::Judge;
 use super::compare::Expected;
 use super::error::JudgeError;
-use super::examine::{Examination, Examiner, Schedule, Shrinking};
+use super::examination::Examination;
+use super::examine::{Depth, Examiner};
 use super::golden::Golden;
 use super::observer::{Observer, warn_if_unconfined};
+use super::score::Scheme;
 use super::search::Generation;
+use super::soundness;
 use super::strength::SolutionFault;
 use super::submissions::Submission;
 use super::suite::{Suite, TestName};
+use super::tally::Schedule;
 use super::verdict::Verdict;
 use crate::engine::Spec;
+use crate::run::Upload;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Result;
 use crate::support::files::PendingFile;
@@ -48,6 +53,10 @@ pub(crate) enum Finding<'a> {
     WronglyValid {
         input: &'a Path,
     },
+    /// It has no answer, though others have, and there is no solution to give one.
+    Unanswered {
+        input: &'a Path,
+    },
     ChangedAnswer(&'a ChangedAnswer),
     /// This many changed answers were written.
     AnswersWritten(usize),
@@ -71,6 +80,7 @@ impl Finding<'_> {
         match self {
             Self::Invalid { .. }
             | Self::WronglyValid { .. }
+            | Self::Unanswered { .. }
             | Self::SolutionFault(_)
             | Self::WrongVerdict { .. } => 1,
             Self::AnswersNotWritten(count) => *count,
@@ -121,6 +131,8 @@ pub(crate) fn run(
         judge: &judge,
         home,
         suite: Suite::empty()?,
+        // A spec with no answers at all only validates.
+        needs_answers: !submissions.is_empty() || cases.iter().any(|case| case.answer.is_some()),
         changed: Vec::new(),
         findings: Findings {
             observer,
@@ -133,6 +145,10 @@ pub(crate) fn run(
     tester.settle_changed_answers(options.on_change)?;
     if is_searched || !submissions.is_empty() {
         tester.test_solution(options.generation)?;
+    }
+    soundness::check(&judge, &tester.suite, tester.findings.observer)?;
+    if !tester.suite.tests.is_empty() {
+        Scheme::new(&judge, &tester.suite, tester.findings.observer)?;
     }
     if !submissions.is_empty() {
         tester.test_submissions(&submissions)?;
@@ -163,6 +179,7 @@ struct Tester<'a, O> {
     home: &'a Path,
     /// The valid cases so far, for the submissions.
     suite: Suite,
+    needs_answers: bool,
     changed: Vec<ChangedAnswer>,
     findings: Findings<'a, O>,
 }
@@ -191,6 +208,9 @@ impl<O: TestObserver> Tester<'_, O> {
             if let Some(answer) = &case.answer {
                 let given = Arc::new(Expected::exactly(answer.clone()));
                 self.suite.add(name, &case.input, given)?;
+            } else if self.needs_answers {
+                let input = &self.home.join(&case.path);
+                self.findings.add(Finding::Unanswered { input })?;
             }
             return Ok(());
         }
@@ -242,11 +262,17 @@ impl<O: TestObserver> Tester<'_, O> {
         }
 
         warn_if_unconfined(self.findings.observer);
-        let examiner = Examiner::new(self.judge, &self.suite, &[], Schedule::Serial)?;
+        let examiner = Examiner::new(
+            self.judge,
+            &self.suite,
+            &[],
+            Schedule::Serial,
+            Depth::Verdict,
+        )?;
         let examine =
-            |submission: &Submission| examiner.examine(&submission.program, Shrinking::Off);
+            |submission: &Submission| examiner.examine(&[Upload::of(&submission.program)], |_| {});
         parallel::in_order(submissions, examine, |submission, examination| {
-            self.findings.add(finding_on(submission, &examination?))
+            self.findings.add(finding_on(submission, &*examination?))
         })?;
         Ok(())
     }

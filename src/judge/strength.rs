@@ -21,6 +21,9 @@ pub(crate) struct Evidence {
     /// Lines of the solution.
     pub unreached: Vec<usize>,
     pub faults: Vec<SolutionFault>,
+    /// The most that the solution took for one test: seconds of CPU time, and bytes.
+    pub most_seconds: f64,
+    pub most_memory: u64,
 }
 
 /// A change to the solution that no test notices.

@@ -10,9 +10,11 @@ use super::error::JudgeError;
 use super::golden::Golden;
 use super::observer::{Observer, Warning};
 use super::provenance;
-use super::remembered;
 use super::search::{Found, Generation, search};
 use super::strength::{Answers, Evidence, SolutionFault};
+use super::{remembered, soundness};
+use crate::engine::{Solver, Spec};
+use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
 use crate::support::{files, parallel};
@@ -32,6 +34,8 @@ pub(super) struct Test {
     pub name: TestName,
     /// A file of its own, which is all that a program may read of the suite.
     pub input: PathBuf,
+    /// Of that file.
+    pub length: usize,
     pub expected: Arc<Expected>,
 }
 
@@ -55,6 +59,7 @@ impl Suite {
             judge.spec.require_solver()?;
         }
         suite.add_generated(judge, generation, observer)?;
+        soundness::check(judge, &suite, observer)?;
         if !suite.tests.is_empty() {
             return Ok(suite);
         }
@@ -133,10 +138,12 @@ impl Suite {
         expected: Arc<Expected>,
     ) -> Result<&Test> {
         let position = self.tests.len();
+        let length = input.len();
         let input = self.folder.store(format!("{position}.in"), input)?;
         self.tests.push(Test {
             name,
             input,
+            length,
             expected,
         });
         Ok(&self.tests[position])
@@ -208,7 +215,7 @@ impl Suite {
     }
 
     /// Tells of all that makes a verdict on these tests less sure.
-    pub(crate) fn warn_of_weakness(&self, observer: &mut impl Observer) {
+    pub(crate) fn warn_of_weakness(&self, spec: &Spec, observer: &mut impl Observer) {
         let Some(evidence) = &self.evidence else {
             return;
         };
@@ -224,6 +231,7 @@ impl Suite {
         if !evidence.unreached.is_empty() {
             observer.warn(Warning::Unreached(evidence.unreached.clone()));
         }
+        warn_of_limits(spec, evidence, observer);
         let answers = self.answers();
         if answers.is_lopsided() {
             observer.warn(Warning::ConstantPasses(answers));
@@ -231,11 +239,36 @@ impl Suite {
     }
 }
 
+/// A student's right program may well be twice as slow as the solution.
+fn warn_of_limits(spec: &Spec, evidence: &Evidence, observer: &mut impl Observer) {
+    let Some(Solver::Program(solution)) = &spec.solver else {
+        return;
+    };
+    let manifest = spec.manifest();
+    let commands =
+        Language::of(&solution.file.path).map(|language| manifest.languages.commands(language));
+    let limit =
+        manifest.limits.cpu.as_secs_f64() * commands.map_or(1.0, |commands| commands.time_factor);
+    if 2.0 * evidence.most_seconds > limit {
+        observer.warn(Warning::SolutionNearTime {
+            seconds: evidence.most_seconds,
+            limit,
+        });
+    }
+    let limit = manifest.limits.memory;
+    if 4 * evidence.most_memory > 3 * limit {
+        observer.warn(Warning::SolutionNearMemory {
+            bytes: evidence.most_memory,
+            limit,
+        });
+    }
+}
+
 /// A case that is invalid, or whose answer the solution disputes, is the spec's fault.
 fn answer_golden(judge: &Judge<'_>, cases: &[Golden]) -> Result<Found, JudgeError> {
     let answer = |case: &Golden| {
         let expected = expected_for(judge, case)?;
-        if let Some(answer) = &case.answer
+        if let Some(answer) = case.answer.as_ref().filter(|_| judge.can_solve())
             && let Some(difference) = judge.check_for(&case.input, &expected, answer)?
         {
             let answer = case.path.with_extension("ans");
@@ -250,7 +283,7 @@ fn answer_golden(judge: &Judge<'_>, cases: &[Golden]) -> Result<Found, JudgeErro
 }
 
 /// The solution's output for a golden case, or its own answer if there is no solution.
-fn expected_for(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expected>, JudgeError> {
+pub(super) fn expected_for(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expected>, JudgeError> {
     let report = judge.spec.validate(&case.input[..])?;
     if !report.is_valid() {
         let home = judge.spec.folder().unwrap_or(Path::new(""));

@@ -1,22 +1,32 @@
 //! One run of a program on one input.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::answers::Judge;
 use super::compare::Expected;
+use super::lenient::{Decoration, Sample, Vocabulary};
+use super::suite::Test;
 use super::verdict::{Difference, Verdict};
-use crate::run::{Ending, Program};
+use crate::run::{Ending, Program, Run};
+use crate::spec::Comparison;
+use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
+use crate::support::files;
 
-/// How much more than the right output is kept of a wrong one. A flood is of no use to anyone, and
-/// a class could have many.
+/// How much more than the right output is kept of a wrong one. A flood is of no use to anyone.
 const EXCESS_BYTES: usize = 64 << 10;
+/// How many runs a program's prompts are learned from, and how long each one's texts may be.
+const LEARNING_RUNS: usize = 16;
+const LEARNING_BYTES: usize = 16 << 10;
 
 /// A run that was not right.
 pub(crate) struct Failure {
     pub difference: Difference,
     pub actual: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// Whether it went wrong only once the input's last line end was taken away.
+    pub lacked_final_newline: bool,
 }
 
 impl Failure {
@@ -25,32 +35,161 @@ impl Failure {
     }
 }
 
-/// How `program` fails on the file `input`, if it does.
-pub(super) fn trial(
-    judge: &Judge<'_>,
-    program: &Program,
-    input: &Path,
-    expected: &Expected,
-) -> Result<Option<Failure>> {
-    let run = program.run(Some(input), &[])?;
-    let difference = match run.ending {
-        Ending::Exit(code) if code == 0 || judge.spec.manifest().ignores_exit_code => {
-            judge.check(input, expected, &run.stdout)?
+/// A program under judgement.
+pub(super) struct Contestant {
+    program: Program,
+    /// With it, the comparison is lenient.
+    decoration: Option<Decoration>,
+}
+
+impl Contestant {
+    /// To be judged as the spec says. It may be run on some of the `tests` first.
+    pub(super) fn new(judge: &Judge<'_>, program: Program, tests: &[Test]) -> Result<Self> {
+        let mut contestant = Self {
+            program,
+            decoration: None,
+        };
+        if judge.spec.manifest().output.comparison == Comparison::Lenient {
+            contestant.decoration = Some(contestant.learn(judge, tests)?);
         }
-        ending => Some(Difference::Ending {
-            ending,
-            limits: program.limits(),
-        }),
-    };
-    let Some(difference) = difference else {
-        return Ok(None);
-    };
-    let mut actual = run.stdout;
-    actual.truncate(expected.output.len() + EXCESS_BYTES);
-    actual.shrink_to_fit();
-    Ok(Some(Failure {
-        difference,
-        actual,
-        stderr: run.stderr,
-    }))
+        Ok(contestant)
+    }
+
+    /// Whether it would pass all the `failed` ones of these `tests`, if the comparison were lenient.
+    pub(super) fn passes_leniently(
+        mut self,
+        judge: &Judge<'_>,
+        tests: &[Test],
+        failed: &[usize],
+    ) -> Result<bool> {
+        if self.decoration.is_some() || judge.spec.checker.is_some() {
+            return Ok(false);
+        }
+        self.decoration = Some(self.learn(judge, tests)?);
+        for test in failed.iter().map(|&position| &tests[position]) {
+            if self.trial(judge, &test.input, &test.expected)?.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn learn(&self, judge: &Judge<'_>, tests: &[Test]) -> Result<Decoration> {
+        let mut known: Vec<&Test> = tests.iter().collect();
+        if known.len() < LEARNING_RUNS {
+            known.extend(&judge.examples()?.tests);
+        }
+        let answers: Vec<&[u8]> = known.iter().map(|test| &test.expected.output[..]).collect();
+        let vocabulary = Vocabulary::new(&answers, &judge.quoted_words());
+
+        let mut runs = Vec::new();
+        for test in varied(known) {
+            let run = self.program.run(Some(&test.input), &[])?;
+            // More of these would take long.
+            if matches!(
+                run.ending,
+                Ending::CpuLimit | Ending::WallLimit | Ending::MemoryLimit | Ending::OutputLimit
+            ) {
+                break;
+            }
+            if has_ended_well(judge, &run) && run.stdout.len() <= 8 * LEARNING_BYTES {
+                runs.push((files::read(&test.input)?, &test.expected, run.stdout));
+            }
+        }
+        let samples: Vec<Sample<'_>> = runs
+            .iter()
+            .map(|(input, expected, output)| expected.beside(input, output))
+            .collect();
+        Ok(Decoration::learn(
+            &judge.spec.manifest().output,
+            vocabulary,
+            &samples,
+        ))
+    }
+
+    /// How it fails on the file `input`, if it does.
+    pub(super) fn trial(
+        &self,
+        judge: &Judge<'_>,
+        input: &Path,
+        expected: &Expected,
+    ) -> Result<Option<Failure>> {
+        let failure = self.run(judge, input, input, expected)?;
+        if failure.is_some() || !judge.spec.manifest().is_final_newline_optional {
+            return Ok(failure);
+        }
+        let content = files::read(input)?;
+        // An empty last line would vanish with its line end.
+        let Some(cut) = content
+            .strip_suffix(b"\n")
+            .filter(|cut| cut.last().is_some_and(|&last| last != b'\n'))
+        else {
+            return Ok(None);
+        };
+        let folder = Scratch::new()?;
+        let failure = self.run(judge, &folder.store("input", cut)?, input, expected)?;
+        Ok(failure.map(|failure| Failure {
+            lacked_final_newline: true,
+            ..failure
+        }))
+    }
+
+    /// It is `given` a file that stands for the valid `input`.
+    fn run(
+        &self,
+        judge: &Judge<'_>,
+        given: &Path,
+        input: &Path,
+        expected: &Expected,
+    ) -> Result<Option<Failure>> {
+        let run = self.program.run(Some(given), &[])?;
+        let difference = match &self.decoration {
+            _ if !has_ended_well(judge, &run) => Some(Difference::Ending {
+                ending: run.ending,
+                limits: self.program.limits(),
+            }),
+            Some(_) if run.stdout == expected.output => None,
+            Some(decoration) => {
+                let input = files::read(input)?;
+                decoration.compare(
+                    &judge.spec.manifest().output,
+                    &expected.beside(&input, &run.stdout),
+                )
+            }
+            None => judge.check(input, expected, &run.stdout)?,
+        };
+        let mut actual = run.stdout;
+        actual.truncate(expected.output.len() + EXCESS_BYTES);
+        Ok(difference.map(|difference| Failure {
+            difference,
+            actual,
+            stderr: run.stderr,
+            lacked_final_newline: false,
+        }))
+    }
+}
+
+fn has_ended_well(judge: &Judge<'_>, run: &Run) -> bool {
+    matches!(run.ending, Ending::Exit(code) if code == 0 || judge.spec.manifest().ignores_exit_code)
+}
+
+/// A few short `tests`, with as many different answers as can be, and of all sizes.
+fn varied(mut tests: Vec<&Test>) -> Vec<&Test> {
+    tests.retain(|test| test.length.max(test.expected.output.len()) <= LEARNING_BYTES);
+    let stride = tests.len().div_ceil(LEARNING_RUNS).max(1);
+    let mut spread: Vec<(usize, &Test)> = tests.into_iter().enumerate().collect();
+    spread.sort_by_key(|&(position, _)| position % stride);
+    let mut repeats: BTreeMap<&[u8], usize> = BTreeMap::new();
+    let mut ranked = Vec::new();
+    for (_, test) in spread {
+        let count = repeats.entry(&test.expected.output).or_default();
+        *count += 1;
+        ranked.push((*count, test));
+    }
+    ranked.sort_by_key(|&(count, _)| count);
+    ranked
+        .into_iter()
+        .take(LEARNING_RUNS)
+        .map(|(_, test)| test)
+        .collect()
 }

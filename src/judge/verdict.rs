@@ -16,6 +16,14 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// Whether the program was stopped.
+    pub(super) fn is_past_limit(self) -> bool {
+        matches!(
+            self,
+            Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit
+        )
+    }
+
     /// Of a run that went wrong in this way, or in none.
     pub(crate) fn of(difference: Option<&Difference>) -> Self {
         difference.map_or(Self::Accepted, Difference::verdict)
@@ -26,8 +34,10 @@ impl Verdict {
 /// for the end of the output.
 #[derive(Debug)]
 pub(crate) enum Difference {
-    /// A token is wrong, missing or extra. Of a very long one, only the two ends are kept.
+    /// A token is wrong, missing or extra. Of a long one, only the part that differs is kept.
     Token {
+        /// Where in the token they part, if its start is left out. Counted from 1.
+        character: Option<usize>,
         line: usize,
         expected: Option<Vec<u8>>,
         found: Option<Vec<u8>>,

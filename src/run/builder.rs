@@ -1,15 +1,15 @@
 //! Makes a [`Program`] of a source, an executable or a folder.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::failure::BuildFailure;
-use super::job::{Ending, Job};
-use super::program::{Invocation, Program, Trust, without_folder};
-use super::sources::{self, Code, Sources};
-use super::sys::{self, Role};
+use super::compiler::Compiler;
+use super::failure::{BuildFailure, NotAProgram};
+use super::job::Ending;
+use super::program::{Invocation, Program, Trust};
+use super::sources::{Candidate, Code, Form, Shape, Sources, Upload, driver, java};
 use super::toolchain::Toolchains;
-use super::{java, wording};
+use super::{precompiled, sys, wording};
 use crate::spec::Limits;
 use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
@@ -17,85 +17,110 @@ use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Attempt, Error, Result};
 
 /// A failure here is the program's own fault, unlike an [`Error`].
-type Built = Result<Program, BuildFailure>;
+pub(crate) type Built = Result<Program, BuildFailure>;
 
-/// Builds the source, executable or folder at `path`, to be run within `limits`.
-pub(crate) fn build(
-    path: &Path,
-    toolchains: &Toolchains,
-    trust: Trust<'_>,
-    limits: Limits,
-) -> Result<Built> {
-    let builder = Builder {
-        toolchains,
-        trust,
-        limits,
-        flags: &[],
-    };
-    let folder = Scratch::new()?;
-    if matches!(trust, Trust::Own)
-        && let Some(code) = Code::in_place(path)
-    {
-        return builder.build_code(folder, &code);
-    }
-    match Sources::gather(path, &folder)? {
-        Err(why) => Ok(Err(BuildFailure::NotAProgram(why))),
-        Ok(Sources::Executable(file)) => builder.take_executable(folder, &file).map(Ok),
-        Ok(Sources::Code(code)) => {
-            if matches!(trust, Trust::Student { .. }) {
-                builder.require_working_toolchain(code.language)?;
-            }
-            builder.build_code(folder, &code)
+#[derive(Clone, Copy)]
+pub(crate) struct Builder<'a> {
+    pub(super) toolchains: &'a Toolchains,
+    pub(super) trust: Trust<'a>,
+    pub(super) limits: Limits,
+    pub(super) shape: Shape,
+    /// For the compiler, after all others.
+    pub(super) flags: &'a [OsString],
+}
+
+impl<'a> Builder<'a> {
+    /// For programs under judgement, which may not read these canonical paths.
+    pub(crate) fn for_students(
+        toolchains: &'a Toolchains,
+        secrets: &'a [PathBuf],
+        limits: Limits,
+    ) -> Self {
+        let has_drivers = toolchains.driver_languages().next().is_some();
+        Self {
+            toolchains,
+            trust: Trust::Student { secrets },
+            limits,
+            shape: if has_drivers {
+                Shape::Function
+            } else {
+                Shape::Program
+            },
+            flags: &[],
         }
     }
-}
 
-/// Builds a changed copy of one of the spec's own programs in `folder`, with more compiler `flags`.
-pub(super) fn build_copy(
-    folder: Scratch,
-    code: &Code,
-    flags: &[OsString],
-    toolchains: &Toolchains,
-    limits: Limits,
-) -> Result<Built> {
-    let builder = Builder {
-        toolchains,
-        trust: Trust::Own,
-        limits,
-        flags,
-    };
-    builder.build_code(folder, code)
-}
+    pub(crate) fn gather(&self, uploads: &[Upload]) -> Result<Result<Sources, BuildFailure>> {
+        let sources = Sources::gather(uploads, self.toolchains, self.shape)?;
+        Ok(sources.map_err(BuildFailure::NotAProgram))
+    }
 
-struct Builder<'a> {
-    /// For the compiler, after those of its command.
-    flags: &'a [OsString],
-    toolchains: &'a Toolchains,
-    trust: Trust<'a>,
-    limits: Limits,
-}
+    /// Builds the likeliest program at `path`.
+    pub(crate) fn build(&self, path: &Path) -> Result<Built> {
+        if matches!(self.trust, Trust::Own)
+            && let Some(code) = Code::in_place(path)
+        {
+            return self.build_code(Scratch::new()?, &[code]);
+        }
+        match self.gather(&[Upload::of(path)])? {
+            Ok(sources) => self.build_candidate(&sources, &sources.candidates[0]),
+            Err(failure) => Ok(Err(failure)),
+        }
+    }
 
-impl Builder<'_> {
+    pub(crate) fn build_candidate(
+        &self,
+        sources: &Sources,
+        candidate: &Candidate,
+    ) -> Result<Built> {
+        let folder = Scratch::new()?;
+        sources.write(&folder)?;
+        match &candidate.form {
+            Form::Executable(_) if self.shape == Shape::Function => Ok(Err(self.lacks_driver())),
+            Form::Executable(file) => self.take_executable(folder, file).map(Ok),
+            Form::Code(ways) => {
+                if matches!(self.trust, Trust::Student { .. }) {
+                    self.require_working_toolchain(ways[0].language)?;
+                }
+                self.build_code(folder, ways)
+            }
+        }
+    }
+
     fn take_executable(&self, folder: Scratch, file: &Path) -> Result<Program> {
         let file = folder.path().join(file);
         sys::make_executable(&file).trying_to("copy the program")?;
         let invocation = Invocation {
-            command: vec![file.into()],
+            command: super::script::command(&file)?,
             ..Invocation::default()
         };
         Ok(Program::new(folder, invocation, self.trust, self.limits))
     }
 
+    fn lacks_driver(&self) -> BuildFailure {
+        let wanted = self.toolchains.driver_languages().collect();
+        BuildFailure::NotAProgram(NotAProgram::NoDriver { wanted })
+    }
+
+    /// For a program of our own making.
+    fn plain(&self) -> Self {
+        Self {
+            shape: Shape::Program,
+            flags: &[],
+            ..*self
+        }
+    }
+
     /// A toolchain that cannot work here must not pass for a student's mistake.
     fn require_working_toolchain(&self, language: Language) -> Result<()> {
         self.toolchains
-            .try_once(language, || self.try_empty_program(language))
+            .try_once(language, || self.plain().try_empty_program(language))
     }
 
     fn try_empty_program(&self, language: Language) -> Result<()> {
         let folder = Scratch::new()?;
         let code = Code::empty(language, &folder)?;
-        let said = match self.build_code(folder, &code)? {
+        let said = match self.build_code(folder, &[code])? {
             Err(failure) => wording::build_failure(&failure),
             Ok(program) => {
                 let run = program.run(None, &[])?;
@@ -111,18 +136,60 @@ impl Builder<'_> {
         Err(Error::usage(Diagnostic::error(message).quoting(&said)))
     }
 
-    fn build_code(&self, folder: Scratch, code: &Code) -> Result<Built> {
-        if let Some(failure) = self.compile(folder.path(), code)? {
-            return Ok(Err(failure));
+    /// In the first of these `ways` that compiles.
+    pub(super) fn build_code(&self, folder: Scratch, ways: &[Code]) -> Result<Built> {
+        let mut first_failure = None;
+        for code in self.with_driver(ways, &folder)? {
+            match self.compiler(folder.path()).compile(&code, self.flags)? {
+                Ok(warnings) => return self.finish(folder, &code, warnings),
+                Err(failure) => {
+                    first_failure = Some(BuildFailure::more_telling(first_failure, failure))
+                }
+            }
         }
+        Ok(Err(first_failure.unwrap_or_else(|| self.lacks_driver())))
+    }
+
+    /// None, if their language has no driver though one is needed.
+    fn with_driver(&self, ways: &[Code], folder: &Scratch) -> Result<Vec<Code>> {
+        if self.shape == Shape::Program {
+            return Ok(ways.to_vec());
+        }
+        let mut joined = Vec::new();
+        for code in ways {
+            if let Some(path) = self.toolchains.driver(code.language) {
+                joined.extend(driver::joined(
+                    code,
+                    path,
+                    &self.toolchains.solution_stem(),
+                    folder,
+                )?);
+            }
+        }
+        Ok(joined)
+    }
+
+    fn compiler(&self, folder: &'a Path) -> Compiler<'a> {
+        Compiler {
+            toolchains: self.toolchains,
+            trust: self.trust,
+            memory: self.limits.memory,
+            folder,
+        }
+    }
+
+    fn finish(&self, folder: Scratch, code: &Code, warnings: Vec<u8>) -> Result<Built> {
         let class = match code.language {
-            Language::Java => match java::main_class(folder.path(), &code.files) {
-                Ok(class) => class,
-                Err(failure) => return Ok(Err(failure)),
-            },
+            Language::Java => {
+                match java::main_class(folder.path(), std::slice::from_ref(&code.main)) {
+                    Ok(class) => class,
+                    Err(failure) => return Ok(Err(failure)),
+                }
+            }
             _ => String::new(),
         };
-        let program = self.program(folder, code, &class)?;
+        let mut program = self.program(folder, code, &class)?;
+        program.warnings = warnings;
         let forks = code.language == Language::Python
             && self
                 .toolchains
@@ -135,91 +202,28 @@ impl Builder<'_> {
     }
 
     fn program(&self, folder: Scratch, code: &Code, class: &str) -> Result<Program> {
-        let words = &self.toolchains.commands(code.language).run;
-        let invocation = self.invocation(words, folder.path(), code, class)?;
-        Ok(Program::new(folder, invocation, self.trust, self.limits))
+        let commands = self.toolchains.commands(code.language);
+        let started = Code {
+            main: code.launcher.clone().unwrap_or(code.main.clone()),
+            ..code.clone()
+        };
+        let mut invocation =
+            self.compiler(folder.path())
+                .invocation(&commands.run, &started, class)?;
+        let mut limits = self.limits;
+        if matches!(self.trust, Trust::Student { .. }) {
+            limits.cpu = limits.cpu.mul_f64(commands.time_factor);
+        }
+        if code.language == Language::Java {
+            invocation.has_virtual_machine = true;
+            precompiled::share_java_classes(self.toolchains, &mut invocation);
+        }
+        Ok(Program::new(folder, invocation, self.trust, limits))
     }
 
     fn empty_python_forks(&self) -> Result<bool> {
         let folder = Scratch::new()?;
         let code = Code::empty(Language::Python, &folder)?;
         self.program(folder, &code, "")?.with_interpreters().forks()
-    }
-
-    /// Runs the language's compiler, if it has one, and says what went wrong, if anything did.
-    fn compile(&self, folder: &Path, code: &Code) -> Result<Option<BuildFailure>> {
-        let words = &self.toolchains.commands(code.language).compile;
-        let Some(compiler) = words.first() else {
-            return Ok(None);
-        };
-        let mut invocation = self.invocation(words, folder, code, "")?;
-        invocation.command.extend_from_slice(self.flags);
-        let confinement = self.trust.confinement(&invocation.readable, Role::Compiler);
-        let job = Job {
-            command: &invocation.command,
-            input: None,
-            folder,
-            search_path: invocation.search_path.as_deref(),
-            limits: Limits::GENEROUS,
-        };
-        let run =
-            sys::run(&job, confinement.as_ref()).trying_to(format_args!("start {compiler}"))?;
-
-        let said = [run.stdout, run.stderr].concat();
-        let said = without_folder(&said, &folder.join(sources::FOLDER));
-        Ok(match run.ending {
-            Ending::Exit(0) => None,
-            Ending::Exit(_) if !said.is_empty() => Some(BuildFailure::Rejected {
-                said: without_folder(&said, folder),
-            }),
-            ending => Some(BuildFailure::CompilerFailed {
-                said,
-                ending,
-                limits: job.limits,
-            }),
-        })
-    }
-
-    /// Fills in the placeholders of a command's `words`, and finds its tool.
-    fn invocation(
-        &self,
-        words: &[String],
-        folder: &Path,
-        code: &Code,
-        class: &str,
-    ) -> Result<Invocation> {
-        let main = folder.join(&code.main);
-        let program = folder.join("program");
-        let memory_mib = (self.limits.memory >> 20).to_string();
-        let fill_in = |word: &str| {
-            word.replace("{memory_mib}", &memory_mib)
-                .replace("{class}", class)
-                .replace("{main}", &main.to_string_lossy())
-                .replace("{program}", &program.to_string_lossy())
-                .replace("{build}", &folder.to_string_lossy())
-        };
-
-        let mut invocation = Invocation::default();
-        for word in words {
-            match word.as_str() {
-                "{sources}" => {
-                    for file in &code.files {
-                        invocation.command.push(folder.join(file).into());
-                    }
-                }
-                "{main}" => invocation.command.push(main.clone().into()),
-                _ => invocation.command.push(fill_in(word).into()),
-            }
-        }
-
-        let names_a_tool = !words[0].contains('{');
-        if names_a_tool {
-            let tool = self.toolchains.tool(&words[0], code.language)?;
-            invocation.search_path = tool.path.parent().map(Path::to_owned);
-            invocation.readable = tool.prefixes;
-            invocation.readable.push(tool.path.clone());
-            invocation.command[0] = tool.path.into();
-        }
-        Ok(invocation)
     }
 }

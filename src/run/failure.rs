@@ -25,6 +25,17 @@ pub(crate) enum BuildFailure {
     },
 }
 
+impl BuildFailure {
+    /// Of two ways to build one program. A linker that misses a name may only have lacked a file.
+    pub(super) fn more_telling(earlier: Option<Self>, later: Self) -> Self {
+        let lacks_name = |failure: &Self| matches!(failure, Self::Rejected { said } if memchr::memmem::find(said, b"undefined reference").is_some());
+        match earlier {
+            Some(earlier) if !lacks_name(&earlier) || lacks_name(&later) => earlier,
+            _ => later,
+        }
+    }
+}
+
 /// Why what was handed in never reached a compiler. Files are given by name, with no folder.
 #[derive(Debug)]
 pub(crate) enum NotAProgram {
@@ -32,18 +43,12 @@ pub(crate) enum NotAProgram {
     TooLarge {
         max_bytes: u64,
     },
-    /// Two files would have this name once they are named as their compiler requires.
-    NameClash {
-        file: String,
-    },
-    /// There is no source among these files, and not exactly one executable.
+    /// There is no source and no executable among these files.
     NoSource {
         files: Vec<String>,
     },
-    SeveralLanguages(Vec<Language>),
-    /// Nothing says which of these files to start.
-    NoEntryPoint {
-        files: Vec<String>,
-        language: Language,
+    /// The exercise asks for a function in one of these languages.
+    NoDriver {
+        wanted: Vec<Language>,
     },
 }

@@ -10,7 +10,10 @@ use crate::spec::Limits;
 /// The most processes that a program may have at once.
 pub(crate) const MAX_PROCESSES: usize = 64;
 
-/// How long a program may take by the clock, waiting included.
+/// Where a program's commands are looked for.
+pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/// How long a program may take by the clock, less the time that it waits for a core.
 pub(crate) fn wall_limit(limits: &Limits) -> Duration {
     limits.cpu * 3
 }
@@ -32,6 +35,9 @@ pub(crate) struct Run {
     pub stdout: Vec<u8>,
     /// Its beginning and its end, if it was long.
     pub stderr: Vec<u8>,
+    pub cpu: Duration,
+    /// In bytes, or 0 if it was too little to tell.
+    pub peak_memory: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,13 @@
 //! The programs that a spec names: its solution, validator and checker.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{Program, Run, Toolchains, Trust, build, wording};
+use super::program::Trust;
+use super::sources::{Shape, driver};
+use super::{Builder, Program, Run, Toolchains, files_of, source_text, wording};
+use crate::spec::language::Language;
 use crate::spec::{Limits, ProgramFile};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
@@ -19,6 +22,8 @@ pub(crate) struct OwnProgram {
     pub file: ProgramFile,
     pub(super) toolchains: Arc<Toolchains>,
     limits: Limits,
+    /// The one that calls it, if it is a function.
+    pub(super) driver: Option<PathBuf>,
     built: OnceLock<Result<Program>>,
 }
 
@@ -29,7 +34,35 @@ impl OwnProgram {
             file: file.clone(),
             toolchains: toolchains.clone(),
             limits: limits.relaxed(),
+            driver: None,
             built: OnceLock::new(),
+        }
+    }
+
+    /// As the solution, which may be a function for a driver to call, or else a whole program.
+    pub(crate) fn into_solution(mut self) -> Self {
+        let files = files_of(&self.file.path).unwrap_or_default();
+        if let Some(language) = files.iter().find_map(|file| Language::of(file))
+            && let Some(path) = self.toolchains.driver(language)
+            && driver::calls(&source_text(path), &source_text(&self.file.path), language)
+        {
+            self.driver = Some(path.to_owned());
+        }
+        self
+    }
+
+    /// For it, or for a changed copy of it.
+    pub(super) fn builder(&self, limits: Limits) -> Builder<'_> {
+        Builder {
+            toolchains: &self.toolchains,
+            trust: Trust::Own,
+            limits,
+            shape: if self.driver.is_some() {
+                Shape::Function
+            } else {
+                Shape::Program
+            },
+            flags: &[],
         }
     }
 
@@ -48,7 +81,7 @@ impl OwnProgram {
     }
 
     fn build(&self) -> Result<Program> {
-        let built = build(&self.file.path, &self.toolchains, Trust::Own, self.limits)?;
+        let built = self.builder(self.limits).build(&self.file.path)?;
         built.map_err(|failure| {
             let message = format!("{} does not compile", self.file.title);
             let said = wording::build_failure(&failure);

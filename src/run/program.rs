@@ -1,7 +1,9 @@
 //! A program that has been built once and can be run many times.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use memchr::memmem;
 
@@ -23,9 +25,13 @@ const OUT_OF_MEMORY: [&str; 4] = [
     "memory allocation of ",
 ];
 
+/// What Java takes for itself, on top of a program's limits: to start, and beside the heap.
+const VIRTUAL_MACHINE_TIME: Duration = Duration::from_millis(500);
+const VIRTUAL_MACHINE_MEMORY: u64 = 160 << 20;
+
 /// Whose program it is.
 #[derive(Clone, Copy)]
-pub(crate) enum Trust<'a> {
+pub(super) enum Trust<'a> {
     /// One of the spec's own programs.
     Own,
     /// Confined, and kept away from these canonical paths even where they lie among system files.
@@ -49,6 +55,7 @@ pub(super) struct Invocation {
     pub search_path: Option<PathBuf>,
     /// The tool's own files.
     pub readable: Vec<PathBuf>,
+    pub has_virtual_machine: bool,
 }
 
 #[derive(Debug)]
@@ -59,6 +66,9 @@ pub(crate) struct Program {
     confinement: Option<Confinement>,
     limits: Limits,
     interpreters: Option<Interpreters>,
+    has_virtual_machine: bool,
+    /// The compiler's.
+    pub(super) warnings: Vec<u8>,
 }
 
 impl Program {
@@ -77,6 +87,8 @@ impl Program {
             confinement: trust.confinement(&readable, Role::Program),
             limits,
             interpreters: None,
+            has_virtual_machine: invocation.has_virtual_machine,
+            warnings: Vec::new(),
         }
     }
 
@@ -108,6 +120,9 @@ impl Program {
             None => self.start(input, arguments, limits)?,
         };
         run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
+        if run.ending != Ending::Exit(0) {
+            require_disk_space(&run.stderr)?;
+        }
         if ran_out_of_memory(&run) {
             run.ending = Ending::MemoryLimit;
         }
@@ -146,7 +161,16 @@ impl Program {
         Ok(run.is_some_and(|run| run.ending == Ending::Exit(0)))
     }
 
-    fn job<'a>(&'a self, input: Option<&'a Path>, folder: &'a Scratch, limits: Limits) -> Job<'a> {
+    fn job<'a>(
+        &'a self,
+        input: Option<&'a Path>,
+        folder: &'a Scratch,
+        mut limits: Limits,
+    ) -> Job<'a> {
+        if self.has_virtual_machine {
+            limits.cpu += VIRTUAL_MACHINE_TIME;
+            limits.memory += VIRTUAL_MACHINE_MEMORY;
+        }
         Job {
             command: &self.command,
             input,
@@ -154,6 +178,14 @@ impl Program {
             search_path: self.search_path.as_deref(),
             limits,
         }
+    }
+}
+
+/// A compiler or a program that failed and `said` that the disk is full is not to blame.
+pub(super) fn require_disk_space(said: &[u8]) -> Result<()> {
+    match memmem::find(said, b"No space left on device") {
+        Some(_) => Err(io::ErrorKind::StorageFull.into()).trying_to("write a temporary file"),
+        None => Ok(()),
     }
 }
 

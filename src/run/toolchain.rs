@@ -9,7 +9,10 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::precompiled::Precompiled;
+use super::sources::{driver, files_of};
 use crate::spec::language::{Commands, Language, Languages};
+use crate::spec::{Manifest, Solution};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
 use crate::support::files::name_of;
@@ -26,6 +29,9 @@ pub(super) struct Tool {
 #[derive(Debug)]
 pub(crate) struct Toolchains {
     languages: Languages,
+    drivers: Vec<(Language, PathBuf)>,
+    solution: Option<PathBuf>,
+    pub(super) precompiled: Precompiled,
     tools: Mutex<HashMap<String, Option<Tool>>>,
     /// Whether an empty program builds and runs.
     trials: [OnceLock<Result<()>>; Language::ALL.len()],
@@ -33,9 +39,15 @@ pub(crate) struct Toolchains {
 }
 
 impl Toolchains {
-    pub(crate) fn new(languages: Languages) -> Self {
+    pub(crate) fn new(manifest: &Manifest) -> Self {
         Self {
-            languages,
+            languages: manifest.languages.clone(),
+            drivers: manifest.drivers.clone(),
+            solution: match &manifest.solution {
+                Some(Solution::Program(file)) => Some(file.path.clone()),
+                _ => None,
+            },
+            precompiled: Precompiled::default(),
             tools: Mutex::default(),
             trials: Default::default(),
             python_forks: OnceLock::new(),
@@ -44,6 +56,39 @@ impl Toolchains {
 
     pub(super) fn commands(&self, language: Language) -> &Commands {
         self.languages.commands(language)
+    }
+
+    pub(super) fn has_default_commands(&self, language: Language) -> bool {
+        let (own, default) = (self.commands(language), language.default_commands());
+        own.compile == default.compile && own.run == default.run
+    }
+
+    pub(super) fn driver(&self, language: Language) -> Option<&Path> {
+        let (_, path) = self.drivers.iter().find(|(own, _)| *own == language)?;
+        Some(path)
+    }
+
+    pub(super) fn driver_languages(&self) -> impl Iterator<Item = Language> {
+        self.drivers.iter().map(|&(language, _)| language)
+    }
+
+    /// The name by which a driver would import the solution.
+    pub(super) fn solution_stem(&self) -> String {
+        let stem = self.solution.as_deref().and_then(Path::file_stem);
+        stem.map_or(driver::MODULE.into(), |stem| {
+            stem.to_string_lossy().into_owned()
+        })
+    }
+
+    /// A solution in Latin-1 prints its accents so, and then a student's must too.
+    pub(super) fn is_solution_in_utf8(&self) -> bool {
+        let files = self
+            .solution
+            .iter()
+            .flat_map(|path| files_of(path).unwrap_or_default());
+        let mut sources =
+            files.filter(|file| matches!(Language::of(file), Some(Language::C | Language::Cpp)));
+        sources.all(|file| std::fs::read_to_string(file).is_ok())
     }
 
     /// What `trial` gives, or what it gave when `language` was first tried.

@@ -70,21 +70,16 @@ fn not_a_program(why: &NotAProgram) -> String {
             let mib = max_bytes >> 20;
             format!("its files are larger than the limit of {mib} MiB")
         }
-        NotAProgram::NameClash { file } => {
-            format!("two of its files would both be {}", quote(file))
-        }
         NotAProgram::NoSource { files } => format!(
-            "found {}, but no C, C++, Python, Java or Rust source, and not one executable",
+            "found {}, but no C, C++, Python, Java or Rust source, and no executable",
             some_of(files)
         ),
-        NotAProgram::SeveralLanguages(languages) => {
-            let titles = languages.iter().map(|language| language.names().1);
-            format!("it has sources in {}", listed(titles, "and"))
-        }
-        NotAProgram::NoEntryPoint { files, language } => {
-            let files = some_of(files);
-            let (usual_name, _) = language.empty_program();
-            format!("nothing says which of {files} to start; name it `{usual_name}`")
+        NotAProgram::NoDriver { wanted } => {
+            let titles = wanted.iter().map(|language| language.names().1);
+            format!(
+                "the exercise asks for a function in {}",
+                listed(titles, "or")
+            )
         }
     }
 }

@@ -9,7 +9,9 @@ use crate::support::text::{quote, suggest};
 /// What a command may have in braces.
 const PLACEHOLDERS: [&str; 6] = ["sources", "main", "program", "build", "class", "memory_mib"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+const MAX_TIME_FACTOR: f64 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Language {
     C,
     Cpp,
@@ -38,7 +40,7 @@ impl Language {
         }
     }
 
-    fn key(self) -> &'static str {
+    pub(crate) fn key(self) -> &'static str {
         let (key, _) = self.names();
         key
     }
@@ -71,16 +73,18 @@ impl Language {
         }
     }
 
-    fn default_commands(self) -> Commands {
+    pub(crate) fn default_commands(self) -> Commands {
         Commands {
             compile: self.default_compile(),
             run: self.default_run(),
+            time_factor: 1.0,
         }
     }
 
     fn default_compile(self) -> Vec<String> {
         match self {
-            Self::C => words("gcc -O2 -o {program} {sources} -lm"),
+            // Without these two flags, each new gcc would refuse more of what beginners write.
+            Self::C => words("gcc -O2 -std=gnu17 -fpermissive -o {program} {sources} -lm"),
             Self::Cpp => words("g++ -O2 -std=gnu++20 -o {program} {sources}"),
             Self::Python => {
                 let command = ["python3", "-S", "-c", PYTHON_CHECK, "{main}"];
@@ -111,12 +115,20 @@ pub(crate) struct Commands {
     /// Empty if there is nothing to compile.
     pub compile: Vec<String>,
     pub run: Vec<String>,
+    /// Multiplies the spec's `seconds`.
+    pub time_factor: f64,
 }
 
 impl Commands {
     /// Replaces those that `entry`, such as `[languages.c]`, sets.
     fn update(&mut self, entry: Entry<'_>) -> Result<(), Diagnostic> {
-        let table = entry.table(&["compile", "run"])?;
+        let table = entry.table(&["compile", "run", "time_factor"])?;
+        if let Some(factor) = table.get("time_factor") {
+            self.time_factor = factor.positive()?.to_f64();
+            if self.time_factor > MAX_TIME_FACTOR {
+                return Err(factor.must_be(format!("at most {MAX_TIME_FACTOR}")));
+            }
+        }
         if let Some(compile) = table.get("compile") {
             self.compile = command(compile)?;
         }

@@ -15,5 +15,5 @@ mod package;
 pub(crate) use copy::create;
 pub(crate) use embedded::{Embedded, embed};
 pub(crate) use limits::Limits;
-pub(crate) use manifest::{Manifest, Output, ProgramFile, Solution};
+pub(crate) use manifest::{Comparison, Convention, Group, Manifest, Output, ProgramFile, Solution};
 pub(crate) use package::{Home, MANIFEST, Package};

@@ -2,12 +2,15 @@
 //!
 //! Nothing here knows what a spec is.
 
+pub(crate) mod archive;
 pub(crate) mod cleanup;
 pub(crate) mod config;
 pub(crate) mod diagnostic;
 pub(crate) mod digest;
 pub(crate) mod error;
 pub(crate) mod files;
+pub(crate) mod interrupt;
+pub(crate) mod kept;
 pub(crate) mod number;
 pub(crate) mod parallel;
 pub(crate) mod text;

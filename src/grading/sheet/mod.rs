@@ -66,6 +66,7 @@ pub(crate) struct Person {
     pub id: String,
     pub name: String,
     pub logins: Vec<String>,
+    pub participant: String,
 }
 
 impl fmt::Display for Person {
@@ -223,6 +224,18 @@ impl Sheet {
         }
     }
 
+    /// The number in a cell such as `Participant 123`, or `Participante123`, of a Moodle worksheet.
+    fn participant<'r>(&self, row: &'r Row) -> &'r str {
+        let number = |column: &Column| {
+            let digits = row
+                .text(column.index)
+                .strip_prefix("Participant")?
+                .trim_start_matches(['e', ' ']);
+            digits.parse::<u64>().is_ok().then_some(digits)
+        };
+        self.columns.iter().find_map(number).unwrap_or_default()
+    }
+
     /// The students, for a sheet that serves as a roster.
     pub(crate) fn people(self) -> Result<Vec<Person>> {
         let login_columns: Vec<&Column> = self
@@ -243,6 +256,7 @@ impl Sheet {
                 id: self.id(row).to_owned(),
                 name: self.name(row),
                 logins,
+                participant: self.participant(row).to_owned(),
             });
         }
         require_none(self.faults)?;

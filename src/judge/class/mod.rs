@@ -1,23 +1,29 @@
 //! A class: who handed in what, and how everyone did on one suite.
 
+mod doubt;
+mod download;
+mod platforms;
 mod roster;
-mod students;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+pub(crate) use doubt::{Doubt, Sign};
+pub(crate) use download::{Download, LeftOut, Reason, Student};
 pub(crate) use roster::{Person, RosterDoubt, RosterFinding, identify};
-pub(crate) use students::{Student, students};
 
 use super::answers::Judge;
 use super::counterexample::Counterexample;
-use super::examine::{Examination, Examiner, Schedule, Shrinking};
+use super::examination::Examination;
+use super::examine::{Depth, Examiner};
 use super::observer::{Observer, Stage};
 use super::suite::Suite;
+use super::tally::Schedule;
 use super::verdict::Verdict;
-use crate::support::error::Result;
-use crate::support::parallel;
+use crate::support::error::{Error, Result};
+use crate::support::{interrupt, parallel};
 
 pub(crate) struct ClassResults {
     pub students: Vec<StudentResult>,
@@ -25,9 +31,13 @@ pub(crate) struct ClassResults {
 
 pub(crate) struct StudentResult {
     pub student: Student,
-    pub examination: Examination,
-    /// The file that is the whole program, unless there are several.
-    pub only_file: Option<PathBuf>,
+    pub examination: Result<Arc<Examination>, NotJudged>,
+}
+
+/// Why a student has no verdict and no score. It is never the student's fault.
+pub(crate) enum NotJudged {
+    Interrupted,
+    Trouble(Error),
 }
 
 /// The students whose programs fail the same tests in the same way, and so share a mistake.
@@ -40,7 +50,7 @@ pub(crate) struct FailureGroup<'a> {
     behaviour: u64,
 }
 
-/// Examines the `students` who were found at `paths`, and shrinks each one's first failure.
+/// Examines the `students` who were found at `paths`, and explains each one's first failure.
 pub(crate) fn examine_class(
     judge: &Judge<'_>,
     suite: &Suite,
@@ -48,65 +58,112 @@ pub(crate) fn examine_class(
     students: &[Student],
     observer: &mut impl Observer,
 ) -> Result<ClassResults> {
-    let total = students.len();
-    let schedule = if total == 1 {
+    let schedule = if students.len() == 1 {
         Schedule::Parallel
     } else {
         Schedule::Serial
     };
-    let examiner = Examiner::new(judge, suite, paths, schedule)?;
-    let examine = |student: &Student| examiner.examine(&student.program, Shrinking::On);
-
+    let examiner = Examiner::new(judge, suite, paths, schedule, Depth::Explanation)?;
     let mut results = Vec::new();
-    observer.progress(Stage::Judging, 0, total);
-    let ending: Result<()> = parallel::in_order(students, examine, |student, examination| {
-        results.push(StudentResult {
-            student: student.clone(),
-            examination: examination?,
-            only_file: student.only_file(),
-        });
-        observer.progress(Stage::Judging, results.len(), total);
-        Ok(())
-    });
-    // Even after an error, the work is over.
-    observer.progress(Stage::Judging, total, total);
-    ending?;
+    if let [only] = students {
+        let progress = |done| observer.progress(Stage::Judging, done, suite.tests.len());
+        results.push(examine(&examiner, only, progress));
+    } else {
+        observer.progress(Stage::Judging, 0, students.len());
+        parallel::in_order(
+            students,
+            |student| examine(&examiner, student, |_| {}),
+            |_, result| {
+                results.push(result);
+                observer.progress(Stage::Judging, results.len(), students.len());
+                Ok::<(), Error>(())
+            },
+        )?;
+    }
+    observer.progress(Stage::Judging, 1, 1);
     Ok(ClassResults { students: results })
+}
+
+fn examine(
+    examiner: &Examiner<'_>,
+    student: &Student,
+    progress: impl FnMut(usize),
+) -> StudentResult {
+    let examination = match &student.refusal {
+        Some(refusal) => Err(NotJudged::Trouble(refusal.clone())),
+        None if interrupt::is_pending() => Err(NotJudged::Interrupted),
+        None => examiner
+            .examine(&student.uploads, progress)
+            .map_err(|error| {
+                if interrupt::is_pending() {
+                    NotJudged::Interrupted
+                } else {
+                    NotJudged::Trouble(error)
+                }
+            }),
+    };
+    StudentResult {
+        student: student.clone(),
+        examination,
+    }
+}
+
+impl StudentResult {
+    /// `None` if there is none.
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
+        Some(self.examination.as_ref().ok()?.verdict())
+    }
 }
 
 impl ClassResults {
     /// Whether every program was accepted.
     pub(crate) fn passed(&self) -> bool {
-        self.verdicts().all(|verdict| verdict == Verdict::Accepted)
+        self.students
+            .iter()
+            .all(|result| result.verdict() == Some(Verdict::Accepted))
+    }
+
+    /// Those who were judged.
+    pub(crate) fn examined(&self) -> impl Iterator<Item = (&Student, &Examination)> {
+        self.students
+            .iter()
+            .filter_map(|result| Some((&result.student, &**result.examination.as_ref().ok()?)))
+    }
+
+    /// The first student's trouble, if nobody at all could be judged.
+    pub(crate) fn total_trouble(&self) -> Option<&Error> {
+        match &self.students.first()?.examination {
+            Err(NotJudged::Trouble(error)) if self.examined().next().is_none() => Some(error),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_partial(&self) -> bool {
+        self.students
+            .iter()
+            .any(|result| matches!(result.examination, Err(NotJudged::Interrupted)))
     }
 
     /// How many programs got each verdict that any got.
     pub(crate) fn verdict_counts(&self) -> BTreeMap<Verdict, usize> {
         let mut counts = BTreeMap::new();
-        for verdict in self.verdicts() {
-            *counts.entry(verdict).or_default() += 1;
+        for (_, examination) in self.examined() {
+            *counts.entry(examination.verdict()).or_default() += 1;
         }
         counts
-    }
-
-    fn verdicts(&self) -> impl Iterator<Item = Verdict> {
-        self.students
-            .iter()
-            .map(|result| result.examination.verdict())
     }
 
     /// The largest group first.
     pub(crate) fn failure_groups(&self) -> Vec<FailureGroup<'_>> {
         let mut groups: Vec<FailureGroup<'_>> = Vec::new();
-        for result in &self.students {
-            let Some(found) = result.examination.counterexample() else {
+        for (student, examination) in self.examined() {
+            let Some(found) = examination.counterexample() else {
                 continue;
             };
-            let examination = &result.examination;
             let behaviour = examination.behaviour;
             match groups.iter_mut().find(|group| group.behaviour == behaviour) {
                 Some(group) => {
-                    group.members.push(&result.student);
+                    group.members.push(student);
                     if found.input.len() < group.counterexample.input.len() {
                         group.counterexample = found;
                     }
@@ -114,7 +171,7 @@ impl ClassResults {
                 None => groups.push(FailureGroup {
                     counterexample: found,
                     failed: examination.tests() - examination.passed(),
-                    members: vec![&result.student],
+                    members: vec![student],
                     behaviour,
                 }),
             }

@@ -1,6 +1,6 @@
 //! Matches those who handed something in with the people of a roster, which has the real ids.
 
-use super::students::Student;
+use super::download::{Download, Student};
 use crate::support::text::folded;
 
 /// One row of a roster.
@@ -11,6 +11,8 @@ pub(crate) struct Person {
     pub name: String,
     /// User names and e-mail addresses.
     pub logins: Vec<String>,
+    /// The number in a Moodle worksheet's `Participant 123`, or empty.
+    pub participant: String,
 }
 
 pub(crate) enum RosterFinding {
@@ -33,8 +35,25 @@ pub(crate) enum RosterDoubt {
 }
 
 /// Gives each student the id and name that `roster` has, and says who could not be told for sure.
-pub(crate) fn identify(students: &mut [Student], roster: &[Person]) -> Vec<RosterFinding> {
-    let names: Vec<Vec<String>> = roster.iter().map(|person| name_key(&person.name)).collect();
+pub(crate) fn identify(download: &mut Download, roster: &[Person]) -> Vec<RosterFinding> {
+    let names: Vec<Vec<String>> = roster
+        .iter()
+        .map(|person| name_words(&person.name))
+        .collect();
+    // Someone whose only file is no program has still handed something in.
+    let rows_of = |student: &Student| matching_rows(student, roster, &names);
+    let mut taken: Vec<usize> = download.students.iter().flat_map(rows_of).collect();
+    for stray in std::mem::take(&mut download.strays) {
+        match rows_of(&stray)[..] {
+            [row] if !taken.contains(&row) => {
+                taken.push(row);
+                download.students.push(stray);
+            }
+            _ => download.strays.push(stray),
+        }
+    }
+
+    let students = &mut download.students;
     let matches: Vec<Vec<usize>> = students
         .iter()
         .map(|student| matching_rows(student, roster, &names))
@@ -56,7 +75,9 @@ pub(crate) fn identify(students: &mut [Student], roster: &[Person]) -> Vec<Roste
             }
             Err(doubt) => {
                 let entry = student.entry.clone();
-                student.id = entry.clone();
+                if student.identity.number.is_empty() && student.identity.logins.is_empty() {
+                    student.id = entry.clone();
+                }
                 findings.push(RosterFinding::Unidentified { entry, doubt });
             }
         }
@@ -76,27 +97,85 @@ pub(crate) fn identify(students: &mut [Student], roster: &[Person]) -> Vec<Roste
 
 /// The rows that `student` could be: by id, or else by user name, or else by name.
 fn matching_rows(student: &Student, roster: &[Person], names: &[Vec<String>]) -> Vec<usize> {
-    let login = student.login.as_ref().unwrap_or(&student.id);
-    let by_id = positions(roster, |person| person.id == *login);
-    if !by_id.is_empty() {
-        return by_id;
+    let identity = &student.identity;
+    let mut logins = identity.logins.iter().chain([&identity.id]);
+    let by_login = logins.find_map(|login| {
+        let has = |is_same: &dyn Fn(&str) -> bool| {
+            positions(roster, |person| {
+                person.logins.iter().any(|own| is_same(own))
+            })
+        };
+        let by_id = positions(roster, |person| person.id == *login);
+        let exactly = has(&|own| own.eq_ignore_ascii_case(login));
+        // VPL writes `_` for a dot.
+        let loosely = has(&|own| own.replace(['.', ','], "_").eq_ignore_ascii_case(login));
+        [by_id, exactly, loosely]
+            .into_iter()
+            .find(|rows| !rows.is_empty())
+    });
+    if let Some(rows) = by_login {
+        return rows;
     }
 
-    let is_login = |own: &String| own.eq_ignore_ascii_case(login);
-    let by_login = positions(roster, |person| person.logins.iter().any(is_login));
-    if !by_login.is_empty() {
-        return by_login;
-    }
-
-    let name = if student.name.is_empty() {
-        name_key(&student.id)
-    } else {
-        name_key(&student.name)
+    // A platform's number means nothing in a sheet from elsewhere, so a name comes before it.
+    let by_name = rows_by_name(student, names);
+    let has_number = |row: &usize| {
+        let person = &roster[*row];
+        let own = if identity.name.is_empty() {
+            &person.id
+        } else {
+            &person.participant
+        };
+        !identity.number.is_empty() && *own == identity.number
     };
-    if name.is_empty() {
-        return Vec::new();
+    let name = folded(&format!("{} {}", identity.name, identity.joined_name));
+    let is_anonymous = name.is_empty() || name.starts_with("participant");
+    let may_be = |row: &usize| match &by_name[..] {
+        [] => {
+            is_anonymous
+                || names[*row].is_empty()
+                || names[*row]
+                    .iter()
+                    .any(|word| word.len() > 2 && name.contains(word))
+        }
+        rows => rows.contains(row),
+    };
+    let by_number: Vec<usize> = (0..roster.len())
+        .filter(has_number)
+        .filter(may_be)
+        .collect();
+    if by_number.is_empty() {
+        by_name
+    } else {
+        by_number
     }
-    positions(names, |own| *own == name)
+}
+
+fn rows_by_name(student: &Student, names: &[Vec<String>]) -> Vec<usize> {
+    let identity = &student.identity;
+    if !identity.joined_name.is_empty() {
+        let joined = folded(&identity.joined_name);
+        let is_turned = |words: &Vec<String>| {
+            (0..words.len()).any(|at| [&words[at..], &words[..at]].concat().concat() == joined)
+        };
+        return positions(names, is_turned);
+    }
+    let name = if identity.name.is_empty() {
+        &identity.id
+    } else {
+        &identity.name
+    };
+    // Moodle may put `Group-` before a name.
+    let after_hyphens = name
+        .match_indices('-')
+        .filter(|_| !identity.number.is_empty())
+        .map(|(at, _)| &name[at + 1..]);
+    let rows = |name: &str| {
+        let words = sorted(&name_words(name));
+        positions(names, |own| !words.is_empty() && sorted(own) == words)
+    };
+    let mut matches = [&name[..]].into_iter().chain(after_hyphens).map(rows);
+    matches.find(|rows| !rows.is_empty()).unwrap_or_default()
 }
 
 fn positions<T>(items: &[T], test: impl Fn(&T) -> bool) -> Vec<usize> {
@@ -121,12 +200,16 @@ fn sure_match<'r>(
     }
 }
 
-/// A name's words in a fixed order, since one system writes "Last, First" and another
-/// "First Last".
-fn name_key(name: &str) -> Vec<String> {
+/// One system writes "Last, First" and another "First Last".
+fn sorted(words: &[String]) -> Vec<String> {
+    let mut words = words.to_vec();
+    words.sort();
+    words
+}
+
+fn name_words(name: &str) -> Vec<String> {
     let is_separator = |character: char| character.is_whitespace() || ",_.-".contains(character);
     let mut words: Vec<String> = name.split(is_separator).map(folded).collect();
     words.retain(|word| !word.is_empty());
-    words.sort();
     words
 }

@@ -60,11 +60,24 @@ pub(super) fn gather(
     })
 }
 
+/// Tells a spec's answers apart as the search does.
+pub(crate) struct AnswerKinds(Dictionary);
+
+impl AnswerKinds {
+    pub(crate) fn of(spec: &Spec) -> Result<Self> {
+        dictionary(spec, &[], &[]).map(Self)
+    }
+
+    pub(crate) fn kind(&self, output: &[u8]) -> u64 {
+        super::answer::describe(output, &self.0).kind
+    }
+}
+
 /// What comes first is surest to fit.
 fn dictionary(spec: &Spec, golden: &[&[u8]], programs: &[PathBuf]) -> Result<Dictionary> {
     let mut dictionary = Dictionary::default();
     let mut add_program = |path: &Path| dictionary.add_code(&source_text(path));
-    if let Solver::Program(solution) = spec.require_solver()? {
+    if let Some(Solver::Program(solution)) = &spec.solver {
         add_program(&solution.file.path);
     }
     programs.iter().for_each(|path| add_program(path));

@@ -44,6 +44,8 @@ use observe::Subject;
 use runner::{Runner, start_price};
 use select::Selector;
 
+pub(super) use material::AnswerKinds;
+
 pub(crate) const DEFAULT_TESTS: u64 = 200;
 pub(crate) const DEFAULT_SEED: u64 = 1;
 pub(crate) const DEFAULT_EFFORT: f64 = 1.0;
@@ -143,6 +145,8 @@ pub(super) fn search(
             .survivors(&mut search.corpus, &suite, budget)?,
         unreached: search.unreached(&suite),
         faults: confirmed.faults,
+        most_seconds: auditor.most_used().0.as_secs_f64(),
+        most_memory: auditor.most_used().1,
     };
     let entries = &mut search.corpus.entries;
     let with_input =

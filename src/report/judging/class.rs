@@ -2,11 +2,11 @@
 
 use super::block::{block, block_near};
 use super::words;
-use crate::judge::{ClassResults, FailureGroup, StudentResult};
+use crate::judge::{ClassResults, FailureGroup, Scheme, StudentResult};
 use crate::support::text::{aligned, counted, escape, listed};
 
-pub(crate) fn summary(class: &ClassResults) -> String {
-    let mut text = format!("{}\n{}\n", table(class), totals(class));
+pub(crate) fn summary(class: &ClassResults, scheme: Option<&Scheme>) -> String {
+    let mut text = format!("{}\n{}\n", table(class, scheme), totals(class));
     for group in class.failure_groups() {
         text += "\n";
         text += &failures(&group);
@@ -14,30 +14,43 @@ pub(crate) fn summary(class: &ClassResults) -> String {
     text
 }
 
-fn table(class: &ClassResults) -> String {
-    const NAME_COLUMN: usize = 1;
-    let header = ["id", "name", "passed", "verdict"].map(str::to_owned);
+/// A column that is empty for everyone is left out.
+fn table(class: &ClassResults, scheme: Option<&Scheme>) -> String {
+    let header = ["id", "name", "score", "passed", "verdict", "file"].map(str::to_owned);
     let mut rows = vec![header.to_vec()];
-    rows.extend(class.students.iter().map(row));
-
-    let has_name = |result: &StudentResult| !result.student.name.is_empty();
-    if !class.students.iter().any(has_name) {
-        for row in &mut rows {
-            row.remove(NAME_COLUMN);
+    rows.extend(class.students.iter().map(|result| row(result, scheme)));
+    for column in (0..header.len()).rev() {
+        if rows[1..].iter().all(|row| row[column].is_empty()) {
+            rows.iter_mut().for_each(|row| drop(row.remove(column)));
         }
     }
     aligned(&rows)
 }
 
-fn row(result: &StudentResult) -> Vec<String> {
-    let student = &result.student;
-    let examination = &result.examination;
-    let score = format!("{}/{}", examination.passed(), examination.tests());
-    let mut verdict = words::verdict(examination.verdict()).to_owned();
-    if examination.is_erratic() {
-        verdict += " (erratic)";
+fn row(result: &StudentResult, scheme: Option<&Scheme>) -> Vec<String> {
+    let mut verdict = words::verdict_of(result).to_owned();
+    let [mut score, mut passed, mut file] = [const { String::new() }; 3];
+    if let Ok(examination) = &result.examination {
+        passed = format!("{}/{}", examination.passed(), examination.tests());
+        if let Some(scheme) = scheme {
+            score = scheme.score(examination).points.to_string();
+        }
+        if let Some(choice) = &examination.choice {
+            file = choice.file.display().to_string();
+        }
+        if examination.is_erratic() {
+            verdict += " (erratic)";
+        }
     }
-    vec![student.id.clone(), student.name.clone(), score, verdict]
+    let student = &result.student;
+    vec![
+        student.id.clone(),
+        student.name.clone(),
+        score,
+        passed,
+        verdict,
+        file,
+    ]
 }
 
 /// "3 programs: 1 accepted, 2 wrong-answer".
@@ -45,6 +58,10 @@ fn totals(class: &ClassResults) -> String {
     let mut counts = Vec::new();
     for (verdict, count) in class.verdict_counts() {
         counts.push(format!("{count} {}", words::verdict(verdict)));
+    }
+    let not_judged = class.students.len() - class.examined().count();
+    if not_judged > 0 {
+        counts.push(format!("{not_judged} {}", words::NOT_JUDGED));
     }
     let programs = counted(class.students.len(), "program");
     format!("{programs}: {}", counts.join(", "))
@@ -61,8 +78,7 @@ fn failures(group: &FailureGroup<'_>) -> String {
         1 => format!("{ids} fails {tests}, and on:\n"),
         _ => format!("{ids} fail {tests} in the same way, and on:\n"),
     };
-    let line = found.failure.difference.line();
-    text += &block("input", &found.input);
-    text += &block_near("expected", &found.expected.output, line);
-    text + &format!("  {}\n", words::difference(&found.failure.difference))
+    text += &block("input", &found.input.bytes());
+    text += &block_near("expected", &found.expected.bytes(), found.difference.line());
+    text + &format!("  {}\n", words::failure(found))
 }

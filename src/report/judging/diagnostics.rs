@@ -5,7 +5,7 @@ use crate::judge::{JudgeError, Person, RosterDoubt, RosterFinding, Warning};
 use crate::run::ConfinementGap;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind};
-use crate::support::text::{listed, quote, suggest};
+use crate::support::text::{counted, listed, quote, suggest};
 
 pub(crate) fn warning(warning: Warning) -> Diagnostic {
     match warning {
@@ -23,6 +23,26 @@ pub(crate) fn warning(warning: Warning) -> Diagnostic {
         Warning::NotInstrumented(obstacle) => {
             Diagnostic::warning(suite::not_instrumented(obstacle))
         }
+        Warning::SolutionNearTime { seconds, limit } => Diagnostic::warning(format!(
+            "the solution itself takes {seconds:.2} s on one test, and the limit is {limit} s"
+        ))
+        .note("right programs may get `time-limit`: raise `seconds`, or a language's `time_factor`"),
+        Warning::SolutionNearMemory { bytes, limit } => Diagnostic::warning(format!(
+            "the solution itself takes {} MiB on one test, and the limit is {} MiB",
+            bytes >> 20,
+            limit >> 20
+        ))
+        .note("right programs may get `memory-limit`: raise `memory_mib`"),
+        Warning::ToleranceTooFine { places } => Diagnostic::warning(format!(
+            "the answers have at most {}, which is coarser than the tolerance",
+            counted(places.max(0) as usize, "decimal place")
+        ))
+        .note("a more exact program would fail: print more places, widen `absolute` or `relative`, or set `last_digit = true`"),
+        Warning::UnscoredTests(count) => Diagnostic::warning(format!(
+            "no group of `[score]` has {}, so a program can fail there and lose nothing",
+            counted(count, "test")
+        ))
+        .note("a group with no `where` and no `cases` has every test"),
         Warning::SearchCutShort => Diagnostic::warning(suite::CUT_SHORT),
         Warning::Unreached(lines) => Diagnostic::warning(suite::unreached(&lines))
             .note("if a valid input can get there, add it to data/ as a golden case"),
@@ -91,6 +111,10 @@ pub(crate) fn error(error: JudgeError) -> Error {
         JudgeError::NoProgram { folder } => {
             usage(&format!("there is no program in {}", folder.display()))
         }
+        JudgeError::NoSuchStudent { id, known } => {
+            usage(&format!("nobody in the class has the id {}", quote(&id)))
+                .note(suggest(&id, known.iter().map(String::as_str)))
+        }
         JudgeError::NoTests { spec } => {
             let spec = quote(spec);
             usage(&format!(
@@ -138,6 +162,20 @@ pub(crate) fn error(error: JudgeError) -> Error {
             Error::spec(Diagnostic::error(message))
                 .note(words::difference(&difference))
                 .note(advice)
+        }
+        JudgeError::CheckerRejectsAnswer { test, difference } => {
+            let message = format!(
+                "the checker rejects the right answer to {}",
+                words::test_name(&test)
+            );
+            Error::spec(Diagnostic::error(message).note(words::difference(&difference)))
+        }
+        JudgeError::EmptyGroup { name } => {
+            let message = format!("no test is in the group {} of `[score]`", quote(name));
+            Error::spec(
+                Diagnostic::error(message)
+                    .note("add a golden case for it, or change its `where` or `cases`"),
+            )
         }
         JudgeError::Other(error) => error,
     }

@@ -4,19 +4,30 @@ use super::block::{block, block_near};
 use super::repeat::JudgeCommand;
 use super::words;
 use crate::engine::Spec;
-use crate::judge::{Counterexample, Examination, Outcome, StudentResult, Suite, TestName};
+use crate::judge::{
+    Counterexample, Examination, GroupName, Outcome, Scheme, Student, StudentResult, Suite,
+    TestName,
+};
 use crate::run::wording;
-use crate::support::text::{aligned, counted, escape};
+use crate::support::text::{aligned, counted, escape, quote};
 
 const ERRATIC: &str = "\
 The program is erratic: it did something else when given this input again. Look for
-a variable with no initial value, an index out of bounds, or a time close to the limit.";
+a variable with no initial value or an index out of bounds.";
 
-pub(crate) fn summary(result: &StudentResult, command: &JudgeCommand<'_>) -> String {
+pub(crate) fn summary(
+    result: &StudentResult,
+    scheme: Option<&Scheme>,
+    command: &JudgeCommand<'_>,
+) -> String {
     let program = words::path(&result.student.program);
-    let score = score(&result.examination);
-    let mut text = format!("{program}: {score}\n{}", details(result, command));
-    if let Some(found) = result.examination.counterexample() {
+    let mut text = format!("{program}: {}", findings(result, scheme, command));
+    if let Some(found) = result
+        .examination
+        .as_deref()
+        .ok()
+        .and_then(Examination::counterexample)
+    {
         text += &original(found, command);
     }
     text
@@ -40,46 +51,55 @@ pub(crate) fn feedback(
     result: &StudentResult,
     spec: &Spec,
     suite: &Suite,
+    scheme: Option<&Scheme>,
     command: &JudgeCommand<'_>,
 ) -> String {
     let title = escape(spec.title().unwrap_or(spec.name()));
     let id_and_name = format!("{} {}", result.student.id, result.student.name);
     let who = escape(id_and_name.trim_end());
-    let score = score(&result.examination);
-    let details = details(result, command);
-    let tests = every_test(suite, &result.examination);
-    format!("{title}\n{who}: {score}\n{details}\nEvery test:\n{tests}")
+    let mut text = format!("{title}\n{who}: {}", findings(result, scheme, command));
+    if let Ok(examination) = &result.examination {
+        if let Some(scheme) = scheme {
+            text += &format!("\nEvery group:\n{}", every_group(scheme, examination));
+        }
+        text += &format!("\nEvery test:\n{}", every_test(suite, examination));
+    }
+    text
 }
 
-fn score(examination: &Examination) -> String {
+fn findings(result: &StudentResult, scheme: Option<&Scheme>, command: &JudgeCommand<'_>) -> String {
+    let examination = match &result.examination {
+        Ok(examination) => examination,
+        Err(why) => return format!("{}: {}\n", words::NOT_JUDGED, words::not_judged(why)),
+    };
     let verdict = words::verdict(examination.verdict());
-    let passed = examination.passed();
     let tests = counted(examination.tests(), "test");
-    format!("{verdict}, {passed} of {tests} passed")
+    let mut text = format!("{verdict}, {} of {tests} passed", examination.passed());
+    if let Some(score) = scheme.map(|scheme| scheme.score(examination)) {
+        text += &format!(", {} of {} points", score.points, score.maximum);
+    }
+    if let Some(choice) = &examination.choice {
+        text += &format!("\n{}", words::choice(choice));
+    }
+    format!("{text}\n{}", details(&result.student, examination, command))
 }
 
-fn details(result: &StudentResult, command: &JudgeCommand<'_>) -> String {
-    match &result.examination.outcome {
+fn details(student: &Student, examination: &Examination, command: &JudgeCommand<'_>) -> String {
+    match &examination.outcome {
         Outcome::Accepted => String::new(),
         Outcome::NotBuilt(failure) => {
             let said = wording::build_failure(failure);
             format!("\n{}", block("the compiler says", &said))
         }
         Outcome::Failed(found) => {
-            let mut text = counterexample(found);
-            // A command cannot name a folder, which would be taken for a class.
-            if let Some(file) = &result.only_file {
-                let command = command.repeating(file, &found.input);
-                text += &format!("\nTo repeat it:\n  {command}\n");
-            }
-            text
+            let command = command.repeating(student, &found.input.bytes());
+            format!("{}\nTo repeat it:\n  {command}\n", counterexample(found))
         }
     }
 }
 
 fn counterexample(found: &Counterexample) -> String {
-    let failure = &found.failure;
-    let line = failure.difference.line();
+    let line = found.difference.line();
     let origin = escape(words::test_name(&found.origin));
     let effort = if found.is_cut_short {
         " in the time allowed"
@@ -88,17 +108,32 @@ fn counterexample(found: &Counterexample) -> String {
     };
 
     let mut text = format!("\nThe smallest failing input found{effort}, starting from {origin}:\n");
-    text += &block("input", &found.input);
-    text += &block_near("expected", &found.expected.output, line);
-    text += &block_near("actual", &failure.actual, line);
-    if !failure.stderr.is_empty() {
-        text += &block("standard error", &failure.stderr);
+    text += &block("input", &found.input.bytes());
+    text += &block_near("expected", &found.expected.bytes(), line);
+    text += &block_near("actual", &found.actual.bytes(), line);
+    if !found.stderr.is_empty() {
+        text += &block("standard error", &found.stderr);
     }
-    text += &format!("  {}\n", words::difference(&failure.difference));
+    text += &format!("  {}\n", words::failure(found));
     if found.is_erratic {
         text += &format!("\n{ERRATIC}\n");
     }
     text
+}
+
+fn every_group(scheme: &Scheme, examination: &Examination) -> String {
+    let mut rows = Vec::new();
+    for (name, is_won) in scheme.score(examination).groups {
+        let name = match name {
+            GroupName::Given(name) => name,
+            GroupName::Like(answer) => format!("answers like {}", quote(answer.trim_ascii())),
+        };
+        rows.push(vec![
+            name,
+            if is_won { "passed" } else { "failed" }.to_owned(),
+        ]);
+    }
+    aligned(&rows)
 }
 
 fn every_test(suite: &Suite, examination: &Examination) -> String {

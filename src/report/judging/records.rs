@@ -4,68 +4,113 @@ use serde_json::{Value, json};
 
 use super::words;
 use crate::grading::sheet;
-use crate::judge::{ClassResults, Outcome, StudentResult};
+use crate::judge::{ClassResults, Examination, Outcome, Scheme, StudentResult};
 use crate::run::wording;
+use crate::support::kept::Kept;
+use crate::support::number::Number;
 
-pub(crate) fn json(result: &StudentResult) -> Value {
-    let examination = &result.examination;
-    let found = examination.counterexample();
+pub(crate) fn json(result: &StudentResult, scheme: Option<&Scheme>) -> Value {
+    let examination = result.examination.as_deref().ok();
+    let found = examination.and_then(Examination::counterexample);
+    let kept = |kept: &Kept| text(&kept.bytes());
+    let score = examination.map(|examination| score(examination, scheme));
+    let number = |number: &Number| serde_json::from_str::<Value>(&number.to_string()).ok();
+    let choice = examination.and_then(|examination| examination.choice.as_ref());
     json!({
         "program": result.student.program.to_string_lossy(),
-        "verdict": words::verdict(examination.verdict()),
-        "input": found.map(|found| text(&found.input)),
-        "expected": found.map(|found| text(&found.expected.output)),
-        "actual": found.map(|found| text(&found.failure.actual)),
+        "verdict": words::verdict_of(result),
+        "input": found.map(|found| kept(&found.input)),
+        "expected": found.map(|found| kept(&found.expected)),
+        "actual": found.map(|found| kept(&found.actual)),
         "id": result.student.id,
-        "passed": examination.passed(),
-        "tests": examination.tests(),
-        "message": message(&examination.outcome),
-        "erratic": examination.is_erratic(),
+        "passed": examination.map(Examination::passed),
+        "tests": examination.map(Examination::tests),
+        "message": message(result),
+        "erratic": examination.is_some_and(Examination::is_erratic),
         "test": found.map(|found| words::test_name(&found.origin)),
-        "original_input": found.and_then(|found| found.original_input.as_deref()).map(text),
+        "original_input": found.and_then(|found| found.original_input.as_ref()).map(kept),
+        "score": score.as_ref().and_then(|[points, _]| number(points)),
+        "max_score": score.as_ref().and_then(|[_, maximum]| number(maximum)),
+        "file": choice.map(|choice| choice.file.to_string_lossy()),
+        "cause": found.and_then(|found| found.cause.as_ref()),
+        "passes_leniently": examination.is_some_and(|examination| examination.passes_leniently),
     })
 }
 
 /// A sheet that `grade` reads, with the scores under the heading `item`.
-pub(crate) fn csv(class: &ClassResults, item: &str) -> Vec<u8> {
+pub(crate) fn csv(class: &ClassResults, scheme: Option<&Scheme>, item: &str) -> Vec<u8> {
     let mut header = sheet::score_columns(item);
     header.extend(["verdict", "reason"].map(str::to_owned));
+    let any = class.examined().next();
+    let maximum = any.map_or(String::new(), |(_, examination)| {
+        score(examination, scheme)[1].to_string()
+    });
     let mut rows = vec![header];
-    rows.extend(class.students.iter().map(csv_row));
+    for result in &class.students {
+        let examination = result.examination.as_deref().ok();
+        let mut reason = message(result).unwrap_or_default();
+        if examination
+            .is_some_and(|examination| matches!(examination.outcome, Outcome::NotBuilt(_)))
+        {
+            reason = first_error(&reason).to_owned();
+        }
+        rows.push(vec![
+            result.student.id.clone(),
+            result.student.name.clone(),
+            examination.map_or(String::new(), |examination| {
+                score(examination, scheme)[0].to_string()
+            }),
+            maximum.clone(),
+            words::verdict_of(result).to_owned(),
+            reason,
+        ]);
+    }
     sheet::to_csv(rows)
 }
 
-fn csv_row(result: &StudentResult) -> Vec<String> {
-    let examination = &result.examination;
-    let message = message(&examination.outcome).unwrap_or_default();
-    let reason = match examination.outcome {
-        Outcome::NotBuilt(_) => first_error(&message),
-        Outcome::Accepted | Outcome::Failed(_) => &message,
-    };
-    vec![
-        result.student.id.clone(),
-        result.student.name.clone(),
-        examination.passed().to_string(),
-        examination.tests().to_string(),
-        words::verdict(examination.verdict()).to_owned(),
-        reason.to_owned(),
-    ]
+/// With its maximum. Without a `scheme`, each test is a point.
+fn score(examination: &Examination, scheme: Option<&Scheme>) -> [Number; 2] {
+    match scheme.map(|scheme| scheme.score(examination)) {
+        Some(score) => [score.points, score.maximum],
+        None => [examination.passed(), examination.tests()].map(|count| Number::int(count as i64)),
+    }
 }
 
 /// Why the program was not accepted.
-fn message(outcome: &Outcome) -> Option<String> {
-    match outcome {
-        Outcome::Accepted => None,
-        Outcome::NotBuilt(failure) => Some(text(&wording::build_failure(failure))),
-        Outcome::Failed(found) => Some(words::difference(&found.failure.difference)),
+fn message(result: &StudentResult) -> Option<String> {
+    match result
+        .examination
+        .as_deref()
+        .map(|examination| &examination.outcome)
+    {
+        Ok(Outcome::Accepted) => None,
+        Ok(Outcome::NotBuilt(failure)) => Some(text(&wording::build_failure(failure))),
+        Ok(Outcome::Failed(found)) => Some(words::failure(found)),
+        Err(why) => Some(words::not_judged(why)),
     }
 }
 
 /// The line that best sums up what a compiler said.
 fn first_error(said: &str) -> &str {
+    // A linker's own line starts with an object file and an offset, and its last says only that it
+    // failed.
+    let linker = ["undefined reference to", "multiple definition of"];
+    let in_line = |line: &'_ str| -> Option<(usize, usize)> {
+        let start = linker.iter().find_map(|phrase| line.find(phrase));
+        let is_error = ["error: ", "Error: ", "error["]
+            .iter()
+            .any(|mark| line.contains(mark));
+        let start = start.or(is_error.then_some(0))?;
+        Some((
+            start,
+            line.find("; /")
+                .filter(|&end| end > start)
+                .unwrap_or(line.len()),
+        ))
+    };
     let error = said
         .lines()
-        .find(|line| line.to_lowercase().contains("error"));
+        .find_map(|line| in_line(line).map(|(start, end)| &line[start..end]));
     error.or(said.lines().next()).unwrap_or_default()
 }
 

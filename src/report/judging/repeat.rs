@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::judge::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
+use crate::judge::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation, Student};
 use crate::support::text::{is_invisible, shell_word};
 
 /// The longest input that goes into a command.
@@ -18,10 +18,18 @@ pub(crate) struct JudgeCommand<'a> {
 }
 
 impl JudgeCommand<'_> {
-    /// Judges the file `program` on `input` if that fits in a command, or else on the same tests.
-    pub(super) fn repeating(&self, program: &Path, input: &[u8]) -> String {
-        let spec = shell_word(self.spec);
-        let judge = format!("gabarito judge {spec} {}", shell_word(program));
+    /// Judges the `student` on `input` if that fits in a command, or else on the same tests.
+    pub(super) fn repeating(&self, student: &Student, input: &[u8]) -> String {
+        // A command cannot name a folder, which would be taken for a class.
+        let program = match student.only_file() {
+            Some(file) => shell_word(&file),
+            None => format!(
+                "{} --only {}",
+                shell_word(&student.origin),
+                shell_word(Path::new(&student.identity.id))
+            ),
+        };
+        let judge = format!("gabarito judge {} {program}", shell_word(self.spec));
         if let Some(printf) = printing(input) {
             return format!("{printf} | {judge} --input -");
         }

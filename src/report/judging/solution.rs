@@ -63,8 +63,12 @@ fn explained(diagnostic: Diagnostic, fault: &SolutionFault) -> Diagnostic {
     }
 }
 
-fn with_text(diagnostic: Diagnostic, heading: &str, text: &str) -> Diagnostic {
-    let lines = clipped_lines(text.as_bytes(), LINES);
+pub(super) fn with_text(
+    diagnostic: Diagnostic,
+    heading: &str,
+    text: impl AsRef<[u8]>,
+) -> Diagnostic {
+    let lines = clipped_lines(text.as_ref(), LINES);
     if lines.is_empty() {
         return diagnostic.note(format!("{heading}: nothing"));
     }

@@ -32,6 +32,10 @@ pub(crate) fn lines(finding: &Finding<'_>) -> Vec<String> {
     match *finding {
         Finding::Invalid { input, .. } => vec![about(input, "invalid")],
         Finding::WronglyValid { input } => vec![about(input, "valid, and must not be")],
+        Finding::Unanswered { input } => vec![about(
+            input,
+            "has no `.ans`, and there is no solution to give one",
+        )],
         Finding::ChangedAnswer(answer) => diff(answer),
         Finding::AnswersWritten(count) => vec![format!("wrote {}", counted(count, "answer"))],
         Finding::AnswersNotWritten(count) => {
@@ -107,7 +111,7 @@ fn wrong_verdict(program: &Path, allowed: &[Verdict], examination: &Examination)
         }
         Outcome::Failed(found) => {
             let test = escape(words::test_name(&found.origin));
-            let difference = words::difference(&found.failure.difference);
+            let difference = words::difference(&found.difference);
             lines.push(format!("  on {test}, {difference}"));
         }
     }

@@ -2,10 +2,14 @@
 
 use std::path::Path;
 
-use crate::judge::{Difference, Hunt, Stage, TestName, TestResult, Verdict};
+use crate::judge::{
+    Choice, Counterexample, Difference, Hunt, NotJudged, Stage, StudentResult, TestName,
+    TestResult, Verdict,
+};
 use crate::run::wording;
-use crate::support::text::{brief, clipped_lines, counted, escape, quote};
+use crate::support::text::{brief, clipped_lines, counted, escape, listed, quote};
 
+pub(super) const NOT_JUDGED: &str = "not-judged";
 const END_OF_OUTPUT: &str = "the end of the output";
 /// How many lines of a checker's message are shown.
 const CHECKER_LINES: usize = 4;
@@ -23,11 +27,47 @@ pub(super) fn verdict(verdict: Verdict) -> &'static str {
     }
 }
 
+pub(super) fn verdict_of(result: &StudentResult) -> &'static str {
+    result.verdict().map_or(NOT_JUDGED, verdict)
+}
+
+pub(super) fn not_judged(why: &NotJudged) -> String {
+    match why {
+        NotJudged::Interrupted => "judging was interrupted, so the results are partial".to_owned(),
+        NotJudged::Trouble(error) => error.diagnostics()[0].message().to_owned(),
+    }
+}
+
+/// "judged `main.c`, and not `old.c`".
+pub(super) fn choice(choice: &Choice) -> String {
+    let mut text = format!("judged {}", path(&choice.file));
+    if !choice.passed_over.is_empty() {
+        text += &format!(
+            ", and not {}",
+            listed(choice.passed_over.iter().map(|file| path(file)), "or")
+        );
+    }
+    text
+}
+
+/// The difference, with what is known of its cause.
+pub(super) fn failure(found: &Counterexample) -> String {
+    let mut text = difference(&found.difference);
+    if found.lacked_final_newline {
+        text += ", when the input has no final newline";
+    }
+    if let Some(cause) = &found.cause {
+        text += &format!("; the likely cause is {}", escape(cause));
+    }
+    text
+}
+
 pub(super) fn test_result(result: TestResult) -> &'static str {
     match result {
         TestResult::Ran(got) => verdict(got),
         TestResult::NotBuilt => "not run",
-        TestResult::Skipped => "not run, after three time-outs",
+        TestResult::Skipped(Verdict::TimeLimit) => "not run, after three time-outs",
+        TestResult::Skipped(_) => "not run, after three runs past a limit",
     }
 }
 
@@ -53,6 +93,7 @@ pub(crate) fn hunt(hunt: &Hunt) -> String {
     let targets = counted(hunt.targets, "program");
     match (hunt.targets, hunt.tests) {
         (0, _) => "No program passed, so there was no hunt.".to_owned(),
+        _ if !hunt.is_finished => "The hunt was interrupted, and added no test.".to_owned(),
         (_, 0) => format!("The hunt found nothing against the {targets} that passed."),
         (_, tests) => format!(
             "The hunt against the {targets} that passed added {} for everyone, in this run only.",
@@ -65,13 +106,17 @@ pub(crate) fn hunt(hunt: &Hunt) -> String {
 pub(super) fn difference(difference: &Difference) -> String {
     match difference {
         Difference::Token {
+            character,
             line,
             expected,
             found,
         } => {
             let expected = token(expected.as_deref());
             let found = token(found.as_deref());
-            format!("line {line}: expected {expected}, found {found}")
+            let place = character.map_or(String::new(), |character| {
+                format!(", from character {character} of the value")
+            });
+            format!("line {line}{place}: expected {expected}, found {found}")
         }
         Difference::Spacing {
             line,

@@ -1,6 +1,7 @@
 """Runs a Python solution on many inputs in one process, with probes in its code.
 
-`harness.py SOLUTION` answers the requests on standard input; `protocol.rs` has the messages.
+`harness.py SOLUTION [DRIVER MODULE]` answers the requests on standard input; `protocol.rs` has the
+messages.
 `harness.py SOLUTION --list` prints the probes as JSON.
 """
 
@@ -12,7 +13,7 @@ import operator
 import os
 import signal
 import sys
-from types import CodeType
+from types import CodeType, ModuleType
 
 LESS, EQUAL, GREATER = 1, 2, 4
 CRASHED, OUT_OF_STEPS = -1, -2
@@ -203,15 +204,19 @@ class Run:
             raise OutOfSteps
         return count
 
-    def execute(self, code: CodeType, path: str) -> int:
-        """Returns the status."""
-        names: dict[str, object] = {"__name__": "__main__", "__file__": path, "__builtins__": builtins}
+    def execute(self, code: CodeType, path: str, driver: CodeType | None, module: ModuleType) -> int:
+        """Returns the status. A `driver` imports the solution as `module`."""
+        names = vars(module)
+        names.clear()
+        names.update(__name__="solution" if driver else "__main__", __file__=path, __builtins__=builtins)
         names["_gabarito_statement"] = names["_gabarito_essential"] = self.record
         for name in ("condition", "comparison", "number", "text", "counted", "allotted"):
             names[f"_gabarito_{name}"] = getattr(self, name)
         status = 0
         try:
             exec(code, names)
+            if driver:
+                exec(driver, {**names, "__name__": "__main__"})
             join_threads()
         except SystemExit as stop:
             status = stop.code & 255 if isinstance(stop.code, int) else int(stop.code is not None)
@@ -243,7 +248,12 @@ def refill(file: int, standard: int, content: bytes) -> None:
     os.dup2(file, standard)
 
 
-def serve(code: CodeType, path: str, probes: int) -> None:
+def serve(code: CodeType, path: str, probes: int, driver_path: str = "", module_name: str = "") -> None:
+    module, driver = ModuleType("solution"), None
+    if driver_path:
+        sys.modules["solution"] = sys.modules[module_name] = module
+        with open(driver_path, "rb") as file:
+            driver = compile(file.read(), driver_path, "exec", dont_inherit=True)
     requests, responses = open(os.dup(0), "rb"), open(os.dup(1), "wb")
     input_file, output_file = scratch_file("input"), scratch_file("output")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
@@ -257,7 +267,7 @@ def serve(code: CodeType, path: str, probes: int) -> None:
         signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
 
         run = Run(probes, mutant, replacement, step_limit)
-        status = run.execute(code, path)
+        status = run.execute(code, path, driver, module)
         if not stdout.closed:
             stdout.flush()
         output = os.pread(output_file, os.fstat(output_file).st_size, 0)
@@ -272,8 +282,8 @@ def main(path: str, *flags: str) -> None:
         source = file.read()
     instrumenter = Instrumenter()
     tree = ast.fix_missing_locations(instrumenter.visit(ast.parse(source)))
-    if not flags:
-        serve(compile(tree, path, "exec", dont_inherit=True), path, len(instrumenter.probes))
+    if flags != ("--list",):
+        serve(compile(tree, path, "exec", dont_inherit=True), path, len(instrumenter.probes), *flags)
         return
     # Imported late, since each batch of runs pays for every import.
     import importlib.util

@@ -20,9 +20,8 @@ pub(crate) use probe::{Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, Pro
 pub(crate) use protocol::{Request, Response, Status};
 pub(crate) use sanitized::Sanitized;
 
-use super::builder::build_copy;
-use super::sources::{Code, files_of};
-use super::{BuildFailure, Ending, OwnProgram, Program};
+use super::sources::{Code, Shape, files_of};
+use super::{BuildFailure, Builder, Ending, OwnProgram, Program};
 use crate::spec::Limits;
 use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
@@ -86,17 +85,27 @@ impl Instrumented {
         let folder = Scratch::new()?;
         let harness = folder.store("harness.py", &include_bytes!("harness.py")[..])?;
         let harness = Code::single(code.language, harness);
-        let Ok(program) = build_copy(folder, &harness, &[], &solution.toolchains, limits)? else {
+        // The harness calls any driver itself.
+        let builder = Builder {
+            shape: Shape::Program,
+            ..solution.builder(limits)
+        };
+        let Ok(program) = builder.build_code(folder, &[harness])? else {
             return Ok(None);
         };
         let path = OsString::from(&code.main);
         let listing = program.run(None, &[path.clone(), "--list".into()])?;
         let probes: Option<Vec<Probe>> = serde_json::from_slice(&listing.stdout).ok();
+        let mut arguments = vec![path];
+        if let Some(driver) = &solution.driver {
+            let driver = std::path::absolute(driver).unwrap_or_default();
+            arguments.extend([driver.into(), solution.toolchains.solution_stem().into()]);
+        }
         Ok(probes.map(|probes| Self {
             language: code.language,
             probes: probes.into(),
             program,
-            arguments: vec![path],
+            arguments,
         }))
     }
 
@@ -120,7 +129,11 @@ impl Instrumented {
             flags.push(format!("-DGABARITO_PROBES={}", rewritten.probes.len()).into());
             flags.extend(["-include".into(), header.into()]);
             flags.extend(["-iquote".into(), code.main.with_file_name("").into()]);
-            let said = match build_copy(folder, &copy, &flags, &solution.toolchains, limits)? {
+            let builder = Builder {
+                flags: &flags,
+                ..solution.builder(limits)
+            };
+            let said = match builder.build_code(folder, &[copy])? {
                 Ok(program) => {
                     return Ok(Some(Self {
                         language: code.language,

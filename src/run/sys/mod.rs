@@ -31,7 +31,7 @@ pub(super) use linux::fork_server::ForkServer;
 pub(super) use no_fork_server::ForkServer;
 pub(super) use os::Confinement;
 pub(crate) use os::confinement_gap;
-pub(crate) use process::{clean_up_on_signals, signal_name};
+pub(crate) use process::{clean_up_on_signals, end_if_interrupted, signal_name};
 pub(super) use process::{make_executable, run};
 
 /// What a confined process is for.

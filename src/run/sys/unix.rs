@@ -7,14 +7,26 @@ mod usage;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::sync::LazyLock;
 use std::time::Duration;
-use std::{io, mem, ptr};
+use std::{fs, io, mem, ptr};
 
 use crate::spec::Limits;
 
 /// The unit of `ru_maxrss`, in bytes.
 const RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 const MAX_STACK_BYTES: u64 = 1 << 30;
+
+/// The descriptors past standard error that this process's caller may have left open.
+static INHERITED: LazyLock<Vec<i32>> = LazyLock::new(|| {
+    let Ok(open) = fs::read_dir("/dev/fd") else {
+        return (3..1024).collect();
+    };
+    let numbers = open
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    numbers.filter(|&descriptor| descriptor > 2).collect()
+});
 
 /// The result of a system call, which is -1 if it failed.
 pub(super) fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
@@ -29,7 +41,8 @@ pub(super) fn cpu_backstop(limits: &Limits) -> u64 {
     limits.cpu.as_secs() + 2
 }
 
-/// Makes the command's process lead a new session and process group, within `limits`.
+/// Makes the command's process lead a new session and process group, within `limits`, with no
+/// file open but its three standard streams.
 pub(super) fn isolate(command: &mut Command, limits: Limits) {
     let resources = [
         (libc::RLIMIT_CPU, cpu_backstop(&limits)),
@@ -38,9 +51,14 @@ pub(super) fn isolate(command: &mut Command, limits: Limits) {
         // A stack as large as the memory limit lets deep recursion work, as it does in contests.
         (libc::RLIMIT_STACK, limits.memory.min(MAX_STACK_BYTES)),
     ];
+    let inherited: &[i32] = &INHERITED;
     let apply = move || {
         // SAFETY: it takes no argument.
         checked(unsafe { libc::setsid() })?;
+        for &descriptor in inherited {
+            // SAFETY: it takes plain numbers, and fails harmlessly on a descriptor that is closed.
+            unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+        }
         for (resource, wanted) in resources {
             let mut limit = libc::rlimit {
                 rlim_cur: 0,

@@ -35,3 +35,5 @@ pub(crate) fn signal_name(_signal: i32) -> Option<&'static str> {
 }
 
 pub(crate) fn clean_up_on_signals() {}
+
+pub(crate) fn end_if_interrupted() {}

@@ -58,7 +58,7 @@ mod syntax;
 
 use std::sync::Arc;
 
-use crate::support::config::Table;
+use crate::support::config::{Entry, Table};
 use crate::support::diagnostic::{Diagnostic, Source};
 
 pub(crate) use class::{ByteSet, Class, END, Symbol};
@@ -90,8 +90,22 @@ impl Format {
         manifest: &Source,
         rules: Option<Table<'_>>,
     ) -> Result<Self> {
+        Self::compile_where(grammar, manifest, rules, None)
+    }
+
+    /// This format, which has these `rules`, for only those inputs of which `condition` holds.
+    pub(crate) fn narrowed(&self, rules: Option<Table<'_>>, condition: Entry<'_>) -> Result<Self> {
+        Self::compile_where(self.grammar.clone(), &self.manifest, rules, Some(condition))
+    }
+
+    fn compile_where(
+        grammar: Source,
+        manifest: &Source,
+        rules: Option<Table<'_>>,
+        condition: Option<Entry<'_>>,
+    ) -> Result<Self> {
         let syntax = Arc::new(syntax::parse(&grammar)?);
-        let keys = keys::parse(rules, &syntax, manifest)?;
+        let keys = keys::parse(rules, condition, &syntax, manifest)?;
         let mut format = expand::expand(&syntax, &keys, grammar, manifest.clone())?;
         bind::bind(&mut format, &keys)?;
         sets::compute(&mut format);

@@ -99,6 +99,16 @@ impl Batch {
             .ancestors()
             .find(|above| above.is_dir())
             .unwrap_or(Path::new("."));
+        if let Some(file) = folder
+            .ancestors()
+            .find(|above| above.exists() && !above.is_dir())
+        {
+            let cause = io::Error::other(format!("{} is a file", file.display()));
+            return Err(Error::io(
+                format_args!("create the folder {}", folder.display()),
+                &cause,
+            ));
+        }
         Ok(Self {
             folder: folder.to_owned(),
             draft: Scratch::beside(&existing.join("draft"))?,

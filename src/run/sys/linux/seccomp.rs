@@ -21,6 +21,16 @@ const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") {
 const X32: u32 = 1 << 30;
 const SYS_FCHMODAT2: c_long = 452;
 
+const CALLS_ON_A_PROCESS: [c_long; 5] = [
+    libc::SYS_prlimit64,
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setattr,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setscheduler,
+];
+/// The bits of a socket's type in which `SOCK_SEQPACKET` is like `SOCK_STREAM`, and no other is.
+const STREAM_BITS: u32 = 0b1011;
+
 /// What the filter can answer.
 const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
 const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
@@ -52,6 +62,21 @@ pub(super) fn filter(role: Option<Role>) -> Vec<sock_filter> {
         for call in refused_calls(role) {
             filter.extend(on_call(call, REFUSE));
         }
+        // These two can name all of a user's processes, and no program needs them.
+        for call in [libc::SYS_setpriority, libc::SYS_ioprio_set] {
+            filter.extend(on_call(call, PRETEND));
+        }
+        // A process id of 0 is the caller's own.
+        for call in CALLS_ON_A_PROCESS {
+            filter.extend(only_with(call, 0, u32::MAX, 0));
+        }
+        // A datagram socket can send to any path, even as one of a pair.
+        filter.extend(only_with(
+            libc::SYS_socketpair,
+            1,
+            STREAM_BITS,
+            libc::SOCK_STREAM as u32,
+        ));
     }
     filter.push(answer(ALLOW));
     filter
@@ -83,6 +108,21 @@ fn refused_calls(role: Role) -> Vec<c_long> {
 
 fn on_call(call: c_long, action: u32) -> [sock_filter; 2] {
     [skip_next_unless(BPF_JEQ, call as u32), answer(action)]
+}
+
+/// Allows the `call` only if these `bits` of its `argument` have this `value`.
+fn only_with(call: c_long, argument: usize, bits: u32, value: u32) -> [sock_filter; 6] {
+    [
+        sock_filter {
+            jf: 5,
+            ..instruction(BPF_JMP | BPF_JEQ, call as u32)
+        },
+        load(offset_of!(seccomp_data, args) + argument * size_of::<u64>()),
+        instruction(libc::BPF_ALU | libc::BPF_AND, bits),
+        skip_next_if(BPF_JEQ, value),
+        answer(REFUSE),
+        answer(ALLOW),
+    ]
 }
 
 /// Takes the field of `seccomp_data` at `offset` as the value to compare.

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
-use super::readable;
+use super::{EndedGroup, readable};
 use crate::run::job::{Ending, Run};
 
 /// How much of each end of standard error is kept.
@@ -70,7 +70,7 @@ impl Outputs {
         }
     }
 
-    pub(super) fn into_run(self, ending: Ending) -> Run {
+    pub(super) fn into_run(self, ending: Ending, ended: &EndedGroup) -> Run {
         let mut stderr = self.stderr.bytes;
         if self.is_stderr_cut {
             stderr.splice(STDERR_BYTES..STDERR_BYTES, "\n…\n".bytes());
@@ -79,6 +79,8 @@ impl Outputs {
             ending,
             stdout: self.stdout.bytes,
             stderr,
+            cpu: ended.cpu,
+            peak_memory: ended.peak_memory,
         }
     }
 }

@@ -17,10 +17,11 @@ pub(crate) use signal_hook::low_level::signal_name;
 use super::outputs::Outputs;
 use super::usage::{self, Usage};
 use super::{EndedGroup, end_group, has_ended, is_ignored, isolate};
-use crate::run::job::{Ending, Job, MAX_PROCESSES, Run, wall_limit};
+use crate::run::job::{Ending, Job, MAX_PROCESSES, Run, SYSTEM_PATH, wall_limit};
 use crate::run::sys::os::{self, Confinement};
 use crate::spec::Limits;
 use crate::support::cleanup::{self, Leftover, Tracked};
+use crate::support::interrupt;
 
 /// How often the process's usage is sampled.
 const TICK: Duration = Duration::from_millis(10);
@@ -28,7 +29,8 @@ const TICK: Duration = Duration::from_millis(10);
 const TICKS_PER_GROUP_SAMPLE: u32 = 5;
 /// How often to ask whether it has ended, when no descriptor is left that would tell.
 const SHORT_TICK: Duration = Duration::from_millis(1);
-const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+/// However busy the machine, a run gets no more than so many times its wall limit.
+const MAX_WALL_FACTOR: u32 = 30;
 
 /// From now on, Ctrl-C and its kin remove every process and temporary file before they end this
 /// process.
@@ -44,10 +46,23 @@ pub(crate) fn clean_up_on_signals() {
     };
     thread::spawn(move || {
         for signal in &mut signals {
-            let exit = || drop(emulate_default_handler(signal));
-            cleanup::sweep(|group| _ = end_group(group), exit);
+            if !interrupt::hold(signal) {
+                end_by(signal);
+            }
         }
     });
+}
+
+/// Ends this process by any signal that was held back.
+pub(crate) fn end_if_interrupted() {
+    if let Some(signal) = interrupt::release() {
+        end_by(signal);
+    }
+}
+
+fn end_by(signal: i32) {
+    let exit = || drop(emulate_default_handler(signal));
+    cleanup::sweep(|group| _ = end_group(group), exit);
 }
 
 pub(crate) fn make_executable(file: &Path) -> io::Result<()> {
@@ -73,6 +88,9 @@ pub(in crate::run::sys) fn supervise(
 ) -> io::Result<Run> {
     let broken_limit = watch(group, limits, &mut outputs);
     let ended = end()?;
+    if interrupt::is_pending() {
+        return Err(io::ErrorKind::Interrupted.into());
+    }
     // The pipes may still hold its last words.
     while outputs.stdout_bytes() <= limits.output {
         if !outputs.collect(None, Duration::ZERO).has_data {
@@ -84,7 +102,7 @@ pub(in crate::run::sys) fn supervise(
         None if outputs.stdout_bytes() > limits.output => Ending::OutputLimit,
         None => own_ending(&ended, limits)?,
     };
-    Ok(outputs.into_run(ending))
+    Ok(outputs.into_run(ending, &ended))
 }
 
 /// The job's command, with a clean environment.
@@ -157,6 +175,9 @@ fn watch(group: i32, limits: &Limits, outputs: &mut Outputs) -> Option<Ending> {
         if activity.has_ended || (exit_notice.is_none() && has_ended(group)) {
             return None;
         }
+        if interrupt::is_pending() {
+            return None;
+        }
         if start.elapsed() < next_sample {
             continue;
         }
@@ -168,7 +189,11 @@ fn watch(group: i32, limits: &Limits, outputs: &mut Outputs) -> Option<Ending> {
         } else {
             usage::of_leader(group)
         };
-        if let Some(limit) = broken_limit(usage, start.elapsed(), limits) {
+        let mut elapsed = start.elapsed();
+        if elapsed > wall_limit(limits) && elapsed < wall_limit(limits) * MAX_WALL_FACTOR {
+            elapsed = elapsed.saturating_sub(usage::time_without_core(group));
+        }
+        if let Some(limit) = broken_limit(usage, elapsed, limits) {
             return Some(limit);
         }
     }

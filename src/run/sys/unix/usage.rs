@@ -31,22 +31,33 @@ pub(super) fn of_leader(group: i32) -> Usage {
 /// Slower, since it looks at every process on the machine.
 pub(super) fn of_group(group: i32) -> Usage {
     let mut total = Usage::default();
-    let Ok(entries) = fs::read_dir("/proc") else {
-        return total;
-    };
-    for entry in entries.flatten() {
-        let Ok(id) = entry.file_name().to_string_lossy().parse() else {
-            continue;
-        };
-        if let Some(process) = Process::read(id)
-            && process.group == group
-        {
-            total.cpu += process.usage.cpu;
-            total.memory += process.usage.memory;
-            total.processes += 1;
-        }
+    for (_, process) in members(group) {
+        total.cpu += process.usage.cpu;
+        total.memory += process.usage.memory;
+        total.processes += 1;
     }
     total
+}
+
+/// The longest that any of the group's threads has been ready to run, with no core to run on.
+pub(super) fn time_without_core(group: i32) -> Duration {
+    let waited = |thread: fs::DirEntry| {
+        let figures = fs::read_to_string(thread.path().join("schedstat")).ok()?;
+        figures.split(' ').nth(1)?.parse().ok()
+    };
+    let threads = members(group).flat_map(|(id, _)| listing(format!("/proc/{id}/task")));
+    Duration::from_nanos(threads.filter_map(waited).max().unwrap_or(0))
+}
+
+fn members(group: i32) -> impl Iterator<Item = (i32, Process)> {
+    let ids =
+        listing("/proc".to_owned()).filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let processes = ids.filter_map(|id| Some((id, Process::read(id)?)));
+    processes.filter(move |(_, process)| process.group == group)
+}
+
+fn listing(folder: String) -> impl Iterator<Item = fs::DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
 struct Process {

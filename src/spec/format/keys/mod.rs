@@ -12,7 +12,7 @@ use index_vec::IndexVec;
 
 use super::{Grammar, Result, RuleId};
 use crate::spec::expr::{Bounds, Comparison, Expr, Name};
-use crate::support::config::Table;
+use crate::support::config::{Entry, Table};
 use crate::support::diagnostic::Source;
 use parser::Parser;
 
@@ -26,15 +26,23 @@ pub(super) type WrittenExpr = Written<Expr<Name>>;
 /// Bounds whose names are not yet resolved.
 pub(super) type WrittenBounds = Written<Bounds<Name>>;
 
-pub(super) fn parse(table: Option<Table<'_>>, grammar: &Grammar, source: &Source) -> Result<Keys> {
+/// A `condition` is one more assert on the whole file.
+pub(super) fn parse(
+    table: Option<Table<'_>>,
+    condition: Option<Entry<'_>>,
+    grammar: &Grammar,
+    source: &Source,
+) -> Result<Keys> {
     let mut keys: Keys = grammar.rules.iter().map(|_| RuleKeys::default()).collect();
-    let Some(table) = table else {
-        return Ok(keys);
-    };
     let mut parser = Parser::new(grammar, source);
-    for entry in table.entries() {
+    for entry in table.into_iter().flat_map(Table::entries) {
         let rule = parser.rule(entry.key(), &entry.key_span())?;
         keys[rule] = parser.keys(entry)?;
+    }
+    if let Some(condition) = condition {
+        let file = parser.rule("file", &condition.key_span())?;
+        keys[file].span.get_or_insert(condition.key_span());
+        keys[file].asserts.push(parser.expression(condition)?);
     }
     for rule in parser.into_mentioned() {
         keys[rule].is_mentioned = true;

@@ -164,7 +164,7 @@ impl<'a> Parser<'a> {
         Ok(bounds)
     }
 
-    fn expression(&mut self, entry: Entry<'_>) -> Result<WrittenExpr> {
+    pub(super) fn expression(&mut self, entry: Entry<'_>) -> Result<WrittenExpr> {
         let expression = self.parse_text(entry, "\"n - 1\"", expr::parse_expression)?;
         self.mention_names(&expression.value, &expression)?;
         Ok(expression)

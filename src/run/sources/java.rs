@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::failure::BuildFailure;
+use super::FOLDER;
+use super::tokens::tokens;
+use crate::run::failure::BuildFailure;
 use crate::support::files;
 
 /// The name that javac requires of the file, which is that of its public class, if it has one.
@@ -25,59 +27,18 @@ pub(super) fn required_name(source: &str) -> Option<String> {
     None
 }
 
-/// Words and braces, without comments and literals.
-fn tokens(mut rest: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while let Some(first) = rest.chars().next() {
-        let length = match first {
-            '/' if rest.starts_with("//") => enclosed_length(rest, "//", "\n"),
-            '/' if rest.starts_with("/*") => enclosed_length(rest, "/*", "*/"),
-            '"' if rest.starts_with("\"\"\"") => enclosed_length(rest, "\"\"\"", "\"\"\""),
-            '"' | '\'' => literal_length(rest, first),
-            _ if is_in_word(first) => word_length(rest),
-            _ => first.len_utf8(),
-        };
-        if is_in_word(first) || matches!(first, '{' | '}') {
-            tokens.push(&rest[..length]);
-        }
-        rest = &rest[length..];
-    }
-    tokens
-}
-
-fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$')
-}
-
-fn word_length(text: &str) -> usize {
-    text.find(|character| !is_in_word(character))
-        .unwrap_or(text.len())
-}
-
-/// From the `open` that `text` starts with, through the next `close`.
-fn enclosed_length(text: &str, open: &str, close: &str) -> usize {
-    match text[open.len()..].find(close) {
-        Some(inside) => open.len() + inside + close.len(),
-        None => text.len(),
-    }
-}
-
-/// From the `quote` that `text` starts with, through the next one that is not escaped.
-fn literal_length(text: &str, quote: char) -> usize {
-    let mut characters = text.char_indices().skip(1);
-    while let Some((at, character)) = characters.next() {
-        if character == quote {
-            return at + 1;
-        }
-        if character == '\\' {
-            characters.next();
-        }
-    }
-    text.len()
+/// So that a driver finds the class by its bare name. Every line keeps its number.
+pub(super) fn without_package(source: &str) -> String {
+    let declaration = source
+        .split_inclusive(['\n', ';'])
+        .find(|piece| piece.trim_start().starts_with("package "));
+    declaration.map_or(source.to_owned(), |declaration| {
+        source.replacen(declaration, "", 1)
+    })
 }
 
 /// The only class with a `main`, or of several the one named after a file, or `Main`.
-pub(super) fn main_class(build: &Path, sources: &[PathBuf]) -> Result<String, BuildFailure> {
+pub(crate) fn main_class(build: &Path, sources: &[PathBuf]) -> Result<String, BuildFailure> {
     let classes = classes_with_main(build);
     match &classes[..] {
         [] => return Err(BuildFailure::NoMain),
@@ -108,7 +69,9 @@ fn simple_name(class: &str) -> &str {
 fn classes_with_main(build: &Path) -> Vec<String> {
     let mut classes = Vec::new();
     for file in files::files_under(build).unwrap_or_default() {
-        if files::has_extension(&file, "class") && has_main(&file) {
+        // An IDE's own classes may have been handed in too.
+        let is_ours = !file.starts_with(build.join(FOLDER));
+        if is_ours && files::has_extension(&file, "class") && has_main(&file) {
             classes.extend(full_name(&file, build));
         }
     }

@@ -1,0 +1,372 @@
+//! Who handed in what, in a class's folder or archive. Every entry is a student's, or is listed as
+//! left out.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::platforms::{self, Identity, Label};
+use crate::judge::error::JudgeError;
+use crate::run::{Upload, may_be_program};
+use crate::support::archive::{self, Refusal, Room};
+use crate::support::cleanup::Scratch;
+use crate::support::error::{Error, Result};
+use crate::support::files;
+
+const ROOM: Room = Room {
+    bytes: 4 << 30,
+    entries: 1_000_000,
+    stated: "4 GiB and a million files",
+};
+/// Of folders and archives that only wrap a download.
+const MAX_WRAPPERS: usize = 4;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Student {
+    pub id: String,
+    /// Empty if it is not known.
+    pub name: String,
+    /// Where the work is, as the teacher would name it. It may be inside an archive.
+    pub program: PathBuf,
+    /// The argument that it was found under.
+    pub origin: PathBuf,
+    pub identity: Identity,
+    pub(in crate::judge) uploads: Vec<Upload>,
+    /// Why some of the work could not be unpacked.
+    pub(super) refusal: Option<Error>,
+    /// The name of the file or folder.
+    pub(super) entry: String,
+}
+
+impl Student {
+    /// The file that is the whole program, if a command can name one.
+    pub(crate) fn only_file(&self) -> Option<PathBuf> {
+        let [upload] = &self.uploads[..] else {
+            return None;
+        };
+        match &crate::run::files_of(&upload.path).ok()?[..] {
+            [only] if only.starts_with(&self.origin) && !archive::is_archive(only) => {
+                Some(only.clone())
+            }
+            _ => None,
+        }
+    }
+}
+
+pub(crate) struct LeftOut {
+    pub entry: PathBuf,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reason {
+    NoProgram,
+    /// A receipt, or a note typed into the platform.
+    PlatformText,
+    EarlierAttempt,
+    /// Its path leads out of the archive's folder.
+    Escapes,
+}
+
+#[derive(Default)]
+pub(crate) struct Download {
+    pub students: Vec<Student>,
+    pub left_out: Vec<LeftOut>,
+    /// Loose files that are no programs, in case the roster says that they are somebody's.
+    pub(super) strays: Vec<Student>,
+    /// Each archive that was unpacked, and where.
+    unpacked: Vec<(PathBuf, Scratch)>,
+    refusals: Vec<Refusal>,
+}
+
+impl Download {
+    /// A folder is a class, and so is an archive that stands alone. Any other file is one student's.
+    pub(crate) fn read(paths: &[PathBuf]) -> Result<Self, JudgeError> {
+        let mut download = Self::default();
+        for path in paths {
+            let known = download.students.len() + download.strays.len();
+            if path.is_dir() || (paths.len() == 1 && archive::is_archive(path)) {
+                let entries = download.entries(path, MAX_WRAPPERS)?;
+                download.sort(&entries, path);
+            } else {
+                files::open(path)?;
+                let student = download.plain(path, path);
+                download.students.push(student);
+            }
+            if download.students.len() + download.strays.len() == known {
+                return Err(JudgeError::NoProgram {
+                    folder: path.clone(),
+                });
+            }
+        }
+        // With nothing else, each gets its row and its reason.
+        if download.students.is_empty() {
+            download.students = std::mem::take(&mut download.strays);
+        }
+        download.tell_apart();
+        Ok(download)
+    }
+
+    /// Leaves out the loose files that nobody has claimed, and keeps `only` one student if asked.
+    pub(crate) fn settle(&mut self, only: Option<&str>) -> Result<(), JudgeError> {
+        if let Some(id) = only {
+            let known = self
+                .students
+                .iter()
+                .map(|student| student.id.clone())
+                .collect();
+            self.students
+                .retain(|student| student.id == id || student.identity.id == id);
+            self.left_out.clear();
+            if self.students.is_empty() {
+                return Err(JudgeError::NoSuchStudent {
+                    id: id.to_owned(),
+                    known,
+                });
+            }
+            return Ok(());
+        }
+        for stray in std::mem::take(&mut self.strays) {
+            self.left_out.push(LeftOut {
+                entry: stray.program,
+                reason: Reason::NoProgram,
+            });
+        }
+        Ok(())
+    }
+
+    /// Those of the class at `path`, from inside anything that only wraps them.
+    fn entries(&mut self, path: &Path, wrappers: usize) -> Result<Vec<PathBuf>> {
+        let is_packed = !path.is_dir();
+        let folder = if is_packed {
+            self.unpack(path)?
+        } else {
+            path.to_owned()
+        };
+        let mut listed = files::entries(&folder)?;
+        listed.retain(|entry| !entry.ends_with("__MACOSX"));
+        let mut entries = Vec::new();
+        for entry in &listed {
+            // Zipping a folder puts that folder in the archive.
+            let is_packed_folder =
+                is_packed && listed.len() == 1 && entry.is_dir() && !is_labelled(entry);
+            if wrappers > 0 && (is_packed_folder || holds_download(entry, wrappers)) {
+                entries.extend(self.entries(entry, wrappers - 1)?);
+            } else {
+                entries.push(entry.clone());
+            }
+        }
+        Ok(entries)
+    }
+
+    fn unpack(&mut self, path: &Path) -> Result<PathBuf> {
+        let folder = Scratch::new()?;
+        let mut room = ROOM;
+        for mut refusal in archive::unpack(path, &folder, &mut room)? {
+            if refusal.path.as_os_str().is_empty() {
+                self.leave_out(path, Reason::Escapes);
+                continue;
+            }
+            // Its owner is still to get a row.
+            refusal.path = folder.path().join(&refusal.path);
+            let _ = files::create_folder(&refusal.path);
+            self.refusals.push(refusal);
+        }
+        let root = folder.path().to_owned();
+        self.unpacked.push((self.shown(path), folder));
+        Ok(root)
+    }
+
+    fn shown(&self, path: &Path) -> PathBuf {
+        let inside = |(archive, folder): &(PathBuf, Scratch)| {
+            Some(archive.join(path.strip_prefix(folder.path()).ok()?))
+        };
+        self.unpacked
+            .iter()
+            .find_map(inside)
+            .unwrap_or(path.to_owned())
+    }
+
+    fn leave_out(&mut self, path: &Path, reason: Reason) {
+        let entry = self.shown(path);
+        self.left_out.push(LeftOut { entry, reason });
+    }
+
+    fn sort(&mut self, entries: &[PathBuf], origin: &Path) {
+        let mut owners: Vec<Vec<(Label, &Path)>> = Vec::new();
+        let mut positions = HashMap::new();
+        for entry in entries {
+            if let Some(label) = platforms::label(&files::name_of(entry)) {
+                let position = *positions.entry(label.owner.clone()).or_insert(owners.len());
+                owners.resize_with(owners.len().max(position + 1), Vec::new);
+                owners[position].push((label, entry));
+            } else if let Some(mut attempts) = attempts(entry)
+                && let Some((_, latest)) = attempts.pop()
+            {
+                let identity = platforms::vpl(&files::name_of(entry));
+                let student = self.student(identity, vec![Upload::of(&latest)], entry, origin);
+                self.students.push(student);
+                for (_, earlier) in attempts {
+                    self.leave_out(&earlier, Reason::EarlierAttempt);
+                }
+            } else {
+                let student = self.plain(entry, origin);
+                let is_stray = entry.is_file() && !may_be_program(entry);
+                if is_stray {
+                    &mut self.strays
+                } else {
+                    &mut self.students
+                }
+                .push(student);
+            }
+        }
+        for entries in owners {
+            self.add_owner(entries, origin);
+        }
+    }
+
+    /// From all the `entries` that a platform says are one person's.
+    fn add_owner(&mut self, mut entries: Vec<(Label, &Path)>, origin: &Path) {
+        let rank = |label: &Label| (label.file.is_some(), label.attempt.clone(), label.serial);
+        entries.sort_by_key(|(label, _)| std::cmp::Reverse(rank(label)));
+        let (latest, first) = &entries[0];
+        let mut uploads: Vec<Upload> = Vec::new();
+        for (label, path) in &entries {
+            let name = label.file.clone().unwrap_or_else(|| files::name_of(path));
+            if label.file.is_none() && latest.file.is_some() {
+                self.leave_out(path, Reason::PlatformText);
+            } else if label.attempt != latest.attempt
+                || (path.is_file() && uploads.iter().any(|later| later.name == name))
+            {
+                self.leave_out(path, Reason::EarlierAttempt);
+            } else {
+                uploads.push(Upload {
+                    path: path.to_path_buf(),
+                    name,
+                });
+            }
+        }
+        let student = self.student(latest.identity.clone(), uploads, first, origin);
+        self.students.push(student);
+    }
+
+    /// For an entry that is named after its owner.
+    fn plain(&self, path: &Path, origin: &Path) -> Student {
+        let name = files::name_of(path);
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let id = if path.is_dir() {
+            &name
+        } else {
+            stem.trim_end_matches(".tar")
+        };
+        let identity = platforms::label(&name).map(|label| label.identity);
+        let identity = Identity {
+            id: id.to_owned(),
+            ..identity.unwrap_or_default()
+        };
+        self.student(identity, vec![Upload::of(path)], path, origin)
+    }
+
+    fn student(
+        &self,
+        identity: Identity,
+        uploads: Vec<Upload>,
+        entry: &Path,
+        origin: &Path,
+    ) -> Student {
+        let is_theirs = |refusal: &&Refusal| {
+            uploads
+                .iter()
+                .any(|upload| refusal.path.starts_with(&upload.path))
+        };
+        Student {
+            id: identity.id.clone(),
+            name: identity.name.clone(),
+            program: self.shown(&uploads[0].path),
+            origin: origin.to_owned(),
+            refusal: self
+                .refusals
+                .iter()
+                .find(is_theirs)
+                .map(|refusal| refusal.error.clone()),
+            entry: files::name_of(entry),
+            identity,
+            uploads,
+        }
+    }
+
+    /// `ana.c` and `ana.py` cannot both be `ana`, nor `a/ana.c` and `b/ana.c` both `ana.c`.
+    fn tell_apart(&mut self) {
+        let longer_ids: [fn(&Student) -> String; 2] = [
+            |student| student.entry.clone(),
+            |student| student.program.display().to_string(),
+        ];
+        for longer_id in longer_ids {
+            let mut uses: HashMap<String, usize> = HashMap::new();
+            for student in &self.students {
+                *uses.entry(student.id.clone()).or_default() += 1;
+            }
+            for student in self
+                .students
+                .iter_mut()
+                .filter(|student| uses[&student.id] > 1)
+            {
+                student.id = longer_id(student);
+            }
+        }
+    }
+}
+
+/// Whether a platform has named it for its owner.
+fn is_labelled(entry: &Path) -> bool {
+    platforms::label(&files::name_of(entry)).is_some() || attempts(entry).is_some()
+}
+
+/// Whether it is not one student's work, but a folder or a zip with a platform's download inside.
+fn holds_download(entry: &Path, wrappers: usize) -> bool {
+    if wrappers == 0 || entry.is_symlink() || is_labelled(entry) {
+        return false;
+    }
+    if entry.is_file() {
+        let is_from_platform = |path: &String| {
+            let parts: Vec<&str> = path.split('/').take(wrappers).collect();
+            let is_attempt = |pair: &[&str]| {
+                !platforms::vpl(pair[0]).name.is_empty() && platforms::time_of(pair[1]).is_some()
+            };
+            parts.iter().any(|part| platforms::label(part).is_some())
+                || parts.windows(2).any(is_attempt)
+        };
+        let listing = archive::zip_listing(entry);
+        return 2 * listing.iter().filter(|path| is_from_platform(path)).count() > listing.len();
+    }
+    match &files::entries(entry).unwrap_or_default()[..] {
+        [only] if !is_labelled(only) => holds_download(only, wrappers - 1),
+        inner => {
+            let owners = inner.iter().filter(|entry| is_labelled(entry));
+            // One file that a student fetched back from the platform does not make a class.
+            owners.count() > 1
+                || inner.iter().any(|entry| {
+                    entry.is_dir() && platforms::label(&files::name_of(entry)).is_some()
+                })
+        }
+    }
+}
+
+type Attempts = Vec<(Vec<u64>, PathBuf)>;
+
+/// VPL keeps a folder for each attempt, named by its time, and its own logs in `<time>.ceg`.
+/// A folder with anything else in it is not from VPL. The latest comes last.
+fn attempts(folder: &Path) -> Option<Attempts> {
+    let entries = files::entries(folder).ok()?;
+    let mut attempts = Vec::new();
+    for entry in entries
+        .into_iter()
+        .filter(|entry| !files::has_extension(entry, "ceg"))
+    {
+        match platforms::time_of(&files::name_of(&entry)) {
+            Some(time) if entry.is_dir() && !entry.is_symlink() => attempts.push((time, entry)),
+            _ => return None,
+        }
+    }
+    attempts.sort();
+    (!attempts.is_empty()).then_some(attempts)
+}

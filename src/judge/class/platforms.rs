@@ -1,0 +1,200 @@
+//! What the name of a file or folder in a download says of whose it is.
+//!
+//! | Platform | Entry |
+//! | --- | --- |
+//! | Moodle | `Ana Lima_123_assignsubmission_file/`, or `…_file_main.c` |
+//! | VPL | `Lima Ana 77 alima/2026-03-09-14-05-59/` |
+//! | Canvas | `limaana_LATE_4321_98765_main-1.c` |
+//! | Blackboard | `Lab 1_alima_attempt_2026-03-09-14-05-59_main.c` |
+//! | Autolab | `ana@example.edu_3_main.c`, or `3_ana@example.edu_my_lab.c` |
+
+/// Who a platform says that someone is. Each part may be missing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Identity {
+    /// What to call them if there is no roster.
+    pub id: String,
+    pub name: String,
+    /// Canvas's way with a name: last name first, and no spaces.
+    pub joined_name: String,
+    pub logins: Vec<String>,
+    /// The platform's own, which a roster may have too.
+    pub number: String,
+}
+
+#[derive(Default)]
+pub(super) struct Label {
+    /// The same for all of one person's entries.
+    pub owner: String,
+    pub identity: Identity,
+    /// Only the entries of the latest are judged.
+    pub attempt: Vec<u64>,
+    /// Of two files with one name, the later has the greater.
+    pub serial: u64,
+    /// What its author called it. `None` for what the platform wrote, such as a receipt.
+    pub file: Option<String>,
+}
+
+pub(super) fn label(entry: &str) -> Option<Label> {
+    [moodle, blackboard, autolab, canvas]
+        .into_iter()
+        .find_map(|platform| platform(entry))
+}
+
+fn number(text: &str) -> Option<u64> {
+    text.parse()
+        .ok()
+        .filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+fn moodle(entry: &str) -> Option<Label> {
+    let (owner, rest) = entry.split_once("_assignsubmission_")?;
+    // The default group has no number.
+    let numbered = owner
+        .rsplit_once('_')
+        .filter(|(_, digits)| number(digits).is_some());
+    let (name, number) = numbered.unwrap_or((owner, ""));
+    let (plugin, file) = rest.split_once('_').unwrap_or((rest, ""));
+    let is_folder = file.is_empty() && plugin == "file";
+    Some(Label {
+        owner: owner.to_owned(),
+        identity: Identity {
+            id: if is_folder {
+                entry.to_owned()
+            } else {
+                format!("{owner}_assignsubmission_file")
+            },
+            name: name.to_owned(),
+            number: number.to_owned(),
+            ..Identity::default()
+        },
+        file: (plugin == "file").then(|| file.to_owned()),
+        ..Label::default()
+    })
+}
+
+/// The word before the time is translated, so the time is what is looked for.
+fn blackboard(entry: &str) -> Option<Label> {
+    const LENGTH: usize = "2026-03-09-14-05-59".len();
+    let time_at = |(at, _): (usize, &str)| {
+        let time = entry.get(at + 1..at + 1 + LENGTH)?;
+        Some((
+            at,
+            time_of(time).filter(|parts| parts.len() == 6 && !time.contains('_'))?,
+        ))
+    };
+    let (at, attempt) = entry.match_indices('_').find_map(time_at)?;
+    let (owner, _word) = entry[..at].rsplit_once('_')?;
+    // Both the title and the user name may have an underscore.
+    let logins: Vec<String> = owner
+        .match_indices('_')
+        .map(|(at, _)| owner[at + 1..].to_owned())
+        .collect();
+    Some(Label {
+        owner: owner.to_owned(),
+        identity: Identity {
+            id: logins.first()?.clone(),
+            logins,
+            ..Identity::default()
+        },
+        attempt,
+        file: entry[at + 1 + LENGTH..]
+            .strip_prefix('_')
+            .map(str::to_owned),
+        ..Label::default()
+    })
+}
+
+fn autolab(entry: &str) -> Option<Label> {
+    let (before, after) = entry.split_once('@')?;
+    let (domain, rest) = after.split_once('_')?;
+    let numbered = |text: &'_ str| -> Option<(u64, String)> {
+        let (version, rest) = text.split_once('_')?;
+        Some((number(version)?, rest.to_owned()))
+    };
+    let (version, user, file) = match numbered(rest) {
+        Some((version, file)) => (version, before.to_owned(), file),
+        None => numbered(before).map(|(version, user)| (version, user, rest.to_owned()))?,
+    };
+    let address = format!("{user}@{domain}");
+    Some(Label {
+        owner: address.clone(),
+        identity: Identity {
+            id: address.clone(),
+            logins: vec![address, user],
+            ..Identity::default()
+        },
+        attempt: vec![version],
+        file: Some(file),
+        ..Label::default()
+    })
+}
+
+fn canvas(entry: &str) -> Option<Label> {
+    let entry = entry.strip_prefix("LATE_").unwrap_or(entry);
+    let (name, rest) = entry.split_once('_')?;
+    let (user, rest) = rest.strip_prefix("LATE_").unwrap_or(rest).split_once('_')?;
+    let is_anonymous = name == "anon";
+    if name.chars().any(char::is_uppercase) || !(is_anonymous || number(user).is_some()) {
+        return None;
+    }
+    let mut label = Label {
+        owner: format!("{name}_{user}"),
+        identity: Identity {
+            id: format!("{name}_{user}"),
+            joined_name: if is_anonymous {
+                String::new()
+            } else {
+                name.to_owned()
+            },
+            number: user.to_owned(),
+            ..Identity::default()
+        },
+        ..Label::default()
+    };
+    if !matches!(rest, "text.html" | "link.html") {
+        // A teacher's own `lab_2026_1_ana.c` has no such long number.
+        let (serial, file) = rest
+            .split_once('_')
+            .filter(|(serial, _)| serial.len() >= 4)?;
+        label.serial = number(serial)?;
+        label.file = Some(without_copy_number(file));
+    }
+    Some(label)
+}
+
+/// Canvas makes `main-1.c` of a `main.c` that is sent again.
+fn without_copy_number(file: &str) -> String {
+    let original = || {
+        let (stem, extension) = file.rsplit_once('.')?;
+        let (stem, copy) = stem.rsplit_once('-')?;
+        number(copy).map(|_| format!("{stem}.{extension}"))
+    };
+    original().unwrap_or(file.to_owned())
+}
+
+/// Of a folder that holds only attempts, each named by its time.
+pub(super) fn vpl(folder: &str) -> Identity {
+    let mut identity = Identity {
+        id: folder.to_owned(),
+        ..Identity::default()
+    };
+    match &folder.split(' ').collect::<Vec<_>>()[..] {
+        [name @ .., digits, login] if number(digits).is_some() => {
+            identity.name = name.join(" ");
+            identity.logins.push((*login).to_owned());
+        }
+        [name @ .., "Group", digits] if number(digits).is_some() => identity.name = name.join(" "),
+        _ => {}
+    }
+    identity
+}
+
+/// The numbers in a `name` that is like a time.
+pub(super) fn time_of(name: &str) -> Option<Vec<u64>> {
+    let is_in_time = |character: char| character.is_ascii_digit() || "-_ :.T".contains(character);
+    let numbers: Vec<u64> = name
+        .split(|character: char| !character.is_ascii_digit())
+        .filter_map(number)
+        .collect();
+    (name.len() >= 8 && name.chars().all(is_in_time)).then_some(numbers)
+}

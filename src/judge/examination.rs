@@ -1,0 +1,84 @@
+//! What came of judging one program.
+
+use super::choice::Choice;
+use super::counterexample::Counterexample;
+use super::verdict::Verdict;
+use crate::run::BuildFailure;
+
+pub(crate) struct Examination {
+    /// One for each test of the suite, in its order.
+    pub results: Vec<TestResult>,
+    pub outcome: Outcome,
+    pub choice: Option<Choice>,
+    /// Whether it fails only for what `compare = "lenient"` forgives.
+    pub passes_leniently: bool,
+    /// A digest of which tests it failed, and how.
+    pub(super) behaviour: u64,
+    /// For each test that it answered wrongly, its position and a digest of what it said.
+    pub(super) wrong_answers: Vec<(usize, u64)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TestResult {
+    Ran(Verdict),
+    /// There was no program to run.
+    NotBuilt,
+    /// It came after too many runs past a limit, the last of which had this verdict.
+    Skipped(Verdict),
+}
+
+impl TestResult {
+    pub(super) fn is_passed(self) -> bool {
+        self == Self::Ran(Verdict::Accepted)
+    }
+}
+
+pub(crate) enum Outcome {
+    Accepted,
+    NotBuilt(BuildFailure),
+    Failed(Box<Counterexample>),
+}
+
+impl Examination {
+    pub(super) fn not_built(failure: BuildFailure, tests: usize) -> Self {
+        Self {
+            results: vec![TestResult::NotBuilt; tests],
+            outcome: Outcome::NotBuilt(failure),
+            choice: None,
+            passes_leniently: false,
+            behaviour: 0,
+            wrong_answers: Vec::new(),
+        }
+    }
+
+    /// That of the first failure, if there was one.
+    pub(crate) fn verdict(&self) -> Verdict {
+        match &self.outcome {
+            Outcome::Accepted => Verdict::Accepted,
+            Outcome::NotBuilt(_) => Verdict::CompileError,
+            Outcome::Failed(found) => found.difference.verdict(),
+        }
+    }
+
+    pub(crate) fn passed(&self) -> usize {
+        self.results
+            .iter()
+            .filter(|result| result.is_passed())
+            .count()
+    }
+
+    pub(crate) fn tests(&self) -> usize {
+        self.results.len()
+    }
+
+    pub(crate) fn counterexample(&self) -> Option<&Counterexample> {
+        match &self.outcome {
+            Outcome::Failed(found) => Some(found),
+            Outcome::Accepted | Outcome::NotBuilt(_) => None,
+        }
+    }
+
+    pub(crate) fn is_erratic(&self) -> bool {
+        self.counterexample().is_some_and(|found| found.is_erratic)
+    }
+}

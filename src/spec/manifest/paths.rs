@@ -1,0 +1,97 @@
+//! The keys of `spec.toml` that name files.
+
+use std::path::PathBuf;
+
+use super::{DEFAULT_GRAMMAR, ProgramFile, Reference, Result, Solution};
+use crate::spec::Home;
+use crate::spec::language::Language;
+use crate::support::config::Entry;
+use crate::support::diagnostic::Source;
+use crate::support::files;
+use crate::support::text::{quote, suggest};
+
+pub(super) struct Paths<'a> {
+    pub home: &'a Home,
+    pub references: Vec<Reference>,
+}
+
+impl Paths<'_> {
+    pub(super) fn path(&mut self, entry: Entry<'_>) -> Result<PathBuf> {
+        let written = entry.string()?;
+        self.references.push(Reference {
+            key: entry.key().to_owned(),
+            path: written.into(),
+            span: entry.span(),
+        });
+        let Home::Folder(folder) = self.home else {
+            return Ok(written.into());
+        };
+        let path = folder.join(written);
+        if written.is_empty() || !path.exists() {
+            let error = entry.error(format!("there is no file {}", quote(written)));
+            return Err(error.note("paths are relative to this file"));
+        }
+        Ok(path)
+    }
+
+    pub(super) fn grammar(
+        &mut self,
+        entry: Option<Entry<'_>>,
+        manifest: &Source,
+    ) -> Result<Source> {
+        let named = entry.map(|entry| self.path(entry)).transpose()?;
+        match self.home {
+            Home::BuiltIn(built_in) => {
+                let name = format!("{}.pest", built_in.name);
+                Ok(Source::new(name, built_in.grammar))
+            }
+            Home::Folder(folder) => {
+                let path = named.unwrap_or_else(|| folder.join(DEFAULT_GRAMMAR));
+                files::read_source(&path).map_err(|error| {
+                    let fault = error.diagnostics()[0].clone();
+                    fault.in_file(&manifest.name)
+                })
+            }
+        }
+    }
+
+    pub(super) fn program(&mut self, entry: Entry<'_>) -> Result<ProgramFile> {
+        let title = format!("the {} {}", entry.key(), quote(entry.string()?));
+        Ok(ProgramFile {
+            title,
+            path: self.path(entry)?,
+        })
+    }
+
+    pub(super) fn solution(
+        &mut self,
+        entry: Entry<'_>,
+        solvers: &[&'static str],
+    ) -> Result<Solution> {
+        let Some(name) = entry.string()?.strip_prefix("built-in:") else {
+            return self.program(entry).map(Solution::Program);
+        };
+        if let Some(solver) = solvers.iter().find(|solver| **solver == name) {
+            return Ok(Solution::BuiltIn(solver));
+        }
+        let message = format!("there is no built-in solver named {}", quote(name));
+        let advice = suggest(name, solvers.iter().copied());
+        Err(entry.error(message).note(advice))
+    }
+
+    /// From a table such as `{ python = "driver.py" }`.
+    pub(super) fn drivers(&mut self, entry: Entry<'_>) -> Result<Vec<(Language, PathBuf)>> {
+        let languages = [Language::C, Language::Cpp, Language::Python, Language::Java];
+        let table = entry.table(&languages.map(Language::key))?;
+        let mut drivers = Vec::new();
+        for language in languages {
+            if let Some(path) = table.read(language.key(), |entry| self.path(entry))? {
+                drivers.push((language, path));
+            }
+        }
+        if drivers.is_empty() {
+            return Err(entry.must_be("a file for at least one language"));
+        }
+        Ok(drivers)
+    }
+}

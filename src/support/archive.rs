@@ -1,0 +1,192 @@
+//! Unpacks zip and tar archives that nobody has vouched for.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use flate2::read::GzDecoder;
+use zip::ZipArchive;
+
+use super::cleanup::Scratch;
+use super::diagnostic::Diagnostic;
+use super::error::{Attempt, Error, ErrorKind, Result};
+use super::files;
+use super::text::quote;
+
+const EXTENSIONS: [&str; 4] = ["zip", "tar", "tgz", "gz"];
+const UNREAD_EXTENSIONS: [&str; 4] = ["rar", "7z", "xz", "bz2"];
+const MAX_LINK_BYTES: u64 = 4096;
+
+/// What an archive, or several together, may still unpack to.
+pub(crate) struct Room {
+    pub bytes: u64,
+    pub entries: u64,
+    /// The limits that it began with, as they are stated.
+    pub stated: &'static str,
+}
+
+/// An entry that was not unpacked.
+pub(crate) struct Refusal {
+    /// As much of its path as stays inside the folder.
+    pub path: PathBuf,
+    pub error: Error,
+}
+
+pub(crate) fn is_archive(path: &Path) -> bool {
+    let mut extensions = EXTENSIONS.iter().chain(&UNREAD_EXTENSIONS);
+    extensions.any(|extension| files::has_extension(path, extension)) && path.is_file()
+}
+
+/// The paths in a zip archive, and none of any other file.
+pub(crate) fn zip_listing(path: &Path) -> Vec<String> {
+    let Some(Ok(mut archive)) = File::open(path).ok().map(ZipArchive::new) else {
+        return Vec::new();
+    };
+    let name = |index| Some(files::decode(archive.by_index_raw(index).ok()?.name_raw()));
+    (0..).map_while(name).collect()
+}
+
+/// Writes the plain files of `archive` into `folder`.
+pub(crate) fn unpack(archive: &Path, folder: &Scratch, room: &mut Room) -> Result<Vec<Refusal>> {
+    let mut unpacker = Unpacker {
+        name: quote(files::name_of(archive)),
+        folder,
+        room,
+        refusals: Vec::new(),
+    };
+    let file = files::open(archive)?;
+    let has = |extension: &&str| files::has_extension(archive, extension);
+    if UNREAD_EXTENSIONS.iter().any(has) {
+        return Err(unpacker.refusal("is of a kind that cannot be opened; only zip and tar can"));
+    }
+    if has(&"zip") {
+        unpacker.zip(file)?;
+    } else if has(&"tar") {
+        unpacker.tar(file)?;
+    } else {
+        // A header can claim any length, and is read into memory.
+        let most = 2 * unpacker.room.bytes;
+        unpacker.tar(GzDecoder::new(file).take(most))?;
+    }
+    Ok(unpacker.refusals)
+}
+
+enum Content<'a> {
+    File(&'a mut dyn Read),
+    Link(PathBuf),
+    /// A folder or a device.
+    Nothing,
+}
+
+struct Unpacker<'a> {
+    name: String,
+    folder: &'a Scratch,
+    room: &'a mut Room,
+    refusals: Vec<Refusal>,
+}
+
+impl Unpacker<'_> {
+    fn zip(&mut self, file: File) -> Result<()> {
+        let action = format!("open the archive {}", self.name);
+        let mut archive = ZipArchive::new(file)
+            .map_err(io::Error::other)
+            .trying_to(&action)?;
+        for index in 0..archive.len() {
+            let mut entry = archive
+                .by_index(index)
+                .map_err(io::Error::other)
+                .trying_to(&action)?;
+            // Many tools write UTF-8 and do not say so.
+            let name = files::decode(entry.name_raw());
+            let content = if entry.is_symlink() {
+                let target = files::read_at_most(entry, Path::new(&name), MAX_LINK_BYTES)?;
+                Content::Link(files::decode(&target).into())
+            } else if entry.is_dir() {
+                Content::Nothing
+            } else {
+                Content::File(&mut entry)
+            };
+            self.add(&name, content)?;
+        }
+        Ok(())
+    }
+
+    fn tar(&mut self, file: impl Read) -> Result<()> {
+        let action = format!("open the archive {}", self.name);
+        for entry in tar::Archive::new(file).entries().trying_to(&action)? {
+            let mut entry = entry.trying_to(&action)?;
+            let name = files::decode(&entry.path_bytes());
+            let target = entry.link_name_bytes().map(|target| files::decode(&target));
+            let content = match target {
+                Some(target) => Content::Link(target.into()),
+                None if entry.header().entry_type().is_file() => Content::File(&mut entry),
+                None => Content::Nothing,
+            };
+            self.add(&name, content)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: &str, content: Content<'_>) -> Result<()> {
+        self.room.entries = self
+            .room
+            .entries
+            .checked_sub(1)
+            .ok_or_else(|| self.overflow())?;
+        let written = PathBuf::from(name.replace('\\', "/"));
+        let is_plain =
+            |part: &Component<'_>| matches!(part, Component::Normal(_) | Component::CurDir);
+        let mut path: PathBuf = written.components().take_while(is_plain).collect();
+        let is_inside = written.components().all(|part| is_plain(&part));
+        if let Ok(bare) = path.strip_prefix(".") {
+            path = bare.to_owned();
+        }
+
+        let error = match content {
+            _ if !is_inside => self.refusal(&format!(
+                "has {}, which leads out of its folder",
+                quote(name)
+            )),
+            Content::Link(target) if leads_out(&path, &target) => {
+                self.refusal(&format!("has {}, a link out of its folder", quote(name)))
+            }
+            Content::File(reader) if !name.ends_with('\\') => {
+                let mut limited = reader.take(self.room.bytes + 1);
+                let stored = self.folder.store(&path, &mut limited);
+                self.room.bytes = limited
+                    .limit()
+                    .checked_sub(1)
+                    .ok_or_else(|| self.overflow())?;
+                match stored {
+                    Ok(_) => return Ok(()),
+                    Err(error) => {
+                        error.note(format!("for {} of the archive {}", quote(name), self.name))
+                    }
+                }
+            }
+            _ => return Ok(()),
+        };
+        self.refusals.push(Refusal { path, error });
+        Ok(())
+    }
+
+    fn overflow(&self) -> Error {
+        self.refusal(&format!("unpacks past the limit of {}", self.room.stated))
+    }
+
+    fn refusal(&self, reason: &str) -> Error {
+        let message = format!("the archive {} {reason}", self.name);
+        Error::new(ErrorKind::Io, [Diagnostic::error(message)])
+    }
+}
+
+/// No link is ever made, so the one that every virtual environment has to its Python can pass.
+fn leads_out(link: &Path, target: &Path) -> bool {
+    if files::name_of(link).starts_with("python") && link.with_file_name("").ends_with("bin") {
+        return false;
+    }
+    let climbs = target
+        .components()
+        .filter(|part| *part == Component::ParentDir);
+    target.has_root() || climbs.count() >= link.components().count()
+}
