@@ -93,6 +93,21 @@ impl<'a> Auditor<'a> {
         self.audit_within(input, earlier, self.limits)
     }
 
+    /// For an `answer` that the solution has just given, and is too dear to ask for twice.
+    pub(super) fn audit_answer(&self, input: &[u8], answer: &[u8]) -> Result<Audit> {
+        let answer = Expected::exactly(answer.to_vec());
+        let folder = Scratch::new()?;
+        Ok(
+            match self.dispute(&folder.store("input", input)?, &answer)? {
+                Some(cause) => Audit::Faulty {
+                    cause,
+                    answer: Some(answer),
+                },
+                None => Audit::Sound(answer),
+            },
+        )
+    }
+
     fn audit_within(&self, input: &[u8], earlier: Option<&[u8]>, limits: Limits) -> Result<Audit> {
         let folder = Scratch::new()?;
         let file = folder.store("input", input)?;

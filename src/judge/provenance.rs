@@ -12,20 +12,32 @@ use crate::spec::language::Language;
 use crate::support::digest::digest;
 use crate::support::files;
 
-/// How the languages ask what day or time it is.
-const CLOCK_CALLS: [&str; 12] = [
+/// How the languages ask what day or time it is, with no spaces.
+const CLOCK_CALLS: [&str; 24] = [
     "time(NULL)",
     "time(nullptr)",
     "time(0)",
     "time(&",
-    "time.time(",
-    "time.localtime(",
+    "time()",
+    "time_ns(",
+    "localtime(",
+    "gmtime(",
+    "ctime(",
+    "time.strftime(",
+    "importstrftime",
+    "gettimeofday(",
+    "clock_gettime(",
+    "__DATE__",
     ".now(",
+    ".utcnow(",
     ".today(",
     "system_clock::now(",
     "SystemTime::now(",
     "currentTimeMillis(",
+    "newDate()",
+    "Calendar.getInstance(",
     "$(date",
+    "`date",
 ];
 
 /// The call by which the solution reads the clock, if it seems to.
@@ -34,13 +46,19 @@ pub(super) fn clock_call(spec: &Spec) -> Option<&'static str> {
         return None;
     };
     let source = source_text(&solution.file.path);
+    let packed = source.replace([' ', '\t'], "");
+    // These are also how ordinary names end, such as `total_time()`.
     let has = |call: &&str| {
-        let starts_in_word = call.starts_with(char::is_alphabetic);
-        let is_whole = |(at, _): (usize, &str)| {
-            !starts_in_word
-                || !source[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_')
+        let may_be_ending = call.starts_with("time(") || call.starts_with("ctime");
+        let is_whole = |before: &str| {
+            let name = before
+                .rsplit(|last: char| !last.is_alphanumeric() && last != '_')
+                .next();
+            !may_be_ending || matches!(name, Some("" | "return"))
         };
-        source.match_indices(call).any(is_whole)
+        packed
+            .match_indices(call)
+            .any(|(at, _)| is_whole(&packed[..at]))
     };
     CLOCK_CALLS.into_iter().find(has)
 }
@@ -97,7 +115,8 @@ fn named_in(file: &Path) -> Vec<PathBuf> {
     let text = source_text(file);
     let folder = file.with_file_name("");
     let is_in_name = |character: char| character.is_alphanumeric() || "_-./".contains(character);
-    let mut named = Vec::new();
+    let mut named = files::entries(&folder).unwrap_or_default();
+    named.retain(|neighbour| text.contains(&files::name_of(neighbour)));
     for line in text.lines() {
         let is_import = line.contains("import ") || line.contains("mod ");
         for word in line.split(|character| !is_in_name(character)) {

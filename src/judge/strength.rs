@@ -20,6 +20,8 @@ pub(crate) struct Evidence {
     pub survivors: Vec<Survivor>,
     /// Lines of the solution.
     pub unreached: Vec<usize>,
+    /// How many tests are too large or too slow to run the mutants on.
+    pub unwatched: usize,
     pub faults: Vec<SolutionFault>,
     /// The most that the solution took for one test: seconds of CPU time, and bytes.
     pub most_seconds: f64,
@@ -30,6 +32,7 @@ pub(crate) struct Evidence {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Survivor {
     pub line: usize,
+    pub column: usize,
     /// What is changed.
     pub code: String,
     pub change: Change,

@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use super::corpus::{Corpus, EntryId};
+use super::runner::Runner;
 use super::select::Selector;
 use crate::judge::audit::{Audit, Auditor};
 use crate::judge::compare::Expected;
@@ -19,6 +20,9 @@ const MAX_SUSPECTS: usize = 6;
 const MAX_REFILLS: usize = 6;
 /// Each takes many seconds, so after these no other slow input is tried.
 const MAX_OVERRUNS: usize = 2;
+
+/// Of the answers that the solution itself gave in the search, how many it is asked for again.
+const REPEATED_ANSWERS: usize = 24;
 
 pub(super) struct Confirmed {
     /// The smallest first.
@@ -37,13 +41,15 @@ struct Rejected {
 pub(super) struct Confirmer<'a> {
     auditor: &'a Auditor<'a>,
     corpus: &'a Corpus,
+    has_real_answers: bool,
     tests: Vec<(EntryId, Expected)>,
     rejected: Vec<Rejected>,
 }
 
 impl<'a> Confirmer<'a> {
-    pub(super) fn new(auditor: &'a Auditor<'a>, corpus: &'a Corpus) -> Self {
+    pub(super) fn new(auditor: &'a Auditor<'a>, corpus: &'a Corpus, runner: &Runner<'_>) -> Self {
         Self {
+            has_real_answers: runner.is_plain(),
             auditor,
             corpus,
             tests: Vec::new(),
@@ -83,7 +89,9 @@ impl<'a> Confirmer<'a> {
             let chosen: Vec<EntryId> = std::iter::from_fn(|| selector.next(corpus))
                 .take(missing)
                 .collect();
-            self.audit(&chosen, tests, observer)?;
+            let (first, rest) = chosen.split_at(chosen.len().min(REPEATED_ANSWERS));
+            self.audit(first, tests, observer)?;
+            self.audit(rest, tests, observer)?;
             // If nearly all are rejected, so would the next be.
             if self.tests.len() < self.rejected.len() / 10 {
                 break;
@@ -113,10 +121,17 @@ impl<'a> Confirmer<'a> {
         total: usize,
         observer: &mut impl Observer,
     ) -> Result<()> {
+        let is_erratic = |rejected: &Rejected| matches!(rejected.cause, Cause::Erratic { .. });
+        let is_trusted = self.has_real_answers
+            && self.tests.len() >= REPEATED_ANSWERS
+            && !self.rejected.iter().any(is_erratic);
         let audit = |&id: &EntryId| {
             let entry = &self.corpus.entries[id];
             let earlier = entry.is_answered().then_some(&entry.response.output[..]);
-            self.auditor.audit(&entry.input, earlier)
+            match earlier {
+                Some(answer) if is_trusted => self.auditor.audit_answer(&entry.input, answer),
+                _ => self.auditor.audit(&entry.input, earlier),
+            }
         };
         parallel::in_order(chosen, audit, |&id, audit| {
             match audit? {

@@ -24,7 +24,7 @@ pub(super) enum Aspect {
     Closeness,
     /// How long the run, the input or the output was.
     Size,
-    /// Lying right beside an input with another kind of answer.
+    /// Lying right beside an input with another kind of answer, or at the end of an alphabet.
     Boundary,
     /// Being drawn at random, and not edited.
     Plain,

@@ -17,7 +17,7 @@ use crate::testgen::generate::Rng;
 const MAX_LIGHT_BYTES: usize = 256 << 10;
 const LIGHT_ALLOWANCE: u64 = 800;
 /// Once the inputs hold so much between them, no more are drawn.
-const MAX_TOTAL_BYTES: usize = 24 << 20;
+const MAX_TOTAL_BYTES: usize = 40 << 20;
 /// How many are drawn at once.
 const BATCH: usize = 2;
 
@@ -33,7 +33,7 @@ pub(super) fn draw(
     } else {
         tests.div_ceil(10).max(tests.min(12) / 3).min(200)
     };
-    let mut heavy_left = (wanted * 2 / 5).max(4);
+    let mut heavy_left = (wanted * 3 / 5).max(4);
     let mut bytes = 0;
     let mut drawn = Vec::new();
     let positions: Vec<usize> = (0..wanted).collect();

@@ -23,6 +23,7 @@ mod runner;
 mod select;
 mod shape;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::thread;
@@ -33,7 +34,9 @@ use super::audit::Auditor;
 use super::compare::Expected;
 use super::observer::{Observer, Stage};
 use super::strength::Evidence;
+use crate::run::instrument::{Request, Response};
 use crate::support::error::Result;
+use crate::support::parallel;
 use crate::testgen::generate::Rng;
 use confirm::Confirmer;
 use corpus::{Corpus, EntryId};
@@ -58,6 +61,9 @@ const LONGEST_SEARCH: Duration = Duration::from_secs(120);
 const FRUITLESS_ATTEMPTS: usize = 1500;
 /// How many small inputs the instrumented solution must get right.
 const CALIBRATION_INPUTS: usize = 6;
+
+/// In hundredths of a small input's, for each heavy test that is watched for the lines it reaches.
+const WATCHING_ALLOWANCE: u64 = 3000;
 
 /// Which tests to search for.
 #[derive(Clone, Copy)]
@@ -107,6 +113,7 @@ pub(super) fn search(
         corpus: Corpus::new(stream(1)),
         explorer: Explorer::new(stream(2), material.has_small_maximum),
         mutants: Mutants::new(judge, &subject.runner, stream(3)),
+        golden: golden.len(),
         tests: generation.count as usize,
         effort: generation.effort,
         validator_price: judge
@@ -130,7 +137,7 @@ pub(super) fn search(
     for &id in &suite {
         selector.take(&search.corpus, id);
     }
-    let confirmer = Confirmer::new(&auditor, &search.corpus);
+    let confirmer = Confirmer::new(&auditor, &search.corpus, &subject.runner);
     let confirmed = confirmer.fill(&mut selector, &reserved, search.tests, observer)?;
 
     suite.extend(confirmed.tests.iter().map(|&(id, _)| id));
@@ -143,7 +150,11 @@ pub(super) fn search(
         survivors: search
             .mutants
             .survivors(&mut search.corpus, &suite, budget)?,
-        unreached: search.unreached(&suite),
+        unreached: search.unreached(&suite)?,
+        unwatched: suite
+            .iter()
+            .filter(|&&id| !search.corpus.entries[id].is_answered())
+            .count(),
         faults: confirmed.faults,
         most_seconds: auditor.most_used().0.as_secs_f64(),
         most_memory: auditor.most_used().1,
@@ -160,6 +171,8 @@ struct Search<'a> {
     corpus: Corpus,
     explorer: Explorer,
     mutants: Mutants<'a>,
+    /// How many golden cases there are, and how many tests are wanted beside them.
+    golden: usize,
     tests: usize,
     effort: f64,
     /// Of each attempt at an input.
@@ -189,8 +202,8 @@ impl Search<'_> {
         let mut attempts = 0;
         let mut fruitless = 0;
         let mut size = 24;
-        // Enough to choose from, whatever it costs.
-        let least_inputs = self.corpus.entries.len() + self.tests + self.tests.min(500) / 2;
+        // Whatever they cost.
+        let least_inputs = self.golden + self.tests;
         loop {
             let has_enough = self.corpus.entries.len() >= least_inputs;
             let leads = self.mutants.leads(&self.corpus);
@@ -251,13 +264,31 @@ impl Search<'_> {
     }
 
     /// The lines with a statement that no test of the `suite` was seen to reach.
-    fn unreached(&self, suite: &[EntryId]) -> Vec<usize> {
+    fn unreached(&self, suite: &[EntryId]) -> Result<Vec<usize>> {
+        let entries = || suite.iter().map(|&id| &self.corpus.entries[id]);
+        let mut responses: Vec<&Response> = entries().map(|entry| &entry.response).collect();
+        if self.lines_missed(&responses).is_empty() {
+            return Ok(Vec::new());
+        }
+        // The heavy tests were not watched, and may be all that gets there.
+        let runner = &self.subject.runner;
+        let mut heavy: Vec<&[u8]> = entries()
+            .filter(|entry| !entry.is_answered())
+            .map(|entry| &entry.input[..])
+            .collect();
+        heavy.sort_by_key(|input| Reverse(input.len()));
+        let watch = |input: &&[u8]| {
+            runner.run(&[Request::new(input, runner.step_limit(WATCHING_ALLOWANCE))])
+        };
+        let watched = parallel::map(&heavy, watch)?;
+        responses.extend(watched.iter().flatten());
+        Ok(self.lines_missed(&responses))
+    }
+
+    fn lines_missed(&self, responses: &[&Response]) -> Vec<usize> {
         let probes = self.subject.runner.probes();
         let mut is_reached = vec![false; probes.len()];
-        for reading in suite
-            .iter()
-            .flat_map(|&id| &self.corpus.entries[id].response.readings)
-        {
+        for reading in responses.iter().flat_map(|response| &response.readings) {
             is_reached[reading.probe.index()] = true;
         }
         let missed = probes

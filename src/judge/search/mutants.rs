@@ -272,6 +272,7 @@ impl<'a> Mutants<'a> {
         let probe = &self.runner.probes()[mutant.probe.index()];
         Survivor {
             line: probe.line,
+            column: probe.column,
             code: probe.text.clone(),
             change: probe.change(mutant),
         }

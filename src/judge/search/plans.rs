@@ -1,23 +1,28 @@
 //! The sizes and spreads of the inputs that the search asks the generator for.
 
 use crate::support::error::{ErrorKind, Result};
-use crate::testgen::generate::{Generator, Plan, Rng, Size, Spread};
+use crate::testgen::generate::{Generator, Network, Plan, Rng, Size, Spread};
 
 /// Most faults show on a few items, which cost little.
 const REACHES: [u64; 16] = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 20, 40, 100];
 const PLAIN_REACHES: [u64; 5] = [6, 10, 16, 30, 80];
-const SCALES: [u32; 10] = [1, 2, 3, 4, 6, 10, 15, 30, 100, 1000];
+const SCALES: [u32; 10] = [1, 2, 3, 5, 6, 10, 15, 30, 100, 1000];
 /// The most telling first.
-const LARGE_SPREADS: [Spread; 9] = [
+const LARGE_SPREADS: [Spread; 14] = [
     Spread::Uniform,
     Spread::Greatest,
+    Spread::Zero,
+    Spread::Network(Network::BackwardPath),
     Spread::Widest,
-    Spread::Varied,
+    Spread::Descending,
     Spread::Within(3),
+    Spread::Network(Network::Diamonds),
+    Spread::Ascending,
+    Spread::Network(Network::Path),
+    Spread::Varied,
     Spread::Least,
     Spread::Corners,
     Spread::Within(1000),
-    Spread::Varied,
 ];
 
 /// For an input to search from. If the spec's largest inputs are small too, it may be one of them.
@@ -59,11 +64,11 @@ pub(super) fn extreme() -> impl Iterator<Item = Plan> {
         .flat_map(move |size| spreads.map(|spread| size.with_spread(spread)))
 }
 
-/// The one at `position` of an endless series: two of the largest size, then one in between.
+/// The one at `position` of an endless series: three of the largest size, then one in between.
 pub(super) fn large(position: usize) -> Plan {
-    let (group, place) = (position / 3, position % 3);
-    if place < 2 {
-        let spread = LARGE_SPREADS[(2 * group + place) % LARGE_SPREADS.len()];
+    let (group, place) = (position / 4, position % 4);
+    if place < 3 {
+        let spread = LARGE_SPREADS[(3 * group + place) % LARGE_SPREADS.len()];
         return Plan::from(Size::Max).with_spread(spread);
     }
     let spread = [Spread::Varied, Spread::Within(10), Spread::Within(300)][group % 3];

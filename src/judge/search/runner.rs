@@ -45,10 +45,18 @@ const BUILT_IN: Prices = Prices {
     byte: 500,
     batch: 25,
 };
+/// Java has no probes, but starts once for many runs.
+const VIRTUAL_MACHINE: Prices = Prices {
+    run: 2_500_000,
+    step: 0,
+    byte: 700,
+    batch: 300,
+};
 /// What one run of a small input may cost at first.
 const RUN_ALLOWANCE: u64 = 10_000_000;
-/// What the smallest inputs may cost, for probes to be of use.
-const CALIBRATION_ALLOWANCE: u64 = 2_000_000_000;
+/// What the smallest inputs may cost, for probes to be of use. A solution that needs more is taken
+/// to cost this much without them.
+const CALIBRATION_ALLOWANCE: u64 = 50_000_000;
 
 pub(super) struct Runner<'a> {
     judge: &'a Judge<'a>,
@@ -80,20 +88,26 @@ impl<'a> Runner<'a> {
             Err(obstacle) => Err(obstacle),
         };
         runner.obstacle = outcome.err();
+        match runner.obstacle {
+            Some(Obstacle::TooSlow) => runner.prices.run = CALIBRATION_ALLOWANCE,
+            None if runner.prices.step == 0 => runner.obstacle = Some(Obstacle::Language),
+            _ => {}
+        }
         Ok(runner)
     }
 
     fn adopt(&mut self, copy: Instrumented, samples: &[&[u8]]) -> Result<Result<(), Obstacle>> {
-        let prices = if copy.language == Language::Python {
-            INTERPRETED
-        } else {
-            COMPILED
+        let prices = match copy.language {
+            Language::Python => INTERPRETED,
+            Language::Java => VIRTUAL_MACHINE,
+            _ => COMPILED,
         };
+        let step = prices.step.max(1);
         let mut least_steps = None;
         let mut obstacle = Obstacle::GivesOtherAnswers;
         for &input in samples {
-            let step_limit = least_steps.unwrap_or(CALIBRATION_ALLOWANCE / prices.step);
-            let request = Request::new(input, step_limit + RUN_ALLOWANCE / prices.step);
+            let step_limit = least_steps.unwrap_or(CALIBRATION_ALLOWANCE / step);
+            let request = Request::new(input, step_limit + RUN_ALLOWANCE / step);
             let probed = self.accepting(copy.run(&[request])?).remove(0);
             if probed.status == Status::Unfinished && least_steps.is_none() {
                 // One endless loop does not make a slow solution, but two in a row are dear.
@@ -121,6 +135,11 @@ impl<'a> Runner<'a> {
         Ok(Ok(()))
     }
 
+    /// Whether it runs the solution itself, so that its outputs are the answers.
+    pub(super) fn is_plain(&self) -> bool {
+        self.copy.is_none() && self.obstacle.is_some()
+    }
+
     pub(super) fn probes(&self) -> &[Probe] {
         self.copy.as_ref().map_or(&[], |copy| &copy.probes.raw)
     }
@@ -134,7 +153,7 @@ impl<'a> Runner<'a> {
         let Prices {
             run, step, byte, ..
         } = self.prices;
-        if self.copy.is_none() && response.status == Status::Unfinished {
+        if step == 0 && response.status == Status::Unfinished {
             return self.plain_limits().cpu.as_nanos() as u64;
         }
         run + step * response.steps + byte * input.len() as u64

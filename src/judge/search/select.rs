@@ -14,7 +14,7 @@ use crate::support::digest::digest;
 use crate::testgen::generate::Rng;
 
 /// `None` is a turn for balance.
-const TURNS: [Option<Aspect>; 24] = [
+const TURNS: [Option<Aspect>; 25] = [
     Some(Aspect::Kill),
     Some(Aspect::Branch),
     Some(Aspect::Answer),
@@ -37,6 +37,7 @@ const TURNS: [Option<Aspect>; 24] = [
     Some(Aspect::Kill),
     Some(Aspect::Shape),
     Some(Aspect::Size),
+    Some(Aspect::Boundary),
     Some(Aspect::Plain),
     None,
 ];

@@ -12,7 +12,7 @@ use primal_check::miller_rabin as is_prime;
 use super::feature::{Aspect, Feature, magnitude};
 use crate::input::tree::{Part, Tree};
 use crate::spec::format::{Kind, NodeId};
-use crate::testgen::mutate::{Dictionary, smooth_divisors};
+use crate::testgen::mutate::{CLASSES, Dictionary, smooth_divisors};
 
 /// So few numbers are described together too, and not only one by one.
 const MAX_JOINT_NUMBERS: usize = 6;
@@ -293,6 +293,15 @@ impl Shape<'_> {
                 character_class(&pair[1]),
                 pair[0] == pair[1],
             ));
+        }
+        for class in CLASSES {
+            let members = distinct.iter().map(|&&byte| char::from(byte));
+            if let [only] = Vec::from_iter(members.filter(|member| class.contains(member)))[..]
+                && (only == *class.start() || only == *class.end())
+            {
+                self.features
+                    .push(Feature::new(Aspect::Boundary, (node, only, self.kind)));
+            }
         }
         for byte in distinct {
             self.features

@@ -70,14 +70,21 @@ fn guidance(evidence: &Evidence) -> String {
     if !evidence.survivors.is_empty() {
         text += &format!("\n{SURVIVORS}\n");
     }
-    let line = |survivor: &Survivor| format!("  line {}: {}", survivor.line, change(survivor));
     let mut survivors: Vec<&Survivor> = evidence.survivors.iter().collect();
-    survivors.sort_by_key(|survivor| (survivor.line, &survivor.code, change(survivor)));
-    for alike in survivors.chunk_by(|one, other| line(one) == line(other)) {
-        text += &match alike.len() {
-            1 => format!("{}\n", line(alike[0])),
-            places => format!("{}, in {places} places\n", line(alike[0])),
-        };
+    survivors.sort_by_key(|survivor| (survivor.line, survivor.column));
+    for survivor in &survivors {
+        text += &format!(
+            "  line {}, column {}: {}\n",
+            survivor.line,
+            survivor.column,
+            change(survivor)
+        );
+    }
+    if evidence.unwatched > 0 && !survivors.is_empty() {
+        text += &format!(
+            "They were not tried on the {} that take longest.\n",
+            counted(evidence.unwatched, "test")
+        );
     }
     text
 }
@@ -86,7 +93,7 @@ pub(crate) fn json(suite: &Suite) -> Value {
     let answers = suite.answers();
     let none = Evidence::default();
     let evidence = suite.evidence.as_ref().unwrap_or(&none);
-    let survivor = |survivor: &Survivor| json!({"line": survivor.line, "change": change(survivor)});
+    let survivor = |survivor: &Survivor| json!({"line": survivor.line, "column": survivor.column, "change": change(survivor)});
     let faults = evidence.faults.iter();
     let faults = faults
         .map(|fault| json!({"message": solution::message(&fault.cause), "input": fault.input}));

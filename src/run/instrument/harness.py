@@ -291,7 +291,13 @@ def main(path: str, *flags: str) -> None:
 
     text = importlib.util.decode_source(source)
     probes = [
-        {"line": node.lineno, "kind": kind, "holds": holds, "text": ast.get_source_segment(text, node) or ""}
+        {
+            "line": node.lineno,
+            "column": node.col_offset + 1,
+            "kind": kind,
+            "holds": holds,
+            "text": ast.get_source_segment(text, node) or "",
+        }
         for node, kind, holds in instrumenter.probes
     ]
     print(json.dumps(probes))

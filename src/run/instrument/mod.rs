@@ -20,7 +20,7 @@ pub(crate) use probe::{Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, Pro
 pub(crate) use protocol::{Request, Response, Status};
 pub(crate) use sanitized::Sanitized;
 
-use super::sources::{Code, Shape, files_of};
+use super::sources::{Code, Shape, files_of, java};
 use super::{BuildFailure, Builder, Ending, OwnProgram, Program};
 use crate::spec::Limits;
 use crate::spec::language::Language;
@@ -31,11 +31,15 @@ use crate::support::files;
 /// How often a build is tried again, without the lines or the flags that the compiler refused.
 const BUILD_TRIES: usize = 5;
 const FLAGS: [&str; 3] = ["-w", "-Wno-narrowing", "-O1"];
+/// Undefined by the letter, but the same everywhere: an array of no items, `1 << 31`, and sorting
+/// nothing through a null pointer. Leaving such inputs out would lose the best tests.
+const HARMLESS: &str = "-fno-sanitize=vla-bound,shift-base,nonnull-attribute";
 /// What not every toolchain has. A static program forks faster, and with its variables set to zero
 /// a mutant does the same in each run.
-const OPTIONAL_FLAGS: [&str; 6] = [
+const OPTIONAL_FLAGS: [&str; 7] = [
     "-static",
     "-fsanitize=undefined",
+    HARMLESS,
     "-fsanitize-undefined-trap-on-error",
     "-ftrivial-auto-var-init=zero",
     "-Wl,--wrap=memset",
@@ -76,9 +80,26 @@ impl Instrumented {
         let built = match code.language {
             Language::C | Language::Cpp => Self::compiled(solution, &code, limits)?,
             Language::Python => Self::interpreted(solution, &code, limits)?,
+            Language::Java if solution.driver.is_none() => Self::batched(solution, &code, limits)?,
             Language::Java | Language::Rust => return Ok(Err(Obstacle::Language)),
         };
         Ok(built.ok_or(Obstacle::DoesNotBuild))
+    }
+
+    fn batched(solution: &OwnProgram, code: &Code, limits: Limits) -> Result<Option<Self>> {
+        let folder = Scratch::new()?;
+        let text = files::read_source(&code.main)?.text;
+        let name = java::required_name(&text).unwrap_or(files::name_of(&code.main));
+        let harness = folder.store("GabaritoHarness.java", &include_bytes!("harness.java")[..])?;
+        let mut both = Code::single(code.language, harness);
+        both.files.push(folder.store(name, text.as_bytes())?);
+        let built = solution.builder(limits).build_code(folder, &[both])?;
+        Ok(built.ok().map(|program| Self {
+            language: code.language,
+            probes: IndexVec::new(),
+            program,
+            arguments: Vec::new(),
+        }))
     }
 
     fn interpreted(solution: &OwnProgram, code: &Code, limits: Limits) -> Result<Option<Self>> {
@@ -171,7 +192,12 @@ impl Instrumented {
             let run = self.program.run(Some(&file), &self.arguments)?;
             let mut rest = &run.stdout[..];
             while let Some(request) = requests.get(responses.len()) {
+                let is_first = rest.len() == run.stdout.len();
                 let Some(response) = Response::read(&mut rest, self.probes.len()) else {
+                    // Java's harness responds to the request that ends it.
+                    if self.language == Language::Java && !is_first {
+                        break;
+                    }
                     let status = match run.ending {
                         Ending::Exit(_) | Ending::MemoryLimit => Status::Crashed,
                         _ => Status::Unfinished,
@@ -191,7 +217,10 @@ fn only_source(path: &Path) -> Result<Result<Code, Obstacle>> {
     let files: Vec<PathBuf> = files_of(path)?;
     let mut sources: Vec<Code> = files
         .iter()
-        .filter_map(|file| Code::in_place(file))
+        .filter_map(|file| match Language::of(file) {
+            Some(Language::Java) => Some(Code::single(Language::Java, file.clone())),
+            _ => Code::in_place(file),
+        })
         .collect();
     Ok(match sources.len() {
         0 => Err(Obstacle::Language),

@@ -34,6 +34,8 @@ pub(super) fn outcomes_of(operator: &str) -> Option<Outcomes> {
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Probe {
     pub line: usize,
+    /// In bytes, counted from 1.
+    pub column: usize,
     pub kind: ProbeKind,
     /// Its source.
     pub text: String,

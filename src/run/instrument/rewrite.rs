@@ -240,6 +240,7 @@ impl Rewriter<'_> {
     fn add(&mut self, node: Node<'_>, kind: ProbeKind, holds: Outcomes) -> usize {
         let probe = Probe {
             line: line_of(node),
+            column: node.start_position().column + 1,
             kind,
             text: String::from_utf8_lossy(self.text(node)).into_owned(),
             holds,

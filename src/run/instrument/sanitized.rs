@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::only_source;
+use super::{HARMLESS, only_source};
 use crate::run::sources::{Candidate, Code, Form, Sources};
 use crate::run::{Builder, OwnProgram, Program};
 use crate::spec::Limits;
@@ -13,8 +13,9 @@ use crate::support::error::Result;
 use crate::support::files;
 
 /// At a fixed address, since older sanitizers fail at random on newer kernels.
-const FLAGS: [&str; 4] = [
+const FLAGS: [&str; 5] = [
     "-fsanitize=address,undefined",
+    HARMLESS,
     "-fno-sanitize-recover=all",
     "-no-pie",
     "-g1",

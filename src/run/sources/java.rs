@@ -9,7 +9,7 @@ use crate::run::failure::BuildFailure;
 use crate::support::files;
 
 /// The name that javac requires of the file, which is that of its public class, if it has one.
-pub(super) fn required_name(source: &str) -> Option<String> {
+pub(crate) fn required_name(source: &str) -> Option<String> {
     let mut depth = 0usize;
     let mut is_public = false;
     for pair in tokens(source).windows(2) {

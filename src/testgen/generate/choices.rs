@@ -8,6 +8,7 @@ use num_bigint::BigInt;
 
 use super::distribution::{Distribution, Span};
 use super::graph::{self, Labels};
+use super::path::Path;
 use super::plan::{Pick, Plan, Spread};
 use super::rng::{Deck, Rng};
 use crate::spec::format::{Format, GraphShape, MemoryId, NodeId, NodeRange};
@@ -44,6 +45,8 @@ pub(super) struct Choices {
     pub repeats: bool,
     /// How far above its least the largest size was.
     pub largest_size: u64,
+    /// If the plan asks for one.
+    pub path: Option<Path>,
 }
 
 impl Choices {
@@ -83,6 +86,10 @@ impl Choices {
             shares_evenly,
             allows_accents,
             largest_size: 0,
+            path: match plan.spread {
+                Spread::Network(network) => Some(Path::new(network)),
+                _ => None,
+            },
         }
     }
 
@@ -152,6 +159,11 @@ impl Choices {
     /// A value for `node` in its own distribution, when `later` more will follow in its list.
     #[inline]
     pub(super) fn usual_value(&mut self, node: NodeId, span: &Span, later: u64) -> i64 {
+        if let Some(path) = &mut self.path
+            && let Some(position) = path.position(node, span, later)
+        {
+            return position;
+        }
         self.distributions[node].pick(&mut self.rng, span, later)
     }
 
@@ -249,6 +261,9 @@ impl Choices {
         count: u64,
         shape: GraphShape,
     ) -> Option<Vec<[u64; 2]>> {
+        if let Spread::Network(network) = self.plan.spread {
+            return graph::network(&mut self.rng, nodes, count, shape, network);
+        }
         // An assert such as `a < b` may be what failed the last try.
         let is_ascending = self.plan.is_retry && self.rng.one_in(2);
         let labels = if is_ascending {

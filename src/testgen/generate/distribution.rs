@@ -114,7 +114,10 @@ impl Distribution {
             Spread::Varied | Spread::Within(_) => *rng.choose(&SHAPES),
             Spread::Uniform => Uniform,
             Spread::Least => Least,
-            Spread::Greatest => Greatest,
+            Spread::Greatest | Spread::Network(_) => Greatest,
+            Spread::Zero => Shape::Within(0),
+            Spread::Ascending => Shape::Ascending,
+            Spread::Descending => Shape::Descending,
             Spread::Widest => Widest,
             Spread::Corners => {
                 *rng.choose(&[Least, Greatest, Greatest, High, High, Uniform, Uniform])

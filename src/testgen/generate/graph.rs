@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use super::plan::Network;
 use super::rng::{Deck, Rng};
 use crate::spec::format::{GraphShape, UNBOUNDED};
 
@@ -81,6 +82,45 @@ pub(super) fn edges(
                 edge.reverse();
             }
         }
+    }
+    Some(edges)
+}
+
+/// The same, in the form of this `network`. Any more edges join near nodes, so that it stays long.
+pub(super) fn network(
+    rng: &mut Rng,
+    nodes: u64,
+    count: u64,
+    shape: GraphShape,
+    network: Network,
+) -> Option<Vec<Edge>> {
+    const LONGEST_HOP: u64 = 8;
+    if !edge_counts(nodes, shape).contains(&count) {
+        return None;
+    }
+    let mut edges: Vec<Edge> = Vec::new();
+    if network == Network::Diamonds && !shape.connected && !shape.forest {
+        let diamond = |top: u64| {
+            [
+                [top, top + 1],
+                [top, top + 2],
+                [top + 1, top + 3],
+                [top + 2, top + 3],
+            ]
+        };
+        edges.extend(
+            (0..nodes.saturating_sub(3))
+                .step_by(3)
+                .flat_map(diamond)
+                .take(count as usize),
+        );
+    } else {
+        let hops = |length: u64| (length..nodes).map(move |end| [end - length, end]);
+        edges.extend((1..=LONGEST_HOP).flat_map(hops).take(count as usize));
+    }
+    add_edges(rng, &mut edges, nodes, count as usize, shape);
+    if network == Network::BackwardPath {
+        edges.reverse();
     }
     Some(edges)
 }

@@ -15,6 +15,7 @@ mod graph;
 mod list;
 mod narrow;
 mod number;
+mod path;
 mod plan;
 mod rng;
 mod text;
@@ -30,7 +31,7 @@ pub(super) use builder::{Miscount, Violating};
 use choices::Choices;
 pub use plan::Size;
 use plan::{MAX_VALUES, Pick};
-pub(crate) use plan::{Plan, Spread};
+pub(crate) use plan::{Network, Plan, Spread};
 pub(crate) use rng::Rng;
 
 use crate::input::parse;

@@ -264,6 +264,9 @@ impl Builder<'_> {
             None if offset == width => window.high.clone(),
             None => &window.low + &offset.into(),
         };
+        if let Some(path) = &mut self.choices.path {
+            path.sizes.extend(wanted.to_i64());
+        }
         context.near(node, &window, &wanted)
     }
 

@@ -40,6 +40,23 @@ pub(crate) enum Spread {
     Widest,
     /// Each rule's at one end, near it, or anywhere.
     Corners,
+    /// As near to zero as can be.
+    Zero,
+    Ascending,
+    Descending,
+    /// Edges make this, and all else is at its greatest.
+    Network(Network),
+}
+
+/// A graph that is as hard on a search as one can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Network {
+    /// From the first node to the last.
+    Path,
+    /// The same, with its last edge first.
+    BackwardPath,
+    /// A path that forks and joins again and again.
+    Diamonds,
 }
 
 /// How sizes and values are chosen for one input.

@@ -14,6 +14,7 @@ mod texts;
 pub(crate) use between::between;
 pub(crate) use dictionary::Dictionary;
 pub(crate) use special::smooth_divisors;
+pub(crate) use texts::CLASSES;
 
 use super::generate::{Fidelity, Generator, Rng, Role};
 use crate::input::tree::{Draft, Edits, Part, Tree};

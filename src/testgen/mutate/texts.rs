@@ -1,8 +1,13 @@
 //! Edits of text. They know nothing of the grammar, so the reader rejects some.
 
+use std::ops::RangeInclusive;
+
 use super::{Editor, mirror};
 use crate::input::tree::Part;
 use crate::spec::format::Kind;
+
+/// A program tests for each by two comparisons, either of which may be off by one.
+pub(crate) const CLASSES: [RangeInclusive<char>; 3] = ['a'..='z', 'A'..='Z', '0'..='9'];
 
 impl<'t> Editor<'_, 't> {
     pub(super) fn edit_text(&mut self, part: Part<'t>) -> Option<()> {
@@ -74,7 +79,7 @@ impl<'t> Editor<'_, 't> {
         let there = self.index(text.len())?;
         let piece = here.min(there)..=here.max(there);
         let gap = *self.rng.choose(&[0, here, text.len()]);
-        match self.rng.up_to(17) {
+        match self.rng.up_to(21) {
             0..=3 => text[here] = character,
             4 | 5 => text.insert(gap, character),
             6 => drop(text.remove(here)),
@@ -88,6 +93,15 @@ impl<'t> Editor<'_, 't> {
             14 => self.rng.shuffle(text),
             15 => text.rotate_left(here),
             16 => drop(text.splice(gap..gap, self.known_text()?)),
+            17 => text.truncate(here + 1),
+            18 => drop(text.drain(..here)),
+            19 | 20 => {
+                let class = CLASSES.iter().find(|class| class.contains(&text[here]))?;
+                let end = **self.rng.choose(&[class.start(), class.end()]);
+                text.iter_mut()
+                    .filter(|own| class.contains(own))
+                    .for_each(|own| *own = end);
+            }
             _ if text[here].is_ascii_lowercase() => text[here].make_ascii_uppercase(),
             _ => text[here].make_ascii_lowercase(),
         }
