@@ -2,13 +2,15 @@
 
 use std::fs;
 
-use crate::measure::{Bench, Entry, race};
+use crate::measure::{Bench, Entry, race_for};
 
-const STUDENTS: usize = 4;
-const TESTS: usize = 200;
+/// Each takes many seconds.
+const ROUNDS: usize = 1;
 
 struct Language {
     name: &'static str,
+    students: usize,
+    tests: usize,
     file: &'static str,
     source: &'static str,
     comment: &'static str,
@@ -17,15 +19,41 @@ struct Language {
     run: &'static str,
 }
 
-const LANGUAGES: [Language; 1] = [Language {
-    name: "Python",
-    file: "main.py",
-    source: "print(2 * int(input()))",
-    comment: "#",
-    // A shim such as pyenv's would make the plain start look slower than it is.
-    build: "python=$(python3 -c 'import sys; print(sys.executable)')",
-    run: "$python main.py",
-}];
+const LANGUAGES: [Language; 3] = [
+    Language {
+        name: "Python",
+        students: 4,
+        tests: 200,
+        file: "main.py",
+        source: "print(2 * int(input()))",
+        comment: "#",
+        build: "true",
+        run: "$python main.py",
+    },
+    Language {
+        name: "C++",
+        students: 12,
+        tests: 200,
+        file: "main.cpp",
+        source: "#include <bits/stdc++.h>\nint main() { long n; std::cin >> n; std::cout << 2 * n << '\\n'; }",
+        comment: "//",
+        build: "g++ -O2 -std=gnu++20 -o ../../program main.cpp",
+        run: "../../program",
+    },
+    Language {
+        name: "Java",
+        students: 8,
+        tests: 25,
+        file: "Main.java",
+        source: "class Main { public static void main(String[] words) {
+            System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }",
+        comment: "//",
+        build: "javac -d ../.. Main.java",
+        run: "java -cp ../.. Main",
+    },
+];
+/// A shim such as pyenv's would make the plain start look slower than it is.
+const FIND_PYTHON: &str = "python=$(python3 -c 'import sys; print(sys.executable)')";
 
 pub fn classes(bench: &Bench) {
     let spec = bench.path("double");
@@ -37,20 +65,28 @@ pub fn classes(bench: &Bench) {
     fs::write(spec.join("solution.py"), LANGUAGES[0].source).unwrap();
     fs::write(bench.path("input"), "21\n").unwrap();
 
-    println!("\n{STUDENTS} programs, {TESTS} small tests each, CPU time");
+    println!("\nA class on small tests, CPU time");
     for language in LANGUAGES {
         let class = write_class(bench, &language);
+        let Language {
+            students, tests, ..
+        } = language;
         let script = format!(
-            "for student in {class}/*; do cd $student; {}; \
-             for test in $(seq {TESTS}); do {} < ../../input; done; done",
+            "{FIND_PYTHON}; for student in {class}/*; do cd $student; {}; \
+             for test in $(seq {tests}); do {} < ../../input; done; done",
             language.build, language.run
         );
         let plain = Entry::new("plain", "sh", &["-c", &script]);
-        let judge = bench.judge(&[spec.to_str().unwrap(), &class]);
-        let costs = race(&mut [plain, judge]);
+        let judge = bench.judge(&[
+            spec.to_str().unwrap(),
+            &class,
+            "--tests",
+            &tests.to_string(),
+        ]);
+        let costs = race_for(ROUNDS, &mut [plain, judge]);
         let (plain, judged) = (costs[0].cpu, costs[1].cpu);
         println!(
-            "  {:<8} plain {plain:>5.1} s, judge {judged:>5.1} s: {:.1}x as fast",
+            "  {:<7} {students:>2} programs, {tests:>3} tests: plain {plain:>5.1} s, judge {judged:>5.1} s: {:.1}x as fast",
             language.name,
             plain / judged
         );
@@ -60,7 +96,7 @@ pub fn classes(bench: &Bench) {
 /// Returns its folder. No two programs are the same.
 fn write_class(bench: &Bench, language: &Language) -> String {
     let class = bench.path(language.name);
-    for student in 0..STUDENTS {
+    for student in 0..language.students {
         let folder = class.join(student.to_string());
         fs::create_dir_all(&folder).unwrap();
         let source = format!("{}\n{} {student}\n", language.source, language.comment);

@@ -97,8 +97,12 @@ impl Entry {
 
 /// Runs the entries in turn, round after round, so that a slow spell of the machine hits them all.
 pub fn race(entries: &mut [Entry]) -> Vec<Cost> {
+    race_for(ROUNDS, entries)
+}
+
+pub fn race_for(rounds: usize, entries: &mut [Entry]) -> Vec<Cost> {
     let mut runs = vec![Vec::new(); entries.len()];
-    for _ in 0..ROUNDS {
+    for _ in 0..rounds {
         for (entry, own_runs) in entries.iter_mut().zip(&mut runs) {
             own_runs.push(entry.once(Stdio::null()));
         }

@@ -3,6 +3,7 @@
 use std::io::ErrorKind;
 use std::net::TcpListener;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::net::UnixDatagram;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Command;
@@ -149,6 +150,68 @@ fn a_program_cannot_connect() {
     );
     assert_verdicts(&judged(folder.write("a.c", program), "a.c"), &["accepted"]);
     assert_eq!(listener.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
+
+#[test]
+fn a_program_cannot_reach_a_socket_by_its_path_or_limit_another_process() {
+    let Some(folder) = confining("") else { return };
+    if !has_tool("python3") {
+        return;
+    }
+    let socket = UnixDatagram::bind(folder.path("socket")).unwrap();
+    socket.set_nonblocking(true).unwrap();
+    let mut other = Command::new("sleep").arg("60").spawn().unwrap();
+    let state = |id: u32| {
+        let stat = fs::read_to_string(format!("/proc/{id}/stat")).unwrap();
+        let niceness = stat.split(' ').nth(18).unwrap().to_owned();
+        (
+            niceness,
+            fs::read_to_string(format!("/proc/{id}/limits")).unwrap(),
+        )
+    };
+    let before = state(other.id());
+    let program = format!(
+        "import os, resource, socket
+def attempt(action):
+    try: action()
+    except OSError: pass
+for kind in socket.SOCK_DGRAM, socket.SOCK_RAW:
+    attempt(lambda: socket.socketpair(type=kind)[0].sendto(b'!', {:?}))
+attempt(lambda: resource.prlimit({id}, resource.RLIMIT_NOFILE, (9, 9)))
+attempt(lambda: os.setpriority(os.PRIO_PROCESS, {id}, 19))
+socket.socketpair()
+resource.setrlimit(resource.RLIMIT_NOFILE, (99, 99))
+print(42)",
+        folder.path("socket"),
+        id = other.id()
+    );
+    let reports = judged(folder.write("a.py", program), "a.py");
+    let after = state(other.id());
+    other.kill().unwrap();
+    other.wait().unwrap();
+    assert_verdicts(&reports, &["accepted"]);
+    assert_eq!(after, before);
+    assert_eq!(
+        socket.recv(&mut [0]).unwrap_err().kind(),
+        ErrorKind::WouldBlock
+    );
+}
+
+#[test]
+fn a_program_inherits_no_open_file() {
+    let folder = with_double("");
+    folder.write("a", script(&format!("echo leaked >&7; {RIGHT}")));
+    let mut shell = Command::new("sh");
+    shell
+        .args([
+            "-c",
+            "exec 7> log; \"$0\" judge double a --tests 0",
+            env!("CARGO_BIN_EXE_gabarito"),
+        ])
+        .env("GABARITO_CACHE", "off")
+        .current_dir(folder.path(""));
+    assert!(shell.output().unwrap().status.success());
+    assert_eq!(folder.read("log"), "");
 }
 
 /// Judges a program that starts two children, one in a session of its own, and then does `last`.

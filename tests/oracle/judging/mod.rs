@@ -7,9 +7,14 @@ mod check;
 mod class;
 #[cfg(target_os = "linux")]
 mod containment;
+mod downloads;
+mod fairness;
 #[cfg(target_os = "linux")]
 mod forked_python;
 mod languages;
+mod lenient;
+mod projects;
+mod scores;
 mod search;
 mod showcase;
 mod solution_faults;

@@ -128,6 +128,53 @@ fn answers_alone_lead_to_a_boundary_and_balance_the_suite() {
 }
 
 #[test]
+fn a_java_solution_gets_enough_runs_to_find_a_rare_answer() {
+    if !has_tool("javac") {
+        return;
+    }
+    let source = "public class Right { static int runs; public static void main(String[] words) {
+        var in = new java.util.Scanner(System.in); long a = in.nextInt(), b = in.nextInt(), c = in.nextInt();
+        System.out.println(++runs == 1 && a * a + b * b == c * c ? \"yes\" : \"no\"); } }";
+    let sides = ["a", "b", "c"].map(|side| (side, "1..=1000"));
+    let report = strength(
+        &with_numbers(&sides, "Right.java", source),
+        "exercise --tests 6",
+    );
+    assert!(
+        report["answers"] == 2 && report["inputs"].as_u64() > Some(1000),
+        "{report}"
+    );
+}
+
+#[test]
+fn the_large_tests_have_a_longest_path_with_or_without_a_graph_key() {
+    let grammar = r#"file = { n ~ "\n" ~ edge* }  edge = { a ~ " " ~ b ~ "\n" }  n = { int }  a = { int }  b = { int }"#;
+    let tree = r#"edge = { count = "n - 1", graph = { nodes = "1..=n", ends = ["a", "b"], is = "tree" } }"#;
+    let pairs = "edge.count = \"n - 1\"\na.range = \"1..=n\"\nb.range = \"1..=n\"";
+    let path: String = (1..300)
+        .rev()
+        .map(|node| format!("{node} {}\n", node + 1))
+        .collect();
+    for keys in [tree, pairs] {
+        let folder = Folder::new();
+        folder
+            .write("exercise/input.pest", grammar)
+            .write(
+                "exercise/spec.toml",
+                format!("solution = \"s.sh\"\n[rules]\nn.range = \"2..=300\"\n{keys}"),
+            )
+            .write("exercise/s.sh", script("echo 1"));
+        folder
+            .run("suite exercise --tests 60 --effort 0.01 --save")
+            .success();
+        assert!(
+            saved_inputs(&folder).contains(&format!("300\n{path}")),
+            "{keys}"
+        );
+    }
+}
+
+#[test]
 fn a_small_domain_is_tested_whole_and_a_constant_answer_is_warned_of() {
     let solution = script("read a; echo $((a == 7))");
     let folder = with_numbers(&[("a", "1..=12")], "solution.sh", &solution);
@@ -264,7 +311,7 @@ fn the_cache_saves_the_search_and_changes_no_result() {
 }
 
 #[test]
-fn the_cache_notices_a_module_that_the_solution_imports() {
+fn the_cache_notices_a_file_that_the_solution_imports_or_reads() {
     if !has_tool("python3") {
         return;
     }
@@ -276,4 +323,17 @@ fn the_cache_notices_a_module_that_the_solution_imports() {
     assert_eq!(folder.run("judge exercise a").code, 0);
     folder.write("exercise/helper.py", "FACTOR = 3\n");
     assert_eq!(folder.run("judge exercise a").code, 1);
+
+    let reading =
+        "print(int(open(__file__.replace('solution.py', 'the factor.txt')).read()) * int(input()))";
+    folder.write("exercise/solution.py", reading);
+    for (factor, code) in [("2", 0), ("3", 1)] {
+        assert_eq!(
+            folder
+                .write("exercise/the factor.txt", factor)
+                .run("judge exercise a")
+                .code,
+            code
+        );
+    }
 }

@@ -95,6 +95,36 @@ fn after_three_time_outs_the_rest_count_as_failed() {
 }
 
 #[test]
+fn a_language_can_have_more_time() {
+    if !has_tool("python3") {
+        return;
+    }
+    let folder = with_no_solution("seconds = 0.1\n[languages.python]\ntime_factor = 2.5");
+    let report = &judged(folder.write("a.py", "while True: pass"), "a.py")[0];
+    assert_eq!(
+        report["message"],
+        "the program used more than 0.25 s of CPU time"
+    );
+    assert_eq!(report["erratic"], false);
+}
+
+#[test]
+fn any_limit_ends_the_tests_early() {
+    let folder = with_no_solution("seconds = 5\noutput_mib = 1");
+    for n in 2..=4 {
+        folder
+            .write(&format!("double/data/{n}.in"), "1\n")
+            .write(&format!("double/data/{n}.ans"), "2\n");
+    }
+    judged(folder.write("a", script("yes")), "a --feedback pages");
+    assert!(
+        folder
+            .read("pages/a.txt")
+            .ends_with("data/4.in  not run, after three runs past a limit\n")
+    );
+}
+
+#[test]
 fn floods_block_nothing() {
     let folder = with_no_solution("seconds = 5\noutput_mib = 1");
     folder

@@ -177,3 +177,15 @@ fn a_wrong_width_is_one_fault_not_one_a_row() {
         )],
     );
 }
+
+#[test]
+fn a_value_from_before_a_list_outlives_items_that_do_not_replace_it() {
+    check(
+        r#"file = { a ~ "\n" ~ row* }  row = { x ~ (" " ~ a)? ~ "\n" }"#,
+        r#"x = { range = "0..=a" }"#,
+        &[
+            ("5/5/5/", &[]),
+            ("5/5/6/", &["3:1 `x` is 6, above its maximum of 5"]),
+        ],
+    );
+}
