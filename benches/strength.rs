@@ -30,14 +30,20 @@ struct Exercise<'a> {
 }
 
 impl Exercise<'_> {
-    /// The report on `program`, and the seconds that it took.
-    fn judge(&self, program: &Path, input: Option<&Path>) -> (Value, f64) {
+    fn command(&self, name: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gabarito"));
         command
-            .arg("judge")
-            .args([self.folder, program])
+            .arg(name)
+            .arg(self.folder)
             .args(["--format", "json", "--seed", self.seed])
             .env("GABARITO_CACHE", self.cache.path());
+        command
+    }
+
+    /// The report on `program`, and the seconds that it took.
+    fn judge(&self, program: &Path, input: Option<&Path>) -> (Value, f64) {
+        let mut command = self.command("judge");
+        command.arg(program);
         if let Some(input) = input {
             command.arg("--input").arg(input);
         }
@@ -48,15 +54,22 @@ impl Exercise<'_> {
         (report, start.elapsed().as_secs_f64())
     }
 
+    /// The seconds before a later `judge` could start on a program.
+    fn time_to_load(&self) -> f64 {
+        let start = Instant::now();
+        assert!(!self.command("suite").output().unwrap().stdout.is_empty());
+        start.elapsed().as_secs_f64()
+    }
+
     fn measure(&self, tally: &mut Tally) {
         let is_solution = |path: &&PathBuf| path.file_stem().is_some_and(|stem| stem == "solution");
         let files = entries(self.folder);
         let solution = files.iter().find(is_solution).unwrap();
-        let (_, first) = self.judge(solution, None);
-        let (report, later) = self.judge(solution, None);
+        let (report, first) = self.judge(solution, None);
+        let later = self.time_to_load();
         tally.right_failed += usize::from(report["verdict"] != "accepted");
         println!(
-            "{:<22} {:<13} first {first:>4.1} s, later {later:>4.1} s",
+            "{:<22} {:<13} first {first:>4.1} s, from the cache {later:.2} s",
             name(self.folder),
             name(solution)
         );

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use crate::inputs;
-use crate::measure::{Bench, Entry, race};
+use crate::measure::{Bench, race};
 use crate::reading::OPTICAL_C;
 
 const TESTS: usize = 1000;

@@ -13,7 +13,7 @@ use crate::judge::{
 use crate::report::judging::{self as report, JudgeCommand, diagnostics, notices};
 use crate::support::error::Result;
 use crate::support::files::Batch;
-use crate::support::{archive, interrupt};
+use crate::support::interrupt;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -51,11 +51,6 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    fn names_class(&self) -> bool {
-        let path = &self.programs[0];
-        self.only.is_none() && (path.is_dir() || archive::is_archive(path))
-    }
-
     fn command(&self) -> JudgeCommand<'_> {
         JudgeCommand {
             spec: &self.spec.spec,
@@ -189,6 +184,12 @@ fn read_input(spec: &Spec, path: &Path) -> Result<Vec<u8>> {
     spec.strict_form(&mut input).map_err(about(path))
 }
 
+fn tell_choices(class: &ClassResults, console: &mut Console) {
+    for line in notices::choices(class) {
+        console.tell(line);
+    }
+}
+
 fn print(
     class: &ClassResults,
     spec: &Spec,
@@ -205,17 +206,18 @@ fn print(
         }
         Format::Csv => {
             let item = arguments.item.as_deref().unwrap_or(spec.name());
-            for line in notices::choices(class) {
-                console.tell(line);
-            }
+            tell_choices(class, console);
             console.write(report::records::csv(class, scheme, item))
         }
         Format::Text => match &class.students[..] {
             // A folder is a class, even of one.
-            [only] if !arguments.names_class() => {
+            [only] if only.student.is_named() || arguments.only.is_some() => {
                 console.write(report::program::summary(only, scheme, &arguments.command()))
             }
-            _ => console.write(report::class::summary(class, scheme)),
+            _ => {
+                tell_choices(class, console);
+                console.write(report::class::summary(class, scheme))
+            }
         },
     }
 }

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::lenient::{self, Vocabulary};
-use super::suite::Suite;
-use super::{checker, examples};
-use crate::run::source_text;
+use super::checker;
+use super::lenient;
+use super::test::Test;
 use crate::spec::Comparison;
 
 use super::compare::{Expected, compare};
@@ -17,7 +16,6 @@ use crate::exercise::Wanted;
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
 use crate::testgen::generate::Generator;
-use crate::testgen::mutate::Dictionary;
 
 /// Answers to inputs up to this size are kept, since a class's programs shrink to the same few.
 const REMEMBERED_BYTES: usize = 4 << 10;
@@ -30,7 +28,8 @@ pub(crate) struct Judge<'s> {
     pub(super) spec: &'s Spec,
     pub(super) generator: Generator<'s>,
     answers: Mutex<HashMap<Vec<u8>, Arc<Answer>>>,
-    examples: OnceLock<Result<Suite>>,
+    /// For `examples` to fill in: the tests, and their folder.
+    pub(super) examples: OnceLock<Result<(Vec<Test>, Scratch)>>,
 }
 
 impl<'s> Judge<'s> {
@@ -41,28 +40,6 @@ impl<'s> Judge<'s> {
             answers: Mutex::default(),
             examples: OnceLock::new(),
         }
-    }
-
-    /// Small tests that are no secret.
-    pub(super) fn examples(&self) -> Result<&Suite> {
-        let examples = self.examples.get_or_init(|| examples::of(self));
-        examples.as_ref().map_err(Clone::clone)
-    }
-
-    /// The words in the solution's strings.
-    pub(super) fn quoted_words(&self) -> Vec<String> {
-        let mut dictionary = Dictionary::default();
-        if let Some(Solver::Program(solution)) = &self.spec.solver {
-            dictionary.add_code(&source_text(&solution.file.path));
-        }
-        dictionary.strings
-    }
-
-    /// As far as the examples and the solution's source show it.
-    pub(super) fn vocabulary(&self) -> Result<Vocabulary> {
-        let tests = &self.examples()?.tests;
-        let answers: Vec<&[u8]> = tests.iter().map(|test| &test.expected.output[..]).collect();
-        Ok(Vocabulary::new(&answers, &self.quoted_words()))
     }
 
     pub(super) fn can_solve(&self) -> bool {

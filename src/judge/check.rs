@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::answers::Judge;
 use super::compare::Expected;
+use super::examples;
 use super::lenient::Decoration;
 use super::verdict::Difference;
 use crate::spec::Comparison;
@@ -60,7 +61,8 @@ impl<'a> Case<'a> {
             return self.judge.check(&self.input, &self.expected, output);
         }
         let input = files::read(&self.input)?;
-        let decoration = Decoration::unknown(self.judge.vocabulary()?.with(&self.expected.output));
+        let vocabulary = examples::vocabulary(self.judge, examples::tests(self.judge)?);
+        let decoration = Decoration::unknown(vocabulary.with(&self.expected.output));
         Ok(decoration.compare(rules, &self.expected.beside(&input, output)))
     }
 }

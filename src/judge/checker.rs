@@ -14,6 +14,9 @@ use crate::support::cleanup::Scratch;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
+/// How Python and Java begin their reports.
+const CRASHES: [&str; 2] = ["Traceback (most recent call last)", "Exception in thread"];
+
 /// What the checker finds wrong with `actual` as the output for the file `input`, if anything.
 pub(super) fn ask(
     checker: &OwnProgram,
@@ -33,7 +36,13 @@ pub(super) fn ask(
     };
 
     let run = checker.run(&actual, &arguments.map(Into::into))?;
+    // An uncaught exception also exits with 1.
+    let said = String::from_utf8_lossy(&run.stderr);
+    let has_crashed = CRASHES.iter().any(|start| said.starts_with(start));
     let rule = match (convention, run.ending) {
+        (Convention::Testlib, Ending::Exit(1)) if has_crashed => {
+            "that is a crash, and no verdict".to_owned()
+        }
         (Convention::Icpc, Ending::Exit(ICPC_ACCEPTED))
         | (Convention::Testlib, Ending::Exit(0)) => return Ok(None),
         (Convention::Icpc, Ending::Exit(ICPC_REJECTED))

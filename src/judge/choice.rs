@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use super::answers::Judge;
+use super::examples;
 use super::lenient::Decoration;
-use super::suite::{Test, TestName};
+use super::test::{Test, TestName};
 use crate::run::{BuildFailure, Builder, Candidate, Ending, Program, Sources};
 use crate::support::error::Result;
 use crate::support::files;
@@ -76,14 +77,13 @@ pub(super) fn choose<'s>(
 }
 
 fn show(judge: &Judge<'_>, program: &Program, candidate: &Candidate) -> Result<Showing> {
-    let examples = judge.examples()?;
+    let examples = examples::tests(judge)?;
     let is_sample = |test: &&Test| matches!(test.name, TestName::File(_));
-    let has_samples = examples.tests.iter().any(|test| is_sample(&test));
+    let has_samples = examples.iter().any(|test| is_sample(&test));
     let samples = examples
-        .tests
         .iter()
         .filter(|test| !has_samples || is_sample(test));
-    let decoration = Decoration::unknown(judge.vocabulary()?);
+    let decoration = Decoration::unknown(examples::vocabulary(judge, examples));
 
     let mut showing = Showing::default();
     for test in samples.take(MAX_SAMPLES) {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::answers::Judge;
 use super::audit::{Audit, Auditor};
 use super::compare::Expected;
-use super::suite::{Test, TestName};
+use super::test::{Test, TestName};
 use super::trial::{Contestant, Failure};
 use super::verdict::{Difference, Verdict};
 use crate::support::cleanup::Scratch;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::strength::SolutionFault;
-use super::suite::TestName;
+use super::test::TestName;
 use super::verdict::Difference;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Error;

@@ -179,15 +179,13 @@ impl<'a> Examiner<'a> {
     }
 }
 
-/// The positions of the tests that were failed, if each was for its output alone.
+/// The positions of the tests that were failed, unless a run was stopped.
 fn misprinted(results: &[TestResult]) -> Option<Vec<usize>> {
     let mut failed = Vec::new();
     for (position, result) in results.iter().enumerate() {
         match result {
             TestResult::Ran(Verdict::Accepted) => {}
-            TestResult::Ran(Verdict::WrongAnswer | Verdict::PresentationError) => {
-                failed.push(position)
-            }
+            TestResult::Ran(verdict) if !verdict.is_past_limit() => failed.push(position),
             _ => return None,
         }
     }

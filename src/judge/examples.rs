@@ -1,34 +1,77 @@
-//! A few small inputs that are no secret: the samples, and some that no search has chosen.
+//! What may be known of a spec's answers without its hidden tests: the samples, a few small inputs
+//! that no search has chosen, and the words of the solution.
 
 use std::path::Path;
 
 use super::answers::Judge;
-use super::golden::Golden;
-use super::suite::{Suite, TestName, expected_for};
+use super::golden::{Golden, expected_for};
+use super::lenient::Vocabulary;
+use super::test::{Test, TestName};
+use crate::engine::Solver;
+use crate::run::source_text;
+use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
 use crate::testgen::generate::{Rng, Size};
+use crate::testgen::mutate::Dictionary;
 
 const GENERATED: u64 = 12;
 const SEED: u64 = 0x5A3F;
 
+pub(super) fn tests<'j>(judge: &'j Judge<'_>) -> Result<&'j [Test]> {
+    match judge.examples.get_or_init(|| gather(judge)) {
+        Ok((tests, _folder)) => Ok(tests),
+        Err(error) => Err(error.clone()),
+    }
+}
+
+/// As far as these `tests` and the solution's strings show it.
+pub(super) fn vocabulary<'t>(
+    judge: &Judge<'_>,
+    tests: impl IntoIterator<Item = &'t Test>,
+) -> Vocabulary {
+    let mut dictionary = Dictionary::default();
+    if let Some(Solver::Program(solution)) = &judge.spec.solver {
+        dictionary.add_code(&source_text(&solution.file.path));
+    }
+    let answers: Vec<&[u8]> = tests
+        .into_iter()
+        .map(|test| &test.expected.output[..])
+        .collect();
+    Vocabulary::new(&answers, &dictionary.strings)
+}
+
 /// One that is invalid, or that the solution fails on, is for `test` to report.
-pub(super) fn of(judge: &Judge<'_>) -> Result<Suite> {
-    let mut suite = Suite::empty()?;
+fn gather(judge: &Judge<'_>) -> Result<(Vec<Test>, Scratch)> {
+    let folder = Scratch::new()?;
+    let mut tests = Vec::new();
     for case in Golden::all(judge.spec)? {
         if case.path.starts_with(Path::new("data/sample"))
             && let Ok(expected) = expected_for(judge, &case)
         {
-            suite.add(TestName::File(case.path), &case.input, expected)?;
+            tests.push(Test::store(
+                &folder,
+                tests.len(),
+                TestName::File(case.path),
+                &case.input,
+                expected,
+            )?);
         }
     }
-    for number in (1..=GENERATED).filter(|_| judge.can_solve()) {
+    let count = if judge.can_solve() { GENERATED } else { 0 };
+    for number in 1..=count {
         if let Ok(generated) = judge
             .generator
             .generate(Rng::new(SEED, number), Size::Small.into())
             && let Ok(expected) = judge.expected(&generated.input)
         {
-            suite.add(TestName::Generated(number), &generated.input, expected)?;
+            tests.push(Test::store(
+                &folder,
+                tests.len(),
+                TestName::Generated(number),
+                &generated.input,
+                expected,
+            )?);
         }
     }
-    Ok(suite)
+    Ok((tests, folder))
 }

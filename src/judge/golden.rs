@@ -1,7 +1,11 @@
 //! The golden cases: the inputs and answers that a spec keeps under `data/`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::answers::Judge;
+use super::compare::Expected;
+use super::error::JudgeError;
 use crate::engine::Spec;
 use crate::spec::Home;
 use crate::support::error::Result;
@@ -49,6 +53,27 @@ impl Golden {
         }
         Ok(cases)
     }
+}
+
+/// The solution's output for a golden case, or its own answer if there is no solution.
+pub(super) fn expected_for(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expected>, JudgeError> {
+    let report = judge.spec.validate(&case.input[..])?;
+    if !report.is_valid() {
+        let home = judge.spec.folder().unwrap_or(Path::new(""));
+        return Err(JudgeError::InvalidGoldenCase {
+            input: home.join(&case.path),
+            faults: report.faults().to_vec(),
+        });
+    }
+    if !judge.can_solve()
+        && let Some(answer) = &case.answer
+    {
+        return Ok(Arc::new(Expected::exactly(answer.clone())));
+    }
+    judge.expected(&case.input).map_err(|error| {
+        let context = format!("while answering {}", case.path.display());
+        JudgeError::Other(error.note(context))
+    })
 }
 
 /// With no solution to dispute it, an answer that was saved on Windows would fail every program.

@@ -35,6 +35,7 @@ mod strength;
 mod submissions;
 mod suite;
 mod tally;
+mod test;
 mod trial;
 mod verdict;
 
@@ -54,5 +55,6 @@ pub(crate) use save::SavedCases;
 pub(crate) use score::{GroupName, Scheme};
 pub(crate) use search::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
 pub(crate) use strength::{Answers, Cause, Evidence, SolutionFault, Survivor};
-pub(crate) use suite::{Suite, TestName};
+pub(crate) use suite::Suite;
+pub(crate) use test::TestName;
 pub(crate) use verdict::{Difference, Verdict};

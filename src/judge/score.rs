@@ -7,7 +7,8 @@ use super::error::JudgeError;
 use super::examination::Examination;
 use super::observer::{Observer, Warning};
 use super::search::AnswerKinds;
-use super::suite::{Suite, Test, TestName};
+use super::suite::Suite;
+use super::test::{Test, TestName};
 use crate::input::validate;
 use crate::spec::Group;
 use crate::support::digest::digest;
@@ -98,12 +99,18 @@ impl Scheme {
             points: if is_full {
                 self.points.clone()
             } else {
-                (&self.points * &share).floor(PLACES)
+                shortest((&self.points * &share).floor(PLACES))
             },
             maximum: self.points.clone(),
             groups,
         }
     }
+}
+
+/// With no needless zeros after the point.
+fn shortest(number: Number) -> Number {
+    let places = number.places().unwrap_or(PLACES);
+    Number::parse(&number.with_places(places)).unwrap_or(number)
 }
 
 fn given(group: &Group, tests: &[Test]) -> Result<TestGroup, JudgeError> {

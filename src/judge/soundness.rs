@@ -4,7 +4,8 @@ use super::answers::Judge;
 use super::compare::decimal_places;
 use super::error::JudgeError;
 use super::observer::{Observer, Warning};
-use super::suite::{Suite, Test};
+
+use super::test::Test;
 use crate::spec::Output;
 use crate::support::number::Number;
 use crate::support::parallel;
@@ -15,15 +16,15 @@ const MAX_WORDS: usize = 50;
 
 pub(super) fn check(
     judge: &Judge<'_>,
-    suite: &Suite,
+    tests: &[Test],
     observer: &mut impl Observer,
 ) -> Result<(), JudgeError> {
     if judge.spec.checker.is_some() {
-        let stride = suite.tests.len().div_ceil(CHECKED_ANSWERS).max(1);
-        let tests: Vec<&Test> = suite.tests.iter().step_by(stride).collect();
-        parallel::map(&tests, |test| require_accepted(judge, test))?;
+        let stride = tests.len().div_ceil(CHECKED_ANSWERS).max(1);
+        let checked: Vec<&Test> = tests.iter().step_by(stride).collect();
+        parallel::map(&checked, |test| require_accepted(judge, test))?;
     }
-    if let Some(places) = too_few_places(&judge.spec.manifest().output, suite) {
+    if let Some(places) = too_few_places(&judge.spec.manifest().output, tests) {
         observer.warn(Warning::ToleranceTooFine { places });
     }
     Ok(())
@@ -40,10 +41,10 @@ fn require_accepted(judge: &Judge<'_>, test: &Test) -> Result<(), JudgeError> {
 }
 
 /// The most decimal places of any answer, if rounding to them errs by more than the tolerance.
-fn too_few_places(rules: &Output, suite: &Suite) -> Option<i64> {
+fn too_few_places(rules: &Output, tests: &[Test]) -> Option<i64> {
     let mut places = None;
     let mut largest = Number::ZERO;
-    for test in &suite.tests {
+    for test in tests {
         for word in test
             .expected
             .output

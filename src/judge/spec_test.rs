@@ -16,8 +16,9 @@ use super::search::Generation;
 use super::soundness;
 use super::strength::SolutionFault;
 use super::submissions::Submission;
-use super::suite::{Suite, TestName};
+use super::suite::Suite;
 use super::tally::Schedule;
+use super::test::TestName;
 use super::verdict::Verdict;
 use crate::engine::Spec;
 use crate::run::Upload;
@@ -146,7 +147,7 @@ pub(crate) fn run(
     if is_searched || !submissions.is_empty() {
         tester.test_solution(options.generation)?;
     }
-    soundness::check(&judge, &tester.suite, tester.findings.observer)?;
+    soundness::check(&judge, &tester.suite.tests, tester.findings.observer)?;
     if !tester.suite.tests.is_empty() {
         Scheme::new(&judge, &tester.suite, tester.findings.observer)?;
     }

@@ -1,43 +1,23 @@
 //! The tests that every program gets: the golden cases, then those that the search chose, from
 //! small to large.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::answers::Judge;
 use super::compare::Expected;
 use super::error::JudgeError;
-use super::golden::Golden;
+use super::golden::{Golden, expected_for};
 use super::observer::{Observer, Warning};
 use super::provenance;
 use super::search::{Found, Generation, search};
 use super::strength::{Answers, Evidence, SolutionFault};
+use super::test::{Test, TestName};
 use super::{remembered, soundness};
 use crate::engine::{Solver, Spec};
 use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
 use crate::support::{files, parallel};
-
-#[derive(Clone, Debug)]
-pub(crate) enum TestName {
-    /// A golden case's input, from the spec's folder, or a file that the user named.
-    File(PathBuf),
-    StandardInput,
-    /// Counted from 1.
-    Generated(u64),
-    /// Found against a program that passed all the others. Counted from 1.
-    Hunted(u64),
-}
-
-pub(super) struct Test {
-    pub name: TestName,
-    /// A file of its own, which is all that a program may read of the suite.
-    pub input: PathBuf,
-    /// Of that file.
-    pub length: usize,
-    pub expected: Arc<Expected>,
-}
 
 pub(crate) struct Suite {
     pub(super) tests: Vec<Test>,
@@ -59,7 +39,7 @@ impl Suite {
             judge.spec.require_solver()?;
         }
         suite.add_generated(judge, generation, observer)?;
-        soundness::check(judge, &suite, observer)?;
+        soundness::check(judge, &suite.tests, observer)?;
         if !suite.tests.is_empty() {
             return Ok(suite);
         }
@@ -138,14 +118,8 @@ impl Suite {
         expected: Arc<Expected>,
     ) -> Result<&Test> {
         let position = self.tests.len();
-        let length = input.len();
-        let input = self.folder.store(format!("{position}.in"), input)?;
-        self.tests.push(Test {
-            name,
-            input,
-            length,
-            expected,
-        });
+        self.tests
+            .push(Test::store(&self.folder, position, name, input, expected)?);
         Ok(&self.tests[position])
     }
 
@@ -279,26 +253,5 @@ fn answer_golden(judge: &Judge<'_>, cases: &[Golden]) -> Result<Found, JudgeErro
     Ok(Found {
         tests: parallel::map(cases, answer)?,
         evidence: Evidence::default(),
-    })
-}
-
-/// The solution's output for a golden case, or its own answer if there is no solution.
-pub(super) fn expected_for(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expected>, JudgeError> {
-    let report = judge.spec.validate(&case.input[..])?;
-    if !report.is_valid() {
-        let home = judge.spec.folder().unwrap_or(Path::new(""));
-        return Err(JudgeError::InvalidGoldenCase {
-            input: home.join(&case.path),
-            faults: report.faults().to_vec(),
-        });
-    }
-    if !judge.can_solve()
-        && let Some(answer) = &case.answer
-    {
-        return Ok(Arc::new(Expected::exactly(answer.clone())));
-    }
-    judge.expected(&case.input).map_err(|error| {
-        let context = format!("while answering {}", case.path.display());
-        JudgeError::Other(error.note(context))
     })
 }

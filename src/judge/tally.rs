@@ -5,7 +5,7 @@ use std::sync::{PoisonError, RwLock};
 
 use super::answers::Judge;
 use super::examination::TestResult;
-use super::suite::Test;
+use super::test::Test;
 use super::trial::{Contestant, Failure};
 use super::verdict::{Difference, Verdict};
 use crate::support::digest::digest;

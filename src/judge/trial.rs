@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::answers::Judge;
 use super::compare::Expected;
-use super::lenient::{Decoration, Sample, Vocabulary};
-use super::suite::Test;
+use super::examples;
+use super::lenient::{Decoration, Sample};
+use super::test::Test;
 use super::verdict::{Difference, Verdict};
 use crate::run::{Ending, Program, Run};
 use crate::spec::Comparison;
@@ -77,10 +78,9 @@ impl Contestant {
     fn learn(&self, judge: &Judge<'_>, tests: &[Test]) -> Result<Decoration> {
         let mut known: Vec<&Test> = tests.iter().collect();
         if known.len() < LEARNING_RUNS {
-            known.extend(&judge.examples()?.tests);
+            known.extend(examples::tests(judge)?);
         }
-        let answers: Vec<&[u8]> = known.iter().map(|test| &test.expected.output[..]).collect();
-        let vocabulary = Vocabulary::new(&answers, &judge.quoted_words());
+        let vocabulary = examples::vocabulary(judge, known.iter().copied());
 
         let mut runs = Vec::new();
         for test in varied(known) {
@@ -92,7 +92,9 @@ impl Contestant {
             ) {
                 break;
             }
-            if has_ended_well(judge, &run) && run.stdout.len() <= 8 * LEARNING_BYTES {
+            if (has_ended_well(judge, &run) || has_asked_for_more(&run))
+                && run.stdout.len() <= 8 * LEARNING_BYTES
+            {
                 runs.push((files::read(&test.input)?, &test.expected, run.stdout));
             }
         }
@@ -134,6 +136,13 @@ impl Contestant {
         }))
     }
 
+    fn ending(&self, run: &Run) -> Difference {
+        Difference::Ending {
+            ending: run.ending,
+            limits: self.program.limits(),
+        }
+    }
+
     /// It is `given` a file that stands for the valid `input`.
     fn run(
         &self,
@@ -143,11 +152,10 @@ impl Contestant {
         expected: &Expected,
     ) -> Result<Option<Failure>> {
         let run = self.program.run(Some(given), &[])?;
-        let difference = match &self.decoration {
-            _ if !has_ended_well(judge, &run) => Some(Difference::Ending {
-                ending: run.ending,
-                limits: self.program.limits(),
-            }),
+        let is_lenient = self.decoration.is_some();
+        let is_complete = has_ended_well(judge, &run) || (is_lenient && has_asked_for_more(&run));
+        let mut difference = match &self.decoration {
+            _ if !is_complete => Some(self.ending(&run)),
             Some(_) if run.stdout == expected.output => None,
             Some(decoration) => {
                 let input = files::read(input)?;
@@ -158,6 +166,9 @@ impl Contestant {
             }
             None => judge.check(input, expected, &run.stdout)?,
         };
+        if difference.is_some() && !has_ended_well(judge, &run) {
+            difference = Some(self.ending(&run));
+        }
         let mut actual = run.stdout;
         actual.truncate(expected.output.len() + EXCESS_BYTES);
         Ok(difference.map(|difference| Failure {
@@ -171,6 +182,13 @@ impl Contestant {
 
 fn has_ended_well(judge: &Judge<'_>, run: &Run) -> bool {
     matches!(run.ending, Ending::Exit(code) if code == 0 || judge.spec.manifest().ignores_exit_code)
+}
+
+/// As after "Press Enter to exit", which in Python and Java is an error once the input has ended.
+fn has_asked_for_more(run: &Run) -> bool {
+    let said = String::from_utf8_lossy(&run.stderr);
+    run.ending == Ending::Exit(1)
+        && (said.contains("\nEOFError") || said.contains("NoSuchElementException: No line found"))
 }
 
 /// A few short `tests`, with as many different answers as can be, and of all sizes.

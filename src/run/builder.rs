@@ -7,7 +7,7 @@ use super::compiler::Compiler;
 use super::failure::{BuildFailure, NotAProgram};
 use super::job::Ending;
 use super::program::{Invocation, Program, Trust};
-use super::sources::{Candidate, Code, Form, Shape, Sources, Upload, driver, java};
+use super::sources::{Candidate, Code, Form, Needs, Shape, Sources, Upload, driver, java};
 use super::toolchain::Toolchains;
 use super::{precompiled, sys, wording};
 use crate::spec::Limits;
@@ -51,7 +51,11 @@ impl<'a> Builder<'a> {
     }
 
     pub(crate) fn gather(&self, uploads: &[Upload]) -> Result<Result<Sources, BuildFailure>> {
-        let sources = Sources::gather(uploads, self.toolchains, self.shape)?;
+        let needs = Needs {
+            shape: self.shape,
+            is_c_in_utf8: self.toolchains.is_solution_in_utf8(),
+        };
+        let sources = Sources::gather(uploads, needs)?;
         Ok(sources.map_err(BuildFailure::NotAProgram))
     }
 
@@ -140,7 +144,14 @@ impl<'a> Builder<'a> {
     pub(super) fn build_code(&self, folder: Scratch, ways: &[Code]) -> Result<Built> {
         let mut first_failure = None;
         for code in self.with_driver(ways, &folder)? {
-            match self.compiler(folder.path()).compile(&code, self.flags)? {
+            let compiler = self.compiler(folder.path());
+            // A header that was compiled with other flags is of no use.
+            let headers = if self.flags.is_empty() {
+                precompiled::cpp_header(&compiler, &code)
+            } else {
+                None
+            };
+            match compiler.compile(&code, self.flags, headers)? {
                 Ok(warnings) => return self.finish(folder, &code, warnings),
                 Err(failure) => {
                     first_failure = Some(BuildFailure::more_telling(first_failure, failure))

@@ -1,11 +1,11 @@
 //! Fills in a language's commands, and runs its compiler.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::failure::BuildFailure;
 use super::job::{Ending, Job, Run};
-use super::precompiled;
+
 use super::program::{Invocation, Trust, require_disk_space, without_folder};
 use super::sources::{self, Code};
 use super::sys::{self, Role};
@@ -26,11 +26,13 @@ pub(super) struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
-    /// Runs the language's compiler, if it has one, with more `flags`. Gives its warnings.
+    /// Runs the language's compiler, if it has one, with more `flags` and any folder of `headers`.
+    /// Gives its warnings.
     pub(super) fn compile(
         &self,
         code: &Code,
         flags: &[OsString],
+        headers: Option<PathBuf>,
     ) -> Result<Result<Vec<u8>, BuildFailure>> {
         let words = &self.toolchains.commands(code.language).compile;
         if words.is_empty() {
@@ -40,8 +42,11 @@ impl Compiler<'_> {
         invocation
             .command
             .extend(code.flags.iter().chain(flags).cloned());
-        if flags.is_empty() {
-            precompiled::share_cpp_header(self, code, &mut invocation);
+        if let Some(folder) = headers {
+            invocation
+                .command
+                .extend(["-I".into(), folder.clone().into()]);
+            invocation.readable.push(folder);
         }
         let run = self.run(&invocation)?;
 

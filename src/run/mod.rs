@@ -15,6 +15,7 @@ mod own_program;
 mod precompiled;
 mod program;
 mod script;
+mod shared_work;
 mod sources;
 mod sys;
 mod toolchain;

@@ -1,8 +1,7 @@
 //! Work that every program of a class would repeat: parsing a C++ header, and loading Java's own
 //! classes. It is done once, and only saves time: if it fails, nothing is changed.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::path::PathBuf;
 
 use super::compiler::Compiler;
 use super::job::Ending;
@@ -14,8 +13,6 @@ use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
 use crate::support::files;
 
-/// It pays only once several programs have wanted it.
-const LEAST_USES: usize = 3;
 /// A program that includes one of these first spends most of its build on it.
 const HEADERS: [&str; 2] = ["bits/stdc++.h", "iostream"];
 const ARCHIVE: &str = "classes.jsa";
@@ -32,29 +29,6 @@ class Main {
     }
 }"#;
 
-type Slot = Arc<OnceLock<Option<Scratch>>>;
-
-/// For each piece of work, how often it was wanted, and the folder with its result.
-#[derive(Debug, Default)]
-pub(super) struct Precompiled(Mutex<HashMap<&'static str, (usize, Slot)>>);
-
-impl Precompiled {
-    fn folder(
-        &self,
-        name: &'static str,
-        make: impl FnOnce(&Scratch) -> Option<()>,
-    ) -> Option<std::path::PathBuf> {
-        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (uses, slot) = slots.entry(name).or_default();
-        *uses += 1;
-        let slot = (*uses >= LEAST_USES).then(|| slot.clone())?;
-        drop(slots);
-        let folder =
-            slot.get_or_init(|| Scratch::new().ok().filter(|folder| make(folder).is_some()));
-        Some(folder.as_ref()?.path().to_owned())
-    }
-}
-
 fn own_compiler<'a>(toolchains: &'a Toolchains, folder: &'a Scratch) -> Compiler<'a> {
     Compiler {
         toolchains,
@@ -64,12 +38,8 @@ fn own_compiler<'a>(toolchains: &'a Toolchains, folder: &'a Scratch) -> Compiler
     }
 }
 
-/// Adds to the `invocation` that compiles `code`.
-pub(super) fn share_cpp_header(
-    compiler: &Compiler<'_>,
-    code: &Code,
-    invocation: &mut Invocation,
-) -> Option<()> {
+/// A folder with the first header that `code` includes, already compiled.
+pub(super) fn cpp_header(compiler: &Compiler<'_>, code: &Code) -> Option<PathBuf> {
     let toolchains = compiler.toolchains;
     if code.language != Language::Cpp || !toolchains.has_default_commands(Language::Cpp) {
         return None;
@@ -81,7 +51,7 @@ pub(super) fn share_cpp_header(
     let header = HEADERS
         .into_iter()
         .find(|header| first.contains(&format!("<{header}>")))?;
-    let folder = toolchains.precompiled.folder(header, |folder| {
+    toolchains.shared_work.folder(header, |folder| {
         // Where gcc cannot use what it compiled, this leads on to the real header.
         let stand_in = format!("#pragma GCC system_header\n#include_next <{header}>\n");
         let path = folder.store(header, stand_in.as_bytes()).ok()?;
@@ -99,12 +69,7 @@ pub(super) fn share_cpp_header(
             folder.path().join(format!("{header}.gch")),
         )
         .ok()
-    })?;
-    invocation
-        .command
-        .extend(["-I".into(), folder.clone().into()]);
-    invocation.readable.push(folder);
-    Some(())
+    })
 }
 
 /// Adds to the `invocation` that runs a Java program.
@@ -115,13 +80,13 @@ pub(super) fn share_java_classes(
     if !toolchains.has_default_commands(Language::Java) {
         return None;
     }
-    let folder = toolchains.precompiled.folder(ARCHIVE, |folder| {
+    let folder = toolchains.shared_work.folder(ARCHIVE, |folder| {
         let compiler = own_compiler(toolchains, folder);
         let code = Code::single(
             Language::Java,
             folder.store("Main.java", JAVA_SAMPLE.as_bytes()).ok()?,
         );
-        compiler.compile(&code, &[]).ok()?.ok()?;
+        compiler.compile(&code, &[], None).ok()?.ok()?;
         let archive = format!(
             "java -Xshare:dump -XX:SharedClassListFile=list -XX:SharedArchiveFile={ARCHIVE}"
         );

@@ -19,7 +19,9 @@ pub(super) fn command(file: &Path) -> Result<Vec<OsString>> {
         let mut words = line.split([' ', '\t']).filter(|word| !word.is_empty());
         let missing = match (words.next().unwrap_or_default(), words.next()) {
             (path, _) if !Path::new(path).is_file() => Some(path),
-            ("/usr/bin/env", Some(name)) if !is_installed(name) && !name.contains(['-', '=']) => {
+            ("/usr/bin/env", Some(name))
+                if !is_installed(name) && !name.starts_with('-') && !name.contains('=') =>
+            {
                 Some(name)
             }
             _ => None,

@@ -9,7 +9,7 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use super::precompiled::Precompiled;
+use super::shared_work::SharedWork;
 use super::sources::{driver, files_of};
 use crate::spec::language::{Commands, Language, Languages};
 use crate::spec::{Manifest, Solution};
@@ -31,7 +31,7 @@ pub(crate) struct Toolchains {
     languages: Languages,
     drivers: Vec<(Language, PathBuf)>,
     solution: Option<PathBuf>,
-    pub(super) precompiled: Precompiled,
+    pub(super) shared_work: SharedWork,
     tools: Mutex<HashMap<String, Option<Tool>>>,
     /// Whether an empty program builds and runs.
     trials: [OnceLock<Result<()>>; Language::ALL.len()],
@@ -47,7 +47,7 @@ impl Toolchains {
                 Some(Solution::Program(file)) => Some(file.path.clone()),
                 _ => None,
             },
-            precompiled: Precompiled::default(),
+            shared_work: SharedWork::default(),
             tools: Mutex::default(),
             trials: Default::default(),
             python_forks: OnceLock::new(),

@@ -160,7 +160,7 @@ fn digits_take_any_length_and_may_start_with_zero() {
 #[test]
 fn an_assert_on_a_product_hides_no_value() {
     let rules =
-        "a.range = \"5\"\nb = { range = \"-7..=7\", assert = \"(b + a) * b * (b - a) >= 0\" }";
+        "a.range = \"5..=5\"\nb = { range = \"-7..=7\", assert = \"(b + a) * b * (b - a) >= 0\" }";
     let inputs = samples(r#"file = { a ~ " " ~ b ~ "\n" }"#, rules);
     let seen: BTreeSet<i64> = inputs.iter().map(|input| numbers(input)[1]).collect();
     assert_eq!(Vec::from_iter(seen), [-5, -4, -3, -2, -1, 0, 5, 6, 7]);

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use super::{ClassResults, Student};
 use crate::judge::examination::{Examination, TestResult};
-use crate::judge::suite::{Suite, TestName};
+use crate::judge::suite::Suite;
+use crate::judge::test::TestName;
 use crate::judge::verdict::Verdict;
 use crate::support::error::Result;
 use crate::support::files;

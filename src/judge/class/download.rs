@@ -4,6 +4,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::folders::{
+    attempts, holds_download, holds_several_programs, is_class_archive, is_labelled, labels,
+};
 use super::platforms::{self, Identity, Label};
 use crate::judge::error::JudgeError;
 use crate::run::{Upload, may_be_program};
@@ -38,13 +41,21 @@ pub(crate) struct Student {
 }
 
 impl Student {
+    /// Whether an argument names this student's work, and not a class that holds it.
+    pub(crate) fn is_named(&self) -> bool {
+        self.program == self.origin
+    }
+
     /// The file that is the whole program, if a command can name one.
     pub(crate) fn only_file(&self) -> Option<PathBuf> {
         let [upload] = &self.uploads[..] else {
             return None;
         };
         match &crate::run::files_of(&upload.path).ok()?[..] {
-            [only] if only.starts_with(&self.origin) && !archive::is_archive(only) => {
+            [only]
+                if self.is_named()
+                    || (only.starts_with(&self.origin) && !archive::is_archive(only)) =>
+            {
                 Some(only.clone())
             }
             _ => None,
@@ -84,7 +95,7 @@ impl Download {
         let mut download = Self::default();
         for path in paths {
             let known = download.students.len() + download.strays.len();
-            if path.is_dir() || (paths.len() == 1 && archive::is_archive(path)) {
+            if path.is_dir() || (paths.len() == 1 && is_class_archive(path)) {
                 let entries = download.entries(path, MAX_WRAPPERS)?;
                 download.sort(&entries, path);
             } else {
@@ -144,12 +155,19 @@ impl Download {
         };
         let mut listed = files::entries(&folder)?;
         listed.retain(|entry| !entry.ends_with("__MACOSX"));
+        // Beside plain students, a folder with a platform's names in it is one more student's.
+        let is_plain = |entry: &PathBuf| {
+            may_be_program(entry) && !is_labelled(entry) && !holds_download(entry, wrappers)
+        };
+        let has_plain = listed.iter().any(is_plain);
         let mut entries = Vec::new();
         for entry in &listed {
+            let is_alone = listed.len() == 1 && !is_labelled(entry);
             // Zipping a folder puts that folder in the archive.
-            let is_packed_folder =
-                is_packed && listed.len() == 1 && entry.is_dir() && !is_labelled(entry);
-            if wrappers > 0 && (is_packed_folder || holds_download(entry, wrappers)) {
+            let is_packed_folder = is_alone && is_packed && entry.is_dir();
+            let is_class_zip = is_alone && is_class_archive(entry) && holds_several_programs(entry);
+            let is_download = !has_plain && holds_download(entry, wrappers);
+            if wrappers > 0 && (is_packed_folder || is_class_zip || is_download) {
                 entries.extend(self.entries(entry, wrappers - 1)?);
             } else {
                 entries.push(entry.clone());
@@ -194,8 +212,8 @@ impl Download {
     fn sort(&mut self, entries: &[PathBuf], origin: &Path) {
         let mut owners: Vec<Vec<(Label, &Path)>> = Vec::new();
         let mut positions = HashMap::new();
-        for entry in entries {
-            if let Some(label) = platforms::label(&files::name_of(entry)) {
+        for (entry, label) in entries.iter().zip(labels(entries)) {
+            if let Some(label) = label {
                 let position = *positions.entry(label.owner.clone()).or_insert(owners.len());
                 owners.resize_with(owners.len().max(position + 1), Vec::new);
                 owners[position].push((label, entry));
@@ -231,12 +249,15 @@ impl Download {
         let (latest, first) = &entries[0];
         let mut uploads: Vec<Upload> = Vec::new();
         for (label, path) in &entries {
-            let name = label.file.clone().unwrap_or_else(|| files::name_of(path));
+            let is_taken =
+                |name: &String| path.is_file() && uploads.iter().any(|later| later.name == *name);
+            let mut name = label.file.clone().unwrap_or_else(|| files::name_of(path));
+            if let Some(own) = label.own_name.as_ref().filter(|_| is_taken(&name)) {
+                name = own.clone();
+            }
             if label.file.is_none() && latest.file.is_some() {
                 self.leave_out(path, Reason::PlatformText);
-            } else if label.attempt != latest.attempt
-                || (path.is_file() && uploads.iter().any(|later| later.name == name))
-            {
+            } else if label.attempt != latest.attempt || is_taken(&name) {
                 self.leave_out(path, Reason::EarlierAttempt);
             } else {
                 uploads.push(Upload {
@@ -314,59 +335,4 @@ impl Download {
             }
         }
     }
-}
-
-/// Whether a platform has named it for its owner.
-fn is_labelled(entry: &Path) -> bool {
-    platforms::label(&files::name_of(entry)).is_some() || attempts(entry).is_some()
-}
-
-/// Whether it is not one student's work, but a folder or a zip with a platform's download inside.
-fn holds_download(entry: &Path, wrappers: usize) -> bool {
-    if wrappers == 0 || entry.is_symlink() || is_labelled(entry) {
-        return false;
-    }
-    if entry.is_file() {
-        let is_from_platform = |path: &String| {
-            let parts: Vec<&str> = path.split('/').take(wrappers).collect();
-            let is_attempt = |pair: &[&str]| {
-                !platforms::vpl(pair[0]).name.is_empty() && platforms::time_of(pair[1]).is_some()
-            };
-            parts.iter().any(|part| platforms::label(part).is_some())
-                || parts.windows(2).any(is_attempt)
-        };
-        let listing = archive::zip_listing(entry);
-        return 2 * listing.iter().filter(|path| is_from_platform(path)).count() > listing.len();
-    }
-    match &files::entries(entry).unwrap_or_default()[..] {
-        [only] if !is_labelled(only) => holds_download(only, wrappers - 1),
-        inner => {
-            let owners = inner.iter().filter(|entry| is_labelled(entry));
-            // One file that a student fetched back from the platform does not make a class.
-            owners.count() > 1
-                || inner.iter().any(|entry| {
-                    entry.is_dir() && platforms::label(&files::name_of(entry)).is_some()
-                })
-        }
-    }
-}
-
-type Attempts = Vec<(Vec<u64>, PathBuf)>;
-
-/// VPL keeps a folder for each attempt, named by its time, and its own logs in `<time>.ceg`.
-/// A folder with anything else in it is not from VPL. The latest comes last.
-fn attempts(folder: &Path) -> Option<Attempts> {
-    let entries = files::entries(folder).ok()?;
-    let mut attempts = Vec::new();
-    for entry in entries
-        .into_iter()
-        .filter(|entry| !files::has_extension(entry, "ceg"))
-    {
-        match platforms::time_of(&files::name_of(&entry)) {
-            Some(time) if entry.is_dir() && !entry.is_symlink() => attempts.push((time, entry)),
-            _ => return None,
-        }
-    }
-    attempts.sort();
-    (!attempts.is_empty()).then_some(attempts)
 }

@@ -2,6 +2,7 @@
 
 mod doubt;
 mod download;
+mod folders;
 mod platforms;
 mod roster;
 

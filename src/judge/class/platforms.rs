@@ -8,6 +8,9 @@
 //! | Blackboard | `Lab 1_alima_attempt_2026-03-09-14-05-59_main.c` |
 //! | Autolab | `ana@example.edu_3_main.c`, or `3_ana@example.edu_my_lab.c` |
 
+/// From the year to the second.
+const TIME_PARTS: usize = 6;
+
 /// Who a platform says that someone is. Each part may be missing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Identity {
@@ -32,6 +35,52 @@ pub(super) struct Label {
     pub serial: u64,
     /// What its author called it. `None` for what the platform wrote, such as a receipt.
     pub file: Option<String>,
+    /// What it is called if another file has that name, when the two may be different files.
+    pub own_name: Option<String>,
+}
+
+/// The label of each of the `entries` of one folder. Together they show what one alone cannot.
+pub(super) fn labels(entries: &[String]) -> Vec<Option<Label>> {
+    let mut labels: Vec<Option<Label>> = entries.iter().map(|entry| label(entry)).collect();
+    // A teacher's own `list_1_20261234_ana.py` is like Canvas's, but all its like have one name.
+    let is_canvas = |label: &Label| !label.identity.joined_name.is_empty();
+    let names: Vec<String> = labels
+        .iter()
+        .flatten()
+        .filter(|label| is_canvas(label))
+        .map(|label| label.identity.joined_name.clone())
+        .collect();
+    if names.len() > 1 && names.iter().all(|name| *name == names[0]) {
+        labels
+            .iter_mut()
+            .for_each(|label| drop(label.take_if(|label| is_canvas(label))));
+    }
+
+    // Blackboard's title is the same for everyone, so a user name starts no later than they differ.
+    let is_blackboard = |label: &&mut Label| label.attempt.len() == TIME_PARTS;
+    let mut titled: Vec<&mut Label> = labels.iter_mut().flatten().filter(is_blackboard).collect();
+    let first = titled
+        .first()
+        .map(|label| label.owner.clone())
+        .unwrap_or_default();
+    let common = |label: &&mut Label| {
+        first
+            .bytes()
+            .zip(label.owner.bytes())
+            .take_while(|(one, other)| one == other)
+            .count()
+    };
+    let shared = titled.iter().map(common).min().unwrap_or(0);
+    for label in &mut titled {
+        let shortest = label.owner.len() - shared;
+        if label.identity.logins[0].len() >= shortest {
+            label
+                .identity
+                .logins
+                .retain(|login| login.len() >= shortest);
+        }
+    }
+    labels
 }
 
 pub(super) fn label(entry: &str) -> Option<Label> {
@@ -79,7 +128,7 @@ fn blackboard(entry: &str) -> Option<Label> {
         let time = entry.get(at + 1..at + 1 + LENGTH)?;
         Some((
             at,
-            time_of(time).filter(|parts| parts.len() == 6 && !time.contains('_'))?,
+            time_of(time).filter(|parts| parts.len() == TIME_PARTS && !time.contains('_'))?,
         ))
     };
     let (at, attempt) = entry.match_indices('_').find_map(time_at)?;
@@ -158,6 +207,7 @@ fn canvas(entry: &str) -> Option<Label> {
             .filter(|(serial, _)| serial.len() >= 4)?;
         label.serial = number(serial)?;
         label.file = Some(without_copy_number(file));
+        label.own_name = Some(file.to_owned()).filter(|own| label.file.as_ref() != Some(own));
     }
     Some(label)
 }

@@ -54,10 +54,11 @@ pub(crate) fn identify(download: &mut Download, roster: &[Person]) -> Vec<Roster
     }
 
     let students = &mut download.students;
-    let matches: Vec<Vec<usize>> = students
+    let mut matches: Vec<Vec<usize>> = students
         .iter()
         .map(|student| matching_rows(student, roster, &names))
         .collect();
+    drop_namesakes(&mut matches, students, roster);
     // For each person, how many submissions match nobody else.
     let mut claims = vec![0; roster.len()];
     for rows in &matches {
@@ -93,6 +94,23 @@ pub(crate) fn identify(download: &mut Download, roster: &[Person]) -> Vec<Roster
         findings.push(RosterFinding::Absent(absent));
     }
     findings
+}
+
+/// Where the roster is this assignment's worksheet, a row with another number is somebody else's.
+fn drop_namesakes(matches: &mut [Vec<usize>], students: &[Student], roster: &[Person]) {
+    let agrees = |student: &Student, row: usize| {
+        let numbers = [&student.identity.number, &roster[row].participant];
+        (!student.identity.name.is_empty() && numbers.iter().all(|number| !number.is_empty()))
+            .then(|| numbers[0] == numbers[1])
+    };
+    let has_agreement = |(student, rows): (&Student, &Vec<usize>)| {
+        rows.iter().any(|&row| agrees(student, row) == Some(true))
+    };
+    if students.iter().zip(&*matches).any(has_agreement) {
+        for (student, rows) in students.iter().zip(matches) {
+            rows.retain(|&row| agrees(student, row) != Some(false));
+        }
+    }
 }
 
 /// The rows that `student` could be: by id, or else by user name, or else by name.

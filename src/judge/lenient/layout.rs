@@ -4,14 +4,22 @@ use super::tokens::{Token, Value};
 
 const PROMPT_ENDS: &str = ":?>";
 
+/// What a token comes after, on its line.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Label {
+    /// The last two of the program's own words.
+    pub words: Vec<Value>,
+    /// The last of its punctuation since those.
+    mark: Option<Value>,
+}
+
 /// The same for what one statement of a program prints, whatever the input.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Slot {
-    /// The last two of the program's own words before it on its line.
-    pub before: Vec<Value>,
+    pub label: Label,
     /// How many other tokens have come since.
-    pub offset: usize,
-    /// With no word before it, the word that comes next.
+    offset: usize,
+    /// With no label, the word or punctuation that comes next.
     after: Option<Value>,
 }
 
@@ -19,9 +27,14 @@ impl Slot {
     /// The same for every later item of a list.
     pub(super) fn in_list(&self) -> Self {
         Self {
-            offset: self.offset.min(2),
+            offset: self.offset.min(1),
             ..self.clone()
         }
+    }
+
+    /// Whether nothing of the program's own stands beside it.
+    pub(super) fn is_bare(&self) -> bool {
+        self.label == Label::default() && self.after.is_none()
     }
 }
 
@@ -32,7 +45,7 @@ pub(super) struct Place {
     pub is_in_prompt: bool,
     /// Whether its line is like `1 - Add`.
     pub is_in_menu: bool,
-    /// Whether it is part of a sentence, and does not stand as a result does.
+    /// Whether it is part of a sentence or a title, and does not stand as a result does.
     pub is_in_text: bool,
 }
 
@@ -43,47 +56,76 @@ pub(super) fn places(
     is_own: impl Fn(&Token<'_>) -> bool,
     may_prompt: impl Fn(&Token<'_>) -> bool,
 ) -> Vec<Place> {
-    let is_own_word = |token: &Token<'_>| token.word().is_some() && is_own(token);
     let mut places = Vec::new();
     for line in tokens.chunk_by(|one, other| one.line == other.line) {
         let is_in_menu = is_menu_item(line);
-        let has_own_word = line.iter().any(is_own_word);
-        let prompts = prompts(line, &may_prompt);
-        let mut before = Vec::new();
-        let mut offset = 0;
-        for (position, token) in line.iter().enumerate() {
-            let later = &line[position + 1..];
-            let mut slot = None;
-            if is_own_word(token) {
-                before = Vec::from_iter(before.pop().into_iter().chain([token.value.clone()]));
-                offset = 0;
-            } else if !is_own(token) {
-                let next = later.iter().take(4).find(|token| !token.is_symbol());
-                let after = next.filter(|next| before.is_empty() && is_own_word(next));
-                slot = Some(Slot {
-                    before: before.clone(),
-                    offset,
-                    after: after.map(|token| token.value.clone()),
-                });
-                offset += 1;
-            }
-            let follows_word = position > 0 && line[position - 1].word().is_some();
-            let is_in_sentence = match later.first() {
-                Some(next) => !next.is_number(),
-                None => follows_word,
+        let has_own_text = line.iter().any(&is_own);
+        let has_own_word = line.iter().any(|token| is_own(token) && !token.is_symbol());
+        let marks = slots(line, &is_own)
+            .into_iter()
+            .zip(prompts(line, &may_prompt));
+        for (position, (slot, is_in_prompt)) in marks.enumerate() {
+            let is_in_sentence = match line[position].value {
+                Value::Symbol(_) => true,
+                Value::Word(_) => has_own_text,
+                Value::Number(_) => has_own_word && is_among_words(line, position),
             };
             places.push(Place {
                 slot,
-                is_in_prompt: prompts[position],
+                is_in_prompt,
                 is_in_menu,
-                is_in_text: is_in_menu
-                    || prompts[position]
-                    || token.is_symbol()
-                    || (has_own_word && (is_in_sentence || !token.is_number())),
+                is_in_text: is_in_menu || is_in_prompt || is_in_sentence,
             });
         }
     }
     places
+}
+
+fn slots(line: &[Token<'_>], is_own: impl Fn(&Token<'_>) -> bool) -> Vec<Option<Slot>> {
+    let mut slots = Vec::new();
+    let mut label = Label::default();
+    let mut offset = 0;
+    for (position, token) in line.iter().enumerate() {
+        if !is_own(token) {
+            let next = line
+                .get(position + 1)
+                .filter(|next| label == Label::default() && !next.is_number());
+            // A word of the answer is not the same each time.
+            let steady = |next: &Token<'_>| {
+                if is_own(next) {
+                    next.value.clone()
+                } else {
+                    Value::Word(String::new())
+                }
+            };
+            slots.push(Some(Slot {
+                label: label.clone(),
+                offset,
+                after: next
+                    .filter(|next| token.is_number() || is_own(next))
+                    .map(steady),
+            }));
+            offset += 1;
+            continue;
+        }
+        slots.push(None);
+        offset = 0;
+        label.mark = token.is_symbol().then(|| token.value.clone());
+        if !token.is_symbol() {
+            label.words =
+                Vec::from_iter(label.words.pop().into_iter().chain([token.value.clone()]));
+        }
+    }
+    slots
+}
+
+/// Of the number at this `position`: `1` in "from 1 to", but not in "sum: 1" or "7 1 points".
+fn is_among_words(line: &[Token<'_>], position: usize) -> bool {
+    let previous = position.checked_sub(1).map(|previous| &line[previous]);
+    match line.get(position + 1) {
+        Some(next) => !next.is_number() && !previous.is_some_and(Token::is_number),
+        None => previous.and_then(Token::word).is_some(),
+    }
 }
 
 /// For each token of a `line`, whether it is in a prompt.
@@ -94,7 +136,11 @@ fn prompts(line: &[Token<'_>], may_prompt: impl Fn(&Token<'_>) -> bool) -> Vec<b
     let mut marks = Vec::new();
     for phrase in line.split_inclusive(ends_phrase) {
         let is_prompt = phrase[phrase.len() - 1].is_one_of(PROMPT_ENDS);
-        let start = phrase.iter().position(&may_prompt).filter(|_| is_prompt);
+        let mut start = phrase.iter().position(&may_prompt).filter(|_| is_prompt);
+        // An ordinal, as in "1st value:".
+        if start == Some(1) && !phrase[0].is_followed_by_space {
+            start = Some(0);
+        }
         marks
             .extend((0..phrase.len()).map(|position| start.is_some_and(|start| position >= start)));
     }

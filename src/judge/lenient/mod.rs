@@ -6,6 +6,7 @@
 
 mod decoration;
 mod layout;
+mod sightings;
 mod tokens;
 mod vocabulary;
 
@@ -22,6 +23,8 @@ use vocabulary::is_negation;
 
 /// No prompts take more than this, so what follows is a flood, and is cut off.
 const MAX_EXTRA_BYTES: usize = 16 << 20;
+/// How many tokens before a word a negation still denies it.
+const NEGATION_REACH: usize = 4;
 const ALTERNATIVES: [&str; 2] = ["ou", "or"];
 
 /// One run of a program.
@@ -165,16 +168,18 @@ impl Matcher<'_> {
             }
             if self.is_next(matched, token) {
                 let unmatched = last_match.map_or(0, |last| last + 1);
-                if let Some(qualifier) = self.qualifier(
-                    &output[unmatched..=position],
-                    output.get(position + 1),
-                    matched,
-                ) {
+                if !place.is_in_prompt
+                    && let Some(qualifier) = self.qualifier(
+                        &output[unmatched..=position],
+                        output.get(position + 1),
+                        matched,
+                    )
+                {
                     return differs(matched, Some(qualifier));
                 }
                 matched += 1;
                 last_match = Some(position);
-            } else if !self.is_harmless(token, reading) {
+            } else if !self.is_harmless(token, place, reading, matched) {
                 return differs(matched, Some(token));
             }
         }
@@ -208,7 +213,7 @@ impl Matcher<'_> {
         }
         // In `Case 1:`, the answer's own word comes just before.
         let last_matched = matched.checked_sub(1).map(|last| &self.answer[last].value);
-        let continues_answer = last_matched.is_some() && last_matched == slot.before.last();
+        let continues_answer = last_matched.is_some() && last_matched == slot.label.words.last();
         let is_new_word = token.word().is_some()
             && !decoration.vocabulary.tells(token)
             && !self.is_next(matched, token);
@@ -219,9 +224,23 @@ impl Matcher<'_> {
             && (place.is_in_prompt || place.is_in_menu)
     }
 
-    fn is_harmless(&self, token: &Token<'_>, reading: Reading) -> bool {
+    fn is_harmless(
+        &self,
+        token: &Token<'_>,
+        place: &Place,
+        reading: Reading,
+        matched: usize,
+    ) -> bool {
         if token.is_symbol() {
             return self.decoration.is_own(token);
+        }
+        // After "not prime", one more "prime" is a second answer.
+        if self.decoration.vocabulary.is_label(&token.value) && !place.is_in_prompt {
+            let is_spare = match self.decoration.own_words {
+                Some(_) => self.decoration.spare_labels.contains(&token.value),
+                None => matched < self.answer.len(),
+            };
+            return reading > Reading::Bare && is_spare;
         }
         let is_from_input = || {
             self.input
@@ -268,8 +287,16 @@ impl Matcher<'_> {
         matched: usize,
     ) -> Option<&'t Token<'t>> {
         let (token, earlier) = tokens.split_last()?;
-        let is_near = |other: &&Token<'_>| other.line == token.line && other.word().is_some();
-        let before: Vec<&Token<'_>> = earlier.iter().rev().take_while(is_near).take(2).collect();
+        let is_near = |other: &&Token<'_>| {
+            other.line == token.line && (other.word().is_some() || other.is_one_of("'’"))
+        };
+        let reach = if token.is_number() { 2 } else { NEGATION_REACH };
+        let before: Vec<&Token<'_>> = earlier
+            .iter()
+            .rev()
+            .take_while(is_near)
+            .take(reach)
+            .collect();
         let is_alternative = |other: &&Token<'_>| {
             other
                 .word()
@@ -284,16 +311,15 @@ impl Matcher<'_> {
             .into_iter()
             .chain(after)
             .find(is_alternative);
-        let negation = match before[..] {
-            [nearest, ..] if is_negation(nearest) => Some(nearest),
-            [short, negation] if short.text.chars().count() <= 3 && is_negation(negation) => {
-                Some(negation)
-            }
-            _ => None,
+        // In Portuguese, "no" means "in the", and so comes before labels and numbers.
+        let denies = |&(distance, other): &(usize, &&Token<'_>)| {
+            is_negation(other)
+                && (other.word() != Some("no") || (distance == 0 && !token.is_number()))
         };
-        // In Portuguese, "no" comes before numbers and nouns.
-        alternative.or(negation.filter(|negation| {
-            negation.word() != Some("no") || (token.word().is_some() && before.len() == 1)
-        }))
+        alternative.or(before
+            .iter()
+            .enumerate()
+            .find(denies)
+            .map(|(_, &negation)| negation))
     }
 }

@@ -8,7 +8,9 @@ use crate::support::files;
 /// Beside a word or a number, these are only punctuation.
 const PUNCTUATION: &str = ",;.!?";
 const ALWAYS_PUNCTUATION: &str = ":=\"'";
-const NEGATIONS: [&str; 7] = ["nao", "nem", "nunca", "not", "never", "non", "no"];
+const NEGATIONS: [&str; 9] = [
+    "nao", "nem", "nunca", "not", "never", "non", "no", "isn", "doesn",
+];
 /// Only so much of each answer is read.
 const MAX_BYTES: usize = 4 << 10;
 
@@ -90,6 +92,10 @@ impl Vocabulary {
         let mut is_kept = is_kept.into_iter();
         all.retain(|_| is_kept.next() == Some(true));
         all
+    }
+
+    pub(super) fn is_label(&self, value: &Value) -> bool {
+        self.labels.contains(value)
     }
 
     /// Whether one more or one less of this could change what an output says.

@@ -1,6 +1,6 @@
 //! Every input that the search has run, indexed by its features.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use index_vec::{IndexVec, define_index_type};
 
@@ -57,8 +57,8 @@ pub(super) struct Corpus {
     pub features: IndexVec<FeatureId, KnownFeature>,
     by_aspect: [Vec<FeatureId>; Aspect::COUNT],
     ids: HashMap<Identity, FeatureId>,
-    /// The digest of each input.
-    seen: HashSet<u64>,
+    /// By the digest of its input.
+    seen: HashMap<u64, EntryId>,
     rng: Rng,
 }
 
@@ -69,13 +69,17 @@ impl Corpus {
             features: IndexVec::new(),
             by_aspect: Default::default(),
             ids: HashMap::new(),
-            seen: HashSet::new(),
+            seen: HashMap::new(),
             rng,
         }
     }
 
     pub(super) fn has(&self, input: &[u8]) -> bool {
-        self.seen.contains(&digest(input))
+        self.find(input).is_some()
+    }
+
+    pub(super) fn find(&self, input: &[u8]) -> Option<EntryId> {
+        self.seen.get(&digest(input)).copied()
     }
 
     pub(super) fn features_of(&self, aspect: Aspect) -> &[FeatureId] {
@@ -84,9 +88,11 @@ impl Corpus {
 
     /// `None` if its input is here already.
     pub(super) fn add(&mut self, observation: Observation) -> Option<EntryId> {
-        if !self.seen.insert(digest(&observation.input[..])) {
+        if self.has(&observation.input) {
             return None;
         }
+        self.seen
+            .insert(digest(&observation.input[..]), self.entries.next_idx());
         let id = self.entries.push(Entry {
             input: observation.input,
             response: observation.response,

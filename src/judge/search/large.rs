@@ -45,8 +45,11 @@ pub(super) fn draw(
             if is_heavy && heavy_left == 0 {
                 continue;
             }
-            bytes += observation.input.len();
-            if let Some(id) = corpus.add(observation) {
+            let known = corpus.find(&observation.input);
+            if let Some(id) = known.or_else(|| corpus.add(observation))
+                && !drawn.contains(&id)
+            {
+                bytes += corpus.entries[id].input.len();
                 heavy_left -= usize::from(is_heavy);
                 drawn.push(id);
             }

@@ -101,11 +101,16 @@ pub(crate) fn of_class(class: &ClassResults) -> Vec<Diagnostic> {
     notices
 }
 
-/// Which file was taken, of each student who has several programs. CSV has no column for that.
+/// Which file was taken, of each student who has several programs. If they are really several
+/// students, this is where it shows.
 pub(crate) fn choices(class: &ClassResults) -> Vec<String> {
     let mut lines = Vec::new();
     for (student, examination) in class.examined() {
-        if let Some(choice) = &examination.choice {
+        if let Some(choice) = examination
+            .choice
+            .as_ref()
+            .filter(|choice| !choice.passed_over.is_empty())
+        {
             lines.push(format!(
                 "{}: {}",
                 escape(&student.id),

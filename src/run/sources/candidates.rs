@@ -10,7 +10,7 @@ use crate::spec::language::Language;
 use crate::support::files;
 
 /// Each costs a build.
-const MAX_CANDIDATES: usize = 12;
+const MAX_CANDIDATES: usize = 40;
 /// Of the sources that are looked into, the shallowest first.
 const MAX_SOURCES: usize = 300;
 const READING_WORDS: [&str; 11] = [

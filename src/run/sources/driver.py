@@ -13,11 +13,21 @@ def load(path: str) -> types.ModuleType:
     with open(path, "rb") as file:
         tree = ast.parse(file.read(), path)
     futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+    defined = {}
     for statement in tree.body:
+        # One that asks until it gets an answer would never end.
+        if isinstance(statement, ast.While) and any(getattr(node, "id", "") == "input" for node in ast.walk(statement)):
+            continue
         try:
             exec(compile(ast.Module([*futures, statement], []), path, "exec"), vars(module))
+        except ImportError as error:
+            print(f"line {statement.lineno}: {error}", file=sys.stderr)
         except (Exception, SystemExit):
             pass
+        if isinstance(statement, ast.FunctionDef) and statement.name in vars(module):
+            defined[statement.name] = getattr(module, statement.name)
+    # After `total = total(2, 3)`, the name is a number's.
+    vars(module).update({name: function for name, function in defined.items() if not callable(vars(module).get(name))})
     return module
 
 

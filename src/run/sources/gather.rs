@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 
 use super::tokens::{tokens, type_of_main};
-use super::{FOLDER, Shape, files_of, java};
+use super::{FOLDER, Needs, Shape, files_of, java};
 use crate::run::failure::NotAProgram;
-use crate::run::toolchain::Toolchains;
+
 use crate::spec::language::Language;
 use crate::support::archive::{self, Room};
 use crate::support::cleanup::Scratch;
@@ -73,14 +73,9 @@ pub(super) struct Gathered {
     pub refusal: Option<Error>,
 }
 
-pub(super) fn gather(
-    uploads: &[Upload],
-    toolchains: &Toolchains,
-    shape: Shape,
-) -> Result<Result<Gathered, NotAProgram>> {
+pub(super) fn gather(uploads: &[Upload], needs: Needs) -> Result<Result<Gathered, NotAProgram>> {
     let mut gatherer = Gatherer {
-        toolchains,
-        shape,
+        needs,
         room: ROOM,
         bytes: 0,
         gathered: Gathered {
@@ -104,15 +99,14 @@ pub(super) fn gather(
     Ok(Ok(gatherer.gathered))
 }
 
-struct Gatherer<'a> {
-    toolchains: &'a Toolchains,
-    shape: Shape,
+struct Gatherer {
+    needs: Needs,
     room: Room,
     bytes: u64,
     gathered: Gathered,
 }
 
-impl Gatherer<'_> {
+impl Gatherer {
     /// The file or folder at `path`, to be known by `name`, inside so many archives.
     fn add(&mut self, path: &Path, name: &Path, depth: usize) -> Result<()> {
         for file in files_of(path)? {
@@ -156,9 +150,10 @@ impl Gatherer<'_> {
 
         // These would end the name in an `#include`.
         let plain_name = name.to_string_lossy().replace(['"', '\n', '\r'], "_");
+        let path = Path::new(FOLDER).join(without_txt(Path::new(&plain_name)));
         let mut file = SourceFile {
-            path: Path::new(FOLDER).join(plain_name),
-            language: language_of(&name, &content),
+            language: language_of(&path, &content),
+            path,
             name,
             content,
         };
@@ -189,7 +184,7 @@ impl Gatherer<'_> {
             file.path.set_extension(usual);
         }
         let text = String::from_utf8_lossy(&file.content).into_owned();
-        match (language, self.shape) {
+        match (language, self.needs.shape) {
             (Language::C | Language::Cpp, Shape::Program)
                 if type_of_main(&tokens(&text)) == Some("void") =>
             {
@@ -199,7 +194,7 @@ impl Gatherer<'_> {
                 if let Some(name) = java::required_name(&text) {
                     file.path.set_file_name(name);
                 }
-                if self.shape == Shape::Function {
+                if self.needs.shape == Shape::Function {
                     file.content = java::without_package(&text).into_bytes();
                 }
             }
@@ -214,10 +209,16 @@ impl Gatherer<'_> {
         match file.language {
             Some(Language::Python) => !declares_other_encoding(&file.content),
             Some(Language::Java | Language::Rust) => true,
-            // Its strings are printed byte for byte, as the solution's are.
-            _ => self.toolchains.is_solution_in_utf8(),
+            _ => self.needs.is_c_in_utf8,
         }
     }
+}
+
+/// Notepad saves `sum.c` as `sum.c.txt`.
+fn without_txt(name: &Path) -> PathBuf {
+    let inner = name.with_extension("");
+    let is_source = files::has_extension(name, "txt") && Language::of(&inner).is_some();
+    if is_source { inner } else { name.to_owned() }
 }
 
 /// As in `# -*- coding: latin-1 -*-`, which Python heeds.
@@ -266,7 +267,7 @@ pub(crate) fn may_be_program(path: &Path) -> bool {
     let mut head = Vec::new();
     let is_read = files::open(path).is_ok_and(|file| file.take(8).read_to_end(&mut head).is_ok());
     !is_read
-        || Language::of(path).is_some()
+        || Language::of(&without_txt(path)).is_some()
         || is_executable(path, &head)
         || archive::is_archive(path)
 }

@@ -18,7 +18,7 @@ pub(super) use candidates::Form;
 pub(crate) use gather::{Upload, may_be_program};
 
 use super::failure::NotAProgram;
-use super::toolchain::Toolchains;
+
 use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
 use crate::support::digest::digest;
@@ -45,17 +45,13 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub(super) fn gather(
-        uploads: &[Upload],
-        toolchains: &Toolchains,
-        shape: Shape,
-    ) -> Result<Result<Self, NotAProgram>> {
-        let gathered = match gather::gather(uploads, toolchains, shape)? {
+    pub(super) fn gather(uploads: &[Upload], needs: Needs) -> Result<Result<Self, NotAProgram>> {
+        let gathered = match gather::gather(uploads, needs)? {
             Ok(gathered) => gathered,
             Err(why) => return Ok(Err(why)),
         };
         let files = gathered.files;
-        let candidates = candidates::of(&files, shape);
+        let candidates = candidates::of(&files, needs.shape);
         if !candidates.is_empty() {
             return Ok(Ok(Self { files, candidates }));
         }
@@ -95,6 +91,14 @@ impl Sources {
         }
         Ok(())
     }
+}
+
+/// How the sources are to be adapted.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    pub shape: Shape,
+    /// Whether C and C++ in Latin-1 are converted. Their strings are printed byte for byte.
+    pub is_c_in_utf8: bool,
 }
 
 /// What the exercise asks for.

@@ -128,9 +128,9 @@ fn tokens_and_tolerances_accept_what_they_should() {
 }
 
 #[test]
-fn a_long_token_is_quoted_by_its_two_ends() {
+fn a_long_token_is_cut_between_characters() {
     let actual = format!("a{}z", "é".repeat(5000));
-    let quoted = format!("a{}…{}z", "é".repeat(27), "é".repeat(7));
+    let quoted = format!("a{}…", "é".repeat(16));
     assert_eq!(
         check("", "1", &actual),
         format!("wrong-answer: line 1: expected `1`, found `{quoted}`\n")

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{RIGHT, WRONG_FROM_10, script, session, with_double};
+use super::{RIGHT, WRONG_FROM_10, judged, script, session, with_double};
 use crate::support::{Folder, lock};
 
 pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
@@ -134,6 +134,74 @@ fn each_platform_is_read_as_a_folder_and_as_a_zip() {
                 assert!(said.contains(entry), "{entry} is not listed in\n{said}");
             }
         }
+    }
+}
+
+#[test]
+fn names_that_only_look_like_a_platforms_lose_nobody() {
+    let right = script(RIGHT).into_bytes();
+    let ids = |files: &[(&str, &[u8])], argument: &str| {
+        let folder = with_double("");
+        for (path, content) in files {
+            folder.write(path, content);
+        }
+        let reports = judged(&folder, argument);
+        Vec::from_iter(
+            reports
+                .iter()
+                .map(|report| report["id"].as_str().unwrap().to_owned()),
+        )
+    };
+    let numbered = [
+        ("c/list_1_20261234_ana.sh", &right[..]),
+        ("c/list_1_20261235_bia.sh", &right),
+    ];
+    assert_eq!(
+        ids(&numbered, "c"),
+        ["list_1_20261234_ana", "list_1_20261235_bia"]
+    );
+    let fetched_back = [
+        ("c/ana.sh", &right[..]),
+        ("c/bia/Bia_2_assignsubmission_file/a.sh", &right),
+    ];
+    assert_eq!(ids(&fetched_back, "c"), ["ana", "bia"]);
+    let class = zipped(&[
+        ("ana.sh", &right),
+        ("bia/a.sh", &right),
+        ("caio/a.sh", &right),
+    ]);
+    assert_eq!(ids(&[("c/all.zip", &class)], "c"), ["ana", "bia", "caio"]);
+    let project = zipped(&[("ep/main.sh", &right), ("ep/util.sh", b"#!/bin/sh")]);
+    assert_eq!(ids(&[("ana.zip", &project)], "ana.zip"), ["ana"]);
+}
+
+#[test]
+fn the_end_of_a_user_name_and_a_namesake_are_other_people() {
+    let folder = with_double("");
+    folder
+        .write("roster.csv", ROSTER)
+        .write(
+            "blackboard/Lab_x_bia_t_attempt_2026-03-01-10-00-00_a.sh",
+            script(WRONG_FROM_10),
+        )
+        .write(
+            "blackboard/Lab_ana.lima_attempt_2026-03-01-10-00-00_a.sh",
+            script(RIGHT),
+        )
+        .write(
+            "moodle/Ana Clara Lima_101_assignsubmission_file/a.sh",
+            script(RIGHT),
+        )
+        .write(
+            "moodle/Bia Torres-Reis_9_assignsubmission_file/a.sh",
+            script(RIGHT),
+        );
+    for class in ["blackboard", "moodle"] {
+        let (rows, said) = verdicts(&folder, class);
+        assert!(
+            rows[0] == "1 accepted" && said.contains("no submission was found for Bia"),
+            "{rows:?} {said}"
+        );
     }
 }
 

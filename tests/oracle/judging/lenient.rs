@@ -6,8 +6,8 @@ use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 
 use super::search::with_numbers;
-use super::{reports, script, session};
-use crate::support::{Folder, cases, lock};
+use super::{assert_verdicts, judged, reports, script, session, with_double};
+use crate::support::{Folder, cases, has_tool, lock};
 
 /// The answer to `a b` is a verdict, a difference and a half, as in `NÃO APROVADO -3 2.5`.
 const VALUES: &str = r#"read a b; d=$((a - b)); h=$(((a + b) / 2)); f=$(((a + b) % 2 * 5))
@@ -179,12 +179,66 @@ fn an_answer_that_is_also_in_the_input_is_told_from_an_echo() {
     let score = |text: &str| passed(&folder, script(&format!("{LARGER}; echo \"{text}\"")));
     assert_eq!(score("O maior entre $a e $b é $m"), 25);
     assert_eq!(score("$m é o maior de $a e $b"), 25);
+    assert_eq!(score("[$a, $b]\n$m"), 25);
+    assert_eq!(score("max($a, $b) = $m"), 25);
     assert!(score("O maior entre $a e $b é $((a + b - m))") < 25);
+    assert!(score("Maior: $((a + b - m)) Menor: $m") < 25);
+    assert!(score("Maior: $a $b $m") < 25);
     assert_eq!(score("$a $b"), 0);
     assert_eq!(
         score("1 - um, 2 - dois, 3 - três, 4 - quatro, 5 - cinco"),
         0
     );
+}
+
+#[test]
+fn an_answer_that_is_another_with_not_before_it_is_still_told_apart() {
+    let program = |prime: &str, other: &str| {
+        script(&format!(
+            "read n; case $n in 2|3|5|7) echo \"{prime}\";; *) echo \"{other}\";; esac"
+        ))
+    };
+    let folder = with_numbers(
+        &[("n", "1..=9")],
+        "solution.sh",
+        &program("prime", "not prime"),
+    );
+    folder.write(
+        "exercise/spec.toml",
+        folder.read("exercise/spec.toml") + "[output]\ncompare = \"lenient\"",
+    );
+
+    for (prime, other, score) in [
+        ("$n is prime", "$n is not prime", 9),
+        (
+            "Is it prime or not? Prime",
+            "Is it prime or not? Not prime",
+            9,
+        ),
+        ("prime", "not prime\nprime", 4),
+        ("It is not at all prime", "It is not at all prime", 5),
+        (
+            "Is it prime? It is not prime",
+            "Is it prime? It is not prime",
+            5,
+        ),
+    ] {
+        assert_eq!(passed(&folder, program(prime, other)), score, "{other}");
+    }
+}
+
+#[test]
+fn waiting_for_a_last_key_is_no_crash() {
+    if has_tool("python3") {
+        let folder = with_double("[output]\ncompare = \"lenient\"");
+        folder
+            .write("a.py", "print(2 * int(input()))\ninput('Press Enter')")
+            .write("b.py", "input()\nprint(2 * int(input()))");
+        assert_verdicts(
+            &judged(&folder, "a.py b.py"),
+            &["accepted", "runtime-error"],
+        );
+    }
 }
 
 #[test]

@@ -238,7 +238,7 @@ fn a_driver_calls_the_function_whatever_else_was_left_in() {
         public static void main(String[] a) { System.out.println(twice(1)); } }";
     let folder = with_drivers("whole.py", RIGHT_IN_PYTHON);
     folder
-        .write("class/a.py", "print('hi')\nn = int(input('n? '))\ndef twice(n): return 2 * n\nprint(twice(n))\nexit()")
+        .write("class/a.py", "print('hi')\nn = int(input('n? '))\ndef twice(n): return 2 * n\nprint(twice(n))\ntwice = twice(1)\nexit()")
         .write("class/b.c", format!("static {TWICE}{own_main}"))
         .write("class/c.cpp", format!("{TWICE}{own_main}"))
         .write("class/d.java", java)

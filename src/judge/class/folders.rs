@@ -1,0 +1,105 @@
+//! What a folder or a zip is, going by what it holds: one student's work, or a class.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::platforms::{self, Label};
+use crate::run::may_be_program;
+use crate::spec::language::Language;
+use crate::support::{archive, files};
+
+pub(super) fn labels(entries: &[PathBuf]) -> Vec<Option<Label>> {
+    platforms::labels(&Vec::from_iter(
+        entries.iter().map(|entry| files::name_of(entry)),
+    ))
+}
+
+/// Whether a platform has named it for its owner.
+pub(super) fn is_labelled(entry: &Path) -> bool {
+    platforms::label(&files::name_of(entry)).is_some() || is_from_vpl(entry)
+}
+
+fn is_from_vpl(entry: &Path) -> bool {
+    !platforms::vpl(&files::name_of(entry)).name.is_empty() && attempts(entry).is_some()
+}
+
+/// The first name of each path in a zip, inside any one folder that holds them all.
+fn top_of_zip(path: &Path) -> BTreeSet<String> {
+    let mut listing = archive::zip_listing(path);
+    listing.retain(|path| !path.starts_with("__MACOSX") && !path.starts_with('.'));
+    let level = |depth| {
+        let names = listing.iter().filter_map(|path| path.split('/').nth(depth));
+        BTreeSet::from_iter(names.filter(|name| !name.is_empty()).map(str::to_owned))
+    };
+    if level(0).len() == 1 && !level(1).is_empty() {
+        level(1)
+    } else {
+        level(0)
+    }
+}
+
+/// No student is called `main` or `src`, and none hands in only a header.
+pub(super) fn is_class_archive(path: &Path) -> bool {
+    let is_of_project = |name: &String| {
+        let name = name.to_lowercase();
+        let is_part = name == "src" || name.starts_with("main.") || name.ends_with(".h");
+        is_part && platforms::label(&name).is_none()
+    };
+    archive::is_archive(path) && !top_of_zip(path).iter().any(is_of_project)
+}
+
+pub(super) fn holds_several_programs(zip: &Path) -> bool {
+    let may_be_work = |name: &&String| {
+        let name = Path::new(name);
+        Language::of(name).is_some()
+            || name.extension().is_none()
+            || files::has_extension(name, "zip")
+    };
+    top_of_zip(zip).iter().filter(may_be_work).count() > 2
+}
+
+/// Whether it is not one student's work, but a folder or a zip with a platform's download inside.
+pub(super) fn holds_download(entry: &Path, wrappers: usize) -> bool {
+    if wrappers == 0 || entry.is_symlink() || is_labelled(entry) {
+        return false;
+    }
+    if entry.is_file() {
+        let is_from_platform = |path: &String| {
+            let parts: Vec<&str> = path.split('/').take(wrappers).collect();
+            let is_attempt = |pair: &[&str]| {
+                !platforms::vpl(pair[0]).name.is_empty() && platforms::time_of(pair[1]).is_some()
+            };
+            parts.iter().any(|part| platforms::label(part).is_some())
+                || parts.windows(2).any(is_attempt)
+        };
+        let listing = archive::zip_listing(entry);
+        return 2 * listing.iter().filter(|path| is_from_platform(path)).count() > listing.len();
+    }
+    match &files::entries(entry).unwrap_or_default()[..] {
+        [only] if !is_labelled(only) => holds_download(only, wrappers - 1),
+        inner => {
+            let labelled = labels(inner).iter().flatten().count();
+            let from_vpl = inner.iter().filter(|entry| is_from_vpl(entry)).count();
+            2 * (labelled + from_vpl) >= inner.len().max(1)
+        }
+    }
+}
+
+type Attempts = Vec<(Vec<u64>, PathBuf)>;
+
+/// VPL keeps a folder for each attempt, named by its time, and its own logs in `<time>.ceg`.
+/// A folder with any other work in it is not from VPL. The latest comes last.
+pub(super) fn attempts(folder: &Path) -> Option<Attempts> {
+    let entries = files::entries(folder).ok()?;
+    let mut attempts = Vec::new();
+    for entry in entries.into_iter().filter(|entry| {
+        !files::has_extension(entry, "ceg") && (entry.is_dir() || may_be_program(entry))
+    }) {
+        match platforms::time_of(&files::name_of(&entry)) {
+            Some(time) if entry.is_dir() && !entry.is_symlink() => attempts.push((time, entry)),
+            _ => return None,
+        }
+    }
+    attempts.sort();
+    (!attempts.is_empty()).then_some(attempts)
+}
