@@ -51,9 +51,10 @@ pub(super) fn is_class_archive(path: &Path) -> bool {
 pub(super) fn holds_several_programs(zip: &Path) -> bool {
     let may_be_work = |name: &&String| {
         let name = Path::new(name);
-        Language::of(name).is_some()
-            || name.extension().is_none()
-            || files::has_extension(name, "zip")
+        let is_other_work = ["sh", "zip"]
+            .iter()
+            .any(|extension| files::has_extension(name, extension));
+        Language::of(name).is_some() || name.extension().is_none() || is_other_work
     };
     top_of_zip(zip).iter().filter(may_be_work).count() > 2
 }

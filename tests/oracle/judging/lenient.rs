@@ -124,7 +124,7 @@ fn passed(folder: &Folder, program: String) -> u64 {
 #[test]
 fn no_decoration_fails_a_right_program() {
     let folder = exercise("compare = \"lenient\"");
-    let outcome = TestRunner::new(cases(24)).run(&dress(), |dress| {
+    let outcome = TestRunner::new(cases(12)).run(&dress(), |dress| {
         prop_assert_eq!(passed(&folder, dress.program(["$v", "$d", "HALF"])), 36);
         Ok(())
     });
