@@ -156,12 +156,13 @@ fn resolve(name: &str) -> Option<Tool> {
 
 fn real_python(found: &Path) -> Option<Tool> {
     let script = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
-    let answer = ask(found, &["-c", script])?;
+    // Most of Python's start goes on its packages, which are not needed for this.
+    let answer = ask(found, &["-S", "-c", script])?;
     let mut paths = answer.lines().map(PathBuf::from);
-    Some(Tool {
-        path: paths.next()?,
-        prefixes: paths.collect(),
-    })
+    let path = paths.next()?;
+    let environment = prefix_of(&path).filter(|prefix| prefix.join("pyvenv.cfg").is_file());
+    let prefixes = paths.chain(environment.map(Path::to_owned)).collect();
+    Some(Tool { path, prefixes })
 }
 
 fn real_rustc(found: &Path) -> Option<PathBuf> {

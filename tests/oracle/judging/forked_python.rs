@@ -6,7 +6,12 @@ use super::{judged, with_double};
 use crate::support::has_tool;
 
 /// Each is wrong, so that the report quotes what it did.
-const PROGRAMS: [&str; 16] = [
+const PROGRAMS: [&str; 21] = [
+    "class Last:\n    def __del__(self): print(word)\nword = 'gone'\nkept = Last()\nprint('here')",
+    "import sys; sys.stdout = open(1, 'w'); print('replaced')",
+    "import builtins; builtins.kept = open(1, 'w'); kept.write('hidden')",
+    "import sys; print('closed'); sys.stdout.close()",
+    "kept = open(1, 'w')\ndef say(): kept.write('in a cycle')\nsay()",
     "import sys; print(__name__, len(sys.argv), sys.argv[0] == __file__, sorted(globals()))",
     "import os, sys; print(sys.path[0] == os.path.dirname(__file__), sys.path[1:])",
     "import atexit; atexit.register(print, 'last'); print('first')",

@@ -4,6 +4,7 @@ Python imports this file as `sitecustomize`. Each child returns from that import
 itself runs the script and ends, as in a plain start. `fork_server.rs` has the messages.
 """
 
+import builtins
 import os
 import sys
 
@@ -29,6 +30,7 @@ def serve() -> None:
     """Returns only in a child."""
     known = set(sys.modules)
     import _socket
+    import atexit
     import ctypes
     import gc
     import resource
@@ -66,6 +68,26 @@ def serve() -> None:
             flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW
             require(syscall(int(seccomp), SECCOMP_SET_MODE_FILTER, flags, ctypes.addressof(calls)))
 
+    def end_quickly() -> None:
+        """Taking the shared modules apart would copy every page, and nothing can see it done."""
+        # Python removes this name after the script, unless that ends with an exit code.
+        if "__file__" in vars(sys.modules["__main__"]) or hasattr(sys, "last_value") or vars(builtins) != own_builtins:
+            return
+        streams = [sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]
+        if any(stream is not own for stream, own in zip(streams, own_streams)) or any(own.closed for own in own_streams):
+            return
+        sys.stdout.flush()
+        for name in sys.modules.keys() - shared:
+            del sys.modules[name]
+        gc.collect()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        fflush(None)
+        os._exit(0)
+
+    shared, fflush = known - {"__main__"}, libc.fflush
+    own_builtins, own_streams = dict(vars(builtins)), [sys.stdout, sys.stderr] * 2
+    atexit.register(end_quickly)
     require(prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
     channel = _socket.socket(fileno=CHANNEL)
     # A collection would write to every page that a child shares with this process.
