@@ -78,7 +78,9 @@ fn whole_class(bench: &Bench, spec: &str, program: &str) {
         let folder = bench.path(&format!("class-{size}"));
         fs::create_dir(&folder).unwrap();
         for student in 0..size {
-            fs::copy(program, folder.join(student.to_string())).unwrap();
+            // Identical programs would be judged once.
+            let own = [fs::read(program).unwrap(), student.to_string().into_bytes()].concat();
+            fs::write(folder.join(student.to_string()), own).unwrap();
         }
         bench.judge(&[spec, folder.to_str().unwrap(), "--tests", "50"])
     };
