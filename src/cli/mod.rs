@@ -1,6 +1,6 @@
 //! The command line: the only module that prints, reads arguments or exits.
 //!
-//! Each command has a file with its `Arguments`, and a `run` that gives a [`Status`] to exit with.
+//! Each command has a file with its `Arguments`, and a `run` that gives a `Status` to exit with.
 
 mod check;
 mod console;
