@@ -51,7 +51,10 @@ pub(super) fn scan_rows(
 ) -> (usize, u64) {
     // A loop of its own for each common case keeps the others' branches out of it.
     if before.length == 0 && columns.iter().all(Column::is_short) {
-        return scan_short_rows(bytes, columns, most, keep);
+        if columns.iter().all(|column| column.max < 10_000) {
+            return scan_short_rows(bytes, columns, most, value_of_last_four, keep);
+        }
+        return scan_short_rows(bytes, columns, most, value_of, keep);
     }
     let mut keep = |number: Scanned| keep(number.units);
     if let &[only] = columns
@@ -85,9 +88,12 @@ fn scan_short_rows(
     bytes: &[u8],
     columns: &[Column],
     most: u64,
+    value_of: impl Fn(u64) -> i64,
     mut keep: impl FnMut(i64),
 ) -> (usize, u64) {
-    repeat(most, |at| scan_short_row(bytes, at, columns, &mut keep))
+    repeat(most, |at| {
+        scan_short_row(bytes, at, columns, &value_of, &mut keep)
+    })
 }
 
 #[inline(always)]
@@ -95,6 +101,7 @@ fn scan_short_row(
     bytes: &[u8],
     mut at: usize,
     columns: &[Column],
+    value_of: impl Fn(u64) -> i64,
     keep: &mut impl FnMut(i64),
 ) -> Option<usize> {
     // The least value of each length rules out a leading zero, no digits, and eight of them.
@@ -239,6 +246,13 @@ fn count_digits(digits: u64) -> u32 {
     // Adding 118 sets the top bit of a byte that is above 9.
     let others = (digits.wrapping_add(EACH_BYTE * 118) | digits) & (EACH_BYTE * 128);
     others.trailing_zeros() / 8
+}
+
+/// A step less than `value_of`. A longer number comes out below the least of its length.
+#[inline(always)]
+fn value_of_last_four(digits: u64) -> i64 {
+    let twos = (((digits >> 32) as u32).wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF;
+    i64::from(twos.wrapping_mul(100 << 16 | 1) >> 16)
 }
 
 /// Of eight digits, a byte each. Each step joins neighbours: into twos, into fours, into one.

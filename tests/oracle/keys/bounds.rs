@@ -189,3 +189,14 @@ fn a_value_from_before_a_list_outlives_items_that_do_not_replace_it() {
         ],
     );
 }
+
+#[test]
+fn a_long_number_is_not_taken_for_its_last_digits() {
+    let bounds = Bounds {
+        rule: "a",
+        range: "0..=9999",
+        inside: ["1234", "9999"],
+        outside: ["10000", "1001234"],
+    };
+    bounds.check(r#""\n""#, "\n");
+}
