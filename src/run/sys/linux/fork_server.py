@@ -92,6 +92,11 @@ def serve() -> None:
     channel = _socket.socket(fileno=CHANNEL)
     # A collection would write to every page that a child shares with this process.
     gc.freeze()
+    # The script's own module must not be frozen, or its objects would never be finalized.
+    main = type(sys)("__main__")
+    vars(main).update(vars(sys.modules["__main__"]))
+    sys.modules["__main__"] = main
+    del main
     os.write(CHANNEL, b"ready\n")
     while True:
         request, ancillary, _, _ = channel.recvmsg(1 << 16, 64)
