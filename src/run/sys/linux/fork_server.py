@@ -4,7 +4,6 @@ Python imports this file as `sitecustomize`. Each child returns from that import
 itself runs the script and ends, as in a plain start. `fork_server.rs` has the messages.
 """
 
-import builtins
 import os
 import sys
 
@@ -69,24 +68,19 @@ def serve() -> None:
             require(syscall(int(seccomp), SECCOMP_SET_MODE_FILTER, flags, ctypes.addressof(calls)))
 
     def end_quickly() -> None:
-        """Taking the shared modules apart would copy every page, and nothing can see it done."""
+        """Taking the shared modules apart would copy every page. It is skipped where it would not show."""
         # Python removes this name after the script, unless that ends with an exit code.
-        if "__file__" in vars(sys.modules["__main__"]) or hasattr(sys, "last_value") or vars(builtins) != own_builtins:
-            return
-        streams = [sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__]
-        if any(stream is not own for stream, own in zip(streams, own_streams)) or any(own.closed for own in own_streams):
-            return
-        sys.stdout.flush()
-        for name in sys.modules.keys() - shared:
-            del sys.modules[name]
-        gc.collect()
-        sys.stdout.flush()
-        sys.stderr.flush()
-        fflush(None)
-        os._exit(0)
+        has_ended_well = "__file__" not in vars(sys.modules["__main__"]) and not hasattr(sys, "last_value")
+        has_own_streams = (sys.stdout, sys.stderr) == streams and not any(stream.closed for stream in streams)
+        # These are the script's own objects, since all others are frozen.
+        has_finalizers = any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
+        if has_ended_well and has_own_streams and not has_finalizers:
+            for stream in streams:
+                stream.flush()
+            fflush(None)
+            os._exit(0)
 
-    shared, fflush = known - {"__main__"}, libc.fflush
-    own_builtins, own_streams = dict(vars(builtins)), [sys.stdout, sys.stderr] * 2
+    streams, fflush = (sys.stdout, sys.stderr), libc.fflush
     atexit.register(end_quickly)
     require(prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
     channel = _socket.socket(fileno=CHANNEL)
