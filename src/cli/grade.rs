@@ -3,24 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use super::results::{Out, read_sheet, warn};
-use super::{Console, Format, Status, shown};
-use crate::grading::gradebook::{Course, Draft, Policy};
+use super::{Console, Format, Status};
+use crate::grading::gradebook::{Binding, Course, Draft, Policy};
 use crate::grading::sheet::{self, Sheet};
-use crate::report::grading::{GradeReport, explain, starting_policy};
+use crate::report::grading::{Account, GradeReport, explain, starting_policy};
 use crate::support::error::Result;
 use crate::support::files::Batch;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// CSV, TSV, xlsx, xls or ods; several are joined by id; `-` is standard input
+    /// CSV, TSV, xlsx, xls or ods; several are joined; `-` is standard input
     #[arg(default_value = "-", value_name = "SHEET")]
     sheets: Vec<PathBuf>,
     /// A policy file, or the preset `final-grade` or `resit`
-    #[arg(long, value_name = "P", required_unless_present = "init")]
+    #[arg(long, value_name = "P", required_unless_present_any = ["init", "inspect"])]
     policy: Option<PathBuf>,
     /// Print a policy to start from, made of the sheet's own columns
     #[arg(long, conflicts_with_all = ["policy", "explain", "feedback", "out", "format"])]
     init: bool,
+    /// Show what every row and column is taken for, and why
+    #[arg(long, conflicts_with_all = ["init", "explain", "feedback", "out", "format"])]
+    inspect: bool,
     /// Show one student's whole calculation
     #[arg(long, value_name = "ID", conflicts_with = "format")]
     explain: Option<String>,
@@ -42,25 +45,41 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     arguments.out.check(inputs)?;
     match &arguments.policy {
         Some(policy) => grade(arguments, &Policy::load(policy)?, console)?,
+        None if arguments.inspect => inspect(arguments, console)?,
         None => init(arguments, console)?,
     }
     Ok(Status::Fine)
 }
 
 fn init(arguments: &Arguments, console: &mut Console) -> Result<()> {
-    let sheets = read_sheets(arguments, None)?;
+    let sheets = read_sheets(arguments, sheet::Options::default())?;
     console.write(starting_policy(&Draft::new(&sheets)?))
 }
 
+fn inspect(arguments: &Arguments, console: &mut Console) -> Result<()> {
+    let sheets = read_sheets(arguments, sheet::Options::default())?;
+    console.write(Account::new(&sheets, &[], &[]).in_full())?;
+    sheet::require_none(sheets.into_iter().flat_map(|sheet| sheet.faults).collect())
+}
+
 fn grade(arguments: &Arguments, policy: &Policy, console: &mut Console) -> Result<()> {
-    let sheets = read_sheets(arguments, policy.id.as_deref())?;
-    let course = Course::new(policy, &sheets)?;
+    let sheets = read_sheets(arguments, policy.sheets.clone())?;
+    let binding = Binding::new(policy, &sheets);
+    let account = Account::new(&sheets, &binding.uses, &binding.joins);
+    if arguments.inspect {
+        console.write(account.in_full())?;
+        warn(&binding.course?.warnings, console);
+        return Ok(());
+    }
+    let course = binding.course?;
+    let in_brief = account.in_brief();
     drop(sheets);
     let explained = match &arguments.explain {
         Some(id) => Some(course.student(id)?),
         None => None,
     };
     let report = GradeReport::new(&course);
+    console.tell(in_brief);
     warn(course.warnings.iter().chain(&report.warnings()), console);
 
     // The pages appear only once the table is written too.
@@ -78,21 +97,14 @@ fn grade(arguments: &Arguments, policy: &Policy, console: &mut Console) -> Resul
     }
     match arguments.format {
         Format::Text => console.write(report.to_text()),
-        Format::Csv => console.write(report.table.into_csv()),
+        Format::Csv => console.write(report.table.to_csv(arguments.out.csv.style())),
         Format::Json => report.to_json().try_for_each(|row| console.json(&row)),
     }
 }
 
-/// `id` is the title of the ids' column, if the policy gives one.
-fn read_sheets(arguments: &Arguments, id: Option<&str>) -> Result<Vec<Sheet>> {
-    let options = sheet::Options {
-        tab: arguments.sheet.as_deref(),
-        id,
-        ..sheet::Options::default()
-    };
-    sheet::read_all(&arguments.sheets, options, |path, options| {
-        Sheet::parse(shown(path), &read_sheet(path)?, options)
-    })
+fn read_sheets(arguments: &Arguments, mut options: sheet::Options) -> Result<Vec<Sheet>> {
+    options.tab = arguments.sheet.clone();
+    sheet::read_all(&arguments.sheets, options, read_sheet)
 }
 
 fn feedback_pages(course: &Course<'_>, folder: &Path) -> Result<Batch> {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::results::{Csv, read_sheet};
 use super::search_arguments::SearchArguments;
 use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
 use crate::engine::Spec;
-use crate::grading::sheet::{self, Sheet};
+use crate::grading::sheet::{self, Asker, Sheet};
 use crate::judge::{
     self, ClassResults, Download, Judge, Observer, Person, SavedCases, Scheme, Stage, Suite,
     TestName, Warning,
@@ -48,6 +49,8 @@ pub(super) struct Arguments {
     /// How to print the results
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    #[command(flatten)]
+    csv: Csv,
 }
 
 impl Arguments {
@@ -158,7 +161,12 @@ fn read_class(arguments: &Arguments, console: &mut Console) -> Result<Download> 
 }
 
 fn read_roster(path: &Path) -> Result<Vec<Person>> {
-    let sheet = Sheet::read(path, sheet::Options::default())?;
+    let (file, bytes) = read_sheet(path)?;
+    let options = sheet::Options {
+        asker: Asker::Nobody,
+        ..sheet::Options::default()
+    };
+    let sheet = Sheet::parse(file, &bytes, &options)?;
     let mut people = Vec::new();
     for person in sheet.people()? {
         people.push(Person {
@@ -207,7 +215,12 @@ fn print(
         Format::Csv => {
             let item = arguments.item.as_deref().unwrap_or(spec.name());
             tell_choices(class, console);
-            console.write(report::records::csv(class, scheme, item))
+            console.write(report::records::csv(
+                class,
+                scheme,
+                item,
+                arguments.csv.style(),
+            ))
         }
         Format::Text => match &class.students[..] {
             // A folder is a class, even of one.

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::results::{Out, read_sheet, warn};
-use super::{Console, Format, Status, shown};
-use crate::grading::marking::{DEFAULT_THRESHOLD, Key, Marking, Papers};
+use super::{Console, Format, Status};
+use crate::grading::marking::{Answers, DEFAULT_THRESHOLD, Key, Marking, Papers};
 use crate::grading::sheet;
-use crate::report::grading::MarkReport;
+use crate::report::grading::{Account, MarkReport};
 use crate::support::error::Result;
 
 #[derive(clap::Args)]
@@ -26,6 +26,21 @@ pub(super) struct Arguments {
     /// The workbook's tab, by name or number [default: the first with a header]
     #[arg(long, value_name = "TAB")]
     sheet: Option<String>,
+    /// The column that says who sat which version [default: one titled like `Version`]
+    #[arg(long, value_name = "TITLE")]
+    version_column: Option<String>,
+    /// Leave out the columns with this title, which may have a `*`
+    #[arg(long, value_name = "TITLE")]
+    exclude_column: Vec<String>,
+    /// Leave out the row with this label or id, or one such as `row 14`
+    #[arg(long, value_name = "ROW")]
+    ignore_row: Vec<String>,
+    /// Take this row for a student, though it looks like a label
+    #[arg(long, value_name = "ROW")]
+    student_row: Vec<String>,
+    /// Show what every row and column is taken for, and why
+    #[arg(long, conflicts_with_all = ["out", "format"])]
+    inspect: bool,
     #[command(flatten)]
     out: Out,
     /// How to print the results
@@ -36,7 +51,18 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     arguments.out.check([&arguments.file, &arguments.key])?;
     let key = Key::load(&arguments.key)?;
-    let Papers { papers, warnings } = read_papers(arguments, &key)?;
+    let answers = read_answers(arguments, &key)?;
+    let account = Account::new(&answers.sheets, &answers.uses, &[]);
+    if arguments.inspect {
+        console.write(account.in_full())?;
+        warn(&answers.papers?.warnings, console);
+        return Ok(Status::Fine);
+    }
+    let Papers { papers, warnings } = answers.papers?;
+    if !answers.sheets.is_empty() {
+        console.tell(account.in_brief());
+    }
+    drop(answers.sheets);
     let marking = Marking::new(&key, &papers);
 
     let item = arguments.item.as_ref().unwrap_or(&key.name);
@@ -45,18 +71,29 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     arguments.out.write(&report.table, console)?;
     match arguments.format {
         Format::Text => console.write(report.into_text())?,
-        Format::Csv => console.write(report.table.into_csv())?,
+        Format::Csv => console.write(report.table.to_csv(arguments.out.csv.style()))?,
         Format::Json => report.to_json().try_for_each(|row| console.json(&row))?,
     }
     Ok(Status::Fine)
 }
 
-fn read_papers(arguments: &Arguments, key: &Key) -> Result<Papers> {
+fn read_answers(arguments: &Arguments, key: &Key) -> Result<Answers> {
     let options = sheet::Options {
-        tab: arguments.sheet.as_deref(),
+        tab: arguments.sheet.clone(),
+        excluded_columns: arguments.exclude_column.clone(),
+        ignored_rows: arguments.ignore_row.clone(),
+        student_rows: arguments.student_row.clone(),
+        asker: sheet::Asker::Flags,
         ..sheet::Options::default()
     };
-    let file = shown(&arguments.file);
-    let bytes = read_sheet(&arguments.file)?;
-    Papers::read(file, &bytes, options, key, arguments.threshold)
+    let (file, bytes) = read_sheet(&arguments.file)?;
+    let version_column = arguments.version_column.as_deref();
+    Answers::read(
+        file,
+        &bytes,
+        &options,
+        key,
+        version_column,
+        arguments.threshold,
+    )
 }

@@ -1,10 +1,10 @@
-//! What `grade` and `mark` share: reading a sheet, printing warnings, and `--out`.
+//! What the commands that read or write sheets share: warnings, `--csv-style` and `--out`.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::{Console, is_stdin, open_input, shown};
-use crate::grading::sheet;
+use crate::grading::sheet::{self, CsvStyle};
 use crate::report::grading::Table;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
@@ -13,10 +13,13 @@ use crate::support::text::{counted, escape};
 
 const MAX_WARNINGS: usize = 100;
 
-pub(super) fn read_sheet(path: &Path) -> Result<Vec<u8>> {
+/// The name to show for the file, and its bytes.
+pub(super) fn read_sheet(path: &Path) -> Result<(String, Vec<u8>)> {
     let mut input = open_input(path)?;
     input.read_only_once();
-    files::read_at_most(input, Path::new(&shown(path)), sheet::MAX_BYTES)
+    let file = shown(path);
+    let bytes = files::read_at_most(input, Path::new(&file), sheet::MAX_BYTES)?;
+    Ok((file, bytes))
 }
 
 /// Prints the first warnings, and counts the rest.
@@ -31,12 +34,31 @@ pub(super) fn warn<'d>(warnings: impl IntoIterator<Item = &'d Diagnostic>, conso
     }
 }
 
+/// The `--csv-style` argument.
+#[derive(clap::Args)]
+pub(super) struct Csv {
+    /// `pt` writes CSV for a spreadsheet in Portuguese: a BOM, semicolons, decimal commas
+    #[arg(long, value_name = "STYLE", default_value = "plain", value_parser = ["plain", "pt"])]
+    csv_style: String,
+}
+
+impl Csv {
+    pub(super) fn style(&self) -> CsvStyle {
+        match self.csv_style.as_str() {
+            "pt" => CsvStyle::Portuguese,
+            _ => CsvStyle::Plain,
+        }
+    }
+}
+
 /// The `--out` argument.
 #[derive(clap::Args)]
 pub(super) struct Out {
     /// Also write the table to this .csv or .xlsx file
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub csv: Csv,
 }
 
 impl Out {
@@ -59,7 +81,7 @@ impl Out {
             let failed = |cause| Error::new(ErrorKind::Io, [cannot_write(out, cause)]);
             table.to_xlsx().map_err(failed)?
         } else {
-            table.to_csv()
+            table.to_csv(self.csv.style())
         };
         files::write(out, bytes)?;
         console.tell(format_args!("wrote {}", escape(out.display().to_string())));

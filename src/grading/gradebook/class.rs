@@ -5,6 +5,7 @@ use std::convert::Infallible;
 
 use super::course::{Course, Student};
 use super::outcome::{Outcome, Status};
+use crate::support::number::Number;
 use crate::support::parallel;
 
 /// How many students one thread takes at a time.
@@ -42,6 +43,8 @@ pub(crate) enum Doubt {
     BelowEveryLetter,
     /// There is a resit score, but the student passed without it or could not take the resit.
     UnusedResit,
+    /// The student failed the pass mark, but has already reached the resit's lower one.
+    NeedsNothing,
     /// No work counts.
     NoGrade,
 }
@@ -97,6 +100,12 @@ impl Course<'_> {
             Some(Doubt::NoGrade)
         } else if student.resit.is_some() && outcome.after.is_none() {
             Some(Doubt::UnusedResit)
+        } else if outcome.status
+            == (Status::Resit {
+                needs: Number::ZERO,
+            })
+        {
+            Some(Doubt::NeedsNothing)
         } else if outcome.letter.is_none() && !self.policy.letters.is_empty() {
             Some(Doubt::BelowEveryLetter)
         } else {
@@ -119,8 +128,8 @@ impl<'c> Summary<'c> {
     }
 
     fn count(&mut self, brief: &Brief<'c>) {
-        let letter = brief.letter.unwrap_or_default();
-        if let Some(count) = self.letters.iter_mut().find(|count| count.letter == letter) {
+        let mut counts = self.letters.iter_mut();
+        if let Some(count) = counts.find(|count| Some(count.letter) == brief.letter) {
             count.students += 1;
         }
         match brief.status {

@@ -1,7 +1,7 @@
 //! A policy with its items found in the sheets, and the students that it applies to.
 
 use super::policy::Policy;
-use crate::grading::sheet::Score;
+use crate::grading::sheet::{Score, id_key};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
 use crate::support::number::Number;
@@ -22,6 +22,8 @@ pub(crate) struct Course<'p> {
 pub(crate) struct Item {
     pub title: String,
     pub max: Number,
+    /// Neither the policy nor the sheet gave it.
+    pub(super) is_max_guessed: bool,
     /// Set in a group with `weights`.
     pub weight: Option<Number>,
     /// What one point of the score adds to the group's points.
@@ -51,7 +53,12 @@ pub(crate) struct Student {
 
 impl Course<'_> {
     pub(crate) fn student(&self, id: &str) -> Result<&Student> {
-        if let Some(student) = self.students.iter().find(|student| student.id == id) {
+        let key = id_key(id);
+        if let Some(student) = self
+            .students
+            .iter()
+            .find(|student| id_key(&student.id) == key)
+        {
             return Ok(student);
         }
         let known = self.students.iter().map(|student| student.id.as_str());

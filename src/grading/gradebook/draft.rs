@@ -1,7 +1,7 @@
 //! A guess at a policy, made of the sheets' own columns, for a teacher to start from.
 
 use super::policy::is_reserved;
-use crate::grading::sheet::{Column, Pattern, Score, Sheet};
+use crate::grading::sheet::{Column, ColumnRole, Maximum, Pattern, Score, Sheet};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::number::Number;
@@ -39,11 +39,12 @@ pub(crate) struct DraftGroup {
 
 impl DraftGroup {
     /// A guess at what the items with no maximum are out of.
-    pub(crate) fn likely_max(&self) -> u32 {
-        match &self.highest_unbounded {
-            Some(highest) if *highest > Number::int(10) => 100,
-            _ => 10,
-        }
+    pub(crate) fn likely_max(&self) -> i64 {
+        let highest = self.highest_unbounded.clone().unwrap_or(Number::ZERO);
+        let mut usual = [10, 20, 25, 30, 40, 50].into_iter();
+        usual
+            .find(|&max| Number::int(max) >= highest)
+            .unwrap_or(100)
     }
 }
 
@@ -77,13 +78,14 @@ impl Draft {
 }
 
 fn candidate(sheets: &[Sheet], sheet: &Sheet, column: &Column) -> Option<Candidate> {
-    if column.is_extra {
+    let is_absences = ABSENCES.contains(&column.title.words.key());
+    if column.role != ColumnRole::Item && !is_absences {
         return None;
     }
     let mut highest = None;
     let mut has_text = false;
     for row in &sheet.rows {
-        match sheet.score(row, column.index, &Number::ZERO) {
+        match sheet.score(row, column.index, &Number::int(10)) {
             Ok(Score::Points(points)) => highest = highest.max(Some(points)),
             Ok(Score::Blank | Score::Excused) => {}
             Err(_) => has_text = true,
@@ -93,8 +95,8 @@ fn candidate(sheets: &[Sheet], sheet: &Sheet, column: &Column) -> Option<Candida
         return None;
     }
     let highest_unbounded = match sheet.maximum(column.index) {
-        Ok(Some(_)) => None,
-        Ok(None) | Err(_) => Some(highest.unwrap_or(Number::ZERO)),
+        Ok(Maximum::Stated(_)) => None,
+        _ => Some(highest.unwrap_or(Number::ZERO)),
     };
     Some(Candidate {
         name: shortest_name(sheets, column).to_owned(),
@@ -104,13 +106,13 @@ fn candidate(sheets: &[Sheet], sheet: &Sheet, column: &Column) -> Option<Candida
 
 /// The column's title with no decoration, if that finds no other column.
 fn shortest_name<'c>(sheets: &[Sheet], column: &'c Column) -> &'c str {
-    let short = Pattern::new(&column.short);
     let columns = sheets.iter().flat_map(|sheet| &sheet.columns);
-    let matches = columns.filter(|other| short.matches(other)).count();
-    if matches == 1 {
-        &column.short
-    } else {
-        &column.title
+    let titles = columns
+        .filter(|other| !matches!(other.role, ColumnRole::Twin { .. }))
+        .map(|other| (other, &other.title));
+    match Pattern::new(&column.title.name).best(titles) {
+        Some((_, best)) if best.len() == 1 && std::ptr::eq(best[0], column) => &column.title.name,
+        _ => &column.title.text,
     }
 }
 

@@ -16,6 +16,7 @@ mod outcome;
 mod policy;
 mod solver;
 
+pub(crate) use bind::Binding;
 pub(crate) use class::{ClassResults, Doubt, Summary};
 pub(crate) use course::{Course, Student};
 pub(crate) use draft::{Draft, DraftGroup};

@@ -1,16 +1,19 @@
 //! Which columns of a sheet hold the answers to which question.
 
-use super::letters::BOXES;
-use crate::grading::sheet::{Column, Sheet};
+use super::letters::{BOXES, Letters};
+use crate::grading::sheet::{Asker, Column, ColumnRole, Phrases, Sheet, Words};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::text::{counted, folded};
+use crate::support::text::{counted, first_few, quote};
 
-/// What may come before a question's number in a title.
-const QUESTION_WORDS: [&str; 9] = [
-    "q", "question", "questao", "pergunta", "item", "resposta", "answer", "p", "",
-];
+/// What may come before a question's number in a title. So may nothing at all.
+const QUESTION_WORDS: Phrases =
+    Phrases("q, question, questao, pergunta, item, resposta, response, answer, stu, p,");
+/// Where a scanner or a quiz has several columns for a question, these name the student's answer.
+const RESPONSE_WORDS: Phrases = Phrases("stu, student, response, resposta");
 /// Titles of the score that a form or a scanner has worked out by itself.
-const SCORES: [&str; 5] = ["score", "totalscore", "pontuacao", "pontuacaototal", "nota"];
+const SCORES: Phrases = Phrases("score, total score, pontuacao, pontuacao total, nota");
+/// Google Forms follows each question of a quiz with these, in brackets.
+const FORM_REMARKS: Phrases = Phrases("score, feedback, pontuacao, comentarios");
 
 /// A column with a title such as `q3`, `Questão 3`, `3. Which…` or `q3b`. They sort by question,
 /// then by box.
@@ -20,27 +23,50 @@ struct Numbered {
     /// Set if the title names one of the question's boxes, as `q3b` does.
     box_position: Option<usize>,
     column: usize,
+    is_response: bool,
 }
 
-/// For each of the key's `questions`, its one column or its five.
-pub(super) fn of_questions(sheet: &Sheet, questions: usize) -> Result<Vec<Vec<usize>>, Diagnostic> {
-    let mut columns = by_title(sheet)?;
+/// For each of the key's `questions`, its one column or its five. `version` is none of them.
+pub(super) fn of_questions(
+    sheet: &Sheet,
+    questions: usize,
+    version: Option<usize>,
+) -> Result<Vec<Vec<usize>>, Diagnostic> {
+    let mut candidates: Vec<&Column> = sheet.columns.iter().collect();
+    candidates.retain(|column| may_be_question(column) && Some(column.index) != version);
+    let mut columns = by_title(&candidates)?;
     if columns.is_empty() {
-        columns = by_position(sheet, questions);
+        columns = by_position(sheet, candidates, questions);
     }
-    if columns.len() != questions {
-        let found = counted(columns.len(), "question");
-        let fault = Diagnostic::error(format!("the sheet has {found}, and the key {questions}"));
-        return Err(fault.note(
-            "questions are the columns titled like `q1` or `Questão 1`; with none of those, \
-             every column that is not about the student",
-        ));
+    if columns.len() == questions {
+        return Ok(columns);
     }
-    Ok(columns)
+
+    let found = counted(columns.len(), "question");
+    let mut fault = Diagnostic::error(format!("the sheet has {found}, and the key {questions}"));
+    let titles = columns
+        .iter()
+        .map(|columns| quote(&sheet.columns[columns[0]].title.text));
+    let titles: Vec<String> = titles.collect();
+    if !titles.is_empty() {
+        fault = fault.note(format!("they are {}", first_few(&titles)));
+    }
+    Err(fault.note(if columns.len() > questions {
+        format!("{} leaves a column out", Asker::Flags.to_exclude("TITLE"))
+    } else {
+        "`--inspect` shows what each column is taken for".to_owned()
+    }))
 }
 
-fn by_title(sheet: &Sheet) -> Result<Vec<Vec<usize>>, Diagnostic> {
-    let mut numbered: Vec<Numbered> = sheet.columns.iter().filter_map(numbered).collect();
+fn may_be_question(column: &Column) -> bool {
+    use ColumnRole::{Detail, Excluded, Unused};
+    let title = &column.title;
+    let is_form_remark = title.text.ends_with(']') && FORM_REMARKS.ends(&title.words);
+    !column.is_personal() && !matches!(column.role, Detail | Excluded | Unused) && !is_form_remark
+}
+
+fn by_title(candidates: &[&Column]) -> Result<Vec<Vec<usize>>, Diagnostic> {
+    let mut numbered: Vec<Numbered> = candidates.iter().copied().filter_map(numbered).collect();
     numbered.sort_unstable();
 
     let mut questions = Vec::new();
@@ -52,6 +78,9 @@ fn by_title(sheet: &Sheet) -> Result<Vec<Vec<usize>>, Diagnostic> {
                 "there is a column for question {number}, but none for question {due}"
             )));
         }
+        let has_response = columns.iter().any(|numbered| numbered.is_response);
+        let mut columns: Vec<&Numbered> = columns.iter().collect();
+        columns.retain(|numbered| numbered.is_response == has_response);
         let boxes = columns.iter().map(|numbered| numbered.box_position);
         let has_every_box = boxes.eq((0..BOXES.len()).map(Some));
         if columns.len() != 1 && !has_every_box {
@@ -66,43 +95,52 @@ fn by_title(sheet: &Sheet) -> Result<Vec<Vec<usize>>, Diagnostic> {
 }
 
 fn numbered(column: &Column) -> Option<Numbered> {
-    if column.is_extra || is_form_remark(column) {
-        return None;
-    }
-    let title = &column.title;
+    let title = &column.title.text;
     let (word, rest) = title.split_at(title.find(|character: char| character.is_ascii_digit())?);
-    if !QUESTION_WORDS.contains(&folded(word).as_str()) {
-        return None;
-    }
     let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
     let (number, rest) = rest.split_at(digits);
-    let box_position = match folded(rest).as_bytes() {
+    let box_position = match Words::new(rest).key().as_bytes() {
         [letter @ b'a'..=b'e'] => Some(usize::from(letter - b'a')),
-        [digit @ b'1'..=b'5'] => Some(usize::from(digit - b'1')),
+        [digit @ b'1'..=b'5'] if !rest.contains(['+', '*', '/', '=']) => {
+            Some(usize::from(digit - b'1'))
+        }
         _ => None,
     };
+    // The number that `7 is prime?` begins with is not its own.
+    let is_set_apart = rest.trim_start().starts_with(['.', ')', ':', '-', '–']);
+    let is_part_of_question =
+        word.is_empty() && !rest.is_empty() && !is_set_apart && box_position.is_none();
+    if !QUESTION_WORDS.has(Words::new(word).key()) || is_part_of_question {
+        return None;
+    }
+    let mut words = column.title.words.each().take(3);
     Some(Numbered {
         question: number.parse().ok()?,
         box_position,
         column: column.index,
+        is_response: words.any(|word| RESPONSE_WORDS.has(word)),
     })
 }
 
-/// With no numbered titles, every column that could hold an answer does.
-fn by_position(sheet: &Sheet, questions: usize) -> Vec<Vec<usize>> {
-    let mut columns = Vec::new();
-    for column in &sheet.columns {
-        let is_score = SCORES.contains(&folded(&column.title).as_str());
-        if !column.is_extra && !is_score && !is_form_remark(column) {
-            columns.push(column.index);
-        }
+/// With no numbered titles, the questions are the columns that hold answers, in order. One that
+/// asks something counts whatever it holds, so that none is skipped and the rest shifted.
+fn by_position(sheet: &Sheet, mut candidates: Vec<&Column>, questions: usize) -> Vec<Vec<usize>> {
+    candidates.retain(|column| !column.title.is(SCORES));
+    let has_one_for_each_box = candidates.len() == BOXES.len() * questions;
+    if candidates.len() != questions && !has_one_for_each_box {
+        candidates
+            .retain(|column| column.title.text.ends_with('?') || holds_answers(sheet, column));
     }
-    let has_one_for_each_box = columns.len() == BOXES.len() * questions;
+    let columns: Vec<usize> = candidates.iter().map(|column| column.index).collect();
     let width = if has_one_for_each_box { BOXES.len() } else { 1 };
     columns.chunks(width).map(<[usize]>::to_vec).collect()
 }
 
-/// Google Forms follows each question of a quiz with its `[Score]` and `[Feedback]`.
-fn is_form_remark(column: &Column) -> bool {
-    column.title.ends_with(']')
+fn holds_answers(sheet: &Sheet, column: &Column) -> bool {
+    let cells = sheet.rows.iter().map(|row| row.shown(column.index));
+    let mut cells = cells.filter(|text| !text.is_empty()).peekable();
+    let has_levels = |text: &str| {
+        text.split_whitespace().count() == BOXES.len() && text.starts_with(char::is_numeric)
+    };
+    cells.peek().is_none() || cells.any(|text| Letters::parse(text).is_some() || has_levels(text))
 }

@@ -6,6 +6,8 @@
 //! 2 A or C points 2
 //! 3 annulled
 //! ```
+//!
+//! An exam with several versions has a section for each, under a line such as `[A]`.
 
 use std::path::Path;
 
@@ -14,13 +16,16 @@ use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pair;
 
 use super::letters::Letters;
+use crate::grading::sheet::{Phrases, Words};
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
 use crate::support::number::Number;
-use crate::support::text::{listed, quote};
+use crate::support::text::{counted, listed, quote};
 
 const VERSION: u64 = 1;
+const SECTION_ADVICE: &str =
+    "`version` is that of the key's format; a version of the exam begins with a line such as `[2]`";
 
 /// What a syntax error calls each rule that it expected.
 const RULE_NAMES: [(Rule, &str); 6] = [
@@ -38,7 +43,30 @@ struct Grammar;
 
 pub(crate) struct Key {
     pub name: String,
+    /// At least one, and all with as many questions.
+    pub(super) versions: Vec<Version>,
+}
+
+pub(crate) struct Version {
+    /// Empty in a key with no sections.
+    pub name: String,
     pub(super) questions: Vec<Question>,
+}
+
+impl Version {
+    /// What a perfect paper scores.
+    pub(crate) fn total(&self) -> Number {
+        let points = self.questions.iter().map(|question| &question.points);
+        points.fold(Number::ZERO, |total, points| &total + points)
+    }
+}
+
+/// The same for the versions `A`, `a` and `Tipo A`.
+pub(super) fn short_name(version: &str) -> String {
+    let words = Words::new(version);
+    let kinds = Phrases("version, versao, variant, form, tipo, prova, prova tipo, modelo, caderno");
+    let name = kinds.strip_start(&words).filter(|name| !name.is_empty());
+    name.unwrap_or(words.key()).to_owned()
 }
 
 #[derive(Clone)]
@@ -73,31 +101,103 @@ impl Key {
     }
 
     fn parse(name: &str, source: &Source) -> Result<Self> {
-        let questions = questions(source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))?;
+        let versions = versions(source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))?;
         Ok(Self {
             name: name.to_owned(),
-            questions,
+            versions,
         })
     }
 
-    pub(super) fn total(&self) -> Number {
-        let points = self.questions.iter().map(|question| &question.points);
-        points.fold(Number::ZERO, |total, points| &total + points)
+    pub(super) fn has_versions(&self) -> bool {
+        !self.versions[0].name.is_empty()
+    }
+
+    /// How many each version has.
+    pub(super) fn questions(&self) -> usize {
+        self.versions[0].questions.len()
     }
 }
 
-fn questions(source: &Source) -> Result<Vec<Question>, Diagnostic> {
-    // A newer key may well not parse, so its version is looked for first.
+fn versions(source: &Source) -> Result<Vec<Version>, Diagnostic> {
+    // A newer key may well not parse, so its format's version is looked for first.
     check_version(source)?;
     let lines = Grammar::parse(Rule::key, &source.text);
-    let lines = lines.map_err(|error| syntax_error(source, &error))?;
+    let lines: Vec<Pair<'_, Rule>> = lines
+        .map_err(|error| syntax_error(source, &error))?
+        .collect();
+    let mut parts = lines
+        .chunk_by(|_, next| next.as_rule() != Rule::section)
+        .peekable();
 
-    let mut questions = Vec::new();
-    let mut defaults = Question {
+    // The settings above the first section hold in all of them.
+    let mut common = Question {
         accepted: Letters::NONE,
         points: Number::ONE,
         penalty: Number::ZERO,
     };
+    let top = parts
+        .next_if(|part| part[0].as_rule() != Rule::section)
+        .unwrap_or_default();
+    if parts.peek().is_none() {
+        let questions = questions(source, top, common)?;
+        return Ok(vec![Version {
+            name: String::new(),
+            questions,
+        }]);
+    }
+    for line in top {
+        if matches!(line.as_rule(), Rule::run | Rule::question) {
+            return Err(error_at(
+                source,
+                line,
+                "this is above the first section, and so in no version",
+            ));
+        }
+        apply(source, line, &mut common)?;
+    }
+
+    let mut versions = Vec::new();
+    for section in parts {
+        let version = Version {
+            name: section[0].as_str().trim_matches(['[', ']', ' ']).to_owned(),
+            questions: questions(source, section, common.clone())?,
+        };
+        check_beside(&version, &versions)
+            .map_err(|message| error_at(source, &section[0], &message))?;
+        versions.push(version);
+    }
+    Ok(versions)
+}
+
+fn check_beside(version: &Version, earlier: &[Version]) -> Result<(), String> {
+    let name = short_name(&version.name);
+    if name.is_empty() {
+        return Err("a version's name needs a letter or a digit".to_owned());
+    }
+    if earlier.iter().any(|other| short_name(&other.name) == name) {
+        return Err(format!(
+            "the key already has a version {}",
+            quote(&version.name)
+        ));
+    }
+    match earlier.first() {
+        Some(first) if first.questions.len() != version.questions.len() => Err(format!(
+            "this version has {}, and {} has {}",
+            counted(version.questions.len(), "question"),
+            quote(&first.name),
+            first.questions.len()
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Those of one version, whose settings begin as `defaults`.
+fn questions(
+    source: &Source,
+    lines: &[Pair<'_, Rule>],
+    mut defaults: Question,
+) -> Result<Vec<Question>, Diagnostic> {
+    let mut questions = Vec::new();
     let mut unused_setting = None;
     for line in lines {
         match line.as_rule() {
@@ -112,11 +212,11 @@ fn questions(source: &Source) -> Result<Vec<Question>, Diagnostic> {
             }
             Rule::question => {
                 let due = questions.len() + 1;
-                questions.push(numbered_question(source, line, due, &defaults)?);
+                questions.push(numbered_question(source, line.clone(), due, &defaults)?);
                 unused_setting = None;
             }
             Rule::points | Rule::penalty => {
-                apply(source, &line, &mut defaults)?;
+                apply(source, line, &mut defaults)?;
                 unused_setting = Some(line);
             }
             _ => {}
@@ -124,25 +224,33 @@ fn questions(source: &Source) -> Result<Vec<Question>, Diagnostic> {
     }
 
     if questions.is_empty() {
-        return Err(source.error(&(0..0), "the key has no question"));
+        return Err(
+            match lines.first().filter(|line| line.as_rule() == Rule::section) {
+                Some(section) => error_at(source, section, "this version has no question"),
+                None => source.error(&(0..0), "the key has no question"),
+            },
+        );
     }
     if let Some(setting) = unused_setting {
         let message = "no question comes after this, so it would do nothing";
-        let fault = error_at(source, &setting, message);
+        let fault = error_at(source, setting, message);
         return Err(fault.note("a setting holds for the questions below it"));
     }
     Ok(questions)
 }
 
 fn check_version(source: &Source) -> Result<(), Diagnostic> {
-    if let Some(version) = source.text.lines().find_map(stated_version)
+    let stated = source.text.lines().filter_map(stated_version);
+    if let Some(version) = stated.max()
         && version > VERSION
     {
         let message = format!(
             "this key is version {version}, and this gabarito reads up to version {VERSION}"
         );
-        let fault = source.error(&(0..0), message);
-        return Err(fault.note("upgrade gabarito to open it"));
+        let fault = source
+            .error(&(0..0), message)
+            .note("upgrade gabarito to open it");
+        return Err(fault.note(SECTION_ADVICE));
     }
     Ok(())
 }
@@ -221,6 +329,11 @@ fn syntax_error(source: &Source, error: &pest::error::Error<Rule>) -> Diagnostic
         None => "the end of the line".to_owned(),
     };
     let message = format!("expected {}, found {found}", listed(expected, "or"));
-    let advice = "a line is like `3 B`, `4 A or C points 2`, `5 annulled` or `penalty 0.25`";
+    let line = source.text[..at].rsplit('\n').next().unwrap_or_default();
+    let advice = if line.to_lowercase().contains("version") {
+        SECTION_ADVICE
+    } else {
+        "a line is like `3 B`, `4 A or C points 2`, `5 annulled`, `penalty 0.25` or `[A]`"
+    };
     source.error(&(at..at), message).note(advice)
 }

@@ -53,21 +53,29 @@ impl Letters {
         match text.as_bytes() {
             b"" | b"-" => Some(Self::NONE),
             b"*" => Some(Self::VOID),
-            [_, b')' | b'.', ..] => Self::parse_options(text),
-            _ => Self::parse_words(text),
+            _ => match option(text) {
+                Some((letter, sign)) => Some(Self::parse_options(text, letter, sign)),
+                None => Self::parse_words(text),
+            },
         }
     }
 
-    /// `B) one; D) another`
-    fn parse_options(text: &str) -> Option<Self> {
-        let mut marked = Self::NONE;
-        for option in text.split(';') {
-            match option.trim().as_bytes() {
-                [letter, b')' | b'.', ..] if letter.is_ascii_alphabetic() => marked.add(*letter),
-                _ => return None,
+    /// `B) one; D) another`, which begins with `first` and `sign`. A comma or a semicolon that no
+    /// such letter and sign follow is part of an option's text.
+    fn parse_options(text: &str, first: u8, sign: u8) -> Self {
+        let mut marked = Self::of(first);
+        for part in text.split([';', ',', '\n']).skip(1) {
+            match option(part.trim_start()) {
+                Some((letter, own_sign))
+                    if own_sign == sign
+                        && letter.is_ascii_uppercase() == first.is_ascii_uppercase() =>
+                {
+                    marked.add(letter);
+                }
+                _ => {}
             }
         }
-        Some(marked)
+        marked
     }
 
     /// `BD`, or `B, D`
@@ -84,6 +92,17 @@ impl Letters {
         }
         Some(marked)
     }
+}
+
+/// The letter and the sign of `B) text`, `(B) text`, `B. text` or `B - text`.
+fn option(text: &str) -> Option<(u8, u8)> {
+    let (letter, sign) = match *text.as_bytes() {
+        [b'(', letter, b')', ..] => (letter, b'('),
+        [letter, sign @ (b')' | b'.' | b':'), ..] => (letter, sign),
+        [letter, b' ', b'-', b' ', _, _, ..] => (letter, b'-'),
+        _ => return None,
+    };
+    letter.is_ascii_alphabetic().then_some((letter, sign))
 }
 
 /// Run together, letters are different and among the first five. Anything else is a word.

@@ -1,6 +1,6 @@
 //! Scoring one paper.
 
-use super::key::{Key, Question};
+use super::key::{Question, Version};
 use super::letters::Letters;
 use super::papers::Paper;
 use crate::support::number::Number;
@@ -8,6 +8,7 @@ use crate::support::number::Number;
 /// What one student's paper earned.
 pub(crate) struct Marks<'a> {
     pub paper: &'a Paper,
+    pub version: &'a Version,
     /// Never below zero.
     pub score: Number,
     pub counts: Counts,
@@ -47,10 +48,10 @@ impl Mark {
 }
 
 impl<'a> Marks<'a> {
-    pub(super) fn new(key: &Key, paper: &'a Paper) -> Self {
+    pub(super) fn new(version: &'a Version, paper: &'a Paper) -> Self {
         let mut score = Number::ZERO;
         let mut counts = Counts::default();
-        for (question, &answer) in key.questions.iter().zip(&paper.answers) {
+        for (question, &answer) in version.questions.iter().zip(&paper.answers) {
             match Mark::of(question, answer) {
                 Mark::Right => {
                     counts.right += 1;
@@ -67,6 +68,7 @@ impl<'a> Marks<'a> {
         }
         Self {
             paper,
+            version,
             score: score.max(Number::ZERO),
             counts,
         }

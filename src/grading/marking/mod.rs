@@ -10,32 +10,40 @@ mod marks;
 mod optical_mark;
 mod papers;
 mod spread;
+mod versions;
 
 pub(crate) use key::{Key, Question};
 pub(crate) use marks::Marks;
 pub(crate) use optical_mark::DEFAULT_THRESHOLD;
-pub(crate) use papers::{Paper, Papers};
+pub(crate) use papers::{Answers, Paper, Papers};
 pub(crate) use spread::Spread;
-
-use crate::support::number::Number;
 
 /// A class's papers, marked.
 pub(crate) struct Marking<'a> {
-    /// What a perfect paper scores.
-    pub total: Number,
+    pub has_versions: bool,
     pub papers: Vec<Marks<'a>>,
+    /// By version, and within that in order.
     pub questions: Vec<Spread<'a>>,
 }
 
 impl<'a> Marking<'a> {
     pub(crate) fn new(key: &'a Key, papers: &'a [Paper]) -> Self {
-        let papers: Vec<Marks<'_>> = papers.iter().map(|paper| Marks::new(key, paper)).collect();
+        let mark = |paper: &'a Paper| Marks::new(&key.versions[paper.version], paper);
+        let papers: Vec<Marks<'_>> = papers.iter().map(mark).collect();
         let mut questions = Vec::new();
-        for (position, question) in key.questions.iter().enumerate() {
-            questions.push(Spread::new(question, position, &papers));
+        for (position, version) in key.versions.iter().enumerate() {
+            let sat = papers
+                .iter()
+                .filter(|marks| marks.paper.version == position);
+            let sat: Vec<&Marks<'_>> = sat.collect();
+            if !sat.is_empty() {
+                questions.extend(
+                    (0..key.questions()).map(|question| Spread::new(version, question, &sat)),
+                );
+            }
         }
         Self {
-            total: key.total(),
+            has_versions: key.has_versions(),
             papers,
             questions,
         }

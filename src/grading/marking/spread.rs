@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::key::Question;
+use super::key::{Question, Version};
 use super::letters::Letters;
 use super::marks::{Mark, Marks};
 
@@ -11,6 +11,10 @@ use super::marks::{Mark, Marks};
 const FEWEST_BEST: usize = 2;
 
 pub(crate) struct Spread<'a> {
+    /// Empty in a key with no sections.
+    pub version: &'a str,
+    /// How many sat that version.
+    pub students: usize,
     /// From 1.
     pub number: usize,
     pub question: &'a Question,
@@ -39,10 +43,13 @@ pub(crate) struct Doubt {
 }
 
 impl<'a> Spread<'a> {
-    /// The spread of the question at `position` in the key.
-    pub(super) fn new(question: &'a Question, position: usize, papers: &[Marks<'_>]) -> Self {
+    /// The spread of the question at `position` in `version`, among the `papers` of those who sat it.
+    pub(super) fn new(version: &'a Version, position: usize, papers: &[&Marks<'_>]) -> Self {
+        let question = &version.questions[position];
         let answers = papers.iter().map(|marks| marks.paper.answers[position]);
         Self {
+            version: &version.name,
+            students: papers.len(),
             number: position + 1,
             question,
             tally: tally(question, answers),
@@ -68,7 +75,7 @@ fn tally(question: &Question, answers: impl Iterator<Item = Letters>) -> Tally {
 
 /// The answers of the best third of the class, and of any who tie with them. They are ranked by the
 /// other questions, so that a wrong key does not pick its own judges.
-fn best_answers(question: &Question, position: usize, papers: &[Marks<'_>]) -> Vec<Letters> {
+fn best_answers(question: &Question, position: usize, papers: &[&Marks<'_>]) -> Vec<Letters> {
     struct Ranked {
         right_elsewhere: usize,
         answer: Letters,

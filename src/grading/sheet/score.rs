@@ -2,7 +2,8 @@
 //! fault.
 
 use super::Sheet;
-use super::row::{Cell, CellKind, Row};
+use super::row::{Cell, CellKind, Origin, Row};
+use super::write::NOT_JUDGED;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::quote;
@@ -14,6 +15,9 @@ const MAX_LENGTH: usize = 40;
 
 const DATE_FAULT: &str =
     "this is a date, not a score: a spreadsheet turns `7.5` or `7/10` into one unasked";
+const MERGE_FAULT: &str = "this cell is merged with the one on its left, so its score is not clear";
+const NOT_JUDGED_FAULT: &str =
+    "this program was not judged, so its blank is no zero; judge it again";
 const FORMULA_FAULT: &str = "this formula has no stored value; open the workbook and save it again";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +25,60 @@ pub(crate) enum Score {
     Blank,
     Excused,
     Points(Number),
+}
+
+/// A score as it is written.
+pub(super) enum Value {
+    Points(Number),
+    /// `85%`
+    Percent(Number),
+    /// `8 / 10`
+    Fraction {
+        points: Number,
+        of: Number,
+    },
+}
+
+pub(super) fn value(text: &str) -> Option<Value> {
+    let text = text.strip_prefix('\'').unwrap_or(text);
+    if let Some(percent) = text.strip_suffix('%') {
+        return number(percent.trim_end()).map(Value::Percent);
+    }
+    if let Some((points, of)) = text.split_once('/') {
+        let points = number(points.trim_end())?;
+        let of = number(of.trim_start()).filter(|of| *of > Number::ZERO)?;
+        return Some(Value::Fraction { points, of });
+    }
+    match text.strip_prefix('−') {
+        Some(size) => number(size).map(|size| Value::Points(-&size)),
+        None => number(text).map(Value::Points),
+    }
+}
+
+/// The first number of a score, as evidence of what its row or column is.
+pub(super) fn approximate(text: &str) -> Option<f64> {
+    if !text.contains(|character: char| character.is_ascii_digit()) {
+        return None;
+    }
+    // Most cells are plain, and a large class has millions.
+    if text.len() < 16
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'.')
+    {
+        return text.parse().ok();
+    }
+    let (Value::Points(number) | Value::Percent(number) | Value::Fraction { points: number, .. }) =
+        value(text)?;
+    Some(number.to_f64())
+}
+
+/// Whether `text` is a blank or an excuse.
+pub(super) fn is_no_score(text: &str) -> bool {
+    BLANKS.contains(&text)
+        || EXCUSES
+            .iter()
+            .any(|excuse| text.eq_ignore_ascii_case(excuse))
 }
 
 /// `#DIV/0!`, `#N/A`, `#VALOR!` and their kin, as they are in a CSV file.
@@ -51,7 +109,7 @@ fn number(text: &str) -> Option<Number> {
 }
 
 /// Whether `text` is like `1,250`, whose separator could be that of decimals or of thousands.
-fn has_one_group_of_three(text: &str) -> bool {
+pub(super) fn has_one_group_of_three(text: &str) -> bool {
     let Some((whole, rest)) = text.split_once(['.', ',']) else {
         return false;
     };
@@ -66,50 +124,56 @@ fn looks_like_a_date(text: &str) -> bool {
         == 3
 }
 
-/// `could_be_thousands` is asked of a number such as `1,250`, with what it would then be.
-fn parse(cell: &Cell, could_be_thousands: impl Fn(&Number) -> bool) -> Result<Score, String> {
+/// The score in a cell of an item that is out of `maximum`. Zero stands for no maximum.
+fn parse(cell: &Cell, is_percent: bool, maximum: &Number) -> Result<Score, String> {
     let text = cell.text.strip_prefix('\'').unwrap_or(&cell.text);
     match cell.kind {
         CellKind::Date => return Err(DATE_FAULT.to_owned()),
         CellKind::Error => return Err(error_fault(text)),
-        CellKind::Number if cell.is_formula && text.is_empty() => {
-            return Err(FORMULA_FAULT.to_owned());
-        }
+        CellKind::Number if text.is_empty() => return Err(FORMULA_FAULT.to_owned()),
         CellKind::Number | CellKind::Text => {}
     }
-    let Some(number) = number(&text.replace('−', "-")) else {
-        return parse_word(text);
+    let hundred = Number::int(100);
+    let (points, out_of) = match value(text) {
+        Some(Value::Points(points)) if !is_percent => (points, None),
+        Some(Value::Points(percent) | Value::Percent(percent)) => (percent, Some(hundred)),
+        Some(Value::Fraction { points, of }) => (points, Some(of)),
+        None if BLANKS.contains(&text) => return Ok(Score::Blank),
+        None if is_no_score(text) => return Ok(Score::Excused),
+        None => return Err(text_fault(text)),
     };
-    if number.is_negative() {
+    if cell.origin == Origin::Left {
+        return Err(MERGE_FAULT.to_owned());
+    }
+    if points.is_negative() {
         return Err(format!("the score {text} is negative"));
     }
-    if cell.kind == CellKind::Text
-        && has_one_group_of_three(text)
-        && could_be_thousands(&(&number * &Number::int(1000)))
-    {
-        let text = quote(text);
-        return Err(format!(
-            "{text} may have decimals or thousands; write it so that there is no doubt"
-        ));
+    if let Some(out_of) = out_of {
+        let share = (&points * maximum).divide(&out_of);
+        let share = share.filter(|_| *maximum > Number::ZERO);
+        let fault = || format!("{} is a share, and this column has no maximum", quote(text));
+        return share.map(Score::Points).ok_or_else(fault);
     }
-    Ok(Score::Points(number))
+    let could_be_thousands = || &points * &Number::int(1000) <= *maximum;
+    if cell.kind == CellKind::Text && has_one_group_of_three(text) && could_be_thousands() {
+        return Err(thousands_fault(text));
+    }
+    Ok(Score::Points(points))
 }
 
-/// What a cell that holds no number stands for.
-fn parse_word(text: &str) -> Result<Score, String> {
-    if BLANKS.contains(&text) {
-        Ok(Score::Blank)
-    } else if EXCUSES
-        .iter()
-        .any(|excuse| text.eq_ignore_ascii_case(excuse))
-    {
-        Ok(Score::Excused)
-    } else if is_error(text) {
-        Err(error_fault(text))
+pub(super) fn thousands_fault(text: &str) -> String {
+    let text = quote(text);
+    format!("{text} may have decimals or thousands; write it so that there is no doubt")
+}
+
+/// What is wrong with a cell that holds no number.
+pub(super) fn text_fault(text: &str) -> String {
+    if is_error(text) {
+        error_fault(text)
     } else if looks_like_a_date(text) {
-        Err(format!("{} is a date, not a score", quote(text)))
+        format!("{} is a date, not a score", quote(text))
     } else {
-        Err(format!("{} is text, not a score", quote(text)))
+        format!("{} is text, not a score", quote(text))
     }
 }
 
@@ -125,55 +189,23 @@ impl Sheet {
         column: usize,
         maximum: &Number,
     ) -> Result<Score, Diagnostic> {
-        let Some(cell) = row.cells.get(column) else {
-            return Ok(Score::Blank);
+        let parsed = match row.cell(column) {
+            Some(cell) => parse(cell, self.columns[column].is_percent, maximum),
+            None if row.filled().any(|(_, text)| text == NOT_JUDGED) => {
+                Err(NOT_JUDGED_FAULT.to_owned())
+            }
+            None => Ok(Score::Blank),
         };
-        let parsed = parse(cell, |thousands| thousands <= maximum);
         parsed.map_err(|message| self.at(row.number, column, Diagnostic::error(message)))
     }
 
-    /// What the sheet itself says that `column` is out of: in its row of maxima, or in every row
-    /// of a `Max Points` column.
-    pub(crate) fn maximum(&self, column: usize) -> Result<Option<Number>, Diagnostic> {
-        let mut found = None;
-        if let Some(row) = &self.maxima {
-            self.read_maximum(row, column, &mut found)?;
-        }
-        let item = &self.columns[column];
-        if let Some(companion) = self.columns.iter().find(|other| other.is_maximum_of(item)) {
-            for row in &self.rows {
-                self.read_maximum(row, companion.index, &mut found)?;
-            }
-        }
-        Ok(found)
-    }
-
-    /// Puts a cell's maximum, if it has one, in `found`. It must agree with what is there.
-    fn read_maximum(
-        &self,
-        row: &Row,
-        column: usize,
-        found: &mut Option<Number>,
-    ) -> Result<(), Diagnostic> {
-        let Some(cell) = row.cells.get(column) else {
-            return Ok(());
-        };
-        let refuse = |message: String| {
-            let fault = Diagnostic::error(message).note("this cell gives an item's maximum");
-            self.at(row.number, column, fault)
-        };
-        let has_comma = cell.text.contains(',');
-        let Score::Points(maximum) = parse(cell, |_| has_comma).map_err(refuse)? else {
-            return Ok(());
-        };
-        if let Some(earlier) = found
-            && *earlier != maximum
-        {
-            let message = format!("the maximum is {maximum} here, and {earlier} in earlier rows");
-            return Err(refuse(message));
-        }
-        *found = Some(maximum);
-        Ok(())
+    /// Whether `column` has percentages, and plain numbers that may have been meant for some.
+    pub(crate) fn mixes_percentages(&self, column: usize) -> bool {
+        let cells = || self.rows.iter().map(|row| row.shown(column));
+        let is_plain = |text: &str| !text.ends_with('%') && approximate(text) > Some(0.0);
+        !self.columns[column].is_percent
+            && cells().any(|text| text.ends_with('%'))
+            && cells().any(is_plain)
     }
 
     /// Whether `column` has formulas and all show 0, as they do in an export that was never
@@ -182,8 +214,8 @@ impl Sheet {
         let mut formulas = self
             .rows
             .iter()
-            .filter_map(|row| row.cells.get(column))
-            .filter(|cell| cell.is_formula)
+            .filter_map(|row| row.cell(column))
+            .filter(|cell| cell.origin == Origin::Formula)
             .peekable();
         formulas.peek().is_some() && formulas.all(|cell| &*cell.text == "0")
     }

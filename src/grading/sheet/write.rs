@@ -6,6 +6,9 @@ use crate::support::text::escape;
 
 pub(super) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
+/// The verdict, beside a blank score, of a program that `judge` never came to.
+pub(crate) const NOT_JUDGED: &str = "not-judged";
+
 /// The most decimal places that a workbook's cell is given a number format for.
 const MAX_PLACES: usize = 12;
 
@@ -14,6 +17,14 @@ const MAX_PLACES: usize = 12;
 pub(crate) enum ColumnKind {
     Text,
     Number,
+}
+
+/// How a CSV file is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CsvStyle {
+    Plain,
+    /// As a spreadsheet in Portuguese opens it: a BOM, semicolons and decimal commas.
+    Portuguese,
 }
 
 /// The first columns of what `judge` and `mark` write, which `grade` reads as it is.
@@ -43,12 +54,20 @@ pub(super) fn unguarded(cell: &str) -> &str {
     }
 }
 
-pub(crate) fn to_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
+/// The first row is the header.
+pub(crate) fn to_csv(rows: &[Vec<String>], kinds: &[ColumnKind], style: CsvStyle) -> Vec<u8> {
+    let (start, delimiter, decimal_mark) = match style {
+        CsvStyle::Plain => ("", b',', "."),
+        CsvStyle::Portuguese => ("\u{feff}", b';', ","),
+    };
     let mut writer = csv::WriterBuilder::new()
-        .flexible(true)
-        .from_writer(Vec::new());
-    for row in rows {
-        let cells = row.iter().map(|cell| guarded(cell));
+        .delimiter(delimiter)
+        .from_writer(Vec::from(start));
+    for (position, row) in rows.iter().enumerate() {
+        let cells = row.iter().zip(kinds).map(|(cell, kind)| match kind {
+            ColumnKind::Number if position > 0 => cell.replace('.', decimal_mark),
+            _ => guarded(cell),
+        });
         writer.write_record(cells).expect("memory takes any record");
     }
     writer.into_inner().expect("memory takes any record")

@@ -43,8 +43,10 @@ fn group(group: &DraftGroup) -> String {
     let items = items.join(", ");
     let max = match &group.highest_unbounded {
         None => "# the maxima come from the sheet".to_owned(),
+        // With no `max`, the scale stands in for it with a warning, which is wrong only above 10.
         Some(highest) => format!(
-            "# max = {}          # the sheet does not say; its highest score is {highest}",
+            "{}max = {}          # the sheet does not say; its highest score is {highest}",
+            if group.likely_max() > 10 { "" } else { "# " },
             group.likely_max()
         ),
     };

@@ -18,7 +18,7 @@ use crate::grading::gradebook::calculation::{
     Calculation, Conclusion, GroupStep, ItemStep, Mean, MeanStep, Origin, ResitEffect, ResitStep,
 };
 use crate::grading::gradebook::{Group, Policy};
-use crate::support::text::{aligned, escape, listed};
+use crate::support::text::{aligned, counted, escape, listed};
 
 pub(crate) fn explain(calculation: &Calculation<'_>) -> String {
     let policy = calculation.policy;
@@ -91,7 +91,7 @@ fn group_sum(policy: &Policy, step: &GroupStep<'_>) -> String {
         figure(grade)
     );
     if let Some(divide_by) = &step.group.divide_by {
-        sum += &format!(" (the denominator is {} items)", divide_by.value);
+        sum += &format!(" (the denominator is {})", counted(divide_by.value, "item"));
     }
     if step.is_capped {
         sum += " (capped)";

@@ -181,6 +181,9 @@ fn describe(doubt: Doubt) -> &'static str {
         Doubt::UnusedResit => {
             "have a resit score that is not used, since they passed without it or were below `from`"
         }
+        Doubt::NeedsNothing => {
+            "would pass with any score on the resit, since they have reached its `pass` already"
+        }
         Doubt::NoGrade => "have no grade, since no work counts for them",
     }
 }

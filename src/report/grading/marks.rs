@@ -29,9 +29,12 @@ impl<'a> MarkReport<'a> {
         header.extend(["right", "wrong", "blank", "double"].map(str::to_owned));
         let mut kinds = vec![ColumnKind::Text; SCORE_COLUMN];
         kinds.resize(header.len(), ColumnKind::Number);
+        if marking.has_versions {
+            header.push("version".to_owned());
+            kinds.push(ColumnKind::Text);
+        }
 
-        let total = plain(&marking.total);
-        let rows = marking.papers.iter().map(|marks| paper_row(marks, &total));
+        let rows = marking.papers.iter().map(paper_row);
         Self {
             marking,
             table: Table::new(header, kinds, rows.collect()),
@@ -53,39 +56,50 @@ impl<'a> MarkReport<'a> {
     /// An object for each student, and then one for each question.
     pub(crate) fn to_json(&self) -> impl Iterator<Item = Value> {
         let marking = self.marking;
-        let total = plain(&marking.total);
-        let papers = marking
-            .papers
-            .iter()
-            .map(move |marks| paper_json(marks, &total));
+        let papers = marking.papers.iter().map(paper_json);
         papers.chain(marking.questions.iter().map(question_json))
     }
 }
 
-fn paper_row(marks: &Marks<'_>, total: &str) -> Vec<String> {
-    vec![
+fn paper_row(marks: &Marks<'_>) -> Vec<String> {
+    let mut row = vec![
         marks.paper.id.clone(),
         marks.paper.name.clone(),
         plain(&marks.score),
-        total.to_owned(),
+        plain(&marks.version.total()),
         marks.counts.right.to_string(),
         marks.counts.wrong.to_string(),
         marks.counts.blank.to_string(),
         marks.counts.double.to_string(),
-    ]
+    ];
+    row.extend(named(&marks.version.name).map(str::to_owned));
+    row
 }
 
-fn paper_json(marks: &Marks<'_>, total: &str) -> Value {
-    json!({
+/// `None` in a key with no sections.
+fn named(version: &str) -> Option<&str> {
+    Some(version).filter(|name| !name.is_empty())
+}
+
+fn with_version(mut object: Value, version: &str) -> Value {
+    if let Some(name) = named(version) {
+        object["version"] = name.into();
+    }
+    object
+}
+
+fn paper_json(marks: &Marks<'_>) -> Value {
+    let object = json!({
         "id": marks.paper.id,
         "name": marks.paper.name,
         "score": plain(&marks.score),
-        "max": total,
+        "max": plain(&marks.version.total()),
         "right": marks.counts.right,
         "wrong": marks.counts.wrong,
         "blank": marks.counts.blank,
         "double": marks.counts.double,
-    })
+    });
+    with_version(object, &marks.version.name)
 }
 
 /// A header, and then how the class answered each question.
@@ -94,25 +108,27 @@ fn question_rows(marking: &Marking<'_>) -> Vec<Vec<String>> {
     for spread in &marking.questions {
         letters.extend(spread.tally.letters.keys());
     }
-    let mut header = ["question", "key", "right"].map(str::to_owned).to_vec();
+    let mut header = Vec::from_iter(marking.has_versions.then(|| "version".to_owned()));
+    header.extend(["question", "key", "right"].map(str::to_owned));
     header.extend(letters.iter().map(char::to_string));
     header.extend(["blank", "double", ""].map(str::to_owned));
 
     let mut rows = vec![header];
     for spread in &marking.questions {
-        rows.push(question_row(spread, &letters, marking.papers.len()));
+        rows.push(question_row(spread, &letters));
     }
     rows
 }
 
-fn question_row(spread: &Spread<'_>, letters: &BTreeSet<char>, students: usize) -> Vec<String> {
+fn question_row(spread: &Spread<'_>, letters: &BTreeSet<char>) -> Vec<String> {
     let tally = &spread.tally;
     let right = if spread.question.is_annulled() {
         "-".to_owned()
     } else {
-        percentage(tally.right, students)
+        percentage(tally.right, spread.students)
     };
-    let mut row = vec![spread.number.to_string(), accepted(spread.question), right];
+    let mut row = Vec::from_iter(named(spread.version).map(str::to_owned));
+    row.extend([spread.number.to_string(), accepted(spread.question), right]);
     for letter in letters {
         row.push(tally.letters.get(letter).unwrap_or(&0).to_string());
     }
@@ -126,7 +142,7 @@ fn question_row(spread: &Spread<'_>, letters: &BTreeSet<char>, students: usize) 
 }
 
 fn question_json(spread: &Spread<'_>) -> Value {
-    json!({
+    let object = json!({
         "question": spread.number,
         "key": accepted(spread.question),
         "right": spread.tally.right,
@@ -134,13 +150,15 @@ fn question_json(spread: &Spread<'_>) -> Value {
         "blank": spread.tally.blank,
         "double": spread.tally.double,
         "suspect": spread.doubt.is_some(),
-    })
+    });
+    with_version(object, spread.version)
 }
 
 fn warning(spread: &Spread<'_>) -> Option<Diagnostic> {
     let doubt = spread.doubt.as_ref()?;
+    let version = named(spread.version).map_or(String::new(), |name| format!(" of version {name}"));
     let message = format!(
-        "the key is probably wrong for question {}: it says {}, and the best students chose {}",
+        "the key is probably wrong for question {}{version}: it says {}, and the best students chose {}",
         spread.number,
         accepted(spread.question),
         doubt.favourite

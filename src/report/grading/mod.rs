@@ -1,5 +1,6 @@
 //! What `grade` and `mark` found, in words and tables.
 
+mod account;
 mod draft;
 mod explain;
 mod figures;
@@ -7,6 +8,7 @@ mod grades;
 mod marks;
 mod table;
 
+pub(crate) use account::Account;
 pub(crate) use draft::starting_policy;
 pub(crate) use explain::explain;
 pub(crate) use grades::GradeReport;

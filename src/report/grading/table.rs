@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::XlsxError;
 
-use crate::grading::sheet::{self, ColumnKind};
+use crate::grading::sheet::{self, ColumnKind, CsvStyle};
 use crate::support::text::aligned;
 
 pub(crate) struct Table {
@@ -45,13 +45,8 @@ impl Table {
         aligned(&rows)
     }
 
-    pub(crate) fn to_csv(&self) -> Vec<u8> {
-        sheet::to_csv(self.rows.iter().cloned())
-    }
-
-    /// Like [`Self::to_csv`], but frees each row once it is written.
-    pub(crate) fn into_csv(self) -> Vec<u8> {
-        sheet::to_csv(self.rows)
+    pub(crate) fn to_csv(&self, style: CsvStyle) -> Vec<u8> {
+        sheet::to_csv(&self.rows, &self.kinds, style)
     }
 
     pub(crate) fn to_xlsx(&self) -> Result<Vec<u8>, XlsxError> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::words;
-use crate::grading::sheet;
+use crate::grading::sheet::{self, ColumnKind, CsvStyle};
 use crate::judge::{ClassResults, Examination, Outcome, Scheme, StudentResult};
 use crate::run::wording;
 use crate::support::kept::Kept;
@@ -38,7 +38,12 @@ pub(crate) fn json(result: &StudentResult, scheme: Option<&Scheme>) -> Value {
 }
 
 /// A sheet that `grade` reads, with the scores under the heading `item`.
-pub(crate) fn csv(class: &ClassResults, scheme: Option<&Scheme>, item: &str) -> Vec<u8> {
+pub(crate) fn csv(
+    class: &ClassResults,
+    scheme: Option<&Scheme>,
+    item: &str,
+    style: CsvStyle,
+) -> Vec<u8> {
     let mut header = sheet::score_columns(item);
     header.extend(["verdict", "reason"].map(str::to_owned));
     let any = class.examined().next();
@@ -65,7 +70,9 @@ pub(crate) fn csv(class: &ClassResults, scheme: Option<&Scheme>, item: &str) -> 
             reason,
         ]);
     }
-    sheet::to_csv(rows)
+    let mut kinds = [ColumnKind::Text; 6];
+    kinds[2..4].fill(ColumnKind::Number);
+    sheet::to_csv(&rows, &kinds, style)
 }
 
 /// With its maximum. Without a `scheme`, each test is a point.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+pub(super) use crate::grading::sheet::NOT_JUDGED;
 use crate::judge::{
     Choice, Counterexample, Difference, Hunt, NotJudged, Stage, StudentResult, TestName,
     TestResult, Verdict,
@@ -9,7 +10,6 @@ use crate::judge::{
 use crate::run::wording;
 use crate::support::text::{brief, clipped_lines, counted, escape, listed, quote};
 
-pub(super) const NOT_JUDGED: &str = "not-judged";
 const END_OF_OUTPUT: &str = "the end of the output";
 /// How many lines of a checker's message are shown.
 const CHECKER_LINES: usize = 4;

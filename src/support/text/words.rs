@@ -35,11 +35,12 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, conjunction:
 }
 
 /// "a, b and c", or the first ten "and 5 more".
-pub(crate) fn first_few(items: &[&str]) -> String {
+pub(crate) fn first_few(items: &[impl Display]) -> String {
     const MOST_NAMED: usize = 10;
     if items.len() <= MOST_NAMED {
         return listed(items, "and");
     }
-    let named = items[..MOST_NAMED].join(", ");
-    format!("{named} and {} more", items.len() - MOST_NAMED)
+    let named = items[..MOST_NAMED].iter().map(ToString::to_string);
+    let more = format!("{} more", items.len() - MOST_NAMED);
+    listed(named.chain([more]), "and")
 }

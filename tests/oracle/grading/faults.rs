@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook};
 
-use super::sheets::{archive, ods};
+use super::workbooks::{archive, ods};
 use super::{group, run};
 use crate::support::lock;
 
@@ -36,7 +36,7 @@ fn every_fault_of_a_sheet_is_named_at_once() {
         (
             "a column twice",
             two_exams(),
-            "id,P1,P2,Prova: P2 (Real)\n1,5,5,5\n",
+            "id,P1,P2 (11),P2 (12)\n1,5,5,5\n",
         ),
         (
             "a quote that another row closes",

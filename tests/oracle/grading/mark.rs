@@ -76,7 +76,12 @@ fn faint_marks_and_a_wrong_key_are_flagged() {
     folder.write("scan.txt", "1\n120 255 143 255 255\n0\n");
     let commands = ["mark c.csv --key ABC", "mark scan.txt --key A --format csv"];
     lock("mark-flags", &session(&folder, &commands));
-    assert_eq!(folder.run("mark c.csv --key ABD").stderr, "");
+    assert!(
+        !folder
+            .run("mark c.csv --key ABD")
+            .stderr
+            .contains("warning")
+    );
 }
 
 #[test]

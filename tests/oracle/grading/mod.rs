@@ -1,11 +1,14 @@
 //! `grade` and `mark`.
 
+mod account;
+mod dressed;
 mod faults;
 mod mark;
 mod output;
 mod properties;
 mod rules;
 mod sheets;
+mod workbooks;
 
 use std::collections::HashMap;
 

@@ -1,10 +1,8 @@
 //! However a sheet was saved or exported, the results are those of a clean file.
 
-use std::io::{Cursor, Write};
-
 use rust_xlsxwriter::{Formula, Workbook};
-use zip::write::SimpleFileOptions;
 
+use super::workbooks::{ods, ods_row};
 use super::{group, rows, run, with_each};
 use crate::support::{Folder, lock, repository};
 
@@ -21,44 +19,6 @@ fn assert_reads_as_clean(name: &str, sheet: impl AsRef<[u8]>) {
                     008,Zoé Dois,2.88,2.88,,,,\n";
     let outcome = run(&policy(), sheet, "--format csv");
     assert_eq!(outcome.stdout, expected, "{name}: {}", outcome.stderr);
-}
-
-pub(super) fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in parts {
-        let options = SimpleFileOptions::default().compression_level(Some(1));
-        archive.start_file(*name, options).unwrap();
-        archive.write_all(content).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
-pub(super) fn ods(rows: &str) -> Vec<u8> {
-    let content = format!(
-        r#"<office:document-content xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0"><office:body><office:spreadsheet><table:table table:name="Notas">{rows}</table:table></office:spreadsheet></office:body></office:document-content>"#
-    );
-    archive(&[
-        (
-            "mimetype",
-            b"application/vnd.oasis.opendocument.spreadsheet",
-        ),
-        ("META-INF/manifest.xml", b"<manifest/>"),
-        ("content.xml", content.as_bytes()),
-    ])
-}
-
-/// A line of CSV as a row of an ods.
-fn ods_row(line: &str) -> String {
-    let cells: String = line.split(',').map(ods_cell).collect();
-    format!("<table:table-row>{cells}</table:table-row>")
-}
-
-fn ods_cell(text: &str) -> String {
-    if text.parse::<f64>().is_ok() && !text.starts_with('0') {
-        return format!(r#"<table:table-cell office:value-type="float" office:value="{text}"/>"#);
-    }
-    let paragraph = format!("<text:p>{text}</text:p>");
-    format!(r#"<table:table-cell office:value-type="string">{paragraph}</table:table-cell>"#)
 }
 
 #[test]
@@ -157,7 +117,10 @@ fn the_shapes_of_exports_are_understood() {
     let sigaa = repository("tests/fixtures/sheets/two-header-rows.xls");
     assert_reads_as_clean("SIGAA", std::fs::read(sigaa).unwrap());
 
-    let ods_rows: String = CLEAN.lines().map(ods_row).collect();
+    let ods_rows: String = CLEAN
+        .lines()
+        .map(|line| ods_row(&Vec::from_iter(line.split(','))))
+        .collect();
     assert_reads_as_clean("ods", ods(&ods_rows));
 }
 

@@ -64,6 +64,25 @@ id,name,username
 }
 
 #[test]
+fn grade_reads_the_csv_that_judge_writes_for_a_portuguese_spreadsheet() {
+    let folder = with_double("[score]\npoints = 7.5\n");
+    folder.write("class/ana.sh", script(RIGHT));
+    let csv = folder
+        .run("judge double class --tests 0 --format csv --csv-style pt --item EP1")
+        .stdout;
+    assert!(csv.starts_with("\u{feff}id;name;EP1;"), "{csv}");
+    assert!(csv.contains("ana;;7,5"), "{csv}");
+    let policy = "pass = 6\n[[group]]\nname = 'EP'\nweight = 1\nitems = ['EP1']\nmax = 15\n";
+    folder.write("judged.csv", csv).write("policy.toml", policy);
+    let grades = folder.run("grade judged.csv --policy policy.toml --format csv");
+    assert!(
+        grades.stdout.contains("ana,,5.00,5.00"),
+        "{}",
+        grades.stdout
+    );
+}
+
+#[test]
 fn each_answer_is_worked_out_once() {
     let folder = with_double("");
     let log = folder.path("log");

@@ -1,14 +1,14 @@
-//! Finding the columns that a policy names, and saying what is wrong when that fails.
+//! What is known while a policy is fitted to its sheets.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::grading::gradebook::course::Place;
 use crate::grading::gradebook::policy::{Name, Policy};
-use crate::grading::sheet::{Column, Sheet};
+use crate::grading::sheet::{Column, Maximum, Sheet, Use};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
-use crate::support::text::{folded, listed, nearest, quote, suggest};
+use crate::support::text::quote;
 
 /// Goes on after a fault, so that one run shows all that is wrong with a policy's fit to the
 /// sheets.
@@ -17,6 +17,12 @@ pub(super) struct Binder<'a> {
     pub sheets: &'a [Sheet],
     /// The columns that are taken so far.
     pub roles: HashMap<Place, Role<'a>>,
+    /// The same, for the account of the sheets.
+    pub uses: Vec<Use>,
+    /// Columns that a name may or may not stand for, and why that is in doubt.
+    pub unsure: Vec<(Name, Place, &'a str)>,
+    /// Each sheet and column by which that sheet was joined to earlier ones.
+    pub joins: Vec<(usize, usize)>,
     pub faults: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -35,6 +41,9 @@ impl<'a> Binder<'a> {
             policy,
             sheets,
             roles: HashMap::new(),
+            uses: Vec::new(),
+            unsure: Vec::new(),
+            joins: Vec::new(),
             faults: faults.cloned().collect(),
             warnings: warnings.cloned().collect(),
         }
@@ -44,44 +53,46 @@ impl<'a> Binder<'a> {
         &self.sheets[place.sheet].columns[place.column]
     }
 
-    /// The places of the columns that `is_wanted` picks, in the sheets' order.
-    fn places_where(&self, is_wanted: impl Fn(&Column) -> bool) -> Vec<Place> {
-        let mut places = Vec::new();
-        for (position, sheet) in self.sheets.iter().enumerate() {
-            for column in sheet.columns.iter().filter(|column| is_wanted(column)) {
-                places.push(Place {
-                    sheet: position,
-                    column: column.index,
-                });
+    pub(super) fn is_resit_or_attendance(&self, place: Place) -> bool {
+        self.roles.get(&place) == Some(&Role::ResitOrAttendance)
+    }
+
+    /// `maximum` is set if it comes from the sheet.
+    pub(super) fn record_use(&mut self, place: Place, purpose: &str, maximum: Option<Number>) {
+        self.uses.push(Use {
+            sheet: place.sheet,
+            column: place.column,
+            purpose: purpose.to_owned(),
+            maximum,
+        });
+    }
+
+    /// What the sheet itself says that a column is out of. A maximum that is only possible is a
+    /// fault, unless it makes no difference or the policy has `stated` one.
+    pub(super) fn sheet_maximum(
+        &mut self,
+        place: Place,
+        stated: Option<&Number>,
+    ) -> Option<Number> {
+        let sheet = &self.sheets[place.sheet];
+        let fault = match sheet.maximum(place.column) {
+            Ok(Maximum::Stated(maximum)) => return Some(maximum),
+            Ok(Maximum::Possible {
+                value,
+                row,
+                otherwise,
+            }) if stated.is_none() && value != self.policy.scale => {
+                let name = quote(&self.column(place).title.name);
+                let message = format!("{value} may be what {name} is out of, or {otherwise}");
+                let advice =
+                    "set `max` in the policy, or give the maxima a row labelled `Points possible`";
+                sheet.at(row, place.column, Diagnostic::error(message).note(advice))
             }
-        }
-        places
-    }
-
-    pub(super) fn matching(&self, name: &Name) -> Vec<Place> {
-        let pattern = name.pattern();
-        self.places_where(|column| pattern.matches(column))
-    }
-
-    /// The column that `name` stands for. None, or several, is a fault.
-    pub(super) fn one_column(&mut self, name: &Name) -> Option<Place> {
-        match self.matching(name).as_slice() {
-            [only] => return Some(*only),
-            [] => self.refuse_missing(name),
-            several => self.refuse_ambiguous(name, several),
-        }
+            Ok(Maximum::Possible { .. } | Maximum::Unknown) => return None,
+            Err(fault) => fault,
+        };
+        self.faults.push(fault);
         None
-    }
-
-    /// What the sheet itself says that a column is out of.
-    pub(super) fn sheet_maximum(&mut self, place: Place) -> Option<Number> {
-        match self.sheets[place.sheet].maximum(place.column) {
-            Ok(maximum) => maximum,
-            Err(fault) => {
-                self.faults.push(fault);
-                None
-            }
-        }
     }
 
     /// Records a fault at a place in the policy.
@@ -97,61 +108,5 @@ impl<'a> Binder<'a> {
     ) {
         let fault = self.policy.source.error(span, message);
         self.faults.push(fault.note(advice));
-    }
-
-    pub(super) fn refuse_ambiguous(&mut self, name: &Name, places: &[Place]) {
-        let described = places.iter().map(|&place| {
-            let title = quote(&self.column(place).title);
-            let file = &self.sheets[place.sheet].file;
-            format!("{title} (column {} of {file})", place.column + 1)
-        });
-        let columns = listed(described, "and");
-        let message = format!(
-            "{} matches more than one column: {columns}",
-            quote(&name.value)
-        );
-        let advice = "write the whole title, or rename one of them";
-        self.refuse_with_advice(&name.span, message, advice);
-    }
-
-    pub(super) fn refuse_missing(&mut self, name: &Name) {
-        // A column that the policy names already is not what was meant, if there is any other.
-        let mut likely = self.places_where(|column| !column.is_extra && !self.is_named(column));
-        if likely.is_empty() {
-            likely = self.places_where(|column| !column.is_extra);
-        }
-        let advice = self.suggest_among(name, &likely);
-        let files = listed(self.sheets.iter().map(|sheet| &sheet.file), "or");
-        let message = format!("there is no column {} in {files}", quote(&name.value));
-        self.refuse_with_advice(&name.span, message, &advice);
-    }
-
-    /// Whether any group lists `column` among its items.
-    fn is_named(&self, column: &Column) -> bool {
-        let mut names = self.policy.groups.iter().flat_map(|group| &group.items);
-        names.any(|name| name.matches(column))
-    }
-
-    pub(super) fn suggest_among(&self, name: &Name, places: &[Place]) -> String {
-        let titles = places.iter().map(|&place| &*self.column(place).short);
-        suggest(&name.value, titles)
-    }
-
-    /// Before the resit has been held, a sheet has no column for it. A near miss is more likely a
-    /// slip.
-    pub(super) fn explain_missing_resit(&mut self, name: &Name) {
-        let mut free_titles = Vec::new();
-        for place in self.places_where(|column| !column.is_extra) {
-            if !self.roles.contains_key(&place) {
-                free_titles.push(folded(&self.column(place).short));
-            }
-        }
-        if nearest(&folded(&name.value), free_titles.iter().map(String::as_str)).is_some() {
-            self.refuse_missing(name);
-            return;
-        }
-        let name = quote(&name.value);
-        let message = format!("there is no column {name}, so nobody has taken the resit yet");
-        self.warnings.push(Diagnostic::warning(message));
     }
 }

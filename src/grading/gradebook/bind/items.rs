@@ -8,7 +8,6 @@ use num_integer::Integer;
 use super::binder::{Binder, Role};
 use crate::grading::gradebook::course::{Item, Place};
 use crate::grading::gradebook::policy::{Amount, Drops, Group, Name, Placed};
-use crate::grading::sheet::Column;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::{counted, listed, quote};
@@ -18,21 +17,20 @@ impl<'a> Binder<'a> {
         let known_faults = self.faults.len();
         let places = self.item_places(group);
         // With an item missing, any further complaint about the group would only follow from that.
-        let are_all_found = self.faults.len() == known_faults;
+        let are_all_found = self.faults.len() == known_faults && !places.is_empty();
         if are_all_found {
             self.check_names(group, &places);
         }
 
         let mut items = Vec::new();
         let mut guessed = Vec::new();
-        for place in places {
-            let max = self.maximum(group, place);
+        for &place in &places {
+            let max = self.maximum(group, place, &places);
             let column = self.column(place);
             if max.is_none() {
-                guessed.push(quote(&column.short));
+                guessed.push(quote(&column.title.name));
             }
-            let max = max.unwrap_or_else(|| self.policy.scale.clone());
-            items.push(item(group, column, place, max));
+            items.push(self.item(group, place, &places, max));
         }
         if !guessed.is_empty() {
             self.warn_of_guessed_maxima(group, &guessed);
@@ -74,14 +72,10 @@ impl<'a> Binder<'a> {
         if !name.is_wild() {
             return Vec::from_iter(self.one_column(name));
         }
-        let mut found = self.matching(name);
-        found.retain(|place| self.roles.get(place) != Some(&Role::ResitOrAttendance));
-        if found.is_empty() {
-            self.refuse_missing(name);
-        }
+        let found = self.wild_columns(name);
         let mut by_title = HashMap::new();
         for &place in &found {
-            let title = self.column(place).title.to_lowercase();
+            let title = self.column(place).title.text.to_lowercase();
             if let Some(twin) = by_title.insert(title, place) {
                 self.refuse_ambiguous(name, &[twin, place]);
                 break;
@@ -91,7 +85,7 @@ impl<'a> Binder<'a> {
     }
 
     fn refuse_taken(&mut self, name: &Name, place: Place, role: Role<'_>) {
-        let title = quote(&self.column(place).title);
+        let title = quote(&self.column(place).title.text);
         let message = match role {
             Role::Item { group } => {
                 let group = quote(group);
@@ -109,7 +103,8 @@ impl<'a> Binder<'a> {
         let amounts = group.maxima.iter().chain(group.weights.iter().flatten());
         let names = amounts.map(|amount| &amount.name);
         for name in names.chain(&group.never_drop).chain(&group.bonus) {
-            if items.iter().any(|&item| name.matches(self.column(item))) {
+            let unsure: Vec<Place> = self.unsure.iter().map(|&(_, place, _)| place).collect();
+            if self.best_among(name, &[items, &unsure].concat()).is_some() {
                 continue;
             }
             let message = format!(
@@ -122,17 +117,24 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// What an item is out of: as the policy says, or else as the sheet does.
-    fn maximum(&mut self, group: &Group, place: Place) -> Option<Number> {
+    /// What one of the group's `items` is out of: as the policy says, or else as the sheet does.
+    fn maximum(&mut self, group: &Group, place: Place, items: &[Place]) -> Option<Number> {
         let column = self.column(place);
-        let stated = amount_for(column, &group.maxima).or(group.max.clone());
-        let own = self.sheet_maximum(place);
+        let stated = self
+            .amount_for(place, items, &group.maxima)
+            .or(group.max.clone());
+        let own = self.sheet_maximum(place, stated.as_ref());
+        self.record_use(
+            place,
+            &group.name.value,
+            own.clone().filter(|_| stated.is_none()),
+        );
         if let (Some(stated), Some(own)) = (&stated, &own)
             && stated != own
         {
             self.warnings.push(Diagnostic::warning(format!(
                 "{} is out of {stated} by the policy, which is used, but out of {own} by the sheet",
-                quote(&column.short)
+                quote(&column.title.name)
             )));
         }
         stated.or(own)
@@ -217,28 +219,45 @@ impl<'a> Binder<'a> {
             _ => {}
         }
     }
-}
 
-/// An item that counts by its points. In a group with `weights`, `weigh` then changes its worth.
-fn item(group: &Group, column: &Column, place: Place, max: Number) -> Item {
-    let is_among = |names: &[Name]| names.iter().any(|name| name.matches(column));
-    let is_bonus = is_among(&group.bonus);
-    let weights = group.weights.as_ref();
-    Item {
-        title: column.short.clone(),
-        weight: weights.map(|weights| amount_for(column, weights).unwrap_or(Number::ONE)),
-        worth: Number::ONE,
-        possible: if is_bonus { Number::ZERO } else { max.clone() },
-        max,
-        is_bonus,
-        may_drop: !is_bonus && !is_among(&group.never_drop),
-        place,
+    /// Whether `name` stands for `place`, among a group's `items`.
+    fn means(&self, name: &Name, place: Place, items: &[Place]) -> bool {
+        name.pattern().fit(&self.column(place).title).is_some()
+            && self
+                .best_among(name, items)
+                .is_some_and(|(_, best)| best.contains(&place))
     }
-}
 
-/// The amount that is given for `column`. A name of its own outranks a pattern.
-fn amount_for(column: &Column, amounts: &[Amount]) -> Option<Number> {
-    let matching = amounts.iter().filter(|amount| amount.name.matches(column));
-    let best = matching.min_by_key(|amount| amount.name.is_wild())?;
-    Some(best.value.clone())
+    /// An item that counts by its points. In a group with `weights`, `weigh` then changes its
+    /// worth.
+    fn item(&self, group: &Group, place: Place, items: &[Place], max: Option<Number>) -> Item {
+        let is_among = |names: &[Name]| names.iter().any(|name| self.means(name, place, items));
+        let is_bonus = is_among(&group.bonus);
+        let weight = |weights: &Vec<Amount>| {
+            self.amount_for(place, items, weights)
+                .unwrap_or(Number::ONE)
+        };
+        let is_max_guessed = max.is_none();
+        let max = max.unwrap_or_else(|| self.policy.scale.clone());
+        Item {
+            title: self.column(place).title.name.clone(),
+            weight: group.weights.as_ref().map(weight),
+            worth: Number::ONE,
+            possible: if is_bonus { Number::ZERO } else { max.clone() },
+            max,
+            is_max_guessed,
+            is_bonus,
+            may_drop: !is_bonus && !is_among(&group.never_drop),
+            place,
+        }
+    }
+
+    /// The amount that is given for `place`. A name of its own outranks a pattern.
+    fn amount_for(&self, place: Place, items: &[Place], amounts: &[Amount]) -> Option<Number> {
+        let matching = amounts
+            .iter()
+            .filter(|amount| self.means(&amount.name, place, items));
+        let best = matching.min_by_key(|amount| amount.name.is_wild())?;
+        Some(best.value.clone())
+    }
 }

@@ -1,7 +1,7 @@
 //! Reads each student's scores from their rows.
 
 use super::binder::Binder;
-use super::join::{Joined, join};
+use super::join::Joined;
 use crate::grading::gradebook::course::{Item, Place, Student};
 use crate::grading::gradebook::policy::{Blanks, Group};
 use crate::grading::sheet::Score;
@@ -22,14 +22,14 @@ impl Binder<'_> {
     /// Every student, unless there is a fault. Then the rest are read only for their own faults.
     pub(super) fn students(&mut self, columns: &ScoreColumns<'_>) -> Vec<Student> {
         let mut students = Vec::new();
-        for joined in &join(self.sheets, &mut self.warnings) {
+        for joined in &self.join() {
             let student = self.student(joined, columns);
             if self.faults.is_empty() {
                 students.push(student);
             }
         }
         if self.faults.is_empty() {
-            self.warn_of_empty_columns(columns.items, &students);
+            self.check_columns(columns.items, &students);
         }
         students
     }
@@ -42,7 +42,7 @@ impl Binder<'_> {
         let resit = self.points(joined, columns.resit, columns.resit_max);
         let absences = self.points(joined, columns.absences, &Number::ZERO);
         Student {
-            id: joined.id(self.sheets).to_owned(),
+            id: joined.id(self.sheets).into_owned(),
             name: joined.name(self.sheets),
             scores,
             resit,
@@ -115,24 +115,45 @@ impl Binder<'_> {
         score
     }
 
-    fn warn_of_empty_columns(&mut self, items: &[Vec<Item>], students: &[Student]) {
+    /// Looks at each item's scores as a whole.
+    fn check_columns(&mut self, items: &[Vec<Item>], students: &[Student]) {
         for (group, items) in items.iter().enumerate() {
             for (position, item) in items.iter().enumerate() {
-                let sheet = &self.sheets[item.place.sheet];
-                let title = quote(&self.column(item.place).title);
-                let mut scores = students
+                let scores = students
                     .iter()
                     .map(|student| &student.scores[group][position]);
-                let warning = if !scores.any(|score| matches!(score, Score::Points(_))) {
-                    nobody_has_a_grade(&title, self.policy.groups[group].blanks)
-                } else if sheet.looks_stale(item.place.column) {
-                    stale_formulas(&title)
-                } else {
-                    continue;
-                };
-                self.warnings.push(warning.in_file(&sheet.file));
+                let points = scores.filter_map(|score| match score {
+                    Score::Points(points) => Some(points),
+                    Score::Blank | Score::Excused => None,
+                });
+                self.check_column(&self.policy.groups[group], item, points.max());
             }
         }
+    }
+
+    fn check_column(&mut self, group: &Group, item: &Item, highest: Option<&Number>) {
+        let sheet = &self.sheets[item.place.sheet];
+        let title = quote(&self.column(item.place).title.text);
+        let warning = match highest {
+            None => nobody_has_a_grade(&title, group.blanks),
+            // No bonus is half as much again, so the guess is wrong.
+            Some(highest)
+                if item.is_max_guessed && *highest > &item.max * &Number::scaled(15, 1) =>
+            {
+                let message = format!("{title} has a score of {highest}, and no maximum is given");
+                return self.refuse_with_advice(
+                    &group.name.span,
+                    message,
+                    "set `max` in this group",
+                );
+            }
+            Some(_) if sheet.looks_stale(item.place.column) => stale_formulas(&title),
+            Some(_) if sheet.mixes_percentages(item.place.column) => Diagnostic::warning(format!(
+                "{title} has both percentages and plain numbers, which count as points"
+            )),
+            Some(_) => return,
+        };
+        self.warnings.push(warning.in_file(&sheet.file));
     }
 }
 

@@ -16,7 +16,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::exercise::BuiltIn;
-use crate::grading::sheet::{Column, Pattern, Score};
+use crate::grading::sheet::{self, Pattern, Score};
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -42,8 +42,10 @@ pub(crate) struct Policy {
     /// The step that the course rounds its mean to.
     pub round: Option<Number>,
     pub pass: Option<Number>,
-    /// The title of the ids' column.
-    pub id: Option<String>,
+    /// What it says about reading the sheets.
+    pub sheets: sheet::Options,
+    /// Whether names that disagree stop a join.
+    pub(super) checks_names: bool,
     pub groups: Vec<Group>,
     pub resit: Option<Resit>,
     pub attendance: Option<Attendance>,
@@ -138,10 +140,6 @@ impl Name {
 
     pub(super) fn is_wild(&self) -> bool {
         self.pattern().is_wild()
-    }
-
-    pub(super) fn matches(&self, column: &Column) -> bool {
-        self.pattern().matches(column)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::values::{self, Read};
 use super::{Attendance, Blanks, Group, Letter, Policy, Resit, ResitRule, is_reserved};
-use crate::grading::sheet::require_none;
+use crate::grading::sheet::{self, require_none};
 use crate::support::config::{Document, Entry, Table};
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::error::{Error, ErrorKind, Result};
@@ -10,13 +10,17 @@ use crate::support::number::Number;
 use crate::support::text::{quote, suggest};
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 14] = [
     "version",
     "scale",
     "decimals",
     "round",
     "pass",
     "id",
+    "exclude_columns",
+    "ignore_rows",
+    "student_rows",
+    "check_names",
     "group",
     "resit",
     "attendance",
@@ -91,12 +95,30 @@ impl<'a> Reader<'a> {
             scale: self.scale.clone(),
             decimals: decimals.unwrap_or(DEFAULT_DECIMALS),
             round: self.get(root, "round", Entry::positive),
-            id: self.get(root, "id", values::name).map(|name| name.value),
+            sheets: self.sheet_options(),
+            checks_names: self
+                .get(root, "check_names", Entry::boolean)
+                .unwrap_or(true),
             resit: self.resit(pass.as_ref(), &groups),
             attendance: self.attendance(),
             letters: self.letters(),
             pass,
             groups,
+        }
+    }
+
+    fn sheet_options(&mut self) -> sheet::Options {
+        let root = self.root;
+        let mut names = |key: &str| {
+            let names = self.get(root, key, values::names).unwrap_or_default();
+            names.into_iter().map(|name| name.value).collect()
+        };
+        sheet::Options {
+            excluded_columns: names("exclude_columns"),
+            ignored_rows: names("ignore_rows"),
+            student_rows: names("student_rows"),
+            id: self.get(root, "id", values::name).map(|name| name.value),
+            ..sheet::Options::default()
         }
     }
 

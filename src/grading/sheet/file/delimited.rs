@@ -1,9 +1,8 @@
 //! Reading the rows of a CSV or TSV file, whatever its delimiter.
 
-use super::row::{Cell, CellKind, MAX_CELLS, Row, too_many_cells};
-use super::{Sheet, header};
+use crate::grading::sheet::row::{Cell, CellKind, MAX_CELLS, Row, too_many_cells};
+use crate::grading::sheet::{Sheet, header};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::text::counted;
 
 /// Of equally likely ones the last is taken: a comma may be part of a number or a name, a tab
 /// hardly.
@@ -71,7 +70,7 @@ fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
             let titles = sample[header].filled().count();
             return Evidence::Header { titles };
         }
-        let widest_row = sample.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let widest_row = sample.iter().filter_map(|row| row.width).max().unwrap_or(0);
         Evidence::NoHeader { widest_row }
     };
     DELIMITERS.into_iter().max_by_key(evidence).unwrap_or(b',')
@@ -121,12 +120,17 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         line += count_lines(&bytes[counted_to..start]);
         counted_to = start;
 
-        let cells = record
-            .iter()
-            .map(|field| Cell::new(unquoted(field), CellKind::Text));
+        let mut cells = Vec::with_capacity(record.iter().filter(|text| !text.is_empty()).count());
+        for (field, column) in record.iter().zip(0..) {
+            let cell = Cell::new(column, unquoted(field), CellKind::Text);
+            if !cell.text.is_empty() {
+                cells.push(cell);
+            }
+        }
         Row {
             number: line,
-            cells: cells.collect(),
+            cells,
+            width: Some(record.len()),
         }
     });
     rows.filter(has_content)
@@ -185,34 +189,4 @@ fn end_of_quote(text: &[u8], start: usize) -> Option<usize> {
         at += inside + 2;
     }
     Some(at)
-}
-
-/// One delimiter too many or too few moves every later score to the wrong column.
-pub(super) fn check_widths(sheet: &mut Sheet, header: &Row) {
-    let width = header.cells.len();
-    let narrowest = sheet.rows.iter().map(|row| row.cells.len()).min();
-    // Every row may end in the same number of empty cells.
-    let allowed = narrowest.unwrap_or(0).max(width);
-    for row in &sheet.rows {
-        if row.cells.len() > allowed || row.filled().any(|(column, _)| column >= width) {
-            let cells = counted(row.cells.len(), "cell");
-            let fault = Diagnostic::error(format!("this row has {cells}, and the header {width}"));
-            let fault = sheet.at(row.number, width, fault);
-            let advice = "a comma inside a number or a name needs quotes around the cell";
-            sheet.faults.push(fault.note(advice));
-        }
-    }
-
-    let titled = header.filled().last().map_or(0, |(column, _)| column + 1);
-    let mut short_rows = sheet.rows.iter().filter(|row| row.cells.len() < titled);
-    if let Some(first) = short_rows.next() {
-        let rows = counted(1 + short_rows.count(), "row");
-        let message = format!("cells are missing at the end of {rows}, and count as blank");
-        let warning = sheet.at(
-            first.number,
-            first.cells.len(),
-            Diagnostic::warning(message),
-        );
-        sheet.warnings.push(warning);
-    }
 }

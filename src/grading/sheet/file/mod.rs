@@ -1,0 +1,59 @@
+//! Turning a file into rows of cells, as its owner sees them. It knows nothing of students.
+
+mod delimited;
+mod grid;
+mod number_format;
+mod ods;
+mod unpacked;
+mod workbook;
+mod xls;
+mod xlsx;
+
+pub(crate) use workbook::THREAD as WORKBOOK_THREAD;
+
+use super::row::Row;
+use super::{Options, Sheet};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::files;
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// The rows that have anything in them. The kind of file is told from its bytes, since exports are
+/// often misnamed.
+pub(super) fn rows(bytes: &[u8], options: &Options, sheet: &mut Sheet) -> Result<Vec<Row>> {
+    if workbook::is_workbook(bytes) {
+        workbook::rows(bytes, options, sheet)
+    } else {
+        delimited::rows(&files::decode(bytes), options.id.as_deref(), sheet)
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(format!("this workbook cannot be read: {cause}"))
+        .note("if it opens in a spreadsheet, save it again as xlsx, with no password")
+}
+
+/// A kind of workbook.
+trait Workbook {
+    fn tabs(&self) -> Vec<Tab>;
+
+    /// The rows of the tab at this position among [`Self::tabs`].
+    fn rows(&mut self, tab: usize) -> Result<Vec<Row>>;
+}
+
+#[derive(Clone)]
+struct Tab {
+    name: String,
+    /// False for a chart too.
+    is_visible: bool,
+}
+
+impl From<&calamine::Sheet> for Tab {
+    fn from(tab: &calamine::Sheet) -> Self {
+        Self {
+            name: tab.name.clone(),
+            is_visible: tab.visible == calamine::SheetVisible::Visible
+                && tab.typ == calamine::SheetType::WorkSheet,
+        }
+    }
+}

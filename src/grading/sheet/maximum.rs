@@ -1,0 +1,145 @@
+//! What a sheet itself says that an item is out of.
+
+use super::Sheet;
+use super::account::ColumnRole;
+use super::row::Row;
+use super::score::{self, Value};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::number::Number;
+
+pub(crate) enum Maximum {
+    Unknown,
+    Stated(Number),
+    Possible {
+        value: Number,
+        row: u64,
+        /// What else the figure may be.
+        otherwise: &'static str,
+    },
+}
+
+impl Sheet {
+    /// Its title, its rows of maxima, a column beside it and scores such as `8 / 10` may each say
+    /// it, and then must agree.
+    pub(crate) fn maximum(&self, column: usize) -> Result<Maximum, Diagnostic> {
+        let decoration = &self.columns[column].title.decoration;
+        let mut found = decoration.maximum.clone();
+        for row in &self.maxima {
+            let maximum = self.maximum_in(row, column, column)?;
+            self.agree(&mut found, maximum, row, column)?;
+        }
+        for companion in &self.columns {
+            if companion.role == (ColumnRole::Maximum { of: column }) {
+                for row in &self.rows {
+                    let maximum = self.maximum_in(row, companion.index, column)?;
+                    self.agree(&mut found, maximum, row, companion.index)?;
+                }
+            }
+        }
+        for row in self
+            .rows
+            .iter()
+            .filter(|row| row.shown(column).contains('/'))
+        {
+            if let Some(Value::Fraction { of, .. }) = score::value(row.shown(column)) {
+                self.agree(&mut found, Some(of), row, column)?;
+            }
+        }
+
+        // Canvas has an item's id in its title.
+        let bare_number = decoration
+            .bare_number
+            .as_ref()
+            .filter(|_| !self.is_from_canvas);
+        let found = found.or_else(|| self.maximum_by_twin(column));
+        match (found, bare_number.cloned()) {
+            (None, Some(value)) if decoration.is_bare_number_in_doubt => {
+                return Ok(Maximum::Possible {
+                    value,
+                    row: self.header_row,
+                    otherwise: "a weight, since the scores pass such a number in another title",
+                });
+            }
+            (Some(maximum), _) | (None, Some(maximum)) => return Ok(Maximum::Stated(maximum)),
+            (None, None) => {}
+        }
+        for row in &self.possible_maxima {
+            if let Some(value) = self.maximum_in(row, column, column)? {
+                return Ok(Maximum::Possible {
+                    value,
+                    row: row.number,
+                    otherwise: "only its best score",
+                });
+            }
+        }
+        Ok(Maximum::Unknown)
+    }
+
+    /// Moodle gives no maximum, but one follows from a score and its twin: 19 points are 95%.
+    fn maximum_by_twin(&self, column: usize) -> Option<Number> {
+        let mut twins = self
+            .columns
+            .iter()
+            .filter(|twin| twin.role == ColumnRole::Twin { of: column });
+        let twin = twins.find(|twin| twin.is_percent)?;
+        let mut pairs = self.rows.iter().filter_map(|row| {
+            let points = score::approximate(row.shown(column))?;
+            Some((points, score::approximate(row.shown(twin.index))?))
+        });
+        let (points, percent) = pairs.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let tenths = (1000.0 * points / percent).round();
+        let fits =
+            |(points, percent): (f64, f64)| (percent * tenths / 1000.0 - points).abs() < 0.02;
+        (tenths > 0.0 && pairs.all(fits)).then(|| Number::scaled(tenths as i64, 1))
+    }
+
+    /// The maximum of `item` that a cell gives, if it is not blank.
+    fn maximum_in(
+        &self,
+        row: &Row,
+        column: usize,
+        item: usize,
+    ) -> Result<Option<Number>, Diagnostic> {
+        let text = row.shown(column);
+        let text = text.trim_start_matches(['/', ' ']).trim_end_matches(" pts");
+        if score::is_no_score(text) || text.starts_with('(') {
+            return Ok(None);
+        }
+        let message = match score::value(text) {
+            Some(Value::Percent(_)) => return Ok(None),
+            Some(Value::Points(maximum)) if !maximum.is_negative() => {
+                let is_passed =
+                    |row: &Row| score::approximate(row.shown(item)) > Some(maximum.to_f64());
+                if !score::has_one_group_of_three(text) || !self.rows.iter().any(is_passed) {
+                    return Ok(Some(maximum));
+                }
+                score::thousands_fault(text)
+            }
+            _ => score::text_fault(text),
+        };
+        Err(self.maximum_fault(row, column, message))
+    }
+
+    fn agree(
+        &self,
+        found: &mut Option<Number>,
+        maximum: Option<Number>,
+        row: &Row,
+        column: usize,
+    ) -> Result<(), Diagnostic> {
+        match (&found, maximum) {
+            (Some(earlier), Some(maximum)) if *earlier != maximum => {
+                let message = format!("the maximum is {maximum} here, and {earlier} higher up");
+                return Err(self.maximum_fault(row, column, message));
+            }
+            (None, maximum) => *found = maximum,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn maximum_fault(&self, row: &Row, column: usize, message: String) -> Diagnostic {
+        let fault = Diagnostic::error(message).note("this cell gives an item's maximum");
+        self.at(row.number, column, fault)
+    }
+}

@@ -1,0 +1,100 @@
+//! A title or a label as its words, so that case, accents, spacing and punctuation don't matter.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Folded words. Letters and digits are words apart, so `EP1` has two.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Words {
+    /// The words run together. Two numbers have a `.` between them, so that `1.2` is not `12`.
+    key: String,
+    /// Where each word begins and ends in `key`.
+    spans: Vec<(usize, usize)>,
+}
+
+impl Words {
+    pub(crate) fn new(text: &str) -> Self {
+        let mut words = Self::default();
+        let mut is_in_word = false;
+        for character in text.nfkd().filter(|&next| !is_combining_mark(next)) {
+            if !character.is_alphanumeric() {
+                is_in_word = false;
+                continue;
+            }
+            let follows_digit = words.key.ends_with(char::is_numeric);
+            if !is_in_word || follows_digit != character.is_numeric() {
+                if follows_digit && character.is_numeric() {
+                    words.key.push('.');
+                }
+                words.spans.push((words.key.len(), 0));
+            }
+            words.key.extend(character.to_lowercase());
+            words.spans.last_mut().expect("a word has begun").1 = words.key.len();
+            is_in_word = true;
+        }
+        words
+    }
+
+    pub(crate) fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub(crate) fn each(&self) -> impl DoubleEndedIterator<Item = &str> + Clone {
+        self.spans.iter().map(|&(start, end)| &self.key[start..end])
+    }
+
+    /// Whether a word begins or ends at this offset of the key.
+    pub(super) fn breaks_at(&self, offset: usize) -> bool {
+        let next = self.spans.partition_point(|&(_, end)| end < offset);
+        let span = self.spans.get(next);
+        span.is_none_or(|&(start, end)| offset == start || offset == end)
+    }
+
+    pub(crate) fn has_number(&self) -> bool {
+        self.key.contains(char::is_numeric)
+    }
+}
+
+/// Folded phrases with commas between them. They are matched by whole words.
+#[derive(Clone, Copy)]
+pub(crate) struct Phrases(pub &'static str);
+
+impl Phrases {
+    fn keys(self) -> impl Iterator<Item = String> {
+        self.0.split(',').map(|phrase| phrase.replace(' ', ""))
+    }
+
+    /// The position of the phrase that has this key.
+    pub(crate) fn rank(self, key: &str) -> Option<usize> {
+        let is_it = |phrase: &str| phrase.bytes().filter(|&byte| byte != b' ').eq(key.bytes());
+        self.0.split(',').position(is_it)
+    }
+
+    pub(crate) fn has(self, key: &str) -> bool {
+        self.rank(key).is_some()
+    }
+
+    /// The key of what comes before the longest phrase that ends `words`.
+    pub(crate) fn strip_end(self, words: &Words) -> Option<&str> {
+        let rests = self.keys().filter_map(|key| words.key.strip_suffix(&key));
+        rests
+            .filter(|rest| words.breaks_at(rest.len()))
+            .min_by_key(|rest| rest.len())
+    }
+
+    pub(crate) fn ends(self, words: &Words) -> bool {
+        self.strip_end(words).is_some()
+    }
+
+    /// The key of what comes after the longest phrase that begins `words`.
+    pub(crate) fn strip_start(self, words: &Words) -> Option<&str> {
+        let rests = self.keys().filter_map(|key| words.key.strip_prefix(&key));
+        rests
+            .filter(|rest| words.breaks_at(words.key.len() - rest.len()))
+            .min_by_key(|rest| rest.len())
+    }
+
+    pub(crate) fn begins(self, words: &Words) -> bool {
+        self.strip_start(words).is_some()
+    }
+}

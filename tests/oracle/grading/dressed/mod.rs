@@ -1,0 +1,88 @@
+//! A random class with known grades, dressed in any mix of the shapes that real sheets have. The
+//! result must be exactly right or a refusal, and refusals must be rare.
+//!
+//! `GABARITO_CLASSES=20000 cargo test dressed -- --nocapture` tries more, and prints each refusal.
+
+mod answers;
+mod class;
+mod files;
+mod gradebook;
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+
+use super::rows;
+use crate::support::Folder;
+
+/// A command, and the cell of `column` that it must give each student.
+struct Case {
+    folder: Folder,
+    command: String,
+    column: &'static str,
+    /// By id.
+    expected: BTreeMap<String, String>,
+    /// The files as text, to show when it goes wrong.
+    shown: String,
+}
+
+/// Whether there are real names and titles that read like labels, such as `max` and `Final Score`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Names {
+    Ordinary,
+    Hostile,
+}
+
+/// How many cases in a thousand were refused.
+fn refusals(dress: fn(&mut Rng, Names) -> Case, names: Names) -> usize {
+    let classes = std::env::var("GABARITO_CLASSES").map_or(300, |count| count.parse().unwrap());
+    let mut refused = 0;
+    let mut wrong = Vec::new();
+    for seed in 0..classes {
+        let case = dress(&mut Rng::with_seed(seed as u64), names);
+        let run = case.folder.run(&case.command);
+        let story = format!("seed {seed}\n{}\n{}", case.shown, run.stderr);
+        if run.code == 2 {
+            assert_eq!(run.stdout, "", "{story}");
+            println!("refused: {story}");
+            refused += 1;
+            continue;
+        }
+        let rows = rows(&run.success());
+        let results = rows
+            .iter()
+            .map(|row| (row["id"].clone(), row[case.column].clone()));
+        let results: BTreeMap<String, String> = results.collect();
+        if results != case.expected || rows.len() != results.len() {
+            wrong.push(format!(
+                "{story}gave {results:?}\nnot {:?}\n",
+                case.expected
+            ));
+        }
+    }
+    wrong.sort_by_key(String::len);
+    let shortest = wrong[..wrong.len().min(4)].join("\n");
+    assert!(wrong.is_empty(), "{} were wrong:\n{shortest}", wrong.len());
+    println!("{refused} of {classes} were refused, with names that are {names:?}");
+    1000 * refused / classes
+}
+
+#[test]
+fn a_gradebook_is_read_rightly_or_refused() {
+    assert!(refusals(gradebook::dress, Names::Ordinary) <= 30);
+    assert!(refusals(gradebook::dress, Names::Hostile) <= 80);
+}
+
+#[test]
+fn an_answer_sheet_is_read_rightly_or_refused() {
+    assert!(refusals(answers::dress, Names::Ordinary) <= 5);
+    assert!(refusals(answers::dress, Names::Hostile) <= 10);
+}
+
+fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+fn one_in(rng: &mut Rng, chances: usize) -> bool {
+    rng.usize(..chances) == 0
+}
