@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::input::tree::Node;
+use crate::support::stack;
 
 /// Hands `write` the JSON of `node` piece by piece, since it is many times the size of the input.
 pub(crate) fn write_json<E>(
@@ -22,10 +23,10 @@ pub(crate) fn write_json<E>(
         return write(&format!(r#""text":{}}}"#, Value::from(node.text())));
     };
     write(r#""children":["#)?;
-    write_json(first, write)?;
+    stack::deeper(|| write_json(first, write))?;
     for child in children {
         write(",")?;
-        write_json(child, write)?;
+        stack::deeper(|| write_json(child, write))?;
     }
     write("]}")
 }

@@ -12,16 +12,18 @@ pub(crate) struct Checkpoint {
     totals: IndexVec<TotalId, Slot>,
     memories: Vec<MemoryCheckpoint>,
     pool_sizes: Vec<usize>,
+    series_sizes: Vec<usize>,
 }
 
 impl Constraints<'_> {
     pub(crate) fn checkpoint(&self) -> Checkpoint {
         let memories = self.memories.iter().map(|memory| memory.checkpoint());
-        let pool_sizes = self.pools.iter().map(|pool| pool.values().len());
+        let pool_sizes = self.pools.iter().map(|pool| pool.len());
         Checkpoint {
             totals: self.totals.clone(),
             memories: memories.collect(),
             pool_sizes: pool_sizes.collect(),
+            series_sizes: self.series.iter().map(|series| series.len()).collect(),
         }
     }
 
@@ -32,6 +34,9 @@ impl Constraints<'_> {
         }
         for (pool, &size) in self.pools.iter_mut().zip(&checkpoint.pool_sizes) {
             pool.truncate(size);
+        }
+        for (series, &size) in self.series.iter_mut().zip(&checkpoint.series_sizes) {
+            series.truncate(size);
         }
         for graph in &mut self.graphs {
             graph.is_faulty = false;
@@ -45,16 +50,20 @@ impl Constraints<'_> {
     }
 
     pub(crate) fn has_seen(&self, memory: MemoryId, value: &Value) -> bool {
-        self.memories[memory].has(std::slice::from_ref(value))
+        self.memories[memory].seen.has(&[value.into()])
     }
 
     /// How many different values a `unique` has seen.
     pub(crate) fn seen(&self, memory: MemoryId) -> usize {
-        self.memories[memory].size()
+        self.memories[memory].seen.len()
     }
 
     pub(crate) fn pool(&self, pool: PoolId) -> &[Value] {
         self.pools[pool].values()
+    }
+
+    pub(crate) fn is_in_pool(&self, pool: PoolId, value: &Value) -> bool {
+        self.pools[pool].position(value.into()).is_some()
     }
 
     /// How many nodes the graph of `list` has.

@@ -1,10 +1,10 @@
 //! The keys that relate a value to others: `equals`, `among`, `order`, `unique`, `same`, `assert`.
 
 use super::memory::KeptValue;
-use super::{Constraints, Location, Occurrence, Purpose, Slot, Span};
-use crate::spec::expr::Value;
+use super::{Constraints, Location, Occurrence, Purpose, Slot, Span, ValueRef};
+use crate::spec::expr::{Total, Value};
 use crate::spec::format::{
-    Check, Demand, Formula, MemoryId, Order, Ordinal, PoolId, UseId, Variable,
+    Check, Demand, Formula, MemoryId, Order, Ordinal, PoolId, TotalId, UseId, Variable,
 };
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{listed, nearest, quote};
@@ -31,6 +31,7 @@ impl Constraints<'_> {
                 self.check_assert(id, formula, *ordinal, occurrence)
             }
             Check::Edge(list) => self.add_edge(*list, occurrence),
+            Check::Vertex(list) => self.check_vertex(*list, occurrence),
         }
     }
 
@@ -61,7 +62,7 @@ impl Constraints<'_> {
         let Slot::Value(value) = &occurrence.value else {
             return;
         };
-        if self.pools[pool].position(value).is_some() {
+        if self.pools[pool].position(value.into()).is_some() {
             return;
         }
         if !self.pools[pool].is_faulty {
@@ -74,7 +75,17 @@ impl Constraints<'_> {
     /// What to say of a `value` that `pool` lacks.
     pub(super) fn not_among(&self, name: &str, value: &Value, pool: PoolId) -> Diagnostic {
         let rule = quote(&self.format.rules[self.format.pools[pool]]);
-        let message = format!("{name} is {value}, which is not among the values of {rule}");
+        let is_delayed = self
+            .format
+            .lists
+            .iter()
+            .any(|list| list.delayed_pools.contains(&pool));
+        let values = if is_delayed {
+            "earlier values"
+        } else {
+            "values"
+        };
+        let message = format!("{name} is {value}, which is not among the {values} of {rule}");
         let diagnostic = Diagnostic::error(message);
         match similar_text(value, self.pools[pool].values()) {
             Some(similar) => diagnostic.note(format!("did you mean {}?", quote(similar))),
@@ -115,19 +126,20 @@ impl Constraints<'_> {
             return;
         };
         let line = occurrence.location.line;
-        let Some(first_line) = self.memories[memory].remember(&key, line, self.purpose) else {
+        let parts: Vec<ValueRef<'_>> = key.iter().map(ValueRef::from).collect();
+        let seen = &mut self.memories[memory].seen;
+        if seen.insert(&parts, line) {
             return;
+        }
+        // An input that is being built has no lines yet.
+        let is_reading = self.purpose == Purpose::Reading;
+        let earlier = match is_reading.then(|| seen.line_of(&parts)).flatten() {
+            None => "an earlier item".to_owned(),
+            Some(first_line) if first_line == line => "earlier on this line".to_owned(),
+            Some(first_line) => format!("line {first_line}"),
         };
         let name = self.quoted_name(id);
         let repeated = describe_key(fields, &key);
-        let earlier = if self.purpose == Purpose::Building {
-            // An input that is being built has no lines yet.
-            "an earlier item".to_owned()
-        } else if first_line == line {
-            "earlier on this line".to_owned()
-        } else {
-            format!("line {first_line}")
-        };
         let message = format!("{name} repeats {repeated} from {earlier}, and must be unique");
         self.reject(id, Demand::Unique, occurrence, Diagnostic::error(message));
     }
@@ -200,7 +212,7 @@ impl Constraints<'_> {
         let name = self.quoted_name(id);
         let variables = formula.value.variables();
         let message = format!("{name} breaks its assert: `{}` does not hold", formula.text);
-        let diagnostic = Diagnostic::error(message).note(self.values_note(&variables));
+        let diagnostic = Diagnostic::error(message).note(self.formula_note(formula));
         // In a rule of many lines, the value that decided it says more than the rule's start.
         let span = match self.last_location(&variables) {
             Some(last) if last.line > occurrence.location.line => Span::word_at(last),
@@ -210,10 +222,18 @@ impl Constraints<'_> {
         self.add_violation(node, Some(Demand::Assert(ordinal)), span, diagnostic);
     }
 
+    /// Where the condition of an `all` first failed, if it did.
+    pub(super) fn first_exception(&self, id: TotalId) -> Option<Location> {
+        let is_all = self.format.totals[id].total == Total::Exceptions;
+        let has_failed = self.totals[id].number()?.to_i64() != Some(0);
+        (is_all && has_failed).then(|| self.first_exceptions[id])
+    }
+
     /// Where the one of `variables` that was read last stands.
     fn last_location(&self, variables: &[&Variable]) -> Option<Location> {
         let locations = variables.iter().filter_map(|variable| match variable {
             Variable::Latest(rule) => Some(self.latest[*rule].location),
+            Variable::Total(total) => self.first_exception(*total),
             _ => None,
         });
         locations.max_by_key(|location| location.offset)

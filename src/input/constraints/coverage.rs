@@ -121,7 +121,7 @@ impl Constraints<'_> {
     /// How many decimal places a number may have, if that is bounded.
     fn most_places(&self, id: UseId) -> Option<u32> {
         let rule = &self.format.uses[id];
-        if rule.number != Some(NumberKind::Decimal) {
+        if rule.number.is_none_or(NumberKind::is_whole) {
             return Some(0);
         }
         let decimals = rule.decimals.as_ref()?;

@@ -1,6 +1,7 @@
 //! What happens when a list or an item begins: `count` is worked out, and old values expire.
 
-use super::memory::Memory;
+use super::memory::MemoryCheckpoint;
+use super::polygon::PolygonState;
 use super::{Constraints, Location, Slot, Span};
 use crate::spec::expr::{Bounds, Interval, Value};
 use crate::spec::format::{Limits, List, ListId, Measure, UNBOUNDED};
@@ -26,13 +27,13 @@ impl ItemBounds {
 }
 
 /// The state of a list that is being read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ListState {
     /// How many items have begun.
     pub items: u64,
     bounds: ItemBounds,
     /// The offset where it began.
-    start: u64,
+    pub start: u64,
     /// The size of each of its expiring pools when it began.
     pool_sizes: Vec<usize>,
 }
@@ -62,10 +63,16 @@ impl Constraints<'_> {
         state.start = location.offset;
         state.pool_sizes.clear();
         for &pool in &list.expiring_pools {
-            state.pool_sizes.push(self.pools[pool].values().len());
+            state.pool_sizes.push(self.pools[pool].len());
         }
         for &memory in &list.memories {
-            self.memories[memory] = Memory::default();
+            self.memories[memory].roll_back(&MemoryCheckpoint::default());
+        }
+        for &series in &list.series {
+            self.series[series].clear();
+        }
+        if list.polygon.is_some() {
+            self.polygons[id] = PolygonState::default();
         }
         if let Some(graph) = &list.graph {
             self.begin_graph(id, graph, location);
@@ -140,9 +147,20 @@ impl Constraints<'_> {
         for (&pool, &size) in list.expiring_pools.iter().zip(&state.pool_sizes) {
             self.pools[pool].truncate(size);
         }
+        for &pool in &list.delayed_pools {
+            self.pools[pool].show();
+        }
+        for &series in &list.expiring_series {
+            self.series[series].clear();
+        }
+        for &series in &list.series {
+            if self.format.series[series].has_rows {
+                self.series[series].begin_row();
+            }
+        }
     }
 
-    /// Counts items whose values no key reads.
+    /// Counts items that the fast path has dealt with.
     pub(crate) fn skip_items(&mut self, list: ListId, items: u64) {
         self.lists[list].items += items;
     }
@@ -151,6 +169,9 @@ impl Constraints<'_> {
         let list = &self.format.lists[id];
         if let Some(graph) = &list.graph {
             self.end_graph(id, graph, location);
+        }
+        if let Some(polygon) = &list.polygon {
+            self.end_polygon(id, polygon, location);
         }
         if list.count.is_some() && self.coverage.is_some() {
             let ListState { items, bounds, .. } = self.lists[id];

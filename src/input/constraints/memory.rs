@@ -1,125 +1,101 @@
 //! What keys remember from item to item.
 
-use std::collections::HashMap;
-
-use super::{Purpose, Slot};
+use super::{Seen, Slot, ValueRef};
 use crate::spec::expr::Value;
+use crate::support::interner::Interner;
 
 /// What one `unique`, `order` or `same` key has seen in the current list, and on which line.
 #[derive(Default)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     /// The previous value for `order`, the first for `same`.
     pub kept: Option<KeptValue>,
     /// Whether a `same` has been reported.
     pub has_failed: bool,
-    /// Keys that are one machine integer, which take a fraction of the room of any other.
-    integers: HashMap<i64, u64>,
-    others: HashMap<Vec<Value>, u64>,
-    /// The keys in the order they came, if they may have to be forgotten.
-    journal: Vec<Vec<Value>>,
+    pub seen: Seen,
 }
 
 #[derive(Clone)]
-pub(super) struct KeptValue {
+pub(crate) struct KeptValue {
     pub value: Value,
     pub line: u64,
 }
 
-/// An earlier state of a [`Memory`].
+/// An earlier state of a [`Memory`]. The default is that of a new one.
+#[derive(Default)]
 pub(super) struct MemoryCheckpoint {
     kept: Option<KeptValue>,
     size: usize,
 }
 
 impl Memory {
-    /// Remembers `key`, or returns the line where it was seen before.
-    pub(super) fn remember(&mut self, key: &[Value], line: u64, purpose: Purpose) -> Option<u64> {
-        let size_before = self.size();
-        let first_line = match as_integer(key) {
-            Some(integer) => *self.integers.entry(integer).or_insert(line),
-            None => *self.others.entry(key.to_vec()).or_insert(line),
-        };
-        if self.size() == size_before {
-            return Some(first_line);
-        }
-        if purpose == Purpose::Building {
-            self.journal.push(key.to_vec());
-        }
-        None
-    }
-
-    /// How many different keys it has seen.
-    pub(super) fn size(&self) -> usize {
-        self.integers.len() + self.others.len()
-    }
-
-    pub(super) fn has(&self, key: &[Value]) -> bool {
-        match as_integer(key) {
-            Some(integer) => self.integers.contains_key(&integer),
-            None => self.others.contains_key(key),
-        }
-    }
-
     pub(super) fn checkpoint(&self) -> MemoryCheckpoint {
         MemoryCheckpoint {
             kept: self.kept.clone(),
-            size: self.size(),
+            size: self.seen.len(),
         }
     }
 
     pub(super) fn roll_back(&mut self, checkpoint: &MemoryCheckpoint) {
         self.kept = checkpoint.kept.clone();
         self.has_failed = false;
-        let size = checkpoint.size.min(self.journal.len());
-        for key in self.journal.drain(size..) {
-            match as_integer(&key) {
-                Some(integer) => self.integers.remove(&integer),
-                None => self.others.remove(&key),
-            };
-        }
-    }
-}
-
-fn as_integer(key: &[Value]) -> Option<i64> {
-    match key {
-        [Value::Number(number)] => number.to_i64(),
-        _ => None,
+        self.seen.truncate(checkpoint.size);
     }
 }
 
 /// The distinct live values of a rule, in the order they were read.
 #[derive(Default)]
-pub(super) struct Pool {
+pub(crate) struct Pool {
     values: Vec<Value>,
-    positions: HashMap<Value, usize>,
+    positions: Interner,
+    /// How many of the values count so far, if those of the current item don't.
+    shown: Option<usize>,
     /// Whether a value that belongs here could not be read.
     pub is_faulty: bool,
 }
 
 impl Pool {
-    pub(super) fn values(&self) -> &[Value] {
-        &self.values
+    /// With any that don't count yet.
+    pub(crate) fn len(&self) -> usize {
+        self.values.len()
     }
 
-    pub(super) fn position(&self, value: &Value) -> Option<usize> {
-        self.positions.get(value).copied()
+    pub(crate) fn values(&self) -> &[Value] {
+        &self.values[..self.shown.unwrap_or(usize::MAX).min(self.len())]
+    }
+
+    /// Lets the values so far count, and no later ones.
+    pub(crate) fn show(&mut self) {
+        self.shown = Some(self.len());
+    }
+
+    #[inline]
+    pub(crate) fn position(&self, value: ValueRef<'_>) -> Option<usize> {
+        let position = value.with_bytes(|bytes| self.positions.find(bytes))?;
+        (position < self.shown.unwrap_or(usize::MAX)).then_some(position)
+    }
+
+    /// False if it was there already.
+    #[inline]
+    pub(crate) fn insert(&mut self, value: ValueRef<'_>) -> bool {
+        let is_new = value.with_bytes(|bytes| self.positions.insert(bytes));
+        if is_new {
+            self.values.push(value.to_value());
+        }
+        is_new
     }
 
     pub(super) fn add(&mut self, slot: &Slot) {
         match slot {
-            Slot::Value(value) if self.position(value).is_none() => {
-                self.positions.insert(value.clone(), self.values.len());
-                self.values.push(value.clone());
-            }
+            Slot::Value(value) => drop(self.insert(value.into())),
             Slot::Faulty => self.is_faulty = true,
-            _ => {}
+            Slot::Nothing => {}
         }
     }
 
-    pub(super) fn truncate(&mut self, size: usize) {
-        let size = size.min(self.values.len());
-        for value in self.values.drain(size..) {
-            self.positions.remove(&value);
+    pub(crate) fn truncate(&mut self, size: usize) {
+        while self.len() > size {
+            self.values.pop();
+            self.positions.pop();
         }
     }
 }

@@ -13,7 +13,9 @@
 //! leave(row, occurrence)
 //! ```
 //!
-//! `rules` and `lists` take those calls. `bounds`, `checks` and `graph` check the keys.
+//! `rules` and `lists` take those calls. `bounds`, `checks`, `graph` and `polygon` check the keys.
+//! `memory`, `seen`, `series` and `totals` hold what they remember. `machine` takes the place of
+//! all those calls for the many plain items of a long list.
 
 mod bounds;
 mod checkpoint;
@@ -21,9 +23,16 @@ mod checks;
 mod coverage;
 mod graph;
 mod lists;
+pub(crate) mod machine;
 mod memory;
+mod nesting;
 mod occurrence;
+pub(crate) mod polygon;
 mod rules;
+mod seen;
+mod series;
+mod totals;
+mod value_ref;
 mod violation;
 mod wording;
 
@@ -32,16 +41,24 @@ use std::collections::HashMap;
 use index_vec::{Idx, IndexVec};
 
 pub(crate) use coverage::{Coverage, Reach};
+pub(crate) use graph::Edge;
 use graph::GraphState;
 pub(crate) use lists::ItemBounds;
 use lists::ListState;
+pub(crate) use memory::KeptValue;
 use memory::{Memory, Pool};
 pub(crate) use occurrence::{Location, Occurrence, Slot, Span};
+use polygon::PolygonState;
+use seen::Seen;
+use series::SeriesState;
+pub(crate) use value_ref::ValueRef;
 use violation::LastFault;
 pub(crate) use violation::Violation;
 
-use crate::spec::expr::{Failure, Value, Values};
-use crate::spec::format::{Format, ListId, MemoryId, NodeId, PoolId, RuleId, TotalId, Variable};
+use crate::spec::expr::{Failure, Loops, Value, Values};
+use crate::spec::format::{
+    Format, ListId, MemoryId, NodeId, PoolId, RuleId, SeriesId, TotalId, UseId, Variable,
+};
 use crate::support::diagnostic::Diagnostic;
 
 /// What is known of an input so far, and which keys it violates.
@@ -52,10 +69,18 @@ pub(crate) struct Constraints<'f> {
     /// What `prev(x)` reads.
     previous: IndexVec<RuleId, Slot>,
     totals: IndexVec<TotalId, Slot>,
+    /// For `all`: where its condition first failed.
+    first_exceptions: IndexVec<TotalId, Location>,
     lists: IndexVec<ListId, ListState>,
     graphs: IndexVec<ListId, GraphState>,
+    polygons: IndexVec<ListId, PolygonState>,
     memories: IndexVec<MemoryId, Memory>,
     pools: IndexVec<PoolId, Pool>,
+    pub series: IndexVec<SeriesId, SeriesState>,
+    loops: Loops,
+    /// Of each recursive rule, and of all together.
+    depths: IndexVec<UseId, u64>,
+    nesting: u64,
     last_faults: HashMap<NodeId, LastFault>,
     pub coverage: Option<Coverage>,
     pub violations: Vec<Violation>,
@@ -73,7 +98,7 @@ enum Purpose {
 }
 
 /// The most recent value of a rule.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Latest {
     value: Slot,
     location: Location,
@@ -92,6 +117,12 @@ impl<'f> Constraints<'f> {
             graphs: defaults(format.lists.len()),
             memories: defaults(format.memories.len()),
             pools: defaults(format.pools.len()),
+            first_exceptions: defaults(format.totals.len()),
+            polygons: defaults(format.lists.len()),
+            series: defaults(format.series.len()),
+            loops: Loops::default(),
+            depths: defaults(format.uses.len()),
+            nesting: 0,
             last_faults: HashMap::new(),
             coverage: None,
             violations: Vec::new(),
@@ -121,12 +152,27 @@ impl Values<Variable> for Constraints<'_> {
             Variable::Previous(rule) => &self.previous[rule],
             Variable::Total(total) => &self.totals[total],
             Variable::Index(list) => return Ok(Value::Number(self.items(list).into())),
+            Variable::Series(_) => &Slot::Faulty,
         };
         match slot {
             Slot::Value(value) => Ok(value.clone()),
             Slot::Faulty => Err(Failure::Faulty),
             Slot::Nothing => Err(Failure::Unset(*variable)),
         }
+    }
+
+    #[inline]
+    fn element(&self, variable: &Variable, indices: &[i64]) -> Result<Value, Failure<Variable>> {
+        let &Variable::Series(id) = variable else {
+            return Err(Failure::Faulty);
+        };
+        let element = self.series[id].get(indices);
+        element.ok_or_else(|| self.missing_element(id, indices))
+    }
+
+    #[inline]
+    fn loops(&self) -> Option<&Loops> {
+        Some(&self.loops)
     }
 }
 

@@ -44,7 +44,7 @@ pub(crate) enum Slot {
 }
 
 impl Slot {
-    pub(super) fn number(&self) -> Option<&Number> {
+    pub(crate) fn number(&self) -> Option<&Number> {
         match self {
             Self::Value(Value::Number(number)) => Some(number),
             _ => None,
@@ -62,8 +62,6 @@ pub(crate) struct Occurrence {
     pub value: Slot,
     /// Its text, if the rule keeps that.
     pub text: Option<Arc<[u8]>>,
-    /// Whether `range` has been checked already.
-    pub is_in_range: bool,
 }
 
 impl Occurrence {

@@ -1,19 +1,14 @@
 //! What happens when a rule begins and ends: its keys are checked, and its value is stored.
 
 use super::{Constraints, Latest, Location, Occurrence, Slot};
-use crate::spec::expr::{Total, Value};
-use crate::spec::format::{Check, NodeId, TotalId, UseId};
-use crate::support::number::Number;
+use crate::spec::format::{Check, NodeId, UseId};
 
 impl Constraints<'_> {
     /// Resets the totals that are taken over a rule that is about to begin.
     #[inline]
     pub(crate) fn enter(&mut self, id: UseId) {
         for &total in &self.format.uses[id].resets {
-            self.totals[total] = match self.format.totals[total].total {
-                Total::Sum | Total::Count => Slot::Value(Value::Number(Number::ZERO)),
-                Total::Least | Total::Greatest => Slot::Nothing,
-            };
+            self.reset_total(total);
         }
     }
 
@@ -21,9 +16,7 @@ impl Constraints<'_> {
     #[inline(always)]
     pub(crate) fn leave(&mut self, id: UseId, occurrence: &mut Occurrence) {
         let rule = &self.format.uses[id];
-        if let Some(range) = &rule.range
-            && !occurrence.is_in_range
-        {
+        if let Some(range) = &rule.range {
             self.check_range(id, range, occurrence);
         }
         if let Some(length) = &rule.length {
@@ -36,6 +29,9 @@ impl Constraints<'_> {
             self.check(id, check, occurrence);
         }
         self.store(id, &occurrence.value, occurrence.location);
+        for (total, term) in &rule.terms {
+            self.add_term(id, *total, term, occurrence);
+        }
         for check in &rule.checks[early..] {
             self.check(id, check, occurrence);
         }
@@ -46,11 +42,20 @@ impl Constraints<'_> {
         let format = self.format;
         for id in format.uses_within(node) {
             self.store(id, &Slot::Faulty, location);
-            for &total in &format.uses[id].feeds {
-                self.totals[total] = Slot::Faulty;
+            let rule = &format.uses[id];
+            for total in rule
+                .feeds
+                .iter()
+                .chain(rule.terms.iter().map(|(total, _)| total))
+            {
+                self.totals[*total] = Slot::Faulty;
+            }
+            for &series in &rule.series {
+                self.series[series].is_faulty = true;
             }
             if let Some(list) = format.list_of(id) {
                 self.graphs[list].is_faulty = true;
+                self.polygons[list].is_faulty = true;
             }
         }
     }
@@ -73,31 +78,8 @@ impl Constraints<'_> {
         for &pool in &rule.pools {
             self.pools[pool].add(value);
         }
-    }
-
-    fn add_to_total(&mut self, id: TotalId, value: &Slot) {
-        let kind = self.format.totals[id].total;
-        let total = match (kind, &self.totals[id], value.number()) {
-            (Total::Count, ..) => return self.add_to_count(id, 1),
-            (Total::Sum, Slot::Value(Value::Number(sum)), Some(number)) => sum + number,
-            (Total::Least, Slot::Value(Value::Number(least)), Some(number)) => {
-                least.min(number).clone()
-            }
-            (Total::Greatest, Slot::Value(Value::Number(greatest)), Some(number)) => {
-                greatest.max(number).clone()
-            }
-            (_, Slot::Nothing, Some(first)) => first.clone(),
-            _ => {
-                self.totals[id] = Slot::Faulty;
-                return;
-            }
-        };
-        self.totals[id] = Slot::Value(Value::Number(total));
-    }
-
-    pub(crate) fn add_to_count(&mut self, id: TotalId, more: u64) {
-        if let Slot::Value(Value::Number(count)) = &mut self.totals[id] {
-            *count = &*count + &more.into();
+        for &series in &rule.series {
+            self.series[series].add(value);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Recording a key that does not hold, or whose expression has no value.
 
 use super::{Constraints, Location, Occurrence, Purpose, Slot, Span};
-use crate::spec::expr::{Failure, Interval, Value};
+use crate::spec::expr::{Failure, Interval, MAX_LOOP_STEPS, Value};
 use crate::spec::format::{Constraint, Demand, Formula, Limits, NodeId, UseId, Variable, Written};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::quote;
@@ -10,6 +10,9 @@ const NO_PREVIOUS_ADVICE: &str =
     "the first item has no previous one; begin with a guard such as `index(row) == 1 ||`";
 const NO_VALUE_ADVICE: &str = "a value may be absent, and expires when the next item of its list \
     begins; begin with a guard such as `count(x) == 0 ||`";
+
+const TOO_MANY_STEPS_ADVICE: &str = "comparing every pair takes too long on a long list: compare \
+    neighbours with `prev`, or use `unique`, `among` or a `validator`";
 
 /// A key that does not hold.
 pub(crate) struct Violation {
@@ -142,6 +145,14 @@ impl Constraints<'_> {
             Failure::Undefined(reason) => {
                 let diagnostic = Diagnostic::error(format!("`{key}` has no value here: {reason}"));
                 self.add_violation(node, None, Span::word_at(location), diagnostic);
+            }
+            Failure::TooManySteps => {
+                let message = format!(
+                    "counters take more than the limit of {MAX_LOOP_STEPS} steps on this input"
+                );
+                let diagnostic = self.format.manifest.error(&key.span, message);
+                self.broken_spec
+                    .get_or_insert(diagnostic.note(TOO_MANY_STEPS_ADVICE));
             }
             Failure::Unset(variable) => {
                 let name = quote(self.format.variable_name(variable));

@@ -1,9 +1,9 @@
 //! The notes under a message: where in the input it is, and where a bound came from.
 
 use super::Constraints;
-use crate::spec::expr::Values;
-use crate::spec::format::{Layout, Limits, ListId, NodeId, UseId, Variable, Written};
-use crate::support::text::{listed, quote};
+use crate::spec::expr::{Total, Value, Values};
+use crate::spec::format::{Formula, Layout, Limits, ListId, NodeId, UseId, Variable, Written};
+use crate::support::text::{counted, listed, quote};
 
 impl Constraints<'_> {
     pub(super) fn quoted_name(&self, id: UseId) -> String {
@@ -76,12 +76,37 @@ impl Constraints<'_> {
     }
 
     /// "with a = 3 (line 2) and sum(x) = 10"
-    pub(super) fn values_note(&self, variables: &[&Variable]) -> String {
-        let values = self.each_value(variables, |value, line| format!("{value} (line {line})"));
-        if values.is_empty() {
-            return String::new();
+    fn values_note(&self, variables: &[&Variable]) -> String {
+        with(self.each_value(variables, on_line))
+    }
+
+    /// The same, with what else shows why `formula` has its value: "i = 2 and x[i] = 7".
+    pub(super) fn formula_note(&self, formula: &Formula) -> String {
+        let mut values = self.each_value(&formula.value.variables(), on_line);
+        for (span, value) in formula.value.witnesses(self) {
+            let text = format!("{} = {value}", formula.text.get(span).unwrap_or_default());
+            if !values.contains(&text) {
+                values.push(text);
+            }
         }
-        format!("with {}", listed(values, "and"))
+        with(values)
+    }
+
+    /// "n = 3", or for an `all`, "2 exceptions to `x > 0`, the first on line 7".
+    fn equation(&self, variable: Variable, mut value: Value) -> String {
+        if let Variable::Total(id) = variable {
+            let total = &self.format.totals[id];
+            if let (Total::Exceptions, Some(term)) = (total.total, &total.term) {
+                let exceptions = format!("{} to `{term}`", counted(value, "exception"));
+                return match self.first_exception(id) {
+                    Some(first) => format!("{exceptions}, the first on line {}", first.line),
+                    None => exceptions,
+                };
+            }
+            // However many decimal places the values were written with.
+            value = super::ValueRef::from(&value).to_value();
+        }
+        format!("{} = {value}", self.format.variable_name(variable))
     }
 
     /// "n = 3" for each variable that has a value, once.
@@ -95,7 +120,7 @@ impl Constraints<'_> {
             let Ok(value) = self.value(variable) else {
                 continue;
             };
-            let mut text = format!("{} = {value}", self.format.variable_name(*variable));
+            let mut text = self.equation(*variable, value);
             if let Variable::Latest(rule) = *variable {
                 text = with_line(&text, self.latest[rule].location.line);
             }
@@ -105,4 +130,15 @@ impl Constraints<'_> {
         }
         described
     }
+}
+
+fn on_line(value: &str, line: u64) -> String {
+    format!("{value} (line {line})")
+}
+
+fn with(values: Vec<String>) -> String {
+    if values.is_empty() {
+        return String::new();
+    }
+    format!("with {}", listed(values, "and"))
 }

@@ -3,7 +3,8 @@
 use super::Reader;
 use super::scan::Column;
 use crate::spec::expr::Interval;
-use crate::spec::format::{Field, Format, Limits, NumberKind, Row};
+use crate::spec::format::fast_path::{Field, Notation, Row};
+use crate::spec::format::{Format, Limits, NumberKind};
 use crate::support::number::{MAX_SCALE, Number};
 
 /// The places that a decimal may have on the fast path when `decimals` sets no limit.
@@ -83,11 +84,14 @@ impl Reader<'_> {
         };
         let units = self.allowed_units(field, scale)?;
         Some(Column {
-            kind: field.kind,
+            notation: Notation {
+                kind: field.kind,
+                scale,
+                least_places: u32::try_from(places.min).ok()?,
+                most_places: scale,
+            },
             min: units.min,
             max: units.max,
-            scale,
-            least_places: u32::try_from(places.min).ok()?,
             after: field.after,
             follow: self.format.nodes[field.node].follow,
         })
@@ -110,10 +114,6 @@ impl Reader<'_> {
             NumberKind::Digits => IntegerBounds::NOT_NEGATIVE,
             _ => IntegerBounds::ANY,
         };
-        // Bounds that change from row to row are left to the constraints.
-        if field.has_moving_bounds {
-            return Some(units);
-        }
         for &rule in &field.rules {
             if let Some(range) = &self.format.uses[rule].range {
                 units = units.intersection(self.integer_bounds(range, scale)?);

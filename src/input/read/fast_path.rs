@@ -1,14 +1,15 @@
-//! The fast path: whole rows of numbers, and runs of grid cells.
+//! The fast path: many items of a list at once, as rows of numbers, as cells or by a program.
 //!
 //! It only ever accepts. At anything unusual, the end of the buffer included, it stops before that
-//! step, and the general reader takes the step and says what is wrong with it.
+//! step, and the walk takes the step and says what is wrong with it.
 
-use super::scan::{Column, Scanned, scan_row, scan_rows};
-use super::{Flow, Reader};
-use crate::input::constraints::{Location, Occurrence, Slot, Span};
-use crate::spec::expr::Value;
-use crate::spec::format::{Cells, FastPath, Field, ListId, Row};
-use crate::support::number::{Number, POWERS_OF_TEN};
+use super::Reader;
+use super::scan::scan_rows;
+use crate::spec::format::fast_path::{Cells, Row};
+use crate::spec::format::{FastPath, ListId};
+
+/// A longer item gains nothing from a program: its inner lists have fast paths of their own.
+const MAX_ITEM_BYTES: u64 = 4096;
 
 impl Reader<'_> {
     /// Gets the fast path of a list ready, and says whether it can run.
@@ -35,24 +36,18 @@ impl Reader<'_> {
         true
     }
 
-    /// Reads as many steps of a list as its fast path can.
-    pub(super) fn run_fast_path(&mut self, id: ListId) -> Flow {
+    /// Reads as many steps of a list as its fast path can. The step before had `last_length` bytes.
+    pub(super) fn run_fast_path(&mut self, id: ListId, last_length: u64) {
         let room = self.constraints.item_bounds(id).max - self.constraints.items(id);
         match &self.format.lists[id].fast_path {
+            _ if room == 0 => {}
             Some(FastPath::Cells(cells)) => self.run_cells(id, cells, room),
-            Some(FastPath::Row(row)) if row.is_watched() => {
-                let columns = std::mem::take(&mut self.columns[id]);
-                self.constraints.begin_batch(id);
-                let flow = self.run_watched_rows(id, row, &columns.columns, room);
-                self.constraints.end_batch(id);
-                self.columns[id] = columns;
-                flow?;
-                self.report_violations()?;
-            }
             Some(FastPath::Row(row)) => self.run_rows(id, row, room),
-            None => {}
+            Some(FastPath::Program(program)) if last_length <= MAX_ITEM_BYTES => {
+                self.run_program(id, program, room)
+            }
+            _ => {}
         }
-        Ok(())
     }
 
     fn run_cells(&mut self, id: ListId, cells: &Cells, room: u64) {
@@ -99,101 +94,5 @@ impl Reader<'_> {
         } else {
             self.input.advance_in_line(length)
         }
-    }
-
-    /// Scans each row as quickly, then passes on the values that some key reads.
-    #[inline(never)]
-    fn run_watched_rows(&mut self, id: ListId, row: &Row, columns: &[Column], room: u64) -> Flow {
-        let item = self.format.lists[id].item;
-        let mut numbers = Vec::with_capacity(columns.len());
-        // The last row is never taken as a plain edge, so that its values are there for later keys
-        // to read. Only an exact count tells which row that is.
-        let has_exact_count = self.constraints.item_bounds(id).exact().is_some();
-        let plain_edge = if has_exact_count {
-            row.plain_edge
-        } else {
-            None
-        };
-        for left in (1..=room).rev() {
-            numbers.clear();
-            let start = self.input.location();
-            let bytes = self.input.buffered(start.offset);
-            let mut keep = |number| numbers.push(number);
-            let Some(length) = scan_row(bytes, 0, row.before, columns, &mut keep) else {
-                break;
-            };
-            self.advance_rows(row, length, 1);
-
-            if let Some([from, to]) = plain_edge
-                && let Some(item_start) = row.watched_item
-                && left > 1
-            {
-                let from = numbers[from].units;
-                let to = numbers[to].units;
-                let span = Span::new(along_line(start, item_start), self.input.offset());
-                if self.constraints.add_plain_edge(id, from, to, span) {
-                    self.report_violations()?;
-                    continue;
-                }
-            }
-
-            self.constraints.begin_item(id);
-            self.constraints.enter(item);
-            for ((field, column), number) in row.fields.iter().zip(columns).zip(&numbers) {
-                if field.is_watched {
-                    self.check_field(field, column, number, start);
-                }
-            }
-            if let Some(item_start) = row.watched_item {
-                let mut occurrence = Occurrence {
-                    location: along_line(start, item_start),
-                    end: self.input.offset(),
-                    ..Occurrence::default()
-                };
-                self.constraints.leave(item, &mut occurrence);
-            }
-            self.report_violations()?;
-        }
-        Ok(())
-    }
-
-    /// Passes one number of the row at `start` through each rule that it is.
-    #[inline(always)]
-    fn check_field(&mut self, field: &Field, column: &Column, number: &Scanned, start: Location) {
-        let mut occurrence = Occurrence {
-            location: along_line(start, number.start),
-            end: start.offset + number.end as u64,
-            value: Slot::Value(Value::Number(as_written(number, column))),
-            is_in_range: !field.has_moving_bounds,
-            ..Occurrence::default()
-        };
-        for &rule in &field.rules {
-            self.constraints.leave(rule, &mut occurrence);
-        }
-    }
-}
-
-/// The number with its own decimal places, which the scan padded to those of its column.
-#[inline(always)]
-fn as_written(number: &Scanned, column: &Column) -> Number {
-    let padding = column.scale - number.places;
-    let units = if padding == 0 {
-        number.units
-    } else {
-        number.units / POWERS_OF_TEN[padding as usize]
-    };
-    Number::Word {
-        units,
-        scale: number.places,
-    }
-}
-
-/// The location so many ASCII `bytes` after `start`, on the same line.
-#[inline(always)]
-fn along_line(start: Location, bytes: usize) -> Location {
-    Location {
-        offset: start.offset + bytes as u64,
-        line: start.line,
-        column: start.column + bytes as u64,
     }
 }

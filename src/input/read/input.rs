@@ -6,6 +6,7 @@
 use std::io::{self, Read, Write};
 
 use super::line_ends::{CarriageReturn, LineEndConverter};
+use super::matcher::Memo;
 use crate::input::constraints::Location;
 use crate::spec::format::{END, Format, NodeId, ROOT, Symbol};
 use crate::support::diagnostic::{EXCERPT_BYTES, Snippet};
@@ -13,6 +14,8 @@ use crate::support::text::{first_char, is_continuation};
 
 /// How many bytes are read at a time.
 const CHUNK: usize = 64 << 10;
+/// See [`Input::with_padding`].
+pub(super) const PADDING: usize = 64;
 /// How far back the reader may look to explain a fault.
 pub(super) const LOOKBEHIND: u64 = 4 << 10;
 /// How far ahead the reader may look to choose between alternatives.
@@ -67,6 +70,7 @@ pub(super) struct Input<'a> {
     abort: Option<Abort>,
     /// The node being matched ahead, to be blamed if that goes too far.
     pub matching: NodeId,
+    pub memo: Memo,
     steps: u64,
     steps_per_byte: u64,
 }
@@ -96,6 +100,7 @@ impl<'a> Input<'a> {
             fixed: fixed.map(|out| FixedCopy { out, written: 0 }),
             abort: None,
             matching: ROOT,
+            memo: Memo::default(),
             steps: 0,
             steps_per_byte: 64 + format.nodes.len() as u64,
         };
@@ -205,6 +210,32 @@ impl<'a> Input<'a> {
         self.line_start = self.characters();
     }
 
+    /// Calls `read` with what is buffered from the cursor on, followed by [`PADDING`] bytes that no
+    /// text has. Those let it load many bytes at once, wherever it is.
+    #[inline]
+    pub(super) fn with_padding<T>(&mut self, read: impl FnOnce(&[u8]) -> T) -> T {
+        self.buffer.extend_from_slice(&[0xFF; PADDING]);
+        let outcome = read(&self.buffer[self.cursor..]);
+        self.buffer.truncate(self.buffer.len() - PADDING);
+        outcome
+    }
+
+    /// Moves over so many bytes, of which so many are line ends.
+    #[inline]
+    pub(super) fn advance_over(&mut self, bytes: usize, lines: u64) {
+        let passed = &self.buffer[self.cursor..][..bytes];
+        if !passed.is_ascii() {
+            return self.advance_to(self.offset() + bytes as u64);
+        }
+        if lines == 0 {
+            return self.advance_in_line(bytes);
+        }
+        let in_last_line =
+            memchr::memrchr(b'\n', passed).map_or(0, |line_end| bytes - line_end - 1);
+        self.advance_lines(bytes - in_last_line, lines);
+        self.advance_in_line(in_last_line);
+    }
+
     /// Moves over any bytes that have been looked at.
     #[inline]
     pub(super) fn advance_to(&mut self, offset: u64) {
@@ -271,7 +302,7 @@ impl<'a> Input<'a> {
     }
 
     #[cold]
-    fn exceed_limit(&mut self, problem: &str) {
+    pub(super) fn exceed_limit(&mut self, problem: &str) {
         let line = self.line;
         self.give_up(Abort::Limit {
             node: self.matching,

@@ -8,6 +8,7 @@ use super::spacing::LINE_FEED;
 use super::{Flow, Reader, Stop};
 use crate::input::constraints::{ItemBounds, Location};
 use crate::spec::format::{END, Layout, List, ListId};
+use crate::support::backoff::Backoff;
 
 impl Reader<'_> {
     #[inline(never)]
@@ -16,10 +17,14 @@ impl Reader<'_> {
         let bounds = self.constraints.begin_list(id, self.input.location());
         self.report_violations()?;
         let has_fast_path = bounds.is_known && self.open_fast_path(id);
+        let mut backoff = Backoff::default();
+        let mut last_length = 0;
         loop {
             // The fast path knows only the later steps, which may differ from the first.
-            if has_fast_path && (self.constraints.items(id) > 0 || list.steps[0] == list.steps[1]) {
-                self.run_fast_path(id)?;
+            let earlier = self.constraints.items(id);
+            if has_fast_path && earlier > 0 && backoff.is_due() {
+                self.run_fast_path(id, last_length);
+                backoff.note(self.constraints.items(id) > earlier);
             }
             let done = self.constraints.items(id);
             if !self.has_next_item(id, done, bounds)? {
@@ -27,6 +32,7 @@ impl Reader<'_> {
             }
             let before = self.input.offset();
             self.step(id)?;
+            last_length = self.input.offset() - before;
             // A forgiven space or line end takes up no input, and so could be forgiven for ever.
             if self.input.offset() == before && !list.step_start(done).may_be_empty && done > 0 {
                 return Err(self.missing(list.node));

@@ -9,7 +9,7 @@
 //! | Supplying bytes | `decode`, `line_ends`, `input` |
 //! | Looking ahead, with the cursor left where it is | `matcher`, `spacing`, `spelling` |
 //! | Reading each kind of node | `walk`, `list`, `number`, `text` |
-//! | Reading many items at once | `fast_path`, `columns`, `scan` |
+//! | Reading many items at once | `fast_path`, `columns`, `scan`, `program`, `scanner`, `trial` |
 //! | Reporting | `faults`, `syntax_faults`, `count_faults`, `wording`, `snippet` |
 //! | Making a tree | `record`, `rules_in_text` |
 
@@ -23,13 +23,16 @@ mod line_ends;
 mod list;
 mod matcher;
 mod number;
+mod program;
 mod record;
 mod scan;
+mod scanner;
 mod snippet;
 mod spacing;
 mod spelling;
 mod syntax_faults;
 mod text;
+pub(crate) mod trial;
 mod walk;
 mod wording;
 

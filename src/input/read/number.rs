@@ -12,6 +12,25 @@ use crate::support::diagnostic::Diagnostic;
 use crate::support::number::{MAX_DECIMAL_DIGITS, MAX_DIGITS, Number};
 use crate::support::text::quote;
 
+/// Well past what any floating-point type of a contest holds.
+const MAX_EXPONENT: u64 = 999;
+
+/// `mantissa` times the power of ten that `exponent`, such as `e-7` or nothing, stands for.
+fn with_exponent(mantissa: Number, exponent: &[u8]) -> Option<Number> {
+    let Some(digits) = exponent.get(1..) else {
+        return Some(mantissa);
+    };
+    let power: i64 = str::from_utf8(digits).ok()?.parse().ok()?;
+    if power.unsigned_abs() > MAX_EXPONENT {
+        return None;
+    }
+    let factor = match u32::try_from(-power) {
+        Ok(places) => Number::scaled(1, places),
+        Err(_) => Number::int(10).power(power)?,
+    };
+    Some(&mantissa * &factor)
+}
+
 /// A `decimals` key that a number violates.
 struct WrongDecimals<'a> {
     rule: UseId,
@@ -59,11 +78,19 @@ impl<'a> Reader<'a> {
         };
         let end = spelling.end();
         let whole = self.input.slice(spelling.whole.start, spelling.whole.end);
-        let fraction = self.input.slice(spelling.fraction.start, end);
+        let fraction = self
+            .input
+            .slice(spelling.fraction.start, spelling.fraction.end);
         let Some(value) = Number::from_digits(spelling.sign == Some(b'-'), whole, fraction) else {
             return Err(self.too_long(node));
         };
         let slip = spelling.slip(kind, whole);
+        let Some(value) = with_exponent(value, self.input.slice(spelling.exponent.start, end))
+        else {
+            let name = self.name_of(node);
+            let message = format!("{name} has an exponent past the limit of {MAX_EXPONENT}");
+            return self.reject_number(node, Span::new(location, end), Diagnostic::error(message));
+        };
         let wrong_decimals = match kind {
             NumberKind::Decimal => self.check_decimals(node, spelling.places()),
             _ => None,
@@ -159,7 +186,10 @@ impl<'a> Reader<'a> {
             let digits = self.input.slice(spelling.whole.start, spelling.end());
             return String::from_utf8_lossy(digits).into_owned();
         }
-        value.with_places(places)
+        let exponent = self.input.slice(spelling.exponent.start, spelling.end());
+        let power = with_exponent(Number::ONE, exponent).unwrap_or(Number::ONE);
+        let mantissa = value.divide(&power).unwrap_or(Number::ZERO);
+        mantissa.with_places(places) + &String::from_utf8_lossy(exponent)
     }
 
     /// In a list with commas, `1,50` is one value as likely as two.
@@ -218,6 +248,7 @@ impl<'a> Reader<'a> {
             NumberKind::Int => "a whole number",
             NumberKind::Digits => "made of digits",
             NumberKind::Decimal => "a decimal number",
+            NumberKind::Scientific => "a number",
         };
         let name = self.name_of(node);
         let message = format!("{name} is {}, which is not {wanted}", quote(word));

@@ -1,6 +1,7 @@
 //! Scanning rows of numbers in a buffer, eight bytes at a time. `None` means "not plainly right".
 
-use crate::spec::format::{ByteSet, NumberKind, Separator};
+use crate::spec::format::fast_path::{Notation, Separator};
+use crate::spec::format::{ByteSet, NumberKind};
 use crate::support::number::POWERS_OF_TEN;
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
@@ -9,32 +10,20 @@ const ZEROS: u64 = EACH_BYTE * b'0' as u64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Column {
-    pub kind: NumberKind,
+    pub notation: Notation,
     /// In units of `10^-scale`.
     pub min: i64,
     pub max: i64,
-    /// The most decimal places, and the fewest.
-    pub scale: u32,
-    pub least_places: u32,
     pub after: Separator,
     /// What may come next, where `after` is empty.
     pub follow: ByteSet,
-}
-
-/// Where a number lies in the buffer, and its value.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Scanned {
-    pub start: usize,
-    pub end: usize,
-    pub units: i64,
-    pub places: u32,
 }
 
 impl Column {
     /// Whether a number and the one byte after it always fit in a word.
     fn is_short(&self) -> bool {
         let is_small = self.min >= 0 && self.max < 10_000_000;
-        self.kind == NumberKind::Int && is_small && self.after.length == 1
+        self.notation.kind == NumberKind::Int && is_small && self.after.length == 1
     }
 }
 
@@ -56,12 +45,11 @@ pub(super) fn scan_rows(
         }
         return scan_short_rows(bytes, columns, most, value_of, keep);
     }
-    let mut keep = |number: Scanned| keep(number.units);
     if let &[only] = columns
-        && only.kind == NumberKind::Int
+        && only.notation.kind == NumberKind::Int
     {
         let column = [Column {
-            kind: NumberKind::Int,
+            notation: Notation::INT,
             ..only
         }];
         return repeat(most, |at| scan_row(bytes, at, before, &column, &mut keep));
@@ -135,27 +123,30 @@ fn scan_short_row(
 }
 
 #[inline(always)]
-pub(super) fn scan_row(
+fn scan_row(
     bytes: &[u8],
     mut at: usize,
     before: Separator,
     columns: &[Column],
-    keep: &mut impl FnMut(Scanned),
+    keep: &mut impl FnMut(i64),
 ) -> Option<usize> {
     at = skip_separator(bytes, at, before)?;
     for column in columns {
-        let number = scan_number(bytes, at, column)?;
-        if column.after.length == 0 && !column.follow.contains(*bytes.get(number.end)?) {
+        let (units, end) = scan_number(bytes, at, column.notation)?;
+        if units < column.min || units > column.max {
             return None;
         }
-        at = skip_separator(bytes, number.end, column.after)?;
-        keep(number);
+        if column.after.length == 0 && !column.follow.contains(*bytes.get(end)?) {
+            return None;
+        }
+        at = skip_separator(bytes, end, column.after)?;
+        keep(units);
     }
     Some(at)
 }
 
 #[inline(always)]
-fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
+pub(super) fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
     // The last place where a word fits is the same all through a loop, so this is one comparison.
     if at > bytes.len().checked_sub(8)? {
         return None;
@@ -165,49 +156,83 @@ fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
 
 #[inline(always)]
 fn skip_separator(bytes: &[u8], at: usize, separator: Separator) -> Option<usize> {
-    let is_there = word_at(bytes, at)? & separator.mask == separator.word;
-    is_there.then_some(at + separator.length)
+    let is_there = separator.begins(word_at(bytes, at)?);
+    is_there.then_some(at + usize::from(separator.length))
 }
 
+/// Its value times `10^scale`, and its end.
 #[inline(always)]
-fn scan_number(bytes: &[u8], start: usize, column: &Column) -> Option<Scanned> {
-    // A minus sign is read as a leading zero, so that no load has to wait for it.
-    let word = word_at(bytes, start)?;
-    let is_negative = word as u8 == b'-';
-    let unsigned = word ^ (u64::from(is_negative) * u64::from(b'-' ^ b'0'));
-    let (mut units, mut end) = scan_digits(bytes, start, unsigned)?;
-    let first = (word >> (8 * u32::from(is_negative))) as u8;
-    let length = end - start - usize::from(is_negative);
-    let has_leading_zero = (first == b'0') & (length > 1);
-    if length == 0 || (has_leading_zero && column.kind != NumberKind::Digits) {
-        return None;
-    }
-
-    let mut places = 0;
-    if column.kind == NumberKind::Decimal {
-        units = units.checked_mul(POWERS_OF_TEN[column.scale as usize])?;
-        if *bytes.get(end)? == b'.' {
-            let (fraction, fraction_end) = scan_digits(bytes, end + 1, word_at(bytes, end + 1)?)?;
-            places = (fraction_end - end - 1) as u32;
-            end = fraction_end;
-            let padding = column.scale.checked_sub(places)?;
-            units = units.checked_add(fraction * POWERS_OF_TEN[padding as usize])?;
-        }
-        if places < column.least_places {
+pub(super) fn scan_number(bytes: &[u8], start: usize, notation: Notation) -> Option<(i64, usize)> {
+    let (is_negative, mut units, mut end) = scan_whole_part(bytes, start, notation.kind)?;
+    if notation.kind == NumberKind::Decimal {
+        units = units.checked_mul(POWERS_OF_TEN[notation.scale as usize])?;
+        let (fraction, places) = scan_fraction(bytes, &mut end)?;
+        if places < notation.least_places || places > notation.most_places {
             return None;
         }
+        units = units.checked_add(fraction * POWERS_OF_TEN[(notation.scale - places) as usize])?;
     }
     if is_negative & (units == 0) {
         return None;
     }
-    let units = if is_negative { -units } else { units };
-    let is_in_range = column.min <= units && units <= column.max;
-    is_in_range.then_some(Scanned {
-        start,
-        end,
-        units,
-        places,
-    })
+    Some((if is_negative { -units } else { units }, end))
+}
+
+/// Its value to some 15 digits, and its end.
+#[inline(never)]
+pub(super) fn scan_scientific(bytes: &[u8], start: usize) -> Option<(f64, usize)> {
+    // With this, no mantissa of 18 digits can overflow, or come to zero.
+    const MAX_EXPONENT: i64 = 270;
+    let (is_negative, whole, mut end) = scan_whole_part(bytes, start, NumberKind::Scientific)?;
+    let (fraction, places) = scan_fraction(bytes, &mut end)?;
+    let mut value = whole as f64 + fraction as f64 / *POWERS_OF_TEN.get(places as usize)? as f64;
+    if bytes.get(end)?.eq_ignore_ascii_case(&b'e') {
+        let sign = *bytes.get(end + 1)?;
+        let digits = end + 1 + usize::from((sign == b'+') | (sign == b'-'));
+        let exponent;
+        (exponent, end) = scan_digits(bytes, digits, word_at(bytes, digits)?)?;
+        let power = POWERS[(exponent <= MAX_EXPONENT).then_some(exponent as usize)?];
+        value *= [power, 1.0 / power][usize::from(sign == b'-')];
+    }
+    static POWERS: [f64; MAX_EXPONENT as usize + 1] = {
+        let mut powers = [1.0; _];
+        let mut exponent = 1;
+        while exponent < powers.len() {
+            powers[exponent] = powers[exponent - 1] * 10.0;
+            exponent += 1;
+        }
+        powers
+    };
+    Some((value * [1.0, -1.0][usize::from(is_negative)], end))
+}
+
+/// Whether there is a minus sign, the value of the digits after it, and their end.
+#[inline(always)]
+fn scan_whole_part(bytes: &[u8], start: usize, kind: NumberKind) -> Option<(bool, i64, usize)> {
+    // A minus sign is read as a leading zero, so that no load has to wait for it.
+    let word = word_at(bytes, start)?;
+    let is_negative = word as u8 == b'-';
+    let unsigned = word ^ (u64::from(is_negative) * u64::from(b'-' ^ b'0'));
+    let (units, end) = scan_digits(bytes, start, unsigned)?;
+    let first = (word >> (8 * u32::from(is_negative))) as u8;
+    let length = end - start - usize::from(is_negative);
+    let is_misspelled = match kind {
+        NumberKind::Digits => is_negative,
+        _ => (length == 0) | ((first == b'0') & (length > 1)),
+    };
+    (!is_misspelled).then_some((is_negative, units, end))
+}
+
+/// Moves `at` over a point and its digits, if there is one. Gives their value, and how many they are.
+#[inline(always)]
+fn scan_fraction(bytes: &[u8], at: &mut usize) -> Option<(i64, u32)> {
+    if *bytes.get(*at)? != b'.' {
+        return Some((0, 0));
+    }
+    let start = *at + 1;
+    let (fraction, end) = scan_digits(bytes, start, word_at(bytes, start)?)?;
+    *at = end;
+    Some((fraction, (end - start) as u32))
 }
 
 /// The value and end of the digits at `at`, which begin with `first`, if there are any and they fit.

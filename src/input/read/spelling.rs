@@ -13,13 +13,15 @@ pub(super) struct Spelling {
     pub point: Option<u8>,
     /// With no point, the empty range at the end of `whole`.
     pub fraction: Range<u64>,
+    /// From its `e` on. With none, the empty range at the end of `fraction`.
+    pub exponent: Range<u64>,
 }
 
 impl Spelling {
     /// The offset just past it.
     #[inline]
     pub(super) fn end(&self) -> u64 {
-        self.fraction.end
+        self.exponent.end
     }
 
     /// How many digits follow the point.
@@ -107,12 +109,10 @@ impl Input<'_> {
             }
         }
         let point = match self.one_of(whole.end, b".") {
-            Some(point) if kind == NumberKind::Decimal && is_digit(self.at(whole.end + 1)) => {
-                Some(point)
-            }
+            Some(point) if !kind.is_whole() && is_digit(self.at(whole.end + 1)) => Some(point),
             _ => None,
         };
-        Some(self.with_fraction(sign, whole, point))
+        Some(self.with_fraction(kind, sign, whole, point))
     }
 
     /// Anything at `at` that looks like a number, even with no digit.
@@ -123,18 +123,19 @@ impl Input<'_> {
         };
         let whole = self.digits(at + u64::from(sign.is_some()));
         let point = match self.one_of(whole.end, b".,") {
-            _ if kind != NumberKind::Decimal => None,
+            _ if kind.is_whole() => None,
             // The grammar has a use of its own for this comma.
             Some(b',') if follow.contains(b',') => None,
             point => point,
         };
-        self.with_fraction(sign, whole, point)
+        self.with_fraction(kind, sign, whole, point)
     }
 
     /// Completes a spelling with the digits after its point, if it has one.
     #[inline]
     fn with_fraction(
         &mut self,
+        kind: NumberKind,
         sign: Option<u8>,
         whole: Range<u64>,
         point: Option<u8>,
@@ -143,12 +144,24 @@ impl Input<'_> {
             Some(_) => self.digits(whole.end + 1),
             None => whole.end..whole.end,
         };
+        let exponent_end = match kind {
+            NumberKind::Scientific => self.exponent_end(fraction.end),
+            _ => None,
+        };
         Spelling {
             sign,
             whole,
             point,
+            exponent: fraction.end..exponent_end.unwrap_or(fraction.end),
             fraction,
         }
+    }
+
+    fn exponent_end(&mut self, at: u64) -> Option<u64> {
+        self.one_of(at, b"eE")?;
+        let has_sign = self.one_of(at + 1, b"+-").is_some();
+        let digits = self.digits(at + 1 + u64::from(has_sign));
+        (!digits.is_empty()).then_some(digits.end)
     }
 
     /// The byte at `at`, if it is one of `bytes`.

@@ -4,10 +4,11 @@
 
 use super::matcher::Mode;
 use super::spacing::LiteralByte;
-use super::{Flow, Reader};
+use super::{Flow, Reader, Stop};
 use crate::input::constraints::{Occurrence, Slot};
 use crate::spec::expr::Value;
 use crate::spec::format::{END, Kind, NodeId, Start, Symbol, UseId};
+use crate::support::stack;
 
 impl Reader<'_> {
     /// Reads `node`, and records its match if a tree is wanted.
@@ -32,6 +33,7 @@ impl Reader<'_> {
             Kind::Choice(alternatives) => self.choice(node, alternatives),
             &Kind::Rule(id) => self.rule(id),
             &Kind::List(id) => self.list(id),
+            &Kind::Recursion(target) => self.recursion(target),
             &Kind::Number(kind) => self.number(node, kind),
             Kind::Text(_) | Kind::Class(_) | Kind::Repeat { .. } => self.text(node),
             Kind::StartOfInput => Ok(()),
@@ -113,11 +115,19 @@ impl Reader<'_> {
                 characters: self.input.characters() - characters_before,
                 value,
                 text,
-                is_in_range: true,
             };
             self.constraints.leave(id, &mut occurrence);
         }
         self.report_violations()
+    }
+
+    fn recursion(&mut self, target: NodeId) -> Flow {
+        let level = self.constraints.descend(target, self.input.location());
+        self.report_violations()?;
+        let level = level.ok_or(Stop::File)?;
+        let flow = stack::deeper(|| self.walk(target));
+        self.constraints.ascend(level);
+        flow
     }
 
     fn literal(&mut self, node: NodeId, literal: &[u8]) -> Flow {

@@ -33,6 +33,7 @@ impl Reader<'_> {
             }
             &Kind::Text(pattern) if self.is_keyword(pattern) => self.expected(pattern),
             Kind::Sequence(_) | Kind::Rule(_) | Kind::List(_) => self.expected_first(node),
+            &Kind::Recursion(target) => self.expected(target),
             _ => self.name_of(node),
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{Edited, Edits, Label, Node, Part, Tree};
-use crate::spec::format::Kind;
+use crate::spec::format::{Kind, NumberKind};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Error;
 use crate::support::text::quote;
@@ -34,7 +34,12 @@ impl<'t> Draft<'t> {
                 "is not one number or one piece of text, so it cannot be set",
             ));
         };
-        if matches!(value.kind(), Kind::Number(_)) && !is_plain_number(&text) {
+        let mantissa = match value.kind() {
+            Kind::Number(NumberKind::Scientific) => text.split(['e', 'E']).next(),
+            Kind::Number(_) => Some(text.as_str()),
+            _ => None,
+        };
+        if mantissa.is_some_and(|mantissa| !is_plain_number(mantissa)) {
             return Err(refusal(
                 node,
                 &format!("is a number, and {} is not", quote(text)),

@@ -6,6 +6,7 @@ use super::{Label, Part};
 use crate::spec::format::{Format, Member, RuleId};
 use crate::support::diagnostic::{Diagnostic, Snippet};
 use crate::support::error::Error;
+use crate::support::stack;
 use crate::support::text::{quote, suggest};
 
 /// One match of a rule in a [`Tree`](super::Tree).
@@ -155,7 +156,7 @@ impl fmt::Debug for Node<'_> {
             tuple.field(&self.text());
         }
         for child in self.children() {
-            tuple.field(&child);
+            stack::deeper(|| tuple.field(&child));
         }
         tuple.finish()
     }

@@ -10,6 +10,7 @@ use index_vec::{IndexVec, define_index_type};
 
 use super::{Label, Part, Tree};
 use crate::spec::format::{FlatItem, Format, Kind, ListId, NodeId};
+use crate::support::stack;
 
 /// The most rows in one run.
 const MAX_RUN: u64 = 1024;
@@ -104,7 +105,7 @@ impl Tree {
         }
         let id = self.start_match(part.node(), part.label(), start);
         for child in part.children() {
-            self.copy(child);
+            stack::deeper(|| self.copy(child));
         }
         self.end_match(id, end);
     }

@@ -32,6 +32,16 @@ impl<V> Bounds<V> {
         }
     }
 
+    pub(crate) fn excludes_high(&self) -> bool {
+        matches!(
+            self,
+            Self::Between {
+                excludes_high: true,
+                ..
+            }
+        )
+    }
+
     /// The low end, then the high one, unless they are open. An exact value is both.
     pub(crate) fn ends(&self) -> impl Iterator<Item = &Expr<V>> {
         self.low().into_iter().chain(self.high())

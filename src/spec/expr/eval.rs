@@ -2,13 +2,22 @@
 
 use num_integer::Integer;
 
-use super::{Bounds, Expr, Interval, Operator, Term, Value};
+use super::{Bounds, Expr, Interval, Loops, Operator, Term, Value, loops, text};
 use crate::support::number::{MAX_DECIMAL_DIGITS, MAX_DIGITS, Number};
-use crate::support::text::is_continuation;
 
 /// Where variables get their values.
 pub(crate) trait Values<V> {
     fn value(&self, variable: &V) -> Result<Value, Failure<V>>;
+
+    /// One of the values of the list that `variable` stands for. Indices count from 1.
+    fn element(&self, _variable: &V, _indices: &[i64]) -> Result<Value, Failure<V>> {
+        Err(Failure::Faulty)
+    }
+
+    /// Where counters are kept. With none, an expression that has a counter has no value.
+    fn loops(&self) -> Option<&Loops> {
+        None
+    }
 }
 
 /// Why an expression has no value.
@@ -20,6 +29,8 @@ pub(crate) enum Failure<V> {
     Unset(V),
     /// Its arithmetic is undefined or too large.
     Undefined(String),
+    /// Its loops have gone past the limit on their steps.
+    TooManySteps,
 }
 
 pub(super) fn too_large_message() -> String {
@@ -29,7 +40,7 @@ pub(super) fn too_large_message() -> String {
     )
 }
 
-fn too_large<V>() -> Failure<V> {
+pub(super) fn too_large<V>() -> Failure<V> {
     Failure::Undefined(too_large_message())
 }
 
@@ -37,7 +48,7 @@ fn division_by_zero<V>() -> Failure<V> {
     undefined("it divides by zero")
 }
 
-fn undefined<V>(reason: &str) -> Failure<V> {
+pub(super) fn undefined<V>(reason: &str) -> Failure<V> {
     Failure::Undefined(reason.to_owned())
 }
 
@@ -47,6 +58,10 @@ impl<V> Expr<V> {
         match &self.term {
             Term::Constant(value) => Ok(value.clone()),
             Term::Variable(variable) => values.value(variable),
+            Term::Counter(id) => {
+                let value = values.loops().and_then(|loops| loops.counter(*id));
+                Ok(Value::Number(Number::int(value.ok_or(Failure::Faulty)?)))
+            }
             Term::Apply(operator, operands) => apply(*operator, operands, values),
         }
     }
@@ -57,6 +72,14 @@ impl<V> Expr<V> {
             Value::Number(number) => Ok(number),
             _ => Err(undefined("it is not a number")),
         }
+    }
+
+    /// As a position in a list or a text.
+    pub(crate) fn index(&self, values: &impl Values<V>) -> Result<i64, Failure<V>> {
+        let index = self.number(values)?;
+        let refusal =
+            || Failure::Undefined(format!("{} is no position", Value::Number(index.clone())));
+        index.to_i64().ok_or_else(refusal)
     }
 
     pub(crate) fn holds(&self, values: &impl Values<V>) -> Result<bool, Failure<V>> {
@@ -111,7 +134,13 @@ fn apply<V>(
         Operator::Max => reduce(operands, values, Value::max)?,
         Operator::Negate => Value::Number(-&number(0)?),
         Operator::Abs => Value::Number(number(0)?.abs()),
-        Operator::Len => Value::Number(length(&value(0)?)?),
+        Operator::Below => Value::Number(&number(0)?.ceil(0) - &Number::ONE),
+        Operator::Len | Operator::Number | Operator::Character | Operator::Slice => {
+            text::apply(operator, operands, values)?
+        }
+        Operator::Element => element(operands, values)?,
+        Operator::Over(fold) => loops::apply(fold, operands, values)?,
+        Operator::Tally(_) => return Err(Failure::Faulty),
         _ => Value::Number(arithmetic(operator, &number(0)?, &number(1)?)?),
     })
 }
@@ -129,13 +158,13 @@ fn reduce<V>(
     Ok(picked)
 }
 
-/// In characters, not bytes.
-fn length<V>(value: &Value) -> Result<Number, Failure<V>> {
-    let Value::Text(text) = value else {
-        return Err(undefined("it is not text"));
-    };
-    let characters = text.iter().filter(|&&byte| !is_continuation(byte)).count();
-    Ok(Number::from(characters as u64))
+fn element<V>(operands: &[Expr<V>], values: &impl Values<V>) -> Result<Value, Failure<V>> {
+    let list = operands[0].variable().ok_or(Failure::Faulty)?;
+    let first = operands[1].index(values)?;
+    match operands.get(2) {
+        None => values.element(list, &[first]),
+        Some(second) => values.element(list, &[first, second.index(values)?]),
+    }
 }
 
 fn arithmetic<V>(operator: Operator, a: &Number, b: &Number) -> Result<Number, Failure<V>> {

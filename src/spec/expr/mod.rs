@@ -15,10 +15,13 @@
 mod bounds;
 mod eval;
 mod functions;
+mod loops;
 mod parse;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod text;
+mod witness;
 
 use std::fmt;
 use std::ops::Range;
@@ -29,6 +32,7 @@ use crate::support::text::{brief, quote};
 
 pub(crate) use bounds::{Bounds, Interval};
 pub(crate) use eval::{Failure, Values};
+pub(crate) use loops::{Counter, Loops, MAX_LOOP_STEPS};
 pub(crate) use parse::{parse_bounds, parse_expression};
 pub(crate) use syntax::SyntaxError;
 
@@ -44,17 +48,49 @@ pub(crate) struct Expr<V> {
 pub(crate) enum Term<V> {
     Constant(Value),
     Variable(V),
+    /// The `i` of `all(i in 1..=n, …)`.
+    Counter(CounterId),
     Apply(Operator, Vec<Expr<V>>),
 }
+
+/// Where the counter is declared in the expression's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CounterId(usize);
 
 impl<V> Expr<V> {
     /// Every variable in it, from left to right.
     pub(crate) fn variables(&self) -> Vec<&V> {
         match &self.term {
-            Term::Constant(_) => Vec::new(),
+            Term::Constant(_) | Term::Counter(_) => Vec::new(),
             Term::Variable(variable) => vec![variable],
             Term::Apply(_, operands) => operands.iter().flat_map(Self::variables).collect(),
         }
+    }
+
+    pub(crate) fn operands(&self) -> &[Self] {
+        match &self.term {
+            Term::Apply(_, operands) => operands,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn operator(&self) -> Option<Operator> {
+        match self.term {
+            Term::Apply(operator, _) => Some(operator),
+            _ => None,
+        }
+    }
+
+    /// Whether it passes `test`, or any expression inside it does.
+    pub(crate) fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.operands().iter().any(|inner| inner.contains(test))
+    }
+
+    /// Itself and every expression inside it, outermost first.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        let mut parts = vec![self];
+        parts.extend(self.operands().iter().flat_map(Self::parts));
+        parts
     }
 
     pub(crate) fn constant(&self) -> Option<&Value> {
@@ -113,6 +149,18 @@ pub(crate) enum Total {
     Count,
     Least,
     Greatest,
+    /// How many different values there are.
+    Distinct,
+    /// How often a condition does not hold.
+    Exceptions,
+}
+
+/// What is made of the values that an expression takes as its counters go through their ranges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    All,
+    Any,
+    Total(Total),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,6 +183,20 @@ pub(crate) enum Operator {
     Gcd,
     Len,
     If,
+    /// The number that a text spells.
+    Number,
+    /// The greatest whole number below its operand, which is where `..` ends.
+    Below,
+    /// `text[j]`. Before it is bound, any subscript.
+    Character,
+    /// `text[first..=last]`, where `last` may be left out.
+    Slice,
+    /// `x[i]` or `cell[i][j]`: a variable that stands for a whole list, and the indices.
+    Element,
+    /// Each counter with its first and last value, and then the expression to fold.
+    Over(Fold),
+    /// `sum(a * b)` or `sum(a * b, outer)`, which is bound to a variable.
+    Tally(Total),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,9 +7,9 @@ use pest::iterators::{Pair, Pairs};
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 
 use super::eval::too_large_message;
-use super::functions::Call;
+use super::functions::{Call, Declaration};
 use super::syntax::{self, Result, Rule, SyntaxError};
-use super::{Aspect, Bounds, Comparison, Expr, Name, Operator, Term, Value};
+use super::{Aspect, Bounds, Comparison, CounterId, Expr, Name, Operator, Term, Value};
 use crate::support::number::Number;
 
 /// From the loosest to the tightest.
@@ -22,6 +22,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(Op::infix(Rule::product, Assoc::Left))
         .op(Op::prefix(Rule::negate) | Op::prefix(Rule::not))
         .op(Op::infix(Rule::power, Assoc::Right))
+        .op(Op::postfix(Rule::subscript))
 });
 
 pub(crate) fn parse_expression(text: &str) -> Result<Expr<Name>> {
@@ -77,6 +78,7 @@ fn expression(pairs: Pairs<'_, Rule>) -> Result<Expr<Name>> {
     let whole = PRECEDENCE
         .map_primary(|pair| operand(pair).map(Partial::closed))
         .map_prefix(|sign, right| Ok(prefix(&sign, right?.expr)))
+        .map_postfix(|left, pair| subscript(left?.expr, pair).map(Partial::closed))
         .map_infix(|left, sign, right| Ok(infix(left?, &sign, right?.expr)))
         .parse(pairs)?;
     Ok(whole.expr)
@@ -90,6 +92,43 @@ fn prefix(sign: &Pair<'_, Rule>, right: Expr<Name>) -> Partial {
     let span = span_of(sign).start..right.span.end;
     let term = Term::Apply(operator, vec![right]);
     Partial::closed(Expr { term, span })
+}
+
+/// `base[i]` or `base[first..=last]`.
+fn subscript(base: Expr<Name>, pair: Pair<'_, Rule>) -> Result<Expr<Name>> {
+    let span = base.span.start..span_of(&pair).end;
+    let is_slice = |part: Pair<'_, Rule>| matches!(part.as_rule(), Rule::through | Rule::until);
+    let operator = if pair.clone().into_inner().any(is_slice) {
+        Operator::Slice
+    } else {
+        Operator::Character
+    };
+    let mut operands = vec![base];
+    operands.extend(whole_ends(pair)?);
+    let term = Term::Apply(operator, operands);
+    Ok(Expr { term, span })
+}
+
+/// The first value of the range in `pair`, which is 1 if it is left out, and the last unless it is.
+fn whole_ends(pair: Pair<'_, Rule>) -> Result<Vec<Expr<Name>>> {
+    let mut ends = vec![Expr {
+        term: Term::Constant(Value::Number(Number::ONE)),
+        span: span_of(&pair),
+    }];
+    let mut excludes_high = false;
+    for part in pair.into_inner() {
+        match part.as_rule() {
+            Rule::low => ends[0] = expression(part.into_inner())?,
+            Rule::until => excludes_high = true,
+            Rule::high if excludes_high => ends.push(Expr {
+                span: span_of(&part),
+                term: Term::Apply(Operator::Below, vec![expression(part.into_inner())?]),
+            }),
+            Rule::high => ends.push(expression(part.into_inner())?),
+            _ => {}
+        }
+    }
+    Ok(ends)
 }
 
 fn infix(left: Partial, sign: &Pair<'_, Rule>, right: Expr<Name>) -> Partial {
@@ -124,7 +163,7 @@ fn has_comparison(expr: &Expr<Name>) -> bool {
     match &expr.term {
         Term::Apply(Operator::Compare(_), _) => true,
         Term::Apply(_, operands) => operands.iter().any(has_comparison),
-        Term::Constant(_) | Term::Variable(_) => false,
+        _ => false,
     }
 }
 
@@ -177,16 +216,36 @@ fn call(pair: Pair<'_, Rule>) -> Result<Call<'_>> {
     let span = span_of(&pair);
     let mut parts = pair.into_inner();
     let function = parts.next().expect("a call begins with a name").as_str();
-    let mut arguments = Vec::new();
+    let mut call = Call {
+        function,
+        counters: Vec::new(),
+        arguments: Vec::new(),
+        span,
+    };
     for part in parts {
-        if part.as_rule() != Rule::close {
-            arguments.push(operand(part)?);
+        match part.as_rule() {
+            Rule::close => {}
+            Rule::counter if call.arguments.is_empty() => call.counters.push(declaration(part)?),
+            Rule::counter => {
+                let error = SyntaxError::new(span_of(&part), "a counter must come first");
+                return Err(error.advise("as in `all(i in 1..=n, x[i] > 0)`"));
+            }
+            _ => call.arguments.push(operand(part)?),
         }
     }
-    Ok(Call {
-        function,
-        arguments,
+    Ok(call)
+}
+
+/// `i in 1..=n`
+fn declaration(pair: Pair<'_, Rule>) -> Result<Declaration<'_>> {
+    let name = pair.clone().into_inner().next();
+    let name = name.expect("a counter begins with a name");
+    let span = span_of(&name);
+    Ok(Declaration {
+        name: name.as_str(),
+        id: CounterId(span.start),
         span,
+        ends: whole_ends(pair)?,
     })
 }
 

@@ -63,8 +63,12 @@ fn check_size(text: &str) -> Result<()> {
         }
         match character {
             '\'' | '"' => open_quote = Some(character),
-            '(' => depth += 1,
+            '(' | '[' => depth += 1,
             ')' => depth = depth.saturating_sub(1),
+            ']' => {
+                depth = depth.saturating_sub(1);
+                operators += 1;
+            }
             _ if OPERATOR_SIGNS.contains(character) => operators += 1,
             _ => {}
         }
@@ -103,6 +107,8 @@ fn expected(error: &Error<Rule>) -> &'static str {
     let wants_operator = wanted.contains(&Rule::power);
     if !wants_operator {
         "a number, a name or `(`"
+    } else if wanted.contains(&Rule::close_bracket) {
+        "an operator or `]`"
     } else if wanted.contains(&Rule::close) {
         "an operator or `)`"
     } else {

@@ -27,6 +27,13 @@ impl ByteSet {
         let word = self.0[symbol / 64];
         (word >> (symbol % 64)) & 1 == 1
     }
+
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        self.0
+            .iter()
+            .zip(other.0)
+            .any(|(own, other)| own & other != 0)
+    }
 }
 
 impl<S: Into<Symbol>> FromIterator<S> for ByteSet {
@@ -168,6 +175,18 @@ impl Class {
         let in_blocks = BLOCK * whole_blocks.count();
         let rest = bytes[in_blocks..].iter();
         in_blocks + rest.take_while(|&&byte| self.has_ascii(byte)).count()
+    }
+
+    /// The same for sixteen bytes, with no branch: a word's length cannot be predicted.
+    #[inline(always)]
+    pub(crate) fn short_ascii_run(&self, bytes: &[u8; 16]) -> usize {
+        let members = bytes
+            .iter()
+            .rev()
+            .map(|&byte| u32::from(self.has_ascii(byte)));
+        members
+            .fold(0, |mask, member| 2 * mask + member)
+            .trailing_ones() as usize
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 //! The reader reports which [`Constraint`] a value violates, `--coverage` says how near inputs
 //! come to each bound, and `--invalid` makes an input for each.
 
-use super::{Check, Format, GraphShape, Limits, List, RuleId, UNBOUNDED, UseId};
+use super::{Check, Degree, Format, Graph, Limits, List, PolygonShape, RuleId, UNBOUNDED, UseId};
 use crate::support::number::Number;
 
 /// One demand of one rule, wherever that rule is used.
@@ -24,6 +24,8 @@ pub(crate) enum Demand {
     Same(Ordinal),
     Assert(Ordinal),
     Graph(GraphDemand),
+    Polygon(PolygonDemand),
+    Depth,
 }
 
 /// What a bound is on.
@@ -57,6 +59,19 @@ pub(crate) enum GraphDemand {
     NoRepeat,
     NoCycle,
     Connected,
+    StronglyConnected,
+    Bipartite,
+    /// No node has two edges into it, and the root has none.
+    Rooted,
+    Degree(Degree, End),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum PolygonDemand {
+    Simple,
+    Convex,
+    NoCollinear,
+    Orientation,
 }
 
 impl Measure {
@@ -118,6 +133,17 @@ impl Constraint {
             Demand::Graph(GraphDemand::NoRepeat) => "graph-repeat".to_owned(),
             Demand::Graph(GraphDemand::NoCycle) => "graph-cycle".to_owned(),
             Demand::Graph(GraphDemand::Connected) => "graph-connected".to_owned(),
+            Demand::Graph(GraphDemand::StronglyConnected) => "graph-strongly-connected".to_owned(),
+            Demand::Graph(GraphDemand::Bipartite) => "graph-bipartite".to_owned(),
+            Demand::Graph(GraphDemand::Rooted) => "graph-rooted".to_owned(),
+            Demand::Graph(GraphDemand::Degree(degree, end)) => {
+                format!("graph-{}-{}", degree.name().replace(' ', "-"), end.name())
+            }
+            Demand::Polygon(PolygonDemand::Simple) => "polygon-simple".to_owned(),
+            Demand::Polygon(PolygonDemand::Convex) => "polygon-convex".to_owned(),
+            Demand::Polygon(PolygonDemand::NoCollinear) => "polygon-collinear".to_owned(),
+            Demand::Polygon(PolygonDemand::Orientation) => "polygon-orientation".to_owned(),
+            Demand::Depth => "depth".to_owned(),
         };
         format!("{}-{demand}", self.rule_name(format))
     }
@@ -126,7 +152,7 @@ impl Constraint {
 impl Format {
     pub(crate) fn constraint(&self, id: UseId, demand: Demand) -> Constraint {
         Constraint {
-            rule: self.uses[id].rule,
+            rule: self.uses[id].rule.or(self.uses[id].calls_again),
             demand,
         }
     }
@@ -173,12 +199,13 @@ impl Format {
             demands.extend(list_demands(&self.lists[list]));
         }
         demands.extend(self.uses[id].checks.iter().filter_map(Check::demand));
+        demands.extend(self.uses[id].depth.map(|_| Demand::Depth));
         demands
     }
 }
 
 impl Check {
-    /// `None` for an edge, which may violate any of its graph's demands.
+    /// `None` for an edge or a vertex, whose list has the demands.
     fn demand(&self) -> Option<Demand> {
         match *self {
             Self::Equals(_) => Some(Demand::Equals),
@@ -187,7 +214,7 @@ impl Check {
             Self::Unique { .. } => Some(Demand::Unique),
             Self::Same { ordinal, .. } => Some(Demand::Same(ordinal)),
             Self::Assert { ordinal, .. } => Some(Demand::Assert(ordinal)),
-            Self::Edge(_) => None,
+            Self::Edge(_) | Self::Vertex(_) => None,
         }
     }
 }
@@ -220,13 +247,17 @@ fn list_demands(list: &List) -> Vec<Demand> {
         demands.push(Demand::Bound(Measure::Count, End::Max));
     }
     if let Some(graph) = &list.graph {
-        demands.extend(graph_demands(graph.shape).map(Demand::Graph));
+        demands.extend(graph_demands(graph).map(Demand::Graph));
+    }
+    if let Some(polygon) = &list.polygon {
+        demands.extend(polygon_demands(polygon.shape).map(Demand::Polygon));
     }
     demands
 }
 
-fn graph_demands(shape: GraphShape) -> impl Iterator<Item = GraphDemand> {
-    let all = [
+fn graph_demands(graph: &Graph) -> impl Iterator<Item = GraphDemand> {
+    let shape = graph.shape;
+    let mut all = vec![
         (GraphDemand::Nodes, true),
         (
             GraphDemand::NoLoop,
@@ -236,8 +267,30 @@ fn graph_demands(shape: GraphShape) -> impl Iterator<Item = GraphDemand> {
         (GraphDemand::NoRepeat, shape.simple && !shape.forest),
         (GraphDemand::NoCycle, shape.forest || shape.dag),
         (GraphDemand::Connected, shape.connected),
+        (GraphDemand::StronglyConnected, shape.strongly_connected),
+        (GraphDemand::Bipartite, shape.bipartite && !shape.forest),
+        (GraphDemand::Rooted, shape.rooted),
     ];
+    for (degree, limits) in &graph.degrees {
+        for demand in value_demands(Measure::Count, limits) {
+            if let Demand::Bound(_, end) = demand {
+                all.push((GraphDemand::Degree(*degree, end), true));
+            }
+        }
+    }
+    applying(all)
+}
+
+fn polygon_demands(shape: PolygonShape) -> impl Iterator<Item = PolygonDemand> {
+    applying(vec![
+        (PolygonDemand::Simple, true),
+        (PolygonDemand::Convex, shape.convex),
+        (PolygonDemand::NoCollinear, shape.no_collinear),
+        (PolygonDemand::Orientation, shape.orientation.is_some()),
+    ])
+}
+
+fn applying<T>(all: Vec<(T, bool)>) -> impl Iterator<Item = T> {
     all.into_iter()
-        .filter(|(_, applies)| *applies)
-        .map(|(demand, _)| demand)
+        .filter_map(|(demand, applies)| applies.then_some(demand))
 }

@@ -35,11 +35,15 @@ id!(
     TotalId
 );
 id!(
+    /// All the values of one rule in one list, which `x[i]` picks from.
+    SeriesId
+);
+id!(
     /// What one `unique`, `order` or `same` remembers.
     MemoryId
 );
 id!(
-    /// The values that one `among` or one graph chooses from.
+    /// The values that one `among` or one graph chooses from, or that one `distinct` counts.
     PoolId
 );
 

@@ -25,17 +25,17 @@
 //! └─ EndOfInput
 //! ```
 //!
-//! Grammars have no recursion, so every rule is expanded where it is called. Each place then knows
-//! statically what encloses it and what may follow it. [`Format::compile`] runs these passes:
+//! Every rule is expanded where it is called, unless it is being expanded already. Each place then
+//! knows statically what encloses it and what may follow it. [`Format::compile`] runs these passes:
 //!
 //! 1. `syntax` parses the grammar;
 //! 2. `keys` parses the `[rules]` table;
 //! 3. `expand` builds the tree and finds its lists;
 //! 4. `bind` attaches each key to its places, and resolves the names in it;
 //! 5. `sets` works out which bytes may start and follow each node;
-//! 6. `readable` refuses a grammar that the reader could not follow;
+//! 6. `recursion` and `readable` refuse a grammar that the reader could not follow;
 //! 7. `layout` works out how each list lies on lines;
-//! 8. `fast_path` finds the lists that can be read in one tight loop.
+//! 8. `fast_path` compiles each list, with its keys, to a flat series of instructions.
 //!
 //! The tree's types are in `model`. `navigate` finds the way around it, and `names` says what its
 //! parts are called in messages.
@@ -44,7 +44,7 @@ mod bind;
 mod class;
 mod constraint;
 mod expand;
-mod fast_path;
+pub(crate) mod fast_path;
 mod ids;
 mod keys;
 mod layout;
@@ -53,6 +53,7 @@ mod names;
 mod navigate;
 mod outline;
 mod readable;
+mod recursion;
 mod sets;
 mod syntax;
 
@@ -62,17 +63,20 @@ use crate::support::config::{Entry, Table};
 use crate::support::diagnostic::{Diagnostic, Source};
 
 pub(crate) use class::{ByteSet, Class, END, Symbol};
-pub(crate) use constraint::{Constraint, Demand, End, GraphDemand, Measure, Ordinal};
-pub(crate) use fast_path::{Cells, FastPath, Field, FlatItem, Row, Separator};
-pub(crate) use ids::{
-    FILE, ListId, MemoryId, NodeId, NodeRange, PoolId, ROOT, RuleId, TotalId, UseId,
+pub(crate) use constraint::{
+    Constraint, Demand, End, GraphDemand, Measure, Ordinal, PolygonDemand,
 };
-pub(crate) use keys::{GraphShape, Order, Written};
+pub(crate) use fast_path::{FastPath, FlatItem};
+pub(crate) use ids::{
+    FILE, ListId, MemoryId, NodeId, NodeRange, PoolId, ROOT, RuleId, SeriesId, TotalId, UseId,
+};
+pub(crate) use keys::{Degree, GraphShape, Order, PolygonShape, Turn, WordFiles, Written};
 pub(crate) use model::{
-    Check, Format, Formula, Graph, Kind, Layout, Limits, List, Node, Nodes, Start, TotalOf, Use,
-    Variable,
+    Check, Format, Formula, Graph, Kind, Layout, Limits, List, Node, Nodes, Polygon, Recursive,
+    Series, Start, TotalOf, Use, Variable,
 };
 pub(crate) use outline::{Atomicity, Member, Outline};
+pub(crate) use recursion::MAX_NESTING;
 pub(crate) use syntax::{Grammar, NumberKind, Pattern, Shape};
 
 /// The most items of a list that has no bound.
@@ -89,13 +93,17 @@ impl Format {
         grammar: Source,
         manifest: &Source,
         rules: Option<Table<'_>>,
+        word_files: WordFiles<'_>,
     ) -> Result<Self> {
-        Self::compile_where(grammar, manifest, rules, None)
+        Self::compile_where(grammar, manifest, rules, None, word_files)
     }
 
     /// This format, which has these `rules`, for only those inputs of which `condition` holds.
     pub(crate) fn narrowed(&self, rules: Option<Table<'_>>, condition: Entry<'_>) -> Result<Self> {
-        Self::compile_where(self.grammar.clone(), &self.manifest, rules, Some(condition))
+        let grammar = self.grammar.clone();
+        // It only ever reads, so it needs no words to draw from.
+        let no_words = &mut |_: Entry<'_>| Ok(Vec::new());
+        Self::compile_where(grammar, &self.manifest, rules, Some(condition), no_words)
     }
 
     fn compile_where(
@@ -103,12 +111,15 @@ impl Format {
         manifest: &Source,
         rules: Option<Table<'_>>,
         condition: Option<Entry<'_>>,
+        word_files: WordFiles<'_>,
     ) -> Result<Self> {
         let syntax = Arc::new(syntax::parse(&grammar)?);
-        let keys = keys::parse(rules, condition, &syntax, manifest)?;
+        let keys = keys::parse(rules, condition, &syntax, manifest, word_files)?;
         let mut format = expand::expand(&syntax, &keys, grammar, manifest.clone())?;
         bind::bind(&mut format, &keys)?;
         sets::compute(&mut format);
+        recursion::check(&mut format)?;
+        recursion::plan(&mut format);
         readable::check(&format)?;
         layout::compute(&mut format);
         fast_path::plan(&mut format);

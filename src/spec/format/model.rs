@@ -6,8 +6,9 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use super::{
-    Atomicity, ByteSet, Class, FastPath, FlatItem, Grammar, GraphShape, ListId, MemoryId, NodeId,
-    NumberKind, Order, Ordinal, Outline, Pattern, PoolId, RuleId, Symbol, TotalId, UseId, Written,
+    Atomicity, ByteSet, Class, Degree, FastPath, FlatItem, Grammar, GraphShape, ListId, MemoryId,
+    NodeId, NumberKind, Order, Ordinal, Outline, Pattern, PolygonShape, PoolId, RuleId, SeriesId,
+    Symbol, TotalId, UseId, Written,
 };
 use crate::spec::expr::{Bounds, Expr, Total};
 use crate::support::diagnostic::Source;
@@ -31,6 +32,7 @@ pub(crate) struct Format {
     pub pools: IndexVec<PoolId, RuleId>,
     /// The list that each memory runs along.
     pub memories: IndexVec<MemoryId, ListId>,
+    pub series: IndexVec<SeriesId, Series>,
     /// Whether the grammar names `\r`, which is otherwise taken for a wrong line end.
     pub reads_carriage_return: bool,
 }
@@ -46,12 +48,14 @@ pub(crate) struct Node {
     pub start: Start,
     /// What may come right after it.
     pub follow: ByteSet,
+    /// The fewest characters that it matches, by the grammar and any constant `count`.
+    pub shortest: u64,
     /// For text with rules inside that make nodes: how it was written.
     pub inner_rules: Option<Box<(Pattern, Atomicity)>>,
 }
 
 /// How a match may begin.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Start {
     pub bytes: ByteSet,
     pub may_be_empty: bool,
@@ -79,6 +83,8 @@ pub(crate) enum Kind {
     },
     Rule(UseId),
     List(ListId),
+    /// Another match of this node, which is one of those around it.
+    Recursion(NodeId),
     /// A stretch with no value or line end inside, matched as a whole.
     Text(NodeId),
     /// Only inside text or a lookahead.
@@ -92,13 +98,15 @@ pub(crate) enum Kind {
 }
 
 /// What a name in an expression stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variable {
     Latest(RuleId),
     /// The value that the rule had in the previous item of its list.
     Previous(RuleId),
     Index(ListId),
     Total(TotalId),
+    /// It has no value of its own, only elements.
+    Series(SeriesId),
 }
 
 /// An expression of a key, with its names resolved.
@@ -107,11 +115,32 @@ pub(crate) type Formula = Written<Expr<Variable>>;
 pub(crate) type Limits = Written<Bounds<Variable>>;
 
 /// A running total of one rule's values within one enclosing rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct TotalOf {
     pub total: Total,
     pub rule: RuleId,
     pub within: UseId,
+    /// If it is of an expression, which is worked out where the rule ends: how that is written.
+    pub term: Option<String>,
+    /// For `distinct`: the values so far.
+    pub pool: Option<PoolId>,
+}
+
+/// The values of one rule, kept in order from where a list begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Series {
+    pub rule: RuleId,
+    pub list: ListId,
+    /// Whether a first index picks an item of the list, and a second one a value inside that.
+    pub has_rows: bool,
+}
+
+/// What each level of a recursive rule has to itself.
+#[derive(Debug)]
+pub(crate) struct Recursive {
+    pub lists: Vec<ListId>,
+    /// Those whose latest value some key reads.
+    pub rules: Vec<RuleId>,
 }
 
 /// One place where a rule is called, with its keys.
@@ -119,6 +148,12 @@ pub(crate) struct TotalOf {
 pub(crate) struct Use {
     /// `None` for the unnamed item of a repetition such as `(a ~ b)*`.
     pub rule: Option<RuleId>,
+    /// Set if it is nothing but a recursive call of this rule. It then has no `rule` of its own.
+    pub calls_again: Option<RuleId>,
+    /// Set if a call inside it comes back here.
+    pub recursive: Option<Recursive>,
+    /// How many times it may be nested inside itself.
+    pub depth: Option<u64>,
     /// Whether its matches are nodes of an input's tree.
     pub makes_node: bool,
     pub node: NodeId,
@@ -130,12 +165,19 @@ pub(crate) struct Use {
     pub length: Option<Limits>,
     pub checks: Vec<Check>,
     pub interesting: Vec<Formula>,
+    /// What `interesting` has for text.
+    pub interesting_texts: Vec<Written<String>>,
+    /// What the generator draws its text from, if there are any.
+    pub words: Arc<[Written<String>]>,
     /// Whether some expression reads its latest value.
     pub is_stored: bool,
     /// Whether its text must be kept until it ends.
     pub keeps_text: bool,
     /// The totals that its values go into.
     pub feeds: Vec<TotalId>,
+    /// The totals of an expression that is worked out where it ends.
+    pub terms: Vec<(TotalId, Formula)>,
+    pub series: Vec<SeriesId>,
     /// The totals that run within it, and so start again with it.
     pub resets: Vec<TotalId>,
     /// The pools that its values go into.
@@ -146,6 +188,10 @@ impl Use {
     /// Its rule, if its matches are nodes of an input's tree.
     pub(crate) fn node_rule(&self) -> Option<RuleId> {
         if self.makes_node { self.rule } else { None }
+    }
+
+    pub(crate) fn adds_to(&self, total: TotalId) -> bool {
+        self.feeds.contains(&total) || self.terms.iter().any(|(own, _)| *own == total)
     }
 
     /// Whether anything but its own `range` and `decimals` looks at it.
@@ -160,6 +206,8 @@ impl Use {
             || !self.checks.is_empty()
             || !self.resets.is_empty()
             || !self.pools.is_empty()
+            || !self.terms.is_empty()
+            || !self.series.is_empty()
     }
 }
 
@@ -187,6 +235,7 @@ pub(crate) enum Check {
         ordinal: Ordinal,
     },
     Edge(ListId),
+    Vertex(ListId),
 }
 
 /// A repetition of one item. Each *step* is the item with what stands before and after it.
@@ -211,6 +260,7 @@ pub(crate) struct List {
     pub is_guarded: bool,
     pub layout: Layout,
     pub graph: Option<Graph>,
+    pub polygon: Option<Polygon>,
     /// What is forgotten when the list begins.
     pub memories: Vec<MemoryId>,
     /// What is forgotten when its next item begins.
@@ -219,6 +269,12 @@ pub(crate) struct List {
     pub recalled: Vec<RuleId>,
     /// The pools that lose an item's values when the next item begins.
     pub expiring_pools: Vec<PoolId>,
+    /// The pools that show an item's values only once the next item begins.
+    pub delayed_pools: Vec<PoolId>,
+    /// Those that start again with it.
+    pub series: Vec<SeriesId>,
+    /// Those of inner lists, which are forgotten when its next item begins.
+    pub expiring_series: Vec<SeriesId>,
     pub fast_path: Option<FastPath>,
 }
 
@@ -269,6 +325,16 @@ pub(crate) struct Graph {
     pub nodes: Nodes,
     pub ends: [Formula; 2],
     pub shape: GraphShape,
+    /// The node that the edges of a rooted tree point away from, if the spec says which.
+    pub root: Option<Formula>,
+    pub degrees: Vec<(Degree, Limits)>,
+}
+
+/// The polygon whose vertices are a list's items.
+#[derive(Debug)]
+pub(crate) struct Polygon {
+    pub vertex: [Formula; 2],
+    pub shape: PolygonShape,
 }
 
 /// What the ends of a graph's edges are chosen from.

@@ -9,7 +9,11 @@ impl Format {
     }
 
     pub(crate) fn name(&self, id: UseId) -> &str {
-        self.uses[id].rule.map_or("item", |rule| &self.rules[rule])
+        let place = &self.uses[id];
+        place
+            .rule
+            .or(place.calls_again)
+            .map_or("item", |rule| &self.rules[rule])
     }
 
     /// The name that tells a user most about a value: `a` rather than `node` in `a = { node }`.
@@ -20,7 +24,7 @@ impl Format {
 
         // `int` says little, so a rule that holds nothing else lends its name.
         let name = self.name(outermost);
-        if matches!(name, "int" | "digits" | "decimal")
+        if matches!(name, "int" | "digits" | "decimal" | "scientific")
             && let Some(holder) = self.sole_holder(outermost)
         {
             return self.name(holder);
@@ -48,15 +52,20 @@ impl Format {
             Variable::Latest(rule) => self.rules[rule].clone(),
             Variable::Previous(rule) => format!("prev({})", self.rules[rule]),
             Variable::Index(list) => format!("index({})", self.name(self.lists[list].item)),
+            Variable::Series(id) => self.rules[self.series[id].rule].clone(),
             Variable::Total(id) => {
-                let TotalOf { total, rule, .. } = self.totals[id];
-                let function = match total {
-                    Total::Sum => "sum",
-                    Total::Count => "count",
-                    Total::Least => "min",
-                    Total::Greatest => "max",
-                };
-                format!("{function}({})", self.rules[rule])
+                let TotalOf {
+                    total, rule, term, ..
+                } = &self.totals[id];
+                let term = term.as_ref().unwrap_or(&self.rules[*rule]);
+                match total {
+                    Total::Sum => format!("sum({term})"),
+                    Total::Count => format!("count({term})"),
+                    Total::Least => format!("min({term})"),
+                    Total::Greatest => format!("max({term})"),
+                    Total::Distinct => format!("distinct({term})"),
+                    Total::Exceptions => format!("count(!({term}))"),
+                }
             }
         }
     }

@@ -4,7 +4,7 @@
 
 use std::iter::successors;
 
-use super::{ByteSet, END, Format, Kind, ListId, NodeId, NodeRange, RuleId, UseId};
+use super::{ByteSet, END, Format, Kind, ListId, NodeId, NodeRange, RuleId, Use, UseId, Variable};
 
 impl Format {
     /// `node` and everything inside it.
@@ -13,7 +13,7 @@ impl Format {
     }
 
     /// Whether `inner` is `outer`, or lies inside it.
-    pub(super) fn is_within(&self, inner: NodeId, outer: NodeId) -> bool {
+    pub(crate) fn is_within(&self, inner: NodeId, outer: NodeId) -> bool {
         self.subtree(outer).contains(&inner)
     }
 
@@ -103,10 +103,31 @@ impl Format {
         (self.lists[list].item == id).then_some(list)
     }
 
+    /// Whether `variable` can change while `node` is read.
+    pub(crate) fn changes_within(&self, variable: Variable, node: NodeId) -> bool {
+        let is_changed_by = |rule: &Use| match variable {
+            Variable::Latest(name) | Variable::Previous(name) => rule.rule == Some(name),
+            Variable::Total(total) => rule.adds_to(total) || rule.resets.contains(&total),
+            Variable::Series(series) => rule.series.contains(&series),
+            Variable::Index(list) => rule.node == self.item_node(list),
+        };
+        self.uses_within(node)
+            .any(|id| is_changed_by(&self.uses[id]))
+    }
+
+    /// The fewest characters that `nodes` match in turn.
+    pub(crate) fn shortest_of(&self, nodes: &[NodeId]) -> u64 {
+        let each = nodes.iter().map(|&node| self.nodes[node].shortest);
+        each.fold(0, u64::saturating_add)
+    }
+
     /// Whether the grammar spells out a line end inside `node`.
     pub(crate) fn has_line_end(&self, node: NodeId) -> bool {
         match &self.nodes[node].kind {
             Kind::Literal(bytes) => bytes.contains(&b'\n'),
+            Kind::Recursion(_) => self.reach(node).any(|inner| {
+                matches!(self.nodes[inner].kind, Kind::Literal(_)) && self.has_line_end(inner)
+            }),
             _ => self.parts(node).any(|part| self.has_line_end(part)),
         }
     }

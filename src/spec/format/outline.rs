@@ -54,9 +54,16 @@ struct Content {
 impl Outline {
     pub(super) fn new(grammar: &Grammar) -> Self {
         let mut outline = Self(index_vec![None; grammar.rules.len()]);
-        // Only what `file` reaches is known to be free of recursion.
         outline.visit(grammar, grammar.file);
-        outline
+        // With recursion, a rule's descendants were not all known when they were first asked for.
+        let mut recursive: Vec<RuleId> = grammar.rules.indices().collect();
+        recursive.retain(|&id| grammar.rules[id].has_recursion && outline.makes_nodes(id));
+        loop {
+            let changed = recursive.iter().filter(|&&id| outline.find_descendants(id));
+            if changed.count() == 0 {
+                return outline;
+            }
+        }
     }
 
     fn visit(&mut self, grammar: &Grammar, id: RuleId) {
@@ -64,23 +71,33 @@ impl Outline {
             return;
         }
         let rule = &grammar.rules[id];
-        let children = members(
-            grammar,
-            &rule.body,
-            rule.modifier.inside(Atomicity::NonAtomic),
-        );
-        let mut descendants = children.clone();
-        for child in &children {
+        let inside = rule.modifier.inside(Atomicity::NonAtomic);
+        let children = members(grammar, &rule.body, inside);
+        self.0[id] = Some(Content {
+            children: children.clone(),
+            descendants: Vec::new(),
+        });
+        for child in children {
             self.visit(grammar, child.rule);
+        }
+        self.find_descendants(id);
+    }
+
+    /// From those of its children. Says whether more is known than before.
+    fn find_descendants(&mut self, id: RuleId) -> bool {
+        let mut descendants = self.children(id).to_vec();
+        for child in self.children(id) {
             for &inner in self.descendants(child.rule) {
                 let repeats = inner.repeats || child.repeats;
                 add(&mut descendants, Member { repeats, ..inner }, Meeting::Both);
             }
         }
-        self.0[id] = Some(Content {
-            children,
-            descendants,
-        });
+        let known = self.descendants(id);
+        let is_new = descendants.iter().any(|member| !known.contains(member));
+        if let Some(content) = &mut self.0[id] {
+            content.descendants = descendants;
+        }
+        is_new
     }
 
     pub(crate) fn makes_nodes(&self, rule: RuleId) -> bool {
@@ -103,34 +120,65 @@ impl Outline {
 
 /// The rules that make nodes directly inside a match of `pattern`.
 pub(super) fn members(grammar: &Grammar, pattern: &Pattern, around: Atomicity) -> Vec<Member> {
-    let of_all = |parts: &[Pattern], meeting: Meeting| {
+    let mut search = MemberSearch {
+        grammar,
+        open: Vec::new(),
+        has_recursed: false,
+    };
+    let mut all = search.members(pattern, around);
+    for member in &mut all {
+        member.repeats |= search.has_recursed;
+    }
+    all
+}
+
+struct MemberSearch<'g> {
+    grammar: &'g Grammar,
+    /// The rules that make no node, and are being looked through.
+    open: Vec<(RuleId, Atomicity)>,
+    has_recursed: bool,
+}
+
+impl MemberSearch<'_> {
+    fn members(&mut self, pattern: &Pattern, around: Atomicity) -> Vec<Member> {
+        match &pattern.shape {
+            &Shape::Call(rule) => self.of_call(rule, around),
+            Shape::Sequence(parts) => self.of_all(parts, around, Meeting::Both),
+            Shape::Choice(parts) => self.of_all(parts, around, Meeting::Either),
+            Shape::Repeat { pattern, max, .. } => {
+                let mut all = self.members(pattern, around);
+                for member in &mut all {
+                    member.repeats |= *max > 1;
+                }
+                all
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn of_call(&mut self, rule: RuleId, around: Atomicity) -> Vec<Member> {
+        let called = &self.grammar.rules[rule];
+        if called.modifier.makes_node(around) {
+            let repeats = false;
+            return vec![Member { rule, repeats }];
+        }
+        let inside = called.modifier.inside(around);
+        if self.open.contains(&(rule, inside)) {
+            self.has_recursed = true;
+            return Vec::new();
+        }
+        self.open.push((rule, inside));
+        let all = self.members(&called.body, inside);
+        self.open.pop();
+        all
+    }
+
+    fn of_all(&mut self, parts: &[Pattern], around: Atomicity, meeting: Meeting) -> Vec<Member> {
         let mut all = Vec::new();
-        for member in parts.iter().flat_map(|part| members(grammar, part, around)) {
+        for member in parts.iter().flat_map(|part| self.members(part, around)) {
             add(&mut all, member, meeting);
         }
         all
-    };
-    match &pattern.shape {
-        &Shape::Call(id) => {
-            let rule = &grammar.rules[id];
-            if rule.modifier.makes_node(around) {
-                return vec![Member {
-                    rule: id,
-                    repeats: false,
-                }];
-            }
-            members(grammar, &rule.body, rule.modifier.inside(around))
-        }
-        Shape::Sequence(parts) => of_all(parts, Meeting::Both),
-        Shape::Choice(parts) => of_all(parts, Meeting::Either),
-        Shape::Repeat { pattern, max, .. } => {
-            let mut all = members(grammar, pattern, around);
-            for member in &mut all {
-                member.repeats |= *max > 1;
-            }
-            all
-        }
-        _ => Vec::new(),
     }
 }
 

@@ -9,6 +9,27 @@ use super::{
 };
 
 pub(super) fn compute(format: &mut Format) {
+    // A recursive call starts as its rule does, so each round may teach it more.
+    let recursions: Vec<(NodeId, NodeId)> = format.recursions().collect();
+    compute_starts(format);
+    let is_behind = |format: &Format, &(call, target): &(NodeId, NodeId)| {
+        format.nodes[call].start != format.nodes[target].start
+    };
+    while recursions.iter().any(|pair| is_behind(format, pair)) {
+        compute_starts(format);
+    }
+
+    add_follow(format, ROOT, ByteSet::from_iter([END]));
+    let has_more = |format: &Format, &(call, target): &(NodeId, NodeId)| {
+        let known = format.nodes[target].follow;
+        known | format.nodes[call].follow != known
+    };
+    while let Some(&(call, target)) = recursions.iter().find(|pair| has_more(format, pair)) {
+        add_follow(format, target, format.nodes[call].follow);
+    }
+}
+
+fn compute_starts(format: &mut Format) {
     // Backwards, so that each node comes after those inside it.
     for node in format.nodes.indices().rev() {
         if let Some(id) = format.as_list(node) {
@@ -17,7 +38,6 @@ pub(super) fn compute(format: &mut Format) {
         }
         format.nodes[node].start = start_of(format, node);
     }
-    add_follow(format, ROOT, ByteSet::from_iter([END]));
 }
 
 impl Start {
@@ -81,7 +101,7 @@ fn start_of(format: &Format, node: NodeId) -> Start {
             starts.fold(Start::default(), Start::or)
         }
         &Kind::Rule(id) => known(format.uses[id].body),
-        &Kind::Text(inner) => known(inner),
+        &Kind::Text(inner) | &Kind::Recursion(inner) => known(inner),
         &Kind::Repeat { pattern, min, .. } if min > 0 => known(pattern),
         &Kind::Repeat { pattern, .. } => known(pattern).optional(),
         &Kind::List(id) => start_of_list(format, &format.lists[id]),

@@ -34,12 +34,15 @@ use paths::Paths;
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 15] = [
     "version",
     "title",
     "grammar",
     "solution",
     "validator",
+    "generator",
+    "only_generator",
+    "discard",
     "driver",
     "final_newline",
     "limits",
@@ -60,6 +63,11 @@ pub(crate) struct Manifest {
     pub format: Arc<Format>,
     pub solution: Option<Solution>,
     pub validator: Option<ProgramFile>,
+    pub generator: Option<ProgramFile>,
+    /// Whether no input may be used but those that the `generator` prints, unedited.
+    pub is_generator_only: bool,
+    /// The exit code by which the solution says that an input is not legal.
+    pub discard: Option<i32>,
     /// Where the exercise asks for a function: the programs that call it.
     pub drivers: Vec<(Language, PathBuf)>,
     /// Whether each test is also tried without its last line end.
@@ -110,6 +118,14 @@ impl Manifest {
         let title = root.read("title", Entry::string)?;
         let solution = root.read("solution", |entry| paths.solution(entry, solvers))?;
         let validator = root.read("validator", |entry| paths.program(entry))?;
+        let generator = root.read("generator", |entry| paths.program(entry))?;
+        let is_generator_only = root.read("only_generator", |entry| {
+            if entry.boolean()? && generator.is_none() {
+                return Err(entry.key_error("`only_generator` needs a `generator`"));
+            }
+            entry.boolean()
+        })?;
+        let discard = root.read("discard", |entry| discard(entry, solution.as_ref()))?;
         let mut limits = Limits::DEFAULT;
         let mut ignores_exit_code = false;
         if let Some(table) = limits_table {
@@ -119,7 +135,7 @@ impl Manifest {
         let output = root.read("output", |entry| output::parse(entry, &mut paths))?;
         let languages = Languages::parse(root.get("languages"))?;
         let rules = root.read("rules", Entry::any_table)?;
-        let format = Format::compile(grammar, source, rules)?;
+        let format = Format::compile(grammar, source, rules, &mut |entry| paths.lines(entry))?;
         let drivers = root.read("driver", |entry| paths.drivers(entry))?;
         let is_optional = |entry: Entry<'_>| entry.one_of(&[("always", false), ("optional", true)]);
         Ok(Self {
@@ -130,12 +146,28 @@ impl Manifest {
             format: Arc::new(format),
             solution,
             validator,
+            generator,
+            is_generator_only: is_generator_only.unwrap_or(false),
+            discard,
             limits,
             ignores_exit_code,
             output: output.unwrap_or_default(),
             languages,
             references: paths.references,
         })
+    }
+}
+
+fn discard(entry: Entry<'_>, solution: Option<&Solution>) -> Result<i32> {
+    if !matches!(solution, Some(Solution::Program(_))) {
+        return Err(entry.key_error("`discard` needs a program as the `solution`"));
+    }
+    match entry.count(0)? {
+        code @ 2..=125 => Ok(code as i32),
+        _ => {
+            let error = entry.must_be("an exit code from 2 to 125, such as 43");
+            Err(error.note("a program that crashes may exit with any other"))
+        }
     }
 }
 

@@ -55,6 +55,22 @@ impl Paths<'_> {
         }
     }
 
+    /// Of the file that `entry` names, without blank ones.
+    pub(super) fn lines(&mut self, entry: Entry<'_>) -> Result<Vec<String>> {
+        let source = files::read_source(&self.path(entry)?);
+        let source = source.map_err(|error| entry.error(error.diagnostics()[0].message()))?;
+        let lines = source
+            .text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
+        let lines: Vec<String> = lines.map(str::to_owned).collect();
+        if lines.is_empty() {
+            return Err(entry.error("this file has no words"));
+        }
+        Ok(lines)
+    }
+
     pub(super) fn program(&mut self, entry: Entry<'_>) -> Result<ProgramFile> {
         let title = format!("the {} {}", entry.key(), quote(entry.string()?));
         Ok(ProgramFile {

@@ -68,6 +68,18 @@ impl Number {
         format!("{sign}{whole}{point}{fraction}")
     }
 
+    /// The same number, to be shown with no needless zeros.
+    #[inline]
+    pub(crate) fn trimmed(mut self) -> Self {
+        if let Self::Word { units, scale } = &mut self {
+            while *scale > 0 && *units % 10 == 0 {
+                *units /= 10;
+                *scale -= 1;
+            }
+        }
+        self
+    }
+
     /// The fewest decimal places that write it exactly, if any number of them does.
     pub(crate) fn places(&self) -> Option<u32> {
         let Self::Big(ratio) = self else {

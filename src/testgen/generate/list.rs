@@ -8,10 +8,8 @@ use super::plan::{MAX_VALUES, OPEN_VALUES};
 use super::units::push_units;
 use crate::input::constraints::ItemBounds;
 use crate::input::tree::Edited;
-use crate::spec::format::{
-    Cells, Check, Demand, End, FastPath, Field, Kind, ListId, Measure, NodeId, Row, Separator,
-    UNBOUNDED,
-};
+use crate::spec::format::fast_path::{Cells, Field, Row, Separator};
+use crate::spec::format::{Check, Demand, End, FastPath, Kind, ListId, Measure, NodeId, UNBOUNDED};
 use crate::support::text::quote;
 
 /// A shorter list is not worth the fast path, and mostly keeps the distributions that it finds.
@@ -192,7 +190,7 @@ impl Builder<'_> {
     /// Writes `count` later steps in one loop, if nothing watches their values.
     fn write_fast(&mut self, id: ListId, count: u64) -> bool {
         let is_written = match &self.format.lists[id].fast_path {
-            Some(FastPath::Row(row)) if !row.is_watched() => self.write_rows(row, count),
+            Some(FastPath::Row(row)) => self.write_rows(row, count),
             Some(FastPath::Cells(cells)) if cells.tallies.is_empty() => {
                 self.write_cells(id, cells, count)
             }
@@ -258,5 +256,5 @@ impl Builder<'_> {
 fn push_separator(out: &mut Vec<u8>, separator: Separator) {
     // A copy of a fixed length needs no call.
     out.extend_from_slice(&separator.word.to_le_bytes());
-    out.truncate(out.len() - 8 + separator.length);
+    out.truncate(out.len() - 8 + usize::from(separator.length));
 }

@@ -1,48 +1,35 @@
 //! What to say of an edge, or of a whole graph, that the `graph` key refuses.
 
-use super::Edge;
+use super::{Edge, EdgeFault, paths};
 use crate::input::constraints::{Constraints, Location, Occurrence, Span};
 use crate::spec::expr::Value;
 use crate::spec::format::{
-    Demand, Formula, Graph, GraphDemand, GraphShape, ListId, Nodes, Variable,
+    Demand, End, Formula, Graph, GraphDemand, GraphShape, ListId, Nodes, Variable,
 };
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{counted, quote};
-
-#[derive(Clone, Copy)]
-pub(super) enum EdgeFault {
-    Loop,
-    Cycle,
-    Repeat { line: u64 },
-}
 
 impl EdgeFault {
     fn demand(self) -> GraphDemand {
         match self {
             Self::Loop => GraphDemand::NoLoop,
             Self::Cycle => GraphDemand::NoCycle,
-            Self::Repeat { .. } => GraphDemand::NoRepeat,
-        }
-    }
-
-    fn describe(self) -> String {
-        match self {
-            Self::Loop => "is a loop".to_owned(),
-            Self::Cycle => "closes a cycle".to_owned(),
-            Self::Repeat { line } => format!("repeats the one on line {line}"),
+            Self::OddCycle => GraphDemand::Bipartite,
+            Self::Repeat => GraphDemand::NoRepeat,
+            Self::IntoRoot | Self::SecondParent => GraphDemand::Rooted,
+            Self::TooMany { degree, .. } => GraphDemand::Degree(degree, End::Max),
         }
     }
 
     /// What a graph of this `shape` must be, that rules the edge out.
     fn requirement(self, shape: GraphShape) -> &'static str {
-        if shape.forest && shape.connected {
-            "a tree"
-        } else if shape.forest {
-            "a forest"
-        } else if shape.dag && !matches!(self, Self::Repeat { .. }) {
-            "a dag"
-        } else {
-            "simple"
+        match self {
+            Self::OddCycle => "bipartite",
+            Self::IntoRoot | Self::SecondParent => "a rooted tree",
+            _ if shape.forest && shape.connected => "a tree",
+            _ if shape.forest => "a forest",
+            Self::Loop | Self::Cycle if shape.dag => "a dag",
+            _ => "simple",
         }
     }
 }
@@ -75,16 +62,35 @@ impl Constraints<'_> {
 
     #[cold]
     pub(super) fn reject_edge(&mut self, id: ListId, graph: &Graph, edge: &Edge, fault: EdgeFault) {
-        let from = self.node_value(id, graph, edge.from);
-        let to = self.node_value(id, graph, edge.to);
+        let from = self.node_value(id, graph, edge.ends[0]);
+        let to = self.node_value(id, graph, edge.ends[1]);
         let ends = if graph.shape.directed {
             format!("from {from} to {to}")
         } else {
             format!("between {from} and {to}")
         };
-        let problem = fault.describe();
-        let requirement = fault.requirement(graph.shape);
-        let message = format!("the edge {ends} {problem}, and the graph must be {requirement}");
+        let problem = match fault {
+            EdgeFault::Loop => "is a loop".to_owned(),
+            EdgeFault::Cycle => "closes a cycle".to_owned(),
+            EdgeFault::OddCycle => "closes a cycle of odd length".to_owned(),
+            EdgeFault::IntoRoot => "leads into the root".to_owned(),
+            EdgeFault::SecondParent => format!("gives {to} a second parent"),
+            EdgeFault::Repeat => {
+                let line = self.graphs[id].first_line(graph.shape, edge);
+                format!("repeats the one on line {}", line.unwrap_or_default())
+            }
+            EdgeFault::TooMany { degree, node, most } => {
+                let node = self.node_value(id, graph, node);
+                format!(
+                    "takes the {} of {node} above its maximum of {most}",
+                    degree.name()
+                )
+            }
+        };
+        let mut message = format!("the edge {ends} {problem}");
+        if !matches!(fault, EdgeFault::TooMany { .. }) {
+            message += &format!(", and the graph must be {}", fault.requirement(graph.shape));
+        }
 
         // The note names the current item, and the list may have moved on since this edge.
         let current = self.lists[id].items;
@@ -116,8 +122,54 @@ impl Constraints<'_> {
         let other = self.node_value(id, graph, unreached.unwrap_or_default());
         let message = format!("the graph must be connected, and no path joins {first} and {other}");
         let diagnostic = Diagnostic::error(message).note(format!("it falls into {parts}"));
+        self.reject_graph(id, GraphDemand::Connected, location, diagnostic);
+    }
+
+    pub(super) fn reject_missing_path(
+        &mut self,
+        id: ListId,
+        graph: &Graph,
+        ends: paths::Arc,
+        location: Location,
+    ) {
+        let [from, to] = ends.map(|end| self.node_value(id, graph, end as u64));
+        let message =
+            format!("the graph must be strongly connected, and no path leads from {from} to {to}");
+        let demand = GraphDemand::StronglyConnected;
+        self.reject_graph(id, demand, location, Diagnostic::error(message));
+    }
+
+    pub(super) fn check_least_degrees(
+        &mut self,
+        id: ListId,
+        graph: &Graph,
+        nodes: u64,
+        location: Location,
+    ) {
+        for degrees in std::mem::take(&mut self.graphs[id].degrees) {
+            if let Some(node) = degrees.underfilled(nodes) {
+                let message = format!(
+                    "the {} of {} is {}, below its minimum of {}",
+                    degrees.degree.name(),
+                    self.node_value(id, graph, node),
+                    degrees.of(node),
+                    degrees.least
+                );
+                let demand = GraphDemand::Degree(degrees.degree, End::Min);
+                self.reject_graph(id, demand, location, Diagnostic::error(message));
+            }
+        }
+    }
+
+    fn reject_graph(
+        &mut self,
+        id: ListId,
+        demand: GraphDemand,
+        location: Location,
+        diagnostic: Diagnostic,
+    ) {
         let node = self.format.lists[id].node;
-        let demand = Demand::Graph(GraphDemand::Connected);
-        self.add_violation(node, Some(demand), Span::word_at(location), diagnostic);
+        let span = Span::word_at(location);
+        self.add_violation(node, Some(Demand::Graph(demand)), span, diagnostic);
     }
 }

@@ -1,116 +1,56 @@
 //! The `graph` key: each item of a list is an edge, which is checked as it arrives.
 //!
-//! Whatever the input calls its nodes, here they are numbered from 0. Only `connected`, and the
-//! cycles of a `dag`, wait for the end of the list.
+//! Only what needs every edge waits for the end of the list: `connected`, `strongly-connected`,
+//! the least degree, and the cycles of a `dag`.
 
-mod batch;
-mod cycle;
+mod degrees;
 mod faults;
+mod paths;
+mod state;
 mod union_find;
 
-use std::collections::HashMap;
-
-use faults::EdgeFault;
-use union_find::UnionFind;
+use degrees::Degrees;
+pub(crate) use state::Edge;
+pub(super) use state::GraphState;
+use state::{EdgeFault, NodeSet};
 
 use super::{Constraints, Location, Occurrence, Purpose, Span};
-use crate::spec::expr::{Interval, Value};
-use crate::spec::format::{Formula, Graph, GraphShape, ListId, Nodes};
+use crate::spec::expr::Value;
+use crate::spec::format::{Degree, Formula, Graph, ListId, Nodes, UNBOUNDED};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 
-#[derive(Default)]
-pub(super) struct GraphState {
-    /// Whether a fault has been reported that would make a verdict on the whole graph misleading.
-    pub is_faulty: bool,
-    /// `None` if they could not be worked out.
-    pub nodes: Option<NodeSet>,
-    components: UnionFind,
-    /// For `simple`: the line of each edge, by its ends.
-    lines: HashMap<(u64, u64), u64>,
-    /// For `dag`: every edge.
-    arcs: Vec<Edge>,
-    /// Edges waiting to be checked together, while the reader allows that.
-    batch: Option<Vec<Edge>>,
-}
-
-/// The nodes of a graph.
-#[derive(Clone, Copy)]
-pub(super) struct NodeSet {
-    /// The value of node 0, if the nodes are a range.
-    first: i64,
-    pub count: u64,
-}
-
-impl NodeSet {
-    /// `None` if they do not fit in 64 bits.
-    fn of_interval(interval: &Interval) -> Option<Self> {
-        let first = interval.least(0)?.to_i64()?;
-        let last = interval.greatest(0)?.to_i64()?;
-        let count = last.checked_sub(first)?.checked_add(1)?;
-        Some(Self {
-            first,
-            count: count.max(0).unsigned_abs(),
-        })
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Edge {
-    from: u64,
-    to: u64,
-    /// Its position in the list.
-    item: u64,
-    span: Span,
-}
-
-impl GraphState {
-    /// Adds an edge, and says what is wrong with it, if anything is.
-    #[inline(always)]
-    fn insert(&mut self, shape: GraphShape, edge: &Edge) -> Option<EdgeFault> {
-        let Edge { from, to, .. } = *edge;
-        let joins_components = needs_components(shape) && self.components.join(from, to);
-        if from == to && (shape.simple || shape.forest || shape.dag) {
-            return Some(EdgeFault::Loop);
-        }
-        if shape.forest && !joins_components {
-            return Some(EdgeFault::Cycle);
-        }
-        // In a forest, a repeated edge has been caught as a cycle.
-        if shape.simple && !shape.forest {
-            let ends = if shape.directed {
-                (from, to)
-            } else {
-                (from.min(to), from.max(to))
-            };
-            if let Some(line) = self.lines.insert(ends, edge.span.start.line) {
-                return Some(EdgeFault::Repeat { line });
-            }
-        }
-        if shape.dag {
-            self.arcs.push(*edge);
-        }
-        None
-    }
-}
-
-#[inline(always)]
-fn needs_components(shape: GraphShape) -> bool {
-    shape.connected || shape.forest
-}
+/// So many edges have their nodes loaded together, so that the cache misses overlap.
+const PREFETCHED_EDGES: usize = 128;
 
 impl Constraints<'_> {
     pub(super) fn begin_graph(&mut self, id: ListId, graph: &Graph, location: Location) {
-        let nodes = self.node_set(id, graph, location);
-        let tracked = match nodes {
-            Some(nodes) if needs_components(graph.shape) => nodes.count,
-            _ => 0,
+        let Some(nodes) = self.node_set(id, graph, location) else {
+            self.graphs[id] = GraphState::default();
+            return;
         };
-        self.graphs[id] = GraphState {
-            nodes,
-            components: UnionFind::new(tracked),
-            ..GraphState::default()
-        };
+        self.graphs[id] = GraphState::new(nodes, self.item_bounds(id).min, graph.shape);
+        let list_node = self.format.lists[id].node;
+        for (degree, limits) in &graph.degrees {
+            if let Some(interval) = self.interval(limits, list_node, location) {
+                let count = |end: Number| end.max(Number::ZERO).to_i64().map(i64::unsigned_abs);
+                let least = interval
+                    .least(0)
+                    .map_or(Some(0), count)
+                    .unwrap_or(UNBOUNDED);
+                let most = interval.greatest(0).and_then(count).unwrap_or(UNBOUNDED);
+                let degrees = Degrees::new(*degree, least, most, nodes.count);
+                self.graphs[id].degrees.push(degrees);
+            }
+        }
+        if let Some(root) = &graph.root {
+            let occurrence = Occurrence {
+                location,
+                end: location.offset,
+                ..Occurrence::default()
+            };
+            self.graphs[id].root = self.node_number(id, graph, root, &occurrence);
+        }
     }
 
     fn node_set(&mut self, id: ListId, graph: &Graph, location: Location) -> Option<NodeSet> {
@@ -120,7 +60,7 @@ impl Constraints<'_> {
                 if pool.is_faulty {
                     return None;
                 }
-                let count = pool.values().len() as u64;
+                let count = pool.len() as u64;
                 Some(NodeSet { first: 0, count })
             }
             Nodes::Range(range) => {
@@ -138,7 +78,6 @@ impl Constraints<'_> {
     }
 
     /// Takes the item that has just ended as an edge.
-    #[inline]
     pub(super) fn add_edge(&mut self, id: ListId, occurrence: &Occurrence) {
         let Some(graph) = &self.format.lists[id].graph else {
             return;
@@ -154,25 +93,50 @@ impl Constraints<'_> {
             return;
         };
         let edge = Edge {
-            from,
-            to,
+            ends: [from, to],
             item: self.items(id),
             span: occurrence.span(),
         };
-        if self.graphs[id].batch.is_some() {
-            self.add_to_batch(id, edge);
-        } else {
-            self.check_edge(id, graph, &edge);
+        if let Err(fault) = self.graphs[id].insert(graph.shape, &edge) {
+            self.graphs[id].is_faulty = true;
+            self.reject_edge(id, graph, &edge, fault);
         }
     }
 
+    /// Adds up to `count` edges, and says how many came before the first that is wrong. Their ends
+    /// are as the input has them, or else positions in the pool of nodes.
     #[inline]
-    fn check_edge(&mut self, id: ListId, graph: &Graph, edge: &Edge) {
+    pub(in crate::input) fn add_sound_edges(
+        &mut self,
+        id: ListId,
+        count: usize,
+        edge_at: impl Fn(usize) -> Edge<i64>,
+    ) -> usize {
         let state = &mut self.graphs[id];
-        if let Some(fault) = state.insert(graph.shape, edge) {
-            state.is_faulty = true;
-            self.reject_edge(id, graph, edge, fault);
+        let (Some(graph), Some(nodes)) = (&self.format.lists[id].graph, state.nodes) else {
+            return 0;
+        };
+        for position in 0..count {
+            if position.is_multiple_of(PREFETCHED_EDGES) && !state.is_connected() {
+                let coming = position..count.min(position + PREFETCHED_EDGES);
+                let ends = coming.flat_map(|position| edge_at(position).ends);
+                state
+                    .components
+                    .prefetch(ends.map(|end| end.wrapping_sub(nodes.first) as u64));
+            }
+            let Edge { ends, item, span } = edge_at(position);
+            let [Some(from), Some(to)] = ends.map(|end| nodes.number_of(end)) else {
+                return position;
+            };
+            let ends = [from, to];
+            if state
+                .insert(graph.shape, &Edge { ends, item, span })
+                .is_err()
+            {
+                return position;
+            }
         }
+        count
     }
 
     /// The number of the node that `end` names.
@@ -185,13 +149,15 @@ impl Constraints<'_> {
     ) -> Option<u64> {
         let nodes = self.graphs[id].nodes?;
         let value = self.evaluate(self.format.lists[id].item, end, occurrence)?;
-        let number = match graph.nodes {
-            Nodes::Pool(pool) => self.pools[pool].position(&value).map(|at| at as u64),
-            Nodes::Range(_) => distance_from(nodes.first, &value),
+        let position = match graph.nodes {
+            Nodes::Pool(pool) => self.pools[pool]
+                .position((&value).into())
+                .map(|at| at as i64),
+            Nodes::Range(_) => value.number().and_then(Number::to_i64),
         };
-        if number.is_none_or(|number| number >= nodes.count) {
+        let number = position.and_then(|position| nodes.number_of(position));
+        if number.is_none() {
             self.reject_end(id, graph, end, &value, occurrence);
-            return None;
         }
         number
     }
@@ -200,32 +166,51 @@ impl Constraints<'_> {
     pub(crate) fn node_value(&self, id: ListId, graph: &Graph, node: u64) -> Value {
         match graph.nodes {
             Nodes::Pool(pool) => self.pools[pool].values()[node as usize].clone(),
-            Nodes::Range(_) => {
-                let first = self.graphs[id].nodes.map_or(0, |nodes| nodes.first);
-                Value::Number(&Number::int(first) + &node.into())
-            }
+            Nodes::Range(_) => Value::Number(&Number::int(self.first_node(id)) + &node.into()),
         }
+    }
+
+    /// The value of node 0, if the nodes are a range.
+    pub(crate) fn first_node(&self, id: ListId) -> i64 {
+        self.graphs[id].nodes.map_or(0, |nodes| nodes.first)
+    }
+
+    /// The number of the root, if the spec names one.
+    pub(crate) fn root_node(&self, id: ListId) -> Option<u64> {
+        self.graphs[id].root
+    }
+
+    /// Each bound on degree, with its least and its most.
+    pub(crate) fn degree_bounds(&self, id: ListId) -> Vec<(Degree, u64, u64)> {
+        let all = self.graphs[id].degrees.iter();
+        all.map(|degrees| (degrees.degree, degrees.least, degrees.most))
+            .collect()
     }
 
     pub(super) fn end_graph(&mut self, id: ListId, graph: &Graph, location: Location) {
-        let state = &self.graphs[id];
-        let Some(nodes) = state.nodes else {
+        let state = &mut self.graphs[id];
+        let Some(NodeSet { count, .. }) = state.nodes else {
             return;
         };
-        if graph.shape.connected && !state.is_faulty && state.components.joins + 1 < nodes.count {
-            self.reject_disconnected(id, graph, nodes.count, location);
+        let edges = std::mem::take(&mut state.arcs);
+        let arcs: Vec<paths::Arc> = edges
+            .iter()
+            .map(|edge| edge.ends.map(|end| end as usize))
+            .collect();
+        if !state.is_faulty {
+            if graph.shape.connected && !state.is_connected() {
+                self.reject_disconnected(id, graph, count, location);
+            } else if graph.shape.strongly_connected
+                && let Some(ends) = paths::missing_path(&arcs, count as usize)
+            {
+                self.reject_missing_path(id, graph, ends, location);
+            }
+            self.check_least_degrees(id, graph, count, location);
         }
-        let arcs = std::mem::take(&mut self.graphs[id].arcs);
-        let ends = arcs.iter().map(|arc| (arc.from, arc.to));
-        if let Some(closing) = cycle::first_cycle(ends) {
-            self.reject_edge(id, graph, &arcs[closing], EdgeFault::Cycle);
+        if graph.shape.dag
+            && let Some(closing) = paths::first_cycle(arcs, count as usize)
+        {
+            self.reject_edge(id, graph, &edges[closing], EdgeFault::Cycle);
         }
     }
-}
-
-/// How far `value` is above `first`, if it is a whole number and not below.
-#[inline(always)]
-fn distance_from(first: i64, value: &Value) -> Option<u64> {
-    let distance = value.number()?.to_i64()?.checked_sub(first)?;
-    u64::try_from(distance).ok()
 }

@@ -1,10 +1,11 @@
 //! Which nodes a graph's edges join so far: union by rank, with path halving.
 
-use std::collections::HashMap;
 use std::hint::black_box;
 
+use hashbrown::HashMap;
+
 /// With more nodes than this, only those that edges touch get a place in memory.
-const MAX_DENSE_NODES: u64 = 1 << 24;
+pub(super) const MAX_DENSE_NODES: u64 = 1 << 24;
 
 #[derive(Default)]
 pub(super) struct UnionFind {

@@ -20,6 +20,17 @@ impl Matcher<'_, '_> {
         let Some(parent) = format.nodes[node].parent else {
             return true;
         };
+        // What follows a recursive rule depends on which call this is.
+        if format
+            .as_use(node)
+            .is_some_and(|id| format.uses[id].recursive.is_some())
+        {
+            let next = self.token_start(at);
+            let follow = &format.nodes[node].follow;
+            return follow.contains(self.input.at(at))
+                || follow.contains(self.input.at(next))
+                || (self.forgives_slips() && self.input.is_gap(at));
+        }
         match &format.nodes[parent].kind {
             Kind::Sequence(nodes) => {
                 let rest = nodes_after(node, nodes).unwrap_or(nodes);

@@ -4,9 +4,11 @@
 
 mod follow;
 mod mode;
+mod recursion;
 
 pub(super) use mode::Mode;
 use mode::{CountedLists, Extent, Slips};
+pub(super) use recursion::Memo;
 
 use super::Reader;
 use super::input::Input;
@@ -40,6 +42,8 @@ pub(super) struct Matcher<'m, 'a> {
     mode: Mode,
     line_steps: u64,
     in_lookahead: bool,
+    /// How many recursive calls are open.
+    nesting: u64,
     /// The end of the furthest token that matched.
     pub furthest: u64,
 }
@@ -81,6 +85,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
             mode,
             line_steps: 0,
             in_lookahead: false,
+            nesting: 0,
             furthest: 0,
         }
     }
@@ -106,6 +111,7 @@ impl<'m, 'a> Matcher<'m, 'a> {
             // A rule's body is the next node.
             Kind::Rule(_) => self.fit(node + 1, at),
             &Kind::List(id) => self.list(&format.lists[id], at),
+            &Kind::Recursion(target) => self.recursion(target, at),
             &Kind::Text(pattern) => self.text(pattern, at),
             Kind::Class(class) => self.input.member(class, at).map_or(Fit::No, Fit::To),
             &Kind::Repeat { pattern, min, max } => self.repeat(min, max, at, |this, done, at| {

@@ -1,20 +1,20 @@
 //! How much a matcher forgives, and how far it looks.
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Mode {
     pub(super) slips: Slips,
     pub(super) counted_lists: CountedLists,
     pub(super) extent: Extent,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Slips {
     Refused,
     Forgiven,
 }
 
 /// What to do at a list whose length depends on a value, since a matcher reads none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum CountedLists {
     /// Judge its first byte, and look no further.
     Stop,
@@ -22,7 +22,7 @@ pub(super) enum CountedLists {
     Greedy,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Extent {
     /// To the end of the pattern.
     Whole,

@@ -17,6 +17,9 @@ const MANIFEST_KEYS: &[&str] = &[
     "grammar",
     "solution",
     "validator",
+    "generator",
+    "only_generator",
+    "discard",
     "limits",
     "output",
     "rules",
@@ -67,7 +70,8 @@ pub(super) fn compile(grammar: &str, manifest: &str) -> Result<Arc<Format>, Diag
     let document = Document::parse(&manifest)?;
     let root = document.root(1, MANIFEST_KEYS)?;
     let rules = root.read("rules", |entry| entry.any_table())?;
-    Format::compile(Source::new("input.pest", grammar), &manifest, rules).map(Arc::new)
+    let grammar = Source::new("input.pest", grammar);
+    Format::compile(grammar, &manifest, rules, &mut |_| Ok(Vec::new())).map(Arc::new)
 }
 
 /// The tree of `input`, if it is valid.

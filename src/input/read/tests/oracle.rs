@@ -35,8 +35,9 @@ impl Plain {
     }
 
     fn of_pair(pair: Pair<'_, &str>) -> Self {
-        let is_node =
-            |pair: &Pair<'_, &str>| !["int", "digits", "decimal", "EOI"].contains(&pair.as_rule());
+        let is_node = |pair: &Pair<'_, &str>| {
+            !["int", "digits", "decimal", "scientific", "EOI"].contains(&pair.as_rule())
+        };
         Self {
             rule: pair.as_rule().to_owned(),
             text: pair.as_str().replace(char::from(FENCE), ""),

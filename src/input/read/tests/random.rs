@@ -39,6 +39,11 @@ wall = { "|" }
 tag  = @{ wall ~ cell+ ~ note? }
 note = ${ ":" ~ cell }
 mute = _{ cell ~ "=" ~ x }
+s    = { scientific }
+nest = { "(" ~ nest* ~ ")" }
+sum  = { term ~ ("+" ~ term)* }
+term = { x | "(" ~ sum ~ ")" | "-" ~ term }
+fork = { "[" ~ fork ~ "," ~ fork ~ "]" | "[" ~ fork ~ "]" | word }
 "#;
 
 fn atom() -> impl Strategy<Value = Piece> {
@@ -52,6 +57,10 @@ fn atom() -> impl Strategy<Value = Piece> {
         ("cell", ["|", "a", "b"]),
         ("tag", ["||", "|ab:a", "|a:|"]),
         ("mute", ["a=1", "|=0", "b=-2"]),
+        ("s", ["1e5", "-2.50E-3", "7"]),
+        ("nest", ["()", "(()(()))", "((()))"]),
+        ("sum", ["1", "(1+-(2))+3", "((0))"]),
+        ("fork", ["[a,[b]]", "c", "[[[a]],[b,c]]"]),
         (r#"" ""#, [" "; SAMPLES]),
         (r#""\n""#, ["\n"; SAMPLES]),
         (r#"", ""#, [", "; SAMPLES]),

@@ -13,6 +13,7 @@ use serde::de::{DeserializeSeed, Deserializer, Visitor};
 use crate::input::tree::Node;
 use crate::input::typed::mismatch::{Mismatch, Result};
 use crate::support::number::Number;
+use crate::support::stack;
 use crate::support::text::{counted, quote};
 use elements::Elements;
 use field::Fields;
@@ -54,6 +55,15 @@ impl<'t, 'c> NodeReader<'t, 'c> {
     }
 
     /// Without the line end of a rule such as `query = { x ~ "\n" }`.
+    /// Calls `read`, which goes on to the nodes inside this one.
+    #[inline]
+    fn nested<T>(self, read: impl FnOnce() -> T) -> T {
+        if self.node.format().syntax.rules[self.node.rule_id()].has_recursion {
+            return stack::deeper(read);
+        }
+        read()
+    }
+
     fn word(self) -> &'t str {
         self.value.text().trim_ascii()
     }
@@ -202,7 +212,7 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
     }
 
     fn deserialize_seq<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(self.children()?)
+        self.nested(|| visitor.visit_seq(self.children()?))
     }
 
     fn deserialize_tuple<V: Visitor<'t>>(self, length: usize, visitor: V) -> Result<V::Value> {
@@ -215,7 +225,7 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
             );
             return Err(Mismatch::at(self.node, message));
         }
-        visitor.visit_seq(children)
+        self.nested(|| visitor.visit_seq(children))
     }
 
     fn deserialize_tuple_struct<V: Visitor<'t>>(
@@ -243,7 +253,7 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_map(Fields::new(self, name, fields))
+        self.nested(|| visitor.visit_map(Fields::new(self, name, fields)))
     }
 
     fn deserialize_enum<V: Visitor<'t>>(
@@ -252,6 +262,6 @@ impl<'t> Deserializer<'t> for NodeReader<'t, '_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_enum(Variant::find(self.at(self.value), name, variants)?)
+        self.nested(|| visitor.visit_enum(Variant::find(self.at(self.value), name, variants)?))
     }
 }

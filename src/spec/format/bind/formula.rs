@@ -3,6 +3,7 @@
 use super::lifetime::Moment;
 use super::scope::Scope;
 use super::types::{NUMBER_ADVICE, Signature, Type};
+use super::{subscript, tally};
 use crate::spec::expr::{Bounds, Expr, Failure, Interval, Name, Operator, Term, Value, Values};
 use crate::spec::format::keys::{WrittenBounds, WrittenExpr};
 use crate::spec::format::{Format, Formula, Limits, Result, Variable};
@@ -62,20 +63,32 @@ impl Values<Variable> for NoValues {
     }
 }
 
-fn bind_as(scope: &mut Scope<'_>, expr: &Expr<Name>, wanted: Type) -> Result<Expr<Variable>> {
+pub(super) fn bind_as(
+    scope: &mut Scope<'_>,
+    expr: &Expr<Name>,
+    wanted: Type,
+) -> Result<Expr<Variable>> {
     let (bound, found) = bind(scope, expr)?;
     check_type(scope, &bound, found, wanted)?;
     Ok(bound)
 }
 
 /// `expr` with its names resolved, and its type.
-fn bind(scope: &mut Scope<'_>, expr: &Expr<Name>) -> Result<(Expr<Variable>, Type)> {
+pub(super) fn bind(scope: &mut Scope<'_>, expr: &Expr<Name>) -> Result<(Expr<Variable>, Type)> {
     let (term, found) = match &expr.term {
         Term::Constant(value @ Value::Number(_)) => (Term::Constant(value.clone()), Type::Number),
         Term::Constant(text) => (Term::Constant(text.clone()), Type::Text),
         Term::Variable(name) => {
             let (variable, found) = scope.resolve(name, &expr.span)?;
             (Term::Variable(variable), found)
+        }
+        &Term::Counter(id) => (Term::Counter(id), Type::Number),
+        Term::Apply(Operator::Tally(total), operands) => {
+            let total = tally::bind(scope, *total, operands, &expr.span)?;
+            (Term::Variable(total), Type::Number)
+        }
+        Term::Apply(Operator::Character | Operator::Slice, _) => {
+            return subscript::bind(scope, expr);
         }
         Term::Apply(operator, operands) => bind_operation(scope, *operator, operands)?,
     };
@@ -119,13 +132,22 @@ fn fold_constant(scope: &Scope<'_>, expr: &mut Expr<Variable>) -> Result<()> {
     Ok(())
 }
 
-fn check_type(scope: &Scope<'_>, expr: &Expr<Variable>, found: Type, wanted: Type) -> Result<()> {
+pub(super) fn check_type(
+    scope: &Scope<'_>,
+    expr: &Expr<Variable>,
+    found: Type,
+    wanted: Type,
+) -> Result<()> {
     if found == wanted {
         return Ok(());
     }
     let is_variable = expr.variable().is_some();
     let advice = match (found, wanted) {
         (Type::Text, Type::Number) if is_variable => NUMBER_ADVICE,
+        (Type::Text, Type::Number) if expr.operator() == Some(Operator::Character) => {
+            "this is a character of a text: `number(…)` gives its value, and the numbers of a row \
+             are picked by their own rule, as in `cell[j]`"
+        }
         (Type::Number, Type::Text) if !is_variable => {
             "text goes in single quotes, as in `kind == '1'`"
         }

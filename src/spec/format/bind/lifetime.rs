@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use crate::spec::format::{Format, Kind, ListId, NodeId, PoolId, RuleId, TotalId, TotalOf, UseId};
+use crate::spec::format::{
+    Format, Kind, ListId, NodeId, PoolId, RuleId, Series, SeriesId, TotalId, TotalOf, UseId,
+};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::quote;
 
@@ -94,10 +96,31 @@ impl Format {
         if let Some(id) = self.totals.position(|known| *known == total) {
             return id;
         }
+        let within = total.within;
         let id = self.totals.push(total);
-        self.uses[total.within].resets.push(id);
+        self.uses[within].resets.push(id);
         for &source in sources {
             self.uses[source].feeds.push(id);
+        }
+        id
+    }
+
+    /// Has the reader keep every value of a rule in a list.
+    pub(super) fn keep_series(&mut self, series: Series) -> SeriesId {
+        if let Some(id) = self.series.position(|known| *known == series) {
+            return id;
+        }
+        let id = self.series.push(series);
+        let list_node = self.lists[series.list].node;
+        for place in self.uses_within(list_node).collect::<Vec<_>>() {
+            if self.uses[place].rule == Some(series.rule) {
+                self.uses[place].series.push(id);
+                self.keep_if_text(place);
+            }
+        }
+        self.lists[series.list].series.push(id);
+        for outer in self.lists_around(list_node).collect::<Vec<_>>() {
+            self.lists[outer].expiring_series.push(id);
         }
         id
     }

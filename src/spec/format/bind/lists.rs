@@ -1,14 +1,15 @@
-//! Binds the keys that look along a list: `order`, `unique`, `count`, `same` and `graph`.
+//! Binds the keys that look along a list: `order`, `unique`, `count`, `same`, `graph` and
+//! `polygon`.
 
 use super::formula::constant_interval;
 use super::lifetime::Moment;
 use super::types::Type;
 use super::{Binder, SharedMemory};
 use crate::spec::expr::Bounds;
-use crate::spec::format::keys::{GraphKey, WrittenBounds, WrittenExpr};
+use crate::spec::format::keys::{Among, GraphKey, WrittenBounds, WrittenExpr};
 use crate::spec::format::{
-    Check, Graph, ListId, MemoryId, NodeId, Nodes, NumberKind, Ordinal, Result, RuleId, UNBOUNDED,
-    UseId, Written,
+    Check, Graph, ListId, MemoryId, NodeId, Nodes, NumberKind, Ordinal, Polygon, Result, RuleId,
+    UNBOUNDED, UseId, Written,
 };
 use crate::support::number::Number;
 use crate::support::text::quote;
@@ -56,6 +57,17 @@ impl Binder<'_> {
             self.format.lists[list].graph = Some(self.graph(&graph.value, list)?);
             self.add_check(place, Check::Edge(list));
         }
+        if let Some(polygon) = &keys.polygon {
+            let [x, y] = polygon.value.vertex.each_ref().map(|coordinate| {
+                self.format
+                    .typed_formula(coordinate, Moment::AtEndOf(place), Type::Number)
+            });
+            self.format.lists[list].polygon = Some(Polygon {
+                vertex: [x?, y?],
+                shape: polygon.value.shape,
+            });
+            self.add_check(place, Check::Vertex(list));
+        }
         Ok(())
     }
 
@@ -97,7 +109,7 @@ impl Binder<'_> {
         memory
     }
 
-    fn bind_count(&mut self, key: &WrittenBounds, id: ListId) -> Result<()> {
+    pub(super) fn bind_count(&mut self, key: &WrittenBounds, id: ListId) -> Result<()> {
         let node = self.format.lists[id].node;
         let count = self.quantity(key, node)?;
         let list = &mut self.format.lists[id];
@@ -122,15 +134,27 @@ impl Binder<'_> {
     fn graph(&mut self, key: &GraphKey, list: ListId) -> Result<Graph> {
         let edges = &self.format.lists[list];
         let at_end_of_edge = Moment::AtEndOf(edges.item);
-        let (nodes, node_type) = self.graph_nodes(&key.nodes, edges.node)?;
+        let list_node = edges.node;
+        let (nodes, node_type) = self.graph_nodes(&key.nodes, list_node)?;
         let [from, to] = &key.ends;
         let from = self.format.typed_formula(from, at_end_of_edge, node_type)?;
         let to = self.format.typed_formula(to, at_end_of_edge, node_type)?;
-        Ok(Graph {
+        let before_edges = Moment::Before(list_node);
+        let root = key.root.as_ref();
+        let root = root.map(|root| self.format.typed_formula(root, before_edges, node_type));
+        let mut graph = Graph {
             nodes,
             ends: [from, to],
             shape: key.shape,
-        })
+            root: root.transpose()?,
+            degrees: Vec::new(),
+        };
+        for (degree, bounds) in &key.degrees {
+            graph
+                .degrees
+                .push((*degree, self.quantity(bounds, list_node)?));
+        }
+        Ok(graph)
     }
 
     /// The nodes of the graph whose list of edges is at `edges`, and their type.
@@ -140,7 +164,8 @@ impl Binder<'_> {
             && let Some(rule) = self.format.rule_named(name)
             && let Some(node_type) = self.listed_type(rule, edges)
         {
-            let pool = self.pool(&key.with(rule), edges, node_type)?;
+            let is_earlier = false;
+            let pool = self.pool(&key.with(Among { rule, is_earlier }), edges, node_type)?;
             return Ok((Nodes::Pool(pool), node_type));
         }
         if let Bounds::Between { low, high, .. } = &key.value

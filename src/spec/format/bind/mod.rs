@@ -7,13 +7,18 @@
 //! - `placement` checks that each key is on a rule of the right kind;
 //! - `values` binds the keys that look at one value, and `lists` those that look along a list;
 //! - `formula` checks the `types` in an expression, and has `scope` resolve its names;
+//! - `subscript` resolves `x[i]`, and `tally` a total of an expression, such as `count(x > 0)`;
+//! - `recursive` has what is special about a rule that calls itself;
 //! - `lifetime` knows what has been read by a given moment, and has the reader keep it.
 
 mod formula;
 mod lifetime;
 mod lists;
 mod placement;
+mod recursive;
 mod scope;
+mod subscript;
+mod tally;
 mod types;
 mod values;
 
@@ -53,6 +58,8 @@ pub(super) fn bind(format: &mut Format, all_keys: &Keys) -> Result<()> {
             binder.bind_value_keys(place)?;
             binder.bind_list_keys(place)?;
         }
+        binder.bind_recursive_calls()?;
+        recursive::check_levels(format, span)?;
     }
     Ok(())
 }

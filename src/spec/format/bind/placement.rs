@@ -2,7 +2,7 @@
 
 use super::Binder;
 use super::types::NUMBER_ADVICE;
-use crate::spec::format::{NumberKind, Result, Use, UseId, Written};
+use crate::spec::format::{Kind, NumberKind, Result, Use, UseId, Written};
 use crate::support::text::quote;
 
 const LIST_ADVICE: &str = "a list repeats one rule, with only literals beside it: \
@@ -15,6 +15,7 @@ impl Binder<'_> {
         let any_place = &self.format.uses[places[0]];
         self.check_number_keys(any_place)?;
         self.check_length(any_place)?;
+        self.check_words(any_place)?;
         self.check_across(places)?;
         self.check_when(places)?;
         self.check_item_keys(places)?;
@@ -41,7 +42,6 @@ impl Binder<'_> {
             self.refuse(keys.range.as_ref(), needs, NUMBER_ADVICE)?;
             self.refuse(keys.equals.as_ref(), needs, NUMBER_ADVICE)?;
             self.refuse(keys.order.as_ref(), needs, NUMBER_ADVICE)?;
-            self.refuse(keys.interesting.first(), needs, NUMBER_ADVICE)?;
         }
         if place.number != Some(NumberKind::Decimal) {
             let advice = "a decimal is a rule that is `{ decimal }`, and nothing more";
@@ -52,7 +52,7 @@ impl Binder<'_> {
 
     fn check_length(&self, place: &Use) -> Result<()> {
         let length = self.keys.length.as_ref();
-        if matches!(place.number, Some(NumberKind::Int | NumberKind::Decimal)) {
+        if place.number.is_some_and(|kind| kind != NumberKind::Digits) {
             let advice = "bound a number with `range`";
             self.refuse(length, "a piece of text or `digits`", advice)?;
         }
@@ -61,6 +61,19 @@ impl Binder<'_> {
             self.refuse(length, "text within a line", advice)?;
         }
         Ok(())
+    }
+
+    fn check_words(&self, place: &Use) -> Result<()> {
+        let mut inside = self.format.subtree(place.node);
+        let core = inside.find(|&node| self.format.as_use(node).is_none());
+        if core.is_some_and(|core| matches!(self.format.nodes[core].kind, Kind::Text(_))) {
+            return Ok(());
+        }
+        let needs = "a piece of text";
+        let advice = "it has no number, no line end and no rule with keys inside";
+        self.refuse(self.keys.words.first(), needs, advice)?;
+        let needs = "a number or a piece of text";
+        self.refuse(self.keys.interesting_texts.first(), needs, advice)
     }
 
     fn check_across(&self, places: &[UseId]) -> Result<()> {
@@ -81,8 +94,11 @@ impl Binder<'_> {
 
     fn check_when(&self, places: &[UseId]) -> Result<()> {
         let format = &*self.format;
-        let mut lists = places.iter().filter_map(|&place| format.list_of(place));
-        if lists.all(|list| format.lists[list].max == 1) {
+        let lists = places.iter().filter_map(|&place| format.list_of(place));
+        if lists
+            .chain(self.recursive_items())
+            .all(|list| format.lists[list].max == 1)
+        {
             return Ok(());
         }
         let when = self.keys.count.as_ref().filter(|count| count.key == "when");
@@ -97,7 +113,10 @@ impl Binder<'_> {
         }
         let needs = "a list's item";
         let advice = self.item_advice(places);
-        self.refuse(self.keys.count.as_ref(), needs, &advice)?;
+        if self.recursive_items().is_empty() {
+            self.refuse(self.keys.count.as_ref(), needs, &advice)?;
+        }
+        self.refuse(self.keys.polygon.as_ref(), needs, &advice)?;
         self.refuse(self.keys.same.first(), needs, &advice)?;
         self.refuse(self.keys.graph.as_ref(), needs, &advice)
     }

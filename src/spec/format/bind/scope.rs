@@ -18,9 +18,9 @@ use crate::support::text::quote;
 
 /// One key at one place.
 pub(super) struct Scope<'a> {
-    format: &'a mut Format,
-    key: Written<()>,
-    moment: Moment,
+    pub format: &'a mut Format,
+    pub key: Written<()>,
+    pub moment: Moment,
 }
 
 /// A part of the key's text.
@@ -48,31 +48,48 @@ impl<'a> Scope<'a> {
 
     /// The variable that `name` stands for, and its type. The reader will now keep its value.
     pub(super) fn resolve(&mut self, name: &Name, span: &Span) -> Result<(Variable, Type)> {
-        let rule = self.format.rule_named(&name.rule);
-        let rule = rule.expect("`keys` has checked every name");
+        let rule = self.rule(&name.rule);
         match name.aspect {
             Aspect::Latest => self.latest(rule, span),
             Aspect::Previous => self.previous(rule, span),
             Aspect::Index => Ok((self.index(rule, span)?, Type::Number)),
             Aspect::Total(total) => {
-                let within = match &name.within {
-                    Some(holder) => self.named_holder(holder, rule, span)?,
-                    None => self.implied_holder(rule, span)?,
-                };
+                let within = self.holder(name.within.as_deref(), rule, span)?;
                 Ok((self.total(total, rule, within, span)?, Type::Number))
             }
         }
     }
 
-    fn here(&self) -> NodeId {
+    pub(super) fn rule(&self, name: &str) -> RuleId {
+        let rule = self.format.rule_named(name);
+        rule.expect("`keys` has checked every name")
+    }
+
+    /// The place that a total of `rule` runs over, which may be `named`.
+    pub(super) fn holder(&self, named: Option<&str>, rule: RuleId, span: &Span) -> Result<UseId> {
+        match named {
+            Some(holder) => self.named_holder(holder, rule, span),
+            None => self.implied_holder(rule, span),
+        }
+    }
+
+    /// The places of `rule` inside `holder`.
+    pub(super) fn sources(&self, rule: RuleId, holder: UseId) -> Vec<UseId> {
+        let places = self.format.uses_of(rule);
+        places
+            .filter(|&source| self.holds(holder, source))
+            .collect()
+    }
+
+    pub(super) fn here(&self) -> NodeId {
         self.format.node_at(self.moment)
     }
 
-    fn quoted(&self, rule: RuleId) -> String {
+    pub(super) fn quoted(&self, rule: RuleId) -> String {
         quote(&self.format.rules[rule])
     }
 
-    fn not_yet_read(&self, rule: RuleId, span: &Span) -> Diagnostic {
+    pub(super) fn not_yet_read(&self, rule: RuleId, span: &Span) -> Diagnostic {
         self.format.not_yet_read(rule, &self.key.place_of(span))
     }
 
@@ -118,8 +135,7 @@ impl<'a> Scope<'a> {
         within: UseId,
         span: &Span,
     ) -> Result<Variable> {
-        let mut sources: Vec<UseId> = self.format.uses_of(rule).collect();
-        sources.retain(|&source| self.holds(within, source));
+        let sources = self.sources(rule, within);
         if total != Total::Count && self.format.type_of(sources[0]) != Type::Number {
             let message = format!("{} is text, where a number is needed", self.quoted(rule));
             return Err(self.error(span, message).note(NUMBER_ADVICE));
@@ -128,6 +144,8 @@ impl<'a> Scope<'a> {
             total,
             rule,
             within,
+            term: None,
+            pool: None,
         };
         Ok(Variable::Total(self.format.keep_total(total, &sources)))
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::spec::expr::{Comparison, Operator};
+use crate::spec::expr::{Comparison, Fold, Operator, Total};
 use crate::spec::format::{Format, UseId};
 
 pub(super) const NUMBER_ADVICE: &str =
@@ -34,6 +34,15 @@ impl Format {
     }
 }
 
+/// What a `total` can be taken of. Where any type will do, the one `given`.
+pub(super) fn term_type(total: Total, given: Type) -> Type {
+    match total {
+        Total::Sum | Total::Least | Total::Greatest => Type::Number,
+        Total::Count | Total::Exceptions => Type::Truth,
+        Total::Distinct => given,
+    }
+}
+
 pub(super) struct Signature {
     pub operands: Vec<Type>,
     pub result: Type,
@@ -60,7 +69,22 @@ impl Signature {
                     result: branch,
                 }
             }
-            Operator::Len => from_all(Type::Text, Type::Number),
+            Operator::Len | Operator::Number => from_all(Type::Text, Type::Number),
+            Operator::Character | Operator::Slice => {
+                let mut signature = from_all(Type::Number, Type::Text);
+                signature.operands[0] = Type::Text;
+                signature
+            }
+            Operator::Over(fold) => {
+                let body = given.len() - 1;
+                let (term, result) = match fold {
+                    Fold::All | Fold::Any => (Type::Truth, Type::Truth),
+                    Fold::Total(total) => (term_type(total, given[body]), Type::Number),
+                };
+                let mut signature = from_all(Type::Number, result);
+                signature.operands[body] = term;
+                signature
+            }
             _ => from_all(Type::Number, Type::Number),
         }
     }

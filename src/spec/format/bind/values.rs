@@ -6,9 +6,10 @@ use super::formula::constant_interval;
 use super::lifetime::Moment;
 use super::types::Type;
 use crate::spec::expr::Interval;
-use crate::spec::format::keys::{WrittenBounds, WrittenExpr};
+use crate::spec::format::keys::{Among, WrittenBounds, WrittenExpr};
 use crate::spec::format::{
-    Check, Formula, Limits, NodeId, NumberKind, Ordinal, PoolId, Result, RuleId, UseId, Written,
+    Check, Formula, Limits, ListId, NodeId, NumberKind, Ordinal, PoolId, Result, RuleId, UseId,
+    Written,
 };
 use crate::support::number::{MAX_DECIMAL_DIGITS, Number};
 use crate::support::text::quote;
@@ -41,6 +42,8 @@ impl Binder<'_> {
             let value = self.value_in(&domain, interesting, node)?;
             self.format.uses[place].interesting.push(value);
         }
+        self.format.uses[place].interesting_texts = keys.interesting_texts.clone();
+        self.format.uses[place].words = keys.words.clone();
         if let Some(among) = &keys.among {
             let pool = self.pool(among, node, self.format.type_of(place))?;
             self.add_check(place, Check::Among(pool));
@@ -118,7 +121,7 @@ impl Binder<'_> {
     /// The most decimal places that the number at `place` may have.
     fn scale(&self, place: UseId) -> Result<u32> {
         let rule = &self.format.uses[place];
-        if rule.number != Some(NumberKind::Decimal) {
+        if rule.number.is_none_or(NumberKind::is_whole) {
             return Ok(0);
         }
         if let Some(decimals) = &rule.decimals
@@ -150,12 +153,20 @@ impl Binder<'_> {
     /// The live values of the rule that `key` names, for a value of type `wanted` read at `user`.
     pub(super) fn pool(
         &mut self,
-        key: &Written<RuleId>,
+        key: &Written<Among>,
         user: NodeId,
         wanted: Type,
     ) -> Result<PoolId> {
-        let rule = key.value;
+        let Among { rule, is_earlier } = key.value;
         let mut sources = self.format.read_by(rule, Moment::Before(user));
+        let shared_list = is_earlier
+            .then(|| self.shared_list(key, user))
+            .transpose()?;
+        if let Some(list) = shared_list {
+            let list_node = self.format.lists[list].node;
+            sources = self.format.read_by(rule, Moment::Before(list_node));
+            sources.extend(self.places_within(rule, list_node));
+        }
         sources.retain(|&source| !self.is_checked_among(source, rule));
         let Some(&first) = sources.first() else {
             return Err(self.format.not_yet_read(rule, &key.span));
@@ -166,7 +177,38 @@ impl Binder<'_> {
             let message = format!("{source} is {found}, and {} is {wanted}", self.name());
             return Err(self.error(key, message));
         }
-        Ok(self.format.add_pool(rule, &sources, user))
+        let Some(list) = shared_list else {
+            return Ok(self.format.add_pool(rule, &sources, user));
+        };
+        let pool = self
+            .format
+            .add_pool(rule, &sources, self.format.lists[list].node);
+        self.format.lists[list].delayed_pools.push(pool);
+        Ok(pool)
+    }
+
+    fn places_within(&self, rule: RuleId, node: NodeId) -> impl Iterator<Item = UseId> {
+        let places = self.format.uses_within(node);
+        places.filter(move |&id| self.format.uses[id].rule == Some(rule))
+    }
+
+    /// The nearest list around `user` whose items have the values that `earlier(…)` means.
+    fn shared_list(&self, key: &Written<Among>, user: NodeId) -> Result<ListId> {
+        let rule = key.value.rule;
+        let has_source = |&list: &ListId| {
+            let list = &self.format.lists[list];
+            let mut places = self.places_within(rule, list.node);
+            list.max > 1 && places.any(|place| !self.is_checked_among(place, rule))
+        };
+        self.format
+            .lists_around(user)
+            .find(has_source)
+            .ok_or_else(|| {
+                let source = quote(&self.format.rules[rule]);
+                let message = format!("no list around {} has a {source} in its items", self.name());
+                self.error(key, message)
+                    .note("for the values of another list, drop `earlier`")
+            })
     }
 
     /// Whether `source`, a use of `rule`, is checked against the pool rather than added to it, as
@@ -176,7 +218,7 @@ impl Binder<'_> {
         for outer in format.uses_around(format.uses[source].node) {
             if let Some(outer_rule) = format.uses[outer].rule
                 && let Some(among) = &self.all_keys[outer_rule].among
-                && among.value == rule
+                && among.value.rule == rule
             {
                 return true;
             }

@@ -32,11 +32,25 @@ impl<'g> Rules<'g> {
         self.grammar.rules[rule].is_silent()
     }
 
+    fn has_recursion(self, pattern: &Pattern) -> bool {
+        match &pattern.shape {
+            &Shape::Call(rule) => self.grammar.rules[rule].has_recursion,
+            Shape::Sequence(parts) | Shape::Choice(parts) => {
+                parts.iter().any(|part| self.has_recursion(part))
+            }
+            Shape::Lookahead { pattern, .. } | Shape::Repeat { pattern, .. } => {
+                self.has_recursion(pattern)
+            }
+            _ => false,
+        }
+    }
+
     /// Whether `pattern` is matched as a whole: it has no value or line end inside.
     pub(super) fn is_text(self, pattern: &'g Pattern, spaces: Spaces) -> bool {
         let is_text = |part| self.is_text(part, spaces);
         match &pattern.shape {
             Shape::Literal(text) => !text.contains('\n'),
+            Shape::Call(_) | Shape::Lookahead { .. } if self.has_recursion(pattern) => false,
             Shape::Class(_) | Shape::Lookahead { .. } => true,
             Shape::Number(_) | Shape::StartOfInput | Shape::EndOfInput => false,
             &Shape::Call(rule) => !self.keys(rule).is_mentioned && is_text(self.body(rule)),
@@ -55,6 +69,7 @@ impl<'g> Rules<'g> {
     pub(super) fn is_filler(self, pattern: &'g Pattern) -> bool {
         match &pattern.shape {
             Shape::Number(_) => false,
+            Shape::Call(_) if self.has_recursion(pattern) => false,
             &Shape::Call(rule) if self.keys(rule).is_mentioned => false,
             &Shape::Call(rule) if self.is_silent(rule) => self.is_filler(self.body(rule)),
             &Shape::Call(rule) => {
@@ -73,7 +88,7 @@ impl<'g> Rules<'g> {
     pub(super) fn as_literal(self, pattern: &'g Pattern) -> Option<&'g str> {
         match &pattern.shape {
             Shape::Literal(text) => Some(text),
-            &Shape::Call(rule) => self.as_literal(self.body(rule)),
+            &Shape::Call(rule) if !self.has_recursion(pattern) => self.as_literal(self.body(rule)),
             _ => None,
         }
     }
@@ -81,7 +96,7 @@ impl<'g> Rules<'g> {
     pub(super) fn as_number(self, pattern: &Pattern) -> Option<NumberKind> {
         match pattern.shape {
             Shape::Number(kind) => Some(kind),
-            Shape::Call(rule) => self.as_number(self.body(rule)),
+            Shape::Call(rule) if !self.has_recursion(pattern) => self.as_number(self.body(rule)),
             _ => None,
         }
     }
@@ -91,7 +106,7 @@ impl<'g> Rules<'g> {
         match &pattern.shape {
             Shape::Class(class) => Some(Class::clone(class)),
             Shape::Literal(text) => Class::of_only_character(text),
-            &Shape::Call(rule) => self.as_class(self.body(rule)),
+            &Shape::Call(rule) if !self.has_recursion(pattern) => self.as_class(self.body(rule)),
             Shape::Choice(alternatives) => {
                 let mut class = Class::empty();
                 for alternative in alternatives {

@@ -75,8 +75,9 @@ fn check_decimal_first(rules: Rules<'_>, source: &Source, alternatives: &[Patter
         let is_of_kind = |alternative| rules.as_number(alternative) == Some(kind);
         alternatives.iter().position(is_of_kind)
     };
+    let with_point = position(NumberKind::Decimal).or(position(NumberKind::Scientific));
     if let Some(int) = position(NumberKind::Int)
-        && let Some(decimal) = position(NumberKind::Decimal)
+        && let Some(decimal) = with_point
         && int < decimal
     {
         let message = "this alternative is never reached: an `int` matches the start of a decimal";

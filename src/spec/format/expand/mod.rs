@@ -1,4 +1,5 @@
-//! Builds a format's tree from its grammar, with every call written out.
+//! Builds a format's tree from its grammar, with every call written out. A call of a rule that is
+//! being written out already becomes a [`Kind::Recursion`], which points back to it.
 //!
 //! Each pattern is expanded in one of two ways:
 //!
@@ -19,7 +20,7 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use super::keys::Keys;
-use super::syntax::span_of_all;
+use super::syntax::{MAX_DEPTH, MAX_PATTERNS, span_of_all};
 use super::{
     Atomicity, ByteSet, FILE, Format, Grammar, Kind, List, Node, NodeId, Outline, Pattern, Result,
     RuleId, Shape, Start, Use, outline,
@@ -46,6 +47,7 @@ pub(super) fn expand(
         totals: IndexVec::new(),
         pools: IndexVec::new(),
         memories: IndexVec::new(),
+        series: IndexVec::new(),
         reads_carriage_return: grammar.names_carriage_return,
     };
     let mut expander = Expander {
@@ -53,6 +55,7 @@ pub(super) fn expand(
         format,
         parent: None,
         atomicity: Atomicity::NonAtomic,
+        open_calls: Vec::new(),
     };
     expander.root(grammar.file)?;
     Ok(expander.format)
@@ -64,6 +67,15 @@ struct Expander<'g> {
     /// The node whose inside is being built.
     parent: Option<NodeId>,
     atomicity: Atomicity,
+    /// Those that are being written out, with their nodes.
+    open_calls: Vec<(Call, NodeId)>,
+}
+
+/// All that decides how a rule is written out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Call {
+    Structure(RuleId, Atomicity),
+    Lexical(RuleId),
 }
 
 impl<'g> Expander<'g> {
@@ -95,6 +107,7 @@ impl<'g> Expander<'g> {
             span: span.clone(),
             start: Start::default(),
             follow: ByteSet::NONE,
+            shortest: 0,
             inner_rules: None,
         });
         self.parent = Some(id);
@@ -158,10 +171,51 @@ impl<'g> Expander<'g> {
     }
 
     fn call(&mut self, rule: RuleId, span: &Range<usize>) -> Result<NodeId> {
+        let call = Call::Structure(rule, self.atomicity);
+        let Some(target) = self.open_call(call) else {
+            return self.write_out(call, span, |this| this.new_call(rule, span));
+        };
+        // A use of its own lets it be a list's item.
+        let id = self.format.uses.next_idx();
+        let node = self.add_use(None, span, |this| this.recursion(target, span))?;
+        self.format.uses[id].calls_again = Some(rule);
+        Ok(node)
+    }
+
+    fn open_call(&self, call: Call) -> Option<NodeId> {
+        let (_, node) = self.open_calls.iter().find(|(open, _)| *open == call)?;
+        Some(*node)
+    }
+
+    fn recursion(&mut self, target: NodeId, span: &Range<usize>) -> Result<NodeId> {
+        self.add_node(span, |_| Ok(Kind::Recursion(target)))
+    }
+
+    fn write_out(
+        &mut self,
+        call: Call,
+        span: &Range<usize>,
+        build: impl FnOnce(&mut Self) -> Result<NodeId>,
+    ) -> Result<NodeId> {
+        // `syntax` has counted a recursive rule once, and here it may be written in several ways.
+        if self.format.nodes.len() > 4 * MAX_PATTERNS || self.open_calls.len() > MAX_DEPTH {
+            let message = "with every call written out, the grammar is past the limit on its size";
+            return Err(self.format.grammar.error(span, message));
+        }
+        self.open_calls.push((call, self.format.nodes.next_idx()));
+        let node = build(self)?;
+        self.open_calls.pop();
+        Ok(node)
+    }
+
+    fn new_call(&mut self, rule: RuleId, span: &Range<usize>) -> Result<NodeId> {
         let body = self.body_to_expand(rule);
-        // `length` and `among` take the rule's text as one value, spaces and all.
+        // These keys take the rule's text as one value, spaces and all.
         let keys = self.rules.keys(rule);
-        let wants_text = keys.length.is_some() || keys.among.is_some();
+        let wants_text = keys.length.is_some()
+            || keys.among.is_some()
+            || !keys.words.is_empty()
+            || !keys.interesting_texts.is_empty();
         let is_one_value = wants_text && self.rules.is_text(body, Spaces::AreText);
 
         let id = self.format.uses.next_idx();
@@ -284,7 +338,12 @@ impl<'g> Expander<'g> {
     /// Expands a pattern with no uses or lists inside: a terminal, a lookahead, or a part of text.
     fn lexical(&mut self, pattern: &'g Pattern) -> Result<NodeId> {
         if let Shape::Call(rule) = pattern.shape {
-            return self.lexical(self.rules.body(rule));
+            let call = Call::Lexical(rule);
+            let body = self.rules.body(rule);
+            return match self.open_call(call) {
+                Some(target) => self.recursion(target, &pattern.span),
+                None => self.write_out(call, &pattern.span, |this| this.lexical(body)),
+            };
         }
         self.add_node(&pattern.span, |this| this.lexical_kind(pattern))
     }

@@ -1,32 +1,41 @@
-//! Finds the lists whose steps are simple enough to read in one tight loop.
+//! Compiles the later steps of each list, with their keys, so that they need no walk of the tree.
 //!
-//! Walking the tree for each value is slow, and a large input is nearly all one of two things:
+//! In general a step becomes a [`Program`]: a flat series of instructions over machine integers.
+//! Two kinds of step need none, since no key relates their values, and are taken in bulk:
 //!
-//! - a [`Row`] of numbers that repeats, as in `(a ~ " " ~ b ~ "\n")*`;
+//! - a [`Row`] of numbers, as in `(a ~ " " ~ b ~ "\n")*`;
 //! - [`Cells`] of one character each, as in `("." | "#")*`.
 //!
-//! This pass only describes such lists. The loops that read them are the reader's.
+//! This pass only describes lists. The reader and the generator have the loops that run them.
 
 mod cells;
+mod compile;
+mod program;
 mod row;
 
-use super::{Class, Format, List, NodeId, NumberKind, RuleId, TotalId, UseId};
+pub(crate) use program::*;
+
+use super::{Class, Format, ListId, NodeId, NumberKind, RuleId, TotalId, UseId};
 
 pub(super) fn plan(format: &mut Format) {
     for id in format.lists.indices() {
-        format.lists[id].fast_path = fast_path_of(format, &format.lists[id]);
+        format.lists[id].fast_path = fast_path_of(format, id);
     }
 }
 
-fn fast_path_of(format: &Format, list: &List) -> Option<FastPath> {
+fn fast_path_of(format: &Format, id: ListId) -> Option<FastPath> {
+    let list = &format.lists[id];
     if list.max <= 1 {
         return None;
     }
     if let Some(row) = row::plan(format, list) {
         return Some(FastPath::Row(row));
     }
-    let cells = cells::plan(format, list)?;
-    Some(FastPath::Cells(Box::new(cells)))
+    if let Some(cells) = cells::plan(format, list) {
+        return Some(FastPath::Cells(Box::new(cells)));
+    }
+    let program = compile::program(format, id)?;
+    Some(FastPath::Program(Box::new(program)))
 }
 
 /// A list's later steps, flattened.
@@ -34,27 +43,17 @@ fn fast_path_of(format: &Format, list: &List) -> Option<FastPath> {
 pub(crate) enum FastPath {
     Row(Row),
     Cells(Box<Cells>),
+    Program(Box<Program>),
 }
 
-/// Numbers with short literals between them.
+/// Numbers with short literals between them, and with bounds that hold for the whole list.
 #[derive(Debug, Default)]
 pub(crate) struct Row {
     /// What comes before the first field.
     pub before: Separator,
     pub fields: Vec<Field>,
     pub ends_line: bool,
-    /// Where the item's rule starts within `before`, if it is more than a number and is watched.
-    pub watched_item: Option<usize>,
-    /// The two fields that are the ends of an edge, if the graph is all that watches the row.
-    pub plain_edge: Option<[usize; 2]>,
     pub flat_item: Option<FlatItem>,
-}
-
-impl Row {
-    /// Whether anything but the numbers' own bounds looks at it.
-    pub(crate) fn is_watched(&self) -> bool {
-        self.watched_item.is_some() || self.fields.iter().any(|field| field.is_watched)
-    }
 }
 
 /// An item whose values say all there is to know of its node in a tree: it is an `int`, or its
@@ -79,32 +78,37 @@ pub(crate) struct Field {
     pub kind: NumberKind,
     /// The rules that this number is, innermost first.
     pub rules: Vec<UseId>,
-    /// Whether its bounds change from step to step.
-    pub has_moving_bounds: bool,
-    /// Whether each value must be handed to its rules.
-    pub is_watched: bool,
     pub after: Separator,
 }
 
-/// Up to eight ASCII bytes, to be compared as one word.
+/// Up to eight bytes, to be compared as one word.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Separator {
     pub word: u64,
     pub mask: u64,
-    pub length: usize,
+    pub length: u8,
+    /// How many of them are line ends.
+    pub lines: u8,
 }
 
 impl Separator {
     /// `None` if `byte` does not fit.
     fn push(&mut self, byte: u8) -> Option<()> {
-        if self.length == size_of::<u64>() || !byte.is_ascii() {
+        if usize::from(self.length) == size_of::<u64>() {
             return None;
         }
         let shift = 8 * self.length;
         self.word |= u64::from(byte) << shift;
         self.mask |= 0xFF << shift;
         self.length += 1;
+        self.lines += u8::from(byte == b'\n');
         Some(())
+    }
+
+    /// Whether `word`, the next eight bytes, begins with it.
+    #[inline(always)]
+    pub(crate) fn begins(&self, word: u64) -> bool {
+        word & self.mask == self.word
     }
 }
 

@@ -1,9 +1,7 @@
 //! Flattens a list's step into a [`Row`], if it is only numbers and short literals.
 
 use super::{Field, FlatItem, Row, Separator};
-use crate::spec::format::{
-    Format, Formula, Kind, Limits, List, NodeId, Nodes, NumberKind, RuleId, UseId, Variable,
-};
+use crate::spec::format::{Format, Kind, Limits, List, NodeId, NumberKind, RuleId, UseId};
 
 /// The most numbers that one row holds.
 const MAX_FIELDS: usize = 64;
@@ -19,7 +17,6 @@ pub(super) fn plan(format: &Format, list: &List) -> Option<Row> {
     if row.fields.is_empty() {
         return None;
     }
-    row.plain_edge = plain_edge(format, list, &row);
     row.flat_item = flat_item(format, list, &row);
     Some(row)
 }
@@ -54,7 +51,7 @@ impl Planner<'_> {
     fn add_literal(&mut self, bytes: &[u8]) -> Option<()> {
         let row = &mut self.row;
         for &byte in bytes {
-            if row.ends_line {
+            if row.ends_line || !byte.is_ascii() {
                 return None;
             }
             row.ends_line = byte == b'\n';
@@ -69,15 +66,8 @@ impl Planner<'_> {
 
     fn add_rule(&mut self, id: UseId) -> Option<()> {
         let rule = &self.format.uses[id];
-        if rule.keeps_text || rule.length.is_some() {
+        if rule.is_watched() || self.can_move(&rule.range) || self.can_move(&rule.decimals) {
             return None;
-        }
-        // Of the rules that are more than a number, only the item itself may be watched.
-        if rule.number.is_none() && rule.is_watched() {
-            if id != self.list.item {
-                return None;
-            }
-            self.row.watched_item = Some(self.row.before.length);
         }
         self.add(rule.body)
     }
@@ -88,108 +78,38 @@ impl Planner<'_> {
         if !is_fixed || inner.close.is_some() || inner.max > MAX_FIELDS as u64 {
             return None;
         }
-        let first_field = self.row.fields.len();
         for done in 0..inner.max {
             self.add_all(inner.step(done))?;
-        }
-        // The fast path keeps no count of an inner list, so nothing may depend on one.
-        let added = &self.row.fields[first_field..];
-        if added.iter().any(|field| field.is_watched) {
-            return None;
         }
         Some(())
     }
 
     fn add_field(&mut self, node: NodeId, kind: NumberKind) -> Option<()> {
-        if self.row.ends_line || self.row.fields.len() == MAX_FIELDS {
+        let is_full = self.row.ends_line || self.row.fields.len() == MAX_FIELDS;
+        if is_full || kind == NumberKind::Scientific {
             return None;
         }
-        let mut field = Field {
+        self.row.fields.push(Field {
             node,
             kind,
             rules: self.format.number_rules(node).collect(),
-            has_moving_bounds: false,
-            is_watched: false,
             after: Separator::default(),
-        };
-        for &id in &field.rules {
-            let rule = &self.format.uses[id];
-            if self.can_move(rule.decimals.as_ref()) {
-                return None;
-            }
-            field.has_moving_bounds |= self.can_move(rule.range.as_ref());
-            field.is_watched |= field.has_moving_bounds || rule.is_watched();
-        }
-        self.row.fields.push(field);
+        });
         Some(())
     }
 
     /// Whether there are `limits`, and they can change while the list is read.
-    fn can_move(&self, limits: Option<&Limits>) -> bool {
-        let Some(limits) = limits else {
-            return false;
-        };
-        let variables = limits.value.variables();
-        variables
-            .into_iter()
-            .any(|&variable| self.can_change(variable))
+    fn can_move(&self, limits: &Option<Limits>) -> bool {
+        let mut variables = limits.iter().flat_map(|limits| limits.value.variables());
+        variables.any(|&variable| self.format.changes_within(variable, self.list.node))
     }
-
-    /// Whether `variable` can change while the list is read.
-    fn can_change(&self, variable: Variable) -> bool {
-        let format = self.format;
-        let mut inside = format.uses_within(self.list.node);
-        match variable {
-            Variable::Latest(rule) | Variable::Previous(rule) => {
-                inside.any(|id| format.uses[id].rule == Some(rule))
-            }
-            Variable::Index(list) => format.is_within(format.lists[list].node, self.list.node),
-            Variable::Total(total) => inside.any(|id| format.uses[id].feeds.contains(&total)),
-        }
-    }
-}
-
-/// See [`Row::plain_edge`].
-fn plain_edge(format: &Format, list: &List, row: &Row) -> Option<[usize; 2]> {
-    let graph = list.graph.as_ref()?;
-    if !matches!(graph.nodes, Nodes::Range(_)) || !only_graph_watches(format, list, row) {
-        return None;
-    }
-    let [from, to] = &graph.ends;
-    let from = int_field_of(format, row, from)?;
-    let to = int_field_of(format, row, to)?;
-    Some([from, to])
-}
-
-fn only_graph_watches(format: &Format, list: &List, row: &Row) -> bool {
-    let has_moving_bounds = row.fields.iter().any(|field| field.has_moving_bounds);
-    if has_moving_bounds || !list.recalled.is_empty() {
-        return false;
-    }
-    let item = &format.uses[list.item];
-    format.uses_within(item.node).all(|id| {
-        let rule = &format.uses[id];
-        let edge_checks = if id == list.item { 1 } else { 0 };
-        rule.checks.len() == edge_checks && rule.feeds.is_empty() && rule.pools.is_empty()
-    })
-}
-
-/// The position of the field that `end` names, if that is an `int`.
-fn int_field_of(format: &Format, row: &Row, end: &Formula) -> Option<usize> {
-    let &Variable::Latest(rule) = end.value.variable()? else {
-        return None;
-    };
-    let is_named = |&id: &UseId| format.uses[id].rule == Some(rule);
-    let has_name = |field: &Field| field.rules.iter().any(is_named);
-    let position = row.fields.iter().rposition(has_name)?;
-    (row.fields[position].kind == NumberKind::Int).then_some(position)
 }
 
 fn flat_item(format: &Format, list: &List, row: &Row) -> Option<FlatItem> {
     let item = &format.uses[list.item];
     let rule = item.node_rule()?;
     let is_all_ints = row.fields.iter().all(|field| field.kind == NumberKind::Int);
-    if row.is_watched() || !is_all_ints {
+    if !is_all_ints {
         return None;
     }
     // The only other nodes may be the numbers of an item that is not a number itself.

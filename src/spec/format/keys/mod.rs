@@ -4,9 +4,11 @@
 //! `x` and `n` are rules. Whether `x` repeats, and `n` is read before it, is for `bind` to say.
 
 mod parser;
+mod shapes;
 mod written;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use index_vec::IndexVec;
 
@@ -16,7 +18,12 @@ use crate::support::config::{Entry, Table};
 use crate::support::diagnostic::Source;
 use parser::Parser;
 
+pub(crate) use shapes::{Degree, GraphShape, PolygonShape, Turn};
+pub(super) use shapes::{GraphKey, PolygonKey};
 pub(crate) use written::Written;
+
+/// Gives the lines of the file that a `words` key names.
+pub(crate) type WordFiles<'a> = &'a mut dyn FnMut(Entry<'_>) -> Result<Vec<String>>;
 
 /// The keys of every rule of a grammar.
 pub(super) type Keys = IndexVec<RuleId, RuleKeys>;
@@ -32,12 +39,13 @@ pub(super) fn parse(
     condition: Option<Entry<'_>>,
     grammar: &Grammar,
     source: &Source,
+    word_files: WordFiles<'_>,
 ) -> Result<Keys> {
     let mut keys: Keys = grammar.rules.iter().map(|_| RuleKeys::default()).collect();
     let mut parser = Parser::new(grammar, source);
     for entry in table.into_iter().flat_map(Table::entries) {
         let rule = parser.rule(entry.key(), &entry.key_span())?;
-        keys[rule] = parser.keys(entry)?;
+        keys[rule] = parser.keys(entry, rule, word_files)?;
     }
     if let Some(condition) = condition {
         let file = parser.rule("file", &condition.key_span())?;
@@ -67,11 +75,23 @@ pub(super) struct RuleKeys {
     /// With no fields for `unique = true`.
     pub unique: Option<Written<Vec<WrittenExpr>>>,
     pub order: Option<Written<Order>>,
-    pub among: Option<Written<RuleId>>,
+    pub among: Option<Written<Among>>,
     /// The item of the list that `unique` and `order` run along, if not the nearest.
     pub across: Option<Written<RuleId>>,
     pub graph: Option<Written<GraphKey>>,
+    pub polygon: Option<Written<PolygonKey>>,
+    pub depth: Option<Written<u64>>,
+    /// For a number.
     pub interesting: Vec<WrittenExpr>,
+    pub interesting_texts: Vec<Written<String>>,
+    pub words: Arc<[Written<String>]>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Among {
+    pub rule: RuleId,
+    /// Whether it is `earlier(rule)`: the values of the items before this one.
+    pub is_earlier: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,20 +99,4 @@ pub(crate) struct Order {
     pub name: &'static str,
     /// How each value compares with the one before it.
     pub step: Comparison,
-}
-
-/// What a graph's `is` and `directed` ask for. A tree is a connected forest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct GraphShape {
-    pub directed: bool,
-    pub simple: bool,
-    pub connected: bool,
-    pub forest: bool,
-    pub dag: bool,
-}
-
-pub(super) struct GraphKey {
-    pub nodes: WrittenBounds,
-    pub ends: [WrittenExpr; 2],
-    pub shape: GraphShape,
 }

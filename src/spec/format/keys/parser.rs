@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use super::{GraphKey, GraphShape, Order, RuleKeys, Written, WrittenBounds, WrittenExpr};
+use super::shapes::{GRAPH_KEYS, POLYGON_KEYS};
+use super::{Among, Order, RuleKeys, WordFiles, Written, WrittenBounds, WrittenExpr};
 use crate::spec::expr::{self, Bounds, Comparison, Expr, Name, Operator, SyntaxError, Term, Value};
-use crate::spec::format::{Grammar, Result, RuleId};
+use crate::spec::format::{Grammar, Result, RuleId, Shape};
 use crate::support::config::{Entry, Table};
 use crate::support::diagnostic::Source;
 use crate::support::number::Number;
 use crate::support::text::{quote, suggest};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 17] = [
     "range",
     "decimals",
     "count",
@@ -25,10 +26,10 @@ const KEYS: [&str; 14] = [
     "interesting",
     "when",
     "across",
+    "polygon",
+    "depth",
+    "words",
 ];
-
-const GRAPH_KEYS: [&str; 4] = ["nodes", "ends", "is", "directed"];
-const GRAPH_KINDS: [&str; 5] = ["simple", "connected", "tree", "forest", "dag"];
 
 const ORDERS: [(&str, Comparison); 4] = [
     ("increasing", Comparison::Greater),
@@ -70,10 +71,15 @@ impl<'a> Parser<'a> {
     }
 
     /// The keys of one entry of `[rules]`.
-    pub(super) fn keys(&mut self, rule: Entry<'_>) -> Result<RuleKeys> {
+    pub(super) fn keys(
+        &mut self,
+        rule: Entry<'_>,
+        id: RuleId,
+        word_files: WordFiles<'_>,
+    ) -> Result<RuleKeys> {
         refuse_min_and_max(rule.any_table()?)?;
         let table = rule.table(&KEYS)?;
-        Ok(RuleKeys {
+        let mut keys = RuleKeys {
             span: Some(rule.key_span()),
             is_mentioned: true,
             range: table.read("range", |entry| self.range(entry))?,
@@ -86,10 +92,46 @@ impl<'a> Parser<'a> {
             same: self.expressions_of(table, "same")?,
             unique: table.read("unique", |entry| self.unique(entry))?.flatten(),
             order: table.read("order", order)?,
-            among: table.read("among", |entry| self.rule_name(entry))?,
+            among: table.read("among", |entry| self.among(entry))?,
             graph: table.read("graph", |entry| self.graph(entry))?,
-            interesting: self.expressions_of(table, "interesting")?,
-        })
+            polygon: table.read("polygon", |entry| self.polygon(entry))?,
+            depth: table.read("depth", |entry| Ok(written(entry, entry.count(0)?)))?,
+            ..RuleKeys::default()
+        };
+        if self.is_number(id) {
+            keys.interesting = self.expressions_of(table, "interesting")?;
+        } else if let Some(entry) = table.get("interesting") {
+            keys.interesting_texts = entry.list(text)?;
+        }
+        if let Some(entry) = table.get("words") {
+            keys.words = words(entry, word_files)?.into();
+        }
+        Ok(keys)
+    }
+
+    fn is_number(&self, mut rule: RuleId) -> bool {
+        // A chain of calls that is any longer goes round in a circle.
+        for _ in &self.grammar.rules {
+            match self.grammar.rules[rule].body.shape {
+                Shape::Number(_) => return true,
+                Shape::Call(inner) => rule = inner,
+                _ => break,
+            }
+        }
+        false
+    }
+
+    /// `name` or `earlier(name)`.
+    fn among(&mut self, entry: Entry<'_>) -> Result<Written<Among>> {
+        let text = entry.string()?;
+        let earlier = text
+            .strip_prefix("earlier(")
+            .and_then(|rest| rest.strip_suffix(')'));
+        let among = Among {
+            rule: self.rule(earlier.map_or(text, str::trim), &entry.span())?,
+            is_earlier: earlier.is_some(),
+        };
+        Ok(written(entry, among))
     }
 
     fn range(&mut self, entry: Entry<'_>) -> Result<WrittenBounds> {
@@ -124,39 +166,12 @@ impl<'a> Parser<'a> {
         Ok(Some(written(entry, fields)))
     }
 
-    fn graph(&mut self, entry: Entry<'_>) -> Result<Written<GraphKey>> {
-        let table = entry.table(&GRAPH_KEYS)?;
-        let required = |key: &str| {
-            table.get(key).ok_or_else(|| {
-                let example =
-                    r#"as in `graph = { nodes = "1..=n", ends = ["a", "b"], is = ["tree"] }`"#;
-                entry
-                    .key_error(format!("`graph` needs `{key}`"))
-                    .note(example)
-            })
-        };
-        let graph = GraphKey {
-            nodes: self.bounds(required("nodes")?)?,
-            ends: self.ends(required("ends")?)?,
-            shape: graph_shape(table)?,
-        };
-        Ok(written(entry, graph))
-    }
-
-    fn ends(&mut self, entry: Entry<'_>) -> Result<[WrittenExpr; 2]> {
-        let ends = self.expressions(entry)?;
-        match <[WrittenExpr; 2]>::try_from(ends) {
-            Ok([from, to]) if from.text != to.text => Ok([from, to]),
-            _ => Err(entry.must_be("two different rules, such as `[\"a\", \"b\"]`")),
-        }
-    }
-
     fn rule_name(&mut self, entry: Entry<'_>) -> Result<Written<RuleId>> {
         let rule = self.rule(entry.string()?, &entry.span())?;
         Ok(written(entry, rule))
     }
 
-    fn bounds(&mut self, entry: Entry<'_>) -> Result<WrittenBounds> {
+    pub(super) fn bounds(&mut self, entry: Entry<'_>) -> Result<WrittenBounds> {
         let bounds = self.parse_text(entry, "\"1..=100\"", expr::parse_bounds)?;
         for end in bounds.value.ends() {
             self.mention_names(end, &bounds)?;
@@ -170,7 +185,7 @@ impl<'a> Parser<'a> {
         Ok(expression)
     }
 
-    fn expressions(&mut self, entry: Entry<'_>) -> Result<Vec<WrittenExpr>> {
+    pub(super) fn expressions(&mut self, entry: Entry<'_>) -> Result<Vec<WrittenExpr>> {
         entry.list(|element| self.expression(element))
     }
 
@@ -204,7 +219,7 @@ impl<'a> Parser<'a> {
     /// Looks up every rule that `expr`, a part of `key`, names.
     fn mention_names<T>(&mut self, expr: &Expr<Name>, key: &Written<T>) -> Result<()> {
         match &expr.term {
-            Term::Constant(_) => {}
+            Term::Constant(_) | Term::Counter(_) => {}
             Term::Variable(name) => {
                 let place = key.place_of(&expr.span);
                 self.rule(&name.rule, &place)?;
@@ -222,9 +237,9 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn written<T>(entry: Entry<'_>, value: T) -> Written<T> {
+pub(super) fn written<T>(entry: Entry<'_>, value: T) -> Written<T> {
     // The key's name must outlive the file's text, so it is taken from the tables above.
-    let mut known = KEYS.into_iter().chain(GRAPH_KEYS);
+    let mut known = KEYS.into_iter().chain(GRAPH_KEYS).chain(POLYGON_KEYS);
     let key = known.find(|&key| key == entry.key());
     Written::new(key.unwrap_or_default(), entry, value)
 }
@@ -258,27 +273,17 @@ fn order(entry: Entry<'_>) -> Result<Written<Order>> {
     Ok(written(entry, entry.one_of(&choices)?))
 }
 
-/// Reads `is` and `directed`.
-fn graph_shape(table: Table<'_>) -> Result<GraphShape> {
-    let choices = GRAPH_KINDS.map(|kind| (kind, kind));
-    let kinds = match table.get("is") {
-        Some(entry) => entry.list(|kind| kind.one_of(&choices))?,
-        None => Vec::new(),
-    };
-    let is = |kind| kinds.contains(&kind);
+fn text(entry: Entry<'_>) -> Result<Written<String>> {
+    let advice = "only `{ int }`, `{ digits }`, `{ decimal }` and `{ scientific }` are numbers";
+    let text = entry.string().map_err(|error| error.note(advice))?;
+    Ok(written(entry, text.to_owned()))
+}
 
-    let mut directed = is("dag");
-    if let Some(entry) = table.get("directed") {
-        directed = entry.boolean()?;
-        if is("dag") && !directed {
-            return Err(entry.error("a `dag` is directed"));
-        }
+/// A list of words, or the name of a file with one on each line.
+fn words(entry: Entry<'_>, word_files: WordFiles<'_>) -> Result<Vec<Written<String>>> {
+    if entry.string().is_err() {
+        return entry.list(text);
     }
-    Ok(GraphShape {
-        directed,
-        simple: is("simple"),
-        connected: is("connected") || is("tree"),
-        forest: is("forest") || is("tree"),
-        dag: is("dag"),
-    })
+    let lines = word_files(entry)?.into_iter();
+    Ok(lines.map(|line| written(entry, line)).collect())
 }

@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use super::NumberKind;
 use crate::spec::format::Class;
 
-pub(super) const PRELUDE: [(&str, NumberKind); 3] = [
+pub(super) const PRELUDE: [(&str, NumberKind); 4] = [
     ("int", NumberKind::Int),
     ("digits", NumberKind::Digits),
     ("decimal", NumberKind::Decimal),
+    ("scientific", NumberKind::Scientific),
 ];
 
 /// pest's character classes.
@@ -27,9 +28,10 @@ const CLASSES: [(&str, &[RangeInclusive<char>]); 11] = [
 ];
 
 /// Whether a grammar is barred from defining a rule of this name.
+///
+/// `scientific` is free, since grammars that define it are older than the prelude's.
 pub(super) fn is_reserved(name: &str) -> bool {
-    let is_in_prelude = PRELUDE.iter().any(|&(known, _)| known == name);
-    is_in_prelude || matches!(name, "ANY" | "SOI" | "EOI")
+    matches!(name, "int" | "digits" | "decimal" | "ANY" | "SOI" | "EOI")
 }
 
 /// The names of pest's that are worth suggesting to an author.

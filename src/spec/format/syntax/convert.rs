@@ -26,6 +26,10 @@ pub(super) fn grammar(source: &Source) -> Result<Grammar> {
     };
     let mut rules = IndexVec::new();
     for (name, kind) in PRELUDE {
+        let is_defined = definitions.iter().any(|own| own.name.as_str() == name);
+        if is_defined && !built_in::is_reserved(name) {
+            continue;
+        }
         let id = rules.push(prelude_rule(name, kind));
         converter.ids.insert(name, id);
     }
@@ -38,6 +42,7 @@ pub(super) fn grammar(source: &Source) -> Result<Grammar> {
             name: definition.name.as_str().to_owned(),
             modifier: definition.modifier,
             body: converter.choice(&definition.body)?,
+            has_recursion: false,
         });
     }
     let Some(&file) = converter.ids.get("file") else {
@@ -85,6 +90,7 @@ fn prelude_rule(name: &str, kind: NumberKind) -> Rule {
             shape: Shape::Number(kind),
             span: 0..0,
         },
+        has_recursion: false,
     }
 }
 

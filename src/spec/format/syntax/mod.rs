@@ -21,11 +21,15 @@ use index_vec::IndexVec;
 use super::{Class, Result, RuleId};
 use crate::support::diagnostic::Source;
 
-/// Parses a grammar, and refuses one that is recursive or too large.
+pub(super) use size::{MAX_DEPTH, MAX_PATTERNS};
+
+/// Parses a grammar, and refuses one that is too large.
 pub(super) fn parse(source: &Source) -> Result<Grammar> {
     prescan::check(source)?;
-    let grammar = convert::grammar(source)?;
-    size::check(&grammar, source)?;
+    let mut grammar = convert::grammar(source)?;
+    for rule in size::check(&grammar, source)? {
+        grammar.rules[rule].has_recursion = true;
+    }
     Ok(grammar)
 }
 
@@ -42,6 +46,8 @@ pub(crate) struct Rule {
     pub name: String,
     pub modifier: Modifier,
     pub body: Pattern,
+    /// Whether it calls itself, or leads to a rule that does.
+    pub has_recursion: bool,
 }
 
 /// What stands before a rule's braces.
@@ -102,6 +108,13 @@ pub(crate) enum NumberKind {
     Int,
     Digits,
     Decimal,
+    Scientific,
+}
+
+impl NumberKind {
+    pub(crate) fn is_whole(self) -> bool {
+        matches!(self, Self::Int | Self::Digits)
+    }
 }
 
 impl Pattern {

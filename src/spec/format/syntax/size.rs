@@ -1,24 +1,28 @@
 //! Limits on a grammar, so that compiling it is quick and no walk over it overflows the stack.
 
+use std::collections::BTreeSet;
+
 use super::{Grammar, Pattern, Shape};
 use crate::spec::format::{Result, RuleId};
 use crate::support::diagnostic::{Diagnostic, Source};
-use crate::support::text::quote;
 
 /// Of rules and brackets, with every call written out.
-const MAX_DEPTH: usize = 128;
+pub(crate) const MAX_DEPTH: usize = 128;
 /// Of patterns, with every call written out.
-const MAX_PATTERNS: usize = 10_000;
+pub(crate) const MAX_PATTERNS: usize = 10_000;
 
-/// Refuses recursion, and a grammar that is too large once every call is written out.
-pub(super) fn check(grammar: &Grammar, source: &Source) -> Result<()> {
+/// Refuses a grammar that is too large once every call is written out, but for those that are
+/// recursive. Gives the rules that lead to such a call.
+pub(super) fn check(grammar: &Grammar, source: &Source) -> Result<BTreeSet<RuleId>> {
     let mut walk = Walk {
         grammar,
         source,
         open_rules: vec![grammar.file],
         patterns_seen: 0,
+        with_recursion: BTreeSet::new(),
     };
-    walk.visit(&grammar.rules[grammar.file].body, 0)
+    walk.visit(&grammar.rules[grammar.file].body, 0)?;
+    Ok(walk.with_recursion)
 }
 
 struct Walk<'a> {
@@ -27,6 +31,7 @@ struct Walk<'a> {
     /// The rules being written out, outermost first.
     open_rules: Vec<RuleId>,
     patterns_seen: usize,
+    with_recursion: BTreeSet<RuleId>,
 }
 
 impl Walk<'_> {
@@ -50,7 +55,8 @@ impl Walk<'_> {
             }
             &Shape::Call(rule) => {
                 if self.open_rules.contains(&rule) {
-                    return Err(self.recursion(pattern, rule));
+                    self.with_recursion.extend(&self.open_rules);
+                    return Ok(());
                 }
                 self.open_rules.push(rule);
                 self.visit(&self.grammar.rules[rule].body, depth + 1)?;
@@ -69,13 +75,5 @@ impl Walk<'_> {
         let advice = "rules that each call the next twice backtrack exponentially: \
                       write `b ~ (\"x\" | \"y\")`, not `b ~ \"x\" | b ~ \"y\"`";
         self.source.error(&file.body.span, message).note(advice)
-    }
-
-    fn recursion(&self, call: &Pattern, rule: RuleId) -> Diagnostic {
-        let name = quote(&self.grammar.rules[rule].name);
-        let message = format!("a spec cannot use recursion: {name} calls itself");
-        let advice =
-            "write a repetition such as `x ~ (\" \" ~ x)*`; check nesting with a `validator`";
-        self.source.error(&call.span, message).note(advice)
     }
 }

@@ -142,6 +142,11 @@ impl<'f> Analysis<'f> {
         match *variable {
             Variable::Latest(rule) => !is_read_later(rule),
             Variable::Total(total) => !is_read_later(format.totals[total].rule),
+            // An element that is not there yet has no value, so none is ever wrong.
+            Variable::Series(series) => {
+                let list = format.lists[format.series[series].list].node;
+                list <= here || list >= until
+            }
             Variable::Index(list) => holds_here(list) && here != format.lists[list].node,
             Variable::Previous(rule) => self.nodes_of_rule[rule]
                 .iter()

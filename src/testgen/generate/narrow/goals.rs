@@ -208,8 +208,18 @@ fn is_linear(expr: &Expr<Variable>, is_own: &impl Fn(&&Variable) -> bool) -> boo
 /// Whether an expression only grows or only falls with each variable, as far as its operators tell.
 fn is_monotonic(expr: &Expr<Variable>) -> bool {
     match &expr.term {
-        Term::Apply(Operator::Remainder | Operator::Gcd | Operator::Abs | Operator::If, _) => false,
+        Term::Apply(
+            Operator::Remainder
+            | Operator::Gcd
+            | Operator::Abs
+            | Operator::If
+            | Operator::Element
+            | Operator::Character
+            | Operator::Slice
+            | Operator::Over(_),
+            _,
+        ) => false,
         Term::Apply(_, operands) => operands.iter().all(is_monotonic),
-        Term::Constant(_) | Term::Variable(_) => true,
+        Term::Constant(_) | Term::Variable(_) | Term::Counter(_) => true,
     }
 }

@@ -1,0 +1,56 @@
+//! Points and segments, in exact arithmetic.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use crate::spec::expr::Value;
+use crate::support::number::Number;
+
+/// Ordered from left to right, and then upwards.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Point {
+    pub x: Number,
+    pub y: Number,
+}
+
+impl Point {
+    /// If no product of two differences of such coordinates can overflow.
+    #[inline]
+    fn whole(&self) -> Option<[i128; 2]> {
+        match (&self.x, &self.y) {
+            (&Number::Word { units: x, scale: 0 }, &Number::Word { units: y, scale: 0 })
+                if (x.unsigned_abs() | y.unsigned_abs()) < 1 << 62 =>
+            {
+                Some([x.into(), y.into()])
+            }
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y] = [&self.x, &self.y].map(|number| Value::Number(number.clone().trimmed()));
+        write!(out, "({x}, {y})")
+    }
+}
+
+/// `Greater` if going from `a` through `b` to `c` turns left, and `Equal` if they are in line.
+#[inline]
+pub(crate) fn turn(a: &Point, b: &Point, c: &Point) -> Ordering {
+    if let (Some([ax, ay]), Some([bx, by]), Some([cx, cy])) = (a.whole(), b.whole(), c.whole()) {
+        return ((bx - ax) * (cy - ay)).cmp(&((by - ay) * (cx - ax)));
+    }
+    let left = &(&b.x - &a.x) * &(&c.y - &a.y);
+    let right = &(&b.y - &a.y) * &(&c.x - &a.x);
+    left.cmp(&right)
+}
+
+/// Whether two segments, each with its lesser end first, have a point in common.
+pub(crate) fn meet([a, b]: [&Point; 2], [c, d]: [&Point; 2]) -> bool {
+    let sides = [turn(a, b, c), turn(a, b, d)];
+    if sides == [Ordering::Equal; 2] {
+        return a <= d && c <= b;
+    }
+    sides[0] != sides[1] && turn(c, d, a) != turn(c, d, b)
+}
