@@ -10,7 +10,7 @@ use crate::engine::{Solver, Spec};
 use crate::judge::answers::Judge;
 use crate::run::source_text;
 use crate::support::error::Result;
-use crate::testgen::generate::{Plan, Rng, Size};
+use crate::testgen::generate::{Plan, Rng, Size, Spread};
 use crate::testgen::mutate::Dictionary;
 
 /// How many values an input is given, to learn whether the spec's largest ones are small.
@@ -44,7 +44,9 @@ pub(super) fn gather(
     let largest = plans::attempt(
         generator,
         rng,
-        Plan::from(Size::Max).with_budget(PROBING_VALUES),
+        Plan::from(Size::Max)
+            .with_spread(Spread::Varied)
+            .with_budget(PROBING_VALUES),
     )?;
     for tree in seeds
         .iter()

@@ -222,6 +222,18 @@ impl Comparison {
         }
     }
 
+    /// The one that holds where this does not.
+    pub(crate) fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::AtLeast => Self::Less,
+        }
+    }
+
     /// The same comparison with its sides swapped.
     pub(crate) fn mirrored(self) -> Self {
         match self {

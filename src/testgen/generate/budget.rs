@@ -2,9 +2,59 @@
 //!
 //! A *weight* is about how many values and characters something comes to.
 
+use num_integer::Roots;
+
+use super::builder::Builder;
 use super::context::{Context, Forecast, OPEN_LIST_GUESS, Unread};
+use super::plan::{MAX_VALUES, OPEN_VALUES};
 use crate::spec::format::{Kind, Limits, ListId, NodeId, UNBOUNDED};
 use crate::support::number::Number;
+
+/// About how many steps the loops of asserts may take for one input that is generated.
+const LOOP_STEPS: u64 = 1_000_000;
+
+/// What held a size below its bound.
+#[derive(Clone, Copy)]
+pub(super) enum Cap {
+    Values,
+    LoopSteps,
+}
+
+impl Cap {
+    pub(super) fn reason(self) -> String {
+        match self {
+            Self::Values => format!("an input is kept to about {MAX_VALUES} values"),
+            Self::LoopSteps => {
+                format!("an assert over every pair is kept to about {LOOP_STEPS} of them")
+            }
+        }
+    }
+}
+
+impl Builder<'_> {
+    /// The greatest length up to `most`, for what is at `node`, that keeps to the plan's budget.
+    pub(super) fn within_budget(&mut self, node: NodeId, least: u64, most: u64) -> u64 {
+        let budget = self.choices.plan.values;
+        let is_open = most > UNBOUNDED / 4;
+        let affordable = if is_open {
+            budget.min(OPEN_VALUES) / self.context.weight_of_one(node, Unread::Greatest)
+        } else {
+            budget / self.context.weight_of_one(node, Unread::Unknown)
+        };
+        let affordable = affordable.max(2);
+        let checkable = self
+            .context
+            .checkable_length(node, self.context.forecast(node, None));
+        if !is_open && affordable.min(checkable) < most {
+            self.cap = Some(if checkable < affordable {
+                Cap::LoopSteps
+            } else {
+                Cap::Values
+            });
+        }
+        most.min(affordable).min(checkable).max(least)
+    }
+}
 
 /// A whole number as a count: none if it is negative, and no bound if it is huge.
 pub(super) fn as_count(number: &Number) -> u64 {
@@ -39,6 +89,26 @@ impl Context<'_> {
             None => 1,
         };
         self.repeats(node, forecast).saturating_mul(item).max(1)
+    }
+
+    /// Whether the lists that the number at `here` counts stay short enough for their asserts.
+    pub(super) fn is_checkable(&self, here: NodeId, value: &Number) -> bool {
+        let forecast = self.forecast(here, Some(value));
+        self.analysis.governed(here).iter().all(|&node| {
+            let length = self
+                .format
+                .as_list(node)
+                .map(|list| self.expected_items(list, forecast));
+            length.is_none_or(|length| length <= self.checkable_length(node, forecast))
+        })
+    }
+
+    fn checkable_length(&self, node: NodeId, forecast: Forecast<'_>) -> u64 {
+        let steps = || LOOP_STEPS / self.repeats(node, forecast).max(1);
+        match self.analysis.places[node].loop_power {
+            0 | 1 => UNBOUNDED,
+            power => steps().nth_root(power).max(2),
+        }
     }
 
     /// How often `node` is written in the whole input.
@@ -77,7 +147,7 @@ impl Context<'_> {
         }
     }
 
-    fn expected_items(&self, id: ListId, forecast: Forecast<'_>) -> u64 {
+    pub(super) fn expected_items(&self, id: ListId, forecast: Forecast<'_>) -> u64 {
         let list = &self.format.lists[id];
         let guess = match forecast.unread {
             Unread::Greatest => OPEN_LIST_GUESS,

@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
+use super::aim::needed;
 use super::analysis::Analysis;
+use super::budget::Cap;
 use super::choices::{Choices, TRIES};
 use super::context::Context;
+use super::growth::Growth;
+use super::spell::characters_in;
 use crate::input::constraints::{Location, Occurrence, Slot};
 use crate::input::read;
 use crate::input::tree::{Edited, MatchId, Taken};
 use crate::spec::expr::Value;
 use crate::spec::format::{Constraint, End, FILE, Format, Kind, NodeId, UseId};
 use crate::support::number::Number;
-use crate::support::text::{is_continuation, quote};
+use crate::support::text::quote;
 
 /// Retries may waste this much, and then so much for each byte that the input has reached.
 const FREE_WASTE: u64 = 3000;
@@ -42,26 +46,28 @@ pub(crate) enum Fidelity {
 /// Leave to violate one constraint. Values that the draft respells are then written as they are.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Violating {
-    pub miscount: Option<Miscount>,
-    has_violated: bool,
+    pub excess: Option<Excess>,
+    pub(super) has_violated: bool,
     /// The one that was violated.
     pub(super) constraint: Option<Constraint>,
 }
 
 impl Violating {
-    pub(crate) fn new(miscount: Option<Miscount>) -> Self {
+    pub(crate) fn new(excess: Option<Excess>) -> Self {
         Self {
-            miscount,
+            excess,
             ..Self::default()
         }
     }
 }
 
-/// A list that is to go one item past an end of its count.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Miscount {
-    pub list: MatchId,
-    pub end: End,
+/// A violation that no edit of a value can make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Excess {
+    /// This list goes one item past an end of its count.
+    Items(MatchId, End),
+    /// This rule goes one level past its `depth`.
+    Depth(UseId),
 }
 
 pub(super) struct Builder<'b> {
@@ -76,8 +82,9 @@ pub(super) struct Builder<'b> {
     pub earlier_texts: Vec<Vec<u8>>,
     pub violating: Option<Violating>,
     pub fidelity: Fidelity,
-    /// Whether the plan's budget held a size below its bound.
-    pub was_capped: bool,
+    pub cap: Option<Cap>,
+    /// Set while a recursive part is made up.
+    pub growth: Option<Growth<'b>>,
     waste: Waste,
 }
 
@@ -116,7 +123,8 @@ impl<'b> Builder<'b> {
             earlier_texts: Vec::new(),
             violating,
             fidelity: Fidelity::Loose,
-            was_capped: false,
+            cap: None,
+            growth: None,
             waste: Waste::default(),
         }
     }
@@ -136,6 +144,9 @@ impl<'b> Builder<'b> {
 
     pub(super) fn write(&mut self, node: NodeId, model: Model<'_>) -> Built {
         let format = self.format;
+        if model.is_none() && self.is_gap_in_nest(node) {
+            return self.write_least(node);
+        }
         match &format.nodes[node].kind {
             Kind::Literal(bytes) => {
                 self.out.extend_from_slice(bytes);
@@ -154,12 +165,17 @@ impl<'b> Builder<'b> {
             &Kind::Rule(id) => {
                 // An item is retried by its list, and the whole file by the generator.
                 let may_fail = !format.uses[id].checks.is_empty();
-                if model.is_none() && may_fail && format.lists_around(node).next().is_none() {
+                let is_in_item =
+                    format.lists_around(node).next().is_some() && self.growth.is_none();
+                if model.is_none() && may_fail && !is_in_item {
                     return self.with_retries(0, |this| this.rule(id, None));
                 }
                 self.rule(id, model)
             }
-            &Kind::List(id) => self.list(id, model),
+            &Kind::List(id) => {
+                self.perhaps_growing(node, model, |this, model| this.list(id, model))
+            }
+            &Kind::Recursion(target) => self.recursion(target, model),
             &Kind::Number(kind) => self.number(node, kind, model),
             &Kind::Text(pattern) => self.text(node, pattern, model),
             _ => Ok(()),
@@ -183,7 +199,7 @@ impl<'b> Builder<'b> {
                     .filter(|&inner| format.is_lookahead(inner));
                 lookaheads.extend(guards.map(|guard| (guard, self.out.len())));
             }
-            self.write(node, model(index))?;
+            self.write_before(node, &nodes[index + 1..], model(index))?;
         }
         for (guard, at) in lookaheads {
             // With nothing written after it yet, only the final check of the whole input can tell.
@@ -269,7 +285,10 @@ impl<'b> Builder<'b> {
         let rule = &self.format.uses[id];
         let location = self.location();
         self.context.constraints.enter(id);
-        self.write(rule.body, model.and_then(|model| model.children().next()))?;
+        self.take_aims(rule, model.is_some());
+        self.perhaps_growing(rule.node, model, |this, model| {
+            this.write(rule.body, model.and_then(|model| model.children().next()))
+        })?;
 
         let written = &self.out[location.offset as usize..];
         let text: Option<Arc<[u8]>> = rule.keeps_text.then(|| written.into());
@@ -283,8 +302,7 @@ impl<'b> Builder<'b> {
                 ..Occurrence::default()
             };
             if rule.length.is_some() {
-                let first_bytes = written.iter().filter(|&&byte| !is_continuation(byte));
-                occurrence.characters = first_bytes.count() as u64;
+                occurrence.characters = characters_in(written);
             }
             if let Some(text) = text {
                 occurrence.value = Slot::Value(Value::Text(text.clone()));
@@ -292,7 +310,8 @@ impl<'b> Builder<'b> {
             }
             self.context.constraints.leave(id, &mut occurrence);
         }
-        self.check_violations()
+        self.check_violations()?;
+        self.check_aims(rule)
     }
 
     fn choice(&mut self, node: NodeId, alternatives: &[NodeId], model: Model<'_>) -> Built {
@@ -317,16 +336,12 @@ impl<'b> Builder<'b> {
     /// The alternatives that leave each goal on a `count(…)` within reach.
     fn allowed_alternatives(&mut self, node: NodeId, alternatives: &[NodeId]) -> Vec<NodeId> {
         let analysis = self.context.analysis;
-        let mut allowed = alternatives.to_vec();
+        let mut allowed = self.alternatives_in_growth(alternatives);
         for (total, goal) in &analysis.places[node].total_goals {
             let Some((room, later)) = self.context.room_in_total(*total, goal, node, 0) else {
                 continue;
             };
-            let needed = room.least(0).and_then(|needed| needed.to_i64());
-            let needed = needed.map_or(0, |needed| needed.max(0).unsigned_abs());
-            // What is still needed goes to random places, not to the last ones.
-            let must_feed = needed > later
-                || (needed > 0 && self.choices.is_random() && self.choices.up_to(later) < needed);
+            let must_feed = self.choices.feeds_here(needed(&room), later);
             if !must_feed && !room.is_below(&Number::ONE) {
                 continue;
             }

@@ -7,11 +7,12 @@ use index_vec::{IndexVec, index_vec};
 use num_bigint::BigInt;
 
 use super::distribution::{Distribution, Span};
-use super::graph::{self, Labels};
+use super::graph::{self, GraphKind, Labels};
 use super::path::Path;
 use super::plan::{Pick, Plan, Spread};
+use super::polygon;
 use super::rng::{Deck, Rng};
-use crate::spec::format::{Format, GraphShape, MemoryId, NodeId, NodeRange};
+use crate::spec::format::{Format, MemoryId, NodeId, NodeRange, PolygonShape};
 
 /// How often a part is written again before the part around it is.
 pub(super) const TRIES: u64 = 24;
@@ -148,6 +149,23 @@ impl Choices {
         self.plan.pick != Pick::Random || self.rng.one_in(2)
     }
 
+    /// Whether one of the `needed` things goes here, when `later` places follow. They go to random
+    /// places, not to the last ones.
+    pub(super) fn feeds_here(&mut self, needed: u64, later: u64) -> bool {
+        needed > later || (needed > 0 && self.is_random() && self.up_to(later) < needed)
+    }
+
+    /// Whether a number that is in no list is to be at its greatest.
+    pub(super) fn takes_bound(&self) -> bool {
+        self.plan.takes_bounds && !self.plan.is_retry && self.failures == 0
+    }
+
+    /// Now and then, one of the `interesting` texts.
+    pub(super) fn interesting_text<'a, T>(&mut self, interesting: &'a [T]) -> Option<&'a T> {
+        let may_pick = self.is_random() && !interesting.is_empty();
+        (may_pick && self.rng.one_in(3)).then(|| self.rng.choose(interesting))
+    }
+
     /// Now and then, one of the `interesting` sizes.
     pub(super) fn interesting_size<'a, T>(&mut self, interesting: &'a [T]) -> Option<&'a T> {
         if interesting.is_empty() || self.plan.pick != Pick::Random || !self.rng.one_in(3) {
@@ -255,24 +273,35 @@ impl Choices {
     }
 
     /// The edges of a graph, unless none has that many.
-    pub(super) fn edges(
-        &mut self,
-        nodes: u64,
-        count: u64,
-        shape: GraphShape,
-    ) -> Option<Vec<[u64; 2]>> {
+    pub(super) fn edges(&mut self, kind: &GraphKind, count: u64) -> Option<Vec<[u64; 2]>> {
         if let Spread::Network(network) = self.plan.spread {
-            return graph::network(&mut self.rng, nodes, count, shape, network);
+            return graph::network(&mut self.rng, kind, count, network);
         }
         // An assert such as `a < b` may be what failed the last try.
         let is_ascending = self.plan.is_retry && self.rng.one_in(2);
         let labels = if is_ascending {
             Labels::Ascending
-        } else if shape.directed && self.rare.one_in(4) {
+        } else if kind.shape.directed && self.rare.one_in(4) {
             Labels::Unrooted
         } else {
             Labels::Any
         };
-        graph::edges(&mut self.rng, nodes, count, shape, labels)
+        graph::edges(&mut self.rng, kind, count, labels)
+    }
+
+    /// The vertices of a polygon, unless none with that many was found.
+    pub(super) fn vertices(
+        &mut self,
+        count: u64,
+        shape: PolygonShape,
+        spans: [&Span; 2],
+    ) -> Option<Vec<[i64; 2]>> {
+        polygon::vertices(&mut self.rng, count as usize, shape, spans)
+    }
+
+    /// Different positions below `size`, in random order.
+    pub(super) fn positions(&mut self, size: u64) -> impl Iterator<Item = u64> {
+        let mut deck = Deck::new(size);
+        std::iter::from_fn(move || deck.deal(&mut self.rng))
     }
 }

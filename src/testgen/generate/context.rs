@@ -2,11 +2,15 @@
 
 use index_vec::IndexVec;
 
+use super::aim::Aim;
 use super::analysis::Analysis;
 use super::choices::Choices;
+use super::shapes::Outline;
 use crate::input::constraints::Constraints;
-use crate::spec::expr::{Comparison, Failure, Interval, Value, Values};
-use crate::spec::format::{Check, Format, Limits, ListId, MemoryId, NodeId, Use, Variable};
+use crate::spec::expr::{Comparison, Failure, Interval, Loops, Value, Values};
+use crate::spec::format::{
+    Check, Format, Limits, ListId, MemoryId, NodeId, SeriesId, TotalId, Use, UseId, Variable,
+};
 use crate::support::number::Number;
 
 /// What an inner list with no bound is expected to hold, when a budget is shared out.
@@ -17,6 +21,7 @@ pub(super) struct Context<'c> {
     pub format: &'c Format,
     pub constraints: Constraints<'c>,
     pub lists: IndexVec<ListId, ListState>,
+    pub aims: IndexVec<TotalId, Option<Aim>>,
     /// Whether the values that feed a total get about even shares of it.
     pub shares_evenly: bool,
     /// Whether values keep to what is sure to leave room for the later ones.
@@ -32,6 +37,7 @@ pub(super) struct ListState {
     pub length: u64,
     /// For a graph: the numbers of the nodes of each edge.
     pub edges: Vec<[u64; 2]>,
+    pub outline: Outline,
 }
 
 /// The fewest and the most that there may be of something.
@@ -45,6 +51,24 @@ impl Quantity {
     pub(super) fn allows(self, count: u64) -> bool {
         self.least <= count && self.most.is_none_or(|most| count <= most)
     }
+}
+
+/// What all of these `intervals` allow.
+fn quantity(intervals: impl Iterator<Item = Interval>) -> Quantity {
+    let count = |end: Option<Number>| Some(end?.to_i64()?.max(0).unsigned_abs());
+    let mut quantity = Quantity {
+        least: 0,
+        most: None,
+    };
+    for interval in intervals {
+        quantity.least = quantity.least.max(count(interval.least(0)).unwrap_or(0));
+        quantity.most = quantity
+            .most
+            .into_iter()
+            .chain(count(interval.greatest(0)))
+            .min();
+    }
+    quantity
 }
 
 /// An `order` key, as it bears on one value.
@@ -71,6 +95,7 @@ impl<'c> Context<'c> {
             format,
             constraints: Constraints::for_building(format),
             lists: format.lists.iter().map(|_| ListState::default()).collect(),
+            aims: format.totals.iter().map(|_| None).collect(),
             shares_evenly: choices.shares_evenly,
             is_cautious: choices.is_cautious,
             is_random: choices.is_random(),
@@ -92,11 +117,16 @@ impl<'c> Context<'c> {
     }
 
     pub(super) fn decimals(&self, node: NodeId) -> Quantity {
-        self.quantity(node, |rule| &rule.decimals)
+        quantity(self.intervals(node, |rule| &rule.decimals))
     }
 
     pub(super) fn length(&self, node: NodeId) -> Quantity {
-        self.quantity(node, |rule| &rule.length)
+        quantity(self.intervals(node, |rule| &rule.length))
+    }
+
+    pub(super) fn length_of(&self, rule: UseId) -> Quantity {
+        let limits = self.format.uses[rule].length.iter();
+        quantity(limits.filter_map(|limits| limits.value.interval(&self.constraints).ok()))
     }
 
     fn intervals(
@@ -108,23 +138,6 @@ impl<'c> Context<'c> {
             .rules_of(node)
             .filter_map(move |rule| key(rule).as_ref());
         limits.filter_map(|limits| limits.value.interval(&self.constraints).ok())
-    }
-
-    fn quantity(&self, node: NodeId, key: fn(&Use) -> &Option<Limits>) -> Quantity {
-        let count = |end: Option<Number>| Some(end?.to_i64()?.max(0).unsigned_abs());
-        let mut quantity = Quantity {
-            least: 0,
-            most: None,
-        };
-        for interval in self.intervals(node, key) {
-            quantity.least = quantity.least.max(count(interval.least(0)).unwrap_or(0));
-            quantity.most = quantity
-                .most
-                .into_iter()
-                .chain(count(interval.greatest(0)))
-                .min();
-        }
-        quantity
     }
 
     pub(super) fn interesting(&self, node: NodeId) -> impl Iterator<Item = Number> {
@@ -153,6 +166,23 @@ impl<'c> Context<'c> {
             Check::Unique { fields, memory } if fields.is_empty() => Some(*memory),
             _ => None,
         })
+    }
+
+    /// Whether the number at `node` is written once, and has a greatest value.
+    pub(super) fn is_lone(&self, node: NodeId) -> bool {
+        let mut lists = self.format.lists_around(node);
+        lists.all(|list| self.format.lists[list].max <= 1)
+            && !self.analysis.places[node].is_in_nest
+            && self.ranges(node).any(|range| range.high.is_some())
+    }
+
+    /// Whether the value at `here` will be the element of `series` that has these `indices`.
+    pub(super) fn is_next(&self, here: NodeId, series: SeriesId, indices: &[i64]) -> bool {
+        let next = self.constraints.series[series].next_indices();
+        next.ends_with(indices)
+            && self
+                .rules_of(here)
+                .any(|rule| rule.series.contains(&series))
     }
 
     /// How many items the innermost list around `node` has yet to begin.
@@ -199,6 +229,7 @@ impl<'c> Context<'c> {
             here,
             until: here,
             value,
+            text: None,
             unread: Unread::Unknown,
         }
     }
@@ -212,6 +243,8 @@ pub(super) struct Forecast<'a> {
     until: NodeId,
     /// Of the number at `here`.
     value: Option<&'a Number>,
+    /// Of the text at `here`.
+    text: Option<&'a Value>,
     pub unread: Unread,
 }
 
@@ -222,7 +255,28 @@ pub(super) enum Unread {
     Greatest,
 }
 
-impl Forecast<'_> {
+impl<'a> Forecast<'a> {
+    pub(super) fn with_number(self, value: &'a Number) -> Self {
+        Self {
+            value: Some(value),
+            ..self
+        }
+    }
+
+    pub(super) fn with_text(self, text: &'a Value) -> Self {
+        Self {
+            text: Some(text),
+            ..self
+        }
+    }
+
+    /// What the number or text at `here` is taken to be.
+    fn own(&self) -> Option<Value> {
+        self.text
+            .cloned()
+            .or_else(|| self.value.cloned().map(Value::Number))
+    }
+
     pub(super) fn until(self, until: NodeId) -> Self {
         Self { until, ..self }
     }
@@ -241,10 +295,8 @@ impl Values<Variable> for Forecast<'_> {
             ..
         } = self.context;
         if analysis.is_settled(variable, self.here, self.until) {
-            return match self.value {
-                Some(value) if analysis.is_own(self.here, variable) => {
-                    Ok(Value::Number(value.clone()))
-                }
+            return match self.own() {
+                Some(own) if analysis.is_own(self.here, variable) => Ok(own),
                 _ => constraints.value(variable),
             };
         }
@@ -258,5 +310,20 @@ impl Values<Variable> for Forecast<'_> {
         Ok(greatest
             .cloned()
             .unwrap_or(Value::Number(OPEN_LIST_GUESS.into())))
+    }
+
+    fn element(&self, variable: &Variable, indices: &[i64]) -> Result<Value, Failure<Variable>> {
+        let context = self.context;
+        let element = match *variable {
+            _ if !context.analysis.is_settled(variable, self.here, self.until) => None,
+            Variable::Series(series) if context.is_next(self.here, series, indices) => self.own(),
+            Variable::Series(series) => context.constraints.series[series].get(indices),
+            _ => None,
+        };
+        element.ok_or(Failure::Faulty)
+    }
+
+    fn loops(&self) -> Option<&Loops> {
+        self.context.constraints.loops()
     }
 }

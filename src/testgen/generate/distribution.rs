@@ -1,6 +1,8 @@
 //! How the values at one place are spread. Uniform values miss most bugs, so each place of each
 //! input has a distribution of its own: near its bounds, all one value, sorted, and so on.
 
+use std::rc::Rc;
+
 use num_bigint::BigInt;
 
 use super::plan::Spread;
@@ -64,7 +66,7 @@ pub(super) struct Span {
     pub high: i64,
     /// How many units make 1.
     pub one: i64,
-    pub interesting: Vec<i64>,
+    pub interesting: Option<Rc<[i64]>>,
 }
 
 impl Span {
@@ -74,7 +76,16 @@ impl Span {
             low: 0,
             high: length as i64 - 1,
             one: 1,
-            interesting: Vec::new(),
+            interesting: None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn between(&self, low: i64, high: i64) -> Self {
+        Self {
+            low,
+            high,
+            ..self.clone()
         }
     }
 
@@ -267,11 +278,12 @@ fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
     };
     match shape {
         Edges => {
-            let edge = match rng.up_to(if span.interesting.is_empty() { 4 } else { 9 }) {
+            let interesting = span.interesting.as_deref().unwrap_or_default();
+            let edge = match rng.up_to(if interesting.is_empty() { 4 } else { 9 }) {
                 0 | 1 => span.low,
                 2 | 3 => span.high,
                 4 => 0,
-                _ => *rng.choose(&span.interesting),
+                _ => *rng.choose(interesting),
             };
             span.clamp(edge.saturating_add(*rng.choose(&[0, 0, 0, 0, 1, -1])))
         }

@@ -1,27 +1,15 @@
 //! Writing a list: how many items, and each of them.
 
-use super::analysis::Role;
-use super::builder::{Builder, Built, Fidelity, Model};
-use super::context::Unread;
-use super::distribution::Span;
-use super::plan::{MAX_VALUES, OPEN_VALUES};
-use super::units::push_units;
+use super::builder::{Builder, Built, Excess, Fidelity, Model};
+use super::plan::MAX_VALUES;
 use crate::input::constraints::ItemBounds;
 use crate::input::tree::Edited;
-use crate::spec::format::fast_path::{Cells, Field, Row, Separator};
-use crate::spec::format::{Check, Demand, End, FastPath, Kind, ListId, Measure, NodeId, UNBOUNDED};
+use crate::spec::format::{Check, Demand, End, Kind, ListId, Measure};
+use crate::support::backoff::Backoff;
 use crate::support::text::quote;
 
 /// A shorter list is not worth the fast path, and mostly keeps the distributions that it finds.
-const LONG: u64 = 12;
-
-/// One number of a row that the fast path writes.
-struct Column<'f> {
-    field: &'f Field,
-    span: Span,
-    scale: u32,
-    least_places: u32,
-}
+pub(super) const LONG: u64 = 12;
 
 impl Builder<'_> {
     pub(super) fn list(&mut self, id: ListId, model: Model<'_>) -> Built {
@@ -29,6 +17,28 @@ impl Builder<'_> {
         let list = &format.lists[id];
         let bounds = self.context.constraints.begin_list(id, self.location());
         self.check_violations()?;
+        let length = match self.growth {
+            Some(growth) if self.context.analysis.places[list.node].has_recursion => {
+                self.grow_items(growth, id, bounds)?
+            }
+            _ => self.items(id, bounds, model)?,
+        };
+        if let Some(close) = list.close
+            && length > 0
+        {
+            let last = model.and_then(|model| model.children().last());
+            let is_close =
+                |last: &Edited<'_>| last.original().is_some_and(|last| last.node() == close);
+            self.write(close, last.filter(is_close))?;
+        }
+        self.context.constraints.end_list(id, self.location());
+        self.check_violations()
+    }
+
+    /// Writes the items, and says how many.
+    fn items(&mut self, id: ListId, bounds: ItemBounds, model: Model<'_>) -> Built<u64> {
+        let format = self.format;
+        let list = &format.lists[id];
         let items = model.map(Edited::items).unwrap_or_default();
         let length = self.length(id, bounds, model, items.len() as u64)?;
         self.begin(id, length)?;
@@ -42,13 +52,16 @@ impl Builder<'_> {
             .step(1)
             .iter()
             .any(|&node| self.context.analysis.places[node].may_fail);
-        for done in 0..length {
-            if done == 1
-                && length >= LONG
-                && self.choices.is_random()
-                && self.write_fast(id, length - 1)
-            {
-                break;
+        let mut backoff = Backoff::default();
+        let mut done = 0;
+        while done < length {
+            if done > 0 && length >= LONG && self.choices.is_random() && backoff.is_due() {
+                let written = self.write_fast(id, length - done);
+                backoff.note(written > 0);
+                done += written;
+                if done == length {
+                    break;
+                }
             }
             self.context.constraints.begin_item(id);
             let step = list.step(done);
@@ -65,17 +78,9 @@ impl Builder<'_> {
             } else {
                 self.in_turn(step, model_at)?;
             }
+            done += 1;
         }
-        if let Some(close) = list.close
-            && length > 0
-        {
-            let last = model.and_then(|model| model.children().last());
-            let is_close =
-                |last: &Edited<'_>| last.original().is_some_and(|last| last.node() == close);
-            self.write(close, last.filter(is_close))?;
-        }
-        self.context.constraints.end_list(id, self.location());
-        self.check_violations()
+        Ok(length)
     }
 
     /// How many items to write, where the model has `present`.
@@ -113,7 +118,11 @@ impl Builder<'_> {
             let (least, most) = self.context.list_lengths(id, bounds)?.into_inner();
             match model {
                 Some(_) => present.clamp(least, most),
-                None => self.size_within_budget(list.node, least, most),
+                None => {
+                    let most = most.min(self.room_for_items(id)).max(least);
+                    let most = self.within_budget(list.node, least, most);
+                    self.choices.size(least, most)
+                }
             }
         };
 
@@ -143,30 +152,16 @@ impl Builder<'_> {
 
     /// The end of its count that the list which follows `model` is to go past, if any.
     fn end_to_pass(&self, model: Model<'_>) -> Option<End> {
-        let miscount = self.violating?.miscount?;
-        (model?.original()?.id == miscount.list).then_some(miscount.end)
-    }
-
-    /// A length for the list or text at `node` that keeps the whole input within the plan's budget.
-    pub(super) fn size_within_budget(&mut self, node: NodeId, least: u64, most: u64) -> u64 {
-        let budget = self.choices.plan.values;
-        let is_open = most > UNBOUNDED / 4;
-        let affordable = if is_open {
-            budget.min(OPEN_VALUES) / self.context.weight_of_one(node, Unread::Greatest)
-        } else {
-            budget / self.context.weight_of_one(node, Unread::Unknown)
-        };
-        let affordable = affordable.max(2);
-        self.was_capped |= !is_open && affordable < most;
-        self.choices.size(least, most.min(affordable).max(least))
+        match self.violating?.excess? {
+            Excess::Items(list, end) if model?.original()?.id == list => Some(end),
+            _ => None,
+        }
     }
 
     /// Makes the choices that hold for a whole list.
     fn begin(&mut self, id: ListId, length: u64) -> Built {
         let list = &self.format.lists[id];
-        let state = &mut self.context.lists[id];
-        state.length = length;
-        state.edges.clear();
+        self.context.lists[id].length = length;
         for &memory in &list.memories {
             self.choices.reshuffle(memory);
         }
@@ -174,87 +169,6 @@ impl Builder<'_> {
         self.choices
             .vary_distributions(self.format.subtree(list.node), times);
 
-        if let Some(graph) = &list.graph
-            && self.choices.is_random()
-            && graph.ends.iter().all(|end| end.value.variable().is_some())
-        {
-            let nodes = self.context.constraints.node_count(id);
-            state.edges = self.choices.edges(nodes, length, graph.shape).ok_or_else(|| {
-                let name = quote(self.format.name(list.item));
-                format!("no graph of the kind that {name} asks for has {nodes} nodes and {length} edges")
-            })?;
-        }
-        Ok(())
+        self.plan_shape(id, length)
     }
-
-    /// Writes `count` later steps in one loop, if nothing watches their values.
-    fn write_fast(&mut self, id: ListId, count: u64) -> bool {
-        let is_written = match &self.format.lists[id].fast_path {
-            Some(FastPath::Row(row)) => self.write_rows(row, count),
-            Some(FastPath::Cells(cells)) if cells.tallies.is_empty() => {
-                self.write_cells(id, cells, count)
-            }
-            _ => false,
-        };
-        if is_written {
-            self.context.constraints.skip_items(id, count);
-        }
-        is_written
-    }
-
-    fn column<'f>(&self, field: &'f Field) -> Option<Column<'f>> {
-        if self.context.analysis.role(field.node) != Role::Value {
-            return None;
-        }
-        let window = self.context.free_window(field.node, field.kind).ok()?;
-        Some(Column {
-            field,
-            span: self.span(field.node, &window)?,
-            scale: window.scale,
-            least_places: self.context.decimals(field.node).least as u32,
-        })
-    }
-
-    fn write_rows(&mut self, row: &Row, count: u64) -> bool {
-        let columns: Option<Vec<Column<'_>>> =
-            row.fields.iter().map(|field| self.column(field)).collect();
-        let Some(columns) = columns else {
-            return false;
-        };
-        for later in (0..count).rev() {
-            push_separator(&mut self.out, row.before);
-            for column in &columns {
-                let units = self
-                    .choices
-                    .usual_value(column.field.node, &column.span, later);
-                push_units(&mut self.out, units, column.scale, column.least_places);
-                push_separator(&mut self.out, column.field.after);
-            }
-        }
-        true
-    }
-
-    fn write_cells(&mut self, id: ListId, cells: &Cells, count: u64) -> bool {
-        let alphabet: Vec<u8> = (b' '..=b'~')
-            .filter(|&byte| cells.class.contains(byte.into()))
-            .collect();
-        if alphabet.is_empty() {
-            return false;
-        }
-        let node = self.format.lists[id].node;
-        let span = Span::positions(alphabet.len());
-        let positions = (0..count)
-            .rev()
-            .map(|later| self.choices.usual_value(node, &span, later));
-        self.out
-            .extend(positions.map(|position| alphabet[position as usize]));
-        true
-    }
-}
-
-#[inline]
-fn push_separator(out: &mut Vec<u8>, separator: Separator) {
-    // A copy of a fixed length needs no call.
-    out.extend_from_slice(&separator.word.to_le_bytes());
-    out.truncate(out.len() - 8 + usize::from(separator.length));
 }

@@ -5,19 +5,27 @@
 //! draft, the same builder follows it, and asks `choices` only where the draft has nothing to say.
 //! Whatever is generated is read back by the validator before anyone sees it.
 
+mod aim;
 mod analysis;
 mod budget;
 mod builder;
 mod choices;
 mod context;
+mod dictated;
 mod distribution;
+mod fast_path;
 mod graph;
+mod growth;
 mod list;
+mod mend;
 mod narrow;
 mod number;
 mod path;
 mod plan;
+mod polygon;
 mod rng;
+mod shapes;
+mod spell;
 mod text;
 mod units;
 mod window;
@@ -25,12 +33,13 @@ mod window;
 use std::sync::Arc;
 
 pub(super) use analysis::{Analysis, Role};
+use budget::Cap;
 pub(crate) use builder::Fidelity;
 use builder::{Builder, Obstacle};
-pub(super) use builder::{Miscount, Violating};
+pub(super) use builder::{Excess, Violating};
 use choices::Choices;
+use plan::Pick;
 pub use plan::Size;
-use plan::{MAX_VALUES, Pick};
 pub(crate) use plan::{Network, Plan, Spread};
 pub(crate) use rng::Rng;
 
@@ -188,9 +197,7 @@ fn shortfall(wanted: Plan, builder: &Builder<'_>, last_obstacle: &str) -> Option
         None
     } else if builder.choices.plan.reach < wanted.reach {
         Some(format!("larger tries failed: {last_obstacle}"))
-    } else if builder.was_capped {
-        Some(format!("an input is kept to about {MAX_VALUES} values"))
     } else {
-        None
+        builder.cap.map(Cap::reason)
     }
 }

@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use super::analysis::Role;
+use super::budget::Cap;
 use super::builder::{Builder, Built, MAX_EARLIER, Model};
 use super::context::Unread;
 use super::distribution::Span;
@@ -12,16 +13,15 @@ use super::window::Window;
 use crate::input::constraints::{Occurrence, Slot};
 use crate::input::tree::Edited;
 use crate::spec::expr::Value;
-use crate::spec::format::{Check, Demand, End, Measure, MemoryId, NodeId, NumberKind, PoolId};
-use crate::support::number::{Number, POWERS_OF_TEN};
-use crate::support::text::quote;
+use crate::spec::format::{Demand, End, Measure, MemoryId, NodeId, NumberKind};
+use crate::support::number::Number;
 
 /// How many fresh draws are tried for a value that some goal refuses.
 const DRAWS: u32 = 64;
 /// The most leading zeros of a `digits` that has no greatest `length`.
 const USUAL_ZEROS: u64 = 2;
-/// After this many failures, an edge's ends are no longer those of the planned graph.
-const PLANNED_EDGE_TRIES: u64 = 6;
+/// More would not survive a `double`.
+const SIGNIFICANT_DIGITS: usize = 15;
 
 /// A number as a draft has it.
 struct Spelled<'a> {
@@ -33,11 +33,14 @@ struct Spelled<'a> {
 impl<'a> Spelled<'a> {
     fn parse(text: &'a [u8]) -> Option<Self> {
         let value = Number::parse(str::from_utf8(text).ok()?)?;
-        let places = text
-            .iter()
-            .rev()
-            .position(|&byte| byte == b'.')
-            .unwrap_or(0) as u32;
+        let places = if text.iter().any(|byte| byte.eq_ignore_ascii_case(&b'e')) {
+            value.places()?
+        } else {
+            text.iter()
+                .rev()
+                .position(|&byte| byte == b'.')
+                .unwrap_or(0) as u32
+        };
         Some(Self {
             text,
             value,
@@ -117,7 +120,35 @@ impl Builder<'_> {
         (least + self.choices.unusual_padding(spare).unwrap_or(0)) as usize
     }
 
+    /// False if the number is better written plainly this time.
+    fn spell_with_exponent(&mut self, value: &Number) -> bool {
+        let Some(places) = value.places() else {
+            return false;
+        };
+        let is_long = value.with_places(places).len() > SIGNIFICANT_DIGITS;
+        if !is_long && !self.choices.one_in(2) {
+            return false;
+        }
+        let digits = value.abs().floor_units(places).to_string();
+        let exponent = digits.len() as i64 - 1 - i64::from(places);
+        let sign = if value.is_negative() { "-" } else { "" };
+        let (first, rest) = digits.split_at(1);
+        let rest = rest.trim_end_matches('0');
+        let point = if rest.is_empty() { "" } else { "." };
+        let exponent = if self.choices.one_in(4) {
+            format!("E{exponent:+03}")
+        } else {
+            format!("e{exponent}")
+        };
+        self.out
+            .extend(format!("{sign}{first}{point}{rest}{exponent}").bytes());
+        true
+    }
+
     fn spell_number(&mut self, node: NodeId, kind: NumberKind, value: &Number) {
+        if kind == NumberKind::Scientific && self.spell_with_exponent(value) {
+            return;
+        }
         let decimals = self.context.decimals(node);
         let least_places = value
             .places()
@@ -152,54 +183,6 @@ impl Builder<'_> {
         }
     }
 
-    /// The value that `equals`, `among` or a graph leaves no choice about.
-    pub(super) fn dictated(&mut self, node: NodeId, old: Option<&Value>) -> Built<Option<Value>> {
-        if let Some(end) = self.planned_end(node) {
-            return Ok(Some(end));
-        }
-        for check in self.context.checks_of(node) {
-            match check {
-                Check::Equals(formula) => {
-                    let value = formula.value.value(&self.context.constraints);
-                    return value
-                        .map(Some)
-                        .map_err(|_| format!("`{formula}` has no value"));
-                }
-                &Check::Among(pool) => return self.member_of(pool, node, old).map(Some),
-                _ => {}
-            }
-        }
-        Ok(None)
-    }
-
-    /// The node that the graph which was chosen for this list has at this end of this edge.
-    fn planned_end(&self, node: NodeId) -> Option<Value> {
-        let (list, graph, end) = self.context.analysis.graph_end(node)?;
-        let constraints = &self.context.constraints;
-        let ends = self.context.lists[list]
-            .edges
-            .get(constraints.items(list) as usize - 1)?;
-        if self.choices.failures >= PLANNED_EDGE_TRIES {
-            return None;
-        }
-        // An assert such as `a < b` may hold only the other way round.
-        let is_swapped = self.choices.failures % 2 == 1 && !graph.shape.directed;
-        let end = if is_swapped { 1 - end } else { end };
-        Some(constraints.node_value(list, graph, ends[end]))
-    }
-
-    fn member_of(&mut self, pool: PoolId, node: NodeId, old: Option<&Value>) -> Built<Value> {
-        let values = self.context.constraints.pool(pool);
-        if values.is_empty() {
-            let name = quote(&self.format.rules[self.format.pools[pool]]);
-            return Err(format!("there is no {name} to be among"));
-        }
-        let kept = old.and_then(|old| values.iter().position(|value| value == old));
-        let later = self.context.later_items(node);
-        let position = kept.unwrap_or_else(|| self.choices.alternative(node, values.len(), later));
-        Ok(values[position].clone())
-    }
-
     fn repaired_value(
         &mut self,
         node: NodeId,
@@ -222,7 +205,8 @@ impl Builder<'_> {
         if let Some(Value::Number(value)) = self.dictated(node, None)? {
             return Ok(value);
         }
-        let window = self.context.free_window(node, kind)?;
+        let mut window = self.context.free_window(node, kind)?;
+        self.narrow_by_growth(node, &mut window);
         let is_size = match self.context.analysis.role(node) {
             Role::Size => true,
             Role::Scale => self.choices.treats_scale_as_size(),
@@ -231,17 +215,41 @@ impl Builder<'_> {
         if is_size {
             return self.new_size(node, window);
         }
+        if self.choices.takes_bound()
+            && self.context.is_lone(node)
+            && let Ok(greatest) = self.context.near(node, &window, &window.high)
+        {
+            return Ok(greatest);
+        }
         if let Some(earlier) = self.choices.repeated(&self.earlier_numbers)
             && window.clamp(earlier) == *earlier
             && self.context.is_acceptable(node, earlier)
         {
             return Ok(earlier.clone());
         }
-        let value = self.acceptable_draw(node, &window)?;
+        let mut value = self.acceptable_draw(node, &window)?;
+        if kind == NumberKind::Scientific {
+            value = self.with_fewer_digits(node, &window, value);
+        }
         if self.choices.repeats && self.earlier_numbers.len() < MAX_EARLIER {
             self.earlier_numbers.push(value.clone());
         }
         Ok(value)
+    }
+
+    /// `value` with few significant digits, if that is acceptable too.
+    fn with_fewer_digits(&mut self, node: NodeId, window: &Window, value: Number) -> Number {
+        let units = value.floor_units(window.scale);
+        let kept = 1 + self.choices.up_to(SIGNIFICANT_DIGITS as u64 - 1) as usize;
+        let dropped = units.magnitude().to_string().len().saturating_sub(kept);
+        let step = BigInt::from(10).pow(dropped as u32);
+        let short = Number::scaled(units / &step * step, window.scale);
+        let is_special =
+            value == window.high || self.context.interesting(node).any(|own| own == value);
+        if !is_special && window.contains(&short) && self.context.is_acceptable(node, &short) {
+            return short;
+        }
+        value
     }
 
     fn new_size(&mut self, node: NodeId, mut window: Window) -> Built<Number> {
@@ -251,7 +259,15 @@ impl Builder<'_> {
         window.keep_where(|value| {
             *value == whole.low || context.weight_if(node, value, Unread::Unknown) <= plan.values
         });
-        self.was_capped |= window.high < whole.high;
+        let affordable = window.high.clone();
+        window.keep_where(|value| *value == whole.low || context.is_checkable(node, value));
+        if window.high < whole.high {
+            self.cap = Some(if window.high < affordable {
+                Cap::LoopSteps
+            } else {
+                Cap::Values
+            });
+        }
 
         let width = (&window.high - &window.low)
             .to_i64()
@@ -270,21 +286,8 @@ impl Builder<'_> {
         context.near(node, &window, &wanted)
     }
 
-    /// The window in machine words, if it fits them.
-    pub(super) fn span(&self, node: NodeId, window: &Window) -> Option<Span> {
-        let interesting = self.context.interesting(node);
-        Some(Span {
-            low: window.low.units(window.scale)?,
-            high: window.high.units(window.scale)?,
-            one: *POWERS_OF_TEN.get(window.scale as usize)?,
-            interesting: interesting
-                .filter_map(|value| value.units(window.scale))
-                .collect(),
-        })
-    }
-
     fn acceptable_draw(&mut self, node: NodeId, window: &Window) -> Built<Number> {
-        let span = self.span(node, window);
+        let span = self.context.span(node, window);
         let earlier_failures = self.choices.failures;
         let mut found = None;
         for draws in 0..DRAWS {

@@ -13,7 +13,7 @@ pub enum Size {
     Min,
     /// A few items in each list.
     Small,
-    /// Every count at its greatest, within a budget.
+    /// Every count at its greatest, within a budget, and so is a number that is in no list.
     Max,
 }
 
@@ -69,6 +69,8 @@ pub(crate) struct Plan {
     pub(super) values: u64,
     /// Whether an earlier try at this input failed.
     pub(super) is_retry: bool,
+    /// Whether a number that is in no list goes to its greatest, as sizes do.
+    pub(super) takes_bounds: bool,
     pub(super) spread: Spread,
 }
 
@@ -81,12 +83,17 @@ impl Plan {
             reach,
             values,
             is_retry: false,
+            takes_bounds: false,
             spread: Spread::Varied,
         }
     }
 
     pub(crate) fn with_spread(self, spread: Spread) -> Self {
-        Self { spread, ..self }
+        Self {
+            spread,
+            takes_bounds: false,
+            ..self
+        }
     }
 
     /// The same, with room for about so many values.
@@ -105,6 +112,7 @@ impl From<Size> for Plan {
             Size::Small => Self::within(5),
             Size::Max => Self {
                 pick: Pick::Greatest,
+                takes_bounds: true,
                 ..Self::within(u64::MAX)
             },
         }

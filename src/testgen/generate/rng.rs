@@ -1,6 +1,6 @@
 //! Random numbers that are the same on every machine and with every version of every dependency.
 
-use std::collections::HashMap;
+use hashbrown::HashMap;
 
 /// SplitMix64, by Steele, Lea and Flood.
 #[derive(Clone, Debug)]

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use crate::input::constraints::Constraints;
 use crate::input::tree::{Edits, Part, Tree};
 use crate::spec::expr::{Bounds, Expr, Interval};
-use crate::spec::format::{End, Kind, Limits, Use, Variable};
+use crate::spec::format::{End, Kind, Limits, NumberKind, Use, Variable};
 use crate::support::number::Number;
-use crate::testgen::generate::{Miscount, Rng};
+use crate::testgen::generate::{Excess, Rng};
 
 const RANDOM_EDITS: usize = 40;
 /// Values this near to each other in the tree are likely to be related by a key.
@@ -18,10 +18,17 @@ const MAX_LENGTH: usize = super::MAX_VALUES as usize;
 #[derive(Default)]
 pub(super) struct Edit {
     pub values: Edits<'static>,
-    pub miscount: Option<Miscount>,
+    pub excess: Option<Excess>,
 }
 
 impl Edit {
+    fn of(excess: Excess) -> Self {
+        Self {
+            excess: Some(excess),
+            ..Self::default()
+        }
+    }
+
     fn set(value: Part<'_>, text: impl Into<Vec<u8>>) -> Self {
         let mut edit = Self::default();
         edit.values.set_text(value.id, text);
@@ -38,13 +45,12 @@ pub(super) fn past_bounds(tree: &Tree) -> Vec<Edit> {
             continue;
         }
         if matches!(part.kind(), Kind::List(_)) {
-            for end in [End::Min, End::Max] {
-                let miscount = Some(Miscount { list: part.id, end });
-                edits.push(Edit {
-                    miscount,
-                    ..Edit::default()
-                });
-            }
+            edits.extend([End::Min, End::Max].map(|end| Edit::of(Excess::Items(part.id, end))));
+            edits.extend(polygon_edits(part));
+        } else if let Kind::Rule(id) = *part.kind()
+            && tree.format().uses[id].depth.is_some()
+        {
+            edits.push(Edit::of(Excess::Depth(id)));
         } else if part.is_value() {
             let format = tree.format();
             let before_input = Constraints::new(format);
@@ -60,6 +66,36 @@ pub(super) fn past_bounds(tree: &Tree) -> Vec<Edit> {
         }
     }
     edits
+}
+
+/// The same polygon the other way round, and with a vertex moved in line with its neighbours.
+fn polygon_edits(list: Part<'_>) -> Vec<Edit> {
+    let format = list.tree.format();
+    if format
+        .as_list(list.node())
+        .is_none_or(|id| format.lists[id].polygon.is_none())
+    {
+        return Vec::new();
+    }
+    let values_of = |item| Part::subtree(item).filter(|part| part.is_value()).collect();
+    let vertices: Vec<Vec<Part<'_>>> = list.items().map(values_of).collect();
+    let mut reversed = Edit::default();
+    for (vertex, opposite) in vertices.iter().zip(vertices.iter().rev()) {
+        for (value, other) in vertex.iter().zip(opposite) {
+            reversed.values.set_text(value.id, other.bytes());
+        }
+    }
+    let number = |value: &Part<'_>| Number::parse(str::from_utf8(value.bytes()).ok()?);
+    let straightened = vertices.windows(3).filter_map(|run| {
+        let mut edit = Edit::default();
+        for ((before, value), after) in run[0].iter().zip(&run[1]).zip(&run[2]) {
+            let middle = (&number(before)? + &number(after)?).divide(&Number::int(2))?;
+            let places = places_of(&String::from_utf8_lossy(value.bytes()));
+            edit.values.set_text(value.id, middle.with_places(places));
+        }
+        Some(edit)
+    });
+    straightened.chain([reversed]).collect()
 }
 
 /// Spellings just outside each constant `range`, `decimals` and `length` of the value `text`.
@@ -79,7 +115,17 @@ fn spellings_past_bounds(rule: &Use, text: &str, before_input: &Constraints<'_>)
         .as_ref()
         .and_then(|limits| limits.value.interval(before_input).ok());
     let most_places = decimals.and_then(|decimals| decimals.greatest(0)?.to_i64());
-    let places = most_places.map_or(places_of(text), |most| most as u32);
+    let mut places = most_places.map_or(places_of(text), |most| most as u32);
+    if rule.number == Some(NumberKind::Scientific) {
+        let ends = rule
+            .range
+            .iter()
+            .flat_map(|range| [range.value.low(), range.value.high()]);
+        places = ends
+            .filter_map(|end| end?.number(before_input).ok()?.places())
+            .max()
+            .unwrap_or(0);
+    }
 
     let mut spellings = Vec::new();
     spellings.extend(

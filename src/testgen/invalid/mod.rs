@@ -125,7 +125,7 @@ impl Generator<'_> {
         let plan = Plan::from(Size::Min).with_budget(values);
         for edit in edits {
             let draft = Draft::new(tree, edit.values);
-            let violating = Violating::new(edit.miscount);
+            let violating = Violating::new(edit.excess);
             if let Some((input, constraint)) =
                 self.repair_all_but_one(&draft, violating, plan, Rng::new(seed, 0))
                 && !found.contains_key(&constraint)

@@ -2,7 +2,7 @@
 
 use super::{number, repaired, spelled};
 use crate::input::tree::{Edits, Part};
-use crate::spec::format::{Kind, NumberKind};
+use crate::spec::format::Kind;
 use crate::support::error::Result;
 use crate::support::number::Number;
 use crate::testgen::generate::Generator;
@@ -47,9 +47,9 @@ fn middle(one: Part<'_>, other: Part<'_>) -> Option<Number> {
     };
     let sum = &number(one.bytes())? + &number(other.bytes())?;
     let middle = sum.divide(&Number::int(2))?;
-    Some(if kind == NumberKind::Decimal {
-        middle
-    } else {
+    Some(if kind.is_whole() {
         middle.floor(0)
+    } else {
+        middle
     })
 }

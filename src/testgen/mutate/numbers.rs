@@ -3,7 +3,7 @@
 use super::special::special_up_to;
 use super::{Editor, number, spelled};
 use crate::input::tree::Part;
-use crate::spec::format::{Kind, NumberKind};
+use crate::spec::format::Kind;
 use crate::support::number::Number;
 
 /// Where the common types of integer end, and the square roots of the first two.
@@ -201,7 +201,7 @@ impl<'t> Editor<'_, 't> {
     /// Up to `most` either way, in whole numbers or in one of a decimal's places.
     fn step(&mut self, part: Part<'_>, most: i64) -> Number {
         let units = self.rng.between(1, most) * self.rng.choose(&[1, -1]);
-        if !matches!(part.kind(), Kind::Number(NumberKind::Decimal)) {
+        if !matches!(part.kind(), Kind::Number(kind) if !kind.is_whole()) {
             return Number::int(units);
         }
         let written = part.bytes().iter().rev().position(|&byte| byte == b'.');

@@ -4,6 +4,7 @@
 //! numbers and bounds stay true. A candidate is kept if it is valid, simpler, and still fails.
 
 mod cut;
+mod hoist;
 mod labels;
 mod removal;
 mod values;
@@ -62,6 +63,7 @@ pub(crate) fn shrink(
     // Cheap rounds come first, in case time runs out.
     let rounds: [fn(&mut Shrinker<'_>); 4] = [
         |shrinker| {
+            shrinker.hoist_everywhere();
             shrinker.cut_everywhere(QUICK_CUTS);
             shrinker.simplify_in_bulk();
         },

@@ -13,6 +13,7 @@ use std::ops::{Index, IndexMut, RangeInclusive};
 use texts::Texts;
 
 use super::{Constraints, ValueRef};
+use crate::spec::expr::Comparison;
 use crate::spec::format::fast_path::{
     Branches, Cells, Distance, Form, Notation, Op, Operand, Program, Register, Run, Separator,
     Slot, Test, Token, UNSET,
@@ -37,6 +38,8 @@ pub(crate) trait Tokens {
     fn guard(&mut self, test: &Test, wanted: bool) -> Option<()>;
     fn has_next(&mut self, test: &Test) -> Option<bool>;
     fn end_item(&mut self, follow: &ByteSet) -> Option<()>;
+    /// Hears of two registers, with their values, that a key wants equal.
+    fn unequal(&mut self, _sides: [(Register, i64); 2]) {}
 }
 
 /// What [`Tokens`] may know of the values so far.
@@ -194,8 +197,13 @@ impl Machine<'_> {
                 &Op::Compute(function, to, [left, right]) => {
                     registers[to] = functions::apply(function, registers[left], registers[right])?;
                 }
-                &Op::Require(relation, [left, right]) => {
-                    require(relation.holds(registers[left], registers[right]))?
+                &Op::Require(relation, sides @ [left, right]) => {
+                    if !relation.holds(registers[left], registers[right]) {
+                        if relation == Comparison::Equal.into() {
+                            tokens.unequal(sides.map(|side| (side, registers[side])));
+                        }
+                        return None;
+                    }
                 }
                 &Op::RequireSet(register) => require(registers[register] != UNSET)?,
                 &Op::Order {

@@ -4,7 +4,7 @@ mod geometry;
 mod shape;
 mod sweep;
 
-pub(crate) use geometry::{Point, meet, turn};
+pub(crate) use geometry::{Point, meet};
 use shape::Fault;
 pub(crate) use shape::fault;
 

@@ -147,7 +147,7 @@ pub(crate) struct Branches {
 }
 
 /// A [`Comparison`] as a set of orderings, which can be tested with no branch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Relation(u8);
 
 impl From<Comparison> for Relation {

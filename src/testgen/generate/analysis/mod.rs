@@ -1,17 +1,23 @@
 //! What can be worked out about a format before any input is written.
 
 mod alphabet;
+mod clauses;
 mod goals;
+mod lengths;
+mod nests;
+mod place;
 
 use index_vec::IndexVec;
 
 use alphabet::Alphabet;
+pub(super) use clauses::{Clause, as_element};
 pub(super) use goals::{Goal, Operand};
+pub(super) use lengths::Lengths;
+pub(super) use nests::Nest;
 
-use crate::spec::expr::Total;
 use crate::spec::format::{
-    Check, Format, Graph, Kind, Limits, ListId, NodeId, NodeRange, Nodes, NumberKind, RuleId,
-    TotalId, Variable,
+    Check, Format, Graph, Kind, Limits, ListId, NodeId, Nodes, NumberKind, RuleId, TotalId,
+    Variable, Written,
 };
 
 /// What a number does in an input.
@@ -37,8 +43,27 @@ pub(super) struct Place<'f> {
     pub total_goals: Vec<(TotalId, Goal<'f>)>,
     /// Whether writing it again could go better.
     pub may_fail: bool,
+    /// For a number or a text: the clauses that look at it.
+    pub clauses: Vec<Clause<'f>>,
+    /// For a number: the polygon that it is a coordinate in, and which one.
+    pub axis: Option<(ListId, usize)>,
+    /// For a list: the power of its length that the steps of an assert's loops grow with.
+    pub loop_power: u32,
+
     /// For a class: the characters to write.
     pub alphabet: Alphabet,
+    /// For a text or a part of one.
+    pub lengths: Lengths,
+    /// For a text: whether whatever is spelled from its pattern is read back the same.
+    pub is_plain_text: bool,
+    pub words: &'f [Written<String>],
+    pub interesting_texts: Vec<&'f [u8]>,
+
+    pub nest: Option<Nest<'f>>,
+    /// Whether it is strictly inside the node of a nest.
+    pub is_in_nest: bool,
+    /// Whether it has a recursive call inside.
+    pub has_recursion: bool,
 }
 
 pub(crate) struct Analysis<'f> {
@@ -63,15 +88,22 @@ impl<'f> Analysis<'f> {
             nodes_of_rule,
         };
         let goals = goals::all(format);
+        let clauses = clauses::all(format);
         analysis.places = format
             .nodes
             .indices()
-            .map(|node| analysis.place(node, &goals))
+            .map(|node| analysis.place(node, &goals, &clauses))
             .collect();
+        for (list, power) in clauses::loop_powers(format) {
+            let known = &mut analysis.places[list].loop_power;
+            *known = power.max(*known);
+        }
+        analysis.find_nests(&goals);
         // Backwards, so that each node comes after those inside it.
         for node in format.nodes.indices().rev() {
             if let Some(parent) = format.nodes[node].parent {
                 analysis.places[parent].may_fail |= analysis.places[node].may_fail;
+                analysis.places[parent].has_recursion |= analysis.places[node].has_recursion;
             }
         }
         analysis
@@ -79,6 +111,10 @@ impl<'f> Analysis<'f> {
 
     pub(crate) fn role(&self, node: NodeId) -> Role {
         self.places[node].role
+    }
+
+    pub(crate) fn has_recursion(&self, node: NodeId) -> bool {
+        self.places[node].has_recursion
     }
 
     /// What the classes of the text at `node` allow.
@@ -197,106 +233,5 @@ impl<'f> Analysis<'f> {
             || rules().any(|rule| rule.length.is_some())
             || checks.any(|check| matches!(check, Check::Equals(_) | Check::Among(_)))
             || self.graph_end(node).is_some()
-    }
-
-    fn place(&self, node: NodeId, goals: &[Goal<'f>]) -> Place<'f> {
-        let format = self.format;
-        let mut place = Place::default();
-        match &format.nodes[node].kind {
-            Kind::Lookahead { .. } => place.may_fail = true,
-            Kind::Class(class) => place.alphabet = Alphabet::new(format, node, class),
-            &Kind::Rule(id) => {
-                let rule = &format.uses[id];
-                let has_moving_range = rule
-                    .range
-                    .iter()
-                    .any(|range| !range.value.variables().is_empty());
-                place.may_fail =
-                    !rule.checks.is_empty() || rule.length.is_some() || has_moving_range;
-            }
-            &Kind::Number(kind) => {
-                let later = NodeRange::new(node + 1, format.nodes.next_idx());
-                place.governed = later.filter(|&later| self.governs(node, later)).collect();
-                place.goals = goals
-                    .iter()
-                    .filter(|goal| self.is_last_of(node, goal))
-                    .cloned()
-                    .collect();
-                place.role = match kind {
-                    NumberKind::Decimal => Role::Value,
-                    _ if !place.governed.is_empty() => Role::Size,
-                    _ if self.is_upper_bound(node) => Role::Scale,
-                    _ => Role::Value,
-                };
-            }
-            _ => {}
-        }
-        for goal in goals {
-            if let Some(total) = self.fed_total(node, goal) {
-                place.total_goals.push((total, goal.clone()));
-            }
-        }
-        place
-    }
-
-    fn end_of(&self, goal: &Goal<'_>) -> NodeId {
-        self.format.nodes[self.format.uses[goal.owner].node].end
-    }
-
-    /// Whether the number at `node` is the last value that `goal` waits for.
-    fn is_last_of(&self, node: NodeId, goal: &Goal<'_>) -> bool {
-        let end = self.end_of(goal);
-        let variables = [goal.left.variables(), goal.right_variables()].concat();
-        node < end
-            && self.is_among(node, &variables)
-            && variables
-                .iter()
-                .all(|variable| self.is_settled(variable, node, end))
-    }
-
-    /// The total that `goal` bounds, if the choice at `node` adds to it and the bound is known there.
-    fn fed_total(&self, node: NodeId, goal: &Goal<'_>) -> Option<TotalId> {
-        let format = self.format;
-        let &Variable::Total(total) = goal.left.variable()? else {
-            return None;
-        };
-        let is_count = format.totals[total].total == Total::Count;
-        let is_fed = match format.nodes[node].kind {
-            Kind::Number(_) if !is_count => format
-                .number_rules(node)
-                .any(|id| format.uses[id].feeds.contains(&total)),
-            Kind::Choice(_) | Kind::List(_) if is_count => self.feeds(node, total),
-            _ => false,
-        };
-        if !is_fed || !format.subtree(format.uses[goal.owner].node).contains(&node) {
-            return None;
-        }
-        let is_settled = |variable| self.is_settled(variable, node, self.end_of(goal));
-        goal.right_variables()
-            .into_iter()
-            .all(is_settled)
-            .then_some(total)
-    }
-
-    fn is_upper_bound(&self, node: NodeId) -> bool {
-        let ranges = self
-            .format
-            .uses
-            .iter()
-            .filter_map(|rule| rule.range.as_ref());
-        let mut highs = ranges.filter_map(|range| range.value.high());
-        highs.any(|high| self.is_among(node, &high.variables()))
-    }
-
-    fn governs(&self, node: NodeId, later: NodeId) -> bool {
-        match self.format.nodes[later].kind {
-            Kind::Rule(id) => self.mentions(self.format.uses[id].length.as_ref(), node),
-            Kind::List(id) => {
-                let list = &self.format.lists[id];
-                (list.max > 1 && self.mentions(list.count.as_ref(), node))
-                    || self.mentions(self.node_range(id), node)
-            }
-            _ => false,
-        }
     }
 }

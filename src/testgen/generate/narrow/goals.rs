@@ -1,8 +1,9 @@
 //! Narrowing a number by the comparisons that `assert` and `same` ask for.
 
-use crate::spec::expr::{Comparison, Expr, Interval, Operator, Term, Total, Value, Values};
+use crate::spec::expr::{Comparison, Expr, Interval, Operator, Term, Total, Value};
 use crate::spec::format::{NodeId, TotalId, Variable};
 use crate::support::number::Number;
+use crate::testgen::generate::aim::Aim;
 use crate::testgen::generate::analysis::{Goal, Operand};
 use crate::testgen::generate::context::{Context, Forecast};
 use crate::testgen::generate::window::Window;
@@ -34,10 +35,12 @@ impl<'c> Context<'c> {
     ) -> Option<Forecast<'a>> {
         let end = self.format.nodes[self.format.uses[goal.owner].node].end;
         let forecast = self.forecast(here, value).until(end);
-        let applies = goal
-            .unless
-            .iter()
-            .all(|excuse| excuse.holds(&forecast) == Ok(false));
+        let is_aimed = goal.only_if.is_none_or(|(total, wanted)| {
+            matches!(self.aims[total], Some(Aim::Counts { grows, .. }) if grows == wanted)
+        });
+        let mut excuses = goal.unless.iter();
+        let applies =
+            is_aimed && excuses.all(|(excuse, outcome)| excuse.holds(&forecast) == Ok(!outcome));
         applies.then_some(forecast)
     }
 
@@ -45,6 +48,10 @@ impl<'c> Context<'c> {
         match goal.right {
             Operand::Expr(right) => right.value(forecast).ok(),
             Operand::First(memory) => self.constraints.kept(memory).cloned(),
+            Operand::Share(total) => match &self.aims[total] {
+                Some(Aim::AtMost(share)) => Some(Value::Number(share.clone())),
+                _ => None,
+            },
         }
     }
 
@@ -80,23 +87,19 @@ impl<'c> Context<'c> {
         mentions.extend(goal.right_variables());
         let is_right_monotonic = match goal.right {
             Operand::Expr(right) => is_monotonic(right),
-            Operand::First(_) => true,
+            _ => true,
         };
         let is_mentioned_once = mentions.into_iter().filter(is_own).count() == 1;
         let is_linear = match goal.right {
             Operand::Expr(right) => is_linear(goal.left, &is_own) && is_linear(right, &is_own),
-            Operand::First(_) => is_linear(goal.left, &is_own),
+            _ => is_linear(goal.left, &is_own),
         };
         // A product or a power of one name may turn round, at zero or wherever its sides cross.
         let is_one_way = is_mentioned_once && !window.low.is_negative();
         if !(is_linear || is_one_way && is_monotonic(goal.left) && is_right_monotonic) {
             return;
         }
-        let halves = match goal.comparison {
-            Comparison::Equal => &[Comparison::AtMost, Comparison::AtLeast][..],
-            other => &[other],
-        };
-        for &half in halves {
+        for half in halves(goal.comparison) {
             window.keep_where(|value| self.meets(goal, half, here, value));
         }
     }
@@ -110,8 +113,7 @@ impl<'c> Context<'c> {
         scale: u32,
     ) -> Option<(Interval, u64)> {
         let bound = self.bound(goal, here)?;
-        let so_far = self.constraints.value(&Variable::Total(total)).ok()?;
-        let room = &bound - so_far.number()?;
+        let room = &bound - &self.total(total)?;
         let step = Number::scaled(1, scale);
         let (low, high) = match goal.comparison {
             Comparison::Unequal => return None,
@@ -178,6 +180,16 @@ impl<'c> Context<'c> {
     }
 }
 
+/// The one-sided comparisons that make up this one.
+pub(super) fn halves(comparison: Comparison) -> impl Iterator<Item = Comparison> {
+    let halves = match comparison {
+        Comparison::Equal => [Some(Comparison::AtMost), Some(Comparison::AtLeast)],
+        Comparison::Unequal => [None, None],
+        other => [Some(other), None],
+    };
+    halves.into_iter().flatten()
+}
+
 /// What a goal on the least or the greatest value asks of every value.
 fn comparison_for_each(total: Total, comparison: Comparison) -> Comparison {
     match (total, comparison) {
@@ -206,19 +218,21 @@ fn is_linear(expr: &Expr<Variable>, is_own: &impl Fn(&&Variable) -> bool) -> boo
 }
 
 /// Whether an expression only grows or only falls with each variable, as far as its operators tell.
-fn is_monotonic(expr: &Expr<Variable>) -> bool {
+pub(super) fn is_monotonic(expr: &Expr<Variable>) -> bool {
     match &expr.term {
         Term::Apply(
             Operator::Remainder
             | Operator::Gcd
             | Operator::Abs
             | Operator::If
-            | Operator::Element
             | Operator::Character
             | Operator::Slice
             | Operator::Over(_),
             _,
         ) => false,
+        Term::Apply(Operator::Element, indices) => indices[1..]
+            .iter()
+            .all(|index| index.variables().is_empty()),
         Term::Apply(_, operands) => operands.iter().all(is_monotonic),
         Term::Constant(_) | Term::Variable(_) | Term::Counter(_) => true,
     }

@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 use crate::input::constraints::ItemBounds;
 use crate::spec::expr::Comparison;
 use crate::spec::format::{
-    Check, Kind, Limits, List, ListId, NodeId, Nodes, NumberKind, UNBOUNDED, Use, Variable,
+    Check, Graph, Kind, Limits, List, ListId, NodeId, Nodes, NumberKind, UNBOUNDED, Use, Variable,
 };
 use crate::support::number::Number;
 use crate::support::text::quote;
 use crate::testgen::generate::budget::as_count;
 use crate::testgen::generate::builder::Built;
 use crate::testgen::generate::context::{Context, Forecast};
-use crate::testgen::generate::graph::edge_counts;
+use crate::testgen::generate::graph::{DegreeBound, GraphKind};
 use crate::testgen::generate::window::Window;
 
 impl Context<'_> {
@@ -106,7 +106,7 @@ impl Context<'_> {
             .all(|count| count.is_integer())
     }
 
-    /// The fewest and most items that the grammar, a graph and distinct values allow a list.
+    /// The fewest and most items that the grammar, a shape and distinct values allow a list.
     fn capacity(&self, id: ListId, forecast: Forecast<'_>) -> RangeInclusive<u64> {
         let list = &self.format.lists[id];
         let mut least = list.min;
@@ -114,9 +114,12 @@ impl Context<'_> {
         if let Some(graph) = &list.graph
             && let Some(nodes) = self.node_count(list, &graph.nodes, forecast)
         {
-            let edges = edge_counts(nodes, graph.shape);
+            let edges = kind_of(graph, nodes, forecast.until(list.node)).edge_counts();
             least = least.max(*edges.start());
             most = most.min(*edges.end());
+        }
+        if list.polygon.is_some() {
+            least = least.max(3);
         }
         for inner in self.format.uses_within(list.node) {
             let rule = &self.format.uses[inner];
@@ -163,6 +166,23 @@ impl Context<'_> {
                     Kind::Choice(_) | Kind::List(_)
                 )
             })
+    }
+}
+
+/// With the bounds on degree that are known by now.
+fn kind_of(graph: &Graph, nodes: u64, forecast: Forecast<'_>) -> GraphKind {
+    let degrees = graph.degrees.iter().filter_map(|(degree, limits)| {
+        let interval = limits.value.interval(&forecast).ok()?;
+        Some(DegreeBound {
+            degree: *degree,
+            least: interval.least(0).as_ref().map_or(0, as_count),
+            most: interval.greatest(0).as_ref().map_or(UNBOUNDED, as_count),
+        })
+    });
+    GraphKind {
+        nodes,
+        shape: graph.shape,
+        degrees: degrees.collect(),
     }
 }
 

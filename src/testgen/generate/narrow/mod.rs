@@ -1,19 +1,21 @@
 //! Which values a number may take at one place, so that what comes after it can still be written.
 //!
-//! A window starts as the number's `range`, and is narrowed by the `goals` of asserts, by the
-//! `lists` whose length it gives, and here by `order` and `graph`.
+//! A window starts as the number's `range`, and is narrowed by the `goals` of asserts, by their
+//! `clauses` on lists, by the `lists` whose length it gives, and here by `order` and `graph`.
 
+mod clauses;
 mod goals;
 mod lists;
 
 use super::analysis::Role;
 use super::builder::{Built, Obstacle};
 use super::context::{Context, Ordered, Unread};
+use super::distribution::Span;
 use super::plan::OPEN_VALUES;
 use super::window::Window;
 use crate::spec::expr::{Comparison, Interval, Value};
-use crate::spec::format::{Check, NodeId, Nodes, NumberKind};
-use crate::support::number::Number;
+use crate::spec::format::{Check, ListId, NodeId, Nodes, NumberKind};
+use crate::support::number::{Number, POWERS_OF_TEN};
 use crate::support::text::{listed, quote};
 
 /// How far a number goes where its range leaves an end open.
@@ -32,19 +34,104 @@ const NEIGHBOURS: i64 = 256;
 impl Context<'_> {
     /// The window to pick a new value from.
     pub(super) fn free_window(&self, node: NodeId, kind: NumberKind) -> Built<Window> {
-        let decimals = self.decimals(node);
-        let scale = |usual: u32| match (kind, decimals.most) {
-            (NumberKind::Decimal, Some(most)) => {
-                most.min(ENOUGH_PLACES.into()).max(decimals.least) as u32
-            }
-            (NumberKind::Decimal, None) => usual.max(decimals.least as u32),
-            _ => 0,
-        };
+        let scale = |usual: u32| self.scale(node, kind, usual);
         let mut window = self
             .window(node, kind, scale(USUAL_PLACES))
             .or_else(|_| self.window(node, kind, scale(ENOUGH_PLACES)))?;
         self.close_open_ends(node, &mut window);
         Ok(window)
+    }
+
+    /// A window that holds the values of every later item of `list`. The item's own bounds narrow it.
+    pub(super) fn window_for_list(
+        &self,
+        node: NodeId,
+        kind: NumberKind,
+        list: ListId,
+    ) -> Option<Window> {
+        let list = self.format.lists[list].node;
+        let mut window = Window {
+            low: Number::int(if kind == NumberKind::Digits { 0 } else { -FAR }),
+            high: Number::int(FAR),
+            scale: self.scale(node, kind, USUAL_PLACES),
+        };
+        let mut is_open = [kind != NumberKind::Digits, true];
+        for rule in self.rules_of(node) {
+            let ranges = rule
+                .range
+                .iter()
+                .map(|range| [range.value.low(), range.value.high()]);
+            let values = rule.checks.iter().filter_map(|check| match check {
+                Check::Equals(value) => Some([Some(&value.value); 2]),
+                _ => None,
+            });
+            for (side, end) in ranges
+                .chain(values)
+                .flat_map(|ends| ends.into_iter().enumerate())
+            {
+                let Some(end) = end else { continue };
+                is_open[side] = false;
+                if !end
+                    .variables()
+                    .iter()
+                    .any(|&&variable| self.format.changes_within(variable, list))
+                {
+                    let comparison = [Comparison::AtLeast, Comparison::AtMost][side];
+                    window.keep(comparison, &end.number(&self.constraints).ok()?);
+                }
+            }
+        }
+        let is_given = self.analysis.graph_end(node).is_some()
+            || self
+                .checks_of(node)
+                .any(|check| matches!(check, Check::Among(_)));
+        if is_open.contains(&true) && !is_given {
+            self.close_open_ends(node, &mut window);
+        }
+        // What is still far out is bounded item by item.
+        let far = Number::scaled(FAR, window.scale);
+        window.keep(Comparison::AtLeast, &-&far);
+        window.keep(Comparison::AtMost, &far);
+        Some(window)
+    }
+
+    /// The window in machine words, if it fits them.
+    pub(super) fn span(&self, node: NodeId, window: &Window) -> Option<Span> {
+        let interesting = self
+            .interesting(node)
+            .filter_map(|value| value.units(window.scale));
+        let interesting: Vec<i64> = interesting.collect();
+        Some(Span {
+            low: window.low.units(window.scale)?,
+            high: window.high.units(window.scale)?,
+            one: *POWERS_OF_TEN.get(window.scale as usize)?,
+            interesting: (!interesting.is_empty()).then(|| interesting.into()),
+        })
+    }
+
+    /// The decimal places to draw with, which are the `usual` ones unless a key says otherwise.
+    fn scale(&self, node: NodeId, kind: NumberKind, usual: u32) -> u32 {
+        let decimals = self.decimals(node);
+        match (kind, decimals.most) {
+            (NumberKind::Scientific, _) => usual.max(self.places_named(node)),
+            (NumberKind::Decimal, Some(most)) => {
+                most.min(ENOUGH_PLACES.into()).max(decimals.least) as u32
+            }
+            (NumberKind::Decimal, None) => usual.max(decimals.least as u32),
+            _ => 0,
+        }
+    }
+
+    /// The most decimal places that its bounds and its `interesting` values have.
+    fn places_named(&self, node: NodeId) -> u32 {
+        let ends = self
+            .ranges(node)
+            .flat_map(|range| [range.low, range.high])
+            .flatten();
+        let places = ends
+            .chain(self.interesting(node))
+            .filter_map(|number| number.places());
+        places.fold(USUAL_PLACES, u32::max)
     }
 
     fn close_open_ends(&self, node: NodeId, window: &mut Window) {
@@ -84,6 +171,7 @@ impl Context<'_> {
         old_places: u32,
     ) -> Built<Number> {
         let scale = match (kind, self.decimals(node).most) {
+            (NumberKind::Scientific, _) => old_places.max(self.places_named(node)),
             (NumberKind::Decimal, Some(most)) => {
                 most.min(old_places.max(ENOUGH_PLACES).into()) as u32
             }
@@ -120,6 +208,7 @@ impl Context<'_> {
                 .has_seen(memory, &Value::Number(value.clone()))
         };
         self.meets_goals(node, value)
+            && self.meets_clauses(node, value)
             && !self.unique_memory(node).is_some_and(is_repeat)
             && self.gives_whole_counts(node, value)
     }
@@ -142,8 +231,9 @@ impl Context<'_> {
         }
         let place = &self.analysis.places[node];
         let total_goals = place.total_goals.iter().map(|(_, goal)| goal);
-        for goal in place.goals.iter().chain(total_goals) {
-            for check in &format.uses[goal.owner].checks {
+        let owners = place.goals.iter().chain(total_goals).map(|goal| goal.owner);
+        for owner in owners.chain(place.clauses.iter().map(|clause| clause.owner)) {
+            for check in &format.uses[owner].checks {
                 if let Check::Assert { formula, .. } = check {
                     keys.push(format!("`{formula}`"));
                 }
@@ -188,6 +278,7 @@ impl Context<'_> {
                 }
             }
         }
+        self.narrow_by_clauses(node, &mut window);
         self.narrow_by_lists(node, &mut window);
         self.narrow_by_totals(node, &mut window);
         if window.is_empty() {

@@ -1,11 +1,14 @@
 //! Making up a graph with a given number of nodes and edges.
 
-use std::collections::HashSet;
-use std::ops::RangeInclusive;
+mod kind;
+mod restricted;
+
+use hashbrown::HashSet;
+
+pub(super) use kind::{DegreeBound, GraphKind};
 
 use super::plan::Network;
 use super::rng::{Deck, Rng};
-use crate::spec::format::{GraphShape, UNBOUNDED};
 
 /// Its two nodes, numbered from 0.
 type Edge = [u64; 2];
@@ -19,54 +22,28 @@ pub(super) enum Labels {
     Ascending,
 }
 
-/// How many edges such a graph can have.
-pub(super) fn edge_counts(nodes: u64, shape: GraphShape) -> RangeInclusive<u64> {
-    let fewest = if shape.connected {
-        nodes.saturating_sub(1)
-    } else {
-        0
-    };
-    let ordered_pairs = nodes.saturating_mul(nodes.saturating_sub(1));
-    let most = match nodes {
-        0 => 0,
-        _ if shape.forest => nodes - 1,
-        _ if shape.simple && shape.directed && !shape.dag => ordered_pairs,
-        _ if shape.simple => ordered_pairs / 2,
-        1 if shape.dag => 0,
-        _ => UNBOUNDED,
-    };
-    fewest..=most
-}
-
-/// `count` edges, unless no such graph has that many.
+/// `count` edges, unless no such graph was found.
 pub(super) fn edges(
     rng: &mut Rng,
-    nodes: u64,
+    kind: &GraphKind,
     count: u64,
-    shape: GraphShape,
     labels: Labels,
 ) -> Option<Vec<Edge>> {
-    if !edge_counts(nodes, shape).contains(&count) {
+    let &GraphKind { nodes, shape, .. } = kind;
+    if !kind.edge_counts().contains(&count) {
         return None;
     }
     if count == 0 {
         return Some(Vec::new());
     }
-    let used = used_nodes(rng, nodes, count, shape);
-    let mut edges = Vec::new();
-    if shape.connected || shape.forest || rng.one_in(2) {
-        edges = tree(rng, used);
-    }
-    if labels == Labels::Unrooted {
-        // Labels are put in order, since that is what keeps a dag free of cycles.
-        relabel(rng, &mut edges, used, used);
-        sort_ends(&mut edges);
-    }
-    if rng.one_in(2) {
-        rng.shuffle(&mut edges);
-    }
-    edges.truncate(count as usize);
-    add_edges(rng, &mut edges, used, count as usize, shape);
+    let may_turn_edges = !shape.directed || !(kind.is_restricted() || shape.rooted);
+    let labels = if may_turn_edges { labels } else { Labels::Any };
+    let used = used_nodes(rng, kind, count);
+    let mut edges = if kind.is_restricted() {
+        restricted::edges(rng, &kind.with_nodes(used), count as usize)?
+    } else {
+        free_edges(rng, &kind.with_nodes(used), count as usize, labels)
+    };
 
     if labels == Labels::Ascending {
         sort_ends(&mut edges);
@@ -86,16 +63,53 @@ pub(super) fn edges(
     Some(edges)
 }
 
-/// The same, in the form of this `network`. Any more edges join near nodes, so that it stays long.
+fn free_edges(rng: &mut Rng, kind: &GraphKind, count: usize, labels: Labels) -> Vec<Edge> {
+    let &GraphKind { nodes, shape, .. } = kind;
+    let mut edges = Vec::new();
+    if shape.connected || shape.forest || rng.one_in(2) {
+        let form = TreeForm::random(rng);
+        edges.extend((1..nodes).map(|child| [form.parent(rng, child, nodes), child]));
+    }
+    if labels == Labels::Unrooted {
+        // Labels are put in order, since that is what keeps a dag free of cycles.
+        relabel(rng, &mut edges, nodes, nodes);
+        sort_ends(&mut edges);
+    }
+    if rng.one_in(2) {
+        rng.shuffle(&mut edges);
+    }
+    edges.truncate(count);
+    add_edges(rng, &mut edges, kind, count);
+    edges
+}
+
+/// Makes `root` the node that the edges of a rooted tree point away from.
+pub(super) fn move_root(edges: &mut [Edge], root: u64) {
+    // Each node but the root is the end of one edge.
+    let all = (0..=edges.len() as u64).fold(0, |all, node| all ^ node);
+    let old_root = edges.iter().fold(all, |rest, [_, child]| rest ^ child);
+    for node in edges.iter_mut().flatten() {
+        if *node == old_root {
+            *node = root;
+        } else if *node == root {
+            *node = old_root;
+        }
+    }
+}
+
+/// The same as [`edges`], in the form of this `network`. Any more edges join near nodes, so that it stays long.
 pub(super) fn network(
     rng: &mut Rng,
-    nodes: u64,
+    kind: &GraphKind,
     count: u64,
-    shape: GraphShape,
     network: Network,
 ) -> Option<Vec<Edge>> {
     const LONGEST_HOP: u64 = 8;
-    if !edge_counts(nodes, shape).contains(&count) {
+    let &GraphKind { nodes, shape, .. } = kind;
+    if kind.is_restricted() {
+        return edges(rng, kind, count, Labels::Any);
+    }
+    if !kind.edge_counts().contains(&count) {
         return None;
     }
     let mut edges: Vec<Edge> = Vec::new();
@@ -118,7 +132,7 @@ pub(super) fn network(
         let hops = |length: u64| (length..nodes).map(move |end| [end - length, end]);
         edges.extend((1..=LONGEST_HOP).flat_map(hops).take(count as usize));
     }
-    add_edges(rng, &mut edges, nodes, count as usize, shape);
+    add_edges(rng, &mut edges, kind, count as usize);
     if network == Network::BackwardPath {
         edges.reverse();
     }
@@ -141,48 +155,62 @@ fn sort_ends(edges: &mut [Edge]) {
 }
 
 /// The edges may crowd into a few nodes, or spread over as many as they can reach.
-fn used_nodes(rng: &mut Rng, nodes: u64, edges: u64, shape: GraphShape) -> u64 {
-    if shape.connected {
-        return nodes;
+fn used_nodes(rng: &mut Rng, kind: &GraphKind, edges: u64) -> u64 {
+    if kind.shape.connected || kind.degrees.iter().any(|bound| bound.least > 0) {
+        return kind.nodes;
     }
-    let widest = nodes.min(2 * edges + 1);
+    let widest = kind.nodes.min(2 * edges + 1);
     if !rng.one_in(3) {
         return widest;
     }
-    let simple = GraphShape {
-        simple: true,
-        ..shape
-    };
-    let has_room = |&few: &u64| *edge_counts(few, simple).end() >= edges;
+    let mut simple = kind.clone();
+    simple.shape.simple = true;
+    let has_room = |&few: &u64| *simple.with_nodes(few).edge_counts().end() >= edges;
     let tightest = (1..widest).find(has_room).unwrap_or(widest);
     tightest + rng.up_to(widest - tightest)
 }
 
-/// A path, a star, a binary tree, a broom, a deep tree or a random one, from parent to child.
-fn tree(rng: &mut Rng, nodes: u64) -> Vec<Edge> {
-    let kind = rng.up_to(6);
-    let mut parent = |child: u64| match kind {
-        0 | 1 => child - 1,
-        2 => 0,
-        3 => (child - 1) / 2,
-        4 => (child - 1).min(nodes / 2),
-        5 => child - 1 - rng.up_to((child - 1).min(3)),
-        _ => rng.up_to(child - 1),
-    };
-    (1..nodes).map(|child| [parent(child), child]).collect()
+#[derive(Clone, Copy)]
+enum TreeForm {
+    Path,
+    Star,
+    Binary,
+    Broom,
+    Deep,
+    Random,
 }
 
-fn add_edges(rng: &mut Rng, edges: &mut Vec<Edge>, nodes: u64, count: usize, shape: GraphShape) {
+impl TreeForm {
+    fn random(rng: &mut Rng) -> Self {
+        use TreeForm::*;
+        *rng.choose(&[Path, Path, Star, Binary, Broom, Deep, Random])
+    }
+
+    /// An earlier node.
+    fn parent(self, rng: &mut Rng, child: u64, nodes: u64) -> u64 {
+        match self {
+            Self::Path => child - 1,
+            Self::Star => 0,
+            Self::Binary => (child - 1) / 2,
+            Self::Broom => (child - 1).min(nodes / 2),
+            Self::Deep => child - 1 - rng.up_to((child - 1).min(3)),
+            Self::Random => rng.up_to(child - 1),
+        }
+    }
+}
+
+fn add_edges(rng: &mut Rng, edges: &mut Vec<Edge>, kind: &GraphKind, count: usize) {
+    let &GraphKind { nodes, shape, .. } = kind;
     if edges.len() >= count {
         return;
     }
-    let is_one_way = shape.dag || !shape.directed;
+    let is_one_way = kind.is_one_way();
     let mut taken: HashSet<Edge> = HashSet::new();
     if shape.simple {
         taken.extend(edges.iter());
     }
     // In a dense graph most random pairs are taken, so the free ones are listed instead.
-    if shape.simple && count as u64 > edge_counts(nodes, shape).end() / 2 {
+    if shape.simple && count as u64 > kind.edge_counts().end() / 2 {
         let is_allowed = |&[from, to]: &Edge| from < to || (from > to && !is_one_way);
         let pairs = (0..nodes).flat_map(|from| (0..nodes).map(move |to| [from, to]));
         let mut free: Vec<Edge> = pairs
