@@ -88,27 +88,15 @@ fn against_checktestdata(input: &Path) {
     compare("validate optical-mark", input, &mut validators);
 }
 
-/// Four other shapes of input, each against its own reader in C.
+/// Other shapes of input, each against its own reader in C.
 pub fn formats(bench: &Bench) {
-    let measure = |name: &str, title: &str, write: inputs::Writer| {
+    for (name, title, write) in inputs::FORMATS {
         let spec = format!("benches/formats/{name}");
-        let input = inputs::create(bench.path(name), write);
+        let input = inputs::create(bench.path("input"), write);
         let mut validators = [
             bench.c_program("C scanf", &format!("{spec}/reader.c"), &[]),
             Entry::gabarito(&["validate", &spec]),
         ];
         compare(title, &input, &mut validators);
-    };
-    measure(
-        "integers",
-        "one line of 5 million integers",
-        inputs::integers,
-    );
-    measure("grid", "a 5000 x 5000 grid", inputs::grid);
-    measure(
-        "decimals",
-        "a million rows of three decimals",
-        inputs::decimals,
-    );
-    measure("tree", "a tree of a million edges", inputs::tree);
+    }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Console, SpecArgument, Status};
 use crate::engine::Spec;
 use crate::exercise::Wanted;
+use crate::report::judging::solution::DISCARD;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, Batch};
@@ -57,7 +58,11 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         return Err(Error::usage(Diagnostic::error(message)));
     }
     let spec = arguments.spec.load(console)?;
-    let generator = spec.generator();
+    let generator = if arguments.invalid {
+        spec.generator()
+    } else {
+        spec.legal_generator()
+    };
     let seed = arguments.seed.unwrap_or_else(|| {
         let seed = RandomState::new().hash_one(()) % 1_000_000_000;
         console.tell(format_args!("seed: {seed}"));
@@ -109,7 +114,8 @@ impl Command<'_> {
             let answer = match self.spec.solver {
                 Some(_) => Some(
                     self.spec
-                        .answer_valid(&mut &generated.input[..], Wanted::Output)?,
+                        .answer_valid(&mut &generated.input[..], Wanted::Output)
+                        .map_err(|error| error.note(DISCARD))?,
                 ),
                 None => None,
             };

@@ -29,6 +29,7 @@ pub struct Spec {
     pub(crate) toolchains: Arc<Toolchains>,
     pub(crate) solver: Option<Solver>,
     pub(crate) validator: Option<Arc<validate::ValidatorProgram>>,
+    pub(crate) input_generator: Option<Arc<generate::InputGenerator>>,
     pub(crate) checker: Option<Arc<OwnProgram>>,
 }
 
@@ -63,12 +64,14 @@ impl Spec {
             None => None,
         };
         let validator = manifest.validator.as_ref().map(program);
+        let generator = manifest.generator.as_ref().map(program);
         let checker = manifest.output.checker.as_ref().map(program);
         Ok(Self {
             package: Arc::new(package),
             toolchains,
             solver,
             validator: validator.map(validate::ValidatorProgram).map(Arc::new),
+            input_generator: generator.map(generate::InputGenerator).map(Arc::new),
             checker: checker.map(Arc::new),
         })
     }
@@ -88,7 +91,7 @@ impl Spec {
         self.package.folder()
     }
 
-    /// The paths of its solution, validator, checker and drivers, of those that are programs.
+    /// The paths of its solution, validator, generator, checker and drivers, of those that are programs.
     pub(crate) fn own_programs(&self) -> Vec<PathBuf> {
         let manifest = self.manifest();
         let solution = match &manifest.solution {
@@ -98,6 +101,7 @@ impl Spec {
         let files = [
             solution,
             manifest.validator.as_ref(),
+            manifest.generator.as_ref(),
             manifest.output.checker.as_ref(),
         ];
         let programs = files.into_iter().flatten().map(|file| &file.path);

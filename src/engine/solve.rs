@@ -69,14 +69,25 @@ impl Spec {
         self.answer_valid(&mut input, Wanted::Output)
     }
 
-    /// What the solution's `program` printed in a `run`, if that ended well.
+    /// What the solution's `program` printed in a `run`, if that ended well. If it discards the
+    /// input, the error is of the kind `InvalidInput`.
     pub(crate) fn output_of(&self, program: &OwnProgram, run: Run) -> Result<Vec<u8>> {
         let is_any_code_fine = self.manifest().ignores_exit_code && run.stderr.is_empty();
         match run.ending {
+            Ending::Exit(code) if Some(code) == self.manifest().discard => Err(Error::new(
+                ErrorKind::InvalidInput,
+                [discarding(program, &run)],
+            )),
             Ending::Exit(code) if code == 0 || is_any_code_fine => Ok(run.stdout),
             _ => Err(Error::spec(program.failure(&run))),
         }
     }
+}
+
+/// Of a `run` that ended with the `discard` code.
+pub(super) fn discarding(solution: &OwnProgram, run: &Run) -> Diagnostic {
+    let message = format!("{} discards this input as not legal", solution.file.title);
+    Diagnostic::error(message).quoting(&run.stderr)
 }
 
 /// A built-in solver reads with its own format, which a copy of its spec may have outgrown.

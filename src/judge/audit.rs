@@ -35,6 +35,8 @@ const TIME_OUT_PRICE: usize = 60;
 
 pub(super) enum Audit {
     Sound(Expected),
+    /// The solution says that the input is not legal.
+    Discarded,
     Faulty {
         cause: Cause,
         /// What the solution printed, if that is the same each time.
@@ -109,6 +111,13 @@ impl<'a> Auditor<'a> {
     }
 
     fn audit_within(&self, input: &[u8], earlier: Option<&[u8]>, limits: Limits) -> Result<Audit> {
+        match self.audit_legal(input, earlier, limits) {
+            Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(Audit::Discarded),
+            outcome => outcome,
+        }
+    }
+
+    fn audit_legal(&self, input: &[u8], earlier: Option<&[u8]>, limits: Limits) -> Result<Audit> {
         let folder = Scratch::new()?;
         let file = folder.store("input", input)?;
         let unanswered = |cause| {
@@ -218,7 +227,7 @@ impl<'a> Auditor<'a> {
         // Shrinking had less patience than an overrun takes.
         if matches!(cause, Cause::Overran { .. })
             && smallest != input
-            && matches!(self.audit(&smallest, None)?, Audit::Sound(_))
+            && !matches!(self.audit(&smallest, None)?, Audit::Faulty { .. })
         {
             smallest = input.to_vec();
         }
@@ -263,7 +272,7 @@ impl Oracle for FaultOracle<'_> {
                 }
                 is_like
             }
-            Ok(Audit::Sound(_)) => false,
+            Ok(Audit::Sound(_) | Audit::Discarded) => false,
             Err(error) => {
                 self.error = Some(error);
                 false

@@ -129,7 +129,7 @@ impl Search<'_> {
         };
         Ok(match auditor.audit(input, None)? {
             Audit::Sound(expected) => Some(Arc::new(expected)),
-            Audit::Faulty { .. } => None,
+            Audit::Faulty { .. } | Audit::Discarded => None,
         })
     }
 
@@ -166,9 +166,9 @@ impl Search<'_> {
 
 impl Oracle for Search<'_> {
     fn fails(&mut self, input: &[u8]) -> bool {
-        // An input that upsets the solution or the checker is passed over.
+        // An input that the solution discards, or that upsets it or the checker, is passed over.
         self.try_input(input).unwrap_or_else(|error| {
-            self.has_trouble |= error.kind() != ErrorKind::Spec;
+            self.has_trouble |= !matches!(error.kind(), ErrorKind::Spec | ErrorKind::InvalidInput);
             false
         })
     }

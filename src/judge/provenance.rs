@@ -75,6 +75,8 @@ pub(super) fn fingerprint(spec: &Spec) -> Option<u64> {
         digest(stamp(&env::current_exe().ok()?)?),
         digest((&format.manifest.text, &format.grammar.text, statement)),
     ];
+    let words = format.uses.iter().flat_map(|rule| rule.words.iter());
+    digests.extend(words.map(|word| digest(&word.value)));
     let mut programs = spec.own_programs();
     programs.extend(submissions::accepted(spec));
     for file in with_neighbours(&programs)? {

@@ -1,4 +1,4 @@
-//! The programs that a spec names: its solution, validator and checker.
+//! The programs that a spec names: its solution, validator, generator and checker.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

@@ -11,10 +11,9 @@ use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use serde::de::DeserializeOwned;
 
-use super::generate::{Generator, Rng, Size};
+use super::generate::{Generator, Programs, Rng, Size};
 use super::shrink::{Oracle, shrink};
 use crate::input::parse;
-use crate::input::validate::Validator;
 use crate::spec::format::Format;
 use crate::support::error::Result;
 
@@ -22,25 +21,21 @@ use crate::support::error::Result;
 #[derive(Clone, Debug)]
 pub struct Inputs {
     format: Arc<Format>,
-    validator: Option<Arc<dyn Validator>>,
+    programs: Programs,
     size: Size,
 }
 
 impl Inputs {
-    pub(crate) fn new(
-        format: Arc<Format>,
-        validator: Option<Arc<dyn Validator>>,
-        size: Size,
-    ) -> Self {
+    pub(crate) fn new(format: Arc<Format>, programs: Programs, size: Size) -> Self {
         Self {
             format,
-            validator,
+            programs,
             size,
         }
     }
 
     fn generator(&self) -> Generator<'_> {
-        Generator::new(&self.format, self.validator.as_deref())
+        Generator::new(&self.format, self.programs.clone())
     }
 }
 

@@ -5,8 +5,8 @@
 
 use std::io::{self, Read, Write};
 
+use super::fit::Memo;
 use super::line_ends::{CarriageReturn, LineEndConverter};
-use super::matcher::Memo;
 use crate::input::constraints::Location;
 use crate::spec::format::{END, Format, NodeId, ROOT, Symbol};
 use crate::support::diagnostic::{EXCERPT_BYTES, Snippet};

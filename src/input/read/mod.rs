@@ -18,6 +18,7 @@ mod count_faults;
 mod decode;
 mod fast_path;
 mod faults;
+mod fit;
 mod input;
 mod line_ends;
 mod list;

@@ -136,6 +136,7 @@ impl<'a> Confirmer<'a> {
         parallel::in_order(chosen, audit, |&id, audit| {
             match audit? {
                 Audit::Sound(answer) => self.tests.push((id, answer)),
+                Audit::Discarded => {}
                 Audit::Faulty { cause, answer } => {
                     self.rejected.push(Rejected { id, cause, answer })
                 }

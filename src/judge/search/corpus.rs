@@ -1,11 +1,11 @@
 //! Every input that the search has run, indexed by its features.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use index_vec::{IndexVec, define_index_type};
 
 use super::feature::{Aspect, Feature, Identity};
-use crate::run::instrument::{Response, Status};
+use crate::run::instrument::{ProbeId, Response, Status};
 use crate::support::digest::digest;
 use crate::testgen::generate::Rng;
 
@@ -21,6 +21,8 @@ const MAX_HOLDERS: usize = 24;
 
 /// An input, and what the solution did with it.
 pub(super) struct Observation {
+    /// Whether the solution says that it is not legal.
+    pub is_discarded: bool,
     pub input: Vec<u8>,
     pub response: Response,
     /// Of its answer.
@@ -53,6 +55,9 @@ pub(super) struct KnownFeature {
 }
 
 pub(super) struct Corpus {
+    /// The digests of the inputs that are not legal, and the probes that those reached.
+    pub discarded: HashSet<u64>,
+    pub reached_by_discarded: HashSet<ProbeId>,
     pub entries: IndexVec<EntryId, Entry>,
     pub features: IndexVec<FeatureId, KnownFeature>,
     by_aspect: [Vec<FeatureId>; Aspect::COUNT],
@@ -65,6 +70,8 @@ pub(super) struct Corpus {
 impl Corpus {
     pub(super) fn new(rng: Rng) -> Self {
         Self {
+            discarded: HashSet::new(),
+            reached_by_discarded: HashSet::new(),
             entries: IndexVec::new(),
             features: IndexVec::new(),
             by_aspect: Default::default(),
@@ -75,7 +82,7 @@ impl Corpus {
     }
 
     pub(super) fn has(&self, input: &[u8]) -> bool {
-        self.find(input).is_some()
+        self.find(input).is_some() || self.discarded.contains(&digest(input))
     }
 
     pub(super) fn find(&self, input: &[u8]) -> Option<EntryId> {
@@ -86,9 +93,16 @@ impl Corpus {
         &self.by_aspect[aspect as usize]
     }
 
-    /// `None` if its input is here already.
+    /// `None` if its input is here already, or is not legal.
     pub(super) fn add(&mut self, observation: Observation) -> Option<EntryId> {
         if self.has(&observation.input) {
+            return None;
+        }
+        if observation.is_discarded {
+            self.discarded.insert(digest(&observation.input[..]));
+            let readings = observation.response.readings.iter();
+            self.reached_by_discarded
+                .extend(readings.map(|reading| reading.probe));
             return None;
         }
         self.seen

@@ -91,7 +91,7 @@ impl Explorer {
         attempts: usize,
         leads: &[EntryId],
     ) -> Result<Round> {
-        let mut recipes = self.plan(corpus, attempts, leads);
+        let mut recipes = self.plan(corpus, attempts, leads, subject.generator.may_edit());
         // Each batch gets its share of every sort.
         self.rng.shuffle(&mut recipes);
         let step_limit = subject.runner.step_limit(self.allowance);
@@ -132,12 +132,13 @@ impl Explorer {
         corpus: &mut Corpus,
         attempts: usize,
         leads: &[EntryId],
+        may_edit: bool,
     ) -> Vec<(Recipe, Rng)> {
         let due = self.bisections.len().min(attempts / 4);
         let mut recipes: Vec<_> = self.bisections.drain(..due).map(Recipe::Halfway).collect();
-        let is_beginning = corpus.entries.len() < attempts / 2;
+        let is_beginning = corpus.entries.len() < attempts / 2 && corpus.discarded.len() < attempts;
         while recipes.len() < attempts {
-            let is_fresh = is_beginning || self.rng.one_in(4);
+            let is_fresh = is_beginning || !may_edit || self.rng.one_in(4);
             let mutation = if is_fresh {
                 None
             } else {

@@ -10,7 +10,7 @@ use super::select::Selector;
 use crate::run::instrument::{Response, Status};
 use crate::support::error::Result;
 use crate::support::parallel;
-use crate::testgen::generate::Rng;
+use crate::testgen::generate::{Rng, Size};
 
 /// An input that is longer, or takes more than so many hundredths of a small one's allowance, is
 /// heavy: every student pays for it.
@@ -63,7 +63,18 @@ pub(super) fn draw(
 }
 
 fn observe(subject: &Subject<'_>, rng: Rng, position: usize) -> Result<Option<Observation>> {
-    let Some(input) = plans::attempt(subject.generator, rng, plans::large(position))? else {
+    let generator = subject.generator;
+    // A spec that has a program seldom gets a large legal input without it.
+    let printed = if position % 3 < 2 {
+        generator.ask_program(rng.clone(), Size::Max)?
+    } else {
+        None
+    };
+    let input = match printed {
+        None => plans::attempt(generator, rng, plans::large(position))?,
+        input => input,
+    };
+    let Some(input) = input else {
         return Ok(None);
     };
     Ok(observe_all(subject, &[&input])?.pop())

@@ -10,11 +10,15 @@ use crate::engine::{Solver, Spec};
 use crate::judge::answers::Judge;
 use crate::run::source_text;
 use crate::support::error::Result;
-use crate::testgen::generate::{Plan, Rng, Size, Spread};
+use crate::support::parallel;
+use crate::testgen::generate::{Generator, Plan, Rng, Size, Spread};
 use crate::testgen::mutate::Dictionary;
 
 /// How many values an input is given, to learn whether the spec's largest ones are small.
 const PROBING_VALUES: u64 = 3000;
+/// How many inputs of a `generator` the search starts from, and how many of them are of size `min`.
+const PROGRAM_SEEDS: u64 = 64;
+const MIN_PROGRAM_SEEDS: u64 = 4;
 
 pub(super) struct Material {
     pub landmarks: Landmarks,
@@ -32,12 +36,13 @@ pub(super) fn gather(
 ) -> Result<Material> {
     let generator = &judge.generator;
     let mut landmarks = Landmarks::new(dictionary(judge.spec, golden, programs)?);
+    let mut seeds = from_program(generator, rng.clone())?;
     // If there is no valid input at all, this is where that is said.
-    let mut seeds = vec![
-        generator
-            .generate(Rng::new(rng.next(), 0), Size::Min.into())?
-            .input,
-    ];
+    match generator.generate(Rng::new(rng.next(), 0), Size::Min.into()) {
+        Ok(smallest) => seeds.push(smallest.input),
+        Err(error) if seeds.is_empty() => return Err(error),
+        Err(_) => {}
+    }
     for plan in plans::extreme() {
         seeds.extend(plans::attempt(generator, Rng::new(rng.next(), 0), plan)?);
     }
@@ -60,6 +65,21 @@ pub(super) fn gather(
         seeds,
         has_small_maximum: largest.is_some_and(|input| input.len() <= MAX_SMALL_BYTES / 2),
     })
+}
+
+/// What the spec's `generator` prints, if it has one.
+fn from_program(generator: &Generator<'_>, mut rng: Rng) -> Result<Vec<Vec<u8>>> {
+    let seed = rng.next();
+    let ask = |&position: &u64| {
+        let size = if position < MIN_PROGRAM_SEEDS {
+            Size::Min
+        } else {
+            Size::Small
+        };
+        generator.ask_program(Rng::new(seed, position), size)
+    };
+    let inputs = parallel::map(&Vec::from_iter(0..PROGRAM_SEEDS), ask)?;
+    Ok(inputs.into_iter().flatten().collect())
 }
 
 /// Tells a spec's answers apart as the search does.

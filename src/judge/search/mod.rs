@@ -34,8 +34,10 @@ use super::audit::Auditor;
 use super::compare::Expected;
 use super::observer::{Observer, Stage};
 use super::strength::Evidence;
+use crate::engine::Spec;
 use crate::run::instrument::{Request, Response};
-use crate::support::error::Result;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
 use crate::support::parallel;
 use crate::testgen::generate::Rng;
 use confirm::Confirmer;
@@ -116,11 +118,7 @@ pub(super) fn search(
         golden: golden.len(),
         tests: generation.count as usize,
         effort: generation.effort,
-        validator_price: judge
-            .spec
-            .validator
-            .as_ref()
-            .map_or(0, |validator| start_price(&validator.0)),
+        attempt_price: attempt_price(judge.spec),
     };
     let mut suite = search.add_golden(golden)?;
     let seeds = subject.observe(material.seeds, subject.runner.step_limit(100))?;
@@ -140,6 +138,15 @@ pub(super) fn search(
     let confirmer = Confirmer::new(&auditor, &search.corpus, &subject.runner);
     let confirmed = confirmer.fill(&mut selector, &reserved, search.tests, observer)?;
 
+    let discarded = search.corpus.discarded.len();
+    if discarded > 0
+        && confirmed.tests.is_empty()
+        && confirmed.faults.is_empty()
+        && search.tests > 0
+        && suite.is_empty()
+    {
+        return Err(all_discarded(judge.spec, discarded));
+    }
     suite.extend(confirmed.tests.iter().map(|&(id, _)| id));
     let budget = search.budget() / 6;
     let evidence = Evidence {
@@ -166,6 +173,28 @@ pub(super) fn search(
     Ok(Found { tests, evidence })
 }
 
+fn attempt_price(spec: &Spec) -> u64 {
+    let validator = spec
+        .validator
+        .as_ref()
+        .map_or(0, |validator| 2 * start_price(&validator.0));
+    let generator = spec
+        .input_generator
+        .as_ref()
+        .filter(|_| spec.manifest().is_generator_only);
+    validator + generator.map_or(0, |generator| start_price(&generator.0))
+}
+
+fn all_discarded(spec: &Spec, inputs: usize) -> Error {
+    let message = format!("the solution discards all {inputs} inputs that were made");
+    let advice = "say more with keys, or name a program that prints legal inputs, as in `generator = \"gen.py\"`";
+    Error::spec(
+        Diagnostic::error(message)
+            .in_file(&spec.format().manifest.name)
+            .note(advice),
+    )
+}
+
 struct Search<'a> {
     subject: &'a Subject<'a>,
     corpus: Corpus,
@@ -175,8 +204,8 @@ struct Search<'a> {
     golden: usize,
     tests: usize,
     effort: f64,
-    /// Of each attempt at an input.
-    validator_price: u64,
+    /// Of the programs that are run for each attempt at an input.
+    attempt_price: u64,
 }
 
 impl Search<'_> {
@@ -226,7 +255,7 @@ impl Search<'_> {
             let round = self
                 .explorer
                 .round(self.subject, &mut self.corpus, size, &leads)?;
-            let price = round.price + 2 * self.validator_price * size as u64;
+            let price = round.price + self.attempt_price * size as u64;
             attempts += size;
             fruitless = if round.new_inputs == 0 {
                 fruitless + size
@@ -290,6 +319,9 @@ impl Search<'_> {
         let mut is_reached = vec![false; probes.len()];
         for reading in responses.iter().flat_map(|response| &response.readings) {
             is_reached[reading.probe.index()] = true;
+        }
+        for probe in &self.corpus.reached_by_discarded {
+            is_reached[probe.index()] = true;
         }
         let missed = probes
             .iter()

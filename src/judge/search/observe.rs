@@ -41,6 +41,7 @@ impl Subject<'_> {
 
     pub(super) fn observation(&self, input: Vec<u8>, response: Response) -> Observation {
         let mut observation = Observation {
+            is_discarded: self.runner.is_discarded(&response),
             input,
             response,
             kind: 0,

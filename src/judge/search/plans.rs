@@ -75,11 +75,11 @@ pub(super) fn large(position: usize) -> Plan {
     Plan::within([300, 3000, 1000, 30_000][group % 4]).with_spread(spread)
 }
 
-/// An input, unless the generator finds none this time.
+/// An input, unless the generator finds none this time. A program of the spec's has no such excuse.
 pub(super) fn attempt(generator: &Generator<'_>, rng: Rng, plan: Plan) -> Result<Option<Vec<u8>>> {
     match generator.generate(rng, plan) {
         Ok(generated) => Ok(Some(generated.input)),
-        Err(error) if error.kind() == ErrorKind::Spec => Ok(None),
+        Err(error) if error.kind() == ErrorKind::Spec && generator.may_edit() => Ok(None),
         Err(error) => Err(error),
     }
 }

@@ -115,12 +115,13 @@ impl<'a> Runner<'a> {
                     break;
                 }
             }
-            if probed.status != Status::Exit(0) {
+            if probed.status != Status::Exit(0) && !self.is_discarded(&probed) {
                 continue;
             }
             let plain = self.run_plain(input)?;
             if plain.status == Status::Exit(0)
-                && !self.judge.agrees(input, &plain.output, &probed.output)?
+                && (self.is_discarded(&probed)
+                    || !self.judge.agrees(input, &plain.output, &probed.output)?)
             {
                 return Ok(Err(Obstacle::GivesOtherAnswers));
             }
@@ -138,6 +139,14 @@ impl<'a> Runner<'a> {
     /// Whether it runs the solution itself, so that its outputs are the answers.
     pub(super) fn is_plain(&self) -> bool {
         self.copy.is_none() && self.obstacle.is_some()
+    }
+
+    pub(super) fn is_discarded(&self, response: &Response) -> bool {
+        self.discard_status() == Some(response.status)
+    }
+
+    fn discard_status(&self) -> Option<Status> {
+        self.judge.spec.manifest().discard.map(Status::Exit)
     }
 
     pub(super) fn probes(&self) -> &[Probe] {
@@ -189,6 +198,7 @@ impl<'a> Runner<'a> {
         for response in &mut responses {
             if self.judge.spec.manifest().ignores_exit_code
                 && matches!(response.status, Status::Exit(_))
+                && !self.is_discarded(response)
             {
                 response.status = Status::Exit(0);
             }
@@ -216,7 +226,12 @@ impl<'a> Runner<'a> {
                 ..Response::bare(Status::Exit(0), 0)
             }),
             Err(error) if error.kind() == ErrorKind::Spec => Ok(Response::bare(Status::Crashed, 0)),
-            Err(error) => Err(error),
+            Err(error) => match self.discard_status() {
+                Some(status) if error.kind() == ErrorKind::InvalidInput => {
+                    Ok(Response::bare(status, 0))
+                }
+                _ => Err(error),
+            },
         }
     }
 

@@ -9,6 +9,8 @@ use crate::support::text::clipped_lines;
 const LINES: usize = 12;
 const WRONG_BOUNDS: &str =
     "either the solution is wrong, or the bounds allow an input that they should not";
+pub(crate) const DISCARD: &str =
+    "if no key can rule it out, have the solution exit with 43 there, and set `discard = 43`";
 
 /// For `suite` and `test`, which fail.
 pub(crate) fn error(fault: &SolutionFault) -> Diagnostic {
@@ -42,9 +44,9 @@ pub(super) fn message(cause: &Cause) -> String {
 fn explained(diagnostic: Diagnostic, fault: &SolutionFault) -> Diagnostic {
     let with_input = |diagnostic| with_text(diagnostic, "on this valid input", &fault.input);
     match &fault.cause {
-        Cause::Failed { notes, .. } => {
-            with_input(notes.iter().fold(diagnostic, Diagnostic::note)).note(WRONG_BOUNDS)
-        }
+        Cause::Failed { notes, .. } => with_input(notes.iter().fold(diagnostic, Diagnostic::note))
+            .note(WRONG_BOUNDS)
+            .note(DISCARD),
         Cause::Overran { .. } => with_input(diagnostic).note(WRONG_BOUNDS),
         Cause::Undefined { said } => with_input(diagnostic.note(said)).note(WRONG_BOUNDS),
         Cause::Erratic {

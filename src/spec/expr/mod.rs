@@ -15,13 +15,10 @@
 mod bounds;
 mod eval;
 mod functions;
-mod loops;
 mod parse;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod text;
-mod witness;
 
 use std::fmt;
 use std::ops::Range;
@@ -31,8 +28,7 @@ use crate::support::number::Number;
 use crate::support::text::{brief, quote};
 
 pub(crate) use bounds::{Bounds, Interval};
-pub(crate) use eval::{Failure, Values};
-pub(crate) use loops::{Counter, Loops, MAX_LOOP_STEPS};
+pub(crate) use eval::{Counter, Failure, Loops, MAX_LOOP_STEPS, Values};
 pub(crate) use parse::{parse_bounds, parse_expression};
 pub(crate) use syntax::SyntaxError;
 

@@ -4,31 +4,15 @@
 //! goals that its expression comes down to, and the rule is written again if it misses.
 
 use super::analysis::Goal;
-use super::budget::as_count;
 use super::builder::{Builder, Built, Fidelity};
-use super::context::Context;
+use super::context::{Aim, Context};
+use super::window::{as_count, needed};
 use crate::spec::expr::{Interval, Total, Values};
 use crate::spec::format::{NodeId, PoolId, TotalId, Use, Variable};
 use crate::support::number::Number;
 
 /// After so many failures, a rule keeps only the aims that it cannot do without.
 const PATIENCE: u64 = 4;
-
-/// What one match of a rule is to add to a total.
-#[derive(Clone, PartialEq, Eq)]
-pub(super) enum Aim {
-    /// A count that is `before` now is to grow, or is not to.
-    Counts {
-        grows: bool,
-        before: Number,
-    },
-    AtMost(Number),
-}
-
-/// How much a count must still grow.
-pub(super) fn needed(room: &Interval) -> u64 {
-    room.least(0).as_ref().map_or(0, as_count)
-}
 
 impl Builder<'_> {
     pub(super) fn take_aims(&mut self, rule: &Use, has_model: bool) {

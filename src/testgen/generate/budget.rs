@@ -6,30 +6,10 @@ use num_integer::Roots;
 
 use super::builder::Builder;
 use super::context::{Context, Forecast, OPEN_LIST_GUESS, Unread};
-use super::plan::{MAX_VALUES, OPEN_VALUES};
+use super::plan::{Cap, LOOP_STEPS, OPEN_VALUES};
+use super::window::as_count;
 use crate::spec::format::{Kind, Limits, ListId, NodeId, UNBOUNDED};
 use crate::support::number::Number;
-
-/// About how many steps the loops of asserts may take for one input that is generated.
-const LOOP_STEPS: u64 = 1_000_000;
-
-/// What held a size below its bound.
-#[derive(Clone, Copy)]
-pub(super) enum Cap {
-    Values,
-    LoopSteps,
-}
-
-impl Cap {
-    pub(super) fn reason(self) -> String {
-        match self {
-            Self::Values => format!("an input is kept to about {MAX_VALUES} values"),
-            Self::LoopSteps => {
-                format!("an assert over every pair is kept to about {LOOP_STEPS} of them")
-            }
-        }
-    }
-}
 
 impl Builder<'_> {
     /// The greatest length up to `most`, for what is at `node`, that keeps to the plan's budget.
@@ -54,14 +34,6 @@ impl Builder<'_> {
         }
         most.min(affordable).min(checkable).max(least)
     }
-}
-
-/// A whole number as a count: none if it is negative, and no bound if it is huge.
-pub(super) fn as_count(number: &Number) -> u64 {
-    if number.is_negative() {
-        return 0;
-    }
-    number.to_i64().map_or(UNBOUNDED, i64::unsigned_abs)
 }
 
 impl Context<'_> {

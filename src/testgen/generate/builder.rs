@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::aim::needed;
 use super::analysis::Analysis;
-use super::budget::Cap;
 use super::choices::{Choices, TRIES};
 use super::context::Context;
-use super::growth::Growth;
+use super::nest::Growth;
+use super::plan::Cap;
 use super::spell::characters_in;
+use super::window::needed;
 use crate::input::constraints::{Location, Occurrence, Slot};
 use crate::input::read;
 use crate::input::tree::{Edited, MatchId, Taken};
@@ -68,6 +68,8 @@ pub(crate) enum Excess {
     Items(MatchId, End),
     /// This rule goes one level past its `depth`.
     Depth(UseId),
+    /// This rule, which has a recursion inside, goes just past its `length`.
+    Length(UseId),
 }
 
 pub(super) struct Builder<'b> {

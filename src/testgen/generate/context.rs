@@ -2,10 +2,8 @@
 
 use index_vec::IndexVec;
 
-use super::aim::Aim;
 use super::analysis::Analysis;
 use super::choices::Choices;
-use super::shapes::Outline;
 use crate::input::constraints::Constraints;
 use crate::spec::expr::{Comparison, Failure, Interval, Loops, Value, Values};
 use crate::spec::format::{
@@ -38,6 +36,24 @@ pub(super) struct ListState {
     /// For a graph: the numbers of the nodes of each edge.
     pub edges: Vec<[u64; 2]>,
     pub outline: Outline,
+}
+
+/// The vertices of a polygon, each coordinate in units of its last decimal place.
+#[derive(Default)]
+pub(super) struct Outline {
+    pub vertices: Vec<[i64; 2]>,
+    pub scales: [u32; 2],
+}
+
+/// What one match of a rule is to add to a total.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) enum Aim {
+    /// A count that is `before` now is to grow, or is not to.
+    Counts {
+        grows: bool,
+        before: Number,
+    },
+    AtMost(Number),
 }
 
 /// The fewest and the most that there may be of something.

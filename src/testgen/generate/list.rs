@@ -41,7 +41,8 @@ impl Builder<'_> {
         let list = &format.lists[id];
         let items = model.map(Edited::items).unwrap_or_default();
         let length = self.length(id, bounds, model, items.len() as u64)?;
-        self.begin(id, length)?;
+        self.begin(id, length);
+        self.plan_shape(id, length, length != items.len() as u64)?;
 
         let item_node = format.item_node(id);
         let mut checks = format
@@ -159,7 +160,7 @@ impl Builder<'_> {
     }
 
     /// Makes the choices that hold for a whole list.
-    fn begin(&mut self, id: ListId, length: u64) -> Built {
+    fn begin(&mut self, id: ListId, length: u64) {
         let list = &self.format.lists[id];
         self.context.lists[id].length = length;
         for &memory in &list.memories {
@@ -168,7 +169,5 @@ impl Builder<'_> {
         let times = if length >= LONG { 2 } else { 4 };
         self.choices
             .vary_distributions(self.format.subtree(list.node), times);
-
-        self.plan_shape(id, length)
     }
 }

@@ -19,10 +19,12 @@ mod growth;
 mod list;
 mod mend;
 mod narrow;
+mod nest;
 mod number;
 mod path;
 mod plan;
 mod polygon;
+mod programs;
 mod rng;
 mod shapes;
 mod spell;
@@ -33,20 +35,20 @@ mod window;
 use std::sync::Arc;
 
 pub(super) use analysis::{Analysis, Role};
-use budget::Cap;
 pub(crate) use builder::Fidelity;
 use builder::{Builder, Obstacle};
 pub(super) use builder::{Excess, Violating};
 use choices::Choices;
-use plan::Pick;
 pub use plan::Size;
+use plan::{Cap, Pick};
 pub(crate) use plan::{Network, Plan, Spread};
+pub(crate) use programs::{GeneratorProgram, Programs, Reliance};
 pub(crate) use rng::Rng;
 
 use crate::input::parse;
 use crate::input::read::Detail;
 use crate::input::tree::{Draft, Tree};
-use crate::input::validate::{Validator, first_fault};
+use crate::input::validate::first_fault;
 use crate::spec::format::{Constraint, Format};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
@@ -64,15 +66,15 @@ pub(crate) struct Generated {
 
 pub(crate) struct Generator<'s> {
     pub(super) format: &'s Arc<Format>,
-    pub(super) validator: Option<&'s dyn Validator>,
+    pub(super) programs: Programs,
     pub(super) analysis: Analysis<'s>,
 }
 
 impl<'s> Generator<'s> {
-    pub(crate) fn new(format: &'s Arc<Format>, validator: Option<&'s dyn Validator>) -> Self {
+    pub(crate) fn new(format: &'s Arc<Format>, programs: Programs) -> Self {
         Self {
             format,
-            validator,
+            programs,
             analysis: Analysis::new(format),
         }
     }
@@ -80,7 +82,7 @@ impl<'s> Generator<'s> {
     /// What the user should know before trusting these inputs.
     pub(crate) fn warning(&self) -> Option<Diagnostic> {
         let names = self.analysis.unbounded_numbers();
-        if names.is_empty() {
+        if names.is_empty() || self.programs.reliance != Reliance::Some {
             return None;
         }
         let names = listed(names.iter().map(quote), "and");
@@ -91,8 +93,16 @@ impl<'s> Generator<'s> {
     }
 
     pub(crate) fn generate(&self, mut rng: Rng, wanted: Plan) -> Result<Generated> {
+        if self.programs.reliance != Reliance::Some
+            && let Some(input) = self.ask_program(rng.clone(), wanted.size())?
+        {
+            return Ok(Generated {
+                input,
+                shortfall: None,
+            });
+        }
         // A validator gives no hint, so only luck can please it.
-        let tries_per_size = TRIES_PER_SIZE * if self.validator.is_some() { 3 } else { 1 };
+        let tries_per_size = TRIES_PER_SIZE * if self.programs.are_run() { 3 } else { 1 };
         let mut plan = wanted;
         let mut obstacle = String::new();
         let mut small_tries = 0;
@@ -139,7 +149,9 @@ impl<'s> Generator<'s> {
         let advice = "where a constraint can be met, saying it with `range`, `equals` or a plain \
                       comparison lets it be built rather than guessed";
         let diagnostic = Diagnostic::error(message).in_file(&self.format.manifest.name);
-        Err(Error::spec(diagnostic.note(advice)))
+        let other_way =
+            "or name a program that prints legal inputs, as in `generator = \"gen.py\"`";
+        Err(Error::spec(diagnostic.note(advice).note(other_way)))
     }
 
     /// The input that is nearest to `draft` and meets each key. The reader may yet reject it.
@@ -171,7 +183,10 @@ impl<'s> Generator<'s> {
 
     /// Why `input` is not valid, if it is not.
     pub(super) fn objection(&self, input: &[u8]) -> Result<Option<String>> {
-        let fault = first_fault(self.format, self.validator, input)?;
+        let fault = match first_fault(self.format, self.programs.validator.as_deref(), input)? {
+            None => self.programs.discard(input)?,
+            fault => fault,
+        };
         Ok(fault.map(|fault| fault.message().to_owned()))
     }
 

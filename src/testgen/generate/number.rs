@@ -3,11 +3,11 @@
 use num_bigint::BigInt;
 
 use super::analysis::Role;
-use super::budget::Cap;
 use super::builder::{Builder, Built, MAX_EARLIER, Model};
 use super::context::Unread;
 use super::distribution::Span;
 use super::narrow::ENOUGH_PLACES;
+use super::plan::Cap;
 use super::units::push_units;
 use super::window::Window;
 use crate::input::constraints::{Occurrence, Slot};

@@ -5,6 +5,8 @@ pub(super) const OPEN_VALUES: u64 = 200_000;
 /// About how many values and characters an input holds at most, whatever its bounds allow.
 pub(super) const MAX_VALUES: u64 = 30_000_000;
 
+const LARGEST_SMALL_REACH: u64 = 100;
+
 /// How large a generated input is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -96,6 +98,15 @@ impl Plan {
         }
     }
 
+    /// The nearest of the three that a program can be asked for.
+    pub(crate) fn size(self) -> Size {
+        match self.pick {
+            Pick::Least => Size::Min,
+            Pick::Random if self.reach <= LARGEST_SMALL_REACH => Size::Small,
+            _ => Size::Max,
+        }
+    }
+
     /// The same, with room for about so many values.
     pub(crate) fn with_budget(self, values: u64) -> Self {
         Self { values, ..self }
@@ -115,6 +126,27 @@ impl From<Size> for Plan {
                 takes_bounds: true,
                 ..Self::within(u64::MAX)
             },
+        }
+    }
+}
+
+/// About how many steps the loops of asserts may take for one input that is generated.
+pub(super) const LOOP_STEPS: u64 = 1_000_000;
+
+/// What held a size below its bound.
+#[derive(Clone, Copy)]
+pub(super) enum Cap {
+    Values,
+    LoopSteps,
+}
+
+impl Cap {
+    pub(super) fn reason(self) -> String {
+        match self {
+            Self::Values => format!("an input is kept to about {MAX_VALUES} values"),
+            Self::LoopSteps => {
+                format!("an assert over every pair is kept to about {LOOP_STEPS} of them")
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Planning the graph or the polygon that a list's items make, and looking its values up.
 
 use super::builder::{Builder, Built};
+use super::context::Outline;
 use super::graph::{self, DegreeBound, GraphKind};
 use crate::spec::expr::Value;
 use crate::spec::format::{Formula, Graph, Kind, ListId, NodeId, Polygon};
@@ -9,13 +10,6 @@ use crate::support::text::quote;
 
 /// After this many failures, an item's values are no longer the planned ones.
 pub(super) const PLANNED_TRIES: u64 = 6;
-
-/// The vertices of a polygon, each coordinate in units of its last decimal place.
-#[derive(Default)]
-pub(super) struct Outline {
-    pub vertices: Vec<[i64; 2]>,
-    pub scales: [u32; 2],
-}
 
 /// Whether each of the two is one value of the item, which can then be dictated.
 fn are_plain(pair: &[Formula; 2]) -> bool {
@@ -30,13 +24,25 @@ pub(super) fn end_after(failures: u64, graph: &Graph, end: usize) -> usize {
 }
 
 impl Builder<'_> {
-    pub(super) fn plan_shape(&mut self, id: ListId, length: u64) -> Built {
-        let list = &self.format.lists[id];
+    pub(super) fn plan_shape(&mut self, id: ListId, length: u64, is_resized: bool) -> Built {
         self.context.lists[id].edges.clear();
         self.context.lists[id].outline = Outline::default();
-        if !self.choices.is_random() {
-            return Ok(());
+        if self.choices.is_random() {
+            return self.plan_items(id, length);
         }
+        // Items that are added one by one seldom make the shape, and so would be a second violation.
+        if self
+            .violating
+            .is_some_and(|violating| violating.has_violated && violating.excess.is_none())
+            && is_resized
+        {
+            let _ = self.plan_items(id, length);
+        }
+        Ok(())
+    }
+
+    fn plan_items(&mut self, id: ListId, length: u64) -> Built {
+        let list = &self.format.lists[id];
         if let Some(graph) = list.graph.as_ref().filter(|graph| are_plain(&graph.ends)) {
             self.plan_graph(id, graph, length)?;
         }

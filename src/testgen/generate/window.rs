@@ -1,6 +1,7 @@
 //! A range of candidate numbers, which each key in turn narrows.
 
-use crate::spec::expr::Comparison;
+use crate::spec::expr::{Comparison, Interval};
+use crate::spec::format::UNBOUNDED;
 use crate::support::number::Number;
 
 /// The numbers from `low` to `high` that have at most `scale` decimal places.
@@ -79,4 +80,17 @@ impl Window {
             self.low = above;
         }
     }
+}
+
+/// A whole number as a count: none if it is negative, and no bound if it is huge.
+pub(super) fn as_count(number: &Number) -> u64 {
+    if number.is_negative() {
+        return 0;
+    }
+    number.to_i64().map_or(UNBOUNDED, i64::unsigned_abs)
+}
+
+/// How much a count must still grow.
+pub(super) fn needed(room: &Interval) -> u64 {
+    room.least(0).as_ref().map_or(0, as_count)
 }

@@ -47,10 +47,15 @@ pub(super) fn past_bounds(tree: &Tree) -> Vec<Edit> {
         if matches!(part.kind(), Kind::List(_)) {
             edits.extend([End::Min, End::Max].map(|end| Edit::of(Excess::Items(part.id, end))));
             edits.extend(polygon_edits(part));
-        } else if let Kind::Rule(id) = *part.kind()
-            && tree.format().uses[id].depth.is_some()
-        {
-            edits.push(Edit::of(Excess::Depth(id)));
+        } else if let Kind::Rule(id) = *part.kind() {
+            let rule = &tree.format().uses[id];
+            edits.extend(rule.depth.map(|_| Edit::of(Excess::Depth(id))));
+            let has_recursion = part
+                .subtree()
+                .any(|inner| matches!(inner.kind(), Kind::Recursion(_)));
+            if rule.length.is_some() && has_recursion {
+                edits.push(Edit::of(Excess::Length(id)));
+            }
         } else if part.is_value() {
             let format = tree.format();
             let before_input = Constraints::new(format);

@@ -61,7 +61,7 @@ impl Generator<'_> {
         let mut rng = Rng::new(seed, u64::MAX);
         let mut sample = Vec::new();
         // A validator makes every input cost a run.
-        let rounds = if self.validator.is_some() {
+        let rounds = if self.programs.are_run() {
             ROUNDS / 10
         } else {
             ROUNDS

@@ -66,6 +66,9 @@ pub(crate) fn mutate(
 
 /// The valid input that `edits` make of `tree`, unless that is the same one.
 fn repaired(generator: &Generator<'_>, tree: &Tree, edits: Edits<'_>) -> Result<Option<Vec<u8>>> {
+    if !generator.may_edit() {
+        return Ok(None);
+    }
     let draft = Draft::new(tree, edits).recounted();
     let Ok(input) = generator.repair(&draft, Fidelity::Loose) else {
         return Ok(None);

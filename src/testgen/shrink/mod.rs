@@ -47,7 +47,7 @@ pub(crate) fn shrink(
     input: Vec<u8>,
     oracle: &mut dyn Oracle,
 ) -> Vec<u8> {
-    let Some(tree) = generator.tree(&input) else {
+    let Some(tree) = generator.tree(&input).filter(|_| generator.may_edit()) else {
         return input;
     };
     drop(input);
@@ -161,7 +161,7 @@ impl Shrinker<'_> {
         let most_runs = self.runs + FRESH_RUNS;
         let length = words(self.tree.bytes());
         // A validator makes every draw cost a run.
-        let draws = if self.generator.validator.is_some() {
+        let draws = if self.generator.programs.are_run() {
             FRESH_RUNS / 4
         } else {
             FRESH_DRAWS

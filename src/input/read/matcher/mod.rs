@@ -3,14 +3,12 @@
 //! The reader never goes back. Where the grammar leaves a choice, it asks a [`Matcher`] first.
 
 mod follow;
-mod mode;
 mod recursion;
 
-pub(super) use mode::Mode;
-use mode::{CountedLists, Extent, Slips};
-pub(super) use recursion::Memo;
+pub(super) use super::fit::{Fit, Mode};
 
 use super::Reader;
+use super::fit::{CountedLists, Extent, Slips};
 use super::input::Input;
 use super::spacing::{LiteralByte, SPACE};
 use crate::spec::format::{Class, END, Format, Kind, List, NodeId, NumberKind, Symbol};
@@ -19,15 +17,6 @@ use crate::spec::format::{Class, END, Format, Kind, List, NodeId, NumberKind, Sy
 const MAX_LINE_STEPS: u64 = 256;
 /// How many bytes of a class are matched at once.
 const MAX_RUN_BYTES: u64 = 4096;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fit {
-    No,
-    /// It matches up to this offset.
-    To(u64),
-    /// It matches as far as this [`Mode`] looks.
-    SoFar,
-}
 
 /// One turn of a repetition.
 struct Run {

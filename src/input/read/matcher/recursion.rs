@@ -3,32 +3,9 @@
 //! Each result is remembered. Otherwise `term ~ "+" ~ sum | term` would match every `term` twice,
 //! and so take twice as long for each level of brackets.
 
-use hashbrown::HashMap;
-
-use super::mode::Extent;
-use super::{Fit, Matcher, Mode};
+use super::{Extent, Fit, Matcher};
 use crate::spec::format::{MAX_NESTING, NodeId};
 use crate::support::stack;
-
-/// With fewer results than this, none is forgotten.
-const FEW_RESULTS: usize = 4096;
-
-#[derive(Default)]
-pub(in crate::input::read) struct Memo {
-    /// By target, offset and mode, and whether in a lookahead. With each is how far it got.
-    results: HashMap<(NodeId, u64, Mode, bool), (Fit, u64)>,
-    /// How many there were when old ones were last forgotten.
-    kept: usize,
-}
-
-impl Memo {
-    fn forget_before(&mut self, cursor: u64) {
-        if self.results.len() > 2 * self.kept + FEW_RESULTS {
-            self.results.retain(|&(_, at, ..), _| at >= cursor);
-            self.kept = self.results.len();
-        }
-    }
-}
 
 impl Matcher<'_, '_> {
     pub(super) fn recursion(&mut self, target: NodeId, at: u64) -> Fit {

@@ -17,8 +17,6 @@ mod lists;
 mod placement;
 mod recursive;
 mod scope;
-mod subscript;
-mod tally;
 mod types;
 mod values;
 

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::shapes::{GRAPH_KEYS, POLYGON_KEYS};
 use super::{Among, Order, RuleKeys, WordFiles, Written, WrittenBounds, WrittenExpr};
 use crate::spec::expr::{self, Bounds, Comparison, Expr, Name, Operator, SyntaxError, Term, Value};
 use crate::spec::format::{Grammar, Result, RuleId, Shape};
@@ -30,6 +29,17 @@ const KEYS: [&str; 17] = [
     "depth",
     "words",
 ];
+pub(super) const GRAPH_KEYS: [&str; 8] = [
+    "nodes",
+    "ends",
+    "is",
+    "directed",
+    "root",
+    "degree",
+    "in_degree",
+    "out_degree",
+];
+pub(super) const POLYGON_KEYS: [&str; 2] = ["vertex", "is"];
 
 const ORDERS: [(&str, Comparison); 4] = [
     ("increasing", Comparison::Greater),

@@ -1,20 +1,10 @@
 //! The keys that make a shape of a list's items: `graph` and `polygon`.
 
-use super::parser::{Parser, written};
+use super::parser::{GRAPH_KEYS, POLYGON_KEYS, Parser, written};
 use super::{Written, WrittenBounds, WrittenExpr};
 use crate::spec::format::Result;
 use crate::support::config::{Entry, Table};
 
-pub(super) const GRAPH_KEYS: [&str; 8] = [
-    "nodes",
-    "ends",
-    "is",
-    "directed",
-    "root",
-    "degree",
-    "in_degree",
-    "out_degree",
-];
 const GRAPH_WORDS: [&str; 8] = [
     "simple",
     "connected",
@@ -27,7 +17,6 @@ const GRAPH_WORDS: [&str; 8] = [
 ];
 const GRAPH_EXAMPLE: &str = r#"graph = { nodes = "1..=n", ends = ["a", "b"], is = ["tree"] }"#;
 
-pub(super) const POLYGON_KEYS: [&str; 2] = ["vertex", "is"];
 const POLYGON_WORDS: [&str; 5] = [
     "simple",
     "convex",

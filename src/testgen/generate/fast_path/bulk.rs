@@ -3,12 +3,11 @@
 use super::push_separator;
 use crate::spec::format::fast_path::{Cells, Field, Row};
 use crate::spec::format::{ListId, NumberKind, TotalId};
-use crate::testgen::generate::aim::needed;
 use crate::testgen::generate::analysis::Role;
-use crate::testgen::generate::budget::as_count;
 use crate::testgen::generate::builder::Builder;
 use crate::testgen::generate::distribution::Span;
 use crate::testgen::generate::units::push_units;
+use crate::testgen::generate::window::{as_count, needed};
 
 /// One number of a row that the fast path writes.
 struct Column<'f> {

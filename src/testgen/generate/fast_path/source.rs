@@ -9,12 +9,11 @@ use crate::spec::format::{
     Check, Graph, Kind, ListId, MemoryId, NodeId, Nodes, NumberKind, PoolId, TotalId,
 };
 use crate::support::number::Number;
-use crate::testgen::generate::aim::needed;
 use crate::testgen::generate::analysis::Role;
-use crate::testgen::generate::budget::as_count;
 use crate::testgen::generate::builder::Builder;
 use crate::testgen::generate::context::{Ordered, Unread};
 use crate::testgen::generate::distribution::Span;
+use crate::testgen::generate::window::{as_count, needed};
 
 pub(super) struct Source<'s> {
     pub origin: Origin<'s>,

@@ -3,9 +3,8 @@
 use crate::spec::expr::{Comparison, Expr, Interval, Operator, Term, Total, Value};
 use crate::spec::format::{NodeId, TotalId, Variable};
 use crate::support::number::Number;
-use crate::testgen::generate::aim::Aim;
 use crate::testgen::generate::analysis::{Goal, Operand};
-use crate::testgen::generate::context::{Context, Forecast};
+use crate::testgen::generate::context::{Aim, Context, Forecast};
 use crate::testgen::generate::window::Window;
 
 impl<'c> Context<'c> {

@@ -9,11 +9,10 @@ use crate::spec::format::{
 };
 use crate::support::number::Number;
 use crate::support::text::quote;
-use crate::testgen::generate::budget::as_count;
 use crate::testgen::generate::builder::Built;
 use crate::testgen::generate::context::{Context, Forecast};
 use crate::testgen::generate::graph::{DegreeBound, GraphKind};
-use crate::testgen::generate::window::Window;
+use crate::testgen::generate::window::{Window, as_count};
 
 impl Context<'_> {
     /// The lengths that the keys leave to the list about to be written.
