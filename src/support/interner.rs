@@ -46,7 +46,7 @@ impl Interner {
         self.hasher.hash_one(string) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_hashed(&self, string: &[u8], hash: u32) -> Option<usize> {
         let is_it = |&(number, own): &(u32, u32)| {
             own == hash && self.strings.get(number as usize) == string
@@ -61,7 +61,7 @@ impl Interner {
     }
 
     /// False if it was there already.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, string: &[u8]) -> bool {
         let hash = self.hash(string);
         if self.find_hashed(string, hash).is_some() {

@@ -17,3 +17,4 @@ pub(crate) mod number;
 pub(crate) mod parallel;
 pub(crate) mod stack;
 pub(crate) mod text;
+pub(crate) mod word_set;

@@ -41,8 +41,8 @@ use std::collections::HashMap;
 use index_vec::{Idx, IndexVec};
 
 pub(crate) use coverage::{Coverage, Reach};
-pub(crate) use graph::Edge;
 use graph::GraphState;
+pub(crate) use graph::{Edge, PREFETCHED_EDGES};
 pub(crate) use lists::ItemBounds;
 use lists::ListState;
 pub(crate) use memory::KeptValue;

@@ -1,9 +1,8 @@
 //! The keys that must not repeat, with the line of each. The latest can be taken back.
 
-use hashbrown::HashSet;
-
 use super::ValueRef;
 use crate::support::interner::Interner;
+use crate::support::word_set::WordSet;
 
 /// Whole numbers from 0 up to this get a bit each, which is far quicker than hashing.
 const MAX_SMALL: u64 = 1 << 22;
@@ -15,12 +14,12 @@ pub(crate) struct Seen {
     /// In the order they came: each key or [`OTHER`], and its line.
     entries: Vec<(i64, u64)>,
     small: Vec<u64>,
-    large: HashSet<i64>,
+    large: WordSet,
     others: Interner,
 }
 
 /// One whole number that stands for `key`, if it is one or two that are short enough.
-#[inline]
+#[inline(always)]
 fn as_whole(key: &[ValueRef<'_>]) -> Option<i64> {
     let short = |value: &ValueRef<'_>| i32::try_from(value.whole()?).ok();
     let whole = match key {
@@ -63,8 +62,14 @@ impl Seen {
         self.large.reserve(keys);
     }
 
-    /// False if `key` has been seen before.
+    /// Gets ready for these keys, so that their cache misses overlap.
     #[inline]
+    pub(super) fn prefetch<'k>(&self, keys: impl Iterator<Item = [ValueRef<'k>; 2]>) {
+        self.large.prefetch(keys.filter_map(|key| as_whole(&key)));
+    }
+
+    /// False if `key` has been seen before.
+    #[inline(always)]
     pub(crate) fn insert(&mut self, key: &[ValueRef<'_>], line: u64) -> bool {
         let whole = as_whole(key);
         let is_new = match whole {
@@ -77,7 +82,7 @@ impl Seen {
         is_new
     }
 
-    #[inline]
+    #[inline(always)]
     fn insert_whole(&mut self, key: i64) -> bool {
         let Some((word, bit)) = bit_of(key) else {
             return self.large.insert(key);
@@ -96,7 +101,7 @@ impl Seen {
         };
         match bit_of(whole) {
             Some((word, bit)) => self.small.get(word).is_some_and(|word| word & bit != 0),
-            None => self.large.contains(&whole),
+            None => self.large.contains(whole),
         }
     }
 
@@ -115,7 +120,7 @@ impl Seen {
             match bit_of(key) {
                 Some((word, bit)) => self.small[word] &= !bit,
                 None if key == OTHER => self.others.pop(),
-                None => drop(self.large.remove(&key)),
+                None => self.large.pop(),
             }
         }
     }

@@ -39,7 +39,7 @@ impl SeriesState {
         self.row_starts.push(self.len());
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, value: ValueRef<'_>) {
         match value.whole() {
             Some(whole) if self.rest.is_empty() => self.wholes.push(whole),
@@ -68,7 +68,7 @@ impl SeriesState {
     }
 
     /// `None` if nothing has been read there.
-    #[inline]
+    #[inline(always)]
     fn position(&self, indices: &[i64]) -> Option<usize> {
         let (mut row, index) = match *indices {
             [row, index] => (self.row(row)?, index),
@@ -79,6 +79,14 @@ impl SeriesState {
 
     pub(crate) fn has(&self, indices: &[i64]) -> bool {
         self.position(indices).is_some()
+    }
+
+    /// `None` unless it is among the machine integers.
+    #[inline(always)]
+    pub(super) fn whole(&self, indices: &[i64]) -> Option<i64> {
+        self.wholes
+            .get(self.position(indices).filter(|_| !self.is_faulty)?)
+            .copied()
     }
 
     /// `None` if it is not there, or is faulty.

@@ -1,6 +1,7 @@
 //! Getting the fast path ready: the keys of each field of a row, as bounds in machine integers.
 
 use super::Reader;
+use super::integers::IntegerColumn;
 use super::scan::Column;
 use crate::spec::expr::Interval;
 use crate::spec::format::fast_path::{Field, Notation, Row};
@@ -9,13 +10,25 @@ use crate::support::number::{MAX_SCALE, Number};
 
 /// The places that a decimal may have on the fast path when `decimals` sets no limit.
 const DEFAULT_SCALE: u32 = 9;
+const FEWEST_ROWS_TO_PREPARE: u64 = 500;
 
 /// A row's fields with their bounds as machine integers.
 #[derive(Default)]
 pub(super) struct Columns {
     pub columns: Vec<Column>,
+    /// The same, if they are all integers and have been worth preparing so.
+    pub integers: Option<Vec<IntegerColumn>>,
     /// Whether the bounds are the same every time the list is read.
     pub are_constant: bool,
+}
+
+impl Columns {
+    /// For a list that has `room` for so many more rows.
+    pub(super) fn prepare_integers(&mut self, room: u64) {
+        if self.integers.is_none() && (self.are_constant || room >= FEWEST_ROWS_TO_PREPARE) {
+            self.integers = self.columns.iter().map(IntegerColumn::new).collect();
+        }
+    }
 }
 
 /// Inclusive bounds.
@@ -69,6 +82,7 @@ impl Reader<'_> {
         let is_constant = |field| has_constant_bounds(self.format, field);
         Some(Columns {
             columns: columns.collect::<Option<_>>()?,
+            integers: None,
             are_constant: row.fields.iter().all(is_constant),
         })
     }

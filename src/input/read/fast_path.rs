@@ -4,6 +4,8 @@
 //! step, and the walk takes the step and says what is wrong with it.
 
 use super::Reader;
+use super::columns::Columns;
+use super::integers::check_rows;
 use super::scan::scan_rows;
 use crate::spec::format::fast_path::{Cells, Row};
 use crate::spec::format::{FastPath, ListId};
@@ -65,7 +67,10 @@ impl Reader<'_> {
     fn run_rows(&mut self, id: ListId, row: &Row, room: u64) {
         let start = self.input.offset();
         let bytes = self.input.buffered(start);
-        let columns = &self.columns[id].columns[..];
+        self.columns[id].prepare_integers(room);
+        let Columns {
+            columns, integers, ..
+        } = &self.columns[id];
         let (length, rows) = match &mut self.recorder {
             Some(recorder) if recorder.is_recording() => {
                 let slots = recorder.tree.room_for_rows(room, columns.len());
@@ -81,7 +86,10 @@ impl Reader<'_> {
                 recorder.tree.pack(id, rows as usize, start..start + length);
                 (length, rows)
             }
-            _ => scan_rows(bytes, row.before, columns, room, |_| ()),
+            _ => match integers {
+                Some(integers) => check_rows(bytes, row.before, integers, room),
+                None => scan_rows(bytes, row.before, columns, room, |_| ()),
+            },
         };
         self.constraints.skip_items(id, rows);
         self.advance_rows(row, length, rows);

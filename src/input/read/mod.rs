@@ -20,6 +20,7 @@ mod fast_path;
 mod faults;
 mod fit;
 mod input;
+mod integers;
 mod line_ends;
 mod list;
 mod matcher;

@@ -6,7 +6,7 @@ use crate::support::number::POWERS_OF_TEN;
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 /// Eight ASCII zeros.
-const ZEROS: u64 = EACH_BYTE * b'0' as u64;
+pub(super) const ZEROS: u64 = EACH_BYTE * b'0' as u64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Column {
@@ -20,6 +20,15 @@ pub(super) struct Column {
 }
 
 impl Column {
+    /// Passes what must come after a number that ends at `end`.
+    #[inline(always)]
+    pub(super) fn skip_after(&self, bytes: &[u8], end: usize) -> Option<usize> {
+        if self.after.length == 0 && !self.follow.contains(*bytes.get(end)?) {
+            return None;
+        }
+        skip_separator(bytes, end, self.after)
+    }
+
     /// Whether a number and the one byte after it always fit in a word.
     fn is_short(&self) -> bool {
         let is_small = self.min >= 0 && self.max < 10_000_000;
@@ -58,7 +67,7 @@ pub(super) fn scan_rows(
 }
 
 #[inline(always)]
-fn repeat(most: u64, mut scan: impl FnMut(usize) -> Option<usize>) -> (usize, u64) {
+pub(super) fn repeat(most: u64, mut scan: impl FnMut(usize) -> Option<usize>) -> (usize, u64) {
     let mut at = 0;
     let mut rows = 0;
     while rows < most
@@ -136,10 +145,7 @@ fn scan_row(
         if units < column.min || units > column.max {
             return None;
         }
-        if column.after.length == 0 && !column.follow.contains(*bytes.get(end)?) {
-            return None;
-        }
-        at = skip_separator(bytes, end, column.after)?;
+        at = column.skip_after(bytes, end)?;
         keep(units);
     }
     Some(at)
@@ -155,7 +161,7 @@ pub(super) fn word_at(bytes: &[u8], at: usize) -> Option<u64> {
 }
 
 #[inline(always)]
-fn skip_separator(bytes: &[u8], at: usize, separator: Separator) -> Option<usize> {
+pub(super) fn skip_separator(bytes: &[u8], at: usize, separator: Separator) -> Option<usize> {
     let is_there = separator.begins(word_at(bytes, at)?);
     is_there.then_some(at + usize::from(separator.length))
 }
@@ -176,6 +182,38 @@ pub(super) fn scan_number(bytes: &[u8], start: usize, notation: Notation) -> Opt
         return None;
     }
     Some((if is_negative { -units } else { units }, end))
+}
+
+/// The value and the end of an `int`, quickly if it has no sign and up to 15 digits.
+#[inline(always)]
+pub(super) fn scan_natural(bytes: &[u8], start: usize) -> Option<(i64, usize)> {
+    let (first, second) = bytes.get(start..start + 16)?.split_at(8);
+    let first = u64::from_le_bytes(first.try_into().ok()?) ^ ZEROS;
+    let others = non_digits(first);
+    if (first as u8).wrapping_sub(1) < 9 {
+        if others != 0 {
+            let length = others.trailing_zeros() / 8;
+            return Some((
+                value_of(first.wrapping_shl(64 - 8 * length)),
+                start + length as usize,
+            ));
+        }
+        let (more, length) = eight_digits(u64::from_le_bytes(second.try_into().ok()?));
+        if length < 8 {
+            return Some((
+                value_of(first) * POWERS_OF_TEN[length] + more,
+                start + 8 + length,
+            ));
+        }
+    } else if first as u8 == 0 && others as u16 != 0 {
+        return Some((0, start + 1));
+    }
+    scan_any_int(bytes, start)
+}
+
+#[inline(never)]
+fn scan_any_int(bytes: &[u8], start: usize) -> Option<(i64, usize)> {
+    scan_number(bytes, start, Notation::INT)
 }
 
 /// Its value to some 15 digits, and its end.
@@ -268,9 +306,13 @@ fn eight_digits(word: u64) -> (i64, usize) {
 /// How many of the first bytes are from 0 to 9.
 #[inline(always)]
 fn count_digits(digits: u64) -> u32 {
-    // Adding 118 sets the top bit of a byte that is above 9.
-    let others = (digits.wrapping_add(EACH_BYTE * 118) | digits) & (EACH_BYTE * 128);
-    others.trailing_zeros() / 8
+    non_digits(digits).trailing_zeros() / 8
+}
+
+/// The top bit of each byte that is above 9, and perhaps of some after that.
+#[inline(always)]
+pub(super) fn non_digits(digits: u64) -> u64 {
+    (digits.wrapping_add(EACH_BYTE * 118) | digits) & (EACH_BYTE * 128)
 }
 
 /// A step less than `value_of`. A longer number comes out below the least of its length.

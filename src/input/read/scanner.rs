@@ -1,7 +1,7 @@
 //! The tokens of a program, scanned from the reader's buffer.
 
 use super::input::PADDING;
-use super::scan::{scan_number, scan_scientific, word_at};
+use super::scan::{scan_natural, scan_number, scan_scientific, word_at};
 use super::trial::{self, Miss};
 use crate::input::constraints::machine::{State, Tokens};
 use crate::spec::format::fast_path::{
@@ -35,7 +35,8 @@ impl Scanner<'_> {
     #[inline(always)]
     fn passes(&self, test: &Test) -> Option<bool> {
         let word = word_at(self.bytes, self.position)?;
-        if !test.prefix.begins(word) || !test.start.allows((word as u8).into()) {
+        let has_start = || test.prefix.length > 0 || test.start.allows((word as u8).into());
+        if !test.prefix.begins(word) || !has_start() {
             return Some(false);
         }
         if test.trial.is_empty() {
@@ -60,7 +61,7 @@ impl Scanner<'_> {
         let rest = self.bytes.get(self.position..)?;
         let first = rest.first_chunk()?;
         let mut length = run.class.short_ascii_run(first);
-        if length == first.len() && run.max > length as u64 {
+        if run.class.has_ascii(*rest.get(length)?) && run.max > length as u64 {
             length = run
                 .class
                 .ascii_run(&rest[..(rest.len() as u64).min(run.max) as usize]);
@@ -102,6 +103,13 @@ impl Tokens for Scanner<'_> {
     }
 
     #[inline(always)]
+    fn natural(&mut self, token: &Token, state: State<'_>) -> Option<i64> {
+        let (value, end) = scan_natural(self.bytes, self.position)?;
+        self.position = end;
+        state.bounds(token).contains(&value).then_some(value)
+    }
+
+    #[inline(always)]
     fn scientific(&mut self, _: &Token, [low, high]: [f64; 2]) -> Option<()> {
         let (value, end) = scan_scientific(self.bytes, self.position)?;
         self.position = end;
@@ -135,9 +143,11 @@ impl Tokens for Scanner<'_> {
     #[inline(always)]
     fn choose(&mut self, branches: &Branches) -> Option<Distance> {
         let first = branches.first[usize::from(*self.bytes.get(self.position)?)];
-        for (test, distance) in branches.alternatives.get(first.into()..)? {
-            if self.passes(test)? {
-                return Some(*distance);
+        for alternative in branches.alternatives.get(first.into()..)? {
+            if self.passes(&alternative.test)? {
+                self.position += usize::from(alternative.opening.length);
+                self.line += u64::from(alternative.opening.lines);
+                return Some(alternative.distance);
             }
         }
         None

@@ -12,7 +12,9 @@ const LAST_ASCII: u32 = 127;
 /// In UTF-8, no character of several bytes begins with a lower one.
 const LEAST_LEADING_BYTE: u8 = 0xC2;
 /// How many bytes [`Class::ascii_run`] tests at once.
-const BLOCK: usize = 32;
+const BLOCK: usize = 4 * LANES;
+/// The bytes of a vector register.
+const LANES: usize = 16;
 
 /// A set of [`Symbol`]s, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,8 +68,11 @@ pub(crate) struct Class {
     /// The members that are one byte long.
     ascii: [bool; 256],
     /// Up to four of its ASCII ranges, which vector code can test.
-    widest: [AsciiRange; 4],
+    widest: Box<[Lanes; 4]>,
 }
+
+/// A range for vector code: what moves its first byte to the least `i8`, and where it then ends.
+type Lanes = [[i8; LANES]; 2];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct AsciiRange {
@@ -89,9 +94,12 @@ impl AsciiRange {
         })
     }
 
-    #[inline]
-    fn contains(self, byte: u8) -> bool {
-        byte.wrapping_sub(self.first) < self.length
+    fn lanes(self) -> Lanes {
+        let shift = i8::MIN.wrapping_sub_unsigned(self.first);
+        [
+            [shift; LANES],
+            [i8::MIN.wrapping_add_unsigned(self.length); LANES],
+        ]
     }
 }
 
@@ -125,7 +133,9 @@ impl Class {
             ascii[first..first + usize::from(range.length)].fill(true);
         }
         ascii_ranges.sort_by_key(|range| Reverse(range.length));
-        let widest = std::array::from_fn(|at| ascii_ranges.get(at).copied().unwrap_or_default());
+        let widest = Box::new(std::array::from_fn(|at| {
+            ascii_ranges.get(at).copied().unwrap_or_default().lanes()
+        }));
         Self {
             ranges,
             ascii,
@@ -172,38 +182,51 @@ impl Class {
     pub(crate) fn ascii_run(&self, bytes: &[u8]) -> usize {
         let (blocks, _) = bytes.as_chunks::<BLOCK>();
         let whole_blocks = blocks.iter().take_while(|block| self.has_all(block));
-        let in_blocks = BLOCK * whole_blocks.count();
+        let mut in_blocks = BLOCK * whole_blocks.count();
+        while let Some(chunk) = bytes[in_blocks..].first_chunk()
+            && self.short_ascii_run(chunk) == LANES
+        {
+            in_blocks += LANES;
+        }
         let rest = bytes[in_blocks..].iter();
         in_blocks + rest.take_while(|&&byte| self.has_ascii(byte)).count()
     }
 
-    /// The same for sixteen bytes, with no branch: a word's length cannot be predicted.
+    /// How many of sixteen bytes begin a run, with no branch: a word's length cannot be predicted.
+    /// It may stop early at a rare member.
     #[inline(always)]
-    pub(crate) fn short_ascii_run(&self, bytes: &[u8; 16]) -> usize {
-        let members = bytes
-            .iter()
-            .rev()
-            .map(|&byte| u32::from(self.has_ascii(byte)));
+    pub(crate) fn short_ascii_run(&self, bytes: &[u8; LANES]) -> usize {
+        u128::from_le_bytes(self.widest_members(bytes)).trailing_ones() as usize / 8
+    }
+
+    /// All ones for each byte that is in one of the widest ranges.
+    #[inline(always)]
+    fn widest_members(&self, bytes: &[u8; LANES]) -> [u8; LANES] {
+        let mut members = [0; LANES];
+        for [shifts, ends] in self.widest.iter() {
+            for lane in 0..LANES {
+                let is_member = (bytes[lane] as i8).wrapping_add(shifts[lane]) < ends[lane];
+                members[lane] |= 0u8.wrapping_sub(is_member.into());
+            }
+        }
         members
-            .fold(0, |mask, member| 2 * mask + member)
-            .trailing_ones() as usize
     }
 
     #[inline]
-    fn has_ascii(&self, byte: u8) -> bool {
+    pub(crate) fn has_ascii(&self, byte: u8) -> bool {
         self.ascii[usize::from(byte)]
     }
 
     #[inline]
     fn has_all(&self, block: &[u8; BLOCK]) -> bool {
-        // Folds with `|` and `&`, since `any` and `all` branch and would not become vector code.
-        let is_in_widest = |byte: u8| {
-            let ranges = self.widest.iter();
-            ranges.fold(false, |any, range| any | range.contains(byte))
-        };
-        let all_in_widest = block
-            .iter()
-            .fold(true, |all, &byte| all & is_in_widest(byte));
+        let mut in_all = [0xFF; LANES];
+        for chunk in block.as_chunks().0 {
+            let members = self.widest_members(chunk);
+            for lane in 0..LANES {
+ in_all[lane] &= members[lane];
+}
+        }
+        let all_in_widest = in_all == [0xFF; LANES];
         all_in_widest || block.iter().all(|&byte| self.has_ascii(byte))
     }
 

@@ -175,7 +175,7 @@ impl Choices {
     }
 
     /// A value for `node` in its own distribution, when `later` more will follow in its list.
-    #[inline]
+    #[inline(always)]
     pub(super) fn usual_value(&mut self, node: NodeId, span: &Span, later: u64) -> i64 {
         if let Some(path) = &mut self.path
             && let Some(position) = path.position(node, span, later)
@@ -225,7 +225,7 @@ impl Choices {
     }
 
     /// A position in the alphabet of the class at `node`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn character(&mut self, node: NodeId, alphabet: &Span, later: u64) -> usize {
         let position = if self.is_plain() {
             0

@@ -105,17 +105,34 @@ pub(super) struct Distribution {
     shape: Shape,
     /// The few values that it keeps to, or the last one of a sorted run.
     anchors: [Option<i64>; 3],
+    draws: u64,
+    samples: Option<Samples>,
 }
 
+/// Values that were drawn from a small span. To pick one of them is far quicker than to draw anew.
+#[derive(Clone, Debug)]
+struct Samples {
+    ends: [i64; 2],
+    values: Vec<i64>,
+}
+
+const MAX_SAMPLED_SPAN: u64 = 128;
+const SAMPLES_PER_VALUE: u64 = 24;
+/// Samples are taken only for a place that has had so many values, and twice as many as they are.
+const DRAWS_BEFORE_SAMPLES: u64 = 200;
+
 impl Distribution {
-    pub(super) const MIXED: Self = Self {
-        shape: Shape::Mixed,
-        anchors: [None; 3],
-    };
-    pub(super) const UNIFORM: Self = Self {
-        shape: Shape::Uniform,
-        anchors: [None; 3],
-    };
+    pub(super) const MIXED: Self = Self::new(Shape::Mixed);
+    pub(super) const UNIFORM: Self = Self::new(Shape::Uniform);
+
+    const fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            anchors: [None; 3],
+            draws: 0,
+            samples: None,
+        }
+    }
 
     pub(super) fn random(rng: &mut Rng, spread: Spread) -> Self {
         use Shape::{Greatest, High, Least, Uniform, Widest};
@@ -134,15 +151,36 @@ impl Distribution {
                 *rng.choose(&[Least, Greatest, Greatest, High, High, Uniform, Uniform])
             }
         };
-        Self {
-            shape,
-            anchors: [None; 3],
-        }
+        Self::new(shape)
     }
 
     /// A value, when `later` more will be picked for the same list.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pick(&mut self, rng: &mut Rng, span: &Span, later: u64) -> i64 {
+        match &self.samples {
+            Some(samples) if samples.ends == [span.low, span.high] => *rng.choose(&samples.values),
+            _ => self.pick_anew(rng, span, later),
+        }
+    }
+
+    fn pick_anew(&mut self, rng: &mut Rng, span: &Span, later: u64) -> i64 {
+        self.draws += 1;
+        let is_sorted = matches!(self.shape, Shape::Ascending | Shape::Descending);
+        if span.size() <= MAX_SAMPLED_SPAN && self.samples.is_none() && !is_sorted {
+            let count = SAMPLES_PER_VALUE * span.size();
+            if self.draws > DRAWS_BEFORE_SAMPLES.max(2 * count) {
+                let values = (0..count).map(|_| self.draw(rng, span, later)).collect();
+                self.samples = Some(Samples {
+                    ends: [span.low, span.high],
+                    values,
+                });
+            }
+        }
+        self.draw(rng, span, later)
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, rng: &mut Rng, span: &Span, later: u64) -> i64 {
         let mut anchor = |position: usize, rng: &mut Rng| {
             span.clamp(
                 *self.anchors[position].get_or_insert_with(|| fresh(Shape::Mixed, rng, span)),

@@ -21,7 +21,7 @@ use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 
 /// So many edges have their nodes loaded together, so that the cache misses overlap.
-const PREFETCHED_EDGES: usize = 128;
+pub(crate) const PREFETCHED_EDGES: usize = 128;
 
 impl Constraints<'_> {
     pub(super) fn begin_graph(&mut self, id: ListId, graph: &Graph, location: Location) {
@@ -103,6 +103,13 @@ impl Constraints<'_> {
         }
     }
 
+    /// Loads what adding the edges between these nodes will look at.
+    pub(crate) fn prefetch_edges(&self, id: ListId, edges: &[[u64; 2]]) {
+        if let Some(graph) = &self.format.lists[id].graph {
+            self.graphs[id].prefetch(graph.shape, edges);
+        }
+    }
+
     /// Adds up to `count` edges, and says how many came before the first that is wrong. Their ends
     /// are as the input has them, or else positions in the pool of nodes.
     #[inline]
@@ -117,15 +124,18 @@ impl Constraints<'_> {
             return 0;
         };
         for position in 0..count {
-            if position.is_multiple_of(PREFETCHED_EDGES) && !state.is_connected() {
-                let coming = position..count.min(position + PREFETCHED_EDGES);
-                let ends = coming.flat_map(|position| edge_at(position).ends);
-                state
-                    .components
-                    .prefetch(ends.map(|end| end.wrapping_sub(nodes.first) as u64));
+            if position.is_multiple_of(PREFETCHED_EDGES) && count > 1 {
+                let mut coming = [[0; 2]; PREFETCHED_EDGES];
+                let coming = &mut coming[..PREFETCHED_EDGES.min(count - position)];
+                let number = |end: i64| end.wrapping_sub(nodes.first) as u64;
+                for (ahead, ends) in coming.iter_mut().enumerate() {
+                    let [from, to] = edge_at(position + ahead).ends;
+                    *ends = [number(from), number(to)];
+                }
+                state.prefetch(graph.shape, coming);
             }
             let Edge { ends, item, span } = edge_at(position);
-            let [Some(from), Some(to)] = ends.map(|end| nodes.number_of(end)) else {
+            let (Some(from), Some(to)) = (nodes.number_of(ends[0]), nodes.number_of(ends[1])) else {
                 return position;
             };
             let ends = [from, to];

@@ -113,7 +113,11 @@ impl GraphState {
             if !self.components.join(from, to) {
                 return Err(EdgeFault::Cycle);
             }
-        } else if shape.simple && !self.edges.insert(&key(shape, edge), edge.span.start.line) {
+        } else if shape.simple
+            && !self
+                .edges
+                .insert(&key(shape, edge.ends), edge.span.start.line)
+        {
             return Err(EdgeFault::Repeat);
         } else if shape.connected && !self.is_connected() {
             self.components.join(from, to);
@@ -125,6 +129,21 @@ impl GraphState {
             self.arcs.push(*edge);
         }
         Ok(())
+    }
+
+    /// Loads what adding these `edges` will look at.
+    #[inline]
+    pub(super) fn prefetch(
+        &self,
+        shape: GraphShape,
+        edges: &[[u64; 2]],
+    ) {
+        if !self.is_connected() {
+            self.components.prefetch(edges.as_flattened());
+        }
+        if shape.simple && !shape.forest {
+            self.edges.prefetch(edges.iter().map(|&ends| key(shape, ends)));
+        }
     }
 
     #[inline]
@@ -171,17 +190,12 @@ impl GraphState {
 
     /// Of the edge that `edge` repeats.
     pub(super) fn first_line(&self, shape: GraphShape, edge: &Edge) -> Option<u64> {
-        self.edges.line_of(&key(shape, edge))
+        self.edges.line_of(&key(shape, edge.ends))
     }
 }
 
 #[inline(always)]
-fn key(shape: GraphShape, edge: &Edge) -> [ValueRef<'static>; 2] {
-    let [from, to] = edge.ends;
-    let ends = if shape.directed {
-        [from, to]
-    } else {
-        [from.min(to), from.max(to)]
-    };
-    ends.map(|end| ValueRef::word(end as i64, 0))
+fn key(shape: GraphShape, [from, to]: [u64; 2]) -> [ValueRef<'static>; 2] {
+    let (first, second) = if shape.directed { (from, to) } else { (from.min(to), from.max(to)) };
+    [ValueRef::word(first as i64, 0), ValueRef::word(second as i64, 0)]
 }

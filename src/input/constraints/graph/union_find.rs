@@ -59,11 +59,11 @@ impl UnionFind {
 
     /// Loads the links of `nodes` and of their parents into the cache, with no branch between the
     /// loads.
-    pub(super) fn prefetch(&self, nodes: impl Iterator<Item = u64> + Clone) {
+    pub(super) fn prefetch(&self, nodes: &[u64]) {
         let link = |place: usize| self.links.get(place).copied().unwrap_or(0);
         let parent = |node: u64| (link(node as usize).max(1) - 1) as usize;
-        black_box(nodes.clone().fold(0, |all, node| all ^ link(node as usize)));
-        black_box(nodes.fold(0, |all, node| all ^ link(parent(node))));
+        black_box(nodes.iter().fold(0, |all, &node| all ^ link(node as usize)));
+        black_box(nodes.iter().fold(0, |all, &node| all ^ link(parent(node))));
     }
 
     /// Joins two nodes; false if a path joined them already.

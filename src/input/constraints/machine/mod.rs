@@ -30,6 +30,11 @@ pub(crate) trait Tokens {
     fn literal(&mut self, literal: &Separator) -> Option<()>;
     /// Its value times `10^scale`.
     fn number(&mut self, token: &Token, notation: Notation, state: State<'_>) -> Option<i64>;
+    /// The same for an `int` that seldom has a sign.
+    #[inline(always)]
+    fn natural(&mut self, token: &Token, state: State<'_>) -> Option<i64> {
+        self.number(token, Notation::INT, state)
+    }
     fn scientific(&mut self, token: &Token, bounds: [f64; 2]) -> Option<()>;
     fn text(&mut self, token: &Token, run: Option<&Run>, state: State<'_>) -> Option<()>;
     /// Takes up to `most`, and says how many.
@@ -114,10 +119,13 @@ impl Machine<'_> {
         most: u64,
         limit: usize,
     ) -> Result<u64, u64> {
+        let program = self.program;
         let mut done = 0;
         while done < most && tokens.position() <= limit {
-            self.registers[self.program.items] += 1;
-            if self.item(tokens, constraints).is_none() {
+            self.registers[program.items] += 1;
+            if self.item(&program.ops, tokens, constraints).is_none()
+                || tokens.end_item(&program.follow).is_none()
+            {
                 return Err(done);
             }
             done += 1;
@@ -126,17 +134,37 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn item(&mut self, tokens: &mut impl Tokens, constraints: &mut Constraints<'_>) -> Option<()> {
-        let program = self.program;
-        let mut next = 0usize;
+    fn item(
+        &mut self,
+        ops: &[Op],
+        tokens: &mut impl Tokens,
+        constraints: &mut Constraints<'_>,
+    ) -> Option<()> {
+        let mut rest = ops.iter();
         loop {
-            let op = program.ops.get(next)?;
-            next += 1;
-            let mut jump = |distance: Distance| next = next.wrapping_add_signed(distance as isize);
+            let op = rest.next()?;
+            let mut jump = |distance: Distance| {
+                let next = (ops.len() - rest.len()).wrapping_add_signed(distance as isize);
+                rest = ops[next..].iter();
+            };
             let registers = &mut self.registers;
             match op {
                 Op::Literal(literal) => tokens.literal(literal)?,
-                Op::Int(token) => self.number(token, Notation::INT, tokens, constraints)?,
+                Op::Int(token) => self.natural(token, tokens, constraints)?,
+                Op::Ints {
+                    before,
+                    token,
+                    items,
+                    least,
+                } => {
+                    let due = registers[*least].saturating_sub(registers[*items]).max(0);
+                    registers[*items] += due;
+                    for _ in 0..due {
+                        tokens.literal(before)?;
+                        self.natural(token, tokens, constraints)?;
+                    }
+                }
+                Op::SignedInt(token) => self.number(token, Notation::INT, tokens, constraints)?,
                 Op::Number(token, notation) => {
                     self.number(token, *notation, tokens, constraints)?
                 }
@@ -176,7 +204,7 @@ impl Machine<'_> {
                         jump(*distance);
                     }
                 }
-                Op::EndItem => return tokens.end_item(&program.follow),
+                Op::EndItem => return Some(()),
                 &Op::Jump(distance) => jump(distance),
                 &Op::JumpIf(condition, wanted, distance) => {
                     if (registers[condition] != 0) == wanted {
@@ -227,6 +255,15 @@ impl Machine<'_> {
                     start: registers[slot.start] as usize,
                     end: tokens.position(),
                 }),
+                &Op::Append(
+                    series,
+                    Operand {
+                        register,
+                        form: Form::WHOLE,
+                    },
+                ) => {
+                    constraints.series[series].push(ValueRef::word(registers[register], 0));
+                }
                 _ => self.look_up(op, tokens.bytes(), constraints)?,
             }
         }
@@ -258,6 +295,25 @@ impl Machine<'_> {
         self.registers[token.slot.value] = tokens.number(
             token,
             notation,
+            State {
+                registers,
+                constraints,
+            },
+        )?;
+        tokens.literal(&token.after)
+    }
+
+    #[inline(always)]
+    fn natural(
+        &mut self,
+        token: &Token,
+        tokens: &mut impl Tokens,
+        constraints: &Constraints<'_>,
+    ) -> Option<()> {
+        self.begin(token.slot, tokens);
+        let registers = &self.registers;
+        self.registers[token.slot.value] = tokens.natural(
+            token,
             State {
                 registers,
                 constraints,
@@ -318,8 +374,11 @@ impl Machine<'_> {
             Op::Element(series, element, ref indices) => {
                 let values =
                     [indices[0], indices[indices.len() - 1]].map(|index| self.registers[index]);
-                let found = constraints.series[series].get(&values[..indices.len()])?;
-                self.registers[element.register] = self.encode(&found, element.form)?;
+                let (series, indices) = (&constraints.series[series], &values[..indices.len()]);
+                self.registers[element.register] = match series.whole(indices) {
+                    Some(whole) if element.form == Form::WHOLE && whole != UNSET => whole,
+                    _ => self.encode(&series.get(indices)?, element.form)?,
+                };
             }
             _ => return None,
         }

@@ -8,7 +8,16 @@ use crate::spec::format::fast_path::{Carried, Form, Input, Program, UNSET};
 use crate::spec::format::{End, ListId};
 use crate::support::number::Number;
 
+#[inline(always)]
 fn number(held: i64, factor: i64) -> Number {
+    if factor == 1 {
+        Number::int(held)
+    } else {
+        fraction(held, factor)
+    }
+}
+
+fn fraction(held: i64, factor: i64) -> Number {
     let scale = factor.ilog10();
     if factor == 10i64.pow(scale) {
         return Number::Word { units: held, scale }.trimmed();

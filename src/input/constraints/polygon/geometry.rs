@@ -7,7 +7,7 @@ use crate::spec::expr::Value;
 use crate::support::number::Number;
 
 /// Ordered from left to right, and then upwards.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Point {
     pub x: Number,
     pub y: Number,
@@ -16,15 +16,32 @@ pub(crate) struct Point {
 impl Point {
     /// If no product of two differences of such coordinates can overflow.
     #[inline]
-    fn whole(&self) -> Option<[i128; 2]> {
+    fn whole(&self) -> Option<[i64; 2]> {
         match (&self.x, &self.y) {
             (&Number::Word { units: x, scale: 0 }, &Number::Word { units: y, scale: 0 })
                 if (x.unsigned_abs() | y.unsigned_abs()) < 1 << 62 =>
             {
-                Some([x.into(), y.into()])
+                Some([x, y])
             }
             _ => None,
         }
+    }
+}
+
+impl Ord for Point {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self.whole(), other.whole()) {
+            (Some(own), Some(other)) => own.cmp(&other),
+            _ => (&self.x, &self.y).cmp(&(&other.x, &other.y)),
+        }
+    }
+}
+
+impl PartialOrd for Point {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -36,11 +53,16 @@ impl fmt::Display for Point {
 }
 
 /// `Greater` if going from `a` through `b` to `c` turns left, and `Equal` if they are in line.
-#[inline]
+#[inline(always)]
 pub(crate) fn turn(a: &Point, b: &Point, c: &Point) -> Ordering {
     if let (Some([ax, ay]), Some([bx, by]), Some([cx, cy])) = (a.whole(), b.whole(), c.whole()) {
-        return ((bx - ax) * (cy - ay)).cmp(&((by - ay) * (cx - ax)));
+        let product = |one: i64, other: i64| i128::from(one) * i128::from(other);
+        return product(bx - ax, cy - ay).cmp(&product(by - ay, cx - ax));
     }
+    exact_turn(a, b, c)
+}
+
+fn exact_turn(a: &Point, b: &Point, c: &Point) -> Ordering {
     let left = &(&b.x - &a.x) * &(&c.y - &a.y);
     let right = &(&b.y - &a.y) * &(&c.x - &a.x);
     left.cmp(&right)

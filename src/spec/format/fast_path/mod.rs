@@ -82,7 +82,7 @@ pub(crate) struct Field {
 }
 
 /// Up to eight bytes, to be compared as one word.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Separator {
     pub word: u64,
     pub mask: u64,

@@ -141,9 +141,17 @@ pub(crate) struct Test {
 #[derive(Debug)]
 pub(crate) struct Branches {
     pub node: NodeId,
-    pub alternatives: Vec<(Test, Distance)>,
+    pub alternatives: Vec<Alternative>,
     /// The first alternative that may begin with each byte.
     pub first: [u8; 256],
+}
+
+#[derive(Debug)]
+pub(crate) struct Alternative {
+    pub test: Test,
+    /// The literal that it begins with, which the test has seen and the choice passes over.
+    pub opening: Separator,
+    pub distance: Distance,
 }
 
 /// A [`Comparison`] as a set of orderings, which can be tested with no branch.
@@ -194,7 +202,16 @@ pub(crate) enum TextFunction {
 #[repr(u8)]
 pub(crate) enum Op {
     Literal(Separator),
+    /// An `int` that is not expected to have a sign.
     Int(Token),
+    /// As many of those as are due in their list, each after a literal.
+    Ints {
+        before: Separator,
+        token: Box<Token>,
+        items: Register,
+        least: Register,
+    },
+    SignedInt(Token),
     Number(Token, Notation),
     /// A number whose value nothing reads, and that is well between these two.
     Scientific(Token, [f64; 2]),

@@ -10,8 +10,9 @@ mod writer;
 
 use super::builder::Builder;
 use super::choices::TRIES;
-use crate::input::constraints::Location;
+use super::units::push_start;
 use crate::input::constraints::machine::Machine;
+use crate::input::constraints::{Location, PREFETCHED_EDGES};
 use crate::input::read::trial::{self, Miss};
 use crate::spec::format::fast_path::{Program, Separator};
 use crate::spec::format::{FastPath, ListId};
@@ -65,9 +66,18 @@ impl Builder<'_> {
         let mut done = 0;
         while done < most && writer.choices.failures < earlier_failures + TRIES {
             let start = writer.out.len();
+            if done % PREFETCHED_EDGES as u64 == 0 {
+                let coming = writer
+                    .plan
+                    .edges
+                    .iter()
+                    .skip((writer.plan.length - writer.later - 1) as usize);
+                constraints.prefetch_edges(id, coming.take(PREFETCHED_EDGES).copied());
+            }
             machine.save(constraints);
             let is_sound = machine.run(&mut writer, constraints, 1, usize::MAX).is_ok()
-                && !matches!(trial::fit(format, guards, writer.out, start), Err(Miss::No))
+                && (guards.is_empty()
+                    || !matches!(trial::fit(format, guards, writer.out, start), Err(Miss::No)))
                 && machine.hand_over_pairs(1, constraints) == 1;
             if is_sound {
                 done += 1;
@@ -94,7 +104,5 @@ impl Builder<'_> {
 
 #[inline]
 fn push_separator(out: &mut Vec<u8>, separator: Separator) {
-    // A copy of a fixed length needs no call.
-    out.extend_from_slice(&separator.word.to_le_bytes());
-    out.truncate(out.len() - 8 + usize::from(separator.length));
+    push_start(out, separator.word, separator.length.into());
 }

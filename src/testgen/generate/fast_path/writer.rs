@@ -278,7 +278,9 @@ impl Tokens for Writer<'_> {
         let chosen =
             self.choices
                 .alternative(branches.node, branches.alternatives.len(), self.later);
-        Some(branches.alternatives[chosen].1)
+        let alternative = &branches.alternatives[chosen];
+        push_separator(self.out, alternative.opening);
+        Some(alternative.distance)
     }
 
     /// A guard is checked once its item is written.

@@ -141,8 +141,16 @@ pub(super) fn network(
 
 /// Gives the first `used` nodes different random numbers below `nodes`.
 fn relabel(rng: &mut Rng, edges: &mut [Edge], used: u64, nodes: u64) {
-    let mut deck = Deck::new(nodes);
-    let labels: Vec<u64> = (0..used).filter_map(|_| deck.deal(rng)).collect();
+    let labels: Vec<u64> = if used == nodes {
+        let mut left: Vec<u64> = (0..nodes).collect();
+        (0..nodes)
+            .rev()
+            .map(|last| left.swap_remove(rng.up_to(last) as usize))
+            .collect()
+    } else {
+        let mut deck = Deck::new(nodes);
+        (0..used).filter_map(|_| deck.deal(rng)).collect()
+    };
     for node in edges.iter_mut().flatten() {
         *node = labels[*node as usize];
     }
@@ -207,6 +215,7 @@ fn add_edges(rng: &mut Rng, edges: &mut Vec<Edge>, kind: &GraphKind, count: usiz
     let is_one_way = kind.is_one_way();
     let mut taken: HashSet<Edge> = HashSet::new();
     if shape.simple {
+        taken.reserve(count);
         taken.extend(edges.iter());
     }
     // In a dense graph most random pairs are taken, so the free ones are listed instead.

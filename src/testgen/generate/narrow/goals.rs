@@ -166,7 +166,7 @@ impl<'c> Context<'c> {
                 && !window.is_empty()
                 && let Some(share) = room
                     .high
-                    .and_then(|high| high.divide(&later.saturating_add(1).into()))
+                    .and_then(|high| quotient(&high, later.saturating_add(1), window.scale + 3))
             {
                 let most = if must_be_alike {
                     share
@@ -177,6 +177,12 @@ impl<'c> Context<'c> {
             }
         }
     }
+}
+
+/// Rounded down to so many decimal places, since an exact fraction is slow to work with.
+fn quotient(dividend: &Number, divisor: u64, places: u32) -> Option<Number> {
+    let step = Number::scaled(1, places);
+    Some(&dividend.floor_divide(&(&step * &divisor.into()))? * &step)
 }
 
 /// The one-sided comparisons that make up this one.

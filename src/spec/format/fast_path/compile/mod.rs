@@ -44,12 +44,23 @@ pub(super) fn program(format: &Format, id: ListId) -> Option<Program> {
     let start = compiler.register()?;
     compiler.later_step(id, start)?;
     compiler.emit(Op::EndItem)?;
+    end_without_jumps(&mut compiler.program.ops);
     Some(Program {
         items,
         start,
         follow: format.nodes[last].follow,
         ..compiler.program
     })
+}
+
+fn end_without_jumps(ops: &mut [Op]) {
+    for position in (0..ops.len()).rev() {
+        if let Op::Jump(distance @ 0..) = ops[position]
+            && matches!(ops[position + 1 + distance as usize], Op::EndItem)
+        {
+            ops[position] = Op::EndItem;
+        }
+    }
 }
 
 fn may_end_with_list(format: &Format, node: NodeId) -> bool {

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::super::{Branches, Carried, Form, Function, Op, Register, Separator, cells};
+use super::super::{
+    Alternative, Branches, Carried, Form, Function, Op, Register, Separator, cells,
+};
 use super::{Compiler, ahead, length_of};
 use crate::spec::expr::Comparison;
 use crate::spec::format::{Kind, List, ListId, NodeId, UseId, Variable};
@@ -55,7 +57,19 @@ impl Compiler<'_> {
     }
 
     fn nodes(&mut self, nodes: &[NodeId]) -> Option<()> {
-        nodes.iter().try_for_each(|&node| self.node(node))
+        let format = self.format;
+        let Some((&first, rest)) = nodes.split_first() else {
+            return Some(());
+        };
+        let mut literals = 0;
+        if let Kind::Choice(alternatives) = &format.nodes[first].kind {
+            let is_literal = |node: &&NodeId| matches!(format.nodes[**node].kind, Kind::Literal(_));
+            literals = rest.iter().take_while(is_literal).count();
+            self.choice(first, alternatives, &rest[..literals])?;
+        } else {
+            self.node(first)?;
+        }
+        self.nodes(&rest[literals..])
     }
 
     fn node(&mut self, node: NodeId) -> Option<()> {
@@ -63,7 +77,7 @@ impl Compiler<'_> {
         match &format.nodes[node].kind {
             Kind::Literal(bytes) => bytes.iter().try_for_each(|&byte| self.literal_byte(byte)),
             Kind::Sequence(parts) => self.nodes(parts),
-            Kind::Choice(alternatives) => self.choice(node, alternatives),
+            Kind::Choice(alternatives) => self.choice(node, alternatives, &[]),
             &Kind::Lookahead { wanted, pattern } => {
                 let test = ahead::of_lookahead(format, pattern);
                 self.emit_here(Op::Guard(Box::new(test), wanted))
@@ -83,6 +97,7 @@ impl Compiler<'_> {
             Some(Op::Literal(separator)) => Some(separator),
             Some(
                 Op::Int(token)
+                | Op::SignedInt(token)
                 | Op::Number(token, _)
                 | Op::Scientific(token, _)
                 | Op::Run(token, _)
@@ -102,13 +117,14 @@ impl Compiler<'_> {
         self.emit(Op::Literal(separator))
     }
 
-    fn choice(&mut self, node: NodeId, alternatives: &[NodeId]) -> Option<()> {
+    /// Each alternative gets the literals `after` the choice, since its last token takes them free.
+    fn choice(&mut self, node: NodeId, alternatives: &[NodeId], after: &[NodeId]) -> Option<()> {
         let count = u8::try_from(alternatives.len()).ok()?;
         let set_before = self.set.clone();
         let mut set_by_all: Option<HashSet<Register>> = None;
         let mut blocks = Vec::new();
         for &alternative in alternatives {
-            blocks.push(self.block(|this| this.node(alternative))?);
+            blocks.push(self.block(|this| this.nodes(&[&[alternative], after].concat()))?);
             let own = std::mem::replace(&mut self.set, set_before.clone());
             set_by_all = Some(set_by_all.map_or(own.clone(), |all| &all & &own));
         }
@@ -119,15 +135,30 @@ impl Compiler<'_> {
             let position = tests.iter().position(|test| test.start.allows(byte as u16));
             position.map_or(count, |position| position as u8)
         });
+        let openings = tests
+            .iter()
+            .zip(&mut blocks)
+            .map(|(test, block)| match block.first() {
+                Some(&Op::Literal(literal)) if literal == test.prefix => {
+                    block.remove(0);
+                    literal
+                }
+                _ => Separator::default(),
+            });
+        let openings: Vec<Separator> = openings.collect();
         let total: i32 = blocks.iter().map(|block| length_of(block) + 1).sum();
         let mut joined = Vec::new();
-        let mut distances = Vec::new();
-        for block in blocks {
-            distances.push(length_of(&joined));
+        let mut alternatives = Vec::new();
+        for ((test, opening), block) in tests.into_iter().zip(openings).zip(blocks) {
+            let distance = length_of(&joined);
+            alternatives.push(Alternative {
+                test,
+                opening,
+                distance,
+            });
             joined.extend(block);
             joined.push(Op::Jump(total - length_of(&joined) - 1));
         }
-        let alternatives = tests.into_iter().zip(distances).collect();
         self.emit(Op::Choose(Box::new(Branches {
             node,
             alternatives,
@@ -195,7 +226,16 @@ impl Compiler<'_> {
             this.nodes(list.step(0))?;
             if list.max > 1 {
                 let step = this.branch(|this| this.later_step(id, start.start))?;
-                let bulk = this.block(|this| this.cells(list, items, bounds[1]))?;
+                let mut bulk = this.block(|this| this.cells(list, items, bounds[1]))?;
+                if let [Op::Literal(before), Op::Int(token)] = step[..] {
+                    let token = Box::new(token);
+                    bulk.push(Op::Ints {
+                        before,
+                        token,
+                        items,
+                        least: bounds[0],
+                    });
+                }
                 let back = -(length_of(&step) + length_of(&bulk) + 1);
                 this.emit(Op::Jump(length_of(&step)))?;
                 this.add_block(step);

@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::super::{Form, Function, Notation, Op, Register, Run, Separator, Slot, Token};
 use super::Compiler;
-use crate::spec::expr::{Bounds, Expr};
+use crate::spec::expr::{Bounds, Expr, Operator};
 use crate::spec::format::{Check, Format, Kind, NodeId, NumberKind, Use, UseId, Variable};
 use crate::support::number::{MAX_SCALE, Number};
 
@@ -67,6 +67,16 @@ fn bounds_of(rule: &Use) -> Vec<Bounds<Variable>> {
     bounds
 }
 
+/// Whether the bounds suggest that many values are negative.
+fn is_signed(format: &Format, rules: &[UseId]) -> bool {
+    let mut lows = rules
+        .iter()
+        .filter_map(|&id| format.uses[id].range.as_ref()?.value.low());
+    lows.any(|low| {
+        low.operator() == Some(Operator::Negate) || constant(low).is_some_and(Number::is_negative)
+    })
+}
+
 impl Compiler<'_> {
     pub(super) fn token(&mut self, node: NodeId) -> Option<()> {
         let format = self.format;
@@ -87,6 +97,7 @@ impl Compiler<'_> {
             after: Separator::default(),
         };
         let op = match *kind {
+            Kind::Number(NumberKind::Int) if is_signed(format, &rules) => Op::SignedInt(token),
             Kind::Number(NumberKind::Int) => Op::Int(token),
             Kind::Number(kind) => Op::Number(token, self.notation(node, kind)?),
             _ => match run_of(format, node + 1) {
