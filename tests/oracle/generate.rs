@@ -77,6 +77,18 @@ fn max_reaches_the_largest_counts() {
         ("contest/pitchperformance", "500\n"),
         ("contest/wolf", "52\n"),
         ("shapes/puzzle", "30\n"),
+        ("shapes/binary-tree", "1000 "),
+        ("shapes/bipartite", "300 1000\n"),
+        ("shapes/bookings", "100\n"),
+        ("shapes/bounded-degree", "300 450\n"),
+        ("shapes/brackets", "3000\n"),
+        ("shapes/distances", "40\n"),
+        ("shapes/fence", "500\n"),
+        ("shapes/hull", "500\n"),
+        ("shapes/one-way", "300 1000\n"),
+        ("shapes/palindromes", "20\n"),
+        ("shapes/preorder", "500\n"),
+        ("shapes/votes", "1000\n"),
     ];
     for (name, start) in cases {
         let input = generated(&fixture(name), 7, Size::Max);
@@ -86,6 +98,41 @@ fn max_reaches_the_largest_counts() {
     assert_eq!(quiz.lines().nth(1), Some("100"));
     let optical_mark = Spec::built_in("optical-mark").unwrap();
     assert_eq!(generated(&optical_mark, 7, Size::Min), "0\n");
+}
+
+#[test]
+fn max_takes_a_lone_number_to_its_bound() {
+    let rules = "a.range = \"1..=10^18\"\nb = { range = \"0..=100\", assert = \"b % 7 == 0\" }";
+    let spec = Spec::load(custom(r#"file = { a ~ " " ~ b }"#, rules).path("")).unwrap();
+    assert_eq!(generated(&spec, 1, Size::Max), "1000000000000000000 98");
+}
+
+#[test]
+fn texts_come_from_their_words_and_hold_what_is_interesting() {
+    let folder = custom("file = { w } w = { ASCII_ALPHA+ }", "w.words = \"cities.txt\"");
+    folder.write("cities.txt", "Natal\n\nRecife\n");
+    let spec = Spec::load(folder.path("")).unwrap();
+    let seen: BTreeSet<_> = (0..40).map(|seed| generated(&spec, seed, Size::Small)).collect();
+    assert_eq!(Vec::from_iter(seen), ["Natal", "Recife"]);
+
+    for (length, is_whole) in [("1..=9", true), ("20", false)] {
+        let rules = format!("w = {{ length = \"{length}\", interesting = [\"needle\"] }}");
+        let texts = samples("file = { w } w = { ASCII_ALPHA+ }", &rules);
+        assert!(texts.iter().any(|text| text.contains("needle") && (text == "needle") == is_whole));
+    }
+}
+
+#[test]
+fn a_recursion_reaches_its_depth_and_its_length() {
+    let spec = fixture("shapes/expression");
+    let depth = |input: &String| {
+        let steps = input.chars().map(|own| i32::from(own == '(') - i32::from(own == ')'));
+        steps.scan(0, |depth, step| Some(*depth + step).inspect(|now| *depth = *now)).max()
+    };
+    let inputs: Vec<String> = (0..30).map(|seed| generated(&spec, seed, Size::Max)).collect();
+    assert!(inputs.iter().all(|input| input.len() > 1900));
+    assert_eq!(inputs.iter().filter_map(depth).max(), Some(20));
+    assert!(inputs.iter().filter_map(depth).min() < Some(5));
 }
 
 #[test]
@@ -301,6 +348,10 @@ fn each_invalid_input_breaks_the_constraint_it_is_named_for() {
         "tests/fixtures/contest/cowcrane",
         "tests/fixtures/shapes/connected",
         "tests/fixtures/shapes/orders",
+        "tests/fixtures/shapes/binary-tree",
+        "tests/fixtures/shapes/expression",
+        "tests/fixtures/shapes/hull",
+        "tests/fixtures/shapes/votes",
     ] {
         let folder = Folder::new();
         let output = folder
@@ -352,4 +403,24 @@ fn the_strategy_shrinks_to_the_least_failing_input() {
     assert_shrinks_to("3\n0\n0\n0\n1\n1\n", "contest/climbing", |numbers| {
         numbers[0] >= 3
     });
+}
+
+#[test]
+#[cfg(feature = "proptest")]
+fn recursions_and_shapes_shrink() {
+    let least = |name: &str, size: Size, fail: fn(&str) -> bool| {
+        let mut runner = TestRunner::new(crate::support::cases(500));
+        let outcome = runner.run(&fixture(name).inputs(size), |input| {
+            proptest::prop_assert!(!fail(&input));
+            Ok(())
+        });
+        let Err(TestError::Fail(_, found)) = outcome else { panic!("{name} never failed") };
+        found
+    };
+    assert_eq!(least("shapes/expression", Size::Max, |input| input.contains("*(")), "0*(0)\n");
+    assert_eq!(least("shapes/brackets", Size::Max, |input| input.contains("[()]")), "2\n[()]\n");
+    assert_eq!(least("shapes/preorder", Size::Max, |input| input.matches(" 0").count() > 1), "3\n1 2 1 0 1 0\n");
+    assert!(least("shapes/hull", Size::Max, |input| input.lines().count() > 5).starts_with("5\n"));
+    assert!(least("shapes/one-way", Size::Max, |input| numbers(input)[0] > 3).starts_with("4 4\n"));
+    assert!(least("shapes/distances", Size::Max, |input| numbers(input)[0] > 2).starts_with("3\n0 0 0\n"));
 }

@@ -223,8 +223,8 @@ impl Class {
         for chunk in block.as_chunks().0 {
             let members = self.widest_members(chunk);
             for lane in 0..LANES {
- in_all[lane] &= members[lane];
-}
+                in_all[lane] &= members[lane];
+            }
         }
         let all_in_widest = in_all == [0xFF; LANES];
         all_in_widest || block.iter().all(|&byte| self.has_ascii(byte))

@@ -14,6 +14,7 @@ mod forked_python;
 mod languages;
 mod lenient;
 mod projects;
+mod promises;
 mod scores;
 mod search;
 mod showcase;

@@ -2,6 +2,9 @@
 
 mod bounds;
 mod graphs;
+mod lists;
+mod naive;
+mod recursion;
 mod relations;
 mod text;
 

@@ -135,7 +135,8 @@ impl Constraints<'_> {
                 state.prefetch(graph.shape, coming);
             }
             let Edge { ends, item, span } = edge_at(position);
-            let (Some(from), Some(to)) = (nodes.number_of(ends[0]), nodes.number_of(ends[1])) else {
+            let (Some(from), Some(to)) = (nodes.number_of(ends[0]), nodes.number_of(ends[1]))
+            else {
                 return position;
             };
             let ends = [from, to];

@@ -133,16 +133,13 @@ impl GraphState {
 
     /// Loads what adding these `edges` will look at.
     #[inline]
-    pub(super) fn prefetch(
-        &self,
-        shape: GraphShape,
-        edges: &[[u64; 2]],
-    ) {
+    pub(super) fn prefetch(&self, shape: GraphShape, edges: &[[u64; 2]]) {
         if !self.is_connected() {
             self.components.prefetch(edges.as_flattened());
         }
         if shape.simple && !shape.forest {
-            self.edges.prefetch(edges.iter().map(|&ends| key(shape, ends)));
+            self.edges
+                .prefetch(edges.iter().map(|&ends| key(shape, ends)));
         }
     }
 
@@ -196,6 +193,13 @@ impl GraphState {
 
 #[inline(always)]
 fn key(shape: GraphShape, [from, to]: [u64; 2]) -> [ValueRef<'static>; 2] {
-    let (first, second) = if shape.directed { (from, to) } else { (from.min(to), from.max(to)) };
-    [ValueRef::word(first as i64, 0), ValueRef::word(second as i64, 0)]
+    let (first, second) = if shape.directed {
+        (from, to)
+    } else {
+        (from.min(to), from.max(to))
+    };
+    [
+        ValueRef::word(first as i64, 0),
+        ValueRef::word(second as i64, 0),
+    ]
 }

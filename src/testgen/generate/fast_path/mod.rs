@@ -67,12 +67,9 @@ impl Builder<'_> {
         while done < most && writer.choices.failures < earlier_failures + TRIES {
             let start = writer.out.len();
             if done % PREFETCHED_EDGES as u64 == 0 {
-                let coming = writer
-                    .plan
-                    .edges
-                    .iter()
-                    .skip((writer.plan.length - writer.later - 1) as usize);
-                constraints.prefetch_edges(id, coming.take(PREFETCHED_EDGES).copied());
+                let position = (writer.plan.length - writer.later - 1) as usize;
+                let coming = writer.plan.edges.get(position..).unwrap_or_default();
+                constraints.prefetch_edges(id, &coming[..coming.len().min(PREFETCHED_EDGES)]);
             }
             machine.save(constraints);
             let is_sound = machine.run(&mut writer, constraints, 1, usize::MAX).is_ok()
