@@ -109,16 +109,25 @@ fn max_takes_a_lone_number_to_its_bound() {
 
 #[test]
 fn texts_come_from_their_words_and_hold_what_is_interesting() {
-    let folder = custom("file = { w } w = { ASCII_ALPHA+ }", "w.words = \"cities.txt\"");
+    let folder = custom(
+        "file = { w } w = { ASCII_ALPHA+ }",
+        "w.words = \"cities.txt\"",
+    );
     folder.write("cities.txt", "Natal\n\nRecife\n");
     let spec = Spec::load(folder.path("")).unwrap();
-    let seen: BTreeSet<_> = (0..40).map(|seed| generated(&spec, seed, Size::Small)).collect();
+    let seen: BTreeSet<_> = (0..40)
+        .map(|seed| generated(&spec, seed, Size::Small))
+        .collect();
     assert_eq!(Vec::from_iter(seen), ["Natal", "Recife"]);
 
     for (length, is_whole) in [("1..=9", true), ("20", false)] {
         let rules = format!("w = {{ length = \"{length}\", interesting = [\"needle\"] }}");
         let texts = samples("file = { w } w = { ASCII_ALPHA+ }", &rules);
-        assert!(texts.iter().any(|text| text.contains("needle") && (text == "needle") == is_whole));
+        assert!(
+            texts
+                .iter()
+                .any(|text| text.contains("needle") && (text == "needle") == is_whole)
+        );
     }
 }
 
@@ -126,10 +135,18 @@ fn texts_come_from_their_words_and_hold_what_is_interesting() {
 fn a_recursion_reaches_its_depth_and_its_length() {
     let spec = fixture("shapes/expression");
     let depth = |input: &String| {
-        let steps = input.chars().map(|own| i32::from(own == '(') - i32::from(own == ')'));
-        steps.scan(0, |depth, step| Some(*depth + step).inspect(|now| *depth = *now)).max()
+        let steps = input
+            .chars()
+            .map(|own| i32::from(own == '(') - i32::from(own == ')'));
+        steps
+            .scan(0, |depth, step| {
+                Some(*depth + step).inspect(|now| *depth = *now)
+            })
+            .max()
     };
-    let inputs: Vec<String> = (0..30).map(|seed| generated(&spec, seed, Size::Max)).collect();
+    let inputs: Vec<String> = (0..30)
+        .map(|seed| generated(&spec, seed, Size::Max))
+        .collect();
     assert!(inputs.iter().all(|input| input.len() > 1900));
     assert_eq!(inputs.iter().filter_map(depth).max(), Some(20));
     assert!(inputs.iter().filter_map(depth).min() < Some(5));
@@ -414,13 +431,30 @@ fn recursions_and_shapes_shrink() {
             proptest::prop_assert!(!fail(&input));
             Ok(())
         });
-        let Err(TestError::Fail(_, found)) = outcome else { panic!("{name} never failed") };
+        let Err(TestError::Fail(_, found)) = outcome else {
+            panic!("{name} never failed")
+        };
         found
     };
-    assert_eq!(least("shapes/expression", Size::Max, |input| input.contains("*(")), "0*(0)\n");
-    assert_eq!(least("shapes/brackets", Size::Max, |input| input.contains("[()]")), "2\n[()]\n");
-    assert_eq!(least("shapes/preorder", Size::Max, |input| input.matches(" 0").count() > 1), "3\n1 2 1 0 1 0\n");
+    assert_eq!(
+        least("shapes/expression", Size::Max, |input| input.contains("*(")),
+        "0*(0)\n"
+    );
+    assert_eq!(
+        least("shapes/brackets", Size::Max, |input| input.contains("[()]")),
+        "2\n[()]\n"
+    );
+    assert_eq!(
+        least("shapes/preorder", Size::Max, |input| input
+            .matches(" 0")
+            .count()
+            > 1),
+        "3\n1 2 1 0 1 0\n"
+    );
     assert!(least("shapes/hull", Size::Max, |input| input.lines().count() > 5).starts_with("5\n"));
     assert!(least("shapes/one-way", Size::Max, |input| numbers(input)[0] > 3).starts_with("4 4\n"));
-    assert!(least("shapes/distances", Size::Max, |input| numbers(input)[0] > 2).starts_with("3\n0 0 0\n"));
+    assert!(
+        least("shapes/distances", Size::Max, |input| numbers(input)[0] > 2)
+            .starts_with("3\n0 0 0\n")
+    );
 }

@@ -10,22 +10,45 @@ fn with_multiples(step: u32, keys: &str) -> Folder {
     folder
         .write("half/input.pest", "file = { n ~ \"\\n\" }\nn = { int }\n")
         .write("half/spec.toml", manifest)
-        .write("half/solution.sh", script(&format!("read n; [ $((n % {step})) = 0 ] || exit 43; echo $((n / 2))")))
-        .write("half/gen.sh", script(&format!("echo $((($1 % 500 + 1) * {step}))")))
-        .write("right.sh", script(&format!("read n; echo $((n / {step} * {step} / 2))")))
+        .write(
+            "half/solution.sh",
+            script(&format!(
+                "read n; [ $((n % {step})) = 0 ] || exit 43; echo $((n / 2))"
+            )),
+        )
+        .write(
+            "half/gen.sh",
+            script(&format!("echo $((($1 % 500 + 1) * {step}))")),
+        )
+        .write(
+            "right.sh",
+            script(&format!("read n; echo $((n / {step} * {step} / 2))")),
+        )
         .write("wrong.sh", script("read n; echo $((n < 15 ? n / 2 : 0))"));
     folder
 }
 
 fn generated(folder: &Folder) -> Vec<u32> {
-    folder.run("generate half --seed 1 --count 8 --out t").success();
-    let inputs = entries(&folder.path("t")).into_iter().filter(|path| path.extension().unwrap() == "in");
-    inputs.map(|path| std::fs::read_to_string(path).unwrap().trim().parse().unwrap()).collect()
+    folder
+        .run("generate half --seed 1 --count 8 --out t")
+        .success();
+    let inputs = entries(&folder.path("t"))
+        .into_iter()
+        .filter(|path| path.extension().unwrap() == "in");
+    inputs
+        .map(|path| {
+            std::fs::read_to_string(path)
+                .unwrap()
+                .trim()
+                .parse()
+                .unwrap()
+        })
+        .collect()
 }
 
 #[test]
 fn a_discarded_input_is_no_test_and_no_counterexample() {
-    let folder = with_multiples(4, "discard = 43\n[limits]\nexit_code = \"ignore\"");
+    let folder = with_multiples(4, "discard = 43\n[limits]\nignore_exit_code = true");
     assert!(generated(&folder).iter().all(|n| n % 4 == 0));
     folder.write("3.in", "3\n");
     let commands = [
@@ -39,9 +62,15 @@ fn a_discarded_input_is_no_test_and_no_counterexample() {
 #[test]
 fn a_crash_on_a_generated_input_offers_discard() {
     let folder = with_multiples(4, "");
-    for command in ["suite half --tests 10 --effort 0.02", "generate half --seed 1 --count 9 --out t"] {
+    for command in [
+        "suite half --tests 10 --effort 0.02",
+        "generate half --seed 1 --count 9 --out t",
+    ] {
         let run = folder.run(command);
-        assert!(run.code != 0 && run.stderr.contains("`discard = 43`"), "{run:?}");
+        assert!(
+            run.code != 0 && run.stderr.contains("`discard = 43`"),
+            "{run:?}"
+        );
     }
 }
 
@@ -49,7 +78,10 @@ fn a_crash_on_a_generated_input_offers_discard() {
 fn a_generator_supplies_what_luck_does_not() {
     let judge = "judge half right.sh --tests 20 --effort 0.05";
     let hopeless = with_multiples(999_983, "discard = 43").run(judge);
-    assert!(hopeless.code == 2 && hopeless.stderr.contains("`generator = "), "{hopeless:?}");
+    assert!(
+        hopeless.code == 2 && hopeless.stderr.contains("`generator = "),
+        "{hopeless:?}"
+    );
 
     let folder = with_multiples(999_983, "discard = 43\ngenerator = \"gen.sh\"");
     assert!(generated(&folder).iter().all(|n| n % 999_983 == 0));
@@ -61,7 +93,9 @@ fn inputs_of_an_only_generator_are_never_edited() {
     let folder = with_multiples(1000, "generator = \"gen.sh\"\nonly_generator = true");
     // This solution cannot tell a legal input.
     folder.write("half/solution.sh", script("read n; echo $((n / 2))"));
-    folder.run("judge half right.sh --tests 20 --effort 0.05").success();
+    folder
+        .run("judge half right.sh --tests 20 --effort 0.05")
+        .success();
     let run = folder.run("judge half wrong.sh --tests 20 --effort 0.05");
     assert!(run.code == 1 && run.stdout.contains("000\n"), "{run:?}");
 }

@@ -6,8 +6,16 @@ const ARRAY: &str = r#"file = { x ~ (" " ~ x)* ~ "\n" }"#;
 
 #[test]
 fn a_position_that_is_not_there_is_a_fault_of_the_input() {
-    check(ARRAY, r#"file.assert = "x[3] > x[1]""#, &[("1 2 3/", &[]), ("1 2/", &["?"])]);
-    check(r#"file = { w ~ "\n" }"#, r#"w.assert = "w[2..=3] == 'bc'""#, &[("abcd/", &[]), ("ab/", &["?"])]);
+    check(
+        ARRAY,
+        r#"file.assert = "x[3] > x[1]""#,
+        &[("1 2 3/", &[]), ("1 2/", &["?"])],
+    );
+    check(
+        r#"file = { w ~ "\n" }"#,
+        r#"w.assert = "w[2..=3] == 'bc'""#,
+        &[("abcd/", &[]), ("ab/", &["?"])],
+    );
 }
 
 #[test]

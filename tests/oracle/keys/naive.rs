@@ -24,10 +24,16 @@ fn compare(rules: &str, largest: i64, most: usize, naive: Naive) {
     let mut verdicts = BTreeSet::new();
     for _ in 0..4000 {
         let n = rng.i64(1..=largest);
-        let pairs: Vec<Pair> = (0..rng.usize(..=most)).map(|_| [rng.i64(1..=n), rng.i64(1..=n)]).collect();
+        let pairs: Vec<Pair> = (0..rng.usize(..=most))
+            .map(|_| [rng.i64(1..=n), rng.i64(1..=n)])
+            .collect();
         let lines: String = pairs.iter().map(|[a, b]| format!("{a} {b}\n")).collect();
         let expected = naive(n, &pairs);
-        assert_eq!(is_valid(&spec, &format!("{n}\n{lines}")), expected, "{rules}\n{n}\n{lines}");
+        assert_eq!(
+            is_valid(&spec, &format!("{n}\n{lines}")),
+            expected,
+            "{rules}\n{n}\n{lines}"
+        );
         verdicts.insert(expected);
     }
     assert_eq!(verdicts.len(), 2, "{rules}");
@@ -53,20 +59,38 @@ fn degrees(n: i64, ends: Vec<i64>) -> impl Iterator<Item = usize> {
 #[test]
 fn graphs() {
     let cases: [(&str, Naive); 6] = [
-        (r#"is = ["rooted"]"#, |n, edges| (1..=n).any(|root| is_rooted_at(n, edges, root))),
+        (r#"is = ["rooted"]"#, |n, edges| {
+            (1..=n).any(|root| is_rooted_at(n, edges, root))
+        }),
         (r#"root = "n""#, |n, edges| is_rooted_at(n, edges, n)),
-        (r#"is = ["strongly-connected"]"#, |n, edges| (1..=n).all(|start| reaches_all(n, edges, start))),
+        (r#"is = ["strongly-connected"]"#, |n, edges| {
+            (1..=n).all(|start| reaches_all(n, edges, start))
+        }),
         (r#"is = ["bipartite"]"#, |n, edges| {
-            (0..2 << n).any(|sides: i64| edges.iter().all(|[a, b]| (sides >> a ^ sides >> b) & 1 == 1))
+            (0..2 << n).any(|sides: i64| {
+                edges
+                    .iter()
+                    .all(|[a, b]| (sides >> a ^ sides >> b) & 1 == 1)
+            })
         }),
-        (r#"degree = "1..=3""#, |n, edges| degrees(n, edges.concat()).all(|degree| (1..=3).contains(&degree))),
-        (r#"directed = true, in_degree = 1, out_degree = "..=2""#, |n, edges| {
-            let ends = |end: usize| degrees(n, edges.iter().map(|edge| edge[end]).collect());
-            ends(0).all(|out| out <= 2) && ends(1).all(|into| into == 1)
+        (r#"degree = "1..=3""#, |n, edges| {
+            degrees(n, edges.concat()).all(|degree| (1..=3).contains(&degree))
         }),
+        (
+            r#"directed = true, in_degree = 1, out_degree = "..=2""#,
+            |n, edges| {
+                let ends = |end: usize| degrees(n, edges.iter().map(|edge| edge[end]).collect());
+                ends(0).all(|out| out <= 2) && ends(1).all(|into| into == 1)
+            },
+        ),
     ];
     for (shape, naive) in cases {
-        compare(&format!(r#"pair.graph = {{ nodes = "1..=n", ends = ["a", "b"], {shape} }}"#), 5, 7, naive);
+        compare(
+            &format!(r#"pair.graph = {{ nodes = "1..=n", ends = ["a", "b"], {shape} }}"#),
+            5,
+            7,
+            naive,
+        );
     }
 }
 
@@ -75,17 +99,26 @@ fn cross([a, b, c]: [Pair; 3]) -> i64 {
 }
 
 fn sides(points: &[Pair]) -> Vec<[Pair; 2]> {
-    (0..points.len()).map(|at| [points[at], points[(at + 1) % points.len()]]).collect()
+    (0..points.len())
+        .map(|at| [points[at], points[(at + 1) % points.len()]])
+        .collect()
 }
 
 /// Each vertex lies on its own two sides alone, and no two sides cross.
 fn is_simple(points: &[Pair]) -> bool {
-    let lies_on = |p: Pair, [a, b]: [Pair; 2]| cross([a, b, p]) == 0 && a.min(b) <= p && p <= a.max(b);
+    let lies_on =
+        |p: Pair, [a, b]: [Pair; 2]| cross([a, b, p]) == 0 && a.min(b) <= p && p <= a.max(b);
     let parts = |[a, b]: [Pair; 2], [c, d]: [Pair; 2]| cross([a, b, c]) * cross([a, b, d]) < 0;
     let sides = sides(points);
     points.len() >= 3
-        && points.iter().all(|&point| sides.iter().filter(|&&side| lies_on(point, side)).count() == 2)
-        && sides.iter().all(|&one| sides.iter().all(|&other| !(parts(one, other) && parts(other, one))))
+        && points
+            .iter()
+            .all(|&point| sides.iter().filter(|&&side| lies_on(point, side)).count() == 2)
+        && sides.iter().all(|&one| {
+            sides
+                .iter()
+                .all(|&other| !(parts(one, other) && parts(other, one)))
+        })
 }
 
 #[test]
@@ -93,17 +126,34 @@ fn polygons() {
     let cases: [(&str, Naive); 4] = [
         ("", |_, points| is_simple(points)),
         (r#""clockwise""#, |_, points| {
-            is_simple(points) && sides(points).iter().map(|&[a, b]| cross([[0, 0], a, b])).sum::<i64>() < 0
+            is_simple(points)
+                && sides(points)
+                    .iter()
+                    .map(|&[a, b]| cross([[0, 0], a, b]))
+                    .sum::<i64>()
+                    < 0
         }),
         (r#""convex", "counterclockwise""#, |_, points| {
-            is_simple(points) && sides(points).iter().all(|&[a, b]| points.iter().all(|&c| cross([a, b, c]) >= 0))
+            is_simple(points)
+                && sides(points)
+                    .iter()
+                    .all(|&[a, b]| points.iter().all(|&c| cross([a, b, c]) >= 0))
         }),
         (r#""no-collinear""#, |_, points| {
-            is_simple(points) && points.repeat(2).windows(3).all(|run| cross([run[0], run[1], run[2]]) != 0)
+            is_simple(points)
+                && points
+                    .repeat(2)
+                    .windows(3)
+                    .all(|run| cross([run[0], run[1], run[2]]) != 0)
         }),
     ];
     for (words, naive) in cases {
-        compare(&format!(r#"pair.polygon = {{ vertex = ["a", "b"], is = [{words}] }}"#), 7, 8, naive);
+        compare(
+            &format!(r#"pair.polygon = {{ vertex = ["a", "b"], is = [{words}] }}"#),
+            7,
+            8,
+            naive,
+        );
     }
 }
 
@@ -111,15 +161,31 @@ fn polygons() {
 fn asserts_on_lists() {
     let cases: [(&str, Naive); 7] = [
         ("all(a <= b)", |_, pairs| pairs.iter().all(|[a, b]| a <= b)),
-        ("!any(a + b == n)", |n, pairs| pairs.iter().all(|[a, b]| a + b != n)),
-        ("count(a > b) == 2", |_, pairs| pairs.iter().filter(|[a, b]| a > b).count() == 2),
-        ("sum(a * b) <= 9 * n", |n, pairs| pairs.iter().map(|[a, b]| a * b).sum::<i64>() <= 9 * n),
-        ("distinct(a - b) <= 3", |_, pairs| BTreeSet::from_iter(pairs.iter().map(|[a, b]| a - b)).len() <= 3),
-        ("all(i in 1..=count(pair), j in 1..i, b[i] < a[j] || b[j] < a[i])", |_, pairs| {
-            (0..pairs.len()).all(|i| (0..i).all(|j| pairs[i][1] < pairs[j][0] || pairs[j][1] < pairs[i][0]))
+        ("!any(a + b == n)", |n, pairs| {
+            pairs.iter().all(|[a, b]| a + b != n)
         }),
+        ("count(a > b) == 2", |_, pairs| {
+            pairs.iter().filter(|[a, b]| a > b).count() == 2
+        }),
+        ("sum(a * b) <= 9 * n", |n, pairs| {
+            pairs.iter().map(|[a, b]| a * b).sum::<i64>() <= 9 * n
+        }),
+        ("distinct(a - b) <= 3", |_, pairs| {
+            BTreeSet::from_iter(pairs.iter().map(|[a, b]| a - b)).len() <= 3
+        }),
+        (
+            "all(i in 1..=count(pair), j in 1..i, b[i] < a[j] || b[j] < a[i])",
+            |_, pairs| {
+                (0..pairs.len())
+                    .all(|i| (0..i).all(|j| pairs[i][1] < pairs[j][0] || pairs[j][1] < pairs[i][0]))
+            },
+        ),
         ("sum(i in 2..=count(a), a[i] - b[i - 1]) > 0", |_, pairs| {
-            pairs.windows(2).map(|two| two[1][0] - two[0][1]).sum::<i64>() > 0
+            pairs
+                .windows(2)
+                .map(|two| two[1][0] - two[0][1])
+                .sum::<i64>()
+                > 0
         }),
     ];
     for (assert, naive) in cases {
@@ -130,7 +196,11 @@ fn asserts_on_lists() {
 /// Near a power of ten, or anywhere below one.
 fn any_integer(rng: &mut Rng) -> i128 {
     let power = 10i128.pow(rng.u32(0..20));
-    let size = if rng.bool() { power + rng.i128(-1..=1) } else { rng.i128(0..=power) };
+    let size = if rng.bool() {
+        power + rng.i128(-1..=1)
+    } else {
+        rng.i128(0..=power)
+    };
     if rng.u8(..3) == 0 { -size } else { size }
 }
 
@@ -147,16 +217,36 @@ fn bounds_hold_in_the_middle_of_a_long_list() {
     for (grammar, separator, more) in layouts.repeat(40) {
         let ends = [any_integer(&mut rng), any_integer(&mut rng)];
         let [low, high] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
-        let spec = spec(grammar, &format!(r#"x = {{ range = "{low}..={high}"{more} }}"#));
+        let spec = spec(
+            grammar,
+            &format!(r#"x = {{ range = "{low}..={high}"{more} }}"#),
+        );
         let mut values = vec![low - 1, low, low + 1, high - 1, high, high + 1];
         values.extend((0..30).map(|_| any_integer(&mut rng)));
-        let spelled = values.iter().map(|value| (value.to_string(), (low..=high).contains(value)));
-        let misspelled = ["-0", "-", "00", "07", "-07", "+7", "7x", "1-1", "012345678901"];
+        let spelled = values
+            .iter()
+            .map(|value| (value.to_string(), (low..=high).contains(value)));
+        let misspelled = [
+            "-0",
+            "-",
+            "00",
+            "07",
+            "-07",
+            "+7",
+            "7x",
+            "1-1",
+            "012345678901",
+        ];
         for (word, is_right) in spelled.chain(misspelled.map(|word| (word.to_owned(), false))) {
             let mut words = vec![low.to_string(); 25];
             words[5] = word;
             let input = words.join(separator) + "\n";
-            assert_eq!(is_valid(&spec, &input), is_right, "{} in {low}..={high}", words[5]);
+            assert_eq!(
+                is_valid(&spec, &input),
+                is_right,
+                "{} in {low}..={high}",
+                words[5]
+            );
         }
     }
 }

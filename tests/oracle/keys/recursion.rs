@@ -10,18 +10,31 @@ fn nested(levels: usize) -> String {
 
 #[test]
 fn depth_counts_the_levels_inside_the_outermost() {
-    check(GROUPS, "group.depth = 2", &[(&nested(2), &[]), (&nested(3), &["?"])]);
+    check(
+        GROUPS,
+        "group.depth = 2",
+        &[(&nested(2), &[]), (&nested(3), &["?"])],
+    );
 }
 
 #[test]
 fn an_input_past_the_limit_is_refused_whatever_its_depth() {
     let refusal = ["?"];
-    check(GROUPS, "", &[(&nested(10_000), &[]), (&nested(10_001), &refusal), (&nested(2_000_000), &refusal)]);
+    check(
+        GROUPS,
+        "",
+        &[
+            (&nested(10_000), &[]),
+            (&nested(10_001), &refusal),
+            (&nested(2_000_000), &refusal),
+        ],
+    );
 }
 
 #[test]
 fn alternatives_that_begin_alike_are_not_matched_again_at_each_level() {
-    let grammar = r#"file = { sum } sum = { term ~ "+" ~ sum | term } term = { x | "(" ~ sum ~ ")" }"#;
+    let grammar =
+        r#"file = { sum } sum = { term ~ "+" ~ sum | term } term = { x | "(" ~ sum ~ ")" }"#;
     let input = format!("{}1{}", "(".repeat(200), ")".repeat(200));
     check(grammar, "", &[(&input, &[])]);
 }
@@ -29,5 +42,9 @@ fn alternatives_that_begin_alike_are_not_matched_again_at_each_level() {
 #[test]
 fn each_level_has_its_own_count() {
     let grammar = r#"file = { node } node = { n ~ (" " ~ child)* } child = { node }"#;
-    check(grammar, r#"child.count = "n""#, &[("2 1 0 0", &[]), ("2 1 0", &["?"])]);
+    check(
+        grammar,
+        r#"child.count = "n""#,
+        &[("2 1 0 0", &[]), ("2 1 0", &["?"])],
+    );
 }
