@@ -53,7 +53,7 @@ impl<'a> ValueRef<'a> {
     }
 
     /// Calls `work` with bytes that no other value of its type has.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_bytes<T>(self, work: impl FnOnce(&[u8]) -> T) -> T {
         match self {
             Self::Word { units, scale } => {

@@ -7,8 +7,8 @@ use super::Reader;
 use super::scanner::Scanner;
 use crate::input::constraints::machine::Machine;
 use crate::input::constraints::{Constraints, Location};
-use crate::spec::format::ListId;
 use crate::spec::format::fast_path::Program;
+use crate::spec::format::{ByteSet, ListId};
 use crate::support::text::is_continuation;
 
 /// The most that is run twice.
@@ -31,7 +31,13 @@ impl Reader<'_> {
                 position: 0,
                 line: origin.line,
             };
-            run_stretches(&mut machine, &mut scanner, constraints, room);
+            run_stretches(
+                &mut machine,
+                &mut scanner,
+                constraints,
+                &program.follow,
+                room,
+            );
             let Scanner {
                 position: end,
                 line,
@@ -52,6 +58,7 @@ fn run_stretches(
     machine: &mut Machine<'_>,
     scanner: &mut Scanner<'_>,
     constraints: &mut Constraints<'_>,
+    follow: &ByteSet,
     mut room: u64,
 ) {
     let mut stretch = FIRST_STRETCH_BYTES;
@@ -65,13 +72,26 @@ fn run_stretches(
             room,
             start.position + stretch,
         );
-        let (Ok(taken) | Err(taken)) = outcome;
+        let is_whole = outcome.is_ok() && scanner.is_past_item(follow);
+        let mut redo =
+            |machine: &mut Machine<'_>, constraints: &mut Constraints<'_>, items: u64| {
+                *scanner = start;
+                machine.restore(constraints);
+                let again = run(machine, scanner, constraints, items, usize::MAX);
+                debug_assert_eq!(again, Ok(items));
+                items == 0 || scanner.is_past_item(follow)
+            };
+        let (Ok(mut taken) | Err(mut taken)) = outcome;
+        if !is_whole {
+            while !redo(machine, constraints, taken) {
+                taken -= 1;
+            }
+        }
         let sound = machine.hand_over_pairs(taken, constraints);
-        if outcome != Ok(sound) {
-            *scanner = start;
-            machine.restore(constraints);
-            let again = run(machine, scanner, constraints, sound, usize::MAX);
-            debug_assert_eq!(again, Ok(sound));
+        if sound < taken {
+            redo(machine, constraints, sound);
+        }
+        if !is_whole || sound < taken {
             return;
         }
         room -= sound;

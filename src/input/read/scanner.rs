@@ -32,6 +32,13 @@ fn measure_text(format: &Format, node: NodeId, bytes: &[u8], start: usize) -> Op
 }
 
 impl Scanner<'_> {
+    /// Whether the item that ends here is sure to, given what may `follow` it. That holds of any
+    /// item that another has come after.
+    pub(super) fn is_past_item(&self, follow: &ByteSet) -> bool {
+        let is_clear_of_padding = self.position + LOOKAHEAD + PADDING <= self.bytes.len();
+        is_clear_of_padding && follow.contains(self.bytes[self.position])
+    }
+
     #[inline(always)]
     fn passes(&self, test: &Test) -> Option<bool> {
         let word = word_at(self.bytes, self.position)?;
@@ -161,11 +168,5 @@ impl Tokens for Scanner<'_> {
     #[inline(always)]
     fn has_next(&mut self, test: &Test) -> Option<bool> {
         self.passes(test)
-    }
-
-    #[inline(always)]
-    fn end_item(&mut self, follow: &ByteSet) -> Option<()> {
-        let is_clear_of_padding = self.position + LOOKAHEAD + PADDING <= self.bytes.len();
-        (is_clear_of_padding && follow.contains(self.bytes[self.position])).then_some(())
     }
 }

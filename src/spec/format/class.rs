@@ -180,6 +180,12 @@ impl Class {
     /// How many leading `bytes` are ASCII members.
     #[inline]
     pub(crate) fn ascii_run(&self, bytes: &[u8]) -> usize {
+        if let Some(first) = bytes.first_chunk()
+            && let short @ ..LANES = self.short_ascii_run(first)
+            && !self.has_ascii(first[short])
+        {
+            return short;
+        }
         let (blocks, _) = bytes.as_chunks::<BLOCK>();
         let whole_blocks = blocks.iter().take_while(|block| self.has_all(block));
         let mut in_blocks = BLOCK * whole_blocks.count();
@@ -203,11 +209,18 @@ impl Class {
     #[inline(always)]
     fn widest_members(&self, bytes: &[u8; LANES]) -> [u8; LANES] {
         let mut members = [0; LANES];
-        for [shifts, ends] in self.widest.iter() {
+        let mut add = |[shifts, ends]: &Lanes| {
             for lane in 0..LANES {
                 let is_member = (bytes[lane] as i8).wrapping_add(shifts[lane]) < ends[lane];
                 members[lane] |= 0u8.wrapping_sub(is_member.into());
             }
+        };
+        let [first, second, third, fourth] = &*self.widest;
+        add(first);
+        add(second);
+        if self.ranges.len() > 2 {
+            add(third);
+            add(fourth);
         }
         members
     }

@@ -15,10 +15,10 @@ use texts::Texts;
 use super::{Constraints, ValueRef};
 use crate::spec::expr::Comparison;
 use crate::spec::format::fast_path::{
-    Branches, Cells, Distance, Form, Notation, Op, Operand, Program, Register, Run, Separator,
-    Slot, Test, Token, UNSET,
+    Branches, Cells, Distance, Form, Function, Notation, Op, Operand, Program, Register, Run,
+    Separator, Slot, Test, Token, UNSET,
 };
-use crate::spec::format::{ByteSet, ListId, MemoryId};
+use crate::spec::format::{ListId, MemoryId};
 
 /// What an item's text comes from. `None` gives up on the item.
 pub(crate) trait Tokens {
@@ -42,7 +42,6 @@ pub(crate) trait Tokens {
     fn choose(&mut self, branches: &Branches) -> Option<Distance>;
     fn guard(&mut self, test: &Test, wanted: bool) -> Option<()>;
     fn has_next(&mut self, test: &Test) -> Option<bool>;
-    fn end_item(&mut self, follow: &ByteSet) -> Option<()>;
     /// Hears of two registers, with their values, that a key wants equal.
     fn unequal(&mut self, _sides: [(Register, i64); 2]) {}
 }
@@ -123,9 +122,7 @@ impl Machine<'_> {
         let mut done = 0;
         while done < most && tokens.position() <= limit {
             self.registers[program.items] += 1;
-            if self.item(&program.ops, tokens, constraints).is_none()
-                || tokens.end_item(&program.follow).is_none()
-            {
+            if self.item(&program.ops, tokens, constraints).is_none() {
                 return Err(done);
             }
             done += 1;
@@ -221,6 +218,11 @@ impl Machine<'_> {
                     if registers[slot.start] >= registers[list_start] {
                         registers[slot.value] = UNSET;
                     }
+                }
+                // The commonest is spared a second dispatch.
+                &Op::Add(to, [left, right]) => {
+                    registers[to] =
+                        functions::apply(Function::Add, registers[left], registers[right])?;
                 }
                 &Op::Compute(function, to, [left, right]) => {
                     registers[to] = functions::apply(function, registers[left], registers[right])?;

@@ -5,7 +5,7 @@
 //! ```text
 //! Int      r3 in r0..=r1, then " "      r0 and r1 hold 1 and 100
 //! Int      r6 in r3..=r1, then "\n"
-//! Compute  r9 = r3 + r6
+//! Add      r9 = r3 + r6
 //! Require  r9 <= r2                     r2 holds n
 //! EndItem
 //! ```
@@ -246,6 +246,7 @@ pub(crate) enum Op {
     Copy(Register, Register),
     /// Unsets a value that was read at or after this start of its list.
     Expire(Slot, Register),
+    Add(Register, [Register; 2]),
     Compute(Function, Register, [Register; 2]),
     ComputeText(TextFunction, Register, [Register; 2]),
     Require(Relation, [Register; 2]),

@@ -79,6 +79,7 @@ impl Builder<'_> {
             if is_sound {
                 done += 1;
                 writer.later -= 1;
+                writer.hint = None;
                 writer.choices.failures = earlier_failures;
             } else {
                 machine.restore(constraints);

@@ -8,7 +8,7 @@ use crate::spec::expr::{Comparison, Value};
 use crate::spec::format::fast_path::{
     Branches, Cells, Distance, Notation, Register, Run, Separator, Test, Token, UNSET,
 };
-use crate::spec::format::{ByteSet, ListId, NodeId, Nodes, PoolId};
+use crate::spec::format::{ListId, NodeId, Nodes, PoolId};
 use crate::support::number::{Number, POWERS_OF_TEN};
 use crate::testgen::generate::analysis::Analysis;
 use crate::testgen::generate::choices::Choices;
@@ -291,11 +291,6 @@ impl Tokens for Writer<'_> {
     fn has_next(&mut self, _: &Test) -> Option<bool> {
         let is_greatest = self.choices.plan.pick == Pick::Greatest && self.choices.failures == 0;
         Some(is_greatest || !self.choices.one_in(3))
-    }
-
-    fn end_item(&mut self, _: &ByteSet) -> Option<()> {
-        self.hint = None;
-        Some(())
     }
 
     fn unequal(&mut self, sides: [(Register, i64); 2]) {

@@ -95,6 +95,10 @@ struct Compiler<'f> {
 
 impl Compiler<'_> {
     fn emit(&mut self, op: Op) -> Option<()> {
+        let op = match op {
+            Op::Compute(Function::Add, sum, terms) => Op::Add(sum, terms),
+            op => op,
+        };
         self.emitted += 1;
         self.program.ops.push(op);
         (self.emitted <= MAX_OPS).then_some(())
