@@ -71,6 +71,8 @@ pub(crate) struct Constraints<'f> {
     totals: IndexVec<TotalId, Slot>,
     /// For `all`: where its condition first failed.
     first_exceptions: IndexVec<TotalId, Location>,
+    /// Why a faulty total has no value. That is a fault only once a key needs it.
+    undefined_totals: IndexVec<TotalId, Option<String>>,
     lists: IndexVec<ListId, ListState>,
     graphs: IndexVec<ListId, GraphState>,
     polygons: IndexVec<ListId, PolygonState>,
@@ -118,6 +120,7 @@ impl<'f> Constraints<'f> {
             memories: defaults(format.memories.len()),
             pools: defaults(format.pools.len()),
             first_exceptions: defaults(format.totals.len()),
+            undefined_totals: defaults(format.totals.len()),
             polygons: defaults(format.lists.len()),
             series: defaults(format.series.len()),
             loops: Loops::default(),
@@ -156,7 +159,7 @@ impl Values<Variable> for Constraints<'_> {
         };
         match slot {
             Slot::Value(value) => Ok(value.clone()),
-            Slot::Faulty => Err(Failure::Faulty),
+            Slot::Faulty => Err(self.why_faulty(*variable)),
             Slot::Nothing => Err(Failure::Unset(*variable)),
         }
     }

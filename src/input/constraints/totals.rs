@@ -1,8 +1,8 @@
 //! The running totals: `sum(x)`, `count(x > 0)`, `distinct(name)` and the like.
 
 use super::{Constraints, Occurrence, Slot};
-use crate::spec::expr::{Total, Value};
-use crate::spec::format::{Formula, TotalId, UseId};
+use crate::spec::expr::{Failure, Total, Value};
+use crate::spec::format::{Formula, TotalId, UseId, Variable};
 
 impl Constraints<'_> {
     #[inline]
@@ -10,6 +10,7 @@ impl Constraints<'_> {
         let total = &self.format.totals[id];
         let start = total.total.of_nothing();
         self.totals[id] = start.map_or(Slot::Nothing, |zero| Slot::Value(Value::Number(zero)));
+        self.undefined_totals[id] = None;
         if let Some(pool) = total.pool {
             self.pools[pool].truncate(0);
         }
@@ -38,7 +39,16 @@ impl Constraints<'_> {
         term: &Formula,
         occurrence: &Occurrence,
     ) {
-        let Some(value) = self.evaluate(rule, term, occurrence) else {
+        let outcome = term.value.value(self);
+        if let Err(Failure::Undefined(reason)) = &outcome {
+            if !matches!(self.totals[id], Slot::Faulty) {
+                self.undefined_totals[id] = Some(reason.clone());
+            }
+            self.totals[id] = Slot::Faulty;
+            return;
+        }
+        let node = self.format.uses[rule].node;
+        let Some(value) = self.value_or_report(outcome, term, node, occurrence.location) else {
             self.totals[id] = Slot::Faulty;
             return;
         };
@@ -54,6 +64,17 @@ impl Constraints<'_> {
             self.first_exceptions[id] = occurrence.location;
         }
         self.add(id, &value);
+    }
+
+    #[cold]
+    pub(super) fn why_faulty(&self, variable: Variable) -> Failure<Variable> {
+        match variable {
+            Variable::Total(id) => {
+                let reason = self.undefined_totals[id].clone();
+                reason.map_or(Failure::Faulty, Failure::Undefined)
+            }
+            _ => Failure::Faulty,
+        }
     }
 
     fn add(&mut self, id: TotalId, value: &Value) {

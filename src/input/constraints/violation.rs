@@ -115,7 +115,7 @@ impl Constraints<'_> {
     }
 
     #[inline]
-    fn value_or_report<T, K>(
+    pub(super) fn value_or_report<T, K>(
         &mut self,
         outcome: Result<T, Failure<Variable>>,
         key: &Written<K>,

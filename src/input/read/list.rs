@@ -129,9 +129,11 @@ impl Reader<'_> {
     fn has_optional_item(&mut self, list: &List, done: u64) -> bool {
         let here = self.input.offset();
         let next = self.input.next();
-        let could_be_either = self.format.nodes[list.node].follow.contains(next)
-            || list.close.is_some()
-            || self.input.is_gap(here);
+        let may_follow = self.format.nodes[list.node].follow.contains(next);
+        if may_follow && !list.step_start(done).allows(next) && !self.input.is_gap(here) {
+            return false;
+        }
+        let could_be_either = may_follow || list.close.is_some() || self.input.is_gap(here);
         if list.step_start(done).bytes.contains(next) && !could_be_either && !list.is_guarded {
             return true;
         }

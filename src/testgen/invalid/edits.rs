@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::input::constraints::Constraints;
+use crate::input::read::trial::{self, Miss};
 use crate::input::tree::{Edits, Part, Tree};
 use crate::spec::expr::{Bounds, Expr, Interval};
 use crate::spec::format::{End, Kind, Limits, NumberKind, Use, Variable};
@@ -29,10 +30,22 @@ impl Edit {
         }
     }
 
+    /// It changes nothing if the grammar would refuse `text`, since that would hide the key.
     fn set(value: Part<'_>, text: impl Into<Vec<u8>>) -> Self {
+        let text = text.into();
         let mut edit = Self::default();
-        edit.values.set_text(value.id, text);
+        if may_fit(value, &text) {
+            edit.values.set_text(value.id, text);
+        }
         edit
+    }
+}
+
+fn may_fit(value: Part<'_>, text: &[u8]) -> bool {
+    let line = [text, b"\n"].concat();
+    match trial::fit(value.tree.format(), &[value.node()], &line, 0) {
+        Ok(end) => end >= text.len(),
+        Err(miss) => matches!(miss, Miss::Unsure),
     }
 }
 

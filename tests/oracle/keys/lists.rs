@@ -1,6 +1,6 @@
 //! Lists and text as values: what a fault says, and where.
 
-use super::check;
+use super::{check, load};
 
 const ARRAY: &str = r#"file = { x ~ (" " ~ x)* ~ "\n" }"#;
 
@@ -38,4 +38,67 @@ fn rules_may_have_the_names_of_functions() {
            earlier.among = "in""#,
         &[("5 1 2 -3 5 5 yes", &[]), ("5 1 2 -3 5 5 1e3", &["?"])],
     );
+}
+
+#[test]
+fn a_guard_protects_a_total() {
+    let grammar = r#"file = { n ~ (" " ~ x)* }"#;
+    check(
+        grammar,
+        r#"file.assert = "n == 0 || all(x % n == 0)""#,
+        &[("0 4 5", &[]), ("2 4 6", &[])],
+    );
+    check(
+        grammar,
+        r#"file.assert = "all(x % n == 0)""#,
+        &[(
+            "0 4 5",
+            &["1:1 `all(x % n == 0)` has no value here: it divides by zero"],
+        )],
+    );
+}
+
+#[test]
+fn what_would_see_only_part_of_a_list_is_refused() {
+    let arrays = r#"file = { a ~ (" " ~ a)* ~ "\n" ~ b ~ (" " ~ b)* ~ "\n" ~ n }"#;
+    let matrix = r#"file = { row* } row = { x ~ (" " ~ x)* ~ "\n" }"#;
+    let words = r#"file = { row* } row = { w ~ "\n" }"#;
+    for (grammar, rules, reason) in [
+        (
+            arrays,
+            "file.assert = 'all(a <= b)'",
+            "`a` is in another list",
+        ),
+        (
+            arrays,
+            "file.assert = 'all(a <= n)'",
+            "`n` is read after the items",
+        ),
+        (
+            arrays,
+            "file.assert = 'all(a <= a[2])'",
+            "`a` is still being read",
+        ),
+        (
+            arrays,
+            "file.assert = 'count(a == max(a)) == 1'",
+            "`max(a)` is not known item by item",
+        ),
+        (
+            matrix,
+            "file.assert = 'x[1] > 0'",
+            "`x` is in a list of lists",
+        ),
+        (
+            words,
+            "row.assert = 'w != w[index(row) - 1]'",
+            "here this is one character",
+        ),
+    ] {
+        let error = load(grammar, rules).unwrap_err();
+        assert!(
+            error.diagnostics()[0].message().starts_with(reason),
+            "{error}"
+        );
+    }
 }

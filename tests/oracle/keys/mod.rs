@@ -15,10 +15,14 @@ use crate::support::Folder;
 const NUMBERS: &str = "\nn = { int }\na = { int }\nb = { int }\nx = { int }\nd = { decimal }\nw = { ASCII_ALPHA+ }\nv = { ASCII_ALPHA+ }\n";
 
 fn spec(grammar: &str, rules: &str) -> Spec {
+    load(grammar, rules).unwrap()
+}
+
+fn load(grammar: &str, rules: &str) -> Result<Spec, gabarito::Error> {
     let folder = Folder::new();
     folder.write("input.pest", format!("{grammar}{NUMBERS}"));
     folder.write("spec.toml", format!("[rules]\n{rules}"));
-    Spec::load(folder.path("")).unwrap()
+    Spec::load(folder.path(""))
 }
 
 /// Each input with its faults, as `line:column message`.

@@ -78,12 +78,21 @@ fn pest_tree(machine: &Vm, input: &[u8]) -> Option<Plain> {
     pairs.next().map(Plain::of_pair)
 }
 
+/// The reader has a limit there, and pest has none.
+fn has_long_exponent(input: &[u8]) -> bool {
+    let mut exponents = input.split(|byte| b"eE".contains(byte)).skip(1);
+    exponents.any(|exponent| {
+        let unsigned = exponent.iter().skip_while(|byte| b"+-".contains(byte));
+        unsigned.take_while(|byte| byte.is_ascii_digit()).count() > 3
+    })
+}
+
 /// A format with no keys accepts what pest does, but for carriage returns, and gives pest's tree.
 pub(super) fn check_plain(format: &Arc<Format>, input: &[u8]) -> Result<(), TestCaseError> {
     let Some(machine) = machine(&format.grammar.text) else {
         return Ok(());
     };
-    if input.contains(&b'\r') {
+    if input.contains(&b'\r') || has_long_exponent(input) {
         return Ok(());
     }
     let ours = tree(format, input, Detail::EveryRule).map(|tree| Plain::of_node(tree.root()));

@@ -32,6 +32,12 @@ impl Format {
         self.uses_of(rule).filter(is_read).collect()
     }
 
+    /// The lists around `place` that can have a second item, innermost first.
+    pub(super) fn repeating_lists_around(&self, place: UseId) -> Vec<ListId> {
+        let lists = self.lists_around(self.uses[place].node);
+        lists.filter(|&list| self.lists[list].max > 1).collect()
+    }
+
     fn is_read_by(&self, node: NodeId, moment: Moment) -> bool {
         let here = self.node_at(moment);
         if self.is_within(node, here) {

@@ -112,6 +112,9 @@ fn bind_operation(
         bound_operands.push(bound);
         types.push(found);
     }
+    if matches!(operator, Operator::Compare(_)) {
+        subscript::check_comparison(scope, &bound_operands)?;
+    }
     let signature = Signature::of(operator, &types);
     for (at, operand) in bound_operands.iter().enumerate() {
         check_type(scope, operand, types[at], signature.operands[at])?;

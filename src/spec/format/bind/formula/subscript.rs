@@ -60,19 +60,12 @@ fn place_of(scope: &Scope<'_>, rule: RuleId) -> Option<UseId> {
     let format = &*scope.format;
     let read = format.read_by(rule, scope.moment);
     let in_earlier_item = |&place: &UseId| {
-        let mut lists = lists_around(scope, place).into_iter();
+        let mut lists = scope.format.repeating_lists_around(place).into_iter();
         lists.any(|list| is_inside(scope, list))
     };
     read.last()
         .copied()
         .or_else(|| format.uses_of(rule).find(in_earlier_item))
-}
-
-/// Those that can have a second item, innermost first.
-fn lists_around(scope: &Scope<'_>, place: UseId) -> Vec<ListId> {
-    let format = &*scope.format;
-    let lists = format.lists_around(format.uses[place].node);
-    lists.filter(|&list| format.lists[list].max > 1).collect()
 }
 
 fn is_inside(scope: &Scope<'_>, list: ListId) -> bool {
@@ -84,14 +77,14 @@ fn is_inside(scope: &Scope<'_>, list: ListId) -> bool {
 fn list_indices(scope: &Scope<'_>, place: UseId, subscripts: &[&Expr<Name>]) -> Result<usize> {
     let is_index = |subscript: &&&Expr<Name>| subscript.operator() == Some(Operator::Character);
     let indices = subscripts.iter().take_while(is_index).count();
-    let lists = lists_around(scope, place);
+    let lists = scope.format.repeating_lists_around(place);
     let most = lists.len().min(MAX_INDICES);
+    let passed = lists
+        .iter()
+        .filter(|&&list| !is_inside(scope, list))
+        .count();
     if scope.format.type_of(place) == Type::Text {
         // A key on a rule around many texts picks one by position. A key beside one text means it.
-        let passed = lists
-            .iter()
-            .filter(|&&list| !is_inside(scope, list))
-            .count();
         let wanted = if passed > 0 {
             passed
         } else {
@@ -107,6 +100,8 @@ fn list_indices(scope: &Scope<'_>, place: UseId, subscripts: &[&Expr<Name>]) -> 
         format!("`{name}` is one number, in no list")
     } else if indices > most {
         format!("`{name}` takes at most {}", counted(most, "subscript"))
+    } else if indices < passed {
+        format!("`{name}` is in a list of lists, so from here it needs a subscript for each")
     } else {
         return Ok(indices);
     };
@@ -123,7 +118,7 @@ fn element(
 ) -> Result<Bound> {
     let series = Series {
         rule,
-        list: lists_around(scope, place)[subscripts.len() - 1],
+        list: scope.format.repeating_lists_around(place)[subscripts.len() - 1],
         has_rows: subscripts.len() > 1,
     };
     let mut operands = vec![Expr {
@@ -138,4 +133,20 @@ fn element(
         span: subscripts[subscripts.len() - 1].span.clone(),
     };
     Ok((element, scope.format.type_of(place)))
+}
+
+/// Refuses `w != w[i]`, whose author takes a character of `w` for an earlier `w`.
+pub(super) fn check_comparison(scope: &Scope<'_>, operands: &[Expr<Variable>]) -> Result<()> {
+    for operand in operands {
+        if operand.operator() == Some(Operator::Character)
+            && let Some(text) = operand.operands()[0].variable()
+            && operands.iter().any(|other| other.variable() == Some(text))
+        {
+            let message = "here this is one character of the text that it is compared with";
+            let advice = "for an earlier item, use `prev`, `unique` or `among`, \
+                          or put the assert on a rule around the list";
+            return Err(scope.error(&operand.span, message).note(advice));
+        }
+    }
+    Ok(())
 }

@@ -11,7 +11,9 @@ use crate::spec::expr::{Aspect, Counter, Expr, Name, Operator, Term, Total};
 use crate::spec::format::bind::lifetime::Moment;
 use crate::spec::format::bind::scope::Scope;
 use crate::spec::format::bind::types::term_type;
-use crate::spec::format::{Result, RuleId, TotalOf, UseId, Variable};
+use crate::spec::format::{ListId, Result, RuleId, TotalOf, UseId, Variable};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::text::quote;
 
 pub(super) fn bind(
     scope: &mut Scope<'_>,
@@ -45,9 +47,11 @@ pub(super) fn bind(
     let id = format.totals.push(tally);
     format.uses[within].resets.push(id);
     for source in scope.sources(rule, within) {
+        check_order(scope, term, source)?;
         let mut inner = Scope::new(scope.format, &scope.key, Moment::AtEndOf(source));
         let (bound, found) = bind_term(&mut inner, term)?;
         check_type(&inner, &bound, found, term_type(total, found))?;
+        check_lists(scope, &bound, source, within)?;
         let formula = scope.key.with(bound);
         scope.format.uses[source].terms.push((id, formula));
     }
@@ -75,16 +79,72 @@ fn check_term(scope: &Scope<'_>, term: &Expr<Name>) -> Result<()> {
                 false
             }
             Term::Apply(Operator::Tally(_), _) => true,
+            Term::Variable(name) => {
+                matches!(name.aspect, Aspect::Total(_)) && name.within.is_none()
+            }
             Term::Counter(id) => !declared.contains(id),
             _ => false,
         };
         if is_refused {
-            let message = "this cannot stand inside a total that has no counter of its own";
-            let advice = "give the total one, as in `count(j in 1..=n, x[j] > i)`";
-            return Err(scope.error(&part.span, message).note(advice));
+            return Err(needs_counter(scope, part, "is not known item by item"));
         }
     }
     Ok(())
+}
+
+/// Refuses a name that is read only after the subject, at `source`.
+fn check_order(scope: &Scope<'_>, term: &Expr<Name>, source: UseId) -> Result<()> {
+    let is_read = |name: &str, moment| !scope.format.read_by(scope.rule(name), moment).is_empty();
+    for part in term.parts() {
+        if let Some(name) = part.plain_name()
+            && is_read(name, scope.moment)
+            && !is_read(name, Moment::AtEndOf(source))
+        {
+            return Err(needs_counter(scope, part, "is read after the items"));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses what the author would take for a whole list, though only a part of it is at hand when
+/// the subject, at `source`, ends.
+fn check_lists(
+    scope: &Scope<'_>,
+    term: &Expr<Variable>,
+    source: UseId,
+    within: UseId,
+) -> Result<()> {
+    let format = &*scope.format;
+    let own_lists = format.repeating_lists_around(source);
+    let is_inside =
+        |list: ListId| format.is_within(format.lists[list].node, format.uses[within].node);
+    let is_other_list = |list: ListId| is_inside(list) && !own_lists.contains(&list);
+    for part in term.parts() {
+        match part.variable() {
+            Some(&Variable::Latest(rule)) => {
+                let latest = format.read_by(rule, Moment::AtEndOf(source)).pop();
+                let lists = latest.map_or(Vec::new(), |place| format.repeating_lists_around(place));
+                if lists.into_iter().any(is_other_list) {
+                    return Err(needs_counter(scope, part, "is in another list"));
+                }
+            }
+            Some(&Variable::Series(series)) => {
+                let list = format.series[series].list;
+                if is_inside(list) && own_lists.contains(&list) {
+                    return Err(needs_counter(scope, part, "is still being read"));
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn needs_counter<V>(scope: &Scope<'_>, part: &Expr<V>, reason: &str) -> Diagnostic {
+    let text = quote(scope.text(&part.span));
+    let message = format!("{text} {reason}, so this total needs a counter");
+    let advice = "with one, it sees whole lists: `all(i in 1..=n, a[i] <= b[i])`";
+    scope.error(&part.span, message).note(advice)
 }
 
 /// The rule at whose end `term` is worked out, and the place that the total runs over.
@@ -106,8 +166,7 @@ fn subject(
             Ok(holder) => {
                 for source in scope.sources(rule, holder) {
                     let node = format.uses[source].node;
-                    let lists = format.lists_around(node);
-                    let depth = lists.filter(|&list| format.lists[list].max > 1).count();
+                    let depth = format.repeating_lists_around(source).len();
                     // Of two that end together, the outer one ends last.
                     let rank = (depth, format.nodes[node].end, Reverse(node));
                     candidates.push((rank, rule, holder));
