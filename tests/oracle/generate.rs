@@ -458,3 +458,48 @@ fn recursions_and_shapes_shrink() {
             .starts_with("3\n0 0 0\n")
     );
 }
+
+fn spec_of(grammar: &str, rules: &str) -> Spec {
+    let folder = Folder::new();
+    folder.write("input.pest", grammar);
+    folder.write("spec.toml", format!("[rules]\n{rules}"));
+    Spec::load(folder.path("")).unwrap()
+}
+
+#[test]
+fn one_case_of_many_may_take_a_whole_shared_bound() {
+    let spec = spec_of(
+        r#"file = { t ~ "\n" ~ case* } case = { n ~ (" " ~ x)* ~ "\n" } t = { int } n = { int } x = { int }"#,
+        r#"file.assert = "sum(n) <= 10^5"
+           t.range = "1..=10^4"
+           case.count = "t"
+           n.range = "1..=10^5"
+           x = { count = "n", range = "0..=9" }"#,
+    );
+    let tree = spec
+        .parse(&spec.generate(1, Size::Max).unwrap()[..])
+        .unwrap();
+    let largest = tree
+        .root()
+        .find("n")
+        .unwrap()
+        .map(|n| n.int().unwrap())
+        .max();
+    assert_eq!(largest, Some(100_000 - 9_999));
+}
+
+#[test]
+fn a_lone_cell_lands_anywhere() {
+    let spec = spec_of(
+        r#"file = { (row ~ "\n"){100} } row = { ("." | start){100} } start = { "A" }"#,
+        r#"file.assert = "count(start) == 1""#,
+    );
+    let place = |seed| {
+        spec.generate(seed, Size::Max)
+            .unwrap()
+            .iter()
+            .position(|&byte| byte == b'A')
+    };
+    let late = (0..40).filter(|&seed| place(seed) > Some(5050)).count();
+    assert!((10..=30).contains(&late), "{late}");
+}

@@ -141,6 +141,10 @@ impl<'f> Constraints<'f> {
         }
     }
 
+    pub(crate) fn loop_steps(&self) -> u64 {
+        self.loops.steps()
+    }
+
     #[inline]
     pub(crate) fn has_faults(&self) -> bool {
         !self.violations.is_empty() || self.broken_spec.is_some()

@@ -13,6 +13,9 @@ pub(crate) fn counted(count: impl Display, noun: &str) -> String {
 }
 
 pub(crate) fn plural(noun: &str) -> String {
+    if noun == "child" {
+        return "children".to_owned();
+    }
     if let Some(stem) = noun.strip_suffix('y')
         && !stem.ends_with(['a', 'e', 'o', 'u'])
     {

@@ -4,11 +4,13 @@
 
 use num_integer::Roots;
 
+use super::analysis::{Goal, Operand};
 use super::builder::Builder;
 use super::context::{Context, Forecast, OPEN_LIST_GUESS, Unread};
 use super::plan::{Cap, LOOP_STEPS, OPEN_VALUES};
 use super::window::as_count;
-use crate::spec::format::{Kind, Limits, ListId, NodeId, UNBOUNDED};
+use crate::spec::expr::Total;
+use crate::spec::format::{Kind, Limits, ListId, NodeId, TotalId, UNBOUNDED};
 use crate::support::number::Number;
 
 impl Builder<'_> {
@@ -25,7 +27,7 @@ impl Builder<'_> {
         let checkable = self
             .context
             .checkable_length(node, self.context.forecast(node, None));
-        if !is_open && affordable.min(checkable) < most {
+        if !is_open && least < most && affordable.min(checkable) < most {
             self.cap = Some(if checkable < affordable {
                 Cap::LoopSteps
             } else {
@@ -39,6 +41,30 @@ impl Builder<'_> {
 impl Context<'_> {
     /// The weight, in the whole input, of what the number at `here` governs if it is `value`.
     pub(super) fn weight_if(&self, here: NodeId, value: &Number, unread: Unread) -> u64 {
+        self.weight_in(here, value, unread, UNBOUNDED)
+    }
+
+    /// Whether a bound on a total, such as `sum(n) <= 10^5`, keeps the number at `here` from being
+    /// large in every item.
+    pub(super) fn shares_a_total(&self, here: NodeId) -> bool {
+        let place = &self.analysis.places[here];
+        let has_room = |(total, goal): &(TotalId, Goal<'_>)| {
+            let room = self.room_in_total(*total, goal, here, 0);
+            self.format.totals[*total].total == Total::Sum
+                && room.is_some_and(|(room, _)| room.high.is_some())
+        };
+        let is_share = |goal: &Goal<'_>| matches!(goal.right, Operand::Share(total) if self.format.totals[total].total == Total::Sum && self.aims[total].is_some());
+        place.total_goals.iter().any(has_room) || place.goals.iter().any(is_share)
+    }
+
+    /// As `weight_if`, but in no more than so many `items` of the lists around it.
+    pub(super) fn weight_in(
+        &self,
+        here: NodeId,
+        value: &Number,
+        unread: Unread,
+        items: u64,
+    ) -> u64 {
         let forecast = self.forecast(here, Some(value)).taking_unread_as(unread);
         let mut greatest = 0;
         for &node in self.analysis.governed(here) {
@@ -48,7 +74,14 @@ impl Context<'_> {
                 .and_then(|list| self.analysis.node_range(list));
             let graph_nodes = expected(node_range, forecast.until(node)).unwrap_or(0);
             let weight = self.weight(node, forecast).max(graph_nodes);
-            greatest = greatest.max(self.repeats(node, forecast).saturating_mul(weight));
+            let around = self.repeats(here, forecast).max(1);
+            let repeats = self.repeats(node, forecast);
+            let repeats = if items < around {
+                (repeats / around).max(1) * items
+            } else {
+                repeats
+            };
+            greatest = greatest.max(repeats.saturating_mul(weight));
         }
         greatest
     }

@@ -6,9 +6,9 @@ use super::analysis::Analysis;
 use super::choices::{Choices, TRIES};
 use super::context::Context;
 use super::nest::Growth;
-use super::plan::Cap;
+use super::plan::{Cap, LOOP_STEPS};
 use super::spell::characters_in;
-use super::window::needed;
+use super::window::{as_count, needed};
 use crate::input::constraints::{Location, Occurrence, Slot};
 use crate::input::read;
 use crate::input::tree::{Edited, MatchId, Taken};
@@ -20,6 +20,8 @@ use crate::support::text::quote;
 /// Retries may waste this much, and then so much for each byte that the input has reached.
 const FREE_WASTE: u64 = 3000;
 const WASTE_PER_BYTE: u64 = 40;
+/// Nothing is tried again once the counters of asserts have taken so many steps.
+const WASTED_STEPS: u64 = 2 * LOOP_STEPS;
 
 /// How many numbers, and how many texts, are kept for later ones to repeat.
 pub(super) const MAX_EARLIER: usize = 256;
@@ -232,13 +234,17 @@ impl<'b> Builder<'b> {
                 self.choices.failures += 1;
             }
             let is_out_of_tries = self.choices.failures - earlier_failures >= TRIES + extra_tries;
-            if outcome.is_ok() || is_out_of_tries || self.waste.is_too_much() {
+            if outcome.is_ok() || is_out_of_tries || self.has_wasted_too_much() {
                 self.choices.failures = earlier_failures;
                 return outcome;
             }
             self.context.constraints.roll_back(&checkpoint);
             self.out.truncate(length);
         }
+    }
+
+    fn has_wasted_too_much(&self) -> bool {
+        self.waste.is_too_much() || self.context.constraints.loop_steps() > WASTED_STEPS
     }
 
     /// Fails on any violation that the keys have found, except one that is wanted.
@@ -344,7 +350,10 @@ impl<'b> Builder<'b> {
                 continue;
             };
             let must_feed = self.choices.feeds_here(needed(&room), later);
-            if !must_feed && !room.is_below(&Number::ONE) {
+            let spare = room
+                .greatest(0)
+                .map(|most| as_count(&most).saturating_sub(needed(&room)));
+            if !must_feed && !room.is_below(&Number::ONE) && self.choices.may_feed(spare, later) {
                 continue;
             }
             let fits = |&alternative: &NodeId| analysis.feeds(alternative, *total) == must_feed;

@@ -155,6 +155,15 @@ impl Choices {
         needed > later || (needed > 0 && self.is_random() && self.up_to(later) < needed)
     }
 
+    /// Whether one that is not needed may go here, when only so many are `spare`. Otherwise the
+    /// first places would take them all.
+    pub(super) fn may_feed(&mut self, spare: Option<u64>, later: u64) -> bool {
+        match spare {
+            Some(spare) if self.is_random() && spare < later / 4 => self.up_to(later) < spare,
+            _ => true,
+        }
+    }
+
     /// Whether a number that is in no list is to be at its greatest.
     pub(super) fn takes_bound(&self) -> bool {
         self.plan.takes_bounds && !self.plan.is_retry && self.failures == 0

@@ -7,7 +7,7 @@ use super::builder::{Builder, Built, MAX_EARLIER, Model};
 use super::context::Unread;
 use super::distribution::Span;
 use super::narrow::ENOUGH_PLACES;
-use super::plan::Cap;
+use super::plan::{Cap, Size};
 use super::units::push_units;
 use super::window::Window;
 use crate::input::constraints::{Occurrence, Slot};
@@ -256,8 +256,13 @@ impl Builder<'_> {
         let context = &self.context;
         let plan = self.choices.plan;
         let whole = window.clone();
+        // One item may then take what the budget has left, since the others will be small.
+        let shares = plan.size() == Size::Max && context.shares_a_total(node);
+        let left = plan.values.saturating_sub(self.out.len() as u64 / 2);
         window.keep_where(|value| {
-            *value == whole.low || context.weight_if(node, value, Unread::Unknown) <= plan.values
+            *value == whole.low
+                || context.weight_if(node, value, Unread::Unknown) <= plan.values
+                || shares && context.weight_in(node, value, Unread::Unknown, 1) <= left
         });
         let affordable = window.high.clone();
         window.keep_where(|value| *value == whole.low || context.is_checkable(node, value));

@@ -9,12 +9,28 @@ fn a_position_that_is_not_there_is_a_fault_of_the_input() {
     check(
         ARRAY,
         r#"file.assert = "x[3] > x[1]""#,
-        &[("1 2 3/", &[]), ("1 2/", &["?"])],
+        &[
+            ("1 2 3/", &[]),
+            (
+                "1 2/",
+                &[
+                    "1:1 `assert = \"x[3] > x[1]\"` has no value here: there is no `x[3]`: so far the list has 2 values, counted from 1",
+                ],
+            ),
+        ],
     );
     check(
         r#"file = { w ~ "\n" }"#,
         r#"w.assert = "w[2..=3] == 'bc'""#,
-        &[("abcd/", &[]), ("ab/", &["?"])],
+        &[
+            ("abcd/", &[]),
+            (
+                "ab/",
+                &[
+                    "1:1 `assert = \"w[2..=3] == 'bc'\"` has no value here: `ab` has 2 characters, counted from 1, so there is none at 3",
+                ],
+            ),
+        ],
     );
 }
 
@@ -23,7 +39,13 @@ fn an_earlier_item_is_not_the_same_one() {
     check(
         r#"file = { row* } row = { "+" ~ w ~ (" " ~ v)? ~ "\n" }"#,
         r#"v.among = "earlier(w)""#,
-        &[("+a/+b a/+c b/", &[]), ("+a/+b b/", &["?"])],
+        &[
+            ("+a/+b a/+c b/", &[]),
+            (
+                "+a/+b b/",
+                &["2:4 `v` is `b`, which is not among the earlier values of `w`"],
+            ),
+        ],
     );
 }
 
@@ -36,7 +58,10 @@ fn rules_may_have_the_names_of_functions() {
         r#"file.assert = "all + any + distinct + sum(number) == in"
            in.among = "all"
            earlier.among = "in""#,
-        &[("5 1 2 -3 5 5 yes", &[]), ("5 1 2 -3 5 5 1e3", &["?"])],
+        &[
+            ("5 1 2 -3 5 5 yes", &[]),
+            ("5 1 2 -3 5 5 1e3", &["1:14 expected `yes`, found `1e3`"]),
+        ],
     );
 }
 
@@ -53,7 +78,7 @@ fn a_guard_protects_a_total() {
         r#"file.assert = "all(x % n == 0)""#,
         &[(
             "0 4 5",
-            &["1:1 `all(x % n == 0)` has no value here: it divides by zero"],
+            &["1:1 `assert = \"all(x % n == 0)\"` has no value here: it divides by zero"],
         )],
     );
 }

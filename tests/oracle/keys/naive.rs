@@ -110,7 +110,7 @@ fn is_simple(points: &[Pair]) -> bool {
         |p: Pair, [a, b]: [Pair; 2]| cross([a, b, p]) == 0 && a.min(b) <= p && p <= a.max(b);
     let parts = |[a, b]: [Pair; 2], [c, d]: [Pair; 2]| cross([a, b, c]) * cross([a, b, d]) < 0;
     let sides = sides(points);
-    points.len() >= 3
+    ![1, 2].contains(&points.len())
         && points
             .iter()
             .all(|&point| sides.iter().filter(|&&side| lies_on(point, side)).count() == 2)
@@ -131,7 +131,7 @@ fn polygons() {
                     .iter()
                     .map(|&[a, b]| cross([[0, 0], a, b]))
                     .sum::<i64>()
-                    < 0
+                    <= 0
         }),
         (r#""convex", "counterclockwise""#, |_, points| {
             is_simple(points)
@@ -149,7 +149,8 @@ fn polygons() {
     ];
     for (words, naive) in cases {
         compare(
-            &format!(r#"pair.polygon = {{ vertex = ["a", "b"], is = [{words}] }}"#),
+            &format!(r#"pair.polygon = {{ vertex = ["a", "b"], is = [{words}] }}"#)
+                .replace(", is = []", ""),
             7,
             8,
             naive,

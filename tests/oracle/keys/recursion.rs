@@ -13,13 +13,19 @@ fn depth_counts_the_levels_inside_the_outermost() {
     check(
         GROUPS,
         "group.depth = 2",
-        &[(&nested(2), &[]), (&nested(3), &["?"])],
+        &[
+            (&nested(2), &[]),
+            (
+                &nested(3),
+                &["1:4 `group` is nested 3 levels deep, above its maximum of 2"],
+            ),
+        ],
     );
 }
 
 #[test]
 fn an_input_past_the_limit_is_refused_whatever_its_depth() {
-    let refusal = ["?"];
+    let refusal = ["1:10002 `group` is nested deeper than the limit of 10000 levels"];
     check(
         GROUPS,
         "",
@@ -45,6 +51,9 @@ fn each_level_has_its_own_count() {
     check(
         grammar,
         r#"child.count = "n""#,
-        &[("2 1 0 0", &[]), ("2 1 0", &["?"])],
+        &[
+            ("2 1 0 0", &[]),
+            ("2 1 0", &["1:6 the line has 1 of 2 children"]),
+        ],
     );
 }

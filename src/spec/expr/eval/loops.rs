@@ -10,7 +10,7 @@ use crate::spec::expr::{CounterId, Expr, Failure, Fold, Term, Total, Value, Valu
 use crate::support::number::Number;
 
 /// For one input, so that a check of every pair in a huge list is refused and does not hang.
-pub(crate) const MAX_LOOP_STEPS: u64 = 50_000_000;
+pub(crate) const MAX_LOOP_STEPS: u64 = 60_000_000;
 /// A shorter text is quicker to scan than to look up.
 const LONG_TEXT: usize = 64;
 const REMEMBERED_TEXTS: usize = 4;
@@ -39,6 +39,10 @@ impl Loops {
         let outcome = work();
         self.counters.borrow_mut().pop();
         outcome
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps.get()
     }
 
     /// False once there have been too many.

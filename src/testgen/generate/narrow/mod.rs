@@ -7,6 +7,8 @@ mod clauses;
 mod goals;
 mod lists;
 
+use std::collections::HashSet;
+
 use super::analysis::Role;
 use super::builder::{Built, Obstacle};
 use super::context::{Context, Ordered, Unread};
@@ -239,7 +241,8 @@ impl Context<'_> {
                 }
             }
         }
-        keys.dedup();
+        let mut seen = HashSet::new();
+        keys.retain(|key| seen.insert(key.clone()));
         let name = format
             .number_rules(node)
             .next()
