@@ -30,6 +30,8 @@ mod judge;
 
 mod grading;
 
+mod exchange;
+
 mod report;
 
 #[doc(hidden)]

@@ -6,6 +6,7 @@ use super::{Console, SpecArgument, Status, about, is_stdin, open_input, read_all
 use crate::engine::Spec;
 use crate::judge::{AnswerSource, Case, Judge};
 use crate::report::judging::words;
+use crate::spec::{IcpcFlags, Output};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
@@ -22,6 +23,9 @@ pub(super) struct Arguments {
     /// With --icpc: the folder for judgemessage.txt
     #[arg(requires = "icpc")]
     feedback_dir: Option<PathBuf>,
+    /// With --icpc: arguments for the checker, or the default checker's flags
+    #[arg(requires = "icpc", allow_negative_numbers = true)]
+    flags: Vec<String>,
     /// Be an ICPC checker: read the output from standard input, and exit 42 or 43
     #[arg(long, requires = "feedback_dir")]
     icpc: bool,
@@ -57,10 +61,15 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         return Err(Error::usage(Diagnostic::error(message)));
     }
     let spec = arguments.spec.load(console)?;
+    if spec.interactor.is_some() {
+        let message = "an interactive exercise has no output to check";
+        return Err(Error::usage(Diagnostic::error(message).note("`gabarito judge` runs a program with the interactor")));
+    }
+    let rules = rules_of_flags(&spec, &arguments.flags, console)?;
     let judge = Judge::new(&spec);
     let input = read_input(&spec, arguments)?;
     let case = Case::new(&judge, &input, arguments.answer())?;
-    let difference = case.check(&read_all(arguments.actual())?)?;
+    let difference = case.check_for_icpc(&read_all(arguments.actual())?, &arguments.flags, rules.as_ref())?;
 
     let message = words::checked(difference.as_ref());
     if let Some(folder) = &arguments.feedback_dir {
@@ -68,6 +77,18 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     }
     console.line(message)?;
     Ok(Status::of(difference.is_none()).for_icpc(arguments.icpc))
+}
+
+/// `None` if there are none, or they are for the spec's own checker.
+fn rules_of_flags(spec: &Spec, words: &[String], console: &mut Console) -> Result<Option<Output>> {
+    if spec.checker.is_some() {
+        return Ok(None);
+    }
+    let flags = IcpcFlags::parse(words).map_err(Error::usage)?;
+    if let Some(warning) = flags.warning() {
+        console.report(&warning);
+    }
+    Ok((flags.unknown.len() < words.len()).then_some(flags.rules))
 }
 
 fn read_input(spec: &Spec, arguments: &Arguments) -> Result<Vec<u8>> {

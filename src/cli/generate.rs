@@ -58,6 +58,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         return Err(Error::usage(Diagnostic::error(message)));
     }
     let spec = arguments.spec.load(console)?;
+    spec.require_grammar("generate inputs")?;
     let generator = if arguments.invalid {
         spec.generator()
     } else {

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::lang_argument::LangArgument;
 use super::results::{Out, read_sheet, warn};
 use super::{Console, Format, Status};
 use crate::grading::gradebook::{Binding, Course, Draft, Policy};
@@ -35,6 +36,8 @@ pub(super) struct Arguments {
     sheet: Option<String>,
     #[command(flatten)]
     out: Out,
+    #[command(flatten)]
+    lang: LangArgument,
     /// How to print the results
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -44,7 +47,11 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let inputs = arguments.sheets.iter().chain(&arguments.policy);
     arguments.out.check(inputs)?;
     match &arguments.policy {
-        Some(policy) => grade(arguments, &Policy::load(policy)?, console)?,
+        Some(path) => {
+            let mut policy = Policy::load(path)?;
+            policy.lang = arguments.lang.or(policy.lang);
+            grade(arguments, &policy, console)?;
+        }
         None if arguments.inspect => inspect(arguments, console)?,
         None => init(arguments, console)?,
     }

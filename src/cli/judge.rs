@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::handouts::{HandoutArguments, Results};
+use super::lang_argument::LangArgument;
 use super::results::{Csv, read_sheet};
 use super::search_arguments::SearchArguments;
 use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
@@ -13,7 +15,6 @@ use crate::judge::{
 };
 use crate::report::judging::{self as report, JudgeCommand, diagnostics, notices};
 use crate::support::error::Result;
-use crate::support::files::Batch;
 use crate::support::interrupt;
 
 #[derive(clap::Args)]
@@ -43,9 +44,10 @@ pub(super) struct Arguments {
     /// The name of the score's column in CSV [default: the spec's]
     #[arg(long, value_name = "NAME")]
     item: Option<String>,
-    /// Write a page for each student to this folder
-    #[arg(long, value_name = "DIR")]
-    feedback: Option<PathBuf>,
+    #[command(flatten)]
+    handouts: HandoutArguments,
+    #[command(flatten)]
+    lang: LangArgument,
     /// How to print the results
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -81,9 +83,10 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     } else {
         None
     };
-    // A path that cannot be written must show before the work, and not after it.
-    let feedback = arguments.feedback.as_deref().map(Batch::new).transpose()?;
-    let download = read_class(arguments, console)?;
+    let inputs = arguments.programs.iter().chain(&arguments.roster).chain(&arguments.input);
+    let mut handouts = arguments.handouts.open(inputs)?;
+    let mut download = read_class(arguments, console)?;
+    handouts.find_rows(&mut download.students, console)?;
 
     let judge = Judge::new(&spec);
     let generation = arguments.search.generation();
@@ -127,17 +130,16 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     {
         console.report(&notice);
     }
-    let scheme = scheme.as_ref();
-    print(&class, &spec, scheme, arguments, console)?;
+    let results = Results {
+        lang: arguments.lang.or(spec.manifest().lang),
+        spec: &spec,
+        suite: &suite,
+        scheme: scheme.as_ref(),
+        class: &class,
+    };
+    print(&results, arguments, console)?;
     console.flush()?;
-    if let Some(mut batch) = feedback {
-        for result in &class.students {
-            let page =
-                report::program::feedback(result, &spec, &suite, scheme, &arguments.command());
-            batch.add_page(&result.student.id, &page)?;
-        }
-        batch.commit()?;
-    }
+    handouts.write(&results, console)?;
     if let Some(saved_cases) = saved_cases {
         saved_cases.add(&class, |input| console.tell(report::words::saved(input)))?;
     }
@@ -198,13 +200,8 @@ fn tell_choices(class: &ClassResults, console: &mut Console) {
     }
 }
 
-fn print(
-    class: &ClassResults,
-    spec: &Spec,
-    scheme: Option<&Scheme>,
-    arguments: &Arguments,
-    console: &mut Console,
-) -> Result<()> {
+fn print(results: &Results<'_>, arguments: &Arguments, console: &mut Console) -> Result<()> {
+    let &Results { lang, spec, scheme, class, .. } = results;
     match arguments.format {
         Format::Json => {
             for result in &class.students {
@@ -225,7 +222,7 @@ fn print(
         Format::Text => match &class.students[..] {
             // A folder is a class, even of one.
             [only] if only.student.is_named() || arguments.only.is_some() => {
-                console.write(report::program::summary(only, scheme, &arguments.command()))
+                console.write(report::program::summary(lang, only, scheme, &arguments.command()))
             }
             _ => {
                 tell_choices(class, console);

@@ -4,10 +4,13 @@
 
 mod check;
 mod console;
+mod export;
 mod file_argument;
 mod generate;
 mod grade;
+mod handouts;
 mod judge;
+mod lang_argument;
 mod mark;
 mod new;
 mod parse;
@@ -21,9 +24,10 @@ mod test;
 mod validate;
 
 use std::process::ExitCode;
-use std::{panic, thread};
+use std::{env, panic, thread};
 
-use clap::{Parser, Subcommand};
+use clap::error::ContextKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::grading::sheet::WORKBOOK_THREAD;
 use crate::support::error::{Error, ErrorKind, Result};
@@ -58,7 +62,7 @@ enum Command {
     Parse(parse::Arguments),
     /// Print the right output for an input
     Solve(solve::Arguments),
-    /// Write a working spec to edit
+    /// Start a spec: from the starter, another platform's exercise, or sample inputs
     New(new::Arguments),
     /// Make valid inputs, or invalid ones, from the spec alone
     Generate(generate::Arguments),
@@ -70,10 +74,17 @@ enum Command {
     Judge(judge::Arguments),
     /// Check a spec's own data/ and submissions/
     Test(test::Arguments),
+    /// Write the tests for another platform
+    Export(export::Arguments),
     /// Work out a class's final grades, letters and needed resit scores
     Grade(grade::Arguments),
     /// Score multiple-choice answers against a key
     Mark(mark::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a table of results is printed.
@@ -143,7 +154,7 @@ fn silence_workbook_panics() {
 }
 
 fn run(console: &mut Console) -> Result<Status> {
-    let status = match Arguments::try_parse() {
+    let status = match parse_arguments() {
         Ok(arguments) => run_command(arguments.command, console)?,
         Err(usage) if usage.use_stderr() => {
             console.tell(escape_lines(usage.to_string().trim_end()));
@@ -159,6 +170,30 @@ fn run(console: &mut Console) -> Result<Status> {
     Ok(status)
 }
 
+/// An ICPC judge adds arguments of its own, which may look like options.
+fn parse_arguments() -> Result<Arguments, clap::Error> {
+    let mut words: Vec<_> = env::args_os().collect();
+    Arguments::try_parse_from(&words).or_else(|error| {
+        let unknown = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+        let first = unknown.and_then(|unknown| {
+            let icpc = words.iter().position(|word| word == "--icpc")?;
+            (icpc + 1..words.len()).find(|&at| words[at].to_string_lossy().starts_with(&unknown))
+        });
+        let Some(first) = first else {
+            return Err(error);
+        };
+        words.insert(first, "--".into());
+        Arguments::try_parse_from(&words).map_err(|_| error)
+    })
+}
+
+fn print_completions(shell: clap_complete::Shell, console: &mut Console) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "gabarito", &mut script);
+    console.write(script)?;
+    Ok(Status::Fine)
+}
+
 fn run_command(command: Command, console: &mut Console) -> Result<Status> {
     match command {
         Command::List => show::list(console),
@@ -172,7 +207,9 @@ fn run_command(command: Command, console: &mut Console) -> Result<Status> {
         Command::Suite(arguments) => suite::run(&arguments, console),
         Command::Judge(arguments) => judge::run(&arguments, console),
         Command::Test(arguments) => test::run(&arguments, console),
+        Command::Export(arguments) => export::run(&arguments, console),
         Command::Grade(arguments) => grade::run(&arguments, console),
         Command::Mark(arguments) => mark::run(&arguments, console),
+        Command::Completions { shell } => print_completions(shell, console),
     }
 }

@@ -1,10 +1,13 @@
 //! `new`: writes a working spec to edit.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Console, Status, load_spec};
 use crate::engine::Spec;
-use crate::spec;
+use crate::exchange::{self, NewSpec};
+use crate::exercise::BuiltIn;
+use crate::spec::{self, MANIFEST};
+use crate::support::bundle::Bundle;
 use crate::support::error::Result;
 use crate::support::text::{counted, escape, shell_word};
 
@@ -12,26 +15,48 @@ use crate::support::text::{counted, escape, shell_word};
 pub(super) struct Arguments {
     /// The folder to create
     dir: PathBuf,
-    /// Copy this built-in or folder instead of the starter
-    #[arg(long, value_name = "SPEC")]
+    /// A spec to copy, an ICPC package, a VPL cases file, CodeRunner's XML, or a folder of pairs
+    #[arg(long, value_name = "PATH")]
     from: Option<PathBuf>,
+    /// Which of the XML file's questions to take, by name or number
+    #[arg(long, value_name = "NAME", requires = "from")]
+    question: Option<String>,
+    /// Draft the grammar and its keys from these sample inputs
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "from")]
+    infer: Vec<PathBuf>,
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    let model = match &arguments.from {
-        Some(path) => Some(load_spec(path, console)?.package),
-        None => None,
+    Bundle::require_room(&arguments.dir)?;
+    let new = match &arguments.from {
+        Some(path) if is_foreign(path) => exchange::import(path, arguments.question.as_deref())?,
+        Some(path) => NewSpec::of(spec::files_of(&load_spec(path, console)?.package)?),
+        None if arguments.infer.is_empty() => NewSpec::of(spec::starter()),
+        None => exchange::from_samples(&arguments.infer)?,
     };
-    let file_count = spec::create(&arguments.dir, model.as_deref())?;
+    new.files.write_folder(&arguments.dir)?;
+    for warning in &new.warnings {
+        console.report(warning);
+    }
 
     let spec = Spec::load(&arguments.dir)?;
-    let files = counted(file_count, "file");
+    let files = counted(new.files.len(), "file");
     let grammar = escape(&spec.format().grammar.name);
     let manifest = escape(&spec.format().manifest.name);
     let folder = shell_word(&arguments.dir);
-    console.line(format_args!(
-        "Wrote {files}. Edit {grammar} and {manifest}, then try"
-    ))?;
-    console.line(format_args!("  gabarito validate {folder} {folder}"))?;
+    let advice = match new.tests {
+        Some(tests) => format!(
+            "Wrote {files}, with {}. Read {manifest}, then try\n  gabarito judge {folder} PROGRAM",
+            counted(tests, "test")
+        ),
+        None => format!("Wrote {files}. Edit {grammar} and {manifest}, then try\n  gabarito validate {folder} {folder}"),
+    };
+    console.line(advice)?;
     Ok(Status::Fine)
+}
+
+fn is_foreign(path: &Path) -> bool {
+    let is_built_in = BuiltIn::named(&path.to_string_lossy()).is_some();
+    let is_spec = is_built_in || path.join(MANIFEST).exists() || path.ends_with(MANIFEST);
+    path.exists() && !is_spec
 }

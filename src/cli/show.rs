@@ -32,7 +32,10 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     };
     let format = spec.format();
     console.line(statement)?;
-    console.line(code_section("Grammar", "pest", &format.grammar.text))?;
+    match spec.require_grammar("validate inputs, generate tests and shrink failures") {
+        Ok(()) => console.line(code_section("Grammar", "pest", &format.grammar.text))?,
+        Err(lack) => console.line(format_args!("\n{}.", lack.diagnostics()[0].message()))?,
+    }
     console.line(code_section("spec.toml", "toml", &format.manifest.text))?;
     Ok(Status::Fine)
 }

@@ -8,6 +8,7 @@ use crate::input::constraints::{Coverage, Reach};
 use crate::report::validation::{self, Tally};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::text::{listed, quote};
 use crate::support::{files, parallel};
 
 #[derive(clap::Args)]
@@ -39,7 +40,14 @@ enum Style {
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
-    let paths = arguments.files()?;
+    spec.require_grammar("validate an input")?;
+    let (paths, ignored): (Vec<_>, Vec<_>) = arguments.paths.iter().partition(|word| arguments.is_path(word));
+    if !ignored.is_empty() {
+        let words = listed(ignored.iter().map(|word| quote(shown(word))), "and");
+        let warning = Diagnostic::warning(format!("ignoring {words}: a spec takes no arguments"));
+        console.report(&warning.note("bounds that differ by test group need a spec each"));
+    }
+    let paths = arguments.files(&paths)?;
     let mut tally = Tally::default();
     let mut coverages = Vec::new();
     let inspect = |path: &PathBuf| {
@@ -82,16 +90,23 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
 }
 
 impl Arguments {
-    /// The files that the paths stand for.
-    fn files(&self) -> Result<Vec<PathBuf>> {
+    /// An ICPC judge passes the package's `input_validator_args` too.
+    fn is_path(&self, word: &Path) -> bool {
+        !self.icpc || is_stdin(word) || word.exists() || files::has_extension(word, "in")
+    }
+
+    /// The files that the `paths` stand for.
+    fn files(&self, paths: &[&PathBuf]) -> Result<Vec<PathBuf>> {
+        let stdin = PathBuf::from("-");
+        let paths = if paths.is_empty() { &[&stdin] } else { paths };
         let refuse = |message: &str| Err(Error::usage(Diagnostic::error(message)));
-        match self.paths.iter().filter(|path| is_stdin(path)).count() {
+        match paths.iter().filter(|path| is_stdin(path)).count() {
             1.. if self.fix => return refuse("`--fix` rewrites files, so it needs their names"),
             2.. => return refuse("standard input can be read only once"),
             _ => {}
         }
         let mut inputs = Vec::new();
-        for path in &self.paths {
+        for &path in paths {
             if is_stdin(path) || !path.is_dir() {
                 inputs.push(path.clone());
                 continue;

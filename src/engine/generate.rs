@@ -20,6 +20,7 @@ impl Spec {
     /// It comes from the spec's `generator`, if it has one, and is none that the solution discards.
     /// It is an error of kind [`Spec`](crate::ErrorKind::Spec) if no valid input can be found.
     pub fn generate(&self, seed: u64, size: Size) -> Result<Vec<u8>, Error> {
+        self.require_grammar("generate inputs")?;
         Ok(self
             .legal_generator()
             .generate(Rng::new(seed, 0), size.into())?

@@ -4,6 +4,7 @@
 
 mod generate;
 mod inspect;
+mod interact;
 mod parse;
 mod solve;
 mod validate;
@@ -15,7 +16,7 @@ pub(crate) use inspect::{Finding, Inspection};
 pub use validate::Report;
 
 use crate::exercise::BuiltIn;
-use crate::run::{OwnProgram, Toolchains};
+use crate::run::{Jury, OwnProgram, Toolchains};
 use crate::spec::format::Format;
 use crate::spec::{Manifest, Package, ProgramFile, Solution};
 use crate::support::diagnostic::Diagnostic;
@@ -30,7 +31,8 @@ pub struct Spec {
     pub(crate) solver: Option<Solver>,
     pub(crate) validator: Option<Arc<validate::ValidatorProgram>>,
     pub(crate) input_generator: Option<Arc<generate::InputGenerator>>,
-    pub(crate) checker: Option<Arc<OwnProgram>>,
+    pub(crate) checker: Option<Arc<Jury>>,
+    pub(crate) interactor: Option<Arc<Jury>>,
 }
 
 /// What gives the right output.
@@ -46,7 +48,7 @@ impl Spec {
         Self::new(Package::built_in(&built_in_named(name)?.files)?)
     }
 
-    /// The spec in `folder`, which holds a `spec.toml` and its grammar.
+    /// The spec in `folder`, which holds a `spec.toml` and, as a rule, its grammar.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let solvers: Vec<&str> = BuiltIn::names().collect();
         Self::new(Package::load(folder.as_ref(), &solvers)?)
@@ -65,14 +67,23 @@ impl Spec {
         };
         let validator = manifest.validator.as_ref().map(program);
         let generator = manifest.generator.as_ref().map(program);
-        let checker = manifest.output.checker.as_ref().map(program);
+        let jury = |file: &ProgramFile| {
+            Arc::new(Jury {
+                program: program(file),
+                convention: manifest.output.convention,
+                arguments: manifest.output.arguments.clone(),
+            })
+        };
+        let checker = manifest.output.checker.as_ref().map(jury);
+        let interactor = manifest.interactor.as_ref().map(jury);
         Ok(Self {
             package: Arc::new(package),
             toolchains,
             solver,
             validator: validator.map(validate::ValidatorProgram).map(Arc::new),
             input_generator: generator.map(generate::InputGenerator).map(Arc::new),
-            checker: checker.map(Arc::new),
+            checker,
+            interactor,
         })
     }
 
@@ -91,7 +102,7 @@ impl Spec {
         self.package.folder()
     }
 
-    /// The paths of its solution, validator, generator, checker and drivers, of those that are programs.
+    /// The paths of its solution, validator, generator, checker, interactor and drivers, of those that are programs.
     pub(crate) fn own_programs(&self) -> Vec<PathBuf> {
         let manifest = self.manifest();
         let solution = match &manifest.solution {
@@ -103,6 +114,7 @@ impl Spec {
             manifest.validator.as_ref(),
             manifest.generator.as_ref(),
             manifest.output.checker.as_ref(),
+            manifest.interactor.as_ref(),
         ];
         let programs = files.into_iter().flatten().map(|file| &file.path);
         let drivers = manifest.drivers.iter().map(|(_, path)| path);
@@ -111,6 +123,16 @@ impl Spec {
 
     pub(crate) fn manifest(&self) -> &Manifest {
         &self.package.manifest
+    }
+
+    /// `purpose` completes "it is needed to".
+    pub(crate) fn require_grammar(&self, purpose: &str) -> Result<()> {
+        if self.manifest().has_grammar {
+            return Ok(());
+        }
+        let message = format!("{} has no grammar, and one is needed to {purpose}", quote(self.name()));
+        let advice = "write `input.pest`; `gabarito new DIR --infer FILE...` drafts one from inputs";
+        Err(Error::usage(Diagnostic::error(message).note(advice)))
     }
 
     pub(crate) fn format(&self) -> &Arc<Format> {

@@ -34,6 +34,7 @@ impl Spec {
     }
 
     pub(crate) fn tree(&self, input: Replay<'_>) -> Result<Tree, Error> {
+        self.require_grammar("parse an input")?;
         self.read_once(input, |input| {
             parse::tree(self.format(), input, Detail::EveryRule)
         })
@@ -70,6 +71,7 @@ impl Spec {
     /// A field that names no rule, or a value that does not fit its type, is an error of kind
     /// [`Usage`](ErrorKind::Usage) that names the rule.
     pub fn parse_as<T: DeserializeOwned>(&self, input: impl Read) -> Result<T, Error> {
+        self.require_grammar("parse an input")?;
         self.read_once(Replay::of_stream(input), |input| {
             parse::whole(self.format(), input)
         })
@@ -85,6 +87,7 @@ impl Spec {
         rule: &str,
         take: impl FnMut(T),
     ) -> Result<(), Error> {
+        self.require_grammar("parse an input")?;
         self.read_once(Replay::of_stream(input), |input| {
             parse::each(self.format(), input, rule, take)
         })

@@ -30,6 +30,10 @@ impl Spec {
                 "only a built-in solver can explain its working",
             )));
         }
+        if !self.manifest().has_grammar {
+            self.require_valid(input)?;
+            return self.answer_valid(input, wanted);
+        }
         forgiving(self.format(), input, |input, _| {
             // With a built-in's own format, one pass both checks the input and solves it.
             if self.folder().is_some() {
@@ -52,7 +56,7 @@ impl Spec {
     /// For an input that is known to be valid.
     pub(crate) fn answer_valid(&self, input: &mut dyn Read, wanted: Wanted) -> Result<Vec<u8>> {
         match self.require_solver()? {
-            Solver::Program(program) => self.run_solution(program, input),
+            Solver::Program(program) => self.solve_by(program, input),
             Solver::BuiltIn(solver) if self.folder().is_some() => {
                 solve_for_copy(solver, input, wanted)
             }
@@ -60,9 +64,11 @@ impl Spec {
         }
     }
 
-    fn run_solution(&self, program: &OwnProgram, input: &mut dyn Read) -> Result<Vec<u8>> {
+    fn solve_by(&self, program: &OwnProgram, input: &mut dyn Read) -> Result<Vec<u8>> {
         let scratch = Scratch::new()?;
-        self.output_of(program, program.run(&scratch.store("input", input)?, &[])?)
+        let limits = self.manifest().limits.relaxed();
+        let run = self.run_solution(program, &scratch.store("input", input)?, limits)?;
+        self.output_of(program, run)
     }
 
     pub(crate) fn output_for_valid(&self, mut input: &[u8]) -> Result<Vec<u8>> {

@@ -1,6 +1,6 @@
 //! The whole strict check of an input: its format, and then the spec's `validator`.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use super::Spec;
 use crate::input::fix::forgiving;
@@ -37,14 +37,25 @@ impl Spec {
     ///
     /// If the spec has a `validator`, this runs that program on an input that is otherwise valid.
     pub fn validate(&self, input: impl Read) -> Result<Report, Error> {
-        let faults = match self.read_once(Replay::of_stream(input), |input| {
-            validate::strictly(self.format(), input)
-        }) {
+        self.require_grammar("validate an input")?;
+        self.faults_of(input)
+    }
+
+    /// The same, but with no grammar only a `validator` can object.
+    pub(crate) fn faults_of(&self, input: impl Read) -> Result<Report> {
+        let faults = match self.read_once(Replay::of_stream(input), |input| self.check_format(input)) {
             Ok(()) => Vec::new(),
             Err(error) if error.kind() == ErrorKind::InvalidInput => error.diagnostics().to_vec(),
             Err(error) => return Err(error),
         };
         Ok(Report { faults })
+    }
+
+    fn check_format(&self, input: &mut dyn Read) -> Result<()> {
+        if !self.manifest().has_grammar {
+            return io::copy(input, &mut io::sink()).map(drop).trying_to("read the input");
+        }
+        validate::strictly(self.format(), input)
     }
 
     /// Calls `read`, which must check `input` against the format, and then asks the validator.
@@ -75,18 +86,22 @@ impl Spec {
 
     /// Like `validate`, but faults are an error, and `input` is left at its start.
     pub(crate) fn require_valid(&self, input: &mut Replay<'_>) -> Result<()> {
-        self.read(input, |input| validate::strictly(self.format(), input))?;
+        self.read(input, |input| self.check_format(input))?;
         input.rewind()
     }
 
     /// The input, with any slips fixed.
     pub(crate) fn strict_form(&self, input: &mut Replay<'_>) -> Result<Vec<u8>> {
-        forgiving(self.format(), input, |input, _| {
+        let take = |input: &mut Replay<'_>| {
             self.require_valid(input)?;
             let mut bytes = Vec::new();
             input.read_to_end(&mut bytes).trying_to("read the input")?;
             Ok(bytes)
-        })
+        };
+        if !self.manifest().has_grammar {
+            return take(input);
+        }
+        forgiving(self.format(), input, |input, _| take(input))
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::checker;
 use super::lenient;
 use super::test::Test;
 use crate::spec::Comparison;
@@ -46,6 +45,20 @@ impl<'s> Judge<'s> {
         self.spec.solver.is_some()
     }
 
+    /// Whether it can make inputs and answer them, as searching and shrinking need.
+    pub(super) fn can_generate(&self) -> bool {
+        self.can_solve() && self.spec.manifest().has_grammar
+    }
+
+    pub(super) fn is_interactive(&self) -> bool {
+        self.spec.interactor.is_some()
+    }
+
+    /// Of an input for which the solution printed `output`. An interactor needs no answer.
+    pub(super) fn expecting(&self, output: Vec<u8>) -> Expected {
+        Expected::exactly(if self.is_interactive() { Vec::new() } else { output })
+    }
+
     pub(super) fn has_built_in_solver(&self) -> bool {
         matches!(self.spec.solver, Some(Solver::BuiltIn(_)))
     }
@@ -67,7 +80,7 @@ impl<'s> Judge<'s> {
     }
 
     pub(super) fn solve(&self, input: &[u8]) -> Result<Expected> {
-        let mut expected = Expected::exactly(self.spec.output_for_valid(input)?);
+        let mut expected = self.expecting(self.spec.output_for_valid(input)?);
         if self.has_built_in_solver() {
             let variant = self.spec.answer_valid(&mut &input[..], Wanted::Variant)?;
             if variant != expected.output {
@@ -79,7 +92,7 @@ impl<'s> Judge<'s> {
 
     /// Whether `output` would be accepted for `input`, if `answer` were the right one.
     pub(super) fn agrees(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<bool> {
-        if answer == output {
+        if answer == output || self.is_interactive() {
             return Ok(true);
         }
         let expected = Expected::exactly(answer.to_vec());
@@ -108,9 +121,9 @@ impl<'s> Judge<'s> {
         actual: &[u8],
     ) -> Result<Option<Difference>> {
         match &self.spec.checker {
-            Some(program) => {
-                let convention = self.spec.manifest().output.convention;
-                checker::ask(program, convention, input, &expected.output, actual)
+            Some(checker) => {
+                let said = checker.check(input, &expected.output, actual)?;
+                Ok(said.map(|said| Difference::Checker { said }))
             }
             None => Ok(self.compare(expected, actual)),
         }
@@ -121,7 +134,7 @@ impl<'s> Judge<'s> {
         let rules = &self.spec.manifest().output;
         match rules.comparison {
             Comparison::Lenient => lenient::compare_bare(rules, &expected.beside(&[], actual)),
-            Comparison::Exact | Comparison::Tokens => compare(rules, expected, actual),
+            _ => compare(rules, expected, actual),
         }
     }
 }

@@ -13,10 +13,11 @@ use super::trial::Contestant;
 use super::verdict::Verdict;
 use crate::engine::Solver;
 use crate::run::instrument::Sanitized;
-use crate::run::{Builder, Ending};
+use crate::run::{Builder, Ending, Run};
 use crate::spec::Limits;
 use crate::support::cleanup::Scratch;
 use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::lang::Lang;
 use crate::testgen::shrink::{Oracle, shrink};
 
 /// A solution need not be fast: it has this many times a student's time, and at least so much.
@@ -62,8 +63,8 @@ impl<'a> Auditor<'a> {
             ..students.relaxed()
         };
         let sanitized = match spec.require_solver()? {
-            Solver::Program(solution) => Sanitized::of_solution(solution, limits)?,
-            Solver::BuiltIn(_) => None,
+            Solver::Program(solution) if !judge.is_interactive() => Sanitized::of_solution(solution, limits)?,
+            _ => None,
         };
         let mut accepted = Vec::new();
         for path in submissions::accepted(spec).into_iter().take(MAX_ACCEPTED) {
@@ -97,7 +98,7 @@ impl<'a> Auditor<'a> {
 
     /// For an `answer` that the solution has just given, and is too dear to ask for twice.
     pub(super) fn audit_answer(&self, input: &[u8], answer: &[u8]) -> Result<Audit> {
-        let answer = Expected::exactly(answer.to_vec());
+        let answer = self.judge.expecting(answer.to_vec());
         let folder = Scratch::new()?;
         Ok(
             match self.dispute(&folder.store("input", input)?, &answer)? {
@@ -161,18 +162,18 @@ impl<'a> Auditor<'a> {
         let answer = match spec.require_solver()? {
             Solver::BuiltIn(_) => self.judge.solve(input),
             Solver::Program(solution) => {
-                let run = solution.run_within(file, limits)?;
-                if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) {
-                    let seconds = self.limits.cpu.as_secs();
-                    return Ok(Err(Cause::Overran { seconds }));
+                match spec.run_solution(solution, file, limits) {
+                    Ok(run) if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) => {
+                        let seconds = self.limits.cpu.as_secs();
+                        return Ok(Err(Cause::Overran { seconds }));
+                    }
+                    Ok(run) => {
+                        self.note_usage(&run);
+                        spec.output_of(solution, run).map(|output| self.judge.expecting(output))
+                    }
+                    Err(error) if self.judge.is_interactive() => Err(error),
+                    Err(error) => return Err(error),
                 }
-                let mut most = self
-                    .most_used
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner);
-                *most = (most.0.max(run.cpu), most.1.max(run.peak_memory));
-                drop(most);
-                spec.output_of(solution, run).map(Expected::exactly)
             }
         };
         match answer {
@@ -187,13 +188,18 @@ impl<'a> Auditor<'a> {
         }
     }
 
+    fn note_usage(&self, run: &Run) {
+        let mut most = self.most_used.lock().unwrap_or_else(PoisonError::into_inner);
+        *most = (most.0.max(run.cpu), most.1.max(run.peak_memory));
+    }
+
     fn undefined(&self, input: &Path) -> Result<Option<Cause>> {
         let Some(sanitized) = &self.sanitized else {
             return Ok(None);
         };
         Ok(sanitized
             .objection(input)?
-            .map(|said| Cause::Undefined { said }))
+            .map(|defect| Cause::Undefined { said: defect.describe(Lang::En) }))
     }
 
     /// Only another answer is a dispute. A slow or crashing submission says nothing of the solution.

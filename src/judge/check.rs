@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::answers::Judge;
-use super::compare::Expected;
+use super::compare::{Expected, compare};
 use super::examples;
 use super::lenient::Decoration;
 use super::verdict::Difference;
-use crate::spec::Comparison;
+use crate::spec::{Comparison, Output};
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
 use crate::support::files;
@@ -52,6 +52,19 @@ impl<'a> Case<'a> {
             expected,
             _folder: folder,
         })
+    }
+
+    /// As an ICPC judge would ask, with these `arguments` for the checker. With no checker, they
+    /// are the default one's flags, whose `rules` replace the spec's.
+    pub(crate) fn check_for_icpc(&self, output: &[u8], arguments: &[String], rules: Option<&Output>) -> Result<Option<Difference>> {
+        match (&self.judge.spec.checker, rules) {
+            (Some(checker), _) => {
+                let said = checker.check_with(&self.input, &self.expected.output, output, arguments)?;
+                Ok(said.map(|said| Difference::Checker { said }))
+            }
+            (None, Some(rules)) => Ok(compare(rules, &self.expected, output)),
+            (None, None) => self.check(output),
+        }
     }
 
     /// What is wrong with `output`, if anything is.

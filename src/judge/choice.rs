@@ -8,6 +8,7 @@ use super::answers::Judge;
 use super::examples;
 use super::lenient::Decoration;
 use super::test::{Test, TestName};
+use super::trial;
 use crate::run::{BuildFailure, Builder, Candidate, Ending, Program, Sources};
 use crate::support::error::Result;
 use crate::support::files;
@@ -87,6 +88,16 @@ fn show(judge: &Judge<'_>, program: &Program, candidate: &Candidate) -> Result<S
 
     let mut showing = Showing::default();
     for test in samples.take(MAX_SAMPLES) {
+        if let Some(interactor) = &judge.spec.interactor {
+            let failure = trial::interact(judge, interactor, program, &test.input, &test.expected);
+            showing.is_attempt |= candidate.reads_input;
+            if !matches!(failure, Ok(None)) {
+                break;
+            }
+            showing.passed += 1;
+            showing.nearly_passed += 1;
+            continue;
+        }
         let run = program.run(Some(&test.input), &[])?;
         let is_silent = run.stdout.is_empty() && run.ending == Ending::Exit(0);
         showing.is_attempt |= candidate.reads_input && !is_silent;

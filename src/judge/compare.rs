@@ -37,7 +37,7 @@ pub(super) fn compare(rules: &Output, expected: &Expected, actual: &[u8]) -> Opt
     if expected.output == actual {
         return None;
     }
-    let spacing_counts = rules.comparison == Comparison::Exact;
+    let spacing_counts = matches!(rules.comparison, Comparison::Exact | Comparison::Lines);
     let mut variants: Vec<_> = expected.variants.iter().map(|text| tokens(text)).collect();
     let mut first_spacing = None;
     for (wanted, found) in tokens(&expected.output).zip(tokens(actual)) {
@@ -53,11 +53,23 @@ pub(super) fn compare(rules: &Output, expected: &Expected, actual: &[u8]) -> Opt
             }
             return Some(wrong_token(wanted, found));
         }
-        if spacing_counts && first_spacing.is_none() && wanted.gap != found.gap {
+        if spacing_counts && first_spacing.is_none() && counted_gap(rules, wanted) != counted_gap(rules, found) {
             first_spacing = Some(wrong_spacing(wanted, found));
         }
     }
     first_spacing
+}
+
+/// How many lines the gap before `token` ends, and what else of it counts.
+fn counted_gap<'a>(rules: &Output, token: Token<'a>) -> (usize, &'a [u8]) {
+    if rules.comparison != Comparison::Lines {
+        return (0, token.gap);
+    }
+    if token.word.is_empty() {
+        return (0, b"");
+    }
+    let indent = memrchr(b'\n', token.gap).map_or(0, |end| end + 1);
+    (memchr_iter(b'\n', token.gap).count(), &token.gap[indent..])
 }
 
 /// A word, and the white space before it. The last of a text has an empty word.
@@ -178,14 +190,14 @@ fn around(text: &[u8], offset: usize) -> Option<Vec<u8>> {
 
 fn accepts(rules: &Output, wanted: &[u8], found: &[u8]) -> bool {
     wanted == found
-        || (rules.comparison != Comparison::Exact && wanted.eq_ignore_ascii_case(found))
+        || (rules.ignores_case && wanted.eq_ignore_ascii_case(found))
         || is_close(rules, wanted, found).unwrap_or(false)
 }
 
-/// `None` unless both are numbers, and the wanted one is not a plain integer.
+/// `None` unless both are numbers, and the wanted one is of a kind that tolerances apply to.
 pub(super) fn is_close(rules: &Output, wanted: &[u8], found: &[u8]) -> Option<bool> {
     let wanted_text = str::from_utf8(wanted).ok()?;
-    if !wanted_text.contains(['.', 'e', 'E']) {
+    if !rules.tolerates_integers && !wanted_text.contains(['.', 'e', 'E']) {
         return None;
     }
     let wanted = Number::parse(wanted_text)?;

@@ -9,6 +9,7 @@ use super::compare::Expected;
 use super::test::{Test, TestName};
 use super::trial::{Contestant, Failure};
 use super::verdict::{Difference, Verdict};
+use crate::run::instrument::Defect;
 use crate::support::cleanup::Scratch;
 use crate::support::error::{ErrorKind, Result};
 use crate::support::files;
@@ -26,12 +27,14 @@ pub(crate) struct Counterexample {
     pub original_input: Option<Kept>,
     pub input: Kept,
     pub expected: Kept,
+    /// What it printed, or with an interactor their dialogue.
     pub actual: Kept,
+    pub is_dialogue: bool,
     pub stderr: Vec<u8>,
     pub difference: Difference,
     pub lacked_final_newline: bool,
     /// What a sanitizer or the compiler says is wrong, with its line.
-    pub cause: Option<String>,
+    pub causes: Vec<Defect>,
     /// Whether shrinking was ended before it was done.
     pub is_cut_short: bool,
     /// Whether running it again went differently.
@@ -67,7 +70,8 @@ impl Failing {
             stderr: self.failure.stderr,
             difference: self.failure.difference,
             lacked_final_newline: self.failure.lacked_final_newline,
-            cause: None,
+            causes: Vec::new(),
+            is_dialogue: self.failure.is_dialogue,
             is_cut_short: false,
             is_erratic: false,
         })
@@ -91,7 +95,7 @@ impl Failing {
             best: self,
             has_trouble: false,
         };
-        if judge.can_solve() {
+        if judge.can_generate() {
             shrink(&judge.generator, start.clone(), &mut search);
         }
         let is_original_kept = start != search.best.input && start.len() <= MAX_ORIGINAL_BYTES;
@@ -158,6 +162,8 @@ impl Search<'_> {
         }
         Ok(match self.run(&self.best.input, &self.best.expected)? {
             Some(again) if again.verdict() == Verdict::TimeLimit => false,
+            // The two sides' lines may cross in another order.
+            Some(again) if again.is_dialogue => false,
             Some(again) => again.verdict() != before.verdict() || again.actual != before.actual,
             None => true,
         })

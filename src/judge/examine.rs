@@ -15,7 +15,7 @@ use super::tally::{Schedule, Tally};
 use super::trial::Contestant;
 use super::verdict::Verdict;
 use crate::engine::Spec;
-use crate::run::instrument::Sanitized;
+use crate::run::instrument::{Defect, Sanitized};
 use crate::run::{Builder, Candidate, Sources, Upload};
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
@@ -131,7 +131,7 @@ impl<'a> Examiner<'a> {
             behaviour: tally.behaviour,
             wrong_answers: tally.wrong_answers,
         };
-        let Some((position, failure)) = tally.first_failure else {
+        let Some((position, failure)) = tally.shown_failure else {
             return Ok(examination);
         };
         let failing = Failing::new(&tests[position], failure)?;
@@ -148,34 +148,32 @@ impl<'a> Examiner<'a> {
                 .unwrap_or(false);
         }
         if !examination.passes_leniently
+            && !found.is_dialogue
             && matches!(
                 found.difference.verdict(),
                 Verdict::WrongAnswer | Verdict::RuntimeError
             )
         {
-            found.cause = self.cause(sources, candidate, &found).unwrap_or(None);
+            found.causes = self.causes(sources, candidate, &found).unwrap_or_default();
         }
         examination.outcome = Outcome::Failed(Box::new(found));
         Ok(examination)
     }
 
     /// What the sanitizers or the compiler of a C or C++ program say is wrong with it.
-    fn cause(
+    fn causes(
         &self,
         sources: &Sources,
         candidate: &Candidate,
         found: &Counterexample,
-    ) -> Result<Option<String>> {
+    ) -> Result<Vec<Defect>> {
         let Some(sanitized) = Sanitized::of_candidate(self.builder(), sources, candidate)? else {
-            return Ok(None);
+            return Ok(Vec::new());
         };
         let folder = Scratch::new()?;
         let objection = sanitized.objection(&folder.store("input", &found.input.bytes()[..])?)?;
         // A variable with no value is often what an overflow or a bad index comes from.
-        Ok(match (objection, sanitized.warning()) {
-            (Some(objection), Some(warning)) => Some(format!("{objection}; {warning}")),
-            (objection, warning) => objection.or(warning),
-        })
+        Ok(objection.into_iter().chain(sanitized.warning()).collect())
     }
 }
 
@@ -196,7 +194,7 @@ fn names_no_file(examination: &Examination) -> bool {
     match &examination.outcome {
         Outcome::Accepted => true,
         Outcome::NotBuilt(_) => false,
-        Outcome::Failed(found) => found.stderr.is_empty() && found.cause.is_none(),
+        Outcome::Failed(found) => found.stderr.is_empty() && found.causes.is_empty(),
     }
 }
 

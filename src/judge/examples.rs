@@ -57,7 +57,7 @@ fn gather(judge: &Judge<'_>) -> Result<(Vec<Test>, Scratch)> {
             )?);
         }
     }
-    let count = if judge.can_solve() { GENERATED } else { 0 };
+    let count = if judge.can_generate() { GENERATED } else { 0 };
     for number in 1..=count {
         if let Ok(generated) = judge
             .generator

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::answers::Judge;
 use super::compare::Expected;
 use super::error::JudgeError;
-use crate::engine::Spec;
+use crate::engine::{Solver, Spec};
 use crate::spec::Home;
-use crate::support::error::Result;
+use crate::support::cleanup::Scratch;
+use crate::support::error::{Error, Result};
 use crate::support::files;
 
 /// Where an ICPC package keeps inputs that must not validate.
@@ -38,8 +39,9 @@ impl Golden {
             }
             let input = read(home, path)?;
             let answer = match paths.binary_search(&path.with_extension("ans")) {
+                // With no solution to dispute it, one saved on Windows would fail every program.
                 Ok(position) if spec.solver.is_none() => {
-                    Some(with_plain_line_ends(read(home, &paths[position])?))
+                    Some(files::with_plain_line_ends(read(home, &paths[position])?))
                 }
                 Ok(position) => Some(read(home, &paths[position])?),
                 Err(_) => None,
@@ -57,7 +59,7 @@ impl Golden {
 
 /// The solution's output for a golden case, or its own answer if there is no solution.
 pub(super) fn expected_for(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expected>, JudgeError> {
-    let report = judge.spec.validate(&case.input[..])?;
+    let report = judge.spec.faults_of(&case.input[..])?;
     if !report.is_valid() {
         let home = judge.spec.folder().unwrap_or(Path::new(""));
         return Err(JudgeError::InvalidGoldenCase {
@@ -65,28 +67,32 @@ pub(super) fn expected_for(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expec
             faults: report.faults().to_vec(),
         });
     }
+    if judge.is_interactive() {
+        return interactive_answer(judge, case).map_err(|error| while_answering(error, case));
+    }
     if !judge.can_solve()
         && let Some(answer) = &case.answer
     {
         return Ok(Arc::new(Expected::exactly(answer.clone())));
     }
-    judge.expected(&case.input).map_err(|error| {
-        let context = format!("while answering {}", case.path.display());
-        JudgeError::Other(error.note(context))
-    })
+    judge.expected(&case.input).map_err(|error| while_answering(error, case))
 }
 
-/// With no solution to dispute it, an answer that was saved on Windows would fail every program.
-fn with_plain_line_ends(answer: Vec<u8>) -> Vec<u8> {
-    let text = answer
-        .strip_prefix("\u{feff}".as_bytes())
-        .unwrap_or(&answer);
-    let lines = text.split_inclusive(|&byte| byte == b'\n');
-    let parts = lines.flat_map(|line| {
-        line.strip_suffix(b"\r\n")
-            .map_or([line, b""], |bare| [bare, b"\n"])
-    });
-    parts.flatten().copied().collect()
+fn while_answering(error: Error, case: &Golden) -> JudgeError {
+    JudgeError::Other(error.note(format!("while answering {}", case.path.display())))
+}
+
+/// Whatever the case has for its interactor. That must accept the solution, if there is one.
+pub(super) fn interactive_answer(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expected>> {
+    let spec = judge.spec;
+    let answer = case.answer.clone().unwrap_or_default();
+    if let Some(Solver::Program(solution)) = &spec.solver {
+        let folder = Scratch::new()?;
+        let input = folder.store("input", &case.input[..])?;
+        let run = spec.run_solution_with(solution, &input, &answer, spec.manifest().limits.relaxed())?;
+        spec.output_of(solution, run)?;
+    }
+    Ok(Arc::new(Expected::exactly(answer)))
 }
 
 /// The files that may be cases, from the spec's folder.

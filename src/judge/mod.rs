@@ -11,7 +11,6 @@ mod answers;
 mod audit;
 mod cache;
 mod check;
-mod checker;
 mod choice;
 mod class;
 mod compare;
@@ -41,10 +40,12 @@ mod verdict;
 
 pub(crate) use answers::Judge;
 pub(crate) use check::{AnswerSource, Case};
+pub(crate) use provenance::with_neighbours;
+pub(crate) use submissions::{Expectation, Submission};
 pub(crate) use choice::Choice;
 pub(crate) use class::{
     ClassResults, Doubt, Download, FailureGroup, LeftOut, NotJudged, Person, Reason, RosterDoubt,
-    RosterFinding, Sign, Student, StudentResult, examine_class, identify,
+    RosterFinding, Sign, Student, StudentResult, examine_class, identify, sure_rows,
 };
 pub(crate) use counterexample::Counterexample;
 pub(crate) use error::JudgeError;
@@ -52,7 +53,7 @@ pub(crate) use examination::{Examination, Outcome, TestResult};
 pub(crate) use hunt::{Hunt, hunt};
 pub(crate) use observer::{Observer, Stage, Warning, warn_if_unconfined};
 pub(crate) use save::SavedCases;
-pub(crate) use score::{GroupName, Scheme};
+pub(crate) use score::{Scheme, Score};
 pub(crate) use search::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
 pub(crate) use strength::{Answers, Cause, Evidence, SolutionFault, Survivor};
 pub(crate) use suite::Suite;

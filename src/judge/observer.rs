@@ -24,6 +24,8 @@ pub(crate) enum Stage {
 pub(crate) enum Warning {
     /// With no solution, no test is generated and no failure is shrunk.
     NoSolution,
+    /// The same.
+    NoGrammar,
     /// What the generator says that it cannot reach.
     Generator(Diagnostic),
     Unconfined(ConfinementGap),

@@ -99,7 +99,7 @@ fn stamp(file: &Path) -> Option<(u64, SystemTime)> {
 
 /// The files of the `programs`, and those nearby that one of them names, as in an `import` or an
 /// `#include`.
-fn with_neighbours(programs: &[PathBuf]) -> Option<BTreeSet<PathBuf>> {
+pub(crate) fn with_neighbours(programs: &[PathBuf]) -> Option<BTreeSet<PathBuf>> {
     let mut found = BTreeSet::new();
     let mut waiting = programs.to_vec();
     while let Some(path) = waiting.pop() {

@@ -14,6 +14,7 @@ use crate::spec::Group;
 use crate::support::digest::digest;
 use crate::support::error::{ErrorKind, Result};
 use crate::support::files;
+use crate::support::lang::Lang;
 use crate::support::number::Number;
 
 /// With no more different answers than these, each is a kind of its own.
@@ -23,23 +24,32 @@ const PLACES: u32 = 2;
 /// What each test of one suite counts towards.
 pub(crate) struct Scheme {
     pub points: Number,
-    groups: Vec<TestGroup>,
+    pub groups: Vec<TestGroup>,
 }
 
-struct TestGroup {
-    name: GroupName,
-    weight: Number,
+pub(crate) struct TestGroup {
+    pub name: GroupName,
+    pub weight: Number,
     /// Positions in the suite.
-    tests: Vec<usize>,
+    pub tests: Vec<usize>,
     /// Whether printing one answer, whatever the input, would win it and no other test.
-    yields_to_constant: bool,
+    pub yields_to_constant: bool,
 }
 
 #[derive(Clone)]
 pub(crate) enum GroupName {
     Given(String),
-    /// The kind of answer that this one is of.
-    Like(Vec<u8>),
+    /// A kind of answer, counted from 1.
+    Kind(usize),
+}
+
+impl GroupName {
+    pub(crate) fn describe(&self, lang: Lang) -> String {
+        match self {
+            Self::Given(name) => name.clone(),
+            Self::Kind(number) => lang.kind_of_answer(number),
+        }
+    }
 }
 
 pub(crate) struct Score {
@@ -48,6 +58,29 @@ pub(crate) struct Score {
     pub maximum: Number,
     /// Each group, and whether it was won.
     pub groups: Vec<(GroupName, bool)>,
+}
+
+impl Score {
+    /// Without a `scheme`, each test is a point.
+    pub(crate) fn of(examination: &Examination, scheme: Option<&Scheme>) -> Self {
+        match scheme {
+            Some(scheme) => scheme.score(examination),
+            None => Self {
+                points: Number::int(examination.passed() as i64),
+                maximum: Number::int(examination.tests() as i64),
+                groups: Vec::new(),
+            },
+        }
+    }
+
+    /// The same share of another `maximum`.
+    pub(crate) fn scaled_to(&self, maximum: &Number) -> Number {
+        if self.points == self.maximum {
+            return shortest(maximum.clone());
+        }
+        let share = self.points.divide(&self.maximum).unwrap_or(Number::ZERO);
+        shortest((maximum * &share).floor(PLACES))
+    }
 }
 
 impl Scheme {
@@ -187,12 +220,12 @@ fn by_kind(judge: &Judge<'_>, tests: &[Test]) -> Result<Vec<TestGroup>> {
     }
     let mut members: Vec<Vec<usize>> = members.into_values().collect();
     members.sort();
-    let group = |tests: Vec<usize>| TestGroup {
-        name: GroupName::Like(answer(tests[0]).iter().take(200).copied().collect()),
+    let group = |(number, tests): (usize, Vec<usize>)| TestGroup {
+        name: GroupName::Kind(number),
         weight: Number::int(1),
         yields_to_constant: answers.len() > 1
             && tests.iter().all(|&test| answer(test) == answer(tests[0])),
         tests,
     };
-    Ok(members.into_iter().map(group).collect())
+    Ok((1..).zip(members).map(group).collect())
 }

@@ -19,7 +19,7 @@ pub(super) fn check(
     tests: &[Test],
     observer: &mut impl Observer,
 ) -> Result<(), JudgeError> {
-    if judge.spec.checker.is_some() {
+    if judge.spec.checker.is_some() && !judge.is_interactive() {
         let stride = tests.len().div_ceil(CHECKED_ANSWERS).max(1);
         let checked: Vec<&Test> = tests.iter().step_by(stride).collect();
         parallel::map(&checked, |test| require_accepted(judge, test))?;

@@ -9,13 +9,13 @@ use super::compare::Expected;
 use super::error::JudgeError;
 use super::examination::Examination;
 use super::examine::{Depth, Examiner};
-use super::golden::Golden;
+use super::golden::{Golden, interactive_answer};
 use super::observer::{Observer, warn_if_unconfined};
 use super::score::Scheme;
 use super::search::Generation;
 use super::soundness;
 use super::strength::SolutionFault;
-use super::submissions::Submission;
+use super::submissions::{Expectation, Submission};
 use super::suite::Suite;
 use super::tally::Schedule;
 use super::test::TestName;
@@ -71,7 +71,7 @@ pub(crate) enum Finding<'a> {
     },
     WrongVerdict {
         program: &'a Path,
-        allowed: &'a [Verdict],
+        expectation: &'a Expectation,
         examination: &'a Examination,
     },
 }
@@ -116,10 +116,7 @@ pub(crate) fn run(
     observer: &mut impl TestObserver,
 ) -> Result<Summary, JudgeError> {
     let home = spec.folder().unwrap_or(Path::new(spec.name()));
-    let submissions = match spec.folder() {
-        Some(folder) => Submission::all(folder)?,
-        None => Vec::new(),
-    };
+    let submissions = Submission::all(spec)?;
     let cases = Golden::all(spec)?;
     let is_searched = spec.solver.is_some() && options.generation.count > 0;
     if cases.is_empty() && submissions.is_empty() && !is_searched {
@@ -188,9 +185,9 @@ struct Tester<'a, O> {
 impl<O: TestObserver> Tester<'_, O> {
     fn test_case(&mut self, case: &Golden) -> Result<()> {
         let input = &self.home.join(&case.path);
-        let report = self.judge.spec.validate(&case.input[..])?;
+        let report = self.judge.spec.faults_of(&case.input[..])?;
         if case.must_be_invalid {
-            if report.is_valid() {
+            if report.is_valid() && self.judge.spec.manifest().has_grammar {
                 self.findings.add(Finding::WronglyValid { input })?;
             }
             return Ok(());
@@ -205,6 +202,10 @@ impl<O: TestObserver> Tester<'_, O> {
     /// Adds a valid case to the suite, and holds its answer against the solution's.
     fn test_answer(&mut self, case: &Golden) -> Result<()> {
         let name = TestName::File(case.path.clone());
+        if self.judge.is_interactive() {
+            self.suite.add(name, &case.input, interactive_answer(self.judge, case)?)?;
+            return Ok(());
+        }
         if !self.judge.can_solve() {
             if let Some(answer) = &case.answer {
                 let given = Arc::new(Expected::exactly(answer.clone()));
@@ -294,12 +295,12 @@ fn write_answers(answers: &[ChangedAnswer]) -> Result<()> {
 fn finding_on<'a>(submission: &'a Submission, examination: &'a Examination) -> Finding<'a> {
     let program = &submission.program;
     let verdict = examination.verdict();
-    if submission.allowed.contains(&verdict) {
+    if submission.expectation.is_met(examination) {
         return Finding::RightVerdict { program, verdict };
     }
     Finding::WrongVerdict {
         program,
-        allowed: submission.allowed,
+        expectation: &submission.expectation,
         examination,
     }
 }

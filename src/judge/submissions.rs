@@ -4,13 +4,42 @@
 use std::path::{Path, PathBuf};
 
 use super::error::JudgeError;
+use super::examination::{Examination, TestResult};
 use super::verdict::Verdict::{self, *};
 use crate::engine::Spec;
+use crate::spec::SubmissionRule;
 use crate::support::files;
 
-pub(super) struct Submission {
+pub(crate) struct Submission {
     pub program: PathBuf,
-    pub allowed: &'static [Verdict],
+    pub expectation: Expectation,
+}
+
+#[derive(Clone)]
+pub(crate) enum Expectation {
+    /// Its verdict, which is that of its first failure, is one of these.
+    Verdicts(&'static [Verdict]),
+    /// From `[submissions]`. They are about every test, and all must hold.
+    Rules(Vec<SubmissionRule>),
+}
+
+impl Expectation {
+    pub(super) fn is_met(&self, examination: &Examination) -> bool {
+        let rules = match self {
+            Self::Verdicts(allowed) => return allowed.contains(&examination.verdict()),
+            Self::Rules(rules) => rules,
+        };
+        let mut got = Vec::new();
+        for result in &examination.results {
+            if let TestResult::Ran(verdict) = result {
+                got.extend(verdict.in_icpc());
+            }
+        }
+        rules.iter().all(|rule| {
+            got.iter().all(|verdict| rule.permitted.contains(verdict))
+                && got.iter().any(|verdict| rule.required.contains(verdict))
+        })
+    }
 }
 
 struct Folder {
@@ -77,20 +106,25 @@ const FOLDERS: [Folder; 9] = [
 ];
 
 impl Submission {
-    /// Those of the spec in the folder `home`.
-    pub(super) fn all(home: &Path) -> Result<Vec<Self>, JudgeError> {
-        let root = home.join("submissions");
+    pub(crate) fn all(spec: &Spec) -> Result<Vec<Self>, JudgeError> {
         let mut submissions = Vec::new();
-        if !root.is_dir() {
+        let root = spec.folder().map(|home| home.join("submissions"));
+        let Some(root) = root.filter(|root| root.is_dir()) else {
             return Ok(submissions);
-        }
+        };
         for folder in files::entries(&root)? {
             if !folder.is_dir() {
                 continue;
             }
-            let allowed = allowed_in(&folder)?;
             for program in files::entries(&folder)? {
-                submissions.push(Self { program, allowed });
+                let mut rules = spec.manifest().submission_rules.clone();
+                rules.retain(|rule| program.starts_with(root.join(&rule.path)));
+                let expectation = if rules.is_empty() {
+                    Expectation::Verdicts(allowed_in(&folder)?)
+                } else {
+                    Expectation::Rules(rules)
+                };
+                submissions.push(Self { program, expectation });
             }
         }
         Ok(submissions)

@@ -20,7 +20,7 @@ use crate::support::error::Result;
 use crate::support::{files, parallel};
 
 pub(crate) struct Suite {
-    pub(super) tests: Vec<Test>,
+    pub tests: Vec<Test>,
     /// `None` if there was no search.
     pub evidence: Option<Evidence>,
     folder: Scratch,
@@ -54,7 +54,12 @@ impl Suite {
     /// Only this valid input.
     pub(crate) fn single(judge: &Judge<'_>, name: TestName, input: &[u8]) -> Result<Self> {
         let mut suite = Self::empty()?;
-        suite.add(name, input, judge.expected(input)?)?;
+        let expected = if judge.is_interactive() && !judge.can_solve() {
+            Arc::new(Expected::exactly(Vec::new()))
+        } else {
+            judge.expected(input)?
+        };
+        suite.add(name, input, expected)?;
         Ok(suite)
     }
 
@@ -155,6 +160,10 @@ impl Suite {
         if generation.count == 0 {
             return Ok(());
         }
+        if !judge.spec.manifest().has_grammar {
+            observer.warn(Warning::NoGrammar);
+            return Ok(());
+        }
         if !judge.can_solve() {
             observer.warn(Warning::NoSolution);
             return Ok(());
@@ -196,7 +205,7 @@ impl Suite {
         for fault in &evidence.faults {
             observer.warn(Warning::SolutionFault(fault.clone()));
         }
-        if let Some(obstacle) = evidence.obstacle {
+        if let Some(obstacle) = evidence.obstacle.filter(|_| spec.interactor.is_none()) {
             observer.warn(Warning::NotInstrumented(obstacle));
         }
         if evidence.is_cut_short {
@@ -207,7 +216,7 @@ impl Suite {
         }
         warn_of_limits(spec, evidence, observer);
         let answers = self.answers();
-        if answers.is_lopsided() {
+        if answers.is_lopsided() && spec.interactor.is_none() {
             observer.warn(Warning::ConstantPasses(answers));
         }
     }
@@ -242,7 +251,7 @@ fn warn_of_limits(spec: &Spec, evidence: &Evidence, observer: &mut impl Observer
 fn answer_golden(judge: &Judge<'_>, cases: &[Golden]) -> Result<Found, JudgeError> {
     let answer = |case: &Golden| {
         let expected = expected_for(judge, case)?;
-        if let Some(answer) = case.answer.as_ref().filter(|_| judge.can_solve())
+        if let Some(answer) = case.answer.as_ref().filter(|_| judge.can_solve() && !judge.is_interactive())
             && let Some(difference) = judge.check_for(&case.input, &expected, answer)?
         {
             let answer = case.path.with_extension("ans");

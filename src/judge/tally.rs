@@ -30,8 +30,8 @@ pub(super) enum Schedule {
 #[derive(Default)]
 pub(super) struct Tally {
     pub results: Vec<TestResult>,
-    /// With its test's position.
-    pub first_failure: Option<(usize, Failure)>,
+    /// With its test's position. Its verdict is that of the first.
+    pub shown_failure: Option<(usize, Failure)>,
     /// For each test that it answered wrongly, its position and a digest of what it said.
     pub wrong_answers: Vec<(usize, u64)>,
     /// A digest of which tests it failed, and how.
@@ -76,9 +76,11 @@ impl Tally {
         };
 
         let mut tally = Self::default();
+        // Where no input can be shrunk, the shortest that fails must do.
+        let length = |position: usize| if judge.can_generate() { 0 } else { tests[position].length };
         let mut record = |failure: Result<Option<Failure>>| {
             progress(tally.results.len());
-            tally.add(failure.map_err(Stop::Error)?)
+            tally.add(failure.map_err(Stop::Error)?, length)
         };
         let ending = match schedule {
             Schedule::Parallel => parallel::in_order(tests, run, |_, failure| record(failure)),
@@ -94,7 +96,7 @@ impl Tally {
         Ok(tally)
     }
 
-    fn add(&mut self, failure: Option<Failure>) -> Result<(), Stop> {
+    fn add(&mut self, failure: Option<Failure>, length: impl Fn(usize) -> usize) -> Result<(), Stop> {
         let position = self.results.len();
         let Some(failure) = failure else {
             self.results.push(TestResult::Ran(Verdict::Accepted));
@@ -105,7 +107,12 @@ impl Tally {
         self.results.push(TestResult::Ran(verdict));
         self.behaviour = digest((self.behaviour, position, verdict, said));
         self.wrong_answers.extend(said.map(|said| (position, said)));
-        self.first_failure.get_or_insert((position, failure));
+        let is_better = |(earlier, shown): &(usize, Failure)| {
+            shown.verdict() == verdict && length(position) < length(*earlier)
+        };
+        if self.shown_failure.as_ref().is_none_or(is_better) {
+            self.shown_failure = Some((position, failure));
+        }
         if verdict.is_past_limit() {
             self.stopped_runs += 1;
         }
@@ -125,6 +132,6 @@ fn what_was_said(failure: &Failure) -> Option<u64> {
             expected, found, ..
         } => Some(digest((expected, found))),
         Difference::Checker { .. } => Some(digest(failure.actual.trim_ascii())),
-        Difference::Spacing { .. } | Difference::Ending { .. } => None,
+        Difference::Spacing { .. } | Difference::Interactor { .. } | Difference::Ending { .. } => None,
     }
 }

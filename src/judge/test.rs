@@ -18,7 +18,7 @@ pub(crate) enum TestName {
     Hunted(u64),
 }
 
-pub(super) struct Test {
+pub(crate) struct Test {
     pub name: TestName,
     /// A file of its own, which is all that a program may read of the suite.
     pub input: PathBuf,
@@ -28,6 +28,11 @@ pub(super) struct Test {
 }
 
 impl Test {
+    /// Whether students may see it.
+    pub(crate) fn is_sample(&self) -> bool {
+        matches!(&self.name, TestName::File(path) if path.starts_with("data/sample"))
+    }
+
     /// As the one at this `position` of those in `folder`.
     pub(super) fn store(
         folder: &Scratch,

@@ -9,7 +9,7 @@ use super::examples;
 use super::lenient::{Decoration, Sample};
 use super::test::Test;
 use super::verdict::{Difference, Verdict};
-use crate::run::{Ending, Program, Run};
+use crate::run::{Ending, Jury, Program, Run};
 use crate::spec::Comparison;
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
@@ -24,7 +24,9 @@ const LEARNING_BYTES: usize = 16 << 10;
 /// A run that was not right.
 pub(crate) struct Failure {
     pub difference: Difference,
+    /// What it printed, or with an interactor their dialogue.
     pub actual: Vec<u8>,
+    pub is_dialogue: bool,
     pub stderr: Vec<u8>,
     /// Whether it went wrong only once the input's last line end was taken away.
     pub lacked_final_newline: bool,
@@ -63,7 +65,7 @@ impl Contestant {
         tests: &[Test],
         failed: &[usize],
     ) -> Result<bool> {
-        if self.decoration.is_some() || judge.spec.checker.is_some() {
+        if self.decoration.is_some() || judge.spec.checker.is_some() || judge.is_interactive() {
             return Ok(false);
         }
         self.decoration = Some(self.learn(judge, tests)?);
@@ -116,6 +118,9 @@ impl Contestant {
         input: &Path,
         expected: &Expected,
     ) -> Result<Option<Failure>> {
+        if let Some(interactor) = &judge.spec.interactor {
+            return interact(judge, interactor, &self.program, input, expected);
+        }
         let failure = self.run(judge, input, input, expected)?;
         if failure.is_some() || !judge.spec.manifest().is_final_newline_optional {
             return Ok(failure);
@@ -174,10 +179,37 @@ impl Contestant {
         Ok(difference.map(|difference| Failure {
             difference,
             actual,
+            is_dialogue: false,
             stderr: run.stderr,
             lacked_final_newline: false,
         }))
     }
+}
+
+/// How `program` fails with the `interactor`, if it does. As in ICPC, a rejection that comes first
+/// outranks a time-out or a crash, and they outrank one that comes later.
+pub(super) fn interact(
+    judge: &Judge<'_>,
+    interactor: &Jury,
+    program: &Program,
+    input: &Path,
+    expected: &Expected,
+) -> Result<Option<Failure>> {
+    let limits = program.limits();
+    let interaction = judge.spec.interact(interactor, program, limits, input, &expected.output)?;
+    let ending = interaction.run.ending;
+    let difference = match interaction.rejection {
+        _ if !has_ended_well(judge, &interaction.run) => Difference::Ending { ending, limits },
+        Some(said) => Difference::Interactor { said },
+        None => return Ok(None),
+    };
+    Ok(Some(Failure {
+        difference,
+        actual: interaction.transcript,
+        is_dialogue: true,
+        stderr: interaction.run.stderr,
+        lacked_final_newline: false,
+    }))
 }
 
 fn has_ended_well(judge: &Judge<'_>, run: &Run) -> bool {

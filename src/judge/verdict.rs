@@ -1,7 +1,7 @@
 //! What can be wrong with one run of a program, and the verdict that it earns.
 
 use crate::run::Ending;
-use crate::spec::Limits;
+use crate::spec::{IcpcVerdict, Limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Verdict {
@@ -22,6 +22,16 @@ impl Verdict {
             self,
             Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit
         )
+    }
+
+    pub(super) fn in_icpc(self) -> Option<IcpcVerdict> {
+        match self {
+            Self::Accepted => Some(IcpcVerdict::Accepted),
+            Self::WrongAnswer | Self::PresentationError => Some(IcpcVerdict::WrongAnswer),
+            Self::TimeLimit => Some(IcpcVerdict::TimeLimit),
+            Self::MemoryLimit | Self::OutputLimit | Self::RuntimeError => Some(IcpcVerdict::RuntimeError),
+            Self::CompileError => None,
+        }
     }
 
     /// Of a run that went wrong in this way, or in none.
@@ -50,6 +60,8 @@ pub(crate) enum Difference {
     },
     /// The spec's checker rejects the output, in these words, if in any.
     Checker { said: Vec<u8> },
+    /// The same, of the interactor and the dialogue.
+    Interactor { said: Vec<u8> },
     /// The program failed, or broke one of these limits, so its output was not looked at.
     Ending { ending: Ending, limits: Limits },
 }
@@ -57,7 +69,7 @@ pub(crate) enum Difference {
 impl Difference {
     pub(crate) fn verdict(&self) -> Verdict {
         match self {
-            Self::Token { .. } | Self::Checker { .. } => Verdict::WrongAnswer,
+            Self::Token { .. } | Self::Checker { .. } | Self::Interactor { .. } => Verdict::WrongAnswer,
             Self::Spacing { .. } => Verdict::PresentationError,
             Self::Ending { ending, .. } => match ending {
                 Ending::Exit(_) | Ending::Signal(_) | Ending::ProcessLimit => Verdict::RuntimeError,
@@ -72,7 +84,7 @@ impl Difference {
     pub(crate) fn line(&self) -> usize {
         match self {
             Self::Token { line, .. } | Self::Spacing { line, .. } => *line,
-            Self::Checker { .. } | Self::Ending { .. } => 1,
+            Self::Checker { .. } | Self::Interactor { .. } | Self::Ending { .. } => 1,
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Attempt, Error, Result};
+use crate::support::lang::Lang;
 
 /// A failure here is the program's own fault, unlike an [`Error`].
 pub(crate) type Built = Result<Program, BuildFailure>;
@@ -54,6 +55,7 @@ impl<'a> Builder<'a> {
         let needs = Needs {
             shape: self.shape,
             is_c_in_utf8: self.toolchains.is_solution_in_utf8(),
+            is_adapted: true,
         };
         let sources = Sources::gather(uploads, needs)?;
         Ok(sources.map_err(BuildFailure::NotAProgram))
@@ -125,13 +127,13 @@ impl<'a> Builder<'a> {
         let folder = Scratch::new()?;
         let code = Code::empty(language, &folder)?;
         let said = match self.build_code(folder, &[code])? {
-            Err(failure) => wording::build_failure(&failure),
+            Err(failure) => wording::build_failure(Lang::En, &failure),
             Ok(program) => {
                 let run = program.run(None, &[])?;
                 if run.ending == Ending::Exit(0) {
                     return Ok(());
                 }
-                let first_line = format!("it {}\n", wording::ending(run.ending, &self.limits));
+                let first_line = format!("it {}\n", wording::ending(Lang::En, run.ending, &self.limits));
                 [first_line.into_bytes(), run.stderr].concat()
             }
         };

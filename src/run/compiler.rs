@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::failure::BuildFailure;
-use super::job::{Ending, Job, Run};
+use super::job::{Ending, Job, Run, Streams};
 
 use super::program::{Invocation, Trust, require_disk_space, without_folder};
 use super::sources::{self, Code};
@@ -78,7 +78,7 @@ impl Compiler<'_> {
         let confinement = self.trust.confinement(&invocation.readable, Role::Compiler);
         let job = Job {
             command: &invocation.command,
-            input: None,
+            streams: Streams::Kept(None),
             folder: self.folder,
             search_path: invocation.search_path.as_deref(),
             limits: Limits::GENEROUS,

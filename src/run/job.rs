@@ -2,8 +2,10 @@
 #![cfg_attr(not(unix), allow(dead_code, reason = "no process is started there"))]
 
 use std::ffi::OsString;
+use std::io::{PipeReader, PipeWriter};
 use std::path::Path;
-use std::time::Duration;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use crate::spec::Limits;
 
@@ -20,13 +22,56 @@ pub(crate) fn wall_limit(limits: &Limits) -> Duration {
 
 pub(crate) struct Job<'a> {
     pub command: &'a [OsString],
-    /// Its standard input, if it has any.
-    pub input: Option<&'a Path>,
+    pub streams: Streams<'a>,
     /// Where it starts, and the only place it may write if it is confined.
     pub folder: &'a Path,
     /// Searched for commands before the system's own.
     pub search_path: Option<&'a Path>,
     pub limits: Limits,
+}
+
+/// Where standard input comes from, and where standard output goes.
+#[derive(Clone, Copy)]
+pub(crate) enum Streams<'a> {
+    /// It reads this file, or nothing, and its output is kept.
+    Kept(Option<&'a Path>),
+    /// It talks with another program.
+    Piped(&'a Pipes<'a>),
+}
+
+/// One side of a dialogue.
+pub(crate) struct Pipes<'a> {
+    pub input: PipeReader,
+    pub output: PipeWriter,
+    pub turn: &'a Turn,
+}
+
+/// What the watcher of one side must know of the dialogue.
+#[derive(Default)]
+pub(crate) struct Turn {
+    /// When the other side last spoke. The time before that was not this side's to waste.
+    heard: Mutex<Option<Instant>>,
+    /// Set to end the run at once, in this way.
+    pub cut: OnceLock<Ending>,
+}
+
+impl Turn {
+    pub(crate) fn begin(&self) {
+        *self.heard.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+    }
+
+    pub(crate) fn start(&self) -> Option<Instant> {
+        *self.heard.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn turn(&self) -> Option<&'a Turn> {
+        match self.streams {
+            Streams::Kept(_) => None,
+            Streams::Piped(pipes) => Some(pipes.turn),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]

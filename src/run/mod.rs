@@ -6,15 +6,17 @@
 
 mod builder;
 mod compiler;
+mod dialogue;
 mod failure;
 pub(crate) mod instrument;
 mod interpreters;
-
 mod job;
+mod jury;
 mod own_program;
 mod precompiled;
 mod program;
 mod script;
+mod scripted;
 mod shared_work;
 mod sources;
 mod sys;
@@ -24,9 +26,11 @@ pub(crate) mod wording;
 pub(crate) use builder::Builder;
 pub(crate) use failure::{BuildFailure, NotAProgram};
 pub(crate) use job::{Ending, MAX_PROCESSES, Run, wall_limit};
-pub(crate) use own_program::{ICPC_ACCEPTED, ICPC_REJECTED, OwnProgram};
-pub(crate) use program::Program;
-pub(crate) use sources::{Candidate, Sources, Upload, files_of, may_be_program, source_text};
+pub(crate) use jury::{Interaction, Jury};
+pub(crate) use own_program::{ICPC_ACCEPTED, OwnProgram};
+pub(crate) use scripted::is_scripted;
+pub(crate) use program::{Program, with_virtual_machine};
+pub(crate) use sources::{Candidate, Sources, Upload, files_of, listing, may_be_program, source_text};
 pub(crate) use sys::{
     ConfinementGap, clean_up_on_signals, confinement_gap, end_if_interrupted, signal_name,
 };

@@ -1,4 +1,4 @@
-//! The programs that a spec names: its solution, validator, generator and checker.
+//! The programs that a spec names: its solution, validator, generator, checker and interactor.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -6,11 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use super::program::Trust;
 use super::sources::{Shape, driver};
-use super::{Builder, Program, Run, Toolchains, files_of, source_text, wording};
+use super::{Builder, Program, Run, Toolchains, files_of, scripted, source_text, wording};
 use crate::spec::language::Language;
 use crate::spec::{Limits, ProgramFile};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
+use crate::support::lang::Lang;
 
 /// The exit codes of an ICPC validator or checker.
 pub(crate) const ICPC_ACCEPTED: i32 = 42;
@@ -67,31 +68,35 @@ impl OwnProgram {
     }
 
     pub(crate) fn run(&self, input: &Path, arguments: &[OsString]) -> Result<Run> {
-        self.program()?.run(Some(input), arguments)
+        self.built()?.run(Some(input), arguments)
     }
 
     /// Within other limits than its own.
     pub(crate) fn run_within(&self, input: &Path, limits: Limits) -> Result<Run> {
-        self.program()?.run_within(Some(input), &[], limits)
+        self.built()?.run_within(Some(input), &[], limits)
     }
 
-    fn program(&self) -> Result<&Program> {
+    pub(crate) fn built(&self) -> Result<&Program> {
         let built = self.built.get_or_init(|| self.build());
         built.as_ref().map_err(Error::clone)
     }
 
     fn build(&self) -> Result<Program> {
-        let built = self.builder(self.limits).build(&self.file.path)?;
+        let built = if scripted::is_scripted(&self.file.path) {
+            scripted::build(&self.file.path, self.limits)?
+        } else {
+            self.builder(self.limits).build(&self.file.path)?
+        };
         built.map_err(|failure| {
             let message = format!("{} does not compile", self.file.title);
-            let said = wording::build_failure(&failure);
+            let said = wording::build_failure(Lang::En, &failure);
             Error::spec(Diagnostic::error(message).quoting(&said))
         })
     }
 
     /// "the solution `sum.py` exited with code 1", with what it said.
     pub(crate) fn failure(&self, run: &Run) -> Diagnostic {
-        let ending = wording::ending(run.ending, &self.limits);
+        let ending = wording::ending(Lang::En, run.ending, &self.limits);
         Diagnostic::error(format!("{} {ending}", self.file.title)).quoting(&run.stderr)
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use memchr::memmem;
 
 use super::interpreters::Interpreters;
-use super::job::{Ending, Job, Run};
+use super::job::{Ending, Job, Pipes, Run, Streams};
 use super::sources;
 use super::sys::{self, Confinement, Role};
 use crate::spec::Limits;
@@ -28,6 +28,14 @@ const OUT_OF_MEMORY: [&str; 4] = [
 /// What Java takes for itself, on top of a program's limits: to start, and beside the heap.
 const VIRTUAL_MACHINE_TIME: Duration = Duration::from_millis(500);
 const VIRTUAL_MACHINE_MEMORY: u64 = 160 << 20;
+
+pub(crate) fn with_virtual_machine(limits: Limits) -> Limits {
+    Limits {
+        cpu: limits.cpu + VIRTUAL_MACHINE_TIME,
+        memory: limits.memory + VIRTUAL_MACHINE_MEMORY,
+        ..limits
+    }
+}
 
 /// Whose program it is.
 #[derive(Clone, Copy)]
@@ -109,16 +117,25 @@ impl Program {
         self.run_within(input, arguments, self.limits)
     }
 
+    /// As one side of a dialogue. It is never forked, since a failed fork could not be repeated.
+    pub(super) fn talk(&self, pipes: &Pipes<'_>, arguments: &[OsString], limits: Limits) -> Result<Run> {
+        self.explained(self.start(Streams::Piped(pipes), arguments, limits)?)
+    }
+
     pub(super) fn run_within(
         &self,
         input: Option<&Path>,
         arguments: &[OsString],
         limits: Limits,
     ) -> Result<Run> {
-        let mut run = match self.fork(input, arguments, limits)? {
+        self.explained(match self.fork(input, arguments, limits)? {
             Some(run) => run,
-            None => self.start(input, arguments, limits)?,
-        };
+            None => self.start(Streams::Kept(input), arguments, limits)?,
+        })
+    }
+
+    /// With what its standard error tells of how it ended.
+    fn explained(&self, mut run: Run) -> Result<Run> {
         run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
         if run.ending != Ending::Exit(0) {
             require_disk_space(&run.stderr)?;
@@ -141,15 +158,15 @@ impl Program {
             return Ok(None);
         };
         let folder = Scratch::new()?;
-        let job = self.job(input, &folder, limits);
+        let job = self.job(Streams::Kept(input), &folder, limits);
         Ok(interpreters.run(&job, arguments, self.confinement.as_ref()))
     }
 
-    fn start(&self, input: Option<&Path>, arguments: &[OsString], limits: Limits) -> Result<Run> {
+    fn start(&self, streams: Streams<'_>, arguments: &[OsString], limits: Limits) -> Result<Run> {
         let folder = Scratch::new()?;
         let job = Job {
             command: &[&self.command, arguments].concat(),
-            ..self.job(input, &folder, limits)
+            ..self.job(streams, &folder, limits)
         };
         let name = files::name_of(Path::new(&self.command[0]));
         sys::run(&job, self.confinement.as_ref()).trying_to(format_args!("start {name}"))
@@ -163,17 +180,16 @@ impl Program {
 
     fn job<'a>(
         &'a self,
-        input: Option<&'a Path>,
+        streams: Streams<'a>,
         folder: &'a Scratch,
         mut limits: Limits,
     ) -> Job<'a> {
         if self.has_virtual_machine {
-            limits.cpu += VIRTUAL_MACHINE_TIME;
-            limits.memory += VIRTUAL_MACHINE_MEMORY;
+            limits = with_virtual_machine(limits);
         }
         Job {
             command: &self.command,
-            input,
+            streams,
             folder: folder.path(),
             search_path: self.search_path.as_deref(),
             limits,

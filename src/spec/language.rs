@@ -30,13 +30,16 @@ impl Language {
     pub(crate) fn of(path: &Path) -> Option<Self> {
         // Students on Windows write `MAIN.C`, and mean C.
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-        match extension.as_str() {
-            "c" => Some(Self::C),
-            "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cpp),
-            "py" | "py3" => Some(Self::Python),
-            "java" => Some(Self::Java),
-            "rs" => Some(Self::Rust),
-            _ => None,
+        Self::ALL.into_iter().find(|language| language.extensions().contains(&extension.as_str()))
+    }
+
+    pub(crate) fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::C => &["c"],
+            Self::Cpp => &["cpp", "cc", "cxx", "c++"],
+            Self::Python => &["py", "py3"],
+            Self::Java => &["java"],
+            Self::Rust => &["rs"],
         }
     }
 
@@ -110,7 +113,7 @@ impl Language {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Commands {
     /// Empty if there is nothing to compile.
     pub compile: Vec<String>,

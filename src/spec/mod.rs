@@ -7,13 +7,15 @@ mod copy;
 mod embedded;
 pub(crate) mod expr;
 pub(crate) mod format;
+mod icpc_flags;
 pub(crate) mod language;
 mod limits;
 mod manifest;
 mod package;
 
-pub(crate) use copy::create;
+pub(crate) use copy::{files_of, starter};
 pub(crate) use embedded::{Embedded, embed};
+pub(crate) use icpc_flags::IcpcFlags;
 pub(crate) use limits::Limits;
-pub(crate) use manifest::{Comparison, Convention, Group, Manifest, Output, ProgramFile, Solution};
+pub(crate) use manifest::{Comparison, Convention, DEFAULT_GRAMMAR, Group, IcpcVerdict, Manifest, Output, ProgramFile, Solution, SubmissionRule};
 pub(crate) use package::{Home, MANIFEST, Package};

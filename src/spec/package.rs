@@ -57,14 +57,21 @@ impl Package {
         }
     }
 
+    /// Unless it has none, or is a built-in.
+    pub(crate) fn statement_file(&self) -> Option<PathBuf> {
+        let default = self.folder()?.join(STATEMENT);
+        let path = self.manifest.statement.clone().unwrap_or(default);
+        path.exists().then_some(path)
+    }
+
+    /// As text, which a PDF is not.
     pub(crate) fn statement(&self) -> Result<Option<String>> {
-        let path = match &self.home {
-            Home::BuiltIn(built_in) => return Ok(Some(built_in.statement.to_owned())),
-            Home::Folder(folder) => folder.join(STATEMENT),
-        };
-        if !path.exists() {
-            return Ok(None);
+        if let Home::BuiltIn(built_in) = &self.home {
+            return Ok(Some(built_in.statement.to_owned()));
         }
-        Ok(Some(files::read_source(&path)?.text))
+        match self.statement_file() {
+            Some(path) if !files::has_extension(&path, "pdf") => Ok(Some(files::read_source(&path)?.text)),
+            _ => Ok(None),
+        }
     }
 }

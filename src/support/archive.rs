@@ -25,6 +25,15 @@ pub(crate) struct Room {
     pub stated: &'static str,
 }
 
+impl Room {
+    /// For an archive that the teacher names.
+    pub(crate) const LARGE: Self = Self {
+        bytes: 4 << 30,
+        entries: 1_000_000,
+        stated: "4 GiB and a million files",
+    };
+}
+
 /// An entry that was not unpacked.
 pub(crate) struct Refusal {
     /// As much of its path as stays inside the folder.
@@ -44,6 +53,26 @@ pub(crate) fn zip_listing(path: &Path) -> Vec<String> {
     };
     let name = |index| Some(files::decode(archive.by_index_raw(index).ok()?.name_raw()));
     (0..).map_while(name).collect()
+}
+
+/// `path` itself, or if it is an archive, the folder of its files. The second keeps that on disk.
+pub(crate) fn open_folder(path: &Path) -> Result<(PathBuf, Option<Scratch>)> {
+    if !is_archive(path) {
+        return Ok((path.to_owned(), None));
+    }
+    let folder = Scratch::new()?;
+    let mut room = Room::LARGE;
+    if let Some(refusal) = unpack(path, &folder, &mut room)?.pop() {
+        return Err(refusal.error);
+    }
+    let mut entries = files::entries(folder.path())?;
+    entries.retain(|entry| !entry.ends_with("__MACOSX"));
+    // Zipping a folder puts that folder in the archive.
+    let root = match &entries[..] {
+        [only] if only.is_dir() => only.clone(),
+        _ => folder.path().to_owned(),
+    };
+    Ok((root, Some(folder)))
 }
 
 /// Writes the plain files of `archive` into `folder`.

@@ -4,6 +4,7 @@
 
 pub(crate) mod archive;
 pub(crate) mod backoff;
+pub(crate) mod bundle;
 pub(crate) mod cleanup;
 pub(crate) mod config;
 pub(crate) mod diagnostic;
@@ -13,6 +14,7 @@ pub(crate) mod files;
 pub(crate) mod interner;
 pub(crate) mod interrupt;
 pub(crate) mod kept;
+pub(crate) mod lang;
 pub(crate) mod number;
 pub(crate) mod parallel;
 pub(crate) mod stack;

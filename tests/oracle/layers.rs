@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::support::{entries, files_under, repository, stem};
 
 /// From the top. Folders of one layer do not import each other.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 10] = [
     &["support"],
     &["spec"],
     &["input"],
@@ -15,6 +15,7 @@ const LAYERS: [&[&str]; 9] = [
     &["engine"],
     &["judge"],
     &["grading"],
+    &["exchange"],
     &["report"],
     &["cli"],
 ];

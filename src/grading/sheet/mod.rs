@@ -26,7 +26,7 @@ pub(crate) use options::{Asker, Options};
 pub(crate) use row::{Row, column_letters};
 pub(crate) use score::Score;
 pub(crate) use title::{Fit, Pattern, Phrases, Words};
-pub(crate) use write::{ColumnKind, CsvStyle, NOT_JUDGED, score_columns, to_csv, to_xlsx};
+pub(crate) use write::{ColumnKind, CsvStyle, score_columns, to_csv, to_xlsx};
 
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};

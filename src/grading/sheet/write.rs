@@ -7,7 +7,7 @@ use crate::support::text::escape;
 pub(super) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 /// The verdict, beside a blank score, of a program that `judge` never came to.
-pub(crate) const NOT_JUDGED: &str = "not-judged";
+pub(super) const NOT_JUDGED: &str = "not-judged";
 
 /// The most decimal places that a workbook's cell is given a number format for.
 const MAX_PLACES: usize = 12;

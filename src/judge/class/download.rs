@@ -15,11 +15,6 @@ use crate::support::cleanup::Scratch;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
-const ROOM: Room = Room {
-    bytes: 4 << 30,
-    entries: 1_000_000,
-    stated: "4 GiB and a million files",
-};
 /// Of folders and archives that only wrap a download.
 const MAX_WRAPPERS: usize = 4;
 
@@ -33,6 +28,8 @@ pub(crate) struct Student {
     /// The argument that it was found under.
     pub origin: PathBuf,
     pub identity: Identity,
+    /// Moodle's number for this person or group in this assignment, or empty.
+    pub participant: String,
     pub(in crate::judge) uploads: Vec<Upload>,
     /// Why some of the work could not be unpacked.
     pub(super) refusal: Option<Error>,
@@ -44,6 +41,11 @@ impl Student {
     /// Whether an argument names this student's work, and not a class that holds it.
     pub(crate) fn is_named(&self) -> bool {
         self.program == self.origin
+    }
+
+    /// The name and the text of each source.
+    pub(crate) fn code(&self) -> Vec<(PathBuf, String)> {
+        crate::run::listing(&self.uploads)
     }
 
     /// The file that is the whole program, if a command can name one.
@@ -178,7 +180,7 @@ impl Download {
 
     fn unpack(&mut self, path: &Path) -> Result<PathBuf> {
         let folder = Scratch::new()?;
-        let mut room = ROOM;
+        let mut room = Room::LARGE;
         for mut refusal in archive::unpack(path, &folder, &mut room)? {
             if refusal.path.as_os_str().is_empty() {
                 self.leave_out(path, Reason::Escapes);
@@ -310,6 +312,8 @@ impl Download {
                 .find(is_theirs)
                 .map(|refusal| refusal.error.clone()),
             entry: files::name_of(entry),
+            // Canvas has numbers too, but no names.
+            participant: if identity.name.is_empty() { String::new() } else { identity.number.clone() },
             identity,
             uploads,
         }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use doubt::{Doubt, Sign};
 pub(crate) use download::{Download, LeftOut, Reason, Student};
-pub(crate) use roster::{Person, RosterDoubt, RosterFinding, identify};
+pub(crate) use roster::{Person, RosterDoubt, RosterFinding, identify, sure_rows};
 
 use super::answers::Judge;
 use super::counterexample::Counterexample;

@@ -54,23 +54,16 @@ pub(crate) fn identify(download: &mut Download, roster: &[Person]) -> Vec<Roster
     }
 
     let students = &mut download.students;
-    let mut matches: Vec<Vec<usize>> = students
-        .iter()
-        .map(|student| matching_rows(student, roster, &names))
-        .collect();
-    drop_namesakes(&mut matches, students, roster);
-    // For each person, how many submissions match nobody else.
-    let mut claims = vec![0; roster.len()];
-    for rows in &matches {
-        if let [row] = rows[..] {
-            claims[row] += 1;
-        }
-    }
-
+    let matches = matches(students, roster);
+    let claims = claims(&matches, roster);
     let mut findings = Vec::new();
     for (student, rows) in students.iter_mut().zip(&matches) {
         match sure_match(rows, roster, &claims) {
-            Ok(person) => {
+            Ok(row) => {
+                let person = &roster[row];
+                if student.participant.is_empty() {
+                    student.participant = person.participant.clone();
+                }
                 student.id = person.id.clone();
                 student.name = person.name.clone();
             }
@@ -94,6 +87,34 @@ pub(crate) fn identify(download: &mut Download, roster: &[Person]) -> Vec<Roster
         findings.push(RosterFinding::Absent(absent));
     }
     findings
+}
+
+/// The row of `roster` that each of the `students` surely is.
+pub(crate) fn sure_rows(students: &[Student], roster: &[Person]) -> Vec<Option<usize>> {
+    let matches = matches(students, roster);
+    let claims = claims(&matches, roster);
+    let sure = matches.iter().map(|rows| sure_match(rows, roster, &claims));
+    sure.map(Result::ok).collect()
+}
+
+/// The rows that each of the `students` could be.
+fn matches(students: &[Student], roster: &[Person]) -> Vec<Vec<usize>> {
+    let names: Vec<Vec<String>> = roster.iter().map(|person| name_words(&person.name)).collect();
+    let rows_of = |student| matching_rows(student, roster, &names);
+    let mut matches: Vec<Vec<usize>> = students.iter().map(rows_of).collect();
+    drop_namesakes(&mut matches, students, roster);
+    matches
+}
+
+/// For each person, how many submissions match nobody else.
+fn claims(matches: &[Vec<usize>], roster: &[Person]) -> Vec<usize> {
+    let mut claims = vec![0; roster.len()];
+    for rows in matches {
+        if let [row] = rows[..] {
+            claims[row] += 1;
+        }
+    }
+    claims
 }
 
 /// Where the roster is this assignment's worksheet, a row with another number is somebody else's.
@@ -200,14 +221,14 @@ fn positions<T>(items: &[T], test: impl Fn(&T) -> bool) -> Vec<usize> {
     (0..items.len()).filter(|&at| test(&items[at])).collect()
 }
 
-fn sure_match<'r>(
+fn sure_match(
     rows: &[usize],
-    roster: &'r [Person],
+    roster: &[Person],
     claims: &[usize],
-) -> Result<&'r Person, RosterDoubt> {
+) -> Result<usize, RosterDoubt> {
     match *rows {
         [] => Err(RosterDoubt::MatchesNobody),
-        [row] if claims[row] == 1 => Ok(&roster[row]),
+        [row] if claims[row] == 1 => Ok(row),
         [row] => Err(RosterDoubt::Contested {
             id: roster[row].id.clone(),
             submissions: claims[row],

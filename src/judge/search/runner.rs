@@ -83,6 +83,14 @@ impl<'a> Runner<'a> {
         };
         runner.prices.run = start_price(solution);
         runner.prices.batch = 2;
+        if let Some(interactor) = &judge.spec.interactor {
+            // A program that does not compile is no fault of one input.
+            solution.built()?;
+            interactor.program.built()?;
+            runner.prices.run += start_price(&interactor.program);
+            runner.obstacle = Some(Obstacle::Interactive);
+            return Ok(runner);
+        }
         let outcome = match Instrumented::build(solution, judge.spec.manifest().limits)? {
             Ok(copy) => runner.adopt(copy, samples)?,
             Err(obstacle) => Err(obstacle),
@@ -212,12 +220,14 @@ impl<'a> Runner<'a> {
             Solver::BuiltIn(_) => spec.output_for_valid(input),
             Solver::Program(solution) => {
                 let folder = Scratch::new()?;
-                let run =
-                    solution.run_within(&folder.store("input", input)?, self.plain_limits())?;
-                if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) {
-                    return Ok(Response::bare(Status::Unfinished, 0));
+                match spec.run_solution(solution, &folder.store("input", input)?, self.plain_limits()) {
+                    Ok(run) if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) => {
+                        return Ok(Response::bare(Status::Unfinished, 0));
+                    }
+                    Ok(run) => spec.output_of(solution, run),
+                    Err(error) if self.judge.is_interactive() => Err(error),
+                    Err(error) => return Err(error),
                 }
-                spec.output_of(solution, run)
             }
         };
         match answer {

@@ -13,12 +13,18 @@
 //! Final grade: 3.00
 //! ```
 
-use super::figures::{figure, final_grade};
+use super::figures::{self, final_grade};
 use crate::grading::gradebook::calculation::{
     Calculation, Conclusion, GroupStep, ItemStep, Mean, MeanStep, Origin, ResitEffect, ResitStep,
 };
 use crate::grading::gradebook::{Group, Policy};
-use crate::support::text::{aligned, counted, escape, listed};
+use crate::support::lang::Lang;
+use crate::support::number::Number;
+use crate::support::text::{aligned, escape};
+
+fn figure(lang: Lang, number: &Number) -> String {
+    lang.decimal(figures::figure(number))
+}
 
 pub(crate) fn explain(calculation: &Calculation<'_>) -> String {
     let policy = calculation.policy;
@@ -41,100 +47,106 @@ pub(crate) fn explain(calculation: &Calculation<'_>) -> String {
 }
 
 fn group(policy: &Policy, step: &GroupStep<'_>) -> String {
+    let lang = policy.lang;
     let name = escape(&step.group.name.value);
-    let weight = figure(&step.group.weight);
-    let rows: Vec<Vec<String>> = step.items.iter().map(item_row).collect();
+    let weight = lang.weight(figure(lang, &step.group.weight));
+    let rows: Vec<Vec<String>> = step.items.iter().map(|item| item_row(lang, item)).collect();
     let items = aligned(&rows);
     let sum = group_sum(policy, step);
-    format!("{name}, weight {weight}\n{items}  {sum}\n")
+    format!("{name}, {weight}\n{items}  {sum}\n")
 }
 
-fn item_row(step: &ItemStep<'_>) -> Vec<String> {
-    let score = step.score.as_ref().map_or("-".to_owned(), figure);
+fn item_row(lang: Lang, step: &ItemStep<'_>) -> Vec<String> {
+    let score = step.score.as_ref().map_or("-".to_owned(), |score| figure(lang, score));
     vec![
         format!("  {}", step.item.title),
-        format!("{score} of {}", figure(&step.item.max)),
-        item_remarks(step).join("; "),
+        lang.part_of(score, figure(lang, &step.item.max)),
+        item_remarks(lang, step).join("; "),
     ]
 }
 
-fn item_remarks(step: &ItemStep<'_>) -> Vec<String> {
+fn item_remarks(lang: Lang, step: &ItemStep<'_>) -> Vec<String> {
     let mut remarks = Vec::new();
     if let Some(weight) = &step.item.weight {
-        remarks.push(format!("weight {}", figure(weight)));
+        remarks.push(lang.weight(figure(lang, weight)));
     }
     match step.origin {
         Origin::Sheet => {}
-        Origin::Resit => remarks.push("from the resit".to_owned()),
-        Origin::BlankAsZero => remarks.push("blank, counts as 0".to_owned()),
-        Origin::BlankLeftOut => remarks.push("blank, left out".to_owned()),
-        Origin::Excused => remarks.push("excused, left out".to_owned()),
+        Origin::Resit => remarks.push(lang.taken_from_resit()),
+        Origin::BlankAsZero => remarks.push(lang.blank_as_zero()),
+        Origin::BlankLeftOut => remarks.push(lang.blank_left_out()),
+        Origin::Excused => remarks.push(lang.excused()),
     }
     if step.item.is_bonus {
-        remarks.push("bonus".to_owned());
+        remarks.push(lang.bonus());
     }
     if step.is_dropped {
-        remarks.push("dropped".to_owned());
+        remarks.push(lang.dropped());
     }
     remarks
 }
 
 fn group_sum(policy: &Policy, step: &GroupStep<'_>) -> String {
+    let lang = policy.lang;
     let Some(grade) = &step.grade else {
-        return "nothing counts here, so the group is left out".to_owned();
+        return lang.empty_group();
     };
     let mut sum = format!(
         "{} / {} × {} = {}",
-        figure(&step.points),
-        figure(&step.possible),
-        figure(&policy.scale),
-        figure(grade)
+        figure(lang, &step.points),
+        figure(lang, &step.possible),
+        figure(lang, &policy.scale),
+        figure(lang, grade)
     );
     if let Some(divide_by) = &step.group.divide_by {
-        sum += &format!(" (the denominator is {})", counted(divide_by.value, "item"));
+        sum += &format!(" ({})", lang.denominator(lang.items(divide_by.value)));
     }
     if step.is_capped {
-        sum += " (capped)";
+        sum += &format!(" ({})", lang.capped());
     }
     sum
 }
 
 fn weighted_mean(policy: &Policy, step: &MeanStep<'_>) -> String {
+    let lang = policy.lang;
     if step.terms.len() <= 1 {
         return mean(policy, "", &step.mean);
     }
     let mut terms = Vec::new();
     for term in &step.terms {
-        terms.push(format!("{} × {}", figure(term.weight), figure(&term.grade)));
+        terms.push(format!("{} × {}", figure(lang, term.weight), figure(lang, &term.grade)));
     }
     let working = format!(
         "({}) / {} = ",
         terms.join(" + "),
-        figure(&step.total_weight)
+        figure(lang, &step.total_weight)
     );
     mean(policy, &working, &step.mean)
 }
 
 /// `working` is what comes before the mean itself.
 fn mean(policy: &Policy, working: &str, mean: &Mean) -> String {
-    let mut text = format!("Mean: {working}{}\n", figure(&mean.unrounded));
+    let lang = policy.lang;
+    let mut text = lang.mean(format!("{working}{}\n", figure(lang, &mean.unrounded)));
     if let Some(step) = &policy.round {
-        let rounded = figure(&mean.rounded);
-        text += &format!("Rounded to the nearest {}: {rounded}\n", figure(step));
+        let rounded = figure(lang, &mean.rounded);
+        text += &lang.rounded(figure(lang, step), rounded);
+        text.push('\n');
     }
     text
 }
 
 fn resit(policy: &Policy, step: &ResitStep<'_>) -> String {
+    let lang = policy.lang;
     let effect = match &step.effect {
-        ResitEffect::Unused => "It does not count.\n".to_owned(),
-        ResitEffect::NoHigher => "It is no higher than what it would replace.\n".to_owned(),
+        ResitEffect::Unused => lang.resit_unused() + "\n",
+        ResitEffect::NoHigher => lang.resit_no_higher() + "\n",
         ResitEffect::Averaged {
             before,
             grade,
             mean: after,
         } => {
-            let working = format!("({} + {}) / 2 = ", figure(before), figure(grade));
+            let working = format!("({} + {}) / 2 = ", figure(lang, before), figure(lang, grade));
             mean(policy, &working, after)
         }
         ResitEffect::Replaced {
@@ -148,77 +160,69 @@ fn resit(policy: &Policy, step: &ResitStep<'_>) -> String {
             )
         }
     };
-    format!(
-        "Resit: {} of {}\n{effect}",
-        figure(step.score),
-        figure(step.max)
-    )
+    let score = lang.part_of(figure(lang, step.score), figure(lang, step.max));
+    format!("{}\n{effect}", lang.resit(score))
 }
 
 /// The final grade, what passing takes, and whether the student has passed.
 fn result(calculation: &Calculation<'_>) -> String {
     let policy = calculation.policy;
+    let lang = policy.lang;
     let mut lines = Vec::new();
     lines.push(match &calculation.final_grade {
-        Some(mean) => format!("Final grade: {}", final_grade(policy, mean)),
-        None => "There is no final grade, since no work counts.".to_owned(),
+        Some(mean) => lang.final_grade(lang.decimal(final_grade(policy, mean))),
+        None => lang.no_final_grade(),
     });
     if let Some(letter) = calculation.letter {
-        lines.push(format!("Letter: {letter}"));
+        lines.push(lang.letter(letter));
     }
     if let Some(attendance) = &policy.attendance {
-        let absences = figure(&calculation.student.absences);
-        let allowed = figure(&attendance.max_absences);
-        lines.push(format!("Absences: {absences}, of {allowed} allowed"));
+        let absences = figure(lang, &calculation.student.absences);
+        let allowed = figure(lang, &attendance.max_absences);
+        lines.push(lang.absences(absences, allowed));
     }
     if !calculation.below_minimum.is_empty() {
-        lines.push(minimums(&calculation.below_minimum));
+        lines.push(minimums(lang, &calculation.below_minimum));
     }
     if let Some(line) = pass_mark(policy) {
         lines.push(line);
     }
     if let Some(reached) = &calculation.conclusion {
-        lines.push(conclusion(reached));
+        lines.push(conclusion(lang, reached));
     }
     lines.iter().map(|line| escape(line) + "\n").collect()
 }
 
-fn minimums(groups: &[&Group]) -> String {
+fn minimums(lang: Lang, groups: &[&Group]) -> String {
     let mut minimums = Vec::new();
     for group in groups {
         if let Some(minimum) = &group.minimum {
-            minimums.push(format!("{} in {}", figure(minimum), group.name.value));
+            minimums.push(lang.minimum_in(figure(lang, minimum), &group.name.value));
         }
     }
-    format!("Passing takes at least {}.", listed(minimums, "and"))
+    lang.passing_takes(lang.all_of(minimums))
 }
 
 fn pass_mark(policy: &Policy) -> Option<String> {
+    let lang = policy.lang;
     let pass = policy.pass.as_ref()?;
-    let mark = figure(pass);
+    let mark = figure(lang, pass);
     if let Some(resit) = &policy.resit
         && resit.pass != *pass
     {
-        let after = figure(&resit.pass);
-        return Some(format!(
-            "The pass mark is {mark}, or {after} after a resit."
-        ));
+        let after = figure(lang, &resit.pass);
+        return Some(lang.pass_marks(mark, after));
     }
-    Some(format!("The pass mark is {mark}."))
+    Some(lang.pass_mark(mark))
 }
 
-fn conclusion(conclusion: &Conclusion<'_>) -> String {
+fn conclusion(lang: Lang, conclusion: &Conclusion<'_>) -> String {
     match conclusion {
-        Conclusion::Passed => "Passed.".to_owned(),
-        Conclusion::Needs(score) => {
-            let score = score.with_places(2);
-            format!("Not passed yet: a score of {score} on the resit would pass.")
-        }
-        Conclusion::TooManyAbsences => "Failed, for too many absences.".to_owned(),
-        Conclusion::TooLowForResit { from } => {
-            format!("Failed. There is no resit below {}.", figure(from))
-        }
-        Conclusion::Hopeless => "Failed. No score on the resit would be enough.".to_owned(),
-        Conclusion::Failed => "Failed.".to_owned(),
+        Conclusion::Passed => lang.passed(),
+        Conclusion::Needs(score) => lang.needs(lang.decimal(score.with_places(2))),
+        Conclusion::TooManyAbsences => lang.too_many_absences(),
+        Conclusion::TooLowForResit { from } => lang.no_resit_below(figure(lang, from)),
+        Conclusion::Hopeless => lang.hopeless(),
+        Conclusion::Failed => lang.failed(),
     }
 }

@@ -6,29 +6,34 @@
 //!   actual: nothing
 //! ```
 
-use crate::support::text::clipped_lines;
+use crate::support::lang::Lang;
 
 /// How many lines are shown.
 const LINES: usize = 24;
 /// How many are shown before the one that matters, when the start is left out.
 const LINES_BEFORE: usize = 2;
 
-pub(super) fn block(heading: &str, text: &[u8]) -> String {
-    block_near(heading, text, 1)
+pub(super) fn block(lang: Lang, heading: &str, text: &[u8]) -> String {
+    block_near(lang, heading, text, 1)
 }
 
-/// Starts late enough for `line` to be seen.
-pub(super) fn block_near(heading: &str, text: &[u8], line: usize) -> String {
+/// The lines to show, starting late enough for `line` to be seen.
+pub(super) fn excerpt(lang: Lang, text: &[u8], line: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let mut shown = text;
     if line > LINES / 2 {
         let first = line - LINES_BEFORE;
-        lines.push(format!("… (from line {first})"));
+        lines.push(lang.starting_at_line(first));
         shown = from_line(text, first);
     }
-    lines.extend(clipped_lines(shown, LINES));
+    lines.extend(lang.clipped_lines(shown, LINES));
+    lines
+}
+
+pub(super) fn block_near(lang: Lang, heading: &str, text: &[u8], line: usize) -> String {
+    let lines = excerpt(lang, text, line);
     if lines.is_empty() {
-        return format!("  {heading}: nothing\n");
+        return format!("  {heading}: {}\n", lang.nothing());
     }
 
     let mut block = format!("  {heading}:\n");

@@ -1,8 +1,9 @@
 //! The report on a class: a table of verdicts, then the students grouped by how they fail.
 
-use super::block::{block, block_near};
-use super::words;
+use super::block::block_near;
+use super::{program, words};
 use crate::judge::{ClassResults, FailureGroup, Scheme, StudentResult};
+use crate::support::lang::Lang;
 use crate::support::text::{aligned, counted, escape, listed};
 
 pub(crate) fn summary(class: &ClassResults, scheme: Option<&Scheme>) -> String {
@@ -28,7 +29,7 @@ fn table(class: &ClassResults, scheme: Option<&Scheme>) -> String {
 }
 
 fn row(result: &StudentResult, scheme: Option<&Scheme>) -> Vec<String> {
-    let mut verdict = words::verdict_of(result).to_owned();
+    let mut verdict = words::verdict_of(Lang::En, result);
     let [mut score, mut passed, mut file] = [const { String::new() }; 3];
     if let Ok(examination) = &result.examination {
         passed = format!("{}/{}", examination.passed(), examination.tests());
@@ -57,11 +58,11 @@ fn row(result: &StudentResult, scheme: Option<&Scheme>) -> Vec<String> {
 fn totals(class: &ClassResults) -> String {
     let mut counts = Vec::new();
     for (verdict, count) in class.verdict_counts() {
-        counts.push(format!("{count} {}", words::verdict(verdict)));
+        counts.push(format!("{count} {}", words::verdict(Lang::En, verdict)));
     }
     let not_judged = class.students.len() - class.examined().count();
     if not_judged > 0 {
-        counts.push(format!("{not_judged} {}", words::NOT_JUDGED));
+        counts.push(format!("{not_judged} {}", Lang::En.not_judged()));
     }
     let programs = counted(class.students.len(), "program");
     format!("{programs}: {}", counts.join(", "))
@@ -78,7 +79,9 @@ fn failures(group: &FailureGroup<'_>) -> String {
         1 => format!("{ids} fails {tests}, and on:\n"),
         _ => format!("{ids} fail {tests} in the same way, and on:\n"),
     };
-    text += &block("input", &found.input.bytes());
-    text += &block_near("expected", &found.expected.bytes(), found.difference.line());
-    text + &format!("  {}\n", words::failure(found))
+    // What was printed differs from student to student.
+    for side in program::sides(Lang::En, found).iter().take(2) {
+        text += &block_near(Lang::En, &side.heading, &side.text, side.line);
+    }
+    text + &format!("  {}\n", words::failure(Lang::En, found))
 }

@@ -5,6 +5,7 @@ use crate::judge::{JudgeError, Person, RosterDoubt, RosterFinding, Warning};
 use crate::run::ConfinementGap;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind};
+use crate::support::lang::Lang;
 use crate::support::text::{counted, listed, quote, suggest};
 
 pub(crate) fn warning(warning: Warning) -> Diagnostic {
@@ -12,6 +13,7 @@ pub(crate) fn warning(warning: Warning) -> Diagnostic {
         Warning::NoSolution => Diagnostic::warning(
             "with no `solution` in spec.toml, only the golden cases are run, and nothing is shrunk",
         ),
+        Warning::NoGrammar => Diagnostic::warning("with no grammar, only the golden cases are run, and nothing is shrunk"),
         Warning::Generator(diagnostic) => diagnostic,
         Warning::Unconfined(gap) => Diagnostic::warning(confinement_gap(gap)),
         Warning::SolutionFault(fault) => solution::warning(&fault),
@@ -160,15 +162,15 @@ pub(crate) fn error(error: JudgeError) -> Error {
             let advice =
                 "`gabarito test` checks the golden cases, and `--accept` renews their answers";
             Error::spec(Diagnostic::error(message))
-                .note(words::difference(&difference))
+                .note(words::difference(Lang::En, &difference))
                 .note(advice)
         }
         JudgeError::CheckerRejectsAnswer { test, difference } => {
             let message = format!(
                 "the checker rejects the right answer to {}",
-                words::test_name(&test)
+                words::test_name(Lang::En, &test)
             );
-            Error::spec(Diagnostic::error(message).note(words::difference(&difference)))
+            Error::spec(Diagnostic::error(message).note(words::difference(Lang::En, &difference)))
         }
         JudgeError::EmptyGroup { name } => {
             let message = format!("no test is in the group {} of `[score]`", quote(name));

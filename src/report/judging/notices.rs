@@ -4,6 +4,7 @@ use super::solution::with_text;
 use super::words;
 use crate::judge::{ClassResults, Doubt, LeftOut, NotJudged, Reason, Sign, Student};
 use crate::support::diagnostic::Diagnostic;
+use crate::support::lang::Lang;
 use crate::support::text::{counted, escape, listed, quote};
 
 /// One line for each reason.
@@ -40,7 +41,7 @@ pub(crate) fn doubt(doubt: &Doubt<'_>) -> Diagnostic {
     let diagnostic = Diagnostic::warning(format!(
         "the solution or the bounds may be wrong: {message}"
     ));
-    let diagnostic = with_text(diagnostic, &words::test_name(&doubt.test), &doubt.input);
+    let diagnostic = with_text(diagnostic, &words::test_name(Lang::En, &doubt.test), &doubt.input);
     let diagnostic = with_text(diagnostic, "the solution prints", doubt.expected);
     let passing = counted(doubt.passing, "program");
     diagnostic.note(format!(
@@ -114,7 +115,7 @@ pub(crate) fn choices(class: &ClassResults) -> Vec<String> {
             lines.push(format!(
                 "{}: {}",
                 escape(&student.id),
-                words::choice(choice)
+                words::choice(Lang::En, choice)
             ));
         }
     }

@@ -4,143 +4,148 @@ use super::block::{block, block_near};
 use super::repeat::JudgeCommand;
 use super::words;
 use crate::engine::Spec;
-use crate::judge::{
-    Counterexample, Examination, GroupName, Outcome, Scheme, Student, StudentResult, Suite,
-    TestName,
-};
+use crate::judge::{Counterexample, Examination, Outcome, Scheme, StudentResult, TestName, TestResult};
 use crate::run::wording;
-use crate::support::text::{aligned, counted, escape, quote};
+use crate::support::kept::Kept;
+use crate::support::lang::Lang;
+use crate::support::text::{aligned, escape};
 
-const ERRATIC: &str = "\
-The program is erratic: it did something else when given this input again. Look for
-a variable with no initial value or an index out of bounds.";
-
-pub(crate) fn summary(
-    result: &StudentResult,
-    scheme: Option<&Scheme>,
-    command: &JudgeCommand<'_>,
-) -> String {
+pub(crate) fn summary(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>, command: &JudgeCommand<'_>) -> String {
     let program = words::path(&result.student.program);
-    let mut text = format!("{program}: {}", findings(result, scheme, command));
-    if let Some(found) = result
-        .examination
-        .as_deref()
-        .ok()
-        .and_then(Examination::counterexample)
-    {
-        text += &original(found, command);
+    let examination = match &result.examination {
+        Ok(examination) => examination,
+        Err(why) => return format!("{program}: {}: {}\n", lang.not_judged(), words::not_judged(why)),
+    };
+    let mut text = format!("{program}: {}", headline(lang, examination, scheme));
+    text += &build_failure(lang, examination);
+    let Some(found) = examination.counterexample() else {
+        return text;
+    };
+    let origin = escape(words::test_name(lang, &found.origin));
+    text += &counterexample(lang, &lang.starting_from(heading(lang, found), origin), found);
+    let repeating = command.repeating(&result.student, &found.input.bytes());
+    text += &format!("\n{}:\n  {repeating}\n", lang.how_to_repeat());
+    // Shrinking may have gone from one fault to another, so the teacher is shown where it began.
+    if let TestName::Generated(number) = found.origin {
+        text += &format!("{}:\n  {}\n", lang.how_to_see_test(), command.showing(number));
     }
     text
-}
-
-/// Shrinking may have gone from one fault to another, so the teacher is shown where it began.
-fn original(found: &Counterexample, command: &JudgeCommand<'_>) -> String {
-    match found.origin {
-        TestName::Generated(number) => {
-            format!(
-                "To see the test that it failed first:\n  {}\n",
-                command.showing(number)
-            )
-        }
-        _ => String::new(),
-    }
 }
 
 /// The page that the student gets.
-pub(crate) fn feedback(
-    result: &StudentResult,
-    spec: &Spec,
-    suite: &Suite,
-    scheme: Option<&Scheme>,
-    command: &JudgeCommand<'_>,
-) -> String {
+pub(crate) fn feedback_page(lang: Lang, result: &StudentResult, spec: &Spec, scheme: Option<&Scheme>) -> String {
     let title = escape(spec.title().unwrap_or(spec.name()));
-    let id_and_name = format!("{} {}", result.student.id, result.student.name);
-    let who = escape(id_and_name.trim_end());
-    let mut text = format!("{title}\n{who}: {}", findings(result, scheme, command));
-    if let Ok(examination) = &result.examination {
-        if let Some(scheme) = scheme {
-            text += &format!("\nEvery group:\n{}", every_group(scheme, examination));
-        }
-        text += &format!("\nEvery test:\n{}", every_test(suite, examination));
-    }
-    text
+    let student = &result.student;
+    // A download's own label has the name in it already.
+    let who = if student.name.is_empty() || !student.id.contains(&student.name) {
+        format!("{} {}", student.id, student.name)
+    } else {
+        student.name.clone()
+    };
+    format!("{title}\n{}: {}", escape(who.trim_end()), feedback(lang, result, scheme))
 }
 
-fn findings(result: &StudentResult, scheme: Option<&Scheme>, command: &JudgeCommand<'_>) -> String {
-    let examination = match &result.examination {
-        Ok(examination) => examination,
-        Err(why) => return format!("{}: {}\n", words::NOT_JUDGED, words::not_judged(why)),
+/// Of the hidden tests it shows one input, and otherwise only counts.
+pub(crate) fn feedback(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>) -> String {
+    let Ok(examination) = &result.examination else {
+        return format!("{}\n{}\n", lang.not_judged(), lang.not_your_fault());
     };
-    let verdict = words::verdict(examination.verdict());
-    let tests = counted(examination.tests(), "test");
-    let mut text = format!("{verdict}, {} of {tests} passed", examination.passed());
+    let mut text = headline(lang, examination, scheme);
+    text += &build_failure(lang, examination);
+    let Some(found) = examination.counterexample() else {
+        return text;
+    };
+    text += &counterexample(lang, &heading(lang, found), found);
+    if let Some(scheme) = scheme {
+        text += &format!("\n{}:\n{}", lang.every_group(), every_group(lang, scheme, examination));
+    }
+    text + &format!("\n{}:\n{}", lang.every_result(), every_result(lang, examination))
+}
+
+fn headline(lang: Lang, examination: &Examination, scheme: Option<&Scheme>) -> String {
+    let verdict = words::verdict(lang, examination.verdict());
+    let mut text = lang.tests_passed(verdict, examination.passed(), lang.tests(examination.tests()));
     if let Some(score) = scheme.map(|scheme| scheme.score(examination)) {
-        text += &format!(", {} of {} points", score.points, score.maximum);
+        text += ", ";
+        text += &lang.points(lang.decimal(score.points), lang.decimal(score.maximum));
     }
     if let Some(choice) = &examination.choice {
-        text += &format!("\n{}", words::choice(choice));
+        text += &format!("\n{}", words::choice(lang, choice));
     }
-    format!("{text}\n{}", details(&result.student, examination, command))
+    text + "\n"
 }
 
-fn details(student: &Student, examination: &Examination, command: &JudgeCommand<'_>) -> String {
-    match &examination.outcome {
-        Outcome::Accepted => String::new(),
-        Outcome::NotBuilt(failure) => {
-            let said = wording::build_failure(failure);
-            format!("\n{}", block("the compiler says", &said))
-        }
-        Outcome::Failed(found) => {
-            let command = command.repeating(student, &found.input.bytes());
-            format!("{}\nTo repeat it:\n  {command}\n", counterexample(found))
-        }
-    }
-}
-
-fn counterexample(found: &Counterexample) -> String {
-    let line = found.difference.line();
-    let origin = escape(words::test_name(&found.origin));
-    let effort = if found.is_cut_short {
-        " in the time allowed"
-    } else {
-        ""
+/// Empty if it was built.
+fn build_failure(lang: Lang, examination: &Examination) -> String {
+    let Outcome::NotBuilt(failure) = &examination.outcome else {
+        return String::new();
     };
+    let said = wording::build_failure(lang, failure);
+    format!("\n{}", block(lang, &lang.compiler_says(), &said))
+}
 
-    let mut text = format!("\nThe smallest failing input found{effort}, starting from {origin}:\n");
-    text += &block("input", &found.input.bytes());
-    text += &block_near("expected", &found.expected.bytes(), line);
-    text += &block_near("actual", &found.actual.bytes(), line);
-    if !found.stderr.is_empty() {
-        text += &block("standard error", &found.stderr);
+fn heading(lang: Lang, found: &Counterexample) -> String {
+    if found.is_cut_short {
+        return lang.in_time_allowed(lang.smallest_input());
     }
-    text += &format!("  {}\n", words::failure(found));
+    lang.smallest_input()
+}
+
+fn counterexample(lang: Lang, heading: &str, found: &Counterexample) -> String {
+    let mut text = format!("\n{heading}:\n");
+    for side in sides(lang, found) {
+        text += &block_near(lang, &side.heading, &side.text, side.line);
+    }
+    if !found.stderr.is_empty() {
+        text += &block(lang, &lang.standard_error(), &found.stderr);
+    }
+    text += &format!("  {}\n", words::failure(lang, found));
     if found.is_erratic {
-        text += &format!("\n{ERRATIC}\n");
+        text += &format!("\n{}\n", lang.erratic());
     }
     text
 }
 
-fn every_group(scheme: &Scheme, examination: &Examination) -> String {
+/// One of the texts of a counterexample.
+pub(super) struct Side {
+    pub heading: String,
+    pub text: Vec<u8>,
+    /// The one to look at.
+    pub line: usize,
+}
+
+/// The input, and then the dialogue or the two outputs.
+pub(super) fn sides(lang: Lang, found: &Counterexample) -> Vec<Side> {
+    let side = |heading, text: &Kept, line| Side { heading, text: text.bytes().into_owned(), line };
+    let input = side(lang.input(), &found.input, 1);
+    if found.is_dialogue {
+        return vec![input, side(lang.dialogue(), &found.actual, 1)];
+    }
+    let line = found.difference.line();
+    vec![
+        input,
+        side(lang.expected(), &found.expected, line),
+        side(lang.actual(), &found.actual, line),
+    ]
+}
+
+fn every_group(lang: Lang, scheme: &Scheme, examination: &Examination) -> String {
     let mut rows = Vec::new();
     for (name, is_won) in scheme.score(examination).groups {
-        let name = match name {
-            GroupName::Given(name) => name,
-            GroupName::Like(answer) => format!("answers like {}", quote(answer.trim_ascii())),
-        };
-        rows.push(vec![
-            name,
-            if is_won { "passed" } else { "failed" }.to_owned(),
-        ]);
+        let result = if is_won { lang.group_passed() } else { lang.group_failed() };
+        rows.push(vec![format!("  {}", name.describe(lang)), result]);
     }
     aligned(&rows)
 }
 
-fn every_test(suite: &Suite, examination: &Examination) -> String {
-    let mut rows = Vec::new();
-    for (name, &result) in suite.names().zip(&examination.results) {
-        let result = words::test_result(result).to_owned();
-        rows.push(vec![words::test_name(name), result]);
+fn every_result(lang: Lang, examination: &Examination) -> String {
+    let mut counts: Vec<(TestResult, usize)> = Vec::new();
+    for &result in &examination.results {
+        match counts.iter_mut().find(|(kind, _)| *kind == result) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((result, 1)),
+        }
     }
-    aligned(&rows)
+    let line = |&(result, count): &(TestResult, usize)| format!("  {}: {}\n", lang.tests(count), words::test_result(lang, result));
+    counts.iter().map(line).collect()
 }

@@ -4,36 +4,40 @@ use serde_json::{Value, json};
 
 use super::words;
 use crate::grading::sheet::{self, ColumnKind, CsvStyle};
-use crate::judge::{ClassResults, Examination, Outcome, Scheme, StudentResult};
+use crate::judge::{ClassResults, Examination, Outcome, Scheme, Score, StudentResult};
 use crate::run::wording;
 use crate::support::kept::Kept;
+use crate::support::lang::Lang;
 use crate::support::number::Number;
 
 pub(crate) fn json(result: &StudentResult, scheme: Option<&Scheme>) -> Value {
     let examination = result.examination.as_deref().ok();
     let found = examination.and_then(Examination::counterexample);
+    let compared = found.filter(|found| !found.is_dialogue);
+    let dialogue = found.filter(|found| found.is_dialogue);
     let kept = |kept: &Kept| text(&kept.bytes());
-    let score = examination.map(|examination| score(examination, scheme));
+    let score = examination.map(|examination| Score::of(examination, scheme));
     let number = |number: &Number| serde_json::from_str::<Value>(&number.to_string()).ok();
     let choice = examination.and_then(|examination| examination.choice.as_ref());
     json!({
         "program": result.student.program.to_string_lossy(),
-        "verdict": words::verdict_of(result),
+        "verdict": words::verdict_of(Lang::En, result),
         "input": found.map(|found| kept(&found.input)),
-        "expected": found.map(|found| kept(&found.expected)),
-        "actual": found.map(|found| kept(&found.actual)),
+        "expected": compared.map(|found| kept(&found.expected)),
+        "actual": compared.map(|found| kept(&found.actual)),
         "id": result.student.id,
         "passed": examination.map(Examination::passed),
         "tests": examination.map(Examination::tests),
         "message": message(result),
         "erratic": examination.is_some_and(Examination::is_erratic),
-        "test": found.map(|found| words::test_name(&found.origin)),
+        "test": found.map(|found| words::test_name(Lang::En, &found.origin)),
         "original_input": found.and_then(|found| found.original_input.as_ref()).map(kept),
-        "score": score.as_ref().and_then(|[points, _]| number(points)),
-        "max_score": score.as_ref().and_then(|[_, maximum]| number(maximum)),
+        "score": score.as_ref().and_then(|score| number(&score.points)),
+        "max_score": score.as_ref().and_then(|score| number(&score.maximum)),
         "file": choice.map(|choice| choice.file.to_string_lossy()),
-        "cause": found.and_then(|found| found.cause.as_ref()),
+        "cause": found.and_then(|found| words::cause(Lang::En, found)),
         "passes_leniently": examination.is_some_and(|examination| examination.passes_leniently),
+        "dialogue": dialogue.map(|found| kept(&found.actual)),
     })
 }
 
@@ -48,7 +52,7 @@ pub(crate) fn csv(
     header.extend(["verdict", "reason"].map(str::to_owned));
     let any = class.examined().next();
     let maximum = any.map_or(String::new(), |(_, examination)| {
-        score(examination, scheme)[1].to_string()
+        Score::of(examination, scheme).maximum.to_string()
     });
     let mut rows = vec![header];
     for result in &class.students {
@@ -63,24 +67,16 @@ pub(crate) fn csv(
             result.student.id.clone(),
             result.student.name.clone(),
             examination.map_or(String::new(), |examination| {
-                score(examination, scheme)[0].to_string()
+                Score::of(examination, scheme).points.to_string()
             }),
             maximum.clone(),
-            words::verdict_of(result).to_owned(),
+            words::verdict_of(Lang::En, result),
             reason,
         ]);
     }
     let mut kinds = [ColumnKind::Text; 6];
     kinds[2..4].fill(ColumnKind::Number);
     sheet::to_csv(&rows, &kinds, style)
-}
-
-/// With its maximum. Without a `scheme`, each test is a point.
-fn score(examination: &Examination, scheme: Option<&Scheme>) -> [Number; 2] {
-    match scheme.map(|scheme| scheme.score(examination)) {
-        Some(score) => [score.points, score.maximum],
-        None => [examination.passed(), examination.tests()].map(|count| Number::int(count as i64)),
-    }
 }
 
 /// Why the program was not accepted.
@@ -91,8 +87,8 @@ fn message(result: &StudentResult) -> Option<String> {
         .map(|examination| &examination.outcome)
     {
         Ok(Outcome::Accepted) => None,
-        Ok(Outcome::NotBuilt(failure)) => Some(text(&wording::build_failure(failure))),
-        Ok(Outcome::Failed(found)) => Some(words::failure(found)),
+        Ok(Outcome::NotBuilt(failure)) => Some(text(&wording::build_failure(Lang::En, failure))),
+        Ok(Outcome::Failed(found)) => Some(words::failure(Lang::En, found)),
         Err(why) => Some(words::not_judged(why)),
     }
 }

@@ -7,9 +7,11 @@ use similar::TextDiff;
 
 use super::{solution, words};
 use crate::judge::spec_test::{ChangedAnswer, Finding, Summary};
-use crate::judge::{Examination, Outcome, Verdict};
+use crate::judge::{Examination, Expectation, Outcome};
 use crate::run::wording;
+use crate::spec::IcpcVerdict;
 use crate::support::diagnostic::Diagnostic;
+use crate::support::lang::Lang;
 use crate::support::text::{clipped_lines, counted, escape, listed};
 
 const DIFF_LINES: usize = 60;
@@ -44,12 +46,12 @@ pub(crate) fn lines(finding: &Finding<'_>) -> Vec<String> {
             vec![format!("{answers} changed or missing; {advice}")]
         }
         Finding::SolutionFault(fault) => vec![solution::message(&fault.cause)],
-        Finding::RightVerdict { program, verdict } => vec![about(program, words::verdict(verdict))],
+        Finding::RightVerdict { program, verdict } => vec![about(program, &words::verdict(Lang::En, verdict))],
         Finding::WrongVerdict {
             program,
-            allowed,
+            expectation,
             examination,
-        } => wrong_verdict(program, allowed, examination),
+        } => wrong_verdict(program, expectation, examination),
     }
 }
 
@@ -98,20 +100,34 @@ fn diff(answer: &ChangedAnswer) -> Vec<String> {
     lines
 }
 
-fn wrong_verdict(program: &Path, allowed: &[Verdict], examination: &Examination) -> Vec<String> {
-    let got = words::verdict(examination.verdict());
-    let allowed = listed(allowed.iter().copied().map(words::verdict), "or");
-    let mut lines = vec![about(program, &format!("{got}, and must be {allowed}"))];
+fn expected(expectation: &Expectation) -> String {
+    let rules = match expectation {
+        Expectation::Verdicts(allowed) => {
+            let allowed = allowed.iter().map(|&verdict| words::verdict(Lang::En, verdict));
+            return format!("must be {}", listed(allowed, "or"));
+        }
+        Expectation::Rules(rules) => rules,
+    };
+    let names = |verdicts: &[IcpcVerdict]| listed(verdicts.iter().map(|verdict| verdict.name()), "or");
+    let rules = rules.iter().map(|rule| {
+        format!("{} on every test, and {} on some", names(&rule.permitted), names(&rule.required))
+    });
+    format!("must get {}", listed(rules, "and"))
+}
+
+fn wrong_verdict(program: &Path, expectation: &Expectation, examination: &Examination) -> Vec<String> {
+    let got = words::verdict(Lang::En, examination.verdict());
+    let mut lines = vec![about(program, &format!("{got}, and {}", expected(expectation)))];
     match &examination.outcome {
         Outcome::Accepted => {}
         Outcome::NotBuilt(failure) => {
-            for line in clipped_lines(&wording::build_failure(failure), COMPILER_LINES) {
+            for line in clipped_lines(&wording::build_failure(Lang::En, failure), COMPILER_LINES) {
                 lines.push(format!("  {line}"));
             }
         }
         Outcome::Failed(found) => {
-            let test = escape(words::test_name(&found.origin));
-            let difference = words::difference(&found.difference);
+            let test = escape(words::test_name(Lang::En, &found.origin));
+            let difference = words::difference(Lang::En, &found.difference);
             lines.push(format!("  on {test}, {difference}"));
         }
     }

@@ -142,6 +142,7 @@ pub(super) fn not_instrumented(obstacle: Obstacle) -> String {
         Obstacle::SeveralFiles => "it has more than one source file",
         Obstacle::DoesNotBuild => "it does not build with probes in it",
         Obstacle::GivesOtherAnswers => "it does not give the same answers with probes in it",
+        Obstacle::Interactive => "it talks with an interactor",
         Obstacle::TooSlow => "it is too slow with probes in it",
     };
     format!("the search went by the solution's answers alone, since {reason}")

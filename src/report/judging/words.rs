@@ -2,33 +2,36 @@
 
 use std::path::Path;
 
-pub(super) use crate::grading::sheet::NOT_JUDGED;
 use crate::judge::{
     Choice, Counterexample, Difference, Hunt, NotJudged, Stage, StudentResult, TestName,
     TestResult, Verdict,
 };
-use crate::run::wording;
-use crate::support::text::{brief, clipped_lines, counted, escape, listed, quote};
+use crate::run::{Ending, wording};
+use crate::support::lang::Lang;
+use crate::support::text::{brief, counted, escape, listed, quote};
 
-const END_OF_OUTPUT: &str = "the end of the output";
 /// How many lines of a checker's message are shown.
 const CHECKER_LINES: usize = 4;
 
-pub(super) fn verdict(verdict: Verdict) -> &'static str {
+/// In English, these are also the names that JSON and CSV use.
+pub(super) fn verdict(lang: Lang, verdict: Verdict) -> String {
     match verdict {
-        Verdict::Accepted => "accepted",
-        Verdict::WrongAnswer => "wrong-answer",
-        Verdict::PresentationError => "presentation-error",
-        Verdict::TimeLimit => "time-limit",
-        Verdict::MemoryLimit => "memory-limit",
-        Verdict::OutputLimit => "output-limit",
-        Verdict::RuntimeError => "runtime-error",
-        Verdict::CompileError => "compile-error",
+        Verdict::Accepted => lang.accepted(),
+        Verdict::WrongAnswer => lang.wrong_answer(),
+        Verdict::PresentationError => lang.presentation_error(),
+        Verdict::TimeLimit => lang.time_limit(),
+        Verdict::MemoryLimit => lang.memory_limit(),
+        Verdict::OutputLimit => lang.output_limit(),
+        Verdict::RuntimeError => lang.runtime_error(),
+        Verdict::CompileError => lang.compile_error(),
     }
 }
 
-pub(super) fn verdict_of(result: &StudentResult) -> &'static str {
-    result.verdict().map_or(NOT_JUDGED, verdict)
+pub(super) fn verdict_of(lang: Lang, result: &StudentResult) -> String {
+    match result.verdict() {
+        Some(got) => verdict(lang, got),
+        None => lang.not_judged(),
+    }
 }
 
 pub(super) fn not_judged(why: &NotJudged) -> String {
@@ -39,45 +42,52 @@ pub(super) fn not_judged(why: &NotJudged) -> String {
 }
 
 /// "judged `main.c`, and not `old.c`".
-pub(super) fn choice(choice: &Choice) -> String {
-    let mut text = format!("judged {}", path(&choice.file));
-    if !choice.passed_over.is_empty() {
-        text += &format!(
-            ", and not {}",
-            listed(choice.passed_over.iter().map(|file| path(file)), "or")
-        );
+pub(super) fn choice(lang: Lang, choice: &Choice) -> String {
+    let judged = lang.judged_file(path(&choice.file));
+    if choice.passed_over.is_empty() {
+        return judged;
     }
-    text
+    let others = choice.passed_over.iter().map(|file| path(file));
+    lang.and_not(judged, listed(others, &lang.nor()))
 }
 
 /// The difference, with what is known of its cause.
-pub(super) fn failure(found: &Counterexample) -> String {
-    let mut text = difference(&found.difference);
+pub(super) fn failure(lang: Lang, found: &Counterexample) -> String {
+    let mut text = difference(lang, &found.difference);
     if found.lacked_final_newline {
-        text += ", when the input has no final newline";
+        text = lang.without_final_newline(text);
     }
-    if let Some(cause) = &found.cause {
-        text += &format!("; the likely cause is {}", escape(cause));
+    let was_waiting = matches!(found.difference, Difference::Ending { ending: Ending::WallLimit, .. });
+    if found.is_dialogue && was_waiting {
+        text = format!("{text}; {}", lang.flush_advice());
     }
-    text
+    match cause(lang, found) {
+        Some(cause) => lang.likely_cause(text, escape(cause)),
+        None => text,
+    }
 }
 
-pub(super) fn test_result(result: TestResult) -> &'static str {
+pub(super) fn cause(lang: Lang, found: &Counterexample) -> Option<String> {
+    let causes: Vec<String> = found.causes.iter().map(|cause| cause.describe(lang)).collect();
+    (!causes.is_empty()).then(|| causes.join("; "))
+}
+
+pub(super) fn test_result(lang: Lang, result: TestResult) -> String {
     match result {
-        TestResult::Ran(got) => verdict(got),
-        TestResult::NotBuilt => "not run",
-        TestResult::Skipped(Verdict::TimeLimit) => "not run, after three time-outs",
-        TestResult::Skipped(_) => "not run, after three runs past a limit",
+        TestResult::Ran(got) => verdict(lang, got),
+        TestResult::NotBuilt => lang.not_run(),
+        TestResult::Skipped(Verdict::TimeLimit) => lang.not_run_after_time_outs(),
+        TestResult::Skipped(_) => lang.not_run_after_limits(),
     }
 }
 
 /// Not yet escaped, since a table does that itself.
-pub(super) fn test_name(name: &TestName) -> String {
+pub(super) fn test_name(lang: Lang, name: &TestName) -> String {
     match name {
         TestName::File(path) => path.display().to_string(),
         TestName::StandardInput => "<stdin>".to_owned(),
-        TestName::Generated(number) => format!("generated test {number}"),
-        TestName::Hunted(number) => format!("hunted test {number}"),
+        TestName::Generated(number) => lang.generated_test(number),
+        TestName::Hunted(number) => lang.hunted_test(number),
     }
 }
 
@@ -103,61 +113,41 @@ pub(crate) fn hunt(hunt: &Hunt) -> String {
 }
 
 /// One line, such as "line 2: expected `7`, found `8`".
-pub(super) fn difference(difference: &Difference) -> String {
+pub(super) fn difference(lang: Lang, difference: &Difference) -> String {
     match difference {
-        Difference::Token {
-            character,
-            line,
-            expected,
-            found,
-        } => {
-            let expected = token(expected.as_deref());
-            let found = token(found.as_deref());
-            let place = character.map_or(String::new(), |character| {
-                format!(", from character {character} of the value")
-            });
-            format!("line {line}{place}: expected {expected}, found {found}")
+        Difference::Token { character, line, expected, found } => {
+            let token = |token: &Option<Vec<u8>>| token.as_ref().map_or(lang.end_of_output(), quote);
+            let mut place = lang.line(line);
+            if let Some(character) = character {
+                place = lang.at_character(place, character);
+            }
+            lang.differs(place, token(expected), token(found))
         }
-        Difference::Spacing {
-            line,
-            expected,
-            found,
-        } => {
-            let expected = with_visible_spaces(expected.as_deref());
-            let found = with_visible_spaces(found.as_deref());
-            format!("line {line}: expected {expected}, found {found}; only the white space differs")
+        Difference::Spacing { line, expected, found } => {
+            let spaced = |text: &Option<Vec<u8>>| match text {
+                Some(text) => format!("`{}`", brief(text).replace(' ', "·")),
+                None => lang.end_of_output(),
+            };
+            lang.only_spacing(lang.differs(lang.line(line), spaced(expected), spaced(found)))
         }
-        Difference::Checker { said } => {
-            let mut parts = vec!["the checker rejects it".to_owned()];
-            parts.extend(clipped_lines(said, CHECKER_LINES));
-            parts.join(": ")
-        }
-        Difference::Ending { ending, limits } => {
-            format!("the program {}", wording::ending(*ending, limits))
-        }
+        Difference::Checker { said } => rejection(lang, lang.checker_rejects(), said),
+        Difference::Interactor { said } => rejection(lang, lang.interactor_rejects(), said),
+        Difference::Ending { ending, limits } => lang.the_program(wording::ending(lang, *ending, limits)),
     }
 }
 
-fn token(token: Option<&[u8]>) -> String {
-    match token {
-        Some(token) => quote(token),
-        None => END_OF_OUTPUT.to_owned(),
-    }
-}
-
-fn with_visible_spaces(text: Option<&[u8]>) -> String {
-    match text {
-        Some(text) => format!("`{}`", brief(text).replace(' ', "·")),
-        None => END_OF_OUTPUT.to_owned(),
-    }
+fn rejection(lang: Lang, opening: String, said: &[u8]) -> String {
+    let mut parts = vec![opening];
+    parts.extend(lang.clipped_lines(said, CHECKER_LINES));
+    parts.join(": ")
 }
 
 /// What `check` says of an output.
 pub(crate) fn checked(found: Option<&Difference>) -> String {
-    let verdict = verdict(Verdict::of(found));
+    let verdict = verdict(Lang::En, Verdict::of(found));
     match found {
-        Some(found) => format!("{verdict}: {}", difference(found)),
-        None => verdict.to_owned(),
+        Some(found) => format!("{verdict}: {}", difference(Lang::En, found)),
+        None => verdict,
     }
 }
 

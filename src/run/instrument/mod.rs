@@ -4,6 +4,7 @@
 //! inputs for one start. A [`Sanitized`] copy stops at undefined behaviour. Neither ever gives the
 //! answer that a student is held to.
 
+mod defect;
 mod probe;
 mod protocol;
 mod rewrite;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use defect::Defect;
 pub(crate) use probe::{Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, ProbeKind};
 pub(crate) use protocol::{Request, Response, Status};
 pub(crate) use sanitized::Sanitized;
@@ -57,6 +59,7 @@ pub(crate) enum Obstacle {
     DoesNotBuild,
     GivesOtherAnswers,
     TooSlow,
+    Interactive,
 }
 
 pub(crate) struct Instrumented {

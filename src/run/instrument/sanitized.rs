@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{HARMLESS, only_source};
+use super::{Defect, HARMLESS, only_source};
 use crate::run::sources::{Candidate, Code, Form, Sources};
 use crate::run::{Builder, OwnProgram, Program};
 use crate::spec::Limits;
@@ -11,6 +11,7 @@ use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
 use crate::support::error::Result;
 use crate::support::files;
+use crate::support::lang::Lang;
 
 /// At a fixed address, since older sanitizers fail at random on newer kernels.
 const FLAGS: [&str; 5] = [
@@ -100,7 +101,7 @@ impl Sanitized {
     }
 
     /// What the sanitizers say of a run on the file `input`, if they object.
-    pub(crate) fn objection(&self, input: &Path) -> Result<Option<String>> {
+    pub(crate) fn objection(&self, input: &Path) -> Result<Option<Defect>> {
         let run = self.program.run(Some(input), &[])?;
         let said = String::from_utf8_lossy(&run.stderr);
         if let Some((place, fault)) = said
@@ -114,17 +115,17 @@ impl Sanitized {
         };
         let fault = match report.split([' ', ':', '\n']).next().unwrap_or_default() {
             kind if kind.ends_with("flow") && kind.contains("buffer") => {
-                format!("an index out of bounds ({kind})")
+                format!("{} ({kind})", Lang::En.bad_index())
             }
-            "SEGV" => "a bad memory access".to_owned(),
-            "stack-overflow" => "a stack overflow, as from endless recursion".to_owned(),
+            "SEGV" => Lang::En.bad_access(),
+            "stack-overflow" => Lang::En.stack_overflow(),
             kind => kind.to_owned(),
         };
         Ok(Some(self.placed(report, &fault)))
     }
 
     /// The compiler's first warning of something that makes a program erratic.
-    pub(crate) fn warning(&self) -> Option<String> {
+    pub(crate) fn warning(&self) -> Option<Defect> {
         let said = String::from_utf8_lossy(&self.program.warnings);
         let is_telling = |line: &&str| TELLING_WARNINGS.iter().any(|end| line.ends_with(end));
         let (place, warning) = said.lines().find(is_telling)?.split_once(": warning: ")?;
@@ -134,7 +135,7 @@ impl Sanitized {
 
     /// The `fault` after the first of the program's own lines that `text` names. It has no folders
     /// and no addresses, which differ from run to run.
-    fn placed(&self, text: &str, fault: &str) -> String {
+    fn placed(&self, text: &str, fault: &str) -> Defect {
         let place = |line: &str| {
             let (name, after) = self
                 .file_names
@@ -147,6 +148,9 @@ impl Sanitized {
             .split(' ')
             .filter(|word| !word.contains("0x"))
             .collect();
-        text.lines().find_map(place).unwrap_or_default() + &words.join(" ")
+        Defect {
+ place: text.lines().find_map(place).unwrap_or_default(),
+ said: words.join(" "),
+}
     }
 }

@@ -157,7 +157,7 @@ impl Gatherer {
             name,
             content,
         };
-        if file.language.is_some() || file.is_header() {
+        if self.needs.is_adapted && (file.language.is_some() || file.is_header()) {
             self.adapt(&mut file);
         }
         let taken = &self.gathered.files;

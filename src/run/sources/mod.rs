@@ -99,6 +99,8 @@ pub(super) struct Needs {
     pub shape: Shape,
     /// Whether C and C++ in Latin-1 are converted. Their strings are printed byte for byte.
     pub is_c_in_utf8: bool,
+    /// If not, they are left as they were written.
+    pub is_adapted: bool,
 }
 
 /// What the exercise asks for.
@@ -177,6 +179,22 @@ pub(crate) fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
     }
     found.sort();
     Ok(found)
+}
+
+/// The name and the text of each source that was handed in.
+pub(crate) fn listing(uploads: &[Upload]) -> Vec<(PathBuf, String)> {
+    let needs = Needs {
+        shape: Shape::Program,
+        is_c_in_utf8: true,
+        is_adapted: false,
+    };
+    let Ok(Ok(mut gathered)) = gather::gather(uploads, needs) else {
+        return Vec::new();
+    };
+    let is_source = |file: &SourceFile| file.language.is_some() || file.is_header() || file.content.starts_with(b"#!");
+    gathered.files.retain(is_source);
+    let texts = gathered.files.into_iter();
+    texts.map(|file| (file.name, files::decode(&file.content))).collect()
 }
 
 /// The text of the program at `path`, less any file that is binary, huge or cannot be read.

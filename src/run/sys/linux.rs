@@ -19,7 +19,7 @@ use libc::{c_ulong, sock_filter};
 use self::landlock::Readable;
 use super::unix::checked;
 use super::{ConfinementGap, Role};
-use crate::run::job::Job;
+use crate::run::job::{Job, Streams};
 
 /// Arguments of `prctl`.
 const YES: c_ulong = 1;
@@ -66,7 +66,11 @@ impl Restrictions {
     fn new(job: &Job<'_>, confinement: Option<&Confinement>) -> io::Result<Self> {
         let rules = match confinement {
             Some(confinement) if *HAS_LANDLOCK => {
-                confinement.readable.rules(job.folder, job.input)?
+                let input = match job.streams {
+                    Streams::Kept(input) => input,
+                    Streams::Piped(_) => None,
+                };
+                confinement.readable.rules(job.folder, input)?
             }
             _ => None,
         };

@@ -2,6 +2,7 @@
 
 pub(super) mod outputs;
 pub(super) mod process;
+pub(super) mod relay;
 mod usage;
 
 use std::os::fd::{AsRawFd, BorrowedFd};
@@ -80,9 +81,14 @@ pub(super) fn isolate(command: &mut Command, limits: Limits) {
 
 /// Waits up to `timeout` for any of `sources` to be readable or closed, and says which are.
 fn readable<const N: usize>(sources: [Option<BorrowedFd<'_>>; N], timeout: Duration) -> [bool; N] {
-    let mut polled = sources.map(|source| libc::pollfd {
-        fd: source.map_or(-1, |fd| fd.as_raw_fd()),
-        events: libc::POLLIN,
+    ready(sources.map(|source| (source, libc::POLLIN)), timeout)
+}
+
+/// The same, where each descriptor has its own event to wait for.
+fn ready<const N: usize>(wanted: [(Option<BorrowedFd<'_>>, i16); N], timeout: Duration) -> [bool; N] {
+    let mut polled = wanted.map(|(descriptor, events)| libc::pollfd {
+        fd: descriptor.map_or(-1, |fd| fd.as_raw_fd()),
+        events,
         revents: 0,
     });
     let milliseconds = timeout.as_millis() as i32;
@@ -90,6 +96,11 @@ fn readable<const N: usize>(sources: [Option<BorrowedFd<'_>>; N], timeout: Durat
     // caller asks again.
     unsafe { libc::poll(polled.as_mut_ptr(), N as libc::nfds_t, milliseconds) };
     polled.map(|source| source.revents != 0)
+}
+
+fn never_block(descriptor: BorrowedFd<'_>) -> io::Result<()> {
+    // SAFETY: it takes plain numbers.
+    checked(unsafe { libc::fcntl(descriptor.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) }).map(drop)
 }
 
 /// Whether a child has ended. It is left unreaped, so that its id cannot pass to another process.

@@ -26,6 +26,13 @@ pub(crate) fn run(_job: &Job<'_>, _confinement: Option<&Confinement>) -> io::Res
     ))
 }
 
+pub(crate) fn relay(
+    _channels: [(io::PipeReader, io::PipeWriter); 2],
+    _overhear: impl FnMut(usize, &[u8]) -> bool,
+) -> io::Result<()> {
+    Ok(())
+}
+
 pub(crate) fn make_executable(_file: &Path) -> io::Result<()> {
     Ok(())
 }

@@ -14,6 +14,7 @@
 mod output;
 mod paths;
 mod score;
+mod submissions;
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -23,44 +24,58 @@ use std::time::Duration;
 pub(crate) use output::{Comparison, Convention, Output};
 pub(crate) use score::Group;
 use score::Scoring;
+pub(crate) use submissions::{IcpcVerdict, SubmissionRule};
 
 use super::format::Format;
 use super::language::{Language, Languages};
 use super::{Home, Limits};
 use crate::support::config::{Document, Entry, Table};
 use crate::support::diagnostic::{Diagnostic, Source};
+use crate::support::lang::Lang;
 use paths::Paths;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 19] = [
     "version",
     "title",
+    "lang",
+    "statement",
     "grammar",
     "solution",
     "validator",
     "generator",
     "only_generator",
     "discard",
+    "interactor",
     "driver",
     "final_newline",
     "limits",
     "output",
     "score",
+    "submissions",
     "languages",
     "rules",
 ];
 const LIMIT_KEYS: [&str; 4] = ["seconds", "memory_mib", "output_mib", "ignore_exit_code"];
 
-pub(super) const DEFAULT_GRAMMAR: &str = "input.pest";
+pub(crate) const DEFAULT_GRAMMAR: &str = "input.pest";
+/// Stands in where a spec has none. No input is held to it.
+const NO_GRAMMAR: &str = "file = { ANY* }";
 const MAX_SECONDS: f64 = 3600.0;
 const MAX_MIB: u64 = 1 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Manifest {
     pub title: Option<String>,
+    /// Of what students read.
+    pub lang: Lang,
+    pub statement: Option<PathBuf>,
+    pub has_grammar: bool,
     pub format: Arc<Format>,
+    pub interactor: Option<ProgramFile>,
+    pub submission_rules: Vec<SubmissionRule>,
     pub solution: Option<Solution>,
     pub validator: Option<ProgramFile>,
     pub generator: Option<ProgramFile>,
@@ -113,7 +128,10 @@ impl Manifest {
             home,
             references: Vec::new(),
         };
-        let grammar = paths.grammar(root.get("grammar"), source)?;
+        let needs_grammar = ["rules", "generator"].iter().any(|key| root.get(key).is_some());
+        let grammar = paths.grammar(root.get("grammar"), source, needs_grammar)?;
+        let has_grammar = grammar.is_some();
+        let grammar = grammar.unwrap_or_else(|| Source::new(DEFAULT_GRAMMAR, NO_GRAMMAR));
         let limits_table = root.read("limits", |entry| entry.table(&LIMIT_KEYS))?;
         let title = root.read("title", Entry::string)?;
         let solution = root.read("solution", |entry| paths.solution(entry, solvers))?;
@@ -126,22 +144,28 @@ impl Manifest {
             entry.boolean()
         })?;
         let discard = root.read("discard", |entry| discard(entry, solution.as_ref()))?;
+        let interactor = root.read("interactor", |entry| interactor(entry, root, &mut paths))?;
         let mut limits = Limits::DEFAULT;
         let mut ignores_exit_code = false;
         if let Some(table) = limits_table {
             limits = parse_limits(table)?;
             ignores_exit_code = flag(table, "ignore_exit_code")?;
         }
-        let output = root.read("output", |entry| output::parse(entry, &mut paths))?;
+        let output = root.read("output", |entry| output::parse(entry, &mut paths, interactor.is_some()))?;
         let languages = Languages::parse(root.get("languages"))?;
         let rules = root.read("rules", Entry::any_table)?;
         let format = Format::compile(grammar, source, rules, &mut |entry| paths.lines(entry))?;
         let drivers = root.read("driver", |entry| paths.drivers(entry))?;
         let is_optional = |entry: Entry<'_>| entry.one_of(&[("always", false), ("optional", true)]);
         Ok(Self {
+            lang: root.read("lang", Lang::parse)?.unwrap_or_default(),
+            statement: root.read("statement", |entry| paths.path(entry))?,
+            submission_rules: root.read("submissions", submissions::parse)?.unwrap_or_default(),
+            has_grammar,
+            interactor,
             drivers: drivers.unwrap_or_default(),
             is_final_newline_optional: root.read("final_newline", is_optional)?.unwrap_or(false),
-            scoring: root.read("score", |entry| score::parse(entry, &format, rules))?,
+            scoring: root.read("score", |entry| score::parse(entry, has_grammar.then_some(&format), rules))?,
             title: title.map(str::to_owned),
             format: Arc::new(format),
             solution,
@@ -156,6 +180,15 @@ impl Manifest {
             references: paths.references,
         })
     }
+}
+
+fn interactor(entry: Entry<'_>, root: Table<'_>, paths: &mut Paths<'_>) -> Result<ProgramFile> {
+    if let Some(other) = root.get("discard").or(root.get("final_newline")) {
+        let key = other.key();
+        let reason = "with an `interactor`, no program is given the input";
+        return Err(other.key_error(format!("`{key}` would do nothing: {reason}")));
+    }
+    paths.program(entry)
 }
 
 fn discard(entry: Entry<'_>, solution: Option<&Solution>) -> Result<i32> {

@@ -34,20 +34,25 @@ impl Paths<'_> {
         Ok(path)
     }
 
+    /// `None` if it has none, and none `is_needed`.
     pub(super) fn grammar(
         &mut self,
         entry: Option<Entry<'_>>,
         manifest: &Source,
-    ) -> Result<Source> {
+        is_needed: bool,
+    ) -> Result<Option<Source>> {
         let named = entry.map(|entry| self.path(entry)).transpose()?;
         match self.home {
             Home::BuiltIn(built_in) => {
                 let name = format!("{}.pest", built_in.name);
-                Ok(Source::new(name, built_in.grammar))
+                Ok(Some(Source::new(name, built_in.grammar)))
             }
             Home::Folder(folder) => {
                 let path = named.unwrap_or_else(|| folder.join(DEFAULT_GRAMMAR));
-                files::read_source(&path).map_err(|error| {
+                if !is_needed && path.symlink_metadata().is_err() {
+                    return Ok(None);
+                }
+                files::read_source(&path).map(Some).map_err(|error| {
                     let fault = error.diagnostics()[0].clone();
                     fault.in_file(&manifest.name)
                 })

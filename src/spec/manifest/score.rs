@@ -24,10 +24,10 @@ pub(crate) struct Group {
     pub cases: Option<String>,
 }
 
-/// For the spec whose `rules` gave `format`.
+/// For the spec whose `rules` gave `format`, if it has a grammar.
 pub(super) fn parse(
     entry: Entry<'_>,
-    format: &Format,
+    format: Option<&Format>,
     rules: Option<Table<'_>>,
 ) -> Result<Scoring> {
     let table = entry.table(&["points", "group"])?;
@@ -47,7 +47,10 @@ pub(super) fn parse(
             weight: table
                 .read("weight", Entry::positive)?
                 .unwrap_or(Number::int(1)),
-            condition: table.read("where", |condition| format.narrowed(rules, condition))?,
+            condition: table.read("where", |condition| match format {
+                Some(format) => format.narrowed(rules, condition),
+                None => Err(condition.key_error("`where` needs a grammar; `cases` does not")),
+            })?,
             cases: table.read("cases", Entry::string)?.map(str::to_owned),
         });
     }

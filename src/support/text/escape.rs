@@ -63,6 +63,21 @@ pub(crate) fn quote(bytes: impl AsRef<[u8]>) -> String {
 
 /// The lines of `text`, escaped and cut to a readable size: about `most` of them, from both ends.
 pub(crate) fn clipped_lines(text: &[u8], most: usize) -> Vec<String> {
+    clipped_lines_with(text, most, |cut| match cut {
+        Cut::Lines(count) => format!("… ({} more)", counted(count, "line")),
+        Cut::Bytes(count) => format!("… ({} more)", counted(count, "byte")),
+    })
+}
+
+/// What is left out of a text.
+pub(crate) enum Cut {
+    Lines(usize),
+    Bytes(usize),
+}
+
+/// The same, where `mark` words each cut.
+pub(crate) fn clipped_lines_with(text: &[u8], most: usize, mark: impl Fn(Cut) -> String) -> Vec<String> {
+    let clipped = |line: &[u8]| clipped(line, &mark);
     let lines: Vec<&[u8]> = text
         .split_inclusive(|&byte| byte == b'\n')
         .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
@@ -75,21 +90,20 @@ pub(crate) fn clipped_lines(text: &[u8], most: usize) -> Vec<String> {
     let tail = &lines[lines.len() - from_end..];
 
     let mut shown: Vec<String> = head.iter().copied().map(clipped).collect();
-    shown.push(format!("… ({} more)", counted(lines.len() - most, "line")));
+    shown.push(mark(Cut::Lines(lines.len() - most)));
     shown.extend(tail.iter().copied().map(clipped));
     shown
 }
 
 /// One line, escaped and cut between two characters if it is long.
-fn clipped(line: &[u8]) -> String {
+fn clipped(line: &[u8], mark: impl Fn(Cut) -> String) -> String {
     const WIDTH: usize = 200;
     // No character has more than three continuation bytes.
     let may_cut = |&at: &usize| !is_continuation(line[at]) || at > WIDTH + 3;
     let Some(cut) = (WIDTH..line.len()).find(may_cut) else {
         return escape(line);
     };
-    let rest = counted(line.len() - cut, "byte");
-    format!("{}… ({rest} more)", escape(&line[..cut]))
+    escape(&line[..cut]) + &mark(Cut::Bytes(line.len() - cut))
 }
 
 /// `path` as one word of a shell command, which does nothing but name it.
@@ -126,4 +140,18 @@ pub(crate) fn first_char(bytes: &[u8]) -> Option<char> {
     let head = &bytes[..bytes.len().min(4)];
     let chunk = head.utf8_chunks().next()?;
     chunk.valid().chars().next()
+}
+
+/// `text` as the content of an HTML or XML element, or of an attribute in double quotes.
+pub(crate) fn escape_markup(text: &str) -> String {
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
+/// `text` as a TOML string, with its quotes.
+pub(crate) fn toml_string(text: &str) -> String {
+    // JSON's escapes are TOML's too, but for the one character that JSON leaves alone.
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }

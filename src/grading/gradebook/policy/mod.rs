@@ -20,6 +20,7 @@ use crate::grading::sheet::{self, Pattern, Score};
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::error::{Error, Result};
 use crate::support::files;
+use crate::support::lang::Lang;
 use crate::support::number::Number;
 use crate::support::text::suggest;
 
@@ -35,6 +36,8 @@ pub(super) fn is_reserved(name: &str) -> bool {
 
 pub(crate) struct Policy {
     pub(super) source: Source,
+    /// Of the pages that students get.
+    pub lang: Lang,
     /// A perfect grade.
     pub scale: Number,
     /// How many decimal places a grade is shown with.

@@ -6,12 +6,14 @@ use crate::grading::sheet::{self, require_none};
 use crate::support::config::{Document, Entry, Table};
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::lang::Lang;
 use crate::support::number::Number;
 use crate::support::text::{quote, suggest};
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 15] = [
     "version",
+    "lang",
     "scale",
     "decimals",
     "round",
@@ -92,6 +94,7 @@ impl<'a> Reader<'a> {
         let decimals = self.get(root, "decimals", values::decimals);
         Policy {
             source: self.source.clone(),
+            lang: self.get(root, "lang", Lang::parse).unwrap_or_default(),
             scale: self.scale.clone(),
             decimals: decimals.unwrap_or(DEFAULT_DECIMALS),
             round: self.get(root, "round", Entry::positive),

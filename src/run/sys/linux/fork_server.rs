@@ -110,7 +110,7 @@ impl ForkServer {
         drop((stdout_end, stderr_end));
 
         let outputs = Outputs::new(Some(stdout.into()), Some(stderr.into()));
-        supervise(group, outputs, &job.limits, || self.end(group))
+        supervise(group, outputs, job, || self.end(group))
     }
 
     fn end(&mut self, group: i32) -> io::Result<EndedGroup> {

@@ -2,6 +2,7 @@
 #![deny(unsafe_code)]
 
 use std::fs::{self, File, Permissions};
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
@@ -17,7 +18,7 @@ pub(crate) use signal_hook::low_level::signal_name;
 use super::outputs::Outputs;
 use super::usage::{self, Usage};
 use super::{EndedGroup, end_group, has_ended, is_ignored, isolate};
-use crate::run::job::{Ending, Job, MAX_PROCESSES, Run, SYSTEM_PATH, wall_limit};
+use crate::run::job::{Ending, Job, MAX_PROCESSES, Run, SYSTEM_PATH, Streams, Turn, wall_limit};
 use crate::run::sys::os::{self, Confinement};
 use crate::spec::Limits;
 use crate::support::cleanup::{self, Leftover, Tracked};
@@ -76,17 +77,18 @@ pub(crate) fn run(job: &Job<'_>, confinement: Option<&Confinement>) -> io::Resul
     let (child, _tracked) = spawn(command)?;
     let group = child.id() as i32;
     let outputs = Outputs::new(child.stdout.map(Into::into), child.stderr.map(Into::into));
-    supervise(group, outputs, &job.limits, || Ok(end_group(group)))
+    supervise(group, outputs, job, || Ok(end_group(group)))
 }
 
 /// Watches a started `group` until it stops or breaks a limit, and then has `end` remove it.
 pub(in crate::run::sys) fn supervise(
     group: i32,
     mut outputs: Outputs,
-    limits: &Limits,
+    job: &Job<'_>,
     end: impl FnOnce() -> io::Result<EndedGroup>,
 ) -> io::Result<Run> {
-    let broken_limit = watch(group, limits, &mut outputs);
+    let limits = &job.limits;
+    let broken_limit = watch(group, limits, job.turn(), &mut outputs);
     let ended = end()?;
     if interrupt::is_pending() {
         return Err(io::ErrorKind::Interrupted.into());
@@ -127,13 +129,23 @@ pub(crate) fn command(job: &Job<'_>) -> io::Result<Command> {
         .env("PYTHONDONTWRITEBYTECODE", "1")
         .env("PYTHONUTF8", "1")
         .stdin(input(job)?)
-        .stdout(Stdio::piped())
+        .stdout(output(job)?)
         .stderr(Stdio::piped());
     Ok(command)
 }
 
-pub(crate) fn input(job: &Job<'_>) -> io::Result<File> {
-    File::open(job.input.unwrap_or(Path::new("/dev/null")))
+pub(crate) fn input(job: &Job<'_>) -> io::Result<OwnedFd> {
+    Ok(match job.streams {
+        Streams::Kept(file) => File::open(file.unwrap_or(Path::new("/dev/null")))?.into(),
+        Streams::Piped(pipes) => pipes.input.try_clone()?.into(),
+    })
+}
+
+fn output(job: &Job<'_>) -> io::Result<Stdio> {
+    Ok(match job.streams {
+        Streams::Kept(_) => Stdio::piped(),
+        Streams::Piped(pipes) => pipes.output.try_clone()?.into(),
+    })
 }
 
 /// Starts a command that leads a group of its own, and puts that on record.
@@ -157,7 +169,7 @@ fn spawn_when_free(command: &mut Command) -> io::Result<Child> {
 }
 
 /// Collects output until the process ends, or says which limit it broke first.
-fn watch(group: i32, limits: &Limits, outputs: &mut Outputs) -> Option<Ending> {
+fn watch(group: i32, limits: &Limits, turn: Option<&Turn>, outputs: &mut Outputs) -> Option<Ending> {
     let start = Instant::now();
     let exit_notice = os::exit_notice(group);
     let mut next_sample = TICK;
@@ -178,6 +190,9 @@ fn watch(group: i32, limits: &Limits, outputs: &mut Outputs) -> Option<Ending> {
         if interrupt::is_pending() {
             return None;
         }
+        if let Some(&ending) = turn.and_then(|turn| turn.cut.get()) {
+            return Some(ending);
+        }
         if start.elapsed() < next_sample {
             continue;
         }
@@ -192,6 +207,8 @@ fn watch(group: i32, limits: &Limits, outputs: &mut Outputs) -> Option<Ending> {
         let mut elapsed = start.elapsed();
         if elapsed > wall_limit(limits) && elapsed < wall_limit(limits) * MAX_WALL_FACTOR {
             elapsed = elapsed.saturating_sub(usage::time_without_core(group));
+            let in_turn = turn.and_then(Turn::start).map(|start| start.elapsed());
+            elapsed = elapsed.min(in_turn.unwrap_or(elapsed));
         }
         if let Some(limit) = broken_limit(usage, elapsed, limits) {
             return Some(limit);

@@ -1,0 +1,98 @@
+//! `export`: writes a spec's tests for another platform.
+
+use std::path::PathBuf;
+
+use super::lang_argument::LangArgument;
+use super::search_arguments::SearchArguments;
+use super::{Console, SpecArgument, Status};
+use crate::exchange::{Material, Platform, QUESTION_TYPES, Target};
+use crate::judge::{Judge, Scheme, Suite};
+use crate::report::judging::diagnostics;
+use crate::support::error::Result;
+use crate::support::text::{counted, escape};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    spec: SpecArgument,
+    /// The platform
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    to: PlatformName,
+    /// The file or folder to write
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    /// For BOCA: your site's template package, whose scripts compile and run programs
+    #[arg(long, value_name = "PATH")]
+    template: Option<PathBuf>,
+    /// For CodeRunner: the question's type [default: multilanguage]
+    #[arg(long, value_name = "TYPE", value_parser = QUESTION_TYPES)]
+    question_type: Option<String>,
+    #[command(flatten)]
+    search: SearchArguments,
+    #[command(flatten)]
+    lang: LangArgument,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PlatformName {
+    /// A problem package of version 2025-09: a folder, or a .zip
+    Icpc,
+    /// A legacy problem package, zipped
+    Domjudge,
+    /// The file vpl_evaluate.cases
+    Vpl,
+    /// A question in Moodle XML
+    Coderunner,
+    /// An autograder's zip
+    Gradescope,
+    /// A problem's zip
+    Boca,
+}
+
+impl Arguments {
+    fn target(&self) -> Target<'_> {
+        Target {
+            platform: match self.to {
+                PlatformName::Icpc => Platform::Icpc,
+                PlatformName::Domjudge => Platform::Domjudge,
+                PlatformName::Vpl => Platform::Vpl,
+                PlatformName::Coderunner => Platform::CodeRunner,
+                PlatformName::Gradescope => Platform::Gradescope,
+                PlatformName::Boca => Platform::Boca,
+            },
+            out: &self.out,
+            template: self.template.as_deref(),
+            question_type: self.question_type.as_deref(),
+        }
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+    let spec = arguments.spec.load(console)?;
+    let target = arguments.target();
+    let destination = target.prepare(&spec)?;
+
+    let mut generation = arguments.search.generation();
+    let asked = generation.count;
+    generation.count = asked.min(target.platform.most_generated_tests());
+    let judge = Judge::new(&spec);
+    let suite = Suite::standard(&judge, generation, console).map_err(diagnostics::error)?;
+    suite.warn_of_weakness(&spec, console);
+    let scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
+    let lang = arguments.lang.or(spec.manifest().lang);
+    let mut material = Material::new(&spec, &suite, scheme, lang, target.platform.name())?;
+    if generation.count < asked && suite.evidence.is_some() {
+        material.warn(format!("{} has too little time for {asked} generated tests, so the search was for {}", target.platform.name(), generation.count));
+    }
+
+    destination.write(target.export(&mut material)?)?;
+    for warning in &material.warnings {
+        console.report(warning);
+    }
+    let out = escape(arguments.out.display().to_string());
+    console.line(format_args!("wrote {} to {out}", counted(material.cases.len(), "test")))?;
+    for note in &material.notes {
+        console.line(note)?;
+    }
+    Ok(Status::Fine)
+}

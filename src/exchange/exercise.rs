@@ -1,0 +1,186 @@
+//! An exercise from another platform, on its way to being a spec.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use super::infer::Draft;
+use crate::spec::{DEFAULT_GRAMMAR, MANIFEST, Output};
+use crate::support::bundle::Bundle;
+use crate::support::cleanup::Scratch;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
+use crate::support::number::Number;
+use crate::support::text::{counted, first_few, toml_string};
+
+/// The files that `new` is to write.
+pub(crate) struct NewSpec {
+    pub files: Bundle,
+    pub warnings: Vec<Diagnostic>,
+    /// How many were imported.
+    pub tests: Option<usize>,
+    /// Where an archive's files wait to be copied.
+    pub(super) unpacked: Option<Scratch>,
+}
+
+impl NewSpec {
+    pub(crate) fn of(files: Bundle) -> Self {
+        Self {
+            files,
+            warnings: Vec::new(),
+            tests: None,
+            unpacked: None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Exercise {
+    /// The lines of spec.toml before its first table.
+    keys: String,
+    tables: String,
+    pub cases: Vec<Case>,
+    /// Inputs that must not validate, by their files' names.
+    pub invalid_inputs: Vec<(PathBuf, Vec<u8>)>,
+    pub files: Bundle,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub(super) struct Case {
+    /// From `data/`, with no extension.
+    pub name: String,
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+}
+
+/// An error in what is being imported.
+pub(super) fn refusal(message: impl AsRef<str>) -> Error {
+    Error::usage(Diagnostic::error(message))
+}
+
+impl Exercise {
+    pub(super) fn set(&mut self, key: &str, text: &str) {
+        self.keys += &format!("{key} = {}\n", toml_string(text));
+    }
+
+    /// The answers that came with the tests stay the judge, until the teacher has read the draft.
+    pub(super) fn offer_solution(&mut self, path: &str) {
+        self.keys += "# Once the grammar and its bounds are right, name the solution, and more tests are generated:\n# ";
+        self.set("solution", path);
+    }
+
+    pub(super) fn add_table(&mut self, heading: &str, lines: impl IntoIterator<Item = impl Display>) {
+        let body: String = lines.into_iter().map(|line| format!("{line}\n")).collect();
+        if !body.is_empty() {
+            self.tables += &format!("\n{heading}\n{body}");
+        }
+    }
+
+    pub(super) fn compare_by(&mut self, rules: &Output) {
+        let mut lines = vec![format!("compare = \"{}\"", rules.comparison.name())];
+        if rules.ignores_case != rules.comparison.ignores_case_by_default() {
+            lines.push(format!("ignore_case = {}", rules.ignores_case));
+        }
+        lines.extend(rules.absolute.iter().map(|tolerance| format!("absolute = {tolerance}")));
+        lines.extend(rules.relative.iter().map(|tolerance| format!("relative = {tolerance}")));
+        if rules.has_tolerance() && rules.tolerates_integers {
+            lines.push("tolerate_integers = true".to_owned());
+        }
+        self.add_table("[output]", lines);
+    }
+
+    /// Each group is a pattern for the names of cases, and a weight.
+    pub(super) fn score_by(&mut self, points: &Number, groups: &[(String, Number)]) {
+        self.add_table("[score]", [format!("points = {points}")]);
+        for (cases, weight) in groups {
+            let name = if cases == "*" { "all tests" } else { cases };
+            let lines = [
+                format!("name = {}", toml_string(name)),
+                format!("cases = {}", toml_string(cases)),
+                format!("weight = {weight}"),
+            ];
+            self.add_table("[[score.group]]", lines);
+        }
+    }
+
+    pub(super) fn score_all_or_nothing(&mut self, points: &Number) {
+        self.score_by(points, &[("*".to_owned(), Number::ONE)]);
+    }
+
+    pub(super) fn score_each_case(&mut self, points: &Number, weights: Vec<Number>) {
+        let names = self.cases.iter().map(|case| case.name.clone());
+        self.score_by(points, &Vec::from_iter(names.zip(weights)));
+    }
+
+    pub(super) fn warn(&mut self, message: impl AsRef<str>) {
+        self.warnings.push(Diagnostic::warning(message));
+    }
+
+    /// Unless there are no `names`.
+    pub(super) fn warn_of(&mut self, message: &str, names: &[String]) {
+        if !names.is_empty() {
+            self.warn(format!("{message}: {}", first_few(names)));
+        }
+    }
+
+    /// As the next of those that have only numbers for names.
+    pub(super) fn add_case(&mut self, is_sample: bool, input: String, answer: String) {
+        let folder = if is_sample { "sample" } else { "secret" };
+        self.cases.push(Case {
+            name: format!("{folder}/{:03}", self.cases.len() + 1),
+            input: input.into(),
+            answer: Some(answer.into()),
+        });
+    }
+
+    /// A form's field has no last line end. If any answer has one, they are all meant to the byte.
+    pub(super) fn end_answers(&mut self) {
+        let answers = || self.cases.iter().flat_map(|case| &case.answer);
+        if answers().any(|answer| answer.ends_with(b"\n")) {
+            return;
+        }
+        let answers = self.cases.iter_mut().flat_map(|case| &mut case.answer);
+        answers.filter(|answer| !answer.is_empty()).for_each(|answer| answer.push(b'\n'));
+    }
+
+    pub(super) fn into_spec(mut self, draft: Option<&Draft>) -> Result<NewSpec> {
+        let mut manifest = self.keys.clone() + &self.tables;
+        if let Some(draft) = draft {
+            self.files.add(DEFAULT_GRAMMAR, draft.grammar.as_str());
+            manifest += &format!("\n{}", draft.rules);
+        }
+        self.files.add(MANIFEST, manifest.trim_start());
+        self.add_invalid_inputs(draft)?;
+        let tests = self.cases.len();
+        for case in self.cases {
+            self.files.add(format!("data/{}.in", case.name), case.input);
+            if let Some(answer) = case.answer {
+                self.files.add(format!("data/{}.ans", case.name), answer);
+            }
+        }
+        Ok(NewSpec {
+            warnings: self.warnings,
+            tests: Some(tests),
+            ..NewSpec::of(self.files)
+        })
+    }
+
+    /// Those that the draft is too loose to refuse are kept apart, so that `test` passes.
+    fn add_invalid_inputs(&mut self, draft: Option<&Draft>) -> Result<()> {
+        let mut accepted = 0;
+        for (name, input) in std::mem::take(&mut self.invalid_inputs) {
+            let mut folder = PathBuf::from("data/invalid_input");
+            if let Some(draft) = draft
+                && draft.spec.validate(&input[..])?.is_valid()
+            {
+                folder = "invalid_input".into();
+                accepted += 1;
+            }
+            self.files.add(folder.join(name), input);
+        }
+        if accepted > 0 {
+            let inputs = counted(accepted, "invalid input");
+            self.warn(format!("the draft accepts {inputs} of the package: tighten its keys, then move invalid_input/ into data/"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,284 @@
+//! A layout as a grammar and its keys, with the names that a person would choose.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::column::{self, Column, Guess, Value, literal};
+use super::layout::{Count, Field, Form, Layout, Run, Size};
+use super::sample::Samples;
+use super::search::Description;
+use super::shape::{Part, Row, Shape};
+use super::spacing::Spacing;
+
+const SIZES: &[&str] = &["n", "m", "k", "q"];
+const NUMBERS: &[&str] = &["a", "b", "c", "d", "e", "f", "g", "h", "u", "v", "w"];
+const ITEMS: &[&str] = &["x", "y", "z"];
+const WORDS: &[&str] = &["word", "name", "label"];
+const ROWS: &[&str] = &["row", "item", "entry"];
+/// With fewer values, a bound such as `1..=n` may fit by chance.
+const EVIDENCE: usize = 6;
+
+/// The grammar, and the table `[rules]`.
+pub(super) fn texts(layout: &Layout, samples: &Samples<'_>) -> Option<(String, String)> {
+    let reading = layout.read(samples, usize::MAX)?;
+    let description = Description::new(layout, &reading, usize::MAX)?;
+    let worded = description.parts.iter().filter(|(_, shape)| *shape != Shape::Text);
+    let spacing = Spacing::new(samples, &reading, worded.flat_map(|(part, _)| &part.rows).map(|&(_, line)| line));
+    let mut writer = Writer {
+        spacing: &spacing,
+        sentinel: samples.sentinel.unwrap_or_default(),
+        taken: HashSet::new(),
+        sizes: HashMap::new(),
+        outer_rules: Vec::new(),
+        inner_rules: Vec::new(),
+        keys: Vec::new(),
+    };
+    writer.name_sizes(layout, &description);
+
+    let mut patterns = Vec::new();
+    for ((part, shape), runs) in description.parts.iter().zip(&reading.runs) {
+        patterns.push(writer.part(part, *shape, runs));
+    }
+    if let Some(cases) = layout.cases {
+        let case = patterns.split_off(cases.first).join(" ~ ");
+        writer.outer_rules.insert(0, ("case".to_owned(), case));
+        patterns.push(writer.repeated("case", cases.count, reading.case_counts.iter().copied()));
+    }
+    patterns.extend(spacing.tail.clone());
+    writer.outer_rules.insert(0, ("file".to_owned(), format!("SOI ~ {} ~ EOI", patterns.join(" ~ "))));
+    Some((writer.grammar(), writer.table()))
+}
+
+struct Writer<'w> {
+    spacing: &'w Spacing,
+    sentinel: &'w str,
+    taken: HashSet<String>,
+    /// The names of the fields that give sizes.
+    sizes: HashMap<Field, String>,
+    /// Names and patterns, of lines and larger things.
+    outer_rules: Vec<(String, String)>,
+    /// The same, of single values.
+    inner_rules: Vec<(String, String)>,
+    /// Each with its value and its comment.
+    keys: Vec<[String; 3]>,
+}
+
+impl Writer<'_> {
+    /// The first that is free, of `names` and then of numbered ones.
+    fn name(&mut self, names: &[&str]) -> String {
+        let numbered = (2..).map(|number| format!("{}{number}", names[0]));
+        let mut all = names.iter().map(|&name| name.to_owned()).chain(numbered);
+        all.find(|name| self.taken.insert(name.clone())).unwrap_or_default()
+    }
+
+    fn name_sizes(&mut self, layout: &Layout, description: &Description<'_>) {
+        if let Some(Count::Given(size)) = layout.cases.map(|cases| cases.count) {
+            self.sizes.insert(size.field, "t".to_owned());
+        }
+        let mut counts = layout.parts.clone();
+        counts.extend(description.parts.iter().filter_map(|(_, shape)| match *shape {
+            Shape::List { count, .. } => Some(count),
+            Shape::Cells(size) => Some(Count::Given(size)),
+            _ => None,
+        }));
+        let given = |count: Count| if let Count::Given(size) = count { Some(size.field) } else { None };
+        let mut fields: Vec<Field> = counts.into_iter().filter_map(given).collect();
+        // In `n m` and then `m` edges, `n` is a size too.
+        let beside = |field: &&Field| fields.iter().any(|size| size.part == field.part && size.column > field.column);
+        fields.extend(Vec::from_iter(description.fields.iter().filter(beside)));
+        fields.sort_by_key(|field| (field.part, field.column));
+        for field in fields {
+            if !self.sizes.contains_key(&field) {
+                let name = self.name(SIZES);
+                self.sizes.insert(field, name);
+            }
+        }
+    }
+
+    fn part(&mut self, part: &Part<'_>, shape: Shape, runs: &[Run<'_>]) -> String {
+        let line = self.line(part, shape);
+        if part.count == Count::One {
+            return line;
+        }
+        let name = self.name(if shape == Shape::Commands { &["command"] } else { ROWS });
+        self.outer_rules.push((name.clone(), line));
+        self.repeated(&name, part.count, runs.iter().map(|run| run.lines.len()))
+    }
+
+    fn repeated(&mut self, item: &str, count: Count, lengths: impl Iterator<Item = usize>) -> String {
+        self.count(item, count, lengths);
+        match count {
+            Count::Fixed(length) => format!("{item}{{{length}}}"),
+            Count::ToSentinel => {
+                if self.taken.insert("end".to_owned()) {
+                    let end = self.whole_line(vec![literal(self.sentinel)]);
+                    self.outer_rules.push(("end".to_owned(), end));
+                }
+                format!("(!end ~ {item})* ~ end")
+            }
+            _ => format!("{item}*"),
+        }
+    }
+
+    fn count(&mut self, item: &str, count: Count, lengths: impl Iterator<Item = usize>) {
+        match count {
+            Count::Given(Size { field, form }) => {
+                let name = &self.sizes[&field];
+                let size = match form {
+                    Form::Plain => name.clone(),
+                    Form::OneLess => format!("{name} - 1"),
+                    Form::Twice => format!("2 * {name}"),
+                    Form::OneMore => format!("{name} + 1"),
+                };
+                self.keys.push([format!("{item}.count"), size, String::new()]);
+            }
+            Count::ToEnd | Count::ToSentinel => self.guess(item, column::amount("count", lengths)),
+            Count::One | Count::Fixed(_) => {}
+        }
+    }
+
+    fn guess(&mut self, rule: &str, guesses: impl IntoIterator<Item = Guess>) {
+        for Guess { key, bounds, seen } in guesses {
+            self.keys.push([format!("{rule}.{key}"), bounds, format!("# guess: the samples have {seen}")]);
+        }
+    }
+
+    fn whole_line(&self, mut patterns: Vec<String>) -> String {
+        patterns.splice(..0, self.spacing.indent.clone());
+        patterns.push(self.spacing.line_end.clone());
+        patterns.join(" ~ ")
+    }
+
+    fn line(&mut self, part: &Part<'_>, shape: Shape) -> String {
+        let whole_lines = || Vec::from_iter(part.rows.iter().map(|&(run, line)| (run, line.text)));
+        let patterns = match shape {
+            Shape::Fields(width) => self.fields(part.position, &part.rows, 0..width),
+            Shape::List { before, count } => self.list(part, before, count),
+            Shape::Cells(size) => {
+                let name = self.name(&["cell"]);
+                self.inner_rules.push((name.clone(), column::cell(&whole_lines())));
+                self.count(&name, Count::Given(size), [].into_iter());
+                vec![format!("{name}+")]
+            }
+            Shape::Commands => vec![format!("({})", self.commands(part))],
+            Shape::Text => {
+                let name = self.name(&["text", "phrase"]);
+                let repeat = if part.rows.iter().any(|(_, line)| line.is_blank()) { '*' } else { '+' };
+                self.inner_rules.push((name.clone(), format!("(!{} ~ ANY){repeat}", self.spacing.line_end)));
+                let lengths = part.rows.iter().map(|(_, line)| line.whole.trim_end_matches([' ', '\t']).chars().count());
+                self.guess(&name, column::amount("length", lengths));
+                vec![name]
+            }
+        };
+        self.whole_line(patterns)
+    }
+
+    /// Their rules, with a gap between each two.
+    fn fields(&mut self, part: usize, rows: &[Row<'_>], columns: std::ops::Range<usize>) -> Vec<String> {
+        let mut patterns = Vec::new();
+        for column in columns {
+            if column > 0 {
+                patterns.push(self.spacing.gap.clone());
+            }
+            let values = Vec::from_iter(rows.iter().map(|&(run, line)| (run, line.words[column])));
+            let size = self.sizes.get(&Field { part, column }).cloned();
+            patterns.push(self.value(part, &values, size, NUMBERS));
+        }
+        patterns
+    }
+
+    /// The name of a new rule for the `values`. Numbers take one of the `names`, unless they are a
+    /// `size`.
+    fn value(&mut self, part: usize, values: &[Value<'_>], size: Option<String>, names: &[&str]) -> String {
+        let mut column = Column::of(values);
+        if column.pattern == "int"
+            && size.is_none()
+            && let Some(bounds) = self.positions(part, values)
+            && let Some(range) = column.guesses.first_mut()
+        {
+            range.bounds = bounds;
+        }
+        let name = size.unwrap_or_else(|| self.name(if column.is_number { names } else { WORDS }));
+        self.inner_rules.push((name.clone(), column.pattern));
+        self.guess(&name, column.guesses);
+        name
+    }
+
+    /// Bounds such as `1..=n`, if the `values` look like positions among an earlier part's size.
+    fn positions(&self, part: usize, values: &[Value<'_>]) -> Option<String> {
+        let mut sizes = Vec::from_iter(self.sizes.iter().filter(|(field, name)| field.part < part && *name != "t"));
+        sizes.sort_by_key(|(field, _)| (field.part, field.column));
+        values.get(EVIDENCE - 1)?;
+        sizes.into_iter().find_map(|(field, name)| {
+            let pair = |(run, word): &Value<'_>| Some((word.parse::<usize>().ok()?, field.value(run, None)?));
+            let pairs: Vec<(usize, usize)> = values.iter().map(pair).collect::<Option<_>>()?;
+            let first = usize::from(pairs.iter().all(|&(value, _)| value > 0));
+            let fits = pairs.iter().all(|&(value, size)| value - first < size);
+            let reaches_last = pairs.iter().any(|&(value, size)| value - first + 1 == size);
+            (fits && reaches_last).then(|| if first == 1 { format!("1..={name}") } else { format!("0..{name}") })
+        })
+    }
+
+    fn list(&mut self, part: &Part<'_>, before: usize, count: Count) -> Vec<String> {
+        let mut patterns = self.fields(part.position, &part.rows, 0..before);
+        let values = part.rows.iter().flat_map(|&(run, line)| line.words[before..].iter().map(move |&word| (run, word)));
+        let item = self.value(part.position, &Vec::from_iter(values), None, ITEMS);
+        let lengths = || part.rows.iter().map(|(_, line)| line.words.len() - before);
+        self.count(&item, count, lengths());
+
+        let next = format!("({} ~ {item})", self.spacing.gap);
+        // An input's first size is seldom 0, but a later one often is.
+        let may_be_empty = lengths().any(|length| length == 0) || matches!(count, Count::Given(size) if size.field.part > 1);
+        patterns.push(match count {
+            _ if before > 0 => format!("{next}*"),
+            Count::Fixed(length) => format!("{item} ~ {next}{{{}}}", length - 1),
+            _ if may_be_empty => format!("({item} ~ {next}*)?"),
+            _ => format!("{item} ~ {next}*"),
+        });
+        patterns
+    }
+
+    fn commands(&mut self, part: &Part<'_>) -> String {
+        let mut by_keyword: BTreeMap<&str, Vec<Row<'_>>> = BTreeMap::new();
+        for &row in &part.rows {
+            by_keyword.entry(row.1.words[0]).or_default().push(row);
+        }
+        // One that begins another must come after it.
+        let mut ordered = Vec::from_iter(&by_keyword);
+        ordered.sort_by_key(|(keyword, _)| Reverse(by_keyword.keys().filter(|other| keyword.starts_with(*other)).count()));
+        let mut alternatives = Vec::new();
+        for (keyword, rows) in ordered {
+            let mut patterns = vec![literal(keyword)];
+            patterns.extend(self.fields(part.position, rows, 1..rows[0].1.words.len()));
+            alternatives.push(patterns.join(" ~ "));
+        }
+        alternatives.join(" | ")
+    }
+
+    fn grammar(&self) -> String {
+        let rules = || self.outer_rules.iter().chain(&self.inner_rules);
+        let width = rules().map(|(name, _)| name.len()).max().unwrap_or(0);
+        let mut text = "// Drafted from samples. Check it against the statement, and give the rules its names.\n\n".to_owned();
+        for (name, pattern) in rules() {
+            text += &format!("{name:width$} = {{ {pattern} }}\n");
+        }
+        if !self.spacing.rules.is_empty() {
+            text += "\n// The samples are spaced unevenly. If tests should not be, tighten these, and run `validate --fix`.\n";
+        }
+        for (name, pattern) in &self.spacing.rules {
+            text += &format!("{name} = _{{ {pattern} }}\n");
+        }
+        text
+    }
+
+    fn table(&self) -> String {
+        let widest = |cell: usize| self.keys.iter().map(|key| key[cell].len()).max().unwrap_or(0);
+        let [key_width, value_width] = [widest(0), widest(1) + 2];
+        let mut text = "# Replace each guess with the statement's bound: tests are generated up to these.\n[rules]\n".to_owned();
+        for [key, value, comment] in &self.keys {
+            text += format!("{key:key_width$} = {:value_width$}  {comment}", literal(value)).trim_end();
+            text.push('\n');
+        }
+        text
+    }
+}

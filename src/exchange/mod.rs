@@ -1,0 +1,26 @@
+//! Exercises to and from other platforms, and results back to Moodle.
+//!
+//! A platform's module has the facts of its format. Its importer reads an `exercise`, for which
+//! `infer` drafts a grammar. Its exporter is given the `material`, and warns of or refuses whatever
+//! would be graded differently there.
+
+mod boca;
+mod coderunner;
+mod exercise;
+mod gradescope;
+mod icpc;
+mod import;
+mod infer;
+mod material;
+pub(crate) mod moodle;
+mod pairs;
+mod scripts;
+mod statement;
+mod target;
+mod vpl;
+
+pub(crate) use coderunner::QUESTION_TYPES;
+pub(crate) use exercise::NewSpec;
+pub(crate) use import::{from_samples, import};
+pub(crate) use material::Material;
+pub(crate) use target::{Platform, Target};

@@ -1,0 +1,54 @@
+"""Compares an output with the right one, as `[output]` does in Gabarito."""
+
+import json
+import re
+from fractions import Fraction
+from typing import Any, Dict, Optional
+
+RULES: Dict[str, Any] = json.loads("{}")
+ACCEPTED, SPACING, WRONG = "accepted", "presentation-error", "wrong-answer"
+# A longer exponent could take all the memory.
+NUMBER = re.compile(rb"[+-]?(?=\.?\d)\d{0,2000}(?:\.(\d{0,2000}))?(?:[eE]([+-]?0*\d{1,3}))?")
+
+
+def is_close(wanted: bytes, found: bytes) -> bool:
+    parts = NUMBER.fullmatch(wanted)
+    if not parts or not NUMBER.fullmatch(found):
+        return False
+    if not RULES["tolerate_integers"] and not re.search(rb"[.eE]", wanted):
+        return False
+    right = Fraction(wanted.decode())
+    tolerances = []
+    if RULES["absolute"] is not None:
+        tolerances.append(Fraction(RULES["absolute"]))
+    if RULES["relative"] is not None:
+        tolerances.append(Fraction(RULES["relative"]) * abs(right))
+    if RULES["last_digit"]:
+        places = len(parts.group(1) or b"") - int(parts.group(2) or 0)
+        tolerances.append(Fraction(10) ** -places)
+    return any(abs(Fraction(found.decode()) - right) <= tolerance for tolerance in tolerances)
+
+
+def is_right(wanted: bytes, found: bytes) -> bool:
+    return wanted == found or (RULES["ignore_case"] and wanted.lower() == found.lower()) or is_close(wanted, found)
+
+
+def spacing(text: bytes) -> Optional[bytes]:
+    """The white space that counts, with a mark for each word."""
+    if RULES["compare"] == "tokens":
+        return None
+    if RULES["compare"] == "lines":
+        text = b"\n".join(line.rstrip() for line in text.rstrip().split(b"\n"))
+    return re.sub(rb"\S+", b"w", text)
+
+
+def compare(expected: bytes, actual: bytes) -> str:
+    if expected == actual:
+        return ACCEPTED
+    wanted = expected.split()
+    found = actual.split()
+    if len(wanted) == len(found) and all(map(is_right, wanted, found)):
+        return ACCEPTED if spacing(expected) == spacing(actual) else SPACING
+    if RULES["compare"] != "tokens" and b"".join(wanted) == b"".join(found):
+        return SPACING
+    return WRONG

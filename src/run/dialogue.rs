@@ -1,0 +1,123 @@
+//! Runs a program and an interactor at once, each reading what the other prints.
+
+use std::ffi::OsString;
+use std::sync::OnceLock;
+use std::{io, thread};
+
+use super::job::{Ending, Pipes, Run, Turn};
+use super::program::Program;
+use super::sys;
+use crate::spec::Limits;
+use crate::support::error::{Attempt, Result};
+
+/// How much of a dialogue is written down.
+const MAX_TRANSCRIPT_BYTES: usize = 256 << 10;
+/// How a program is taken to end when nothing that it does matters any more.
+const DISMISSED: Ending = Ending::Exit(0);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Interactor,
+    Program,
+}
+
+/// One who takes part.
+pub(super) struct Speaker<'a> {
+    pub program: &'a Program,
+    pub arguments: &'a [OsString],
+    pub limits: Limits,
+}
+
+pub(super) struct Dialogue {
+    pub interactor: Run,
+    /// If the interactor rejected it before it ended, it is taken to have ended well.
+    pub program: Run,
+    /// As in ICPC's `.interaction` files: `<` starts the interactor's lines, and `>` the program's.
+    pub transcript: Vec<u8>,
+}
+
+/// `is_final` says of the interactor's ending whether the program need not go on.
+pub(super) fn hold(
+    interactor: &Speaker<'_>,
+    program: &Speaker<'_>,
+    is_final: impl Fn(Ending) -> bool + Sync,
+) -> Result<Dialogue> {
+    let turns = [Turn::default(), Turn::default()];
+    let [interactor_turn, program_turn] = &turns;
+    let (interactor_pipes, (from_interactor, to_interactor)) = pipes(interactor_turn)?;
+    let (program_pipes, (from_program, to_program)) = pipes(program_turn)?;
+
+    // A side's pipes close only after this is set, so the other's reaction to that comes later.
+    let first_to_end = OnceLock::new();
+    let run = |side: Side, speaker: &Speaker<'_>, pipes: Pipes<'_>| {
+        let run = speaker.program.talk(&pipes, speaker.arguments, speaker.limits);
+        let is_first = first_to_end.set(side).is_ok();
+        if is_first && side == Side::Interactor && run.as_ref().map_or(true, |run| is_final(run.ending)) {
+            let _ = program_turn.cut.set(DISMISSED);
+        }
+        run
+    };
+
+    let mut transcript = Transcript::default();
+    let mut said = [0; 2];
+    let overhear = |channel: usize, bytes: &[u8]| {
+        let speaker = [interactor, program][channel];
+        said[channel] += bytes.len() as u64;
+        if said[channel] > speaker.limits.output {
+            let _ = turns[channel].cut.set(Ending::OutputLimit);
+            return false;
+        }
+        turns[1 - channel].begin();
+        transcript.add([Side::Interactor, Side::Program][channel], bytes);
+        true
+    };
+    let channels = [(from_interactor, to_program), (from_program, to_interactor)];
+    let (relayed, runs) = thread::scope(|scope| {
+        let threads = [
+            scope.spawn(|| run(Side::Interactor, interactor, interactor_pipes)),
+            scope.spawn(|| run(Side::Program, program, program_pipes)),
+        ];
+        let relayed = sys::relay(channels, overhear);
+        let join = |thread: thread::ScopedJoinHandle<'_, _>| {
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        (relayed, threads.map(join))
+    });
+    relayed.trying_to("connect the program to the interactor")?;
+    let [interactor, program] = runs;
+    let mut program = program?;
+    program.ending = program_turn.cut.get().copied().unwrap_or(program.ending);
+    Ok(Dialogue {
+        interactor: interactor?,
+        program,
+        transcript: transcript.text,
+    })
+}
+
+/// A side's ends, and the relay's.
+fn pipes(turn: &Turn) -> Result<(Pipes<'_>, (io::PipeReader, io::PipeWriter))> {
+    let (input, to_it) = io::pipe().trying_to("make a pipe")?;
+    let (from_it, output) = io::pipe().trying_to("make a pipe")?;
+    Ok((Pipes { input, output, turn }, (from_it, to_it)))
+}
+
+#[derive(Default)]
+struct Transcript {
+    text: Vec<u8>,
+    /// Whose line has not ended.
+    open: Option<Side>,
+}
+
+impl Transcript {
+    fn add(&mut self, side: Side, bytes: &[u8]) {
+        let room = MAX_TRANSCRIPT_BYTES.saturating_sub(self.text.len());
+        for line in bytes[..bytes.len().min(room)].split_inclusive(|&byte| byte == b'\n') {
+            if self.open != Some(side) {
+                self.text.extend(self.open.map(|_| b'\n'));
+                self.text.push(if side == Side::Interactor { b'<' } else { b'>' });
+            }
+            self.text.extend(line);
+            self.open = (!line.ends_with(b"\n")).then_some(side);
+        }
+    }
+}

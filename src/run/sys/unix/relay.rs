@@ -1,0 +1,84 @@
+//! Carries what two programs say to each other. It never makes either wait to write, so full pipes
+//! cannot lock them.
+#![deny(unsafe_code)]
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use libc::{POLLIN, POLLOUT};
+
+use super::{never_block, ready};
+
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// One direction. Each end is `None` once it is closed.
+struct Channel {
+    from: Option<PipeReader>,
+    to: Option<PipeWriter>,
+    backlog: VecDeque<u8>,
+}
+
+/// Copies each of the two `channels` until both sources have closed. `overhear` is told the channel
+/// and the bytes, and says whether to pass them on.
+pub(crate) fn relay(
+    channels: [(PipeReader, PipeWriter); 2],
+    mut overhear: impl FnMut(usize, &[u8]) -> bool,
+) -> io::Result<()> {
+    for (_, to) in &channels {
+        never_block(to.as_fd())?;
+    }
+    let mut channels = channels.map(|(from, to)| Channel {
+        from: Some(from),
+        to: Some(to),
+        backlog: VecDeque::new(),
+    });
+    let mut buffer = vec![0; 64 << 10];
+    while channels.iter().any(|channel| channel.from.is_some()) {
+        let sources = channels.each_ref().map(|channel| (channel.from.as_ref().map(AsFd::as_fd), POLLIN));
+        let targets = channels.each_ref().map(|channel| {
+            let target = channel.to.as_ref().filter(|_| !channel.backlog.is_empty());
+            (target.map(AsFd::as_fd), POLLOUT)
+        });
+        let is_ready = ready([sources[0], sources[1], targets[0], targets[1]], PATIENCE);
+        for (index, channel) in channels.iter_mut().enumerate() {
+            if is_ready[index] {
+                let said = channel.receive(&mut buffer);
+                if !said.is_empty() && overhear(index, said) {
+                    channel.backlog.extend(said);
+                }
+            }
+            channel.send();
+        }
+    }
+    Ok(())
+}
+
+impl Channel {
+    fn receive<'b>(&mut self, buffer: &'b mut [u8]) -> &'b [u8] {
+        match self.from.as_mut().map(|from| from.read(buffer)) {
+            Some(Ok(count @ 1..)) => return &buffer[..count],
+            Some(Err(cause)) if cause.kind() == ErrorKind::Interrupted => {}
+            _ => self.from = None,
+        }
+        &[]
+    }
+
+    fn send(&mut self) {
+        while let Some(to) = &mut self.to
+            && !self.backlog.is_empty()
+        {
+            match to.write(self.backlog.as_slices().0) {
+                Ok(count) => drop(self.backlog.drain(..count)),
+                Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => return,
+                Err(_) => self.to = None,
+            }
+        }
+        // What is left has nobody to go to.
+        self.backlog.clear();
+        if self.from.is_none() {
+            self.to = None;
+        }
+    }
+}
