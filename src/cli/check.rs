@@ -63,13 +63,19 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let spec = arguments.spec.load(console)?;
     if spec.interactor.is_some() {
         let message = "an interactive exercise has no output to check";
-        return Err(Error::usage(Diagnostic::error(message).note("`gabarito judge` runs a program with the interactor")));
+        return Err(Error::usage(
+            Diagnostic::error(message).note("`gabarito judge` runs a program with the interactor"),
+        ));
     }
     let rules = rules_of_flags(&spec, &arguments.flags, console)?;
     let judge = Judge::new(&spec);
     let input = read_input(&spec, arguments)?;
     let case = Case::new(&judge, &input, arguments.answer())?;
-    let difference = case.check_for_icpc(&read_all(arguments.actual())?, &arguments.flags, rules.as_ref())?;
+    let difference = case.check_for_icpc(
+        &read_all(arguments.actual())?,
+        &arguments.flags,
+        rules.as_ref(),
+    )?;
 
     let message = words::checked(difference.as_ref());
     if let Some(folder) = &arguments.feedback_dir {

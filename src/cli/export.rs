@@ -82,7 +82,11 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let lang = arguments.lang.or(spec.manifest().lang);
     let mut material = Material::new(&spec, &suite, scheme, lang, target.platform.name())?;
     if generation.count < asked && suite.evidence.is_some() {
-        material.warn(format!("{} has too little time for {asked} generated tests, so the search was for {}", target.platform.name(), generation.count));
+        material.warn(format!(
+            "{} has too little time for {asked} generated tests, so the search was for {}",
+            target.platform.name(),
+            generation.count
+        ));
     }
 
     destination.write(target.export(&mut material)?)?;
@@ -90,7 +94,10 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         console.report(warning);
     }
     let out = escape(arguments.out.display().to_string());
-    console.line(format_args!("wrote {} to {out}", counted(material.cases.len(), "test")))?;
+    console.line(format_args!(
+        "wrote {} to {out}",
+        counted(material.cases.len(), "test")
+    ))?;
     for note in &material.notes {
         console.line(note)?;
     }

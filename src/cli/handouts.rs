@@ -51,19 +51,35 @@ pub(super) struct Results<'a> {
 
 impl HandoutArguments {
     fn zip(&self) -> Option<&Path> {
-        self.feedback.as_deref().filter(|path| files::has_extension(path, "zip") && !path.is_dir())
+        self.feedback
+            .as_deref()
+            .filter(|path| files::has_extension(path, "zip") && !path.is_dir())
     }
 
     fn files(&self) -> impl Iterator<Item = &Path> {
-        [self.zip(), self.out.as_deref(), self.report.as_deref()].into_iter().flatten()
+        [self.zip(), self.out.as_deref(), self.report.as_deref()]
+            .into_iter()
+            .flatten()
     }
 
     /// No file may take the place of one of the `inputs`, or of another.
-    pub(super) fn open<'a>(&'a self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<Handouts<'a>> {
-        let mut taken: Vec<&Path> = inputs.chain(&self.worksheet).map(PathBuf::as_path).collect();
+    pub(super) fn open<'a>(
+        &'a self,
+        inputs: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<Handouts<'a>> {
+        let mut taken: Vec<&Path> = inputs
+            .chain(&self.worksheet)
+            .map(PathBuf::as_path)
+            .collect();
         for path in self.files() {
-            if taken.iter().any(|&other| other == path || files::is_same(other, path)) {
-                let message = format!("cannot write {}: another argument names it too", path.display());
+            if taken
+                .iter()
+                .any(|&other| other == path || files::is_same(other, path))
+            {
+                let message = format!(
+                    "cannot write {}: another argument names it too",
+                    path.display()
+                );
                 return Err(Error::usage(Diagnostic::error(message)));
             }
             taken.push(path);
@@ -85,7 +101,11 @@ impl HandoutArguments {
 }
 
 impl Handouts<'_> {
-    pub(super) fn find_rows(&mut self, students: &mut [Student], console: &mut Console) -> Result<()> {
+    pub(super) fn find_rows(
+        &mut self,
+        students: &mut [Student],
+        console: &mut Console,
+    ) -> Result<()> {
         if let Some((worksheet, _)) = &mut self.worksheet {
             for warning in worksheet.join(students)? {
                 console.report(&warning);
@@ -95,10 +115,21 @@ impl Handouts<'_> {
     }
 
     pub(super) fn write(self, results: &Results<'_>, console: &mut Console) -> Result<()> {
-        let &Results { lang, spec, suite, scheme, class } = results;
+        let &Results {
+            lang,
+            spec,
+            suite,
+            scheme,
+            class,
+        } = results;
         let pages = || {
             let students = class.students.iter();
-            students.map(|result| (&result.student, program::feedback_page(lang, result, spec, scheme)))
+            students.map(|result| {
+                (
+                    &result.student,
+                    program::feedback_page(lang, result, spec, scheme),
+                )
+            })
         };
         let mut warnings = Vec::new();
         if let Some(mut batch) = self.pages {
@@ -120,7 +151,10 @@ impl Handouts<'_> {
             commit(file, &worksheet.filled(entries, &mut warnings))?;
         }
         if let Some(file) = self.report {
-            commit(file, page::html(lang, class, spec, suite, scheme).as_bytes())?;
+            commit(
+                file,
+                page::html(lang, class, spec, suite, scheme).as_bytes(),
+            )?;
         }
         for warning in &warnings {
             console.report(warning);
@@ -133,6 +167,8 @@ impl Handouts<'_> {
 }
 
 fn commit(mut file: PendingFile, bytes: &[u8]) -> Result<()> {
-    file.file().write_all(bytes).trying_to("write the results")?;
+    file.file()
+        .write_all(bytes)
+        .trying_to("write the results")?;
     file.commit()
 }

@@ -83,7 +83,11 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     } else {
         None
     };
-    let inputs = arguments.programs.iter().chain(&arguments.roster).chain(&arguments.input);
+    let inputs = arguments
+        .programs
+        .iter()
+        .chain(&arguments.roster)
+        .chain(&arguments.input);
     let mut handouts = arguments.handouts.open(inputs)?;
     let mut download = read_class(arguments, console)?;
     handouts.find_rows(&mut download.students, console)?;
@@ -201,7 +205,13 @@ fn tell_choices(class: &ClassResults, console: &mut Console) {
 }
 
 fn print(results: &Results<'_>, arguments: &Arguments, console: &mut Console) -> Result<()> {
-    let &Results { lang, spec, scheme, class, .. } = results;
+    let &Results {
+        lang,
+        spec,
+        scheme,
+        class,
+        ..
+    } = results;
     match arguments.format {
         Format::Json => {
             for result in &class.students {
@@ -221,9 +231,9 @@ fn print(results: &Results<'_>, arguments: &Arguments, console: &mut Console) ->
         }
         Format::Text => match &class.students[..] {
             // A folder is a class, even of one.
-            [only] if only.student.is_named() || arguments.only.is_some() => {
-                console.write(report::program::summary(lang, only, scheme, &arguments.command()))
-            }
+            [only] if only.student.is_named() || arguments.only.is_some() => console.write(
+                report::program::summary(lang, only, scheme, &arguments.command()),
+            ),
             _ => {
                 tell_choices(class, console);
                 console.write(report::class::summary(class, scheme))

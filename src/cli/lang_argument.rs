@@ -11,7 +11,9 @@ pub(super) struct LangArgument {
 
 impl LangArgument {
     pub(super) fn or(&self, default: Lang) -> Lang {
-        let chosen = Lang::CODES.iter().find(|(code, _)| self.lang.as_deref() == Some(code));
+        let chosen = Lang::CODES
+            .iter()
+            .find(|(code, _)| self.lang.as_deref() == Some(code));
         chosen.map_or(default, |&(_, lang)| lang)
     }
 }

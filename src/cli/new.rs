@@ -49,7 +49,9 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
             "Wrote {files}, with {}. Read {manifest}, then try\n  gabarito judge {folder} PROGRAM",
             counted(tests, "test")
         ),
-        None => format!("Wrote {files}. Edit {grammar} and {manifest}, then try\n  gabarito validate {folder} {folder}"),
+        None => format!(
+            "Wrote {files}. Edit {grammar} and {manifest}, then try\n  gabarito validate {folder} {folder}"
+        ),
     };
     console.line(advice)?;
     Ok(Status::Fine)

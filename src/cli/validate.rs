@@ -41,7 +41,10 @@ enum Style {
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
     spec.require_grammar("validate an input")?;
-    let (paths, ignored): (Vec<_>, Vec<_>) = arguments.paths.iter().partition(|word| arguments.is_path(word));
+    let (paths, ignored): (Vec<_>, Vec<_>) = arguments
+        .paths
+        .iter()
+        .partition(|word| arguments.is_path(word));
     if !ignored.is_empty() {
         let words = listed(ignored.iter().map(|word| quote(shown(word))), "and");
         let warning = Diagnostic::warning(format!("ignoring {words}: a spec takes no arguments"));

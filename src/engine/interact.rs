@@ -29,12 +29,23 @@ impl Spec {
 
     /// With an interactor, what the `solution` printed is taken to be their dialogue, and it is an
     /// error if the interactor rejects that.
-    pub(crate) fn run_solution(&self, solution: &OwnProgram, input: &Path, limits: Limits) -> Result<Run> {
+    pub(crate) fn run_solution(
+        &self,
+        solution: &OwnProgram,
+        input: &Path,
+        limits: Limits,
+    ) -> Result<Run> {
         self.run_solution_with(solution, input, b"", limits)
     }
 
     /// The same, where an interactor is given this `answer`.
-    pub(crate) fn run_solution_with(&self, solution: &OwnProgram, input: &Path, answer: &[u8], limits: Limits) -> Result<Run> {
+    pub(crate) fn run_solution_with(
+        &self,
+        solution: &OwnProgram,
+        input: &Path,
+        answer: &[u8],
+        limits: Limits,
+    ) -> Result<Run> {
         let Some(interactor) = &self.interactor else {
             return solution.run_within(input, limits);
         };
@@ -43,7 +54,11 @@ impl Spec {
             Some(said) if interaction.run.ending == Ending::Exit(0) => {
                 let message = format!("the interactor rejects {}", solution.file.title);
                 let fault = Diagnostic::error(message).quoting(&said);
-                Err(Error::spec(fault.note("in the dialogue").quoting(&interaction.transcript)))
+                Err(Error::spec(
+                    fault
+                        .note("in the dialogue")
+                        .quoting(&interaction.transcript),
+                ))
             }
             _ => Ok(Run {
                 stdout: interaction.transcript,

@@ -130,8 +130,12 @@ impl Spec {
         if self.manifest().has_grammar {
             return Ok(());
         }
-        let message = format!("{} has no grammar, and one is needed to {purpose}", quote(self.name()));
-        let advice = "write `input.pest`; `gabarito new DIR --infer FILE...` drafts one from inputs";
+        let message = format!(
+            "{} has no grammar, and one is needed to {purpose}",
+            quote(self.name())
+        );
+        let advice =
+            "write `input.pest`; `gabarito new DIR --infer FILE...` drafts one from inputs";
         Err(Error::usage(Diagnostic::error(message).note(advice)))
     }
 

@@ -43,7 +43,9 @@ impl Spec {
 
     /// The same, but with no grammar only a `validator` can object.
     pub(crate) fn faults_of(&self, input: impl Read) -> Result<Report> {
-        let faults = match self.read_once(Replay::of_stream(input), |input| self.check_format(input)) {
+        let faults = match self
+            .read_once(Replay::of_stream(input), |input| self.check_format(input))
+        {
             Ok(()) => Vec::new(),
             Err(error) if error.kind() == ErrorKind::InvalidInput => error.diagnostics().to_vec(),
             Err(error) => return Err(error),
@@ -53,7 +55,9 @@ impl Spec {
 
     fn check_format(&self, input: &mut dyn Read) -> Result<()> {
         if !self.manifest().has_grammar {
-            return io::copy(input, &mut io::sink()).map(drop).trying_to("read the input");
+            return io::copy(input, &mut io::sink())
+                .map(drop)
+                .trying_to("read the input");
         }
         validate::strictly(self.format(), input)
     }

@@ -23,7 +23,9 @@ pub(super) fn export(material: &mut Material<'_>, template: Option<&Path>) -> Re
     let languages = match template {
         Some(template) => add_template(template, &mut files)?,
         None => {
-            let warning = Diagnostic::warning("BOCA cannot judge with this package yet: it has no compile/ and run/");
+            let warning = Diagnostic::warning(
+                "BOCA cannot judge with this package yet: it has no compile/ and run/",
+            );
             material.warnings.push(warning.note("they hold your site's sandbox, so add `--template` with any package that works there"));
             LANGUAGES.map(str::to_owned).to_vec()
         }
@@ -45,7 +47,9 @@ pub(super) fn export(material: &mut Material<'_>, template: Option<&Path>) -> Re
         files.add(format!("output/{number}"), &case.answer[..]);
     }
     add_description(material, &mut files)?;
-    material.notes.push("BOCA's judging machine needs python3, for the scripts in compare/.".to_owned());
+    material
+        .notes
+        .push("BOCA's judging machine needs python3, for the scripts in compare/.".to_owned());
     Ok(files.into())
 }
 
@@ -55,7 +59,10 @@ fn add_template(template: &Path, files: &mut Bundle) -> Result<Vec<String>> {
     let mut languages = Vec::new();
     for folder in ["compile", "run"] {
         if !root.join(folder).is_dir() {
-            let message = format!("{} is no BOCA package: it has no {folder}/", template.display());
+            let message = format!(
+                "{} is no BOCA package: it has no {folder}/",
+                template.display()
+            );
             return Err(Error::usage(Diagnostic::error(message)));
         }
         languages.clear();
@@ -70,7 +77,8 @@ fn add_template(template: &Path, files: &mut Bundle) -> Result<Vec<String>> {
 
 fn add_description(material: &mut Material<'_>, files: &mut Bundle) -> Result<()> {
     // It also names a Java program's class.
-    let mut base = folded(material.spec.name()).replace(|character: char| !character.is_ascii(), "");
+    let mut base =
+        folded(material.spec.name()).replace(|character: char| !character.is_ascii(), "");
     if !base.starts_with(|first: char| first.is_ascii_alphabetic()) {
         base.insert(0, 'p');
     }
@@ -78,12 +86,26 @@ fn add_description(material: &mut Material<'_>, files: &mut Bundle) -> Result<()
         files.add_copy(format!("description/{base}.pdf"), path)?;
         format!("{base}.pdf")
     } else {
-        material.warnings.extend(material.statement.loss_in_html().map(Diagnostic::warning));
-        files.add(format!("description/{base}.html"), material.statement.html_page(&material.title(), material.lang));
+        material
+            .warnings
+            .extend(material.statement.loss_in_html().map(Diagnostic::warning));
+        files.add(
+            format!("description/{base}.html"),
+            material
+                .statement
+                .html_page(&material.title(), material.lang),
+        );
         format!("{base}.html")
     };
     // PHP's reader of ini files gives these a meaning even between quotes.
-    let title = material.title().replace('"', "'").replace('\\', "/").replace("${", "$ {");
-    files.add("description/problem.info", format!("basename=\"{base}\"\nfullname=\"{title}\"\ndescfile=\"{statement}\"\n"));
+    let title = material
+        .title()
+        .replace('"', "'")
+        .replace('\\', "/")
+        .replace("${", "$ {");
+    files.add(
+        "description/problem.info",
+        format!("basename=\"{base}\"\nfullname=\"{title}\"\ndescfile=\"{statement}\"\n"),
+    );
     Ok(())
 }

@@ -19,7 +19,7 @@ pub(crate) struct NewSpec {
     /// How many were imported.
     pub tests: Option<usize>,
     /// Where an archive's files wait to be copied.
-    pub(super) unpacked: Option<Scratch>,
+    pub(super) _unpacked: Option<Scratch>,
 }
 
 impl NewSpec {
@@ -28,7 +28,7 @@ impl NewSpec {
             files,
             warnings: Vec::new(),
             tests: None,
-            unpacked: None,
+            _unpacked: None,
         }
     }
 }
@@ -68,7 +68,11 @@ impl Exercise {
         self.set("solution", path);
     }
 
-    pub(super) fn add_table(&mut self, heading: &str, lines: impl IntoIterator<Item = impl Display>) {
+    pub(super) fn add_table(
+        &mut self,
+        heading: &str,
+        lines: impl IntoIterator<Item = impl Display>,
+    ) {
         let body: String = lines.into_iter().map(|line| format!("{line}\n")).collect();
         if !body.is_empty() {
             self.tables += &format!("\n{heading}\n{body}");
@@ -80,8 +84,18 @@ impl Exercise {
         if rules.ignores_case != rules.comparison.ignores_case_by_default() {
             lines.push(format!("ignore_case = {}", rules.ignores_case));
         }
-        lines.extend(rules.absolute.iter().map(|tolerance| format!("absolute = {tolerance}")));
-        lines.extend(rules.relative.iter().map(|tolerance| format!("relative = {tolerance}")));
+        lines.extend(
+            rules
+                .absolute
+                .iter()
+                .map(|tolerance| format!("absolute = {tolerance}")),
+        );
+        lines.extend(
+            rules
+                .relative
+                .iter()
+                .map(|tolerance| format!("relative = {tolerance}")),
+        );
         if rules.has_tolerance() && rules.tolerates_integers {
             lines.push("tolerate_integers = true".to_owned());
         }
@@ -139,7 +153,9 @@ impl Exercise {
             return;
         }
         let answers = self.cases.iter_mut().flat_map(|case| &mut case.answer);
-        answers.filter(|answer| !answer.is_empty()).for_each(|answer| answer.push(b'\n'));
+        answers
+            .filter(|answer| !answer.is_empty())
+            .for_each(|answer| answer.push(b'\n'));
     }
 
     pub(super) fn into_spec(mut self, draft: Option<&Draft>) -> Result<NewSpec> {

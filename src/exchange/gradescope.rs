@@ -29,13 +29,23 @@ pub(super) fn export(material: &mut Material<'_>) -> Result<Export> {
     files.add_script("setup.sh", SETUP);
     files.add_script("run_autograder", RUN);
     files.add_script("grade.py", scripts::standalone(GRADESCOPE, &material.rules));
-    files.add("statement.html", material.statement.html_page(&material.title(), material.lang));
+    files.add(
+        "statement.html",
+        material
+            .statement
+            .html_page(&material.title(), material.lang),
+    );
     for (number, case) in material.numbered() {
         files.add(format!("tests/{number}.in"), &case.input[..]);
         files.add(format!("tests/{number}.ans"), &case.answer[..]);
     }
     let manifest = material.spec.manifest();
-    let points = material.scheme.as_ref().map_or(material.cases.len().to_string(), |scheme| scheme.points.to_string());
+    let points = material
+        .scheme
+        .as_ref()
+        .map_or(material.cases.len().to_string(), |scheme| {
+            scheme.points.to_string()
+        });
     let exercise = json!({
         "samples": material.cases.iter().filter(|case| case.is_sample).count(),
         "points": points,
@@ -48,7 +58,9 @@ pub(super) fn export(material: &mut Material<'_>) -> Result<Export> {
         "words": words(material.lang),
     });
     files.add("exercise.json", format!("{exercise:#}\n"));
-    material.notes.push(format!("In Gradescope, set the autograder's points to {points}."));
+    material.notes.push(format!(
+        "In Gradescope, set the autograder's points to {points}."
+    ));
     Ok(files.into())
 }
 
@@ -75,10 +87,20 @@ fn add_checker(material: &Material<'_>, files: &mut Bundle) -> Result<Value> {
         return Ok(Value::Null);
     };
     let sources = program_files(&checker.path)?;
-    let names = || sources.iter().map(|(name, _)| name).filter(|name| Language::of(name).is_some());
-    let main = names().find(|name| name.to_string_lossy().contains("main")).filter(|_| checker.path.is_dir());
+    let names = || {
+        sources
+            .iter()
+            .map(|(name, _)| name)
+            .filter(|name| Language::of(name).is_some())
+    };
+    let main = names()
+        .find(|name| name.to_string_lossy().contains("main"))
+        .filter(|_| checker.path.is_dir());
     let Some(main) = main.or(names().next()) else {
-        let message = format!("for Gradescope, {} must be in C, C++, Python, Java or Rust", checker.title);
+        let message = format!(
+            "for Gradescope, {} must be in C, C++, Python, Java or Rust",
+            checker.title
+        );
         return Err(Error::usage(Diagnostic::error(message)));
     };
     for (name, original) in &sources {

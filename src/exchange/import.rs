@@ -21,14 +21,22 @@ pub(crate) fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
     let inputs: Vec<&[u8]> = exercise.cases.iter().map(|case| &case.input[..]).collect();
     if inputs.is_empty() {
         let none = refusal("it has no test that can be imported").in_file(path.display());
-        return Err(exercise.warnings.iter().fold(none, |error, warning| error.note(warning.message())));
+        return Err(exercise
+            .warnings
+            .iter()
+            .fold(none, |error, warning| error.note(warning.message())));
     }
-    let draft = if fits(&inputs) { infer::draft(&inputs)? } else { None };
+    let draft = if fits(&inputs) {
+        infer::draft(&inputs)?
+    } else {
+        None
+    };
     let new = NewSpec {
-        unpacked,
+        _unpacked: unpacked,
         ..exercise.into_spec(draft.as_ref())?
     };
-    require_sound(&new).map_err(|error| error.note(format!("in the spec that {} would give", path.display())))?;
+    require_sound(&new)
+        .map_err(|error| error.note(format!("in the spec that {} would give", path.display())))?;
     Ok(new)
 }
 
@@ -40,7 +48,11 @@ fn read(path: &Path, question: Option<&str>) -> Result<Exercise> {
             _ => pairs::import(path),
         };
     }
-    let text = files::decode(&files::read_at_most(files::open(path)?, path, MAX_FILE_BYTES)?);
+    let text = files::decode(&files::read_at_most(
+        files::open(path)?,
+        path,
+        MAX_FILE_BYTES,
+    )?);
     if text.trim_start().starts_with('<') {
         return coderunner::import(&text, question);
     }
@@ -68,10 +80,15 @@ pub(crate) fn from_samples(paths: &[PathBuf]) -> Result<NewSpec> {
         let input = files::read_at_most(files::open(path)?, path, MAX_SAMPLE_BYTES as u64)?;
         if str::from_utf8(&input).is_err() || input.starts_with("\u{feff}".as_bytes()) {
             let name = quote(path.display().to_string());
-            return Err(refusal(format!("{name} is not plain UTF-8, as every input must be")).note("save it as UTF-8 with no byte order mark"));
+            return Err(
+                refusal(format!("{name} is not plain UTF-8, as every input must be"))
+                    .note("save it as UTF-8 with no byte order mark"),
+            );
         }
         let answers = ["ans", "out"].map(|extension| path.with_extension(extension));
-        let answer = answers.iter().find(|answer| answer.is_file() && !paths.contains(answer));
+        let answer = answers
+            .iter()
+            .find(|answer| answer.is_file() && !paths.contains(answer));
         exercise.cases.push(Case {
             name: format!("sample/{}", exercise.cases.len() + 1),
             input,
@@ -80,12 +97,17 @@ pub(crate) fn from_samples(paths: &[PathBuf]) -> Result<NewSpec> {
     }
     let inputs: Vec<&[u8]> = exercise.cases.iter().map(|case| &case.input[..]).collect();
     if !fits(&inputs) {
-        return Err(refusal(format!("the samples are larger than the limit of {} MiB", MAX_SAMPLE_BYTES >> 20)));
+        return Err(refusal(format!(
+            "the samples are larger than the limit of {} MiB",
+            MAX_SAMPLE_BYTES >> 20
+        )));
     }
     let draft = match infer::draft(&inputs)? {
         Some(draft) => draft,
         None => {
-            exercise.warn("the samples share no layout that could be found, so the draft accepts any text");
+            exercise.warn(
+                "the samples share no layout that could be found, so the draft accepts any text",
+            );
             infer::any_text()?
         }
     };

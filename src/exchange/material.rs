@@ -58,7 +58,13 @@ pub(super) enum Marks {
 }
 
 impl<'a> Material<'a> {
-    pub(crate) fn new(spec: &'a Spec, suite: &Suite, scheme: Option<Scheme>, lang: Lang, platform: &'static str) -> Result<Self> {
+    pub(crate) fn new(
+        spec: &'a Spec,
+        suite: &Suite,
+        scheme: Option<Scheme>,
+        lang: Lang,
+        platform: &'static str,
+    ) -> Result<Self> {
         let mut cases = Vec::new();
         for (position, test) in suite.tests.iter().enumerate() {
             cases.push(Case {
@@ -82,13 +88,18 @@ impl<'a> Material<'a> {
             platform,
         };
         let has_one_answer = |case: &Case| suite.tests[case.position].expected.variants.is_empty();
-        material.keep("a rounding tie, of which it would accept only one side", has_one_answer)?;
+        material.keep(
+            "a rounding tie, of which it would accept only one side",
+            has_one_answer,
+        )?;
         if material.rules.comparison == Comparison::Lenient {
             material.rules.comparison = Comparison::Tokens;
             material.warn(format!("{platform} has no lenient comparison, and will compare words: tell your students to print no prompts or labels"));
         }
         if manifest.is_final_newline_optional {
-            material.warn(format!("{platform} will not try each input without its last line end too"));
+            material.warn(format!(
+                "{platform} will not try each input without its last line end too"
+            ));
         }
         Ok(material)
     }
@@ -108,27 +119,42 @@ impl<'a> Material<'a> {
         self.cases.retain(fits);
         let platform = self.platform;
         if self.cases.is_empty() {
-            return Err(Error::usage(Diagnostic::error(format!("no test is left for {platform}, for having {flaw}"))));
+            return Err(Error::usage(Diagnostic::error(format!(
+                "no test is left for {platform}, for having {flaw}"
+            ))));
         }
         if self.cases.len() < before {
             let tests = counted(before - self.cases.len(), "test");
-            let warning = Diagnostic::warning(format!("{tests} left out for {platform}, for having {flaw}"));
-            self.warnings.push(warning.note("a program that fails only there will pass"));
+            let warning = Diagnostic::warning(format!(
+                "{tests} left out for {platform}, for having {flaw}"
+            ));
+            self.warnings
+                .push(warning.note("a program that fails only there will pass"));
         }
         Ok(())
     }
 
     /// For a platform whose files are text, in which a CR does not survive.
     pub(super) fn keep_plain_text(&mut self) -> Result<()> {
-        let is_odd = |character: char| (character.is_ascii_control() && !"\n\t".contains(character)) || matches!(character, '\u{fffe}' | '\u{ffff}');
-        let is_plain = |bytes: &[u8]| str::from_utf8(bytes).is_ok_and(|text| !text.contains(is_odd));
-        self.keep("a CR, another control character, or bytes that are not UTF-8", |case| is_plain(&case.input) && is_plain(&case.answer))
+        let is_odd = |character: char| {
+            (character.is_ascii_control() && !"\n\t".contains(character))
+                || matches!(character, '\u{fffe}' | '\u{ffff}')
+        };
+        let is_plain =
+            |bytes: &[u8]| str::from_utf8(bytes).is_ok_and(|text| !text.contains(is_odd));
+        self.keep(
+            "a CR, another control character, or bytes that are not UTF-8",
+            |case| is_plain(&case.input) && is_plain(&case.answer),
+        )
     }
 
     /// Wide enough that the names sort in order.
     pub(super) fn numbered(&self) -> impl Iterator<Item = (String, &Case)> {
         let width = self.cases.len().to_string().len().max(3);
-        self.cases.iter().zip(1..).map(move |(case, number)| (format!("{number:0width$}"), case))
+        self.cases
+            .iter()
+            .zip(1..)
+            .map(move |(case, number)| (format!("{number:0width$}"), case))
     }
 
     pub(super) fn marks(&mut self) -> Marks {
@@ -136,11 +162,17 @@ impl<'a> Material<'a> {
             return Marks::Equal;
         };
         let groups = &scheme.groups;
-        if groups.iter().all(|group| self.cases.iter().all(|case| group.tests.contains(&case.position))) {
+        if groups.iter().all(|group| {
+            self.cases
+                .iter()
+                .all(|case| group.tests.contains(&case.position))
+        }) {
             return Marks::AllOrNothing;
         }
         let weight = |case: &Case| {
-            let own = groups.iter().find(|group| group.tests == [case.position] && !group.yields_to_constant)?;
+            let own = groups
+                .iter()
+                .find(|group| group.tests == [case.position] && !group.yields_to_constant)?;
             Some(own.weight.clone())
         };
         if let Some(weights) = self.cases.iter().map(weight).collect::<Option<Vec<_>>>()
@@ -148,7 +180,10 @@ impl<'a> Material<'a> {
         {
             return Marks::Weights(weights);
         }
-        self.warn(format!("{} has no groups of tests, so `[score]` is dropped: each test is worth the same", self.platform));
+        self.warn(format!(
+            "{} has no groups of tests, so `[score]` is dropped: each test is worth the same",
+            self.platform
+        ));
         Marks::Equal
     }
 
@@ -161,15 +196,24 @@ impl<'a> Material<'a> {
     /// For a platform that builds and runs programs in its own way.
     pub(super) fn warn_of_languages(&mut self) {
         let languages = &self.spec.manifest().languages;
-        if Language::ALL.iter().any(|&language| *languages.commands(language) != language.default_commands()) {
-            self.warn(format!("`[languages]` is dropped: {} has its own commands and time factors", self.platform));
+        if Language::ALL
+            .iter()
+            .any(|&language| *languages.commands(language) != language.default_commands())
+        {
+            self.warn(format!(
+                "`[languages]` is dropped: {} has its own commands and time factors",
+                self.platform
+            ));
         }
     }
 
     /// For a platform that fails a program for its exit code.
     pub(super) fn warn_of_exit_code(&mut self) {
         if self.spec.manifest().ignores_exit_code {
-            self.warn(format!("`ignore_exit_code` is dropped: {} may fail a program that does not exit with 0", self.platform));
+            self.warn(format!(
+                "`ignore_exit_code` is dropped: {} may fail a program that does not exit with 0",
+                self.platform
+            ));
         }
     }
 
@@ -177,7 +221,11 @@ impl<'a> Material<'a> {
     pub(super) fn whole_seconds(&mut self) -> u64 {
         let seconds = self.spec.manifest().limits.cpu.as_secs_f64();
         if seconds.fract() > 0.0 {
-            self.warn(format!("{} counts whole seconds, so the time limit is {} s", self.platform, seconds.ceil()));
+            self.warn(format!(
+                "{} counts whole seconds, so the time limit is {} s",
+                self.platform,
+                seconds.ceil()
+            ));
         }
         seconds.ceil() as u64
     }
@@ -192,7 +240,9 @@ pub(super) fn program_files(path: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
     let mut found = vec![(files::name_of(path).into(), path.to_owned())];
     let language = Language::of(path);
     for file in with_neighbours(&[path.to_owned()]).unwrap_or_default() {
-        let is_header = ["h", "hpp"].iter().any(|extension| files::has_extension(&file, extension));
+        let is_header = ["h", "hpp"]
+            .iter()
+            .any(|extension| files::has_extension(&file, extension));
         let is_module = language == Some(Language::Python) && Language::of(&file) == language;
         if (is_header || is_module) && !files::is_same(&file, path) {
             found.push((files::name_of(&file).into(), file));

@@ -11,11 +11,16 @@ use crate::support::error::Result;
 use crate::support::files;
 use crate::support::text::{folded, quote};
 
-const INPUTS: [&str; 7] = ["in", "inp", "input", "inputs", "stdin", "entrada", "entradas"];
-const OUTPUTS: [&str; 14] = [
-    "out", "output", "outputs", "stdout", "ans", "answer", "answers", "sol", "res", "exp", "expected", "saida", "saidas", "resposta",
+const INPUTS: [&str; 7] = [
+    "in", "inp", "input", "inputs", "stdin", "entrada", "entradas",
 ];
-const SAMPLES: [&str; 6] = ["sample", "samples", "example", "examples", "exemplo", "exemplos"];
+const OUTPUTS: [&str; 14] = [
+    "out", "output", "outputs", "stdout", "ans", "answer", "answers", "sol", "res", "exp",
+    "expected", "saida", "saidas", "resposta",
+];
+const SAMPLES: [&str; 6] = [
+    "sample", "samples", "example", "examples", "exemplo", "exemplos",
+];
 
 #[derive(Default)]
 struct Pair {
@@ -26,7 +31,14 @@ struct Pair {
 }
 
 pub(super) fn import(folder: &Path) -> Result<Exercise> {
-    let shown = |path: &PathBuf| quote(path.strip_prefix(folder).unwrap_or(path).to_string_lossy().as_bytes());
+    let shown = |path: &PathBuf| {
+        quote(
+            path.strip_prefix(folder)
+                .unwrap_or(path)
+                .to_string_lossy()
+                .as_bytes(),
+        )
+    };
     let mut exercise = Exercise::default();
     let mut unpaired = Vec::new();
     for (words, mut pair) in pairs(folder)? {
@@ -42,7 +54,11 @@ pub(super) fn import(folder: &Path) -> Result<Exercise> {
             let text = files::with_plain_line_ends(files::read(&paths[0])?);
             for other in &paths[1..] {
                 if files::with_plain_line_ends(files::read(other)?) != text {
-                    let message = format!("{} and {} are of one test, and differ", shown(&paths[0]), shown(other));
+                    let message = format!(
+                        "{} and {} are of one test, and differ",
+                        shown(&paths[0]),
+                        shown(other)
+                    );
                     return Err(refusal(message).note("remove or rename one of them"));
                 }
             }
@@ -55,7 +71,10 @@ pub(super) fn import(folder: &Path) -> Result<Exercise> {
         };
         exercise.cases.push(case);
     }
-    exercise.warn_of("left out, as no part of a pair such as `1.in` and `1.out`", &unpaired);
+    exercise.warn_of(
+        "left out, as no part of a pair such as `1.in` and `1.out`",
+        &unpaired,
+    );
     exercise.compare_by(&Output {
         comparison: Comparison::Lines,
         ..Output::default()
@@ -108,8 +127,14 @@ fn free_name(words: &[String], taken: &[Case]) -> String {
     let is_sample = words.iter().any(|word| SAMPLES.contains(&&*folded(word)));
     let folder = if is_sample { "sample" } else { "secret" };
     let own = words.iter().map(|word| folded(word));
-    let own: Vec<String> = own.skip_while(|word| word == "data" || word == folder).collect();
-    let stem = if own.is_empty() { "1".to_owned() } else { files::safe_name(&own.join("-")) };
+    let own: Vec<String> = own
+        .skip_while(|word| word == "data" || word == folder)
+        .collect();
+    let stem = if own.is_empty() {
+        "1".to_owned()
+    } else {
+        files::safe_name(&own.join("-"))
+    };
     let mut name = format!("{folder}/{stem}");
     let mut copy = 1;
     while taken.iter().any(|case| case.name == name) {

@@ -33,7 +33,9 @@ impl Statement {
     /// What is lost in `html`, if anything is.
     pub(super) fn loss_in_html(&self) -> Option<&'static str> {
         match self {
-            Self::Markdown(text) if text.contains("![") => Some("the statement's pictures are not exported"),
+            Self::Markdown(text) if text.contains("![") => {
+                Some("the statement's pictures are not exported")
+            }
             Self::Markdown(_) | Self::Html(_) => None,
             Self::Latex(..) => Some("the statement is in LaTeX, and is shown as its source"),
             Self::Pdf(_) => Some("the statement is a PDF, and is not exported"),
@@ -56,8 +58,14 @@ impl Statement {
 
     pub(super) fn html_page(&self, title: &str, lang: Lang) -> String {
         let title = escape_markup(title);
-        let head = format!("<!DOCTYPE html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">", lang.page_language());
-        format!("{head}\n<title>{title}</title>\n<h1>{title}</h1>\n{}</html>\n", self.html())
+        let head = format!(
+            "<!DOCTYPE html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">",
+            lang.page_language()
+        );
+        format!(
+            "{head}\n<title>{title}</title>\n<h1>{title}</h1>\n{}</html>\n",
+            self.html()
+        )
     }
 
     /// As a problem package has it.
@@ -65,18 +73,35 @@ impl Statement {
         let text = match self {
             Self::Latex(text, _) if text.contains("\\problemname") => return text.clone(),
             Self::Latex(text, _) => text.clone(),
-            Self::Markdown(text) => body(text, Options::ENABLE_TABLES | Options::ENABLE_MATH).fold(Latex::default(), Latex::with).text,
+            Self::Markdown(text) => {
+                body(text, Options::ENABLE_TABLES | Options::ENABLE_MATH)
+                    .fold(Latex::default(), Latex::with)
+                    .text
+            }
             Self::Html(html) => escape_latex(&without_tags(html)),
             Self::Pdf(_) => String::new(),
         };
-        format!("\\problemname{{{}}}\n\n{}", escape_latex(title), text.trim()).trim_end().to_owned() + "\n"
+        format!(
+            "\\problemname{{{}}}\n\n{}",
+            escape_latex(title),
+            text.trim()
+        )
+        .trim_end()
+        .to_owned()
+            + "\n"
     }
 }
 
 /// Less the heading that it starts with, since each platform shows the title itself.
 fn body(markdown: &str, options: Options) -> impl Iterator<Item = Event<'_>> {
     let mut events = Parser::new_ext(markdown, options).peekable();
-    if matches!(events.peek(), Some(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }))) {
+    if matches!(
+        events.peek(),
+        Some(Event::Start(Tag::Heading {
+            level: HeadingLevel::H1,
+            ..
+        }))
+    ) {
         events.find(|event| matches!(event, Event::End(TagEnd::Heading(_))));
     }
     events
@@ -87,8 +112,16 @@ fn without_tags(html: &str) -> String {
     let mut parts = spaced.split('<');
     let mut text = parts.next().unwrap_or_default().to_owned();
     text.extend(parts.map(|part| part.split_once('>').map_or(part, |(_, after)| after)));
-    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&nbsp;", " "), ("&amp;", "&")];
-    entities.iter().fold(text, |text, (entity, meaning)| text.replace(entity, meaning))
+    let entities = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&nbsp;", " "),
+        ("&amp;", "&"),
+    ];
+    entities.iter().fold(text, |text, (entity, meaning)| {
+        text.replace(entity, meaning)
+    })
 }
 
 #[derive(Default)]
@@ -126,7 +159,9 @@ impl Latex {
             Tag::Item => "\\item{} ",
             Tag::Emphasis => "\\emph{",
             Tag::Strong => "\\textbf{",
-            Tag::Table(columns) => return format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len())),
+            Tag::Table(columns) => {
+                return format!("\\begin{{tabular}}{{{}}}\n", "l".repeat(columns.len()));
+            }
             Tag::TableCell if std::mem::replace(&mut self.has_cell, true) => " & ",
             _ => "",
         };

@@ -48,10 +48,17 @@ impl Platform {
         let keys = [
             ("`driver`", !manifest.drivers.is_empty()),
             ("`interactor`", manifest.interactor.is_some() && !is_package),
-            ("`checker`", manifest.output.checker.is_some() && !is_package && self != Self::Gradescope),
-            ("tolerance", manifest.output.has_tolerance() && self == Self::CodeRunner),
+            (
+                "`checker`",
+                manifest.output.checker.is_some() && !is_package && self != Self::Gradescope,
+            ),
+            (
+                "tolerance",
+                manifest.output.has_tolerance() && self == Self::CodeRunner,
+            ),
         ];
-        keys.into_iter().find_map(|(key, is_lacking)| is_lacking.then_some(key))
+        keys.into_iter()
+            .find_map(|(key, is_lacking)| is_lacking.then_some(key))
     }
 }
 
@@ -77,7 +84,10 @@ impl Target<'_> {
         let refuse = |message: String| Err(Error::usage(Diagnostic::error(message)));
         let platform = self.platform;
         if let Some(key) = platform.lacks(spec) {
-            return refuse(format!("an export to {} cannot have this spec's {key}, and would grade wrongly without it", platform.name()));
+            return refuse(format!(
+                "an export to {} cannot have this spec's {key}, and would grade wrongly without it",
+                platform.name()
+            ));
         }
         if self.template.is_some() && platform != Platform::Boca {
             return refuse("`--template` is only for `--to boca`".to_owned());
@@ -85,10 +95,17 @@ impl Target<'_> {
         if self.question_type.is_some() && platform != Platform::CodeRunner {
             return refuse("`--question-type` is only for `--to coderunner`".to_owned());
         }
-        if self.template.is_some_and(|template| files::is_same(template, self.out)) {
+        if self
+            .template
+            .is_some_and(|template| files::is_same(template, self.out))
+        {
             return refuse("`--out` names the template itself".to_owned());
         }
-        let names_folder = self.out.is_dir() || self.out.to_string_lossy().ends_with(std::path::is_separator);
+        let names_folder = self.out.is_dir()
+            || self
+                .out
+                .to_string_lossy()
+                .ends_with(std::path::is_separator);
         if names_folder || (platform == Platform::Icpc && !files::has_extension(self.out, "zip")) {
             Bundle::require_room(self.out)?;
             return Ok(Destination::Folder(self.out.to_owned()));

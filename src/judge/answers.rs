@@ -56,7 +56,11 @@ impl<'s> Judge<'s> {
 
     /// Of an input for which the solution printed `output`. An interactor needs no answer.
     pub(super) fn expecting(&self, output: Vec<u8>) -> Expected {
-        Expected::exactly(if self.is_interactive() { Vec::new() } else { output })
+        Expected::exactly(if self.is_interactive() {
+            Vec::new()
+        } else {
+            output
+        })
     }
 
     pub(super) fn has_built_in_solver(&self) -> bool {

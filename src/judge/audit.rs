@@ -63,7 +63,9 @@ impl<'a> Auditor<'a> {
             ..students.relaxed()
         };
         let sanitized = match spec.require_solver()? {
-            Solver::Program(solution) if !judge.is_interactive() => Sanitized::of_solution(solution, limits)?,
+            Solver::Program(solution) if !judge.is_interactive() => {
+                Sanitized::of_solution(solution, limits)?
+            }
             _ => None,
         };
         let mut accepted = Vec::new();
@@ -161,20 +163,19 @@ impl<'a> Auditor<'a> {
         let spec = self.judge.spec;
         let answer = match spec.require_solver()? {
             Solver::BuiltIn(_) => self.judge.solve(input),
-            Solver::Program(solution) => {
-                match spec.run_solution(solution, file, limits) {
-                    Ok(run) if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) => {
-                        let seconds = self.limits.cpu.as_secs();
-                        return Ok(Err(Cause::Overran { seconds }));
-                    }
-                    Ok(run) => {
-                        self.note_usage(&run);
-                        spec.output_of(solution, run).map(|output| self.judge.expecting(output))
-                    }
-                    Err(error) if self.judge.is_interactive() => Err(error),
-                    Err(error) => return Err(error),
+            Solver::Program(solution) => match spec.run_solution(solution, file, limits) {
+                Ok(run) if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) => {
+                    let seconds = self.limits.cpu.as_secs();
+                    return Ok(Err(Cause::Overran { seconds }));
                 }
-            }
+                Ok(run) => {
+                    self.note_usage(&run);
+                    spec.output_of(solution, run)
+                        .map(|output| self.judge.expecting(output))
+                }
+                Err(error) if self.judge.is_interactive() => Err(error),
+                Err(error) => return Err(error),
+            },
         };
         match answer {
             Err(error) if error.kind() == ErrorKind::Spec => {
@@ -189,7 +190,10 @@ impl<'a> Auditor<'a> {
     }
 
     fn note_usage(&self, run: &Run) {
-        let mut most = self.most_used.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut most = self
+            .most_used
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         *most = (most.0.max(run.cpu), most.1.max(run.peak_memory));
     }
 
@@ -197,9 +201,9 @@ impl<'a> Auditor<'a> {
         let Some(sanitized) = &self.sanitized else {
             return Ok(None);
         };
-        Ok(sanitized
-            .objection(input)?
-            .map(|defect| Cause::Undefined { said: defect.describe(Lang::En) }))
+        Ok(sanitized.objection(input)?.map(|defect| Cause::Undefined {
+            said: defect.describe(Lang::En),
+        }))
     }
 
     /// Only another answer is a dispute. A slow or crashing submission says nothing of the solution.

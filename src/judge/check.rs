@@ -56,10 +56,16 @@ impl<'a> Case<'a> {
 
     /// As an ICPC judge would ask, with these `arguments` for the checker. With no checker, they
     /// are the default one's flags, whose `rules` replace the spec's.
-    pub(crate) fn check_for_icpc(&self, output: &[u8], arguments: &[String], rules: Option<&Output>) -> Result<Option<Difference>> {
+    pub(crate) fn check_for_icpc(
+        &self,
+        output: &[u8],
+        arguments: &[String],
+        rules: Option<&Output>,
+    ) -> Result<Option<Difference>> {
         match (&self.judge.spec.checker, rules) {
             (Some(checker), _) => {
-                let said = checker.check_with(&self.input, &self.expected.output, output, arguments)?;
+                let said =
+                    checker.check_with(&self.input, &self.expected.output, output, arguments)?;
                 Ok(said.map(|said| Difference::Checker { said }))
             }
             (None, Some(rules)) => Ok(compare(rules, &self.expected, output)),

@@ -53,7 +53,10 @@ pub(super) fn compare(rules: &Output, expected: &Expected, actual: &[u8]) -> Opt
             }
             return Some(wrong_token(wanted, found));
         }
-        if spacing_counts && first_spacing.is_none() && counted_gap(rules, wanted) != counted_gap(rules, found) {
+        if spacing_counts
+            && first_spacing.is_none()
+            && counted_gap(rules, wanted) != counted_gap(rules, found)
+        {
             first_spacing = Some(wrong_spacing(wanted, found));
         }
     }

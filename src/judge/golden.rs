@@ -75,7 +75,9 @@ pub(super) fn expected_for(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expec
     {
         return Ok(Arc::new(Expected::exactly(answer.clone())));
     }
-    judge.expected(&case.input).map_err(|error| while_answering(error, case))
+    judge
+        .expected(&case.input)
+        .map_err(|error| while_answering(error, case))
 }
 
 fn while_answering(error: Error, case: &Golden) -> JudgeError {
@@ -89,7 +91,8 @@ pub(super) fn interactive_answer(judge: &Judge<'_>, case: &Golden) -> Result<Arc
     if let Some(Solver::Program(solution)) = &spec.solver {
         let folder = Scratch::new()?;
         let input = folder.store("input", &case.input[..])?;
-        let run = spec.run_solution_with(solution, &input, &answer, spec.manifest().limits.relaxed())?;
+        let run =
+            spec.run_solution_with(solution, &input, &answer, spec.manifest().limits.relaxed())?;
         spec.output_of(solution, run)?;
     }
     Ok(Arc::new(Expected::exactly(answer)))

@@ -40,8 +40,6 @@ mod verdict;
 
 pub(crate) use answers::Judge;
 pub(crate) use check::{AnswerSource, Case};
-pub(crate) use provenance::with_neighbours;
-pub(crate) use submissions::{Expectation, Submission};
 pub(crate) use choice::Choice;
 pub(crate) use class::{
     ClassResults, Doubt, Download, FailureGroup, LeftOut, NotJudged, Person, Reason, RosterDoubt,
@@ -52,10 +50,12 @@ pub(crate) use error::JudgeError;
 pub(crate) use examination::{Examination, Outcome, TestResult};
 pub(crate) use hunt::{Hunt, hunt};
 pub(crate) use observer::{Observer, Stage, Warning, warn_if_unconfined};
+pub(crate) use provenance::with_neighbours;
 pub(crate) use save::SavedCases;
 pub(crate) use score::{Scheme, Score};
 pub(crate) use search::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
 pub(crate) use strength::{Answers, Cause, Evidence, SolutionFault, Survivor};
+pub(crate) use submissions::{Expectation, Submission};
 pub(crate) use suite::Suite;
 pub(crate) use test::TestName;
 pub(crate) use verdict::{Difference, Verdict};

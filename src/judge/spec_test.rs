@@ -203,7 +203,8 @@ impl<O: TestObserver> Tester<'_, O> {
     fn test_answer(&mut self, case: &Golden) -> Result<()> {
         let name = TestName::File(case.path.clone());
         if self.judge.is_interactive() {
-            self.suite.add(name, &case.input, interactive_answer(self.judge, case)?)?;
+            self.suite
+                .add(name, &case.input, interactive_answer(self.judge, case)?)?;
             return Ok(());
         }
         if !self.judge.can_solve() {

@@ -124,7 +124,10 @@ impl Submission {
                 } else {
                     Expectation::Rules(rules)
                 };
-                submissions.push(Self { program, expectation });
+                submissions.push(Self {
+                    program,
+                    expectation,
+                });
             }
         }
         Ok(submissions)

@@ -251,7 +251,10 @@ fn warn_of_limits(spec: &Spec, evidence: &Evidence, observer: &mut impl Observer
 fn answer_golden(judge: &Judge<'_>, cases: &[Golden]) -> Result<Found, JudgeError> {
     let answer = |case: &Golden| {
         let expected = expected_for(judge, case)?;
-        if let Some(answer) = case.answer.as_ref().filter(|_| judge.can_solve() && !judge.is_interactive())
+        if let Some(answer) = case
+            .answer
+            .as_ref()
+            .filter(|_| judge.can_solve() && !judge.is_interactive())
             && let Some(difference) = judge.check_for(&case.input, &expected, answer)?
         {
             let answer = case.path.with_extension("ans");

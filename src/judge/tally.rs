@@ -77,7 +77,13 @@ impl Tally {
 
         let mut tally = Self::default();
         // Where no input can be shrunk, the shortest that fails must do.
-        let length = |position: usize| if judge.can_generate() { 0 } else { tests[position].length };
+        let length = |position: usize| {
+            if judge.can_generate() {
+                0
+            } else {
+                tests[position].length
+            }
+        };
         let mut record = |failure: Result<Option<Failure>>| {
             progress(tally.results.len());
             tally.add(failure.map_err(Stop::Error)?, length)
@@ -96,7 +102,11 @@ impl Tally {
         Ok(tally)
     }
 
-    fn add(&mut self, failure: Option<Failure>, length: impl Fn(usize) -> usize) -> Result<(), Stop> {
+    fn add(
+        &mut self,
+        failure: Option<Failure>,
+        length: impl Fn(usize) -> usize,
+    ) -> Result<(), Stop> {
         let position = self.results.len();
         let Some(failure) = failure else {
             self.results.push(TestResult::Ran(Verdict::Accepted));
@@ -132,6 +142,8 @@ fn what_was_said(failure: &Failure) -> Option<u64> {
             expected, found, ..
         } => Some(digest((expected, found))),
         Difference::Checker { .. } => Some(digest(failure.actual.trim_ascii())),
-        Difference::Spacing { .. } | Difference::Interactor { .. } | Difference::Ending { .. } => None,
+        Difference::Spacing { .. } | Difference::Interactor { .. } | Difference::Ending { .. } => {
+            None
+        }
     }
 }

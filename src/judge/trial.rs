@@ -196,7 +196,9 @@ pub(super) fn interact(
     expected: &Expected,
 ) -> Result<Option<Failure>> {
     let limits = program.limits();
-    let interaction = judge.spec.interact(interactor, program, limits, input, &expected.output)?;
+    let interaction = judge
+        .spec
+        .interact(interactor, program, limits, input, &expected.output)?;
     let ending = interaction.run.ending;
     let difference = match interaction.rejection {
         _ if !has_ended_well(judge, &interaction.run) => Difference::Ending { ending, limits },

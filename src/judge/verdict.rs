@@ -29,7 +29,9 @@ impl Verdict {
             Self::Accepted => Some(IcpcVerdict::Accepted),
             Self::WrongAnswer | Self::PresentationError => Some(IcpcVerdict::WrongAnswer),
             Self::TimeLimit => Some(IcpcVerdict::TimeLimit),
-            Self::MemoryLimit | Self::OutputLimit | Self::RuntimeError => Some(IcpcVerdict::RuntimeError),
+            Self::MemoryLimit | Self::OutputLimit | Self::RuntimeError => {
+                Some(IcpcVerdict::RuntimeError)
+            }
             Self::CompileError => None,
         }
     }
@@ -69,7 +71,9 @@ pub(crate) enum Difference {
 impl Difference {
     pub(crate) fn verdict(&self) -> Verdict {
         match self {
-            Self::Token { .. } | Self::Checker { .. } | Self::Interactor { .. } => Verdict::WrongAnswer,
+            Self::Token { .. } | Self::Checker { .. } | Self::Interactor { .. } => {
+                Verdict::WrongAnswer
+            }
             Self::Spacing { .. } => Verdict::PresentationError,
             Self::Ending { ending, .. } => match ending {
                 Ending::Exit(_) | Ending::Signal(_) | Ending::ProcessLimit => Verdict::RuntimeError,

@@ -133,7 +133,10 @@ impl<'a> Builder<'a> {
                 if run.ending == Ending::Exit(0) {
                     return Ok(());
                 }
-                let first_line = format!("it {}\n", wording::ending(Lang::En, run.ending, &self.limits));
+                let first_line = format!(
+                    "it {}\n",
+                    wording::ending(Lang::En, run.ending, &self.limits)
+                );
                 [first_line.into_bytes(), run.stderr].concat()
             }
         };

@@ -50,9 +50,14 @@ pub(super) fn hold(
     // A side's pipes close only after this is set, so the other's reaction to that comes later.
     let first_to_end = OnceLock::new();
     let run = |side: Side, speaker: &Speaker<'_>, pipes: Pipes<'_>| {
-        let run = speaker.program.talk(&pipes, speaker.arguments, speaker.limits);
+        let run = speaker
+            .program
+            .talk(&pipes, speaker.arguments, speaker.limits);
         let is_first = first_to_end.set(side).is_ok();
-        if is_first && side == Side::Interactor && run.as_ref().map_or(true, |run| is_final(run.ending)) {
+        if is_first
+            && side == Side::Interactor
+            && run.as_ref().map_or(true, |run| is_final(run.ending))
+        {
             let _ = program_turn.cut.set(DISMISSED);
         }
         run
@@ -79,7 +84,9 @@ pub(super) fn hold(
         ];
         let relayed = sys::relay(channels, overhear);
         let join = |thread: thread::ScopedJoinHandle<'_, _>| {
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         };
         (relayed, threads.map(join))
     });
@@ -98,7 +105,14 @@ pub(super) fn hold(
 fn pipes(turn: &Turn) -> Result<(Pipes<'_>, (io::PipeReader, io::PipeWriter))> {
     let (input, to_it) = io::pipe().trying_to("make a pipe")?;
     let (from_it, output) = io::pipe().trying_to("make a pipe")?;
-    Ok((Pipes { input, output, turn }, (from_it, to_it)))
+    Ok((
+        Pipes {
+            input,
+            output,
+            turn,
+        },
+        (from_it, to_it),
+    ))
 }
 
 #[derive(Default)]
@@ -114,7 +128,8 @@ impl Transcript {
         for line in bytes[..bytes.len().min(room)].split_inclusive(|&byte| byte == b'\n') {
             if self.open != Some(side) {
                 self.text.extend(self.open.map(|_| b'\n'));
-                self.text.push(if side == Side::Interactor { b'<' } else { b'>' });
+                self.text
+                    .push(if side == Side::Interactor { b'<' } else { b'>' });
             }
             self.text.extend(line);
             self.open = (!line.ends_with(b"\n")).then_some(side);

@@ -52,12 +52,23 @@ struct Call {
 
 impl Jury {
     /// What it says, if it rejects `actual` as the output for the file `input`.
-    pub(crate) fn check(&self, input: &Path, answer: &[u8], actual: &[u8]) -> Result<Option<Vec<u8>>> {
+    pub(crate) fn check(
+        &self,
+        input: &Path,
+        answer: &[u8],
+        actual: &[u8],
+    ) -> Result<Option<Vec<u8>>> {
         self.check_with(input, answer, actual, &[])
     }
 
     /// The same, with `more` arguments.
-    pub(crate) fn check_with(&self, input: &Path, answer: &[u8], actual: &[u8], more: &[String]) -> Result<Option<Vec<u8>>> {
+    pub(crate) fn check_with(
+        &self,
+        input: &Path,
+        answer: &[u8],
+        actual: &[u8],
+        more: &[String],
+    ) -> Result<Option<Vec<u8>>> {
         let mut call = self.call(input, answer, actual)?;
         call.arguments.extend(more.iter().map(Into::into));
         let run = self.program.run(&call.output, &call.arguments)?;
@@ -65,7 +76,13 @@ impl Jury {
     }
 
     /// As the interactor, with a `program` that has these `limits`.
-    pub(crate) fn interact(&self, program: &Program, limits: Limits, input: &Path, answer: &[u8]) -> Result<Interaction> {
+    pub(crate) fn interact(
+        &self,
+        program: &Program,
+        limits: Limits,
+        input: &Path,
+        answer: &[u8],
+    ) -> Result<Interaction> {
         let call = self.call(input, answer, b"")?;
         let interactor = Speaker {
             program: self.program.built()?,
@@ -127,15 +144,20 @@ impl Jury {
         let said = String::from_utf8_lossy(&run.stderr);
         let has_crashed = CRASHES.iter().any(|start| said.starts_with(start));
         let rule = match (self.convention, run.ending) {
-            (Convention::Testlib, Ending::Exit(1)) if has_crashed => "that is a crash, and no verdict".to_owned(),
-            (Convention::Icpc, Ending::Exit(ICPC_REJECTED)) | (Convention::Testlib, Ending::Exit(1 | 2 | 8)) => {
+            (Convention::Testlib, Ending::Exit(1)) if has_crashed => {
+                "that is a crash, and no verdict".to_owned()
+            }
+            (Convention::Icpc, Ending::Exit(ICPC_REJECTED))
+            | (Convention::Testlib, Ending::Exit(1 | 2 | 8)) => {
                 return Ok(Some(message(&call.feedback, run)));
             }
             (Convention::Icpc, _) => format!(
                 "{role} must exit with {ICPC_ACCEPTED} or {ICPC_REJECTED}; one that uses testlib needs `convention = \"testlib\"`"
             ),
             (Convention::Testlib, _) => {
-                format!("{role} that uses testlib must exit with 0, 1 or 2; partial points are not supported")
+                format!(
+                    "{role} that uses testlib must exit with 0, 1 or 2; partial points are not supported"
+                )
             }
         };
         Err(Error::spec(self.program.failure(&run).note(rule)))

@@ -28,9 +28,11 @@ pub(crate) use failure::{BuildFailure, NotAProgram};
 pub(crate) use job::{Ending, MAX_PROCESSES, Run, wall_limit};
 pub(crate) use jury::{Interaction, Jury};
 pub(crate) use own_program::{ICPC_ACCEPTED, OwnProgram};
-pub(crate) use scripted::is_scripted;
 pub(crate) use program::{Program, with_virtual_machine};
-pub(crate) use sources::{Candidate, Sources, Upload, files_of, listing, may_be_program, source_text};
+pub(crate) use scripted::is_scripted;
+pub(crate) use sources::{
+    Candidate, Sources, Upload, files_of, listing, may_be_program, source_text,
+};
 pub(crate) use sys::{
     ConfinementGap, clean_up_on_signals, confinement_gap, end_if_interrupted, signal_name,
 };

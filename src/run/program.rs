@@ -118,7 +118,12 @@ impl Program {
     }
 
     /// As one side of a dialogue. It is never forked, since a failed fork could not be repeated.
-    pub(super) fn talk(&self, pipes: &Pipes<'_>, arguments: &[OsString], limits: Limits) -> Result<Run> {
+    pub(super) fn talk(
+        &self,
+        pipes: &Pipes<'_>,
+        arguments: &[OsString],
+        limits: Limits,
+    ) -> Result<Run> {
         self.explained(self.start(Streams::Piped(pipes), arguments, limits)?)
     }
 
@@ -178,12 +183,7 @@ impl Program {
         Ok(run.is_some_and(|run| run.ending == Ending::Exit(0)))
     }
 
-    fn job<'a>(
-        &'a self,
-        streams: Streams<'a>,
-        folder: &'a Scratch,
-        mut limits: Limits,
-    ) -> Job<'a> {
+    fn job<'a>(&'a self, streams: Streams<'a>, folder: &'a Scratch, mut limits: Limits) -> Job<'a> {
         if self.has_virtual_machine {
             limits = with_virtual_machine(limits);
         }

@@ -23,7 +23,8 @@ pub(super) fn build(path: &Path, limits: Limits) -> Result<Result<Program, Build
     bundle.store_in(&folder)?;
     let command = |name: &str| {
         let file = folder.path().join(name);
-        sys::make_executable(&file).trying_to(format_args!("start {}", path.join(name).display()))?;
+        sys::make_executable(&file)
+            .trying_to(format_args!("start {}", path.join(name).display()))?;
         script::command(&file)
     };
     if path.join("build").is_file() {

@@ -26,7 +26,8 @@ impl IcpcFlags {
             let mut tolerance = || {
                 let number = words.next().and_then(|word| Number::parse(word));
                 let number = number.filter(|number| !number.is_negative());
-                number.ok_or_else(|| Diagnostic::error(format!("`{flag}` needs a number, 0 or more")))
+                number
+                    .ok_or_else(|| Diagnostic::error(format!("`{flag}` needs a number, 0 or more")))
             };
             match flag.as_str() {
                 "case_sensitive" => rules.ignores_case = false,

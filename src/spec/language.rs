@@ -30,7 +30,9 @@ impl Language {
     pub(crate) fn of(path: &Path) -> Option<Self> {
         // Students on Windows write `MAIN.C`, and mean C.
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-        Self::ALL.into_iter().find(|language| language.extensions().contains(&extension.as_str()))
+        Self::ALL
+            .into_iter()
+            .find(|language| language.extensions().contains(&extension.as_str()))
     }
 
     pub(crate) fn extensions(self) -> &'static [&'static str] {

@@ -17,5 +17,8 @@ pub(crate) use copy::{files_of, starter};
 pub(crate) use embedded::{Embedded, embed};
 pub(crate) use icpc_flags::IcpcFlags;
 pub(crate) use limits::Limits;
-pub(crate) use manifest::{Comparison, Convention, DEFAULT_GRAMMAR, Group, IcpcVerdict, Manifest, Output, ProgramFile, Solution, SubmissionRule};
+pub(crate) use manifest::{
+    Comparison, Convention, DEFAULT_GRAMMAR, Group, IcpcVerdict, Manifest, Output, ProgramFile,
+    Solution, SubmissionRule,
+};
 pub(crate) use package::{Home, MANIFEST, Package};

@@ -70,7 +70,9 @@ impl Package {
             return Ok(Some(built_in.statement.to_owned()));
         }
         match self.statement_file() {
-            Some(path) if !files::has_extension(&path, "pdf") => Ok(Some(files::read_source(&path)?.text)),
+            Some(path) if !files::has_extension(&path, "pdf") => {
+                Ok(Some(files::read_source(&path)?.text))
+            }
             _ => Ok(None),
         }
     }

@@ -1,9 +1,9 @@
 //! Files that are written together or not at all, as a new folder or as a zip.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::fs;
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
@@ -39,7 +39,9 @@ impl Content {
             Self::Bytes(_) => false,
             Self::Script(_) => true,
             Self::CopyOf(_) => {
-                self.open().is_ok_and(|mut file| file.read_exact(&mut start).is_ok()) && start == *b"#!"
+                self.open()
+                    .is_ok_and(|mut file| file.read_exact(&mut start).is_ok())
+                    && start == *b"#!"
             }
         }
     }
@@ -63,7 +65,8 @@ impl Bundle {
         }
         for file in files::files_under(original)? {
             let inside = file.strip_prefix(original).unwrap_or(&file);
-            self.0.insert(path.join(inside), Content::CopyOf(file.clone()));
+            self.0
+                .insert(path.join(inside), Content::CopyOf(file.clone()));
         }
         Ok(())
     }
@@ -125,7 +128,11 @@ impl Bundle {
         const ACTION: &str = "write the zip";
         let mut zip = ZipWriter::new(file.file());
         for (path, content) in &self.0 {
-            let mode = if content.is_executable() { 0o755 } else { 0o644 };
+            let mode = if content.is_executable() {
+                0o755
+            } else {
+                0o644
+            };
             let options = SimpleFileOptions::default().unix_permissions(mode);
             let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
             let started = zip.start_file(parts.join("/"), options);

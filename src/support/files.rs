@@ -7,7 +7,9 @@ mod write;
 pub(crate) use paths::{
     create_folder, entries, files_under, has_extension, is_same, name_of, safe_name,
 };
-pub(crate) use read::{announced_encoding, decode, open, read, read_at_most, read_source, with_plain_line_ends};
+pub(crate) use read::{
+    announced_encoding, decode, open, read, read_at_most, read_source, with_plain_line_ends,
+};
 pub(crate) use write::{Batch, PendingFile, write};
 
 /// The largest spec, grammar, policy or key.

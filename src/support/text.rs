@@ -7,8 +7,8 @@ mod table;
 mod words;
 
 pub(crate) use escape::{
-    Cut, brief, clipped_lines, clipped_lines_with, escape, escape_lines, escape_markup, first_char, is_continuation, is_invisible, quote,
-    shell_word, toml_string,
+    Cut, brief, clipped_lines, clipped_lines_with, escape, escape_lines, escape_markup, first_char,
+    is_continuation, is_invisible, quote, shell_word, toml_string,
 };
 pub(crate) use names::{folded, nearest, suggest};
 pub(crate) use table::aligned;

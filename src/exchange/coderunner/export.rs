@@ -16,31 +16,68 @@ const MAX_TEXT_BYTES: usize = (64 << 10) - 1;
 const DEFAULT_MEMORY_MIB: u64 = 400;
 const FILE: &str = "question.xml";
 
-pub(in crate::exchange) fn export(material: &mut Material<'_>, question_type: Option<&str>) -> Result<Export> {
+pub(in crate::exchange) fn export(
+    material: &mut Material<'_>,
+    question_type: Option<&str>,
+) -> Result<Export> {
     material.keep_plain_text()?;
-    material.keep("an input or an answer of 64 KiB or more", |case| case.input.len().max(case.answer.len()) <= MAX_TEXT_BYTES)?;
+    material.keep("an input or an answer of 64 KiB or more", |case| {
+        case.input.len().max(case.answer.len()) <= MAX_TEXT_BYTES
+    })?;
     material.warn_of_languages();
     material.warn_of_exit_code();
-    material.warnings.extend(material.statement.loss_in_html().map(Diagnostic::warning));
+    material
+        .warnings
+        .extend(material.statement.loss_in_html().map(Diagnostic::warning));
     let marks = material.marks();
-    let points = material.scheme.as_ref().map_or(Number::int(material.cases.len() as i64), |scheme| scheme.points.clone());
+    let points = material
+        .scheme
+        .as_ref()
+        .map_or(Number::int(material.cases.len() as i64), |scheme| {
+            scheme.points.clone()
+        });
     let options = [
         ("defaultgrade", points.to_string()),
         ("penalty", "0".to_owned()),
-        ("coderunnertype", question_type.unwrap_or(QUESTION_TYPES[0]).to_owned()),
-        ("allornothing", u8::from(matches!(marks, Marks::AllOrNothing)).to_string()),
+        (
+            "coderunnertype",
+            question_type.unwrap_or(QUESTION_TYPES[0]).to_owned(),
+        ),
+        (
+            "allornothing",
+            u8::from(matches!(marks, Marks::AllOrNothing)).to_string(),
+        ),
         ("grader", grader(material).to_owned()),
         ("cputimelimitsecs", material.whole_seconds().to_string()),
         ("displayfeedback", "1".to_owned()),
     ];
     // These have no default on import.
-    let zeros = ["prototypetype", "penaltyregime", "showsource", "hoisttemplateparams", "twigall", "attachmentsrequired", "maxfilesize"];
+    let zeros = [
+        "prototypetype",
+        "penaltyregime",
+        "showsource",
+        "hoisttemplateparams",
+        "twigall",
+        "attachmentsrequired",
+        "maxfilesize",
+    ];
 
-    let mut xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n<question type=\"coderunner\">\n".to_owned();
+    let mut xml =
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n<question type=\"coderunner\">\n"
+            .to_owned();
     xml += &format!("  <name>{}</name>\n", text(&material.title()));
-    let statement = material.statement.html().replace(|character: char| character.is_control() && !"\n\t".contains(character), "");
-    xml += &format!("  <questiontext format=\"html\">{}</questiontext>\n", text(&statement));
-    for (name, value) in options.into_iter().chain(zeros.map(|name| (name, "0".to_owned()))) {
+    let statement = material.statement.html().replace(
+        |character: char| character.is_control() && !"\n\t".contains(character),
+        "",
+    );
+    xml += &format!(
+        "  <questiontext format=\"html\">{}</questiontext>\n",
+        text(&statement)
+    );
+    for (name, value) in options
+        .into_iter()
+        .chain(zeros.map(|name| (name, "0".to_owned())))
+    {
         xml += &format!("  <{name}>{value}</{name}>\n");
     }
     xml += "  <testcases>\n";
@@ -62,17 +99,25 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>, question_type: Op
 fn grader(material: &mut Material<'_>) -> &'static str {
     let (grader, difference) = match (material.rules.comparison, material.rules.ignores_case) {
         (Comparison::Lines, false) => return "EqualityGrader",
-        (Comparison::Exact, false) => ("EqualityGrader", "forgive white space at the end of a line"),
-        (Comparison::Exact | Comparison::Lines, true) => ("NearEqualityGrader", "forgive blank lines and extra spaces"),
+        (Comparison::Exact, false) => {
+            ("EqualityGrader", "forgive white space at the end of a line")
+        }
+        (Comparison::Exact | Comparison::Lines, true) => {
+            ("NearEqualityGrader", "forgive blank lines and extra spaces")
+        }
         (_, true) => ("NearEqualityGrader", "mind where lines end"),
-        (_, false) => ("NearEqualityGrader", "ignore case, and mind where lines end"),
+        (_, false) => (
+            "NearEqualityGrader",
+            "ignore case, and mind where lines end",
+        ),
     };
     material.warn(format!("unlike this spec, CodeRunner will {difference}"));
     grader
 }
 
 fn test_case(case: &Case, mark: &Number) -> String {
-    let [input, answer] = [&case.input, &case.answer].map(|bytes| text(&String::from_utf8_lossy(bytes)));
+    let [input, answer] =
+        [&case.input, &case.answer].map(|bytes| text(&String::from_utf8_lossy(bytes)));
     let example = u8::from(case.is_sample);
     let display = if case.is_sample { "SHOW" } else { "HIDE" };
     format!(
@@ -89,5 +134,8 @@ fn test_case(case: &Case, mark: &Number) -> String {
 
 /// The one thing that would end the section is split over two.
 fn text(content: &str) -> String {
-    format!("<text><![CDATA[{}]]></text>", content.replace("]]>", "]]]]><![CDATA[>"))
+    format!(
+        "<text><![CDATA[{}]]></text>",
+        content.replace("]]>", "]]]]><![CDATA[>")
+    )
 }

@@ -15,7 +15,8 @@ pub(in crate::exchange) fn import(text: &str, wanted: Option<&str>) -> Result<Ex
     let file = Element::parse(text)?;
     let questions = file.all("quiz").flat_map(|quiz| quiz.all("question"));
     let is_exercise = |question: &&Element| {
-        question.attribute("type") == "coderunner" && matches!(question.text("prototypetype").trim(), "" | "0")
+        question.attribute("type") == "coderunner"
+            && matches!(question.text("prototypetype").trim(), "" | "0")
     };
     let question = choose(&Vec::from_iter(questions.filter(is_exercise)), wanted)?;
 
@@ -23,12 +24,17 @@ pub(in crate::exchange) fn import(text: &str, wanted: Option<&str>) -> Result<Ex
     exercise.set("title", question.text("name").trim());
     if !question.text("questiontext").trim().is_empty() {
         exercise.set("statement", "statement.html");
-        exercise.files.add("statement.html", question.text("questiontext"));
+        exercise
+            .files
+            .add("statement.html", question.text("questiontext"));
     }
     let marks = add_cases(&mut exercise, question)?;
     add_solution(&mut exercise, question);
     let number = |name: &str| positive(question.text(name));
-    let mut limits = vec![format!("seconds = {}", number("cputimelimitsecs").unwrap_or(DEFAULT_SECONDS))];
+    let mut limits = vec![format!(
+        "seconds = {}",
+        number("cputimelimitsecs").unwrap_or(DEFAULT_SECONDS)
+    )];
     limits.extend(number("memlimitmb").map(|mib| format!("memory_mib = {mib}")));
     exercise.add_table("[limits]", limits);
     compare(&mut exercise, question)?;
@@ -43,7 +49,9 @@ pub(in crate::exchange) fn import(text: &str, wanted: Option<&str>) -> Result<Ex
 }
 
 fn positive(text: &str) -> Option<Number> {
-    Number::parse(text.trim()).filter(|number| *number > Number::ZERO).map(Number::trimmed)
+    Number::parse(text.trim())
+        .filter(|number| *number > Number::ZERO)
+        .map(Number::trimmed)
 }
 
 fn choose<'a>(questions: &[&'a Element], wanted: Option<&str>) -> Result<&'a Element> {
@@ -58,28 +66,47 @@ fn choose<'a>(questions: &[&'a Element], wanted: Option<&str>) -> Result<&'a Ele
         [] => format!("it has no question {}", quote(wanted.unwrap_or_default())),
         _ => "it has several questions".to_owned(),
     };
-    let names: Vec<String> = numbered().map(|(question, number)| format!("{number} {}", quote(name(question)))).collect();
-    Err(refusal(message).note(format!("choose with `--question`, from {}", first_few(&names))))
+    let names: Vec<String> = numbered()
+        .map(|(question, number)| format!("{number} {}", quote(name(question))))
+        .collect();
+    Err(refusal(message).note(format!(
+        "choose with `--question`, from {}",
+        first_few(&names)
+    )))
 }
 
 /// Gives each one's mark.
 fn add_cases(exercise: &mut Exercise, question: &Element) -> Result<Vec<Number>> {
     let mut marks = Vec::new();
-    for case in question.all("testcases").flat_map(|cases| cases.all("testcase")) {
+    for case in question
+        .all("testcases")
+        .flat_map(|cases| cases.all("testcase"))
+    {
         if !case.text("testcode").trim().is_empty() {
             let advice = "only questions whose tests are standard input can be imported; for a function, write a spec with a `driver`";
-            return Err(refusal(format!("test {} runs code of its own", marks.len() + 1)).note(advice));
+            return Err(
+                refusal(format!("test {} runs code of its own", marks.len() + 1)).note(advice),
+            );
         }
         let mut input = case.text("stdin").replace("\r\n", "\n");
         if !input.is_empty() && !input.ends_with('\n') {
             input.push('\n');
         }
-        exercise.add_case(case.attribute("useasexample") == "1", input, case.text("expected").replace("\r\n", "\n"));
+        exercise.add_case(
+            case.attribute("useasexample") == "1",
+            input,
+            case.text("expected").replace("\r\n", "\n"),
+        );
         marks.push(positive(case.attribute("mark")).unwrap_or(Number::ONE));
     }
     exercise.end_answers();
-    if question.all("testcases").any(|cases| cases.all("file").next().is_some()) {
-        exercise.warn("the question's support files are left out, so a program that reads them will fail");
+    if question
+        .all("testcases")
+        .any(|cases| cases.all("file").next().is_some())
+    {
+        exercise.warn(
+            "the question's support files are left out, so a program that reads them will fail",
+        );
     }
     Ok(marks)
 }
@@ -99,8 +126,11 @@ fn add_solution(exercise: &mut Exercise, question: &Element) {
 
 fn compare(exercise: &mut Exercise, question: &Element) -> Result<()> {
     if question.text("coderunnertype").trim() == "python3_w_input" {
-        let advice = "its expected outputs have the echo of each input, which no program prints by itself";
-        return Err(refusal("a question of the type `python3_w_input` cannot be imported").note(advice));
+        let advice =
+            "its expected outputs have the echo of each input, which no program prints by itself";
+        return Err(
+            refusal("a question of the type `python3_w_input` cannot be imported").note(advice),
+        );
     }
     let comparison = match question.text("grader").trim() {
         "" | "EqualityGrader" => Comparison::Lines,
@@ -110,7 +140,11 @@ fn compare(exercise: &mut Exercise, question: &Element) -> Result<()> {
         }
         other => {
             let advice = "its expected outputs need not be answers; write a spec with a `checker`";
-            return Err(refusal(format!("a question that is graded by {} cannot be imported", quote(other))).note(advice));
+            return Err(refusal(format!(
+                "a question that is graded by {} cannot be imported",
+                quote(other)
+            ))
+            .note(advice));
         }
     };
     if !question.text("template").trim().is_empty() {

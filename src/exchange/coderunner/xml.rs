@@ -24,12 +24,19 @@ impl Element {
         let mut outer = Vec::new();
         let mut element = Self::default();
         loop {
-            let fault = |position: u64, cause: &dyn std::fmt::Display| malformed(text, position, cause);
-            let event = reader.read_event().map_err(|cause| fault(reader.error_position(), &cause))?;
+            let fault =
+                |position: u64, cause: &dyn std::fmt::Display| malformed(text, position, cause);
+            let event = reader
+                .read_event()
+                .map_err(|cause| fault(reader.error_position(), &cause))?;
             let position = reader.buffer_position();
             match event {
-                Event::Start(_) if outer.len() == MAX_DEPTH => return Err(fault(position, &"it is nested too deeply")),
-                Event::Start(start) => outer.push(std::mem::replace(&mut element, Self::opened(&start))),
+                Event::Start(_) if outer.len() == MAX_DEPTH => {
+                    return Err(fault(position, &"it is nested too deeply"));
+                }
+                Event::Start(start) => {
+                    outer.push(std::mem::replace(&mut element, Self::opened(&start)))
+                }
                 Event::End(_) => {
                     let child = std::mem::replace(&mut element, outer.pop().unwrap_or_default());
                     element.children.push(child);
@@ -38,10 +45,16 @@ impl Element {
                 Event::CData(data) => element.content += &data.xml10_content(),
                 Event::GeneralRef(name) => {
                     let reference = format!("&{};", name.xml10_content());
-                    element.content += &escape::unescape(&reference).map_err(|cause| fault(position, &cause))?;
+                    element.content +=
+                        &escape::unescape(&reference).map_err(|cause| fault(position, &cause))?;
                 }
                 Event::Eof if outer.is_empty() => return Ok(element),
-                Event::Eof => return Err(fault(position, &format!("it ends inside `<{}>`", element.name))),
+                Event::Eof => {
+                    return Err(fault(
+                        position,
+                        &format!("it ends inside `<{}>`", element.name),
+                    ));
+                }
                 _ => {}
             }
         }
@@ -51,7 +64,9 @@ impl Element {
         let attributes = start.attributes().flatten();
         Self {
             name: start.name().as_ref().to_owned(),
-            attributes: attributes.map(|own| (own.key.as_ref().to_owned(), own.value.into_owned())).collect(),
+            attributes: attributes
+                .map(|own| (own.key.as_ref().to_owned(), own.value.into_owned()))
+                .collect(),
             ..Self::default()
         }
     }
@@ -78,5 +93,7 @@ impl Element {
 fn malformed(text: &str, position: u64, cause: &dyn std::fmt::Display) -> Error {
     let before = text.bytes().take(position as usize);
     let line = 1 + before.filter(|&byte| byte == b'\n').count();
-    refusal(format!("this is not well-formed XML, on line {line}: {cause}"))
+    refusal(format!(
+        "this is not well-formed XML, on line {line}: {cause}"
+    ))
 }

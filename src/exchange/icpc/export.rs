@@ -19,12 +19,19 @@ use crate::support::files;
 use crate::support::text::{first_few, folded, quote};
 
 /// `short_name` is that of the folder or zip.
-pub(in crate::exchange) fn export(material: &mut Material<'_>, version: Version, short_name: &str) -> Result<Export> {
+pub(in crate::exchange) fn export(
+    material: &mut Material<'_>,
+    version: Version,
+    short_name: &str,
+) -> Result<Export> {
     material.warn_if_scored();
     material.warn_of_languages();
     material.warn_of_exit_code();
     if !short_name.is_ascii() || folded(short_name) != short_name {
-        material.warn(format!("a package's name may have only `a` to `z` and digits, and judges may refuse {}", quote(short_name)));
+        material.warn(format!(
+            "a package's name may have only `a` to `z` and digits, and judges may refuse {}",
+            quote(short_name)
+        ));
     }
     let mut files = Bundle::default();
     add_statement(material, version, &mut files)?;
@@ -44,18 +51,34 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>, version: Version,
         Version::Legacy => {
             yaml.push(format!("name: {title}"));
             if has_program {
-                yaml.push(format!("validation: custom{}", if is_interactive { " interactive" } else { "" }));
+                yaml.push(format!(
+                    "validation: custom{}",
+                    if is_interactive { " interactive" } else { "" }
+                ));
             }
             if !jury.arguments.is_empty() {
-                yaml.push(format!("validator_flags: {}", Value::from(jury.arguments.join(" "))));
+                yaml.push(format!(
+                    "validator_flags: {}",
+                    Value::from(jury.arguments.join(" "))
+                ));
             }
             yaml.push("limits:".to_owned());
             files.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"));
-            files.add_all("output_validators/checker", jury.program.unwrap_or_default());
+            files.add_all(
+                "output_validators/checker",
+                jury.program.unwrap_or_default(),
+            );
         }
         Version::Current => {
             yaml.push("problem_format_version: 2025-09".to_owned());
-            yaml.push(format!("type: {}", if is_interactive { "interactive" } else { "pass-fail" }));
+            yaml.push(format!(
+                "type: {}",
+                if is_interactive {
+                    "interactive"
+                } else {
+                    "pass-fail"
+                }
+            ));
             yaml.push(format!("name:\n  {}: {title}", material.lang.code()));
             yaml.push(format!("uuid: {}", uuid(material)));
             yaml.push(format!("limits:\n  time_limit: {seconds:?}"));
@@ -64,13 +87,20 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>, version: Version,
             }
             for group in ["data/sample", "data/secret"] {
                 if !jury.arguments.is_empty() && files.has(group) {
-                    files.add(format!("{group}/test_group.yaml"), format!("output_validator_args: {}\n", json!(jury.arguments)));
+                    files.add(
+                        format!("{group}/test_group.yaml"),
+                        format!("output_validator_args: {}\n", json!(jury.arguments)),
+                    );
                 }
             }
             files.add_all("output_validator", jury.program.unwrap_or_default());
         }
     }
-    yaml.push(format!("  memory: {}\n  output: {}\n", limits.memory >> 20, limits.output >> 20));
+    yaml.push(format!(
+        "  memory: {}\n  output: {}\n",
+        limits.memory >> 20,
+        limits.output >> 20
+    ));
     files.add("problem.yaml", yaml.join("\n"));
     Ok(files.into())
 }
@@ -79,23 +109,41 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>, version: Version,
 fn uuid(material: &Material<'_>) -> String {
     let [high, low] = [0, 1].map(|half| digest((half, material.spec.name(), material.title())));
     let digits = format!("{high:016x}{low:016x}");
-    format!("{}-{}-4{}-a{}-{}", &digits[..8], &digits[8..12], &digits[13..16], &digits[17..20], &digits[20..])
+    format!(
+        "{}-{}-4{}-a{}-{}",
+        &digits[..8],
+        &digits[8..12],
+        &digits[13..16],
+        &digits[17..20],
+        &digits[20..]
+    )
 }
 
 fn add_statement(material: &mut Material<'_>, version: Version, files: &mut Bundle) -> Result<()> {
-    let folder = Path::new(if version == Version::Legacy { "problem_statement" } else { "statement" });
+    let folder = Path::new(if version == Version::Legacy {
+        "problem_statement"
+    } else {
+        "statement"
+    });
     let statement = &material.statement;
     let title = material.title();
-    let name = |extension: &str| folder.join(format!("problem.{}.{extension}", material.lang.code()));
+    let name =
+        |extension: &str| folder.join(format!("problem.{}.{extension}", material.lang.code()));
     if let Statement::Pdf(path) = statement {
         files.add_copy(name("pdf"), path)?;
-        return if version == Version::Legacy { files.add_copy("problem.pdf", path) } else { Ok(()) };
+        return if version == Version::Legacy {
+            files.add_copy("problem.pdf", path)
+        } else {
+            Ok(())
+        };
     }
     files.add(name("tex"), statement.latex(&title));
     if let Statement::Latex(text, path) = statement {
         for neighbour in files::entries(&path.with_file_name("."))? {
             let stem = neighbour.file_stem().unwrap_or_default().to_string_lossy();
-            let is_picture = ["png", "jpg", "jpeg", "pdf", "svg"].iter().any(|kind| files::has_extension(&neighbour, kind));
+            let is_picture = ["png", "jpg", "jpeg", "pdf", "svg"]
+                .iter()
+                .any(|kind| files::has_extension(&neighbour, kind));
             if is_picture && !stem.starts_with("problem.") && text.contains(&*stem) {
                 files.add_copy(folder.join(files::name_of(&neighbour)), &neighbour)?;
             }
@@ -103,7 +151,9 @@ fn add_statement(material: &mut Material<'_>, version: Version, files: &mut Bund
     }
     if version == Version::Legacy {
         files.add("problem.html", statement.html_page(&title, material.lang));
-        material.warnings.extend(statement.loss_in_html().map(Diagnostic::warning));
+        material
+            .warnings
+            .extend(statement.loss_in_html().map(Diagnostic::warning));
     }
     Ok(())
 }
@@ -111,38 +161,59 @@ fn add_statement(material: &mut Material<'_>, version: Version, files: &mut Bund
 fn add_cases(material: &Material<'_>, files: &mut Bundle) -> Result<()> {
     let spec = material.spec;
     // A package must have a secret case.
-    let last = material.cases.last().filter(|case| case.is_sample).map(|case| case.position);
+    let last = material
+        .cases
+        .last()
+        .filter(|case| case.is_sample)
+        .map(|case| case.position);
     for (number, case) in material.numbered() {
         let is_sample = case.is_sample && Some(case.position) != last;
-        let stem = format!("data/{}/{number}", if is_sample { "sample" } else { "secret" });
+        let stem = format!(
+            "data/{}/{number}",
+            if is_sample { "sample" } else { "secret" }
+        );
         files.add(format!("{stem}.in"), &case.input[..]);
         files.add(format!("{stem}.ans"), &case.answer[..]);
         if is_sample && spec.interactor.is_some() && spec.solver.is_some() {
-            files.add(format!("{stem}.interaction"), spec.output_for_valid(&case.input)?);
+            files.add(
+                format!("{stem}.interaction"),
+                spec.output_for_valid(&case.input)?,
+            );
         }
     }
     Ok(())
 }
 
-fn add_submissions(material: &mut Material<'_>, version: Version, files: &mut Bundle) -> Result<()> {
+fn add_submissions(
+    material: &mut Material<'_>,
+    version: Version,
+    files: &mut Bundle,
+) -> Result<()> {
     let mut programs = Vec::new();
     for submission in Submission::all(material.spec).unwrap_or_default() {
         programs.push((folder_for(&submission, version), submission.program));
     }
     if let Some(Solver::Program(solution)) = &material.spec.solver
-        && !programs.iter().any(|(_, path)| files::is_same(path, &solution.file.path))
+        && !programs
+            .iter()
+            .any(|(_, path)| files::is_same(path, &solution.file.path))
     {
         programs.push((Some("accepted"), solution.file.path.clone()));
     }
     let mut left_out = Vec::new();
     for (folder, path) in &programs {
         match folder {
-            Some(folder) if is_in_known_language(path)? => add_program(&Path::new("submissions").join(folder), path, files)?,
+            Some(folder) if is_in_known_language(path)? => {
+                add_program(&Path::new("submissions").join(folder), path, files)?
+            }
             _ => left_out.push(quote(files::name_of(path))),
         }
     }
     if !left_out.is_empty() {
-        material.warn(format!("the package has no folder or no language for {}", first_few(&left_out)));
+        material.warn(format!(
+            "the package has no folder or no language for {}",
+            first_few(&left_out)
+        ));
     }
     if !files.has("submissions/accepted") {
         material.warn("the package has no accepted submission, which the tools that verify one insist on: add yours to submissions/accepted/");
@@ -151,20 +222,32 @@ fn add_submissions(material: &mut Material<'_>, version: Version, files: &mut Bu
 }
 
 fn folder_for(submission: &Submission, version: Version) -> Option<&'static str> {
-    let folders = ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error", "rejected", "brute_force"];
+    let folders = [
+        "accepted",
+        "wrong_answer",
+        "time_limit_exceeded",
+        "run_time_error",
+        "rejected",
+        "brute_force",
+    ];
     let folders = &folders[..if version == Version::Legacy { 4 } else { 6 }];
     let own = submission.program.parent().map(files::name_of)?;
     match submission.expectation {
         _ if folders.contains(&&*own) => folders.iter().copied().find(|folder| *folder == own),
-        Expectation::Verdicts([Verdict::PresentationError] | [Verdict::WrongAnswer, Verdict::PresentationError]) => Some(folders[1]),
+        Expectation::Verdicts(
+            [Verdict::PresentationError] | [Verdict::WrongAnswer, Verdict::PresentationError],
+        ) => Some(folders[1]),
         Expectation::Verdicts([Verdict::TimeLimit]) => Some(folders[2]),
-        Expectation::Verdicts([Verdict::RuntimeError, ..] | [Verdict::MemoryLimit]) => Some(folders[3]),
+        Expectation::Verdicts([Verdict::RuntimeError, ..] | [Verdict::MemoryLimit]) => {
+            Some(folders[3])
+        }
         _ => None,
     }
 }
 
 fn add_program(folder: &Path, path: &Path, files: &mut Bundle) -> Result<()> {
-    let is_allowed = |character: char| character.is_ascii_alphanumeric() || "_.-".contains(character);
+    let is_allowed =
+        |character: char| character.is_ascii_alphanumeric() || "_.-".contains(character);
     let mut name = files::name_of(path).replace(|character| !is_allowed(character), "_");
     while files.has(folder.join(&name)) {
         name.insert_str(0, "own_");
@@ -176,7 +259,10 @@ fn add_program(folder: &Path, path: &Path, files: &mut Bundle) -> Result<()> {
     let home = folder.join(name.replace('.', "_"));
     for (name, original) in &sources {
         let is_main = original == path && Language::of(path) == Some(Language::Python);
-        files.add_copy(home.join(if is_main { Path::new("main.py") } else { name }), original)?;
+        files.add_copy(
+            home.join(if is_main { Path::new("main.py") } else { name }),
+            original,
+        )?;
     }
     Ok(())
 }

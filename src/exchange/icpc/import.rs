@@ -17,7 +17,9 @@ const DEFAULT_MEMORY_MIB: Number = Number::int(2048);
 const DEFAULT_OUTPUT_MIB: Number = Number::int(8);
 
 pub(in crate::exchange) fn is_package(folder: &Path) -> bool {
-    ["problem.yaml", INI].iter().any(|name| folder.join(name).is_file())
+    ["problem.yaml", INI]
+        .iter()
+        .any(|name| folder.join(name).is_file())
 }
 
 struct Package<'a> {
@@ -34,11 +36,29 @@ pub(in crate::exchange) fn import(root: &Path) -> Result<Exercise> {
     let version = match yaml::text(&problem["problem_format_version"]).as_deref() {
         None | Some("legacy" | "legacy-icpc") => Version::Legacy,
         Some("2025-09" | "2023-07" | "2023-07-draft") => Version::Current,
-        Some(other) => return Err(refusal(format!("the package is of version {}, and only `legacy` and `2025-09` are known", quote(other)))),
+        Some(other) => {
+            return Err(refusal(format!(
+                "the package is of version {}, and only `legacy` and `2025-09` are known",
+                quote(other)
+            )));
+        }
     };
-    let kinds = ["type", "validation"].iter().flat_map(|&key| yaml::words(&problem[key])).flatten().collect();
-    let mut package = Package { root, problem, version, kinds, exercise: Exercise::default() };
-    if let Some(kind) = ["multi-pass", "submit-answer"].iter().find(|kind| package.is(kind)) {
+    let kinds = ["type", "validation"]
+        .iter()
+        .flat_map(|&key| yaml::words(&problem[key]))
+        .flatten()
+        .collect();
+    let mut package = Package {
+        root,
+        problem,
+        version,
+        kinds,
+        exercise: Exercise::default(),
+    };
+    if let Some(kind) = ["multi-pass", "submit-answer"]
+        .iter()
+        .find(|kind| package.is(kind))
+    {
         return Err(refusal(format!("a `{kind}` problem cannot be imported")));
     }
     package.add_statement()?;
@@ -48,7 +68,9 @@ pub(in crate::exchange) fn import(root: &Path) -> Result<Exercise> {
     package.add_score()?;
     submissions::import(root, version, &mut package.exercise)?;
     if root.join("include").exists() {
-        package.exercise.warn("include/ is left out, so programs that need its files will not compile");
+        package
+            .exercise
+            .warn("include/ is left out, so programs that need its files will not compile");
     }
     if !package.problem["constants"].is_badvalue() {
         package.exercise.warn("`constants` are not filled in: replace each `{{name}}` in the programs and the statement");
@@ -73,17 +95,38 @@ impl Package<'_> {
         let folder = folders.iter().find(|folder| folder.is_dir());
         let mut candidates = Vec::new();
         for language in [".en", "", ".pt-BR", ".pt"] {
-            candidates.extend(["md", "tex", "html", "txt", "pdf"].map(|kind| format!("problem{language}.{kind}")));
+            candidates.extend(
+                ["md", "tex", "html", "txt", "pdf"].map(|kind| format!("problem{language}.{kind}")),
+            );
         }
         let home = folder.map_or(self.root, PathBuf::as_path);
         let found = candidates.iter().find(|name| home.join(name).is_file());
         let text = found.and_then(|name| files::read_source(&home.join(name)).ok());
-        let in_latex = text.and_then(|source| Some(source.text.split_once("\\problemname{")?.1.split_once('}')?.0.to_owned()));
+        let in_latex = text.and_then(|source| {
+            Some(
+                source
+                    .text
+                    .split_once("\\problemname{")?
+                    .1
+                    .split_once('}')?
+                    .0
+                    .to_owned(),
+            )
+        });
 
         let name = &self.problem["name"];
-        let in_any_language = name.as_hash().and_then(|names| names.values().next()).and_then(yaml::text);
-        let title = yaml::text(name).or(yaml::text(&name["en"])).or(in_any_language);
-        if let Some(title) = title.or(self.ini("name")).or(in_latex).filter(|title| !title.is_empty()) {
+        let in_any_language = name
+            .as_hash()
+            .and_then(|names| names.values().next())
+            .and_then(yaml::text);
+        let title = yaml::text(name)
+            .or(yaml::text(&name["en"]))
+            .or(in_any_language);
+        if let Some(title) = title
+            .or(self.ini("name"))
+            .or(in_latex)
+            .filter(|title| !title.is_empty())
+        {
             self.exercise.set("title", &title);
         }
         if let Some(folder) = folder {
@@ -102,18 +145,32 @@ impl Package<'_> {
 
     fn add_limits(&mut self) {
         let limits = &self.problem["limits"];
-        let in_file = files::read_source(&self.root.join(".timelimit")).ok().map(|source| source.text);
-        let for_domjudge = self.ini("timelimit").or(in_file).and_then(|text| Number::parse(text.trim()));
+        let in_file = files::read_source(&self.root.join(".timelimit"))
+            .ok()
+            .map(|source| source.text);
+        let for_domjudge = self
+            .ini("timelimit")
+            .or(in_file)
+            .and_then(|text| Number::parse(text.trim()));
         let seconds = match yaml::number(&limits["time_limit"]).or(for_domjudge) {
             Some(seconds) => format!("seconds = {seconds}"),
             None => {
-                self.exercise.warn(format!("the package states no time limit, so `seconds` is a guess of {DEFAULT_SECONDS}"));
+                self.exercise.warn(format!(
+                    "the package states no time limit, so `seconds` is a guess of {DEFAULT_SECONDS}"
+                ));
                 format!("seconds = {DEFAULT_SECONDS}  # guess")
             }
         };
         let memory = yaml::number(&limits["memory"]).unwrap_or(DEFAULT_MEMORY_MIB);
         let output = yaml::number(&limits["output"]).unwrap_or(DEFAULT_OUTPUT_MIB);
-        self.exercise.add_table("[limits]", [seconds, format!("memory_mib = {memory}"), format!("output_mib = {output}")]);
+        self.exercise.add_table(
+            "[limits]",
+            [
+                seconds,
+                format!("memory_mib = {memory}"),
+                format!("output_mib = {output}"),
+            ],
+        );
     }
 
     /// Gives the checker's arguments, which must be the same for all.
@@ -121,35 +178,57 @@ impl Package<'_> {
         let data = self.root.join("data");
         let mut arguments: Option<(String, Vec<String>)> = None;
         let mut has_other_samples = false;
-        for input in inputs(&data.join("secret"))?.into_iter().chain(inputs(&data.join("sample"))?) {
-            let stem = input.strip_prefix(&data).unwrap_or(&input).with_extension("");
+        for input in inputs(&data.join("secret"))?
+            .into_iter()
+            .chain(inputs(&data.join("sample"))?)
+        {
+            let stem = input
+                .strip_prefix(&data)
+                .unwrap_or(&input)
+                .with_extension("");
             let name = stem.to_string_lossy().replace('\\', "/");
             let answer = input.with_extension("ans");
             if !answer.is_file() && !self.is("interactive") {
                 return Err(refusal(format!("data/{name}.in has no `.ans`")));
             }
-            if self.setting(&input, "args")?.is_some_and(|words| !words.is_empty()) || input.with_extension("files").exists() {
-                return Err(refusal(format!("data/{name}.in gives the program arguments or files, which a spec cannot")));
+            if self
+                .setting(&input, "args")?
+                .is_some_and(|words| !words.is_empty())
+                || input.with_extension("files").exists()
+            {
+                return Err(refusal(format!(
+                    "data/{name}.in gives the program arguments or files, which a spec cannot"
+                )));
             }
             let own = self.checker_arguments(&input)?;
             let (first, shared) = arguments.get_or_insert((name.clone(), own.clone()));
             if own != *shared && name.starts_with("sample") {
                 has_other_samples = true;
             } else if own != *shared {
-                let message = format!("data/{first}.in and data/{name}.in give the checker different arguments");
+                let message = format!(
+                    "data/{first}.in and data/{name}.in give the checker different arguments"
+                );
                 return Err(refusal(message).note("a spec compares all its tests in one way"));
             }
             let answer = answer.is_file().then(|| files::read(&answer)).transpose()?;
-            self.exercise.cases.push(Case { name, input: files::read(&input)?, answer });
+            self.exercise.cases.push(Case {
+                name,
+                input: files::read(&input)?,
+                answer,
+            });
         }
-        self.exercise.cases.sort_by(|one, other| one.name.cmp(&other.name));
+        self.exercise
+            .cases
+            .sort_by(|one, other| one.name.cmp(&other.name));
         if has_other_samples {
             self.exercise.warn("the samples give the checker other arguments than the secret tests, whose are taken for all");
         }
         for folder in ["invalid_input", "invalid_inputs"].map(|name| data.join(name)) {
             for input in inputs(&folder)? {
                 let name = input.strip_prefix(&folder).unwrap_or(&input).to_owned();
-                self.exercise.invalid_inputs.push((name, files::read(&input)?));
+                self.exercise
+                    .invalid_inputs
+                    .push((name, files::read(&input)?));
             }
         }
         Ok(arguments.unwrap_or_default().1)
@@ -166,7 +245,8 @@ impl Package<'_> {
     /// From the case or folder at `path`, or else from the nearest folder above it that has `key`.
     fn setting(&self, path: &Path, key: &str) -> Result<Option<Vec<String>>> {
         let folders = path.ancestors().take_while(|folder| *folder != self.root);
-        let of_folders = folders.flat_map(|folder| ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name)));
+        let of_folders = folders
+            .flat_map(|folder| ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name)));
         for file in [path.with_extension("yaml")].into_iter().chain(of_folders) {
             if let Some(words) = yaml::words(&yaml::read(&file)?[key]) {
                 return Ok(Some(words));
@@ -176,7 +256,8 @@ impl Package<'_> {
     }
 
     fn checker(&self) -> Result<Option<PathBuf>> {
-        let [one, many] = ["output_validator", "output_validators"].map(|name| self.root.join(name));
+        let [one, many] =
+            ["output_validator", "output_validators"].map(|name| self.root.join(name));
         let is_needed = self.is("custom") || self.is("interactive");
         if self.version == Version::Legacy && !is_needed {
             return Ok(None);
@@ -187,9 +268,13 @@ impl Package<'_> {
             false => Vec::new(),
         };
         match &programs[..] {
-            [] if is_needed => Err(refusal("problem.yaml asks for an output validator, and the package has none")),
+            [] if is_needed => Err(refusal(
+                "problem.yaml asks for an output validator, and the package has none",
+            )),
             [] | [_] => Ok(programs.into_iter().next()),
-            _ => Err(refusal("the package has several output validators, and a spec has one checker")),
+            _ => Err(refusal(
+                "the package has several output validators, and a spec has one checker",
+            )),
         }
     }
 
@@ -200,8 +285,16 @@ impl Package<'_> {
             self.exercise.compare_by(&flags.rules);
             return Ok(());
         };
-        let role = if self.is("interactive") { "interactor" } else { "checker" };
-        let path = if program.is_dir() { role.to_owned() } else { format!("{role}/{}", files::name_of(&program)) };
+        let role = if self.is("interactive") {
+            "interactor"
+        } else {
+            "checker"
+        };
+        let path = if program.is_dir() {
+            role.to_owned()
+        } else {
+            format!("{role}/{}", files::name_of(&program))
+        };
         self.exercise.files.add_copy(&path, &program)?;
         let mut lines = Vec::new();
         if self.is("interactive") {
@@ -226,9 +319,12 @@ impl Package<'_> {
             return Ok(());
         };
         if self.checker()?.is_some() {
-            self.exercise.warn("any partial score that the checker gives to a test is ignored");
+            self.exercise
+                .warn("any partial score that the checker gives to a test is ignored");
         }
-        let points = groups.iter().fold(Number::ZERO, |total, (_, weight)| &total + weight);
+        let points = groups
+            .iter()
+            .fold(Number::ZERO, |total, (_, weight)| &total + weight);
         self.exercise.score_by(&points, &groups);
         Ok(())
     }
@@ -249,15 +345,29 @@ impl Package<'_> {
             }
             let own = yaml::read(&entry.join("test_group.yaml"))?;
             let score = match self.version {
-                Version::Legacy if self.setting(&entry, "grader_flags")?.unwrap_or_default().contains(&"min".to_owned()) => {
+                Version::Legacy
+                    if self
+                        .setting(&entry, "grader_flags")?
+                        .unwrap_or_default()
+                        .contains(&"min".to_owned()) =>
+                {
                     let words = self.setting(&entry, "accept_score")?.unwrap_or_default();
-                    words.first().map_or(Some(Number::ONE), |word| Number::parse(word))
+                    words
+                        .first()
+                        .map_or(Some(Number::ONE), |word| Number::parse(word))
                 }
-                Version::Current if own["require_pass"].is_badvalue() && own["score_aggregation"].as_str() != Some("sum") => yaml::number(&own["max_score"]),
+                Version::Current
+                    if own["require_pass"].is_badvalue()
+                        && own["score_aggregation"].as_str() != Some("sum") =>
+                {
+                    yaml::number(&own["max_score"])
+                }
                 _ => None,
             };
             match score {
-                Some(score) if score > Number::ZERO => groups.push((format!("secret/{}", files::name_of(&entry)), score)),
+                Some(score) if score > Number::ZERO => {
+                    groups.push((format!("secret/{}", files::name_of(&entry)), score))
+                }
                 Some(_) => {}
                 None => return Ok(None),
             }
@@ -267,7 +377,11 @@ impl Package<'_> {
 }
 
 fn inputs(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = if folder.is_dir() { files::files_under(folder)? } else { Vec::new() };
+    let mut paths = if folder.is_dir() {
+        files::files_under(folder)?
+    } else {
+        Vec::new()
+    };
     paths.retain(|path| files::has_extension(path, "in"));
     Ok(paths)
 }

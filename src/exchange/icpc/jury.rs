@@ -28,10 +28,15 @@ pub(super) fn of(material: &Material<'_>) -> Result<Jury> {
     let rules = &material.rules;
     let interactor = material.spec.manifest().interactor.as_ref();
     let program = match interactor.or(rules.checker.as_ref()) {
-        Some(_) if rules.convention == Convention::Testlib => testlib(interactor, rules.checker.as_ref())?,
+        Some(_) if rules.convention == Convention::Testlib => {
+            testlib(interactor, rules.checker.as_ref())?
+        }
         Some(program) => as_it_is(&program.path)?,
         None if default_will_do(material) => {
-            return Ok(Jury { program: None, arguments: IcpcFlags::words(rules) });
+            return Ok(Jury {
+                program: None,
+                arguments: IcpcFlags::words(rules),
+            });
         }
         None => {
             let mut files = Bundle::default();
@@ -40,15 +45,24 @@ pub(super) fn of(material: &Material<'_>) -> Result<Jury> {
             files
         }
     };
-    Ok(Jury { program: Some(program), arguments: rules.arguments.clone() })
+    Ok(Jury {
+        program: Some(program),
+        arguments: rules.arguments.clone(),
+    })
 }
 
 fn default_will_do(material: &Material<'_>) -> bool {
     let rules = &material.rules;
     let is_integer = |word: &str| !word.contains(['.', 'e', 'E']) && Number::parse(word).is_some();
-    let has_integer = |answer: &[u8]| String::from_utf8_lossy(answer).split_ascii_whitespace().any(is_integer);
+    let has_integer = |answer: &[u8]| {
+        String::from_utf8_lossy(answer)
+            .split_ascii_whitespace()
+            .any(is_integer)
+    };
     // Its tolerance applies to integers too.
-    let would_tolerate_more = rules.has_tolerance() && !rules.tolerates_integers && material.cases.iter().any(|case| has_integer(&case.answer));
+    let would_tolerate_more = rules.has_tolerance()
+        && !rules.tolerates_integers
+        && material.cases.iter().any(|case| has_integer(&case.answer));
     rules.comparison != Comparison::Lines && !rules.last_digit && !would_tolerate_more
 }
 
@@ -59,7 +73,9 @@ fn as_it_is(path: &Path) -> Result<Bundle> {
     } else {
         let sources = program_files(path)?;
         for (name, original) in &sources {
-            let is_main = original == path && sources.len() > 1 && Language::of(path) == Some(Language::Python);
+            let is_main = original == path
+                && sources.len() > 1
+                && Language::of(path) == Some(Language::Python);
             files.add_copy(if is_main { Path::new("main.py") } else { name }, original)?;
         }
     }
@@ -97,14 +113,19 @@ stop_unless_accepted() {
             Some(Language::Cpp) => (Some("c++"), format!("\"$here/{role}.bin\"")),
             Some(Language::Python) => (None, format!("python3 \"$here\"/{source}")),
             _ => {
-                let message = format!("for a package, {} must be one file of C, C++ or Python, since it uses testlib", program.title);
+                let message = format!(
+                    "for a package, {} must be one file of C, C++ or Python, since it uses testlib",
+                    program.title
+                );
                 return Err(Error::usage(Diagnostic::error(message)));
             }
         };
         if let Some(compiler) = compiler {
             build += &format!("{compiler} -O2 -o {role}.bin {source} -lm\n");
         }
-        run += &format!("{command} \"$input\" \"$output\" \"$answer\" \"$@\" 2> \"$feedback/judgemessage.txt\"\nstop_unless_accepted $?\n");
+        run += &format!(
+            "{command} \"$input\" \"$output\" \"$answer\" \"$@\" 2> \"$feedback/judgemessage.txt\"\nstop_unless_accepted $?\n"
+        );
     }
     files.add_script("build", build);
     files.add_script("run", run + "exit 42\n");

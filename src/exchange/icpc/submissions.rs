@@ -31,7 +31,11 @@ fn rule(path: &str, default: [&str; 2], stated: &Yaml) -> String {
     let mut keys = Vec::new();
     for (key, default) in ["permitted", "required"].into_iter().zip(default) {
         let default = || default.split_whitespace().map(str::to_owned).collect();
-        let verdicts: Vec<String> = yaml::words(&stated[key]).unwrap_or_else(default).iter().map(|word| toml_string(word)).collect();
+        let verdicts: Vec<String> = yaml::words(&stated[key])
+            .unwrap_or_else(default)
+            .iter()
+            .map(|word| toml_string(word))
+            .collect();
         if !verdicts.is_empty() {
             keys.push(format!("{key} = [{}]", verdicts.join(", ")));
         }
@@ -40,7 +44,9 @@ fn rule(path: &str, default: [&str; 2], stated: &Yaml) -> String {
 }
 
 pub(super) fn is_in_known_language(program: &Path) -> Result<bool> {
-    Ok(files_of(program)?.iter().any(|file| Language::of(file).is_some()))
+    Ok(files_of(program)?
+        .iter()
+        .any(|file| Language::of(file).is_some()))
 }
 
 pub(super) fn import(package: &Path, version: Version, exercise: &mut Exercise) -> Result<()> {
@@ -54,15 +60,22 @@ pub(super) fn import(package: &Path, version: Version, exercise: &mut Exercise) 
     let mut foreign = Vec::new();
     for folder in files::entries(&root)?.iter().filter(|entry| entry.is_dir()) {
         let group = files::name_of(folder);
-        rules.push(rule(&group, default_rule(&group, version), &stated[&*group]));
+        rules.push(rule(
+            &group,
+            default_rule(&group, version),
+            &stated[&*group],
+        ));
         for program in files::entries(folder)? {
             let name = format!("{group}/{}", files::name_of(&program));
-            let is_script = files::read_source(&program).is_ok_and(|source| source.text.starts_with("#!"));
+            let is_script =
+                files::read_source(&program).is_ok_and(|source| source.text.starts_with("#!"));
             if !is_script && !is_in_known_language(&program)? {
                 foreign.push(quote(&name));
                 continue;
             }
-            exercise.files.add_copy(format!("submissions/{name}"), &program)?;
+            exercise
+                .files
+                .add_copy(format!("submissions/{name}"), &program)?;
             if has_verdicts(&stated[&*name]) {
                 rules.push(rule(&name, ["", ""], &stated[&*name]));
             }
@@ -76,17 +89,27 @@ pub(super) fn import(package: &Path, version: Version, exercise: &mut Exercise) 
     let mut dropped = Vec::new();
     for (key, value) in stated.as_hash().into_iter().flatten() {
         let key = yaml::text(key).unwrap_or_default();
-        let is_by_group = value.as_hash().is_some_and(|keys| keys.values().any(has_verdicts));
+        let is_by_group = value
+            .as_hash()
+            .is_some_and(|keys| keys.values().any(has_verdicts));
         if is_by_group || (has_verdicts(value) && !names.contains(&key)) {
             dropped.push(quote(key));
         }
     }
-    exercise.warn_of("these submissions are left out, for their language", &foreign);
-    exercise.warn_of("rules of submissions.yaml with a pattern or a test group are dropped", &dropped);
+    exercise.warn_of(
+        "these submissions are left out, for their language",
+        &foreign,
+    );
+    exercise.warn_of(
+        "rules of submissions.yaml with a pattern or a test group are dropped",
+        &dropped,
+    );
     exercise.add_table("[submissions]", rules);
     Ok(())
 }
 
 fn has_verdicts(stated: &Yaml) -> bool {
-    ["permitted", "required"].iter().any(|&key| !stated[key].is_badvalue())
+    ["permitted", "required"]
+        .iter()
+        .any(|&key| !stated[key].is_badvalue())
 }

@@ -42,9 +42,16 @@ pub(super) fn files(material: &Material<'_>) -> Result<Bundle> {
     if manifest.has_grammar && manifest.validator.is_none() {
         let format = &manifest.format;
         let document = Document::parse(&format.manifest).map_err(Error::spec)?;
-        let rules = document.any_root(u64::MAX).map_err(Error::spec)?.get("rules");
+        let rules = document
+            .any_root(u64::MAX)
+            .map_err(Error::spec)?
+            .get("rules");
         let mut text = "[rules]\n".to_owned();
-        for rule in rules.and_then(|rules| rules.any_table().ok()).into_iter().flat_map(|rules| rules.entries()) {
+        for rule in rules
+            .and_then(|rules| rules.any_table().ok())
+            .into_iter()
+            .flat_map(|rules| rules.entries())
+        {
             text += &format!("{} = {}\n", rule.key(), inline(rule, &format.manifest.text));
         }
         files.add(MANIFEST, text);
@@ -58,7 +65,11 @@ fn inline(entry: Entry<'_>, source: &str) -> String {
     let Ok(table) = entry.any_table() else {
         return source[entry.span()].to_owned();
     };
-    let keys = table.entries().filter(|inner| !HINTS.contains(&inner.key()));
-    let keys: Vec<String> = keys.map(|inner| format!("{} = {}", inner.key(), inline(inner, source))).collect();
+    let keys = table
+        .entries()
+        .filter(|inner| !HINTS.contains(&inner.key()));
+    let keys: Vec<String> = keys
+        .map(|inner| format!("{} = {}", inner.key(), inline(inner, source)))
+        .collect();
     format!("{{ {} }}", keys.join(", "))
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use yaml_rust2::parser::{Event, Parser};
 pub(super) use yaml_rust2::Yaml;
 use yaml_rust2::YamlLoader;
+use yaml_rust2::parser::{Event, Parser};
 
 use crate::exchange::exercise::refusal;
 use crate::support::error::Result;
@@ -24,7 +24,8 @@ pub(super) fn read(path: &Path) -> Result<Yaml> {
     if aliases(&text) > MAX_ALIASES {
         return Err(refuse(format!("has more than {MAX_ALIASES} aliases")));
     }
-    let documents = YamlLoader::load_from_str(&text).map_err(|cause| refuse(format!("is not valid YAML: {cause}")))?;
+    let documents = YamlLoader::load_from_str(&text)
+        .map_err(|cause| refuse(format!("is not valid YAML: {cause}")))?;
     match documents.into_iter().next().unwrap_or(Yaml::Null) {
         keys @ (Yaml::Hash(_) | Yaml::Null | Yaml::BadValue) => Ok(keys),
         _ => Err(refuse("must hold keys and their values".to_owned())),
@@ -35,7 +36,9 @@ fn aliases(text: &str) -> usize {
     let mut parser = Parser::new_from_str(text);
     let events = std::iter::from_fn(|| parser.next_token().ok().map(|(event, _)| event));
     let events = events.take_while(|event| *event != Event::StreamEnd);
-    events.filter(|event| matches!(event, Event::Alias(_))).count()
+    events
+        .filter(|event| matches!(event, Event::Alias(_)))
+        .count()
 }
 
 pub(super) fn text(value: &Yaml) -> Option<String> {

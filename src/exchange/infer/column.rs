@@ -46,18 +46,27 @@ impl Column {
         };
         let mut guesses = Vec::from_iter(range(words().filter_map(Number::parse)));
         if kind == "decimal" {
-            let places = |word: &str| word.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+            let places = |word: &str| {
+                word.split_once('.')
+                    .map_or(0, |(_, fraction)| fraction.len())
+            };
             guesses.extend(as_seen("decimals", words().map(places)));
         } else if kind == "digits" {
             guesses.extend(as_seen("length", words().map(str::len)));
         }
-        Self { pattern: kind.to_owned(), guesses, is_number: true }
+        Self {
+            pattern: kind.to_owned(),
+            guesses,
+            is_number: true,
+        }
     }
 
     fn of_words(values: &[Value<'_>]) -> Self {
         let words = || values.iter().map(|&(_, word)| word);
-        let is_name = |word: &str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
-        let keywords = closed_set(values.iter().copied()).filter(|set| !set.iter().any(|word| is_name(word)));
+        let is_name =
+            |word: &str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
+        let keywords =
+            closed_set(values.iter().copied()).filter(|set| !set.iter().any(|word| is_name(word)));
         let mut guesses = Vec::new();
         let pattern = match keywords.map(alternatives).or_else(|| template(values)) {
             Some(pattern) => pattern,
@@ -67,15 +76,24 @@ impl Column {
                 format!("{}+", class(words()))
             }
         };
-        Self { pattern, guesses, is_number: false }
+        Self {
+            pattern,
+            guesses,
+            is_number: false,
+        }
     }
 }
 
 /// One character of these rows of a grid.
 pub(super) fn cell(rows: &[Value<'_>]) -> String {
-    let symbols: BTreeSet<&str> = rows.iter().flat_map(|(_, row)| row.split_inclusive(|_| true)).collect();
+    let symbols: BTreeSet<&str> = rows
+        .iter()
+        .flat_map(|(_, row)| row.split_inclusive(|_| true))
+        .collect();
     let cells: usize = rows.iter().map(|(_, row)| row.len()).sum();
-    let has_sign = symbols.iter().any(|symbol| !symbol.contains(char::is_alphanumeric));
+    let has_sign = symbols
+        .iter()
+        .any(|symbol| !symbol.contains(char::is_alphanumeric));
     let is_closed = symbols.len() <= MAX_SYMBOLS && cells >= 4 * symbols.len();
     if is_closed || (has_sign && symbols.len() <= 2 * MAX_SYMBOLS) {
         return alternatives(symbols);
@@ -92,15 +110,19 @@ fn closed_set<'a>(values: impl Iterator<Item = Value<'a>>) -> Option<BTreeSet<&'
             return None;
         }
     }
-    let is_closed = counts.values().all(|&count| count > 1) && counts.values().sum::<usize>() >= 3 * counts.len();
+    let is_closed = counts.values().all(|&count| count > 1)
+        && counts.values().sum::<usize>() >= 3 * counts.len();
     is_closed.then(|| counts.into_keys().collect())
 }
 
 /// For such as `12:30` and `07/09/2026`, where only the digits differ.
 fn template(values: &[Value<'_>]) -> Option<String> {
     let runs = |word: &str| {
-        let runs = word.as_bytes().chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit());
-        runs.map(|run| String::from_utf8_lossy(run).into_owned()).collect::<Vec<_>>()
+        let runs = word
+            .as_bytes()
+            .chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit());
+        runs.map(|run| String::from_utf8_lossy(run).into_owned())
+            .collect::<Vec<_>>()
     };
     let first = runs(values.first()?.1);
     if first.iter().filter(|run| is_digits(run)).count() < 2 {
@@ -108,7 +130,8 @@ fn template(values: &[Value<'_>]) -> Option<String> {
     }
     let mut is_fixed = vec![true; first.len()];
     for own in values.iter().map(|(_, word)| runs(word)) {
-        let is_alike = |(one, other): (&String, &String)| one == other || (is_digits(one) && is_digits(other));
+        let is_alike =
+            |(one, other): (&String, &String)| one == other || (is_digits(one) && is_digits(other));
         if own.len() != first.len() || !first.iter().zip(&own).all(is_alike) {
             return None;
         }
@@ -137,11 +160,16 @@ fn class<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let characters: BTreeSet<char> = words.flat_map(str::chars).collect();
     let is_sign = |character: &char| character.is_ascii_punctuation();
     if characters.len() <= MAX_SYMBOLS && characters.iter().all(is_sign) {
-        let signs: Vec<String> = characters.iter().map(|sign| literal(&sign.to_string())).collect();
+        let signs: Vec<String> = characters
+            .iter()
+            .map(|sign| literal(&sign.to_string()))
+            .collect();
         return format!("({})", signs.join(" | "));
     }
     let class = CLASSES.iter().find(|(_, has)| characters.iter().all(has));
-    class.map_or(r#"(!(" " | "\t" | "\n") ~ ANY)"#, |(name, _)| name).to_owned()
+    class
+        .map_or(r#"(!(" " | "\t" | "\n") ~ ANY)"#, |(name, _)| name)
+        .to_owned()
 }
 
 pub(super) fn literal(text: &str) -> String {
@@ -151,17 +179,30 @@ pub(super) fn literal(text: &str) -> String {
 /// The longer first, where one begins another.
 pub(super) fn alternatives(texts: BTreeSet<&str>) -> String {
     let mut ordered = Vec::from_iter(texts.iter().copied());
-    ordered.sort_by_key(|text| Reverse(texts.iter().filter(|other| text.starts_with(*other)).count()));
+    ordered.sort_by_key(|text| {
+        Reverse(
+            texts
+                .iter()
+                .filter(|other| text.starts_with(*other))
+                .count(),
+        )
+    });
     Vec::from_iter(ordered.into_iter().map(literal)).join(" | ")
 }
 
 fn extremes<T: Ord + Clone>(values: impl Iterator<Item = T>) -> Option<(T, T)> {
-    values.map(|value| (value.clone(), value)).reduce(|(least, most), (low, high)| (least.min(low), most.max(high)))
+    values
+        .map(|value| (value.clone(), value))
+        .reduce(|(least, most), (low, high)| (least.min(low), most.max(high)))
 }
 
 fn seen<T: Display + PartialEq>(least: &T, most: &T) -> String {
     let [low, high] = [least, most].map(|end| brief(end.to_string()));
-    if least == most { low } else { format!("{low} to {high}") }
+    if least == most {
+        low
+    } else {
+        format!("{low} to {high}")
+    }
 }
 
 fn range(numbers: impl Iterator<Item = Number>) -> Option<Guess> {
@@ -169,10 +210,16 @@ fn range(numbers: impl Iterator<Item = Number>) -> Option<Guess> {
     let high = round_above(&least.abs().max(most.abs()));
     let low = match &least {
         least if least.is_negative() => format!("-{high}"),
-        least if *least >= Number::ONE && least.places() == Some(0) && most.is_integer() => "1".to_owned(),
+        least if *least >= Number::ONE && least.places() == Some(0) && most.is_integer() => {
+            "1".to_owned()
+        }
         _ => "0".to_owned(),
     };
-    Some(Guess { key: "range", bounds: format!("{low}..={high}"), seen: seen(&least, &most) })
+    Some(Guess {
+        key: "range",
+        bounds: format!("{low}..={high}"),
+        seen: seen(&least, &most),
+    })
 }
 
 /// Of how many there are of something.
@@ -183,8 +230,16 @@ pub(super) fn amount(key: &'static str, amounts: impl Iterator<Item = usize>) ->
 
 fn as_seen(key: &'static str, amounts: impl Iterator<Item = usize>) -> Option<Guess> {
     let (least, most) = extremes(amounts)?;
-    let bounds = if least == most { most.to_string() } else { format!("{}..={most}", least.min(usize::from(key == "length"))) };
-    Some(Guess { key, bounds, seen: seen(&least, &most) })
+    let bounds = if least == most {
+        most.to_string()
+    } else {
+        format!("{}..={most}", least.min(usize::from(key == "length")))
+    };
+    Some(Guess {
+        key,
+        bounds,
+        seen: seen(&least, &most),
+    })
 }
 
 /// The least power of ten, from 10 on, that is not below `number`.

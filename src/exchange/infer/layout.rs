@@ -51,7 +51,10 @@ pub(super) enum Form {
 impl Field {
     /// As it stands for a `line` of a `run`. It may be on that line itself.
     pub(super) fn value(self, run: &Run<'_>, line: Option<&Line<'_>>) -> Option<usize> {
-        let line = run.earlier.get(self.part).map_or(line, |lines| lines.first())?;
+        let line = run
+            .earlier
+            .get(self.part)
+            .map_or(line, |lines| lines.first())?;
         line.words.get(self.column)?.parse().ok()
     }
 }
@@ -100,12 +103,19 @@ impl Reading<'_> {
 
 /// How many `lines` there are, less any blank ones at the end.
 pub(super) fn filled(lines: &[Line<'_>]) -> usize {
-    lines.iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1)
+    lines
+        .iter()
+        .rposition(|line| !line.is_blank())
+        .map_or(0, |last| last + 1)
 }
 
 impl Layout {
     /// Up to `most_cases` of each sample. `None` if one has too few lines.
-    pub(super) fn read<'a>(&self, samples: &'a Samples<'a>, most_cases: usize) -> Option<Reading<'a>> {
+    pub(super) fn read<'a>(
+        &self,
+        samples: &'a Samples<'a>,
+        most_cases: usize,
+    ) -> Option<Reading<'a>> {
         let mut reading = Reading {
             runs: vec![Vec::new(); self.parts.len()],
             rests: Vec::new(),
@@ -115,7 +125,11 @@ impl Layout {
         for (sample, lines) in samples.files.iter().enumerate() {
             let mut reader = Reader {
                 sentinel: samples.sentinel,
-                rest: Run { sample, lines, earlier: Vec::new() },
+                rest: Run {
+                    sample,
+                    lines,
+                    earlier: Vec::new(),
+                },
             };
             reader.parts(&self.parts[..header], &mut reading)?;
             let mut count = 0;
@@ -148,10 +162,15 @@ impl<'a> Reader<'a> {
                 Count::Given(size) => size.value(&self.rest, None)?,
                 Count::Fixed(length) => length,
                 Count::ToEnd => filled(rest),
-                Count::ToSentinel => rest.iter().position(|line| Some(line.text) == self.sentinel)?,
+                Count::ToSentinel => rest
+                    .iter()
+                    .position(|line| Some(line.text) == self.sentinel)?,
             };
             let (lines, after) = rest.split_at_checked(length)?;
-            reading.runs[self.rest.earlier.len()].push(Run { lines, ..self.rest.clone() });
+            reading.runs[self.rest.earlier.len()].push(Run {
+                lines,
+                ..self.rest.clone()
+            });
             self.rest.earlier.push(lines);
             self.rest.lines = &after[usize::from(count == Count::ToSentinel)..];
         }

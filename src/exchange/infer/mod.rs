@@ -31,17 +31,27 @@ impl Draft {
         folder.store(DEFAULT_GRAMMAR, grammar.as_bytes())?;
         folder.store(MANIFEST, rules.as_bytes())?;
         let spec = Spec::load(folder.path())?;
-        Ok(Self { grammar, rules, spec })
+        Ok(Self {
+            grammar,
+            rules,
+            spec,
+        })
     }
 }
 
 /// One that accepts all the `inputs`, if they share a layout.
 pub(super) fn draft(inputs: &[&[u8]]) -> Result<Option<Draft>> {
-    let Ok(texts) = inputs.iter().map(|input| str::from_utf8(input)).collect::<Result<Vec<_>, _>>() else {
+    let Ok(texts) = inputs
+        .iter()
+        .map(|input| str::from_utf8(input))
+        .collect::<Result<Vec<_>, _>>()
+    else {
         return Ok(None);
     };
     let samples = Samples::new(&texts);
-    let Some((grammar, rules)) = search::simplest(&samples).and_then(|layout| write::texts(&layout, &samples)) else {
+    let Some((grammar, rules)) =
+        search::simplest(&samples).and_then(|layout| write::texts(&layout, &samples))
+    else {
         return Ok(None);
     };
     let checked = Draft::new(grammar, rules).and_then(|draft| {

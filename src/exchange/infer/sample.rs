@@ -1,7 +1,9 @@
 //! Sample inputs, as lines of words.
 
 /// What an input's last line may be made of, if it only marks the end.
-const SENTINELS: [&str; 12] = ["0", "-1", "0.0", "0.00", "end", "fim", "stop", "quit", "exit", "sair", "#", "*"];
+const SENTINELS: [&str; 12] = [
+    "0", "-1", "0.0", "0.00", "end", "fim", "stop", "quit", "exit", "sair", "#", "*",
+];
 
 pub(super) struct Samples<'a> {
     pub texts: &'a [&'a str],
@@ -22,7 +24,9 @@ pub(super) struct Line<'a> {
 
 impl<'a> Samples<'a> {
     pub(super) fn new(texts: &'a [&'a str]) -> Self {
-        let mark = [',', ';'].into_iter().find(|&mark| parts_values(mark, texts));
+        let mark = [',', ';']
+            .into_iter()
+            .find(|&mark| parts_values(mark, texts));
         let lines = |text: &&'a str| text.lines().map(|whole| Line::new(whole, mark)).collect();
         let files: Vec<Vec<Line<'a>>> = texts.iter().map(lines).collect();
         Self {
@@ -35,11 +39,17 @@ impl<'a> Samples<'a> {
 
 impl<'a> Line<'a> {
     fn new(whole: &'a str, mark: Option<char>) -> Self {
-        let is_gap = |character: char| character == ' ' || character == '\t' || Some(character) == mark;
+        let is_gap =
+            |character: char| character == ' ' || character == '\t' || Some(character) == mark;
         let text = whole.trim_matches([' ', '\t']);
         let words: Vec<&str> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
         let numbers = words.iter().filter(|word| is_number(word)).count();
-        Self { whole, text, words, numbers }
+        Self {
+            whole,
+            text,
+            words,
+            numbers,
+        }
     }
 
     pub(super) fn is_blank(&self) -> bool {
@@ -65,15 +75,27 @@ impl<'a> Line<'a> {
 /// Whether `mark` stands between the values of a line, and is no part of prose or of a list of
 /// decimal commas.
 fn parts_values(mark: char, texts: &[&str]) -> bool {
-    let marked = texts.iter().flat_map(|text| text.lines()).filter(|line| line.contains(mark));
-    let mut values = marked.flat_map(|line| line.split(mark)).map(str::trim).peekable();
-    values.peek().is_some() && values.all(|value| !value.is_empty() && !value.contains([' ', '\t', ',', ';']))
+    let marked = texts
+        .iter()
+        .flat_map(|text| text.lines())
+        .filter(|line| line.contains(mark));
+    let mut values = marked
+        .flat_map(|line| line.split(mark))
+        .map(str::trim)
+        .peekable();
+    values.peek().is_some()
+        && values.all(|value| !value.is_empty() && !value.contains([' ', '\t', ',', ';']))
 }
 
 fn sentinel<'a>(files: &[Vec<Line<'a>>]) -> Option<&'a str> {
-    let mut last_lines = files.iter().map(|lines| lines.iter().rfind(|line| !line.is_blank()));
+    let mut last_lines = files
+        .iter()
+        .map(|lines| lines.iter().rfind(|line| !line.is_blank()));
     let last = last_lines.next()??;
-    let is_known = last.words.iter().all(|word| SENTINELS.contains(&&*word.to_lowercase()));
+    let is_known = last
+        .words
+        .iter()
+        .all(|word| SENTINELS.contains(&&*word.to_lowercase()));
     let is_telling = files.len() >= 3 && last.numbers == 0;
     let is_shared = last_lines.all(|other| other.is_some_and(|other| other.text == last.text));
     (is_shared && (is_known || is_telling)).then_some(last.text)

@@ -33,7 +33,11 @@ impl<'a> Description<'a> {
     /// From up to `most_rows` of each part. `None` if some part makes no sense.
     pub(super) fn new(layout: &Layout, reading: &'a Reading<'a>, most_rows: usize) -> Option<Self> {
         let samples = reading.rests.len();
-        let mut description = Self { parts: Vec::new(), fields: Vec::new(), cost: 0 };
+        let mut description = Self {
+            parts: Vec::new(),
+            fields: Vec::new(),
+            cost: 0,
+        };
         for (position, (&count, runs)) in layout.parts.iter().zip(&reading.runs).enumerate() {
             let stride = runs.len().div_ceil(most_rows).max(1);
             let share = (most_rows / runs.len().max(1)).max(2);
@@ -41,10 +45,21 @@ impl<'a> Description<'a> {
                 let step = run.lines.len().div_ceil(share).max(1);
                 run.lines.iter().step_by(step).map(move |line| (run, line))
             });
-            let part = Part { position, count, rows: rows.collect() };
+            let part = Part {
+                position,
+                count,
+                rows: rows.collect(),
+            };
             let (shape, cost) = part.shape(&description.fields)?;
             description.cost += cost + description.cost_of(count, samples)?;
-            if let (Count::One, Shape::Fields(columns) | Shape::List { before: columns, .. }) = (count, shape) {
+            if let (
+                Count::One,
+                Shape::Fields(columns)
+                | Shape::List {
+                    before: columns, ..
+                },
+            ) = (count, shape)
+            {
                 description.fields.extend(part.fields(columns));
             }
             description.parts.push((part, shape));
@@ -60,12 +75,16 @@ impl<'a> Description<'a> {
         let earlier = || self.parts.iter().map(|(part, _)| part.count);
         Some(match count {
             Count::One => {
-                let lines_before = earlier().rev().take_while(|count| *count == Count::One).count();
+                let lines_before = earlier()
+                    .rev()
+                    .take_while(|count| *count == Count::One)
+                    .count();
                 LINE_COST * if lines_before < 3 { 1 } else { 2 }
             }
             Count::Given(size) if !self.fields.contains(&size.field) => return None,
             Count::Given(size) => {
-                let is_reused = earlier().any(|other| matches!(other, Count::Given(other) if other.field == size.field));
+                let is_reused = earlier()
+                    .any(|other| matches!(other, Count::Given(other) if other.field == size.field));
                 let form = [0, 1, 3, 4][size.form as usize];
                 ROWS_COST + form + u32::from(is_reused)
             }
@@ -78,7 +97,11 @@ impl<'a> Description<'a> {
     /// A last line that is like the rows before it is likelier to be one of them.
     fn final_cost(&self) -> u32 {
         match &self.parts[..] {
-            [.., (rows, shape), (last, own)] if rows.count != Count::One && last.count == Count::One && shape == own => self.cost + LINE_COST,
+            [.., (rows, shape), (last, own)]
+                if rows.count != Count::One && last.count == Count::One && shape == own =>
+            {
+                self.cost + LINE_COST
+            }
             _ => self.cost,
         }
     }
@@ -92,7 +115,12 @@ pub(super) fn simplest(samples: &Samples<'_>) -> Option<Layout> {
         effort: 0,
     };
     while let Some(((cost, _), layout)) = search.waiting.pop_first() {
-        if search.effort > BUDGET || search.found.as_ref().is_some_and(|(least, _)| *least <= cost) {
+        if search.effort > BUDGET
+            || search
+                .found
+                .as_ref()
+                .is_some_and(|(least, _)| *least <= cost)
+        {
             break;
         }
         search.extend(&layout);
@@ -118,19 +146,43 @@ impl Search<'_> {
         counts.extend(self.samples.sentinel.map(|_| Count::ToSentinel));
         let mut last_counts = vec![Count::ToEnd];
         let left = filled(reading.rests.first()?);
-        if left > 2 && reading.rests.len() > 1 && reading.rests.iter().all(|rest| filled(rest) == left) {
+        if left > 2
+            && reading.rests.len() > 1
+            && reading.rests.iter().all(|rest| filled(rest) == left)
+        {
             last_counts.push(Count::Fixed(left));
         }
 
-        let with = |count: Count, cases: Option<Cases>| Layout { parts: [&layout.parts[..], &[count]].concat(), cases };
-        for &count in counts.iter().chain(last_counts.iter().filter(|_| layout.cases.is_none())) {
+        let with = |count: Count, cases: Option<Cases>| Layout {
+            parts: [&layout.parts[..], &[count]].concat(),
+            cases,
+        };
+        for &count in counts
+            .iter()
+            .chain(last_counts.iter().filter(|_| layout.cases.is_none()))
+        {
             self.consider(with(count, layout.cases));
         }
         let first = layout.parts.len();
-        if layout.cases.is_none() && first <= MAX_HEADER_LINES && layout.parts.iter().all(|count| *count == Count::One) {
-            let is_for_cases = |count: &&Count| matches!(count, Count::ToSentinel | Count::Given(Size { form: Form::Plain, .. }));
+        if layout.cases.is_none()
+            && first <= MAX_HEADER_LINES
+            && layout.parts.iter().all(|count| *count == Count::One)
+        {
+            let is_for_cases = |count: &&Count| {
+                matches!(
+                    count,
+                    Count::ToSentinel
+                        | Count::Given(Size {
+                            form: Form::Plain,
+                            ..
+                        })
+                )
+            };
             for &count in counts.iter().filter(is_for_cases).chain(&[Count::ToEnd]) {
-                for &start in counts.iter().filter(|start| matches!(start, Count::One | Count::ToSentinel)) {
+                for &start in counts
+                    .iter()
+                    .filter(|start| matches!(start, Count::One | Count::ToSentinel))
+                {
                     self.consider(with(start, Some(Cases { first, count })));
                 }
             }
@@ -142,7 +194,11 @@ impl Search<'_> {
         self.effort += 1;
         let reading = layout.read(self.samples, 1)?;
         let description = Description::new(&layout, &reading, MAX_ROWS)?;
-        self.effort += description.parts.iter().map(|(part, _)| part.rows.len()).sum::<usize>();
+        self.effort += description
+            .parts
+            .iter()
+            .map(|(part, _)| part.rows.len())
+            .sum::<usize>();
         if let Some(cost) = self.cost_as_whole(&layout)
             && self.found.as_ref().is_none_or(|(least, _)| cost < *least)
         {
@@ -157,11 +213,17 @@ impl Search<'_> {
     /// `None` unless it reads every sample to its end.
     fn cost_as_whole(&mut self, layout: &Layout) -> Option<u32> {
         // Cases of one line are rows.
-        if layout.cases.is_some_and(|cases| layout.parts[cases.first..] == [Count::One]) {
+        if layout
+            .cases
+            .is_some_and(|cases| layout.parts[cases.first..] == [Count::One])
+        {
             return None;
         }
         let reading = layout.read(self.samples, usize::MAX);
-        self.effort += reading.iter().flat_map(|reading| &reading.case_counts).sum::<usize>();
+        self.effort += reading
+            .iter()
+            .flat_map(|reading| &reading.case_counts)
+            .sum::<usize>();
         let reading = reading.filter(Reading::is_whole)?;
         Some(Description::new(layout, &reading, MAX_ROWS)?.final_cost())
     }

@@ -22,11 +22,21 @@ const EVIDENCE: usize = 6;
 pub(super) fn texts(layout: &Layout, samples: &Samples<'_>) -> Option<(String, String)> {
     let reading = layout.read(samples, usize::MAX)?;
     let description = Description::new(layout, &reading, usize::MAX)?;
-    let worded = description.parts.iter().filter(|(_, shape)| *shape != Shape::Text);
-    let spacing = Spacing::new(samples, &reading, worded.flat_map(|(part, _)| &part.rows).map(|&(_, line)| line));
+    let worded = description
+        .parts
+        .iter()
+        .filter(|(_, shape)| *shape != Shape::Text);
+    let spacing = Spacing::new(
+        samples,
+        &reading,
+        worded
+            .flat_map(|(part, _)| &part.rows)
+            .map(|&(_, line)| line),
+    );
     let mut writer = Writer {
         spacing: &spacing,
         sentinel: samples.sentinel.unwrap_or_default(),
+        samples: samples.files.len(),
         taken: HashSet::new(),
         sizes: HashMap::new(),
         outer_rules: Vec::new(),
@@ -45,13 +55,21 @@ pub(super) fn texts(layout: &Layout, samples: &Samples<'_>) -> Option<(String, S
         patterns.push(writer.repeated("case", cases.count, reading.case_counts.iter().copied()));
     }
     patterns.extend(spacing.tail.clone());
-    writer.outer_rules.insert(0, ("file".to_owned(), format!("SOI ~ {} ~ EOI", patterns.join(" ~ "))));
+    writer.outer_rules.insert(
+        0,
+        (
+            "file".to_owned(),
+            format!("SOI ~ {} ~ EOI", patterns.join(" ~ ")),
+        ),
+    );
     Some((writer.grammar(), writer.table()))
 }
 
 struct Writer<'w> {
     spacing: &'w Spacing,
     sentinel: &'w str,
+    /// How many there are.
+    samples: usize,
     taken: HashSet<String>,
     /// The names of the fields that give sizes.
     sizes: HashMap<Field, String>,
@@ -68,7 +86,8 @@ impl Writer<'_> {
     fn name(&mut self, names: &[&str]) -> String {
         let numbered = (2..).map(|number| format!("{}{number}", names[0]));
         let mut all = names.iter().map(|&name| name.to_owned()).chain(numbered);
-        all.find(|name| self.taken.insert(name.clone())).unwrap_or_default()
+        all.find(|name| self.taken.insert(name.clone()))
+            .unwrap_or_default()
     }
 
     fn name_sizes(&mut self, layout: &Layout, description: &Description<'_>) {
@@ -76,15 +95,30 @@ impl Writer<'_> {
             self.sizes.insert(size.field, "t".to_owned());
         }
         let mut counts = layout.parts.clone();
-        counts.extend(description.parts.iter().filter_map(|(_, shape)| match *shape {
-            Shape::List { count, .. } => Some(count),
-            Shape::Cells(size) => Some(Count::Given(size)),
-            _ => None,
-        }));
-        let given = |count: Count| if let Count::Given(size) = count { Some(size.field) } else { None };
+        counts.extend(
+            description
+                .parts
+                .iter()
+                .filter_map(|(_, shape)| match *shape {
+                    Shape::List { count, .. } => Some(count),
+                    Shape::Cells(size) => Some(Count::Given(size)),
+                    _ => None,
+                }),
+        );
+        let given = |count: Count| {
+            if let Count::Given(size) = count {
+                Some(size.field)
+            } else {
+                None
+            }
+        };
         let mut fields: Vec<Field> = counts.into_iter().filter_map(given).collect();
         // In `n m` and then `m` edges, `n` is a size too.
-        let beside = |field: &&Field| fields.iter().any(|size| size.part == field.part && size.column > field.column);
+        let beside = |field: &&Field| {
+            fields
+                .iter()
+                .any(|size| size.part == field.part && size.column > field.column)
+        };
         fields.extend(Vec::from_iter(description.fields.iter().filter(beside)));
         fields.sort_by_key(|field| (field.part, field.column));
         for field in fields {
@@ -100,12 +134,21 @@ impl Writer<'_> {
         if part.count == Count::One {
             return line;
         }
-        let name = self.name(if shape == Shape::Commands { &["command"] } else { ROWS });
+        let name = self.name(if shape == Shape::Commands {
+            &["command"]
+        } else {
+            ROWS
+        });
         self.outer_rules.push((name.clone(), line));
         self.repeated(&name, part.count, runs.iter().map(|run| run.lines.len()))
     }
 
-    fn repeated(&mut self, item: &str, count: Count, lengths: impl Iterator<Item = usize>) -> String {
+    fn repeated(
+        &mut self,
+        item: &str,
+        count: Count,
+        lengths: impl Iterator<Item = usize>,
+    ) -> String {
         self.count(item, count, lengths);
         match count {
             Count::Fixed(length) => format!("{item}{{{length}}}"),
@@ -130,7 +173,8 @@ impl Writer<'_> {
                     Form::Twice => format!("2 * {name}"),
                     Form::OneMore => format!("{name} + 1"),
                 };
-                self.keys.push([format!("{item}.count"), size, String::new()]);
+                self.keys
+                    .push([format!("{item}.count"), size, String::new()]);
             }
             Count::ToEnd | Count::ToSentinel => self.guess(item, column::amount("count", lengths)),
             Count::One | Count::Fixed(_) => {}
@@ -139,7 +183,11 @@ impl Writer<'_> {
 
     fn guess(&mut self, rule: &str, guesses: impl IntoIterator<Item = Guess>) {
         for Guess { key, bounds, seen } in guesses {
-            self.keys.push([format!("{rule}.{key}"), bounds, format!("# guess: the samples have {seen}")]);
+            self.keys.push([
+                format!("{rule}.{key}"),
+                bounds,
+                format!("# guess: the samples have {seen}"),
+            ]);
         }
     }
 
@@ -156,16 +204,27 @@ impl Writer<'_> {
             Shape::List { before, count } => self.list(part, before, count),
             Shape::Cells(size) => {
                 let name = self.name(&["cell"]);
-                self.inner_rules.push((name.clone(), column::cell(&whole_lines())));
+                self.inner_rules
+                    .push((name.clone(), column::cell(&whole_lines())));
                 self.count(&name, Count::Given(size), [].into_iter());
                 vec![format!("{name}+")]
             }
             Shape::Commands => vec![format!("({})", self.commands(part))],
             Shape::Text => {
                 let name = self.name(&["text", "phrase"]);
-                let repeat = if part.rows.iter().any(|(_, line)| line.is_blank()) { '*' } else { '+' };
-                self.inner_rules.push((name.clone(), format!("(!{} ~ ANY){repeat}", self.spacing.line_end)));
-                let lengths = part.rows.iter().map(|(_, line)| line.whole.trim_end_matches([' ', '\t']).chars().count());
+                let repeat = if part.rows.iter().any(|(_, line)| line.is_blank()) {
+                    '*'
+                } else {
+                    '+'
+                };
+                self.inner_rules.push((
+                    name.clone(),
+                    format!("(!{} ~ ANY){repeat}", self.spacing.line_end),
+                ));
+                let lengths = part
+                    .rows
+                    .iter()
+                    .map(|(_, line)| line.whole.trim_end_matches([' ', '\t']).chars().count());
                 self.guess(&name, column::amount("length", lengths));
                 vec![name]
             }
@@ -174,7 +233,12 @@ impl Writer<'_> {
     }
 
     /// Their rules, with a gap between each two.
-    fn fields(&mut self, part: usize, rows: &[Row<'_>], columns: std::ops::Range<usize>) -> Vec<String> {
+    fn fields(
+        &mut self,
+        part: usize,
+        rows: &[Row<'_>],
+        columns: std::ops::Range<usize>,
+    ) -> Vec<String> {
         let mut patterns = Vec::new();
         for column in columns {
             if column > 0 {
@@ -189,7 +253,13 @@ impl Writer<'_> {
 
     /// The name of a new rule for the `values`. Numbers take one of the `names`, unless they are a
     /// `size`.
-    fn value(&mut self, part: usize, values: &[Value<'_>], size: Option<String>, names: &[&str]) -> String {
+    fn value(
+        &mut self,
+        part: usize,
+        values: &[Value<'_>],
+        size: Option<String>,
+        names: &[&str],
+    ) -> String {
         let mut column = Column::of(values);
         if column.pattern == "int"
             && size.is_none()
@@ -206,29 +276,49 @@ impl Writer<'_> {
 
     /// Bounds such as `1..=n`, if the `values` look like positions among an earlier part's size.
     fn positions(&self, part: usize, values: &[Value<'_>]) -> Option<String> {
-        let mut sizes = Vec::from_iter(self.sizes.iter().filter(|(field, name)| field.part < part && *name != "t"));
+        let mut sizes = Vec::from_iter(
+            self.sizes
+                .iter()
+                .filter(|(field, name)| field.part < part && *name != "t"),
+        );
         sizes.sort_by_key(|(field, _)| (field.part, field.column));
         values.get(EVIDENCE - 1)?;
         sizes.into_iter().find_map(|(field, name)| {
-            let pair = |(run, word): &Value<'_>| Some((word.parse::<usize>().ok()?, field.value(run, None)?));
+            let pair = |(run, word): &Value<'_>| {
+                Some((word.parse::<usize>().ok()?, field.value(run, None)?))
+            };
             let pairs: Vec<(usize, usize)> = values.iter().map(pair).collect::<Option<_>>()?;
             let first = usize::from(pairs.iter().all(|&(value, _)| value > 0));
             let fits = pairs.iter().all(|&(value, size)| value - first < size);
-            let reaches_last = pairs.iter().any(|&(value, size)| value - first + 1 == size);
-            (fits && reaches_last).then(|| if first == 1 { format!("1..={name}") } else { format!("0..{name}") })
+            // In one sample of several, a value may be the last position by chance.
+            let is_last = |&(_, &(value, size)): &(_, &(usize, usize))| value - first + 1 == size;
+            let lasts = values.iter().zip(&pairs).filter(is_last);
+            let reaching: HashSet<usize> = lasts.map(|((run, _), _)| run.sample).collect();
+            let is_likely = fits && reaching.len() >= self.samples.min(2);
+            is_likely.then(|| {
+                if first == 1 {
+                    format!("1..={name}")
+                } else {
+                    format!("0..{name}")
+                }
+            })
         })
     }
 
     fn list(&mut self, part: &Part<'_>, before: usize, count: Count) -> Vec<String> {
         let mut patterns = self.fields(part.position, &part.rows, 0..before);
-        let values = part.rows.iter().flat_map(|&(run, line)| line.words[before..].iter().map(move |&word| (run, word)));
+        let values = part
+            .rows
+            .iter()
+            .flat_map(|&(run, line)| line.words[before..].iter().map(move |&word| (run, word)));
         let item = self.value(part.position, &Vec::from_iter(values), None, ITEMS);
         let lengths = || part.rows.iter().map(|(_, line)| line.words.len() - before);
         self.count(&item, count, lengths());
 
         let next = format!("({} ~ {item})", self.spacing.gap);
         // An input's first size is seldom 0, but a later one often is.
-        let may_be_empty = lengths().any(|length| length == 0) || matches!(count, Count::Given(size) if size.field.part > 1);
+        let may_be_empty = lengths().any(|length| length == 0)
+            || matches!(count, Count::Given(size) if size.field.part > 1);
         patterns.push(match count {
             _ if before > 0 => format!("{next}*"),
             Count::Fixed(length) => format!("{item} ~ {next}{{{}}}", length - 1),
@@ -245,7 +335,14 @@ impl Writer<'_> {
         }
         // One that begins another must come after it.
         let mut ordered = Vec::from_iter(&by_keyword);
-        ordered.sort_by_key(|(keyword, _)| Reverse(by_keyword.keys().filter(|other| keyword.starts_with(*other)).count()));
+        ordered.sort_by_key(|(keyword, _)| {
+            Reverse(
+                by_keyword
+                    .keys()
+                    .filter(|other| keyword.starts_with(*other))
+                    .count(),
+            )
+        });
         let mut alternatives = Vec::new();
         for (keyword, rows) in ordered {
             let mut patterns = vec![literal(keyword)];
@@ -272,11 +369,21 @@ impl Writer<'_> {
     }
 
     fn table(&self) -> String {
-        let widest = |cell: usize| self.keys.iter().map(|key| key[cell].len()).max().unwrap_or(0);
+        let widest = |cell: usize| {
+            self.keys
+                .iter()
+                .map(|key| key[cell].len())
+                .max()
+                .unwrap_or(0)
+        };
         let [key_width, value_width] = [widest(0), widest(1) + 2];
         let mut text = "# Replace each guess with the statement's bound: tests are generated up to these.\n[rules]\n".to_owned();
         for [key, value, comment] in &self.keys {
-            text += format!("{key:key_width$} = {:value_width$}  {comment}", literal(value)).trim_end();
+            text += format!(
+                "{key:key_width$} = {:value_width$}  {comment}",
+                literal(value)
+            )
+            .trim_end();
             text.push('\n');
         }
         text

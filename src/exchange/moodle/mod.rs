@@ -11,7 +11,10 @@ use crate::support::files;
 use crate::support::text::{first_few, quote};
 
 /// Each student's page, under a name from which Moodle can tell whose it is.
-pub(crate) fn feedback_files<'a>(pages: impl Iterator<Item = (&'a Student, String)>, warnings: &mut Vec<Diagnostic>) -> Bundle {
+pub(crate) fn feedback_files<'a>(
+    pages: impl Iterator<Item = (&'a Student, String)>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Bundle {
     let mut bundle = Bundle::default();
     let mut unnumbered = Vec::new();
     for (student, page) in pages {
@@ -19,7 +22,11 @@ pub(crate) fn feedback_files<'a>(pages: impl Iterator<Item = (&'a Student, Strin
             unnumbered.push(quote(&student.id));
             plain_name(&student.id)
         } else {
-            format!("{}_{}_assignsubmission_file_feedback", plain_name(&student.name), student.participant)
+            format!(
+                "{}_{}_assignsubmission_file_feedback",
+                plain_name(&student.name),
+                student.participant
+            )
         };
         let mut name = format!("{stem}.txt");
         let mut copy = 1;
@@ -30,8 +37,13 @@ pub(crate) fn feedback_files<'a>(pages: impl Iterator<Item = (&'a Student, Strin
         bundle.add(name, page);
     }
     if !unnumbered.is_empty() {
-        let message = format!("Moodle will skip the feedback of {}, for want of a participant number", first_few(&unnumbered));
-        warnings.push(Diagnostic::warning(message).note("judge Moodle's own download, or add `--worksheet`"));
+        let message = format!(
+            "Moodle will skip the feedback of {}, for want of a participant number",
+            first_few(&unnumbered)
+        );
+        warnings.push(
+            Diagnostic::warning(message).note("judge Moodle's own download, or add `--worksheet`"),
+        );
     }
     bundle
 }
@@ -39,7 +51,10 @@ pub(crate) fn feedback_files<'a>(pages: impl Iterator<Item = (&'a Student, Strin
 /// Moodle splits a file's name at each `_`.
 fn plain_name(name: &str) -> String {
     let name = files::safe_name(name).replace('_', " ");
-    match name.trim_start_matches(|first: char| !first.is_alphanumeric()).trim_end() {
+    match name
+        .trim_start_matches(|first: char| !first.is_alphanumeric())
+        .trim_end()
+    {
         "" => "Participant".to_owned(),
         name => name.to_owned(),
     }

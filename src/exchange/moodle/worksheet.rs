@@ -53,9 +53,15 @@ impl Worksheet {
         let uses = |delimiter: &u8| first_line.matches(char::from(*delimiter)).count();
         let delimiter = b"\t;,".iter().copied().max_by_key(uses).unwrap_or(b',');
         let mut reader = csv::ReaderBuilder::new();
-        reader.delimiter(delimiter).has_headers(false).flexible(true);
+        reader
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true);
         // Reading text from memory cannot fail.
-        let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
+        let records = reader
+            .from_reader(text.as_bytes())
+            .into_records()
+            .map_while(Result::ok);
         let mut rows = records.map(|record| record.iter().map(str::to_owned).collect());
         let mut sheet = Self {
             file,
@@ -68,7 +74,9 @@ impl Worksheet {
             has_crlf: first_line.ends_with('\r'),
         };
         sheet.check_layout()?;
-        sheet.maxima = (0..sheet.rows.len()).map(|row| sheet.maximum(row)).collect::<Result<_>>()?;
+        sheet.maxima = (0..sheet.rows.len())
+            .map(|row| sheet.maximum(row))
+            .collect::<Result<_>>()?;
         Ok(sheet)
     }
 
@@ -88,7 +96,9 @@ impl Worksheet {
         let mut participants = HashSet::new();
         for (row, cells) in self.rows.iter().enumerate() {
             let message = match self.participant(row) {
-                _ if cells.len() != width => format!("has {} cells, and the header {width}", cells.len()),
+                _ if cells.len() != width => {
+                    format!("has {} cells, and the header {width}", cells.len())
+                }
                 "" => "has no participant number".to_owned(),
                 number if !participants.insert(number) => format!("repeats participant {number}"),
                 _ => continue,
@@ -100,9 +110,14 @@ impl Worksheet {
 
     fn maximum(&self, row: usize) -> Result<Number> {
         let text = self.cell(row, MAXIMUM);
-        let maximum = Number::parse(&text.replace(',', ".")).filter(|maximum| *maximum > Number::ZERO);
+        let maximum =
+            Number::parse(&text.replace(',', ".")).filter(|maximum| *maximum > Number::ZERO);
         maximum.ok_or_else(|| {
-            let message = format!("in row {}, the maximum grade is {}, which is no number above 0", row + 2, quote(text));
+            let message = format!(
+                "in row {}, the maximum grade is {}, which is no number above 0",
+                row + 2,
+                quote(text)
+            );
             self.fault(Diagnostic::error(message))
         })
     }
@@ -114,14 +129,18 @@ impl Worksheet {
 
     /// Empty if there is no such column.
     fn cell(&self, row: usize, titles: Titles) -> &str {
-        let cell = self.column(titles).and_then(|column| self.rows[row].get(column));
+        let cell = self
+            .column(titles)
+            .and_then(|column| self.rows[row].get(column));
         cell.map_or("", |cell| cell.trim())
     }
 
     /// From `Participant 123` or `Participante123`.
     fn participant(&self, row: usize) -> &str {
         let identifier = self.cell(row, IDENTIFIER);
-        &identifier[identifier.trim_end_matches(|last: char| last.is_ascii_digit()).len()..]
+        &identifier[identifier
+            .trim_end_matches(|last: char| last.is_ascii_digit())
+            .len()..]
     }
 
     fn person(&self, row: usize) -> Person {
@@ -142,14 +161,21 @@ impl Worksheet {
     /// Finds each student's rows, and gives a participant number to those who have none.
     pub(crate) fn join(&mut self, students: &mut [Student]) -> Result<Vec<Diagnostic>> {
         let people: Vec<Person> = (0..self.rows.len()).map(|row| self.person(row)).collect();
-        let groups: Vec<String> = (0..self.rows.len()).map(|row| folded(self.cell(row, GROUP))).collect();
-        let rows = sure_rows(&Vec::from_iter(students.iter().map(as_the_roster_has)), &people);
+        let groups: Vec<String> = (0..self.rows.len())
+            .map(|row| folded(self.cell(row, GROUP)))
+            .collect();
+        let rows = sure_rows(
+            &Vec::from_iter(students.iter().map(as_the_roster_has)),
+            &people,
+        );
         let mut unmatched = Vec::new();
         let mut renumbered = Vec::new();
         for (student, row) in students.iter_mut().zip(rows) {
             // A group's folder has the group's number, which may be some participant's too.
             let name = folded(&student.identity.name);
-            let members: Vec<usize> = (0..groups.len()).filter(|&row| !name.is_empty() && groups[row] == name).collect();
+            let members: Vec<usize> = (0..groups.len())
+                .filter(|&row| !name.is_empty() && groups[row] == name)
+                .collect();
             if !members.is_empty() {
                 self.joined.push(members);
                 continue;
@@ -157,24 +183,44 @@ impl Worksheet {
             self.joined.push(Vec::from_iter(row));
             match row.map(|row| &people[row].participant) {
                 None => unmatched.push(quote(&student.id)),
-                Some(number) if student.participant.is_empty() => student.participant = number.clone(),
-                Some(number) if *number != student.participant => renumbered.push(quote(&student.id)),
+                Some(number) if student.participant.is_empty() => {
+                    student.participant = number.clone()
+                }
+                Some(number) if *number != student.participant => {
+                    renumbered.push(quote(&student.id))
+                }
                 Some(_) => {}
             }
         }
         if !renumbered.is_empty() {
-            let message = format!("the download has other participant numbers for {}", first_few(&renumbered));
-            return Err(self.fault(Diagnostic::error(message).note("each assignment has numbers of its own: download this one's worksheet")));
+            let message = format!(
+                "the download has other participant numbers for {}",
+                first_few(&renumbered)
+            );
+            return Err(self
+                .fault(Diagnostic::error(message).note(
+                    "each assignment has numbers of its own: download this one's worksheet",
+                )));
         }
         if unmatched.len() == students.len() {
             let message = "no submission is of anyone in this worksheet";
-            return Err(self.fault(Diagnostic::error(message).note("`--roster` can join your own names for them to Moodle's")));
+            return Err(self.fault(
+                Diagnostic::error(message)
+                    .note("`--roster` can join your own names for them to Moodle's"),
+            ));
         }
-        Ok(Vec::from_iter(naming("no grade is entered for those with no sure row in the worksheet", &unmatched)))
+        Ok(Vec::from_iter(naming(
+            "no grade is entered for those with no sure row in the worksheet",
+            &unmatched,
+        )))
     }
 
     /// With the students' `entries`, in the order in which they were joined.
-    pub(crate) fn filled(mut self, entries: impl Iterator<Item = Option<Entry>>, warnings: &mut Vec<Diagnostic>) -> Vec<u8> {
+    pub(crate) fn filled(
+        mut self,
+        entries: impl Iterator<Item = Option<Entry>>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Vec<u8> {
         let mut locked = Vec::new();
         let mut regraded = Vec::new();
         let mut is_date_unreadable = false;
@@ -192,19 +238,33 @@ impl Worksheet {
                 }
                 is_date_unreadable |= self.is_portuguese() && self.cell(row, GRADED_ON).len() > 1;
                 // Moodle reads a point in every language, and a comma only in some.
-                self.set(row, GRADE, entry.score.scaled_to(&self.maxima[row]).to_string());
+                self.set(
+                    row,
+                    GRADE,
+                    entry.score.scaled_to(&self.maxima[row]).to_string(),
+                );
                 self.set(row, COMMENTS, as_html(&entry.comment));
             }
         }
-        warnings.extend(naming("Moodle has locked these grades, so they are left as they were", &locked));
+        warnings.extend(naming(
+            "Moodle has locked these grades, so they are left as they were",
+            &locked,
+        ));
         warnings.extend(naming("an earlier grade or comment is replaced", &regraded));
         if is_date_unreadable {
-            let warning = Diagnostic::warning("Moodle cannot read its own Portuguese dates, and will skip whoever was graded before");
-            warnings.push(warning.note("when you upload, tick the box that allows updating records modified more recently"));
+            let warning = Diagnostic::warning(
+                "Moodle cannot read its own Portuguese dates, and will skip whoever was graded before",
+            );
+            warnings.push(warning.note(
+                "when you upload, tick the box that allows updating records modified more recently",
+            ));
         }
         if self.column(COMMENTS).is_none() {
-            let warning = Diagnostic::warning("the worksheet has no column for comments, so it has only grades");
-            warnings.push(warning.note("turn on \"Feedback comments\" in the assignment's settings"));
+            let warning = Diagnostic::warning(
+                "the worksheet has no column for comments, so it has only grades",
+            );
+            warnings
+                .push(warning.note("turn on \"Feedback comments\" in the assignment's settings"));
         }
         self.to_csv()
     }
@@ -251,5 +311,8 @@ fn naming(message: &str, names: &[String]) -> Option<Diagnostic> {
 
 /// PHP's reader of CSV takes a backslash for an escape.
 fn as_html(comment: &str) -> String {
-    format!("<pre>{}</pre>", escape_markup(comment.trim_end()).replace('\\', "&#92;"))
+    format!(
+        "<pre>{}</pre>",
+        escape_markup(comment.trim_end()).replace('\\', "&#92;")
+    )
 }

@@ -20,7 +20,11 @@ pub(super) fn standalone(script: &str, rules: &Output) -> String {
         "tolerate_integers": rules.tolerates_integers,
     });
     let literal = Value::from(rules.to_string());
-    let compare = include_str!("compare.py").replace("json.loads(\"{}\")", &format!("json.loads({literal})"));
-    let own: String = script.split_inclusive('\n').filter(|line| !line.starts_with("from compare import")).collect();
+    let compare =
+        include_str!("compare.py").replace("json.loads(\"{}\")", &format!("json.loads({literal})"));
+    let own: String = script
+        .split_inclusive('\n')
+        .filter(|line| !line.starts_with("from compare import"))
+        .collect();
     format!("#!/usr/bin/env python3\n{compare}\n\n{own}")
 }

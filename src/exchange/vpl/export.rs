@@ -24,9 +24,16 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>) -> Result<Export>
     keep_what_fits(material)?;
     material.warn_of_languages();
     let reductions = reductions(material);
-    let texts = |case: &Case| [&case.input, &case.answer].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+    let texts = |case: &Case| {
+        [&case.input, &case.answer].map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+    };
     let mut marker = "@@END".to_owned();
-    while material.cases.iter().flat_map(texts).any(|text| text.contains(&marker)) {
+    while material
+        .cases
+        .iter()
+        .flat_map(texts)
+        .any(|text| text.contains(&marker))
+    {
         marker.push('S');
     }
 
@@ -37,7 +44,11 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>) -> Result<Export>
             text += &format!("\ncase={}\n", lang.sample(position + 1));
         } else {
             // A message takes the place of the input and the answer.
-            text += &format!("\ncase={}\nfail message={}\n", lang.hidden_test(position + 1), lang.hidden_test_failed());
+            text += &format!(
+                "\ncase={}\nfail message={}\n",
+                lang.hidden_test(position + 1),
+                lang.hidden_test_failed()
+            );
         }
         if let Some(percent) = reductions.get(position) {
             text += &format!("grade reduction={percent}%\n");
@@ -57,7 +68,9 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>) -> Result<Export>
         SECONDS / material.cases.len(),
         limits.memory >> 20
     ));
-    material.notes.push("It ignores exit codes, and takes standard error for output.".to_owned());
+    material
+        .notes
+        .push("It ignores exit codes, and takes standard error for output.".to_owned());
     let mut files = Bundle::default();
     files.add(FILE, text);
     files.add("statement.html", material.statement.html());
@@ -67,17 +80,38 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>) -> Result<Export>
 fn keep_what_fits(material: &mut Material<'_>) -> Result<()> {
     material.keep_plain_text()?;
     let is_pattern = pattern("", &material.rules).is_some();
-    let most_bytes = if is_pattern { MAX_PATTERN_BYTES } else { MAX_OUTPUT_BYTES };
-    let lines = |case: &Case| case.input.split(|&byte| byte == b'\n').map(<[u8]>::len).collect::<Vec<_>>();
-    material.keep(&format!("a line of input over {MAX_LINE_BYTES} bytes"), |case| lines(case).iter().all(|&length| length < MAX_LINE_BYTES))?;
-    material.keep(&format!("an answer over {} KiB", most_bytes >> 10), |case| case.answer.len() <= most_bytes)?;
+    let most_bytes = if is_pattern {
+        MAX_PATTERN_BYTES
+    } else {
+        MAX_OUTPUT_BYTES
+    };
+    let lines = |case: &Case| {
+        case.input
+            .split(|&byte| byte == b'\n')
+            .map(<[u8]>::len)
+            .collect::<Vec<_>>()
+    };
+    material.keep(
+        &format!("a line of input over {MAX_LINE_BYTES} bytes"),
+        |case| lines(case).iter().all(|&length| length < MAX_LINE_BYTES),
+    )?;
+    material.keep(
+        &format!("an answer over {} KiB", most_bytes >> 10),
+        |case| case.answer.len() <= most_bytes,
+    )?;
     let most_cases = SECONDS / 2;
     let seconds = SECONDS / material.cases.len().min(most_cases);
     // It counts in whole seconds, so one may be lost.
     let most_lines = LINES_A_SECOND * (seconds - 1);
-    material.keep(&format!("over {most_lines} lines of input, which VPL types too slowly"), |case| lines(case).len() <= most_lines + 1)?;
+    material.keep(
+        &format!("over {most_lines} lines of input, which VPL types too slowly"),
+        |case| lines(case).len() <= most_lines + 1,
+    )?;
     let mut counted = 1..;
-    material.keep(&format!("come after the {most_cases} that it has time for"), |_| counted.next() <= Some(most_cases))
+    material.keep(
+        &format!("come after the {most_cases} that it has time for"),
+        |_| counted.next() <= Some(most_cases),
+    )
 }
 
 /// In percent, for each case. Empty if they are equal shares.
@@ -87,8 +121,12 @@ fn reductions(material: &mut Material<'_>) -> Vec<Number> {
         Marks::Equal => Vec::new(),
         Marks::AllOrNothing => vec![hundred; material.cases.len()],
         Marks::Weights(weights) => {
-            let total = weights.iter().fold(Number::ZERO, |total, weight| &total + weight);
-            let shares = weights.iter().filter_map(|weight| (&hundred * weight).divide(&total));
+            let total = weights
+                .iter()
+                .fold(Number::ZERO, |total, weight| &total + weight);
+            let shares = weights
+                .iter()
+                .filter_map(|weight| (&hundred * weight).divide(&total));
             shares.map(|share| share.ceil(4).trimmed()).collect()
         }
     }
@@ -98,12 +136,21 @@ fn reductions(material: &mut Material<'_>) -> Vec<Number> {
 fn outputs(answer: &str, rules: &Output) -> Result<Vec<String>> {
     let words = || answer.split_ascii_whitespace();
     let is_number = |word: &str| Number::parse(word).is_some();
-    if !rules.has_tolerance() || !words().any(|word| is_number(word) && word.contains(['.', 'e', 'E'])) {
-        return Ok([format!("\"{answer}\"")].into_iter().chain(pattern(answer, rules)).collect());
+    if !rules.has_tolerance()
+        || !words().any(|word| is_number(word) && word.contains(['.', 'e', 'E']))
+    {
+        return Ok([format!("\"{answer}\"")]
+            .into_iter()
+            .chain(pattern(answer, rules))
+            .collect());
     }
     if words().all(is_number) {
         return Ok(vec![answer.to_owned()]);
     }
-    let error = Diagnostic::error("VPL has a tolerance only for an answer that is all numbers, and this spec's have words too");
-    Err(Error::usage(error.note("state how many decimal places to print, and remove the tolerance")))
+    let error = Diagnostic::error(
+        "VPL has a tolerance only for an answer that is all numbers, and this spec's have words too",
+    );
+    Err(Error::usage(error.note(
+        "state how many decimal places to print, and remove the tolerance",
+    )))
 }

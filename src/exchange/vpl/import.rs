@@ -28,7 +28,11 @@ pub(in crate::exchange) fn import(text: &str) -> Option<Exercise> {
     let mut kept = Vec::new();
     let mut with_alternatives = Vec::new();
     for (case, number) in cases.iter().zip(1..) {
-        let name = if case.name.is_empty() { format!("case {number}") } else { quote(&case.name) };
+        let name = if case.name.is_empty() {
+            format!("case {number}")
+        } else {
+            quote(&case.name)
+        };
         match case.answer() {
             Ok(answer) => {
                 exercise.add_case(!case.is_hidden, case.input.clone(), answer);
@@ -40,7 +44,10 @@ pub(in crate::exchange) fn import(text: &str) -> Option<Exercise> {
             with_alternatives.push(name);
         }
     }
-    exercise.warn_of("VPL accepts any of a case's outputs, and a spec only one, so the others are dropped", &with_alternatives);
+    exercise.warn_of(
+        "VPL accepts any of a case's outputs, and a spec only one, so the others are dropped",
+        &with_alternatives,
+    );
     exercise.end_answers();
     compare(&mut exercise, &kept);
     score(&mut exercise, &kept);
@@ -51,7 +58,10 @@ pub(in crate::exchange) fn import(text: &str) -> Option<Exercise> {
 fn tag(line: &str) -> (String, &str) {
     let (name, value) = line.split_once('=').unwrap_or_default();
     let letters = name.chars().filter(char::is_ascii_alphabetic);
-    (letters.map(|letter| letter.to_ascii_lowercase()).collect(), value)
+    (
+        letters.map(|letter| letter.to_ascii_lowercase()).collect(),
+        value,
+    )
 }
 
 fn cases(text: &str) -> Vec<Case> {
@@ -92,7 +102,9 @@ fn cases(text: &str) -> Vec<Case> {
             "failmessage" => case.is_hidden = !first.trim().is_empty(),
             "inputend" => input_end = first.trim(),
             "outputend" => output_end = first.trim(),
-            "programtorun" | "programarguments" | "expectedexitcode" | "variation" if !first.trim().is_empty() => {
+            "programtorun" | "programarguments" | "expectedexitcode" | "variation"
+                if !first.trim().is_empty() =>
+            {
                 case.unsupported = Some(line.trim().to_owned());
             }
             _ => {}
@@ -112,7 +124,10 @@ fn exact(output: &str) -> Option<&str> {
 }
 
 fn is_pattern(output: &str) -> bool {
-    output.trim_ascii().strip_prefix('/').is_some_and(|rest| rest.len() > 1 && rest.contains('/'))
+    output
+        .trim_ascii()
+        .strip_prefix('/')
+        .is_some_and(|rest| rest.len() > 1 && rest.contains('/'))
 }
 
 impl Case {
@@ -135,7 +150,10 @@ impl Case {
         match exact(output) {
             Some(text) => Ok(text.to_owned()),
             None if output.contains(char::is_alphanumeric) => Ok(output.to_owned()),
-            None => Err("has an output with no quotes and no words, so VPL checks next to nothing".to_owned()),
+            None => Err(
+                "has an output with no quotes and no words, so VPL checks next to nothing"
+                    .to_owned(),
+            ),
         }
     }
 
@@ -147,7 +165,11 @@ impl Case {
         let answer = exact(first)?;
         let comparisons = [Comparison::Exact, Comparison::Lines, Comparison::Tokens];
         let mut candidates = comparisons.into_iter().flat_map(|comparison| {
-            [false, true].map(|ignores_case| Output { comparison, ignores_case, ..Output::default() })
+            [false, true].map(|ignores_case| Output {
+                comparison,
+                ignores_case,
+                ..Output::default()
+            })
         });
         candidates.find(|rules| pattern(answer, rules).as_ref() == Some(second))
     }
@@ -160,14 +182,24 @@ fn compare(exercise: &mut Exercise, cases: &[&Case]) {
         rules.comparison = Comparison::Lenient;
         rules.ignores_case = true;
         let is_real = |word: &str| word.contains('.') && Number::parse(word).is_some();
-        let is_numbers = |output: &&String| output.split_whitespace().all(|word| word == "*" || Number::parse(word).is_some());
-        if outputs().filter(is_numbers).any(|output| output.split_whitespace().any(is_real)) {
+        let is_numbers = |output: &&String| {
+            output
+                .split_whitespace()
+                .all(|word| word == "*" || Number::parse(word).is_some())
+        };
+        if outputs()
+            .filter(is_numbers)
+            .any(|output| output.split_whitespace().any(is_real))
+        {
             rules.relative = Number::parse(RELATIVE_TOLERANCE);
         }
         exercise.warn("some outputs have no quotes, so the spec has `compare = \"lenient\"`: like VPL it allows prompts, but it minds signs and extra values");
     } else if let Some(exported) = cases.iter().find_map(|case| case.exported_rules()) {
         rules = exported;
-    } else if !outputs().filter_map(|output| exact(output)).any(|text| text.ends_with('\n')) {
+    } else if !outputs()
+        .filter_map(|output| exact(output))
+        .any(|text| text.ends_with('\n'))
+    {
         // There the last line end may be left out.
         rules.comparison = Comparison::Lines;
     }
@@ -180,20 +212,35 @@ fn score(exercise: &mut Exercise, cases: &[&Case]) {
         return;
     }
     let hundred = Number::int(100);
-    let reduction = |case: &&Case| Number::parse(case.reduction.as_ref()?.trim_end_matches('%').trim());
+    let reduction =
+        |case: &&Case| Number::parse(case.reduction.as_ref()?.trim_end_matches('%').trim());
     let reductions: Option<Vec<Number>> = cases.iter().map(reduction).collect();
-    let percentages = cases.iter().flat_map(|case| &case.reduction).filter(|text| text.ends_with('%')).count();
-    let reductions = reductions.filter(|all| all.iter().all(|one| *one > Number::ZERO) && [0, cases.len()].contains(&percentages));
+    let percentages = cases
+        .iter()
+        .flat_map(|case| &case.reduction)
+        .filter(|text| text.ends_with('%'))
+        .count();
+    let reductions = reductions.filter(|all| {
+        all.iter().all(|one| *one > Number::ZERO) && [0, cases.len()].contains(&percentages)
+    });
     let Some(reductions) = reductions else {
-        return exercise.warn("the grade reductions are of mixed kinds, and are dropped: each test is worth the same");
+        return exercise.warn(
+            "the grade reductions are of mixed kinds, and are dropped: each test is worth the same",
+        );
     };
     if percentages > 0 && reductions.iter().all(|reduction| *reduction >= hundred) {
         return exercise.score_all_or_nothing(&DEFAULT_POINTS);
     }
-    let total = reductions.iter().fold(Number::ZERO, |total, reduction| &total + reduction);
+    let total = reductions
+        .iter()
+        .fold(Number::ZERO, |total, reduction| &total + reduction);
     if percentages == 0 || (&total - &hundred).abs() > Number::ONE {
         exercise.warn("the grade reductions are taken for weights, which gives VPL's grades only if they add up to the whole grade");
     }
-    let points = if percentages > 0 { DEFAULT_POINTS } else { total };
+    let points = if percentages > 0 {
+        DEFAULT_POINTS
+    } else {
+        total
+    };
     exercise.score_each_case(&points, reductions);
 }

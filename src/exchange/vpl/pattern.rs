@@ -8,7 +8,10 @@ pub(super) fn pattern(answer: &str, rules: &Output) -> Option<String> {
         Comparison::Exact if !rules.ignores_case => return None,
         Comparison::Exact => literal(answer),
         Comparison::Lines => {
-            let lines = answer.trim_ascii_end().split('\n').map(|line| literal(line.trim_ascii_end()));
+            let lines = answer
+                .trim_ascii_end()
+                .split('\n')
+                .map(|line| literal(line.trim_ascii_end()));
             Vec::from_iter(lines).join("[[:blank:]]*\n") + "[[:space:]]*"
         }
         Comparison::Tokens | Comparison::Lenient => {

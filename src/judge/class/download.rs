@@ -313,7 +313,11 @@ impl Download {
                 .map(|refusal| refusal.error.clone()),
             entry: files::name_of(entry),
             // Canvas has numbers too, but no names.
-            participant: if identity.name.is_empty() { String::new() } else { identity.number.clone() },
+            participant: if identity.name.is_empty() {
+                String::new()
+            } else {
+                identity.number.clone()
+            },
             identity,
             uploads,
         }

@@ -99,7 +99,10 @@ pub(crate) fn sure_rows(students: &[Student], roster: &[Person]) -> Vec<Option<u
 
 /// The rows that each of the `students` could be.
 fn matches(students: &[Student], roster: &[Person]) -> Vec<Vec<usize>> {
-    let names: Vec<Vec<String>> = roster.iter().map(|person| name_words(&person.name)).collect();
+    let names: Vec<Vec<String>> = roster
+        .iter()
+        .map(|person| name_words(&person.name))
+        .collect();
     let rows_of = |student| matching_rows(student, roster, &names);
     let mut matches: Vec<Vec<usize>> = students.iter().map(rows_of).collect();
     drop_namesakes(&mut matches, students, roster);
@@ -221,11 +224,7 @@ fn positions<T>(items: &[T], test: impl Fn(&T) -> bool) -> Vec<usize> {
     (0..items.len()).filter(|&at| test(&items[at])).collect()
 }
 
-fn sure_match(
-    rows: &[usize],
-    roster: &[Person],
-    claims: &[usize],
-) -> Result<usize, RosterDoubt> {
+fn sure_match(rows: &[usize], roster: &[Person], claims: &[usize]) -> Result<usize, RosterDoubt> {
     match *rows {
         [] => Err(RosterDoubt::MatchesNobody),
         [row] if claims[row] == 1 => Ok(row),

@@ -214,7 +214,12 @@ impl<'a> Mutants<'a> {
             return true;
         }
         if mutant.output != entry.response.output {
-            *price += self.judge.spec.checker.as_ref().map_or(0, |checker| start_price(&checker.program));
+            *price += self
+                .judge
+                .spec
+                .checker
+                .as_ref()
+                .map_or(0, |checker| start_price(&checker.program));
         }
         // An output that upsets the checker is not accepted either.
         !self

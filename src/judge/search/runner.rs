@@ -220,7 +220,11 @@ impl<'a> Runner<'a> {
             Solver::BuiltIn(_) => spec.output_for_valid(input),
             Solver::Program(solution) => {
                 let folder = Scratch::new()?;
-                match spec.run_solution(solution, &folder.store("input", input)?, self.plain_limits()) {
+                match spec.run_solution(
+                    solution,
+                    &folder.store("input", input)?,
+                    self.plain_limits(),
+                ) {
                     Ok(run) if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) => {
                         return Ok(Response::bare(Status::Unfinished, 0));
                     }

@@ -57,7 +57,10 @@ fn group(policy: &Policy, step: &GroupStep<'_>) -> String {
 }
 
 fn item_row(lang: Lang, step: &ItemStep<'_>) -> Vec<String> {
-    let score = step.score.as_ref().map_or("-".to_owned(), |score| figure(lang, score));
+    let score = step
+        .score
+        .as_ref()
+        .map_or("-".to_owned(), |score| figure(lang, score));
     vec![
         format!("  {}", step.item.title),
         lang.part_of(score, figure(lang, &step.item.max)),
@@ -114,7 +117,11 @@ fn weighted_mean(policy: &Policy, step: &MeanStep<'_>) -> String {
     }
     let mut terms = Vec::new();
     for term in &step.terms {
-        terms.push(format!("{} × {}", figure(lang, term.weight), figure(lang, &term.grade)));
+        terms.push(format!(
+            "{} × {}",
+            figure(lang, term.weight),
+            figure(lang, &term.grade)
+        ));
     }
     let working = format!(
         "({}) / {} = ",
@@ -146,7 +153,11 @@ fn resit(policy: &Policy, step: &ResitStep<'_>) -> String {
             grade,
             mean: after,
         } => {
-            let working = format!("({} + {}) / 2 = ", figure(lang, before), figure(lang, grade));
+            let working = format!(
+                "({} + {}) / 2 = ",
+                figure(lang, before),
+                figure(lang, grade)
+            );
             mean(policy, &working, after)
         }
         ResitEffect::Replaced {

@@ -41,7 +41,11 @@ pub(crate) fn doubt(doubt: &Doubt<'_>) -> Diagnostic {
     let diagnostic = Diagnostic::warning(format!(
         "the solution or the bounds may be wrong: {message}"
     ));
-    let diagnostic = with_text(diagnostic, &words::test_name(Lang::En, &doubt.test), &doubt.input);
+    let diagnostic = with_text(
+        diagnostic,
+        &words::test_name(Lang::En, &doubt.test),
+        &doubt.input,
+    );
     let diagnostic = with_text(diagnostic, "the solution prints", doubt.expected);
     let passing = counted(doubt.passing, "program");
     diagnostic.note(format!(

@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use super::block::excerpt;
 use super::{program, words};
 use crate::engine::Spec;
-use crate::judge::{ClassResults, FailureGroup, Scheme, Score, Student, StudentResult, Suite, Verdict};
+use crate::judge::{
+    ClassResults, FailureGroup, Scheme, Score, Student, StudentResult, Suite, Verdict,
+};
 use crate::support::lang::Lang;
 use crate::support::number::Number;
 use crate::support::text::escape;
@@ -19,8 +21,17 @@ const BARS: usize = 10;
 const CODE_LINES: usize = 1000;
 const CODE_FILES: usize = 12;
 
-pub(crate) fn html(lang: Lang, class: &ClassResults, spec: &Spec, suite: &Suite, scheme: Option<&Scheme>) -> String {
-    let scores: Vec<Score> = class.examined().map(|(_, examination)| Score::of(examination, scheme)).collect();
+pub(crate) fn html(
+    lang: Lang,
+    class: &ClassResults,
+    spec: &Spec,
+    suite: &Suite,
+    scheme: Option<&Scheme>,
+) -> String {
+    let scores: Vec<Score> = class
+        .examined()
+        .map(|(_, examination)| Score::of(examination, scheme))
+        .collect();
     let bugs = class.failure_groups();
     let context = json!({
         "language": lang.page_language(),
@@ -69,7 +80,9 @@ fn figure(lang: Lang, number: &Number) -> String {
 }
 
 fn mean(lang: Lang, scores: &[Score]) -> Option<String> {
-    let sum = scores.iter().fold(Number::ZERO, |sum, score| &sum + &score.points);
+    let sum = scores
+        .iter()
+        .fold(Number::ZERO, |sum, score| &sum + &score.points);
     let mean = sum.divide(&Number::int(scores.len() as i64))?;
     Some(lang.mean_score(figure(lang, &mean), figure(lang, &scores.first()?.maximum)))
 }
@@ -96,7 +109,11 @@ fn bars(lang: Lang, scores: &[Score]) -> Vec<Value> {
 }
 
 fn name(student: &Student) -> String {
-    escape(if student.name.is_empty() { &student.id } else { &student.name })
+    escape(if student.name.is_empty() {
+        &student.id
+    } else {
+        &student.name
+    })
 }
 
 fn bug(lang: Lang, group: &FailureGroup<'_>) -> Value {
@@ -143,7 +160,11 @@ fn strength(lang: Lang, suite: &Suite) -> Vec<[String; 2]> {
         [lang.answers_label(), answers.distinct.to_string()],
         [lang.commonest_label(), answers.commonest_count.to_string()],
     ];
-    if let Some(evidence) = suite.evidence.as_ref().filter(|evidence| evidence.mutants > 0) {
+    if let Some(evidence) = suite
+        .evidence
+        .as_ref()
+        .filter(|evidence| evidence.mutants > 0)
+    {
         let killed = evidence.mutants - evidence.survivors.len();
         rows.push([lang.mutants_label(), lang.part_of(killed, evidence.mutants)]);
         rows.push([lang.unreached_label(), evidence.unreached.len().to_string()]);

@@ -4,17 +4,30 @@ use super::block::{block, block_near};
 use super::repeat::JudgeCommand;
 use super::words;
 use crate::engine::Spec;
-use crate::judge::{Counterexample, Examination, Outcome, Scheme, StudentResult, TestName, TestResult};
+use crate::judge::{
+    Counterexample, Examination, Outcome, Scheme, StudentResult, TestName, TestResult,
+};
 use crate::run::wording;
 use crate::support::kept::Kept;
 use crate::support::lang::Lang;
 use crate::support::text::{aligned, escape};
 
-pub(crate) fn summary(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>, command: &JudgeCommand<'_>) -> String {
+pub(crate) fn summary(
+    lang: Lang,
+    result: &StudentResult,
+    scheme: Option<&Scheme>,
+    command: &JudgeCommand<'_>,
+) -> String {
     let program = words::path(&result.student.program);
     let examination = match &result.examination {
         Ok(examination) => examination,
-        Err(why) => return format!("{program}: {}: {}\n", lang.not_judged(), words::not_judged(why)),
+        Err(why) => {
+            return format!(
+                "{program}: {}: {}\n",
+                lang.not_judged(),
+                words::not_judged(why)
+            );
+        }
     };
     let mut text = format!("{program}: {}", headline(lang, examination, scheme));
     text += &build_failure(lang, examination);
@@ -22,18 +35,31 @@ pub(crate) fn summary(lang: Lang, result: &StudentResult, scheme: Option<&Scheme
         return text;
     };
     let origin = escape(words::test_name(lang, &found.origin));
-    text += &counterexample(lang, &lang.starting_from(heading(lang, found), origin), found);
+    text += &counterexample(
+        lang,
+        &lang.starting_from(heading(lang, found), origin),
+        found,
+    );
     let repeating = command.repeating(&result.student, &found.input.bytes());
     text += &format!("\n{}:\n  {repeating}\n", lang.how_to_repeat());
     // Shrinking may have gone from one fault to another, so the teacher is shown where it began.
     if let TestName::Generated(number) = found.origin {
-        text += &format!("{}:\n  {}\n", lang.how_to_see_test(), command.showing(number));
+        text += &format!(
+            "{}:\n  {}\n",
+            lang.how_to_see_test(),
+            command.showing(number)
+        );
     }
     text
 }
 
 /// The page that the student gets.
-pub(crate) fn feedback_page(lang: Lang, result: &StudentResult, spec: &Spec, scheme: Option<&Scheme>) -> String {
+pub(crate) fn feedback_page(
+    lang: Lang,
+    result: &StudentResult,
+    spec: &Spec,
+    scheme: Option<&Scheme>,
+) -> String {
     let title = escape(spec.title().unwrap_or(spec.name()));
     let student = &result.student;
     // A download's own label has the name in it already.
@@ -42,7 +68,11 @@ pub(crate) fn feedback_page(lang: Lang, result: &StudentResult, spec: &Spec, sch
     } else {
         student.name.clone()
     };
-    format!("{title}\n{}: {}", escape(who.trim_end()), feedback(lang, result, scheme))
+    format!(
+        "{title}\n{}: {}",
+        escape(who.trim_end()),
+        feedback(lang, result, scheme)
+    )
 }
 
 /// Of the hidden tests it shows one input, and otherwise only counts.
@@ -57,14 +87,26 @@ pub(crate) fn feedback(lang: Lang, result: &StudentResult, scheme: Option<&Schem
     };
     text += &counterexample(lang, &heading(lang, found), found);
     if let Some(scheme) = scheme {
-        text += &format!("\n{}:\n{}", lang.every_group(), every_group(lang, scheme, examination));
+        text += &format!(
+            "\n{}:\n{}",
+            lang.every_group(),
+            every_group(lang, scheme, examination)
+        );
     }
-    text + &format!("\n{}:\n{}", lang.every_result(), every_result(lang, examination))
+    text + &format!(
+        "\n{}:\n{}",
+        lang.every_result(),
+        every_result(lang, examination)
+    )
 }
 
 fn headline(lang: Lang, examination: &Examination, scheme: Option<&Scheme>) -> String {
     let verdict = words::verdict(lang, examination.verdict());
-    let mut text = lang.tests_passed(verdict, examination.passed(), lang.tests(examination.tests()));
+    let mut text = lang.tests_passed(
+        verdict,
+        examination.passed(),
+        lang.tests(examination.tests()),
+    );
     if let Some(score) = scheme.map(|scheme| scheme.score(examination)) {
         text += ", ";
         text += &lang.points(lang.decimal(score.points), lang.decimal(score.maximum));
@@ -116,7 +158,11 @@ pub(super) struct Side {
 
 /// The input, and then the dialogue or the two outputs.
 pub(super) fn sides(lang: Lang, found: &Counterexample) -> Vec<Side> {
-    let side = |heading, text: &Kept, line| Side { heading, text: text.bytes().into_owned(), line };
+    let side = |heading, text: &Kept, line| Side {
+        heading,
+        text: text.bytes().into_owned(),
+        line,
+    };
     let input = side(lang.input(), &found.input, 1);
     if found.is_dialogue {
         return vec![input, side(lang.dialogue(), &found.actual, 1)];
@@ -132,7 +178,11 @@ pub(super) fn sides(lang: Lang, found: &Counterexample) -> Vec<Side> {
 fn every_group(lang: Lang, scheme: &Scheme, examination: &Examination) -> String {
     let mut rows = Vec::new();
     for (name, is_won) in scheme.score(examination).groups {
-        let result = if is_won { lang.group_passed() } else { lang.group_failed() };
+        let result = if is_won {
+            lang.group_passed()
+        } else {
+            lang.group_failed()
+        };
         rows.push(vec![format!("  {}", name.describe(lang)), result]);
     }
     aligned(&rows)
@@ -146,6 +196,12 @@ fn every_result(lang: Lang, examination: &Examination) -> String {
             None => counts.push((result, 1)),
         }
     }
-    let line = |&(result, count): &(TestResult, usize)| format!("  {}: {}\n", lang.tests(count), words::test_result(lang, result));
+    let line = |&(result, count): &(TestResult, usize)| {
+        format!(
+            "  {}: {}\n",
+            lang.tests(count),
+            words::test_result(lang, result)
+        )
+    };
     counts.iter().map(line).collect()
 }

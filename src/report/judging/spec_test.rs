@@ -46,7 +46,9 @@ pub(crate) fn lines(finding: &Finding<'_>) -> Vec<String> {
             vec![format!("{answers} changed or missing; {advice}")]
         }
         Finding::SolutionFault(fault) => vec![solution::message(&fault.cause)],
-        Finding::RightVerdict { program, verdict } => vec![about(program, &words::verdict(Lang::En, verdict))],
+        Finding::RightVerdict { program, verdict } => {
+            vec![about(program, &words::verdict(Lang::En, verdict))]
+        }
         Finding::WrongVerdict {
             program,
             expectation,
@@ -103,21 +105,35 @@ fn diff(answer: &ChangedAnswer) -> Vec<String> {
 fn expected(expectation: &Expectation) -> String {
     let rules = match expectation {
         Expectation::Verdicts(allowed) => {
-            let allowed = allowed.iter().map(|&verdict| words::verdict(Lang::En, verdict));
+            let allowed = allowed
+                .iter()
+                .map(|&verdict| words::verdict(Lang::En, verdict));
             return format!("must be {}", listed(allowed, "or"));
         }
         Expectation::Rules(rules) => rules,
     };
-    let names = |verdicts: &[IcpcVerdict]| listed(verdicts.iter().map(|verdict| verdict.name()), "or");
+    let names =
+        |verdicts: &[IcpcVerdict]| listed(verdicts.iter().map(|verdict| verdict.name()), "or");
     let rules = rules.iter().map(|rule| {
-        format!("{} on every test, and {} on some", names(&rule.permitted), names(&rule.required))
+        format!(
+            "{} on every test, and {} on some",
+            names(&rule.permitted),
+            names(&rule.required)
+        )
     });
     format!("must get {}", listed(rules, "and"))
 }
 
-fn wrong_verdict(program: &Path, expectation: &Expectation, examination: &Examination) -> Vec<String> {
+fn wrong_verdict(
+    program: &Path,
+    expectation: &Expectation,
+    examination: &Examination,
+) -> Vec<String> {
     let got = words::verdict(Lang::En, examination.verdict());
-    let mut lines = vec![about(program, &format!("{got}, and {}", expected(expectation)))];
+    let mut lines = vec![about(
+        program,
+        &format!("{got}, and {}", expected(expectation)),
+    )];
     match &examination.outcome {
         Outcome::Accepted => {}
         Outcome::NotBuilt(failure) => {

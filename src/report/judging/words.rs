@@ -57,7 +57,13 @@ pub(super) fn failure(lang: Lang, found: &Counterexample) -> String {
     if found.lacked_final_newline {
         text = lang.without_final_newline(text);
     }
-    let was_waiting = matches!(found.difference, Difference::Ending { ending: Ending::WallLimit, .. });
+    let was_waiting = matches!(
+        found.difference,
+        Difference::Ending {
+            ending: Ending::WallLimit,
+            ..
+        }
+    );
     if found.is_dialogue && was_waiting {
         text = format!("{text}; {}", lang.flush_advice());
     }
@@ -68,7 +74,11 @@ pub(super) fn failure(lang: Lang, found: &Counterexample) -> String {
 }
 
 pub(super) fn cause(lang: Lang, found: &Counterexample) -> Option<String> {
-    let causes: Vec<String> = found.causes.iter().map(|cause| cause.describe(lang)).collect();
+    let causes: Vec<String> = found
+        .causes
+        .iter()
+        .map(|cause| cause.describe(lang))
+        .collect();
     (!causes.is_empty()).then(|| causes.join("; "))
 }
 
@@ -115,15 +125,25 @@ pub(crate) fn hunt(hunt: &Hunt) -> String {
 /// One line, such as "line 2: expected `7`, found `8`".
 pub(super) fn difference(lang: Lang, difference: &Difference) -> String {
     match difference {
-        Difference::Token { character, line, expected, found } => {
-            let token = |token: &Option<Vec<u8>>| token.as_ref().map_or(lang.end_of_output(), quote);
+        Difference::Token {
+            character,
+            line,
+            expected,
+            found,
+        } => {
+            let token =
+                |token: &Option<Vec<u8>>| token.as_ref().map_or(lang.end_of_output(), quote);
             let mut place = lang.line(line);
             if let Some(character) = character {
                 place = lang.at_character(place, character);
             }
             lang.differs(place, token(expected), token(found))
         }
-        Difference::Spacing { line, expected, found } => {
+        Difference::Spacing {
+            line,
+            expected,
+            found,
+        } => {
             let spaced = |text: &Option<Vec<u8>>| match text {
                 Some(text) => format!("`{}`", brief(text).replace(' ', "·")),
                 None => lang.end_of_output(),
@@ -132,7 +152,9 @@ pub(super) fn difference(lang: Lang, difference: &Difference) -> String {
         }
         Difference::Checker { said } => rejection(lang, lang.checker_rejects(), said),
         Difference::Interactor { said } => rejection(lang, lang.interactor_rejects(), said),
-        Difference::Ending { ending, limits } => lang.the_program(wording::ending(lang, *ending, limits)),
+        Difference::Ending { ending, limits } => {
+            lang.the_program(wording::ending(lang, *ending, limits))
+        }
     }
 }
 

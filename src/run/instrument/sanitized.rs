@@ -149,8 +149,8 @@ impl Sanitized {
             .filter(|word| !word.contains("0x"))
             .collect();
         Defect {
- place: text.lines().find_map(place).unwrap_or_default(),
- said: words.join(" "),
-}
+            place: text.lines().find_map(place).unwrap_or_default(),
+            said: words.join(" "),
+        }
     }
 }

@@ -191,10 +191,14 @@ pub(crate) fn listing(uploads: &[Upload]) -> Vec<(PathBuf, String)> {
     let Ok(Ok(mut gathered)) = gather::gather(uploads, needs) else {
         return Vec::new();
     };
-    let is_source = |file: &SourceFile| file.language.is_some() || file.is_header() || file.content.starts_with(b"#!");
+    let is_source = |file: &SourceFile| {
+        file.language.is_some() || file.is_header() || file.content.starts_with(b"#!")
+    };
     gathered.files.retain(is_source);
     let texts = gathered.files.into_iter();
-    texts.map(|file| (file.name, files::decode(&file.content))).collect()
+    texts
+        .map(|file| (file.name, files::decode(&file.content)))
+        .collect()
 }
 
 /// The text of the program at `path`, less any file that is binary, huge or cannot be read.

@@ -29,14 +29,14 @@ use {windows as os, windows as process};
 pub(super) use linux::fork_server::ForkServer;
 #[cfg(not(target_os = "linux"))]
 pub(super) use no_fork_server::ForkServer;
-#[cfg(unix)]
-pub(super) use unix::relay::relay;
-#[cfg(not(unix))]
-pub(super) use windows::relay;
 pub(super) use os::Confinement;
 pub(crate) use os::confinement_gap;
 pub(crate) use process::{clean_up_on_signals, end_if_interrupted, signal_name};
 pub(super) use process::{make_executable, run};
+#[cfg(unix)]
+pub(super) use unix::relay::relay;
+#[cfg(not(unix))]
+pub(super) use windows::relay;
 
 /// What a confined process is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

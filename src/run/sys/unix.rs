@@ -85,7 +85,10 @@ fn readable<const N: usize>(sources: [Option<BorrowedFd<'_>>; N], timeout: Durat
 }
 
 /// The same, where each descriptor has its own event to wait for.
-fn ready<const N: usize>(wanted: [(Option<BorrowedFd<'_>>, i16); N], timeout: Duration) -> [bool; N] {
+fn ready<const N: usize>(
+    wanted: [(Option<BorrowedFd<'_>>, i16); N],
+    timeout: Duration,
+) -> [bool; N] {
     let mut polled = wanted.map(|(descriptor, events)| libc::pollfd {
         fd: descriptor.map_or(-1, |fd| fd.as_raw_fd()),
         events,
@@ -100,7 +103,8 @@ fn ready<const N: usize>(wanted: [(Option<BorrowedFd<'_>>, i16); N], timeout: Du
 
 fn never_block(descriptor: BorrowedFd<'_>) -> io::Result<()> {
     // SAFETY: it takes plain numbers.
-    checked(unsafe { libc::fcntl(descriptor.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) }).map(drop)
+    checked(unsafe { libc::fcntl(descriptor.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) })
+        .map(drop)
 }
 
 /// Whether a child has ended. It is left unreaped, so that its id cannot pass to another process.

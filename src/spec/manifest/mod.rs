@@ -128,7 +128,9 @@ impl Manifest {
             home,
             references: Vec::new(),
         };
-        let needs_grammar = ["rules", "generator"].iter().any(|key| root.get(key).is_some());
+        let needs_grammar = ["rules", "generator"]
+            .iter()
+            .any(|key| root.get(key).is_some());
         let grammar = paths.grammar(root.get("grammar"), source, needs_grammar)?;
         let has_grammar = grammar.is_some();
         let grammar = grammar.unwrap_or_else(|| Source::new(DEFAULT_GRAMMAR, NO_GRAMMAR));
@@ -151,7 +153,9 @@ impl Manifest {
             limits = parse_limits(table)?;
             ignores_exit_code = flag(table, "ignore_exit_code")?;
         }
-        let output = root.read("output", |entry| output::parse(entry, &mut paths, interactor.is_some()))?;
+        let output = root.read("output", |entry| {
+            output::parse(entry, &mut paths, interactor.is_some())
+        })?;
         let languages = Languages::parse(root.get("languages"))?;
         let rules = root.read("rules", Entry::any_table)?;
         let format = Format::compile(grammar, source, rules, &mut |entry| paths.lines(entry))?;
@@ -160,12 +164,16 @@ impl Manifest {
         Ok(Self {
             lang: root.read("lang", Lang::parse)?.unwrap_or_default(),
             statement: root.read("statement", |entry| paths.path(entry))?,
-            submission_rules: root.read("submissions", submissions::parse)?.unwrap_or_default(),
+            submission_rules: root
+                .read("submissions", submissions::parse)?
+                .unwrap_or_default(),
             has_grammar,
             interactor,
             drivers: drivers.unwrap_or_default(),
             is_final_newline_optional: root.read("final_newline", is_optional)?.unwrap_or(false),
-            scoring: root.read("score", |entry| score::parse(entry, has_grammar.then_some(&format), rules))?,
+            scoring: root.read("score", |entry| {
+                score::parse(entry, has_grammar.then_some(&format), rules)
+            })?,
             title: title.map(str::to_owned),
             format: Arc::new(format),
             solution,

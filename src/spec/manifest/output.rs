@@ -73,7 +73,11 @@ pub(crate) enum Convention {
     Testlib,
 }
 
-pub(super) fn parse(entry: Entry<'_>, paths: &mut Paths<'_>, has_interactor: bool) -> Result<Output> {
+pub(super) fn parse(
+    entry: Entry<'_>,
+    paths: &mut Paths<'_>,
+    has_interactor: bool,
+) -> Result<Output> {
     let table = entry.table(&[&COMPARISON_KEYS[..], &PROGRAM_KEYS].concat())?;
     let comparison = table.read("compare", |entry| entry.one_of(&COMPARISONS))?;
     let comparison = comparison.unwrap_or_default();
@@ -84,7 +88,9 @@ pub(super) fn parse(entry: Entry<'_>, paths: &mut Paths<'_>, has_interactor: boo
         let key = entry.key();
         let is_for_program = PROGRAM_KEYS.contains(&key);
         let reason = match key {
-            "checker" if has_interactor && convention == Convention::Icpc => "the `interactor` decides alone",
+            "checker" if has_interactor && convention == Convention::Icpc => {
+                "the `interactor` decides alone"
+            }
             _ if has_checker && !is_for_program => "the `checker` decides alone",
             _ if has_interactor && !is_for_program => "the `interactor` decides alone",
             _ if is_for_program && !has_checker && !has_interactor => "there is no `checker`",
@@ -104,7 +110,9 @@ pub(super) fn parse(entry: Entry<'_>, paths: &mut Paths<'_>, has_interactor: boo
         tolerates_integers: flag(table, "tolerate_integers")?,
         checker: table.read("checker", |entry| paths.program(entry))?,
         convention,
-        arguments: table.read("arguments", |entry| entry.list(word))?.unwrap_or_default(),
+        arguments: table
+            .read("arguments", |entry| entry.list(word))?
+            .unwrap_or_default(),
     })
 }
 

@@ -71,9 +71,7 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
 
 /// Less the byte order mark and the CRs of a file that was saved on Windows.
 pub(crate) fn with_plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
-    let text = bytes
-        .strip_prefix("\u{feff}".as_bytes())
-        .unwrap_or(&bytes);
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let lines = text.split_inclusive(|&byte| byte == b'\n');
     let parts = lines.flat_map(|line| {
         line.strip_suffix(b"\r\n")

@@ -293,7 +293,9 @@ mod tests {
 
     #[test]
     fn no_phrase_is_left_in_english() {
-        const ENGLISH: [&str; 10] = ["the", "of", "is", "and", "not", "with", "in", "it", "to", "was"];
+        const ENGLISH: [&str; 10] = [
+            "the", "of", "is", "and", "not", "with", "in", "it", "to", "was",
+        ];
         for [en, pt] in PHRASES {
             assert!(!pt.is_empty() && pt != en, "{en}");
             assert!(!pt.split(' ').any(|word| ENGLISH.contains(&word)), "{pt}");

@@ -76,7 +76,11 @@ pub(crate) enum Cut {
 }
 
 /// The same, where `mark` words each cut.
-pub(crate) fn clipped_lines_with(text: &[u8], most: usize, mark: impl Fn(Cut) -> String) -> Vec<String> {
+pub(crate) fn clipped_lines_with(
+    text: &[u8],
+    most: usize,
+    mark: impl Fn(Cut) -> String,
+) -> Vec<String> {
     let clipped = |line: &[u8]| clipped(line, &mark);
     let lines: Vec<&[u8]> = text
         .split_inclusive(|&byte| byte == b'\n')
@@ -153,5 +157,7 @@ pub(crate) fn escape_markup(text: &str) -> String {
 /// `text` as a TOML string, with its quotes.
 pub(crate) fn toml_string(text: &str) -> String {
     // JSON's escapes are TOML's too, but for the one character that JSON leaves alone.
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+    serde_json::Value::from(text)
+        .to_string()
+        .replace('\u{7f}', "\\u007f")
 }

@@ -169,7 +169,12 @@ fn spawn_when_free(command: &mut Command) -> io::Result<Child> {
 }
 
 /// Collects output until the process ends, or says which limit it broke first.
-fn watch(group: i32, limits: &Limits, turn: Option<&Turn>, outputs: &mut Outputs) -> Option<Ending> {
+fn watch(
+    group: i32,
+    limits: &Limits,
+    turn: Option<&Turn>,
+    outputs: &mut Outputs,
+) -> Option<Ending> {
     let start = Instant::now();
     let exit_notice = os::exit_notice(group);
     let mut next_sample = TICK;

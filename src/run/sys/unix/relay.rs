@@ -36,7 +36,9 @@ pub(crate) fn relay(
     });
     let mut buffer = vec![0; 64 << 10];
     while channels.iter().any(|channel| channel.from.is_some()) {
-        let sources = channels.each_ref().map(|channel| (channel.from.as_ref().map(AsFd::as_fd), POLLIN));
+        let sources = channels
+            .each_ref()
+            .map(|channel| (channel.from.as_ref().map(AsFd::as_fd), POLLIN));
         let targets = channels.each_ref().map(|channel| {
             let target = channel.to.as_ref().filter(|_| !channel.backlog.is_empty());
             (target.map(AsFd::as_fd), POLLOUT)
@@ -71,7 +73,11 @@ impl Channel {
         {
             match to.write(self.backlog.as_slices().0) {
                 Ok(count) => drop(self.backlog.drain(..count)),
-                Err(cause) if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => return,
+                Err(cause)
+                    if matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) =>
+                {
+                    return;
+                }
                 Err(_) => self.to = None,
             }
         }
