@@ -2,7 +2,7 @@
 
 use super::choice::Choice;
 use super::counterexample::Counterexample;
-use super::verdict::Verdict;
+use super::verdict::{TestResult, Verdict};
 use crate::run::BuildFailure;
 
 pub(crate) struct Examination {
@@ -16,21 +16,6 @@ pub(crate) struct Examination {
     pub(super) behaviour: u64,
     /// For each test that it answered wrongly, its position and a digest of what it said.
     pub(super) wrong_answers: Vec<(usize, u64)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum TestResult {
-    Ran(Verdict),
-    /// There was no program to run.
-    NotBuilt,
-    /// It came after too many runs past a limit, the last of which had this verdict.
-    Skipped(Verdict),
-}
-
-impl TestResult {
-    pub(super) fn is_passed(self) -> bool {
-        self == Self::Ran(Verdict::Accepted)
-    }
 }
 
 pub(crate) enum Outcome {

@@ -47,7 +47,7 @@ pub(crate) use class::{
 };
 pub(crate) use counterexample::Counterexample;
 pub(crate) use error::JudgeError;
-pub(crate) use examination::{Examination, Outcome, TestResult};
+pub(crate) use examination::{Examination, Outcome};
 pub(crate) use hunt::{Hunt, hunt};
 pub(crate) use observer::{Observer, Stage, Warning, warn_if_unconfined};
 pub(crate) use provenance::with_neighbours;
@@ -58,4 +58,4 @@ pub(crate) use strength::{Answers, Cause, Evidence, SolutionFault, Survivor};
 pub(crate) use submissions::{Expectation, Submission};
 pub(crate) use suite::Suite;
 pub(crate) use test::TestName;
-pub(crate) use verdict::{Difference, Verdict};
+pub(crate) use verdict::{Difference, TestResult, Verdict};

@@ -296,7 +296,10 @@ fn write_answers(answers: &[ChangedAnswer]) -> Result<()> {
 fn finding_on<'a>(submission: &'a Submission, examination: &'a Examination) -> Finding<'a> {
     let program = &submission.program;
     let verdict = examination.verdict();
-    if submission.expectation.is_met(examination) {
+    if submission
+        .expectation
+        .is_met(examination.verdict(), &examination.results)
+    {
         return Finding::RightVerdict { program, verdict };
     }
     Finding::WrongVerdict {

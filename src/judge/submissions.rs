@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::error::JudgeError;
-use super::examination::{Examination, TestResult};
+use super::verdict::TestResult;
 use super::verdict::Verdict::{self, *};
 use crate::engine::Spec;
 use crate::spec::SubmissionRule;
@@ -24,13 +24,13 @@ pub(crate) enum Expectation {
 }
 
 impl Expectation {
-    pub(super) fn is_met(&self, examination: &Examination) -> bool {
+    pub(super) fn is_met(&self, verdict: Verdict, results: &[TestResult]) -> bool {
         let rules = match self {
-            Self::Verdicts(allowed) => return allowed.contains(&examination.verdict()),
+            Self::Verdicts(allowed) => return allowed.contains(&verdict),
             Self::Rules(rules) => rules,
         };
         let mut got = Vec::new();
-        for result in &examination.results {
+        for result in results {
             if let TestResult::Ran(verdict) = result {
                 got.extend(verdict.in_icpc());
             }

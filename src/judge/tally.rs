@@ -4,10 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{PoisonError, RwLock};
 
 use super::answers::Judge;
-use super::examination::TestResult;
 use super::test::Test;
 use super::trial::{Contestant, Failure};
-use super::verdict::{Difference, Verdict};
+use super::verdict::{Difference, TestResult, Verdict};
 use crate::support::digest::digest;
 use crate::support::error::{Error, Result};
 use crate::support::parallel;

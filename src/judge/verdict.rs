@@ -92,3 +92,18 @@ impl Difference {
         }
     }
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TestResult {
+    Ran(Verdict),
+    /// There was no program to run.
+    NotBuilt,
+    /// It came after too many runs past a limit, the last of which had this verdict.
+    Skipped(Verdict),
+}
+
+impl TestResult {
+    pub(super) fn is_passed(self) -> bool {
+        self == Self::Ran(Verdict::Accepted)
+    }
+}

@@ -93,7 +93,11 @@ pub(super) fn hold(
     relayed.trying_to("connect the program to the interactor")?;
     let [interactor, program] = runs;
     let mut program = program?;
-    program.ending = program_turn.cut.get().copied().unwrap_or(program.ending);
+    if let Some(&ending) = program_turn.cut.get() {
+        program.ending = ending;
+        // It may have had time to complain that its input ended, which is not its fault.
+        program.stderr.clear();
+    }
     Ok(Dialogue {
         interactor: interactor?,
         program,

@@ -105,3 +105,14 @@ fn a_full_disk_is_an_error() {
         );
     }
 }
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Folder::new().run(&format!("completions {shell}")).success();
+        assert!(
+            script.contains("export") && script.contains("worksheet"),
+            "{shell}"
+        );
+    }
+}

@@ -4,6 +4,7 @@ mod broken_specs;
 mod command_line;
 mod diagnostics;
 mod domains;
+mod exchange;
 mod exercises;
 mod formats;
 mod generate;

@@ -61,7 +61,7 @@ fn every_example_prints_what_the_page_says() {
         return;
     }
     let mut pages = files_under(&repository("docs"), ".md");
-    pages.push(repository("README.md"));
+    pages.extend(["README.md", "README.pt-BR.md"].map(repository));
     let mut commands = 0;
     for page in pages {
         let text = fs::read_to_string(&page).unwrap();

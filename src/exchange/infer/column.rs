@@ -33,9 +33,10 @@ pub(super) struct Column {
 
 impl Column {
     pub(super) fn of(values: &[Value<'_>]) -> Self {
-        let all = |test: fn(&str) -> bool| values.iter().all(|(_, word)| test(word));
+        type Test = fn(&str) -> bool;
+        let all = |test: Test| values.iter().all(|(_, word)| test(word));
         let words = || values.iter().map(|&(_, word)| word);
-        let kinds: [(&str, fn(&str) -> bool); 4] = [
+        let kinds: [(&str, Test); 4] = [
             ("int", is_int),
             ("digits", |word| is_digits(word) && word.len() <= MAX_DIGITS),
             ("decimal", is_decimal),

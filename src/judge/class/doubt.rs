@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{ClassResults, Student};
-use crate::judge::examination::{Examination, TestResult};
+use crate::judge::examination::Examination;
 use crate::judge::suite::Suite;
 use crate::judge::test::TestName;
-use crate::judge::verdict::Verdict;
+use crate::judge::verdict::{TestResult, Verdict};
 use crate::support::error::Result;
 use crate::support::files;
 

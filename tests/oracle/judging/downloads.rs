@@ -276,13 +276,11 @@ fn a_student_inside_a_zip_has_a_command_that_repeats_the_failure() {
             ("bia.sh", &wrong),
         ]),
     );
-    folder.run("judge double class.zip --tests 0 --feedback pages");
+    let report = folder
+        .run("judge double class.zip --tests 0 --only ana")
+        .stdout;
     let repeat = "judge double class.zip --only ana --input -";
-    assert!(
-        folder
-            .read("pages/ana.txt")
-            .contains(&format!("printf '10\\n' | gabarito {repeat}\n"))
-    );
+    assert!(report.contains(&format!("printf '10\\n' | gabarito {repeat}\n")));
     let again = folder.pipe("10\n", repeat);
     assert!(
         again.stdout.starts_with("class.zip/ana: wrong-answer"),

@@ -11,6 +11,7 @@ mod downloads;
 mod fairness;
 #[cfg(target_os = "linux")]
 mod forked_python;
+mod interactive;
 mod languages;
 mod lenient;
 mod projects;
@@ -26,18 +27,18 @@ use serde_json::Value;
 
 use crate::support::{Folder, Run};
 
-const RIGHT: &str = "read n; echo $((2 * n))";
-const WRONG_FROM_10: &str = "read n; echo $((n < 10 ? 2 * n : 0))";
+pub const RIGHT: &str = "read n; echo $((2 * n))";
+pub const WRONG_FROM_10: &str = "read n; echo $((n < 10 ? 2 * n : 0))";
 const RIGHT_IN_C: &str =
     "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }\n";
 
-fn script(body: &str) -> String {
+pub fn script(body: &str) -> String {
     format!("#!/bin/sh\n{body}\n")
 }
 
 /// A folder with the spec `double`, whose answer is twice its one number, with `tables` added to
 /// its spec.toml.
-fn with_double(tables: &str) -> Folder {
+pub fn with_double(tables: &str) -> Folder {
     let folder = Folder::new();
     folder
         .write("double/input.pest", "file = { n ~ \"\\n\" }\nn = { int }\n")
@@ -58,7 +59,7 @@ fn is_confinement_warning(line: &str) -> bool {
 }
 
 /// Like [`crate::support::session`], but the same on systems that cannot confine programs.
-fn session(folder: &Folder, commands: &[&str]) -> String {
+pub fn session(folder: &Folder, commands: &[&str]) -> String {
     let mut transcript = String::new();
     for command in commands {
         let mut run = folder.run(command);
@@ -72,7 +73,7 @@ fn session(folder: &Folder, commands: &[&str]) -> String {
 
 /// What `--format json` printed, in a run that reached its verdicts.
 #[track_caller]
-fn reports(run: &Run) -> Vec<Value> {
+pub fn reports(run: &Run) -> Vec<Value> {
     assert!(run.code < 2, "{}", run.stderr);
     run.stdout
         .lines()
@@ -87,7 +88,7 @@ fn judged(folder: &Folder, programs: &str) -> Vec<Value> {
 }
 
 #[track_caller]
-fn assert_verdicts(reports: &[Value], verdicts: &[&str]) {
+pub fn assert_verdicts(reports: &[Value], verdicts: &[&str]) {
     let got: Vec<&Value> = reports.iter().map(|report| &report["verdict"]).collect();
     assert_eq!(got, verdicts, "{reports:#?}");
 }

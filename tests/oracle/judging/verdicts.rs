@@ -91,7 +91,7 @@ fn after_three_time_outs_the_rest_count_as_failed() {
     );
     assert_eq!(judged(&folder, "a --feedback pages")[0]["passed"], 1);
     let page = folder.read("pages/a.txt");
-    assert!(page.ends_with("time-limit\ndata/5.in  not run, after three time-outs\n"));
+    assert!(page.ends_with("3 tests: time-limit\n  1 test: not run, after three time-outs\n"));
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn any_limit_ends_the_tests_early() {
     assert!(
         folder
             .read("pages/a.txt")
-            .ends_with("data/4.in  not run, after three runs past a limit\n")
+            .ends_with("1 test: not run, after three runs past a limit\n")
     );
 }
 
@@ -216,9 +216,14 @@ fn the_same_seed_gives_the_same_score() {
     let folder = with_double("");
     folder.write("a", script("read n; echo $((2 * n + n % 2))"));
     let results = |flags: &str| {
-        let command = format!("judge double a --tests 40 --format json --feedback pages {flags}");
-        reports(&folder.run(&command));
-        folder.read("pages/a.txt")
+        let command = format!("judge double a --tests 40 --format json {flags}");
+        let report = reports(&folder.run(&command)).remove(0);
+        (
+            report,
+            folder
+                .run(&format!("suite double --tests 40 --show 30 {flags}"))
+                .success(),
+        )
     };
     assert_eq!(results(""), results("--seed 1"));
     assert_ne!(results(""), results("--seed 2"));
@@ -230,14 +235,14 @@ fn the_repeat_command_repeats_the_failure() {
     folder
         .write("it's mine", script(WRONG_FROM_10))
         .write("class/Ana Lima/src/a.sh", script(WRONG_FROM_10));
-    let mut command = folder.command("judge double --tests 0 --feedback pages class");
-    command.arg("it's mine").output().unwrap();
     let binaries = Path::new(env!("CARGO_BIN_EXE_gabarito")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
-    let pages = entries(&folder.path("pages"));
-    assert_eq!(pages.len(), 2);
-    for page in pages {
-        let page = std::fs::read_to_string(page).unwrap();
+    for program in [&["it's mine"][..], &["class", "--only", "Ana Lima"]] {
+        let printed = folder
+            .command("judge double --tests 0")
+            .args(program)
+            .output();
+        let page = String::from_utf8(printed.unwrap().stdout).unwrap();
         let (_, rest) = page.split_once("To repeat it:\n").expect(&page);
         let repeat = rest.lines().next().unwrap();
         let again = Command::new("sh")

@@ -1,0 +1,150 @@
+//! Moodle's worksheet, feedback, and the page of a class.
+
+use super::{listing, unzip};
+use crate::judging::{RIGHT, WRONG_FROM_10, script, session, with_double};
+use crate::support::{Folder, exact, files_under, lock};
+
+const ENGLISH: &str = "\u{feff}\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments
+Participant 101,Ana Lima,ana@example.edu,\"Submitted, 2 \"\"late\"\"\",,100.00,Yes,-,
+Participant 102,Bia Reis,bia@example.edu,Submitted,,100.00,Yes,-,
+Participant 103,Caio Dias,caio@example.edu,No submission,7.00,100.00,Yes,-,See me
+Participant 104,Duda Melo,duda@example.edu,Submitted,9.00,100.00,No,-,
+";
+const PORTUGUESE: &str = "\
+Identificador,Nome completo,Nota,Nota máxima,Nota pode ser alterada,Última modificação (nota),Comentários de feedback\r
+Participante101,Ana Lima,\"2,00\",\"10,00\",Sim,\"segunda, 9 mar 2026, 14:05\",\r
+Participante102,Bia Reis,,\"10,00\",Sim,-,\r
+";
+
+/// Ana's program is right, and Bia's passes one test of three.
+fn with_class() -> Folder {
+    let folder = with_double("");
+    let markup = "read n; [ $n -lt 10 ] && echo $((2 * n)) || printf '%s\\n' '</pre><script>x\\'";
+    folder
+        .write("double/data/2.in", "3\n")
+        .write("double/data/3.in", "777\n")
+        .write(
+            "class/Ana Lima_101_assignsubmission_file/a.sh",
+            script(RIGHT),
+        )
+        .write(
+            "class/Bia Reis_102_assignsubmission_file/b.sh",
+            script(markup),
+        )
+        .write(
+            "class/Duda Melo_104_assignsubmission_file/d.sh",
+            script(WRONG_FROM_10),
+        );
+    folder
+}
+
+#[test]
+fn a_worksheet_keeps_every_other_cell() {
+    let folder = with_class();
+    let mut text = String::new();
+    for (sheet, lang) in [(ENGLISH, "en"), (PORTUGUESE, "pt")] {
+        folder.write("sheet.csv", sheet);
+        let command = format!(
+            "judge double class --tests 0 --format csv --worksheet sheet.csv --out filled.csv --lang {lang}"
+        );
+        text += &session(&folder, &[&command]);
+        text += &exact(&folder.read("filled.csv"));
+        assert_eq!(folder.read("sheet.csv"), sheet);
+    }
+    lock("exchange-worksheets", &text);
+}
+
+#[test]
+fn each_member_of_a_group_gets_its_grade() {
+    let folder = with_double("");
+    let sheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 45,Ana,Team B,,10\nParticipant 7,Bia,Team A,,10\nParticipant 8,Caio,Team A,,10\n";
+    folder
+        .write("sheet.csv", sheet)
+        .write("class/Team A_45_assignsubmission_file/a.sh", script(RIGHT))
+        .write(
+            "class/Team B_46_assignsubmission_file/a.sh",
+            script(WRONG_FROM_10),
+        );
+    folder.run("judge double class --tests 0 --worksheet sheet.csv --out filled.csv");
+    let filled = folder.read("filled.csv");
+    let grades: Vec<&str> = filled
+        .lines()
+        .map(|line| line.split(',').nth(3).unwrap())
+        .collect();
+    assert_eq!(grades, ["Grade", "0", "10", "10"]);
+}
+
+#[test]
+fn a_doubtful_worksheet_is_refused_before_judging() {
+    let folder = with_class();
+    folder
+        .write("sheet.csv", ENGLISH)
+        .write(
+            "other.csv",
+            ENGLISH.replace("Participant 10", "Participant 20"),
+        )
+        .write("scale.csv", ENGLISH.replace("Maximum Grade", "Scale"))
+        .write("short.csv", ENGLISH.replace(",See me", ""))
+        .write("twice.csv", ENGLISH.replace("104", "101"));
+    let arguments = [
+        "other.csv --out o.csv",
+        "scale.csv --out o.csv",
+        "short.csv --out o.csv",
+        "twice.csv --out o.csv",
+        "sheet.csv --out sheet.csv",
+    ];
+    let commands =
+        arguments.map(|arguments| format!("judge double class --tests 0 --worksheet {arguments}"));
+    lock(
+        "exchange-worksheet-faults",
+        &session(&folder, &commands.each_ref().map(String::as_str)),
+    );
+    assert!(!folder.path("o.csv").exists());
+    assert_eq!(folder.read("sheet.csv"), ENGLISH);
+}
+
+#[test]
+fn feedback_is_named_for_moodle_and_shows_one_input() {
+    let folder = with_class();
+    folder.run("judge double class --tests 0 --feedback back.zip --lang pt");
+    unzip(&folder, "back.zip", "back");
+    let mut text = listing(&folder, "back");
+    for page in files_under(&folder.path("back"), ".txt") {
+        text += &format!("\n{}", std::fs::read_to_string(page).unwrap());
+    }
+    assert!(!text.contains("777") && !text.contains("data/"), "{text}");
+    lock("exchange-feedback", &text);
+}
+
+#[test]
+fn a_grade_is_explained_in_the_policys_language() {
+    let folder = Folder::new();
+    let policy = "lang = \"pt\"\npass = 6\n[[group]]\nname = \"Provas\"\nweight = 1\nitems = [\"P*\"]\nmax = 10\ndrop_lowest = 1\n";
+    folder
+        .write("policy.toml", policy)
+        .write("class.csv", "id,name,P1,P2,P3\n17,Ana,5.5,,7\n");
+    let command = "grade class.csv --policy policy.toml --explain 17";
+    lock(
+        "exchange-explained",
+        &session(&folder, &[command, &format!("{command} --lang en")]),
+    );
+}
+
+#[test]
+fn the_page_needs_nothing_else_and_keeps_text_as_text() {
+    let folder = with_class();
+    folder.write(
+        "class/<img src=x>_105_assignsubmission_file/<b>.sh",
+        script(WRONG_FROM_10),
+    );
+    folder.run("judge double class --tests 0 --report class.html");
+    let page = folder.read("class.html");
+    for markup in ["<img", "<b>", "<link", "url(", "http"] {
+        assert!(!page.contains(markup), "{markup}");
+    }
+    assert_eq!(page.matches("<script").count(), 1);
+    let (_, body) = page.split_once("<body>").unwrap();
+    let (body, _) = body.split_once("<script").unwrap();
+    lock("exchange-page", body);
+}

@@ -1,0 +1,217 @@
+//! `new --from`.
+
+use super::cases_of;
+use crate::judging::{RIGHT, WRONG_FROM_10, assert_verdicts, reports, script, session};
+use crate::support::{Folder, lock};
+
+/// Imports `source`, and locks what is said and the keys that are not drafted.
+fn import(folder: &Folder, source: &str, snapshot: &str) {
+    let said = session(folder, &[&format!("new spec --from {source}")]);
+    let manifest = folder.read("spec/spec.toml");
+    let (keys, _) = manifest
+        .split_once("# Replace each guess")
+        .unwrap_or((&manifest, ""));
+    lock(snapshot, &(said + keys));
+}
+
+#[track_caller]
+fn assert_judged(folder: &Folder, programs: &[(&str, &str)]) {
+    let mut command = "judge spec --format json".to_owned();
+    for (position, (body, _)) in programs.iter().enumerate() {
+        folder.write(&format!("p{position}.sh"), script(body));
+        command += &format!(" p{position}.sh");
+    }
+    let verdicts: Vec<&str> = programs.iter().map(|&(_, verdict)| verdict).collect();
+    assert_verdicts(&reports(&folder.run(&command)), &verdicts);
+}
+
+fn package(problem: &str) -> Folder {
+    let folder = Folder::new();
+    folder
+        .write("p/problem.yaml", problem)
+        .write("p/data/sample/1.in", "3\n")
+        .write("p/data/sample/1.ans", "6\n")
+        .write("p/data/secret/big/1.in", "1000000000\n")
+        .write("p/data/secret/big/1.ans", "2000000000\n");
+    folder
+}
+
+#[test]
+fn pairs_are_found_however_they_are_named() {
+    let namings = [
+        ["1.in", "1.out", "2.in", "2.out"],
+        ["input1.txt", "output1.txt", "input2.txt", "output2.txt"],
+        ["in/a", "out/a", "in/b", "out/b"],
+        ["01", "01.a", "02", "02.a"],
+        [
+            "t1/entrada.txt",
+            "t1/saída.txt",
+            "t2/entrada.txt",
+            "t2/saída.txt",
+        ],
+    ];
+    for names in namings {
+        let folder = Folder::new();
+        for (name, text) in names.iter().zip(["3\r\n", "6\r\n", "21\n", "42"]) {
+            folder.write(&format!("pairs/{name}"), text);
+        }
+        folder.run("new spec --from pairs").success();
+        assert_eq!(
+            cases_of(&folder, "spec"),
+            [["3\n", "6\n"], ["21\n", "42"]],
+            "{names:?}"
+        );
+        assert_judged(
+            &folder,
+            &[(RIGHT, "accepted"), (WRONG_FROM_10, "wrong-answer")],
+        );
+    }
+}
+
+#[test]
+fn a_package_keeps_its_tolerance_on_integers() {
+    let legacy = package("name: Double\nvalidator_flags: float_tolerance 1e-6\n");
+    let current = package(
+        "problem_format_version: 2025-09\nname: {en: Double}\nlimits: {time_limit: 2, memory: 512}\n",
+    );
+    current.write(
+        "p/data/test_group.yaml",
+        "output_validator_args: [float_tolerance, 1e-6]\n",
+    );
+    for (folder, snapshot) in [(legacy, "exchange-legacy"), (current, "exchange-2025-09")] {
+        import(&folder, "p", snapshot);
+        let programs = [
+            ("read n; echo $((2 * n + n / 1000000000))", "accepted"),
+            ("read n; echo \" $((2 * n)).0\"", "accepted"),
+            ("read n; echo $((2 * n + 1))", "wrong-answer"),
+        ];
+        assert_judged(&folder, &programs);
+    }
+}
+
+#[test]
+fn each_version_has_its_own_rule_for_a_folder_of_submissions() {
+    // It is wrong on the sample, and crashes on the other test.
+    let mixed = script("read n; [ $n = 3 ] && echo 0 || exit 1");
+    for (problem, code) in [("name: A\n", 0), ("problem_format_version: 2025-09\n", 1)] {
+        let folder = package(problem);
+        folder.write("p/submissions/run_time_error/mixed.sh", &mixed);
+        folder.run("new spec --from p").success();
+        assert_eq!(folder.run("test spec").code, code, "{problem}");
+    }
+}
+
+#[test]
+fn a_packages_checker_gets_its_arguments() {
+    let folder = package("validation: custom\nvalidator_flags: magic 7\n");
+    let check = "read said; [ \"$said\" = \"$4 $5\" ] && exit 42; exit 43";
+    folder
+        .write("p/output_validators/own/run", script(check))
+        .write("p/data/sample/1.ans", "magic 7\n")
+        .write("p/data/secret/big/1.ans", "magic 7\n");
+    folder.run("new spec --from p").success();
+    assert_judged(
+        &folder,
+        &[("echo magic 7", "accepted"), (RIGHT, "wrong-answer")],
+    );
+}
+
+#[test]
+fn a_packages_groups_become_the_score() {
+    let folder = package("problem_format_version: 2025-09\ntype: scoring\n");
+    folder
+        .write("p/data/secret/big/test_group.yaml", "max_score: 70\n")
+        .write("p/data/secret/small/test_group.yaml", "max_score: 30\n")
+        .write("p/data/secret/small/1.in", "4\n")
+        .write("p/data/secret/small/1.ans", "8\n")
+        .write("wrong.sh", script(WRONG_FROM_10));
+    folder.run("new spec --from p").success();
+    let report = &reports(&folder.run("judge spec wrong.sh --format json"))[0];
+    assert_eq!([&report["score"], &report["max_score"]], [30, 100]);
+}
+
+#[test]
+fn a_cases_file_is_read_as_vpl_reads_it() {
+    let folder = Folder::new();
+    let cases = "Case = one\r\nInput = 3\r\nOutput = 6\r\n\r\ncase=two\r\ngrade reduction=50%\r\ninput=21\r\noutput=42\r\n\
+                 case=pattern\r\ninput=1\r\noutput=/^2$/\r\ncase=other program\r\nprogram to run=x.sh\r\ninput=1\r\noutput=2\r\n";
+    folder.write("vpl_evaluate.cases", cases);
+    import(&folder, "vpl_evaluate.cases", "exchange-vpl");
+    assert_eq!(
+        cases_of(&folder, "spec"),
+        [[" 3\n", "6\n"], ["21\n", "42\n"]]
+    );
+    let talks = "echo 'Type it:'; read n; echo \"Twice that is $((2 * n))\"";
+    assert_judged(
+        &folder,
+        &[(talks, "accepted"), (WRONG_FROM_10, "wrong-answer")],
+    );
+}
+
+fn question(name: &str, code: &str) -> String {
+    let case = |input: &str, answer: &str, mark: u32| {
+        format!(
+            "<testcase useasexample=\"0\" mark=\"{mark}.0000\"><testcode><text>{code}</text></testcode>\
+             <stdin><text>{input}</text></stdin><expected><text><![CDATA[{answer}]]></text></expected></testcase>"
+        )
+    };
+    format!(
+        "<question type=\"coderunner\"><name><text>{name}</text></name><defaultgrade>4.000</defaultgrade>\
+         <questiontext format=\"html\"><text>&lt;p&gt;Double it.&lt;/p&gt;</text></questiontext>\
+         <coderunnertype>python3</coderunnertype><allornothing>0</allornothing><answer>print(2 * int(input()))</answer>\
+         <testcases>{}{}</testcases></question>",
+        case("3", "6", 1),
+        case("2&#49;", "42", 3)
+    )
+}
+
+#[test]
+fn a_question_keeps_its_marks() {
+    let folder = Folder::new();
+    let bank = format!(
+        "<quiz>{}{}</quiz>",
+        question("Function", "f(1)"),
+        question("A &amp; B", "")
+    );
+    folder
+        .write("bank.xml", bank)
+        .write("wrong.sh", script(WRONG_FROM_10));
+    import(&folder, "bank.xml --question 2", "exchange-coderunner");
+    assert_eq!(folder.read("spec/statement.html"), "<p>Double it.</p>");
+    let report = &reports(&folder.run("judge spec wrong.sh --format json"))[0];
+    assert_eq!([&report["score"], &report["max_score"]], [1, 4]);
+}
+
+#[test]
+fn what_cannot_be_imported_leaves_nothing_behind() {
+    let folder = package("type: multi-pass\nproblem_format_version: 2025-09\n");
+    let bank = format!(
+        "<quiz>{}{}</quiz>",
+        question("Function", "f(1)"),
+        question("Other", "")
+    );
+    folder
+        .write("bank.xml", &bank)
+        .write("cut.xml", &bank[..200])
+        .write("notes.txt", "hello\n")
+        .write("lone/1.in", "1\n")
+        .write("broken/problem.yaml", "name: [\n")
+        .write("unanswered/problem.yaml", "")
+        .write("unanswered/data/secret/1.in", "1\n");
+    let sources = [
+        "p",
+        "bank.xml",
+        "bank.xml --question Function",
+        "cut.xml",
+        "notes.txt",
+        "lone",
+        "broken",
+        "unanswered",
+    ];
+    let commands = sources.map(|source| format!("new spec --from {source}"));
+    lock(
+        "exchange-import-faults",
+        &session(&folder, &commands.each_ref().map(String::as_str)),
+    );
+    assert!(!folder.path("spec").exists());
+}

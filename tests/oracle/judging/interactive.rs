@@ -1,0 +1,69 @@
+//! Programs that talk with an interactor.
+
+use super::{assert_verdicts, judged, script, session, with_double};
+use crate::support::{Folder, lock};
+
+/// It tells the input's number, and wants twice that.
+const ASKS: &str = "read n < \"$1\"; echo $n; read said; [ \"$said\" = $((2 * n)) ] && exit 42
+echo \"$said is not twice $n\" > \"$3/judgemessage.txt\"; exit 43";
+
+fn with_interactor(body: &str) -> Folder {
+    let folder = with_double("interactor = \"ask.sh\"\n[limits]\nseconds = 0.3\noutput_mib = 1\n");
+    folder.write("double/ask.sh", script(body));
+    folder
+}
+
+#[test]
+fn whoever_ends_first_decides_the_verdict() {
+    let programs = [
+        (super::RIGHT, "accepted"),
+        ("read n; echo 0", "wrong-answer"),
+        ("exit 0", "wrong-answer"),
+        // The interactor has rejected these before they crash or run out of time.
+        ("read n; echo 0; read more; exit 1", "wrong-answer"),
+        ("read n; echo 0; while :; do :; done", "wrong-answer"),
+        ("yes", "wrong-answer"),
+        // It rejects these only because they have ended.
+        ("read n; exit 1", "runtime-error"),
+        ("while :; do :; done", "time-limit"),
+        // Both wait to read.
+        ("read n; read more", "time-limit"),
+        ("read n; echo $((2 * n)); exit 1", "runtime-error"),
+    ];
+    for (body, verdict) in programs {
+        let folder = with_interactor(ASKS);
+        // With no solution, nothing is shrunk.
+        let manifest = folder
+            .read("double/spec.toml")
+            .replace("solution = \"solution.sh\"", "");
+        folder
+            .write("double/spec.toml", manifest)
+            .write("p.sh", script(body));
+        assert_verdicts(&judged(&folder, "p.sh"), &[verdict]);
+    }
+}
+
+#[test]
+fn neither_side_blocks_on_a_full_pipe() {
+    let flood = "head -c 300000 /dev/zero; exec >&-; cat > /dev/null";
+    let folder = with_interactor(&format!("{flood}; exit 42"));
+    folder.write("double/solution.sh", script(flood));
+    assert_verdicts(&judged(&folder, "double/solution.sh"), &["accepted"]);
+}
+
+#[test]
+fn the_counterexample_shows_the_dialogue() {
+    let folder = with_interactor(ASKS);
+    folder.write("p.sh", script(super::WRONG_FROM_10));
+    let mut text = session(
+        &folder,
+        &[
+            "judge double p.sh --tests 0",
+            "judge double p.sh --tests 0 --lang pt",
+        ],
+    );
+    assert_eq!(judged(&folder, "p.sh")[0]["dialogue"], "<10\n>0\n");
+    folder.write("double/ask.sh", script("exit 0"));
+    text += &session(&folder, &["judge double p.sh --tests 0"]);
+    lock("judge-interactive", &text);
+}
