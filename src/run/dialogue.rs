@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
 use std::{io, thread};
 
 use super::job::{Ending, Pipes, Run, Turn};
@@ -47,7 +48,7 @@ pub(super) fn hold(
     let (interactor_pipes, (from_interactor, to_interactor)) = pipes(interactor_turn)?;
     let (program_pipes, (from_program, to_program)) = pipes(program_turn)?;
 
-    // A side's pipes close only after this is set, so the other's reaction to that comes later.
+    // The relay tells of a side's end only after this is set, so the other's reaction comes later.
     let first_to_end = OnceLock::new();
     let run = |side: Side, speaker: &Speaker<'_>, pipes: Pipes<'_>| {
         let run = speaker
@@ -60,6 +61,7 @@ pub(super) fn hold(
         {
             let _ = program_turn.cut.set(DISMISSED);
         }
+        pipes.turn.is_over.store(true, Ordering::SeqCst);
         run
     };
 
@@ -76,13 +78,14 @@ pub(super) fn hold(
         transcript.add([Side::Interactor, Side::Program][channel], bytes);
         true
     };
+    let is_over = |channel: usize| turns[channel].is_over.load(Ordering::SeqCst);
     let channels = [(from_interactor, to_program), (from_program, to_interactor)];
     let (relayed, runs) = thread::scope(|scope| {
         let threads = [
             scope.spawn(|| run(Side::Interactor, interactor, interactor_pipes)),
             scope.spawn(|| run(Side::Program, program, program_pipes)),
         ];
-        let relayed = sys::relay(channels, overhear);
+        let relayed = sys::relay(channels, overhear, is_over);
         let join = |thread: thread::ScopedJoinHandle<'_, _>| {
             thread
                 .join()
@@ -109,6 +112,7 @@ pub(super) fn hold(
 fn pipes(turn: &Turn) -> Result<(Pipes<'_>, (io::PipeReader, io::PipeWriter))> {
     let (input, to_it) = io::pipe().trying_to("make a pipe")?;
     let (from_it, output) = io::pipe().trying_to("make a pipe")?;
+    let output = Some(output).into();
     Ok((
         Pipes {
             input,

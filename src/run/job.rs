@@ -1,9 +1,11 @@
 //! One process to start, and what came of it.
 #![cfg_attr(not(unix), allow(dead_code, reason = "no process is started there"))]
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::io::{PipeReader, PipeWriter};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -42,7 +44,8 @@ pub(crate) enum Streams<'a> {
 /// One side of a dialogue.
 pub(crate) struct Pipes<'a> {
     pub input: PipeReader,
-    pub output: PipeWriter,
+    /// The process is given the only one, so that it can close it.
+    pub output: Cell<Option<PipeWriter>>,
     pub turn: &'a Turn,
 }
 
@@ -53,6 +56,8 @@ pub(crate) struct Turn {
     heard: Mutex<Option<Instant>>,
     /// Set to end the run at once, in this way.
     pub cut: OnceLock<Ending>,
+    /// Set once its ending has been noted.
+    pub is_over: AtomicBool,
 }
 
 impl Turn {

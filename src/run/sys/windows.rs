@@ -29,6 +29,7 @@ pub(crate) fn run(_job: &Job<'_>, _confinement: Option<&Confinement>) -> io::Res
 pub(crate) fn relay(
     _channels: [(io::PipeReader, io::PipeWriter); 2],
     _overhear: impl FnMut(usize, &[u8]) -> bool,
+    _is_over: impl Fn(usize) -> bool,
 ) -> io::Result<()> {
     Ok(())
 }

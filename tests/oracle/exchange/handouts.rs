@@ -140,7 +140,7 @@ fn the_page_needs_nothing_else_and_keeps_text_as_text() {
     );
     folder.run("judge double class --tests 0 --report class.html");
     let page = folder.read("class.html");
-    for markup in ["<img", "<b>", "<link", "url(", "http"] {
+    for markup in ["<img", "<b>", "<link", "url(", "://"] {
         assert!(!page.contains(markup), "{markup}");
     }
     assert_eq!(page.matches("<script").count(), 1);

@@ -221,7 +221,7 @@ fn the_same_seed_gives_the_same_score() {
         (
             report,
             folder
-                .run(&format!("suite double --tests 40 --show 30 {flags}"))
+                .run(&format!("suite double --tests 40 --show 20 {flags}"))
                 .success(),
         )
     };

@@ -144,7 +144,7 @@ pub(crate) fn input(job: &Job<'_>) -> io::Result<OwnedFd> {
 fn output(job: &Job<'_>) -> io::Result<Stdio> {
     Ok(match job.streams {
         Streams::Kept(_) => Stdio::piped(),
-        Streams::Piped(pipes) => pipes.output.try_clone()?.into(),
+        Streams::Piped(pipes) => pipes.output.take().ok_or(io::ErrorKind::BrokenPipe)?.into(),
     })
 }
 
