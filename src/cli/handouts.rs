@@ -65,6 +65,7 @@ impl HandoutArguments {
     /// No file may take the place of one of the `inputs`, or of another.
     pub(super) fn open<'a>(
         &'a self,
+        spec: &Spec,
         inputs: impl Iterator<Item = &'a PathBuf>,
     ) -> Result<Handouts<'a>> {
         let mut taken: Vec<&Path> = inputs
@@ -82,6 +83,7 @@ impl HandoutArguments {
                 );
                 return Err(Error::usage(Diagnostic::error(message)));
             }
+            spec.refuse_to_replace(path, &["zip", "csv", "html"])?;
             taken.push(path);
         }
         let mut worksheet = None;
@@ -143,8 +145,10 @@ impl Handouts<'_> {
         }
         if let Some((worksheet, file)) = self.worksheet {
             let entries = class.students.iter().map(|result| {
+                let examination = result.examination.as_ref().ok()?;
                 Some(Entry {
-                    score: Score::of(result.examination.as_ref().ok()?, scheme),
+                    score: Score::of(examination, scheme),
+                    has_program: examination.has_program(),
                     comment: program::feedback(lang, result, scheme),
                 })
             });

@@ -88,7 +88,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         .iter()
         .chain(&arguments.roster)
         .chain(&arguments.input);
-    let mut handouts = arguments.handouts.open(inputs)?;
+    let mut handouts = arguments.handouts.open(&spec, inputs)?;
     let mut download = read_class(arguments, console)?;
     handouts.find_rows(&mut download.students, console)?;
 

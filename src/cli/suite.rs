@@ -45,7 +45,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         console.report(&report::solution::error(fault));
     }
     match arguments.format {
-        Format::Text => console.write(report::suite::text(&suite))?,
+        Format::Text => console.write(report::suite::text(&spec, &suite))?,
         Format::Json => console.json(&report::suite::json(&suite))?,
     }
     let is_sound = suite.faults().is_empty();

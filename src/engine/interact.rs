@@ -1,12 +1,16 @@
 //! Running a program on an input that only the spec's interactor sees.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::Spec;
-use crate::run::{Ending, Interaction, Jury, OwnProgram, Program, Run};
+use crate::run::{Ending, Interaction, Jury, OwnProgram, Program, Run, wall_limit};
 use crate::spec::Limits;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
+
+/// The least time that a solution may wait for an interactor that does nothing.
+const LEAST_PATIENCE: Duration = Duration::from_secs(5);
 
 impl Spec {
     /// A testlib checker, if there is one, has the last word.
@@ -18,7 +22,8 @@ impl Spec {
         input: &Path,
         answer: &[u8],
     ) -> Result<Interaction> {
-        let mut interaction = interactor.interact(program, limits, input, answer)?;
+        let mut interaction =
+            interactor.interact(program, limits, wall_limit(&limits), input, answer)?;
         if let Some(checker) = &self.checker
             && interaction.rejection.is_none()
         {
@@ -27,8 +32,8 @@ impl Spec {
         Ok(interaction)
     }
 
-    /// With an interactor, what the `solution` printed is taken to be their dialogue, and it is an
-    /// error if the interactor rejects that.
+    /// With an interactor, what the `solution` printed is taken to be their dialogue, or the log
+    /// if there is a checker to read that. It is an error if either rejects the solution.
     pub(crate) fn run_solution(
         &self,
         solution: &OwnProgram,
@@ -49,21 +54,48 @@ impl Spec {
         let Some(interactor) = &self.interactor else {
             return solution.run_within(input, limits);
         };
-        let interaction = self.interact(interactor, solution.built()?, limits, input, answer)?;
-        match interaction.rejection {
-            Some(said) if interaction.run.ending == Ending::Exit(0) => {
-                let message = format!("the interactor rejects {}", solution.file.title);
-                let fault = Diagnostic::error(message).quoting(&said);
-                Err(Error::spec(
-                    fault
-                        .note("in the dialogue")
-                        .quoting(&interaction.transcript),
-                ))
+        let patience = wall_limit(&self.manifest().limits).max(LEAST_PATIENCE);
+        let interaction =
+            interactor.interact(solution.built()?, limits, patience, input, answer)?;
+        let Interaction {
+            run,
+            transcript,
+            rejection,
+            log,
+        } = interaction;
+        let name = &solution.file.title;
+        let failure = |fault: Diagnostic| {
+            Err(Error::spec(
+                fault.note("in the dialogue").quoting(&transcript),
+            ))
+        };
+        if run.ending == Ending::WallLimit {
+            let fault = Diagnostic::error(format!("{name} and the interactor wait for each other"));
+            return failure(fault.note("both must flush their output after each line"));
+        }
+        if run.ending != Ending::Exit(0) {
+            return Ok(Run {
+                stdout: transcript,
+                ..run
+            });
+        }
+        if let Some(said) = rejection {
+            return failure(
+                Diagnostic::error(format!("the interactor rejects {name}")).quoting(&said),
+            );
+        }
+        let Some(checker) = &self.checker else {
+            return Ok(Run {
+                stdout: transcript,
+                ..run
+            });
+        };
+        let answer = if answer.is_empty() { &log } else { answer };
+        match checker.check(input, answer, &log)? {
+            Some(said) => {
+                failure(Diagnostic::error(format!("the checker rejects {name}")).quoting(&said))
             }
-            _ => Ok(Run {
-                stdout: interaction.transcript,
-                ..interaction.run
-            }),
+            None => Ok(Run { stdout: log, ..run }),
         }
     }
 }

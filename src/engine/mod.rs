@@ -21,6 +21,7 @@ use crate::spec::format::Format;
 use crate::spec::{Manifest, Package, ProgramFile, Solution};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
+use crate::support::files;
 use crate::support::text::{quote, suggest};
 
 /// An exercise's specification, loaded and checked. Cloning it is cheap.
@@ -149,4 +150,30 @@ fn built_in_named(name: &str) -> Result<&'static BuiltIn> {
         let message = format!("there is no built-in exercise named {}", quote(name));
         Error::usage(Diagnostic::error(message).note(suggest(name, BuiltIn::names())))
     })
+}
+
+impl Spec {
+    /// Fails if `path` is a file in this spec's folder, unless it has one of the `extensions` of
+    /// what is to be written there.
+    pub(crate) fn refuse_to_replace(&self, path: &Path, extensions: &[&str]) -> Result<()> {
+        let home = self
+            .folder()
+            .and_then(|home| home.join(".").canonicalize().ok());
+        let is_inside = home
+            .zip(path.canonicalize().ok())
+            .is_some_and(|(home, path)| path.starts_with(home));
+        if is_inside
+            && path.is_file()
+            && !extensions
+                .iter()
+                .any(|extension| files::has_extension(path, extension))
+        {
+            let message = format!(
+                "cannot write {}: it is one of the spec's own files",
+                path.display()
+            );
+            return Err(Error::usage(Diagnostic::error(message)));
+        }
+        Ok(())
+    }
 }

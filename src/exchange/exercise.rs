@@ -106,18 +106,20 @@ impl Exercise {
     pub(super) fn score_by(&mut self, points: &Number, groups: &[(String, Number)]) {
         self.add_table("[score]", [format!("points = {points}")]);
         for (cases, weight) in groups {
-            let name = if cases == "*" { "all tests" } else { cases };
+            let cases = toml_string(cases);
             let lines = [
-                format!("name = {}", toml_string(name)),
-                format!("cases = {}", toml_string(cases)),
+                format!("name = {cases}"),
+                format!("cases = {cases}"),
                 format!("weight = {weight}"),
             ];
             self.add_table("[[score.group]]", lines);
         }
     }
 
+    /// Its one group names no cases, so that it has any generated tests too.
     pub(super) fn score_all_or_nothing(&mut self, points: &Number) {
-        self.score_by(points, &[("*".to_owned(), Number::ONE)]);
+        self.score_by(points, &[]);
+        self.add_table("[[score.group]]", ["name = \"all tests\""]);
     }
 
     pub(super) fn score_each_case(&mut self, points: &Number, weights: Vec<Number>) {

@@ -1,10 +1,12 @@
 //! Gradescope's autograder: a zip of the tests, and a script that needs no Gabarito.
 
+use std::path::{Path, PathBuf};
+
 use serde_json::{Value, json};
 
 use super::material::{Export, Material, program_files};
 use super::scripts::{self, GRADESCOPE};
-use crate::run::with_virtual_machine;
+use crate::run::{source_text, with_virtual_machine};
 use crate::spec::Convention;
 use crate::spec::language::Language;
 use crate::support::bundle::Bundle;
@@ -87,16 +89,27 @@ fn add_checker(material: &Material<'_>, files: &mut Bundle) -> Result<Value> {
         return Ok(Value::Null);
     };
     let sources = program_files(&checker.path)?;
-    let names = || {
+    let is_imported = |name: &Path| {
+        let module = name.file_stem().unwrap_or_default().to_string_lossy();
+        let imports = |line: &str| {
+            line.contains("import") && line.split([' ', ',', '.']).any(|word| word == module)
+        };
         sources
             .iter()
-            .map(|(name, _)| name)
-            .filter(|name| Language::of(name).is_some())
+            .any(|(_, original)| source_text(original).lines().any(imports))
     };
-    let main = names()
-        .find(|name| name.to_string_lossy().contains("main"))
-        .filter(|_| checker.path.is_dir());
-    let Some(main) = main.or(names().next()) else {
+    let names = sources
+        .iter()
+        .map(|(name, _)| name)
+        .filter(|name| Language::of(name).is_some());
+    // A file comes before its neighbours already.
+    let rank = |name: &&PathBuf| {
+        checker
+            .path
+            .is_dir()
+            .then(|| (!name.to_string_lossy().contains("main"), is_imported(name)))
+    };
+    let Some(main) = names.min_by_key(rank) else {
         let message = format!(
             "for Gradescope, {} must be in C, C++, Python, Java or Rust",
             checker.title
@@ -104,7 +117,7 @@ fn add_checker(material: &Material<'_>, files: &mut Bundle) -> Result<Value> {
         return Err(Error::usage(Diagnostic::error(message)));
     };
     for (name, original) in &sources {
-        files.add_copy(std::path::Path::new("checker").join(name), original)?;
+        files.add_copy(Path::new("checker").join(name), original)?;
     }
     Ok(json!({
         "main": main.to_string_lossy(),

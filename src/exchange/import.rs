@@ -17,7 +17,7 @@ const MAX_SAMPLE_BYTES: usize = 64 << 20;
 
 pub(crate) fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
     let (root, unpacked) = archive::open_folder(path)?;
-    let exercise = read(&root, question).map_err(|error| error.in_file(path.display()))?;
+    let mut exercise = read(&root, question).map_err(|error| error.in_file(path.display()))?;
     let inputs: Vec<&[u8]> = exercise.cases.iter().map(|case| &case.input[..]).collect();
     if inputs.is_empty() {
         let none = refusal("it has no test that can be imported").in_file(path.display());
@@ -31,6 +31,9 @@ pub(crate) fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
     } else {
         None
     };
+    if draft.is_none() {
+        exercise.warn("no grammar could be drafted, so only these tests will be run");
+    }
     let new = NewSpec {
         _unpacked: unpacked,
         ..exercise.into_spec(draft.as_ref())?

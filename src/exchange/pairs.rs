@@ -7,16 +7,16 @@ use std::path::{Path, PathBuf};
 use super::exercise::{Case, Exercise, refusal};
 use crate::spec::language::Language;
 use crate::spec::{Comparison, Output};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text::{folded, quote};
 
-const INPUTS: [&str; 7] = [
-    "in", "inp", "input", "inputs", "stdin", "entrada", "entradas",
+const INPUTS: [&str; 8] = [
+    "in", "inp", "input", "inputs", "stdin", "entrada", "entradas", "dat",
 ];
-const OUTPUTS: [&str; 14] = [
+const OUTPUTS: [&str; 19] = [
     "out", "output", "outputs", "stdout", "ans", "answer", "answers", "sol", "res", "exp",
-    "expected", "saida", "saidas", "resposta",
+    "expected", "saida", "saidas", "resposta", "ok", "gab", "gabarito", "esperado", "esperada",
 ];
 const SAMPLES: [&str; 6] = [
     "sample", "samples", "example", "examples", "exemplo", "exemplos",
@@ -41,6 +41,7 @@ pub(super) fn import(folder: &Path) -> Result<Exercise> {
     };
     let mut exercise = Exercise::default();
     let mut unpaired = Vec::new();
+    let mut converted = Vec::new();
     for (words, mut pair) in pairs(folder)? {
         if pair.inputs.is_empty() {
             pair.inputs = std::mem::take(&mut pair.unmarked);
@@ -50,10 +51,17 @@ pub(super) fn import(folder: &Path) -> Result<Exercise> {
             unpaired.extend(pair.inputs.iter().chain(&pair.outputs).map(shown));
             continue;
         }
-        let content = |paths: &[PathBuf]| {
-            let text = files::with_plain_line_ends(files::read(&paths[0])?);
+        let mut read = |path: &PathBuf| {
+            let bytes = files::read(path)?;
+            if str::from_utf8(&bytes).is_err() {
+                converted.push(shown(path));
+            }
+            Ok::<_, Error>(files::with_plain_line_ends(files::decode(&bytes).into()))
+        };
+        let mut content = |paths: &[PathBuf]| {
+            let text = read(&paths[0])?;
             for other in &paths[1..] {
-                if files::with_plain_line_ends(files::read(other)?) != text {
+                if read(other)? != text {
                     let message = format!(
                         "{} and {} are of one test, and differ",
                         shown(&paths[0]),
@@ -75,6 +83,7 @@ pub(super) fn import(folder: &Path) -> Result<Exercise> {
         "left out, as no part of a pair such as `1.in` and `1.out`",
         &unpaired,
     );
+    exercise.warn_of("converted to UTF-8, from UTF-16 or Latin-1", &converted);
     exercise.compare_by(&Output {
         comparison: Comparison::Lines,
         ..Output::default()
@@ -112,12 +121,15 @@ fn pairs(folder: &Path) -> Result<BTreeMap<Vec<String>, Pair>> {
     Ok(pairs)
 }
 
-/// The runs of letters, and those of digits.
+/// The runs of letters, and those of digits. A capital starts a new one.
 fn words(path: &str) -> Vec<String> {
     let mut words = Vec::new();
     for part in path.split(|character: char| character.is_ascii() && !character.is_alphanumeric()) {
         let characters: Vec<char> = part.chars().collect();
-        let runs = characters.chunk_by(|one, next| one.is_ascii_digit() == next.is_ascii_digit());
+        let runs = characters.chunk_by(|one, next| {
+            one.is_ascii_digit() == next.is_ascii_digit()
+                && !(one.is_lowercase() && next.is_uppercase())
+        });
         words.extend(runs.map(String::from_iter));
     }
     words

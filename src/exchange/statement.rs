@@ -10,6 +10,8 @@ use crate::support::files;
 use crate::support::lang::Lang;
 use crate::support::text::escape_markup;
 
+const ATTACHMENTS: [&str; 6] = ["png", "jpg", "jpeg", "pdf", "svg", "tex"];
+
 pub(super) enum Statement {
     Markdown(String),
     Html(String),
@@ -40,6 +42,39 @@ impl Statement {
             Self::Latex(..) => Some("the statement is in LaTeX, and is shown as its source"),
             Self::Pdf(_) => Some("the statement is a PDF, and is not exported"),
         }
+    }
+
+    /// The pictures and parts that a statement in LaTeX mentions, each with its path from there.
+    pub(super) fn attachments(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let Self::Latex(text, path) = self else {
+            return Ok(Vec::new());
+        };
+        let home = path.with_file_name(".");
+        let mut others = files::files_under(&home)?;
+        others.retain(|file| {
+            ATTACHMENTS
+                .iter()
+                .any(|kind| files::has_extension(file, kind))
+        });
+        let mut text = text.clone();
+        for part in others
+            .iter()
+            .filter(|file| files::has_extension(file, "tex"))
+        {
+            text += &files::decode(&files::read(part)?);
+        }
+        let mut found = Vec::new();
+        for file in others {
+            let name = file.strip_prefix(&home).unwrap_or(&file).to_owned();
+            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+            if stem.split('.').next() != Some("problem")
+                && !files::is_same(&file, path)
+                && text.contains(&*stem)
+            {
+                found.push((name, file));
+            }
+        }
+        Ok(found)
     }
 
     /// With no title.

@@ -101,6 +101,7 @@ impl Target<'_> {
         {
             return refuse("`--out` names the template itself".to_owned());
         }
+        spec.refuse_to_replace(self.out, &["zip", "cases", "xml"])?;
         let names_folder = self.out.is_dir()
             || self
                 .out

@@ -54,9 +54,9 @@ impl<'s> Judge<'s> {
         self.spec.interactor.is_some()
     }
 
-    /// Of an input for which the solution printed `output`. An interactor needs no answer.
+    /// Of an input for which the solution printed `output`. An interactor alone needs no answer.
     pub(super) fn expecting(&self, output: Vec<u8>) -> Expected {
-        Expected::exactly(if self.is_interactive() {
+        Expected::exactly(if self.is_interactive() && self.spec.checker.is_none() {
             Vec::new()
         } else {
             output

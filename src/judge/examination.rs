@@ -36,6 +36,14 @@ impl Examination {
         }
     }
 
+    /// Whether what was handed in holds one, even if that does not compile.
+    pub(crate) fn has_program(&self) -> bool {
+        !matches!(
+            self.outcome,
+            Outcome::NotBuilt(BuildFailure::NotAProgram(_))
+        )
+    }
+
     /// That of the first failure, if there was one.
     pub(crate) fn verdict(&self) -> Verdict {
         match &self.outcome {

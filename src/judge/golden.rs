@@ -93,7 +93,10 @@ pub(super) fn interactive_answer(judge: &Judge<'_>, case: &Golden) -> Result<Arc
         let input = folder.store("input", &case.input[..])?;
         let run =
             spec.run_solution_with(solution, &input, &answer, spec.manifest().limits.relaxed())?;
-        spec.output_of(solution, run)?;
+        let output = spec.output_of(solution, run)?;
+        if answer.is_empty() {
+            return Ok(Arc::new(judge.expecting(output)));
+        }
     }
     Ok(Arc::new(Expected::exactly(answer)))
 }

@@ -101,8 +101,11 @@ impl Scheme {
             groups = by_kind(judge, &suite.tests)?;
         }
         let counted: BTreeSet<&usize> = groups.iter().flat_map(|group| &group.tests).collect();
-        if counted.len() < suite.tests.len() {
-            observer.warn(Warning::UnscoredTests(suite.tests.len() - counted.len()));
+        let is_unscored =
+            |(position, test): &(usize, &Test)| !counted.contains(position) && !test.is_sample();
+        let unscored = suite.tests.iter().enumerate().filter(is_unscored).count();
+        if unscored > 0 {
+            observer.warn(Warning::UnscoredTests(unscored));
         }
         Ok(Some(Self {
             points: scoring.points.clone(),
@@ -205,8 +208,15 @@ fn meets_condition(group: &Group, test: &Test) -> Result<bool> {
 }
 
 fn by_kind(judge: &Judge<'_>, tests: &[Test]) -> Result<Vec<TestGroup>> {
-    let answer = |position: usize| &tests[position].expected.output;
-    let answers: BTreeSet<&Vec<u8>> = (0..tests.len()).map(answer).collect();
+    // What an interactor is given says nothing of the kind of test.
+    let answer = |position: usize| {
+        if judge.is_interactive() {
+            &[]
+        } else {
+            &tests[position].expected.output[..]
+        }
+    };
+    let answers: BTreeSet<&[u8]> = (0..tests.len()).map(answer).collect();
     let kinds = AnswerKinds::of(judge.spec)?;
     let mut members: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
     for position in 0..tests.len() {

@@ -5,8 +5,11 @@ use super::compare::decimal_places;
 use super::error::JudgeError;
 use super::observer::{Observer, Warning};
 
+use super::submissions;
 use super::test::Test;
+use crate::run::Builder;
 use crate::spec::Output;
+use crate::support::error::Result;
 use crate::support::number::Number;
 use crate::support::parallel;
 
@@ -33,11 +36,31 @@ pub(super) fn check(
 fn require_accepted(judge: &Judge<'_>, test: &Test) -> Result<(), JudgeError> {
     match judge.check(&test.input, &test.expected, &test.expected.output)? {
         None => Ok(()),
+        Some(_) if accepts_a_submission(judge, test)? => Ok(()),
         Some(difference) => Err(JudgeError::CheckerRejectsAnswer {
             test: test.name.clone(),
             difference,
         }),
     }
+}
+
+/// With no solution, an answer may be only a hint for the checker, as ICPC's packages allow. The
+/// checker is then held against the output of an accepted submission.
+fn accepts_a_submission(judge: &Judge<'_>, test: &Test) -> Result<bool> {
+    let spec = judge.spec;
+    if judge.can_solve() {
+        return Ok(false);
+    }
+    let builder = Builder::for_students(&spec.toolchains, &[], spec.manifest().limits.relaxed());
+    for path in submissions::accepted(spec) {
+        if let Ok(Ok(program)) = builder.build(&path) {
+            let run = program.run(Some(&test.input), &[])?;
+            return Ok(judge
+                .check(&test.input, &test.expected, &run.stdout)?
+                .is_none());
+        }
+    }
+    Ok(false)
 }
 
 /// The most decimal places of any answer, if rounding to them errs by more than the tolerance.

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 use std::{io, thread};
 
 use super::job::{Ending, Pipes, Run, Turn};
@@ -11,8 +12,10 @@ use super::sys;
 use crate::spec::Limits;
 use crate::support::error::{Attempt, Result};
 
-/// How much of a dialogue is written down.
-const MAX_TRANSCRIPT_BYTES: usize = 256 << 10;
+/// How much is kept of each end of a long dialogue.
+const KEPT_BYTES: usize = 128 << 10;
+/// What stands for its middle.
+const GAP: &str = "\n…\n…";
 /// How a program is taken to end when nothing that it does matters any more.
 const DISMISSED: Ending = Ending::Exit(0);
 
@@ -27,6 +30,8 @@ pub(super) struct Speaker<'a> {
     pub program: &'a Program,
     pub arguments: &'a [OsString],
     pub limits: Limits,
+    /// How long it may wait while neither side does anything.
+    pub patience: Duration,
 }
 
 pub(super) struct Dialogue {
@@ -45,8 +50,10 @@ pub(super) fn hold(
 ) -> Result<Dialogue> {
     let turns = [Turn::default(), Turn::default()];
     let [interactor_turn, program_turn] = &turns;
-    let (interactor_pipes, (from_interactor, to_interactor)) = pipes(interactor_turn)?;
-    let (program_pipes, (from_program, to_program)) = pipes(program_turn)?;
+    let (interactor_pipes, (from_interactor, to_interactor)) =
+        pipes(interactor, interactor_turn, program_turn)?;
+    let (program_pipes, (from_program, to_program)) =
+        pipes(program, program_turn, interactor_turn)?;
 
     // The relay tells of a side's end only after this is set, so the other's reaction comes later.
     let first_to_end = OnceLock::new();
@@ -109,7 +116,11 @@ pub(super) fn hold(
 }
 
 /// A side's ends, and the relay's.
-fn pipes(turn: &Turn) -> Result<(Pipes<'_>, (io::PipeReader, io::PipeWriter))> {
+fn pipes<'a>(
+    speaker: &Speaker<'_>,
+    turn: &'a Turn,
+    other_turn: &'a Turn,
+) -> Result<(Pipes<'a>, (io::PipeReader, io::PipeWriter))> {
     let (input, to_it) = io::pipe().trying_to("make a pipe")?;
     let (from_it, output) = io::pipe().trying_to("make a pipe")?;
     let output = Some(output).into();
@@ -118,6 +129,8 @@ fn pipes(turn: &Turn) -> Result<(Pipes<'_>, (io::PipeReader, io::PipeWriter))> {
             input,
             output,
             turn,
+            other_turn,
+            patience: speaker.patience,
         },
         (from_it, to_it),
     ))
@@ -132,8 +145,7 @@ struct Transcript {
 
 impl Transcript {
     fn add(&mut self, side: Side, bytes: &[u8]) {
-        let room = MAX_TRANSCRIPT_BYTES.saturating_sub(self.text.len());
-        for line in bytes[..bytes.len().min(room)].split_inclusive(|&byte| byte == b'\n') {
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
             if self.open != Some(side) {
                 self.text.extend(self.open.map(|_| b'\n'));
                 self.text
@@ -141,6 +153,10 @@ impl Transcript {
             }
             self.text.extend(line);
             self.open = (!line.ends_with(b"\n")).then_some(side);
+        }
+        if self.text.len() > 4 * KEPT_BYTES {
+            let middle = KEPT_BYTES..self.text.len() - KEPT_BYTES;
+            self.text.splice(middle, GAP.bytes());
         }
     }
 }

@@ -47,12 +47,15 @@ pub(crate) struct Pipes<'a> {
     /// The process is given the only one, so that it can close it.
     pub output: Cell<Option<PipeWriter>>,
     pub turn: &'a Turn,
+    pub other_turn: &'a Turn,
+    /// How long it may wait while neither side does anything.
+    pub patience: Duration,
 }
 
 /// What the watcher of one side must know of the dialogue.
 #[derive(Default)]
 pub(crate) struct Turn {
-    /// When the other side last spoke. The time before that was not this side's to waste.
+    /// When the other side last spoke or worked. The time before that was not this side's to waste.
     heard: Mutex<Option<Instant>>,
     /// Set to end the run at once, in this way.
     pub cut: OnceLock<Ending>,
@@ -71,10 +74,10 @@ impl Turn {
 }
 
 impl<'a> Job<'a> {
-    pub(crate) fn turn(&self) -> Option<&'a Turn> {
+    pub(crate) fn pipes(&self) -> Option<&'a Pipes<'a>> {
         match self.streams {
             Streams::Kept(_) => None,
-            Streams::Piped(pipes) => Some(pipes.turn),
+            Streams::Piped(pipes) => Some(pipes),
         }
     }
 }

@@ -75,11 +75,13 @@ impl Jury {
         self.rejection(run, &call, "a checker")
     }
 
-    /// As the interactor, with a `program` that has these `limits`.
+    /// As the interactor, with a `program` that has these `limits`. It is ended if neither does
+    /// anything for as long as its `patience`.
     pub(crate) fn interact(
         &self,
         program: &Program,
         limits: Limits,
+        patience: Duration,
         input: &Path,
         answer: &[u8],
     ) -> Result<Interaction> {
@@ -91,11 +93,13 @@ impl Jury {
                 cpu: limits.cpu + INTERACTOR_TIME,
                 ..limits.relaxed()
             },
+            patience: patience + INTERACTOR_TIME,
         };
         let program = Speaker {
             program,
             arguments: &[],
             limits,
+            patience,
         };
         let dialogue = dialogue::hold(&interactor, &program, |ending| !self.accepts(ending))?;
         let rejection = self.rejection(dialogue.interactor, &call, "an interactor");
@@ -142,7 +146,8 @@ impl Jury {
         }
         // An uncaught exception also exits with 1.
         let said = String::from_utf8_lossy(&run.stderr);
-        let has_crashed = CRASHES.iter().any(|start| said.starts_with(start));
+        let is_crash = |line: &str| CRASHES.iter().any(|start| line.starts_with(start));
+        let has_crashed = said.lines().any(is_crash);
         let rule = match (self.convention, run.ending) {
             (Convention::Testlib, Ending::Exit(1)) if has_crashed => {
                 "that is a crash, and no verdict".to_owned()

@@ -30,6 +30,7 @@ pub(crate) use jury::{Interaction, Jury};
 pub(crate) use own_program::{ICPC_ACCEPTED, OwnProgram};
 pub(crate) use program::{Program, with_virtual_machine};
 pub(crate) use scripted::is_scripted;
+pub(crate) use sources::java::required_name as java_file_name;
 pub(crate) use sources::{
     Candidate, Sources, Upload, files_of, listing, may_be_program, source_text,
 };

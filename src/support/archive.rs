@@ -62,7 +62,9 @@ pub(crate) fn open_folder(path: &Path) -> Result<(PathBuf, Option<Scratch>)> {
     }
     let folder = Scratch::new()?;
     let mut room = Room::LARGE;
-    if let Some(refusal) = unpack(path, &folder, &mut room)?.pop() {
+    let mut unpacker = Unpacker::run(path, &folder, &mut room)?;
+    unpacker.copy_links()?;
+    if let Some(refusal) = unpacker.refusals.pop() {
         return Err(refusal.error);
     }
     let mut entries = files::entries(folder.path())?;
@@ -77,27 +79,7 @@ pub(crate) fn open_folder(path: &Path) -> Result<(PathBuf, Option<Scratch>)> {
 
 /// Writes the plain files of `archive` into `folder`.
 pub(crate) fn unpack(archive: &Path, folder: &Scratch, room: &mut Room) -> Result<Vec<Refusal>> {
-    let mut unpacker = Unpacker {
-        name: quote(files::name_of(archive)),
-        folder,
-        room,
-        refusals: Vec::new(),
-    };
-    let file = files::open(archive)?;
-    let has = |extension: &&str| files::has_extension(archive, extension);
-    if UNREAD_EXTENSIONS.iter().any(has) {
-        return Err(unpacker.refusal("is of a kind that cannot be opened; only zip and tar can"));
-    }
-    if has(&"zip") {
-        unpacker.zip(file)?;
-    } else if has(&"tar") {
-        unpacker.tar(file)?;
-    } else {
-        // A header can claim any length, and is read into memory.
-        let most = 2 * unpacker.room.bytes;
-        unpacker.tar(GzDecoder::new(file).take(most))?;
-    }
-    Ok(unpacker.refusals)
+    Ok(Unpacker::run(archive, folder, room)?.refusals)
 }
 
 enum Content<'a> {
@@ -112,9 +94,82 @@ struct Unpacker<'a> {
     folder: &'a Scratch,
     room: &'a mut Room,
     refusals: Vec<Refusal>,
+    /// Those that stay inside, with their targets as written.
+    links: Vec<(PathBuf, PathBuf)>,
 }
 
-impl Unpacker<'_> {
+impl<'a> Unpacker<'a> {
+    fn run(archive: &Path, folder: &'a Scratch, room: &'a mut Room) -> Result<Self> {
+        let mut unpacker = Self {
+            name: quote(files::name_of(archive)),
+            folder,
+            room,
+            refusals: Vec::new(),
+            links: Vec::new(),
+        };
+        let file = files::open(archive)?;
+        let has = |extension: &&str| files::has_extension(archive, extension);
+        if UNREAD_EXTENSIONS.iter().any(has) {
+            return Err(
+                unpacker.refusal("is of a kind that cannot be opened; only zip and tar can")
+            );
+        }
+        if has(&"zip") {
+            unpacker.zip(file)?;
+        } else if has(&"tar") {
+            unpacker.tar(file)?;
+        } else {
+            // A header can claim any length, and is read into memory.
+            let most = 2 * unpacker.room.bytes;
+            unpacker.tar(GzDecoder::new(file).take(most))?;
+        }
+        Ok(unpacker)
+    }
+
+    /// Puts a copy of its target in each link's place. A package shares tests between groups so.
+    fn copy_links(&mut self) -> Result<()> {
+        while !self.links.is_empty() {
+            let root = self.folder.path();
+            let found = self
+                .links
+                .iter()
+                .enumerate()
+                .find_map(|(position, (link, target))| {
+                    // A hard link's target is from the top.
+                    let places = [resolved(&link.with_file_name(target)), resolved(target)];
+                    let is_whole = |place: &PathBuf| {
+                        !self.links.iter().any(|(other, _)| other.starts_with(place))
+                    };
+                    let place = places
+                        .into_iter()
+                        .flatten()
+                        .find(|place| root.join(place).exists() && is_whole(place))?;
+                    Some((position, root.join(place)))
+                });
+            let Some((position, original)) = found else {
+                let link = quote(self.links[0].0.display().to_string());
+                return Err(
+                    self.refusal(&format!("has {link}, a link to nothing that can be copied"))
+                );
+            };
+            let (link, _) = self.links.swap_remove(position);
+            let originals = if original.is_dir() {
+                files::files_under(&original)?
+            } else {
+                vec![original.clone()]
+            };
+            for file in originals {
+                let inside = file.strip_prefix(&original).unwrap_or(&file);
+                let copy: PathBuf = link.iter().chain(inside).collect();
+                self.add(
+                    &copy.to_string_lossy(),
+                    Content::File(&mut files::open(&file)?),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     fn zip(&mut self, file: File) -> Result<()> {
         let action = format!("open the archive {}", self.name);
         let mut archive = ZipArchive::new(file)
@@ -179,6 +234,10 @@ impl Unpacker<'_> {
             Content::Link(target) if leads_out(&path, &target) => {
                 self.refusal(&format!("has {}, a link out of its folder", quote(name)))
             }
+            Content::Link(target) if !target.has_root() => {
+                self.links.push((path, target));
+                return Ok(());
+            }
             Content::File(reader) if !name.ends_with('\\') => {
                 let mut limited = reader.take(self.room.bytes + 1);
                 let stored = self.folder.store(&path, &mut limited);
@@ -207,6 +266,20 @@ impl Unpacker<'_> {
         let message = format!("the archive {} {reason}", self.name);
         Error::new(ErrorKind::Io, [Diagnostic::error(message)])
     }
+}
+
+/// With no `.` or `..`. `None` if it climbs out.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let mut place = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => place.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if place.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(place)
 }
 
 /// No link is ever made, so the one that every virtual environment has to its Python can pass.

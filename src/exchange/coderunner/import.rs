@@ -1,5 +1,6 @@
 //! Reading one question of a question bank.
 
+use super::QUESTION_TYPES;
 use super::xml::Element;
 use crate::exchange::exercise::{Exercise, refusal};
 use crate::spec::{Comparison, Output};
@@ -28,6 +29,9 @@ pub(in crate::exchange) fn import(text: &str, wanted: Option<&str>) -> Result<Ex
             .files
             .add("statement.html", question.text("questiontext"));
     }
+    if question.text("questiontext").contains("@@PLUGINFILE@@") {
+        exercise.warn("the statement's pictures and files are left out");
+    }
     let marks = add_cases(&mut exercise, question)?;
     add_solution(&mut exercise, question);
     let number = |name: &str| positive(question.text(name));
@@ -42,7 +46,9 @@ pub(in crate::exchange) fn import(text: &str, wanted: Option<&str>) -> Result<Ex
     let points = number("defaultgrade").unwrap_or(Number::ONE);
     if question.text("allornothing").trim() != "0" {
         exercise.score_all_or_nothing(&points);
-    } else if marks.iter().any(|mark| *mark != marks[0]) {
+    } else if marks.iter().any(|mark| *mark != marks[0])
+        || points != Number::int(marks.len() as i64)
+    {
         exercise.score_each_case(&points, marks);
     }
     Ok(exercise)
@@ -87,6 +93,18 @@ fn add_cases(exercise: &mut Exercise, question: &Element) -> Result<Vec<Number>>
             return Err(
                 refusal(format!("test {} runs code of its own", marks.len() + 1)).note(advice),
             );
+        }
+        // With a precheck of selected tests, these are for that alone.
+        if question.text("precheck").trim() == "3" && case.attribute("testtype") == "1" {
+            continue;
+        }
+        let has_twig =
+            |name: &&str| case.text(name).contains("{{") || case.text(name).contains("{%");
+        if question.text("twigall").trim() == "1" && ["stdin", "expected"].iter().any(has_twig) {
+            return Err(refusal(format!(
+                "test {} is a Twig template, which only Moodle can fill in",
+                marks.len() + 1
+            )));
         }
         let mut input = case.text("stdin").replace("\r\n", "\n");
         if !input.is_empty() && !input.ends_with('\n') {
@@ -147,6 +165,11 @@ fn compare(exercise: &mut Exercise, question: &Element) -> Result<()> {
             .note(advice));
         }
     };
+    let kind = question.text("coderunnertype").trim();
+    if !QUESTION_TYPES.contains(&kind) {
+        let kind = quote(kind);
+        exercise.warn(format!("the type {kind} may have a template or a grader that is not in this file: programs are run as they are"));
+    }
     if !question.text("template").trim().is_empty() {
         exercise.warn("the question's own template is left out: programs are run as they are");
     }

@@ -10,11 +10,12 @@ use crate::engine::Solver;
 use crate::exchange::material::{Export, Material, program_files};
 use crate::exchange::statement::Statement;
 use crate::judge::{Expectation, Submission, Verdict};
+use crate::run::{java_file_name, source_text};
 use crate::spec::language::Language;
 use crate::support::bundle::Bundle;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::digest::digest;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text::{first_few, folded, quote};
 
@@ -55,6 +56,17 @@ pub(in crate::exchange) fn export(
                     "validation: custom{}",
                     if is_interactive { " interactive" } else { "" }
                 ));
+            }
+            if let Some(word) = jury
+                .arguments
+                .iter()
+                .find(|word| word.split_whitespace().count() != 1)
+            {
+                let message = format!(
+                    "a legacy package cannot give its checker {} as one argument",
+                    quote(word)
+                );
+                return Err(Error::usage(Diagnostic::error(message)));
             }
             if !jury.arguments.is_empty() {
                 yaml.push(format!(
@@ -138,19 +150,13 @@ fn add_statement(material: &mut Material<'_>, version: Version, files: &mut Bund
         };
     }
     files.add(name("tex"), statement.latex(&title));
-    if let Statement::Latex(text, path) = statement {
-        for neighbour in files::entries(&path.with_file_name("."))? {
-            let stem = neighbour.file_stem().unwrap_or_default().to_string_lossy();
-            let is_picture = ["png", "jpg", "jpeg", "pdf", "svg"]
-                .iter()
-                .any(|kind| files::has_extension(&neighbour, kind));
-            if is_picture && !stem.starts_with("problem.") && text.contains(&*stem) {
-                files.add_copy(folder.join(files::name_of(&neighbour)), &neighbour)?;
-            }
-        }
+    for (name, original) in statement.attachments()? {
+        files.add_copy(folder.join(name), &original)?;
     }
     if version == Version::Legacy {
         files.add("problem.html", statement.html_page(&title, material.lang));
+    }
+    if version == Version::Legacy || matches!(statement, Statement::Markdown(_)) {
         material
             .warnings
             .extend(statement.loss_in_html().map(Diagnostic::warning));
@@ -174,7 +180,8 @@ fn add_cases(material: &Material<'_>, files: &mut Bundle) -> Result<()> {
         );
         files.add(format!("{stem}.in"), &case.input[..]);
         files.add(format!("{stem}.ans"), &case.answer[..]);
-        if is_sample && spec.interactor.is_some() && spec.solver.is_some() {
+        if is_sample && spec.interactor.is_some() && spec.checker.is_none() && spec.solver.is_some()
+        {
             files.add(
                 format!("{stem}.interaction"),
                 spec.output_for_valid(&case.input)?,
@@ -253,6 +260,12 @@ fn add_program(folder: &Path, path: &Path, files: &mut Bundle) -> Result<()> {
         name.insert_str(0, "own_");
     }
     let sources = program_files(path)?;
+    // A judge's javac insists that a file be named after its public class.
+    if Language::of(path) == Some(Language::Java)
+        && let Some(required) = java_file_name(&source_text(path))
+    {
+        return files.add_copy(folder.join(name.replace('.', "_")).join(required), path);
+    }
     if path.is_dir() || sources.len() == 1 {
         return files.add_copy(folder.join(name), path);
     }

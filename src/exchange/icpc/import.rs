@@ -93,15 +93,14 @@ impl Package<'_> {
     fn add_statement(&mut self) -> Result<()> {
         let folders = ["statement", "problem_statement"].map(|name| self.root.join(name));
         let folder = folders.iter().find(|folder| folder.is_dir());
-        let mut candidates = Vec::new();
-        for language in [".en", "", ".pt-BR", ".pt"] {
-            candidates.extend(
-                ["md", "tex", "html", "txt", "pdf"].map(|kind| format!("problem{language}.{kind}")),
-            );
-        }
-        let home = folder.map_or(self.root, PathBuf::as_path);
-        let found = candidates.iter().find(|name| home.join(name).is_file());
-        let text = found.and_then(|name| files::read_source(&home.join(name)).ok());
+        let found = folder
+            .map(PathBuf::as_path)
+            .into_iter()
+            .chain([self.root])
+            .find_map(statement_in);
+        let text = found
+            .as_ref()
+            .and_then(|path| files::read_source(path).ok());
         let in_latex = text.and_then(|source| {
             Some(
                 source
@@ -132,9 +131,10 @@ impl Package<'_> {
         if let Some(folder) = folder {
             self.exercise.files.add_copy("statement", folder)?;
         }
-        if let Some(name) = found {
+        if let Some(original) = found {
+            let name = files::name_of(&original);
             let path = format!("statement/{name}");
-            self.exercise.files.add_copy(&path, &home.join(name))?;
+            self.exercise.files.add_copy(&path, &original)?;
             self.exercise.set("statement", &path);
             if name.starts_with("problem.pt") {
                 self.exercise.set("lang", "pt");
@@ -322,6 +322,10 @@ impl Package<'_> {
             self.exercise
                 .warn("any partial score that the checker gives to a test is ignored");
         }
+        let on_reject = self.setting(&self.root.join("data/secret"), "on_reject")?;
+        if self.version == Version::Legacy && on_reject.unwrap_or_default() != ["continue"] {
+            self.exercise.warn("the package stops at the first group that fails, and a spec scores the later ones too");
+        }
         let points = groups
             .iter()
             .fold(Number::ZERO, |total, (_, weight)| &total + weight);
@@ -329,10 +333,24 @@ impl Package<'_> {
         Ok(())
     }
 
+    /// Whether the score of `group` is the sum of its parts'.
+    fn adds_up(&self, group: &Path) -> Result<bool> {
+        if self.version == Version::Current {
+            let own = yaml::read(&group.join("test_group.yaml"))?;
+            return Ok(own["score_aggregation"]
+                .as_str()
+                .is_none_or(|kind| kind == "sum"));
+        }
+        let flags = self.setting(group, "grader_flags")?.unwrap_or_default();
+        Ok(!flags
+            .iter()
+            .any(|flag| ["min", "max", "avg"].contains(&flag.as_str())))
+    }
+
     /// `None` unless each folder of `secret/` earns its score just when all its tests pass.
     fn groups(&self) -> Result<Option<Vec<(String, Number)>>> {
         let secret = self.root.join("data/secret");
-        if !secret.is_dir() {
+        if !secret.is_dir() || !self.adds_up(&secret)? {
             return Ok(None);
         }
         let mut groups = Vec::new();
@@ -374,6 +392,26 @@ impl Package<'_> {
         }
         Ok(Some(groups))
     }
+}
+
+/// In English, in Portuguese, or else in any language.
+fn statement_in(folder: &Path) -> Option<PathBuf> {
+    let rank = |path: &PathBuf| {
+        let name = files::name_of(path);
+        let (language, kind) = name.strip_prefix("problem")?.rsplit_once('.')?;
+        let kind = ["md", "tex", "html", "txt", "pdf"]
+            .iter()
+            .position(|own| *own == kind)?;
+        let language = [".en", "", ".pt-BR", ".pt"]
+            .iter()
+            .position(|own| *own == language);
+        Some((language.unwrap_or(usize::MAX), kind))
+    };
+    let statements = files::entries(folder)
+        .ok()?
+        .into_iter()
+        .filter(|path| rank(path).is_some());
+    statements.min_by_key(rank)
 }
 
 fn inputs(folder: &Path) -> Result<Vec<PathBuf>> {

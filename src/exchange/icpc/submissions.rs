@@ -73,13 +73,17 @@ pub(super) fn import(package: &Path, version: Version, exercise: &mut Exercise) 
                 foreign.push(quote(&name));
                 continue;
             }
+            // In a package `.C` is C++, and from a student it is C.
+            let own_name = name
+                .strip_suffix(".C")
+                .map_or(name.clone(), |stem| format!("{stem}.cpp"));
             exercise
                 .files
-                .add_copy(format!("submissions/{name}"), &program)?;
+                .add_copy(format!("submissions/{own_name}"), &program)?;
             if has_verdicts(&stated[&*name]) {
-                rules.push(rule(&name, ["", ""], &stated[&*name]));
+                rules.push(rule(&own_name, ["", ""], &stated[&*name]));
             }
-            names.push(name);
+            names.extend([own_name, name]);
         }
         names.push(group);
     }

@@ -28,7 +28,8 @@ pub(super) struct Guess {
 pub(super) struct Column {
     pub pattern: String,
     pub guesses: Vec<Guess>,
-    pub is_number: bool,
+    /// What a person might call it. `None` for a number, whose name goes by its place.
+    pub names: Option<&'static [&'static str]>,
 }
 
 impl Column {
@@ -58,14 +59,12 @@ impl Column {
         Self {
             pattern: kind.to_owned(),
             guesses,
-            is_number: true,
+            names: None,
         }
     }
 
     fn of_words(values: &[Value<'_>]) -> Self {
         let words = || values.iter().map(|&(_, word)| word);
-        let is_name =
-            |word: &str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
         let keywords =
             closed_set(values.iter().copied()).filter(|set| !set.iter().any(|word| is_name(word)));
         let mut guesses = Vec::new();
@@ -80,9 +79,33 @@ impl Column {
         Self {
             pattern,
             guesses,
-            is_number: false,
+            names: Some(names(values)),
         }
     }
+}
+
+fn names(values: &[Value<'_>]) -> &'static [&'static str] {
+    let all = |test: fn(&str) -> bool| values.iter().all(|(_, word)| test(word));
+    if all(|word| !word.contains(char::is_alphanumeric)) {
+        &["sign"]
+    } else if all(|word| word.contains(':') && word.split(':').all(is_digits)) {
+        &["time"]
+    } else if all(|word| {
+        word.split(['/', '-'])
+            .filter(|part| is_digits(part))
+            .count()
+            == 3
+    }) {
+        &["date"]
+    } else if all(is_name) {
+        &["name"]
+    } else {
+        &["word"]
+    }
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase)
 }
 
 /// One character of these rows of a grid.

@@ -1,6 +1,6 @@
 //! How an input's lines fall into parts, and reading the samples in that way.
 
-use super::sample::{Line, Samples};
+use super::sample::{Line, Samples, Sentinel};
 
 #[derive(Clone, Default)]
 pub(super) struct Layout {
@@ -149,11 +149,15 @@ impl Layout {
 }
 
 struct Reader<'a> {
-    sentinel: Option<&'a str>,
+    sentinel: Option<Sentinel<'a>>,
     rest: Run<'a>,
 }
 
 impl<'a> Reader<'a> {
+    fn is_end(&self, line: &Line<'_>) -> bool {
+        self.sentinel.is_some_and(|sentinel| sentinel.is(line))
+    }
+
     fn parts(&mut self, counts: &[Count], reading: &mut Reading<'a>) -> Option<()> {
         for &count in counts {
             let rest = self.rest.lines;
@@ -162,9 +166,7 @@ impl<'a> Reader<'a> {
                 Count::Given(size) => size.value(&self.rest, None)?,
                 Count::Fixed(length) => length,
                 Count::ToEnd => filled(rest),
-                Count::ToSentinel => rest
-                    .iter()
-                    .position(|line| Some(line.text) == self.sentinel)?,
+                Count::ToSentinel => rest.iter().position(|line| self.is_end(line))?,
             };
             let (lines, after) = rest.split_at_checked(length)?;
             reading.runs[self.rest.earlier.len()].push(Run {
@@ -183,7 +185,7 @@ impl<'a> Reader<'a> {
             Count::Given(size) => Some(done < size.value(&self.rest, None)?),
             Count::ToSentinel => {
                 let (next, after) = self.rest.lines.split_first()?;
-                let is_end = Some(next.text) == self.sentinel;
+                let is_end = self.is_end(next);
                 if is_end {
                     self.rest.lines = after;
                 }

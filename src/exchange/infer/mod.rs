@@ -72,8 +72,7 @@ pub(super) fn draft(inputs: &[&[u8]]) -> Result<Option<Draft>> {
 pub(super) fn any_text() -> Result<Draft> {
     let grammar = r#"// This accepts any text. Describe the input here: docs/recipes.md has grammars to copy.
 
-file = { SOI ~ (line ~ "\r"? ~ "\n")* ~ line ~ EOI }
-line = { (!"\n" ~ ANY)* }
+file = { SOI ~ ANY* ~ EOI }
 "#;
     Draft::new(grammar.to_owned(), "[rules]\n".to_owned())
 }

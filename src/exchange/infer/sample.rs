@@ -8,8 +8,23 @@ const SENTINELS: [&str; 12] = [
 pub(super) struct Samples<'a> {
     pub texts: &'a [&'a str],
     pub files: Vec<Vec<Line<'a>>>,
-    /// The line that every sample ends with, if it looks like a mark.
-    pub sentinel: Option<&'a str>,
+    pub sentinel: Option<Sentinel<'a>>,
+}
+
+/// What every sample's last line is, if that only marks the end.
+#[derive(Clone, Copy)]
+pub(super) enum Sentinel<'a> {
+    Line(&'a str),
+    AnyNegative,
+}
+
+impl Sentinel<'_> {
+    pub(super) fn is(self, line: &Line<'_>) -> bool {
+        match self {
+            Self::Line(text) => line.text == text,
+            Self::AnyNegative => line.text.starts_with('-') && is_int(line.text),
+        }
+    }
 }
 
 pub(super) struct Line<'a> {
@@ -31,7 +46,9 @@ impl<'a> Samples<'a> {
         let files: Vec<Vec<Line<'a>>> = texts.iter().map(lines).collect();
         Self {
             texts,
-            sentinel: sentinel(&files),
+            sentinel: shared_last_line(&files)
+                .map(Sentinel::Line)
+                .or_else(|| ends_at_negative(&files).then_some(Sentinel::AnyNegative)),
             files,
         }
     }
@@ -87,7 +104,17 @@ fn parts_values(mark: char, texts: &[&str]) -> bool {
         && values.all(|value| !value.is_empty() && !value.contains([' ', '\t', ',', ';']))
 }
 
-fn sentinel<'a>(files: &[Vec<Line<'a>>]) -> Option<&'a str> {
+/// Whether each of several `files` has a lone negative number at its end, and nowhere else.
+fn ends_at_negative(files: &[Vec<Line<'_>>]) -> bool {
+    let ends_so = |lines: &Vec<Line<'_>>| {
+        let first = lines.iter().position(|line| Sentinel::AnyNegative.is(line));
+        first.is_some() && first == lines.iter().rposition(|line| !line.is_blank())
+    };
+    files.len() > 1 && files.iter().all(ends_so)
+}
+
+/// If it looks like a mark.
+fn shared_last_line<'a>(files: &[Vec<Line<'a>>]) -> Option<&'a str> {
     let mut last_lines = files
         .iter()
         .map(|lines| lines.iter().rfind(|line| !line.is_blank()));

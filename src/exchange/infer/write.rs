@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::column::{self, Column, Guess, Value, literal};
 use super::layout::{Count, Field, Form, Layout, Run, Size};
-use super::sample::Samples;
+use super::sample::{Samples, Sentinel};
 use super::search::Description;
 use super::shape::{Part, Row, Shape};
 use super::spacing::Spacing;
@@ -13,7 +13,6 @@ use super::spacing::Spacing;
 const SIZES: &[&str] = &["n", "m", "k", "q"];
 const NUMBERS: &[&str] = &["a", "b", "c", "d", "e", "f", "g", "h", "u", "v", "w"];
 const ITEMS: &[&str] = &["x", "y", "z"];
-const WORDS: &[&str] = &["word", "name", "label"];
 const ROWS: &[&str] = &["row", "item", "entry"];
 /// With fewer values, a bound such as `1..=n` may fit by chance.
 const EVIDENCE: usize = 6;
@@ -35,7 +34,10 @@ pub(super) fn texts(layout: &Layout, samples: &Samples<'_>) -> Option<(String, S
     );
     let mut writer = Writer {
         spacing: &spacing,
-        sentinel: samples.sentinel.unwrap_or_default(),
+        sentinel: match samples.sentinel {
+            Some(Sentinel::Line(text)) => literal(text),
+            _ => r#""-" ~ ASCII_NONZERO_DIGIT ~ ASCII_DIGIT{,8}"#.to_owned(),
+        },
         samples: samples.files.len(),
         taken: HashSet::new(),
         sizes: HashMap::new(),
@@ -67,7 +69,8 @@ pub(super) fn texts(layout: &Layout, samples: &Samples<'_>) -> Option<(String, S
 
 struct Writer<'w> {
     spacing: &'w Spacing,
-    sentinel: &'w str,
+    /// The pattern of the line that marks the end.
+    sentinel: String,
     /// How many there are.
     samples: usize,
     taken: HashSet<String>,
@@ -154,7 +157,7 @@ impl Writer<'_> {
             Count::Fixed(length) => format!("{item}{{{length}}}"),
             Count::ToSentinel => {
                 if self.taken.insert("end".to_owned()) {
-                    let end = self.whole_line(vec![literal(self.sentinel)]);
+                    let end = self.whole_line(vec![self.sentinel.clone()]);
                     self.outer_rules.push(("end".to_owned(), end));
                 }
                 format!("(!end ~ {item})* ~ end")
@@ -268,7 +271,7 @@ impl Writer<'_> {
         {
             range.bounds = bounds;
         }
-        let name = size.unwrap_or_else(|| self.name(if column.is_number { names } else { WORDS }));
+        let name = size.unwrap_or_else(|| self.name(column.names.unwrap_or(names)));
         self.inner_rules.push((name.clone(), column.pattern));
         self.guess(&name, column.guesses);
         name
@@ -357,7 +360,13 @@ impl Writer<'_> {
         let width = rules().map(|(name, _)| name.len()).max().unwrap_or(0);
         let mut text = "// Drafted from samples. Check it against the statement, and give the rules its names.\n\n".to_owned();
         for (name, pattern) in rules() {
-            text += &format!("{name:width$} = {{ {pattern} }}\n");
+            let is_choice = pattern.starts_with(['"', '(']) && pattern.contains("\" | \"");
+            let comment = if is_choice {
+                "  // guess: the samples have no others"
+            } else {
+                ""
+            };
+            text += &format!("{name:width$} = {{ {pattern} }}{comment}\n");
         }
         if !self.spacing.rules.is_empty() {
             text += "\n// The samples are spaced unevenly. If tests should not be, tighten these, and run `validate --fix`.\n";

@@ -1,5 +1,6 @@
 //! What goes back to a Moodle assignment: the grading worksheet, and the zip of feedback files.
 
+mod rows;
 mod worksheet;
 
 pub(crate) use worksheet::{Entry, Worksheet};
@@ -42,7 +43,9 @@ pub(crate) fn feedback_files<'a>(
             first_few(&unnumbered)
         );
         warnings.push(
-            Diagnostic::warning(message).note("judge Moodle's own download, or add `--worksheet`"),
+            Diagnostic::warning(message).note(
+                "Moodle's own download and `--worksheet` give one, except to the default group",
+            ),
         );
     }
     bundle

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::judge::{Person, Score, Student, sure_rows};
+use super::rows::{self, Rows};
+use crate::judge::{Person, Score, Student};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
@@ -33,8 +34,8 @@ pub(crate) struct Worksheet {
     rows: Vec<Vec<String>>,
     /// One for each row.
     maxima: Vec<Number>,
-    /// For each student, the row, or those of a group's members.
-    joined: Vec<Vec<usize>>,
+    /// For each student.
+    joined: Vec<Rows>,
     delimiter: u8,
     has_bom: bool,
     has_crlf: bool,
@@ -44,6 +45,8 @@ pub(crate) struct Worksheet {
 pub(crate) struct Entry {
     pub score: Score,
     pub comment: String,
+    /// Whether what was handed in holds one.
+    pub has_program: bool,
 }
 
 impl Worksheet {
@@ -161,35 +164,22 @@ impl Worksheet {
     /// Finds each student's rows, and gives a participant number to those who have none.
     pub(crate) fn join(&mut self, students: &mut [Student]) -> Result<Vec<Diagnostic>> {
         let people: Vec<Person> = (0..self.rows.len()).map(|row| self.person(row)).collect();
-        let groups: Vec<String> = (0..self.rows.len())
-            .map(|row| folded(self.cell(row, GROUP)))
+        let groups: Vec<&str> = (0..self.rows.len())
+            .map(|row| self.cell(row, GROUP))
             .collect();
-        let rows = sure_rows(
-            &Vec::from_iter(students.iter().map(as_the_roster_has)),
-            &people,
-        );
+        self.joined = rows::find(students, &people, &groups);
         let mut unmatched = Vec::new();
         let mut renumbered = Vec::new();
-        for (student, row) in students.iter_mut().zip(rows) {
-            // A group's folder has the group's number, which may be some participant's too.
-            let name = folded(&student.identity.name);
-            let members: Vec<usize> = (0..groups.len())
-                .filter(|&row| !name.is_empty() && groups[row] == name)
-                .collect();
-            if !members.is_empty() {
-                self.joined.push(members);
-                continue;
-            }
-            self.joined.push(Vec::from_iter(row));
-            match row.map(|row| &people[row].participant) {
-                None => unmatched.push(quote(&student.id)),
-                Some(number) if student.participant.is_empty() => {
-                    student.participant = number.clone()
+        for (student, rows) in students.iter_mut().zip(&self.joined) {
+            match *rows {
+                Rows::Unsure => unmatched.push(quote(&student.id)),
+                Rows::Own(row) if student.participant.is_empty() => {
+                    student.participant = people[row].participant.clone()
                 }
-                Some(number) if *number != student.participant => {
+                Rows::Own(row) if student.participant != people[row].participant => {
                     renumbered.push(quote(&student.id))
                 }
-                Some(_) => {}
+                Rows::Own(_) | Rows::Members(_) => {}
             }
         }
         if !renumbered.is_empty() {
@@ -223,15 +213,19 @@ impl Worksheet {
     ) -> Vec<u8> {
         let mut locked = Vec::new();
         let mut regraded = Vec::new();
+        let mut without_program = Vec::new();
         let mut is_date_unreadable = false;
         for (rows, entry) in std::mem::take(&mut self.joined).into_iter().zip(entries) {
             let Some(entry) = entry else { continue };
-            for row in rows {
+            for &row in rows.all() {
                 let who = [NAME, IDENTIFIER].map(|titles| self.cell(row, titles));
                 let who = quote(if who[0].is_empty() { who[1] } else { who[0] });
                 if ["no", "nao"].contains(&&*folded(self.cell(row, CAN_CHANGE))) {
                     locked.push(who);
                     continue;
+                }
+                if !entry.has_program {
+                    without_program.push(who.clone());
                 }
                 if !self.cell(row, GRADE).is_empty() || !self.cell(row, COMMENTS).is_empty() {
                     regraded.push(who);
@@ -251,6 +245,10 @@ impl Worksheet {
             &locked,
         ));
         warnings.extend(naming("an earlier grade or comment is replaced", &regraded));
+        warnings.extend(naming(
+            "these get 0, since they handed in no file that is a program",
+            &without_program,
+        ));
         if is_date_unreadable {
             let warning = Diagnostic::warning(
                 "Moodle cannot read its own Portuguese dates, and will skip whoever was graded before",
@@ -291,18 +289,6 @@ impl Worksheet {
         }
         writer.into_inner().expect("memory takes any record")
     }
-}
-
-/// With what `--roster` has added to the download's own label.
-fn as_the_roster_has(student: &Student) -> Student {
-    let mut student = student.clone();
-    let identity = &mut student.identity;
-    if identity.name.is_empty() && !student.name.is_empty() {
-        identity.name = student.name.clone();
-        identity.number = student.participant.clone();
-        identity.logins.push(student.id.clone());
-    }
-    student
 }
 
 fn naming(message: &str, names: &[String]) -> Option<Diagnostic> {

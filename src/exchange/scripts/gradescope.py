@@ -170,7 +170,7 @@ def check(checker: Program, test: Path, output: bytes) -> str:
     checked = run(checker._replace(command=[*checker.command, str(test), *map(str, paths), *EXERCISE["checker"]["arguments"]]), output)
     if checked.code == (42 if is_icpc else 0):
         return ACCEPTED
-    if checked.code in ((43,) if is_icpc else (1, 2, 8)) and not checked.errors.startswith(b"Traceback"):
+    if checked.code in ((43,) if is_icpc else (1, 2, 8)) and not re.search(rb"^Traceback \(", checked.errors, re.M):
         return WRONG
     # With no results, Gradescope tells the student that the autograder failed.
     sys.exit(f"the checker exited with {checked.code} on {test.name}: {checked.errors!r}")

@@ -27,6 +27,7 @@ pub(in crate::exchange) fn import(text: &str) -> Option<Exercise> {
     let mut exercise = Exercise::default();
     let mut kept = Vec::new();
     let mut with_alternatives = Vec::new();
+    let mut with_slips = Vec::new();
     for (case, number) in cases.iter().zip(1..) {
         let name = if case.name.is_empty() {
             format!("case {number}")
@@ -40,6 +41,9 @@ pub(in crate::exchange) fn import(text: &str) -> Option<Exercise> {
             }
             Err(reason) => exercise.warn(format!("{name} is left out: it {reason}")),
         }
+        if case.outputs.iter().any(|output| has_stray_line(output)) {
+            with_slips.push(name.clone());
+        }
         if case.outputs.len() > 1 && case.exported_rules().is_none() {
             with_alternatives.push(name);
         }
@@ -47,6 +51,10 @@ pub(in crate::exchange) fn import(text: &str) -> Option<Exercise> {
     exercise.warn_of(
         "VPL accepts any of a case's outputs, and a spec only one, so the others are dropped",
         &with_alternatives,
+    );
+    exercise.warn_of(
+        "a comment or a tag has become part of the answer, as it does in VPL; remove it from",
+        &with_slips,
     );
     exercise.end_answers();
     compare(&mut exercise, &kept);
@@ -117,6 +125,14 @@ fn cases(text: &str) -> Vec<Case> {
 
 fn ends_value(own_tag: &str, tag: &str) -> bool {
     ["case", "output", "gradereduction"].contains(&tag) || (own_tag == "output" && tag == "input")
+}
+
+/// Whether it seems to have run on into what was not meant to be part of it.
+fn has_stray_line(output: &str) -> bool {
+    let is_stray = |line: &str| {
+        line.starts_with("# ") || line.starts_with("//") || tag(line).0 == "failmessage"
+    };
+    exact(output).is_none() && !is_pattern(output) && output.lines().skip(1).any(is_stray)
 }
 
 fn exact(output: &str) -> Option<&str> {
@@ -192,13 +208,18 @@ fn compare(exercise: &mut Exercise, cases: &[&Case]) {
             .any(|output| output.split_whitespace().any(is_real))
         {
             rules.relative = Number::parse(RELATIVE_TOLERANCE);
+            // Where 0 is expected, VPL takes it to be absolute.
+            let is_zero = |word: &str| is_real(word) && Number::parse(word) == Some(Number::ZERO);
+            if outputs().any(|output| output.split_whitespace().any(is_zero)) {
+                rules.absolute = rules.relative.clone();
+            }
         }
         exercise.warn("some outputs have no quotes, so the spec has `compare = \"lenient\"`: like VPL it allows prompts, but it minds signs and extra values");
     } else if let Some(exported) = cases.iter().find_map(|case| case.exported_rules()) {
         rules = exported;
-    } else if !outputs()
+    } else if outputs()
         .filter_map(|output| exact(output))
-        .any(|text| text.ends_with('\n'))
+        .any(|text| !text.is_empty() && !text.ends_with('\n'))
     {
         // There the last line end may be left out.
         rules.comparison = Comparison::Lines;

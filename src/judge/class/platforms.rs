@@ -248,3 +248,11 @@ pub(super) fn time_of(name: &str) -> Option<Vec<u64>> {
         .collect();
     (name.len() >= 8 && name.chars().all(is_in_time)).then_some(numbers)
 }
+
+impl Identity {
+    /// Whether the download hides the name. Moodle may put `Group-` before its stand-in.
+    pub(crate) fn is_anonymous(&self) -> bool {
+        let last = self.name.rsplit('-').next().unwrap_or_default();
+        self.joined_name.is_empty() && ["", "Participant", "Participante"].contains(&last.trim())
+    }
+}

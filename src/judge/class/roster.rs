@@ -170,16 +170,8 @@ fn matching_rows(student: &Student, roster: &[Person], names: &[Vec<String>]) ->
         };
         !identity.number.is_empty() && *own == identity.number
     };
-    let name = folded(&format!("{} {}", identity.name, identity.joined_name));
-    let is_anonymous = name.is_empty() || name.starts_with("participant");
     let may_be = |row: &usize| match &by_name[..] {
-        [] => {
-            is_anonymous
-                || names[*row].is_empty()
-                || names[*row]
-                    .iter()
-                    .any(|word| word.len() > 2 && name.contains(word))
-        }
+        [] => may_have_name(student, &names[*row]),
         rows => rows.contains(row),
     };
     let by_number: Vec<usize> = (0..roster.len())
@@ -191,6 +183,28 @@ fn matching_rows(student: &Student, roster: &[Person], names: &[Vec<String>]) ->
     } else {
         by_number
     }
+}
+
+/// Whether a row with the right number and these `words` of a name may be the `student`'s. The
+/// number alone is not enough, since a group's may be some participant's too.
+fn may_have_name(student: &Student, words: &[String]) -> bool {
+    let identity = &student.identity;
+    if words.is_empty() || identity.is_anonymous() {
+        return true;
+    }
+    if identity.name.is_empty() {
+        let joined = folded(&identity.joined_name);
+        return words
+            .iter()
+            .any(|word| word.len() > 2 && joined.contains(word));
+    }
+    let own = name_words(&identity.name);
+    let is_within = |part: &[String], whole: &[String]| {
+        let is_whole_word = |word: &&String| word.chars().count() > 1;
+        let mut words = part.iter().filter(is_whole_word).peekable();
+        words.peek().is_some() && words.all(|word| whole.contains(word))
+    };
+    is_within(&own, words) || is_within(words, &own)
 }
 
 fn rows_by_name(student: &Student, names: &[Vec<String>]) -> Vec<usize> {

@@ -41,7 +41,7 @@ pub(crate) fn warning(warning: Warning) -> Diagnostic {
         ))
         .note("a more exact program would fail: print more places, widen `absolute` or `relative`, or set `last_digit = true`"),
         Warning::UnscoredTests(count) => Diagnostic::warning(format!(
-            "no group of `[score]` has {}, so a program can fail there and lose nothing",
+            "the groups of `[score]` leave out {}, so a program can fail there and lose nothing",
             counted(count, "test")
         ))
         .note("a group with no `where` and no `cases` has every test"),
@@ -170,7 +170,9 @@ pub(crate) fn error(error: JudgeError) -> Error {
                 "the checker rejects the right answer to {}",
                 words::test_name(Lang::En, &test)
             );
+            let advice = "if the answers are only hints for it, name no `solution`, and put a right program in submissions/accepted/";
             Error::spec(Diagnostic::error(message).note(words::difference(Lang::En, &difference)))
+                .note(advice)
         }
         JudgeError::EmptyGroup { name } => {
             let message = format!("no test is in the group {} of `[score]`", quote(name));

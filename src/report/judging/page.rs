@@ -1,6 +1,8 @@
 //! The class on one page: an HTML file that needs nothing else. The template escapes all that it
 //! is given.
 
+use std::cmp::Reverse;
+
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::{Value, json};
@@ -15,7 +17,7 @@ use crate::support::lang::Lang;
 use crate::support::number::Number;
 use crate::support::text::escape;
 
-/// The histogram has so many bars, and one more for the full score.
+/// The histogram has at most so many bars, and one more for the full score.
 const BARS: usize = 10;
 /// Of each student's code.
 const CODE_LINES: usize = 1000;
@@ -32,16 +34,15 @@ pub(crate) fn html(
         .examined()
         .map(|(_, examination)| Score::of(examination, scheme))
         .collect();
-    let bugs = class.failure_groups();
     let context = json!({
         "language": lang.page_language(),
         "title": escape(spec.title().unwrap_or(spec.name())),
         "totals": totals(lang, class),
         "mean": mean(lang, &scores),
         "bars": bars(lang, &scores),
-        "bugs": Value::from_iter(bugs.iter().map(|group| bug(lang, group))),
+        "bugs": bugs(lang, class),
         "students": Value::from_iter(class.students.iter().map(|result| student(lang, result, scheme))),
-        "strength": strength(lang, suite),
+        "strength": strength(lang, spec, suite),
         "words": {
             "scores": lang.scores_heading(),
             "bugs": lang.bugs_heading(),
@@ -92,15 +93,24 @@ fn bars(lang: Lang, scores: &[Score]) -> Vec<Value> {
     let Some(first) = scores.first() else {
         return Vec::new();
     };
-    let start = |bar: usize| &first.maximum * &Number::scaled(bar, 1);
-    let mut counts = [0; BARS + 1];
+    let is_few = |steps: &usize| first.maximum == Number::int(*steps as i64);
+    let are_whole = scores.iter().all(|score| score.points.is_integer());
+    let whole_steps = (1..=BARS).find(is_few).filter(|_| are_whole);
+    let steps = whole_steps.unwrap_or(BARS);
+    let start = |bar: usize| match whole_steps {
+        Some(_) => Number::int(bar as i64),
+        None => &first.maximum * &Number::scaled(bar, 1),
+    };
+    let mut counts = vec![0; steps + 1];
     for score in scores {
-        counts[(1..=BARS).filter(|&bar| score.points >= start(bar)).count()] += 1;
+        counts[(1..=steps)
+            .filter(|&bar| score.points >= start(bar))
+            .count()] += 1;
     }
-    let tallest = counts.into_iter().max().unwrap_or(1);
+    let tallest = counts.iter().copied().max().unwrap_or(1);
     let bar = |(bar, count): (usize, usize)| {
         let mut label = figure(lang, &start(bar));
-        if bar < BARS {
+        if bar < steps && whole_steps.is_none() {
             label += &format!(" – <{}", figure(lang, &start(bar + 1)));
         }
         json!({"label": label, "count": count, "percent": 100 * count / tallest})
@@ -116,15 +126,52 @@ fn name(student: &Student) -> String {
     })
 }
 
+/// The commonest first. All that do not compile count as one.
+fn bugs(lang: Lang, class: &ClassResults) -> Vec<Value> {
+    let groups = class.failure_groups();
+    let mut bugs = Vec::from_iter(
+        groups
+            .iter()
+            .map(|group| (group.members.len(), bug(lang, group))),
+    );
+    let not_built = class
+        .students
+        .iter()
+        .filter(|result| result.verdict() == Some(Verdict::CompileError));
+    let names = Vec::from_iter(not_built.map(|result| name(&result.student)));
+    if !names.is_empty() {
+        let bug = json!({
+            "students": lang.students(names.len()),
+            "verdict": lang.compile_error(),
+            "failed": "",
+            "failure": "",
+            "sides": [],
+            "names": lang.all_of(&names),
+        });
+        bugs.push((names.len(), bug));
+    }
+    bugs.sort_by_key(|&(students, _)| Reverse(students));
+    bugs.into_iter().map(|(_, bug)| bug).collect()
+}
+
 fn bug(lang: Lang, group: &FailureGroup<'_>) -> Value {
     let found = group.counterexample;
-    let side = |side: &program::Side| json!({"heading": side.heading, "text": excerpt(lang, &side.text, side.line).join("\n")});
+    let side = |heading: &str, text: &[u8], line| json!({"heading": heading, "text": excerpt(lang, text, line).join("\n")});
+    let sides = program::sides(lang, found);
+    let mut sides = Vec::from_iter(
+        sides
+            .iter()
+            .map(|own| side(&own.heading, &own.text, own.line)),
+    );
+    if !found.stderr.is_empty() {
+        sides.push(side(&lang.standard_error(), &found.stderr, 1));
+    }
     json!({
         "students": lang.students(group.members.len()),
         "verdict": words::verdict(lang, found.difference.verdict()),
         "failed": lang.tests_failed(lang.tests(group.failed)),
         "failure": words::failure(lang, found),
-        "sides": Value::from_iter(program::sides(lang, found).iter().map(side)),
+        "sides": sides,
         "names": lang.all_of(group.members.iter().map(|member| name(member))),
     })
 }
@@ -137,29 +184,39 @@ fn student(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>) -> Value
         json!({"name": words::path(path), "text": lang.clipped_lines(text.as_bytes(), CODE_LINES).join("\n")})
     };
     let student = &result.student;
-    let has_own_id = !student.id.contains(&student.name);
+    // A download's own label has the name in it already, and a number tells namesakes apart.
+    let is_label = student.id.contains(&student.name);
+    let id = if is_label {
+        &student.identity.number
+    } else {
+        &student.id
+    };
+    let feedback = match &result.examination {
+        Ok(_) => program::feedback(lang, result, scheme),
+        Err(why) => words::not_judged(why),
+    };
     json!({
         "name": name(student),
-        "id": has_own_id.then(|| escape(&student.id)),
+        "id": escape(id),
         "score": points.as_ref().map_or(String::new(), |points| figure(lang, points)),
         "score_key": points.map_or(-1.0, |points| points.to_f64()),
         "passed": examination.map_or(String::new(), |own| format!("{}/{}", own.passed(), own.tests())),
         "passed_key": examination.map_or(-1, |own| own.passed() as i64),
         "verdict": words::verdict_of(lang, result),
         "is_accepted": result.verdict() == Some(Verdict::Accepted),
-        "feedback": program::feedback(lang, result, scheme),
+        "feedback": feedback,
         "files": Value::from_iter(student.code().iter().take(CODE_FILES).map(file)),
     })
 }
 
 /// Labels and their figures.
-fn strength(lang: Lang, suite: &Suite) -> Vec<[String; 2]> {
+fn strength(lang: Lang, spec: &Spec, suite: &Suite) -> Vec<[String; 2]> {
     let answers = suite.answers();
-    let mut rows = vec![
-        [lang.tests_label(), answers.tests.to_string()],
-        [lang.answers_label(), answers.distinct.to_string()],
-        [lang.commonest_label(), answers.commonest_count.to_string()],
-    ];
+    let mut rows = vec![[lang.tests_label(), answers.tests.to_string()]];
+    if spec.interactor.is_none() {
+        rows.push([lang.answers_label(), answers.distinct.to_string()]);
+        rows.push([lang.commonest_label(), answers.commonest_count.to_string()]);
+    }
     if let Some(evidence) = suite
         .evidence
         .as_ref()

@@ -123,7 +123,12 @@ fn build_failure(lang: Lang, examination: &Examination) -> String {
         return String::new();
     };
     let said = wording::build_failure(lang, failure);
-    format!("\n{}", block(lang, &lang.compiler_says(), &said))
+    let heading = if examination.has_program() {
+        lang.compiler_says()
+    } else {
+        lang.reason()
+    };
+    format!("\n{}", block(lang, &heading, &said))
 }
 
 fn heading(lang: Lang, found: &Counterexample) -> String {
@@ -199,8 +204,8 @@ fn every_result(lang: Lang, examination: &Examination) -> String {
     let line = |&(result, count): &(TestResult, usize)| {
         format!(
             "  {}: {}\n",
-            lang.tests(count),
-            words::test_result(lang, result)
+            words::test_result(lang, result),
+            lang.tests(count)
         )
     };
     counts.iter().map(line).collect()

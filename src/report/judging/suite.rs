@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::{solution, words};
+use crate::engine::Spec;
 use crate::judge::{Answers, Evidence, Suite, Survivor, TestName};
 use crate::run::instrument::{Change, Obstacle};
 use crate::support::text::{counted, listed, quote};
@@ -15,7 +16,7 @@ const SURVIVORS: &str = "\
 Each change below passes every test. Either it makes no difference on a valid input, or a test is
 missing: add one to data/, or search longer with `--effort`.";
 
-pub(crate) fn text(suite: &Suite) -> String {
+pub(crate) fn text(spec: &Spec, suite: &Suite) -> String {
     let answers = suite.answers();
     let generated = suite
         .names()
@@ -32,17 +33,25 @@ pub(crate) fn text(suite: &Suite) -> String {
             counted(evidence.inputs, "input")
         );
     }
-    text += &format!(
-        "\n{}; the commonest, {}, is that of {}\n",
+    text.push('\n');
+    if spec.interactor.is_none() {
+        text += &variety(&answers);
+    }
+    if let Some(evidence) = &suite.evidence {
+        text += &guidance(evidence);
+    }
+    text
+}
+
+fn variety(answers: &Answers) -> String {
+    let mut text = format!(
+        "{}; the commonest, {}, is that of {}\n",
         counted(answers.distinct, "distinct answer"),
-        answer(&answers),
+        answer(answers),
         counted(answers.commonest_count, "test"),
     );
     if answers.is_lopsided() {
         text += "a program that always prints it passes most tests\n";
-    }
-    if let Some(evidence) = &suite.evidence {
-        text += &guidance(evidence);
     }
     text
 }

@@ -34,6 +34,9 @@ impl Defect {
         }
         let known = MEANINGS.iter().find(|(words, _)| said.contains(words));
         let meaning = known.map_or(Lang::undefined_behaviour as Phrase, |&(_, meaning)| meaning);
-        format!("{place}{}", meaning(lang))
+        match place.trim_end_matches([':', ' ']) {
+            "" => meaning(lang),
+            place => lang.in_place(meaning(lang), place),
+        }
     }
 }

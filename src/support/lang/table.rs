@@ -63,8 +63,8 @@ phrases! {
     compile_error() => "compile-error", "erro de compilação";
     not_judged() => "not-judged", "não corrigido";
     not_your_fault() =>
-        "The program could not be run, through no fault of yours. Ask your teacher.",
-        "Não foi possível executar o programa, e a culpa não é sua. Fale com quem dá a disciplina.";
+        "Your work could not be judged, so it has no score yet. Ask your teacher.",
+        "Não foi possível corrigir o seu trabalho, que ainda está sem nota. Fale com quem dá a disciplina.";
     not_run() => "not run", "não executado";
     not_run_after_time_outs() =>
         "not run, after three time-outs",
@@ -144,7 +144,8 @@ phrases! {
         "{failure}; a causa provável é {cause}";
 
     // What a sanitizer or a compiler saw
-    overflow() => "an overflow", "um estouro: o resultado não cabe no tipo da variável";
+    in_place(defect, place) => "{defect}, at {place}", "{defect}, em {place}";
+    overflow() => "an overflow", "um resultado que não cabe no tipo da variável";
     bad_index() => "an index out of bounds", "um índice fora dos limites do vetor";
     bad_access() => "a bad memory access", "um acesso inválido à memória";
     stack_overflow() =>
@@ -167,6 +168,7 @@ phrases! {
     points(points, maximum) => "{points} of {maximum} points", "nota {points} de {maximum}";
     judged_file(file) => "judged {file}", "corrigimos {file}";
     and_not(judged, others) => "{judged}, and not {others}", "{judged}, e não {others}";
+    reason() => "the reason", "motivo";
     compiler_says() => "the compiler says", "o compilador diz";
     smallest_input() =>
         "The smallest failing input found",
@@ -174,7 +176,7 @@ phrases! {
     in_time_allowed(heading) => "{heading} in the time allowed", "{heading}, no tempo disponível";
     starting_from(heading, test) =>
         "{heading}, starting from {test}",
-        "{heading}, a partir de {test}";
+        "{heading} (origem: {test})";
     input() => "input", "entrada";
     expected() => "expected", "saída esperada";
     actual() => "actual", "saída obtida";
@@ -191,7 +193,9 @@ phrases! {
         "Para ver o primeiro teste que falhou";
     generated_test(number) => "generated test {number}", "teste gerado {number}";
     hunted_test(number) => "hunted test {number}", "teste extra {number}";
-    every_group() => "Every group", "Por grupo de testes";
+    every_group() =>
+        "Each group of tests, which earns points only if all of them pass",
+        "Grupos de testes (um grupo só vale pontos se o programa passa em todos os seus testes)";
     every_result() => "The tests", "Resultado dos testes";
     kind_of_answer(number) => "kind of answer {number}", "tipo de resposta {number}";
     group_passed() => "passed", "passou";

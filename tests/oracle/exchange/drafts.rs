@@ -3,7 +3,7 @@
 use crate::support::{Folder, lock, session};
 
 /// A name, three samples, another input of the format, and one that is a line or a value short.
-const FORMATS: [(&str, [&str; 3], &str, &str); 12] = [
+const FORMATS: [(&str, [&str; 3], &str, &str); 14] = [
     (
         "list",
         ["3\n1 2 3\n", "2\n-5 7\n", "5\n4 4 0 9 1\n"],
@@ -71,6 +71,18 @@ const FORMATS: [(&str, [&str; 3], &str, &str); 12] = [
         "2\n2\n1 2\n",
     ),
     (
+        "negative",
+        ["4\n7\n-2\n", "9\n-30\n", "1\n0\n5\n-7\n"],
+        "3\n-1\n",
+        "3\n",
+    ),
+    (
+        "signs",
+        ["3 + 4\n", "8 * 2\n", "5 + 5\n"],
+        "1 * 9\n",
+        "1 *\n",
+    ),
+    (
         "times",
         ["09:30 17:05\n", "00:00 23:59\n", "12:15 12:16\n"],
         "01:02 03:04\n",
@@ -128,6 +140,8 @@ fn samples_that_cannot_be_drafted_from_are_named() {
         "new b --infer missing.in",
         "new c --infer empty.in one.in",
         "validate c empty.in one.in",
+        "new d --infer empty.in",
+        "validate d empty.in one.in",
     ];
     lock("exchange-draft-faults", &session(&folder, &commands));
     assert!(!folder.path("a").exists() && !folder.path("b").exists());

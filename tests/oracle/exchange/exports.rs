@@ -172,9 +172,18 @@ fn what_a_platform_lacks_is_refused_or_warned_of() {
 }
 
 #[test]
-fn an_export_replaces_no_folder_of_the_users() {
+fn an_export_replaces_nothing_of_the_spec() {
     let folder = with_echo("", &["1\n"]);
     assert_eq!(folder.run("export echo --to icpc --out echo").code, 2);
+    assert_eq!(
+        folder.run("export echo --to vpl --out echo/spec.toml").code,
+        2
+    );
+    assert_eq!(
+        folder.run("judge echo cat.sh --report echo/spec.toml").code,
+        2
+    );
+    assert_eq!(folder.read("echo/spec.toml"), "");
     assert_eq!(
         listing(&folder, "echo"),
         "data/sample/00.ans\ndata/sample/00.in\nspec.toml\n"

@@ -55,24 +55,54 @@ fn a_worksheet_keeps_every_other_cell() {
     lock("exchange-worksheets", &text);
 }
 
-#[test]
-fn each_member_of_a_group_gets_its_grade() {
+/// The grades that a worksheet with these `rows` gets, where each of the `folders` holds a right
+/// program, and any after the first a wrong one.
+fn grades(rows: &[&str], folders: &[&str]) -> Vec<String> {
     let folder = with_double("");
-    let sheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 45,Ana,Team B,,10\nParticipant 7,Bia,Team A,,10\nParticipant 8,Caio,Team A,,10\n";
+    let mut sheet = "Identifier,Full name,Group,Grade,Maximum Grade\n".to_owned();
+    for (number, row) in (1..).zip(rows) {
+        sheet += &format!("Participant {number},{row},,10\n");
+    }
     folder
-        .write("sheet.csv", sheet)
-        .write("class/Team A_45_assignsubmission_file/a.sh", script(RIGHT))
-        .write(
-            "class/Team B_46_assignsubmission_file/a.sh",
-            script(WRONG_FROM_10),
+        .write("sheet.csv", &sheet)
+        .write("filled.csv", &sheet);
+    for (position, name) in folders.iter().enumerate() {
+        let body = if position == 0 { RIGHT } else { WRONG_FROM_10 };
+        folder.write(
+            &format!("class/{name}_assignsubmission_file/a.sh"),
+            script(body),
         );
+    }
     folder.run("judge double class --tests 0 --worksheet sheet.csv --out filled.csv");
     let filled = folder.read("filled.csv");
-    let grades: Vec<&str> = filled
-        .lines()
-        .map(|line| line.split(',').nth(3).unwrap())
-        .collect();
-    assert_eq!(grades, ["Grade", "0", "10", "10"]);
+    let grade = |line: &str| line.split(',').nth(3).unwrap().to_owned();
+    filled.lines().skip(1).map(grade).collect()
+}
+
+#[test]
+fn each_member_of_a_group_gets_its_grade() {
+    let rows = ["Ana,Team B", "Bia,Team A", "Caio,Team A"];
+    assert_eq!(grades(&rows, &["Team A_1", "Team B_46"]), ["0", "10", "10"]);
+    let rows = ["Ana,Grupo 11", "Bia,Grupo 1.1", "Caio,Grupo 1 1"];
+    assert_eq!(
+        grades(&rows, &["Grupo 1.1_8", "Grupo 11_9"]),
+        ["0", "10", ""]
+    );
+    assert_eq!(grades(&["Ana,R&D: 🚀", "Bia,B"], &["RD 🚀_2"]), ["10", ""]);
+}
+
+#[test]
+fn a_number_alone_gives_nobody_anothers_grade() {
+    let rows = ["Ana Lima,", "Pedro Souza,", "Bia C. Reis,"];
+    let folders = ["Bia Reis_3", "Mariana Souza_2", "Os Analistas_1"];
+    assert_eq!(grades(&rows, &folders), ["", "", "10"]);
+    assert_eq!(grades(&[",A", ",B"], &["A_7", "Renamed_2"]), ["10", ""]);
+    assert_eq!(
+        grades(&[",", ","], &["Participant_2", "Participant_1"]),
+        ["0", "10"]
+    );
+    let twice = ["Bia Reis_2", "A_8", "A_9"];
+    assert_eq!(grades(&["Ana,A", "Bia Reis,"], &twice), ["", "10"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `new --from`.
 
 use super::cases_of;
+use crate::judging::downloads::zipped;
 use crate::judging::{RIGHT, WRONG_FROM_10, assert_verdicts, reports, script, session};
 use crate::support::{Folder, lock};
 
@@ -41,6 +42,7 @@ fn pairs_are_found_however_they_are_named() {
     let namings = [
         ["1.in", "1.out", "2.in", "2.out"],
         ["input1.txt", "output1.txt", "input2.txt", "output2.txt"],
+        ["testInput1.txt", "testOutput1.txt", "test2.dat", "test2.ok"],
         ["in/a", "out/a", "in/b", "out/b"],
         ["01", "01.a", "02", "02.a"],
         [
@@ -214,4 +216,92 @@ fn what_cannot_be_imported_leaves_nothing_behind() {
         &session(&folder, &commands.each_ref().map(String::as_str)),
     );
     assert!(!folder.path("spec").exists());
+}
+
+#[test]
+fn a_pair_saved_by_powershell_is_converted() {
+    let folder = Folder::new();
+    folder
+        .write("pairs/1.in", "3\n")
+        .write("pairs/1.out", b"\xff\xfe6\0\r\0\n\0");
+    let run = folder.run("new spec --from pairs");
+    assert!(run.stderr.contains("converted to UTF-8"), "{run:?}");
+    assert_eq!(cases_of(&folder, "spec"), [["3\n", "6\n"]]);
+}
+
+#[test]
+fn a_zipped_packages_links_are_followed() {
+    let folder = Folder::new();
+    let files: [(&str, &[u8]); 6] = [
+        ("problem.yaml", b""),
+        ("data/secret/c", b"-> b"),
+        ("data/secret/b/1.in", b"-> ../a/1.in"),
+        ("data/secret/b/1.ans", b"-> ../a/1.ans"),
+        ("data/secret/a/1.in", b"3\n"),
+        ("data/secret/a/1.ans", b"6\n"),
+    ];
+    folder
+        .write("p.zip", zipped(&files))
+        .write("broken.zip", zipped(&files[..4]));
+    folder.run("new spec --from p.zip").success();
+    assert_eq!(cases_of(&folder, "spec"), [["3\n", "6\n"]; 3]);
+    assert_eq!(folder.run("new other --from broken.zip").code, 2);
+}
+
+#[test]
+fn an_answer_may_be_only_a_hint_for_the_checker() {
+    let folder = package("validation: custom\n");
+    let check = "read said; [ \"$said\" = \"is $(cat \"$2\")\" ] && exit 42; exit 43";
+    let right = "read n; echo is $((2 * n))";
+    folder
+        .write("p/output_validators/own/run", script(check))
+        .write("p/submissions/accepted/a.sh", script(right));
+    folder.run("new spec --from p").success();
+    assert_judged(&folder, &[(right, "accepted"), (RIGHT, "wrong-answer")]);
+    // A checker that rejects that program too is broken.
+    folder.write("spec/checker/run", script("exit 43"));
+    assert_eq!(folder.run("judge spec p0.sh").code, 2);
+}
+
+#[test]
+fn groups_that_are_not_added_up_are_not_taken_to_be() {
+    let folder = package("problem_format_version: 2025-09\ntype: scoring\n");
+    folder
+        .write("p/data/secret/test_group.yaml", "score_aggregation: min\n")
+        .write("p/data/secret/big/test_group.yaml", "max_score: 100\n");
+    assert!(
+        folder
+            .run("new spec --from p")
+            .stderr
+            .contains("scoring is not that of groups")
+    );
+    assert!(!folder.read("spec/spec.toml").contains("[score]"));
+}
+
+#[test]
+fn all_or_nothing_covers_the_tests_that_are_generated_later() {
+    let folder = Folder::new();
+    let question = question("A", "").replace("<allornothing>0", "<allornothing>1");
+    folder.write("q.xml", format!("<quiz>{question}</quiz>"));
+    folder.run("new spec --from q.xml").success();
+    let manifest = folder
+        .read("spec/spec.toml")
+        .replace("# solution = \"solution.py\"", "solution = \"s.sh\"");
+    folder
+        .write("spec/spec.toml", manifest)
+        .write("spec/s.sh", script(RIGHT))
+        .write("known.sh", script("read n; echo $((n == 3 ? 6 : 42))"));
+    let report = &reports(&folder.run("judge spec known.sh --tests 5 --format json"))[0];
+    assert_eq!([&report["passed"], &report["score"]], [2, 0]);
+}
+
+#[test]
+fn vpls_quoted_outputs_may_differ_in_their_last_line_end() {
+    let folder = Folder::new();
+    folder.write(
+        "v.cases",
+        "case=a\ninput=3\noutput=\"6\n\"\ncase=b\ninput=4\noutput=\"8\"\n",
+    );
+    folder.run("new spec --from v.cases").success();
+    assert_judged(&folder, &[(RIGHT, "accepted")]);
 }

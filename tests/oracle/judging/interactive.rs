@@ -67,3 +67,56 @@ fn the_counterexample_shows_the_dialogue() {
     text += &session(&folder, &["judge double p.sh --tests 0"]);
     lock("judge-interactive", &text);
 }
+
+#[test]
+fn the_interactors_work_is_not_the_programs_time() {
+    // It is busy for longer than the program may wait.
+    let busy = "end=$(($(date +%s) + 3)); while [ $(date +%s) -lt $end ]; do :; done";
+    let folder = with_interactor(&format!("{busy}\n{ASKS}"));
+    assert_verdicts(&judged(&folder, "double/solution.sh"), &["accepted"]);
+}
+
+#[test]
+fn a_solution_and_an_interactor_that_both_wait_are_named() {
+    let folder = with_interactor("read first; exit 43");
+    let run = folder.run("judge double double/solution.sh --tests 0");
+    assert!(
+        run.code == 2 && run.stderr.contains("wait for each other"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_long_dialogue_keeps_its_end() {
+    let folder =
+        with_interactor("seq 150000; read said; [ \"$said\" = 150000 ] && exit 42; exit 43");
+    folder
+        .write("double/solution.sh", script("grep -m 1 150000"))
+        .write("p.sh", script("grep -m 1 150000 > /dev/null; echo no"));
+    let manifest = folder
+        .read("double/spec.toml")
+        .replace("solution = \"solution.sh\"", "");
+    folder.write("double/spec.toml", manifest);
+    let report = &judged(&folder, "p.sh")[0];
+    let dialogue = report["dialogue"].as_str().unwrap();
+    assert!(dialogue.starts_with("<1\n") && dialogue.ends_with("<150000\n>no\n"));
+    assert!(dialogue.contains("\n…\n"));
+}
+
+#[test]
+fn a_testlib_checker_compares_the_log_with_the_solutions() {
+    let folder = with_double(
+        "interactor = \"ask.sh\"\n[output]\nconvention = \"testlib\"\nchecker = \"same.sh\"\n",
+    );
+    folder
+        .write(
+            "double/ask.sh",
+            script("cat \"$1\"; read said; echo $said > \"$2\""),
+        )
+        .write("double/same.sh", script("cmp -s \"$2\" \"$3\""))
+        .write("p.sh", script("read n; echo $((n == 21 ? 42 : 0))"));
+    let reports =
+        super::reports(&folder.run("judge double double/solution.sh p.sh --tests 5 --format json"));
+    assert_verdicts(&reports, &["accepted", "wrong-answer"]);
+    assert_eq!(reports[0]["tests"], 6);
+}

@@ -7,7 +7,7 @@ mod check;
 mod class;
 #[cfg(target_os = "linux")]
 mod containment;
-mod downloads;
+pub mod downloads;
 mod fairness;
 #[cfg(target_os = "linux")]
 mod forked_python;

@@ -91,7 +91,7 @@ fn after_three_time_outs_the_rest_count_as_failed() {
     );
     assert_eq!(judged(&folder, "a --feedback pages")[0]["passed"], 1);
     let page = folder.read("pages/a.txt");
-    assert!(page.ends_with("3 tests: time-limit\n  1 test: not run, after three time-outs\n"));
+    assert!(page.ends_with("time-limit: 3 tests\n  not run, after three time-outs: 1 test\n"));
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn any_limit_ends_the_tests_early() {
     assert!(
         folder
             .read("pages/a.txt")
-            .ends_with("1 test: not run, after three runs past a limit\n")
+            .ends_with("not run, after three runs past a limit: 1 test\n")
     );
 }
 

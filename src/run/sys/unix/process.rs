@@ -18,7 +18,7 @@ pub(crate) use signal_hook::low_level::signal_name;
 use super::outputs::Outputs;
 use super::usage::{self, Usage};
 use super::{EndedGroup, end_group, has_ended, is_ignored, isolate};
-use crate::run::job::{Ending, Job, MAX_PROCESSES, Run, SYSTEM_PATH, Streams, Turn, wall_limit};
+use crate::run::job::{Ending, Job, MAX_PROCESSES, Pipes, Run, SYSTEM_PATH, Streams, wall_limit};
 use crate::run::sys::os::{self, Confinement};
 use crate::spec::Limits;
 use crate::support::cleanup::{self, Leftover, Tracked};
@@ -88,7 +88,7 @@ pub(in crate::run::sys) fn supervise(
     end: impl FnOnce() -> io::Result<EndedGroup>,
 ) -> io::Result<Run> {
     let limits = &job.limits;
-    let broken_limit = watch(group, limits, job.turn(), &mut outputs);
+    let broken_limit = watch(group, limits, job.pipes(), &mut outputs);
     let ended = end()?;
     if interrupt::is_pending() {
         return Err(io::ErrorKind::Interrupted.into());
@@ -172,13 +172,15 @@ fn spawn_when_free(command: &mut Command) -> io::Result<Child> {
 fn watch(
     group: i32,
     limits: &Limits,
-    turn: Option<&Turn>,
+    pipes: Option<&Pipes<'_>>,
     outputs: &mut Outputs,
 ) -> Option<Ending> {
     let start = Instant::now();
     let exit_notice = os::exit_notice(group);
     let mut next_sample = TICK;
     let mut samples = 0;
+    let mut cpu_so_far = Duration::ZERO;
+    let mut last_work = start;
     loop {
         let timeout = if exit_notice.is_none() && outputs.are_closed() {
             SHORT_TICK
@@ -195,7 +197,7 @@ fn watch(
         if interrupt::is_pending() {
             return None;
         }
-        if let Some(&ending) = turn.and_then(|turn| turn.cut.get()) {
+        if let Some(&ending) = pipes.and_then(|pipes| pipes.turn.cut.get()) {
             return Some(ending);
         }
         if start.elapsed() < next_sample {
@@ -210,10 +212,23 @@ fn watch(
             usage::of_leader(group)
         };
         let mut elapsed = start.elapsed();
+        let mut in_turn = elapsed;
+        if let Some(pipes) = pipes {
+            if usage.cpu > cpu_so_far {
+                cpu_so_far = usage.cpu;
+                last_work = Instant::now();
+                pipes.other_turn.begin();
+            }
+            in_turn = pipes.turn.start().unwrap_or(start).elapsed();
+            let idle = in_turn.min(last_work.elapsed());
+            if idle > pipes.patience && elapsed > pipes.patience + usage::time_without_core(group) {
+                return Some(Ending::WallLimit);
+            }
+        }
         if elapsed > wall_limit(limits) && elapsed < wall_limit(limits) * MAX_WALL_FACTOR {
-            elapsed = elapsed.saturating_sub(usage::time_without_core(group));
-            let in_turn = turn.and_then(Turn::start).map(|start| start.elapsed());
-            elapsed = elapsed.min(in_turn.unwrap_or(elapsed));
+            elapsed = elapsed
+                .saturating_sub(usage::time_without_core(group))
+                .min(in_turn);
         }
         if let Some(limit) = broken_limit(usage, elapsed, limits) {
             return Some(limit);
