@@ -65,6 +65,8 @@ impl Worksheet {
             .from_reader(text.as_bytes())
             .into_records()
             .map_while(Result::ok);
+        // A spreadsheet may leave empty rows, which Moodle has no use for.
+        let records = records.filter(|record| record.iter().any(|cell| !cell.trim().is_empty()));
         let mut rows = records.map(|record| record.iter().map(str::to_owned).collect());
         let mut sheet = Self {
             file,

@@ -146,6 +146,7 @@ fn bugs(lang: Lang, class: &ClassResults) -> Vec<Value> {
             "failed": "",
             "failure": "",
             "sides": [],
+            "errors": null,
             "names": lang.all_of(&names),
         });
         bugs.push((names.len(), bug));
@@ -158,20 +159,19 @@ fn bug(lang: Lang, group: &FailureGroup<'_>) -> Value {
     let found = group.counterexample;
     let side = |heading: &str, text: &[u8], line| json!({"heading": heading, "text": excerpt(lang, text, line).join("\n")});
     let sides = program::sides(lang, found);
-    let mut sides = Vec::from_iter(
+    let sides = Vec::from_iter(
         sides
             .iter()
             .map(|own| side(&own.heading, &own.text, own.line)),
     );
-    if !found.stderr.is_empty() {
-        sides.push(side(&lang.standard_error(), &found.stderr, 1));
-    }
+    let errors = (!found.stderr.is_empty()).then(|| side(&lang.standard_error(), &found.stderr, 1));
     json!({
         "students": lang.students(group.members.len()),
         "verdict": words::verdict(lang, found.difference.verdict()),
         "failed": lang.tests_failed(lang.tests(group.failed)),
         "failure": words::failure(lang, found),
         "sides": sides,
+        "errors": errors,
         "names": lang.all_of(group.members.iter().map(|member| name(member))),
     })
 }

@@ -15,6 +15,7 @@ const PORTUGUESE: &str = "\
 Identificador,Nome completo,Nota,Nota máxima,Nota pode ser alterada,Última modificação (nota),Comentários de feedback\r
 Participante101,Ana Lima,\"2,00\",\"10,00\",Sim,\"segunda, 9 mar 2026, 14:05\",\r
 Participante102,Bia Reis,,\"10,00\",Sim,-,\r
+,,,,,,\r
 ";
 
 /// Ana's program is right, and Bia's passes one test of three.
@@ -168,9 +169,15 @@ fn the_page_needs_nothing_else_and_keeps_text_as_text() {
         "class/<img src=x>_105_assignsubmission_file/<b>.sh",
         script(WRONG_FROM_10),
     );
+    folder
+        .write(
+            "class/Eva_106_assignsubmission_file/e.sh",
+            script("echo '<i>oops' >&2; exit 1"),
+        )
+        .write("class/Gil_107_assignsubmission_file/notes.pdf", "");
     folder.run("judge double class --tests 0 --report class.html");
     let page = folder.read("class.html");
-    for markup in ["<img", "<b>", "<link", "url(", "://"] {
+    for markup in ["<img", "<b>", "<i>oops", "<link", "url(", "://"] {
         assert!(!page.contains(markup), "{markup}");
     }
     assert_eq!(page.matches("<script").count(), 1);
