@@ -1,5 +1,8 @@
 //! Reading a package.
 
+mod score;
+mod statement;
+
 use std::path::{Path, PathBuf};
 
 use super::yaml::{self, Yaml};
@@ -88,59 +91,6 @@ impl Package<'_> {
         let mut settings = text.lines().filter_map(|line| line.split_once('='));
         let (_, value) = settings.find(|(name, _)| name.trim() == key)?;
         Some(value.trim().trim_matches(['"', '\'']).to_owned())
-    }
-
-    fn add_statement(&mut self) -> Result<()> {
-        let folders = ["statement", "problem_statement"].map(|name| self.root.join(name));
-        let folder = folders.iter().find(|folder| folder.is_dir());
-        let found = folder
-            .map(PathBuf::as_path)
-            .into_iter()
-            .chain([self.root])
-            .find_map(statement_in);
-        let text = found
-            .as_ref()
-            .and_then(|path| files::read_source(path).ok());
-        let in_latex = text.and_then(|source| {
-            Some(
-                source
-                    .text
-                    .split_once("\\problemname{")?
-                    .1
-                    .split_once('}')?
-                    .0
-                    .to_owned(),
-            )
-        });
-
-        let name = &self.problem["name"];
-        let in_any_language = name
-            .as_hash()
-            .and_then(|names| names.values().next())
-            .and_then(yaml::text);
-        let title = yaml::text(name)
-            .or(yaml::text(&name["en"]))
-            .or(in_any_language);
-        if let Some(title) = title
-            .or(self.ini("name"))
-            .or(in_latex)
-            .filter(|title| !title.is_empty())
-        {
-            self.exercise.set("title", &title);
-        }
-        if let Some(folder) = folder {
-            self.exercise.files.add_copy("statement", folder)?;
-        }
-        if let Some(original) = found {
-            let name = files::name_of(&original);
-            let path = format!("statement/{name}");
-            self.exercise.files.add_copy(&path, &original)?;
-            self.exercise.set("statement", &path);
-            if name.starts_with("problem.pt") {
-                self.exercise.set("lang", "pt");
-            }
-        }
-        Ok(())
     }
 
     fn add_limits(&mut self) {
@@ -309,109 +259,6 @@ impl Package<'_> {
         self.exercise.add_table("[output]", lines);
         Ok(())
     }
-
-    fn add_score(&mut self) -> Result<()> {
-        if !self.is("scoring") {
-            return Ok(());
-        }
-        let Some(groups) = self.groups()?.filter(|groups| !groups.is_empty()) else {
-            self.exercise.warn("the package's scoring is not that of groups that pass or fail, and is dropped: each test is a point");
-            return Ok(());
-        };
-        if self.checker()?.is_some() {
-            self.exercise
-                .warn("any partial score that the checker gives to a test is ignored");
-        }
-        let on_reject = self.setting(&self.root.join("data/secret"), "on_reject")?;
-        if self.version == Version::Legacy && on_reject.unwrap_or_default() != ["continue"] {
-            self.exercise.warn("the package stops at the first group that fails, and a spec scores the later ones too");
-        }
-        let points = groups
-            .iter()
-            .fold(Number::ZERO, |total, (_, weight)| &total + weight);
-        self.exercise.score_by(&points, &groups);
-        Ok(())
-    }
-
-    /// Whether the score of `group` is the sum of its parts'.
-    fn adds_up(&self, group: &Path) -> Result<bool> {
-        if self.version == Version::Current {
-            let own = yaml::read(&group.join("test_group.yaml"))?;
-            return Ok(own["score_aggregation"]
-                .as_str()
-                .is_none_or(|kind| kind == "sum"));
-        }
-        let flags = self.setting(group, "grader_flags")?.unwrap_or_default();
-        Ok(!flags
-            .iter()
-            .any(|flag| ["min", "max", "avg"].contains(&flag.as_str())))
-    }
-
-    /// `None` unless each folder of `secret/` earns its score just when all its tests pass.
-    fn groups(&self) -> Result<Option<Vec<(String, Number)>>> {
-        let secret = self.root.join("data/secret");
-        if !secret.is_dir() || !self.adds_up(&secret)? {
-            return Ok(None);
-        }
-        let mut groups = Vec::new();
-        for entry in files::entries(&secret)? {
-            if files::has_extension(&entry, "in") {
-                return Ok(None);
-            }
-            if !entry.is_dir() {
-                continue;
-            }
-            let own = yaml::read(&entry.join("test_group.yaml"))?;
-            let score = match self.version {
-                Version::Legacy
-                    if self
-                        .setting(&entry, "grader_flags")?
-                        .unwrap_or_default()
-                        .contains(&"min".to_owned()) =>
-                {
-                    let words = self.setting(&entry, "accept_score")?.unwrap_or_default();
-                    words
-                        .first()
-                        .map_or(Some(Number::ONE), |word| Number::parse(word))
-                }
-                Version::Current
-                    if own["require_pass"].is_badvalue()
-                        && own["score_aggregation"].as_str() != Some("sum") =>
-                {
-                    yaml::number(&own["max_score"])
-                }
-                _ => None,
-            };
-            match score {
-                Some(score) if score > Number::ZERO => {
-                    groups.push((format!("secret/{}", files::name_of(&entry)), score))
-                }
-                Some(_) => {}
-                None => return Ok(None),
-            }
-        }
-        Ok(Some(groups))
-    }
-}
-
-/// In English, in Portuguese, or else in any language.
-fn statement_in(folder: &Path) -> Option<PathBuf> {
-    let rank = |path: &PathBuf| {
-        let name = files::name_of(path);
-        let (language, kind) = name.strip_prefix("problem")?.rsplit_once('.')?;
-        let kind = ["md", "tex", "html", "txt", "pdf"]
-            .iter()
-            .position(|own| *own == kind)?;
-        let language = [".en", "", ".pt-BR", ".pt"]
-            .iter()
-            .position(|own| *own == language);
-        Some((language.unwrap_or(usize::MAX), kind))
-    };
-    let statements = files::entries(folder)
-        .ok()?
-        .into_iter()
-        .filter(|path| rank(path).is_some());
-    statements.min_by_key(rank)
 }
 
 fn inputs(folder: &Path) -> Result<Vec<PathBuf>> {
