@@ -1,7 +1,6 @@
 //! Programs with the mistakes that students make, judged with the default settings.
 //!
-//! Those in Java, which takes long to start, and those that run out of time are judged only if
-//! `FULL_SHOWCASE` is set.
+//! Java takes long to start, so its programs get fewer tests unless `FULL_SHOWCASE` is set.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,8 +27,8 @@ fn can_build(program: &Path) -> bool {
     has_tool(tool)
 }
 
-fn is_left_to_ci(program: &Path) -> bool {
-    let is_slow = extension(program) == "java" || verdict_of_folder(program) == "time-limit";
+fn gets_fewer_tests(program: &Path) -> bool {
+    let is_slow = extension(program) == "java";
     is_slow && std::env::var_os("FULL_SHOWCASE").is_none()
 }
 
@@ -38,12 +37,12 @@ struct Judged {
     report: Value,
 }
 
-fn judge(spec: &Path, programs: Vec<PathBuf>) -> Vec<Judged> {
+fn judge(spec: &Path, programs: Vec<PathBuf>, flags: &str) -> Vec<Judged> {
     if programs.is_empty() {
         return Vec::new();
     }
     let folder = Folder::new();
-    let mut command = folder.command("judge --format json");
+    let mut command = folder.command(&format!("judge --format json {flags}"));
     command.arg(spec).args(&programs);
     let reports = reports(&Run::of(command, b""));
     assert_eq!(reports.len(), programs.len());
@@ -56,8 +55,13 @@ fn judge(spec: &Path, programs: Vec<PathBuf>) -> Vec<Judged> {
 /// Judges the programs under the repository's folder `submissions`.
 fn judge_folder(spec: &Path, submissions: &str) -> Vec<Judged> {
     let mut programs = files_under(&repository(submissions), "");
-    programs.retain(|program| !is_left_to_ci(program) && can_build(program));
-    judge(spec, programs)
+    programs.retain(|program| can_build(program));
+    let (slow, quick) = programs
+        .into_iter()
+        .partition(|program| gets_fewer_tests(program));
+    let mut judged = judge(spec, quick, "");
+    judged.extend(judge(spec, slow, "--tests 20 --effort 0.1"));
+    judged
 }
 
 fn judge_all() -> Vec<Judged> {
