@@ -1,5 +1,7 @@
 //! Holds a spec against itself, before any student is held against it.
 
+use std::sync::OnceLock;
+
 use super::answers::Judge;
 use super::compare::decimal_places;
 use super::error::JudgeError;
@@ -7,9 +9,8 @@ use super::observer::{Observer, Warning};
 
 use super::submissions;
 use super::test::Test;
-use crate::run::Builder;
+use crate::run::{Builder, Program};
 use crate::spec::Output;
-use crate::support::error::Result;
 use crate::support::number::Number;
 use crate::support::parallel;
 
@@ -25,7 +26,13 @@ pub(super) fn check(
     if judge.spec.checker.is_some() && !judge.is_interactive() {
         let stride = tests.len().div_ceil(CHECKED_ANSWERS).max(1);
         let checked: Vec<&Test> = tests.iter().step_by(stride).collect();
-        parallel::map(&checked, |test| require_accepted(judge, test))?;
+        let submission = OnceLock::new();
+        let submission = || {
+            submission
+                .get_or_init(|| stand_in_for_answers(judge))
+                .as_ref()
+        };
+        parallel::map(&checked, |test| require_accepted(judge, test, submission))?;
     }
     if let Some(places) = too_few_places(&judge.spec.manifest().output, tests) {
         observer.warn(Warning::ToleranceTooFine { places });
@@ -33,34 +40,38 @@ pub(super) fn check(
     Ok(())
 }
 
-fn require_accepted(judge: &Judge<'_>, test: &Test) -> Result<(), JudgeError> {
-    match judge.check(&test.input, &test.expected, &test.expected.output)? {
-        None => Ok(()),
-        Some(_) if accepts_a_submission(judge, test)? => Ok(()),
-        Some(difference) => Err(JudgeError::CheckerRejectsAnswer {
-            test: test.name.clone(),
-            difference,
-        }),
+/// The `submission` is asked for only if the checker rejects the answer.
+fn require_accepted<'p>(
+    judge: &Judge<'_>,
+    test: &Test,
+    submission: impl Fn() -> Option<&'p Program>,
+) -> Result<(), JudgeError> {
+    let check = |output: &[u8]| judge.check(&test.input, &test.expected, output);
+    let Some(difference) = check(&test.expected.output)? else {
+        return Ok(());
+    };
+    if let Some(program) = submission()
+        && check(&program.run(Some(&test.input), &[])?.stdout)?.is_none()
+    {
+        return Ok(());
     }
+    Err(JudgeError::CheckerRejectsAnswer {
+        test: test.name.clone(),
+        difference,
+    })
 }
 
 /// With no solution, an answer may be only a hint for the checker, as ICPC's packages allow. The
-/// checker is then held against the output of an accepted submission.
-fn accepts_a_submission(judge: &Judge<'_>, test: &Test) -> Result<bool> {
+/// checker is then held against the output of this accepted submission.
+fn stand_in_for_answers(judge: &Judge<'_>) -> Option<Program> {
     let spec = judge.spec;
     if judge.can_solve() {
-        return Ok(false);
+        return None;
     }
     let builder = Builder::for_students(&spec.toolchains, &[], spec.manifest().limits.relaxed());
-    for path in submissions::accepted(spec) {
-        if let Ok(Ok(program)) = builder.build(&path) {
-            let run = program.run(Some(&test.input), &[])?;
-            return Ok(judge
-                .check(&test.input, &test.expected, &run.stdout)?
-                .is_none());
-        }
-    }
-    Ok(false)
+    submissions::accepted(spec)
+        .iter()
+        .find_map(|path| builder.build(path).ok()?.ok())
 }
 
 /// The most decimal places of any answer, if rounding to them errs by more than the tolerance.

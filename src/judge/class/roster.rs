@@ -36,10 +36,7 @@ pub(crate) enum RosterDoubt {
 
 /// Gives each student the id and name that `roster` has, and says who could not be told for sure.
 pub(crate) fn identify(download: &mut Download, roster: &[Person]) -> Vec<RosterFinding> {
-    let names: Vec<Vec<String>> = roster
-        .iter()
-        .map(|person| name_words(&person.name))
-        .collect();
+    let names = names(roster);
     // Someone whose only file is no program has still handed something in.
     let rows_of = |student: &Student| matching_rows(student, roster, &names);
     let mut taken: Vec<usize> = download.students.iter().flat_map(rows_of).collect();
@@ -54,7 +51,7 @@ pub(crate) fn identify(download: &mut Download, roster: &[Person]) -> Vec<Roster
     }
 
     let students = &mut download.students;
-    let matches = matches(students, roster);
+    let matches = matches(students, roster, &names);
     let claims = claims(&matches, roster);
     let mut findings = Vec::new();
     for (student, rows) in students.iter_mut().zip(&matches) {
@@ -91,19 +88,23 @@ pub(crate) fn identify(download: &mut Download, roster: &[Person]) -> Vec<Roster
 
 /// The row of `roster` that each of the `students` surely is.
 pub(crate) fn sure_rows(students: &[Student], roster: &[Person]) -> Vec<Option<usize>> {
-    let matches = matches(students, roster);
+    let matches = matches(students, roster, &names(roster));
     let claims = claims(&matches, roster);
     let sure = matches.iter().map(|rows| sure_match(rows, roster, &claims));
     sure.map(Result::ok).collect()
 }
 
-/// The rows that each of the `students` could be.
-fn matches(students: &[Student], roster: &[Person]) -> Vec<Vec<usize>> {
-    let names: Vec<Vec<String>> = roster
+/// The words of each person's name.
+fn names(roster: &[Person]) -> Vec<Vec<String>> {
+    roster
         .iter()
         .map(|person| name_words(&person.name))
-        .collect();
-    let rows_of = |student| matching_rows(student, roster, &names);
+        .collect()
+}
+
+/// The rows that each of the `students` could be.
+fn matches(students: &[Student], roster: &[Person], names: &[Vec<String>]) -> Vec<Vec<usize>> {
+    let rows_of = |student| matching_rows(student, roster, names);
     let mut matches: Vec<Vec<usize>> = students.iter().map(rows_of).collect();
     drop_namesakes(&mut matches, students, roster);
     matches
