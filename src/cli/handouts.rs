@@ -1,6 +1,5 @@
 //! The files that `judge` writes about a class: feedback, Moodle's worksheet and the page.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::Console;
@@ -10,7 +9,7 @@ use crate::exchange::moodle::{self, Entry, Worksheet};
 use crate::judge::{ClassResults, Scheme, Score, Student, Suite};
 use crate::report::judging::{page, program};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Attempt, Error, Result};
+use crate::support::error::{Error, Result};
 use crate::support::files::{self, Batch, PendingFile};
 use crate::support::lang::Lang;
 use crate::support::text::escape;
@@ -143,7 +142,7 @@ impl Handouts<'_> {
         if let Some(file) = self.zip {
             moodle::feedback_files(pages(), &mut warnings).write_zip(file)?;
         }
-        if let Some((worksheet, file)) = self.worksheet {
+        if let Some((worksheet, mut file)) = self.worksheet {
             let entries = class.students.iter().map(|result| {
                 let examination = result.examination.as_ref().ok()?;
                 Some(Entry {
@@ -152,13 +151,12 @@ impl Handouts<'_> {
                     comment: program::feedback(lang, result, scheme),
                 })
             });
-            commit(file, &worksheet.filled(entries, &mut warnings))?;
+            file.write(&worksheet.filled(entries, &mut warnings))?;
+            file.commit()?;
         }
-        if let Some(file) = self.report {
-            commit(
-                file,
-                page::html(lang, class, spec, suite, scheme).as_bytes(),
-            )?;
+        if let Some(mut file) = self.report {
+            file.write(page::html(lang, class, spec, suite, scheme).as_bytes())?;
+            file.commit()?;
         }
         for warning in &warnings {
             console.report(warning);
@@ -168,11 +166,4 @@ impl Handouts<'_> {
         }
         Ok(())
     }
-}
-
-fn commit(mut file: PendingFile, bytes: &[u8]) -> Result<()> {
-    file.file()
-        .write_all(bytes)
-        .trying_to("write the results")?;
-    file.commit()
 }

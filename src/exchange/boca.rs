@@ -86,9 +86,7 @@ fn add_description(material: &mut Material<'_>, files: &mut Bundle) -> Result<()
         files.add_copy(format!("description/{base}.pdf"), path)?;
         format!("{base}.pdf")
     } else {
-        material
-            .warnings
-            .extend(material.statement.loss_in_html().map(Diagnostic::warning));
+        material.warn_of_loss_in_html();
         files.add(
             format!("description/{base}.html"),
             material

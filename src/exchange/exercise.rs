@@ -10,7 +10,7 @@ use crate::support::cleanup::Scratch;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
 use crate::support::number::Number;
-use crate::support::text::{counted, first_few, toml_string};
+use crate::support::text::{counted, toml_string};
 
 /// The files that `new` is to write.
 pub(crate) struct NewSpec {
@@ -133,9 +133,7 @@ impl Exercise {
 
     /// Unless there are no `names`.
     pub(super) fn warn_of(&mut self, message: &str, names: &[String]) {
-        if !names.is_empty() {
-            self.warn(format!("{message}: {}", first_few(names)));
-        }
+        self.warnings.extend(Diagnostic::warning_of(message, names));
     }
 
     /// As the next of those that have only numbers for names.

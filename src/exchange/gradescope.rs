@@ -42,12 +42,7 @@ pub(super) fn export(material: &mut Material<'_>) -> Result<Export> {
         files.add(format!("tests/{number}.ans"), &case.answer[..]);
     }
     let manifest = material.spec.manifest();
-    let points = material
-        .scheme
-        .as_ref()
-        .map_or(material.cases.len().to_string(), |scheme| {
-            scheme.points.to_string()
-        });
+    let points = material.points().to_string();
     let exercise = json!({
         "samples": material.cases.iter().filter(|case| case.is_sample).count(),
         "points": points,

@@ -187,6 +187,20 @@ impl<'a> Material<'a> {
         Marks::Equal
     }
 
+    /// The full score. With no scheme each case is a point.
+    pub(super) fn points(&self) -> Number {
+        match &self.scheme {
+            Some(scheme) => scheme.points.clone(),
+            None => Number::int(self.cases.len() as i64),
+        }
+    }
+
+    pub(super) fn warn_of_loss_in_html(&mut self) {
+        if let Some(loss) = self.statement.loss_in_html() {
+            self.warn(loss);
+        }
+    }
+
     pub(super) fn warn_if_scored(&mut self) {
         if self.scheme.is_some() {
             self.warn("the package is pass or fail, so `[score]` is dropped");

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::support::text::{clipped_lines, escape, is_continuation};
+use crate::support::text::{clipped_lines, escape, first_few, is_continuation};
 
 /// How many bytes of a line are shown on each side of the fault.
 pub(crate) const EXCERPT_BYTES: usize = 72;
@@ -66,6 +66,11 @@ impl Diagnostic {
         let mut warning = Self::error(message);
         warning.0.is_warning = true;
         warning
+    }
+
+    /// `None` if there are no `names` to warn of.
+    pub(crate) fn warning_of(message: &str, names: &[String]) -> Option<Self> {
+        (!names.is_empty()).then(|| Self::warning(format!("{message}: {}", first_few(names))))
     }
 
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {

@@ -4,7 +4,6 @@ use super::QUESTION_TYPES;
 use crate::exchange::material::{Case, Export, Marks, Material};
 use crate::spec::Comparison;
 use crate::support::bundle::Bundle;
-use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Result;
 use crate::support::number::Number;
 
@@ -26,16 +25,9 @@ pub(in crate::exchange) fn export(
     })?;
     material.warn_of_languages();
     material.warn_of_exit_code();
-    material
-        .warnings
-        .extend(material.statement.loss_in_html().map(Diagnostic::warning));
+    material.warn_of_loss_in_html();
     let marks = material.marks();
-    let points = material
-        .scheme
-        .as_ref()
-        .map_or(Number::int(material.cases.len() as i64), |scheme| {
-            scheme.points.clone()
-        });
+    let points = material.points();
     let options = [
         ("defaultgrade", points.to_string()),
         ("penalty", "0".to_owned()),

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::submissions::is_in_known_language;
+use super::submissions::{as_folder, is_in_known_language};
 use super::{Version, jury, validator};
 use crate::engine::Solver;
-use crate::exchange::material::{Export, Material, program_files};
+use crate::exchange::material::{Export, Material};
 use crate::exchange::statement::Statement;
 use crate::judge::{Expectation, Submission, Verdict};
 use crate::run::{java_file_name, source_text};
@@ -157,9 +157,7 @@ fn add_statement(material: &mut Material<'_>, version: Version, files: &mut Bund
         files.add("problem.html", statement.html_page(&title, material.lang));
     }
     if version == Version::Legacy || matches!(statement, Statement::Markdown(_)) {
-        material
-            .warnings
-            .extend(statement.loss_in_html().map(Diagnostic::warning));
+        material.warn_of_loss_in_html();
     }
     Ok(())
 }
@@ -259,23 +257,17 @@ fn add_program(folder: &Path, path: &Path, files: &mut Bundle) -> Result<()> {
     while files.has(folder.join(&name)) {
         name.insert_str(0, "own_");
     }
-    let sources = program_files(path)?;
+    let home = folder.join(name.replace('.', "_"));
     // A judge's javac insists that a file be named after its public class.
     if Language::of(path) == Some(Language::Java)
         && let Some(required) = java_file_name(&source_text(path))
     {
-        return files.add_copy(folder.join(name.replace('.', "_")).join(required), path);
+        return files.add_copy(home.join(required), path);
     }
+    let sources = as_folder(path)?;
     if path.is_dir() || sources.len() == 1 {
         return files.add_copy(folder.join(name), path);
     }
-    let home = folder.join(name.replace('.', "_"));
-    for (name, original) in &sources {
-        let is_main = original == path && Language::of(path) == Some(Language::Python);
-        files.add_copy(
-            home.join(if is_main { Path::new("main.py") } else { name }),
-            original,
-        )?;
-    }
+    files.add_all(home, sources);
     Ok(())
 }

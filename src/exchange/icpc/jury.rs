@@ -3,6 +3,7 @@
 
 use std::path::Path;
 
+use super::submissions::as_folder;
 use crate::exchange::material::{Material, program_files};
 use crate::exchange::scripts::{self, ICPC_CHECKER};
 use crate::run::is_scripted;
@@ -71,13 +72,7 @@ fn as_it_is(path: &Path) -> Result<Bundle> {
     if path.is_file() && Language::of(path).is_none() {
         files.add_script("run", files::read(path)?);
     } else {
-        let sources = program_files(path)?;
-        for (name, original) in &sources {
-            let is_main = original == path
-                && sources.len() > 1
-                && Language::of(path) == Some(Language::Python);
-            files.add_copy(if is_main { Path::new("main.py") } else { name }, original)?;
-        }
+        files = as_folder(path)?;
     }
     if (is_scripted(path) || files.has("run")) && !files.has("build") {
         files.add_script("build", NOTHING_TO_BUILD);

@@ -5,8 +5,10 @@ use std::path::Path;
 use super::Version;
 use super::yaml::{self, Yaml};
 use crate::exchange::exercise::Exercise;
+use crate::exchange::material::program_files;
 use crate::run::files_of;
 use crate::spec::language::Language;
+use crate::support::bundle::Bundle;
 use crate::support::error::Result;
 use crate::support::files;
 use crate::support::text::{quote, toml_string};
@@ -47,6 +49,18 @@ pub(super) fn is_in_known_language(program: &Path) -> Result<bool> {
     Ok(files_of(program)?
         .iter()
         .any(|file| Language::of(file).is_some()))
+}
+
+/// The program at `path` as a folder's content. Of several Python files, a judge starts `main.py`.
+pub(super) fn as_folder(path: &Path) -> Result<Bundle> {
+    let sources = program_files(path)?;
+    let needs_main = sources.len() > 1 && Language::of(path) == Some(Language::Python);
+    let mut files = Bundle::default();
+    for (name, original) in &sources {
+        let is_main = needs_main && original == path;
+        files.add_copy(if is_main { Path::new("main.py") } else { name }, original)?;
+    }
+    Ok(files)
 }
 
 pub(super) fn import(package: &Path, version: Version, exercise: &mut Exercise) -> Result<()> {

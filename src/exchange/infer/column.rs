@@ -200,18 +200,21 @@ pub(super) fn literal(text: &str) -> String {
     format!("{text:?}")
 }
 
-/// The longer first, where one begins another.
 pub(super) fn alternatives(texts: BTreeSet<&str>) -> String {
+    Vec::from_iter(in_order_of_trial(&texts).into_iter().map(literal)).join(" | ")
+}
+
+/// The longer first, where one begins another.
+pub(super) fn in_order_of_trial<'a>(texts: &BTreeSet<&'a str>) -> Vec<&'a str> {
+    let beginnings = |text: &str| {
+        texts
+            .iter()
+            .filter(|other| text.starts_with(*other))
+            .count()
+    };
     let mut ordered = Vec::from_iter(texts.iter().copied());
-    ordered.sort_by_key(|text| {
-        Reverse(
-            texts
-                .iter()
-                .filter(|other| text.starts_with(*other))
-                .count(),
-        )
-    });
-    Vec::from_iter(ordered.into_iter().map(literal)).join(" | ")
+    ordered.sort_by_key(|text| Reverse(beginnings(text)));
+    ordered
 }
 
 fn extremes<T: Ord + Clone>(values: impl Iterator<Item = T>) -> Option<(T, T)> {

@@ -1,6 +1,5 @@
 //! A layout as a grammar and its keys, with the names that a person would choose.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::column::{self, Column, Guess, Value, literal};
@@ -336,18 +335,9 @@ impl Writer<'_> {
         for &row in &part.rows {
             by_keyword.entry(row.1.words[0]).or_default().push(row);
         }
-        // One that begins another must come after it.
-        let mut ordered = Vec::from_iter(&by_keyword);
-        ordered.sort_by_key(|(keyword, _)| {
-            Reverse(
-                by_keyword
-                    .keys()
-                    .filter(|other| keyword.starts_with(*other))
-                    .count(),
-            )
-        });
         let mut alternatives = Vec::new();
-        for (keyword, rows) in ordered {
+        for keyword in column::in_order_of_trial(&by_keyword.keys().copied().collect()) {
+            let rows = &by_keyword[keyword];
             let mut patterns = vec![literal(keyword)];
             patterns.extend(self.fields(part.position, rows, 1..rows[0].1.words.len()));
             alternatives.push(patterns.join(" ~ "));

@@ -9,7 +9,6 @@ use crate::judge::{Person, Student, sure_rows};
 /// Moodle leaves these out of a file's name, and Windows the last two.
 const NOT_IN_NAMES: &str = "&<>\"`|':\\/*?";
 
-#[derive(Clone)]
 pub(super) enum Rows {
     Own(usize),
     Members(Vec<usize>),

@@ -201,7 +201,7 @@ impl Worksheet {
                     .note("`--roster` can join your own names for them to Moodle's"),
             ));
         }
-        Ok(Vec::from_iter(naming(
+        Ok(Vec::from_iter(Diagnostic::warning_of(
             "no grade is entered for those with no sure row in the worksheet",
             &unmatched,
         )))
@@ -242,12 +242,15 @@ impl Worksheet {
                 self.set(row, COMMENTS, as_html(&entry.comment));
             }
         }
-        warnings.extend(naming(
+        warnings.extend(Diagnostic::warning_of(
             "Moodle has locked these grades, so they are left as they were",
             &locked,
         ));
-        warnings.extend(naming("an earlier grade or comment is replaced", &regraded));
-        warnings.extend(naming(
+        warnings.extend(Diagnostic::warning_of(
+            "an earlier grade or comment is replaced",
+            &regraded,
+        ));
+        warnings.extend(Diagnostic::warning_of(
             "these get 0, since they handed in no file that is a program",
             &without_program,
         ));
@@ -291,10 +294,6 @@ impl Worksheet {
         }
         writer.into_inner().expect("memory takes any record")
     }
-}
-
-fn naming(message: &str, names: &[String]) -> Option<Diagnostic> {
-    (!names.is_empty()).then(|| Diagnostic::warning(format!("{message}: {}", first_few(names))))
 }
 
 /// PHP's reader of CSV takes a backslash for an escape.

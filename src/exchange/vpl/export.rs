@@ -121,9 +121,7 @@ fn reductions(material: &mut Material<'_>) -> Vec<Number> {
         Marks::Equal => Vec::new(),
         Marks::AllOrNothing => vec![hundred; material.cases.len()],
         Marks::Weights(weights) => {
-            let total = weights
-                .iter()
-                .fold(Number::ZERO, |total, weight| &total + weight);
+            let total: Number = weights.iter().sum();
             let shares = weights
                 .iter()
                 .filter_map(|weight| (&hundred * weight).divide(&total));

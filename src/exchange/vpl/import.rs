@@ -252,9 +252,7 @@ fn score(exercise: &mut Exercise, cases: &[&Case]) {
     if percentages > 0 && reductions.iter().all(|reduction| *reduction >= hundred) {
         return exercise.score_all_or_nothing(&DEFAULT_POINTS);
     }
-    let total = reductions
-        .iter()
-        .fold(Number::ZERO, |total, reduction| &total + reduction);
+    let total: Number = reductions.iter().sum();
     if percentages == 0 || (&total - &hundred).abs() > Number::ONE {
         exercise.warn("the grade reductions are taken for weights, which gives VPL's grades only if they add up to the whole grade");
     }

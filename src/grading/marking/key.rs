@@ -57,7 +57,7 @@ impl Version {
     /// What a perfect paper scores.
     pub(crate) fn total(&self) -> Number {
         let points = self.questions.iter().map(|question| &question.points);
-        points.fold(Number::ZERO, |total, points| &total + points)
+        points.sum()
     }
 }
 

@@ -81,9 +81,7 @@ fn figure(lang: Lang, number: &Number) -> String {
 }
 
 fn mean(lang: Lang, scores: &[Score]) -> Option<String> {
-    let sum = scores
-        .iter()
-        .fold(Number::ZERO, |sum, score| &sum + &score.points);
+    let sum: Number = scores.iter().map(|score| &score.points).sum();
     let mean = sum.divide(&Number::int(scores.len() as i64))?;
     Some(lang.mean_score(figure(lang, &mean), figure(lang, &scores.first()?.maximum)))
 }

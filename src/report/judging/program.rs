@@ -78,7 +78,7 @@ pub(crate) fn feedback_page(
 /// Of the hidden tests it shows one input, and otherwise only counts.
 pub(crate) fn feedback(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>) -> String {
     let Ok(examination) = &result.examination else {
-        return format!("{}\n{}\n", lang.not_judged(), lang.not_your_fault());
+        return format!("{}\n{}\n", lang.not_judged(), lang.no_score_yet());
     };
     let mut text = headline(lang, examination, scheme);
     text += &build_failure(lang, examination);

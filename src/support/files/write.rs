@@ -39,11 +39,13 @@ impl PendingFile {
 
     pub(crate) fn holding(path: &Path, bytes: &[u8]) -> Result<Self> {
         let mut pending = Self::new(path)?;
-        pending
-            .file()
-            .write_all(bytes)
-            .trying_to(format_args!("write {}", path.display()))?;
+        pending.write(bytes)?;
         Ok(pending)
+    }
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = self.file().write_all(bytes);
+        written.trying_to(format_args!("write {}", self.path.display()))
     }
 
     pub(crate) fn file(&mut self) -> &mut File {

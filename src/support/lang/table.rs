@@ -62,7 +62,7 @@ phrases! {
     runtime_error() => "runtime-error", "erro de execução";
     compile_error() => "compile-error", "erro de compilação";
     not_judged() => "not-judged", "não corrigido";
-    not_your_fault() =>
+    no_score_yet() =>
         "Your work could not be judged, so it has no score yet. Ask your teacher.",
         "Não foi possível corrigir o seu trabalho, que ainda está sem nota. Fale com quem dá a disciplina.";
     not_run() => "not run", "não executado";

@@ -130,3 +130,9 @@ impl Number {
         on_fractions(&a, &b).into()
     }
 }
+
+impl<'a> std::iter::Sum<&'a Number> for Number {
+    fn sum<I: Iterator<Item = &'a Number>>(numbers: I) -> Self {
+        numbers.fold(Self::ZERO, |total, number| &total + number)
+    }
+}

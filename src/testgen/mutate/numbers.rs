@@ -98,7 +98,7 @@ impl<'t> Editor<'_, 't> {
         }
         let count = 1 + self.index(places.len()).unwrap_or(0);
         let first = places.iter().take(count);
-        first.fold(Number::ZERO, |total, place| &total + &place.value)
+        first.map(|place| &place.value).sum::<Number>()
     }
 
     /// A power, a square, a product of small primes, or the end of a type.

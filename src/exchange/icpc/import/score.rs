@@ -25,9 +25,7 @@ impl Package<'_> {
         if self.version == Version::Legacy && on_reject.unwrap_or_default() != ["continue"] {
             self.exercise.warn("the package stops at the first group that fails, and a spec scores the later ones too");
         }
-        let points = groups
-            .iter()
-            .fold(Number::ZERO, |total, (_, weight)| &total + weight);
+        let points: Number = groups.iter().map(|(_, weight)| weight).sum();
         self.exercise.score_by(&points, &groups);
         Ok(())
     }
