@@ -62,6 +62,14 @@ fn every_example_prints_what_the_page_says() {
     }
     let mut pages = files_under(&repository("docs"), ".md");
     pages.extend(["README.md", "README.pt-BR.md"].map(repository));
+    if let Ok(wanted) = std::env::var("PAGE") {
+        pages.retain(|page| {
+            page.file_name()
+                .unwrap()
+                .to_string_lossy()
+                .contains(&wanted)
+        });
+    }
     let mut commands = 0;
     for page in pages {
         let text = fs::read_to_string(&page).unwrap();
