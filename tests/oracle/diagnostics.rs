@@ -135,7 +135,6 @@ fn a_slip_is_named_once_and_forgiven() {
         optical("CR", sheet.replace('\n', "\r")),
         optical("a byte order mark", format!("\u{feff}{sheet}")),
         optical("UTF-16", utf16(&format!("\u{feff}{sheet}"))),
-        optical("UTF-16 with no mark", utf16(&sheet)),
         optical("tabs", sheet.replacen(' ', "\t", 4)),
         optical("a no-break space", sheet.replacen(' ', "\u{a0}", 1)),
         optical(

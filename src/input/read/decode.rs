@@ -1,13 +1,13 @@
-//! Takes a byte order mark off the input, and turns UTF-16 into UTF-8.
+//! Takes a byte order mark off the input, and turns the UTF-16 that it may announce into UTF-8.
+//!
+//! An input is a stream and must be judged byte for byte, so its encoding is never guessed.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
-use encoding_rs::{Decoder, DecoderResult, UTF_8};
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::support::files::announced_encoding;
-
-/// How many bytes of UTF-16 are decoded at a time.
-const CHUNK: usize = 16 << 10;
 
 pub(super) struct Decoded<'a> {
     /// The input as UTF-8, with no byte order mark.
@@ -18,76 +18,38 @@ pub(super) struct Decoded<'a> {
 
 pub(super) fn to_utf8(source: &mut dyn Read) -> io::Result<Decoded<'_>> {
     let mut head = Vec::new();
-    source.take(4).read_to_end(&mut head)?;
-    let Some((encoding, mark_length)) = announced_encoding(&head) else {
-        return Ok(Decoded {
-            source: Box::new(Cursor::new(head).chain(source)),
+    source.take(3).read_to_end(&mut head)?;
+    let marked = announced_encoding(&head).map(|(encoding, _)| encoding);
+    let source = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(Cursor::new(head).chain(source));
+    Ok(match marked {
+        None => Decoded {
+            source: Box::new(source),
             fault: None,
-        });
-    };
-    let rest = Cursor::new(head.split_off(mark_length)).chain(source);
-    if encoding == UTF_8 {
-        return Ok(Decoded {
-            source: Box::new(rest),
+        },
+        Some(encoding) if encoding == UTF_8 => Decoded {
+            source: Box::new(source),
             fault: Some("the file starts with a byte order mark (BOM)"),
-        });
-    }
-    let utf16 = Utf16 {
-        source: rest,
-        decoder: Some(encoding.new_decoder_without_bom_handling()),
-        decoded: Cursor::default(),
-    };
-    Ok(Decoded {
-        source: Box::new(utf16),
-        fault: Some("the file is UTF-16, not UTF-8"),
+        },
+        Some(_) => Decoded {
+            source: Box::new(BufReader::new(Unmended(source))),
+            fault: Some("the file is UTF-16, not UTF-8"),
+        },
     })
 }
 
-/// Reads UTF-16 as UTF-8.
-struct Utf16<R> {
-    source: R,
-    /// `None` once the source has ended.
-    decoder: Option<Decoder>,
-    decoded: Cursor<Vec<u8>>,
-}
+/// The decoder mends broken UTF-16 with U+FFFD. This reader turns that into a byte that no format
+/// accepts, so that the damage is reported where it is. Its buffer must hold whole characters.
+struct Unmended<R>(R);
 
-impl<R: Read> Utf16<R> {
-    fn needs_chunk(&self) -> bool {
-        let is_used_up = self.decoded.position() == self.decoded.get_ref().len() as u64;
-        is_used_up && self.decoder.is_some()
-    }
-
-    fn decode_chunk(&mut self) -> io::Result<()> {
-        let Some(decoder) = &mut self.decoder else {
-            return Ok(());
-        };
-        let mut raw = Vec::new();
-        let mut chunk = self.source.by_ref().take(CHUNK as u64);
-        chunk.read_to_end(&mut raw)?;
-        let is_last = raw.len() < CHUNK;
-
-        let mut decoded = vec![0; 2 * CHUNK];
-        let (result, _, written) =
-            decoder.decode_to_utf8_without_replacement(&raw, &mut decoded, is_last);
-        decoded.truncate(written);
-        let is_broken = result != DecoderResult::InputEmpty;
-        if is_broken {
-            // No format accepts this byte, so the damage is reported where it is, never replaced.
-            decoded.push(0xFF);
-        }
-        if is_last || is_broken {
-            self.decoder = None;
-        }
-        self.decoded = Cursor::new(decoded);
-        Ok(())
-    }
-}
-
-impl<R: Read> Read for Utf16<R> {
+impl<R: Read> Read for Unmended<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.needs_chunk() {
-            self.decode_chunk()?;
+        let length = self.0.read(buffer)?;
+        if let Some(at) = memchr::memmem::find(&buffer[..length], "\u{fffd}".as_bytes()) {
+            buffer[at..at + 3].fill(0xFF);
         }
-        self.decoded.read(buffer)
+        Ok(length)
     }
 }

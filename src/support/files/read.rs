@@ -4,11 +4,17 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use super::MAX_SOURCE_BYTES;
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::error::{Attempt, Error, ErrorKind, Result};
+
+/// The detector is slow, so it sees this many bytes from the first that is not ASCII.
+const SAMPLE_BYTES: usize = 16 << 10;
+/// The detector leans to this country's encoding, Windows-1252, where a text has few accents.
+const REGION: &[u8] = b"br";
 
 pub(crate) fn open(path: &Path) -> Result<File> {
     let open_file = || {
@@ -45,28 +51,20 @@ pub(crate) fn read_source(path: &Path) -> Result<Source> {
     Ok(Source::new(path.display(), &decode(&bytes)))
 }
 
-/// The encoding that the first bytes of a file announce, and the length of its byte order mark.
+/// The encoding that a byte order mark announces, and the length of that mark.
 pub(crate) fn announced_encoding(head: &[u8]) -> Option<(&'static Encoding, usize)> {
-    if let Some(marked) = Encoding::for_bom(head) {
-        return Some(marked);
-    }
-    // With no mark, UTF-16 shows in the zero halves of its ASCII characters.
-    match head {
-        [1..=127, 0, 1..=255, 0, ..] | [1..=127, 0] => Some((UTF_16LE, 0)),
-        [0, 1..=127, 0, 1..=255, ..] | [0, 1..=127] => Some((UTF_16BE, 0)),
-        _ => None,
-    }
+    Encoding::for_bom(head)
 }
 
-/// Text in the encoding it announces, or else UTF-8, or else Windows-1252.
+/// Turns the bytes of a file, or of a file's name, into text, in whatever encoding it was saved.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    let (encoding, mark) = match announced_encoding(bytes) {
-        Some(announced) => announced,
-        None if str::from_utf8(bytes).is_ok() => (UTF_8, 0),
-        None => (WINDOWS_1252, 0),
-    };
-    let (text, _had_errors) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    text.into_owned()
+    let sample = &bytes[..bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    let encoding = detector.guess(Some(REGION), Utf8Detection::Allow);
+    encoding.decode(bytes).0.into_owned()
 }
 
 /// Less the byte order mark and the CRs of a file that was saved on Windows.
@@ -78,4 +76,54 @@ pub(crate) fn with_plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
             .map_or([line, b""], |bare| [bare, b"\n"])
     });
     parts.flatten().copied().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+
+    use super::decode;
+
+    #[test]
+    fn text_is_read_in_the_encoding_that_it_was_saved_in() {
+        let western = [
+            "Zoé",
+            "João",
+            "Nº;Nome\n1;Inês",
+            "Matrícula;Nome;Média\n1;Conceição Araújo;7",
+            "RA;Nome;Avaliação 1\n7;Zoé Um;8",
+            "NÃO É PRIMO",
+            "é",
+            "// função\nint main() {}",
+            "1ª prova; 2º período; 30°",
+            "Name;Übung\nJörg Weiß;3",
+            "Muñoz, Íñigo",
+        ];
+        let others = [
+            (
+                SHIFT_JIS,
+                "学籍番号,氏名,課題1\n1001,山田 太郎,8\n1002,佐藤 花子,9",
+            ),
+            (
+                WINDOWS_1251,
+                "Фамилия;Имя;Оценка\nИванов;Пётр;5\nСмирнова;Анна;4",
+            ),
+        ];
+        let western = western.map(|text| (WINDOWS_1252, text));
+        for (encoding, text) in western.into_iter().chain(others) {
+            assert_eq!(decode(&encoding.encode(text).0), text);
+            assert_eq!(decode(&UTF_8.encode(text).0), text);
+            let marked = format!("\u{feff}{text}");
+            assert_eq!(decode(marked.as_bytes()), text);
+            let utf_16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            assert_eq!(decode(&utf_16), text);
+        }
+    }
+
+    #[test]
+    fn a_long_text_may_have_its_accents_anywhere() {
+        let text = format!("{}{}", "a".repeat(99_999), "maçã ".repeat(9_999));
+        assert_eq!(decode(text.as_bytes()), text);
+        assert_eq!(decode(&WINDOWS_1252.encode(&text).0), text);
+    }
 }
