@@ -65,7 +65,13 @@ fn decode(blobs: Vec<Vec<u8>>) -> Option<Found> {
         let output = blobs.next()?;
         let count = *blobs.next()?.first()?;
         let variants = blobs.by_ref().take(count.into()).collect();
-        tests.push((input, Expected { output, variants }));
+        tests.push((
+            input,
+            Expected {
+                variants,
+                ..Expected::exactly(output)
+            },
+        ));
     }
     Some(Found { tests, evidence })
 }
