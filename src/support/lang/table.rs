@@ -88,6 +88,9 @@ phrases! {
         "needed more than {mib} MiB of memory",
         "precisou de mais de {mib} MiB de memória";
     wrote_too_much(mib) => "wrote more than {mib} MiB", "escreveu mais de {mib} MiB";
+    started_threads(most) =>
+        "had more than {most} threads at once", "teve mais de {most} threads ao mesmo tempo";
+    made_files(most) => "made more than {most} files", "criou mais de {most} arquivos";
     started_processes(count) =>
         "started more than {count} processes",
         "criou mais de {count} processos";
