@@ -9,7 +9,7 @@ use crate::report::judging::words;
 use crate::spec::{IcpcFlags, Output};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::files;
+use crate::support::output::Outputs;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -79,7 +79,14 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
 
     let message = words::checked(difference.as_ref());
     if let Some(folder) = &arguments.feedback_dir {
-        files::write(&folder.join("judgemessage.txt"), format!("{message}\n"))?;
+        let path = folder.join("judgemessage.txt");
+        let mut inputs = spec.own_files(&["txt"]);
+        inputs.extend([&arguments.input, &arguments.output, arguments.actual()]);
+        let mut outputs = Outputs::sparing(inputs);
+        outputs.file(&path)?;
+        let mut writer = outputs.open()?;
+        writer.add(&path, format!("{message}\n"))?;
+        console.tell_kept(&writer.commit()?);
     }
     console.line(message)?;
     Ok(Status::of(difference.is_none()).for_icpc(arguments.icpc))

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use crate::support::error::{Attempt, Result};
-use crate::support::text::{escape_lines, is_invisible};
+use crate::support::output::KeptCopy;
+use crate::support::text::{counted, escape_lines, is_invisible};
 
 pub(super) struct Console {
     out: BufWriter<Stdout>,
@@ -64,6 +65,18 @@ impl Console {
         let _ = self.out.flush();
         // With standard error gone there is nowhere left to complain.
         let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    }
+
+    /// Says where the first few replaced files are kept, and counts the rest.
+    pub(super) fn tell_kept(&mut self, copies: &[KeptCopy]) {
+        const MOST_NAMED: usize = 10;
+        for copy in copies.iter().take(MOST_NAMED) {
+            self.tell(copy);
+        }
+        if copies.len() > MOST_NAMED {
+            let more = counted(copies.len() - MOST_NAMED, "more file");
+            self.tell(format_args!("… and kept {more} in the same way"));
+        }
     }
 
     /// A bar on a terminal, which goes away once `done` reaches `total`.

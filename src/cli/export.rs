@@ -70,7 +70,7 @@ impl Arguments {
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
     let target = arguments.target();
-    let destination = target.prepare(&spec)?;
+    let outputs = target.prepare(&spec)?;
 
     let mut generation = arguments.search.generation();
     let asked = generation.count;
@@ -89,7 +89,8 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         ));
     }
 
-    destination.write(target.export(&mut material)?)?;
+    let export = target.export(&mut material)?;
+    console.tell_kept(&target.write(&export, outputs)?);
     for warning in &material.warnings {
         console.report(warning);
     }

@@ -9,9 +9,9 @@ use crate::exercise::Wanted;
 use crate::report::judging::solution::DISCARD;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
-use crate::support::files::{self, Batch};
-use crate::support::parallel;
+use crate::support::output::{Outputs, Writer};
 use crate::support::text::{counted, escape, listed};
+use crate::support::{files, parallel};
 use crate::testgen::generate::{Generator, Rng, Size};
 
 #[derive(clap::Args)]
@@ -122,7 +122,7 @@ impl Command<'_> {
             };
             Ok((generated, answer))
         };
-        let mut batch = Batch::new(folder)?;
+        let mut writer = writer_for(folder)?;
         let mut shortfall = None;
         parallel::in_order(
             &Vec::from_iter(0..count),
@@ -130,15 +130,15 @@ impl Command<'_> {
             |position, made: Result<_>| {
                 let (generated, answer) = made?;
                 shortfall = shortfall.take().or(generated.shortfall);
-                let stem = numbered(position + 1, count);
-                batch.add_new(&format!("{stem}.in"), &generated.input)?;
+                let stem = folder.join(numbered(position + 1, count));
+                writer.add_new(&stem.with_extension("in"), &generated.input)?;
                 answer.map_or(Ok(()), |answer| {
-                    batch.add_new(&format!("{stem}.ans"), &answer)
+                    writer.add_new(&stem.with_extension("ans"), &answer)
                 })
             },
         )?;
         self.warn_of(shortfall);
-        self.finish(batch, count, folder)
+        self.finish(writer, count, folder)
     }
 
     fn warn_of(&mut self, shortfall: Option<String>) {
@@ -161,14 +161,14 @@ impl Command<'_> {
             .generator
             .invalid_inputs(self.seed, self.arguments.count)?;
         let count = invalid.inputs.len() as u64;
-        let mut batch = Batch::new(folder)?;
+        let mut writer = writer_for(folder)?;
         for (input, number) in invalid.inputs.iter().zip(1..) {
             let name = format!(
                 "{}-{}.in",
                 numbered(number, count),
                 files::safe_name(&input.name)
             );
-            batch.add_new(&name, &input.bytes)?;
+            writer.add_new(&folder.join(name), &input.bytes)?;
         }
         if !invalid.unviolated.is_empty() {
             let names = invalid
@@ -178,17 +178,23 @@ impl Command<'_> {
             let message = format!("found no input that breaks only {}", listed(names, "or"));
             self.console.report(&Diagnostic::warning(message));
         }
-        self.finish(batch, count, folder)
+        self.finish(writer, count, folder)
     }
 
-    fn finish(&mut self, batch: Batch, count: u64, folder: &Path) -> Result<()> {
-        batch.commit()?;
+    fn finish(&mut self, writer: Writer, count: u64, folder: &Path) -> Result<()> {
+        writer.commit()?;
         let folder = escape(folder.display().to_string());
         self.console.line(format_args!(
             "wrote {} to {folder}",
             counted(count, "input")
         ))
     }
+}
+
+fn writer_for(folder: &Path) -> Result<Writer> {
+    let mut outputs = Outputs::default();
+    outputs.folder(folder)?;
+    outputs.open()
 }
 
 /// Wide enough that the names sort in order.

@@ -1,15 +1,15 @@
 //! `grade`: final grades from a class's sheets and a policy.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::lang_argument::LangArgument;
 use super::results::{Out, read_sheet, warn};
 use super::{Console, Format, Status};
-use crate::grading::gradebook::{Binding, Course, Draft, Policy};
+use crate::grading::gradebook::{Binding, Draft, Policy};
 use crate::grading::sheet::{self, Sheet};
 use crate::report::grading::{Account, GradeReport, explain, starting_policy};
 use crate::support::error::Result;
-use crate::support::files::Batch;
+use crate::support::output::Outputs;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -44,13 +44,16 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    let inputs = arguments.sheets.iter().chain(&arguments.policy);
-    arguments.out.check(inputs)?;
+    let mut outputs = Outputs::sparing(arguments.sheets.iter().chain(&arguments.policy).collect());
+    if let Some(folder) = &arguments.feedback {
+        outputs.folder(folder)?;
+    }
+    arguments.out.name_in(&mut outputs)?;
     match &arguments.policy {
         Some(path) => {
             let mut policy = Policy::load(path)?;
             policy.lang = arguments.lang.or(policy.lang);
-            grade(arguments, &policy, console)?;
+            grade(arguments, &policy, outputs, console)?;
         }
         None if arguments.inspect => inspect(arguments, console)?,
         None => init(arguments, console)?,
@@ -69,7 +72,12 @@ fn inspect(arguments: &Arguments, console: &mut Console) -> Result<()> {
     sheet::require_none(sheets.into_iter().flat_map(|sheet| sheet.faults).collect())
 }
 
-fn grade(arguments: &Arguments, policy: &Policy, console: &mut Console) -> Result<()> {
+fn grade(
+    arguments: &Arguments,
+    policy: &Policy,
+    mut outputs: Outputs,
+    console: &mut Console,
+) -> Result<()> {
     let sheets = read_sheets(arguments, policy.sheets.clone())?;
     let binding = Binding::new(policy, &sheets);
     let account = Account::new(&sheets, &binding.uses, &binding.joins);
@@ -89,15 +97,15 @@ fn grade(arguments: &Arguments, policy: &Policy, console: &mut Console) -> Resul
     console.tell(in_brief);
     warn(course.warnings.iter().chain(&report.warnings()), console);
 
-    // The pages appear only once the table is written too.
-    let pages = match &arguments.feedback {
-        Some(folder) => Some(feedback_pages(&course, folder)?),
-        None => None,
-    };
-    arguments.out.write(&report.table, console)?;
-    if let Some(pages) = pages {
-        pages.commit()?;
+    let mut pages = Vec::new();
+    if let Some(folder) = &arguments.feedback {
+        pages = outputs.pages(folder, course.students.iter().map(|student| &*student.id))?;
     }
+    let mut writer = outputs.open()?;
+    for (path, student) in pages.iter().zip(&course.students) {
+        writer.add(path, explain(&course.calculation(student)))?;
+    }
+    arguments.out.write(&report.table, writer, console)?;
 
     if let Some(student) = explained {
         return console.write(explain(&course.calculation(student)));
@@ -112,12 +120,4 @@ fn grade(arguments: &Arguments, policy: &Policy, console: &mut Console) -> Resul
 fn read_sheets(arguments: &Arguments, mut options: sheet::Options) -> Result<Vec<Sheet>> {
     options.tab = arguments.sheet.clone();
     sheet::read_all(&arguments.sheets, options, read_sheet)
-}
-
-fn feedback_pages(course: &Course<'_>, folder: &Path) -> Result<Batch> {
-    let mut pages = Batch::new(folder)?;
-    for student in &course.students {
-        pages.add_page(&student.id, &explain(&course.calculation(student)))?;
-    }
-    Ok(pages)
 }

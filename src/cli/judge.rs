@@ -8,6 +8,7 @@ use super::results::{Csv, read_sheet};
 use super::search_arguments::SearchArguments;
 use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
 use crate::engine::Spec;
+use crate::exchange::moodle::{self, Worksheet};
 use crate::grading::sheet::{self, Asker, Sheet};
 use crate::judge::{
     self, ClassResults, Download, Judge, Observer, Person, SavedCases, Scheme, Stage, Suite,
@@ -88,9 +89,15 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         .iter()
         .chain(&arguments.roster)
         .chain(&arguments.input);
-    let mut handouts = arguments.handouts.open(&spec, inputs)?;
     let mut download = read_class(arguments, console)?;
-    handouts.find_rows(&mut download.students, console)?;
+    let students = &mut download.students;
+    let handouts = arguments.handouts.open(&spec, inputs, students, console)?;
+    download
+        .settle(arguments.only.as_deref())
+        .map_err(diagnostics::error)?;
+    for line in notices::left_out(&download.left_out) {
+        console.tell(line);
+    }
 
     let judge = Judge::new(&spec);
     let generation = arguments.search.generation();
@@ -114,8 +121,10 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     if let Some(error) = class.total_trouble() {
         return Err(error.clone());
     }
+    let mut are_scores_final = !arguments.hunt;
     if arguments.hunt && !class.is_partial() {
         let hunt = judge::hunt(&judge, &mut suite, &mut class, paths, generation, console)?;
+        are_scores_final = hunt.is_finished || hunt.targets == 0;
         if hunt.tests > 0 {
             scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
         }
@@ -140,39 +149,43 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         suite: &suite,
         scheme: scheme.as_ref(),
         class: &class,
+        are_scores_final,
     };
     print(&results, arguments, console)?;
     console.flush()?;
     handouts.write(&results, console)?;
     if let Some(saved_cases) = saved_cases {
-        saved_cases.add(&class, |input| console.tell(report::words::saved(input)))?;
+        for input in saved_cases.add(&class)? {
+            console.tell(report::words::saved(&input));
+        }
     }
     Ok(Status::of(class.passed()))
 }
 
 fn read_class(arguments: &Arguments, console: &mut Console) -> Result<Download> {
     let mut download = Download::read(&arguments.programs).map_err(diagnostics::error)?;
-    if let Some(roster) = &arguments.roster {
-        for finding in judge::identify(&mut download, &read_roster(roster)?) {
-            console.report(&diagnostics::roster_finding(&finding));
-        }
+    let Some(roster) = &arguments.roster else {
+        return Ok(download);
+    };
+    let (file, bytes) = read_sheet(roster)?;
+    for finding in judge::identify(&mut download, &read_roster(file.clone(), &bytes)?) {
+        console.report(&diagnostics::roster_finding(&finding));
     }
-    download
-        .settle(arguments.only.as_deref())
-        .map_err(diagnostics::error)?;
-    for line in notices::left_out(&download.left_out) {
-        console.tell(line);
+    // Moodle's worksheet serves as a roster, and nothing else tells a draft from a submission.
+    if let Ok(worksheet) = Worksheet::parse(file, &bytes)
+        && let Some(warning) = moodle::leave_out_drafts(&worksheet, &mut download.students)?
+    {
+        console.report(&warning);
     }
     Ok(download)
 }
 
-fn read_roster(path: &Path) -> Result<Vec<Person>> {
-    let (file, bytes) = read_sheet(path)?;
+fn read_roster(file: String, bytes: &[u8]) -> Result<Vec<Person>> {
     let options = sheet::Options {
         asker: Asker::Nobody,
         ..sheet::Options::default()
     };
-    let sheet = Sheet::parse(file, &bytes, &options)?;
+    let sheet = Sheet::parse(file, bytes, &options)?;
     let mut people = Vec::new();
     for person in sheet.people()? {
         people.push(Person {

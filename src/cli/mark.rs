@@ -8,6 +8,7 @@ use crate::grading::marking::{Answers, DEFAULT_THRESHOLD, Key, Marking, Papers};
 use crate::grading::sheet;
 use crate::report::grading::{Account, MarkReport};
 use crate::support::error::Result;
+use crate::support::output::{Inputs, Outputs};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -49,7 +50,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    arguments.out.check([&arguments.file, &arguments.key])?;
+    let mut outputs = Outputs::sparing(Inputs::from_iter([&arguments.file, &arguments.key]));
+    arguments.out.name_in(&mut outputs)?;
     let key = Key::load(&arguments.key)?;
     let answers = read_answers(arguments, &key)?;
     let account = Account::new(&answers.sheets, &answers.uses, &[]);
@@ -68,7 +70,9 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let item = arguments.item.as_ref().unwrap_or(&key.name);
     let report = MarkReport::new(&marking, item);
     warn(report.warnings().iter().chain(&warnings), console);
-    arguments.out.write(&report.table, console)?;
+    arguments
+        .out
+        .write(&report.table, outputs.open()?, console)?;
     match arguments.format {
         Format::Text => console.write(report.into_text())?,
         Format::Csv => console.write(report.table.to_csv(arguments.out.csv.style()))?,

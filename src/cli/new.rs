@@ -7,8 +7,8 @@ use crate::engine::Spec;
 use crate::exchange::{self, NewSpec};
 use crate::exercise::BuiltIn;
 use crate::spec::{self, MANIFEST};
-use crate::support::bundle::Bundle;
 use crate::support::error::Result;
+use crate::support::output::Outputs;
 use crate::support::text::{counted, escape, shell_word};
 
 #[derive(clap::Args)]
@@ -27,14 +27,17 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    Bundle::require_room(&arguments.dir)?;
+    let mut outputs = Outputs::default();
+    outputs.new_folder(&arguments.dir)?;
     let new = match &arguments.from {
         Some(path) if is_foreign(path) => exchange::import(path, arguments.question.as_deref())?,
         Some(path) => NewSpec::of(spec::files_of(&load_spec(path, console)?.package)?),
         None if arguments.infer.is_empty() => NewSpec::of(spec::starter()),
         None => exchange::from_samples(&arguments.infer)?,
     };
-    new.files.write_folder(&arguments.dir)?;
+    let mut writer = outputs.open()?;
+    new.files.write_folder(&arguments.dir, &mut writer)?;
+    writer.commit()?;
     for warning in &new.warnings {
         console.report(warning);
     }

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::{Console, is_stdin, open_input, shown};
+use super::{Console, open_input, shown};
 use crate::grading::sheet::{self, CsvStyle};
 use crate::report::grading::Table;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
+use crate::support::output::{Outputs, Writer};
 use crate::support::text::{counted, escape};
 
 const MAX_WARNINGS: usize = 100;
@@ -62,12 +63,10 @@ pub(super) struct Out {
 }
 
 impl Out {
-    /// Refuses a file of another kind, or one of the `inputs` under any name.
-    pub(super) fn check<'p>(&self, inputs: impl IntoIterator<Item = &'p PathBuf>) -> Result<()> {
+    /// Names the file among the `outputs`, unless it is of another kind.
+    pub(super) fn name_in(&self, outputs: &mut Outputs) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
-        if inputs.into_iter().any(|input| is_same_file(input, out)) {
-            return Err(Error::usage(cannot_write(out, "it is one of the inputs")));
-        }
+        outputs.file(out)?;
         if !files::has_extension(out, "csv") && !files::has_extension(out, "xlsx") {
             let reason = "its name must end in .csv or .xlsx";
             return Err(Error::usage(cannot_write(out, reason)));
@@ -75,26 +74,28 @@ impl Out {
         Ok(())
     }
 
-    pub(super) fn write(&self, table: &Table, console: &mut Console) -> Result<()> {
-        let Some(out) = &self.out else { return Ok(()) };
-        let bytes = if files::has_extension(out, "xlsx") {
-            let failed = |cause| Error::new(ErrorKind::Io, [cannot_write(out, cause)]);
-            table.to_xlsx().map_err(failed)?
-        } else {
-            table.to_csv(self.csv.style())
-        };
-        files::write(out, bytes)?;
-        console.tell(format_args!("wrote {}", escape(out.display().to_string())));
+    /// Writes `table`, together with whatever else `writer` holds.
+    pub(super) fn write(
+        &self,
+        table: &Table,
+        mut writer: Writer,
+        console: &mut Console,
+    ) -> Result<()> {
+        if let Some(out) = &self.out {
+            let bytes = if files::has_extension(out, "xlsx") {
+                let failed = |cause| Error::new(ErrorKind::Io, [cannot_write(out, cause)]);
+                table.to_xlsx().map_err(failed)?
+            } else {
+                table.to_csv(self.csv.style())
+            };
+            writer.add(out, bytes)?;
+        }
+        console.tell_kept(&writer.commit()?);
+        if let Some(out) = &self.out {
+            console.tell(format_args!("wrote {}", escape(out.display().to_string())));
+        }
         Ok(())
     }
-}
-
-/// Standard input may have been redirected from `out`.
-fn is_same_file(input: &Path, out: &Path) -> bool {
-    if is_stdin(input) {
-        return files::is_same(Path::new("/dev/stdin"), out);
-    }
-    files::is_same(input, out)
 }
 
 fn cannot_write(out: &Path, reason: impl Display) -> Diagnostic {

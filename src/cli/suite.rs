@@ -51,8 +51,9 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let is_sound = suite.faults().is_empty();
     match saved_cases {
         Some(saved_cases) if is_sound => {
-            let count = saved_cases.add_suite(&suite)?;
-            console.tell(report::suite::saved(count, saved_cases.folder()));
+            let folder = saved_cases.folder().to_owned();
+            let count = saved_cases.add_suite(&suite).map_err(diagnostics::error)?;
+            console.tell(report::suite::saved(count, &folder));
         }
         Some(_) => console.tell(report::suite::NOT_SAVED),
         None => {}

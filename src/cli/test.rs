@@ -5,6 +5,7 @@ use super::{Console, SpecArgument, Status};
 use crate::judge::spec_test::{self, Finding, OnChange, Options, TestObserver};
 use crate::report::judging::{self as report, diagnostics};
 use crate::support::error::Result;
+use crate::support::output::KeptCopy;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -27,6 +28,10 @@ impl TestObserver for Console {
         }
         // The next finding may be a long time coming.
         self.flush()
+    }
+
+    fn kept(&mut self, copies: &[KeptCopy]) {
+        self.tell_kept(copies);
     }
 }
 

@@ -64,6 +64,9 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         match finding {
             Ok(finding) => {
                 print_finding(path, &finding, arguments, console)?;
+                if let Finding::Fixed(_, kept) = &finding {
+                    console.tell_kept(kept);
+                }
                 tally.add(&finding);
                 coverages.extend(
                     finding

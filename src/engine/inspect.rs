@@ -8,8 +8,8 @@ use crate::input::constraints::Coverage;
 use crate::input::fix::{Form, forgiving};
 use crate::input::{Replay, validate};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Attempt, ErrorKind, Result};
-use crate::support::files::PendingFile;
+use crate::support::error::{ErrorKind, Result};
+use crate::support::output::{KeptCopy, Outputs};
 
 /// What to do besides checking.
 #[derive(Clone, Copy, Default)]
@@ -22,21 +22,21 @@ pub(crate) struct Inspection<'a> {
 pub(crate) enum Finding {
     /// The coverage is empty unless it was wanted.
     Valid(Coverage),
-    Fixed(Coverage),
+    Fixed(Coverage, Vec<KeptCopy>),
     Invalid(Vec<Diagnostic>),
 }
 
 impl Finding {
     pub(crate) fn faults(&self) -> &[Diagnostic] {
         match self {
-            Self::Valid(_) | Self::Fixed(_) => &[],
+            Self::Valid(_) | Self::Fixed(..) => &[],
             Self::Invalid(faults) => faults,
         }
     }
 
     pub(crate) fn coverage(&self) -> Option<&Coverage> {
         match self {
-            Self::Valid(coverage) | Self::Fixed(coverage) => Some(coverage),
+            Self::Valid(coverage) | Self::Fixed(coverage, _) => Some(coverage),
             Self::Invalid(_) => None,
         }
     }
@@ -63,8 +63,7 @@ impl Spec {
                 if form == Form::Original {
                     return Ok(Finding::Valid(coverage));
                 }
-                replace(path, input)?;
-                Ok(Finding::Fixed(coverage))
+                Ok(Finding::Fixed(coverage, replace(path, input)?))
             }),
         };
         match finding.map_err(|error| error.in_file(name)) {
@@ -76,9 +75,12 @@ impl Spec {
     }
 }
 
-fn replace(path: &Path, content: &mut Replay<'_>) -> Result<()> {
-    let mut pending = PendingFile::new(path)?;
+/// Rewriting the input is what was asked for here, so it is not spared, but kept.
+fn replace(path: &Path, content: &mut Replay<'_>) -> Result<Vec<KeptCopy>> {
     content.rewind()?;
-    io::copy(content, pending.file()).trying_to(format_args!("write {}", path.display()))?;
-    pending.commit()
+    let mut outputs = Outputs::default();
+    outputs.file(path)?;
+    let mut writer = outputs.open()?;
+    writer.add_with(path, |file| io::copy(content, file).map(drop))?;
+    writer.commit()
 }

@@ -22,6 +22,7 @@ use crate::spec::{Manifest, Package, ProgramFile, Solution};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
 use crate::support::files;
+use crate::support::output::{self, Inputs};
 use crate::support::text::{quote, suggest};
 
 /// An exercise's specification, loaded and checked. Cloning it is cheap.
@@ -51,8 +52,13 @@ impl Spec {
 
     /// The spec in `folder`, which holds a `spec.toml` and, as a rule, its grammar.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        // No run is to see only some of the tests or answers that were saved together.
+        for cases in ["data", "data/secret"] {
+            output::finish_pending(&folder.join(cases))?;
+        }
         let solvers: Vec<&str> = BuiltIn::names().collect();
-        Self::new(Package::load(folder.as_ref(), &solvers)?)
+        Self::new(Package::load(folder, &solvers)?)
     }
 
     fn new(package: Package) -> Result<Self> {
@@ -122,6 +128,24 @@ impl Spec {
         programs.chain(drivers).cloned().collect()
     }
 
+    /// Its files, which no output may replace. Results may be written beside them, so a file that
+    /// no key names is not counted if it has one of the `extensions` of those results.
+    pub(crate) fn own_files(&self, extensions: &[&'static str]) -> Inputs {
+        let mut inputs = Inputs::default();
+        let Some(home) = self.folder() else {
+            return inputs;
+        };
+        let named = self.manifest().references.iter();
+        inputs.extend(named.map(|reference| home.join(&reference.path)));
+        inputs.add(&home.join("submissions"));
+        // Each group of cases may be a link to a folder elsewhere.
+        let groups = files::entries(&home.join("data")).unwrap_or_default();
+        for folder in [home.join(".")].iter().chain(&groups) {
+            inputs.add_except(folder, extensions);
+        }
+        inputs
+    }
+
     pub(crate) fn manifest(&self) -> &Manifest {
         &self.package.manifest
     }
@@ -150,30 +174,4 @@ fn built_in_named(name: &str) -> Result<&'static BuiltIn> {
         let message = format!("there is no built-in exercise named {}", quote(name));
         Error::usage(Diagnostic::error(message).note(suggest(name, BuiltIn::names())))
     })
-}
-
-impl Spec {
-    /// Fails if `path` is a file in this spec's folder, unless it has one of the `extensions` of
-    /// what is to be written there.
-    pub(crate) fn refuse_to_replace(&self, path: &Path, extensions: &[&str]) -> Result<()> {
-        let home = self
-            .folder()
-            .and_then(|home| home.join(".").canonicalize().ok());
-        let is_inside = home
-            .zip(path.canonicalize().ok())
-            .is_some_and(|(home, path)| path.starts_with(home));
-        if is_inside
-            && path.is_file()
-            && !extensions
-                .iter()
-                .any(|extension| files::has_extension(path, extension))
-        {
-            let message = format!(
-                "cannot write {}: it is one of the spec's own files",
-                path.display()
-            );
-            return Err(Error::usage(Diagnostic::error(message)));
-        }
-        Ok(())
-    }
 }

@@ -1,15 +1,15 @@
 //! The platforms that can be exported to, and where an export is written.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path};
 
 use super::icpc::{self, Version};
 use super::material::{Export, Material};
 use super::{boca, coderunner, gradescope, vpl};
 use crate::engine::Spec;
-use crate::support::bundle::Bundle;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
-use crate::support::files::{self, PendingFile};
+use crate::support::files;
+use crate::support::output::{KeptCopy, Outputs};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Platform {
@@ -71,16 +71,9 @@ pub(crate) struct Target<'a> {
     pub question_type: Option<&'a str>,
 }
 
-pub(crate) enum Destination {
-    Folder(PathBuf),
-    Zip(PendingFile),
-    /// Only the export's main file is written.
-    File(PendingFile),
-}
-
 impl Target<'_> {
     /// Refuses what can be known before the search for tests.
-    pub(crate) fn prepare(&self, spec: &Spec) -> Result<Destination> {
+    pub(crate) fn prepare(&self, spec: &Spec) -> Result<Outputs> {
         let refuse = |message: String| Err(Error::usage(Diagnostic::error(message)));
         let platform = self.platform;
         if let Some(key) = platform.lacks(spec) {
@@ -95,27 +88,21 @@ impl Target<'_> {
         if self.question_type.is_some() && platform != Platform::CodeRunner {
             return refuse("`--question-type` is only for `--to coderunner`".to_owned());
         }
-        if self
-            .template
-            .is_some_and(|template| files::is_same(template, self.out))
-        {
-            return refuse("`--out` names the template itself".to_owned());
+        let mut inputs = spec.own_files(&["zip", "cases", "xml"]);
+        inputs.extend(self.template);
+        let mut outputs = Outputs::sparing(inputs);
+        if self.is_folder() {
+            outputs.new_folder(self.out)?;
+        } else {
+            outputs.file(self.out)?;
         }
-        spec.refuse_to_replace(self.out, &["zip", "cases", "xml"])?;
-        let names_folder = self.out.is_dir()
-            || self
-                .out
-                .to_string_lossy()
-                .ends_with(std::path::is_separator);
-        if names_folder || (platform == Platform::Icpc && !files::has_extension(self.out, "zip")) {
-            Bundle::require_room(self.out)?;
-            return Ok(Destination::Folder(self.out.to_owned()));
-        }
-        let file = PendingFile::new(self.out)?;
-        Ok(match platform {
-            Platform::Vpl | Platform::CodeRunner => Destination::File(file),
-            _ => Destination::Zip(file),
-        })
+        Ok(outputs)
+    }
+
+    fn is_folder(&self) -> bool {
+        self.out.is_dir()
+            || self.out.to_string_lossy().ends_with(path::is_separator)
+            || (self.platform == Platform::Icpc && !files::has_extension(self.out, "zip"))
     }
 
     pub(crate) fn export(&self, material: &mut Material<'_>) -> Result<Export> {
@@ -129,14 +116,17 @@ impl Target<'_> {
             Platform::Boca => boca::export(material, self.template),
         }
     }
-}
 
-impl Destination {
-    pub(crate) fn write(self, export: Export) -> Result<()> {
-        match self {
-            Self::Folder(folder) => export.files.write_folder(&folder),
-            Self::Zip(file) => export.files.write_zip(file),
-            Self::File(file) => export.files.write_one(export.main, file),
+    /// Writes `export` to the `outputs` that [`Self::prepare`] gave.
+    pub(crate) fn write(&self, export: &Export, outputs: Outputs) -> Result<Vec<KeptCopy>> {
+        let mut writer = outputs.open()?;
+        match self.platform {
+            _ if self.is_folder() => export.files.write_folder(self.out, &mut writer)?,
+            Platform::Vpl | Platform::CodeRunner => {
+                export.files.write_one(export.main, self.out, &mut writer)?
+            }
+            _ => export.files.write_zip(self.out, &mut writer)?,
         }
+        writer.commit()
     }
 }

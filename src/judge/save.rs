@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::class::ClassResults;
-use super::counterexample::Counterexample;
 use super::error::JudgeError;
 use super::golden::Golden;
 use super::suite::Suite;
 use crate::engine::Spec;
 use crate::support::error::Result;
-use crate::support::files::{self, Batch};
+use crate::support::files;
+use crate::support::output::Outputs;
 
 const SUITE_PREFIX: &str = "suite-";
 
@@ -19,6 +19,7 @@ const SUITE_PREFIX: &str = "suite-";
 pub(crate) struct SavedCases<'s> {
     spec: &'s Spec,
     folder: PathBuf,
+    outputs: Outputs,
 }
 
 impl<'s> SavedCases<'s> {
@@ -29,22 +30,19 @@ impl<'s> SavedCases<'s> {
             return Err(JudgeError::SaveToBuiltIn { spec });
         };
         let folder = home.join("data/secret");
-        Batch::new(&folder)?;
-        Ok(Self { spec, folder })
+        let mut outputs = Outputs::default();
+        outputs.folder(&folder)?;
+        Ok(Self {
+            spec,
+            folder,
+            outputs,
+        })
     }
 
     /// Also fails if a suite is saved already, since that must stay as it is.
     pub(crate) fn for_suite(spec: &'s Spec) -> Result<Self, JudgeError> {
         let saved = Self::of(spec)?;
-        let entries = files::entries(&saved.folder).unwrap_or_default();
-        if entries
-            .iter()
-            .any(|path| files::name_of(path).starts_with(SUITE_PREFIX))
-        {
-            return Err(JudgeError::SuiteAlreadySaved {
-                folder: saved.folder,
-            });
-        }
+        require_no_suite(&saved.folder)?;
         Ok(saved)
     }
 
@@ -53,53 +51,50 @@ impl<'s> SavedCases<'s> {
     }
 
     /// Writes all the generated tests or none, and says how many.
-    pub(crate) fn add_suite(&self, suite: &Suite) -> Result<usize> {
+    pub(crate) fn add_suite(self, suite: &Suite) -> Result<usize, JudgeError> {
         let count = suite.generated().count();
         let width = count.to_string().len().max(3);
-        let mut batch = Batch::new(&self.folder)?;
+        let mut writer = self.outputs.open()?;
+        // Another command may have saved one during the search.
+        require_no_suite(&self.folder)?;
         for (number, test) in (1..).zip(suite.generated()) {
-            let stem = format!("{SUITE_PREFIX}{number:0width$}");
-            batch.add_new(&format!("{stem}.ans"), &test.expected.output)?;
-            batch.add_new(&format!("{stem}.in"), &files::read(&test.input)?)?;
+            let stem = self.folder.join(format!("{SUITE_PREFIX}{number:0width$}"));
+            writer.add_new(&stem.with_extension("ans"), &test.expected.output)?;
+            writer.add_new(&stem.with_extension("in"), &files::read(&test.input)?)?;
         }
-        batch.commit()?;
+        writer.commit()?;
         Ok(count)
     }
 
-    /// Writes each counterexample that is not yet a golden case, and tells `on_saved` its input's
-    /// file.
-    pub(crate) fn add(&self, class: &ClassResults, mut on_saved: impl FnMut(&Path)) -> Result<()> {
+    /// Writes each counterexample that is not yet a golden case, and returns their inputs' files.
+    pub(crate) fn add(self, class: &ClassResults) -> Result<Vec<PathBuf>> {
+        let mut writer = self.outputs.open()?;
         let golden = Golden::all(self.spec)?;
         let mut known: HashSet<Vec<u8>> = golden.into_iter().map(|case| case.input).collect();
-        for (_, examination) in class.examined() {
-            if let Some(found) = examination.counterexample()
-                && known.insert(found.input.bytes().into_owned())
-            {
-                on_saved(&self.write(found)?);
-            }
+        let found = class
+            .examined()
+            .filter_map(|(_, examination)| examination.counterexample())
+            .filter(|found| known.insert(found.input.bytes().into_owned()));
+        let free_inputs = (1..)
+            .map(|number| self.folder.join(format!("counterexample-{number:03}.in")))
+            .filter(|input| !input.exists() && !input.with_extension("ans").exists());
+        let mut saved = Vec::new();
+        for (found, input) in found.zip(free_inputs) {
+            writer.add_new(&input.with_extension("ans"), &found.expected.bytes())?;
+            writer.add_new(&input, &found.input.bytes())?;
+            saved.push(input);
         }
-        Ok(())
+        writer.commit()?;
+        Ok(saved)
     }
+}
 
-    fn write(&self, found: &Counterexample) -> Result<PathBuf> {
-        let stem = self.free_stem();
-        let input = format!("{stem}.in");
-        let mut batch = Batch::new(&self.folder)?;
-        batch.add_new(&format!("{stem}.ans"), &found.expected.bytes())?;
-        batch.add_new(&input, &found.input.bytes())?;
-        batch.commit()?;
-        Ok(self.folder.join(input))
+fn require_no_suite(folder: &Path) -> Result<(), JudgeError> {
+    let is_of_suite = |path: &PathBuf| files::name_of(path).starts_with(SUITE_PREFIX);
+    let entries = files::entries(folder).unwrap_or_default();
+    if entries.iter().any(is_of_suite) {
+        let folder = folder.to_owned();
+        return Err(JudgeError::SuiteAlreadySaved { folder });
     }
-
-    fn free_stem(&self) -> String {
-        let mut number = 1;
-        loop {
-            let stem = format!("counterexample-{number:03}");
-            let exists = |extension| self.folder.join(&stem).with_extension(extension).exists();
-            if !exists("in") && !exists("ans") {
-                return stem;
-            }
-            number += 1;
-        }
-    }
+    Ok(())
 }

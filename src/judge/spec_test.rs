@@ -24,7 +24,7 @@ use crate::engine::Spec;
 use crate::run::Upload;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Result;
-use crate::support::files::PendingFile;
+use crate::support::output::{KeptCopy, Outputs};
 use crate::support::parallel;
 
 pub(crate) struct Options {
@@ -42,6 +42,9 @@ pub(crate) enum OnChange {
 /// Hears each finding as soon as it is made.
 pub(crate) trait TestObserver: Observer {
     fn found(&mut self, finding: Finding<'_>) -> Result<()>;
+
+    /// Hears where the answers that were replaced are kept.
+    fn kept(&mut self, copies: &[KeptCopy]);
 }
 
 pub(crate) enum Finding<'a> {
@@ -244,7 +247,8 @@ impl<O: TestObserver> Tester<'_, O> {
         match on_change {
             OnChange::Fail => self.findings.add(Finding::AnswersNotWritten(count)),
             OnChange::Write => {
-                write_answers(&self.changed)?;
+                let kept = write_answers(&self.home.join("data"), &self.changed)?;
+                self.findings.observer.kept(&kept);
                 self.findings.add(Finding::AnswersWritten(count))
             }
         }
@@ -281,16 +285,18 @@ impl<O: TestObserver> Tester<'_, O> {
     }
 }
 
-/// No answer is replaced until all have been written out.
-fn write_answers(answers: &[ChangedAnswer]) -> Result<()> {
-    let mut pending = Vec::new();
+/// Writes all the `answers` under `data`, or none.
+fn write_answers(data: &Path, answers: &[ChangedAnswer]) -> Result<Vec<KeptCopy>> {
+    let mut outputs = Outputs::default();
+    outputs.folder(data)?;
     for answer in answers {
-        pending.push(PendingFile::holding(&answer.path, &answer.new)?);
+        outputs.file(&answer.path)?;
     }
-    for file in pending {
-        file.commit()?;
+    let mut writer = outputs.open()?;
+    for answer in answers {
+        writer.add(&answer.path, &answer.new)?;
     }
-    Ok(())
+    writer.commit()
 }
 
 fn finding_on<'a>(submission: &'a Submission, examination: &'a Examination) -> Finding<'a> {

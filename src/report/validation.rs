@@ -13,7 +13,7 @@ use crate::support::text::{aligned, brief, counted, escape};
 pub(crate) fn verdict(name: &str, finding: &Finding) -> String {
     let state = match finding {
         Finding::Valid(_) => "valid".to_owned(),
-        Finding::Fixed(_) => "fixed".to_owned(),
+        Finding::Fixed(..) => "fixed".to_owned(),
         Finding::Invalid(faults) if faults.len() == MAX_FAULTS => {
             format!("invalid, stopped after {MAX_FAULTS} faults")
         }
@@ -38,7 +38,7 @@ pub(crate) fn json(file: &str, finding: &Finding) -> Value {
 /// The same under `--fix`, with one more field.
 pub(crate) fn json_of_fix(file: &str, finding: &Finding) -> Value {
     let mut object = json(file, finding);
-    object["fixed"] = matches!(finding, Finding::Fixed(_)).into();
+    object["fixed"] = matches!(finding, Finding::Fixed(..)).into();
     object
 }
 
@@ -55,7 +55,7 @@ impl Tally {
     pub(crate) fn add(&mut self, finding: &Finding) {
         match finding {
             Finding::Valid(_) => self.valid += 1,
-            Finding::Fixed(_) => self.fixed += 1,
+            Finding::Fixed(..) => self.fixed += 1,
             Finding::Invalid(_) => self.invalid += 1,
         }
     }

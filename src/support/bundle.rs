@@ -1,19 +1,19 @@
-//! Files that are written together or not at all, as a new folder or as a zip.
+//! A set of files that is put together in memory, to be written as a folder or as a zip.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{DateTime, ZipWriter};
 
-use super::cleanup::{Scratch, folder_of};
-use super::diagnostic::Diagnostic;
+use super::cleanup::Scratch;
 use super::error::{Attempt, Error, Result};
-use super::files::{self, PendingFile};
+use super::files;
+use super::output::Writer;
 
-/// By their paths inside it. A file that is added again replaces the earlier one.
+/// Files, by their paths inside the bundle. A file that is added again replaces the earlier one.
 #[derive(Default)]
 pub(crate) struct Bundle(BTreeMap<PathBuf, Content>);
 
@@ -29,6 +29,17 @@ impl Content {
         Ok(match self {
             Self::Bytes(bytes) | Self::Script(bytes) => Box::new(&bytes[..]),
             Self::CopyOf(original) => Box::new(files::open(original)?),
+        })
+    }
+
+    fn write(&self, path: &Path, writer: &mut Writer) -> Result<()> {
+        let mut bytes = self.open()?;
+        writer.add_with(path, |file| {
+            io::copy(&mut bytes, file)?;
+            if self.is_executable() {
+                let_run(file)?;
+            }
+            Ok(())
         })
     }
 
@@ -87,81 +98,54 @@ impl Bundle {
         self.0.len()
     }
 
-    /// So that a command can fail before its work, and not after it.
-    pub(crate) fn require_room(folder: &Path) -> Result<()> {
-        let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
-        if folder.exists() && !is_empty {
-            let fault = Diagnostic::error(format!("{} already exists", folder.display()));
-            return Err(Error::usage(fault.note("name a new or empty folder")));
-        }
-        Ok(())
-    }
-
     pub(crate) fn store_in(&self, folder: &Scratch) -> Result<()> {
         for (path, content) in &self.0 {
             let file = folder.store(path, content.open()?)?;
             if content.is_executable() {
-                let_run(&file).trying_to("write a temporary file")?;
+                let made_runnable = File::open(file).and_then(|file| let_run(&file));
+                made_runnable.trying_to("write a temporary file")?;
             }
         }
         Ok(())
     }
 
-    /// To a `folder` that is new or empty.
-    pub(crate) fn write_folder(&self, folder: &Path) -> Result<()> {
-        Self::require_room(folder)?;
-        files::create_folder(folder_of(folder))?;
-        let draft = Scratch::beside(folder)?;
-        self.store_in(&draft)?;
-        move_into_place(draft.path(), folder).trying_to(format_args!("create {}", folder.display()))
+    /// Hands its files to `writer`, for this `folder`.
+    pub(crate) fn write_folder(&self, folder: &Path, writer: &mut Writer) -> Result<()> {
+        let mut files = self.0.iter();
+        files.try_for_each(|(path, content)| content.write(&folder.join(path), writer))
     }
 
-    /// Only the file at `path`.
-    pub(crate) fn write_one(&self, path: &str, mut file: PendingFile) -> Result<()> {
-        if let Some(content) = self.0.get(Path::new(path)) {
-            io::copy(&mut content.open()?, file.file()).trying_to("write the file")?;
-        }
-        file.commit()
+    /// Hands only its file `name` to `writer`, for this `path`.
+    pub(crate) fn write_one(&self, name: &str, path: &Path, writer: &mut Writer) -> Result<()> {
+        self.0[Path::new(name)].write(path, writer)
     }
 
-    pub(crate) fn write_zip(&self, mut file: PendingFile) -> Result<()> {
-        const ACTION: &str = "write the zip";
-        let mut zip = ZipWriter::new(file.file());
-        for (path, content) in &self.0 {
-            let mode = if content.is_executable() {
-                0o755
-            } else {
-                0o644
-            };
-            let options = SimpleFileOptions::default().unix_permissions(mode);
-            let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
-            let started = zip.start_file(parts.join("/"), options);
-            started.map_err(io::Error::other).trying_to(ACTION)?;
-            io::copy(&mut content.open()?, &mut zip).trying_to(ACTION)?;
-        }
-        zip.finish().map_err(io::Error::other).trying_to(ACTION)?;
-        file.commit()
+    /// Hands `writer` a zip of its files, whose bytes depend on nothing else.
+    pub(crate) fn write_zip(&self, path: &Path, writer: &mut Writer) -> Result<()> {
+        writer.add_with(path, |file| {
+            let mut zip = ZipWriter::new(file);
+            for (path, content) in &self.0 {
+                let is_executable = content.is_executable();
+                let options = SimpleFileOptions::default()
+                    .last_modified_time(DateTime::default())
+                    .unix_permissions(if is_executable { 0o755 } else { 0o644 });
+                let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
+                zip.start_file(parts.join("/"), options)?;
+                let unread = |error: Error| io::Error::other(error.diagnostics()[0].message());
+                io::copy(&mut content.open().map_err(unread)?, &mut zip)?;
+            }
+            zip.finish()?;
+            Ok(())
+        })
     }
 }
 
 #[cfg(unix)]
-fn let_run(file: &Path) -> io::Result<()> {
-    fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+fn let_run(file: &File) -> io::Result<()> {
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o755))
 }
 
 #[cfg(not(unix))]
-fn let_run(_file: &Path) -> io::Result<()> {
-    Ok(())
-}
-
-fn move_into_place(draft: &Path, folder: &Path) -> io::Result<()> {
-    if !folder.exists() {
-        return fs::rename(draft, folder);
-    }
-    // It may be the current folder, which cannot be replaced.
-    for entry in fs::read_dir(draft)? {
-        let entry = entry?;
-        fs::rename(entry.path(), folder.join(entry.file_name()))?;
-    }
+fn let_run(_file: &File) -> io::Result<()> {
     Ok(())
 }

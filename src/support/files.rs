@@ -1,16 +1,19 @@
 //! Files and folders, with errors that name the path and say what was being done.
 
+mod identity;
 mod paths;
 mod read;
 mod write;
 
+pub(crate) use identity::{FileId, identity, is_own_folder, is_same, leads_to};
 pub(crate) use paths::{
-    create_folder, entries, files_under, has_extension, is_same, name_of, safe_name,
+    create_folder, entries, files_under, has_extension, is_kept_copy, kept_copy_of, name_of,
+    page_names, real_path, relative, safe_name,
 };
 pub(crate) use read::{
     announced_encoding, decode, open, read, read_at_most, read_source, with_plain_line_ends,
 };
-pub(crate) use write::{Batch, PendingFile, write};
+pub(crate) use write::{create_private_folder, write};
 
 /// The largest spec, grammar, policy or key.
 pub(crate) const MAX_SOURCE_BYTES: u64 = 1 << 20;

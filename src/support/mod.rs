@@ -16,6 +16,7 @@ pub(crate) mod interrupt;
 pub(crate) mod kept;
 pub(crate) mod lang;
 pub(crate) mod number;
+pub(crate) mod output;
 pub(crate) mod parallel;
 pub(crate) mod stack;
 pub(crate) mod text;

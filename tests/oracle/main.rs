@@ -15,6 +15,7 @@ mod keys;
 mod layers;
 mod library;
 mod manual;
+mod outputs;
 mod reference;
 mod support;
 mod validate;

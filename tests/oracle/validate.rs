@@ -104,7 +104,11 @@ fn fix_rewrites_only_what_solve_would_forgive() {
         assert_eq!(folder.read(&format!("t/{name}.in")), after);
     }
     assert_eq!(modified(), before);
-    assert_eq!(entries(&folder.path("t")).len(), cases.len());
+    let fixed = Vec::from_iter(cases.iter().filter(|(_, before, after)| before != after));
+    for (name, before, _) in &fixed {
+        assert_eq!(folder.read(&format!("t/{name}.in.kept-1")), *before);
+    }
+    assert_eq!(entries(&folder.path("t")).len(), cases.len() + fixed.len());
 }
 
 /// What `--fix` makes of `input`. `None` if it refuses, and then the file must be as it was.

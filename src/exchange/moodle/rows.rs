@@ -4,12 +4,17 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::worksheet::{Column, Row, Worksheet};
 use crate::judge::{Person, Student, sure_rows};
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::Result;
+use crate::support::text::{first_few, quote};
 
 /// Moodle leaves these out of a file's name, and Windows the last two.
 const NOT_IN_NAMES: &str = "&<>\"`|':\\/*?";
 
-pub(super) enum Rows {
+/// The positions of the rows that one submission is for.
+pub(crate) enum Rows {
     Own(usize),
     Members(Vec<usize>),
     Unsure,
@@ -25,19 +30,88 @@ impl Rows {
     }
 }
 
-/// For each of the `students`. Each row has one of the `people`, and one of the `groups` or "".
-pub(super) fn find(students: &[Student], people: &[Person], groups: &[&str]) -> Vec<Rows> {
-    let has_groups = groups.iter().any(|group| !group.is_empty());
-    let folders: Vec<String> = groups.iter().map(|group| as_in_download(group)).collect();
+/// Takes out of `students` those whose files are in the download though they never submitted them.
+pub(crate) fn leave_out_drafts(
+    sheet: &Worksheet,
+    students: &mut Vec<Student>,
+) -> Result<Option<Diagnostic>> {
+    let is_draft = |rows: Rows| {
+        !rows.all().is_empty() && rows.all().iter().all(|&row| sheet.rows[row].is_draft())
+    };
+    let mut are_drafts = find(sheet, students).into_iter().map(is_draft);
+    let drafts = students.extract_if(.., |_| are_drafts.next() == Some(true));
+    let drafts = Vec::from_iter(drafts.map(|student| quote(student.id)));
+    let advice = "to judge one, empty its `Status` in the worksheet";
+    if students.is_empty() {
+        let fault = Diagnostic::error("there are only drafts, which were never submitted");
+        return Err(sheet.fault(fault.note(advice)));
+    }
+    let warning = Diagnostic::warning_of("drafts that were never submitted are left out", &drafts);
+    Ok(warning.map(|warning| warning.note(advice)))
+}
+
+/// Finds each student's rows, and gives a participant number to those who have none.
+pub(crate) fn join(
+    sheet: &Worksheet,
+    students: &mut [Student],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Rows>> {
+    let joined = find(sheet, students);
+    let mut unmatched = Vec::new();
+    let mut renumbered = Vec::new();
+    for (student, rows) in students.iter_mut().zip(&joined) {
+        match *rows {
+            Rows::Unsure => unmatched.push(quote(&student.id)),
+            Rows::Members(_) => {}
+            Rows::Own(row) => {
+                let number = sheet.rows[row].participant();
+                if !student.participant.is_empty() && student.participant != number {
+                    renumbered.push(quote(&student.id));
+                } else if !has_groups(sheet) {
+                    // With groups, Moodle would send the feedback to the group of that number.
+                    student.participant = number.to_owned();
+                }
+            }
+        }
+    }
+    if !renumbered.is_empty() {
+        let names = first_few(&renumbered);
+        let message = format!("the download has other participant numbers for {names}");
+        let advice = "each assignment has numbers of its own: download this one's worksheet";
+        return Err(sheet.fault(Diagnostic::error(message).note(advice)));
+    }
+    if unmatched.len() == students.len() {
+        let message = "no submission is of anyone in this worksheet";
+        let advice = "`--roster` can join your own names for them to Moodle's";
+        return Err(sheet.fault(Diagnostic::error(message).note(advice)));
+    }
+    let message = "no grade is entered for those with no sure row in the worksheet";
+    warnings.extend(Diagnostic::warning_of(message, &unmatched));
+    Ok(joined)
+}
+
+fn has_groups(sheet: &Worksheet) -> bool {
+    sheet
+        .rows
+        .iter()
+        .any(|row| !row.cell(Column::Group).is_empty())
+}
+
+/// The rows of each of the `students`.
+fn find(sheet: &Worksheet, students: &[Student]) -> Vec<Rows> {
+    let people: Vec<Person> = sheet.rows.iter().map(Row::person).collect();
+    let groups = Vec::from_iter(sheet.rows.iter().map(|row| row.cell(Column::Group)));
+    let has_groups = has_groups(sheet);
+    let folders = Vec::from_iter(groups.iter().map(|group| names_in_download(group)));
     let own_rows = sure_rows(
         &Vec::from_iter(students.iter().map(as_the_roster_has)),
-        people,
+        &people,
     );
     let mut found = Vec::new();
     for (student, own) in students.iter().zip(own_rows) {
         let name = as_in_download(&student.identity.name);
         let members: Vec<usize> = (0..groups.len())
-            .filter(|&row| !name.is_empty() && folders[row] == name)
+            .filter(|&row| !name.is_empty() && folders[row].contains(&name))
             .collect();
         // A group's number may be some participant's too, and a row with no name cannot tell.
         let may_be_group = |row: usize| {
@@ -63,12 +137,21 @@ pub(super) fn find(students: &[Student], people: &[Person], groups: &[&str]) -> 
     found
 }
 
+/// Moodle escapes a group's name as HTML before it makes a folder of it, and once did not.
+fn names_in_download(group: &str) -> [String; 2] {
+    let escaped = group
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
+    [as_in_download(&escaped), as_in_download(group)]
+}
+
 fn as_in_download(group: &str) -> String {
     let kept: String = group
         .nfc()
         .filter(|&character| !NOT_IN_NAMES.contains(character))
         .collect();
-    kept.replace('_', " ").trim().to_owned()
+    Vec::from_iter(kept.replace('_', " ").split_whitespace()).join(" ")
 }
 
 /// With what `--roster` has added to the download's own label.

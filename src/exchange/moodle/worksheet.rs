@@ -1,305 +1,342 @@
-//! Moodle's grading worksheet. Only grades and comments are written; every other cell is kept.
+//! Moodle's grading worksheet, read however a spreadsheet has saved it, and written as Moodle's
+//! upload form expects it.
 
 use std::collections::HashSet;
 
-use super::rows::{self, Rows};
-use crate::judge::{Person, Score, Student};
+use crate::judge::Person;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
 use crate::support::number::Number;
-use crate::support::text::{escape_markup, first_few, folded, quote};
+use crate::support::text::{folded, quote};
 
-/// A column's titles, the English one first.
-type Titles = &'static [&'static str];
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Column {
+    Identifier,
+    Name,
+    Id,
+    Email,
+    Username,
+    Status,
+    Group,
+    Grade,
+    Maximum,
+    CanChange,
+    SubmittedOn,
+    OnlineText,
+    GradedOn,
+    Comments,
+}
 
-const IDENTIFIER: Titles = &["Identifier", "Identificador"];
-const NAME: Titles = &["Full name", "Nome completo"];
-const ID: Titles = &["ID number", "Número de identificação"];
-const LOGINS: [Titles; 2] = [
-    &["Email address", "Endereço de email"],
-    &["Username", "Identificação de usuário", "Nome de usuário"],
+/// Each column's title in English, and then those that it has had in Brazilian Portuguese.
+const TITLES: [(Column, &[&str]); 14] = [
+    (Column::Identifier, &["Identifier", "Identificador"]),
+    (Column::Name, &["Full name", "Nome completo"]),
+    (Column::Id, &["ID number", "Número de identificação"]),
+    (Column::Email, &["Email address", "Endereço de email"]),
+    (
+        Column::Username,
+        &["Username", "Identificação de usuário", "Nome de usuário"],
+    ),
+    (Column::Status, &["Status"]),
+    (Column::Group, &["Group", "Grupo"]),
+    (Column::Grade, &["Grade", "Nota"]),
+    (Column::Maximum, &["Maximum Grade", "Nota máxima"]),
+    (
+        Column::CanChange,
+        &["Grade can be changed", "Nota pode ser alterada"],
+    ),
+    (
+        Column::SubmittedOn,
+        &["Last modified (submission)", "Última modificação (envio)"],
+    ),
+    (Column::OnlineText, &["Online text", "Texto online"]),
+    (
+        Column::GradedOn,
+        &["Last modified (grade)", "Última modificação (nota)"],
+    ),
+    (
+        Column::Comments,
+        &["Feedback comments", "Comentários de feedback"],
+    ),
 ];
-const GROUP: Titles = &["Group", "Grupo"];
-const GRADE: Titles = &["Grade", "Nota"];
-const MAXIMUM: Titles = &["Maximum Grade", "Nota máxima"];
-const CAN_CHANGE: Titles = &["Grade can be changed", "Nota pode ser alterada"];
-const GRADED_ON: Titles = &["Last modified (grade)", "Última modificação (nota)"];
-const COMMENTS: Titles = &["Feedback comments", "Comentários de feedback"];
-const BOM: &str = "\u{feff}";
+/// How `Status` begins when the files in the download have not been handed in.
+const NOT_SUBMITTED: [&str; 4] = ["Draft", "Rascunho", "Reopened", "Reaberto"];
+/// How the part of `Status` ends that says by how much the work was late.
+const LATE: [&str; 2] = ["late", "atrasado"];
 
 pub(crate) struct Worksheet {
     file: String,
     header: Vec<String>,
-    rows: Vec<Vec<String>>,
-    /// One for each row.
-    maxima: Vec<Number>,
-    /// For each student.
-    joined: Vec<Rows>,
-    delimiter: u8,
-    has_bom: bool,
-    has_crlf: bool,
+    /// What each title of the header stands for.
+    columns: Vec<Option<Column>>,
+    pub(super) rows: Vec<Row>,
 }
 
-/// What one student gets.
-pub(crate) struct Entry {
-    pub score: Score,
-    pub comment: String,
-    /// Whether what was handed in holds one.
-    pub has_program: bool,
+/// One participant's cells.
+#[derive(Clone)]
+pub(super) struct Row {
+    cells: Vec<(Option<Column>, String)>,
+    pub maximum: Number,
 }
 
-impl Worksheet {
-    pub(crate) fn parse(file: String, bytes: &[u8]) -> Result<Self> {
-        let text = files::decode(bytes);
-        let first_line = text.split('\n').next().unwrap_or_default();
-        let uses = |delimiter: &u8| first_line.matches(char::from(*delimiter)).count();
-        let delimiter = b"\t;,".iter().copied().max_by_key(uses).unwrap_or(b',');
+/// The column with this `title`, and the title as Moodle spells it.
+fn column_titled(title: &str) -> Option<(Column, &'static str)> {
+    let title = folded(title);
+    TITLES.iter().find_map(|&(column, titles)| {
+        let own = titles.iter().find(|own| folded(own) == title)?;
+        Some((column, *own))
+    })
+}
+
+fn is_header(cells: &[String]) -> bool {
+    let is_identifier =
+        |cell: &String| matches!(column_titled(cell), Some((Column::Identifier, _)));
+    cells.iter().any(is_identifier) && cells.iter().filter(|cell| !cell.is_empty()).count() > 1
+}
+
+fn cells(_file: &str, bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>> {
+    let text = files::decode(bytes);
+    let split = |&delimiter: &u8| {
         let mut reader = csv::ReaderBuilder::new();
         reader
             .delimiter(delimiter)
             .has_headers(false)
-            .flexible(true);
-        // Reading text from memory cannot fail.
-        let records = reader
-            .from_reader(text.as_bytes())
-            .into_records()
-            .map_while(Result::ok);
-        // A spreadsheet may leave empty rows, which Moodle has no use for.
-        let records = records.filter(|record| record.iter().any(|cell| !cell.trim().is_empty()));
-        let mut rows = records.map(|record| record.iter().map(str::to_owned).collect());
+            .flexible(true)
+            .trim(csv::Trim::All);
+        let records = reader.from_reader(text.as_bytes()).into_records();
+        let rows = records
+            .map_while(Result::ok)
+            .map(|record| record.iter().map(str::to_owned).collect());
+        Vec::from_iter((1..).zip(rows))
+    };
+    let has_header =
+        |rows: &Vec<(u64, Vec<String>)>| rows.iter().any(|(_, cells)| is_header(cells));
+    Ok(b",;\t|"
+        .iter()
+        .map(split)
+        .find(has_header)
+        .unwrap_or_default())
+}
+
+impl Worksheet {
+    pub(crate) fn parse(file: String, bytes: &[u8]) -> Result<Self> {
+        let lines = cells(&file, bytes)?.into_iter();
+        let mut lines = lines.skip_while(|(_, cells)| !is_header(cells));
+        let (_, mut header) = lines.next().unwrap_or_default();
+        while header.pop_if(|last| last.is_empty()).is_some() {}
+        let column = |title: &String| Some(column_titled(title)?.0);
         let mut sheet = Self {
             file,
-            header: rows.next().unwrap_or_default(),
-            rows: rows.collect(),
-            maxima: Vec::new(),
-            joined: Vec::new(),
-            delimiter,
-            has_bom: bytes.starts_with(BOM.as_bytes()),
-            has_crlf: first_line.ends_with('\r'),
+            columns: header.iter().map(column).collect(),
+            header,
+            rows: Vec::new(),
         };
-        sheet.check_layout()?;
-        sheet.maxima = (0..sheet.rows.len())
-            .map(|row| sheet.maximum(row))
-            .collect::<Result<_>>()?;
+        sheet.check_header()?;
+        let mut participants = HashSet::new();
+        for (number, cells) in lines {
+            let row = sheet.row(cells, &mut participants);
+            let in_row = |fault| sheet.fault(Diagnostic::error(format!("row {number} {fault}")));
+            let row = row.map_err(in_row)?;
+            sheet.rows.extend(row);
+        }
         Ok(sheet)
     }
 
-    fn fault(&self, fault: Diagnostic) -> Error {
+    pub(super) fn fault(&self, fault: Diagnostic) -> Error {
         Error::new(ErrorKind::Sheet, [fault.in_file(&self.file)])
     }
 
-    fn check_layout(&self) -> Result<()> {
-        for titles in [IDENTIFIER, GRADE, MAXIMUM] {
-            if self.column(titles).is_none() {
-                let message = format!("there is no column `{}` or `{}`", titles[0], titles[1]);
-                let advice = "give the CSV of \"Download grading worksheet\", in English or Portuguese, of an assignment graded in points";
-                return Err(self.fault(Diagnostic::error(message).note(advice)));
-            }
-        }
-        let width = self.header.len();
-        let mut participants = HashSet::new();
-        for (row, cells) in self.rows.iter().enumerate() {
-            let message = match self.participant(row) {
-                _ if cells.len() != width => {
-                    format!("has {} cells, and the header {width}", cells.len())
-                }
-                "" => "has no participant number".to_owned(),
-                number if !participants.insert(number) => format!("repeats participant {number}"),
+    pub(super) fn has(&self, column: Column) -> bool {
+        self.columns.contains(&Some(column))
+    }
+
+    fn check_header(&self) -> Result<()> {
+        for (column, titles) in TITLES {
+            let is_needed = matches!(column, Column::Identifier | Column::Grade | Column::Maximum);
+            let message = match self
+                .columns
+                .iter()
+                .filter(|own| **own == Some(column))
+                .count()
+            {
+                0 if is_needed => format!("there is no column `{}` or `{}`", titles[0], titles[1]),
+                2.. if is_needed => format!("there are two columns for `{}`", titles[0]),
                 _ => continue,
             };
-            return Err(self.fault(Diagnostic::error(format!("row {} {message}", row + 2))));
+            let advice = "give the CSV of \"Download grading worksheet\", in English or Portuguese, of an assignment graded in points";
+            return Err(self.fault(Diagnostic::error(message).note(advice)));
         }
         Ok(())
     }
 
-    fn maximum(&self, row: usize) -> Result<Number> {
-        let text = self.cell(row, MAXIMUM);
-        let maximum =
-            Number::parse(&text.replace(',', ".")).filter(|maximum| *maximum > Number::ZERO);
-        maximum.ok_or_else(|| {
-            let message = format!(
-                "in row {}, the maximum grade is {}, which is no number above 0",
-                row + 2,
-                quote(text)
-            );
-            self.fault(Diagnostic::error(message))
-        })
+    /// Makes a row of `cells`, unless they are about nobody. An error completes "row 3".
+    fn row(
+        &self,
+        mut cells: Vec<String>,
+        participants: &mut HashSet<String>,
+    ) -> Result<Option<Row>, String> {
+        let width = self.header.len();
+        while cells.pop_if(|last| last.is_empty()).is_some() {}
+        let length = cells.len();
+        let is_header_again = is_header(&cells);
+        cells.resize(width, String::new());
+        let mut row = Row {
+            cells: self.columns.iter().copied().zip(cells).collect(),
+            maximum: Number::ZERO,
+        };
+        // A note or a sum below the table has neither of the cells that each participant's row has.
+        let maximum = row.cell(Column::Maximum);
+        let is_identified = folded(row.cell(Column::Identifier)).starts_with("particip");
+        if is_header_again || (maximum.is_empty() && !is_identified) {
+            return Ok(None);
+        }
+        if length > width {
+            return Err(format!("has {length} cells, and the header {width}"));
+        }
+        match row.participant() {
+            "" => return Err("has no participant number".to_owned()),
+            number if !participants.insert(number.to_owned()) => {
+                return Err(format!("repeats participant {number}"));
+            }
+            _ => {}
+        }
+        row.maximum = number(maximum)
+            .filter(|maximum| *maximum > Number::ZERO)
+            .ok_or(format!(
+                "has {} for its maximum grade, which is no number above 0",
+                quote(maximum)
+            ))?;
+        row.check_grade()?;
+        Ok(Some(row))
     }
 
-    fn column(&self, titles: Titles) -> Option<usize> {
-        let is_it = |own: &String| titles.iter().any(|title| folded(title) == folded(own));
-        self.header.iter().position(is_it)
+    /// The header and these `rows`, in UTF-8 and with commas.
+    pub(super) fn to_csv(&self, rows: &[Row]) -> Vec<u8> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let title = |own: &String| match column_titled(own) {
+            // Moodle finds these by their exact titles.
+            Some((
+                Column::Identifier | Column::Grade | Column::GradedOn | Column::Comments,
+                exact,
+            )) => exact.to_owned(),
+            _ => own.clone(),
+        };
+        let header = self.header.iter().map(title).collect();
+        for cells in [header].into_iter().chain(rows.iter().map(Row::for_upload)) {
+            writer.write_record(cells).expect("the rows have one width");
+        }
+        let csv = writer.into_inner().expect("memory takes any record");
+        // A spreadsheet needs the mark to show accents, and Moodle drops it.
+        let mark = if csv.is_ascii() { "" } else { "\u{feff}" };
+        [mark.as_bytes(), &csv].concat()
+    }
+}
+
+/// Moodle writes the decimal mark of the teacher's language, and no separator of thousands.
+fn number(text: &str) -> Option<Number> {
+    Number::parse(&text.replace(',', "."))
+}
+
+impl Row {
+    /// The cell is empty if there is no such column.
+    pub(super) fn cell(&self, column: Column) -> &str {
+        let found = self.cells.iter().find(|(own, _)| *own == Some(column));
+        found.map_or("", |(_, text)| text)
     }
 
-    /// Empty if there is no such column.
-    fn cell(&self, row: usize, titles: Titles) -> &str {
-        let cell = self
-            .column(titles)
-            .and_then(|column| self.rows[row].get(column));
-        cell.map_or("", |cell| cell.trim())
+    pub(super) fn set(&mut self, column: Column, text: &str) {
+        if let Some((_, own)) = self.cells.iter_mut().find(|(own, _)| *own == Some(column)) {
+            *own = text.to_owned();
+        }
     }
 
-    /// From `Participant 123` or `Participante123`.
-    fn participant(&self, row: usize) -> &str {
-        let identifier = self.cell(row, IDENTIFIER);
-        &identifier[identifier
-            .trim_end_matches(|last: char| last.is_ascii_digit())
-            .len()..]
+    /// The number in `Participant 123` or `Participante123`.
+    pub(super) fn participant(&self) -> &str {
+        let identifier = self.cell(Column::Identifier);
+        let word = identifier.trim_end_matches(|last: char| last.is_ascii_digit());
+        &identifier[word.len()..]
     }
 
-    fn person(&self, row: usize) -> Person {
+    /// What a message calls the participant.
+    pub(super) fn who(&self) -> String {
+        match self.cell(Column::Name) {
+            "" => quote(self.cell(Column::Identifier)),
+            name => quote(name),
+        }
+    }
+
+    pub(super) fn person(&self) -> Person {
         let mut logins = Vec::new();
-        for login in LOGINS.map(|titles| self.cell(row, titles)) {
+        for login in [Column::Email, Column::Username].map(|column| self.cell(column)) {
             let (user, _) = login.split_once('@').unwrap_or((login, ""));
             logins.extend([login.to_owned(), user.to_owned()]);
         }
         logins.retain(|login| !login.is_empty());
         Person {
-            id: self.cell(row, ID).to_owned(),
-            name: self.cell(row, NAME).to_owned(),
+            id: self.cell(Column::Id).to_owned(),
+            name: self.cell(Column::Name).to_owned(),
             logins,
-            participant: self.participant(row).to_owned(),
+            participant: self.participant().to_owned(),
         }
     }
 
-    /// Finds each student's rows, and gives a participant number to those who have none.
-    pub(crate) fn join(&mut self, students: &mut [Student]) -> Result<Vec<Diagnostic>> {
-        let people: Vec<Person> = (0..self.rows.len()).map(|row| self.person(row)).collect();
-        let groups: Vec<&str> = (0..self.rows.len())
-            .map(|row| self.cell(row, GROUP))
-            .collect();
-        self.joined = rows::find(students, &people, &groups);
-        let mut unmatched = Vec::new();
-        let mut renumbered = Vec::new();
-        for (student, rows) in students.iter_mut().zip(&self.joined) {
-            match *rows {
-                Rows::Unsure => unmatched.push(quote(&student.id)),
-                Rows::Own(row) if student.participant.is_empty() => {
-                    student.participant = people[row].participant.clone()
-                }
-                Rows::Own(row) if student.participant != people[row].participant => {
-                    renumbered.push(quote(&student.id))
-                }
-                Rows::Own(_) | Rows::Members(_) => {}
+    pub(super) fn grade(&self) -> Option<Number> {
+        number(self.cell(Column::Grade))
+    }
+
+    /// Moodle would read a word as 0. A decimal comma with no quotes moves the later cells over.
+    fn check_grade(&mut self) -> Result<(), String> {
+        let text = self.cell(Column::Grade);
+        let is_moved = number(self.cell(Column::CanChange)).is_some();
+        match self.grade() {
+            _ if is_moved => return Err("has a cell too many".to_owned()),
+            // These are Moodle's other ways to write that there is no grade.
+            None if ["", "-"].contains(&text) => self.set(Column::Grade, ""),
+            Some(grade) if grade.is_negative() => self.set(Column::Grade, ""),
+            Some(grade) if grade <= self.maximum => {}
+            _ => {
+                let (grade, maximum) = (quote(text), &self.maximum);
+                return Err(format!(
+                    "has {grade} for its grade, which is no number from 0 to {maximum}"
+                ));
             }
         }
-        if !renumbered.is_empty() {
-            let message = format!(
-                "the download has other participant numbers for {}",
-                first_few(&renumbered)
-            );
-            return Err(self
-                .fault(Diagnostic::error(message).note(
-                    "each assignment has numbers of its own: download this one's worksheet",
-                )));
-        }
-        if unmatched.len() == students.len() {
-            let message = "no submission is of anyone in this worksheet";
-            return Err(self.fault(
-                Diagnostic::error(message)
-                    .note("`--roster` can join your own names for them to Moodle's"),
-            ));
-        }
-        Ok(Vec::from_iter(Diagnostic::warning_of(
-            "no grade is entered for those with no sure row in the worksheet",
-            &unmatched,
-        )))
+        Ok(())
     }
 
-    /// With the students' `entries`, in the order in which they were joined.
-    pub(crate) fn filled(
-        mut self,
-        entries: impl Iterator<Item = Option<Entry>>,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Vec<u8> {
-        let mut locked = Vec::new();
-        let mut regraded = Vec::new();
-        let mut without_program = Vec::new();
-        let mut is_date_unreadable = false;
-        for (rows, entry) in std::mem::take(&mut self.joined).into_iter().zip(entries) {
-            let Some(entry) = entry else { continue };
-            for &row in rows.all() {
-                let who = [NAME, IDENTIFIER].map(|titles| self.cell(row, titles));
-                let who = quote(if who[0].is_empty() { who[1] } else { who[0] });
-                if ["no", "nao"].contains(&&*folded(self.cell(row, CAN_CHANGE))) {
-                    locked.push(who);
-                    continue;
-                }
-                if !entry.has_program {
-                    without_program.push(who.clone());
-                }
-                if !self.cell(row, GRADE).is_empty() || !self.cell(row, COMMENTS).is_empty() {
-                    regraded.push(who);
-                }
-                is_date_unreadable |= self.is_portuguese() && self.cell(row, GRADED_ON).len() > 1;
-                // Moodle reads a point in every language, and a comma only in some.
-                self.set(
-                    row,
-                    GRADE,
-                    entry.score.scaled_to(&self.maxima[row]).to_string(),
-                );
-                self.set(row, COMMENTS, as_html(&entry.comment));
-            }
-        }
-        warnings.extend(Diagnostic::warning_of(
-            "Moodle has locked these grades, so they are left as they were",
-            &locked,
-        ));
-        warnings.extend(Diagnostic::warning_of(
-            "an earlier grade or comment is replaced",
-            &regraded,
-        ));
-        warnings.extend(Diagnostic::warning_of(
-            "these get 0, since they handed in no file that is a program",
-            &without_program,
-        ));
-        if is_date_unreadable {
-            let warning = Diagnostic::warning(
-                "Moodle cannot read its own Portuguese dates, and will skip whoever was graded before",
-            );
-            warnings.push(warning.note(
-                "when you upload, tick the box that allows updating records modified more recently",
-            ));
-        }
-        if self.column(COMMENTS).is_none() {
-            let warning = Diagnostic::warning(
-                "the worksheet has no column for comments, so it has only grades",
-            );
-            warnings
-                .push(warning.note("turn on \"Feedback comments\" in the assignment's settings"));
-        }
-        self.to_csv()
+    pub(super) fn is_locked(&self) -> bool {
+        ["no", "nao"].contains(&&*folded(self.cell(Column::CanChange)))
     }
 
-    fn is_portuguese(&self) -> bool {
-        self.column(&IDENTIFIER[1..]).is_some()
+    pub(super) fn is_draft(&self) -> bool {
+        let status = folded(self.cell(Column::Status));
+        NOT_SUBMITTED
+            .iter()
+            .any(|word| status.starts_with(&folded(word)))
     }
 
-    fn set(&mut self, row: usize, titles: Titles, text: String) {
-        if let Some(column) = self.column(titles) {
-            self.rows[row][column] = text;
-        }
+    /// The words of `Status` that say how late the work was, such as `1 hour late`.
+    pub(super) fn lateness(&self) -> Option<&str> {
+        let mut parts = self.cell(Column::Status).split(" -").map(str::trim);
+        parts.find(|part| LATE.iter().any(|word| folded(part).ends_with(word)))
     }
 
-    fn to_csv(&self) -> Vec<u8> {
-        let mut builder = csv::WriterBuilder::new();
-        builder.delimiter(self.delimiter);
-        if self.has_crlf {
-            builder.terminator(csv::Terminator::CRLF);
-        }
-        let mut writer = builder.from_writer(Vec::from(if self.has_bom { BOM } else { "" }));
-        for row in [&self.header].into_iter().chain(&self.rows) {
-            writer.write_record(row).expect("the rows have one width");
-        }
-        writer.into_inner().expect("memory takes any record")
+    /// Whether Moodle has a grade or a comment on record. If not, any that the row has was typed in.
+    pub(super) fn is_on_record(&self) -> bool {
+        let date = self.cell(Column::GradedOn);
+        date.contains(|character: char| character.is_ascii_digit())
     }
-}
 
-/// PHP's reader of CSV takes a backslash for an escape.
-fn as_html(comment: &str) -> String {
-    format!(
-        "<pre>{}</pre>",
-        escape_markup(comment.trim_end()).replace('\\', "&#92;")
-    )
+    fn for_upload(&self) -> Vec<String> {
+        let cell = |(column, text): &(Option<Column>, String)| match column {
+            // Moodle reads a point in every language, and a comma only in some.
+            Some(Column::Grade) => text.replace(',', "."),
+            // Moodle ignores it, and a spreadsheet would run a formula that a student typed there.
+            Some(Column::OnlineText) => String::new(),
+            // PHP's reader of CSV takes a backslash for an escape.
+            _ => text.replace('\\', "&#92;"),
+        };
+        self.cells.iter().map(cell).collect()
+    }
 }

@@ -5,15 +5,18 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::folders::{
-    attempts, holds_download, holds_several_programs, is_class_archive, is_labelled, labels,
+    attempts, holds_download, holds_several_programs, is_class_archive, is_labelled, is_ordinary,
+    labels, sections,
 };
 use super::platforms::{self, Identity, Label};
 use crate::judge::error::JudgeError;
 use crate::run::{Upload, may_be_program};
 use crate::support::archive::{self, Refusal, Room};
 use crate::support::cleanup::Scratch;
+use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
-use crate::support::files;
+use crate::support::text::{first_few, quote};
+use crate::support::{files, output};
 
 /// Of folders and archives that only wrap a download.
 const MAX_WRAPPERS: usize = 4;
@@ -31,7 +34,7 @@ pub(crate) struct Student {
     /// Moodle's number for this person or group in this assignment, or empty.
     pub participant: String,
     pub(in crate::judge) uploads: Vec<Upload>,
-    /// Why some of the work could not be unpacked.
+    /// Why the work cannot be opened, or not all of it.
     pub(super) refusal: Option<Error>,
     /// The name of the file or folder.
     pub(super) entry: String,
@@ -45,12 +48,15 @@ impl Student {
 
     /// The name and the text of each source.
     pub(crate) fn code(&self) -> Vec<(PathBuf, String)> {
+        if self.refusal.is_some() {
+            return Vec::new();
+        }
         crate::run::listing(&self.uploads)
     }
 
     /// The file that is the whole program, if a command can name one.
     pub(crate) fn only_file(&self) -> Option<PathBuf> {
-        let [upload] = &self.uploads[..] else {
+        let ([upload], None) = (&self.uploads[..], &self.refusal) else {
             return None;
         };
         match &crate::run::files_of(&upload.path).ok()?[..] {
@@ -76,6 +82,8 @@ pub(crate) enum Reason {
     /// A receipt, or a note typed into the platform.
     PlatformText,
     EarlierAttempt,
+    /// Gabarito wrote it into the class's folder.
+    EarlierOutput,
     /// Its path leads out of the archive's folder.
     Escapes,
 }
@@ -89,6 +97,8 @@ pub(crate) struct Download {
     /// Each archive that was unpacked, and where.
     unpacked: Vec<(PathBuf, Scratch)>,
     refusals: Vec<Refusal>,
+    /// Folders that were each taken for a student, though they seem to hold one section each.
+    sections: Vec<PathBuf>,
 }
 
 impl Download {
@@ -97,13 +107,22 @@ impl Download {
         let mut download = Self::default();
         for path in paths {
             let known = download.students.len() + download.strays.len();
-            if path.is_dir() || (paths.len() == 1 && is_class_archive(path)) {
+            // Several arguments may come from `class/*`, but a lone one is the teacher's own.
+            if paths.len() > 1 && !is_ordinary(path) {
+                download.students.push(download.plain(path, path));
+            } else if path.is_dir() || (paths.len() == 1 && is_class_archive(path)) {
                 let entries = download.entries(path, MAX_WRAPPERS)?;
+                let sections = sections(&entries).into_iter();
+                let sections = Vec::from_iter(sections.map(|folder| download.shown(folder)));
+                download.sections.extend(sections);
                 download.sort(&entries, path);
             } else {
                 files::open(path)?;
                 let student = download.plain(path, path);
-                download.students.push(student);
+                download.students.push(Student {
+                    refusal: None,
+                    ..student
+                });
             }
             if download.students.len() + download.strays.len() == known {
                 return Err(JudgeError::NoProgram {
@@ -121,6 +140,7 @@ impl Download {
 
     /// Leaves out the loose files that nobody has claimed, and keeps `only` one student if asked.
     pub(crate) fn settle(&mut self, only: Option<&str>) -> Result<(), JudgeError> {
+        self.refuse_sections()?;
         if let Some(id) = only {
             let known = self
                 .students
@@ -147,6 +167,26 @@ impl Download {
         Ok(())
     }
 
+    /// One program would be judged of each section, and the other students would vanish.
+    fn refuse_sections(&self) -> Result<()> {
+        let is_section = |student: &&Student| {
+            student.name.is_empty() && self.sections.contains(&student.program)
+        };
+        let sections = self.students.iter().filter(is_section);
+        let names = Vec::from_iter(sections.map(|section| quote(&section.entry)));
+        if names.is_empty() {
+            return Ok(());
+        }
+        let message = format!(
+            "these folders seem to be sections, not students: {}",
+            first_few(&names)
+        );
+        let fault = Diagnostic::error(message)
+            .note("name each section's folder as an argument")
+            .note("if each is one student's, give a `--roster` that has their ids and names");
+        Err(Error::usage(fault))
+    }
+
     /// Those of the class at `path`, from inside anything that only wraps them.
     fn entries(&mut self, path: &Path, wrappers: usize) -> Result<Vec<PathBuf>> {
         let is_packed = !path.is_dir();
@@ -157,14 +197,21 @@ impl Download {
         };
         let mut listed = files::entries(&folder)?;
         listed.retain(|entry| !entry.ends_with("__MACOSX"));
+        for written in listed.extract_if(.., |entry| !is_packed && output::is_earlier_output(entry))
+        {
+            self.leave_out(&written, Reason::EarlierOutput);
+        }
         // Beside plain students, a folder with a platform's names in it is one more student's.
         let is_plain = |entry: &PathBuf| {
-            may_be_program(entry) && !is_labelled(entry) && !holds_download(entry, wrappers)
+            is_ordinary(entry)
+                && may_be_program(entry)
+                && !is_labelled(entry)
+                && !holds_download(entry, wrappers)
         };
         let has_plain = listed.iter().any(is_plain);
         let mut entries = Vec::new();
         for entry in &listed {
-            let is_alone = listed.len() == 1 && !is_labelled(entry);
+            let is_alone = listed.len() == 1 && is_ordinary(entry) && !is_labelled(entry);
             // Zipping a folder puts that folder in the archive.
             let is_packed_folder = is_alone && is_packed && entry.is_dir();
             let is_class_zip = is_alone && is_class_archive(entry) && holds_several_programs(entry);
@@ -230,7 +277,7 @@ impl Download {
                 }
             } else {
                 let student = self.plain(entry, origin);
-                let is_stray = entry.is_file() && !may_be_program(entry);
+                let is_stray = is_ordinary(entry) && entry.is_file() && !may_be_program(entry);
                 if is_stray {
                     &mut self.strays
                 } else {
@@ -301,16 +348,14 @@ impl Download {
                 .iter()
                 .any(|upload| refusal.path.starts_with(&upload.path))
         };
+        let unpacking = self.refusals.iter().find(is_theirs);
+        let unpacking = unpacking.map(|refusal| refusal.error.clone());
         Student {
             id: identity.id.clone(),
             name: identity.name.clone(),
             program: self.shown(&uploads[0].path),
             origin: origin.to_owned(),
-            refusal: self
-                .refusals
-                .iter()
-                .find(is_theirs)
-                .map(|refusal| refusal.error.clone()),
+            refusal: unpacking.or_else(|| uploads.iter().find_map(refuse_unless_ordinary)),
             entry: files::name_of(entry),
             // Canvas has numbers too, but no names.
             participant: if identity.name.is_empty() {
@@ -343,4 +388,17 @@ impl Download {
             }
         }
     }
+}
+
+/// A link may lead to a classmate's work or to the solution, and a pipe would never end.
+fn refuse_unless_ordinary(upload: &Upload) -> Option<Error> {
+    let kind = match &upload.path {
+        path if is_ordinary(path) => return None,
+        path if path.is_symlink() => "a link, and links are not followed",
+        _ => "neither a file nor a folder",
+    };
+    let message = format!("{} is {kind}", quote(files::name_of(&upload.path)));
+    Some(Error::usage(
+        Diagnostic::error(message).note("copy the work there instead"),
+    ))
 }

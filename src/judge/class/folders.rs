@@ -1,7 +1,10 @@
 //! What a folder or a zip is, going by what it holds: one student's work, or a class.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::platforms::{self, Label};
 use crate::run::may_be_program;
@@ -12,6 +15,66 @@ pub(super) fn labels(entries: &[PathBuf]) -> Vec<Option<Label>> {
     platforms::labels(&Vec::from_iter(
         entries.iter().map(|entry| files::name_of(entry)),
     ))
+}
+
+/// Whether it is not a link, a pipe or a device. Nothing else in a class is opened or listed.
+pub(super) fn is_ordinary(entry: &Path) -> bool {
+    // What is missing gets its error where it is opened.
+    let found = entry.symlink_metadata();
+    found.map_or(true, |found| found.is_file() || found.is_dir())
+}
+
+/// Those of a class's `entries` that seem to hold a section of it, and not one student's project.
+///
+/// Each has several works in it, and either a name such as `B` or `Turma 2`, or many works whose
+/// names no other folder has. Students' projects have the same names over and over.
+pub(super) fn sections(entries: &[PathBuf]) -> Vec<&Path> {
+    const MANY: usize = 5;
+    static SECTION: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"^([A-Z]|T\d{1,2}|(?i:section|turma|class)([ _-]?\d+|[ _-].*))$";
+        Regex::new(pattern).expect("the pattern is fixed")
+    });
+    let is_folder = |entry: &&PathBuf| is_ordinary(entry) && entry.is_dir() && !is_labelled(entry);
+    let folders = entries.iter().filter(is_folder);
+    let folders = Vec::from_iter(folders.map(|folder| (folder, works_in(folder))));
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for work in folders.iter().flat_map(|(_, works)| works) {
+        *uses.entry(work).or_default() += 1;
+    }
+    let has_many = |(_, works): &(&PathBuf, BTreeSet<String>)| {
+        works.iter().filter(|work| uses[&***work] == 1).count() >= MANY
+    };
+    let are_all_large =
+        folders.len() > 1 && folders.len() == entries.len() && folders.iter().all(has_many);
+    let is_section = |(folder, works): &&(&PathBuf, BTreeSet<String>)| {
+        works.len() > 1 && (are_all_large || SECTION.is_match(&files::name_of(folder)))
+    };
+    let sections = folders.iter().filter(is_section);
+    sections.map(|(folder, _)| folder.as_path()).collect()
+}
+
+/// The names of what may be a student's work in `folder`. A folder that is plainly a project has none.
+fn works_in(folder: &Path) -> BTreeSet<String> {
+    let entries = files::entries(folder).unwrap_or_default();
+    if entries
+        .iter()
+        .any(|entry| is_part_of_project(&files::name_of(entry)))
+        || attempts(folder).is_some()
+    {
+        return BTreeSet::new();
+    }
+    let works = entries
+        .iter()
+        .filter(|entry| is_ordinary(entry) && may_be_program(entry));
+    let stem = |work: &PathBuf| Some(work.file_stem()?.to_string_lossy().to_lowercase());
+    works.filter_map(stem).collect()
+}
+
+/// No student is called `main` or `src`, and none hands in only a header.
+fn is_part_of_project(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_part = name == "src" || name.starts_with("main.") || name.ends_with(".h");
+    is_part && platforms::label(&name).is_none()
 }
 
 /// Whether a platform has named it for its owner.
@@ -38,14 +101,8 @@ fn top_of_zip(path: &Path) -> BTreeSet<String> {
     }
 }
 
-/// No student is called `main` or `src`, and none hands in only a header.
 pub(super) fn is_class_archive(path: &Path) -> bool {
-    let is_of_project = |name: &String| {
-        let name = name.to_lowercase();
-        let is_part = name == "src" || name.starts_with("main.") || name.ends_with(".h");
-        is_part && platforms::label(&name).is_none()
-    };
-    archive::is_archive(path) && !top_of_zip(path).iter().any(is_of_project)
+    archive::is_archive(path) && !top_of_zip(path).iter().any(|name| is_part_of_project(name))
 }
 
 pub(super) fn holds_several_programs(zip: &Path) -> bool {
@@ -61,7 +118,7 @@ pub(super) fn holds_several_programs(zip: &Path) -> bool {
 
 /// Whether it is not one student's work, but a folder or a zip with a platform's download inside.
 pub(super) fn holds_download(entry: &Path, wrappers: usize) -> bool {
-    if wrappers == 0 || entry.is_symlink() || is_labelled(entry) {
+    if wrappers == 0 || !is_ordinary(entry) || is_labelled(entry) {
         return false;
     }
     if entry.is_file() {
@@ -91,13 +148,17 @@ type Attempts = Vec<(Vec<u64>, PathBuf)>;
 /// VPL keeps a folder for each attempt, named by its time, and its own logs in `<time>.ceg`.
 /// A folder with any other work in it is not from VPL. The latest comes last.
 pub(super) fn attempts(folder: &Path) -> Option<Attempts> {
+    if !is_ordinary(folder) {
+        return None;
+    }
     let entries = files::entries(folder).ok()?;
     let mut attempts = Vec::new();
     for entry in entries.into_iter().filter(|entry| {
-        !files::has_extension(entry, "ceg") && (entry.is_dir() || may_be_program(entry))
+        !files::has_extension(entry, "ceg")
+            && (!is_ordinary(entry) || entry.is_dir() || may_be_program(entry))
     }) {
         match platforms::time_of(&files::name_of(&entry)) {
-            Some(time) if entry.is_dir() && !entry.is_symlink() => attempts.push((time, entry)),
+            Some(time) if entry.is_dir() || entry.is_symlink() => attempts.push((time, entry)),
             _ => return None,
         }
     }

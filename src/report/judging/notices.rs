@@ -16,6 +16,7 @@ pub(crate) fn left_out(entries: &[LeftOut]) -> Vec<String> {
             Reason::NoProgram => "no program",
             Reason::PlatformText => "the platform's own text",
             Reason::EarlierAttempt => "an earlier attempt",
+            Reason::EarlierOutput => "written by an earlier run",
             Reason::Escapes => "it has a path that leads out of its folder",
         };
         let paths: Vec<String> = alike

@@ -2,6 +2,7 @@
 //! is given.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
@@ -61,6 +62,14 @@ pub(crate) fn html(
     // The name's extension is what turns escaping on.
     let page = environment.render_named_str("page.html", include_str!("page.html"), Serde(context));
     page.expect("the template is fixed, and fits its context")
+}
+
+/// Each student in the table of a `page` that [`html`] made, and whether they were judged.
+pub(crate) fn students_in(page: &str) -> HashMap<&str, bool> {
+    let rows = page.split("<button aria-expanded=\"false\">").skip(1);
+    let rows = rows.filter_map(|row| row.split_once("</button></th><td data-key=\""));
+    rows.map(|(who, score)| (who, !score.starts_with('-')))
+        .collect()
 }
 
 fn totals(lang: Lang, class: &ClassResults) -> Vec<String> {

@@ -1,9 +1,13 @@
 //! Names of files, and what a folder holds.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::{self, Component, Path, PathBuf};
+use std::{env, fs, io};
 
 use crate::support::error::{Attempt, Result};
+
+/// With a number after it, this is the extension of a kept copy.
+const KEPT: &str = "kept-";
 
 /// `text` as the name of a file that stays in its folder and is not hidden.
 pub(crate) fn safe_name(text: &str) -> String {
@@ -20,17 +24,34 @@ pub(crate) fn safe_name(text: &str) -> String {
     name
 }
 
+/// A different name for the page of each student with one of these `ids`.
+pub(crate) fn page_names<'a>(ids: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    // Some file systems cannot tell the cases apart.
+    let mut taken = HashSet::new();
+    let name_page = |id| {
+        let stem = safe_name(id);
+        let mut name = format!("{stem}.txt");
+        let mut copy = 1;
+        while !taken.insert(name.to_lowercase()) {
+            copy += 1;
+            name = format!("{stem}~{copy}.txt");
+        }
+        name
+    };
+    ids.into_iter().map(name_page).collect()
+}
+
 pub(crate) fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).trying_to(format_args!("create the folder {}", path.display()))
 }
 
-/// What `folder` holds, by name, less hidden entries.
+/// What `folder` holds, by name, less hidden entries and kept copies.
 pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let action = format!("read the folder {}", folder.display());
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder).trying_to(&action)? {
         let path = entry.trying_to(&action)?.path();
-        if !name_of(&path).starts_with('.') {
+        if !name_of(&path).starts_with('.') && !is_kept_copy(&path) {
             paths.push(path);
         }
     }
@@ -38,7 +59,7 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Every file at any depth of `folder`, by name, less hidden ones.
+/// Every file at any depth of `folder`, by name, less hidden ones and kept copies.
 pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     fn visit(folder: &Path, above: &mut Vec<PathBuf>, found: &mut Vec<PathBuf>) -> Result<()> {
         let real = fs::canonicalize(folder)
@@ -63,25 +84,42 @@ pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// Whether two paths lead to one file.
-pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
-    match (identity(a), identity(b)) {
-        (Some(a), Some(b)) => a == b,
-        _ => false,
+/// The name under which the `number`th replaced version of `file` is kept.
+pub(crate) fn kept_copy_of(file: &Path, number: u64) -> PathBuf {
+    let mut name = file.as_os_str().to_owned();
+    name.push(format!(".{KEPT}{number}"));
+    name.into()
+}
+
+pub(crate) fn is_kept_copy(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let number = extension.strip_prefix(KEPT);
+    number.is_some_and(|number| number.parse::<u64>().is_ok()) && !path.is_dir()
+}
+
+/// The absolute form of `path` with every link followed, though its last parts may be missing.
+pub(crate) fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        real.push(part);
+        if real.is_symlink() {
+            real = real.canonicalize().unwrap_or(real);
+        }
     }
+    Ok(real)
 }
 
-/// What every path to one file has in common.
-#[cfg(unix)]
-fn identity(path: &Path) -> Option<impl PartialEq> {
-    use std::os::unix::fs::MetadataExt;
-    let file = fs::metadata(path).ok()?;
-    Some((file.dev(), file.ino()))
-}
-
-#[cfg(not(unix))]
-fn identity(path: &Path) -> Option<impl PartialEq> {
-    path.canonicalize().ok()
+/// An absolute `path` as seen from the current folder, if it is in there.
+pub(crate) fn relative(path: &Path) -> PathBuf {
+    let current = env::current_dir().unwrap_or_default();
+    match path.strip_prefix(current) {
+        Ok(inside) if inside.as_os_str().is_empty() => ".".into(),
+        inside => inside.unwrap_or(path).to_owned(),
+    }
 }
 
 pub(crate) fn name_of(path: &Path) -> String {

@@ -6,7 +6,7 @@ use crate::support::{Folder, exact, files_under, lock};
 
 const ENGLISH: &str = "\u{feff}\
 Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments
-Participant 101,Ana Lima,ana@example.edu,\"Submitted, 2 \"\"late\"\"\",,100.00,Yes,-,
+Participant 101,Ana Lima,ana@example.edu,\"Submitted, \"\"again\"\" - 2 days late - \",,100.00,Yes,-,
 Participant 102,Bia Reis,bia@example.edu,Submitted,,100.00,Yes,-,
 Participant 103,Caio Dias,caio@example.edu,No submission,7.00,100.00,Yes,-,See me
 Participant 104,Duda Melo,duda@example.edu,Submitted,9.00,100.00,No,-,
@@ -41,11 +41,12 @@ fn with_class() -> Folder {
 }
 
 #[test]
-fn a_worksheet_keeps_every_other_cell() {
+fn a_worksheet_gets_only_the_rows_that_are_filled() {
     let folder = with_class();
     let mut text = String::new();
     for (sheet, lang) in [(ENGLISH, "en"), (PORTUGUESE, "pt")] {
         folder.write("sheet.csv", sheet);
+        let _ = std::fs::remove_file(folder.path("filled.csv"));
         let command = format!(
             "judge double class --tests 0 --format csv --worksheet sheet.csv --out filled.csv --lang {lang}"
         );
@@ -64,9 +65,7 @@ fn grades(rows: &[&str], folders: &[&str]) -> Vec<String> {
     for (number, row) in (1..).zip(rows) {
         sheet += &format!("Participant {number},{row},,10\n");
     }
-    folder
-        .write("sheet.csv", &sheet)
-        .write("filled.csv", &sheet);
+    folder.write("sheet.csv", &sheet);
     for (position, name) in folders.iter().enumerate() {
         let body = if position == 0 { RIGHT } else { WRONG_FROM_10 };
         folder.write(
@@ -75,9 +74,14 @@ fn grades(rows: &[&str], folders: &[&str]) -> Vec<String> {
         );
     }
     folder.run("judge double class --tests 0 --worksheet sheet.csv --out filled.csv");
-    let filled = folder.read("filled.csv");
-    let grade = |line: &str| line.split(',').nth(3).unwrap().to_owned();
-    filled.lines().skip(1).map(grade).collect()
+    let filled = std::fs::read_to_string(folder.path("filled.csv")).unwrap_or_default();
+    let grade = |number| {
+        let start = format!("Participant {number},");
+        let row = filled.lines().find(|line| line.starts_with(&start));
+        row.map_or("", |row| row.split(',').nth(3).unwrap())
+            .to_owned()
+    };
+    (1..=rows.len()).map(grade).collect()
 }
 
 #[test]
@@ -90,6 +94,8 @@ fn each_member_of_a_group_gets_its_grade() {
         ["0", "10", ""]
     );
     assert_eq!(grades(&["Ana,R&D: 🚀", "Bia,B"], &["RD 🚀_2"]), ["10", ""]);
+    let rows = ["Ana,A & B <3", "Bia,A B 3"];
+    assert_eq!(grades(&rows, &["A amp; B lt;3_7"]), ["10", ""]);
 }
 
 #[test]
@@ -116,12 +122,16 @@ fn a_doubtful_worksheet_is_refused_before_judging() {
             ENGLISH.replace("Participant 10", "Participant 20"),
         )
         .write("scale.csv", ENGLISH.replace("Maximum Grade", "Scale"))
-        .write("short.csv", ENGLISH.replace(",See me", ""))
+        .write("long.csv", ENGLISH.replace(",See me", ",See, me"))
+        .write("word.csv", ENGLISH.replace("7.00", "good"))
+        .write("comma.csv", ENGLISH.replace("9.00", "2,5"))
         .write("twice.csv", ENGLISH.replace("104", "101"));
     let arguments = [
         "other.csv --out o.csv",
         "scale.csv --out o.csv",
-        "short.csv --out o.csv",
+        "long.csv --out o.csv",
+        "word.csv --out o.csv",
+        "comma.csv --out o.csv",
         "twice.csv --out o.csv",
         "sheet.csv --out sheet.csv",
     ];
