@@ -1,11 +1,12 @@
 //! `grade`: final grades from a class's sheets and a policy.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use super::lang_argument::LangArgument;
 use super::results::{Out, read_sheet, warn};
 use super::{Console, Format, Status};
-use crate::grading::gradebook::{Binding, Draft, Policy};
+use crate::grading::gradebook::{Binding, Draft, Policy, Roster};
 use crate::grading::sheet::{self, Sheet};
 use crate::report::grading::{Account, GradeReport, explain, starting_policy};
 use crate::support::error::Result;
@@ -13,7 +14,7 @@ use crate::support::output::Outputs;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// CSV, TSV, xlsx, xls or ods; several are joined; `-` is standard input
+    /// CSV, TSV, xlsx, xls or ods; several are joined, or are sections; `-` is standard input
     #[arg(default_value = "-", value_name = "SHEET")]
     sheets: Vec<PathBuf>,
     /// A policy file, or the preset `final-grade` or `resit`
@@ -31,7 +32,7 @@ pub(super) struct Arguments {
     /// Write every student's calculation to this folder
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
-    /// The workbook's tab, by name or number [default: the first with a header]
+    /// The workbook's tab, by name or number [default: each section's]
     #[arg(long, value_name = "TAB")]
     sheet: Option<String>,
     #[command(flatten)]
@@ -61,8 +62,39 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     Ok(Status::Fine)
 }
 
+/// Answers each doubt about the sheets with its likeliest setting, and reads them again with that.
 fn init(arguments: &Arguments, console: &mut Console) -> Result<()> {
-    let sheets = read_sheets(arguments, sheet::Options::default())?;
+    /// An answer may bring another doubt to light, but not for ever.
+    const MOST_ROUNDS: usize = 4;
+    let files = arguments
+        .sheets
+        .iter()
+        .map(|path| Ok((&**path, read_sheet(path)?)));
+    let files: HashMap<&Path, (String, Vec<u8>)> = files.collect::<Result<_>>()?;
+    let mut options = sheet::Options {
+        tab: arguments.sheet.clone(),
+        ..sheet::Options::default()
+    };
+    let read = |options: &sheet::Options| {
+        sheet::read_all(&arguments.sheets, options.clone(), |path| {
+            Ok(files[path].clone())
+        })
+    };
+    let mut sheets = read(&options)?;
+    for _ in 0..MOST_ROUNDS {
+        let mut answers: Vec<_> = sheets
+            .iter()
+            .flat_map(|sheet| sheet.suggestions.clone())
+            .collect();
+        if answers.is_empty() {
+            answers = Roster::new(&sheets, true).suggestions;
+        }
+        if answers.is_empty() {
+            break;
+        }
+        answers.iter().for_each(|answer| options.add(answer));
+        sheets = read(&options)?;
+    }
     console.write(starting_policy(&Draft::new(&sheets)?))
 }
 

@@ -9,10 +9,10 @@ use super::search_arguments::SearchArguments;
 use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
 use crate::engine::Spec;
 use crate::exchange::moodle::{self, Worksheet};
-use crate::grading::sheet::{self, Asker, Sheet};
+use crate::grading::sheet;
 use crate::judge::{
-    self, ClassResults, Download, Judge, Observer, Person, SavedCases, Scheme, Stage, Suite,
-    TestName, Warning,
+    self, ClassResults, Download, Judge, Observer, SavedCases, Scheme, Stage, Suite, TestName,
+    Warning,
 };
 use crate::report::judging::{self as report, JudgeCommand, diagnostics, notices};
 use crate::support::error::Result;
@@ -168,7 +168,7 @@ fn read_class(arguments: &Arguments, console: &mut Console) -> Result<Download> 
         return Ok(download);
     };
     let (file, bytes) = read_sheet(roster)?;
-    for finding in judge::identify(&mut download, &read_roster(file.clone(), &bytes)?) {
+    for finding in judge::identify(&mut download, &sheet::roster(file.clone(), &bytes)?) {
         console.report(&diagnostics::roster_finding(&finding));
     }
     // Moodle's worksheet serves as a roster, and nothing else tells a draft from a submission.
@@ -178,24 +178,6 @@ fn read_class(arguments: &Arguments, console: &mut Console) -> Result<Download> 
         console.report(&warning);
     }
     Ok(download)
-}
-
-fn read_roster(file: String, bytes: &[u8]) -> Result<Vec<Person>> {
-    let options = sheet::Options {
-        asker: Asker::Nobody,
-        ..sheet::Options::default()
-    };
-    let sheet = Sheet::parse(file, bytes, &options)?;
-    let mut people = Vec::new();
-    for person in sheet.people()? {
-        people.push(Person {
-            id: person.id,
-            name: person.name,
-            logins: person.logins,
-            participant: person.participant,
-        });
-    }
-    Ok(people)
 }
 
 fn test_name(path: &Path) -> TestName {

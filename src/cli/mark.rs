@@ -24,12 +24,15 @@ pub(super) struct Arguments {
     /// The name of the score's column [default: the key's]
     #[arg(long, value_name = "NAME")]
     item: Option<String>,
-    /// The workbook's tab, by name or number [default: the first with a header]
+    /// The workbook's tab, by name or number [default: the one with the answers]
     #[arg(long, value_name = "TAB")]
     sheet: Option<String>,
     /// The column that says who sat which version [default: one titled like `Version`]
     #[arg(long, value_name = "TITLE")]
     version_column: Option<String>,
+    /// The column of the students' ids [default: one titled or filled like that]
+    #[arg(long, value_name = "TITLE")]
+    id_column: Option<String>,
     /// Leave out the columns with this title, which may have a `*`
     #[arg(long, value_name = "TITLE")]
     exclude_column: Vec<String>,
@@ -39,6 +42,9 @@ pub(super) struct Arguments {
     /// Take this row for a student, though it looks like a label
     #[arg(long, value_name = "ROW")]
     student_row: Vec<String>,
+    /// Take the cells that a short row lacks at its end for blanks
+    #[arg(long)]
+    pad_rows: bool,
     /// Show what every row and column is taken for, and why
     #[arg(long, conflicts_with_all = ["out", "format"])]
     inspect: bool,
@@ -87,6 +93,8 @@ fn read_answers(arguments: &Arguments, key: &Key) -> Result<Answers> {
         excluded_columns: arguments.exclude_column.clone(),
         ignored_rows: arguments.ignore_row.clone(),
         student_rows: arguments.student_row.clone(),
+        id: arguments.id_column.clone(),
+        pads_rows: arguments.pad_rows,
         asker: sheet::Asker::Flags,
         ..sheet::Options::default()
     };

@@ -3,6 +3,7 @@
 
 mod escape;
 mod names;
+mod people;
 mod table;
 mod words;
 
@@ -11,6 +12,7 @@ pub(crate) use escape::{
     is_continuation, is_invisible, quote, shell_word, toml_string,
 };
 pub(crate) use names::{folded, nearest, suggest};
+pub(crate) use people::{Likeness, Person, PersonName};
 pub(crate) use table::aligned;
 pub(crate) use words::{counted, first_few, listed, plural};
 

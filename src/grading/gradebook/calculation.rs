@@ -258,8 +258,8 @@ fn origin(group: &Group, score: &Score) -> Origin {
     match (score, group.blanks) {
         (Score::Points(_), _) => Origin::Sheet,
         (Score::Excused, _) => Origin::Excused,
-        (Score::Blank, Blanks::Zero) => Origin::BlankAsZero,
-        (Score::Blank, Blanks::Skip) => Origin::BlankLeftOut,
+        (Score::Blank, None | Some(Blanks::Zero)) => Origin::BlankAsZero,
+        (Score::Blank, Some(Blanks::Skip)) => Origin::BlankLeftOut,
     }
 }
 

@@ -22,8 +22,8 @@ pub(crate) struct Course<'p> {
 pub(crate) struct Item {
     pub title: String,
     pub max: Number,
-    /// Neither the policy nor the sheet gave it.
-    pub(super) is_max_guessed: bool,
+    /// A score may be above `max` by this many points.
+    pub(super) extra_credit: Number,
     /// Set in a group with `weights`.
     pub weight: Option<Number>,
     /// What one point of the score adds to the group's points.
@@ -36,7 +36,7 @@ pub(crate) struct Item {
 }
 
 /// A column of one of the sheets, by their positions.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Place {
     pub sheet: usize,
     pub column: usize,

@@ -1,7 +1,7 @@
 //! Which columns of a sheet hold the answers to which question.
 
 use super::letters::{BOXES, Letters};
-use crate::grading::sheet::{Asker, Column, ColumnRole, Phrases, Sheet, Words};
+use crate::grading::sheet::{Column, ColumnRole, Phrases, Setting, Sheet, Words};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{counted, first_few, quote};
 
@@ -12,8 +12,8 @@ const QUESTION_WORDS: Phrases =
 const RESPONSE_WORDS: Phrases = Phrases("stu, student, response, resposta");
 /// Titles of the score that a form or a scanner has worked out by itself.
 const SCORES: Phrases = Phrases("score, total score, pontuacao, pontuacao total, nota");
-/// Google Forms follows each question of a quiz with these, in brackets.
-const FORM_REMARKS: Phrases = Phrases("score, feedback, pontuacao, comentarios");
+/// These are titles of columns that hold letters, but no answers.
+const GROUPS: Phrases = Phrases("group, grupo, class, team, equipe");
 
 /// A column with a title such as `q3`, `Questão 3`, `3. Which…` or `q3b`. They sort by question,
 /// then by box.
@@ -34,7 +34,12 @@ pub(super) fn of_questions(
 ) -> Result<Vec<Vec<usize>>, Diagnostic> {
     let mut candidates: Vec<&Column> = sheet.columns.iter().collect();
     candidates.retain(|column| may_be_question(column) && Some(column.index) != version);
-    let mut columns = by_title(&candidates)?;
+    let mut columns = by_title(&candidates, |word| QUESTION_WORDS.has(word))?;
+    if columns.is_empty()
+        && let Some(stem) = only_series(sheet, &candidates)
+    {
+        columns = by_title(&candidates, |word| word == stem)?;
+    }
     if columns.is_empty() {
         columns = by_position(sheet, candidates, questions);
     }
@@ -52,7 +57,8 @@ pub(super) fn of_questions(
         fault = fault.note(format!("they are {}", first_few(&titles)));
     }
     Err(fault.note(if columns.len() > questions {
-        format!("{} leaves a column out", Asker::Flags.to_exclude("TITLE"))
+        let exclude = Setting::Exclude(vec!["TITLE".to_owned()]);
+        format!("to leave a column out, {}", sheet.options.advise(&exclude))
     } else {
         "`--inspect` shows what each column is taken for".to_owned()
     }))
@@ -60,13 +66,30 @@ pub(super) fn of_questions(
 
 fn may_be_question(column: &Column) -> bool {
     use ColumnRole::{Detail, Excluded, Unused};
-    let title = &column.title;
-    let is_form_remark = title.text.ends_with(']') && FORM_REMARKS.ends(&title.words);
-    !column.is_personal() && !matches!(column.role, Detail | Excluded | Unused) && !is_form_remark
+    !column.is_personal()
+        && !matches!(column.role, Detail | Excluded | Unused)
+        && !column.title.is(GROUPS)
 }
 
-fn by_title(candidates: &[&Column]) -> Result<Vec<Vec<usize>>, Diagnostic> {
-    let mut numbered: Vec<Numbered> = candidates.iter().copied().filter_map(numbered).collect();
+/// In any language, the word before the numbers of the columns of answers, if they all share one.
+fn only_series<'s>(sheet: &Sheet, candidates: &[&'s Column]) -> Option<&'s str> {
+    let stem = |column: &&'s Column| Some(&*column.title.numbered.as_ref()?.stem);
+    let answers = candidates
+        .iter()
+        .filter(|column| holds_answers(sheet, column));
+    let stems: Vec<&str> = answers.filter_map(stem).collect();
+    (stems.len() > 1 && stems.iter().all(|stem| *stem == stems[0])).then(|| stems[0])
+}
+
+/// `is_question_word` picks what may come before a question's number.
+fn by_title(
+    candidates: &[&Column],
+    is_question_word: impl Fn(&str) -> bool,
+) -> Result<Vec<Vec<usize>>, Diagnostic> {
+    let numbered = candidates
+        .iter()
+        .filter_map(|column| numbered(column, &is_question_word));
+    let mut numbered: Vec<Numbered> = numbered.collect();
     numbered.sort_unstable();
 
     let mut questions = Vec::new();
@@ -94,7 +117,7 @@ fn by_title(candidates: &[&Column]) -> Result<Vec<Vec<usize>>, Diagnostic> {
     Ok(questions)
 }
 
-fn numbered(column: &Column) -> Option<Numbered> {
+fn numbered(column: &Column, is_question_word: impl Fn(&str) -> bool) -> Option<Numbered> {
     let title = &column.title.text;
     let (word, rest) = title.split_at(title.find(|character: char| character.is_ascii_digit())?);
     let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
@@ -110,7 +133,7 @@ fn numbered(column: &Column) -> Option<Numbered> {
     let is_set_apart = rest.trim_start().starts_with(['.', ')', ':', '-', '–']);
     let is_part_of_question =
         word.is_empty() && !rest.is_empty() && !is_set_apart && box_position.is_none();
-    if !QUESTION_WORDS.has(Words::new(word).key()) || is_part_of_question {
+    if !is_question_word(Words::new(word).key()) || is_part_of_question {
         return None;
     }
     let mut words = column.title.words.each().take(3);

@@ -5,7 +5,7 @@ use super::key::{Key, Question};
 use super::letters::{BOXES, Letters};
 use super::optical_mark::{self, Levels};
 use super::{columns, versions};
-use crate::grading::sheet::{self, Asker, Row, Sheet, Use, require_none};
+use crate::grading::sheet::{self, Row, Setting, Sheet, Use, require_none};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Result;
 use crate::support::files;
@@ -158,6 +158,9 @@ impl Reader<'_> {
 
         let mut papers = Vec::with_capacity(sheet.rows.len());
         for row in &sheet.rows {
+            let mut cells = questions.iter().flatten();
+            self.faults
+                .extend(cells.find_map(|&column| sheet.check_cell(row, column).err()));
             let mut answers = Vec::with_capacity(questions.len());
             for (columns, question) in questions.iter().zip(1..) {
                 answers.push(self.answer(sheet, row, question, columns));
@@ -204,8 +207,10 @@ impl Reader<'_> {
             let fault = Diagnostic::error(format!(
                 "this row of right answers has {letter}, and the key does not"
             ));
-            let ignore = Asker::Flags.to_ignore(&format!("row {}", row.number));
-            let fault = fault.note(format!("if the key is right, {ignore} leaves the row out"));
+            let ignore = sheet
+                .options
+                .advise(&Setting::Ignore(vec![format!("row {}", row.number)]));
+            let fault = fault.note(format!("if the key is right, {ignore}"));
             self.faults.push(sheet.at(row.number, columns[0], fault));
         }
     }

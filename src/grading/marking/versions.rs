@@ -1,7 +1,7 @@
 //! Who sat which version of the exam.
 
 use super::key::{Key, short_name};
-use crate::grading::sheet::{Asker, Column, ColumnRole, Pattern, Phrases, Row, Sheet};
+use crate::grading::sheet::{Column, ColumnRole, Pattern, Phrases, Row, Setting, Sheet};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{listed, quote, suggest};
 
@@ -87,12 +87,10 @@ fn mixed_versions(sheet: &Sheet, column: &Column) -> Diagnostic {
         "{} has the versions {values}, and the key has only one",
         quote(title)
     );
-    let exclude = Asker::Flags.to_exclude(title);
+    let exclude = sheet.options.advise(&Setting::Exclude(vec![title.clone()]));
     Diagnostic::error(message)
         .note("give the key a section for each version, under a line such as `[A]`")
-        .note(format!(
-            "if one key serves all, {exclude} leaves the column out"
-        ))
+        .note(format!("if one key serves all, {exclude}"))
 }
 
 /// The position in the key of the version that `row` sat.

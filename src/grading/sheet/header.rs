@@ -1,13 +1,13 @@
-//! Finding the header among a sheet's first rows, and the titles that make a row one.
+//! Finding the header among a sheet's first rows, and the usual titles of ids and names.
 
 use super::row::{Row, is_figure};
-use super::title::{Pattern, Phrases, Title, Words};
+use super::title::{Phrases, Words};
 use crate::support::diagnostic::Diagnostic;
 
 /// How many rows may come before the header.
 pub(super) const SEARCHED_ROWS: usize = 50;
 
-/// Titles of a column that tells students apart. The first that a sheet has gives the ids.
+/// These are titles of a column that tells students apart. The first that a sheet has gives the ids.
 pub(super) const IDS: Phrases = Phrases(
     "ra, matricula, sis user id, org defined id, id number, numero de identificacao, sid, \
      student id, student number, n usp, no usp, numero usp, roll, roll no, roll number, id, \
@@ -22,74 +22,78 @@ pub(super) const RARE_IDS: Phrases = Phrases(
     "no matricula, no de matricula, numero de matricula, registro academico, prontuario, dre, \
      student no, user id, external id, custom id, zip grade id",
 );
+pub(super) const FULL_NAMES: Phrases = Phrases("full name, nome completo");
+/// Each of these is the whole name, or the part of it that no other column has.
 pub(super) const NAMES: Phrases = Phrases(
-    "name, full name, student, student name, nome, nome completo, nome do aluno, aluno, aluno a, \
-     estudante, discente, nome do a aluno a, nome do estudante, nome do discente, alunos, \
-     first name, primeiro nome, given name",
+    "name, student, student name, nome, nome do aluno, aluno, aluno a, estudante, discente, \
+     nome do a aluno a, nome do estudante, nome do discente, alunos, nombre, nom",
 );
-pub(super) const LAST_NAMES: Phrases =
-    Phrases("last name, surname, sobrenome, apelido, family name");
+pub(super) const FIRST_NAMES: Phrases =
+    Phrases("first name, primeiro nome, given name, vorname, prenom, 名");
+pub(super) const LAST_NAMES: Phrases = Phrases(
+    "last name, surname, sobrenome, apelido, family name, nachname, apellido, apellidos, cognome, \
+     nom de famille, 姓",
+);
 
-/// The position of the header: the fullest of the first rows that name an id or a student, or an
-/// earlier one that has some of the same titles.
+/// The position of the header: the first of the rows that have the most words. If some rows have a
+/// usual title for an id or a name, it is one of those.
 pub(super) fn find(rows: &[Row], id: Option<&str>) -> Option<usize> {
-    let id = id.map(Pattern::new);
-    let mut candidates: Vec<usize> = (0..rows.len().min(SEARCHED_ROWS))
-        .filter(|&position| could_be_header(&rows[position], id.as_ref()))
-        .collect();
-    // `Name, Prof. Lima` is a heading if a row of titles comes right after it.
-    let all = candidates.clone();
-    candidates.retain(|&position| {
-        let is_title = |(_, text): (usize, &str)| text.len() > 1 && !is_figure(text);
-        let next = all.contains(&(position + 1)).then(|| &rows[position + 1]);
-        rows[position].filled().count() > 2
-            || !next.is_some_and(|next| next.filled().count() > 1 && next.filled().all(is_title))
-    });
-    // A student may be called `Aluno`, but then has scores in the row.
-    let titles = |&position: &usize| {
-        let cells = || rows[position].filled();
-        let words = cells().filter(|(_, text)| !is_figure(text));
-        (words.count(), cells().count())
+    let id = id.map(Words::new);
+    let names_a_person = |key: &str| {
+        let mut lists = [IDS, LOGINS, RARE_IDS, FULL_NAMES, NAMES, FIRST_NAMES].into_iter();
+        lists.any(|titles| titles.has(key)) || id.as_ref().is_some_and(|id| id.key() == key)
     };
-    // Reversed, so that a tie goes to the earlier row.
-    let fullest = candidates.iter().copied().rev().max_by_key(titles)?;
-    let header = Header::new(&rows[fullest]);
-    let is_like_it = |&position: &usize| position == fullest || header.is_like(&rows[position]);
-    candidates.into_iter().find(is_like_it)
+    let has_usual_title = |row: &Row| title_keys(row).take(1000).any(|key| names_a_person(&key));
+    let searched = || 0..rows.len().min(SEARCHED_ROWS);
+    let words = |&position: &usize| {
+        let cells = rows[position].filled();
+        cells.filter(|(_, text)| !is_figure(text)).count()
+    };
+    // A heading such as `Name, Prof. Lima` has a usual title too, but a row of titles follows it.
+    let is_heading = |position: usize| {
+        let next = rows.get(position + 1).map_or(0, |_| words(&(position + 1)));
+        rows[position].filled().count() <= 2
+            && (next > 2 || next == 2 && has_usual_title(&rows[position + 1]))
+    };
+    let usual = searched().filter(|&position| has_usual_title(&rows[position]));
+    let usual: Vec<usize> = usual.filter(|&position| !is_heading(position)).collect();
+    // Each is reversed, so that a tie goes to the earlier row.
+    let fullest = usual.iter().copied().rev().max_by_key(words).or_else(|| {
+        let fullest = searched().rev().max_by_key(words)?;
+        is_unlike_rows_below(&rows[fullest..]).then_some(fullest)
+    })?;
+    // A header that comes again lower down may have more titles there.
+    let titles: Vec<String> = title_keys(&rows[fullest]).collect();
+    let is_like_it = |&position: &usize| {
+        let shared = title_keys(&rows[position]).filter(|key| titles.contains(key));
+        rows[position].filled().next() == rows[fullest].filled().next() && shared.count() > 1
+    };
+    Some(searched().take(fullest).find(is_like_it).unwrap_or(fullest))
 }
 
-fn could_be_header(row: &Row, id: Option<&Pattern>) -> bool {
-    row.filled().take(1000).any(|(_, text)| {
-        let title = Title::new(text);
-        id.is_some_and(|id| id.fit(&title).is_some()) || names_a_person(title.words.key())
-    })
-}
-
-fn names_a_person(key: &str) -> bool {
-    [IDS, LOGINS, RARE_IDS, NAMES]
-        .iter()
-        .any(|titles| titles.has(key))
-}
-
-/// What tells a second header from a student.
-pub(super) struct Header {
-    /// Of the titles that are no figures, sorted.
-    keys: Vec<String>,
-}
-
-impl Header {
-    pub(super) fn new(row: &Row) -> Self {
-        let mut keys: Vec<String> = title_keys(row).collect();
-        keys.sort_unstable();
-        Self { keys }
-    }
-
-    /// Whether `row` has two of this header's titles, and one of them names a person.
-    pub(super) fn is_like(&self, row: &Row) -> bool {
-        let shared = title_keys(row).filter(|key| self.keys.binary_search(key).is_ok());
-        let shared: Vec<String> = shared.collect();
-        shared.len() >= 2 && shared.iter().any(|key| names_a_person(key))
-    }
+/// Whether the first of `rows` has words over a column of numbers, addresses or single letters. In a
+/// sheet with no header it is only one more student.
+fn is_unlike_rows_below(rows: &[Row]) -> bool {
+    let is_value = |text: &str| is_figure(text) || text.contains('@') || text.len() == 1;
+    let is_over_values = |&(column, text): &(usize, &str)| {
+        let below = rows[1..]
+            .iter()
+            .take(SEARCHED_ROWS)
+            .map(|row| row.text(column));
+        let (values, others): (Vec<&str>, Vec<&str>) = below
+            .filter(|text| !text.is_empty())
+            .partition(|text| is_value(text));
+        !is_value(text) && values.len() > others.len()
+    };
+    let begins_with_id = rows[0]
+        .filled()
+        .next()
+        .is_some_and(|(_, text)| is_figure(text));
+    let has_address = rows[0].filled().any(|(_, text)| text.contains('@'));
+    rows[0].filled().count() > 1
+        && !begins_with_id
+        && !has_address
+        && rows[0].filled().any(|title| is_over_values(&title))
 }
 
 fn title_keys(row: &Row) -> impl Iterator<Item = String> {
@@ -102,10 +106,6 @@ pub(super) fn missing(rows: &[Row]) -> Diagnostic {
     if rows.is_empty() {
         return Diagnostic::error("the sheet is empty");
     }
-    let fault = Diagnostic::error(
-        "found no header: no column has a title such as `id`, `RA`, `Matrícula`, `email` or `name`",
-    );
-    fault.note(
-        "give the ids' column one of those titles, or name it in the policy, as in `id = \"Code\"`",
-    )
+    Diagnostic::error("found no header: no row has titles for the columns")
+        .note("give the sheet a first row such as `id,name,P1,P2`")
 }

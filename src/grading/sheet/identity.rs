@@ -1,22 +1,17 @@
 //! Who a row is: its id, its name, and the keys by which it is compared with other rows.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+use std::path::Path;
 
 use super::account::ColumnRole;
-use super::header::LOGINS;
+use super::header::{IDS, LOGINS};
 use super::row::{Row, is_figure};
-use super::title::Words;
+use super::title::{Phrases, Words};
 use super::write::unguarded;
 use super::{Sheet, require_none, score};
 use crate::support::error::Result;
-
-/// A student on a roster.
-pub(crate) struct Person {
-    pub id: String,
-    pub name: String,
-    pub logins: Vec<String>,
-    pub participant: String,
-}
+use crate::support::text::Person;
 
 impl Sheet {
     pub(crate) fn has_names_for_ids(&self) -> bool {
@@ -47,6 +42,26 @@ impl Sheet {
         id_key(row.text(column))
     }
 
+    /// Whether `column` may only number the rows: it counts 1, 2, 3, or it has such small numbers in
+    /// another order and no title that says more than `ID`.
+    pub(crate) fn may_number_rows(&self, column: usize) -> bool {
+        let number = |row: &Row| {
+            let text = row.text(column);
+            text.parse::<usize>()
+                .ok()
+                .filter(|_| text == "0" || !text.starts_with('0'))
+        };
+        let Some(numbers) = self.rows.iter().map(number).collect::<Option<Vec<usize>>>() else {
+            return false;
+        };
+        let title = &self.columns[column].title;
+        let is_plain = !title.is(IDS) || title.is(Phrases("id, numero, codigo, registro"));
+        let are_small = numbers
+            .iter()
+            .all(|&number| number <= 2 * numbers.len() + 10);
+        are_small && (is_plain || numbers.windows(2).all(|pair| pair[1] == pair[0] + 1))
+    }
+
     /// The row's ids, logins and names.
     pub(super) fn personal_cells<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = &'r str> {
         let is_personal = |column: usize| {
@@ -65,20 +80,55 @@ impl Sheet {
         words.or_else(first).unwrap_or_default()
     }
 
-    /// Whether `name` is the row's label, id or name, or is like `row 14`.
-    pub(super) fn is_called(&self, row: &Row, name: &str) -> bool {
-        if let Some(number) = name.strip_prefix("row ")
-            && let Ok(number) = number.parse::<u64>()
-        {
-            return number == row.number;
+    /// What a teacher should call the row in a policy.
+    pub(super) fn name_for(&self, row: &Row) -> String {
+        let id = self.id(row);
+        match self.personal_cells(row).find(|text| !is_figure(text)) {
+            Some(label) if is_figure(&id) => label.to_owned(),
+            _ if !id.is_empty() => id.into_owned(),
+            _ => self.number_for(row),
         }
-        let wanted = Words::new(name);
-        let is_it = |text: &str| !wanted.key().is_empty() && Words::new(text).key() == wanted.key();
-        is_it(self.label(row)) || is_it(&self.id(row)) || is_it(&self.name(row))
+    }
+
+    pub(crate) fn number_for(&self, row: &Row) -> String {
+        if self.options.is_one_of_several {
+            format!("{} row {}", self.file, row.number)
+        } else {
+            format!("row {}", row.number)
+        }
+    }
+
+    /// The keys of the row's label, id and name, by which a teacher may call it.
+    pub(super) fn callings(&self, row: &Row) -> [String; 3] {
+        [self.label(row), &self.id(row), &self.name(row)]
+            .map(|text| Words::new(text).key().to_owned())
+    }
+
+    /// A test for the rows that `names` stand for. Each is a label, an id or a name, or is like
+    /// `row 14` or `b.csv row 14`.
+    pub(crate) fn called(&self, names: &[String]) -> impl Fn(&Row) -> bool {
+        let mut numbers = HashSet::new();
+        let mut keys = HashSet::new();
+        for name in names {
+            let parts = name.rsplit_once("row ");
+            match parts
+                .and_then(|(file, number)| Some((file.trim_end(), number.parse::<u64>().ok()?)))
+            {
+                Some((file, number)) if Path::new(&self.file).ends_with(file) => {
+                    _ = numbers.insert(number)
+                }
+                _ => _ = keys.insert(Words::new(name).key().to_owned()),
+            }
+        }
+        keys.remove("");
+        move |row| {
+            numbers.contains(&row.number)
+                || !keys.is_empty() && self.callings(row).iter().any(|key| keys.contains(key))
+        }
     }
 
     /// The students, for a sheet that serves as a roster.
-    pub(crate) fn people(self) -> Result<Vec<Person>> {
+    pub(super) fn people(self) -> Result<Vec<Person>> {
         let mut people = Vec::new();
         for row in &self.rows {
             let mut logins = Vec::new();

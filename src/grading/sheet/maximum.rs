@@ -7,23 +7,14 @@ use super::score::{self, Value};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 
-pub(crate) enum Maximum {
-    Unknown,
-    Stated(Number),
-    Possible {
-        value: Number,
-        row: u64,
-        /// What else the figure may be.
-        otherwise: &'static str,
-    },
-}
+/// Most work is out of one of these.
+const USUAL_MAXIMA: [i64; 8] = [1, 5, 10, 20, 25, 40, 50, 100];
 
 impl Sheet {
     /// Its title, its rows of maxima, a column beside it and scores such as `8 / 10` may each say
     /// it, and then must agree.
-    pub(crate) fn maximum(&self, column: usize) -> Result<Maximum, Diagnostic> {
-        let decoration = &self.columns[column].title.decoration;
-        let mut found = decoration.maximum.clone();
+    pub(crate) fn maximum(&self, column: usize) -> Result<Option<Number>, Diagnostic> {
+        let mut found = self.columns[column].title.decoration.maximum.clone();
         for row in &self.maxima {
             let maximum = self.maximum_in(row, column, column)?;
             self.agree(&mut found, maximum, row, column)?;
@@ -36,43 +27,49 @@ impl Sheet {
                 }
             }
         }
-        for row in self
-            .rows
-            .iter()
-            .filter(|row| row.shown(column).contains('/'))
-        {
-            if let Some(Value::Fraction { of, .. }) = score::value(row.shown(column)) {
+        for row in &self.rows {
+            if row.shown(column).contains('/')
+                && let Some(Value::Fraction { of, .. }) = score::value(row.shown(column))
+            {
                 self.agree(&mut found, Some(of), row, column)?;
             }
         }
-
-        // Canvas has an item's id in its title.
-        let bare_number = decoration
-            .bare_number
-            .as_ref()
-            .filter(|_| !self.is_from_canvas);
         let found = found.or_else(|| self.maximum_by_twin(column));
-        match (found, bare_number.cloned()) {
-            (None, Some(value)) if decoration.is_bare_number_in_doubt => {
-                return Ok(Maximum::Possible {
-                    value,
-                    row: self.header_row,
-                    otherwise: "a weight, since the scores pass such a number in another title",
-                });
-            }
-            (Some(maximum), _) | (None, Some(maximum)) => return Ok(Maximum::Stated(maximum)),
-            (None, None) => {}
-        }
-        for row in &self.possible_maxima {
-            if let Some(value) = self.maximum_in(row, column, column)? {
-                return Ok(Maximum::Possible {
-                    value,
-                    row: row.number,
-                    otherwise: "only its best score",
-                });
-            }
-        }
-        Ok(Maximum::Unknown)
+        Ok(found.or_else(|| self.bare_maximum(column)))
+    }
+
+    /// The `20` of `P1 (20)`, if the scores leave it no other reading. It may be a weight or a count
+    /// if a score is above such a number in any title, or if they all fit a usual maximum below it.
+    fn bare_maximum(&self, column: usize) -> Option<Number> {
+        let decoration = &self.columns[column].title.decoration;
+        let number = decoration.bare_number.as_ref()?;
+        let mut items = self
+            .columns
+            .iter()
+            .filter(|item| item.role == ColumnRole::Item);
+        let is_any_passed = items.any(|item| {
+            let number = item.title.decoration.bare_number.as_ref();
+            number.is_some_and(|number| item.content.highest > number.to_f64())
+        });
+        let highest = self.columns[column].content.highest;
+        let has_rival = |usual: i64| (highest..number.to_f64()).contains(&(usual as f64));
+        let is_near = 2.0 * highest > number.to_f64() && !USUAL_MAXIMA.into_iter().any(has_rival);
+        (is_near && !is_any_passed && !decoration.is_doubtful).then(|| number.clone())
+    }
+
+    /// A guess at what `column` is out of, for the teacher to confirm. `highest` is the best score in
+    /// it or in others like it.
+    pub(crate) fn likely_maximum(&self, column: usize, highest: f64) -> Number {
+        let decoration = &self.columns[column].title.decoration;
+        let own = self.columns[column].content.highest;
+        let bare = decoration.bare_number.as_ref().filter(|number| {
+            !decoration.is_doubtful && (own..=3.0 * own).contains(&number.to_f64())
+        });
+        let mut usual = USUAL_MAXIMA.into_iter().filter(|&usual| usual > 1);
+        let usual = usual.find(|&usual| usual as f64 >= highest && highest > 0.0);
+        let beyond = (highest.ceil() as i64).max(10);
+        bare.cloned()
+            .unwrap_or(Number::int(usual.unwrap_or(beyond)))
     }
 
     /// Moodle gives no maximum, but one follows from a score and its twin: 19 points are 95%.
@@ -81,7 +78,7 @@ impl Sheet {
             .columns
             .iter()
             .filter(|twin| twin.role == ColumnRole::Twin { of: column });
-        let twin = twins.find(|twin| twin.is_percent)?;
+        let twin = twins.find(|twin| twin.is_percent || twin.content.percentages > 0)?;
         let mut pairs = self.rows.iter().filter_map(|row| {
             let points = score::approximate(row.shown(column))?;
             Some((points, score::approximate(row.shown(twin.index))?))
@@ -100,6 +97,7 @@ impl Sheet {
         column: usize,
         item: usize,
     ) -> Result<Option<Number>, Diagnostic> {
+        self.check_cell(row, column)?;
         let text = row.shown(column);
         let text = text.trim_start_matches(['/', ' ']).trim_end_matches(" pts");
         if score::is_no_score(text) || text.starts_with('(') {

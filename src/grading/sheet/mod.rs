@@ -1,7 +1,7 @@
 //! A class's spreadsheet, as teachers save it: one row for each student.
 //!
-//! `file` turns bytes into rows of cells, and `header` finds the header among them. `account` gives
-//! every row and column a role, with its evidence. `title` parses a title and finds it by a name;
+//! `file` turns bytes into rows of cells, `header` finds the header among them, and `platform`
+//! recognises an export by it. `account` gives every row and column a role, with its evidence. `title` parses a title and finds it by a name;
 //! `identity`, `score` and `maximum` read the cells.
 
 mod account;
@@ -10,34 +10,40 @@ mod header;
 mod identity;
 mod maximum;
 mod options;
+mod platform;
 mod row;
 mod score;
-mod series;
 mod title;
 mod write;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub(crate) use account::{Column, ColumnRole, RowAccount, RowRole, Use};
 pub(crate) use file::WORKBOOK_THREAD;
 pub(crate) use identity::id_key;
-pub(crate) use maximum::Maximum;
-pub(crate) use options::{Asker, Options};
+pub(crate) use options::{Asker, Options, Setting, list_line};
 pub(crate) use row::{Row, column_letters};
 pub(crate) use score::Score;
-pub(crate) use title::{Fit, Pattern, Phrases, Words};
+pub(crate) use title::{Fit, Pattern, Phrases, Words, unlike_ones};
 pub(crate) use write::{ColumnKind, CsvStyle, score_columns, to_csv, to_xlsx};
+
+use platform::Platform;
 
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::text::quote;
+use crate::support::text::{Person, listed, quote};
 
 /// The largest file.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Sheet {
+    /// This names the tab too, if several of a workbook are read.
     pub file: String,
+    pub platform: Option<&'static Platform>,
+    /// This is what the teacher has said about it.
+    pub options: Options,
     pub columns: Vec<Column>,
     /// One for each student.
     pub rows: Vec<Row>,
@@ -51,14 +57,14 @@ pub(crate) struct Sheet {
     pub key_rows: Vec<Row>,
     /// Such as Canvas's "Points Possible".
     maxima: Vec<Row>,
-    possible_maxima: Vec<Row>,
     header_row: u64,
-    is_from_canvas: bool,
     /// Whether it has the tab, and the ids' column, that the options ask for.
     has_chosen_tab: bool,
     pub has_named_id: bool,
     /// What is wrong with its layout.
     pub faults: Vec<Diagnostic>,
+    /// These are the likeliest answers to the doubts among its faults.
+    pub suggestions: Vec<Setting>,
     /// What is only suspect.
     pub warnings: Vec<Diagnostic>,
 }
@@ -83,8 +89,8 @@ pub(crate) fn read_all(
     let mut sheets = Vec::new();
     let mut faults = Vec::new();
     for path in paths {
-        match read(path).and_then(|(file, bytes)| Sheet::parse(file, &bytes, &options)) {
-            Ok(sheet) => sheets.push(sheet),
+        match read(path).and_then(|(file, bytes)| Sheet::parse_all(file, &bytes, &options)) {
+            Ok(tabs) => sheets.extend(tabs),
             Err(error) => faults.extend_from_slice(error.diagnostics()),
         }
     }
@@ -108,7 +114,7 @@ pub(crate) fn check_options(sheets: &mut [Sheet], options: &Options) -> Result<(
         && !sheets.iter().any(|sheet| sheet.has_named_id)
         && let Some(sheet) = sheets.iter().find(|sheet| !sheet.is_gabaritos_own())
     {
-        let fault = sheet.missing_id_column(id, sheet.header_row);
+        let fault = sheet.missing_id_column(id);
         return require_none(vec![fault.in_file(&sheet.file)]);
     }
     for name in &options.excluded_columns {
@@ -126,19 +132,113 @@ pub(crate) fn check_options(sheets: &mut [Sheet], options: &Options) -> Result<(
     Ok(())
 }
 
+/// The number of each row that is not empty, and the text of its cells by column, with no roles.
+pub(crate) fn cells(file: &str, bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>> {
+    let mut sheet = Sheet {
+        file: file.to_owned(),
+        ..Sheet::default()
+    };
+    let mut tables = file::tables(bytes, &mut sheet).map_err(|fault| sheet.failure(fault))?;
+    require_none(sheet.faults)?;
+    let rows = tables.swap_remove(0).rows;
+    let width = |row: &Row| row.cells.last().map_or(0, |cell| cell.column as usize + 1);
+    if rows.iter().map(width).sum::<usize>() > row::MAX_CELLS {
+        require_none(vec![row::too_many_cells().in_file(file)])?;
+    }
+    let texts = |row: &Row| {
+        (0..width(row))
+            .map(|column| row.text(column).to_owned())
+            .collect()
+    };
+    Ok(rows.iter().map(|row| (row.number, texts(row))).collect())
+}
+
+/// The people of a roster, from all its tabs.
+pub(crate) fn roster(file: String, bytes: &[u8]) -> Result<Vec<Person>> {
+    let options = Options {
+        asker: Asker::Nobody,
+        ..Options::default()
+    };
+    let mut people = Vec::new();
+    for sheet in Sheet::parse_all(file, bytes, &options)? {
+        people.extend(sheet.people()?);
+    }
+    let mut ids = HashSet::new();
+    people.retain(|person| ids.insert(id_key(&person.id)));
+    Ok(people)
+}
+
 impl Sheet {
+    /// Reads a file that must have a single table of students.
     pub(crate) fn parse(file: String, bytes: &[u8], options: &Options) -> Result<Self> {
-        let mut sheet = Self {
+        let mut sheets = Self::parse_all(file, bytes, options)?;
+        if sheets.len() > 1 {
+            let tabs = listed(sheets.iter().map(|sheet| &sheet.file), "and");
+            let fault = Diagnostic::error(format!("{tabs} have the same columns"));
+            require_none(vec![fault.note("choose one tab with `--sheet`")])?;
+        }
+        Ok(sheets.swap_remove(0))
+    }
+
+    /// Reads a CSV file, or a workbook's first tab of students and each later one that has some of
+    /// the same items, as the tab of another section has.
+    fn parse_all(file: String, bytes: &[u8], options: &Options) -> Result<Vec<Self>> {
+        let mut blank = Self {
             file,
+            options: options.clone(),
             ..Self::default()
         };
-        let rows = file::rows(bytes, options, &mut sheet);
-        // After such a fault there is no going on.
-        if let Err(fault) = rows.and_then(|rows| sheet.take_account(rows, options)) {
-            sheet.faults.push(fault.in_file(&sheet.file));
-            return Err(Error::new(ErrorKind::Sheet, sheet.faults));
+        let tables = file::tables(bytes, &mut blank).map_err(|fault| blank.failure(fault))?;
+        let has_tabs = tables.len() > 1;
+        let mut sheets: Vec<Self> = Vec::new();
+        let mut left_out = Vec::new();
+        let mut first_failure = None;
+        for table in tables {
+            let mut sheet = blank.clone();
+            let tab = table.tab.unwrap_or_default();
+            if has_tabs {
+                sheet.file = format!("{}[{tab}]", blank.file);
+                sheet.options.is_one_of_several = true;
+            }
+            match sheet.take_account(table.rows) {
+                Ok(()) if sheets.first().is_none_or(|first| first.is_like(&sheet)) => {
+                    sheets.push(sheet);
+                    continue;
+                }
+                Ok(()) => {}
+                Err(fault) => _ = first_failure.get_or_insert(sheet.failure(fault)),
+            }
+            left_out.push(quote(&tab));
         }
-        Ok(sheet)
+        match (sheets.first_mut(), first_failure) {
+            (None, Some(failure)) => return Err(failure),
+            (Some(first), _) if !left_out.is_empty() => {
+                let message = format!("not reading the tab {}", listed(left_out, "or"));
+                let warning = Diagnostic::warning(message).note("`--sheet` picks a tab");
+                first.warnings.push(warning.in_file(&blank.file));
+            }
+            _ => {}
+        }
+        Ok(sheets)
+    }
+
+    /// The error for a `fault` after which there is no going on.
+    fn failure(&self, fault: Diagnostic) -> Error {
+        let faults = self.faults.iter().cloned();
+        Error::new(ErrorKind::Sheet, faults.chain([fault.in_file(&self.file)]))
+    }
+
+    /// Whether both have an item of one name, or are both mere lists of students.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        fn items(sheet: &Sheet) -> HashSet<&str> {
+            let items = sheet
+                .columns
+                .iter()
+                .filter(|column| column.role == ColumnRole::Item);
+            items.map(|column| column.title.key()).collect()
+        }
+        let (own, others) = (items(self), items(other));
+        !own.is_disjoint(&others) || own == others
     }
 
     /// Ties `diagnostic` to a cell.

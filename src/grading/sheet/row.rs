@@ -27,6 +27,8 @@ pub(super) enum CellKind {
     Number,
     Date,
     Error,
+    /// It is a formula whose stored value is missing or cannot be believed.
+    Stale,
 }
 
 /// Where a cell's value comes from.

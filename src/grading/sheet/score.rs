@@ -1,9 +1,10 @@
 //! What a cell says of a student's work. Nothing is guessed: what is not plainly a score is a
 //! fault.
 
-use super::Sheet;
 use super::row::{Cell, CellKind, Origin, Row};
+use super::title::Display;
 use super::write::NOT_JUDGED;
+use super::{Column, Setting, Sheet};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::quote;
@@ -18,13 +19,23 @@ const DATE_FAULT: &str =
 const MERGE_FAULT: &str = "this cell is merged with the one on its left, so its score is not clear";
 const NOT_JUDGED_FAULT: &str =
     "this program was not judged, so its blank is no zero; judge it again";
-const FORMULA_FAULT: &str = "this formula has no stored value; open the workbook and save it again";
+
+const RECALCULATE: &str = "open the workbook in a spreadsheet, recalculate it and save it again";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Score {
     Blank,
     Excused,
     Points(Number),
+}
+
+impl Score {
+    pub(crate) fn points(self) -> Option<Number> {
+        match self {
+            Self::Points(points) => Some(points),
+            Self::Blank | Self::Excused => None,
+        }
+    }
 }
 
 /// A score as it is written.
@@ -130,8 +141,7 @@ fn parse(cell: &Cell, is_percent: bool, maximum: &Number) -> Result<Score, Strin
     match cell.kind {
         CellKind::Date => return Err(DATE_FAULT.to_owned()),
         CellKind::Error => return Err(error_fault(text)),
-        CellKind::Number if text.is_empty() => return Err(FORMULA_FAULT.to_owned()),
-        CellKind::Number | CellKind::Text => {}
+        CellKind::Number | CellKind::Text | CellKind::Stale => {}
     }
     let hundred = Number::int(100);
     let (points, out_of) = match value(text) {
@@ -189,6 +199,7 @@ impl Sheet {
         column: usize,
         maximum: &Number,
     ) -> Result<Score, Diagnostic> {
+        self.check_cell(row, column)?;
         let parsed = match row.cell(column) {
             Some(cell) => parse(cell, self.columns[column].is_percent, maximum),
             None if row.filled().any(|(_, text)| text == NOT_JUDGED) => {
@@ -199,24 +210,64 @@ impl Sheet {
         parsed.map_err(|message| self.at(row.number, column, Diagnostic::error(message)))
     }
 
-    /// Whether `column` has percentages, and plain numbers that may have been meant for some.
-    pub(crate) fn mixes_percentages(&self, column: usize) -> bool {
-        let cells = || self.rows.iter().map(|row| row.shown(column));
-        let is_plain = |text: &str| !text.ends_with('%') && approximate(text) > Some(0.0);
-        !self.columns[column].is_percent
-            && cells().any(|text| text.ends_with('%'))
-            && cells().any(is_plain)
+    /// Refuses a cell whose value the file does not really have.
+    pub(crate) fn check_cell(&self, row: &Row, column: usize) -> Result<(), Diagnostic> {
+        let stale = row.cell(column).filter(|cell| cell.kind == CellKind::Stale);
+        let fault = match stale {
+            _ if row.width.is_some_and(|width| width <= column) => {
+                let pad = self.options.advise(&Setting::PadRows);
+                Diagnostic::error("this row ends early, so it is not clear which cell it lacks")
+                    .note(format!(
+                        "if short rows only lack blanks at their end, {pad}"
+                    ))
+            }
+            Some(cell) if cell.text.is_empty() => {
+                Diagnostic::error("this formula has no stored value").note(RECALCULATE)
+            }
+            Some(cell) if !self.options.trusts_formulas => {
+                let stored = quote(&*cell.text);
+                self.stale_fault(format!(
+                    "this formula shows {stored}, but may never have been worked out"
+                ))
+            }
+            _ => return Ok(()),
+        };
+        Err(self.at(row.number, column, fault))
     }
 
-    /// Whether `column` has formulas and all show 0, as they do in an export that was never
-    /// recalculated.
-    pub(crate) fn looks_stale(&self, column: usize) -> bool {
-        let mut formulas = self
-            .rows
-            .iter()
-            .filter_map(|row| row.cell(column))
-            .filter(|cell| cell.origin == Origin::Formula)
-            .peekable();
-        formulas.peek().is_some() && formulas.all(|cell| &*cell.text == "0")
+    fn stale_fault(&self, message: String) -> Diagnostic {
+        let trust = self.options.advise(&Setting::TrustFormulas);
+        let fault = Diagnostic::error(message).note(RECALCULATE);
+        fault.note(format!("if the values are right as they are, {trust}"))
+    }
+
+    /// Refuses a column of scores out of `maximum` whose numbers could be read in two ways.
+    pub(crate) fn check_column(&self, column: usize, maximum: &Number) -> Result<(), Diagnostic> {
+        let found = &self.columns[column];
+        let has_points = found.content.plain_numbers > 0 && !found.is_percent;
+        let is_titled_percent = found.title.decoration.display == Display::Percentage;
+        let advice = "write every score of the column with a `%`, or none";
+        let fault = if found.is_stale && !self.options.trusts_formulas {
+            self.stale_fault("this unit's grade was never worked out from its parts".to_owned())
+        } else if has_points && is_titled_percent && *maximum != Number::ONE {
+            Diagnostic::error("this column's numbers may be percentages, or shares of 1")
+                .note(advice)
+        } else if has_points && found.content.percentages > 0 && *maximum != Number::int(100) {
+            Diagnostic::error("this column has percentages, so its plain numbers may be some too")
+                .note(advice)
+        } else {
+            return Ok(());
+        };
+        Err(self.at(self.header_row, column, fault))
+    }
+
+    /// Whether every score in `column` is a share, which means the same whatever it is out of.
+    pub(crate) fn has_only_shares(&self, column: usize) -> bool {
+        let Column {
+            content,
+            is_percent,
+            ..
+        } = &self.columns[column];
+        *is_percent || content.plain_numbers == 0 && content.highest > 0.0
     }
 }

@@ -1,6 +1,6 @@
 //! Writing tables that a spreadsheet opens as text and numbers, never as formulas.
 
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, XlsxError};
 
 use crate::support::text::escape;
 
@@ -82,6 +82,9 @@ pub(crate) fn to_xlsx(rows: &[Vec<String>], kinds: &[ColumnKind]) -> Result<Vec<
         .collect();
 
     let mut workbook = Workbook::new();
+    // With a fixed date, the same table always gives the same bytes.
+    let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
+    workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
     let sheet = workbook.add_worksheet();
     for (row, cells) in (0..).zip(rows) {
         for (column, cell) in (0..=u16::MAX).zip(cells) {

@@ -1,19 +1,8 @@
 //! Matches those who handed something in with the people of a roster, which has the real ids.
 
 use super::download::{Download, Student};
-use crate::support::text::folded;
-
-/// One row of a roster.
-#[derive(Clone, Debug)]
-pub(crate) struct Person {
-    pub id: String,
-    /// Empty if the roster has none.
-    pub name: String,
-    /// User names and e-mail addresses.
-    pub logins: Vec<String>,
-    /// The number in a Moodle worksheet's `Participant 123`, or empty.
-    pub participant: String,
-}
+pub(crate) use crate::support::text::Person;
+use crate::support::text::{Likeness, PersonName};
 
 pub(crate) enum RosterFinding {
     /// It is not sure whose this file or folder is, so its name serves as the id.
@@ -94,16 +83,13 @@ pub(crate) fn sure_rows(students: &[Student], roster: &[Person]) -> Vec<Option<u
     sure.map(Result::ok).collect()
 }
 
-/// The words of each person's name.
-fn names(roster: &[Person]) -> Vec<Vec<String>> {
-    roster
-        .iter()
-        .map(|person| name_words(&person.name))
-        .collect()
+fn names(roster: &[Person]) -> Vec<PersonName> {
+    let names = roster.iter().map(|person| PersonName::new(&person.name));
+    names.collect()
 }
 
 /// The rows that each of the `students` could be.
-fn matches(students: &[Student], roster: &[Person], names: &[Vec<String>]) -> Vec<Vec<usize>> {
+fn matches(students: &[Student], roster: &[Person], names: &[PersonName]) -> Vec<Vec<usize>> {
     let rows_of = |student| matching_rows(student, roster, names);
     let mut matches: Vec<Vec<usize>> = students.iter().map(rows_of).collect();
     drop_namesakes(&mut matches, students, roster);
@@ -139,7 +125,7 @@ fn drop_namesakes(matches: &mut [Vec<usize>], students: &[Student], roster: &[Pe
 }
 
 /// The rows that `student` could be: by id, or else by user name, or else by name.
-fn matching_rows(student: &Student, roster: &[Person], names: &[Vec<String>]) -> Vec<usize> {
+fn matching_rows(student: &Student, roster: &[Person], names: &[PersonName]) -> Vec<usize> {
     let identity = &student.identity;
     let mut logins = identity.logins.iter().chain([&identity.id]);
     let by_login = logins.find_map(|login| {
@@ -186,36 +172,22 @@ fn matching_rows(student: &Student, roster: &[Person], names: &[Vec<String>]) ->
     }
 }
 
-/// Whether a row with the right number and these `words` of a name may be the `student`'s. The
-/// number alone is not enough, since a group's may be some participant's too.
-fn may_have_name(student: &Student, words: &[String]) -> bool {
+/// Whether a row with the right number and this `name` may be the `student`'s. The number alone is
+/// not enough, since a group's may be some participant's too.
+fn may_have_name(student: &Student, name: &PersonName) -> bool {
     let identity = &student.identity;
-    if words.is_empty() || identity.is_anonymous() {
-        return true;
-    }
-    if identity.name.is_empty() {
-        let joined = folded(&identity.joined_name);
-        return words
-            .iter()
-            .any(|word| word.len() > 2 && joined.contains(word));
-    }
-    let own = name_words(&identity.name);
-    let is_within = |part: &[String], whole: &[String]| {
-        let is_whole_word = |word: &&String| word.chars().count() > 1;
-        let mut words = part.iter().filter(is_whole_word).peekable();
-        words.peek().is_some() && words.all(|word| whole.contains(word))
+    let likeness = if identity.name.is_empty() {
+        name.likeness_to_joined(&identity.joined_name)
+    } else {
+        name.likeness(&PersonName::new(&identity.name))
     };
-    is_within(&own, words) || is_within(words, &own)
+    identity.is_anonymous() || likeness >= Likeness::Close
 }
 
-fn rows_by_name(student: &Student, names: &[Vec<String>]) -> Vec<usize> {
+fn rows_by_name(student: &Student, names: &[PersonName]) -> Vec<usize> {
     let identity = &student.identity;
     if !identity.joined_name.is_empty() {
-        let joined = folded(&identity.joined_name);
-        let is_turned = |words: &Vec<String>| {
-            (0..words.len()).any(|at| [&words[at..], &words[..at]].concat().concat() == joined)
-        };
-        return positions(names, is_turned);
+        return most_alike(names, |own| own.likeness_to_joined(&identity.joined_name));
     }
     let name = if identity.name.is_empty() {
         &identity.id
@@ -228,11 +200,18 @@ fn rows_by_name(student: &Student, names: &[Vec<String>]) -> Vec<usize> {
         .filter(|_| !identity.number.is_empty())
         .map(|(at, _)| &name[at + 1..]);
     let rows = |name: &str| {
-        let words = sorted(&name_words(name));
-        positions(names, |own| !words.is_empty() && sorted(own) == words)
+        let name = PersonName::new(name);
+        most_alike(names, |own| own.likeness(&name))
     };
     let mut matches = [&name[..]].into_iter().chain(after_hyphens).map(rows);
     matches.find(|rows| !rows.is_empty()).unwrap_or_default()
+}
+
+/// The positions of the `names` that are most alike, if any is alike enough to make a match.
+fn most_alike(names: &[PersonName], likeness: impl Fn(&PersonName) -> Likeness) -> Vec<usize> {
+    let all: Vec<Likeness> = names.iter().map(likeness).collect();
+    let best = all.iter().copied().fold(Likeness::Same, Likeness::max);
+    positions(&all, |&likeness| likeness == best)
 }
 
 fn positions<T>(items: &[T], test: impl Fn(&T) -> bool) -> Vec<usize> {
@@ -251,18 +230,4 @@ fn sure_match(rows: &[usize], roster: &[Person], claims: &[usize]) -> Result<usi
             ids: rows.iter().map(|&row| roster[row].id.clone()).collect(),
         }),
     }
-}
-
-/// One system writes "Last, First" and another "First Last".
-fn sorted(words: &[String]) -> Vec<String> {
-    let mut words = words.to_vec();
-    words.sort();
-    words
-}
-
-fn name_words(name: &str) -> Vec<String> {
-    let is_separator = |character: char| character.is_whitespace() || ",_.-".contains(character);
-    let mut words: Vec<String> = name.split(is_separator).map(folded).collect();
-    words.retain(|word| !word.is_empty());
-    words
 }

@@ -46,7 +46,7 @@ impl<'a> Account<'a> {
                 let is_used = self.by_column.contains_key(&(position, column.index));
                 let is_maximum = matches!(column.role, ColumnRole::Maximum { .. });
                 let is_identity = column.is_personal() && column.role != ColumnRole::RowNumber;
-                let could_count = column.has_numbers || column.role == ColumnRole::Text;
+                let could_count = column.content.numbers > 0 || column.role == ColumnRole::Text;
                 could_count && !is_used && !is_maximum && !is_identity && column.index != sheet.id
             };
             let columns = sheet.columns.iter().filter(is_left_out);
@@ -72,7 +72,7 @@ impl<'a> Account<'a> {
         for (position, sheet) in self.sheets.iter().enumerate() {
             let mut columns = vec![cells(["column", "title", "role", "used for", "evidence"])];
             for column in &sheet.columns {
-                if column.role != ColumnRole::Unused || column.has_numbers {
+                if column.role != ColumnRole::Unused || column.content.numbers > 0 {
                     columns.push(self.column_cells(position, column));
                 }
             }
@@ -98,7 +98,10 @@ impl<'a> Account<'a> {
         } else {
             format!("joined by {}", listed(joined_by, "and"))
         };
-        format!("{}: {students}, {by}\n", escape(&sheet.file))
+        let from = sheet
+            .platform
+            .map_or(String::new(), |platform| format!(" from {}", platform.name));
+        format!("{}: {students}{from}, {by}\n", escape(&sheet.file))
     }
 
     fn column_cells(&self, sheet: usize, column: &Column) -> Vec<String> {
@@ -198,7 +201,6 @@ fn row_role(role: RowRole) -> &'static str {
         RowRole::Subtitles => "subtitles",
         RowRole::Student => "student",
         RowRole::Maxima => "maxima",
-        RowRole::PossibleMaxima => "maxima or summary",
         RowRole::Setting => "setting",
         RowRole::Key => "key",
         RowRole::Summary => "summary",

@@ -1,22 +1,38 @@
 //! The policy that `grade --init` prints, with comments that say what to check.
 
-use crate::grading::gradebook::{Draft, DraftGroup};
-use crate::support::text::{escape, is_invisible};
+use crate::grading::gradebook::{Draft, DraftGroup, amounts_line};
+use crate::grading::sheet::list_line;
+use crate::support::number::Number;
+use crate::support::text::{escape, listed, toml_string};
 
 pub(crate) fn starting_policy(draft: &Draft) -> String {
     let files: Vec<String> = draft.files.iter().map(escape).collect();
     let files = files.join(", ");
     let groups: String = draft.groups.iter().map(group).collect();
-    let first_group = quoted(&draft.groups[0].name);
-    let resit = quoted(draft.resit.as_deref().unwrap_or("Resit"));
-    let absences = quoted(draft.absences.as_deref().unwrap_or("Absences"));
+    let mut doubts = String::new();
+    for line in &draft.settings {
+        doubts += &to_confirm(
+            line,
+            "a guess; `--inspect` without a policy shows the doubt",
+        );
+        doubts.push('\n');
+    }
+    if !draft.left_out.is_empty() {
+        let titles = listed(draft.left_out.iter().map(|title| toml_string(title)), "and");
+        doubts += &format!(
+            "# These columns are empty or may be no graded work, so no group has them: {titles}.\n"
+        );
+    }
+    let first_group = toml_string(&draft.groups[0].name);
+    let resit = toml_string(draft.resit.as_deref().unwrap_or("Resit"));
+    let absences = toml_string(draft.absences.as_deref().unwrap_or("Absences"));
     format!(
-        "# A starting policy for {files}. The weights, maxima and marks are guesses: check each.
+        "# A starting policy for {files}. Set the weights and marks, and check each line marked CONFIRM.
 version = 1
 scale = 10          # a perfect grade
 pass = 6
 # round = 0.5       # the course's own rounding, half up
-{groups}
+{doubts}{groups}
 # [resit]
 # column = {resit}
 # replaces = {first_group}   # its lowest item; or `average = true`, with the final grade
@@ -38,36 +54,45 @@ pass = 6
 }
 
 fn group(group: &DraftGroup) -> String {
-    let name = quoted(&group.name);
-    let items: Vec<String> = group.items.iter().map(|item| quoted(item)).collect();
-    let items = items.join(", ");
-    let max = match &group.highest_unbounded {
-        None => "# the maxima come from the sheet".to_owned(),
-        // With no `max`, the scale stands in for it with a warning, which is wrong only above 10.
-        Some(highest) => format!(
-            "{}max = {}          # the sheet does not say; its highest score is {highest}",
-            if group.likely_max() > 10 { "" } else { "# " },
-            group.likely_max()
-        ),
-    };
-    let mut text = format!(
-        "
-[[group]]
-name = {name}
-weight = 1          # relative to the other groups
-items = [{items}]
-{max}
-"
-    );
-    if group.items.len() > 1 {
-        text += "# drop_lowest = 1\n";
+    let mut lines = vec![
+        "[[group]]".to_owned(),
+        format!("name = {}", toml_string(&group.name)),
+        "weight = 1          # relative to the other groups".to_owned(),
+        list_line("items", &group.items),
+    ];
+    if group.maxima.is_empty() {
+        lines.push("# The maxima come from the sheet.".to_owned());
+    } else {
+        let line = amounts_line(
+            "max",
+            &group.maxima,
+            group.maxima.len() == group.items.len(),
+        );
+        let highest = group.highest.clone().unwrap_or(Number::ZERO);
+        lines.push(to_confirm(
+            &line,
+            &format!("the sheet does not say; its highest score is {highest}"),
+        ));
     }
-    text
+    if !group.extra_credit.is_empty() {
+        let line = amounts_line("extra_credit", &group.extra_credit, false);
+        lines.push(to_confirm(
+            &line,
+            "a score is this far above its maximum, perhaps by a slip",
+        ));
+    }
+    if group.has_empty_column {
+        lines.push(to_confirm(
+            "blank = \"zero\"",
+            "a column is still empty; \"skip\" leaves blanks out",
+        ));
+    }
+    if group.items.len() > 1 {
+        lines.push("# drop_lowest = 1".to_owned());
+    }
+    format!("\n{}\n", lines.join("\n"))
 }
 
-/// A column's name as a TOML string.
-fn quoted(name: &str) -> String {
-    // A column is found by its letters and digits alone, so any other character may go.
-    let is_troublesome = |character: char| is_invisible(character) || character == '*';
-    serde_json::Value::from(name.replace(is_troublesome, " ")).to_string()
+fn to_confirm(line: &str, reason: &str) -> String {
+    format!("{line:<19} # CONFIRM: {reason}")
 }

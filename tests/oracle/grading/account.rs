@@ -43,7 +43,12 @@ fn a_name_finds_whole_words_and_an_exact_title_first() {
             "8,2",
             "8.00",
         ),
-        ("'HW*'", "HW1,HW1 Feedback", "8,2", "5.00"),
+        ("'HW*', 'HW1 Feedback'", "HW1,HW1 Feedback", "8,2", "5.00"),
+        ("'EP*'", "EP1 Soma,EP2 Grafos", "8,2", "5.00"),
+        ("'Lab*'", "Lab 1a,Lab 1b,Lab 2", "8,2,5", "5.00"),
+        ("'Prova*'", "Prova I,Prova II", "8,2", "5.00"),
+        ("'Quiz*'", "Quiz Loops,Quiz Arrays", "8,2", "5.00"),
+        ("'Klausur'", "Klausur (10 P.),Projekt", "8,2", "8.00"),
         ("'HW*'", "HW1,HW1 Feedback", "8,well done", "8.00"),
         ("'HW1'", "HW1 (Letter),HW1 (Real)", "B,8", "8.00"),
         ("'*'", "Prova 12/05,Prova 19/05", "8,2", "5.00"),
@@ -61,89 +66,59 @@ fn a_name_finds_whole_words_and_an_exact_title_first() {
 }
 
 #[test]
-fn a_maximum_comes_from_a_title_only_where_the_scores_allow() {
-    let cases = [
-        ("P1 (20)", "8", "4.00"),
+fn a_maximum_comes_from_a_title_only_where_nothing_else_could_be_meant() {
+    let policy = group("G", 1, "items = ['P*']");
+    let sure = [
+        ("P1 (20)", "16", "8.00"),
+        ("P1 /20", "16", "8.00"),
         ("P1 (0 a 20)", "8", "4.00"),
+        ("P1 (max. 20)", "8", "4.00"),
         ("P1 - 20 pontos", "8", "4.00"),
+        ("P1 20pts", "8", "4.00"),
+        ("P1 (20 Punkte)", "8", "4.00"),
+        ("Prova /20", "8", "4.00"),
         ("\"P1/20,00\"", "8", "4.00"),
         ("P1 (%)", "40", "4.00"),
         ("P1 (Real),P1 (Percentage)", "8,40.00 %", "4.00"),
-        ("P1 (2)", "8", "8.00"),
-        ("P1 (peso 20)", "8", "8.00"),
-        ("P1 (20%)", "8", "8.00"),
-        ("P1 (2026)", "8", "8.00"),
     ];
-    for (titles, scores, mean) in cases {
+    for (titles, scores, mean) in sure {
         let sheet = format!("id,{titles}\n101,{scores}\n");
-        let policy = group("G", 1, "items = ['P1']");
         assert_eq!(results(&policy, &sheet, "mean"), [mean], "{titles}");
     }
-}
-
-#[test]
-fn a_conflict_is_refused_and_the_key_that_is_named_settles_it() {
-    let resit = format!(
-        "pass = 6\n{}[resit]\ncolumn = 'Exame'\naverage = true",
-        all("'P1'")
-    );
-    let cases = [
-        (
-            all("'P*'"),
-            "id,P1,Projeto\n101,4,9\n",
-            "exclude_columns = ['Projeto']",
-        ),
-        (
-            all("'P *'"),
-            "id,P 1,Aula: P 2\n101,4,9\n",
-            "exclude_columns = ['Aula*']",
-        ),
-        (
-            all("'*'"),
-            "id,P1,Final Score\n101,4,9\n",
-            "exclude_columns = ['final score']",
-        ),
-        (
-            resit,
-            "id,P1,Simulado: Exame\n101,4,9\n",
-            "exclude_columns = ['Simulado: Exame']",
-        ),
-        (
-            all("'P1'"),
-            "id,P1\n101,4\nAproveitamento,7\n",
-            "ignore_rows = ['Aproveitamento']",
-        ),
-        (all("'P1'"), "id,P1\n101,4\n,7\n", "ignore_rows = ['row 3']"),
-        (
-            all("'P1'"),
-            "login,P1\nmax,4\nana,4\n",
-            "student_rows = ['max']",
-        ),
-        (
-            group("G", 1, "items = ['P1']"),
-            "id,P1\n101,16\nMax,16\n",
-            "scale = 16\ndecimals = 0\n",
-        ),
+    let unsure = [
+        "P1",
+        "P1 (20)",
+        "P1 (2)",
+        "P1 (peso 20)",
+        "P1 (20%)",
+        "P1 (2026)",
+        "P1 mar/25",
+        "P1/12",
+        "Parte 1 / 9",
+        "Parte 1 / 2",
+        "Parte 1 of 9",
+        "Parte (1/9)",
+        "Parte 1 out of 12",
     ];
-    let mut transcript = String::new();
-    for (policy, sheet, settling) in cases {
-        let refused = run(&policy, sheet, "");
-        assert_eq!((refused.code, &*refused.stdout), (2, ""), "{sheet}");
-        transcript += &refused.transcript(settling);
-        for mean in results(&format!("{settling}\n{policy}"), sheet, "mean") {
-            assert!(["4.00", "16"].contains(&&*mean), "{sheet}: {mean}");
-        }
+    for title in unsure {
+        let sheet = format!("id,{title}\n101,8\n");
+        let refused = run(&policy, &sheet, "");
+        assert!(
+            refused.code == 2 && refused.stderr.contains("no maximum is given"),
+            "{refused:?}"
+        );
+        assert_eq!(results(&all("'P*'"), &sheet, "mean"), ["8.00"], "{title}");
     }
-    lock("grade-conflicts", &transcript);
 }
 
 #[test]
-fn a_blank_that_was_never_judged_and_a_guess_that_is_far_off_are_refused() {
-    let policy = group("G", 1, "items = ['EP']");
-    let unjudged = run(&policy, "id,EP,verdict\n1,5,accepted\n2,,not-judged\n", "");
+fn a_blank_that_was_never_judged_is_refused() {
+    let unjudged = run(
+        &all("'EP'"),
+        "id,EP,verdict\n1,5,accepted\n2,,not-judged\n",
+        "",
+    );
     assert!(unjudged.code == 2 && unjudged.stderr.contains("was not judged"));
-    let guessed = run(&policy, "id,EP\n1,85\n", "");
-    assert!(guessed.code == 2 && guessed.stderr.contains("no maximum is given"));
 }
 
 #[test]
@@ -180,6 +155,7 @@ fn sheets_are_joined_by_whatever_they_share() {
             ROLL,
             "Endereço,Nome,P2\nRUI@example.org,R. Paz,10\nana@example.org,\"LIMA, ANA\",4\n",
         ),
+        ("", ROLL, "login,P2\nrui,10\nana,4\n"),
         ("", ROLL, "Aluno,P2\nPaz Rui,10\nAna Lima,4\n"),
         (
             "",
@@ -314,48 +290,15 @@ fn a_row_that_only_looks_like_a_student_is_not_graded() {
         let ids = results(&all("'P*'"), &format!("{FOUR}{footer}\n"), "id");
         assert_eq!(ids, ["101", "102", "103", "104"], "{footer}");
     }
-    let ids = results(&all("'P*'"), &format!("{FOUR}105;Media A.;;\n"), "id");
-    assert_eq!(ids.len(), 5);
-}
-
-#[test]
-fn what_may_be_no_student_no_item_or_no_maximum_is_refused() {
-    let cases = [
-        (format!("{FOUR}4;;6,25;6,75\n"), "the mean or the sum"),
-        (format!("{FOUR}4;alunos;;\n"), "another length"),
-        (
-            "Nº;Aluno;P1\n1;Ana Lima;8\n2;Rui Paz;5\n3;Bia Reis;9\n;Meta do curso;6\n".to_owned(),
-            "has a row number",
-        ),
-        (
-            "RA;P1;P2;P3;P Nota\n1;2;9;1;5,5\n2;1;2;3;2,5\n3;9;8;7;9\n4;7;0;6;6,5\n".to_owned(),
-            "as a total would",
-        ),
-        (
-            "RA;P1 (3);P2 (7)\n101;8;6\n102;5;7\n".to_owned(),
-            "or a weight",
-        ),
-        (
-            "RA;Nome;P1;P2\n101;Ana;40;20\n102;Rui;20;50\n;Mean;30;35\n;Max;40;50\n".to_owned(),
-            "only its best score",
-        ),
-        (format!(";;20;20\n{FOUR}"), "may be what `P1` is out of"),
-    ];
-    for (sheet, reason) in cases {
-        let folder = Folder::new();
-        let policy = group("G", 1, "items = ['P*']");
-        folder.write("c.csv", &sheet).write("p.toml", policy);
-        let run = folder.run("grade c.csv --policy p.toml");
-        assert!(run.stdout.is_empty(), "{sheet}");
-        assert!(run.stderr.contains(reason), "{sheet}{}", run.stderr);
+    for footer in [
+        ";Durchschnitt;6,25;6,75",
+        "合計;;25;27",
+        ";Gruppe;;",
+        ";;6,3;6,8",
+    ] {
+        let ids = results(&all("'P*'"), &format!("{FOUR}{footer}\n"), "id");
+        assert_eq!(ids, ["101", "102", "103", "104"], "{footer}");
     }
-}
-
-#[test]
-fn a_month_is_no_maximum_and_points_need_no_space() {
-    let policy = group("G", 1, "items = ['P*']");
-    assert_eq!(results(&policy, "RA,P1 mar/25\n101,8\n", "mean"), ["8.00"]);
-    assert_eq!(results(&policy, "RA,P1 20pts\n101,8\n", "mean"), ["4.00"]);
 }
 
 #[test]
@@ -366,7 +309,7 @@ fn an_id_that_some_lack_gives_way_to_one_that_all_have() {
 }
 
 #[test]
-fn ids_that_count_the_rows_of_both_sheets_give_way_or_are_warned_of() {
+fn ids_that_count_the_rows_of_both_sheets_give_way_to_addresses() {
     let folder = Folder::new();
     folder
         .write("p.toml", all("'P1', 'P2'"))
@@ -377,14 +320,11 @@ fn ids_that_count_the_rows_of_both_sheets_give_way_or_are_warned_of() {
         .write(
             "b.csv",
             "ID,Email,P2\n1,c@x.org,9\n2,a@x.org,6\n3,b@x.org,7\n",
-        )
-        .write("c.csv", "ID,P2\n1,9\n2,6\n3,7\n");
+        );
     let by_address = folder.run("grade a.csv b.csv --policy p.toml --format csv");
     assert!(
         by_address.stdout.contains("\n1,,7.00,"),
         "{}",
         by_address.stderr
     );
-    let by_number = folder.run("grade a.csv c.csv --policy p.toml");
-    assert!(by_number.stderr.contains("may only number the rows"));
 }

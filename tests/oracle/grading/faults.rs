@@ -66,7 +66,8 @@ fn every_fault_of_a_sheet_is_named_at_once() {
             ),
             "id,P1,P2,Exam\n1,5,5,5\n",
         ),
-        ("no header", two_exams(), "a,P1,P2\n1,5,5\n"),
+        ("no header", two_exams(), "1,4,4\n2,5,5\n"),
+        ("no ids", two_exams(), "P1,P2\n5,5\n"),
         ("no student", two_exams(), "id,P1,P2\n"),
         ("empty", two_exams(), ""),
     ];
@@ -103,7 +104,14 @@ fn a_workbook_may_be_wrong_damaged_or_too_large() {
 
 #[test]
 fn a_policy_that_contradicts_itself_is_refused() {
-    let with = |keys: &str| group("G", 1, &format!("items = ['P1', 'P2']; {keys}"));
+    let with = |keys: &str| {
+        let max = if keys.contains("max") {
+            ""
+        } else {
+            "; max = 10"
+        };
+        group("G", 1, &format!("items = ['P1', 'P2']; {keys}{max}"))
+    };
     let cases = [
         ("a newer version", "version = 2".to_owned()),
         ("no group", "pass = 5".to_owned()),
@@ -127,11 +135,14 @@ fn a_policy_that_contradicts_itself_is_refused() {
         ),
         (
             "an item in two groups",
-            two_exams() + &group("H", 1, "items = ['P*']"),
+            two_exams() + &group("H", 1, "items = ['P*']; max = 10"),
         ),
         ("too many drops", with("drop_lowest = 2")),
         ("too many kept", with("keep_best = 3")),
-        ("a stranger", with("never_drop = ['R']; max = { P3 = 5 }")),
+        (
+            "a stranger",
+            with("never_drop = ['R']; max = { 'P*' = 10, P3 = 5 }"),
+        ),
         (
             "unequal maxima",
             with("divide_by = 1; max = { P1 = 10, P2 = 20 }"),
@@ -149,8 +160,8 @@ fn a_policy_that_contradicts_itself_is_refused() {
 fn what_is_only_suspect_is_a_warning() {
     let policy = format!(
         "pass = 5\n{}[resit]\ncolumn = 'R'\naverage = true\n[letters]\nA = 5",
-        group("G", 1, "items = ['P*']")
+        group("G", 1, "items = ['P*']; max = 10")
     );
-    let outcome = run(&policy, "id,P1,P2,R\n1,12,,3\n2,4\n", "--format csv");
+    let outcome = run(&policy, "id,P1,P2,R\n1,10,2,3\n2,4,,\n", "--format csv");
     lock("grade-warnings", &outcome.transcript("warnings"));
 }

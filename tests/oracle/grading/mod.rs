@@ -1,12 +1,15 @@
 //! `grade` and `mark`.
 
 mod account;
+mod doubts;
 mod dressed;
 mod faults;
+mod languages;
 mod mark;
 mod output;
 mod properties;
 mod rules;
+mod sections;
 mod sheets;
 mod workbooks;
 

@@ -65,10 +65,14 @@ fn course() -> impl Strategy<Value = String> {
         let exams = group(
             "Exams",
             weight,
-            "items = ['x1', 'x2']; max = 10; minimum = 3",
+            "items = ['x1', 'x2']; max = 10; extra_credit = 3; minimum = 3",
         );
         let items = "items = ['x3', 'x4', 'x5']; max = { x3 = 10, x4 = 12, x5 = 17 }";
-        let work = group("Work", 3, &format!("{items}; drop_lowest = {drops}"));
+        let work = group(
+            "Work",
+            3,
+            &format!("{items}; extra_credit = 3; drop_lowest = {drops}"),
+        );
         format!(
             "pass = 6\ndecimals = {decimals}\n{rounding}\n{exams}{work}\
              [resit]\ncolumn = 'R'\n{resit}\n\
@@ -165,7 +169,7 @@ proptest! {
         prop_assume!(maxima.iter().filter(|&&max| max > 0).count() > 1);
         let max = maxima_table(&maxima);
         let never_drop = if protects_first { "['x1']" } else { "[]" };
-        let rules = format!("drop_lowest = {drops}; never_drop = {never_drop}");
+        let rules = format!("extra_credit = 99; drop_lowest = {drops}; never_drop = {never_drop}");
         let group = group("G", 1, &format!("items = ['x*']; max = {max}; {rules}"));
         let rows = grade(&format!("decimals = 6\n{group}"), &sheet(&titles("x", 7), &class));
         for (row, scores) in rows.iter().zip(&class) {

@@ -37,13 +37,14 @@ fn other_gradebooks_own_cases_hold() {
             "18.75",
         ),
         (
-            "max = { 'H*' = 100, H4 = 0 }; drop_lowest = 1; never_drop = ['H3']".to_owned(),
+            "max = { 'H*' = 100, H4 = 0 }; extra_credit = 6; drop_lowest = 1; never_drop = ['H3']"
+                .to_owned(),
             "101.9,105.65,103.8,0",
             "104.73",
         ),
         ("max = { H1 = 10, H2 = 90 }".to_owned(), "10,EX", "100.00"),
         (
-            "max = { H1 = 200, H2 = 100 }; weights = {}".to_owned(),
+            "max = { H1 = 200, H2 = 100 }; extra_credit = { H1 = 70 }; weights = {}".to_owned(),
             "267.9,53.7",
             "93.83",
         ),

@@ -14,10 +14,15 @@ fn policy() -> String {
 
 #[track_caller]
 fn assert_reads_as_clean(name: &str, sheet: impl AsRef<[u8]>) {
+    assert_reads_by(&(policy() + "max = 10"), name, sheet);
+}
+
+#[track_caller]
+fn assert_reads_by(policy: &str, name: &str, sheet: impl AsRef<[u8]>) {
     let expected = "id,name,G,mean,letter,status,needs,reason\n\
                     007,Zoé Um,7.75,7.75,,,,\n\
                     008,Zoé Dois,2.88,2.88,,,,\n";
-    let outcome = run(&policy(), sheet, "--format csv");
+    let outcome = run(policy, sheet, "--format csv");
     assert_eq!(outcome.stdout, expected, "{name}: {}", outcome.stderr);
 }
 
@@ -112,7 +117,9 @@ fn the_shapes_of_exports_are_understood() {
         ),
     ];
     for (name, sheet) in exports {
-        assert_reads_as_clean(name, sheet);
+        // Only Moodle leaves the maxima out.
+        let max = if name == "Moodle" { "max = 10" } else { "" };
+        assert_reads_by(&(policy() + max), name, sheet);
     }
     let sigaa = repository("tests/fixtures/sheets/two-header-rows.xls");
     assert_reads_as_clean("SIGAA", std::fs::read(sigaa).unwrap());
@@ -136,25 +143,29 @@ fn a_workbook_is_read_as_its_owner_sees_it() {
         tab.write_row(3, 1, ["007", "Zoé Um", "8,5"]).unwrap();
         tab.write(3, 4, 7).unwrap();
         tab.write_row(4, 1, ["008", "Zoé Dois"]).unwrap();
-        let formula = Formula::new("=1").set_result(last.to_string());
+        let formula = Formula::new(format!("={last}")).set_result(last.to_string());
         tab.write(4, 4, formula).unwrap();
     }
     let bytes = workbook.save_to_buffer().unwrap();
-    assert_reads_as_clean("xlsx", &bytes);
     let folder = Folder::new();
     folder
         .write("misnamed.xls", bytes)
         .write("p.toml", policy() + "max = 10");
     let command = "grade misnamed.xls --policy p.toml";
+    let first = folder.run(&format!("{command} --sheet 2 --format csv"));
+    assert_eq!(
+        first.success(),
+        run(&(policy() + "max = 10"), CLEAN, "--format csv").stdout
+    );
     let flags = ["", "--sheet turmab", "--sheet TurmaC"];
     lock("grade-tabs", &with_each(&folder, command, &flags));
 }
 
 #[test]
 fn a_student_called_max_is_no_summary() {
-    let sheet = "username,EP1,Avaliação 1\nana,1,1\nbia,2,2\nmax,3,3\nAverage,2,2\n";
+    let sheet = "username,EP1,Avaliação 1\nana,1,1\nbia,3,3\nmax,2,2\nAverage,2,2\n";
     assert_eq!(
-        super::results(&policy(), sheet, "id"),
+        super::results(&(policy() + "max = 10"), sheet, "id"),
         ["ana", "bia", "max"]
     );
 }
@@ -169,7 +180,7 @@ fn sheets_are_joined_by_id_and_strays_are_reported() {
     folder.write("quiz.csv", marked.success());
     let exam = group("Exam", 1, "items = ['P1']; max = 10");
     let quizzes = group("Quizzes", 1, "items = ['Q*']");
-    folder.write("p.toml", exam + &quizzes);
+    folder.write("p.toml", format!("student_rows = ['011']\n{exam}{quizzes}"));
 
     let outcome = folder.run("grade roll.csv quiz.csv --policy p.toml --format csv");
     lock("grade-joined", &outcome.transcript("a roll and a quiz"));

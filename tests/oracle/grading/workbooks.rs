@@ -2,10 +2,10 @@
 
 use std::io::{Cursor, Write};
 
-use rust_xlsxwriter::{Format, Workbook};
+use rust_xlsxwriter::{Format, Formula, Workbook};
 use zip::write::SimpleFileOptions;
 
-use super::{group, run};
+use super::{group, rows, run};
 use crate::support::repository;
 
 pub(super) fn archive(parts: &[(&str, &[u8])]) -> Vec<u8> {
@@ -111,4 +111,52 @@ fn a_score_merged_across_two_items_is_refused() {
         outcome.stderr.contains("merged with the one on its left"),
         "{outcome:?}"
     );
+}
+
+/// A sheet whose `P2` has these formulas, each with the value that is stored for it.
+fn with_formulas(formulas: [(&str, &str); 2]) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    let tab = workbook.add_worksheet();
+    tab.write_row(0, 0, ["RA", "P1", "P2"]).unwrap();
+    tab.write_row(1, 0, [101, 4]).unwrap();
+    tab.write_row(2, 0, [102, 0]).unwrap();
+    for (row, (formula, stored)) in (1..).zip(formulas) {
+        tab.write(row, 2, Formula::new(formula).set_result(stored))
+            .unwrap();
+    }
+    workbook.save_to_buffer().unwrap()
+}
+
+#[test]
+fn a_formula_counts_only_if_its_stored_value_can_be_believed() {
+    let policy = group("G", 1, "items = ['P2']; max = 10");
+    let means = |policy: &str, formulas| {
+        let csv = run(policy, with_formulas(formulas), "--format csv").success();
+        Vec::from_iter(rows(&csv).iter().map(|row| row["mean"].clone()))
+    };
+    let believed = [
+        [("=B2*2", "8"), ("=B3*2", "0")],
+        [("=SUM(B2:B3,1+3)", "8"), ("=MAX(0,B3-1)", "0")],
+        [("=IF(B2,8,0)", "8"), ("=IF(B3,8,0)", "0")],
+        [("=2+AVERAGE($B$2,B3)*(1+2)", "8"), ("=D3", "0")],
+    ];
+    for formulas in believed {
+        assert_eq!(means(&policy, formulas), ["8.00", "0.00"], "{formulas:?}");
+    }
+    let never_worked_out = [("=IF(B2,8,0)", "0"), ("=IF(B3,8,0)", "0")];
+    let stale = [
+        never_worked_out,
+        [("=4+4", "8"), ("=1+2", "0")],
+        [("=B2*2", "6"), ("=B3*2", "0")],
+        [("=C3+1", "0"), ("=B2", "0")],
+    ];
+    for formulas in stale {
+        let refused = run(&policy, with_formulas(formulas), "");
+        assert!(
+            refused.code == 2 && refused.stderr.contains("`trust_formulas = true`"),
+            "{refused:?}"
+        );
+    }
+    let trusting = format!("trust_formulas = true\n{policy}");
+    assert_eq!(means(&trusting, never_worked_out), ["0.00", "0.00"]);
 }

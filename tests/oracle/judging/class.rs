@@ -72,7 +72,8 @@ fn grade_reads_the_csv_that_judge_writes_for_a_portuguese_spreadsheet() {
         .stdout;
     assert!(csv.starts_with("\u{feff}id;name;EP1;"), "{csv}");
     assert!(csv.contains("ana;;7,5"), "{csv}");
-    let policy = "pass = 6\n[[group]]\nname = 'EP'\nweight = 1\nitems = ['EP1']\nmax = 15\n";
+    let policy =
+        "pass = 6\n[[group]]\nname = 'EP'\nweight = 1\nitems = ['EP1']\nmax = { EP1 = 15 }\n";
     folder.write("judged.csv", csv).write("policy.toml", policy);
     let grades = folder.run("grade judged.csv --policy policy.toml --format csv");
     assert!(

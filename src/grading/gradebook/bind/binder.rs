@@ -4,25 +4,26 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::grading::gradebook::course::Place;
+use crate::grading::gradebook::join::Roster;
 use crate::grading::gradebook::policy::{Name, Policy};
-use crate::grading::sheet::{Column, Maximum, Sheet, Use};
+use crate::grading::sheet::{Column, ColumnRole, Sheet, Use};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
-use crate::support::text::quote;
 
 /// Goes on after a fault, so that one run shows all that is wrong with a policy's fit to the
 /// sheets.
 pub(super) struct Binder<'a> {
     pub policy: &'a Policy,
     pub sheets: &'a [Sheet],
+    pub roster: &'a Roster<'a>,
+    /// Every column, with those of later sections that are the same. The first stands for them all.
+    pub columns: Vec<Vec<Place>>,
     /// The columns that are taken so far.
     pub roles: HashMap<Place, Role<'a>>,
     /// The same, for the account of the sheets.
     pub uses: Vec<Use>,
     /// Columns that a name may or may not stand for, and why that is in doubt.
     pub unsure: Vec<(Name, Place, &'a str)>,
-    /// Each sheet and column by which that sheet was joined to earlier ones.
-    pub joins: Vec<(usize, usize)>,
     pub faults: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -34,23 +35,32 @@ pub(super) enum Role<'a> {
 }
 
 impl<'a> Binder<'a> {
-    pub(super) fn new(policy: &'a Policy, sheets: &'a [Sheet]) -> Self {
+    pub(super) fn new(policy: &'a Policy, sheets: &'a [Sheet], roster: &'a Roster<'a>) -> Self {
         let faults = sheets.iter().flat_map(|sheet| &sheet.faults);
         let warnings = sheets.iter().flat_map(|sheet| &sheet.warnings);
         Self {
             policy,
             sheets,
+            roster,
+            columns: across_sections(sheets, roster),
             roles: HashMap::new(),
             uses: Vec::new(),
             unsure: Vec::new(),
-            joins: Vec::new(),
-            faults: faults.cloned().collect(),
-            warnings: warnings.cloned().collect(),
+            faults: faults.chain(&roster.faults).cloned().collect(),
+            warnings: warnings.chain(&roster.warnings).cloned().collect(),
         }
     }
 
     pub(super) fn column(&self, place: Place) -> &'a Column {
         &self.sheets[place.sheet].columns[place.column]
+    }
+
+    /// The column at `place`, and the same one in each other section.
+    pub(super) fn in_sections(&self, place: Place) -> Vec<Place> {
+        let found = self
+            .columns
+            .binary_search_by_key(&place, |places| places[0]);
+        found.map_or(vec![place], |at| self.columns[at].clone())
     }
 
     pub(super) fn is_resit_or_attendance(&self, place: Place) -> bool {
@@ -59,40 +69,14 @@ impl<'a> Binder<'a> {
 
     /// `maximum` is set if it comes from the sheet.
     pub(super) fn record_use(&mut self, place: Place, purpose: &str, maximum: Option<Number>) {
-        self.uses.push(Use {
-            sheet: place.sheet,
-            column: place.column,
-            purpose: purpose.to_owned(),
-            maximum,
-        });
-    }
-
-    /// What the sheet itself says that a column is out of. A maximum that is only possible is a
-    /// fault, unless it makes no difference or the policy has `stated` one.
-    pub(super) fn sheet_maximum(
-        &mut self,
-        place: Place,
-        stated: Option<&Number>,
-    ) -> Option<Number> {
-        let sheet = &self.sheets[place.sheet];
-        let fault = match sheet.maximum(place.column) {
-            Ok(Maximum::Stated(maximum)) => return Some(maximum),
-            Ok(Maximum::Possible {
-                value,
-                row,
-                otherwise,
-            }) if stated.is_none() && value != self.policy.scale => {
-                let name = quote(&self.column(place).title.name);
-                let message = format!("{value} may be what {name} is out of, or {otherwise}");
-                let advice =
-                    "set `max` in the policy, or give the maxima a row labelled `Points possible`";
-                sheet.at(row, place.column, Diagnostic::error(message).note(advice))
-            }
-            Ok(Maximum::Possible { .. } | Maximum::Unknown) => return None,
-            Err(fault) => fault,
-        };
-        self.faults.push(fault);
-        None
+        for Place { sheet, column } in self.in_sections(place) {
+            self.uses.push(Use {
+                sheet,
+                column,
+                purpose: purpose.to_owned(),
+                maximum: maximum.clone(),
+            });
+        }
     }
 
     /// Records a fault at a place in the policy.
@@ -109,4 +93,34 @@ impl<'a> Binder<'a> {
         let fault = self.policy.source.error(span, message);
         self.faults.push(fault.note(advice));
     }
+}
+
+/// Gathers the columns of one title from sheets that have no student in common.
+fn across_sections(sheets: &[Sheet], roster: &Roster<'_>) -> Vec<Vec<Place>> {
+    let mut all: Vec<Vec<Place>> = Vec::new();
+    let mut by_title: HashMap<(&str, bool), Vec<usize>> = HashMap::new();
+    for (position, sheet) in sheets.iter().enumerate() {
+        for column in &sheet.columns {
+            let place = Place {
+                sheet: position,
+                column: column.index,
+            };
+            let is_twin = matches!(column.role, ColumnRole::Twin { .. });
+            let namesakes = by_title.entry((column.title.key(), is_twin)).or_default();
+            let is_apart = |&&at: &&usize| {
+                all[at]
+                    .iter()
+                    .all(|other| !roster.overlap(position, other.sheet))
+            };
+            match namesakes.iter().find(is_apart) {
+                Some(&at) => all[at].push(place),
+                None if column.title.text.is_empty() => {}
+                None => {
+                    namesakes.push(all.len());
+                    all.push(vec![place]);
+                }
+            }
+        }
+    }
+    all
 }

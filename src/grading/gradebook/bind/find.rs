@@ -1,25 +1,24 @@
 //! Finding the columns that a name in the policy stands for.
 
+use std::collections::HashSet;
+
 use super::binder::Binder;
 use crate::grading::gradebook::course::Place;
-use crate::grading::gradebook::policy::Name;
-use crate::grading::sheet::{Asker, Column, ColumnRole, Fit};
+use crate::grading::gradebook::policy::{Name, name_for};
+use crate::grading::sheet::{Column, ColumnRole, Fit, Setting, list_line, unlike_ones};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::text::{folded, listed, nearest, quote, suggest};
+use crate::support::text::{first_few, folded, listed, nearest, quote, suggest, toml_string};
 
 impl Binder<'_> {
     /// The places of the columns that `is_wanted` picks, in the sheets' order.
     fn places_where(&self, is_wanted: impl Fn(&Column) -> bool) -> Vec<Place> {
-        let mut places = Vec::new();
-        for (position, sheet) in self.sheets.iter().enumerate() {
-            for column in sheet.columns.iter().filter(|column| is_wanted(column)) {
-                places.push(Place {
-                    sheet: position,
-                    column: column.index,
-                });
-            }
-        }
-        places
+        let all = self.columns.iter().map(|places| places[0]);
+        all.filter(|&place| is_wanted(self.column(place))).collect()
+    }
+
+    /// What a policy should call the column at `place`.
+    pub(super) fn name_for(&self, place: Place) -> String {
+        name_for(self.sheets, &self.sheets[place.sheet], self.column(place))
     }
 
     /// Those of `places` that `name` fits best.
@@ -60,18 +59,27 @@ impl Binder<'_> {
         self.one_column(name)
     }
 
-    /// A near miss for the resit's column is more likely a slip than a resit that lies ahead.
+    /// A resit may lie ahead. But a column with nearly its title may be its own, and so may one that
+    /// the policy does not use and that only some students have a score in.
     pub(super) fn explain_missing_resit(&mut self, name: &Name) {
         let mut free = self.places_where(may_be_item);
         free.retain(|place| !self.roles.contains_key(place));
-        let titles: Vec<String> = free
+        let titles = free
             .iter()
-            .map(|&place| folded(&self.column(place).title.name))
-            .collect();
+            .map(|&place| folded(&self.column(place).title.name));
+        let titles: Vec<String> = titles.collect();
+        let is_slip = nearest(&folded(&name.value), titles.iter().map(String::as_str)).is_some();
+        let is_partly_filled = |place: &Place| {
+            (1..self.sheets[place.sheet].rows.len()).contains(&self.column(*place).content.numbers)
+        };
         if let Some((_, places)) = self.best_among(name, &free) {
-            self.refuse_unsure(name, places[0], "it is only what follows a colon there");
-        } else if nearest(&folded(&name.value), titles.iter().map(String::as_str)).is_some() {
+            self.ask_about(name, &[(places[0], "it is only a part of that title")]);
+        } else if is_slip {
             self.refuse_missing(name);
+        } else if free.iter().any(is_partly_filled) {
+            let doubt = "no column has that title, and only some students have a score in this one";
+            let places = free.into_iter().filter(is_partly_filled);
+            self.ask_about(name, &Vec::from_iter(places.map(|place| (place, doubt))));
         } else {
             let name = quote(&name.value);
             let message = format!("there is no column {name}, so nobody has taken the resit yet");
@@ -103,87 +111,74 @@ impl Binder<'_> {
             return Vec::new();
         };
 
-        let mut sure = Vec::new();
-        for (fit, place) in fits {
+        let mut doubts = Vec::new();
+        let mut compared = Vec::new();
+        for &(fit, place) in &fits {
             let column = self.column(place);
-            let doubt = match (column.role, fit) {
-                (ColumnRole::Doubtful | ColumnRole::Text, _) => column.evidence.as_str(),
-                _ if fit == best => {
-                    sure.push(place);
-                    continue;
+            match (column.role, fit) {
+                (ColumnRole::Doubtful | ColumnRole::Text, _) => {
+                    doubts.push((place, &*column.evidence))
                 }
-                (_, Fit::InsideWord) => "it fits only inside a word, unlike the others",
-                _ => "it fits only with its kind or what follows a colon, unlike the others",
-            };
-            self.unsure.push((name.clone(), place, doubt));
-        }
-        if !pattern.takes_anything() {
-            self.doubt_unnumbered(name, &mut sure);
-        }
-        sure
-    }
-
-    /// `HW*` finds `HW Grade` beside `HW1` and `HW2`, and no formula may be known to give it.
-    fn doubt_unnumbered(&mut self, name: &Name, places: &mut Vec<Place>) {
-        for (position, sheet) in self.sheets.iter().enumerate() {
-            let own = places.iter().filter(|place| place.sheet == position);
-            let mut numbered: Vec<usize> = own.map(|place| place.column).collect();
-            let unnumbered = sheet.unnumbered_among(&numbered);
-            numbered.retain(|column| !unnumbered.contains(column));
-            for column in unnumbered {
-                let place = Place {
-                    sheet: position,
-                    column,
-                };
-                let title = &sheet.columns[column].title;
-                if self.is_named_in_full(&sheet.columns[column]) {
-                    continue;
+                _ if fit == best && column.is_vouched_for && pattern.takes_anything() => {}
+                _ if fit == best => compared.push(place),
+                (_, Fit::InsideWord) => {
+                    doubts.push((place, "it fits only inside a word, unlike the others"))
                 }
-                if sheet.follows(column, &numbered) {
-                    places.retain(|&other| other != place);
-                    let doubt = "it has no number, and follows the others as a total would";
-                    self.unsure.push((name.clone(), place, doubt));
-                } else {
-                    let message = format!(
-                        "{} takes {}, which is not numbered like the others",
-                        quote(&name.value),
-                        quote(&title.text)
-                    );
-                    let exclude = Asker::Policy.to_exclude(&title.text);
-                    let advice = format!("name it too if it counts, or else {exclude}");
-                    self.warnings
-                        .push(Diagnostic::warning(message).note(advice));
-                }
+                _ => doubts.push((place, "only a part of its title fits, unlike the others")),
             }
         }
-    }
+        let titles = Vec::from_iter(compared.iter().map(|&place| &self.column(place).title));
+        let unlike = compared.iter().zip(unlike_ones(&pattern, &titles));
+        doubts.extend(unlike.filter_map(|(&place, doubt)| Some((place, doubt?))));
 
-    /// Whether any group names `column` with no `*`.
-    fn is_named_in_full(&self, column: &Column) -> bool {
-        let groups = self.policy.groups.iter();
-        let mut names = groups.flat_map(|group| group.items.iter().chain(&group.bonus));
-        names.any(|name| !name.is_wild() && name.pattern().fit(&column.title).is_some())
+        let doubted: HashSet<Place> = doubts.iter().map(|&(place, _)| place).collect();
+        self.unsure.extend(
+            doubts
+                .into_iter()
+                .map(|(place, doubt)| (name.clone(), place, doubt)),
+        );
+        let places = fits.into_iter().map(|(_, place)| place);
+        places.filter(|place| !doubted.contains(place)).collect()
     }
 
     /// Refuses each column that a `*` may stand for, unless the policy has a sure use for it.
     pub(super) fn settle_unsure(&mut self) {
-        for (name, place, doubt) in std::mem::take(&mut self.unsure) {
-            if !self.roles.contains_key(&place) {
-                self.refuse_unsure(&name, place, doubt);
-            }
+        let mut unsure = std::mem::take(&mut self.unsure);
+        unsure.retain(|(_, place, _)| !self.roles.contains_key(place));
+        for of_one_name in unsure.chunk_by(|a, b| a.0.span == b.0.span) {
+            let doubts = of_one_name.iter().map(|&(_, place, doubt)| (place, doubt));
+            self.ask_about(&of_one_name[0].0, &Vec::from_iter(doubts));
         }
     }
 
-    fn refuse_unsure(&mut self, name: &Name, place: Place, doubt: &str) {
-        let title = &self.column(place).title.text;
-        let message = format!(
-            "{} may or may not mean {}: {doubt}",
-            quote(&name.value),
-            quote(title)
-        );
-        let exclude = Asker::Policy.to_exclude(title);
-        let advice = format!("write its whole title to take it, or {exclude} to leave it out");
-        self.refuse_with_advice(&name.span, message, &advice);
+    /// Refuses `name`, since it may or may not mean these columns, each for its reason.
+    fn ask_about(&mut self, name: &Name, doubts: &[(Place, &str)]) {
+        let title = |&(place, _): &(Place, &str)| self.column(place).title.text.clone();
+        let titles: Vec<String> = doubts.iter().map(title).collect();
+        let quoted = first_few(&Vec::from_iter(titles.iter().map(quote)));
+        let message = format!("{} may or may not mean {quoted}", quote(&name.value));
+        let mut fault = self.policy.source.error(&name.span, message);
+        for same in doubts.chunk_by(|a, b| a.1 == b.1) {
+            fault = fault.note(format!("{}: {}", quote(title(&same[0])), same[0].1));
+        }
+        let take = match self
+            .policy
+            .groups
+            .iter()
+            .find(|group| group.items.iter().any(|item| item.span == name.span))
+        {
+            Some(group) => {
+                let items = group.items.iter().map(|item| item.value.clone());
+                let more = doubts.iter().map(|&(place, _)| self.name_for(place));
+                list_line("items", &Vec::from_iter(items.chain(more)))
+            }
+            None => format!("column = {}", toml_string(&titles[0])),
+        };
+        let them = if titles.len() == 1 { "it" } else { "them" };
+        let exclude = self.policy.sheets.advise(&Setting::Exclude(titles));
+        let fault = fault.note(format!("to leave {them} out, {exclude}"));
+        self.faults
+            .push(fault.note(format!("to count {them}, write `{take}`")));
     }
 
     pub(super) fn refuse_ambiguous(&mut self, name: &Name, places: &[Place]) {
@@ -197,8 +192,16 @@ impl Binder<'_> {
             "{} matches more than one column: {columns}",
             quote(&name.value)
         );
-        let advice = "write the whole title, or rename one of them";
-        self.refuse_with_advice(&name.span, message, advice);
+        let mut advice = "write the whole title, or rename one of them".to_owned();
+        if let [first, second, ..] = places
+            && first.sheet != second.sheet
+        {
+            let common = self.roster.in_common(first.sheet, second.sheet);
+            advice += &format!(
+                "; `--sheet` picks one tab, and sections may have no student in common, as these have {common}"
+            );
+        }
+        self.refuse_with_advice(&name.span, message, &advice);
     }
 
     fn refuse_missing(&mut self, name: &Name) {

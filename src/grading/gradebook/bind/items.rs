@@ -10,7 +10,7 @@ use crate::grading::gradebook::course::{Item, Place};
 use crate::grading::gradebook::policy::{Amount, Drops, Group, Name, Placed};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
-use crate::support::text::{counted, listed, quote};
+use crate::support::text::{counted, quote};
 
 impl<'a> Binder<'a> {
     pub(super) fn items(&mut self, group: &'a Group) -> Vec<Item> {
@@ -22,19 +22,9 @@ impl<'a> Binder<'a> {
             self.check_names(group, &places);
         }
 
-        let mut items = Vec::new();
-        let mut guessed = Vec::new();
-        for &place in &places {
-            let max = self.maximum(group, place, &places);
-            let column = self.column(place);
-            if max.is_none() {
-                guessed.push(quote(&column.title.name));
-            }
-            items.push(self.item(group, place, &places, max));
-        }
-        if !guessed.is_empty() {
-            self.warn_of_guessed_maxima(group, &guessed);
-        }
+        let maxima = self.maxima(group, &places);
+        let item = |(&place, max)| self.item(group, place, &places, max);
+        let mut items: Vec<Item> = places.iter().zip(maxima).map(item).collect();
         if group.weights.is_some() {
             self.weigh(group, &mut items);
         }
@@ -100,7 +90,11 @@ impl<'a> Binder<'a> {
 
     /// Every name in the group's other keys must be one of its items.
     fn check_names(&mut self, group: &Group, items: &[Place]) {
-        let amounts = group.maxima.iter().chain(group.weights.iter().flatten());
+        let amounts = group
+            .max
+            .iter()
+            .chain(&group.extra_credit)
+            .chain(group.weights.iter().flatten());
         let names = amounts.map(|amount| &amount.name);
         for name in names.chain(&group.never_drop).chain(&group.bonus) {
             let unsure: Vec<Place> = self.unsure.iter().map(|&(_, place, _)| place).collect();
@@ -115,38 +109,6 @@ impl<'a> Binder<'a> {
             let advice = self.suggest_among(name, items);
             self.refuse_with_advice(&name.span, message, &advice);
         }
-    }
-
-    /// What one of the group's `items` is out of: as the policy says, or else as the sheet does.
-    fn maximum(&mut self, group: &Group, place: Place, items: &[Place]) -> Option<Number> {
-        let column = self.column(place);
-        let stated = self
-            .amount_for(place, items, &group.maxima)
-            .or(group.max.clone());
-        let own = self.sheet_maximum(place, stated.as_ref());
-        self.record_use(
-            place,
-            &group.name.value,
-            own.clone().filter(|_| stated.is_none()),
-        );
-        if let (Some(stated), Some(own)) = (&stated, &own)
-            && stated != own
-        {
-            self.warnings.push(Diagnostic::warning(format!(
-                "{} is out of {stated} by the policy, which is used, but out of {own} by the sheet",
-                quote(&column.title.name)
-            )));
-        }
-        stated.or(own)
-    }
-
-    fn warn_of_guessed_maxima(&mut self, group: &Group, titles: &[String]) {
-        let titles = listed(titles, "and");
-        let scale = &self.policy.scale;
-        let message = format!("no maximum is given for {titles}, so it is taken to be {scale}");
-        let advice = format!("set `max` in the group {}", quote(&group.name.value));
-        self.warnings
-            .push(Diagnostic::warning(message).note(advice));
     }
 
     /// Puts weighted items on a common multiple of their maxima, so that no score needs dividing.
@@ -222,30 +184,30 @@ impl<'a> Binder<'a> {
 
     /// Whether `name` stands for `place`, among a group's `items`.
     fn means(&self, name: &Name, place: Place, items: &[Place]) -> bool {
-        name.pattern().fit(&self.column(place).title).is_some()
-            && self
-                .best_among(name, items)
-                .is_some_and(|(_, best)| best.contains(&place))
+        name.value == "*"
+            || name.pattern().fit(&self.column(place).title).is_some()
+                && self
+                    .best_among(name, items)
+                    .is_some_and(|(_, best)| best.contains(&place))
     }
 
     /// An item that counts by its points. In a group with `weights`, `weigh` then changes its
     /// worth.
-    fn item(&self, group: &Group, place: Place, items: &[Place], max: Option<Number>) -> Item {
+    fn item(&self, group: &Group, place: Place, items: &[Place], max: Number) -> Item {
         let is_among = |names: &[Name]| names.iter().any(|name| self.means(name, place, items));
         let is_bonus = is_among(&group.bonus);
-        let weight = |weights: &Vec<Amount>| {
-            self.amount_for(place, items, weights)
-                .unwrap_or(Number::ONE)
-        };
-        let is_max_guessed = max.is_none();
-        let max = max.unwrap_or_else(|| self.policy.scale.clone());
+        let amount =
+            |amounts: &[Amount]| Some(self.amount_for(place, items, amounts)?.value.clone());
         Item {
             title: self.column(place).title.name.clone(),
-            weight: group.weights.as_ref().map(weight),
+            weight: group
+                .weights
+                .as_ref()
+                .map(|weights| amount(weights).unwrap_or(Number::ONE)),
             worth: Number::ONE,
             possible: if is_bonus { Number::ZERO } else { max.clone() },
             max,
-            is_max_guessed,
+            extra_credit: amount(&group.extra_credit).unwrap_or(Number::ZERO),
             is_bonus,
             may_drop: !is_bonus && !is_among(&group.never_drop),
             place,
@@ -253,11 +215,15 @@ impl<'a> Binder<'a> {
     }
 
     /// The amount that is given for `place`. A name of its own outranks a pattern.
-    fn amount_for(&self, place: Place, items: &[Place], amounts: &[Amount]) -> Option<Number> {
+    pub(super) fn amount_for<'m>(
+        &self,
+        place: Place,
+        items: &[Place],
+        amounts: &'m [Amount],
+    ) -> Option<&'m Amount> {
         let matching = amounts
             .iter()
             .filter(|amount| self.means(&amount.name, place, items));
-        let best = matching.min_by_key(|amount| amount.name.is_wild())?;
-        Some(best.value.clone())
+        matching.min_by_key(|amount| amount.name.is_wild())
     }
 }

@@ -1,16 +1,16 @@
-//! Makes a [`Course`] of a policy and its sheets: finds the column that each name stands for, joins
-//! the sheets, and reads the scores.
+//! Makes a [`Course`] of a policy and its sheets: finds the column that each name stands for and
+//! what it is out of, and reads the scores.
 
 mod binder;
 mod find;
 mod items;
-mod join;
+mod maxima;
 mod students;
 
 use binder::{Binder, Role};
-use students::ScoreColumns;
 
-use super::course::{Course, Item, Place};
+use super::course::{Course, Item};
+use super::join::Roster;
 use super::policy::Policy;
 use crate::grading::sheet::{Sheet, Use, require_none};
 use crate::support::error::Result;
@@ -26,7 +26,8 @@ pub(crate) struct Binding<'p> {
 
 impl<'p> Binding<'p> {
     pub(crate) fn new(policy: &'p Policy, sheets: &[Sheet]) -> Self {
-        let mut binder = Binder::new(policy, sheets);
+        let roster = Roster::new(sheets, policy.checks_names);
+        let mut binder = Binder::new(policy, sheets, &roster);
 
         // These two come first, so that no item's `*` takes their columns.
         let attendance = policy.attendance.as_ref();
@@ -45,16 +46,20 @@ impl<'p> Binding<'p> {
         if lacks_resit && let Some(name) = resit_name {
             binder.explain_missing_resit(name);
         }
-        let resit_max = resit_max(&mut binder, resit);
-        if let Some(place) = absences {
-            binder.record_use(place, "absences", None);
+        let mut students = binder.students(&items);
+        let mut resit_max = policy.scale.clone();
+        if let Some(rules) = &policy.resit {
+            resit_max = binder.resit_max(rules, resit, &items);
+            let points =
+                resit.map(|place| binder.resit_points(place, &resit_max, &rules.extra_credit));
+            for (student, points) in students.iter_mut().zip(points.unwrap_or_default()) {
+                student.resit = points;
+            }
         }
-        let students = binder.students(&ScoreColumns {
-            items: &items,
-            resit,
-            resit_max: &resit_max,
-            absences,
-        });
+        let absences = absences.map(|place| binder.absences(place));
+        for (student, absences) in students.iter_mut().zip(absences.unwrap_or_default()) {
+            student.absences = absences.unwrap_or(Number::ZERO);
+        }
 
         let course = Course {
             policy,
@@ -65,24 +70,8 @@ impl<'p> Binding<'p> {
         };
         Self {
             uses: binder.uses,
-            joins: binder.joins,
+            joins: roster.joins.clone(),
             course: require_none(binder.faults).map(|()| course),
         }
     }
-}
-
-/// What the resit is out of: as the policy says, or else as the sheet does, or else the scale.
-fn resit_max(binder: &mut Binder<'_>, column: Option<Place>) -> Number {
-    let policy = binder.policy;
-    let stated = policy.resit.as_ref().and_then(|resit| resit.max.clone());
-    let mut own = None;
-    if let Some(place) = column {
-        if stated.is_none() {
-            own = binder
-                .sheet_maximum(place, None)
-                .filter(|max| *max > Number::ZERO);
-        }
-        binder.record_use(place, "resit", own.clone());
-    }
-    stated.or(own).unwrap_or_else(|| policy.scale.clone())
 }

@@ -1,171 +1,205 @@
-//! Reads each student's scores from their rows.
+//! Reads each student's scores from their rows, and refuses those that cannot be right.
 
 use super::binder::Binder;
-use super::join::Joined;
 use crate::grading::gradebook::course::{Item, Place, Student};
-use crate::grading::gradebook::policy::{Blanks, Group};
-use crate::grading::sheet::Score;
+use crate::grading::gradebook::policy::{Group, amounts_line};
+use crate::grading::sheet::{Row, Score};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
-use crate::support::text::quote;
+use crate::support::text::{first_few, quote};
 
-/// Where a student's scores are.
-pub(super) struct ScoreColumns<'c> {
-    /// By group.
-    pub items: &'c [Vec<Item>],
-    pub resit: Option<Place>,
-    pub resit_max: &'c Number,
-    pub absences: Option<Place>,
+/// In a smaller class, everyone may well have missed the same work.
+const FEWEST_STUDENTS: usize = 3;
+
+/// A score that is above its maximum by more than the policy allows.
+struct Excess {
+    fault: Diagnostic,
+    points: Number,
 }
 
-impl Binder<'_> {
-    /// Every student, unless there is a fault. Then the rest are read only for their own faults.
-    pub(super) fn students(&mut self, columns: &ScoreColumns<'_>) -> Vec<Student> {
-        let mut students = Vec::new();
-        for joined in &self.join() {
-            let student = self.student(joined, columns);
-            if self.faults.is_empty() {
-                students.push(student);
+impl<'a> Binder<'a> {
+    /// Every student, with the scores of `items` by group.
+    pub(super) fn students(&mut self, items: &[Vec<Item>]) -> Vec<Student> {
+        let student = |student| Student {
+            id: self.roster.id(student).into_owned(),
+            name: self.roster.name(student),
+            scores: items
+                .iter()
+                .map(|items| Vec::with_capacity(items.len()))
+                .collect(),
+            resit: None,
+            absences: Number::ZERO,
+        };
+        let mut students: Vec<Student> = (0..self.roster.len()).map(student).collect();
+        for (position, (group, items)) in self.policy.groups.iter().zip(items).enumerate() {
+            let mut excesses = Vec::new();
+            let mut credits = Vec::new();
+            let mut empty = Vec::new();
+            for item in items {
+                self.require_in_every_section(item.place);
+                let (scores, own) = self.scores(item.place, &item.max, &item.extra_credit);
+                let credit = own
+                    .iter()
+                    .map(|excess| &excess.points)
+                    .fold(&item.extra_credit, Ord::max);
+                if *credit > Number::ZERO {
+                    credits.push((self.name_for(item.place), credit.clone()));
+                }
+                excesses.extend(own);
+                if !item.is_bonus && self.is_empty(item.place) {
+                    empty.push(quote(&self.column(item.place).title.text));
+                }
+                for (index, (student, score)) in students.iter_mut().zip(scores).enumerate() {
+                    if score == Score::Excused && group.divide_by.is_some() && !item.is_bonus {
+                        self.refuse_excuse(index, group, item.place);
+                    }
+                    student.scores[position].push(score);
+                }
             }
-        }
-        if self.faults.is_empty() {
-            self.check_columns(columns.items, &students);
+            let line = amounts_line("extra_credit", &credits, false);
+            self.refuse_excesses(
+                excesses,
+                &format!("`{line}` in the group {}", quote(&group.name.value)),
+            );
+            self.check_empty(group, &empty);
         }
         students
     }
 
-    fn student(&mut self, joined: &Joined<'_>, columns: &ScoreColumns<'_>) -> Student {
-        let mut scores = Vec::with_capacity(columns.items.len());
-        for (group, items) in self.policy.groups.iter().zip(columns.items) {
-            scores.push(self.group_scores(joined, group, items));
-        }
-        let resit = self.points(joined, columns.resit, columns.resit_max);
-        let absences = self.points(joined, columns.absences, &Number::ZERO);
-        Student {
-            id: joined.id(self.sheets).into_owned(),
-            name: joined.name(self.sheets),
-            scores,
-            resit,
-            absences: absences.unwrap_or(Number::ZERO),
-        }
+    /// Each student's points on the resit.
+    pub(super) fn resit_points(
+        &mut self,
+        place: Place,
+        max: &Number,
+        credit: &Number,
+    ) -> Vec<Option<Number>> {
+        let (scores, excesses) = self.scores(place, max, credit);
+        let most = excesses
+            .iter()
+            .map(|excess| &excess.points)
+            .fold(credit, Ord::max);
+        let line = format!("`extra_credit = {most}` under `[resit]`");
+        self.refuse_excesses(excesses, &line);
+        scores.into_iter().map(Score::points).collect()
     }
 
-    fn group_scores(&mut self, joined: &Joined<'_>, group: &Group, items: &[Item]) -> Vec<Score> {
-        let mut scores = Vec::with_capacity(items.len());
-        for item in items {
-            scores.push(self.score(joined, item.place, &item.max));
+    pub(super) fn absences(&mut self, place: Place) -> Vec<Option<Number>> {
+        self.require_in_every_section(place);
+        self.record_use(place, "absences", None);
+        let (scores, _) = self.scores(place, &Number::ZERO, &Number::ZERO);
+        scores.into_iter().map(Score::points).collect()
+    }
+
+    /// Each student's score in a column, and those above `max` by more than `credit`. A `max` of
+    /// zero sets no limit.
+    fn scores(&mut self, place: Place, max: &Number, credit: &Number) -> (Vec<Score>, Vec<Excess>) {
+        let places = self.in_sections(place);
+        for place in &places {
+            self.faults.extend(
+                self.sheets[place.sheet]
+                    .check_column(place.column, max)
+                    .err(),
+            );
         }
-        if group.divide_by.is_some() {
-            for (item, score) in items.iter().zip(&scores) {
-                if *score == Score::Excused && !item.is_bonus {
-                    self.refuse_excuse(joined, group, item.place);
+        let limit = max + credit;
+        let mut excesses = Vec::new();
+        let mut scores = vec![Score::Blank; self.roster.len()];
+        for (student, score) in scores.iter_mut().enumerate() {
+            let Some((Place { sheet, column }, row)) = self.cell(student, &places) else {
+                continue;
+            };
+            let sheet = &self.sheets[sheet];
+            match sheet.score(row, column, max) {
+                Ok(Score::Points(points)) if points > limit && *max > Number::ZERO => {
+                    let text = row.shown(column);
+                    let fault = Diagnostic::error(format!(
+                        "the score {text} is above its maximum of {max}"
+                    ));
+                    excesses.push(Excess {
+                        fault: sheet.at(row.number, column, fault),
+                        points: &points - max,
+                    });
                 }
+                Ok(read) => *score = read,
+                Err(fault) => self.faults.push(fault),
             }
         }
-        scores
+        (scores, excesses)
     }
 
-    fn refuse_excuse(&mut self, joined: &Joined<'_>, group: &Group, place: Place) {
-        let Some(row) = joined.row_in(place.sheet) else {
+    /// The one of `places` whose sheet has the student, and their row there.
+    fn cell(&self, student: usize, places: &[Place]) -> Option<(Place, &'a Row)> {
+        let with_row = |&place: &Place| Some((place, self.roster.row(student, place.sheet)?));
+        places.iter().find_map(with_row)
+    }
+
+    fn refuse_excesses(&mut self, mut excesses: Vec<Excess>, line: &str) {
+        let Some(last) = excesses.pop() else { return };
+        self.faults
+            .extend(excesses.into_iter().map(|excess| excess.fault));
+        let advice = format!("correct the score or the maximum; for real extra credit, put {line}");
+        self.faults.push(last.fault.note(advice));
+    }
+
+    fn refuse_excuse(&mut self, student: usize, group: &Group, place: Place) {
+        let Some((place, row)) = self.cell(student, &self.in_sections(place)) else {
             return;
         };
         let fault = Diagnostic::error(format!(
             "work cannot be excused in the group {}: its `divide_by` fixes the denominator",
             quote(&group.name.value)
         ));
-        let sheet = &self.sheets[place.sheet];
-        self.faults.push(sheet.at(row.number, place.column, fault));
+        self.faults
+            .push(self.sheets[place.sheet].at(row.number, place.column, fault));
     }
 
-    /// The number in a column that the sheets may not have.
-    fn points(
-        &mut self,
-        joined: &Joined<'_>,
-        place: Option<Place>,
-        max: &Number,
-    ) -> Option<Number> {
-        match self.score(joined, place?, max) {
-            Score::Points(points) => Some(points),
-            Score::Blank | Score::Excused => None,
-        }
-    }
-
-    /// A `max` of zero sets no limit.
-    fn score(&mut self, joined: &Joined<'_>, place: Place, max: &Number) -> Score {
-        let Some(row) = joined.row_in(place.sheet) else {
-            return Score::Blank;
-        };
-        let sheet = &self.sheets[place.sheet];
-        let score = match sheet.score(row, place.column, max) {
-            Ok(score) => score,
-            Err(fault) => {
-                self.faults.push(fault);
-                return Score::Blank;
-            }
-        };
-        if let Score::Points(points) = &score
-            && points > max
-            && *max > Number::ZERO
-        {
-            let message = format!("the score {points} is above its maximum of {max}");
-            let warning = Diagnostic::warning(message);
-            self.warnings
-                .push(sheet.at(row.number, place.column, warning));
-        }
-        score
-    }
-
-    /// Looks at each item's scores as a whole.
-    fn check_columns(&mut self, items: &[Vec<Item>], students: &[Student]) {
-        for (group, items) in items.iter().enumerate() {
-            for (position, item) in items.iter().enumerate() {
-                let scores = students
-                    .iter()
-                    .map(|student| &student.scores[group][position]);
-                let points = scores.filter_map(|score| match score {
-                    Score::Points(points) => Some(points),
-                    Score::Blank | Score::Excused => None,
-                });
-                self.check_column(&self.policy.groups[group], item, points.max());
-            }
-        }
-    }
-
-    fn check_column(&mut self, group: &Group, item: &Item, highest: Option<&Number>) {
-        let sheet = &self.sheets[item.place.sheet];
-        let title = quote(&self.column(item.place).title.text);
-        let warning = match highest {
-            None => nobody_has_a_grade(&title, group.blanks),
-            // No bonus is half as much again, so the guess is wrong.
-            Some(highest)
-                if item.is_max_guessed && *highest > &item.max * &Number::scaled(15, 1) =>
-            {
-                let message = format!("{title} has a score of {highest}, and no maximum is given");
-                return self.refuse_with_advice(
-                    &group.name.span,
-                    message,
-                    "set `max` in this group",
+    /// A section whose sheets lack a column would have blanks for it.
+    fn require_in_every_section(&mut self, place: Place) {
+        let places = self.in_sections(place);
+        for (position, sheet) in self.sheets.iter().enumerate() {
+            let has_it = places
+                .iter()
+                .any(|place| self.roster.overlap(position, place.sheet));
+            if !has_it && !self.roster.other_sections(position).is_empty() {
+                let title = quote(&self.column(place).title.text);
+                let message = format!(
+                    "this section has no column {title}, as {} has",
+                    self.sheets[place.sheet].file
                 );
+                let fault = Diagnostic::error(message).in_file(&sheet.file);
+                self.faults
+                    .push(fault.note("give the column one title in every section"));
             }
-            Some(_) if sheet.looks_stale(item.place.column) => stale_formulas(&title),
-            Some(_) if sheet.mixes_percentages(item.place.column) => Diagnostic::warning(format!(
-                "{title} has both percentages and plain numbers, which count as points"
-            )),
-            Some(_) => return,
-        };
-        self.warnings.push(warning.in_file(&sheet.file));
+        }
     }
-}
 
-fn nobody_has_a_grade(title: &str, blanks: Blanks) -> Diagnostic {
-    let effect = match blanks {
-        Blanks::Skip => "it is left out",
-        Blanks::Zero => "each blank counts as zero",
-    };
-    Diagnostic::warning(format!("nobody has a grade in {title}; {effect}"))
-}
+    /// Whether a section has nothing in the column.
+    fn is_empty(&self, place: Place) -> bool {
+        self.in_sections(place)
+            .into_iter()
+            .any(|Place { sheet, column }| {
+                let sheet = &self.sheets[sheet];
+                let is_blank = |row| {
+                    sheet
+                        .score(row, column, &Number::ONE)
+                        .is_ok_and(|score| score == Score::Blank)
+                };
+                sheet.rows.iter().all(is_blank)
+            })
+    }
 
-fn stale_formulas(title: &str) -> Diagnostic {
-    let message = format!("every formula in {title} shows 0, and may never have been worked out");
-    Diagnostic::warning(message).note("open the workbook and save it again")
+    /// Work that has not been graded yet would count as zero for all, so the policy must ask for that.
+    fn check_empty(&mut self, group: &Group, titles: &[String]) {
+        if titles.is_empty() {
+            return;
+        }
+        let message = format!("nobody has a score in {}", first_few(titles));
+        if group.blanks.is_some() || self.roster.len() < FEWEST_STUDENTS {
+            self.warnings.push(Diagnostic::warning(message));
+        } else {
+            let advice = "put `blank = \"zero\"` in this group to count each blank as 0, \
+                          or `blank = \"skip\"` to leave each out";
+            self.refuse_with_advice(&group.name.span, message, advice);
+        }
+    }
 }

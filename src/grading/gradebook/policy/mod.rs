@@ -11,9 +11,13 @@
 
 mod read;
 mod values;
+mod write;
 
 use std::ops::Range;
 use std::path::Path;
+
+pub(crate) use write::amounts_line;
+pub(super) use write::name_for;
 
 use crate::exercise::BuiltIn;
 use crate::grading::sheet::{self, Pattern, Score};
@@ -61,10 +65,10 @@ pub(crate) struct Group {
     pub weight: Number,
     pub(super) items: Vec<Name>,
     pub(super) drops: Option<Placed<Drops>>,
-    /// The maximum of every item.
-    pub(super) max: Option<Number>,
-    /// The maxima of some items, by name.
-    pub(super) maxima: Vec<Amount>,
+    /// One number for all the items is kept under the name `*`, here and in `extra_credit`.
+    pub(super) max: Vec<Amount>,
+    /// A score may be above its maximum by this many points.
+    pub(super) extra_credit: Vec<Amount>,
     pub(super) weights: Option<Vec<Amount>>,
     /// The least grade in this group that passes the course.
     pub minimum: Option<Number>,
@@ -73,7 +77,8 @@ pub(crate) struct Group {
     /// How many items the denominator stands for, however many there are.
     pub divide_by: Option<Placed<u64>>,
     pub(super) is_capped: bool,
-    pub(super) blanks: Blanks,
+    /// A blank counts as zero unless the policy says otherwise.
+    pub(super) blanks: Option<Blanks>,
 }
 
 #[derive(Clone, Copy)]
@@ -97,6 +102,7 @@ pub(crate) struct Resit {
     /// The least mean that may take it.
     pub(super) from: Option<Number>,
     pub(super) max: Option<Number>,
+    pub(super) extra_credit: Number,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,7 +158,7 @@ impl Group {
         static ZERO: Number = Number::ZERO;
         match score {
             Score::Points(points) => Some(points),
-            Score::Blank if self.blanks == Blanks::Zero => Some(&ZERO),
+            Score::Blank if self.blanks != Some(Blanks::Skip) => Some(&ZERO),
             Score::Blank | Score::Excused => None,
         }
     }

@@ -11,7 +11,7 @@ use crate::support::number::Number;
 use crate::support::text::{quote, suggest};
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 15] = [
+const KEYS: [&str; 18] = [
     "version",
     "lang",
     "scale",
@@ -22,19 +22,23 @@ const KEYS: [&str; 15] = [
     "exclude_columns",
     "ignore_rows",
     "student_rows",
+    "max_rows",
+    "pad_rows",
+    "trust_formulas",
     "check_names",
     "group",
     "resit",
     "attendance",
     "letters",
 ];
-const GROUP_KEYS: [&str; 13] = [
+const GROUP_KEYS: [&str; 14] = [
     "name",
     "weight",
     "items",
     "keep_best",
     "drop_lowest",
     "max",
+    "extra_credit",
     "weights",
     "minimum",
     "never_drop",
@@ -43,7 +47,15 @@ const GROUP_KEYS: [&str; 13] = [
     "cap",
     "blank",
 ];
-const RESIT_KEYS: [&str; 6] = ["column", "replaces", "average", "pass", "from", "max"];
+const RESIT_KEYS: [&str; 7] = [
+    "column",
+    "replaces",
+    "average",
+    "pass",
+    "from",
+    "max",
+    "extra_credit",
+];
 const ATTENDANCE_KEYS: [&str; 3] = ["column", "max_absences", "letter"];
 
 const DEFAULT_SCALE: Number = Number::int(10);
@@ -120,6 +132,11 @@ impl<'a> Reader<'a> {
             excluded_columns: names("exclude_columns"),
             ignored_rows: names("ignore_rows"),
             student_rows: names("student_rows"),
+            max_rows: names("max_rows"),
+            pads_rows: self.get(root, "pad_rows", Entry::boolean).unwrap_or(false),
+            trusts_formulas: self
+                .get(root, "trust_formulas", Entry::boolean)
+                .unwrap_or(false),
             id: self.get(root, "id", values::name).map(|name| name.value),
             ..sheet::Options::default()
         }
@@ -182,19 +199,14 @@ impl<'a> Reader<'a> {
         let weight = self.require(section, "weight", values::amount);
         let items = self.require(section, "items", |entry| entry.list(values::name));
 
-        // `max` is one number for all the items, or a table of them by name.
-        let mut max = None;
-        let mut maxima = None;
-        if table.get("max").is_some_and(|max| max.any_table().is_ok()) {
-            maxima = self.get(table, "max", values::amounts);
-        } else {
-            max = self.get(table, "max", Entry::positive);
-        }
-
         Some(Group {
             drops: keep_best.or(drop_lowest),
-            max,
-            maxima: maxima.unwrap_or_default(),
+            max: self
+                .get(table, "max", values::for_items)
+                .unwrap_or_default(),
+            extra_credit: self
+                .get(table, "extra_credit", values::for_items)
+                .unwrap_or_default(),
             weights: self.get(table, "weights", values::amounts),
             minimum: self.mark(table, "minimum"),
             never_drop: self
@@ -203,7 +215,7 @@ impl<'a> Reader<'a> {
             bonus: self.get(table, "bonus", values::names).unwrap_or_default(),
             divide_by: self.get(table, "divide_by", values::divide_by),
             is_capped: self.get(table, "cap", Entry::boolean).unwrap_or(false),
-            blanks: blanks.unwrap_or(Blanks::Zero),
+            blanks,
             // Only now, so that a group with no name still has its other faults found.
             name: name?,
             weight: weight.unwrap_or(Number::ONE),
@@ -230,6 +242,7 @@ impl<'a> Reader<'a> {
             self.faults.push(entry.error(message));
         }
         let max = self.get(table, "max", Entry::positive);
+        let extra_credit = self.get(table, "extra_credit", values::amount);
         let own_pass = self.mark(table, "pass");
         Some(Resit {
             column: column?,
@@ -237,6 +250,7 @@ impl<'a> Reader<'a> {
             pass: own_pass.or(course_pass.cloned())?,
             from,
             max,
+            extra_credit: extra_credit.unwrap_or(Number::ZERO),
         })
     }
 

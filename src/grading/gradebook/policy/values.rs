@@ -52,6 +52,15 @@ pub(super) fn amounts(entry: Entry<'_>) -> Read<Vec<Amount>> {
     Ok(amounts)
 }
 
+/// Reads one number for all the items, or a table of them by name.
+pub(super) fn for_items(entry: Entry<'_>) -> Read<Vec<Amount>> {
+    if entry.any_table().is_ok() {
+        return amounts(entry);
+    }
+    let (name, value) = (placed(entry, "*".to_owned()), entry.positive()?);
+    Ok(vec![Amount { name, value }])
+}
+
 /// A grade that a perfect student must be able to reach.
 pub(super) fn mark(entry: Entry<'_>, scale: &Number) -> Read<Number> {
     let mark = amount(entry)?;

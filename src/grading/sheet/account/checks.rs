@@ -1,25 +1,100 @@
 //! What is wrong with a sheet's rows, whatever it is used for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::label::Style;
 use super::roles::RowRole;
 use super::rows;
+use super::statistics::{Figure, Statistics};
 use crate::grading::sheet::row::{CellKind, Row};
-use crate::grading::sheet::{Options, Sheet, score};
+use crate::grading::sheet::{Asker, Setting, Sheet, Words, score};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{counted, quote};
 
 impl Sheet {
-    pub(super) fn refuse_doubtful(&mut self, row: &Row, evidence: &str, options: &Options) {
-        let label = self.label(row);
-        let message = format!("{} may or may not be a student: {evidence}", quote(label));
-        let column = row.filled().find(|&(_, text)| text == label);
-        let column = column.map_or(0, |(column, _)| column);
-        let fault = self.at(row.number, column, Diagnostic::error(message));
-        let ignore = options.asker.to_ignore(label);
-        let keep = options.asker.to_keep(label);
-        let advice = format!("{ignore} leaves it out, and {keep} takes it for a student");
-        self.faults.push(fault.note(advice));
+    /// Refuses the `doubtful` rows, each with its evidence, and gives the lines that settle them.
+    pub(super) fn ask_about(&mut self, doubtful: &[(Row, &str)]) {
+        if doubtful.is_empty() {
+            return;
+        }
+        let class = Statistics::new(self.rows.iter());
+        let taken: HashSet<String> = self
+            .rows
+            .iter()
+            .flat_map(|row| self.callings(row))
+            .collect();
+        let mut names = Vec::new();
+        let mut ignored = Vec::new();
+        let mut maxima = None;
+        for (row, evidence) in doubtful {
+            let (label, mut name) = (self.label(row), self.name_for(row));
+            if taken.contains(Words::new(&name).key()) {
+                name = self.number_for(row);
+            }
+            let message = format!("{} may or may not be a student: {evidence}", quote(label));
+            let column = row.filled().find(|&(_, text)| text == label);
+            let column = column.map_or(0, |(column, _)| column);
+            self.faults
+                .push(self.at(row.number, column, Diagnostic::error(message)));
+
+            let values = row
+                .filled()
+                .filter(|&(column, _)| !self.columns[column].is_personal());
+            let figures: Vec<Figure> = values
+                .filter_map(|(at, text)| Figure::new(at, text))
+                .collect();
+            let has_no_maxima = maxima.is_none() && self.maxima.is_empty();
+            if [rows::PERFECT, rows::LIKE_A_NAME].contains(evidence) {
+                self.suggestions.push(Setting::Students(vec![name.clone()]));
+            } else if has_no_maxima && class.is_bounded_by(&figures) {
+                maxima = Some(Setting::Maxima(vec![name.clone()]));
+                self.suggestions.extend(maxima.clone());
+            } else {
+                ignored.push(name.clone());
+            }
+            names.push(name);
+        }
+
+        if !ignored.is_empty() {
+            self.suggestions.push(Setting::Ignore(ignored));
+        }
+
+        let advise = |setting: &Setting| self.options.advise(setting);
+        let them = if names.len() == 1 { "it" } else { "them" };
+        let mut notes = vec![format!(
+            "to leave {them} out, {}",
+            advise(&Setting::Ignore(names.clone()))
+        )];
+        if doubtful.iter().all(|(row, _)| !self.id(row).is_empty()) {
+            notes.push(format!(
+                "to grade {them}, {}",
+                advise(&Setting::Students(names))
+            ));
+        } else {
+            notes.push("to grade a student who has no id, give them one".to_owned());
+        }
+        if self.options.asker == Asker::Policy {
+            notes.extend(maxima.map(|maxima| format!("for a row of maxima, {}", advise(&maxima))));
+        }
+        let last = self.faults.pop().expect("there is a doubtful row");
+        self.faults.push(notes.iter().fold(last, Diagnostic::note));
+    }
+
+    /// Among several sheets, `row 14` is a student in one and a label in another.
+    pub(super) fn check_row_number(&mut self, row: &Row) {
+        let bare = format!("row {}", row.number);
+        let is_student = Style::of(&self.id(row)).is_id()
+            || !self.name(row).is_empty() && self.has_names_for_ids();
+        if self.options.is_one_of_several && self.options.ignored_rows.contains(&bare) && is_student
+        {
+            let fault = Diagnostic::error(format!("`{bare}` does not say which sheet it means"));
+            let advice = format!(
+                "write the file's name before it, as in `{} {bare}`",
+                self.file
+            );
+            self.faults
+                .push(self.at(row.number, self.id, fault.note(advice)));
+        }
     }
 
     /// Every row of a CSV file may end in the same number of empty cells.
@@ -30,14 +105,9 @@ impl Sheet {
     }
 
     /// In a CSV file, one delimiter too many or too few moves every later score to the wrong column.
-    pub(super) fn check_width(
-        &mut self,
-        row: &Row,
-        header: &Row,
-        narrowest: usize,
-        short: &mut Vec<Row>,
-    ) {
-        let (Some(cells), Some(width)) = (row.width, header.width) else {
+    /// A row keeps its `width` only if it is too short, so that a score beyond it can be refused.
+    pub(super) fn check_width(&mut self, row: &mut Row, header: &Row, narrowest: usize) {
+        let (Some(cells), Some(width)) = (row.width.take(), header.width) else {
             return;
         };
         if cells > narrowest.max(width) || row.filled().any(|(column, _)| column >= width) {
@@ -47,26 +117,23 @@ impl Sheet {
             let advice = "a comma inside a number or a name needs quotes around the cell";
             self.faults.push(fault.note(advice));
         }
-        if header
+        let is_short = header
             .cells
             .last()
-            .is_some_and(|last| cells <= last.column as usize)
-        {
-            short.push(row.clone());
+            .is_some_and(|last| cells <= last.column as usize);
+        let has_values = || {
+            row.filled()
+                .any(|(column, _)| !self.columns[column].is_personal())
+        };
+        if is_short && !self.options.pads_rows && has_values() {
+            row.width = Some(cells);
+            if !self.suggestions.contains(&Setting::PadRows) {
+                self.suggestions.push(Setting::PadRows);
+            }
         }
     }
 
-    pub(super) fn warn_of_short_rows(&mut self, short_rows: &[Row]) {
-        if let Some(first) = short_rows.first() {
-            let rows = counted(short_rows.len(), "row");
-            let message = format!("cells are missing at the end of {rows}, and count as blank");
-            let column = first.width.unwrap_or(0);
-            let warning = self.at(first.number, column, Diagnostic::warning(message));
-            self.warnings.push(warning);
-        }
-    }
-
-    pub(super) fn check_ids(&mut self, options: &Options) {
+    pub(super) fn check_ids(&mut self) {
         let mut first_rows = HashMap::with_capacity(self.rows.len());
         for row in &self.rows {
             let id = self.id(row);
@@ -78,8 +145,10 @@ impl Sheet {
                 .is_some_and(|cell| cell.kind == CellKind::Error);
             let mut advice = String::new();
             let message = if id.is_empty() {
-                let ignore = options.asker.to_ignore(&format!("row {}", row.number));
-                advice = format!("if it is no student, {ignore} leaves it out");
+                let ignore = self
+                    .options
+                    .advise(&Setting::Ignore(vec![self.number_for(row)]));
+                advice = format!("if it is no student, {ignore}");
                 "this row has no id".to_owned()
             } else if is_mangled(&id) || is_error {
                 format!("a spreadsheet has turned this id into {}", quote(&*id))

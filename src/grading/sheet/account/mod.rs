@@ -1,54 +1,57 @@
 //! The account of a sheet: a role for every row and every column, with the evidence for it.
 //!
-//! Evidence comes from content first, and from whole words of a title or a label second. What it
-//! leaves in doubt is never guessed: a doubtful row is a fault, and so is a doubtful column that a
-//! `*` would take.
+//! A platform's profile speaks first, and then the few rules that hold for any sheet. What they leave
+//! in doubt is never guessed: a doubtful row is a fault, and so is a doubtful column that a `*` would
+//! take.
 
 mod checks;
 mod columns;
+mod content;
+mod label;
 mod people;
 mod roles;
 mod rows;
+mod statistics;
 mod titles;
+mod totals;
 
 pub(crate) use roles::{Column, ColumnRole, RowAccount, RowRole, Use};
 
+use super::platform::Platform;
 use super::row::Row;
-use super::title::{Fit, Pattern, Phrases};
+use super::title::{Fit, Pattern};
 use super::{Asker, Options, Sheet, header};
 use crate::support::diagnostic::Diagnostic;
 
-const CANVAS: Phrases = Phrases("sis user id, sis login id");
+/// This is the evidence for a role that the teacher gave.
+const AS_ASKED: &str = "as asked";
 
 impl Sheet {
     /// Gives each of `rows`, and each of their columns, its role.
-    pub(super) fn take_account(
-        &mut self,
-        rows: Vec<Row>,
-        options: &Options,
-    ) -> Result<(), Diagnostic> {
+    pub(super) fn take_account(&mut self, rows: Vec<Row>) -> Result<(), Diagnostic> {
+        let options = &self.options.clone();
         let position = header::find(&rows, options.id.as_deref());
         let position = position.ok_or_else(|| header::missing(&rows))?;
         let header = rows[position].clone();
         self.header_row = header.number;
+        self.platform = Platform::recognise(&rows[position..]);
         self.add_columns(&rows, &header)?;
         self.exclude(options);
-        self.find_people(&rows[position + 1..], options, header.number)?;
-        self.is_from_canvas = self.columns.iter().any(|column| column.title.is(CANVAS))
-            || rows
-                .iter()
-                .take(5)
-                .any(|row| row.text(0) == "Points Possible");
+        self.read_titles();
+        self.find_people(&rows[position + 1..], options)?;
 
-        let findings = rows::classify(self, &rows, position, options);
+        let findings = rows::classify(self, &rows, position);
         let mut header_in_force = header.clone();
-        let mut short_rows = Vec::new();
+        let mut doubtful = Vec::new();
         let narrowest = self.narrowest_student(&rows, &findings);
-        for (row, (role, evidence)) in rows.into_iter().zip(findings) {
+        for (mut row, (role, evidence)) in rows.into_iter().zip(findings) {
             self.record(&row, role, evidence);
+            if evidence == AS_ASKED {
+                self.check_row_number(&row);
+            }
             match role {
                 RowRole::Student => {
-                    self.check_width(&row, &header_in_force, narrowest, &mut short_rows);
+                    self.check_width(&mut row, &header_in_force, narrowest);
                     self.rows.push(row);
                 }
                 RowRole::Header => {
@@ -56,27 +59,25 @@ impl Sheet {
                     header_in_force = row;
                 }
                 RowRole::Subtitles => self.add_subtitles(&header, &row),
-                RowRole::Maxima => self.maxima.push(row),
-                RowRole::PossibleMaxima => self.possible_maxima.push(row),
+                RowRole::Maxima => self.maxima.push(Row { width: None, ..row }),
                 RowRole::Key => self.key_rows.push(row),
                 RowRole::Doubtful if options.asker == Asker::Nobody => self.rows.push(row),
-                RowRole::Doubtful => self.refuse_doubtful(&row, evidence, options),
+                RowRole::Doubtful => doubtful.push((row, evidence)),
                 _ => {}
             }
         }
+        self.ask_about(&doubtful);
         if self.rows.is_empty() {
-            let message = format!(
-                "there is no student under the header in row {}",
-                header.number
-            );
+            let row = header.number;
+            let message = format!("there is no student under the header in row {row}");
             return Err(Diagnostic::error(message));
         }
-        self.warn_of_short_rows(&short_rows);
         self.prefer_complete_ids();
-        // Now that a second line of the header may have given more titles.
+        // A second line of the header may have given more titles.
         self.exclude(options);
-        columns::classify(&mut self.columns, self.id, &self.rows, &self.maxima);
-        self.check_ids(options);
+        self.read_titles();
+        self.classify_columns();
+        self.check_ids();
         Ok(())
     }
 
@@ -90,7 +91,7 @@ impl Sheet {
                 && fit != Fit::Elsewhere
             {
                 for column in columns {
-                    self.columns[column].settle(ColumnRole::Excluded, "as asked");
+                    self.columns[column].settle(ColumnRole::Excluded, AS_ASKED);
                 }
             }
         }

@@ -1,22 +1,41 @@
-//! The columns that say who a student is.
+//! The columns that say who a student is: by their usual titles, or else by what they hold.
 
 use std::collections::HashSet;
 
+use super::label::Style;
 use super::roles::ColumnRole;
-use crate::grading::sheet::header::{IDS, LAST_NAMES, LOGINS, NAMES, RARE_IDS};
+use crate::grading::sheet::header::{
+    FIRST_NAMES, FULL_NAMES, IDS, LAST_NAMES, LOGINS, NAMES, RARE_IDS,
+};
 use crate::grading::sheet::row::Row;
+use crate::grading::sheet::score::approximate;
 use crate::grading::sheet::title::{Pattern, Phrases};
-use crate::grading::sheet::{Options, Sheet};
+use crate::grading::sheet::{Options, Setting, Sheet};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{quote, suggest};
 
-/// Titles of a column that numbers the rows. `#`, or no title, has no word at all.
-const ROW_NUMBERS: Phrases = Phrases(
-    "numero, no, n, nr, num, number, ord, ordem, seq, row, linha, index, chamada, no chamada, \
-     no de chamada, numero de chamada,",
-);
-const FULL_NAMES: Phrases = Phrases("full name, nome completo");
-const PARTICIPANTS: Phrases = Phrases("identifier, identificador");
+/// These are titles of a column that numbers the rows. `#`, or no title, has no word at all.
+const ROW_NUMBERS: Phrases = Phrases("numero, no, n, nr, num, number, ord, ordem, row, chamada,");
+/// So many rows show what a column holds.
+const SAMPLE: usize = 200;
+
+/// What most of a column's cells are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holds {
+    Nothing,
+    /// They count 1, 2, 3.
+    RowNumbers,
+    /// They are different whole numbers that could be scores.
+    ShortNumbers,
+    /// They are different long numbers or codes.
+    Ids,
+    Addresses,
+    Logins,
+    SingleNames,
+    FullNames,
+    Scores,
+    Other,
+}
 
 impl Sheet {
     /// Finds the names, the ids, and whatever else tells apart those in `rows`.
@@ -24,69 +43,137 @@ impl Sheet {
         &mut self,
         rows: &[Row],
         options: &Options,
-        header_row: u64,
     ) -> Result<(), Diagnostic> {
-        self.name.extend(self.titled(NAMES).first());
-        let is_full = |&name: &usize| self.columns[name].title.is(FULL_NAMES);
-        if !self.name.iter().any(is_full) {
-            self.name.extend(self.titled(LAST_NAMES).first());
-        }
-        for column in [self.titled(NAMES), self.titled(LAST_NAMES)].concat() {
-            self.columns[column].settle(ColumnRole::Name, "its title");
-        }
-
-        let mut candidates = [IDS, LOGINS, RARE_IDS].map(|ids| self.titled(ids)).concat();
-        for &column in &candidates {
+        self.find_titled_names();
+        let titled = [IDS, LOGINS, RARE_IDS].map(|titles| self.titled(titles));
+        for &column in titled.iter().flatten() {
             self.columns[column].settle(ColumnRole::Identifier, "its title");
         }
-        for column in self.titled(PARTICIPANTS) {
-            self.columns[column].settle(ColumnRole::Detail, "it differs by assignment");
-        }
-        let leftmost = self.name.iter().chain(&candidates).min().copied();
-        for column in &mut self.columns {
-            let index = column.index;
-            let cells = || numbers_in(rows, index);
-            let is_in_place = Some(index) < leftmost || candidates.contains(&index);
-            if is_in_place && column.title.is(ROW_NUMBERS) && column.role != ColumnRole::Excluded {
-                let is_small = |number: usize| number <= 2 * rows.len() + 10;
-                if cells().next().is_some() && cells().all(|id| id.parse().is_ok_and(is_small)) {
-                    column.settle(ColumnRole::RowNumber, "it numbers the rows");
-                    // Such numbers start again in each section.
-                    if cells().count() != cells().collect::<HashSet<_>>().len() {
-                        candidates.retain(|&candidate| candidate != column.index);
-                    }
-                }
-            }
-            if column.is_open() && holds_addresses(rows, column.index) {
-                column.settle(ColumnRole::Identifier, "it holds e-mail addresses");
-            }
-        }
+        let mut candidates = titled.concat();
+        self.find_by_content(rows, &mut candidates, titled[0].len());
+        // The numbers of rows serve as ids only if they don't start again in each section.
+        let is_numbering = |&column: &usize| self.columns[column].role == ColumnRole::RowNumber;
+        candidates.retain(|column| !is_numbering(column) || !repeats(rows, *column));
 
-        if let Some(column) = self.named_id(options, header_row)? {
+        if let Some(column) = self.named_id(options)? {
             self.id = column;
             self.has_named_id = true;
-            self.columns[column].settle(ColumnRole::Id, "the policy's `id`");
-        } else {
-            self.choose_id(&candidates, rows, header_row)?;
+            self.columns[column].settle(ColumnRole::Id, super::AS_ASKED);
+            return Ok(());
+        }
+        let filled = candidates
+            .iter()
+            .find(|&&column| self.holds_ids(rows, column));
+        let Some(&id) = filled.or(self.name.first()).or(candidates.first()) else {
+            let advice = options.advise(&Setting::Id("TITLE".to_owned()));
+            let fault = Diagnostic::error("no column holds ids or names");
+            return Err(fault.note(format!("if one does, {advice}")));
+        };
+        self.id = id;
+        if self.columns[id].role == ColumnRole::Identifier {
+            self.columns[id].role = ColumnRole::Id;
         }
         Ok(())
     }
 
-    /// The columns with one of these titles, in their order.
-    fn titled(&self, titles: Phrases) -> Vec<usize> {
-        let mut ranked = Vec::new();
-        for column in &self.columns {
-            if let Some(rank) = titles.rank(column.title.words.key())
+    fn find_titled_names(&mut self) {
+        let titled = [FULL_NAMES, FIRST_NAMES, NAMES, LAST_NAMES].map(|titles| self.titled(titles));
+        let [full, first, either, last] = titled.each_ref().map(|columns| columns.first());
+        // Beside `Vorname`, `Name` is the last name. Beside `Sobrenome`, `Nome` is the first.
+        self.name = match (full, first, last) {
+            (Some(&full), ..) => vec![full],
+            (None, Some(&first), Some(&last)) => vec![first, last],
+            _ => [first, either, last]
+                .into_iter()
+                .flatten()
+                .copied()
+                .collect(),
+        };
+        for column in titled.concat() {
+            self.columns[column].settle(ColumnRole::Name, "its title");
+        }
+    }
+
+    /// Settles the columns before the first scores by their content, and addresses anywhere. Ids
+    /// are put among the `candidates`, after the `usual` ones whose titles are the surest.
+    fn find_by_content(&mut self, rows: &[Row], candidates: &mut Vec<usize>, usual: usize) {
+        let holds: Vec<Holds> = self
+            .columns
+            .iter()
+            .map(|column| holds(rows, column.index))
+            .collect();
+        let first_person = self.name.iter().chain(&*candidates).min().copied();
+        let first_used = holds.iter().position(|&holds| holds != Holds::Nothing);
+        let first_login = candidates.get(usual).copied();
+        let has_titled_name = !self.name.is_empty();
+        let mut is_leading = true;
+        for (index, &content) in holds.iter().enumerate() {
+            let column = &mut self.columns[index];
+            let is_first = Some(index) < first_person || Some(index) == first_used;
+            let is_unknown =
+                column.is_open() && !column.title.words.has_number() && !column.title.is_platforms;
+            let is_free = is_unknown || column.role == ColumnRole::Unused;
+            let is_numbering = column.title.is(ROW_NUMBERS)
+                && (is_first || candidates.contains(&index))
                 && column.role != ColumnRole::Excluded
-            {
-                ranked.push((rank, column.index));
+                && has_small_numbers(rows, index);
+            let follows_part =
+                self.name == [index.wrapping_sub(1)] && holds[index - 1] == Holds::SingleNames;
+            match content {
+                _ if is_numbering => column.settle(ColumnRole::RowNumber, "it numbers the rows"),
+                Holds::RowNumbers if is_free && is_first => {
+                    column.settle(ColumnRole::RowNumber, "it numbers the rows");
+                }
+                Holds::Addresses if is_free => {
+                    column.settle(ColumnRole::Identifier, "it holds e-mail addresses");
+                    candidates.push(index);
+                }
+                Holds::Ids | Holds::ShortNumbers | Holds::Logins
+                    if is_unknown && (is_first || is_leading && content == Holds::Ids) =>
+                {
+                    column.settle(ColumnRole::Identifier, "it holds ids");
+                    let is_early =
+                        content == Holds::Ids && first_login.is_none_or(|login| index < login);
+                    candidates.insert(if is_early { usual } else { candidates.len() }, index);
+                }
+                Holds::SingleNames | Holds::FullNames
+                    if is_unknown
+                        && is_leading
+                        && !has_titled_name
+                        && (self.name.is_empty() || follows_part) =>
+                {
+                    column.settle(ColumnRole::Name, "it holds names");
+                    self.name.push(index);
+                }
+                Holds::Scores | Holds::ShortNumbers | Holds::RowNumbers if column.is_open() => {
+                    is_leading = false
+                }
+                _ => {}
             }
         }
+        if self.name.is_empty() {
+            let numbers = self
+                .columns
+                .iter()
+                .filter(|column| column.role == ColumnRole::RowNumber);
+            candidates.extend(numbers.map(|column| column.index));
+        }
+    }
+
+    /// The columns with one of these titles, in their order.
+    fn titled(&self, titles: Phrases) -> Vec<usize> {
+        let columns = self
+            .columns
+            .iter()
+            .filter(|column| column.role != ColumnRole::Excluded);
+        let ranked = columns
+            .filter_map(|column| Some((titles.rank(column.title.words.key())?, column.index)));
+        let mut ranked: Vec<(usize, usize)> = ranked.collect();
         ranked.sort_unstable();
         ranked.into_iter().map(|(_, column)| column).collect()
     }
 
-    fn named_id(&self, options: &Options, header_row: u64) -> Result<Option<usize>, Diagnostic> {
+    fn named_id(&self, options: &Options) -> Result<Option<usize>, Diagnostic> {
         let Some(name) = &options.id else {
             return Ok(None);
         };
@@ -100,7 +187,7 @@ impl Sheet {
         if options.is_one_of_several || self.is_gabaritos_own() {
             return Ok(None);
         }
-        Err(self.missing_id_column(name, header_row))
+        Err(self.missing_id_column(name))
     }
 
     /// The sheets that `mark` and `judge` write have their own title for the ids.
@@ -108,41 +195,12 @@ impl Sheet {
         self.columns[0].title.words.key() == "id"
     }
 
-    pub(in crate::grading::sheet) fn missing_id_column(&self, name: &str, row: u64) -> Diagnostic {
+    pub(in crate::grading::sheet) fn missing_id_column(&self, name: &str) -> Diagnostic {
         let titles = self.columns.iter().map(|column| column.title.text.as_str());
         let advice = suggest(name, titles.filter(|title| !title.is_empty()));
-        let name = quote(name);
+        let (name, row) = (quote(name), self.header_row);
         let message = format!("the header in row {row} has no column {name} for the id");
         Diagnostic::error(message).note(advice)
-    }
-
-    fn choose_id(
-        &mut self,
-        candidates: &[usize],
-        rows: &[Row],
-        header_row: u64,
-    ) -> Result<(), Diagnostic> {
-        let filled = candidates
-            .iter()
-            .find(|&&column| self.holds_ids(rows, column));
-        self.id = match (filled, &self.name[..], candidates) {
-            (Some(&column), _, _) => column,
-            (None, &[name, ..], _) => {
-                let warning = Diagnostic::warning("no column holds ids, so names stand for them");
-                self.warnings.push(self.at(header_row, name, warning));
-                name
-            }
-            (None, _, &[first, ..]) => first,
-            (None, _, []) => {
-                return Err(Diagnostic::error("no column holds ids")
-                    .note("name one in the policy, as in `id = \"Code\"`"));
-            }
-        };
-        let column = &mut self.columns[self.id];
-        if column.role == ColumnRole::Identifier {
-            column.role = ColumnRole::Id;
-        }
-        Ok(())
     }
 
     /// A platform's optional id may be missing for some students, who all have a login.
@@ -183,10 +241,61 @@ fn numbers_in(rows: &[Row], column: usize) -> impl Iterator<Item = &str> {
     cells.filter(|text| text.starts_with(char::is_numeric))
 }
 
-fn holds_addresses(rows: &[Row], column: usize) -> bool {
-    const SAMPLE: usize = 20;
+fn has_small_numbers(rows: &[Row], column: usize) -> bool {
+    let is_small = |text: &str| {
+        text.parse()
+            .is_ok_and(|number: usize| number <= 2 * rows.len() + 10)
+    };
+    numbers_in(rows, column).next().is_some() && numbers_in(rows, column).all(is_small)
+}
+
+fn repeats(rows: &[Row], column: usize) -> bool {
+    let mut seen = HashSet::new();
+    !numbers_in(rows, column).all(|number| seen.insert(number))
+}
+
+fn holds(rows: &[Row], column: usize) -> Holds {
     let cells = rows.iter().take(SAMPLE).map(|row| row.text(column));
     let cells: Vec<&str> = cells.filter(|text| !text.is_empty()).collect();
-    let addresses: HashSet<&&str> = cells.iter().filter(|text| text.contains('@')).collect();
-    !cells.is_empty() && addresses.len() == cells.len()
+    let most = |test: &dyn Fn(&str) -> bool| {
+        2 * cells.iter().filter(|text| test(text)).count() > cells.len()
+    };
+    let are = |styles: &[Style]| most(&|text| styles.contains(&Style::of(text)));
+    let are_different = 2 * cells.iter().collect::<HashSet<_>>().len() > cells.len();
+    let is_whole = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_long = |text: &str| {
+        let digits = text.bytes().filter(u8::is_ascii_digit).count();
+        let has_decimals = !is_whole(text) && approximate(text).is_some();
+        digits > 4 && !has_decimals || digits > 1 && is_whole(text) && text.starts_with('0')
+    };
+    let is_name = |text: &str| {
+        let is_part = |sign: char| sign.is_alphabetic() || " ,.'’-\u{a0}\u{3000}".contains(sign);
+        text.len() > 1 && text.chars().all(is_part) && !text.starts_with(char::is_lowercase)
+    };
+    let numbers: Vec<usize> = cells.iter().filter_map(|text| text.parse().ok()).collect();
+    let counts = numbers.first().is_some_and(|&first| first <= 1)
+        && numbers
+            .windows(2)
+            .all(|pair| pair[1] == pair[0] + 1 || pair[1] == 1);
+    if cells.is_empty() {
+        Holds::Nothing
+    } else if are(&[Style::Email]) && are_different {
+        Holds::Addresses
+    } else if (are(&[Style::Code]) || are(&[Style::Number]) && most(&is_long)) && are_different {
+        Holds::Ids
+    } else if most(&is_whole) && counts {
+        Holds::RowNumbers
+    } else if most(&is_whole) && are_different {
+        Holds::ShortNumbers
+    } else if most(&|text| approximate(text).is_some()) {
+        Holds::Scores
+    } else if most(&is_name) && !most(&|text| text.contains(char::is_whitespace)) {
+        Holds::SingleNames
+    } else if most(&is_name) && are_different {
+        Holds::FullNames
+    } else if are(&[Style::Login]) && are_different {
+        Holds::Logins
+    } else {
+        Holds::Other
+    }
 }

@@ -1,5 +1,6 @@
 //! What a row or a column is taken for, and why.
 
+use super::content::Content;
 use crate::grading::sheet::title::Title;
 use crate::support::number::Number;
 
@@ -9,8 +10,11 @@ pub(crate) struct Column {
     pub title: Title,
     pub role: ColumnRole,
     pub evidence: String,
-    /// Whether any student has a number in it.
-    pub has_numbers: bool,
+    pub content: Content,
+    /// Whether the sheet's platform marks it as graded work.
+    pub is_vouched_for: bool,
+    /// Whether it should have been worked out from other columns, and was not.
+    pub(in crate::grading::sheet) is_stale: bool,
     /// Whether its plain numbers are percentages of its maximum.
     pub(in crate::grading::sheet) is_percent: bool,
 }
@@ -42,7 +46,7 @@ pub(crate) enum ColumnRole {
     },
     /// Holds words, not scores.
     Text,
-    /// Its title says one thing and its content another.
+    /// It may be graded work, or be worked out from other columns.
     Doubtful,
     /// The teacher said to leave it out.
     Excluded,
@@ -58,7 +62,9 @@ impl Column {
             title,
             role: ColumnRole::Item,
             evidence: String::new(),
-            has_numbers: false,
+            content: Content::default(),
+            is_vouched_for: false,
+            is_stale: false,
             is_percent: false,
         };
         if column.title.text.is_empty() {
@@ -104,8 +110,6 @@ pub(crate) enum RowRole {
     Subtitles,
     Student,
     Maxima,
-    /// Either the maxima or the class's best scores.
-    PossibleMaxima,
     Setting,
     /// The right answers.
     Key,

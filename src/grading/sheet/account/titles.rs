@@ -23,7 +23,7 @@ impl Sheet {
             return Err(Diagnostic::error(message));
         }
         for index in 0..width.unwrap_or(0) {
-            let title = Title::new(unguarded(header.text(index)));
+            let title = Title::new(unguarded(header.text(index)), self.platform);
             self.columns.push(Column::new(index, title));
         }
         Ok(())
@@ -32,7 +32,7 @@ impl Sheet {
     /// A header lower down may have more titles, but none of another column.
     pub(super) fn add_titles(&mut self, header: &Row) {
         for (index, text) in header.filled() {
-            let title = Title::new(unguarded(text));
+            let title = Title::new(unguarded(text), self.platform);
             let known = &self.columns[index].title;
             if known.text.is_empty() && self.columns[index].role == ColumnRole::Unused {
                 self.columns[index] = Column::new(index, title);
@@ -61,9 +61,10 @@ impl Sheet {
         let subtitles: Vec<(usize, &str)> = subtitles.filled().collect();
         for under in subtitles.chunk_by(|a, b| heading_of(a.0) == heading_of(b.0)) {
             let heading = heading_of(under[0].0).checked_sub(1);
-            let heading = Title::new(heading.map_or("", |heading| headings[heading].1));
-            let is_unit =
-                |text: &str| under.len() == 1 || UNIT_GRADES.has(Title::new(text).name_words.key());
+            let heading = Title::new(heading.map_or("", |heading| headings[heading].1), None);
+            let is_unit = |text: &str| {
+                under.len() == 1 || UNIT_GRADES.has(Title::new(text, None).name_words.key())
+            };
             let unit = under
                 .iter()
                 .rfind(|(_, text)| is_unit(text))

@@ -1,5 +1,6 @@
 //! Reading the rows of a CSV or TSV file, whatever its delimiter.
 
+use crate::grading::sheet::platform::Platform;
 use crate::grading::sheet::row::{Cell, CellKind, MAX_CELLS, Row, too_many_cells};
 use crate::grading::sheet::{Sheet, header};
 use crate::support::diagnostic::Diagnostic;
@@ -10,21 +11,17 @@ const DELIMITERS: [u8; 4] = *b"|,;\t";
 const MAX_QUOTE_FAULTS: usize = 20;
 
 /// The rows that have anything in them.
-pub(super) fn rows(
-    text: &str,
-    id: Option<&str>,
-    sheet: &mut Sheet,
-) -> Result<Vec<Row>, Diagnostic> {
+pub(super) fn rows(text: &str, sheet: &mut Sheet) -> Result<Vec<Row>, Diagnostic> {
     if text.contains('\0') {
-        return Err(Diagnostic::error(
-            "this is not a CSV, TSV, xlsx, xls or ods file",
-        ));
+        let fault = Diagnostic::error("this is not a CSV, TSV, xlsx, xls or ods file");
+        return Err(fault.note("if it is UTF-16 with no byte order mark, save it as UTF-8"));
     }
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     let delimiter = match take_declared_delimiter(&mut text) {
         Some(delimiter) => delimiter,
-        None => likeliest_delimiter(&text, id),
+        None => likeliest_delimiter(&text, sheet.options.id.as_deref()),
     };
+    mend_backslash_quotes(&mut text, delimiter)?;
     remove_unclosed_quotes(&mut text, delimiter, sheet)?;
 
     if memchr::memchr2_iter(delimiter, b'\n', text.as_bytes()).count() > 2 * MAX_CELLS {
@@ -74,6 +71,30 @@ fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
         Evidence::NoHeader { widest_row }
     };
     DELIMITERS.into_iter().max_by_key(evidence).unwrap_or(b',')
+}
+
+/// Moodle does not double a quote that follows a backslash, which is not valid CSV. Doubling it is
+/// right if every row then has the header's width.
+fn mend_backslash_quotes(text: &mut String, delimiter: u8) -> Result<(), Diagnostic> {
+    if !text.contains(r#"\""#) {
+        return Ok(());
+    }
+    let top: Vec<Row> = records(text, delimiter).take(2).collect();
+    let is_sound = |text: &str| {
+        unclosed_quote(text.as_bytes(), delimiter).is_none()
+            && records(text, delimiter).all(|row| row.width == top[0].width)
+    };
+    let platform = Platform::recognise(&top).filter(|platform| platform.has_backslash_quotes);
+    if let Some(platform) = platform
+        && !is_sound(text)
+    {
+        *text = text.replace(r#"\""#, r#"\"""#);
+        if !is_sound(text) {
+            let message = format!("{} has written a quote in a comment wrongly", platform.name);
+            return Err(Diagnostic::error(message).note("export it as xlsx, or without feedback"));
+        }
+    }
+    Ok(())
 }
 
 /// Each is a fault. Left in, the csv crate would silently take the rest of the file for one cell.

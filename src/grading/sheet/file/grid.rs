@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use calamine::Dimensions;
 
 use super::Result;
+use super::formula::{self, Formulas};
 use crate::grading::sheet::row::{Cell, MAX_CELLS, Origin, Row, too_many_cells};
 
 /// Rows and columns count from 0.
@@ -12,6 +13,7 @@ use crate::grading::sheet::row::{Cell, MAX_CELLS, Origin, Row, too_many_cells};
 pub(super) struct Grid {
     rows: BTreeMap<u32, Vec<Cell>>,
     room: Room,
+    pub formulas: Formulas,
 }
 
 /// How many cells are in use. A long text counts as several, since a file can repeat it for free.
@@ -52,6 +54,8 @@ impl Grid {
                 rows.push(row);
             }
         }
+
+        formula::mark_stale(&mut rows, &self.formulas);
 
         let mut copies = Vec::new();
         for area in merged {

@@ -1,6 +1,7 @@
 //! Turning a file into rows of cells, as its owner sees them. It knows nothing of students.
 
 mod delimited;
+mod formula;
 mod grid;
 mod number_format;
 mod ods;
@@ -11,21 +12,27 @@ mod xlsx;
 
 pub(crate) use workbook::THREAD as WORKBOOK_THREAD;
 
+use super::Sheet;
 use super::row::Row;
-use super::{Options, Sheet};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::files;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// The rows that have anything in them. The kind of file is told from its bytes, since exports are
-/// often misnamed.
-pub(super) fn rows(bytes: &[u8], options: &Options, sheet: &mut Sheet) -> Result<Vec<Row>> {
+/// The rows that have anything in them, of a CSV file or of one tab.
+pub(super) struct Table {
+    pub tab: Option<String>,
+    pub rows: Vec<Row>,
+}
+
+/// Reads at least one table: the tab that the options choose, or else each that has a header. The
+/// kind of file is told from its bytes, since exports are often misnamed.
+pub(super) fn tables(bytes: &[u8], sheet: &mut Sheet) -> Result<Vec<Table>> {
     if workbook::is_workbook(bytes) {
-        workbook::rows(bytes, options, sheet)
-    } else {
-        delimited::rows(&files::decode(bytes), options.id.as_deref(), sheet)
+        return workbook::tables(bytes, sheet);
     }
+    let rows = delimited::rows(&files::decode(bytes), sheet)?;
+    Ok(vec![Table { tab: None, rows }])
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Diagnostic {

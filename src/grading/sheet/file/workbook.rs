@@ -6,11 +6,11 @@ use std::thread;
 use super::ods::Ods;
 use super::xls::Xls;
 use super::xlsx::Xlsx;
-use super::{Result, Tab, Workbook, damaged, unpacked};
-use crate::grading::sheet::row::Row;
-use crate::grading::sheet::{Options, Sheet, header};
+use super::{Result, Tab, Table, Workbook, damaged, unpacked};
+use crate::grading::sheet::row::{MAX_CELLS, too_many_cells};
+use crate::grading::sheet::{Sheet, header};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::text::{folded, listed, quote, suggest};
+use crate::support::text::{folded, quote, suggest};
 
 /// calamine may panic on a damaged file, so it runs on a thread of this name.
 pub(crate) const THREAD: &str = "workbook";
@@ -22,11 +22,11 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
-pub(super) fn rows(bytes: &[u8], options: &Options, sheet: &mut Sheet) -> Result<Vec<Row>> {
+pub(super) fn tables(bytes: &[u8], sheet: &mut Sheet) -> Result<Vec<Table>> {
     thread::scope(|scope| {
         let builder = thread::Builder::new().name(THREAD.to_owned());
         let reader = builder
-            .spawn_scoped(scope, || chosen_tab(&mut *open(bytes)?, options, sheet))
+            .spawn_scoped(scope, || chosen_tabs(&mut *open(bytes)?, sheet))
             .map_err(damaged)?;
         reader
             .join()
@@ -47,16 +47,14 @@ fn open(bytes: &[u8]) -> Result<Box<dyn Workbook + '_>> {
     Ok(Box::new(Ods::open(content)?))
 }
 
-fn chosen_tab(
-    workbook: &mut dyn Workbook,
-    options: &Options,
-    sheet: &mut Sheet,
-) -> Result<Vec<Row>> {
+fn chosen_tabs(workbook: &mut dyn Workbook, sheet: &mut Sheet) -> Result<Vec<Table>> {
     let tabs = workbook.tabs();
+    let options = &sheet.options;
     if let Some(wanted) = &options.tab {
         if let Some(tab) = find_tab(&tabs, wanted) {
             sheet.has_chosen_tab = true;
-            return workbook.rows(tab);
+            let rows = workbook.rows(tab)?;
+            return Ok(vec![Table { tab: None, rows }]);
         }
         let is_excused = options.is_one_of_several && tabs.len() == 1;
         if !is_excused {
@@ -66,22 +64,29 @@ fn chosen_tab(
         }
     }
 
-    // The first tab with a header, or else the last.
-    let visible: Vec<usize> = (0..tabs.len())
-        .filter(|&tab| tabs[tab].is_visible)
-        .collect();
-    for &tab in &visible {
-        let rows = workbook.rows(tab)?;
-        let is_last = visible.last() == Some(&tab);
-        if is_last || header::find(&rows, options.id.as_deref()).is_some() {
-            if visible.len() > 1 {
-                let warning = other_tabs_warning(&tabs[tab], &tabs);
-                sheet.warnings.push(warning.in_file(&sheet.file));
-            }
-            return Ok(rows);
+    let mut tables = Vec::new();
+    let mut without_header = Vec::new();
+    let mut cells = 0;
+    for (position, tab) in tabs.iter().enumerate().filter(|(_, tab)| tab.is_visible) {
+        let rows = workbook.rows(position)?;
+        cells += rows.iter().map(|row| row.cells.len()).sum::<usize>();
+        if cells > MAX_CELLS {
+            return Err(too_many_cells());
+        }
+        if header::find(&rows, options.id.as_deref()).is_some() {
+            let tab = Some(tab.name.clone());
+            tables.push(Table { tab, rows });
+        } else if !rows.is_empty() {
+            without_header = rows;
         }
     }
-    Ok(Vec::new())
+    if tables.is_empty() {
+        tables.push(Table {
+            tab: None,
+            rows: without_header,
+        });
+    }
+    Ok(tables)
 }
 
 /// By its exact name, or else by its letters and digits, or else by its number from 1.
@@ -95,13 +100,4 @@ fn find_tab(tabs: &[Tab], wanted: &str) -> Option<usize> {
     }
     let number: usize = wanted.parse().ok()?;
     (1..=tabs.len()).contains(&number).then(|| number - 1)
-}
-
-fn other_tabs_warning(chosen: &Tab, tabs: &[Tab]) -> Diagnostic {
-    let others = tabs
-        .iter()
-        .filter(|tab| tab.is_visible && tab.name != chosen.name);
-    let others = listed(others.map(|tab| quote(&tab.name)), "or");
-    let message = format!("reading the tab {}, not {others}", quote(&chosen.name));
-    Diagnostic::warning(message).note("`--sheet` picks a tab")
 }

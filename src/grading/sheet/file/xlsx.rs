@@ -51,8 +51,9 @@ impl Workbook for Xlsx<'_> {
             let (row, column) = found.pos;
             let format = formats.get(&found.pos).unwrap_or(&NumberFormat::Plain);
             let mut cell = format.cell(column, &found.value.into());
-            if found.formula.is_some() {
+            if let Some(formula) = found.formula {
                 cell.origin = Origin::Formula;
+                grid.formulas.insert((u64::from(row) + 1, column), formula);
             }
             grid.put(row, cell)?;
         }

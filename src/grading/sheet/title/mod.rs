@@ -7,61 +7,65 @@
 
 mod decoration;
 mod pattern;
+mod series;
 mod words;
 
 pub(super) use decoration::{Decoration, Display};
 pub(crate) use pattern::{Fit, Pattern};
+use series::Numbered;
+pub(crate) use series::unlike_ones;
 pub(crate) use words::{Phrases, Words};
 
-/// Moodle's kinds of activity, which it puts before an item's name. Any other text before a colon
-/// is the teacher's own, and part of the name.
-const KINDS: Phrases = Phrases(
-    "assignment, quiz, forum, lesson, workshop, attendance, external tool, scorm package, h5.p, \
-     h5p, interactive content, database, glossary, virtual programming lab, manual item, tarefa, \
-     questionario, licao, laboratorio de avaliacao, presenca, ferramenta externa, pacote scorm, \
-     conteudo interativo, base de dados, glossario, laboratorio virtual de programacao, \
-     laboratorio de programacao virtual, item manual, trabalho, teste, tarea, cuestionario",
-);
+use super::platform::Platform;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Title {
-    /// All of it.
+    /// This is all of the title.
     pub text: String,
     pub words: Words,
-    /// With no kind and no decoration.
+    /// The name has no kind and no decoration.
     pub name: String,
     pub name_words: Words,
-    /// The kind and the name, if there is a kind.
+    /// This is set if the name has a number.
+    pub numbered: Option<Numbered>,
+    /// These are the kind and the name, if there is a kind.
     with_kind: Option<Words>,
     pub(super) decoration: Decoration,
+    /// Whether it has the form that the sheet's platform gives to graded work.
+    pub(super) is_platforms: bool,
 }
 
 impl Title {
-    pub(super) fn new(text: &str) -> Self {
+    pub(super) fn new(text: &str, platform: Option<&Platform>) -> Self {
         let text = &text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let (bare, decoration) = Decoration::split_off(text);
-        let mut name = bare;
-        let mut with_kind = None;
-        if let Some((kind, after)) = bare.split_once(':')
-            && !after.trim().is_empty()
-            && KINDS.has(Words::new(kind).key())
-        {
-            name = after.trim();
-            with_kind = Some(Words::new(bare));
+        let parts = platform.and_then(|platform| platform.item.captures(text));
+        let part = |group: &str| Some(parts.as_ref()?.name(group)?.as_str());
+        let mut decoration = Decoration::default();
+        if let Some(parts) = &parts {
+            decoration.note(parts);
         }
+        let name = decoration.take_endings(part("name").unwrap_or(text));
+        let name_words = Words::new(name);
         Self {
             text: text.clone(),
             words: Words::new(text),
             name: name.to_owned(),
-            name_words: Words::new(name),
-            with_kind,
+            numbered: Numbered::of(&Vec::from_iter(name_words.each())),
+            name_words,
+            with_kind: part("kind").map(|kind| Words::new(&format!("{kind} {name}"))),
             decoration,
+            is_platforms: parts.is_some(),
         }
+    }
+
+    /// The columns of one item have the same key, in one sheet or in several.
+    pub(crate) fn key(&self) -> &str {
+        self.with_kind.as_ref().unwrap_or(&self.name_words).key()
     }
 
     /// The title of a column under a heading that spans several, which is its kind.
     pub(super) fn under(heading: &Self, subtitle: &str) -> Self {
-        let own = Self::new(subtitle);
+        let own = Self::new(subtitle, None);
         let text = format!("{} {subtitle}", heading.text);
         Self {
             words: Words::new(&text),
@@ -74,7 +78,7 @@ impl Title {
     /// This title, with a second line that only says more about it.
     pub(super) fn with_subtitle(&self, subtitle: &str) -> Self {
         let text = format!("{} {subtitle}", self.text);
-        let decorated = Self::new(&text);
+        let decorated = Self::new(&text, None);
         if decorated.name == self.name {
             return decorated;
         }
@@ -90,13 +94,35 @@ impl Title {
         phrases.has(self.words.key())
     }
 
+    /// Whether it ends in a number that may be its maximum.
+    pub(crate) fn has_bare_number(&self) -> bool {
+        self.decoration.bare_number.is_some()
+    }
+
     pub(super) fn has_kind(&self) -> bool {
         self.with_kind.is_some()
     }
 
-    /// The words after a colon in the name, as in `Draft: Essay`.
-    fn after_colon(&self) -> Option<Words> {
-        let (_, after) = self.name.split_once(':')?;
-        Some(Words::new(after))
+    /// Whether it ends in a word in brackets, as Moodle's titles do.
+    pub(super) fn has_display_word(&self) -> bool {
+        let inside = self
+            .text
+            .strip_suffix(')')
+            .and_then(|text| text.rsplit_once('('));
+        self.is_platforms && inside.is_some_and(|(_, word)| !word.contains(char::is_numeric))
+    }
+
+    /// A part of the name that may stand for it: what follows a colon, as in `Draft: Essay`, or what
+    /// comes before brackets with a number, as in `Klausur (20 P.)`.
+    fn short_name(&self) -> Option<Words> {
+        let after_colon = self.name.split_once(':').map(|(_, after)| after);
+        let brackets = self
+            .name
+            .rsplit_once('(')
+            .filter(|(_, inside)| inside.contains(char::is_numeric));
+        brackets
+            .map(|(before, _)| before)
+            .or(after_colon)
+            .map(Words::new)
     }
 }

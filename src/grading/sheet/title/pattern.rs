@@ -59,9 +59,16 @@ impl Pattern {
         self.parts.len() > 1
     }
 
-    /// Whether it is nothing but `*`.
+    /// Whether it leaves the whole name to `*`, as `*` and `Quiz: *` do.
     pub(crate) fn takes_anything(&self) -> bool {
-        self.parts.iter().all(|part| part.key.is_empty())
+        let name = self.text.rsplit(':').next().unwrap_or_default();
+        let name = name.split(['(', '[']).next().unwrap_or_default();
+        !name.contains(char::is_alphanumeric)
+    }
+
+    /// Whether it spells out these folded words, before its first `*`.
+    pub(super) fn spells(&self, key: &str) -> bool {
+        self.parts[0].key == key
     }
 
     pub(crate) fn fit(&self, title: &Title) -> Option<Fit> {
@@ -98,7 +105,7 @@ impl Pattern {
         } else if is_it(&title.name_words) {
             Some(Fit::NameWithoutKind)
         } else {
-            is_it(&title.after_colon()?).then_some(Fit::Elsewhere)
+            is_it(&title.short_name()?).then_some(Fit::Elsewhere)
         }
     }
 
@@ -118,8 +125,8 @@ impl Pattern {
         if fits(Edges::Anywhere) {
             return Some(Fit::InsideWord);
         }
-        let after_colon = title.after_colon();
-        let mut others = after_colon.iter().chain(&title.with_kind);
+        let short_name = title.short_name();
+        let mut others = short_name.iter().chain(&title.with_kind);
         let fits = |words: &Words| self.matches(words, Edges::Anywhere);
         (others.any(fits) || fits(&title.words)).then_some(Fit::Elsewhere)
     }

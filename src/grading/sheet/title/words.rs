@@ -43,6 +43,20 @@ impl Words {
         self.spans.iter().map(|&(start, end)| &self.key[start..end])
     }
 
+    /// The key of the first word, of the first two, and so on, short of them all.
+    pub(crate) fn beginnings(&self) -> impl Iterator<Item = &str> {
+        let all_but_last = self.spans.iter().rev().skip(1);
+        all_but_last.map(|&(_, end)| &self.key[..end])
+    }
+
+    /// The key of all but the first word, of all but the first two, and so on.
+    pub(super) fn endings(&self) -> impl Iterator<Item = &str> {
+        self.spans
+            .iter()
+            .skip(1)
+            .map(|&(start, _)| &self.key[start..])
+    }
+
     /// Whether a word begins or ends at this offset of the key.
     pub(super) fn breaks_at(&self, offset: usize) -> bool {
         let next = self.spans.partition_point(|&(_, end)| end < offset);

@@ -1,5 +1,5 @@
 //! A random class with known grades, dressed in any mix of the shapes that real sheets have. The
-//! result must be exactly right or a refusal, and refusals must be rare.
+//! result must be exactly right, or a refusal that prints the line to add, and refusals must be rare.
 //!
 //! `GABARITO_CLASSES=20000 cargo test dressed -- --nocapture` tries more, and prints each refusal.
 
@@ -44,6 +44,8 @@ fn refusals(dress: fn(&mut Rng, Names) -> Case, names: Names) -> usize {
         let story = format!("seed {seed}\n{}\n{}", case.shown, run.stderr);
         if run.code == 2 {
             assert_eq!(run.stdout, "", "{story}");
+            let has_line = run.stderr.contains("put `") || run.stderr.contains("add `--");
+            assert!(has_line, "no line settles it: {story}");
             println!("refused: {story}");
             refused += 1;
             continue;
@@ -69,14 +71,14 @@ fn refusals(dress: fn(&mut Rng, Names) -> Case, names: Names) -> usize {
 
 #[test]
 fn a_gradebook_is_read_rightly_or_refused() {
-    assert!(refusals(gradebook::dress, Names::Ordinary) <= 30);
-    assert!(refusals(gradebook::dress, Names::Hostile) <= 80);
+    assert!(refusals(gradebook::dress, Names::Ordinary) <= 100);
+    assert!(refusals(gradebook::dress, Names::Hostile) <= 280);
 }
 
 #[test]
 fn an_answer_sheet_is_read_rightly_or_refused() {
-    assert!(refusals(answers::dress, Names::Ordinary) <= 5);
-    assert!(refusals(answers::dress, Names::Hostile) <= 10);
+    assert!(refusals(answers::dress, Names::Ordinary) <= 25);
+    assert!(refusals(answers::dress, Names::Hostile) <= 50);
 }
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {

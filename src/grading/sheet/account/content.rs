@@ -1,27 +1,26 @@
-//! What the students have in a column, as evidence of what the column is.
+//! What the students have in a column.
 
 use crate::grading::sheet::row::Row;
 use crate::grading::sheet::score::{approximate, is_no_score};
 
-/// A number with this many digits is an id, a telephone or a time, and no score.
-const LONG_NUMBER: f64 = 100_000.0;
 /// A letter grade has no more characters, nor has `ok` or `abs`.
 const SHORT_TEXT: usize = 3;
 
-#[derive(Clone, Default)]
-pub(super) struct Content {
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Content {
+    /// This counts the numbers, percentages and fractions.
     pub numbers: usize,
+    /// This counts those of them that are neither a percentage nor a fraction.
+    pub plain_numbers: usize,
+    pub(in crate::grading::sheet) percentages: usize,
     pub texts: usize,
-    pub has_long_text: bool,
-    pub lowest: f64,
+    pub(super) has_long_text: bool,
+    pub(super) lowest: f64,
     pub highest: f64,
-    /// How many numbers are one more than the one above them, or start again at 1.
-    steps: usize,
-    previous: f64,
 }
 
 impl Content {
-    /// Of each of the first `columns`.
+    /// The content of each of the first `columns`.
     pub(super) fn of_columns(students: &[Row], columns: usize) -> Vec<Self> {
         let mut contents = vec![Self::default(); columns];
         for cell in students.iter().flat_map(|row| &row.cells) {
@@ -42,22 +41,17 @@ impl Content {
             self.lowest = number;
         }
         self.highest = self.highest.max(number);
-        let starts_again = number == 1.0 && self.previous > 1.0;
-        self.steps += usize::from(number == self.previous + 1.0 || starts_again);
-        self.previous = number;
         self.numbers += 1;
+        self.percentages += usize::from(text.ends_with('%'));
+        self.plain_numbers += usize::from(number != 0.0 && !text.contains(['%', '/']));
     }
 
     pub(super) fn is_constant(&self) -> bool {
         self.numbers > 0 && self.texts == 0 && self.lowest == self.highest
     }
 
-    /// Whether it counts 1, 2, 3 down all of so many `students`.
-    pub(super) fn counts(&self, students: usize) -> bool {
-        self.steps == students && students > 1
-    }
-
+    /// A number with six digits is an id, a telephone or a time, and no score.
     pub(super) fn has_long_numbers(&self) -> bool {
-        self.numbers > 0 && self.lowest >= LONG_NUMBER
+        self.numbers > 0 && self.lowest >= 100_000.0
     }
 }

@@ -1,0 +1,209 @@
+//! Telling items from totals, maxima, twins and other details.
+//!
+//! A column's role only decides whether a `*` takes it: a policy may name a column of any role.
+
+use std::collections::HashMap;
+
+use super::content::Content;
+use super::roles::{Column, ColumnRole};
+use super::totals;
+use crate::grading::sheet::Sheet;
+use crate::grading::sheet::title::{Display, Phrases};
+use crate::support::text::quote;
+
+/// These whole titles are no graded work, though they may well hold numbers.
+const DETAILS: Phrases = Phrases(
+    "section, turma, turno, sala, curso, faltas, absences, ausencias, frequencia, idade, age, ano, \
+     year, semestre, periodo, cpf, rg, telefone, phone, timestamp, obs, status, situacao, \
+     feedback, comments, conceito",
+);
+/// After an item's name, or alone, these say that the column has the item's maximum.
+const MAXIMA: Phrases = Phrases(
+    "max, max points, max score, max grade, maximum, maximum grade, maximum points, maximo, \
+     maxima, nota maxima, pontuacao maxima, out of, points possible, possible points, valor",
+);
+
+impl Sheet {
+    /// Settles what the titles alone say, so that no such column is taken for the ids or the names.
+    pub(super) fn read_titles(&mut self) {
+        for column in self.columns.iter_mut().filter(|column| column.is_open()) {
+            let title = &column.title.text;
+            match self.platform {
+                Some(platform) if platform.totals.matches(title) => {
+                    column.settle(ColumnRole::Total, format!("{} works it out", platform.name));
+                }
+                Some(platform) if platform.doubtful.matches(title) => {
+                    column.settle(
+                        ColumnRole::Doubtful,
+                        "it is titled as a category's total is",
+                    );
+                }
+                Some(platform) if platform.details.matches(title) => {
+                    column.settle(ColumnRole::Detail, format!("{} adds it", platform.name));
+                }
+                _ if column.title.is(DETAILS) => column.settle(ColumnRole::Detail, "its title"),
+                _ => {}
+            }
+        }
+    }
+
+    /// Gives a role to each column that has none yet, now that the students are known.
+    pub(super) fn classify_columns(&mut self) {
+        let contents = Content::of_columns(&self.rows, self.columns.len());
+        for (column, content) in self.columns.iter_mut().zip(contents) {
+            let is_percentage = column.title.decoration.display == Display::Percentage;
+            column.is_percent = is_percentage && content.highest > 1.0;
+            column.content = content;
+        }
+        self.find_twins();
+        self.find_companions();
+        self.check_units();
+        self.vouch_for_items();
+        totals::find(self);
+        for column in self.columns.iter_mut().filter(|column| column.is_open()) {
+            let evidence = match (column.content.numbers, column.content.texts) {
+                (0, 0) => "it is empty",
+                (0, _) => "it holds letters",
+                _ => "it holds scores",
+            };
+            column.settle(ColumnRole::Item, evidence);
+        }
+    }
+
+    pub(super) fn open_columns(&self) -> Vec<usize> {
+        let open = self.columns.iter().filter(|column| column.is_open());
+        open.map(|column| column.index).collect()
+    }
+
+    /// Of the columns that show one item in several ways, the most useful stands for it.
+    fn find_twins(&mut self) {
+        let mut open = self.open_columns();
+        open.sort_by_key(|&index| self.columns[index].title.decoration.display);
+        let mut firsts = HashMap::new();
+        for index in open {
+            let Column { title, content, .. } = &self.columns[index];
+            let first = *firsts.entry(title.key().to_owned()).or_insert(index);
+            let item = &self.columns[first].title;
+            // In a language that the profile does not list, the content shows the display.
+            let shows_no_points = content.numbers == content.percentages;
+            let is_other_display = shows_no_points && title.has_display_word();
+            if title.text != item.text
+                && (title.decoration.display > item.decoration.display || is_other_display)
+            {
+                let evidence = format!("it is {} again", quote(&item.name));
+                self.columns[index].settle(ColumnRole::Twin { of: first }, evidence);
+            }
+        }
+    }
+
+    /// Finds the columns that only say more about another, and those that hold no scores.
+    fn find_companions(&mut self) {
+        let open = self.open_columns();
+        let key = |&index: &usize| (self.columns[index].title.name_words.key().to_owned(), index);
+        let by_name: HashMap<String, usize> = open.iter().rev().map(key).collect();
+        let mut last_scores = None;
+        for index in open {
+            let Column { title, content, .. } = &self.columns[index];
+            let words = &title.name_words;
+            let maximum_of = match MAXIMA.strip_end(words) {
+                Some("") => last_scores,
+                Some(name) => by_name.get(name.trim_end_matches('.')).copied(),
+                None => None,
+            };
+            let is_constant = content.is_constant() || words.key().ends_with("maxpoints");
+            let extends_another = words.beginnings().any(|name| by_name.contains_key(name));
+            let is_read_only = self.maxima.iter().any(|row| {
+                let maximum = row.text(index);
+                maximum.starts_with('(') && !maximum.contains(char::is_numeric)
+            });
+            let is_in_series = title.numbered.is_some() && !extends_another;
+            let (role, evidence) = match maximum_of {
+                Some(of) if is_constant => {
+                    let name = quote(&self.columns[of].title.name);
+                    (
+                        ColumnRole::Maximum { of },
+                        format!("it is the maximum of {name}"),
+                    )
+                }
+                Some(_) => (
+                    ColumnRole::Doubtful,
+                    "it is titled as a maximum, but is not one number".to_owned(),
+                ),
+                None if is_read_only => (ColumnRole::Total, "it is marked as read only".to_owned()),
+                None if title.is_platforms => continue,
+                None if content.has_long_numbers() && !is_in_series => (
+                    ColumnRole::Detail,
+                    "its numbers are too long for scores".to_owned(),
+                ),
+                None if content.numbers == 0 && content.has_long_text && extends_another => (
+                    ColumnRole::Detail,
+                    "it holds remarks on another column".to_owned(),
+                ),
+                None if content.numbers == 0 && content.has_long_text && !is_in_series => {
+                    (ColumnRole::Text, "it holds words".to_owned())
+                }
+                None => {
+                    if content.texts <= content.numbers {
+                        last_scores = Some(index);
+                    }
+                    continue;
+                }
+            };
+            self.columns[index].settle(role, evidence);
+        }
+    }
+
+    /// An export that was never recalculated has scores for the parts, and none for their unit.
+    fn check_units(&mut self) {
+        for part in 0..self.columns.len() {
+            if let ColumnRole::Part { unit } = self.columns[part].role
+                && self.columns[part].content.highest > 0.0
+                && self.columns[unit].content.highest == 0.0
+            {
+                self.columns[unit].settle(
+                    ColumnRole::Doubtful,
+                    "its parts have scores, and it has none",
+                );
+                self.columns[unit].is_stale = true;
+            }
+        }
+    }
+
+    /// A platform's own titles show what is graded work. But Moodle titles a total as it does an item
+    /// that has no kind, so in a language whose word for a total is not known, those are left open.
+    fn vouch_for_items(&mut self) {
+        let Some(platform) = self.platform else {
+            return;
+        };
+        let columns = &mut self.columns;
+        let knows_totals = columns
+            .iter()
+            .any(|column| column.role == ColumnRole::Total);
+        let has_kinds = columns.iter().any(|column| column.title.has_kind());
+        let first_item = columns.iter().position(|column| column.title.is_platforms);
+        for column in &mut columns[..first_item.unwrap_or(0)] {
+            if column.is_open() && column.content.numbers == 0 {
+                column.settle(ColumnRole::Detail, "it comes before the graded work");
+            }
+        }
+        for index in 0..columns.len() {
+            let has_maximum = columns
+                .get(index + 1)
+                .is_some_and(|next| next.role == ColumnRole::Maximum { of: index });
+            let column = &mut columns[index];
+            let title = &column.title;
+            if !column.is_open() || !(title.is_platforms || has_maximum) {
+                continue;
+            }
+            if knows_totals || title.has_kind() || !title.has_display_word() {
+                column.is_vouched_for = true;
+                column.settle(
+                    ColumnRole::Item,
+                    format!("{} titles graded work so", platform.name),
+                );
+            } else if has_kinds && title.numbered.is_none() {
+                column.settle(ColumnRole::Doubtful, "it has no kind, so it may be a total");
+            }
+        }
+    }
+}
