@@ -1,3 +1,3 @@
 input()
-numbers: list[int] = [int(word) for word in input().split()]
+numbers = [int(word) for word in input().split()]
 print(sum(numbers))

@@ -115,7 +115,7 @@ class Instrumenter(ast.NodeTransformer):
     def statement(self, node: ast.stmt) -> ast.stmt:
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             return node
-        is_input = any(word in ast.unparse(node) for word in ESSENTIAL_WORDS)
+        is_input = any(word in text_of(node) for word in ESSENTIAL_WORDS)
         is_definition = isinstance(node, (ast.Assign, ast.AnnAssign)) and not self.is_in_branch
         is_essential = is_input or is_definition or isinstance(node, ast.Return)
         test = self.call("essential" if is_essential else "statement", node, GREATER)
@@ -131,6 +131,12 @@ class Instrumenter(ast.NodeTransformer):
 
     # Patterns must stay literal, and what guards against the impossible is no part of the answer.
     visit_MatchValue = visit_MatchMapping = visit_Assert = visit_Raise = untouched
+
+
+def text_of(node: ast.AST) -> str:
+    """Has the names that the node uses, each with a bracket if it is called. Python 3.8 has no `unparse`."""
+    called = (part.func for part in ast.walk(node) if isinstance(part, ast.Call))
+    return ast.dump(node) + "".join(f"{name.id}(" for name in called if isinstance(name, ast.Name))
 
 
 def call(name: str, *arguments: ast.expr) -> ast.expr:

@@ -1,6 +1,6 @@
 # Mistake: a long island takes the fill past Python's 1000 nested calls. Fewest words: 7
 rows, columns = map(int, input().split())
-grid: list[list[str]] = [list(input()) for _ in range(rows)]
+grid = [list(input()) for _ in range(rows)]
 
 
 def sink(i: int, j: int) -> None:
