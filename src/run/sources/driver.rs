@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::gather::is_header;
 use super::tokens::{is_in_word, tokens};
 use super::{Code, FOLDER, java};
 use crate::spec::language::Language;
@@ -42,7 +43,7 @@ pub(in crate::run) fn joined(
             Ok(vec![code])
         }
         Language::C | Language::Cpp => {
-            for header in headers_named(driver, &text)? {
+            for header in headers_of(driver)? {
                 build.store(home.join(files::name_of(&header)), files::open(&header)?)?;
             }
             code.flags
@@ -71,16 +72,22 @@ pub(in crate::run) fn joined(
     }
 }
 
-/// Those beside the `driver` that its `text` includes.
-fn headers_named(driver: &Path, text: &str) -> Result<Vec<PathBuf>> {
-    let mut neighbours = files::entries(&driver.with_file_name("."))?;
-    neighbours.retain(|file| {
-        let is_header = ["h", "hpp"]
-            .iter()
-            .any(|extension| files::has_extension(file, extension));
-        is_header && text.contains(&format!("\"{}\"", files::name_of(file)))
-    });
-    Ok(neighbours)
+/// The headers beside the `driver` that it includes, itself or through one another.
+fn headers_of(driver: &Path) -> Result<Vec<PathBuf>> {
+    let mut others = files::entries(&driver.with_file_name("."))?;
+    others.retain(|file| is_header(file));
+    let mut headers = Vec::new();
+    let mut waiting = vec![driver.to_owned()];
+    while let Some(file) = waiting.pop() {
+        let text = files::read_source(&file)?.text;
+        let is_named =
+            |other: &mut PathBuf| text.contains(&format!("\"{}\"", files::name_of(other)));
+        for header in others.extract_if(.., is_named) {
+            waiting.push(header.clone());
+            headers.push(header);
+        }
+    }
+    Ok(headers)
 }
 
 /// Whether the `driver` mentions something that the `source` defines, and so is meant to call it.

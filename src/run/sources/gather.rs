@@ -27,7 +27,7 @@ const MAX_DEPTH: usize = 4;
 const MAX_OTHER_BYTES: u64 = 4 << 20;
 /// How a script, an ELF file, a Mach-O file and a universal Mach-O file begin.
 const EXECUTABLE_STARTS: [&[u8]; 4] = [b"#!", b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"];
-const HEADERS: [&str; 3] = ["h", "hpp", "hh"];
+const HEADERS: [&str; 6] = ["h", "hpp", "hh", "hxx", "inc", "tpp"];
 
 /// A file or folder that was handed in.
 #[derive(Clone, Debug)]
@@ -61,10 +61,14 @@ impl SourceFile {
     }
 
     pub(super) fn is_header(&self) -> bool {
-        HEADERS
-            .iter()
-            .any(|extension| files::has_extension(&self.name, extension))
+        is_header(&self.name)
     }
+}
+
+pub(super) fn is_header(file: &Path) -> bool {
+    HEADERS
+        .iter()
+        .any(|extension| files::has_extension(file, extension))
 }
 
 pub(super) struct Gathered {
