@@ -1,4 +1,4 @@
-//! All that a spec's answers depend on, so that the cache never gives a stale one.
+//! What a search for tests depends on, as far as a spec's files tell.
 
 use std::collections::BTreeSet;
 use std::env;
@@ -63,12 +63,9 @@ pub(super) fn clock_call(spec: &Spec) -> Option<&'static str> {
     CLOCK_CALLS.into_iter().find(has)
 }
 
-/// A digest of this program, the spec, its own programs and their tools. `None` if the answers may
-/// change though none of these does.
+/// A digest of this program, the spec, its own programs and their tools, or `None` if one of them
+/// cannot be read.
 pub(super) fn fingerprint(spec: &Spec) -> Option<u64> {
-    if clock_call(spec).is_some() {
-        return None;
-    }
     let format = spec.format();
     let statement = spec.package.statement().ok().flatten();
     let mut digests = vec![

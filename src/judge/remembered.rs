@@ -10,9 +10,11 @@ use super::cache::Slot;
 use super::compare::Expected;
 use super::provenance;
 use super::search::Found;
-use super::strength::{Cause, Evidence};
+use super::strength::Evidence;
+use crate::support::error::Result;
+use crate::support::parallel;
 
-/// What `work` found for this spec and `key` before, or else what it finds now.
+/// What `work` found for this spec and `key` before, if that still holds, or else what it finds now.
 pub(super) fn or_else<E>(
     judge: &Judge<'_>,
     key: impl Hash,
@@ -23,21 +25,42 @@ pub(super) fn or_else<E>(
     let Some(slot) = slot else {
         return work();
     };
-    if let Some(found) = slot.load().and_then(decode) {
+    if let Some(found) = slot.load().and_then(decode)
+        && still_holds(judge, &found)
+    {
         return Ok(found);
     }
     let found = work()?;
     // The teacher may have saved a file meanwhile.
     let is_unchanged = provenance::fingerprint(judge.spec) == fingerprint;
-    let is_erratic = found
-        .evidence
-        .faults
-        .iter()
-        .any(|fault| matches!(fault.cause, Cause::Erratic { .. }));
-    if is_unchanged && !is_erratic {
+    // A fault of the solution's is looked for again each time, since it may have been mended.
+    if is_unchanged && found.evidence.faults.is_empty() {
         store(&slot, &found);
     }
     Ok(found)
+}
+
+/// Whether each input is still valid, and the solution still gives its answer. No digest can tell,
+/// since a program may read any file, or the clock.
+fn still_holds(judge: &Judge<'_>, found: &Found) -> bool {
+    let spec = judge.spec;
+    let holds = |input: &[u8], answer: &[u8]| -> Result<bool> {
+        if spec.validator.is_some() && !spec.faults_of(input)?.is_valid() {
+            return Ok(false);
+        }
+        if !judge.can_solve() || judge.has_built_in_solver() {
+            return Ok(true);
+        }
+        let output = judge.solve(input)?.output;
+        Ok(output == answer || (spec.checker.is_some() && judge.agrees(input, &output, answer)?))
+    };
+    let confirmed = parallel::map(&found.tests, |(input, expected)| {
+        match holds(input, &expected.output) {
+            Ok(true) => Ok(()),
+            Ok(false) | Err(_) => Err(()),
+        }
+    });
+    confirmed.is_ok()
 }
 
 fn store(slot: &Slot, found: &Found) {

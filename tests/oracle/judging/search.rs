@@ -265,30 +265,26 @@ fn a_class_is_grouped_by_behaviour_and_not_by_the_smallest_input() {
     );
 }
 
-/// What `judge` did, and how often the solution ran for it.
-fn judge_counting(folder: &Folder, cache: &str, program: &str) -> (Run, usize) {
-    folder.write("log", "");
-    let mut command = folder.command(&format!("judge exercise {program} --tests 8 --effort 0.02"));
+fn judge_with_cache(folder: &Folder, cache: &str) -> Run {
+    let mut command = folder.command("judge exercise right --tests 8 --effort 0.02");
     command.env("GABARITO_CACHE", folder.path(cache));
-    (Run::of(command, b""), folder.read("log").lines().count())
+    Run::of(command, b"")
 }
 
 #[test]
 fn the_cache_saves_the_search_and_changes_no_result() {
-    let folder = with_numbers(&PAIR, "solution.sh", "");
-    let solution = |body: &str| {
-        script(&format!(
-            "{body}; echo >> '{}'",
-            folder.path("log").display()
-        ))
+    let folder = with_numbers(&PAIR, "solution.sh", &script(PLAIN_SUM));
+    folder.write("right", script(PLAIN_SUM));
+    // Each search writes its result anew.
+    let written = || {
+        let file = files_under(&folder.path("cache"), "").remove(0);
+        file.metadata().unwrap().modified().unwrap()
     };
-    folder
-        .write("exercise/solution.sh", solution(PLAIN_SUM))
-        .write("right", script(PLAIN_SUM));
-    let (first, runs) = judge_counting(&folder, "cache", "right");
-    assert!(first.code == 0 && runs > 8, "{first:?}");
-    let (second, runs) = judge_counting(&folder, "cache", "right");
-    assert_eq!((&second, runs), (&first, 0));
+    let first = judge_with_cache(&folder, "cache");
+    assert_eq!(first.code, 0, "{first:?}");
+    let first_written = written();
+    assert_eq!(judge_with_cache(&folder, "cache"), first);
+    assert_eq!(written(), first_written);
 
     let [file] = &files_under(&folder.path("cache"), "")[..] else {
         panic!("one search is one file");
@@ -297,17 +293,43 @@ fn the_cache_saves_the_search_and_changes_no_result() {
     let last_digit = content.iter().rposition(u8::is_ascii_digit).unwrap();
     content[last_digit] ^= 1;
     std::fs::write(file, content).unwrap();
-    assert_eq!(judge_counting(&folder, "cache", "right").0, first);
-    assert_eq!(
-        judge_counting(&folder, "right/not-a-folder", "right").0,
-        first
-    );
+    assert_eq!(judge_with_cache(&folder, "cache"), first);
+    assert_ne!(written(), first_written);
+    assert_eq!(judge_with_cache(&folder, "right/not-a-folder"), first);
 
-    folder.write(
-        "exercise/solution.sh",
-        solution("read a b; echo $((a - b))"),
+    folder.write("exercise/solution.sh", script("read a b; echo $((a - b))"));
+    assert_eq!(judge_with_cache(&folder, "cache").code, 1);
+}
+
+#[test]
+fn the_cache_gives_no_answer_or_fault_that_a_far_file_has_changed() {
+    let folder = with_numbers(&PAIR, "solution.sh", "");
+    // No search of the source could find this name.
+    let solution = format!(
+        ". \"$(echo '{}' | tr % s)\"",
+        folder.path("%hared").display()
     );
-    assert_eq!(judge_counting(&folder, "cache", "right").0.code, 1);
+    folder
+        .write("exercise/solution.sh", script(&solution))
+        .write("exercise/data/1.in", "1 1\n")
+        .write("right", script(PLAIN_SUM));
+    let judged_with = |shared: &str| judge_with_cache(folder.write("shared", shared), "cache");
+    let crashing = judged_with("read a b; [ $a = 1 ] || exit 1; echo $((a + b))");
+    assert!(
+        crashing.stderr.contains("exited with code 1"),
+        "{crashing:?}"
+    );
+    let right = judged_with(PLAIN_SUM);
+    assert!(
+        right.code == 0 && !right.stderr.contains("exited"),
+        "{right:?}"
+    );
+    assert_eq!(judged_with("read a b; echo $((a + b + (a > 1)))").code, 1);
+    assert_eq!(
+        judged_with("read a b; echo $((a + b + (a + b == 2)))").code,
+        1
+    );
+    assert_eq!(judged_with(PLAIN_SUM), right);
 }
 
 #[test]
