@@ -15,11 +15,18 @@ use crate::support::text::{nearest, quote};
 pub(super) struct SpecArgument {
     /// A built-in exercise's name, or a spec's folder
     pub spec: PathBuf,
+    /// Run programs even where this system cannot confine them
+    #[arg(long, display_order = 100)]
+    unconfined: bool,
 }
 
 impl SpecArgument {
     pub(super) fn load(&self, console: &mut Console) -> Result<Spec> {
-        load_spec(&self.spec, console)
+        let spec = load_spec(&self.spec, console)?;
+        if self.unconfined {
+            spec.toolchains.allow_unconfined();
+        }
+        Ok(spec)
     }
 }
 

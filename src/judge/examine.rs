@@ -53,6 +53,7 @@ impl<'a> Examiner<'a> {
         schedule: Schedule,
         depth: Depth,
     ) -> Result<Self> {
+        judge.spec.toolchains.require_confinement()?;
         let is_doubted = suite.faults().iter().any(|fault| fault.is_left_out);
         Ok(Self {
             judge,
@@ -115,6 +116,7 @@ impl<'a> Examiner<'a> {
         let contestant = match built {
             Ok(program) => Contestant::new(self.judge, program, tests)?,
             Err(failure) => {
+                self.builder().confirm_toolchain(candidate)?;
                 return Ok(Examination {
                     choice,
                     ..Examination::not_built(failure, tests.len())
@@ -123,6 +125,9 @@ impl<'a> Examiner<'a> {
         };
 
         let tally = Tally::run(self.judge, &contestant, tests, self.schedule, progress)?;
+        if (tally.results).contains(&TestResult::Ran(Verdict::RuntimeError)) {
+            self.builder().confirm_toolchain(candidate)?;
+        }
         let mut examination = Examination {
             results: tally.results,
             outcome: Outcome::Accepted,

@@ -76,10 +76,11 @@ impl Difference {
             }
             Self::Spacing { .. } => Verdict::PresentationError,
             Self::Ending { ending, .. } => match ending {
-                Ending::Exit(_) | Ending::Signal(_) | Ending::ProcessLimit => Verdict::RuntimeError,
+                Ending::Exit(_) | Ending::Signal(_) => Verdict::RuntimeError,
+                Ending::ProcessLimit | Ending::ThreadLimit => Verdict::RuntimeError,
                 Ending::CpuLimit | Ending::WallLimit => Verdict::TimeLimit,
                 Ending::MemoryLimit => Verdict::MemoryLimit,
-                Ending::OutputLimit => Verdict::OutputLimit,
+                Ending::OutputLimit | Ending::FileLimit => Verdict::OutputLimit,
             },
         }
     }

@@ -1,5 +1,6 @@
 //! Makes a [`Program`] of a source, an executable or a folder.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use super::job::Ending;
 use super::program::{Invocation, Program, Trust};
 use super::sources::{Candidate, Code, Form, Needs, Shape, Sources, Upload, driver, java};
 use super::toolchain::Toolchains;
-use super::{precompiled, sys, wording};
+use super::{dialect, precompiled, sys, wording};
 use crate::spec::Limits;
 use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
@@ -19,6 +20,13 @@ use crate::support::lang::Lang;
 
 /// A failure here is the program's own fault, unlike an [`Error`].
 pub(crate) type Built = Result<Program, BuildFailure>;
+
+/// How many programs may be judged at once, so that none can fill the temporary disk while another
+/// needs it. It is at least one.
+pub(crate) fn builds_that_fit() -> usize {
+    let free = sys::free_bytes(&env::temp_dir()).unwrap_or(u64::MAX);
+    usize::try_from(free / Limits::GENEROUS.output).map_or(usize::MAX, |builds| builds.max(1))
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Builder<'a> {
@@ -100,7 +108,7 @@ impl<'a> Builder<'a> {
             command: super::script::command(&file)?,
             ..Invocation::default()
         };
-        Ok(Program::new(folder, invocation, self.trust, self.limits))
+        Program::new(folder, invocation, self.toolchains, self.trust, self.limits)
     }
 
     fn lacks_driver(&self) -> BuildFailure {
@@ -121,6 +129,14 @@ impl<'a> Builder<'a> {
     fn require_working_toolchain(&self, language: Language) -> Result<()> {
         self.toolchains
             .try_once(language, || self.plain().try_empty_program(language))
+    }
+
+    /// Fails if the toolchain of a `candidate` has stopped working, as it may during an upgrade.
+    pub(crate) fn confirm_toolchain(&self, candidate: &Candidate) -> Result<()> {
+        match &candidate.form {
+            Form::Code(ways) => self.plain().try_empty_program(ways[0].language),
+            Form::Executable(_) => Ok(()),
+        }
     }
 
     fn try_empty_program(&self, language: Language) -> Result<()> {
@@ -148,7 +164,9 @@ impl<'a> Builder<'a> {
     /// In the first of these `ways` that compiles.
     pub(super) fn build_code(&self, folder: Scratch, ways: &[Code]) -> Result<Built> {
         let mut first_failure = None;
-        for code in self.with_driver(ways, &folder)? {
+        for mut code in self.with_driver(ways, &folder)? {
+            code.flags
+                .extend(dialect::flags(self.toolchains, code.language, &folder)?);
             let compiler = self.compiler(folder.path());
             // A header that was compiled with other flags is of no use.
             let headers = if self.flags.is_empty() {
@@ -204,20 +222,16 @@ impl<'a> Builder<'a> {
             }
             _ => String::new(),
         };
-        let mut program = self.program(folder, code, &class)?;
-        program.warnings = warnings;
         let forks = code.language == Language::Python
             && self
                 .toolchains
                 .python_forks(|| self.empty_python_forks().unwrap_or(false));
-        Ok(Ok(if forks {
-            program.with_interpreters()
-        } else {
-            program
-        }))
+        let mut program = self.program(folder, code, &class, forks)?;
+        program.warnings = warnings;
+        Ok(Ok(program))
     }
 
-    fn program(&self, folder: Scratch, code: &Code, class: &str) -> Result<Program> {
+    fn program(&self, folder: Scratch, code: &Code, class: &str, forks: bool) -> Result<Program> {
         let commands = self.toolchains.commands(code.language);
         let started = Code {
             main: code.launcher.clone().unwrap_or(code.main.clone()),
@@ -226,6 +240,7 @@ impl<'a> Builder<'a> {
         let mut invocation =
             self.compiler(folder.path())
                 .invocation(&commands.run, &started, class)?;
+        invocation.forks = forks;
         let mut limits = self.limits;
         if matches!(self.trust, Trust::Student { .. }) {
             limits.cpu = limits.cpu.mul_f64(commands.time_factor);
@@ -234,12 +249,12 @@ impl<'a> Builder<'a> {
             invocation.has_virtual_machine = true;
             precompiled::share_java_classes(self.toolchains, &mut invocation);
         }
-        Ok(Program::new(folder, invocation, self.trust, limits))
+        Program::new(folder, invocation, self.toolchains, self.trust, limits)
     }
 
     fn empty_python_forks(&self) -> Result<bool> {
         let folder = Scratch::new()?;
         let code = Code::empty(Language::Python, &folder)?;
-        self.program(folder, &code, "")?.with_interpreters().forks()
+        Ok(self.program(folder, &code, "", true)?.can_be_forked())
     }
 }

@@ -4,11 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::failure::BuildFailure;
-use super::job::{Ending, Job, Run, Streams};
-
-use super::program::{Invocation, Trust, require_disk_space, without_folder};
+use super::job::{Ending, Job, Run};
+use super::program::{Invocation, Trust, without_folder};
 use super::sources::{self, Code};
-use super::sys::{self, Role};
+use super::sys;
 use super::toolchain::Toolchains;
 use crate::spec::Limits;
 use crate::support::error::{Attempt, Result};
@@ -19,9 +18,9 @@ const NEEDLESS_FLAG: &[u8] = b"cc1: warning: command-line option";
 pub(super) struct Compiler<'a> {
     pub toolchains: &'a Toolchains,
     pub trust: Trust<'a>,
-    /// The program's limit.
+    /// The memory limit of the program that it builds.
     pub memory: u64,
-    /// Of the build.
+    /// The folder of the build.
     pub folder: &'a Path,
 }
 
@@ -48,7 +47,7 @@ impl Compiler<'_> {
                 .extend(["-I".into(), folder.clone().into()]);
             invocation.readable.push(folder);
         }
-        let run = self.run(&invocation)?;
+        let run = self.run(invocation)?;
 
         let said = [run.stdout, run.stderr].concat();
         let lines = said.split_inclusive(|&byte| byte == b'\n');
@@ -61,7 +60,6 @@ impl Compiler<'_> {
         if run.ending == Ending::Exit(0) {
             return Ok(Ok(said));
         }
-        require_disk_space(&said)?;
         Ok(Err(match run.ending {
             Ending::Exit(_) if !said.is_empty() => BuildFailure::Rejected {
                 said: without_folder(&said, self.folder),
@@ -74,17 +72,19 @@ impl Compiler<'_> {
         }))
     }
 
-    pub(super) fn run(&self, invocation: &Invocation) -> Result<Run> {
-        let confinement = self.trust.confinement(&invocation.readable, Role::Compiler);
-        let job = Job {
-            command: &invocation.command,
-            streams: Streams::Kept(None),
-            folder: self.folder,
-            search_path: invocation.search_path.as_deref(),
-            limits: Limits::GENEROUS,
-        };
-        let tool = invocation.command[0].display();
-        sys::run(&job, confinement.as_ref()).trying_to(format_args!("start {tool}"))
+    /// Runs a tool in the build's folder.
+    pub(super) fn run(&self, mut invocation: Invocation) -> Result<Run> {
+        invocation.readable.push(self.folder.to_owned());
+        let action = format!("run {}", invocation.command[0].display());
+        let limits = Limits::GENEROUS;
+        let runner =
+            invocation.into_runner(self.toolchains, self.trust, Some(self.folder), limits)?;
+        let run = runner.run(&Job::reading(None, limits)).trying_to(&action)?;
+        if run.ending == Ending::Exit(0) {
+            // A linker cannot do this itself, since no confined process may change a mode.
+            sys::make_executable(self.folder).trying_to(&action)?;
+        }
+        Ok(run)
     }
 
     /// Fills in the placeholders of a command's `words`, and finds its tool.
@@ -123,7 +123,7 @@ impl Compiler<'_> {
         if names_a_tool {
             let tool = self.toolchains.tool(&words[0], code.language)?;
             invocation.search_path = tool.path.parent().map(Path::to_owned);
-            invocation.readable = tool.prefixes;
+            invocation.readable = tool.files;
             invocation.readable.push(tool.path.clone());
             invocation.command[0] = tool.path.into();
         }

@@ -1,12 +1,13 @@
 //! Runs a program and an interactor at once, each reading what the other prints.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 use std::{io, thread};
 
-use super::job::{Ending, Pipes, Run, Turn};
+use super::job::{Ending, Job, Pipes, Run, Streams, Turn};
 use super::program::Program;
 use super::sys;
 use crate::spec::Limits;
@@ -29,6 +30,8 @@ enum Side {
 pub(super) struct Speaker<'a> {
     pub program: &'a Program,
     pub arguments: &'a [OsString],
+    /// A folder that it may write in, besides its own.
+    pub results: Option<&'a Path>,
     pub limits: Limits,
     /// How long it may wait while neither side does anything.
     pub patience: Duration,
@@ -58,9 +61,12 @@ pub(super) fn hold(
     // The relay tells of a side's end only after this is set, so the other's reaction comes later.
     let first_to_end = OnceLock::new();
     let run = |side: Side, speaker: &Speaker<'_>, pipes: Pipes<'_>| {
-        let run = speaker
-            .program
-            .talk(&pipes, speaker.arguments, speaker.limits);
+        let run = speaker.program.run_job(Job {
+            arguments: speaker.arguments,
+            streams: Streams::Piped(&pipes),
+            results: speaker.results,
+            limits: speaker.limits,
+        });
         let is_first = first_to_end.set(side).is_ok();
         if is_first
             && side == Side::Interactor

@@ -1,10 +1,11 @@
-//! One process to start, and what came of it.
+//! A command to start, one run of it, and what came of that.
 #![cfg_attr(not(unix), allow(dead_code, reason = "no process is started there"))]
 
 use std::cell::Cell;
+use std::env;
 use std::ffi::OsString;
-use std::io::{PipeReader, PipeWriter};
-use std::path::Path;
+use std::io::{self, PipeReader, PipeWriter};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
@@ -13,6 +14,10 @@ use crate::spec::Limits;
 
 /// The most processes that a program may have at once.
 pub(crate) const MAX_PROCESSES: usize = 64;
+/// The most threads that its processes may have between them.
+pub(crate) const MAX_THREADS: usize = 512;
+/// The most files and folders that a student's program may have in its own folder.
+pub(crate) const MAX_FILES: u64 = 1000;
 
 /// Where a program's commands are looked for.
 pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -22,13 +27,66 @@ pub(crate) fn wall_limit(limits: &Limits) -> Duration {
     limits.cpu * 3
 }
 
+/// A command, and all that is the same in each of its runs.
+#[derive(Debug)]
+pub(crate) struct Launch {
+    pub command: Vec<OsString>,
+    /// This folder is searched for commands before the system's own.
+    pub search_path: Option<PathBuf>,
+    /// The folder that it works in, if it is a compiler. Any other run gets a new empty folder. It
+    /// may write nowhere else.
+    pub build: Option<PathBuf>,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub access: Access,
+    pub limits: Limits,
+}
+
+/// What a command may read.
+#[derive(Debug)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub(crate) enum Access {
+    /// A spec's own program may read whatever the teacher can. Any folder for a job's `results`
+    /// must be inside this one.
+    Own { results: Option<PathBuf> },
+    /// A student's may read the system's files and those that are `readable`, but none of the
+    /// `secrets` that lie inside them.
+    Student {
+        readable: Vec<PathBuf>,
+        secrets: Vec<PathBuf>,
+    },
+}
+
+impl Launch {
+    pub(super) fn is_own(&self) -> bool {
+        matches!(self.access, Access::Own { .. })
+    }
+
+    /// The whole environment of a run in `folder`.
+    pub(super) fn environment(&self, folder: &Path) -> io::Result<Vec<(&'static str, OsString)>> {
+        let own = self.search_path.as_deref().into_iter();
+        let search_path = env::join_paths(own.chain(SYSTEM_PATH.map(Path::new)));
+        Ok(vec![
+            ("PATH", search_path.map_err(io::Error::other)?),
+            ("HOME", folder.into()),
+            ("TMPDIR", folder.into()),
+            ("LANG", "C.UTF-8".into()),
+            // Python then orders a set of strings the same way in every run.
+            ("PYTHONHASHSEED", "0".into()),
+            ("PYTHONDONTWRITEBYTECODE", "1".into()),
+            ("PYTHONUTF8", "1".into()),
+        ])
+    }
+}
+
+/// One run of a command.
+#[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
-    pub command: &'a [OsString],
+    /// These come after the command's own.
+    pub arguments: &'a [OsString],
     pub streams: Streams<'a>,
-    /// Where it starts, and the only place it may write if it is confined.
-    pub folder: &'a Path,
-    /// Searched for commands before the system's own.
-    pub search_path: Option<&'a Path>,
+    /// A further folder that a spec's own program may write in, as a checker does.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub results: Option<&'a Path>,
     pub limits: Limits,
 }
 
@@ -74,6 +132,16 @@ impl Turn {
 }
 
 impl<'a> Job<'a> {
+    /// A run that reads the file `input`, or nothing, and whose output is kept.
+    pub(super) fn reading(input: Option<&'a Path>, limits: Limits) -> Self {
+        Self {
+            arguments: &[],
+            streams: Streams::Kept(input),
+            results: None,
+            limits,
+        }
+    }
+
     pub(crate) fn pipes(&self) -> Option<&'a Pipes<'a>> {
         match self.streams {
             Streams::Kept(_) => None,
@@ -101,5 +169,7 @@ pub(crate) enum Ending {
     WallLimit,
     MemoryLimit,
     OutputLimit,
+    FileLimit,
     ProcessLimit,
+    ThreadLimit,
 }

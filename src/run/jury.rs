@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::dialogue::{self, Speaker};
-use super::job::{Ending, Run};
+use super::job::{Ending, Job, Run};
 use super::own_program::{ICPC_ACCEPTED, ICPC_REJECTED, OwnProgram};
 use super::program::Program;
 use crate::spec::{Convention, Limits};
@@ -47,7 +47,7 @@ struct Call {
     arguments: Vec<OsString>,
     output: PathBuf,
     feedback: PathBuf,
-    _folder: Scratch,
+    folder: Scratch,
 }
 
 impl Jury {
@@ -71,7 +71,12 @@ impl Jury {
     ) -> Result<Option<Vec<u8>>> {
         let mut call = self.call(input, answer, actual)?;
         call.arguments.extend(more.iter().map(Into::into));
-        let run = self.program.run(&call.output, &call.arguments)?;
+        let checker = self.program.built()?;
+        let run = checker.run_job(Job {
+            arguments: &call.arguments,
+            results: Some(call.folder.path()),
+            ..Job::reading(Some(&call.output), checker.limits())
+        })?;
         self.rejection(run, &call, "a checker")
     }
 
@@ -89,6 +94,7 @@ impl Jury {
         let interactor = Speaker {
             program: self.program.built()?,
             arguments: &call.arguments,
+            results: Some(call.folder.path()),
             limits: Limits {
                 cpu: limits.cpu + INTERACTOR_TIME,
                 ..limits.relaxed()
@@ -98,6 +104,7 @@ impl Jury {
         let program = Speaker {
             program,
             arguments: &[],
+            results: None,
             limits,
             patience,
         };
@@ -113,7 +120,7 @@ impl Jury {
     }
 
     fn call(&self, input: &Path, answer: &[u8], output: &[u8]) -> Result<Call> {
-        let folder = Scratch::new()?;
+        let folder = self.program.built()?.folder_for_results()?;
         let feedback = folder.path().join("feedback/");
         files::create_folder(&feedback)?;
         let answer = folder.store("answer", answer)?;
@@ -128,7 +135,7 @@ impl Jury {
             arguments,
             output,
             feedback,
-            _folder: folder,
+            folder,
         })
     }
 

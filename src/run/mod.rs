@@ -6,10 +6,11 @@
 
 mod builder;
 mod compiler;
+mod dialect;
 mod dialogue;
 mod failure;
+mod installation;
 pub(crate) mod instrument;
-mod interpreters;
 mod job;
 mod jury;
 mod own_program;
@@ -23,9 +24,9 @@ mod sys;
 mod toolchain;
 pub(crate) mod wording;
 
-pub(crate) use builder::Builder;
+pub(crate) use builder::{Builder, builds_that_fit};
 pub(crate) use failure::{BuildFailure, NotAProgram};
-pub(crate) use job::{Ending, MAX_PROCESSES, Run, wall_limit};
+pub(crate) use job::{Ending, Run, wall_limit};
 pub(crate) use jury::{Interaction, Jury};
 pub(crate) use own_program::{ICPC_ACCEPTED, OwnProgram};
 pub(crate) use program::{Program, with_virtual_machine};
@@ -34,7 +35,5 @@ pub(crate) use sources::java::required_name as java_file_name;
 pub(crate) use sources::{
     Candidate, Sources, Upload, files_of, listing, may_be_program, source_text,
 };
-pub(crate) use sys::{
-    ConfinementGap, clean_up_on_signals, confinement_gap, end_if_interrupted, signal_name,
-};
+pub(crate) use sys::{clean_up_on_signals, end_if_interrupted, signal_name};
 pub(crate) use toolchain::Toolchains;

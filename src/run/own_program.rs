@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use super::job::Job;
 use super::program::Trust;
 use super::sources::{Shape, driver};
 use super::{Builder, Program, Run, Toolchains, files_of, scripted, source_text, wording};
@@ -73,7 +74,7 @@ impl OwnProgram {
 
     /// Within other limits than its own.
     pub(crate) fn run_within(&self, input: &Path, limits: Limits) -> Result<Run> {
-        self.built()?.run_within(Some(input), &[], limits)
+        self.built()?.run_job(Job::reading(Some(input), limits))
     }
 
     pub(crate) fn built(&self) -> Result<&Program> {
@@ -83,7 +84,7 @@ impl OwnProgram {
 
     fn build(&self) -> Result<Program> {
         let built = if scripted::is_scripted(&self.file.path) {
-            scripted::build(&self.file.path, self.limits)?
+            scripted::build(&self.file.path, &self.toolchains, self.limits)?
         } else {
             self.builder(self.limits).build(&self.file.path)?
         };

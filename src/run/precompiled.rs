@@ -63,7 +63,7 @@ pub(super) fn cpp_header(compiler: &Compiler<'_>, code: &Code) -> Option<PathBuf
         invocation
             .command
             .splice(1..1, ["-x".into(), "c++-header".into()]);
-        (compiler.run(&invocation).ok()?.ending == Ending::Exit(0)).then_some(())?;
+        (compiler.run(invocation).ok()?.ending == Ending::Exit(0)).then_some(())?;
         std::fs::rename(
             folder.path().join("program"),
             folder.path().join(format!("{header}.gch")),
@@ -93,7 +93,7 @@ pub(super) fn share_java_classes(
         for line in ["java -XX:DumpLoadedClassList=list -cp . Main", &archive] {
             let words: Vec<String> = line.split(' ').map(str::to_owned).collect();
             let run = compiler
-                .run(&compiler.invocation(&words, &code, "").ok()?)
+                .run(compiler.invocation(&words, &code, "").ok()?)
                 .ok()?;
             (run.ending == Ending::Exit(0)).then_some(())?;
         }

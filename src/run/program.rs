@@ -1,16 +1,15 @@
 //! A program that has been built once and can be run many times.
 
 use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use memchr::memmem;
 
-use super::interpreters::Interpreters;
-use super::job::{Ending, Job, Pipes, Run, Streams};
+use super::job::{Access, Ending, Job, Launch, Run, Streams};
 use super::sources;
-use super::sys::{self, Confinement, Role};
+use super::sys::Runner;
+use super::toolchain::Toolchains;
 use crate::spec::Limits;
 use crate::support::cleanup::Scratch;
 use crate::support::error::{Attempt, Result};
@@ -42,17 +41,8 @@ pub(crate) fn with_virtual_machine(limits: Limits) -> Limits {
 pub(super) enum Trust<'a> {
     /// One of the spec's own programs.
     Own,
-    /// Confined, and kept away from these canonical paths even where they lie among system files.
+    /// A program under judgement. It is kept away from these canonical paths even where they lie among system files.
     Student { secrets: &'a [PathBuf] },
-}
-
-impl Trust<'_> {
-    pub(super) fn confinement(self, readable: &[PathBuf], role: Role) -> Option<Confinement> {
-        match self {
-            Self::Own => None,
-            Self::Student { secrets } => Some(Confinement::new(readable, secrets, role)),
-        }
-    }
 }
 
 /// A command with its placeholders filled in and its tool found.
@@ -63,145 +53,113 @@ pub(super) struct Invocation {
     pub search_path: Option<PathBuf>,
     /// The tool's own files.
     pub readable: Vec<PathBuf>,
+    /// The folder under which a checker is given folders to write in.
+    pub results: Option<PathBuf>,
     pub has_virtual_machine: bool,
+    /// Whether it is a Python whose runs are known to work when they are forked.
+    pub forks: bool,
+}
+
+impl Invocation {
+    /// Makes it ready to run, in the folder `build` if it is a compiler.
+    pub(super) fn into_runner(
+        self,
+        toolchains: &Toolchains,
+        trust: Trust<'_>,
+        build: Option<&Path>,
+        limits: Limits,
+    ) -> Result<Runner> {
+        toolchains.require_confinement()?;
+        let access = match trust {
+            Trust::Own => Access::Own {
+                results: self.results,
+            },
+            Trust::Student { secrets } => Access::Student {
+                readable: self.readable,
+                secrets: secrets.to_vec(),
+            },
+        };
+        Ok(Runner::new(Launch {
+            command: self.command,
+            search_path: self.search_path,
+            build: build.map(Path::to_owned),
+            access,
+            limits,
+        }))
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct Program {
+    runner: Runner,
     build: Scratch,
-    command: Vec<OsString>,
-    search_path: Option<PathBuf>,
-    confinement: Option<Confinement>,
+    /// The name of what is started.
+    name: String,
     limits: Limits,
-    interpreters: Option<Interpreters>,
     has_virtual_machine: bool,
-    /// The compiler's.
+    forks: bool,
+    /// What its compiler warned of.
     pub(super) warnings: Vec<u8>,
 }
 
 impl Program {
     pub(super) fn new(
         build: Scratch,
-        invocation: Invocation,
+        mut invocation: Invocation,
+        toolchains: &Toolchains,
         trust: Trust<'_>,
         limits: Limits,
-    ) -> Self {
-        let mut readable = invocation.readable;
-        readable.push(build.path().to_owned());
-        Self {
+    ) -> Result<Self> {
+        invocation.readable.push(build.path().to_owned());
+        invocation.results = Some(build.path().to_owned());
+        Ok(Self {
             build,
-            command: invocation.command,
-            search_path: invocation.search_path,
-            confinement: trust.confinement(&readable, Role::Program),
+            name: files::name_of(Path::new(&invocation.command[0])),
             limits,
-            interpreters: None,
             has_virtual_machine: invocation.has_virtual_machine,
+            forks: invocation.forks,
             warnings: Vec::new(),
-        }
-    }
-
-    /// For a Python program whose interpreter is known to serve.
-    pub(super) fn with_interpreters(self) -> Self {
-        Self {
-            interpreters: Some(Interpreters::default()),
-            ..self
-        }
+            runner: invocation.into_runner(toolchains, trust, None, limits)?,
+        })
     }
 
     pub(crate) fn limits(&self) -> Limits {
         self.limits
     }
 
+    /// Makes a folder that a job of a spec's own program can have for its `results`.
+    pub(super) fn folder_for_results(&self) -> Result<Scratch> {
+        Scratch::inside(self.build.path())
+    }
+
     /// Runs it in a new empty folder, with the file `input` as its standard input.
     pub(crate) fn run(&self, input: Option<&Path>, arguments: &[OsString]) -> Result<Run> {
-        self.run_within(input, arguments, self.limits)
-    }
-
-    /// As one side of a dialogue. It is never forked, since a failed fork could not be repeated.
-    pub(super) fn talk(
-        &self,
-        pipes: &Pipes<'_>,
-        arguments: &[OsString],
-        limits: Limits,
-    ) -> Result<Run> {
-        self.explained(self.start(Streams::Piped(pipes), arguments, limits)?)
-    }
-
-    pub(super) fn run_within(
-        &self,
-        input: Option<&Path>,
-        arguments: &[OsString],
-        limits: Limits,
-    ) -> Result<Run> {
-        self.explained(match self.fork(input, arguments, limits)? {
-            Some(run) => run,
-            None => self.start(Streams::Kept(input), arguments, limits)?,
+        self.run_job(Job {
+            arguments,
+            ..Job::reading(input, self.limits)
         })
     }
 
-    /// With what its standard error tells of how it ended.
-    fn explained(&self, mut run: Run) -> Result<Run> {
-        run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
-        if run.ending != Ending::Exit(0) {
-            require_disk_space(&run.stderr)?;
+    pub(super) fn run_job(&self, mut job: Job<'_>) -> Result<Run> {
+        if self.has_virtual_machine {
+            job.limits = with_virtual_machine(job.limits);
         }
+        // One side of a dialogue is never forked, since a failed fork could not be repeated.
+        let may_fork = self.forks && matches!(job.streams, Streams::Kept(_));
+        let forked = may_fork.then(|| self.runner.fork_python(&job)).flatten();
+        let run = forked.map_or_else(|| self.runner.run(&job), Ok);
+        let mut run = run.trying_to(format_args!("run {}", self.name))?;
+        run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
         if ran_out_of_memory(&run) {
             run.ending = Ending::MemoryLimit;
         }
         Ok(run)
     }
 
-    fn fork(
-        &self,
-        input: Option<&Path>,
-        arguments: &[OsString],
-        limits: Limits,
-    ) -> Result<Option<Run>> {
-        // The size of the stack follows the memory limit, and is fixed at the start.
-        let has_own_stack = limits.memory == self.limits.memory;
-        let Some(interpreters) = self.interpreters.as_ref().filter(|_| has_own_stack) else {
-            return Ok(None);
-        };
-        let folder = Scratch::new()?;
-        let job = self.job(Streams::Kept(input), &folder, limits);
-        Ok(interpreters.run(&job, arguments, self.confinement.as_ref()))
-    }
-
-    fn start(&self, streams: Streams<'_>, arguments: &[OsString], limits: Limits) -> Result<Run> {
-        let folder = Scratch::new()?;
-        let job = Job {
-            command: &[&self.command, arguments].concat(),
-            ..self.job(streams, &folder, limits)
-        };
-        let name = files::name_of(Path::new(&self.command[0]));
-        sys::run(&job, self.confinement.as_ref()).trying_to(format_args!("start {name}"))
-    }
-
     /// Whether a run of it can be forked, and ends well.
-    pub(super) fn forks(&self) -> Result<bool> {
-        let run = self.fork(None, &[], self.limits)?;
-        Ok(run.is_some_and(|run| run.ending == Ending::Exit(0)))
-    }
-
-    fn job<'a>(&'a self, streams: Streams<'a>, folder: &'a Scratch, mut limits: Limits) -> Job<'a> {
-        if self.has_virtual_machine {
-            limits = with_virtual_machine(limits);
-        }
-        Job {
-            command: &self.command,
-            streams,
-            folder: folder.path(),
-            search_path: self.search_path.as_deref(),
-            limits,
-        }
-    }
-}
-
-/// A compiler or a program that failed and `said` that the disk is full is not to blame.
-pub(super) fn require_disk_space(said: &[u8]) -> Result<()> {
-    match memmem::find(said, b"No space left on device") {
-        Some(_) => Err(io::ErrorKind::StorageFull.into()).trying_to("write a temporary file"),
-        None => Ok(()),
+    pub(super) fn can_be_forked(&self) -> bool {
+        let run = self.runner.fork_python(&Job::reading(None, self.limits));
+        run.is_some_and(|run| run.ending == Ending::Exit(0))
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
+use super::compiler::Compiler;
 use super::failure::BuildFailure;
-use super::job::{Ending, Job, Streams};
+use super::job::Ending;
 use super::program::{Invocation, Program, Trust};
+use super::toolchain::Toolchains;
 use super::{script, sys};
 use crate::spec::Limits;
 use crate::support::bundle::Bundle;
@@ -16,33 +18,36 @@ pub(crate) fn is_scripted(path: &Path) -> bool {
 }
 
 /// `build`, if there is one, runs in a copy of the folder and must leave `run` there.
-pub(super) fn build(path: &Path, limits: Limits) -> Result<Result<Program, BuildFailure>> {
+pub(super) fn build(
+    path: &Path,
+    toolchains: &Toolchains,
+    limits: Limits,
+) -> Result<Result<Program, BuildFailure>> {
     let folder = Scratch::new()?;
     let mut bundle = Bundle::default();
     bundle.add_copy("", path)?;
     bundle.store_in(&folder)?;
-    let command = |name: &str| {
+    let invocation = |name: &str| -> Result<Invocation> {
         let file = folder.path().join(name);
         sys::make_executable(&file)
             .trying_to(format_args!("start {}", path.join(name).display()))?;
-        script::command(&file)
+        Ok(Invocation {
+            command: script::command(&file)?,
+            ..Invocation::default()
+        })
     };
     if path.join("build").is_file() {
-        let job = Job {
-            command: &command("build")?,
-            streams: Streams::Kept(None),
+        let compiler = Compiler {
+            toolchains,
+            trust: Trust::Own,
+            memory: limits.memory,
             folder: folder.path(),
-            search_path: None,
-            limits: Limits::GENEROUS,
         };
-        let run = sys::run(&job, None).trying_to("start the script `build`")?;
+        let run = compiler.run(invocation("build")?)?;
         if run.ending != Ending::Exit(0) {
             return Ok(Err(BuildFailure::Rejected { said: run.stderr }));
         }
     }
-    let invocation = Invocation {
-        command: command("run")?,
-        ..Invocation::default()
-    };
-    Ok(Ok(Program::new(folder, invocation, Trust::Own, limits)))
+    let run = invocation("run")?;
+    Program::new(folder, run, toolchains, Trust::Own, limits).map(Ok)
 }

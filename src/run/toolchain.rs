@@ -1,29 +1,23 @@
-//! Finds the real compiler or interpreter behind a command's name.
-//!
-//! The shims of rustup and pyenv need the user's environment and home folder, which programs do
-//! not get.
+//! A spec's languages, and whether this machine can build, run and confine programs in them.
 
 use std::collections::HashMap;
 use std::env;
-use std::path::{self, Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::installation::Tool;
 use super::shared_work::SharedWork;
 use super::sources::{driver, files_of};
+use super::sys;
 use crate::spec::language::{Commands, Language, Languages};
 use crate::spec::{Manifest, Solution};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
-use crate::support::files::name_of;
 use crate::support::text::quote;
 
-#[derive(Clone, Debug)]
-pub(super) struct Tool {
-    pub path: PathBuf,
-    /// The folders that it is installed in.
-    pub prefixes: Vec<PathBuf>,
-}
+/// With this variable set to 1, programs run even where they cannot be confined.
+const UNCONFINED: &str = "GABARITO_UNCONFINED";
 
 /// A spec's languages, and what has been learnt of this machine's tools for them.
 #[derive(Debug)]
@@ -36,6 +30,7 @@ pub(crate) struct Toolchains {
     /// Whether an empty program builds and runs.
     trials: [OnceLock<Result<()>>; Language::ALL.len()],
     python_forks: OnceLock<bool>,
+    may_run_unconfined: AtomicBool,
 }
 
 impl Toolchains {
@@ -51,7 +46,27 @@ impl Toolchains {
             tools: Mutex::default(),
             trials: Default::default(),
             python_forks: OnceLock::new(),
+            may_run_unconfined: env::var_os(UNCONFINED).is_some_and(|set| set == "1").into(),
         }
+    }
+
+    /// Lets programs run even where they cannot be confined.
+    pub(crate) fn allow_unconfined(&self) {
+        self.may_run_unconfined.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn require_confinement(&self) -> Result<()> {
+        let gap = sys::confinement_gap();
+        let Some(gap) = gap.filter(|_| !self.may_run_unconfined.load(Ordering::Relaxed)) else {
+            return Ok(());
+        };
+        let refusal = Diagnostic::error(format!("no program is run here, because {gap}"))
+            .note("a program could then read, change or remove any file of yours")
+            .note(format!(
+                "if you trust them all, or this is a machine to throw away, \
+                 pass `--unconfined` or set {UNCONFINED}=1"
+            ));
+        Err(Error::usage(refusal))
     }
 
     pub(super) fn commands(&self, language: Language) -> &Commands {
@@ -123,7 +138,7 @@ impl Toolchains {
         let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
         let tool = tools
             .entry(name.to_owned())
-            .or_insert_with(|| resolve(name));
+            .or_insert_with(|| Tool::named(name));
         tool.clone().ok_or_else(|| not_installed(name, language))
     }
 }
@@ -136,94 +151,4 @@ fn not_installed(name: &str, language: Language) -> Error {
     let advice =
         format!("install it, or name another command under `[languages.{key}]` in spec.toml");
     Error::usage(Diagnostic::error(message).note(advice))
-}
-
-fn resolve(name: &str) -> Option<Tool> {
-    let found = find(name)?;
-    let command = name_of(&found);
-    if command.starts_with("python") || command.starts_with("pypy") {
-        return real_python(&found);
-    }
-    let path = match command.as_str() {
-        "rustc" => real_rustc(&found)?,
-        "java" | "javac" => real_java_tool(&found)?,
-        _ => found,
-    };
-    let real = path.canonicalize().ok()?;
-    let prefixes = Vec::from_iter(prefix_of(&real).map(Path::to_owned));
-    Some(Tool { path, prefixes })
-}
-
-fn real_python(found: &Path) -> Option<Tool> {
-    let script = "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
-    // Most of Python's start goes on its packages, which are not needed for this.
-    let answer = ask(found, &["-S", "-c", script])?;
-    let mut paths = answer.lines().map(PathBuf::from);
-    let path = paths.next()?;
-    let environment = prefix_of(&path).filter(|prefix| prefix.join("pyvenv.cfg").is_file());
-    let prefixes = paths.chain(environment.map(Path::to_owned)).collect();
-    Some(Tool { path, prefixes })
-}
-
-fn real_rustc(found: &Path) -> Option<PathBuf> {
-    let sysroot = ask(found, &["--print", "sysroot"])?;
-    Some(Path::new(sysroot.trim()).join("bin/rustc"))
-}
-
-/// `java` or `javac`. Java is slow to start, so it is asked only if `found` is not in a JDK.
-fn real_java_tool(found: &Path) -> Option<PathBuf> {
-    let command = name_of(found);
-    let real = found.canonicalize().ok()?;
-    if real.with_file_name("../lib").exists() && name_of(&real) == command {
-        return Some(found.to_owned());
-    }
-    let java = found.with_file_name("java");
-    let settings = ask(&java, &["-XshowSettings:properties", "-version"])?;
-    let (_, rest) = settings.split_once("java.home = ")?;
-    let home = rest.lines().next()?;
-    Some(Path::new(home).join("bin").join(command))
-}
-
-/// The folder that `tool` is installed in, unless that is the root, which holds everything.
-fn prefix_of(tool: &Path) -> Option<&Path> {
-    let mut prefix = tool.parent()?;
-    if prefix.ends_with("bin") {
-        prefix = prefix.parent()?;
-    }
-    let is_root = prefix.parent().is_none();
-    if is_root { None } else { Some(prefix) }
-}
-
-/// The file that a shell would run for `name`.
-fn find(name: &str) -> Option<PathBuf> {
-    if name.contains('/') {
-        return path::absolute(name).ok().filter(|path| path.is_file());
-    }
-    for folder in env::split_paths(&env::var_os("PATH")?) {
-        let file = folder.join(name);
-        // ccache poses as a compiler, and needs to write its cache.
-        let is_real = file
-            .canonicalize()
-            .is_ok_and(|real| !real.ends_with("ccache"));
-        if file.is_file() && is_real {
-            return path::absolute(file).ok();
-        }
-    }
-    None
-}
-
-/// What a tool prints, in the user's own environment: its output, or else its messages.
-fn ask(tool: &Path, arguments: &[&str]) -> Option<String> {
-    let mut command = Command::new(tool);
-    command.args(arguments).stdin(Stdio::null());
-    let output = command.output().ok()?;
-    if !output.status.success() {
-        return None;
-    }
-    let answer = if output.stdout.is_empty() {
-        output.stderr
-    } else {
-        output.stdout
-    };
-    String::from_utf8(answer).ok()
 }

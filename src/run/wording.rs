@@ -3,7 +3,8 @@
 //! Other results are worded in `report`. These two are here because errors about a spec's own
 //! programs need them too, and those are made below `report`.
 
-use super::{BuildFailure, Ending, MAX_PROCESSES, NotAProgram, signal_name, wall_limit};
+use super::job::{MAX_FILES, MAX_PROCESSES, MAX_THREADS};
+use super::{BuildFailure, Ending, NotAProgram, signal_name, wall_limit};
 use crate::spec::Limits;
 use crate::support::lang::Lang;
 use crate::support::text::quote;
@@ -21,6 +22,8 @@ pub(crate) fn ending(lang: Lang, ending: Ending, limits: &Limits) -> String {
         Ending::MemoryLimit => lang.used_memory(limits.memory >> 20),
         Ending::OutputLimit => lang.wrote_too_much(limits.output >> 20),
         Ending::ProcessLimit => lang.started_processes(MAX_PROCESSES),
+        Ending::ThreadLimit => lang.started_threads(MAX_THREADS),
+        Ending::FileLimit => lang.made_files(MAX_FILES),
     }
 }
 

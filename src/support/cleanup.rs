@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError, RwLock};
-use std::{fs, io};
-
-use tempfile::TempDir;
+use std::{env, fs, io};
 
 use crate::support::error::{Attempt, Result};
 
@@ -72,7 +70,8 @@ pub(crate) fn sweep(end_group: impl Fn(i32), exit: impl FnOnce()) {
     exit();
 }
 
-fn remove(path: &Path) {
+/// Removes a file, or a folder with all that it holds, if it can.
+pub(crate) fn remove(path: &Path) {
     if fs::remove_dir(path).is_ok() || fs::remove_file(path).is_ok() {
         return;
     }
@@ -112,23 +111,16 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub(crate) fn new() -> Result<Self> {
+        Self::inside(&env::temp_dir())
+    }
+
+    pub(crate) fn inside(folder: &Path) -> Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(owner_only());
         builder.prefix("gabarito-");
-        Self::made_by(|| builder.tempdir())
-    }
-
-    /// A folder beside `path` that can be renamed to it.
-    pub(crate) fn beside(path: &Path) -> Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".gabarito-");
-        Self::made_by(|| builder.tempdir_in(folder_of(path)))
-    }
-
-    fn made_by(make: impl FnOnce() -> io::Result<TempDir>) -> Result<Self> {
         let made = Tracked::new(|| {
-            let path = make()?.keep();
+            let path = builder.tempdir_in(folder)?.keep();
             Ok((path.clone(), Leftover::Path(path)))
         });
         let (path, _tracked) = made.trying_to("create a temporary folder")?;

@@ -11,6 +11,16 @@ use std::thread;
 pub(crate) fn in_order<'a, T: Sync, R: Send, E>(
     items: &'a [T],
     work: impl Fn(&'a T) -> R + Sync,
+    deliver: impl FnMut(&'a T, R) -> Result<(), E>,
+) -> Result<(), E> {
+    in_order_on(usize::MAX, items, work, deliver)
+}
+
+/// Like [`in_order`], but on no more than so many `threads`.
+pub(crate) fn in_order_on<'a, T: Sync, R: Send, E>(
+    threads: usize,
+    items: &'a [T],
+    work: impl Fn(&'a T) -> R + Sync,
     mut deliver: impl FnMut(&'a T, R) -> Result<(), E>,
 ) -> Result<(), E> {
     if let [only] = items {
@@ -32,7 +42,7 @@ pub(crate) fn in_order<'a, T: Sync, R: Send, E>(
     };
     thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
-        for _ in 0..cores.min(items.len()) {
+        for _ in 0..cores.min(threads).min(items.len()) {
             let sender = sender.clone();
             scope.spawn(|| work_through(sender));
         }

@@ -23,6 +23,7 @@ use super::observer::{Observer, Stage};
 use super::suite::Suite;
 use super::tally::Schedule;
 use super::verdict::Verdict;
+use crate::run::builds_that_fit;
 use crate::support::error::{Error, Result};
 use crate::support::{interrupt, parallel};
 
@@ -71,7 +72,8 @@ pub(crate) fn examine_class(
         results.push(examine(&examiner, only, progress));
     } else {
         observer.progress(Stage::Judging, 0, students.len());
-        parallel::in_order(
+        parallel::in_order_on(
+            builds_that_fit(),
             students,
             |student| examine(&examiner, student, |_| {}),
             |_, result| {

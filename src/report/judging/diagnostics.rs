@@ -2,7 +2,6 @@
 
 use super::{solution, suite, words};
 use crate::judge::{JudgeError, Person, RosterDoubt, RosterFinding, Warning};
-use crate::run::ConfinementGap;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind};
 use crate::support::lang::Lang;
@@ -15,13 +14,12 @@ pub(crate) fn warning(warning: Warning) -> Diagnostic {
         ),
         Warning::NoGrammar => Diagnostic::warning("with no grammar, only the golden cases are run, and nothing is shrunk"),
         Warning::Generator(diagnostic) => diagnostic,
-        Warning::Unconfined(gap) => Diagnostic::warning(confinement_gap(gap)),
         Warning::SolutionFault(fault) => solution::warning(&fault),
         Warning::ReadsClock { call } => Diagnostic::warning(format!(
             "the solution reads the clock, with {}",
             quote(call)
         ))
-        .note("its answers may not be the same tomorrow, so they are not cached"),
+        .note("if its answers change with the day, saved and exported tests will go out of date"),
         Warning::NotInstrumented(obstacle) => {
             Diagnostic::warning(suite::not_instrumented(obstacle))
         }
@@ -55,21 +53,6 @@ pub(crate) fn warning(warning: Warning) -> Diagnostic {
             answers.tests
         ))
         .note("add golden cases with other answers to data/, and the search will start from them"),
-    }
-}
-
-fn confinement_gap(gap: ConfinementGap) -> &'static str {
-    match gap {
-        ConfinementGap::NoLandlock => {
-            "this system has no Landlock, so programs can read and write whatever you can"
-        }
-        ConfinementGap::NoSeccomp => {
-            "this system has no seccomp filters, \
-             so programs may reach the network or leave processes behind"
-        }
-        ConfinementGap::NotLinux => {
-            "programs are confined only on Linux, so here they can do whatever you can"
-        }
     }
 }
 

@@ -1,180 +1,137 @@
-//! Linux, where a student's program is confined.
+//! Linux, where programs are confined. `docs/containment.md` says what they can still do.
 //!
-//! Landlock guards files, and a seccomp filter refuses the system calls that Landlock does not
-//! cover. `docs/containment.md` lists both.
+//! Two things confine every program, and need no privilege: `landlock` says which files it may read
+//! and write, and `seccomp` which system calls it may make. Where the system grants `namespaces`,
+//! a student's program also sees no other file or process, and gets a disk of its own.
+//!
+//! Setting that up costs more than most tests do. So it is done once, for a `server`, which then
+//! forks a process for each run.
 
-pub(super) mod fork_server;
+mod forked;
 mod landlock;
+mod namespaces;
+mod readable;
 mod seccomp;
+mod server;
 
-use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
-use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
-use std::process::Command;
-use std::sync::LazyLock;
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::AsRawFd;
+use std::ptr;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-use libc::{c_ulong, sock_filter};
+use libc::c_long;
 
-use self::landlock::Readable;
+use self::readable::Readable;
+use self::server::{Kind, Server};
 use super::unix::checked;
-use super::{ConfinementGap, Role};
-use crate::run::job::{Job, Streams};
+use crate::run::job::{Access, Job, Launch, Run};
 
-/// Arguments of `prctl`.
-const YES: c_ulong = 1;
-const UNUSED: c_ulong = 0;
+/// The version of Landlock that this kernel has, or 0 if it has none.
+static LANDLOCK_VERSION: LazyLock<c_long> = LazyLock::new(|| {
+    const ASK_VERSION: u32 = 1;
+    let nothing = ptr::null::<u8>();
+    // SAFETY: with this flag, the call reads no memory.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, nothing, 0, ASK_VERSION) }.max(0)
+});
 
-static HAS_LANDLOCK: LazyLock<bool> = LazyLock::new(landlock::is_available);
-static HAS_SECCOMP: LazyLock<bool> =
-    LazyLock::new(|| seccomp::fits_this_machine() && kernel_takes_filters());
-
-/// What a student's program, or its compiler, may touch.
-#[derive(Debug)]
-pub(crate) struct Confinement {
-    readable: Readable,
-    role: Role,
-}
-
-impl Confinement {
-    /// Allows reading the system's files and `readable`, less any `secrets` that lie inside them.
-    pub(crate) fn new(readable: &[PathBuf], secrets: &[PathBuf], role: Role) -> Self {
-        Self {
-            readable: Readable::new(readable, secrets),
-            role,
-        }
-    }
-}
-
-pub(crate) fn confinement_gap() -> Option<ConfinementGap> {
-    if !*HAS_LANDLOCK {
-        return Some(ConfinementGap::NoLandlock);
-    }
-    if !*HAS_SECCOMP {
-        return Some(ConfinementGap::NoSeccomp);
-    }
-    None
-}
-
-/// What the kernel is to enforce on one run, as far as it can.
-struct Restrictions {
-    rules: Option<OwnedFd>,
-    filter: Option<Vec<sock_filter>>,
-}
-
-impl Restrictions {
-    fn new(job: &Job<'_>, confinement: Option<&Confinement>) -> io::Result<Self> {
-        let rules = match confinement {
-            Some(confinement) if *HAS_LANDLOCK => {
-                let input = match job.streams {
-                    Streams::Kept(input) => input,
-                    Streams::Piped(_) => None,
-                };
-                confinement.readable.rules(job.folder, input)?
-            }
-            _ => None,
-        };
-        let role = confinement.map(|confinement| confinement.role);
-        let filter = HAS_SECCOMP.then(|| seccomp::filter(role));
-        Ok(Self { rules, filter })
-    }
-}
-
-/// Has the command's process confine itself before it becomes the program. Even with no
-/// confinement, it dies with this process, gains no privileges and stays in its group.
-pub(super) fn restrict(
-    command: &mut Command,
-    job: &Job<'_>,
-    confinement: Option<&Confinement>,
-) -> io::Result<()> {
-    let Restrictions { rules, filter } = Restrictions::new(job, confinement)?;
-    let apply = move || {
-        die_with_parent()?;
-        forgo_new_privileges()?;
-        if let Some(rules) = &rules {
-            give_up_root();
-            enforce_rules(rules)?;
-        }
-        if let Some(filter) = &filter {
-            install_filter(filter)?;
-        }
-        Ok(())
-    };
-    // SAFETY: between fork and exec, `apply` only makes system calls: it neither allocates nor
-    // locks.
-    unsafe { command.pre_exec(apply) };
-    Ok(())
-}
-
-/// What a fork server's children cannot do for themselves, since it takes effect at exec.
-fn restrict_server(command: &mut Command, confinement: Option<&Confinement>) {
-    let is_confined = confinement.is_some() && *HAS_LANDLOCK;
-    let apply = move || {
-        if is_confined {
-            give_up_root();
-        }
-        forgo_new_privileges()
-    };
-    // SAFETY: between fork and exec, `apply` only makes system calls: it neither allocates nor
-    // locks.
-    unsafe { command.pre_exec(apply) };
-}
-
-fn die_with_parent() -> io::Result<()> {
-    set_attribute(libc::PR_SET_PDEATHSIG, libc::SIGKILL as c_ulong)
-}
-
-fn forgo_new_privileges() -> io::Result<()> {
-    set_attribute(libc::PR_SET_NO_NEW_PRIVS, YES)
-}
-
-/// Root loses its powers at exec. For anyone else this fails, and there are none to lose.
-fn give_up_root() {
-    let bits = libc::SECBIT_NOROOT | libc::SECBIT_NOROOT_LOCKED;
-    let _ = set_attribute(libc::PR_SET_SECUREBITS, bits as c_ulong);
-}
-
-/// Has orphaned descendants become this process's children, so that it can wait for their end.
-pub(super) fn adopt_orphans() {
-    let _ = set_attribute(libc::PR_SET_CHILD_SUBREAPER, YES);
-}
-
-/// `prctl`, for an attribute whose value is a number and no pointer.
-fn set_attribute(attribute: libc::c_int, value: c_ulong) -> io::Result<()> {
-    // SAFETY: it takes plain numbers.
-    checked(unsafe { libc::prctl(attribute, value, UNUSED, UNUSED, UNUSED) })?;
-    Ok(())
-}
-
-fn enforce_rules(rules: &OwnedFd) -> io::Result<()> {
-    // SAFETY: the descriptor is open for as long as it is borrowed.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) })?;
-    Ok(())
-}
-
-fn install_filter(filter: &[sock_filter]) -> io::Result<()> {
-    let program = libc::sock_fprog {
-        len: filter.len() as u16,
-        filter: filter.as_ptr().cast_mut(),
-    };
-    let operation = libc::SECCOMP_SET_MODE_FILTER;
-    // Without this flag, some kernels slow the program down with a mitigation.
-    let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-    // SAFETY: the call only reads `program` and the filter, which both outlive it.
-    checked(unsafe { libc::syscall(libc::SYS_seccomp, operation, flags, &program) })?;
-    Ok(())
-}
-
-fn kernel_takes_filters() -> bool {
+static HAS_SECCOMP: LazyLock<bool> = LazyLock::new(|| {
     let operation = libc::SECCOMP_GET_ACTION_AVAIL;
     // SAFETY: the call only reads the number that it is pointed at.
-    unsafe { libc::syscall(libc::SYS_seccomp, operation, 0, &libc::SECCOMP_RET_ERRNO) == 0 }
+    let answer =
+        unsafe { libc::syscall(libc::SYS_seccomp, operation, 0, &libc::SECCOMP_RET_ERRNO) };
+    answer == 0 && seccomp::fits_this_machine()
+});
+
+/// Why programs cannot be confined here, if they cannot.
+pub(crate) fn confinement_gap() -> Option<&'static str> {
+    if *LANDLOCK_VERSION == 0 {
+        Some("this kernel has no Landlock")
+    } else if !*HAS_SECCOMP {
+        Some("this kernel has no seccomp filters that fit")
+    } else {
+        None
+    }
 }
 
-/// A descriptor that becomes readable when the process ends, if the kernel has such a thing.
-pub(super) fn exit_notice(process: i32) -> Option<OwnedFd> {
-    // SAFETY: it takes plain numbers.
-    let descriptor = checked(unsafe { libc::syscall(libc::SYS_pidfd_open, process, 0) }).ok()?;
-    // SAFETY: the descriptor is new, so nothing else owns it.
-    Some(unsafe { OwnedFd::from_raw_fd(descriptor as i32) })
+/// Runs one command, as often as it is asked to and on any number of threads.
+#[derive(Debug)]
+pub(crate) struct Runner {
+    launch: Launch,
+    /// What it may read, or `None` if it may read everything.
+    readable: Option<Readable>,
+    /// The servers of each `Kind` that are idle. There are as many as there have been runs at once.
+    idle: [Mutex<Vec<Server>>; 2],
+}
+
+impl Runner {
+    pub(crate) fn new(launch: Launch) -> Self {
+        let readable = match &launch.access {
+            Access::Own { .. } => None,
+            Access::Student { readable, secrets } => Some(Readable::new(readable, secrets)),
+        };
+        Self {
+            launch,
+            readable,
+            idle: Default::default(),
+        }
+    }
+
+    pub(crate) fn run(&self, job: &Job<'_>) -> io::Result<Run> {
+        self.serve(Kind::Exec, job)
+    }
+
+    /// Runs a Python script by forking an interpreter that has already started. It gives `None` if
+    /// that failed, which a plain start need not.
+    ///
+    /// An interpreter that ignores `PYTHONPATH` runs the script at once, and it could read more
+    /// than a run may. So each must first be tried on a harmless script.
+    pub(crate) fn fork_python(&self, job: &Job<'_>) -> Option<Run> {
+        // The size of the stack follows the memory limit, and is fixed when an interpreter starts.
+        if job.limits.memory != self.launch.limits.memory {
+            return None;
+        }
+        self.serve(Kind::Python, job).ok()
+    }
+
+    fn serve(&self, kind: Kind, job: &Job<'_>) -> io::Result<Run> {
+        let idle = || {
+            let servers = self.idle[kind as usize].lock();
+            servers.unwrap_or_else(PoisonError::into_inner)
+        };
+        let waiting = idle().pop();
+        let mut server = match waiting {
+            Some(server) => server,
+            None => Server::start(kind, &self.launch, self.readable.as_ref())?,
+        };
+        let run = server.run(job, &self.launch, self.readable.as_ref())?;
+        idle().push(server);
+        Ok(run)
+    }
+}
+
+/// Has the kernel kill a process group when this is dropped, or when this process dies in any way.
+///
+/// It is a pipe whose ends each signal the group when the other end closes.
+struct Lifeline {
+    _ends: (PipeReader, PipeWriter),
+}
+
+impl Lifeline {
+    fn new(group: i32) -> io::Result<Self> {
+        const F_SETSIG: i32 = 10;
+        let (reader, writer) = io::pipe()?;
+        for end in [reader.as_raw_fd(), writer.as_raw_fd()] {
+            for (command, value) in [
+                (libc::F_SETOWN, -group),
+                (F_SETSIG, libc::SIGKILL),
+                (libc::F_SETFL, libc::O_ASYNC),
+            ] {
+                // SAFETY: these commands take plain numbers.
+                checked(unsafe { libc::fcntl(end, command, value) })?;
+            }
+        }
+        Ok(Self {
+            _ends: (reader, writer),
+        })
+    }
 }

@@ -1,33 +1,24 @@
-//! What every Unix has in common. This file makes the system calls, and `process` uses them.
+//! What every Unix has in common. This file makes the system calls, and its modules use them.
 
+pub(super) mod disk;
 pub(super) mod outputs;
-pub(super) mod process;
 pub(super) mod relay;
-mod usage;
+pub(super) mod signals;
+pub(super) mod usage;
+pub(super) mod watch;
 
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
-use std::sync::LazyLock;
 use std::time::Duration;
-use std::{fs, io, mem, ptr};
+use std::{io, mem, ptr};
+
+use rustix::process::{Resource, Rlimit, getrlimit};
 
 use crate::spec::Limits;
 
 /// The unit of `ru_maxrss`, in bytes.
 const RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 const MAX_STACK_BYTES: u64 = 1 << 30;
-
-/// The descriptors past standard error that this process's caller may have left open.
-static INHERITED: LazyLock<Vec<i32>> = LazyLock::new(|| {
-    let Ok(open) = fs::read_dir("/dev/fd") else {
-        return (3..1024).collect();
-    };
-    let numbers = open
-        .flatten()
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    numbers.filter(|&descriptor| descriptor > 2).collect()
-});
+const MAX_OPEN_FILES: u64 = 1024;
 
 /// The result of a system call, which is -1 if it failed.
 pub(super) fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
@@ -37,54 +28,42 @@ pub(super) fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
     Ok(result)
 }
 
-/// In seconds. CPU time is watched from outside; this limit is for when the watcher dies.
-pub(super) fn cpu_backstop(limits: &Limits) -> u64 {
-    limits.cpu.as_secs() + 2
+/// What the kernel itself enforces on each process of a run.
+pub(super) fn resource_limits(limits: &Limits) -> [(Resource, Rlimit); 5] {
+    let limit = |resource, wanted| (resource, at_most(resource, wanted));
+    [
+        // CPU time is watched from outside, so this is only for when the watcher is stopped.
+        limit(Resource::Cpu, limits.cpu.as_secs() + 2),
+        limit(Resource::Fsize, limits.output),
+        limit(Resource::Core, 0),
+        limit(Resource::Nofile, MAX_OPEN_FILES),
+        (Resource::Stack, stack_limit(limits)),
+    ]
 }
 
-/// Makes the command's process lead a new session and process group, within `limits`, with no
-/// file open but its three standard streams.
-pub(super) fn isolate(command: &mut Command, limits: Limits) {
-    let resources = [
-        (libc::RLIMIT_CPU, cpu_backstop(&limits)),
-        (libc::RLIMIT_FSIZE, limits.output),
-        (libc::RLIMIT_CORE, 0),
-        // A stack as large as the memory limit lets deep recursion work, as it does in contests.
-        (libc::RLIMIT_STACK, limits.memory.min(MAX_STACK_BYTES)),
-    ];
-    let inherited: &[i32] = &INHERITED;
-    let apply = move || {
-        // SAFETY: it takes no argument.
-        checked(unsafe { libc::setsid() })?;
-        for &descriptor in inherited {
-            // SAFETY: it takes plain numbers, and fails harmlessly on a descriptor that is closed.
-            unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
-        }
-        for (resource, wanted) in resources {
-            let mut limit = libc::rlimit {
-                rlim_cur: 0,
-                rlim_max: 0,
-            };
-            // SAFETY: the call only writes to the local.
-            checked(unsafe { libc::getrlimit(resource, &mut limit) })?;
-            limit.rlim_max = limit.rlim_max.min(wanted as libc::rlim_t);
-            limit.rlim_cur = limit.rlim_max;
-            // SAFETY: the call only reads the local.
-            checked(unsafe { libc::setrlimit(resource, &limit) })?;
-        }
-        Ok(())
-    };
-    // SAFETY: between fork and exec, `apply` only makes system calls: it neither allocates nor
-    // locks.
-    unsafe { command.pre_exec(apply) };
+/// A stack as large as the memory limit lets deep recursion work, as it does in contests.
+pub(super) fn stack_limit(limits: &Limits) -> Rlimit {
+    at_most(Resource::Stack, limits.memory.min(MAX_STACK_BYTES))
+}
+
+/// A limit that cannot be raised again, and is no higher than this process's own.
+pub(super) fn at_most(resource: Resource, wanted: u64) -> Rlimit {
+    let most = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+    Rlimit {
+        current: most,
+        maximum: most,
+    }
 }
 
 /// Waits up to `timeout` for any of `sources` to be readable or closed, and says which are.
-fn readable<const N: usize>(sources: [Option<BorrowedFd<'_>>; N], timeout: Duration) -> [bool; N] {
+pub(super) fn readable<const N: usize>(
+    sources: [Option<BorrowedFd<'_>>; N],
+    timeout: Duration,
+) -> [bool; N] {
     ready(sources.map(|source| (source, libc::POLLIN)), timeout)
 }
 
-/// The same, where each descriptor has its own event to wait for.
+/// Like [`readable`], but each descriptor has its own event to wait for.
 fn ready<const N: usize>(
     wanted: [(Option<BorrowedFd<'_>>, i16); N],
     timeout: Duration,
@@ -120,10 +99,10 @@ fn has_ended(process: i32) -> bool {
 /// What is known of a process group once it has ended.
 #[derive(Default)]
 pub(super) struct EndedGroup {
-    /// Of its leader.
-    pub status: Option<ExitStatus>,
+    /// How its leader ended, as `wait` tells it.
+    pub status: Option<i32>,
     pub cpu: Duration,
-    /// In bytes, or 0 if it is not known.
+    /// The most bytes that any member had resident, or 0 if that is not known.
     pub peak_memory: u64,
 }
 
@@ -132,7 +111,8 @@ pub(super) fn kill_group(group: i32) {
     unsafe { libc::kill(-group, libc::SIGKILL) };
 }
 
-/// Kills the group that a child leads, and reaps every member that is a child.
+/// Kills the group that a child leads, and reaps every member that is a child. It neither allocates
+/// nor locks.
 pub(super) fn end_group(group: i32) -> EndedGroup {
     kill_group(group);
     let mut ended = EndedGroup::default();
@@ -142,7 +122,7 @@ pub(super) fn end_group(group: i32) -> EndedGroup {
         // SAFETY: the call only writes to the two locals.
         let reaped = checked(unsafe { libc::wait4(-group, &mut status, 0, &mut usage) });
         match reaped {
-            Ok(process) if process == group => ended.status = Some(ExitStatus::from_raw(status)),
+            Ok(process) if process == group => ended.status = Some(status),
             Ok(_) => {}
             Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
             Err(_) => return ended,

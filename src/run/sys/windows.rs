@@ -1,29 +1,32 @@
 //! Windows, where no program is run, since none could be kept within its limits.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{ConfinementGap, Role};
-use crate::run::job::{Job, Run};
+use crate::run::job::{Job, Launch, Run};
 
 #[derive(Debug)]
-pub(crate) struct Confinement;
+pub(crate) struct Runner;
 
-impl Confinement {
-    pub(crate) fn new(_readable: &[PathBuf], _secrets: &[PathBuf], _role: Role) -> Self {
+impl Runner {
+    pub(crate) fn new(_launch: Launch) -> Self {
         Self
+    }
+
+    pub(crate) fn run(&self, _job: &Job<'_>) -> io::Result<Run> {
+        Err(io::Error::new(
+            io::ErrorKind::Unsupported,
+            "running programs needs Linux or another Unix; on Windows, use WSL",
+        ))
+    }
+
+    pub(crate) fn fork_python(&self, _job: &Job<'_>) -> Option<Run> {
+        None
     }
 }
 
-pub(crate) fn confinement_gap() -> Option<ConfinementGap> {
+pub(crate) fn confinement_gap() -> Option<&'static str> {
     None
-}
-
-pub(crate) fn run(_job: &Job<'_>, _confinement: Option<&Confinement>) -> io::Result<Run> {
-    Err(io::Error::new(
-        io::ErrorKind::Unsupported,
-        "running programs needs Linux or another Unix; on Windows, use WSL",
-    ))
 }
 
 pub(crate) fn relay(
@@ -34,8 +37,12 @@ pub(crate) fn relay(
     Ok(())
 }
 
-pub(crate) fn make_executable(_file: &Path) -> io::Result<()> {
+pub(crate) fn make_executable(_path: &Path) -> io::Result<()> {
     Ok(())
+}
+
+pub(crate) fn free_bytes(_folder: &Path) -> Option<u64> {
+    None
 }
 
 pub(crate) fn signal_name(_signal: i32) -> Option<&'static str> {

@@ -66,7 +66,8 @@ fn it_is_forked_and_keeps_nothing_from_an_earlier_test() {
     }
     let program = "\
 import os, sys
-assert 'python' in open(f'/proc/{os.getppid()}/cmdline').read()
+FORKED_AND_NOT_STARTED_ANEW = 0x40
+assert int(open('/proc/self/stat').read().split()[8]) & FORKED_AND_NOT_STARTED_ANEW
 assert not hasattr(sys, 'seen')
 sys.seen = True
 print(2 * int(input()))";

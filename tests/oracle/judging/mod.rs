@@ -25,6 +25,7 @@ mod verdicts;
 
 use serde_json::Value;
 
+pub use crate::support::session;
 use crate::support::{Folder, Run};
 
 pub const RIGHT: &str = "read n; echo $((2 * n))";
@@ -50,25 +51,6 @@ pub fn with_double(tables: &str) -> Folder {
         .write("double/data/1.in", "21\n")
         .write("double/data/1.ans", "42\n");
     folder
-}
-
-/// Whether a line of standard error is the warning that this system cannot confine programs.
-fn is_confinement_warning(line: &str) -> bool {
-    line.starts_with("warning: this system has no")
-        || line.starts_with("warning: programs are confined only")
-}
-
-/// Like [`crate::support::session`], but the same on systems that cannot confine programs.
-pub fn session(folder: &Folder, commands: &[&str]) -> String {
-    let mut transcript = String::new();
-    for command in commands {
-        let mut run = folder.run(command);
-        let lines = run.stderr.split_inclusive('\n');
-        let stderr: String = lines.filter(|line| !is_confinement_warning(line)).collect();
-        run.stderr = stderr.trim_start().to_owned();
-        transcript += &run.transcript(command);
-    }
-    transcript
 }
 
 /// What `--format json` printed, in a run that reached its verdicts.

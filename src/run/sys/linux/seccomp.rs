@@ -1,158 +1,281 @@
-//! The seccomp filter: a small BPF program that the kernel asks about each system call.
+//! The system calls that a program may make. Every other call fails as if the kernel lacked it,
+//! which is the one error that libraries know how to work around.
+//!
+//! A server has the filter of [`allowed`] calls, and each run inherits it. A run adds the filter of
+//! [`ignored`] calls, whose answer wins because it is the later one.
 #![deny(unsafe_code)]
 
-use std::mem::offset_of;
+use std::collections::BTreeMap;
+use std::env::consts::ARCH;
+use std::io;
 
-use libc::{
-    BPF_ABS, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W, c_long, seccomp_data, sock_filter,
+#[allow(clippy::wildcard_imports, reason = "this file is a table of its names")]
+use libc::*;
+use seccompiler::SeccompCmpOp::{self, Eq, Gt, Le, MaskedEq, Ne};
+use seccompiler::{
+    BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+    TargetArch,
 };
 
-use crate::run::sys::Role;
+use crate::run::sys::unix::usage::MAX_SHARED_BYTES;
 
-/// This machine's `AUDIT_ARCH_*`, or 0 where the filter is not known to fit.
-const ARCHITECTURE: u32 = if cfg!(target_arch = "x86_64") {
-    0xC000_003E
-} else if cfg!(target_arch = "aarch64") {
-    0xC000_00B7
-} else {
-    0
-};
-/// Calls of the x32 interface have this bit, and other numbers.
-const X32: u32 = 1 << 30;
 const SYS_FCHMODAT2: c_long = 452;
 
-const CALLS_ON_A_PROCESS: [c_long; 5] = [
-    libc::SYS_prlimit64,
-    libc::SYS_sched_setaffinity,
-    libc::SYS_sched_setattr,
-    libc::SYS_sched_setparam,
-    libc::SYS_sched_setscheduler,
+/// Landlock decides which files these may touch.
+#[rustfmt::skip]
+const FILES: &[c_long] = &[
+    SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_preadv2, SYS_lseek, SYS_getdents64,
+    SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_pwritev2, SYS_ftruncate,
+    SYS_sendfile, SYS_copy_file_range, SYS_fadvise64, SYS_fsync, SYS_fdatasync, SYS_flock,
+    SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs,
+    SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_umask,
+    SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
 ];
-/// The bits of a socket's type in which `SOCK_SEQPACKET` is like `SOCK_STREAM`, and no other is.
-const STREAM_BITS: u32 = 0b1011;
+#[rustfmt::skip]
+const MEMORY: &[c_long] = &[
+    SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_membarrier,
+];
+#[rustfmt::skip]
+const PROCESSES: &[c_long] = &[
+    SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid,
+    SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield,
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getpriority, SYS_getcpu,
+    SYS_getuid, SYS_geteuid, SYS_getresuid, SYS_getgid, SYS_getegid, SYS_getresgid, SYS_getgroups,
+    SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
+    SYS_sched_get_priority_min, SYS_sched_get_priority_max,
+    SYS_setresuid, SYS_setresgid, SYS_capget,
+    SYS_getrusage, SYS_times, SYS_uname, SYS_sysinfo, SYS_getrandom,
+];
+#[rustfmt::skip]
+const WAITING: &[c_long] = &[
+    SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_nanosleep, SYS_clock_nanosleep,
+    SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
+    SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime,
+    SYS_timerfd_gettime, SYS_ppoll, SYS_pselect6, SYS_eventfd2,
+    SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall,
+];
+/// The first argument of each of these is the process to signal.
+#[rustfmt::skip]
+const SIGNALS: &[c_long] = &[
+    SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo,
+];
+/// These can only be used on a `socketpair`, since no other socket can be had.
+#[rustfmt::skip]
+const SOCKET_PAIRS: &[c_long] = &[
+    SYS_sendto, SYS_sendmsg, SYS_recvfrom, SYS_recvmsg, SYS_shutdown,
+    SYS_getsockname, SYS_getpeername, SYS_getsockopt,
+];
+/// A server's child needs these to confine itself. After that they are ignored.
+const SETTING_UP: &[c_long] = &[SYS_setsid, SYS_landlock_restrict_self, SYS_seccomp];
+/// These seem to succeed, and do nothing. Ordinary tools such as `cp` and `ld` make them, and
+/// Landlock has no say in them. A process cannot leave its group, so one signal ends a whole run.
+#[rustfmt::skip]
+const IGNORED: &[c_long] = &[
+    SYS_fchmod, SYS_fchmodat, SYS_FCHMODAT2, SYS_fchown, SYS_fchownat,
+    SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_setpgid, SYS_setpriority,
+];
 
-/// What the filter can answer.
-const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
-const REFUSE: u32 = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
-/// The call seems to succeed, and does nothing.
-const PRETEND: u32 = libc::SECCOMP_RET_ERRNO;
+/// x86-64 also has the older forms of the calls above.
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+const OLDER: &[c_long] = &[
+    SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_dup2, SYS_pipe,
+    SYS_mkdir, SYS_rmdir, SYS_mknod, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink,
+    SYS_fork, SYS_vfork, SYS_arch_prctl, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit,
+    SYS_time, SYS_alarm, SYS_pause, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait,
+];
+#[cfg(target_arch = "x86_64")]
+const OLDER_IGNORED: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown];
+/// AArch64 and RISC-V share these numbers for `renameat`, `getrlimit` and `setrlimit`.
+#[cfg(not(target_arch = "x86_64"))]
+const OLDER: &[c_long] = &[38, 163, 164];
+#[cfg(not(target_arch = "x86_64"))]
+const OLDER_IGNORED: &[c_long] = &[];
+
+/// Others can signal a process (`F_SETOWN`), or hold up whoever opens a file (`F_SETLEASE`).
+#[rustfmt::skip]
+const FCNTL_COMMANDS: [c_int; 14] = [
+    F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW,
+    F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW, F_GETPIPE_SZ, F_SETPIPE_SZ,
+];
+/// Others can change the attributes of a file that is only open for reading.
+const IOCTL_COMMANDS: [Ioctl; 7] = [
+    TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
+];
+const PRCTL_COMMANDS: [c_int; 4] = [PR_SET_NAME, PR_GET_NAME, PR_SET_PDEATHSIG, PR_SET_VMA];
+const NEW_NAMESPACES: c_int = CLONE_NEWUSER
+    | CLONE_NEWNS
+    | CLONE_NEWPID
+    | CLONE_NEWNET
+    | CLONE_NEWIPC
+    | CLONE_NEWUTS
+    | CLONE_NEWCGROUP;
+
+/// A test of the argument at a position against a value.
+type Condition = (u8, SeccompCmpOp, u64);
+
+/// For each call, the ways in which it can match. With none, it always matches.
+#[derive(Default)]
+struct Calls(BTreeMap<c_long, Vec<Vec<Condition>>>);
 
 pub(super) fn fits_this_machine() -> bool {
-    ARCHITECTURE != 0
+    TargetArch::try_from(ARCH).is_ok()
 }
 
-/// The filter of a process that is confined in `role`. With none, it only keeps the process group
-/// whole.
-pub(super) fn filter(role: Option<Role>) -> Vec<sock_filter> {
-    // The calls of another interface have other numbers, so they cannot be told apart.
-    let on_other_interface = if role.is_some() { REFUSE } else { ALLOW };
-    let mut filter = vec![
-        load(offset_of!(seccomp_data, arch)),
-        skip_next_if(BPF_JEQ, ARCHITECTURE),
-        answer(on_other_interface),
-        load(offset_of!(seccomp_data, nr)),
-        skip_next_unless(BPF_JGE, X32),
-        answer(on_other_interface),
-    ];
-    // No process leaves the group, so that one signal still ends them all.
-    for call in [libc::SYS_setsid, libc::SYS_setpgid] {
-        filter.extend(on_call(call, PRETEND));
+/// The filter of a server. Only a spec's own programs may `share_memory` freely, because memory
+/// that is shared and not mapped counts towards no limit.
+pub(super) fn allowed(share_memory: bool) -> io::Result<Vec<u8>> {
+    let mut calls = Calls::default();
+    for list in [FILES, MEMORY, PROCESSES, WAITING, SIGNALS, SOCKET_PAIRS] {
+        calls.always(list);
     }
-    if let Some(role) = role {
-        for call in refused_calls(role) {
-            filter.extend(on_call(call, REFUSE));
-        }
-        // These two can name all of a user's processes, and no program needs them.
-        for call in [libc::SYS_setpriority, libc::SYS_ioprio_set] {
-            filter.extend(on_call(call, PRETEND));
-        }
-        // A process id of 0 is the caller's own.
-        for call in CALLS_ON_A_PROCESS {
-            filter.extend(only_with(call, 0, u32::MAX, 0));
-        }
-        // A datagram socket can send to any path, even as one of a pair.
-        filter.extend(only_with(
-            libc::SYS_socketpair,
-            1,
-            STREAM_BITS,
-            libc::SOCK_STREAM as u32,
-        ));
-    }
-    filter.push(answer(ALLOW));
-    filter
-}
+    calls.always(SETTING_UP);
+    calls.always(OLDER);
 
-/// Its bytes as the kernel takes them.
-pub(super) fn in_hexadecimal(filter: &[sock_filter]) -> String {
-    let mut bytes = Vec::new();
-    for instruction in filter {
-        bytes.extend(instruction.code.to_ne_bytes());
-        bytes.extend([instruction.jt, instruction.jf]);
-        bytes.extend(instruction.k.to_ne_bytes());
+    calls.with_any(SYS_fcntl, 1, FCNTL_COMMANDS.map(|command| command as u64));
+    calls.with_any(SYS_ioctl, 1, IOCTL_COMMANDS.map(|command| command as _));
+    calls.with_any(SYS_prctl, 0, PRCTL_COMMANDS.map(|command| command as u64));
+    // A process id of 0 is the caller's own.
+    calls.with_any(SYS_prlimit64, 0, [0]);
+    calls.with_any(SYS_sched_setaffinity, 0, [0]);
+    // The sanitizers ask for the personality, and may turn random addresses off.
+    let personalities = [u32::MAX.into(), 0, ADDR_NO_RANDOMIZE as u64];
+    calls.with_any(SYS_personality, 0, personalities);
+    calls.when(SYS_clone, [bits(0, NEW_NAMESPACES, 0)]);
+    // A datagram socket can send to any path, even as one of a pair.
+    for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
+        calls.when(SYS_socketpair, [bits(0, !0, AF_UNIX), bits(1, 0xF, kind)]);
     }
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn refused_calls(role: Role) -> Vec<c_long> {
-    let mut calls = vec![libc::SYS_socket, libc::SYS_io_uring_setup];
-    calls.extend([libc::SYS_fchown, libc::SYS_fchownat]);
+    calls.opening(SYS_openat, 2);
     #[cfg(target_arch = "x86_64")]
-    calls.extend([libc::SYS_chown, libc::SYS_lchown]);
-    if role == Role::Program {
-        #[cfg(target_arch = "x86_64")]
-        calls.push(libc::SYS_chmod);
-        calls.extend([libc::SYS_fchmod, libc::SYS_fchmodat, SYS_FCHMODAT2]);
+    calls.opening(SYS_open, 1);
+
+    if share_memory {
+        calls.always(&[SYS_mmap, SYS_memfd_create]);
+    } else {
+        calls.when(SYS_mmap, [bits(3, MAP_SHARED, 0)]);
+        calls.when(SYS_mmap, [bits(3, MAP_ANONYMOUS, 0)]);
+        calls.when(SYS_mmap, [(1, Le, MAX_SHARED_BYTES)]);
     }
-    calls
+    calls.compile(SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))
 }
 
-fn on_call(call: c_long, action: u32) -> [sock_filter; 2] {
-    [skip_next_unless(BPF_JEQ, call as u32), answer(action)]
+/// The filter of one run. Where nothing else keeps its signals in, it is given the run's `group`,
+/// and then only signals for that group or its leader are sent.
+pub(super) fn ignored(group: Option<i32>) -> io::Result<Vec<u8>> {
+    let mut calls = Calls::default();
+    for list in [IGNORED, OLDER_IGNORED, SETTING_UP] {
+        calls.always(list);
+    }
+    // Python creates a file only if it cannot touch it, so touching a path must not seem to work.
+    calls.when(SYS_utimensat, [(1, Le, 0)]);
+    calls.when(SYS_utimensat, [(2, Gt, 0)]);
+    if let Some(group) = group {
+        for &call in SIGNALS {
+            calls.when(call, [0, group, -group].map(|id| (0, Ne, id as u32 as u64)));
+        }
+    }
+    calls.compile(SeccompAction::Errno(0), SeccompAction::Allow)
 }
 
-/// Allows the `call` only if these `bits` of its `argument` have this `value`.
-fn only_with(call: c_long, argument: usize, bits: u32, value: u32) -> [sock_filter; 6] {
-    [
-        sock_filter {
-            jf: 5,
-            ..instruction(BPF_JMP | BPF_JEQ, call as u32)
-        },
-        load(offset_of!(seccomp_data, args) + argument * size_of::<u64>()),
-        instruction(libc::BPF_ALU | libc::BPF_AND, bits),
-        skip_next_if(BPF_JEQ, value),
-        answer(REFUSE),
-        answer(ALLOW),
-    ]
+/// The condition that the bits of an `argument` that are in `mask` have this `value`.
+fn bits(argument: u8, mask: c_int, value: c_int) -> Condition {
+    (argument, MaskedEq(mask as u32 as u64), value as u64)
 }
 
-/// Takes the field of `seccomp_data` at `offset` as the value to compare.
-fn load(offset: usize) -> sock_filter {
-    instruction(BPF_LD | BPF_W | BPF_ABS, offset as u32)
-}
+impl Calls {
+    fn always(&mut self, calls: &[c_long]) {
+        self.0.extend(calls.iter().map(|&call| (call, Vec::new())));
+    }
 
-fn skip_next_if(comparison: u32, operand: u32) -> sock_filter {
-    sock_filter {
-        jt: 1,
-        ..instruction(BPF_JMP | comparison, operand)
+    /// Matches the `call` when all of these `conditions` hold.
+    fn when(&mut self, call: c_long, conditions: impl Into<Vec<Condition>>) {
+        self.0.entry(call).or_default().push(conditions.into());
+    }
+
+    fn with_any(&mut self, call: c_long, argument: u8, values: impl IntoIterator<Item = u64>) {
+        for value in values {
+            self.when(call, [(argument, Eq, value)]);
+        }
+    }
+
+    /// Before Linux 6.2, Landlock lets a program truncate a file that it may only read.
+    fn opening(&mut self, call: c_long, flags: u8) {
+        self.when(call, [bits(flags, O_TRUNC, 0)]);
+        for mode in [O_WRONLY, O_RDWR] {
+            self.when(call, [bits(flags, 0b11, mode)]);
+        }
+    }
+
+    /// Gives the filter's instructions, as the kernel takes them.
+    fn compile(self, on_match: SeccompAction, otherwise: SeccompAction) -> io::Result<Vec<u8>> {
+        let compile = || {
+            let mut rules = BTreeMap::new();
+            for (call, ways) in self.0 {
+                let ways: Result<_, _> = ways.into_iter().map(rule).collect();
+                rules.insert(call as _, ways?);
+            }
+            let filter = SeccompFilter::new(rules, otherwise, on_match, ARCH.try_into()?)?;
+            BpfProgram::try_from(filter)
+        };
+        let mut bytes = Vec::new();
+        for instruction in compile().map_err(io::Error::other)? {
+            bytes.extend(instruction.code.to_ne_bytes());
+            bytes.extend([instruction.jt, instruction.jf]);
+            bytes.extend(instruction.k.to_ne_bytes());
+        }
+        Ok(bytes)
     }
 }
 
-fn skip_next_unless(comparison: u32, operand: u32) -> sock_filter {
-    sock_filter {
-        jf: 1,
-        ..instruction(BPF_JMP | comparison, operand)
-    }
+fn rule(conditions: Vec<Condition>) -> Result<SeccompRule, seccompiler::BackendError> {
+    let condition = |(argument, test, value): Condition| {
+        // Sizes and pointers have more than 32 bits, and only they are compared by order.
+        let width = match test {
+            Le | Gt => SeccompCmpArgLen::Qword,
+            _ => SeccompCmpArgLen::Dword,
+        };
+        SeccompCondition::new(argument, width, test, value)
+    };
+    let conditions: Result<_, _> = conditions.into_iter().map(condition).collect();
+    SeccompRule::new(conditions?)
 }
 
-fn answer(action: u32) -> sock_filter {
-    instruction(BPF_RET, action)
-}
+#[cfg(test)]
+mod tests {
+    use std::process::{self, Command};
+    use std::thread;
 
-fn instruction(code: u32, operand: u32) -> sock_filter {
-    sock_filter {
-        code: code as u16,
-        jt: 0,
-        jf: 0,
-        k: operand,
+    use rustix::process::{Pid, Signal, kill_process};
+
+    use super::super::{HAS_SECCOMP, forked};
+
+    /// The tests of containment cannot reach this on a kernel whose Landlock guards signals.
+    #[test]
+    fn a_signal_for_a_process_outside_the_run_is_not_sent() {
+        if !*HAS_SECCOMP {
+            return assert!(std::env::var_os("CI").is_none(), "CI needs seccomp");
+        }
+        let signal_that_ends = |is_in_run: bool| {
+            let mut other = Command::new("sleep").arg("60").spawn().unwrap();
+            let leader = if is_in_run { other.id() } else { process::id() };
+            let filter = super::ignored(Some(leader as i32)).unwrap();
+            let id = Pid::from_child(&other);
+            // A filter holds only for the thread that installs it.
+            let filtered = thread::spawn(move || {
+                rustix::thread::set_no_new_privs(true).unwrap();
+                forked::install_filter(&filter).unwrap();
+                kill_process(id, Signal::KILL).unwrap();
+            });
+            filtered.join().unwrap();
+            kill_process(id, Signal::TERM).unwrap();
+            process::ExitStatus::to_string(&other.wait().unwrap())
+        };
+        assert!(signal_that_ends(true).contains("SIGKILL"));
+        assert!(signal_that_ends(false).contains("SIGTERM"));
     }
 }

@@ -4,10 +4,11 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
 use std::time::Duration;
 
 use super::{EndedGroup, readable};
-use crate::run::job::{Ending, Run};
+use crate::run::job::{Ending, Run, Streams};
 
 /// How much of each end of standard error is kept.
 const STDERR_BYTES: usize = 2048;
@@ -25,12 +26,26 @@ pub(super) struct Activity {
 }
 
 impl Outputs {
-    pub(crate) fn new(stdout: Option<OwnedFd>, stderr: Option<OwnedFd>) -> Self {
-        Self {
+    /// Also gives the three standard streams of the child.
+    pub(crate) fn connect(streams: Streams<'_>) -> io::Result<(Self, [OwnedFd; 3])> {
+        let (stdin, stdout, stdout_end) = match streams {
+            Streams::Kept(input) => {
+                let input = File::open(input.unwrap_or(Path::new("/dev/null")))?;
+                let (stdout, end) = io::pipe()?;
+                (input.into(), Some(stdout.into()), end)
+            }
+            Streams::Piped(pipes) => {
+                let end = pipes.output.take().ok_or(io::ErrorKind::BrokenPipe)?;
+                (pipes.input.try_clone()?.into(), None, end)
+            }
+        };
+        let (stderr, stderr_end) = io::pipe()?;
+        let outputs = Self {
             stdout: Stream::new(stdout),
-            stderr: Stream::new(stderr),
+            stderr: Stream::new(Some(stderr.into())),
             is_stderr_cut: false,
-        }
+        };
+        Ok((outputs, [stdin, stdout_end.into(), stderr_end.into()]))
     }
 
     pub(super) fn stdout_bytes(&self) -> u64 {
@@ -42,11 +57,15 @@ impl Outputs {
     }
 
     /// Takes what either pipe has, waiting up to `timeout` for something to happen.
-    pub(super) fn collect(&mut self, exit_notice: Option<&OwnedFd>, timeout: Duration) -> Activity {
+    pub(super) fn collect(
+        &mut self,
+        exit_notice: Option<BorrowedFd<'_>>,
+        timeout: Duration,
+    ) -> Activity {
         let sources = [
             self.stdout.descriptor(),
             self.stderr.descriptor(),
-            exit_notice.map(AsFd::as_fd),
+            exit_notice,
         ];
         let [has_stdout, has_stderr, has_ended] = readable(sources, timeout);
         if has_stdout {

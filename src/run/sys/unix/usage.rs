@@ -1,24 +1,37 @@
 //! What a running program uses, from `/proc`. Without that, limits are judged when it ends.
 #![deny(unsafe_code)]
 
+use std::collections::HashMap;
 use std::fs;
 use std::ops::RangeInclusive;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::time::Duration;
 
-use super::{clock_ticks_per_second, page_bytes};
+use memchr::memmem;
+
+use super::{clock_ticks_per_second, disk, page_bytes};
+use crate::run::job::MAX_PROCESSES;
+
+/// The most that a student's program may map as one piece of shared memory. Such memory need not be
+/// resident in any process, so each piece counts as this much.
+pub(crate) const MAX_SHARED_BYTES: u64 = 1 << 20;
 
 /// Fields of `/proc/PID/stat`, numbered as in proc(5).
-const FIRST_AFTER_NAME: usize = 3;
+const STATE: usize = 3;
 const GROUP: usize = 5;
 const CPU_TICKS: RangeInclusive<usize> = 14..=17;
+const THREADS: usize = 20;
 const RESIDENT_PAGES: usize = 24;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
     pub cpu: Duration,
-    /// Resident, in bytes.
+    /// The bytes that are resident or shared.
     pub memory: u64,
     pub processes: usize,
+    pub threads: usize,
+    /// The bytes of disk that open files take although they have been removed.
+    pub nameless_bytes: u64,
 }
 
 pub(super) fn of_leader(group: i32) -> Usage {
@@ -28,15 +41,38 @@ pub(super) fn of_leader(group: i32) -> Usage {
     }
 }
 
-/// Slower, since it looks at every process on the machine.
+/// This is slower, since it looks at every process on the machine.
 pub(super) fn of_group(group: i32) -> Usage {
     let mut total = Usage::default();
-    for (_, process) in members(group) {
+    let mut nameless = HashMap::new();
+    for process in members(group) {
+        let id = process.id;
         total.cpu += process.usage.cpu;
-        total.memory += process.usage.memory;
+        total.memory += process.usage.memory + shared_pieces(id) * MAX_SHARED_BYTES;
+        total.threads += process.usage.threads;
         total.processes += 1;
+        if total.processes > MAX_PROCESSES {
+            break;
+        }
+        for file in listing(format!("/proc/{id}/fd")).flat_map(|link| fs::metadata(link.path())) {
+            if file.file_type().is_socket() {
+                // The kernel holds what was sent and not yet read.
+                total.memory += MAX_SHARED_BYTES;
+            } else if file.nlink() == 0 {
+                nameless.insert((file.dev(), file.ino()), disk::bytes_of(&file));
+            }
+        }
     }
+    total.nameless_bytes = nameless.values().sum();
     total
+}
+
+fn shared_pieces(process: i32) -> u64 {
+    let maps = fs::read(format!("/proc/{process}/maps")).unwrap_or_default();
+    let named = memmem::find_iter(&maps, b"[anon_shmem:");
+    memmem::find_iter(&maps, b"/dev/zero (deleted)")
+        .chain(named)
+        .count() as u64
 }
 
 /// The longest that any of the group's threads has been ready to run, with no core to run on.
@@ -45,15 +81,17 @@ pub(super) fn time_without_core(group: i32) -> Duration {
         let figures = fs::read_to_string(thread.path().join("schedstat")).ok()?;
         figures.split(' ').nth(1)?.parse().ok()
     };
-    let threads = members(group).flat_map(|(id, _)| listing(format!("/proc/{id}/task")));
+    let threads = members(group).flat_map(|member| listing(format!("/proc/{}/task", member.id)));
     Duration::from_nanos(threads.filter_map(waited).max().unwrap_or(0))
 }
 
-fn members(group: i32) -> impl Iterator<Item = (i32, Process)> {
-    let ids =
-        listing("/proc".to_owned()).filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let processes = ids.filter_map(|id| Some((id, Process::read(id)?)));
-    processes.filter(move |(_, process)| process.group == group)
+fn members(group: i32) -> impl Iterator<Item = Process> {
+    let processes = ids_in("/proc".to_owned()).filter_map(Process::read);
+    processes.filter(move |process| process.group == group)
+}
+
+fn ids_in(folder: String) -> impl Iterator<Item = i32> {
+    listing(folder).filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
 fn listing(folder: String) -> impl Iterator<Item = fs::DirEntry> {
@@ -61,6 +99,8 @@ fn listing(folder: String) -> impl Iterator<Item = fs::DirEntry> {
 }
 
 struct Process {
+    /// The id of one of its threads, and of a living one if there is any.
+    id: i32,
     group: i32,
     /// Its own, with the time of the children that it has reaped.
     usage: Usage,
@@ -73,15 +113,25 @@ impl Process {
         let after_name = stat.rsplit(|&byte| byte == b')').next()?;
         let after_name = str::from_utf8(after_name).ok()?;
         let fields: Vec<&str> = after_name.split_whitespace().collect();
-        let field = |number: usize| fields.get(number - FIRST_AFTER_NAME)?.parse::<u64>().ok();
+        let field = |number: usize| fields.get(number - STATE)?.parse::<u64>().ok();
 
+        // Once the first thread has ended, only the others tell of the memory and the open files.
+        if fields.first() == Some(&"Z")
+            && let Some(later) = ids_in(format!("/proc/{id}/task"))
+                .skip_while(|&other| other != id)
+                .nth(1)
+        {
+            return Self::read(later);
+        }
         let ticks = CPU_TICKS.map(field).sum::<Option<u64>>()?;
         let usage = Usage {
             cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
             memory: field(RESIDENT_PAGES)? * page_bytes(),
             processes: 1,
+            threads: field(THREADS)? as usize,
+            nameless_bytes: 0,
         };
         let group = field(GROUP)? as i32;
-        Some(Self { group, usage })
+        Some(Self { id, group, usage })
     }
 }

@@ -1,15 +1,16 @@
 """Stops a starting interpreter just short of its script, and forks it there for each run.
 
 Python imports this file as `sitecustomize`. Each child returns from that import, so the interpreter
-itself runs the script and ends, as in a plain start. `fork_server.rs` has the messages.
+itself runs the script and ends, as in a plain start. `server.rs` has the messages.
 """
 
 import os
 import sys
 
 CHANNEL = 1
-PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, SIGKILL = 1, 36, 9
+SIGKILL, EINVAL = 9, 22
 SYS_LANDLOCK_RESTRICT_SELF = 446
+SYS_SECCOMP = int(os.environ.pop("SYS_SECCOMP"))
 SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, INSTRUCTION_BYTES = 1, 4, 8
 
 
@@ -32,40 +33,46 @@ def serve() -> None:
     import atexit
     import ctypes
     import gc
-    import resource
-
-    # The script may have modules of these names.
-    for name in set(sys.modules) - known:
-        del sys.modules[name]
 
     class Filter(ctypes.Structure):
         _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
 
     libc = ctypes.CDLL(None)
-    prctl, syscall = libc.prctl, libc.syscall
-    prctl.argtypes = [ctypes.c_int] + [ctypes.c_ulong] * 4
+    syscall, fflush = libc.syscall, libc.fflush
     syscall.argtypes = [ctypes.c_long] * 4
 
-    def require(result: int) -> None:
-        if result != 0:
-            raise OSError
+    # The script may have modules of these names. From here on, `ctypes` imports nothing more.
+    for name in set(sys.modules) - known:
+        del sys.modules[name]
 
     def confine(request: bytes, files: "list[int]") -> None:
-        folder, seconds, output, seccomp, program, *arguments = request.split(b"\0")
-        os.setsid()
-        os.chdir(folder)
-        os.environb[b"HOME"] = os.environb[b"TMPDIR"] = folder
-        sys.argv[1:] = map(os.fsdecode, arguments)
-        for kind, wanted in (resource.RLIMIT_CPU, seconds), (resource.RLIMIT_FSIZE, output):
-            most = min(int(wanted), resource.getrlimit(kind)[1] % 2**64)
-            resource.setrlimit(kind, (most, most))
-        require(prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0))
+        end = 2 + int.from_bytes(request[:2], "little")
+        instructions = request[2:end]
+        sys.argv[1:] = map(os.fsdecode, request[end:].split(b"\0")[:-1])
+        os.chdir(os.environ["HOME"])
+        for standard, file in enumerate(files[:3]):
+            os.dup2(file, standard)
         for rules in files[3:]:
-            require(syscall(SYS_LANDLOCK_RESTRICT_SELF, rules, 0, 0))
-        if instructions := bytes.fromhex(program.decode()):
-            calls = Filter(len(instructions) // INSTRUCTION_BYTES, instructions)
-            flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW
-            require(syscall(int(seccomp), SECCOMP_SET_MODE_FILTER, flags, ctypes.addressof(calls)))
+            if syscall(SYS_LANDLOCK_RESTRICT_SELF, rules, 0, 0):
+                raise OSError
+        calls = Filter(len(instructions) // INSTRUCTION_BYTES, instructions)
+        flags = SECCOMP_FILTER_FLAG_SPEC_ALLOW
+        if instructions and syscall(SYS_SECCOMP, SECCOMP_SET_MODE_FILTER, flags, ctypes.addressof(calls)):
+            raise OSError
+
+    def become_program() -> None:
+        os.setsid()
+        os.write(CHANNEL, b"ready")
+        request, ancillary, _, _ = channel.recvmsg(1 << 16, 64)
+        channel.detach()
+        failures, *files = memoryview(ancillary[0][2]).cast("i")
+        try:
+            confine(request, files)
+        except OSError:
+            os.write(failures, bytes([EINVAL]))
+            raise
+        for file in (*files, failures):
+            os.close(file)
 
     def end_quickly() -> None:
         """Taking the shared modules apart would copy every page. It is skipped where it would not show."""
@@ -80,9 +87,8 @@ def serve() -> None:
             fflush(None)
             os._exit(0)
 
-    streams, fflush = (sys.stdout, sys.stderr), libc.fflush
+    streams = sys.stdout, sys.stderr
     atexit.register(end_quickly)
-    require(prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
     channel = _socket.socket(fileno=CHANNEL)
     # A collection would write to every page that a child shares with this process.
     gc.freeze()
@@ -91,23 +97,13 @@ def serve() -> None:
     vars(main).update(vars(sys.modules["__main__"]))
     sys.modules["__main__"] = main
     del main
-    os.write(CHANNEL, b"ready\n")
     while True:
-        request, ancillary, _, _ = channel.recvmsg(1 << 16, 64)
-        files = list(memoryview(ancillary[0][2]).cast("i"))
         child = os.fork()
         if child == 0:
-            confine(request, files)
-            os.write(channel.detach(), b"%d\n" % os.getpid())
-            for standard, file in enumerate(files[:3]):
-                os.dup2(file, standard)
-        for file in files:
-            os.close(file)
-        if child == 0:
-            return
+            return become_program()
         # Until it is reaped, its id cannot pass to another process.
-        if not os.read(CHANNEL, 1):
-            raise EOFError
+        os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+        os.killpg(child, SIGKILL)
         os.write(CHANNEL, reap(child))
 
 
@@ -117,7 +113,7 @@ def reap(group: int) -> bytes:
         try:
             process, own_status, usage = os.wait4(-group, 0)
         except ChildProcessError:
-            return b"%d %d %d\n" % (status, seconds * 1e6, peak_kib)
+            return b"%d %d %d" % (status, seconds * 1e6, peak_kib)
         status = own_status if process == group else status
         seconds += usage.ru_utime + usage.ru_stime
         peak_kib = max(peak_kib, usage.ru_maxrss)
@@ -127,8 +123,5 @@ try:
     step_aside()
     serve()
 except BaseException:
-    # Python would go on to the script, unconfined.
-    try:
-        os.write(CHANNEL, b"failed\n")
-    finally:
-        os._exit(1)
+    # Python would go on to the script, without the rules of a run.
+    os._exit(1)
