@@ -39,6 +39,8 @@ pub mod cli;
 
 pub use engine::{Report, Spec};
 pub use input::tree::{Draft, Node, Tree};
+#[doc(hidden)]
+pub use support::archive::repack_if_asked;
 pub use support::diagnostic::Diagnostic;
 pub use support::error::{Error, ErrorKind};
 pub use testgen::generate::Size;

@@ -1,5 +1,5 @@
 //! The `gabarito` command.
 
 fn main() -> std::process::ExitCode {
-    gabarito::cli::main()
+    gabarito::repack_if_asked().unwrap_or_else(gabarito::cli::main)
 }

@@ -1,10 +1,13 @@
-//! Unpacks zip and tar archives that nobody has vouched for.
+//! Unpacks zip, 7z and tar archives that nobody has vouched for.
+
+mod seven_zip;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use flate2::read::GzDecoder;
+use oem_cp::code_table::DECODING_TABLE_CP850;
 use zip::ZipArchive;
 
 use super::cleanup::Scratch;
@@ -12,10 +15,12 @@ use super::diagnostic::Diagnostic;
 use super::error::{Attempt, Error, ErrorKind, Result};
 use super::files;
 use super::text::quote;
+use seven_zip::Repack;
+pub use seven_zip::repack_if_asked;
 
-const EXTENSIONS: [&str; 4] = ["zip", "tar", "tgz", "gz"];
-const UNREAD_EXTENSIONS: [&str; 4] = ["rar", "7z", "xz", "bz2"];
-const MAX_LINK_BYTES: u64 = 4096;
+const EXTENSIONS: [&str; 5] = ["zip", "7z", "tar", "tgz", "gz"];
+const UNREAD_EXTENSIONS: [&str; 3] = ["rar", "xz", "bz2"];
+const MAX_PATH_BYTES: u64 = 4096;
 
 /// What an archive, or several together, may still unpack to.
 pub(crate) struct Room {
@@ -46,13 +51,33 @@ pub(crate) fn is_archive(path: &Path) -> bool {
     extensions.any(|extension| files::has_extension(path, extension)) && path.is_file()
 }
 
-/// The paths in a zip archive, and none of any other file.
+/// The paths in a zip or 7z archive, and none of any other file.
 pub(crate) fn zip_listing(path: &Path) -> Vec<String> {
+    if files::has_extension(path, "7z") {
+        let names = |tar: &mut dyn Read| {
+            let mut tar = tar::Archive::new(tar);
+            let entries = tar.entries()?.take(Room::LARGE.entries as usize);
+            let name = |entry: tar::Entry<'_, _>| files::decode(&entry.path_bytes());
+            entries.map(|entry| entry.map(name)).collect()
+        };
+        let listing = seven_zip::as_tar(path, Repack::Names, names);
+        return listing.and_then(|names| names).unwrap_or_default();
+    }
     let Some(Ok(mut archive)) = File::open(path).ok().map(ZipArchive::new) else {
         return Vec::new();
     };
-    let name = |index| Some(files::decode(archive.by_index_raw(index).ok()?.name_raw()));
+    let name = |index| Some(zip_name(archive.by_index_raw(index).ok()?.name_raw()));
     (0..).map_while(name).collect()
+}
+
+/// Many tools write UTF-8 and do not say so. Windows writes the console's code page, which a zip
+/// does not name. It is taken to be 850, as in Brazil and western Europe, whose accented letters
+/// include nearly all of the American 437's.
+fn zip_name(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(name) => name.to_owned(),
+        Err(_) => oem_cp::decode_string_complete_table(bytes, &DECODING_TABLE_CP850),
+    }
 }
 
 /// `path` itself, or if it is an archive, the folder of its files. The second keeps that on disk.
@@ -89,6 +114,19 @@ enum Content<'a> {
     Nothing,
 }
 
+/// A file of an archive, which remembers why it could not be read.
+struct Member<'a> {
+    reader: &'a mut dyn Read,
+    damage: Option<String>,
+}
+
+impl Read for Member<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let outcome = self.reader.read(buffer);
+        outcome.inspect_err(|cause| self.damage = Some(cause.to_string()))
+    }
+}
+
 struct Unpacker<'a> {
     name: String,
     folder: &'a Scratch,
@@ -111,16 +149,20 @@ impl<'a> Unpacker<'a> {
         let has = |extension: &&str| files::has_extension(archive, extension);
         if UNREAD_EXTENSIONS.iter().any(has) {
             return Err(
-                unpacker.refusal("is of a kind that cannot be opened; only zip and tar can")
+                unpacker.refusal("is of a kind that cannot be opened; only zip, 7z and tar can")
             );
         }
+        // A tar's headers can claim any length, and an entry that is refused is still read through.
+        let most = 2 * unpacker.room.bytes;
         if has(&"zip") {
             unpacker.zip(file)?;
+        } else if has(&"7z") {
+            let read = |tar: &mut dyn Read| unpacker.tar(tar.take(most));
+            let unpacked = seven_zip::as_tar(archive, Repack::Everything, read);
+            unpacked.trying_to(format_args!("open the archive {}", unpacker.name))??;
         } else if has(&"tar") {
             unpacker.tar(file)?;
         } else {
-            // A header can claim any length, and is read into memory.
-            let most = 2 * unpacker.room.bytes;
             unpacker.tar(GzDecoder::new(file).take(most))?;
         }
         Ok(unpacker)
@@ -180,11 +222,10 @@ impl<'a> Unpacker<'a> {
                 .by_index(index)
                 .map_err(io::Error::other)
                 .trying_to(&action)?;
-            // Many tools write UTF-8 and do not say so.
-            let name = files::decode(entry.name_raw());
+            let name = zip_name(entry.name_raw());
             let content = if entry.is_symlink() {
-                let target = files::read_at_most(entry, Path::new(&name), MAX_LINK_BYTES)?;
-                Content::Link(files::decode(&target).into())
+                let target = files::read_at_most(entry, Path::new(&name), MAX_PATH_BYTES)?;
+                Content::Link(zip_name(&target).into())
             } else if entry.is_dir() {
                 Content::Nothing
             } else {
@@ -239,15 +280,22 @@ impl<'a> Unpacker<'a> {
                 return Ok(());
             }
             Content::File(reader) if !name.ends_with('\\') => {
-                let mut limited = reader.take(self.room.bytes + 1);
+                let mut member = Member {
+                    reader,
+                    damage: None,
+                };
+                let mut limited = member.by_ref().take(self.room.bytes + 1);
                 let stored = self.folder.store(&path, &mut limited);
                 self.room.bytes = limited
                     .limit()
                     .checked_sub(1)
                     .ok_or_else(|| self.overflow())?;
-                match stored {
-                    Ok(_) => return Ok(()),
-                    Err(error) => {
+                match (stored, member.damage) {
+                    (Ok(_), _) => return Ok(()),
+                    (Err(_), Some(cause)) => {
+                        self.refusal(&format!("has {}, which is damaged: {cause}", quote(name)))
+                    }
+                    (Err(error), None) => {
                         error.note(format!("for {} of the archive {}", quote(name), self.name))
                     }
                 }
