@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::golden_files::{GoldenFiles, SeveralAnswers};
 use super::lenient;
 use super::test::Test;
 use crate::spec::Comparison;
@@ -13,7 +14,8 @@ use super::verdict::Difference;
 use crate::engine::{Solver, Spec};
 use crate::exercise::Wanted;
 use crate::support::cleanup::Scratch;
-use crate::support::error::Result;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
 use crate::testgen::generate::Generator;
 
 /// Answers to inputs up to this size are kept, since a class's programs shrink to the same few.
@@ -27,6 +29,7 @@ pub(crate) struct Judge<'s> {
     pub(super) spec: &'s Spec,
     pub(super) generator: Generator<'s>,
     answers: Mutex<HashMap<Vec<u8>, Arc<Answer>>>,
+    several_answers: OnceLock<Result<SeveralAnswers>>,
     /// For `examples` to fill in: the tests, and their folder.
     pub(super) examples: OnceLock<Result<(Vec<Test>, Scratch)>>,
 }
@@ -37,6 +40,7 @@ impl<'s> Judge<'s> {
             spec,
             generator: spec.generator(),
             answers: Mutex::default(),
+            several_answers: OnceLock::new(),
             examples: OnceLock::new(),
         }
     }
@@ -47,7 +51,54 @@ impl<'s> Judge<'s> {
 
     /// Whether it can make inputs and answer them, as searching and shrinking need.
     pub(super) fn can_generate(&self) -> bool {
-        self.can_solve() && self.spec.manifest().has_grammar
+        self.can_solve() && self.spec.manifest().has_grammar && !self.has_unknown_answers()
+    }
+
+    /// Whether the golden cases show that an input may have right answers besides the solution's,
+    /// which for a new input nothing could tell from wrong ones.
+    pub(super) fn has_unknown_answers(&self) -> bool {
+        let has_several = self.several_answers().is_ok_and(|cases| !cases.is_empty());
+        has_several && self.spec.checker.is_none()
+    }
+
+    pub(super) fn several_answers(&self) -> Result<&SeveralAnswers> {
+        let read = || {
+            let several = GoldenFiles::of(self.spec)?.several_answers()?;
+            if self.is_interactive() && !several.is_empty() {
+                let message = "a golden case has several answers, and an `interactor` takes one";
+                return Err(Error::spec(Diagnostic::error(message)));
+            }
+            Ok(several)
+        };
+        self.several_answers
+            .get_or_init(read)
+            .as_ref()
+            .map_err(Error::clone)
+    }
+
+    /// Adds the answers that the golden cases have for `input`, if `expected` is among them.
+    pub(super) fn with_alternatives(
+        &self,
+        input: &[u8],
+        mut expected: Expected,
+    ) -> Result<Expected> {
+        let Some(answers) = self.several_answers()?.get(input) else {
+            return Ok(expected);
+        };
+        for answer in answers {
+            if self.agrees(input, &expected.output, answer)? {
+                let others = answers.iter().filter(|other| **other != expected.output);
+                expected.alternatives = others.cloned().map(Expected::exactly).collect();
+                break;
+            }
+        }
+        Ok(expected)
+    }
+
+    /// The right outputs for an `input` whose `answer` is given, and not worked out.
+    pub(super) fn given(&self, input: &[u8], answer: &[u8]) -> Result<Arc<Expected>> {
+        let expected = self.with_alternatives(input, Expected::exactly(answer.to_vec()))?;
+        Ok(Arc::new(expected))
     }
 
     pub(super) fn is_interactive(&self) -> bool {
@@ -70,7 +121,7 @@ impl<'s> Judge<'s> {
     /// What the solution prints for a valid input.
     pub(super) fn expected(&self, input: &[u8]) -> Result<Arc<Expected>> {
         let solve = || match self.solve(input) {
-            Ok(expected) => Ok(Arc::new(expected)),
+            Ok(expected) => self.with_alternatives(input, expected).map(Arc::new),
             Err(error) => Err(error.note("on the input").quoting(input)),
         };
         if input.len() > REMEMBERED_BYTES {
@@ -111,7 +162,7 @@ impl<'s> Judge<'s> {
         actual: &[u8],
     ) -> Result<Option<Difference>> {
         if self.spec.checker.is_none() {
-            return Ok(self.compare(expected, actual));
+            return expected.difference(|answer| Ok(self.compare(answer, actual)));
         }
         let folder = Scratch::new()?;
         self.check(&folder.store("input", input)?, expected, actual)
@@ -124,13 +175,13 @@ impl<'s> Judge<'s> {
         expected: &Expected,
         actual: &[u8],
     ) -> Result<Option<Difference>> {
-        match &self.spec.checker {
+        expected.difference(|answer| match &self.spec.checker {
             Some(checker) => {
-                let said = checker.check(input, &expected.output, actual)?;
+                let said = checker.check(input, &answer.output, actual)?;
                 Ok(said.map(|said| Difference::Checker { said }))
             }
-            None => Ok(self.compare(expected, actual)),
-        }
+            None => Ok(self.compare(answer, actual)),
+        })
     }
 
     /// A lenient comparison allows no prompts here, since they are a program's own to learn.

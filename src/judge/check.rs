@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::answers::Judge;
 use super::compare::{Expected, compare};
 use super::examples;
+use super::golden_files::{as_answer, as_test_data};
 use super::lenient::Decoration;
 use super::verdict::Difference;
 use crate::spec::{Comparison, Output};
@@ -37,13 +38,11 @@ impl<'a> Case<'a> {
     ) -> Result<Self> {
         let folder = Scratch::new()?;
         let input_file = folder.store("input", input)?;
-        let expected = match answer_file(judge, source) {
-            Some(file) => Arc::new(given_answer(
-                judge,
-                input,
-                &input_file,
-                files::read(&file)?,
-            )?),
+        let expected = match answer_in_file(judge, source)? {
+            Some(answer) => {
+                let given = given_answer(judge, input, &input_file, answer)?;
+                Arc::new(judge.with_alternatives(input, given)?)
+            }
             None => judge.expected(input)?,
         };
         Ok(Self {
@@ -62,13 +61,13 @@ impl<'a> Case<'a> {
         arguments: &[String],
         rules: Option<&Output>,
     ) -> Result<Option<Difference>> {
+        let expected = &self.expected;
         match (&self.judge.spec.checker, rules) {
-            (Some(checker), _) => {
-                let said =
-                    checker.check_with(&self.input, &self.expected.output, output, arguments)?;
+            (Some(checker), _) => expected.difference(|answer| {
+                let said = checker.check_with(&self.input, &answer.output, output, arguments)?;
                 Ok(said.map(|said| Difference::Checker { said }))
-            }
-            (None, Some(rules)) => Ok(compare(rules, &self.expected, output)),
+            }),
+            (None, Some(rules)) => expected.difference(|answer| Ok(compare(rules, answer, output))),
             (None, None) => self.check(output),
         }
     }
@@ -81,20 +80,25 @@ impl<'a> Case<'a> {
         }
         let input = files::read(&self.input)?;
         let vocabulary = examples::vocabulary(self.judge, examples::tests(self.judge)?);
-        let decoration = Decoration::unknown(vocabulary.with(&self.expected.output));
-        Ok(decoration.compare(rules, &self.expected.beside(&input, output)))
+        let answers = self.expected.answers();
+        let decoration = Decoration::unknown(
+            answers.fold(vocabulary, |known, answer| known.with(&answer.output)),
+        );
+        self.expected
+            .difference(|answer| Ok(decoration.compare(rules, &answer.beside(&input, output))))
     }
 }
 
-fn answer_file(judge: &Judge<'_>, source: AnswerSource<'_>) -> Option<PathBuf> {
-    match source {
-        AnswerSource::File(file) => Some(file.to_owned()),
+fn answer_in_file(judge: &Judge<'_>, source: AnswerSource<'_>) -> Result<Option<Vec<u8>>> {
+    Ok(match source {
+        AnswerSource::File(file) => Some(as_test_data(files::read(file)?)),
         AnswerSource::SolutionOrBeside(_) if judge.can_solve() => None,
         AnswerSource::SolutionOrBeside(input) => {
             let beside = input.with_extension("ans");
-            beside.is_file().then_some(beside)
+            let answer = beside.is_file().then(|| files::read(&beside)).transpose()?;
+            answer.map(|answer| as_answer(judge.spec, answer))
         }
-    }
+    })
 }
 
 /// `answer`, with what a built-in solver accepts besides, if the two agree.

@@ -8,6 +8,7 @@ use memchr::{memchr, memchr_iter, memrchr};
 use super::verdict::Difference;
 
 use crate::spec::{Comparison, Output};
+use crate::support::error::Result;
 use crate::support::number::Number;
 use crate::support::text::is_continuation;
 
@@ -22,6 +23,8 @@ pub(crate) struct Expected {
     pub output: Vec<u8>,
     /// Outputs with as many tokens, any token of which is also right in its place.
     pub variants: Vec<Vec<u8>>,
+    /// The other right answers of a golden case, each of which is right only as a whole.
+    pub alternatives: Vec<Expected>,
 }
 
 impl Expected {
@@ -29,7 +32,35 @@ impl Expected {
         Self {
             output,
             variants: Vec::new(),
+            alternatives: Vec::new(),
         }
+    }
+
+    /// Gives each right answer, the first one first.
+    pub(crate) fn answers(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.alternatives)
+    }
+
+    /// Finds no difference if `compare` finds none with some right answer. Otherwise it is the
+    /// difference from the first answer, unless another differs only in white space.
+    pub(super) fn difference(
+        &self,
+        mut compare: impl FnMut(&Self) -> Result<Option<Difference>>,
+    ) -> Result<Option<Difference>> {
+        let is_spacing = |difference: &Difference| matches!(difference, Difference::Spacing { .. });
+        let mut nearest = None;
+        for answer in self.answers() {
+            let Some(difference) = compare(answer)? else {
+                return Ok(None);
+            };
+            if nearest
+                .as_ref()
+                .is_none_or(|nearest| is_spacing(&difference) && !is_spacing(nearest))
+            {
+                nearest = Some(difference);
+            }
+        }
+        Ok(nearest)
     }
 }
 
@@ -65,6 +96,9 @@ pub(super) fn compare(rules: &Output, expected: &Expected, actual: &[u8]) -> Opt
 
 /// How many lines the gap before `token` ends, and what else of it counts.
 fn counted_gap<'a>(rules: &Output, token: Token<'a>) -> (usize, &'a [u8]) {
+    if rules.ignores_final_newline && token.word.is_empty() {
+        return (0, token.gap.strip_suffix(b"\n").unwrap_or(token.gap));
+    }
     if rules.comparison != Comparison::Lines {
         return (0, token.gap);
     }

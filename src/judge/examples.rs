@@ -35,7 +35,8 @@ pub(super) fn vocabulary<'t>(
     }
     let answers: Vec<&[u8]> = tests
         .into_iter()
-        .map(|test| &test.expected.output[..])
+        .flat_map(|test| test.expected.answers())
+        .map(|answer| &answer.output[..])
         .collect();
     Vocabulary::new(&answers, &dictionary.strings)
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::answers::Judge;
 use super::compare::Expected;
 use super::error::JudgeError;
+use super::golden_files::GoldenFiles;
 use crate::engine::{Solver, Spec};
-use crate::spec::Home;
 use crate::support::cleanup::Scratch;
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -28,29 +28,27 @@ pub(super) struct Golden {
 impl Golden {
     /// In the order of their paths.
     pub(super) fn all(spec: &Spec) -> Result<Vec<Self>> {
-        let home = &spec.package.home;
-        let mut paths = list(home)?;
-        paths.sort();
-
+        let data = GoldenFiles::of(spec)?;
         let mut cases = Vec::new();
-        for path in &paths {
+        for path in &data.paths {
             if !files::has_extension(path, "in") || is_under(path, &NOT_TESTS) {
                 continue;
             }
-            let input = read(home, path)?;
-            let answer = match paths.binary_search(&path.with_extension("ans")) {
-                // With no solution to dispute it, one saved on Windows would fail every program.
-                Ok(position) if spec.solver.is_none() => {
-                    Some(files::with_plain_line_ends(read(home, &paths[position])?))
-                }
-                Ok(position) => Some(read(home, &paths[position])?),
-                Err(_) => None,
-            };
+            let must_be_invalid = is_under(path, &INVALID_INPUTS);
+            let answer = path.with_extension("ans");
             cases.push(Self {
                 path: path.clone(),
-                input,
-                answer,
-                must_be_invalid: is_under(path, &INVALID_INPUTS),
+                // Its encoding may be what makes it invalid.
+                input: if must_be_invalid {
+                    data.bytes(path)?
+                } else {
+                    data.input(path)?
+                },
+                answer: data
+                    .has(&answer)
+                    .then(|| data.answer(&answer))
+                    .transpose()?,
+                must_be_invalid,
             });
         }
         Ok(cases)
@@ -73,7 +71,7 @@ pub(super) fn expected_for(judge: &Judge<'_>, case: &Golden) -> Result<Arc<Expec
     if !judge.can_solve()
         && let Some(answer) = &case.answer
     {
-        return Ok(Arc::new(Expected::exactly(answer.clone())));
+        return Ok(judge.given(&case.input, answer)?);
     }
     judge
         .expected(&case.input)
@@ -99,37 +97,6 @@ pub(super) fn interactive_answer(judge: &Judge<'_>, case: &Golden) -> Result<Arc
         }
     }
     Ok(Arc::new(Expected::exactly(answer)))
-}
-
-/// The files that may be cases, from the spec's folder.
-fn list(home: &Home) -> Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    match home {
-        Home::BuiltIn(built_in) => {
-            for (path, _) in built_in.files() {
-                paths.push(path.to_owned());
-            }
-        }
-        Home::Folder(folder) if folder.join("data").is_dir() => {
-            for file in files::files_under(&folder.join("data"))? {
-                if let Ok(path) = file.strip_prefix(folder) {
-                    paths.push(path.to_owned());
-                }
-            }
-        }
-        Home::Folder(_) => {}
-    }
-    Ok(paths)
-}
-
-fn read(home: &Home, path: &Path) -> Result<Vec<u8>> {
-    match home {
-        Home::Folder(folder) => files::read(&folder.join(path)),
-        Home::BuiltIn(built_in) => {
-            let file = built_in.files().into_iter().find(|(own, _)| *own == path);
-            Ok(file.map_or(Vec::new(), |(_, content)| content.to_vec()))
-        }
-    }
 }
 
 /// Whether `path` is in one of these `folders` of `data/`.

@@ -9,7 +9,8 @@ use super::search::{Generation, search};
 use super::suite::Suite;
 use super::test::TestName;
 use super::verdict::Verdict;
-use crate::support::error::Result;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
 use crate::support::interrupt;
 
 /// How many times the suite's tests each program that passed is given.
@@ -35,6 +36,13 @@ pub(crate) fn hunt(
     generation: Generation,
     observer: &mut impl Observer,
 ) -> Result<Hunt> {
+    if judge.has_unknown_answers() {
+        let message =
+            "a golden case has several right answers, so `--hunt` would fail right programs";
+        let advice =
+            "a new test would accept only the solution's answer; a `checker` can accept them all";
+        return Err(Error::usage(Diagnostic::error(message).note(advice)));
+    }
     let passed = class
         .students
         .iter()

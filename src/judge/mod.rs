@@ -20,6 +20,7 @@ mod examination;
 mod examine;
 mod examples;
 mod golden;
+mod golden_files;
 mod hunt;
 mod lenient;
 mod observer;
@@ -48,6 +49,7 @@ pub(crate) use class::{
 pub(crate) use counterexample::Counterexample;
 pub(crate) use error::JudgeError;
 pub(crate) use examination::{Examination, Outcome};
+pub(crate) use golden_files::as_test_data;
 pub(crate) use hunt::{Hunt, hunt};
 pub(crate) use observer::{Observer, Stage, Warning, warn_if_unconfined};
 pub(crate) use provenance::with_neighbours;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::answers::Judge;
 use super::error::JudgeError;
-use super::examination::Examination;
+use super::examination::{Examination, Outcome};
 use super::observer::{Observer, Warning};
 use super::search::AnswerKinds;
 use super::suite::Suite;
@@ -24,21 +24,26 @@ const PLACES: u32 = 2;
 /// What each test of one suite counts towards.
 pub(crate) struct Scheme {
     pub points: Number,
+    /// The weight that is worth all the points. Each group that fails takes its own off.
+    pub total_weight: Number,
     pub groups: Vec<TestGroup>,
 }
 
 pub(crate) struct TestGroup {
     pub name: GroupName,
     pub weight: Number,
-    /// Positions in the suite.
+    /// Their positions in the suite, in order, with those of any groups that it needs.
     pub tests: Vec<usize>,
     /// Whether printing one answer, whatever the input, would win it and no other test.
     pub yields_to_constant: bool,
 }
 
+/// What students are told that a group is called.
 #[derive(Clone)]
 pub(crate) enum GroupName {
     Given(String),
+    /// The place in `[score]` of a group of hidden golden cases, whose name could give them away.
+    Hidden(usize),
     /// A kind of answer, counted from 1.
     Kind(usize),
 }
@@ -47,6 +52,7 @@ impl GroupName {
     pub(crate) fn describe(&self, lang: Lang) -> String {
         match self {
             Self::Given(name) => name.clone(),
+            Self::Hidden(number) => lang.hidden_group(number),
             Self::Kind(number) => lang.kind_of_answer(number),
         }
     }
@@ -93,9 +99,15 @@ impl Scheme {
         let Some(scoring) = &judge.spec.manifest().scoring else {
             return Ok(None);
         };
-        let mut groups = Vec::new();
-        for group in &scoring.groups {
-            groups.push(given(group, &suite.tests)?);
+        let mut groups: Vec<TestGroup> = Vec::new();
+        let names: Vec<Vec<String>> = suite.tests.iter().map(names_of).collect();
+        for (group, number) in scoring.groups.iter().zip(1..) {
+            let mut own = given(group, number, &suite.tests, &names)?;
+            own.tests
+                .extend(group.needs.iter().flat_map(|&needed| &groups[needed].tests));
+            own.tests.sort_unstable();
+            own.tests.dedup();
+            groups.push(own);
         }
         if groups.is_empty() {
             groups = by_kind(judge, &suite.tests)?;
@@ -107,14 +119,16 @@ impl Scheme {
         if unscored > 0 {
             observer.warn(Warning::UnscoredTests(unscored));
         }
+        let sum = groups.iter().map(|group| &group.weight).sum();
         Ok(Some(Self {
             points: scoring.points.clone(),
+            total_weight: scoring.total_weight.clone().unwrap_or(sum),
             groups,
         }))
     }
 
     pub(crate) fn score(&self, examination: &Examination) -> Score {
-        let (mut won, mut total) = (Number::ZERO, Number::ZERO);
+        let mut left = self.total_weight.clone();
         let mut groups = Vec::new();
         for group in &self.groups {
             let passes_all = group
@@ -123,14 +137,16 @@ impl Scheme {
                 .all(|&test| examination.results[test].is_passed());
             let is_constant = group.yields_to_constant && examination.passed() == group.tests.len();
             let is_won = passes_all && !is_constant;
-            if is_won {
-                won = &won + &group.weight;
+            if !is_won {
+                left = &left - &group.weight;
             }
-            total = &total + &group.weight;
             groups.push((group.name.clone(), is_won));
         }
-        let share = won.divide(&total).unwrap_or(Number::ZERO);
-        let is_full = won == total;
+        if left.is_negative() || matches!(examination.outcome, Outcome::NotBuilt(_)) {
+            left = Number::ZERO;
+        }
+        let share = left.divide(&self.total_weight).unwrap_or(Number::ZERO);
+        let is_full = left == self.total_weight;
         Score {
             points: if is_full {
                 self.points.clone()
@@ -149,10 +165,16 @@ fn shortest(number: Number) -> Number {
     Number::parse(&number.with_places(places)).unwrap_or(number)
 }
 
-fn given(group: &Group, tests: &[Test]) -> Result<TestGroup, JudgeError> {
+/// The group with this `number`, among `tests` that go by these `names`.
+fn given(
+    group: &Group,
+    number: usize,
+    tests: &[Test],
+    names: &[Vec<String>],
+) -> Result<TestGroup, JudgeError> {
     let mut members = Vec::new();
     for (position, test) in tests.iter().enumerate() {
-        if is_named(group, test) && meets_condition(group, test)? {
+        if is_named(group, &names[position]) && meets_condition(group, test)? {
             members.push(position);
         }
     }
@@ -161,29 +183,44 @@ fn given(group: &Group, tests: &[Test]) -> Result<TestGroup, JudgeError> {
             name: group.name.clone(),
         });
     }
+    let is_hidden = group.cases.is_some()
+        && !group.shows_name
+        && members.iter().any(|&member| !tests[member].is_sample());
     Ok(TestGroup {
-        name: GroupName::Given(group.name.clone()),
+        name: if is_hidden {
+            GroupName::Hidden(number)
+        } else {
+            GroupName::Given(group.name.clone())
+        },
         weight: group.weight.clone(),
         tests: members,
         yields_to_constant: false,
     })
 }
 
-fn is_named(group: &Group, test: &Test) -> bool {
-    let Some(pattern) = &group.cases else {
-        return true;
-    };
+/// A golden case goes by its path from `data/`, with or without `.in`, and by each of its folders.
+fn names_of(test: &Test) -> Vec<String> {
     let TestName::File(path) = &test.name else {
-        return false;
+        return Vec::new();
     };
-    let pattern = pattern
-        .strip_prefix("data/")
-        .unwrap_or(pattern)
-        .trim_end_matches('/');
     let path = path.strip_prefix("data").unwrap_or(path);
     let stem = path.with_extension("");
-    let mut names = path.ancestors().chain([&*stem]);
-    names.any(|name| fits(pattern, &name.to_string_lossy()))
+    let names = path.ancestors().chain([&*stem]);
+    names
+        .map(|name| name.to_string_lossy().into_owned())
+        .collect()
+}
+
+fn is_named(group: &Group, names: &[String]) -> bool {
+    let Some(patterns) = &group.cases else {
+        return true;
+    };
+    patterns.iter().any(|pattern| {
+        let pattern = pattern.strip_prefix("data/").unwrap_or(pattern);
+        names
+            .iter()
+            .any(|name| fits(pattern.trim_end_matches('/'), name))
+    })
 }
 
 /// A `*` in the `pattern` stands for any text.
@@ -191,10 +228,16 @@ fn fits(pattern: &str, name: &str) -> bool {
     let Some((start, rest)) = pattern.split_once('*') else {
         return pattern == name;
     };
-    let Some(name) = name.strip_prefix(start) else {
-        return false;
-    };
-    (0..=name.len()).any(|skipped| name.get(skipped..).is_some_and(|end| fits(rest, end)))
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = name
+        .strip_prefix(start)
+        .and_then(|name| name.strip_suffix(end));
+    between.is_some_and(|between| {
+        let mut parts = middle.split('*');
+        parts
+            .try_fold(between, |rest, part| Some(rest.split_once(part)?.1))
+            .is_some()
+    })
 }
 
 fn meets_condition(group: &Group, test: &Test) -> Result<bool> {

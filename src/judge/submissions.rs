@@ -8,6 +8,8 @@ use super::verdict::TestResult;
 use super::verdict::Verdict::{self, *};
 use crate::engine::Spec;
 use crate::spec::SubmissionRule;
+use crate::support::cleanup::folder_of;
+use crate::support::error::Result;
 use crate::support::files;
 
 pub(crate) struct Submission {
@@ -107,6 +109,19 @@ const FOLDERS: [Folder; 9] = [
 
 impl Submission {
     pub(crate) fn all(spec: &Spec) -> Result<Vec<Self>, JudgeError> {
+        let with_verdict =
+            |(program, expectation): (PathBuf, Option<Expectation>)| match expectation {
+                Some(expectation) => Ok(Self {
+                    program,
+                    expectation,
+                }),
+                None => Err(unknown_folder(folder_of(&program))),
+            };
+        Self::listed(spec)?.into_iter().map(with_verdict).collect()
+    }
+
+    /// Each program in a folder of `submissions/`, with what it must get if anything says so.
+    pub(crate) fn listed(spec: &Spec) -> Result<Vec<(PathBuf, Option<Expectation>)>> {
         let mut submissions = Vec::new();
         let root = spec.folder().map(|home| home.join("submissions"));
         let Some(root) = root.filter(|root| root.is_dir()) else {
@@ -120,14 +135,11 @@ impl Submission {
                 let mut rules = spec.manifest().submission_rules.clone();
                 rules.retain(|rule| program.starts_with(root.join(&rule.path)));
                 let expectation = if rules.is_empty() {
-                    Expectation::Verdicts(allowed_in(&folder)?)
+                    allowed_in(&folder).map(Expectation::Verdicts)
                 } else {
-                    Expectation::Rules(rules)
+                    Some(Expectation::Rules(rules))
                 };
-                submissions.push(Self {
-                    program,
-                    expectation,
-                });
+                submissions.push((program, expectation));
             }
         }
         Ok(submissions)
@@ -142,16 +154,20 @@ pub(super) fn accepted(spec: &Spec) -> Vec<PathBuf> {
         .unwrap_or_default()
 }
 
-fn allowed_in(folder: &Path) -> Result<&'static [Verdict], JudgeError> {
-    let name = files::name_of(folder).replace('-', "_");
-    for known in &FOLDERS {
-        if known.name == name || known.alias == Some(&name) {
-            return Ok(known.allowed);
-        }
-    }
-    Err(JudgeError::UnknownVerdictFolder {
+fn verdict_name(folder: &Path) -> String {
+    files::name_of(folder).replace('-', "_")
+}
+
+fn allowed_in(folder: &Path) -> Option<&'static [Verdict]> {
+    let name = verdict_name(folder);
+    let is_it = |known: &&Folder| known.name == name || known.alias == Some(&name);
+    FOLDERS.iter().find(is_it).map(|known| known.allowed)
+}
+
+fn unknown_folder(folder: &Path) -> JudgeError {
+    JudgeError::UnknownVerdictFolder {
         folder: folder.to_owned(),
-        name,
+        name: verdict_name(folder),
         known: FOLDERS.iter().map(|known| known.name).collect(),
-    })
+    }
 }

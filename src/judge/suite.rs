@@ -16,6 +16,7 @@ use super::{remembered, soundness};
 use crate::engine::{Solver, Spec};
 use crate::spec::language::Language;
 use crate::support::cleanup::Scratch;
+use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Result;
 use crate::support::{files, parallel};
 
@@ -138,9 +139,11 @@ impl Suite {
             .iter()
             .map(|case| (&case.input, &case.answer))
             .collect();
-        let answered =
-            remembered::or_else(judge, ("golden", contents), || answer_golden(judge, &cases))?;
+        let key = ("golden", contents, judge.several_answers()?);
+        let answered = remembered::or_else(judge, key, || answer_golden(judge, &cases))?;
         for (case, (input, expected)) in cases.iter().zip(answered.tests) {
+            // The cache keeps one answer to each input.
+            let expected = judge.with_alternatives(&input, expected)?;
             self.add(
                 TestName::File(case.path.clone()),
                 &input,
@@ -166,6 +169,14 @@ impl Suite {
         }
         if !judge.can_solve() {
             observer.warn(Warning::NoSolution);
+            return Ok(());
+        }
+        if judge.has_unknown_answers() {
+            let warning = Diagnostic::warning(
+                "a golden case has several right answers, so only the golden cases are run, and nothing is shrunk",
+            );
+            let advice = "a generated test would accept only the solution's answer; a `checker` can accept them all";
+            observer.warn(Warning::Generator(warning.note(advice)));
             return Ok(());
         }
         if let Some(warning) = judge.generator.warning() {

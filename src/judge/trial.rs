@@ -85,7 +85,7 @@ impl Contestant {
         let vocabulary = examples::vocabulary(judge, known.iter().copied());
 
         let mut runs = Vec::new();
-        for test in varied(known) {
+        for test in varied(known.clone()) {
             let run = self.program.run(Some(&test.input), &[])?;
             // More of these would take long.
             if matches!(
@@ -100,15 +100,19 @@ impl Contestant {
                 runs.push((files::read(&test.input)?, &test.expected, run.stdout));
             }
         }
-        let samples: Vec<Sample<'_>> = runs
-            .iter()
-            .map(|(input, expected, output)| expected.beside(input, output))
-            .collect();
-        Ok(Decoration::learn(
-            &judge.spec.manifest().output,
-            vocabulary,
-            &samples,
-        ))
+        let rules = &judge.spec.manifest().output;
+        let unknown = Decoration::unknown(examples::vocabulary(judge, known));
+        let mut samples: Vec<Sample<'_>> = Vec::new();
+        for (input, expected, output) in &runs {
+            // Of several right answers, it learns from the one that the program seems to give.
+            let mut others = expected
+                .alternatives
+                .iter()
+                .map(|other| other.beside(input, output));
+            let given = others.find(|sample| unknown.compare(rules, sample).is_none());
+            samples.push(given.unwrap_or(expected.beside(input, output)));
+        }
+        Ok(Decoration::learn(rules, vocabulary, &samples))
     }
 
     /// How it fails on the file `input`, if it does.
@@ -164,10 +168,10 @@ impl Contestant {
             Some(_) if run.stdout == expected.output => None,
             Some(decoration) => {
                 let input = files::read(input)?;
-                decoration.compare(
-                    &judge.spec.manifest().output,
-                    &expected.beside(&input, &run.stdout),
-                )
+                let rules = &judge.spec.manifest().output;
+                expected.difference(|answer| {
+                    Ok(decoration.compare(rules, &answer.beside(&input, &run.stdout)))
+                })?
             }
             None => judge.check(input, expected, &run.stdout)?,
         };

@@ -21,4 +21,4 @@ pub(crate) use manifest::{
     Comparison, Convention, DEFAULT_GRAMMAR, Group, IcpcVerdict, Manifest, Output, ProgramFile,
     Solution, SubmissionRule,
 };
-pub(crate) use package::{Home, MANIFEST, Package};
+pub(crate) use package::{Home, MANIFEST, Package, answer_extension, case_of_alternative};

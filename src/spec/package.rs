@@ -10,6 +10,23 @@ use crate::support::files;
 pub(crate) const MANIFEST: &str = "spec.toml";
 const STATEMENT: &str = "statement.md";
 
+/// The extension of a golden case's answer file: `ans`, then `alt.ans`, `alt2.ans` and so on.
+pub(crate) fn answer_extension(position: usize) -> String {
+    match position {
+        0 => "ans".to_owned(),
+        1 => "alt.ans".to_owned(),
+        _ => format!("alt{position}.ans"),
+    }
+}
+
+/// The input that the file at `path` is a further answer to, if its name says that it is one.
+pub(crate) fn case_of_alternative(path: &Path) -> Option<PathBuf> {
+    let marked = path.with_extension("");
+    let number = marked.extension()?.to_str()?.strip_prefix("alt")?;
+    (files::has_extension(path, "ans") && number.bytes().all(|byte| byte.is_ascii_digit()))
+        .then(|| marked.with_extension("in"))
+}
+
 #[derive(Debug)]
 pub(crate) struct Package {
     /// The built-in's name, or the folder's.

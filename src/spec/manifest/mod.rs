@@ -32,6 +32,7 @@ use super::{Home, Limits};
 use crate::support::config::{Document, Entry, Table};
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::lang::Lang;
+use crate::support::number::Number;
 use paths::Paths;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
@@ -215,6 +216,14 @@ fn discard(entry: Entry<'_>, solution: Option<&Solution>) -> Result<i32> {
 /// A key that is false unless it is set.
 fn flag(table: Table<'_>, key: &str) -> Result<bool> {
     Ok(table.read(key, Entry::boolean)?.unwrap_or(false))
+}
+
+fn not_negative(entry: Entry<'_>) -> Result<Number> {
+    let number = entry.number()?;
+    if number.is_negative() {
+        return Err(entry.must_be("0 or more"));
+    }
+    Ok(number)
 }
 
 fn parse_limits(table: Table<'_>) -> Result<Limits> {

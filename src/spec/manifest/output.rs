@@ -1,13 +1,14 @@
 //! The `[output]` table: how an output is compared with the right one.
 
 use super::paths::Paths;
-use super::{ProgramFile, Result, flag};
+use super::{ProgramFile, Result, flag, not_negative};
 use crate::support::config::Entry;
 use crate::support::number::Number;
 
-const COMPARISON_KEYS: [&str; 6] = [
+const COMPARISON_KEYS: [&str; 7] = [
     "compare",
     "ignore_case",
+    "ignore_final_newline",
     "absolute",
     "relative",
     "last_digit",
@@ -27,6 +28,8 @@ const CONVENTIONS: [(&str, Convention); 2] =
 pub(crate) struct Output {
     pub comparison: Comparison,
     pub ignores_case: bool,
+    /// Whether an exact output may have or lack the line end of its last line.
+    pub ignores_final_newline: bool,
     pub absolute: Option<Number>,
     pub relative: Option<Number>,
     pub last_digit: bool,
@@ -95,6 +98,9 @@ pub(super) fn parse(
             _ if has_interactor && !is_for_program => "the `interactor` decides alone",
             _ if is_for_program && !has_checker && !has_interactor => "there is no `checker`",
             "ignore_case" if comparison == Comparison::Lenient => "`lenient` always ignores case",
+            "ignore_final_newline" if comparison != Comparison::Exact => {
+                "only `exact` minds the last line end"
+            }
             _ => continue,
         };
         return Err(entry.key_error(format!("`{key}` would do nothing: {reason}")));
@@ -104,8 +110,9 @@ pub(super) fn parse(
     Ok(Output {
         comparison,
         ignores_case: ignores_case.unwrap_or(comparison.ignores_case_by_default()),
-        absolute: table.read("absolute", tolerance)?,
-        relative: table.read("relative", tolerance)?,
+        ignores_final_newline: flag(table, "ignore_final_newline")?,
+        absolute: table.read("absolute", not_negative)?,
+        relative: table.read("relative", not_negative)?,
         last_digit: flag(table, "last_digit")?,
         tolerates_integers: flag(table, "tolerate_integers")?,
         checker: table.read("checker", |entry| paths.program(entry))?,
@@ -114,12 +121,4 @@ pub(super) fn parse(
             .read("arguments", |entry| entry.list(word))?
             .unwrap_or_default(),
     })
-}
-
-fn tolerance(entry: Entry<'_>) -> Result<Number> {
-    let number = entry.number()?;
-    if number.is_negative() {
-        return Err(entry.must_be("0 or more"));
-    }
-    Ok(number)
 }

@@ -205,7 +205,11 @@ phrases! {
     group_failed() => "failed", "falhou";
     sample(number) => "Sample {number}", "Exemplo {number}";
     hidden_test(number) => "Hidden test {number}", "Teste oculto {number}";
+    hidden_group(number) => "hidden group {number}", "grupo oculto {number}";
     hidden_tests() => "Hidden tests", "Testes ocultos";
+    java_class_is(name) =>
+        "In Java, the main class must be called {name}.",
+        "Em Java, a classe principal deve se chamar {name}.";
     hidden_test_failed() =>
         "The output is wrong on a hidden test.",
         "A saída está errada em um teste oculto.";
