@@ -1,15 +1,15 @@
 //! An exercise from another platform, on its way to being a spec.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::infer::Draft;
-use crate::spec::{DEFAULT_GRAMMAR, MANIFEST, Output};
+use super::ledger::Ledger;
+use crate::spec::{DEFAULT_GRAMMAR, MANIFEST, Output, answer_extension};
 use crate::support::bundle::Bundle;
 use crate::support::cleanup::Scratch;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
-use crate::support::number::Number;
 use crate::support::text::{counted, toml_string};
 
 /// The files that `new` is to write.
@@ -42,6 +42,7 @@ pub(super) struct Exercise {
     /// Inputs that must not validate, by their files' names.
     pub invalid_inputs: Vec<(PathBuf, Vec<u8>)>,
     pub files: Bundle,
+    pub ledger: Ledger,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -49,7 +50,8 @@ pub(super) struct Case {
     /// From `data/`, with no extension.
     pub name: String,
     pub input: Vec<u8>,
-    pub answer: Option<Vec<u8>>,
+    /// Any of them is right.
+    pub answers: Vec<Vec<u8>>,
 }
 
 /// An error in what is being imported.
@@ -60,6 +62,10 @@ pub(super) fn refusal(message: impl AsRef<str>) -> Error {
 impl Exercise {
     pub(super) fn set(&mut self, key: &str, text: &str) {
         self.keys += &format!("{key} = {}\n", toml_string(text));
+    }
+
+    pub(super) fn comment(&mut self, line: &str) {
+        self.keys += &format!("# {line}\n");
     }
 
     /// The answers that came with the tests stay the judge, until the teacher has read the draft.
@@ -84,6 +90,9 @@ impl Exercise {
         if rules.ignores_case != rules.comparison.ignores_case_by_default() {
             lines.push(format!("ignore_case = {}", rules.ignores_case));
         }
+        if rules.ignores_final_newline {
+            lines.push("ignore_final_newline = true".to_owned());
+        }
         lines.extend(
             rules
                 .absolute
@@ -102,31 +111,6 @@ impl Exercise {
         self.add_table("[output]", lines);
     }
 
-    /// Each group is a pattern for the names of cases, and a weight.
-    pub(super) fn score_by(&mut self, points: &Number, groups: &[(String, Number)]) {
-        self.add_table("[score]", [format!("points = {points}")]);
-        for (cases, weight) in groups {
-            let cases = toml_string(cases);
-            let lines = [
-                format!("name = {cases}"),
-                format!("cases = {cases}"),
-                format!("weight = {weight}"),
-            ];
-            self.add_table("[[score.group]]", lines);
-        }
-    }
-
-    /// Its one group names no cases, so that it has any generated tests too.
-    pub(super) fn score_all_or_nothing(&mut self, points: &Number) {
-        self.score_by(points, &[]);
-        self.add_table("[[score.group]]", ["name = \"all tests\""]);
-    }
-
-    pub(super) fn score_each_case(&mut self, points: &Number, weights: Vec<Number>) {
-        let names = self.cases.iter().map(|case| case.name.clone());
-        self.score_by(points, &Vec::from_iter(names.zip(weights)));
-    }
-
     pub(super) fn warn(&mut self, message: impl AsRef<str>) {
         self.warnings.push(Diagnostic::warning(message));
     }
@@ -136,26 +120,27 @@ impl Exercise {
         self.warnings.extend(Diagnostic::warning_of(message, names));
     }
 
-    /// As the next of those that have only numbers for names.
-    pub(super) fn add_case(&mut self, is_sample: bool, input: String, answer: String) {
-        let folder = if is_sample { "sample" } else { "secret" };
-        self.cases.push(Case {
-            name: format!("{folder}/{:03}", self.cases.len() + 1),
-            input: input.into(),
-            answer: Some(answer.into()),
-        });
+    /// Copies a file or a folder of what is being imported.
+    pub(super) fn copy(&mut self, path: &str, original: &Path) -> Result<()> {
+        self.ledger.take(original);
+        self.files.add_copy(path, original)
     }
 
-    /// A form's field has no last line end. If any answer has one, they are all meant to the byte.
-    pub(super) fn end_answers(&mut self) {
-        let answers = || self.cases.iter().flat_map(|case| &case.answer);
-        if answers().any(|answer| answer.ends_with(b"\n")) {
-            return;
-        }
-        let answers = self.cases.iter_mut().flat_map(|case| &mut case.answer);
-        answers
-            .filter(|answer| !answer.is_empty())
-            .for_each(|answer| answer.push(b'\n'));
+    /// Adds the next of the cases that have only numbers for names, and gives its name.
+    pub(super) fn add_case(
+        &mut self,
+        is_sample: bool,
+        input: String,
+        answers: Vec<String>,
+    ) -> String {
+        let folder = if is_sample { "sample" } else { "secret" };
+        let name = format!("{folder}/{:03}", self.cases.len() + 1);
+        self.cases.push(Case {
+            name: name.clone(),
+            input: input.into(),
+            answers: answers.into_iter().map(String::into_bytes).collect(),
+        });
+        name
     }
 
     pub(super) fn into_spec(mut self, draft: Option<&Draft>) -> Result<NewSpec> {
@@ -169,8 +154,10 @@ impl Exercise {
         let tests = self.cases.len();
         for case in self.cases {
             self.files.add(format!("data/{}.in", case.name), case.input);
-            if let Some(answer) = case.answer {
-                self.files.add(format!("data/{}.ans", case.name), answer);
+            for (position, answer) in case.answers.into_iter().enumerate() {
+                let extension = answer_extension(position);
+                self.files
+                    .add(format!("data/{}.{extension}", case.name), answer);
             }
         }
         Ok(NewSpec {

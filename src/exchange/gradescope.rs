@@ -1,17 +1,13 @@
 //! Gradescope's autograder: a zip of the tests, and a script that needs no Gabarito.
 
-use std::path::{Path, PathBuf};
-
 use serde_json::{Value, json};
 
-use super::material::{Export, Material, program_files};
+use super::jury::{self, Layout};
+use super::material::{Export, Material};
 use super::scripts::{self, GRADESCOPE};
-use crate::run::{source_text, with_virtual_machine};
-use crate::spec::Convention;
 use crate::spec::language::Language;
 use crate::support::bundle::Bundle;
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::lang::Lang;
 
 const SETUP: &str = "#!/usr/bin/env bash
@@ -30,13 +26,8 @@ pub(super) fn export(material: &mut Material<'_>) -> Result<Export> {
     let mut files = Bundle::default();
     files.add_script("setup.sh", SETUP);
     files.add_script("run_autograder", RUN);
-    files.add_script("grade.py", scripts::standalone(GRADESCOPE, &material.rules));
-    files.add(
-        "statement.html",
-        material
-            .statement
-            .html_page(&material.title(), material.lang),
-    );
+    files.add_script("grade.py", scripts::standalone(GRADESCOPE, material));
+    files.add("statement.html", material.statement_page()?);
     for (number, case) in material.numbered() {
         files.add(format!("tests/{number}.in"), &case.input[..]);
         files.add(format!("tests/{number}.ans"), &case.answer[..]);
@@ -47,10 +38,12 @@ pub(super) fn export(material: &mut Material<'_>) -> Result<Export> {
         "samples": material.cases.iter().filter(|case| case.is_sample).count(),
         "points": points,
         "groups": groups(material),
+        "total_weight": material.scheme.as_ref().map(|scheme| scheme.total_weight.to_string()),
+        "is_c_in_utf8": material.cases.iter().all(|case| str::from_utf8(&case.answer).is_ok()),
         "memory": manifest.limits.memory,
         "output": manifest.limits.output,
         "ignore_exit_code": manifest.ignores_exit_code,
-        "checker": add_checker(material, &mut files)?,
+        "checker_arguments": add_checker(material, &mut files)?,
         "languages": Language::ALL.map(|language| commands(material, language)),
         "words": words(material.lang),
     });
@@ -58,77 +51,52 @@ pub(super) fn export(material: &mut Material<'_>) -> Result<Export> {
     material.notes.push(format!(
         "In Gradescope, set the autograder's points to {points}."
     ));
-    Ok(files.into())
+    material.notes.push("The autograder takes sources in C, C++, Python, Java and Rust, loose or in a zip, and no executable or other script.".to_owned());
+    material.finish(files, "")
 }
 
-fn groups(material: &Material<'_>) -> Vec<Value> {
+fn groups(material: &mut Material<'_>) -> Vec<Value> {
     let mut groups = Vec::new();
+    let mut is_any_empty = false;
     for group in material.scheme.iter().flat_map(|scheme| &scheme.groups) {
-        let is_member = |&at: &usize| group.tests.contains(&material.cases[at].position);
+        let is_member = |&at: &usize| {
+            group
+                .tests
+                .binary_search(&material.cases[at].position)
+                .is_ok()
+        };
         let tests: Vec<usize> = (0..material.cases.len()).filter(is_member).collect();
-        // One whose tests were all left out would be won by any program.
-        if !tests.is_empty() {
-            groups.push(json!({
-                "name": group.name.describe(material.lang),
-                "weight": group.weight.to_string(),
-                "tests": tests,
-                "yields_to_constant": group.yields_to_constant,
-            }));
-        }
+        is_any_empty |= tests.is_empty();
+        groups.push(json!({
+            "name": group.name.describe(material.lang),
+            "weight": group.weight.to_string(),
+            "tests": tests,
+            "yields_to_constant": group.yields_to_constant,
+        }));
+    }
+    if is_any_empty {
+        material.differ(
+            "every test of a group of `[score]` is left out, so any program would win it"
+                .to_owned(),
+            "add a golden case to that group",
+        );
     }
     groups
 }
 
-fn add_checker(material: &Material<'_>, files: &mut Bundle) -> Result<Value> {
-    let Some(checker) = &material.rules.checker else {
-        return Ok(Value::Null);
+/// Gives the checker's arguments, if there is a checker.
+fn add_checker(material: &mut Material<'_>, files: &mut Bundle) -> Result<Option<Vec<String>>> {
+    let Some(checker) = jury::folder(material.spec, Layout::Scripts)? else {
+        return Ok(None);
     };
-    let sources = program_files(&checker.path)?;
-    let is_imported = |name: &Path| {
-        let module = name.file_stem().unwrap_or_default().to_string_lossy();
-        let imports = |line: &str| {
-            line.contains("import") && line.split([' ', ',', '.']).any(|word| word == module)
-        };
-        sources
-            .iter()
-            .any(|(_, original)| source_text(original).lines().any(imports))
-    };
-    let names = sources
-        .iter()
-        .map(|(name, _)| name)
-        .filter(|name| Language::of(name).is_some());
-    // A file comes before its neighbours already.
-    let rank = |name: &&PathBuf| {
-        checker
-            .path
-            .is_dir()
-            .then(|| (!name.to_string_lossy().contains("main"), is_imported(name)))
-    };
-    let Some(main) = names.min_by_key(rank) else {
-        let message = format!(
-            "for Gradescope, {} must be in C, C++, Python, Java or Rust",
-            checker.title
-        );
-        return Err(Error::usage(Diagnostic::error(message)));
-    };
-    for (name, original) in &sources {
-        files.add_copy(Path::new("checker").join(name), original)?;
-    }
-    Ok(json!({
-        "main": main.to_string_lossy(),
-        "is_icpc": material.rules.convention == Convention::Icpc,
-        "arguments": material.rules.arguments,
-    }))
+    files.add_all("checker", checker);
+    material.differ_if_several_answers(|first, other| first == other);
+    Ok(Some(material.rules.arguments.clone()))
 }
 
 fn commands(material: &Material<'_>, language: Language) -> Value {
-    let manifest = material.spec.manifest();
-    let commands = manifest.languages.commands(language);
-    let mut limits = manifest.limits;
-    limits.cpu = limits.cpu.mul_f64(commands.time_factor);
-    if language == Language::Java {
-        limits = with_virtual_machine(limits);
-    }
+    let commands = material.spec.manifest().languages.commands(language);
+    let limits = material.limits(language);
     json!({
         "extensions": Vec::from_iter(language.extensions().iter().map(|extension| format!(".{extension}"))),
         "compile": commands.compile,

@@ -1,19 +1,21 @@
-//! What every export is made of, and the warnings that several platforms share.
+//! What every export is made of, and what it says of all that a platform cannot take.
+//!
+//! A loss that would fail a right program, or change a score, is a *difference*: the export is
+//! refused unless the teacher allows it. Any other loss gets a warning.
 
-use std::path::{Path, PathBuf};
-
-use super::statement::Statement;
+use super::statement::{Form, Rendered, Statement};
 use crate::engine::Spec;
-use crate::judge::{Scheme, Suite, with_neighbours};
+use crate::judge::{Scheme, Suite, TestName};
+use crate::run::with_virtual_machine;
 use crate::spec::language::Language;
-use crate::spec::{Comparison, Output};
+use crate::spec::{Comparison, Limits, Output};
 use crate::support::bundle::Bundle;
 use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, ErrorKind, Result};
 use crate::support::files;
 use crate::support::lang::Lang;
 use crate::support::number::Number;
-use crate::support::text::counted;
+use crate::support::text::{counted, first_few, quote};
 
 pub(crate) struct Material<'a> {
     pub(super) spec: &'a Spec,
@@ -21,20 +23,36 @@ pub(crate) struct Material<'a> {
     pub(super) statement: Statement,
     pub(super) rules: Output,
     pub(super) scheme: Option<Scheme>,
-    /// The samples first.
+    /// The samples come first.
     pub cases: Vec<Case>,
     pub warnings: Vec<Diagnostic>,
     /// What the teacher has still to know or do.
     pub notes: Vec<String>,
-    platform: &'static str,
+    /// Whether the export is written even if it would grade differently.
+    pub allows_differences: bool,
+    /// Each way in which it would, with what the teacher can do about that.
+    differences: Vec<(String, &'static str)>,
+    pub(super) platform: &'static str,
 }
 
 pub(crate) struct Case {
-    /// In the suite.
+    /// Its place in the suite.
     pub(super) position: usize,
+    /// The quoted path of a golden case. A generated test has none.
+    pub(super) golden: Option<String>,
     pub(super) is_sample: bool,
     pub(super) input: Vec<u8>,
     pub(super) answer: Vec<u8>,
+    /// The other right answers.
+    pub(super) alternatives: Vec<Vec<u8>>,
+}
+
+impl Case {
+    pub(super) fn answers(&self) -> impl Iterator<Item = &[u8]> {
+        std::iter::once(&self.answer)
+            .chain(&self.alternatives)
+            .map(Vec::as_slice)
+    }
 }
 
 pub(crate) struct Export {
@@ -43,18 +61,15 @@ pub(crate) struct Export {
     pub(super) main: &'static str,
 }
 
-impl From<Bundle> for Export {
-    fn from(files: Bundle) -> Self {
-        Self { files, main: "" }
-    }
-}
-
 /// What the cases are worth, on a platform that has no groups.
 pub(super) enum Marks {
     Equal,
     AllOrNothing,
-    /// One for each case.
-    Weights(Vec<Number>),
+    /// Failing a case takes its weight off the total.
+    Weights {
+        weights: Vec<Number>,
+        total: Number,
+    },
 }
 
 impl<'a> Material<'a> {
@@ -66,12 +81,23 @@ impl<'a> Material<'a> {
         platform: &'static str,
     ) -> Result<Self> {
         let mut cases = Vec::new();
+        let mut ties = 0;
         for (position, test) in suite.tests.iter().enumerate() {
+            if !test.expected.variants.is_empty() {
+                ties += 1;
+                continue;
+            }
+            let alternatives = test.expected.alternatives.iter();
             cases.push(Case {
                 position,
+                golden: match &test.name {
+                    TestName::File(path) => Some(quote(path.display().to_string())),
+                    _ => None,
+                },
                 is_sample: test.is_sample(),
                 input: files::read(&test.input)?,
                 answer: test.expected.output.clone(),
+                alternatives: alternatives.map(|other| other.output.clone()).collect(),
             });
         }
         cases.sort_by_key(|case| !case.is_sample);
@@ -85,21 +111,26 @@ impl<'a> Material<'a> {
             cases,
             warnings: Vec::new(),
             notes: Vec::new(),
+            allows_differences: false,
+            differences: Vec::new(),
             platform,
         };
-        let has_one_answer = |case: &Case| suite.tests[case.position].expected.variants.is_empty();
-        material.keep(
+        material.tell_of_left_out(
+            ties,
             "a rounding tie, of which it would accept only one side",
-            has_one_answer,
         )?;
         if material.rules.comparison == Comparison::Lenient {
             material.rules.comparison = Comparison::Tokens;
-            material.warn(format!("{platform} has no lenient comparison, and will compare words: tell your students to print no prompts or labels"));
+            material.differ(
+                format!("{platform} has no lenient comparison, so a program that prints a prompt or a label would fail"),
+                "set `compare = \"tokens\"`, and tell your students to print neither",
+            );
         }
         if manifest.is_final_newline_optional {
-            material.warn(format!(
-                "{platform} will not try each input without its last line end too"
-            ));
+            material.differ(
+                format!("{platform} would not try each input without its last line end too"),
+                "remove `final_newline`",
+            );
         }
         Ok(material)
     }
@@ -108,28 +139,63 @@ impl<'a> Material<'a> {
         self.warnings.push(Diagnostic::warning(message));
     }
 
-    pub(super) fn title(&self) -> String {
-        let title = self.spec.title().unwrap_or(self.spec.name());
-        title.replace(char::is_control, " ")
+    /// Warns unless there are no `names`.
+    pub(super) fn warn_of(&mut self, message: &str, names: &[String]) {
+        self.warnings.extend(Diagnostic::warning_of(message, names));
     }
 
-    /// Leaves out the cases that do not `fit`, for having this `flaw`.
-    pub(super) fn keep(&mut self, flaw: &str, fits: impl FnMut(&Case) -> bool) -> Result<()> {
-        let before = self.cases.len();
-        self.cases.retain(fits);
+    /// Records a way in which the platform would grade differently.
+    pub(super) fn differ(&mut self, message: String, advice: &'static str) {
+        self.differences.push((message, advice));
+    }
+
+    /// Refuses the export if it has differences that are not allowed.
+    pub(super) fn finish(&mut self, files: Bundle, main: &'static str) -> Result<Export> {
+        let differences = std::mem::take(&mut self.differences);
+        if !self.allows_differences && !differences.is_empty() {
+            let fault = |(message, advice): (String, &str)| {
+                Diagnostic::error(message).note(format!("{advice}; or add `--allow-differences`"))
+            };
+            return Err(Error::new(
+                ErrorKind::Usage,
+                differences.into_iter().map(fault),
+            ));
+        }
+        for (message, _) in differences {
+            self.warn(message);
+        }
+        Ok(Export { files, main })
+    }
+
+    /// Leaves out the cases that do not `fit`, for having this `flaw`. The generated tests are only
+    /// a choice among many inputs, but to lose a golden case is a difference.
+    pub(super) fn keep(&mut self, flaw: &str, mut fits: impl FnMut(&Case) -> bool) -> Result<()> {
+        let unfit: Vec<Case> = self.cases.extract_if(.., |case| !fits(case)).collect();
+        let golden: Vec<&String> = unfit.iter().flat_map(|case| &case.golden).collect();
+        if !golden.is_empty() {
+            self.differ(
+                format!(
+                    "{} cannot take {}, for having {flaw}",
+                    self.platform,
+                    first_few(&golden)
+                ),
+                "change or remove those tests",
+            );
+        }
+        self.tell_of_left_out(unfit.len() - golden.len(), flaw)
+    }
+
+    fn tell_of_left_out(&mut self, tests: usize, flaw: &str) -> Result<()> {
         let platform = self.platform;
         if self.cases.is_empty() {
-            return Err(Error::usage(Diagnostic::error(format!(
-                "no test is left for {platform}, for having {flaw}"
-            ))));
+            let message = format!("no test is left for {platform}, for having {flaw}");
+            return Err(Error::usage(Diagnostic::error(message)));
         }
-        if self.cases.len() < before {
-            let tests = counted(before - self.cases.len(), "test");
-            let warning = Diagnostic::warning(format!(
+        if tests > 0 {
+            let tests = counted(tests, "test");
+            self.warn(format!(
                 "{tests} left out for {platform}, for having {flaw}"
             ));
-            self.warnings
-                .push(warning.note("a program that fails only there will pass"));
         }
         Ok(())
     }
@@ -144,11 +210,42 @@ impl<'a> Material<'a> {
             |bytes: &[u8]| str::from_utf8(bytes).is_ok_and(|text| !text.contains(is_odd));
         self.keep(
             "a CR, another control character, or bytes that are not UTF-8",
-            |case| is_plain(&case.input) && is_plain(&case.answer),
+            |case| is_plain(&case.input) && case.answers().all(is_plain),
         )
     }
 
-    /// Wide enough that the names sort in order.
+    /// For a platform that ends the last line of every input.
+    pub(super) fn warn_of_unended_inputs(&mut self) {
+        let is_unended = |case: &&Case| case.input.last().is_some_and(|&last| last != b'\n');
+        let unended = self.cases.iter().filter(is_unended).count();
+        if unended > 0 {
+            let inputs = counted(unended, "input");
+            self.warn(format!(
+                "{} will add a last line end to {inputs}",
+                self.platform
+            ));
+        }
+    }
+
+    /// For a platform that takes only one answer to a test. It would accept the alternatives that
+    /// `is_same` as the first.
+    pub(super) fn differ_if_several_answers(&mut self, is_same: impl Fn(&[u8], &[u8]) -> bool) {
+        let has_several = |case: &&Case| case.answers().any(|other| !is_same(&case.answer, other));
+        let cases = self.cases.iter().filter(has_several);
+        let names: Vec<&String> = cases.flat_map(|case| &case.golden).collect();
+        if !names.is_empty() {
+            self.differ(
+                format!(
+                    "{} would accept only the first of the right answers to {}",
+                    self.platform,
+                    first_few(&names)
+                ),
+                "change the exercise so that each input has one answer",
+            );
+        }
+    }
+
+    /// The numbers are wide enough to sort in order.
     pub(super) fn numbered(&self) -> impl Iterator<Item = (String, &Case)> {
         let width = self.cases.len().to_string().len().max(3);
         self.cases
@@ -157,34 +254,44 @@ impl<'a> Material<'a> {
             .map(move |(case, number)| (format!("{number:0width$}"), case))
     }
 
-    pub(super) fn marks(&mut self) -> Marks {
+    /// `None` if the score needs groups.
+    fn marks_without_groups(&self) -> Option<Marks> {
         let Some(scheme) = &self.scheme else {
-            return Marks::Equal;
+            return Some(Marks::Equal);
         };
-        let groups = &scheme.groups;
-        if groups.iter().all(|group| {
-            self.cases
+        let total = scheme.total_weight.clone();
+        let groups = || {
+            scheme
+                .groups
                 .iter()
-                .all(|case| group.tests.contains(&case.position))
-        }) {
-            return Marks::AllOrNothing;
+                .filter(|group| group.weight > Number::ZERO)
+        };
+        let is_fatal = |case: &Case| {
+            let own = groups().filter(|group| group.tests.binary_search(&case.position).is_ok());
+            own.map(|group| &group.weight).sum::<Number>() >= total
+        };
+        if self.cases.iter().all(is_fatal) {
+            return Some(Marks::AllOrNothing);
+        }
+        if groups().any(|group| group.tests.len() > 1 || group.yields_to_constant) {
+            return None;
         }
         let weight = |case: &Case| {
-            let own = groups
-                .iter()
-                .find(|group| group.tests == [case.position] && !group.yields_to_constant)?;
-            Some(own.weight.clone())
+            let own = groups().filter(|group| group.tests == [case.position]);
+            own.map(|group| &group.weight).sum()
         };
-        if let Some(weights) = self.cases.iter().map(weight).collect::<Option<Vec<_>>>()
-            && weights.len() == groups.len()
-        {
-            return Marks::Weights(weights);
-        }
-        self.warn(format!(
-            "{} has no groups of tests, so `[score]` is dropped: each test is worth the same",
-            self.platform
-        ));
-        Marks::Equal
+        let weights = self.cases.iter().map(weight).collect();
+        Some(Marks::Weights { weights, total })
+    }
+
+    pub(super) fn marks(&mut self) -> Marks {
+        self.marks_without_groups().unwrap_or_else(|| {
+            self.differ(
+                format!("{} has no groups of tests, so each test would be worth the same, and not what `[score]` says", self.platform),
+                "make `[score]` all or nothing, or give each test a group of its own",
+            );
+            Marks::Equal
+        })
     }
 
     /// The full score. With no scheme each case is a point.
@@ -195,72 +302,108 @@ impl<'a> Material<'a> {
         }
     }
 
-    pub(super) fn warn_of_loss_in_html(&mut self) {
-        if let Some(loss) = self.statement.loss_in_html() {
-            self.warn(loss);
+    /// The statement with no title, as HTML that needs no other file.
+    pub(super) fn statement_in_html(&mut self) -> Result<String> {
+        match self.statement.form {
+            Form::Latex(..) => {
+                self.warn("the statement is in LaTeX, and is shown as its source, with no pictures")
+            }
+            Form::Pdf(_) => self.warn("the statement is a PDF, and is not exported"),
+            _ => {}
         }
+        let html = self.statement.html()?;
+        self.warn_of_lost_files(&html, "HTML");
+        Ok(html.text)
     }
 
+    pub(super) fn statement_page(&mut self) -> Result<String> {
+        let body = self.statement_in_html()?;
+        Ok(self.statement.page(&body, self.lang))
+    }
+
+    pub(super) fn warn_of_lost_files(&mut self, statement: &Rendered, form: &str) {
+        let names: Vec<String> = statement.lost.iter().map(quote).collect();
+        self.warn_of(
+            &format!("the statement's {form} lacks these pictures or linked files"),
+            &names,
+        );
+    }
+
+    /// For a platform that gives a verdict and no score.
     pub(super) fn warn_if_scored(&mut self) {
-        if self.scheme.is_some() {
+        if !matches!(
+            self.marks_without_groups(),
+            Some(Marks::Equal | Marks::AllOrNothing)
+        ) {
             self.warn("the package is pass or fail, so `[score]` is dropped");
         }
     }
 
     /// For a platform that builds and runs programs in its own way.
-    pub(super) fn warn_of_languages(&mut self) {
+    pub(super) fn warn_of_commands(&mut self) {
         let languages = &self.spec.manifest().languages;
-        if Language::ALL
-            .iter()
-            .any(|&language| *languages.commands(language) != language.default_commands())
-        {
+        let is_changed = |language: Language| {
+            let (own, usual) = (languages.commands(language), language.default_commands());
+            own.compile != usual.compile || own.run != usual.run
+        };
+        if Language::ALL.into_iter().any(is_changed) {
             self.warn(format!(
-                "`[languages]` is dropped: {} has its own commands and time factors",
+                "the commands of `[languages]` are dropped: {} has its own",
                 self.platform
             ));
         }
     }
 
     /// For a platform that fails a program for its exit code.
-    pub(super) fn warn_of_exit_code(&mut self) {
+    pub(super) fn differ_in_exit_code(&mut self) {
         if self.spec.manifest().ignores_exit_code {
+            self.differ(
+                format!(
+                    "{} may fail a program that does not exit with 0, which this spec allows",
+                    self.platform
+                ),
+                "remove `ignore_exit_code`",
+            );
+        }
+    }
+
+    /// The limits that `judge` gives to a program in this language.
+    pub(super) fn limits(&self, language: Language) -> Limits {
+        let manifest = self.spec.manifest();
+        let mut limits = manifest.limits;
+        limits.cpu = limits
+            .cpu
+            .mul_f64(manifest.languages.commands(language).time_factor);
+        match language {
+            Language::Java => with_virtual_machine(limits),
+            _ => limits,
+        }
+    }
+
+    /// The time limit for a platform that has one for all languages, so that no right program fails.
+    pub(super) fn longest_seconds(&mut self) -> f64 {
+        let manifest = self.spec.manifest();
+        let factors =
+            Language::ALL.map(|language| manifest.languages.commands(language).time_factor);
+        let largest = factors.into_iter().fold(0.0, f64::max);
+        let seconds = manifest.limits.cpu.mul_f64(largest).as_secs_f64();
+        if factors.iter().any(|&factor| factor != largest) {
+            self.differ(
+                format!("{} has one time limit, so every language would get the {seconds} s of the slowest", self.platform),
+                "remove each `time_factor`",
+            );
+        }
+        seconds
+    }
+
+    /// For a platform that counts in whole seconds.
+    pub(super) fn warn_of_rounded_time(&mut self) {
+        let seconds = self.spec.manifest().limits.cpu.as_secs_f64();
+        if seconds.fract() > 0.0 {
             self.warn(format!(
-                "`ignore_exit_code` is dropped: {} may fail a program that does not exit with 0",
+                "{} counts whole seconds, so the limit of {seconds} s is rounded up",
                 self.platform
             ));
         }
     }
-
-    /// For a platform that counts in whole seconds.
-    pub(super) fn whole_seconds(&mut self) -> u64 {
-        let seconds = self.spec.manifest().limits.cpu.as_secs_f64();
-        if seconds.fract() > 0.0 {
-            self.warn(format!(
-                "{} counts whole seconds, so the time limit is {} s",
-                self.platform,
-                seconds.ceil()
-            ));
-        }
-        seconds.ceil() as u64
-    }
-}
-
-/// One of the spec's own programs, by names that are from its folder. The file `path` comes first.
-pub(super) fn program_files(path: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
-    if path.is_dir() {
-        let inside = |file: PathBuf| (file.strip_prefix(path).unwrap_or(&file).to_owned(), file);
-        return Ok(files::files_under(path)?.into_iter().map(inside).collect());
-    }
-    let mut found = vec![(files::name_of(path).into(), path.to_owned())];
-    let language = Language::of(path);
-    for file in with_neighbours(&[path.to_owned()]).unwrap_or_default() {
-        let is_header = ["h", "hpp"]
-            .iter()
-            .any(|extension| files::has_extension(&file, extension));
-        let is_module = language == Some(Language::Python) && Language::of(&file) == language;
-        if (is_header || is_module) && !files::is_same(&file, path) {
-            found.push((files::name_of(&file).into(), file));
-        }
-    }
-    Ok(found)
 }

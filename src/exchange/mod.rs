@@ -1,7 +1,7 @@
 //! Exercises to and from other platforms, and results back to Moodle.
 //!
 //! A platform's module has the facts of its format. Its importer reads an `exercise`, for which
-//! `infer` drafts a grammar. Its exporter is given the `material`, and warns of or refuses whatever
+//! `infer` drafts a grammar, and keeps a `ledger` of the files that it took. Its exporter is given the `material`, and warns of or refuses whatever
 //! would be graded differently there.
 
 mod boca;
@@ -11,13 +11,19 @@ mod gradescope;
 mod icpc;
 mod import;
 mod infer;
+mod jury;
+mod ledger;
 mod material;
 pub(crate) mod moodle;
 mod pairs;
+mod polygon;
+mod program;
+mod score;
 mod scripts;
 mod statement;
 mod target;
 mod vpl;
+mod xml;
 
 pub(crate) use coderunner::QUESTION_TYPES;
 pub(crate) use exercise::NewSpec;

@@ -1,15 +1,16 @@
 //! A folder of inputs and their outputs, told apart by a word of their paths: `1.in` and `1.out`,
 //! `input1.txt` and `output1.txt`, `in/a` and `out/a`, or `01` and `01.a`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::exercise::{Case, Exercise, refusal};
+use super::ledger::shown;
 use crate::spec::language::Language;
-use crate::spec::{Comparison, Output};
-use crate::support::error::{Error, Result};
+use crate::spec::{Comparison, Output, case_of_alternative};
+use crate::support::error::Result;
 use crate::support::files;
-use crate::support::text::{folded, quote};
+use crate::support::text::folded;
 
 const INPUTS: [&str; 8] = [
     "in", "inp", "input", "inputs", "stdin", "entrada", "entradas", "dat",
@@ -21,74 +22,95 @@ const OUTPUTS: [&str; 19] = [
 const SAMPLES: [&str; 6] = [
     "sample", "samples", "example", "examples", "exemplo", "exemplos",
 ];
+const STATEMENT_FOLDERS: [&str; 2] = ["statement", "enunciado"];
+const DOCUMENTS: [&str; 14] = [
+    "tex", "md", "rst", "html", "htm", "pdf", "doc", "docx", "odt", "png", "jpg", "jpeg", "svg",
+    "h",
+];
 
 #[derive(Default)]
 struct Pair {
     inputs: Vec<PathBuf>,
     outputs: Vec<PathBuf>,
+    /// These are further right outputs.
+    alternatives: Vec<PathBuf>,
+    /// These are named like it, and are no part of a test.
+    others: Vec<PathBuf>,
     /// No word says what these are.
     unmarked: Vec<PathBuf>,
 }
 
 pub(super) fn import(folder: &Path) -> Result<Exercise> {
-    let shown = |path: &PathBuf| {
-        quote(
-            path.strip_prefix(folder)
-                .unwrap_or(path)
-                .to_string_lossy()
-                .as_bytes(),
-        )
-    };
+    let shown = |path: &PathBuf| shown(folder, path);
     let mut exercise = Exercise::default();
     let mut unpaired = Vec::new();
-    let mut converted = Vec::new();
+    let mut names = BTreeSet::new();
     for (words, mut pair) in pairs(folder)? {
         if pair.inputs.is_empty() {
             pair.inputs = std::mem::take(&mut pair.unmarked);
         }
-        unpaired.extend(pair.unmarked.iter().map(shown));
+        unpaired.extend(pair.unmarked.iter().chain(&pair.others).map(shown));
         if pair.inputs.is_empty() || pair.outputs.is_empty() {
-            unpaired.extend(pair.inputs.iter().chain(&pair.outputs).map(shown));
+            unpaired.extend(
+                pair.inputs
+                    .iter()
+                    .chain(&pair.outputs)
+                    .chain(&pair.alternatives)
+                    .map(shown),
+            );
             continue;
         }
-        let mut read = |path: &PathBuf| {
-            let bytes = files::read(path)?;
-            if str::from_utf8(&bytes).is_err() {
-                converted.push(shown(path));
-            }
-            Ok::<_, Error>(files::with_plain_line_ends(files::decode(&bytes).into()))
-        };
         let mut content = |paths: &[PathBuf]| {
-            let text = read(&paths[0])?;
+            let text = exercise.ledger.text(&paths[0])?;
             for other in &paths[1..] {
-                if read(other)? != text {
+                if exercise.ledger.text(other)? != text {
                     let message = format!(
                         "{} and {} are of one test, and differ",
                         shown(&paths[0]),
                         shown(other)
                     );
-                    return Err(refusal(message).note("remove or rename one of them"));
+                    return Err(refusal(message).note(
+                        "remove one of them; a second right answer is named like `1.alt.ans`",
+                    ));
                 }
             }
             Ok(text)
         };
-        let case = Case {
-            name: free_name(&words, &exercise.cases),
-            input: content(&pair.inputs)?,
-            answer: Some(content(&pair.outputs)?),
-        };
-        exercise.cases.push(case);
+        let input = content(&pair.inputs)?;
+        let answers = [&pair.outputs[..]]
+            .into_iter()
+            .chain(pair.alternatives.chunks(1));
+        let answers = answers.map(content).collect::<Result<_>>()?;
+        let name = free_name(&words, &mut names);
+        exercise.cases.push(Case {
+            name,
+            input,
+            answers,
+        });
     }
+    exercise.ledger.take(folder);
     exercise.warn_of(
         "left out, as no part of a pair such as `1.in` and `1.out`",
         &unpaired,
     );
-    exercise.warn_of("converted to UTF-8, from UTF-16 or Latin-1", &converted);
     exercise.compare_by(&Output {
         comparison: Comparison::Lines,
         ..Output::default()
     });
     Ok(exercise)
+}
+
+/// Whether the file at this path is a program or a part of the statement, whatever its name says.
+fn is_no_test(inside: &Path) -> bool {
+    let is_of_statement = |folder: &Path| {
+        let name = folded(&files::name_of(folder));
+        STATEMENT_FOLDERS.iter().any(|word| name.contains(word))
+    };
+    Language::of(inside).is_some()
+        || DOCUMENTS
+            .iter()
+            .any(|kind| files::has_extension(inside, kind))
+        || inside.ancestors().skip(1).any(is_of_statement)
 }
 
 /// By the words that their paths share.
@@ -99,7 +121,8 @@ fn pairs(folder: &Path) -> Result<BTreeMap<Vec<String>, Pair>> {
         if inside.starts_with("__MACOSX") {
             continue;
         }
-        let mut words = words(&inside.to_string_lossy());
+        let input = case_of_alternative(inside).filter(|_| !path.with_extension("in").exists());
+        let mut words = words(&input.as_deref().unwrap_or(inside).to_string_lossy());
         if files::has_extension(&path, "txt") {
             words.pop();
         } else if files::has_extension(&path, "a") {
@@ -108,14 +131,15 @@ fn pairs(folder: &Path) -> Result<BTreeMap<Vec<String>, Pair>> {
         }
         let is_output = |word: &String| OUTPUTS.contains(&&*folded(word));
         let has_role = |word: &String| is_output(word) || INPUTS.contains(&&*folded(word));
-        let is_source = Language::of(&path).is_some();
         let role = words.iter().rfind(|word| has_role(word)).map(is_output);
-        words.retain(|word| is_source || !has_role(word));
+        words.retain(|word| !has_role(word));
         let pair = pairs.entry(words).or_default();
         match role {
-            Some(true) if !is_source => pair.outputs.push(path),
-            Some(false) if !is_source => pair.inputs.push(path),
-            _ => pair.unmarked.push(path),
+            _ if is_no_test(inside) => pair.others.push(path),
+            _ if input.is_some() => pair.alternatives.push(path),
+            Some(true) => pair.outputs.push(path),
+            Some(false) => pair.inputs.push(path),
+            None => pair.unmarked.push(path),
         }
     }
     Ok(pairs)
@@ -135,7 +159,7 @@ fn words(path: &str) -> Vec<String> {
     words
 }
 
-fn free_name(words: &[String], taken: &[Case]) -> String {
+fn free_name(words: &[String], taken: &mut BTreeSet<String>) -> String {
     let is_sample = words.iter().any(|word| SAMPLES.contains(&&*folded(word)));
     let folder = if is_sample { "sample" } else { "secret" };
     let own = words.iter().map(|word| folded(word));
@@ -149,7 +173,7 @@ fn free_name(words: &[String], taken: &[Case]) -> String {
     };
     let mut name = format!("{folder}/{stem}");
     let mut copy = 1;
-    while taken.iter().any(|case| case.name == name) {
+    while !taken.insert(name.clone()) {
         copy += 1;
         name = format!("{folder}/{stem}_{copy}");
     }

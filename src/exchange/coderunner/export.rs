@@ -3,6 +3,7 @@
 use super::QUESTION_TYPES;
 use crate::exchange::material::{Case, Export, Marks, Material};
 use crate::spec::Comparison;
+use crate::spec::language::Language;
 use crate::support::bundle::Bundle;
 use crate::support::error::Result;
 use crate::support::number::Number;
@@ -11,8 +12,8 @@ use crate::support::number::Number;
 pub(in crate::exchange) const MOST_GENERATED_TESTS: u64 = 30;
 /// What a text column is sure to hold.
 const MAX_TEXT_BYTES: usize = (64 << 10) - 1;
-/// Its limit is on address space, of which a runtime takes far more than it uses.
-const DEFAULT_MEMORY_MIB: u64 = 400;
+/// `multilanguage` compiles inside each test's time. C++ was seen to take half of this.
+const COMPILING_SECONDS: f64 = 3.0;
 const FILE: &str = "question.xml";
 
 pub(in crate::exchange) fn export(
@@ -23,24 +24,38 @@ pub(in crate::exchange) fn export(
     material.keep("an input or an answer of 64 KiB or more", |case| {
         case.input.len().max(case.answer.len()) <= MAX_TEXT_BYTES
     })?;
-    material.warn_of_languages();
-    material.warn_of_exit_code();
-    material.warn_of_loss_in_html();
+    material.keep("an input of only white space, which Moodle drops", |case| {
+        case.input.is_empty() || !case.input.trim_ascii().is_empty()
+    })?;
+    material.warn_of_unended_inputs();
+    material.warn_of_commands();
+    material.differ_in_exit_code();
+    material.differ_if_several_answers(|first, other| lines(first).eq(lines(other)));
+    let question_type = question_type.unwrap_or(QUESTION_TYPES[0]);
     let marks = material.marks();
+    if let Marks::Weights { weights, total } = &marks
+        && weights.iter().sum::<Number>() != *total
+    {
+        material.differ(
+            "CodeRunner shares the grade among the tests, and has nothing like `total_weight`"
+                .to_owned(),
+            "remove that key",
+        );
+    }
     let points = material.points();
     let options = [
         ("defaultgrade", points.to_string()),
         ("penalty", "0".to_owned()),
-        (
-            "coderunnertype",
-            question_type.unwrap_or(QUESTION_TYPES[0]).to_owned(),
-        ),
+        ("coderunnertype", question_type.to_owned()),
         (
             "allornothing",
             u8::from(matches!(marks, Marks::AllOrNothing)).to_string(),
         ),
         ("grader", grader(material).to_owned()),
-        ("cputimelimitsecs", material.whole_seconds().to_string()),
+        (
+            "cputimelimitsecs",
+            seconds(material, question_type).to_string(),
+        ),
         ("displayfeedback", "1".to_owned()),
     ];
     // These have no default on import.
@@ -57,8 +72,8 @@ pub(in crate::exchange) fn export(
     let mut xml =
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n<question type=\"coderunner\">\n"
             .to_owned();
-    xml += &format!("  <name>{}</name>\n", text(&material.title()));
-    let statement = material.statement.html().replace(
+    xml += &format!("  <name>{}</name>\n", text(&material.statement.title));
+    let statement = material.statement_in_html()?.replace(
         |character: char| character.is_control() && !"\n\t".contains(character),
         "",
     );
@@ -75,36 +90,73 @@ pub(in crate::exchange) fn export(
     xml += "  <testcases>\n";
     for (position, case) in material.cases.iter().enumerate() {
         let mark = match &marks {
-            Marks::Weights(weights) => &weights[position],
+            Marks::Weights { weights, .. } => &weights[position],
             Marks::Equal | Marks::AllOrNothing => &Number::ONE,
         };
         xml += &test_case(case, mark);
     }
     xml += "  </testcases>\n</question>\n</quiz>\n";
-    material.notes.push(format!("CodeRunner keeps its own memory limit, about {DEFAULT_MEMORY_MIB} MB, and takes `7.0` for an answer of `7`."));
+    material.notes.push(
+        "CodeRunner keeps its own memory limit, and takes `7.0` for an answer of `7`.".to_owned(),
+    );
     material.notes.push("It fails a program for a compiler's warning or anything on standard error, and stops at a crash.".to_owned());
     let mut files = Bundle::default();
     files.add(FILE, xml);
-    Ok(Export { files, main: FILE })
+    material.finish(files, FILE)
+}
+
+/// The lines as CodeRunner compares them.
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.trim_ascii_end()
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii_end)
+}
+
+fn seconds(material: &mut Material<'_>, question_type: &str) -> f64 {
+    material.warn_of_rounded_time();
+    let language = match question_type {
+        "c_program" => Language::C,
+        "cpp_program" => Language::Cpp,
+        "java_program" => Language::Java,
+        "python3" => Language::Python,
+        _ => {
+            let seconds = (material.longest_seconds() + COMPILING_SECONDS).ceil();
+            material.notes.push(format!(
+                "Each test has {seconds} s, of which {COMPILING_SECONDS} are for compiling; a `--question-type` of one language needs none."
+            ));
+            return seconds;
+        }
+    };
+    material.limits(language).cpu.as_secs_f64().ceil()
 }
 
 fn grader(material: &mut Material<'_>) -> &'static str {
-    let (grader, difference) = match (material.rules.comparison, material.rules.ignores_case) {
-        (Comparison::Lines, false) => return "EqualityGrader",
-        (Comparison::Exact, false) => {
-            ("EqualityGrader", "forgive white space at the end of a line")
-        }
+    let rules = &material.rules;
+    let (comparison, ignores_case) = (rules.comparison, rules.ignores_case);
+    let has_several_words =
+        |case: &Case| case.answer.trim_ascii().iter().any(u8::is_ascii_whitespace);
+    if comparison == Comparison::Tokens && material.cases.iter().any(has_several_words) {
+        material.differ(
+            "CodeRunner minds where lines end, so it would fail a right answer that is laid out in other lines".to_owned(),
+            "set `compare = \"lines\"`, and state the layout",
+        );
+    }
+    let difference = match (comparison, ignores_case) {
+        (Comparison::Exact, false) => Some("forgive white space at the end of a line"),
         (Comparison::Exact | Comparison::Lines, true) => {
-            ("NearEqualityGrader", "forgive blank lines and extra spaces")
+            Some("forgive blank lines and extra spaces")
         }
-        (_, true) => ("NearEqualityGrader", "mind where lines end"),
-        (_, false) => (
-            "NearEqualityGrader",
-            "ignore case, and mind where lines end",
-        ),
+        (Comparison::Lines, false) => None,
+        _ => Some("mind white space before the answer"),
     };
-    material.warn(format!("unlike this spec, CodeRunner will {difference}"));
-    grader
+    if let Some(difference) = difference {
+        material.warn(format!("unlike this spec, CodeRunner will {difference}"));
+    }
+    if ignores_case {
+        "NearEqualityGrader"
+    } else {
+        "EqualityGrader"
+    }
 }
 
 fn test_case(case: &Case, mark: &Number) -> String {

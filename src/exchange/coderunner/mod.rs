@@ -2,7 +2,6 @@
 
 mod export;
 mod import;
-mod xml;
 
 pub(super) use export::{MOST_GENERATED_TESTS, export};
 pub(super) use import::import;

@@ -4,20 +4,14 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::submissions::{as_folder, is_in_known_language};
-use super::{Version, jury, validator};
-use crate::engine::Solver;
+use super::{Version, checker, submissions, validator};
 use crate::exchange::material::{Export, Material};
-use crate::exchange::statement::Statement;
-use crate::judge::{Expectation, Submission, Verdict};
-use crate::run::{java_file_name, source_text};
-use crate::spec::language::Language;
+use crate::exchange::statement::Form;
 use crate::support::bundle::Bundle;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::digest::digest;
 use crate::support::error::{Error, Result};
-use crate::support::files;
-use crate::support::text::{first_few, folded, quote};
+use crate::support::text::{folded, quote};
 
 /// `short_name` is that of the folder or zip.
 pub(in crate::exchange) fn export(
@@ -26,8 +20,8 @@ pub(in crate::exchange) fn export(
     short_name: &str,
 ) -> Result<Export> {
     material.warn_if_scored();
-    material.warn_of_languages();
-    material.warn_of_exit_code();
+    material.warn_of_commands();
+    material.differ_in_exit_code();
     if !short_name.is_ascii() || folded(short_name) != short_name {
         material.warn(format!(
             "a package's name may have only `a` to `z` and digits, and judges may refuse {}",
@@ -37,14 +31,15 @@ pub(in crate::exchange) fn export(
     let mut files = Bundle::default();
     add_statement(material, version, &mut files)?;
     add_cases(material, &mut files)?;
-    add_submissions(material, version, &mut files)?;
+    add_other_files(material, version, &mut files)?;
+    submissions::export(material, version, &mut files)?;
     files.add_all("input_validators/gabarito", validator::files(material)?);
-    let jury = jury::of(material)?;
-    let has_program = jury.program.is_some();
+    let checker = checker::of(material, version)?;
+    let has_program = checker.program.is_some();
     let is_interactive = material.spec.interactor.is_some();
     let limits = material.spec.manifest().limits;
-    let seconds = limits.cpu.as_secs_f64();
-    let title = Value::from(material.title());
+    let seconds = material.longest_seconds();
+    let title = Value::from(material.statement.title.as_str());
 
     // JSON's strings and lists are YAML's too.
     let mut yaml = Vec::new();
@@ -57,7 +52,7 @@ pub(in crate::exchange) fn export(
                     if is_interactive { " interactive" } else { "" }
                 ));
             }
-            if let Some(word) = jury
+            if let Some(word) = checker
                 .arguments
                 .iter()
                 .find(|word| word.split_whitespace().count() != 1)
@@ -68,17 +63,17 @@ pub(in crate::exchange) fn export(
                 );
                 return Err(Error::usage(Diagnostic::error(message)));
             }
-            if !jury.arguments.is_empty() {
+            if !checker.arguments.is_empty() {
                 yaml.push(format!(
                     "validator_flags: {}",
-                    Value::from(jury.arguments.join(" "))
+                    Value::from(checker.arguments.join(" "))
                 ));
             }
             yaml.push("limits:".to_owned());
             files.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"));
             files.add_all(
                 "output_validators/checker",
-                jury.program.unwrap_or_default(),
+                checker.program.unwrap_or_default(),
             );
         }
         Version::Current => {
@@ -98,14 +93,14 @@ pub(in crate::exchange) fn export(
                 yaml.push(format!("  time_resolution: {seconds}"));
             }
             for group in ["data/sample", "data/secret"] {
-                if !jury.arguments.is_empty() && files.has(group) {
+                if !checker.arguments.is_empty() && files.has(group) {
                     files.add(
                         format!("{group}/test_group.yaml"),
-                        format!("output_validator_args: {}\n", json!(jury.arguments)),
+                        format!("output_validator_args: {}\n", json!(checker.arguments)),
                     );
                 }
             }
-            files.add_all("output_validator", jury.program.unwrap_or_default());
+            files.add_all("output_validator", checker.program.unwrap_or_default());
         }
     }
     yaml.push(format!(
@@ -114,12 +109,17 @@ pub(in crate::exchange) fn export(
         limits.output >> 20
     ));
     files.add("problem.yaml", yaml.join("\n"));
-    Ok(files.into())
+    material.finish(files, "")
 }
 
 /// The same at each export, so that a judge takes a new package for the same problem.
 fn uuid(material: &Material<'_>) -> String {
-    let [high, low] = [0, 1].map(|half| digest((half, material.spec.name(), material.title())));
+    let spec = material.spec;
+    let title = spec
+        .title()
+        .unwrap_or(spec.name())
+        .replace(char::is_control, " ");
+    let [high, low] = [0, 1].map(|half| digest((half, spec.name(), &title)));
     let digits = format!("{high:016x}{low:016x}");
     format!(
         "{}-{}-4{}-a{}-{}",
@@ -137,32 +137,27 @@ fn add_statement(material: &mut Material<'_>, version: Version, files: &mut Bund
     } else {
         "statement"
     });
-    let statement = &material.statement;
-    let title = material.title();
-    let name =
-        |extension: &str| folder.join(format!("problem.{}.{extension}", material.lang.code()));
-    if let Statement::Pdf(path) = statement {
-        files.add_copy(name("pdf"), path)?;
-        return if version == Version::Legacy {
-            files.add_copy("problem.pdf", path)
-        } else {
-            Ok(())
-        };
+    let language = material.lang.code();
+    let name = |extension: &str| folder.join(format!("problem.{language}.{extension}"));
+    if let Form::Pdf(path) = &material.statement.form {
+        if version == Version::Legacy {
+            files.add_copy("problem.pdf", path)?;
+        }
+        return files.add_copy(name("pdf"), path);
     }
-    files.add(name("tex"), statement.latex(&title));
-    for (name, original) in statement.attachments()? {
+    let latex = material.statement.latex()?;
+    material.warn_of_lost_files(&latex, "LaTeX");
+    files.add(name("tex"), latex.text);
+    for (name, original) in latex.files {
         files.add_copy(folder.join(name), &original)?;
     }
     if version == Version::Legacy {
-        files.add("problem.html", statement.html_page(&title, material.lang));
-    }
-    if version == Version::Legacy || matches!(statement, Statement::Markdown(_)) {
-        material.warn_of_loss_in_html();
+        files.add("problem.html", material.statement_page()?);
     }
     Ok(())
 }
 
-fn add_cases(material: &Material<'_>, files: &mut Bundle) -> Result<()> {
+fn add_cases(material: &mut Material<'_>, files: &mut Bundle) -> Result<()> {
     let spec = material.spec;
     // A package must have a secret case.
     let last = material
@@ -170,6 +165,9 @@ fn add_cases(material: &Material<'_>, files: &mut Bundle) -> Result<()> {
         .last()
         .filter(|case| case.is_sample)
         .map(|case| case.position);
+    if last.is_some() {
+        material.warn("a package must have a secret test, so the last sample has become one");
+    }
     for (number, case) in material.numbered() {
         let is_sample = case.is_sample && Some(case.position) != last;
         let stem = format!(
@@ -189,85 +187,37 @@ fn add_cases(material: &Material<'_>, files: &mut Bundle) -> Result<()> {
     Ok(())
 }
 
-fn add_submissions(
+/// Copies the spec's folders that a package has too, and names the programs that it has no place for.
+fn add_other_files(
     material: &mut Material<'_>,
     version: Version,
     files: &mut Bundle,
 ) -> Result<()> {
-    let mut programs = Vec::new();
-    for submission in Submission::all(material.spec).unwrap_or_default() {
-        programs.push((folder_for(&submission, version), submission.program));
-    }
-    if let Some(Solver::Program(solution)) = &material.spec.solver
-        && !programs
-            .iter()
-            .any(|(_, path)| files::is_same(path, &solution.file.path))
-    {
-        programs.push((Some("accepted"), solution.file.path.clone()));
-    }
+    let Some(home) = material.spec.folder() else {
+        return Ok(());
+    };
     let mut left_out = Vec::new();
-    for (folder, path) in &programs {
-        match folder {
-            Some(folder) if is_in_known_language(path)? => {
-                add_program(&Path::new("submissions").join(folder), path, files)?
-            }
-            _ => left_out.push(quote(files::name_of(path))),
-        }
-    }
-    if !left_out.is_empty() {
-        material.warn(format!(
-            "the package has no folder or no language for {}",
-            first_few(&left_out)
-        ));
-    }
-    if !files.has("submissions/accepted") {
-        material.warn("the package has no accepted submission, which the tools that verify one insist on: add yours to submissions/accepted/");
-    }
-    Ok(())
-}
-
-fn folder_for(submission: &Submission, version: Version) -> Option<&'static str> {
     let folders = [
-        "accepted",
-        "wrong_answer",
-        "time_limit_exceeded",
-        "run_time_error",
-        "rejected",
-        "brute_force",
+        ("attachments", "attachments"),
+        ("data/invalid_input", "data/invalid_input"),
+        ("data/invalid_inputs", "data/invalid_input"),
     ];
-    let folders = &folders[..if version == Version::Legacy { 4 } else { 6 }];
-    let own = submission.program.parent().map(files::name_of)?;
-    match submission.expectation {
-        _ if folders.contains(&&*own) => folders.iter().copied().find(|folder| *folder == own),
-        Expectation::Verdicts(
-            [Verdict::PresentationError] | [Verdict::WrongAnswer, Verdict::PresentationError],
-        ) => Some(folders[1]),
-        Expectation::Verdicts([Verdict::TimeLimit]) => Some(folders[2]),
-        Expectation::Verdicts([Verdict::RuntimeError, ..] | [Verdict::MemoryLimit]) => {
-            Some(folders[3])
-        }
-        _ => None,
-    }
-}
-
-fn add_program(folder: &Path, path: &Path, files: &mut Bundle) -> Result<()> {
-    let is_allowed =
-        |character: char| character.is_ascii_alphanumeric() || "_.-".contains(character);
-    let mut name = files::name_of(path).replace(|character| !is_allowed(character), "_");
-    while files.has(folder.join(&name)) {
-        name.insert_str(0, "own_");
-    }
-    let home = folder.join(name.replace('.', "_"));
-    // A judge's javac insists that a file be named after its public class.
-    if Language::of(path) == Some(Language::Java)
-        && let Some(required) = java_file_name(&source_text(path))
+    for (own, theirs) in folders
+        .into_iter()
+        .filter(|(own, _)| home.join(own).is_dir())
     {
-        return files.add_copy(home.join(required), path);
+        if version == Version::Legacy && own.starts_with("data") {
+            left_out.push(format!("`{own}/`"));
+        } else {
+            files.add_copy(theirs, &home.join(own))?;
+        }
     }
-    let sources = as_folder(path)?;
-    if path.is_dir() || sources.len() == 1 {
-        return files.add_copy(folder.join(name), path);
-    }
-    files.add_all(home, sources);
+    let manifest = material.spec.manifest();
+    let programs = manifest.validator.iter().chain(&manifest.generator);
+    left_out.extend(programs.map(|program| program.title.clone()));
+    material.warn_of(
+        "left out of the package, whose verdicts do not depend on them",
+        &left_out,
+    );
     Ok(())
 }

@@ -1,20 +1,33 @@
-//! A package's example programs, and what each folder of them must get.
+//! The folders of a package's example programs, and writing a spec's programs into them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
 
 use super::Version;
-use super::yaml::{self, Yaml};
-use crate::exchange::exercise::Exercise;
-use crate::exchange::material::program_files;
-use crate::run::files_of;
+use crate::engine::Solver;
+use crate::exchange::material::Material;
+use crate::exchange::program::{Program, Start};
+use crate::judge::{Expectation, Submission, Verdict};
+use crate::spec::SubmissionRule;
 use crate::spec::language::Language;
 use crate::support::bundle::Bundle;
+use crate::support::cleanup::folder_of;
 use crate::support::error::Result;
 use crate::support::files;
-use crate::support::text::{quote, toml_string};
+use crate::support::text::quote;
+
+const VERDICTS: [&str; 4] = ["AC", "WA", "TLE", "RTE"];
+const LEGACY_FOLDERS: [&str; 4] = [
+    "accepted",
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+];
+const LATER_FOLDERS: [&str; 2] = ["rejected", "brute_force"];
 
 /// The verdicts that every test may get, and those of which some test must get one. Empty is any.
-fn default_rule(folder: &str, version: Version) -> [&'static str; 2] {
+pub(super) fn default_rule(folder: &str, version: Version) -> [&'static str; 2] {
     match (folder, version) {
         ("accepted", _) => ["AC", ""],
         ("wrong_answer", _) => ["AC WA", "WA"],
@@ -28,106 +41,185 @@ fn default_rule(folder: &str, version: Version) -> [&'static str; 2] {
     }
 }
 
-/// A line of `[submissions]`. What the package `stated` replaces the `default`.
-fn rule(path: &str, default: [&str; 2], stated: &Yaml) -> String {
-    let mut keys = Vec::new();
-    for (key, default) in ["permitted", "required"].into_iter().zip(default) {
-        let default = || default.split_whitespace().map(str::to_owned).collect();
-        let verdicts: Vec<String> = yaml::words(&stated[key])
-            .unwrap_or_else(default)
+pub(super) fn export(
+    material: &mut Material<'_>,
+    version: Version,
+    files: &mut Bundle,
+) -> Result<()> {
+    let spec = material.spec;
+    let home = spec.folder().unwrap_or(Path::new(""));
+    let shown = |path: &Path| {
+        quote(
+            path.strip_prefix(home)
+                .unwrap_or(path)
+                .display()
+                .to_string(),
+        )
+    };
+    let mut programs = Submission::listed(spec)?;
+    if let Some(Solver::Program(solution)) = &spec.solver
+        && !programs
             .iter()
-            .map(|word| toml_string(word))
-            .collect();
-        if !verdicts.is_empty() {
-            keys.push(format!("{key} = [{}]", verdicts.join(", ")));
-        }
+            .any(|(path, _)| files::is_same(path, &solution.file.path))
+    {
+        let right = Expectation::Verdicts(&[Verdict::Accepted]);
+        programs.push((solution.file.path.clone(), Some(right)));
     }
-    format!("{} = {{ {} }}", toml_string(path), keys.join(", "))
-}
-
-pub(super) fn is_in_known_language(program: &Path) -> Result<bool> {
-    Ok(files_of(program)?
-        .iter()
-        .any(|file| Language::of(file).is_some()))
-}
-
-/// The program at `path` as a folder's content. Of several Python files, a judge starts `main.py`.
-pub(super) fn as_folder(path: &Path) -> Result<Bundle> {
-    let sources = program_files(path)?;
-    let needs_main = sources.len() > 1 && Language::of(path) == Some(Language::Python);
-    let mut files = Bundle::default();
-    for (name, original) in &sources {
-        let is_main = needs_main && original == path;
-        files.add_copy(if is_main { Path::new("main.py") } else { name }, original)?;
+    let root = home.join("submissions");
+    let mut homeless = Vec::new();
+    if spec.folder().is_some() && root.is_dir() {
+        let loose = files::entries(&root)?
+            .into_iter()
+            .filter(|entry| entry.is_file());
+        homeless.extend(loose.map(|file| shown(&file)));
     }
-    Ok(files)
-}
-
-pub(super) fn import(package: &Path, version: Version, exercise: &mut Exercise) -> Result<()> {
-    let root = package.join("submissions");
-    if !root.is_dir() {
-        return Ok(());
-    }
-    let stated = yaml::read(&root.join("submissions.yaml"))?;
-    let mut rules = Vec::new();
-    let mut names = Vec::new();
     let mut foreign = Vec::new();
-    for folder in files::entries(&root)?.iter().filter(|entry| entry.is_dir()) {
-        let group = files::name_of(folder);
-        rules.push(rule(
-            &group,
-            default_rule(&group, version),
-            &stated[&*group],
-        ));
-        for program in files::entries(folder)? {
-            let name = format!("{group}/{}", files::name_of(&program));
-            let is_script =
-                files::read_source(&program).is_ok_and(|source| source.text.starts_with("#!"));
-            if !is_script && !is_in_known_language(&program)? {
-                foreign.push(quote(&name));
-                continue;
-            }
-            // In a package `.C` is C++, and from a student it is C.
-            let own_name = name
-                .strip_suffix(".C")
-                .map_or(name.clone(), |stem| format!("{stem}.cpp"));
-            exercise
-                .files
-                .add_copy(format!("submissions/{own_name}"), &program)?;
-            if has_verdicts(&stated[&*name]) {
-                rules.push(rule(&own_name, ["", ""], &stated[&*name]));
-            }
-            names.extend([own_name, name]);
+    let mut with_other_rules = Vec::new();
+    let mut yaml = String::new();
+    for (path, expectation) in &programs {
+        let Some(folder) = expectation
+            .as_ref()
+            .and_then(|own| folder_for(path, own, version))
+        else {
+            homeless.push(shown(path));
+            continue;
+        };
+        let program = Program::at(path)?;
+        if program
+            .files
+            .iter()
+            .all(|file| Language::of(&file.name).is_none())
+        {
+            foreign.push(shown(path));
+            continue;
         }
-        names.push(group);
-    }
-    if let Some(name) = names.iter().find(|name| name.starts_with("accepted/")) {
-        exercise.offer_solution(&format!("submissions/{name}"));
-    }
-    let mut dropped = Vec::new();
-    for (key, value) in stated.as_hash().into_iter().flatten() {
-        let key = yaml::text(key).unwrap_or_default();
-        let is_by_group = value
-            .as_hash()
-            .is_some_and(|keys| keys.values().any(has_verdicts));
-        if is_by_group || (has_verdicts(value) && !names.contains(&key)) {
-            dropped.push(quote(key));
+        let name = add_program(&folder, path, program, files)?;
+        let Some(Expectation::Rules(rules)) = expectation else {
+            continue;
+        };
+        let [permitted, required] = joined(rules);
+        let usual = default_rule(&folder, version).map(verdicts_of);
+        if [&permitted, &required] == usual.each_ref() {
+            continue;
+        }
+        match version {
+            Version::Legacy => with_other_rules.push(shown(path)),
+            // JSON's strings and lists are YAML's too.
+            Version::Current => {
+                let rule = json!({"permitted": permitted, "required": required});
+                yaml += &format!("{}: {rule}\n", json!(format!("{folder}/{name}")));
+            }
         }
     }
-    exercise.warn_of(
-        "these submissions are left out, for their language",
+    if !yaml.is_empty() {
+        files.add("submissions/submissions.yaml", yaml);
+    }
+    material.warn_of(
+        "left out, since a package has no folder for their verdicts",
+        &homeless,
+    );
+    material.warn_of(
+        "left out, since they are not in C, C++, Python, Java or Rust",
         &foreign,
     );
-    exercise.warn_of(
-        "rules of submissions.yaml with a pattern or a test group are dropped",
-        &dropped,
+    material.warn_of(
+        "a legacy package holds these to their folder's rule, and not to `[submissions]`",
+        &with_other_rules,
     );
-    exercise.add_table("[submissions]", rules);
+    if !files.has("submissions/accepted") {
+        material.warn("the package has no accepted submission, which the tools that verify one insist on: add yours to submissions/accepted/");
+    }
     Ok(())
 }
 
-fn has_verdicts(stated: &Yaml) -> bool {
-    ["permitted", "required"]
+fn verdicts_of(words: &str) -> Vec<&'static str> {
+    let is_named =
+        |verdict: &&str| words.is_empty() || words.split(' ').any(|word| word == *verdict);
+    VERDICTS.into_iter().filter(is_named).collect()
+}
+
+/// What all the `rules` permit, and what the narrowest of them requires.
+fn joined(rules: &[SubmissionRule]) -> [Vec<&'static str>; 2] {
+    let permits = |name: &&str| {
+        rules
+            .iter()
+            .all(|rule| rule.permitted.iter().any(|own| own.name() == *name))
+    };
+    let narrowest = rules
         .iter()
-        .any(|&key| !stated[key].is_badvalue())
+        .map(|rule| &rule.required)
+        .min_by_key(|required| required.len());
+    let requires = |name: &&str| {
+        narrowest
+            .into_iter()
+            .flatten()
+            .any(|own| own.name() == *name)
+    };
+    [
+        VERDICTS.into_iter().filter(permits).collect(),
+        VERDICTS.into_iter().filter(requires).collect(),
+    ]
+}
+
+fn folder_for(program: &Path, expectation: &Expectation, version: Version) -> Option<String> {
+    let own = files::name_of(folder_of(program));
+    let is_standard = LEGACY_FOLDERS.contains(&&*own)
+        || (version == Version::Current && LATER_FOLDERS.contains(&&*own));
+    let folder = match expectation {
+        Expectation::Verdicts([Verdict::Accepted]) => "accepted",
+        _ if is_standard => &own,
+        Expectation::Rules(_) if version == Version::Current => return Some(allowed_name(&own)),
+        Expectation::Verdicts(
+            [Verdict::PresentationError] | [Verdict::WrongAnswer, Verdict::PresentationError],
+        ) => "wrong_answer",
+        Expectation::Verdicts([Verdict::TimeLimit]) => "time_limit_exceeded",
+        Expectation::Verdicts([Verdict::RuntimeError, ..] | [Verdict::MemoryLimit]) => {
+            "run_time_error"
+        }
+        _ => return None,
+    };
+    Some(folder.to_owned())
+}
+
+fn allowed_name(name: &str) -> String {
+    let is_allowed =
+        |character: char| character.is_ascii_alphanumeric() || "_.-".contains(character);
+    name.replace(|character| !is_allowed(character), "_")
+}
+
+/// Gives the name that the program has in its `folder`.
+fn add_program(
+    folder: &str,
+    path: &Path,
+    mut program: Program,
+    files: &mut Bundle,
+) -> Result<String> {
+    let folder: PathBuf = ["submissions", folder].iter().collect();
+    let is_lone_file =
+        path.is_file() && program.files.len() == 1 && Language::of(path) != Some(Language::Java);
+    let mut name = allowed_name(&files::name_of(path));
+    if path.is_file() && !is_lone_file {
+        name = name.replace('.', "_");
+    }
+    while files.has(folder.join(&name)) {
+        name.insert_str(0, "own_");
+    }
+    if is_lone_file {
+        files.add_copy(folder.join(&name), path)?;
+        return Ok(name);
+    }
+    // Of several Python files, a judge starts this one.
+    if let Start::Source {
+        language: Language::Python,
+        main,
+        ..
+    } = &program.start
+        && !main.ends_with("__main__.py")
+    {
+        program.rename_main("main.py");
+    }
+    for file in &program.files {
+        files.add_copy(folder.join(&name).join(&file.name), &file.original)?;
+    }
+    Ok(name)
 }

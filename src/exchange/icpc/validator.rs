@@ -3,10 +3,9 @@
 //! A judge need not have Gabarito. Without it the validator accepts just the inputs that were
 //! exported, which Gabarito has validated already.
 
-use flate2::Crc;
-
-use super::jury::NOTHING_TO_BUILD;
+use crate::exchange::jury::NOTHING_TO_BUILD;
 use crate::exchange::material::Material;
+use crate::exchange::scripts::checksum;
 use crate::spec::{DEFAULT_GRAMMAR, MANIFEST};
 use crate::support::bundle::Bundle;
 use crate::support::config::{Document, Entry};
@@ -31,9 +30,7 @@ pub(super) fn files(material: &Material<'_>) -> Result<Bundle> {
     files.add_script("run", RUN);
     let mut validated = String::new();
     for case in &material.cases {
-        let mut checksum = Crc::new();
-        checksum.update(&case.input);
-        validated += &format!("{} {}\n", checksum.sum(), case.input.len());
+        validated += &format!("{}\n", checksum(&case.input));
     }
     files.add("validated.txt", validated);
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from compare import ACCEPTED, SPACING, WRONG, compare
 
-VERDICT: str = compare(Path(sys.argv[2]).read_bytes(), Path(sys.argv[1]).read_bytes())
+ACTUAL, EXPECTED, GIVEN = (Path(name).read_bytes() for name in sys.argv[1:4])
+VERDICT: str = compare(GIVEN, EXPECTED, ACTUAL)
 print(VERDICT)
 sys.exit({ACCEPTED: 4, SPACING: 5, WRONG: 6}[VERDICT])

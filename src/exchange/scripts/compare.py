@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from fractions import Fraction
 from typing import Any, Dict, Optional
 
@@ -39,10 +40,12 @@ def spacing(text: bytes) -> Optional[bytes]:
         return None
     if RULES["compare"] == "lines":
         text = b"\n".join(line.rstrip() for line in text.rstrip().split(b"\n"))
+    if RULES["ignore_final_newline"] and text.endswith(b"\n"):
+        text = text[:-1]
     return re.sub(rb"\S+", b"w", text)
 
 
-def compare(expected: bytes, actual: bytes) -> str:
+def compare_with(expected: bytes, actual: bytes) -> str:
     if expected == actual:
         return ACCEPTED
     wanted = expected.split()
@@ -52,3 +55,10 @@ def compare(expected: bytes, actual: bytes) -> str:
     if RULES["compare"] != "tokens" and b"".join(wanted) == b"".join(found):
         return SPACING
     return WRONG
+
+
+def compare(given: bytes, expected: bytes, actual: bytes) -> str:
+    """The best verdict that `actual` gets against the right answers to the input `given`."""
+    others = RULES["alternatives"].get(f"{zlib.crc32(given)} {len(given)}", [])
+    verdicts = [compare_with(answer, actual) for answer in [expected, *(other.encode("latin-1") for other in others)]]
+    return min(verdicts, key=[ACCEPTED, SPACING, WRONG].index)

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import zipfile
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
@@ -25,6 +26,21 @@ PAST_A_LIMIT = ("time-limit", "memory-limit", "output-limit")
 MAX_STOPPED_RUNS = 3
 MAX_CANDIDATES = 10
 SHOWN_BYTES = 2000
+MAX_UNPACKED_BYTES = 256 << 20
+MAX_ARCHIVE_DEPTH = 4
+HEADERS = (".h", ".hpp", ".hh")
+USUAL_SUFFIXES = {".py3": ".py", ".cc": ".cpp", ".cxx": ".cpp", ".c++": ".cpp"}
+# A `void main` exits with whatever a register happens to hold.
+INT_MAIN = b"""#define main void_main
+#line 1
+%s
+#undef main
+int main(int count, char **words) {
+    void (*volatile start)(int, char **) = (void (*)(int, char **)) void_main;
+    start(count, words);
+    return 0;
+}
+"""
 
 
 class Limits(NamedTuple):
@@ -114,6 +130,55 @@ def language_of(file: Path) -> Optional[Dict[str, Any]]:
     return next((own for own in EXERCISE["languages"] if file.suffix.lower() in own["extensions"]), None)
 
 
+def own_files(folder: Path) -> List[Path]:
+    files = (file for file in folder.rglob("*") if file.is_file() and not file.is_symlink())
+    return sorted(file for file in files if not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(folder).parts))
+
+
+def unpack_zips(folder: Path) -> None:
+    room = MAX_UNPACKED_BYTES
+    for _ in range(MAX_ARCHIVE_DEPTH):
+        for file in own_files(folder):
+            if file.suffix.lower() == ".zip" and zipfile.is_zipfile(file):
+                with zipfile.ZipFile(file) as archive:
+                    room -= sum(member.file_size for member in archive.infolist())
+                    if room < 0:
+                        sys.exit(f"{file.name} unpacks past the limit of {MAX_UNPACKED_BYTES >> 20} MiB")
+                    file.unlink()
+                    archive.extractall(file)
+
+
+def in_utf8(source: bytes, suffix: str) -> bytes:
+    for mark, encoding in ((b"\xff\xfe", "utf-16"), (b"\xfe\xff", "utf-16"), (b"\xef\xbb\xbf", "utf-8-sig")):
+        if source.startswith(mark):
+            return source.decode(encoding, "replace").encode()
+    declares_another = suffix == ".py" and re.match(rb"(.*\n)?#.*coding[:=](?!.*utf)", source, re.I)
+    if declares_another or (suffix in (".c", ".cpp", *HEADERS) and not EXERCISE["is_c_in_utf8"]):
+        return source
+    try:
+        return source.decode().encode()
+    except UnicodeDecodeError:
+        return source.decode("cp1252", "replace").encode()
+
+
+def adapt(file: Path) -> None:
+    """Gives a source the name, the encoding and the `main` that Gabarito's judge gives it."""
+    source = file.read_bytes()
+    name = file.with_suffix("") if file.suffix.lower() == ".txt" and language_of(file.with_suffix("")) else file
+    if not language_of(name) and re.match(rb"#!.*python", source):
+        name = name.with_name(name.name + ".py")
+    if not language_of(name) and name.suffix.lower() not in HEADERS:
+        return
+    suffix = USUAL_SUFFIXES.get(name.suffix.lower(), name.suffix.lower())
+    source = in_utf8(source, suffix)
+    code = re.sub(rb"//.*|/\*(?s:.*?)\*/", b" ", source)
+    if suffix in (".c", ".cpp") and re.search(rb"\bvoid\s+main\s*\([^)]*\)\s*\{", code):
+        source = INT_MAIN % source
+    file.write_bytes(source)
+    if language_of(name) and not name.with_suffix(suffix).exists():
+        file.rename(name.with_suffix(suffix))
+
+
 def java_class(main: Path) -> Tuple[Path, str]:
     """The file under the name that javac demands, and the class to start."""
     text = main.read_text("utf-8", "replace")
@@ -125,7 +190,7 @@ def java_class(main: Path) -> Tuple[Path, str]:
     return main, (package.group(1) + "." if package else "") + (classes[-1] if classes else main.stem)
 
 
-def build(home: Path, main: Path, is_alone: bool, scratch: str, is_trusted: bool) -> Tuple[Optional[Program], bytes]:
+def build(home: Path, main: Path, is_alone: bool, scratch: str) -> Tuple[Optional[Program], bytes]:
     """The program that starts at `main`, of a copy of `home`; or else what the compiler said."""
     language = language_of(main)
     assert language is not None
@@ -137,7 +202,7 @@ def build(home: Path, main: Path, is_alone: bool, scratch: str, is_trusted: bool
     if main.suffix == ".java":
         main, name = java_class(main)
     sources = [main] if is_alone else [file for file in sources_in(folder) if language_of(file) is language]
-    if os.geteuid() == 0 and not is_trusted:
+    if os.geteuid() == 0:
         for path in [folder, *folder.rglob("*")]:
             os.lchown(path, NOBODY, NOBODY)
     values = {"main": main, "program": folder / "program", "build": folder, "class": name, "memory_mib": EXERCISE["memory"] >> 20}
@@ -149,29 +214,35 @@ def build(home: Path, main: Path, is_alone: bool, scratch: str, is_trusted: bool
         return words
 
     if language["compile"]:
-        compiled = run(Program(filled(language["compile"]), folder, GENEROUS, is_trusted), b"")
+        headers = {file.parent for file in own_files(folder) if file.suffix in HEADERS and main.suffix in (".c", ".cpp")}
+        flags = [word for place in sorted(headers) for word in ("-iquote", str(place))]
+        compiled = run(Program(filled(language["compile"]) + flags, folder, GENEROUS, False), b"")
         if compiled.code != 0:
             return None, compiled.errors.replace(bytes(folder / "source") + b"/", b"")
-    limits = GENEROUS if is_trusted else Limits(language["seconds"], language["memory"], EXERCISE["output"])
-    return Program(filled(language["run"]), folder, limits, is_trusted), b""
+    limits = Limits(language["seconds"], language["memory"], EXERCISE["output"])
+    return Program(filled(language["run"]), folder, limits, False), b""
 
 
 def sources_in(folder: Path) -> List[Path]:
-    files = (file for file in folder.rglob("*") if file.is_file() and not file.is_symlink())
-    own = (file for file in files if not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(folder).parts))
-    return sorted((file for file in own if language_of(file)), key=lambda file: (file.stem.lower() != "main", file))
+    return sorted((file for file in own_files(folder) if language_of(file)), key=lambda file: (file.stem.lower() != "main", file))
+
+
+def build_checker(scratch: str) -> Program:
+    folder = Path(tempfile.mkdtemp(dir=scratch), "checker")
+    shutil.copytree(SOURCE / "checker", folder)
+    (folder / "build").chmod(0o755)
+    built = run(Program([str(folder / "build")], folder, GENEROUS, True), b"")
+    if built.code != 0:
+        sys.exit(f"the checker does not compile: {built.errors!r}")
+    (folder / "run").chmod(0o755)
+    return Program([str(folder / "run")], folder, GENEROUS, True)
 
 
 def check(checker: Program, test: Path, output: bytes) -> str:
-    produced = checker.folder / "output"
-    produced.write_bytes(output)
-    is_icpc = EXERCISE["checker"]["is_icpc"]
-    paths = [test.with_suffix(".ans"), f"{checker.folder}/"] if is_icpc else [produced, test.with_suffix(".ans")]
-    checked = run(checker._replace(command=[*checker.command, str(test), *map(str, paths), *EXERCISE["checker"]["arguments"]]), output)
-    if checked.code == (42 if is_icpc else 0):
-        return ACCEPTED
-    if checked.code in ((43,) if is_icpc else (1, 2, 8)) and not re.search(rb"^Traceback \(", checked.errors, re.M):
-        return WRONG
+    arguments = [str(test), str(test.with_suffix(".ans")), f"{checker.folder}/", *EXERCISE["checker_arguments"]]
+    checked = run(checker._replace(command=checker.command + arguments), output)
+    if checked.code in (42, 43):
+        return ACCEPTED if checked.code == 42 else WRONG
     # With no results, Gradescope tells the student that the autograder failed.
     sys.exit(f"the checker exited with {checked.code} on {test.name}: {checked.errors!r}")
 
@@ -185,21 +256,25 @@ def judge(program: Program, checker: Optional[Program], tests: List[Path]) -> Li
         result = run(program, test.read_bytes())
         verdict = result.verdict
         if verdict == ACCEPTED:
-            verdict = check(checker, test, result.output) if checker else compare(test.with_suffix(".ans").read_bytes(), result.output)
+            verdict = check(checker, test, result.output) if checker else compare(test.read_bytes(), test.with_suffix(".ans").read_bytes(), result.output)
         runs.append(result._replace(verdict=verdict, output=result.output[: SHOWN_BYTES + 1]))
     return runs
 
 
 def choose(checker: Optional[Program], samples: List[Path], scratch: str) -> Tuple[Optional[Program], bytes]:
     """Of the ways to build what was handed in, the one that passes the most samples."""
-    home = ROOT / "submission"
+    home = Path(tempfile.mkdtemp(dir=scratch), "submission")
+    shutil.copytree(ROOT / "submission", home, symlinks=True)
+    unpack_zips(home)
+    for file in own_files(home):
+        adapt(file)
     sources = sources_in(home)[:MAX_CANDIDATES]
     ways = [(main, is_alone) for is_alone in (False, True)[: len(sources)] for main in sources]
     best: Optional[Program] = None
     most_passed = -1
     complaints = []
     for main, is_alone in ways:
-        program, said = build(home, main, is_alone, scratch, False)
+        program, said = build(home, main, is_alone, scratch)
         complaints.append(said)
         if program:
             passed = sum(result.verdict == ACCEPTED for result in judge(program, checker, samples))
@@ -247,25 +322,20 @@ def results(tests: List[Path], runs: List[Run]) -> Dict[str, Any]:
     if not groups:
         return {"score": sum(passed), "tests": entries}
     points = Fraction(EXERCISE["points"])
-    total = sum(Fraction(group["weight"]) for group in groups)
-    won = Fraction(0)
+    total = Fraction(EXERCISE["total_weight"])
+    won = points
     for group in groups:
         is_constant = group["yields_to_constant"] and sum(passed) == len(group["tests"])
         is_won = all(passed[at] for at in group["tests"]) and not is_constant
         share = points * Fraction(group["weight"]) / total
-        won += share * is_won
+        won = max(Fraction(0), won - share * (not is_won))
         entries.append(entry(group["name"], is_won, "", score=float(share * is_won), max_score=float(share)))
     return {"score": float(points) if won == points else int(won * 100) / 100, "tests": entries}
 
 
 def grade(scratch: str) -> Dict[str, Any]:
     tests = sorted((SOURCE / "tests").glob("*.in"))
-    checker = None
-    if EXERCISE["checker"]:
-        home = SOURCE / "checker"
-        checker, said = build(home, home / EXERCISE["checker"]["main"], False, scratch, True)
-        if not checker:
-            sys.exit(f"the checker does not compile: {said!r}")
+    checker = None if EXERCISE["checker_arguments"] is None else build_checker(scratch)
     program, said = choose(checker, tests[: max(1, min(5, EXERCISE["samples"]))], scratch)
     if not program:
         return {"score": 0, "output": WORDS["compile-error"] + "\n\n" + said.decode("utf-8", "replace"), "tests": []}

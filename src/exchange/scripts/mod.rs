@@ -1,23 +1,49 @@
 //! The Python scripts that exports carry. Each is joined to `compare.py`, since some platforms
 //! take only one file.
 
-use serde_json::{Value, json};
+use flate2::Crc;
+use serde_json::{Map, Value, json};
 
-use crate::spec::Output;
+use super::material::Material;
 
 pub(super) const BOCA_COMPARE: &str = include_str!("boca_compare.py");
 pub(super) const GRADESCOPE: &str = include_str!("gradescope.py");
 pub(super) const ICPC_CHECKER: &str = include_str!("icpc_checker.py");
+/// This one goes into an imported spec, and stands alone.
+pub(super) const VPL_CHECKER: &str = include_str!("vpl_checker.py");
 
-/// `script` as one file, which compares outputs by these `rules`.
-pub(super) fn standalone(script: &str, rules: &Output) -> String {
+/// How a script knows a test's input, since platforms rename its file.
+pub(super) fn checksum(input: &[u8]) -> String {
+    let mut checksum = Crc::new();
+    checksum.update(input);
+    format!("{} {}", checksum.sum(), input.len())
+}
+
+/// `script` as one file, which has the `material`'s rules for comparing and its further answers.
+pub(super) fn standalone(script: &str, material: &Material<'_>) -> String {
+    let mut alternatives = Map::new();
+    for case in material
+        .cases
+        .iter()
+        .filter(|case| !case.alternatives.is_empty())
+    {
+        // Latin-1 has a character for every byte.
+        let text = |answer: &Vec<u8>| String::from_iter(answer.iter().copied().map(char::from));
+        alternatives.insert(
+            checksum(&case.input),
+            case.alternatives.iter().map(text).collect(),
+        );
+    }
+    let rules = &material.rules;
     let rules = json!({
         "compare": rules.comparison.name(),
         "ignore_case": rules.ignores_case,
+        "ignore_final_newline": rules.ignores_final_newline,
         "absolute": rules.absolute.as_ref().map(ToString::to_string),
         "relative": rules.relative.as_ref().map(ToString::to_string),
         "last_digit": rules.last_digit,
         "tolerate_integers": rules.tolerates_integers,
+        "alternatives": alternatives,
     });
     let literal = Value::from(rules.to_string());
     let compare =

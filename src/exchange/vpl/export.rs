@@ -1,9 +1,10 @@
 //! Writing a cases file. It has no escapes, so each value ends at a marker that is in no test.
 
 use super::pattern::pattern;
-use super::{FILE, RELATIVE_TOLERANCE};
+use super::{FILE, RELATIVE_TOLERANCE, STATEMENT};
 use crate::exchange::material::{Case, Export, Marks, Material};
 use crate::spec::Output;
+use crate::spec::language::Language;
 use crate::support::bundle::Bundle;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
@@ -22,10 +23,12 @@ const MAX_PATTERN_BYTES: usize = 8 << 10;
 
 pub(in crate::exchange) fn export(material: &mut Material<'_>) -> Result<Export> {
     keep_what_fits(material)?;
-    material.warn_of_languages();
+    material.warn_of_unended_inputs();
+    material.warn_of_commands();
     let reductions = reductions(material);
     let texts = |case: &Case| {
-        [&case.input, &case.answer].map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+        let all = [&case.input[..]].into_iter().chain(case.answers());
+        Vec::from_iter(all.map(|bytes| String::from_utf8_lossy(bytes).into_owned()))
     };
     let mut marker = "@@END".to_owned();
     while material
@@ -53,28 +56,87 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>) -> Result<Export>
         if let Some(percent) = reductions.get(position) {
             text += &format!("grade reduction={percent}%\n");
         }
-        let [input, answer] = texts(case);
-        text += &format!("input={input}{marker}\n");
-        for output in outputs(&answer, &material.rules)? {
-            text += &format!("output={output}{marker}\n");
+        let texts = texts(case);
+        text += &format!("input={}{marker}\n", texts[0]);
+        for answer in &texts[1..] {
+            for output in outputs(answer, &material.rules)? {
+                text += &format!("output={output}{marker}\n");
+            }
         }
     }
-    if material.rules.has_tolerance() {
-        material.warn(format!("VPL has a tolerance of its own, {RELATIVE_TOLERANCE} relative, and ignores any words around real numbers"));
+    compare_tolerance(material);
+    add_notes(material);
+    let mut files = Bundle::default();
+    files.add(FILE, text);
+    files.add(STATEMENT, material.statement_in_html()?);
+    material.finish(files, FILE)
+}
+
+/// Whether a tolerance applies to this `word` of an answer, here and in VPL.
+fn is_real(word: &str) -> bool {
+    word.contains(['.', 'e', 'E']) && Number::parse(word).is_some()
+}
+
+fn compare_tolerance(material: &mut Material<'_>) {
+    let rules = &material.rules;
+    let answers = material
+        .cases
+        .iter()
+        .flat_map(Case::answers)
+        .map(String::from_utf8_lossy);
+    let answers: Vec<_> = answers.collect();
+    let words = || {
+        answers
+            .iter()
+            .flat_map(|answer| answer.split_ascii_whitespace())
+    };
+    let is_tolerated_integer =
+        |word: &str| rules.tolerates_integers && !is_real(word) && Number::parse(word).is_some();
+    if !rules.has_tolerance() || !words().any(|word| is_real(word) || is_tolerated_integer(word)) {
+        return;
     }
-    let limits = material.spec.manifest().limits;
-    material.notes.push(format!(
-        "VPL gives each case {} s at its default of 4 minutes, whatever the spec's limit; set its memory to {} MiB.",
-        SECONDS / material.cases.len(),
-        limits.memory >> 20
-    ));
+    let own = Number::parse(RELATIVE_TOLERANCE);
+    let is_its_own = rules.relative == own
+        && (rules.absolute.is_none() || rules.absolute == own)
+        && !rules.last_digit
+        && !words().any(is_tolerated_integer);
+    if is_its_own {
+        material.warn("VPL will ignore any words around real numbers");
+    } else {
+        material.differ(
+            format!("VPL has a tolerance of its own, {RELATIVE_TOLERANCE} relative and only for real numbers, and would use that"),
+            "make that the spec's only tolerance, or state how many decimal places to print",
+        );
+    }
+}
+
+/// VPL keeps limits and the grade in the activity's settings, and not in the cases file.
+fn add_notes(material: &mut Material<'_>) {
+    let cases = material.cases.len();
+    let longest = Language::ALL
+        .map(|language| material.limits(language).cpu)
+        .into_iter()
+        .max();
+    // It counts in whole seconds, so one may be lost.
+    let needed = longest.unwrap_or_default().as_secs_f64().ceil() as usize + 1;
+    let memory = material.spec.manifest().limits.memory >> 20;
+    let shared = SECONDS / cases;
+    material.notes.push(if shared < needed {
+        let minutes = (needed * cases).div_ceil(60);
+        format!("VPL shares its time among the cases, and its default is too short: set its time to at least {minutes} minutes, and its memory to {memory} MiB.")
+    } else {
+        format!("VPL gives each case {shared} s at its default of 4 minutes, whatever the spec's limit; set its memory to {memory} MiB.")
+    });
+    if let Some(scheme) = &material.scheme {
+        let points = &scheme.points;
+        material
+            .notes
+            .push(format!("Set the activity's maximum grade to {points}."));
+    }
     material
         .notes
         .push("It ignores exit codes, and takes standard error for output.".to_owned());
-    let mut files = Bundle::default();
-    files.add(FILE, text);
-    files.add("statement.html", material.statement.html());
-    Ok(Export { files, main: FILE })
+    material.notes.push("The statement is no part of the cases; an `--out` that ends in `/` gets statement.html too.".to_owned());
 }
 
 fn keep_what_fits(material: &mut Material<'_>) -> Result<()> {
@@ -97,7 +159,7 @@ fn keep_what_fits(material: &mut Material<'_>) -> Result<()> {
     )?;
     material.keep(
         &format!("an answer over {} KiB", most_bytes >> 10),
-        |case| case.answer.len() <= most_bytes,
+        |case| case.answers().all(|answer| answer.len() <= most_bytes),
     )?;
     let most_cases = SECONDS / 2;
     let seconds = SECONDS / material.cases.len().min(most_cases);
@@ -120,8 +182,7 @@ fn reductions(material: &mut Material<'_>) -> Vec<Number> {
     match material.marks() {
         Marks::Equal => Vec::new(),
         Marks::AllOrNothing => vec![hundred; material.cases.len()],
-        Marks::Weights(weights) => {
-            let total: Number = weights.iter().sum();
+        Marks::Weights { weights, total } => {
             let shares = weights
                 .iter()
                 .filter_map(|weight| (&hundred * weight).divide(&total));
@@ -134,10 +195,12 @@ fn reductions(material: &mut Material<'_>) -> Vec<Number> {
 fn outputs(answer: &str, rules: &Output) -> Result<Vec<String>> {
     let words = || answer.split_ascii_whitespace();
     let is_number = |word: &str| Number::parse(word).is_some();
-    if !rules.has_tolerance()
-        || !words().any(|word| is_number(word) && word.contains(['.', 'e', 'E']))
-    {
-        return Ok([format!("\"{answer}\"")]
+    if !rules.has_tolerance() || !words().any(is_real) {
+        // VPL allows a last line end that the text in quotes lacks.
+        let cut = answer
+            .strip_suffix('\n')
+            .filter(|cut| rules.ignores_final_newline && !cut.ends_with('\n'));
+        return Ok([format!("\"{}\"", cut.unwrap_or(answer))]
             .into_iter()
             .chain(pattern(answer, rules))
             .collect());

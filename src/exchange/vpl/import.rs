@@ -1,130 +1,81 @@
-//! Reading a cases file as VPL's evaluator does.
+//! Making an exercise of a cases file.
 
 use super::RELATIVE_TOLERANCE;
+use super::cases::{Case, CasesFile, Kind, tag};
 use super::pattern::pattern;
-use crate::exchange::exercise::Exercise;
+use crate::exchange::exercise::{Exercise, refusal};
+use crate::exchange::scripts::VPL_CHECKER;
 use crate::spec::{Comparison, Output};
+use crate::support::error::Result;
 use crate::support::number::Number;
-use crate::support::text::quote;
+use crate::support::text::{quote, toml_string};
 
 const DEFAULT_POINTS: Number = Number::int(10);
+const HUNDRED: Number = Number::int(100);
+const CHECKER: &str = "check.py";
 
-#[derive(Default)]
-struct Case {
-    name: String,
-    input: String,
-    outputs: Vec<String>,
-    reduction: Option<String>,
-    is_hidden: bool,
-    /// A tag that a spec has nothing for.
-    unsupported: Option<String>,
-}
+/// The right answers of each case.
+type Answers = Vec<Vec<String>>;
 
 /// `None` if `text` has no case with an output.
-pub(in crate::exchange) fn import(text: &str) -> Option<Exercise> {
-    let cases = cases(&text.replace('\r', ""));
-    cases.iter().find(|case| !case.outputs.is_empty())?;
-    let mut exercise = Exercise::default();
-    let mut kept = Vec::new();
-    let mut with_alternatives = Vec::new();
+pub(in crate::exchange) fn import(text: &str) -> Result<Option<Exercise>> {
+    let CasesFile { cases, unknown } = CasesFile::parse(text);
+    if cases.iter().all(|case| case.outputs.is_empty()) {
+        return Ok(None);
+    }
     let mut with_slips = Vec::new();
+    let mut unchecked = Vec::new();
     for (case, number) in cases.iter().zip(1..) {
-        let name = if case.name.is_empty() {
-            format!("case {number}")
-        } else {
-            quote(&case.name)
+        let name = match case.name.is_empty() {
+            true => format!("case {number}"),
+            false => format!("the case {}", quote(&case.name)),
         };
-        match case.answer() {
-            Ok(answer) => {
-                exercise.add_case(!case.is_hidden, case.input.clone(), answer);
-                kept.push(case);
-            }
-            Err(reason) => exercise.warn(format!("{name} is left out: it {reason}")),
+        let lack = case.outputs.is_empty().then(|| "no output".to_owned());
+        let unsupported = case
+            .unsupported
+            .as_ref()
+            .map(|line| format!("{}, which a spec has nothing for", quote(line)));
+        if let Some(fault) = unsupported.or(lack) {
+            return Err(refusal(format!("{name} has {fault}"))
+                .note("remove that case to import the others"));
+        }
+        let has_no_words = |output: &String| {
+            Kind::of(output) == Kind::Other
+                && !output.contains(|own: char| own.is_alphanumeric() || "\"/".contains(own))
+        };
+        if case.outputs.iter().any(has_no_words) {
+            unchecked.push(name.clone());
         }
         if case.outputs.iter().any(|output| has_stray_line(output)) {
-            with_slips.push(name.clone());
-        }
-        if case.outputs.len() > 1 && case.exported_rules().is_none() {
-            with_alternatives.push(name);
+            with_slips.push(name);
         }
     }
+    let mut exercise = Exercise::default();
+    let unknown: Vec<String> = unknown.iter().map(quote).collect();
     exercise.warn_of(
-        "VPL accepts any of a case's outputs, and a spec only one, so the others are dropped",
-        &with_alternatives,
+        "ignoring these lines, whose tags VPL does not know",
+        &unknown,
     );
     exercise.warn_of(
         "a comment or a tag has become part of the answer, as it does in VPL; remove it from",
         &with_slips,
     );
-    exercise.end_answers();
-    compare(&mut exercise, &kept);
-    score(&mut exercise, &kept);
-    Some(exercise)
-}
+    exercise.warn_of("an output with no quotes and no words checks next to nothing, here as in VPL; put it in quotes in", &unchecked);
 
-/// The letters before the first `=`, and what follows it.
-fn tag(line: &str) -> (String, &str) {
-    let (name, value) = line.split_once('=').unwrap_or_default();
-    let letters = name.chars().filter(char::is_ascii_alphabetic);
-    (
-        letters.map(|letter| letter.to_ascii_lowercase()).collect(),
-        value,
-    )
-}
-
-fn cases(text: &str) -> Vec<Case> {
-    let mut cases: Vec<Case> = Vec::new();
-    let mut case = Case::default();
-    let mut has_begun = false;
-    let mut input_end = "";
-    let mut output_end = "";
-    let mut lines = text.lines().peekable();
-    while let Some(line) = lines.next() {
-        let (name, first) = tag(line);
-        // It runs to its marker, or with none, to the next tag that ends a value.
-        let mut value = |marker: &str| {
-            let mut value = String::new();
-            let mut next = Some(first);
-            while let Some(line) = next {
-                if let Some((last, _)) = line.split_once(marker).filter(|_| !marker.is_empty()) {
-                    return value + last;
-                }
-                value += &format!("{line}\n");
-                next = lines.next_if(|line| !marker.is_empty() || !ends_value(&name, &tag(line).0));
+    let answers = compare(&mut exercise, &cases);
+    for (case, answers) in cases.iter().zip(answers) {
+        let own = exercise.add_case(case.fail_message.is_empty(), case.input.clone(), answers);
+        for (what, text) in [("name", &case.name), ("fail message", &case.fail_message)] {
+            if !text.is_empty() {
+                exercise.comment(&format!(
+                    "In VPL, {own} had the {what} {}.",
+                    toml_string(text)
+                ));
             }
-            if name == "output" {
-                value.pop();
-            }
-            value
-        };
-        match name.as_str() {
-            "case" => {
-                if has_begun {
-                    cases.push(std::mem::take(&mut case));
-                }
-                case.name = first.trim().to_owned();
-            }
-            "input" => case.input += &value(input_end),
-            "output" => case.outputs.push(value(output_end)),
-            "gradereduction" => case.reduction = Some(first.trim().to_owned()),
-            "failmessage" => case.is_hidden = !first.trim().is_empty(),
-            "inputend" => input_end = first.trim(),
-            "outputend" => output_end = first.trim(),
-            "programtorun" | "programarguments" | "expectedexitcode" | "variation"
-                if !first.trim().is_empty() =>
-            {
-                case.unsupported = Some(line.trim().to_owned());
-            }
-            _ => {}
         }
-        has_begun |= ["case", "input", "output", "gradereduction"].contains(&name.as_str());
     }
-    cases.extend(has_begun.then_some(case));
-    cases
-}
-
-fn ends_value(own_tag: &str, tag: &str) -> bool {
-    ["case", "output", "gradereduction"].contains(&tag) || (own_tag == "output" && tag == "input")
+    score(&mut exercise, &cases)?;
+    Ok(Some(exercise))
 }
 
 /// Whether it seems to have run on into what was not meant to be part of it.
@@ -132,134 +83,172 @@ fn has_stray_line(output: &str) -> bool {
     let is_stray = |line: &str| {
         line.starts_with("# ") || line.starts_with("//") || tag(line).0 == "failmessage"
     };
-    exact(output).is_none() && !is_pattern(output) && output.lines().skip(1).any(is_stray)
+    Kind::of(output) == Kind::Loose && output.lines().skip(1).any(is_stray)
 }
 
-fn exact(output: &str) -> Option<&str> {
-    output.trim_ascii().strip_prefix('"')?.strip_suffix('"')
-}
-
-fn is_pattern(output: &str) -> bool {
-    output
-        .trim_ascii()
-        .strip_prefix('/')
-        .is_some_and(|rest| rest.len() > 1 && rest.contains('/'))
-}
-
-impl Case {
-    fn output(&self) -> Option<&String> {
-        self.outputs.iter().find(|output| !is_pattern(output))
+/// Sets the comparison, and gives the answers in the form that it needs.
+fn compare(exercise: &mut Exercise, cases: &[Case]) -> Answers {
+    let each_output = |answer: fn(&String) -> String| {
+        Answers::from_iter(
+            cases
+                .iter()
+                .map(|case| case.outputs.iter().map(answer).collect()),
+        )
+    };
+    if let Some((rules, answers)) = as_exact(cases).or_else(|| as_exported(cases)) {
+        exercise.compare_by(&rules);
+        return answers;
     }
-
-    /// Or why it has none.
-    fn answer(&self) -> Result<String, String> {
-        if let Some(line) = &self.unsupported {
-            return Err(format!("has {}", quote(line)));
-        }
-        let output = match self.output() {
-            Some(output) => output.trim_ascii(),
-            None if self.outputs.is_empty() => return Err("has no output".to_owned()),
-            None => return Err("has only a regular expression, which gives no answer".to_owned()),
-        };
-        // A star allows anything before the answer.
-        let output = output.strip_prefix('*').unwrap_or(output).trim_ascii();
-        match exact(output) {
-            Some(text) => Ok(text.to_owned()),
-            None if output.contains(char::is_alphanumeric) => Ok(output.to_owned()),
-            None => Err(
-                "has an output with no quotes and no words, so VPL checks next to nothing"
-                    .to_owned(),
-            ),
-        }
+    let mut outputs = cases.iter().flat_map(|case| &case.outputs);
+    if outputs.all(|output| Kind::of(output) == Kind::Loose) {
+        exercise.compare_by(&lenient(cases));
+        exercise.warn("the outputs have no quotes, so the spec has `compare = \"lenient\"`: like VPL it allows prompts, but it minds signs and extra values");
+        return each_output(|output| format!("{}\n", output.trim_ascii()));
     }
-
-    /// The comparison, if its second output is the pattern that `export` writes for one.
-    fn exported_rules(&self) -> Option<Output> {
-        let [first, second] = &self.outputs[..] else {
-            return None;
-        };
-        let answer = exact(first)?;
-        let comparisons = [Comparison::Exact, Comparison::Lines, Comparison::Tokens];
-        let mut candidates = comparisons.into_iter().flat_map(|comparison| {
-            [false, true].map(|ignores_case| Output {
-                comparison,
-                ignores_case,
-                ..Output::default()
-            })
-        });
-        candidates.find(|rules| pattern(answer, rules).as_ref() == Some(second))
-    }
+    exercise.files.add(CHECKER, VPL_CHECKER);
+    exercise.add_table("[output]", [format!("checker = \"{CHECKER}\"")]);
+    exercise
+        .comment("Each answer is an output in VPL's own notation, so no `solution` can be named.");
+    each_output(|output| format!("output={}\n", output.trim_ascii()))
 }
 
-fn compare(exercise: &mut Exercise, cases: &[&Case]) {
-    let outputs = || cases.iter().filter_map(|case| case.output());
-    let mut rules = Output::default();
-    if outputs().any(|output| exact(output).is_none()) {
-        rules.comparison = Comparison::Lenient;
-        rules.ignores_case = true;
-        let is_real = |word: &str| word.contains('.') && Number::parse(word).is_some();
-        let is_numbers = |output: &&String| {
-            output
-                .split_whitespace()
-                .all(|word| word == "*" || Number::parse(word).is_some())
-        };
-        if outputs()
-            .filter(is_numbers)
-            .any(|output| output.split_whitespace().any(is_real))
-        {
-            rules.relative = Number::parse(RELATIVE_TOLERANCE);
-            // Where 0 is expected, VPL takes it to be absolute.
-            let is_zero = |word: &str| is_real(word) && Number::parse(word) == Some(Number::ZERO);
-            if outputs().any(|output| output.split_whitespace().any(is_zero)) {
-                rules.absolute = rules.relative.clone();
+/// Takes outputs that are all in quotes. VPL allows a last line end that such a text lacks.
+fn as_exact(cases: &[Case]) -> Option<(Output, Answers)> {
+    let mut answers = Answers::new();
+    for case in cases {
+        let mut accepted: Vec<String> = Vec::new();
+        for output in &case.outputs {
+            let Kind::Exact(text) = Kind::of(output) else {
+                return None;
+            };
+            let ended = (!text.is_empty() && !text.ends_with('\n')).then(|| format!("{text}\n"));
+            for text in ended.into_iter().chain([text.to_owned()]) {
+                if !accepted.contains(&text) {
+                    accepted.push(text);
+                }
             }
         }
-        exercise.warn("some outputs have no quotes, so the spec has `compare = \"lenient\"`: like VPL it allows prompts, but it minds signs and extra values");
-    } else if let Some(exported) = cases.iter().find_map(|case| case.exported_rules()) {
-        rules = exported;
-    } else if outputs()
-        .filter_map(|output| exact(output))
-        .any(|text| !text.is_empty() && !text.ends_with('\n'))
-    {
-        // There the last line end may be left out.
-        rules.comparison = Comparison::Lines;
+        answers.push(accepted);
     }
-    exercise.compare_by(&rules);
+    let is_either_way = |accepted: &Vec<String>| {
+        let mut cut = accepted.iter().filter_map(|text| text.strip_suffix('\n'));
+        cut.all(|cut| !cut.ends_with('\n') && accepted.iter().any(|other| other == cut))
+    };
+    let ignores_final_newline = answers.iter().all(is_either_way);
+    if ignores_final_newline {
+        for accepted in &mut answers {
+            accepted.retain(|text| text.is_empty() || text.ends_with('\n'));
+        }
+    }
+    Some((
+        Output {
+            ignores_final_newline,
+            ..Output::default()
+        },
+        answers,
+    ))
 }
 
-/// With no reductions each case is an equal share, as it is with no `[score]`.
-fn score(exercise: &mut Exercise, cases: &[&Case]) {
-    if cases.iter().all(|case| case.reduction.is_none()) {
-        return;
-    }
-    let hundred = Number::int(100);
-    let reduction =
-        |case: &&Case| Number::parse(case.reduction.as_ref()?.trim_end_matches('%').trim());
-    let reductions: Option<Vec<Number>> = cases.iter().map(reduction).collect();
-    let percentages = cases
-        .iter()
-        .flat_map(|case| &case.reduction)
-        .filter(|text| text.ends_with('%'))
-        .count();
-    let reductions = reductions.filter(|all| {
-        all.iter().all(|one| *one > Number::ZERO) && [0, cases.len()].contains(&percentages)
+/// Takes the outputs that `export` writes: each answer in quotes, and then a pattern for it.
+fn as_exported(cases: &[Case]) -> Option<(Output, Answers)> {
+    let comparisons = [Comparison::Exact, Comparison::Lines, Comparison::Tokens];
+    let mut candidates = comparisons.into_iter().flat_map(|comparison| {
+        [false, true].map(|ignores_case| Output {
+            comparison,
+            ignores_case,
+            ..Output::default()
+        })
     });
-    let Some(reductions) = reductions else {
-        return exercise.warn(
-            "the grade reductions are of mixed kinds, and are dropped: each test is worth the same",
-        );
-    };
-    if percentages > 0 && reductions.iter().all(|reduction| *reduction >= hundred) {
-        return exercise.score_all_or_nothing(&DEFAULT_POINTS);
+    candidates.find_map(|rules| {
+        let answer = |pair: &[String]| match (Kind::of(&pair[0]), pair.get(1)?) {
+            (Kind::Exact(text), second) if pattern(text, &rules)? == *second => {
+                Some(text.to_owned())
+            }
+            _ => None,
+        };
+        let answers = cases
+            .iter()
+            .map(|case| case.outputs.chunks(2).map(answer).collect());
+        let answers = answers.collect::<Option<Answers>>()?;
+        Some((rules, answers))
+    })
+}
+
+fn lenient(cases: &[Case]) -> Output {
+    let mut reals = Vec::new();
+    for output in cases.iter().flat_map(|case| &case.outputs) {
+        if output
+            .split_whitespace()
+            .all(|word| Number::parse(word).is_some())
+        {
+            let words = output
+                .split_whitespace()
+                .filter(|word| word.contains(['.', 'e', 'E']));
+            reals.extend(words.filter_map(Number::parse));
+        }
     }
-    let total: Number = reductions.iter().sum();
-    if percentages == 0 || (&total - &hundred).abs() > Number::ONE {
-        exercise.warn("the grade reductions are taken for weights, which gives VPL's grades only if they add up to the whole grade");
+    let tolerance = |applies: bool| Number::parse(RELATIVE_TOLERANCE).filter(|_| applies);
+    Output {
+        comparison: Comparison::Lenient,
+        ignores_case: true,
+        relative: tolerance(!reals.is_empty()),
+        // Where 0 is expected, VPL takes it to be absolute.
+        absolute: tolerance(reals.contains(&Number::ZERO)),
+        ..Output::default()
     }
-    let points = if percentages > 0 {
-        DEFAULT_POINTS
-    } else {
-        total
+}
+
+/// A case that fails takes its reduction off the grade, or else an equal share of it.
+fn score(exercise: &mut Exercise, cases: &[Case]) -> Result<()> {
+    let stated = || cases.iter().flat_map(|case| &case.reduction);
+    if stated().next().is_none() {
+        return Ok(());
+    }
+    let in_points = stated().filter(|text| !text.ends_with('%')).count();
+    let share = HUNDRED
+        .divide(&Number::int(cases.len() as i64))
+        .unwrap_or(HUNDRED);
+    let reduction = |case: &Case| {
+        let Some(text) = &case.reduction else {
+            return Ok(share.clone());
+        };
+        let number = Number::parse(text.trim_end_matches('%').trim());
+        let number = number.filter(|number| !number.is_negative());
+        number.ok_or_else(|| {
+            refusal(format!(
+                "the grade reduction {} is not a number, 0 or more",
+                quote(text)
+            ))
+        })
     };
-    exercise.score_each_case(&points, reductions);
+    let reductions = cases
+        .iter()
+        .map(reduction)
+        .collect::<Result<Vec<Number>>>()?;
+    let sum: Number = reductions.iter().sum();
+    if in_points == cases.len() {
+        exercise.warn(format!("the file does not say the activity's maximum grade; if it is not {sum}, set `points` and `total_weight` to it"));
+        return exercise.score_each_case(&sum, Some(sum.clone()), reductions);
+    }
+    // A reduction of 0 is the same in points and in percent.
+    let is_in_points = |(case, reduction): (&Case, &Number)| {
+        *reduction != Number::ZERO
+            && case
+                .reduction
+                .as_ref()
+                .is_some_and(|text| !text.ends_with('%'))
+    };
+    if cases.iter().zip(&reductions).any(is_in_points) {
+        let message = "only some grade reductions are in points, and the file does not say the activity's maximum grade";
+        return Err(refusal(message).note(
+            "write each of them as a percentage of that grade, such as `grade reduction = 25%`",
+        ));
+    }
+    if reductions.iter().all(|reduction| *reduction >= HUNDRED) {
+        exercise.score_all_or_nothing(&DEFAULT_POINTS);
+        return Ok(());
+    }
+    // Thirds are written as 33.33 or 33.34.
+    let is_whole = (&sum - &HUNDRED).abs() <= Number::scaled(2, 2);
+    exercise.score_each_case(&DEFAULT_POINTS, (!is_whole).then_some(HUNDRED), reductions)
 }

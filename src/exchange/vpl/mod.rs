@@ -2,6 +2,7 @@
 //!
 //! An output is exact in quotes, a regular expression in slashes, and otherwise loose.
 
+mod cases;
 mod export;
 mod import;
 mod pattern;
@@ -13,3 +14,5 @@ pub(super) use import::import;
 const RELATIVE_TOLERANCE: &str = "0.0001";
 
 pub(super) const FILE: &str = "vpl_evaluate.cases";
+/// An export has the activity's description in this file.
+pub(super) const STATEMENT: &str = "statement.html";

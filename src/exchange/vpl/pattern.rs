@@ -6,6 +6,9 @@ use crate::spec::{Comparison, Output};
 pub(super) fn pattern(answer: &str, rules: &Output) -> Option<String> {
     let body = match rules.comparison {
         Comparison::Exact if !rules.ignores_case => return None,
+        Comparison::Exact if rules.ignores_final_newline => {
+            literal(answer.strip_suffix('\n').unwrap_or(answer)) + "\n?"
+        }
         Comparison::Exact => literal(answer),
         Comparison::Lines => {
             let lines = answer

@@ -29,7 +29,8 @@ fn exporting_and_importing_gives_the_same_cases() {
             ("vpl", "d.cases"),
             ("coderunner", "e.xml"),
         ];
-        for (platform, out) in outs {
+        // CodeRunner cannot compare words alone.
+        for (platform, out) in &outs[..if comparison == "tokens" { 4 } else { 5 }] {
             folder
                 .run(&format!("export echo --to {platform} --out {out}"))
                 .success();
@@ -90,7 +91,12 @@ fn each_platform_gets_its_own_files() {
         ("gradescope", &["setup.sh", "run_autograder"]),
         (
             "boca --template site",
-            &["description/problem.info", "limits/c", "run/c"],
+            &[
+                "description/problem.info",
+                "limits/c",
+                "limits/java",
+                "run/c",
+            ],
         ),
     ];
     for (arguments, shown) in exports {
@@ -132,7 +138,25 @@ fn what_a_platform_lacks_is_refused_or_warned_of() {
     let many: Vec<String> = (0..125).map(|number| format!("{number}\n")).collect();
     let many: Vec<&str> = many.iter().map(String::as_str).collect();
     let groups = "[score]\npoints = 10\n[[score.group]]\nname = \"a\"\ncases = \"sample/*\"\n[[score.group]]\nname = \"b\"\n";
-    let situations: [(&str, &[&str], &[&str]); 8] = [
+    let situations: [(&str, &[&str], &[&str]); 14] = [
+        (
+            "[output]\ncompare = \"tokens\"",
+            &["1 2\n"],
+            &["coderunner"],
+        ),
+        ("[output]\nrelative = 0.0001", &["1.500\n"], &["vpl"]),
+        (
+            "[output]\ncompare = \"lines\"",
+            &["1\n", "\n"],
+            &["coderunner"],
+        ),
+        ("[limits]\nignore_exit_code = true", &["1\n"], &["boca"]),
+        ("final_newline = \"optional\"", &["1\n"], &["gradescope"]),
+        (
+            "[languages.python]\ntime_factor = 3",
+            &["1\n"],
+            &["domjudge"],
+        ),
         (
             "[output]\nchecker = \"../accept.sh\"",
             &["1\n"],

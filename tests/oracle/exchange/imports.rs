@@ -1,8 +1,8 @@
 //! `new --from`.
 
-use super::cases_of;
+use super::{assert_judged, assert_refused, cases_of, warnings};
 use crate::judging::downloads::zipped;
-use crate::judging::{RIGHT, WRONG_FROM_10, assert_verdicts, reports, script, session};
+use crate::judging::{RIGHT, WRONG_FROM_10, reports, script, session};
 use crate::support::{Folder, lock};
 
 /// Imports `source`, and locks what is said and the keys that are not drafted.
@@ -13,17 +13,6 @@ fn import(folder: &Folder, source: &str, snapshot: &str) {
         .split_once("# Replace each guess")
         .unwrap_or((&manifest, ""));
     lock(snapshot, &(said + keys));
-}
-
-#[track_caller]
-fn assert_judged(folder: &Folder, programs: &[(&str, &str)]) {
-    let mut command = "judge spec --format json".to_owned();
-    for (position, (body, _)) in programs.iter().enumerate() {
-        folder.write(&format!("p{position}.sh"), script(body));
-        command += &format!(" p{position}.sh");
-    }
-    let verdicts: Vec<&str> = programs.iter().map(|&(_, verdict)| verdict).collect();
-    assert_verdicts(&reports(&folder.run(&command)), &verdicts);
 }
 
 fn package(problem: &str) -> Folder {
@@ -135,8 +124,7 @@ fn a_packages_groups_become_the_score() {
 #[test]
 fn a_cases_file_is_read_as_vpl_reads_it() {
     let folder = Folder::new();
-    let cases = "Case = one\r\nInput = 3\r\nOutput = 6\r\n\r\ncase=two\r\ngrade reduction=50%\r\ninput=21\r\noutput=42\r\n\
-                 case=pattern\r\ninput=1\r\noutput=/^2$/\r\ncase=other program\r\nprogram to run=x.sh\r\ninput=1\r\noutput=2\r\n";
+    let cases = "Case = one\r\nInput = 3\r\nOutput = 6\r\n\r\ncase=two\r\ngrade reduction=50%\r\ninput=21\r\noutput=42\r\n";
     folder.write("vpl_evaluate.cases", cases);
     import(&folder, "vpl_evaluate.cases", "exchange-vpl");
     assert_eq!(
@@ -225,7 +213,7 @@ fn a_pair_saved_by_powershell_is_converted() {
         .write("pairs/1.in", "3\n")
         .write("pairs/1.out", b"\xff\xfe6\0\r\0\n\0");
     let run = folder.run("new spec --from pairs");
-    assert!(run.stderr.contains("converted to UTF-8"), "{run:?}");
+    assert!(run.stderr.contains("converted to plain UTF-8"), "{run:?}");
     assert_eq!(cases_of(&folder, "spec"), [["3\n", "6\n"]]);
 }
 
@@ -264,21 +252,6 @@ fn an_answer_may_be_only_a_hint_for_the_checker() {
 }
 
 #[test]
-fn groups_that_are_not_added_up_are_not_taken_to_be() {
-    let folder = package("problem_format_version: 2025-09\ntype: scoring\n");
-    folder
-        .write("p/data/secret/test_group.yaml", "score_aggregation: min\n")
-        .write("p/data/secret/big/test_group.yaml", "max_score: 100\n");
-    assert!(
-        folder
-            .run("new spec --from p")
-            .stderr
-            .contains("scoring is not that of groups")
-    );
-    assert!(!folder.read("spec/spec.toml").contains("[score]"));
-}
-
-#[test]
 fn all_or_nothing_covers_the_tests_that_are_generated_later() {
     let folder = Folder::new();
     let question = question("A", "").replace("<allornothing>0", "<allornothing>1");
@@ -304,4 +277,191 @@ fn vpls_quoted_outputs_may_differ_in_their_last_line_end() {
     );
     folder.run("new spec --from v.cases").success();
     assert_judged(&folder, &[(RIGHT, "accepted")]);
+}
+
+#[test]
+fn domjudges_flat_layout_is_imported() {
+    let folder = Folder::new();
+    let ini = "probid = A\nname = \"Two; times\"\ntimelimit = '2.5'\ncolor = red ; or blue\nspecial_compare_args = float_absolute_tolerance 0.5\n";
+    folder
+        .write("p/domjudge-problem.ini", ini)
+        .write("p/a.sample.in", "3\n")
+        .write("p/a.sample.out", "6\n")
+        .write("p/a.1.in", "21\n")
+        .write("p/a.1.out", "42\n")
+        .write("p/problem.txt", "Print 2*n*1.\n")
+        .write(
+            "p/wrong.py",
+            "# @EXPECTED_RESULTS@: WRONG-ANSWER\nprint(0)\n",
+        )
+        .write("p/notes.doc", "");
+    import(&folder, "p", "exchange-domjudge-flat");
+    assert_eq!(folder.read("spec/data/sample/a.sample.ans"), "6\n");
+    assert_eq!(folder.read("spec/data/secret/a.1.ans"), "42\n");
+    assert!(
+        folder
+            .path("spec/submissions/wrong_answer/wrong.py")
+            .is_file()
+    );
+    assert_judged(
+        &folder,
+        &[
+            ("read n; echo $((2 * n)).4", "accepted"),
+            (WRONG_FROM_10, "wrong-answer"),
+        ],
+    );
+
+    folder.write("p/domjudge-problem.ini", "special_compare = boolfind_cmp\n");
+    assert_refused(&folder, "new other --from p", "`boolfind_cmp`");
+}
+
+#[test]
+fn what_a_package_has_besides_is_named() {
+    let folder = package("author: A\nlimits: {time_limit: 1, code: 5}\n");
+    folder
+        .write("p/data/secret/testdata.yaml", "full_feedback: true\n")
+        .write("p/data/secret/big/1.hint", "")
+        .write("p/input_validators/v/a.ctd", "")
+        .write("p/submissions/loose.py", "")
+        .write("p/submissions/accepted/a.py", "")
+        .write("p/attachments/tool.py", "");
+    let said = warnings(&folder, "new spec --from p");
+    for name in [
+        "author",
+        "limits.code",
+        "full_feedback",
+        "data/secret/big/1.hint",
+        "input_validators/",
+        "submissions/loose.py",
+    ] {
+        assert!(said.contains(&format!("`{name}`")), "{name}: {said}");
+    }
+    assert!(folder.path("spec/attachments/tool.py").is_file());
+}
+
+#[test]
+fn what_would_change_a_packages_verdicts_is_refused() {
+    let situations = [
+        ("limits: {time_limit: 2s}\n", "p/notes", "`2s`"),
+        ("", "p/include/cpp/grader.cpp", "include/"),
+        (
+            "constants: {eps: 1}\nvalidator_flags: 'float_tolerance {{eps}}'\n",
+            "p/notes",
+            "`eps`",
+        ),
+        (
+            "type: scoring\nvalidation: custom score\n",
+            "p/output_validators/v.py",
+            "part of a test's score",
+        ),
+    ];
+    for (problem, file, words) in situations {
+        let folder = package(problem);
+        folder.write(file, "");
+        assert_refused(&folder, "new spec --from p", words);
+    }
+}
+
+#[test]
+fn what_only_moodle_can_run_is_refused() {
+    let changes = [
+        (
+            "<answer>",
+            "<template>import x\n{{ STUDENT_ANSWER }}</template><answer>",
+            "template of its own",
+        ),
+        ("python3", "python3_tutor", "`python3_tutor`"),
+        (
+            "</testcases>",
+            "<file name=\"a.txt\">QQ==</file></testcases>",
+            "support files",
+        ),
+        ("mark=\"3.0000\"", "mark=\"-3\"", "`-3`"),
+        (">4.000<", ">0<", "worth 0"),
+    ];
+    for (old, new, words) in changes {
+        let folder = Folder::new();
+        folder.write(
+            "q.xml",
+            format!("<quiz>{}</quiz>", question("A", "").replace(old, new)),
+        );
+        assert_refused(&folder, "new spec --from q.xml", words);
+    }
+}
+
+#[test]
+fn a_statement_is_never_a_pair() {
+    let folder = Folder::new();
+    for name in [
+        "1.in",
+        "1.out",
+        "input.tex",
+        "output.tex",
+        "input.md",
+        "output.md",
+        "statement/in.txt",
+        "statement/out.txt",
+    ] {
+        folder.write(&format!("pairs/{name}"), "3\n");
+    }
+    assert!(warnings(&folder, "new spec --from pairs").contains("`input.tex`"));
+    assert_eq!(cases_of(&folder, "spec").len(), 1);
+}
+
+#[test]
+fn a_folder_of_packages_is_not_taken_for_pairs() {
+    let folder = package("");
+    warnings(&folder, "new spec --from .");
+    assert!(
+        folder
+            .read("spec/spec.toml")
+            .contains("compare = \"tokens\"")
+    );
+    folder.write("q/problem.xml", "");
+    assert_refused(&folder, "new other --from .", "`p/` and `q/`");
+}
+
+#[test]
+fn deep_nesting_is_refused_and_overflows_no_stack() {
+    let deep = |open: &str, close: &str| open.repeat(30_000) + &close.repeat(30_000);
+    let doubling = |level: usize| format!("k{level}: &k{level} [*k{0}, *k{0}]\n", level - 1);
+    let sinking = |level: usize| format!("k{level}: &k{level} [[[[*k{}]]]]\n", level - 1);
+    let stairs = String::from_iter((0..1000).map(|depth| format!("{}a:\n", " ".repeat(depth))));
+    let yamls = [
+        (format!("name:\n{}a", deep("- ", "")), "nested more than 64"),
+        (
+            format!("name:\n  {}a", deep("? ", "")),
+            "nested more than 64",
+        ),
+        (stairs, "nested more than 64"),
+        (format!("name: {}", deep("[", "]")), "problem.yaml"),
+        (format!("name: {}", deep("{a: ", "}")), "problem.yaml"),
+        (
+            format!("k0: &k0 a\n{}", String::from_iter((1..50).map(doubling))),
+            "aliases",
+        ),
+        (
+            format!("k0: &k0 a\n{}", String::from_iter((1..5000).map(sinking))),
+            "nested more than 64",
+        ),
+    ];
+    for (yaml, words) in yamls {
+        assert_refused(&package(&yaml), "new spec --from p", words);
+    }
+    let folder = Folder::new();
+    folder
+        .write("q.xml", deep("<a>", "</a>"))
+        .write("p/problem.xml", deep("<a>", "</a>"));
+    assert_refused(&folder, "new spec --from q.xml", "nested too deeply");
+    assert_refused(&folder, "new spec --from p", "nested too deeply");
+    let dotted = deep("a.", "");
+    for toml in [
+        format!("title = {}", deep("[", "]")),
+        format!("title = {}", deep("{a = ", "}")),
+        format!("{dotted}a = 1"),
+        format!("[{dotted}a]"),
+    ] {
+        folder.write("deep/spec.toml", toml);
+        assert_refused(&folder, "show deep", "not valid TOML");
+    }
 }

@@ -3,16 +3,23 @@
 //! `.ci/peers` also gives the exported packages to ICPC's own tools.
 #![cfg(unix)]
 
+mod answers;
+mod archives;
 mod drafts;
 mod exports;
 mod handouts;
 mod imports;
+mod polygon;
+mod programs;
+mod scores;
 mod scripts;
+mod statements;
 
 use std::fs::File;
+use std::process::{Command, Stdio};
 
-use crate::judging::script;
-use crate::support::{Folder, files_under};
+use crate::judging::{assert_verdicts, reports, script};
+use crate::support::{Folder, Run, files_under};
 
 /// A folder with the spec `echo`, whose answer is its input, and these golden cases.
 fn with_echo(tables: &str, inputs: &[&str]) -> Folder {
@@ -29,6 +36,67 @@ fn with_echo(tables: &str, inputs: &[&str]) -> Folder {
     }
     folder.write("cat.sh", script("cat"));
     folder
+}
+
+/// Judges scripts with these bodies on the spec `spec`, and holds each to its verdict.
+#[track_caller]
+fn assert_judged(folder: &Folder, programs: &[(&str, &str)]) {
+    let mut command = "judge spec --format json".to_owned();
+    for (position, (body, _)) in programs.iter().enumerate() {
+        folder.write(&format!("p{position}.sh"), script(body));
+        command += &format!(" p{position}.sh");
+    }
+    let verdicts: Vec<&str> = programs.iter().map(|&(_, verdict)| verdict).collect();
+    assert_verdicts(&reports(&folder.run(&command)), &verdicts);
+}
+
+/// The score on the spec `spec` of a script that echoes its input, but for the `failed` ones.
+#[track_caller]
+fn score_failing(folder: &Folder, failed: &str) -> f64 {
+    let body = format!("read n; case ' {failed} ' in *\" $n \"*) echo no ;; *) echo $n ;; esac");
+    folder.write("p.sh", script(&body));
+    let reports = reports(&folder.run("judge spec p.sh --format json"));
+    reports[0]["score"].as_f64().unwrap()
+}
+
+/// The command must end with exit 2, and say this.
+#[track_caller]
+fn assert_refused(folder: &Folder, command: &str, words: &str) {
+    let run = folder.run(command);
+    assert!(
+        run.code == 2 && run.stderr.contains(words),
+        "{command}: {run:?}"
+    );
+}
+
+/// What a command that must go well says on standard error.
+#[track_caller]
+fn warnings(folder: &Folder, command: &str) -> String {
+    let run = folder.run(command);
+    assert_eq!(run.code, 0, "{command}: {run:?}");
+    run.stderr
+}
+
+fn run_script(folder: &Folder, words: &[&str], input: &str) -> Run {
+    let mut command = Command::new(folder.path(words[0]));
+    command.args(&words[1..]).current_dir(folder.path(""));
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    Run::of(command, input.as_bytes())
+}
+
+/// What the `folder`'s autograder.zip writes for a submission of these files.
+fn autograded(folder: &Folder, files: &[(&str, &[u8])]) -> serde_json::Value {
+    let home = Folder::new();
+    for (name, content) in files {
+        home.write(&format!("submission/{name}"), content);
+    }
+    std::fs::copy(folder.path("autograder.zip"), home.path("autograder.zip")).unwrap();
+    unzip(&home, "autograder.zip", "source");
+    run_script(&home, &["source/run_autograder"], "").success();
+    serde_json::from_str(&home.read("results/results.json")).unwrap()
 }
 
 fn unzip(folder: &Folder, archive: &str, into: &str) {

@@ -1,35 +1,62 @@
 //! The scripts in an export are run, and must give the verdicts that we do.
 
-use std::process::{Command, Stdio};
-
-use serde_json::Value;
-
-use super::{unzip, with_echo};
+use super::{autograded, run_script, with_echo};
+use crate::judging::downloads::zipped;
 use crate::judging::{reports, with_double};
-use crate::support::{Folder, Run, has_tool, repository};
+use crate::support::{Folder, has_tool, repository};
 
-fn run_script(folder: &Folder, words: &[&str], input: &str) -> Run {
-    let mut command = Command::new(folder.path(words[0]));
-    command.args(&words[1..]).current_dir(folder.path(""));
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    Run::of(command, input.as_bytes())
+fn autograded_file(folder: &Folder, program: &std::path::Path) -> serde_json::Value {
+    let name = program.file_name().unwrap().to_str().unwrap();
+    autograded(folder, &[(name, &std::fs::read(program).unwrap())])
 }
 
-/// What the unzipped autograder writes for `program`.
-fn autograded(folder: &Folder, program: &std::path::Path) -> Value {
-    let home = Folder::new();
-    let name = program.file_name().unwrap().to_str().unwrap();
-    home.write(
-        &format!("submission/{name}"),
-        std::fs::read(program).unwrap(),
-    );
-    std::fs::copy(folder.path("autograder.zip"), home.path("autograder.zip")).unwrap();
-    unzip(&home, "autograder.zip", "source");
-    run_script(&home, &["source/run_autograder"], "").success();
-    serde_json::from_str(&home.read("results/results.json")).unwrap()
+#[test]
+fn gradescopes_script_takes_the_sources_that_we_do() {
+    if !(has_tool("python3") && has_tool("gcc")) {
+        return;
+    }
+    let folder = with_echo("", &["1\n", "2\n"]);
+    folder
+        .run("export echo --to gradescope --out autograder.zip")
+        .success();
+    let utf_16: Vec<u8> = "\u{feff}print(input())\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let void_main =
+        b"#include <stdio.h>\nvoid main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }\n";
+    let project = zipped(&[
+        (
+            "src/main.c",
+            b"#include \"echo.h\"\nint main(void) { echo(); }\n",
+        ),
+        (
+            "include/echo.h",
+            b"#include <stdio.h>\nstatic void echo(void) { printf(\"%c\\n\", getchar()); }\n",
+        ),
+    ]);
+    let programs: [(&str, &[u8]); 7] = [
+        ("void.c", void_main),
+        ("NOTEPAD.C.txt", void_main),
+        ("latin.py", b"# fun\xe7\xe3o\nprint(input())\n"),
+        (
+            "declared.py",
+            b"# coding: latin-1\nprint(input() * len('\xe7'))\n",
+        ),
+        ("wide.py", &utf_16),
+        ("bare", b"#!/usr/bin/env python3\nprint(input())\n"),
+        ("project.zip", &project),
+    ];
+    for (name, content) in programs {
+        folder.write(name, content);
+        let ours = reports(&folder.run(&format!("judge echo {name} --format json")));
+        let theirs = autograded(&folder, &[(name, content)]);
+        assert_eq!(
+            [&ours[0]["score"], &theirs["score"]],
+            [2, 2],
+            "{name}: {theirs:#}"
+        );
+    }
 }
 
 #[test]
@@ -66,7 +93,7 @@ fn gradescopes_script_gives_our_scores() {
             let ours = &reports(&folder.run(&format!(
                 "judge spec spec/submissions/{program} --tests 12 --format json"
             )))[0];
-            let theirs = autograded(&folder, &spec.join("submissions").join(program));
+            let theirs = autograded_file(&folder, &spec.join("submissions").join(program));
             assert_eq!(theirs["score"], ours["score"], "{program}: {theirs:#}");
             assert_eq!(
                 ours["score"] == ours["max_score"],
@@ -93,8 +120,14 @@ fn gradescopes_script_scores_by_groups() {
     folder
         .run("export double --tests 0 --to gradescope --out autograder.zip")
         .success();
-    assert_eq!(autograded(&folder, &folder.path("small.py"))["score"], 3.33);
-    assert_eq!(autograded(&folder, &folder.path("broken.py"))["score"], 0);
+    assert_eq!(
+        autograded_file(&folder, &folder.path("small.py"))["score"],
+        3.33
+    );
+    assert_eq!(
+        autograded_file(&folder, &folder.path("broken.py"))["score"],
+        0
+    );
 }
 
 #[test]
@@ -118,6 +151,7 @@ fn bocas_script_compares_as_we_do() {
     ];
     let rules = [
         "",
+        "ignore_final_newline = true",
         "compare = \"lines\"",
         "compare = \"tokens\"\nabsolute = 0.01",
         "relative = 0.01\ntolerate_integers = true\nignore_case = true",

@@ -40,19 +40,23 @@ impl Package<'_> {
             .or(yaml::text(&name["en"]))
             .or(in_any_language);
         if let Some(title) = title
-            .or(self.ini("name"))
+            .or(self.ini.get("name").cloned())
             .or(in_latex)
             .filter(|title| !title.is_empty())
         {
             self.exercise.set("title", &title);
         }
         if let Some(folder) = folder {
-            self.exercise.files.add_copy("statement", folder)?;
+            self.exercise.copy("statement", folder)?;
+        }
+        let attachments = self.root.join("attachments");
+        if attachments.is_dir() {
+            self.exercise.copy("attachments", &attachments)?;
         }
         if let Some(original) = found {
             let name = files::name_of(&original);
             let path = format!("statement/{name}");
-            self.exercise.files.add_copy(&path, &original)?;
+            self.exercise.copy(&path, &original)?;
             self.exercise.set("statement", &path);
             if name.starts_with("problem.pt") {
                 self.exercise.set("lang", "pt");

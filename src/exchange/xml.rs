@@ -3,17 +3,17 @@
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
-use crate::exchange::exercise::refusal;
+use super::exercise::refusal;
 use crate::support::error::{Error, Result};
 
 const MAX_DEPTH: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Element {
-    name: String,
+    pub name: String,
     attributes: Vec<(String, String)>,
-    children: Vec<Element>,
-    content: String,
+    pub children: Vec<Element>,
+    pub content: String,
 }
 
 impl Element {
@@ -65,7 +65,10 @@ impl Element {
         Self {
             name: start.name().as_ref().to_owned(),
             attributes: attributes
-                .map(|own| (own.key.as_ref().to_owned(), own.value.into_owned()))
+                .map(|own| {
+                    let value = escape::unescape(&own.value).unwrap_or(own.value.clone());
+                    (own.key.as_ref().to_owned(), value.into_owned())
+                })
                 .collect(),
             ..Self::default()
         }
@@ -73,6 +76,19 @@ impl Element {
 
     pub(super) fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Self> {
         self.children.iter().filter(move |child| child.name == name)
+    }
+
+    /// The elements at a `path` of names such as `tests/test`.
+    pub(super) fn at(&self, path: &str) -> impl Iterator<Item = &Self> + use<'_> {
+        let mut found = vec![self];
+        for name in path.split('/') {
+            found = found
+                .into_iter()
+                .flat_map(|parent| &parent.children)
+                .collect();
+            found.retain(|child| child.name == name);
+        }
+        found.into_iter()
     }
 
     /// Empty if it has none.

@@ -1,0 +1,66 @@
+//! What judges an output in an exported package: the default checker where that accepts just what
+//! the spec does, and else a program.
+
+use super::Version;
+use crate::exchange::jury::{self, Layout, NOTHING_TO_BUILD};
+use crate::exchange::material::Material;
+use crate::exchange::scripts::{self, ICPC_CHECKER};
+use crate::spec::{Comparison, IcpcFlags};
+use crate::support::bundle::Bundle;
+use crate::support::error::Result;
+use crate::support::number::Number;
+
+pub(super) struct Checker {
+    /// `None` for the default checker.
+    pub program: Option<Bundle>,
+    pub arguments: Vec<String>,
+}
+
+pub(super) fn of(material: &mut Material<'_>, version: Version) -> Result<Checker> {
+    let layout = match version {
+        Version::Legacy => Layout::Flat,
+        Version::Current => Layout::Package,
+    };
+    if let Some(program) = jury::folder(material.spec, layout)? {
+        material.differ_if_several_answers(|first, other| first == other);
+        return Ok(Checker {
+            program: Some(program),
+            arguments: material.rules.arguments.clone(),
+        });
+    }
+    if default_will_do(material) {
+        return Ok(Checker {
+            program: None,
+            arguments: IcpcFlags::words(&material.rules),
+        });
+    }
+    let mut files = Bundle::default();
+    files.add_script("build", NOTHING_TO_BUILD);
+    files.add_script("run", scripts::standalone(ICPC_CHECKER, material));
+    Ok(Checker {
+        program: Some(files),
+        arguments: Vec::new(),
+    })
+}
+
+fn default_will_do(material: &Material<'_>) -> bool {
+    let rules = &material.rules;
+    let is_integer = |word: &str| !word.contains(['.', 'e', 'E']) && Number::parse(word).is_some();
+    let has_integer = |answer: &[u8]| {
+        String::from_utf8_lossy(answer)
+            .split_ascii_whitespace()
+            .any(is_integer)
+    };
+    // Its tolerance applies to integers too.
+    let would_tolerate_more = rules.has_tolerance()
+        && !rules.tolerates_integers
+        && material.cases.iter().any(|case| has_integer(&case.answer));
+    rules.comparison != Comparison::Lines
+        && !rules.ignores_final_newline
+        && !rules.last_digit
+        && !would_tolerate_more
+        && material
+            .cases
+            .iter()
+            .all(|case| case.alternatives.is_empty())
+}

@@ -1,0 +1,152 @@
+//! Tells the tags of a statement's HTML from text that only looks like one, as `vector<int>` and
+//! `a<b and b>c` do.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use pulldown_cmark::{Event, Parser};
+use regex::{Captures, Regex};
+
+const ATTRIBUTE: &str = r#"\s+([^\s"'<>/=]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s"'<>]+))?"#;
+/// A browser shows nothing of these.
+const UNSEEN: &str = r"<!--.*?(?:-->|\z)|<!doctype[^<>]*>|<\?xml[^<>]*>|<script\b.*?(?:</script>|\z)|<style\b.*?(?:</style>|\z)";
+/// These elements need no closing tag.
+const UNCLOSED: [&str; 18] = [
+    "br", "hr", "img", "wbr", "meta", "link", "col", "source", "p", "li", "dt", "dd", "tr", "td",
+    "th", "html", "head", "body",
+];
+/// These attributes need no value.
+const BARE: [&str; 11] = [
+    "open",
+    "nowrap",
+    "hidden",
+    "noshade",
+    "reversed",
+    "controls",
+    "download",
+    "border",
+    "alt",
+    "compact",
+    "allowfullscreen",
+];
+
+static ATTRIBUTES: LazyLock<Regex> = LazyLock::new(|| regex(ATTRIBUTE));
+static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+    regex(&format!(
+        r"(?is){UNSEEN}|<(?<closing>/)?(?<name>[a-z][a-z0-9:-]*)(?:{ATTRIBUTE})*\s*(?<empty>/)?>|<"
+    ))
+});
+static ENTITY: LazyLock<Regex> = LazyLock::new(|| regex("&#?[0-9A-Za-z]+;"));
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is fixed")
+}
+
+pub(super) enum Piece<'a> {
+    /// Its entities are still to be decoded.
+    Text(&'a str),
+    Tag(Tag<'a>),
+    /// A comment, a script or a style.
+    Unseen(&'a str),
+}
+
+pub(super) struct Tag<'a> {
+    pub source: &'a str,
+    /// The name is in lower case.
+    pub name: String,
+    pub is_closing: bool,
+    /// Whether it closes itself, as `<br/>` does.
+    pub is_empty: bool,
+}
+
+impl<'a> Tag<'a> {
+    /// The value of the attribute as it is written, without its quotes.
+    pub(super) fn attribute(&self, name: &str) -> Option<&'a str> {
+        let mut attributes = ATTRIBUTES.captures_iter(self.source);
+        let found = attributes.find(|parts| parts[1].eq_ignore_ascii_case(name))?;
+        Some(found.get(2)?.as_str().trim_matches(['"', '\'']))
+    }
+
+    fn has_stray_word(&self) -> bool {
+        let is_stray = |parts: Captures<'_>| {
+            parts.get(2).is_none() && !BARE.contains(&&*parts[1].to_lowercase())
+        };
+        ATTRIBUTES.captures_iter(self.source).any(is_stray)
+    }
+}
+
+/// Cuts `html` into pieces, each with its offset. All that has the form of a tag is taken for one.
+pub(super) fn pieces(html: &str) -> Vec<(usize, Piece<'_>)> {
+    let mut pieces = Vec::new();
+    let mut end = 0;
+    for parts in MARKUP.captures_iter(html) {
+        let whole = parts.get_match();
+        let source = whole.as_str();
+        let piece = match parts.name("name") {
+            Some(name) => Piece::Tag(Tag {
+                source,
+                name: name.as_str().to_lowercase(),
+                is_closing: parts.name("closing").is_some(),
+                is_empty: parts.name("empty").is_some(),
+            }),
+            None if source == "<" => Piece::Text(source),
+            None => Piece::Unseen(source),
+        };
+        pieces.push((end, Piece::Text(&html[end..whole.start()])));
+        pieces.push((whole.start(), piece));
+        end = whole.end();
+    }
+    pieces.push((end, Piece::Text(&html[end..])));
+    pieces
+}
+
+/// The offsets, in order, of each `<` that is text. An element is one only if it is closed.
+pub(super) fn stray_brackets(html: &str) -> Vec<usize> {
+    let mut strays = Vec::new();
+    let mut open: HashMap<String, Vec<usize>> = HashMap::new();
+    for (at, piece) in pieces(html) {
+        match piece {
+            Piece::Text("<") => strays.push(at),
+            Piece::Tag(tag) if tag.has_stray_word() => strays.push(at),
+            Piece::Tag(tag) if tag.is_closing => {
+                let opening = open.get_mut(&tag.name).and_then(Vec::pop);
+                if opening.is_none() && !UNCLOSED.contains(&&*tag.name) {
+                    strays.push(at);
+                }
+            }
+            Piece::Tag(tag) if !tag.is_empty => open.entry(tag.name).or_default().push(at),
+            _ => {}
+        }
+    }
+    for (name, unclosed) in open {
+        // As in `vector<P>`.
+        let is_type = |at: usize| name == "p" && html[..at].ends_with(char::is_alphanumeric);
+        let is_text = |&at: &usize| !UNCLOSED.contains(&&*name) || is_type(at);
+        strays.extend(unclosed.into_iter().filter(is_text));
+    }
+    strays.sort_unstable();
+    strays
+}
+
+/// Escapes the `<` at each of these offsets, which are in order.
+pub(super) fn escaping(html: &str, brackets: impl IntoIterator<Item = usize>) -> String {
+    let mut escaped = String::new();
+    let mut end = 0;
+    for at in brackets {
+        escaped.extend([&html[end..at], "&lt;"]);
+        end = at + 1;
+    }
+    escaped + &html[end..]
+}
+
+/// Decodes the entities of `text`, all of which Markdown's parser knows.
+pub(super) fn decoded(text: &str) -> String {
+    let meaning = |entity: &Captures<'_>| {
+        let texts = Parser::new(&entity[0]).filter_map(|event| match event {
+            Event::Text(text) => Some(text.into_string()),
+            _ => None,
+        });
+        texts.collect::<String>()
+    };
+    ENTITY.replace_all(text, meaning).into_owned()
+}
