@@ -55,9 +55,8 @@ pub(super) fn export(material: &mut Material<'_>) -> Result<Export> {
     material.finish(files, "")
 }
 
-fn groups(material: &mut Material<'_>) -> Vec<Value> {
+fn groups(material: &Material<'_>) -> Vec<Value> {
     let mut groups = Vec::new();
-    let mut is_any_empty = false;
     for group in material.scheme.iter().flat_map(|scheme| &scheme.groups) {
         let is_member = |&at: &usize| {
             group
@@ -66,20 +65,12 @@ fn groups(material: &mut Material<'_>) -> Vec<Value> {
                 .is_ok()
         };
         let tests: Vec<usize> = (0..material.cases.len()).filter(is_member).collect();
-        is_any_empty |= tests.is_empty();
         groups.push(json!({
             "name": group.name.describe(material.lang),
             "weight": group.weight.to_string(),
             "tests": tests,
             "yields_to_constant": group.yields_to_constant,
         }));
-    }
-    if is_any_empty {
-        material.differ(
-            "every test of a group of `[score]` is left out, so any program would win it"
-                .to_owned(),
-            "add a golden case to that group",
-        );
     }
     groups
 }

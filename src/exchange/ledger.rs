@@ -23,14 +23,15 @@ impl Ledger {
         self.taken.extend(path.canonicalize());
     }
 
-    /// Reads a test's file, which is meant byte for byte unless it starts with a byte order mark.
+    /// Reads a test's file, which is meant byte for byte unless Windows saved it as Unicode.
     pub(super) fn data(&mut self, path: &Path) -> Result<Vec<u8>> {
         self.take(path);
         let bytes = files::read(path)?;
-        if files::announced_encoding(&bytes).is_some() {
+        let data = as_test_data(bytes.clone());
+        if data != bytes {
             self.converted.push(path.to_owned());
         }
-        Ok(as_test_data(bytes))
+        Ok(data)
     }
 
     /// Reads a test's file that may have been written on Windows.

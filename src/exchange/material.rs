@@ -45,9 +45,15 @@ pub(crate) struct Case {
     pub(super) answer: Vec<u8>,
     /// The other right answers.
     pub(super) alternatives: Vec<Vec<u8>>,
+    /// The answer with a built-in's rounding ties taken the other way. Each word may come from either.
+    pub(super) variants: Vec<Vec<u8>>,
 }
 
 impl Case {
+    pub(super) fn has_one_answer(&self) -> bool {
+        self.alternatives.is_empty() && self.variants.is_empty()
+    }
+
     pub(super) fn answers(&self) -> impl Iterator<Item = &[u8]> {
         std::iter::once(&self.answer)
             .chain(&self.alternatives)
@@ -81,12 +87,7 @@ impl<'a> Material<'a> {
         platform: &'static str,
     ) -> Result<Self> {
         let mut cases = Vec::new();
-        let mut ties = 0;
         for (position, test) in suite.tests.iter().enumerate() {
-            if !test.expected.variants.is_empty() {
-                ties += 1;
-                continue;
-            }
             let alternatives = test.expected.alternatives.iter();
             cases.push(Case {
                 position,
@@ -97,6 +98,7 @@ impl<'a> Material<'a> {
                 is_sample: test.is_sample(),
                 input: files::read(&test.input)?,
                 answer: test.expected.output.clone(),
+                variants: test.expected.variants.clone(),
                 alternatives: alternatives.map(|other| other.output.clone()).collect(),
             });
         }
@@ -115,10 +117,6 @@ impl<'a> Material<'a> {
             differences: Vec::new(),
             platform,
         };
-        material.tell_of_left_out(
-            ties,
-            "a rounding tie, of which it would accept only one side",
-        )?;
         if material.rules.comparison == Comparison::Lenient {
             material.rules.comparison = Comparison::Tokens;
             material.differ(
@@ -183,6 +181,18 @@ impl<'a> Material<'a> {
             );
         }
         self.tell_of_left_out(unfit.len() - golden.len(), flaw)
+    }
+
+    /// For a platform that runs no script of ours. No right program fails for a tie that is left out.
+    pub(super) fn keep_without_ties(&mut self) -> Result<()> {
+        let ties = self
+            .cases
+            .extract_if(.., |case| !case.variants.is_empty())
+            .count();
+        self.tell_of_left_out(
+            ties,
+            "a rounding tie, of which it would accept only one side",
+        )
     }
 
     fn tell_of_left_out(&mut self, tests: usize, flaw: &str) -> Result<()> {

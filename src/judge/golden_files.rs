@@ -80,9 +80,18 @@ impl<'s> GoldenFiles<'s> {
     }
 }
 
-/// A file that starts with a byte order mark, as PowerShell and Notepad write, stands for its text
+/// A file in UTF-16, or with a byte order mark, as PowerShell and Notepad write, stands for its text
 /// in UTF-8 with plain line ends. Any other file is meant byte for byte.
-pub(crate) fn as_test_data(bytes: Vec<u8>) -> Vec<u8> {
+pub(crate) fn as_test_data(mut bytes: Vec<u8>) -> Vec<u8> {
+    let is_wide = |zero: usize| {
+        let is_narrow = |unit: &[u8]| unit.len() == 2 && unit[zero] == 0 && unit[1 - zero] != 0;
+        !bytes.is_empty() && bytes.chunks(2).all(is_narrow)
+    };
+    // iconv writes no mark for `UTF-16LE` or `UTF-16BE`.
+    let marks = [(0, b"\xfe\xff"), (1, b"\xff\xfe")];
+    if let Some((_, mark)) = marks.into_iter().find(|&(zero, _)| is_wide(zero)) {
+        bytes.splice(..0, *mark);
+    }
     if files::announced_encoding(&bytes).is_none() {
         return bytes;
     }

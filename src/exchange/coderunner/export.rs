@@ -20,6 +20,7 @@ pub(in crate::exchange) fn export(
     material: &mut Material<'_>,
     question_type: Option<&str>,
 ) -> Result<Export> {
+    material.keep_without_ties()?;
     material.keep_plain_text()?;
     material.keep("an input or an answer of 64 KiB or more", |case| {
         case.input.len().max(case.answer.len()) <= MAX_TEXT_BYTES

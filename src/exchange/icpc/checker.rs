@@ -3,7 +3,7 @@
 
 use super::Version;
 use crate::exchange::jury::{self, Layout, NOTHING_TO_BUILD};
-use crate::exchange::material::Material;
+use crate::exchange::material::{Case, Material};
 use crate::exchange::scripts::{self, ICPC_CHECKER};
 use crate::spec::{Comparison, IcpcFlags};
 use crate::support::bundle::Bundle;
@@ -59,8 +59,5 @@ fn default_will_do(material: &Material<'_>) -> bool {
         && !rules.ignores_final_newline
         && !rules.last_digit
         && !would_tolerate_more
-        && material
-            .cases
-            .iter()
-            .all(|case| case.alternatives.is_empty())
+        && material.cases.iter().all(Case::has_one_answer)
 }

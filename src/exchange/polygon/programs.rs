@@ -7,8 +7,9 @@ use super::Package;
 use crate::exchange::exercise::refusal;
 use crate::exchange::jury;
 use crate::exchange::ledger::shown;
-use crate::exchange::program::{Program, Start};
+use crate::exchange::program::{File, Program, Start};
 use crate::exchange::xml::Element;
+use crate::run::source_text;
 use crate::spec::IcpcFlags;
 use crate::spec::language::Language;
 use crate::support::error::{Error, Result};
@@ -27,6 +28,8 @@ const STANDARD_CHECKERS: [(&str, &str); 9] = [
     ("rcmp6", "float_tolerance 1e-6"),
     ("rcmp9", "float_tolerance 1e-9"),
 ];
+/// A testlib program gives part of a test's points by one of these calls.
+const PARTIAL_POINTS: [&str; 2] = ["quitp(", "(_pc("];
 /// Each tag of a solution, its folder of `submissions/`, and that folder's rule.
 const TAGS: [(&str, &str, &str); 9] = [
     ("main", "accepted", ""),
@@ -64,6 +67,10 @@ const TAGS: [(&str, &str, &str); 9] = [
     ("rejected", "rejected", r#"required = ["WA", "TLE", "RTE"]"#),
 ];
 
+fn includes_testlib(line: &str) -> bool {
+    line.trim_start().starts_with('#') && line.contains("testlib.h")
+}
+
 impl Package<'_> {
     fn source_of(&self, asset: &Element) -> Result<PathBuf> {
         self.path(
@@ -92,7 +99,7 @@ impl Package<'_> {
                 language: Language::Java,
                 ..
             } if text.contains("ru.ifmo.testlib") => Err(format!("{name} needs testlib for Java")),
-            Start::Source { .. } if text.contains("\"testlib.h\"") && !has_testlib => {
+            Start::Source { .. } if text.lines().any(includes_testlib) && !has_testlib => {
                 Err(format!("{name} needs testlib.h, which is not beside it"))
             }
             Start::Executable(_) if !text.starts_with("#!") => {
@@ -117,7 +124,24 @@ impl Package<'_> {
         for (name, file) in names.iter().zip(&program.files) {
             self.exercise.copy(name, &file.original)?;
         }
+        self.find_testlib_beside(role, &program.files[0])?;
         Ok(names[0].clone())
+    }
+
+    /// Polygon's compiler finds `<testlib.h>` among its own headers, and ours only in quotes.
+    fn find_testlib_beside(&mut self, folder: &str, main: &File) -> Result<()> {
+        let text = files::read_source(&main.original)?.text;
+        if text.contains("<testlib.h>") {
+            let path = Path::new(folder).join(&main.name);
+            self.exercise.warn(format!(
+                "{} now includes \"testlib.h\" in quotes",
+                path.display()
+            ));
+            self.exercise
+                .files
+                .add(path, text.replace("<testlib.h>", "\"testlib.h\""));
+        }
+        Ok(())
     }
 
     pub(super) fn add_jury(&mut self) -> Result<()> {
@@ -152,6 +176,15 @@ impl Package<'_> {
                 .map_err(Error::usage)?;
             self.exercise.compare_by(&flags.rules);
             return Ok(());
+        }
+        for asset in interactor.iter().chain(&checker) {
+            let text = source_text(&self.source_of(asset)?);
+            if PARTIAL_POINTS.iter().any(|call| text.contains(call)) {
+                return Err(refusal(format!(
+                    "the {} gives part of a test's points, which `[score]` cannot say",
+                    asset.name
+                )));
+            }
         }
         let mut lines = Vec::new();
         if let Some(interactor) = interactor {
@@ -198,9 +231,13 @@ impl Package<'_> {
         for file in programs.iter().flat_map(|program| &program.files) {
             self.exercise.ledger.take(&file.original);
         }
+        let mains = Vec::from_iter(programs.iter().map(|program| program.files[0].clone()));
         self.exercise
             .files
             .add_all("validator", jury::testlib_validators(programs)?);
+        for main in &mains {
+            self.find_testlib_beside("validator", main)?;
+        }
         self.exercise.set("validator", "validator");
         Ok(())
     }

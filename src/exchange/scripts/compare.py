@@ -4,7 +4,7 @@ import json
 import re
 import zlib
 from fractions import Fraction
-from typing import Any, Dict, Optional
+from typing import Any, Dict, List, Optional
 
 RULES: Dict[str, Any] = json.loads("{}")
 ACCEPTED, SPACING, WRONG = "accepted", "presentation-error", "wrong-answer"
@@ -45,12 +45,14 @@ def spacing(text: bytes) -> Optional[bytes]:
     return re.sub(rb"\S+", b"w", text)
 
 
-def compare_with(expected: bytes, actual: bytes) -> str:
+def compare_with(expected: bytes, variants: List[bytes], actual: bytes) -> str:
+    """Each word may also be the one that a variant has in its place."""
     if expected == actual:
         return ACCEPTED
     wanted = expected.split()
     found = actual.split()
-    if len(wanted) == len(found) and all(map(is_right, wanted, found)):
+    choices = zip(wanted, *(variant.split() for variant in variants))
+    if len(wanted) == len(found) and all(any(is_right(word, own) for word in words) for words, own in zip(choices, found)):
         return ACCEPTED if spacing(expected) == spacing(actual) else SPACING
     if RULES["compare"] != "tokens" and b"".join(wanted) == b"".join(found):
         return SPACING
@@ -59,6 +61,7 @@ def compare_with(expected: bytes, actual: bytes) -> str:
 
 def compare(given: bytes, expected: bytes, actual: bytes) -> str:
     """The best verdict that `actual` gets against the right answers to the input `given`."""
-    others = RULES["alternatives"].get(f"{zlib.crc32(given)} {len(given)}", [])
-    verdicts = [compare_with(answer, actual) for answer in [expected, *(other.encode("latin-1") for other in others)]]
+    further = RULES["further_answers"].get(f"{zlib.crc32(given)} {len(given)}", {})
+    others, variants = ([text.encode("latin-1") for text in further.get(kind, [])] for kind in ("alternatives", "variants"))
+    verdicts = [compare_with(expected, variants, actual), *(compare_with(other, [], actual) for other in others)]
     return min(verdicts, key=[ACCEPTED, SPACING, WRONG].index)

@@ -21,18 +21,14 @@ pub(super) fn checksum(input: &[u8]) -> String {
 
 /// `script` as one file, which has the `material`'s rules for comparing and its further answers.
 pub(super) fn standalone(script: &str, material: &Material<'_>) -> String {
-    let mut alternatives = Map::new();
-    for case in material
-        .cases
-        .iter()
-        .filter(|case| !case.alternatives.is_empty())
-    {
+    let mut further = Map::new();
+    for case in material.cases.iter().filter(|case| !case.has_one_answer()) {
         // Latin-1 has a character for every byte.
         let text = |answer: &Vec<u8>| String::from_iter(answer.iter().copied().map(char::from));
-        alternatives.insert(
-            checksum(&case.input),
-            case.alternatives.iter().map(text).collect(),
-        );
+        let texts = |answers: &Vec<Vec<u8>>| Value::from_iter(answers.iter().map(text));
+        let answers =
+            json!({"alternatives": texts(&case.alternatives), "variants": texts(&case.variants)});
+        further.insert(checksum(&case.input), answers);
     }
     let rules = &material.rules;
     let rules = json!({
@@ -43,7 +39,7 @@ pub(super) fn standalone(script: &str, material: &Material<'_>) -> String {
         "relative": rules.relative.as_ref().map(ToString::to_string),
         "last_digit": rules.last_digit,
         "tolerate_integers": rules.tolerates_integers,
-        "alternatives": alternatives,
+        "further_answers": further,
     });
     let literal = Value::from(rules.to_string());
     let compare =

@@ -140,6 +140,7 @@ fn add_notes(material: &mut Material<'_>) {
 }
 
 fn keep_what_fits(material: &mut Material<'_>) -> Result<()> {
+    material.keep_without_ties()?;
     material.keep_plain_text()?;
     let is_pattern = pattern("", &material.rules).is_some();
     let most_bytes = if is_pattern {

@@ -190,6 +190,9 @@ fn golden_files_may_be_in_utf_16() {
             .write("double/data/1.in", in_bytes("21\r\n", u16::to_le_bytes))
             .write("double/data/1.ans", in_bytes("42\r\n", u16::to_be_bytes))
             .write("right.sh", script(RIGHT));
+        folder
+            .write("double/data/unmarked.in", b"4\0\n\0")
+            .write("double/data/unmarked.ans", b"\08\0\n");
         folder.run("judge double right.sh --tests 0").success();
         folder.run("test double --tests 0").success();
         folder

@@ -213,3 +213,16 @@ fn an_export_replaces_nothing_of_the_spec() {
         "data/sample/00.ans\ndata/sample/00.in\nspec.toml\n"
     );
 }
+
+#[test]
+fn a_difference_that_is_allowed_is_a_warning() {
+    let folder = with_echo("[output]\ncompare = \"lines\"", &["1\n", "\n", "2\n"]);
+    let run = folder.run("export echo --to coderunner --out q.xml --allow-differences");
+    assert!(
+        run.stderr
+            .contains("warning: CodeRunner cannot take `data/secret/01.in`"),
+        "{run:?}"
+    );
+    folder.run("new spec --from q.xml").success();
+    assert_eq!(cases_of(&folder, "spec"), [["1\n", "1\n"], ["2\n", "2\n"]]);
+}

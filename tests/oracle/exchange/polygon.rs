@@ -99,6 +99,22 @@ fn a_package_keeps_its_tests_statement_and_programs() {
 }
 
 #[test]
+fn testlibs_header_is_found_however_it_is_included() {
+    if !has_tool("g++") {
+        return;
+    }
+    let assets = asset("checker", "", "files/check.cpp") + &asset("validator", "", "files/val.cpp");
+    let folder = package("", &assets);
+    folder
+        .write("p/files/testlib.h", "#include <stdio.h>\nint first(char *name) { return fgetc(fopen(name, \"r\")); }\n")
+        .write("p/files/check.cpp", "#include <testlib.h>\nint main(int, char **names) { return first(names[2]) != first(names[3]); }\n")
+        .write("p/files/val.cpp", "#include <testlib.h>\nint main() { return getchar() == '5' ? 3 : 0; }\n");
+    warnings(&folder, "new spec --from p");
+    assert_judged(&folder, &[("cat", "accepted"), ("echo 1", "wrong-answer")]);
+    assert_eq!(folder.pipe("5\n", "validate spec").code, 1);
+}
+
+#[test]
 fn a_standard_checker_becomes_a_comparison() {
     let folder = package(
         "",
@@ -174,6 +190,11 @@ fn what_a_spec_cannot_stand_for_is_refused() {
             "<assets><checker><source path=\"check.cpp\"/></checker>",
             "testlib.h",
         ),
+        (
+            "<assets>",
+            "<assets><checker><source path=\"points.cpp\"/></checker>",
+            "part of a test's points",
+        ),
         ("</testset>", cycle, "depends on itself"),
     ];
     for (old, new, words) in changes {
@@ -183,6 +204,7 @@ fn what_a_spec_cannot_stand_for_is_refused() {
                 "p/problem.xml",
                 folder.read("p/problem.xml").replace(old, new),
             )
+            .write("p/points.cpp", "int main() { quitp(0.5); }")
             .write("p/check.pas", "begin end.")
             .write("p/check.cpp", "#include \"testlib.h\"\n");
         assert_refused(&folder, "new spec --from p", words);

@@ -220,3 +220,28 @@ fn icpc_mode_takes_a_judges_arguments() {
     assert_eq!(check(" 42\n", "space_change_sensitive"), 43);
     assert_eq!(check("42\n", "float_tolerance"), 2);
 }
+
+#[test]
+fn a_script_accepts_either_side_of_a_rounding_tie() {
+    if !(has_tool("python3") && has_tool("gcc")) {
+        return;
+    }
+    let folder = Folder::new();
+    folder
+        .run("export resit --tests 0 --to gradescope --out autograder.zip")
+        .success();
+    for program in [
+        "accepted/float_lowest_first.c",
+        "accepted/hundredths.c",
+        "wrong_answer/ten_is_too_much.c",
+    ] {
+        let path = repository("tests/fixtures/submissions/resit").join(program);
+        folder.write("p.c", std::fs::read(&path).unwrap());
+        let ours = &reports(&folder.run("judge resit p.c --tests 0 --format json"))[0];
+        assert_eq!(
+            autograded_file(&folder, &path)["score"],
+            ours["score"],
+            "{program}"
+        );
+    }
+}
