@@ -18,7 +18,7 @@ pub(crate) struct Draft {
     pub settings: Vec<String>,
     /// There is at least one.
     pub groups: Vec<DraftGroup>,
-    /// These columns are empty, or may be no graded work.
+    /// These columns are empty, are out of 0, or may be no graded work.
     pub left_out: Vec<String>,
     /// The column that looks like a resit's.
     pub resit: Option<String>,
@@ -68,6 +68,7 @@ impl Draft {
                 draft.resit = Some(candidate.name.clone());
             } else if column.role == ColumnRole::Doubtful
                 || adds_to_another
+                || candidate.maximum() == Some(Number::ZERO)
                 || candidate.has_scores() != has_scores
             {
                 draft.left_out.push(candidate.name.clone());

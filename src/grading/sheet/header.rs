@@ -26,7 +26,7 @@ pub(super) const FULL_NAMES: Phrases = Phrases("full name, nome completo");
 /// Each of these is the whole name, or the part of it that no other column has.
 pub(super) const NAMES: Phrases = Phrases(
     "name, student, student name, nome, nome do aluno, aluno, aluno a, estudante, discente, \
-     nome do a aluno a, nome do estudante, nome do discente, alunos, nombre, nom",
+     nome do a aluno a, nome do estudante, nome do discente, alunos, nombre, nom, 氏名, 名前",
 );
 pub(super) const FIRST_NAMES: Phrases =
     Phrases("first name, primeiro nome, given name, vorname, prenom, 名");
@@ -38,12 +38,7 @@ pub(super) const LAST_NAMES: Phrases = Phrases(
 /// The position of the header: the first of the rows that have the most words. If some rows have a
 /// usual title for an id or a name, it is one of those.
 pub(super) fn find(rows: &[Row], id: Option<&str>) -> Option<usize> {
-    let id = id.map(Words::new);
-    let names_a_person = |key: &str| {
-        let mut lists = [IDS, LOGINS, RARE_IDS, FULL_NAMES, NAMES, FIRST_NAMES].into_iter();
-        lists.any(|titles| titles.has(key)) || id.as_ref().is_some_and(|id| id.key() == key)
-    };
-    let has_usual_title = |row: &Row| title_keys(row).take(1000).any(|key| names_a_person(&key));
+    let has_usual_title = |row: &Row| has_usual_title(row, id);
     let searched = || 0..rows.len().min(SEARCHED_ROWS);
     let words = |&position: &usize| {
         let cells = rows[position].filled();
@@ -59,7 +54,17 @@ pub(super) fn find(rows: &[Row], id: Option<&str>) -> Option<usize> {
     let usual: Vec<usize> = usual.filter(|&position| !is_heading(position)).collect();
     // Each is reversed, so that a tie goes to the earlier row.
     let fullest = usual.iter().copied().rev().max_by_key(words).or_else(|| {
-        let fullest = searched().rev().max_by_key(words)?;
+        let is_above_titles = |&position: &usize| match &rows[position..] {
+            [row, next, student, ..] => {
+                let first_column = |row: &Row| row.cells[0].column;
+                first_column(row) == first_column(next)
+                    && words(&(position + 1)) >= student.filled().count().max(2)
+                    && words(&(position + 2)) < student.filled().count()
+            }
+            _ => false,
+        };
+        let headers = searched().filter(|position| !is_above_titles(position));
+        let fullest = headers.rev().max_by_key(words)?;
         is_unlike_rows_below(&rows[fullest..]).then_some(fullest)
     })?;
     // A header that comes again lower down may have more titles there.
@@ -69,6 +74,15 @@ pub(super) fn find(rows: &[Row], id: Option<&str>) -> Option<usize> {
         rows[position].filled().next() == rows[fullest].filled().next() && shared.count() > 1
     };
     Some(searched().take(fullest).find(is_like_it).unwrap_or(fullest))
+}
+
+/// Whether `row` has a usual title for ids or names, or the title `id` that the teacher gave.
+pub(super) fn has_usual_title(row: &Row, id: Option<&str>) -> bool {
+    let id = id.map(Words::new).filter(|id| !id.key().is_empty());
+    title_keys(row).take(1000).any(|key| {
+        let mut lists = [IDS, LOGINS, RARE_IDS, FULL_NAMES, NAMES, FIRST_NAMES].into_iter();
+        lists.any(|titles| titles.has(&key)) || id.as_ref().is_some_and(|id| id.key() == key)
+    })
 }
 
 /// Whether the first of `rows` has words over a column of numbers, addresses or single letters. In a

@@ -19,7 +19,7 @@ impl Sheet {
     }
 
     pub(crate) fn id<'r>(&self, row: &'r Row) -> Cow<'r, str> {
-        if self.has_names_for_ids() && self.name.len() > 1 {
+        if self.has_names_for_ids() {
             return Cow::Owned(self.name(row));
         }
         Cow::Borrowed(identifier(row.text(self.id)))
@@ -42,24 +42,28 @@ impl Sheet {
         id_key(row.text(column))
     }
 
-    /// Whether `column` may only number the rows: it counts 1, 2, 3, or it has such small numbers in
-    /// another order and no title that says more than `ID`.
+    /// Whether `column` may only number the rows. It has small numbers, and two of these: a title
+    /// that says no more than `ID`, numbers that count up by one, and no zeros in front.
     pub(crate) fn may_number_rows(&self, column: usize) -> bool {
-        let number = |row: &Row| {
-            let text = row.text(column);
-            text.parse::<usize>()
-                .ok()
-                .filter(|_| text == "0" || !text.starts_with('0'))
-        };
-        let Some(numbers) = self.rows.iter().map(number).collect::<Option<Vec<usize>>>() else {
+        let numbers = self.rows.iter().map(|row| row.text(column).parse().ok());
+        let Some(numbers) = numbers.collect::<Option<Vec<usize>>>() else {
             return false;
         };
         let title = &self.columns[column].title;
-        let is_plain = !title.is(IDS) || title.is(Phrases("id, numero, codigo, registro"));
+        let signs = [
+            !title.is(IDS) || title.is(Phrases("id, numero, codigo, registro")),
+            numbers
+                .windows(2)
+                .all(|pair| pair[1].checked_sub(pair[0]) == Some(1)),
+            !self
+                .rows
+                .iter()
+                .any(|row| row.text(column).len() > 1 && row.text(column).starts_with('0')),
+        ];
         let are_small = numbers
             .iter()
             .all(|&number| number <= 2 * numbers.len() + 10);
-        are_small && (is_plain || numbers.windows(2).all(|pair| pair[1] == pair[0] + 1))
+        are_small && signs.into_iter().filter(|&sign| sign).count() > 1
     }
 
     /// The row's ids, logins and names.

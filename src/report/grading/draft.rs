@@ -20,7 +20,7 @@ pub(crate) fn starting_policy(draft: &Draft) -> String {
     if !draft.left_out.is_empty() {
         let titles = listed(draft.left_out.iter().map(|title| toml_string(title)), "and");
         doubts += &format!(
-            "# These columns are empty or may be no graded work, so no group has them: {titles}.\n"
+            "# These columns are empty, are out of 0 or may be no graded work, so no group has them: {titles}.\n"
         );
     }
     let first_group = toml_string(&draft.groups[0].name);

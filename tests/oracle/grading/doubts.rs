@@ -147,6 +147,7 @@ fn a_wildcard_takes_no_column_that_is_unlike_the_others() {
         "P1 (days late)",
         "P2 Versuche",
         "P1b",
+        "P1 (2)",
         "P Attempts",
         "P Nota",
         "P Late 1",
@@ -182,15 +183,24 @@ fn a_label_among_names_is_never_graded() {
         "Perfect Score,10,10",
         "Volle Punktzahl,10,10",
         "Vorjahr,6.1,6.4",
+        "Class Target,7,7",
+        "\nLast Year,6.4,6.1",
         "Last year's class,6,7",
         "Full Marks,10,10",
-        "満点,10,10",
+        "目標,7,7",
         "Klassen Schnitt,7.33,7.33",
     ];
     for label in labels {
         let below = format!("{NAMES}{label}\n");
         settle(&exams("max = 10"), &[&below], "leave it out", MEANS);
     }
+    let sorted = "Name,P1\nAna Li,1\nBia Wu,2\nDavi Sá,3\nRui Paz,4\nZoé Um,5\nLast Year,4\n";
+    settle(
+        &exams("max = 10"),
+        &[sorted],
+        "leave it out",
+        "1.00 2.00 3.00 4.00 5.00",
+    );
     for label in ["Pass mark,6,6", "Perfect Score,10,10", "Gewicht,2,3"] {
         for place in ["Ana", "Rui"] {
             let sheet = NAMES.replace(place, &format!("{label}\n{place}"));

@@ -137,6 +137,7 @@ fn a_policy_that_contradicts_itself_is_refused() {
             "an item in two groups",
             two_exams() + &group("H", 1, "items = ['P*']; max = 10"),
         ),
+        ("only a bonus", with("bonus = ['P*']")),
         ("too many drops", with("drop_lowest = 2")),
         ("too many kept", with("keep_best = 3")),
         (

@@ -146,10 +146,14 @@ impl<'a> Binder<'a> {
                 self.refuse(&divide_by.span, message);
             }
         }
-        if regular.iter().all(|item| item.possible == Number::ZERO) {
-            let name = quote(&group.name.value);
-            let message = format!("nothing is possible in the group {name}, so it is left out");
-            self.warnings.push(Diagnostic::warning(message));
+        let is_earned = |item: &Item| self.column(item.place).content.highest > 0.0;
+        let is_impossible = regular.iter().all(|item| item.possible == Number::ZERO);
+        if is_impossible && group.weight > Number::ZERO && items.iter().any(is_earned) {
+            let message =
+                "nothing is possible in this group, so its points would be lost".to_owned();
+            let advice = "move its items to another group's `items` and `bonus`, \
+                          or put `weight = 0` in this one to leave them out";
+            self.refuse_with_advice(&group.name.span, message, advice);
         }
     }
 

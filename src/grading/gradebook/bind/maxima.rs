@@ -18,7 +18,7 @@ impl Binder<'_> {
             .map(|&place| self.highest(place))
             .fold(0.0, f64::max);
         let mut maxima = Vec::new();
-        let mut lines = Vec::new();
+        let mut for_policy = Vec::new();
         let (mut unknown, mut disputed) = (Vec::new(), Vec::new());
         for &place in items {
             let name = quote(&self.column(place).title.name);
@@ -61,16 +61,18 @@ impl Binder<'_> {
                     self.likely_maximum(place, highest)
                 }
             };
-            lines.push((self.name_for(place), max.clone()));
+            for_policy.push((place, max.clone()));
             maxima.push(max);
         }
 
-        let is_for_all = disputed.is_empty() && lines.len() == items.len();
+        let is_for_all = disputed.is_empty() && for_policy.len() == items.len();
         if !unknown.is_empty() {
             disputed.push(format!("no maximum is given for {}", first_few(&unknown)));
         }
         if !disputed.is_empty() {
-            let line = amounts_line("max", &lines, is_for_all);
+            let named = |(place, max)| (self.name_for(place), max);
+            let amounts: Vec<_> = for_policy.into_iter().map(named).collect();
+            let line = amounts_line("max", &amounts, is_for_all);
             let advice = format!("put `{line}` in this group, once you have checked each number");
             self.refuse_with_advice(&group.name.span, disputed.join("; "), &advice);
         }

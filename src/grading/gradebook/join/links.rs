@@ -45,7 +45,9 @@ pub(super) fn find(
                     .or_else(|| sides.by_name()),
             );
         } else {
-            unchecked = unchecked.or(serial);
+            let shared = sides.has_numbers_title().then_some(sheet.id);
+            let column = serial.map(|link| link.column).or(shared);
+            unchecked = unchecked.or(column.map(|column| (column, other_sheet)));
         }
         is_section |= sheet.is_like(other) && (sides.have_names() || sides.have_one_id_title());
     }
@@ -54,8 +56,8 @@ pub(super) fn find(
     let file = &sheet.file;
     if !by_id.is_empty() {
         Ok(by_id)
-    } else if let Some(link) = unchecked.filter(|_| by_other_means.is_empty()) {
-        let (numbers, other_file) = (title(sheet, link.column), &sheets[link.other_sheet].file);
+    } else if let Some((column, other_sheet)) = unchecked.filter(|_| by_other_means.is_empty()) {
+        let (numbers, other_file) = (title(sheet, column), &sheets[other_sheet].file);
         let message = format!(
             "{file} cannot be joined to {other_file}: {} may only number the rows",
             quote(&numbers)
@@ -76,7 +78,7 @@ pub(super) fn find(
             quote(title(&sheets[0], sheets[0].id))
         ));
         Err((
-            fault.note("give both a column of the same ids, e-mail addresses or names"),
+            fault.note("give both a column of the same ids, addresses or names; if they are sections, title their ids alike"),
             None,
         ))
     }
@@ -114,6 +116,17 @@ impl Sides<'_> {
 
     fn have_one_id_title(&self) -> bool {
         self.have_one_title(self.sheet.id, self.other.id)
+    }
+
+    /// Whether this sheet has only row numbers for ids, and the other numbers its rows likewise.
+    fn has_numbers_title(&self) -> bool {
+        let mut numbers = self
+            .other
+            .columns
+            .iter()
+            .filter(|column| column.role == ColumnRole::RowNumber);
+        self.indexes[0].role == ColumnRole::RowNumber
+            && numbers.any(|column| self.have_one_title(self.sheet.id, column.index))
     }
 
     fn covers_most(&self, link: &Link) -> bool {

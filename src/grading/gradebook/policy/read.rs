@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
             trusts_formulas: self
                 .get(root, "trust_formulas", Entry::boolean)
                 .unwrap_or(false),
-            id: self.get(root, "id", values::name).map(|name| name.value),
+            id: self.get(root, "id", Entry::string).map(str::to_owned),
             ..sheet::Options::default()
         }
     }

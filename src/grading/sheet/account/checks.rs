@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::label::Style;
 use super::roles::RowRole;
 use super::rows;
-use super::statistics::{Figure, Statistics};
+use super::statistics::Statistics;
 use crate::grading::sheet::row::{CellKind, Row};
 use crate::grading::sheet::{Asker, Setting, Sheet, Words, score};
 use crate::support::diagnostic::Diagnostic;
@@ -37,14 +37,9 @@ impl Sheet {
             self.faults
                 .push(self.at(row.number, column, Diagnostic::error(message)));
 
-            let values = row
-                .filled()
-                .filter(|&(column, _)| !self.columns[column].is_personal());
-            let figures: Vec<Figure> = values
-                .filter_map(|(at, text)| Figure::new(at, text))
-                .collect();
+            let figures = self.figures(row);
             let has_no_maxima = maxima.is_none() && self.maxima.is_empty();
-            if [rows::PERFECT, rows::LIKE_A_NAME].contains(evidence) {
+            if [rows::PERFECT, rows::SET_APART, rows::LIKE_A_NAME].contains(evidence) {
                 self.suggestions.push(Setting::Students(vec![name.clone()]));
             } else if has_no_maxima && class.is_bounded_by(&figures) {
                 maxima = Some(Setting::Maxima(vec![name.clone()]));
@@ -121,10 +116,7 @@ impl Sheet {
             .cells
             .last()
             .is_some_and(|last| cells <= last.column as usize);
-        let has_values = || {
-            row.filled()
-                .any(|(column, _)| !self.columns[column].is_personal())
-        };
+        let has_values = || self.values(row).next().is_some();
         if is_short && !self.options.pads_rows && has_values() {
             row.width = Some(cells);
             if !self.suggestions.contains(&Setting::PadRows) {

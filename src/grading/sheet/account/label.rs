@@ -33,14 +33,14 @@ const MEANINGS: [(Meaning, &str); 8] = [
     (
         Meaning::Summary,
         "average avg mean media median mediana deviation stdev desvio min minimum minimo minima \
-         lowest menor highest best maior count",
+         lowest menor highest best maior count 平均",
     ),
     (
         Meaning::Points,
-        "points pts pontos puntos punkte possible possiveis valor out marks pontuacao",
+        "points pts pontos puntos punkte possible possiveis valor out marks pontuacao 満点 配点",
     ),
     (Meaning::Max, "max maximum maximo maxima"),
-    (Meaning::Total, "total totals sum soma"),
+    (Meaning::Total, "total totals sum soma 合計"),
     (Meaning::Section, "turma section group grupo class"),
     (
         Meaning::Vague,

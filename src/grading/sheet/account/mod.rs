@@ -7,6 +7,7 @@
 mod checks;
 mod columns;
 mod content;
+mod evidence;
 mod label;
 mod people;
 mod roles;

@@ -25,7 +25,7 @@ enum Holds {
     Nothing,
     /// They count 1, 2, 3.
     RowNumbers,
-    /// They are different whole numbers that could be scores.
+    /// They are different numbers of three or four digits, which could be scores.
     ShortNumbers,
     /// They are different long numbers or codes.
     Ids,
@@ -262,21 +262,28 @@ fn holds(rows: &[Row], column: usize) -> Holds {
     };
     let are = |styles: &[Style]| most(&|text| styles.contains(&Style::of(text)));
     let are_different = 2 * cells.iter().collect::<HashSet<_>>().len() > cells.len();
-    let is_whole = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_whole = |text: &str| {
+        text.trim_end_matches(".0")
+            .bytes()
+            .all(|byte| byte.is_ascii_digit())
+    };
     let is_long = |text: &str| {
         let digits = text.bytes().filter(u8::is_ascii_digit).count();
         let has_decimals = !is_whole(text) && approximate(text).is_some();
         digits > 4 && !has_decimals || digits > 1 && is_whole(text) && text.starts_with('0')
     };
     let is_name = |text: &str| {
-        let is_part = |sign: char| sign.is_alphabetic() || " ,.'’-\u{a0}\u{3000}".contains(sign);
-        text.len() > 1 && text.chars().all(is_part) && !text.starts_with(char::is_lowercase)
+        let is_part = |sign: char| sign.is_alphanumeric() || " ,.'’-\u{a0}\u{3000}".contains(sign);
+        text.len() > 1
+            && text.starts_with(char::is_alphabetic)
+            && text.chars().all(is_part)
+            && !text.starts_with(char::is_lowercase)
     };
     let numbers: Vec<usize> = cells.iter().filter_map(|text| text.parse().ok()).collect();
     let counts = numbers.first().is_some_and(|&first| first <= 1)
         && numbers
             .windows(2)
-            .all(|pair| pair[1] == pair[0] + 1 || pair[1] == 1);
+            .all(|pair| pair[1].checked_sub(pair[0]) == Some(1) || pair[1] == 1);
     if cells.is_empty() {
         Holds::Nothing
     } else if are(&[Style::Email]) && are_different {
@@ -285,11 +292,11 @@ fn holds(rows: &[Row], column: usize) -> Holds {
         Holds::Ids
     } else if most(&is_whole) && counts {
         Holds::RowNumbers
-    } else if most(&is_whole) && are_different {
+    } else if most(&|text| is_whole(text) && text.len() > 2) && are_different {
         Holds::ShortNumbers
     } else if most(&|text| approximate(text).is_some()) {
         Holds::Scores
-    } else if most(&is_name) && !most(&|text| text.contains(char::is_whitespace)) {
+    } else if most(&is_name) && are_different && !most(&|text| text.contains(char::is_whitespace)) {
         Holds::SingleNames
     } else if most(&is_name) && are_different {
         Holds::FullNames

@@ -57,7 +57,8 @@ fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
     enum Evidence {
         NoHeader { widest_row: usize },
-        Header { titles: usize },
+        OtherHeader { rows_as_wide: usize, titles: usize },
+        UsualHeader { titles: usize },
     }
     let evidence = |&delimiter: &u8| {
         let sample: Vec<Row> = records(text, delimiter)
@@ -65,7 +66,17 @@ fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
             .collect();
         if let Some(header) = header::find(&sample, id) {
             let titles = sample[header].filled().count();
-            return Evidence::Header { titles };
+            if header::has_usual_title(&sample[header], id) {
+                return Evidence::UsualHeader { titles };
+            }
+            let as_wide = sample
+                .iter()
+                .filter(|row| row.width == sample[header].width);
+            let rows_as_wide = as_wide.count();
+            return Evidence::OtherHeader {
+                rows_as_wide,
+                titles,
+            };
         }
         let widest_row = sample.iter().filter_map(|row| row.width).max().unwrap_or(0);
         Evidence::NoHeader { widest_row }

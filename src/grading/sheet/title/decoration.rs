@@ -17,7 +17,7 @@ const ENDINGS: [&str; 12] = [
     r" (?<percent>%)",
     r"(?:[-,] | )(?<max>N)(?:POINTS)",
     r"(?:[-,] |(?<kept>\d) )(?<max>N) (?:POINTS)",
-    r"(?<kept>\pL)(?: / ?| out of )(?<max>N)",
+    r"(?<kept>\pL)(?: /| out of )(?<max>N)",
     r" ?/ ?(?<max>\d+[.,]00?)",
     // `Week 1 / 12` may well be the first of twelve.
     r"(?<kept> \d+) / (?<doubtful>N)",

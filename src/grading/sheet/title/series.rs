@@ -66,6 +66,9 @@ pub(crate) fn unlike_ones(pattern: &Pattern, titles: &[&Title]) -> Vec<Option<&'
             let is_series = stems.contains_key(key) && title.numbered.is_some();
             names.contains_key(key) && !is_series
         });
+        if names[words.key()] > 1 && title.text != title.name {
+            return Some("another column has the same name");
+        }
         let Some(name) = &title.numbered else {
             return match (has_series, extends_another) {
                 (true, _) => Some("it has no number, and others have"),
