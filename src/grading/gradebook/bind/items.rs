@@ -8,7 +8,6 @@ use num_integer::Integer;
 use super::binder::{Binder, Role};
 use crate::grading::gradebook::course::{Item, Place};
 use crate::grading::gradebook::policy::{Amount, Drops, Group, Name, Placed};
-use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::{counted, quote};
 

@@ -56,9 +56,9 @@ fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
     /// Any header outranks any width.
     #[derive(PartialEq, Eq, PartialOrd, Ord)]
     enum Evidence {
-        NoHeader { widest_row: usize },
-        OtherHeader { rows_as_wide: usize, titles: usize },
-        UsualHeader { titles: usize },
+        None { widest_row: usize },
+        OtherTitles { rows_as_wide: usize, titles: usize },
+        UsualTitles { titles: usize },
     }
     let evidence = |&delimiter: &u8| {
         let sample: Vec<Row> = records(text, delimiter)
@@ -67,19 +67,19 @@ fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
         if let Some(header) = header::find(&sample, id) {
             let titles = sample[header].filled().count();
             if header::has_usual_title(&sample[header], id) {
-                return Evidence::UsualHeader { titles };
+                return Evidence::UsualTitles { titles };
             }
             let as_wide = sample
                 .iter()
                 .filter(|row| row.width == sample[header].width);
             let rows_as_wide = as_wide.count();
-            return Evidence::OtherHeader {
+            return Evidence::OtherTitles {
                 rows_as_wide,
                 titles,
             };
         }
         let widest_row = sample.iter().filter_map(|row| row.width).max().unwrap_or(0);
-        Evidence::NoHeader { widest_row }
+        Evidence::None { widest_row }
     };
     DELIMITERS.into_iter().max_by_key(evidence).unwrap_or(b',')
 }
