@@ -30,11 +30,9 @@ stop_unless_accepted() {
 /// What a judge does with the folder.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layout {
-    /// It keeps subfolders, and knows how to build a lone source.
+    /// It can build a lone source, but DOMjudge flattens subfolders and BAPCtools refuses them.
     Package,
-    /// It also builds a lone source, but loses subfolders, as DOMjudge does.
-    Flat,
-    /// It knows only the scripts.
+    /// It keeps subfolders, and knows only the scripts.
     Scripts,
 }
 
@@ -68,8 +66,8 @@ pub(super) fn folder(spec: &Spec, layout: Layout) -> Result<Option<Bundle>> {
             .iter()
             .all(|file| !is_in_subfolder(&file.name));
         let is_ready = match program.start {
-            Start::Scripted => layout != Layout::Flat || is_flat,
-            _ => is_lone_source && is_flat && layout != Layout::Scripts,
+            Start::Scripted => layout == Layout::Scripts || is_flat,
+            _ => is_lone_source && is_flat && layout == Layout::Package,
         };
         if is_ready && !is_testlib {
             return as_it_is(&program).map(Some);
@@ -207,7 +205,7 @@ impl Folder<'_> {
         taken.extend(["build", "run"].map(PathBuf::from));
         for file in &self.files {
             let mut name = file.name.clone();
-            if layout == Layout::Flat && is_in_subfolder(&name) {
+            if layout == Layout::Package && is_in_subfolder(&name) {
                 let own = files::name_of(&name);
                 name = PathBuf::from(&own);
                 for number in 2.. {

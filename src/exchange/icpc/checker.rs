@@ -1,7 +1,6 @@
 //! What judges an output in an exported package: the default checker where that accepts just what
 //! the spec does, and else a program.
 
-use super::Version;
 use crate::exchange::jury::{self, Layout, NOTHING_TO_BUILD};
 use crate::exchange::material::{Case, Material};
 use crate::exchange::scripts::{self, ICPC_CHECKER};
@@ -16,12 +15,8 @@ pub(super) struct Checker {
     pub arguments: Vec<String>,
 }
 
-pub(super) fn of(material: &mut Material<'_>, version: Version) -> Result<Checker> {
-    let layout = match version {
-        Version::Legacy => Layout::Flat,
-        Version::Current => Layout::Package,
-    };
-    if let Some(program) = jury::folder(material.spec, layout)? {
+pub(super) fn of(material: &mut Material<'_>) -> Result<Checker> {
+    if let Some(program) = jury::folder(material.spec, Layout::Package)? {
         material.differ_if_several_answers(|first, other| first == other);
         return Ok(Checker {
             program: Some(program),

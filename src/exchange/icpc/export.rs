@@ -34,7 +34,7 @@ pub(in crate::exchange) fn export(
     add_other_files(material, version, &mut files)?;
     submissions::export(material, version, &mut files)?;
     files.add_all("input_validators/gabarito", validator::files(material)?);
-    let checker = checker::of(material, version)?;
+    let checker = checker::of(material)?;
     let has_program = checker.program.is_some();
     let is_interactive = material.spec.interactor.is_some();
     let limits = material.spec.manifest().limits;
