@@ -112,7 +112,9 @@ impl Arguments {
             _ => {}
         }
         let mut inputs = Vec::new();
-        for &path in paths {
+        // `tests/*` names the copies that an earlier `--fix` kept, too.
+        let is_wanted = |path: &&&PathBuf| paths.len() == 1 || !files::is_kept_copy(path);
+        for &path in paths.iter().filter(is_wanted) {
             if is_stdin(path) || !path.is_dir() {
                 inputs.push(path.clone());
                 continue;
@@ -123,6 +125,9 @@ impl Arguments {
                 return refuse(&format!("there is no *.in file under {}", path.display()));
             }
             inputs.extend(inside);
+        }
+        if inputs.is_empty() {
+            return refuse("these are all kept copies; name one alone to check it");
         }
         Ok(inputs)
     }

@@ -106,11 +106,15 @@ impl Download {
     pub(crate) fn read(paths: &[PathBuf]) -> Result<Self, JudgeError> {
         let mut download = Self::default();
         for path in paths {
-            let known = download.students.len() + download.strays.len();
             // Several arguments may come from `class/*`, but a lone one is the teacher's own.
-            if paths.len() > 1 && !is_ordinary(path) {
+            let is_of_several = paths.len() > 1;
+            if is_of_several && files::is_kept_copy(path) {
+                continue;
+            }
+            let known = download.students.len() + download.strays.len();
+            if is_of_several && !is_ordinary(path) {
                 download.students.push(download.plain(path, path));
-            } else if path.is_dir() || (paths.len() == 1 && is_class_archive(path)) {
+            } else if path.is_dir() || (!is_of_several && is_class_archive(path)) {
                 let entries = download.entries(path, MAX_WRAPPERS)?;
                 let sections = sections(&entries).into_iter();
                 let sections = Vec::from_iter(sections.map(|folder| download.shown(folder)));
@@ -133,6 +137,10 @@ impl Download {
         // With nothing else, each gets its row and its reason.
         if download.students.is_empty() {
             download.students = std::mem::take(&mut download.strays);
+        }
+        if download.students.is_empty() {
+            let folder = paths[0].clone();
+            return Err(JudgeError::NoProgram { folder });
         }
         download.tell_apart();
         Ok(download)

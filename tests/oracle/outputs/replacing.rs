@@ -130,3 +130,17 @@ fn accepted_answers_are_kept_and_are_not_tests() {
     let cases = ["1.ans", "1.in", "more/2.ans", "more/2.in"];
     assert_eq!(names(&folder, "copy/data"), cases);
 }
+
+#[test]
+fn a_kept_copy_that_a_wildcard_names_is_passed_over() {
+    let folder = with_class();
+    folder.write("1.in", "07\r\n");
+    folder.run("validate double 1.in --fix").success();
+    assert_eq!(folder.read("1.in.kept-1"), "07\r\n");
+    let validated = folder.run("validate double 1.in 1.in.kept-1").success();
+    assert_eq!(validated, "1.in: valid\n");
+    assert_eq!(folder.run("validate double 1.in.kept-1").code, 1);
+    folder
+        .run("judge double class/ana.sh 1.in.kept-1 --tests 0")
+        .success();
+}
