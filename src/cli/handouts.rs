@@ -9,7 +9,7 @@ use super::Console;
 use super::results::read_sheet;
 use crate::engine::Spec;
 use crate::exchange::moodle::{self, Entry, Handout, Rows, Worksheet};
-use crate::judge::{ClassResults, Scheme, Score, Student, StudentResult, Suite, Verdict};
+use crate::judge::{ClassResults, Scheme, Score, Student, StudentResult, Suite};
 use crate::report::judging::{page, program};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Result;
@@ -177,19 +177,12 @@ impl Results<'_> {
     /// `None` for someone who was not judged.
     fn entry(&self, result: &StudentResult) -> Option<Entry> {
         let examination = result.examination.as_ref().ok()?;
-        let is_tied = examination
-            .choice
-            .as_ref()
-            .is_some_and(|choice| choice.is_tied);
-        Some(if !examination.has_program() {
-            Entry::NoProgram
-        } else if is_tied && examination.verdict() != Verdict::Accepted {
-            Entry::UnsureProgram
-        } else {
-            Entry::Graded {
-                score: Score::of(examination, self.scheme),
-                feedback: program::feedback(self.lang, result, self.scheme),
-            }
+        if !examination.has_program() {
+            return Some(Entry::NoProgram);
+        }
+        Some(Entry::Graded {
+            score: Score::of(examination, self.scheme),
+            feedback: program::feedback(self.lang, result, self.scheme),
         })
     }
 

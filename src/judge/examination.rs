@@ -4,6 +4,9 @@ use super::choice::Choice;
 use super::counterexample::Counterexample;
 use super::verdict::{TestResult, Verdict};
 use crate::run::BuildFailure;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
+use crate::support::text::quote;
 
 pub(crate) struct Examination {
     /// One for each test of the suite, in its order.
@@ -42,6 +45,19 @@ impl Examination {
             self.outcome,
             Outcome::NotBuilt(BuildFailure::NotAProgram(_))
         )
+    }
+
+    /// Fails if the file that failed may not be the one that the student meant to hand in.
+    pub(super) fn require_sure_program(&self) -> Result<()> {
+        match &self.choice {
+            Some(choice) if choice.is_tied && self.verdict() != Verdict::Accepted => {
+                let file = quote(choice.file.display().to_string());
+                let message = format!("{file} fails, but another file does as well on the samples");
+                let advice = "leave only the program that is to count, and judge again";
+                Err(Error::usage(Diagnostic::error(message).note(advice)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// That of the first failure, if there was one.

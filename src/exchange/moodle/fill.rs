@@ -20,8 +20,6 @@ pub(crate) enum Entry {
     },
     /// Nothing that was handed in could be run.
     NoProgram,
-    /// It has several programs that do equally well on the samples, and the one that was run fails.
-    UnsureProgram,
 }
 
 /// The worksheet to upload, with each submission's entry in its rows. A row that gets no finished
@@ -120,7 +118,6 @@ struct Remarks {
     locked: Vec<String>,
     overruled: Vec<String>,
     without_program: Vec<String>,
-    with_unsure_program: Vec<String>,
     late: Vec<String>,
 }
 
@@ -132,7 +129,6 @@ impl Remarks {
             _ if row.is_draft() => return None,
             _ if row.is_locked() => (&mut self.locked, who),
             Entry::NoProgram => (&mut self.without_program, who),
-            Entry::UnsureProgram => (&mut self.with_unsure_program, who),
             Entry::Graded { score, feedback } => {
                 let grade = score.scaled_to(&row.maximum);
                 if !has_teachers_grade(row) || row.grade().as_ref() == Some(&grade) {
@@ -167,11 +163,6 @@ impl Remarks {
                 &self.without_program,
                 "no grade is entered for those who handed in no file that is a program",
                 "look at their work, and grade it yourself",
-            ),
-            (
-                &self.with_unsure_program,
-                "no grade is entered for those whose program could be any of several files",
-                "leave only the program in their folder, and judge again",
             ),
             (
                 &self.late,

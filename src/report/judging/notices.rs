@@ -69,16 +69,6 @@ pub(crate) fn of_class(class: &ClassResults) -> Vec<Diagnostic> {
             notices.push(cause.notes().iter().fold(notice, Diagnostic::note));
         }
     }
-    for (student, examination) in class.examined() {
-        if let Some(choice) = examination.choice.as_ref().filter(|choice| choice.is_tied) {
-            let notice = format!(
-                "{} has several programs that pass the samples, and {} was judged",
-                student.id,
-                words::path(&choice.file)
-            );
-            notices.push(Diagnostic::warning(notice));
-        }
-    }
 
     let lenient = class
         .examined()

@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use super::{JUDGE, contents, with_class};
-use crate::judging::{RIGHT, reports, script, with_double};
+use crate::judging::{RIGHT, WRONG_FROM_10, reports, script, with_double};
 use crate::support::Folder;
 
 /// Each student's id and verdict.
@@ -112,4 +112,19 @@ fn a_folder_for_a_section_is_not_taken_for_a_student() {
     );
     let projects = class_of(["ana", "bia"], ["a b c d e", "a b c d e"]);
     assert_eq!(verdicts(&projects, JUDGE).len(), 2);
+}
+
+#[test]
+fn a_failure_earns_no_score_where_another_file_may_be_the_program() {
+    let folder = with_double("");
+    folder.write("double/data/sample/1.in", "1\n");
+    for (student, first) in [("ana", WRONG_FROM_10), ("bia", RIGHT)] {
+        folder
+            .write(&format!("class/{student}/a.sh"), script(first))
+            .write(
+                &format!("class/{student}/fixed.sh"),
+                script(&format!("{RIGHT} # again")),
+            );
+    }
+    assert_eq!(verdicts(&folder, JUDGE), ["ana not-judged", "bia accepted"]);
 }
