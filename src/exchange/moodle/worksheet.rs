@@ -3,10 +3,10 @@
 
 use std::collections::HashSet;
 
+use crate::grading::sheet;
 use crate::judge::Person;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::files;
 use crate::support::number::Number;
 use crate::support::text::{folded, quote};
 
@@ -95,33 +95,9 @@ fn is_header(cells: &[String]) -> bool {
     cells.iter().any(is_identifier) && cells.iter().filter(|cell| !cell.is_empty()).count() > 1
 }
 
-fn cells(_file: &str, bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>> {
-    let text = files::decode(bytes);
-    let split = |&delimiter: &u8| {
-        let mut reader = csv::ReaderBuilder::new();
-        reader
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .trim(csv::Trim::All);
-        let records = reader.from_reader(text.as_bytes()).into_records();
-        let rows = records
-            .map_while(Result::ok)
-            .map(|record| record.iter().map(str::to_owned).collect());
-        Vec::from_iter((1..).zip(rows))
-    };
-    let has_header =
-        |rows: &Vec<(u64, Vec<String>)>| rows.iter().any(|(_, cells)| is_header(cells));
-    Ok(b",;\t|"
-        .iter()
-        .map(split)
-        .find(has_header)
-        .unwrap_or_default())
-}
-
 impl Worksheet {
     pub(crate) fn parse(file: String, bytes: &[u8]) -> Result<Self> {
-        let lines = cells(&file, bytes)?.into_iter();
+        let lines = sheet::cells(&file, bytes)?.into_iter();
         let mut lines = lines.skip_while(|(_, cells)| !is_header(cells));
         let (_, mut header) = lines.next().unwrap_or_default();
         while header.pop_if(|last| last.is_empty()).is_some() {}
@@ -179,16 +155,15 @@ impl Worksheet {
         let width = self.header.len();
         while cells.pop_if(|last| last.is_empty()).is_some() {}
         let length = cells.len();
-        let is_header_again = is_header(&cells);
         cells.resize(width, String::new());
         let mut row = Row {
             cells: self.columns.iter().copied().zip(cells).collect(),
             maximum: Number::ZERO,
         };
-        // A note or a sum below the table has neither of the cells that each participant's row has.
+        // A note or a sum below the table lacks one of the cells that each participant's row has.
         let maximum = row.cell(Column::Maximum);
         let is_identified = folded(row.cell(Column::Identifier)).starts_with("particip");
-        if is_header_again || (maximum.is_empty() && !is_identified) {
+        if !is_identified && (maximum.is_empty() || row.participant().is_empty()) {
             return Ok(None);
         }
         if length > width {

@@ -20,7 +20,11 @@ impl Lock {
     pub(super) fn wait_for(folder: &Path) -> io::Result<Self> {
         let path = folder.join(NAME);
         loop {
-            let opened = File::options().append(true).create(true).open(&path);
+            let opened = File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&path);
             // The file may be another user's.
             let file = opened.or_else(|cause| File::open(&path).map_err(|_| cause))?;
             match file.lock() {

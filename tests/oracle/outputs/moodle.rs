@@ -264,7 +264,7 @@ fn a_worksheet_that_a_spreadsheet_saved_is_filled_like_a_clean_one() {
         format!("Lab 1; 2027\n\n{clean}").into(),
         format!("sep=;\r\n{}", clean.replace(',', ";").replace('\n', "\r\n")).into(),
         clean.replace('\n', ",,\n").into(),
-        format!("{clean},,,\nAverage,,,10\n").into(),
+        format!("{clean},,,\nTotal,,,10,20\nSaved in 2027\n{HEADER}\n").into(),
         clean
             .replace("Identifier", "IDENTIFIER ")
             .replace("-,\n", "-\n")

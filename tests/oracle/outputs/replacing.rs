@@ -92,18 +92,19 @@ fn a_second_run_changes_nothing() {
         &format!("{JUDGE} --feedback pages --report pages/class.html"),
         &format!("{JUDGE} --feedback back.zip --report double/class.html --save"),
         "grade c.csv --policy policy.toml --out final.csv --feedback grades",
+        "grade c.csv --policy policy.toml --out final.xlsx",
         "generate double --seed 1 --count 3 --out tests",
         "export double --tests 0 --to domjudge --out double/double.zip",
         "export double --tests 0 --to coderunner --out double.xml",
     ];
     let run_all = || commands.map(|command| folder.run(command).code);
     // The first saves a case, which is a test from then on.
-    assert_eq!(run_all(), [1, 1, 0, 0, 0, 0]);
+    assert_eq!(run_all(), [1, 1, 0, 0, 0, 0, 0]);
     run_all();
     let before = contents(&folder, "");
     // A zip's clock counts in steps of two seconds.
     std::thread::sleep(std::time::Duration::from_millis(2100));
-    assert_eq!(run_all(), [1, 1, 0, 0, 0, 0]);
+    assert_eq!(run_all(), [1, 1, 0, 0, 0, 0, 0]);
     assert_eq!(contents(&folder, ""), before);
 }
 
