@@ -27,6 +27,9 @@ pub(super) struct Arguments {
     /// For CodeRunner: the question's type [default: multilanguage]
     #[arg(long, value_name = "TYPE", value_parser = QUESTION_TYPES)]
     question_type: Option<String>,
+    /// Write the export even if the platform would grade it differently
+    #[arg(long)]
+    allow_differences: bool,
     #[command(flatten)]
     search: SearchArguments,
     #[command(flatten)]
@@ -81,6 +84,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
     let lang = arguments.lang.or(spec.manifest().lang);
     let mut material = Material::new(&spec, &suite, scheme, lang, target.platform.name())?;
+    material.allows_differences = arguments.allow_differences;
     if generation.count < asked && suite.evidence.is_some() {
         material.warn(format!(
             "{} has too little time for {asked} generated tests, so the search was for {}",

@@ -113,7 +113,6 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     if arguments.input.is_none() {
         scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
     }
-    judge::warn_if_unconfined(console);
 
     interrupt::defer();
     let paths = &arguments.programs;

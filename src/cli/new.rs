@@ -15,7 +15,7 @@ use crate::support::text::{counted, escape, shell_word};
 pub(super) struct Arguments {
     /// The folder to create
     dir: PathBuf,
-    /// A spec to copy, an ICPC package, a VPL cases file, CodeRunner's XML, or a folder of pairs
+    /// A spec to copy, a package of ICPC, DOMjudge or Polygon, a VPL cases file, CodeRunner's XML, or a folder of pairs
     #[arg(long, value_name = "PATH")]
     from: Option<PathBuf>,
     /// Which of the XML file's questions to take, by name or number

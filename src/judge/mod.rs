@@ -51,7 +51,7 @@ pub(crate) use error::JudgeError;
 pub(crate) use examination::{Examination, Outcome};
 pub(crate) use golden_files::as_test_data;
 pub(crate) use hunt::{Hunt, hunt};
-pub(crate) use observer::{Observer, Stage, Warning, warn_if_unconfined};
+pub(crate) use observer::{Observer, Stage, Warning};
 pub(crate) use provenance::with_neighbours;
 pub(crate) use save::SavedCases;
 pub(crate) use score::{Scheme, Score};

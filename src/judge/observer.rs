@@ -55,5 +55,3 @@ pub(crate) enum Warning {
     /// So many tests are in no group of `[score]`.
     UnscoredTests(usize),
 }
-
-pub(crate) fn warn_if_unconfined(_observer: &mut impl Observer) {}

@@ -2,15 +2,13 @@
 //! that the search finds, then the programs in `submissions/`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::answers::Judge;
-use super::compare::Expected;
 use super::error::JudgeError;
 use super::examination::Examination;
 use super::examine::{Depth, Examiner};
 use super::golden::{Golden, interactive_answer};
-use super::observer::{Observer, warn_if_unconfined};
+use super::observer::Observer;
 use super::score::Scheme;
 use super::search::Generation;
 use super::soundness;
@@ -212,7 +210,7 @@ impl<O: TestObserver> Tester<'_, O> {
         }
         if !self.judge.can_solve() {
             if let Some(answer) = &case.answer {
-                let given = Arc::new(Expected::exactly(answer.clone()));
+                let given = self.judge.given(&case.input, answer)?;
                 self.suite.add(name, &case.input, given)?;
             } else if self.needs_answers {
                 let input = &self.home.join(&case.path);
@@ -268,7 +266,6 @@ impl<O: TestObserver> Tester<'_, O> {
             return Err(JudgeError::NoTestsForSubmissions);
         }
 
-        warn_if_unconfined(self.findings.observer);
         let examiner = Examiner::new(
             self.judge,
             &self.suite,

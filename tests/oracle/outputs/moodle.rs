@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::process::Command;
-use std::time::Duration;
-use std::{io, thread};
+use std::io;
 
 use super::{JUDGE, contents};
 use crate::judging::{RIGHT, WRONG_FROM_10, script, with_double};
-use crate::support::{Folder, Run, entries};
+use crate::support::{Folder, Run};
 
 const HEADER: &str = "Identifier,Full name,Status,Grade,Maximum grade,Online text,Last modified (grade),Feedback comments";
 const OUTPUTS: &str = "--worksheet w.csv --out filled.csv --report class.html";
@@ -130,15 +128,22 @@ fn a_report_is_renewed_though_someone_is_never_judged() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn an_interrupt_takes_nothing_from_the_first_run() {
+    use std::{process::Command, thread, time::Duration};
     let folder = with_students(1);
-    judge(folder.write("tmp/.keep", ""), &["--feedback", "pages"]);
-    hand_in(&folder, 1, "echo > started; sleep 80");
+    judge(&folder, &["--feedback", "pages"]);
+    // A confined program can leave no sign on the disk, but its process can be seen.
+    let sleep = format!("sleep 80.{}", std::process::id());
+    hand_in(&folder, 1, &sleep);
     let before = contents(&folder, "");
     let mut command = folder.command(&format!("{JUDGE} {OUTPUTS} --feedback pages"));
-    let mut second = command.env("TMPDIR", folder.path("tmp")).spawn().unwrap();
-    let has_started = |scratch: &std::path::PathBuf| scratch.join("started").exists();
-    while !entries(&folder.path("tmp")).iter().any(has_started) {
+    let mut second = command.spawn().unwrap();
+    let is_sleeper = |process: fs::DirEntry| {
+        let words = fs::read_to_string(process.path().join("cmdline")).unwrap_or_default();
+        words.replace('\0', " ").trim_end() == sleep
+    };
+    while !fs::read_dir("/proc").unwrap().flatten().any(is_sleeper) {
         assert_eq!(second.try_wait().unwrap(), None);
         thread::sleep(Duration::from_millis(20));
     }
