@@ -75,7 +75,7 @@ fn stand_in_for_answers(judge: &Judge<'_>) -> Option<Program> {
 }
 
 /// The most decimal places of any answer, if rounding to them errs by more than the tolerance.
-fn too_few_places(rules: &Output, tests: &[Test]) -> Option<i64> {
+pub(super) fn too_few_places(rules: &Output, tests: &[Test]) -> Option<i64> {
     let mut places = None;
     let mut largest = Number::ZERO;
     for test in tests {

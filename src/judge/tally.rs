@@ -45,12 +45,14 @@ enum Stop {
 }
 
 impl Tally {
-    /// Tells `progress` how many of the `tests` are done.
+    /// Tells `progress` how many of the `tests` are done. It fails if `vet` does for any
+    /// difference.
     pub(super) fn run(
         judge: &Judge<'_>,
         contestant: &Contestant,
         tests: &[Test],
         schedule: Schedule,
+        vet: impl Fn(&Difference) -> Result<()>,
         mut progress: impl FnMut(usize),
     ) -> Result<Self> {
         let is_surely_slow = AtomicBool::new(false);
@@ -85,7 +87,11 @@ impl Tally {
         };
         let mut record = |failure: Result<Option<Failure>>| {
             progress(tally.results.len());
-            tally.add(failure.map_err(Stop::Error)?, length)
+            let failure = failure.map_err(Stop::Error)?;
+            if let Some(failure) = &failure {
+                vet(&failure.difference).map_err(Stop::Error)?;
+            }
+            tally.add(failure, length)
         };
         let ending = match schedule {
             Schedule::Parallel => parallel::in_order(tests, run, |_, failure| record(failure)),

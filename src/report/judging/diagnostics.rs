@@ -26,18 +26,18 @@ pub(crate) fn warning(warning: Warning) -> Diagnostic {
         Warning::SolutionNearTime { seconds, limit } => Diagnostic::warning(format!(
             "the solution itself takes {seconds:.2} s on one test, and the limit is {limit} s"
         ))
-        .note("right programs may get `time-limit`: raise `seconds`, or a language's `time_factor`"),
+        .note("that leaves a slower right program little room: raise `seconds`, or a language's `time_factor`"),
         Warning::SolutionNearMemory { bytes, limit } => Diagnostic::warning(format!(
             "the solution itself takes {} MiB on one test, and the limit is {} MiB",
             bytes >> 20,
             limit >> 20
         ))
-        .note("right programs may get `memory-limit`: raise `memory_mib`"),
+        .note("that leaves a larger right program little room: raise `memory_mib`"),
         Warning::ToleranceTooFine { places } => Diagnostic::warning(format!(
             "the answers have at most {}, which is coarser than the tolerance",
             counted(places.max(0) as usize, "decimal place")
         ))
-        .note("a more exact program would fail: print more places, widen `absolute` or `relative`, or set `last_digit = true`"),
+        .note("a more exact program could not be judged: print more places, widen `absolute` or `relative`, or set `last_digit = true`"),
         Warning::UnscoredTests(count) => Diagnostic::warning(format!(
             "the groups of `[score]` leave out {}, so a program can fail there and lose nothing",
             counted(count, "test")

@@ -107,6 +107,7 @@ fn a_path_that_cannot_be_written_is_refused_before_any_run() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs /proc")]
 fn an_interrupt_keeps_those_who_were_finished() {
     let folder = with_double("[limits]\nseconds = 30");
     folder
@@ -114,18 +115,20 @@ fn an_interrupt_keeps_those_who_were_finished() {
         .write("tmp/.keep", "");
     // Once as many are waiting as there are cores, Ana's core has moved on.
     let cores = thread::available_parallelism().unwrap().get();
+    let nap = format!("80.{}", std::process::id());
     for student in 0..=cores {
         folder.write(
             &format!("class/slow{student}.sh"),
-            script(&format!("echo {student} > started; sleep 80")),
+            script(&format!("exec sleep {nap} # {student}")),
         );
     }
     let mut command = folder.command("judge double class --tests 0 --format csv --feedback pages");
     let mut judge = command.env("TMPDIR", folder.path("tmp")).spawn().unwrap();
     let waiting = || {
-        entries(&folder.path("tmp"))
-            .iter()
-            .filter(|scratch| scratch.join("started").exists())
+        let processes = entries("/proc".as_ref()).into_iter();
+        let lines = processes.flat_map(|process| std::fs::read_to_string(process.join("cmdline")));
+        lines
+            .filter(|line| *line == format!("sleep\0{nap}\0"))
             .count()
     };
     while waiting() < cores {
@@ -236,4 +239,52 @@ fn identical_submissions_are_run_once() {
             .iter()
             .all(|report| report["actual"] == reports[0]["actual"])
     );
+}
+
+#[test]
+fn a_program_that_is_more_exact_than_the_answers_gets_no_score() {
+    let folder = with_double("[output]\nabsolute = 1e-6");
+    folder
+        .write("double/solution.sh", script("echo 3.33"))
+        .write("double/data/1.ans", "3.33\n");
+    for (name, number) in [
+        ("a", "3.330"),
+        ("b", "3.333333"),
+        ("c", "3.336"),
+        ("d", "3.34"),
+    ] {
+        folder.write(&format!("class/{name}"), script(&format!("echo {number}")));
+    }
+    let reports = judged(&folder, "class");
+    assert_verdicts(
+        &reports,
+        &["accepted", "not-judged", "wrong-answer", "wrong-answer"],
+    );
+    assert!(
+        reports[1]["message"]
+            .as_str()
+            .unwrap()
+            .contains("2 decimal places")
+    );
+}
+
+#[test]
+fn a_limit_that_the_solution_breaks_fails_nobody() {
+    let slow = script(&format!(
+        "i=0; while [ $i -lt 150000 ]; do i=$((i + 1)); done; {RIGHT}"
+    ));
+    let folder = with_double("");
+    let manifest = "solution = 'solution.sh'\nlimits.seconds = 0.03\nrules.n.range = '21..=22'";
+    folder
+        .write("double/spec.toml", manifest)
+        .write("double/solution.sh", &slow)
+        .write("class/copy", &slow)
+        .write("class/right", script(RIGHT))
+        .write("class/wrong", script("echo 0"));
+    let run = folder.run("judge double class --tests 2 --effort 0.01 --format json");
+    assert_verdicts(
+        &super::reports(&run),
+        &["not-judged", "accepted", "wrong-answer"],
+    );
+    assert!(run.stderr.contains("but so would the solution"), "{run:?}");
 }

@@ -1,9 +1,12 @@
 //! One program against a suite: from what was handed in to a verdict, and an input that breaks it.
 
+mod excuses;
+
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use self::excuses::Excuses;
 use super::answers::Judge;
 use super::audit::Auditor;
 use super::cache;
@@ -38,6 +41,7 @@ pub(super) struct Examiner<'a> {
     secrets: Vec<PathBuf>,
     /// For a solution that is known to be wrong on some inputs, which shrinking must keep off.
     auditor: Option<Auditor<'a>>,
+    excuses: Excuses,
     schedule: Schedule,
     depth: Depth,
     /// By the digest of what was handed in.
@@ -60,6 +64,7 @@ impl<'a> Examiner<'a> {
             suite,
             secrets: secrets(judge.spec, programs),
             auditor: is_doubted.then(|| Auditor::new(judge)).transpose()?,
+            excuses: Excuses::of(judge.spec, suite),
             schedule,
             depth,
             examined: Mutex::default(),
@@ -124,7 +129,8 @@ impl<'a> Examiner<'a> {
             }
         };
 
-        let tally = Tally::run(self.judge, &contestant, tests, self.schedule, progress)?;
+        let vet = |difference: &_| self.excuses.rule_out(difference);
+        let tally = Tally::run(self.judge, &contestant, tests, self.schedule, vet, progress)?;
         if (tally.results).contains(&TestResult::Ran(Verdict::RuntimeError)) {
             self.builder().confirm_toolchain(candidate)?;
         }
