@@ -97,6 +97,7 @@ fn examine(
         None if interrupt::is_pending() => Err(NotJudged::Interrupted),
         None => examiner
             .examine(&student.uploads, progress)
+            .and_then(|examination| examination.require_sure_program().map(|()| examination))
             .map_err(|error| {
                 if interrupt::is_pending() {
                     NotJudged::Interrupted

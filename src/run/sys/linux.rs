@@ -14,8 +14,10 @@ mod readable;
 mod seccomp;
 mod server;
 
+use std::ffi::{CString, OsStr};
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsRawFd;
+use std::os::unix::ffi::OsStrExt;
 use std::ptr;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -109,6 +111,10 @@ impl Runner {
     }
 }
 
+fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
+    Ok(CString::new(text.as_ref().as_bytes())?)
+}
+
 /// Has the kernel kill a process group when this is dropped, or when this process dies in any way.
 ///
 /// It is a pipe whose ends each signal the group when the other end closes.
@@ -133,5 +139,40 @@ impl Lifeline {
         Ok(Self {
             _ends: (reader, writer),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::{self, Command};
+    use std::thread;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    use super::{HAS_SECCOMP, forked, seccomp};
+
+    /// The tests of containment cannot reach this on a kernel whose Landlock guards signals.
+    #[test]
+    fn a_signal_for_a_process_outside_the_run_is_not_sent() {
+        if !*HAS_SECCOMP {
+            return assert!(std::env::var_os("CI").is_none(), "CI needs seccomp");
+        }
+        let signal_that_ends = |is_in_run: bool| {
+            let mut other = Command::new("sleep").arg("60").spawn().unwrap();
+            let leader = if is_in_run { other.id() } else { process::id() };
+            let filter = seccomp::ignored(Some(leader as i32)).unwrap();
+            let id = Pid::from_child(&other);
+            // A filter holds only for the thread that installs it.
+            let filtered = thread::spawn(move || {
+                rustix::thread::set_no_new_privs(true).unwrap();
+                forked::install_filter(&filter).unwrap();
+                kill_process(id, Signal::KILL).unwrap();
+            });
+            filtered.join().unwrap();
+            kill_process(id, Signal::TERM).unwrap();
+            other.wait().unwrap().to_string()
+        };
+        assert!(signal_that_ends(true).contains("SIGKILL"));
+        assert!(signal_that_ends(false).contains("SIGTERM"));
     }
 }

@@ -9,7 +9,6 @@ use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
 use std::io::{self, IoSliceMut, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
 use std::{ptr, thread};
@@ -23,6 +22,7 @@ use rustix::process::{
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout, stdout};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
+use super::c_string;
 use super::namespaces::{self, Plan};
 use crate::run::sys::unix::{checked, end_group};
 
@@ -54,10 +54,6 @@ pub(super) struct Command {
     words: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     strings: [Vec<CString>; 2],
-}
-
-pub(super) fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
-    Ok(CString::new(text.as_ref().as_bytes())?)
 }
 
 impl Command {

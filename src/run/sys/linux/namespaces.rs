@@ -14,7 +14,7 @@ use rustix::mount::{
 };
 use rustix::process::{chdir, getegid, geteuid, pivot_root};
 
-use super::forked::c_string;
+use super::c_string;
 use super::readable::Readable;
 use crate::run::job::{Launch, MAX_FILES};
 use crate::run::sys::unix::checked;

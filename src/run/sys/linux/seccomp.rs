@@ -244,38 +244,3 @@ fn rule(conditions: Vec<Condition>) -> Result<SeccompRule, seccompiler::BackendE
     let conditions: Result<_, _> = conditions.into_iter().map(condition).collect();
     SeccompRule::new(conditions?)
 }
-
-#[cfg(test)]
-mod tests {
-    use std::process::{self, Command};
-    use std::thread;
-
-    use rustix::process::{Pid, Signal, kill_process};
-
-    use super::super::{HAS_SECCOMP, forked};
-
-    /// The tests of containment cannot reach this on a kernel whose Landlock guards signals.
-    #[test]
-    fn a_signal_for_a_process_outside_the_run_is_not_sent() {
-        if !*HAS_SECCOMP {
-            return assert!(std::env::var_os("CI").is_none(), "CI needs seccomp");
-        }
-        let signal_that_ends = |is_in_run: bool| {
-            let mut other = Command::new("sleep").arg("60").spawn().unwrap();
-            let leader = if is_in_run { other.id() } else { process::id() };
-            let filter = super::ignored(Some(leader as i32)).unwrap();
-            let id = Pid::from_child(&other);
-            // A filter holds only for the thread that installs it.
-            let filtered = thread::spawn(move || {
-                rustix::thread::set_no_new_privs(true).unwrap();
-                forked::install_filter(&filter).unwrap();
-                kill_process(id, Signal::KILL).unwrap();
-            });
-            filtered.join().unwrap();
-            kill_process(id, Signal::TERM).unwrap();
-            process::ExitStatus::to_string(&other.wait().unwrap())
-        };
-        assert!(signal_that_ends(true).contains("SIGKILL"));
-        assert!(signal_that_ends(false).contains("SIGTERM"));
-    }
-}
