@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::program::{File, Program, Start};
 use crate::engine::Spec;
+use crate::spec::Convention;
 use crate::spec::language::{Language, Languages};
-use crate::spec::{Convention, Limits};
 use crate::support::bundle::Bundle;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
@@ -16,13 +16,20 @@ use crate::support::files;
 
 /// problemtools does not see a folder that has only `run`.
 pub(super) const NOTHING_TO_BUILD: &str = "#!/bin/sh\nchmod +x run\n";
+/// Java reserves its heap and these two spaces at once, and a judge may give a script only 2 GiB of
+/// addresses.
+const HEAP_MIB: u32 = 256;
+const SMALL_JAVA: [&str; 2] = [
+    "-XX:CompressedClassSpaceSize=32m",
+    "-XX:ReservedCodeCacheSize=32m",
+];
 const RUN_START: &str = "#!/bin/sh\nhere=$(dirname \"$0\")\n";
-/// An uncaught exception exits with 1 too, and is no verdict.
+/// An uncaught exception, or a Java that cannot start, exits with 1 too, and is no verdict.
 const TESTLIB_START: &str = r#"input=$1 answer=$2 feedback=$3
 shift 3
 output=$feedback/output.txt
 stop_unless_accepted() {
-    grep -q -e '^Traceback (most' -e '^Exception in thread' "$feedback/judgemessage.txt" && exit 1
+    grep -qE '^(Traceback \(most|Exception in thread|Error occurred during init|Error: Could not)' "$feedback/judgemessage.txt" && exit 1
     case $1 in 0) return ;; 1 | 2 | 8) exit 43 ;; *) exit 1 ;; esac
 }
 "#;
@@ -74,8 +81,10 @@ pub(super) fn folder(spec: &Spec, layout: Layout) -> Result<Option<Bundle>> {
         }
         let command = folder.add(role, program)?;
         run += &if is_testlib {
+            // An interactor's standard output goes to the program.
+            let also_output = if role == "checker" { " >&2" } else { "" };
             format!(
-                "{command} \"$input\" \"$output\" \"$answer\" \"$@\" 2> \"$feedback/judgemessage.txt\"\nstop_unless_accepted $?\n"
+                "{command} \"$input\" \"$output\" \"$answer\" \"$@\" 2> \"$feedback/judgemessage.txt\"{also_output}\nstop_unless_accepted $?\n"
             )
         } else {
             format!("exec {command} \"$@\"\n")
@@ -170,14 +179,18 @@ impl Folder<'_> {
                     ("{program}", format!("$here/{role}.bin")),
                     ("{build}", "$here".to_owned()),
                     ("{class}", class_of(&program, *language, main)),
-                    ("{memory_mib}", (Limits::GENEROUS.memory >> 20).to_string()),
+                    ("{memory_mib}", HEAP_MIB.to_string()),
                 ];
                 let sources: Vec<String> = compiled.iter().map(|name| place(name)).collect();
                 let commands = self.languages.commands(*language);
                 if *language != Language::Python && !commands.compile.is_empty() {
                     self.build += &(filled(&commands.compile, &values, &sources) + "\n");
                 }
-                Ok(filled(&commands.run, &values, &sources))
+                let mut run = commands.run.clone();
+                if run[0] == "java" {
+                    run.splice(1..1, SMALL_JAVA.map(str::to_owned));
+                }
+                Ok(filled(&run, &values, &sources))
             }
             Start::Executable(name) => {
                 self.build += &format!("chmod +x \"{}\"\n", place(name));

@@ -98,8 +98,10 @@ pub(super) fn export(
             continue;
         };
         let [permitted, required] = joined(rules);
-        let usual = default_rule(&folder, version).map(verdicts_of);
-        if [&permitted, &required] == usual.each_ref() {
+        let [usually_permitted, mut usually_required] =
+            default_rule(&folder, version).map(verdicts_of);
+        usually_required.retain(|verdict| usually_permitted.contains(verdict));
+        if permitted == usually_permitted && required == usually_required {
             continue;
         }
         match version {
@@ -138,7 +140,7 @@ fn verdicts_of(words: &str) -> Vec<&'static str> {
     VERDICTS.into_iter().filter(is_named).collect()
 }
 
-/// What all the `rules` permit, and what the narrowest of them requires.
+/// What all the `rules` permit, and what of that the narrowest of them requires.
 fn joined(rules: &[SubmissionRule]) -> [Vec<&'static str>; 2] {
     let permits = |name: &&str| {
         rules
@@ -157,7 +159,11 @@ fn joined(rules: &[SubmissionRule]) -> [Vec<&'static str>; 2] {
     };
     [
         VERDICTS.into_iter().filter(permits).collect(),
-        VERDICTS.into_iter().filter(requires).collect(),
+        VERDICTS
+            .into_iter()
+            .filter(permits)
+            .filter(requires)
+            .collect(),
     ]
 }
 

@@ -117,7 +117,35 @@ fn every_submission_is_exported_or_named() {
         listing(&folder, "p/submissions"),
         "accepted/solve_py/main.py\naccepted/solve_py/util.py\nslow/brute.py\nsubmissions.yaml\ntime_limit_exceeded/loop.py\nwrong_answer/zero.py\n"
     );
+    assert_eq!(
+        folder.read("p/submissions/submissions.yaml"),
+        "\"slow/brute.py\": {\"permitted\":[\"AC\",\"TLE\"],\"required\":[\"AC\",\"TLE\"]}\n"
+    );
     assert!(names[3..].iter().all(|name| said.contains(name)), "{said}");
     let said = warnings(&folder, "export echo --to domjudge --out d.zip");
     assert!(names[2..].iter().all(|name| said.contains(name)), "{said}");
+}
+
+#[test]
+fn a_testlib_checker_answers_in_icpcs_way_and_its_crash_is_no_verdict() {
+    if !has_tool("python3") {
+        return;
+    }
+    let folder = with_echo(
+        "[output]\nchecker = \"check.py\"\nconvention = \"testlib\"\n",
+        &["1\n", "3\n"],
+    );
+    folder.write(
+        "echo/check.py",
+        "import sys\nsys.exit(int(open(sys.argv[2]).read()) != int(open(sys.argv[3]).read()))\n",
+    );
+    warnings(&folder, "export echo --to icpc --out p");
+    assert_eq!(verdicts(&folder, "p/output_validator"), [42, 43]);
+    let words = [
+        "p/output_validator/run",
+        "echo/data/sample/00.in",
+        "echo/data/sample/00.ans",
+        ".",
+    ];
+    assert_eq!(run_script(&folder, &words, "word\n").code, 1);
 }
