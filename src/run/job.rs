@@ -29,6 +29,10 @@ pub(crate) fn wall_limit(limits: &Limits) -> Duration {
 
 /// A command, and all that is the same in each of its runs.
 #[derive(Debug)]
+#[cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, reason = "nothing is confined there")
+)]
 pub(crate) struct Launch {
     pub command: Vec<OsString>,
     /// This folder is searched for commands before the system's own.
@@ -36,7 +40,6 @@ pub(crate) struct Launch {
     /// The folder that it works in, if it is a compiler. Any other run gets a new empty folder. It
     /// may write nowhere else.
     pub build: Option<PathBuf>,
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub access: Access,
     pub limits: Limits,
 }
