@@ -4,7 +4,7 @@
 //! refused unless the teacher allows it. Any other loss gets a warning.
 
 use super::statement::{Form, Rendered, Statement};
-use crate::engine::Spec;
+use crate::engine::{Solver, Spec};
 use crate::judge::{Scheme, Suite, TestName};
 use crate::run::with_virtual_machine;
 use crate::spec::language::Language;
@@ -130,7 +130,30 @@ impl<'a> Material<'a> {
                 "remove `final_newline`",
             );
         }
+        if suite.has_coarse_answers(spec) {
+            material.differ(
+                format!("{platform} would fail a program that is more exact than the answers"),
+                "print more decimal places, or widen the tolerance",
+            );
+        }
+        if material.would_stop_solution(suite) {
+            material.differ(
+                format!("the solution goes past the spec's limits, so {platform} would fail right programs"),
+                "raise `seconds` or `memory_mib`",
+            );
+        }
         Ok(material)
+    }
+
+    fn would_stop_solution(&self, suite: &Suite) -> bool {
+        let (Some(Solver::Program(solution)), Some(evidence)) =
+            (&self.spec.solver, &suite.evidence)
+        else {
+            return false;
+        };
+        let language = Language::of(&solution.file.path);
+        let limits = language.map_or(self.spec.manifest().limits, |own| self.limits(own));
+        evidence.most_seconds > limits.cpu.as_secs_f64() || evidence.most_memory > limits.memory
     }
 
     pub(crate) fn warn(&mut self, message: impl AsRef<str>) {

@@ -86,6 +86,11 @@ impl Suite {
         Answers::of(&outputs)
     }
 
+    /// Whether the answers are rounded so coarsely that a more exact one is out of tolerance.
+    pub(crate) fn has_coarse_answers(&self, spec: &Spec) -> bool {
+        soundness::too_few_places(&spec.manifest().output, &self.tests).is_some()
+    }
+
     pub(crate) fn faults(&self) -> &[SolutionFault] {
         self.evidence
             .as_ref()

@@ -1,6 +1,6 @@
 //! `export`.
 
-use super::{cases_of, listing, unzip, with_echo};
+use super::{assert_refused, cases_of, listing, unzip, with_echo};
 use crate::judging::{script, session, with_double};
 use crate::support::lock;
 
@@ -138,13 +138,14 @@ fn what_a_platform_lacks_is_refused_or_warned_of() {
     let many: Vec<String> = (0..125).map(|number| format!("{number}\n")).collect();
     let many: Vec<&str> = many.iter().map(String::as_str).collect();
     let groups = "[score]\npoints = 10\n[[score.group]]\nname = \"a\"\ncases = \"sample/*\"\n[[score.group]]\nname = \"b\"\n";
-    let situations: [(&str, &[&str], &[&str]); 14] = [
+    let situations: [(&str, &[&str], &[&str]); 15] = [
+        ("[output]\nabsolute = 0.0001", &["1.50\n"], &["gradescope"]),
         (
             "[output]\ncompare = \"tokens\"",
             &["1 2\n"],
             &["coderunner"],
         ),
-        ("[output]\nrelative = 0.0001", &["1.500\n"], &["vpl"]),
+        ("[output]\nrelative = 0.0001", &["1.500000\n"], &["vpl"]),
         (
             "[output]\ncompare = \"lines\"",
             &["1\n", "\n"],
@@ -225,4 +226,11 @@ fn a_difference_that_is_allowed_is_a_warning() {
     );
     folder.run("new spec --from q.xml").success();
     assert_eq!(cases_of(&folder, "spec"), [["1\n", "1\n"], ["2\n", "2\n"]]);
+}
+
+#[test]
+fn limits_that_stop_the_solution_are_not_exported() {
+    let folder = with_double("[limits]\nseconds = 0.0001");
+    let command = "export double --tests 3 --effort 0.05 --to gradescope --out g.zip";
+    assert_refused(&folder, command, "the solution goes past the spec's limits");
 }
