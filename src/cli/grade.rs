@@ -9,6 +9,7 @@ use super::{Console, Format, Status};
 use crate::grading::gradebook::{Binding, Draft, Policy, Roster};
 use crate::grading::sheet::{self, Sheet};
 use crate::report::grading::{Account, GradeReport, explain, starting_policy};
+use crate::support::diagnostic::Source;
 use crate::support::error::Result;
 use crate::support::output::Outputs;
 
@@ -92,10 +93,19 @@ fn init(arguments: &Arguments, console: &mut Console) -> Result<()> {
         if answers.is_empty() {
             break;
         }
-        answers.iter().for_each(|answer| options.add(answer));
+        for (setting, values) in answers {
+            options.settings.entry(setting).or_default().extend(values);
+        }
         sheets = read(&options)?;
     }
-    console.write(starting_policy(&Draft::new(&sheets)?))
+    // What the bare draft lacks is found by fitting it to the sheets, as `grade` will.
+    let draft = Draft::new(&sheets)?;
+    let bare = Policy::parse(&Source::new(
+        "the draft",
+        &starting_policy(&draft, &sheets, &[]),
+    ))?;
+    let guesses = Binding::new(&bare, &sheets).guesses;
+    console.write(starting_policy(&draft, &sheets, &guesses))
 }
 
 fn inspect(arguments: &Arguments, console: &mut Console) -> Result<()> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::results::{Out, read_sheet, warn};
 use super::{Console, Format, Status};
 use crate::grading::marking::{Answers, DEFAULT_THRESHOLD, Key, Marking, Papers};
-use crate::grading::sheet;
+use crate::grading::sheet::{self, Setting};
 use crate::report::grading::{Account, MarkReport};
 use crate::support::error::Result;
 use crate::support::output::{Inputs, Outputs};
@@ -88,13 +88,16 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
 }
 
 fn read_answers(arguments: &Arguments, key: &Key) -> Result<Answers> {
+    let lists = [
+        (Setting::Id, Vec::from_iter(arguments.id_column.clone())),
+        (Setting::ExcludeColumns, arguments.exclude_column.clone()),
+        (Setting::IgnoreRows, arguments.ignore_row.clone()),
+        (Setting::StudentRows, arguments.student_row.clone()),
+    ];
+    let padding = arguments.pad_rows.then(|| (Setting::PadRows, Vec::new()));
     let options = sheet::Options {
         tab: arguments.sheet.clone(),
-        excluded_columns: arguments.exclude_column.clone(),
-        ignored_rows: arguments.ignore_row.clone(),
-        student_rows: arguments.student_row.clone(),
-        id: arguments.id_column.clone(),
-        pads_rows: arguments.pad_rows,
+        settings: lists.into_iter().chain(padding).collect(),
         asker: sheet::Asker::Flags,
         ..sheet::Options::default()
     };

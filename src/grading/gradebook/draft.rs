@@ -1,9 +1,11 @@
-//! A guess at a policy, made of the sheets' own columns, for a teacher to confirm.
+//! A guess at a policy's groups, made of the sheets' own columns, for a teacher to start from.
+
+use std::collections::HashMap;
 
 use super::policy::{is_reserved, name_for};
-use crate::grading::sheet::{Column, ColumnRole, Phrases, Score, Sheet};
+use crate::grading::sheet::{Column, ColumnRole, Phrases, Sheet, require_none};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::error::Result;
 use crate::support::number::Number;
 use crate::support::text::folded;
 
@@ -13,11 +15,8 @@ const ABSENCES: Phrases = Phrases("faltas, absences, ausencias");
 
 #[derive(Default)]
 pub(crate) struct Draft {
-    pub files: Vec<String>,
-    /// These lines answer the doubts about the sheets.
-    pub settings: Vec<String>,
-    /// There is at least one.
-    pub groups: Vec<DraftGroup>,
+    /// Each has a name and its items, and there is at least one.
+    pub groups: Vec<(String, Vec<String>)>,
     /// These columns are empty, are out of 0, or may be no graded work.
     pub left_out: Vec<String>,
     /// The column that looks like a resit's.
@@ -26,168 +25,74 @@ pub(crate) struct Draft {
     pub absences: Option<String>,
 }
 
-#[derive(Default)]
-pub(crate) struct DraftGroup {
-    pub name: String,
-    pub items: Vec<String>,
-    /// These are guesses, for the items whose maximum the sheets do not give.
-    pub maxima: Vec<(String, Number)>,
-    /// This is the highest score in those items.
-    pub highest: Option<Number>,
-    /// This says by how much some score is above each maximum that the sheets do give.
-    pub extra_credit: Vec<(String, Number)>,
-    /// Whether a section has no score yet in some item.
-    pub has_empty_column: bool,
-}
-
-/// A column of scores, in each section that has it.
-struct Candidate<'s> {
-    name: String,
-    columns: Vec<(&'s Sheet, &'s Column)>,
-}
-
 impl Draft {
     pub(crate) fn new(sheets: &[Sheet]) -> Result<Self> {
-        let mut draft = Self {
-            files: sheets.iter().map(|sheet| sheet.file.clone()).collect(),
-            settings: sheets[0].options.lines(),
-            ..Self::default()
-        };
-        let all = candidates(sheets);
-        let has_scores = all.iter().any(Candidate::has_scores);
-        let mut grouped: Vec<(&str, Vec<&Candidate<'_>>)> = Vec::new();
-        for candidate in &all {
-            let column = candidate.columns[0].1;
-            let words = &column.title.name_words;
-            let is_another = |key: &str| all.iter().any(|other| other.key() == key);
-            let adds_to_another = !column.is_vouched_for && words.beginnings().any(is_another);
-            let name = group_name(&column.title.name);
-            if ABSENCES.has(words.key()) {
-                draft.absences = Some(candidate.name.clone());
-            } else if RESITS.has(words.key()) && draft.resit.is_none() && all.len() > 1 {
-                draft.resit = Some(candidate.name.clone());
-            } else if column.role == ColumnRole::Doubtful
-                || adds_to_another
-                || candidate.maximum() == Some(Number::ZERO)
-                || candidate.has_scores() != has_scores
-            {
-                draft.left_out.push(candidate.name.clone());
-            } else if let Some((_, group)) = grouped
-                .iter_mut()
-                .find(|(other, _)| folded(other) == folded(name))
-            {
-                group.push(candidate);
+        let mut all: Vec<(&Sheet, &Column)> = Vec::new();
+        for sheet in sheets {
+            let columns = sheet
+                .columns
+                .iter()
+                .filter(|column| may_count(sheet, column));
+            all.extend(columns.map(|column| (sheet, column)));
+        }
+        // The first section's column stands for the others'.
+        let firsts = all
+            .iter()
+            .rev()
+            .map(|(sheet, column)| (column.title.key(), &sheet.file));
+        let firsts: HashMap<&str, &String> = firsts.collect();
+        let has_scores = all.iter().any(|(_, column)| column.content.numbers > 0);
+
+        let mut draft = Self::default();
+        for &(sheet, column) in all
+            .iter()
+            .filter(|(sheet, column)| *firsts[column.title.key()] == sheet.file)
+        {
+            let (name, words) = (name_for(sheets, sheet, column), &column.title.name_words);
+            let is_doubtful = column.role == ColumnRole::Doubtful
+                || !column.is_vouched_for && words.beginnings().any(|key| firsts.contains_key(key))
+                || has_scores && column.content.numbers == 0
+                || sheet
+                    .maximum(column.index)
+                    .is_ok_and(|max| max == Some(Number::ZERO));
+            // Columns that differ only from their number on make a group.
+            let stem = column
+                .title
+                .name
+                .split(char::is_numeric)
+                .next()
+                .unwrap_or_default();
+            let stem = stem.trim_end_matches(|character: char| !character.is_alphabetic());
+            let stem = if stem.is_empty() || is_reserved(stem) {
+                "Items"
             } else {
-                grouped.push((name, vec![candidate]));
+                stem
+            };
+            match draft
+                .groups
+                .iter_mut()
+                .find(|(group, _)| folded(group) == folded(stem))
+            {
+                _ if ABSENCES.has(words.key()) => draft.absences = Some(name),
+                _ if RESITS.has(words.key()) && firsts.len() > 1 => draft.resit = Some(name),
+                _ if is_doubtful => draft.left_out.push(name),
+                Some((_, items)) => items.push(name),
+                None => draft.groups.push((stem.to_owned(), vec![name])),
             }
         }
-        if grouped.is_empty() {
-            let fault = Diagnostic::error("no column holds scores");
-            return Err(Error::new(ErrorKind::Sheet, [fault]));
+        if draft.groups.is_empty() {
+            require_none(vec![Diagnostic::error("no column holds scores")])?;
         }
-        draft.groups = grouped
-            .iter()
-            .map(|(name, items)| group(name, items))
-            .collect();
         Ok(draft)
     }
 }
 
-impl Candidate<'_> {
-    fn key(&self) -> &str {
-        self.columns[0].1.title.key()
-    }
-
-    fn has_scores(&self) -> bool {
-        self.columns
-            .iter()
-            .any(|(_, column)| column.content.numbers > 0)
-    }
-
-    fn maximum(&self) -> Option<Number> {
-        let mut columns = self.columns.iter();
-        columns.find_map(|(sheet, column)| sheet.maximum(column.index).ok()?)
-    }
-
-    fn highest(&self, maximum: &Number) -> Option<Number> {
-        let scores = self.columns.iter().flat_map(|(sheet, column)| {
-            let rows = sheet.rows.iter();
-            rows.filter_map(|row| sheet.score(row, column.index, maximum).ok())
-        });
-        scores.filter_map(Score::points).max()
-    }
-}
-
-fn candidates(sheets: &[Sheet]) -> Vec<Candidate<'_>> {
-    let mut all: Vec<Candidate<'_>> = Vec::new();
-    for sheet in sheets {
-        for column in &sheet.columns {
-            let is_item = match column.role {
-                ColumnRole::Item | ColumnRole::Doubtful => true,
-                ColumnRole::Part { unit } => sheet.columns[unit].role == ColumnRole::Doubtful,
-                _ => ABSENCES.has(column.title.key()),
-            };
-            let has_only_text = column.content.numbers == 0 && column.content.texts > 0;
-            if !is_item || has_only_text || column.title.key().is_empty() {
-                continue;
-            }
-            let is_in_other_section = |other: &&mut Candidate<'_>| {
-                other.key() == column.title.key()
-                    && other.columns.iter().all(|(own, _)| own.file != sheet.file)
-            };
-            match all.iter_mut().find(is_in_other_section) {
-                Some(other) => other.columns.push((sheet, column)),
-                None => all.push(Candidate {
-                    name: name_for(sheets, sheet, column),
-                    columns: vec![(sheet, column)],
-                }),
-            }
-        }
-    }
-    all
-}
-
-fn group(name: &str, items: &[&Candidate<'_>]) -> DraftGroup {
-    let mut group = DraftGroup {
-        name: name.to_owned(),
-        ..DraftGroup::default()
+fn may_count(sheet: &Sheet, column: &Column) -> bool {
+    let is_item = match column.role {
+        ColumnRole::Item | ColumnRole::Doubtful => true,
+        ColumnRole::Part { unit } => sheet.columns[unit].role == ColumnRole::Doubtful,
+        _ => ABSENCES.has(column.title.key()),
     };
-    let unbounded = items.iter().filter(|item| item.maximum().is_none());
-    group.highest = unbounded
-        .filter_map(|item| item.highest(&Number::int(10)))
-        .max();
-    for item in items {
-        let (sheet, column) = item.columns[0];
-        let highest = group.highest.as_ref().map_or(0.0, Number::to_f64);
-        let maximum = item.maximum().unwrap_or_else(|| {
-            let likely = sheet.likely_maximum(column.index, highest);
-            group.maxima.push((item.name.clone(), likely.clone()));
-            likely
-        });
-        if let Some(highest) = item.highest(&maximum)
-            && highest > maximum
-            && maximum > Number::ZERO
-        {
-            group
-                .extra_credit
-                .push((item.name.clone(), &highest - &maximum));
-        }
-        group.has_empty_column |= item
-            .columns
-            .iter()
-            .any(|(_, column)| column.content.numbers == 0);
-        group.items.push(item.name.clone());
-    }
-    group
-}
-
-/// Columns that differ only in their number make a group.
-fn group_name(column: &str) -> &str {
-    let stem = column.split(char::is_numeric).next().unwrap_or_default();
-    let stem = stem.trim_end_matches(|character: char| !character.is_alphabetic());
-    if stem.is_empty() || is_reserved(stem) {
-        "Items"
-    } else {
-        stem
-    }
+    let has_only_text = column.content.numbers == 0 && column.content.texts > 0;
+    is_item && !has_only_text && !column.title.key().is_empty()
 }

@@ -18,10 +18,10 @@ mod outcome;
 mod policy;
 mod solver;
 
-pub(crate) use bind::Binding;
+pub(crate) use bind::{Binding, Guess};
 pub(crate) use class::{ClassResults, Doubt, Summary};
 pub(crate) use course::{Course, Student};
-pub(crate) use draft::{Draft, DraftGroup};
+pub(crate) use draft::Draft;
 pub(crate) use join::Roster;
 pub(crate) use outcome::{Outcome, Reason, Status};
-pub(crate) use policy::{Group, Policy, RESULT_COLUMNS, STUDENT_COLUMNS, amounts_line};
+pub(crate) use policy::{Group, Policy, RESULT_COLUMNS, STUDENT_COLUMNS};

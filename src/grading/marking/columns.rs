@@ -57,8 +57,10 @@ pub(super) fn of_questions(
         fault = fault.note(format!("they are {}", first_few(&titles)));
     }
     Err(fault.note(if columns.len() > questions {
-        let exclude = Setting::Exclude(vec!["TITLE".to_owned()]);
-        format!("to leave a column out, {}", sheet.options.advise(&exclude))
+        let exclude = sheet
+            .options
+            .advise(Setting::ExcludeColumns, &["TITLE".to_owned()]);
+        format!("to leave a column out, {exclude}")
     } else {
         "`--inspect` shows what each column is taken for".to_owned()
     }))

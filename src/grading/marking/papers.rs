@@ -207,9 +207,8 @@ impl Reader<'_> {
             let fault = Diagnostic::error(format!(
                 "this row of right answers has {letter}, and the key does not"
             ));
-            let ignore = sheet
-                .options
-                .advise(&Setting::Ignore(vec![format!("row {}", row.number)]));
+            let name = [sheet.number_for(row)];
+            let ignore = sheet.options.advise(Setting::IgnoreRows, &name);
             let fault = fault.note(format!("if the key is right, {ignore}"));
             self.faults.push(sheet.at(row.number, columns[0], fault));
         }

@@ -87,7 +87,9 @@ fn mixed_versions(sheet: &Sheet, column: &Column) -> Diagnostic {
         "{} has the versions {values}, and the key has only one",
         quote(title)
     );
-    let exclude = sheet.options.advise(&Setting::Exclude(vec![title.clone()]));
+    let exclude = sheet
+        .options
+        .advise(Setting::ExcludeColumns, &[title.to_owned()]);
     Diagnostic::error(message)
         .note("give the key a section for each version, under a line such as `[A]`")
         .note(format!("if one key serves all, {exclude}"))

@@ -7,7 +7,8 @@ use crate::support::diagnostic::Diagnostic;
 /// How many rows may come before the header.
 pub(super) const SEARCHED_ROWS: usize = 50;
 
-/// These are titles of a column that tells students apart. The first that a sheet has gives the ids.
+/// These are titles of a column that tells students apart. The first that a sheet has gives the
+/// ids.
 pub(super) const IDS: Phrases = Phrases(
     "ra, matricula, sis user id, org defined id, id number, numero de identificacao, sid, \
      student id, student number, n usp, no usp, numero usp, roll, roll no, roll number, id, \
@@ -38,35 +39,27 @@ pub(super) const LAST_NAMES: Phrases = Phrases(
 /// The position of the header: the first of the rows that have the most words. If some rows have a
 /// usual title for an id or a name, it is one of those.
 pub(super) fn find(rows: &[Row], id: Option<&str>) -> Option<usize> {
-    let has_usual_title = |row: &Row| has_usual_title(row, id);
+    let words = |row: &Row| row.filled().filter(|(_, text)| !is_figure(text)).count();
+    // A heading such as `Name, Prof. Lima` has words too, but a row of titles follows it.
+    let is_heading = |position: usize| match &rows[position..] {
+        [row, next, ..] if has_usual_title(row, id) => {
+            row.cells.len() <= 2 && words(next) + usize::from(has_usual_title(next, id)) > 2
+        }
+        [row, next, student, ..] => {
+            let is_full =
+                words(next) >= student.cells.len() && words(student) < student.cells.len();
+            is_full && words(next) > 1 && row.cells[0].column == next.cells[0].column
+        }
+        _ => false,
+    };
     let searched = || 0..rows.len().min(SEARCHED_ROWS);
-    let words = |&position: &usize| {
-        let cells = rows[position].filled();
-        cells.filter(|(_, text)| !is_figure(text)).count()
-    };
-    // A heading such as `Name, Prof. Lima` has a usual title too, but a row of titles follows it.
-    let is_heading = |position: usize| {
-        let next = rows.get(position + 1).map_or(0, |_| words(&(position + 1)));
-        rows[position].filled().count() <= 2
-            && (next > 2 || next == 2 && has_usual_title(&rows[position + 1]))
-    };
-    let usual = searched().filter(|&position| has_usual_title(&rows[position]));
-    let usual: Vec<usize> = usual.filter(|&position| !is_heading(position)).collect();
-    // Each is reversed, so that a tie goes to the earlier row.
-    let fullest = usual.iter().copied().rev().max_by_key(words).or_else(|| {
-        let is_above_titles = |&position: &usize| match &rows[position..] {
-            [row, next, student, ..] => {
-                let first_column = |row: &Row| row.cells[0].column;
-                first_column(row) == first_column(next)
-                    && words(&(position + 1)) >= student.filled().count().max(2)
-                    && words(&(position + 2)) < student.filled().count()
-            }
-            _ => false,
-        };
-        let headers = searched().filter(|position| !is_above_titles(position));
-        let fullest = headers.rev().max_by_key(words)?;
-        is_unlike_rows_below(&rows[fullest..]).then_some(fullest)
-    })?;
+    let rank = |&at: &usize| (has_usual_title(&rows[at], id), words(&rows[at]));
+    // They are reversed, so that a tie goes to the earlier row.
+    let candidates = searched().rev().filter(|&position| !is_heading(position));
+    let fullest = candidates.max_by_key(rank)?;
+    if !has_usual_title(&rows[fullest], id) && !is_unlike_rows_below(&rows[fullest..]) {
+        return None;
+    }
     // A header that comes again lower down may have more titles there.
     let titles: Vec<String> = title_keys(&rows[fullest]).collect();
     let is_like_it = |&position: &usize| {
@@ -85,29 +78,20 @@ pub(super) fn has_usual_title(row: &Row, id: Option<&str>) -> bool {
     })
 }
 
-/// Whether the first of `rows` has words over a column of numbers, addresses or single letters. In a
-/// sheet with no header it is only one more student.
+/// Whether the first of `rows` has words over a column of numbers, addresses or single letters. In
+/// a sheet with no header it is only one more student.
 fn is_unlike_rows_below(rows: &[Row]) -> bool {
     let is_value = |text: &str| is_figure(text) || text.contains('@') || text.len() == 1;
-    let is_over_values = |&(column, text): &(usize, &str)| {
-        let below = rows[1..]
-            .iter()
-            .take(SEARCHED_ROWS)
-            .map(|row| row.text(column));
-        let (values, others): (Vec<&str>, Vec<&str>) = below
-            .filter(|text| !text.is_empty())
-            .partition(|text| is_value(text));
-        !is_value(text) && values.len() > others.len()
+    let is_over_values = |(column, title): (usize, &str)| {
+        let below = rows[1..].iter().take(SEARCHED_ROWS);
+        let below = below
+            .map(|row| row.text(column))
+            .filter(|text| !text.is_empty());
+        !is_value(title) && 2 * below.clone().filter(|text| is_value(text)).count() > below.count()
     };
-    let begins_with_id = rows[0]
-        .filled()
-        .next()
-        .is_some_and(|(_, text)| is_figure(text));
-    let has_address = rows[0].filled().any(|(_, text)| text.contains('@'));
-    rows[0].filled().count() > 1
-        && !begins_with_id
-        && !has_address
-        && rows[0].filled().any(|title| is_over_values(&title))
+    let first = &rows[0].cells[0].text;
+    let has_id = is_figure(first) || rows[0].filled().any(|(_, text)| text.contains('@'));
+    rows[0].cells.len() > 1 && !has_id && rows[0].filled().any(is_over_values)
 }
 
 fn title_keys(row: &Row) -> impl Iterator<Item = String> {

@@ -9,7 +9,7 @@ use super::header::{IDS, LOGINS};
 use super::row::{Row, is_figure};
 use super::title::{Phrases, Words};
 use super::write::unguarded;
-use super::{Sheet, require_none, score};
+use super::{Setting, Sheet, require_none, score};
 use crate::support::error::Result;
 use crate::support::text::Person;
 
@@ -45,25 +45,16 @@ impl Sheet {
     /// Whether `column` may only number the rows. It has small numbers, and two of these: a title
     /// that says no more than `ID`, numbers that count up by one, and no zeros in front.
     pub(crate) fn may_number_rows(&self, column: usize) -> bool {
-        let numbers = self.rows.iter().map(|row| row.text(column).parse().ok());
-        let Some(numbers) = numbers.collect::<Option<Vec<usize>>>() else {
-            return false;
-        };
+        let texts = || self.rows.iter().map(|row| row.text(column));
+        let is_small = |&number: &usize| number <= 2 * self.rows.len() + 10;
+        let small = texts().map_while(|text| text.parse().ok().filter(is_small));
+        let small: Vec<usize> = small.collect();
         let title = &self.columns[column].title;
-        let signs = [
-            !title.is(IDS) || title.is(Phrases("id, numero, codigo, registro")),
-            numbers
-                .windows(2)
-                .all(|pair| pair[1].checked_sub(pair[0]) == Some(1)),
-            !self
-                .rows
-                .iter()
-                .any(|row| row.text(column).len() > 1 && row.text(column).starts_with('0')),
-        ];
-        let are_small = numbers
-            .iter()
-            .all(|&number| number <= 2 * numbers.len() + 10);
-        are_small && signs.into_iter().filter(|&sign| sign).count() > 1
+        let is_plain = !title.is(IDS) || title.is(Phrases("id, numero, codigo, registro"));
+        let counts = small.windows(2).all(|pair| pair[1] == pair[0] + 1);
+        let is_padded = texts().any(|text| text.len() > 1 && text.starts_with('0'));
+        small.len() == self.rows.len()
+            && u8::from(is_plain) + u8::from(counts) > u8::from(is_padded)
     }
 
     /// The row's ids, logins and names.
@@ -77,21 +68,18 @@ impl Sheet {
         cells.map(|(_, text)| text)
     }
 
-    /// The words that say who the row is, or else its first cell.
-    pub(super) fn label<'r>(&'r self, row: &'r Row) -> &'r str {
-        let words = self.personal_cells(row).find(|text| !is_figure(text));
-        let first = || row.filled().next().map(|(_, text)| text);
-        words.or_else(first).unwrap_or_default()
+    /// The cells that don't say who the row is.
+    pub(super) fn values<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = (usize, &'r str)> {
+        let is_value = |&(column, _): &(usize, &str)| !self.columns[column].is_personal();
+        row.filled().filter(is_value)
     }
 
-    /// What a teacher should call the row in a policy.
-    pub(super) fn name_for(&self, row: &Row) -> String {
-        let id = self.id(row);
-        match self.personal_cells(row).find(|text| !is_figure(text)) {
-            Some(label) if is_figure(&id) => label.to_owned(),
-            _ if !id.is_empty() => id.into_owned(),
-            _ => self.number_for(row),
-        }
+    /// What the row calls itself: its id unless that is a number, its name, or its first cell.
+    pub(super) fn label(&self, row: &Row) -> String {
+        let first = row.filled().next().map_or("", |(_, text)| text);
+        let texts = [self.id(row).into_owned(), self.name(row)];
+        let own = texts.into_iter().find(|text| !is_figure(text));
+        own.unwrap_or_else(|| first.to_owned())
     }
 
     pub(crate) fn number_for(&self, row: &Row) -> String {
@@ -104,27 +92,21 @@ impl Sheet {
 
     /// The keys of the row's label, id and name, by which a teacher may call it.
     pub(super) fn callings(&self, row: &Row) -> [String; 3] {
-        [self.label(row), &self.id(row), &self.name(row)]
-            .map(|text| Words::new(text).key().to_owned())
+        let texts = [self.label(row), self.id(row).into(), self.name(row)];
+        texts.map(|text| Words::new(&text).key().to_owned())
     }
 
-    /// A test for the rows that `names` stand for. Each is a label, an id or a name, or is like
-    /// `row 14` or `b.csv row 14`.
-    pub(crate) fn called(&self, names: &[String]) -> impl Fn(&Row) -> bool {
-        let mut numbers = HashSet::new();
-        let mut keys = HashSet::new();
-        for name in names {
-            let parts = name.rsplit_once("row ");
-            match parts
-                .and_then(|(file, number)| Some((file.trim_end(), number.parse::<u64>().ok()?)))
-            {
-                Some((file, number)) if Path::new(&self.file).ends_with(file) => {
-                    _ = numbers.insert(number)
-                }
-                _ => _ = keys.insert(Words::new(name).key().to_owned()),
-            }
-        }
-        keys.remove("");
+    /// A test for the rows that `setting` lists.
+    pub(crate) fn called(&self, setting: Setting) -> impl Fn(&Row) -> bool {
+        let names = self.options.get(setting);
+        let number = |name: &String| {
+            let (file, number) = name.rsplit_once("row ")?;
+            let is_this_file = Path::new(&self.file).ends_with(file.trim_end());
+            number.parse().ok().filter(|_| is_this_file)
+        };
+        let numbers: HashSet<u64> = names.iter().filter_map(number).collect();
+        let keys = names.iter().map(|name| Words::new(name).key().to_owned());
+        let keys: HashSet<String> = keys.filter(|key| !key.is_empty()).collect();
         move |row| {
             numbers.contains(&row.number)
                 || !keys.is_empty() && self.callings(row).iter().any(|key| keys.contains(key))
@@ -161,7 +143,8 @@ pub(crate) fn id_key(id: &str) -> String {
     identifier(id).to_lowercase()
 }
 
-/// An id less the `="007"`, `'007` or Brightspace's `#007` that makes a spreadsheet keep it as text.
+/// An id less the `="007"`, `'007` or Brightspace's `#007` that makes a spreadsheet keep it as
+/// text.
 fn identifier(text: &str) -> &str {
     if let Some(rest) = text.strip_prefix("=\"")
         && let Some(id) = rest.strip_suffix('"')

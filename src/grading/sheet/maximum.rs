@@ -19,12 +19,10 @@ impl Sheet {
             let maximum = self.maximum_in(row, column, column)?;
             self.agree(&mut found, maximum, row, column)?;
         }
-        for companion in &self.columns {
-            if companion.role == (ColumnRole::Maximum { of: column }) {
-                for row in &self.rows {
-                    let maximum = self.maximum_in(row, companion.index, column)?;
-                    self.agree(&mut found, maximum, row, companion.index)?;
-                }
+        for companion in self.with_role(ColumnRole::Maximum { of: column }) {
+            for row in &self.rows {
+                let maximum = self.maximum_in(row, companion, column)?;
+                self.agree(&mut found, maximum, row, companion)?;
             }
         }
         for row in &self.rows {
@@ -38,16 +36,14 @@ impl Sheet {
         Ok(found.or_else(|| self.bare_maximum(column)))
     }
 
-    /// The `20` of `P1 (20)`, if the scores leave it no other reading. It may be a weight or a count
-    /// if a score is above such a number in any title, or if they all fit a usual maximum below it.
+    /// The `20` of `P1 (20)`, if the scores leave it no other reading. It may be a weight or a
+    /// count if a score is above such a number in any title, or if they all fit a usual maximum
+    /// below it.
     fn bare_maximum(&self, column: usize) -> Option<Number> {
         let decoration = &self.columns[column].title.decoration;
         let number = decoration.bare_number.as_ref()?;
-        let mut items = self
-            .columns
-            .iter()
-            .filter(|item| item.role == ColumnRole::Item);
-        let is_any_passed = items.any(|item| {
+        let is_any_passed = self.with_role(ColumnRole::Item).any(|item| {
+            let item = &self.columns[item];
             let number = item.title.decoration.bare_number.as_ref();
             number.is_some_and(|number| item.content.highest > number.to_f64())
         });
@@ -57,8 +53,8 @@ impl Sheet {
         (is_near && !is_any_passed && !decoration.is_doubtful).then(|| number.clone())
     }
 
-    /// A guess at what `column` is out of, for the teacher to confirm. `highest` is the best score in
-    /// it or in others like it.
+    /// A guess at what `column` is out of, for the teacher to confirm. `highest` is the best score
+    /// in it or in others like it.
     pub(crate) fn likely_maximum(&self, column: usize, highest: f64) -> Number {
         let decoration = &self.columns[column].title.decoration;
         let own = self.columns[column].content.highest;
@@ -74,10 +70,8 @@ impl Sheet {
 
     /// Moodle gives no maximum, but one follows from a score and its twin: 19 points are 95%.
     fn maximum_by_twin(&self, column: usize) -> Option<Number> {
-        let mut twins = self
-            .columns
-            .iter()
-            .filter(|twin| twin.role == ColumnRole::Twin { of: column });
+        let twins = self.with_role(ColumnRole::Twin { of: column });
+        let mut twins = twins.map(|twin| &self.columns[twin]);
         let twin = twins.find(|twin| twin.is_percent || twin.content.percentages > 0)?;
         let mut pairs = self.rows.iter().filter_map(|row| {
             let points = score::approximate(row.shown(column))?;

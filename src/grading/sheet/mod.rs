@@ -1,8 +1,8 @@
 //! A class's spreadsheet, as teachers save it: one row for each student.
 //!
 //! `file` turns bytes into rows of cells, `header` finds the header among them, and `platform`
-//! recognises an export by it. `account` gives every row and column a role, with its evidence. `title` parses a title and finds it by a name;
-//! `identity`, `score` and `maximum` read the cells.
+//! recognises an export by it. `account` gives every row and column a role, with its evidence.
+//! `title` parses a title and finds it by a name; `identity`, `score` and `maximum` read the cells.
 
 mod account;
 mod file;
@@ -32,7 +32,7 @@ use platform::Platform;
 
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::text::{Person, listed, quote};
+use crate::support::text::{Person, listed, quote, suggest};
 
 /// The largest file.
 pub(crate) const MAX_BYTES: u64 = 64 << 20;
@@ -64,7 +64,7 @@ pub(crate) struct Sheet {
     /// What is wrong with its layout.
     pub faults: Vec<Diagnostic>,
     /// These are the likeliest answers to the doubts among its faults.
-    pub suggestions: Vec<Setting>,
+    pub suggestions: Vec<(Setting, Vec<String>)>,
     /// What is only suspect.
     pub warnings: Vec<Diagnostic>,
 }
@@ -110,14 +110,17 @@ pub(crate) fn check_options(sheets: &mut [Sheet], options: &Options) -> Result<(
         let message = format!("no input is a workbook with a tab named {}", quote(tab));
         return Err(Error::usage(Diagnostic::error(message)));
     }
-    if let Some(id) = &options.id
+    // The sheets that `mark` and `judge` write have their own title for the ids.
+    let is_foreign = |sheet: &&Sheet| sheet.columns[0].title.words.key() != "id";
+    if let Some(id) = options.id()
         && !sheets.iter().any(|sheet| sheet.has_named_id)
-        && let Some(sheet) = sheets.iter().find(|sheet| !sheet.is_gabaritos_own())
+        && let Some(sheet) = sheets.iter().find(is_foreign)
     {
-        let fault = sheet.missing_id_column(id);
-        return require_none(vec![fault.in_file(&sheet.file)]);
+        let titles = sheet.columns.iter().map(|column| &*column.title.text);
+        let fault = Diagnostic::error(format!("there is no column {} for the id", quote(id)));
+        return require_none(vec![fault.note(suggest(id, titles)).in_file(&sheet.file)]);
     }
-    for name in &options.excluded_columns {
+    for name in options.get(Setting::ExcludeColumns) {
         let pattern = Pattern::new(name);
         let mut columns = sheets.iter().flat_map(|sheet| &sheet.columns);
         if !columns.any(|column| {
@@ -145,11 +148,7 @@ pub(crate) fn cells(file: &str, bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>>
     if rows.iter().map(width).sum::<usize>() > row::MAX_CELLS {
         require_none(vec![row::too_many_cells().in_file(file)])?;
     }
-    let texts = |row: &Row| {
-        (0..width(row))
-            .map(|column| row.text(column).to_owned())
-            .collect()
-    };
+    let texts = |row: &Row| Vec::from_iter((0..width(row)).map(|at| row.text(at).to_owned()));
     Ok(rows.iter().map(|row| (row.number, texts(row))).collect())
 }
 
@@ -231,14 +230,15 @@ impl Sheet {
     /// Whether both have an item of one name, or are both mere lists of students.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         fn items(sheet: &Sheet) -> HashSet<&str> {
-            let items = sheet
-                .columns
-                .iter()
-                .filter(|column| column.role == ColumnRole::Item);
-            items.map(|column| column.title.key()).collect()
+            let key = |column: usize| sheet.columns[column].title.key();
+            sheet.with_role(ColumnRole::Item).map(key).collect()
         }
         let (own, others) = (items(self), items(other));
         !own.is_disjoint(&others) || own == others
+    }
+
+    pub(crate) fn with_role(&self, role: ColumnRole) -> impl Iterator<Item = usize> {
+        (0..self.columns.len()).filter(move |&column| self.columns[column].role == role)
     }
 
     /// Ties `diagnostic` to a cell.

@@ -1,24 +1,14 @@
 //! What a teacher can say about a sheet, where its own evidence will not do.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
 use crate::support::text::{shell_word, toml_string};
 
 #[derive(Clone, Default)]
 pub(crate) struct Options {
     pub tab: Option<String>,
-    /// The title of the ids' column.
-    pub id: Option<String>,
-    /// These titles may have a `*`.
-    pub excluded_columns: Vec<String>,
-    /// Each is a row's id, name or label, or is like `row 14` or `b.csv row 14`.
-    pub ignored_rows: Vec<String>,
-    pub student_rows: Vec<String>,
-    pub max_rows: Vec<String>,
-    /// Whether the cells that a short row lacks are blank.
-    pub pads_rows: bool,
-    /// Whether the stored value of a formula is right, whatever speaks against it.
-    pub trusts_formulas: bool,
+    /// A switch that is on has no values.
+    pub settings: BTreeMap<Setting, Vec<String>>,
     pub asker: Asker,
     /// Among several sheets, the tab and the ids' column need be in only one.
     pub is_one_of_several: bool,
@@ -34,87 +24,71 @@ pub(crate) enum Asker {
     Nobody,
 }
 
-/// An answer to a doubt, which is one line of a policy or some flags of `mark`.
-#[derive(Clone, PartialEq, Eq)]
+/// A kind of answer to a doubt. A row is called by its id, name or label, or like `b.csv row 14`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Setting {
-    Id(String),
-    Exclude(Vec<String>),
-    Ignore(Vec<String>),
-    Students(Vec<String>),
-    Maxima(Vec<String>),
+    Id,
+    ExcludeColumns,
+    IgnoreRows,
+    StudentRows,
+    MaxRows,
     PadRows,
     TrustFormulas,
 }
 
-impl Options {
-    pub(crate) fn add(&mut self, setting: &Setting) {
-        let extend = |list: &mut Vec<String>, names: &[String]| {
-            let mut known: HashSet<String> = list.iter().cloned().collect();
-            list.extend(
-                names
-                    .iter()
-                    .filter(|&name| known.insert(name.clone()))
-                    .cloned(),
-            );
-        };
-        match setting {
-            Setting::Id(title) => self.id = Some(title.clone()),
-            Setting::Exclude(titles) => extend(&mut self.excluded_columns, titles),
-            Setting::Ignore(rows) => extend(&mut self.ignored_rows, rows),
-            Setting::Students(rows) => extend(&mut self.student_rows, rows),
-            Setting::Maxima(rows) => extend(&mut self.max_rows, rows),
-            Setting::PadRows => self.pads_rows = true,
-            Setting::TrustFormulas => self.trusts_formulas = true,
+impl Setting {
+    /// Its key in a policy, and the flag of `mark` that does the same, if there is one.
+    pub(crate) fn spellings(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Id => ("id", "--id-column"),
+            Self::ExcludeColumns => ("exclude_columns", "--exclude-column"),
+            Self::IgnoreRows => ("ignore_rows", "--ignore-row"),
+            Self::StudentRows => ("student_rows", "--student-row"),
+            Self::MaxRows => ("max_rows", "--ignore-row"),
+            Self::PadRows => ("pad_rows", "--pad-rows"),
+            Self::TrustFormulas => ("trust_formulas", ""),
         }
     }
 
-    /// The lines of a policy that say all this.
-    pub(crate) fn lines(&self) -> Vec<String> {
-        let lists = [
-            ("exclude_columns", &self.excluded_columns),
-            ("ignore_rows", &self.ignored_rows),
-            ("student_rows", &self.student_rows),
-            ("max_rows", &self.max_rows),
-        ];
-        let id = self.id.iter().map(|id| format!("id = {}", toml_string(id)));
-        let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
-        let lists = lists.map(|(key, list)| list_line(key, list));
-        let padding = self.pads_rows.then(|| "pad_rows = true".to_owned());
-        id.chain(lists).chain(padding).collect()
+    /// The line of a policy that gives it these values.
+    pub(crate) fn line(self, values: &[String]) -> String {
+        match (self.spellings().0, values) {
+            (key, []) => format!("{key} = true"),
+            (key, [.., title]) if self == Self::Id => format!("{key} = {}", toml_string(title)),
+            (key, _) => list_line(key, values),
+        }
+    }
+}
+
+impl Options {
+    pub(crate) fn get(&self, setting: Setting) -> &[String] {
+        self.settings.get(&setting).map_or(&[], Vec::as_slice)
     }
 
-    /// What to do to give `setting`. A policy's line keeps what its key has already.
-    pub(crate) fn advise(&self, setting: &Setting) -> String {
-        let mut all = self.clone();
-        all.add(setting);
-        let list = |key: &str, flag: &str, all: &[String], new: &[String]| {
-            let flag = |value: &String| format!("{flag} {}", shell_word(value.as_ref()));
-            let flags: Vec<String> = new.iter().map(flag).collect();
-            (list_line(key, all), flags.join(" "))
-        };
-        let (line, flags) = match setting {
-            Setting::Id(title) => (
-                format!("id = {}", toml_string(title)),
-                format!("--id-column {}", shell_word(title.as_ref())),
+    pub(super) fn is_on(&self, setting: Setting) -> bool {
+        self.settings.contains_key(&setting)
+    }
+
+    /// The title of the ids' column.
+    pub(super) fn id(&self) -> Option<&str> {
+        self.get(Setting::Id).last().map(String::as_str)
+    }
+
+    /// What to do to give `setting` these values. A policy's line keeps what its key has already.
+    pub(crate) fn advise(&self, setting: Setting, values: &[String]) -> String {
+        let flag = setting.spellings().1;
+        let with_flag = |value: &String| format!("{flag} {}", shell_word(value.as_ref()));
+        let line = setting.line(&[self.get(setting), values].concat());
+        match (self.asker, setting) {
+            (Asker::Policy, _) => format!("put `{line}` at the top of the policy"),
+            (_, Setting::TrustFormulas) => "type them over the formulas".to_owned(),
+            (Asker::Nobody, Setting::Id) => "title it `id`".to_owned(),
+            (Asker::Nobody, _) => "delete it".to_owned(),
+            (Asker::Flags, Setting::PadRows) => format!("add `{flag}`"),
+            (Asker::Flags, _) => format!(
+                "add `{}`",
+                Vec::from_iter(values.iter().map(with_flag)).join(" ")
             ),
-            Setting::Exclude(new) => list(
-                "exclude_columns",
-                "--exclude-column",
-                &all.excluded_columns,
-                new,
-            ),
-            Setting::Ignore(new) => list("ignore_rows", "--ignore-row", &all.ignored_rows, new),
-            Setting::Students(new) => list("student_rows", "--student-row", &all.student_rows, new),
-            Setting::Maxima(new) => list("max_rows", "--ignore-row", &all.max_rows, new),
-            Setting::PadRows => ("pad_rows = true".to_owned(), "--pad-rows".to_owned()),
-            Setting::TrustFormulas => ("trust_formulas = true".to_owned(), String::new()),
-        };
-        match self.asker {
-            Asker::Policy => format!("put `{line}` at the top of the policy"),
-            Asker::Flags if !flags.is_empty() => format!("add `{flags}`"),
-            Asker::Nobody if matches!(setting, Setting::Ignore(_)) => "delete it".to_owned(),
-            Asker::Nobody if matches!(setting, Setting::Id(_)) => "title it `id`".to_owned(),
-            Asker::Flags | Asker::Nobody => "type them over the formulas".to_owned(),
         }
     }
 }

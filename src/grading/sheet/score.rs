@@ -215,7 +215,7 @@ impl Sheet {
         let stale = row.cell(column).filter(|cell| cell.kind == CellKind::Stale);
         let fault = match stale {
             _ if row.width.is_some_and(|width| width <= column) => {
-                let pad = self.options.advise(&Setting::PadRows);
+                let pad = self.options.advise(Setting::PadRows, &[]);
                 Diagnostic::error("this row ends early, so it is not clear which cell it lacks")
                     .note(format!(
                         "if short rows only lack blanks at their end, {pad}"
@@ -224,7 +224,7 @@ impl Sheet {
             Some(cell) if cell.text.is_empty() => {
                 Diagnostic::error("this formula has no stored value").note(RECALCULATE)
             }
-            Some(cell) if !self.options.trusts_formulas => {
+            Some(cell) if !self.options.is_on(Setting::TrustFormulas) => {
                 let stored = quote(&*cell.text);
                 self.stale_fault(format!(
                     "this formula shows {stored}, but may never have been worked out"
@@ -236,7 +236,7 @@ impl Sheet {
     }
 
     fn stale_fault(&self, message: String) -> Diagnostic {
-        let trust = self.options.advise(&Setting::TrustFormulas);
+        let trust = self.options.advise(Setting::TrustFormulas, &[]);
         let fault = Diagnostic::error(message).note(RECALCULATE);
         fault.note(format!("if the values are right as they are, {trust}"))
     }
@@ -247,7 +247,7 @@ impl Sheet {
         let has_points = found.content.plain_numbers > 0 && !found.is_percent;
         let is_titled_percent = found.title.decoration.display == Display::Percentage;
         let advice = "write every score of the column with a `%`, or none";
-        let fault = if found.is_stale && !self.options.trusts_formulas {
+        let fault = if found.is_stale && !self.options.is_on(Setting::TrustFormulas) {
             self.stale_fault("this unit's grade was never worked out from its parts".to_owned())
         } else if has_points && is_titled_percent && *maximum != Number::ONE {
             Diagnostic::error("this column's numbers may be percentages, or shares of 1")

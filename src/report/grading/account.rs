@@ -204,7 +204,6 @@ fn row_role(role: RowRole) -> &'static str {
         RowRole::Setting => "setting",
         RowRole::Key => "key",
         RowRole::Summary => "summary",
-        RowRole::Section => "section",
         RowRole::Note => "note",
         RowRole::TestStudent => "test student",
         RowRole::Doubtful => "doubtful",

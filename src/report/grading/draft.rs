@@ -1,29 +1,31 @@
 //! The policy that `grade --init` prints, with comments that say what to check.
 
-use crate::grading::gradebook::{Draft, DraftGroup, amounts_line};
-use crate::grading::sheet::list_line;
-use crate::support::number::Number;
+use crate::grading::gradebook::{Draft, Guess};
+use crate::grading::sheet::{Sheet, list_line};
 use crate::support::text::{escape, listed, toml_string};
 
-pub(crate) fn starting_policy(draft: &Draft) -> String {
-    let files: Vec<String> = draft.files.iter().map(escape).collect();
+pub(crate) fn starting_policy(draft: &Draft, sheets: &[Sheet], guesses: &[Guess]) -> String {
+    let files: Vec<String> = sheets.iter().map(|sheet| escape(&sheet.file)).collect();
     let files = files.join(", ");
-    let groups: String = draft.groups.iter().map(group).collect();
+    let groups: String = draft
+        .groups
+        .iter()
+        .map(|(name, items)| group(name, items, guesses))
+        .collect();
     let mut doubts = String::new();
-    for line in &draft.settings {
+    for (setting, values) in &sheets[0].options.settings {
         doubts += &to_confirm(
-            line,
+            &setting.line(values),
             "a guess; `--inspect` without a policy shows the doubt",
         );
         doubts.push('\n');
     }
     if !draft.left_out.is_empty() {
         let titles = listed(draft.left_out.iter().map(|title| toml_string(title)), "and");
-        doubts += &format!(
-            "# These columns are empty, are out of 0 or may be no graded work, so no group has them: {titles}.\n"
-        );
+        doubts +=
+            &format!("# No group has these, which are empty or may be no graded work: {titles}.\n");
     }
-    let first_group = toml_string(&draft.groups[0].name);
+    let first_group = toml_string(&draft.groups[0].0);
     let resit = toml_string(draft.resit.as_deref().unwrap_or("Resit"));
     let absences = toml_string(draft.absences.as_deref().unwrap_or("Absences"));
     format!(
@@ -53,41 +55,16 @@ pass = 6
     )
 }
 
-fn group(group: &DraftGroup) -> String {
+fn group(name: &str, items: &[String], guesses: &[Guess]) -> String {
     let mut lines = vec![
         "[[group]]".to_owned(),
-        format!("name = {}", toml_string(&group.name)),
+        format!("name = {}", toml_string(name)),
         "weight = 1          # relative to the other groups".to_owned(),
-        list_line("items", &group.items),
+        list_line("items", items),
     ];
-    if group.maxima.is_empty() {
-        lines.push("# The maxima come from the sheet.".to_owned());
-    } else {
-        let line = amounts_line(
-            "max",
-            &group.maxima,
-            group.maxima.len() == group.items.len(),
-        );
-        let highest = group.highest.clone().unwrap_or(Number::ZERO);
-        lines.push(to_confirm(
-            &line,
-            &format!("the sheet does not say; its highest score is {highest}"),
-        ));
-    }
-    if !group.extra_credit.is_empty() {
-        let line = amounts_line("extra_credit", &group.extra_credit, false);
-        lines.push(to_confirm(
-            &line,
-            "a score is this far above its maximum, perhaps by a slip",
-        ));
-    }
-    if group.has_empty_column {
-        lines.push(to_confirm(
-            "blank = \"zero\"",
-            "a column is still empty; \"skip\" leaves blanks out",
-        ));
-    }
-    if group.items.len() > 1 {
+    let guesses = guesses.iter().filter(|guess| guess.group == name);
+    lines.extend(guesses.map(|guess| to_confirm(&guess.line, &guess.reason)));
+    if items.len() > 1 {
         lines.push("# drop_lowest = 1".to_owned());
     }
     format!("\n{}\n", lines.join("\n"))

@@ -1,5 +1,5 @@
-//! Where a guess would change a grade, `grade` stops. The line that it prints settles the doubt, and
-//! so does the policy of `--init`.
+//! Where a guess would change a grade, `grade` stops. The line that it prints settles the doubt,
+//! and so does the policy of `--init`.
 
 use super::{group, rows};
 use crate::support::{Folder, lock};
@@ -214,6 +214,7 @@ fn a_row_that_may_or_may_not_be_a_student_is_asked_about() {
     for row in [
         "4,,7.33,7.33",
         "4,alunos,,",
+        "Professor,Davi Melo,,",
         "104,Média,7,7",
         ",Maria Soma,7,7",
         ",Davi Melo,,",

@@ -85,7 +85,7 @@ fn sections_that_differ_are_refused() {
         (
             FIRST,
             "RA,Nome,P1,P2\n201,Bia Reis,9,9\n102,Rui Paz,1,1\n",
-            "as these have `102`",
+            "cannot share a student",
         ),
         (
             "RA,P1 (10 pts)\n101,8\n",

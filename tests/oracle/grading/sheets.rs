@@ -163,7 +163,7 @@ fn a_workbook_is_read_as_its_owner_sees_it() {
 
 #[test]
 fn a_student_called_max_is_no_summary() {
-    let sheet = "username,EP1,Avaliação 1\nana,1,1\nbia,3,3\nmax,2,2\nAverage,2,2\n";
+    let sheet = "username,EP1,Avaliação 1\nana,1,1\nbia,4,2\nmax,1,3\nAverage,2,2\n";
     assert_eq!(
         super::results(&(policy() + "max = 10"), sheet, "id"),
         ["ana", "bia", "max"]

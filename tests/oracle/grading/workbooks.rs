@@ -147,7 +147,7 @@ fn a_formula_counts_only_if_its_stored_value_can_be_believed() {
     let stale = [
         never_worked_out,
         [("=4+4", "8"), ("=1+2", "0")],
-        [("=B2*2", "6"), ("=B3*2", "0")],
+        [("=0.5*B2+B3/2", "0"), ("=3", "3")],
         [("=C3+1", "0"), ("=B2", "0")],
     ];
     for formulas in stale {

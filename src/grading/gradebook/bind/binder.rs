@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::Guess;
 use crate::grading::gradebook::course::Place;
 use crate::grading::gradebook::join::Roster;
-use crate::grading::gradebook::policy::{Name, Policy};
+use crate::grading::gradebook::policy::{Group, Name, Policy};
 use crate::grading::sheet::{Column, ColumnRole, Sheet, Use};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
@@ -24,6 +25,7 @@ pub(super) struct Binder<'a> {
     pub uses: Vec<Use>,
     /// Columns that a name may or may not stand for, and why that is in doubt.
     pub unsure: Vec<(Name, Place, &'a str)>,
+    pub guesses: Vec<Guess>,
     pub faults: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -46,6 +48,7 @@ impl<'a> Binder<'a> {
             roles: HashMap::new(),
             uses: Vec::new(),
             unsure: Vec::new(),
+            guesses: Vec::new(),
             faults: faults.chain(&roster.faults).cloned().collect(),
             warnings: warnings.chain(&roster.warnings).cloned().collect(),
         }
@@ -77,6 +80,16 @@ impl<'a> Binder<'a> {
                 maximum: maximum.clone(),
             });
         }
+    }
+
+    /// Notes the `line` that would settle a doubt about `group`, for `--init`.
+    pub(super) fn guess(&mut self, group: &Group, line: &str, reason: &str) {
+        let [group, line, reason] = [&*group.name.value, line, reason].map(str::to_owned);
+        self.guesses.push(Guess {
+            group,
+            line,
+            reason,
+        });
     }
 
     /// Records a fault at a place in the policy.

@@ -59,8 +59,8 @@ impl Binder<'_> {
         self.one_column(name)
     }
 
-    /// A resit may lie ahead. But a column with nearly its title may be its own, and so may one that
-    /// the policy does not use and that only some students have a score in.
+    /// A resit may lie ahead. But a column with nearly its title may be its own, and so may one
+    /// that the policy does not use and that only some students have a score in.
     pub(super) fn explain_missing_resit(&mut self, name: &Name) {
         let mut free = self.places_where(may_be_item);
         free.retain(|place| !self.roles.contains_key(place));
@@ -115,15 +115,10 @@ impl Binder<'_> {
         let mut compared = Vec::new();
         for &(fit, place) in &fits {
             let column = self.column(place);
-            match (column.role, fit) {
-                (ColumnRole::Doubtful | ColumnRole::Text, _) => {
-                    doubts.push((place, &*column.evidence))
-                }
+            match column.role {
+                ColumnRole::Doubtful | ColumnRole::Text => doubts.push((place, &*column.evidence)),
                 _ if fit == best && column.is_vouched_for && pattern.takes_anything() => {}
                 _ if fit == best => compared.push(place),
-                (_, Fit::InsideWord) => {
-                    doubts.push((place, "it fits only inside a word, unlike the others"))
-                }
                 _ => doubts.push((place, "only a part of its title fits, unlike the others")),
             }
         }
@@ -132,11 +127,8 @@ impl Binder<'_> {
         doubts.extend(unlike.filter_map(|(&place, doubt)| Some((place, doubt?))));
 
         let doubted: HashSet<Place> = doubts.iter().map(|&(place, _)| place).collect();
-        self.unsure.extend(
-            doubts
-                .into_iter()
-                .map(|(place, doubt)| (name.clone(), place, doubt)),
-        );
+        let with_name = |(place, doubt)| (name.clone(), place, doubt);
+        self.unsure.extend(doubts.into_iter().map(with_name));
         let places = fits.into_iter().map(|(_, place)| place);
         places.filter(|place| !doubted.contains(place)).collect()
     }
@@ -161,11 +153,8 @@ impl Binder<'_> {
         for same in doubts.chunk_by(|a, b| a.1 == b.1) {
             fault = fault.note(format!("{}: {}", quote(title(&same[0])), same[0].1));
         }
-        let take = match self
-            .policy
-            .groups
-            .iter()
-            .find(|group| group.items.iter().any(|item| item.span == name.span))
+        let mut groups = self.policy.groups.iter();
+        let take = match groups.find(|group| group.items.iter().any(|item| item.span == name.span))
         {
             Some(group) => {
                 let items = group.items.iter().map(|item| item.value.clone());
@@ -175,7 +164,7 @@ impl Binder<'_> {
             None => format!("column = {}", toml_string(&titles[0])),
         };
         let them = if titles.len() == 1 { "it" } else { "them" };
-        let exclude = self.policy.sheets.advise(&Setting::Exclude(titles));
+        let exclude = self.policy.sheets.advise(Setting::ExcludeColumns, &titles);
         let fault = fault.note(format!("to leave {them} out, {exclude}"));
         self.faults
             .push(fault.note(format!("to count {them}, write `{take}`")));
@@ -192,16 +181,13 @@ impl Binder<'_> {
             "{} matches more than one column: {columns}",
             quote(&name.value)
         );
-        let mut advice = "write the whole title, or rename one of them".to_owned();
-        if let [first, second, ..] = places
-            && first.sheet != second.sheet
-        {
-            let common = self.roster.in_common(first.sheet, second.sheet);
-            advice += &format!(
-                "; `--sheet` picks one tab, and sections may have no student in common, as these have {common}"
-            );
-        }
-        self.refuse_with_advice(&name.span, message, &advice);
+        let advice = match places {
+            [first, second, ..] if first.sheet != second.sheet => {
+                "rename one, or pick a tab with `--sheet`; two sections cannot share a student"
+            }
+            _ => "write the whole title, or rename one of them",
+        };
+        self.refuse_with_advice(&name.span, message, advice);
     }
 
     fn refuse_missing(&mut self, name: &Name) {

@@ -1,8 +1,7 @@
 //! What each item is out of. The policy or the sheet must say it, and they must not disagree.
 
 use super::binder::Binder;
-use crate::grading::gradebook::course::Item;
-use crate::grading::gradebook::course::Place;
+use crate::grading::gradebook::course::{Item, Place};
 use crate::grading::gradebook::policy::{Group, Resit, ResitRule, amounts_line};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
@@ -45,9 +44,8 @@ impl Binder<'_> {
                     own
                 }
                 (Some(stated), Some(own)) if stated != own && !is_share => {
-                    let message = format!(
-                        "{name} is out of {stated}, as the policy says by name, and not the sheet's {own}"
-                    );
+                    let message =
+                        format!("{name} is out of {stated} by name, not the sheet's {own}");
                     self.warnings.push(Diagnostic::warning(message));
                     stated
                 }
@@ -73,13 +71,16 @@ impl Binder<'_> {
             let named = |(place, max)| (self.name_for(place), max);
             let amounts: Vec<_> = for_policy.into_iter().map(named).collect();
             let line = amounts_line("max", &amounts, is_for_all);
+            let reason = format!("the sheet does not say; its highest score is {highest}");
+            self.guess(group, &line, &reason);
             let advice = format!("put `{line}` in this group, once you have checked each number");
             self.refuse_with_advice(&group.name.span, disputed.join("; "), &advice);
         }
         maxima
     }
 
-    /// What the resit is out of. It needs no stating where all that it stands for is out of `scale`.
+    /// What the resit is out of. It needs no stating where all that it stands for is out of
+    /// `scale`.
     pub(super) fn resit_max(
         &mut self,
         resit: &Resit,
@@ -90,39 +91,26 @@ impl Binder<'_> {
         let Some(place) = column else {
             return resit.max.as_ref().unwrap_or(scale).clone();
         };
-        let own = if resit.max.is_none() {
-            self.sheet_maximum(place)
-        } else {
-            None
-        };
-        let own = own.filter(|max| *max > Number::ZERO);
+        let own = resit.max.is_none().then(|| self.sheet_maximum(place));
+        let own = own.flatten().filter(|max| *max > Number::ZERO);
         self.record_use(place, "resit", own.clone());
         if let Some(max) = resit.max.clone().or(own) {
             return max;
         }
-        let replaced = match resit.rule {
-            ResitRule::Replaces { group } => &items[group][..],
-            ResitRule::Average => &[],
+        let mut maxima = match resit.rule {
+            ResitRule::Replaces { group } => items[group].iter(),
+            ResitRule::Average => [].iter(),
         };
-        let other = replaced
-            .iter()
-            .find(|item| !item.is_bonus && item.max != *scale);
-        let is_numbered = self.column(place).title.has_bare_number();
-        let highest = self.highest(place);
-        let is_on_scale = other.is_none() && !is_numbered && highest <= scale.to_f64();
+        let other = maxima.find(|item| !item.is_bonus && item.max != *scale);
+        let (title, highest) = (&self.column(place).title, self.highest(place));
+        let is_on_scale = other.is_none() && !title.has_bare_number() && highest <= scale.to_f64();
         if is_on_scale || highest == 0.0 || self.has_only_shares(place) {
             return scale.clone();
         }
-        let likely = self.likely_maximum(
-            place,
-            other.map_or(0.0, |item| item.max.to_f64()).max(highest),
-        );
-        let message = format!(
-            "no maximum is given for {}",
-            quote(&self.column(place).title.name)
-        );
-        let advice =
-            format!("put `max = {likely}` under `[resit]`, once you have checked the number");
+        let least = other.map_or(highest, |item| item.max.to_f64().max(highest));
+        let likely = self.likely_maximum(place, least);
+        let message = format!("no maximum is given for {}", quote(&title.name));
+        let advice = format!("put `max = {likely}` under `[resit]`, once you have checked it");
         self.refuse_with_advice(&resit.column.span, message, &advice);
         likely
     }

@@ -21,7 +21,15 @@ pub(crate) struct Binding<'p> {
     pub uses: Vec<Use>,
     /// Each sheet and column by which that sheet was joined to earlier ones.
     pub joins: Vec<(usize, usize)>,
+    pub guesses: Vec<Guess>,
     pub course: Result<Course<'p>>,
+}
+
+/// A line that a group lacks, with its likeliest value.
+pub(crate) struct Guess {
+    pub group: String,
+    pub line: String,
+    pub reason: String,
 }
 
 impl<'p> Binding<'p> {
@@ -71,6 +79,7 @@ impl<'p> Binding<'p> {
         Self {
             uses: binder.uses,
             joins: roster.joins.clone(),
+            guesses: binder.guesses,
             course: require_none(binder.faults).map(|()| course),
         }
     }

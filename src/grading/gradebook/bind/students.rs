@@ -57,10 +57,15 @@ impl<'a> Binder<'a> {
                 }
             }
             let line = amounts_line("extra_credit", &credits, false);
-            self.refuse_excesses(
-                excesses,
-                &format!("`{line}` in the group {}", quote(&group.name.value)),
-            );
+            if !excesses.is_empty() {
+                self.guess(
+                    group,
+                    &line,
+                    "a score is this far above its maximum, perhaps by a slip",
+                );
+            }
+            let place = format!("`{line}` in the group {}", quote(&group.name.value));
+            self.refuse_excesses(excesses, &place);
             self.check_empty(group, &empty);
         }
         students
@@ -175,20 +180,18 @@ impl<'a> Binder<'a> {
 
     /// Whether a section has nothing in the column.
     fn is_empty(&self, place: Place) -> bool {
-        self.in_sections(place)
-            .into_iter()
-            .any(|Place { sheet, column }| {
-                let sheet = &self.sheets[sheet];
-                let is_blank = |row| {
-                    sheet
-                        .score(row, column, &Number::ONE)
-                        .is_ok_and(|score| score == Score::Blank)
-                };
-                sheet.rows.iter().all(is_blank)
-            })
+        self.in_sections(place).into_iter().any(|place| {
+            let sheet = &self.sheets[place.sheet];
+            let score = |row| sheet.score(row, place.column, &Number::ONE).ok();
+            sheet
+                .rows
+                .iter()
+                .all(|row| score(row) == Some(Score::Blank))
+        })
     }
 
-    /// Work that has not been graded yet would count as zero for all, so the policy must ask for that.
+    /// Work that has not been graded yet would count as zero for all, so the policy must ask for
+    /// that.
     fn check_empty(&mut self, group: &Group, titles: &[String]) {
         if titles.is_empty() {
             return;
@@ -197,6 +200,7 @@ impl<'a> Binder<'a> {
         if group.blanks.is_some() || self.roster.len() < FEWEST_STUDENTS {
             self.warnings.push(Diagnostic::warning(message));
         } else {
+            self.guess(group, "blank = \"zero\"", "a column is still empty");
             let advice = "put `blank = \"zero\"` in this group to count each blank as 0, \
                           or `blank = \"skip\"` to leave each out";
             self.refuse_with_advice(&group.name.span, message, advice);

@@ -6,7 +6,7 @@ use super::Roster;
 use super::links::Link;
 use crate::grading::sheet::{ColumnRole, Setting, id_key};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::text::{Likeness, PersonName, nearest, quote};
+use crate::support::text::{Likeness, PersonName, quote};
 
 /// Comparing spellings is quadratic, and so many absent students are plain to see anyway.
 const MOST_COMPARED: usize = 300;
@@ -44,8 +44,8 @@ impl Roster<'_> {
         }
     }
 
-    /// A row that matches nobody, beside a student who has no row, may be one person twice. Only ids
-    /// and names that both differ show that it is not.
+    /// A row that matches nobody, beside a student who has no row, may be one person twice. Only
+    /// ids and names that both differ show that it is not.
     pub(super) fn check_strays(
         &mut self,
         position: usize,
@@ -68,12 +68,8 @@ impl Roster<'_> {
             .map(|(student, name)| (name.key(), *student))
             .collect();
         let compared = &absent[..absent.len().min(MOST_COMPARED)];
-        let ids: Vec<String> = compared
-            .iter()
-            .map(|&(student, _)| self.id(student).into())
-            .collect();
 
-        let is_confirmed = sheet.called(&sheet.options.student_rows);
+        let is_confirmed = sheet.called(Setting::StudentRows);
         let mut strays = Vec::new();
         let unmatched = sheet
             .rows
@@ -87,14 +83,9 @@ impl Roster<'_> {
                 .iter()
                 .find(|(_, other)| name.likeness(other) >= Likeness::Close);
             let close = close.or(compared.first().filter(|_| is_by_name));
-            let Some(&(mut student)) = namesake.or(close.map(|(student, _)| student)) else {
+            let Some(&student) = namesake.or(close.map(|(student, _)| student)) else {
                 continue;
             };
-            if name.is_empty()
-                && let Some(near) = nearest(&id, ids.iter().map(String::as_str))
-            {
-                student = compared[ids.iter().take_while(|id| *id != near).count()].0;
-            }
             let fault = Diagnostic::error(format!(
                 "{} matches nobody, but may be {} of an earlier sheet",
                 quote(&*id),
@@ -106,12 +97,11 @@ impl Roster<'_> {
         if !strays.is_empty()
             && let Some(last) = self.faults.pop()
         {
-            let setting = Setting::Students(strays);
-            let keep = sheet.options.advise(&setting);
+            let keep = sheet.options.advise(Setting::StudentRows, &strays);
             self.faults.push(last.note(format!(
                 "correct the sheet; for a student of their own, {keep}"
             )));
-            self.suggestions.push(setting);
+            self.suggestions.push((Setting::StudentRows, strays));
         }
     }
 

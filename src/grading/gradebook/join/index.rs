@@ -30,12 +30,8 @@ impl Index {
     /// There is one for each column of `sheet` that tells students apart, and the ids' comes first.
     /// Unless the join `checks_names`, the teacher has vouched for the ids.
     pub(super) fn all_of(sheet: &Sheet, checks_names: bool) -> Vec<Self> {
-        let others = sheet
-            .columns
-            .iter()
-            .filter(|column| column.role == ColumnRole::Identifier);
         let mut columns = vec![sheet.id];
-        columns.extend(others.map(|column| column.index));
+        columns.extend(sheet.with_role(ColumnRole::Identifier));
         columns.extend(sheet.name.first().filter(|&&name| name != sheet.id));
         let mut indexes: Vec<Self> = columns
             .into_iter()

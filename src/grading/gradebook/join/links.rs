@@ -5,6 +5,8 @@ use crate::grading::sheet::{ColumnRole, Setting, Sheet};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{Likeness, PersonName, quote};
 
+type Answer = (Setting, Vec<String>);
+
 /// A column that has values in common with one of an earlier sheet.
 pub(super) struct Link {
     pub column: usize,
@@ -21,7 +23,7 @@ pub(super) fn find(
     sheets: &[Sheet],
     indexes: &[Vec<Index>],
     position: usize,
-) -> Result<Vec<Link>, (Diagnostic, Option<Setting>)> {
+) -> Result<Vec<Link>, (Diagnostic, Option<Answer>)> {
     let sheet = &sheets[position];
     let mut by_id = Vec::new();
     let mut by_other_means = Vec::new();
@@ -62,12 +64,10 @@ pub(super) fn find(
             "{file} cannot be joined to {other_file}: {} may only number the rows",
             quote(&numbers)
         );
-        let setting = Setting::Id(numbers);
-        let advice = format!(
-            "if a student has the same number in each sheet, {}",
-            sheet.options.advise(&setting)
-        );
-        Err((Diagnostic::error(message).note(advice), Some(setting)))
+        let answer = (Setting::Id, vec![numbers]);
+        let name_it = sheet.options.advise(answer.0, &answer.1);
+        let advice = format!("if a student has the same number in each sheet, {name_it}");
+        Err((Diagnostic::error(message).note(advice), Some(answer)))
     } else if !by_other_means.is_empty() || is_section {
         Ok(by_other_means)
     } else {
@@ -78,7 +78,7 @@ pub(super) fn find(
             quote(title(&sheets[0], sheets[0].id))
         ));
         Err((
-            fault.note("give both a column of the same ids, addresses or names; if they are sections, title their ids alike"),
+            fault.note("give both a column of ids, addresses or names, with one title"),
             None,
         ))
     }
@@ -120,13 +120,9 @@ impl Sides<'_> {
 
     /// Whether this sheet has only row numbers for ids, and the other numbers its rows likewise.
     fn has_numbers_title(&self) -> bool {
-        let mut numbers = self
-            .other
-            .columns
-            .iter()
-            .filter(|column| column.role == ColumnRole::RowNumber);
+        let mut numbers = self.other.with_role(ColumnRole::RowNumber);
         self.indexes[0].role == ColumnRole::RowNumber
-            && numbers.any(|column| self.have_one_title(self.sheet.id, column.index))
+            && numbers.any(|column| self.have_one_title(self.sheet.id, column))
     }
 
     fn covers_most(&self, link: &Link) -> bool {
@@ -173,15 +169,10 @@ impl Sides<'_> {
 
     fn names_agree(&self, link: &Link) -> bool {
         let name = |sheet: &Sheet, row: usize| PersonName::new(&sheet.name(&sheet.rows[row]));
-        let by_name = self.by_name().map_or(Vec::new(), |link| link.pairs);
-        let is_contradicted = |pair: &Pair| {
-            let namesake = by_name.binary_search_by_key(&pair.row, |own| own.row);
-            namesake.is_ok_and(|at| by_name[at].other_row != pair.other_row)
-        };
         link.pairs.iter().all(|pair| {
             let (own, other) = (name(self.sheet, pair.row), name(self.other, pair.other_row));
             let are_named = !own.is_empty() && !other.is_empty();
-            are_named && own.likeness(&other) >= Likeness::Close && !is_contradicted(pair)
+            are_named && own.likeness(&other) >= Likeness::Close
         })
     }
 }

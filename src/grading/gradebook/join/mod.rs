@@ -35,7 +35,7 @@ pub(crate) struct Roster<'a> {
     pub(super) faults: Vec<Diagnostic>,
     pub(super) warnings: Vec<Diagnostic>,
     /// These are the likeliest answers to the doubts among the faults.
-    pub suggestions: Vec<Setting>,
+    pub suggestions: Vec<(Setting, Vec<String>)>,
 }
 
 impl<'a> Roster<'a> {
@@ -100,15 +100,6 @@ impl<'a> Roster<'a> {
         (0..self.sheets.len()).filter(is_section).collect()
     }
 
-    /// The ids of the first students that two sheets have in common.
-    pub(super) fn in_common(&self, first: usize, second: usize) -> String {
-        let students = self.student_of[first].iter();
-        let common = students.filter(|&&student| self.row(student, second).is_some());
-        first_few(&Vec::from_iter(
-            common.map(|&student| quote(&*self.id(student))),
-        ))
-    }
-
     fn rows_of(&self, student: usize) -> impl Iterator<Item = (&'a Sheet, &'a Row)> {
         let rows = self.sheets.iter().zip(&self.students[student]);
         rows.filter_map(|(sheet, &row)| Some((sheet, row?)))
@@ -158,7 +149,7 @@ impl<'a> Roster<'a> {
                     self.sheets[link.other_sheet].file
                 ));
                 let title = sheet.columns[link.column].title.text.clone();
-                let exclude = sheet.options.advise(&Setting::Exclude(vec![title]));
+                let exclude = sheet.options.advise(Setting::ExcludeColumns, &[title]);
                 let fault = fault.note(format!("correct it, or {exclude}"));
                 self.faults.push(sheet.at(row.number, link.column, fault));
                 continue;

@@ -16,8 +16,7 @@ mod write;
 use std::ops::Range;
 use std::path::Path;
 
-pub(crate) use write::amounts_line;
-pub(super) use write::name_for;
+pub(super) use write::{amounts_line, name_for};
 
 use crate::exercise::BuiltIn;
 use crate::grading::sheet::{self, Pattern, Score};
@@ -186,6 +185,10 @@ impl Policy {
         let presets = BuiltIn::names().filter(|name| preset(name).is_some());
         let fault = Diagnostic::error(format!("`{name}` is neither a file nor a preset"));
         Err(Error::usage(fault.note(suggest(&name, presets))))
+    }
+
+    pub(crate) fn parse(source: &Source) -> Result<Self> {
+        read::policy(source)
     }
 
     /// Every mean at which a student's letter or status may change.

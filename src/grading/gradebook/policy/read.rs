@@ -2,7 +2,7 @@
 
 use super::values::{self, Read};
 use super::{Attendance, Blanks, Group, Letter, Policy, Resit, ResitRule, is_reserved};
-use crate::grading::sheet::{self, require_none};
+use crate::grading::sheet::{self, Setting, require_none};
 use crate::support::config::{Document, Entry, Table};
 use crate::support::diagnostic::{Diagnostic, Source};
 use crate::support::error::{Error, ErrorKind, Result};
@@ -123,23 +123,35 @@ impl<'a> Reader<'a> {
     }
 
     fn sheet_options(&mut self) -> sheet::Options {
-        let root = self.root;
-        let mut names = |key: &str| {
-            let names = self.get(root, key, values::names).unwrap_or_default();
-            names.into_iter().map(|name| name.value).collect()
+        use Setting::{
+            ExcludeColumns, Id, IgnoreRows, MaxRows, PadRows, StudentRows, TrustFormulas,
         };
-        sheet::Options {
-            excluded_columns: names("exclude_columns"),
-            ignored_rows: names("ignore_rows"),
-            student_rows: names("student_rows"),
-            max_rows: names("max_rows"),
-            pads_rows: self.get(root, "pad_rows", Entry::boolean).unwrap_or(false),
-            trusts_formulas: self
-                .get(root, "trust_formulas", Entry::boolean)
-                .unwrap_or(false),
-            id: self.get(root, "id", Entry::string).map(str::to_owned),
-            ..sheet::Options::default()
+        let mut options = sheet::Options::default();
+        for setting in [
+            Id,
+            ExcludeColumns,
+            IgnoreRows,
+            StudentRows,
+            MaxRows,
+            PadRows,
+            TrustFormulas,
+        ] {
+            let read = |entry: Entry<'a>| match setting {
+                Id => Ok(Some(vec![entry.string()?.to_owned()])),
+                PadRows | TrustFormulas => Ok(entry.boolean()?.then(Vec::new)),
+                _ => Ok(Some(
+                    values::names(entry)?
+                        .into_iter()
+                        .map(|name| name.value)
+                        .collect(),
+                )),
+            };
+            let values = self.get(self.root, setting.spellings().0, read).flatten();
+            options
+                .settings
+                .extend(values.map(|values| (setting, values)));
         }
+        options
     }
 
     fn groups(&mut self) -> Vec<Group> {

@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::label::Style;
+use super::content::Contents;
 use super::roles::RowRole;
 use super::rows;
-use super::statistics::Statistics;
-use crate::grading::sheet::row::{CellKind, Row};
+use crate::grading::sheet::row::{CellKind, Row, is_figure};
 use crate::grading::sheet::{Asker, Setting, Sheet, Words, score};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{counted, quote};
@@ -17,78 +16,59 @@ impl Sheet {
         if doubtful.is_empty() {
             return;
         }
-        let class = Statistics::new(self.rows.iter());
-        let taken: HashSet<String> = self
-            .rows
-            .iter()
-            .flat_map(|row| self.callings(row))
-            .collect();
+        let contents = Contents::new(self, self.rows.iter());
+        let taken = self.rows.iter().flat_map(|row| self.callings(row));
+        let taken: HashSet<String> = taken.collect();
+        let mut may_have_maxima = self.maxima.is_empty() && self.options.asker == Asker::Policy;
         let mut names = Vec::new();
-        let mut ignored = Vec::new();
-        let mut maxima = None;
+        let mut notes = Vec::new();
         for (row, evidence) in doubtful {
-            let (label, mut name) = (self.label(row), self.name_for(row));
-            if taken.contains(Words::new(&name).key()) {
-                name = self.number_for(row);
-            }
-            let message = format!("{} may or may not be a student: {evidence}", quote(label));
-            let column = row.filled().find(|&(_, text)| text == label);
-            let column = column.map_or(0, |(column, _)| column);
-            self.faults
-                .push(self.at(row.number, column, Diagnostic::error(message)));
+            let label = self.label(row);
+            let message = format!("{} may or may not be a student: {evidence}", quote(&label));
+            let column = row.filled().next().map_or(0, |(column, _)| column);
+            let fault = self.at(row.number, column, Diagnostic::error(message));
+            self.faults.push(fault);
 
-            let figures = self.figures(row);
-            let has_no_maxima = maxima.is_none() && self.maxima.is_empty();
-            if [rows::PERFECT, rows::SET_APART, rows::LIKE_A_NAME].contains(evidence) {
-                self.suggestions.push(Setting::Students(vec![name.clone()]));
-            } else if has_no_maxima && class.is_bounded_by(&figures) {
-                maxima = Some(Setting::Maxima(vec![name.clone()]));
-                self.suggestions.extend(maxima.clone());
+            let is_unclear = is_figure(&label) || taken.contains(Words::new(&label).key());
+            let name = [if is_unclear {
+                self.number_for(row)
             } else {
-                ignored.push(name.clone());
+                label
+            }];
+            let mut likeliest = Setting::IgnoreRows;
+            if rows::LIKELY_STUDENTS.contains(evidence) {
+                likeliest = Setting::StudentRows;
+            } else if may_have_maxima && contents.compare(self, row).is_unbeaten {
+                (likeliest, may_have_maxima) = (Setting::MaxRows, false);
+                notes.push(format!(
+                    "for a row of maxima, {}",
+                    self.options.advise(likeliest, &name)
+                ));
             }
-            names.push(name);
+            self.suggestions.push((likeliest, name.to_vec()));
+            names.extend(name);
         }
 
-        if !ignored.is_empty() {
-            self.suggestions.push(Setting::Ignore(ignored));
-        }
-
-        let advise = |setting: &Setting| self.options.advise(setting);
         let them = if names.len() == 1 { "it" } else { "them" };
-        let mut notes = vec![format!(
-            "to leave {them} out, {}",
-            advise(&Setting::Ignore(names.clone()))
-        )];
-        if doubtful.iter().all(|(row, _)| !self.id(row).is_empty()) {
-            notes.push(format!(
-                "to grade {them}, {}",
-                advise(&Setting::Students(names))
-            ));
-        } else {
-            notes.push("to grade a student who has no id, give them one".to_owned());
-        }
-        if self.options.asker == Asker::Policy {
-            notes.extend(maxima.map(|maxima| format!("for a row of maxima, {}", advise(&maxima))));
+        let ignore = self.options.advise(Setting::IgnoreRows, &names);
+        let mut keep = self.options.advise(Setting::StudentRows, &names);
+        if doubtful.iter().any(|(row, _)| self.id(row).is_empty()) {
+            keep = "give each student an id".to_owned();
         }
         let last = self.faults.pop().expect("there is a doubtful row");
+        let last = last.note(format!("to leave {them} out, {ignore}"));
+        let last = last.note(format!("to grade {them}, {keep}"));
         self.faults.push(notes.iter().fold(last, Diagnostic::note));
     }
 
     /// Among several sheets, `row 14` is a student in one and a label in another.
     pub(super) fn check_row_number(&mut self, row: &Row) {
         let bare = format!("row {}", row.number);
-        let is_student = Style::of(&self.id(row)).is_id()
-            || !self.name(row).is_empty() && self.has_names_for_ids();
-        if self.options.is_one_of_several && self.options.ignored_rows.contains(&bare) && is_student
-        {
+        let is_bare = self.options.get(Setting::IgnoreRows).contains(&bare);
+        if self.options.is_one_of_several && is_bare && !self.id(row).is_empty() {
             let fault = Diagnostic::error(format!("`{bare}` does not say which sheet it means"));
-            let advice = format!(
-                "write the file's name before it, as in `{} {bare}`",
-                self.file
-            );
-            self.faults
-                .push(self.at(row.number, self.id, fault.note(advice)));
+            let fault = fault.note(format!("write `{}`", self.number_for(row)));
+            self.faults.push(self.at(row.number, self.id, fault));
         }
     }
 
@@ -99,8 +79,9 @@ impl Sheet {
         students.filter_map(|(row, _)| row.width).min().unwrap_or(0)
     }
 
-    /// In a CSV file, one delimiter too many or too few moves every later score to the wrong column.
-    /// A row keeps its `width` only if it is too short, so that a score beyond it can be refused.
+    /// In a CSV file, one delimiter too many or too few moves every later score to the wrong
+    /// column. A row keeps its `width` only if it is too short, so that a score beyond it can be
+    /// refused.
     pub(super) fn check_width(&mut self, row: &mut Row, header: &Row, narrowest: usize) {
         let (Some(cells), Some(width)) = (row.width.take(), header.width) else {
             return;
@@ -112,16 +93,10 @@ impl Sheet {
             let advice = "a comma inside a number or a name needs quotes around the cell";
             self.faults.push(fault.note(advice));
         }
-        let is_short = header
-            .cells
-            .last()
-            .is_some_and(|last| cells <= last.column as usize);
-        let has_values = || self.values(row).next().is_some();
-        if is_short && !self.options.pads_rows && has_values() {
+        let is_short = header.filled().any(|(column, _)| column >= cells);
+        if is_short && !self.options.is_on(Setting::PadRows) && self.values(row).count() > 0 {
             row.width = Some(cells);
-            if !self.suggestions.contains(&Setting::PadRows) {
-                self.suggestions.push(Setting::PadRows);
-            }
+            self.suggestions.push((Setting::PadRows, Vec::new()));
         }
     }
 
@@ -137,9 +112,8 @@ impl Sheet {
                 .is_some_and(|cell| cell.kind == CellKind::Error);
             let mut advice = String::new();
             let message = if id.is_empty() {
-                let ignore = self
-                    .options
-                    .advise(&Setting::Ignore(vec![self.number_for(row)]));
+                let name = [self.number_for(row)];
+                let ignore = self.options.advise(Setting::IgnoreRows, &name);
                 advice = format!("if it is no student, {ignore}");
                 "this row has no id".to_owned()
             } else if is_mangled(&id) || is_error {

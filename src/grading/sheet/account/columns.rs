@@ -4,8 +4,9 @@
 
 use std::collections::HashMap;
 
-use super::content::Content;
-use super::roles::{Column, ColumnRole};
+use super::content::Contents;
+use super::roles::Column;
+use super::roles::ColumnRole::{self, Detail, Doubtful, Item, Text, Total};
 use super::totals;
 use crate::grading::sheet::Sheet;
 use crate::grading::sheet::title::{Display, Phrases};
@@ -17,6 +18,8 @@ const DETAILS: Phrases = Phrases(
      year, semestre, periodo, cpf, rg, telefone, phone, timestamp, obs, status, situacao, \
      feedback, comments, conceito",
 );
+/// A number with six digits is an id, a telephone or a time, and no score.
+const LONG_NUMBER: f64 = 100_000.0;
 /// After an item's name, or alone, these say that the column has the item's maximum.
 const MAXIMA: Phrases = Phrases(
     "max, max points, max score, max grade, maximum, maximum grade, maximum points, maximo, \
@@ -30,18 +33,15 @@ impl Sheet {
             let title = &column.title.text;
             match self.platform {
                 Some(platform) if platform.totals.matches(title) => {
-                    column.settle(ColumnRole::Total, format!("{} works it out", platform.name));
+                    column.settle(Total, format!("{} works it out", platform.name));
                 }
                 Some(platform) if platform.doubtful.matches(title) => {
-                    column.settle(
-                        ColumnRole::Doubtful,
-                        "it is titled as a category's total is",
-                    );
+                    column.settle(Doubtful, "it is titled as a category's total is");
                 }
                 Some(platform) if platform.details.matches(title) => {
-                    column.settle(ColumnRole::Detail, format!("{} adds it", platform.name));
+                    column.settle(Detail, format!("{} adds it", platform.name));
                 }
-                _ if column.title.is(DETAILS) => column.settle(ColumnRole::Detail, "its title"),
+                _ if column.title.is(DETAILS) => column.settle(Detail, "its title"),
                 _ => {}
             }
         }
@@ -49,7 +49,7 @@ impl Sheet {
 
     /// Gives a role to each column that has none yet, now that the students are known.
     pub(super) fn classify_columns(&mut self) {
-        let contents = Content::of_columns(&self.rows, self.columns.len());
+        let contents = Contents::new(self, self.rows.iter()).columns;
         for (column, content) in self.columns.iter_mut().zip(contents) {
             let is_percentage = column.title.decoration.display == Display::Percentage;
             column.is_percent = is_percentage && content.highest > 1.0;
@@ -66,7 +66,7 @@ impl Sheet {
                 (0, _) => "it holds letters",
                 _ => "it holds scores",
             };
-            column.settle(ColumnRole::Item, evidence);
+            column.settle(Item, evidence);
         }
     }
 
@@ -110,42 +110,29 @@ impl Sheet {
                 Some(name) => by_name.get(name.trim_end_matches('.')).copied(),
                 None => None,
             };
-            let is_constant = content.is_constant() || words.key().ends_with("maxpoints");
+            let is_constant = content.numbers > 0 && content.lowest == content.highest
+                || words.key().ends_with("maxpoints");
             let extends_another = words.beginnings().any(|name| by_name.contains_key(name));
             let is_read_only = self.maxima.iter().any(|row| {
                 let maximum = row.text(index);
                 maximum.starts_with('(') && !maximum.contains(char::is_numeric)
             });
             let is_in_series = title.numbered.is_some() && !extends_another;
+            let has_words = content.numbers == 0 && content.has_long_text;
             let (role, evidence) = match maximum_of {
-                Some(of) if is_constant => {
-                    let name = quote(&self.columns[of].title.name);
-                    (
-                        ColumnRole::Maximum { of },
-                        format!("it is the maximum of {name}"),
-                    )
-                }
-                Some(_) => (
-                    ColumnRole::Doubtful,
-                    "it is titled as a maximum, but is not one number".to_owned(),
-                ),
-                None if is_read_only => (ColumnRole::Total, "it is marked as read only".to_owned()),
+                Some(of) if is_constant => (ColumnRole::Maximum { of }, "it has an item's maximum"),
+                Some(_) => (Doubtful, "it is titled as a maximum, but is not one number"),
+                None if is_read_only => (Total, "it is marked as read only"),
                 None if title.is_platforms => continue,
-                None if content.has_long_numbers() && !is_in_series => (
-                    ColumnRole::Detail,
-                    "its numbers are too long for scores".to_owned(),
-                ),
-                None if content.numbers == 0 && content.has_long_text && extends_another => (
-                    ColumnRole::Detail,
-                    "it holds remarks on another column".to_owned(),
-                ),
-                None if content.numbers == 0 && content.has_long_text && !is_in_series => {
-                    (ColumnRole::Text, "it holds words".to_owned())
+                None if content.lowest >= LONG_NUMBER && !is_in_series => {
+                    (Detail, "its numbers are too long")
                 }
+                None if has_words && extends_another => (Detail, "it has remarks on an item"),
+                None if has_words && !is_in_series => (Text, "it holds words"),
                 None => {
-                    if content.texts <= content.numbers {
-                        last_scores = Some(index);
-                    }
+                    last_scores = (content.texts <= content.numbers)
+                        .then_some(index)
+                        .or(last_scores);
                     continue;
                 }
             };
@@ -160,30 +147,26 @@ impl Sheet {
                 && self.columns[part].content.highest > 0.0
                 && self.columns[unit].content.highest == 0.0
             {
-                self.columns[unit].settle(
-                    ColumnRole::Doubtful,
-                    "its parts have scores, and it has none",
-                );
+                self.columns[unit].settle(Doubtful, "its parts have scores, and it has none");
                 self.columns[unit].is_stale = true;
             }
         }
     }
 
-    /// A platform's own titles show what is graded work. But Moodle titles a total as it does an item
-    /// that has no kind, so in a language whose word for a total is not known, those are left open.
+    /// A platform's own titles show what is graded work. But Moodle titles a total as it does an
+    /// item that has no kind, so in a language whose word for a total is not known, those are left
+    /// open.
     fn vouch_for_items(&mut self) {
         let Some(platform) = self.platform else {
             return;
         };
+        let knows_totals = self.with_role(Total).next().is_some();
         let columns = &mut self.columns;
-        let knows_totals = columns
-            .iter()
-            .any(|column| column.role == ColumnRole::Total);
         let has_kinds = columns.iter().any(|column| column.title.has_kind());
         let first_item = columns.iter().position(|column| column.title.is_platforms);
         for column in &mut columns[..first_item.unwrap_or(0)] {
             if column.is_open() && column.content.numbers == 0 {
-                column.settle(ColumnRole::Detail, "it comes before the graded work");
+                column.settle(Detail, "it comes before the graded work");
             }
         }
         for index in 0..columns.len() {
@@ -197,12 +180,9 @@ impl Sheet {
             }
             if knows_totals || title.has_kind() || !title.has_display_word() {
                 column.is_vouched_for = true;
-                column.settle(
-                    ColumnRole::Item,
-                    format!("{} titles graded work so", platform.name),
-                );
+                column.settle(Item, format!("{} titles graded work so", platform.name));
             } else if has_kinds && title.numbered.is_none() {
-                column.settle(ColumnRole::Doubtful, "it has no kind, so it may be a total");
+                column.settle(Doubtful, "it has no kind, so it may be a total");
             }
         }
     }

@@ -51,15 +51,14 @@ const MEANINGS: [(Meaning, &str); 8] = [
 const FILLERS: Phrases = Phrases("of, de, da, do, geral, standard, padrao, manual, answer");
 /// People are called so too.
 const NAMES: Phrases = Phrases(
-    "max, min, soma, sum, mean, maximo, maxima, maior, menor, best, valor, peso, data, key, marks, \
+    "max, min, soma, sum, mean, maximo, maxima, maior, menor, best, valor, peso, data, key, \
      due, de, da, do",
 );
 
 static BY_WORD: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
-    let words = |(meaning, words): (Meaning, &'static str)| {
-        words.split_whitespace().map(move |word| (word, meaning))
-    };
-    MEANINGS.into_iter().flat_map(words).collect()
+    let each =
+        |(meaning, words): (_, &'static str)| words.split(' ').map(move |word| (word, meaning));
+    MEANINGS.into_iter().flat_map(each).collect()
 });
 
 #[derive(Clone, Copy, Debug)]
@@ -75,8 +74,9 @@ impl Label {
     /// Gives `None` for a text with no known word in it.
     pub(super) fn of(text: &str) -> Option<Self> {
         let words = Words::new(text);
-        let meaning = *words.each().filter_map(|word| BY_WORD.get(word)).min()?;
-        let is_known = |word: &&str| BY_WORD.contains_key(word) || FILLERS.has(word);
+        let meaning_of = |word: &str| BY_WORD.get(word).copied();
+        let meaning = words.each().filter_map(meaning_of).min()?;
+        let is_known = |word: &&str| meaning_of(word).is_some() || FILLERS.has(word);
         let is_mark = |word: &&str| word.len() == 1 || word.starts_with(char::is_numeric);
         Some(Self {
             meaning,
@@ -141,5 +141,36 @@ impl Style {
     /// Whether no label is written so.
     pub(super) fn is_id(self) -> bool {
         matches!(self, Self::Code | Self::Email | Self::Number)
+    }
+}
+
+/// How many of a column's texts are written in each way, known labels apart.
+pub(super) struct Styles {
+    counts: HashMap<Style, usize>,
+    pub commonest: Option<Style>,
+}
+
+impl Styles {
+    pub(super) fn new(texts: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        const SAMPLE: usize = 1000;
+        let is_label = |label: Label| label.is_whole && label.meaning != Meaning::Section;
+        let mut counts = HashMap::new();
+        for text in texts.take(SAMPLE) {
+            let text = text.as_ref();
+            if !text.is_empty() && !Label::of(text).is_some_and(is_label) {
+                *counts.entry(Style::of(text)).or_insert(0) += 1;
+            }
+        }
+        let commonest = counts.iter().map(|(&style, count)| (count, style)).max();
+        let commonest = commonest.map(|(_, style)| style);
+        Self { counts, commonest }
+    }
+
+    pub(super) fn is_usual(&self, text: &str) -> bool {
+        // A way of writing that more rows than this have is no label's.
+        const MOST_LABELS: usize = 3;
+        let style = Style::of(text);
+        let is_common = self.counts.get(&style) > Some(&MOST_LABELS);
+        !text.is_empty() && (self.commonest == Some(style) || is_common)
     }
 }

@@ -1,18 +1,16 @@
 //! The account of a sheet: a role for every row and every column, with the evidence for it.
 //!
-//! A platform's profile speaks first, and then the few rules that hold for any sheet. What they leave
-//! in doubt is never guessed: a doubtful row is a fault, and so is a doubtful column that a `*` would
-//! take.
+//! A platform's profile speaks first, and then the few rules that hold for any sheet. What they
+//! leave in doubt is never guessed: a doubtful row is a fault, and so is a doubtful column that a
+//! `*` would take.
 
 mod checks;
 mod columns;
 mod content;
-mod evidence;
 mod label;
 mod people;
 mod roles;
 mod rows;
-mod statistics;
 mod titles;
 mod totals;
 
@@ -21,7 +19,7 @@ pub(crate) use roles::{Column, ColumnRole, RowAccount, RowRole, Use};
 use super::platform::Platform;
 use super::row::Row;
 use super::title::{Fit, Pattern};
-use super::{Asker, Options, Sheet, header};
+use super::{Asker, Setting, Sheet, header};
 use crate::support::diagnostic::Diagnostic;
 
 /// This is the evidence for a role that the teacher gave.
@@ -30,16 +28,15 @@ const AS_ASKED: &str = "as asked";
 impl Sheet {
     /// Gives each of `rows`, and each of their columns, its role.
     pub(super) fn take_account(&mut self, rows: Vec<Row>) -> Result<(), Diagnostic> {
-        let options = &self.options.clone();
-        let position = header::find(&rows, options.id.as_deref());
+        let position = header::find(&rows, self.options.id());
         let position = position.ok_or_else(|| header::missing(&rows))?;
         let header = rows[position].clone();
         self.header_row = header.number;
         self.platform = Platform::recognise(&rows[position..]);
         self.add_columns(&rows, &header)?;
-        self.exclude(options);
+        self.exclude();
         self.read_titles();
-        self.find_people(&rows[position + 1..], options)?;
+        self.find_people(&rows[position + 1..])?;
 
         let findings = rows::classify(self, &rows, position);
         let mut header_in_force = header.clone();
@@ -62,7 +59,7 @@ impl Sheet {
                 RowRole::Subtitles => self.add_subtitles(&header, &row),
                 RowRole::Maxima => self.maxima.push(Row { width: None, ..row }),
                 RowRole::Key => self.key_rows.push(row),
-                RowRole::Doubtful if options.asker == Asker::Nobody => self.rows.push(row),
+                RowRole::Doubtful if self.options.asker == Asker::Nobody => self.rows.push(row),
                 RowRole::Doubtful => doubtful.push((row, evidence)),
                 _ => {}
             }
@@ -75,15 +72,15 @@ impl Sheet {
         }
         self.prefer_complete_ids();
         // A second line of the header may have given more titles.
-        self.exclude(options);
+        self.exclude();
         self.read_titles();
         self.classify_columns();
         self.check_ids();
         Ok(())
     }
 
-    fn exclude(&mut self, options: &Options) {
-        for name in &options.excluded_columns {
+    fn exclude(&mut self) {
+        for name in self.options.get(Setting::ExcludeColumns) {
             let titles = self
                 .columns
                 .iter()
@@ -109,7 +106,7 @@ impl Sheet {
         self.row_accounts.push(RowAccount {
             first: row.number,
             last: row.number,
-            label: self.label(row).to_owned(),
+            label: self.label(row),
             role,
             evidence,
         });

@@ -2,17 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::label::Style;
-use super::roles::ColumnRole;
+use super::label::{Style, Styles};
+use super::roles::{Column, ColumnRole};
 use crate::grading::sheet::header::{
     FIRST_NAMES, FULL_NAMES, IDS, LAST_NAMES, LOGINS, NAMES, RARE_IDS,
 };
 use crate::grading::sheet::row::Row;
-use crate::grading::sheet::score::approximate;
 use crate::grading::sheet::title::{Pattern, Phrases};
-use crate::grading::sheet::{Options, Setting, Sheet};
+use crate::grading::sheet::{Setting, Sheet};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::text::{quote, suggest};
 
 /// These are titles of a column that numbers the rows. `#`, or no title, has no word at all.
 const ROW_NUMBERS: Phrases = Phrases("numero, no, n, nr, num, number, ord, ordem, row, chamada,");
@@ -23,27 +21,19 @@ const SAMPLE: usize = 200;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Holds {
     Nothing,
-    /// They count 1, 2, 3.
     RowNumbers,
-    /// They are different numbers of three or four digits, which could be scores.
-    ShortNumbers,
-    /// They are different long numbers or codes.
+    /// They are logins, or numbers of three or four digits, which could be something else.
+    PossibleIds,
     Ids,
     Addresses,
-    Logins,
-    SingleNames,
-    FullNames,
+    Names,
     Scores,
     Other,
 }
 
 impl Sheet {
     /// Finds the names, the ids, and whatever else tells apart those in `rows`.
-    pub(super) fn find_people(
-        &mut self,
-        rows: &[Row],
-        options: &Options,
-    ) -> Result<(), Diagnostic> {
+    pub(super) fn find_people(&mut self, rows: &[Row]) -> Result<(), Diagnostic> {
         self.find_titled_names();
         let titled = [IDS, LOGINS, RARE_IDS].map(|titles| self.titled(titles));
         for &column in titled.iter().flatten() {
@@ -55,17 +45,19 @@ impl Sheet {
         let is_numbering = |&column: &usize| self.columns[column].role == ColumnRole::RowNumber;
         candidates.retain(|column| !is_numbering(column) || !repeats(rows, *column));
 
-        if let Some(column) = self.named_id(options)? {
-            self.id = column;
+        let titles = self.columns.iter().map(|one| (one.index, &one.title));
+        let named = self.options.id().map(Pattern::new);
+        if let Some((_, columns)) = named.and_then(|name| name.best(titles)) {
+            self.id = columns[0];
             self.has_named_id = true;
-            self.columns[column].settle(ColumnRole::Id, super::AS_ASKED);
+            self.columns[self.id].settle(ColumnRole::Id, super::AS_ASKED);
             return Ok(());
         }
         let filled = candidates
             .iter()
             .find(|&&column| self.holds_ids(rows, column));
         let Some(&id) = filled.or(self.name.first()).or(candidates.first()) else {
-            let advice = options.advise(&Setting::Id("TITLE".to_owned()));
+            let advice = self.options.advise(Setting::Id, &["TITLE".to_owned()]);
             let fault = Diagnostic::error("no column holds ids or names");
             return Err(fault.note(format!("if one does, {advice}")));
         };
@@ -83,11 +75,7 @@ impl Sheet {
         self.name = match (full, first, last) {
             (Some(&full), ..) => vec![full],
             (None, Some(&first), Some(&last)) => vec![first, last],
-            _ => [first, either, last]
-                .into_iter()
-                .flatten()
-                .copied()
-                .collect(),
+            _ => Vec::from_iter([first, either, last].into_iter().flatten().copied()),
         };
         for column in titled.concat() {
             self.columns[column].settle(ColumnRole::Name, "its title");
@@ -97,110 +85,62 @@ impl Sheet {
     /// Settles the columns before the first scores by their content, and addresses anywhere. Ids
     /// are put among the `candidates`, after the `usual` ones whose titles are the surest.
     fn find_by_content(&mut self, rows: &[Row], candidates: &mut Vec<usize>, usual: usize) {
-        let holds: Vec<Holds> = self
-            .columns
-            .iter()
-            .map(|column| holds(rows, column.index))
-            .collect();
         let first_person = self.name.iter().chain(&*candidates).min().copied();
-        let first_used = holds.iter().position(|&holds| holds != Holds::Nothing);
         let first_login = candidates.get(usual).copied();
-        let has_titled_name = !self.name.is_empty();
-        let mut is_leading = true;
-        for (index, &content) in holds.iter().enumerate() {
-            let column = &mut self.columns[index];
-            let is_first = Some(index) < first_person || Some(index) == first_used;
+        let lacks_names = self.name.is_empty();
+        let (mut is_leftmost, mut is_leading) = (true, true);
+        for column in &mut self.columns {
+            let (index, content) = (column.index, holds(rows, column.index));
+            let is_first = is_leftmost || Some(index) < first_person;
             let is_unknown =
                 column.is_open() && !column.title.words.has_number() && !column.title.is_platforms;
             let is_free = is_unknown || column.role == ColumnRole::Unused;
             let is_numbering = column.title.is(ROW_NUMBERS)
-                && (is_first || candidates.contains(&index))
-                && column.role != ColumnRole::Excluded
-                && has_small_numbers(rows, index);
-            let follows_part =
-                self.name == [index.wrapping_sub(1)] && holds[index - 1] == Holds::SingleNames;
+                && (is_free && is_first || candidates.contains(&index));
+            // A last name may follow a first name, which is one word.
+            let is_word = |row: &Row| !row.text(index - 1).contains(char::is_whitespace);
+            let follows_part = || self.name == [index.wrapping_sub(1)] && rows.iter().any(is_word);
             match content {
-                _ if is_numbering => column.settle(ColumnRole::RowNumber, "it numbers the rows"),
-                Holds::RowNumbers if is_free && is_first => {
+                Holds::RowNumbers if is_numbering || is_free && is_first => {
                     column.settle(ColumnRole::RowNumber, "it numbers the rows");
                 }
                 Holds::Addresses if is_free => {
                     column.settle(ColumnRole::Identifier, "it holds e-mail addresses");
                     candidates.push(index);
                 }
-                Holds::Ids | Holds::ShortNumbers | Holds::Logins
+                Holds::Ids | Holds::PossibleIds
                     if is_unknown && (is_first || is_leading && content == Holds::Ids) =>
                 {
                     column.settle(ColumnRole::Identifier, "it holds ids");
-                    let is_early =
-                        content == Holds::Ids && first_login.is_none_or(|login| index < login);
+                    let is_early = first_login.is_none_or(|login| index < login);
                     candidates.insert(if is_early { usual } else { candidates.len() }, index);
                 }
-                Holds::SingleNames | Holds::FullNames
+                Holds::Names
                     if is_unknown
                         && is_leading
-                        && !has_titled_name
-                        && (self.name.is_empty() || follows_part) =>
+                        && lacks_names
+                        && (self.name.is_empty() || follows_part()) =>
                 {
                     column.settle(ColumnRole::Name, "it holds names");
                     self.name.push(index);
                 }
-                Holds::Scores | Holds::ShortNumbers | Holds::RowNumbers if column.is_open() => {
-                    is_leading = false
-                }
+                Holds::Scores | Holds::RowNumbers if column.is_open() => is_leading = false,
                 _ => {}
             }
+            is_leftmost &= content == Holds::Nothing;
         }
         if self.name.is_empty() {
-            let numbers = self
-                .columns
-                .iter()
-                .filter(|column| column.role == ColumnRole::RowNumber);
-            candidates.extend(numbers.map(|column| column.index));
+            candidates.extend(self.with_role(ColumnRole::RowNumber));
         }
     }
 
     /// The columns with one of these titles, in their order.
     fn titled(&self, titles: Phrases) -> Vec<usize> {
-        let columns = self
-            .columns
-            .iter()
-            .filter(|column| column.role != ColumnRole::Excluded);
-        let ranked = columns
-            .filter_map(|column| Some((titles.rank(column.title.words.key())?, column.index)));
-        let mut ranked: Vec<(usize, usize)> = ranked.collect();
+        let rank = |column: &Column| Some((titles.rank(column.title.words.key())?, column.index));
+        let mut ranked: Vec<(usize, usize)> = self.columns.iter().filter_map(rank).collect();
+        ranked.retain(|&(_, column)| self.columns[column].role != ColumnRole::Excluded);
         ranked.sort_unstable();
         ranked.into_iter().map(|(_, column)| column).collect()
-    }
-
-    fn named_id(&self, options: &Options) -> Result<Option<usize>, Diagnostic> {
-        let Some(name) = &options.id else {
-            return Ok(None);
-        };
-        let titles = self
-            .columns
-            .iter()
-            .map(|column| (column.index, &column.title));
-        if let Some((_, columns)) = Pattern::new(name).best(titles) {
-            return Ok(Some(columns[0]));
-        }
-        if options.is_one_of_several || self.is_gabaritos_own() {
-            return Ok(None);
-        }
-        Err(self.missing_id_column(name))
-    }
-
-    /// The sheets that `mark` and `judge` write have their own title for the ids.
-    pub(in crate::grading::sheet) fn is_gabaritos_own(&self) -> bool {
-        self.columns[0].title.words.key() == "id"
-    }
-
-    pub(in crate::grading::sheet) fn missing_id_column(&self, name: &str) -> Diagnostic {
-        let titles = self.columns.iter().map(|column| column.title.text.as_str());
-        let advice = suggest(name, titles.filter(|title| !title.is_empty()));
-        let (name, row) = (quote(name), self.header_row);
-        let message = format!("the header in row {row} has no column {name} for the id");
-        Diagnostic::error(message).note(advice)
     }
 
     /// A platform's optional id may be missing for some students, who all have a login.
@@ -210,12 +150,10 @@ impl Sheet {
         {
             return;
         }
-        let mut others = self
-            .columns
-            .iter()
-            .filter(|column| column.role == ColumnRole::Identifier);
-        if let Some(complete) = others.find(|column| is_complete(column.index)) {
-            let complete = complete.index;
+        let complete = self
+            .with_role(ColumnRole::Identifier)
+            .find(|&column| is_complete(column));
+        if let Some(complete) = complete {
             self.columns[self.id].settle(ColumnRole::Identifier, "its title, but some have none");
             self.columns[complete].role = ColumnRole::Id;
             self.id = complete;
@@ -235,23 +173,13 @@ impl Sheet {
     }
 }
 
-/// The cells of `column` that begin with a digit, as no label does.
-fn numbers_in(rows: &[Row], column: usize) -> impl Iterator<Item = &str> {
-    let cells = rows.iter().map(move |row| row.text(column));
-    cells.filter(|text| text.starts_with(char::is_numeric))
-}
-
-fn has_small_numbers(rows: &[Row], column: usize) -> bool {
-    let is_small = |text: &str| {
-        text.parse()
-            .is_ok_and(|number: usize| number <= 2 * rows.len() + 10)
-    };
-    numbers_in(rows, column).next().is_some() && numbers_in(rows, column).all(is_small)
-}
-
+/// Whether two rows have one number in `column`.
 fn repeats(rows: &[Row], column: usize) -> bool {
     let mut seen = HashSet::new();
-    !numbers_in(rows, column).all(|number| seen.insert(number))
+    let mut numbers = rows
+        .iter()
+        .filter_map(|row| row.text(column).parse::<usize>().ok());
+    !numbers.all(|number| seen.insert(number))
 }
 
 fn holds(rows: &[Row], column: usize) -> Holds {
@@ -260,49 +188,36 @@ fn holds(rows: &[Row], column: usize) -> Holds {
     let most = |test: &dyn Fn(&str) -> bool| {
         2 * cells.iter().filter(|text| test(text)).count() > cells.len()
     };
-    let are = |styles: &[Style]| most(&|text| styles.contains(&Style::of(text)));
     let are_different = 2 * cells.iter().collect::<HashSet<_>>().len() > cells.len();
-    let is_whole = |text: &str| {
-        text.trim_end_matches(".0")
-            .bytes()
-            .all(|byte| byte.is_ascii_digit())
-    };
-    let is_long = |text: &str| {
-        let digits = text.bytes().filter(u8::is_ascii_digit).count();
-        let has_decimals = !is_whole(text) && approximate(text).is_some();
-        digits > 4 && !has_decimals || digits > 1 && is_whole(text) && text.starts_with('0')
-    };
-    let is_name = |text: &str| {
-        let is_part = |sign: char| sign.is_alphanumeric() || " ,.'’-\u{a0}\u{3000}".contains(sign);
-        text.len() > 1
-            && text.starts_with(char::is_alphabetic)
-            && text.chars().all(is_part)
-            && !text.starts_with(char::is_lowercase)
-    };
+    let digits = |text: &str| text.split(['.', ',']).next().map_or(0, str::len);
     let numbers: Vec<usize> = cells.iter().filter_map(|text| text.parse().ok()).collect();
-    let counts = numbers.first().is_some_and(|&first| first <= 1)
-        && numbers
-            .windows(2)
-            .all(|pair| pair[1].checked_sub(pair[0]) == Some(1) || pair[1] == 1);
-    if cells.is_empty() {
-        Holds::Nothing
-    } else if are(&[Style::Email]) && are_different {
-        Holds::Addresses
-    } else if (are(&[Style::Code]) || are(&[Style::Number]) && most(&is_long)) && are_different {
-        Holds::Ids
-    } else if most(&is_whole) && counts {
-        Holds::RowNumbers
-    } else if most(&|text| is_whole(text) && text.len() > 2) && are_different {
-        Holds::ShortNumbers
-    } else if most(&|text| approximate(text).is_some()) {
-        Holds::Scores
-    } else if most(&is_name) && are_different && !most(&|text| text.contains(char::is_whitespace)) {
-        Holds::SingleNames
-    } else if most(&is_name) && are_different {
-        Holds::FullNames
-    } else if are(&[Style::Login]) && are_different {
-        Holds::Logins
-    } else {
-        Holds::Other
+    let counts = numbers.first().is_some_and(|&first| first <= 2)
+        && numbers.iter().all(|&number| number <= 2 * rows.len() + 10);
+    match Styles::new(cells.iter()).commonest {
+        None => Holds::Nothing,
+        Some(Style::Number) if counts && !cells.iter().any(|text| text.starts_with("00")) => {
+            Holds::RowNumbers
+        }
+        Some(Style::Number) if !are_different => Holds::Scores,
+        _ if !are_different => Holds::Other,
+        Some(Style::Email) => Holds::Addresses,
+        Some(Style::Code) => Holds::Ids,
+        Some(Style::Number)
+            if most(&|text| digits(text) > 4 || text.len() > 8 || text.starts_with("00")) =>
+        {
+            Holds::Ids
+        }
+        Some(Style::Number) if most(&|text| digits(text) > 2 && !text.ends_with('%')) => {
+            Holds::PossibleIds
+        }
+        Some(Style::Number | Style::Date) => Holds::Scores,
+        Some(Style::Login) if most(&|text| text.is_ascii() && text.len() > 1) => Holds::PossibleIds,
+        _ if most(&|text| {
+            text.len() > 2 && !text.starts_with(char::is_lowercase) && !text.contains([')', ':'])
+        }) =>
+        {
+            Holds::Names
+        }
+        _ => Holds::Other,
     }
 }

@@ -114,7 +114,6 @@ pub(crate) enum RowRole {
     /// The right answers.
     Key,
     Summary,
-    Section,
     Note,
     TestStudent,
     /// Could be a student, and could be a label.

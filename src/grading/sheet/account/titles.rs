@@ -1,4 +1,5 @@
-//! Giving the columns their titles, from a header of one line or two that may come again lower down.
+//! Giving the columns their titles, from a header of one line or two that may come again lower
+//! down.
 
 use super::roles::{Column, ColumnRole};
 use crate::grading::sheet::Sheet;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::content::ROUNDING;
 use super::roles::ColumnRole;
 use crate::grading::sheet::Sheet;
 use crate::grading::sheet::score::approximate;
@@ -17,110 +18,75 @@ const TOTALS: Phrases = Phrases(
 const TOTAL_WORDS: Phrases =
     Phrases("total, sum, soma, mean, average, avg, media, overall, final score, final grade");
 
-/// A mean may be shown with one decimal, and a sum with two.
-const MEAN_ROUNDING: f64 = 0.051;
-const SUM_ROUNDING: f64 = 0.011;
 /// So many students are evidence enough.
 const SAMPLE: usize = 60;
-/// No total is looked for among more columns than this on each side.
-const REACH: usize = 40;
-/// What holds for so many different totals is no coincidence.
+/// No total is looked for among more columns than this.
+const REACH: usize = 30;
+/// With a title that claims nothing, it takes so many different totals to show one.
 const SURE_SUPPORT: usize = 3;
 
 /// Settles each open column that is a total, or may be one.
 pub(super) fn find(sheet: &mut Sheet) {
-    let is_item = |&index: &usize| sheet.columns[index].role == ColumnRole::Item;
-    let mut items: Vec<usize> = (0..sheet.columns.len()).filter(is_item).collect();
+    let mut items: Vec<usize> = sheet.with_role(ColumnRole::Item).collect();
     if items.len() == 1 {
         return;
     }
-    let step = sheet.rows.len().div_ceil(SAMPLE);
-    let sample = |column: usize| {
-        let rows = sheet.rows.iter().step_by(step);
-        rows.map(|row| approximate(row.shown(column))).collect()
-    };
-    let sample = Sample((0..sheet.columns.len()).map(sample).collect());
-
     for index in sheet.open_columns() {
         let title = &sheet.columns[index].title;
         let words = &title.name_words;
         if title.numbered.is_some() {
             continue;
         }
-        let is_claimed = TOTAL_WORDS.begins(words) || TOTAL_WORDS.ends(words);
-        let (role, evidence) = match sample.formula(index, &items) {
-            Some((operation, parts, support)) if is_claimed || support > 1 => {
+        let is_claimed = TOTAL_WORDS
+            .strip_start(words)
+            .or(TOTAL_WORDS.strip_end(words))
+            .is_some();
+        let before = &items[..items.partition_point(|&item| item < index)];
+        let before = &before[before.len().saturating_sub(REACH)..];
+        let ends = (2..=before.len()).rev();
+        let mut runs = ends.flat_map(|end| (0..end - 1).map(move |start| &before[start..end]));
+        let least = if is_claimed { 1 } else { SURE_SUPPORT };
+        let (role, evidence) = match runs.find(|parts| support(sheet, index, parts) >= Some(least))
+        {
+            Some(parts) => {
                 let name = |&part: &usize| quote(&sheet.columns[part].title.name);
                 let names = first_few(&Vec::from_iter(parts.iter().map(name)));
-                let evidence = format!("it is the {operation} of {names}");
-                if is_claimed || support >= SURE_SUPPORT && parts[0] < index {
-                    (ColumnRole::Total, evidence)
-                } else {
-                    (ColumnRole::Doubtful, evidence + ", perhaps by chance")
-                }
+                (
+                    ColumnRole::Total,
+                    format!("it is the sum or the mean of {names}"),
+                )
             }
-            _ if TOTALS.has(words.key()) => (ColumnRole::Total, "its title".to_owned()),
-            _ if is_claimed => {
-                let evidence = "it is titled as a total, but no columns add up to it";
-                (ColumnRole::Doubtful, evidence.to_owned())
-            }
-            _ => continue,
+            None if TOTALS.has(words.key()) => (ColumnRole::Total, "its title".to_owned()),
+            None if is_claimed => (ColumnRole::Doubtful, "it is titled as a total".to_owned()),
+            None => continue,
         };
         sheet.columns[index].settle(role, evidence);
         items.retain(|&item| item != index);
     }
 }
 
-/// Some students' numbers, by column. A blank is `None`.
-struct Sample(Vec<Vec<Option<f64>>>);
-
-impl Sample {
-    /// Whether `total` is the sum or the mean of `items` that stand side by side. It gives the
-    /// operation, those items, and how many different totals bear it out.
-    fn formula<'i>(
-        &self,
-        total: usize,
-        items: &'i [usize],
-    ) -> Option<(&'static str, &'i [usize], usize)> {
-        let before = &items[..items.partition_point(|&item| item < total)];
-        let before = &before[before.len().saturating_sub(REACH)..];
-        let after = &items[items.partition_point(|&item| item <= total)..];
-        let ends = (2..=before.len()).rev();
-        let runs = ends.flat_map(|end| (0..end - 1).map(move |start| &before[start..end]));
-        let mut runs = runs.chain((2..=after.len().min(REACH)).map(|end| &after[..end]));
-        runs.find_map(|parts| {
-            let is_sum = |total: f64, sum: f64, _| (sum - total).abs() <= SUM_ROUNDING;
-            let is_mean = |total: f64, sum: f64, filled: usize| {
-                let counts = [filled, parts.len()].into_iter();
-                counts
-                    .map(|count| sum / count as f64)
-                    .any(|mean| (mean - total).abs() <= MEAN_ROUNDING)
-            };
-            let as_sum = self
-                .support(total, parts, is_sum)
-                .map(|support| ("sum", parts, support));
-            as_sum.or_else(|| Some(("mean", parts, self.support(total, parts, is_mean)?)))
-        })
-    }
-
-    /// How many different totals are no copy of one part, if `holds` for all and some are none.
-    fn support(
-        &self,
-        total: usize,
-        parts: &[usize],
-        holds: impl Fn(f64, f64, usize) -> bool,
-    ) -> Option<usize> {
-        let mut totals = HashSet::new();
-        for (row, &shown) in self.0[total].iter().enumerate() {
-            let Some(shown) = shown else { continue };
-            let scores = || parts.iter().filter_map(|&part| self.0[part][row]);
-            if !holds(shown, scores().sum(), scores().count()) {
-                return None;
-            }
-            if scores().all(|score| score != shown) {
-                totals.insert(shown.to_bits());
-            }
+/// If `total` is always the sum or always the mean of `parts`, how many of its numbers bear that
+/// out: those that differ, and are no copy of a part.
+fn support(sheet: &Sheet, total: usize, parts: &[usize]) -> Option<usize> {
+    let mut totals = HashSet::new();
+    let (mut is_sum, mut is_mean) = (true, true);
+    for row in sheet.rows.iter().step_by(sheet.rows.len().div_ceil(SAMPLE)) {
+        let Some(shown) = approximate(row.shown(total)) else {
+            continue;
+        };
+        let scores = parts
+            .iter()
+            .filter_map(|&part| approximate(row.shown(part)));
+        let sum: f64 = scores.clone().sum();
+        let is_sum_over = |count: usize| (sum / count as f64 - shown).abs() < ROUNDING;
+        is_sum &= is_sum_over(1);
+        is_mean &= is_sum_over(parts.len()) || is_sum_over(scores.clone().count());
+        if !is_sum && !is_mean {
+            return None;
         }
-        Some(totals.len()).filter(|&support| support > 0)
+        if scores.clone().all(|score| score != shown) {
+            totals.insert(shown.to_bits());
+        }
     }
+    Some(totals.len())
 }

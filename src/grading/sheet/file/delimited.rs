@@ -19,7 +19,7 @@ pub(super) fn rows(text: &str, sheet: &mut Sheet) -> Result<Vec<Row>, Diagnostic
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     let delimiter = match take_declared_delimiter(&mut text) {
         Some(delimiter) => delimiter,
-        None => likeliest_delimiter(&text, sheet.options.id.as_deref()),
+        None => likeliest_delimiter(&text, sheet.options.id()),
     };
     mend_backslash_quotes(&mut text, delimiter)?;
     remove_unclosed_quotes(&mut text, delimiter, sheet)?;

@@ -73,7 +73,7 @@ fn chosen_tabs(workbook: &mut dyn Workbook, sheet: &mut Sheet) -> Result<Vec<Tab
         if cells > MAX_CELLS {
             return Err(too_many_cells());
         }
-        if header::find(&rows, options.id.as_deref()).is_some() {
+        if header::find(&rows, options.id()).is_some() {
             let tab = Some(tab.name.clone());
             tables.push(Table { tab, rows });
         } else if !rows.is_empty() {

@@ -112,8 +112,8 @@ impl Title {
         self.is_platforms && inside.is_some_and(|(_, word)| !word.contains(char::is_numeric))
     }
 
-    /// A part of the name that may stand for it: what follows a colon, as in `Draft: Essay`, or what
-    /// comes before brackets with a number, as in `Klausur (20 P.)`.
+    /// A part of the name that may stand for it: what follows a colon, as in `Draft: Essay`, or
+    /// what comes before brackets with a number, as in `Klausur (20 P.)`.
     fn short_name(&self) -> Option<Words> {
         let after_colon = self.name.split_once(':').map(|(_, after)| after);
         let brackets = self

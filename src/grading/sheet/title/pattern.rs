@@ -14,40 +14,25 @@ pub(crate) enum Fit {
     Name,
     /// The words of the name, with no kind either.
     NameWithoutKind,
-    /// A `*` begins or ends inside a word, as that of `P*` does in `Projeto`.
-    InsideWord,
-    /// Only what comes after a colon, or only with the kind or the decoration.
+    /// Only a part of the name, or only with the kind or the decoration.
     Elsewhere,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pattern {
     text: String,
-    /// What is around each `*`.
-    parts: Vec<Part>,
-}
-
-#[derive(Clone, Debug)]
-struct Part {
-    key: String,
-    /// Whether a space or a sign sets it apart from the `*` before it, and from the one after it.
-    is_apart: [bool; 2],
-}
-
-/// Where a `*` may begin and end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Edges {
-    BetweenWords,
-    /// Inside a word too, unless the pattern has a space there.
-    Anywhere,
+    /// These are the keys of what is around each `*`, and whether a word must end after each.
+    parts: Vec<(String, bool)>,
 }
 
 impl Pattern {
     pub(crate) fn new(name: &str) -> Self {
         let is_separator = |character: char| !character.is_alphanumeric();
-        let part = |text: &str| Part {
-            key: Words::new(text).key().to_owned(),
-            is_apart: [text.starts_with(is_separator), text.ends_with(is_separator)],
+        let part = |text: &str| {
+            (
+                Words::new(text).key().to_owned(),
+                text.ends_with(is_separator),
+            )
         };
         Self {
             text: name.to_owned(),
@@ -68,17 +53,38 @@ impl Pattern {
 
     /// Whether it spells out these folded words, before its first `*`.
     pub(super) fn spells(&self, key: &str) -> bool {
-        self.parts[0].key == key
+        self.parts[0].0 == key
     }
 
     pub(crate) fn fit(&self, title: &Title) -> Option<Fit> {
-        if title.text.is_empty() {
-            None
-        } else if self.is_wild() {
-            self.wild_fit(title)
-        } else {
-            self.plain_fit(title)
-        }
+        // A `*` takes a kind or a decoration only if the pattern spells one out.
+        let if_asked = |signs: &[char], fit| match self.is_wild() {
+            false => fit,
+            true if self.text.contains(signs) => Fit::Name,
+            true => Fit::Elsewhere,
+        };
+        let has_own_kind = title.has_kind() && !self.is_wild();
+        let short_name = title.short_name();
+        let forms = [
+            (Some(&title.words), if_asked(&['(', '['], Fit::Title)),
+            (title.with_kind.as_ref(), if_asked(&[':'], Fit::Name)),
+            (
+                Some(&title.name_words),
+                if has_own_kind {
+                    Fit::NameWithoutKind
+                } else {
+                    Fit::Name
+                },
+            ),
+            (short_name.as_ref(), Fit::Elsewhere),
+        ];
+        let fits = forms
+            .into_iter()
+            .filter(|(words, _)| words.is_some_and(|words| self.matches(words)));
+        let exact = (title.text == self.text && !self.is_wild()).then_some(Fit::Exact);
+        exact
+            .or(fits.map(|(_, fit)| fit).min())
+            .filter(|_| !title.text.is_empty())
     }
 
     /// Those of `candidates` whose titles fit best.
@@ -94,64 +100,27 @@ impl Pattern {
         Some((best, fits.map(|(_, candidate)| candidate).collect()))
     }
 
-    fn plain_fit(&self, title: &Title) -> Option<Fit> {
-        let is_it = |words: &Words| !words.key().is_empty() && words.key() == self.parts[0].key;
-        if title.text == self.text {
-            Some(Fit::Exact)
-        } else if is_it(&title.words) {
-            Some(Fit::Title)
-        } else if is_it(title.with_kind.as_ref().unwrap_or(&title.name_words)) {
-            Some(Fit::Name)
-        } else if is_it(&title.name_words) {
-            Some(Fit::NameWithoutKind)
-        } else {
-            is_it(&title.short_name()?).then_some(Fit::Elsewhere)
-        }
-    }
-
-    fn wild_fit(&self, title: &Title) -> Option<Fit> {
-        // A pattern that spells out a kind or a decoration asks for it.
-        let mut asked_for = vec![&title.name_words];
-        if self.text.contains(':') {
-            asked_for.extend(&title.with_kind);
-        }
-        if self.text.contains(['(', '[']) {
-            asked_for.push(&title.words);
-        }
-        let fits = |edges: Edges| asked_for.iter().any(|words| self.matches(words, edges));
-        if fits(Edges::BetweenWords) {
-            return Some(Fit::Name);
-        }
-        if fits(Edges::Anywhere) {
-            return Some(Fit::InsideWord);
-        }
-        let short_name = title.short_name();
-        let mut others = short_name.iter().chain(&title.with_kind);
-        let fits = |words: &Words| self.matches(words, Edges::Anywhere);
-        (others.any(fits) || fits(&title.words)).then_some(Fit::Elsewhere)
-    }
-
-    fn matches(&self, words: &Words, edges: Edges) -> bool {
+    /// A number is never cut, so `HW1*` does not fit `HW10`.
+    fn matches(&self, words: &Words) -> bool {
         let key = words.key();
-        let last = self.parts.len() - 1;
         let mut from = 0;
-        for (position, part) in self.parts.iter().enumerate() {
-            let fits_at = |&start: &usize| {
-                let end = start + part.key.len();
-                let may_be_cut = |offset: usize, is_apart: bool| {
-                    words.breaks_at(offset) || (edges == Edges::Anywhere && !is_apart)
+        let is_found = self
+            .parts
+            .iter()
+            .enumerate()
+            .all(|(position, (part, ends_word))| {
+                let fits_at = |&start: &usize| {
+                    let end = start + part.len();
+                    key.get(start..end) == Some(part)
+                        && (position > 0 || start == 0)
+                        && (position < self.parts.len() - 1 || end == key.len())
+                        && (words.breaks_at(end) || !ends_word && !part.ends_with(char::is_numeric))
                 };
-                key.get(start..end) == Some(&part.key)
-                    && (position > 0 || start == 0)
-                    && (position < last || end == key.len())
-                    && may_be_cut(start, part.is_apart[0])
-                    && may_be_cut(end, part.is_apart[1])
-            };
-            match (from..=key.len()).find(fits_at) {
-                Some(start) => from = start + part.key.len(),
-                None => return false,
-            }
-        }
-        true
+                (from..=key.len())
+                    .find(fits_at)
+                    .map(|start| from = start + part.len())
+                    .is_some()
+            });
+        is_found && (self.is_wild() || !key.is_empty())
     }
 }

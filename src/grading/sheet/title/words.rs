@@ -74,10 +74,6 @@ impl Words {
 pub(crate) struct Phrases(pub &'static str);
 
 impl Phrases {
-    fn keys(self) -> impl Iterator<Item = String> {
-        self.0.split(',').map(|phrase| phrase.replace(' ', ""))
-    }
-
     /// The position of the phrase that has this key.
     pub(crate) fn rank(self, key: &str) -> Option<usize> {
         let is_it = |phrase: &str| phrase.bytes().filter(|&byte| byte != b' ').eq(key.bytes());
@@ -90,25 +86,13 @@ impl Phrases {
 
     /// The key of what comes before the longest phrase that ends `words`.
     pub(crate) fn strip_end(self, words: &Words) -> Option<&str> {
-        let rests = self.keys().filter_map(|key| words.key.strip_suffix(&key));
-        rests
-            .filter(|rest| words.breaks_at(rest.len()))
-            .min_by_key(|rest| rest.len())
-    }
-
-    pub(crate) fn ends(self, words: &Words) -> bool {
-        self.strip_end(words).is_some()
+        let mut starts = words.spans.iter().map(|&(start, _)| start);
+        Some(&words.key[..starts.find(|&start| self.has(&words.key[start..]))?])
     }
 
     /// The key of what comes after the longest phrase that begins `words`.
     pub(crate) fn strip_start(self, words: &Words) -> Option<&str> {
-        let rests = self.keys().filter_map(|key| words.key.strip_prefix(&key));
-        rests
-            .filter(|rest| words.breaks_at(words.key.len() - rest.len()))
-            .min_by_key(|rest| rest.len())
-    }
-
-    pub(crate) fn begins(self, words: &Words) -> bool {
-        self.strip_start(words).is_some()
+        let mut ends = words.spans.iter().rev().map(|&(_, end)| end);
+        Some(&words.key[ends.find(|&end| self.has(&words.key[..end]))?..])
     }
 }

@@ -1,5 +1,6 @@
 //! A random class with known grades, dressed in any mix of the shapes that real sheets have. The
-//! result must be exactly right, or a refusal that prints the line to add, and refusals must be rare.
+//! result must be exactly right, or a refusal that prints the line to add, and refusals must be
+//! rare.
 //!
 //! `GABARITO_CLASSES=20000 cargo test dressed -- --nocapture` tries more, and prints each refusal.
 
