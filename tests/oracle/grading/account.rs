@@ -328,3 +328,21 @@ fn ids_that_count_the_rows_of_both_sheets_give_way_to_addresses() {
         by_address.stderr
     );
 }
+
+#[test]
+fn a_roster_compares_names_as_grade_does() {
+    let folder = Folder::new();
+    folder.run("new spec").success();
+    for entry in ["Ana de Lima_101", "Rui da Paz_102"] {
+        let path = format!("class/{entry}_assignsubmission_file/a.py");
+        folder.write(&path, "print(0)\n");
+    }
+    // The name that is spelt exactly outranks one that differs in a particle.
+    folder.write(
+        "roster.csv",
+        "Matrikel;Person\n7001;LIMA, Ana\n7002;Rui Paz\n7003;Rui da Paz\n",
+    );
+    let judged = folder.run("judge spec class --tests 0 --roster roster.csv --format csv");
+    let ids = Vec::from_iter(rows(&judged.stdout).iter().map(|row| row["id"].clone()));
+    assert_eq!(ids, ["7001", "7003"], "{judged:?}");
+}
