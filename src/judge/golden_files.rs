@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::engine::Spec;
 use crate::spec::{Home, case_of_alternative};
-use crate::support::error::Result;
+use crate::support::diagnostic::Diagnostic;
+use crate::support::error::{Error, Result};
 use crate::support::files;
 
 /// All the right answers to each golden input that has more than one.
@@ -51,11 +52,11 @@ impl<'s> GoldenFiles<'s> {
     }
 
     pub(super) fn input(&self, path: &Path) -> Result<Vec<u8>> {
-        self.bytes(path).map(as_test_data)
+        require_readable(as_test_data(self.bytes(path)?), path)
     }
 
     pub(super) fn answer(&self, path: &Path) -> Result<Vec<u8>> {
-        Ok(as_answer(self.spec, self.bytes(path)?))
+        require_readable(as_answer(self.spec, self.bytes(path)?), path)
     }
 
     pub(super) fn several_answers(&self) -> Result<SeveralAnswers> {
@@ -82,20 +83,22 @@ impl<'s> GoldenFiles<'s> {
 
 /// A file in UTF-16, or with a byte order mark, as PowerShell and Notepad write, stands for its text
 /// in UTF-8 with plain line ends. Any other file is meant byte for byte.
-pub(crate) fn as_test_data(mut bytes: Vec<u8>) -> Vec<u8> {
-    let is_wide = |zero: usize| {
-        let is_narrow = |unit: &[u8]| unit.len() == 2 && unit[zero] == 0 && unit[1 - zero] != 0;
-        !bytes.is_empty() && bytes.chunks(2).all(is_narrow)
-    };
-    // iconv writes no mark for `UTF-16LE` or `UTF-16BE`.
-    let marks = [(0, b"\xfe\xff"), (1, b"\xff\xfe")];
-    if let Some((_, mark)) = marks.into_iter().find(|&(zero, _)| is_wide(zero)) {
-        bytes.splice(..0, *mark);
-    }
+pub(crate) fn as_test_data(bytes: Vec<u8>) -> Vec<u8> {
     if files::announced_encoding(&bytes).is_none() {
         return bytes;
     }
     files::with_plain_line_ends(files::decode(&bytes).into())
+}
+
+/// Taken byte for byte, a file in which every other byte is zero would fail every program.
+fn require_readable(data: Vec<u8>, path: &Path) -> Result<Vec<u8>> {
+    if data.is_empty() || 2 * memchr::memchr_iter(0, &data).count() < data.len() {
+        return Ok(data);
+    }
+    let fault = Diagnostic::error("half of this file's bytes are zero")
+        .in_file(path.display())
+        .note("if it is UTF-16 with no byte order mark, save it as UTF-8");
+    Err(Error::spec(fault))
 }
 
 /// With no solution to dispute it, an answer that was saved on Windows would fail every program.

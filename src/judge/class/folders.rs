@@ -108,7 +108,7 @@ pub(super) fn is_class_archive(path: &Path) -> bool {
 pub(super) fn holds_several_programs(zip: &Path) -> bool {
     let may_be_work = |name: &&String| {
         let name = Path::new(name);
-        let is_other_work = ["sh", "zip"]
+        let is_other_work = ["sh", "zip", "7z"]
             .iter()
             .any(|extension| files::has_extension(name, extension));
         Language::of(name).is_some() || name.extension().is_none() || is_other_work

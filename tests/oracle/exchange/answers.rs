@@ -190,9 +190,6 @@ fn golden_files_may_be_in_utf_16() {
             .write("double/data/1.in", in_bytes("21\r\n", u16::to_le_bytes))
             .write("double/data/1.ans", in_bytes("42\r\n", u16::to_be_bytes))
             .write("right.sh", script(RIGHT));
-        folder
-            .write("double/data/unmarked.in", b"4\0\n\0")
-            .write("double/data/unmarked.ans", b"\08\0\n");
         folder.run("judge double right.sh --tests 0").success();
         folder.run("test double --tests 0").success();
         folder
@@ -204,4 +201,16 @@ fn golden_files_may_be_in_utf_16() {
             ["21\n", "42\n"]
         );
     }
+}
+
+#[test]
+fn utf_16_with_no_mark_is_named_and_fails_nobody() {
+    let folder = Folder::new();
+    let run = folder
+        .write("s/spec.toml", "")
+        .write("s/data/1.in", "1\n")
+        .write("s/data/1.ans", b"2\0\n\0")
+        .write("a", "#!/bin/sh\necho 2")
+        .run("judge s a");
+    assert!(run.code == 2 && run.stderr.contains("UTF-16"), "{run:?}");
 }
