@@ -11,6 +11,7 @@ use crate::run::{files_of, source_text};
 use crate::spec::language::Language;
 use crate::support::digest::digest;
 use crate::support::files;
+use crate::testgen::generate::{GeneratorProgram, Size};
 
 /// How the languages ask what day or time it is, with no spaces.
 const CLOCK_CALLS: [&str; 24] = [
@@ -85,6 +86,13 @@ pub(super) fn fingerprint(spec: &Spec) -> Option<u64> {
                 .flatten()
                 .map(|tool| digest((tool, stamp(tool)))),
         );
+    }
+    // A generator may depend on files that its source does not name, so it is also tried.
+    if let Some(generator) = &spec.input_generator {
+        for (seed, size) in (0..).zip([Size::Min, Size::Small, Size::Small, Size::Small, Size::Max])
+        {
+            digests.push(digest(generator.input(seed, size).ok()?));
+        }
     }
     Some(digest(digests))
 }

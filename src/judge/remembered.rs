@@ -11,7 +11,8 @@ use super::compare::Expected;
 use super::provenance;
 use super::search::Found;
 use super::strength::Evidence;
-use crate::support::error::Result;
+use crate::engine::Solver;
+use crate::support::cleanup::Scratch;
 use crate::support::parallel;
 
 /// What `work` found for this spec and `key` before, if that still holds, or else what it finds now.
@@ -25,9 +26,8 @@ pub(super) fn or_else<E>(
     let Some(slot) = slot else {
         return work();
     };
-    if let Some(found) = slot.load().and_then(decode)
-        && still_holds(judge, &found)
-    {
+    let cached = slot.load().and_then(decode);
+    if let Some(found) = cached.and_then(|found| confirmed(judge, found)) {
         return Ok(found);
     }
     let found = work()?;
@@ -40,27 +40,33 @@ pub(super) fn or_else<E>(
     Ok(found)
 }
 
-/// Whether each input is still valid, and the solution still gives its answer. No digest can tell,
-/// since a program may read any file, or the clock.
-fn still_holds(judge: &Judge<'_>, found: &Found) -> bool {
+/// What was `found`, if each input is still valid and the solution still gives its answer. No digest
+/// can tell, since a program may read any file, or the clock.
+fn confirmed(judge: &Judge<'_>, mut found: Found) -> Option<Found> {
     let spec = judge.spec;
-    let holds = |input: &[u8], answer: &[u8]| -> Result<bool> {
-        if spec.validator.is_some() && !spec.faults_of(input)?.is_valid() {
-            return Ok(false);
-        }
-        if !judge.can_solve() || judge.has_built_in_solver() {
-            return Ok(true);
-        }
-        let output = judge.solve(input)?.output;
-        Ok(output == answer || (spec.checker.is_some() && judge.agrees(input, &output, answer)?))
+    if spec.validator.is_some() {
+        let is_valid = |input: &[u8]| spec.faults_of(input).is_ok_and(|report| report.is_valid());
+        parallel::map(&found.tests, |(input, _)| {
+            is_valid(input).then_some(()).ok_or(())
+        })
+        .ok()?;
+    }
+    let Some(Solver::Program(solution)) = &spec.solver else {
+        return Some(found);
     };
-    let confirmed = parallel::map(&found.tests, |(input, expected)| {
-        match holds(input, &expected.output) {
-            Ok(true) => Ok(()),
-            Ok(false) | Err(_) => Err(()),
-        }
-    });
-    confirmed.is_ok()
+    let usage_if_same = |(input, expected): &(Vec<u8>, Expected)| {
+        let folder = Scratch::new().ok()?;
+        let input = folder.store("input", &input[..]).ok()?;
+        let limits = spec.manifest().limits.relaxed();
+        let run = spec.run_solution(solution, &input, limits).ok()?;
+        let usage = (run.cpu.as_secs_f64(), run.peak_memory);
+        let answer = judge.expecting(spec.output_of(solution, run).ok()?);
+        (answer.output == expected.output).then_some(usage)
+    };
+    let usages = parallel::map(&found.tests, |test| usage_if_same(test).ok_or(())).ok()?;
+    found.evidence.most_seconds = usages.iter().map(|usage| usage.0).fold(0.0, f64::max);
+    found.evidence.most_memory = usages.iter().map(|usage| usage.1).max().unwrap_or(0);
+    Some(found)
 }
 
 fn store(slot: &Slot, found: &Found) {

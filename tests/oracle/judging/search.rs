@@ -333,6 +333,37 @@ fn the_cache_gives_no_answer_or_fault_that_a_far_file_has_changed() {
 }
 
 #[test]
+fn nor_does_it_keep_an_answer_that_a_checker_would_let_pass_or_an_old_generators_input() {
+    let folder = with_numbers(&PAIR, "solution.sh", "");
+    let far = |name: &str| {
+        script(&format!(
+            ". \"$(echo '{}' | tr % s)\"",
+            folder.path(name).display()
+        ))
+    };
+    let manifest = folder.read("exercise/spec.toml");
+    let keys = "generator = 'gen.sh'\nonly_generator = true\noutput.checker = 'check.sh'";
+    let at_least = "read got; [ $got -ge $(cat $2) ] && exit 42; exit 43";
+    folder
+        .write("exercise/spec.toml", format!("{keys}\n{manifest}"))
+        .write("exercise/solution.sh", far("%olver"))
+        .write("exercise/gen.sh", far("%ource"))
+        .write("exercise/check.sh", script(at_least))
+        .write("right", script("read a b; echo $((a == 1 ? a + b : 0))"));
+    let code_with = |source: &str, extra: u8| {
+        folder.write("source", source);
+        folder.write("solver", format!("read a b; echo $((a + b + {extra}))"));
+        judge_with_cache(&folder, "cache").code
+    };
+    let codes = [
+        code_with("echo 2 2", 0),
+        code_with("echo 1 2", 1),
+        code_with("echo 1 2", 0),
+    ];
+    assert_eq!(codes, [1, 1, 0]);
+}
+
+#[test]
 fn the_cache_notices_a_file_that_the_solution_imports_or_reads() {
     if !has_tool("python3") {
         return;
