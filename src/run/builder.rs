@@ -225,7 +225,7 @@ impl<'a> Builder<'a> {
         let forks = code.language == Language::Python
             && self
                 .toolchains
-                .python_forks(|| self.empty_python_forks().unwrap_or(false));
+                .python_forks(|| self.python_forks().unwrap_or(false));
         let mut program = self.program(folder, code, &class, forks)?;
         program.warnings = warnings;
         Ok(Ok(program))
@@ -247,14 +247,20 @@ impl<'a> Builder<'a> {
         }
         if code.language == Language::Java {
             invocation.has_virtual_machine = true;
+            // Java pays no heed to `TMPDIR`.
+            if Path::new(&invocation.command[0]).ends_with("java") {
+                invocation.command.insert(1, "-Djava.io.tmpdir=.".into());
+            }
             precompiled::share_java_classes(self.toolchains, &mut invocation);
         }
         Program::new(folder, invocation, self.toolchains, self.trust, limits)
     }
 
-    fn empty_python_forks(&self) -> Result<bool> {
+    /// Whether this Python can be forked, and then still tells how a script ended.
+    fn python_forks(&self) -> Result<bool> {
         let folder = Scratch::new()?;
-        let code = Code::empty(Language::Python, &folder)?;
-        Ok(self.program(folder, &code, "", true)?.can_be_forked())
+        let script = folder.store("main.py", &b"raise SystemExit(7)"[..])?;
+        let program = self.program(folder, &Code::single(Language::Python, script), "", true)?;
+        Ok(program.forked_ending() == Some(Ending::Exit(7)))
     }
 }

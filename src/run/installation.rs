@@ -4,7 +4,7 @@
 //! not get. The prefix that a tool is installed in may be the home folder, or the course's, so a
 //! student's program may read only parts of it.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
@@ -127,13 +127,15 @@ fn real_java_tool(found: &Path) -> Option<PathBuf> {
 
 fn search_path() -> impl Iterator<Item = PathBuf> {
     let folders = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-    folders.into_iter().flat_map(path::absolute)
+    folders.into_iter().flat_map(fs::canonicalize)
 }
 
 /// The file that a shell would run for `name`.
 fn find(name: &str) -> Option<PathBuf> {
     if name.contains('/') {
-        return path::absolute(name).ok().filter(|path| path.is_file());
+        let path = Path::new(name);
+        let file = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
+        return file.is_file().then_some(file);
     }
     for folder in search_path() {
         let file = folder.join(name);

@@ -156,10 +156,10 @@ impl Program {
         Ok(run)
     }
 
-    /// Whether a run of it can be forked, and ends well.
-    pub(super) fn can_be_forked(&self) -> bool {
-        let run = self.runner.fork_python(&Job::reading(None, self.limits));
-        run.is_some_and(|run| run.ending == Ending::Exit(0))
+    /// How a forked run of it ends, if it can be forked.
+    pub(super) fn forked_ending(&self) -> Option<Ending> {
+        let run = self.runner.fork_python(&Job::reading(None, self.limits))?;
+        Some(run.ending)
     }
 }
 

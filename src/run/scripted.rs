@@ -45,7 +45,9 @@ pub(super) fn build(
         };
         let run = compiler.run(invocation("build")?)?;
         if run.ending != Ending::Exit(0) {
-            return Ok(Err(BuildFailure::Rejected { said: run.stderr }));
+            let hint = "(a `build` script cannot run a file that it has made, or write outside its folder)\n";
+            let said = [&run.stderr, hint.as_bytes()].concat();
+            return Ok(Err(BuildFailure::Rejected { said }));
         }
     }
     let run = invocation("run")?;

@@ -72,29 +72,38 @@ pub(crate) fn sweep(end_group: impl Fn(i32), exit: impl FnOnce()) {
 
 /// Removes a file, or a folder with all that it holds, if it can.
 pub(crate) fn remove(path: &Path) {
-    if fs::remove_dir(path).is_ok() || fs::remove_file(path).is_ok() {
+    if fs::remove_dir(path).is_ok()
+        || fs::remove_file(path).is_ok()
+        || path.is_symlink()
+        || !path.is_dir()
+    {
         return;
     }
-    // A program may have made folders that their owner cannot list.
-    if fs::remove_dir_all(path).is_err() {
-        unlock(path);
-        let _ = fs::remove_dir_all(path);
+    // A program may nest folders deeper than a path or the limit on open files can follow. So each
+    // is moved to the top before it is emptied.
+    let mut spare_names = (0..).map(|number: u64| path.join(format!("~{number}")));
+    let mut folders = vec![path.to_owned()];
+    while let Some(folder) = folders.pop() {
+        unlock(&folder);
+        let entries = Vec::from_iter(fs::read_dir(&folder).into_iter().flatten().flatten());
+        for entry in entries {
+            let inner = entry.path();
+            if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                let _ = fs::remove_file(inner);
+            } else if let Some(top) = spare_names.find(|name| name.symlink_metadata().is_err()) {
+                unlock(&inner);
+                folders.extend(fs::rename(inner, &top).map(|()| top));
+            }
+        }
+        let _ = fs::remove_dir(folder);
     }
+    let _ = fs::remove_dir(path);
 }
 
-/// Lets the owner into `folder` and every folder under it.
-fn unlock(folder: &Path) {
-    if !fs::symlink_metadata(folder).is_ok_and(|metadata| metadata.is_dir()) {
-        return;
-    }
+/// A program may have made a `folder` that its owner cannot list or change.
+fn unlock(_folder: &Path) {
     #[cfg(unix)]
-    let _ = fs::set_permissions(folder, owner_only());
-    let Ok(entries) = fs::read_dir(folder) else {
-        return;
-    };
-    for entry in entries.flatten() {
-        unlock(&entry.path());
-    }
+    let _ = fs::set_permissions(_folder, owner_only());
 }
 
 #[cfg(unix)]
@@ -120,7 +129,7 @@ impl Scratch {
         builder.permissions(owner_only());
         builder.prefix("gabarito-");
         let made = Tracked::new(|| {
-            let path = builder.tempdir_in(folder)?.keep();
+            let path = builder.tempdir_in(folder.canonicalize()?)?.keep();
             Ok((path.clone(), Leftover::Path(path)))
         });
         let (path, _tracked) = made.trying_to("create a temporary folder")?;

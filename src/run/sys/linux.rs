@@ -118,6 +118,7 @@ fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
 /// Has the kernel kill a process group when this is dropped, or when this process dies in any way.
 ///
 /// It is a pipe whose ends each signal the group when the other end closes.
+#[derive(Debug)]
 struct Lifeline {
     _ends: (PipeReader, PipeWriter),
 }

@@ -86,14 +86,18 @@ fn grade_reads_the_csv_that_judge_writes_for_a_portuguese_spreadsheet() {
 #[test]
 fn each_answer_is_worked_out_once() {
     let folder = with_double("");
-    let log = folder.path("log");
-    let logging = format!("{RIGHT}; echo $n >> '{}'", log.display());
-    folder.write("double/solution.sh", script(&logging));
+    // Each run of this solution gives another answer.
+    let solution = script("od -An -N8 -tu8 /dev/urandom");
+    folder.write("double/solution.sh", solution);
+    std::fs::remove_file(folder.path("double/data/1.ans")).unwrap();
     for id in 1..=4 {
-        folder.write(&format!("class/{id}.sh"), script(WRONG_FROM_10));
+        folder.write(
+            &format!("class/{id}.sh"),
+            script(&format!("echo wrong {id}")),
+        );
     }
-    assert_eq!(folder.run("judge double class --tests 0").code, 1);
-    let log = folder.read("log");
-    let distinct: HashSet<&str> = log.lines().collect();
-    assert_eq!(distinct.len(), log.lines().count(), "{log}");
+    let reports = super::judged(&folder, "class");
+    assert!(reports.iter().all(|report| report["input"] == "0\n"));
+    let distinct: HashSet<_> = reports.iter().map(|report| &report["expected"]).collect();
+    assert_eq!((reports.len(), distinct.len()), (4, 1), "{reports:?}");
 }

@@ -41,8 +41,8 @@ pub(super) struct Setup<'a> {
     pub keeps_capabilities: bool,
     /// The Landlock rules of the server itself. Those of each run come on top.
     pub rules: Option<OwnedFd>,
-    /// The seccomp filter, which is empty if the kernel takes none.
-    pub filter: Vec<u8>,
+    /// The seccomp filters, which are empty if the kernel takes none.
+    pub filters: [Vec<u8>; 2],
     pub command: Command,
     /// With the limit of its stack, the command is an interpreter that does the serving itself.
     pub interpreter: Option<Rlimit>,
@@ -176,7 +176,10 @@ fn prepare(setup: &Setup<'_>) -> io::Result<()> {
         };
         set_capabilities(None, none)?;
     }
-    install_filter(&setup.filter)
+    setup
+        .filters
+        .iter()
+        .try_for_each(|filter| install_filter(filter))
 }
 
 fn reset_signals() {

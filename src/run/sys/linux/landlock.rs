@@ -12,6 +12,8 @@ use landlock::{
 
 /// Older kernels enforce what they can of this version, and the seccomp filter does the rest.
 const VERSION: ABI = ABI::V6;
+/// From this version on, Landlock decides which files may be truncated.
+pub(super) const GUARDS_TRUNCATING: libc::c_long = 3;
 /// From this version on, Landlock keeps a program from signalling processes outside its run.
 pub(super) const GUARDS_SIGNALS: libc::c_long = 6;
 

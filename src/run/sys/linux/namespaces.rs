@@ -57,12 +57,7 @@ impl Plan {
     /// build, its disk has that same path inside.
     pub(super) fn new(launch: &Launch, readable: &Readable, home: &Path) -> io::Result<Self> {
         let inside = |path: &Path| c_string(home.join(path.strip_prefix("/").unwrap_or(path)));
-        let build = launch
-            .build
-            .as_deref()
-            .map(Path::canonicalize)
-            .transpose()?;
-        let writable = build.as_deref().unwrap_or(home);
+        let writable = launch.build.as_deref().unwrap_or(home);
         let streams = STREAM_LINKS.map(|(link, target)| (Path::new(link), Path::new(target)));
         let links = readable.links.iter();
         let links: Vec<(&Path, &Path)> = links
@@ -105,7 +100,7 @@ impl Plan {
         steps.push(Step::MakeReadOnly(c_string(home)?));
 
         let path = inside(writable)?;
-        steps.push(match build {
+        steps.push(match &launch.build {
             Some(build) => Step::Bind {
                 path,
                 source: c_string(build)?,

@@ -24,12 +24,13 @@ const SYSTEM: [&str; 9] = [
     "/etc/ssl/openssl.cnf",
 ];
 /// How the names of the other readable entries of `/etc` begin.
-const SETTINGS: [&str; 7] = [
+const SETTINGS: [&str; 8] = [
     "ld.so",
     "ld-musl",
     "java",
     "python",
     "localtime",
+    "mime.types",
     "nsswitch.conf",
     "passwd",
 ];

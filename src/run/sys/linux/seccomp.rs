@@ -1,8 +1,8 @@
 //! The system calls that a program may make. Every other call fails as if the kernel lacked it,
 //! which is the one error that libraries know how to work around.
 //!
-//! A server has the filter of [`allowed`] calls, and each run inherits it. A run adds the filter of
-//! [`ignored`] calls, whose answer wins because it is the later one.
+//! A server has the filters of [`allowed`] and [`unsupported`] calls, and each run inherits them. A
+//! run adds the filter of [`ignored`] calls. Where several refuse a call, the last one's answer wins.
 #![deny(unsafe_code)]
 
 use std::collections::BTreeMap;
@@ -17,6 +17,7 @@ use seccompiler::{
     TargetArch,
 };
 
+use super::landlock::GUARDS_TRUNCATING;
 use crate::run::sys::unix::usage::MAX_SHARED_BYTES;
 
 const SYS_FCHMODAT2: c_long = 452;
@@ -63,10 +64,11 @@ const WAITING: &[c_long] = &[
 const SIGNALS: &[c_long] = &[
     SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo,
 ];
-/// These can only be used on a `socketpair`, since no other socket can be had.
+/// These can only be used on a `socketpair`, since no other socket can be had. `sendmsg` is left out,
+/// because a file that is on its way through a socket counts towards no limit.
 #[rustfmt::skip]
 const SOCKET_PAIRS: &[c_long] = &[
-    SYS_sendto, SYS_sendmsg, SYS_recvfrom, SYS_recvmsg, SYS_shutdown,
+    SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown,
     SYS_getsockname, SYS_getpeername, SYS_getsockopt,
 ];
 /// A server's child needs these to confine itself. After that they are ignored.
@@ -76,7 +78,14 @@ const SETTING_UP: &[c_long] = &[SYS_setsid, SYS_landlock_restrict_self, SYS_secc
 #[rustfmt::skip]
 const IGNORED: &[c_long] = &[
     SYS_fchmod, SYS_fchmodat, SYS_FCHMODAT2, SYS_fchown, SYS_fchownat,
-    SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_setpgid, SYS_setpriority,
+    SYS_setpgid, SYS_setpriority,
+];
+
+/// These fail as they would on a disk that lacks them, since that is what their callers expect.
+#[rustfmt::skip]
+const UNSUPPORTED: &[c_long] = &[
+    SYS_fallocate, SYS_listxattr, SYS_llistxattr, SYS_flistxattr,
+    SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr,
 ];
 
 /// x86-64 also has the older forms of the calls above.
@@ -128,7 +137,7 @@ pub(super) fn fits_this_machine() -> bool {
 
 /// The filter of a server. Only a spec's own programs may `share_memory` freely, because memory
 /// that is shared and not mapped counts towards no limit.
-pub(super) fn allowed(share_memory: bool) -> io::Result<Vec<u8>> {
+pub(super) fn allowed(share_memory: bool, landlock_version: c_long) -> io::Result<Vec<u8>> {
     let mut calls = Calls::default();
     for list in [FILES, MEMORY, PROCESSES, WAITING, SIGNALS, SOCKET_PAIRS] {
         calls.always(list);
@@ -154,6 +163,9 @@ pub(super) fn allowed(share_memory: bool) -> io::Result<Vec<u8>> {
     #[cfg(target_arch = "x86_64")]
     calls.opening(SYS_open, 1);
 
+    if landlock_version >= GUARDS_TRUNCATING {
+        calls.always(&[SYS_truncate]);
+    }
     if share_memory {
         calls.always(&[SYS_mmap, SYS_memfd_create]);
     } else {
@@ -162,6 +174,16 @@ pub(super) fn allowed(share_memory: bool) -> io::Result<Vec<u8>> {
         calls.when(SYS_mmap, [(1, Le, MAX_SHARED_BYTES)]);
     }
     calls.compile(SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))
+}
+
+/// The second filter of a server.
+pub(super) fn unsupported() -> io::Result<Vec<u8>> {
+    let mut calls = Calls::default();
+    calls.always(UNSUPPORTED);
+    calls.compile(
+        SeccompAction::Errno(EOPNOTSUPP as u32),
+        SeccompAction::Allow,
+    )
 }
 
 /// The filter of one run. Where nothing else keeps its signals in, it is given the run's `group`,

@@ -88,7 +88,9 @@ def serve() -> None:
             os._exit(0)
 
     streams = sys.stdout, sys.stderr
-    atexit.register(end_quickly)
+    # Later versions leave no sign of an exit code.
+    if sys.version_info < (3, 14):
+        atexit.register(end_quickly)
     channel = _socket.socket(fileno=CHANNEL)
     # A collection would write to every page that a child shares with this process.
     gc.freeze()

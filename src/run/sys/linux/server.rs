@@ -74,6 +74,7 @@ pub(super) struct Server {
     folder: PathBuf,
     /// Our way to its own file system, if it has namespaces.
     root: Option<PathBuf>,
+    lifeline: Option<Lifeline>,
     _tracked: Tracked,
     _scratch: Scratch,
 }
@@ -94,7 +95,7 @@ impl Server {
     /// With a `view`, it gets namespaces that hold those files.
     fn start_in(view: Option<&Readable>, kind: Kind, launch: &Launch) -> io::Result<Self> {
         let scratch = Scratch::new().map_err(io::Error::other)?;
-        let home = scratch.path().canonicalize()?.join("home");
+        let home = scratch.path().join("home");
         fs::create_dir(&home)?;
         let folder = launch.build.clone().unwrap_or(home.join("run"));
         let mut variables = launch.environment(&folder)?;
@@ -127,7 +128,10 @@ impl Server {
             namespaces: plan.transpose()?,
             rules,
             keeps_capabilities: launch.is_own(),
-            filter: filter(|| seccomp::allowed(launch.is_own()))?,
+            filters: [
+                filter(|| seccomp::allowed(launch.is_own(), *LANDLOCK_VERSION))?,
+                filter(seccomp::unsupported)?,
+            ],
             command: Command::new(&launch.command, &variables, &folder)?,
             interpreter: (kind == Kind::Python).then(|| stack_limit(&launch.limits)),
         };
@@ -143,9 +147,11 @@ impl Server {
             waiting: None,
             folder,
             root: view.map(|_| format!("/proc/{process}/root").into()),
+            lifeline: None,
             _tracked,
             _scratch: scratch,
         };
+        server.lifeline = Some(Lifeline::new(process)?);
         server.waiting = Some(server.next_child()?);
         if let Some(root) = &server.root {
             fs::metadata(root)?;

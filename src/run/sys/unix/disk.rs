@@ -18,7 +18,7 @@ const LEAST_FREE_BYTES: u64 = 4 << 20;
 const MAX_OTHER_FILES: u64 = 200_000;
 
 pub(in crate::run::sys) struct Folder<'a> {
-    path: &'a Path,
+    pub(super) path: &'a Path,
     has_own_disk: bool,
     max_files: u64,
     was_disk_full: bool,
@@ -83,7 +83,7 @@ impl<'a> Folder<'a> {
             let entries = match fs::read_dir(&folder) {
                 Ok(entries) => entries,
                 // A folder that cannot be listed could hide anything.
-                Err(_) if can_hold_files(&folder) => return (u64::MAX, files),
+                Err(cause) if may_hide_files(&folder, &cause) => return (u64::MAX, files),
                 Err(_) => continue,
             };
             for entry in entries.flatten() {
@@ -102,11 +102,14 @@ impl<'a> Folder<'a> {
     }
 }
 
-fn can_hold_files(folder: &Path) -> bool {
+/// Whether it is the program's doing that `folder` cannot be listed, and files can be made in it.
+fn may_hide_files(folder: &Path, cause: &io::Error) -> bool {
     const WRITE_AND_ENTER: u32 = 0o300;
-    match fs::symlink_metadata(folder) {
-        Ok(folder) => folder.mode() & WRITE_AND_ENTER == WRITE_AND_ENTER,
-        Err(cause) => cause.kind() == io::ErrorKind::InvalidFilename,
+    match cause.kind() {
+        io::ErrorKind::PermissionDenied => fs::symlink_metadata(folder)
+            .is_ok_and(|folder| folder.mode() & WRITE_AND_ENTER == WRITE_AND_ENTER),
+        // Its path is too long.
+        kind => kind == io::ErrorKind::InvalidFilename,
     }
 }
 

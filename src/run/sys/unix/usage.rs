@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
+use std::path::Path;
 use std::time::Duration;
-
-use memchr::memmem;
 
 use super::{clock_ticks_per_second, disk, page_bytes};
 use crate::run::job::MAX_PROCESSES;
@@ -22,6 +21,8 @@ const GROUP: usize = 5;
 const CPU_TICKS: RangeInclusive<usize> = 14..=17;
 const THREADS: usize = 20;
 const RESIDENT_PAGES: usize = 24;
+/// The field of a line of `/proc/PID/maps` that has the file's number, counted from 0.
+const MAPPED_INODE: usize = 4;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Usage {
@@ -41,14 +42,27 @@ pub(super) fn of_leader(group: i32) -> Usage {
     }
 }
 
-/// This is slower, since it looks at every process on the machine.
-pub(super) fn of_group(group: i32) -> Usage {
+/// This is slower, since it looks at every process on the machine. A file that was removed from the
+/// run's `folder` and is only mapped cannot be measured, so it counts as the `largest_file`.
+pub(super) fn of_group(group: i32, folder: &Path, largest_file: u64) -> Usage {
     let mut total = Usage::default();
     let mut nameless = HashMap::new();
     for process in members(group) {
         let id = process.id;
         total.cpu += process.usage.cpu;
-        total.memory += process.usage.memory + shared_pieces(id) * MAX_SHARED_BYTES;
+        total.memory += process.usage.memory;
+        let maps = fs::read(format!("/proc/{id}/maps")).unwrap_or_default();
+        for line in String::from_utf8_lossy(&maps).lines() {
+            let is_removed = line.ends_with(" (deleted)");
+            if is_removed && line.contains(" /dev/zero ") || line.contains("[anon_shmem:") {
+                total.memory += MAX_SHARED_BYTES;
+            } else if is_removed
+                && line.contains(&*folder.to_string_lossy())
+                && let Some(Ok(file)) = line.split(' ').nth(MAPPED_INODE).map(str::parse)
+            {
+                nameless.entry(file).or_insert(largest_file);
+            }
+        }
         total.threads += process.usage.threads;
         total.processes += 1;
         if total.processes > MAX_PROCESSES {
@@ -59,20 +73,12 @@ pub(super) fn of_group(group: i32) -> Usage {
                 // The kernel holds what was sent and not yet read.
                 total.memory += MAX_SHARED_BYTES;
             } else if file.nlink() == 0 {
-                nameless.insert((file.dev(), file.ino()), disk::bytes_of(&file));
+                nameless.insert(file.ino(), disk::bytes_of(&file));
             }
         }
     }
-    total.nameless_bytes = nameless.values().sum();
+    total.nameless_bytes = nameless.into_values().fold(0, u64::saturating_add);
     total
-}
-
-fn shared_pieces(process: i32) -> u64 {
-    let maps = fs::read(format!("/proc/{process}/maps")).unwrap_or_default();
-    let named = memmem::find_iter(&maps, b"[anon_shmem:");
-    memmem::find_iter(&maps, b"/dev/zero (deleted)")
-        .chain(named)
-        .count() as u64
 }
 
 /// The longest that any of the group's threads has been ready to run, with no core to run on.

@@ -110,7 +110,7 @@ fn watch(started: &mut Started<'_>, limits: &Limits, pipes: Option<&Pipes<'_>>) 
         next_sample = start.elapsed() + TICK;
         samples += 1;
         let usage = if samples % TICKS_PER_GROUP_SAMPLE == 0 {
-            let usage = usage::of_group(group);
+            let usage = usage::of_group(group, folder.path, limits.output);
             if let Some(limit) = folder.broken_limit(limits, usage.nameless_bytes) {
                 return Some(limit);
             }

@@ -8,7 +8,7 @@ use std::{env, thread};
 
 use super::{BOTH, System, confining, grants_namespaces, judging};
 use crate::judging::{RIGHT, RIGHT_IN_C, assert_verdicts, reports, script};
-use crate::support::{Folder, Run};
+use crate::support::{Folder, Run, entries};
 
 #[test]
 fn with_no_landlock_nothing_runs_unless_that_is_asked_for() {
@@ -70,15 +70,24 @@ fn on_a_small_disk(folder: &Folder, mebibytes: u32, system: System) -> Run {
         "mount -t tmpfs -o size={mebibytes}m tmpfs tmp && {limit} \
          TMPDIR=$PWD/tmp exec \"$0\" judge double class --tests 0 --format json"
     );
-    let mut command = Command::new("unshare");
+    Run::of(
+        in_shell(folder, &["unshare", "-rm", "sh", "-c", &line]),
+        b"",
+    )
+}
+
+/// The command of these `words`, which end in a shell's line whose `$0` is `gabarito`.
+fn in_shell(folder: &Folder, words: &[&str]) -> Command {
+    let mut command = Command::new(words[0]);
     command
-        .args(["-rm", "sh", "-c", &line, env!("CARGO_BIN_EXE_gabarito")])
+        .args(&words[1..])
+        .arg(env!("CARGO_BIN_EXE_gabarito"))
         .current_dir(folder.path(""))
         .env("GABARITO_CACHE", "off")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    Run::of(command, b"")
+    command
 }
 
 #[test]
@@ -167,5 +176,21 @@ fn a_file_of_the_toolchain_that_vanishes_costs_nobody_a_score() {
                 assert_verdicts(&reports(&run), &[verdict, "accepted"]);
             }
         }
+    }
+}
+
+#[test]
+fn deep_folders_are_removed_with_few_open_files() {
+    let Some(folder) = confining(&["python3"], "") else {
+        return;
+    };
+    let nest =
+        "import os\nfor _ in range(900): os.mkdir('d'); os.chdir('d')\nos.mkdir('e', 0)\nprint(42)";
+    folder.write("a.py", nest).write("tmp/.keep", "");
+    for system in BOTH {
+        // This also names the temporary folder in a roundabout way.
+        let line = "ulimit -n 99; TMPDIR=double/../tmp exec \"$0\" judge double a.py --tests 0";
+        system.run(in_shell(&folder, &["sh", "-c", line])).success();
+        assert_eq!(entries(&folder.path("tmp")).len(), 1);
     }
 }

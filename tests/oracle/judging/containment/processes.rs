@@ -94,8 +94,8 @@ fn a_call_that_is_not_on_the_list_fails_as_if_the_kernel_lacked_it() {
     };
     // With these arguments, each would do nothing or fail in another way if it were let through.
     let calls = "shmget msgget semget mq_open memfd_create keyctl add_key ptrace unshare mount \
-                 bpf perf_event_open io_uring_setup userfaultfd inotify_add_watch fallocate \
-                 fsetxattr truncate pidfd_open process_vm_readv clone3 socket";
+                 bpf perf_event_open io_uring_setup userfaultfd inotify_add_watch \
+                 fsetxattr sendmsg pidfd_open process_vm_readv clone3 socket";
     let tries = calls.split_whitespace().map(|call| {
         format!("if (syscall(SYS_{call}, -1, -1, -1, -1, -1) != -1 || errno != ENOSYS) puts(\"{call}\");")
     });
@@ -116,13 +116,15 @@ fn what_ordinary_programs_do_still_works() {
         return;
     };
     let python = "\
-import asyncio, concurrent.futures, mmap, os, pathlib, random, resource, shutil, signal
+import asyncio, concurrent.futures, mimetypes, mmap, os, pathlib, random, resource, shutil, signal
 import sqlite3, subprocess, tempfile, threading
 threading.stack_size(1 << 26)
 resource.setrlimit(resource.RLIMIT_NOFILE, (99, 99))
 signal.alarm(99)
 pathlib.Path('a').touch()
 shutil.copy2('a', 'b')
+os.posix_fallocate(os.open('b', os.O_RDWR), 0, 9999)
+mimetypes.guess_type('a.txt')
 with tempfile.TemporaryDirectory() as place:
     sqlite3.connect(place + '/base').executescript('create table t (x); insert into t values (1)')
 asyncio.run(asyncio.sleep(0.001))

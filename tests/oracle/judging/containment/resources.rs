@@ -4,7 +4,13 @@ use super::{BOTH, confining};
 use crate::judging::assert_verdicts;
 
 /// Each Python program is right but for what it does first, and gets this verdict and reason.
-const HOGS: [(&str, &str, &str); 6] = [
+const HOGS: [(&str, &str, &str); 7] = [
+    (
+        "for n in range(9):\n        file = tempfile.TemporaryFile(); file.write(b'x' * 900_000); file.flush()\n        \
+         ctypes.CDLL(None).mmap(None, ctypes.c_size_t(1), 1, 1, file.fileno(), ctypes.c_long(0)); file.close()",
+        "output-limit",
+        "more than 2 MiB",
+    ),
     (
         "for n in range(9): open(f'log{n}', 'w').write('x' * 900_000)",
         "output-limit",
@@ -48,7 +54,7 @@ fn a_program_that_takes_too_much_is_stopped() {
     folder.write("double/spec.toml", manifest);
     for (position, (hog, ..)) in HOGS.iter().enumerate() {
         let program = format!(
-            "import mmap, os, tempfile, threading, time\nkept = []\ntry:\n    {hog}\n\
+            "import ctypes, mmap, os, tempfile, threading, time\nkept = []\ntry:\n    {hog}\n\
              except OSError: pass\ntime.sleep(9)\nprint(42)"
         );
         folder.write(&format!("class/{position}.py"), program);
