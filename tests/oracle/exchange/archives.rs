@@ -167,3 +167,12 @@ fn a_zips_members_may_be_in_bzip2_or_lzma() {
         "`1.in`, which is damaged",
     );
 }
+
+/// py7zr wrote this archive. It lists each folder between the files of one solid block.
+#[test]
+fn a_7z_with_folders_between_its_files_is_read_whole() {
+    let folder = with_echo("", &["1\n"]);
+    folder.write("class.7z", include_bytes!("folders_between_files.7z"));
+    let run = folder.run("judge echo class.7z --format json");
+    assert_verdicts(&reports(&run), &["accepted"; 5]);
+}
