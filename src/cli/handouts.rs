@@ -98,6 +98,7 @@ impl HandoutArguments {
             .into_iter()
             .flatten()
             .try_for_each(|path| outputs.file(path))?;
+        self.out.as_deref().map(filled_earlier).transpose()?;
         Ok(Handouts {
             arguments: self,
             outputs,
@@ -106,6 +107,14 @@ impl HandoutArguments {
             worksheet,
         })
     }
+}
+
+fn filled_earlier(path: &Path) -> Result<Option<Worksheet>> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let (name, bytes) = read_sheet(path)?;
+    Worksheet::parse_earlier(name, &bytes)
 }
 
 fn join(
@@ -145,11 +154,11 @@ impl Handouts<'_> {
         if let (Some((worksheet, rows)), Some(path)) = (&self.worksheet, &arguments.out) {
             let entries =
                 handouts().map(|handout| handout.and_then(|result| results.entry(result)));
-            let earlier = read_sheet(path).and_then(|(name, bytes)| Worksheet::parse(name, &bytes));
+            let earlier = filled_earlier(path)?;
             let entries = rows.iter().zip(entries);
             writer.add(
                 path,
-                moodle::fill(worksheet, entries, earlier.ok().as_ref(), &mut warnings),
+                moodle::fill(worksheet, entries, earlier.as_ref(), &mut warnings),
             )?;
             written.push(format!("{}; {DATE_GUARD}", path.display()));
         }

@@ -51,13 +51,19 @@ pub(crate) fn fill<'a>(
             _ => None,
         };
         // The teacher may have changed a grade, or added words, in the worksheet that was filled.
-        let latest = earlier
-            .as_ref()
-            .filter(|own| has_feedback(own) && !has_teachers_grade(row));
+        // With no comments, nothing tells such a grade from an earlier run's.
+        let is_latest = |own: &&Row| {
+            let is_retyped = sheet.has(Column::Comments) && has_teachers_grade(own);
+            (has_feedback(own) || is_retyped) && !has_teachers_grade(row)
+        };
+        let latest = earlier.as_ref().filter(is_latest);
         let filled = entry.and_then(|entry| remarks.enter(entry, latest.unwrap_or(row)));
         // An earlier run's grade is no longer one for work that turns out not to be gradable.
         let earlier = earlier.filter(|own| entry.is_none() || has_teachers_grade(own));
-        let typed = (!row.is_on_record() && is_marked(row)).then(|| row.clone());
+        // A grade beside a date may have been typed too, and sending it again can spoil no comment.
+        let is_bare_grade =
+            entry.is_some() && row.cell(Column::Comments).is_empty() && !row.is_locked();
+        let typed = (is_marked(row) && (!row.is_on_record() || is_bare_grade)).then(|| row.clone());
         upload.extend(if has_teachers_grade(row) {
             filled.or(typed).or(earlier)
         } else {
@@ -137,10 +143,13 @@ impl Remarks {
                     return Some(graded(row, &grade, feedback));
                 }
                 let own = row.cell(Column::Grade);
-                (
-                    &mut self.overruled,
-                    format!("{who} ({own}; the tests give {grade})"),
-                )
+                self.overruled
+                    .push(format!("{who} ({own}; the tests give {grade})"));
+                // It may have been typed beside our earlier comment, and not be in Moodle yet.
+                let comment = Comment::read(row.cell(Column::Comments), feedback);
+                let is_only_ours = comment.share.is_some() && comment.teachers_words.is_empty();
+                let own = row.grade().filter(|_| is_only_ours)?;
+                return Some(graded(row, &own, feedback));
             }
         };
         reason.push(who);
@@ -157,7 +166,7 @@ impl Remarks {
             (
                 &self.overruled,
                 "these grades did not come from Gabarito, so they stay",
-                "to replace one, empty its cell in the worksheet, or in the filled one if you changed it there",
+                "to replace one, empty its cell in the worksheet, or in the filled one if you changed it there; one that you typed beside a comment of yours from Moodle must be entered in Moodle",
             ),
             (
                 &self.without_program,

@@ -119,6 +119,16 @@ impl Worksheet {
         Ok(sheet)
     }
 
+    /// The worksheet that an earlier run filled, or `None` if these `bytes` are no worksheet at all.
+    pub(crate) fn parse_earlier(file: String, bytes: &[u8]) -> Result<Option<Self>> {
+        let lines = sheet::cells(&file, bytes).unwrap_or_default();
+        let is_worksheet = lines.iter().any(|(_, cells)| is_header(cells));
+        let sheet = is_worksheet.then(|| Self::parse(file, bytes)).transpose();
+        sheet.map_err(|error| {
+            error.note("this file's grades would be lost: correct it, or remove it")
+        })
+    }
+
     pub(super) fn fault(&self, fault: Diagnostic) -> Error {
         Error::new(ErrorKind::Sheet, [fault.in_file(&self.file)])
     }

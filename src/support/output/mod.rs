@@ -122,7 +122,8 @@ impl Outputs {
         }
         match self.inputs.find(&real) {
             None => Ok(real),
-            Some(input) if input == path => Err(refusal(path, "it is one of the inputs")),
+            Some(input) if input == path => Err(refusal(path, "it is one of the inputs")
+                .note("name another file, or move this one away if it is an old result")),
             Some(input) => Err(refusal(
                 path,
                 &format!("it is the input {}", input.display()),

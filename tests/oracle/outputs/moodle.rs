@@ -97,7 +97,7 @@ fn judging_one_student_again_keeps_the_results_of_the_others() {
             .replace(",,10.00,,-", &format!(",7,10.00,,{DATE}")),
     );
     judge(&folder, &["--only", &work_of(2)]);
-    assert_eq!(filled(&folder), [""; 0]);
+    assert_eq!(filled(&folder), ["2 7 "]);
 }
 
 #[test]
@@ -182,6 +182,8 @@ fn only_gabaritos_own_grades_are_replaced_and_the_teachers_words_stay() {
     let expected = [
         format!("1 10 {ACCEPTED}"),
         format!("2 10 <p>See me. Or &lt;write&gt;.</p>{ACCEPTED}"),
+        format!("3 6.00 {ACCEPTED}"),
+        "4 6.00 ".to_owned(),
         "5 7.5 By hand &#92;o/".to_owned(),
         format!("6 10 <p>Good names</p>{ACCEPTED}"),
     ];
@@ -198,7 +200,7 @@ fn only_gabaritos_own_grades_are_replaced_and_the_teachers_words_stay() {
         folder.read("filled.csv").replacen(",10,", ",8,", 1),
     );
     judge(&folder, &[]);
-    assert_eq!(grades(&folder), ["8", "10", "7.5", "10"]);
+    assert_eq!(grades(&folder), ["8", "10", "6.00", "6.00", "7.5", "10"]);
 }
 
 #[test]
@@ -282,4 +284,54 @@ fn a_worksheet_that_a_spreadsheet_saved_is_filled_like_a_clean_one() {
         assert_eq!(run.code, 0, "{run:?}");
         assert_eq!(folder.read("filled.csv"), expected);
     }
+}
+
+#[test]
+fn a_grade_and_a_comment_typed_into_the_filled_worksheet_stay() {
+    let folder = with_students(2);
+    judge(&folder, &[]);
+    let retyped = |cells: &str| {
+        let filled = folder.read("filled.csv");
+        let others = filled
+            .lines()
+            .filter(|row| !row.starts_with("Participant 1,"));
+        let mut rows = Vec::from_iter(others.map(str::to_owned));
+        rows.insert(
+            1,
+            format!("Participant 1,S1 Lima,Submitted for grading,{cells}"),
+        );
+        folder.write("filled.csv", rows.join("\n"));
+    };
+    retyped("0,10.00,,-,Copied");
+    assert!(
+        judge(&folder, &[])
+            .stderr
+            .contains("(0; the tests give 10)")
+    );
+    assert_eq!(filled(&folder)[0], "1 0 Copied");
+
+    retyped("8.5 (late),10.00,,-,");
+    let before = folder.read("filled.csv");
+    let run = judge(&folder, &["--only", &work_of(2)]);
+    assert!(
+        run.code == 2 && run.stderr.contains("8.5 (late)"),
+        "{run:?}"
+    );
+    assert_eq!(folder.read("filled.csv"), before);
+}
+
+#[test]
+fn a_grade_typed_beside_a_date_is_uploaded_unless_that_spoils_a_comment() {
+    let ours = "\"accepted, 1 of 1 test passed\"";
+    let status = "Submitted for grading";
+    let folder = with_rows(&[
+        [status, "7", DATE, ""],
+        [status, "6", DATE, ours],
+        [status, "5", DATE, "Mine"],
+    ]);
+    judge(&folder, &[]);
+    assert_eq!(
+        filled(&folder),
+        ["1 7 ".to_owned(), format!("2 6 {ACCEPTED}")]
+    );
 }
