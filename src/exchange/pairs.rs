@@ -22,7 +22,13 @@ const OUTPUTS: [&str; 19] = [
 const SAMPLES: [&str; 6] = [
     "sample", "samples", "example", "examples", "exemplo", "exemplos",
 ];
-const STATEMENT_FOLDERS: [&str; 2] = ["statement", "enunciado"];
+const STATEMENT_FOLDERS: [&str; 5] = [
+    "statement",
+    "statements",
+    "statement-sections",
+    "enunciado",
+    "enunciados",
+];
 const DOCUMENTS: [&str; 14] = [
     "tex", "md", "rst", "html", "htm", "pdf", "doc", "docx", "odt", "png", "jpg", "jpeg", "svg",
     "h",
@@ -102,10 +108,8 @@ pub(super) fn import(folder: &Path) -> Result<Exercise> {
 
 /// Whether the file at this path is a program or a part of the statement, whatever its name says.
 fn is_no_test(inside: &Path) -> bool {
-    let is_of_statement = |folder: &Path| {
-        let name = folded(&files::name_of(folder));
-        STATEMENT_FOLDERS.iter().any(|word| name.contains(word))
-    };
+    let is_of_statement =
+        |folder: &Path| STATEMENT_FOLDERS.contains(&&*files::name_of(folder).to_lowercase());
     Language::of(inside).is_some()
         || DOCUMENTS
             .iter()
@@ -121,7 +125,12 @@ fn pairs(folder: &Path) -> Result<BTreeMap<Vec<String>, Pair>> {
         if inside.starts_with("__MACOSX") {
             continue;
         }
-        let input = case_of_alternative(inside).filter(|_| !path.with_extension("in").exists());
+        let as_answer = if files::has_extension(inside, "out") {
+            inside.with_extension("ans")
+        } else {
+            inside.to_owned()
+        };
+        let input = case_of_alternative(&as_answer).filter(|_| !path.with_extension("in").exists());
         let mut words = words(&input.as_deref().unwrap_or(inside).to_string_lossy());
         if files::has_extension(&path, "txt") {
             words.pop();

@@ -45,12 +45,15 @@ impl Platform {
     fn lacks(self, spec: &Spec) -> Option<&'static str> {
         let manifest = spec.manifest();
         let is_package = matches!(self, Self::Icpc | Self::Domjudge);
+        let takes_checker = is_package
+            || self == Self::Gradescope
+            || (self == Self::Vpl && vpl::has_own_checker(spec));
         let keys = [
             ("`driver`", !manifest.drivers.is_empty()),
             ("`interactor`", manifest.interactor.is_some() && !is_package),
             (
                 "`checker`",
-                manifest.output.checker.is_some() && !is_package && self != Self::Gradescope,
+                manifest.output.checker.is_some() && !takes_checker,
             ),
             (
                 "tolerance",

@@ -249,7 +249,7 @@ fn choose<'a>(questions: &[&'a Element], wanted: Option<&str>) -> Result<&'a Ele
 /// Gives each one's mark.
 fn add_cases(exercise: &mut Exercise, question: &Element) -> Result<Vec<Number>> {
     let mut marks = Vec::new();
-    let (mut prechecks, mut with_extra) = (Vec::new(), Vec::new());
+    let (mut prechecks, mut with_extra, mut shown) = (Vec::new(), Vec::new(), Vec::new());
     for (case, position) in question.at("testcases/testcase").zip(1..) {
         let name = format!("test {position}");
         let refuse = |fault: &str| Err::<_, Error>(refusal(format!("{name} {fault}")));
@@ -269,10 +269,17 @@ fn add_cases(exercise: &mut Exercise, question: &Element) -> Result<Vec<Number>>
         if has_twig(question, &input) || has_twig(question, &answer) {
             return refuse("is a Twig template, which only Moodle can fill in");
         }
+        let is_sample = case.attribute("useasexample") == "1";
+        let usual = if is_sample { "SHOW" } else { "HIDE" };
+        if !["", usual].contains(&case.text("display").trim())
+            || case.attribute("hiderestiffail") == "1"
+        {
+            shown.push(name.clone());
+        }
         if !case.text("extra").trim().is_empty() {
             with_extra.push(name);
         }
-        exercise.add_case(case.attribute("useasexample") == "1", input, vec![answer]);
+        exercise.add_case(is_sample, input, vec![answer]);
         marks.push(number("mark", case.attribute("mark"))?.unwrap_or(Number::ONE));
     }
     exercise.warn_of(
@@ -282,6 +289,10 @@ fn add_cases(exercise: &mut Exercise, question: &Element) -> Result<Vec<Number>>
     exercise.warn_of(
         "the field `extra`, which only a template reads, is left out of",
         &with_extra,
+    );
+    exercise.warn_of(
+        "a spec shows its examples and hides its other tests, so `display` and `hiderestiffail` are left out of",
+        &shown,
     );
     Ok(marks)
 }

@@ -28,11 +28,15 @@ pub(super) fn events(markdown: &str) -> Vec<Event<'_>> {
     let mut events = Vec::new();
     for (event, span) in parser.into_offset_iter() {
         let source = &markdown[span.clone()];
-        // As in `2*n*m`, `a[i]*b[j]*c` and `2**n + 3**m`.
+        let (before, after) = (&markdown[..span.start], &markdown[span.end..]);
+        // As in `2*n*m`, `(a+b)*-1*c` and `int *p = n*(m+1)`.
         let is_product = source.starts_with('*')
-            && markdown[..span.start]
-                .ends_with(|last: char| last.is_alphanumeric() || "])".contains(last))
-            && markdown[span.end..].starts_with(|next: char| next.is_alphanumeric() || next == '(');
+            && (before.ends_with(|last: char| last.is_alphanumeric() || "])".contains(last))
+                || after.starts_with(|next: char| next.is_alphanumeric() || next == '('));
+        // As in `__init__`.
+        let is_name = source.starts_with("__") && !source.contains(char::is_whitespace);
+        // As in `from R$10 to R$20`.
+        let is_price = before.ends_with(['R', 'S']);
         // As in `vector<std::string>`.
         let is_type = source.starts_with('<') && source.contains("::") && !source.contains("://");
         events.push(match event {
@@ -42,6 +46,10 @@ pub(super) fn events(markdown: &str) -> Vec<Event<'_>> {
             Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_product => {
                 Event::Text("**".into())
             }
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) if is_name => {
+                Event::Text("__".into())
+            }
+            Event::InlineMath(_) if is_price => Event::Text(source.into()),
             Event::Start(Tag::Link {
                 link_type: LinkType::Autolink,
                 ..

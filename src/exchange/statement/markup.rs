@@ -9,7 +9,8 @@ use regex::{Captures, Regex};
 
 const ATTRIBUTE: &str = r#"\s+([^\s"'<>/=]+)(?:\s*=\s*("[^"]*"|'[^']*'|[^\s"'<>]+))?"#;
 /// A browser shows nothing of these.
-const UNSEEN: &str = r"<!--.*?(?:-->|\z)|<!doctype[^<>]*>|<\?xml[^<>]*>|<script\b.*?(?:</script>|\z)|<style\b.*?(?:</style>|\z)";
+const UNSEEN: &str =
+    r"<!--.*?-->|<!doctype[^<>]*>|<\?xml[^<>]*>|<script\b.*?</script>|<style\b.*?</style>";
 /// These elements need no closing tag.
 const UNCLOSED: [&str; 18] = [
     "br", "hr", "img", "wbr", "meta", "link", "col", "source", "p", "li", "dt", "dd", "tr", "td",
@@ -118,9 +119,14 @@ pub(super) fn stray_brackets(html: &str) -> Vec<usize> {
             _ => {}
         }
     }
+    let has_list = ["ul", "ol", "dl", "table"]
+        .iter()
+        .any(|list| open.contains_key(*list));
     for (name, unclosed) in open {
-        // As in `vector<P>`.
-        let is_type = |at: usize| name == "p" && html[..at].ends_with(char::is_alphanumeric);
+        // As in `vector<P>`. A break, a picture or the next item of a list does follow a word.
+        let may_follow_word =
+            ["br", "wbr", "hr", "img"].contains(&&*name) || (has_list && name != "p");
+        let is_type = |at: usize| !may_follow_word && html[..at].ends_with(char::is_alphanumeric);
         let is_text = |&at: &usize| !UNCLOSED.contains(&&*name) || is_type(at);
         strays.extend(unclosed.into_iter().filter(is_text));
     }

@@ -2,7 +2,9 @@
 
 use super::pattern::pattern;
 use super::{FILE, RELATIVE_TOLERANCE, STATEMENT};
+use crate::engine::Spec;
 use crate::exchange::material::{Case, Export, Marks, Material};
+use crate::exchange::scripts::VPL_CHECKER;
 use crate::spec::Output;
 use crate::spec::language::Language;
 use crate::support::bundle::Bundle;
@@ -20,6 +22,14 @@ const MAX_LINE_BYTES: usize = 4095;
 const MAX_OUTPUT_BYTES: usize = 128 << 10;
 /// Of an answer that becomes a regular expression, which is slow to compile.
 const MAX_PATTERN_BYTES: usize = 8 << 10;
+
+/// Whether `spec` has the checker that an import wrote, so that its answers are in VPL's notation.
+pub(in crate::exchange) fn has_own_checker(spec: &Spec) -> bool {
+    let checker = spec.manifest().output.checker.as_ref();
+    checker.is_some_and(|file| {
+        std::fs::read(&file.path).is_ok_and(|text| text == VPL_CHECKER.as_bytes())
+    })
+}
 
 pub(in crate::exchange) fn export(material: &mut Material<'_>) -> Result<Export> {
     keep_what_fits(material)?;
@@ -40,6 +50,7 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>) -> Result<Export>
         marker.push('S');
     }
 
+    let is_in_notation = has_own_checker(material.spec);
     let lang = material.lang;
     let mut text = format!("inputend={marker}\noutputend={marker}\n");
     for (position, case) in material.cases.iter().enumerate() {
@@ -59,7 +70,11 @@ pub(in crate::exchange) fn export(material: &mut Material<'_>) -> Result<Export>
         let texts = texts(case);
         text += &format!("input={}{marker}\n", texts[0]);
         for answer in &texts[1..] {
-            for output in outputs(answer, &material.rules)? {
+            let outputs = match answer.strip_prefix("output=") {
+                Some(output) if is_in_notation => vec![output.trim_end().to_owned()],
+                _ => outputs(answer, &material.rules)?,
+            };
+            for output in outputs {
                 text += &format!("output={output}{marker}\n");
             }
         }

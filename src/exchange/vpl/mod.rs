@@ -7,7 +7,7 @@ mod export;
 mod import;
 mod pattern;
 
-pub(super) use export::{MOST_GENERATED_TESTS, export};
+pub(super) use export::{MOST_GENERATED_TESTS, export, has_own_checker};
 pub(super) use import::import;
 
 /// Of its loose comparison of real numbers.

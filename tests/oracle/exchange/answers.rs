@@ -2,7 +2,7 @@
 
 use super::{assert_judged, assert_refused, autograded, run_script, warnings};
 use crate::judging::{RIGHT, reports, script, with_double};
-use crate::support::{Folder, has_tool};
+use crate::support::{Folder, files_under, has_tool};
 
 /// The input `1` has three right answers, and `2` has one.
 fn with_several(tables: &str) -> Folder {
@@ -213,4 +213,29 @@ fn utf_16_with_no_mark_is_named_and_fails_nobody() {
         .write("a", "#!/bin/sh\necho 2")
         .run("judge s a");
     assert!(run.code == 2 && run.stderr.contains("UTF-16"), "{run:?}");
+}
+
+#[test]
+fn cases_that_needed_a_checker_go_back_to_vpl_as_they_were() {
+    let folder = Folder::new();
+    let cases = "case=a\ninput=1 2\noutput=3\ncase=b\ninput=2 2\noutput=\"4\"\noutput=/^four$/i\n";
+    warnings(
+        folder.write("in/vpl_evaluate.cases", cases),
+        "new s --from in/vpl_evaluate.cases",
+    );
+    warnings(&folder, "export s --to vpl --out back.cases");
+    let back = folder.read("back.cases");
+    let outputs = Vec::from_iter(back.lines().filter_map(|line| line.strip_prefix("output=")));
+    assert_eq!(outputs, ["3@@END", "\"4\"@@END", "/^four$/i@@END"]);
+}
+
+#[test]
+fn pairs_are_found_under_any_folder_but_a_statements() {
+    let folder = Folder::new();
+    for (name, text) in [("1.in", "1\n"), ("1.out", "a\n"), ("1.alt.out", "b\n")] {
+        folder.write(&format!("p/if-statement/{name}"), text);
+    }
+    warnings(&folder, "new s --from p");
+    let answers = files_under(&folder.path("s/data"), ".ans");
+    assert_eq!(answers.len(), 2, "{answers:?}");
 }

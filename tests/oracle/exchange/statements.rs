@@ -27,6 +27,30 @@ fn text_that_looks_like_markup_stays_text() {
     let situations = [
         (
             "s.md",
+            "A <script> tag, and List<Li> a.",
+            "A &lt;script&gt; tag, and List&lt;Li&gt; a.",
+            "and List$<$Li$>$ a.",
+        ),
+        (
+            "s.md",
+            "De R$10, 5% off, a R$20",
+            "De R$10, 5% off, a R$20",
+            "De R\\$10, 5\\% off, a R\\$20",
+        ),
+        (
+            "s.md",
+            "In __init__, int *p = n*(m+1).",
+            "In __init__, int *p = n*(m+1).",
+            "int *p = n*(m+1).",
+        ),
+        (
+            "s.html",
+            "<ul><li>one<li>two</ul>",
+            "<ul><li>one<li>two</ul>",
+            "two",
+        ),
+        (
+            "s.md",
             "A vector<int> v.",
             "A vector&lt;int&gt; v.",
             "A vector$<$int$>$ v.",
