@@ -1,14 +1,14 @@
 //! What a sheet itself says that an item is out of.
 
 use super::Sheet;
-use super::account::ColumnRole;
+use super::account::{Column, ColumnRole};
 use super::row::Row;
 use super::score::{self, Value};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 
 /// Most work is out of one of these.
-const USUAL_MAXIMA: [i64; 8] = [1, 5, 10, 20, 25, 40, 50, 100];
+const USUAL_MAXIMA: [i64; 7] = [5, 10, 20, 25, 40, 50, 100];
 
 impl Sheet {
     /// Its title, its rows of maxima, a column beside it and scores such as `8 / 10` may each say
@@ -32,37 +32,20 @@ impl Sheet {
                 self.agree(&mut found, Some(of), row, column)?;
             }
         }
-        let found = found.or_else(|| self.maximum_by_twin(column));
-        Ok(found.or_else(|| self.bare_maximum(column)))
-    }
-
-    /// The `20` of `P1 (20)`, if the scores leave it no other reading. It may be a weight or a
-    /// count if a score is above such a number in any title, or if they all fit a usual maximum
-    /// below it.
-    fn bare_maximum(&self, column: usize) -> Option<Number> {
-        let decoration = &self.columns[column].title.decoration;
-        let number = decoration.bare_number.as_ref()?;
-        let is_any_passed = self.with_role(ColumnRole::Item).any(|item| {
-            let item = &self.columns[item];
-            let number = item.title.decoration.bare_number.as_ref();
-            number.is_some_and(|number| item.content.highest > number.to_f64())
-        });
-        let highest = self.columns[column].content.highest;
-        let has_rival = |usual: i64| (highest..number.to_f64()).contains(&(usual as f64));
-        let is_near = 2.0 * highest > number.to_f64() && !USUAL_MAXIMA.into_iter().any(has_rival);
-        (is_near && !is_any_passed && !decoration.is_doubtful).then(|| number.clone())
+        Ok(found.or_else(|| self.maximum_by_twin(column)))
     }
 
     /// A guess at what `column` is out of, for the teacher to confirm. `highest` is the best score
     /// in it or in others like it.
     pub(crate) fn likely_maximum(&self, column: usize, highest: f64) -> Number {
-        let decoration = &self.columns[column].title.decoration;
-        let own = self.columns[column].content.highest;
-        let bare = decoration.bare_number.as_ref().filter(|number| {
-            !decoration.is_doubtful && (own..=3.0 * own).contains(&number.to_f64())
-        });
-        let mut usual = USUAL_MAXIMA.into_iter().filter(|&usual| usual > 1);
-        let usual = usual.find(|&usual| usual as f64 >= highest && highest > 0.0);
+        let Column { title, content, .. } = &self.columns[column];
+        let near = content.highest..=3.0 * content.highest;
+        let bare = title
+            .bare_number()
+            .filter(|bare| near.contains(&bare.to_f64()));
+        let usual = USUAL_MAXIMA
+            .into_iter()
+            .find(|&usual| usual as f64 >= highest && highest > 0.0);
         let beyond = (highest.ceil() as i64).max(10);
         bare.cloned()
             .unwrap_or(Number::int(usual.unwrap_or(beyond)))

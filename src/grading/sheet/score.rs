@@ -227,7 +227,7 @@ impl Sheet {
             Some(cell) if !self.options.is_on(Setting::TrustFormulas) => {
                 let stored = quote(&*cell.text);
                 self.stale_fault(format!(
-                    "this formula shows {stored}, but may never have been worked out"
+                    "this formula shows {stored}, but may not have been worked out from the cells as they are"
                 ))
             }
             _ => return Ok(()),

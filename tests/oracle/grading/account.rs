@@ -69,8 +69,8 @@ fn a_name_finds_whole_words_and_an_exact_title_first() {
 fn a_maximum_comes_from_a_title_only_where_nothing_else_could_be_meant() {
     let policy = group("G", 1, "items = ['P*']");
     let sure = [
-        ("P1 (20)", "16", "8.00"),
-        ("P1 /20", "16", "8.00"),
+        ("P1 /20", "8", "4.00"),
+        ("Prova 1 /20", "8", "4.00"),
         ("P1 (0 a 20)", "8", "4.00"),
         ("P1 (max. 20)", "8", "4.00"),
         ("P1 - 20 pontos", "8", "4.00"),
@@ -88,6 +88,8 @@ fn a_maximum_comes_from_a_title_only_where_nothing_else_could_be_meant() {
     let unsure = [
         "P1",
         "P1 (20)",
+        "P1 (10)",
+        "Parte 1 /12",
         "P1 (2)",
         "P1 (peso 20)",
         "P1 (20%)",
@@ -107,8 +109,23 @@ fn a_maximum_comes_from_a_title_only_where_nothing_else_could_be_meant() {
             refused.code == 2 && refused.stderr.contains("no maximum is given"),
             "{refused:?}"
         );
-        assert_eq!(results(&all("'P*'"), &sheet, "mean"), ["8.00"], "{title}");
+        let by_name = group(
+            "G",
+            1,
+            &format!("items = ['P*']; max = {{ '{title}' = 10 }}"),
+        );
+        assert_eq!(results(&by_name, &sheet, "mean"), ["8.00"], "{title}");
     }
+    // A weight may be above the group's maximum, but a lower number may be the real one.
+    assert_eq!(
+        results(&all("'P*'"), "id,P1 (40)\n101,8\n", "mean"),
+        ["8.00"]
+    );
+    let lower = run(&all("'P*'"), "id,P1 (5)\n101,4\n", "");
+    assert!(
+        lower.code == 2 && lower.stderr.contains("perhaps 5 by its title"),
+        "{lower:?}"
+    );
 }
 
 #[test]
@@ -345,4 +362,11 @@ fn a_roster_compares_names_as_grade_does() {
     let judged = folder.run("judge spec class --tests 0 --roster roster.csv --format csv");
     let ids = Vec::from_iter(rows(&judged.stdout).iter().map(|row| row["id"].clone()));
     assert_eq!(ids, ["7001", "7003"], "{judged:?}");
+}
+
+#[test]
+fn among_names_alone_capitals_and_headings_raise_no_doubt() {
+    let sheet = "Nome,P1\nManhã,\nAna Lima,8\nRUI PAZ,5\nNoite,\nBia Reis,9\nDavi Melo,3\n";
+    let ids = results(&all("'P1'"), sheet, "id");
+    assert_eq!(ids, ["Ana Lima", "RUI PAZ", "Bia Reis", "Davi Melo"]);
 }

@@ -176,15 +176,34 @@ fn a_wildcard_takes_no_column_that_is_unlike_the_others() {
 }
 
 #[test]
+fn among_titles_with_no_numbers_a_wildcard_asks_about_small_counts() {
+    for (items, titles) in [
+        ("*", "Essay,Exam,Fehltage"),
+        ("Lab *", "Lab Loops,Lab Trees,Lab days late"),
+    ] {
+        let sheet = format!("RA,{titles}\n101,8,6,1\n102,5,7,0\n103,9,9,3\n");
+        let policy = group("G", 1, &format!("items = ['{items}']; max = 10"));
+        settle(&policy, &[&sheet], "leave it out", MEANS);
+    }
+    let by_name = group("G", 1, "items = ['*']; max = { Quiz = 5, Exam = 95 }");
+    assert_eq!(
+        super::results(&by_name, "RA,Quiz,Exam\n101,4,76\n", "mean"),
+        ["8.00"]
+    );
+}
+
+#[test]
 fn a_label_among_names_is_never_graded() {
     let labels = [
         "Pass mark,6,6",
+        "Pass Mark,6,6",
+        "Last Year,7,5",
         "Target,7,7",
         "Perfect Score,10,10",
         "Volle Punktzahl,10,10",
         "Vorjahr,6.1,6.4",
         "Class Target,7,7",
-        "\nLast Year,6.4,6.1",
+        "\nAno Passado,6.4,6.1",
         "Last year's class,6,7",
         "Full Marks,10,10",
         "目標,7,7",
@@ -194,14 +213,21 @@ fn a_label_among_names_is_never_graded() {
         let below = format!("{NAMES}{label}\n");
         settle(&exams("max = 10"), &[&below], "leave it out", MEANS);
     }
-    let sorted = "Name,P1\nAna Li,1\nBia Wu,2\nDavi Sá,3\nRui Paz,4\nZoé Um,5\nLast Year,4\n";
+    let sorted = "Name,P1\nAna Li,1\nBia Wu,2\nDavi Sá,3\nRui Paz,4\nZoé Um,5\nAno Passado,4\n";
     settle(
         &exams("max = 10"),
         &[sorted],
         "leave it out",
         "1.00 2.00 3.00 4.00 5.00",
     );
-    for label in ["Pass mark,6,6", "Perfect Score,10,10", "Gewicht,2,3"] {
+    let means_first = NAMES.replace("Ana", "Moyenne Classe,7.33,7.33\nAna");
+    settle(&exams("max = 10"), &[&means_first], "leave it out", MEANS);
+    for label in [
+        "Pass Mark,6,6",
+        "Pass mark,6,6",
+        "Perfect Score,10,10",
+        "Gewicht,2,3",
+    ] {
         for place in ["Ana", "Rui"] {
             let sheet = NAMES.replace(place, &format!("{label}\n{place}"));
             settle(&exams("max = 10"), &[&sheet], "leave it out", MEANS);

@@ -149,6 +149,9 @@ fn a_formula_counts_only_if_its_stored_value_can_be_believed() {
         [("=4+4", "8"), ("=1+2", "0")],
         [("=0.5*B2+B3/2", "0"), ("=3", "3")],
         [("=C3+1", "0"), ("=B2", "0")],
+        [("=SUM(B2:B3)", "7"), ("=B3", "0")],
+        [("=AVERAGE(B2:B3,D2)", "4"), ("=B3", "0")],
+        [("=B2", "4"), ("=(C2-B3)/2*0.5", "3")],
     ];
     for formulas in stale {
         let refused = run(&policy, with_formulas(formulas), "");

@@ -126,11 +126,33 @@ impl Binder<'_> {
         let unlike = compared.iter().zip(unlike_ones(&pattern, &titles));
         doubts.extend(unlike.filter_map(|(&place, doubt)| Some((place, doubt?))));
 
+        // Titles with no numbers show nothing, but days late or absences are smaller than scores.
+        let highest = compared
+            .iter()
+            .map(|&place| self.highest(place))
+            .fold(0.0, f64::max);
+        for &place in &compared {
+            let is_small = self.highest(place) > 0.0 && 3.0 * self.highest(place) <= highest;
+            let is_doubted = doubts.iter().any(|&(other, _)| other == place);
+            if is_small && self.roster.len() > 1 && !is_doubted && self.is_unexplained(place) {
+                doubts.push((place, "its numbers are much smaller than the others'"));
+            }
+        }
+
         let doubted: HashSet<Place> = doubts.iter().map(|&(place, _)| place).collect();
         let with_name = |(place, doubt)| (name.clone(), place, doubt);
         self.unsure.extend(doubts.into_iter().map(with_name));
         let places = fits.into_iter().map(|(_, place)| place);
         places.filter(|place| !doubted.contains(place)).collect()
+    }
+
+    /// Whether a column has no number in its title, and no maximum of its own.
+    fn is_unexplained(&self, place: Place) -> bool {
+        let title = &self.column(place).title;
+        let mut maxima = self.policy.groups.iter().flat_map(|group| &group.max);
+        title.numbered.is_none()
+            && matches!(self.sheets[place.sheet].maximum(place.column), Ok(None))
+            && !maxima.any(|max| !max.name.is_wild() && max.name.pattern().fit(title).is_some())
     }
 
     /// Refuses each column that a `*` may stand for, unless the policy has a sure use for it.

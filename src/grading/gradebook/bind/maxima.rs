@@ -27,6 +27,10 @@ impl Binder<'_> {
             let known_faults = self.faults.len();
             let own = self.sheet_maximum(place);
             let is_share = self.has_only_shares(place);
+            // A number in the title that no score passes speaks against a higher maximum.
+            let bare = self.column(place).title.bare_number();
+            let bare = bare.filter(|bare| bare.to_f64() >= self.highest(place));
+            let is_rival = |stated: &Number| bare.is_some_and(|bare| bare < stated);
             self.record_use(
                 place,
                 &group.name.value,
@@ -48,6 +52,13 @@ impl Binder<'_> {
                         format!("{name} is out of {stated} by name, not the sheet's {own}");
                     self.warnings.push(Diagnostic::warning(message));
                     stated
+                }
+                (Some(stated), None) if !is_named && !is_share && is_rival(&stated) => {
+                    let bare = self.likely_maximum(place, highest);
+                    disputed.push(format!(
+                        "{name} is out of {stated} by the policy, and perhaps {bare} by its title"
+                    ));
+                    bare
                 }
                 (Some(stated), _) => stated,
                 // A share means the same whatever it is out of, unless it is added to points.
@@ -103,7 +114,8 @@ impl Binder<'_> {
         };
         let other = maxima.find(|item| !item.is_bonus && item.max != *scale);
         let (title, highest) = (&self.column(place).title, self.highest(place));
-        let is_on_scale = other.is_none() && !title.has_bare_number() && highest <= scale.to_f64();
+        let is_on_scale =
+            other.is_none() && title.bare_number().is_none() && highest <= scale.to_f64();
         if is_on_scale || highest == 0.0 || self.has_only_shares(place) {
             return scale.clone();
         }
@@ -141,7 +153,7 @@ impl Binder<'_> {
         self.sheets[place.sheet].likely_maximum(place.column, highest)
     }
 
-    fn highest(&self, place: Place) -> f64 {
+    pub(super) fn highest(&self, place: Place) -> f64 {
         let places = self.in_sections(place).into_iter();
         places
             .map(|place| self.column(place).content.highest)

@@ -18,9 +18,9 @@ pub(super) enum Meaning {
     /// The row has either the best scores or what the items are out of.
     Max,
     Total,
-    Section,
     /// The label speaks of grades, and says no more.
     Vague,
+    Section,
 }
 
 /// A row with any other label is asked about, so these lists need not grow.
@@ -44,7 +44,7 @@ const MEANINGS: [(Meaning, &str); 8] = [
     (Meaning::Section, "turma section group grupo class"),
     (
         Meaning::Vague,
-        "nota notas score scores grade grades punktzahl",
+        "nota notas score scores grade grades punktzahl pass passing target year",
     ),
 ];
 /// These words say nothing by themselves.
@@ -136,6 +136,10 @@ impl Style {
             Some((_, last)) if has_capital(last) && last.len() > 1 => Self::FullName,
             Some(_) => Self::Sentence,
         }
+    }
+
+    pub(super) fn is_full_name(self) -> bool {
+        matches!(self, Self::Capitals | Self::FullName)
     }
 
     /// Whether no label is written so.

@@ -53,11 +53,16 @@ pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<Findin
     let is_student = |&at: &usize| matches!(findings[at], Some((Student, _)));
     let positions: Vec<usize> = (0..rows.len()).filter(is_student).collect();
     let students: Vec<&Row> = positions.iter().map(|&at| &rows[at]).collect();
-    if let [_, _, .., last] = positions[..]
-        && findings[last] != Some((Student, AS_ASKED))
-        && let Some(doubt) = class.doubt_about_last(&students)
-    {
-        findings[last] = Some((Doubtful, doubt));
+    if let ([first, _, .., last], Some((row, others))) = (&positions[..], students.split_last()) {
+        let doubts = [
+            (first, class.doubt_about_first(students[0], &students[1..])),
+            (last, class.doubt_about_last(row, others)),
+        ];
+        for (&at, doubt) in doubts {
+            if doubt.is_some() && findings[at] != Some((Student, AS_ASKED)) {
+                findings[at] = doubt.map(|doubt| (Doubtful, doubt));
+            }
+        }
     }
 
     let contents = Contents::new(sheet, students.iter().copied());
@@ -194,10 +199,20 @@ impl Class<'_> {
         }
     }
 
+    /// A row of means may head the class. Its numbers are then no scores that a teacher gives.
+    fn doubt_about_first(&self, row: &Row, others: &[&Row]) -> Option<&'static str> {
+        let is_bare = !self.has_real_ids() && !self.is_identified(row);
+        let own = is_bare
+            .then(|| Contents::new(self.sheet, others.iter().copied()))?
+            .compare(self.sheet, row);
+        let is_uneven = own.numbers.iter().any(|number| number % 0.5 != 0.0);
+        (is_uneven && own.is_summary()).then_some("it is the mean of the others")
+    }
+
     /// A row with an unknown label may look like one more student, and then is mostly the last.
-    /// This says what sets the last of `students` apart, if anything does.
-    fn doubt_about_last(&self, students: &[&Row]) -> Option<&'static str> {
-        let (sheet, (row, others)) = (self.sheet, students.split_last()?);
+    /// This says what sets it apart from the `others`, if anything does.
+    fn doubt_about_last(&self, row: &Row, others: &[&Row]) -> Option<&'static str> {
+        let sheet = self.sheet;
         let has_odd_name = self.names.commonest.is_some() && !self.names.is_usual(&sheet.name(row));
         let is_bare = !self.has_real_ids() && !self.is_identified(row);
         let own = Contents::new(sheet, others.iter().copied()).compare(sheet, row);
@@ -205,10 +220,10 @@ impl Class<'_> {
         let is_perfect = own.is_unbeaten && !own.is_lowest && own.numbers.iter().all(is_round);
         let (first, previous) = (others.first()?, others.last()?);
         let is_one_block = previous.number - first.number < others.len() as u64;
-        let key = |row: &&Row| folded(&sheet.id(row));
+        let key = |row: &Row| folded(&sheet.id(row));
         let breaks_order = others.len() >= FEWEST_IN_ORDER
             && key(row) < key(previous)
-            && others.is_sorted_by_key(key);
+            && others.is_sorted_by_key(|row| key(row));
         let is_apart = breaks_order || is_one_block && row.number > previous.number + 1;
         let is_short = sheet.id(row).len() + 1 < sheet.id(previous).len();
         let doubts = [
@@ -262,6 +277,12 @@ impl Class<'_> {
             _ if is_alike && !could_be_name => (Doubtful, "it has a word that labels have"),
             _ if is_alike && fits && !is_amid => (Doubtful, LIKELY_STUDENTS[2]),
             _ if is_alike => (Student, "it is written like the others"),
+            None if is_amid
+                && sheet.has_names_for_ids()
+                && Style::of(&sheet.id(row)).is_full_name() =>
+            {
+                (Student, "it is a whole name among the others")
+            }
             _ if own.is_summary() && !is_amid && !has_usual_name => {
                 (Summary, "it is the mean or the sum of the students")
             }
@@ -274,8 +295,9 @@ impl Class<'_> {
     fn without_scores(&self, row: &Row, could_be_name: bool, is_above: bool) -> Finding {
         let (sheet, name) = (self.sheet, self.sheet.name(row));
         let (column, text) = row.filled().next().unwrap_or_default();
-        // A lone word where the ids are elsewhere is a heading, and so is `Gruppe A` anywhere.
-        let is_heading = row.filled().count() == 1 && !sheet.has_names_for_ids()
+        // A lone text is a heading unless it may be a whole name, and so is `Gruppe A`.
+        let may_be_name = sheet.has_names_for_ids() && name.contains(' ');
+        let is_heading = row.filled().count() == 1 && !may_be_name
             || name.rsplit(' ').next().is_some_and(|last| last.len() < 2)
             || Style::of(&sheet.label(row)) == Style::Remark;
         if is_above

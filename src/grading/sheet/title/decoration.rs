@@ -7,8 +7,8 @@ use regex::{Captures, Regex};
 use crate::support::number::Number;
 
 /// What a teacher may write at the end of a title. The first that matches counts. A `max` is surely
-/// the maximum, a `bare` number may be, and a `doubtful` one is never taken for it unasked.
-const ENDINGS: [&str; 12] = [
+/// the maximum, and a `bare` number only may be.
+const ENDINGS: [&str; 13] = [
     r"[(\[](?:max\w*|máx\w*|out of|valor|vale|valendo|/|0 ?(?:-|–|a|to|até|\.\.))[.:]? ?(?<max>N) ?(?:POINTS)?[)\]]",
     r"[(\[](?<max>N) ?(?:POINTS|max)\.?[)\]]",
     r"[(\[](?<bare>N)[)\]]",
@@ -18,9 +18,10 @@ const ENDINGS: [&str; 12] = [
     r"(?:[-,] | )(?<max>N)(?:POINTS)",
     r"(?:[-,] |(?<kept>\d) )(?<max>N) (?:POINTS)",
     r"(?<kept>\pL)(?: /| out of )(?<max>N)",
+    r"(?<kept>\pL\d+) /(?<max>N)",
+    r"(?: /|(?<kept>\pL\d+) out of )(?<max>\d+0)",
     r" ?/ ?(?<max>\d+[.,]00?)",
     // `Week 1 / 12` may well be the first of twelve.
-    r"(?<kept> \d+) / (?<doubtful>N)",
     r"(?:(?<kept>\pL\d*)/|(?: / ?| out of ))(?<bare>N)",
 ];
 const NUMBER: &str = r"[0-9]{1,4}(?:[.,][0-9]{1,3})?";
@@ -38,8 +39,6 @@ pub(crate) struct Decoration {
     pub maximum: Option<Number>,
     /// A number with no word beside it may be the maximum, or a weight, a year or a count.
     pub bare_number: Option<Number>,
-    /// Whether the bare number is one that no scores can show to be the maximum.
-    pub is_doubtful: bool,
     pub display: Display,
 }
 
@@ -60,7 +59,7 @@ impl Decoration {
         const MOST_ENDINGS: usize = 3;
         for _ in 0..MOST_ENDINGS {
             // Most titles have none, and then no expression needs compiling.
-            if !title.contains(['(', '[', '/', '%']) && !title.contains(' ') {
+            if !title.contains(['(', '[', '/', ' ']) {
                 break;
             }
             let Some(found) = REGEXES.iter().find_map(|regex| regex.captures(title)) else {
@@ -81,10 +80,7 @@ impl Decoration {
     pub(super) fn note(&mut self, found: &Captures<'_>) {
         let figure = |group: &str| number(found.name(group)?.as_str());
         self.maximum = self.maximum.take().or(figure("max"));
-        self.bare_number = figure("bare")
-            .or(figure("doubtful"))
-            .or(self.bare_number.take());
-        self.is_doubtful |= found.name("doubtful").is_some();
+        self.bare_number = figure("bare").or(self.bare_number.take());
         if found.name("percent").is_some() {
             self.display = Display::Percentage;
         } else if found.name("other").is_some() {

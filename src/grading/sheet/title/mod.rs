@@ -17,6 +17,7 @@ pub(crate) use series::unlike_ones;
 pub(crate) use words::{Phrases, Words};
 
 use super::platform::Platform;
+use crate::support::number::Number;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Title {
@@ -94,9 +95,9 @@ impl Title {
         phrases.has(self.words.key())
     }
 
-    /// Whether it ends in a number that may be its maximum.
-    pub(crate) fn has_bare_number(&self) -> bool {
-        self.decoration.bare_number.is_some()
+    /// The number that it ends in, if that may be its maximum and may be something else.
+    pub(crate) fn bare_number(&self) -> Option<&Number> {
+        self.decoration.bare_number.as_ref()
     }
 
     pub(super) fn has_kind(&self) -> bool {

@@ -34,10 +34,11 @@ enum Names {
     Hostile,
 }
 
-/// How many cases in a thousand were refused.
-fn refusals(dress: fn(&mut Rng, Names) -> Case, names: Names) -> usize {
+/// Asserts that at most so many cases in a thousand are refused: first for a title such as `P1 (20)`,
+/// which is always asked about, and then for any other cause.
+fn assert_rarely_refused(dress: fn(&mut Rng, Names) -> Case, names: Names, most: [usize; 2]) {
     let classes = std::env::var("GABARITO_CLASSES").map_or(300, |count| count.parse().unwrap());
-    let mut refused = 0;
+    let mut refused = [0, 0];
     let mut wrong = Vec::new();
     for seed in 0..classes {
         let case = dress(&mut Rng::with_seed(seed as u64), names);
@@ -48,7 +49,9 @@ fn refusals(dress: fn(&mut Rng, Names) -> Case, names: Names) -> usize {
             let has_line = run.stderr.contains("put `") || run.stderr.contains("add `--");
             assert!(has_line, "no line settles it: {story}");
             println!("refused: {story}");
-            refused += 1;
+            let mut errors = run.stderr.lines().filter(|line| line.starts_with("error"));
+            let has_other_cause = errors.any(|line| !line.contains("no maximum is given"));
+            refused[usize::from(has_other_cause)] += 1;
             continue;
         }
         let rows = rows(&run.success());
@@ -66,20 +69,22 @@ fn refusals(dress: fn(&mut Rng, Names) -> Case, names: Names) -> usize {
     wrong.sort_by_key(String::len);
     let shortest = wrong[..wrong.len().min(4)].join("\n");
     assert!(wrong.is_empty(), "{} were wrong:\n{shortest}", wrong.len());
-    println!("{refused} of {classes} were refused, with names that are {names:?}");
-    1000 * refused / classes
+    println!("{refused:?} of {classes} were refused, with names that are {names:?}");
+    for (refused, most) in refused.into_iter().zip(most) {
+        assert!(1000 * refused / classes <= most, "{refused} of {classes}");
+    }
 }
 
 #[test]
 fn a_gradebook_is_read_rightly_or_refused() {
-    assert!(refusals(gradebook::dress, Names::Ordinary) <= 100);
-    assert!(refusals(gradebook::dress, Names::Hostile) <= 280);
+    assert_rarely_refused(gradebook::dress, Names::Ordinary, [140, 30]);
+    assert_rarely_refused(gradebook::dress, Names::Hostile, [140, 250]);
 }
 
 #[test]
 fn an_answer_sheet_is_read_rightly_or_refused() {
-    assert!(refusals(answers::dress, Names::Ordinary) <= 25);
-    assert!(refusals(answers::dress, Names::Hostile) <= 50);
+    assert_rarely_refused(answers::dress, Names::Ordinary, [0, 5]);
+    assert_rarely_refused(answers::dress, Names::Hostile, [0, 50]);
 }
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
