@@ -145,12 +145,12 @@ fn grade(
     }
     let mut writer = outputs.open()?;
     for (path, student) in pages.iter().zip(&course.students) {
-        writer.add(path, explain(&course.calculation(student)))?;
+        writer.add(path, explain(&course, student))?;
     }
     arguments.out.write(&report.table, writer, console)?;
 
     if let Some(student) = explained {
-        return console.write(explain(&course.calculation(student)));
+        return console.write(explain(&course, student));
     }
     match arguments.format {
         Format::Text => console.write(report.to_text()),

@@ -1,5 +1,6 @@
 //! A policy with its items found in the sheets, and the students that it applies to.
 
+use super::outcome::GroupResult;
 use super::policy::Policy;
 use crate::grading::sheet::{Score, id_key};
 use crate::support::diagnostic::Diagnostic;
@@ -10,9 +11,9 @@ use crate::support::text::{quote, suggest};
 pub(crate) struct Course<'p> {
     pub policy: &'p Policy,
     /// By group.
-    pub(super) items: Vec<Vec<Item>>,
+    pub items: Vec<Vec<Item>>,
     /// What the resit is out of.
-    pub(super) resit_max: Number,
+    pub resit_max: Number,
     pub students: Vec<Student>,
     /// What is suspect in the sheets, or in how the policy fits them.
     pub warnings: Vec<Diagnostic>,
@@ -46,19 +47,16 @@ pub(crate) struct Student {
     pub id: String,
     pub name: String,
     /// By group, then by item.
-    pub(super) scores: Vec<Vec<Score>>,
-    pub(super) resit: Option<Number>,
+    pub scores: Vec<Vec<Score>>,
+    pub resit: Option<Number>,
     pub absences: Number,
 }
 
 impl Course<'_> {
     pub(crate) fn student(&self, id: &str) -> Result<&Student> {
         let key = id_key(id);
-        if let Some(student) = self
-            .students
-            .iter()
-            .find(|student| id_key(&student.id) == key)
-        {
+        let is_it = |student: &&Student| id_key(&student.id) == key;
+        if let Some(student) = self.students.iter().find(is_it) {
             return Ok(student);
         }
         let known = self.students.iter().map(|student| student.id.as_str());
@@ -66,8 +64,20 @@ impl Course<'_> {
         Err(Error::usage(fault.note(suggest(id, known))))
     }
 
+    /// A group's points and points possible. Weighted items were put on a common scale, which means
+    /// nothing to a reader, so here a weight of 1 is one point.
+    pub(crate) fn points(&self, group: usize, result: &GroupResult) -> [Number; 2] {
+        let unit = |item: &Item| (&item.worth * &item.max).divide(item.weight.as_ref()?);
+        let unit = self.items[group]
+            .iter()
+            .find_map(unit)
+            .unwrap_or(Number::ONE);
+        let total = [&result.total.points, &result.total.possible];
+        total.map(|points| points.divide(&unit).unwrap_or(Number::ZERO))
+    }
+
     /// A resit's score as a grade on the policy's scale.
-    pub(super) fn resit_grade(&self, score: &Number) -> Number {
+    pub(crate) fn resit_grade(&self, score: &Number) -> Number {
         let grade = (score * &self.policy.scale).divide(&self.resit_max);
         grade.unwrap_or(Number::ZERO)
     }

@@ -4,9 +4,9 @@ use crate::support::number::Number;
 
 pub(crate) struct Outcome<'p> {
     /// Before any resit. `None` if no group has anything possible.
-    pub(super) before: Option<Standing>,
+    pub before: Option<Standing>,
     /// Set if a resit was taken and counts.
-    pub(super) after: Option<Standing>,
+    pub after: Option<Standing>,
     pub letter: Option<&'p str>,
     pub status: Status,
 }
@@ -43,7 +43,9 @@ pub(crate) enum Reason {
 #[derive(Clone, Debug)]
 pub(crate) struct Standing {
     pub groups: Vec<GroupResult>,
-    pub(super) unrounded: Number,
+    /// This is the sum of the weights of the groups that have a grade.
+    pub total_weight: Number,
+    pub unrounded: Number,
     /// After the course's own rounding.
     pub mean: Number,
 }
@@ -52,22 +54,22 @@ pub(crate) struct Standing {
 pub(crate) struct GroupResult {
     /// `None` if nothing is possible, which leaves the group out.
     pub grade: Option<Number>,
-    pub(super) total: Share,
+    pub total: Share,
     /// Positions among the group's items.
-    pub(super) dropped: Vec<usize>,
-    pub(super) replaced: Option<Replacement>,
+    pub dropped: Vec<usize>,
+    pub replaced: Option<Replacement>,
 }
 
 /// The item that the resit replaced, and the score that it became.
 #[derive(Clone, Debug)]
-pub(super) struct Replacement {
+pub(crate) struct Replacement {
     pub item: usize,
     pub score: Number,
 }
 
 /// Points earned, out of points possible.
 #[derive(Clone, Debug)]
-pub(super) struct Share {
+pub(crate) struct Share {
     pub points: Number,
     pub possible: Number,
 }

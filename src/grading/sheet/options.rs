@@ -37,6 +37,16 @@ pub(crate) enum Setting {
 }
 
 impl Setting {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Id,
+        Self::ExcludeColumns,
+        Self::IgnoreRows,
+        Self::StudentRows,
+        Self::MaxRows,
+        Self::PadRows,
+        Self::TrustFormulas,
+    ];
+
     /// Its key in a policy, and the flag of `mark` that does the same, if there is one.
     pub(crate) fn spellings(self) -> (&'static str, &'static str) {
         match self {

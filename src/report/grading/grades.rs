@@ -1,13 +1,14 @@
 //! The results of `grade`: a row for each student, charts of the letters and statuses, and
 //! warnings.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value};
 
 use super::figures::{final_grade, group_grade, percentage};
 use super::table::Table;
 use crate::grading::gradebook::{
-    ClassResults, Course, Doubt, Outcome, Policy, RESULT_COLUMNS, Reason, STUDENT_COLUMNS, Status,
-    Student, Summary,
+    Course, Doubt, Outcome, Policy, RESULT_COLUMNS, Reason, STUDENT_COLUMNS, Status, Student,
 };
 use crate::grading::sheet::ColumnKind;
 use crate::support::diagnostic::Diagnostic;
@@ -20,32 +21,48 @@ const TEXT_COLUMNS: [&str; 5] = ["id", "name", "letter", "status", "reason"];
 
 pub(crate) struct GradeReport<'c> {
     pub table: Table,
-    summary: Summary<'c>,
+    /// These are all the letters of the policy, even one that nobody got.
+    letters: Vec<&'c str>,
+    /// These are the ids of the students that each doubt is about.
+    doubts: BTreeMap<Doubt, Vec<&'c str>>,
 }
 
 impl<'c> GradeReport<'c> {
     pub(crate) fn new(course: &'c Course<'_>) -> Self {
         let policy = course.policy;
         // Each outcome becomes its row at once, so that a large class is never held as both.
-        let ClassResults { students, summary } =
-            course.solve_all(|student, outcome| row(policy, student, outcome));
+        let solved = course.solve_all(|student, outcome| {
+            (
+                row(policy, student, outcome),
+                course.doubt(student, outcome),
+            )
+        });
+        let mut doubts = BTreeMap::<_, Vec<_>>::new();
+        for (student, (_, doubt)) in course.students.iter().zip(&solved) {
+            if let Some(doubt) = doubt {
+                doubts.entry(*doubt).or_default().push(&*student.id);
+            }
+        }
         let header = header(policy);
         let kinds = header.iter().map(|title| kind(title)).collect();
+        let rows = solved.into_iter().map(|(row, _)| row).collect();
         Self {
-            table: Table::new(header, kinds, students),
-            summary,
+            table: Table::new(header, kinds, rows),
+            letters: policy.all_letters(),
+            doubts,
         }
     }
 
     /// One for each kind of doubt, naming the students that it is about.
     pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
-        let mut warnings = Vec::new();
-        for (&doubt, students) in &self.summary.doubts {
-            let ids: Vec<&str> = students.iter().map(|student| &*student.id).collect();
-            let message = format!("these students {}: {}", describe(doubt), first_few(&ids));
-            warnings.push(Diagnostic::warning(message));
-        }
-        warnings
+        let warning = |(&doubt, ids): (_, &Vec<&str>)| {
+            Diagnostic::warning(format!(
+                "these students {}: {}",
+                describe(doubt),
+                first_few(ids)
+            ))
+        };
+        self.doubts.iter().map(warning).collect()
     }
 
     pub(crate) fn to_text(&self) -> String {
@@ -76,27 +93,29 @@ impl<'c> GradeReport<'c> {
     }
 
     fn letter_chart(&self) -> Vec<Vec<String>> {
-        let letters = self.summary.letters.iter();
-        letters
-            .map(|count| self.bar(count.letter, count.students))
-            .collect()
+        let bar = |letter: &&str| self.bar(letter, self.count("letter", letter));
+        self.letters.iter().map(bar).collect()
     }
 
     /// Only the statuses that someone has.
     fn status_chart(&self) -> Vec<Vec<String>> {
-        let counts = &self.summary.statuses;
-        let statuses = [
-            ("passed", counts.passed),
-            ("resit", counts.resit),
-            ("failed", counts.failed),
-        ];
-        let mut chart = Vec::new();
-        for (status, count) in statuses {
-            if count > 0 {
-                chart.push(self.bar(status, count));
-            }
-        }
-        chart
+        let counts =
+            ["passed", "resit", "failed"].map(|status| (status, self.count("status", status)));
+        let counts = counts.into_iter().filter(|&(_, count)| count > 0);
+        counts
+            .map(|(status, count)| self.bar(status, count))
+            .collect()
+    }
+
+    /// How many students have `text` in the column with this `title`.
+    fn count(&self, title: &str, text: &str) -> usize {
+        let column = self.table.header().iter().position(|own| own == title);
+        let column = column.expect("the results always have this column");
+        self.table
+            .students()
+            .iter()
+            .filter(|row| row[column] == text)
+            .count()
     }
 
     fn bar(&self, label: &str, count: usize) -> Vec<String> {

@@ -55,8 +55,8 @@ pub(crate) struct Policy {
     pub groups: Vec<Group>,
     pub resit: Option<Resit>,
     pub attendance: Option<Attendance>,
-    /// The highest first.
-    pub(super) letters: Vec<Letter>,
+    /// Each has the least mean that earns it, and the highest comes first.
+    pub(super) letters: Vec<Amount>,
 }
 
 pub(crate) struct Group {
@@ -75,7 +75,7 @@ pub(crate) struct Group {
     pub(super) bonus: Vec<Name>,
     /// How many items the denominator stands for, however many there are.
     pub divide_by: Option<Placed<u64>>,
-    pub(super) is_capped: bool,
+    pub is_capped: bool,
     /// A blank counts as zero unless the policy says otherwise.
     pub(super) blanks: Option<Blanks>,
 }
@@ -95,17 +95,17 @@ pub(super) enum Blanks {
 
 pub(crate) struct Resit {
     pub(super) column: Name,
-    pub(super) rule: ResitRule,
+    pub rule: ResitRule,
     /// The pass mark after a resit.
     pub pass: Number,
     /// The least mean that may take it.
-    pub(super) from: Option<Number>,
+    pub from: Option<Number>,
     pub(super) max: Option<Number>,
     pub(super) extra_credit: Number,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum ResitRule {
+pub(crate) enum ResitRule {
     /// It replaces the lowest item of the group at this position.
     Replaces { group: usize },
     /// It is averaged with the final grade.
@@ -117,12 +117,6 @@ pub(crate) struct Attendance {
     pub max_absences: Number,
     /// The letter of a student with too many absences.
     pub(super) letter: Option<String>,
-}
-
-pub(super) struct Letter {
-    pub name: String,
-    /// The least mean that earns it.
-    pub from: Number,
 }
 
 /// A value, and where the policy has it.
@@ -153,7 +147,7 @@ impl Name {
 
 impl Group {
     /// The points that `score` counts as, or `None` if its item leaves the group.
-    pub(super) fn counted<'s>(&self, score: &'s Score) -> Option<&'s Number> {
+    pub(crate) fn counted<'s>(&self, score: &'s Score) -> Option<&'s Number> {
         static ZERO: Number = Number::ZERO;
         match score {
             Score::Points(points) => Some(points),
@@ -193,7 +187,7 @@ impl Policy {
 
     /// Every mean at which a student's letter or status may change.
     pub(crate) fn cut_offs(&self) -> impl Iterator<Item = &Number> + Clone {
-        let letters = self.letters.iter().map(|letter| &letter.from);
+        let letters = self.letters.iter().map(|letter| &letter.value);
         let resit = self.resit.as_ref();
         let resit_from = resit.and_then(|resit| resit.from.as_ref());
         let resit_pass = resit.map(|resit| &resit.pass);
@@ -204,19 +198,18 @@ impl Policy {
     }
 
     pub(super) fn letter_for(&self, mean: &Number) -> Option<&str> {
-        let letter = self.letters.iter().find(|letter| *mean >= letter.from)?;
-        Some(&letter.name)
+        let letter = self.letters.iter().find(|letter| *mean >= letter.value)?;
+        Some(&letter.name.value)
     }
 
     /// Every letter that a student can get: the highest first, and last the one for absences.
-    pub(super) fn all_letters(&self) -> Vec<&str> {
-        let mut letters: Vec<&str> = self.letters.iter().map(|letter| &*letter.name).collect();
-        if let Some(attendance) = &self.attendance
-            && let Some(letter) = attendance.letter.as_deref()
-            && !letters.contains(&letter)
-        {
-            letters.push(letter);
-        }
+    pub(crate) fn all_letters(&self) -> Vec<&str> {
+        let mut letters = Vec::from_iter(self.letters.iter().map(|letter| &*letter.name.value));
+        let mut for_absences = self
+            .attendance
+            .iter()
+            .flat_map(|rules| rules.letter.as_deref());
+        letters.extend(for_absences.find(|letter| !letters.contains(letter)));
         letters
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a policy file, and refusing one that contradicts itself.
 
 use super::values::{self, Read};
-use super::{Attendance, Blanks, Group, Letter, Policy, Resit, ResitRule, is_reserved};
+use super::{Amount, Attendance, Blanks, Group, Policy, Resit, ResitRule, is_reserved};
 use crate::grading::sheet::{self, Setting, require_none};
 use crate::support::config::{Document, Entry, Table};
 use crate::support::diagnostic::{Diagnostic, Source};
@@ -11,111 +11,57 @@ use crate::support::number::Number;
 use crate::support::text::{quote, suggest};
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 18] = [
-    "version",
-    "lang",
-    "scale",
-    "decimals",
-    "round",
-    "pass",
-    "id",
-    "exclude_columns",
-    "ignore_rows",
-    "student_rows",
-    "max_rows",
-    "pad_rows",
-    "trust_formulas",
-    "check_names",
-    "group",
-    "resit",
-    "attendance",
-    "letters",
-];
-const GROUP_KEYS: [&str; 14] = [
-    "name",
-    "weight",
-    "items",
-    "keep_best",
-    "drop_lowest",
-    "max",
-    "extra_credit",
-    "weights",
-    "minimum",
-    "never_drop",
-    "bonus",
-    "divide_by",
-    "cap",
-    "blank",
-];
-const RESIT_KEYS: [&str; 7] = [
-    "column",
-    "replaces",
-    "average",
-    "pass",
-    "from",
-    "max",
-    "extra_credit",
-];
-const ATTENDANCE_KEYS: [&str; 3] = ["column", "max_absences", "letter"];
-
 const DEFAULT_SCALE: Number = Number::int(10);
 const DEFAULT_DECIMALS: u32 = 2;
 
 pub(super) fn policy(source: &Source) -> Result<Policy> {
     let refuse = |fault| Error::new(ErrorKind::Sheet, [fault]);
     let document = Document::parse(source).map_err(refuse)?;
-    let root = document.any_root(VERSION).map_err(refuse)?;
     let mut reader = Reader {
         source,
-        root,
+        table: document.any_root(VERSION).map_err(refuse)?,
+        known: vec!["version"],
         scale: DEFAULT_SCALE,
-        faults: root.unknown_keys(&KEYS).collect(),
+        faults: Vec::new(),
     };
     let policy = reader.policy();
-
-    let mut faults = reader.faults;
+    let mut faults = reader.into_faults();
     faults.sort_by_key(|fault| (fault.line(), fault.column()));
-    require_none(faults)?;
-    Ok(policy)
+    require_none(faults).map(|()| policy)
 }
 
-/// Goes on after a fault, so that one run shows them all.
+/// Reads one table. It goes on after a fault, so that one run shows them all.
 struct Reader<'a> {
     source: &'a Source,
-    root: Table<'a>,
+    table: Table<'a>,
+    /// These are the keys that have been asked for. Any other in the table is a fault.
+    known: Vec<&'static str>,
     scale: Number,
     faults: Vec<Diagnostic>,
 }
 
-/// A table such as `[resit]`, with the heading that a message about all of it points at.
-#[derive(Clone, Copy)]
-struct Section<'a> {
-    heading: Entry<'a>,
-    table: Table<'a>,
-}
-
 impl<'a> Reader<'a> {
     fn policy(&mut self) -> Policy {
-        let root = self.root;
-        if let Some(scale) = self.get(root, "scale", Entry::positive) {
-            self.scale = scale;
-        }
+        self.scale = self.get("scale", Entry::positive).unwrap_or(DEFAULT_SCALE);
         let groups = self.groups();
-        self.check_group_names(&groups);
-        let pass = self.mark(root, "pass");
-        let decimals = self.get(root, "decimals", values::decimals);
+        let pass = self.mark("pass");
+        let (resit, attendance) = (self.get("resit", Ok), self.get("attendance", Ok));
+        if let (Some(resit), None) = (resit, self.table.get("pass")) {
+            self.faults
+                .push(resit.error("a resit needs the policy to have a `pass` mark"));
+        }
+        let read_resit = |reader: &mut Self, heading| reader.resit(heading, &pass, &groups);
+        let decimals = self.get("decimals", values::decimals);
         Policy {
             source: self.source.clone(),
-            lang: self.get(root, "lang", Lang::parse).unwrap_or_default(),
+            lang: self.or_default("lang", Lang::parse),
             scale: self.scale.clone(),
             decimals: decimals.unwrap_or(DEFAULT_DECIMALS),
-            round: self.get(root, "round", Entry::positive),
+            round: self.get("round", Entry::positive),
             sheets: self.sheet_options(),
-            checks_names: self
-                .get(root, "check_names", Entry::boolean)
-                .unwrap_or(true),
-            resit: self.resit(pass.as_ref(), &groups),
-            attendance: self.attendance(),
+            checks_names: self.get("check_names", Entry::boolean).unwrap_or(true),
+            resit: resit.and_then(|heading| self.section(heading, read_resit)),
+            attendance: attendance.and_then(|heading| self.section(heading, Self::attendance)),
             letters: self.letters(),
             pass,
             groups,
@@ -123,110 +69,67 @@ impl<'a> Reader<'a> {
     }
 
     fn sheet_options(&mut self) -> sheet::Options {
-        use Setting::{
-            ExcludeColumns, Id, IgnoreRows, MaxRows, PadRows, StudentRows, TrustFormulas,
-        };
         let mut options = sheet::Options::default();
-        for setting in [
-            Id,
-            ExcludeColumns,
-            IgnoreRows,
-            StudentRows,
-            MaxRows,
-            PadRows,
-            TrustFormulas,
-        ] {
-            let read = |entry: Entry<'a>| match setting {
-                Id => Ok(Some(vec![entry.string()?.to_owned()])),
-                PadRows | TrustFormulas => Ok(entry.boolean()?.then(Vec::new)),
-                _ => Ok(Some(
-                    values::names(entry)?
-                        .into_iter()
-                        .map(|name| name.value)
-                        .collect(),
-                )),
-            };
-            let values = self.get(self.root, setting.spellings().0, read).flatten();
-            options
-                .settings
-                .extend(values.map(|values| (setting, values)));
+        for setting in Setting::ALL {
+            let read = |entry| values::setting(entry, setting);
+            if let Some(values) = self.or_default(setting.spellings().0, read) {
+                options.settings.insert(setting, values);
+            }
         }
         options
     }
 
     fn groups(&mut self) -> Vec<Group> {
-        let entries = self.root.get("group").map_or(Vec::new(), Entry::elements);
-        if entries.is_empty() {
-            let fault = self.source.error(&(0..0), "the policy has no `[[group]]`");
-            let advice = "`gabarito grade SHEET --init` prints a policy to start from";
-            self.faults.push(fault.note(advice));
-            return Vec::new();
-        }
-        let groups: Vec<Group> = entries
-            .iter()
-            .filter_map(|&entry| self.group(entry))
-            .collect();
-        let are_all_read = groups.len() == entries.len();
-        if are_all_read && groups.iter().all(|group| group.weight == Number::ZERO) {
-            let span = &groups[0].name.span;
-            self.faults
-                .push(self.source.error(span, "every group has a weight of 0"));
-        }
-        groups
-    }
-
-    /// Each group gives its name to a column of the results.
-    fn check_group_names(&mut self, groups: &[Group]) {
-        for (position, group) in groups.iter().enumerate() {
+        let entries = self.or_default("group", |entry| Ok(entry.elements()));
+        let mut groups: Vec<Group> = Vec::new();
+        for &entry in &entries {
+            let Some(group) = self.section(entry, Self::group) else {
+                continue;
+            };
+            // Each group gives its name to a column of the results.
             let name = &group.name.value;
-            let is_repeated = groups[..position]
-                .iter()
-                .any(|earlier| earlier.name.value == *name);
-            if is_repeated || is_reserved(name) {
+            if is_reserved(name) || groups.iter().any(|earlier| earlier.name.value == *name) {
                 let message = format!("the results already have a column {}", quote(name));
                 self.faults
                     .push(self.source.error(&group.name.span, message));
             }
+            groups.push(group);
         }
+        let are_weightless = groups.iter().all(|group| group.weight == Number::ZERO);
+        if entries.is_empty() {
+            let fault = self.source.error(&(0..0), "the policy has no `[[group]]`");
+            let advice = "`gabarito grade SHEET --init` prints a policy to start from";
+            self.faults.push(fault.note(advice));
+        } else if groups.len() == entries.len() && are_weightless {
+            let message = "every group has a weight of 0";
+            self.faults
+                .push(self.source.error(&groups[0].name.span, message));
+        }
+        groups
     }
 
     fn group(&mut self, heading: Entry<'a>) -> Option<Group> {
-        let section = self.section(heading, &GROUP_KEYS)?;
-        let table = section.table;
-
-        self.forbid_both(table, "keep_best", "drop_lowest");
-        let keep_best = self.get(table, "keep_best", values::keep_best);
-        let drop_lowest = self.get(table, "drop_lowest", values::drop_lowest);
-
-        let blanks = self.get(table, "blank", values::blanks);
-        if blanks == Some(Blanks::Skip)
-            && let Some(divide_by) = table.get("divide_by")
-        {
+        self.forbid_both("keep_best", "drop_lowest");
+        let keep_best = self.get("keep_best", values::keep_best);
+        let blanks = self.get("blank", values::blanks);
+        if let (Some(Blanks::Skip), Some(divide_by)) = (blanks, self.table.get("divide_by")) {
             let message =
                 "`divide_by` fixes the denominator, so it cannot go with `blank = \"skip\"`";
             self.faults.push(divide_by.key_error(message));
         }
-
-        let name = self.require(section, "name", values::name);
-        let weight = self.require(section, "weight", values::amount);
-        let items = self.require(section, "items", |entry| entry.list(values::name));
-
+        let name = self.require(heading, "name", values::name);
+        let weight = self.require(heading, "weight", values::amount);
+        let items = self.require(heading, "items", |entry| entry.list(values::name));
         Some(Group {
-            drops: keep_best.or(drop_lowest),
-            max: self
-                .get(table, "max", values::for_items)
-                .unwrap_or_default(),
-            extra_credit: self
-                .get(table, "extra_credit", values::for_items)
-                .unwrap_or_default(),
-            weights: self.get(table, "weights", values::amounts),
-            minimum: self.mark(table, "minimum"),
-            never_drop: self
-                .get(table, "never_drop", values::names)
-                .unwrap_or_default(),
-            bonus: self.get(table, "bonus", values::names).unwrap_or_default(),
-            divide_by: self.get(table, "divide_by", values::divide_by),
-            is_capped: self.get(table, "cap", Entry::boolean).unwrap_or(false),
+            drops: keep_best.or(self.get("drop_lowest", values::drop_lowest)),
+            max: self.or_default("max", values::for_items),
+            extra_credit: self.or_default("extra_credit", values::for_items),
+            weights: self.get("weights", values::amounts),
+            minimum: self.mark("minimum"),
+            never_drop: self.or_default("never_drop", values::names),
+            bonus: self.or_default("bonus", values::names),
+            divide_by: self.get("divide_by", values::divide_by),
+            is_capped: self.or_default("cap", Entry::boolean),
             blanks,
             // Only now, so that a group with no name still has its other faults found.
             name: name?,
@@ -235,151 +138,134 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn resit(&mut self, course_pass: Option<&Number>, groups: &[Group]) -> Option<Resit> {
-        let section = self.section(self.root.get("resit")?, &RESIT_KEYS)?;
-        let Section { heading, table } = section;
-
-        let rule = self.resit_rule(section, groups);
-        if self.root.get("pass").is_none() {
-            let message = "a resit needs the policy to have a `pass` mark";
+    /// `pass` is the course's own mark.
+    fn resit(
+        &mut self,
+        heading: Entry<'a>,
+        pass: &Option<Number>,
+        groups: &[Group],
+    ) -> Option<Resit> {
+        if self.or_default("average", Entry::boolean) {
+            self.forbid_both("replaces", "average");
+        } else if self.table.get("replaces").is_none() {
+            let message = "`resit` needs `replaces` with a group's name, or `average = true`";
             self.faults.push(heading.error(message));
         }
-        let column = self.require(section, "column", values::name);
-        let from = self.mark(table, "from");
-        if let (Some(from), Some(pass)) = (&from, course_pass)
-            && from > pass
-            && let Some(entry) = table.get("from")
+        let replaced = self.get("replaces", |entry| group_named(entry, groups));
+        let column = self.require(heading, "column", values::name);
+        let from = self.mark("from");
+        if let Some(entry) = self
+            .table
+            .get("from")
+            .filter(|_| pass.is_some() && from > *pass)
         {
             let message = "`from` is above the `pass` mark, so nobody could take the resit";
             self.faults.push(entry.error(message));
         }
-        let max = self.get(table, "max", Entry::positive);
-        let extra_credit = self.get(table, "extra_credit", values::amount);
-        let own_pass = self.mark(table, "pass");
+        let extra_credit = self.get("extra_credit", values::amount);
         Some(Resit {
-            column: column?,
-            rule,
-            pass: own_pass.or(course_pass.cloned())?,
+            rule: replaced.map_or(ResitRule::Average, |group| ResitRule::Replaces { group }),
             from,
-            max,
+            max: self.get("max", Entry::positive),
             extra_credit: extra_credit.unwrap_or(Number::ZERO),
-        })
-    }
-
-    fn resit_rule(&mut self, section: Section<'a>, groups: &[Group]) -> ResitRule {
-        let Section { heading, table } = section;
-        let is_average = self.get(table, "average", Entry::boolean).unwrap_or(false);
-        if is_average {
-            self.forbid_both(table, "replaces", "average");
-        } else if table.get("replaces").is_none() {
-            let message = "`resit` needs `replaces` with a group's name, or `average = true`";
-            self.faults.push(heading.error(message));
-        }
-        match self.get(table, "replaces", |entry| group_named(entry, groups)) {
-            Some(group) => ResitRule::Replaces { group },
-            None => ResitRule::Average,
-        }
-    }
-
-    fn attendance(&mut self) -> Option<Attendance> {
-        let section = self.section(self.root.get("attendance")?, &ATTENDANCE_KEYS)?;
-        let column = self.require(section, "column", values::name);
-        let max_absences = self.require(section, "max_absences", values::amount);
-        let letter = self.get(section.table, "letter", Entry::string);
-        Some(Attendance {
+            pass: self.mark("pass").or(pass.clone())?,
             column: column?,
-            max_absences: max_absences?,
-            letter: letter.map(str::to_owned),
         })
     }
 
-    fn letters(&mut self) -> Vec<Letter> {
-        let mut bounds = self
-            .get(self.root, "letters", values::amounts)
-            .unwrap_or_default();
+    fn attendance(&mut self, heading: Entry<'a>) -> Option<Attendance> {
+        let column = self.require(heading, "column", values::name);
+        Some(Attendance {
+            letter: self.get("letter", Entry::string).map(str::to_owned),
+            max_absences: self.require(heading, "max_absences", values::amount)?,
+            column: column?,
+        })
+    }
+
+    fn letters(&mut self) -> Vec<Amount> {
+        let mut bounds = self.or_default("letters", values::amounts);
         bounds.sort_by(|a, b| b.value.cmp(&a.value));
         for (first, second) in bounds.iter().zip(bounds.iter().skip(1)) {
             if first.value == second.value {
-                let message = format!(
-                    "{} and {} both start at {}",
-                    quote(&first.name.value),
-                    quote(&second.name.value),
-                    first.value
-                );
+                let [one, other] = [first, second].map(|bound| quote(&bound.name.value));
+                let message = format!("{one} and {other} both start at {}", first.value);
                 self.faults
                     .push(self.source.error(&second.name.span, message));
             }
         }
-        let letters = bounds.into_iter().map(|bound| Letter {
-            name: bound.name.value,
-            from: bound.value,
-        });
-        letters.collect()
+        bounds
     }
 
-    /// The value that was read, or else `None` with the fault on record.
-    fn record<T>(&mut self, read: Read<T>) -> Option<T> {
-        match read {
-            Ok(value) => Some(value),
-            Err(fault) => {
-                self.faults.push(fault);
-                None
-            }
-        }
+    /// The value of `key`, if it is there and sound. If it is unsound, the fault is on record.
+    fn get<T>(&mut self, key: &'static str, read: impl FnOnce(Entry<'a>) -> Read<T>) -> Option<T> {
+        self.known.push(key);
+        let value = read(self.table.get(key)?);
+        value.map_err(|fault| self.faults.push(fault)).ok()
     }
 
-    fn get<T>(
+    fn or_default<T: Default>(
         &mut self,
-        table: Table<'a>,
-        key: &str,
-        convert: impl FnOnce(Entry<'a>) -> Read<T>,
-    ) -> Option<T> {
-        let entry = table.get(key)?;
-        self.record(convert(entry))
+        key: &'static str,
+        read: impl FnOnce(Entry<'a>) -> Read<T>,
+    ) -> T {
+        self.get(key, read).unwrap_or_default()
     }
 
     fn require<T>(
         &mut self,
-        section: Section<'a>,
-        key: &str,
-        convert: impl FnOnce(Entry<'a>) -> Read<T>,
+        heading: Entry<'a>,
+        key: &'static str,
+        read: impl FnOnce(Entry<'a>) -> Read<T>,
     ) -> Option<T> {
-        let Section { heading, table } = section;
-        if table.get(key).is_none() {
+        if self.table.get(key).is_none() {
             let message = format!("`{}` needs `{key}`", heading.key());
             self.faults.push(heading.error(message));
         }
-        self.get(table, key, convert)
+        self.get(key, read)
     }
 
-    fn mark(&mut self, table: Table<'a>, key: &str) -> Option<Number> {
-        let entry = table.get(key)?;
-        self.record(values::mark(entry, &self.scale))
+    fn mark(&mut self, key: &'static str) -> Option<Number> {
+        let scale = self.scale.clone();
+        self.get(key, |entry| values::mark(entry, &scale))
     }
 
-    fn section(&mut self, heading: Entry<'a>, known: &[&str]) -> Option<Section<'a>> {
-        let table = self.record(heading.any_table())?;
-        self.faults.extend(table.unknown_keys(known));
-        Some(Section { heading, table })
-    }
-
-    fn forbid_both(&mut self, table: Table<'a>, first: &str, second: &str) {
-        if table.get(first).is_some()
-            && let Some(entry) = table.get(second)
-        {
+    fn forbid_both(&mut self, first: &str, second: &str) {
+        if let (Some(_), Some(entry)) = (self.table.get(first), self.table.get(second)) {
             let message = format!("`{second}` cannot go with `{first}`");
             self.faults.push(entry.key_error(message));
         }
+    }
+
+    /// Reads the table under a `heading` such as `[resit]`.
+    fn section<T>(
+        &mut self,
+        heading: Entry<'a>,
+        read: impl FnOnce(&mut Self, Entry<'a>) -> Option<T>,
+    ) -> Option<T> {
+        let table = heading.any_table().map_err(|fault| self.faults.push(fault));
+        let mut reader = Self {
+            source: self.source,
+            table: table.ok()?,
+            known: Vec::new(),
+            scale: self.scale.clone(),
+            faults: Vec::new(),
+        };
+        let value = read(&mut reader, heading);
+        self.faults.extend(reader.into_faults());
+        value
+    }
+
+    fn into_faults(mut self) -> Vec<Diagnostic> {
+        self.faults.extend(self.table.unknown_keys(&self.known));
+        self.faults
     }
 }
 
 /// The position of the group that `entry` names.
 fn group_named(entry: Entry<'_>, groups: &[Group]) -> Read<usize> {
     let name = entry.string()?;
-    if let Some(position) = groups.iter().position(|group| group.name.value == name) {
-        return Ok(position);
-    }
     let known = groups.iter().map(|group| group.name.value.as_str());
     let fault = entry.error(format!("there is no group named {}", quote(name)));
-    Err(fault.note(suggest(name, known)))
+    let position = known.clone().position(|known| known == name);
+    position.ok_or_else(|| fault.note(suggest(name, known)))
 }

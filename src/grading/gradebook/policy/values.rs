@@ -1,6 +1,7 @@
 //! The kinds of value that a policy's keys take, each read from one entry of the file.
 
 use super::{Amount, Blanks, Drops, Name, Placed};
+use crate::grading::sheet::Setting;
 use crate::support::config::Entry;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
@@ -94,4 +95,13 @@ pub(super) fn divide_by(entry: Entry<'_>) -> Read<Placed<u64>> {
 
 pub(super) fn blanks(entry: Entry<'_>) -> Read<Blanks> {
     entry.one_of(&[("zero", Blanks::Zero), ("skip", Blanks::Skip)])
+}
+
+/// The values of a setting about the sheets. A switch that is off gives `None`.
+pub(super) fn setting(entry: Entry<'_>, setting: Setting) -> Read<Option<Vec<String>>> {
+    Ok(match setting {
+        Setting::Id => Some(vec![entry.string()?.to_owned()]),
+        Setting::PadRows | Setting::TrustFormulas => entry.boolean()?.then(Vec::new),
+        _ => Some(names(entry)?.into_iter().map(|name| name.value).collect()),
+    })
 }

@@ -15,7 +15,7 @@ use crate::support::number::Number;
 const HALF: Number = Number::Word { units: 5, scale: 1 };
 
 impl<'p> Course<'p> {
-    pub(super) fn solve(&self, student: &Student) -> Outcome<'p> {
+    pub(crate) fn solve(&self, student: &Student) -> Outcome<'p> {
         let policy = self.policy;
         let groups = (0..policy.groups.len()).map(|group| self.group_result(student, group, None));
         let before = self.standing(groups.collect());
@@ -99,7 +99,7 @@ impl<'p> Course<'p> {
     }
 
     /// The groups whose minimum is not met.
-    pub(super) fn below_minimum(&self, standing: &Standing) -> impl Iterator<Item = &'p Group> {
+    pub(crate) fn below_minimum(&self, standing: &Standing) -> impl Iterator<Item = &'p Group> {
         let groups = self.policy.groups.iter().zip(&standing.groups);
         groups.filter_map(|(group, result)| match (&result.grade, &group.minimum) {
             (Some(grade), Some(minimum)) if grade < minimum => Some(group),
@@ -123,6 +123,7 @@ impl<'p> Course<'p> {
             groups,
             mean: self.rounded(&unrounded),
             unrounded,
+            total_weight: total.possible,
         })
     }
 

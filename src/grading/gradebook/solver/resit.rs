@@ -67,6 +67,7 @@ impl Course<'_> {
                     groups,
                     mean: self.rounded(&unrounded),
                     unrounded,
+                    ..before.clone()
                 }
             }
             ResitRule::Replaces { group } => {
