@@ -36,12 +36,8 @@ pub(crate) struct Item {
     pub(super) place: Place,
 }
 
-/// A column of one of the sheets, by their positions.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Place {
-    pub sheet: usize,
-    pub column: usize,
-}
+/// The position of a column among all that the class's sheets have.
+pub(super) type Place = usize;
 
 pub(crate) struct Student {
     pub id: String,

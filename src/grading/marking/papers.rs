@@ -233,8 +233,7 @@ impl Reader<'_> {
 
         let Ok(levels) = Levels::try_from(levels) else {
             let message = format!("{} is neither a letter nor five grey levels", quote(text));
-            self.faults
-                .push(sheet.at(row.number, first, Diagnostic::error(message)));
+            self.faults.push(sheet.fault(row.number, first, message));
             return Letters::NONE;
         };
         for warning in self.faint_marks(levels, &sheet.id(row), question) {

@@ -18,6 +18,10 @@ impl Sheet {
         self.columns[self.id].role == ColumnRole::Name
     }
 
+    pub(crate) fn has_names(&self) -> bool {
+        self.rows.iter().any(|row| !self.name(row).is_empty())
+    }
+
     pub(crate) fn id<'r>(&self, row: &'r Row) -> Cow<'r, str> {
         if self.has_names_for_ids() {
             return Cow::Owned(self.name(row));

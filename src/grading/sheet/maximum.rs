@@ -35,22 +35,6 @@ impl Sheet {
         Ok(found.or_else(|| self.maximum_by_twin(column)))
     }
 
-    /// A guess at what `column` is out of, for the teacher to confirm. `highest` is the best score
-    /// in it or in others like it.
-    pub(crate) fn likely_maximum(&self, column: usize, highest: f64) -> Number {
-        let Column { title, content, .. } = &self.columns[column];
-        let near = content.highest..=3.0 * content.highest;
-        let bare = title
-            .bare_number()
-            .filter(|bare| near.contains(&bare.to_f64()));
-        let usual = USUAL_MAXIMA
-            .into_iter()
-            .find(|&usual| usual as f64 >= highest && highest > 0.0);
-        let beyond = (highest.ceil() as i64).max(10);
-        bare.cloned()
-            .unwrap_or(Number::int(usual.unwrap_or(beyond)))
-    }
-
     /// Moodle gives no maximum, but one follows from a score and its twin: 19 points are 95%.
     fn maximum_by_twin(&self, column: usize) -> Option<Number> {
         let twins = self.with_role(ColumnRole::Twin { of: column });
@@ -116,5 +100,24 @@ impl Sheet {
     fn maximum_fault(&self, row: &Row, column: usize, message: String) -> Diagnostic {
         let fault = Diagnostic::error(message).note("this cell gives an item's maximum");
         self.at(row.number, column, fault)
+    }
+}
+
+impl Column {
+    /// A guess at what it is out of, for the teacher to confirm. `highest` is the best score in it
+    /// or in others like it.
+    pub(crate) fn likely_maximum(&self, highest: f64) -> Number {
+        let near = self.content.highest..=3.0 * self.content.highest;
+        let is_enough = |&usual: &i64| usual as f64 >= highest && highest > 0.0;
+        let usual = USUAL_MAXIMA.into_iter().find(is_enough);
+        match self.title.bare_number() {
+            Some(bare) if near.contains(&bare.to_f64()) => bare.clone(),
+            _ => Number::int(usual.unwrap_or((highest.ceil() as i64).max(10))),
+        }
+    }
+
+    /// Whether every score in it is a share, which means the same whatever it is out of.
+    pub(crate) fn has_only_shares(&self) -> bool {
+        self.is_percent || self.content.plain_numbers == 0 && self.content.highest > 0.0
     }
 }

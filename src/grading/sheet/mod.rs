@@ -241,6 +241,15 @@ impl Sheet {
         (0..self.columns.len()).filter(move |&column| self.columns[column].role == role)
     }
 
+    pub(crate) fn title(&self, column: usize) -> &str {
+        &self.columns[column].title.text
+    }
+
+    /// An error about a cell.
+    pub(crate) fn fault(&self, row: u64, column: usize, message: impl AsRef<str>) -> Diagnostic {
+        self.at(row, column, Diagnostic::error(message))
+    }
+
     /// Ties `diagnostic` to a cell.
     pub(crate) fn at(&self, row: u64, column: usize, diagnostic: Diagnostic) -> Diagnostic {
         let mut place = format!("in row {row}, column {}", column_letters(column));

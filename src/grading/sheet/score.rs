@@ -4,7 +4,7 @@
 use super::row::{Cell, CellKind, Origin, Row};
 use super::title::Display;
 use super::write::NOT_JUDGED;
-use super::{Column, Setting, Sheet};
+use super::{Setting, Sheet};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::quote;
@@ -207,7 +207,7 @@ impl Sheet {
             }
             None => Ok(Score::Blank),
         };
-        parsed.map_err(|message| self.at(row.number, column, Diagnostic::error(message)))
+        parsed.map_err(|message| self.fault(row.number, column, message))
     }
 
     /// Refuses a cell whose value the file does not really have.
@@ -259,15 +259,5 @@ impl Sheet {
             return Ok(());
         };
         Err(self.at(self.header_row, column, fault))
-    }
-
-    /// Whether every score in `column` is a share, which means the same whatever it is out of.
-    pub(crate) fn has_only_shares(&self, column: usize) -> bool {
-        let Column {
-            content,
-            is_percent,
-            ..
-        } = &self.columns[column];
-        *is_percent || content.plain_numbers == 0 && content.highest > 0.0
     }
 }

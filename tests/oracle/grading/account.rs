@@ -123,7 +123,7 @@ fn a_maximum_comes_from_a_title_only_where_nothing_else_could_be_meant() {
     );
     let lower = run(&all("'P*'"), "id,P1 (5)\n101,4\n", "");
     assert!(
-        lower.code == 2 && lower.stderr.contains("perhaps 5 by its title"),
+        lower.code == 2 && lower.stderr.contains("and 5 by the sheet"),
         "{lower:?}"
     );
 }

@@ -17,10 +17,10 @@ pub(super) struct Binder<'a> {
     pub policy: &'a Policy,
     pub sheets: &'a [Sheet],
     pub roster: &'a Roster<'a>,
-    /// Every column, with those of later sections that are the same. The first stands for them all.
-    pub columns: Vec<Vec<Place>>,
-    /// The columns that are taken so far.
-    pub roles: HashMap<Place, Role<'a>>,
+    /// Each column of the class has a part in every section. The first stands for them all.
+    pub columns: Vec<Vec<Part<'a>>>,
+    /// Each column that is taken so far has its group's name. The resit and the absences have none.
+    pub taken: HashMap<Place, Option<&'a str>>,
     /// The same, for the account of the sheets.
     pub uses: Vec<Use>,
     /// Columns that a name may or may not stand for, and why that is in doubt.
@@ -30,11 +30,8 @@ pub(super) struct Binder<'a> {
     pub warnings: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role<'a> {
-    Item { group: &'a str },
-    ResitOrAttendance,
-}
+/// A column, with the position of its sheet.
+pub(super) type Part<'a> = (usize, &'a Column);
 
 impl<'a> Binder<'a> {
     pub(super) fn new(policy: &'a Policy, sheets: &'a [Sheet], roster: &'a Roster<'a>) -> Self {
@@ -45,7 +42,7 @@ impl<'a> Binder<'a> {
             sheets,
             roster,
             columns: across_sections(sheets, roster),
-            roles: HashMap::new(),
+            taken: HashMap::new(),
             uses: Vec::new(),
             unsure: Vec::new(),
             guesses: Vec::new(),
@@ -55,27 +52,25 @@ impl<'a> Binder<'a> {
     }
 
     pub(super) fn column(&self, place: Place) -> &'a Column {
-        &self.sheets[place.sheet].columns[place.column]
+        self.columns[place][0].1
     }
 
-    /// The column at `place`, and the same one in each other section.
-    pub(super) fn in_sections(&self, place: Place) -> Vec<Place> {
-        let found = self
-            .columns
-            .binary_search_by_key(&place, |places| places[0]);
-        found.map_or(vec![place], |at| self.columns[at].clone())
+    pub(super) fn sheet(&self, place: Place) -> &'a Sheet {
+        &self.sheets[self.columns[place][0].0]
     }
 
-    pub(super) fn is_resit_or_attendance(&self, place: Place) -> bool {
-        self.roles.get(&place) == Some(&Role::ResitOrAttendance)
+    /// The greatest number in any of these columns.
+    pub(super) fn highest(&self, places: &[Place]) -> f64 {
+        let parts = places.iter().flat_map(|&place| &self.columns[place]);
+        parts.fold(0.0, |most, (_, column)| column.content.highest.max(most))
     }
 
     /// `maximum` is set if it comes from the sheet.
     pub(super) fn record_use(&mut self, place: Place, purpose: &str, maximum: Option<Number>) {
-        for Place { sheet, column } in self.in_sections(place) {
+        for &(sheet, column) in &self.columns[place] {
             self.uses.push(Use {
                 sheet,
-                column,
+                column: column.index,
                 purpose: purpose.to_owned(),
                 maximum: maximum.clone(),
             });
@@ -92,45 +87,27 @@ impl<'a> Binder<'a> {
         });
     }
 
-    /// Records a fault at a place in the policy.
-    pub(super) fn refuse(&mut self, span: &Range<usize>, message: impl AsRef<str>) {
-        self.faults.push(self.policy.source.error(span, message));
-    }
-
-    pub(super) fn refuse_with_advice(
-        &mut self,
-        span: &Range<usize>,
-        message: String,
-        advice: &str,
-    ) {
+    /// Records a fault at a place in the policy. The `advice` may be empty.
+    pub(super) fn refuse(&mut self, span: &Range<usize>, message: impl AsRef<str>, advice: &str) {
         let fault = self.policy.source.error(span, message);
         self.faults.push(fault.note(advice));
     }
 }
 
 /// Gathers the columns of one title from sheets that have no student in common.
-fn across_sections(sheets: &[Sheet], roster: &Roster<'_>) -> Vec<Vec<Place>> {
-    let mut all: Vec<Vec<Place>> = Vec::new();
-    let mut by_title: HashMap<(&str, bool), Vec<usize>> = HashMap::new();
-    for (position, sheet) in sheets.iter().enumerate() {
-        for column in &sheet.columns {
-            let place = Place {
-                sheet: position,
-                column: column.index,
-            };
+fn across_sections<'a>(sheets: &'a [Sheet], roster: &Roster<'_>) -> Vec<Vec<Part<'a>>> {
+    let mut all: Vec<Vec<Part<'_>>> = Vec::new();
+    let mut by_title: HashMap<(&str, bool), Vec<Place>> = HashMap::new();
+    for (sheet, Sheet { columns, .. }) in sheets.iter().enumerate() {
+        for column in columns.iter().filter(|one| !one.title.text.is_empty()) {
             let is_twin = matches!(column.role, ColumnRole::Twin { .. });
             let namesakes = by_title.entry((column.title.key(), is_twin)).or_default();
-            let is_apart = |&&at: &&usize| {
-                all[at]
-                    .iter()
-                    .all(|other| !roster.overlap(position, other.sheet))
-            };
-            match namesakes.iter().find(is_apart) {
-                Some(&at) => all[at].push(place),
-                None if column.title.text.is_empty() => {}
+            let overlaps = |(other, _): &Part<'_>| roster.overlap(sheet, *other);
+            match namesakes.iter().find(|&&at| !all[at].iter().any(overlaps)) {
+                Some(&at) => all[at].push((sheet, column)),
                 None => {
                     namesakes.push(all.len());
-                    all.push(vec![place]);
+                    all.push(vec![(sheet, column)]);
                 }
             }
         }

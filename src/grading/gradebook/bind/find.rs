@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::binder::Binder;
 use crate::grading::gradebook::course::Place;
-use crate::grading::gradebook::policy::{Name, name_for};
+use crate::grading::gradebook::policy::{Group, Name, name_for};
 use crate::grading::sheet::{Column, ColumnRole, Fit, Setting, list_line, unlike_ones};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{first_few, folded, listed, nearest, quote, suggest, toml_string};
@@ -12,21 +12,19 @@ use crate::support::text::{first_few, folded, listed, nearest, quote, suggest, t
 impl Binder<'_> {
     /// The places of the columns that `is_wanted` picks, in the sheets' order.
     fn places_where(&self, is_wanted: impl Fn(&Column) -> bool) -> Vec<Place> {
-        let all = self.columns.iter().map(|places| places[0]);
+        let all = 0..self.columns.len();
         all.filter(|&place| is_wanted(self.column(place))).collect()
     }
 
     /// What a policy should call the column at `place`.
     pub(super) fn name_for(&self, place: Place) -> String {
-        name_for(self.sheets, &self.sheets[place.sheet], self.column(place))
+        name_for(self.sheets, self.sheet(place), self.column(place))
     }
 
     /// Those of `places` that `name` fits best.
     pub(super) fn best_among(&self, name: &Name, places: &[Place]) -> Option<(Fit, Vec<Place>)> {
-        let titles = places
-            .iter()
-            .map(|&place| (place, &self.column(place).title));
-        name.pattern().best(titles)
+        let titled = |&place: &Place| (place, &self.column(place).title);
+        name.pattern().best(places.iter().map(titled))
     }
 
     /// The columns that a name with no `*` fits best. An item outranks its twins.
@@ -53,24 +51,19 @@ impl Binder<'_> {
     /// Before the resit has been held, a sheet has no column for it. So only a close fit will do.
     pub(super) fn resit_column(&mut self, name: &Name) -> Option<Place> {
         let (fit, _) = self.named(name)?;
-        if fit == Fit::Elsewhere {
-            return None;
-        }
-        self.one_column(name)
+        (fit != Fit::Elsewhere).then(|| self.one_column(name))?
     }
 
     /// A resit may lie ahead. But a column with nearly its title may be its own, and so may one
     /// that the policy does not use and that only some students have a score in.
     pub(super) fn explain_missing_resit(&mut self, name: &Name) {
         let mut free = self.places_where(may_be_item);
-        free.retain(|place| !self.roles.contains_key(place));
-        let titles = free
-            .iter()
-            .map(|&place| folded(&self.column(place).title.name));
-        let titles: Vec<String> = titles.collect();
+        free.retain(|place| !self.taken.contains_key(place));
+        let title = |&place: &Place| folded(&self.column(place).title.name);
+        let titles = Vec::from_iter(free.iter().map(title));
         let is_slip = nearest(&folded(&name.value), titles.iter().map(String::as_str)).is_some();
         let is_partly_filled = |place: &Place| {
-            (1..self.sheets[place.sheet].rows.len()).contains(&self.column(*place).content.numbers)
+            (1..self.sheet(*place).rows.len()).contains(&self.column(*place).content.numbers)
         };
         if let Some((_, places)) = self.best_among(name, &free) {
             self.ask_about(name, &[(places[0], "it is only a part of that title")]);
@@ -96,11 +89,10 @@ impl Binder<'_> {
             let column = self.column(place);
             let is_remark = column.role == ColumnRole::Text && pattern.takes_anything();
             let is_counted = match column.role {
-                ColumnRole::Part { unit } => {
-                    let unit = &self.sheets[place.sheet].columns[unit];
-                    pattern.fit(&unit.title).is_some()
-                }
-                _ => self.is_resit_or_attendance(place),
+                ColumnRole::Part { unit } => pattern
+                    .fit(&self.sheet(place).columns[unit].title)
+                    .is_some(),
+                _ => self.taken.get(&place) == Some(&None),
             };
             if !is_remark && !is_counted {
                 fits.extend(pattern.fit(&column.title).map(|fit| (fit, place)));
@@ -123,20 +115,11 @@ impl Binder<'_> {
             }
         }
         let titles = Vec::from_iter(compared.iter().map(|&place| &self.column(place).title));
-        let unlike = compared.iter().zip(unlike_ones(&pattern, &titles));
-        doubts.extend(unlike.filter_map(|(&place, doubt)| Some((place, doubt?))));
-
-        // Titles with no numbers show nothing, but days late or absences are smaller than scores.
-        let highest = compared
-            .iter()
-            .map(|&place| self.highest(place))
-            .fold(0.0, f64::max);
-        for &place in &compared {
-            let is_small = self.highest(place) > 0.0 && 3.0 * self.highest(place) <= highest;
-            let is_doubted = doubts.iter().any(|&(other, _)| other == place);
-            if is_small && self.roster.len() > 1 && !is_doubted && self.is_unexplained(place) {
-                doubts.push((place, "its numbers are much smaller than the others'"));
-            }
+        let highest = self.highest(&compared);
+        for (&place, doubt) in compared.iter().zip(unlike_ones(&pattern, &titles)) {
+            let is_count = || self.may_be_count(place, highest);
+            let small = || is_count().then_some("its numbers are much smaller than the others'");
+            doubts.extend(doubt.or_else(small).map(|doubt| (place, doubt)));
         }
 
         let doubted: HashSet<Place> = doubts.iter().map(|&(place, _)| place).collect();
@@ -146,19 +129,22 @@ impl Binder<'_> {
         places.filter(|place| !doubted.contains(place)).collect()
     }
 
-    /// Whether a column has no number in its title, and no maximum of its own.
-    fn is_unexplained(&self, place: Place) -> bool {
-        let title = &self.column(place).title;
+    /// Whether a column may count days late or absences. It has no number in its title and no
+    /// maximum of its own, and the class reaches at most a third of the `highest` score beside it.
+    fn may_be_count(&self, place: Place, highest: f64) -> bool {
+        let (Column { title, index, .. }, own) = (self.column(place), self.highest(&[place]));
         let mut maxima = self.policy.groups.iter().flat_map(|group| &group.max);
-        title.numbered.is_none()
-            && matches!(self.sheets[place.sheet].maximum(place.column), Ok(None))
+        let is_small = own > 0.0 && 3.0 * own <= highest && self.roster.len() > 1;
+        is_small
+            && title.numbered.is_none()
+            && matches!(self.sheet(place).maximum(*index), Ok(None))
             && !maxima.any(|max| !max.name.is_wild() && max.name.pattern().fit(title).is_some())
     }
 
     /// Refuses each column that a `*` may stand for, unless the policy has a sure use for it.
     pub(super) fn settle_unsure(&mut self) {
         let mut unsure = std::mem::take(&mut self.unsure);
-        unsure.retain(|(_, place, _)| !self.roles.contains_key(place));
+        unsure.retain(|(_, place, _)| !self.taken.contains_key(place));
         for of_one_name in unsure.chunk_by(|a, b| a.0.span == b.0.span) {
             let doubts = of_one_name.iter().map(|&(_, place, doubt)| (place, doubt));
             self.ask_about(&of_one_name[0].0, &Vec::from_iter(doubts));
@@ -175,9 +161,8 @@ impl Binder<'_> {
         for same in doubts.chunk_by(|a, b| a.1 == b.1) {
             fault = fault.note(format!("{}: {}", quote(title(&same[0])), same[0].1));
         }
-        let mut groups = self.policy.groups.iter();
-        let take = match groups.find(|group| group.items.iter().any(|item| item.span == name.span))
-        {
+        let has_name = |group: &&Group| group.items.iter().any(|item| item.span == name.span);
+        let take = match self.policy.groups.iter().find(has_name) {
             Some(group) => {
                 let items = group.items.iter().map(|item| item.value.clone());
                 let more = doubts.iter().map(|&(place, _)| self.name_for(place));
@@ -194,22 +179,18 @@ impl Binder<'_> {
 
     pub(super) fn refuse_ambiguous(&mut self, name: &Name, places: &[Place]) {
         let described = places.iter().map(|&place| {
-            let title = quote(&self.column(place).title.text);
-            let file = &self.sheets[place.sheet].file;
-            format!("{title} (column {} of {file})", place.column + 1)
+            let (Column { title, index, .. }, file) = (self.column(place), &self.sheet(place).file);
+            format!("{} (column {} of {file})", quote(&title.text), index + 1)
         });
-        let columns = listed(described, "and");
-        let message = format!(
-            "{} matches more than one column: {columns}",
-            quote(&name.value)
-        );
+        let (own, columns) = (quote(&name.value), listed(described, "and"));
+        let message = format!("{own} matches more than one column: {columns}");
         let advice = match places {
-            [first, second, ..] if first.sheet != second.sheet => {
+            [first, second, ..] if self.sheet(*first).file != self.sheet(*second).file => {
                 "rename one, or pick a tab with `--sheet`; two sections cannot share a student"
             }
             _ => "write the whole title, or rename one of them",
         };
-        self.refuse_with_advice(&name.span, message, advice);
+        self.refuse(&name.span, message, advice);
     }
 
     fn refuse_missing(&mut self, name: &Name) {
@@ -221,15 +202,12 @@ impl Binder<'_> {
         let mut advice = self.suggest_among(name, &likely);
         if let Some((_, places)) = self.best_among(name, &self.places_where(|_| true)) {
             let column = self.column(places[0]);
-            advice = format!(
-                "{} is left out: {}",
-                quote(&column.title.text),
-                column.evidence
-            );
+            let title = quote(&column.title.text);
+            advice = format!("{title} is left out: {}", column.evidence);
         }
         let files = listed(self.sheets.iter().map(|sheet| &sheet.file), "or");
         let message = format!("there is no column {} in {files}", quote(&name.value));
-        self.refuse_with_advice(&name.span, message, &advice);
+        self.refuse(&name.span, message, &advice);
     }
 
     /// Whether any group lists `column` among its items.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::binder::{Binder, Role};
+use super::binder::Binder;
 use crate::grading::gradebook::course::{Item, Place};
 use crate::grading::gradebook::policy::{Amount, Drops, Group, Name, Placed};
 use crate::support::number::Number;
@@ -35,22 +35,29 @@ impl<'a> Binder<'a> {
 
     /// The columns of a group's items, in the policy's order.
     fn item_places(&mut self, group: &'a Group) -> Vec<Place> {
-        let own_role = Role::Item {
-            group: &group.name.value,
-        };
+        let own = Some(&*group.name.value);
         let has_wildcard = group.items.iter().any(Name::is_wild);
         let mut places = Vec::new();
         for name in &group.items {
             for place in self.item_columns(name) {
-                match self.roles.get(&place).copied() {
+                let reason = match self.taken.get(&place) {
                     None => {
-                        self.roles.insert(place, own_role);
+                        self.taken.insert(place, own);
                         places.push(place);
+                        continue;
                     }
                     // A pattern may well overlap another name of its own group.
-                    Some(role) if role == own_role && has_wildcard => {}
-                    Some(role) => self.refuse_taken(name, place, role),
-                }
+                    Some(&taker) if taker == own && has_wildcard => continue,
+                    Some(Some(other)) => format!(
+                        "would count twice: it is already in the group {}",
+                        quote(other)
+                    ),
+                    Some(None) => {
+                        "is the resit's or the attendance's, so it cannot be an item".to_owned()
+                    }
+                };
+                let title = quote(&self.column(place).title.text);
+                self.refuse(&name.span, format!("the column {title} {reason}"), "");
             }
         }
         places
@@ -73,40 +80,19 @@ impl<'a> Binder<'a> {
         found
     }
 
-    fn refuse_taken(&mut self, name: &Name, place: Place, role: Role<'_>) {
-        let title = quote(&self.column(place).title.text);
-        let message = match role {
-            Role::Item { group } => {
-                let group = quote(group);
-                format!("the column {title} would count twice: it is already in the group {group}")
-            }
-            Role::ResitOrAttendance => format!(
-                "the column {title} is the resit's or the attendance's, so it cannot be an item"
-            ),
-        };
-        self.refuse(&name.span, message);
-    }
-
     /// Every name in the group's other keys must be one of its items.
     fn check_names(&mut self, group: &Group, items: &[Place]) {
-        let amounts = group
-            .max
-            .iter()
-            .chain(&group.extra_credit)
-            .chain(group.weights.iter().flatten());
+        let weights = group.weights.iter().flatten();
+        let amounts = group.max.iter().chain(&group.extra_credit).chain(weights);
         let names = amounts.map(|amount| &amount.name);
+        let unsure = self.unsure.iter().map(|(_, place, _)| place);
+        let candidates = Vec::from_iter(items.iter().chain(unsure).copied());
         for name in names.chain(&group.never_drop).chain(&group.bonus) {
-            let unsure: Vec<Place> = self.unsure.iter().map(|&(_, place, _)| place).collect();
-            if self.best_among(name, &[items, &unsure].concat()).is_some() {
-                continue;
+            if self.best_among(name, &candidates).is_none() {
+                let (own, group) = (quote(&name.value), quote(&group.name.value));
+                let message = format!("{own} is not an item of the group {group}");
+                self.refuse(&name.span, message, &self.suggest_among(name, items));
             }
-            let message = format!(
-                "{} is not an item of the group {}",
-                quote(&name.value),
-                quote(&group.name.value)
-            );
-            let advice = self.suggest_among(name, items);
-            self.refuse_with_advice(&name.span, message, &advice);
         }
     }
 
@@ -115,7 +101,7 @@ impl<'a> Binder<'a> {
         if let Some(item) = items.iter().find(|item| item.max == Number::ZERO) {
             let title = quote(&item.title);
             let message = format!("{title} is out of 0, so it cannot count by a weight");
-            self.refuse_with_advice(&group.name.span, message, "give it a `max`");
+            self.refuse(&group.name.span, message, "give it a `max`");
             return;
         }
         let mut multiple = BigInt::from(1);
@@ -136,62 +122,51 @@ impl<'a> Binder<'a> {
         if let Some(drops) = &group.drops {
             self.check_drops(drops, &regular);
         }
-        if let Some(divide_by) = &group.divide_by {
-            let are_alike = regular
-                .iter()
-                .all(|item| item.possible == regular[0].possible);
-            if regular.is_empty() || !are_alike {
-                let message = "`divide_by` needs items that all have the same maximum and weight";
-                self.refuse(&divide_by.span, message);
-            }
+        let are_alike = regular
+            .windows(2)
+            .all(|pair| pair[0].possible == pair[1].possible);
+        if let Some(divide_by) = &group.divide_by
+            && (regular.is_empty() || !are_alike)
+        {
+            let message = "`divide_by` needs items that all have the same maximum and weight";
+            self.refuse(&divide_by.span, message, "");
         }
-        let is_earned = |item: &Item| self.column(item.place).content.highest > 0.0;
+        let is_earned = |item: &Item| self.highest(&[item.place]) > 0.0;
         let is_impossible = regular.iter().all(|item| item.possible == Number::ZERO);
         if is_impossible && group.weight > Number::ZERO && items.iter().any(is_earned) {
-            let message =
-                "nothing is possible in this group, so its points would be lost".to_owned();
+            let message = "nothing is possible in this group, so its points would be lost";
             let advice = "move its items to another group's `items` and `bonus`, \
                           or put `weight = 0` in this one to leave them out";
-            self.refuse_with_advice(&group.name.span, message, advice);
+            self.refuse(&group.name.span, message, advice);
         }
     }
 
     /// `regular` is the group's items less any bonus.
     fn check_drops(&mut self, drops: &Placed<Drops>, regular: &[&Item]) {
-        let span = &drops.span;
         let total = regular.len();
         let droppable = regular.iter().filter(|item| item.may_drop).count();
         let size = format!("the group has {} besides any bonus", counted(total, "item"));
-        match drops.value {
-            Drops::KeepBest(kept) if kept > total => {
-                self.refuse(span, format!("`keep_best` is {kept}, and {size}"));
-            }
+        let message = match drops.value {
+            Drops::KeepBest(kept) if kept > total => format!("`keep_best` is {kept}, and {size}"),
             Drops::KeepBest(kept) if kept < total - droppable => {
-                let message =
-                    format!("`keep_best` is {kept}, and `never_drop` keeps more than that");
-                self.refuse(span, message);
+                format!("`keep_best` is {kept}, and `never_drop` keeps more than that")
             }
             Drops::DropLowest(count) if count > 0 && count >= total => {
-                let message = format!("`drop_lowest` is {count}, and {size}");
-                self.refuse_with_advice(span, message, "at least one must remain");
+                format!("`drop_lowest` is {count}, and {size}; at least one must remain")
             }
             Drops::DropLowest(count) if count > droppable => {
-                let message = format!(
-                    "`drop_lowest` is {count}, and `never_drop` leaves only {droppable} to drop"
-                );
-                self.refuse(span, message);
+                format!("`drop_lowest` is {count}, and `never_drop` lets only {droppable} go")
             }
-            _ => {}
-        }
+            _ => return,
+        };
+        self.refuse(&drops.span, message, "");
     }
 
     /// Whether `name` stands for `place`, among a group's `items`.
     fn means(&self, name: &Name, place: Place, items: &[Place]) -> bool {
-        name.value == "*"
-            || name.pattern().fit(&self.column(place).title).is_some()
-                && self
-                    .best_among(name, items)
-                    .is_some_and(|(_, best)| best.contains(&place))
+        let fits = || name.pattern().fit(&self.column(place).title).is_some();
+        let is_best = |(_, best): (_, Vec<Place>)| best.contains(&place);
+        name.value == "*" || fits() && self.best_among(name, items).is_some_and(is_best)
     }
 
     /// An item that counts by its points. In a group with `weights`, `weigh` then changes its
@@ -201,12 +176,10 @@ impl<'a> Binder<'a> {
         let is_bonus = is_among(&group.bonus);
         let amount =
             |amounts: &[Amount]| Some(self.amount_for(place, items, amounts)?.value.clone());
+        let weight = |weights| amount(weights).unwrap_or(Number::ONE);
         Item {
             title: self.column(place).title.name.clone(),
-            weight: group
-                .weights
-                .as_ref()
-                .map(|weights| amount(weights).unwrap_or(Number::ONE)),
+            weight: group.weights.as_deref().map(weight),
             worth: Number::ONE,
             possible: if is_bonus { Number::ZERO } else { max.clone() },
             max,
@@ -224,9 +197,10 @@ impl<'a> Binder<'a> {
         items: &[Place],
         amounts: &'m [Amount],
     ) -> Option<&'m Amount> {
-        let matching = amounts
+        let is_its = |amount: &&Amount| self.means(&amount.name, place, items);
+        amounts
             .iter()
-            .filter(|amount| self.means(&amount.name, place, items));
-        matching.min_by_key(|amount| amount.name.is_wild())
+            .filter(is_its)
+            .min_by_key(|one| one.name.is_wild())
     }
 }

@@ -7,14 +7,13 @@ mod items;
 mod maxima;
 mod students;
 
-use binder::{Binder, Role};
+use binder::Binder;
 
 use super::course::{Course, Item};
 use super::join::Roster;
 use super::policy::Policy;
 use crate::grading::sheet::{Sheet, Use, require_none};
 use crate::support::error::Result;
-use crate::support::number::Number;
 
 /// How a policy fits its sheets, even where that gives no course.
 pub(crate) struct Binding<'p> {
@@ -45,7 +44,7 @@ impl<'p> Binding<'p> {
         let resit = resit_name.and_then(|name| binder.resit_column(name));
         let lacks_resit = resit.is_none() && binder.faults.len() == known_faults;
         for place in absences.into_iter().chain(resit) {
-            binder.roles.insert(place, Role::ResitOrAttendance);
+            binder.taken.insert(place, None);
         }
 
         let groups = policy.groups.iter();
@@ -58,15 +57,12 @@ impl<'p> Binding<'p> {
         let mut resit_max = policy.scale.clone();
         if let Some(rules) = &policy.resit {
             resit_max = binder.resit_max(rules, resit, &items);
-            let points =
-                resit.map(|place| binder.resit_points(place, &resit_max, &rules.extra_credit));
-            for (student, points) in students.iter_mut().zip(points.unwrap_or_default()) {
-                student.resit = points;
+            if let Some(place) = resit {
+                binder.read_resits(place, &resit_max, &rules.extra_credit, &mut students);
             }
         }
-        let absences = absences.map(|place| binder.absences(place));
-        for (student, absences) in students.iter_mut().zip(absences.unwrap_or_default()) {
-            student.absences = absences.unwrap_or(Number::ZERO);
+        if let Some(place) = absences {
+            binder.read_absences(place, &mut students);
         }
 
         let course = Course {

@@ -1,9 +1,9 @@
 //! Reads each student's scores from their rows, and refuses those that cannot be right.
 
-use super::binder::Binder;
+use super::binder::{Binder, Part};
 use crate::grading::gradebook::course::{Item, Place, Student};
 use crate::grading::gradebook::policy::{Group, amounts_line};
-use crate::grading::sheet::{Row, Score};
+use crate::grading::sheet::Score;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::number::Number;
 use crate::support::text::{first_few, quote};
@@ -11,22 +11,14 @@ use crate::support::text::{first_few, quote};
 /// In a smaller class, everyone may well have missed the same work.
 const FEWEST_STUDENTS: usize = 3;
 
-/// A score that is above its maximum by more than the policy allows.
-struct Excess {
-    fault: Diagnostic,
-    points: Number,
-}
-
-impl<'a> Binder<'a> {
+impl Binder<'_> {
     /// Every student, with the scores of `items` by group.
     pub(super) fn students(&mut self, items: &[Vec<Item>]) -> Vec<Student> {
+        let room = |items: &Vec<Item>| Vec::with_capacity(items.len());
         let student = |student| Student {
             id: self.roster.id(student).into_owned(),
             name: self.roster.name(student),
-            scores: items
-                .iter()
-                .map(|items| Vec::with_capacity(items.len()))
-                .collect(),
+            scores: items.iter().map(room).collect(),
             resit: None,
             absences: Number::ZERO,
         };
@@ -34,143 +26,122 @@ impl<'a> Binder<'a> {
         for (position, (group, items)) in self.policy.groups.iter().zip(items).enumerate() {
             let mut excesses = Vec::new();
             let mut credits = Vec::new();
-            let mut empty = Vec::new();
             for item in items {
                 self.require_in_every_section(item.place);
-                let (scores, own) = self.scores(item.place, &item.max, &item.extra_credit);
-                let credit = own
-                    .iter()
-                    .map(|excess| &excess.points)
-                    .fold(&item.extra_credit, Ord::max);
-                if *credit > Number::ZERO {
-                    credits.push((self.name_for(item.place), credit.clone()));
+                let (scores, credit) =
+                    self.scores(item.place, &item.max, &item.extra_credit, &mut excesses);
+                if credit > Number::ZERO {
+                    credits.push((self.name_for(item.place), credit));
                 }
-                excesses.extend(own);
-                if !item.is_bonus && self.is_empty(item.place) {
-                    empty.push(quote(&self.column(item.place).title.text));
+                if group.divide_by.is_some() && !item.is_bonus {
+                    self.refuse_excuses(group, item.place);
                 }
-                for (index, (student, score)) in students.iter_mut().zip(scores).enumerate() {
-                    if score == Score::Excused && group.divide_by.is_some() && !item.is_bonus {
-                        self.refuse_excuse(index, group, item.place);
-                    }
+                for (student, score) in students.iter_mut().zip(scores) {
                     student.scores[position].push(score);
                 }
             }
             let line = amounts_line("extra_credit", &credits, false);
             if !excesses.is_empty() {
-                self.guess(
-                    group,
-                    &line,
-                    "a score is this far above its maximum, perhaps by a slip",
-                );
+                let reason = "a score is this far above its maximum, perhaps by a slip";
+                self.guess(group, &line, reason);
             }
             let place = format!("`{line}` in the group {}", quote(&group.name.value));
             self.refuse_excesses(excesses, &place);
-            self.check_empty(group, &empty);
+            self.check_empty(group, items);
         }
         students
     }
 
-    /// Each student's points on the resit.
-    pub(super) fn resit_points(
+    pub(super) fn read_resits(
         &mut self,
         place: Place,
         max: &Number,
         credit: &Number,
-    ) -> Vec<Option<Number>> {
-        let (scores, excesses) = self.scores(place, max, credit);
-        let most = excesses
-            .iter()
-            .map(|excess| &excess.points)
-            .fold(credit, Ord::max);
-        let line = format!("`extra_credit = {most}` under `[resit]`");
-        self.refuse_excesses(excesses, &line);
-        scores.into_iter().map(Score::points).collect()
+        students: &mut [Student],
+    ) {
+        let mut excesses = Vec::new();
+        let (scores, credit) = self.scores(place, max, credit, &mut excesses);
+        self.refuse_excesses(
+            excesses,
+            &format!("`extra_credit = {credit}` under `[resit]`"),
+        );
+        for (student, score) in students.iter_mut().zip(scores) {
+            student.resit = score.points();
+        }
     }
 
-    pub(super) fn absences(&mut self, place: Place) -> Vec<Option<Number>> {
+    pub(super) fn read_absences(&mut self, place: Place, students: &mut [Student]) {
         self.require_in_every_section(place);
         self.record_use(place, "absences", None);
-        let (scores, _) = self.scores(place, &Number::ZERO, &Number::ZERO);
-        scores.into_iter().map(Score::points).collect()
+        let (scores, _) = self.scores(place, &Number::ZERO, &Number::ZERO, &mut Vec::new());
+        for (student, score) in students.iter_mut().zip(scores) {
+            student.absences = score.points().unwrap_or(Number::ZERO);
+        }
     }
 
-    /// Each student's score in a column, and those above `max` by more than `credit`. A `max` of
-    /// zero sets no limit.
-    fn scores(&mut self, place: Place, max: &Number, credit: &Number) -> (Vec<Score>, Vec<Excess>) {
-        let places = self.in_sections(place);
-        for place in &places {
-            self.faults.extend(
-                self.sheets[place.sheet]
-                    .check_column(place.column, max)
-                    .err(),
-            );
-        }
-        let limit = max + credit;
-        let mut excesses = Vec::new();
+    /// Each student's score in a column, and the extra credit that they call for. A score that is
+    /// above `max` by more than `credit` is one of the `excesses`. A `max` of zero sets no limit.
+    fn scores(
+        &mut self,
+        place: Place,
+        max: &Number,
+        credit: &Number,
+        excesses: &mut Vec<Diagnostic>,
+    ) -> (Vec<Score>, Number) {
+        let (limit, mut needed) = (max + credit, credit.clone());
         let mut scores = vec![Score::Blank; self.roster.len()];
-        for (student, score) in scores.iter_mut().enumerate() {
-            let Some((Place { sheet, column }, row)) = self.cell(student, &places) else {
-                continue;
-            };
-            let sheet = &self.sheets[sheet];
-            match sheet.score(row, column, max) {
-                Ok(Score::Points(points)) if points > limit && *max > Number::ZERO => {
-                    let text = row.shown(column);
-                    let fault = Diagnostic::error(format!(
-                        "the score {text} is above its maximum of {max}"
-                    ));
-                    excesses.push(Excess {
-                        fault: sheet.at(row.number, column, fault),
-                        points: &points - max,
-                    });
+        for &(position, column) in &self.columns[place] {
+            let (sheet, column) = (&self.sheets[position], column.index);
+            self.faults.extend(sheet.check_column(column, max).err());
+            for (row, &student) in sheet.rows.iter().zip(&self.roster.student_of[position]) {
+                match sheet.score(row, column, max) {
+                    Ok(Score::Points(points)) if points > limit && *max > Number::ZERO => {
+                        let text = row.shown(column);
+                        let message = format!("the score {text} is above its maximum of {max}");
+                        excesses.push(sheet.fault(row.number, column, message));
+                        needed = needed.max(&points - max);
+                    }
+                    Ok(score) => scores[student] = score,
+                    Err(fault) => self.faults.push(fault),
                 }
-                Ok(read) => *score = read,
-                Err(fault) => self.faults.push(fault),
             }
         }
-        (scores, excesses)
+        (scores, needed)
     }
 
-    /// The one of `places` whose sheet has the student, and their row there.
-    fn cell(&self, student: usize, places: &[Place]) -> Option<(Place, &'a Row)> {
-        let with_row = |&place: &Place| Some((place, self.roster.row(student, place.sheet)?));
-        places.iter().find_map(with_row)
-    }
-
-    fn refuse_excesses(&mut self, mut excesses: Vec<Excess>, line: &str) {
-        let Some(last) = excesses.pop() else { return };
-        self.faults
-            .extend(excesses.into_iter().map(|excess| excess.fault));
+    fn refuse_excesses(&mut self, mut excesses: Vec<Diagnostic>, line: &str) {
         let advice = format!("correct the score or the maximum; for real extra credit, put {line}");
-        self.faults.push(last.fault.note(advice));
+        let last = excesses.pop().map(|last| last.note(advice));
+        self.faults.extend(excesses.into_iter().chain(last));
     }
 
-    fn refuse_excuse(&mut self, student: usize, group: &Group, place: Place) {
-        let Some((place, row)) = self.cell(student, &self.in_sections(place)) else {
-            return;
-        };
-        let fault = Diagnostic::error(format!(
-            "work cannot be excused in the group {}: its `divide_by` fixes the denominator",
-            quote(&group.name.value)
-        ));
-        self.faults
-            .push(self.sheets[place.sheet].at(row.number, place.column, fault));
+    fn refuse_excuses(&mut self, group: &Group, place: Place) {
+        let name = quote(&group.name.value);
+        let message = format!(
+            "work cannot be excused in the group {name}: its `divide_by` fixes the denominator"
+        );
+        for &(sheet, column) in &self.columns[place] {
+            let sheet = &self.sheets[sheet];
+            for row in &sheet.rows {
+                if let Ok(Score::Excused) = sheet.score(row, column.index, &Number::ONE) {
+                    self.faults
+                        .push(sheet.fault(row.number, column.index, &message));
+                }
+            }
+        }
     }
 
     /// A section whose sheets lack a column would have blanks for it.
     fn require_in_every_section(&mut self, place: Place) {
-        let places = self.in_sections(place);
+        let (title, file) = (
+            quote(&self.column(place).title.text),
+            &self.sheet(place).file,
+        );
         for (position, sheet) in self.sheets.iter().enumerate() {
-            let has_it = places
-                .iter()
-                .any(|place| self.roster.overlap(position, place.sheet));
+            let mut parts = self.columns[place].iter();
+            let has_it = parts.any(|&(other, _)| self.roster.overlap(position, other));
             if !has_it && !self.roster.other_sections(position).is_empty() {
-                let title = quote(&self.column(place).title.text);
-                let message = format!(
-                    "this section has no column {title}, as {} has",
-                    self.sheets[place.sheet].file
-                );
+                let message = format!("this section has no column {title}, as {file} has");
                 let fault = Diagnostic::error(message).in_file(&sheet.file);
                 self.faults
                     .push(fault.note("give the column one title in every section"));
@@ -178,32 +149,32 @@ impl<'a> Binder<'a> {
         }
     }
 
-    /// Whether a section has nothing in the column.
-    fn is_empty(&self, place: Place) -> bool {
-        self.in_sections(place).into_iter().any(|place| {
-            let sheet = &self.sheets[place.sheet];
-            let score = |row| sheet.score(row, place.column, &Number::ONE).ok();
+    /// Work that a section has no scores for yet would count as zero for all, so the policy must
+    /// ask for that.
+    fn check_empty(&mut self, group: &Group, items: &[Item]) {
+        let is_empty = |&(sheet, column): &Part<'_>| {
+            let sheet = &self.sheets[sheet];
+            let score = |row| sheet.score(row, column.index, &Number::ONE).ok();
             sheet
                 .rows
                 .iter()
                 .all(|row| score(row) == Some(Score::Blank))
-        })
-    }
-
-    /// Work that has not been graded yet would count as zero for all, so the policy must ask for
-    /// that.
-    fn check_empty(&mut self, group: &Group, titles: &[String]) {
+        };
+        let regular = items.iter().filter(|item| !item.is_bonus);
+        let empty =
+            regular.filter_map(|item| self.columns[item.place].iter().copied().find(is_empty));
+        let titles = Vec::from_iter(empty.map(|(_, column)| quote(&column.title.text)));
         if titles.is_empty() {
             return;
         }
-        let message = format!("nobody has a score in {}", first_few(titles));
+        let message = format!("nobody has a score in {}", first_few(&titles));
         if group.blanks.is_some() || self.roster.len() < FEWEST_STUDENTS {
             self.warnings.push(Diagnostic::warning(message));
         } else {
             self.guess(group, "blank = \"zero\"", "a column is still empty");
             let advice = "put `blank = \"zero\"` in this group to count each blank as 0, \
                           or `blank = \"skip\"` to leave each out";
-            self.refuse_with_advice(&group.name.span, message, advice);
+            self.refuse(&group.name.span, message, advice);
         }
     }
 }

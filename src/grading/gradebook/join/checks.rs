@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Roster;
 use super::links::Link;
-use crate::grading::sheet::{ColumnRole, Setting, id_key};
+use crate::grading::sheet::{ColumnRole, Setting, Sheet, id_key};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{Likeness, PersonName, quote};
 
@@ -12,34 +12,28 @@ use crate::support::text::{Likeness, PersonName, quote};
 const MOST_COMPARED: usize = 300;
 
 impl Roster<'_> {
-    pub(super) fn check_names(&mut self, position: usize, found: &[Option<usize>]) {
-        let sheet = &self.sheets[position];
-        if sheet.name.is_empty() {
-            return;
-        }
-        let known = (0..self.len()).map(|student| PersonName::new(&self.name(student)));
-        let known: Vec<PersonName> = known.collect();
-        let all: HashSet<&str> = known.iter().map(PersonName::key).collect();
+    /// `found` has the student of each row, and `names` the name of each student.
+    pub(super) fn check_names(
+        &mut self,
+        sheet: &Sheet,
+        found: &[Option<usize>],
+        names: &[PersonName],
+    ) {
+        let all: HashSet<&str> = names.iter().map(PersonName::key).collect();
         for (row, student) in sheet.rows.iter().zip(found) {
             let Some(student) = *student else { continue };
-            let (name, earlier) = (PersonName::new(&sheet.name(row)), &known[student]);
+            let (name, earlier) = (PersonName::new(&sheet.name(row)), &names[student]);
             // A slip does not spell a classmate's name.
             let is_anothers = !name.is_empty() && !earlier.is_empty() && all.contains(name.key());
-            let least = if is_anothers {
-                Likeness::Same
-            } else {
-                Likeness::Close
-            };
-            if name.likeness(earlier) < least {
-                let fault = Diagnostic::error(format!(
-                    "this row is {}, but its id belongs to {} in an earlier sheet",
-                    quote(sheet.name(row)),
-                    self.describe(student)
-                ));
+            let likeness = name.likeness(earlier);
+            if likeness == Likeness::Different || likeness == Likeness::Close && is_anothers {
+                let (own, owner) = (quote(sheet.name(row)), self.describe(student));
+                let message =
+                    format!("this row is {own}, but its id belongs to {owner} in an earlier sheet");
                 let advice = "correct one of them; if the ids are right, \
                               put `check_names = false` at the top of the policy";
-                self.faults
-                    .push(sheet.at(row.number, sheet.id, fault.note(advice)));
+                let fault = sheet.fault(row.number, sheet.id, message);
+                self.faults.push(fault.note(advice));
             }
         }
     }
@@ -48,59 +42,41 @@ impl Roster<'_> {
     /// ids and names that both differ show that it is not.
     pub(super) fn check_strays(
         &mut self,
-        position: usize,
+        sheet: &Sheet,
         found: &[Option<usize>],
+        names: &[PersonName],
         links: &[Link],
     ) {
-        let sheet = &self.sheets[position];
         let is_by_name = sheet.columns[links[0].column].role == ColumnRole::Name;
         let matched: HashSet<usize> = found.iter().flatten().copied().collect();
         let is_absent = |student: &usize| {
             let is_linked = |link: &Link| self.row(*student, link.other_sheet).is_some();
             !matched.contains(student) && links.iter().any(is_linked)
         };
-        let absent = (0..self.len()).filter(is_absent);
-        let absent: Vec<(usize, PersonName)> = absent
-            .map(|student| (student, PersonName::new(&self.name(student))))
-            .collect();
-        let by_name: HashMap<&str, usize> = absent
-            .iter()
-            .map(|(student, name)| (name.key(), *student))
-            .collect();
-        let compared = &absent[..absent.len().min(MOST_COMPARED)];
+        let absent = Vec::from_iter((0..self.len()).filter(is_absent));
+        let by_name: HashMap<_, _> = absent.iter().map(|at| (names[*at].key(), at)).collect();
 
         let is_confirmed = sheet.called(Setting::StudentRows);
         let mut strays = Vec::new();
-        let unmatched = sheet
-            .rows
-            .iter()
-            .zip(found)
-            .filter(|(_, student)| student.is_none());
-        for (row, _) in unmatched.filter(|(row, _)| !is_confirmed(row)) {
-            let (id, name) = (sheet.id(row), PersonName::new(&sheet.name(row)));
-            let namesake = by_name.get(name.key()).filter(|_| !name.is_empty());
-            let close = compared
-                .iter()
-                .find(|(_, other)| name.likeness(other) >= Likeness::Close);
-            let close = close.or(compared.first().filter(|_| is_by_name));
-            let Some(&student) = namesake.or(close.map(|(student, _)| student)) else {
+        for (row, student) in sheet.rows.iter().zip(found) {
+            if student.is_some() || is_confirmed(row) {
                 continue;
-            };
-            let fault = Diagnostic::error(format!(
-                "{} matches nobody, but may be {} of an earlier sheet",
-                quote(&*id),
-                self.describe(student)
-            ));
-            self.faults.push(sheet.at(row.number, sheet.id, fault));
-            strays.push(id.into_owned());
+            }
+            let (id, name) = (sheet.id(row), PersonName::new(&sheet.name(row)));
+            let is_close = |other: &&usize| name.likeness(&names[**other]) >= Likeness::Close;
+            let close = absent.iter().take(MOST_COMPARED).find(is_close);
+            let close = close.or(absent.first().filter(|_| is_by_name));
+            if let Some(&student) = by_name.get(name.key()).copied().or(close) {
+                let (own, who) = (quote(&*id), self.describe(student));
+                let message = format!("{own} matches nobody, but may be {who} of an earlier sheet");
+                self.faults.push(sheet.fault(row.number, sheet.id, message));
+                strays.push(id.into_owned());
+            }
         }
-        if !strays.is_empty()
-            && let Some(last) = self.faults.pop()
-        {
+        if let Some(last) = self.faults.pop_if(|_| !strays.is_empty()) {
             let keep = sheet.options.advise(Setting::StudentRows, &strays);
-            self.faults.push(last.note(format!(
-                "correct the sheet; for a student of their own, {keep}"
-            )));
+            let advice = format!("correct the sheet; for a student of their own, {keep}");
+            self.faults.push(last.note(advice));
             self.suggestions.push((Setting::StudentRows, strays));
         }
     }

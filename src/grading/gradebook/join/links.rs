@@ -1,178 +1,161 @@
 //! Which columns of a sheet say the same as a column of an earlier one.
 
-use super::index::{Index, Pair};
-use crate::grading::sheet::{ColumnRole, Setting, Sheet};
-use crate::support::diagnostic::Diagnostic;
-use crate::support::text::{Likeness, PersonName, quote};
+use std::collections::{HashMap, HashSet};
 
-type Answer = (Setting, Vec<String>);
+use crate::grading::sheet::{ColumnRole, Sheet};
+use crate::support::text::{Likeness, PersonName};
 
 /// A column that has values in common with one of an earlier sheet.
 pub(super) struct Link {
     pub column: usize,
     pub other_sheet: usize,
-    pub pairs: Vec<Pair>,
-    /// Whether it may only number the rows of each sheet.
-    is_serial: bool,
+    /// Each pair is a row of this sheet, and the row of the other that has the same value.
+    pub pairs: Vec<(usize, usize)>,
+    pub basis: Basis,
 }
 
-/// The links from the sheet at `position`. To each earlier sheet they are by ids and addresses, or
-/// else by serial numbers that the names bear out, or else by names. Another section has none. For
-/// any other sheet with none, it gives the fault and perhaps the setting that would settle it.
-pub(super) fn find(
-    sheets: &[Sheet],
-    indexes: &[Vec<Index>],
-    position: usize,
-) -> Result<Vec<Link>, (Diagnostic, Option<Answer>)> {
-    let sheet = &sheets[position];
-    let mut by_id = Vec::new();
-    let mut by_other_means = Vec::new();
-    let mut unchecked = None;
-    let mut is_section = false;
-    for (other_sheet, other) in sheets[..position].iter().enumerate() {
-        let sides = Sides {
-            sheet,
-            indexes: &indexes[position],
-            other,
-            other_indexes: &indexes[other_sheet],
-            other_sheet,
-        };
-        let (serial, sure): (Vec<Link>, Vec<Link>) = sides.by_id().partition(|link| link.is_serial);
-        let serial = serial.into_iter().next();
-        by_id.extend(sure);
-        if sides.have_names() {
-            by_other_means.extend(
-                serial
-                    .filter(|link| sides.names_agree(link))
-                    .or_else(|| sides.by_name()),
-            );
-        } else {
-            let shared = sides.has_numbers_title().then_some(sheet.id);
-            let column = serial.map(|link| link.column).or(shared);
-            unchecked = unchecked.or(column.map(|column| (column, other_sheet)));
-        }
-        is_section |= sheet.is_like(other) && (sides.have_names() || sides.have_one_id_title());
-    }
-
-    let title = |sheet: &Sheet, column: usize| sheet.columns[column].title.text.clone();
-    let file = &sheet.file;
-    if !by_id.is_empty() {
-        Ok(by_id)
-    } else if let Some((column, other_sheet)) = unchecked.filter(|_| by_other_means.is_empty()) {
-        let (numbers, other_file) = (title(sheet, column), &sheets[other_sheet].file);
-        let message = format!(
-            "{file} cannot be joined to {other_file}: {} may only number the rows",
-            quote(&numbers)
-        );
-        let answer = (Setting::Id, vec![numbers]);
-        let name_it = sheet.options.advise(answer.0, &answer.1);
-        let advice = format!("if a student has the same number in each sheet, {name_it}");
-        Err((Diagnostic::error(message).note(advice), Some(answer)))
-    } else if !by_other_means.is_empty() || is_section {
-        Ok(by_other_means)
-    } else {
-        let fault = Diagnostic::error(format!(
-            "{file} has no student in common with {}: one has {} for its ids, and the other {}",
-            sheets[0].file,
-            quote(title(sheet, sheet.id)),
-            quote(title(&sheets[0], sheets[0].id))
-        ));
-        Err((
-            fault.note("give both a column of ids, addresses or names, with one title"),
-            None,
-        ))
-    }
+/// What a link rests on, the surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Basis {
+    Ids,
+    /// It rests on names, or on serial numbers that the names bear out.
+    Names,
+    /// It rests on numbers that may only count the rows, with no names to check them.
+    Serials,
 }
 
-struct Sides<'a> {
+/// The rows of one sheet, by what one column calls them.
+pub(super) struct Index<'a> {
     sheet: &'a Sheet,
-    indexes: &'a [Index],
-    other: &'a Sheet,
-    other_indexes: &'a [Index],
-    other_sheet: usize,
+    position: usize,
+    column: usize,
+    role: ColumnRole,
+    /// Whether the column may only number the rows.
+    is_serial: bool,
+    /// Each row has a whole key and a short one. The short one has no leading zeros, which a
+    /// spreadsheet drops, and no domain if all the addresses have the same.
+    keys: Vec<[String; 2]>,
+    /// The value is `None` where several rows share a key, which then tells nothing.
+    rows: HashMap<String, Option<usize>>,
 }
 
-impl Sides<'_> {
-    fn link(&self, index: &Index, other: &Index) -> Option<Link> {
-        let pairs = index.pairs(other);
-        (!pairs.is_empty()).then_some(Link {
-            column: index.column,
-            other_sheet: self.other_sheet,
+impl<'a> Index<'a> {
+    /// There is one for each column of `sheet` that tells students apart, and the ids' comes first.
+    /// Unless the join `checks_names`, the teacher has vouched for the ids.
+    pub(super) fn all_of(sheet: &'a Sheet, position: usize, checks_names: bool) -> Vec<Self> {
+        let mut columns = vec![sheet.id];
+        columns.extend(sheet.with_role(ColumnRole::Identifier));
+        columns.extend(sheet.name.first().filter(|&&name| name != sheet.id));
+        let mut all = Vec::from_iter(columns.iter().map(|&at| Self::new(sheet, position, at)));
+        all[0].is_serial &= checks_names && !sheet.has_named_id;
+        all
+    }
+
+    fn new(sheet: &'a Sheet, position: usize, column: usize) -> Self {
+        let role = sheet.columns[column].role;
+        let whole = Vec::from_iter(sheet.rows.iter().map(|row| match role {
+            ColumnRole::Name => PersonName::new(&sheet.name(row)).key().to_owned(),
+            _ => sheet.key(row, column),
+        }));
+        let domains = whole.iter().filter_map(|key| Some(key.split_once('@')?.1));
+        let has_one_domain = domains.collect::<HashSet<_>>().len() == 1;
+        let (mut keys, mut rows) = (Vec::new(), HashMap::new());
+        for (row, key) in whole.into_iter().enumerate() {
+            let user = key.split_once('@').filter(|_| has_one_domain);
+            let short = without_zeros(user.map_or(&key, |(user, _)| user));
+            for key in [&key, &short] {
+                let known = rows.entry(key.clone()).or_insert(Some(row));
+                *known = known.filter(|&known| known == row && key.contains(char::is_alphanumeric));
+            }
+            keys.push([key, short]);
+        }
+        Self {
+            sheet,
+            position,
+            column,
+            role,
+            is_serial: sheet.may_number_rows(column),
+            keys,
+            rows,
+        }
+    }
+
+    /// The rows that this column and `other` have in common, unless that may be by chance.
+    fn link(&self, other: &Self) -> Option<Link> {
+        let pair = |(row, keys): (usize, &[String; 2])| {
+            let key = keys.iter().find(|&key| other.rows.contains_key(key))?;
+            let other_row = self.rows[key].and(other.rows[key])?;
+            let [own, others] = [&keys[0], &other.keys[other_row][0]];
+            let are_two_addresses = own != others && own.contains('@') && others.contains('@');
+            (!are_two_addresses).then_some((row, other_row))
+        };
+        let pairs = Vec::from_iter(self.keys.iter().enumerate().filter_map(pair));
+        let is_word = self.keys[pairs.first()?.0][0].contains(char::is_alphabetic);
+        let covers_most = 2 * pairs.len() > self.keys.len().min(other.keys.len());
+        let is_serial = self.is_serial && other.is_serial
+            || [self.role, other.role].contains(&ColumnRole::RowNumber);
+        let basis = match (self.role, other.role) {
+            (ColumnRole::Name, ColumnRole::Name) => Basis::Names,
+            (ColumnRole::Name, _) | (_, ColumnRole::Name) => return None,
+            _ if is_serial && self.names_agree(other, &pairs) => Basis::Names,
+            _ if is_serial => Basis::Serials,
+            (ColumnRole::Id, ColumnRole::Id) => Basis::Ids,
+            // Two systems of numbers may well have a few in common.
+            _ if is_word || covers_most || self.has_title_of(other) => Basis::Ids,
+            _ => return None,
+        };
+        Some(Link {
+            column: self.column,
+            other_sheet: other.position,
             pairs,
-            is_serial: index.is_serial && other.is_serial
-                || [index.role, other.role].contains(&ColumnRole::RowNumber),
+            basis,
         })
     }
 
-    fn have_names(&self) -> bool {
-        let has_names = |sheet: &Sheet| sheet.rows.iter().any(|row| !sheet.name(row).is_empty());
-        has_names(self.sheet) && has_names(self.other)
+    pub(super) fn has_title_of(&self, other: &Self) -> bool {
+        let title = |index: &Self| &index.sheet.columns[index.column].title.words;
+        title(self).key() == title(other).key()
     }
 
-    fn have_one_title(&self, column: usize, other_column: usize) -> bool {
-        let title = &self.sheet.columns[column].title;
-        title.words.key() == self.other.columns[other_column].title.words.key()
-    }
-
-    fn have_one_id_title(&self) -> bool {
-        self.have_one_title(self.sheet.id, self.other.id)
-    }
-
-    /// Whether this sheet has only row numbers for ids, and the other numbers its rows likewise.
-    fn has_numbers_title(&self) -> bool {
-        let mut numbers = self.other.with_role(ColumnRole::RowNumber);
-        self.indexes[0].role == ColumnRole::RowNumber
-            && numbers.any(|column| self.have_one_title(self.sheet.id, column))
-    }
-
-    fn covers_most(&self, link: &Link) -> bool {
-        2 * link.pairs.len() > self.sheet.rows.len().min(self.other.rows.len())
-    }
-
-    /// Where both sheets have ids of one kind, a few names in common are only namesakes.
-    fn by_name(&self) -> Option<Link> {
-        let is_name = |index: &&Index| index.role == ColumnRole::Name;
-        let link = self.link(
-            self.indexes.iter().find(is_name)?,
-            self.other_indexes.iter().find(is_name)?,
-        )?;
-        let ids = &self.indexes[0];
-        let has_own_ids = ids.role == ColumnRole::Id && !ids.is_serial && self.have_one_id_title();
-        (!has_own_ids || self.covers_most(&link)).then_some(link)
-    }
-
-    /// For each column of ids, the link to the other sheet's that it has most in common with.
-    fn by_id(&self) -> impl Iterator<Item = Link> {
-        let holds_ids = |index: &&Index| index.role != ColumnRole::Name;
-        self.indexes
-            .iter()
-            .filter(holds_ids)
-            .filter_map(move |index| {
-                // They are reversed, so that a tie goes to the ids' own column.
-                let others = self.other_indexes.iter().filter(holds_ids).rev();
-                let candidates = others.filter_map(|other| {
-                    self.link(index, other)
-                        .filter(|link| self.is_no_chance(link, index, other))
-                });
-                candidates.max_by_key(|link| link.pairs.len())
-            })
-    }
-
-    /// Two systems of numbers may well have a few in common.
-    fn is_no_chance(&self, link: &Link, index: &Index, other: &Index) -> bool {
-        let first = self.sheet.rows[link.pairs[0].row].text(index.column);
-        first.contains(char::is_alphabetic)
-            || (index.role, other.role) == (ColumnRole::Id, ColumnRole::Id)
-            || self.have_one_title(index.column, other.column)
-            || self.covers_most(link)
-    }
-
-    fn names_agree(&self, link: &Link) -> bool {
+    fn names_agree(&self, other: &Self, pairs: &[(usize, usize)]) -> bool {
         let name = |sheet: &Sheet, row: usize| PersonName::new(&sheet.name(&sheet.rows[row]));
-        link.pairs.iter().all(|pair| {
-            let (own, other) = (name(self.sheet, pair.row), name(self.other, pair.other_row));
-            let are_named = !own.is_empty() && !other.is_empty();
-            are_named && own.likeness(&other) >= Likeness::Close
+        pairs.iter().all(|&(row, other_row)| {
+            let (own, others) = (name(self.sheet, row), name(other.sheet, other_row));
+            !own.is_empty() && !others.is_empty() && own.likeness(&others) >= Likeness::Close
         })
     }
+}
+
+/// The links between two sheets, given their indexes. There is one for each column of ids that they
+/// share, and at most one that rests on less.
+pub(super) fn between(own: &[Index<'_>], others: &[Index<'_>]) -> Vec<Link> {
+    let best = |index: &Index<'_>| {
+        // They are reversed, so that a tie goes to the ids' own column.
+        let links = others.iter().rev().filter_map(|other| index.link(other));
+        links.max_by_key(|link| link.pairs.len())
+    };
+    let (mut links, mut weaker): (Vec<_>, Vec<_>) = own
+        .iter()
+        .filter_map(best)
+        .partition(|link| link.basis == Basis::Ids);
+    let (ids, sheet, other) = (&own[0], own[0].sheet, others[0].sheet);
+    // Where both sheets have ids of one kind, a few names in common are only namesakes.
+    let has_own_ids = ids.role == ColumnRole::Id && !ids.is_serial && ids.has_title_of(&others[0]);
+    let covers_most = |link: &Link| 2 * link.pairs.len() > sheet.rows.len().min(other.rows.len());
+    weaker.retain(|link| match link.basis {
+        Basis::Serials => !(sheet.has_names() && other.has_names()),
+        _ => !has_own_ids || covers_most(link),
+    });
+    links.extend(weaker.into_iter().min_by_key(|link| link.basis));
+    links
+}
+
+/// An id of digits, less its leading zeros and its punctuation: `007`, `0.07` and `7.0` are `7`.
+/// Any other id stays as it is.
+pub(super) fn without_zeros(id: &str) -> String {
+    if !id.chars().all(|sign| "0123456789.-".contains(sign)) {
+        return id.to_owned();
+    }
+    let digits = id.strip_suffix(".0").unwrap_or(id).replace(['.', '-'], "");
+    digits.trim_start_matches('0').to_owned()
 }

@@ -5,18 +5,16 @@
 //! sections of one class.
 
 mod checks;
-mod index;
 mod links;
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use index::{Index, as_number};
-use links::Link;
+use links::{Basis, Index, Link, without_zeros};
 
-use crate::grading::sheet::{Row, Setting, Sheet};
+use crate::grading::sheet::{ColumnRole, Row, Setting, Sheet};
 use crate::support::diagnostic::Diagnostic;
-use crate::support::text::{counted, first_few, quote};
+use crate::support::text::{PersonName, counted, first_few, quote};
 
 /// Every student of any sheet, in the order in which they first appear.
 #[derive(Default)]
@@ -25,7 +23,7 @@ pub(crate) struct Roster<'a> {
     /// Each student has a row, or none, in each sheet.
     students: Vec<Vec<Option<&'a Row>>>,
     /// The student of each row, by sheet.
-    student_of: Vec<Vec<usize>>,
+    pub(super) student_of: Vec<Vec<usize>>,
     /// The pairs of sheets that have a student in common, either way round.
     overlaps: HashSet<(usize, usize)>,
     /// Whether the ids only number each section's rows, so that names must stand for them.
@@ -47,8 +45,8 @@ impl<'a> Roster<'a> {
         };
         roster.add_rows(0, &vec![None; sheets[0].rows.len()]);
         if sheets.len() > 1 {
-            let index = |sheet| Index::all_of(sheet, checks_names);
-            let indexes: Vec<Vec<Index>> = sheets.iter().map(index).collect();
+            let index = |at| Index::all_of(&sheets[at], at, checks_names);
+            let indexes = Vec::from_iter((0..sheets.len()).map(index));
             for position in 1..sheets.len() {
                 roster.add_sheet(position, &indexes, checks_names);
             }
@@ -62,7 +60,7 @@ impl<'a> Roster<'a> {
         self.students.len()
     }
 
-    pub(super) fn row(&self, student: usize, sheet: usize) -> Option<&'a Row> {
+    fn row(&self, student: usize, sheet: usize) -> Option<&'a Row> {
         self.students[student][sheet]
     }
 
@@ -74,7 +72,10 @@ impl<'a> Roster<'a> {
         let mut ids = self.rows_of(student).map(|(sheet, row)| sheet.id(row));
         let mut best = ids.next().unwrap_or_default();
         for id in ids {
-            if id.len() > best.len() && id.starts_with('0') && as_number(&id) == as_number(&best) {
+            if id.len() > best.len()
+                && id.starts_with('0')
+                && without_zeros(&id) == without_zeros(&best)
+            {
                 best = id;
             }
         }
@@ -105,58 +106,99 @@ impl<'a> Roster<'a> {
         rows.filter_map(|(sheet, &row)| Some((sheet, row?)))
     }
 
-    fn add_sheet(&mut self, position: usize, indexes: &[Vec<Index>], checks_names: bool) {
-        let links =
-            links::find(self.sheets, indexes, position).unwrap_or_else(|(fault, setting)| {
-                // A sheet's own faults may be all that keeps it from joining.
-                let is_sound = self.sheets.iter().all(|sheet| sheet.faults.is_empty());
-                self.faults.extend(is_sound.then_some(fault));
-                self.suggestions.extend(setting);
-                Vec::new()
-            });
-        let mut found = vec![None; self.sheets[position].rows.len()];
-        let mut claims = HashMap::new();
-        for link in &links {
-            self.joins.push((position, link.column));
-            self.follow(link, position, &mut found, &mut claims);
-        }
+    fn add_sheet(&mut self, position: usize, indexes: &[Vec<Index<'_>>], checks_names: bool) {
+        let links = self.links(position, indexes);
+        let found = self.follow(position, &links);
         if checks_names && !links.is_empty() {
-            self.check_names(position, &found);
-            self.check_strays(position, &found, &links);
+            let name = |student| PersonName::new(&self.name(student));
+            let names = Vec::from_iter((0..self.len()).map(name));
+            self.check_names(&self.sheets[position], &found, &names);
+            self.check_strays(&self.sheets[position], &found, &names, &links);
         }
         self.add_rows(position, &found);
     }
 
-    /// Notes in `found` the student of each row, and in `claims` the row of each student.
-    fn follow(
-        &mut self,
-        link: &Link,
-        position: usize,
-        found: &mut [Option<usize>],
-        claims: &mut HashMap<usize, usize>,
-    ) {
-        let sheet = &self.sheets[position];
-        for pair in &link.pairs {
-            let row = &sheet.rows[pair.row];
-            let student = self.student_of[link.other_sheet][pair.other_row];
-            let has_other_student = found[pair.row].is_some_and(|known| known != student);
-            let has_other_row = claims.get(&student).is_some_and(|&known| known != pair.row);
-            if has_other_student || has_other_row {
-                let fault = Diagnostic::error(format!(
-                    "{} is {} in {}, and another id of this sheet says otherwise",
-                    quote(row.text(link.column)),
-                    self.describe(student),
-                    self.sheets[link.other_sheet].file
-                ));
-                let title = sheet.columns[link.column].title.text.clone();
-                let exclude = sheet.options.advise(Setting::ExcludeColumns, &[title]);
-                let fault = fault.note(format!("correct it, or {exclude}"));
-                self.faults.push(sheet.at(row.number, link.column, fault));
-                continue;
+    /// The surest links from the sheet at `position` to earlier ones. Only another section may have
+    /// none.
+    fn links(&mut self, position: usize, indexes: &[Vec<Index<'_>>]) -> Vec<Link> {
+        let (sheets, sheet, own) = (self.sheets, &self.sheets[position], &indexes[position]);
+        let links = indexes[..position]
+            .iter()
+            .flat_map(|others| links::between(own, others));
+        let mut links: Vec<Link> = links.collect();
+        let surest = links.iter().map(|link| link.basis).min();
+        links.retain(|link| Some(link.basis) == surest);
+        let is_section = |other: usize| {
+            let have_names = sheet.has_names() && sheets[other].has_names();
+            sheet.is_like(&sheets[other]) && (have_names || own[0].has_title_of(&indexes[other][0]))
+        };
+        let is_numbered = |sheet: &Sheet| sheet.with_role(ColumnRole::RowNumber).next().is_some();
+        let (file, ids) = (&sheet.file, quote(sheet.title(sheet.id)));
+        let fault = match surest {
+            Some(Basis::Ids | Basis::Names) => return links,
+            None if (0..position).any(is_section) => return links,
+            None if !(sheet.columns[sheet.id].role == ColumnRole::RowNumber
+                && is_numbered(&sheets[0])) =>
+            {
+                let (first, others) = (&sheets[0].file, quote(sheets[0].title(sheets[0].id)));
+                let message = format!(
+                    "{file} has no student in common with {first}: one has {ids} for its ids, \
+                     and the other {others}"
+                );
+                Diagnostic::error(message)
+                    .note("give both a column of ids, addresses or names, with one title")
             }
-            found[pair.row] = Some(student);
-            claims.insert(student, pair.row);
+            _ => {
+                let (column, other) = links
+                    .first()
+                    .map_or((sheet.id, 0), |link| (link.column, link.other_sheet));
+                let title = vec![sheet.title(column).to_owned()];
+                let name_it = sheet.options.advise(Setting::Id, &title);
+                let (other, numbers) = (&sheets[other].file, quote(&title[0]));
+                self.suggestions.push((Setting::Id, title));
+                let message = format!(
+                    "{file} cannot be joined to {other}: {numbers} may only number the rows"
+                );
+                Diagnostic::error(message).note(format!(
+                    "if a student has the same number in each sheet, {name_it}"
+                ))
+            }
+        };
+        // A sheet's own faults may be all that keeps it from joining.
+        if sheets.iter().all(|sheet| sheet.faults.is_empty()) {
+            self.faults.push(fault);
         }
+        Vec::new()
+    }
+
+    /// The student of each row of the sheet at `position`. All its `links` must lead to the same.
+    fn follow(&mut self, position: usize, links: &[Link]) -> Vec<Option<usize>> {
+        let sheet = &self.sheets[position];
+        let mut found = vec![None; sheet.rows.len()];
+        let mut claims = HashMap::new();
+        for link in links {
+            self.joins.push((position, link.column));
+            for &(at, other_row) in &link.pairs {
+                let student = self.student_of[link.other_sheet][other_row];
+                if found[at].is_none_or(|known| known == student)
+                    && *claims.entry(student).or_insert(at) == at
+                {
+                    found[at] = Some(student);
+                    continue;
+                }
+                let (row, other) = (&sheet.rows[at], &self.sheets[link.other_sheet].file);
+                let (id, who) = (quote(row.text(link.column)), self.describe(student));
+                let message = format!(
+                    "{id} is {who} in {other}, and another id of this sheet says otherwise"
+                );
+                let title = sheet.title(link.column).to_owned();
+                let exclude = sheet.options.advise(Setting::ExcludeColumns, &[title]);
+                let fault = sheet.fault(row.number, link.column, message);
+                self.faults
+                    .push(fault.note(format!("correct it, or {exclude}")));
+            }
+        }
+        found
     }
 
     fn describe(&self, student: usize) -> String {
@@ -180,10 +222,8 @@ impl<'a> Roster<'a> {
             student_of.push(student);
         }
         for other in 0..position {
-            if student_of
-                .iter()
-                .any(|&student| self.row(student, other).is_some())
-            {
+            let is_there = |&student: &usize| self.row(student, other).is_some();
+            if student_of.iter().any(is_there) {
                 self.overlaps.extend([(position, other), (other, position)]);
             }
         }
@@ -202,13 +242,10 @@ impl<'a> Roster<'a> {
             let ids: Vec<Cow<'_, str>> = absent.map(|student| self.id(student)).collect();
             if !ids.is_empty() && sections.iter().all(|&other| other > position) {
                 let (file, students) = (&sheet.file, counted(ids.len(), "student"));
-                let message = format!(
-                    "{file} lacks {students} of the other sheets: {}",
-                    first_few(&ids)
-                );
-                let warning =
-                    Diagnostic::warning(message).note("its items count as blank for them");
-                self.warnings.push(warning);
+                let ids = first_few(&ids);
+                let message = format!("{file} lacks {students} of the other sheets: {ids}");
+                let note = "its items count as blank for them";
+                self.warnings.push(Diagnostic::warning(message).note(note));
             }
         }
     }

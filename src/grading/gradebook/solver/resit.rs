@@ -67,7 +67,7 @@ impl Course<'_> {
                     groups,
                     mean: self.rounded(&unrounded),
                     unrounded,
-                    ..before.clone()
+                    total_weight: before.total_weight.clone(),
                 }
             }
             ResitRule::Replaces { group } => {

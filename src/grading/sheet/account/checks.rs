@@ -26,7 +26,7 @@ impl Sheet {
             let label = self.label(row);
             let message = format!("{} may or may not be a student: {evidence}", quote(&label));
             let column = row.filled().next().map_or(0, |(column, _)| column);
-            let fault = self.at(row.number, column, Diagnostic::error(message));
+            let fault = self.fault(row.number, column, message);
             self.faults.push(fault);
 
             let is_unclear = is_figure(&label) || taken.contains(Words::new(&label).key());
@@ -129,7 +129,7 @@ impl Sheet {
             } else {
                 continue;
             };
-            let fault = self.at(row.number, self.id, Diagnostic::error(message));
+            let fault = self.fault(row.number, self.id, message);
             self.faults.push(fault.note(advice));
         }
     }
