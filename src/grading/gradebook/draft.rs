@@ -28,51 +28,27 @@ pub(crate) struct Draft {
 impl Draft {
     pub(crate) fn new(sheets: &[Sheet]) -> Result<Self> {
         let mut all: Vec<(&Sheet, &Column)> = Vec::new();
-        for sheet in sheets {
-            let columns = sheet
-                .columns
-                .iter()
-                .filter(|column| may_count(sheet, column));
-            all.extend(columns.map(|column| (sheet, column)));
-        }
         // The first section's column stands for the others'.
-        let firsts = all
-            .iter()
-            .rev()
-            .map(|(sheet, column)| (column.title.key(), &sheet.file));
-        let firsts: HashMap<&str, &String> = firsts.collect();
+        let mut firsts = HashMap::new();
+        for sheet in sheets {
+            for column in sheet.columns.iter().filter(|one| may_count(sheet, one)) {
+                if *firsts.entry(column.title.key()).or_insert(&sheet.file) == &sheet.file {
+                    all.push((sheet, column));
+                }
+            }
+        }
         let has_scores = all.iter().any(|(_, column)| column.content.numbers > 0);
 
         let mut draft = Self::default();
-        for &(sheet, column) in all
-            .iter()
-            .filter(|(sheet, column)| *firsts[column.title.key()] == sheet.file)
-        {
+        for (sheet, column) in all {
             let (name, words) = (name_for(sheets, sheet, column), &column.title.name_words);
             let is_doubtful = column.role == ColumnRole::Doubtful
                 || !column.is_vouched_for && words.beginnings().any(|key| firsts.contains_key(key))
                 || has_scores && column.content.numbers == 0
-                || sheet
-                    .maximum(column.index)
-                    .is_ok_and(|max| max == Some(Number::ZERO));
-            // Columns that differ only from their number on make a group.
-            let stem = column
-                .title
-                .name
-                .split(char::is_numeric)
-                .next()
-                .unwrap_or_default();
-            let stem = stem.trim_end_matches(|character: char| !character.is_alphabetic());
-            let stem = if stem.is_empty() || is_reserved(stem) {
-                "Items"
-            } else {
-                stem
-            };
-            match draft
-                .groups
-                .iter_mut()
-                .find(|(group, _)| folded(group) == folded(stem))
-            {
+                || sheet.maximum(column.index).ok() == Some(Some(Number::ZERO));
+            let stem = group_for(&column.title.name);
+            let mut groups = draft.groups.iter_mut();
+            match groups.find(|(group, _)| folded(group) == folded(stem)) {
                 _ if ABSENCES.has(words.key()) => draft.absences = Some(name),
                 _ if RESITS.has(words.key()) && firsts.len() > 1 => draft.resit = Some(name),
                 _ if is_doubtful => draft.left_out.push(name),
@@ -84,6 +60,15 @@ impl Draft {
             require_none(vec![Diagnostic::error("no column holds scores")])?;
         }
         Ok(draft)
+    }
+}
+
+/// Items whose names differ only from their number on make a group.
+fn group_for(item: &str) -> &str {
+    let stem = item.split(char::is_numeric).next().unwrap_or_default();
+    match stem.trim_end_matches(|character: char| !character.is_alphabetic()) {
+        stem if stem.is_empty() || is_reserved(stem) => "Items",
+        stem => stem,
     }
 }
 

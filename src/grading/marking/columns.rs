@@ -1,7 +1,7 @@
 //! Which columns of a sheet hold the answers to which question.
 
 use super::letters::{BOXES, Letters};
-use crate::grading::sheet::{Column, ColumnRole, Phrases, Setting, Sheet, Words};
+use crate::grading::sheet::{Column, ColumnRole, Phrases, Sheet, Words};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{counted, first_few, quote};
 
@@ -49,21 +49,14 @@ pub(super) fn of_questions(
 
     let found = counted(columns.len(), "question");
     let mut fault = Diagnostic::error(format!("the sheet has {found}, and the key {questions}"));
-    let titles = columns
-        .iter()
-        .map(|columns| quote(&sheet.columns[columns[0]].title.text));
-    let titles: Vec<String> = titles.collect();
+    let titles = Vec::from_iter(columns.iter().map(|own| quote(sheet.title(own[0]))));
     if !titles.is_empty() {
         fault = fault.note(format!("they are {}", first_few(&titles)));
     }
-    Err(fault.note(if columns.len() > questions {
-        let exclude = sheet
-            .options
-            .advise(Setting::ExcludeColumns, &["TITLE".to_owned()]);
-        format!("to leave a column out, {exclude}")
-    } else {
-        "`--inspect` shows what each column is taken for".to_owned()
-    }))
+    if columns.len() < questions {
+        return Err(fault.note("`--inspect` shows what each column is taken for"));
+    }
+    Err(fault.note("to leave a column out, add `--exclude-column TITLE`"))
 }
 
 fn may_be_question(column: &Column) -> bool {

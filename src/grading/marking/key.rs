@@ -65,8 +65,8 @@ impl Version {
 pub(super) fn short_name(version: &str) -> String {
     let words = Words::new(version);
     let kinds = Phrases("version, versao, variant, form, tipo, prova, prova tipo, modelo, caderno");
-    let name = kinds.strip_start(&words).filter(|name| !name.is_empty());
-    name.unwrap_or(words.key()).to_owned()
+    let kind = words.beginnings().find(|key| kinds.has(key));
+    words.key()[kind.map_or(0, str::len)..].to_owned()
 }
 
 #[derive(Clone)]
@@ -81,6 +81,11 @@ pub(crate) struct Question {
 impl Question {
     pub(crate) fn is_annulled(&self) -> bool {
         self.accepted == Letters::NONE
+    }
+
+    /// Whether `answer` is one letter, and a right one.
+    pub(super) fn accepts(&self, answer: Letters) -> bool {
+        answer.count() == 1 && self.accepted.overlaps(answer)
     }
 }
 
@@ -146,12 +151,9 @@ fn versions(source: &Source) -> Result<Vec<Version>, Diagnostic> {
         }]);
     }
     for line in top {
-        if matches!(line.as_rule(), Rule::run | Rule::question) {
-            return Err(error_at(
-                source,
-                line,
-                "this is above the first section, and so in no version",
-            ));
+        if is_question(line) {
+            let message = "this is above the first section, and so in no version";
+            return Err(error_at(source, line, message));
         }
         apply(source, line, &mut common)?;
     }
@@ -175,10 +177,8 @@ fn check_beside(version: &Version, earlier: &[Version]) -> Result<(), String> {
         return Err("a version's name needs a letter or a digit".to_owned());
     }
     if earlier.iter().any(|other| short_name(&other.name) == name) {
-        return Err(format!(
-            "the key already has a version {}",
-            quote(&version.name)
-        ));
+        let name = quote(&version.name);
+        return Err(format!("the key already has a version {name}"));
     }
     match earlier.first() {
         Some(first) if first.questions.len() != version.questions.len() => Err(format!(
@@ -198,67 +198,55 @@ fn questions(
     mut defaults: Question,
 ) -> Result<Vec<Question>, Diagnostic> {
     let mut questions = Vec::new();
-    let mut unused_setting = None;
     for line in lines {
         match line.as_rule() {
-            Rule::run => {
-                for letter in line.as_str().bytes() {
-                    questions.push(Question {
-                        accepted: Letters::of(letter),
-                        ..defaults.clone()
-                    });
-                }
-                unused_setting = None;
-            }
+            Rule::run => questions.extend(line.as_str().bytes().map(|letter| Question {
+                accepted: Letters::of(letter),
+                ..defaults.clone()
+            })),
             Rule::question => {
                 let due = questions.len() + 1;
                 questions.push(numbered_question(source, line.clone(), due, &defaults)?);
-                unused_setting = None;
             }
-            Rule::points | Rule::penalty => {
-                apply(source, line, &mut defaults)?;
-                unused_setting = Some(line);
-            }
-            _ => {}
+            _ => apply(source, line, &mut defaults)?,
         }
     }
+    let is_setting =
+        |line: &&Pair<'_, Rule>| matches!(line.as_rule(), Rule::points | Rule::penalty);
+    let mut after_last = lines.iter().rev().take_while(|line| !is_question(line));
+    match (lines.first(), after_last.find(is_setting)) {
+        (Some(first), _) if questions.is_empty() && first.as_rule() == Rule::section => {
+            Err(error_at(source, first, "this version has no question"))
+        }
+        _ if questions.is_empty() => Err(source.error(&(0..0), "the key has no question")),
+        (_, Some(setting)) => {
+            let message = "no question comes after this, so it would do nothing";
+            let fault = error_at(source, setting, message);
+            Err(fault.note("a setting holds for the questions below it"))
+        }
+        _ => Ok(questions),
+    }
+}
 
-    if questions.is_empty() {
-        return Err(
-            match lines.first().filter(|line| line.as_rule() == Rule::section) {
-                Some(section) => error_at(source, section, "this version has no question"),
-                None => source.error(&(0..0), "the key has no question"),
-            },
-        );
-    }
-    if let Some(setting) = unused_setting {
-        let message = "no question comes after this, so it would do nothing";
-        let fault = error_at(source, setting, message);
-        return Err(fault.note("a setting holds for the questions below it"));
-    }
-    Ok(questions)
+fn is_question(line: &Pair<'_, Rule>) -> bool {
+    matches!(line.as_rule(), Rule::run | Rule::question)
 }
 
 fn check_version(source: &Source) -> Result<(), Diagnostic> {
-    let stated = source.text.lines().filter_map(stated_version);
-    if let Some(version) = stated.max()
-        && version > VERSION
-    {
-        let message = format!(
-            "this key is version {version}, and this gabarito reads up to version {VERSION}"
-        );
-        let fault = source
-            .error(&(0..0), message)
-            .note("upgrade gabarito to open it");
-        return Err(fault.note(SECTION_ADVICE));
+    let stated = |line: &str| -> Option<u64> {
+        let parts = Grammar::parse(Rule::version, line.trim()).ok()?;
+        parts.flatten().last()?.as_str().parse().ok()
+    };
+    let version = source.text.lines().filter_map(stated).max().unwrap_or(0);
+    if version <= VERSION {
+        return Ok(());
     }
-    Ok(())
-}
-
-fn stated_version(line: &str) -> Option<u64> {
-    let parts = Grammar::parse(Rule::version, line.trim()).ok()?;
-    let number = parts.flatten().last()?;
-    number.as_str().parse().ok()
+    let message =
+        format!("this key is version {version}, and this gabarito reads up to version {VERSION}");
+    let fault = source.error(&(0..0), message);
+    Err(fault
+        .note("upgrade gabarito to open it")
+        .note(SECTION_ADVICE))
 }
 
 /// A line such as `4 A or C points 2`, which must have the number `due`.
@@ -287,20 +275,17 @@ fn apply(
     part: &Pair<'_, Rule>,
     question: &mut Question,
 ) -> Result<(), Diagnostic> {
-    let too_long = || error_at(source, part, "this number is too long");
+    let amount = || {
+        let amount = part.clone().into_inner().as_str().replace(',', ".");
+        Number::parse(&amount).ok_or_else(|| error_at(source, part, "this number is too long"))
+    };
     match part.as_rule() {
-        Rule::points => question.points = amount(part).ok_or_else(too_long)?,
-        Rule::penalty => question.penalty = amount(part).ok_or_else(too_long)?,
+        Rule::points => question.points = amount()?,
+        Rule::penalty => question.penalty = amount()?,
         Rule::letter => question.accepted.add(part.as_str().as_bytes()[0]),
         _ => {}
     }
     Ok(())
-}
-
-/// The number in `points 2,5`.
-fn amount(setting: &Pair<'_, Rule>) -> Option<Number> {
-    let amount = setting.clone().into_inner().next()?;
-    Number::parse(&amount.as_str().replace(',', "."))
 }
 
 fn error_at(source: &Source, pair: &Pair<'_, Rule>, message: &str) -> Diagnostic {
@@ -324,10 +309,8 @@ fn syntax_error(source: &Source, error: &pest::error::Error<Rule>) -> Diagnostic
     }
 
     let rest_of_line = source.text[at..].lines().next().unwrap_or_default();
-    let found = match rest_of_line.split_whitespace().next() {
-        Some(word) => quote(word),
-        None => "the end of the line".to_owned(),
-    };
+    let word = rest_of_line.split_whitespace().next();
+    let found = word.map_or("the end of the line".to_owned(), quote);
     let message = format!("expected {}, found {found}", listed(expected, "or"));
     let line = source.text[..at].rsplit('\n').next().unwrap_or_default();
     let advice = if line.to_lowercase().contains("version") {

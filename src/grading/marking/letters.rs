@@ -35,10 +35,7 @@ impl Letters {
 
     /// The letter, if there is exactly one.
     pub(super) fn only(self) -> Option<char> {
-        if self.count() != 1 {
-            return None;
-        }
-        Some(char::from(b'A' + self.0.ilog2() as u8))
+        (self.count() == 1).then(|| char::from(b'A' + self.0.ilog2() as u8))
     }
 
     pub(crate) fn each(self) -> impl Iterator<Item = char> {
@@ -64,15 +61,10 @@ impl Letters {
     /// such letter and sign follow is part of an option's text.
     fn parse_options(text: &str, first: u8, sign: u8) -> Self {
         let mut marked = Self::of(first);
-        for part in text.split([';', ',', '\n']).skip(1) {
-            match option(part.trim_start()) {
-                Some((letter, own_sign))
-                    if own_sign == sign
-                        && letter.is_ascii_uppercase() == first.is_ascii_uppercase() =>
-                {
-                    marked.add(letter);
-                }
-                _ => {}
+        let parts = text.split([';', ',', '\n']).skip(1);
+        for (letter, own_sign) in parts.filter_map(|part| option(part.trim_start())) {
+            if own_sign == sign && letter.is_ascii_uppercase() == first.is_ascii_uppercase() {
+                marked.add(letter);
             }
         }
         marked

@@ -14,7 +14,7 @@ pub(crate) struct Marks<'a> {
     pub counts: Counts,
 }
 
-/// How many answers were of each kind. An annulled question is in none.
+/// How many answers were of each kind, on one paper or to one question.
 #[derive(Default)]
 pub(crate) struct Counts {
     pub right: usize,
@@ -24,46 +24,30 @@ pub(crate) struct Counts {
     pub double: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
-    Right,
-    Wrong,
-    Blank,
-    Double,
-    Annulled,
-}
-
-impl Mark {
-    pub(super) fn of(question: &Question, answer: Letters) -> Self {
-        if question.is_annulled() {
-            return Self::Annulled;
-        }
-        match answer.count() {
-            0 => Self::Blank,
-            1 if question.accepted.overlaps(answer) => Self::Right,
-            1 => Self::Wrong,
-            _ => Self::Double,
-        }
+impl Counts {
+    pub(super) fn add(&mut self, question: &Question, answer: Letters) {
+        *match answer.count() {
+            0 => &mut self.blank,
+            1 if question.accepts(answer) => &mut self.right,
+            1 => &mut self.wrong,
+            _ => &mut self.double,
+        } += 1;
     }
 }
 
 impl<'a> Marks<'a> {
+    /// An annulled question gives its points, and is not counted.
     pub(super) fn new(version: &'a Version, paper: &'a Paper) -> Self {
         let mut score = Number::ZERO;
         let mut counts = Counts::default();
         for (question, &answer) in version.questions.iter().zip(&paper.answers) {
-            match Mark::of(question, answer) {
-                Mark::Right => {
-                    counts.right += 1;
-                    score = &score + &question.points;
-                }
-                Mark::Wrong => {
-                    counts.wrong += 1;
-                    score = &score - &question.penalty;
-                }
-                Mark::Blank => counts.blank += 1,
-                Mark::Double => counts.double += 1,
-                Mark::Annulled => score = &score + &question.points,
+            if question.is_annulled() || question.accepts(answer) {
+                score = &score + &question.points;
+            } else if answer.count() == 1 {
+                score = &score - &question.penalty;
+            }
+            if !question.is_annulled() {
+                counts.add(question, answer);
             }
         }
         Self {

@@ -32,14 +32,11 @@ impl<'a> Marking<'a> {
         let papers: Vec<Marks<'_>> = papers.iter().map(mark).collect();
         let mut questions = Vec::new();
         for (position, version) in key.versions.iter().enumerate() {
-            let sat = papers
-                .iter()
-                .filter(|marks| marks.paper.version == position);
-            let sat: Vec<&Marks<'_>> = sat.collect();
+            let has_sat = |marks: &&Marks<'_>| marks.paper.version == position;
+            let sat = Vec::from_iter(papers.iter().filter(has_sat));
+            let spread = |question| Spread::new(version, question, &sat);
             if !sat.is_empty() {
-                questions.extend(
-                    (0..key.questions()).map(|question| Spread::new(version, question, &sat)),
-                );
+                questions.extend((0..key.questions()).map(spread));
             }
         }
         Self {

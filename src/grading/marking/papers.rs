@@ -13,7 +13,6 @@ use crate::support::text::{counted, quote};
 
 /// A level this near to the threshold could be a faint mark or a poor erasure.
 const FAINT_MARGIN: u8 = 15;
-const WHITE: u8 = u8::MAX;
 
 /// One student's answers.
 pub(crate) struct Paper {
@@ -62,7 +61,12 @@ impl Answers {
         }
         sheet::check_options(&mut sheets, options)?;
         let papers = match sheets.first() {
-            Some(sheet) => reader.sheet_papers(sheet, version_column),
+            Some(sheet) => reader
+                .sheet_papers(sheet, version_column)
+                .unwrap_or_else(|fault| {
+                    reader.faults.push(fault.in_file(&file));
+                    Vec::new()
+                }),
             None => reader.text_papers(&file, bytes)?,
         };
         let warnings = reader.warnings;
@@ -77,11 +81,8 @@ impl Answers {
 /// No sheet begins with a line of nothing but numbers.
 fn is_optical_mark_input(bytes: &[u8]) -> bool {
     let head = files::decode(&bytes[..bytes.len().min(256)]);
-    let Some(line) = head.trim_start().lines().next() else {
-        return false;
-    };
-    line.chars()
-        .all(|character| character.is_ascii_digit() || character.is_whitespace())
+    let is_numbers = |line: &str| line.chars().all(|sign| "0123456789 \t\r".contains(sign));
+    head.trim_start().lines().next().is_some_and(is_numbers)
 }
 
 /// Goes on after a fault, so that one run shows them all.
@@ -134,36 +135,25 @@ impl Reader<'_> {
         Ok(papers)
     }
 
-    fn sheet_papers(&mut self, sheet: &Sheet, version_column: Option<&str>) -> Vec<Paper> {
+    fn sheet_papers(
+        &mut self,
+        sheet: &Sheet,
+        version_column: Option<&str>,
+    ) -> Result<Vec<Paper>, Diagnostic> {
         self.faults.extend_from_slice(&sheet.faults);
         self.warnings.extend_from_slice(&sheet.warnings);
-        let found = versions::column(sheet, self.key, version_column).and_then(|version| {
-            Ok((
-                version,
-                columns::of_questions(sheet, self.key.questions(), version)?,
-            ))
-        });
-        let (version_column, questions) = match found {
-            Ok(found) => found,
-            Err(fault) => {
-                self.faults.push(fault.in_file(&sheet.file));
-                return Vec::new();
-            }
-        };
+        let version_column = versions::column(sheet, self.key, version_column)?;
+        let questions = columns::of_questions(sheet, self.key.questions(), version_column)?;
         self.record_uses("questions", questions.concat());
-        self.record_uses(
-            "version",
-            version_column.filter(|_| self.key.has_versions()),
-        );
+        let used = version_column.filter(|_| self.key.has_versions());
+        self.record_uses("version", used);
 
         let mut papers = Vec::with_capacity(sheet.rows.len());
         for row in &sheet.rows {
-            let mut cells = questions.iter().flatten();
-            self.faults
-                .extend(cells.find_map(|&column| sheet.check_cell(row, column).err()));
             let mut answers = Vec::with_capacity(questions.len());
             for (columns, question) in questions.iter().zip(1..) {
-                answers.push(self.answer(sheet, row, question, columns));
+                let answer = self.answer(sheet, row, question, columns);
+                answers.extend(answer.map_err(|fault| self.faults.push(fault)));
             }
             match versions::of_row(sheet, row, version_column, self.key) {
                 Ok(version) => papers.push(Paper {
@@ -178,7 +168,7 @@ impl Reader<'_> {
         for row in &sheet.key_rows {
             self.check_key_row(sheet, row, &questions);
         }
-        papers
+        Ok(papers)
     }
 
     fn record_uses(&mut self, purpose: &str, columns: impl IntoIterator<Item = usize>) {
@@ -194,9 +184,7 @@ impl Reader<'_> {
     fn check_key_row(&mut self, sheet: &Sheet, row: &Row, questions: &[Vec<usize>]) {
         let differs = |(question, columns): &(&Question, &Vec<usize>)| {
             let letters = Letters::parse(row.shown(columns[0])).unwrap_or(Letters::NONE);
-            letters.only().is_some()
-                && !question.is_annulled()
-                && !question.accepted.overlaps(letters)
+            letters.count() == 1 && !question.is_annulled() && !question.accepts(letters)
         };
         let differences = self.key.versions.iter().map(|version| {
             let mut pairs = version.questions.iter().zip(questions);
@@ -204,68 +192,47 @@ impl Reader<'_> {
         });
         if let Some(columns) = differences.collect::<Option<Vec<usize>>>() {
             let letter = quote(row.shown(columns[0]));
-            let fault = Diagnostic::error(format!(
-                "this row of right answers has {letter}, and the key does not"
-            ));
-            let name = [sheet.number_for(row)];
-            let ignore = sheet.options.advise(Setting::IgnoreRows, &name);
-            let fault = fault.note(format!("if the key is right, {ignore}"));
-            self.faults.push(sheet.at(row.number, columns[0], fault));
+            let message = format!("this row of right answers has {letter}, and the key does not");
+            let ignore = sheet
+                .options
+                .advise(Setting::IgnoreRows, &[sheet.number_for(row)]);
+            let fault = sheet.fault(row.number, columns[0], message);
+            self.faults
+                .push(fault.note(format!("if the key is right, {ignore}")));
         }
     }
 
     /// One column holds letters or five grey levels. Five columns hold a level each.
-    fn answer(&mut self, sheet: &Sheet, row: &Row, question: usize, columns: &[usize]) -> Letters {
-        let first = columns[0];
-        let text = row.shown(first);
-        let mut levels = Vec::new();
-        if columns.len() > 1 {
-            for &column in columns {
-                levels.push(self.level(sheet, row, column, row.shown(column)));
-            }
-        } else if text.starts_with(|character: char| character.is_ascii_digit()) {
-            for word in text.split([' ', ',', ';']).filter(|word| !word.is_empty()) {
-                levels.push(self.level(sheet, row, first, word));
-            }
-        } else {
-            return self.letters(sheet, row, first);
+    fn answer(
+        &mut self,
+        sheet: &Sheet,
+        row: &Row,
+        question: usize,
+        columns: &[usize],
+    ) -> Result<Letters, Diagnostic> {
+        let mut cells = Vec::new();
+        for &column in columns {
+            sheet.check_cell(row, column)?;
+            cells.push(row.shown(column));
         }
-
-        let Ok(levels) = Levels::try_from(levels) else {
-            let message = format!("{} is neither a letter nor five grey levels", quote(text));
-            self.faults.push(sheet.fault(row.number, first, message));
-            return Letters::NONE;
-        };
+        let (text, first) = (cells.join(" "), columns[0]);
+        let fault =
+            |what: &str| sheet.fault(row.number, first, format!("{} is {what}", quote(&text)));
+        if columns.len() == 1 && !text.starts_with(|sign: char| sign.is_ascii_digit()) {
+            let advice = "an answer is a letter, several as in `BD` or `B;D`, or nothing";
+            return Letters::parse(&text).ok_or_else(|| fault("not an answer").note(advice));
+        }
+        let words = text.split([' ', ',', ';']).filter(|word| !word.is_empty());
+        let levels: Option<Vec<u8>> = words.map(|word| word.parse().ok()).collect();
+        let levels = levels
+            .filter(|_| !cells.contains(&""))
+            .and_then(|all| Levels::try_from(all).ok());
+        let levels =
+            levels.ok_or_else(|| fault("neither a letter nor five grey levels from 0 to 255"))?;
         for warning in self.faint_marks(levels, &sheet.id(row), question) {
             self.warnings.push(sheet.at(row.number, first, warning));
         }
-        optical_mark::filled(levels, self.threshold)
-    }
-
-    fn letters(&mut self, sheet: &Sheet, row: &Row, column: usize) -> Letters {
-        let text = row.shown(column);
-        if let Some(letters) = Letters::parse(text) {
-            return letters;
-        }
-        let fault = Diagnostic::error(format!("{} is not an answer", quote(text)))
-            .note("an answer is a letter, several as in `BD` or `B;D`, or nothing");
-        self.faults.push(sheet.at(row.number, column, fault));
-        Letters::NONE
-    }
-
-    /// The grey level that `text`, all or part of a cell, stands for.
-    fn level(&mut self, sheet: &Sheet, row: &Row, column: usize, text: &str) -> u8 {
-        if let Ok(level) = text.parse() {
-            return level;
-        }
-        let found = if text.is_empty() {
-            "an empty cell".to_owned()
-        } else {
-            quote(text)
-        };
-        let fault = Diagnostic::error(format!("{found} is not a grey level from 0 to 255"));
-        self.faults.push(sheet.at(row.number, column, fault));
-        WHITE
+        Ok(optical_mark::filled(levels, self.threshold))
     }
 
     /// A warning for each box that could have been taken either way.

@@ -1,11 +1,10 @@
 //! How the class answered one question, and whether its best students disagree with the key.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::key::{Question, Version};
 use super::letters::Letters;
-use super::marks::{Mark, Marks};
+use super::marks::{Counts, Marks};
 
 /// How many of the best students must agree before they are believed over the key.
 const FEWEST_BEST: usize = 2;
@@ -18,19 +17,11 @@ pub(crate) struct Spread<'a> {
     /// From 1.
     pub number: usize,
     pub question: &'a Question,
-    pub tally: Tally,
+    pub counts: Counts,
+    /// How many chose each letter that anyone chose.
+    pub letters: BTreeMap<char, usize>,
     /// Set if the best students mostly miss it.
     pub doubt: Option<Doubt>,
-}
-
-/// How many students gave each answer.
-#[derive(Default)]
-pub(crate) struct Tally {
-    pub right: usize,
-    /// Only the letters that someone chose.
-    pub letters: BTreeMap<char, usize>,
-    pub blank: usize,
-    pub double: usize,
 }
 
 pub(crate) struct Doubt {
@@ -47,58 +38,45 @@ impl<'a> Spread<'a> {
     pub(super) fn new(version: &'a Version, position: usize, papers: &[&Marks<'_>]) -> Self {
         let question = &version.questions[position];
         let answers = papers.iter().map(|marks| marks.paper.answers[position]);
+        let (counts, letters) = tally(question, answers);
         Self {
             version: &version.name,
             students: papers.len(),
             number: position + 1,
             question,
-            tally: tally(question, answers),
+            counts,
+            letters,
             doubt: doubt(question, &best_answers(question, position, papers)),
         }
     }
 }
 
-fn tally(question: &Question, answers: impl Iterator<Item = Letters>) -> Tally {
-    let mut tally = Tally::default();
+fn tally(
+    question: &Question,
+    answers: impl Iterator<Item = Letters>,
+) -> (Counts, BTreeMap<char, usize>) {
+    let (mut counts, mut letters) = (Counts::default(), BTreeMap::new());
     for answer in answers {
-        if Mark::of(question, answer) == Mark::Right {
-            tally.right += 1;
-        }
-        match answer.only() {
-            Some(letter) => *tally.letters.entry(letter).or_default() += 1,
-            None if answer == Letters::NONE => tally.blank += 1,
-            None => tally.double += 1,
+        counts.add(question, answer);
+        if let Some(letter) = answer.only() {
+            *letters.entry(letter).or_default() += 1;
         }
     }
-    tally
+    (counts, letters)
 }
 
 /// The answers of the best third of the class, and of any who tie with them. They are ranked by the
 /// other questions, so that a wrong key does not pick its own judges.
 fn best_answers(question: &Question, position: usize, papers: &[&Marks<'_>]) -> Vec<Letters> {
-    struct Ranked {
-        right_elsewhere: usize,
-        answer: Letters,
-    }
-    let mut ranked = Vec::with_capacity(papers.len());
-    for marks in papers {
-        let answer = marks.paper.answers[position];
-        let is_right = Mark::of(question, answer) == Mark::Right;
-        let right_elsewhere = marks.counts.right - usize::from(is_right);
-        ranked.push(Ranked {
-            right_elsewhere,
-            answer,
-        });
-    }
-    ranked.sort_by_key(|student| Reverse(student.right_elsewhere));
-
-    let third = papers.len().div_ceil(3);
-    let Some(last) = ranked[..third].last() else {
-        return Vec::new();
+    let rank = |marks: &&Marks<'_>| {
+        let is_right = question.accepts(marks.paper.answers[position]);
+        marks.counts.right - usize::from(is_right)
     };
-    let is_among_best = |student: &&Ranked| student.right_elsewhere >= last.right_elsewhere;
-    let best = ranked.iter().take_while(is_among_best);
-    best.map(|student| student.answer).collect()
+    let mut ranks = Vec::from_iter(papers.iter().map(rank));
+    ranks.sort_unstable();
+    let least = ranks.iter().nth_back(papers.len().saturating_sub(1) / 3);
+    let best = papers.iter().filter(|marks| Some(&rank(marks)) >= least);
+    best.map(|marks| marks.paper.answers[position]).collect()
 }
 
 /// The best students doubt the key if under half of them are right, and more agree on another
@@ -107,15 +85,12 @@ fn doubt(question: &Question, best: &[Letters]) -> Option<Doubt> {
     if question.is_annulled() {
         return None;
     }
-    let Tally { right, letters, .. } = tally(question, best.iter().copied());
+    let (Counts { right, .. }, letters) = tally(question, best.iter().copied());
     // Reversed, so that a tie goes to the earlier letter.
     let (favourite, votes) = letters.into_iter().rev().max_by_key(|(_, votes)| *votes)?;
     let most_miss_it = 2 * right < best.len();
     let agree_on_another = votes >= FEWEST_BEST && votes > right;
-    if !most_miss_it || !agree_on_another {
-        return None;
-    }
-    Some(Doubt {
+    (most_miss_it && agree_on_another).then_some(Doubt {
         best: best.len(),
         right,
         favourite,

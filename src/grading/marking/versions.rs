@@ -29,19 +29,7 @@ pub(super) fn column(
         };
         columns = best;
     } else {
-        let says_version = |word: &str| Phrases("version, versao").has(word);
-        let is_short = |column: &Column| {
-            sheet
-                .rows
-                .iter()
-                .all(|row| !row.shown(column.index).contains(')'))
-        };
-        columns.retain(|column| {
-            column.title.is(TITLES)
-                || (column.title.words.each().any(says_version)
-                    && is_short(column)
-                    && !column.title.words.has_number())
-        });
+        columns.retain(|column| may_have_versions(sheet, column));
     }
 
     // A column that is the same for all, such as the exam's name, tells nothing.
@@ -64,6 +52,16 @@ pub(super) fn column(
     }
 }
 
+/// A question may speak of a version too, but it has a number or answers such as `B) text`.
+fn may_have_versions(sheet: &Sheet, column: &Column) -> bool {
+    let words = &column.title.words;
+    let says_so = words
+        .each()
+        .any(|word| matches!(word, "version" | "versao"));
+    let has_option = |row: &Row| row.shown(column.index).contains(')');
+    column.title.is(TITLES) || says_so && !words.has_number() && !sheet.rows.iter().any(has_option)
+}
+
 /// The first few different ones.
 fn values(sheet: &Sheet, column: usize) -> Vec<&str> {
     let mut values: Vec<&str> = Vec::new();
@@ -81,15 +79,13 @@ fn values(sheet: &Sheet, column: usize) -> Vec<&str> {
 }
 
 fn mixed_versions(sheet: &Sheet, column: &Column) -> Diagnostic {
-    let title = &column.title.text;
+    let (title, options) = (column.title.text.clone(), &sheet.options);
     let values = listed(values(sheet, column.index).iter().map(quote), "and");
     let message = format!(
         "{} has the versions {values}, and the key has only one",
-        quote(title)
+        quote(&title)
     );
-    let exclude = sheet
-        .options
-        .advise(Setting::ExcludeColumns, &[title.to_owned()]);
+    let exclude = options.advise(Setting::ExcludeColumns, &[title]);
     Diagnostic::error(message)
         .note("give the key a section for each version, under a line such as `[A]`")
         .note(format!("if one key serves all, {exclude}"))

@@ -14,25 +14,30 @@ impl Sheet {
     /// Its title, its rows of maxima, a column beside it and scores such as `8 / 10` may each say
     /// it, and then must agree.
     pub(crate) fn maximum(&self, column: usize) -> Result<Option<Number>, Diagnostic> {
-        let mut found = self.columns[column].title.decoration.maximum.clone();
-        for row in &self.maxima {
-            let maximum = self.maximum_in(row, column, column)?;
-            self.agree(&mut found, maximum, row, column)?;
+        let mut claims = Vec::new();
+        let companions = self.with_role(ColumnRole::Maximum { of: column });
+        let beside = companions.flat_map(|at| self.rows.iter().map(move |row| (row, at)));
+        for (row, at) in self.maxima.iter().map(|row| (row, column)).chain(beside) {
+            claims.extend(self.maximum_in(row, at, column)?.map(|max| (max, row, at)));
         }
-        for companion in self.with_role(ColumnRole::Maximum { of: column }) {
-            for row in &self.rows {
-                let maximum = self.maximum_in(row, companion, column)?;
-                self.agree(&mut found, maximum, row, companion)?;
+        for row in self
+            .rows
+            .iter()
+            .filter(|row| row.shown(column).contains('/'))
+        {
+            if let Some(Value::Fraction { of, .. }) = score::value(row.shown(column)) {
+                claims.push((of, row, column));
             }
         }
-        for row in &self.rows {
-            if row.shown(column).contains('/')
-                && let Some(Value::Fraction { of, .. }) = score::value(row.shown(column))
-            {
-                self.agree(&mut found, Some(of), row, column)?;
-            }
+        let titled = self.columns[column].title.decoration.maximum.as_ref();
+        let Some(first) = titled.or(claims.first().map(|(max, ..)| max)) else {
+            return Ok(self.maximum_by_twin(column));
+        };
+        if let Some((other, row, at)) = claims.iter().find(|(max, ..)| max != first) {
+            let message = format!("the maximum is {other} here, and {first} higher up");
+            return Err(self.fault(row.number, *at, message));
         }
-        Ok(found.or_else(|| self.maximum_by_twin(column)))
+        Ok(Some(first.clone()))
     }
 
     /// Moodle gives no maximum, but one follows from a score and its twin: 19 points are 95%.
@@ -76,30 +81,8 @@ impl Sheet {
             }
             _ => score::text_fault(text),
         };
-        Err(self.maximum_fault(row, column, message))
-    }
-
-    fn agree(
-        &self,
-        found: &mut Option<Number>,
-        maximum: Option<Number>,
-        row: &Row,
-        column: usize,
-    ) -> Result<(), Diagnostic> {
-        match (&found, maximum) {
-            (Some(earlier), Some(maximum)) if *earlier != maximum => {
-                let message = format!("the maximum is {maximum} here, and {earlier} higher up");
-                return Err(self.maximum_fault(row, column, message));
-            }
-            (None, maximum) => *found = maximum,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn maximum_fault(&self, row: &Row, column: usize, message: String) -> Diagnostic {
-        let fault = Diagnostic::error(message).note("this cell gives an item's maximum");
-        self.at(row.number, column, fault)
+        let fault = self.fault(row.number, column, message);
+        Err(fault.note("this cell gives an item's maximum"))
     }
 }
 

@@ -143,7 +143,7 @@ pub(crate) fn cells(file: &str, bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>>
     };
     let mut tables = file::tables(bytes, &mut sheet).map_err(|fault| sheet.failure(fault))?;
     require_none(sheet.faults)?;
-    let rows = tables.swap_remove(0).rows;
+    let (_, rows) = tables.swap_remove(0);
     let width = |row: &Row| row.cells.last().map_or(0, |cell| cell.column as usize + 1);
     if rows.iter().map(width).sum::<usize>() > row::MAX_CELLS {
         require_none(vec![row::too_many_cells().in_file(file)])?;
@@ -192,14 +192,13 @@ impl Sheet {
         let mut sheets: Vec<Self> = Vec::new();
         let mut left_out = Vec::new();
         let mut first_failure = None;
-        for table in tables {
+        for (tab, rows) in tables {
             let mut sheet = blank.clone();
-            let tab = table.tab.unwrap_or_default();
             if has_tabs {
                 sheet.file = format!("{}[{tab}]", blank.file);
                 sheet.options.is_one_of_several = true;
             }
-            match sheet.take_account(table.rows) {
+            match sheet.take_account(rows) {
                 Ok(()) if sheets.first().is_none_or(|first| first.is_like(&sheet)) => {
                     sheets.push(sheet);
                     continue;

@@ -26,7 +26,6 @@ pub(super) enum CellKind {
     Text,
     Number,
     Date,
-    Error,
     /// It is a formula whose stored value is missing or cannot be believed.
     Stale,
 }

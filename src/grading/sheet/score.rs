@@ -127,21 +127,11 @@ pub(super) fn has_one_group_of_three(text: &str) -> bool {
     (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
 }
 
-fn looks_like_a_date(text: &str) -> bool {
-    let parts = text.split(['/', '-', '.']);
-    parts
-        .filter(|part| part.starts_with(char::is_numeric))
-        .count()
-        == 3
-}
-
 /// The score in a cell of an item that is out of `maximum`. Zero stands for no maximum.
 fn parse(cell: &Cell, is_percent: bool, maximum: &Number) -> Result<Score, String> {
     let text = cell.text.strip_prefix('\'').unwrap_or(&cell.text);
-    match cell.kind {
-        CellKind::Date => return Err(DATE_FAULT.to_owned()),
-        CellKind::Error => return Err(error_fault(text)),
-        CellKind::Number | CellKind::Text | CellKind::Stale => {}
+    if cell.kind == CellKind::Date {
+        return Err(DATE_FAULT.to_owned());
     }
     let hundred = Number::int(100);
     let (points, out_of) = match value(text) {
@@ -178,17 +168,13 @@ pub(super) fn thousands_fault(text: &str) -> String {
 
 /// What is wrong with a cell that holds no number.
 pub(super) fn text_fault(text: &str) -> String {
-    if is_error(text) {
-        error_fault(text)
-    } else if looks_like_a_date(text) {
-        format!("{} is a date, not a score", quote(text))
-    } else {
-        format!("{} is text, not a score", quote(text))
+    let parts = text.split(['/', '-', '.']);
+    let figures = parts.filter(|part| part.starts_with(char::is_numeric));
+    match (is_error(text), figures.count()) {
+        (true, _) => format!("this is the error {}, not a score", quote(text)),
+        (false, 3) => format!("{} is a date, not a score", quote(text)),
+        (false, _) => format!("{} is text, not a score", quote(text)),
     }
-}
-
-fn error_fault(text: &str) -> String {
-    format!("this is the error {}, not a score", quote(text))
 }
 
 impl Sheet {
@@ -212,33 +198,35 @@ impl Sheet {
 
     /// Refuses a cell whose value the file does not really have.
     pub(crate) fn check_cell(&self, row: &Row, column: usize) -> Result<(), Diagnostic> {
-        let stale = row.cell(column).filter(|cell| cell.kind == CellKind::Stale);
-        let fault = match stale {
-            _ if row.width.is_some_and(|width| width <= column) => {
-                let pad = self.options.advise(Setting::PadRows, &[]);
-                Diagnostic::error("this row ends early, so it is not clear which cell it lacks")
-                    .note(format!(
-                        "if short rows only lack blanks at their end, {pad}"
-                    ))
-            }
+        let fault = |message: &str| self.fault(row.number, column, message);
+        if row.width.is_some_and(|width| width <= column) {
+            let pad = self.options.advise(Setting::PadRows, &[]);
+            let fault = fault("this row ends early, so it is not clear which cell it lacks");
+            return Err(fault.note(format!(
+                "if short rows only lack blanks at their end, {pad}"
+            )));
+        }
+        match row.cell(column).filter(|cell| cell.kind == CellKind::Stale) {
             Some(cell) if cell.text.is_empty() => {
-                Diagnostic::error("this formula has no stored value").note(RECALCULATE)
+                Err(fault("this formula has no stored value").note(RECALCULATE))
             }
-            Some(cell) if !self.options.is_on(Setting::TrustFormulas) => {
+            Some(cell) => {
                 let stored = quote(&*cell.text);
-                self.stale_fault(format!(
-                    "this formula shows {stored}, but may not have been worked out from the cells as they are"
-                ))
+                self.unless_trusted(fault(&format!(
+                    "this formula shows {stored}, which may be out of date"
+                )))
             }
-            _ => return Ok(()),
-        };
-        Err(self.at(row.number, column, fault))
+            None => Ok(()),
+        }
     }
 
-    fn stale_fault(&self, message: String) -> Diagnostic {
+    fn unless_trusted(&self, fault: Diagnostic) -> Result<(), Diagnostic> {
+        if self.options.is_on(Setting::TrustFormulas) {
+            return Ok(());
+        }
         let trust = self.options.advise(Setting::TrustFormulas, &[]);
-        let fault = Diagnostic::error(message).note(RECALCULATE);
-        fault.note(format!("if the values are right as they are, {trust}"))
+        let advice = format!("if the values are right as they are, {trust}");
+        Err(fault.note(RECALCULATE).note(advice))
     }
 
     /// Refuses a column of scores out of `maximum` whose numbers could be read in two ways.
@@ -247,17 +235,20 @@ impl Sheet {
         let has_points = found.content.plain_numbers > 0 && !found.is_percent;
         let is_titled_percent = found.title.decoration.display == Display::Percentage;
         let advice = "write every score of the column with a `%`, or none";
-        let fault = if found.is_stale && !self.options.is_on(Setting::TrustFormulas) {
-            self.stale_fault("this unit's grade was never worked out from its parts".to_owned())
+        let fault = |message: &str| self.fault(self.header_row, column, message);
+        if found.is_stale {
+            self.unless_trusted(fault(
+                "this unit's grade was never worked out from its parts",
+            ))
         } else if has_points && is_titled_percent && *maximum != Number::ONE {
-            Diagnostic::error("this column's numbers may be percentages, or shares of 1")
-                .note(advice)
+            Err(fault("this column's numbers may be percentages, or shares of 1").note(advice))
         } else if has_points && found.content.percentages > 0 && *maximum != Number::int(100) {
-            Diagnostic::error("this column has percentages, so its plain numbers may be some too")
-                .note(advice)
+            Err(
+                fault("this column has percentages, so its plain numbers may be some too")
+                    .note(advice),
+            )
         } else {
-            return Ok(());
-        };
-        Err(self.at(self.header_row, column, fault))
+            Ok(())
+        }
     }
 }

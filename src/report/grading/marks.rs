@@ -106,7 +106,7 @@ fn paper_json(marks: &Marks<'_>) -> Value {
 fn question_rows(marking: &Marking<'_>) -> Vec<Vec<String>> {
     let mut letters: BTreeSet<char> = ('A'..='E').collect();
     for spread in &marking.questions {
-        letters.extend(spread.tally.letters.keys());
+        letters.extend(spread.letters.keys());
     }
     let mut header = Vec::from_iter(marking.has_versions.then(|| "version".to_owned()));
     header.extend(["question", "key", "right"].map(str::to_owned));
@@ -121,19 +121,19 @@ fn question_rows(marking: &Marking<'_>) -> Vec<Vec<String>> {
 }
 
 fn question_row(spread: &Spread<'_>, letters: &BTreeSet<char>) -> Vec<String> {
-    let tally = &spread.tally;
+    let counts = &spread.counts;
     let right = if spread.question.is_annulled() {
         "-".to_owned()
     } else {
-        percentage(tally.right, spread.students)
+        percentage(counts.right, spread.students)
     };
     let mut row = Vec::from_iter(named(spread.version).map(str::to_owned));
     row.extend([spread.number.to_string(), accepted(spread.question), right]);
     for letter in letters {
-        row.push(tally.letters.get(letter).unwrap_or(&0).to_string());
+        row.push(spread.letters.get(letter).unwrap_or(&0).to_string());
     }
-    row.push(tally.blank.to_string());
-    row.push(tally.double.to_string());
+    row.push(counts.blank.to_string());
+    row.push(counts.double.to_string());
     row.push(match spread.doubt {
         Some(_) => "check the key".to_owned(),
         None => String::new(),
@@ -145,10 +145,10 @@ fn question_json(spread: &Spread<'_>) -> Value {
     let object = json!({
         "question": spread.number,
         "key": accepted(spread.question),
-        "right": spread.tally.right,
-        "answers": spread.tally.letters,
-        "blank": spread.tally.blank,
-        "double": spread.tally.double,
+        "right": spread.counts.right,
+        "answers": spread.letters,
+        "blank": spread.counts.blank,
+        "double": spread.counts.double,
         "suspect": spread.doubt.is_some(),
     });
     with_version(object, spread.version)

@@ -6,20 +6,6 @@ use crate::grading::gradebook::outcome::{GroupResult, Replacement, Standing};
 use crate::grading::gradebook::policy::{Resit, ResitRule};
 use crate::support::number::Number;
 
-/// A score that a resit could replace.
-struct Replaceable<'c> {
-    item: usize,
-    score: &'c Number,
-    max: &'c Number,
-}
-
-impl Replaceable<'_> {
-    /// Whether it is a greater part of its maximum than `other` is.
-    fn is_above(&self, other: &Self) -> bool {
-        self.score * other.max > other.score * self.max
-    }
-}
-
 impl Course<'_> {
     /// The least score with two decimals that passes. A higher score never does worse, so halving
     /// finds it.
@@ -87,40 +73,32 @@ impl Course<'_> {
         group: usize,
         resit: &Number,
     ) -> Option<GroupResult> {
-        let candidates = self.replaceable(student, group);
+        let rules = &self.policy.groups[group];
+        let mut candidates = Vec::new();
+        let items = self.items[group].iter().zip(&student.scores[group]);
+        for (position, (item, score)) in items.enumerate() {
+            if let Some(score) = rules
+                .counted(score)
+                .filter(|_| item.possible > Number::ZERO)
+            {
+                candidates.push((position, score, &item.max));
+            }
+        }
         let mut best: Option<GroupResult> = None;
-        for candidate in &candidates {
-            // Cross-multiplied, since the two may be out of different maxima.
-            let is_beaten = candidate.score * &self.resit_max < resit * candidate.max;
-            if !is_beaten || candidates.iter().any(|other| candidate.is_above(other)) {
+        for &(item, score, max) in &candidates {
+            // They are cross-multiplied, since they may be out of different maxima.
+            let is_beaten = score * &self.resit_max < resit * max;
+            let is_lower =
+                |&(_, other, other_max): &(_, &Number, &Number)| other * max < score * other_max;
+            if !is_beaten || candidates.iter().any(is_lower) {
                 continue;
             }
-            let replacement = Replacement {
-                item: candidate.item,
-                score: (resit * candidate.max).divide(&self.resit_max)?,
-            };
-            let result = self.group_result(student, group, Some(replacement));
+            let score = (resit * max).divide(&self.resit_max)?;
+            let result = self.group_result(student, group, Some(Replacement { item, score }));
             if best.as_ref().is_none_or(|best| result.grade > best.grade) {
                 best = Some(result);
             }
         }
         best
-    }
-
-    fn replaceable<'c>(&'c self, student: &'c Student, group: usize) -> Vec<Replaceable<'c>> {
-        let scores = &student.scores[group];
-        let mut replaceable = Vec::new();
-        for (position, item) in self.items[group].iter().enumerate() {
-            if item.possible > Number::ZERO
-                && let Some(score) = self.policy.groups[group].counted(&scores[position])
-            {
-                replaceable.push(Replaceable {
-                    item: position,
-                    score,
-                    max: &item.max,
-                });
-            }
-        }
-        replaceable
     }
 }

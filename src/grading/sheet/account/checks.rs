@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::content::Contents;
 use super::roles::RowRole;
 use super::rows;
-use crate::grading::sheet::row::{CellKind, Row, is_figure};
+use crate::grading::sheet::row::{Row, is_figure};
 use crate::grading::sheet::{Asker, Setting, Sheet, Words, score};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::text::{counted, quote};
@@ -26,8 +26,7 @@ impl Sheet {
             let label = self.label(row);
             let message = format!("{} may or may not be a student: {evidence}", quote(&label));
             let column = row.filled().next().map_or(0, |(column, _)| column);
-            let fault = self.fault(row.number, column, message);
-            self.faults.push(fault);
+            self.faults.push(self.fault(row.number, column, message));
 
             let is_unclear = is_figure(&label) || taken.contains(Words::new(&label).key());
             let name = [if is_unclear {
@@ -40,10 +39,8 @@ impl Sheet {
                 likeliest = Setting::StudentRows;
             } else if may_have_maxima && contents.compare(self, row).is_unbeaten {
                 (likeliest, may_have_maxima) = (Setting::MaxRows, false);
-                notes.push(format!(
-                    "for a row of maxima, {}",
-                    self.options.advise(likeliest, &name)
-                ));
+                let line = self.options.advise(likeliest, &name);
+                notes.push(format!("for a row of maxima, {line}"));
             }
             self.suggestions.push((likeliest, name.to_vec()));
             names.extend(name);
@@ -88,8 +85,8 @@ impl Sheet {
         };
         if cells > narrowest.max(width) || row.filled().any(|(column, _)| column >= width) {
             let cells = counted(cells, "cell");
-            let fault = Diagnostic::error(format!("this row has {cells}, and the header {width}"));
-            let fault = self.at(row.number, width, fault);
+            let message = format!("this row has {cells}, and the header {width}");
+            let fault = self.fault(row.number, width, message);
             let advice = "a comma inside a number or a name needs quotes around the cell";
             self.faults.push(fault.note(advice));
         }
@@ -103,34 +100,26 @@ impl Sheet {
     pub(super) fn check_ids(&mut self) {
         let mut first_rows = HashMap::with_capacity(self.rows.len());
         for row in &self.rows {
-            let id = self.id(row);
-            let first = *first_rows
-                .entry(self.key(row, self.id))
-                .or_insert(row.number);
-            let is_error = row
-                .cell(self.id)
-                .is_some_and(|cell| cell.kind == CellKind::Error);
-            let mut advice = String::new();
-            let message = if id.is_empty() {
-                let name = [self.number_for(row)];
-                let ignore = self.options.advise(Setting::IgnoreRows, &name);
-                advice = format!("if it is no student, {ignore}");
-                "this row has no id".to_owned()
-            } else if is_mangled(&id) || is_error {
-                format!("a spreadsheet has turned this id into {}", quote(&*id))
-            } else if first != row.number {
-                if self.has_names_for_ids() {
-                    advice = "if they are two students, give the sheet a column of ids".to_owned();
-                }
-                format!(
-                    "the id {} appears twice: it is also in row {first}",
-                    quote(&*id)
-                )
-            } else {
+            let (id, key) = (self.id(row), self.key(row, self.id));
+            let (shown, first) = (quote(&*id), *first_rows.entry(key).or_insert(row.number));
+            let fault = |message: &str| self.fault(row.number, self.id, message);
+            let fault = if id.is_empty() {
+                let ignore = self
+                    .options
+                    .advise(Setting::IgnoreRows, &[self.number_for(row)]);
+                fault("this row has no id").note(format!("if it is no student, {ignore}"))
+            } else if is_mangled(&id) {
+                fault(&format!("a spreadsheet has turned this id into {shown}"))
+            } else if first == row.number {
                 continue;
+            } else {
+                let advice = "if they are two students, give the sheet a column of ids";
+                let twice = fault(&format!(
+                    "the id {shown} appears twice: it is also in row {first}"
+                ));
+                twice.note(if self.has_names_for_ids() { advice } else { "" })
             };
-            let fault = self.fault(row.number, self.id, message);
-            self.faults.push(fault.note(advice));
+            self.faults.push(fault);
         }
     }
 }

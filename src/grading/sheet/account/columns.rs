@@ -105,10 +105,11 @@ impl Sheet {
         for index in open {
             let Column { title, content, .. } = &self.columns[index];
             let words = &title.name_words;
-            let maximum_of = match MAXIMA.strip_end(words) {
-                Some("") => last_scores,
-                Some(name) => by_name.get(name.trim_end_matches('.')).copied(),
-                None => None,
+            let item =
+                |end: &str| words.key()[..words.key().len() - end.len()].trim_end_matches('.');
+            let maximum_of = match words.endings().find(|end| MAXIMA.has(end)) {
+                _ if MAXIMA.has(words.key()) => last_scores,
+                end => end.and_then(|end| by_name.get(item(end)).copied()),
             };
             let is_constant = content.numbers > 0 && content.lowest == content.highest
                 || words.key().ends_with("maxpoints");
@@ -129,10 +130,9 @@ impl Sheet {
                 }
                 None if has_words && extends_another => (Detail, "it has remarks on an item"),
                 None if has_words && !is_in_series => (Text, "it holds words"),
+                None if content.texts > content.numbers => continue,
                 None => {
-                    last_scores = (content.texts <= content.numbers)
-                        .then_some(index)
-                        .or(last_scores);
+                    last_scores = Some(index);
                     continue;
                 }
             };
@@ -170,9 +170,8 @@ impl Sheet {
             }
         }
         for index in 0..columns.len() {
-            let has_maximum = columns
-                .get(index + 1)
-                .is_some_and(|next| next.role == ColumnRole::Maximum { of: index });
+            let next = columns.get(index + 1).map(|next| next.role);
+            let has_maximum = next == Some(ColumnRole::Maximum { of: index });
             let column = &mut columns[index];
             let title = &column.title;
             if !column.is_open() || !(title.is_platforms || has_maximum) {

@@ -37,8 +37,13 @@ pub(super) struct Comparison {
 impl Comparison {
     /// Whether the row is a mean or a sum, in a way that a student's own scores would hardly be.
     pub(super) fn is_summary(&self) -> bool {
-        let is_telling = self.numbers.len() > 1 || self.numbers.iter().any(|one| one % 0.5 != 0.0);
+        let is_telling = self.numbers.len() > 1 || self.is_uneven();
         is_telling && self.is_mean_or_sum && !self.is_highest
+    }
+
+    /// Whether a number is finer than the half points that teachers give.
+    pub(super) fn is_uneven(&self) -> bool {
+        self.numbers.iter().any(|one| one % 0.5 != 0.0)
     }
 }
 

@@ -81,10 +81,7 @@ impl Sheet {
 
     fn exclude(&mut self) {
         for name in self.options.get(Setting::ExcludeColumns) {
-            let titles = self
-                .columns
-                .iter()
-                .map(|column| (column.index, &column.title));
+            let titles = self.columns.iter().map(|one| (one.index, &one.title));
             if let Some((fit, columns)) = Pattern::new(name).best(titles)
                 && fit != Fit::Elsewhere
             {

@@ -4,7 +4,7 @@ use super::content::Content;
 use crate::grading::sheet::title::Title;
 use crate::support::number::Number;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Column {
     pub index: usize,
     pub title: Title,
@@ -19,7 +19,7 @@ pub(crate) struct Column {
     pub(in crate::grading::sheet) is_percent: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum ColumnRole {
     /// The one that gives the results their ids.
     Id,
@@ -30,6 +30,7 @@ pub(crate) enum ColumnRole {
     /// Says something else about a student or an item.
     Detail,
     /// Graded work. A `*` takes no other kind of column.
+    #[default]
     Item,
     /// Graded work that the column `unit` already sums up.
     Part {
@@ -60,12 +61,7 @@ impl Column {
         let mut column = Self {
             index,
             title,
-            role: ColumnRole::Item,
-            evidence: String::new(),
-            content: Content::default(),
-            is_vouched_for: false,
-            is_stale: false,
-            is_percent: false,
+            ..Self::default()
         };
         if column.title.text.is_empty() {
             column.settle(ColumnRole::Unused, "it has no title");
@@ -81,6 +77,10 @@ impl Column {
     /// Whether there is no evidence yet of what it is.
     pub(super) fn is_open(&self) -> bool {
         self.evidence.is_empty()
+    }
+
+    pub(super) fn holds_ids(&self) -> bool {
+        matches!(self.role, ColumnRole::Id | ColumnRole::Identifier)
     }
 
     /// Whether it says who the student is.

@@ -9,7 +9,7 @@ use super::content::{Comparison, Contents};
 use super::label::{Label, Meaning, Style, Styles};
 use super::roles::ColumnRole;
 use super::roles::RowRole::{self, Doubtful, Maxima, Note, Student, Summary};
-use crate::grading::sheet::row::{Origin, Row, is_figure};
+use crate::grading::sheet::row::{Cell, Origin, Row, is_figure};
 use crate::grading::sheet::score::approximate;
 use crate::grading::sheet::{Setting, Sheet, Words};
 use crate::support::text::folded;
@@ -28,15 +28,12 @@ const FEWEST_IN_ORDER: usize = 5;
 
 /// The role of each of `rows`, of which the one at `header` is the header.
 pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<Finding> {
-    let body = || {
-        rows[header + 1..]
-            .iter()
-            .filter(|row| row.filled().count() > 1)
-    };
+    let body = rows[header + 1..].iter();
+    let body = body.filter(|row| row.filled().count() > 1);
     let class = Class {
         sheet,
-        ids: Styles::new(body().map(|row| sheet.id(row))),
-        names: Styles::new(body().map(|row| sheet.name(row))),
+        ids: Styles::new(body.clone().map(|row| sheet.id(row))),
+        names: Styles::new(body.map(|row| sheet.name(row))),
     };
     let told = [
         (RowRole::Ignored, sheet.called(Setting::IgnoreRows)),
@@ -53,14 +50,12 @@ pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<Findin
     let is_student = |&at: &usize| matches!(findings[at], Some((Student, _)));
     let positions: Vec<usize> = (0..rows.len()).filter(is_student).collect();
     let students: Vec<&Row> = positions.iter().map(|&at| &rows[at]).collect();
-    if let ([first, _, .., last], Some((row, others))) = (&positions[..], students.split_last()) {
-        let doubts = [
-            (first, class.doubt_about_first(students[0], &students[1..])),
-            (last, class.doubt_about_last(row, others)),
-        ];
-        for (&at, doubt) in doubts {
-            if doubt.is_some() && findings[at] != Some((Student, AS_ASKED)) {
-                findings[at] = doubt.map(|doubt| (Doubtful, doubt));
+    if let [first, _, .., last] = positions[..] {
+        for at in [first, last] {
+            if findings[at] != Some((Student, AS_ASKED))
+                && let Some(doubt) = class.doubt_at_edge(&rows[at], &students)
+            {
+                findings[at] = Some((Doubtful, doubt));
             }
         }
     }
@@ -103,12 +98,9 @@ impl Class<'_> {
             let style = Style::of(text);
             style.is_id() || style == Style::Login && text.contains(char::is_numeric)
         };
-        let mut ids = row.filled().filter(|&(column, _)| {
-            matches!(
-                sheet.columns[column].role,
-                ColumnRole::Id | ColumnRole::Identifier
-            )
-        });
+        let mut ids = row
+            .filled()
+            .filter(|&(at, _)| sheet.columns[at].holds_ids());
         let name = sheet.name(row);
         let has_both = |id: &str| match self.ids.is_usual(id) {
             true => !name.is_empty(),
@@ -136,20 +128,16 @@ impl Class<'_> {
         self.sheet.values(row).any(|(column, text)| {
             let start = text.split([')', '.', ':']).next().unwrap_or_default();
             let is_answer = start.len() == 1 || start.chars().all(|sign| "ABCDE,; ".contains(sign));
-            let is_typed = row
-                .cell(column)
-                .is_some_and(|cell| cell.origin == Origin::Typed);
+            let is_typed = |cell: &Cell| cell.origin == Origin::Typed;
             let is_score = is_answer || is_figure(text) || approximate(text).is_some();
-            is_score && text != "-" && (is_named || is_typed)
+            is_score && text != "-" && (is_named || row.cell(column).is_some_and(is_typed))
         })
     }
 
     /// Only a labelled row of figures is left to be examined, since it may have the maxima.
     fn above_header(&self, row: &Row) -> Option<Finding> {
-        let has_figures = self
-            .sheet
-            .values(row)
-            .any(|(_, text)| approximate(text).is_some());
+        let mut values = self.sheet.values(row);
+        let has_figures = values.any(|(_, text)| approximate(text).is_some());
         if has_figures && self.label(row).is_some_and(|label| label.is_whole) {
             None
         } else if has_figures && self.has_real_id(row) {
@@ -162,18 +150,11 @@ impl Class<'_> {
     /// The role of a row that needs no comparing with the others' scores.
     fn at_a_glance(&self, row: &Row) -> Option<Finding> {
         let sheet = self.sheet;
-        let is_test = |text: &str| {
-            sheet
-                .platform
-                .is_some_and(|platform| platform.test_student.matches(text))
-        };
+        let test_student = sheet.platform.map(|platform| &platform.test_student);
+        let is_test = |text: &str| test_student.is_some_and(|rule| rule.matches(text));
         let is_title = |text: &str| {
-            let words = Words::new(text);
-            !is_figure(text)
-                && sheet
-                    .columns
-                    .iter()
-                    .any(|column| column.title.words.key() == words.key())
+            let (words, mut columns) = (Words::new(text), sheet.columns.iter());
+            !is_figure(text) && columns.any(|column| column.title.words.key() == words.key())
         };
         let repeats_header = || {
             sheet.personal_cells(row).any(is_title)
@@ -199,51 +180,39 @@ impl Class<'_> {
         }
     }
 
-    /// A row of means may head the class. Its numbers are then no scores that a teacher gives.
-    fn doubt_about_first(&self, row: &Row, others: &[&Row]) -> Option<&'static str> {
-        let is_bare = !self.has_real_ids() && !self.is_identified(row);
-        let own = is_bare
-            .then(|| Contents::new(self.sheet, others.iter().copied()))?
-            .compare(self.sheet, row);
-        let is_uneven = own.numbers.iter().any(|number| number % 0.5 != 0.0);
-        (is_uneven && own.is_summary()).then_some("it is the mean of the others")
-    }
-
-    /// A row with an unknown label may look like one more student, and then is mostly the last.
-    /// This says what sets it apart from the `others`, if anything does.
-    fn doubt_about_last(&self, row: &Row, others: &[&Row]) -> Option<&'static str> {
+    /// A row with an unknown label may look like one more student, and then is mostly the first or
+    /// the last of the `students`. This says what sets it apart, if anything does.
+    fn doubt_at_edge(&self, row: &Row, students: &[&Row]) -> Option<&'static str> {
         let sheet = self.sheet;
         let has_odd_name = self.names.commonest.is_some() && !self.names.is_usual(&sheet.name(row));
         let is_bare = !self.has_real_ids() && !self.is_identified(row);
+        if !is_bare && !has_odd_name {
+            return None;
+        }
+        let mut others = students.to_vec();
+        others.retain(|other| other.number != row.number);
+        let (first, previous) = (others.first()?, others.last()?);
+        let is_last = row.number > previous.number;
         let own = Contents::new(sheet, others.iter().copied()).compare(sheet, row);
         let is_round = |&score: &f64| score % 5.0 == 0.0 || score == own.numbers[0] && score > 10.0;
         let is_perfect = own.is_unbeaten && !own.is_lowest && own.numbers.iter().all(is_round);
-        let (first, previous) = (others.first()?, others.last()?);
         let is_one_block = previous.number - first.number < others.len() as u64;
-        let key = |row: &Row| folded(&sheet.id(row));
-        let breaks_order = others.len() >= FEWEST_IN_ORDER
-            && key(row) < key(previous)
-            && others.is_sorted_by_key(|row| key(row));
-        let is_apart = breaks_order || is_one_block && row.number > previous.number + 1;
+        let key = |row: &&Row| folded(&sheet.id(row));
+        let is_sorted = others.len() >= FEWEST_IN_ORDER && others.is_sorted_by_key(key);
+        let is_apart = is_sorted && key(&row) < key(previous)
+            || is_one_block && row.number > previous.number + 1;
         let is_short = sheet.id(row).len() + 1 < sheet.id(previous).len();
-        let doubts = [
-            (
-                (is_bare || has_odd_name) && own.is_summary(),
-                "it is the mean or the sum of the others",
-            ),
-            (
-                has_odd_name && is_short && !self.has_scores(row),
-                "it has no scores, and a short id",
-            ),
-            (
-                is_bare && is_perfect && own.numbers.len() > 1,
-                LIKELY_STUDENTS[0],
-            ),
-            (is_bare && is_apart, LIKELY_STUDENTS[1]),
-        ];
-        doubts
-            .into_iter()
-            .find_map(|(holds, doubt)| holds.then_some(doubt))
+        if own.is_summary() && (is_last || own.is_uneven()) {
+            Some("it is the mean or the sum of the others")
+        } else if !is_last {
+            None
+        } else if !is_bare {
+            (is_short && !self.has_scores(row)).then_some("it has no scores, and a short id")
+        } else if is_perfect && own.numbers.len() > 1 {
+            Some(LIKELY_STUDENTS[0])
+        } else {
+            is_apart.then_some(LIKELY_STUDENTS[1])
+        }
     }
 
     /// The role of a row that is not plainly a student. It may be above all the students, or amid.
@@ -254,13 +223,10 @@ impl Class<'_> {
         let could_be_name = label.is_none_or(|label| label.could_be_name);
         let has_preamble = sheet.platform.is_some_and(|platform| platform.has_preamble);
         if has_preamble && is_above && sheet.id(row).is_empty() && !has_usual_name {
-            let has_numbers = sheet
-                .values(row)
-                .any(|(_, text)| text != "-" && is_figure(text));
-            let role = if has_numbers {
-                Maxima
-            } else {
-                RowRole::Setting
+            let is_number = |(_, text)| text != "-" && is_figure(text);
+            let role = match sheet.values(row).any(is_number) {
+                true => Maxima,
+                false => RowRole::Setting,
             };
             return (role, "the platform has it before the students");
         }
@@ -300,11 +266,8 @@ impl Class<'_> {
         let is_heading = row.filled().count() == 1 && !may_be_name
             || name.rsplit(' ').next().is_some_and(|last| last.len() < 2)
             || Style::of(&sheet.label(row)) == Style::Remark;
-        if is_above
-            && column > sheet.id
-            && !is_figure(text)
-            && sheet.personal_cells(row).count() == 0
-        {
+        let is_anonymous = sheet.personal_cells(row).next().is_none();
+        if is_above && is_anonymous && column > sheet.id && !is_figure(text) {
             (RowRole::Subtitles, "it has only words, under the header")
         } else if could_be_name && (self.names.is_usual(&name) || !is_heading) {
             (Doubtful, "it has no scores, and no id like the others'")

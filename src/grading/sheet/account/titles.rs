@@ -41,15 +41,12 @@ impl Sheet {
                 && !known.text.starts_with(&format!("{text} "))
                 && !known.text.is_empty()
             {
-                let message = format!(
-                    "this second header has {} where the one in row {} has {}",
-                    quote(text),
-                    self.header_row,
-                    quote(&known.text)
-                );
+                let (new, old, row) = (quote(text), quote(&known.text), self.header_row);
+                let message =
+                    format!("this second header has {new} where the one in row {row} has {old}");
                 let advice = "give both the same columns, or put each class in a file of its own";
-                let fault = Diagnostic::error(message).note(advice);
-                self.faults.push(self.at(header.number, index, fault));
+                let fault = self.fault(header.number, index, message);
+                self.faults.push(fault.note(advice));
                 return;
             }
         }
@@ -63,13 +60,10 @@ impl Sheet {
         for under in subtitles.chunk_by(|a, b| heading_of(a.0) == heading_of(b.0)) {
             let heading = heading_of(under[0].0).checked_sub(1);
             let heading = Title::new(heading.map_or("", |heading| headings[heading].1), None);
-            let is_unit = |text: &str| {
+            let is_unit = |(_, text): &&(usize, &str)| {
                 under.len() == 1 || UNIT_GRADES.has(Title::new(text, None).name_words.key())
             };
-            let unit = under
-                .iter()
-                .rfind(|(_, text)| is_unit(text))
-                .map(|&(unit, _)| unit);
+            let unit = under.iter().rfind(is_unit).map(|&(unit, _)| unit);
             for &(index, subtitle) in under {
                 let column = &mut self.columns[index];
                 if column.is_personal() {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::content::ROUNDING;
-use super::roles::ColumnRole;
+use super::roles::ColumnRole::{self, Doubtful, Total};
 use crate::grading::sheet::Sheet;
 use crate::grading::sheet::score::approximate;
 use crate::grading::sheet::title::Phrases;
@@ -37,29 +37,22 @@ pub(super) fn find(sheet: &mut Sheet) {
         if title.numbered.is_some() {
             continue;
         }
-        let is_claimed = TOTAL_WORDS
-            .strip_start(words)
-            .or(TOTAL_WORDS.strip_end(words))
-            .is_some();
+        let ends = words.beginnings().chain(words.endings());
+        let is_claimed = ends.chain([words.key()]).any(|end| TOTAL_WORDS.has(end));
         let before = &items[..items.partition_point(|&item| item < index)];
         let before = &before[before.len().saturating_sub(REACH)..];
         let ends = (2..=before.len()).rev();
         let mut runs = ends.flat_map(|end| (0..end - 1).map(move |start| &before[start..end]));
         let least = if is_claimed { 1 } else { SURE_SUPPORT };
-        let (role, evidence) = match runs.find(|parts| support(sheet, index, parts) >= Some(least))
-        {
-            Some(parts) => {
-                let name = |&part: &usize| quote(&sheet.columns[part].title.name);
-                let names = first_few(&Vec::from_iter(parts.iter().map(name)));
-                (
-                    ColumnRole::Total,
-                    format!("it is the sum or the mean of {names}"),
-                )
-            }
-            None if TOTALS.has(words.key()) => (ColumnRole::Total, "its title".to_owned()),
-            None if is_claimed => (ColumnRole::Doubtful, "it is titled as a total".to_owned()),
-            None => continue,
-        };
+        let name = |&part: &usize| quote(&sheet.columns[part].title.name);
+        let parts = runs.find(|parts| support(sheet, index, parts) >= Some(least));
+        let (role, evidence) =
+            match parts.map(|parts| first_few(&Vec::from_iter(parts.iter().map(name)))) {
+                Some(names) => (Total, format!("it is the sum or the mean of {names}")),
+                None if TOTALS.has(words.key()) => (Total, "its title".to_owned()),
+                None if is_claimed => (Doubtful, "it is titled as a total".to_owned()),
+                None => continue,
+            };
         sheet.columns[index].settle(role, evidence);
         items.retain(|&item| item != index);
     }

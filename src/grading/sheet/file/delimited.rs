@@ -17,10 +17,8 @@ pub(super) fn rows(text: &str, sheet: &mut Sheet) -> Result<Vec<Row>, Diagnostic
         return Err(fault.note("if it is UTF-16 with no byte order mark, save it as UTF-8"));
     }
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let delimiter = match take_declared_delimiter(&mut text) {
-        Some(delimiter) => delimiter,
-        None => likeliest_delimiter(&text, sheet.options.id()),
-    };
+    let declared = take_declared_delimiter(&mut text);
+    let delimiter = declared.unwrap_or_else(|| likeliest_delimiter(&text, sheet.options.id()));
     mend_backslash_quotes(&mut text, delimiter)?;
     remove_unclosed_quotes(&mut text, delimiter, sheet)?;
 
@@ -53,33 +51,20 @@ fn take_declared_delimiter(text: &mut String) -> Option<u8> {
 
 /// The right delimiter is the one that lays bare a header.
 fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
-    /// Any header outranks any width.
-    #[derive(PartialEq, Eq, PartialOrd, Ord)]
-    enum Evidence {
-        None { widest_row: usize },
-        OtherTitles { rows_as_wide: usize, titles: usize },
-        UsualTitles { titles: usize },
-    }
     let evidence = |&delimiter: &u8| {
-        let sample: Vec<Row> = records(text, delimiter)
-            .take(header::SEARCHED_ROWS)
-            .collect();
-        if let Some(header) = header::find(&sample, id) {
-            let titles = sample[header].filled().count();
-            if header::has_usual_title(&sample[header], id) {
-                return Evidence::UsualTitles { titles };
-            }
-            let as_wide = sample
-                .iter()
-                .filter(|row| row.width == sample[header].width);
-            let rows_as_wide = as_wide.count();
-            return Evidence::OtherTitles {
-                rows_as_wide,
-                titles,
-            };
+        let sample = Vec::from_iter(records(text, delimiter).take(header::SEARCHED_ROWS));
+        // A header with usual titles outranks any other, and any header outranks a wide row.
+        let Some(header) = header::find(&sample, id).map(|at| &sample[at]) else {
+            return (None, sample.iter().filter_map(|row| row.width).max());
+        };
+        let mut as_wide = sample
+            .iter()
+            .filter(|row| row.width == header.width)
+            .count();
+        if header::has_usual_title(header, id) {
+            as_wide = usize::MAX;
         }
-        let widest_row = sample.iter().filter_map(|row| row.width).max().unwrap_or(0);
-        Evidence::None { widest_row }
+        (Some(as_wide), Some(header.filled().count()))
     };
     DELIMITERS.into_iter().max_by_key(evidence).unwrap_or(b',')
 }
@@ -114,10 +99,9 @@ fn remove_unclosed_quotes(
     delimiter: u8,
     sheet: &mut Sheet,
 ) -> Result<(), Diagnostic> {
-    while let Some(Quote { offset, column }) = unclosed_quote(text.as_bytes(), delimiter) {
+    while let Some((offset, column)) = unclosed_quote(text.as_bytes(), delimiter) {
         let row = 1 + count_lines(&text.as_bytes()[..offset]);
-        let fault = Diagnostic::error("this cell opens a quote that is never closed");
-        let fault = sheet.at(row, column, fault);
+        let fault = sheet.fault(row, column, "this cell opens a quote that is never closed");
         if sheet.faults.len() == MAX_QUOTE_FAULTS {
             return Err(fault);
         }
@@ -182,29 +166,21 @@ fn unquoted(field: &str) -> &str {
         .unwrap_or(field)
 }
 
-/// Where a quoted cell begins.
-struct Quote {
-    offset: usize,
-    column: usize,
-}
-
-/// The first quote that runs to the end of the file, or into another row's cell.
-fn unclosed_quote(text: &[u8], delimiter: u8) -> Option<Quote> {
+/// The offset and the column of the first quote that runs to the end of the file, or into another
+/// row's cell.
+fn unclosed_quote(text: &[u8], delimiter: u8) -> Option<(usize, usize)> {
     let mut at = 0;
     let mut column = 0;
     while at < text.len() {
         if text[at] == b'"' {
-            let quote = Quote { offset: at, column };
-            let Some(end) = end_of_quote(text, at) else {
-                return Some(quote);
+            let ends_cell = |end: usize| {
+                text.get(end)
+                    .is_none_or(|next| [delimiter, b'\n'].contains(next))
             };
-            let ends_cell = text
-                .get(end)
-                .is_none_or(|&next| next == delimiter || next == b'\n');
-            if !ends_cell && text[at..end].contains(&b'\n') {
-                return Some(quote);
+            match end_of_quote(text, at) {
+                Some(end) if ends_cell(end) || !text[at..end].contains(&b'\n') => at = end,
+                _ => return Some((at, column)),
             }
-            at = end;
         }
         at += memchr::memchr2(delimiter, b'\n', &text[at..])?;
         column = if text[at] == b'\n' { 0 } else { column + 1 };

@@ -81,13 +81,20 @@ fn stored(cell: &Cell) -> Option<f64> {
 fn work_out(formula: &str, rows: &[Row]) -> Option<f64> {
     let formula = (formula.len() <= MAX_LENGTH).then_some(formula)?;
     let sum = Grammar::parse(Rule::formula, formula).ok()?.next()?;
-    Some(values(sum, rows)?.iter().sum())
+    one_value(sum, rows)
+}
+
+/// A blank counts as 0. Arithmetic on a whole range makes an array, which is not worked out.
+fn one_value(part: Pair<'_, Rule>, rows: &[Row]) -> Option<f64> {
+    let is_array = part.as_rule() == Rule::range && part.as_str().contains(':');
+    let values = values(part, rows).filter(|values| values.len() <= 1 && !is_array)?;
+    Some(values.iter().sum())
 }
 
 /// The numbers that a part of a formula stands for. A range may have several, and a blank has none.
 fn values(part: Pair<'_, Rule>, rows: &[Row]) -> Option<Vec<f64>> {
     let mut inner = part.clone().into_inner();
-    let one = |part| Some(values(part, rows)?.iter().sum::<f64>());
+    let one = |part| one_value(part, rows);
     let value = match part.as_rule() {
         Rule::number => part.as_str().parse().ok()?,
         Rule::range => return range(&Vec::from_iter(inner.map(|part| part.as_str())), rows),

@@ -93,19 +93,14 @@ fn covered_cells<'r>(area: &Dimensions, rows: &'r [Row]) -> impl Iterator<Item =
         .get(first)
         .filter(|row| row.number == u64::from(top) + 1);
     let source: Option<&'r Cell> = top_row.and_then(|row| row.cell(left as usize));
-
     source.into_iter().flat_map(move |source| {
         let places = (first..end).flat_map(move |row| (left..=right).map(move |at| (row, at)));
         places.skip(1).map(move |(row, column)| {
-            let origin = if column == left {
-                Origin::Above
-            } else {
-                Origin::Left
-            };
-            let copy = Cell {
-                column,
-                origin,
-                ..source.clone()
+            let mut copy = source.clone();
+            copy.column = column;
+            copy.origin = match column == left {
+                true => Origin::Above,
+                false => Origin::Left,
             };
             (row, copy)
         })

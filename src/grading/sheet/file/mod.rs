@@ -19,11 +19,8 @@ use crate::support::files;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
-/// The rows that have anything in them, of a CSV file or of one tab.
-pub(super) struct Table {
-    pub tab: Option<String>,
-    pub rows: Vec<Row>,
-}
+/// The name of a tab, or an empty one, and the rows that have anything in them.
+type Table = (String, Vec<Row>);
 
 /// Reads at least one table: the tab that the options choose, or else each that has a header. The
 /// kind of file is told from its bytes, since exports are often misnamed.
@@ -32,7 +29,7 @@ pub(super) fn tables(bytes: &[u8], sheet: &mut Sheet) -> Result<Vec<Table>> {
         return workbook::tables(bytes, sheet);
     }
     let rows = delimited::rows(&files::decode(bytes), sheet)?;
-    Ok(vec![Table { tab: None, rows }])
+    Ok(vec![(String::new(), rows)])
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Diagnostic {

@@ -1,11 +1,18 @@
 //! The number formats that change what a workbook's cell means: `85%` and `000101`.
 
+use std::sync::LazyLock;
+
 use calamine::Data;
+use regex::Regex;
 
 use crate::grading::sheet::row::{Cell, CellKind};
 
 /// No id has more digits.
 const MAX_DIGITS: usize = 40;
+
+/// This matches a code's literal text, its colours, and its parts for numbers that are not positive.
+static NO_SYMBOLS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""[^"]*"|\[[^\]]*\]|[\\_*].|;.*"#).expect("it is valid"));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NumberFormat {
@@ -18,7 +25,7 @@ pub(super) enum NumberFormat {
 impl NumberFormat {
     /// From a code such as `0.0%` or `000000`.
     pub(super) fn of_code(code: &str) -> Self {
-        let symbols = symbols(code);
+        let symbols = NO_SYMBOLS.replace_all(code, "");
         if symbols.contains('%') {
             return Self::Percent;
         }
@@ -36,7 +43,6 @@ impl NumberFormat {
             Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_) => {
                 (value.to_string(), CellKind::Date)
             }
-            Data::Error(_) => (value.to_string(), CellKind::Error),
             // Unlike an empty text, which a formula may well give.
             Data::Empty => (String::new(), CellKind::Number),
             _ => (value.to_string(), CellKind::Text),
@@ -51,22 +57,6 @@ impl NumberFormat {
             Self::Plain => to_15_digits(number).to_string(),
         }
     }
-}
-
-/// The code's part for positive numbers, less its literal text and its colours.
-fn symbols(code: &str) -> String {
-    let mut symbols = String::new();
-    let mut characters = code.chars();
-    while let Some(character) = characters.next() {
-        match character {
-            '"' => _ = characters.find(|&next| next == '"'),
-            '[' => _ = characters.find(|&next| next == ']'),
-            '\\' | '_' | '*' => _ = characters.next(),
-            ';' => break,
-            symbol => symbols.push(symbol),
-        }
-    }
-    symbols
 }
 
 /// A spreadsheet shows 15 digits, so a sum stored as 5.999999999999999… is the 6 that the teacher

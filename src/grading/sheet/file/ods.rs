@@ -157,7 +157,7 @@ fn cell(element: &BytesStart<'_>, shown: &str) -> Cell {
     let number = attribute(element, "office:value").parse();
     let mut cell = match (&*value_type, number) {
         _ if attribute(element, "calcext:value-type") == "error" => {
-            Cell::new(0, shown, CellKind::Error)
+            Cell::new(0, shown, CellKind::Text)
         }
         ("date", _) => Cell::new(0, &text("office:date-value"), CellKind::Date),
         ("time", _) => Cell::new(0, &text("office:time-value"), CellKind::Date),

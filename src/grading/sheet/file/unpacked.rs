@@ -9,23 +9,18 @@ use crate::support::diagnostic::Diagnostic;
 
 const MAX_BYTES: u64 = 256 << 20;
 
-fn too_large() -> Diagnostic {
-    let limit = MAX_BYTES >> 20;
-    Diagnostic::error(format!(
-        "this workbook unpacks to more than the limit of {limit} MiB"
-    ))
-}
-
 /// Unpacks the archive once, since the sizes that it declares may be false.
 pub(super) fn check_size(archive: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
     let mut room = MAX_BYTES;
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(damaged)?;
-        if part.size() > room {
-            return Err(too_large());
-        }
-        let size = io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(damaged)?;
-        room = room.checked_sub(size).ok_or_else(too_large)?;
+        let size = match part.size() {
+            declared if declared > room => declared,
+            _ => io::copy(&mut part.take(room + 1), &mut io::sink()).map_err(damaged)?,
+        };
+        let limit = MAX_BYTES >> 20;
+        let message = format!("this workbook unpacks to more than the limit of {limit} MiB");
+        room = room.checked_sub(size).ok_or(Diagnostic::error(message))?;
     }
     Ok(())
 }

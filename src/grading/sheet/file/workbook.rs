@@ -54,7 +54,7 @@ fn chosen_tabs(workbook: &mut dyn Workbook, sheet: &mut Sheet) -> Result<Vec<Tab
         if let Some(tab) = find_tab(&tabs, wanted) {
             sheet.has_chosen_tab = true;
             let rows = workbook.rows(tab)?;
-            return Ok(vec![Table { tab: None, rows }]);
+            return Ok(vec![(String::new(), rows)]);
         }
         let is_excused = options.is_one_of_several && tabs.len() == 1;
         if !is_excused {
@@ -74,17 +74,13 @@ fn chosen_tabs(workbook: &mut dyn Workbook, sheet: &mut Sheet) -> Result<Vec<Tab
             return Err(too_many_cells());
         }
         if header::find(&rows, options.id()).is_some() {
-            let tab = Some(tab.name.clone());
-            tables.push(Table { tab, rows });
+            tables.push((tab.name.clone(), rows));
         } else if !rows.is_empty() {
             without_header = rows;
         }
     }
     if tables.is_empty() {
-        tables.push(Table {
-            tab: None,
-            rows: without_header,
-        });
+        tables.push((String::new(), without_header));
     }
     Ok(tables)
 }
@@ -92,12 +88,8 @@ fn chosen_tabs(workbook: &mut dyn Workbook, sheet: &mut Sheet) -> Result<Vec<Tab
 /// By its exact name, or else by its letters and digits, or else by its number from 1.
 fn find_tab(tabs: &[Tab], wanted: &str) -> Option<usize> {
     let names = || tabs.iter().map(|tab| &tab.name);
-    if let Some(tab) = names().position(|name| name == wanted) {
-        return Some(tab);
-    }
-    if let Some(tab) = names().position(|name| folded(name) == folded(wanted)) {
-        return Some(tab);
-    }
-    let number: usize = wanted.parse().ok()?;
-    (1..=tabs.len()).contains(&number).then(|| number - 1)
+    let exact = names().position(|name| name == wanted);
+    let loose = names().position(|name| folded(name) == folded(wanted));
+    let numbered = (0..tabs.len()).find(|at| wanted.parse() == Ok(at + 1));
+    exact.or(loose).or(numbered)
 }

@@ -2,9 +2,9 @@
 //!
 //! calamine reads the values, but gives no number formats, and holds all the room between a tab's
 //! far corners. So the records are gone through first, to note each cell's format and to close up
-//! the rows and columns that are not in use. The records are those of Microsoft's [MS-XLS].
+//! the rows that are not in use. The records are those of Microsoft's [MS-XLS].
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::io::{self, Cursor, Read, Write};
 
 use calamine::{Data, Reader, XlsOptions};
@@ -42,8 +42,8 @@ pub(super) struct Xls {
 struct Place {
     row: u16,
     column: u16,
-    /// Its row and column once the tab is closed up.
-    closed_up: (u16, u16),
+    /// This is its row once the tab is closed up.
+    closed_up: u16,
     style: u16,
     origin: Origin,
 }
@@ -102,8 +102,7 @@ impl Workbook for Xls {
         let values = self.values.worksheet_range(&name).map_err(damaged)?;
         let mut grid = Grid::default();
         for place in &self.places[tab] {
-            let (row, column) = place.closed_up;
-            let value = values.get_value((row.into(), column.into()));
+            let value = values.get_value((place.closed_up.into(), place.column.into()));
             let format = self.formats.get(usize::from(place.style));
             let format = format.unwrap_or(&NumberFormat::Plain);
             let mut cell = format.cell(place.column.into(), value.unwrap_or(&Data::Empty));
@@ -117,16 +116,12 @@ impl Workbook for Xls {
 
 fn workbook_stream(bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut file = cfb::CompoundFile::open(Cursor::new(bytes))?;
-    let name = if file.exists("Book") && !file.exists("Workbook") {
-        "Book"
-    } else {
-        "Workbook"
-    };
+    let name = ["Workbook", "Book"]
+        .into_iter()
+        .find(|name| file.exists(name));
+    let source = file.open_stream(name.unwrap_or("Workbook"))?;
     let mut stream = Vec::new();
-    let most = bytes.len() as u64;
-    file.open_stream(name)?
-        .take(most)
-        .read_to_end(&mut stream)?;
+    source.take(bytes.len() as u64).read_to_end(&mut stream)?;
     Ok(stream)
 }
 
@@ -183,58 +178,31 @@ fn formats(stream: &[u8], globals: &[Record]) -> Vec<NumberFormat> {
         by_number.insert(word(data, 0), NumberFormat::of_code(&code));
     }
     let styles = globals.iter().filter(|record| record.kind == STYLE);
-    let formats = styles.map(|style| by_number.get(&word(stream, style.start + 2)));
-    formats
-        .map(|format| *format.unwrap_or(&NumberFormat::Plain))
-        .collect()
+    let format = |style: &Record| by_number.get(&word(stream, style.start + 2)).copied();
+    Vec::from_iter(styles.map(|style| format(style).unwrap_or(NumberFormat::Plain)))
 }
 
-/// Renumbers the cells of one tab so that no row or column is empty, and lists them.
+/// Renumbers the rows of one tab in the order in which they come, and lists its cells.
 fn close_up(stream: &mut [u8], mut records: Vec<Record>) -> Vec<Place> {
     records.retain(|record| CELLS.contains(&record.kind) && record.length >= 6);
-    let mut places: Vec<Place> = records
-        .iter()
-        .flat_map(|&record| places(stream, record))
-        .collect();
-    let rows = ranks(places.iter().map(|place| place.row));
-    let columns = ranks(places.iter().map(|place| place.column));
-    for place in &mut places {
-        place.closed_up = (rows[&place.row], columns[&place.column]);
-    }
+    let mut rows = HashMap::new();
+    let mut places = Vec::new();
     for record in records {
-        let mut renumber = |at: usize, ranks: &HashMap<u16, u16>| {
-            if let Some(rank) = ranks.get(&word(stream, at)) {
-                stream[at..at + 2].copy_from_slice(&rank.to_le_bytes());
-            }
+        let (row, next) = (word(stream, record.start), rows.len() as u16);
+        let closed_up = *rows.entry(row).or_insert(next);
+        stream[record.start..][..2].copy_from_slice(&closed_up.to_le_bytes());
+        let (count, origin) = match record.kind {
+            NUMBERS => ((record.length - 6) / 6, Origin::Typed),
+            FORMULA => (1, Origin::Formula),
+            _ => (1, Origin::Typed),
         };
-        renumber(record.start, &rows);
-        renumber(record.start + 2, &columns);
-        if record.kind == NUMBERS {
-            renumber(record.start + record.length - 2, &columns);
-        }
+        places.extend((0..count).map(|offset| Place {
+            row,
+            column: word(stream, record.start + 2).saturating_add(offset as u16),
+            closed_up,
+            style: word(stream, record.start + 4 + 6 * offset),
+            origin,
+        }));
     }
     places
-}
-
-fn places(stream: &[u8], record: Record) -> impl Iterator<Item = Place> {
-    let count = match record.kind {
-        NUMBERS => (record.length - 6) / 6,
-        _ => 1,
-    };
-    (0..count).map(move |offset| Place {
-        row: word(stream, record.start),
-        column: word(stream, record.start + 2).saturating_add(offset as u16),
-        closed_up: (0, 0),
-        style: word(stream, record.start + 4 + 6 * offset),
-        origin: match record.kind {
-            FORMULA => Origin::Formula,
-            _ => Origin::Typed,
-        },
-    })
-}
-
-/// For each number, how many different ones are below it.
-fn ranks(numbers: impl Iterator<Item = u16>) -> HashMap<u16, u16> {
-    let used: BTreeSet<u16> = numbers.collect();
-    used.into_iter().zip(0..=u16::MAX).collect()
 }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::io::Cursor;
 
-use calamine::{Reader, Style};
+use calamine::Reader;
 
 use super::grid::Grid;
 use super::number_format::NumberFormat;
@@ -22,7 +22,9 @@ impl<'a> Xlsx<'a> {
     /// By row and column, the format of each cell that has one that matters.
     fn formats(&mut self, tab: &str) -> Result<HashMap<(u32, u32), NumberFormat>> {
         let mut reader = self.0.worksheet_cells_reader(tab).map_err(damaged)?;
-        let by_style: Vec<NumberFormat> = reader.styles().iter().map(number_format).collect();
+        let codes = reader.styles().iter().map(|style| &style.number_format);
+        let codes = codes.map(|format| format.as_ref().map_or("", |format| &format.format_code));
+        let by_style = Vec::from_iter(codes.map(NumberFormat::of_code));
         let mut formats = HashMap::new();
         if by_style.iter().all(|&format| format == NumberFormat::Plain) {
             return Ok(formats);
@@ -58,12 +60,5 @@ impl Workbook for Xlsx<'_> {
             grid.put(row, cell)?;
         }
         grid.into_rows(&merged)
-    }
-}
-
-fn number_format(style: &Style) -> NumberFormat {
-    match &style.number_format {
-        Some(format) => NumberFormat::of_code(&format.format_code),
-        None => NumberFormat::Plain,
     }
 }

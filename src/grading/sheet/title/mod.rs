@@ -19,7 +19,7 @@ pub(crate) use words::{Phrases, Words};
 use super::platform::Platform;
 use crate::support::number::Number;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Title {
     /// This is all of the title.
     pub text: String,
@@ -106,24 +106,17 @@ impl Title {
 
     /// Whether it ends in a word in brackets, as Moodle's titles do.
     pub(super) fn has_display_word(&self) -> bool {
-        let inside = self
-            .text
-            .strip_suffix(')')
-            .and_then(|text| text.rsplit_once('('));
-        self.is_platforms && inside.is_some_and(|(_, word)| !word.contains(char::is_numeric))
+        let last = self.text.rsplit('(').next().unwrap_or_default();
+        self.is_platforms && last.ends_with(')') && !last.contains(char::is_numeric)
     }
 
     /// A part of the name that may stand for it: what follows a colon, as in `Draft: Essay`, or
     /// what comes before brackets with a number, as in `Klausur (20 P.)`.
     fn short_name(&self) -> Option<Words> {
-        let after_colon = self.name.split_once(':').map(|(_, after)| after);
-        let brackets = self
-            .name
-            .rsplit_once('(')
-            .filter(|(_, inside)| inside.contains(char::is_numeric));
-        brackets
-            .map(|(before, _)| before)
-            .or(after_colon)
-            .map(Words::new)
+        let short = match self.name.rsplit_once('(') {
+            Some((before, inside)) if inside.contains(char::is_numeric) => before,
+            _ => self.name.split_once(':')?.1,
+        };
+        Some(Words::new(short))
     }
 }

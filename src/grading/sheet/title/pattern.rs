@@ -28,12 +28,8 @@ pub(crate) struct Pattern {
 impl Pattern {
     pub(crate) fn new(name: &str) -> Self {
         let is_separator = |character: char| !character.is_alphanumeric();
-        let part = |text: &str| {
-            (
-                Words::new(text).key().to_owned(),
-                text.ends_with(is_separator),
-            )
-        };
+        let key = |text: &str| Words::new(text).key().to_owned();
+        let part = |text: &str| (key(text), text.ends_with(is_separator));
         Self {
             text: name.to_owned(),
             parts: name.split('*').map(part).collect(),
@@ -63,28 +59,23 @@ impl Pattern {
             true if self.text.contains(signs) => Fit::Name,
             true => Fit::Elsewhere,
         };
-        let has_own_kind = title.has_kind() && !self.is_wild();
+        let by_name = match title.has_kind() && !self.is_wild() {
+            true => Fit::NameWithoutKind,
+            false => Fit::Name,
+        };
         let short_name = title.short_name();
         let forms = [
             (Some(&title.words), if_asked(&['(', '['], Fit::Title)),
             (title.with_kind.as_ref(), if_asked(&[':'], Fit::Name)),
-            (
-                Some(&title.name_words),
-                if has_own_kind {
-                    Fit::NameWithoutKind
-                } else {
-                    Fit::Name
-                },
-            ),
+            (Some(&title.name_words), by_name),
             (short_name.as_ref(), Fit::Elsewhere),
         ];
-        let fits = forms
-            .into_iter()
-            .filter(|(words, _)| words.is_some_and(|words| self.matches(words)));
-        let exact = (title.text == self.text && !self.is_wild()).then_some(Fit::Exact);
-        exact
-            .or(fits.map(|(_, fit)| fit).min())
-            .filter(|_| !title.text.is_empty())
+        let fit = |(words, fit): (Option<_>, _)| self.matches(words?).then_some(fit);
+        match &*title.text {
+            "" => None,
+            text if text == self.text && !self.is_wild() => Some(Fit::Exact),
+            _ => forms.into_iter().filter_map(fit).min(),
+        }
     }
 
     /// Those of `candidates` whose titles fit best.
@@ -104,23 +95,19 @@ impl Pattern {
     fn matches(&self, words: &Words) -> bool {
         let key = words.key();
         let mut from = 0;
-        let is_found = self
-            .parts
-            .iter()
-            .enumerate()
-            .all(|(position, (part, ends_word))| {
-                let fits_at = |&start: &usize| {
-                    let end = start + part.len();
-                    key.get(start..end) == Some(part)
-                        && (position > 0 || start == 0)
-                        && (position < self.parts.len() - 1 || end == key.len())
-                        && (words.breaks_at(end) || !ends_word && !part.ends_with(char::is_numeric))
-                };
-                (from..=key.len())
-                    .find(fits_at)
-                    .map(|start| from = start + part.len())
-                    .is_some()
-            });
-        is_found && (self.is_wild() || !key.is_empty())
+        for (position, (part, ends_word)) in self.parts.iter().enumerate() {
+            let fits_at = |&start: &usize| {
+                let end = start + part.len();
+                key.get(start..end) == Some(part)
+                    && (position > 0 || start == 0)
+                    && (position < self.parts.len() - 1 || end == key.len())
+                    && (words.breaks_at(end) || !ends_word && !part.ends_with(char::is_numeric))
+            };
+            match (from..=key.len()).find(fits_at) {
+                Some(start) => from = start + part.len(),
+                None => return false,
+            }
+        }
+        self.is_wild() || !key.is_empty()
     }
 }

@@ -24,11 +24,8 @@ impl Numbered {
         let is_lettered = last > 0 && (words[last].len() == 1 || is_roman(words[last]));
         let start = words.iter().position(|word| is_figure(word));
         let start = start.or(is_lettered.then_some(last))?;
-        let mut end = start
-            + words[start..]
-                .iter()
-                .take_while(|word| is_figure(word))
-                .count();
+        let figures = words[start..].iter().take_while(|word| is_figure(word));
+        let mut end = start + figures.count();
         if end == last && is_lettered {
             end += 1;
         }
@@ -56,9 +53,8 @@ pub(crate) fn unlike_ones(pattern: &Pattern, titles: &[&Title]) -> Vec<Option<&'
             usual_tails.insert(stem, tail);
         }
     }
-    let has_series = stems
-        .values()
-        .any(|&count| count > 1 || !pattern.takes_anything());
+    let is_series = |&count: &usize| count > 1 || !pattern.takes_anything();
+    let has_series = stems.values().any(is_series);
 
     let doubt = |title: &&Title| {
         let words = &title.name_words;
@@ -69,18 +65,15 @@ pub(crate) fn unlike_ones(pattern: &Pattern, titles: &[&Title]) -> Vec<Option<&'
         if names[words.key()] > 1 && title.text != title.name {
             return Some("another column has the same name");
         }
+        if extends_another && (title.numbered.is_some() || !has_series) {
+            return Some("its title only adds to another's");
+        }
         let Some(name) = &title.numbered else {
-            return match (has_series, extends_another) {
-                (true, _) => Some("it has no number, and others have"),
-                (false, true) => Some("its title only adds to another's"),
-                (false, false) => None,
-            };
+            return has_series.then_some("it has no number, and others have");
         };
         let usual_tail = usual_tails.get(&*name.stem);
         let shares_number = numbers[&(&*name.stem, &*name.number)] > 1;
-        if extends_another {
-            Some("its title only adds to another's")
-        } else if stems.len() > 1 && !pattern.takes_anything() && !pattern.spells(&name.stem) {
+        if stems.len() > 1 && !pattern.takes_anything() && !pattern.spells(&name.stem) {
             Some("the titles begin with different words")
         } else if usual_tail.is_some_and(|&usual| usual != name.tail) {
             Some("its title ends unlike the others")

@@ -50,11 +50,9 @@ impl Words {
     }
 
     /// The key of all but the first word, of all but the first two, and so on.
-    pub(super) fn endings(&self) -> impl Iterator<Item = &str> {
-        self.spans
-            .iter()
-            .skip(1)
-            .map(|&(start, _)| &self.key[start..])
+    pub(crate) fn endings(&self) -> impl Iterator<Item = &str> {
+        let all_but_first = self.spans.iter().skip(1);
+        all_but_first.map(|&(start, _)| &self.key[start..])
     }
 
     /// Whether a word begins or ends at this offset of the key.
@@ -82,17 +80,5 @@ impl Phrases {
 
     pub(crate) fn has(self, key: &str) -> bool {
         self.rank(key).is_some()
-    }
-
-    /// The key of what comes before the longest phrase that ends `words`.
-    pub(crate) fn strip_end(self, words: &Words) -> Option<&str> {
-        let mut starts = words.spans.iter().map(|&(start, _)| start);
-        Some(&words.key[..starts.find(|&start| self.has(&words.key[start..]))?])
-    }
-
-    /// The key of what comes after the longest phrase that begins `words`.
-    pub(crate) fn strip_start(self, words: &Words) -> Option<&str> {
-        let mut ends = words.spans.iter().rev().map(|&(_, end)| end);
-        Some(&words.key[ends.find(|&end| self.has(&words.key[..end]))?..])
     }
 }
