@@ -33,8 +33,12 @@ pub(super) struct Fixture {
 }
 
 impl Fixture {
-    fn load(folder: &Path) -> Self {
+    /// Gives `None` for a spec with no grammar, which has nothing to read.
+    fn load(folder: &Path) -> Option<Self> {
         let spec = Spec::load(folder).unwrap();
+        if !spec.manifest().has_grammar {
+            return None;
+        }
         let mut inputs = Vec::new();
         for path in files::files_under(folder).unwrap() {
             if files::has_extension(&path, "in") {
@@ -48,7 +52,7 @@ impl Fixture {
         }
         inputs.retain(|input| input.len() < 1000);
         let bare = compile(&spec.format().grammar.text, "").ok();
-        Self { spec, bare, inputs }
+        Some(Self { spec, bare, inputs })
     }
 }
 
@@ -58,7 +62,7 @@ pub(super) static FIXTURES: LazyLock<Vec<Fixture>> = LazyLock::new(|| {
     for folder in ["spec", "tests/fixtures"] {
         for path in files::files_under(&root.join(folder)).unwrap() {
             if path.ends_with("spec.toml") {
-                fixtures.push(Fixture::load(path.parent().unwrap()));
+                fixtures.extend(Fixture::load(path.parent().unwrap()));
             }
         }
     }
