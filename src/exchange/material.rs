@@ -226,9 +226,11 @@ impl<'a> Material<'a> {
         }
         if tests > 0 {
             let tests = counted(tests, "test");
-            self.warn(format!(
+            let warning = Diagnostic::warning(format!(
                 "{tests} left out for {platform}, for having {flaw}"
             ));
+            self.warnings
+                .push(warning.note("a program that fails only there will pass"));
         }
         Ok(())
     }
