@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::results::{Out, read_sheet, warn};
 use super::{Console, Format, Status};
-use crate::grading::marking::{Answers, DEFAULT_THRESHOLD, Key, Marking, Papers};
+use crate::grading::marking::{Answers, DEFAULT_THRESHOLD, Key, Marking};
 use crate::grading::sheet::{self, Setting};
 use crate::report::grading::{Account, MarkReport};
 use crate::support::error::Result;
@@ -60,17 +60,22 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     arguments.out.name_in(&mut outputs)?;
     let key = Key::load(&arguments.key)?;
     let answers = read_answers(arguments, &key)?;
-    let account = Account::new(&answers.sheets, &answers.uses, &[]);
+    let account = Account::new(answers.sheet.as_slice(), &answers.uses, &[]);
     if arguments.inspect {
         console.write(account.in_full())?;
-        warn(&answers.papers?.warnings, console);
+    }
+    sheet::require_none(answers.faults)?;
+    let Answers {
+        papers, warnings, ..
+    } = answers;
+    if arguments.inspect {
+        warn(&warnings, console);
         return Ok(Status::Fine);
     }
-    let Papers { papers, warnings } = answers.papers?;
-    if !answers.sheets.is_empty() {
+    if answers.sheet.is_some() {
         console.tell(account.in_brief());
     }
-    drop(answers.sheets);
+    drop(answers.sheet);
     let marking = Marking::new(&key, &papers);
 
     let item = arguments.item.as_ref().unwrap_or(&key.name);
@@ -87,7 +92,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     Ok(Status::Fine)
 }
 
-fn read_answers(arguments: &Arguments, key: &Key) -> Result<Answers> {
+fn read_answers<'k>(arguments: &Arguments, key: &'k Key) -> Result<Answers<'k>> {
     let lists = [
         (Setting::Id, Vec::from_iter(arguments.id_column.clone())),
         (Setting::ExcludeColumns, arguments.exclude_column.clone()),

@@ -69,10 +69,8 @@ fn may_be_question(column: &Column) -> bool {
 /// In any language, the word before the numbers of the columns of answers, if they all share one.
 fn only_series<'s>(sheet: &Sheet, candidates: &[&'s Column]) -> Option<&'s str> {
     let stem = |column: &&'s Column| Some(&*column.title.numbered.as_ref()?.stem);
-    let answers = candidates
-        .iter()
-        .filter(|column| holds_answers(sheet, column));
-    let stems: Vec<&str> = answers.filter_map(stem).collect();
+    let has_answers = |column: &&&Column| holds_answers(sheet, column);
+    let stems = Vec::from_iter(candidates.iter().filter(has_answers).filter_map(stem));
     (stems.len() > 1 && stems.iter().all(|stem| *stem == stems[0])).then(|| stems[0])
 }
 
@@ -81,10 +79,8 @@ fn by_title(
     candidates: &[&Column],
     is_question_word: impl Fn(&str) -> bool,
 ) -> Result<Vec<Vec<usize>>, Diagnostic> {
-    let numbered = candidates
-        .iter()
-        .filter_map(|column| numbered(column, &is_question_word));
-    let mut numbered: Vec<Numbered> = numbered.collect();
+    let number = |column: &&Column| numbered(column, &is_question_word);
+    let mut numbered = Vec::from_iter(candidates.iter().filter_map(number));
     numbered.sort_unstable();
 
     let mut questions = Vec::new();

@@ -92,24 +92,20 @@ impl Question {
 impl Key {
     /// The key in the file at `argument`, or else the letters that it is.
     pub(crate) fn load(argument: &Path) -> Result<Self> {
-        if argument.exists() {
-            let name = argument.file_stem().unwrap_or_default().to_string_lossy();
-            return Self::parse(&name, &files::read_source(argument)?);
-        }
         let text = argument.to_string_lossy();
-        if !text.chars().all(|letter| "ABCDEabcde ".contains(letter)) {
-            return Err(Error::usage(Diagnostic::error(format!(
-                "the key `{text}` is neither a file nor a string of the letters A to E"
-            ))));
-        }
-        Self::parse(&text, &Source::new("the key", &text.replace(' ', "")))
-    }
-
-    fn parse(name: &str, source: &Source) -> Result<Self> {
-        let versions = versions(source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))?;
+        let (name, source) = if argument.exists() {
+            let stem = argument.file_stem().unwrap_or_default();
+            (stem.to_string_lossy(), files::read_source(argument)?)
+        } else if text.chars().all(|letter| "ABCDEabcde ".contains(letter)) {
+            (text.clone(), Source::new("the key", &text.replace(' ', "")))
+        } else {
+            let message =
+                format!("the key `{text}` is neither a file nor a string of the letters A to E");
+            return Err(Error::usage(Diagnostic::error(message)));
+        };
         Ok(Self {
-            name: name.to_owned(),
-            versions,
+            name: name.into_owned(),
+            versions: versions(&source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))?,
         })
     }
 
@@ -127,12 +123,9 @@ fn versions(source: &Source) -> Result<Vec<Version>, Diagnostic> {
     // A newer key may well not parse, so its format's version is looked for first.
     check_version(source)?;
     let lines = Grammar::parse(Rule::key, &source.text);
-    let lines: Vec<Pair<'_, Rule>> = lines
-        .map_err(|error| syntax_error(source, &error))?
-        .collect();
-    let mut parts = lines
-        .chunk_by(|_, next| next.as_rule() != Rule::section)
-        .peekable();
+    let lines = Vec::from_iter(lines.map_err(|error| syntax_error(source, &error))?);
+    let is_section = |line: &Pair<'_, Rule>| line.as_rule() == Rule::section;
+    let (top, sections) = lines.split_at(lines.iter().position(is_section).unwrap_or(lines.len()));
 
     // The settings above the first section hold in all of them.
     let mut common = Question {
@@ -140,15 +133,9 @@ fn versions(source: &Source) -> Result<Vec<Version>, Diagnostic> {
         points: Number::ONE,
         penalty: Number::ZERO,
     };
-    let top = parts
-        .next_if(|part| part[0].as_rule() != Rule::section)
-        .unwrap_or_default();
-    if parts.peek().is_none() {
-        let questions = questions(source, top, common)?;
-        return Ok(vec![Version {
-            name: String::new(),
-            questions,
-        }]);
+    if sections.is_empty() {
+        let (name, questions) = (String::new(), questions(source, top, common)?);
+        return Ok(vec![Version { name, questions }]);
     }
     for line in top {
         if is_question(line) {
@@ -159,7 +146,7 @@ fn versions(source: &Source) -> Result<Vec<Version>, Diagnostic> {
     }
 
     let mut versions = Vec::new();
-    for section in parts {
+    for section in sections.chunk_by(|_, next| !is_section(next)) {
         let version = Version {
             name: section[0].as_str().trim_matches(['[', ']', ' ']).to_owned(),
             questions: questions(source, section, common.clone())?,
@@ -298,11 +285,8 @@ fn syntax_error(source: &Source, error: &pest::error::Error<Rule>) -> Diagnostic
 
     let mut expected = Vec::new();
     if let ErrorVariant::ParsingError { positives, .. } = &error.variant {
-        for (rule, name) in RULE_NAMES {
-            if positives.contains(&rule) {
-                expected.push(name);
-            }
-        }
+        let names = RULE_NAMES.map(|(rule, name)| positives.contains(&rule).then_some(name));
+        expected.extend(names.into_iter().flatten());
     }
     if expected.is_empty() {
         expected.push("a question");

@@ -50,16 +50,14 @@ impl Letters {
         match text.as_bytes() {
             b"" | b"-" => Some(Self::NONE),
             b"*" => Some(Self::VOID),
-            _ => match option(text) {
-                Some((letter, sign)) => Some(Self::parse_options(text, letter, sign)),
-                None => Self::parse_words(text),
-            },
+            _ => Self::parse_options(text).or_else(|| Self::parse_words(text)),
         }
     }
 
-    /// `B) one; D) another`, which begins with `first` and `sign`. A comma or a semicolon that no
-    /// such letter and sign follow is part of an option's text.
-    fn parse_options(text: &str, first: u8, sign: u8) -> Self {
+    /// `B) one; D) another`. A comma or a semicolon is part of an option's text, unless a letter
+    /// follows that has the first one's case and sign.
+    fn parse_options(text: &str) -> Option<Self> {
+        let (first, sign) = option(text)?;
         let mut marked = Self::of(first);
         let parts = text.split([';', ',', '\n']).skip(1);
         for (letter, own_sign) in parts.filter_map(|part| option(part.trim_start())) {
@@ -67,7 +65,7 @@ impl Letters {
                 marked.add(letter);
             }
         }
-        marked
+        Some(marked)
     }
 
     /// `BD`, or `B, D`

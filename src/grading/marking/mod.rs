@@ -15,7 +15,7 @@ mod versions;
 pub(crate) use key::{Key, Question};
 pub(crate) use marks::Marks;
 pub(crate) use optical_mark::DEFAULT_THRESHOLD;
-pub(crate) use papers::{Answers, Paper, Papers};
+pub(crate) use papers::{Answers, Paper};
 pub(crate) use spread::Spread;
 
 /// A class's papers, marked.

@@ -5,7 +5,7 @@ use super::key::{Key, Question};
 use super::letters::{BOXES, Letters};
 use super::optical_mark::{self, Levels};
 use super::{columns, versions};
-use crate::grading::sheet::{self, Row, Setting, Sheet, Use, require_none};
+use crate::grading::sheet::{self, Row, Setting, Sheet, Use};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Result;
 use crate::support::files;
@@ -24,58 +24,19 @@ pub(crate) struct Paper {
     pub(super) answers: Vec<Letters>,
 }
 
-pub(crate) struct Papers {
+/// A file of answers, even where its faults leave no papers to mark. Reading goes on after a fault,
+/// so that one run shows them all.
+pub(crate) struct Answers<'k> {
+    key: &'k Key,
+    /// This is the lightest grey level that counts as filled in.
+    threshold: u8,
+    /// Optical-mark input has none.
+    pub sheet: Option<Sheet>,
+    pub uses: Vec<Use>,
     pub papers: Vec<Paper>,
+    pub faults: Vec<Diagnostic>,
     /// What is suspect in the file, such as a faint mark.
     pub warnings: Vec<Diagnostic>,
-}
-
-/// A file of answers, even where its faults leave no papers to mark.
-pub(crate) struct Answers {
-    /// None for optical-mark input, and else one.
-    pub sheets: Vec<Sheet>,
-    pub uses: Vec<Use>,
-    pub papers: Result<Papers>,
-}
-
-impl Answers {
-    /// `threshold` is the lightest grey level that counts as filled in.
-    pub(crate) fn read(
-        file: String,
-        bytes: &[u8],
-        options: &sheet::Options,
-        key: &Key,
-        version_column: Option<&str>,
-        threshold: u8,
-    ) -> Result<Self> {
-        let mut reader = Reader {
-            key,
-            threshold,
-            uses: Vec::new(),
-            faults: Vec::new(),
-            warnings: Vec::new(),
-        };
-        let mut sheets = Vec::new();
-        if !is_optical_mark_input(bytes) {
-            sheets.push(Sheet::parse(file.clone(), bytes, options)?);
-        }
-        sheet::check_options(&mut sheets, options)?;
-        let papers = match sheets.first() {
-            Some(sheet) => reader
-                .sheet_papers(sheet, version_column)
-                .unwrap_or_else(|fault| {
-                    reader.faults.push(fault.in_file(&file));
-                    Vec::new()
-                }),
-            None => reader.text_papers(&file, bytes)?,
-        };
-        let warnings = reader.warnings;
-        Ok(Self {
-            sheets,
-            uses: reader.uses,
-            papers: require_none(reader.faults).map(|()| Papers { papers, warnings }),
-        })
-    }
 }
 
 /// No sheet begins with a line of nothing but numbers.
@@ -85,17 +46,37 @@ fn is_optical_mark_input(bytes: &[u8]) -> bool {
     head.trim_start().lines().next().is_some_and(is_numbers)
 }
 
-/// Goes on after a fault, so that one run shows them all.
-struct Reader<'k> {
-    key: &'k Key,
-    threshold: u8,
-    uses: Vec<Use>,
-    faults: Vec<Diagnostic>,
-    warnings: Vec<Diagnostic>,
-}
+impl<'k> Answers<'k> {
+    pub(crate) fn read(
+        file: String,
+        bytes: &[u8],
+        options: &sheet::Options,
+        key: &'k Key,
+        version_column: Option<&str>,
+        threshold: u8,
+    ) -> Result<Self> {
+        let mut answers = Self {
+            key,
+            threshold,
+            sheet: None,
+            uses: Vec::new(),
+            papers: Vec::new(),
+            faults: Vec::new(),
+            warnings: Vec::new(),
+        };
+        if is_optical_mark_input(bytes) {
+            sheet::check_options(&mut [], options)?;
+            return answers.read_text(&file, bytes).map(|()| answers);
+        }
+        let sheet = Sheet::parse(file, bytes, options)?;
+        if let Err(fault) = answers.read_sheet(&sheet, version_column) {
+            answers.faults.push(fault.in_file(&sheet.file));
+        }
+        answers.sheet = Some(sheet);
+        Ok(answers)
+    }
 
-impl Reader<'_> {
-    fn text_papers(&mut self, file: &str, bytes: &[u8]) -> Result<Vec<Paper>> {
+    fn read_text(&mut self, file: &str, bytes: &[u8]) -> Result<()> {
         let sheets = optical_mark::answer_sheets(file, bytes)?;
         if sheets.is_empty() {
             let fault = Diagnostic::error("there is no answer sheet in it");
@@ -106,7 +87,6 @@ impl Reader<'_> {
                 Diagnostic::error("the key has versions, and this does not say who sat which");
             self.faults.push(fault.in_file(file));
         }
-        let mut papers = Vec::new();
         let mut line = 1;
         for (questions, number) in sheets.iter().zip(1..) {
             let who = format!("sheet {number}");
@@ -125,21 +105,21 @@ impl Reader<'_> {
                 }
                 answers.push(optical_mark::filled(levels, self.threshold));
             }
-            papers.push(Paper {
+            self.papers.push(Paper {
                 id: number.to_string(),
                 name: String::new(),
                 version: 0,
                 answers,
             });
         }
-        Ok(papers)
+        Ok(())
     }
 
-    fn sheet_papers(
+    fn read_sheet(
         &mut self,
         sheet: &Sheet,
         version_column: Option<&str>,
-    ) -> Result<Vec<Paper>, Diagnostic> {
+    ) -> Result<(), Diagnostic> {
         self.faults.extend_from_slice(&sheet.faults);
         self.warnings.extend_from_slice(&sheet.warnings);
         let version_column = versions::column(sheet, self.key, version_column)?;
@@ -148,7 +128,6 @@ impl Reader<'_> {
         let used = version_column.filter(|_| self.key.has_versions());
         self.record_uses("version", used);
 
-        let mut papers = Vec::with_capacity(sheet.rows.len());
         for row in &sheet.rows {
             let mut answers = Vec::with_capacity(questions.len());
             for (columns, question) in questions.iter().zip(1..) {
@@ -156,7 +135,7 @@ impl Reader<'_> {
                 answers.extend(answer.map_err(|fault| self.faults.push(fault)));
             }
             match versions::of_row(sheet, row, version_column, self.key) {
-                Ok(version) => papers.push(Paper {
+                Ok(version) => self.papers.push(Paper {
                     id: sheet.id(row).into_owned(),
                     name: sheet.name(row),
                     version,
@@ -168,7 +147,7 @@ impl Reader<'_> {
         for row in &sheet.key_rows {
             self.check_key_row(sheet, row, &questions);
         }
-        Ok(papers)
+        Ok(())
     }
 
     fn record_uses(&mut self, purpose: &str, columns: impl IntoIterator<Item = usize>) {

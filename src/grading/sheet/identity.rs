@@ -30,12 +30,8 @@ impl Sheet {
     }
 
     pub(crate) fn name(&self, row: &Row) -> String {
-        let parts: Vec<&str> = self
-            .name
-            .iter()
-            .flat_map(|&column| unguarded(row.text(column)).split_whitespace())
-            .collect();
-        parts.join(" ")
+        let words = |&column: &usize| unguarded(row.text(column)).split_whitespace();
+        Vec::from_iter(self.name.iter().flat_map(words)).join(" ")
     }
 
     /// What a column that tells students apart has in `row`, in a form that ignores case.
@@ -169,9 +165,8 @@ fn identifier(text: &str) -> &str {
 /// The number in a cell such as `Participant 123`, or `Participante123`, of a Moodle worksheet.
 fn participant(row: &Row) -> Option<&str> {
     row.filled().find_map(|(_, text)| {
-        let digits = text
-            .strip_prefix("Participant")?
-            .trim_start_matches(['e', ' ']);
+        let rest = text.strip_prefix("Participant")?;
+        let digits = rest.trim_start_matches(['e', ' ']);
         digits.parse::<u64>().is_ok().then_some(digits)
     })
 }

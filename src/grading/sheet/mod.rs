@@ -72,10 +72,9 @@ pub(crate) struct Sheet {
 /// An error for these faults of a sheet, a policy or a key, unless there are none.
 pub(crate) fn require_none(faults: Vec<Diagnostic>) -> Result<()> {
     if faults.is_empty() {
-        Ok(())
-    } else {
-        Err(Error::new(ErrorKind::Sheet, faults))
+        return Ok(());
     }
+    Err(Error::new(ErrorKind::Sheet, faults))
 }
 
 /// Reads every path, even after one is broken, so that one run shows every fault. `read` gives a
@@ -176,6 +175,7 @@ impl Sheet {
             let fault = Diagnostic::error(format!("{tabs} have the same columns"));
             require_none(vec![fault.note("choose one tab with `--sheet`")])?;
         }
+        check_options(&mut sheets, options)?;
         Ok(sheets.swap_remove(0))
     }
 
@@ -252,10 +252,8 @@ impl Sheet {
     /// Ties `diagnostic` to a cell.
     pub(crate) fn at(&self, row: u64, column: usize, diagnostic: Diagnostic) -> Diagnostic {
         let mut place = format!("in row {row}, column {}", column_letters(column));
-        if let Some(column) = self.columns.get(column)
-            && !column.title.text.is_empty()
-        {
-            place += &format!(" ({})", quote(&column.title.text));
+        if column < self.columns.len() && !self.title(column).is_empty() {
+            place += &format!(" ({})", quote(self.title(column)));
         }
         let diagnostic = diagnostic.in_file(&self.file);
         diagnostic.at(row, column as u64 + 1, None).note(place)

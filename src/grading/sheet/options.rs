@@ -88,6 +88,7 @@ impl Options {
     pub(crate) fn advise(&self, setting: Setting, values: &[String]) -> String {
         let flag = setting.spellings().1;
         let with_flag = |value: &String| format!("{flag} {}", shell_word(value.as_ref()));
+        let flags = Vec::from_iter(values.iter().map(with_flag)).join(" ");
         let line = setting.line(&[self.get(setting), values].concat());
         match (self.asker, setting) {
             (Asker::Policy, _) => format!("put `{line}` at the top of the policy"),
@@ -95,10 +96,7 @@ impl Options {
             (Asker::Nobody, Setting::Id) => "title it `id`".to_owned(),
             (Asker::Nobody, _) => "delete it".to_owned(),
             (Asker::Flags, Setting::PadRows) => format!("add `{flag}`"),
-            (Asker::Flags, _) => format!(
-                "add `{}`",
-                Vec::from_iter(values.iter().map(with_flag)).join(" ")
-            ),
+            (Asker::Flags, _) => format!("add `{flags}`"),
         }
     }
 }

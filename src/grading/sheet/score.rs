@@ -72,11 +72,8 @@ pub(super) fn approximate(text: &str) -> Option<f64> {
         return None;
     }
     // Most cells are plain, and a large class has millions.
-    if text.len() < 16
-        && text
-            .bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b'.')
-    {
+    let is_plain = |byte: u8| byte.is_ascii_digit() || byte == b'.';
+    if text.len() < 16 && text.bytes().all(is_plain) {
         return text.parse().ok();
     }
     let (Value::Points(number) | Value::Percent(number) | Value::Fraction { points: number, .. }) =
@@ -86,10 +83,8 @@ pub(super) fn approximate(text: &str) -> Option<f64> {
 
 /// Whether `text` is a blank or an excuse.
 pub(super) fn is_no_score(text: &str) -> bool {
-    BLANKS.contains(&text)
-        || EXCUSES
-            .iter()
-            .any(|excuse| text.eq_ignore_ascii_case(excuse))
+    let is_it = |excuse: &&str| text.eq_ignore_ascii_case(excuse);
+    BLANKS.contains(&text) || EXCUSES.iter().any(is_it)
 }
 
 /// `#DIV/0!`, `#N/A`, `#VALOR!` and their kin, as they are in a CSV file.

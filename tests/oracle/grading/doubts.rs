@@ -220,6 +220,13 @@ fn a_label_among_names_is_never_graded() {
         "leave it out",
         "1.00 2.00 3.00 4.00 5.00",
     );
+    let idle = NAMES.replace("Rui", "Bruno,,\nRui");
+    settle(
+        &exams("max = 10"),
+        &[&idle],
+        "grade it",
+        "7.00 0.00 6.00 9.00",
+    );
     let means_first = NAMES.replace("Ana", "Moyenne Classe,7.33,7.33\nAna");
     settle(&exams("max = 10"), &[&means_first], "leave it out", MEANS);
     for label in [
@@ -267,6 +274,8 @@ fn numbers_that_may_only_count_rows_join_no_sheets() {
         let first = format!("{title},P1\n{x},8\n{y},5\n{z},9\n");
         let second = format!("{title},P2\n{x},6\n{y},7\n{z},9\n");
         settle(&exams("max = 10"), &[&first, &second], "id = ", MEANS);
+        let named = format!("{title},Name,P1\n{x},Ana Lima,8\n{y},Rui Paz,5\n{z},Bia Reis,9\n");
+        settle(&exams("max = 10"), &[&named, &second], "id = ", MEANS);
     }
 }
 

@@ -104,11 +104,8 @@ impl<'a> Binder<'a> {
             self.refuse(&group.name.span, message, "give it a `max`");
             return;
         }
-        let mut multiple = BigInt::from(1);
-        for item in items.iter() {
-            multiple = multiple.lcm(item.max.ratio().numer());
-        }
-        let multiple = Number::scaled(multiple, 0);
+        let lcm = |multiple: BigInt, item: &Item| multiple.lcm(item.max.ratio().numer());
+        let multiple = Number::scaled(items.iter().fold(BigInt::from(1), lcm), 0);
         for item in items {
             let full = &multiple * item.weight.as_ref().unwrap_or(&Number::ONE);
             item.worth = full.divide(&item.max).unwrap_or(Number::ZERO);

@@ -25,10 +25,11 @@ impl Binder<'_> {
             let is_share = self.has_only_shares(place);
             let shown = own.clone().filter(|_| stated.is_none());
             self.record_use(place, &group.name.value, shown);
+            let best = self.highest(&[place]);
             // A number in the title that no score passes speaks against a higher maximum.
             let is_rival = |bare: &&Number| {
                 let is_lower = |max: &Amount| max.name.is_wild() && **bare < max.value;
-                stated.is_some_and(is_lower) && bare.to_f64() >= self.highest(&[place])
+                stated.is_some_and(is_lower) && best > 0.0 && bare.to_f64() >= best
             };
             let max = match (
                 stated,

@@ -132,26 +132,24 @@ impl<'a> Roster<'a> {
             let have_names = sheet.has_names() && sheets[other].has_names();
             sheet.is_like(&sheets[other]) && (have_names || own[0].has_title_of(&indexes[other][0]))
         };
-        let is_numbered = |sheet: &Sheet| sheet.with_role(ColumnRole::RowNumber).next().is_some();
         let (file, ids) = (&sheet.file, quote(sheet.title(sheet.id)));
-        let fault = match surest {
-            Some(Basis::Ids | Basis::Names) => return links,
+        // Beside names the numbers of rows make no link, but they may be all that this sheet has.
+        let is_numbered = sheets[0].with_role(ColumnRole::RowNumber).next().is_some();
+        let only_numbers = sheet.columns[sheet.id].role == ColumnRole::RowNumber && is_numbered;
+        let serials = links.first().map(|link| (link.column, link.other_sheet));
+        let fault = match serials.or(only_numbers.then_some((sheet.id, 0))) {
+            _ if surest.is_some_and(|basis| basis != Basis::Serials) => return links,
             None if (0..position).any(is_section) => return links,
-            None if !(sheet.columns[sheet.id].role == ColumnRole::RowNumber
-                && is_numbered(&sheets[0])) =>
-            {
+            None => {
                 let (first, others) = (&sheets[0].file, quote(sheets[0].title(sheets[0].id)));
                 let message = format!(
                     "{file} has no student in common with {first}: one has {ids} for its ids, \
                      and the other {others}"
                 );
-                Diagnostic::error(message)
-                    .note("give both a column of ids, addresses or names, with one title")
+                let advice = "give both a column of ids, addresses or names, with one title";
+                Diagnostic::error(message).note(advice)
             }
-            _ => {
-                let (column, other) = links
-                    .first()
-                    .map_or((sheet.id, 0), |link| (link.column, link.other_sheet));
+            Some((column, other)) => {
                 let title = vec![sheet.title(column).to_owned()];
                 let name_it = sheet.options.advise(Setting::Id, &title);
                 let (other, numbers) = (&sheets[other].file, quote(&title[0]));
@@ -159,9 +157,8 @@ impl<'a> Roster<'a> {
                 let message = format!(
                     "{file} cannot be joined to {other}: {numbers} may only number the rows"
                 );
-                Diagnostic::error(message).note(format!(
-                    "if a student has the same number in each sheet, {name_it}"
-                ))
+                let advice = format!("if a student has the same number in each sheet, {name_it}");
+                Diagnostic::error(message).note(advice)
             }
         };
         // A sheet's own faults may be all that keeps it from joining.

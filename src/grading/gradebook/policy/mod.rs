@@ -191,10 +191,8 @@ impl Policy {
         let resit = self.resit.as_ref();
         let resit_from = resit.and_then(|resit| resit.from.as_ref());
         let resit_pass = resit.map(|resit| &resit.pass);
-        letters
-            .chain(&self.pass)
-            .chain(resit_from)
-            .chain(resit_pass)
+        let passes = self.pass.iter().chain(resit_pass);
+        letters.chain(passes).chain(resit_from)
     }
 
     pub(super) fn letter_for(&self, mean: &Number) -> Option<&str> {

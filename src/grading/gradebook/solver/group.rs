@@ -6,12 +6,8 @@ use crate::grading::gradebook::outcome::{GroupResult, Replacement, Share};
 use crate::grading::gradebook::policy::{Drops, Group};
 use crate::support::number::Number;
 
-/// An item that counts for this student.
-struct Counted<'c> {
-    position: usize,
-    item: &'c Item,
-    share: Share,
-}
+/// An item that counts for this student, with its position in the group and what it adds.
+type Counted<'c> = (usize, &'c Item, Share);
 
 impl Course<'_> {
     pub(super) fn group_result(
@@ -35,18 +31,14 @@ impl Course<'_> {
                 points: score * &item.worth,
                 possible: item.possible.clone(),
             };
-            counted.push(Counted {
-                position,
-                item,
-                share,
-            });
+            counted.push((position, item, share));
         }
 
         let dropped = dropped(group, &counted);
         let mut total = Share::NOTHING;
-        for counted in &counted {
-            if !dropped.contains(&counted.position) {
-                total.add(&counted.share);
+        for (position, _, share) in &counted {
+            if !dropped.contains(position) {
+                total.add(share);
             }
         }
         if let Some(divide_by) = &group.divide_by
@@ -81,7 +73,7 @@ fn dropped(group: &Group, counted: &[Counted<'_>]) -> Vec<usize> {
     let count = match rule.value {
         Drops::DropLowest(count) => count,
         Drops::KeepBest(kept) => {
-            let regular = counted.iter().filter(|counted| !counted.item.is_bonus);
+            let regular = counted.iter().filter(|(_, item, _)| !item.is_bonus);
             regular.count().saturating_sub(kept)
         }
     };
@@ -89,12 +81,12 @@ fn dropped(group: &Group, counted: &[Counted<'_>]) -> Vec<usize> {
     let mut fixed = Share::NOTHING;
     let mut candidates = Vec::with_capacity(counted.len());
     let mut positions = Vec::with_capacity(counted.len());
-    for counted in counted {
-        if counted.item.may_drop {
-            candidates.push(&counted.share);
-            positions.push(counted.position);
+    for (position, item, share) in counted {
+        if item.may_drop {
+            candidates.push(share);
+            positions.push(*position);
         } else {
-            fixed.add(&counted.share);
+            fixed.add(share);
         }
     }
     let chosen = drops::best(&fixed, &candidates, count).into_iter();

@@ -54,10 +54,7 @@ impl<'p> Course<'p> {
         } else {
             resit.is_open_to(&before.mean)
         };
-        if !counts {
-            return None;
-        }
-        Some(self.after_resit(student, before, resit, score))
+        counts.then(|| self.after_resit(student, before, resit, score))
     }
 
     /// The status that the grades give, whatever the absences.
@@ -69,22 +66,16 @@ impl<'p> Course<'p> {
                 None => Status::Unjudged,
             };
         };
-        let Some(resit) = &self.policy.resit else {
+        let resit = self.policy.resit.as_ref();
+        let Some(resit) = resit.filter(|resit| resit.is_open_to(&before.mean)) else {
             return Status::Failed(reason);
         };
-        if !resit.is_open_to(&before.mean) {
-            return Status::Failed(reason);
-        }
         if let Some(after) = after {
-            return match self.obstacle(after, Some(&resit.pass)) {
-                Some(reason) => Status::Failed(reason),
-                None => Status::Passed,
-            };
+            let obstacle = self.obstacle(after, Some(&resit.pass));
+            return obstacle.map_or(Status::Passed, Status::Failed);
         }
-        match self.needs(student, before, resit) {
-            Some(needs) => Status::Resit { needs },
-            None => Status::Failed(reason),
-        }
+        let needs = self.needs(student, before, resit);
+        needs.map_or(Status::Failed(reason), |needs| Status::Resit { needs })
     }
 
     /// What keeps `standing` from passing, if anything does.

@@ -126,8 +126,7 @@ impl Sheet {
 
 /// Whether a spreadsheet has made something like `2.03E+10` or `#N/A` of an id.
 fn is_mangled(id: &str) -> bool {
-    let is_scientific = id
-        .split_once(['E', 'e'])
-        .is_some_and(|(digits, power)| digits.contains(['.', ',']) && power.starts_with('+'));
-    is_scientific || score::is_error(id)
+    let is_power =
+        |(digits, power): (&str, &str)| digits.contains(['.', ',']) && power.starts_with('+');
+    id.split_once(['E', 'e']).is_some_and(is_power) || score::is_error(id)
 }

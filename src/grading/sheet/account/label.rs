@@ -117,17 +117,11 @@ impl Style {
     pub(super) fn of(text: &str) -> Self {
         let has_capital = |word: &str| word.contains(char::is_uppercase);
         let has_digit = text.contains(char::is_numeric);
-        if !text.contains(char::is_alphabetic) && has_digit {
-            return if text.contains('/') {
-                Self::Date
-            } else {
-                Self::Number
-            };
-        }
-        if text.contains([':', '=', '!', '?', '*']) {
-            return Self::Remark;
-        }
+        let is_numeric = has_digit && !text.contains(char::is_alphabetic);
         match text.rsplit_once(char::is_whitespace) {
+            _ if is_numeric && text.contains('/') => Self::Date,
+            _ if is_numeric => Self::Number,
+            _ if text.contains([':', '=', '!', '?', '*']) => Self::Remark,
             None if text.contains('@') => Self::Email,
             None if !has_capital(text) => Self::Login,
             None if has_digit => Self::Code,

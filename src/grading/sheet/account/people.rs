@@ -53,9 +53,7 @@ impl Sheet {
             self.columns[self.id].settle(ColumnRole::Id, super::AS_ASKED);
             return Ok(());
         }
-        let filled = candidates
-            .iter()
-            .find(|&&column| self.holds_ids(rows, column));
+        let filled = candidates.iter().find(|&&at| self.holds_ids(rows, at));
         let Some(&id) = filled.or(self.name.first()).or(candidates.first()) else {
             let advice = self.options.advise(Setting::Id, &["TITLE".to_owned()]);
             let fault = Diagnostic::error("no column holds ids or names");
@@ -146,14 +144,12 @@ impl Sheet {
     /// A platform's optional id may be missing for some students, who all have a login.
     pub(super) fn prefer_complete_ids(&mut self) {
         let is_complete = |column: usize| self.rows.iter().all(|row| !row.text(column).is_empty());
-        if self.has_named_id || self.columns[self.id].role != ColumnRole::Id || is_complete(self.id)
+        let has_gaps = self.columns[self.id].role == ColumnRole::Id && !is_complete(self.id);
+        let others = Vec::from_iter(self.with_role(ColumnRole::Identifier));
+        if has_gaps
+            && !self.has_named_id
+            && let Some(&complete) = others.iter().find(|&&column| is_complete(column))
         {
-            return;
-        }
-        let complete = self
-            .with_role(ColumnRole::Identifier)
-            .find(|&column| is_complete(column));
-        if let Some(complete) = complete {
             self.columns[self.id].settle(ColumnRole::Identifier, "its title, but some have none");
             self.columns[complete].role = ColumnRole::Id;
             self.id = complete;
@@ -176,10 +172,8 @@ impl Sheet {
 /// Whether two rows have one number in `column`.
 fn repeats(rows: &[Row], column: usize) -> bool {
     let mut seen = HashSet::new();
-    let mut numbers = rows
-        .iter()
-        .filter_map(|row| row.text(column).parse::<usize>().ok());
-    !numbers.all(|number| seen.insert(number))
+    let number = |row: &Row| row.text(column).parse::<usize>().ok();
+    !rows.iter().filter_map(number).all(|one| seen.insert(one))
 }
 
 fn holds(rows: &[Row], column: usize) -> Holds {
@@ -193,31 +187,24 @@ fn holds(rows: &[Row], column: usize) -> Holds {
     let numbers: Vec<usize> = cells.iter().filter_map(|text| text.parse().ok()).collect();
     let counts = numbers.first().is_some_and(|&first| first <= 2)
         && numbers.iter().all(|&number| number <= 2 * rows.len() + 10);
+    let is_long = |text: &str| digits(text) > 4 || text.len() > 8 || text.starts_with("00");
+    let is_middling = |text: &str| digits(text) > 2 && !text.ends_with('%');
+    let is_name = |text: &str| {
+        text.len() > 2 && !text.starts_with(char::is_lowercase) && !text.contains([')', ':'])
+    };
+    let is_padded = cells.iter().any(|text| text.starts_with("00"));
     match Styles::new(cells.iter()).commonest {
         None => Holds::Nothing,
-        Some(Style::Number) if counts && !cells.iter().any(|text| text.starts_with("00")) => {
-            Holds::RowNumbers
-        }
+        Some(Style::Number) if counts && !is_padded => Holds::RowNumbers,
         Some(Style::Number) if !are_different => Holds::Scores,
         _ if !are_different => Holds::Other,
         Some(Style::Email) => Holds::Addresses,
         Some(Style::Code) => Holds::Ids,
-        Some(Style::Number)
-            if most(&|text| digits(text) > 4 || text.len() > 8 || text.starts_with("00")) =>
-        {
-            Holds::Ids
-        }
-        Some(Style::Number) if most(&|text| digits(text) > 2 && !text.ends_with('%')) => {
-            Holds::PossibleIds
-        }
+        Some(Style::Number) if most(&is_long) => Holds::Ids,
+        Some(Style::Number) if most(&is_middling) => Holds::PossibleIds,
         Some(Style::Number | Style::Date) => Holds::Scores,
         Some(Style::Login) if most(&|text| text.is_ascii() && text.len() > 1) => Holds::PossibleIds,
-        _ if most(&|text| {
-            text.len() > 2 && !text.starts_with(char::is_lowercase) && !text.contains([')', ':'])
-        }) =>
-        {
-            Holds::Names
-        }
+        _ if most(&is_name) => Holds::Names,
         _ => Holds::Other,
     }
 }

@@ -30,10 +30,11 @@ const FEWEST_IN_ORDER: usize = 5;
 pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<Finding> {
     let body = rows[header + 1..].iter();
     let body = body.filter(|row| row.filled().count() > 1);
-    let class = Class {
+    let mut class = Class {
         sheet,
         ids: Styles::new(body.clone().map(|row| sheet.id(row))),
         names: Styles::new(body.map(|row| sheet.name(row))),
+        has_headings: false,
     };
     let told = [
         (RowRole::Ignored, sheet.called(Setting::IgnoreRows)),
@@ -59,6 +60,9 @@ pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<Findin
             }
         }
     }
+    let is_lone = |&at: &usize| findings[at].is_none() && rows[at].filled().count() == 1;
+    let lone = Vec::from_iter((header..rows.len()).filter(is_lone));
+    class.has_headings = lone.len() > 1 && lone.first() < positions.first();
 
     let contents = Contents::new(sheet, students.iter().copied());
     let finding = |(row, finding): (&Row, Option<Finding>)| {
@@ -76,6 +80,8 @@ struct Class<'s> {
     sheet: &'s Sheet,
     ids: Styles,
     names: Styles,
+    /// Whether lone texts divide the class, beginning above its first student.
+    has_headings: bool,
 }
 
 impl Class<'_> {
@@ -261,8 +267,8 @@ impl Class<'_> {
     fn without_scores(&self, row: &Row, could_be_name: bool, is_above: bool) -> Finding {
         let (sheet, name) = (self.sheet, self.sheet.name(row));
         let (column, text) = row.filled().next().unwrap_or_default();
-        // A lone text is a heading unless it may be a whole name, and so is `Gruppe A`.
-        let may_be_name = sheet.has_names_for_ids() && name.contains(' ');
+        // A lone text is a heading unless it may be a name, and so is `Gruppe A`.
+        let may_be_name = sheet.has_names_for_ids() && (name.contains(' ') || !self.has_headings);
         let is_heading = row.filled().count() == 1 && !may_be_name
             || name.rsplit(' ').next().is_some_and(|last| last.len() < 2)
             || Style::of(&sheet.label(row)) == Style::Remark;

@@ -25,16 +25,14 @@ pub(super) fn rows(text: &str, sheet: &mut Sheet) -> Result<Vec<Row>, Diagnostic
     if memchr::memchr2_iter(delimiter, b'\n', text.as_bytes()).count() > 2 * MAX_CELLS {
         return Err(too_many_cells());
     }
-    let mut rows = Vec::new();
     let mut cells = 0;
-    for row in records(&text, delimiter) {
+    let within_limit = |row: Row| {
         cells += row.cells.len();
-        if cells > MAX_CELLS {
-            return Err(too_many_cells());
-        }
-        rows.push(row);
-    }
-    Ok(rows)
+        (cells <= MAX_CELLS)
+            .then_some(row)
+            .ok_or_else(too_many_cells)
+    };
+    records(&text, delimiter).map(within_limit).collect()
 }
 
 /// The delimiter in a first line such as `sep=;`, which is then emptied.

@@ -26,7 +26,7 @@ value    = _{ call | range | number | "(" ~ sum ~ ")" }
 call     =  { function ~ "(" ~ sum ~ ("," ~ sum)* ~ ")" }
 range    = ${ cell ~ (":" ~ cell)? }
 cell     = _{ "$"? ~ column ~ "$"? ~ number }
-function =  { "SUM" | "AVERAGE" | "MIN" | "MAX" }
+function =  { "SUM" | "AVERAGE" | "MIN" | "MAX" | "ROUND" }
 column   = @{ ASCII_ALPHA_UPPER{1, 2} }
 number   = @{ (ASCII_DIGIT | ".")+ }
 sign     =  { "+" | "-" }
@@ -106,6 +106,11 @@ fn values(part: Pair<'_, Rule>, rows: &[Row]) -> Option<Vec<f64>> {
                 "MIN" => all.reduce(f64::min)?,
                 "MAX" => all.reduce(f64::max)?,
                 "SUM" => all.sum(),
+                "ROUND" => {
+                    // A half that floats have left just short still goes up.
+                    let [value, places]: [f64; 2] = all.as_slice().try_into().ok()?;
+                    (value * 10_f64.powf(places) + 1e-9).round() / 10_f64.powf(places)
+                }
                 _ => all.clone().reduce(|sum, next| sum + next)? / all.len() as f64,
             }
         }

@@ -12,31 +12,17 @@ use crate::grading::sheet::row::{Cell, MAX_CELLS, Origin, Row, too_many_cells};
 #[derive(Default)]
 pub(super) struct Grid {
     rows: BTreeMap<u32, Vec<Cell>>,
-    room: Room,
+    /// This counts the cells in use. A long text is several, since a file can repeat it for free.
+    used: usize,
     pub formulas: Formulas,
-}
-
-/// How many cells are in use. A long text counts as several, since a file can repeat it for free.
-#[derive(Default)]
-struct Room(usize);
-
-impl Room {
-    fn take(&mut self, cell: &Cell) -> Result<()> {
-        self.0 += 1 + cell.text.len() / 64;
-        if self.0 > MAX_CELLS {
-            return Err(too_many_cells());
-        }
-        Ok(())
-    }
 }
 
 impl Grid {
     pub(super) fn put(&mut self, row: u32, cell: Cell) -> Result<()> {
-        if cell.text.is_empty() && cell.origin == Origin::Typed {
-            return Ok(());
+        if !cell.text.is_empty() || cell.origin != Origin::Typed {
+            take_room(&mut self.used, &cell)?;
+            self.rows.entry(row).or_default().push(cell);
         }
-        self.room.take(&cell)?;
-        self.rows.entry(row).or_default().push(cell);
         Ok(())
     }
 
@@ -58,11 +44,9 @@ impl Grid {
         formula::mark_stale(&mut rows, &self.formulas);
 
         let mut copies = Vec::new();
-        for area in merged {
-            for (position, copy) in covered_cells(area, &rows) {
-                self.room.take(&copy)?;
-                copies.push((position, copy));
-            }
+        for (position, copy) in merged.iter().flat_map(|area| covered_cells(area, &rows)) {
+            take_room(&mut self.used, &copy)?;
+            copies.push((position, copy));
         }
         for (position, copy) in copies {
             rows[position].cells.push(copy);
@@ -72,6 +56,13 @@ impl Grid {
         }
         Ok(rows)
     }
+}
+
+fn take_room(used: &mut usize, cell: &Cell) -> Result<()> {
+    *used += 1 + cell.text.len() / 64;
+    (*used <= MAX_CELLS)
+        .then_some(())
+        .ok_or_else(too_many_cells)
 }
 
 /// Of two cells in one place the later stays, as a merged cell hides what is under it.

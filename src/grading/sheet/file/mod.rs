@@ -12,6 +12,8 @@ mod xlsx;
 
 pub(crate) use workbook::THREAD as WORKBOOK_THREAD;
 
+use calamine::Sheet as Tab;
+
 use super::Sheet;
 use super::row::Row;
 use crate::support::diagnostic::Diagnostic;
@@ -39,25 +41,8 @@ fn damaged(cause: impl std::fmt::Display) -> Diagnostic {
 
 /// A kind of workbook.
 trait Workbook {
-    fn tabs(&self) -> Vec<Tab>;
+    fn tabs(&self) -> &[Tab];
 
     /// The rows of the tab at this position among [`Self::tabs`].
     fn rows(&mut self, tab: usize) -> Result<Vec<Row>>;
-}
-
-#[derive(Clone)]
-struct Tab {
-    name: String,
-    /// False for a chart too.
-    is_visible: bool,
-}
-
-impl From<&calamine::Sheet> for Tab {
-    fn from(tab: &calamine::Sheet) -> Self {
-        Self {
-            name: tab.name.clone(),
-            is_visible: tab.visible == calamine::SheetVisible::Visible
-                && tab.typ == calamine::SheetType::WorkSheet,
-        }
-    }
 }

@@ -1,10 +1,10 @@
 //! Reading an OpenDocument spreadsheet from its XML. calamine would give neither its percentages
 //! nor its merged cells, and would hold all the room between two far corners.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 
-use calamine::{Data, Dimensions};
+use calamine::{Data, Dimensions, SheetType, SheetVisible};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 
@@ -15,46 +15,52 @@ use crate::grading::sheet::row::{Cell, CellKind, MAX_CELLS, Origin, Row, too_man
 
 pub(super) struct Ods {
     content: String,
-    /// Each tab, and where its rows are in `content`.
-    tabs: Vec<(Tab, Range<usize>)>,
+    tabs: Vec<Tab>,
+    /// This says where each tab's rows are in `content`.
+    spans: Vec<Range<usize>>,
 }
 
 impl Ods {
     pub(super) fn open(content: String) -> Result<Self> {
         let content = content.trim_start_matches('\u{feff}').to_owned();
         let mut reader = reader(&content);
-        let mut tabs = Vec::new();
+        let (mut tabs, mut spans) = (Vec::new(), Vec::new());
         let mut style = String::new();
-        let mut hidden_styles = HashSet::new();
+        let mut visibility = HashMap::new();
         while let Some(element) = next_element(&mut reader)? {
             match element.name().as_ref() {
                 "style:style" => style = attribute(&element, "style:name"),
                 "style:table-properties" if attribute(&element, "table:display") == "false" => {
-                    hidden_styles.insert(style.clone());
+                    visibility.insert(style.clone(), SheetVisible::Hidden);
                 }
                 "table:table" => {
-                    let style = attribute(&element, "table:style-name");
-                    let tab = Tab {
+                    let visible = visibility.get(&attribute(&element, "table:style-name"));
+                    tabs.push(Tab {
                         name: attribute(&element, "table:name"),
-                        is_visible: !hidden_styles.contains(&style),
-                    };
+                        typ: SheetType::WorkSheet,
+                        visible: *visible.unwrap_or(&SheetVisible::Visible),
+                    });
                     let span = reader.read_to_end(element.name()).map_err(damaged)?;
-                    tabs.push((tab, span.start as usize..span.end as usize));
+                    spans.push(span.start as usize..span.end as usize);
                 }
                 _ => {}
             }
         }
-        Ok(Self { content, tabs })
+        Ok(Self {
+            content,
+            tabs,
+            spans,
+        })
     }
 }
 
 impl Workbook for Ods {
-    fn tabs(&self) -> Vec<Tab> {
-        self.tabs.iter().map(|(tab, _)| tab.clone()).collect()
+    fn tabs(&self) -> &[Tab] {
+        &self.tabs
     }
 
     fn rows(&mut self, tab: usize) -> Result<Vec<Row>> {
-        let mut reader = reader(&self.content[self.tabs[tab].1.clone()]);
+        let mut reader = reader(&self.content[self.spans[tab].clone()]);
         let mut grid = Grid::default();
         let mut merged = Vec::new();
         // One element may stand for many rows or columns that are alike.

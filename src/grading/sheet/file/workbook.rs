@@ -3,6 +3,8 @@
 use std::io::{self, Cursor};
 use std::thread;
 
+use calamine::{SheetType, SheetVisible};
+
 use super::ods::Ods;
 use super::xls::Xls;
 use super::xlsx::Xlsx;
@@ -48,7 +50,7 @@ fn open(bytes: &[u8]) -> Result<Box<dyn Workbook + '_>> {
 }
 
 fn chosen_tabs(workbook: &mut dyn Workbook, sheet: &mut Sheet) -> Result<Vec<Table>> {
-    let tabs = workbook.tabs();
+    let tabs = workbook.tabs().to_vec();
     let options = &sheet.options;
     if let Some(wanted) = &options.tab {
         if let Some(tab) = find_tab(&tabs, wanted) {
@@ -67,7 +69,10 @@ fn chosen_tabs(workbook: &mut dyn Workbook, sheet: &mut Sheet) -> Result<Vec<Tab
     let mut tables = Vec::new();
     let mut without_header = Vec::new();
     let mut cells = 0;
-    for (position, tab) in tabs.iter().enumerate().filter(|(_, tab)| tab.is_visible) {
+    for (position, tab) in tabs.iter().enumerate() {
+        if (tab.typ, tab.visible) != (SheetType::WorkSheet, SheetVisible::Visible) {
+            continue;
+        }
         let rows = workbook.rows(position)?;
         cells += rows.iter().map(|row| row.cells.len()).sum::<usize>();
         if cells > MAX_CELLS {

@@ -92,9 +92,8 @@ impl Xls {
 }
 
 impl Workbook for Xls {
-    fn tabs(&self) -> Vec<Tab> {
-        let tabs = self.values.sheets_metadata();
-        tabs.iter().map(Tab::from).collect()
+    fn tabs(&self) -> &[Tab] {
+        self.values.sheets_metadata()
     }
 
     fn rows(&mut self, tab: usize) -> Result<Vec<Row>> {

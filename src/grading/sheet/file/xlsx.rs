@@ -39,8 +39,8 @@ impl<'a> Xlsx<'a> {
 }
 
 impl Workbook for Xlsx<'_> {
-    fn tabs(&self) -> Vec<Tab> {
-        self.0.sheets_metadata().iter().map(Tab::from).collect()
+    fn tabs(&self) -> &[Tab] {
+        self.0.sheets_metadata()
     }
 
     fn rows(&mut self, tab: usize) -> Result<Vec<Row>> {

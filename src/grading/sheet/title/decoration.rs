@@ -8,7 +8,7 @@ use crate::support::number::Number;
 
 /// What a teacher may write at the end of a title. The first that matches counts. A `max` is surely
 /// the maximum, and a `bare` number only may be.
-const ENDINGS: [&str; 13] = [
+const ENDINGS: [&str; 14] = [
     r"[(\[](?:max\w*|máx\w*|out of|valor|vale|valendo|/|0 ?(?:-|–|a|to|até|\.\.))[.:]? ?(?<max>N) ?(?:POINTS)?[)\]]",
     r"[(\[](?<max>N) ?(?:POINTS|max)\.?[)\]]",
     r"[(\[](?<bare>N)[)\]]",
@@ -22,6 +22,7 @@ const ENDINGS: [&str; 13] = [
     r"(?: /|(?<kept>\pL\d+) out of )(?<max>\d+0)",
     r" ?/ ?(?<max>\d+[.,]00?)",
     // `Week 1 / 12` may well be the first of twelve.
+    r"(?<kept> \d+) / N",
     r"(?:(?<kept>\pL\d*)/|(?: / ?| out of ))(?<bare>N)",
 ];
 const NUMBER: &str = r"[0-9]{1,4}(?:[.,][0-9]{1,3})?";
