@@ -30,17 +30,11 @@ impl Course<'_> {
         keep: impl Fn(&Student, &Outcome<'_>) -> T + Sync,
     ) -> Vec<T> {
         let solve = |student| keep(student, &self.solve(student));
-        let mut all = Vec::new();
         let chunks: Vec<&[Student]> = self.students.chunks(CHUNK).collect();
-        let Ok(()) = parallel::in_order(
-            &chunks,
-            |&chunk| chunk.iter().map(solve).collect::<Vec<_>>(),
-            |_, solved| {
-                all.extend(solved);
-                Ok::<(), Infallible>(())
-            },
-        );
-        all
+        let Ok(solved) = parallel::map(&chunks, |&chunk| {
+            Ok::<Vec<T>, Infallible>(chunk.iter().map(solve).collect())
+        });
+        solved.into_iter().flatten().collect()
     }
 
     pub(crate) fn doubt(&self, student: &Student, outcome: &Outcome<'_>) -> Option<Doubt> {

@@ -6,9 +6,8 @@ use crate::support::diagnostic::Diagnostic;
 pub(super) const MAX_CELLS: usize = 10_000_000;
 
 pub(super) fn too_many_cells() -> Diagnostic {
-    Diagnostic::error(format!(
-        "the sheet has more than the limit of {MAX_CELLS} cells"
-    ))
+    let message = format!("the sheet has more than the limit of {MAX_CELLS} cells");
+    Diagnostic::error(message)
 }
 
 #[derive(Clone, Debug)]

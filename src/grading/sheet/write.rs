@@ -91,11 +91,12 @@ pub(crate) fn to_xlsx(rows: &[Vec<String>], kinds: &[ColumnKind]) -> Result<Vec<
             if cell.is_empty() {
                 continue;
             }
+            let places = cell.split_once('.').map_or(0, |(_, rest)| rest.len());
             if row == 0 {
                 sheet.write_string_with_format(row, column, cell, &heading)?;
             } else if kinds[usize::from(column)] == ColumnKind::Number
                 && let Ok(number) = cell.parse::<f64>()
-                && let Some(format) = by_places.get(places(cell))
+                && let Some(format) = by_places.get(places)
             {
                 sheet.write_number_with_format(row, column, number, format)?;
             } else {
@@ -105,10 +106,4 @@ pub(crate) fn to_xlsx(rows: &[Vec<String>], kinds: &[ColumnKind]) -> Result<Vec<
     }
     sheet.set_freeze_panes(1, 0)?.autofit();
     workbook.save_to_buffer()
-}
-
-fn places(number: &str) -> usize {
-    number
-        .split_once('.')
-        .map_or(0, |(_, fraction)| fraction.len())
 }

@@ -171,10 +171,10 @@ impl Policy {
         if !path.is_file()
             && let Some(preset) = preset(&name)
         {
-            return read::policy(&preset);
+            return Self::parse(&preset);
         }
         if path.exists() {
-            return read::policy(&files::read_source(path)?);
+            return Self::parse(&files::read_source(path)?);
         }
         let presets = BuiltIn::names().filter(|name| preset(name).is_some());
         let fault = Diagnostic::error(format!("`{name}` is neither a file nor a preset"));
@@ -216,8 +216,6 @@ impl Policy {
 fn preset(name: &str) -> Option<Source> {
     let mut files = BuiltIn::named(name)?.files.files().into_iter();
     let (_, bytes) = files.find(|(file, _)| file.ends_with("policy.toml"))?;
-    Some(Source::new(
-        format!("{name}/policy.toml"),
-        &files::decode(bytes),
-    ))
+    let text = files::decode(bytes);
+    Some(Source::new(format!("{name}/policy.toml"), &text))
 }

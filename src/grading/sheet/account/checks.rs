@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::content::Contents;
-use super::roles::RowRole;
 use super::rows;
 use crate::grading::sheet::row::{Row, is_figure};
 use crate::grading::sheet::{Asker, Setting, Sheet, Words, score};
@@ -67,13 +66,6 @@ impl Sheet {
             let fault = fault.note(format!("write `{}`", self.number_for(row)));
             self.faults.push(self.at(row.number, self.id, fault));
         }
-    }
-
-    /// Every row of a CSV file may end in the same number of empty cells.
-    pub(super) fn narrowest_student(&self, rows: &[Row], findings: &[rows::Finding]) -> usize {
-        let students = rows.iter().zip(findings);
-        let students = students.filter(|(_, (role, _))| *role == RowRole::Student);
-        students.filter_map(|(row, _)| row.width).min().unwrap_or(0)
     }
 
     /// In a CSV file, one delimiter too many or too few moves every later score to the wrong

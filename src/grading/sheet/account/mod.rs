@@ -41,7 +41,9 @@ impl Sheet {
         let findings = rows::classify(self, &rows, position);
         let mut header_in_force = header.clone();
         let mut doubtful = Vec::new();
-        let narrowest = self.narrowest_student(&rows, &findings);
+        // Every row of a CSV file may end in the same number of empty cells.
+        let students = (0..rows.len()).filter(|&at| findings[at].0 == RowRole::Student);
+        let narrowest = students.filter_map(|at| rows[at].width).min().unwrap_or(0);
         for (mut row, (role, evidence)) in rows.into_iter().zip(findings) {
             self.record(&row, role, evidence);
             if evidence == AS_ASKED {

@@ -12,8 +12,6 @@ use crate::grading::sheet::title::{Pattern, Phrases};
 use crate::grading::sheet::{Setting, Sheet};
 use crate::support::diagnostic::Diagnostic;
 
-/// These are titles of a column that numbers the rows. `#`, or no title, has no word at all.
-const ROW_NUMBERS: Phrases = Phrases("numero, no, n, nr, num, number, ord, ordem, row, chamada,");
 /// So many rows show what a column holds.
 const SAMPLE: usize = 200;
 
@@ -93,13 +91,14 @@ impl Sheet {
             let is_unknown =
                 column.is_open() && !column.title.words.has_number() && !column.title.is_platforms;
             let is_free = is_unknown || column.role == ColumnRole::Unused;
-            let is_numbering = column.title.is(ROW_NUMBERS)
-                && (is_free && is_first || candidates.contains(&index));
+            // `Número` may be the title of real ids, or only of the rows' numbers.
+            let is_numbering = is_free && is_first
+                || column.title.words.key() == "numero" && candidates.contains(&index);
             // A last name may follow a first name, which is one word.
             let is_word = |row: &Row| !row.text(index - 1).contains(char::is_whitespace);
             let follows_part = || self.name == [index.wrapping_sub(1)] && rows.iter().any(is_word);
             match content {
-                Holds::RowNumbers if is_numbering || is_free && is_first => {
+                Holds::RowNumbers if is_numbering => {
                     column.settle(ColumnRole::RowNumber, "it numbers the rows");
                 }
                 Holds::Addresses if is_free => {

@@ -64,12 +64,9 @@ fn support(sheet: &Sheet, total: usize, parts: &[usize]) -> Option<usize> {
     let mut totals = HashSet::new();
     let (mut is_sum, mut is_mean) = (true, true);
     for row in sheet.rows.iter().step_by(sheet.rows.len().div_ceil(SAMPLE)) {
-        let Some(shown) = approximate(row.shown(total)) else {
-            continue;
-        };
-        let scores = parts
-            .iter()
-            .filter_map(|&part| approximate(row.shown(part)));
+        let score = |column: &usize| approximate(row.shown(*column));
+        let Some(shown) = score(&total) else { continue };
+        let scores = parts.iter().filter_map(score);
         let sum: f64 = scores.clone().sum();
         let is_sum_over = |count: usize| (sum / count as f64 - shown).abs() < ROUNDING;
         is_sum &= is_sum_over(1);

@@ -93,9 +93,7 @@ impl Decoration {
 /// Reads `20`, `2.5`, `2,5` or, with three digits after a comma, a thousand as in `1,000`.
 fn number(text: &str) -> Option<Number> {
     match text.split_once(',') {
-        Some((thousands, units)) if units.len() == 3 => {
-            Number::parse(&format!("{thousands}{units}"))
-        }
+        Some((_, units)) if units.len() == 3 => Number::parse(&text.replace(',', "")),
         _ => Number::parse(&text.replace(',', ".")),
     }
 }

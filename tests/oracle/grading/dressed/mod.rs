@@ -77,14 +77,14 @@ fn assert_rarely_refused(dress: fn(&mut Rng, Names) -> Case, names: Names, most:
 
 #[test]
 fn a_gradebook_is_read_rightly_or_refused() {
-    assert_rarely_refused(gradebook::dress, Names::Ordinary, [140, 30]);
-    assert_rarely_refused(gradebook::dress, Names::Hostile, [140, 250]);
+    assert_rarely_refused(gradebook::dress, Names::Ordinary, [100, 10]);
+    assert_rarely_refused(gradebook::dress, Names::Hostile, [100, 200]);
 }
 
 #[test]
 fn an_answer_sheet_is_read_rightly_or_refused() {
-    assert_rarely_refused(answers::dress, Names::Ordinary, [0, 5]);
-    assert_rarely_refused(answers::dress, Names::Hostile, [0, 50]);
+    assert_rarely_refused(answers::dress, Names::Ordinary, [0, 0]);
+    assert_rarely_refused(answers::dress, Names::Hostile, [0, 40]);
 }
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
