@@ -31,13 +31,29 @@ impl Sheet {
         }
         let titled = self.columns[column].title.decoration.maximum.as_ref();
         let Some(first) = titled.or(claims.first().map(|(max, ..)| max)) else {
-            return Ok(self.maximum_by_twin(column));
+            return Ok((self.maximum_by_twin(column)).or_else(|| self.bare_maximum(column)));
         };
         if let Some((other, row, at)) = claims.iter().find(|(max, ..)| max != first) {
             let message = format!("the maximum is {other} here, and {first} higher up");
             return Err(self.fault(row.number, *at, message));
         }
         Ok(Some(first.clone()))
+    }
+
+    /// The `20` of `P1 (20)`, if the scores leave it no other reading. It may be a weight or a count
+    /// if a score passes such a number in any title, or if the scores fit a lower maximum too.
+    fn bare_maximum(&self, column: usize) -> Option<Number> {
+        let Column { title, content, .. } = &self.columns[column];
+        let (bare, highest) = (title.bare_number()?, content.highest);
+        let is_passed = |item: &Column| {
+            let own = item.title.bare_number();
+            own.is_some_and(|own| item.content.highest > own.to_f64())
+        };
+        let is_rival = |usual: i64| (highest..bare.to_f64()).contains(&(usual as f64));
+        let is_sure = 2.0 * highest > bare.to_f64()
+            && !USUAL_MAXIMA.into_iter().any(is_rival)
+            && !self.columns.iter().any(is_passed);
+        is_sure.then(|| bare.clone())
     }
 
     /// Moodle gives no maximum, but one follows from a score and its twin: 19 points are 95%.

@@ -70,6 +70,8 @@ fn a_maximum_comes_from_a_title_only_where_nothing_else_could_be_meant() {
     let policy = group("G", 1, "items = ['P*']");
     let sure = [
         ("P1 /20", "8", "4.00"),
+        ("P1 (10)", "8", "8.00"),
+        ("P1 (20)", "18", "9.00"),
         ("Prova 1 /20", "8", "4.00"),
         ("P1 (0 a 20)", "8", "4.00"),
         ("P1 (max. 20)", "8", "4.00"),
@@ -88,7 +90,6 @@ fn a_maximum_comes_from_a_title_only_where_nothing_else_could_be_meant() {
     let unsure = [
         "P1",
         "P1 (20)",
-        "P1 (10)",
         "Parte 1 /12",
         "P1 (2)",
         "P1 (peso 20)",

@@ -34,8 +34,8 @@ enum Names {
     Hostile,
 }
 
-/// Asserts that at most so many cases in a thousand are refused: first for a title such as `P1 (20)`,
-/// which is always asked about, and then for any other cause.
+/// Asserts that at most so many cases in a thousand are refused: first for a title such as `P1 (20)`
+/// whose scores leave it in doubt, and then for any other cause.
 fn assert_rarely_refused(dress: fn(&mut Rng, Names) -> Case, names: Names, most: [usize; 2]) {
     let classes = std::env::var("GABARITO_CLASSES").map_or(300, |count| count.parse().unwrap());
     let mut refused = [0, 0];
@@ -77,8 +77,8 @@ fn assert_rarely_refused(dress: fn(&mut Rng, Names) -> Case, names: Names, most:
 
 #[test]
 fn a_gradebook_is_read_rightly_or_refused() {
-    assert_rarely_refused(gradebook::dress, Names::Ordinary, [100, 10]);
-    assert_rarely_refused(gradebook::dress, Names::Hostile, [100, 200]);
+    assert_rarely_refused(gradebook::dress, Names::Ordinary, [40, 10]);
+    assert_rarely_refused(gradebook::dress, Names::Hostile, [40, 200]);
 }
 
 #[test]
