@@ -227,6 +227,8 @@ fn a_label_among_names_is_never_graded() {
         "grade it",
         "7.00 0.00 6.00 9.00",
     );
+    let maxima_first = NAMES.replace("Ana", "Punti Massimi,10,10\nAna");
+    settle(&exams("max = 10"), &[&maxima_first], "leave it out", MEANS);
     let means_first = NAMES.replace("Ana", "Moyenne Classe,7.33,7.33\nAna");
     settle(&exams("max = 10"), &[&means_first], "leave it out", MEANS);
     for label in [

@@ -19,7 +19,7 @@ pub(super) type Finding = (RowRole, &'static str);
 
 /// These are the doubts about a row that is more likely a student than not.
 pub(super) const LIKELY_STUDENTS: [&str; 3] = [
-    "it has no id, comes last, and has round scores that nobody beats",
+    "it has no id, comes first or last, and has round scores that nobody beats",
     "it has no id, and comes after an empty row or out of alphabetical order",
     "it could be a name, or a label",
 ];
@@ -210,12 +210,12 @@ impl Class<'_> {
         let is_short = sheet.id(row).len() + 1 < sheet.id(previous).len();
         if own.is_summary() && (is_last || own.is_uneven()) {
             Some("it is the mean or the sum of the others")
+        } else if is_bare && is_perfect && own.numbers.len() > 1 {
+            Some(LIKELY_STUDENTS[0])
         } else if !is_last {
             None
         } else if !is_bare {
             (is_short && !self.has_scores(row)).then_some("it has no scores, and a short id")
-        } else if is_perfect && own.numbers.len() > 1 {
-            Some(LIKELY_STUDENTS[0])
         } else {
             is_apart.then_some(LIKELY_STUDENTS[1])
         }

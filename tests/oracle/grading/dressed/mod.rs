@@ -77,7 +77,7 @@ fn assert_rarely_refused(dress: fn(&mut Rng, Names) -> Case, names: Names, most:
 
 #[test]
 fn a_gradebook_is_read_rightly_or_refused() {
-    assert_rarely_refused(gradebook::dress, Names::Ordinary, [40, 10]);
+    assert_rarely_refused(gradebook::dress, Names::Ordinary, [40, 15]);
     assert_rarely_refused(gradebook::dress, Names::Hostile, [40, 200]);
 }
 
