@@ -16,9 +16,10 @@ pub(crate) use inspect::{Finding, Inspection};
 pub use validate::Report;
 
 use crate::exercise::BuiltIn;
-use crate::run::{Jury, OwnProgram, Toolchains};
+use crate::run::{Jury, OwnProgram, Toolchains, with_virtual_machine};
 use crate::spec::format::Format;
-use crate::spec::{Manifest, Package, ProgramFile, Solution};
+use crate::spec::language::Language;
+use crate::spec::{Limits, Manifest, Package, ProgramFile, Solution};
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -148,6 +149,27 @@ impl Spec {
 
     pub(crate) fn manifest(&self) -> &Manifest {
         &self.package.manifest
+    }
+
+    /// The limits that `judge` gives to a program in this language.
+    pub(crate) fn limits_in(&self, language: Language) -> Limits {
+        let manifest = self.manifest();
+        let mut limits = manifest.limits;
+        let factor = manifest.languages.commands(language).time_factor;
+        limits.cpu = limits.cpu.mul_f64(factor);
+        match language {
+            Language::Java => with_virtual_machine(limits),
+            _ => limits,
+        }
+    }
+
+    /// The limits that a student would get for a copy of the solution, if that is a program.
+    pub(crate) fn limits_of_solution(&self) -> Option<Limits> {
+        let Some(Solver::Program(solution)) = &self.solver else {
+            return None;
+        };
+        let language = Language::of(&solution.file.path);
+        Some(language.map_or(self.manifest().limits, |language| self.limits_in(language)))
     }
 
     /// `purpose` completes "it is needed to".

@@ -87,7 +87,7 @@ pub(super) fn export(material: &mut Material<'_>, template: Option<&Path>) -> Re
 fn limits(material: &Material<'_>, name: &str) -> String {
     let language = LANGUAGES.iter().find(|(own, _)| *own == name);
     let limits = language.map_or(material.spec.manifest().limits, |&(_, language)| {
-        material.limits(language)
+        material.spec.limits_in(language)
     });
     format!(
         "#!/bin/sh\n# Seconds, repetitions, memory in MB, and the largest file in KB.\necho {}\necho 1\necho {}\necho {}\n",

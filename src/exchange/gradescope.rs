@@ -87,7 +87,7 @@ fn add_checker(material: &mut Material<'_>, files: &mut Bundle) -> Result<Option
 
 fn commands(material: &Material<'_>, language: Language) -> Value {
     let commands = material.spec.manifest().languages.commands(language);
-    let limits = material.limits(language);
+    let limits = material.spec.limits_in(language);
     json!({
         "extensions": Vec::from_iter(language.extensions().iter().map(|extension| format!(".{extension}"))),
         "compile": commands.compile,

@@ -4,11 +4,10 @@
 //! refused unless the teacher allows it. Any other loss gets a warning.
 
 use super::statement::{Form, Rendered, Statement};
-use crate::engine::{Solver, Spec};
+use crate::engine::Spec;
 use crate::judge::{Scheme, Suite, TestName};
-use crate::run::with_virtual_machine;
 use crate::spec::language::Language;
-use crate::spec::{Comparison, Limits, Output};
+use crate::spec::{Comparison, Output};
 use crate::support::bundle::Bundle;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, ErrorKind, Result};
@@ -146,13 +145,10 @@ impl<'a> Material<'a> {
     }
 
     fn would_stop_solution(&self, suite: &Suite) -> bool {
-        let (Some(Solver::Program(solution)), Some(evidence)) =
-            (&self.spec.solver, &suite.evidence)
+        let (Some(limits), Some(evidence)) = (self.spec.limits_of_solution(), &suite.evidence)
         else {
             return false;
         };
-        let language = Language::of(&solution.file.path);
-        let limits = language.map_or(self.spec.manifest().limits, |own| self.limits(own));
         evidence.most_seconds > limits.cpu.as_secs_f64() || evidence.most_memory > limits.memory
     }
 
@@ -399,19 +395,6 @@ impl<'a> Material<'a> {
                 ),
                 "remove `ignore_exit_code`",
             );
-        }
-    }
-
-    /// The limits that `judge` gives to a program in this language.
-    pub(super) fn limits(&self, language: Language) -> Limits {
-        let manifest = self.spec.manifest();
-        let mut limits = manifest.limits;
-        limits.cpu = limits
-            .cpu
-            .mul_f64(manifest.languages.commands(language).time_factor);
-        match language {
-            Language::Java => with_virtual_machine(limits),
-            _ => limits,
         }
     }
 

@@ -13,8 +13,7 @@ use super::search::{Found, Generation, search};
 use super::strength::{Answers, Evidence, SolutionFault};
 use super::test::{Test, TestName};
 use super::{remembered, soundness};
-use crate::engine::{Solver, Spec};
-use crate::spec::language::Language;
+use crate::engine::Spec;
 use crate::support::cleanup::Scratch;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::Result;
@@ -240,21 +239,17 @@ impl Suite {
 
 /// A student's right program may well be twice as slow as the solution.
 fn warn_of_limits(spec: &Spec, evidence: &Evidence, observer: &mut impl Observer) {
-    let Some(Solver::Program(solution)) = &spec.solver else {
+    let Some(limits) = spec.limits_of_solution() else {
         return;
     };
-    let manifest = spec.manifest();
-    let commands =
-        Language::of(&solution.file.path).map(|language| manifest.languages.commands(language));
-    let limit =
-        manifest.limits.cpu.as_secs_f64() * commands.map_or(1.0, |commands| commands.time_factor);
+    let limit = limits.cpu.as_secs_f64();
     if 2.0 * evidence.most_seconds > limit {
         observer.warn(Warning::SolutionNearTime {
             seconds: evidence.most_seconds,
             limit,
         });
     }
-    let limit = manifest.limits.memory;
+    let limit = limits.memory;
     if 4 * evidence.most_memory > 3 * limit {
         observer.warn(Warning::SolutionNearMemory {
             bytes: evidence.most_memory,

@@ -128,7 +128,7 @@ fn seconds(material: &mut Material<'_>, question_type: &str) -> f64 {
             return seconds;
         }
     };
-    material.limits(language).cpu.as_secs_f64().ceil()
+    material.spec.limits_in(language).cpu.as_secs_f64().ceil()
 }
 
 fn grader(material: &mut Material<'_>) -> &'static str {

@@ -129,7 +129,7 @@ fn compare_tolerance(material: &mut Material<'_>) {
 fn add_notes(material: &mut Material<'_>) {
     let cases = material.cases.len();
     let longest = Language::ALL
-        .map(|language| material.limits(language).cpu)
+        .map(|language| material.spec.limits_in(language).cpu)
         .into_iter()
         .max();
     // It counts in whole seconds, so one may be lost.

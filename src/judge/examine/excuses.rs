@@ -1,13 +1,10 @@
 //! Failures that may be the spec's fault. A program that has one gets no score, and the teacher is
 //! told which key would settle it.
 
-use crate::engine::{Solver, Spec};
+use crate::engine::Spec;
 use crate::judge::soundness::too_few_places;
 use crate::judge::suite::Suite;
 use crate::judge::verdict::{Difference, Verdict};
-use crate::run::with_virtual_machine;
-use crate::spec::Limits;
-use crate::spec::language::Language;
 use crate::support::diagnostic::Diagnostic;
 use crate::support::error::{Error, Result};
 use crate::support::number::Number;
@@ -25,7 +22,7 @@ pub(super) struct Excuses {
 
 impl Excuses {
     pub(super) fn of(spec: &Spec, suite: &Suite) -> Self {
-        let limits = limits_of_solution(spec);
+        let limits = spec.limits_of_solution().unwrap_or(spec.manifest().limits);
         let evidence = suite.evidence.as_ref();
         let seconds = evidence.map(|evidence| evidence.most_seconds);
         let bytes = evidence.map(|evidence| evidence.most_memory);
@@ -63,22 +60,6 @@ impl Excuses {
         };
         Err(Error::spec(Diagnostic::error(excuse).note(advice)))
     }
-}
-
-/// What a student would get for a program in the solution's language.
-fn limits_of_solution(spec: &Spec) -> Limits {
-    let manifest = spec.manifest();
-    let mut limits = manifest.limits;
-    if let Some(Solver::Program(solution)) = &spec.solver
-        && let Some(language) = Language::of(&solution.file.path)
-    {
-        let factor = manifest.languages.commands(language).time_factor;
-        limits.cpu = limits.cpu.mul_f64(factor);
-        if language == Language::Java {
-            limits = with_virtual_machine(limits);
-        }
-    }
-    limits
 }
 
 /// `Some` if the number that was found gives the expected one when it is rounded to these `places`.
