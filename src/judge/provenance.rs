@@ -87,14 +87,18 @@ pub(super) fn fingerprint(spec: &Spec) -> Option<u64> {
                 .map(|tool| digest((tool, stamp(tool)))),
         );
     }
-    // A generator may depend on files that its source does not name, so it is also tried.
-    if let Some(generator) = &spec.input_generator {
-        for (seed, size) in (0..).zip([Size::Min, Size::Small, Size::Small, Size::Small, Size::Max])
-        {
-            digests.push(digest(generator.input(seed, size).ok()?));
-        }
-    }
     Some(digest(digests))
+}
+
+/// A digest of a few inputs that the spec's generator prints, since it may depend on files that its
+/// source does not name.
+pub(super) fn generator_sample(spec: &Spec) -> Option<u64> {
+    let generator = spec.input_generator.as_ref()?;
+    let sizes = [Size::Min, Size::Small, Size::Small, Size::Small, Size::Max];
+    let inputs = (0..)
+        .zip(sizes)
+        .map(|(seed, size)| generator.input(seed, size).ok());
+    Some(digest(Vec::from_iter(inputs.map(digest))))
 }
 
 fn stamp(file: &Path) -> Option<(u64, SystemTime)> {

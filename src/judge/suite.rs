@@ -197,7 +197,8 @@ impl Suite {
             seed,
             effort,
         } = generation;
-        let key = ("search", &golden, count, seed, effort.to_bits());
+        let sample = provenance::generator_sample(judge.spec);
+        let key = ("search", &golden, sample, count, seed, effort.to_bits());
         let found = remembered::or_else(judge, key, || {
             search(judge, &golden, &[], generation, observer)
         })?;
