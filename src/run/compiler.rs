@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::failure::BuildFailure;
 use super::job::{Ending, Job, Run};
-use super::program::{Invocation, Trust, without_folder};
+use super::program::{Invocation, Role, Trust, without_folder};
 use super::sources::{self, Code};
 use super::sys;
 use super::toolchain::Toolchains;
@@ -73,12 +73,16 @@ impl Compiler<'_> {
     }
 
     /// Runs a tool in the build's folder.
-    pub(super) fn run(&self, mut invocation: Invocation) -> Result<Run> {
-        invocation.readable.push(self.folder.to_owned());
+    pub(super) fn run(&self, invocation: Invocation) -> Result<Run> {
         let action = format!("run {}", invocation.command[0].display());
         let limits = Limits::GENEROUS;
-        let runner =
-            invocation.into_runner(self.toolchains, self.trust, Some(self.folder), limits)?;
+        let runner = invocation.into_runner(
+            self.toolchains,
+            self.trust,
+            self.folder,
+            Role::Compiler,
+            limits,
+        )?;
         let run = runner.run(&Job::reading(None, limits)).trying_to(&action)?;
         if run.ending == Ending::Exit(0) {
             // A linker cannot do this itself, since no confined process may change a mode.

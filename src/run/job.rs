@@ -50,7 +50,7 @@ pub(crate) struct Launch {
 pub(crate) enum Access {
     /// A spec's own program may read whatever the teacher can. Any folder for a job's `results`
     /// must be inside this one.
-    Own { results: Option<PathBuf> },
+    Own { results: PathBuf },
     /// A student's may read the system's files and those that are `readable`, but none of the
     /// `secrets` that lie inside them.
     Student {

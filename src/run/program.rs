@@ -41,8 +41,16 @@ pub(crate) fn with_virtual_machine(limits: Limits) -> Limits {
 pub(super) enum Trust<'a> {
     /// One of the spec's own programs.
     Own,
-    /// A program under judgement. It is kept away from these canonical paths even where they lie among system files.
+    /// A program under judgement. It is kept away from these canonical paths even where they lie
+    /// among system files.
     Student { secrets: &'a [PathBuf] },
+}
+
+/// What a command is run as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Compiler,
+    Program,
 }
 
 /// A command with its placeholders filled in and its tool found.
@@ -53,26 +61,26 @@ pub(super) struct Invocation {
     pub search_path: Option<PathBuf>,
     /// The tool's own files.
     pub readable: Vec<PathBuf>,
-    /// The folder under which a checker is given folders to write in.
-    pub results: Option<PathBuf>,
     pub has_virtual_machine: bool,
     /// Whether it is a Python whose runs are known to work when they are forked.
     pub forks: bool,
 }
 
 impl Invocation {
-    /// Makes it ready to run, in the folder `build` if it is a compiler.
+    /// Makes it ready to run. It may read the folder `build`, and works there if it is a compiler.
     pub(super) fn into_runner(
-        self,
+        mut self,
         toolchains: &Toolchains,
         trust: Trust<'_>,
-        build: Option<&Path>,
+        build: &Path,
+        role: Role,
         limits: Limits,
     ) -> Result<Runner> {
         toolchains.require_confinement()?;
+        self.readable.push(build.to_owned());
         let access = match trust {
             Trust::Own => Access::Own {
-                results: self.results,
+                results: build.to_owned(),
             },
             Trust::Student { secrets } => Access::Student {
                 readable: self.readable,
@@ -82,7 +90,7 @@ impl Invocation {
         Ok(Runner::new(Launch {
             command: self.command,
             search_path: self.search_path,
-            build: build.map(Path::to_owned),
+            build: (role == Role::Compiler).then(|| build.to_owned()),
             access,
             limits,
         }))
@@ -105,21 +113,25 @@ pub(crate) struct Program {
 impl Program {
     pub(super) fn new(
         build: Scratch,
-        mut invocation: Invocation,
+        invocation: Invocation,
         toolchains: &Toolchains,
         trust: Trust<'_>,
         limits: Limits,
     ) -> Result<Self> {
-        invocation.readable.push(build.path().to_owned());
-        invocation.results = Some(build.path().to_owned());
         Ok(Self {
-            build,
             name: files::name_of(Path::new(&invocation.command[0])),
             limits,
             has_virtual_machine: invocation.has_virtual_machine,
             forks: invocation.forks,
             warnings: Vec::new(),
-            runner: invocation.into_runner(toolchains, trust, None, limits)?,
+            runner: invocation.into_runner(
+                toolchains,
+                trust,
+                build.path(),
+                Role::Program,
+                limits,
+            )?,
+            build,
         })
     }
 

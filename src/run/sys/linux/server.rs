@@ -119,7 +119,7 @@ impl Server {
         if kind == Kind::Python && view.is_none() {
             let mut writable = vec![home.as_path()];
             if let Access::Own { results } = &launch.access {
-                writable.extend(results.as_deref());
+                writable.push(results);
             }
             rules = landlock::rules(&[Path::new("/")], &writable)?;
         }
