@@ -8,8 +8,9 @@ pub(super) mod usage;
 pub(super) mod watch;
 
 use std::os::fd::{AsRawFd, BorrowedFd};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{io, mem, ptr};
+use std::{fs, io, mem, ptr};
 
 use rustix::process::{Resource, Rlimit, getrlimit};
 
@@ -26,6 +27,12 @@ pub(super) fn checked<T: Copy + Into<i64>>(result: T) -> io::Result<T> {
         return Err(io::Error::last_os_error());
     }
     Ok(result)
+}
+
+/// The entries of `folder`, hidden ones included, or none if it cannot be listed.
+pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path())
 }
 
 /// What the kernel itself enforces on each process of a run.

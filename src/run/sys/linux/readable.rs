@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 use std::env::consts::ARCH;
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::run::sys::unix::entries;
 use crate::support::files::name_of;
 
 /// The folders of a prefix that packages are installed in. Others, such as `/usr/src` and
@@ -111,10 +111,4 @@ fn system_paths() -> Vec<PathBuf> {
         paths.extend(entries(Path::new(folder)).filter(is_wanted));
     }
     paths
-}
-
-/// The entries of `folder`, hidden ones included, or none if it cannot be listed.
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
 }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{clock_ticks_per_second, disk, page_bytes};
+use super::{clock_ticks_per_second, disk, entries, page_bytes};
 use crate::run::job::MAX_PROCESSES;
 
 /// The most that a student's program may map as one piece of shared memory. Such memory need not be
@@ -48,27 +48,19 @@ pub(super) fn of_group(group: i32, folder: &Path, largest_file: u64) -> Usage {
     let mut total = Usage::default();
     let mut nameless = HashMap::new();
     for process in members(group) {
-        let id = process.id;
         total.cpu += process.usage.cpu;
-        total.memory += process.usage.memory;
-        let maps = fs::read(format!("/proc/{id}/maps")).unwrap_or_default();
-        for line in String::from_utf8_lossy(&maps).lines() {
-            let is_removed = line.ends_with(" (deleted)");
-            if is_removed && line.contains(" /dev/zero ") || line.contains("[anon_shmem:") {
-                total.memory += MAX_SHARED_BYTES;
-            } else if is_removed
-                && line.contains(&*folder.to_string_lossy())
-                && let Some(Ok(file)) = line.split(' ').nth(MAPPED_INODE).map(str::parse)
-            {
-                nameless.entry(file).or_insert(largest_file);
-            }
-        }
         total.threads += process.usage.threads;
         total.processes += 1;
+        total.memory += process.usage.memory;
+        let Mappings { shared, removed } = process.mappings(folder);
+        total.memory += shared * MAX_SHARED_BYTES;
+        for file in removed {
+            nameless.entry(file).or_insert(largest_file);
+        }
         if total.processes > MAX_PROCESSES {
             break;
         }
-        for file in listing(format!("/proc/{id}/fd")).flat_map(|link| fs::metadata(link.path())) {
+        for file in process.open_files() {
             if file.file_type().is_socket() {
                 // The kernel holds what was sent and not yet read.
                 total.memory += MAX_SHARED_BYTES;
@@ -83,25 +75,31 @@ pub(super) fn of_group(group: i32, folder: &Path, largest_file: u64) -> Usage {
 
 /// The longest that any of the group's threads has been ready to run, with no core to run on.
 pub(super) fn time_without_core(group: i32) -> Duration {
-    let waited = |thread: fs::DirEntry| {
-        let figures = fs::read_to_string(thread.path().join("schedstat")).ok()?;
+    let waited = |thread: PathBuf| {
+        let figures = fs::read_to_string(thread.join("schedstat")).ok()?;
         figures.split(' ').nth(1)?.parse().ok()
     };
-    let threads = members(group).flat_map(|member| listing(format!("/proc/{}/task", member.id)));
+    let threads =
+        members(group).flat_map(|member| entries(format!("/proc/{}/task", member.id).as_ref()));
     Duration::from_nanos(threads.filter_map(waited).max().unwrap_or(0))
 }
 
 fn members(group: i32) -> impl Iterator<Item = Process> {
-    let processes = ids_in("/proc".to_owned()).filter_map(Process::read);
+    let processes = ids_in("/proc").filter_map(Process::read);
     processes.filter(move |process| process.group == group)
 }
 
-fn ids_in(folder: String) -> impl Iterator<Item = i32> {
-    listing(folder).filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+fn ids_in(folder: &str) -> impl Iterator<Item = i32> + use<> {
+    entries(folder.as_ref()).filter_map(|entry| entry.file_name()?.to_str()?.parse().ok())
 }
 
-fn listing(folder: String) -> impl Iterator<Item = fs::DirEntry> {
-    fs::read_dir(folder).into_iter().flatten().flatten()
+/// What a process has mapped that its resident size does not tell of.
+#[derive(Default)]
+struct Mappings {
+    /// How many pieces of shared memory there are.
+    shared: u64,
+    /// The numbers of the files that have been removed from the run's folder.
+    removed: Vec<u64>,
 }
 
 struct Process {
@@ -113,6 +111,27 @@ struct Process {
 }
 
 impl Process {
+    fn mappings(&self, folder: &Path) -> Mappings {
+        let mut mappings = Mappings::default();
+        let maps = fs::read(format!("/proc/{}/maps", self.id)).unwrap_or_default();
+        for line in String::from_utf8_lossy(&maps).lines() {
+            let is_removed = line.ends_with(" (deleted)");
+            if is_removed && line.contains(" /dev/zero ") || line.contains("[anon_shmem:") {
+                mappings.shared += 1;
+            } else if is_removed
+                && line.contains(&*folder.to_string_lossy())
+                && let Some(Ok(file)) = line.split(' ').nth(MAPPED_INODE).map(str::parse)
+            {
+                mappings.removed.push(file);
+            }
+        }
+        mappings
+    }
+
+    fn open_files(&self) -> impl Iterator<Item = fs::Metadata> {
+        entries(format!("/proc/{}/fd", self.id).as_ref()).flat_map(fs::metadata)
+    }
+
     fn read(id: i32) -> Option<Self> {
         let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
         // The name is in brackets, and may hold anything.
@@ -123,7 +142,7 @@ impl Process {
 
         // Once the first thread has ended, only the others tell of the memory and the open files.
         if fields.first() == Some(&"Z")
-            && let Some(later) = ids_in(format!("/proc/{id}/task"))
+            && let Some(later) = ids_in(&format!("/proc/{id}/task"))
                 .skip_while(|&other| other != id)
                 .nth(1)
         {
