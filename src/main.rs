@@ -1,5 +1,5 @@
 //! The `gabarito` command.
 
 fn main() -> std::process::ExitCode {
-    gabarito::repack_if_asked().unwrap_or_else(gabarito::cli::main)
+    support::archive::repack_if_asked().unwrap_or_else(gabarito::cli::main)
 }

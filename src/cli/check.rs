@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use engine::spec::{IcpcFlags, Output};
+use judge::{AnswerSource, Case, Judge};
+use report::judging::words;
+use run::LoadedSpec;
+use support::diagnostic::Diagnostic;
+use support::error::{Error, ErrorKind, Result};
+use support::output::Outputs;
+
 use super::{Console, SpecArgument, Status, about, is_stdin, open_input, read_all};
-use crate::engine::Spec;
-use crate::judge::{AnswerSource, Case, Judge};
-use crate::report::judging::words;
-use crate::spec::{IcpcFlags, Output};
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::output::Outputs;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -93,7 +94,11 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
 }
 
 /// `None` if there are none, or they are for the spec's own checker.
-fn rules_of_flags(spec: &Spec, words: &[String], console: &mut Console) -> Result<Option<Output>> {
+fn rules_of_flags(
+    spec: &LoadedSpec,
+    words: &[String],
+    console: &mut Console,
+) -> Result<Option<Output>> {
     if spec.checker.is_some() {
         return Ok(None);
     }
@@ -104,7 +109,7 @@ fn rules_of_flags(spec: &Spec, words: &[String], console: &mut Console) -> Resul
     Ok((flags.unknown.len() < words.len()).then_some(flags.rules))
 }
 
-fn read_input(spec: &Spec, arguments: &Arguments) -> Result<Vec<u8>> {
+fn read_input(spec: &LoadedSpec, arguments: &Arguments) -> Result<Vec<u8>> {
     let path = &arguments.input;
     let input = spec.strict_form(&mut open_input(path)?);
     match input.map_err(about(path)) {

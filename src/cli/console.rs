@@ -3,9 +3,9 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
-use crate::support::error::{Attempt, Result};
-use crate::support::output::KeptCopy;
-use crate::support::text::{counted, escape_lines, is_invisible};
+use support::error::{Attempt, Result};
+use support::output::KeptCopy;
+use support::text::{counted, escape_lines, is_invisible};
 
 pub(super) struct Console {
     out: BufWriter<Stdout>,

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
+use exchange::{Material, Platform, QUESTION_TYPES, Target};
+use judge::{Judge, Scheme, Suite};
+use report::judging::diagnostics;
+use support::error::Result;
+use support::text::{counted, escape};
+
 use super::lang_argument::LangArgument;
 use super::search_arguments::SearchArguments;
 use super::{Console, SpecArgument, Status};
-use crate::exchange::{Material, Platform, QUESTION_TYPES, Target};
-use crate::judge::{Judge, Scheme, Suite};
-use crate::report::judging::diagnostics;
-use crate::support::error::Result;
-use crate::support::text::{counted, escape};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

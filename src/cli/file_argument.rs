@@ -3,9 +3,9 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::input::Replay;
-use crate::support::error::{Attempt, Error, ErrorKind, Result};
-use crate::support::files;
+use engine::input::Replay;
+use support::error::{Attempt, Error, ErrorKind, Result};
+use support::files;
 
 pub(super) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"

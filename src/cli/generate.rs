@@ -3,16 +3,17 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
+use engine::testgen::generate::{Generator, Rng, Size};
+use report::judging::solution::DISCARD;
+use run::LoadedSpec;
+use support::diagnostic::Diagnostic;
+use support::error::{Error, Result};
+use support::output::{Outputs, Writer};
+use support::text::{counted, escape, listed};
+use support::{files, parallel};
+
 use super::{Console, SpecArgument, Status};
-use crate::engine::Spec;
-use crate::exercise::Wanted;
-use crate::report::judging::solution::DISCARD;
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, Result};
-use crate::support::output::{Outputs, Writer};
-use crate::support::text::{counted, escape, listed};
-use crate::support::{files, parallel};
-use crate::testgen::generate::{Generator, Rng, Size};
+use engine::spec::Wanted;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -89,7 +90,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
 }
 
 struct Command<'a> {
-    spec: &'a Spec,
+    spec: &'a LoadedSpec,
     generator: Generator<'a>,
     seed: u64,
     arguments: &'a Arguments,

@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use engine::spec::BuiltIn;
+use report::grading::{Account, GradeReport, explain, starting_policy};
+use sheets::gradebook::{Binding, Draft, Policy, Roster};
+use sheets::sheet::{self, Sheet};
+use support::diagnostic::Source;
+use support::error::Result;
+use support::output::Outputs;
+
 use super::lang_argument::LangArgument;
 use super::results::{Out, read_sheet, warn};
 use super::{Console, Format, Status};
-use crate::grading::gradebook::{Binding, Draft, Policy, Roster};
-use crate::grading::sheet::{self, Sheet};
-use crate::report::grading::{Account, GradeReport, explain, starting_policy};
-use crate::support::diagnostic::Source;
-use crate::support::error::Result;
-use crate::support::output::Outputs;
+use crate::exercise::BUILT_INS;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -53,7 +56,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     arguments.out.name_in(&mut outputs)?;
     match &arguments.policy {
         Some(path) => {
-            let mut policy = Policy::load(path)?;
+            let mut policy = Policy::load(path, &presets())?;
             policy.lang = arguments.lang.or(policy.lang);
             grade(arguments, &policy, outputs, console)?;
         }
@@ -162,4 +165,14 @@ fn grade(
 fn read_sheets(arguments: &Arguments, mut options: sheet::Options) -> Result<Vec<Sheet>> {
     options.tab = arguments.sheet.clone();
     sheet::read_all(&arguments.sheets, options, read_sheet)
+}
+
+/// The policies that come with the built-in exercises, each under its exercise's name.
+fn presets() -> Vec<(&'static str, Source)> {
+    let preset = |built_in: &'static BuiltIn| {
+        let text = built_in.folder.get_file("policy.toml")?.contents_utf8()?;
+        let file = format!("{}/policy.toml", built_in.name);
+        Some((built_in.name, Source::new(file, text)))
+    };
+    BUILT_INS.iter().filter_map(preset).collect()
 }

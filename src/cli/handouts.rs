@@ -5,18 +5,19 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use exchange::moodle::{self, Entry, Handout, Rows, Worksheet};
+use judge::{ClassResults, Scheme, Score, Student, StudentResult, Suite};
+use report::judging::{page, program};
+use run::LoadedSpec;
+use support::diagnostic::Diagnostic;
+use support::error::Result;
+use support::files;
+use support::lang::Lang;
+use support::output::{Outputs, Writer};
+use support::text::escape;
+
 use super::Console;
 use super::results::read_sheet;
-use crate::engine::Spec;
-use crate::exchange::moodle::{self, Entry, Handout, Rows, Worksheet};
-use crate::judge::{ClassResults, Scheme, Score, Student, StudentResult, Suite};
-use crate::report::judging::{page, program};
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::Result;
-use crate::support::files;
-use crate::support::lang::Lang;
-use crate::support::output::{Outputs, Writer};
-use crate::support::text::escape;
 
 /// Moodle skips a row that has any record newer than the worksheet's date, as it reads that date.
 const DATE_GUARD: &str =
@@ -53,7 +54,7 @@ pub(super) struct Handouts<'a> {
 /// What the handouts tell of.
 pub(super) struct Results<'a> {
     pub lang: Lang,
-    pub spec: &'a Spec,
+    pub spec: &'a LoadedSpec,
     pub suite: &'a Suite,
     pub scheme: Option<&'a Scheme>,
     pub class: &'a ClassResults,
@@ -72,7 +73,7 @@ impl HandoutArguments {
     /// `inputs`. The worksheet shows who has only a draft, and gives the others their numbers.
     pub(super) fn open<'a>(
         &'a self,
-        spec: &Spec,
+        spec: &LoadedSpec,
         inputs: impl Iterator<Item = &'a PathBuf>,
         students: &mut Vec<Student>,
         console: &mut Console,

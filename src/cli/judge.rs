@@ -2,21 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use exchange::moodle::{self, Worksheet};
+use judge::{
+    self, ClassResults, Download, Judge, Observer, SavedCases, Scheme, Stage, Suite, TestName,
+    Warning,
+};
+use report::judging::{self, JudgeCommand, diagnostics, notices};
+use run::LoadedSpec;
+use sheets::sheet;
+use support::error::Result;
+use support::interrupt;
+
 use super::handouts::{HandoutArguments, Results};
 use super::lang_argument::LangArgument;
 use super::results::{Csv, read_sheet};
 use super::search_arguments::SearchArguments;
 use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
-use crate::engine::Spec;
-use crate::exchange::moodle::{self, Worksheet};
-use crate::grading::sheet;
-use crate::judge::{
-    self, ClassResults, Download, Judge, Observer, SavedCases, Scheme, Stage, Suite, TestName,
-    Warning,
-};
-use crate::report::judging::{self as report, JudgeCommand, diagnostics, notices};
-use crate::support::error::Result;
-use crate::support::interrupt;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -73,7 +74,7 @@ impl Observer for Console {
     }
 
     fn progress(&mut self, stage: Stage, done: usize, total: usize) {
-        self.progress_bar(report::words::stage(stage), done, total);
+        self.progress_bar(judging::words::stage(stage), done, total);
     }
 }
 
@@ -127,7 +128,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         if hunt.tests > 0 {
             scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
         }
-        let said = report::words::hunt(&hunt);
+        let said = judging::words::hunt(&hunt);
         match arguments.format {
             Format::Text => console.line(format_args!("{said}\n"))?,
             Format::Json | Format::Csv => console.tell(said),
@@ -155,7 +156,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     handouts.write(&results, console)?;
     if let Some(saved_cases) = saved_cases {
         for input in saved_cases.add(&class)? {
-            console.tell(report::words::saved(&input));
+            console.tell(judging::words::saved(&input));
         }
     }
     Ok(Status::of(class.passed()))
@@ -187,7 +188,7 @@ fn test_name(path: &Path) -> TestName {
     }
 }
 
-fn read_input(spec: &Spec, path: &Path) -> Result<Vec<u8>> {
+fn read_input(spec: &LoadedSpec, path: &Path) -> Result<Vec<u8>> {
     let mut input = open_input(path)?;
     spec.strict_form(&mut input).map_err(about(path))
 }
@@ -209,14 +210,14 @@ fn print(results: &Results<'_>, arguments: &Arguments, console: &mut Console) ->
     match arguments.format {
         Format::Json => {
             for result in &class.students {
-                console.json(&report::records::json(result, scheme))?;
+                console.json(&judging::records::json(result, scheme))?;
             }
             Ok(())
         }
         Format::Csv => {
             let item = arguments.item.as_deref().unwrap_or(spec.name());
             tell_choices(class, console);
-            console.write(report::records::csv(
+            console.write(judging::records::csv(
                 class,
                 scheme,
                 item,
@@ -226,11 +227,11 @@ fn print(results: &Results<'_>, arguments: &Arguments, console: &mut Console) ->
         Format::Text => match &class.students[..] {
             // A folder is a class, even of one.
             [only] if only.student.is_named() || arguments.only.is_some() => console.write(
-                report::program::summary(lang, only, scheme, &arguments.command()),
+                judging::program::summary(lang, only, scheme, &arguments.command()),
             ),
             _ => {
                 tell_choices(class, console);
-                console.write(report::class::summary(class, scheme))
+                console.write(judging::class::summary(class, scheme))
             }
         },
     }

@@ -1,6 +1,6 @@
 //! The `--lang` argument.
 
-use crate::support::lang::Lang;
+use support::lang::Lang;
 
 #[derive(clap::Args)]
 pub(super) struct LangArgument {

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use report::grading::{Account, MarkReport};
+use sheets::marking::{Answers, Key, Marking};
+use sheets::sheet::{self, Setting};
+use support::error::Result;
+use support::output::{Inputs, Outputs};
+
 use super::results::{Out, read_sheet, warn};
 use super::{Console, Format, Status};
-use crate::grading::marking::{Answers, DEFAULT_THRESHOLD, Key, Marking};
-use crate::grading::sheet::{self, Setting};
-use crate::report::grading::{Account, MarkReport};
-use crate::support::error::Result;
-use crate::support::output::{Inputs, Outputs};
+use crate::exercise::optical_mark::marking::{self, DEFAULT_THRESHOLD};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -114,6 +116,6 @@ fn read_answers<'k>(arguments: &Arguments, key: &'k Key) -> Result<Answers<'k>> 
         &options,
         key,
         version_column,
-        arguments.threshold,
+        marking::reader(arguments.threshold),
     )
 }

@@ -28,10 +28,10 @@ use std::{env, panic, thread};
 
 use clap::error::ContextKind;
 use clap::{CommandFactory, Parser, Subcommand};
+use sheets::sheet::WORKBOOK_THREAD;
+use support::error::{Error, ErrorKind, Result};
+use support::text::escape_lines;
 
-use crate::grading::sheet::WORKBOOK_THREAD;
-use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::text::escape_lines;
 use console::Console;
 use file_argument::{about, is_stdin, open_input, read_all, shown};
 use spec_argument::{SpecArgument, load_spec};
@@ -129,7 +129,7 @@ impl Status {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    crate::run::clean_up_on_signals();
+    run::clean_up_on_signals();
     silence_workbook_panics();
     let mut console = Console::new();
     let status = match run(&mut console) {
@@ -139,7 +139,7 @@ pub fn main() -> ExitCode {
             Status::of_error(&error)
         }
     };
-    crate::run::end_if_interrupted();
+    run::end_if_interrupted();
     ExitCode::from(status as u8)
 }
 

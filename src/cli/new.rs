@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use engine::spec::{self, MANIFEST};
+use exchange::NewSpec;
+use include_dir::{Dir, include_dir};
+use support::error::Result;
+use support::output::Outputs;
+use support::text::{counted, escape, shell_word};
+
 use super::{Console, Status, load_spec};
-use crate::engine::Spec;
-use crate::exchange::{self, NewSpec};
-use crate::exercise::BuiltIn;
-use crate::spec::{self, MANIFEST};
-use crate::support::error::Result;
-use crate::support::output::Outputs;
-use crate::support::text::{counted, escape, shell_word};
+use crate::{Spec, exercise};
+
+/// What `new` writes when it is given nothing to start from.
+static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/spec/starter");
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -32,7 +36,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let new = match &arguments.from {
         Some(path) if is_foreign(path) => exchange::import(path, arguments.question.as_deref())?,
         Some(path) => NewSpec::of(spec::files_of(&load_spec(path, console)?.package)?),
-        None if arguments.infer.is_empty() => NewSpec::of(spec::starter()),
+        None if arguments.infer.is_empty() => NewSpec::of(spec::embedded_files(&STARTER)),
         None => exchange::from_samples(&arguments.infer)?,
     };
     let mut writer = outputs.open()?;
@@ -42,7 +46,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         console.report(warning);
     }
 
-    let spec = Spec::load(&arguments.dir)?;
+    let spec = Spec::load(&arguments.dir)?.loaded;
     let files = counted(new.files.len(), "file");
     let grammar = escape(&spec.format().grammar.name);
     let manifest = escape(&spec.format().manifest.name);
@@ -61,7 +65,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
 }
 
 fn is_foreign(path: &Path) -> bool {
-    let is_built_in = BuiltIn::named(&path.to_string_lossy()).is_some();
+    let is_built_in = exercise::named(&path.to_string_lossy()).is_some();
     let is_spec = is_built_in || path.join(MANIFEST).exists() || path.ends_with(MANIFEST);
     path.exists() && !is_spec
 }

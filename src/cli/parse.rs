@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use support::error::Result;
+
 use super::{Console, SpecArgument, Status, about, open_input};
-use crate::report;
-use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

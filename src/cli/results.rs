@@ -3,14 +3,15 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use report::grading::Table;
+use sheets::sheet::{self, CsvStyle};
+use support::diagnostic::Diagnostic;
+use support::error::{Error, ErrorKind, Result};
+use support::files;
+use support::output::{Outputs, Writer};
+use support::text::{counted, escape};
+
 use super::{Console, open_input, shown};
-use crate::grading::sheet::{self, CsvStyle};
-use crate::report::grading::Table;
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::files;
-use crate::support::output::{Outputs, Writer};
-use crate::support::text::{counted, escape};
 
 const MAX_WARNINGS: usize = 100;
 

@@ -1,6 +1,6 @@
 //! The flags that choose the generated tests, for `suite`, `judge` and `test`.
 
-use crate::judge::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
+use judge::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
 
 #[derive(clap::Args)]
 pub(super) struct SearchArguments {

@@ -1,10 +1,10 @@
 //! `list`, which names the built-ins, and `show`, which prints one spec as Markdown.
 
+use support::error::Result;
+use support::text::{aligned, escape, escape_lines};
+
 use super::{Console, SpecArgument, Status};
-use crate::engine::Spec;
-use crate::exercise::BuiltIn;
-use crate::support::error::Result;
-use crate::support::text::{aligned, escape, escape_lines};
+use crate::{Spec, exercise};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -14,7 +14,7 @@ pub(super) struct Arguments {
 
 pub(super) fn list(console: &mut Console) -> Result<Status> {
     let mut rows = Vec::new();
-    for name in BuiltIn::names() {
+    for name in exercise::names() {
         let spec = Spec::built_in(name)?;
         let title = spec.title().unwrap_or_default();
         rows.push(vec![name.to_owned(), title.to_owned()]);

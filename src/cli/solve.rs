@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use support::error::Result;
+
 use super::{Console, SpecArgument, Status, about, open_input};
-use crate::exercise::Wanted;
-use crate::support::error::Result;
+use engine::spec::Wanted;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

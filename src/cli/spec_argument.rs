@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use engine::spec::MANIFEST;
+use run::LoadedSpec;
+use support::diagnostic::Diagnostic;
+use support::error::{Error, Result};
+use support::text::{nearest, quote};
+
 use super::console::Console;
-use crate::engine::Spec;
-use crate::exercise::BuiltIn;
-use crate::spec::MANIFEST;
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, Result};
-use crate::support::text::{nearest, quote};
+use crate::Spec;
+use crate::exercise::{self, BUILT_INS};
 
 /// The `SPEC` argument.
 #[derive(clap::Args)]
@@ -21,7 +23,7 @@ pub(super) struct SpecArgument {
 }
 
 impl SpecArgument {
-    pub(super) fn load(&self, console: &mut Console) -> Result<Spec> {
+    pub(super) fn load(&self, console: &mut Console) -> Result<LoadedSpec> {
         let spec = load_spec(&self.spec, console)?;
         if self.unconfined {
             spec.toolchains.allow_unconfined();
@@ -30,23 +32,23 @@ impl SpecArgument {
     }
 }
 
-pub(super) fn load_spec(path: &Path, console: &mut Console) -> Result<Spec> {
+pub(super) fn load_spec(path: &Path, console: &mut Console) -> Result<LoadedSpec> {
     let name = path.to_string_lossy();
-    let is_built_in = BuiltIn::named(&name).is_some();
+    let is_built_in = exercise::named(&name).is_some();
     // The folder wins, so that a new built-in can never take the place of someone's own spec.
     if path.join(MANIFEST).exists() {
         if is_built_in {
             console.report(&folder_hides_built_in(&name));
         }
-        return Spec::load(path);
+        return LoadedSpec::load(path, BUILT_INS);
     }
     if is_built_in {
-        return Spec::built_in(&name);
+        return Ok(Spec::built_in(&name)?.loaded);
     }
     if path.ends_with(MANIFEST)
         && let Some(folder) = path.parent()
     {
-        return Spec::load(folder);
+        return LoadedSpec::load(folder, BUILT_INS);
     }
     Err(no_such_spec(&name))
 }
@@ -59,7 +61,7 @@ fn folder_hides_built_in(name: &str) -> Diagnostic {
 
 fn no_such_spec(name: &str) -> Error {
     let message = format!("`{name}` is neither a built-in exercise nor a folder with a {MANIFEST}");
-    let advice = match nearest(name, BuiltIn::names()) {
+    let advice = match nearest(name, exercise::names()) {
         Some(near) => format!("did you mean `{near}`?"),
         None => "`gabarito list` shows the built-ins, and `gabarito new` starts a spec".to_owned(),
     };

@@ -1,10 +1,11 @@
 //! `suite`: searches for a spec's tests, and says how strong they are.
 
+use judge::{Judge, SavedCases, Suite};
+use report::judging::{self, diagnostics};
+use support::error::Result;
+
 use super::search_arguments::SearchArguments;
 use super::{Console, SpecArgument, Status};
-use crate::judge::{Judge, SavedCases, Suite};
-use crate::report::judging::{self as report, diagnostics};
-use crate::support::error::Result;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -42,20 +43,20 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     }
 
     for fault in suite.faults() {
-        console.report(&report::solution::error(fault));
+        console.report(&judging::solution::error(fault));
     }
     match arguments.format {
-        Format::Text => console.write(report::suite::text(&spec, &suite))?,
-        Format::Json => console.json(&report::suite::json(&suite))?,
+        Format::Text => console.write(judging::suite::text(&spec, &suite))?,
+        Format::Json => console.json(&judging::suite::json(&suite))?,
     }
     let is_sound = suite.faults().is_empty();
     match saved_cases {
         Some(saved_cases) if is_sound => {
             let folder = saved_cases.folder().to_owned();
             let count = saved_cases.add_suite(&suite).map_err(diagnostics::error)?;
-            console.tell(report::suite::saved(count, &folder));
+            console.tell(judging::suite::saved(count, &folder));
         }
-        Some(_) => console.tell(report::suite::NOT_SAVED),
+        Some(_) => console.tell(judging::suite::NOT_SAVED),
         None => {}
     }
     Ok(Status::of(is_sound))

@@ -1,11 +1,12 @@
 //! `test`: checks a spec's own golden cases and submissions.
 
+use judge::spec_test::{self, Finding, OnChange, Options, TestObserver};
+use report::judging::{self, diagnostics};
+use support::error::Result;
+use support::output::KeptCopy;
+
 use super::search_arguments::SearchArguments;
 use super::{Console, SpecArgument, Status};
-use crate::judge::spec_test::{self, Finding, OnChange, Options, TestObserver};
-use crate::report::judging::{self as report, diagnostics};
-use crate::support::error::Result;
-use crate::support::output::KeptCopy;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -20,10 +21,10 @@ pub(super) struct Arguments {
 
 impl TestObserver for Console {
     fn found(&mut self, finding: Finding<'_>) -> Result<()> {
-        for fault in report::spec_test::faults(&finding) {
+        for fault in judging::spec_test::faults(&finding) {
             self.report(&fault);
         }
-        for line in report::spec_test::lines(&finding) {
+        for line in judging::spec_test::lines(&finding) {
             self.line(line)?;
         }
         // The next finding may be a long time coming.
@@ -47,6 +48,6 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         generation: arguments.search.generation(),
     };
     let summary = spec_test::run(&spec, &options, console).map_err(diagnostics::error)?;
-    console.line(report::spec_test::summary(&summary))?;
+    console.line(judging::spec_test::summary(&summary))?;
     Ok(Status::of(summary.passed()))
 }

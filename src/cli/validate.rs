@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use engine::input::constraints::{Coverage, Reach};
+use report::validation::{self, Tally};
+use run::{Finding, Inspection, LoadedSpec};
+use support::diagnostic::Diagnostic;
+use support::error::{Error, ErrorKind, Result};
+use support::text::{listed, quote};
+use support::{files, parallel};
+
 use super::{Console, SpecArgument, Status, is_stdin, open_input, shown};
-use crate::engine::{Finding, Inspection, Spec};
-use crate::input::constraints::{Coverage, Reach};
-use crate::report::validation::{self, Tally};
-use crate::support::diagnostic::Diagnostic;
-use crate::support::error::{Error, ErrorKind, Result};
-use crate::support::text::{listed, quote};
-use crate::support::{files, parallel};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -153,7 +154,7 @@ fn print_finding(
 }
 
 fn print_coverage(
-    spec: &Spec,
+    spec: &LoadedSpec,
     coverages: &[(String, Coverage)],
     style: Style,
     console: &mut Console,

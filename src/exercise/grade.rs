@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::fmt;
 
 use serde::Deserialize;
-
-use crate::support::number::Number;
-use crate::support::text::listed;
+use support::number::Number;
+use support::text::listed;
 
 /// A number that is never negative and has exactly `PLACES` decimals, in units of the last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -14,24 +14,53 @@ mod resit;
 use std::io::Read;
 use std::sync::Arc;
 
+use engine::input::parse;
+use engine::spec::format::Format;
+use engine::spec::{BuiltIn, Wanted};
+use include_dir::include_dir;
 use serde::de::DeserializeOwned;
+use support::error::Result;
 
-use crate::input::parse;
-use crate::spec::format::Format;
-use crate::spec::{Embedded, embed};
-use crate::support::error::Result;
+use final_grade::FinalGrade;
+use optical_mark::OpticalMark;
+use resit::Resit;
 
-static BUILT_INS: &[BuiltIn] = &[
-    BuiltIn::new::<final_grade::FinalGrade>(embed!(
+/// Embeds `spec/NAME/` and `grammar/NAME.pest`. `include_dir!` takes nothing but a literal, so the
+/// folder is spelled out.
+macro_rules! built_in {
+    ($exercise:ty, $name:literal, $folder:tt) => {
+        BuiltIn {
+            name: $name,
+            manifest: include_str!(concat!("../../spec/", $name, "/spec.toml")),
+            grammar: include_str!(concat!("../../grammar/", $name, ".pest")),
+            statement: include_str!(concat!("../../spec/", $name, "/statement.md")),
+            folder: include_dir!($folder),
+            answer: answer::<$exercise>,
+        }
+    };
+}
+
+pub(crate) static BUILT_INS: &[BuiltIn] = &[
+    built_in!(
+        FinalGrade,
         "final-grade",
         "$CARGO_MANIFEST_DIR/spec/final-grade"
-    )),
-    BuiltIn::new::<optical_mark::OpticalMark>(embed!(
+    ),
+    built_in!(
+        OpticalMark,
         "optical-mark",
         "$CARGO_MANIFEST_DIR/spec/optical-mark"
-    )),
-    BuiltIn::new::<resit::Resit>(embed!("resit", "$CARGO_MANIFEST_DIR/spec/resit")),
+    ),
+    built_in!(Resit, "resit", "$CARGO_MANIFEST_DIR/spec/resit"),
 ];
+
+pub(crate) fn named(name: &str) -> Option<&'static BuiltIn> {
+    BUILT_INS.iter().find(|built_in| built_in.name == name)
+}
+
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    BUILT_INS.iter().map(|built_in| built_in.name)
+}
 
 /// How the three parts of an exercise fit together.
 trait Exercise {
@@ -51,52 +80,6 @@ trait Exercise {
 
     /// The lines of the working, for the record at `position` from 1.
     fn explain(record: &Self::Record, answer: &Self::Answer, position: usize) -> Vec<String>;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Wanted {
-    Output,
-    /// The output with the other neighbour at every tie.
-    Variant,
-    Explanation,
-}
-
-/// An exercise that ships with its solver.
-#[derive(Debug)]
-pub(crate) struct BuiltIn {
-    pub files: Embedded,
-    answer: Solver,
-}
-
-type Solver = fn(&Arc<Format>, &mut dyn Read, Wanted) -> Result<Vec<u8>>;
-
-impl BuiltIn {
-    const fn new<E: Exercise>(files: Embedded) -> Self {
-        Self {
-            files,
-            answer: answer::<E>,
-        }
-    }
-
-    pub(crate) fn named(name: &str) -> Option<&'static Self> {
-        BUILT_INS
-            .iter()
-            .find(|built_in| built_in.files.name == name)
-    }
-
-    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-        BUILT_INS.iter().map(|built_in| built_in.files.name)
-    }
-
-    /// Reads `input` strictly with `format`, which must be this exercise's own.
-    pub(crate) fn answer(
-        &self,
-        format: &Arc<Format>,
-        input: &mut dyn Read,
-        wanted: Wanted,
-    ) -> Result<Vec<u8>> {
-        (self.answer)(format, input, wanted)
-    }
 }
 
 fn answer<E: Exercise>(

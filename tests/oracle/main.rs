@@ -12,7 +12,6 @@ mod golden;
 mod grading;
 mod judging;
 mod keys;
-mod layers;
 mod library;
 mod manual;
 mod outputs;

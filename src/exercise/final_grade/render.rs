@@ -1,9 +1,10 @@
 //! The results as the output, and as their working.
 
+use support::text::listed;
+
 use super::solver::{DIVISOR, FinalGrade, Letter, Percent, Results, Total};
 use crate::exercise::grade::Fixed;
 use crate::exercise::write_line;
-use crate::support::text::listed;
 
 pub(super) fn output(results: &Results, out: &mut Vec<u8>) {
     write(results, half_to_even, out);

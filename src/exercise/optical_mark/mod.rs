@@ -2,9 +2,11 @@
 //!
 //! See `spec/optical-mark/statement.md`.
 
-pub(crate) mod ast;
+mod ast;
+#[cfg(feature = "cli")]
+pub(crate) mod marking;
 mod render;
-pub(crate) mod solver;
+mod solver;
 
 use super::Exercise;
 

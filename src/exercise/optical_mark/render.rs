@@ -1,8 +1,9 @@
 //! Each answer as a line of the output, and with its reason.
 
+use support::text::listed;
+
 use super::ast::{Gray, Question, Sheet};
 use super::solver::{Answer, Letter, THRESHOLD};
-use crate::support::text::listed;
 
 fn symbol(answer: Answer) -> u8 {
     match answer {

@@ -1,0 +1,53 @@
+//! The strict check of an input against a format.
+
+use std::io::Read;
+
+use support::diagnostic::Diagnostic;
+use support::error::{Error, ErrorKind, Result};
+
+use super::constraints::Coverage;
+use super::read::{self, Task};
+use crate::spec::format::Format;
+
+/// A spec's `validator` program, as seen from code that runs none itself.
+pub trait Validator: Send + Sync + std::fmt::Debug + std::panic::RefUnwindSafe {
+    /// Why it rejects an input that the grammar and the keys accept, if it does.
+    fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>>;
+}
+
+/// An error with the faults of `input`, if it has any.
+pub fn strictly(format: &Format, input: &mut dyn Read) -> Result<()> {
+    require_none(read::read(format, input, Task::default())?.faults)
+}
+
+/// The same, and how near a valid input comes to each bound.
+pub fn coverage(format: &Format, input: &mut dyn Read) -> Result<Coverage> {
+    let task = Task {
+        wants_coverage: true,
+        ..Task::default()
+    };
+    let outcome = read::read(format, input, task)?;
+    require_none(outcome.faults)?;
+    Ok(outcome.coverage)
+}
+
+/// The first thing wrong with `input`, by its format or else by its validator.
+pub(crate) fn first_fault(
+    format: &Format,
+    validator: Option<&dyn Validator>,
+    input: &[u8],
+) -> Result<Option<Diagnostic>> {
+    let faults = read::read(format, &mut &*input, Task::default())?.faults;
+    match (faults.into_iter().next(), validator) {
+        (None, Some(validator)) => validator.objection(&mut &*input),
+        (fault, _) => Ok(fault),
+    }
+}
+
+/// An error for these faults, unless there are none.
+pub fn require_none(faults: Vec<Diagnostic>) -> Result<()> {
+    if faults.is_empty() {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::InvalidInput, faults))
+}

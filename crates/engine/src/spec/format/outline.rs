@@ -1,0 +1,212 @@
+//! Which rules become nodes of an input's tree, and which can lie inside which.
+//!
+//! The tree is the one that pest would make: a silent rule is no node, and neither is a rule
+//! inside an atomic one.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::syntax::{Grammar, Modifier, Pattern, Shape};
+use super::{Format, RuleId};
+
+/// Whether an enclosing `@` rule hides the rules that are called here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Atomicity {
+    Atomic,
+    NonAtomic,
+}
+
+impl Modifier {
+    pub(crate) fn makes_node(self, around: Atomicity) -> bool {
+        match self {
+            Self::Silent => false,
+            Self::None | Self::Atomic => around == Atomicity::NonAtomic,
+            Self::NonAtomic => true,
+        }
+    }
+
+    pub fn inside(self, around: Atomicity) -> Atomicity {
+        match self {
+            Self::None | Self::Silent => around,
+            Self::Atomic => Atomicity::Atomic,
+            Self::NonAtomic => Atomicity::NonAtomic,
+        }
+    }
+}
+
+/// A rule that can be a node inside another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub rule: RuleId,
+    /// Whether the grammar allows more than one.
+    pub repeats: bool,
+}
+
+/// By rule: what its nodes can hold. `None` for a rule that makes no node.
+#[derive(Debug)]
+pub struct Outline(IndexVec<RuleId, Option<Content>>);
+
+#[derive(Clone, Debug)]
+struct Content {
+    children: Vec<Member>,
+    descendants: Vec<Member>,
+}
+
+impl Outline {
+    pub(super) fn new(grammar: &Grammar) -> Self {
+        let mut outline = Self(index_vec![None; grammar.rules.len()]);
+        outline.visit(grammar, grammar.file);
+        // With recursion, a rule's descendants were not all known when they were first asked for.
+        let mut recursive: Vec<RuleId> = grammar.rules.indices().collect();
+        recursive.retain(|&id| grammar.rules[id].has_recursion && outline.makes_nodes(id));
+        loop {
+            let changed = recursive.iter().filter(|&&id| outline.find_descendants(id));
+            if changed.count() == 0 {
+                return outline;
+            }
+        }
+    }
+
+    fn visit(&mut self, grammar: &Grammar, id: RuleId) {
+        if self.makes_nodes(id) {
+            return;
+        }
+        let rule = &grammar.rules[id];
+        let inside = rule.modifier.inside(Atomicity::NonAtomic);
+        let children = members(grammar, &rule.body, inside);
+        self.0[id] = Some(Content {
+            children: children.clone(),
+            descendants: Vec::new(),
+        });
+        for child in children {
+            self.visit(grammar, child.rule);
+        }
+        self.find_descendants(id);
+    }
+
+    /// From those of its children. Says whether more is known than before.
+    fn find_descendants(&mut self, id: RuleId) -> bool {
+        let mut descendants = self.children(id).to_vec();
+        for child in self.children(id) {
+            for &inner in self.descendants(child.rule) {
+                let repeats = inner.repeats || child.repeats;
+                add(&mut descendants, Member { repeats, ..inner }, Meeting::Both);
+            }
+        }
+        let known = self.descendants(id);
+        let is_new = descendants.iter().any(|member| !known.contains(member));
+        if let Some(content) = &mut self.0[id] {
+            content.descendants = descendants;
+        }
+        is_new
+    }
+
+    pub(crate) fn makes_nodes(&self, rule: RuleId) -> bool {
+        self.0[rule].is_some()
+    }
+
+    pub fn children(&self, rule: RuleId) -> &[Member] {
+        self.0[rule]
+            .as_ref()
+            .map_or(&[], |content| &content.children)
+    }
+
+    /// The rules at any depth inside `rule`.
+    pub(crate) fn descendants(&self, rule: RuleId) -> &[Member] {
+        self.0[rule]
+            .as_ref()
+            .map_or(&[], |content| &content.descendants)
+    }
+}
+
+/// The rules that make nodes directly inside a match of `pattern`.
+pub(super) fn members(grammar: &Grammar, pattern: &Pattern, around: Atomicity) -> Vec<Member> {
+    let mut search = MemberSearch {
+        grammar,
+        open: Vec::new(),
+        has_recursed: false,
+    };
+    let mut all = search.members(pattern, around);
+    for member in &mut all {
+        member.repeats |= search.has_recursed;
+    }
+    all
+}
+
+struct MemberSearch<'g> {
+    grammar: &'g Grammar,
+    /// The rules that make no node, and are being looked through.
+    open: Vec<(RuleId, Atomicity)>,
+    has_recursed: bool,
+}
+
+impl MemberSearch<'_> {
+    fn members(&mut self, pattern: &Pattern, around: Atomicity) -> Vec<Member> {
+        match &pattern.shape {
+            &Shape::Call(rule) => self.of_call(rule, around),
+            Shape::Sequence(parts) => self.of_all(parts, around, Meeting::Both),
+            Shape::Choice(parts) => self.of_all(parts, around, Meeting::Either),
+            Shape::Repeat { pattern, max, .. } => {
+                let mut all = self.members(pattern, around);
+                for member in &mut all {
+                    member.repeats |= *max > 1;
+                }
+                all
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn of_call(&mut self, rule: RuleId, around: Atomicity) -> Vec<Member> {
+        let called = &self.grammar.rules[rule];
+        if called.modifier.makes_node(around) {
+            let repeats = false;
+            return vec![Member { rule, repeats }];
+        }
+        let inside = called.modifier.inside(around);
+        if self.open.contains(&(rule, inside)) {
+            self.has_recursed = true;
+            return Vec::new();
+        }
+        self.open.push((rule, inside));
+        let all = self.members(&called.body, inside);
+        self.open.pop();
+        all
+    }
+
+    fn of_all(&mut self, parts: &[Pattern], around: Atomicity, meeting: Meeting) -> Vec<Member> {
+        let mut all = Vec::new();
+        for member in parts.iter().flat_map(|part| self.members(part, around)) {
+            add(&mut all, member, meeting);
+        }
+        all
+    }
+}
+
+/// How two places of one rule go together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Meeting {
+    Both,
+    Either,
+}
+
+fn add(all: &mut Vec<Member>, member: Member, meeting: Meeting) {
+    match all.iter_mut().find(|known| known.rule == member.rule) {
+        Some(known) => known.repeats |= member.repeats || meeting == Meeting::Both,
+        None => all.push(member),
+    }
+}
+
+impl Format {
+    /// Whether some nodes of `rule` lie inside text, where the format has no use of it.
+    pub(crate) fn is_ever_in_text(&self, rule: RuleId) -> bool {
+        let texts = self
+            .nodes
+            .iter()
+            .filter_map(|node| node.inner_rules.as_deref());
+        let outermost = texts.flat_map(|(pattern, around)| members(&self.syntax, pattern, *around));
+        outermost.into_iter().any(|outer| {
+            let mut inner = self.outline.descendants(outer.rule).iter();
+            outer.rule == rule || inner.any(|inner| inner.rule == rule)
+        })
+    }
+}

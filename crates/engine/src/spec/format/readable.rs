@@ -1,0 +1,118 @@
+//! Refuses a grammar that the reader could not follow: a repetition that could go on for ever,
+//! alternatives that cannot be told apart in time, or an `SOI` that can never match.
+
+use support::diagnostic::Diagnostic;
+
+use super::{END, Format, Kind, ListId, NodeId, Result, Start};
+
+/// A short list, such as `graph{2}`, may have items that are empty.
+const MAX_EMPTY_STEPS: u64 = 100;
+
+pub(super) fn check(format: &Format) -> Result<()> {
+    // Backwards, so that a fault is reported before those that it causes around it.
+    for node in format.nodes.indices().rev() {
+        if is_endless(format, node) {
+            let message = "what repeats here can be empty, so the repetition would never end";
+            let advice = "make it take at least one character, such as a `\"\\n\"`";
+            return Err(error(format, node, message).note(advice));
+        }
+        match &format.nodes[node].kind {
+            Kind::StartOfInput => check_comes_first(format, node)?,
+            Kind::Choice(alternatives) => check_distinct(format, alternatives)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn error(format: &Format, node: NodeId, message: &str) -> Diagnostic {
+    format.grammar.error(&format.nodes[node].span, message)
+}
+
+fn is_endless(format: &Format, node: NodeId) -> bool {
+    match format.nodes[node].kind {
+        Kind::Repeat { pattern, max, .. } => {
+            max > 1 && may_consume_nothing(format.nodes[pattern].start)
+        }
+        Kind::List(id) if has_empty_steps(format, id) => {
+            // Short lists within short lists multiply.
+            let mut inner_lists = format.lists_within(node).filter(|&inner| inner != id);
+            let is_long = format.lists[id].max > MAX_EMPTY_STEPS;
+            is_long || inner_lists.any(|inner| has_empty_steps(format, inner))
+        }
+        _ => false,
+    }
+}
+
+fn has_empty_steps(format: &Format, id: ListId) -> bool {
+    let list = &format.lists[id];
+    list.max > 1 && may_consume_nothing(list.later_start())
+}
+
+fn may_consume_nothing(start: Start) -> bool {
+    start.may_be_empty || start.bytes.contains(END)
+}
+
+fn check_comes_first(format: &Format, node: NodeId) -> Result<()> {
+    // It is first if every node with a lower number encloses it.
+    let is_first = format.ancestors(node).count() == node.index();
+    let is_in_list = format.lists_around(node).next().is_some();
+    if !is_first || is_in_list {
+        let message = "`SOI` can stand only at the very start of `file`";
+        return Err(error(format, node, message));
+    }
+    Ok(())
+}
+
+/// Once the reader is in a list whose count depends on the input, it tries no other alternative.
+fn check_distinct(format: &Format, alternatives: &[NodeId]) -> Result<()> {
+    let mut committing: Vec<String> = Vec::new();
+    for &alternative in alternatives {
+        let mut opening = Opening::default();
+        opening.extend(format, alternative);
+        let description = opening.description;
+        if committing
+            .iter()
+            .any(|earlier| description.starts_with(earlier))
+        {
+            let message = "this alternative begins like an earlier one, so it is never chosen";
+            let advice = "an alternative is chosen by what comes before its first counted list: \
+                          begin each with its own keyword";
+            return Err(error(format, alternative, message).note(advice));
+        }
+        if opening.reaches_counted_list {
+            committing.push(description);
+        }
+    }
+    Ok(())
+}
+
+/// What an alternative matches up to its first counted list.
+#[derive(Default)]
+struct Opening {
+    /// Only ever compared with another.
+    description: String,
+    reaches_counted_list: bool,
+}
+
+impl Opening {
+    fn extend(&mut self, format: &Format, node: NodeId) {
+        if self.reaches_counted_list {
+            return;
+        }
+        match &format.nodes[node].kind {
+            Kind::Rule(_) | Kind::Sequence(_) => {
+                for part in format.parts(node) {
+                    self.extend(format, part);
+                }
+            }
+            &Kind::List(id) if format.lists[id].is_driven => {
+                // Its first byte decides too.
+                self.description += &format!("{:?};", format.nodes[node].start.bytes);
+                self.reaches_counted_list = true;
+            }
+            Kind::Number(kind) => self.description += &format!("{kind:?};"),
+            _ => self.description += &format!("{};", format.written(node)),
+        }
+    }
+}

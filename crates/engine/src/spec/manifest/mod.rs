@@ -1,0 +1,255 @@
+//! Reading `spec.toml`, which says what an exercise has besides its grammar.
+//!
+//! ```toml
+//! title = "Sum"
+//! solution = "sum.py"
+//! limits = { seconds = 2 }
+//!
+//! [rules]
+//! n = { range = "1..=100" }
+//! ```
+//!
+//! The `[rules]` are handed to [`Format::compile`], and `[languages]` to [`Languages::parse`].
+
+mod output;
+mod paths;
+mod score;
+mod submissions;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use output::{Comparison, Convention, Output};
+pub use score::Group;
+use score::Scoring;
+pub use submissions::{IcpcVerdict, SubmissionRule};
+
+use super::format::Format;
+use super::language::{Language, Languages};
+use super::{BuiltIn, Home, Limits};
+use paths::Paths;
+use support::config::{Document, Entry, Table};
+use support::diagnostic::{Diagnostic, Source};
+use support::lang::Lang;
+use support::number::Number;
+
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+const VERSION: u64 = 1;
+const KEYS: [&str; 19] = [
+    "version",
+    "title",
+    "lang",
+    "statement",
+    "grammar",
+    "solution",
+    "validator",
+    "generator",
+    "only_generator",
+    "discard",
+    "interactor",
+    "driver",
+    "final_newline",
+    "limits",
+    "output",
+    "score",
+    "submissions",
+    "languages",
+    "rules",
+];
+const LIMIT_KEYS: [&str; 4] = ["seconds", "memory_mib", "output_mib", "ignore_exit_code"];
+
+pub const DEFAULT_GRAMMAR: &str = "input.pest";
+/// Stands in where a spec has none. No input is held to it.
+const NO_GRAMMAR: &str = "file = { ANY* }";
+const MAX_SECONDS: f64 = 3600.0;
+const MAX_MIB: u64 = 1 << 20;
+
+#[derive(Debug)]
+pub struct Manifest {
+    pub title: Option<String>,
+    /// Of what students read.
+    pub lang: Lang,
+    pub statement: Option<PathBuf>,
+    pub has_grammar: bool,
+    pub format: Arc<Format>,
+    pub interactor: Option<ProgramFile>,
+    pub submission_rules: Vec<SubmissionRule>,
+    pub solution: Option<Solution>,
+    pub validator: Option<ProgramFile>,
+    pub generator: Option<ProgramFile>,
+    /// Whether no input may be used but those that the `generator` prints, unedited.
+    pub is_generator_only: bool,
+    /// The exit code by which the solution says that an input is not legal.
+    pub discard: Option<i32>,
+    /// Where the exercise asks for a function: the programs that call it.
+    pub drivers: Vec<(Language, PathBuf)>,
+    /// Whether each test is also tried without its last line end.
+    pub is_final_newline_optional: bool,
+    pub scoring: Option<Scoring>,
+    pub limits: Limits,
+    pub ignores_exit_code: bool,
+    pub output: Output,
+    pub languages: Languages,
+    /// The files that its keys name.
+    pub references: Vec<Reference>,
+}
+
+#[derive(Debug)]
+pub enum Solution {
+    BuiltIn(&'static BuiltIn),
+    Program(ProgramFile),
+}
+
+/// A program that the manifest names.
+#[derive(Clone, Debug)]
+pub struct ProgramFile {
+    /// "the solution `sum.py`"
+    pub title: String,
+    pub path: PathBuf,
+}
+
+/// A key whose value is a path.
+#[derive(Debug)]
+pub struct Reference {
+    pub key: String,
+    /// As written: relative to the spec's folder.
+    pub path: PathBuf,
+    pub span: Range<usize>,
+}
+
+impl Manifest {
+    pub(super) fn parse(source: &Source, home: &Home, solvers: &'static [BuiltIn]) -> Result<Self> {
+        let document = Document::parse(source)?;
+        let root = document.root(VERSION, &KEYS)?;
+        let mut paths = Paths {
+            home,
+            references: Vec::new(),
+        };
+        let needs_grammar = ["rules", "generator"]
+            .iter()
+            .any(|key| root.get(key).is_some());
+        let grammar = paths.grammar(root.get("grammar"), source, needs_grammar)?;
+        let has_grammar = grammar.is_some();
+        let grammar = grammar.unwrap_or_else(|| Source::new(DEFAULT_GRAMMAR, NO_GRAMMAR));
+        let limits_table = root.read("limits", |entry| entry.table(&LIMIT_KEYS))?;
+        let title = root.read("title", Entry::string)?;
+        let solution = root.read("solution", |entry| paths.solution(entry, solvers))?;
+        let validator = root.read("validator", |entry| paths.program(entry))?;
+        let generator = root.read("generator", |entry| paths.program(entry))?;
+        let is_generator_only = root.read("only_generator", |entry| {
+            if entry.boolean()? && generator.is_none() {
+                return Err(entry.key_error("`only_generator` needs a `generator`"));
+            }
+            entry.boolean()
+        })?;
+        let discard = root.read("discard", |entry| discard(entry, solution.as_ref()))?;
+        let interactor = root.read("interactor", |entry| interactor(entry, root, &mut paths))?;
+        let mut limits = Limits::DEFAULT;
+        let mut ignores_exit_code = false;
+        if let Some(table) = limits_table {
+            limits = parse_limits(table)?;
+            ignores_exit_code = flag(table, "ignore_exit_code")?;
+        }
+        let output = root.read("output", |entry| {
+            output::parse(entry, &mut paths, interactor.is_some())
+        })?;
+        let languages = Languages::parse(root.get("languages"))?;
+        let rules = root.read("rules", Entry::any_table)?;
+        let format = Format::compile(grammar, source, rules, &mut |entry| paths.lines(entry))?;
+        let drivers = root.read("driver", |entry| paths.drivers(entry))?;
+        let is_optional = |entry: Entry<'_>| entry.one_of(&[("always", false), ("optional", true)]);
+        Ok(Self {
+            lang: root.read("lang", Lang::parse)?.unwrap_or_default(),
+            statement: root.read("statement", |entry| paths.path(entry))?,
+            submission_rules: root
+                .read("submissions", submissions::parse)?
+                .unwrap_or_default(),
+            has_grammar,
+            interactor,
+            drivers: drivers.unwrap_or_default(),
+            is_final_newline_optional: root.read("final_newline", is_optional)?.unwrap_or(false),
+            scoring: root.read("score", |entry| {
+                score::parse(entry, has_grammar.then_some(&format), rules)
+            })?,
+            title: title.map(str::to_owned),
+            format: Arc::new(format),
+            solution,
+            validator,
+            generator,
+            is_generator_only: is_generator_only.unwrap_or(false),
+            discard,
+            limits,
+            ignores_exit_code,
+            output: output.unwrap_or_default(),
+            languages,
+            references: paths.references,
+        })
+    }
+}
+
+fn interactor(entry: Entry<'_>, root: Table<'_>, paths: &mut Paths<'_>) -> Result<ProgramFile> {
+    if let Some(other) = root.get("discard").or(root.get("final_newline")) {
+        let key = other.key();
+        let reason = "with an `interactor`, no program is given the input";
+        return Err(other.key_error(format!("`{key}` would do nothing: {reason}")));
+    }
+    paths.program(entry)
+}
+
+fn discard(entry: Entry<'_>, solution: Option<&Solution>) -> Result<i32> {
+    if !matches!(solution, Some(Solution::Program(_))) {
+        return Err(entry.key_error("`discard` needs a program as the `solution`"));
+    }
+    match entry.count(0)? {
+        code @ 2..=125 => Ok(code as i32),
+        _ => {
+            let error = entry.must_be("an exit code from 2 to 125, such as 43");
+            Err(error.note("a program that crashes may exit with any other"))
+        }
+    }
+}
+
+/// A key that is false unless it is set.
+fn flag(table: Table<'_>, key: &str) -> Result<bool> {
+    Ok(table.read(key, Entry::boolean)?.unwrap_or(false))
+}
+
+fn not_negative(entry: Entry<'_>) -> Result<Number> {
+    let number = entry.number()?;
+    if number.is_negative() {
+        return Err(entry.must_be("0 or more"));
+    }
+    Ok(number)
+}
+
+fn parse_limits(table: Table<'_>) -> Result<Limits> {
+    let default = Limits::DEFAULT;
+    Ok(Limits {
+        cpu: table.read("seconds", duration)?.unwrap_or(default.cpu),
+        memory: table.read("memory_mib", bytes)?.unwrap_or(default.memory),
+        output: table.read("output_mib", bytes)?.unwrap_or(default.output),
+    })
+}
+
+/// From a number of seconds.
+fn duration(entry: Entry<'_>) -> Result<Duration> {
+    let seconds = entry.positive()?.to_f64();
+    if seconds <= MAX_SECONDS {
+        Ok(Duration::from_secs_f64(seconds))
+    } else {
+        Err(entry.must_be(format!("at most {MAX_SECONDS}")))
+    }
+}
+
+/// From a number of MiB.
+fn bytes(entry: Entry<'_>) -> Result<u64> {
+    let mib = entry.count(1)?;
+    if mib <= MAX_MIB {
+        Ok(mib << 20)
+    } else {
+        Err(entry.must_be(format!("at most {MAX_MIB}")))
+    }
+}

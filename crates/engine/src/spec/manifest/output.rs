@@ -1,0 +1,125 @@
+//! The `[output]` table: how an output is compared with the right one.
+
+use support::config::Entry;
+use support::number::Number;
+
+use super::paths::Paths;
+use super::{ProgramFile, Result, flag, not_negative};
+
+const COMPARISON_KEYS: [&str; 7] = [
+    "compare",
+    "ignore_case",
+    "ignore_final_newline",
+    "absolute",
+    "relative",
+    "last_digit",
+    "tolerate_integers",
+];
+const PROGRAM_KEYS: [&str; 3] = ["checker", "convention", "arguments"];
+const COMPARISONS: [(&str, Comparison); 4] = [
+    ("exact", Comparison::Exact),
+    ("lines", Comparison::Lines),
+    ("tokens", Comparison::Tokens),
+    ("lenient", Comparison::Lenient),
+];
+const CONVENTIONS: [(&str, Convention); 2] =
+    [("icpc", Convention::Icpc), ("testlib", Convention::Testlib)];
+
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    pub comparison: Comparison,
+    pub ignores_case: bool,
+    /// Whether an exact output may have or lack the line end of its last line.
+    pub ignores_final_newline: bool,
+    pub absolute: Option<Number>,
+    pub relative: Option<Number>,
+    pub last_digit: bool,
+    /// Whether tolerances apply where a plain integer is expected, as they do in ICPC.
+    pub tolerates_integers: bool,
+    pub checker: Option<ProgramFile>,
+    pub convention: Convention,
+    /// For the checker or the interactor, after those of its convention.
+    pub arguments: Vec<String>,
+}
+
+impl Output {
+    pub fn has_tolerance(&self) -> bool {
+        self.absolute.is_some() || self.relative.is_some() || self.last_digit
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Comparison {
+    #[default]
+    Exact,
+    /// Exact, but for white space at the end of each line and of the output.
+    Lines,
+    Tokens,
+    Lenient,
+}
+
+impl Comparison {
+    pub fn name(self) -> &'static str {
+        let (name, _) = COMPARISONS[self as usize];
+        name
+    }
+
+    pub fn ignores_case_by_default(self) -> bool {
+        matches!(self, Self::Tokens | Self::Lenient)
+    }
+}
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Convention {
+    #[default]
+    Icpc,
+    Testlib,
+}
+
+pub(super) fn parse(
+    entry: Entry<'_>,
+    paths: &mut Paths<'_>,
+    has_interactor: bool,
+) -> Result<Output> {
+    let table = entry.table(&[&COMPARISON_KEYS[..], &PROGRAM_KEYS].concat())?;
+    let comparison = table.read("compare", |entry| entry.one_of(&COMPARISONS))?;
+    let comparison = comparison.unwrap_or_default();
+    let convention = table.read("convention", |entry| entry.one_of(&CONVENTIONS))?;
+    let convention = convention.unwrap_or_default();
+    let has_checker = table.get("checker").is_some();
+    for entry in table.entries() {
+        let key = entry.key();
+        let is_for_program = PROGRAM_KEYS.contains(&key);
+        let reason = match key {
+            "checker" if has_interactor && convention == Convention::Icpc => {
+                "the `interactor` decides alone"
+            }
+            _ if has_checker && !is_for_program => "the `checker` decides alone",
+            _ if has_interactor && !is_for_program => "the `interactor` decides alone",
+            _ if is_for_program && !has_checker && !has_interactor => "there is no `checker`",
+            "ignore_case" if comparison == Comparison::Lenient => "`lenient` always ignores case",
+            "ignore_final_newline" if comparison != Comparison::Exact => {
+                "only `exact` minds the last line end"
+            }
+            _ => continue,
+        };
+        return Err(entry.key_error(format!("`{key}` would do nothing: {reason}")));
+    }
+    let ignores_case = table.read("ignore_case", Entry::boolean)?;
+    let word = |entry: Entry<'_>| entry.string().map(str::to_owned);
+    Ok(Output {
+        comparison,
+        ignores_case: ignores_case.unwrap_or(comparison.ignores_case_by_default()),
+        ignores_final_newline: flag(table, "ignore_final_newline")?,
+        absolute: table.read("absolute", not_negative)?,
+        relative: table.read("relative", not_negative)?,
+        last_digit: flag(table, "last_digit")?,
+        tolerates_integers: flag(table, "tolerate_integers")?,
+        checker: table.read("checker", |entry| paths.program(entry))?,
+        convention,
+        arguments: table
+            .read("arguments", |entry| entry.list(word))?
+            .unwrap_or_default(),
+    })
+}

@@ -1,0 +1,125 @@
+//! The keys of `spec.toml` that name files.
+
+use std::path::{Path, PathBuf};
+
+use support::config::Entry;
+use support::diagnostic::Source;
+use support::files;
+use support::text::{quote, suggest};
+
+use super::{DEFAULT_GRAMMAR, ProgramFile, Reference, Result, Solution};
+use crate::spec::language::Language;
+use crate::spec::{BuiltIn, Home};
+
+pub(super) struct Paths<'a> {
+    pub home: &'a Home,
+    pub references: Vec<Reference>,
+}
+
+impl Paths<'_> {
+    pub(super) fn path(&mut self, entry: Entry<'_>) -> Result<PathBuf> {
+        let written = entry.string()?;
+        self.references.push(Reference {
+            key: entry.key().to_owned(),
+            path: written.into(),
+            span: entry.span(),
+        });
+        let (folder, base) = match self.home {
+            Home::BuiltIn(_) => return Ok(written.into()),
+            Home::Folder(folder) => (folder.as_path(), "this file"),
+            Home::Text(_) => (Path::new("."), "the current folder"),
+        };
+        let path = folder.join(written);
+        if written.is_empty() || !path.exists() {
+            let error = entry.error(format!("there is no file {}", quote(written)));
+            return Err(error.note(format!("paths are relative to {base}")));
+        }
+        Ok(path)
+    }
+
+    /// `None` if it has none, and none `is_needed`.
+    pub(super) fn grammar(
+        &mut self,
+        entry: Option<Entry<'_>>,
+        manifest: &Source,
+        is_needed: bool,
+    ) -> Result<Option<Source>> {
+        let named = entry.map(|entry| self.path(entry)).transpose()?;
+        match self.home {
+            Home::BuiltIn(built_in) => {
+                let name = format!("{}.pest", built_in.name);
+                Ok(Some(Source::new(name, built_in.grammar)))
+            }
+            Home::Text(grammar) => match entry {
+                Some(entry) => Err(entry.key_error("this spec's grammar is given as text")),
+                None => Ok(Some(Source::new(DEFAULT_GRAMMAR, grammar))),
+            },
+            Home::Folder(folder) => {
+                let path = named.unwrap_or_else(|| folder.join(DEFAULT_GRAMMAR));
+                if !is_needed && path.symlink_metadata().is_err() {
+                    return Ok(None);
+                }
+                files::read_source(&path).map(Some).map_err(|error| {
+                    let fault = error.diagnostics()[0].clone();
+                    fault.in_file(&manifest.name)
+                })
+            }
+        }
+    }
+
+    /// Of the file that `entry` names, without blank ones.
+    pub(super) fn lines(&mut self, entry: Entry<'_>) -> Result<Vec<String>> {
+        let source = files::read_source(&self.path(entry)?);
+        let source = source.map_err(|error| entry.error(error.diagnostics()[0].message()))?;
+        let lines = source
+            .text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty());
+        let lines: Vec<String> = lines.map(str::to_owned).collect();
+        if lines.is_empty() {
+            return Err(entry.error("this file has no words"));
+        }
+        Ok(lines)
+    }
+
+    pub(super) fn program(&mut self, entry: Entry<'_>) -> Result<ProgramFile> {
+        let title = format!("the {} {}", entry.key(), quote(entry.string()?));
+        Ok(ProgramFile {
+            title,
+            path: self.path(entry)?,
+        })
+    }
+
+    pub(super) fn solution(
+        &mut self,
+        entry: Entry<'_>,
+        solvers: &'static [BuiltIn],
+    ) -> Result<Solution> {
+        let Some(name) = entry.string()?.strip_prefix("built-in:") else {
+            return self.program(entry).map(Solution::Program);
+        };
+        if let Some(solver) = solvers.iter().find(|solver| solver.name == name) {
+            return Ok(Solution::BuiltIn(solver));
+        }
+        let message = format!("there is no built-in solver named {}", quote(name));
+        let advice = suggest(name, solvers.iter().map(|solver| solver.name));
+        Err(entry.error(message).note(advice))
+    }
+
+    /// From a table such as `{ python = "driver.py" }`.
+    pub(super) fn drivers(&mut self, entry: Entry<'_>) -> Result<Vec<(Language, PathBuf)>> {
+        let languages = [Language::C, Language::Cpp, Language::Python, Language::Java];
+        let table = entry.table(&languages.map(Language::key))?;
+        let mut drivers = Vec::new();
+        for language in languages {
+            if let Some(path) = table.read(language.key(), |entry| self.path(entry))? {
+                drivers.push((language, path));
+            }
+        }
+        if drivers.is_empty() {
+            return Err(entry.must_be("a file for at least one language"));
+        }
+        Ok(drivers)
+    }
+}

@@ -1,0 +1,348 @@
+//! Reading one question of a question bank.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use engine::spec::{Comparison, Output};
+use support::error::{Error, Result};
+use support::files;
+use support::number::Number;
+use support::text::{first_few, quote};
+
+use super::QUESTION_TYPES;
+use crate::exercise::{Exercise, refusal};
+use crate::xml::Element;
+
+/// These are Jobe's defaults.
+const DEFAULT_SECONDS: Number = Number::int(5);
+const DEFAULT_MEMORY_MIB: Number = Number::int(400);
+/// A limit of 0 means none.
+const UNLIMITED_MEMORY_MIB: Number = Number::int(4096);
+/// The fields that are carried over, or that only concern Moodle's own pages.
+const FIELDS: [&str; 36] = [
+    "name",
+    "questiontext",
+    "defaultgrade",
+    "coderunnertype",
+    "prototypetype",
+    "allornothing",
+    "answer",
+    "testcases",
+    "template",
+    "grader",
+    "cputimelimitsecs",
+    "memlimitmb",
+    "twigall",
+    "precheck",
+    "penalty",
+    "hidden",
+    "idnumber",
+    "hidecheck",
+    "showsource",
+    "answerboxlines",
+    "answerboxcolumns",
+    "useace",
+    "resultcolumns",
+    "validateonsave",
+    "acelang",
+    "hoisttemplateparams",
+    "extractcodefromjson",
+    "templateparamslang",
+    "templateparamsevalpertry",
+    "templateparamsevald",
+    "uiplugin",
+    "uiparameters",
+    "maxfilesize",
+    "displayfeedback",
+    "giveupallowed",
+    "language",
+];
+
+/// The question that `wanted` names or numbers, if there are several.
+pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<Exercise> {
+    let file = Element::parse(text)?;
+    let questions = file.all("quiz").flat_map(|quiz| quiz.all("question"));
+    let is_exercise = |question: &&Element| {
+        question.attribute("type") == "coderunner"
+            && matches!(question.text("prototypetype").trim(), "" | "0")
+    };
+    let question = choose(&Vec::from_iter(questions.filter(is_exercise)), wanted)?;
+
+    require_whole_program(question)?;
+    let mut exercise = Exercise::default();
+    exercise.set("title", question.text("name").trim());
+    add_statement(&mut exercise, question)?;
+    let marks = add_cases(&mut exercise, question)?;
+    add_solution(&mut exercise, question);
+    let field = |name: &str| number(name, question.text(name));
+    let seconds = field("cputimelimitsecs")?.filter(|seconds| *seconds > Number::ZERO);
+    let memory = match field("memlimitmb")? {
+        Some(mib) if mib == Number::ZERO => UNLIMITED_MEMORY_MIB,
+        mib => mib.unwrap_or(DEFAULT_MEMORY_MIB),
+    };
+    let limits = [
+        format!("seconds = {}", seconds.unwrap_or(DEFAULT_SECONDS)),
+        format!("memory_mib = {memory}"),
+    ];
+    exercise.add_table("[limits]", limits);
+    compare(&mut exercise, question)?;
+
+    let points = field("defaultgrade")?.unwrap_or(Number::ONE);
+    if points == Number::ZERO {
+        return Err(
+            refusal("the question is worth 0, and a spec must be worth more")
+                .note("raise its `defaultgrade`"),
+        );
+    }
+    let are_points = marks
+        .iter()
+        .all(|mark| *mark == marks[0] && *mark > Number::ZERO)
+        && points == Number::int(marks.len() as i64);
+    if question.text("allornothing").trim() != "0" {
+        exercise.score_all_or_nothing(&points);
+    } else if !are_points && !marks.is_empty() {
+        exercise.score_each_case(&points, None, marks)?;
+    }
+    let is_set = |field: &&Element| {
+        !["", "0"].contains(&question.text(&field.name).trim())
+            || field.all("file").next().is_some()
+    };
+    let others = question
+        .children
+        .iter()
+        .filter(|field| !FIELDS.contains(&&*field.name));
+    let others: Vec<String> = others
+        .filter(is_set)
+        .map(|field| quote(&field.name))
+        .collect();
+    exercise.warn_of(
+        "a spec has nothing for these fields, so they are left out",
+        &others,
+    );
+    Ok(exercise)
+}
+
+/// `None` if the field of this `name` is empty.
+fn number(name: &str, text: &str) -> Result<Option<Number>> {
+    match Number::parse(text.trim()).filter(|number| !number.is_negative()) {
+        None if !text.trim().is_empty() => Err(refusal(format!(
+            "a `{name}` of {} is not a number, 0 or more",
+            quote(text)
+        ))),
+        number => Ok(number.map(Number::trimmed)),
+    }
+}
+
+/// Refuses a question that does more than run the student's program as it is.
+fn require_whole_program(question: &Element) -> Result<()> {
+    let refuse = |message: String, advice: &str| Err(refusal(message).note(advice));
+    let mut cases = question.at("testcases/testcase");
+    if let Some(position) = cases.position(|case| !case.text("testcode").trim().is_empty()) {
+        return refuse(
+            format!("test {} runs code of its own", position + 1),
+            "only questions whose tests are standard input can be imported; for a function, write a spec with a `driver`",
+        );
+    }
+    let kind = question.text("coderunnertype").trim();
+    if kind == "python3_w_input" {
+        return refuse(
+            format!("a question of the type `{kind}` cannot be imported"),
+            "its expected outputs have the echo of each input, which no program prints by itself",
+        );
+    }
+    if !QUESTION_TYPES.contains(&kind) {
+        return refuse(
+            format!(
+                "the type {} may have a template or a grader that is not in this file",
+                quote(kind)
+            ),
+            "if it only runs a whole program on standard input, change `coderunnertype` to `multilanguage`",
+        );
+    }
+    let template = question.text("template").replace(char::is_whitespace, "");
+    if !["", "{{STUDENT_ANSWER}}"].contains(&&*template) {
+        return refuse(
+            "the question has a template of its own, which only Moodle can run".to_owned(),
+            "if programs can be run as they are, empty `<template>`; for a function, write a spec with a `driver`",
+        );
+    }
+    if question.at("testcases/file").next().is_some() {
+        return refuse(
+            "the question gives programs support files, which a spec cannot".to_owned(),
+            "if no program needs them, remove them from the question",
+        );
+    }
+    Ok(())
+}
+
+fn has_twig(question: &Element, text: &str) -> bool {
+    question.text("twigall").trim() == "1" && (text.contains("{{") || text.contains("{%"))
+}
+
+fn add_statement(exercise: &mut Exercise, question: &Element) -> Result<()> {
+    let text = question.text("questiontext");
+    let Some(statement) = question
+        .all("questiontext")
+        .next()
+        .filter(|_| !text.trim().is_empty())
+    else {
+        return Ok(());
+    };
+    if has_twig(question, text) {
+        exercise.warn("the statement is a Twig template, and is kept as it is written");
+    }
+    let name = match statement.attribute("format") {
+        "markdown" => "statement.md",
+        "plain_text" => "statement.txt",
+        _ => "statement.html",
+    };
+    exercise.set("statement", name);
+    exercise
+        .files
+        .add(name, text.replace("@@PLUGINFILE@@/", "statement/"));
+    for file in statement.all("file") {
+        let name = file.attribute("name");
+        let content = BASE64_STANDARD.decode(file.content.replace(char::is_whitespace, ""));
+        let content = content
+            .map_err(|_| refusal(format!("the statement's file {} is damaged", quote(name))))?;
+        let parts = file
+            .attribute("path")
+            .split('/')
+            .chain([name])
+            .filter(|part| !part.is_empty());
+        let is_plain = |part: &str| !part.starts_with('.') && !part.contains(['/', '\\', ':']);
+        let parts: Vec<String> = parts
+            .map(|part| {
+                if is_plain(part) {
+                    part.to_owned()
+                } else {
+                    files::safe_name(part)
+                }
+            })
+            .collect();
+        exercise
+            .files
+            .add(format!("statement/{}", parts.join("/")), content);
+    }
+    Ok(())
+}
+
+fn choose<'a>(questions: &[&'a Element], wanted: Option<&str>) -> Result<&'a Element> {
+    let name = |question: &'a Element| question.text("name").trim();
+    let numbered = || questions.iter().copied().zip(1_usize..);
+    let is_wanted = |&(question, number): &(&'a Element, usize)| {
+        wanted.is_none_or(|wanted| wanted == name(question) || wanted.parse() == Ok(number))
+    };
+    let message = match numbered().filter(is_wanted).collect::<Vec<_>>()[..] {
+        [(only, _)] => return Ok(only),
+        _ if questions.is_empty() => return Err(refusal("it has no CodeRunner question")),
+        [] => format!("it has no question {}", quote(wanted.unwrap_or_default())),
+        _ => "it has several questions".to_owned(),
+    };
+    let names: Vec<String> = numbered()
+        .map(|(question, number)| format!("{number} {}", quote(name(question))))
+        .collect();
+    Err(refusal(message).note(format!(
+        "choose with `--question`, from {}",
+        first_few(&names)
+    )))
+}
+
+/// Gives each one's mark.
+fn add_cases(exercise: &mut Exercise, question: &Element) -> Result<Vec<Number>> {
+    let mut marks = Vec::new();
+    let (mut prechecks, mut with_extra, mut shown) = (Vec::new(), Vec::new(), Vec::new());
+    for (case, position) in question.at("testcases/testcase").zip(1..) {
+        let name = format!("test {position}");
+        let refuse = |fault: &str| Err::<_, Error>(refusal(format!("{name} {fault}")));
+        // With a precheck of selected tests, these are for that alone.
+        if question.text("precheck").trim() == "3" && case.attribute("testtype") == "1" {
+            prechecks.push(name);
+            continue;
+        }
+        // Old releases call it `output`.
+        let Some(field) = ["output", "expected"]
+            .into_iter()
+            .find(|field| case.all(field).next().is_some())
+        else {
+            return refuse("has no `<expected>`");
+        };
+        let [input, answer] = ["stdin", field].map(|field| ended(case.text(field)));
+        if has_twig(question, &input) || has_twig(question, &answer) {
+            return refuse("is a Twig template, which only Moodle can fill in");
+        }
+        let is_sample = case.attribute("useasexample") == "1";
+        let usual = if is_sample { "SHOW" } else { "HIDE" };
+        if !["", usual].contains(&case.text("display").trim())
+            || case.attribute("hiderestiffail") == "1"
+        {
+            shown.push(name.clone());
+        }
+        if !case.text("extra").trim().is_empty() {
+            with_extra.push(name);
+        }
+        exercise.add_case(is_sample, input, vec![answer]);
+        marks.push(number("mark", case.attribute("mark"))?.unwrap_or(Number::ONE));
+    }
+    exercise.warn_of(
+        "left out, since they are only for the precheck and earn nothing",
+        &prechecks,
+    );
+    exercise.warn_of(
+        "the field `extra`, which only a template reads, is left out of",
+        &with_extra,
+    );
+    exercise.warn_of(
+        "a spec shows its examples and hides its other tests, so `display` and `hiderestiffail` are left out of",
+        &shown,
+    );
+    Ok(marks)
+}
+
+/// A form's field has no last line end, which CodeRunner adds to an input and ignores in an output.
+fn ended(field: &str) -> String {
+    let text = field.replace("\r\n", "\n");
+    if text.is_empty() || text.ends_with('\n') {
+        text
+    } else {
+        text + "\n"
+    }
+}
+
+fn add_solution(exercise: &mut Exercise, question: &Element) {
+    let name = match question.text("coderunnertype").trim() {
+        _ if question.text("answer").trim().is_empty() => return,
+        "c_program" => "solution.c",
+        "cpp_program" => "solution.cpp",
+        "java_program" => "Solution.java",
+        "python3" => "solution.py",
+        _ => {
+            exercise.warn("the file does not say the language of the sample answer, which is kept as answer.txt");
+            return exercise.files.add("answer.txt", question.text("answer"));
+        }
+    };
+    exercise.files.add(name, question.text("answer"));
+    exercise.offer_solution(name);
+}
+
+fn compare(exercise: &mut Exercise, question: &Element) -> Result<()> {
+    let comparison = match question.text("grader").trim() {
+        "" | "EqualityGrader" => Comparison::Lines,
+        "NearEqualityGrader" => {
+            exercise.warn("`NearEqualityGrader` becomes `compare = \"tokens\"`, which does not mind where lines end");
+            Comparison::Tokens
+        }
+        other => {
+            let advice = "its expected outputs need not be answers; write a spec with a `checker`";
+            return Err(refusal(format!(
+                "a question that is graded by {} cannot be imported",
+                quote(other)
+            ))
+            .note(advice));
+        }
+    };
+    exercise.compare_by(&Output {
+        comparison,
+        ignores_case: comparison.ignores_case_by_default(),
+        ..Output::default()
+    });
+    Ok(())
+}

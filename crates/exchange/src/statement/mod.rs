@@ -1,0 +1,261 @@
+//! A spec's statement, in the forms that platforms take.
+
+mod latex;
+mod markdown;
+mod markup;
+
+use std::path::{Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use pulldown_cmark::Event;
+use run::LoadedSpec;
+use support::error::Result;
+use support::files;
+use support::lang::Lang;
+use support::text::escape_markup;
+
+use latex::{Latex, escape_latex};
+use markup::Piece;
+
+const LATEX_PARTS: [&str; 7] = ["png", "jpg", "jpeg", "pdf", "svg", "eps", "tex"];
+/// The extension of each kind of picture that a browser shows, and its media type.
+const PICTURES: [(&str, &str); 6] = [
+    ("png", "png"),
+    ("jpg", "jpeg"),
+    ("jpeg", "jpeg"),
+    ("gif", "gif"),
+    ("webp", "webp"),
+    ("svg", "svg+xml"),
+];
+
+pub(super) struct Statement {
+    pub form: Form,
+    /// The spec's own title, or else the statement's heading, or else the spec's name.
+    pub title: String,
+    pictures: Pictures,
+}
+
+pub(super) enum Form {
+    Markdown(String),
+    Html(String),
+    Plain(String),
+    /// Its parts and pictures lie beside this file.
+    Latex(String, PathBuf),
+    Pdf(PathBuf),
+}
+
+/// A statement in another form.
+#[derive(Default)]
+pub(super) struct Rendered {
+    pub text: String,
+    /// The files that go beside it, by their names there.
+    pub files: Vec<(PathBuf, PathBuf)>,
+    /// The pictures and linked files that it had to do without.
+    pub lost: Vec<String>,
+}
+
+impl Statement {
+    /// The statement is empty if the spec has none.
+    pub(super) fn of(spec: &LoadedSpec) -> Result<Self> {
+        let text = spec.package.statement()?.unwrap_or_default();
+        let path = spec.package.statement_file().unwrap_or_default();
+        let is = |extension| files::has_extension(&path, extension);
+        let form = match () {
+            _ if is("pdf") => Form::Pdf(path.clone()),
+            _ if is("tex") => Form::Latex(text, path.clone()),
+            _ if is("html") || is("htm") => {
+                Form::Html(markup::escaping(&text, markup::stray_brackets(&text)))
+            }
+            _ if is("txt") => Form::Plain(text),
+            _ => Form::Markdown(text),
+        };
+        let heading = match &form {
+            Form::Markdown(text) => markdown::split_title(text).0,
+            _ => None,
+        };
+        let title = spec.title().or(heading.as_deref()).unwrap_or(spec.name());
+        Ok(Self {
+            title: title.replace(char::is_control, " "),
+            form,
+            pictures: Pictures {
+                spec: spec.folder().map(|folder| folder.join(".")),
+                statement: path,
+            },
+        })
+    }
+
+    /// Leaves out a heading that is only the title, since each platform shows that itself.
+    fn body<'a>(&self, text: &'a str) -> Vec<Event<'a>> {
+        match markdown::split_title(text) {
+            (Some(heading), _) if heading != self.title => markdown::events(text),
+            (_, body) => body,
+        }
+    }
+
+    /// HTML with no title, which has its pictures inside it.
+    pub(super) fn html(&self) -> Result<Rendered> {
+        let html = match &self.form {
+            Form::Markdown(text) => {
+                // Not every site sets formulas, so they stay as they were written.
+                let events = self.body(text).into_iter().map(|event| match event {
+                    Event::InlineMath(math) => Event::Text(format!("${math}$").into()),
+                    Event::DisplayMath(math) => Event::Text(format!("$${math}$$").into()),
+                    other => other,
+                });
+                let mut html = String::new();
+                pulldown_cmark::html::push_html(&mut html, events);
+                html
+            }
+            Form::Html(html) => html.clone(),
+            Form::Plain(text) | Form::Latex(text, _) => {
+                format!("<pre>{}</pre>\n", escape_markup(text))
+            }
+            Form::Pdf(_) => String::new(),
+        };
+        self.pictures.embedded_in(&html)
+    }
+
+    /// A whole page around this `body`.
+    pub(super) fn page(&self, body: &str, lang: Lang) -> String {
+        let title = escape_markup(&self.title);
+        let head = format!(
+            "<!DOCTYPE html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">",
+            lang.page_language()
+        );
+        format!("{head}\n<title>{title}</title>\n<h1>{title}</h1>\n{body}</html>\n")
+    }
+
+    /// LaTeX as a problem package has it.
+    pub(super) fn latex(&self) -> Result<Rendered> {
+        let mut latex = Latex::new(&self.pictures);
+        match &self.form {
+            Form::Markdown(text) => {
+                for event in self.body(text) {
+                    latex.add_markdown(event);
+                }
+            }
+            Form::Html(html) => latex.add_html(html),
+            Form::Plain(text) => latex.add_html(&format!("<pre>{}</pre>", escape_markup(text))),
+            Form::Latex(text, path) => {
+                latex.text = text.clone();
+                latex.files = parts_of(text, path)?;
+            }
+            Form::Pdf(_) => {}
+        }
+        let mut text = latex.text;
+        if !text.contains("\\problemname") {
+            let title = escape_latex(&self.title);
+            text = format!("\\problemname{{{title}}}\n\n{}", text.trim());
+            text = text.trim_end().to_owned() + "\n";
+        }
+        Ok(Rendered {
+            text,
+            files: latex.files,
+            lost: latex.lost,
+        })
+    }
+}
+
+/// The pictures and parts that the LaTeX `text` at `path` mentions, each with its path from there.
+fn parts_of(text: &str, path: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let home = path.with_file_name(".");
+    let mut others = files::files_under(&home)?;
+    others.retain(|file| {
+        LATEX_PARTS
+            .iter()
+            .any(|kind| files::has_extension(file, kind))
+    });
+    let mut text = text.to_owned();
+    for part in others
+        .iter()
+        .filter(|file| files::has_extension(file, "tex"))
+    {
+        text += &files::decode(&files::read(part)?);
+    }
+    let mut found = Vec::new();
+    for file in others {
+        let name = file.strip_prefix(&home).unwrap_or(&file).to_owned();
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        if stem.split('.').next() != Some("problem")
+            && !files::is_same(&file, path)
+            && text.contains(&*stem)
+        {
+            found.push((name, file));
+        }
+    }
+    Ok(found)
+}
+
+/// Finds the files that a statement's addresses lead to.
+struct Pictures {
+    /// The spec's folder, outside of which nothing is taken. A built-in has none.
+    spec: Option<PathBuf>,
+    statement: PathBuf,
+}
+
+impl Pictures {
+    fn file(&self, address: &str) -> Option<PathBuf> {
+        let folder = self.spec.as_ref()?.canonicalize().ok()?;
+        let file = self.statement.with_file_name(percent_decoded(address));
+        let file = file.canonicalize().ok()?;
+        (file.starts_with(folder) && file.is_file()).then_some(file)
+    }
+
+    fn embedded_in(&self, html: &str) -> Result<Rendered> {
+        let mut rendered = Rendered::default();
+        for (_, piece) in markup::pieces(html) {
+            let tag = match piece {
+                Piece::Tag(tag) => tag,
+                Piece::Text(source) | Piece::Unseen(source) => {
+                    rendered.text += source;
+                    continue;
+                }
+            };
+            let mut source = tag.source.to_owned();
+            let written = tag.attribute("src").or(tag.attribute("href"));
+            if let Some(written) = written.filter(|address| !is_remote(address)) {
+                let address = markup::decoded(written);
+                match self.data_address(&address)?.filter(|_| tag.name == "img") {
+                    Some(data) => {
+                        let start = written.as_ptr().addr() - tag.source.as_ptr().addr();
+                        source.replace_range(start..start + written.len(), &data);
+                    }
+                    None => rendered.lost.push(address),
+                }
+            }
+            rendered.text += &source;
+        }
+        Ok(rendered)
+    }
+
+    fn data_address(&self, address: &str) -> Result<Option<String>> {
+        let Some(file) = self.file(address) else {
+            return Ok(None);
+        };
+        let mut kinds = PICTURES.into_iter();
+        let Some((_, kind)) = kinds.find(|(extension, _)| files::has_extension(&file, extension))
+        else {
+            return Ok(None);
+        };
+        let data = BASE64_STANDARD.encode(files::read(&file)?);
+        Ok(Some(format!("data:image/{kind};base64,{data}")))
+    }
+}
+
+/// Whether the address works from anywhere.
+fn is_remote(address: &str) -> bool {
+    address.contains(':') || address.starts_with('#') || address.starts_with("//")
+}
+
+fn percent_decoded(address: &str) -> String {
+    let mut parts = address.split('%');
+    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+    for part in parts {
+        let code = part
+            .get(..2)
+            .and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(code.unwrap_or(b'%'));
+        bytes.extend(part[code.map_or(0, |_| 2)..].bytes());
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,255 @@
+//! Making an exercise of a cases file.
+
+use engine::spec::{Comparison, Output};
+use support::error::Result;
+use support::number::Number;
+use support::text::{quote, toml_string};
+
+use super::RELATIVE_TOLERANCE;
+use super::cases::{Case, CasesFile, Kind, tag};
+use super::pattern::pattern;
+use crate::exercise::{Exercise, refusal};
+use crate::scripts::VPL_CHECKER;
+
+const DEFAULT_POINTS: Number = Number::int(10);
+const HUNDRED: Number = Number::int(100);
+const CHECKER: &str = "check.py";
+
+/// The right answers of each case.
+type Answers = Vec<Vec<String>>;
+
+/// `None` if `text` has no case with an output.
+pub(crate) fn import(text: &str) -> Result<Option<Exercise>> {
+    let CasesFile { cases, unknown } = CasesFile::parse(text);
+    if cases.iter().all(|case| case.outputs.is_empty()) {
+        return Ok(None);
+    }
+    let mut with_slips = Vec::new();
+    let mut unchecked = Vec::new();
+    for (case, number) in cases.iter().zip(1..) {
+        let name = match case.name.is_empty() {
+            true => format!("case {number}"),
+            false => format!("the case {}", quote(&case.name)),
+        };
+        let lack = case.outputs.is_empty().then(|| "no output".to_owned());
+        let unsupported = case
+            .unsupported
+            .as_ref()
+            .map(|line| format!("{}, which a spec has nothing for", quote(line)));
+        if let Some(fault) = unsupported.or(lack) {
+            return Err(refusal(format!("{name} has {fault}"))
+                .note("remove that case to import the others"));
+        }
+        let has_no_words = |output: &String| {
+            Kind::of(output) == Kind::Other
+                && !output.contains(|own: char| own.is_alphanumeric() || "\"/".contains(own))
+        };
+        if case.outputs.iter().any(has_no_words) {
+            unchecked.push(name.clone());
+        }
+        if case.outputs.iter().any(|output| has_stray_line(output)) {
+            with_slips.push(name);
+        }
+    }
+    let mut exercise = Exercise::default();
+    let unknown: Vec<String> = unknown.iter().map(quote).collect();
+    exercise.warn_of(
+        "ignoring these lines, whose tags VPL does not know",
+        &unknown,
+    );
+    exercise.warn_of(
+        "a comment or a tag has become part of the answer, as it does in VPL; remove it from",
+        &with_slips,
+    );
+    exercise.warn_of("an output with no quotes and no words checks next to nothing, here as in VPL; put it in quotes in", &unchecked);
+
+    let answers = compare(&mut exercise, &cases);
+    for (case, answers) in cases.iter().zip(answers) {
+        let own = exercise.add_case(case.fail_message.is_empty(), case.input.clone(), answers);
+        for (what, text) in [("name", &case.name), ("fail message", &case.fail_message)] {
+            if !text.is_empty() {
+                exercise.comment(&format!(
+                    "In VPL, {own} had the {what} {}.",
+                    toml_string(text)
+                ));
+            }
+        }
+    }
+    score(&mut exercise, &cases)?;
+    Ok(Some(exercise))
+}
+
+/// Whether it seems to have run on into what was not meant to be part of it.
+fn has_stray_line(output: &str) -> bool {
+    let is_stray = |line: &str| {
+        line.starts_with("# ") || line.starts_with("//") || tag(line).0 == "failmessage"
+    };
+    Kind::of(output) == Kind::Loose && output.lines().skip(1).any(is_stray)
+}
+
+/// Sets the comparison, and gives the answers in the form that it needs.
+fn compare(exercise: &mut Exercise, cases: &[Case]) -> Answers {
+    let each_output = |answer: fn(&String) -> String| {
+        Answers::from_iter(
+            cases
+                .iter()
+                .map(|case| case.outputs.iter().map(answer).collect()),
+        )
+    };
+    if let Some((rules, answers)) = as_exact(cases).or_else(|| as_exported(cases)) {
+        exercise.compare_by(&rules);
+        return answers;
+    }
+    let mut outputs = cases.iter().flat_map(|case| &case.outputs);
+    if outputs.all(|output| Kind::of(output) == Kind::Loose) {
+        exercise.compare_by(&lenient(cases));
+        exercise.warn("the outputs have no quotes, so the spec has `compare = \"lenient\"`: like VPL it allows prompts, but it minds signs and extra values");
+        return each_output(|output| format!("{}\n", output.trim_ascii()));
+    }
+    exercise.files.add(CHECKER, VPL_CHECKER);
+    exercise.add_table("[output]", [format!("checker = \"{CHECKER}\"")]);
+    exercise
+        .comment("Each answer is an output in VPL's own notation, so no `solution` can be named.");
+    each_output(|output| format!("output={}\n", output.trim_ascii()))
+}
+
+/// Takes outputs that are all in quotes. VPL allows a last line end that such a text lacks.
+fn as_exact(cases: &[Case]) -> Option<(Output, Answers)> {
+    let mut answers = Answers::new();
+    for case in cases {
+        let mut accepted: Vec<String> = Vec::new();
+        for output in &case.outputs {
+            let Kind::Exact(text) = Kind::of(output) else {
+                return None;
+            };
+            let ended = (!text.is_empty() && !text.ends_with('\n')).then(|| format!("{text}\n"));
+            for text in ended.into_iter().chain([text.to_owned()]) {
+                if !accepted.contains(&text) {
+                    accepted.push(text);
+                }
+            }
+        }
+        answers.push(accepted);
+    }
+    let is_either_way = |accepted: &Vec<String>| {
+        let mut cut = accepted.iter().filter_map(|text| text.strip_suffix('\n'));
+        cut.all(|cut| !cut.ends_with('\n') && accepted.iter().any(|other| other == cut))
+    };
+    let ignores_final_newline = answers.iter().all(is_either_way);
+    if ignores_final_newline {
+        for accepted in &mut answers {
+            accepted.retain(|text| text.is_empty() || text.ends_with('\n'));
+        }
+    }
+    Some((
+        Output {
+            ignores_final_newline,
+            ..Output::default()
+        },
+        answers,
+    ))
+}
+
+/// Takes the outputs that `export` writes: each answer in quotes, and then a pattern for it.
+fn as_exported(cases: &[Case]) -> Option<(Output, Answers)> {
+    let comparisons = [Comparison::Exact, Comparison::Lines, Comparison::Tokens];
+    let mut candidates = comparisons.into_iter().flat_map(|comparison| {
+        [false, true].map(|ignores_case| Output {
+            comparison,
+            ignores_case,
+            ..Output::default()
+        })
+    });
+    candidates.find_map(|rules| {
+        let answer = |pair: &[String]| match (Kind::of(&pair[0]), pair.get(1)?) {
+            (Kind::Exact(text), second) if pattern(text, &rules)? == *second => {
+                Some(text.to_owned())
+            }
+            _ => None,
+        };
+        let answers = cases
+            .iter()
+            .map(|case| case.outputs.chunks(2).map(answer).collect());
+        let answers = answers.collect::<Option<Answers>>()?;
+        Some((rules, answers))
+    })
+}
+
+fn lenient(cases: &[Case]) -> Output {
+    let mut reals = Vec::new();
+    for output in cases.iter().flat_map(|case| &case.outputs) {
+        if output
+            .split_whitespace()
+            .all(|word| Number::parse(word).is_some())
+        {
+            let words = output
+                .split_whitespace()
+                .filter(|word| word.contains(['.', 'e', 'E']));
+            reals.extend(words.filter_map(Number::parse));
+        }
+    }
+    let tolerance = |applies: bool| Number::parse(RELATIVE_TOLERANCE).filter(|_| applies);
+    Output {
+        comparison: Comparison::Lenient,
+        ignores_case: true,
+        relative: tolerance(!reals.is_empty()),
+        // Where 0 is expected, VPL takes it to be absolute.
+        absolute: tolerance(reals.contains(&Number::ZERO)),
+        ..Output::default()
+    }
+}
+
+/// A case that fails takes its reduction off the grade, or else an equal share of it.
+fn score(exercise: &mut Exercise, cases: &[Case]) -> Result<()> {
+    let stated = || cases.iter().flat_map(|case| &case.reduction);
+    if stated().next().is_none() {
+        return Ok(());
+    }
+    let in_points = stated().filter(|text| !text.ends_with('%')).count();
+    let share = HUNDRED
+        .divide(&Number::int(cases.len() as i64))
+        .unwrap_or(HUNDRED);
+    let reduction = |case: &Case| {
+        let Some(text) = &case.reduction else {
+            return Ok(share.clone());
+        };
+        let number = Number::parse(text.trim_end_matches('%').trim());
+        let number = number.filter(|number| !number.is_negative());
+        number.ok_or_else(|| {
+            refusal(format!(
+                "the grade reduction {} is not a number, 0 or more",
+                quote(text)
+            ))
+        })
+    };
+    let reductions = cases
+        .iter()
+        .map(reduction)
+        .collect::<Result<Vec<Number>>>()?;
+    let sum: Number = reductions.iter().sum();
+    if in_points == cases.len() {
+        exercise.warn(format!("the file does not say the activity's maximum grade; if it is not {sum}, set `points` and `total_weight` to it"));
+        return exercise.score_each_case(&sum, Some(sum.clone()), reductions);
+    }
+    // A reduction of 0 is the same in points and in percent.
+    let is_in_points = |(case, reduction): (&Case, &Number)| {
+        *reduction != Number::ZERO
+            && case
+                .reduction
+                .as_ref()
+                .is_some_and(|text| !text.ends_with('%'))
+    };
+    if cases.iter().zip(&reductions).any(is_in_points) {
+        let message = "only some grade reductions are in points, and the file does not say the activity's maximum grade";
+        return Err(refusal(message).note(
+            "write each of them as a percentage of that grade, such as `grade reduction = 25%`",
+        ));
+    }
+    if reductions.iter().all(|reduction| *reduction >= HUNDRED) {
+        exercise.score_all_or_nothing(&DEFAULT_POINTS);
+        return Ok(());
+    }
+    // Thirds are written as 33.33 or 33.34.
+    let is_whole = (&sum - &HUNDRED).abs() <= Number::scaled(2, 2);
+    exercise.score_each_case(&DEFAULT_POINTS, (!is_whole).then_some(HUNDRED), reductions)
+}

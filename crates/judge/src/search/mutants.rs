@@ -1,0 +1,286 @@
+//! Runs the solution's mutants, to find inputs on which one small change decides the answer.
+//!
+//! A mutant is run only on inputs that infect it: those on which its probe had an outcome that it
+//! changes. It is killed by an input on which its answer would be judged wrong.
+
+use std::collections::HashSet;
+
+use engine::testgen::generate::Rng;
+use run::instrument::{Mutant, ProbeId, Request, Response, Status};
+use support::error::Result;
+
+use super::corpus::{Corpus, EntryId};
+use super::feature::{Aspect, Feature};
+use super::observe::MAX_SMALL_BYTES;
+use super::runner::{Runner, start_price};
+use crate::answers::Judge;
+use crate::strength::Survivor;
+
+/// A mutant that under one input in so many kills stands for a subtle fault. It gets more killers
+/// as the search goes on, so that they are not all alike.
+const RARITY: usize = 6;
+const INPUTS_PER_KILLER: usize = 700;
+const MAX_KILLERS: usize = 20;
+/// Of one mutant, in one pass.
+const MAX_RUNS: usize = 24;
+/// How many of the suite's tests a mutant is run on, whatever the budget.
+const LEAST_FINAL_RUNS: usize = 8;
+
+struct Record {
+    mutant: Mutant,
+    /// In the order in which they were found.
+    infecting: Vec<EntryId>,
+    tried: HashSet<EntryId>,
+    killers: Vec<EntryId>,
+}
+
+impl Record {
+    /// Once the search has run so many `inputs`.
+    fn wants_runs(&self, inputs: usize) -> bool {
+        let is_subtle =
+            RARITY * self.killers.len() * self.infecting.len() < self.tried.len() * inputs;
+        let wanted = if is_subtle {
+            2 + inputs / INPUTS_PER_KILLER
+        } else {
+            1
+        };
+        self.killers.len() < wanted.min(MAX_KILLERS) && self.tried.len() < self.infecting.len()
+    }
+
+    fn is_killed_by(&self, suite: &HashSet<EntryId>) -> bool {
+        self.killers.iter().any(|killer| suite.contains(killer))
+    }
+}
+
+pub(super) struct Mutants<'a> {
+    judge: &'a Judge<'a>,
+    runner: &'a Runner<'a>,
+    records: Vec<Record>,
+    /// The positions in `records` of each probe's mutants.
+    by_probe: Vec<Vec<usize>>,
+    /// How many entries of the corpus have been looked through.
+    indexed: usize,
+    rng: Rng,
+}
+
+impl<'a> Mutants<'a> {
+    pub(super) fn new(judge: &'a Judge<'a>, runner: &'a Runner<'a>, rng: Rng) -> Self {
+        let mut records = Vec::new();
+        let mut by_probe = Vec::new();
+        for (position, probe) in runner.probes().iter().enumerate() {
+            let first = records.len();
+            records.extend(
+                probe
+                    .mutants(ProbeId::new(position))
+                    .into_iter()
+                    .map(|mutant| Record {
+                        mutant,
+                        infecting: Vec::new(),
+                        tried: HashSet::new(),
+                        killers: Vec::new(),
+                    }),
+            );
+            by_probe.push((first..records.len()).collect());
+        }
+        Self {
+            judge,
+            runner,
+            records,
+            by_probe,
+            indexed: 0,
+            rng,
+        }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.records.len()
+    }
+
+    /// For each mutant that is still alive, an input that infects it. The less else happens in a
+    /// run, the less can hide the change.
+    pub(super) fn leads(&mut self, corpus: &Corpus) -> Vec<EntryId> {
+        let events = |&id: &EntryId| -> u32 {
+            let readings = corpus.entries[id].response.readings.iter();
+            readings.map(|reading| reading.outcomes.count_ones()).sum()
+        };
+        let mut leads = Vec::new();
+        for record in &self.records {
+            if record.killers.is_empty() && !record.infecting.is_empty() {
+                let rivals = 0..1 << self.rng.up_to(6);
+                let rivals = rivals.map(|_| *self.rng.choose(&record.infecting));
+                leads.extend(rivals.min_by_key(events));
+            }
+        }
+        leads
+    }
+
+    /// Makes about so many `runs`, first of the mutants that have had the fewest. Returns the price.
+    pub(super) fn pass(&mut self, corpus: &mut Corpus, runs: usize) -> Result<u64> {
+        self.index(corpus);
+        let mut wanting: Vec<usize> = (0..self.records.len()).collect();
+        wanting.retain(|&position| self.records[position].wants_runs(corpus.entries.len()));
+        wanting.sort_by_key(|&position| self.records[position].tried.len());
+
+        let mut trials = Vec::new();
+        for position in wanting {
+            if trials.len() >= runs {
+                break;
+            }
+            let Record { tried, killers, .. } = &self.records[position];
+            for _ in 0..(tried.len() / (1 + killers.len())).clamp(1, MAX_RUNS) {
+                let entry = self.candidate(position, corpus);
+                if self.records[position].tried.insert(entry) {
+                    trials.push((position, entry));
+                }
+            }
+        }
+        self.run(&trials, corpus)
+    }
+
+    fn index(&mut self, corpus: &Corpus) {
+        for (id, entry) in corpus.entries.iter_enumerated().skip(self.indexed) {
+            if !entry.is_answered() {
+                continue;
+            }
+            for reading in &entry.response.readings {
+                for &position in &self.by_probe[reading.probe.index()] {
+                    let record = &mut self.records[position];
+                    if reading.outcomes & record.mutant.differs_on != 0 {
+                        record.infecting.push(id);
+                    }
+                }
+            }
+        }
+        self.indexed = corpus.entries.len();
+    }
+
+    /// At first the earliest, which many mutants share, so that few tests kill all the easy ones.
+    /// Then one with a rare feature.
+    fn candidate(&mut self, position: usize, corpus: &mut Corpus) -> EntryId {
+        const ASPECTS: [Aspect; 4] = [
+            Aspect::Branch,
+            Aspect::Path,
+            Aspect::Closeness,
+            Aspect::Answer,
+        ];
+        let record = &self.records[position];
+        if record.tried.len() < 2 && record.tried.len() < record.infecting.len() {
+            return record.infecting[record.tried.len()];
+        }
+        for _ in 0..self.rng.up_to(8) {
+            if let Some((entry, _)) = corpus.pick(*self.rng.choose(&ASPECTS))
+                && record.infecting.binary_search(&entry).is_ok()
+                && corpus.entries[entry].input.len() <= MAX_SMALL_BYTES
+                && !record.tried.contains(&entry)
+            {
+                return entry;
+            }
+        }
+        *self.rng.choose(&record.infecting)
+    }
+
+    /// Returns the price.
+    fn run(&mut self, trials: &[(usize, EntryId)], corpus: &mut Corpus) -> Result<u64> {
+        let request = |&(position, entry): &(usize, EntryId)| {
+            let entry = &corpus.entries[entry];
+            Request {
+                mutant: Some(self.records[position].mutant),
+                // Far past the solution's own steps, it is taken to be in an endless loop.
+                ..Request::new(
+                    &entry.input,
+                    3 * entry.response.steps + self.runner.step_limit(10),
+                )
+            }
+        };
+        let requests: Vec<_> = trials.iter().map(request).collect();
+        let responses = self.runner.run_mutants(&requests)?;
+
+        let mut price = 0;
+        for (&(position, id), response) in trials.iter().zip(responses) {
+            let entry = &corpus.entries[id];
+            price += self.runner.price(&entry.input, &response);
+            if self.records[position].killers.len() < MAX_KILLERS
+                && self.is_wrong(corpus, id, &response, &mut price)
+            {
+                self.records[position].killers.push(id);
+                corpus.add_feature(id, Feature::new(Aspect::Kill, position));
+            }
+        }
+        Ok(price)
+    }
+
+    fn is_wrong(&self, corpus: &Corpus, id: EntryId, mutant: &Response, price: &mut u64) -> bool {
+        let entry = &corpus.entries[id];
+        if mutant.status != Status::Exit(0) {
+            return true;
+        }
+        if mutant.output != entry.response.output {
+            *price += self
+                .judge
+                .spec
+                .checker
+                .as_ref()
+                .map_or(0, |checker| start_price(&checker.program));
+        }
+        // An output that upsets the checker is not accepted either.
+        !self
+            .judge
+            .agrees(&entry.input, &entry.response.output, &mutant.output)
+            .unwrap_or(false)
+    }
+
+    /// The mutants that no test of the `suite` is seen to kill, within the `budget`.
+    pub(super) fn survivors(
+        &mut self,
+        corpus: &mut Corpus,
+        suite: &[EntryId],
+        budget: u64,
+    ) -> Result<Vec<Survivor>> {
+        self.index(corpus);
+        let members: HashSet<EntryId> = suite.iter().copied().collect();
+        let mut queues: Vec<(usize, Vec<EntryId>)> = Vec::new();
+        for (position, record) in self.records.iter_mut().enumerate() {
+            record.killers.retain(|killer| members.contains(killer));
+            let mut untried = suite.to_vec();
+            untried.retain(|entry| {
+                !record.tried.contains(entry) && record.infecting.binary_search(entry).is_ok()
+            });
+            self.rng.shuffle(&mut untried);
+            queues.push((position, untried));
+        }
+
+        let mut spent = 0;
+        let mut runs_each = 1;
+        loop {
+            queues.retain(|(position, queue)| {
+                !queue.is_empty() && !self.records[*position].is_killed_by(&members)
+            });
+            if queues.is_empty() || (spent > budget && runs_each > LEAST_FINAL_RUNS) {
+                break;
+            }
+            let mut trials = Vec::new();
+            for (position, queue) in &mut queues {
+                let kept = queue.len().saturating_sub(runs_each);
+                trials.extend(queue.drain(kept..).map(|entry| (*position, entry)));
+            }
+            spent += self.run(&trials, corpus)?;
+            runs_each = (runs_each * 3).min(MAX_RUNS);
+        }
+
+        let alive = self
+            .records
+            .iter()
+            .filter(|record| !record.is_killed_by(&members));
+        Ok(alive.map(|record| self.survivor(record.mutant)).collect())
+    }
+
+    fn survivor(&self, mutant: Mutant) -> Survivor {
+        let probe = &self.runner.probes()[mutant.probe.index()];
+        Survivor {
+            line: probe.line,
+            column: probe.column,
+            code: probe.text.clone(),
+            change: probe.change(mutant),
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Takes entries from the corpus for the suite, the most useful first.
+//!
+//! Turns alternate between covering the features of one aspect, and adding to the kind of answer
+//! that has the fewest tests for its variety.
+
+use std::collections::{HashMap, HashSet};
+
+use engine::testgen::generate::Rng;
+use index_vec::IndexVec;
+use support::digest::digest;
+
+use super::corpus::{Corpus, EntryId, FeatureId};
+use super::feature::{Aspect, magnitude};
+use super::observe::MAX_SMALL_BYTES;
+
+/// `None` is a turn for balance.
+const TURNS: [Option<Aspect>; 25] = [
+    Some(Aspect::Kill),
+    Some(Aspect::Branch),
+    Some(Aspect::Answer),
+    Some(Aspect::Plain),
+    Some(Aspect::Shape),
+    Some(Aspect::Kill),
+    Some(Aspect::Path),
+    Some(Aspect::Record),
+    Some(Aspect::Shape),
+    Some(Aspect::Kill),
+    None,
+    Some(Aspect::Boundary),
+    Some(Aspect::Plain),
+    Some(Aspect::Branch),
+    Some(Aspect::Kill),
+    Some(Aspect::Shape),
+    None,
+    Some(Aspect::Record),
+    Some(Aspect::Path),
+    Some(Aspect::Kill),
+    Some(Aspect::Shape),
+    Some(Aspect::Size),
+    Some(Aspect::Boundary),
+    Some(Aspect::Plain),
+    None,
+];
+/// While one answer has a greater share of the tests, every turn is for balance.
+const MAX_SHARE: f64 = 0.62;
+/// A feature that so many tests have needs no more. A subtle mutant, or a plain input, stands for
+/// many faults, of which each test finds only some.
+const ENOUGH: u32 = 4;
+const MANY: u32 = 16;
+/// In a suite of more tests, the rest are only balanced.
+const MAX_COVERING: usize = 2000;
+/// How many features, or entries of one kind, are weighed for one turn.
+const RIVALS: usize = 6;
+/// Further kinds are balanced as one.
+const MAX_KINDS: usize = 40;
+
+/// The entries with one kind of answer.
+#[derive(Default)]
+struct Pool {
+    left: Vec<EntryId>,
+    answers: HashSet<u64>,
+    taken: u64,
+}
+
+pub(super) struct Selector {
+    taken: HashSet<EntryId>,
+    /// How many of those have each feature, and each answer.
+    covered: IndexVec<FeatureId, u32>,
+    answers: HashMap<u64, usize>,
+    pools: Vec<Pool>,
+    pool_of_kind: HashMap<u64, usize>,
+    turn: usize,
+    rng: Rng,
+}
+
+impl Selector {
+    pub(super) fn new(corpus: &Corpus, rng: Rng) -> Self {
+        let mut pools: Vec<Pool> = Vec::new();
+        let mut pool_of_kind = HashMap::new();
+        for (id, entry) in corpus.entries.iter_enumerated() {
+            if !entry.is_answered() {
+                continue;
+            }
+            let next = pool_of_kind.len().min(MAX_KINDS);
+            let position = *pool_of_kind.entry(entry.kind).or_insert(next);
+            pools.resize_with(pools.len().max(position + 1), Pool::default);
+            pools[position].left.push(id);
+            pools[position]
+                .answers
+                .insert(digest(&entry.response.output));
+        }
+        Self {
+            taken: HashSet::new(),
+            covered: corpus.features.iter().map(|_| 0).collect(),
+            answers: HashMap::new(),
+            pools,
+            pool_of_kind,
+            turn: 0,
+            rng,
+        }
+    }
+
+    /// Counts `id` as part of the suite, and says whether it is new to it.
+    pub(super) fn take(&mut self, corpus: &Corpus, id: EntryId) -> bool {
+        if !self.taken.insert(id) {
+            return false;
+        }
+        let entry = &corpus.entries[id];
+        for &feature in &entry.features {
+            self.covered[feature] += 1;
+        }
+        if entry.is_answered() {
+            self.pools[self.pool_of_kind[&entry.kind]].taken += 1;
+            let count = self
+                .answers
+                .entry(digest(&entry.response.output))
+                .or_default();
+            *count += 1;
+        }
+        true
+    }
+
+    /// `None` once every entry with an answer is taken.
+    pub(super) fn next(&mut self, corpus: &Corpus) -> Option<EntryId> {
+        let mut choice = None;
+        let turns = if self.needs_balance() { 0 } else { TURNS.len() };
+        for _ in 0..turns {
+            self.turn += 1;
+            let Some(aspect) = TURNS[(self.turn - 1) % TURNS.len()] else {
+                break;
+            };
+            if self.taken.len() < MAX_COVERING {
+                choice = self.covering(corpus, aspect);
+            }
+            if choice.is_some() {
+                break;
+            }
+        }
+        let id = choice.or_else(|| self.balancing(corpus))?;
+        self.take(corpus, id);
+        Some(id)
+    }
+
+    /// Whether one answer has too many tests, while there are inputs of other kinds to take.
+    fn needs_balance(&self) -> bool {
+        let commonest = self.answers.values().max().copied().unwrap_or(0);
+        let is_open = |pool: &Pool| pool.taken < commonest as u64 && !pool.left.is_empty();
+        commonest as f64 > MAX_SHARE * self.taken.len().max(10) as f64
+            && self.pools.iter().any(is_open)
+    }
+
+    /// `None` once the features of this `aspect` need no more.
+    pub(super) fn next_for(&mut self, corpus: &Corpus, aspect: Aspect) -> Option<EntryId> {
+        let id = self.covering(corpus, aspect)?;
+        self.take(corpus, id);
+        Some(id)
+    }
+
+    /// The best entry for the features of this `aspect` that are least covered, and rarest.
+    fn covering(&mut self, corpus: &Corpus, aspect: Aspect) -> Option<EntryId> {
+        let is_free = |holder: &EntryId| !self.taken.contains(holder);
+        let enough = match aspect {
+            Aspect::Kill | Aspect::Plain => MANY,
+            _ => ENOUGH,
+        };
+        let mut needy = Vec::new();
+        for &id in corpus.features_of(aspect) {
+            let known = &corpus.features[id];
+            if self.covered[id] < enough && known.holders.iter().any(is_free) {
+                needy.push((self.covered[id], self.rng.next(), id));
+            }
+        }
+        needy.sort_unstable();
+        let fewest = needy.first()?.0;
+        needy.retain(|&(covered, ..)| covered == fewest);
+        needy.truncate(RIVALS);
+        let holders = needy
+            .iter()
+            .flat_map(|&(.., id)| &corpus.features[id].holders);
+        self.best(corpus, holders.copied().filter(is_free), Some(aspect))
+    }
+
+    fn balancing(&mut self, corpus: &Corpus) -> Option<EntryId> {
+        loop {
+            // A kind with many answers needs more tests than a kind with one.
+            let fill = |pool: &Pool| {
+                100 * (pool.taken + 1) / u64::from(1 + magnitude(pool.answers.len() as u64))
+            };
+            let open = self.pools.iter_mut().filter(|pool| !pool.left.is_empty());
+            let pool = open.min_by_key(|pool| fill(pool))?;
+            let mut rivals = Vec::new();
+            while rivals.len() < RIVALS && !pool.left.is_empty() {
+                let position = self.rng.up_to(pool.left.len() as u64 - 1) as usize;
+                if self.taken.contains(&pool.left[position]) {
+                    pool.left.swap_remove(position);
+                } else {
+                    rivals.push(pool.left[position]);
+                }
+            }
+            if let Some(best) = self.best(corpus, rivals.into_iter(), None) {
+                return Some(best);
+            }
+        }
+    }
+
+    fn best(
+        &self,
+        corpus: &Corpus,
+        rivals: impl Iterator<Item = EntryId>,
+        aspect: Option<Aspect>,
+    ) -> Option<EntryId> {
+        let scored = rivals.map(|id| (self.gain(corpus, id, aspect), id));
+        scored
+            .max_by(|one, other| one.0.total_cmp(&other.0))
+            .map(|(_, id)| id)
+    }
+
+    /// What it adds to the suite, most of all to this `aspect`.
+    fn gain(&self, corpus: &Corpus, id: EntryId, aspect: Option<Aspect>) -> f64 {
+        let entry = &corpus.entries[id];
+        let mut gain = 0.0;
+        for &feature in &entry.features {
+            let own = corpus.features[feature].feature;
+            let mut weight = if Some(own.aspect) == aspect { 8.0 } else { 1.0 };
+            if own.score.is_some() {
+                weight *= 4.0;
+            }
+            gain += weight / f64::from(1 + self.covered[feature]).powi(2);
+        }
+        let alike = self
+            .answers
+            .get(&digest(&entry.response.output))
+            .copied()
+            .unwrap_or(0);
+        let sameness = alike as f64 / (self.taken.len() + 1) as f64;
+        // In a long input, one value seldom decides the answer.
+        let length = (entry.input.len().min(MAX_SMALL_BYTES) as f64 + 50.0).sqrt();
+        gain / length / (1.0 + 4.0 * sameness)
+    }
+}

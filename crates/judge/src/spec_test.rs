@@ -1,0 +1,314 @@
+//! Tests a spec against its own files: the golden cases in `data/`, then the solution on the tests
+//! that the search finds, then the programs in `submissions/`.
+
+use std::path::{Path, PathBuf};
+
+use run::LoadedSpec;
+use run::Upload;
+use support::diagnostic::Diagnostic;
+use support::error::Result;
+use support::output::{KeptCopy, Outputs};
+use support::parallel;
+
+use super::answers::Judge;
+use super::error::JudgeError;
+use super::examination::Examination;
+use super::examine::{Depth, Examiner};
+use super::golden::{Golden, interactive_answer};
+use super::observer::Observer;
+use super::score::Scheme;
+use super::search::Generation;
+use super::soundness;
+use super::strength::SolutionFault;
+use super::submissions::{Expectation, Submission};
+use super::suite::Suite;
+use super::tally::Schedule;
+use super::test::TestName;
+use super::verdict::Verdict;
+
+pub struct Options {
+    pub on_change: OnChange,
+    pub generation: Generation,
+}
+
+/// What to do with a golden answer that is wrong or missing.
+#[derive(Clone, Copy)]
+pub enum OnChange {
+    Fail,
+    Write,
+}
+
+/// Hears each finding as soon as it is made.
+pub trait TestObserver: Observer {
+    fn found(&mut self, finding: Finding<'_>) -> Result<()>;
+
+    /// Hears where the answers that were replaced are kept.
+    fn kept(&mut self, copies: &[KeptCopy]);
+}
+
+pub enum Finding<'a> {
+    /// A golden input that must be valid is not.
+    Invalid {
+        input: &'a Path,
+        faults: &'a [Diagnostic],
+    },
+    /// One that must be invalid is not.
+    WronglyValid {
+        input: &'a Path,
+    },
+    /// It has no answer, though others have, and there is no solution to give one.
+    Unanswered {
+        input: &'a Path,
+    },
+    ChangedAnswer(&'a ChangedAnswer),
+    /// This many changed answers were written.
+    AnswersWritten(usize),
+    /// This many were left as they are.
+    AnswersNotWritten(usize),
+    SolutionFault(&'a SolutionFault),
+    /// A submission got a verdict that its folder allows.
+    RightVerdict {
+        program: &'a Path,
+        verdict: Verdict,
+    },
+    WrongVerdict {
+        program: &'a Path,
+        expectation: &'a Expectation,
+        examination: &'a Examination,
+    },
+}
+
+impl Finding<'_> {
+    fn problems(&self) -> usize {
+        match self {
+            Self::Invalid { .. }
+            | Self::WronglyValid { .. }
+            | Self::Unanswered { .. }
+            | Self::SolutionFault(_)
+            | Self::WrongVerdict { .. } => 1,
+            Self::AnswersNotWritten(count) => *count,
+            Self::ChangedAnswer(_) | Self::AnswersWritten(_) | Self::RightVerdict { .. } => 0,
+        }
+    }
+}
+
+/// A golden answer that the solution does not give.
+pub struct ChangedAnswer {
+    pub path: PathBuf,
+    /// `None` if the file is missing.
+    pub old: Option<Vec<u8>>,
+    pub new: Vec<u8>,
+}
+
+pub struct Summary {
+    pub cases: usize,
+    pub submissions: usize,
+    pub problems: usize,
+}
+
+impl Summary {
+    pub fn passed(&self) -> bool {
+        self.problems == 0
+    }
+}
+
+pub fn run(
+    spec: &LoadedSpec,
+    options: &Options,
+    observer: &mut impl TestObserver,
+) -> Result<Summary, JudgeError> {
+    let home = spec.folder().unwrap_or(Path::new(spec.name()));
+    let submissions = Submission::all(spec)?;
+    let cases = Golden::all(spec)?;
+    let is_searched = spec.solver.is_some() && options.generation.count > 0;
+    if cases.is_empty() && submissions.is_empty() && !is_searched {
+        let folder = home.to_owned();
+        return Err(JudgeError::NothingToTest { folder });
+    }
+
+    let judge = Judge::new(spec);
+    let mut tester = Tester {
+        judge: &judge,
+        home,
+        suite: Suite::empty()?,
+        // A spec with no answers at all only validates.
+        needs_answers: !submissions.is_empty() || cases.iter().any(|case| case.answer.is_some()),
+        changed: Vec::new(),
+        findings: Findings {
+            observer,
+            problems: 0,
+        },
+    };
+    for case in &cases {
+        tester.test_case(case)?;
+    }
+    tester.settle_changed_answers(options.on_change)?;
+    if is_searched || !submissions.is_empty() {
+        tester.test_solution(options.generation)?;
+    }
+    soundness::check(&judge, &tester.suite.tests, tester.findings.observer)?;
+    if !tester.suite.tests.is_empty() {
+        Scheme::new(&judge, &tester.suite, tester.findings.observer)?;
+    }
+    if !submissions.is_empty() {
+        tester.test_submissions(&submissions)?;
+    }
+    Ok(Summary {
+        cases: cases.len(),
+        submissions: submissions.len(),
+        problems: tester.findings.problems,
+    })
+}
+
+/// Passes findings on, and counts the problems among them.
+struct Findings<'a, O> {
+    observer: &'a mut O,
+    problems: usize,
+}
+
+impl<O: TestObserver> Findings<'_, O> {
+    fn add(&mut self, finding: Finding<'_>) -> Result<()> {
+        self.problems += finding.problems();
+        self.observer.found(finding)
+    }
+}
+
+struct Tester<'a, O> {
+    judge: &'a Judge<'a>,
+    /// The spec's folder, or a built-in's name.
+    home: &'a Path,
+    /// The valid cases so far, for the submissions.
+    suite: Suite,
+    needs_answers: bool,
+    changed: Vec<ChangedAnswer>,
+    findings: Findings<'a, O>,
+}
+
+impl<O: TestObserver> Tester<'_, O> {
+    fn test_case(&mut self, case: &Golden) -> Result<()> {
+        let input = &self.home.join(&case.path);
+        let faults = self.judge.spec.faults_of(&case.input[..])?;
+        if case.must_be_invalid {
+            if faults.is_empty() && self.judge.spec.manifest().has_grammar {
+                self.findings.add(Finding::WronglyValid { input })?;
+            }
+            return Ok(());
+        }
+        if !faults.is_empty() {
+            let faults = &faults;
+            return self.findings.add(Finding::Invalid { input, faults });
+        }
+        self.test_answer(case)
+    }
+
+    /// Adds a valid case to the suite, and holds its answer against the solution's.
+    fn test_answer(&mut self, case: &Golden) -> Result<()> {
+        let name = TestName::File(case.path.clone());
+        if self.judge.is_interactive() {
+            self.suite
+                .add(name, &case.input, interactive_answer(self.judge, case)?)?;
+            return Ok(());
+        }
+        if !self.judge.can_solve() {
+            if let Some(answer) = &case.answer {
+                let given = self.judge.given(&case.input, answer)?;
+                self.suite.add(name, &case.input, given)?;
+            } else if self.needs_answers {
+                let input = &self.home.join(&case.path);
+                self.findings.add(Finding::Unanswered { input })?;
+            }
+            return Ok(());
+        }
+
+        let expected = self.judge.expected(&case.input)?;
+        let test = self.suite.add(name, &case.input, expected)?;
+        if let Some(answer) = &case.answer {
+            let difference = self.judge.check(&test.input, &test.expected, answer)?;
+            if difference.is_none() {
+                return Ok(());
+            }
+        }
+        let changed = ChangedAnswer {
+            path: self.home.join(&case.path).with_extension("ans"),
+            old: case.answer.clone(),
+            new: test.expected.output.clone(),
+        };
+        self.findings.add(Finding::ChangedAnswer(&changed))?;
+        self.changed.push(changed);
+        Ok(())
+    }
+
+    fn settle_changed_answers(&mut self, on_change: OnChange) -> Result<()> {
+        let count = self.changed.len();
+        if count == 0 {
+            return Ok(());
+        }
+        match on_change {
+            OnChange::Fail => self.findings.add(Finding::AnswersNotWritten(count)),
+            OnChange::Write => {
+                let kept = write_answers(&self.home.join("data"), &self.changed)?;
+                self.findings.observer.kept(&kept);
+                self.findings.add(Finding::AnswersWritten(count))
+            }
+        }
+    }
+
+    fn test_solution(&mut self, generation: Generation) -> Result<()> {
+        self.suite
+            .add_generated(self.judge, generation, self.findings.observer)?;
+        for fault in self.suite.faults() {
+            self.findings.add(Finding::SolutionFault(fault))?;
+        }
+        Ok(())
+    }
+
+    fn test_submissions(&mut self, submissions: &[Submission]) -> Result<(), JudgeError> {
+        if self.suite.tests.is_empty() {
+            return Err(JudgeError::NoTestsForSubmissions);
+        }
+
+        let examiner = Examiner::new(
+            self.judge,
+            &self.suite,
+            &[],
+            Schedule::Serial,
+            Depth::Verdict,
+        )?;
+        let examine =
+            |submission: &Submission| examiner.examine(&[Upload::of(&submission.program)], |_| {});
+        parallel::in_order(submissions, examine, |submission, examination| {
+            self.findings.add(finding_on(submission, &*examination?))
+        })?;
+        Ok(())
+    }
+}
+
+/// Writes all the `answers` under `data`, or none.
+fn write_answers(data: &Path, answers: &[ChangedAnswer]) -> Result<Vec<KeptCopy>> {
+    let mut outputs = Outputs::default();
+    outputs.folder(data)?;
+    for answer in answers {
+        outputs.file(&answer.path)?;
+    }
+    let mut writer = outputs.open()?;
+    for answer in answers {
+        writer.add(&answer.path, &answer.new)?;
+    }
+    writer.commit()
+}
+
+fn finding_on<'a>(submission: &'a Submission, examination: &'a Examination) -> Finding<'a> {
+    let program = &submission.program;
+    let verdict = examination.verdict();
+    if submission
+        .expectation
+        .is_met(examination.verdict(), &examination.results)
+    {
+        return Finding::RightVerdict { program, verdict };
+    }
+    Finding::WrongVerdict {
+        program,
+        expectation: &submission.expectation,
+        examination,
+    }
+}

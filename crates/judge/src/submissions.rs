@@ -1,0 +1,174 @@
+//! A spec's own example programs. Each lies in the folder of `submissions/` that is named for the
+//! verdict it must get.
+
+use std::path::{Path, PathBuf};
+
+use engine::spec::SubmissionRule;
+use run::LoadedSpec;
+use support::cleanup::folder_of;
+use support::error::Result;
+use support::files;
+
+use super::error::JudgeError;
+use super::verdict::TestResult;
+use super::verdict::Verdict::{self, *};
+
+pub struct Submission {
+    pub program: PathBuf,
+    pub expectation: Expectation,
+}
+
+#[derive(Clone)]
+pub enum Expectation {
+    /// Its verdict, which is that of its first failure, is one of these.
+    Verdicts(&'static [Verdict]),
+    /// From `[submissions]`. They are about every test, and all must hold.
+    Rules(Vec<SubmissionRule>),
+}
+
+impl Expectation {
+    pub(super) fn is_met(&self, verdict: Verdict, results: &[TestResult]) -> bool {
+        let rules = match self {
+            Self::Verdicts(allowed) => return allowed.contains(&verdict),
+            Self::Rules(rules) => rules,
+        };
+        let mut got = Vec::new();
+        for result in results {
+            if let TestResult::Ran(verdict) = result {
+                got.extend(verdict.in_icpc());
+            }
+        }
+        rules.iter().all(|rule| {
+            got.iter().all(|verdict| rule.permitted.contains(verdict))
+                && got.iter().any(|verdict| rule.required.contains(verdict))
+        })
+    }
+}
+
+struct Folder {
+    name: &'static str,
+    /// The verdict's own name, where ICPC has another.
+    alias: Option<&'static str>,
+    /// ICPC has fewer verdicts than we do, so one of its folders may allow several.
+    allowed: &'static [Verdict],
+}
+
+const FOLDERS: [Folder; 9] = [
+    Folder {
+        name: "accepted",
+        alias: None,
+        allowed: &[Accepted],
+    },
+    Folder {
+        name: "wrong_answer",
+        alias: None,
+        allowed: &[WrongAnswer, PresentationError],
+    },
+    Folder {
+        name: "time_limit_exceeded",
+        alias: Some("time_limit"),
+        allowed: &[TimeLimit],
+    },
+    Folder {
+        name: "run_time_error",
+        alias: Some("runtime_error"),
+        allowed: &[RuntimeError, MemoryLimit],
+    },
+    Folder {
+        name: "presentation_error",
+        alias: None,
+        allowed: &[PresentationError],
+    },
+    Folder {
+        name: "memory_limit_exceeded",
+        alias: Some("memory_limit"),
+        allowed: &[MemoryLimit],
+    },
+    Folder {
+        name: "output_limit_exceeded",
+        alias: Some("output_limit"),
+        allowed: &[OutputLimit],
+    },
+    Folder {
+        name: "compile_error",
+        alias: None,
+        allowed: &[CompileError],
+    },
+    Folder {
+        name: "rejected",
+        alias: None,
+        allowed: &[
+            WrongAnswer,
+            PresentationError,
+            TimeLimit,
+            MemoryLimit,
+            OutputLimit,
+            RuntimeError,
+        ],
+    },
+];
+
+impl Submission {
+    pub fn all(spec: &LoadedSpec) -> Result<Vec<Self>, JudgeError> {
+        let with_verdict =
+            |(program, expectation): (PathBuf, Option<Expectation>)| match expectation {
+                Some(expectation) => Ok(Self {
+                    program,
+                    expectation,
+                }),
+                None => Err(unknown_folder(folder_of(&program))),
+            };
+        Self::listed(spec)?.into_iter().map(with_verdict).collect()
+    }
+
+    /// Each program in a folder of `submissions/`, with what it must get if anything says so.
+    pub fn listed(spec: &LoadedSpec) -> Result<Vec<(PathBuf, Option<Expectation>)>> {
+        let mut submissions = Vec::new();
+        let root = spec.folder().map(|home| home.join("submissions"));
+        let Some(root) = root.filter(|root| root.is_dir()) else {
+            return Ok(submissions);
+        };
+        for folder in files::entries(&root)? {
+            if !folder.is_dir() {
+                continue;
+            }
+            for program in files::entries(&folder)? {
+                let mut rules = spec.manifest().submission_rules.clone();
+                rules.retain(|rule| program.starts_with(root.join(&rule.path)));
+                let expectation = if rules.is_empty() {
+                    allowed_in(&folder).map(Expectation::Verdicts)
+                } else {
+                    Some(Expectation::Rules(rules))
+                };
+                submissions.push((program, expectation));
+            }
+        }
+        Ok(submissions)
+    }
+}
+
+/// The programs that the spec says are right.
+pub(super) fn accepted(spec: &LoadedSpec) -> Vec<PathBuf> {
+    let folder = spec.folder().map(|home| home.join("submissions/accepted"));
+    folder
+        .and_then(|folder| files::entries(&folder).ok())
+        .unwrap_or_default()
+}
+
+fn verdict_name(folder: &Path) -> String {
+    files::name_of(folder).replace('-', "_")
+}
+
+fn allowed_in(folder: &Path) -> Option<&'static [Verdict]> {
+    let name = verdict_name(folder);
+    let is_it = |known: &&Folder| known.name == name || known.alias == Some(&name);
+    FOLDERS.iter().find(is_it).map(|known| known.allowed)
+}
+
+fn unknown_folder(folder: &Path) -> JudgeError {
+    JudgeError::UnknownVerdictFolder {
+        folder: folder.to_owned(),
+        name: verdict_name(folder),
+        known: FOLDERS.iter().map(|known| known.name).collect(),
+    }
+}

@@ -1,0 +1,208 @@
+//! The results of `grade`: a row for each student, charts of the letters and statuses, and
+//! warnings.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+use sheets::gradebook::{
+    Course, Doubt, Outcome, Policy, RESULT_COLUMNS, Reason, STUDENT_COLUMNS, Status, Student,
+};
+use sheets::sheet::ColumnKind;
+use support::diagnostic::Diagnostic;
+use support::text::{aligned, first_few};
+
+use super::figures::{final_grade, group_grade, percentage};
+use super::table::Table;
+
+/// The length of a bar that stands for the whole class.
+const BAR_WIDTH: usize = 40;
+/// The columns that hold no numbers, whatever their cells look like.
+const TEXT_COLUMNS: [&str; 5] = ["id", "name", "letter", "status", "reason"];
+
+pub struct GradeReport<'c> {
+    pub table: Table,
+    /// These are all the letters of the policy, even one that nobody got.
+    letters: Vec<&'c str>,
+    /// These are the ids of the students that each doubt is about.
+    doubts: BTreeMap<Doubt, Vec<&'c str>>,
+}
+
+impl<'c> GradeReport<'c> {
+    pub fn new(course: &'c Course<'_>) -> Self {
+        let policy = course.policy;
+        // Each outcome becomes its row at once, so that a large class is never held as both.
+        let solved = course.solve_all(|student, outcome| {
+            (
+                row(policy, student, outcome),
+                course.doubt(student, outcome),
+            )
+        });
+        let mut doubts = BTreeMap::<_, Vec<_>>::new();
+        for (student, (_, doubt)) in course.students.iter().zip(&solved) {
+            if let Some(doubt) = doubt {
+                doubts.entry(*doubt).or_default().push(&*student.id);
+            }
+        }
+        let header = header(policy);
+        let kinds = header.iter().map(|title| kind(title)).collect();
+        let rows = solved.into_iter().map(|(row, _)| row).collect();
+        Self {
+            table: Table::new(header, kinds, rows),
+            letters: policy.all_letters(),
+            doubts,
+        }
+    }
+
+    /// One for each kind of doubt, naming the students that it is about.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let warning = |(&doubt, ids): (_, &Vec<&str>)| {
+            Diagnostic::warning(format!(
+                "these students {}: {}",
+                describe(doubt),
+                first_few(ids)
+            ))
+        };
+        self.doubts.iter().map(warning).collect()
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut text = self.table.to_text();
+        for chart in [self.letter_chart(), self.status_chart()] {
+            if !chart.is_empty() {
+                text.push('\n');
+                text += &aligned(&chart);
+            }
+        }
+        text
+    }
+
+    /// An object for each student. Grades stay text, since a float would lose their exact digits.
+    pub fn to_json(&self) -> impl Iterator<Item = Value> {
+        self.table.students().iter().map(|row| {
+            let mut object = Map::with_capacity(row.len());
+            for (title, cell) in self.table.header().iter().zip(row) {
+                let value = if cell.is_empty() {
+                    Value::Null
+                } else {
+                    Value::from(cell.as_str())
+                };
+                object.insert(title.clone(), value);
+            }
+            Value::Object(object)
+        })
+    }
+
+    fn letter_chart(&self) -> Vec<Vec<String>> {
+        let bar = |letter: &&str| self.bar(letter, self.count("letter", letter));
+        self.letters.iter().map(bar).collect()
+    }
+
+    /// Only the statuses that someone has.
+    fn status_chart(&self) -> Vec<Vec<String>> {
+        let counts =
+            ["passed", "resit", "failed"].map(|status| (status, self.count("status", status)));
+        let counts = counts.into_iter().filter(|&(_, count)| count > 0);
+        counts
+            .map(|(status, count)| self.bar(status, count))
+            .collect()
+    }
+
+    /// How many students have `text` in the column with this `title`.
+    fn count(&self, title: &str, text: &str) -> usize {
+        let column = self.table.header().iter().position(|own| own == title);
+        let column = column.expect("the results always have this column");
+        self.table
+            .students()
+            .iter()
+            .filter(|row| row[column] == text)
+            .count()
+    }
+
+    fn bar(&self, label: &str, count: usize) -> Vec<String> {
+        let class = self.table.students().len();
+        let length = (count * BAR_WIDTH).div_ceil(class);
+        vec![
+            label.to_owned(),
+            count.to_string(),
+            percentage(count, class),
+            "#".repeat(length),
+        ]
+    }
+}
+
+fn header(policy: &Policy) -> Vec<String> {
+    let mut titles = STUDENT_COLUMNS.to_vec();
+    titles.extend(policy.groups.iter().map(|group| group.name.value.as_str()));
+    titles.extend(RESULT_COLUMNS);
+    titles.into_iter().map(str::to_owned).collect()
+}
+
+fn kind(title: &str) -> ColumnKind {
+    if TEXT_COLUMNS.contains(&title) {
+        ColumnKind::Text
+    } else {
+        ColumnKind::Number
+    }
+}
+
+fn row(policy: &Policy, student: &Student, outcome: &Outcome<'_>) -> Vec<String> {
+    let width = STUDENT_COLUMNS.len() + policy.groups.len() + RESULT_COLUMNS.len();
+    let mut row = Vec::with_capacity(width);
+    row.push(student.id.clone());
+    row.push(student.name.clone());
+
+    let standing = outcome.last();
+    for (position, group) in policy.groups.iter().enumerate() {
+        let grade = standing.and_then(|standing| standing.groups[position].grade.as_ref());
+        row.push(grade.map_or(String::new(), |grade| group_grade(policy, group, grade)));
+    }
+
+    let mean = standing.map_or(String::new(), |standing| {
+        final_grade(policy, &standing.mean)
+    });
+    row.push(mean);
+    row.push(outcome.letter.unwrap_or_default().to_owned());
+    row.push(status_cell(&outcome.status).to_owned());
+    row.push(needs_cell(&outcome.status));
+    row.push(reason_cell(&outcome.status).to_owned());
+    row
+}
+
+fn status_cell(status: &Status) -> &'static str {
+    match status {
+        Status::Unjudged => "",
+        Status::Passed => "passed",
+        Status::Resit { .. } => "resit",
+        Status::Failed(_) => "failed",
+    }
+}
+
+fn needs_cell(status: &Status) -> String {
+    match status {
+        Status::Resit { needs } => needs.with_places(2),
+        _ => String::new(),
+    }
+}
+
+fn reason_cell(status: &Status) -> &'static str {
+    match status {
+        Status::Failed(Reason::Grade) => "grade",
+        Status::Failed(Reason::Minimum) => "minimum",
+        Status::Failed(Reason::Absence) => "absence",
+        _ => "",
+    }
+}
+
+/// What follows "these students".
+fn describe(doubt: Doubt) -> &'static str {
+    match doubt {
+        Doubt::BelowEveryLetter => "are below every letter; add one that starts at 0",
+        Doubt::UnusedResit => {
+            "have a resit score that is not used, since they passed without it or were below `from`"
+        }
+        Doubt::NeedsNothing => {
+            "would pass with any score on the resit, since they have reached its `pass` already"
+        }
+        Doubt::NoGrade => "have no grade, since no work counts for them",
+    }
+}

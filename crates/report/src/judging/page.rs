@@ -1,0 +1,235 @@
+//! The class on one page: an HTML file that needs nothing else. The template escapes all that it
+//! is given.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use judge::{ClassResults, FailureGroup, Scheme, Score, Student, StudentResult, Suite, Verdict};
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior};
+use run::LoadedSpec;
+use serde_json::{Value, json};
+use support::lang::Lang;
+use support::number::Number;
+use support::text::escape;
+
+use super::block::excerpt;
+use super::{program, words};
+
+/// The histogram has at most so many bars, and one more for the full score.
+const BARS: usize = 10;
+/// Of each student's code.
+const CODE_LINES: usize = 1000;
+const CODE_FILES: usize = 12;
+
+pub fn html(
+    lang: Lang,
+    class: &ClassResults,
+    spec: &LoadedSpec,
+    suite: &Suite,
+    scheme: Option<&Scheme>,
+) -> String {
+    let scores: Vec<Score> = class
+        .examined()
+        .map(|(_, examination)| Score::of(examination, scheme))
+        .collect();
+    let context = json!({
+        "language": lang.page_language(),
+        "title": escape(spec.title().unwrap_or(spec.name())),
+        "totals": totals(lang, class),
+        "mean": mean(lang, &scores),
+        "bars": bars(lang, &scores),
+        "bugs": bugs(lang, class),
+        "students": Value::from_iter(class.students.iter().map(|result| student(lang, result, scheme))),
+        "strength": strength(lang, spec, suite),
+        "words": {
+            "scores": lang.scores_heading(),
+            "bugs": lang.bugs_heading(),
+            "no_bugs": lang.no_bugs(),
+            "students": lang.students_heading(),
+            "suite": lang.suite_heading(),
+            "search": lang.search(),
+            "shown": lang.shown(),
+            "feedback": lang.feedback_heading(),
+            "nothing": lang.nothing(),
+            "columns": [lang.name_column(), lang.score_column(), lang.passed_column(), lang.verdict_column()],
+        },
+    });
+    let mut environment = Environment::new();
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    // The name's extension is what turns escaping on.
+    let page = environment.render_named_str("page.html", include_str!("page.html"), Serde(context));
+    page.expect("the template is fixed, and fits its context")
+}
+
+/// Each student in the table of a `page` that [`html`] made, and whether they were judged.
+pub fn students_in(page: &str) -> HashMap<&str, bool> {
+    let rows = page.split("<button aria-expanded=\"false\">").skip(1);
+    let rows = rows.filter_map(|row| row.split_once("</button></th><td data-key=\""));
+    rows.map(|(who, score)| (who, !score.starts_with('-')))
+        .collect()
+}
+
+fn totals(lang: Lang, class: &ClassResults) -> Vec<String> {
+    let mut totals = vec![lang.students(class.students.len())];
+    for (verdict, count) in class.verdict_counts() {
+        totals.push(format!("{}: {count}", words::verdict(lang, verdict)));
+    }
+    let not_judged = class.students.len() - class.examined().count();
+    if not_judged > 0 {
+        totals.push(format!("{}: {not_judged}", lang.not_judged()));
+    }
+    totals
+}
+
+fn figure(lang: Lang, number: &Number) -> String {
+    let number = number.floor(2);
+    lang.decimal(number.with_places(number.places().unwrap_or(2)))
+}
+
+fn mean(lang: Lang, scores: &[Score]) -> Option<String> {
+    let sum: Number = scores.iter().map(|score| &score.points).sum();
+    let mean = sum.divide(&Number::int(scores.len() as i64))?;
+    Some(lang.mean_score(figure(lang, &mean), figure(lang, &scores.first()?.maximum)))
+}
+
+/// Each has the scores from its own label up to the next bar's.
+fn bars(lang: Lang, scores: &[Score]) -> Vec<Value> {
+    let Some(first) = scores.first() else {
+        return Vec::new();
+    };
+    let is_few = |steps: &usize| first.maximum == Number::int(*steps as i64);
+    let are_whole = scores.iter().all(|score| score.points.is_integer());
+    let whole_steps = (1..=BARS).find(is_few).filter(|_| are_whole);
+    let steps = whole_steps.unwrap_or(BARS);
+    let start = |bar: usize| match whole_steps {
+        Some(_) => Number::int(bar as i64),
+        None => &first.maximum * &Number::scaled(bar, 1),
+    };
+    let mut counts = vec![0; steps + 1];
+    for score in scores {
+        counts[(1..=steps)
+            .filter(|&bar| score.points >= start(bar))
+            .count()] += 1;
+    }
+    let tallest = counts.iter().copied().max().unwrap_or(1);
+    let bar = |(bar, count): (usize, usize)| {
+        let mut label = figure(lang, &start(bar));
+        if bar < steps && whole_steps.is_none() {
+            label += &format!(" – <{}", figure(lang, &start(bar + 1)));
+        }
+        json!({"label": label, "count": count, "percent": 100 * count / tallest})
+    };
+    counts.into_iter().enumerate().map(bar).collect()
+}
+
+fn name(student: &Student) -> String {
+    escape(if student.name.is_empty() {
+        &student.id
+    } else {
+        &student.name
+    })
+}
+
+/// The commonest first. All that do not compile count as one.
+fn bugs(lang: Lang, class: &ClassResults) -> Vec<Value> {
+    let groups = class.failure_groups();
+    let mut bugs = Vec::from_iter(
+        groups
+            .iter()
+            .map(|group| (group.members.len(), bug(lang, group))),
+    );
+    let not_built = class
+        .students
+        .iter()
+        .filter(|result| result.verdict() == Some(Verdict::CompileError));
+    let names = Vec::from_iter(not_built.map(|result| name(&result.student)));
+    if !names.is_empty() {
+        let bug = json!({
+            "students": lang.students(names.len()),
+            "verdict": lang.compile_error(),
+            "failed": "",
+            "failure": "",
+            "sides": [],
+            "errors": null,
+            "names": lang.all_of(&names),
+        });
+        bugs.push((names.len(), bug));
+    }
+    bugs.sort_by_key(|&(students, _)| Reverse(students));
+    bugs.into_iter().map(|(_, bug)| bug).collect()
+}
+
+fn bug(lang: Lang, group: &FailureGroup<'_>) -> Value {
+    let found = group.counterexample;
+    let side = |heading: &str, text: &[u8], line| json!({"heading": heading, "text": excerpt(lang, text, line).join("\n")});
+    let sides = program::sides(lang, found);
+    let sides = Vec::from_iter(
+        sides
+            .iter()
+            .map(|own| side(&own.heading, &own.text, own.line)),
+    );
+    let errors = (!found.stderr.is_empty()).then(|| side(&lang.standard_error(), &found.stderr, 1));
+    json!({
+        "students": lang.students(group.members.len()),
+        "verdict": words::verdict(lang, found.difference.verdict()),
+        "failed": lang.tests_failed(lang.tests(group.failed)),
+        "failure": words::failure(lang, found),
+        "sides": sides,
+        "errors": errors,
+        "names": lang.all_of(group.members.iter().map(|member| name(member))),
+    })
+}
+
+fn student(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>) -> Value {
+    let examination = result.examination.as_deref().ok();
+    let points = examination.map(|examination| Score::of(examination, scheme).points);
+    let file = |(path, text): &(std::path::PathBuf, String)| {
+        let text = text.replace("\r\n", "\n").replace('\t', "    ");
+        json!({"name": words::path(path), "text": lang.clipped_lines(text.as_bytes(), CODE_LINES).join("\n")})
+    };
+    let student = &result.student;
+    // A download's own label has the name in it already, and a number tells namesakes apart.
+    let is_label = student.id.contains(&student.name);
+    let id = if is_label {
+        &student.identity.number
+    } else {
+        &student.id
+    };
+    let feedback = match &result.examination {
+        Ok(_) => program::feedback(lang, result, scheme),
+        Err(why) => words::not_judged(why),
+    };
+    json!({
+        "name": name(student),
+        "id": escape(id),
+        "score": points.as_ref().map_or(String::new(), |points| figure(lang, points)),
+        "score_key": points.map_or(-1.0, |points| points.to_f64()),
+        "passed": examination.map_or(String::new(), |own| format!("{}/{}", own.passed(), own.tests())),
+        "passed_key": examination.map_or(-1, |own| own.passed() as i64),
+        "verdict": words::verdict_of(lang, result),
+        "is_accepted": result.verdict() == Some(Verdict::Accepted),
+        "feedback": feedback,
+        "files": Value::from_iter(student.code().iter().take(CODE_FILES).map(file)),
+    })
+}
+
+/// Labels and their figures.
+fn strength(lang: Lang, spec: &LoadedSpec, suite: &Suite) -> Vec<[String; 2]> {
+    let answers = suite.answers();
+    let mut rows = vec![[lang.tests_label(), answers.tests.to_string()]];
+    if spec.interactor.is_none() {
+        rows.push([lang.answers_label(), answers.distinct.to_string()]);
+        rows.push([lang.commonest_label(), answers.commonest_count.to_string()]);
+    }
+    if let Some(evidence) = suite
+        .evidence
+        .as_ref()
+        .filter(|evidence| evidence.mutants > 0)
+    {
+        let killed = evidence.mutants - evidence.survivors.len();
+        rows.push([lang.mutants_label(), lang.part_of(killed, evidence.mutants)]);
+        rows.push([lang.unreached_label(), evidence.unreached.len().to_string()]);
+    }
+    rows
+}

@@ -1,0 +1,151 @@
+//! What `test` says of a spec's golden cases and submissions.
+
+use std::path::Path;
+use std::time::Duration;
+
+use engine::spec::IcpcVerdict;
+use judge::spec_test::{ChangedAnswer, Finding, Summary};
+use judge::{Examination, Expectation, Outcome};
+use run::wording;
+use similar::TextDiff;
+use support::diagnostic::Diagnostic;
+use support::lang::Lang;
+use support::text::{clipped_lines, counted, escape, listed};
+
+use super::{solution, words};
+
+const DIFF_LINES: usize = 60;
+const DIFF_TIME: Duration = Duration::from_secs(1);
+const COMPILER_LINES: usize = 8;
+
+/// The faults to show before a finding's lines.
+pub fn faults(finding: &Finding<'_>) -> Vec<Diagnostic> {
+    match finding {
+        Finding::Invalid { input, faults } => {
+            let placed = |fault: &Diagnostic| fault.clone().in_file(input.display());
+            faults.iter().map(placed).collect()
+        }
+        Finding::SolutionFault(fault) => vec![solution::error(fault)],
+        _ => Vec::new(),
+    }
+}
+
+pub fn lines(finding: &Finding<'_>) -> Vec<String> {
+    match *finding {
+        Finding::Invalid { input, .. } => vec![about(input, "invalid")],
+        Finding::WronglyValid { input } => vec![about(input, "valid, and must not be")],
+        Finding::Unanswered { input } => vec![about(
+            input,
+            "has no `.ans`, and there is no solution to give one",
+        )],
+        Finding::ChangedAnswer(answer) => diff(answer),
+        Finding::AnswersWritten(count) => vec![format!("wrote {}", counted(count, "answer"))],
+        Finding::AnswersNotWritten(count) => {
+            let answers = counted(count, "answer");
+            let advice = "`--accept` writes what the diff shows";
+            vec![format!("{answers} changed or missing; {advice}")]
+        }
+        Finding::SolutionFault(fault) => vec![solution::message(&fault.cause)],
+        Finding::RightVerdict { program, verdict } => {
+            vec![about(program, &words::verdict(Lang::En, verdict))]
+        }
+        Finding::WrongVerdict {
+            program,
+            expectation,
+            examination,
+        } => wrong_verdict(program, expectation, examination),
+    }
+}
+
+/// "2 golden cases and 1 submission: all right".
+pub fn summary(summary: &Summary) -> String {
+    let cases = counted(summary.cases, "golden case");
+    let submissions = counted(summary.submissions, "submission");
+    let outcome = if summary.passed() {
+        "all right".to_owned()
+    } else {
+        counted(summary.problems, "problem")
+    };
+    format!("{cases} and {submissions}: {outcome}")
+}
+
+fn about(file: &Path, remark: &str) -> String {
+    format!("{}: {remark}", words::path(file))
+}
+
+fn diff(answer: &ChangedAnswer) -> Vec<String> {
+    let old = String::from_utf8_lossy(answer.old.as_deref().unwrap_or_default());
+    let new = String::from_utf8_lossy(&answer.new);
+    let diff = TextDiff::configure()
+        .timeout(DIFF_TIME)
+        .diff_lines(&*old, &*new)
+        .unified_diff()
+        .to_string();
+
+    let missing = if answer.old.is_none() {
+        " (missing)"
+    } else {
+        ""
+    };
+    let mut lines = vec![
+        format!("--- {}{missing}", words::path(&answer.path)),
+        "+++ the solution's output".to_owned(),
+    ];
+    for mut line in clipped_lines(diff.as_bytes(), DIFF_LINES) {
+        // A space at the end of a line would be an invisible change. A lone one is the margin.
+        if line.len() > 1 && line.ends_with(' ') {
+            line.pop();
+            line.push('·');
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn expected(expectation: &Expectation) -> String {
+    let rules = match expectation {
+        Expectation::Verdicts(allowed) => {
+            let allowed = allowed
+                .iter()
+                .map(|&verdict| words::verdict(Lang::En, verdict));
+            return format!("must be {}", listed(allowed, "or"));
+        }
+        Expectation::Rules(rules) => rules,
+    };
+    let names =
+        |verdicts: &[IcpcVerdict]| listed(verdicts.iter().map(|verdict| verdict.name()), "or");
+    let rules = rules.iter().map(|rule| {
+        format!(
+            "{} on every test, and {} on some",
+            names(&rule.permitted),
+            names(&rule.required)
+        )
+    });
+    format!("must get {}", listed(rules, "and"))
+}
+
+fn wrong_verdict(
+    program: &Path,
+    expectation: &Expectation,
+    examination: &Examination,
+) -> Vec<String> {
+    let got = words::verdict(Lang::En, examination.verdict());
+    let mut lines = vec![about(
+        program,
+        &format!("{got}, and {}", expected(expectation)),
+    )];
+    match &examination.outcome {
+        Outcome::Accepted => {}
+        Outcome::NotBuilt(failure) => {
+            for line in clipped_lines(&wording::build_failure(Lang::En, failure), COMPILER_LINES) {
+                lines.push(format!("  {line}"));
+            }
+        }
+        Outcome::Failed(found) => {
+            let test = escape(words::test_name(Lang::En, &found.origin));
+            let difference = words::difference(Lang::En, &found.difference);
+            lines.push(format!("  on {test}, {difference}"));
+        }
+    }
+    lines
+}

@@ -1,0 +1,135 @@
+//! The places in a solution that are watched, what a run shows of them, and how each can be changed.
+
+use index_vec::define_index_type;
+use serde::{Deserialize, Serialize};
+
+define_index_type! {
+    pub struct ProbeId = u32;
+}
+
+/// A set of the ways in which two sides can compare. A comparison is the set for which it holds:
+/// `<=` is `LESS | EQUAL`. Anything else counts as `GREATER` when it is true or is reached.
+pub(super) type Outcomes = u8;
+pub const LESS: Outcomes = 1;
+pub const EQUAL: Outcomes = 2;
+pub const GREATER: Outcomes = 4;
+const NEVER: Outcomes = 0;
+const ALWAYS: Outcomes = LESS | EQUAL | GREATER;
+
+const OPERATORS: [(&str, Outcomes); 6] = [
+    ("<", LESS),
+    ("<=", LESS | EQUAL),
+    ("==", EQUAL),
+    ("!=", LESS | GREATER),
+    (">=", GREATER | EQUAL),
+    (">", GREATER),
+];
+
+/// The outcomes for which `operator` holds, if it is a comparison.
+pub(super) fn outcomes_of(operator: &str) -> Option<Outcomes> {
+    let known = OPERATORS.iter().find(|(own, _)| *own == operator);
+    known.map(|&(_, outcomes)| outcomes)
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Probe {
+    pub line: usize,
+    /// In bytes, counted from 1.
+    pub column: usize,
+    pub kind: ProbeKind,
+    /// Its source.
+    pub text: String,
+    /// The outcomes for which it holds.
+    pub holds: Outcomes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ProbeKind {
+    Statement,
+    /// A statement that no program could do without, such as a `return` or a read.
+    Essential,
+    Condition,
+    Comparison,
+    Number,
+    Text,
+}
+
+/// The solution with one probe changed.
+#[derive(Clone, Copy, Debug)]
+pub struct Mutant {
+    pub probe: ProbeId,
+    /// The outcomes for which the probe holds instead. A number goes down for `LESS`, or else up.
+    pub replacement: Outcomes,
+    /// The outcomes on which it parts from the solution.
+    pub differs_on: Outcomes,
+}
+
+/// What a mutant does to its probe.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    Dropped,
+    AlwaysTrue,
+    AlwaysFalse,
+    Operator { from: String, to: String },
+    OneLess,
+    OneMore,
+    Misspelt,
+}
+
+impl Probe {
+    pub fn is_statement(&self) -> bool {
+        matches!(self.kind, ProbeKind::Statement | ProbeKind::Essential)
+    }
+
+    pub fn is_constant(&self) -> bool {
+        matches!(self.kind, ProbeKind::Number | ProbeKind::Text)
+    }
+
+    pub fn mutants(&self, id: ProbeId) -> Vec<Mutant> {
+        let is_ordering = self.holds & LESS != 0 && self.holds & GREATER == 0
+            || self.holds & LESS == 0 && self.holds & GREATER != 0;
+        let replacements = match self.kind {
+            ProbeKind::Essential => vec![],
+            ProbeKind::Statement | ProbeKind::Text => vec![NEVER],
+            ProbeKind::Comparison if is_ordering => vec![self.holds ^ EQUAL, NEVER, ALWAYS],
+            ProbeKind::Comparison | ProbeKind::Condition => vec![NEVER, ALWAYS],
+            ProbeKind::Number => vec![LESS, EQUAL],
+        };
+        let mutant = |replacement| Mutant {
+            probe: id,
+            replacement,
+            differs_on: replacement ^ self.holds,
+        };
+        replacements.into_iter().map(mutant).collect()
+    }
+
+    pub fn change(&self, mutant: Mutant) -> Change {
+        let operator = |outcomes| {
+            let known = OPERATORS.iter().find(|(_, own)| *own == outcomes);
+            known.map(|&(operator, _)| operator.to_owned())
+        };
+        match (
+            self.kind,
+            operator(self.holds).zip(operator(mutant.replacement)),
+        ) {
+            (ProbeKind::Statement | ProbeKind::Essential, _) => Change::Dropped,
+            (ProbeKind::Text, _) => Change::Misspelt,
+            (ProbeKind::Number, _) if mutant.replacement == LESS => Change::OneLess,
+            (ProbeKind::Number, _) => Change::OneMore,
+            (_, Some((from, to))) => Change::Operator { from, to },
+            (_, None) if mutant.replacement == NEVER => Change::AlwaysFalse,
+            (_, None) => Change::AlwaysTrue,
+        }
+    }
+}
+
+/// What one run showed of one probe that it reached.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    pub probe: ProbeId,
+    pub outcomes: Outcomes,
+    pub hits: u64,
+    /// A comparison's two sides when they were nearest but not equal, or else two zeros.
+    pub sides: [f64; 2],
+}

@@ -1,0 +1,178 @@
+//! A command to start, one run of it, and what came of that.
+#![cfg_attr(not(unix), allow(dead_code, reason = "no process is started there"))]
+
+use std::cell::Cell;
+use std::env;
+use std::ffi::OsString;
+use std::io::{self, PipeReader, PipeWriter};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use engine::spec::Limits;
+
+/// The most processes that a program may have at once.
+pub(crate) const MAX_PROCESSES: usize = 64;
+/// The most threads that its processes may have between them.
+pub(crate) const MAX_THREADS: usize = 512;
+/// The most files and folders that a student's program may have in its own folder.
+pub(crate) const MAX_FILES: u64 = 1000;
+
+/// Where a program's commands are looked for.
+pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/// How long a program may take by the clock, less the time that it waits for a core.
+pub(crate) fn wall_limit(limits: &Limits) -> Duration {
+    limits.cpu * 3
+}
+
+/// A command, and all that is the same in each of its runs.
+#[derive(Debug)]
+#[cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, reason = "nothing is confined there")
+)]
+pub(crate) struct Launch {
+    pub command: Vec<OsString>,
+    /// This folder is searched for commands before the system's own.
+    pub search_path: Option<PathBuf>,
+    /// The folder that it works in, if it is a compiler. Any other run gets a new empty folder. It
+    /// may write nowhere else.
+    pub build: Option<PathBuf>,
+    pub access: Access,
+    pub limits: Limits,
+}
+
+/// What a command may read.
+#[derive(Debug)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub(crate) enum Access {
+    /// A spec's own program may read whatever the teacher can. Any folder for a job's `results`
+    /// must be inside this one.
+    Own { results: PathBuf },
+    /// A student's may read the system's files and those that are `readable`, but none of the
+    /// `secrets` that lie inside them.
+    Student {
+        readable: Vec<PathBuf>,
+        secrets: Vec<PathBuf>,
+    },
+}
+
+impl Launch {
+    pub(super) fn is_own(&self) -> bool {
+        matches!(self.access, Access::Own { .. })
+    }
+
+    /// The whole environment of a run in `folder`.
+    pub(super) fn environment(&self, folder: &Path) -> io::Result<Vec<(&'static str, OsString)>> {
+        let own = self.search_path.as_deref().into_iter();
+        let search_path = env::join_paths(own.chain(SYSTEM_PATH.map(Path::new)));
+        Ok(vec![
+            ("PATH", search_path.map_err(io::Error::other)?),
+            ("HOME", folder.into()),
+            ("TMPDIR", folder.into()),
+            ("LANG", "C.UTF-8".into()),
+            // Python then orders a set of strings the same way in every run.
+            ("PYTHONHASHSEED", "0".into()),
+            ("PYTHONDONTWRITEBYTECODE", "1".into()),
+            ("PYTHONUTF8", "1".into()),
+        ])
+    }
+}
+
+/// One run of a command.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    /// These come after the command's own.
+    pub arguments: &'a [OsString],
+    pub streams: Streams<'a>,
+    /// A further folder that a spec's own program may write in, as a checker does.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub results: Option<&'a Path>,
+    pub limits: Limits,
+}
+
+/// Where standard input comes from, and where standard output goes.
+#[derive(Clone, Copy)]
+pub(crate) enum Streams<'a> {
+    /// It reads this file, or nothing, and its output is kept.
+    Kept(Option<&'a Path>),
+    /// It talks with another program.
+    Piped(&'a Pipes<'a>),
+}
+
+/// One side of a dialogue.
+pub(crate) struct Pipes<'a> {
+    pub input: PipeReader,
+    /// The process is given the only one, so that it can close it.
+    pub output: Cell<Option<PipeWriter>>,
+    pub turn: &'a Turn,
+    pub other_turn: &'a Turn,
+    /// How long it may wait while neither side does anything.
+    pub patience: Duration,
+}
+
+/// What the watcher of one side must know of the dialogue.
+#[derive(Default)]
+pub(crate) struct Turn {
+    /// When the other side last spoke or worked. The time before that was not this side's to waste.
+    heard: Mutex<Option<Instant>>,
+    /// Set to end the run at once, in this way.
+    pub cut: OnceLock<Ending>,
+    /// Set once its ending has been noted.
+    pub is_over: AtomicBool,
+}
+
+impl Turn {
+    pub(crate) fn begin(&self) {
+        *self.heard.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+    }
+
+    pub(crate) fn start(&self) -> Option<Instant> {
+        *self.heard.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<'a> Job<'a> {
+    /// A run that reads the file `input`, or nothing, and whose output is kept.
+    pub(super) fn reading(input: Option<&'a Path>, limits: Limits) -> Self {
+        Self {
+            arguments: &[],
+            streams: Streams::Kept(input),
+            results: None,
+            limits,
+        }
+    }
+
+    pub(crate) fn pipes(&self) -> Option<&'a Pipes<'a>> {
+        match self.streams {
+            Streams::Kept(_) => None,
+            Streams::Piped(pipes) => Some(pipes),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    /// Its beginning and its end, if it was long.
+    pub stderr: Vec<u8>,
+    pub cpu: Duration,
+    /// In bytes, or 0 if it was too little to tell.
+    pub peak_memory: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exit(i32),
+    Signal(i32),
+    CpuLimit,
+    WallLimit,
+    MemoryLimit,
+    OutputLimit,
+    FileLimit,
+    ProcessLimit,
+    ThreadLimit,
+}

@@ -1,0 +1,44 @@
+//! Compiling and running other people's programs, within limits.
+//!
+//! A [`Builder`] works out what a file or folder holds and compiles it once.
+//! [`Program::run`] then runs it on one input, and says how it ended and what it printed.
+//! Everything that depends on the operating system is in `sys`.
+
+mod builder;
+mod compiler;
+mod dialect;
+mod dialogue;
+mod failure;
+mod installation;
+#[cfg(feature = "instrument")]
+pub mod instrument;
+mod job;
+mod jury;
+mod loaded_spec;
+mod own_program;
+mod precompiled;
+mod program;
+mod script;
+mod scripted;
+mod shared_work;
+mod sources;
+mod sys;
+mod toolchain;
+pub mod wording;
+
+pub use builder::{Builder, builds_that_fit};
+pub use failure::{BuildFailure, NotAProgram};
+pub(crate) use job::wall_limit;
+pub use job::{Ending, Run};
+pub use jury::{Interaction, Jury};
+pub use loaded_spec::{Finding, Inspection, LoadedSpec, Solver};
+pub(crate) use own_program::ICPC_ACCEPTED;
+pub use own_program::OwnProgram;
+pub use program::Program;
+pub(crate) use program::with_virtual_machine;
+pub use scripted::is_scripted;
+pub use sources::java::required_name as java_file_name;
+pub use sources::{Candidate, Sources, Upload, files_of, listing, may_be_program, source_text};
+pub(crate) use sys::signal_name;
+pub use sys::{clean_up_on_signals, end_if_interrupted};
+pub(crate) use toolchain::Toolchains;

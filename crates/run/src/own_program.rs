@@ -1,0 +1,104 @@
+//! The programs that a spec names: its solution, validator, generator, checker and interactor.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use engine::spec::language::Language;
+use engine::spec::{Limits, ProgramFile};
+use support::diagnostic::Diagnostic;
+use support::error::{Error, Result};
+use support::lang::Lang;
+
+use super::job::Job;
+use super::program::Trust;
+use super::sources::{Shape, driver};
+use super::{Builder, Program, Run, Toolchains, files_of, scripted, source_text, wording};
+
+/// The exit codes of an ICPC validator or checker.
+pub(crate) const ICPC_ACCEPTED: i32 = 42;
+pub(crate) const ICPC_REJECTED: i32 = 43;
+
+/// Built when it is first needed.
+#[derive(Debug)]
+pub struct OwnProgram {
+    pub file: ProgramFile,
+    pub(super) toolchains: Arc<Toolchains>,
+    limits: Limits,
+    /// The one that calls it, if it is a function.
+    pub(super) driver: Option<PathBuf>,
+    built: OnceLock<Result<Program>>,
+}
+
+impl OwnProgram {
+    /// For a spec whose students get `limits`.
+    pub fn new(file: &ProgramFile, toolchains: &Arc<Toolchains>, limits: Limits) -> Self {
+        Self {
+            file: file.clone(),
+            toolchains: toolchains.clone(),
+            limits: limits.relaxed(),
+            driver: None,
+            built: OnceLock::new(),
+        }
+    }
+
+    /// As the solution, which may be a function for a driver to call, or else a whole program.
+    pub(crate) fn into_solution(mut self) -> Self {
+        let files = files_of(&self.file.path).unwrap_or_default();
+        if let Some(language) = files.iter().find_map(|file| Language::of(file))
+            && let Some(path) = self.toolchains.driver(language)
+            && driver::calls(&source_text(path), &source_text(&self.file.path), language)
+        {
+            self.driver = Some(path.to_owned());
+        }
+        self
+    }
+
+    /// For it, or for a changed copy of it.
+    pub(super) fn builder(&self, limits: Limits) -> Builder<'_> {
+        Builder {
+            toolchains: &self.toolchains,
+            trust: Trust::Own,
+            limits,
+            shape: if self.driver.is_some() {
+                Shape::Function
+            } else {
+                Shape::Program
+            },
+            flags: &[],
+        }
+    }
+
+    pub fn run(&self, input: &Path, arguments: &[OsString]) -> Result<Run> {
+        self.built()?.run(Some(input), arguments)
+    }
+
+    /// Within other limits than its own.
+    pub(crate) fn run_within(&self, input: &Path, limits: Limits) -> Result<Run> {
+        self.built()?.run_job(Job::reading(Some(input), limits))
+    }
+
+    pub fn built(&self) -> Result<&Program> {
+        let built = self.built.get_or_init(|| self.build());
+        built.as_ref().map_err(Error::clone)
+    }
+
+    fn build(&self) -> Result<Program> {
+        let built = if scripted::is_scripted(&self.file.path) {
+            scripted::build(&self.file.path, &self.toolchains, self.limits)?
+        } else {
+            self.builder(self.limits).build(&self.file.path)?
+        };
+        built.map_err(|failure| {
+            let message = format!("{} does not compile", self.file.title);
+            let said = wording::build_failure(Lang::En, &failure);
+            Error::spec(Diagnostic::error(message).quoting(&said))
+        })
+    }
+
+    /// "the solution `sum.py` exited with code 1", with what it said.
+    pub fn failure(&self, run: &Run) -> Diagnostic {
+        let ending = wording::ending(Lang::En, run.ending, &self.limits);
+        Diagnostic::error(format!("{} {ending}", self.file.title)).quoting(&run.stderr)
+    }
+}

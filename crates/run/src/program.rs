@@ -1,0 +1,196 @@
+//! A program that has been built once and can be run many times.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use engine::spec::Limits;
+use memchr::memmem;
+use support::cleanup::Scratch;
+use support::error::{Attempt, Result};
+use support::files;
+
+use super::job::{Access, Ending, Job, Launch, Run, Streams};
+use super::sources;
+use super::sys::Runner;
+use super::toolchain::Toolchains;
+
+/// What runtimes print when one request for memory is more than the machine, or Java's heap, will
+/// give.
+const OUT_OF_MEMORY: [&str; 4] = [
+    "java.lang.OutOfMemoryError",
+    "\nMemoryError",
+    "std::bad_alloc",
+    "memory allocation of ",
+];
+
+/// What Java takes for itself, on top of a program's limits: to start, and beside the heap.
+const VIRTUAL_MACHINE_TIME: Duration = Duration::from_millis(500);
+const VIRTUAL_MACHINE_MEMORY: u64 = 160 << 20;
+
+pub(crate) fn with_virtual_machine(limits: Limits) -> Limits {
+    Limits {
+        cpu: limits.cpu + VIRTUAL_MACHINE_TIME,
+        memory: limits.memory + VIRTUAL_MACHINE_MEMORY,
+        ..limits
+    }
+}
+
+/// Whose program it is.
+#[derive(Clone, Copy)]
+pub(super) enum Trust<'a> {
+    /// One of the spec's own programs.
+    Own,
+    /// A program under judgement. It is kept away from these canonical paths even where they lie
+    /// among system files.
+    Student { secrets: &'a [PathBuf] },
+}
+
+/// What a command is run as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Compiler,
+    Program,
+}
+
+/// A command with its placeholders filled in and its tool found.
+#[derive(Default)]
+pub(super) struct Invocation {
+    pub command: Vec<OsString>,
+    /// The tool's folder, where it may look for other commands.
+    pub search_path: Option<PathBuf>,
+    /// The tool's own files.
+    pub readable: Vec<PathBuf>,
+    pub has_virtual_machine: bool,
+    /// Whether it is a Python whose runs are known to work when they are forked.
+    pub forks: bool,
+}
+
+impl Invocation {
+    /// Makes it ready to run. It may read the folder `build`, and works there if it is a compiler.
+    pub(super) fn into_runner(
+        mut self,
+        toolchains: &Toolchains,
+        trust: Trust<'_>,
+        build: &Path,
+        role: Role,
+        limits: Limits,
+    ) -> Result<Runner> {
+        toolchains.require_confinement()?;
+        self.readable.push(build.to_owned());
+        let access = match trust {
+            Trust::Own => Access::Own {
+                results: build.to_owned(),
+            },
+            Trust::Student { secrets } => Access::Student {
+                readable: self.readable,
+                secrets: secrets.to_vec(),
+            },
+        };
+        Ok(Runner::new(Launch {
+            command: self.command,
+            search_path: self.search_path,
+            build: (role == Role::Compiler).then(|| build.to_owned()),
+            access,
+            limits,
+        }))
+    }
+}
+
+#[derive(Debug)]
+pub struct Program {
+    runner: Runner,
+    build: Scratch,
+    /// The name of what is started.
+    name: String,
+    limits: Limits,
+    has_virtual_machine: bool,
+    forks: bool,
+    /// What its compiler warned of.
+    pub(super) warnings: Vec<u8>,
+}
+
+impl Program {
+    pub(super) fn new(
+        build: Scratch,
+        invocation: Invocation,
+        toolchains: &Toolchains,
+        trust: Trust<'_>,
+        limits: Limits,
+    ) -> Result<Self> {
+        Ok(Self {
+            name: files::name_of(Path::new(&invocation.command[0])),
+            limits,
+            has_virtual_machine: invocation.has_virtual_machine,
+            forks: invocation.forks,
+            warnings: Vec::new(),
+            runner: invocation.into_runner(
+                toolchains,
+                trust,
+                build.path(),
+                Role::Program,
+                limits,
+            )?,
+            build,
+        })
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Makes a folder that a job of a spec's own program can have for its `results`.
+    pub(super) fn folder_for_results(&self) -> Result<Scratch> {
+        Scratch::inside(self.build.path())
+    }
+
+    /// Runs it in a new empty folder, with the file `input` as its standard input.
+    pub fn run(&self, input: Option<&Path>, arguments: &[OsString]) -> Result<Run> {
+        self.run_job(Job {
+            arguments,
+            ..Job::reading(input, self.limits)
+        })
+    }
+
+    pub(super) fn run_job(&self, mut job: Job<'_>) -> Result<Run> {
+        if self.has_virtual_machine {
+            job.limits = with_virtual_machine(job.limits);
+        }
+        // One side of a dialogue is never forked, since a failed fork could not be repeated.
+        let may_fork = self.forks && matches!(job.streams, Streams::Kept(_));
+        let forked = may_fork.then(|| self.runner.fork_python(&job)).flatten();
+        let run = forked.map_or_else(|| self.runner.run(&job), Ok);
+        let mut run = run.trying_to(format_args!("run {}", self.name))?;
+        run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
+        if ran_out_of_memory(&run) {
+            run.ending = Ending::MemoryLimit;
+        }
+        Ok(run)
+    }
+
+    /// How a forked run of it ends, if it can be forked.
+    pub(super) fn forked_ending(&self) -> Option<Ending> {
+        let run = self.runner.fork_python(&Job::reading(None, self.limits))?;
+        Some(run.ending)
+    }
+}
+
+fn ran_out_of_memory(run: &Run) -> bool {
+    let has_failed = matches!(run.ending, Ending::Exit(1..) | Ending::Signal(_));
+    let says = |phrase: &&str| memmem::find(&run.stderr, phrase.as_bytes()).is_some();
+    has_failed && OUT_OF_MEMORY.iter().any(says)
+}
+
+/// `text` with no mention of `folder` before the names of files. A temporary folder's name is
+/// random, and means nothing to the program's author.
+pub(super) fn without_folder(text: &[u8], folder: &Path) -> Vec<u8> {
+    let prefix = format!("{}/", folder.display());
+    let mut kept = Vec::new();
+    let mut rest = text;
+    while let Some(at) = memmem::find(rest, prefix.as_bytes()) {
+        kept.extend(&rest[..at]);
+        rest = &rest[at + prefix.len()..];
+    }
+    kept.extend(rest);
+    kept
+}

@@ -1,0 +1,112 @@
+//! Joins a function to the spec's driver, which reads the input, calls it and prints.
+
+use std::path::{Path, PathBuf};
+
+use engine::spec::language::Language;
+use support::cleanup::Scratch;
+use support::error::Result;
+use support::files;
+
+use super::gather::is_header;
+use super::tokens::{is_in_word, tokens};
+use super::{Code, FOLDER, java};
+
+/// What a Python driver may always import the function from.
+pub(crate) const MODULE: &str = "solution";
+
+/// Ways to build `code` with this `driver`, to be tried in turn. A Python driver may also know the
+/// code as `module`.
+pub(crate) fn joined(
+    code: &Code,
+    driver: &Path,
+    module: &str,
+    build: &Scratch,
+) -> Result<Vec<Code>> {
+    let home = Path::new(FOLDER).join("_driver");
+    let text = files::read_source(driver)?.text;
+    let name = java::required_name(&text).filter(|_| code.language == Language::Java);
+    let copy = build.store(
+        home.join(name.unwrap_or(files::name_of(driver))),
+        text.as_bytes(),
+    )?;
+    let mut code = code.clone();
+    let main = build.path().join(&code.main);
+    match code.language {
+        Language::Python => {
+            let arguments = serde_json::json!([
+                main.to_string_lossy(),
+                copy.to_string_lossy(),
+                MODULE,
+                module
+            ]);
+            let launcher = format!("{}\n\nstart(*{arguments})\n", include_str!("driver.py"));
+            code.launcher = Some(build.store(home.join("_start.py"), launcher.as_bytes())?);
+            Ok(vec![code])
+        }
+        Language::C | Language::Cpp => {
+            for header in headers_of(driver)? {
+                build.store(home.join(files::name_of(&header)), files::open(&header)?)?;
+            }
+            code.flags
+                .extend(["-iquote".into(), build.path().join(&home).into()]);
+            code.files.retain(|file| *file != code.main);
+            let (usual_name, _) = code.language.empty_program();
+            let function = format!(
+                "#define main own_main\n#include \"{}\"\n#undef main\n",
+                main.display()
+            );
+            let both = format!("{function}#include \"{}\"\n", copy.display());
+            // As one file, the driver needs no prototypes. As two, their other names cannot clash.
+            let (mut one, mut two) = (code.clone(), code);
+            one.main = build.store(home.join(format!("_both_{usual_name}")), both.as_bytes())?;
+            one.files.push(one.main.clone());
+            two.files
+                .push(build.store(home.join(format!("_own_{usual_name}")), function.as_bytes())?);
+            two.files.push(copy);
+            Ok(vec![one, two])
+        }
+        Language::Java | Language::Rust => {
+            code.files.push(copy.clone());
+            code.main = copy;
+            Ok(vec![code])
+        }
+    }
+}
+
+/// The headers beside the `driver` that it includes, itself or through one another.
+fn headers_of(driver: &Path) -> Result<Vec<PathBuf>> {
+    let mut others = files::entries(&driver.with_file_name("."))?;
+    others.retain(|file| is_header(file));
+    let mut headers = Vec::new();
+    let mut waiting = vec![driver.to_owned()];
+    while let Some(file) = waiting.pop() {
+        let text = files::read_source(&file)?.text;
+        let is_named =
+            |other: &mut PathBuf| text.contains(&format!("\"{}\"", files::name_of(other)));
+        for header in others.extract_if(.., is_named) {
+            waiting.push(header.clone());
+            headers.push(header);
+        }
+    }
+    Ok(headers)
+}
+
+/// Whether the `driver` mentions something that the `source` defines, and so is meant to call it.
+pub(crate) fn calls(driver: &str, source: &str, language: Language) -> bool {
+    let mentions = |name: &str| {
+        let mut words = driver.split(|character| !is_in_word(character));
+        !name.eq_ignore_ascii_case("main") && words.any(|word| word == name)
+    };
+    let is_c = matches!(language, Language::C | Language::Cpp);
+    let mut depth = 0;
+    for pair in tokens(source).windows(2) {
+        match *pair {
+            ["{", _] => depth += 1,
+            ["}", _] => depth -= 1,
+            ["def" | "class" | "struct", name] if mentions(name) => return true,
+            [name, "("] if is_c && depth == 0 && mentions(name) => return true,
+            _ => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,35 @@
+//! What depends on the operating system: starting, confining, watching and ending a process.
+//!
+//! Each system has a file with its `Runner`: `linux`, `macos` (which serves any other Unix too) and
+//! `windows`. What the first two have in common is in `unix`. All of the crate's `unsafe` code is
+//! here, for the system calls that no library makes safe.
+#![allow(unsafe_code)]
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(all(unix, not(target_os = "linux")))]
+mod macos;
+#[cfg(unix)]
+mod unix;
+#[cfg(not(unix))]
+mod windows;
+
+#[cfg(target_os = "linux")]
+pub(super) use linux::{Runner, confinement_gap};
+#[cfg(all(unix, not(target_os = "linux")))]
+pub(super) use macos::{Runner, confinement_gap};
+#[cfg(unix)]
+pub(crate) use unix::signals::signal_name;
+#[cfg(unix)]
+pub use unix::signals::{clean_up_on_signals, end_if_interrupted};
+#[cfg(unix)]
+pub(super) use unix::{
+    disk::{free_bytes, make_executable},
+    relay::relay,
+};
+#[cfg(not(unix))]
+pub(crate) use windows::signal_name;
+#[cfg(not(unix))]
+pub(super) use windows::{Runner, confinement_gap, free_bytes, make_executable, relay};
+#[cfg(not(unix))]
+pub use windows::{clean_up_on_signals, end_if_interrupted};

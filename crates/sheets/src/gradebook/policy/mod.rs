@@ -1,0 +1,212 @@
+//! A course's grading rules, as its policy file states them.
+//!
+//! ```toml
+//! pass = 6
+//!
+//! [[group]]
+//! name = "Exams"
+//! weight = 7
+//! items = ["P1", "P2"]
+//! ```
+
+mod read;
+mod values;
+mod write;
+
+use std::ops::Range;
+use std::path::Path;
+
+pub(super) use write::{amounts_line, name_for};
+
+use crate::sheet::{self, Pattern, Score};
+use support::diagnostic::{Diagnostic, Source};
+use support::error::{Error, Result};
+use support::files;
+use support::lang::Lang;
+use support::number::Number;
+use support::text::suggest;
+
+/// The columns of the results that come before the groups' own.
+pub const STUDENT_COLUMNS: [&str; 2] = ["id", "name"];
+/// The columns of the results that come after the groups' own.
+pub const RESULT_COLUMNS: [&str; 5] = ["mean", "letter", "status", "needs", "reason"];
+
+/// Whether a group of this name would clash with a column that the results always have.
+pub(super) fn is_reserved(name: &str) -> bool {
+    STUDENT_COLUMNS.contains(&name) || RESULT_COLUMNS.contains(&name)
+}
+
+pub struct Policy {
+    pub(super) source: Source,
+    /// Of the pages that students get.
+    pub lang: Lang,
+    /// A perfect grade.
+    pub scale: Number,
+    /// How many decimal places a grade is shown with.
+    pub decimals: u32,
+    /// The step that the course rounds its mean to.
+    pub round: Option<Number>,
+    pub pass: Option<Number>,
+    /// What it says about reading the sheets.
+    pub sheets: sheet::Options,
+    /// Whether names that disagree stop a join.
+    pub(super) checks_names: bool,
+    pub groups: Vec<Group>,
+    pub resit: Option<Resit>,
+    pub attendance: Option<Attendance>,
+    /// Each has the least mean that earns it, and the highest comes first.
+    pub(super) letters: Vec<Amount>,
+}
+
+pub struct Group {
+    pub name: Name,
+    pub weight: Number,
+    pub(super) items: Vec<Name>,
+    pub(super) drops: Option<Placed<Drops>>,
+    /// One number for all the items is kept under the name `*`, here and in `extra_credit`.
+    pub(super) max: Vec<Amount>,
+    /// A score may be above its maximum by this many points.
+    pub(super) extra_credit: Vec<Amount>,
+    pub(super) weights: Option<Vec<Amount>>,
+    /// The least grade in this group that passes the course.
+    pub minimum: Option<Number>,
+    pub(super) never_drop: Vec<Name>,
+    pub(super) bonus: Vec<Name>,
+    /// How many items the denominator stands for, however many there are.
+    pub divide_by: Option<Placed<u64>>,
+    pub is_capped: bool,
+    /// A blank counts as zero unless the policy says otherwise.
+    pub(super) blanks: Option<Blanks>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Drops {
+    KeepBest(usize),
+    DropLowest(usize),
+}
+
+/// What becomes of an item with no score.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Blanks {
+    Zero,
+    Skip,
+}
+
+pub struct Resit {
+    pub(super) column: Name,
+    pub rule: ResitRule,
+    /// The pass mark after a resit.
+    pub pass: Number,
+    /// The least mean that may take it.
+    pub from: Option<Number>,
+    pub(super) max: Option<Number>,
+    pub(super) extra_credit: Number,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ResitRule {
+    /// It replaces the lowest item of the group at this position.
+    Replaces { group: usize },
+    /// It is averaged with the final grade.
+    Average,
+}
+
+pub struct Attendance {
+    pub(super) column: Name,
+    pub max_absences: Number,
+    /// The letter of a student with too many absences.
+    pub(super) letter: Option<String>,
+}
+
+/// A value, and where the policy has it.
+#[derive(Clone, Debug)]
+pub struct Placed<T> {
+    pub value: T,
+    pub(super) span: Range<usize>,
+}
+
+/// The name of a column, or a pattern for several.
+pub(super) type Name = Placed<String>;
+
+/// One entry of a table such as `{ A1 = 40, A2 = 60 }`.
+pub(super) struct Amount {
+    pub name: Name,
+    pub value: Number,
+}
+
+impl Name {
+    pub(super) fn pattern(&self) -> Pattern {
+        Pattern::new(&self.value)
+    }
+
+    pub(super) fn is_wild(&self) -> bool {
+        self.pattern().is_wild()
+    }
+}
+
+impl Group {
+    /// The points that `score` counts as, or `None` if its item leaves the group.
+    pub fn counted<'s>(&self, score: &'s Score) -> Option<&'s Number> {
+        static ZERO: Number = Number::ZERO;
+        match score {
+            Score::Points(points) => Some(points),
+            Score::Blank if self.blanks != Some(Blanks::Skip) => Some(&ZERO),
+            Score::Blank | Score::Excused => None,
+        }
+    }
+}
+
+impl Resit {
+    /// Whether a student with this mean may take it.
+    pub(super) fn is_open_to(&self, mean: &Number) -> bool {
+        self.from.as_ref().is_none_or(|from| mean >= from)
+    }
+}
+
+impl Policy {
+    /// The policy in the file at `path`, or else the one of that name among the `presets`.
+    pub fn load(path: &Path, presets: &[(&str, Source)]) -> Result<Self> {
+        let name = path.to_string_lossy();
+        if !path.is_file()
+            && let Some((_, preset)) = presets.iter().find(|(preset, _)| *preset == name)
+        {
+            return Self::parse(preset);
+        }
+        if path.exists() {
+            return Self::parse(&files::read_source(path)?);
+        }
+        let presets = presets.iter().map(|(name, _)| *name);
+        let fault = Diagnostic::error(format!("`{name}` is neither a file nor a preset"));
+        Err(Error::usage(fault.note(suggest(&name, presets))))
+    }
+
+    pub fn parse(source: &Source) -> Result<Self> {
+        read::policy(source)
+    }
+
+    /// Every mean at which a student's letter or status may change.
+    pub fn cut_offs(&self) -> impl Iterator<Item = &Number> + Clone {
+        let letters = self.letters.iter().map(|letter| &letter.value);
+        let resit = self.resit.as_ref();
+        let resit_from = resit.and_then(|resit| resit.from.as_ref());
+        let resit_pass = resit.map(|resit| &resit.pass);
+        let passes = self.pass.iter().chain(resit_pass);
+        letters.chain(passes).chain(resit_from)
+    }
+
+    pub(super) fn letter_for(&self, mean: &Number) -> Option<&str> {
+        let letter = self.letters.iter().find(|letter| *mean >= letter.value)?;
+        Some(&letter.name.value)
+    }
+
+    /// Every letter that a student can get: the highest first, and last the one for absences.
+    pub fn all_letters(&self) -> Vec<&str> {
+        let mut letters = Vec::from_iter(self.letters.iter().map(|letter| &*letter.name.value));
+        let mut for_absences = self
+            .attendance
+            .iter()
+            .flat_map(|rules| rules.letter.as_deref());
+        letters.extend(for_absences.find(|letter| !letters.contains(letter)));
+        letters
+    }
+}

@@ -1,0 +1,60 @@
+//! The languages that students read. Every phrase is a method of [`Lang`], from the one `table`.
+//!
+//! `Lang::Pt.exited(3)` is "terminou com o código 3". What only a teacher reads, such as an error
+//! in a spec, is in English and is worded where it is found.
+
+mod table;
+
+use std::fmt::Display;
+
+use super::config::Entry;
+use super::diagnostic::Diagnostic;
+use super::text::{Cut, clipped_lines_with, listed};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lang {
+    #[default]
+    En,
+    /// Brazilian Portuguese.
+    Pt,
+}
+
+impl Lang {
+    /// As `lang` and `--lang` take them.
+    pub const CODES: [(&str, Self); 2] = [("en", Self::En), ("pt", Self::Pt)];
+
+    pub fn parse(entry: Entry<'_>) -> Result<Self, Diagnostic> {
+        entry.one_of(&Self::CODES)
+    }
+
+    pub fn code(self) -> &'static str {
+        let (code, _) = Self::CODES[self as usize];
+        code
+    }
+
+    /// With the language's decimal mark.
+    pub fn decimal(self, number: impl Display) -> String {
+        match self {
+            Self::En => number.to_string(),
+            Self::Pt => number.to_string().replace('.', ","),
+        }
+    }
+
+    /// About `most` lines of `text`, escaped, from both ends.
+    pub fn clipped_lines(self, text: &[u8], most: usize) -> Vec<String> {
+        clipped_lines_with(text, most, |cut| match cut {
+            Cut::Lines(count) => self.more(self.lines(count)),
+            Cut::Bytes(count) => self.more(self.bytes(count)),
+        })
+    }
+
+    /// "a, b and c".
+    pub fn all_of(self, items: impl IntoIterator<Item = impl Display>) -> String {
+        listed(items, &self.and())
+    }
+
+    /// "a, b or c".
+    pub fn one_of(self, items: impl IntoIterator<Item = impl Display>) -> String {
+        listed(items, &self.or())
+    }
+}

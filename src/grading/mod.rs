@@ -1,8 +1,0 @@
-//! A real class's grades: its spreadsheets, its course's policy, and its answer sheets.
-//!
-//! Results leave here as data, which `report::grading` words. Only what is wrong or suspect in a
-//! sheet, a policy or a key is worded here, where its place is known.
-
-pub(crate) mod gradebook;
-pub(crate) mod marking;
-pub(crate) mod sheet;

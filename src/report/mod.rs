@@ -1,9 +1,0 @@
-//! Results as text, JSON and CSV.
-//!
-//! Judging and grading yield data, and this is the only place that words it. Nothing here decides
-//! a verdict or a grade, reads a file or prints.
-
-pub(crate) mod grading;
-pub(crate) mod judging;
-pub(crate) mod tree;
-pub(crate) mod validation;
