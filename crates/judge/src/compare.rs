@@ -6,9 +6,10 @@
 use engine::spec::{Comparison, Output};
 use memchr::{memchr, memchr_iter, memrchr};
 use support::error::Result;
-use support::number::Number;
+use support::number::{Number, Spelling};
 use support::text::is_continuation;
 
+use super::lenient::Sample;
 use super::verdict::Difference;
 
 /// How much is kept on each side of a difference in white space.
@@ -32,6 +33,16 @@ impl Expected {
             output,
             variants: Vec::new(),
             alternatives: Vec::new(),
+        }
+    }
+
+    /// Pairs it with the `input` that it answers, and with a program's `output` for that.
+    pub(super) fn beside<'a>(&'a self, input: &'a [u8], output: &'a [u8]) -> Sample<'a> {
+        Sample {
+            input,
+            answer: &self.output,
+            variants: &self.variants,
+            output,
         }
     }
 
@@ -94,7 +105,7 @@ pub(super) fn compare(rules: &Output, expected: &Expected, actual: &[u8]) -> Opt
 }
 
 /// How many lines the gap before `token` ends, and what else of it counts.
-fn counted_gap<'a>(rules: &Output, token: Token<'a>) -> (usize, &'a [u8]) {
+fn counted_gap<'a>(rules: &Output, token: SpacedWord<'a>) -> (usize, &'a [u8]) {
     if rules.ignores_final_newline && token.word.is_empty() {
         return (0, token.gap.strip_suffix(b"\n").unwrap_or(token.gap));
     }
@@ -110,7 +121,7 @@ fn counted_gap<'a>(rules: &Output, token: Token<'a>) -> (usize, &'a [u8]) {
 
 /// A word, and the white space before it. The last of a text has an empty word.
 #[derive(Clone, Copy)]
-struct Token<'a> {
+struct SpacedWord<'a> {
     /// The whole output.
     text: &'a [u8],
     /// Where the gap starts.
@@ -119,7 +130,7 @@ struct Token<'a> {
     word: &'a [u8],
 }
 
-impl<'a> Token<'a> {
+impl<'a> SpacedWord<'a> {
     fn at(text: &'a [u8], start: usize) -> Self {
         let rest = &text[start..];
         let gap_length = rest.iter().take_while(|&&byte| is_space(byte)).count();
@@ -142,8 +153,8 @@ impl<'a> Token<'a> {
     }
 }
 
-fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
-    std::iter::successors(Some(Token::at(text, 0)), Token::next)
+fn tokens(text: &[u8]) -> impl Iterator<Item = SpacedWord<'_>> {
+    std::iter::successors(Some(SpacedWord::at(text, 0)), SpacedWord::next)
 }
 
 fn is_space(byte: u8) -> bool {
@@ -159,12 +170,12 @@ fn line_at(text: &[u8], offset: usize) -> usize {
     memchr_iter(b'\n', &text[..offset]).count() + 1
 }
 
-fn wrong_token(wanted: Token<'_>, found: Token<'_>) -> Difference {
+fn wrong_token(wanted: SpacedWord<'_>, found: SpacedWord<'_>) -> Difference {
     let line = line_at(found.text, found.start + found.gap.len());
     token_difference(line, wanted.word, found.word)
 }
 
-/// An empty token stands for the end of its output.
+/// The difference between two tokens, of which an empty one stands for the end of its output.
 pub(super) fn token_difference(line: usize, wanted: &[u8], found: &[u8]) -> Difference {
     let common = std::iter::zip(wanted, found)
         .take_while(|(left, right)| left == right)
@@ -202,7 +213,7 @@ fn part_of(word: &[u8], start: usize) -> Option<Vec<u8>> {
 }
 
 /// The first byte at which the outputs part, from these two tokens on.
-fn wrong_spacing(wanted: Token<'_>, found: Token<'_>) -> Difference {
+fn wrong_spacing(wanted: SpacedWord<'_>, found: SpacedWord<'_>) -> Difference {
     let pairs = std::iter::zip(&wanted.text[wanted.start..], &found.text[found.start..]);
     let common = pairs.take_while(|(left, right)| left == right).count();
     Difference::Spacing {
@@ -230,15 +241,15 @@ fn accepts(rules: &Output, wanted: &[u8], found: &[u8]) -> bool {
         || is_close(rules, wanted, found).unwrap_or(false)
 }
 
-/// `None` unless both are numbers, and the wanted one is of a kind that tolerances apply to.
+/// Whether `found` is within a tolerance of `wanted`. It is `None` unless both are numbers, and the
+/// wanted one is of a kind that tolerances apply to.
 pub(super) fn is_close(rules: &Output, wanted: &[u8], found: &[u8]) -> Option<bool> {
-    let wanted_text = str::from_utf8(wanted).ok()?;
-    if !rules.tolerates_integers && !wanted_text.contains(['.', 'e', 'E']) {
+    let spelling = Spelling::of(str::from_utf8(wanted).ok()?)?;
+    if !rules.tolerates_integers && spelling.is_plain_integer() {
         return None;
     }
-    let wanted = Number::parse(wanted_text)?;
+    let (wanted, places) = (spelling.value()?, spelling.places()?);
     let found = Number::parse(str::from_utf8(found).ok()?)?;
-    let places = decimal_places(wanted_text)?;
 
     let mut tolerances = Vec::new();
     if let Some(absolute) = &rules.absolute {
@@ -256,10 +267,97 @@ pub(super) fn is_close(rules: &Output, wanted: &[u8], found: &[u8]) -> Option<bo
     Some(tolerances.iter().any(is_within))
 }
 
-/// The place of a number's last printed digit: 2 for `2.50`, and -2 for `2.5e3`.
 pub(super) fn decimal_places(number: &str) -> Option<i64> {
-    let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
-    let (_, fraction) = mantissa.split_once('.').unwrap_or_default();
-    let exponent: i64 = exponent.parse().ok()?;
-    (fraction.len() as i64).checked_sub(exponent)
+    Spelling::of(number)?.places()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use support::testing::seeded_cases;
+
+    use super::*;
+    use crate::Verdict;
+
+    fn verdict(rules: &Output, expected: &str, actual: &str) -> Verdict {
+        let difference = compare(
+            rules,
+            &Expected::exactly(expected.into()),
+            actual.as_bytes(),
+        );
+        difference.map_or(Verdict::Accepted, |difference| difference.verdict())
+    }
+
+    /// The manual's rules, with whole strings and no walk.
+    fn naive_verdict(rules: &Output, expected: &str, actual: &str) -> Verdict {
+        let fold = |text: &str| match rules.ignores_case {
+            true => text.to_lowercase(),
+            false => text.to_owned(),
+        };
+        let words = |text: &str| Vec::from_iter(fold(text).split_whitespace().map(str::to_owned));
+        let plain = |text: &str| match rules.comparison {
+            Comparison::Tokens => words(text).join(" "),
+            Comparison::Lines => {
+                Vec::from_iter(fold(text).trim_end().lines().map(str::trim_end)).join("\n")
+            }
+            _ if rules.ignores_final_newline => fold(text.strip_suffix('\n').unwrap_or(text)),
+            _ => fold(text),
+        };
+        let glued = |text: &str| String::from_iter(text.split_whitespace());
+        if plain(expected) == plain(actual) {
+            Verdict::Accepted
+        } else if rules.comparison != Comparison::Tokens
+            && (words(expected) == words(actual) || glued(expected) == glued(actual))
+        {
+            Verdict::PresentationError
+        } else {
+            Verdict::WrongAnswer
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded_cases(10_000))]
+
+        #[test]
+        fn an_edited_output_gets_the_verdict_of_a_naive_comparison(
+            expected in "[aA1 \n]{0,8}",
+            (at, removed, inserted) in (0..9usize, 0..2usize, "[aA1 \t\r\n]{0,2}"),
+            comparison in prop::sample::select(&[Comparison::Exact, Comparison::Lines, Comparison::Tokens][..]),
+            (ignores_case, ignores_final_newline) in any::<(bool, bool)>(),
+        ) {
+            let mut actual = expected.clone();
+            actual.replace_range(at.min(expected.len())..(at + removed).min(expected.len()), &inserted);
+            let rules = Output {
+                comparison,
+                ignores_case,
+                ignores_final_newline: ignores_final_newline && comparison == Comparison::Exact,
+                ..Output::default()
+            };
+            prop_assert_eq!(verdict(&rules, &expected, &actual), naive_verdict(&rules, &expected, &actual));
+        }
+
+        /// Every figure is a whole number of thousandths, so integers give the right result.
+        #[test]
+        fn a_tolerance_holds_exactly_to_its_edge(
+            wanted in -300..300i64,
+            error in -25..=25i64,
+            absolute in prop::option::of(0..20i64),
+            relative in prop::option::of(0..20i64),
+            last_digit: bool,
+        ) {
+            let thousandths = |units: i64| Number::scaled(units, 3);
+            let rules = Output {
+                absolute: absolute.map(thousandths),
+                relative: relative.map(thousandths),
+                last_digit,
+                ..Output::default()
+            };
+            let expected = format!("{:.2}", wanted as f64 / 100.0);
+            let actual = format!("{}e-3", 10 * wanted + error);
+            let is_near = absolute.is_some_and(|most| error.abs() <= most)
+                || relative.is_some_and(|most| 100 * error.abs() <= most * wanted.abs())
+                || (last_digit && error.abs() <= 10);
+            prop_assert_eq!(verdict(&rules, &expected, &actual) == Verdict::Accepted, is_near);
+        }
+    }
 }

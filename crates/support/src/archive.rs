@@ -28,7 +28,7 @@ pub struct Room {
 }
 
 impl Room {
-    /// For an archive that the teacher names.
+    /// The room for an archive that the teacher names.
     pub const LARGE: Self = Self {
         bytes: 4 << 30,
         entries: 1_000_000,
@@ -38,7 +38,7 @@ impl Room {
 
 /// An entry that was not unpacked.
 pub struct Refusal {
-    /// As much of its path as stays inside the folder.
+    /// The part of its path that stays inside the folder.
     pub path: PathBuf,
     pub error: Error,
 }

@@ -12,16 +12,16 @@ use super::output::Writer;
 
 /// Files, by their paths inside the bundle. A file that is added again replaces the earlier one.
 #[derive(Default)]
-pub struct Bundle(BTreeMap<PathBuf, Content>);
+pub struct Bundle(BTreeMap<PathBuf, BundledFile>);
 
-enum Content {
+enum BundledFile {
     Bytes(Vec<u8>),
-    /// It can be run.
+    /// A script is written so that it can be run.
     Script(Vec<u8>),
     CopyOf(PathBuf),
 }
 
-impl Content {
+impl BundledFile {
     fn open(&self) -> Result<Box<dyn Read + '_>> {
         Ok(match self {
             Self::Bytes(bytes) | Self::Script(bytes) => Box::new(&bytes[..]),
@@ -57,24 +57,26 @@ impl Content {
 
 impl Bundle {
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
-        self.0.insert(path.into(), Content::Bytes(bytes.into()));
+        self.0.insert(path.into(), BundledFile::Bytes(bytes.into()));
     }
 
     pub fn add_script(&mut self, path: impl Into<PathBuf>, text: impl Into<Vec<u8>>) {
-        self.0.insert(path.into(), Content::Script(text.into()));
+        self.0.insert(path.into(), BundledFile::Script(text.into()));
     }
 
-    /// Of a file, or of every file under a folder. They are read only when it is written.
+    /// Adds a copy of a file, or of every file under a folder. They are read only when the bundle
+    /// is written.
     pub fn add_copy(&mut self, path: impl Into<PathBuf>, original: &Path) -> Result<()> {
         let path = path.into();
         if !original.is_dir() {
-            self.0.insert(path, Content::CopyOf(original.to_owned()));
+            self.0
+                .insert(path, BundledFile::CopyOf(original.to_owned()));
             return Ok(());
         }
         for file in files::files_under(original)? {
             let inside = file.strip_prefix(original).unwrap_or(&file);
             self.0
-                .insert(path.join(inside), Content::CopyOf(file.clone()));
+                .insert(path.join(inside), BundledFile::CopyOf(file.clone()));
         }
         Ok(())
     }
@@ -93,6 +95,10 @@ impl Bundle {
 
     pub fn len(&self) -> usize {
         self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn store_in(&self, folder: &Scratch) -> Result<()> {

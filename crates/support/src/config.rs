@@ -32,7 +32,7 @@ impl<'a> Document<'a> {
         self.any_root(newest)?.only(known)
     }
 
-    /// The same, for a caller that looks for unknown keys itself.
+    /// The top-level table, for a caller that looks for unknown keys itself.
     pub fn any_root(&'a self, newest: u64) -> Result<Table<'a>> {
         let table = Table {
             source: self.source,
@@ -140,7 +140,7 @@ impl<'a> Entry<'a> {
         truth.ok_or_else(|| self.must_be("`true` or `false`"))
     }
 
-    /// Exactly as written: 0.1 never passes through a float.
+    /// The number exactly as it is written: 0.1 never passes through a float.
     pub fn number(self) -> Result<Number> {
         let number = match self.value.get_ref() {
             DeValue::Integer(integer) if integer.radix() == 10 => Number::parse(integer.as_str()),
@@ -188,7 +188,7 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// Each element through `convert`. An empty array is an error, since it would say nothing.
+    /// Passes each element through `convert`. An empty array is an error, since it would say nothing.
     pub fn list<T>(self, convert: impl FnMut(Self) -> Result<T>) -> Result<Vec<T>> {
         let elements = self.elements();
         if elements.is_empty() {

@@ -12,20 +12,20 @@ pub const EXCERPT_BYTES: usize = 72;
 
 /// What is wrong, and where. `Display` draws it with the offending line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic(Box<Parts>);
+pub struct Diagnostic(Box<DiagnosticParts>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Parts {
+struct DiagnosticParts {
     is_warning: bool,
     message: String,
     file: Option<String>,
-    position: Option<Position>,
+    position: Option<LineAndColumn>,
     snippet: Option<Snippet>,
     notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Position {
+struct LineAndColumn {
     line: u64,
     column: u64,
 }
@@ -51,14 +51,23 @@ impl Diagnostic {
         &self.0.notes
     }
 
+    /// The name of the file that it is about, if that is known.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+}
+
+/// The crates of the workspace make diagnostics, and a user of the library only reads them.
+#[doc(hidden)]
+impl Diagnostic {
     pub fn has_place(&self) -> bool {
         self.0.position.is_some()
     }
 
     pub fn error(message: impl AsRef<str>) -> Self {
-        Self(Box::new(Parts {
+        Self(Box::new(DiagnosticParts {
             message: escape(message.as_ref()),
-            ..Parts::default()
+            ..DiagnosticParts::default()
         }))
     }
 
@@ -68,7 +77,7 @@ impl Diagnostic {
         warning
     }
 
-    /// `None` if there are no `names` to warn of.
+    /// A warning that lists the `names`, or `None` if there are none.
     pub fn warning_of(message: &str, names: &[String]) -> Option<Self> {
         (!names.is_empty()).then(|| Self::warning(format!("{message}: {}", first_few(names))))
     }
@@ -79,7 +88,7 @@ impl Diagnostic {
     }
 
     pub fn at(mut self, line: u64, column: u64, snippet: Option<Snippet>) -> Self {
-        self.0.position = Some(Position { line, column });
+        self.0.position = Some(LineAndColumn { line, column });
         self.0.snippet = snippet;
         self
     }
@@ -128,9 +137,9 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-impl Parts {
+impl DiagnosticParts {
     fn place(&self) -> Option<String> {
-        let Some(Position { line, column }) = self.position else {
+        let Some(LineAndColumn { line, column }) = self.position else {
             return self.file.clone();
         };
         Some(match &self.file {

@@ -39,7 +39,11 @@ impl Error {
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
+}
 
+/// The crates of the workspace make errors, and a user of the library only reads them.
+#[doc(hidden)]
+impl Error {
     pub fn new(kind: ErrorKind, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
         Self {
             kind,
@@ -55,7 +59,7 @@ impl Error {
         Self::new(ErrorKind::Usage, [diagnostic])
     }
 
-    /// "cannot `action`: the system's reason".
+    /// The error "cannot `action`: the system's reason".
     pub fn io(action: impl fmt::Display, cause: &io::Error) -> Self {
         let cause = cause.to_string();
         let reason = cause.split(" (os error").next().unwrap_or(&cause);
@@ -88,7 +92,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// Drawn in full too, since this is what a failed `unwrap` in a test shows.
+/// This draws it in full too, since it is what a failed `unwrap` in a test shows.
 impl fmt::Debug for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{:?}\n{self}", self.kind)

@@ -53,7 +53,7 @@ pub(crate) struct Total {
     pub percent: Percent,
 }
 
-/// To one decimal.
+/// A percentage, to one decimal.
 #[derive(Clone, Copy)]
 pub(crate) enum Percent {
     Nearest(Fixed<1>),

@@ -15,7 +15,7 @@ pub(crate) enum Letter {
 }
 
 impl Letter {
-    /// In the order of the boxes.
+    /// The letters, in the order of the boxes.
     pub(crate) const ALL: [Self; 5] = [Self::A, Self::B, Self::C, Self::D, Self::E];
 }
 

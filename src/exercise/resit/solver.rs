@@ -22,7 +22,7 @@ pub(crate) struct Standing {
     pub best: Best,
     /// What the resit must make up, in hundredths of S.
     pub shortfall: u32,
-    /// As the statement asks for it: in single precision, to the nearest hundredth.
+    /// The score as the statement asks for it: in single precision, to the nearest hundredth.
     pub outlook: Outlook,
     /// What a program that adds or divides in another order may find instead.
     pub other_outlook: Outlook,

@@ -1,13 +1,8 @@
-//! `compare = "lenient"`, from both sides: a program's own text never fails it, and a wrong value
-//! never passes.
-
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::TestRunner;
+//! `compare = "lenient"` through the command. Its properties are tested beside its code.
 
 use super::search::with_numbers;
 use super::{assert_verdicts, judged, reports, script, session, with_double};
-use crate::support::{Folder, cases, has_tool, lock};
+use crate::support::{Folder, has_tool, lock};
 
 /// The answer to `a b` is a verdict, a difference and a half, as in `NÃO APROVADO -3 2.5`.
 const VALUES: &str = r#"read a b; d=$((a - b)); h=$(((a + b) / 2)); f=$(((a + b) % 2 * 5))
@@ -24,96 +19,6 @@ fn exercise(output: &str) -> Folder {
     folder
 }
 
-const PROMPTS: [&str; 9] = [
-    "",
-    "Digite um número: ",
-    "Digite 2 notas (de 0 a 10): ",
-    "Entre com a nota 1\\nEntre com a nota 2\\n",
-    "*** Programa 3 - versão 1.0 ***\\n\\n",
-    "1 - Calcular\\n2 - Sair\\nOpção? ",
-    "Você será APROVADO ou fará RECUPERAÇÃO?\\n",
-    "Não use valores negativos.\\n> ",
-    "Você digitou $a e $b.\\n",
-];
-const VERDICT_LABELS: [&str; 4] = ["", "Situação: ", "O aluno está ", "Resultado = "];
-const LABELS: [&str; 6] = [
-    " ",
-    "\\n",
-    "\\t  ",
-    "\\nValor: ",
-    ", com valor igual a ",
-    " | total = ",
-];
-const ENDINGS: [&str; 5] = [
-    "",
-    "\\n",
-    "\\r\\n\\r\\n",
-    ".\\nFim do programa!\\n",
-    " pontos\\nPressione 0 para sair",
-];
-const SPELLINGS: [&str; 5] = ["$h.$f", "$h,$f", "$h.${f}0", "$h,${f}00000", "$h.${f}e+00"];
-/// What a program may do to its whole output.
-const FILTERS: [&str; 4] = [
-    "cat",
-    "tr 'A-Z' 'a-z'",
-    "sed 's/Ç/C/g; s/Ã/A/g; s/ã/a/g; s/ç/c/g'",
-    "iconv -f UTF-8 -t ISO-8859-1",
-];
-
-/// How a program dresses its three values.
-#[derive(Clone, Debug)]
-struct Dress {
-    prompt: &'static str,
-    labels: [&'static str; 3],
-    spelling: &'static str,
-    ending: &'static str,
-    filter: &'static str,
-}
-
-fn dress() -> impl Strategy<Value = Dress> {
-    let labels = (
-        select(&VERDICT_LABELS[..]),
-        select(&LABELS[..]),
-        select(&LABELS[..]),
-    );
-    let parts = (
-        select(&PROMPTS[..]),
-        labels,
-        select(&SPELLINGS[..]),
-        select(&ENDINGS[..]),
-        select(&FILTERS[..]),
-    );
-    parts.prop_map(|(prompt, labels, spelling, ending, filter)| Dress {
-        prompt,
-        labels: labels.into(),
-        spelling,
-        ending,
-        filter,
-    })
-}
-
-impl Dress {
-    /// A program that prints these `values`, where `HALF` is the half in this dress's spelling.
-    fn program(&self, values: [&str; 3]) -> String {
-        let shown: String = self
-            .labels
-            .iter()
-            .zip(values)
-            .map(|(label, value)| format!("{label}{value}"))
-            .collect();
-        let text = format!(
-            "{}{}{}",
-            self.prompt,
-            shown.replace("HALF", self.spelling),
-            self.ending
-        );
-        script(&format!(
-            "{VALUES}\nprintf '%b' \"{text}\" | {}",
-            self.filter
-        ))
-    }
-}
-
 fn passed(folder: &Folder, program: String) -> u64 {
     let run = folder
         .write("a", program)
@@ -122,45 +27,26 @@ fn passed(folder: &Folder, program: String) -> u64 {
 }
 
 #[test]
-fn no_decoration_fails_a_right_program() {
+fn a_program_is_judged_by_its_values_in_any_encoding() {
     let folder = exercise("compare = \"lenient\"");
-    let outcome = TestRunner::new(cases(12)).run(&dress(), |dress| {
-        prop_assert_eq!(passed(&folder, dress.program(["$v", "$d", "HALF"])), 36);
-        Ok(())
-    });
-    outcome.unwrap();
-}
-
-/// Each is wrong on every input.
-const WRONG_VALUES: [[&str; 3]; 12] = [
-    ["$v", "$((d + 1))", "HALF"],
-    ["$v", "$((d == 0 ? 1 : -d))", "HALF"],
-    ["$v", "$d", "$h.${f}1"],
-    ["$v", "", "HALF"],
-    ["", "$d", "HALF"],
-    ["$v", "$d $((d + 100))", "HALF"],
-    ["$v", "$d", "HALF 77"],
-    ["$v", "$d ou 50", "HALF"],
-    ["$v", "$d $d", "HALF"],
-    ["NÃO $v", "$d", "HALF"],
-    ["APROVADO RECUPERAÇÃO NÃO APROVADO", "$d", "HALF"],
-    ["$v", "$(seq -s ' ' -5 6)", "HALF"],
-];
-
-#[test]
-fn no_decoration_passes_a_wrong_value() {
-    let folder = exercise("compare = \"lenient\"");
-    for (seed, values) in WRONG_VALUES.into_iter().enumerate() {
-        let mut config = cases(2);
-        if std::env::var_os("PROPTEST_RNG_SEED").is_none() {
-            config.rng_seed = proptest::test_runner::RngSeed::Fixed(seed as u64);
-        }
-        let outcome = TestRunner::new(config).run(&dress(), |dress| {
-            prop_assert!(passed(&folder, dress.program(values)) < 36, "{values:?}");
-            Ok(())
-        });
-        outcome.unwrap();
-    }
+    let program = |values: &str| {
+        let text =
+            format!("1 - Calcular\\n2 - Sair\\nOpção? Você digitou $a e $b.\\n{values} pontos");
+        script(&format!(
+            "{VALUES}\nprintf '%b' \"{text}\" | iconv -f UTF-8 -t ISO-8859-1"
+        ))
+    };
+    assert_eq!(
+        passed(&folder, program("Situação: $v $d | total = $h,${f}0")),
+        36
+    );
+    assert_eq!(
+        passed(
+            &folder,
+            program("Situação: $v $((d + 1)) | total = $h,${f}0")
+        ),
+        0
+    );
 }
 
 #[test]

@@ -1,30 +1,30 @@
 //! Where each token of an output stands among the program's own words.
 
-use super::tokens::{Token, Value};
+use super::tokens::{Meaning, ProseToken};
 
 const PROMPT_ENDS: &str = ":?>";
 
 /// What a token comes after, on its line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Label {
+pub(super) struct SlotLabel {
     /// The last two of the program's own words.
-    pub words: Vec<Value>,
+    pub words: Vec<Meaning>,
     /// The last of its punctuation since those.
-    mark: Option<Value>,
+    mark: Option<Meaning>,
 }
 
-/// The same for what one statement of a program prints, whatever the input.
+/// Stands for what one statement of a program prints, and so is the same whatever the input.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Slot {
-    pub label: Label,
+pub(super) struct OutputSlot {
+    pub label: SlotLabel,
     /// How many other tokens have come since.
     offset: usize,
     /// With no label, the word or punctuation that comes next.
-    after: Option<Value>,
+    after: Option<Meaning>,
 }
 
-impl Slot {
-    /// The same for every later item of a list.
+impl OutputSlot {
+    /// The slot that it shares with every later item of a list.
     pub(super) fn in_list(&self) -> Self {
         Self {
             offset: self.offset.min(1),
@@ -34,13 +34,13 @@ impl Slot {
 
     /// Whether nothing of the program's own stands beside it.
     pub(super) fn is_bare(&self) -> bool {
-        self.label == Label::default() && self.after.is_none()
+        self.label == SlotLabel::default() && self.after.is_none()
     }
 }
 
-pub(super) struct Place {
-    /// `None` for one of the program's own words, and for punctuation.
-    pub slot: Option<Slot>,
+pub(super) struct TokenPlace {
+    /// Its slot, unless it is punctuation or one of the program's own words.
+    pub slot: Option<OutputSlot>,
     /// Whether it is in a phrase that ends as a prompt does, at or after its first word.
     pub is_in_prompt: bool,
     /// Whether its line is like `1 - Add`.
@@ -49,13 +49,13 @@ pub(super) struct Place {
     pub is_in_text: bool,
 }
 
-/// One for each of the `tokens`. `is_own` tells the program's own words and punctuation, and
+/// The place of each of the `tokens`. `is_own` tells the program's own words and punctuation, and
 /// `may_prompt` the words that a prompt may have.
 pub(super) fn places(
-    tokens: &[Token<'_>],
-    is_own: impl Fn(&Token<'_>) -> bool,
-    may_prompt: impl Fn(&Token<'_>) -> bool,
-) -> Vec<Place> {
+    tokens: &[ProseToken<'_>],
+    is_own: impl Fn(&ProseToken<'_>) -> bool,
+    may_prompt: impl Fn(&ProseToken<'_>) -> bool,
+) -> Vec<TokenPlace> {
     let mut places = Vec::new();
     for line in tokens.chunk_by(|one, other| one.line == other.line) {
         let is_in_menu = is_menu_item(line);
@@ -66,11 +66,11 @@ pub(super) fn places(
             .zip(prompts(line, &may_prompt));
         for (position, (slot, is_in_prompt)) in marks.enumerate() {
             let is_in_sentence = match line[position].value {
-                Value::Symbol(_) => true,
-                Value::Word(_) => has_own_text,
-                Value::Number(_) => has_own_word && is_among_words(line, position),
+                Meaning::Symbol(_) => true,
+                Meaning::Word(_) => has_own_text,
+                Meaning::Number(_) => has_own_word && is_among_words(line, position),
             };
-            places.push(Place {
+            places.push(TokenPlace {
                 slot,
                 is_in_prompt,
                 is_in_menu,
@@ -81,24 +81,27 @@ pub(super) fn places(
     places
 }
 
-fn slots(line: &[Token<'_>], is_own: impl Fn(&Token<'_>) -> bool) -> Vec<Option<Slot>> {
+fn slots(
+    line: &[ProseToken<'_>],
+    is_own: impl Fn(&ProseToken<'_>) -> bool,
+) -> Vec<Option<OutputSlot>> {
     let mut slots = Vec::new();
-    let mut label = Label::default();
+    let mut label = SlotLabel::default();
     let mut offset = 0;
     for (position, token) in line.iter().enumerate() {
         if !is_own(token) {
             let next = line
                 .get(position + 1)
-                .filter(|next| label == Label::default() && !next.is_number());
+                .filter(|next| label == SlotLabel::default() && !next.is_number());
             // A word of the answer is not the same each time.
-            let steady = |next: &Token<'_>| {
+            let steady = |next: &ProseToken<'_>| {
                 if is_own(next) {
                     next.value.clone()
                 } else {
-                    Value::Word(String::new())
+                    Meaning::Word(String::new())
                 }
             };
-            slots.push(Some(Slot {
+            slots.push(Some(OutputSlot {
                 label: label.clone(),
                 offset,
                 after: next
@@ -119,18 +122,19 @@ fn slots(line: &[Token<'_>], is_own: impl Fn(&Token<'_>) -> bool) -> Vec<Option<
     slots
 }
 
-/// Of the number at this `position`: `1` in "from 1 to", but not in "sum: 1" or "7 1 points".
-fn is_among_words(line: &[Token<'_>], position: usize) -> bool {
+/// Whether the number at `position` is like the `1` of "from 1 to", and not of "sum: 1" or
+/// "7 1 points".
+fn is_among_words(line: &[ProseToken<'_>], position: usize) -> bool {
     let previous = position.checked_sub(1).map(|previous| &line[previous]);
     match line.get(position + 1) {
-        Some(next) => !next.is_number() && !previous.is_some_and(Token::is_number),
-        None => previous.and_then(Token::word).is_some(),
+        Some(next) => !next.is_number() && !previous.is_some_and(ProseToken::is_number),
+        None => previous.and_then(ProseToken::word).is_some(),
     }
 }
 
 /// For each token of a `line`, whether it is in a prompt.
-fn prompts(line: &[Token<'_>], may_prompt: impl Fn(&Token<'_>) -> bool) -> Vec<bool> {
-    let ends_phrase = |token: &Token<'_>| {
+fn prompts(line: &[ProseToken<'_>], may_prompt: impl Fn(&ProseToken<'_>) -> bool) -> Vec<bool> {
+    let ends_phrase = |token: &ProseToken<'_>| {
         token.is_one_of(PROMPT_ENDS) || (token.is_one_of(",;.!") && token.is_followed_by_space)
     };
     let mut marks = Vec::new();
@@ -147,7 +151,7 @@ fn prompts(line: &[Token<'_>], may_prompt: impl Fn(&Token<'_>) -> bool) -> Vec<b
     marks
 }
 
-fn is_menu_item(line: &[Token<'_>]) -> bool {
+fn is_menu_item(line: &[ProseToken<'_>]) -> bool {
     let item = if line[0].is_one_of("([") {
         &line[1..]
     } else {

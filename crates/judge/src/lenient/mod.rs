@@ -1,26 +1,26 @@
 //! `compare = "lenient"`: the right values and words, in order, amid a program's own text.
 //!
-//! An output is cut into `tokens`. The exercise's `vocabulary` says which of them could be part of
+//! An output is cut into `tokens`. The exercise's [`Vocabulary`] says which of them could be part of
 //! an answer. The program's `decoration` says which of those it prints whatever the answer is, by
 //! their place in the `layout`. They are taken out, and all that is left must be the answer.
 
 mod decoration;
 mod layout;
-mod sightings;
+#[cfg(test)]
+mod tests;
 mod tokens;
-mod vocabulary;
 
 pub(super) use decoration::Decoration;
-pub(super) use vocabulary::Vocabulary;
+pub(super) use tokens::Vocabulary;
 
 use engine::spec::Output;
 use support::files;
+use support::number::Notation;
 
-use super::compare::{Expected, is_close, token_difference};
+use super::compare::{is_close, token_difference};
 use super::verdict::Difference;
-use layout::Place;
-use tokens::{Comma, Token, Value, tokens};
-use vocabulary::is_negation;
+use layout::TokenPlace;
+use tokens::{Meaning, ProseToken, is_negation, tokens};
 
 /// No prompts take more than this, so what follows is a flood, and is cut off.
 const MAX_EXTRA_BYTES: usize = 16 << 20;
@@ -29,6 +29,7 @@ const NEGATION_REACH: usize = 4;
 const ALTERNATIVES: [&str; 2] = ["ou", "or"];
 
 /// One run of a program.
+#[derive(Clone, Copy)]
 pub(super) struct Sample<'a> {
     pub input: &'a [u8],
     pub answer: &'a [u8],
@@ -37,22 +38,10 @@ pub(super) struct Sample<'a> {
     pub output: &'a [u8],
 }
 
-impl Expected {
-    /// With the `input` that it answers, and a program's `output` for that.
-    pub(super) fn beside<'a>(&'a self, input: &'a [u8], output: &'a [u8]) -> Sample<'a> {
-        Sample {
-            input,
-            answer: &self.output,
-            variants: &self.variants,
-            output,
-        }
-    }
-}
-
 /// How much of an output is taken for decoration. Each takes more than the one before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reading {
-    /// Only punctuation.
+enum Leniency {
+    /// Nothing but punctuation is decoration.
     Bare,
     /// The program's own words, and the constants and counters among them.
     Decorated,
@@ -64,94 +53,81 @@ enum Reading {
 
 /// What is wrong with an output that is to have no text of its own, if anything is.
 pub(super) fn compare_bare(rules: &Output, sample: &Sample<'_>) -> Option<Difference> {
-    Decoration::unknown(Vocabulary::new(&[sample.answer], &[])).read(
-        rules,
-        sample,
-        &[Reading::Bare],
-    )
+    let decoration = Decoration::unknown(Vocabulary::new(&[sample.answer], &[]));
+    read(&decoration, rules, sample, &[Leniency::Bare])
 }
 
-impl Decoration {
-    pub(super) fn compare(&self, rules: &Output, sample: &Sample<'_>) -> Option<Difference> {
-        use Reading::*;
-        match self.own_words {
-            Some(_) => self.read(rules, sample, &[Bare, Decorated, Echoing, Guessing]),
-            None => self.read(rules, sample, &[Bare, Guessing]),
-        }
+/// The difference under the reading that gets furthest, unless one finds none.
+fn read(
+    decoration: &Decoration,
+    rules: &Output,
+    sample: &Sample<'_>,
+    readings: &[Leniency],
+) -> Option<Difference> {
+    if sample.answer == sample.output {
+        return None;
     }
-
-    /// The difference under the reading that gets furthest, unless one finds none.
-    fn read(
-        &self,
-        rules: &Output,
-        sample: &Sample<'_>,
-        readings: &[Reading],
-    ) -> Option<Difference> {
-        if sample.answer == sample.output {
-            return None;
-        }
-        let kept = sample
-            .output
-            .len()
-            .min(4 * sample.answer.len() + MAX_EXTRA_BYTES);
-        let [input, answer, output] =
-            [sample.input, sample.answer, &sample.output[..kept]].map(files::decode);
-        let variants: Vec<String> = sample
-            .variants
+    let kept = sample
+        .output
+        .len()
+        .min(4 * sample.answer.len() + MAX_EXTRA_BYTES);
+    let [input, answer, output] =
+        [sample.input, sample.answer, &sample.output[..kept]].map(files::decode);
+    let variants: Vec<String> = sample
+        .variants
+        .iter()
+        .map(|variant| files::decode(variant))
+        .collect();
+    let mut matcher = AnswerMatcher {
+        rules,
+        decoration,
+        input: tokens(&input, Notation::Prose),
+        answer: decoration.vocabulary.required(&answer),
+        variants: variants
             .iter()
-            .map(|variant| files::decode(variant))
-            .collect();
-        let mut matcher = Matcher {
-            rules,
-            decoration: self,
-            input: tokens(&input, Comma::Separator),
-            answer: self.vocabulary.required(&answer),
-            variants: variants
-                .iter()
-                .map(|variant| self.vocabulary.required(variant))
-                .collect(),
-        };
-        matcher.input.retain(|token| token.word().is_some());
-        matcher
-            .input
-            .sort_by(|one, other| one.value.cmp(&other.value));
+            .map(|variant| decoration.vocabulary.required(variant))
+            .collect(),
+    };
+    matcher.input.retain(|token| token.word().is_some());
+    matcher
+        .input
+        .sort_by(|one, other| one.value.cmp(&other.value));
 
-        let mut furthest: Option<(usize, Difference)> = None;
-        let commas = [Comma::Separator, Comma::DecimalMark];
-        for &comma in &commas[usize::from(!output.contains(','))..] {
-            let output = tokens(&output, comma);
-            let places = self.places(&output);
-            for &reading in readings {
-                let (matched, difference) = matcher.mismatch(&output, &places, reading)?;
-                if furthest.as_ref().is_none_or(|(most, _)| matched >= *most) {
-                    furthest = Some((matched, difference));
-                }
+    let mut furthest: Option<(usize, Difference)> = None;
+    let notations = [Notation::Prose, Notation::ProseWithComma];
+    for &notation in &notations[usize::from(!output.contains(','))..] {
+        let output = tokens(&output, notation);
+        let places = decoration.places(&output);
+        for &reading in readings {
+            let (matched, difference) = matcher.mismatch(&output, &places, reading)?;
+            if furthest.as_ref().is_none_or(|(most, _)| matched >= *most) {
+                furthest = Some((matched, difference));
             }
         }
-        furthest.map(|(_, difference)| difference)
     }
+    furthest.map(|(_, difference)| difference)
 }
 
-struct Matcher<'a> {
+struct AnswerMatcher<'a> {
     rules: &'a Output,
     decoration: &'a Decoration,
-    /// Its words, sorted.
-    input: Vec<Token<'a>>,
-    answer: Vec<Token<'a>>,
-    variants: Vec<Vec<Token<'a>>>,
+    /// The words of the input, sorted.
+    input: Vec<ProseToken<'a>>,
+    answer: Vec<ProseToken<'a>>,
+    variants: Vec<Vec<ProseToken<'a>>>,
 }
 
-impl Matcher<'_> {
+impl AnswerMatcher<'_> {
     /// How many of the answer's tokens were found before the first difference, if there is one.
     fn mismatch(
         &self,
-        output: &[Token<'_>],
-        places: &[Place],
-        reading: Reading,
+        output: &[ProseToken<'_>],
+        places: &[TokenPlace],
+        reading: Leniency,
     ) -> Option<(usize, Difference)> {
         let mut matched = 0;
         let mut last_match = None;
-        let differs = |matched: usize, found: Option<&Token<'_>>| {
+        let differs = |matched: usize, found: Option<&ProseToken<'_>>| {
             let wanted = self.answer.get(matched).map_or("", |token| token.text);
             let line = found.or(output.last()).map_or(1, |token| token.line);
             Some((
@@ -193,13 +169,13 @@ impl Matcher<'_> {
 
     fn is_decoration(
         &self,
-        token: &Token<'_>,
-        place: &Place,
-        reading: Reading,
+        token: &ProseToken<'_>,
+        place: &TokenPlace,
+        reading: Leniency,
         matched: usize,
     ) -> bool {
         let decoration = self.decoration;
-        let Some(slot) = place.slot.as_ref().filter(|_| reading > Reading::Bare) else {
+        let Some(slot) = place.slot.as_ref().filter(|_| reading > Leniency::Bare) else {
             return false;
         };
         let is_constant = place.is_in_text
@@ -209,7 +185,7 @@ impl Matcher<'_> {
         if is_constant || (token.is_number() && decoration.counters.contains(slot)) {
             return true;
         }
-        if reading >= Reading::Echoing && decoration.echoes.contains(&slot.in_list()) {
+        if reading >= Leniency::Echoing && decoration.echoes.contains(&slot.in_list()) {
             return true;
         }
         // In `Case 1:`, the answer's own word comes just before.
@@ -219,7 +195,7 @@ impl Matcher<'_> {
             && !decoration.vocabulary.tells(token)
             && !self.is_next(matched, token);
         let is_unknown = is_new_word || !decoration.seen.contains(slot);
-        reading == Reading::Guessing
+        reading == Leniency::Guessing
             && is_unknown
             && !continues_answer
             && (place.is_in_prompt || place.is_in_menu)
@@ -227,9 +203,9 @@ impl Matcher<'_> {
 
     fn is_harmless(
         &self,
-        token: &Token<'_>,
-        place: &Place,
-        reading: Reading,
+        token: &ProseToken<'_>,
+        place: &TokenPlace,
+        reading: Leniency,
         matched: usize,
     ) -> bool {
         if token.is_symbol() {
@@ -241,7 +217,7 @@ impl Matcher<'_> {
                 Some(_) => self.decoration.spare_labels.contains(&token.value),
                 None => matched < self.answer.len(),
             };
-            return reading > Reading::Bare && is_spare;
+            return reading > Leniency::Bare && is_spare;
         }
         let is_from_input = || {
             self.input
@@ -250,10 +226,10 @@ impl Matcher<'_> {
         };
         // With no runs to learn from, a word of the input may be a second answer.
         let is_doubtful = self.decoration.own_words.is_none() && is_from_input();
-        reading > Reading::Bare && self.decoration.is_own(token) && !is_doubtful
+        reading > Leniency::Bare && self.decoration.is_own(token) && !is_doubtful
     }
 
-    fn is_next(&self, matched: usize, found: &Token<'_>) -> bool {
+    fn is_next(&self, matched: usize, found: &ProseToken<'_>) -> bool {
         let answers = std::iter::once(&self.answer).chain(&self.variants);
         matched < self.answer.len()
             && answers
@@ -261,8 +237,8 @@ impl Matcher<'_> {
                 .any(|wanted| self.fits(wanted, found))
     }
 
-    fn fits(&self, wanted: &Token<'_>, found: &Token<'_>) -> bool {
-        let (Value::Number(value), Value::Number(other)) = (&wanted.value, &found.value) else {
+    fn fits(&self, wanted: &ProseToken<'_>, found: &ProseToken<'_>) -> bool {
+        let (Meaning::Number(value), Meaning::Number(other)) = (&wanted.value, &found.value) else {
             return wanted.value == found.value;
         };
         // In a time or a code such as `007`, the zeros are part of the answer.
@@ -283,22 +259,22 @@ impl Matcher<'_> {
     /// The word that denies or doubts the last of these `tokens`, as in "not prime" or "7 or 8".
     fn qualifier<'t>(
         &self,
-        tokens: &'t [Token<'t>],
-        next: Option<&'t Token<'t>>,
+        tokens: &'t [ProseToken<'t>],
+        next: Option<&'t ProseToken<'t>>,
         matched: usize,
-    ) -> Option<&'t Token<'t>> {
+    ) -> Option<&'t ProseToken<'t>> {
         let (token, earlier) = tokens.split_last()?;
-        let is_near = |other: &&Token<'_>| {
+        let is_near = |other: &&ProseToken<'_>| {
             other.line == token.line && (other.word().is_some() || other.is_one_of("'’"))
         };
         let reach = if token.is_number() { 2 } else { NEGATION_REACH };
-        let before: Vec<&Token<'_>> = earlier
+        let before: Vec<&ProseToken<'_>> = earlier
             .iter()
             .rev()
             .take_while(is_near)
             .take(reach)
             .collect();
-        let is_alternative = |other: &&Token<'_>| {
+        let is_alternative = |other: &&ProseToken<'_>| {
             other
                 .word()
                 .is_some_and(|word| ALTERNATIVES.contains(&word))
@@ -313,7 +289,7 @@ impl Matcher<'_> {
             .chain(after)
             .find(is_alternative);
         // In Portuguese, "no" means "in the", and so comes before labels and numbers.
-        let denies = |&(distance, other): &(usize, &&Token<'_>)| {
+        let denies = |&(distance, other): &(usize, &&ProseToken<'_>)| {
             is_negation(other)
                 && (other.word() != Some("no") || (distance == 0 && !token.is_number()))
         };

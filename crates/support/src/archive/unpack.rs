@@ -47,7 +47,8 @@ fn zip_name(bytes: &[u8]) -> String {
     }
 }
 
-/// `path` itself, or if it is an archive, the folder of its files. The second keeps that on disk.
+/// Gives `path` itself or, if it is an archive, the folder of its files with the [`Scratch`] that
+/// keeps them on disk.
 pub fn open_folder(path: &Path) -> Result<(PathBuf, Option<Scratch>)> {
     if !is_archive(path) {
         return Ok((path.to_owned(), None));
@@ -73,7 +74,7 @@ pub fn unpack(archive: &Path, folder: &Scratch, room: &mut Room) -> Result<Vec<R
     Ok(Unpacker::run(archive, folder, room)?.refusals)
 }
 
-enum Content<'a> {
+enum ArchiveItem<'a> {
     File(&'a mut dyn Read),
     Link(PathBuf),
     /// A folder or a device.
@@ -81,12 +82,12 @@ enum Content<'a> {
 }
 
 /// A file of an archive, which remembers why it could not be read.
-struct Member<'a> {
+struct MemberReader<'a> {
     reader: &'a mut dyn Read,
     damage: Option<String>,
 }
 
-impl Read for Member<'_> {
+impl Read for MemberReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let outcome = self.reader.read(buffer);
         outcome.inspect_err(|cause| self.damage = Some(cause.to_string()))
@@ -98,7 +99,7 @@ struct Unpacker<'a> {
     folder: &'a Scratch,
     room: &'a mut Room,
     refusals: Vec<Refusal>,
-    /// Those that stay inside, with their targets as written.
+    /// The links that stay inside, with their targets as written.
     links: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -171,7 +172,7 @@ impl<'a> Unpacker<'a> {
                 let copy: PathBuf = link.iter().chain(inside).collect();
                 self.add(
                     &copy.to_string_lossy(),
-                    Content::File(&mut files::open(&file)?),
+                    ArchiveItem::File(&mut files::open(&file)?),
                 )?;
             }
         }
@@ -191,11 +192,11 @@ impl<'a> Unpacker<'a> {
             let name = zip_name(entry.name_raw());
             let content = if entry.is_symlink() {
                 let target = files::read_at_most(entry, Path::new(&name), MAX_PATH_BYTES)?;
-                Content::Link(zip_name(&target).into())
+                ArchiveItem::Link(zip_name(&target).into())
             } else if entry.is_dir() {
-                Content::Nothing
+                ArchiveItem::Nothing
             } else {
-                Content::File(&mut entry)
+                ArchiveItem::File(&mut entry)
             };
             self.add(&name, content)?;
         }
@@ -209,16 +210,16 @@ impl<'a> Unpacker<'a> {
             let name = files::decode(&entry.path_bytes());
             let target = entry.link_name_bytes().map(|target| files::decode(&target));
             let content = match target {
-                Some(target) => Content::Link(target.into()),
-                None if entry.header().entry_type().is_file() => Content::File(&mut entry),
-                None => Content::Nothing,
+                Some(target) => ArchiveItem::Link(target.into()),
+                None if entry.header().entry_type().is_file() => ArchiveItem::File(&mut entry),
+                None => ArchiveItem::Nothing,
             };
             self.add(&name, content)?;
         }
         Ok(())
     }
 
-    fn add(&mut self, name: &str, content: Content<'_>) -> Result<()> {
+    fn add(&mut self, name: &str, content: ArchiveItem<'_>) -> Result<()> {
         self.room.entries = self
             .room
             .entries
@@ -238,15 +239,15 @@ impl<'a> Unpacker<'a> {
                 "has {}, which leads out of its folder",
                 quote(name)
             )),
-            Content::Link(target) if leads_out(&path, &target) => {
+            ArchiveItem::Link(target) if leads_out(&path, &target) => {
                 self.refusal(&format!("has {}, a link out of its folder", quote(name)))
             }
-            Content::Link(target) if !target.has_root() => {
+            ArchiveItem::Link(target) if !target.has_root() => {
                 self.links.push((path, target));
                 return Ok(());
             }
-            Content::File(reader) if !name.ends_with('\\') => {
-                let mut member = Member {
+            ArchiveItem::File(reader) if !name.ends_with('\\') => {
+                let mut member = MemberReader {
                     reader,
                     damage: None,
                 };
@@ -282,7 +283,7 @@ impl<'a> Unpacker<'a> {
     }
 }
 
-/// With no `.` or `..`. `None` if it climbs out.
+/// The path with no `.` or `..`, or `None` if it climbs out.
 fn resolved(path: &Path) -> Option<PathBuf> {
     let mut place = PathBuf::new();
     for part in path.components() {

@@ -44,12 +44,12 @@ impl Aligned {
 
 /// A fraction whose parts each fit in a word, so that sums of their products cannot overflow.
 #[derive(Clone, Copy)]
-pub(super) struct Fraction {
+pub(super) struct ShortFraction {
     pub top: i128,
     pub bottom: i128,
 }
 
-impl Fraction {
+impl ShortFraction {
     #[inline]
     pub(super) fn new(number: &Number) -> Option<Self> {
         Some(match number {
@@ -78,7 +78,7 @@ impl Fraction {
         reduced(self.top * other.top, self.bottom * other.bottom)
     }
 
-    /// `divisor` must not be zero.
+    /// Divides it by a `divisor` that is not zero.
     pub(super) fn over(self, divisor: Self) -> Number {
         reduced(self.top * divisor.bottom, self.bottom * divisor.top)
     }
@@ -96,7 +96,7 @@ fn reduced(top: i128, bottom: i128) -> Number {
     BigRational::new_raw(top.into(), bottom.into()).into()
 }
 
-/// In 64 bits where both fit, which is quicker.
+/// The greatest common divisor, worked out in 64 bits where both fit, which is quicker.
 fn gcd(a: i128, b: i128) -> i128 {
     match (i64::try_from(a.abs()), i64::try_from(b.abs())) {
         (Ok(a), Ok(b)) => a.gcd(&b).into(),

@@ -2,6 +2,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use num_traits::Zero;
 use proptest::prelude::*;
+use regex::Regex;
 
 use super::*;
 
@@ -104,4 +105,61 @@ fn a_fraction_with_no_decimal_form_is_shown_as_one() {
         Number::ONE.divide(&Number::int(3)).unwrap().to_string(),
         "1/3"
     );
+}
+
+/// What a notation takes for a number at the start of a text, as a regular expression.
+fn pattern(notation: Notation) -> Regex {
+    let prose = |point: &str| {
+        format!("^[-−]?[0-9]+({point}[0-9]+(e[-+][0-9]+|E[-+]?[0-9]+)?|e[-+][0-9]+)?")
+    };
+    let pattern = match notation {
+        Notation::Program => r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?".to_owned(),
+        Notation::Prose => prose("[.]"),
+        Notation::ProseWithComma => prose("[.,]"),
+    };
+    Regex::new(&pattern).unwrap()
+}
+
+/// Every text of up to five characters that matter to a number.
+fn short_texts() -> Vec<String> {
+    let mut texts = vec![String::new()];
+    for start in 0.. {
+        if texts[start].chars().count() == 5 {
+            break;
+        }
+        let longer = "01.,eE+-−"
+            .chars()
+            .map(|last| format!("{}{last}", texts[start]));
+        texts.extend(Vec::from_iter(longer));
+    }
+    texts
+}
+
+#[test]
+fn each_notation_takes_the_longest_number_that_its_pattern_matches() {
+    let texts = short_texts();
+    for notation in [Notation::Program, Notation::Prose, Notation::ProseWithComma] {
+        let pattern = pattern(notation);
+        for text in &texts {
+            let found = Spelling::scan(text, notation).map(|number| number.text);
+            assert_eq!(found, pattern.find(text).map(|it| it.as_str()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_word_has_the_value_that_std_reads_and_the_kinds_that_the_prelude_matches() {
+    let int = Regex::new("^(0|-?[1-9][0-9]*)$").unwrap();
+    let decimal = Regex::new(r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$").unwrap();
+    let scientific = Regex::new(r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?$").unwrap();
+    for word in short_texts() {
+        let number = Spelling::of(&word);
+        let value = number.map(|number| number.value().unwrap().to_f64());
+        assert_eq!(value, word.parse().ok(), "{word}");
+        let kinds = number.map(|it| [it.is_int(), it.is_decimal(), it.is_scientific()]);
+        let matched = [&int, &decimal, &scientific].map(|kind| kind.is_match(&word));
+        assert_eq!(kinds.unwrap_or_default(), matched, "{word}");
+    }
+    let places = ["2.50", "2.5e3", "7", "1e-2"].map(|word| Spelling::of(word).unwrap().places());
+    assert_eq!(places, [Some(2), Some(-2), Some(0), Some(2)]);
 }

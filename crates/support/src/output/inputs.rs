@@ -15,12 +15,12 @@ const MARKS: &str = ".gabarito-outputs";
 /// Files and folders that a run reads. A file is known by its identity, and so under any name.
 #[derive(Default)]
 pub struct Inputs {
-    places: Vec<Place>,
+    places: Vec<InputPath>,
     /// The folders are listed only once some output turns out to exist.
     files: OnceCell<HashMap<FileId, PathBuf>>,
 }
 
-struct Place {
+struct InputPath {
     path: PathBuf,
     /// The extensions of the files in it that are not inputs.
     except: Vec<&'static str>,
@@ -42,7 +42,7 @@ impl Inputs {
 
     /// Adds what a folder holds, less the files with these `extensions`.
     pub fn add_except(&mut self, folder: &Path, extensions: &[&'static str]) {
-        self.places.push(Place {
+        self.places.push(InputPath {
             path: folder.to_owned(),
             except: extensions.to_vec(),
         });
@@ -63,7 +63,7 @@ impl Inputs {
 
     /// The mark that a new file at the `real` path needs, if the next run would take it for an input.
     pub(super) fn mark_for(&self, real: &Path) -> Option<PathBuf> {
-        let holds_it = |place: &Place| {
+        let holds_it = |place: &InputPath| {
             let folder = files::real_path(&place.path);
             place.except.is_empty() && folder.is_ok_and(|folder| real.starts_with(folder))
         };

@@ -16,10 +16,9 @@
 //! let kept = writer.commit()?;
 //! ```
 
-mod draft;
 mod inputs;
 mod install;
-mod lock;
+mod staging;
 #[cfg_attr(
     not(any(target_os = "linux", target_os = "macos")),
     path = "no_swap.rs"
@@ -31,16 +30,16 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-pub use draft::finish_pending;
 pub use inputs::{Inputs, is_earlier_output};
 pub use install::KeptCopy;
+pub use staging::finish_pending;
 
 use super::cleanup::{folder_of, unless_interrupted};
 use super::diagnostic::Diagnostic;
 use super::error::{Attempt, Error, Result};
 use super::files::{self, real_path};
-use draft::{Draft, writing_to};
 use install::is_bookkeeping;
+use staging::{Staging, writing_to};
 
 /// The places that a command will write to. All are held as real paths, with no link or `..`.
 #[derive(Default)]
@@ -72,7 +71,7 @@ impl Outputs {
             let cause = format!("{} is a file", files::relative(existing).display());
             return Err(Error::io(action, &io::Error::other(cause)));
         }
-        Draft::open(existing).trying_to(action)?;
+        Staging::open(existing).trying_to(action)?;
         self.sets.push(real);
         Ok(())
     }
@@ -94,7 +93,7 @@ impl Outputs {
         }
         let home = folder_of(&real);
         if !self.sets.iter().any(|set| home.starts_with(set)) && !self.homes.contains(home) {
-            Draft::open(home).trying_to(action)?;
+            Staging::open(home).trying_to(action)?;
             self.homes.insert(home.to_owned());
         }
         Ok(())
@@ -141,7 +140,7 @@ impl Outputs {
             locked = self.existing_folders();
             // Every command takes its locks in this order, so no two wait for each other.
             for folder in &locked {
-                drafts.push(Draft::open(folder).trying_to(writing_to(folder))?);
+                drafts.push(Staging::open(folder).trying_to(writing_to(folder))?);
             }
         }
         for folder in &self.fresh {
@@ -166,7 +165,7 @@ impl Outputs {
 pub struct Writer {
     outputs: Outputs,
     /// A folder's draft comes before those of the folders in it.
-    drafts: Vec<Draft>,
+    drafts: Vec<Staging>,
 }
 
 impl Writer {

@@ -3,12 +3,12 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::words::counted;
+use super::counted;
 
 /// How many characters of a value a message repeats.
 const QUOTED_CHARS: usize = 40;
 
-/// `bytes` with control characters, invisible characters and broken UTF-8 written as escapes.
+/// Writes the control characters, invisible characters and broken UTF-8 of `bytes` as escapes.
 pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
@@ -26,7 +26,7 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
-/// Like [`escape`], for text whose line ends should stay line ends.
+/// Escapes each line of `bytes`, and keeps the line ends.
 pub fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
     let lines: Vec<String> = bytes
         .as_ref()
@@ -36,7 +36,8 @@ pub fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
     lines.join("\n")
 }
 
-/// Controls, spaces that pass for a plain one, and marks that reorder or hide text.
+/// Whether it is a control, a space that passes for a plain one, or a mark that reorders or hides
+/// text.
 pub fn is_invisible(character: char) -> bool {
     character.is_control()
         || (character.is_whitespace() && character != ' ')
@@ -45,7 +46,7 @@ pub fn is_invisible(character: char) -> bool {
         || matches!(character, '\u{2060}'..='\u{2069}')
 }
 
-/// Escaped, and cut in the middle if it is long.
+/// Escapes `bytes`, and cuts out the middle if they are long.
 pub fn brief(bytes: impl AsRef<[u8]>) -> String {
     let shown: Vec<char> = escape(bytes).chars().collect();
     if shown.len() <= QUOTED_CHARS {
@@ -56,7 +57,7 @@ pub fn brief(bytes: impl AsRef<[u8]>) -> String {
     head.iter().chain(&['…']).chain(tail).collect()
 }
 
-/// [`brief`], between backticks.
+/// Puts the [`brief`] form of `bytes` between backticks.
 pub fn quote(bytes: impl AsRef<[u8]>) -> String {
     format!("`{}`", brief(bytes))
 }
@@ -75,7 +76,7 @@ pub enum Cut {
     Bytes(usize),
 }
 
-/// The same, where `mark` words each cut.
+/// The [`clipped_lines`] of `text`, where `mark` words each cut.
 pub(crate) fn clipped_lines_with(
     text: &[u8],
     most: usize,
@@ -110,7 +111,7 @@ fn clipped(line: &[u8], mark: impl Fn(Cut) -> String) -> String {
     escape(&line[..cut]) + &mark(Cut::Bytes(line.len() - cut))
 }
 
-/// `path` as one word of a shell command, which does nothing but name it.
+/// Writes `path` as one word of a shell command, which does nothing but name it.
 pub fn shell_word(path: &Path) -> String {
     let mut text = path.to_string_lossy().into_owned();
     if text.starts_with('-') {
@@ -146,7 +147,7 @@ pub fn first_char(bytes: &[u8]) -> Option<char> {
     chunk.valid().chars().next()
 }
 
-/// `text` as the content of an HTML or XML element, or of an attribute in double quotes.
+/// Writes `text` as the content of an HTML or XML element, or of an attribute in double quotes.
 pub fn escape_markup(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
@@ -154,10 +155,58 @@ pub fn escape_markup(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
-/// `text` as a TOML string, with its quotes.
+/// Writes `text` as a TOML string, with its quotes.
 pub fn toml_string(text: &str) -> String {
     // JSON's escapes are TOML's too, but for the one character that JSON leaves alone.
     serde_json::Value::from(text)
         .to_string()
         .replace('\u{7f}', "\\u007f")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_acts_on_a_terminal_survives() {
+        assert_eq!(escape(b"a\x1b[2J\t\xff\xc3\xa9"), "a\\u{1b}[2J\\t\\xFFé");
+        assert_eq!(escape("\u{202e}x\u{a0}\u{9b}"), "\\u{202e}x\\u{a0}\\u{9b}");
+        assert_eq!(escape_lines("a\r\nb\n"), "a\\r\nb\n");
+    }
+
+    #[test]
+    fn a_long_value_keeps_both_ends() {
+        assert_eq!(brief("1".repeat(40)), "1".repeat(40));
+        assert_eq!(
+            brief(format!("{}9", "1".repeat(40))),
+            format!("{}…11111119", "1".repeat(28))
+        );
+    }
+
+    #[test]
+    fn a_path_is_one_harmless_shell_word() {
+        let words =
+            ["a/b.c", "João d'Ávila $(x).c", "-rf", "a\n'"].map(|path| shell_word(Path::new(path)));
+        assert_eq!(
+            words,
+            [
+                "a/b.c",
+                r"'João d'\''Ávila $(x).c'",
+                "./-rf",
+                r"$'a\x0a\x27'"
+            ]
+        );
+    }
+
+    #[test]
+    fn long_text_keeps_both_ends() {
+        assert_eq!(
+            clipped_lines(b"1\n2\n3\n4\n5\n6\n", 4),
+            ["1", "2", "3", "… (2 lines more)", "6"]
+        );
+        assert_eq!(
+            clipped_lines("x".repeat(203).as_bytes(), 4),
+            [format!("{}… (3 bytes more)", "x".repeat(200))]
+        );
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! `grade` and `judge --roster` both compare names here, so that they cannot disagree.
 
-use super::names::folded;
+use super::folded;
 
 /// One system may have these words in a name, and another leave them out.
 const PARTICLES: [&str; 6] = ["de", "da", "do", "das", "dos", "e"];

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::escape::escape;
 
-struct Column {
+struct Alignment {
     width: usize,
     is_numeric: bool,
 }
@@ -17,7 +17,7 @@ pub fn aligned(rows: &[Vec<String>]) -> String {
         .map(|row| row.iter().map(escape).collect())
         .collect();
     let count = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let columns: Vec<Column> = (0..count).map(|index| measure(&rows, index)).collect();
+    let columns: Vec<Alignment> = (0..count).map(|index| measure(&rows, index)).collect();
 
     let mut text = String::new();
     for row in &rows {
@@ -39,13 +39,13 @@ pub fn aligned(rows: &[Vec<String>]) -> String {
     text
 }
 
-fn measure(rows: &[Vec<String>], index: usize) -> Column {
+fn measure(rows: &[Vec<String>], index: usize) -> Alignment {
     let cells = || rows.iter().filter_map(|row| row.get(index));
     // The first row may be a heading, and the first column holds names or ids.
     let is_numeric = index > 0
         && cells().skip(1).all(|cell| is_figure(cell))
         && cells().skip(1).any(|cell| !cell.is_empty());
-    Column {
+    Alignment {
         width: cells().map(|cell| cell.width()).max().unwrap_or(0),
         is_numeric,
     }

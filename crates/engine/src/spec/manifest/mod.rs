@@ -14,21 +14,19 @@
 mod output;
 mod paths;
 mod score;
-mod submissions;
 
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use output::{Comparison, Convention, Output};
-pub use score::Group;
+pub use output::{Comparison, Convention, IcpcFlags, Output};
 use score::Scoring;
-pub use submissions::{IcpcVerdict, SubmissionRule};
+pub use score::{Group, IcpcVerdict, SubmissionRule};
 
 use super::format::Format;
 use super::language::{Language, Languages};
-use super::{BuiltIn, Home, Limits};
+use super::{BuiltIn, Home};
 use paths::Paths;
 use support::config::{Document, Entry, Table};
 use support::diagnostic::{Diagnostic, Source};
@@ -62,7 +60,7 @@ const KEYS: [&str; 19] = [
 const LIMIT_KEYS: [&str; 4] = ["seconds", "memory_mib", "output_mib", "ignore_exit_code"];
 
 pub const DEFAULT_GRAMMAR: &str = "input.pest";
-/// Stands in where a spec has none. No input is held to it.
+/// This stands in where a spec has no grammar. No input is held to it.
 const NO_GRAMMAR: &str = "file = { ANY* }";
 const MAX_SECONDS: f64 = 3600.0;
 const MAX_MIB: u64 = 1 << 20;
@@ -70,7 +68,7 @@ const MAX_MIB: u64 = 1 << 20;
 #[derive(Debug)]
 pub struct Manifest {
     pub title: Option<String>,
-    /// Of what students read.
+    /// The language of what students read.
     pub lang: Lang,
     pub statement: Option<PathBuf>,
     pub has_grammar: bool,
@@ -84,7 +82,7 @@ pub struct Manifest {
     pub is_generator_only: bool,
     /// The exit code by which the solution says that an input is not legal.
     pub discard: Option<i32>,
-    /// Where the exercise asks for a function: the programs that call it.
+    /// The programs that call the student's function, if the exercise asks for one.
     pub drivers: Vec<(Language, PathBuf)>,
     /// Whether each test is also tried without its last line end.
     pub is_final_newline_optional: bool,
@@ -97,6 +95,40 @@ pub struct Manifest {
     pub references: Vec<Reference>,
 }
 
+/// How much time, memory and output one run of a program may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub cpu: Duration,
+    /// The most resident memory, in bytes.
+    pub memory: u64,
+    /// The most bytes of standard output, and of any one file.
+    pub output: u64,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self {
+        cpu: Duration::from_secs(1),
+        memory: 256 << 20,
+        output: 64 << 20,
+    };
+    /// The limits of a compiler, which are also the least that a spec's own programs get.
+    pub const GENEROUS: Self = Self {
+        cpu: Duration::from_secs(60),
+        memory: 4 << 30,
+        output: 1 << 30,
+    };
+
+    /// The limits of a spec's own programs, which need not be fast.
+    pub fn relaxed(self) -> Self {
+        let generous = Self::GENEROUS;
+        Self {
+            cpu: self.cpu.max(generous.cpu),
+            memory: self.memory.max(generous.memory),
+            output: self.output.max(generous.output),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum Solution {
     BuiltIn(&'static BuiltIn),
@@ -106,7 +138,7 @@ pub enum Solution {
 /// A program that the manifest names.
 #[derive(Clone, Debug)]
 pub struct ProgramFile {
-    /// "the solution `sum.py`"
+    /// What messages call it, such as "the solution `sum.py`".
     pub title: String,
     pub path: PathBuf,
 }
@@ -115,7 +147,7 @@ pub struct ProgramFile {
 #[derive(Debug)]
 pub struct Reference {
     pub key: String,
-    /// As written: relative to the spec's folder.
+    /// The path as it is written: relative to the spec's folder.
     pub path: PathBuf,
     pub span: Range<usize>,
 }
@@ -165,7 +197,7 @@ impl Manifest {
             lang: root.read("lang", Lang::parse)?.unwrap_or_default(),
             statement: root.read("statement", |entry| paths.path(entry))?,
             submission_rules: root
-                .read("submissions", submissions::parse)?
+                .read("submissions", score::submission_rules)?
                 .unwrap_or_default(),
             has_grammar,
             interactor,
@@ -234,7 +266,7 @@ fn parse_limits(table: Table<'_>) -> Result<Limits> {
     })
 }
 
-/// From a number of seconds.
+/// Reads a number of seconds.
 fn duration(entry: Entry<'_>) -> Result<Duration> {
     let seconds = entry.positive()?.to_f64();
     if seconds <= MAX_SECONDS {
@@ -244,7 +276,7 @@ fn duration(entry: Entry<'_>) -> Result<Duration> {
     }
 }
 
-/// From a number of MiB.
+/// Reads a number of MiB.
 fn bytes(entry: Entry<'_>) -> Result<u64> {
     let mib = entry.count(1)?;
     if mib <= MAX_MIB {

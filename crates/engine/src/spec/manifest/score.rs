@@ -1,6 +1,7 @@
-//! The `[score]` table: what a program's tests are worth.
+//! The tables that say what a program's results amount to: `[score]` and `[submissions]`.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use support::config::{Entry, Table};
 use support::number::Number;
@@ -14,7 +15,7 @@ pub struct Scoring {
     pub points: Number,
     /// The weight that is worth all the points, if that is not the sum of the groups' weights.
     pub total_weight: Option<Number>,
-    /// With none, each kind of answer is a group.
+    /// If there are no groups, each kind of answer is a group.
     pub groups: Vec<Group>,
 }
 
@@ -33,7 +34,7 @@ pub struct Group {
     pub shows_name: bool,
 }
 
-/// For the spec whose `rules` gave `format`, if it has a grammar.
+/// Reads `[score]`, for the spec whose `rules` gave `format`, if it has a grammar.
 pub(super) fn parse(
     entry: Entry<'_>,
     format: Option<&Format>,
@@ -79,4 +80,54 @@ pub(super) fn parse(
         total_weight: table.read("total_weight", Entry::positive)?,
         groups,
     })
+}
+
+/// ICPC has fewer verdicts than we do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IcpcVerdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    RuntimeError,
+}
+
+impl IcpcVerdict {
+    const NAMES: [(&str, Self); 4] = [
+        ("AC", Self::Accepted),
+        ("WA", Self::WrongAnswer),
+        ("TLE", Self::TimeLimit),
+        ("RTE", Self::RuntimeError),
+    ];
+
+    pub fn name(self) -> &'static str {
+        let (name, _) = Self::NAMES[self as usize];
+        name
+    }
+}
+
+/// What ICPC's rules ask of some programs under `submissions/`.
+#[derive(Clone, Debug)]
+pub struct SubmissionRule {
+    /// A folder of `submissions/`, or a program in one.
+    pub path: PathBuf,
+    /// Every test must get one of these.
+    pub permitted: Vec<IcpcVerdict>,
+    /// Some test must get one of these.
+    pub required: Vec<IcpcVerdict>,
+}
+
+/// Reads a table such as `wrong_answer = { permitted = ["AC", "WA"], required = ["WA"] }`.
+pub(super) fn submission_rules(entry: Entry<'_>) -> Result<Vec<SubmissionRule>> {
+    let verdicts = |entry: Entry<'_>| entry.list(|word| word.one_of(&IcpcVerdict::NAMES));
+    let any = || IcpcVerdict::NAMES.map(|(_, verdict)| verdict).to_vec();
+    let mut rules = Vec::new();
+    for entry in entry.any_table()?.entries() {
+        let table = entry.table(&["permitted", "required"])?;
+        rules.push(SubmissionRule {
+            path: entry.key().into(),
+            permitted: table.read("permitted", verdicts)?.unwrap_or_else(any),
+            required: table.read("required", verdicts)?.unwrap_or_else(any),
+        });
+    }
+    Ok(rules)
 }

@@ -8,20 +8,21 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::install::{DRAFT, KeptCopy, have_same_bytes, install};
-use super::lock::Lock;
 use super::swap;
 use crate::cleanup::{Leftover, Tracked, folder_of, unless_interrupted};
 use crate::error::{Attempt, Result};
 use crate::files::{self, create_private_folder, is_own_folder};
 
+const LOCK: &str = ".gabarito-lock";
 /// The draft's folder for the files while they are written.
 const UNFINISHED: &str = "unfinished";
-/// The same folder, once they are all to be installed whatever happens.
+/// The name of that folder once the files are all to be installed whatever happens.
 const READY: &str = "ready";
 /// Waiting for the disk takes too long to do it for each file of a large set.
 const MOST_SYNCED: usize = 4;
 
-pub(super) struct Draft {
+/// A locked folder, and the hidden draft in it.
+pub(super) struct Staging {
     folder: PathBuf,
     /// How many of its files differ from the folder's.
     changes: usize,
@@ -30,7 +31,7 @@ pub(super) struct Draft {
     _lock: Lock,
 }
 
-impl Draft {
+impl Staging {
     /// Locks `folder`, and deals with whatever a killed command left there.
     pub(super) fn open(folder: &Path) -> io::Result<Self> {
         let _lock = Lock::wait_for(folder)?;
@@ -105,7 +106,7 @@ impl Draft {
 /// Completes the set of files that a killed command had begun to put in `folder`, if there is one.
 pub fn finish_pending(folder: &Path) -> Result<()> {
     if is_ready(folder) {
-        let opened = folder.canonicalize().and_then(|real| Draft::open(&real));
+        let opened = folder.canonicalize().and_then(|real| Staging::open(&real));
         opened.trying_to(writing_to(folder))?;
     }
     Ok(())
@@ -118,4 +119,35 @@ pub(super) fn writing_to(folder: &Path) -> String {
 fn is_ready(folder: &Path) -> bool {
     let draft = folder.join(DRAFT);
     is_own_folder(&draft) && is_own_folder(&draft.join(READY))
+}
+
+/// A lock on a hidden file in the folder. The system releases it if its holder is killed.
+struct Lock {
+    /// Removes the file. It is declared first, so that this happens while the lock is still held.
+    _name: Tracked,
+    _file: File,
+}
+
+impl Lock {
+    fn wait_for(folder: &Path) -> io::Result<Self> {
+        let path = folder.join(LOCK);
+        loop {
+            let opened = File::options()
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&path);
+            // The file may be another user's.
+            let file = opened.or_else(|cause| File::open(&path).map_err(|_| cause))?;
+            match file.lock() {
+                Err(cause) if cause.kind() != io::ErrorKind::Unsupported => return Err(cause),
+                _ => {}
+            }
+            // A lock on a file that its last holder has removed keeps nobody out.
+            if files::leads_to(&path, &file) {
+                let ((), _name) = Tracked::new(|| Ok(((), Leftover::Path(path))))?;
+                return Ok(Self { _name, _file: file });
+            }
+        }
+    }
 }
