@@ -4,8 +4,8 @@ use std::fs;
 
 use crate::measure::{Bench, Entry, race_for};
 
-/// Each takes many seconds.
-const ROUNDS: usize = 1;
+/// A round takes many seconds.
+const ROUNDS: usize = 3;
 
 struct Language {
     name: &'static str,

@@ -11,7 +11,7 @@ use crate::reading::OPTICAL_C;
 
 const TESTS: usize = 1000;
 
-/// optical-mark with tiny inputs, so that the time goes into starting programs.
+/// The keys of optical-mark with tiny inputs, so that the time goes into starting programs.
 const SMALL_MANIFEST: &str = "\
 solution = 'built-in:optical-mark'
 [rules]

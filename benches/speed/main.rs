@@ -1,6 +1,8 @@
 //! Speed and memory, as ratios to other programs measured in the same run.
 //!
 //! `cargo bench --bench speed` runs every section, and with `-- reading` only those so named.
+//! If `BASELINE` names another build of `gabarito`, each command is also raced against that one, and
+//! the run fails if any has become more than a tenth slower.
 
 mod byte_loop;
 mod classes;
@@ -12,8 +14,9 @@ mod measure;
 mod reading;
 
 use std::process::ExitCode;
+use std::sync::atomic::Ordering;
 
-use measure::Bench;
+use measure::{Bench, SLOWDOWNS};
 
 type Section = (&'static str, fn(&Bench));
 
@@ -43,5 +46,8 @@ fn main() -> ExitCode {
             run(&Bench::new());
         }
     }
-    ExitCode::SUCCESS
+    match SLOWDOWNS.load(Ordering::Relaxed) {
+        0 => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
 }

@@ -3,13 +3,19 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use tempfile::TempDir;
 use wait4::Wait4;
 
 const ROUNDS: usize = 7;
+/// A command may take this many times as long as the baseline's.
+const MOST_SLOWDOWN: f64 = 1.1;
 pub const MIB: f64 = 1024.0 * 1024.0;
+
+/// How many commands have been slower than the baseline's by more than is allowed.
+pub static SLOWDOWNS: AtomicUsize = AtomicUsize::new(0);
 
 /// What a command took. Times are in seconds.
 #[derive(Clone, Copy, Default)]
@@ -72,6 +78,23 @@ impl Entry {
         }
     }
 
+    /// Its command for the binary that `BASELINE` names, if this is a command of Gabarito.
+    fn baseline(&self) -> Option<Self> {
+        let mut command = Command::new(std::env::var_os("BASELINE")?);
+        let variables = self.command.get_envs();
+        command
+            .args(self.command.get_args())
+            .envs(variables.filter_map(|(name, value)| Some((name, value?))))
+            .current_dir(env!("CARGO_MANIFEST_DIR"))
+            .stderr(Stdio::null());
+        (self.command.get_program() == env!("CARGO_BIN_EXE_gabarito")).then(|| Self {
+            name: self.name.clone(),
+            command,
+            input: self.input.clone(),
+            code: self.code,
+        })
+    }
+
     fn once(&mut self, output: Stdio) -> Cost {
         let input = match &self.input {
             Some(path) => File::open(path).unwrap().into(),
@@ -101,13 +124,49 @@ pub fn race(entries: &mut [Entry]) -> Vec<Cost> {
 }
 
 pub fn race_for(rounds: usize, entries: &mut [Entry]) -> Vec<Cost> {
-    let mut runs = vec![Vec::new(); entries.len()];
+    let mut baselines = Vec::from_iter(entries.iter().map(Entry::baseline));
+    for baseline in baselines.iter_mut().flatten() {
+        // This fills its cache.
+        baseline.once(Stdio::null());
+    }
+    let mut runs = vec![(Vec::new(), Vec::new()); entries.len()];
     for _ in 0..rounds {
-        for (entry, own_runs) in entries.iter_mut().zip(&mut runs) {
-            own_runs.push(entry.once(Stdio::null()));
+        for ((entry, baseline), (own, old)) in entries.iter_mut().zip(&mut baselines).zip(&mut runs)
+        {
+            own.push(entry.once(Stdio::null()));
+            old.extend(
+                baseline
+                    .as_mut()
+                    .map(|baseline| baseline.once(Stdio::null())),
+            );
         }
     }
-    runs.iter().map(|own| Cost::summary(own)).collect()
+    for (entry, (own, old)) in entries.iter().zip(&runs) {
+        if !old.is_empty() {
+            hold_to_baseline(entry, own, old);
+        }
+    }
+    runs.iter().map(|(own, _)| Cost::summary(own)).collect()
+}
+
+/// Compares the quickest runs, since other work on the machine can only add to a time.
+fn hold_to_baseline(entry: &Entry, own: &[Cost], old: &[Cost]) {
+    let quickest = |runs: &[Cost]| runs.iter().map(|run| run.wall).fold(f64::MAX, f64::min);
+    let (own, old) = (quickest(own), quickest(old));
+    let is_slower = own > MOST_SLOWDOWN * old;
+    SLOWDOWNS.fetch_add(is_slower.into(), Ordering::Relaxed);
+    let words = entry
+        .command
+        .get_args()
+        .filter_map(|word| Path::new(word).file_name()?.to_str());
+    eprintln!(
+        "baseline: {:.2}x ({:.1} ms, from {:.1}){}: {}",
+        own / old,
+        own * 1e3,
+        old * 1e3,
+        if is_slower { " SLOWER" } else { "" },
+        Vec::from_iter(words).join(" ")
+    );
 }
 
 pub fn megabytes_of(file: &Path) -> f64 {
