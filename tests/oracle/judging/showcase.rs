@@ -1,6 +1,6 @@
 //! Programs with the mistakes that students make, judged with the default settings.
 //!
-//! Java takes long to start, so its programs get fewer tests unless `FULL_SHOWCASE` is set.
+//! Judging them all takes minutes, so `cargo test` takes those of one exercise, and `.ci/run` all.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,22 +27,17 @@ fn can_build(program: &Path) -> bool {
     has_tool(tool)
 }
 
-fn gets_fewer_tests(program: &Path) -> bool {
-    let is_slow = extension(program) == "java";
-    is_slow && std::env::var_os("FULL_SHOWCASE").is_none()
-}
-
 struct Judged {
     program: PathBuf,
     report: Value,
 }
 
-fn judge(spec: &Path, programs: Vec<PathBuf>, flags: &str) -> Vec<Judged> {
+fn judge(spec: &Path, programs: Vec<PathBuf>) -> Vec<Judged> {
     if programs.is_empty() {
         return Vec::new();
     }
     let folder = Folder::new();
-    let mut command = folder.command(&format!("judge --format json {flags}"));
+    let mut command = folder.command("judge --format json");
     command.arg(spec).args(&programs);
     let reports = reports(&Run::of(command, b""));
     assert_eq!(reports.len(), programs.len());
@@ -56,12 +51,7 @@ fn judge(spec: &Path, programs: Vec<PathBuf>, flags: &str) -> Vec<Judged> {
 fn judge_folder(spec: &Path, submissions: &str) -> Vec<Judged> {
     let mut programs = files_under(&repository(submissions), "");
     programs.retain(|program| can_build(program));
-    let (slow, quick) = programs
-        .into_iter()
-        .partition(|program| gets_fewer_tests(program));
-    let mut judged = judge(spec, quick, "");
-    judged.extend(judge(spec, slow, "--tests 20 --effort 0.1"));
-    judged
+    judge(spec, programs)
 }
 
 fn judge_all() -> Vec<Judged> {
@@ -92,26 +82,48 @@ fn fewest_words(program: &Path) -> Option<usize> {
     count.parse().ok()
 }
 
+/// Holds a program to the verdict of its folder. Gives the number of words of its counterexample
+/// and of the smallest one, where that is known.
+fn check(Judged { program, report }: &Judged) -> Option<(usize, usize)> {
+    let path = program.display();
+    let verdict = verdict_of_folder(program);
+    assert_eq!(report["verdict"], verdict, "{path}: {}", report["message"]);
+    let fewest = fewest_words(program)?;
+    let words = report["input"].as_str().unwrap().split_whitespace().count();
+    assert!(words >= fewest, "{path} fails on only {words} words");
+    Some((words, fewest))
+}
+
 #[test]
+fn mistakes_of_each_kind_get_their_verdict_and_the_smallest_counterexample() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let programs = files_under(&repository("tests/fixtures/submissions/resit"), ".c");
+    let judged = judge(Path::new("resit"), programs);
+    let sizes = Vec::from_iter(judged.iter().filter_map(check));
+    assert!(
+        sizes.len() >= 4 && sizes.iter().all(|(words, fewest)| words == fewest),
+        "{sizes:?}"
+    );
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
 fn every_program_gets_its_verdict_and_most_counterexamples_are_the_smallest() {
     if !has_tool("gcc") {
         return;
     }
     let mut measured = 0;
     let mut too_large = Vec::new();
-    for Judged { program, report } in judge_all() {
-        let path = program.display();
-        let verdict = verdict_of_folder(&program);
-        assert_eq!(report["verdict"], verdict, "{path}: {}", report["message"]);
-
-        let Some(fewest) = fewest_words(&program) else {
+    for judged in judge_all() {
+        let Some((words, fewest)) = check(&judged) else {
             continue;
         };
-        let words = report["input"].as_str().unwrap().split_whitespace().count();
-        assert!(words >= fewest, "{path} fails on only {words} words");
         measured += 1;
         if words > fewest {
-            too_large.push(format!("{}: {words} words, not {fewest}", stem(&program)));
+            let name = stem(&judged.program);
+            too_large.push(format!("{name}: {words} words, not {fewest}"));
         }
     }
     println!(
