@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use exchange::{Material, Platform, QUESTION_TYPES, Target};
+use exchange::{ExportPlatform, ExportTarget, QUESTION_TYPES};
 use judge::{Judge, Scheme, Suite};
 use report::judging::diagnostics;
+use support::diagnostic::Diagnostic;
 use support::error::Result;
 use support::text::{counted, escape};
 
@@ -54,19 +55,20 @@ enum PlatformName {
 }
 
 impl Arguments {
-    fn target(&self) -> Target<'_> {
-        Target {
+    fn target(&self) -> ExportTarget<'_> {
+        ExportTarget {
             platform: match self.to {
-                PlatformName::Icpc => Platform::Icpc,
-                PlatformName::Domjudge => Platform::Domjudge,
-                PlatformName::Vpl => Platform::Vpl,
-                PlatformName::Coderunner => Platform::CodeRunner,
-                PlatformName::Gradescope => Platform::Gradescope,
-                PlatformName::Boca => Platform::Boca,
+                PlatformName::Icpc => ExportPlatform::Icpc,
+                PlatformName::Domjudge => ExportPlatform::Domjudge,
+                PlatformName::Vpl => ExportPlatform::Vpl,
+                PlatformName::Coderunner => ExportPlatform::CodeRunner,
+                PlatformName::Gradescope => ExportPlatform::Gradescope,
+                PlatformName::Boca => ExportPlatform::Boca,
             },
             out: &self.out,
             template: self.template.as_deref(),
             question_type: self.question_type.as_deref(),
+            allows_differences: self.allow_differences,
         }
     }
 }
@@ -84,27 +86,23 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     suite.warn_of_weakness(&spec, console);
     let scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
     let lang = arguments.lang.or(spec.manifest().lang);
-    let mut material = Material::new(&spec, &suite, scheme, lang, target.platform.name())?;
-    material.allows_differences = arguments.allow_differences;
-    if generation.count < asked && suite.evidence.is_some() {
-        material.warn(format!(
-            "{} has too little time for {asked} generated tests, so the search was for {}",
-            target.platform.name(),
-            generation.count
-        ));
-    }
-
-    let export = target.export(&mut material)?;
+    let export = target.export(&spec, &suite, scheme.as_ref(), lang)?;
     console.tell_kept(&target.write(&export, outputs)?);
-    for warning in &material.warnings {
+    if generation.count < asked && suite.evidence.is_some() {
+        console.report(&Diagnostic::warning(format!(
+            "{} has too little time for {asked} generated tests, so the search was for {}",
+            target.platform, generation.count
+        )));
+    }
+    for warning in &export.warnings {
         console.report(warning);
     }
     let out = escape(arguments.out.display().to_string());
     console.line(format_args!(
         "wrote {} to {out}",
-        counted(material.cases.len(), "test")
+        counted(export.tests.len(), "test")
     ))?;
-    for note in &material.notes {
+    for note in &export.notes {
         console.line(note)?;
     }
     Ok(Status::Fine)

@@ -7,19 +7,21 @@ use engine::spec::{DEFAULT_GRAMMAR, MANIFEST, Output, answer_extension};
 use support::bundle::Bundle;
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
-use support::error::{Error, Result};
+use support::error::Result;
+use support::number::Number;
 use support::text::{counted, toml_string};
 
-use super::infer::Draft;
+use super::infer::DraftedSpec;
 use super::ledger::Ledger;
+use super::refusal;
 
 /// The files that `new` is to write.
 pub struct NewSpec {
     pub files: Bundle,
     pub warnings: Vec<Diagnostic>,
-    /// How many were imported.
+    /// How many tests were imported, or `None` if nothing was.
     pub tests: Option<usize>,
-    /// Where an archive's files wait to be copied.
+    /// The folder where an archive's files wait to be copied.
     pub(super) _unpacked: Option<Scratch>,
 }
 
@@ -34,33 +36,73 @@ impl NewSpec {
     }
 }
 
+/// The keys, cases and files that an importer has read so far.
 #[derive(Default)]
-pub(super) struct Exercise {
+pub(super) struct ImportedExercise {
     /// The lines of spec.toml before its first table.
     keys: String,
     tables: String,
-    pub cases: Vec<Case>,
-    /// Inputs that must not validate, by their files' names.
+    pub cases: Vec<ImportedCase>,
+    /// The inputs that must not validate, each with its file's name.
     pub invalid_inputs: Vec<(PathBuf, Vec<u8>)>,
     pub files: Bundle,
     pub ledger: Ledger,
     pub warnings: Vec<Diagnostic>,
 }
 
-pub(super) struct Case {
-    /// From `data/`, with no extension.
+pub(super) struct ImportedCase {
+    /// The path of its files from `data/`, with no extension.
     pub name: String,
     pub input: Vec<u8>,
-    /// Any of them is right.
+    /// The answers, any of which is right.
     pub answers: Vec<Vec<u8>>,
 }
 
-/// An error in what is being imported.
-pub(super) fn refusal(message: impl AsRef<str>) -> Error {
-    Error::usage(Diagnostic::error(message))
+/// Tests that earn a weight together.
+#[derive(Clone)]
+pub(super) struct ImportedGroup {
+    pub name: String,
+    /// The names of cases, or of folders of them.
+    pub cases: Vec<String>,
+    pub weight: Number,
+    /// The names of earlier groups that must pass too.
+    pub needs: Vec<String>,
 }
 
-impl Exercise {
+impl ImportedGroup {
+    /// The group of the case or folder with this `name`.
+    pub(super) fn of(name: &str, weight: Number) -> Self {
+        Self {
+            name: name.to_owned(),
+            cases: vec![name.to_owned()],
+            weight,
+            needs: Vec::new(),
+        }
+    }
+}
+
+/// Writes `texts` as a list in TOML.
+pub(super) fn toml_list(texts: &[impl AsRef<str>]) -> String {
+    let quoted = Vec::from_iter(texts.iter().map(|text| toml_string(text.as_ref())));
+    format!("[{}]", quoted.join(", "))
+}
+
+fn one_or_many(texts: &[String]) -> String {
+    match texts {
+        [only] => toml_string(only),
+        _ => toml_list(texts),
+    }
+}
+
+/// The line of `[submissions]` for this `key`, with the verdicts that are permitted and required.
+pub(super) fn submission_rule(key: &str, verdicts: [Vec<String>; 2]) -> String {
+    let lists = ["permitted", "required"].into_iter().zip(verdicts);
+    let lists = lists.filter(|(_, verdicts)| !verdicts.is_empty());
+    let lists = lists.map(|(name, verdicts)| format!("{name} = {}", toml_list(&verdicts)));
+    format!("{key} = {{ {} }}", Vec::from_iter(lists).join(", "))
+}
+
+impl ImportedExercise {
     pub(super) fn set(&mut self, key: &str, text: &str) {
         self.keys += &format!("{key} = {}\n", toml_string(text));
     }
@@ -69,7 +111,7 @@ impl Exercise {
         self.keys += &format!("# {line}\n");
     }
 
-    /// The answers that came with the tests stay the judge, until the teacher has read the draft.
+    /// Names the solution in a comment. The imported answers stay the judge until the teacher has read the draft.
     pub(super) fn offer_solution(&mut self, path: &str) {
         self.keys += "# Once the grammar and its bounds are right, name the solution, and more tests are generated:\n# ";
         self.set("solution", path);
@@ -94,18 +136,9 @@ impl Exercise {
         if rules.ignores_final_newline {
             lines.push("ignore_final_newline = true".to_owned());
         }
-        lines.extend(
-            rules
-                .absolute
-                .iter()
-                .map(|tolerance| format!("absolute = {tolerance}")),
-        );
-        lines.extend(
-            rules
-                .relative
-                .iter()
-                .map(|tolerance| format!("relative = {tolerance}")),
-        );
+        for (key, tolerance) in [("absolute", &rules.absolute), ("relative", &rules.relative)] {
+            lines.extend(tolerance.iter().map(|value| format!("{key} = {value}")));
+        }
         if rules.has_tolerance() && rules.tolerates_integers {
             lines.push("tolerate_integers = true".to_owned());
         }
@@ -116,7 +149,7 @@ impl Exercise {
         self.warnings.push(Diagnostic::warning(message));
     }
 
-    /// Unless there are no `names`.
+    /// Warns unless there are no `names`.
     pub(super) fn warn_of(&mut self, message: &str, names: &[String]) {
         self.warnings.extend(Diagnostic::warning_of(message, names));
     }
@@ -125,6 +158,22 @@ impl Exercise {
     pub(super) fn copy(&mut self, path: &str, original: &Path) -> Result<()> {
         self.ledger.take(original);
         self.files.add_copy(path, original)
+    }
+
+    /// Copies a program into this `folder` of `submissions/`, under `name` if that is free. Gives
+    /// its path from `submissions/`.
+    pub(super) fn add_submission(
+        &mut self,
+        folder: &str,
+        name: &str,
+        original: &Path,
+    ) -> Result<String> {
+        let mut path = format!("{folder}/{name}");
+        while self.files.has(format!("submissions/{path}")) {
+            path.insert_str(folder.len() + 1, "other_");
+        }
+        self.copy(&format!("submissions/{path}"), original)?;
+        Ok(path)
     }
 
     /// Adds the next of the cases that have only numbers for names, and gives its name.
@@ -136,7 +185,7 @@ impl Exercise {
     ) -> String {
         let folder = if is_sample { "sample" } else { "secret" };
         let name = format!("{folder}/{:03}", self.cases.len() + 1);
-        self.cases.push(Case {
+        self.cases.push(ImportedCase {
             name: name.clone(),
             input: input.into(),
             answers: answers.into_iter().map(String::into_bytes).collect(),
@@ -144,7 +193,70 @@ impl Exercise {
         name
     }
 
-    pub(super) fn into_spec(mut self, draft: Option<&Draft>) -> Result<NewSpec> {
+    /// Adds a `[score]`. Failing a group takes its weight off the `total`, which by default is their sum.
+    pub(super) fn score_by(
+        &mut self,
+        points: &Number,
+        total: Option<Number>,
+        groups: &[ImportedGroup],
+    ) -> Result<()> {
+        if groups.iter().all(|group| group.weight == Number::ZERO) {
+            return Err(refusal("no test is worth anything").note("give some test a mark above 0"));
+        }
+        // A third has no decimal form, but only the weights' ratios count.
+        let mut scale = Number::ONE;
+        for weight in groups.iter().map(|group| &group.weight) {
+            let scaled = weight * &scale;
+            if scaled.places().is_none() {
+                scale = &scale * &Number::scaled(scaled.ratio().denom().clone(), 0);
+            }
+        }
+        let written = |number: &Number| number.with_places(number.places().unwrap_or_default());
+        let mut lines = vec![format!("points = {}", written(points))];
+        lines.extend(total.map(|total| format!("total_weight = {}", written(&(&total * &scale)))));
+        self.add_table("[score]", lines);
+        for group in groups {
+            let mut lines = vec![
+                format!("name = {}", toml_string(&group.name)),
+                format!("cases = {}", one_or_many(&group.cases)),
+                format!("weight = {}", written(&(&group.weight * &scale))),
+            ];
+            if !group.needs.is_empty() {
+                lines.push(format!("needs = {}", one_or_many(&group.needs)));
+            }
+            self.add_table("[[score.group]]", lines);
+        }
+        Ok(())
+    }
+
+    /// Adds a `[score]` in which the weights of the `groups` are points.
+    pub(super) fn score_by_sum(&mut self, groups: &[ImportedGroup]) -> Result<()> {
+        self.score_by(
+            &groups.iter().map(|group| &group.weight).sum(),
+            None,
+            groups,
+        )
+    }
+
+    /// Adds a `[score]` whose one group names no cases, so that it has any generated tests too.
+    pub(super) fn score_all_or_nothing(&mut self, points: &Number) {
+        self.add_table("[score]", [format!("points = {points}")]);
+        self.add_table("[[score.group]]", ["name = \"all tests\""]);
+    }
+
+    pub(super) fn score_each_case(
+        &mut self,
+        points: &Number,
+        total: Option<Number>,
+        weights: Vec<Number>,
+    ) -> Result<()> {
+        let cases = self.cases.iter().zip(weights);
+        let groups =
+            Vec::from_iter(cases.map(|(case, weight)| ImportedGroup::of(&case.name, weight)));
+        self.score_by(points, total, &groups)
+    }
+
+    pub(super) fn into_spec(mut self, draft: Option<&DraftedSpec>) -> Result<NewSpec> {
         let mut manifest = self.keys.clone() + &self.tables;
         if let Some(draft) = draft {
             self.files.add(DEFAULT_GRAMMAR, draft.grammar.as_str());
@@ -168,8 +280,8 @@ impl Exercise {
         })
     }
 
-    /// Those that the draft is too loose to refuse are kept apart, so that `test` passes.
-    fn add_invalid_inputs(&mut self, draft: Option<&Draft>) -> Result<()> {
+    /// Adds the invalid inputs. Those that the draft accepts are kept apart, so that `test` passes.
+    fn add_invalid_inputs(&mut self, draft: Option<&DraftedSpec>) -> Result<()> {
         let mut accepted = 0;
         for (name, input) in std::mem::take(&mut self.invalid_inputs) {
             let mut folder = PathBuf::from("data/invalid_input");

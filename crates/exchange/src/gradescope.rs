@@ -6,8 +6,8 @@ use support::bundle::Bundle;
 use support::error::Result;
 use support::lang::Lang;
 
-use super::jury::{self, Layout};
-use super::material::{Export, Material};
+use super::export::Export;
+use super::jury::{self, JuryLayout};
 use super::scripts::{self, GRADESCOPE};
 
 const SETUP: &str = "#!/usr/bin/env bash
@@ -22,51 +22,53 @@ if [[ -d source && -d submission ]]; then root=.; fi
 exec python3 "$root/source/grade.py" "$root"
 "#;
 
-pub(super) fn export(material: &mut Material<'_>) -> Result<Export> {
+pub(super) fn export(export: &mut Export<'_>) -> Result<()> {
     let mut files = Bundle::default();
     files.add_script("setup.sh", SETUP);
     files.add_script("run_autograder", RUN);
-    files.add_script("grade.py", scripts::standalone(GRADESCOPE, material));
-    files.add("statement.html", material.statement_page()?);
-    for (number, case) in material.numbered() {
-        files.add(format!("tests/{number}.in"), &case.input[..]);
-        files.add(format!("tests/{number}.ans"), &case.answer[..]);
+    files.add_script("grade.py", scripts::standalone(GRADESCOPE, export));
+    export.add_statement_page("statement.html", "")?;
+    for (index, test) in export.tests.iter().enumerate() {
+        let number = export.number_of(index);
+        files.add(format!("tests/{number}.in"), &test.input[..]);
+        files.add(format!("tests/{number}.ans"), &test.answer[..]);
     }
-    let manifest = material.spec.manifest();
-    let points = material.points().to_string();
+    let manifest = export.spec.manifest();
+    let points = export.points().to_string();
     let exercise = json!({
-        "samples": material.cases.iter().filter(|case| case.is_sample).count(),
+        "samples": export.tests.iter().filter(|test| test.is_sample).count(),
         "points": points,
-        "groups": groups(material),
-        "total_weight": material.scheme.as_ref().map(|scheme| scheme.total_weight.to_string()),
-        "is_c_in_utf8": material.cases.iter().all(|case| str::from_utf8(&case.answer).is_ok()),
+        "groups": groups(export),
+        "total_weight": export.scheme.as_ref().map(|scheme| scheme.total_weight.to_string()),
+        "is_c_in_utf8": export.tests.iter().all(|test| str::from_utf8(&test.answer).is_ok()),
         "memory": manifest.limits.memory,
         "output": manifest.limits.output,
         "ignore_exit_code": manifest.ignores_exit_code,
-        "checker_arguments": add_checker(material, &mut files)?,
-        "languages": Language::ALL.map(|language| commands(material, language)),
-        "words": words(material.lang),
+        "checker_arguments": add_checker(export, &mut files)?,
+        "languages": Language::ALL.map(|language| commands(export, language)),
+        "words": words(export.lang),
     });
     files.add("exercise.json", format!("{exercise:#}\n"));
-    material.notes.push(format!(
+    export.note(format!(
         "In Gradescope, set the autograder's points to {points}."
     ));
-    material.notes.push("The autograder takes sources in C, C++, Python, Java and Rust, loose or in a zip, and no executable or other script.".to_owned());
-    material.finish(files, "")
+    export.note("The autograder takes sources in C, C++, Python, Java and Rust, loose or in a zip, and no executable or other script.");
+    export.files.add_all("", files);
+    Ok(())
 }
 
-fn groups(material: &Material<'_>) -> Vec<Value> {
+fn groups(export: &Export<'_>) -> Vec<Value> {
     let mut groups = Vec::new();
-    for group in material.scheme.iter().flat_map(|scheme| &scheme.groups) {
+    for group in export.scheme.iter().flat_map(|scheme| &scheme.groups) {
         let is_member = |&at: &usize| {
             group
                 .tests
-                .binary_search(&material.cases[at].position)
+                .binary_search(&export.tests[at].position)
                 .is_ok()
         };
-        let tests: Vec<usize> = (0..material.cases.len()).filter(is_member).collect();
+        let tests: Vec<usize> = (0..export.tests.len()).filter(is_member).collect();
         groups.push(json!({
-            "name": group.name.describe(material.lang),
+            "name": group.name.describe(export.lang),
             "weight": group.weight.to_string(),
             "tests": tests,
             "yields_to_constant": group.yields_to_constant,
@@ -76,18 +78,17 @@ fn groups(material: &Material<'_>) -> Vec<Value> {
 }
 
 /// Gives the checker's arguments, if there is a checker.
-fn add_checker(material: &mut Material<'_>, files: &mut Bundle) -> Result<Option<Vec<String>>> {
-    let Some(checker) = jury::folder(material.spec, Layout::Scripts)? else {
+fn add_checker(export: &mut Export<'_>, files: &mut Bundle) -> Result<Option<Vec<String>>> {
+    let Some(checker) = jury::folder(export.spec, JuryLayout::Scripts)? else {
         return Ok(None);
     };
     files.add_all("checker", checker);
-    material.differ_if_several_answers(|first, other| first == other);
-    Ok(Some(material.rules.arguments.clone()))
+    Ok(Some(export.rules.arguments.clone()))
 }
 
-fn commands(material: &Material<'_>, language: Language) -> Value {
-    let commands = material.spec.manifest().languages.commands(language);
-    let limits = material.spec.limits_in(language);
+fn commands(export: &Export<'_>, language: Language) -> Value {
+    let commands = export.spec.manifest().languages.commands(language);
+    let limits = export.spec.limits_in(language);
     json!({
         "extensions": Vec::from_iter(language.extensions().iter().map(|extension| format!(".{extension}"))),
         "compile": commands.compile,

@@ -11,16 +11,17 @@ use support::error::Result;
 use support::files;
 use support::text::{first_few, quote};
 
-use super::exercise::{Case, Exercise, NewSpec, refusal};
+use super::exercise::{ImportedCase, ImportedExercise, NewSpec};
 use super::ledger::shown;
-use super::{coderunner, icpc, infer, pairs, polygon, vpl};
+use super::{coderunner, icpc, infer, pairs, polygon, read_text, refusal, vpl};
 
 /// One of these files is at the root of every package.
 const MANIFESTS: [&str; 3] = [icpc::FILE, icpc::INI, polygon::FILE];
 const MAX_FILE_BYTES: u64 = 256 << 20;
-/// Of all the inputs that a grammar is drafted from.
+/// The most bytes of inputs that a grammar is drafted from.
 const MAX_SAMPLE_BYTES: usize = 64 << 20;
 
+/// Makes a spec of the exercise at `path`. Of a question bank it takes this `question`.
 pub fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
     let (root, unpacked) = archive::open_folder(path)?;
     let mut exercise = read(&root, question).map_err(|error| error.in_file(path.display()))?;
@@ -49,7 +50,7 @@ pub fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
     Ok(new)
 }
 
-fn read(path: &Path, question: Option<&str>) -> Result<Exercise> {
+fn read(path: &Path, question: Option<&str>) -> Result<ImportedExercise> {
     if MANIFESTS.iter().any(|name| path.ends_with(name))
         && path.is_file()
         && !is_question_bank(path)
@@ -65,20 +66,12 @@ fn read(path: &Path, question: Option<&str>) -> Result<Exercise> {
     Ok(exercise)
 }
 
-/// A teacher may give CodeRunner's file the name that Polygon's has.
+/// Whether the file is CodeRunner's, to which a teacher may give the name that Polygon's has.
 fn is_question_bank(path: &Path) -> bool {
-    text_of(path).is_ok_and(|text| text.contains("<quiz"))
+    read_text(path, MAX_FILE_BYTES).is_ok_and(|text| text.contains("<quiz"))
 }
 
-fn text_of(path: &Path) -> Result<String> {
-    Ok(files::decode(&files::read_at_most(
-        files::open(path)?,
-        path,
-        MAX_FILE_BYTES,
-    )?))
-}
-
-fn read_folder(folder: &Path, question: Option<&str>) -> Result<Exercise> {
+fn read_folder(folder: &Path, question: Option<&str>) -> Result<ImportedExercise> {
     // A package that was converted from Polygon's may keep its problem.xml.
     if icpc::is_package(folder) {
         return icpc::import(folder);
@@ -115,8 +108,8 @@ fn read_folder(folder: &Path, question: Option<&str>) -> Result<Exercise> {
     }
 }
 
-fn read_file(path: &Path, question: Option<&str>) -> Result<Exercise> {
-    let text = text_of(path)?;
+fn read_file(path: &Path, question: Option<&str>) -> Result<ImportedExercise> {
+    let text = read_text(path, MAX_FILE_BYTES)?;
     if text.trim_start().starts_with('<') {
         return coderunner::import(&text, question);
     }
@@ -131,7 +124,7 @@ fn fits(inputs: &[&[u8]]) -> bool {
     inputs.iter().map(|input| input.len()).sum::<usize>() <= MAX_SAMPLE_BYTES
 }
 
-/// So that no folder is left behind that cannot be used.
+/// Fails unless the spec loads, so that no folder is left behind that cannot be used.
 fn require_sound(new: &NewSpec) -> Result<()> {
     let folder = Scratch::new()?;
     new.files.store_in(&folder)?;
@@ -140,7 +133,7 @@ fn require_sound(new: &NewSpec) -> Result<()> {
 
 /// A spec whose grammar is drafted from the inputs at `paths`, which become its samples.
 pub fn from_samples(paths: &[PathBuf]) -> Result<NewSpec> {
-    let mut exercise = Exercise::default();
+    let mut exercise = ImportedExercise::default();
     for path in paths {
         let input = as_test_data(files::read_at_most(
             files::open(path)?,
@@ -158,7 +151,7 @@ pub fn from_samples(paths: &[PathBuf]) -> Result<NewSpec> {
         let answer = answers
             .iter()
             .find(|answer| answer.is_file() && !paths.contains(answer));
-        exercise.cases.push(Case {
+        exercise.cases.push(ImportedCase {
             name: format!("sample/{}", exercise.cases.len() + 1),
             input,
             answers: Vec::from_iter(

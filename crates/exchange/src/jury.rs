@@ -9,11 +9,11 @@ use engine::spec::Convention;
 use engine::spec::language::{Language, Languages};
 use run::LoadedSpec;
 use support::bundle::Bundle;
-use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::files;
 
-use super::program::{File, Program, Start};
+use super::program::{EntryPoint, PortableFile, PortableProgram};
+use super::refusal;
 
 /// problemtools does not see a folder that has only `run`.
 pub(super) const NOTHING_TO_BUILD: &str = "#!/bin/sh\nchmod +x run\n";
@@ -37,22 +37,22 @@ stop_unless_accepted() {
 
 /// What a judge does with the folder.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum JuryLayout {
     /// It can build a lone source, but DOMjudge flattens subfolders and BAPCtools refuses them.
     Package,
     /// It keeps subfolders, and knows only the scripts.
     Scripts,
 }
 
-/// `None` if the spec has neither program.
-pub(super) fn folder(spec: &LoadedSpec, layout: Layout) -> Result<Option<Bundle>> {
+/// Gives the folder, or `None` if the spec has neither program.
+pub(super) fn folder(spec: &LoadedSpec, layout: JuryLayout) -> Result<Option<Bundle>> {
     let manifest = spec.manifest();
     let roles = [
         ("interactor", &manifest.interactor),
         ("checker", &manifest.output.checker),
     ];
     let is_testlib = manifest.output.convention == Convention::Testlib;
-    let mut folder = Folder {
+    let mut folder = ScriptedFolder {
         languages: &manifest.languages,
         files: Vec::new(),
         build: String::new(),
@@ -66,16 +66,16 @@ pub(super) fn folder(spec: &LoadedSpec, layout: Layout) -> Result<Option<Bundle>
     }
     for (role, file) in roles {
         let Some(file) = file else { continue };
-        let program = Program::at(&file.path)?;
+        let program = PortableProgram::at(&file.path)?;
         let is_lone_source =
-            program.files.len() == 1 && matches!(program.start, Start::Source { .. });
+            program.files.len() == 1 && matches!(program.start, EntryPoint::Source { .. });
         let is_flat = program
             .files
             .iter()
             .all(|file| !is_in_subfolder(&file.name));
         let is_ready = match program.start {
-            Start::Scripted => layout == Layout::Scripts || is_flat,
-            _ => is_lone_source && is_flat && layout == Layout::Package,
+            EntryPoint::Scripted => layout == JuryLayout::Scripts || is_flat,
+            _ => is_lone_source && is_flat && layout == JuryLayout::Package,
         };
         if is_ready && !is_testlib {
             return as_it_is(&program).map(Some);
@@ -101,8 +101,8 @@ pub(super) fn folder(spec: &LoadedSpec, layout: Layout) -> Result<Option<Bundle>
 }
 
 /// A folder that accepts an input, in ICPC's way, if all these `validators` do so in testlib's.
-pub(super) fn testlib_validators(validators: Vec<Program>) -> Result<Bundle> {
-    let mut folder = Folder {
+pub(super) fn testlib_validators(validators: Vec<PortableProgram>) -> Result<Bundle> {
+    let mut folder = ScriptedFolder {
         languages: &Languages::parse(None).map_err(Error::spec)?,
         files: Vec::new(),
         build: String::new(),
@@ -117,36 +117,36 @@ pub(super) fn testlib_validators(validators: Vec<Program>) -> Result<Bundle> {
         let command = folder.add(&format!("validator{number}"), validator)?;
         run += &format!("{command}{input} || exit 43\n");
     }
-    folder.finish(run + "exit 42\n", Layout::Scripts)
+    folder.finish(run + "exit 42\n", JuryLayout::Scripts)
 }
 
 fn is_in_subfolder(name: &Path) -> bool {
     name.components().count() > 1
 }
 
-fn as_it_is(program: &Program) -> Result<Bundle> {
+fn as_it_is(program: &PortableProgram) -> Result<Bundle> {
     let mut files = Bundle::default();
     for file in &program.files {
         files.add_copy(&file.name, &file.original)?;
     }
-    if matches!(program.start, Start::Scripted) && !files.has("build") {
+    if matches!(program.start, EntryPoint::Scripted) && !files.has("build") {
         files.add_script("build", NOTHING_TO_BUILD);
     }
     Ok(files)
 }
 
-struct Folder<'a> {
+struct ScriptedFolder<'a> {
     languages: &'a Languages,
-    files: Vec<File>,
+    files: Vec<PortableFile>,
     /// The commands of `build` so far.
     build: String,
 }
 
-impl Folder<'_> {
+impl ScriptedFolder<'_> {
     /// Adds the program's files and what builds it, and gives the command that starts it.
-    fn add(&mut self, role: &str, program: Program) -> Result<String> {
-        let is_taken = |file: &File| {
-            let is_other = |own: &File| {
+    fn add(&mut self, role: &str, program: PortableProgram) -> Result<String> {
+        let is_taken = |file: &PortableFile| {
+            let is_other = |own: &PortableFile| {
                 own.name == file.name && !files::is_same(&own.original, &file.original)
             };
             ["build", "run"]
@@ -163,14 +163,14 @@ impl Folder<'_> {
         for file in &program.files {
             let name = home.join(&file.name);
             if self.files.iter().all(|own| own.name != name) {
-                self.files.push(File {
+                self.files.push(PortableFile {
                     name,
                     ..file.clone()
                 });
             }
         }
         match &program.start {
-            Start::Source {
+            EntryPoint::Source {
                 language,
                 main,
                 compiled,
@@ -193,25 +193,24 @@ impl Folder<'_> {
                 }
                 Ok(filled(&run, &values, &sources))
             }
-            Start::Executable(name) => {
+            EntryPoint::Executable(name) => {
                 self.build += &format!("chmod +x \"{}\"\n", place(name));
                 Ok(format!("\"{}\"", place(name)))
             }
-            Start::Scripted => {
+            EntryPoint::Scripted => {
                 self.build += &format!(
                     "(cd {role}; if [ -f build ]; then chmod +x build; ./build; fi; chmod +x run)\n"
                 );
                 Ok(format!("\"{}\"", place(Path::new("run"))))
             }
-            Start::Unknown => {
-                let message = format!("the {role} has no source or script to start");
-                Err(Error::usage(Diagnostic::error(message)))
-            }
+            EntryPoint::Unknown => Err(refusal(format!(
+                "the {role} has no source or script to start"
+            ))),
         }
     }
 
-    /// Where subfolders would be lost, their files travel at the top and `build` puts them back.
-    fn finish(self, run: String, layout: Layout) -> Result<Bundle> {
+    /// Adds the scripts. Where subfolders would be lost, their files travel at the top and `build` puts them back.
+    fn finish(self, run: String, layout: JuryLayout) -> Result<Bundle> {
         let mut bundle = Bundle::default();
         let mut build = "#!/bin/sh\nset -e\nhere=$(pwd)\nchmod +x run\n".to_owned();
         let tops = self.files.iter().filter_map(|file| file.name.iter().next());
@@ -219,7 +218,7 @@ impl Folder<'_> {
         taken.extend(["build", "run"].map(PathBuf::from));
         for file in &self.files {
             let mut name = file.name.clone();
-            if layout == Layout::Package && is_in_subfolder(&name) {
+            if layout == JuryLayout::Package && is_in_subfolder(&name) {
                 let own = files::name_of(&name);
                 name = PathBuf::from(&own);
                 for number in 2.. {
@@ -241,7 +240,7 @@ impl Folder<'_> {
 }
 
 /// The full name of the Java class that is started.
-fn class_of(program: &Program, language: Language, main: &Path) -> String {
+fn class_of(program: &PortableProgram, language: Language, main: &Path) -> String {
     let class = escaped(Path::new(main.file_stem().unwrap_or_default()));
     let text = program.text_of(main);
     let package = text

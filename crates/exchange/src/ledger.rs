@@ -58,11 +58,7 @@ impl Ledger {
     /// Names what was changed, and all under `root` that was not taken.
     pub(super) fn warnings(&self, root: &Path) -> Result<Vec<Diagnostic>> {
         let shown = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|path| shown(root, path)));
-        let left = if root.is_dir() {
-            self.left_in(root)?
-        } else {
-            Vec::new()
-        };
+        let left = self.left_in(root)?;
         let warnings = [
             ("converted to plain UTF-8", &self.converted),
             ("Windows line ends were made plain in", &self.unified),
@@ -74,8 +70,11 @@ impl Ledger {
         Ok(warnings.into_iter().filter_map(warning).collect())
     }
 
-    /// A folder of which nothing was taken stands for all its files.
+    /// Lists what was not taken. A folder of which nothing was taken stands for all its files.
     fn left_in(&self, root: &Path) -> Result<Vec<PathBuf>> {
+        if !root.is_dir() {
+            return Ok(Vec::new());
+        }
         let is_taken = |file: &PathBuf| {
             let real = file.canonicalize();
             real.is_ok_and(|real| real.ancestors().any(|place| self.taken.contains(place)))

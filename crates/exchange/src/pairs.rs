@@ -10,8 +10,9 @@ use support::error::Result;
 use support::files;
 use support::text::folded;
 
-use super::exercise::{Case, Exercise, refusal};
+use super::exercise::{ImportedCase, ImportedExercise};
 use super::ledger::shown;
+use super::refusal;
 
 const INPUTS: [&str; 8] = [
     "in", "inp", "input", "inputs", "stdin", "entrada", "entradas", "dat",
@@ -35,21 +36,22 @@ const DOCUMENTS: [&str; 14] = [
     "h",
 ];
 
+/// The files whose paths name one test.
 #[derive(Default)]
-struct Pair {
+struct PairFiles {
     inputs: Vec<PathBuf>,
     outputs: Vec<PathBuf>,
-    /// These are further right outputs.
+    /// The further right outputs.
     alternatives: Vec<PathBuf>,
-    /// These are named like it, and are no part of a test.
+    /// The files that are named like the test, and are no part of one.
     others: Vec<PathBuf>,
-    /// No word says what these are.
+    /// The files in whose paths no word says what they are.
     unmarked: Vec<PathBuf>,
 }
 
-pub(super) fn import(folder: &Path) -> Result<Exercise> {
+pub(super) fn import(folder: &Path) -> Result<ImportedExercise> {
     let shown = |path: &PathBuf| shown(folder, path);
-    let mut exercise = Exercise::default();
+    let mut exercise = ImportedExercise::default();
     let mut unpaired = Vec::new();
     let mut names = BTreeSet::new();
     for (words, mut pair) in pairs(folder)? {
@@ -89,7 +91,7 @@ pub(super) fn import(folder: &Path) -> Result<Exercise> {
             .chain(pair.alternatives.chunks(1));
         let answers = answers.map(content).collect::<Result<_>>()?;
         let name = free_name(&words, &mut names);
-        exercise.cases.push(Case {
+        exercise.cases.push(ImportedCase {
             name,
             input,
             answers,
@@ -118,9 +120,9 @@ fn is_no_test(inside: &Path) -> bool {
         || inside.ancestors().skip(1).any(is_of_statement)
 }
 
-/// By the words that their paths share.
-fn pairs(folder: &Path) -> Result<BTreeMap<Vec<String>, Pair>> {
-    let mut pairs: BTreeMap<Vec<String>, Pair> = BTreeMap::new();
+/// Sorts the files under `folder` by the words that their paths share.
+fn pairs(folder: &Path) -> Result<BTreeMap<Vec<String>, PairFiles>> {
+    let mut pairs: BTreeMap<Vec<String>, PairFiles> = BTreeMap::new();
     for path in files::files_under(folder)? {
         let inside = path.strip_prefix(folder).unwrap_or(&path);
         let as_answer = if files::has_extension(inside, "out") {
@@ -152,7 +154,7 @@ fn pairs(folder: &Path) -> Result<BTreeMap<Vec<String>, Pair>> {
     Ok(pairs)
 }
 
-/// The runs of letters, and those of digits. A capital starts a new one.
+/// Cuts `path` into runs of letters and runs of digits. A capital starts a new run.
 fn words(path: &str) -> Vec<String> {
     let mut words = Vec::new();
     for part in path.split(|character: char| character.is_ascii() && !character.is_alphanumeric()) {

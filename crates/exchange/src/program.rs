@@ -9,20 +9,20 @@ use support::cleanup::folder_of;
 use support::error::{Attempt, Result};
 use support::files;
 
-pub(super) struct Program {
-    pub files: Vec<File>,
-    pub start: Start,
+pub(super) struct PortableProgram {
+    pub files: Vec<PortableFile>,
+    pub start: EntryPoint,
 }
 
 #[derive(Clone)]
-pub(super) struct File {
-    /// Its path in a copy of the program.
+pub(super) struct PortableFile {
+    /// The file's path in a copy of the program.
     pub name: PathBuf,
     pub original: PathBuf,
 }
 
 /// How a program is started. The paths are names of its files.
-pub(super) enum Start {
+pub(super) enum EntryPoint {
     Source {
         language: Language,
         main: PathBuf,
@@ -31,13 +31,13 @@ pub(super) enum Start {
     },
     /// A script, or a program that is compiled already.
     Executable(PathBuf),
-    /// It has its own `build` or `run`.
+    /// The program has its own `build` or `run`.
     Scripted,
     /// A folder has nothing that can be started.
     Unknown,
 }
 
-impl Program {
+impl PortableProgram {
     pub(super) fn at(path: &Path) -> Result<Self> {
         let mut program = if path.is_dir() {
             Self::of_folder(path)?
@@ -45,7 +45,7 @@ impl Program {
             Self::of_file(path)?
         };
         // javac insists that a file be named after its public class.
-        if let Start::Source {
+        if let EntryPoint::Source {
             language: Language::Java,
             main,
             ..
@@ -58,16 +58,16 @@ impl Program {
     }
 
     fn of_folder(folder: &Path) -> Result<Self> {
-        let file = |original: PathBuf| File {
+        let file = |original: PathBuf| PortableFile {
             name: original
                 .strip_prefix(folder)
                 .unwrap_or(&original)
                 .to_owned(),
             original,
         };
-        let files: Vec<File> = files::files_under(folder)?.into_iter().map(file).collect();
+        let files: Vec<PortableFile> = files::files_under(folder)?.into_iter().map(file).collect();
         let start = if is_scripted(folder) {
-            Start::Scripted
+            EntryPoint::Scripted
         } else {
             start_among(&files)
         };
@@ -110,19 +110,19 @@ impl Program {
             .ancestors()
             .find(holds_all)
             .unwrap_or(Path::new(""));
-        let file = |place: &PathBuf| File {
+        let file = |place: &PathBuf| PortableFile {
             name: place.strip_prefix(root).unwrap_or(place).to_owned(),
             original: place.clone(),
         };
-        let files: Vec<File> = places.iter().map(file).collect();
+        let files: Vec<PortableFile> = places.iter().map(file).collect();
         let main = files[0].name.clone();
         let start = match language {
-            Some(language) => Start::Source {
+            Some(language) => EntryPoint::Source {
                 language,
                 compiled: vec![main.clone()],
                 main,
             },
-            None => Start::Executable(main),
+            None => EntryPoint::Executable(main),
         };
         Ok(Self { files, start })
     }
@@ -134,7 +134,7 @@ impl Program {
 
     /// Gives the source that is started another name in its folder, unless a file has that name.
     pub(super) fn rename_main(&mut self, name: &str) {
-        let Start::Source { main, compiled, .. } = &mut self.start else {
+        let EntryPoint::Source { main, compiled, .. } = &mut self.start else {
             return;
         };
         let (old, new) = (main.clone(), main.with_file_name(name));
@@ -176,17 +176,17 @@ fn imports(text: &str, file: &Path) -> bool {
     })
 }
 
-/// Of a folder's sources, the one to start is the one that no other needs.
-fn start_among(files: &[File]) -> Start {
-    let sources: Vec<(&File, Language, String)> = files
+/// Finds the source of a folder to start, which is the one that no other needs.
+fn start_among(files: &[PortableFile]) -> EntryPoint {
+    let sources: Vec<(&PortableFile, Language, String)> = files
         .iter()
         .filter_map(|file| Some((file, Language::of(&file.name)?, source_text(&file.original))))
         .collect();
-    let is_imported = |file: &File| {
+    let is_imported = |file: &PortableFile| {
         let mut others = sources.iter().filter(|(other, ..)| other.name != file.name);
         others.any(|(.., text)| imports(text, &file.name))
     };
-    let rank = |(file, _, text): &&(&File, Language, String)| {
+    let rank = |(file, _, text): &&(&PortableFile, Language, String)| {
         let stem = file
             .name
             .file_stem()
@@ -207,16 +207,16 @@ fn start_among(files: &[File]) -> Start {
         let mut scripts = files
             .iter()
             .filter(|file| source_text(&file.original).starts_with("#!"));
-        return scripts
-            .next()
-            .map_or(Start::Unknown, |file| Start::Executable(file.name.clone()));
+        return scripts.next().map_or(EntryPoint::Unknown, |file| {
+            EntryPoint::Executable(file.name.clone())
+        });
     };
     let is_c = |language: Language| matches!(language, Language::C | Language::Cpp);
-    let is_compiled = |(file, own, _): &&(&File, Language, String)| match is_c(*language) {
+    let is_compiled = |(file, own, _): &&(&PortableFile, Language, String)| match is_c(*language) {
         true => is_c(*own) && !is_imported(file),
         false => own == language,
     };
-    Start::Source {
+    EntryPoint::Source {
         language: *language,
         main: main.name.clone(),
         compiled: sources

@@ -1,96 +1,44 @@
-//! The platforms that can be exported to, and where an export is written.
+//! The steps of an export: refusing it early, putting it together for its platform, and writing it.
 
 use std::path::{self, Path};
 
+use judge::{Scheme, Suite};
 use run::LoadedSpec;
-use support::diagnostic::Diagnostic;
-use support::error::{Error, Result};
+use support::error::Result;
 use support::files;
+use support::lang::Lang;
 use support::output::{KeptCopy, Outputs};
 
-use super::icpc::{self, Version};
-use super::material::{Export, Material};
-use super::{boca, coderunner, gradescope, vpl};
+use crate::export::Export;
+use crate::icpc::{self, PackageVersion};
+use crate::platform::ExportPlatform::{Boca, CodeRunner, Domjudge, Gradescope, Icpc, Vpl};
+use crate::platform::{self, ExportPlatform};
+use crate::{QUESTION_TYPES, boca, coderunner, gradescope, refusal, vpl};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Platform {
-    Icpc,
-    Domjudge,
-    Vpl,
-    CodeRunner,
-    Gradescope,
-    Boca,
-}
-
-impl Platform {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Icpc => "ICPC",
-            Self::Domjudge => "DOMjudge",
-            Self::Vpl => "VPL",
-            Self::CodeRunner => "CodeRunner",
-            Self::Gradescope => "Gradescope",
-            Self::Boca => "BOCA",
-        }
-    }
-
-    pub fn most_generated_tests(self) -> u64 {
-        match self {
-            Self::Vpl => vpl::MOST_GENERATED_TESTS,
-            Self::CodeRunner => coderunner::MOST_GENERATED_TESTS,
-            _ => u64::MAX,
-        }
-    }
-
-    /// The key of `spec` that it has nothing for.
-    fn lacks(self, spec: &LoadedSpec) -> Option<&'static str> {
-        let manifest = spec.manifest();
-        let is_package = matches!(self, Self::Icpc | Self::Domjudge);
-        let takes_checker = is_package
-            || self == Self::Gradescope
-            || (self == Self::Vpl && vpl::has_own_checker(spec));
-        let keys = [
-            ("`driver`", !manifest.drivers.is_empty()),
-            ("`interactor`", manifest.interactor.is_some() && !is_package),
-            (
-                "`checker`",
-                manifest.output.checker.is_some() && !takes_checker,
-            ),
-            (
-                "tolerance",
-                manifest.output.has_tolerance() && self == Self::CodeRunner,
-            ),
-        ];
-        keys.into_iter()
-            .find_map(|(key, is_lacking)| is_lacking.then_some(key))
-    }
-}
-
-pub struct Target<'a> {
-    pub platform: Platform,
+/// Where an export goes, and the options of that platform.
+pub struct ExportTarget<'a> {
+    pub platform: ExportPlatform,
     pub out: &'a Path,
-    /// BOCA's.
+    /// A package of the BOCA site, which has its scripts that compile and run.
     pub template: Option<&'a Path>,
-    /// CodeRunner's.
+    /// The type of the CodeRunner question.
     pub question_type: Option<&'a str>,
+    /// Whether the export is written even if the platform would grade differently.
+    pub allows_differences: bool,
 }
 
-impl Target<'_> {
+impl ExportTarget<'_> {
     /// Refuses what can be known before the search for tests.
     pub fn prepare(&self, spec: &LoadedSpec) -> Result<Outputs> {
-        let refuse = |message: String| Err(Error::usage(Diagnostic::error(message)));
-        let platform = self.platform;
-        if let Some(key) = platform.lacks(spec) {
-            return refuse(format!(
-                "an export to {} cannot have this spec's {key}, and would grade wrongly without it",
-                platform.name()
-            ));
-        }
-        if self.template.is_some() && platform != Platform::Boca {
-            return refuse("`--template` is only for `--to boca`".to_owned());
-        }
-        if self.question_type.is_some() && platform != Platform::CodeRunner {
-            return refuse("`--question-type` is only for `--to coderunner`".to_owned());
+        platform::require_support(self.platform, spec)?;
+        for (is_given, flag, platform) in [
+            (self.template.is_some(), "template", Boca),
+            (self.question_type.is_some(), "question-type", CodeRunner),
+        ] {
+            if is_given && platform != self.platform {
+                let name = platform.to_string().to_lowercase();
+                return Err(refusal(format!("`--{flag}` is only for `--to {name}`")));
+            }
         }
         let mut inputs = spec.own_files(&["zip", "cases", "xml"]);
         inputs.extend(self.template);
@@ -106,31 +54,47 @@ impl Target<'_> {
     fn is_folder(&self) -> bool {
         self.out.is_dir()
             || self.out.to_string_lossy().ends_with(path::is_separator)
-            || (self.platform == Platform::Icpc && !files::has_extension(self.out, "zip"))
+            || (self.platform == Icpc && !files::has_extension(self.out, "zip"))
     }
 
-    pub fn export(&self, material: &mut Material<'_>) -> Result<Export> {
+    /// Puts the export together, with any words for students in `lang`.
+    pub fn export<'a>(
+        &self,
+        spec: &'a LoadedSpec,
+        suite: &'a Suite,
+        scheme: Option<&'a Scheme>,
+        lang: Lang,
+    ) -> Result<Export<'a>> {
+        let mut export = Export::new(self.platform, spec, suite, scheme, lang)?;
+        match self.platform {
+            Vpl => vpl::keep_what_fits(&mut export)?,
+            CodeRunner => coderunner::keep_what_fits(&mut export)?,
+            _ => {}
+        }
+        let question_type = self.question_type.unwrap_or(QUESTION_TYPES[0]);
+        platform::record_losses(&mut export, question_type != QUESTION_TYPES[0]);
         let short_name = self.out.file_stem().unwrap_or_default().to_string_lossy();
         match self.platform {
-            Platform::Icpc => icpc::export(material, Version::Current, &short_name),
-            Platform::Domjudge => icpc::export(material, Version::Legacy, &short_name),
-            Platform::Vpl => vpl::export(material),
-            Platform::CodeRunner => coderunner::export(material, self.question_type),
-            Platform::Gradescope => gradescope::export(material),
-            Platform::Boca => boca::export(material, self.template),
-        }
+            Icpc => icpc::export(&mut export, PackageVersion::Current, &short_name),
+            Domjudge => icpc::export(&mut export, PackageVersion::Legacy, &short_name),
+            Gradescope => gradescope::export(&mut export),
+            Boca => boca::export(&mut export, self.template),
+            Vpl => vpl::export(&mut export),
+            CodeRunner => coderunner::export(&mut export, question_type),
+        }?;
+        export.settle_differences(self.allows_differences)?;
+        Ok(export)
     }
 
     /// Writes `export` to the `outputs` that [`Self::prepare`] gave.
-    pub fn write(&self, export: &Export, outputs: Outputs) -> Result<Vec<KeptCopy>> {
-        let mut writer = outputs.open()?;
+    pub fn write(&self, export: &Export<'_>, outputs: Outputs) -> Result<Vec<KeptCopy>> {
+        let (files, mut writer) = (&export.files, outputs.open()?);
         match self.platform {
-            _ if self.is_folder() => export.files.write_folder(self.out, &mut writer)?,
-            Platform::Vpl | Platform::CodeRunner => {
-                export.files.write_one(export.main, self.out, &mut writer)?
-            }
-            _ => export.files.write_zip(self.out, &mut writer)?,
-        }
+            _ if self.is_folder() => files.write_folder(self.out, &mut writer),
+            Vpl => files.write_one(vpl::FILE, self.out, &mut writer),
+            CodeRunner => files.write_one(coderunner::FILE, self.out, &mut writer),
+            _ => files.write_zip(self.out, &mut writer),
+        }?;
         writer.commit()
     }
 }

@@ -1,23 +1,25 @@
 //! An XML file as a tree of elements.
+//!
+//! The tree is built from a stream of events, so that nesting can be refused before it fills the stack.
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
 use support::error::{Error, Result};
 
-use super::exercise::refusal;
+use crate::refusal;
 
 const MAX_DEPTH: usize = 64;
 
 #[derive(Default)]
-pub(super) struct Element {
+pub(super) struct XmlElement {
     pub name: String,
     attributes: Vec<(String, String)>,
-    pub children: Vec<Element>,
+    pub children: Vec<XmlElement>,
     pub content: String,
 }
 
-impl Element {
-    /// One whose child is the file's root.
+impl XmlElement {
+    /// Gives an element whose child is the file's root.
     pub(super) fn parse(text: &str) -> Result<Self> {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
@@ -91,13 +93,13 @@ impl Element {
         found.into_iter()
     }
 
-    /// Empty if it has none.
+    /// The value of the attribute, which is empty if the element has none.
     pub(super) fn attribute(&self, name: &str) -> &str {
         let attribute = self.attributes.iter().find(|(own, _)| own == name);
         attribute.map_or("", |(_, value)| value)
     }
 
-    /// What the child of this `name` holds, which Moodle may wrap in `<text>`. Empty if it has none.
+    /// The text of the child of this `name`, which Moodle may wrap in `<text>`, or else an empty text.
     pub(super) fn text(&self, name: &str) -> &str {
         let Some(child) = self.children.iter().find(|child| child.name == name) else {
             return "";

@@ -2,185 +2,222 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
+use engine::spec::{Comparison, DEFAULT_GRAMMAR, IcpcFlags, MANIFEST};
+use serde_json::json;
+use siphasher::sip::SipHasher13;
 use support::bundle::Bundle;
-use support::diagnostic::Diagnostic;
-use support::digest::digest;
+use support::config::{Document, Entry};
 use support::error::{Error, Result};
 use support::text::{folded, quote};
 
-use super::{Version, checker, submissions, validator};
-use crate::material::{Export, Material};
-use crate::statement::Form;
+use super::{FILE, INI, PackageVersion, submissions};
+use crate::export::{Export, ExportedTest};
+use crate::jury::{self, JuryLayout, NOTHING_TO_BUILD};
+use crate::scripts::{self, ICPC_CHECKER, checksum};
+use crate::statement::StatementText;
+use crate::{is_integer, refusal};
 
-/// `short_name` is that of the folder or zip.
+const VALIDATOR: &str = r#"#!/bin/sh
+here=$(dirname "$0")
+if [ -f "$here/input.pest" ] && command -v gabarito > /dev/null; then
+    exec gabarito validate "$here" --icpc
+fi
+sum=$(python3 -I -S -c 'import sys, zlib; data = sys.stdin.buffer.read(); print(zlib.crc32(data), len(data))') || exit 1
+grep -qxF "$sum" "$here/validated.txt" && exit 42
+echo 'This is none of the inputs that were exported. To validate others, install gabarito.' >&2
+exit 43
+"#;
+/// These keys only guide the generator, and may name files.
+const HINTS: [&str; 2] = ["words", "interesting"];
+
+/// Writes a package, whose folder or zip has this `short_name`.
 pub(crate) fn export(
-    material: &mut Material<'_>,
-    version: Version,
+    export: &mut Export<'_>,
+    version: PackageVersion,
     short_name: &str,
-) -> Result<Export> {
-    material.warn_if_scored();
-    material.warn_of_commands();
-    material.differ_in_exit_code();
+) -> Result<()> {
     if !short_name.is_ascii() || folded(short_name) != short_name {
-        material.warn(format!(
+        export.warn(format!(
             "a package's name may have only `a` to `z` and digits, and judges may refuse {}",
             quote(short_name)
         ));
     }
-    let mut files = Bundle::default();
-    add_statement(material, version, &mut files)?;
-    add_cases(material, &mut files)?;
-    add_other_files(material, version, &mut files)?;
-    submissions::export(material, version, &mut files)?;
-    files.add_all("input_validators/gabarito", validator::files(material)?);
-    let checker = checker::of(material)?;
-    let has_program = checker.program.is_some();
-    let is_interactive = material.spec.interactor.is_some();
-    let limits = material.spec.manifest().limits;
-    let seconds = material.longest_seconds();
-    let title = Value::from(material.statement.title.as_str());
+    add_statement(export, version)?;
+    add_cases(export)?;
+    add_other_files(export, version)?;
+    submissions::export(export, version)?;
+    let validator = input_validator(export)?;
+    export.files.add_all("input_validators/gabarito", validator);
+    let keys = match version {
+        PackageVersion::Legacy => add_legacy_judging(export)?,
+        PackageVersion::Current => add_current_judging(export)?,
+    };
+    let limits = export.spec.manifest().limits;
+    let (memory, output) = (limits.memory >> 20, limits.output >> 20);
+    let problem = format!("{keys}  memory: {memory}\n  output: {output}\n");
+    export.files.add(FILE, problem);
+    Ok(())
+}
 
+/// Adds the checker and the time limit of a legacy package. Gives its problem.yaml up to `limits`.
+fn add_legacy_judging(export: &mut Export<'_>) -> Result<String> {
+    let (checker, arguments) = checker(export)?;
     // JSON's strings and lists are YAML's too.
-    let mut yaml = Vec::new();
-    match version {
-        Version::Legacy => {
-            yaml.push(format!("name: {title}"));
-            if has_program {
-                yaml.push(format!(
-                    "validation: custom{}",
-                    if is_interactive { " interactive" } else { "" }
-                ));
-            }
-            if let Some(word) = checker
-                .arguments
-                .iter()
-                .find(|word| word.split_whitespace().count() != 1)
-            {
-                let message = format!(
-                    "a legacy package cannot give its checker {} as one argument",
-                    quote(word)
-                );
-                return Err(Error::usage(Diagnostic::error(message)));
-            }
-            if !checker.arguments.is_empty() {
-                yaml.push(format!(
-                    "validator_flags: {}",
-                    Value::from(checker.arguments.join(" "))
-                ));
-            }
-            yaml.push("limits:".to_owned());
-            files.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"));
-            files.add_all(
-                "output_validators/checker",
-                checker.program.unwrap_or_default(),
-            );
-        }
-        Version::Current => {
-            yaml.push("problem_format_version: 2025-09".to_owned());
-            yaml.push(format!(
-                "type: {}",
-                if is_interactive {
-                    "interactive"
-                } else {
-                    "pass-fail"
-                }
-            ));
-            yaml.push(format!("name:\n  {}: {title}", material.lang.code()));
-            yaml.push(format!("uuid: {}", uuid(material)));
-            yaml.push(format!("limits:\n  time_limit: {seconds:?}"));
-            if seconds.fract() > 0.0 {
-                yaml.push(format!("  time_resolution: {seconds}"));
-            }
-            for group in ["data/sample", "data/secret"] {
-                if !checker.arguments.is_empty() && files.has(group) {
-                    files.add(
-                        format!("{group}/test_group.yaml"),
-                        format!("output_validator_args: {}\n", json!(checker.arguments)),
-                    );
-                }
-            }
-            files.add_all("output_validator", checker.program.unwrap_or_default());
+    let mut keys = format!("name: {}\n", json!(export.statement.title));
+    if let Some(checker) = checker {
+        export.files.add_all("output_validators/checker", checker);
+        keys += match export.spec.interactor {
+            Some(_) => "validation: custom interactive\n",
+            None => "validation: custom\n",
+        };
+    }
+    let is_split = |word: &&String| word.split_whitespace().count() != 1;
+    if let Some(word) = arguments.iter().find(is_split).map(quote) {
+        return Err(refusal(format!(
+            "a legacy package cannot give its checker {word} as one argument"
+        )));
+    }
+    if !arguments.is_empty() {
+        keys += &format!("validator_flags: {}\n", json!(arguments.join(" ")));
+    }
+    let seconds = export.longest_seconds();
+    export.files.add(INI, format!("timelimit = {seconds}\n"));
+    Ok(keys + "limits:\n")
+}
+
+/// Adds the checker of a package of 2025-09. Gives its problem.yaml up to the limits on time.
+fn add_current_judging(export: &mut Export<'_>) -> Result<String> {
+    let (checker, arguments) = checker(export)?;
+    export
+        .files
+        .add_all("output_validator", checker.unwrap_or_default());
+    for group in ["data/sample", "data/secret"] {
+        if !arguments.is_empty() && export.files.has(group) {
+            let keys = format!("output_validator_args: {}\n", json!(arguments));
+            export.files.add(format!("{group}/test_group.yaml"), keys);
         }
     }
-    yaml.push(format!(
-        "  memory: {}\n  output: {}\n",
-        limits.memory >> 20,
-        limits.output >> 20
-    ));
-    files.add("problem.yaml", yaml.join("\n"));
-    material.finish(files, "")
+    let spec = export.spec;
+    let kind = match spec.interactor {
+        Some(_) => "interactive",
+        None => "pass-fail",
+    };
+    let (language, title) = (export.lang.code(), json!(export.statement.title));
+    let uuid = uuid(spec.name(), spec.title().unwrap_or(spec.name()));
+    let seconds = export.longest_seconds();
+    let mut keys = format!(
+        "problem_format_version: 2025-09
+type: {kind}
+name:
+  {language}: {title}
+uuid: {uuid}
+limits:
+  time_limit: {seconds:?}
+"
+    );
+    if seconds.fract() > 0.0 {
+        keys += &format!("  time_resolution: {seconds}\n");
+    }
+    Ok(keys)
 }
 
-/// The same at each export, so that a judge takes a new package for the same problem.
-fn uuid(material: &Material<'_>) -> String {
-    let spec = material.spec;
-    let title = spec
-        .title()
-        .unwrap_or(spec.name())
-        .replace(char::is_control, " ");
-    let [high, low] = [0, 1].map(|half| digest((half, spec.name(), &title)));
+/// The problem's `uuid`, which is the same at each export so that a judge takes a new package for
+/// the same problem.
+///
+/// Each half is SipHash-1-3, with a key of zeros, of the half's number in four bytes from the lowest,
+/// the name, 0xFF, the title and 0xFF. Two digits are then set to mark a UUID of version 4.
+fn uuid(name: &str, title: &str) -> String {
+    let title = title.replace(char::is_control, " ");
+    let [high, low] = [0_u32, 1].map(|half| {
+        let parts = [
+            &half.to_le_bytes(),
+            name.as_bytes(),
+            b"\xFF",
+            title.as_bytes(),
+            b"\xFF",
+        ];
+        SipHasher13::new().hash(&parts.concat())
+    });
     let digits = format!("{high:016x}{low:016x}");
-    format!(
-        "{}-{}-4{}-a{}-{}",
-        &digits[..8],
-        &digits[8..12],
-        &digits[13..16],
-        &digits[17..20],
-        &digits[20..]
-    )
+    let [a, b, c, d, e] = [0..8, 8..12, 13..16, 17..20, 20..32].map(|part| &digits[part]);
+    format!("{a}-{b}-4{c}-a{d}-{e}")
 }
 
-fn add_statement(material: &mut Material<'_>, version: Version, files: &mut Bundle) -> Result<()> {
-    let folder = Path::new(if version == Version::Legacy {
+/// Gives the program that judges an output, and its arguments. There is no program where the
+/// default checker accepts just what the spec does.
+fn checker(export: &Export<'_>) -> Result<(Option<Bundle>, Vec<String>)> {
+    let rules = &export.rules;
+    if let Some(program) = jury::folder(export.spec, JuryLayout::Package)? {
+        return Ok((Some(program), rules.arguments.clone()));
+    }
+    // The default checker's tolerance applies to integers too.
+    let would_tolerate_more =
+        rules.has_tolerance() && !rules.tolerates_integers && export.has_word(is_integer);
+    if rules.comparison != Comparison::Lines
+        && !rules.ignores_final_newline
+        && !rules.last_digit
+        && !would_tolerate_more
+        && export.tests.iter().all(ExportedTest::has_one_answer)
+    {
+        return Ok((None, IcpcFlags::words(rules)));
+    }
+    let mut program = Bundle::default();
+    program.add_script("build", NOTHING_TO_BUILD);
+    program.add_script("run", scripts::standalone(ICPC_CHECKER, export));
+    Ok((Some(program), Vec::new()))
+}
+
+fn add_statement(export: &mut Export<'_>, version: PackageVersion) -> Result<()> {
+    let folder = Path::new(if version == PackageVersion::Legacy {
         "problem_statement"
     } else {
         "statement"
     });
-    let language = material.lang.code();
+    let language = export.lang.code();
     let name = |extension: &str| folder.join(format!("problem.{language}.{extension}"));
-    if let Form::Pdf(path) = &material.statement.form {
-        if version == Version::Legacy {
-            files.add_copy("problem.pdf", path)?;
+    if let StatementText::Pdf(path) = &export.statement.text {
+        if version == PackageVersion::Legacy {
+            export.files.add_copy("problem.pdf", path)?;
         }
-        return files.add_copy(name("pdf"), path);
+        return export.files.add_copy(name("pdf"), path);
     }
-    let latex = material.statement.latex()?;
-    material.warn_of_lost_files(&latex, "LaTeX");
-    files.add(name("tex"), latex.text);
+    let latex = export.statement.latex()?;
+    export.warn_of_lost_files(&latex, "LaTeX");
+    export.files.add(name("tex"), latex.text);
     for (name, original) in latex.files {
-        files.add_copy(folder.join(name), &original)?;
+        export.files.add_copy(folder.join(name), &original)?;
     }
-    if version == Version::Legacy {
-        files.add("problem.html", material.statement_page()?);
+    if version == PackageVersion::Legacy {
+        export.add_statement_page("problem.html", "")?;
     }
     Ok(())
 }
 
-fn add_cases(material: &mut Material<'_>, files: &mut Bundle) -> Result<()> {
-    let spec = material.spec;
+fn add_cases(export: &mut Export<'_>) -> Result<()> {
+    let spec = export.spec;
     // A package must have a secret case.
-    let last = material
-        .cases
+    let last = export
+        .tests
         .last()
-        .filter(|case| case.is_sample)
-        .map(|case| case.position);
+        .filter(|test| test.is_sample)
+        .map(|test| test.position);
     if last.is_some() {
-        material.warn("a package must have a secret test, so the last sample has become one");
+        export.warn("a package must have a secret test, so the last sample has become one");
     }
-    for (number, case) in material.numbered() {
-        let is_sample = case.is_sample && Some(case.position) != last;
+    for (index, test) in export.tests.iter().enumerate() {
+        let number = export.number_of(index);
+        let is_sample = test.is_sample && Some(test.position) != last;
         let stem = format!(
             "data/{}/{number}",
             if is_sample { "sample" } else { "secret" }
         );
-        files.add(format!("{stem}.in"), &case.input[..]);
-        files.add(format!("{stem}.ans"), &case.answer[..]);
+        export.files.add(format!("{stem}.in"), &test.input[..]);
+        export.files.add(format!("{stem}.ans"), &test.answer[..]);
         if is_sample && spec.interactor.is_some() && spec.checker.is_none() && spec.solver.is_some()
         {
-            files.add(
+            export.files.add(
                 format!("{stem}.interaction"),
-                spec.output_for_valid(&case.input)?,
+                spec.output_for_valid(&test.input)?,
             );
         }
     }
@@ -188,12 +225,8 @@ fn add_cases(material: &mut Material<'_>, files: &mut Bundle) -> Result<()> {
 }
 
 /// Copies the spec's folders that a package has too, and names the programs that it has no place for.
-fn add_other_files(
-    material: &mut Material<'_>,
-    version: Version,
-    files: &mut Bundle,
-) -> Result<()> {
-    let Some(home) = material.spec.folder() else {
+fn add_other_files(export: &mut Export<'_>, version: PackageVersion) -> Result<()> {
+    let Some(home) = export.spec.folder() else {
         return Ok(());
     };
     let mut left_out = Vec::new();
@@ -206,18 +239,79 @@ fn add_other_files(
         .into_iter()
         .filter(|(own, _)| home.join(own).is_dir())
     {
-        if version == Version::Legacy && own.starts_with("data") {
+        if version == PackageVersion::Legacy && own.starts_with("data") {
             left_out.push(format!("`{own}/`"));
         } else {
-            files.add_copy(theirs, &home.join(own))?;
+            export.files.add_copy(theirs, &home.join(own))?;
         }
     }
-    let manifest = material.spec.manifest();
+    let manifest = export.spec.manifest();
     let programs = manifest.validator.iter().chain(&manifest.generator);
     left_out.extend(programs.map(|program| program.title.clone()));
-    material.warn_of(
+    export.warn_of(
         "left out of the package, whose verdicts do not depend on them",
         &left_out,
     );
     Ok(())
+}
+
+/// The package's input validator. A judge need not have Gabarito: without it the validator accepts
+/// just the inputs that were exported, which Gabarito has validated already.
+fn input_validator(export: &Export<'_>) -> Result<Bundle> {
+    let mut files = Bundle::default();
+    files.add_script("build", NOTHING_TO_BUILD);
+    files.add_script("run", VALIDATOR);
+    let mut validated = String::new();
+    for test in &export.tests {
+        validated += &format!("{}\n", checksum(&test.input));
+    }
+    files.add("validated.txt", validated);
+
+    let manifest = export.spec.manifest();
+    // The keys alone would accept what a `validator` program refuses.
+    if manifest.has_grammar && manifest.validator.is_none() {
+        let format = &manifest.format;
+        let document = Document::parse(&format.manifest).map_err(Error::spec)?;
+        let rules = document
+            .any_root(u64::MAX)
+            .map_err(Error::spec)?
+            .get("rules");
+        let mut text = "[rules]\n".to_owned();
+        for rule in rules
+            .and_then(|rules| rules.any_table().ok())
+            .into_iter()
+            .flat_map(|rules| rules.entries())
+        {
+            text += &format!("{} = {}\n", rule.key(), inline(rule, &format.manifest.text));
+        }
+        files.add(MANIFEST, text);
+        files.add(DEFAULT_GRAMMAR, format.grammar.text.as_str());
+    }
+    Ok(files)
+}
+
+/// The value of `entry`, in a form that does not depend on the heading above it.
+fn inline(entry: Entry<'_>, source: &str) -> String {
+    let Ok(table) = entry.any_table() else {
+        return source[entry.span()].to_owned();
+    };
+    let keys = table
+        .entries()
+        .filter(|inner| !HINTS.contains(&inner.key()));
+    let keys: Vec<String> = keys
+        .map(|inner| format!("{} = {}", inner.key(), inline(inner, source)))
+        .collect();
+    format!("{{ {} }}", keys.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    /// A judge would take a package with another value for a new problem.
+    #[test]
+    fn the_uuid_is_what_earlier_exports_have() {
+        assert_eq!(
+            super::uuid("double", "Two <times>"),
+            "bbe4e4d3-6248-4c9b-aaa3-ab0302aceab9"
+        );
+    }
 }

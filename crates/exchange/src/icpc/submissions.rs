@@ -1,23 +1,29 @@
-//! The folders of a package's example programs, and writing a spec's programs into them.
+//! The folders of a package's example programs, what each of them must get, and copying programs
+//! into them and out of them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use engine::spec::SubmissionRule;
 use engine::spec::language::Language;
 use judge::{Expectation, Submission, Verdict};
-use run::Solver;
+use run::{Solver, files_of, source_text};
 use serde_json::json;
 use support::bundle::Bundle;
 use support::cleanup::folder_of;
 use support::error::Result;
 use support::files;
-use support::text::quote;
+use support::text::{quote, toml_string};
 
-use super::Version;
-use crate::material::Material;
-use crate::program::{Program, Start};
+use super::PackageVersion;
+use super::yaml::{self, Yaml};
+use crate::entries_in;
+use crate::exercise::{ImportedExercise, submission_rule};
+use crate::export::Export;
+use crate::program::{EntryPoint, PortableProgram};
 
 const VERDICTS: [&str; 4] = ["AC", "WA", "TLE", "RTE"];
+const RULE_KEYS: [&str; 2] = ["permitted", "required"];
 const LEGACY_FOLDERS: [&str; 4] = [
     "accepted",
     "wrong_answer",
@@ -25,28 +31,37 @@ const LEGACY_FOLDERS: [&str; 4] = [
     "run_time_error",
 ];
 const LATER_FOLDERS: [&str; 2] = ["rejected", "brute_force"];
+/// In DOMjudge's older layout, a program says after one of these marks what it must get.
+const MARKS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
+const RESULTS: [(&str, &str); 7] = [
+    ("CORRECT", "accepted"),
+    ("ACCEPTED", "accepted"),
+    ("WRONG-ANSWER", "wrong_answer"),
+    ("NO-OUTPUT", "wrong_answer"),
+    ("PRESENTATION-ERROR", "wrong_answer"),
+    ("TIMELIMIT", "time_limit_exceeded"),
+    ("RUN-ERROR", "run_time_error"),
+];
 
-/// The verdicts that every test may get, and those of which some test must get one. Empty is any.
-pub(super) fn default_rule(folder: &str, version: Version) -> [&'static str; 2] {
-    match (folder, version) {
+/// The verdicts that every test of a program in this `folder` may get, and those of which some test
+/// must get one. An empty list stands for any.
+pub(crate) fn default_rule(folder: &str, version: PackageVersion) -> [Vec<String>; 2] {
+    let lists = match (folder, version) {
         ("accepted", _) => ["AC", ""],
         ("wrong_answer", _) => ["AC WA", "WA"],
-        ("time_limit_exceeded", Version::Legacy) => ["AC WA TLE", "TLE"],
-        ("time_limit_exceeded", Version::Current) => ["AC TLE", "TLE"],
-        ("run_time_error", Version::Legacy) => ["", "RTE"],
-        ("run_time_error", Version::Current) => ["AC RTE", "RTE"],
+        ("time_limit_exceeded", PackageVersion::Legacy) => ["AC WA TLE", "TLE"],
+        ("time_limit_exceeded", PackageVersion::Current) => ["AC TLE", "TLE"],
+        ("run_time_error", PackageVersion::Legacy) => ["", "RTE"],
+        ("run_time_error", PackageVersion::Current) => ["AC RTE", "RTE"],
         ("rejected", _) => ["", "WA TLE RTE"],
         ("brute_force", _) => ["AC TLE RTE", "TLE RTE"],
         _ => ["", ""],
-    }
+    };
+    lists.map(|list| list.split_whitespace().map(str::to_owned).collect())
 }
 
-pub(super) fn export(
-    material: &mut Material<'_>,
-    version: Version,
-    files: &mut Bundle,
-) -> Result<()> {
-    let spec = material.spec;
+pub(super) fn export(export: &mut Export<'_>, version: PackageVersion) -> Result<()> {
+    let spec = export.spec;
     let home = spec.folder().unwrap_or(Path::new(""));
     let shown = |path: &Path| {
         quote(
@@ -67,8 +82,8 @@ pub(super) fn export(
     }
     let root = home.join("submissions");
     let mut homeless = Vec::new();
-    if spec.folder().is_some() && root.is_dir() {
-        let loose = files::entries(&root)?
+    if spec.folder().is_some() {
+        let loose = entries_in(&root)?
             .into_iter()
             .filter(|entry| entry.is_file());
         homeless.extend(loose.map(|file| shown(&file)));
@@ -84,7 +99,7 @@ pub(super) fn export(
             homeless.push(shown(path));
             continue;
         };
-        let program = Program::at(path)?;
+        let program = PortableProgram::at(path)?;
         if program
             .files
             .iter()
@@ -93,7 +108,7 @@ pub(super) fn export(
             foreign.push(shown(path));
             continue;
         }
-        let name = add_program(&folder, path, program, files)?;
+        let name = add_program(&folder, path, program, &mut export.files)?;
         let Some(Expectation::Rules(rules)) = expectation else {
             continue;
         };
@@ -105,42 +120,41 @@ pub(super) fn export(
             continue;
         }
         match version {
-            Version::Legacy => with_other_rules.push(shown(path)),
+            PackageVersion::Legacy => with_other_rules.push(shown(path)),
             // JSON's strings and lists are YAML's too.
-            Version::Current => {
+            PackageVersion::Current => {
                 let rule = json!({"permitted": permitted, "required": required});
                 yaml += &format!("{}: {rule}\n", json!(format!("{folder}/{name}")));
             }
         }
     }
     if !yaml.is_empty() {
-        files.add("submissions/submissions.yaml", yaml);
+        export.files.add("submissions/submissions.yaml", yaml);
     }
-    material.warn_of(
+    export.warn_of(
         "left out, since a package has no folder for their verdicts",
         &homeless,
     );
-    material.warn_of(
+    export.warn_of(
         "left out, since they are not in C, C++, Python, Java or Rust",
         &foreign,
     );
-    material.warn_of(
+    export.warn_of(
         "a legacy package holds these to their folder's rule, and not to `[submissions]`",
         &with_other_rules,
     );
-    if !files.has("submissions/accepted") {
-        material.warn("the package has no accepted submission, which the tools that verify one insist on: add yours to submissions/accepted/");
+    if !export.files.has("submissions/accepted") {
+        export.warn("the package has no accepted submission, which the tools that verify one insist on: add yours to submissions/accepted/");
     }
     Ok(())
 }
 
-fn verdicts_of(words: &str) -> Vec<&'static str> {
-    let is_named =
-        |verdict: &&str| words.is_empty() || words.split(' ').any(|word| word == *verdict);
+fn verdicts_of(names: Vec<String>) -> Vec<&'static str> {
+    let is_named = |verdict: &&str| names.is_empty() || names.iter().any(|name| name == verdict);
     VERDICTS.into_iter().filter(is_named).collect()
 }
 
-/// What all the `rules` permit, and what of that the narrowest of them requires.
+/// Gives what all the `rules` permit, and what of that the narrowest of them requires.
 fn joined(rules: &[SubmissionRule]) -> [Vec<&'static str>; 2] {
     let permits = |name: &&str| {
         rules
@@ -167,14 +181,20 @@ fn joined(rules: &[SubmissionRule]) -> [Vec<&'static str>; 2] {
     ]
 }
 
-fn folder_for(program: &Path, expectation: &Expectation, version: Version) -> Option<String> {
+fn folder_for(
+    program: &Path,
+    expectation: &Expectation,
+    version: PackageVersion,
+) -> Option<String> {
     let own = files::name_of(folder_of(program));
     let is_standard = LEGACY_FOLDERS.contains(&&*own)
-        || (version == Version::Current && LATER_FOLDERS.contains(&&*own));
+        || (version == PackageVersion::Current && LATER_FOLDERS.contains(&&*own));
     let folder = match expectation {
         Expectation::Verdicts([Verdict::Accepted]) => "accepted",
         _ if is_standard => &own,
-        Expectation::Rules(_) if version == Version::Current => return Some(allowed_name(&own)),
+        Expectation::Rules(_) if version == PackageVersion::Current => {
+            return Some(allowed_name(&own));
+        }
         Expectation::Verdicts(
             [Verdict::PresentationError] | [Verdict::WrongAnswer, Verdict::PresentationError],
         ) => "wrong_answer",
@@ -193,11 +213,11 @@ fn allowed_name(name: &str) -> String {
     name.replace(|character| !is_allowed(character), "_")
 }
 
-/// Gives the name that the program has in its `folder`.
+/// Adds a program to this `folder` of `submissions/`, and gives the name that it has there.
 fn add_program(
     folder: &str,
     path: &Path,
-    mut program: Program,
+    mut program: PortableProgram,
     files: &mut Bundle,
 ) -> Result<String> {
     let folder: PathBuf = ["submissions", folder].iter().collect();
@@ -215,7 +235,7 @@ fn add_program(
         return Ok(name);
     }
     // Of several Python files, a judge starts this one.
-    if let Start::Source {
+    if let EntryPoint::Source {
         language: Language::Python,
         main,
         ..
@@ -228,4 +248,113 @@ fn add_program(
         files.add_copy(folder.join(&name).join(&file.name), &file.original)?;
     }
     Ok(name)
+}
+
+/// Copies the programs of the package at `root`, and writes what they must get as `[submissions]`.
+pub(super) fn import(
+    exercise: &mut ImportedExercise,
+    root: &Path,
+    version: PackageVersion,
+) -> Result<()> {
+    let rules_file = root.join("submissions/submissions.yaml");
+    let stated = yaml::read(&rules_file)?;
+    exercise.ledger.take(&rules_file);
+    let mut rules = Vec::new();
+    let mut names = Vec::new();
+    let mut foreign = Vec::new();
+    for (folder, programs) in programs_by_folder(root)? {
+        rules.push(rule(
+            &folder,
+            default_rule(&folder, version),
+            &stated[&*folder],
+        ));
+        for program in programs {
+            let file = files::name_of(&program);
+            let name = format!("{folder}/{file}");
+            if !can_be_run(&program)? {
+                exercise.ledger.take(&program);
+                foreign.push(quote(&name));
+                continue;
+            }
+            // In a package `.C` is C++, and from a student it is C.
+            let file = file
+                .strip_suffix(".C")
+                .map_or(file.clone(), |stem| format!("{stem}.cpp"));
+            let own_name = exercise.add_submission(&folder, &file, &program)?;
+            if RULE_KEYS
+                .iter()
+                .any(|&key| !stated[&*name][key].is_badvalue())
+            {
+                rules.push(rule(&own_name, Default::default(), &stated[&*name]));
+            }
+            names.extend([own_name, name]);
+        }
+        names.push(folder);
+    }
+    if let Some(name) = names.iter().find(|name| name.starts_with("accepted/")) {
+        exercise.offer_solution(&format!("submissions/{name}"));
+    }
+    let mut dropped = Vec::new();
+    for (key, value) in stated.as_hash().into_iter().flatten() {
+        let key = yaml::text(key).unwrap_or_default();
+        if !names.contains(&key) || !yaml::other_keys(value, &RULE_KEYS).is_empty() {
+            dropped.push(quote(key));
+        }
+    }
+    exercise.warn_of(
+        "these submissions are left out, for their language",
+        &foreign,
+    );
+    exercise.warn_of(
+        "of submissions.yaml, only the verdicts of a folder or a program are kept, and not all that it says of",
+        &dropped,
+    );
+    exercise.add_table("[submissions]", rules);
+    Ok(())
+}
+
+/// The programs of `submissions/`, and those at the package's `root` that state one result.
+fn programs_by_folder(root: &Path) -> Result<BTreeMap<String, Vec<PathBuf>>> {
+    let mut folders: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+    for folder in entries_in(&root.join("submissions"))? {
+        if folder.is_dir() {
+            folders.insert(files::name_of(&folder), files::entries(&folder)?);
+        }
+    }
+    for program in files::entries(root)? {
+        if let Some(folder) = stated_folder(&program) {
+            folders.entry(folder.to_owned()).or_default().push(program);
+        }
+    }
+    Ok(folders)
+}
+
+/// The folder for the result that a `program` states, if it states one.
+fn stated_folder(program: &Path) -> Option<&'static str> {
+    Language::of(program)?;
+    let text = source_text(program);
+    let (_, rest) = MARKS.iter().find_map(|mark| text.split_once(mark))?;
+    let result = rest.lines().next()?.trim_matches([' ', '\t', '*', '/']);
+    let known = RESULTS
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(result));
+    known.map(|&(_, folder)| folder)
+}
+
+/// The line of `[submissions]` for `path`. What the package has `stated` replaces the default `verdicts`.
+fn rule(path: &str, mut verdicts: [Vec<String>; 2], stated: &Yaml) -> String {
+    for (key, verdicts) in RULE_KEYS.into_iter().zip(&mut verdicts) {
+        if let Some(own) = yaml::words(&stated[key]) {
+            *verdicts = own;
+        }
+    }
+    submission_rule(&toml_string(path), verdicts)
+}
+
+fn can_be_run(program: &Path) -> Result<bool> {
+    let is_script = files::read_source(program).is_ok_and(|source| source.text.starts_with("#!"));
+    Ok(is_script
+        || files_of(program)?
+            .iter()
+            .any(|file| Language::of(file).is_some()))
 }

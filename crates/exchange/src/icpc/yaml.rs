@@ -7,11 +7,14 @@ pub(super) use yaml_rust2::Yaml;
 use yaml_rust2::YamlLoader;
 use yaml_rust2::parser::{Event, Parser};
 
-use crate::exercise::refusal;
 use support::error::Result;
 use support::files;
 use support::number::Number;
 
+use crate::refusal;
+
+/// A folder of tests has its settings in one of these files.
+pub(super) const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 /// The loader recurses, so deeper nesting could overflow its stack.
 const MAX_DEPTH: usize = 64;
 /// The loader copies out each alias, so a few that nest would fill the memory.
@@ -37,9 +40,22 @@ pub(super) fn read(path: &Path) -> Result<Yaml> {
     }
 }
 
+/// The words of `key` for the case or folder at `path`, or else for the nearest folder above it, in
+/// the package at `root`, that has the key.
+pub(super) fn setting(root: &Path, path: &Path, key: &str) -> Result<Option<Vec<String>>> {
+    let folders = path.ancestors().take_while(|folder| *folder != root);
+    let of_folders = folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
+    for file in [path.with_extension("yaml")].into_iter().chain(of_folders) {
+        if let Some(words) = words(&read(&file)?[key]) {
+            return Ok(Some(words));
+        }
+    }
+    Ok(None)
+}
+
 /// How much a value holds once its aliases are copied out.
 #[derive(Clone, Copy, Default)]
-struct Extent {
+struct ExpandedSize {
     bytes: usize,
     depth: usize,
 }
@@ -48,8 +64,8 @@ struct Extent {
 fn excess(text: &str) -> Option<String> {
     let mut parser = Parser::new_from_str(text);
     // The lists and maps that are open, each with its anchor.
-    let mut open: Vec<(usize, Extent)> = Vec::new();
-    let mut anchors: HashMap<usize, Extent> = HashMap::new();
+    let mut open: Vec<(usize, ExpandedSize)> = Vec::new();
+    let mut anchors: HashMap<usize, ExpandedSize> = HashMap::new();
     let mut total = 0;
     loop {
         let (anchor, value) = match parser.next_token().ok()?.0 {
@@ -59,7 +75,7 @@ fn excess(text: &str) -> Option<String> {
             {
                 open.push((
                     anchor,
-                    Extent {
+                    ExpandedSize {
                         bytes: VALUE_BYTES,
                         depth: 1,
                     },
@@ -70,7 +86,7 @@ fn excess(text: &str) -> Option<String> {
             Event::SequenceEnd | Event::MappingEnd => open.pop()?,
             Event::Scalar(text, _, anchor, _) => (
                 anchor,
-                Extent {
+                ExpandedSize {
                     bytes: VALUE_BYTES + text.len(),
                     depth: 0,
                 },
@@ -126,7 +142,7 @@ pub(super) fn number(value: &Yaml) -> Option<Number> {
     Number::parse(&text(value)?)
 }
 
-/// Of a list, or of one string. `None` if the key is missing.
+/// The words of a list or of one string, or `None` if the key is missing.
 pub(super) fn words(value: &Yaml) -> Option<Vec<String>> {
     match value {
         Yaml::Array(items) => Some(items.iter().filter_map(text).collect()),

@@ -9,32 +9,31 @@ use std::fmt::Display;
 use support::number::Number;
 use support::text::brief;
 
-use super::layout::Run;
-use super::sample::{is_decimal, is_digits, is_int, is_scientific};
+use super::layout::{PartLines, is_decimal, is_digits, is_int, is_scientific};
 
 const MAX_SYMBOLS: usize = 6;
 /// More digits than this, with a zero in front, are a string.
 const MAX_DIGITS: usize = 18;
 
 /// A word, with the run that it is in.
-pub(super) type Value<'a> = (&'a Run<'a>, &'a str);
+pub(super) type SampleWord<'a> = (&'a PartLines<'a>, &'a str);
 
-pub(super) struct Guess {
+pub(super) struct GuessedBound {
     pub key: &'static str,
     pub bounds: String,
     /// What the samples have.
     pub seen: String,
 }
 
-pub(super) struct Column {
+pub(super) struct ValueRule {
     pub pattern: String,
-    pub guesses: Vec<Guess>,
-    /// What a person might call it. `None` for a number, whose name goes by its place.
+    pub guesses: Vec<GuessedBound>,
+    /// What a person might call the rule. A number has no names here, since its name goes by its place.
     pub names: Option<&'static [&'static str]>,
 }
 
-impl Column {
-    pub(super) fn of(values: &[Value<'_>]) -> Self {
+impl ValueRule {
+    pub(super) fn of(values: &[SampleWord<'_>]) -> Self {
         type Test = fn(&str) -> bool;
         let all = |test: Test| values.iter().all(|(_, word)| test(word));
         let words = || values.iter().map(|&(_, word)| word);
@@ -64,7 +63,7 @@ impl Column {
         }
     }
 
-    fn of_words(values: &[Value<'_>]) -> Self {
+    fn of_words(values: &[SampleWord<'_>]) -> Self {
         let words = || values.iter().map(|&(_, word)| word);
         let keywords =
             closed_set(values.iter().copied()).filter(|set| !set.iter().any(|word| is_name(word)));
@@ -85,7 +84,7 @@ impl Column {
     }
 }
 
-fn names(values: &[Value<'_>]) -> &'static [&'static str] {
+fn names(values: &[SampleWord<'_>]) -> &'static [&'static str] {
     let all = |test: fn(&str) -> bool| values.iter().all(|(_, word)| test(word));
     if all(|word| !word.contains(char::is_alphanumeric)) {
         &["sign"]
@@ -109,8 +108,8 @@ fn is_name(word: &str) -> bool {
     word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase)
 }
 
-/// One character of these rows of a grid.
-pub(super) fn cell(rows: &[Value<'_>]) -> String {
+/// The pattern for one character of these `rows` of a grid.
+pub(super) fn cell(rows: &[SampleWord<'_>]) -> String {
     let symbols: BTreeSet<&str> = rows
         .iter()
         .flat_map(|(_, row)| row.split_inclusive(|_| true))
@@ -127,7 +126,7 @@ pub(super) fn cell(rows: &[Value<'_>]) -> String {
 }
 
 /// The different `values`, if they repeat so much that there seem to be no others.
-fn closed_set<'a>(values: impl Iterator<Item = Value<'a>>) -> Option<BTreeSet<&'a str>> {
+fn closed_set<'a>(values: impl Iterator<Item = SampleWord<'a>>) -> Option<BTreeSet<&'a str>> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for (_, word) in values {
         *counts.entry(word).or_default() += 1;
@@ -140,8 +139,8 @@ fn closed_set<'a>(values: impl Iterator<Item = Value<'a>>) -> Option<BTreeSet<&'
     is_closed.then(|| counts.into_keys().collect())
 }
 
-/// For such as `12:30` and `07/09/2026`, where only the digits differ.
-fn template(values: &[Value<'_>]) -> Option<String> {
+/// The pattern for values such as `12:30` and `07/09/2026`, in which only the digits differ.
+fn template(values: &[SampleWord<'_>]) -> Option<String> {
     let runs = |word: &str| {
         let runs = word
             .as_bytes()
@@ -205,7 +204,7 @@ pub(super) fn alternatives(texts: BTreeSet<&str>) -> String {
     Vec::from_iter(in_order_of_trial(&texts).into_iter().map(literal)).join(" | ")
 }
 
-/// The longer first, where one begins another.
+/// Orders `texts` so that the longer comes first, where one begins another.
 pub(super) fn in_order_of_trial<'a>(texts: &BTreeSet<&'a str>) -> Vec<&'a str> {
     let beginnings = |text: &str| {
         texts
@@ -233,7 +232,7 @@ fn seen<T: Display + PartialEq>(least: &T, most: &T) -> String {
     }
 }
 
-fn range(numbers: impl Iterator<Item = Number>) -> Option<Guess> {
+fn range(numbers: impl Iterator<Item = Number>) -> Option<GuessedBound> {
     let (least, most) = extremes(numbers)?;
     let high = round_above(&least.abs().max(most.abs()));
     let low = match &least {
@@ -243,27 +242,30 @@ fn range(numbers: impl Iterator<Item = Number>) -> Option<Guess> {
         }
         _ => "0".to_owned(),
     };
-    Some(Guess {
+    Some(GuessedBound {
         key: "range",
         bounds: format!("{low}..={high}"),
         seen: seen(&least, &most),
     })
 }
 
-/// Of how many there are of something.
-pub(super) fn amount(key: &'static str, amounts: impl Iterator<Item = usize>) -> Option<Guess> {
+/// Guesses at the bounds of how many there are of something.
+pub(super) fn amount(
+    key: &'static str,
+    amounts: impl Iterator<Item = usize>,
+) -> Option<GuessedBound> {
     let guess = range(amounts.map(|amount| Number::int(amount as i64)))?;
-    Some(Guess { key, ..guess })
+    Some(GuessedBound { key, ..guess })
 }
 
-fn as_seen(key: &'static str, amounts: impl Iterator<Item = usize>) -> Option<Guess> {
+fn as_seen(key: &'static str, amounts: impl Iterator<Item = usize>) -> Option<GuessedBound> {
     let (least, most) = extremes(amounts)?;
     let bounds = if least == most {
         most.to_string()
     } else {
         format!("{}..={most}", least.min(usize::from(key == "length")))
     };
-    Some(Guess {
+    Some(GuessedBound {
         key,
         bounds,
         seen: seen(&least, &most),

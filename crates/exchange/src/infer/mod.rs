@@ -1,31 +1,28 @@
 //! Drafts a grammar and its keys from sample inputs.
 //!
-//! Each `sample` is cut into lines and words. A `layout` says how the lines fall into parts, such as
-//! one line and then `n` rows, and each part's lines have a `shape`. The `search` finds the layout
+//! Each sample is cut into lines and words. A `layout` says how the lines fall into parts, such as
+//! one line and then `n` rows, and each part's lines have a shape. The `search` finds the layout
 //! that is simplest to describe, and `write` puts it into words, with a rule for each `column`.
 
 mod column;
 mod layout;
-mod sample;
 mod search;
-mod shape;
-mod spacing;
 mod write;
 
 use engine::spec::Package;
 use run::LoadedSpec;
 use support::error::{ErrorKind, Result};
 
-use sample::Samples;
+use layout::SampleInputs;
 
-pub(super) struct Draft {
+pub(super) struct DraftedSpec {
     pub grammar: String,
     /// The table `[rules]`.
     pub rules: String,
     pub spec: LoadedSpec,
 }
 
-impl Draft {
+impl DraftedSpec {
     fn new(grammar: String, rules: String) -> Result<Self> {
         let spec = LoadedSpec::new(Package::from_text(&grammar, &rules, &[])?);
         Ok(Self {
@@ -36,8 +33,8 @@ impl Draft {
     }
 }
 
-/// One that accepts all the `inputs`, if they share a layout.
-pub(super) fn draft(inputs: &[&[u8]]) -> Result<Option<Draft>> {
+/// Drafts a spec that accepts all the `inputs`, if they share a layout.
+pub(super) fn draft(inputs: &[&[u8]]) -> Result<Option<DraftedSpec>> {
     let Ok(texts) = inputs
         .iter()
         .map(|input| str::from_utf8(input))
@@ -45,13 +42,13 @@ pub(super) fn draft(inputs: &[&[u8]]) -> Result<Option<Draft>> {
     else {
         return Ok(None);
     };
-    let samples = Samples::new(&texts);
+    let samples = SampleInputs::new(&texts);
     let Some((grammar, rules)) =
         search::simplest(&samples).and_then(|layout| write::texts(&layout, &samples))
     else {
         return Ok(None);
     };
-    let checked = Draft::new(grammar, rules).and_then(|draft| {
+    let checked = DraftedSpec::new(grammar, rules).and_then(|draft| {
         for input in inputs {
             if !draft.spec.faults_of(*input)?.is_empty() {
                 return Ok(None);
@@ -66,10 +63,10 @@ pub(super) fn draft(inputs: &[&[u8]]) -> Result<Option<Draft>> {
     }
 }
 
-pub(super) fn any_text() -> Result<Draft> {
+pub(super) fn any_text() -> Result<DraftedSpec> {
     let grammar = r#"// This accepts any text. Describe the input here: docs/recipes.md has grammars to copy.
 
 file = { SOI ~ ANY* ~ EOI }
 "#;
-    Draft::new(grammar.to_owned(), "[rules]\n".to_owned())
+    DraftedSpec::new(grammar.to_owned(), "[rules]\n".to_owned())
 }

@@ -1,37 +1,37 @@
 //! A layout as a grammar and its keys, with the names that a person would choose.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::column::{self, Column, Guess, Value, literal};
-use super::layout::{Count, Field, Form, Layout, Run, Size};
-use super::sample::{Samples, Sentinel};
-use super::search::Description;
-use super::shape::{Part, Row, Shape};
-use super::spacing::Spacing;
+use super::column::{self, GuessedBound, SampleWord, ValueRule, alternatives, literal};
+use super::layout::{
+    GivenSize, InputLayout, LineCount, PartLines, SampleInputs, SampleLine, SampleReading,
+    Sentinel, SizeField, SizeForm,
+};
+use super::search::{Description, LayoutPart, LineShape, PartLine};
 
 const SIZES: &[&str] = &["n", "m", "k", "q"];
 const NUMBERS: &[&str] = &["a", "b", "c", "d", "e", "f", "g", "h", "u", "v", "w"];
 const ITEMS: &[&str] = &["x", "y", "z"];
 const ROWS: &[&str] = &["row", "item", "entry"];
-/// With fewer values, a bound such as `1..=n` may fit by chance.
+/// A bound such as `1..=n` needs this many values, since fewer may fit it by chance.
 const EVIDENCE: usize = 6;
 
-/// The grammar, and the table `[rules]`.
-pub(super) fn texts(layout: &Layout, samples: &Samples<'_>) -> Option<(String, String)> {
+/// Gives the grammar, and the table `[rules]`.
+pub(super) fn texts(layout: &InputLayout, samples: &SampleInputs<'_>) -> Option<(String, String)> {
     let reading = layout.read(samples, usize::MAX)?;
     let description = Description::new(layout, &reading, usize::MAX)?;
     let worded = description
         .parts
         .iter()
-        .filter(|(_, shape)| *shape != Shape::Text);
-    let spacing = Spacing::new(
+        .filter(|(_, shape)| *shape != LineShape::Text);
+    let spacing = DraftSpacing::new(
         samples,
         &reading,
         worded
             .flat_map(|(part, _)| &part.rows)
             .map(|&(_, line)| line),
     );
-    let mut writer = Writer {
+    let mut writer = GrammarWriter {
         spacing: &spacing,
         sentinel: match samples.sentinel {
             Some(Sentinel::Line(text)) => literal(text),
@@ -66,25 +66,25 @@ pub(super) fn texts(layout: &Layout, samples: &Samples<'_>) -> Option<(String, S
     Some((writer.grammar(), writer.table()))
 }
 
-struct Writer<'w> {
-    spacing: &'w Spacing,
+struct GrammarWriter<'w> {
+    spacing: &'w DraftSpacing,
     /// The pattern of the line that marks the end.
     sentinel: String,
-    /// How many there are.
+    /// How many samples there are.
     samples: usize,
     taken: HashSet<String>,
     /// The names of the fields that give sizes.
-    sizes: HashMap<Field, String>,
-    /// Names and patterns, of lines and larger things.
+    sizes: HashMap<SizeField, String>,
+    /// The names and patterns of the rules for lines and larger things.
     outer_rules: Vec<(String, String)>,
-    /// The same, of single values.
+    /// The names and patterns of the rules for single values.
     inner_rules: Vec<(String, String)>,
-    /// Each with its value and its comment.
+    /// The keys, each with its value and its comment.
     keys: Vec<[String; 3]>,
 }
 
-impl Writer<'_> {
-    /// The first that is free, of `names` and then of numbered ones.
+impl GrammarWriter<'_> {
+    /// Takes the first name that is free, of `names` and then of numbered ones.
     fn name(&mut self, names: &[&str]) -> String {
         let numbered = (2..).map(|number| format!("{}{number}", names[0]));
         let mut all = names.iter().map(|&name| name.to_owned()).chain(numbered);
@@ -92,8 +92,8 @@ impl Writer<'_> {
             .unwrap_or_default()
     }
 
-    fn name_sizes(&mut self, layout: &Layout, description: &Description<'_>) {
-        if let Some(Count::Given(size)) = layout.cases.map(|cases| cases.count) {
+    fn name_sizes(&mut self, layout: &InputLayout, description: &Description<'_>) {
+        if let Some(LineCount::Given(size)) = layout.cases.map(|cases| cases.count) {
             self.sizes.insert(size.field, "t".to_owned());
         }
         let mut counts = layout.parts.clone();
@@ -102,21 +102,21 @@ impl Writer<'_> {
                 .parts
                 .iter()
                 .filter_map(|(_, shape)| match *shape {
-                    Shape::List { count, .. } => Some(count),
-                    Shape::Cells(size) => Some(Count::Given(size)),
+                    LineShape::List { count, .. } => Some(count),
+                    LineShape::Cells(size) => Some(LineCount::Given(size)),
                     _ => None,
                 }),
         );
-        let given = |count: Count| {
-            if let Count::Given(size) = count {
+        let given = |count: LineCount| {
+            if let LineCount::Given(size) = count {
                 Some(size.field)
             } else {
                 None
             }
         };
-        let mut fields: Vec<Field> = counts.into_iter().filter_map(given).collect();
+        let mut fields: Vec<SizeField> = counts.into_iter().filter_map(given).collect();
         // In `n m` and then `m` edges, `n` is a size too.
-        let beside = |field: &&Field| {
+        let beside = |field: &&SizeField| {
             fields
                 .iter()
                 .any(|size| size.part == field.part && size.column > field.column)
@@ -131,12 +131,12 @@ impl Writer<'_> {
         }
     }
 
-    fn part(&mut self, part: &Part<'_>, shape: Shape, runs: &[Run<'_>]) -> String {
+    fn part(&mut self, part: &LayoutPart<'_>, shape: LineShape, runs: &[PartLines<'_>]) -> String {
         let line = self.line(part, shape);
-        if part.count == Count::One {
+        if part.count == LineCount::One {
             return line;
         }
-        let name = self.name(if shape == Shape::Commands {
+        let name = self.name(if shape == LineShape::Commands {
             &["command"]
         } else {
             ROWS
@@ -148,13 +148,13 @@ impl Writer<'_> {
     fn repeated(
         &mut self,
         item: &str,
-        count: Count,
+        count: LineCount,
         lengths: impl Iterator<Item = usize>,
     ) -> String {
         self.count(item, count, lengths);
         match count {
-            Count::Fixed(length) => format!("{item}{{{length}}}"),
-            Count::ToSentinel => {
+            LineCount::Fixed(length) => format!("{item}{{{length}}}"),
+            LineCount::ToSentinel => {
                 if self.taken.insert("end".to_owned()) {
                     let end = self.whole_line(vec![self.sentinel.clone()]);
                     self.outer_rules.push(("end".to_owned(), end));
@@ -165,26 +165,28 @@ impl Writer<'_> {
         }
     }
 
-    fn count(&mut self, item: &str, count: Count, lengths: impl Iterator<Item = usize>) {
+    fn count(&mut self, item: &str, count: LineCount, lengths: impl Iterator<Item = usize>) {
         match count {
-            Count::Given(Size { field, form }) => {
+            LineCount::Given(GivenSize { field, form }) => {
                 let name = &self.sizes[&field];
                 let size = match form {
-                    Form::Plain => name.clone(),
-                    Form::OneLess => format!("{name} - 1"),
-                    Form::Twice => format!("2 * {name}"),
-                    Form::OneMore => format!("{name} + 1"),
+                    SizeForm::Plain => name.clone(),
+                    SizeForm::OneLess => format!("{name} - 1"),
+                    SizeForm::Twice => format!("2 * {name}"),
+                    SizeForm::OneMore => format!("{name} + 1"),
                 };
                 self.keys
                     .push([format!("{item}.count"), size, String::new()]);
             }
-            Count::ToEnd | Count::ToSentinel => self.guess(item, column::amount("count", lengths)),
-            Count::One | Count::Fixed(_) => {}
+            LineCount::ToEnd | LineCount::ToSentinel => {
+                self.guess(item, column::amount("count", lengths))
+            }
+            LineCount::One | LineCount::Fixed(_) => {}
         }
     }
 
-    fn guess(&mut self, rule: &str, guesses: impl IntoIterator<Item = Guess>) {
-        for Guess { key, bounds, seen } in guesses {
+    fn guess(&mut self, rule: &str, guesses: impl IntoIterator<Item = GuessedBound>) {
+        for GuessedBound { key, bounds, seen } in guesses {
             self.keys.push([
                 format!("{rule}.{key}"),
                 bounds,
@@ -199,20 +201,20 @@ impl Writer<'_> {
         patterns.join(" ~ ")
     }
 
-    fn line(&mut self, part: &Part<'_>, shape: Shape) -> String {
+    fn line(&mut self, part: &LayoutPart<'_>, shape: LineShape) -> String {
         let whole_lines = || Vec::from_iter(part.rows.iter().map(|&(run, line)| (run, line.text)));
         let patterns = match shape {
-            Shape::Fields(width) => self.fields(part.position, &part.rows, 0..width),
-            Shape::List { before, count } => self.list(part, before, count),
-            Shape::Cells(size) => {
+            LineShape::Fields(width) => self.fields(part.position, &part.rows, 0..width),
+            LineShape::List { before, count } => self.list(part, before, count),
+            LineShape::Cells(size) => {
                 let name = self.name(&["cell"]);
                 self.inner_rules
                     .push((name.clone(), column::cell(&whole_lines())));
-                self.count(&name, Count::Given(size), [].into_iter());
+                self.count(&name, LineCount::Given(size), [].into_iter());
                 vec![format!("{name}+")]
             }
-            Shape::Commands => vec![format!("({})", self.commands(part))],
-            Shape::Text => {
+            LineShape::Commands => vec![format!("({})", self.commands(part))],
+            LineShape::Text => {
                 let name = self.name(&["text", "phrase"]);
                 let repeat = if part.rows.iter().any(|(_, line)| line.is_blank()) {
                     '*'
@@ -234,11 +236,11 @@ impl Writer<'_> {
         self.whole_line(patterns)
     }
 
-    /// Their rules, with a gap between each two.
+    /// Gives the rules of these `columns`, with a gap between each two.
     fn fields(
         &mut self,
         part: usize,
-        rows: &[Row<'_>],
+        rows: &[PartLine<'_>],
         columns: std::ops::Range<usize>,
     ) -> Vec<String> {
         let mut patterns = Vec::new();
@@ -247,7 +249,7 @@ impl Writer<'_> {
                 patterns.push(self.spacing.gap.clone());
             }
             let values = Vec::from_iter(rows.iter().map(|&(run, line)| (run, line.words[column])));
-            let size = self.sizes.get(&Field { part, column }).cloned();
+            let size = self.sizes.get(&SizeField { part, column }).cloned();
             patterns.push(self.value(part, &values, size, NUMBERS));
         }
         patterns
@@ -258,11 +260,11 @@ impl Writer<'_> {
     fn value(
         &mut self,
         part: usize,
-        values: &[Value<'_>],
+        values: &[SampleWord<'_>],
         size: Option<String>,
         names: &[&str],
     ) -> String {
-        let mut column = Column::of(values);
+        let mut column = ValueRule::of(values);
         if column.pattern == "int"
             && size.is_none()
             && let Some(bounds) = self.positions(part, values)
@@ -276,8 +278,8 @@ impl Writer<'_> {
         name
     }
 
-    /// Bounds such as `1..=n`, if the `values` look like positions among an earlier part's size.
-    fn positions(&self, part: usize, values: &[Value<'_>]) -> Option<String> {
+    /// Gives bounds such as `1..=n`, if the `values` look like positions among an earlier part's size.
+    fn positions(&self, part: usize, values: &[SampleWord<'_>]) -> Option<String> {
         let mut sizes = Vec::from_iter(
             self.sizes
                 .iter()
@@ -286,7 +288,7 @@ impl Writer<'_> {
         sizes.sort_by_key(|(field, _)| (field.part, field.column));
         values.get(EVIDENCE - 1)?;
         sizes.into_iter().find_map(|(field, name)| {
-            let pair = |(run, word): &Value<'_>| {
+            let pair = |(run, word): &SampleWord<'_>| {
                 Some((word.parse::<usize>().ok()?, field.value(run, None)?))
             };
             let pairs: Vec<(usize, usize)> = values.iter().map(pair).collect::<Option<_>>()?;
@@ -307,7 +309,7 @@ impl Writer<'_> {
         })
     }
 
-    fn list(&mut self, part: &Part<'_>, before: usize, count: Count) -> Vec<String> {
+    fn list(&mut self, part: &LayoutPart<'_>, before: usize, count: LineCount) -> Vec<String> {
         let mut patterns = self.fields(part.position, &part.rows, 0..before);
         let values = part
             .rows
@@ -320,18 +322,18 @@ impl Writer<'_> {
         let next = format!("({} ~ {item})", self.spacing.gap);
         // An input's first size is seldom 0, but a later one often is.
         let may_be_empty = lengths().any(|length| length == 0)
-            || matches!(count, Count::Given(size) if size.field.part > 1);
+            || matches!(count, LineCount::Given(size) if size.field.part > 1);
         patterns.push(match count {
             _ if before > 0 => format!("{next}*"),
-            Count::Fixed(length) => format!("{item} ~ {next}{{{}}}", length - 1),
+            LineCount::Fixed(length) => format!("{item} ~ {next}{{{}}}", length - 1),
             _ if may_be_empty => format!("({item} ~ {next}*)?"),
             _ => format!("{item} ~ {next}*"),
         });
         patterns
     }
 
-    fn commands(&mut self, part: &Part<'_>) -> String {
-        let mut by_keyword: BTreeMap<&str, Vec<Row<'_>>> = BTreeMap::new();
+    fn commands(&mut self, part: &LayoutPart<'_>) -> String {
+        let mut by_keyword: BTreeMap<&str, Vec<PartLine<'_>>> = BTreeMap::new();
         for &row in &part.rows {
             by_keyword.entry(row.1.words[0]).or_default().push(row);
         }
@@ -387,4 +389,100 @@ impl Writer<'_> {
         }
         text
     }
+}
+
+const MAX_GAPS: usize = 3;
+
+/// The white space of a draft, which is exact if the samples are tidy, and else as loose as they need.
+/// Each text is a pattern, or the name of one of the `rules`.
+struct DraftSpacing {
+    indent: Option<String>,
+    gap: String,
+    line_end: String,
+    /// What may follow the last line.
+    tail: Option<String>,
+    rules: Vec<(&'static str, String)>,
+}
+
+impl DraftSpacing {
+    /// Works out the spacing, given the `worded` lines, which are those that are not free text.
+    fn new<'a>(
+        samples: &SampleInputs<'_>,
+        reading: &SampleReading<'_>,
+        worded: impl Iterator<Item = &'a SampleLine<'a>>,
+    ) -> Self {
+        let mut rules = Vec::new();
+        let mut named = |name: &'static str, pattern: String| {
+            rules.push((name, pattern));
+            name.to_owned()
+        };
+        let lines = || samples.files.iter().flatten();
+        let mut gaps = BTreeSet::new();
+        let mut indents = BTreeSet::new();
+        for line in worded.filter(|line| !line.is_blank()) {
+            gaps.extend(line.gaps());
+            indents.insert(
+                &line.whole[..line.whole.len() - line.whole.trim_start_matches([' ', '\t']).len()],
+            );
+        }
+        let trails = lines()
+            .map(|line| &line.whole[line.whole.trim_end_matches([' ', '\t']).len()..])
+            .collect();
+
+        let gap = match gaps.len() {
+            0 | 1 => literal(gaps.first().unwrap_or(&" ")),
+            2..=MAX_GAPS => named("gap", alternatives(gaps)),
+            _ => named("gap", run_of(&gaps, 1).unwrap_or_default()),
+        };
+        let mut end = Vec::from_iter(run_of(&trails, 0));
+        if samples.texts.iter().any(|text| text.contains("\r\n")) {
+            end.push(r#""\r"?"#.to_owned());
+        }
+        let is_cut = samples
+            .texts
+            .iter()
+            .any(|text| !text.is_empty() && !text.ends_with('\n'));
+        end.push(if is_cut { r#"("\n" | EOI)"# } else { r#""\n""# }.to_owned());
+        let line_end = if end.len() == 1 && !is_cut {
+            end.concat()
+        } else {
+            named("eol", end.join(" ~ "))
+        };
+        let blank_lines = reading
+            .rests
+            .iter()
+            .map(|rest| rest.len())
+            .max()
+            .unwrap_or(0);
+        Self {
+            indent: run_of(&indents, 0).map(|pattern| named("indent", pattern)),
+            tail: (blank_lines > 0).then(|| format!("{line_end}{{,{blank_lines}}}")),
+            gap,
+            line_end,
+            rules,
+        }
+    }
+}
+
+/// The pattern for at `least` so many of the characters of the `texts`, up to the longest's length.
+fn run_of(texts: &BTreeSet<&str>, least: usize) -> Option<String> {
+    let most = texts
+        .iter()
+        .map(|text| text.len())
+        .max()
+        .filter(|&most| most > 0)?;
+    let characters: BTreeSet<&str> = texts
+        .iter()
+        .flat_map(|text| text.split_inclusive(|_| true))
+        .collect();
+    let class = if characters.len() == 1 {
+        alternatives(characters)
+    } else {
+        format!("({})", alternatives(characters))
+    };
+    Some(match (least, most) {
+        (0, 1) => format!("{class}?"),
+        (0, _) => format!("{class}{{,{most}}}"),
+        _ => format!("{class}{{{least},{most}}}"),
+    })
 }

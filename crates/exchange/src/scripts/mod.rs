@@ -4,33 +4,33 @@
 use flate2::Crc;
 use serde_json::{Map, Value, json};
 
-use super::material::Material;
+use crate::export::Export;
 
 pub(super) const BOCA_COMPARE: &str = include_str!("boca_compare.py");
 pub(super) const GRADESCOPE: &str = include_str!("gradescope.py");
 pub(super) const ICPC_CHECKER: &str = include_str!("icpc_checker.py");
-/// This one goes into an imported spec, and stands alone.
+/// This checker goes into an imported spec, and stands alone.
 pub(super) const VPL_CHECKER: &str = include_str!("vpl_checker.py");
 
-/// How a script knows a test's input, since platforms rename its file.
+/// The text by which a script knows a test's input, since platforms rename its file.
 pub(super) fn checksum(input: &[u8]) -> String {
     let mut checksum = Crc::new();
     checksum.update(input);
     format!("{} {}", checksum.sum(), input.len())
 }
 
-/// `script` as one file, which has the `material`'s rules for comparing and its further answers.
-pub(super) fn standalone(script: &str, material: &Material<'_>) -> String {
+/// Makes `script` one file, which has the `export`'s rules for comparing and its further answers.
+pub(super) fn standalone(script: &str, export: &Export<'_>) -> String {
     let mut further = Map::new();
-    for case in material.cases.iter().filter(|case| !case.has_one_answer()) {
+    for test in export.tests.iter().filter(|test| !test.has_one_answer()) {
         // Latin-1 has a character for every byte.
         let text = |answer: &Vec<u8>| String::from_iter(answer.iter().copied().map(char::from));
         let texts = |answers: &Vec<Vec<u8>>| Value::from_iter(answers.iter().map(text));
         let answers =
-            json!({"alternatives": texts(&case.alternatives), "variants": texts(&case.variants)});
-        further.insert(checksum(&case.input), answers);
+            json!({"alternatives": texts(&test.alternatives), "variants": texts(&test.variants)});
+        further.insert(checksum(&test.input), answers);
     }
-    let rules = &material.rules;
+    let rules = &export.rules;
     let rules = json!({
         "compare": rules.comparison.name(),
         "ignore_case": rules.ignores_case,

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 use support::files;
 
-use super::markup::{self, Piece};
+use super::markup::{self, HtmlPiece};
 use super::{Pictures, is_remote};
 
 /// LaTeX can show only these kinds of picture.
 const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 
-pub(super) struct Latex<'a> {
+pub(super) struct LatexWriter<'a> {
     pictures: &'a Pictures,
     pub text: String,
     /// The pictures that it shows, each with the name that it is given here.
@@ -25,7 +25,7 @@ pub(super) struct Latex<'a> {
     link: Option<String>,
 }
 
-impl<'a> Latex<'a> {
+impl<'a> LatexWriter<'a> {
     pub(super) fn new(pictures: &'a Pictures) -> Self {
         Self {
             pictures,
@@ -58,16 +58,16 @@ impl<'a> Latex<'a> {
     pub(super) fn add_html(&mut self, html: &str) {
         for (_, piece) in markup::pieces(html) {
             let piece = match piece {
-                Piece::Text(text) if self.is_verbatim => markup::decoded(text),
-                Piece::Text(text) => escape_latex(&markup::decoded(text)),
-                Piece::Tag(tag) => self.tag(&tag),
-                Piece::Unseen(_) => continue,
+                HtmlPiece::Text(text) if self.is_verbatim => markup::decoded(text),
+                HtmlPiece::Text(text) => escape_latex(&markup::decoded(text)),
+                HtmlPiece::Tag(tag) => self.tag(&tag),
+                HtmlPiece::Unseen(_) => continue,
             };
             self.text += &piece;
         }
     }
 
-    fn tag(&mut self, tag: &markup::Tag<'_>) -> String {
+    fn tag(&mut self, tag: &markup::HtmlTag<'_>) -> String {
         let address = |name| tag.attribute(name).map(markup::decoded);
         let piece = match (&*tag.name, tag.is_closing) {
             ("pre", true) => return self.end(TagEnd::CodeBlock),

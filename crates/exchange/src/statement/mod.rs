@@ -1,21 +1,20 @@
 //! A spec's statement, in the forms that platforms take.
 
 mod latex;
-mod markdown;
 mod markup;
 
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use engine::spec::Package;
 use pulldown_cmark::Event;
-use run::LoadedSpec;
 use support::error::Result;
 use support::files;
 use support::lang::Lang;
 use support::text::escape_markup;
 
-use latex::{Latex, escape_latex};
-use markup::Piece;
+use latex::{LatexWriter, escape_latex};
+use markup::HtmlPiece;
 
 const LATEX_PARTS: [&str; 7] = ["png", "jpg", "jpeg", "pdf", "svg", "eps", "tex"];
 /// The extension of each kind of picture that a browser shows, and its media type.
@@ -29,24 +28,24 @@ const PICTURES: [(&str, &str); 6] = [
 ];
 
 pub(super) struct Statement {
-    pub form: Form,
+    pub text: StatementText,
     /// The spec's own title, or else the statement's heading, or else the spec's name.
     pub title: String,
     pictures: Pictures,
 }
 
-pub(super) enum Form {
+pub(super) enum StatementText {
     Markdown(String),
     Html(String),
     Plain(String),
-    /// Its parts and pictures lie beside this file.
+    /// The source, and its file, beside which its parts and pictures lie.
     Latex(String, PathBuf),
     Pdf(PathBuf),
 }
 
 /// A statement in another form.
 #[derive(Default)]
-pub(super) struct Rendered {
+pub(super) struct RenderedStatement {
     pub text: String,
     /// The files that go beside it, by their names there.
     pub files: Vec<(PathBuf, PathBuf)>,
@@ -55,28 +54,29 @@ pub(super) struct Rendered {
 }
 
 impl Statement {
-    /// The statement is empty if the spec has none.
-    pub(super) fn of(spec: &LoadedSpec) -> Result<Self> {
-        let text = spec.package.statement()?.unwrap_or_default();
-        let path = spec.package.statement_file().unwrap_or_default();
+    /// Reads the statement, which is empty if the spec has none.
+    pub(super) fn of(spec: &Package) -> Result<Self> {
+        let text = spec.statement()?.unwrap_or_default();
+        let path = spec.statement_file().unwrap_or_default();
         let is = |extension| files::has_extension(&path, extension);
         let form = match () {
-            _ if is("pdf") => Form::Pdf(path.clone()),
-            _ if is("tex") => Form::Latex(text, path.clone()),
+            _ if is("pdf") => StatementText::Pdf(path.clone()),
+            _ if is("tex") => StatementText::Latex(text, path.clone()),
             _ if is("html") || is("htm") => {
-                Form::Html(markup::escaping(&text, markup::stray_brackets(&text)))
+                StatementText::Html(markup::escaping(&text, markup::stray_brackets(&text)))
             }
-            _ if is("txt") => Form::Plain(text),
-            _ => Form::Markdown(text),
+            _ if is("txt") => StatementText::Plain(text),
+            _ => StatementText::Markdown(text),
         };
         let heading = match &form {
-            Form::Markdown(text) => markdown::split_title(text).0,
+            StatementText::Markdown(text) => markup::split_title(text).0,
             _ => None,
         };
-        let title = spec.title().or(heading.as_deref()).unwrap_or(spec.name());
+        let title = spec.manifest.title.clone().or(heading);
+        let title = title.as_ref().unwrap_or(&spec.name);
         Ok(Self {
             title: title.replace(char::is_control, " "),
-            form,
+            text: form,
             pictures: Pictures {
                 spec: spec.folder().map(|folder| folder.join(".")),
                 statement: path,
@@ -86,16 +86,16 @@ impl Statement {
 
     /// Leaves out a heading that is only the title, since each platform shows that itself.
     fn body<'a>(&self, text: &'a str) -> Vec<Event<'a>> {
-        match markdown::split_title(text) {
-            (Some(heading), _) if heading != self.title => markdown::events(text),
+        match markup::split_title(text) {
+            (Some(heading), _) if heading != self.title => markup::events(text),
             (_, body) => body,
         }
     }
 
-    /// HTML with no title, which has its pictures inside it.
-    pub(super) fn html(&self) -> Result<Rendered> {
-        let html = match &self.form {
-            Form::Markdown(text) => {
+    /// Gives the statement as HTML with no title, which has its pictures inside it.
+    pub(super) fn html(&self) -> Result<RenderedStatement> {
+        let html = match &self.text {
+            StatementText::Markdown(text) => {
                 // Not every site sets formulas, so they stay as they were written.
                 let events = self.body(text).into_iter().map(|event| match event {
                     Event::InlineMath(math) => Event::Text(format!("${math}$").into()),
@@ -106,16 +106,16 @@ impl Statement {
                 pulldown_cmark::html::push_html(&mut html, events);
                 html
             }
-            Form::Html(html) => html.clone(),
-            Form::Plain(text) | Form::Latex(text, _) => {
+            StatementText::Html(html) => html.clone(),
+            StatementText::Plain(text) | StatementText::Latex(text, _) => {
                 format!("<pre>{}</pre>\n", escape_markup(text))
             }
-            Form::Pdf(_) => String::new(),
+            StatementText::Pdf(_) => String::new(),
         };
         self.pictures.embedded_in(&html)
     }
 
-    /// A whole page around this `body`.
+    /// Puts a whole page around this `body`.
     pub(super) fn page(&self, body: &str, lang: Lang) -> String {
         let title = escape_markup(&self.title);
         let head = format!(
@@ -125,22 +125,24 @@ impl Statement {
         format!("{head}\n<title>{title}</title>\n<h1>{title}</h1>\n{body}</html>\n")
     }
 
-    /// LaTeX as a problem package has it.
-    pub(super) fn latex(&self) -> Result<Rendered> {
-        let mut latex = Latex::new(&self.pictures);
-        match &self.form {
-            Form::Markdown(text) => {
+    /// Gives the statement in LaTeX, as a problem package has it.
+    pub(super) fn latex(&self) -> Result<RenderedStatement> {
+        let mut latex = LatexWriter::new(&self.pictures);
+        match &self.text {
+            StatementText::Markdown(text) => {
                 for event in self.body(text) {
                     latex.add_markdown(event);
                 }
             }
-            Form::Html(html) => latex.add_html(html),
-            Form::Plain(text) => latex.add_html(&format!("<pre>{}</pre>", escape_markup(text))),
-            Form::Latex(text, path) => {
+            StatementText::Html(html) => latex.add_html(html),
+            StatementText::Plain(text) => {
+                latex.add_html(&format!("<pre>{}</pre>", escape_markup(text)))
+            }
+            StatementText::Latex(text, path) => {
                 latex.text = text.clone();
                 latex.files = parts_of(text, path)?;
             }
-            Form::Pdf(_) => {}
+            StatementText::Pdf(_) => {}
         }
         let mut text = latex.text;
         if !text.contains("\\problemname") {
@@ -148,7 +150,7 @@ impl Statement {
             text = format!("\\problemname{{{title}}}\n\n{}", text.trim());
             text = text.trim_end().to_owned() + "\n";
         }
-        Ok(Rendered {
+        Ok(RenderedStatement {
             text,
             files: latex.files,
             lost: latex.lost,
@@ -201,12 +203,12 @@ impl Pictures {
         (file.starts_with(folder) && file.is_file()).then_some(file)
     }
 
-    fn embedded_in(&self, html: &str) -> Result<Rendered> {
-        let mut rendered = Rendered::default();
+    fn embedded_in(&self, html: &str) -> Result<RenderedStatement> {
+        let mut rendered = RenderedStatement::default();
         for (_, piece) in markup::pieces(html) {
             let tag = match piece {
-                Piece::Tag(tag) => tag,
-                Piece::Text(source) | Piece::Unseen(source) => {
+                HtmlPiece::Tag(tag) => tag,
+                HtmlPiece::Text(source) | HtmlPiece::Unseen(source) => {
                     rendered.text += source;
                     continue;
                 }
@@ -215,12 +217,12 @@ impl Pictures {
             let written = tag.attribute("src").or(tag.attribute("href"));
             if let Some(written) = written.filter(|address| !is_remote(address)) {
                 let address = markup::decoded(written);
-                match self.data_address(&address)?.filter(|_| tag.name == "img") {
-                    Some(data) => {
+                match self.data_address(&address)? {
+                    Some(data) if tag.name == "img" => {
                         let start = written.as_ptr().addr() - tag.source.as_ptr().addr();
                         source.replace_range(start..start + written.len(), &data);
                     }
-                    None => rendered.lost.push(address),
+                    _ => rendered.lost.push(address),
                 }
             }
             rendered.text += &source;

@@ -3,25 +3,23 @@
 use engine::spec::Output;
 use engine::spec::language::Language;
 use run::LoadedSpec;
-use support::bundle::Bundle;
-use support::diagnostic::Diagnostic;
-use support::error::{Error, Result};
+use support::error::Result;
 use support::number::Number;
 
-use super::pattern::pattern;
-use super::{FILE, RELATIVE_TOLERANCE, STATEMENT};
-use crate::material::{Case, Export, Marks, Material};
+use super::{FILE, RELATIVE_TOLERANCE, STATEMENT, pattern};
+use crate::export::{Export, ExportedTest, Loss, Weighting};
 use crate::scripts::VPL_CHECKER;
+use crate::{is_integer, is_real, refusal};
 
-/// So that each case has about four seconds.
+/// This many generated tests leave each case about four seconds.
 pub(crate) const MOST_GENERATED_TESTS: u64 = 55;
-/// What the cases share, with the default time limit. With under two each, everyone fails.
+/// The cases share these seconds under the default time limit. With under two each, everyone fails.
 const SECONDS: usize = 245;
-/// Half of what its terminal is fed at best.
+/// This is half of the lines that VPL feeds its terminal in a second at best.
 const LINES_A_SECOND: usize = 100;
 const MAX_LINE_BYTES: usize = 4095;
 const MAX_OUTPUT_BYTES: usize = 128 << 10;
-/// Of an answer that becomes a regular expression, which is slow to compile.
+/// The longest answer that becomes a regular expression, which is slow to compile.
 const MAX_PATTERN_BYTES: usize = 8 << 10;
 
 /// Whether `spec` has the checker that an import wrote, so that its answers are in VPL's notation.
@@ -32,18 +30,15 @@ pub(crate) fn has_own_checker(spec: &LoadedSpec) -> bool {
     })
 }
 
-pub(crate) fn export(material: &mut Material<'_>) -> Result<Export> {
-    keep_what_fits(material)?;
-    material.warn_of_unended_inputs();
-    material.warn_of_commands();
-    let reductions = reductions(material);
-    let texts = |case: &Case| {
-        let all = [&case.input[..]].into_iter().chain(case.answers());
+pub(crate) fn export(export: &mut Export<'_>) -> Result<()> {
+    let reductions = reductions(export);
+    let texts = |test: &ExportedTest| {
+        let all = [&test.input[..]].into_iter().chain(test.answers());
         Vec::from_iter(all.map(|bytes| String::from_utf8_lossy(bytes).into_owned()))
     };
     let mut marker = "@@END".to_owned();
-    while material
-        .cases
+    while export
+        .tests
         .iter()
         .flat_map(texts)
         .any(|text| text.contains(&marker))
@@ -51,11 +46,11 @@ pub(crate) fn export(material: &mut Material<'_>) -> Result<Export> {
         marker.push('S');
     }
 
-    let is_in_notation = has_own_checker(material.spec);
-    let lang = material.lang;
+    let is_in_notation = has_own_checker(export.spec);
+    let lang = export.lang;
     let mut text = format!("inputend={marker}\noutputend={marker}\n");
-    for (position, case) in material.cases.iter().enumerate() {
-        if case.is_sample {
+    for (position, test) in export.tests.iter().enumerate() {
+        if test.is_sample {
             text += &format!("\ncase={}\n", lang.sample(position + 1));
         } else {
             // A message takes the place of the input and the answer.
@@ -68,138 +63,124 @@ pub(crate) fn export(material: &mut Material<'_>) -> Result<Export> {
         if let Some(percent) = reductions.get(position) {
             text += &format!("grade reduction={percent}%\n");
         }
-        let texts = texts(case);
+        let texts = texts(test);
         text += &format!("input={}{marker}\n", texts[0]);
         for answer in &texts[1..] {
             let outputs = match answer.strip_prefix("output=") {
                 Some(output) if is_in_notation => vec![output.trim_end().to_owned()],
-                _ => outputs(answer, &material.rules)?,
+                _ => outputs(answer, &export.rules)?,
             };
             for output in outputs {
                 text += &format!("output={output}{marker}\n");
             }
         }
     }
-    compare_tolerance(material);
-    add_notes(material);
-    let mut files = Bundle::default();
-    files.add(FILE, text);
-    files.add(STATEMENT, material.statement_in_html()?);
-    material.finish(files, FILE)
-}
-
-/// Whether a tolerance applies to this `word` of an answer, here and in VPL.
-fn is_real(word: &str) -> bool {
-    word.contains(['.', 'e', 'E']) && Number::parse(word).is_some()
-}
-
-fn compare_tolerance(material: &mut Material<'_>) {
-    let rules = &material.rules;
-    let answers = material
-        .cases
-        .iter()
-        .flat_map(Case::answers)
-        .map(String::from_utf8_lossy);
-    let answers: Vec<_> = answers.collect();
-    let words = || {
-        answers
-            .iter()
-            .flat_map(|answer| answer.split_ascii_whitespace())
-    };
-    let is_tolerated_integer =
-        |word: &str| rules.tolerates_integers && !is_real(word) && Number::parse(word).is_some();
-    if !rules.has_tolerance() || !words().any(|word| is_real(word) || is_tolerated_integer(word)) {
-        return;
+    if is_tolerance_used(export) && tolerance_loss(export).is_none() {
+        export.warn("VPL will ignore any words around real numbers");
     }
-    let own = Number::parse(RELATIVE_TOLERANCE);
+    add_notes(export);
+    let statement = export.statement_in_html()?;
+    export.files.add(FILE, text);
+    export.files.add(STATEMENT, statement);
+    Ok(())
+}
+
+fn is_tolerance_used(export: &Export<'_>) -> bool {
+    let rules = &export.rules;
+    rules.has_tolerance()
+        && (export.has_word(is_real) || (rules.tolerates_integers && export.has_word(is_integer)))
+}
+
+/// What goes wrong if a tolerance is used that is not VPL's own.
+pub(crate) fn tolerance_loss(export: &Export<'_>) -> Option<Loss> {
+    let (rules, own) = (&export.rules, Number::parse(RELATIVE_TOLERANCE));
     let is_its_own = rules.relative == own
         && (rules.absolute.is_none() || rules.absolute == own)
         && !rules.last_digit
-        && !words().any(is_tolerated_integer);
-    if is_its_own {
-        material.warn("VPL will ignore any words around real numbers");
-    } else {
-        material.differ(
-            format!("VPL has a tolerance of its own, {RELATIVE_TOLERANCE} relative and only for real numbers, and would use that"),
-            "make that the spec's only tolerance, or state how many decimal places to print",
-        );
+        && !(rules.tolerates_integers && export.has_word(is_integer));
+    if is_its_own || !is_tolerance_used(export) {
+        return None;
     }
+    Some((
+        format!(
+            "VPL has a tolerance of its own, {RELATIVE_TOLERANCE} relative and only for real numbers, and would use that"
+        ),
+        "make that the spec's only tolerance, or state how many decimal places to print",
+    ))
 }
 
 /// VPL keeps limits and the grade in the activity's settings, and not in the cases file.
-fn add_notes(material: &mut Material<'_>) {
-    let cases = material.cases.len();
+fn add_notes(export: &mut Export<'_>) {
+    let cases = export.tests.len();
     let longest = Language::ALL
-        .map(|language| material.spec.limits_in(language).cpu)
+        .map(|language| export.spec.limits_in(language).cpu)
         .into_iter()
         .max();
     // It counts in whole seconds, so one may be lost.
     let needed = longest.unwrap_or_default().as_secs_f64().ceil() as usize + 1;
-    let memory = material.spec.manifest().limits.memory >> 20;
+    let memory = export.spec.manifest().limits.memory >> 20;
     let shared = SECONDS / cases;
-    material.notes.push(if shared < needed {
+    export.note(if shared < needed {
         let minutes = (needed * cases).div_ceil(60);
         format!("VPL shares its time among the cases, and its default is too short: set its time to at least {minutes} minutes, and its memory to {memory} MiB.")
     } else {
         format!("VPL gives each case {shared} s at its default of 4 minutes, whatever the spec's limit; set its memory to {memory} MiB.")
     });
-    if let Some(scheme) = &material.scheme {
+    if let Some(scheme) = export.scheme {
         let points = &scheme.points;
-        material
-            .notes
-            .push(format!("Set the activity's maximum grade to {points}."));
+        export.note(format!("Set the activity's maximum grade to {points}."));
     }
-    material
-        .notes
-        .push("It ignores exit codes, and takes standard error for output.".to_owned());
-    material.notes.push("The statement is no part of the cases; an `--out` that ends in `/` gets statement.html too.".to_owned());
+    export.note("It ignores exit codes, and takes standard error for output.");
+    export.note("The statement is no part of the cases; an `--out` that ends in `/` gets statement.html too.");
 }
 
-fn keep_what_fits(material: &mut Material<'_>) -> Result<()> {
-    material.keep_without_ties()?;
-    material.keep_plain_text()?;
-    let is_pattern = pattern("", &material.rules).is_some();
+/// Leaves out the tests that VPL cannot hold, or has no time for.
+pub(crate) fn keep_what_fits(export: &mut Export<'_>) -> Result<()> {
+    export.keep_plain_tests()?;
+    let is_pattern = pattern("", &export.rules).is_some();
     let most_bytes = if is_pattern {
         MAX_PATTERN_BYTES
     } else {
         MAX_OUTPUT_BYTES
     };
-    let lines = |case: &Case| {
-        case.input
+    let lines = |test: &ExportedTest| {
+        test.input
             .split(|&byte| byte == b'\n')
             .map(<[u8]>::len)
             .collect::<Vec<_>>()
     };
-    material.keep(
+    export.keep(
         &format!("a line of input over {MAX_LINE_BYTES} bytes"),
-        |case| lines(case).iter().all(|&length| length < MAX_LINE_BYTES),
+        |test| lines(test).iter().all(|&length| length < MAX_LINE_BYTES),
     )?;
-    material.keep(
+    export.keep(
         &format!("an answer over {} KiB", most_bytes >> 10),
-        |case| case.answers().all(|answer| answer.len() <= most_bytes),
+        |test| test.answers().all(|answer| answer.len() <= most_bytes),
     )?;
     let most_cases = SECONDS / 2;
-    let seconds = SECONDS / material.cases.len().min(most_cases);
+    let seconds = SECONDS / export.tests.len().min(most_cases);
     // It counts in whole seconds, so one may be lost.
     let most_lines = LINES_A_SECOND * (seconds - 1);
-    material.keep(
+    export.keep(
         &format!("over {most_lines} lines of input, which VPL types too slowly"),
-        |case| lines(case).len() <= most_lines + 1,
+        |test| lines(test).len() <= most_lines + 1,
     )?;
     let mut counted = 1..;
-    material.keep(
+    export.keep(
         &format!("come after the {most_cases} that it has time for"),
         |_| counted.next() <= Some(most_cases),
-    )
+    )?;
+    export.warn_of_unended_inputs();
+    Ok(())
 }
 
-/// In percent, for each case. Empty if they are equal shares.
-fn reductions(material: &mut Material<'_>) -> Vec<Number> {
+/// The grade reduction of each case in percent, or none if they are equal shares.
+fn reductions(export: &Export<'_>) -> Vec<Number> {
     let hundred = Number::int(100);
-    match material.marks() {
-        Marks::Equal => Vec::new(),
-        Marks::AllOrNothing => vec![hundred; material.cases.len()],
-        Marks::Weights { weights, total } => {
+    match export.weighting().unwrap_or(Weighting::Equal) {
+        Weighting::Equal => Vec::new(),
+        Weighting::AllOrNothing => vec![hundred; export.tests.len()],
+        Weighting::Weights { weights, total } => {
             let shares = weights
                 .iter()
                 .filter_map(|weight| (&hundred * weight).divide(&total));
@@ -208,7 +189,7 @@ fn reductions(material: &mut Material<'_>) -> Vec<Number> {
     }
 }
 
-/// Any of them may match. The first is what a student is shown.
+/// The outputs that accept `answer`, any of which may match. A student is shown the first.
 fn outputs(answer: &str, rules: &Output) -> Result<Vec<String>> {
     let words = || answer.split_ascii_whitespace();
     let is_number = |word: &str| Number::parse(word).is_some();
@@ -225,10 +206,6 @@ fn outputs(answer: &str, rules: &Output) -> Result<Vec<String>> {
     if words().all(is_number) {
         return Ok(vec![answer.to_owned()]);
     }
-    let error = Diagnostic::error(
-        "VPL has a tolerance only for an answer that is all numbers, and this spec's have words too",
-    );
-    Err(Error::usage(error.note(
-        "state how many decimal places to print, and remove the tolerance",
-    )))
+    let message = "VPL has a tolerance only for an answer that is all numbers, and this spec's have words too";
+    Err(refusal(message).note("state how many decimal places to print, and remove the tolerance"))
 }

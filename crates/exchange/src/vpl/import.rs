@@ -5,21 +5,20 @@ use support::error::Result;
 use support::number::Number;
 use support::text::{quote, toml_string};
 
-use super::RELATIVE_TOLERANCE;
-use super::cases::{Case, CasesFile, Kind, tag};
-use super::pattern::pattern;
-use crate::exercise::{Exercise, refusal};
+use super::{CasesFile, OutputKind, RELATIVE_TOLERANCE, VplCase, pattern, tag};
+use crate::exercise::ImportedExercise;
 use crate::scripts::VPL_CHECKER;
+use crate::{is_real, non_negative, refusal};
 
 const DEFAULT_POINTS: Number = Number::int(10);
 const HUNDRED: Number = Number::int(100);
 const CHECKER: &str = "check.py";
 
 /// The right answers of each case.
-type Answers = Vec<Vec<String>>;
+type CaseAnswers = Vec<Vec<String>>;
 
-/// `None` if `text` has no case with an output.
-pub(crate) fn import(text: &str) -> Result<Option<Exercise>> {
+/// Reads a cases file, and gives `None` if `text` has no case with an output.
+pub(crate) fn import(text: &str) -> Result<Option<ImportedExercise>> {
     let CasesFile { cases, unknown } = CasesFile::parse(text);
     if cases.iter().all(|case| case.outputs.is_empty()) {
         return Ok(None);
@@ -41,7 +40,7 @@ pub(crate) fn import(text: &str) -> Result<Option<Exercise>> {
                 .note("remove that case to import the others"));
         }
         let has_no_words = |output: &String| {
-            Kind::of(output) == Kind::Other
+            OutputKind::of(output) == OutputKind::Other
                 && !output.contains(|own: char| own.is_alphanumeric() || "\"/".contains(own))
         };
         if case.outputs.iter().any(has_no_words) {
@@ -51,7 +50,7 @@ pub(crate) fn import(text: &str) -> Result<Option<Exercise>> {
             with_slips.push(name);
         }
     }
-    let mut exercise = Exercise::default();
+    let mut exercise = ImportedExercise::default();
     let unknown: Vec<String> = unknown.iter().map(quote).collect();
     exercise.warn_of(
         "ignoring these lines, whose tags VPL does not know",
@@ -79,18 +78,18 @@ pub(crate) fn import(text: &str) -> Result<Option<Exercise>> {
     Ok(Some(exercise))
 }
 
-/// Whether it seems to have run on into what was not meant to be part of it.
+/// Whether `output` seems to have run on into what was not meant to be part of it.
 fn has_stray_line(output: &str) -> bool {
     let is_stray = |line: &str| {
         line.starts_with("# ") || line.starts_with("//") || tag(line).0 == "failmessage"
     };
-    Kind::of(output) == Kind::Loose && output.lines().skip(1).any(is_stray)
+    OutputKind::of(output) == OutputKind::Loose && output.lines().skip(1).any(is_stray)
 }
 
 /// Sets the comparison, and gives the answers in the form that it needs.
-fn compare(exercise: &mut Exercise, cases: &[Case]) -> Answers {
+fn compare(exercise: &mut ImportedExercise, cases: &[VplCase]) -> CaseAnswers {
     let each_output = |answer: fn(&String) -> String| {
-        Answers::from_iter(
+        CaseAnswers::from_iter(
             cases
                 .iter()
                 .map(|case| case.outputs.iter().map(answer).collect()),
@@ -101,7 +100,7 @@ fn compare(exercise: &mut Exercise, cases: &[Case]) -> Answers {
         return answers;
     }
     let mut outputs = cases.iter().flat_map(|case| &case.outputs);
-    if outputs.all(|output| Kind::of(output) == Kind::Loose) {
+    if outputs.all(|output| OutputKind::of(output) == OutputKind::Loose) {
         exercise.compare_by(&lenient(cases));
         exercise.warn("the outputs have no quotes, so the spec has `compare = \"lenient\"`: like VPL it allows prompts, but it minds signs and extra values");
         return each_output(|output| format!("{}\n", output.trim_ascii()));
@@ -114,12 +113,12 @@ fn compare(exercise: &mut Exercise, cases: &[Case]) -> Answers {
 }
 
 /// Takes outputs that are all in quotes. VPL allows a last line end that such a text lacks.
-fn as_exact(cases: &[Case]) -> Option<(Output, Answers)> {
-    let mut answers = Answers::new();
+fn as_exact(cases: &[VplCase]) -> Option<(Output, CaseAnswers)> {
+    let mut answers = CaseAnswers::new();
     for case in cases {
         let mut accepted: Vec<String> = Vec::new();
         for output in &case.outputs {
-            let Kind::Exact(text) = Kind::of(output) else {
+            let OutputKind::Exact(text) = OutputKind::of(output) else {
                 return None;
             };
             let ended = (!text.is_empty() && !text.ends_with('\n')).then(|| format!("{text}\n"));
@@ -151,7 +150,7 @@ fn as_exact(cases: &[Case]) -> Option<(Output, Answers)> {
 }
 
 /// Takes the outputs that `export` writes: each answer in quotes, and then a pattern for it.
-fn as_exported(cases: &[Case]) -> Option<(Output, Answers)> {
+fn as_exported(cases: &[VplCase]) -> Option<(Output, CaseAnswers)> {
     let comparisons = [Comparison::Exact, Comparison::Lines, Comparison::Tokens];
     let mut candidates = comparisons.into_iter().flat_map(|comparison| {
         [false, true].map(|ignores_case| Output {
@@ -161,8 +160,8 @@ fn as_exported(cases: &[Case]) -> Option<(Output, Answers)> {
         })
     });
     candidates.find_map(|rules| {
-        let answer = |pair: &[String]| match (Kind::of(&pair[0]), pair.get(1)?) {
-            (Kind::Exact(text), second) if pattern(text, &rules)? == *second => {
+        let answer = |pair: &[String]| match (OutputKind::of(&pair[0]), pair.get(1)?) {
+            (OutputKind::Exact(text), second) if pattern(text, &rules)? == *second => {
                 Some(text.to_owned())
             }
             _ => None,
@@ -170,25 +169,23 @@ fn as_exported(cases: &[Case]) -> Option<(Output, Answers)> {
         let answers = cases
             .iter()
             .map(|case| case.outputs.chunks(2).map(answer).collect());
-        let answers = answers.collect::<Option<Answers>>()?;
+        let answers = answers.collect::<Option<CaseAnswers>>()?;
         Some((rules, answers))
     })
 }
 
-fn lenient(cases: &[Case]) -> Output {
+fn lenient(cases: &[VplCase]) -> Output {
     let mut reals = Vec::new();
     for output in cases.iter().flat_map(|case| &case.outputs) {
         if output
             .split_whitespace()
             .all(|word| Number::parse(word).is_some())
         {
-            let words = output
-                .split_whitespace()
-                .filter(|word| word.contains(['.', 'e', 'E']));
+            let words = output.split_whitespace().filter(|word| is_real(word));
             reals.extend(words.filter_map(Number::parse));
         }
     }
-    let tolerance = |applies: bool| Number::parse(RELATIVE_TOLERANCE).filter(|_| applies);
+    let tolerance = |applies: bool| applies.then(|| Number::parse(RELATIVE_TOLERANCE))?;
     Output {
         comparison: Comparison::Lenient,
         ignores_case: true,
@@ -200,7 +197,7 @@ fn lenient(cases: &[Case]) -> Output {
 }
 
 /// A case that fails takes its reduction off the grade, or else an equal share of it.
-fn score(exercise: &mut Exercise, cases: &[Case]) -> Result<()> {
+fn score(exercise: &mut ImportedExercise, cases: &[VplCase]) -> Result<()> {
     let stated = || cases.iter().flat_map(|case| &case.reduction);
     if stated().next().is_none() {
         return Ok(());
@@ -209,13 +206,11 @@ fn score(exercise: &mut Exercise, cases: &[Case]) -> Result<()> {
     let share = HUNDRED
         .divide(&Number::int(cases.len() as i64))
         .unwrap_or(HUNDRED);
-    let reduction = |case: &Case| {
+    let reduction = |case: &VplCase| {
         let Some(text) = &case.reduction else {
             return Ok(share.clone());
         };
-        let number = Number::parse(text.trim_end_matches('%').trim());
-        let number = number.filter(|number| !number.is_negative());
-        number.ok_or_else(|| {
+        non_negative(text.trim_end_matches('%').trim()).ok_or_else(|| {
             refusal(format!(
                 "the grade reduction {} is not a number, 0 or more",
                 quote(text)
@@ -232,7 +227,7 @@ fn score(exercise: &mut Exercise, cases: &[Case]) -> Result<()> {
         return exercise.score_each_case(&sum, Some(sum.clone()), reductions);
     }
     // A reduction of 0 is the same in points and in percent.
-    let is_in_points = |(case, reduction): (&Case, &Number)| {
+    let is_in_points = |(case, reduction): (&VplCase, &Number)| {
         *reduction != Number::ZERO
             && case
                 .reduction

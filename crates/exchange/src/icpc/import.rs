@@ -1,9 +1,5 @@
-//! Reading a package.
-
-mod domjudge;
-mod score;
-mod statement;
-mod submissions;
+//! Reading a package, with what DOMjudge adds to one: its ini file, and the older layout that has
+//! the tests and the jury's programs beside that file.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -13,19 +9,20 @@ use run::source_text;
 use support::error::{Error, Result};
 use support::files;
 use support::number::Number;
-use support::text::{folded, quote, toml_string};
+use support::text::{quote, toml_string};
 
-use super::Version;
-use super::yaml::{self, Yaml};
-use crate::exercise::{Case, Exercise, refusal};
+use super::score::PackageScoring;
+use super::yaml::{self, GROUP_FILES, Yaml, setting};
+use super::{FILE, INI, PackageVersion, case_name, submissions};
+use crate::exercise::{ImportedCase, ImportedExercise, toml_list};
 use crate::ledger::shown;
+use crate::{files_in, refusal};
 
-pub(crate) const FILE: &str = "problem.yaml";
-pub(crate) const INI: &str = "domjudge-problem.ini";
-const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const DEFAULT_SECONDS: u32 = 5;
 const DEFAULT_MEMORY_MIB: Number = Number::int(2048);
 const DEFAULT_OUTPUT_MIB: Number = Number::int(8);
+/// A checker that gives part of a test's score writes one of these files.
+const SCORE_FILES: [&str; 2] = ["score.txt", "score_multiplier.txt"];
 /// The words of `type` and `validation` that a spec can stand for.
 const KINDS: [&str; 6] = [
     "pass-fail",
@@ -62,26 +59,38 @@ const TEST_KEYS: [&str; 12] = [
     "require_pass",
 ];
 
+/// The keys of DOMjudge's file that are carried over, or that only name the problem in a contest.
+const INI_KEYS: [&str; 8] = [
+    "name",
+    "timelimit",
+    "special_compare",
+    "special_compare_args",
+    "special_run",
+    "probid",
+    "externalid",
+    "short-name",
+];
 pub(crate) fn is_package(folder: &Path) -> bool {
     [FILE, INI].iter().any(|name| folder.join(name).is_file())
 }
 
-struct Package<'a> {
+/// A package that is being read.
+struct PackageImport<'a> {
     root: &'a Path,
     problem: Yaml,
     /// The settings of DOMjudge's own file.
     ini: BTreeMap<String, String>,
-    version: Version,
+    version: PackageVersion,
     /// The words of `type`, and of the legacy `validation`.
     kinds: Vec<String>,
-    exercise: Exercise,
+    exercise: ImportedExercise,
 }
 
-pub(crate) fn import(root: &Path) -> Result<Exercise> {
+pub(crate) fn import(root: &Path) -> Result<ImportedExercise> {
     let problem = yaml::read(&root.join(FILE))?;
     let version = match yaml::text(&problem["problem_format_version"]).as_deref() {
-        None | Some("legacy" | "legacy-icpc") => Version::Legacy,
-        Some("2025-09" | "2023-07" | "2023-07-draft") => Version::Current,
+        None | Some("legacy" | "legacy-icpc") => PackageVersion::Legacy,
+        Some("2025-09" | "2023-07" | "2023-07-draft") => PackageVersion::Current,
         Some(other) => {
             return Err(refusal(format!(
                 "the package is of version {}, and only `legacy` and `2025-09` are known",
@@ -94,13 +103,13 @@ pub(crate) fn import(root: &Path) -> Result<Exercise> {
         .flat_map(|&key| yaml::words(&problem[key]))
         .flatten()
         .collect();
-    let mut package = Package {
+    let mut package = PackageImport {
         root,
         problem,
-        ini: domjudge::read_ini(root)?,
+        ini: read_ini(root)?,
         version,
         kinds,
-        exercise: Exercise::default(),
+        exercise: ImportedExercise::default(),
     };
     if let Some(kind) = package
         .kinds
@@ -126,52 +135,92 @@ pub(crate) fn import(root: &Path) -> Result<Exercise> {
     package.check_constants(&arguments)?;
     package.add_comparison(&arguments)?;
     package.add_score()?;
-    package.add_submissions()?;
+    submissions::import(&mut package.exercise, root, version)?;
     package.name_unread_keys()?;
     Ok(package.exercise)
 }
 
-impl Package<'_> {
+impl PackageImport<'_> {
     fn is(&self, kind: &str) -> bool {
         self.kinds.iter().any(|own| own == kind)
     }
 
-    /// The name in the spec of the input or the folder at `path`.
-    fn case_name(&self, path: &Path) -> String {
-        let stem = if path.is_file() {
-            path.with_extension("")
-        } else {
-            path.to_owned()
-        };
-        if let Ok(inside) = stem.strip_prefix(self.root.join("data")) {
-            return inside.to_string_lossy().replace('\\', "/");
+    /// Refuses a package whose ini file names a program that DOMjudge keeps on the server.
+    fn require_own_programs(&self) -> Result<()> {
+        for (key, usual) in [("special_compare", "compare"), ("special_run", "run")] {
+            if let Some(name) = self.ini.get(key).filter(|name| *name != usual)
+                && self.checker()?.is_none()
+            {
+                let message = format!(
+                    "`{key}` names DOMjudge's program {}, which is not in the package",
+                    quote(name)
+                );
+                return Err(refusal(message).note(
+                    "put it in output_validators/, with `validation: custom` in problem.yaml; or remove the key, and write an `[output]` that does the same",
+                ));
+            }
         }
-        // Beside the ini file, only its name can say that a test is a sample.
-        let name = files::name_of(&stem);
-        let folder = if folded(&name).contains("sample") {
-            "sample"
-        } else {
-            "secret"
-        };
-        format!("{folder}/{name}")
+        Ok(())
+    }
+
+    fn add_statement(&mut self) -> Result<()> {
+        let folders = ["statement", "problem_statement"].map(|name| self.root.join(name));
+        let folder = folders.iter().find(|folder| folder.is_dir());
+        let found = folder
+            .map(PathBuf::as_path)
+            .into_iter()
+            .chain([self.root])
+            .find_map(statement_in);
+        let in_latex = found.as_deref().and_then(problem_name);
+
+        let name = &self.problem["name"];
+        let in_any_language = name
+            .as_hash()
+            .and_then(|names| names.values().next())
+            .and_then(yaml::text);
+        let title = yaml::text(name)
+            .or(yaml::text(&name["en"]))
+            .or(in_any_language);
+        if let Some(title) = title
+            .or(self.ini.get("name").cloned())
+            .or(in_latex)
+            .filter(|title| !title.is_empty())
+        {
+            self.exercise.set("title", &title);
+        }
+        if let Some(folder) = folder {
+            self.exercise.copy("statement", folder)?;
+        }
+        let attachments = self.root.join("attachments");
+        if attachments.is_dir() {
+            self.exercise.copy("attachments", &attachments)?;
+        }
+        if let Some(original) = found {
+            let name = files::name_of(&original);
+            let path = format!("statement/{name}");
+            self.exercise.copy(&path, &original)?;
+            self.exercise.set("statement", &path);
+            if name.starts_with("problem.pt") {
+                self.exercise.set("lang", "pt");
+            }
+        }
+        Ok(())
     }
 
     fn name_unread_keys(&mut self) -> Result<()> {
         let mut keys = BTreeSet::from_iter(yaml::other_keys(&self.problem, &KEYS));
         let limits = yaml::other_keys(&self.problem["limits"], &LIMIT_KEYS);
         keys.extend(limits.iter().map(|key| format!("limits.{key}")));
-        keys.extend(self.unknown_ini_keys());
+        let in_ini = self.ini.keys();
+        keys.extend(
+            in_ini
+                .filter(|key| !INI_KEYS.contains(&key.as_str()))
+                .cloned(),
+        );
         for folder in ["data/sample", "data/secret"].map(|name| self.root.join(name)) {
-            let mut files = if folder.is_dir() {
-                files::files_under(&folder)?
-            } else {
-                Vec::new()
-            };
+            let mut files = files_in(&folder, "yaml")?;
             files.extend(GROUP_FILES.map(|name| folder.with_file_name(name)));
-            for file in files
-                .iter()
-                .filter(|file| files::has_extension(file, "yaml"))
-            {
+            for file in &files {
                 keys.extend(yaml::other_keys(&yaml::read(file)?, &TEST_KEYS));
                 self.exercise.ledger.take(file);
             }
@@ -187,14 +236,10 @@ impl Package<'_> {
         Ok(())
     }
 
-    /// A judge puts each constant in the place of `{{name}}`, and a spec does not.
+    /// Refuses or warns of `constants`, which a judge puts in the place of `{{name}}` and a spec does not.
     fn check_constants(&mut self, arguments: &[String]) -> Result<()> {
         let names = yaml::other_keys(&self.problem["constants"], &[]);
-        let checker = self
-            .checker()?
-            .map(|path| source_text(&path))
-            .unwrap_or_default()
-            + &arguments.concat();
+        let checker = self.checker_text()? + &arguments.concat();
         if let Some(name) = names
             .iter()
             .find(|name| checker.contains(&format!("{{{{{name}")))
@@ -252,20 +297,23 @@ impl Package<'_> {
         Ok(())
     }
 
-    /// Gives the checker's arguments, which must be the same for all.
+    /// Adds the tests, and gives the checker's arguments, which must be the same for all of them.
     fn add_cases(&mut self) -> Result<Vec<String>> {
         let data = self.root.join("data");
         let mut arguments: Option<(String, Vec<String>)> = None;
         let mut has_other_samples = false;
         let mut names = BTreeSet::new();
+        // DOMjudge's older layout has the tests beside its own file.
+        let mut at_root = files::entries(self.root)?;
+        at_root.retain(|entry| entry.is_file() && files::has_extension(entry, "in"));
         for input in [
-            inputs(&data.join("secret"))?,
-            self.flat_inputs()?,
-            inputs(&data.join("sample"))?,
+            files_in(&data.join("secret"), "in")?,
+            at_root,
+            files_in(&data.join("sample"), "in")?,
         ]
         .concat()
         {
-            let name = self.case_name(&input);
+            let name = case_name(self.root, &input);
             let path = shown(self.root, &input);
             if !names.insert(name.clone()) {
                 return Err(refusal(format!("{path} has the name of another test")));
@@ -277,9 +325,7 @@ impl Package<'_> {
             if answer.is_none() && !self.is("interactive") {
                 return Err(refusal(format!("{path} has no `.ans` or `.out`")));
             }
-            if self
-                .setting(&input, "args")?
-                .is_some_and(|words| !words.is_empty())
+            if setting(self.root, &input, "args")?.is_some_and(|words| !words.is_empty())
                 || input.with_extension("files").exists()
             {
                 return Err(refusal(format!(
@@ -295,7 +341,7 @@ impl Package<'_> {
                 return Err(refusal(message).note("a spec compares all its tests in one way"));
             }
             let ledger = &mut self.exercise.ledger;
-            let case = Case {
+            let case = ImportedCase {
                 name,
                 input: ledger.data(&input)?,
                 answers: Vec::from_iter(answer.map(|answer| ledger.data(&answer)).transpose()?),
@@ -314,7 +360,7 @@ impl Package<'_> {
     fn add_invalid_inputs(&mut self) -> Result<()> {
         for folder in ["data/invalid_input", "data/invalid_inputs"].map(|name| self.root.join(name))
         {
-            for input in inputs(&folder)? {
+            for input in files_in(&folder, "in")? {
                 let name = input.strip_prefix(&folder).unwrap_or(&input).to_owned();
                 self.exercise
                     .invalid_inputs
@@ -335,28 +381,16 @@ impl Package<'_> {
             arguments.extend(words.into_iter().flatten().map(str::to_owned));
         }
         for key in ["output_validator_flags", "output_validator_args"] {
-            arguments.extend(self.setting(input, key)?.unwrap_or_default());
+            arguments.extend(setting(self.root, input, key)?.unwrap_or_default());
         }
         Ok(arguments)
-    }
-
-    /// From the case or folder at `path`, or else from the nearest folder above it that has `key`.
-    fn setting(&self, path: &Path, key: &str) -> Result<Option<Vec<String>>> {
-        let folders = path.ancestors().take_while(|folder| *folder != self.root);
-        let of_folders = folders.flat_map(|folder| GROUP_FILES.map(|name| folder.join(name)));
-        for file in [path.with_extension("yaml")].into_iter().chain(of_folders) {
-            if let Some(words) = yaml::words(&yaml::read(&file)?[key]) {
-                return Ok(Some(words));
-            }
-        }
-        Ok(None)
     }
 
     fn checker(&self) -> Result<Option<PathBuf>> {
         let [one, many] =
             ["output_validator", "output_validators"].map(|name| self.root.join(name));
         let is_needed = self.is("custom") || self.is("interactive");
-        if self.version == Version::Legacy && !is_needed {
+        if self.version == PackageVersion::Legacy && !is_needed {
             return Ok(None);
         }
         let programs = match many.is_dir() {
@@ -373,6 +407,26 @@ impl Package<'_> {
                 "the package has several output validators, and a spec has one checker",
             )),
         }
+    }
+
+    /// The source of the checker, which is empty if there is none.
+    fn checker_text(&self) -> Result<String> {
+        Ok(self
+            .checker()?
+            .map_or(String::new(), |path| source_text(&path)))
+    }
+
+    fn add_score(&mut self) -> Result<()> {
+        if !self.is("scoring") {
+            return Ok(());
+        }
+        let checker = self.checker_text()?;
+        let scoring = PackageScoring { root: self.root };
+        if self.is("score") || SCORE_FILES.iter().any(|name| checker.contains(name)) {
+            let how = "has a checker that gives part of a test's score";
+            return Err(scoring.unsayable(&self.root.join("data/secret"), how));
+        }
+        self.exercise.score_by_sum(&scoring.groups(self.version)?)
     }
 
     fn add_comparison(&mut self, arguments: &[String]) -> Result<()> {
@@ -400,20 +454,64 @@ impl Package<'_> {
             lines.push(format!("checker = {}", toml_string(&path)));
         }
         if !arguments.is_empty() {
-            let words: Vec<String> = arguments.iter().map(|word| toml_string(word)).collect();
-            lines.push(format!("arguments = [{}]", words.join(", ")));
+            lines.push(format!("arguments = {}", toml_list(arguments)));
         }
         self.exercise.add_table("[output]", lines);
         Ok(())
     }
 }
 
-fn inputs(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = if folder.is_dir() {
-        files::files_under(folder)?
+/// Reads the settings of DOMjudge's file that are not empty. The file may be missing.
+fn read_ini(root: &Path) -> Result<BTreeMap<String, String>> {
+    let path = root.join(INI);
+    let text = if path.is_file() {
+        files::read_source(&path)?.text
     } else {
-        Vec::new()
+        String::new()
     };
-    paths.retain(|path| files::has_extension(path, "in"));
-    Ok(paths)
+    let mut settings = BTreeMap::new();
+    for line in text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with([';', '#']))
+    {
+        let Some((key, value)) = line.split_once('=') else {
+            continue;
+        };
+        let value = value.trim();
+        let quoted = ['"', '\'']
+            .into_iter()
+            .find_map(|mark| Some(value.strip_prefix(mark)?.rsplit_once(mark)?.0));
+        let value = quoted.unwrap_or_else(|| value.split(';').next().unwrap_or_default().trim());
+        if !value.is_empty() {
+            settings.insert(key.trim().to_owned(), value.to_owned());
+        }
+    }
+    Ok(settings)
+}
+
+/// Finds the statement in English, in Portuguese, or else in any language.
+fn statement_in(folder: &Path) -> Option<PathBuf> {
+    let rank = |path: &PathBuf| {
+        let name = files::name_of(path);
+        let (language, kind) = name.strip_prefix("problem")?.rsplit_once('.')?;
+        let kind = ["md", "tex", "html", "txt", "pdf"]
+            .iter()
+            .position(|own| *own == kind)?;
+        let language = [".en", "", ".pt-BR", ".pt"]
+            .iter()
+            .position(|own| *own == language);
+        Some((language.unwrap_or(usize::MAX), kind))
+    };
+    let statements = files::entries(folder)
+        .ok()?
+        .into_iter()
+        .filter(|path| rank(path).is_some());
+    statements.min_by_key(rank)
+}
+
+/// The title that the statement at `path` has in LaTeX's `\problemname`.
+fn problem_name(path: &Path) -> Option<String> {
+    let text = files::read_source(path).ok()?.text;
+    let (_, rest) = text.split_once("\\problemname{")?;
+    Some(rest.split_once('}')?.0.to_owned())
 }

@@ -2,35 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use run::source_text;
 use support::error::{Error, Result};
 use support::files;
 use support::number::Number;
 
-use super::{Package, inputs};
-use crate::exercise::refusal;
-use crate::icpc::{Version, yaml};
-use crate::score::Group;
+use super::yaml::{self, setting};
+use super::{PackageVersion, case_name};
+use crate::exercise::ImportedGroup;
+use crate::{entries_in, files_in, non_negative, refusal};
 
 const DEFAULT_MAX_SCORE: Number = Number::int(100);
-/// A checker that gives part of a test's score writes one of these files.
-const SCORE_FILES: [&str; 2] = ["score.txt", "score_multiplier.txt"];
 
-impl Package<'_> {
-    pub(super) fn add_score(&mut self) -> Result<()> {
-        if !self.is("scoring") {
-            return Ok(());
-        }
+/// The scoring of the package at `root`.
+pub(super) struct PackageScoring<'a> {
+    pub root: &'a Path,
+}
+
+impl PackageScoring<'_> {
+    /// The groups whose weights are the package's points.
+    pub(super) fn groups(&self, version: PackageVersion) -> Result<Vec<ImportedGroup>> {
         let [sample, secret] = ["sample", "secret"].map(|name| self.root.join("data").join(name));
-        let checker = self
-            .checker()?
-            .map(|path| source_text(&path))
-            .unwrap_or_default();
-        if self.is("score") || SCORE_FILES.iter().any(|name| checker.contains(name)) {
-            return Err(self.unsayable(&secret, "has a checker that gives part of a test's score"));
-        }
         let mut groups = Vec::new();
-        if self.version == Version::Current {
+        if version == PackageVersion::Current {
             self.add_current(&secret, DEFAULT_MAX_SCORE.into(), "sum", &mut groups)?;
         } else {
             let is_scored =
@@ -41,37 +34,34 @@ impl Package<'_> {
             }
             groups.extend(self.legacy(&secret, &[])?);
         }
-        self.exercise.score_by_sum(&groups)
+        Ok(groups)
     }
 
-    fn unsayable(&self, folder: &Path, how: &str) -> Error {
+    pub(super) fn unsayable(&self, folder: &Path, how: &str) -> Error {
         refusal(format!(
             "data/{} {how}, which `[score]` cannot say",
-            self.case_name(folder)
+            case_name(self.root, folder)
         ))
         .note("to import the tests with no score, remove `type: scoring` from problem.yaml")
     }
 
     fn has_flag(&self, folder: &Path, flag: &str) -> Result<bool> {
-        let flags = self.setting(folder, "grader_flags")?.unwrap_or_default();
+        let flags = setting(self.root, folder, "grader_flags")?.unwrap_or_default();
         Ok(flags.iter().any(|own| own == flag))
     }
 
     fn number_of(&self, folder: &Path, key: &str, default: Number) -> Result<Number> {
-        let Some(words) = self.setting(folder, key)? else {
+        let Some(words) = setting(self.root, folder, key)? else {
             return Ok(default);
         };
-        let number = Number::parse(&words.concat()).filter(|number| !number.is_negative());
-        number.ok_or_else(|| self.unsayable(folder, &format!("has that `{key}`")))
+        non_negative(&words.concat())
+            .ok_or_else(|| self.unsayable(folder, &format!("has that `{key}`")))
     }
 
     /// The groups of `folder` under the legacy default grader. None is run unless its `needs` pass.
-    fn legacy(&self, folder: &Path, needs: &[String]) -> Result<Vec<Group>> {
+    fn legacy(&self, folder: &Path, needs: &[String]) -> Result<Vec<ImportedGroup>> {
         let is = |key: &str, word: &str| {
-            Ok::<_, Error>(
-                self.setting(folder, key)?
-                    .is_some_and(|words| words == [word]),
-            )
+            Ok::<_, Error>(setting(self.root, folder, key)?.is_some_and(|words| words == [word]))
         };
         if is("grading", "custom")? {
             return Err(self.unsayable(folder, "has a grader of its own"));
@@ -82,12 +72,12 @@ impl Package<'_> {
         let accept_score = self.number_of(folder, "accept_score", Number::ONE)?;
         let stops = !is("on_reject", "continue")?;
         let parts = parts_of(folder)?;
-        let mut groups: Vec<Group> = Vec::new();
+        let mut groups: Vec<ImportedGroup> = Vec::new();
         let mut earlier = needs.to_vec();
         for (position, part) in parts.iter().enumerate() {
-            let mut own = vec![Group {
+            let mut own = vec![ImportedGroup {
                 needs: earlier.clone(),
-                ..Group::of(&self.case_name(part), accept_score.clone())
+                ..ImportedGroup::of(&case_name(self.root, part), accept_score.clone())
             }];
             if part.is_dir() {
                 own = self.legacy(part, &earlier)?;
@@ -110,7 +100,7 @@ impl Package<'_> {
         }
         if self.has_flag(folder, "min")? {
             let least = self.least(folder, &groups, parts.len())?;
-            return Ok(vec![Group {
+            return Ok(vec![ImportedGroup {
                 needs: needs.to_vec(),
                 ..least
             }]);
@@ -123,12 +113,18 @@ impl Package<'_> {
         Ok(groups)
     }
 
-    /// The least score of so many `parts` is one group's only if each part passes or fails as a whole.
-    fn least(&self, folder: &Path, groups: &[Group], parts: usize) -> Result<Group> {
+    /// The group that is worth the least of so many `parts`, each of which must pass or fail as a whole.
+    fn least(
+        &self,
+        folder: &Path,
+        groups: &[ImportedGroup],
+        parts: usize,
+    ) -> Result<ImportedGroup> {
         match groups.iter().map(|group| &group.weight).min() {
-            Some(least) if groups.len() == parts => {
-                Ok(Group::of(&self.case_name(folder), least.clone()))
-            }
+            Some(least) if groups.len() == parts => Ok(ImportedGroup::of(
+                &case_name(self.root, folder),
+                least.clone(),
+            )),
             _ => Err(self.unsayable(folder, "is worth the least of several sums")),
         }
     }
@@ -139,12 +135,12 @@ impl Package<'_> {
         folder: &Path,
         max_score: Option<Number>,
         aggregation: &str,
-        groups: &mut Vec<Group>,
+        groups: &mut Vec<ImportedGroup>,
     ) -> Result<()> {
         let own = yaml::read(&folder.join("test_group.yaml"))?;
         let max_score = match &own["max_score"] {
             stated if stated.is_badvalue() => max_score,
-            stated => yaml::number(stated).filter(|number| !number.is_negative()),
+            stated => yaml::text(stated).as_deref().and_then(non_negative),
         };
         let max_score = || {
             max_score
@@ -168,15 +164,18 @@ impl Package<'_> {
                 }
             }
             "sum" => {
-                let tests = inputs(folder)?;
+                let tests = files_in(folder, "in")?;
                 let weight = share(&max_score()?, tests.len());
                 groups.extend(
                     tests
                         .iter()
-                        .map(|test| Group::of(&self.case_name(test), weight.clone())),
+                        .map(|test| ImportedGroup::of(&case_name(self.root, test), weight.clone())),
                 );
             }
-            "pass-fail" | "min" => groups.push(Group::of(&self.case_name(folder), max_score()?)),
+            "pass-fail" | "min" => groups.push(ImportedGroup::of(
+                &case_name(self.root, folder),
+                max_score()?,
+            )),
             _ => return Err(self.unsayable(folder, "has that `score_aggregation`")),
         }
         let (earlier, added) = groups.split_at_mut(first);
@@ -201,13 +200,8 @@ impl Package<'_> {
 /// The tests of `folder` and its folders that have any, in the order in which they are run.
 fn parts_of(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut parts = Vec::new();
-    let entries = if folder.is_dir() {
-        files::entries(folder)?
-    } else {
-        Vec::new()
-    };
-    for entry in entries {
-        if files::has_extension(&entry, "in") || !inputs(&entry)?.is_empty() {
+    for entry in entries_in(folder)? {
+        if files::has_extension(&entry, "in") || !files_in(&entry, "in")?.is_empty() {
             parts.push(entry);
         }
     }

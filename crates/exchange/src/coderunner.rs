@@ -1,20 +1,186 @@
-//! Reading one question of a question bank.
+//! CodeRunner, a type of question in Moodle, in the XML of Moodle's question bank.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use engine::spec::language::Language;
 use engine::spec::{Comparison, Output};
 use support::error::{Error, Result};
 use support::files;
 use support::number::Number;
 use support::text::{first_few, quote};
 
-use super::QUESTION_TYPES;
-use crate::exercise::{Exercise, refusal};
-use crate::xml::Element;
+use crate::exercise::ImportedExercise;
+use crate::export::{Export, ExportedTest, Weighting};
+use crate::xml::XmlElement;
+use crate::{non_negative, refusal};
 
-/// These are Jobe's defaults.
+/// The types that run a whole program on standard input. The first lets the student pick a language.
+pub const QUESTION_TYPES: [&str; 5] = [
+    "multilanguage",
+    "c_program",
+    "cpp_program",
+    "java_program",
+    "python3",
+];
+
+/// The tests are few, since a student waits while they are run, and each may be compiled anew.
+pub(crate) const MOST_GENERATED_TESTS: u64 = 30;
+/// The most that a text column of Moodle's database is sure to hold.
+const MAX_TEXT_BYTES: usize = (64 << 10) - 1;
+/// `multilanguage` compiles inside each test's time. C++ was seen to take half of this.
+const COMPILING_SECONDS: f64 = 3.0;
+pub(crate) const FILE: &str = "question.xml";
+
+/// Leaves out the tests that Moodle cannot hold.
+pub(crate) fn keep_what_fits(export: &mut Export<'_>) -> Result<()> {
+    export.keep_plain_tests()?;
+    export.keep("an input or an answer of 64 KiB or more", |test| {
+        test.input.len().max(test.answer.len()) <= MAX_TEXT_BYTES
+    })?;
+    export.keep("an input of only white space, which Moodle drops", |test| {
+        test.input.is_empty() || !test.input.trim_ascii().is_empty()
+    })?;
+    export.warn_of_unended_inputs();
+    Ok(())
+}
+
+/// Writes a question bank with one question.
+pub(crate) fn export(export: &mut Export<'_>, question_type: &str) -> Result<()> {
+    let marks = export.weighting().unwrap_or(Weighting::Equal);
+    let points = export.points();
+    let options = [
+        ("defaultgrade", points.to_string()),
+        ("penalty", "0".to_owned()),
+        ("coderunnertype", question_type.to_owned()),
+        (
+            "allornothing",
+            u8::from(matches!(marks, Weighting::AllOrNothing)).to_string(),
+        ),
+        ("grader", grader(export).to_owned()),
+        (
+            "cputimelimitsecs",
+            seconds(export, question_type).to_string(),
+        ),
+        ("displayfeedback", "1".to_owned()),
+    ];
+    // These have no default on import.
+    let zeros = [
+        "prototypetype",
+        "penaltyregime",
+        "showsource",
+        "hoisttemplateparams",
+        "twigall",
+        "attachmentsrequired",
+        "maxfilesize",
+    ];
+
+    let mut xml =
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n<question type=\"coderunner\">\n"
+            .to_owned();
+    xml += &format!("  <name>{}</name>\n", text(&export.statement.title));
+    let statement = export.statement_in_html()?.replace(
+        |character: char| character.is_control() && !"\n\t".contains(character),
+        "",
+    );
+    xml += &format!(
+        "  <questiontext format=\"html\">{}</questiontext>\n",
+        text(&statement)
+    );
+    for (name, value) in options
+        .into_iter()
+        .chain(zeros.map(|name| (name, "0".to_owned())))
+    {
+        xml += &format!("  <{name}>{value}</{name}>\n");
+    }
+    xml += "  <testcases>\n";
+    for (position, test) in export.tests.iter().enumerate() {
+        let mark = match &marks {
+            Weighting::Weights { weights, .. } => &weights[position],
+            Weighting::Equal | Weighting::AllOrNothing => &Number::ONE,
+        };
+        xml += &test_case(test, mark);
+    }
+    xml += "  </testcases>\n</question>\n</quiz>\n";
+    export.note("CodeRunner keeps its own memory limit, and takes `7.0` for an answer of `7`.");
+    export.note("It fails a program for a compiler's warning or anything on standard error, and stops at a crash.");
+    export.files.add(FILE, xml);
+    Ok(())
+}
+
+/// The lines as CodeRunner compares them.
+pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.trim_ascii_end()
+        .split(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii_end)
+}
+
+fn seconds(export: &mut Export<'_>, question_type: &str) -> f64 {
+    export.warn_of_rounded_time();
+    let language = match question_type {
+        "c_program" => Language::C,
+        "cpp_program" => Language::Cpp,
+        "java_program" => Language::Java,
+        "python3" => Language::Python,
+        _ => {
+            let seconds = (export.longest_seconds() + COMPILING_SECONDS).ceil();
+            export.note(format!(
+                "Each test has {seconds} s, of which {COMPILING_SECONDS} are for compiling; a `--question-type` of one language needs none."
+            ));
+            return seconds;
+        }
+    };
+    export.spec.limits_in(language).cpu.as_secs_f64().ceil()
+}
+
+fn grader(export: &mut Export<'_>) -> &'static str {
+    let rules = &export.rules;
+    let (comparison, ignores_case) = (rules.comparison, rules.ignores_case);
+    let difference = match (comparison, ignores_case) {
+        (Comparison::Exact, false) => Some("forgive white space at the end of a line"),
+        (Comparison::Exact | Comparison::Lines, true) => {
+            Some("forgive blank lines and extra spaces")
+        }
+        (Comparison::Lines, false) => None,
+        _ => Some("mind white space before the answer"),
+    };
+    if let Some(difference) = difference {
+        export.warn(format!("unlike this spec, CodeRunner will {difference}"));
+    }
+    if ignores_case {
+        "NearEqualityGrader"
+    } else {
+        "EqualityGrader"
+    }
+}
+
+fn test_case(test: &ExportedTest, mark: &Number) -> String {
+    let [input, answer] =
+        [&test.input, &test.answer].map(|bytes| text(&String::from_utf8_lossy(bytes)));
+    let example = u8::from(test.is_sample);
+    let display = if test.is_sample { "SHOW" } else { "HIDE" };
+    format!(
+        r#"    <testcase testtype="0" useasexample="{example}" hiderestiffail="0" mark="{mark}">
+      <testcode><text></text></testcode>
+      <stdin>{input}</stdin>
+      <expected>{answer}</expected>
+      <extra><text></text></extra>
+      <display><text>{display}</text></display>
+    </testcase>
+"#
+    )
+}
+
+/// Wraps `content` in CDATA. The one sequence that would end a section is split over two.
+fn text(content: &str) -> String {
+    format!(
+        "<text><![CDATA[{}]]></text>",
+        content.replace("]]>", "]]]]><![CDATA[>")
+    )
+}
+
+/// The default limits are those of Jobe, which runs CodeRunner's programs.
 const DEFAULT_SECONDS: Number = Number::int(5);
 const DEFAULT_MEMORY_MIB: Number = Number::int(400);
-/// A limit of 0 means none.
+/// This stands for a limit of 0, which means none.
 const UNLIMITED_MEMORY_MIB: Number = Number::int(4096);
 /// The fields that are carried over, or that only concern Moodle's own pages.
 const FIELDS: [&str; 36] = [
@@ -56,18 +222,18 @@ const FIELDS: [&str; 36] = [
     "language",
 ];
 
-/// The question that `wanted` names or numbers, if there are several.
-pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<Exercise> {
-    let file = Element::parse(text)?;
+/// Reads the one question of a bank, or the question that `wanted` names or numbers.
+pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<ImportedExercise> {
+    let file = XmlElement::parse(text)?;
     let questions = file.all("quiz").flat_map(|quiz| quiz.all("question"));
-    let is_exercise = |question: &&Element| {
+    let is_exercise = |question: &&XmlElement| {
         question.attribute("type") == "coderunner"
             && matches!(question.text("prototypetype").trim(), "" | "0")
     };
     let question = choose(&Vec::from_iter(questions.filter(is_exercise)), wanted)?;
 
     require_whole_program(question)?;
-    let mut exercise = Exercise::default();
+    let mut exercise = ImportedExercise::default();
     exercise.set("title", question.text("name").trim());
     add_statement(&mut exercise, question)?;
     let marks = add_cases(&mut exercise, question)?;
@@ -101,7 +267,7 @@ pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<Exercise> {
     } else if !are_points && !marks.is_empty() {
         exercise.score_each_case(&points, None, marks)?;
     }
-    let is_set = |field: &&Element| {
+    let is_set = |field: &&XmlElement| {
         !["", "0"].contains(&question.text(&field.name).trim())
             || field.all("file").next().is_some()
     };
@@ -120,9 +286,9 @@ pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<Exercise> {
     Ok(exercise)
 }
 
-/// `None` if the field of this `name` is empty.
+/// Reads the `text` of the field of this `name`, and gives `None` if it is empty.
 fn number(name: &str, text: &str) -> Result<Option<Number>> {
-    match Number::parse(text.trim()).filter(|number| !number.is_negative()) {
+    match non_negative(text.trim()) {
         None if !text.trim().is_empty() => Err(refusal(format!(
             "a `{name}` of {} is not a number, 0 or more",
             quote(text)
@@ -132,7 +298,7 @@ fn number(name: &str, text: &str) -> Result<Option<Number>> {
 }
 
 /// Refuses a question that does more than run the student's program as it is.
-fn require_whole_program(question: &Element) -> Result<()> {
+fn require_whole_program(question: &XmlElement) -> Result<()> {
     let refuse = |message: String, advice: &str| Err(refusal(message).note(advice));
     let mut cases = question.at("testcases/testcase");
     if let Some(position) = cases.position(|case| !case.text("testcode").trim().is_empty()) {
@@ -173,11 +339,11 @@ fn require_whole_program(question: &Element) -> Result<()> {
     Ok(())
 }
 
-fn has_twig(question: &Element, text: &str) -> bool {
+fn has_twig(question: &XmlElement, text: &str) -> bool {
     question.text("twigall").trim() == "1" && (text.contains("{{") || text.contains("{%"))
 }
 
-fn add_statement(exercise: &mut Exercise, question: &Element) -> Result<()> {
+fn add_statement(exercise: &mut ImportedExercise, question: &XmlElement) -> Result<()> {
     let text = question.text("questiontext");
     let Some(statement) = question
         .all("questiontext")
@@ -225,10 +391,10 @@ fn add_statement(exercise: &mut Exercise, question: &Element) -> Result<()> {
     Ok(())
 }
 
-fn choose<'a>(questions: &[&'a Element], wanted: Option<&str>) -> Result<&'a Element> {
-    let name = |question: &'a Element| question.text("name").trim();
+fn choose<'a>(questions: &[&'a XmlElement], wanted: Option<&str>) -> Result<&'a XmlElement> {
+    let name = |question: &'a XmlElement| question.text("name").trim();
     let numbered = || questions.iter().copied().zip(1_usize..);
-    let is_wanted = |&(question, number): &(&'a Element, usize)| {
+    let is_wanted = |&(question, number): &(&'a XmlElement, usize)| {
         wanted.is_none_or(|wanted| wanted == name(question) || wanted.parse() == Ok(number))
     };
     let message = match numbered().filter(is_wanted).collect::<Vec<_>>()[..] {
@@ -246,8 +412,8 @@ fn choose<'a>(questions: &[&'a Element], wanted: Option<&str>) -> Result<&'a Ele
     )))
 }
 
-/// Gives each one's mark.
-fn add_cases(exercise: &mut Exercise, question: &Element) -> Result<Vec<Number>> {
+/// Adds the question's tests, and gives the mark of each.
+fn add_cases(exercise: &mut ImportedExercise, question: &XmlElement) -> Result<Vec<Number>> {
     let mut marks = Vec::new();
     let (mut prechecks, mut with_extra, mut shown) = (Vec::new(), Vec::new(), Vec::new());
     for (case, position) in question.at("testcases/testcase").zip(1..) {
@@ -297,7 +463,7 @@ fn add_cases(exercise: &mut Exercise, question: &Element) -> Result<Vec<Number>>
     Ok(marks)
 }
 
-/// A form's field has no last line end, which CodeRunner adds to an input and ignores in an output.
+/// Adds the last line end that a form's field lacks. CodeRunner adds it to an input, and ignores it in an output.
 fn ended(field: &str) -> String {
     let text = field.replace("\r\n", "\n");
     if text.is_empty() || text.ends_with('\n') {
@@ -307,7 +473,7 @@ fn ended(field: &str) -> String {
     }
 }
 
-fn add_solution(exercise: &mut Exercise, question: &Element) {
+fn add_solution(exercise: &mut ImportedExercise, question: &XmlElement) {
     let name = match question.text("coderunnertype").trim() {
         _ if question.text("answer").trim().is_empty() => return,
         "c_program" => "solution.c",
@@ -323,7 +489,7 @@ fn add_solution(exercise: &mut Exercise, question: &Element) {
     exercise.offer_solution(name);
 }
 
-fn compare(exercise: &mut Exercise, question: &Element) -> Result<()> {
+fn compare(exercise: &mut ImportedExercise, question: &XmlElement) -> Result<()> {
     let comparison = match question.text("grader").trim() {
         "" | "EqualityGrader" => Comparison::Lines,
         "NearEqualityGrader" => {

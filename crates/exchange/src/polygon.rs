@@ -1,0 +1,634 @@
+//! Reading a package of Polygon, whose `problem.xml` says where everything is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+
+use engine::spec::IcpcFlags;
+use engine::spec::language::Language;
+use run::source_text;
+use support::error::{Error, Result};
+use support::files;
+use support::number::Number;
+use support::text::{quote, toml_string};
+
+use crate::exercise::{ImportedCase, ImportedExercise, ImportedGroup, submission_rule};
+use crate::icpc::{self, PackageVersion};
+use crate::ledger::shown;
+use crate::program::{PortableFile, PortableProgram};
+use crate::xml::XmlElement;
+use crate::{entries_in, jury, non_negative, read_text, refusal};
+
+pub(super) const FILE: &str = "problem.xml";
+const MAX_FILE_BYTES: u64 = 16 << 20;
+const MAX_NUMBER_WIDTH: usize = 20;
+/// Each part of a statement has a file, and a heading in English and in Portuguese.
+const SECTIONS: [(&str, [&str; 2]); 6] = [
+    ("legend", ["", ""]),
+    ("input", ["Input", "Entrada"]),
+    ("output", ["Output", "Saída"]),
+    ("interaction", ["Interaction", "Interação"]),
+    ("scoring", ["Scoring", "Pontuação"]),
+    ("notes", ["Notes", "Observações"]),
+];
+const PORTUGUESE: &str = "portuguese";
+const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "eps", "pdf"];
+/// testlib's standard checkers that accept just what ICPC's default one does with these flags.
+const STANDARD_CHECKERS: [(&str, &str); 9] = [
+    ("wcmp", "case_sensitive"),
+    ("ncmp", "case_sensitive"),
+    ("icmp", "case_sensitive"),
+    ("hcmp", "case_sensitive"),
+    ("yesno", ""),
+    ("nyesno", ""),
+    ("rcmp4", "float_tolerance 1e-4"),
+    ("rcmp6", "float_tolerance 1e-6"),
+    ("rcmp9", "float_tolerance 1e-9"),
+];
+/// A testlib program gives part of a test's points by one of these calls.
+const PARTIAL_POINTS: [&str; 2] = ["quitp(", "(_pc("];
+/// Each tag of a solution, and its folder of `submissions/`.
+const TAGS: [(&str, &str); 9] = [
+    ("main", "accepted"),
+    ("accepted", "accepted"),
+    ("wrong-answer", "wrong_answer"),
+    ("presentation-error", "wrong_answer"),
+    ("time-limit-exceeded", "time_limit_exceeded"),
+    ("memory-limit-exceeded", "run_time_error"),
+    (
+        "time-limit-exceeded-or-memory-limit-exceeded",
+        "brute_force",
+    ),
+    ("time-limit-exceeded-or-accepted", "slow_or_accepted"),
+    ("rejected", "rejected"),
+];
+
+/// A package that is being read.
+struct PolygonImport<'a> {
+    root: &'a Path,
+    problem: &'a XmlElement,
+    exercise: ImportedExercise,
+}
+
+pub(super) fn import(root: &Path) -> Result<ImportedExercise> {
+    let path = root.join(FILE);
+    let text = read_text(&path, MAX_FILE_BYTES)?;
+    let file = XmlElement::parse(&text).map_err(|error| error.note(format!("in {FILE}")))?;
+    let testsets: Vec<&XmlElement> = file.at("problem/judging/testset").collect();
+    let usual = testsets
+        .iter()
+        .find(|testset| testset.attribute("name") == "tests");
+    let (Some(problem), Some(testset)) = (file.all("problem").next(), usual.or(testsets.first()))
+    else {
+        return Err(refusal(format!(
+            "{FILE} has no `<testset>`, so this is no package of Polygon"
+        )));
+    };
+    let mut package = PolygonImport {
+        root,
+        problem,
+        exercise: ImportedExercise::default(),
+    };
+    package.exercise.ledger.take(&path);
+    package.require_standard_streams()?;
+    package.add_statement()?;
+    package.add_limits(testset)?;
+    package.add_cases(testset)?;
+    package.add_jury()?;
+    package.add_validator()?;
+    add_score(&mut package.exercise, testset)?;
+    package.add_solutions()?;
+    let others = testsets
+        .iter()
+        .filter(|other| !std::ptr::eq(**other, *testset));
+    let others: Vec<String> = others.map(|other| quote(other.attribute("name"))).collect();
+    package.exercise.warn_of(
+        "a spec has one set of tests, so these testsets are left out",
+        &others,
+    );
+    Ok(package.exercise)
+}
+
+impl PolygonImport<'_> {
+    /// The file that `problem.xml` means by a path, which may be missing.
+    fn path(&self, written: &str) -> Result<PathBuf> {
+        let path = PathBuf::from(written.trim().replace('\\', "/"));
+        if !path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        {
+            return Err(refusal(format!(
+                "{FILE} names {}, which is outside the package",
+                quote(written)
+            )));
+        }
+        Ok(self.root.join(path))
+    }
+
+    fn require_standard_streams(&self) -> Result<()> {
+        for judging in self.problem.all("judging") {
+            for (key, stream) in [("input-file", "stdin"), ("output-file", "stdout")] {
+                let name = judging.attribute(key);
+                if !["", stream].contains(&name) {
+                    let message = format!(
+                        "its programs use the file {}, and a spec's use standard input and output",
+                        quote(name)
+                    );
+                    return Err(refusal(message)
+                        .note(format!("if they may use those, empty `{key}` in {FILE}")));
+                }
+            }
+            if !["", "1"].contains(&judging.attribute("run-count")) {
+                return Err(refusal(
+                    "a problem that runs a program twice on each test cannot be imported",
+                ));
+            }
+        }
+        if self
+            .problem
+            .at("files/resources/file/assets/asset")
+            .any(|asset| asset.attribute("name") == "solution")
+        {
+            return Err(refusal(
+                "a problem whose programs are built with a grader cannot be imported",
+            )
+            .note("for a function, write a spec with a `driver`"));
+        }
+        Ok(())
+    }
+
+    fn add_limits(&mut self, testset: &XmlElement) -> Result<()> {
+        let mut lines = Vec::new();
+        let limits = [
+            ("time-limit", "seconds", 1000, 3),
+            ("memory-limit", "memory_mib", 1 << 20, 0),
+        ];
+        for (name, key, unit, places) in limits {
+            let written = testset.text(name).trim();
+            if written.is_empty() {
+                self.exercise.warn(format!(
+                    "the package has no `<{name}>`, so `{key}` has its default"
+                ));
+                continue;
+            }
+            let Some(limit) =
+                Number::parse(written).and_then(|limit| limit.divide(&Number::int(unit)))
+            else {
+                return Err(refusal(format!(
+                    "`<{name}>` is {}, and not a number",
+                    quote(written)
+                )));
+            };
+            lines.push(format!("{key} = {}", limit.ceil(places).trimmed()));
+        }
+        self.exercise.add_table("[limits]", lines);
+        Ok(())
+    }
+
+    /// Adds the cases in the order of their numbers.
+    fn add_cases(&mut self, testset: &XmlElement) -> Result<()> {
+        let tests: Vec<&XmlElement> = testset.at("tests/test").collect();
+        let count = testset
+            .text("test-count")
+            .trim()
+            .parse()
+            .unwrap_or(0)
+            .max(tests.len());
+        let is_interactive = self.problem.at("assets/interactor").next().is_some();
+        let width = count.to_string().len().max(2);
+        for number in 1..=count {
+            let input = self.numbered(testset, "input-path-pattern", number)?;
+            let answer = self.numbered(testset, "answer-path-pattern", number)?;
+            let needed = [&input, &answer];
+            if let Some(missing) = needed[..if is_interactive { 1 } else { 2 }]
+                .iter()
+                .find(|path| !path.is_file())
+            {
+                let message = format!("test {number} has no file {}", shown(self.root, missing));
+                return Err(refusal(message)
+                    .note("a standard package of Polygon has neither the generated tests nor the answers")
+                    .note("create a full package and download its Linux form, or run the package's doall.sh first"));
+            }
+            let is_sample = tests
+                .get(number - 1)
+                .is_some_and(|test| test.attribute("sample") == "true");
+            let ledger = &mut self.exercise.ledger;
+            let case = ImportedCase {
+                name: format!(
+                    "{}/{number:0width$}",
+                    if is_sample { "sample" } else { "secret" }
+                ),
+                input: ledger.lines(&input)?,
+                answers: Vec::from_iter(
+                    answer
+                        .is_file()
+                        .then(|| ledger.lines(&answer))
+                        .transpose()?,
+                ),
+            };
+            self.exercise.cases.push(case);
+        }
+        Ok(())
+    }
+
+    /// Fills in a pattern such as `tests/%02d.a`.
+    fn numbered(&self, testset: &XmlElement, key: &str, number: usize) -> Result<PathBuf> {
+        let pattern = testset.text(key);
+        let filled = pattern.split_once('%').and_then(|(start, rest)| {
+            let (width, end) = rest.split_once('d')?;
+            let width: usize = format!("0{width}")
+                .parse()
+                .ok()
+                .filter(|width| *width <= MAX_NUMBER_WIDTH)?;
+            Some(format!("{start}{number:0width$}{end}"))
+        });
+        let fault = || {
+            refusal(format!(
+                "`<{key}>` is {}, and not a pattern such as `tests/%02d`",
+                quote(pattern)
+            ))
+        };
+        self.path(&filled.ok_or_else(fault)?)
+    }
+
+    fn add_statement(&mut self) -> Result<()> {
+        let names = self.problem.at("names/name");
+        let name = names.min_by_key(|name| rank(name.attribute("language")));
+        let title = name.map_or(self.problem.attribute("short-name"), |name| {
+            name.attribute("value")
+        });
+        if !title.is_empty() {
+            self.exercise.set("title", title);
+        }
+        let folders = entries_in(&self.root.join("statement-sections"))?;
+        let folders = folders.into_iter().filter(|folder| folder.is_dir());
+        let language = match folders.min_by_key(|folder| rank(&files::name_of(folder))) {
+            Some(folder) => self.add_sections(&folder)?,
+            None => self.add_whole_statement()?,
+        };
+        if language == PORTUGUESE {
+            self.exercise.set("lang", "pt");
+        }
+        Ok(())
+    }
+
+    /// Joins the statement's parts, since the whole LaTeX needs Polygon's own style. Gives the language.
+    fn add_sections(&mut self, folder: &Path) -> Result<String> {
+        let language = files::name_of(folder);
+        let mut text = String::new();
+        for (name, headings) in SECTIONS {
+            let path = folder.join(name).with_extension("tex");
+            if !path.is_file() {
+                continue;
+            }
+            self.exercise.ledger.take(&path);
+            let part = files::read_source(&path)?.text;
+            let heading = headings[usize::from(language == PORTUGUESE)];
+            if !heading.is_empty() && !part.trim().is_empty() {
+                text += &format!("\\section*{{{heading}}}\n\n");
+            }
+            text += &format!("{}\n\n", part.trim());
+        }
+        self.exercise.ledger.take(&folder.join("name.tex"));
+        self.exercise
+            .files
+            .add("statement/problem.tex", text.trim().to_owned() + "\n");
+        self.exercise.set("statement", "statement/problem.tex");
+        self.add_pictures(folder)?;
+        Ok(language)
+    }
+
+    /// Copies the statement that the package has in one file, and gives its language.
+    fn add_whole_statement(&mut self) -> Result<String> {
+        let mut statements = Vec::new();
+        for statement in self.problem.at("statements/statement") {
+            let path = self.path(statement.attribute("path"))?;
+            let kind = ["html", "md", "pdf", "tex"]
+                .iter()
+                .position(|kind| files::has_extension(&path, kind));
+            statements.extend(
+                kind.filter(|_| path.is_file())
+                    .map(|kind| (statement, kind, path)),
+            );
+        }
+        let order = |(statement, kind, _): &(&XmlElement, usize, _)| {
+            (rank(statement.attribute("language")), *kind)
+        };
+        let Some((statement, _, path)) = statements.into_iter().min_by_key(order) else {
+            return Ok(String::new());
+        };
+        let name = format!("statement/{}", files::name_of(&path));
+        self.exercise.copy(&name, &path)?;
+        self.exercise.set("statement", &name);
+        self.add_pictures(&path.with_file_name(""))?;
+        Ok(statement.attribute("language").to_owned())
+    }
+
+    fn add_pictures(&mut self, folder: &Path) -> Result<()> {
+        for file in files::entries(folder)? {
+            let name = files::name_of(&file);
+            // The tutorial gives the solution away.
+            if PICTURES
+                .iter()
+                .any(|kind| files::has_extension(&file, kind))
+                && !name.starts_with("tutorial.")
+            {
+                self.exercise.copy(&format!("statement/{name}"), &file)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn source_of(&self, asset: &XmlElement) -> Result<PathBuf> {
+        self.path(
+            asset
+                .all("source")
+                .next()
+                .map_or("", |source| source.attribute("path")),
+        )
+    }
+
+    /// Says what stops the program at `source` from being built here, if anything does.
+    fn lack_of(&self, source: &Path) -> Result<Option<String>> {
+        let name = shown(self.root, source);
+        if !source.is_file() {
+            return Ok(Some(format!("{name} is no source in the package")));
+        }
+        let text = files::read_source(source)?.text;
+        let needed = PortableProgram::at(source)?.files;
+        let has_testlib = needed.iter().any(|file| file.name.ends_with("testlib.h"));
+        let lack = match Language::of(source) {
+            Some(Language::Java) if text.contains("ru.ifmo.testlib") => "needs testlib for Java",
+            Some(_) if text.lines().any(includes_testlib) && !has_testlib => {
+                "needs testlib.h, which is not beside it"
+            }
+            None if !text.starts_with("#!") => "is not in C, C++, Python, Java or Rust",
+            _ => return Ok(None),
+        };
+        Ok(Some(format!("{name} {lack}")))
+    }
+
+    /// Copies the asset's program into the folder `role`, and gives the path of its main file.
+    fn add_program(&mut self, role: &str, asset: &XmlElement) -> Result<String> {
+        let source = self.source_of(asset)?;
+        if let Some(lack) = self.lack_of(&source)? {
+            return Err(refusal(format!("the {role} {lack}")));
+        }
+        let program = PortableProgram::at(&source)?;
+        let names = program.files.iter().map(|file| {
+            Path::new(role)
+                .join(&file.name)
+                .to_string_lossy()
+                .replace('\\', "/")
+        });
+        let names: Vec<String> = names.collect();
+        for (name, file) in names.iter().zip(&program.files) {
+            self.exercise.copy(name, &file.original)?;
+        }
+        self.find_testlib_beside(role, &program.files[0])?;
+        Ok(names[0].clone())
+    }
+
+    /// Puts `<testlib.h>` in quotes, since only Polygon's compiler has it among its own headers.
+    fn find_testlib_beside(&mut self, folder: &str, main: &PortableFile) -> Result<()> {
+        let text = files::read_source(&main.original)?.text;
+        if text.contains("<testlib.h>") {
+            let path = Path::new(folder).join(&main.name);
+            self.exercise.warn(format!(
+                "{} now includes \"testlib.h\" in quotes",
+                path.display()
+            ));
+            self.exercise
+                .files
+                .add(path, text.replace("<testlib.h>", "\"testlib.h\""));
+        }
+        Ok(())
+    }
+
+    fn add_jury(&mut self) -> Result<()> {
+        let problem = self.problem;
+        let checker = problem.at("assets/checker").next();
+        let interactor = problem.at("assets/interactor").next();
+        let standard = checker.and_then(|checker| {
+            checker
+                .attribute("name")
+                .strip_prefix("std::")?
+                .strip_suffix(".cpp")
+        });
+        let flags = STANDARD_CHECKERS
+            .iter()
+            .find(|(name, _)| Some(*name) == standard);
+        if interactor.is_none() && (checker.is_none() || flags.is_some()) {
+            match checker {
+                Some(checker) => {
+                    let source = self.source_of(checker)?;
+                    if source.is_file() {
+                        self.exercise.ledger.take(&source);
+                    }
+                }
+                None => self
+                    .exercise
+                    .warn("the package has no checker, so the words of an output are compared"),
+            }
+            let words = flags
+                .map_or("case_sensitive", |(_, flags)| flags)
+                .split_whitespace();
+            let flags = IcpcFlags::parse(&Vec::from_iter(words.map(str::to_owned)))
+                .map_err(Error::usage)?;
+            self.exercise.compare_by(&flags.rules);
+            return Ok(());
+        }
+        for asset in interactor.iter().chain(&checker) {
+            let text = source_text(&self.source_of(asset)?);
+            if PARTIAL_POINTS.iter().any(|call| text.contains(call)) {
+                return Err(refusal(format!(
+                    "the {} gives part of a test's points, which `[score]` cannot say",
+                    asset.name
+                )));
+            }
+        }
+        let mut lines = Vec::new();
+        if let Some(interactor) = interactor {
+            let path = self.add_program("interactor", interactor)?;
+            self.exercise.set("interactor", &path);
+        }
+        if let Some(checker) = checker {
+            lines.push(format!(
+                "checker = {}",
+                toml_string(&self.add_program("checker", checker)?)
+            ));
+        }
+        lines.push("convention = \"testlib\"".to_owned());
+        self.exercise.add_table("[output]", lines);
+        Ok(())
+    }
+
+    /// Adds the validators that can be used. They only guard the tests, so losing one changes no verdict.
+    fn add_validator(&mut self) -> Result<()> {
+        let problem = self.problem;
+        let mut programs = Vec::new();
+        for validator in problem
+            .at("assets/validators/validator")
+            .chain(problem.at("assets/validator"))
+        {
+            let source = self.source_of(validator)?;
+            let text = source_text(&source);
+            let asks_for_group = text.contains(".group()") || text.contains(".testset()");
+            let lack = asks_for_group.then(|| "it must be told each test's group".to_owned());
+            match self.lack_of(&source)?.or(lack) {
+                Some(lack) => self
+                    .exercise
+                    .warn(format!("a validator is left out, since {lack}")),
+                None => programs.push(PortableProgram::at(&source)?),
+            }
+        }
+        if programs.is_empty() {
+            return Ok(());
+        }
+        for file in programs.iter().flat_map(|program| &program.files) {
+            self.exercise.ledger.take(&file.original);
+        }
+        let mains = Vec::from_iter(programs.iter().map(|program| program.files[0].clone()));
+        self.exercise
+            .files
+            .add_all("validator", jury::testlib_validators(programs)?);
+        for main in &mains {
+            self.find_testlib_beside("validator", main)?;
+        }
+        self.exercise.set("validator", "validator");
+        Ok(())
+    }
+
+    fn add_solutions(&mut self) -> Result<()> {
+        let problem = self.problem;
+        let mut rules = BTreeMap::new();
+        let mut left_out = Vec::new();
+        for solution in problem.at("assets/solutions/solution") {
+            let source = self.source_of(solution)?;
+            let tag = solution.attribute("tag");
+            let known = TAGS.iter().find(|(own, _)| *own == tag);
+            let (Some(&(_, folder)), true, Some(_)) =
+                (known, source.is_file(), Language::of(&source))
+            else {
+                if source.is_file() {
+                    self.exercise.ledger.take(&source);
+                }
+                left_out.push(format!("{} ({})", shown(self.root, &source), quote(tag)));
+                continue;
+            };
+            let name = files::name_of(&source);
+            let path = self.exercise.add_submission(folder, &name, &source)?;
+            self.exercise
+                .ledger
+                .take(&source.with_file_name(name + ".desc"));
+            if tag == "main" {
+                self.exercise.offer_solution(&format!("submissions/{path}"));
+            }
+            let verdicts = match folder {
+                "accepted" => continue,
+                "slow_or_accepted" => [vec!["AC".to_owned(), "TLE".to_owned()], Vec::new()],
+                _ => icpc::default_rule(folder, PackageVersion::Current),
+            };
+            rules.insert(folder, submission_rule(folder, verdicts));
+        }
+        self.exercise.warn_of(
+            "these solutions are left out, for their language, their tag or a missing file",
+            &left_out,
+        );
+        self.exercise.add_table("[submissions]", rules.values());
+        Ok(())
+    }
+}
+
+/// Ranks a statement's language: English comes first, then Portuguese, then any other.
+fn rank(language: &str) -> usize {
+    ["english", PORTUGUESE]
+        .iter()
+        .position(|own| *own == language)
+        .unwrap_or(usize::MAX)
+}
+
+fn includes_testlib(line: &str) -> bool {
+    line.trim_start().starts_with('#') && line.contains("testlib.h")
+}
+
+/// The points of a test or a group, or `None` if it states none.
+fn points_of(element: &XmlElement) -> Result<Option<Number>> {
+    let written = element.attribute("points");
+    match non_negative(written) {
+        None if !written.is_empty() => Err(refusal(format!(
+            "{} is not a number of points, 0 or more",
+            quote(written)
+        ))),
+        points => Ok(points),
+    }
+}
+
+/// Adds the points of the testset's tests and groups. The `exercise` has its cases already, in order.
+fn add_score(exercise: &mut ImportedExercise, testset: &XmlElement) -> Result<()> {
+    // Each test starts as a group of its own, under the name of Polygon's group.
+    let mut tests: BTreeMap<&str, Vec<ImportedGroup>> = BTreeMap::new();
+    for (test, case) in testset.at("tests/test").zip(&exercise.cases) {
+        let points = points_of(test)?.unwrap_or(Number::ZERO);
+        tests
+            .entry(test.attribute("group"))
+            .or_default()
+            .push(ImportedGroup::of(&case.name, points));
+    }
+    let mut waiting: Vec<&XmlElement> = testset.at("groups/group").collect();
+    let declared: BTreeSet<&str> = waiting
+        .iter()
+        .map(|group| group.attribute("name"))
+        .collect();
+    let mut groups: Vec<ImportedGroup> = Vec::new();
+    // The names that each of Polygon's groups has become.
+    let mut names: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for (name, own) in tests.iter().filter(|(name, _)| !declared.contains(*name)) {
+        names.insert(name, own.iter().map(|group| group.name.clone()).collect());
+        groups.extend_from_slice(own);
+    }
+    while !waiting.is_empty() {
+        let needs_of = |group: &XmlElement| {
+            let needed = group
+                .at("dependencies/dependency")
+                .map(|other| names.get(other.attribute("group")).cloned());
+            Some(needed.collect::<Option<Vec<_>>>()?.concat())
+        };
+        let ready = waiting
+            .iter()
+            .enumerate()
+            .find_map(|(at, group)| Some((at, needs_of(group)?)));
+        let Some((at, needs)) = ready else {
+            let name = quote(waiting[0].attribute("name"));
+            return Err(refusal(format!(
+                "the group {name} depends on itself, or on a group that does not exist"
+            )));
+        };
+        let group = waiting.remove(at);
+        let name = group.attribute("name");
+        let mut own = tests.remove(name).unwrap_or_default();
+        let sum: Number = own.iter().map(|test| &test.weight).sum();
+        if group.attribute("points-policy") == "complete-group" && !own.is_empty() {
+            let stated = points_of(group)?.filter(|points| *points > Number::ZERO);
+            own = vec![ImportedGroup {
+                cases: own.into_iter().map(|test| test.name).collect(),
+                ..ImportedGroup::of(&format!("group {name}"), stated.unwrap_or(sum))
+            }];
+        } else if points_of(group)?.is_some_and(|points| points > Number::ZERO)
+            && sum == Number::ZERO
+        {
+            return Err(refusal(format!(
+                "the group {} has points, and no test that earns them",
+                quote(name)
+            )));
+        }
+        names.insert(name, own.iter().map(|group| group.name.clone()).collect());
+        groups.extend(own.into_iter().map(|group| ImportedGroup {
+            needs: needs.clone(),
+            ..group
+        }));
+    }
+    if groups.iter().all(|group| group.weight == Number::ZERO) {
+        return Ok(());
+    }
+    exercise.score_by_sum(&groups)
+}
