@@ -1,5 +1,6 @@
 //! The library's trees: reading them, turning them into the caller's types, and editing them.
 
+mod documented;
 mod editing;
 mod released;
 mod strategy;
