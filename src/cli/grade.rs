@@ -1,11 +1,10 @@
 //! `grade`: final grades from a class's sheets and a policy.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use engine::spec::BuiltIn;
-use report::grading::{Account, GradeReport, explain, starting_policy};
-use sheets::gradebook::{Binding, Draft, Policy, Roster};
+use report::grading::{Account, GradeReport, explain};
+use sheets::gradebook::{Binding, Policy, starting_policy};
 use sheets::sheet::{self, Sheet};
 use support::diagnostic::Source;
 use support::error::Result;
@@ -66,49 +65,10 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     Ok(Status::Fine)
 }
 
-/// Answers each doubt about the sheets with its likeliest setting, and reads them again with that.
 fn init(arguments: &Arguments, console: &mut Console) -> Result<()> {
-    /// An answer may bring another doubt to light, but not for ever.
-    const MOST_ROUNDS: usize = 4;
-    let files = arguments
-        .sheets
-        .iter()
-        .map(|path| Ok((&**path, read_sheet(path)?)));
-    let files: HashMap<&Path, (String, Vec<u8>)> = files.collect::<Result<_>>()?;
-    let mut options = sheet::Options {
-        tab: arguments.sheet.clone(),
-        ..sheet::Options::default()
-    };
-    let read = |options: &sheet::Options| {
-        sheet::read_all(&arguments.sheets, options.clone(), |path| {
-            Ok(files[path].clone())
-        })
-    };
-    let mut sheets = read(&options)?;
-    for _ in 0..MOST_ROUNDS {
-        let mut answers: Vec<_> = sheets
-            .iter()
-            .flat_map(|sheet| sheet.suggestions.clone())
-            .collect();
-        if answers.is_empty() {
-            answers = Roster::new(&sheets, true).suggestions;
-        }
-        if answers.is_empty() {
-            break;
-        }
-        for (setting, values) in answers {
-            options.settings.entry(setting).or_default().extend(values);
-        }
-        sheets = read(&options)?;
-    }
-    // What the bare draft lacks is found by fitting it to the sheets, as `grade` will.
-    let draft = Draft::new(&sheets)?;
-    let bare = Policy::parse(&Source::new(
-        "the draft",
-        &starting_policy(&draft, &sheets, &[]),
-    ))?;
-    let guesses = Binding::new(&bare, &sheets).guesses;
-    console.write(starting_policy(&draft, &sheets, &guesses))
+    let files = arguments.sheets.iter().map(|path| read_sheet(path));
+    let files: Vec<_> = files.collect::<Result<_>>()?;
+    console.write(starting_policy(&files, arguments.sheet.clone())?)
 }
 
 fn inspect(arguments: &Arguments, console: &mut Console) -> Result<()> {
@@ -164,7 +124,10 @@ fn grade(
 
 fn read_sheets(arguments: &Arguments, mut options: sheet::Options) -> Result<Vec<Sheet>> {
     options.tab = arguments.sheet.clone();
-    sheet::read_all(&arguments.sheets, options, read_sheet)
+    sheet::read_all(
+        arguments.sheets.iter().map(|path| read_sheet(path)),
+        options,
+    )
 }
 
 /// The policies that come with the built-in exercises, each under its exercise's name.

@@ -9,7 +9,7 @@ use judge::{
 };
 use report::judging::{self, JudgeCommand, diagnostics, notices};
 use run::LoadedSpec;
-use sheets::sheet;
+use sheets::people::read_roster;
 use support::error::Result;
 use support::interrupt;
 
@@ -168,8 +168,8 @@ fn read_class(arguments: &Arguments, console: &mut Console) -> Result<Download> 
         return Ok(download);
     };
     let (file, bytes) = read_sheet(roster)?;
-    for finding in judge::identify(&mut download, &sheet::roster(file.clone(), &bytes)?) {
-        console.report(&diagnostics::roster_finding(&finding));
+    for warning in judge::identify(&mut download, &read_roster(file.clone(), &bytes)?) {
+        console.report(&warning);
     }
     // Moodle's worksheet serves as a roster, and nothing else tells a draft from a submission.
     if let Ok(worksheet) = Worksheet::parse(file, &bytes)

@@ -43,8 +43,8 @@ pub use answers::Judge;
 pub use check::{AnswerSource, Case};
 pub use choice::Choice;
 pub use class::{
-    ClassResults, Doubt, Download, FailureGroup, LeftOut, NotJudged, Person, Reason, RosterDoubt,
-    RosterFinding, Sign, Student, StudentResult, examine_class, identify, sure_rows,
+    ClassResults, Doubt, Download, FailureGroup, LeftOut, NotJudged, Reason, Sign, Student,
+    StudentResult, examine_class, identify,
 };
 pub use counterexample::Counterexample;
 pub use error::JudgeError;

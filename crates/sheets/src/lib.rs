@@ -5,4 +5,5 @@
 
 pub mod gradebook;
 pub mod marking;
+pub mod people;
 pub mod sheet;

@@ -2,7 +2,6 @@
 //! users' text from acting on a terminal.
 
 mod escape;
-mod people;
 mod table;
 
 use std::fmt::Display;
@@ -15,7 +14,6 @@ pub use escape::{
     Cut, brief, clipped_lines, escape, escape_lines, escape_markup, first_char, is_continuation,
     is_invisible, quote, shell_word, toml_string,
 };
-pub use people::{Likeness, Person, PersonName};
 pub use table::aligned;
 
 /// Words a count: "1 row", "2 rows", "2 queries".

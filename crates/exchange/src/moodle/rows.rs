@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use judge::{Person, Student, sure_rows};
+use judge::Student;
+use sheets::people::{Identity, Person, identify};
 use support::diagnostic::Diagnostic;
 use support::error::Result;
 use support::text::{first_few, quote};
@@ -103,10 +104,8 @@ fn find(sheet: &Worksheet, students: &[Student]) -> Vec<Rows> {
     let groups = Vec::from_iter(sheet.rows.iter().map(|row| row.cell(Column::Group)));
     let has_groups = has_groups(sheet);
     let folders = Vec::from_iter(groups.iter().map(|group| names_in_download(group)));
-    let own_rows = sure_rows(
-        &Vec::from_iter(students.iter().map(as_the_roster_has)),
-        &people,
-    );
+    let identities = Vec::from_iter(students.iter().map(known_identity));
+    let own_rows = identify(&people, &Vec::from_iter(&identities));
     let mut found = Vec::new();
     for (student, own) in students.iter().zip(own_rows) {
         let name = as_in_download(&student.identity.name);
@@ -117,7 +116,7 @@ fn find(sheet: &Worksheet, students: &[Student]) -> Vec<Rows> {
         let may_be_group = |row: usize| {
             has_groups && people[row].name.is_empty() && !student.identity.is_anonymous()
         };
-        found.push(match (members.first(), own) {
+        found.push(match (members.first(), own.sure()) {
             (Some(&first), _) if members.iter().all(|&row| groups[row] == groups[first]) => {
                 Rows::Members(members)
             }
@@ -154,14 +153,13 @@ fn as_in_download(group: &str) -> String {
     Vec::from_iter(kept.replace('_', " ").split_whitespace()).join(" ")
 }
 
-/// With what `--roster` has added to the download's own label.
-fn as_the_roster_has(student: &Student) -> Student {
-    let mut student = student.clone();
-    let identity = &mut student.identity;
+/// Who the download says that `student` is, with what `--roster` has added to that.
+fn known_identity(student: &Student) -> Identity {
+    let mut identity = student.identity.clone();
     if identity.name.is_empty() && !student.name.is_empty() {
         identity.name = student.name.clone();
         identity.number = student.participant.clone();
         identity.logins.push(student.id.clone());
     }
-    student
+    identity
 }

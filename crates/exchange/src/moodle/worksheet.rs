@@ -3,8 +3,8 @@
 
 use std::collections::HashSet;
 
-use judge::Person;
-use sheets::sheet;
+use sheets::people::{Person, is_participant, participant_number};
+use sheets::sheet::{self, ColumnRole};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
 use support::number::Number;
@@ -13,10 +13,8 @@ use support::text::{folded, quote};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Column {
     Identifier,
-    Name,
-    Id,
-    Email,
-    Username,
+    /// The column says who the participant is, and is titled as in any sheet.
+    Personal(ColumnRole),
     Status,
     Group,
     Grade,
@@ -29,15 +27,8 @@ pub(super) enum Column {
 }
 
 /// Each column's title in English, and then those that it has had in Brazilian Portuguese.
-const TITLES: [(Column, &[&str]); 14] = [
+const TITLES: [(Column, &[&str]); 10] = [
     (Column::Identifier, &["Identifier", "Identificador"]),
-    (Column::Name, &["Full name", "Nome completo"]),
-    (Column::Id, &["ID number", "Número de identificação"]),
-    (Column::Email, &["Email address", "Endereço de email"]),
-    (
-        Column::Username,
-        &["Username", "Identificação de usuário", "Nome de usuário"],
-    ),
     (Column::Status, &["Status"]),
     (Column::Group, &["Group", "Grupo"]),
     (Column::Grade, &["Grade", "Nota"]),
@@ -101,7 +92,10 @@ impl Worksheet {
         let mut lines = lines.skip_while(|(_, cells)| !is_header(cells));
         let (_, mut header) = lines.next().unwrap_or_default();
         while header.pop_if(|last| last.is_empty()).is_some() {}
-        let column = |title: &String| Some(column_titled(title)?.0);
+        let column = |title: &String| {
+            let own = column_titled(title).map(|(column, _)| column);
+            own.or(sheet::personal_role(title).map(Column::Personal))
+        };
         let mut sheet = Self {
             file,
             columns: header.iter().map(column).collect(),
@@ -172,7 +166,7 @@ impl Worksheet {
         };
         // A note or a sum below the table lacks one of the cells that each participant's row has.
         let maximum = row.cell(Column::Maximum);
-        let is_identified = folded(row.cell(Column::Identifier)).starts_with("particip");
+        let is_identified = is_participant(row.cell(Column::Identifier));
         if !is_identified && (maximum.is_empty() || row.participant().is_empty()) {
             return Ok(None);
         }
@@ -238,30 +232,24 @@ impl Row {
 
     /// The number in `Participant 123` or `Participante123`.
     pub(super) fn participant(&self) -> &str {
-        let identifier = self.cell(Column::Identifier);
-        let word = identifier.trim_end_matches(|last: char| last.is_ascii_digit());
-        &identifier[word.len()..]
+        participant_number(self.cell(Column::Identifier))
     }
 
     /// What a message calls the participant.
     pub(super) fn who(&self) -> String {
-        match self.cell(Column::Name) {
+        match self.cell(Column::Personal(ColumnRole::Name)) {
             "" => quote(self.cell(Column::Identifier)),
             name => quote(name),
         }
     }
 
     pub(super) fn person(&self) -> Person {
-        let mut logins = Vec::new();
-        for login in [Column::Email, Column::Username].map(|column| self.cell(column)) {
-            let (user, _) = login.split_once('@').unwrap_or((login, ""));
-            logins.extend([login.to_owned(), user.to_owned()]);
-        }
-        logins.retain(|login| !login.is_empty());
+        let login = Some(Column::Personal(ColumnRole::Identifier));
+        let logins = self.cells.iter().filter(|(column, _)| *column == login);
         Person {
-            id: self.cell(Column::Id).to_owned(),
-            name: self.cell(Column::Name).to_owned(),
-            logins,
+            id: self.cell(Column::Personal(ColumnRole::Id)).to_owned(),
+            name: self.cell(Column::Personal(ColumnRole::Name)).to_owned(),
+            logins: logins.map(|(_, text)| text.clone()).collect(),
             participant: self.participant().to_owned(),
         }
     }

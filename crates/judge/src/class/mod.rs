@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use doubt::{Doubt, Sign};
 pub use download::{Download, LeftOut, Reason, Student};
-pub use roster::{Person, RosterDoubt, RosterFinding, identify, sure_rows};
+pub use roster::identify;
 
 use super::answers::Judge;
 use super::counterexample::Counterexample;

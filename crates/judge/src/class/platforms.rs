@@ -8,32 +8,54 @@
 //! | Blackboard | `Lab 1_alima_attempt_2026-03-09-14-05-59_main.c` |
 //! | Autolab | `ana@example.edu_3_main.c`, or `3_ana@example.edu_my_lab.c` |
 
-/// From the year to the second.
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+pub(super) use sheets::people::Identity;
+
+/// The default group has no number.
+static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
+    whole(
+        "(?<owner>(?<name>.*?)(_(?<number>[0-9]+))?)_assignsubmission_(?<plugin>[^_]*)_?(?<file>.*)",
+    )
+});
+/// The word before the time is translated. The owner is the assignment's title and a user name.
+static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
+    whole("(?<owner>.*?_.*?)_[^_]*_(?<time>[0-9]{4}([-:. T][0-9]{2}){5})(_(?<file>.*)|.*)")
+});
+static AUTOLAB: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+    [
+        whole("(?<address>[^@]*@[^_]*)_(?<version>[0-9]+)_(?<file>.*)"),
+        whole("(?<version>[0-9]+)_(?<address>[^@]*@[^_]*)_(?<file>.*)"),
+    ]
+});
+/// A teacher's own `lab_2026_1_ana.c` has no serial number of four digits.
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    whole(
+        r"(?x) (LATE_)? ( anon_ (LATE_)? (?<alias>[^_]*) | (?<name>[^_\p{Lu}]*) _ (LATE_)? (?<user>[0-9]+) )
+          _ ( (text|link)\.html | (?<serial>[0-9]{4,}) _ (?<file>.*) )",
+    )
+});
+/// Canvas makes `main-1.c` of a `main.c` that is sent again.
+static COPY: LazyLock<Regex> = LazyLock::new(|| whole(r"(?<stem>.*)-[0-9]+(?<extension>\.[^.]*)"));
+/// A person's folder ends in their number and user name, and a group's in `Group` and its number.
+static VPL: LazyLock<Regex> =
+    LazyLock::new(|| whole("((?<name>.*) )?([0-9]+ (?<login>[^ ]*)|Group [0-9]+)"));
+
+/// Blackboard's times go from the year to the second.
 const TIME_PARTS: usize = 6;
 
-/// Who a platform says that someone is. Each part may be missing.
-#[derive(Clone, Debug, Default)]
-pub struct Identity {
-    /// What to call them if there is no roster.
-    pub id: String,
-    pub name: String,
-    /// Canvas's way with a name: last name first, and no spaces.
-    pub joined_name: String,
-    pub logins: Vec<String>,
-    /// The platform's own, which a roster may have too.
-    pub number: String,
-}
-
+/// What a platform's name for an entry says about it.
 #[derive(Default)]
 pub(super) struct Label {
-    /// The same for all of one person's entries.
+    /// All of one person's entries have the same owner.
     pub owner: String,
     pub identity: Identity,
-    /// Only the entries of the latest are judged.
+    /// Only the entries of the latest attempt are judged.
     pub attempt: Vec<u64>,
-    /// Of two files with one name, the later has the greater.
+    /// The later of two files with one name has the greater serial number.
     pub serial: u64,
-    /// What its author called it. `None` for what the platform wrote, such as a receipt.
+    /// What the file's author called it, or `None` for what the platform wrote, such as a receipt.
     pub file: Option<String>,
     /// What it is called if another file has that name, when the two may be different files.
     pub own_name: Option<String>,
@@ -43,198 +65,130 @@ pub(super) struct Label {
 pub(super) fn labels(entries: &[String]) -> Vec<Option<Label>> {
     let mut labels: Vec<Option<Label>> = entries.iter().map(|entry| label(entry)).collect();
     // A teacher's own `list_1_20261234_ana.py` is like Canvas's, but all its like have one name.
-    let is_canvas = |label: &Label| !label.identity.joined_name.is_empty();
-    let names: Vec<String> = labels
+    let names = labels
         .iter()
         .flatten()
-        .filter(|label| is_canvas(label))
-        .map(|label| label.identity.joined_name.clone())
-        .collect();
+        .map(|label| &label.identity.joined_name);
+    let names = Vec::from_iter(names.filter(|name| !name.is_empty()));
     if names.len() > 1 && names.iter().all(|name| *name == names[0]) {
-        labels
-            .iter_mut()
-            .for_each(|label| drop(label.take_if(|label| is_canvas(label))));
+        for label in &mut labels {
+            label.take_if(|label| !label.identity.joined_name.is_empty());
+        }
     }
 
     // Blackboard's title is the same for everyone, so a user name starts no later than they differ.
     let is_blackboard = |label: &&mut Label| label.attempt.len() == TIME_PARTS;
-    let mut titled: Vec<&mut Label> = labels.iter_mut().flatten().filter(is_blackboard).collect();
-    let first = titled
-        .first()
-        .map(|label| label.owner.clone())
-        .unwrap_or_default();
+    let titled: Vec<&mut Label> = labels.iter_mut().flatten().filter(is_blackboard).collect();
     let common = |label: &&mut Label| {
-        first
-            .bytes()
-            .zip(label.owner.bytes())
-            .take_while(|(one, other)| one == other)
-            .count()
+        let pairs = titled[0].owner.bytes().zip(label.owner.bytes());
+        pairs.take_while(|(one, other)| one == other).count()
     };
     let shared = titled.iter().map(common).min().unwrap_or(0);
-    for label in &mut titled {
-        let shortest = label.owner.len() - shared;
-        if label.identity.logins[0].len() >= shortest {
-            label
-                .identity
-                .logins
-                .retain(|login| login.len() >= shortest);
+    for label in titled {
+        let (logins, shortest) = (&mut label.identity.logins, label.owner.len() - shared);
+        if logins[0].len() >= shortest {
+            logins.retain(|login| login.len() >= shortest);
         }
     }
     labels
 }
 
 pub(super) fn label(entry: &str) -> Option<Label> {
-    [moodle, blackboard, autolab, canvas]
-        .into_iter()
-        .find_map(|platform| platform(entry))
-}
-
-fn number(text: &str) -> Option<u64> {
-    text.parse()
-        .ok()
-        .filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()))
+    let platforms = [moodle, blackboard, autolab, canvas];
+    platforms.into_iter().find_map(|platform| platform(entry))
 }
 
 fn moodle(entry: &str) -> Option<Label> {
-    let (owner, rest) = entry.split_once("_assignsubmission_")?;
-    // The default group has no number.
-    let numbered = owner
-        .rsplit_once('_')
-        .filter(|(_, digits)| number(digits).is_some());
-    let (name, number) = numbered.unwrap_or((owner, ""));
-    let (plugin, file) = rest.split_once('_').unwrap_or((rest, ""));
-    let is_folder = file.is_empty() && plugin == "file";
+    let found = MOODLE.captures(entry)?;
+    let (owner, is_file) = (text(&found, "owner"), &found["plugin"] == "file");
+    let is_folder = is_file && found["file"].is_empty();
     Some(Label {
-        owner: owner.to_owned(),
         identity: Identity {
-            id: if is_folder {
-                entry.to_owned()
-            } else {
-                format!("{owner}_assignsubmission_file")
+            id: match is_folder {
+                true => entry.to_owned(),
+                false => format!("{owner}_assignsubmission_file"),
             },
-            name: name.to_owned(),
-            number: number.to_owned(),
+            name: text(&found, "name"),
+            number: text(&found, "number"),
             ..Identity::default()
         },
-        file: (plugin == "file").then(|| file.to_owned()),
+        owner,
+        file: is_file.then(|| text(&found, "file")),
         ..Label::default()
     })
 }
 
-/// The word before the time is translated, so the time is what is looked for.
 fn blackboard(entry: &str) -> Option<Label> {
-    const LENGTH: usize = "2026-03-09-14-05-59".len();
-    let time_at = |(at, _): (usize, &str)| {
-        let time = entry.get(at + 1..at + 1 + LENGTH)?;
-        Some((
-            at,
-            time_of(time).filter(|parts| parts.len() == TIME_PARTS && !time.contains('_'))?,
-        ))
-    };
-    let (at, attempt) = entry.match_indices('_').find_map(time_at)?;
-    let (owner, _word) = entry[..at].rsplit_once('_')?;
+    let found = BLACKBOARD.captures(entry)?;
+    let owner = text(&found, "owner");
     // Both the title and the user name may have an underscore.
-    let logins: Vec<String> = owner
+    let logins = owner
         .match_indices('_')
-        .map(|(at, _)| owner[at + 1..].to_owned())
-        .collect();
+        .map(|(at, _)| owner[at + 1..].to_owned());
+    let logins: Vec<String> = logins.collect();
     Some(Label {
-        owner: owner.to_owned(),
         identity: Identity {
             id: logins.first()?.clone(),
             logins,
             ..Identity::default()
         },
-        attempt,
-        file: entry[at + 1 + LENGTH..]
-            .strip_prefix('_')
-            .map(str::to_owned),
+        owner,
+        attempt: time_of(&found["time"])?,
+        file: found.name("file").map(|file| file.as_str().to_owned()),
         ..Label::default()
     })
 }
 
 fn autolab(entry: &str) -> Option<Label> {
-    let (before, after) = entry.split_once('@')?;
-    let (domain, rest) = after.split_once('_')?;
-    let numbered = |text: &'_ str| -> Option<(u64, String)> {
-        let (version, rest) = text.split_once('_')?;
-        Some((number(version)?, rest.to_owned()))
-    };
-    let (version, user, file) = match numbered(rest) {
-        Some((version, file)) => (version, before.to_owned(), file),
-        None => numbered(before).map(|(version, user)| (version, user, rest.to_owned()))?,
-    };
-    let address = format!("{user}@{domain}");
+    let found = AUTOLAB.iter().find_map(|form| form.captures(entry))?;
+    let address = text(&found, "address");
     Some(Label {
         owner: address.clone(),
         identity: Identity {
             id: address.clone(),
-            logins: vec![address, user],
+            logins: vec![address],
             ..Identity::default()
         },
-        attempt: vec![version],
-        file: Some(file),
+        attempt: vec![found["version"].parse().ok()?],
+        file: Some(text(&found, "file")),
         ..Label::default()
     })
 }
 
 fn canvas(entry: &str) -> Option<Label> {
-    let entry = entry.strip_prefix("LATE_").unwrap_or(entry);
-    let (name, rest) = entry.split_once('_')?;
-    let (user, rest) = rest.strip_prefix("LATE_").unwrap_or(rest).split_once('_')?;
-    let is_anonymous = name == "anon";
-    if name.chars().any(char::is_uppercase) || !(is_anonymous || number(user).is_some()) {
-        return None;
-    }
+    let found = CANVAS.captures(entry)?;
+    let name = found.name("name").map_or("anon", |name| name.as_str());
+    let number = text(&found, "user") + &text(&found, "alias");
     let mut label = Label {
-        owner: format!("{name}_{user}"),
+        owner: format!("{name}_{number}"),
         identity: Identity {
-            id: format!("{name}_{user}"),
-            joined_name: if is_anonymous {
-                String::new()
-            } else {
-                name.to_owned()
-            },
-            number: user.to_owned(),
+            id: format!("{name}_{number}"),
+            joined_name: text(&found, "name"),
+            number,
             ..Identity::default()
         },
         ..Label::default()
     };
-    if !matches!(rest, "text.html" | "link.html") {
-        // A teacher's own `lab_2026_1_ana.c` has no such long number.
-        let (serial, file) = rest
-            .split_once('_')
-            .filter(|(serial, _)| serial.len() >= 4)?;
-        label.serial = number(serial)?;
-        label.file = Some(without_copy_number(file));
-        label.own_name = Some(file.to_owned()).filter(|own| label.file.as_ref() != Some(own));
+    if let Some(file) = found.name("file").map(|file| file.as_str()) {
+        let original = COPY.replace(file, "$stem$extension");
+        label.serial = found["serial"].parse().ok()?;
+        label.own_name = (original != file).then(|| file.to_owned());
+        label.file = Some(original.into_owned());
     }
     Some(label)
 }
 
-/// Canvas makes `main-1.c` of a `main.c` that is sent again.
-fn without_copy_number(file: &str) -> String {
-    let original = || {
-        let (stem, extension) = file.rsplit_once('.')?;
-        let (stem, copy) = stem.rsplit_once('-')?;
-        number(copy).map(|_| format!("{stem}.{extension}"))
-    };
-    original().unwrap_or(file.to_owned())
-}
-
-/// Of a folder that holds only attempts, each named by its time.
+/// Reads the name of a folder that holds only attempts, each named by its time.
 pub(super) fn vpl(folder: &str) -> Identity {
     let mut identity = Identity {
         id: folder.to_owned(),
         ..Identity::default()
     };
-    match &folder.split(' ').collect::<Vec<_>>()[..] {
-        [name @ .., digits, login] if number(digits).is_some() => {
-            identity.name = name.join(" ");
-            identity.logins.push((*login).to_owned());
-        }
-        [name @ .., "Group", digits] if number(digits).is_some() => identity.name = name.join(" "),
-        _ => {}
+    if let Some(found) = VPL.captures(folder) {
+        identity.name = text(&found, "name");
+        identity
+            .logins
+            .extend(found.name("login").map(|login| login.as_str().to_owned()));
     }
     identity
 }
@@ -242,17 +196,20 @@ pub(super) fn vpl(folder: &str) -> Identity {
 /// The numbers in a `name` that is like a time.
 pub(super) fn time_of(name: &str) -> Option<Vec<u64>> {
     let is_in_time = |character: char| character.is_ascii_digit() || "-_ :.T".contains(character);
-    let numbers: Vec<u64> = name
-        .split(|character: char| !character.is_ascii_digit())
-        .filter_map(number)
-        .collect();
-    (name.len() >= 8 && name.chars().all(is_in_time)).then_some(numbers)
+    let numbers = name.split(|character: char| !character.is_ascii_digit());
+    let numbers = numbers.filter_map(|digits| digits.parse().ok());
+    (name.len() >= 8 && name.chars().all(is_in_time)).then(|| numbers.collect())
 }
 
-impl Identity {
-    /// Whether the download hides the name. Moodle may put `Group-` before its stand-in.
-    pub fn is_anonymous(&self) -> bool {
-        let last = self.name.rsplit('-').next().unwrap_or_default();
-        self.joined_name.is_empty() && ["", "Participant", "Participante"].contains(&last.trim())
-    }
+/// Compiles a `pattern` that must match all of a name.
+fn whole(pattern: &str) -> Regex {
+    Regex::new(&format!("(?s)^(?:{pattern})$")).expect("the pattern is fixed")
+}
+
+/// The text of a `group`, which is empty if it took no part in the match.
+fn text(found: &Captures<'_>, group: &str) -> String {
+    found
+        .name(group)
+        .map_or("", |part| part.as_str())
+        .to_owned()
 }

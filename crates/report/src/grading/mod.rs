@@ -1,7 +1,6 @@
 //! What `grade` and `mark` found, in words and tables.
 
 mod account;
-mod draft;
 mod explain;
 mod figures;
 mod grades;
@@ -9,7 +8,6 @@ mod marks;
 mod table;
 
 pub use account::Account;
-pub use draft::starting_policy;
 pub use explain::explain;
 pub use grades::GradeReport;
 pub use marks::MarkReport;

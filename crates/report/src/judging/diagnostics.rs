@@ -1,10 +1,10 @@
 //! The warnings and errors of judging, which are for the teacher.
 
-use judge::{JudgeError, Person, RosterDoubt, RosterFinding, Warning};
+use judge::{JudgeError, Warning};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind};
 use support::lang::Lang;
-use support::text::{counted, listed, quote, suggest};
+use support::text::{counted, quote, suggest};
 
 use super::{solution, suite, words};
 
@@ -55,41 +55,6 @@ pub fn warning(warning: Warning) -> Diagnostic {
         ))
         .note("add golden cases with other answers to data/, and the search will start from them"),
     }
-}
-
-pub fn roster_finding(finding: &RosterFinding) -> Diagnostic {
-    match finding {
-        RosterFinding::Unidentified { entry, doubt } => {
-            let message = format!("`{entry}` {}", roster_doubt(doubt));
-            Diagnostic::warning(message)
-                .note("it is judged under that name; rename it to the student's id")
-        }
-        RosterFinding::Absent(people) => {
-            let people = listed(people.iter().map(person), "and");
-            Diagnostic::warning(format!("no submission was found for {people}"))
-        }
-    }
-}
-
-fn roster_doubt(doubt: &RosterDoubt) -> String {
-    match doubt {
-        RosterDoubt::MatchesNobody => {
-            "is unmatched: nobody in the roster has that name, id or user name".to_owned()
-        }
-        RosterDoubt::MatchesSeveral { ids } => {
-            format!("is ambiguous: it matches ids {}", listed(ids, "and"))
-        }
-        RosterDoubt::Contested { id, submissions } => {
-            format!("is ambiguous: it is one of {submissions} submissions that match id {id}")
-        }
-    }
-}
-
-fn person(person: &Person) -> String {
-    if person.name.is_empty() {
-        return person.id.clone();
-    }
-    format!("{} ({})", person.name, person.id)
 }
 
 pub fn error(error: JudgeError) -> Error {

@@ -1,33 +1,73 @@
-//! A guess at a policy's groups, made of the sheets' own columns, for a teacher to start from.
+//! The policy that `grade --init` prints: a guess, made of the sheets' own columns, for a teacher to
+//! start from.
 
 use std::collections::HashMap;
 
-use support::diagnostic::Diagnostic;
+use support::diagnostic::{Diagnostic, Source};
 use support::error::Result;
 use support::number::Number;
-use support::text::folded;
+use support::text::{escape, folded, listed, toml_string};
 
-use super::policy::{is_reserved, name_for};
-use crate::sheet::{Column, ColumnRole, Phrases, Sheet, require_none};
+use super::bind::{Binding, Guess};
+use super::policy::{Policy, is_reserved, name_for};
+use crate::people::Join;
+use crate::sheet::{self, Column, ColumnRole, Options, Phrases, Sheet, list_line, require_none};
 
+/// An answer may bring another doubt to light, but not for ever.
+const MOST_ROUNDS: usize = 4;
 const RESITS: Phrases =
     Phrases("rec, recuperacao, reavaliacao, resit, retake, makeup, sub, substitutiva, exame");
 const ABSENCES: Phrases = Phrases("faltas, absences, ausencias");
 
+/// Writes a policy that works at once for the `files`, each given as its name and its bytes. Every
+/// doubt about them gets its likeliest answer, in a line that is marked for the teacher to confirm.
+pub fn starting_policy(files: &[(String, Vec<u8>)], tab: Option<String>) -> Result<String> {
+    let read = |options: &Options| {
+        let files = files.iter().map(|(name, bytes)| Ok((name.clone(), bytes)));
+        sheet::read_all(files, options.clone())
+    };
+    let mut options = Options {
+        tab,
+        ..Options::default()
+    };
+    let mut sheets = read(&options)?;
+    for _ in 0..MOST_ROUNDS {
+        let mut answers = Vec::from_iter(sheets.iter().flat_map(|sheet| sheet.suggestions.clone()));
+        if answers.is_empty() {
+            answers = Join::new(&sheets, true).suggestions;
+        }
+        if answers.is_empty() {
+            break;
+        }
+        for (setting, values) in answers {
+            options.settings.entry(setting).or_default().extend(values);
+        }
+        sheets = read(&options)?;
+    }
+    // What the bare draft lacks is found by fitting it to the sheets, as `grade` will.
+    let draft = Draft::new(&sheets)?;
+    let bare = Policy::parse(&Source::new("the draft", &write(&draft, &sheets, &[])))?;
+    Ok(write(
+        &draft,
+        &sheets,
+        &Binding::new(&bare, &sheets).guesses,
+    ))
+}
+
 #[derive(Default)]
-pub struct Draft {
+struct Draft {
     /// Each has a name and its items, and there is at least one.
-    pub groups: Vec<(String, Vec<String>)>,
+    groups: Vec<(String, Vec<String>)>,
     /// These columns are empty, are out of 0, or may be no graded work.
-    pub left_out: Vec<String>,
+    left_out: Vec<String>,
     /// The column that looks like a resit's.
-    pub resit: Option<String>,
+    resit: Option<String>,
     /// The column that looks like a count of absences.
-    pub absences: Option<String>,
+    absences: Option<String>,
 }
 
 impl Draft {
-    pub fn new(sheets: &[Sheet]) -> Result<Self> {
+    fn new(sheets: &[Sheet]) -> Result<Self> {
         let mut all: Vec<(&Sheet, &Column)> = Vec::new();
         // The first section's column stands for the others'.
         let mut firsts = HashMap::new();
@@ -81,4 +121,75 @@ fn may_count(sheet: &Sheet, column: &Column) -> bool {
     };
     let has_only_text = column.content.numbers == 0 && column.content.texts > 0;
     is_item && !has_only_text && !column.title.key().is_empty()
+}
+
+/// The policy file of a `draft`, with comments that say what to check.
+fn write(draft: &Draft, sheets: &[Sheet], guesses: &[Guess]) -> String {
+    let files: Vec<String> = sheets.iter().map(|sheet| escape(&sheet.file)).collect();
+    let files = files.join(", ");
+    let groups: String = draft
+        .groups
+        .iter()
+        .map(|(name, items)| write_group(name, items, guesses))
+        .collect();
+    let mut doubts = String::new();
+    for (setting, values) in &sheets[0].options.settings {
+        doubts += &to_confirm(
+            &setting.line(values),
+            "a guess; `--inspect` without a policy shows the doubt",
+        );
+        doubts.push('\n');
+    }
+    if !draft.left_out.is_empty() {
+        let titles = listed(draft.left_out.iter().map(|title| toml_string(title)), "and");
+        doubts +=
+            &format!("# No group has these, which are empty or may be no graded work: {titles}.\n");
+    }
+    let first_group = toml_string(&draft.groups[0].0);
+    let resit = toml_string(draft.resit.as_deref().unwrap_or("Resit"));
+    let absences = toml_string(draft.absences.as_deref().unwrap_or("Absences"));
+    format!(
+        "# A starting policy for {files}. Set the weights and marks, and check each line marked CONFIRM.
+version = 1
+scale = 10          # a perfect grade
+pass = 6
+# round = 0.5       # the course's own rounding, half up
+{doubts}{groups}
+# [resit]
+# column = {resit}
+# replaces = {first_group}   # its lowest item; or `average = true`, with the final grade
+# from = 3          # below this there is no resit
+
+# [attendance]
+# column = {absences}
+# max_absences = 6
+# letter = \"O\"
+
+# [letters]         # inclusive lower bounds
+# A = 8.5
+# B = 7
+# C = 5.5
+# D = 4.5
+# F = 0
+"
+    )
+}
+
+fn write_group(name: &str, items: &[String], guesses: &[Guess]) -> String {
+    let mut lines = vec![
+        "[[group]]".to_owned(),
+        format!("name = {}", toml_string(name)),
+        "weight = 1          # relative to the other groups".to_owned(),
+        list_line("items", items),
+    ];
+    let guesses = guesses.iter().filter(|guess| guess.group == name);
+    lines.extend(guesses.map(|guess| to_confirm(&guess.line, &guess.reason)));
+    if items.len() > 1 {
+        lines.push("# drop_lowest = 1".to_owned());
+    }
+    format!("\n{}\n", lines.join("\n"))
+}
+
+fn to_confirm(line: &str, reason: &str) -> String {
+    format!("{line:<19} # CONFIRM: {reason}")
 }

@@ -12,15 +12,13 @@ mod bind;
 mod class;
 mod course;
 mod draft;
-mod join;
 mod outcome;
 mod policy;
 mod solver;
 
-pub use bind::{Binding, Guess};
+pub use bind::Binding;
 pub use class::Doubt;
 pub use course::{Course, Item, Student};
-pub use draft::Draft;
-pub use join::Roster;
+pub use draft::starting_policy;
 pub use outcome::{GroupResult, Outcome, Reason, Standing, Status};
 pub use policy::{Group, Policy, RESULT_COLUMNS, ResitRule, STUDENT_COLUMNS};

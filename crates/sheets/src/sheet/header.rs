@@ -2,6 +2,7 @@
 
 use support::diagnostic::Diagnostic;
 
+use super::ColumnRole;
 use super::row::{Row, is_figure};
 use super::title::{Phrases, Words};
 
@@ -36,6 +37,21 @@ pub(super) const LAST_NAMES: Phrases = Phrases(
     "last name, surname, sobrenome, apelido, family name, nachname, apellido, apellidos, cognome, \
      nom de famille, 姓",
 );
+
+/// What a column with this `title` says of a person, if it is a usual title for ids, for logins or
+/// for whole names.
+pub fn personal_role(title: &str) -> Option<ColumnRole> {
+    let roles = [
+        (IDS, ColumnRole::Id),
+        (LOGINS, ColumnRole::Identifier),
+        (FULL_NAMES, ColumnRole::Name),
+    ];
+    let title = Words::new(title);
+    let (_, role) = roles
+        .into_iter()
+        .find(|(titles, _)| titles.has(title.key()))?;
+    Some(role)
+}
 
 /// The position of the header: the first of the rows that have the most words. If some rows have a
 /// usual title for an id or a name, it is one of those.

@@ -4,15 +4,12 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
-use support::error::Result;
-use support::text::Person;
-
 use super::account::ColumnRole;
-use super::header::{IDS, LOGINS};
+use super::header::IDS;
 use super::row::{Row, is_figure};
 use super::title::{Phrases, Words};
 use super::write::unguarded;
-use super::{Setting, Sheet, require_none, score};
+use super::{Setting, Sheet, score};
 
 impl Sheet {
     pub(crate) fn has_names_for_ids(&self) -> bool {
@@ -113,30 +110,6 @@ impl Sheet {
                 || !keys.is_empty() && self.callings(row).iter().any(|key| keys.contains(key))
         }
     }
-
-    /// The students, for a sheet that serves as a roster.
-    pub(super) fn people(self) -> Result<Vec<Person>> {
-        let mut people = Vec::new();
-        for row in &self.rows {
-            let mut logins = Vec::new();
-            for (column, text) in row.filled() {
-                let column = &self.columns[column];
-                if column.is_personal() && (column.title.is(LOGINS) || text.contains('@')) {
-                    let login = identifier(text);
-                    let user = login.split_once('@').map_or(login, |(user, _)| user);
-                    logins.extend([login.to_owned(), user.to_owned()]);
-                }
-            }
-            people.push(Person {
-                id: self.id(row).into_owned(),
-                name: self.name(row),
-                logins,
-                participant: participant(row).unwrap_or_default().to_owned(),
-            });
-        }
-        require_none(self.faults)?;
-        Ok(people)
-    }
 }
 
 /// An id in the form in which it is compared.
@@ -161,13 +134,4 @@ fn identifier(text: &str) -> &str {
         Some(id) if !score::is_error(text) && !id.starts_with('#') => id,
         _ => unguarded(text),
     }
-}
-
-/// The number in a cell such as `Participant 123`, or `Participante123`, of a Moodle worksheet.
-fn participant(row: &Row) -> Option<&str> {
-    row.filled().find_map(|(_, text)| {
-        let rest = text.strip_prefix("Participant")?;
-        let digits = rest.trim_start_matches(['e', ' ']);
-        digits.parse::<u64>().is_ok().then_some(digits)
-    })
 }

@@ -17,12 +17,13 @@ mod title;
 mod write;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
 
 pub use account::{Column, ColumnRole, RowAccount, RowRole, Use};
 pub use file::WORKBOOK_THREAD;
+pub use header::personal_role;
 pub(crate) use identity::id_key;
-pub use options::{Asker, Options, Setting, list_line};
+pub(crate) use options::list_line;
+pub use options::{Asker, Options, Setting};
 pub use row::{Row, column_letters};
 pub use score::Score;
 pub(crate) use title::{Fit, Pattern, Phrases, Words, unlike_ones};
@@ -32,7 +33,7 @@ use platform::Platform;
 
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
-use support::text::{Person, listed, quote, suggest};
+use support::text::{listed, quote, suggest};
 
 /// The largest file.
 pub const MAX_BYTES: u64 = 64 << 20;
@@ -77,18 +78,18 @@ pub fn require_none(faults: Vec<Diagnostic>) -> Result<()> {
     Err(Error::new(ErrorKind::Sheet, faults))
 }
 
-/// Reads every path, even after one is broken, so that one run shows every fault. `read` gives a
-/// file's name and its bytes.
-pub fn read_all(
-    paths: &[PathBuf],
+/// Reads each of the `files`, given as its name and its bytes. It goes on after a broken one, so
+/// that one run shows every fault.
+pub fn read_all<B: AsRef<[u8]>>(
+    files: impl IntoIterator<Item = Result<(String, B)>, IntoIter: ExactSizeIterator>,
     mut options: Options,
-    mut read: impl FnMut(&Path) -> Result<(String, Vec<u8>)>,
 ) -> Result<Vec<Sheet>> {
-    options.is_one_of_several = paths.len() > 1;
+    let files = files.into_iter();
+    options.is_one_of_several = files.len() > 1;
     let mut sheets = Vec::new();
     let mut faults = Vec::new();
-    for path in paths {
-        match read(path).and_then(|(file, bytes)| Sheet::parse_all(file, &bytes, &options)) {
+    for file in files {
+        match file.and_then(|(name, bytes)| Sheet::parse_all(name, bytes.as_ref(), &options)) {
             Ok(tabs) => sheets.extend(tabs),
             Err(error) => faults.extend_from_slice(error.diagnostics()),
         }
@@ -149,21 +150,6 @@ pub fn cells(file: &str, bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>> {
     }
     let texts = |row: &Row| Vec::from_iter((0..width(row)).map(|at| row.text(at).to_owned()));
     Ok(rows.iter().map(|row| (row.number, texts(row))).collect())
-}
-
-/// The people of a roster, from all its tabs.
-pub fn roster(file: String, bytes: &[u8]) -> Result<Vec<Person>> {
-    let options = Options {
-        asker: Asker::Nobody,
-        ..Options::default()
-    };
-    let mut people = Vec::new();
-    for sheet in Sheet::parse_all(file, bytes, &options)? {
-        people.extend(sheet.people()?);
-    }
-    let mut ids = HashSet::new();
-    people.retain(|person| ids.insert(id_key(&person.id)));
-    Ok(people)
 }
 
 impl Sheet {

@@ -102,7 +102,7 @@ impl Options {
 }
 
 /// A policy's line such as `items = ["P1", "P2"]`.
-pub fn list_line(key: &str, values: &[String]) -> String {
+pub(crate) fn list_line(key: &str, values: &[String]) -> String {
     let values: Vec<String> = values.iter().map(|value| toml_string(value)).collect();
     format!("{key} = [{}]", values.join(", "))
 }

@@ -88,7 +88,7 @@ impl Row {
     }
 
     /// The column and the text of each cell that has something written in it.
-    pub(super) fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+    pub(crate) fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
         let cells = self.cells.iter().filter(|cell| cell.is_filled());
         cells.map(|cell| (cell.column as usize, &*cell.text))
     }

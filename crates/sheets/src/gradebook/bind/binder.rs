@@ -8,8 +8,8 @@ use support::number::Number;
 
 use super::Guess;
 use crate::gradebook::course::Place;
-use crate::gradebook::join::Roster;
 use crate::gradebook::policy::{Group, Name, Policy};
+use crate::people::Join;
 use crate::sheet::{Column, ColumnRole, Sheet, Use};
 
 /// Goes on after a fault, so that one run shows all that is wrong with a policy's fit to the
@@ -17,7 +17,7 @@ use crate::sheet::{Column, ColumnRole, Sheet, Use};
 pub(super) struct Binder<'a> {
     pub policy: &'a Policy,
     pub sheets: &'a [Sheet],
-    pub roster: &'a Roster<'a>,
+    pub join: &'a Join<'a>,
     /// Each column of the class has a part in every section. The first stands for them all.
     pub columns: Vec<Vec<Part<'a>>>,
     /// Each column that is taken so far has its group's name. The resit and the absences have none.
@@ -35,20 +35,20 @@ pub(super) struct Binder<'a> {
 pub(super) type Part<'a> = (usize, &'a Column);
 
 impl<'a> Binder<'a> {
-    pub(super) fn new(policy: &'a Policy, sheets: &'a [Sheet], roster: &'a Roster<'a>) -> Self {
+    pub(super) fn new(policy: &'a Policy, sheets: &'a [Sheet], join: &'a Join<'a>) -> Self {
         let faults = sheets.iter().flat_map(|sheet| &sheet.faults);
         let warnings = sheets.iter().flat_map(|sheet| &sheet.warnings);
         Self {
             policy,
             sheets,
-            roster,
-            columns: across_sections(sheets, roster),
+            join,
+            columns: across_sections(sheets, join),
             taken: HashMap::new(),
             uses: Vec::new(),
             unsure: Vec::new(),
             guesses: Vec::new(),
-            faults: faults.chain(&roster.faults).cloned().collect(),
-            warnings: warnings.chain(&roster.warnings).cloned().collect(),
+            faults: faults.chain(&join.faults).cloned().collect(),
+            warnings: warnings.chain(&join.warnings).cloned().collect(),
         }
     }
 
@@ -96,14 +96,14 @@ impl<'a> Binder<'a> {
 }
 
 /// Gathers the columns of one title from sheets that have no student in common.
-fn across_sections<'a>(sheets: &'a [Sheet], roster: &Roster<'_>) -> Vec<Vec<Part<'a>>> {
+fn across_sections<'a>(sheets: &'a [Sheet], join: &Join<'_>) -> Vec<Vec<Part<'a>>> {
     let mut all: Vec<Vec<Part<'_>>> = Vec::new();
     let mut by_title: HashMap<(&str, bool), Vec<Place>> = HashMap::new();
     for (sheet, Sheet { columns, .. }) in sheets.iter().enumerate() {
         for column in columns.iter().filter(|one| !one.title.text.is_empty()) {
             let is_twin = matches!(column.role, ColumnRole::Twin { .. });
             let namesakes = by_title.entry((column.title.key(), is_twin)).or_default();
-            let overlaps = |(other, _): &Part<'_>| roster.overlap(sheet, *other);
+            let overlaps = |(other, _): &Part<'_>| join.overlap(sheet, *other);
             match namesakes.iter().find(|&&at| !all[at].iter().any(overlaps)) {
                 Some(&at) => all[at].push((sheet, column)),
                 None => {

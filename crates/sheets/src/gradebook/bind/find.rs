@@ -135,7 +135,7 @@ impl Binder<'_> {
     fn may_be_count(&self, place: Place, highest: f64) -> bool {
         let (Column { title, index, .. }, own) = (self.column(place), self.highest(&[place]));
         let mut maxima = self.policy.groups.iter().flat_map(|group| &group.max);
-        let is_small = own > 0.0 && 3.0 * own <= highest && self.roster.len() > 1;
+        let is_small = own > 0.0 && 3.0 * own <= highest && self.join.len() > 1;
         is_small
             && title.numbered.is_none()
             && matches!(self.sheet(place).maximum(*index), Ok(None))

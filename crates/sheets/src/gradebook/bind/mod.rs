@@ -10,8 +10,8 @@ mod students;
 use support::error::Result;
 
 use super::course::{Course, Item};
-use super::join::Roster;
 use super::policy::Policy;
+use crate::people::Join;
 use crate::sheet::{Sheet, Use, require_none};
 use binder::Binder;
 
@@ -20,12 +20,12 @@ pub struct Binding<'p> {
     pub uses: Vec<Use>,
     /// Each sheet and column by which that sheet was joined to earlier ones.
     pub joins: Vec<(usize, usize)>,
-    pub guesses: Vec<Guess>,
+    pub(super) guesses: Vec<Guess>,
     pub course: Result<Course<'p>>,
 }
 
 /// A line that a group lacks, with its likeliest value.
-pub struct Guess {
+pub(super) struct Guess {
     pub group: String,
     pub line: String,
     pub reason: String,
@@ -33,8 +33,8 @@ pub struct Guess {
 
 impl<'p> Binding<'p> {
     pub fn new(policy: &'p Policy, sheets: &[Sheet]) -> Self {
-        let roster = Roster::new(sheets, policy.checks_names);
-        let mut binder = Binder::new(policy, sheets, &roster);
+        let join = Join::new(sheets, policy.checks_names);
+        let mut binder = Binder::new(policy, sheets, &join);
 
         // These two come first, so that no item's `*` takes their columns.
         let attendance = policy.attendance.as_ref();
@@ -74,7 +74,7 @@ impl<'p> Binding<'p> {
         };
         Self {
             uses: binder.uses,
-            joins: roster.joins.clone(),
+            joins: join.joins.clone(),
             guesses: binder.guesses,
             course: require_none(binder.faults).map(|()| course),
         }

@@ -17,13 +17,13 @@ impl Binder<'_> {
     pub(super) fn students(&mut self, items: &[Vec<Item>]) -> Vec<Student> {
         let room = |items: &Vec<Item>| Vec::with_capacity(items.len());
         let student = |student| Student {
-            id: self.roster.id(student).into_owned(),
-            name: self.roster.name(student),
+            id: self.join.id(student).into_owned(),
+            name: self.join.name(student),
             scores: items.iter().map(room).collect(),
             resit: None,
             absences: Number::ZERO,
         };
-        let mut students: Vec<Student> = (0..self.roster.len()).map(student).collect();
+        let mut students: Vec<Student> = (0..self.join.len()).map(student).collect();
         for (position, (group, items)) in self.policy.groups.iter().zip(items).enumerate() {
             let mut excesses = Vec::new();
             let mut credits = Vec::new();
@@ -90,11 +90,11 @@ impl Binder<'_> {
         excesses: &mut Vec<Diagnostic>,
     ) -> (Vec<Score>, Number) {
         let (limit, mut needed) = (max + credit, credit.clone());
-        let mut scores = vec![Score::Blank; self.roster.len()];
+        let mut scores = vec![Score::Blank; self.join.len()];
         for &(position, column) in &self.columns[place] {
             let (sheet, column) = (&self.sheets[position], column.index);
             self.faults.extend(sheet.check_column(column, max).err());
-            for (row, &student) in sheet.rows.iter().zip(&self.roster.student_of[position]) {
+            for (row, &student) in sheet.rows.iter().zip(&self.join.student_of[position]) {
                 match sheet.score(row, column, max) {
                     Ok(Score::Points(points)) if points > limit && *max > Number::ZERO => {
                         let text = row.shown(column);
@@ -140,8 +140,8 @@ impl Binder<'_> {
         );
         for (position, sheet) in self.sheets.iter().enumerate() {
             let mut parts = self.columns[place].iter();
-            let has_it = parts.any(|&(other, _)| self.roster.overlap(position, other));
-            if !has_it && !self.roster.other_sections(position).is_empty() {
+            let has_it = parts.any(|&(other, _)| self.join.overlap(position, other));
+            if !has_it && !self.join.other_sections(position).is_empty() {
                 let message = format!("this section has no column {title}, as {file} has");
                 let fault = Diagnostic::error(message).in_file(&sheet.file);
                 self.faults
@@ -169,7 +169,7 @@ impl Binder<'_> {
             return;
         }
         let message = format!("nobody has a score in {}", first_few(&titles));
-        if group.blanks.is_some() || self.roster.len() < FEWEST_STUDENTS {
+        if group.blanks.is_some() || self.join.len() < FEWEST_STUDENTS {
             self.warnings.push(Diagnostic::warning(message));
         } else {
             self.guess(group, "blank = \"zero\"", "a column is still empty");
