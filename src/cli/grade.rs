@@ -72,7 +72,7 @@ fn init(arguments: &Arguments, console: &mut Console) -> Result<()> {
 }
 
 fn inspect(arguments: &Arguments, console: &mut Console) -> Result<()> {
-    let sheets = read_sheets(arguments, sheet::Options::default())?;
+    let sheets = read_sheets(arguments, sheet::SheetOptions::default())?;
     console.write(Account::new(&sheets, &[], &[]).in_full())?;
     sheet::require_none(sheets.into_iter().flat_map(|sheet| sheet.faults).collect())
 }
@@ -122,7 +122,7 @@ fn grade(
     }
 }
 
-fn read_sheets(arguments: &Arguments, mut options: sheet::Options) -> Result<Vec<Sheet>> {
+fn read_sheets(arguments: &Arguments, mut options: sheet::SheetOptions) -> Result<Vec<Sheet>> {
     options.tab = arguments.sheet.clone();
     sheet::read_all(
         arguments.sheets.iter().map(|path| read_sheet(path)),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use report::grading::{Account, MarkReport};
-use sheets::marking::{Answers, Key, Marking};
+use sheets::marking::{AnswerFile, Key, Marking};
 use sheets::sheet::{self, Setting};
 use support::error::Result;
 use support::output::{Inputs, Outputs};
@@ -67,22 +67,19 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         console.write(account.in_full())?;
     }
     sheet::require_none(answers.faults)?;
-    let Answers {
-        papers, warnings, ..
-    } = answers;
     if arguments.inspect {
-        warn(&warnings, console);
+        warn(&answers.warnings, console);
         return Ok(Status::Fine);
     }
     if answers.sheet.is_some() {
         console.tell(account.in_brief());
     }
     drop(answers.sheet);
-    let marking = Marking::new(&key, &papers);
+    let marking = Marking::new(&key, &answers.papers);
 
     let item = arguments.item.as_ref().unwrap_or(&key.name);
     let report = MarkReport::new(&marking, item);
-    warn(report.warnings().iter().chain(&warnings), console);
+    warn(report.warnings().iter().chain(&answers.warnings), console);
     arguments
         .out
         .write(&report.table, outputs.open()?, console)?;
@@ -94,7 +91,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     Ok(Status::Fine)
 }
 
-fn read_answers<'k>(arguments: &Arguments, key: &'k Key) -> Result<Answers<'k>> {
+fn read_answers<'k>(arguments: &Arguments, key: &'k Key) -> Result<AnswerFile<'k>> {
     let lists = [
         (Setting::Id, Vec::from_iter(arguments.id_column.clone())),
         (Setting::ExcludeColumns, arguments.exclude_column.clone()),
@@ -102,15 +99,15 @@ fn read_answers<'k>(arguments: &Arguments, key: &'k Key) -> Result<Answers<'k>> 
         (Setting::StudentRows, arguments.student_row.clone()),
     ];
     let padding = arguments.pad_rows.then(|| (Setting::PadRows, Vec::new()));
-    let options = sheet::Options {
+    let options = sheet::SheetOptions {
         tab: arguments.sheet.clone(),
         settings: lists.into_iter().chain(padding).collect(),
         asker: sheet::Asker::Flags,
-        ..sheet::Options::default()
+        ..sheet::SheetOptions::default()
     };
     let (file, bytes) = read_sheet(&arguments.file)?;
     let version_column = arguments.version_column.as_deref();
-    Answers::read(
+    AnswerFile::read(
         file,
         &bytes,
         &options,

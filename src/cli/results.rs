@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use report::grading::Table;
+use report::grading::ResultTable;
 use sheets::sheet::{self, CsvStyle};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
@@ -78,7 +78,7 @@ impl Out {
     /// Writes `table`, together with whatever else `writer` holds.
     pub(super) fn write(
         &self,
-        table: &Table,
+        table: &ResultTable,
         mut writer: Writer,
         console: &mut Console,
     ) -> Result<()> {

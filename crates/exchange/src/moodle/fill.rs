@@ -1,17 +1,22 @@
-//! Which rows go back to Moodle, and with what grade.
+//! Which rows go back to Moodle, and with what grade and comment.
 //!
-//! Uploading a row rewrites its comment, so a row with nothing new in it is left out.
+//! Uploading a row rewrites its comment, so a row with nothing new in it is left out. Moodle stores a
+//! comment as HTML, and gives it back in a worksheet as one line of plain text, in which Gabarito's
+//! words must be told from the teacher's.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use judge::Score;
+use regex::Regex;
 use support::diagnostic::Diagnostic;
+use support::lang::Lang;
 use support::number::Number;
+use support::text::escape_markup;
 
-use super::comment::Comment;
-use super::handout::Handout;
+use super::Handout;
 use super::rows::Rows;
-use super::worksheet::{Column, Row, Worksheet};
+use super::worksheet::{Field, Participant, Worksheet};
 
 /// What judging gives one submission.
 pub enum Entry {
@@ -37,14 +42,14 @@ pub fn fill<'a>(
         rows.all().iter().for_each(|&row| entry_of[row] = entry);
     }
     let earlier_rows = earlier.iter().flat_map(|earlier| &earlier.rows);
-    let earlier_of: HashMap<&str, &Row> =
-        earlier_rows.map(|row| (row.participant(), row)).collect();
+    let earlier_of: HashMap<&str, &Participant> =
+        earlier_rows.map(|row| (row.number(), row)).collect();
 
     let mut remarks = Remarks::default();
     let mut upload = Vec::new();
     for (row, entry) in sheet.rows.iter().zip(entry_of) {
         let earlier = earlier_of
-            .get(row.participant())
+            .get(row.number())
             .and_then(|own| carried(own, row));
         let entry = match entry {
             Handout::Finished(entry) => Some(entry),
@@ -53,8 +58,8 @@ pub fn fill<'a>(
         };
         // The teacher may have changed a grade, or added words, in the worksheet that was filled.
         // With no comments, nothing tells such a grade from an earlier run's.
-        let is_latest = |own: &&Row| {
-            let is_retyped = sheet.has(Column::Comments) && has_teachers_grade(own);
+        let is_latest = |own: &&Participant| {
+            let is_retyped = sheet.has(Field::Comments) && has_teachers_grade(own);
             (has_feedback(own) || is_retyped) && !has_teachers_grade(row)
         };
         let latest = earlier.as_ref().filter(is_latest);
@@ -63,7 +68,7 @@ pub fn fill<'a>(
         let earlier = earlier.filter(|own| entry.is_none() || has_teachers_grade(own));
         // A grade beside a date may have been typed too, and sending it again can spoil no comment.
         let is_bare_grade =
-            entry.is_some() && row.cell(Column::Comments).is_empty() && !row.is_locked();
+            entry.is_some() && row.cell(Field::Comments).is_empty() && !row.is_locked();
         let typed = (is_marked(row) && (!row.is_on_record() || is_bare_grade)).then(|| row.clone());
         upload.extend(if has_teachers_grade(row) {
             filled.or(typed).or(earlier)
@@ -72,7 +77,7 @@ pub fn fill<'a>(
         });
     }
     warnings.extend(remarks.warnings());
-    if !sheet.has(Column::Comments) {
+    if !sheet.has(Field::Comments) {
         let warning =
             Diagnostic::warning("the worksheet has no column for comments, so it has only grades");
         warnings.push(warning.note("turn on \"Feedback comments\" in the assignment's settings"));
@@ -80,46 +85,44 @@ pub fn fill<'a>(
     sheet.to_csv(&upload)
 }
 
-/// `row` with what was entered in its `earlier` version, unless Moodle has seen a change since.
-fn carried(earlier: &Row, row: &Row) -> Option<Row> {
+/// Gives `row` what was entered in its `earlier` version, unless Moodle has seen a change since.
+fn carried(earlier: &Participant, row: &Participant) -> Option<Participant> {
     let is_same = |column| earlier.cell(column) == row.cell(column);
-    let is_current = [Column::SubmittedOn, Column::GradedOn]
+    let is_current = [Field::SubmittedOn, Field::GradedOn]
         .into_iter()
         .all(is_same)
         && earlier.maximum == row.maximum
         && !row.is_draft();
-    let is_entered = earlier.grade() != row.grade() || !is_same(Column::Comments);
+    let is_entered = earlier.grade() != row.grade() || !is_same(Field::Comments);
     (is_current && is_entered && is_marked(earlier)).then(|| {
         let mut row = row.clone();
-        for column in [Column::Grade, Column::Comments] {
+        for column in [Field::Grade, Field::Comments] {
             row.set(column, earlier.cell(column));
         }
         row
     })
 }
 
-fn is_marked(row: &Row) -> bool {
-    !row.cell(Column::Grade).is_empty() || !row.cell(Column::Comments).is_empty()
+fn is_marked(row: &Participant) -> bool {
+    !row.cell(Field::Grade).is_empty() || !row.cell(Field::Comments).is_empty()
 }
 
-fn has_feedback(row: &Row) -> bool {
-    Comment::read(row.cell(Column::Comments), "")
-        .share
-        .is_some()
+fn has_feedback(row: &Participant) -> bool {
+    Comment::read(row.cell(Field::Comments), "").share.is_some()
 }
 
 /// Whether it has a grade other than the one that Gabarito's comment beside it reports.
-fn has_teachers_grade(row: &Row) -> bool {
+fn has_teachers_grade(row: &Participant) -> bool {
     let is_reported = || {
-        let share = Comment::read(row.cell(Column::Comments), "").share?;
+        let share = Comment::read(row.cell(Field::Comments), "").share?;
         // A grade is rounded down to two places.
         let error = &(&share * &row.maximum) - &row.grade()?;
         Some(error.to_f64().abs() < Number::scaled(1, 2).to_f64())
     };
-    !row.cell(Column::Grade).is_empty() && is_reported() != Some(true)
+    !row.cell(Field::Grade).is_empty() && is_reported() != Some(true)
 }
 
-/// Those whose rows the teacher should look at, by the reason.
+/// The participants whose rows the teacher should look at, by the reason.
 #[derive(Default)]
 struct Remarks {
     locked: Vec<String>,
@@ -130,7 +133,7 @@ struct Remarks {
 
 impl Remarks {
     /// Returns `row` with `entry` in it, or notes why it gets none.
-    fn enter(&mut self, entry: &Entry, row: &Row) -> Option<Row> {
+    fn enter(&mut self, entry: &Entry, row: &Participant) -> Option<Participant> {
         let who = row.who();
         let (reason, who) = match entry {
             _ if row.is_draft() => return None,
@@ -143,14 +146,15 @@ impl Remarks {
                         .extend(row.lateness().map(|late| format!("{who} ({late})")));
                     return Some(graded(row, &grade, feedback));
                 }
-                let own = row.cell(Column::Grade);
+                let own = row.cell(Field::Grade);
                 self.overruled
                     .push(format!("{who} ({own}; the tests give {grade})"));
                 // It may have been typed beside our earlier comment, and not be in Moodle yet.
-                let comment = Comment::read(row.cell(Column::Comments), feedback);
-                let is_only_ours = comment.share.is_some() && comment.teachers_words.is_empty();
-                let own = row.grade().filter(|_| is_only_ours)?;
-                return Some(graded(row, &own, feedback));
+                let comment = Comment::read(row.cell(Field::Comments), feedback);
+                if comment.share.is_none() || !comment.teachers_words.is_empty() {
+                    return None;
+                }
+                return Some(graded(row, &row.grade()?, feedback));
             }
         };
         reason.push(who);
@@ -186,10 +190,110 @@ impl Remarks {
     }
 }
 
-fn graded(row: &Row, grade: &Number, feedback: &str) -> Row {
-    let comment = Comment::read(row.cell(Column::Comments), feedback);
+fn graded(row: &Participant, grade: &Number, feedback: &str) -> Participant {
+    let comment = Comment::read(row.cell(Field::Comments), feedback);
     let mut row = row.clone();
-    row.set(Column::Grade, &grade.to_string());
-    row.set(Column::Comments, &comment.with(feedback));
+    row.set(Field::Grade, &grade.to_string());
+    row.set(Field::Comments, &comment.with(feedback));
     row
+}
+
+/// The first line of Gabarito's feedback, in either language.
+static HEADLINE: LazyLock<Regex> = LazyLock::new(|| {
+    let verdicts = Lang::CODES.iter().flat_map(|&(_, lang)| {
+        [
+            lang.accepted(),
+            lang.wrong_answer(),
+            lang.presentation_error(),
+            lang.time_limit(),
+            lang.memory_limit(),
+            lang.output_limit(),
+            lang.runtime_error(),
+            lang.compile_error(),
+        ]
+    });
+    let verdicts = Vec::from_iter(verdicts.map(|verdict| regex::escape(&verdict))).join("|");
+    let tests = r"(?:passou em )?(\d+) (?:of|de) (\d+) teste?s?(?: passed)?";
+    let points = r"(?:nota )?(\d+(?:[.,]\d+)?) (?:of|de) (\d+(?:[.,]\d+)?)(?: points)?";
+    pattern(&format!("(?:{verdicts}), {tests}(?:, {points})?"))
+});
+
+/// What feedback has after its first line, as far as its end can be told.
+static BODY: LazyLock<Regex> = LazyLock::new(|| {
+    let to_the_counts = r".* (?:The tests|Resultado dos testes):(?: [^:]+: \d+ teste?s?)+";
+    let to_the_end = r" (?:the compiler says|o compilador diz|the reason|motivo):.*";
+    let files = r" (?:judged|corrigimos) .*";
+    pattern(&format!("^(?:{to_the_counts}|{to_the_end}|{files})"))
+});
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is fixed")
+}
+
+/// A comment that a worksheet already has.
+struct Comment {
+    /// What the teacher wrote, as opposed to Gabarito.
+    teachers_words: String,
+    /// The share of the maximum that Gabarito's part of it reports, if it has such a part.
+    share: Option<Number>,
+}
+
+impl Comment {
+    /// Reads a `cell`. Where it holds today's `feedback`, that shows exactly which part is ours.
+    fn read(cell: &str, feedback: &str) -> Self {
+        let text = one_line(&as_text(cell));
+        let Some(headline) = HEADLINE.captures(&text) else {
+            return Self {
+                teachers_words: text,
+                share: None,
+            };
+        };
+        let ours = headline.get(0).map_or(0..0, |whole| whole.range());
+        let (before, rest) = (&text[..ours.start], &text[ours.end..]);
+        let feedback = one_line(feedback);
+        let known = text[ours.start..].strip_prefix(&feedback);
+        let after = match known.filter(|after| after.len() < rest.len()) {
+            Some(after) => after,
+            None => &rest[BODY.find(rest).map_or(0, |body| body.end())..],
+        };
+        let number = |group| Number::parse(&headline.get(group)?.as_str().replace(',', "."));
+        let share = |part, whole| number(part)?.divide(&number(whole)?);
+        Self {
+            teachers_words: one_line(&format!("{before} {after}")),
+            share: share(3, 4).or_else(|| share(1, 2)),
+        }
+    }
+
+    /// The cell that has the teacher's words, and then the new `feedback`.
+    fn with(&self, feedback: &str) -> String {
+        let ours = format!("<pre>{}</pre>", escape_markup(feedback.trim_end()));
+        match &*self.teachers_words {
+            "" => ours,
+            words => format!("<p>{}</p>{ours}", escape_markup(words)),
+        }
+    }
+}
+
+fn one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+/// A worksheet that Gabarito filled may be filled again, and its cells are still HTML.
+fn as_text(cell: &str) -> String {
+    if !cell.contains("<pre>") {
+        return cell.to_owned();
+    }
+    let markup = [
+        ("<pre>", " "),
+        ("</pre>", " "),
+        ("<p>", " "),
+        ("</p>", " "),
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&#92;", "\\"),
+        ("&amp;", "&"),
+    ];
+    let replace = |text: String, (code, plain): (&str, &str)| text.replace(code, plain);
+    markup.into_iter().fold(cell.to_owned(), replace)
 }

@@ -9,7 +9,7 @@ use support::error::Result;
 use support::text::{first_few, quote};
 use unicode_normalization::UnicodeNormalization;
 
-use super::worksheet::{Column, Row, Worksheet};
+use super::worksheet::{Field, Participant, Worksheet};
 
 /// Moodle leaves these out of a file's name, and Windows the last two.
 const NOT_IN_NAMES: &str = "&<>\"`|':\\/*?";
@@ -65,7 +65,7 @@ pub fn join(
             Rows::Unsure => unmatched.push(quote(&student.id)),
             Rows::Members(_) => {}
             Rows::Own(row) => {
-                let number = sheet.rows[row].participant();
+                let number = sheet.rows[row].number();
                 if !student.participant.is_empty() && student.participant != number {
                     renumbered.push(quote(&student.id));
                 } else if !has_groups(sheet) {
@@ -95,13 +95,13 @@ fn has_groups(sheet: &Worksheet) -> bool {
     sheet
         .rows
         .iter()
-        .any(|row| !row.cell(Column::Group).is_empty())
+        .any(|row| !row.cell(Field::Group).is_empty())
 }
 
 /// The rows of each of the `students`.
 fn find(sheet: &Worksheet, students: &[Student]) -> Vec<Rows> {
-    let people: Vec<Person> = sheet.rows.iter().map(Row::person).collect();
-    let groups = Vec::from_iter(sheet.rows.iter().map(|row| row.cell(Column::Group)));
+    let people: Vec<Person> = sheet.rows.iter().map(Participant::person).collect();
+    let groups = Vec::from_iter(sheet.rows.iter().map(|row| row.cell(Field::Group)));
     let has_groups = has_groups(sheet);
     let folders = Vec::from_iter(groups.iter().map(|group| names_in_download(group)));
     let identities = Vec::from_iter(students.iter().map(known_identity));

@@ -11,7 +11,7 @@ use support::number::Number;
 use support::text::{folded, quote};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Column {
+pub(super) enum Field {
     Identifier,
     /// The column says who the participant is, and is titled as in any sheet.
     Personal(ColumnRole),
@@ -27,27 +27,27 @@ pub(super) enum Column {
 }
 
 /// Each column's title in English, and then those that it has had in Brazilian Portuguese.
-const TITLES: [(Column, &[&str]); 10] = [
-    (Column::Identifier, &["Identifier", "Identificador"]),
-    (Column::Status, &["Status"]),
-    (Column::Group, &["Group", "Grupo"]),
-    (Column::Grade, &["Grade", "Nota"]),
-    (Column::Maximum, &["Maximum Grade", "Nota máxima"]),
+const TITLES: [(Field, &[&str]); 10] = [
+    (Field::Identifier, &["Identifier", "Identificador"]),
+    (Field::Status, &["Status"]),
+    (Field::Group, &["Group", "Grupo"]),
+    (Field::Grade, &["Grade", "Nota"]),
+    (Field::Maximum, &["Maximum Grade", "Nota máxima"]),
     (
-        Column::CanChange,
+        Field::CanChange,
         &["Grade can be changed", "Nota pode ser alterada"],
     ),
     (
-        Column::SubmittedOn,
+        Field::SubmittedOn,
         &["Last modified (submission)", "Última modificação (envio)"],
     ),
-    (Column::OnlineText, &["Online text", "Texto online"]),
+    (Field::OnlineText, &["Online text", "Texto online"]),
     (
-        Column::GradedOn,
+        Field::GradedOn,
         &["Last modified (grade)", "Última modificação (nota)"],
     ),
     (
-        Column::Comments,
+        Field::Comments,
         &["Feedback comments", "Comentários de feedback"],
     ),
 ];
@@ -60,19 +60,19 @@ pub struct Worksheet {
     file: String,
     header: Vec<String>,
     /// What each title of the header stands for.
-    columns: Vec<Option<Column>>,
-    pub(super) rows: Vec<Row>,
+    columns: Vec<Option<Field>>,
+    pub(super) rows: Vec<Participant>,
 }
 
 /// One participant's cells.
 #[derive(Clone)]
-pub(super) struct Row {
-    cells: Vec<(Option<Column>, String)>,
+pub(super) struct Participant {
+    cells: Vec<(Option<Field>, String)>,
     pub maximum: Number,
 }
 
 /// The column with this `title`, and the title as Moodle spells it.
-fn column_titled(title: &str) -> Option<(Column, &'static str)> {
+fn column_titled(title: &str) -> Option<(Field, &'static str)> {
     let title = folded(title);
     TITLES.iter().find_map(|&(column, titles)| {
         let own = titles.iter().find(|own| folded(own) == title)?;
@@ -81,8 +81,7 @@ fn column_titled(title: &str) -> Option<(Column, &'static str)> {
 }
 
 fn is_header(cells: &[String]) -> bool {
-    let is_identifier =
-        |cell: &String| matches!(column_titled(cell), Some((Column::Identifier, _)));
+    let is_identifier = |cell: &String| matches!(column_titled(cell), Some((Field::Identifier, _)));
     cells.iter().any(is_identifier) && cells.iter().filter(|cell| !cell.is_empty()).count() > 1
 }
 
@@ -94,7 +93,7 @@ impl Worksheet {
         while header.pop_if(|last| last.is_empty()).is_some() {}
         let column = |title: &String| {
             let own = column_titled(title).map(|(column, _)| column);
-            own.or(sheet::personal_role(title).map(Column::Personal))
+            own.or(sheet::personal_role(title).map(Field::Personal))
         };
         let mut sheet = Self {
             file,
@@ -104,10 +103,8 @@ impl Worksheet {
         };
         sheet.check_header()?;
         let mut participants = HashSet::new();
-        for (number, cells) in lines {
-            let row = sheet.row(cells, &mut participants);
-            let in_row = |fault| sheet.fault(Diagnostic::error(format!("row {number} {fault}")));
-            let row = row.map_err(in_row)?;
+        for (line, cells) in lines {
+            let row = sheet.row(line, cells, &mut participants)?;
             sheet.rows.extend(row);
         }
         Ok(sheet)
@@ -127,13 +124,13 @@ impl Worksheet {
         Error::new(ErrorKind::Sheet, [fault.in_file(&self.file)])
     }
 
-    pub(super) fn has(&self, column: Column) -> bool {
+    pub(super) fn has(&self, column: Field) -> bool {
         self.columns.contains(&Some(column))
     }
 
     fn check_header(&self) -> Result<()> {
         for (column, titles) in TITLES {
-            let is_needed = matches!(column, Column::Identifier | Column::Grade | Column::Maximum);
+            let is_needed = matches!(column, Field::Identifier | Field::Grade | Field::Maximum);
             let message = match self
                 .columns
                 .iter()
@@ -150,59 +147,80 @@ impl Worksheet {
         Ok(())
     }
 
-    /// Makes a row of `cells`, unless they are about nobody. An error completes "row 3".
+    /// Reads the `cells` of the row numbered `line`, unless they are about nobody.
     fn row(
         &self,
+        line: u64,
         mut cells: Vec<String>,
         participants: &mut HashSet<String>,
-    ) -> Result<Option<Row>, String> {
+    ) -> Result<Option<Participant>> {
+        let fault = |what: &str| Err(self.fault(Diagnostic::error(format!("row {line} {what}"))));
         let width = self.header.len();
         while cells.pop_if(|last| last.is_empty()).is_some() {}
         let length = cells.len();
         cells.resize(width, String::new());
-        let mut row = Row {
+        let mut row = Participant {
             cells: self.columns.iter().copied().zip(cells).collect(),
             maximum: Number::ZERO,
         };
         // A note or a sum below the table lacks one of the cells that each participant's row has.
-        let maximum = row.cell(Column::Maximum);
-        let is_identified = is_participant(row.cell(Column::Identifier));
-        if !is_identified && (maximum.is_empty() || row.participant().is_empty()) {
+        let maximum = row.cell(Field::Maximum);
+        let is_identified = is_participant(row.cell(Field::Identifier));
+        if !is_identified && (maximum.is_empty() || row.number().is_empty()) {
             return Ok(None);
         }
         if length > width {
-            return Err(format!("has {length} cells, and the header {width}"));
+            return fault(&format!("has {length} cells, and the header {width}"));
         }
-        match row.participant() {
-            "" => return Err("has no participant number".to_owned()),
+        match row.number() {
+            "" => return fault("has no participant number"),
             number if !participants.insert(number.to_owned()) => {
-                return Err(format!("repeats participant {number}"));
+                return fault(&format!("repeats participant {number}"));
             }
             _ => {}
         }
-        row.maximum = number(maximum)
-            .filter(|maximum| *maximum > Number::ZERO)
-            .ok_or(format!(
-                "has {} for its maximum grade, which is no number above 0",
-                quote(maximum)
-            ))?;
-        row.check_grade()?;
-        Ok(Some(row))
+        let Some(maximum) = number(maximum).filter(|maximum| *maximum > Number::ZERO) else {
+            let maximum = quote(maximum);
+            return fault(&format!(
+                "has {maximum} for its maximum grade, which is no number above 0"
+            ));
+        };
+        // A decimal comma with no quotes moves the later cells over.
+        if number(row.cell(Field::CanChange)).is_some() {
+            return fault("has a cell too many");
+        }
+        let text = row.cell(Field::Grade);
+        match row.grade() {
+            // These are Moodle's other ways to write that there is no grade.
+            None if ["", "-"].contains(&text) => row.set(Field::Grade, ""),
+            Some(grade) if grade.is_negative() => row.set(Field::Grade, ""),
+            Some(grade) if grade <= maximum => {}
+            // Moodle would read a word as 0.
+            _ => {
+                let grade = quote(text);
+                return fault(&format!(
+                    "has {grade} for its grade, which is no number from 0 to {maximum}"
+                ));
+            }
+        }
+        Ok(Some(Participant { maximum, ..row }))
     }
 
     /// The header and these `rows`, in UTF-8 and with commas.
-    pub(super) fn to_csv(&self, rows: &[Row]) -> Vec<u8> {
+    pub(super) fn to_csv(&self, rows: &[Participant]) -> Vec<u8> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         let title = |own: &String| match column_titled(own) {
             // Moodle finds these by their exact titles.
-            Some((
-                Column::Identifier | Column::Grade | Column::GradedOn | Column::Comments,
-                exact,
-            )) => exact.to_owned(),
+            Some((Field::Identifier | Field::Grade | Field::GradedOn | Field::Comments, exact)) => {
+                exact.to_owned()
+            }
             _ => own.clone(),
         };
         let header = self.header.iter().map(title).collect();
-        for cells in [header].into_iter().chain(rows.iter().map(Row::for_upload)) {
+        for cells in [header]
+            .into_iter()
+            .chain(rows.iter().map(Participant::for_upload))
+        {
             writer.write_record(cells).expect("the rows have one width");
         }
         let csv = writer.into_inner().expect("memory takes any record");
@@ -217,73 +235,53 @@ fn number(text: &str) -> Option<Number> {
     Number::parse(&text.replace(',', "."))
 }
 
-impl Row {
-    /// The cell is empty if there is no such column.
-    pub(super) fn cell(&self, column: Column) -> &str {
+impl Participant {
+    /// The text of a cell, which is empty if there is no such column.
+    pub(super) fn cell(&self, column: Field) -> &str {
         let found = self.cells.iter().find(|(own, _)| *own == Some(column));
         found.map_or("", |(_, text)| text)
     }
 
-    pub(super) fn set(&mut self, column: Column, text: &str) {
+    pub(super) fn set(&mut self, column: Field, text: &str) {
         if let Some((_, own)) = self.cells.iter_mut().find(|(own, _)| *own == Some(column)) {
             *own = text.to_owned();
         }
     }
 
     /// The number in `Participant 123` or `Participante123`.
-    pub(super) fn participant(&self) -> &str {
-        participant_number(self.cell(Column::Identifier))
+    pub(super) fn number(&self) -> &str {
+        participant_number(self.cell(Field::Identifier))
     }
 
     /// What a message calls the participant.
     pub(super) fn who(&self) -> String {
-        match self.cell(Column::Personal(ColumnRole::Name)) {
-            "" => quote(self.cell(Column::Identifier)),
+        match self.cell(Field::Personal(ColumnRole::Name)) {
+            "" => quote(self.cell(Field::Identifier)),
             name => quote(name),
         }
     }
 
     pub(super) fn person(&self) -> Person {
-        let login = Some(Column::Personal(ColumnRole::Identifier));
+        let login = Some(Field::Personal(ColumnRole::Identifier));
         let logins = self.cells.iter().filter(|(column, _)| *column == login);
         Person {
-            id: self.cell(Column::Personal(ColumnRole::Id)).to_owned(),
-            name: self.cell(Column::Personal(ColumnRole::Name)).to_owned(),
+            id: self.cell(Field::Personal(ColumnRole::Id)).to_owned(),
+            name: self.cell(Field::Personal(ColumnRole::Name)).to_owned(),
             logins: logins.map(|(_, text)| text.clone()).collect(),
-            participant: self.participant().to_owned(),
+            participant: self.number().to_owned(),
         }
     }
 
     pub(super) fn grade(&self) -> Option<Number> {
-        number(self.cell(Column::Grade))
-    }
-
-    /// Moodle would read a word as 0. A decimal comma with no quotes moves the later cells over.
-    fn check_grade(&mut self) -> Result<(), String> {
-        let text = self.cell(Column::Grade);
-        let is_moved = number(self.cell(Column::CanChange)).is_some();
-        match self.grade() {
-            _ if is_moved => return Err("has a cell too many".to_owned()),
-            // These are Moodle's other ways to write that there is no grade.
-            None if ["", "-"].contains(&text) => self.set(Column::Grade, ""),
-            Some(grade) if grade.is_negative() => self.set(Column::Grade, ""),
-            Some(grade) if grade <= self.maximum => {}
-            _ => {
-                let (grade, maximum) = (quote(text), &self.maximum);
-                return Err(format!(
-                    "has {grade} for its grade, which is no number from 0 to {maximum}"
-                ));
-            }
-        }
-        Ok(())
+        number(self.cell(Field::Grade))
     }
 
     pub(super) fn is_locked(&self) -> bool {
-        ["no", "nao"].contains(&&*folded(self.cell(Column::CanChange)))
+        ["no", "nao"].contains(&&*folded(self.cell(Field::CanChange)))
     }
 
     pub(super) fn is_draft(&self) -> bool {
-        let status = folded(self.cell(Column::Status));
+        let status = folded(self.cell(Field::Status));
         NOT_SUBMITTED
             .iter()
             .any(|word| status.starts_with(&folded(word)))
@@ -291,22 +289,22 @@ impl Row {
 
     /// The words of `Status` that say how late the work was, such as `1 hour late`.
     pub(super) fn lateness(&self) -> Option<&str> {
-        let mut parts = self.cell(Column::Status).split(" -").map(str::trim);
+        let mut parts = self.cell(Field::Status).split(" -").map(str::trim);
         parts.find(|part| LATE.iter().any(|word| folded(part).ends_with(word)))
     }
 
     /// Whether Moodle has a grade or a comment on record. If not, any that the row has was typed in.
     pub(super) fn is_on_record(&self) -> bool {
-        let date = self.cell(Column::GradedOn);
+        let date = self.cell(Field::GradedOn);
         date.contains(|character: char| character.is_ascii_digit())
     }
 
     fn for_upload(&self) -> Vec<String> {
-        let cell = |(column, text): &(Option<Column>, String)| match column {
+        let cell = |(column, text): &(Option<Field>, String)| match column {
             // Moodle reads a point in every language, and a comma only in some.
-            Some(Column::Grade) => text.replace(',', "."),
+            Some(Field::Grade) => text.replace(',', "."),
             // Moodle ignores it, and a spreadsheet would run a formula that a student typed there.
-            Some(Column::OnlineText) => String::new(),
+            Some(Field::OnlineText) => String::new(),
             // PHP's reader of CSV takes a backslash for an escape.
             _ => text.replace('\\', "&#92;"),
         };

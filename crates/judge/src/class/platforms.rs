@@ -51,7 +51,7 @@ pub(super) struct Label {
     /// All of one person's entries have the same owner.
     pub owner: String,
     pub identity: Identity,
-    /// Only the entries of the latest attempt are judged.
+    /// The time or the number of the attempt. Only the latest one's entries are judged.
     pub attempt: Vec<u64>,
     /// The later of two files with one name has the greater serial number.
     pub serial: u64,

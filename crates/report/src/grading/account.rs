@@ -3,20 +3,20 @@
 
 use std::collections::HashMap;
 
-use sheets::sheet::{Column, ColumnRole, RowAccount, RowRole, Sheet, Use, column_letters};
+use sheets::sheet::{Column, ColumnRole, ColumnUse, RowAccount, RowRole, Sheet, column_letters};
 use support::text::{aligned, brief, counted, escape, first_few, listed, quote};
 
 pub struct Account<'a> {
     sheets: &'a [Sheet],
-    uses: &'a [Use],
-    /// The same, by sheet and column.
-    by_column: HashMap<(usize, usize), &'a Use>,
+    uses: &'a [ColumnUse],
+    /// The use of each column, by its sheet and its position.
+    by_column: HashMap<(usize, usize), &'a ColumnUse>,
     /// Each sheet and column by which that sheet was joined to earlier ones.
     joins: &'a [(usize, usize)],
 }
 
 impl<'a> Account<'a> {
-    pub fn new(sheets: &'a [Sheet], uses: &'a [Use], joins: &'a [(usize, usize)]) -> Self {
+    pub fn new(sheets: &'a [Sheet], uses: &'a [ColumnUse], joins: &'a [(usize, usize)]) -> Self {
         let by_column = uses.iter().map(|used| ((used.sheet, used.column), used));
         Self {
             sheets,
@@ -31,7 +31,7 @@ impl<'a> Account<'a> {
         let mut text = String::new();
         for (position, sheet) in self.sheets.iter().enumerate() {
             text += &self.heading(position);
-            let uses: Vec<&Use> = self
+            let uses: Vec<&ColumnUse> = self
                 .uses
                 .iter()
                 .filter(|used| used.sheet == position)
@@ -106,7 +106,7 @@ impl<'a> Account<'a> {
 
     fn column_cells(&self, sheet: usize, column: &Column) -> Vec<String> {
         let used_for = match self.by_column.get(&(sheet, column.index)) {
-            Some(Use {
+            Some(ColumnUse {
                 purpose,
                 maximum: Some(maximum),
                 ..
@@ -128,7 +128,7 @@ fn cells<const N: usize>(texts: [&str; N]) -> Vec<String> {
     texts.map(str::to_owned).to_vec()
 }
 
-/// Nothing, if there are no `things`.
+/// A line that lists `things` after a `heading`, or nothing if there are none.
 fn line(heading: &str, things: &[String]) -> String {
     if things.is_empty() {
         return String::new();
@@ -136,7 +136,7 @@ fn line(heading: &str, things: &[String]) -> String {
     format!("  {}: {}\n", escape(heading), first_few(things))
 }
 
-fn with_maximum(sheet: &Sheet, used: &Use) -> String {
+fn with_maximum(sheet: &Sheet, used: &ColumnUse) -> String {
     let name = quote(&sheet.columns[used.column].title.name);
     match &used.maximum {
         Some(maximum) => format!("{name} (out of {maximum})"),

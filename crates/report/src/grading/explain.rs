@@ -14,20 +14,21 @@
 //! ```
 
 use sheets::gradebook::{
-    Course, Group, GroupResult, Item, Outcome, Policy, Reason, ResitRule, Standing, Status, Student,
+    Course, CourseStudent, FailReason, GradeStanding, GradedItem, GroupResult, ItemGroup,
+    PassStatus, Policy, ResitRule, StudentOutcome,
 };
-use sheets::sheet::Score;
+use sheets::sheet::CellScore;
 use support::lang::Lang;
 use support::number::Number;
 use support::text::{aligned, escape};
 
-use super::figures::{self, final_grade};
+use super::final_grade;
 
 fn figure(lang: Lang, number: &Number) -> String {
-    lang.decimal(figures::figure(number))
+    lang.decimal(super::figure(number))
 }
 
-pub fn explain(course: &Course<'_>, student: &Student) -> String {
+pub fn explain(course: &Course<'_>, student: &CourseStudent) -> String {
     let outcome = course.solve(student);
     let heading = format!("{} {}", student.id, student.name);
 
@@ -44,7 +45,12 @@ pub fn explain(course: &Course<'_>, student: &Student) -> String {
     paragraphs.join("\n")
 }
 
-fn group(course: &Course<'_>, student: &Student, position: usize, result: &GroupResult) -> String {
+fn group(
+    course: &Course<'_>,
+    student: &CourseStudent,
+    position: usize,
+    result: &GroupResult,
+) -> String {
     let (lang, group) = (course.policy.lang, &course.policy.groups[position]);
     let mut rows = Vec::new();
     let items = course.items[position].iter().zip(&student.scores[position]);
@@ -55,10 +61,10 @@ fn group(course: &Course<'_>, student: &Student, position: usize, result: &Group
             .filter(|replaced| replaced.item == at);
         let (points, origin) = match (replaced, score, group.counted(score)) {
             (Some(replaced), ..) => (Some(&replaced.score), Some(lang.taken_from_resit())),
-            (_, Score::Points(_), points) => (points, None),
-            (_, Score::Excused, _) => (None, Some(lang.excused())),
-            (_, Score::Blank, None) => (None, Some(lang.blank_left_out())),
-            (_, Score::Blank, zero) => (zero, Some(lang.blank_as_zero())),
+            (_, CellScore::Points(_), points) => (points, None),
+            (_, CellScore::Excused, _) => (None, Some(lang.excused())),
+            (_, CellScore::Blank, None) => (None, Some(lang.blank_left_out())),
+            (_, CellScore::Blank, zero) => (zero, Some(lang.blank_as_zero())),
         };
         rows.push(item_row(
             lang,
@@ -74,10 +80,10 @@ fn group(course: &Course<'_>, student: &Student, position: usize, result: &Group
     format!("{name}, {weight}\n{}  {sum}\n", aligned(&rows))
 }
 
-/// `origin` says where the `points` come from, unless that is the sheet.
+/// The row of one item. `origin` says where the `points` come from, unless that is the sheet.
 fn item_row(
     lang: Lang,
-    item: &Item,
+    item: &GradedItem,
     points: Option<&Number>,
     origin: Option<String>,
     is_dropped: bool,
@@ -118,9 +124,9 @@ fn group_sum(course: &Course<'_>, position: usize, result: &GroupResult) -> Stri
     sum
 }
 
-fn weighted_mean(policy: &Policy, standing: &Standing) -> String {
+fn weighted_mean(policy: &Policy, standing: &GradeStanding) -> String {
     let lang = policy.lang;
-    let term = |(group, result): (&Group, &GroupResult)| {
+    let term = |(group, result): (&ItemGroup, &GroupResult)| {
         let grade = figure(lang, result.grade.as_ref()?);
         Some(format!("{} × {grade}", figure(lang, &group.weight)))
     };
@@ -136,8 +142,8 @@ fn weighted_mean(policy: &Policy, standing: &Standing) -> String {
     )
 }
 
-/// `working` is what comes before the mean itself.
-fn mean(policy: &Policy, working: &str, standing: &Standing) -> String {
+/// The lines of a mean, with the `working` that leads to it.
+fn mean(policy: &Policy, working: &str, standing: &GradeStanding) -> String {
     let lang = policy.lang;
     let mut text = lang.mean(format!("{working}{}\n", figure(lang, &standing.unrounded)));
     if let Some(step) = &policy.round {
@@ -150,9 +156,9 @@ fn mean(policy: &Policy, working: &str, standing: &Standing) -> String {
 /// What the resit changed, if the student has a score in it.
 fn resit(
     course: &Course<'_>,
-    student: &Student,
-    before: &Standing,
-    after: Option<&Standing>,
+    student: &CourseStudent,
+    before: &GradeStanding,
+    after: Option<&GradeStanding>,
 ) -> Option<String> {
     let (policy, lang) = (course.policy, course.policy.lang);
     let score = student.resit.as_ref()?;
@@ -176,7 +182,7 @@ fn resit(
 }
 
 /// The final grade, what passing takes, and whether the student has passed.
-fn result(course: &Course<'_>, student: &Student, outcome: &Outcome<'_>) -> String {
+fn result(course: &Course<'_>, student: &CourseStudent, outcome: &StudentOutcome<'_>) -> String {
     let (policy, lang) = (course.policy, course.policy.lang);
     let mut lines = vec![match outcome.last() {
         Some(last) => lang.final_grade(lang.decimal(final_grade(policy, &last.mean))),
@@ -191,7 +197,7 @@ fn result(course: &Course<'_>, student: &Student, outcome: &Outcome<'_>) -> Stri
         .last()
         .into_iter()
         .flat_map(|last| course.below_minimum(last));
-    let below: Vec<&Group> = below.collect();
+    let below: Vec<&ItemGroup> = below.collect();
     if !below.is_empty() {
         lines.push(minimums(lang, &below));
     }
@@ -200,7 +206,7 @@ fn result(course: &Course<'_>, student: &Student, outcome: &Outcome<'_>) -> Stri
     lines.iter().map(|line| escape(line) + "\n").collect()
 }
 
-fn minimums(lang: Lang, groups: &[&Group]) -> String {
+fn minimums(lang: Lang, groups: &[&ItemGroup]) -> String {
     let mut minimums = Vec::new();
     for group in groups {
         if let Some(minimum) = &group.minimum {
@@ -223,18 +229,20 @@ fn pass_mark(policy: &Policy) -> Option<String> {
     Some(lang.pass_mark(mark))
 }
 
-/// There is none if the policy neither passes nor fails the student.
-fn conclusion(policy: &Policy, outcome: &Outcome<'_>) -> Option<String> {
+/// The last line, unless the policy neither passes nor fails the student.
+fn conclusion(policy: &Policy, outcome: &StudentOutcome<'_>) -> Option<String> {
     let (lang, resit) = (policy.lang, policy.resit.as_ref());
     let is_below = |from: &&Number| outcome.before.as_ref().is_some_and(|own| own.mean < **from);
     let unreached = resit.and_then(|resit| resit.from.as_ref()).filter(is_below);
     Some(match (&outcome.status, unreached) {
-        (Status::Unjudged, _) => return None,
-        (Status::Passed, _) => lang.passed(),
-        (Status::Resit { needs }, _) => lang.needs(lang.decimal(needs.with_places(2))),
-        (Status::Failed(Reason::Absence), _) => lang.too_many_absences(),
-        (Status::Failed(_), Some(from)) => lang.no_resit_below(figure(lang, from)),
-        (Status::Failed(_), None) if resit.is_some() && outcome.after.is_none() => lang.hopeless(),
-        (Status::Failed(_), None) => lang.failed(),
+        (PassStatus::Unjudged, _) => return None,
+        (PassStatus::Passed, _) => lang.passed(),
+        (PassStatus::Resit { needs }, _) => lang.needs(lang.decimal(needs.with_places(2))),
+        (PassStatus::Failed(FailReason::Absence), _) => lang.too_many_absences(),
+        (PassStatus::Failed(_), Some(from)) => lang.no_resit_below(figure(lang, from)),
+        (PassStatus::Failed(_), None) if resit.is_some() && outcome.after.is_none() => {
+            lang.hopeless()
+        }
+        (PassStatus::Failed(_), None) => lang.failed(),
     })
 }

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 use sheets::gradebook::{
-    Course, Doubt, Outcome, Policy, RESULT_COLUMNS, Reason, STUDENT_COLUMNS, Status, Student,
+    Course, CourseStudent, FailReason, GradeDoubt, PassStatus, Policy, RESULT_COLUMNS,
+    STUDENT_COLUMNS, StudentOutcome,
 };
 use sheets::sheet::ColumnKind;
 use support::diagnostic::Diagnostic;
 use support::text::{aligned, first_few};
 
-use super::figures::{final_grade, group_grade, percentage};
-use super::table::Table;
+use super::{ResultTable, final_grade, group_grade, percentage};
 
 /// The length of a bar that stands for the whole class.
 const BAR_WIDTH: usize = 40;
@@ -20,11 +20,11 @@ const BAR_WIDTH: usize = 40;
 const TEXT_COLUMNS: [&str; 5] = ["id", "name", "letter", "status", "reason"];
 
 pub struct GradeReport<'c> {
-    pub table: Table,
-    /// These are all the letters of the policy, even one that nobody got.
+    pub table: ResultTable,
+    /// All the letters of the policy, even one that nobody got.
     letters: Vec<&'c str>,
-    /// These are the ids of the students that each doubt is about.
-    doubts: BTreeMap<Doubt, Vec<&'c str>>,
+    /// The ids of the students that each doubt is about.
+    doubts: BTreeMap<GradeDoubt, Vec<&'c str>>,
 }
 
 impl<'c> GradeReport<'c> {
@@ -47,13 +47,13 @@ impl<'c> GradeReport<'c> {
         let kinds = header.iter().map(|title| kind(title)).collect();
         let rows = solved.into_iter().map(|(row, _)| row).collect();
         Self {
-            table: Table::new(header, kinds, rows),
+            table: ResultTable::new(header, kinds, rows),
             letters: policy.all_letters(),
             doubts,
         }
     }
 
-    /// One for each kind of doubt, naming the students that it is about.
+    /// A warning for each kind of doubt, which names the students that it is about.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warning = |(&doubt, ids): (_, &Vec<&str>)| {
             Diagnostic::warning(format!(
@@ -97,7 +97,7 @@ impl<'c> GradeReport<'c> {
         self.letters.iter().map(bar).collect()
     }
 
-    /// Only the statuses that someone has.
+    /// A bar for each status that someone has.
     fn status_chart(&self) -> Vec<Vec<String>> {
         let counts =
             ["passed", "resit", "failed"].map(|status| (status, self.count("status", status)));
@@ -145,7 +145,7 @@ fn kind(title: &str) -> ColumnKind {
     }
 }
 
-fn row(policy: &Policy, student: &Student, outcome: &Outcome<'_>) -> Vec<String> {
+fn row(policy: &Policy, student: &CourseStudent, outcome: &StudentOutcome<'_>) -> Vec<String> {
     let width = STUDENT_COLUMNS.len() + policy.groups.len() + RESULT_COLUMNS.len();
     let mut row = Vec::with_capacity(width);
     row.push(student.id.clone());
@@ -168,41 +168,41 @@ fn row(policy: &Policy, student: &Student, outcome: &Outcome<'_>) -> Vec<String>
     row
 }
 
-fn status_cell(status: &Status) -> &'static str {
+fn status_cell(status: &PassStatus) -> &'static str {
     match status {
-        Status::Unjudged => "",
-        Status::Passed => "passed",
-        Status::Resit { .. } => "resit",
-        Status::Failed(_) => "failed",
+        PassStatus::Unjudged => "",
+        PassStatus::Passed => "passed",
+        PassStatus::Resit { .. } => "resit",
+        PassStatus::Failed(_) => "failed",
     }
 }
 
-fn needs_cell(status: &Status) -> String {
+fn needs_cell(status: &PassStatus) -> String {
     match status {
-        Status::Resit { needs } => needs.with_places(2),
+        PassStatus::Resit { needs } => needs.with_places(2),
         _ => String::new(),
     }
 }
 
-fn reason_cell(status: &Status) -> &'static str {
+fn reason_cell(status: &PassStatus) -> &'static str {
     match status {
-        Status::Failed(Reason::Grade) => "grade",
-        Status::Failed(Reason::Minimum) => "minimum",
-        Status::Failed(Reason::Absence) => "absence",
+        PassStatus::Failed(FailReason::Grade) => "grade",
+        PassStatus::Failed(FailReason::Minimum) => "minimum",
+        PassStatus::Failed(FailReason::Absence) => "absence",
         _ => "",
     }
 }
 
 /// What follows "these students".
-fn describe(doubt: Doubt) -> &'static str {
+fn describe(doubt: GradeDoubt) -> &'static str {
     match doubt {
-        Doubt::BelowEveryLetter => "are below every letter; add one that starts at 0",
-        Doubt::UnusedResit => {
+        GradeDoubt::BelowEveryLetter => "are below every letter; add one that starts at 0",
+        GradeDoubt::UnusedResit => {
             "have a resit score that is not used, since they passed without it or were below `from`"
         }
-        Doubt::NeedsNothing => {
+        GradeDoubt::NeedsNothing => {
             "would pass with any score on the resit, since they have reached its `pass` already"
         }
-        Doubt::NoGrade => "have no grade, since no work counts for them",
+        GradeDoubt::NoGrade => "have no grade, since no work counts for them",
     }
 }

@@ -4,26 +4,25 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use sheets::marking::{Marking, Marks, Question, Spread};
+use sheets::marking::{AnswerSpread, KeyQuestion, MarkedPaper, Marking};
 use sheets::sheet::{self, ColumnKind};
 use support::diagnostic::Diagnostic;
 use support::text::{aligned, listed};
 
-use super::figures::{percentage, plain};
-use super::table::Table;
+use super::{ResultTable, percentage, plain};
 
-/// The id and the name come before it, and only numbers from it on.
+/// The position of the score. The id and the name come before it, and numbers after it.
 const SCORE_COLUMN: usize = 2;
 const MAX_COLUMN: usize = 3;
 
 pub struct MarkReport<'a> {
     marking: &'a Marking<'a>,
-    /// In the form that `grade` reads.
-    pub table: Table,
+    /// The students' scores, in the form that `grade` reads.
+    pub table: ResultTable,
 }
 
 impl<'a> MarkReport<'a> {
-    /// `item` is the title of the score's column.
+    /// Makes the report, with `item` for the title of the score's column.
     pub fn new(marking: &'a Marking<'a>, item: &str) -> Self {
         let mut header = sheet::score_columns(item);
         header.extend(["right", "wrong", "blank", "double"].map(str::to_owned));
@@ -37,11 +36,11 @@ impl<'a> MarkReport<'a> {
         let rows = marking.papers.iter().map(paper_row);
         Self {
             marking,
-            table: Table::new(header, kinds, rows.collect()),
+            table: ResultTable::new(header, kinds, rows.collect()),
         }
     }
 
-    /// One for each question on which the key is probably wrong.
+    /// A warning for each question on which the key is probably wrong.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.marking.questions.iter().filter_map(warning).collect()
     }
@@ -61,7 +60,7 @@ impl<'a> MarkReport<'a> {
     }
 }
 
-fn paper_row(marks: &Marks<'_>) -> Vec<String> {
+fn paper_row(marks: &MarkedPaper<'_>) -> Vec<String> {
     let mut row = vec![
         marks.paper.id.clone(),
         marks.paper.name.clone(),
@@ -76,7 +75,7 @@ fn paper_row(marks: &Marks<'_>) -> Vec<String> {
     row
 }
 
-/// `None` in a key with no sections.
+/// The version's name, or `None` in a key with no sections.
 fn named(version: &str) -> Option<&str> {
     Some(version).filter(|name| !name.is_empty())
 }
@@ -88,7 +87,7 @@ fn with_version(mut object: Value, version: &str) -> Value {
     object
 }
 
-fn paper_json(marks: &Marks<'_>) -> Value {
+fn paper_json(marks: &MarkedPaper<'_>) -> Value {
     let object = json!({
         "id": marks.paper.id,
         "name": marks.paper.name,
@@ -120,7 +119,7 @@ fn question_rows(marking: &Marking<'_>) -> Vec<Vec<String>> {
     rows
 }
 
-fn question_row(spread: &Spread<'_>, letters: &BTreeSet<char>) -> Vec<String> {
+fn question_row(spread: &AnswerSpread<'_>, letters: &BTreeSet<char>) -> Vec<String> {
     let counts = &spread.counts;
     let right = if spread.question.is_annulled() {
         "-".to_owned()
@@ -141,7 +140,7 @@ fn question_row(spread: &Spread<'_>, letters: &BTreeSet<char>) -> Vec<String> {
     row
 }
 
-fn question_json(spread: &Spread<'_>) -> Value {
+fn question_json(spread: &AnswerSpread<'_>) -> Value {
     let object = json!({
         "question": spread.number,
         "key": accepted(spread.question),
@@ -154,7 +153,7 @@ fn question_json(spread: &Spread<'_>) -> Value {
     with_version(object, spread.version)
 }
 
-fn warning(spread: &Spread<'_>) -> Option<Diagnostic> {
+fn warning(spread: &AnswerSpread<'_>) -> Option<Diagnostic> {
     let doubt = spread.doubt.as_ref()?;
     let version = named(spread.version).map_or(String::new(), |name| format!(" of version {name}"));
     let message = format!(
@@ -170,7 +169,7 @@ fn warning(spread: &Spread<'_>) -> Option<Diagnostic> {
     Some(Diagnostic::warning(message).note(evidence))
 }
 
-fn accepted(question: &Question) -> String {
+fn accepted(question: &KeyQuestion) -> String {
     if question.is_annulled() {
         return "annulled".to_owned();
     }

@@ -8,10 +8,12 @@ use support::error::Result;
 use support::number::Number;
 use support::text::{escape, folded, listed, toml_string};
 
-use super::bind::{Binding, Guess};
+use super::bind::{Binding, GuessedLine};
 use super::policy::{Policy, is_reserved, name_for};
 use crate::people::Join;
-use crate::sheet::{self, Column, ColumnRole, Options, Phrases, Sheet, list_line, require_none};
+use crate::sheet::{
+    self, Column, ColumnRole, Phrases, Sheet, SheetOptions, list_line, require_none, score,
+};
 
 /// An answer may bring another doubt to light, but not for ever.
 const MOST_ROUNDS: usize = 4;
@@ -22,13 +24,13 @@ const ABSENCES: Phrases = Phrases("faltas, absences, ausencias");
 /// Writes a policy that works at once for the `files`, each given as its name and its bytes. Every
 /// doubt about them gets its likeliest answer, in a line that is marked for the teacher to confirm.
 pub fn starting_policy(files: &[(String, Vec<u8>)], tab: Option<String>) -> Result<String> {
-    let read = |options: &Options| {
+    let read = |options: &SheetOptions| {
         let files = files.iter().map(|(name, bytes)| Ok((name.clone(), bytes)));
         sheet::read_all(files, options.clone())
     };
-    let mut options = Options {
+    let mut options = SheetOptions {
         tab,
-        ..Options::default()
+        ..SheetOptions::default()
     };
     let mut sheets = read(&options)?;
     for _ in 0..MOST_ROUNDS {
@@ -45,7 +47,7 @@ pub fn starting_policy(files: &[(String, Vec<u8>)], tab: Option<String>) -> Resu
         sheets = read(&options)?;
     }
     // What the bare draft lacks is found by fitting it to the sheets, as `grade` will.
-    let draft = Draft::new(&sheets)?;
+    let draft = PolicyDraft::new(&sheets)?;
     let bare = Policy::parse(&Source::new("the draft", &write(&draft, &sheets, &[])))?;
     Ok(write(
         &draft,
@@ -55,8 +57,8 @@ pub fn starting_policy(files: &[(String, Vec<u8>)], tab: Option<String>) -> Resu
 }
 
 #[derive(Default)]
-struct Draft {
-    /// Each has a name and its items, and there is at least one.
+struct PolicyDraft {
+    /// The name and the items of each group. There is at least one.
     groups: Vec<(String, Vec<String>)>,
     /// These columns are empty, are out of 0, or may be no graded work.
     left_out: Vec<String>,
@@ -66,7 +68,7 @@ struct Draft {
     absences: Option<String>,
 }
 
-impl Draft {
+impl PolicyDraft {
     fn new(sheets: &[Sheet]) -> Result<Self> {
         let mut all: Vec<(&Sheet, &Column)> = Vec::new();
         // The first section's column stands for the others'.
@@ -86,7 +88,7 @@ impl Draft {
             let is_doubtful = column.role == ColumnRole::Doubtful
                 || !column.is_vouched_for && words.beginnings().any(|key| firsts.contains_key(key))
                 || has_scores && column.content.numbers == 0
-                || sheet.maximum(column.index).ok() == Some(Some(Number::ZERO));
+                || score::maximum(sheet, column.index).ok() == Some(Some(Number::ZERO));
             let stem = group_for(&column.title.name);
             let mut groups = draft.groups.iter_mut();
             match groups.find(|(group, _)| folded(group) == folded(stem)) {
@@ -124,7 +126,7 @@ fn may_count(sheet: &Sheet, column: &Column) -> bool {
 }
 
 /// The policy file of a `draft`, with comments that say what to check.
-fn write(draft: &Draft, sheets: &[Sheet], guesses: &[Guess]) -> String {
+fn write(draft: &PolicyDraft, sheets: &[Sheet], guesses: &[GuessedLine]) -> String {
     let files: Vec<String> = sheets.iter().map(|sheet| escape(&sheet.file)).collect();
     let files = files.join(", ");
     let groups: String = draft
@@ -175,7 +177,7 @@ pass = 6
     )
 }
 
-fn write_group(name: &str, items: &[String], guesses: &[Guess]) -> String {
+fn write_group(name: &str, items: &[String], guesses: &[GuessedLine]) -> String {
     let mut lines = vec![
         "[[group]]".to_owned(),
         format!("name = {}", toml_string(name)),

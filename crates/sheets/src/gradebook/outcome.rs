@@ -1,37 +1,37 @@
-//! What the solver finds for one student.
+//! What a course comes to for one student.
 
 use support::number::Number;
 
-pub struct Outcome<'p> {
-    /// Before any resit. `None` if no group has anything possible.
-    pub before: Option<Standing>,
-    /// Set if a resit was taken and counts.
-    pub after: Option<Standing>,
+pub struct StudentOutcome<'p> {
+    /// The standing before any resit, or `None` if no group has anything possible.
+    pub before: Option<GradeStanding>,
+    /// The standing after the resit, if one was taken and counts.
+    pub after: Option<GradeStanding>,
     pub letter: Option<&'p str>,
-    pub status: Status,
+    pub status: PassStatus,
 }
 
-impl Outcome<'_> {
+impl StudentOutcome<'_> {
     /// The standing that gives the final grade.
-    pub fn last(&self) -> Option<&Standing> {
+    pub fn last(&self) -> Option<&GradeStanding> {
         self.after.as_ref().or(self.before.as_ref())
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum PassStatus {
     /// The policy has no pass mark, and nothing else fails the student.
     Unjudged,
     Passed,
-    /// Not passed yet. `needs` is the least score on the resit that would pass.
+    /// The student has not passed yet, and `needs` this score on the resit.
     Resit {
         needs: Number,
     },
-    Failed(Reason),
+    Failed(FailReason),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
+pub enum FailReason {
     /// The mean is below the pass mark.
     Grade,
     /// A group's grade is below that group's minimum.
@@ -41,21 +41,21 @@ pub enum Reason {
 
 /// Where a student stands, before or after a resit.
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct GradeStanding {
     pub groups: Vec<GroupResult>,
-    /// This is the sum of the weights of the groups that have a grade.
+    /// The sum of the weights of the groups that have a grade.
     pub total_weight: Number,
     pub unrounded: Number,
-    /// After the course's own rounding.
+    /// The mean after the course's own rounding.
     pub mean: Number,
 }
 
 #[derive(Clone, Debug)]
 pub struct GroupResult {
-    /// `None` if nothing is possible, which leaves the group out.
+    /// The group's grade, or `None` if nothing is possible, which leaves the group out.
     pub grade: Option<Number>,
     pub total: Share,
-    /// Positions among the group's items.
+    /// The positions of the dropped items among the group's.
     pub dropped: Vec<usize>,
     pub replaced: Option<Replacement>,
 }
@@ -84,4 +84,16 @@ impl Share {
         self.points = &self.points + &other.points;
         self.possible = &self.possible + &other.possible;
     }
+}
+
+/// What the teacher should look at in a student's result. Doubts are reported in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum GradeDoubt {
+    BelowEveryLetter,
+    /// There is a resit score, but the student passed without it or could not take the resit.
+    UnusedResit,
+    /// The student failed the pass mark, but has already reached the resit's lower one.
+    NeedsNothing,
+    /// None of the student's work counts.
+    NoGrade,
 }

@@ -9,6 +9,7 @@
 //!
 //! An exam with several versions has a section for each, under a line such as `[A]`.
 
+use std::ops::Range;
 use std::path::Path;
 
 use pest::Parser;
@@ -21,7 +22,7 @@ use support::number::Number;
 use support::text::{counted, listed, quote};
 
 use super::letters::Letters;
-use crate::sheet::{Phrases, Words};
+use crate::sheet::{FoldedWords, Phrases};
 
 const VERSION: u64 = 1;
 const SECTION_ADVICE: &str =
@@ -39,21 +40,21 @@ const RULE_NAMES: [(Rule, &str); 6] = [
 
 #[derive(pest_derive::Parser)]
 #[grammar = "marking/key.pest"]
-struct Grammar;
+struct KeyParser;
 
 pub struct Key {
     pub name: String,
-    /// At least one, and all with as many questions.
-    pub(super) versions: Vec<Version>,
+    /// The versions of the exam. There is at least one, and all have as many questions.
+    pub(super) versions: Vec<ExamVersion>,
 }
 
-pub struct Version {
-    /// Empty in a key with no sections.
+pub struct ExamVersion {
+    /// The version's name, which is empty in a key with no sections.
     pub name: String,
-    pub(super) questions: Vec<Question>,
+    pub(super) questions: Vec<KeyQuestion>,
 }
 
-impl Version {
+impl ExamVersion {
     /// What a perfect paper scores.
     pub fn total(&self) -> Number {
         let points = self.questions.iter().map(|question| &question.points);
@@ -61,24 +62,24 @@ impl Version {
     }
 }
 
-/// The same for the versions `A`, `a` and `Tipo A`.
+/// A version's name in the form in which it is compared, so that `A`, `a` and `Tipo A` are one.
 pub(super) fn short_name(version: &str) -> String {
-    let words = Words::new(version);
+    let words = FoldedWords::new(version);
     let kinds = Phrases("version, versao, variant, form, tipo, prova, prova tipo, modelo, caderno");
     let kind = words.beginnings().find(|key| kinds.has(key));
     words.key()[kind.map_or(0, str::len)..].to_owned()
 }
 
 #[derive(Clone)]
-pub struct Question {
-    /// None at all if it is annulled, and everyone gets its points.
+pub struct KeyQuestion {
+    /// The right letters. An annulled question has none, and everyone gets its points.
     pub accepted: Letters,
     pub(super) points: Number,
     /// What a wrong answer takes away.
     pub(super) penalty: Number,
 }
 
-impl Question {
+impl KeyQuestion {
     pub fn is_annulled(&self) -> bool {
         self.accepted == Letters::NONE
     }
@@ -103,9 +104,14 @@ impl Key {
                 format!("the key `{text}` is neither a file nor a string of the letters A to E");
             return Err(Error::usage(Diagnostic::error(message)));
         };
+        Self::parse(&name, &source)
+    }
+
+    /// Reads the text of a key. Its `name` is the title of the scores' column.
+    pub fn parse(name: &str, source: &Source) -> Result<Self> {
         Ok(Self {
-            name: name.into_owned(),
-            versions: versions(&source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))?,
+            name: name.to_owned(),
+            versions: versions(source).map_err(|fault| Error::new(ErrorKind::Sheet, [fault]))?,
         })
     }
 
@@ -113,29 +119,29 @@ impl Key {
         !self.versions[0].name.is_empty()
     }
 
-    /// How many each version has.
+    /// How many questions each version has.
     pub(super) fn questions(&self) -> usize {
         self.versions[0].questions.len()
     }
 }
 
-fn versions(source: &Source) -> Result<Vec<Version>, Diagnostic> {
+fn versions(source: &Source) -> Result<Vec<ExamVersion>, Diagnostic> {
     // A newer key may well not parse, so its format's version is looked for first.
     check_version(source)?;
-    let lines = Grammar::parse(Rule::key, &source.text);
+    let lines = KeyParser::parse(Rule::key, &source.text);
     let lines = Vec::from_iter(lines.map_err(|error| syntax_error(source, &error))?);
     let is_section = |line: &Pair<'_, Rule>| line.as_rule() == Rule::section;
     let (top, sections) = lines.split_at(lines.iter().position(is_section).unwrap_or(lines.len()));
 
     // The settings above the first section hold in all of them.
-    let mut common = Question {
+    let mut common = KeyQuestion {
         accepted: Letters::NONE,
         points: Number::ONE,
         penalty: Number::ZERO,
     };
     if sections.is_empty() {
         let (name, questions) = (String::new(), questions(source, top, common)?);
-        return Ok(vec![Version { name, questions }]);
+        return Ok(vec![ExamVersion { name, questions }]);
     }
     for line in top {
         if is_question(line) {
@@ -147,47 +153,46 @@ fn versions(source: &Source) -> Result<Vec<Version>, Diagnostic> {
 
     let mut versions = Vec::new();
     for section in sections.chunk_by(|_, next| !is_section(next)) {
-        let version = Version {
+        let version = ExamVersion {
             name: section[0].as_str().trim_matches(['[', ']', ' ']).to_owned(),
             questions: questions(source, section, common.clone())?,
         };
         check_beside(&version, &versions)
-            .map_err(|message| error_at(source, &section[0], &message))?;
+            .map_err(|fault| source.locate(&span(&section[0]), fault))?;
         versions.push(version);
     }
     Ok(versions)
 }
 
-fn check_beside(version: &Version, earlier: &[Version]) -> Result<(), String> {
-    let name = short_name(&version.name);
-    if name.is_empty() {
-        return Err("a version's name needs a letter or a digit".to_owned());
-    }
-    if earlier.iter().any(|other| short_name(&other.name) == name) {
-        let name = quote(&version.name);
-        return Err(format!("the key already has a version {name}"));
-    }
-    match earlier.first() {
-        Some(first) if first.questions.len() != version.questions.len() => Err(format!(
-            "this version has {}, and {} has {}",
-            counted(version.questions.len(), "question"),
-            quote(&first.name),
-            first.questions.len()
-        )),
-        _ => Ok(()),
-    }
+/// Refuses a `version` that does not go with the `earlier` ones.
+fn check_beside(version: &ExamVersion, earlier: &[ExamVersion]) -> Result<(), Diagnostic> {
+    let (name, questions) = (short_name(&version.name), version.questions.len());
+    Err(Diagnostic::error(match earlier.first() {
+        _ if name.is_empty() => "a version's name needs a letter or a digit".to_owned(),
+        _ if earlier.iter().any(|other| short_name(&other.name) == name) => {
+            format!("the key already has a version {}", quote(&version.name))
+        }
+        Some(first) if first.questions.len() != questions => {
+            let (own, other) = (counted(questions, "question"), quote(&first.name));
+            format!(
+                "this version has {own}, and {other} has {}",
+                first.questions.len()
+            )
+        }
+        _ => return Ok(()),
+    }))
 }
 
-/// Those of one version, whose settings begin as `defaults`.
+/// Reads the questions of one version, whose settings begin as `defaults`.
 fn questions(
     source: &Source,
     lines: &[Pair<'_, Rule>],
-    mut defaults: Question,
-) -> Result<Vec<Question>, Diagnostic> {
+    mut defaults: KeyQuestion,
+) -> Result<Vec<KeyQuestion>, Diagnostic> {
     let mut questions = Vec::new();
     for line in lines {
         match line.as_rule() {
-            Rule::run => questions.extend(line.as_str().bytes().map(|letter| Question {
+            Rule::run => questions.extend(line.as_str().bytes().map(|letter| KeyQuestion {
                 accepted: Letters::of(letter),
                 ..defaults.clone()
             })),
@@ -221,7 +226,7 @@ fn is_question(line: &Pair<'_, Rule>) -> bool {
 
 fn check_version(source: &Source) -> Result<(), Diagnostic> {
     let stated = |line: &str| -> Option<u64> {
-        let parts = Grammar::parse(Rule::version, line.trim()).ok()?;
+        let parts = KeyParser::parse(Rule::version, line.trim()).ok()?;
         parts.flatten().last()?.as_str().parse().ok()
     };
     let version = source.text.lines().filter_map(stated).max().unwrap_or(0);
@@ -241,8 +246,8 @@ fn numbered_question(
     source: &Source,
     line: Pair<'_, Rule>,
     due: usize,
-    defaults: &Question,
-) -> Result<Question, Diagnostic> {
+    defaults: &KeyQuestion,
+) -> Result<KeyQuestion, Diagnostic> {
     let mut parts = line.into_inner();
     let number = parts.next().expect("a question begins with its number");
     if number.as_str().parse() != Ok(due) {
@@ -260,7 +265,7 @@ fn numbered_question(
 fn apply(
     source: &Source,
     part: &Pair<'_, Rule>,
-    question: &mut Question,
+    question: &mut KeyQuestion,
 ) -> Result<(), Diagnostic> {
     let amount = || {
         let amount = part.clone().into_inner().as_str().replace(',', ".");
@@ -276,8 +281,11 @@ fn apply(
 }
 
 fn error_at(source: &Source, pair: &Pair<'_, Rule>, message: &str) -> Diagnostic {
-    let span = pair.as_span();
-    source.error(&(span.start()..span.end()), message)
+    source.error(&span(pair), message)
+}
+
+fn span(pair: &Pair<'_, Rule>) -> Range<usize> {
+    pair.as_span().start()..pair.as_span().end()
 }
 
 fn syntax_error(source: &Source, error: &pest::error::Error<Rule>) -> Diagnostic {

@@ -9,7 +9,7 @@ pub struct Letters(u32);
 
 impl Letters {
     pub(super) const NONE: Self = Self(0);
-    /// Marked, but with no telling how.
+    /// The question was marked, but there is no telling how.
     const VOID: Self = Self(u32::MAX);
 
     /// Bit 0 is A, bit 1 is B, and so on.
@@ -44,8 +44,8 @@ impl Letters {
             .map(char::from)
     }
 
-    /// `B`, `b`, `BD`, `B;D`, `B) the option's text`, or a blank. `*` is optical-mark's word for no
-    /// single answer.
+    /// Reads `B`, `b`, `BD`, `B;D`, `B) the option's text` or a blank. `*` is optical-mark's word
+    /// for no single answer.
     pub(super) fn parse(text: &str) -> Option<Self> {
         match text.as_bytes() {
             b"" | b"-" => Some(Self::NONE),
@@ -54,8 +54,8 @@ impl Letters {
         }
     }
 
-    /// `B) one; D) another`. A comma or a semicolon is part of an option's text, unless a letter
-    /// follows that has the first one's case and sign.
+    /// Reads `B) one; D) another`. A comma or a semicolon is part of an option's text, unless a
+    /// letter follows that has the first one's case and sign.
     fn parse_options(text: &str) -> Option<Self> {
         let (first, sign) = option(text)?;
         let mut marked = Self::of(first);
@@ -68,7 +68,7 @@ impl Letters {
         Some(marked)
     }
 
-    /// `BD`, or `B, D`
+    /// Reads `BD` or `B, D`.
     fn parse_words(text: &str) -> Option<Self> {
         let mut marked = Self::NONE;
         for word in text.split([' ', ',', ';', '/', '+', '|']) {
@@ -95,7 +95,7 @@ fn option(text: &str) -> Option<(u8, u8)> {
     letter.is_ascii_alphabetic().then_some((letter, sign))
 }
 
-/// Run together, letters are different and among the first five. Anything else is a word.
+/// Whether `word` is one letter, or different ones among the first five. Anything else is text.
 fn is_letters(word: &[u8]) -> bool {
     if let [only] = word {
         return only.is_ascii_uppercase();

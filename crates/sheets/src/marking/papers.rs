@@ -6,10 +6,10 @@ use support::error::{Error, ErrorKind, Result};
 use support::files;
 use support::text::{counted, quote};
 
-use super::key::{Key, Question};
+use super::columns;
+use super::key::{Key, KeyQuestion};
 use super::letters::{BOXES, Letters};
-use super::{columns, versions};
-use crate::sheet::{self, Row, Setting, Sheet, Use};
+use crate::sheet::{self, ColumnUse, Row, Setting, Sheet, score};
 
 /// A level this near to the threshold could be a faint mark or a poor erasure.
 const FAINT_MARGIN: u8 = 15;
@@ -38,20 +38,20 @@ impl MarkReader {
 pub struct Paper {
     pub id: String,
     pub name: String,
-    /// Its position in the key.
+    /// The position in the key of the version that the student sat.
     pub(super) version: usize,
-    /// One for each question of the key.
+    /// The letters that were marked for each question of the key.
     pub(super) answers: Vec<Letters>,
 }
 
 /// A file of answers, even where its faults leave no papers to mark. Reading goes on after a fault,
 /// so that one run shows them all.
-pub struct Answers<'k> {
+pub struct AnswerFile<'k> {
     key: &'k Key,
     reader: MarkReader,
-    /// Optical-mark input has none.
+    /// The sheet that was read, unless the file is optical-mark input.
     pub sheet: Option<Sheet>,
-    pub uses: Vec<Use>,
+    pub uses: Vec<ColumnUse>,
     pub papers: Vec<Paper>,
     pub faults: Vec<Diagnostic>,
     /// What is suspect in the file, such as a faint mark.
@@ -65,11 +65,11 @@ fn is_optical_mark_input(bytes: &[u8]) -> bool {
     head.trim_start().lines().next().is_some_and(is_numbers)
 }
 
-impl<'k> Answers<'k> {
+impl<'k> AnswerFile<'k> {
     pub fn read(
         file: String,
         bytes: &[u8],
-        options: &sheet::Options,
+        options: &sheet::SheetOptions,
         key: &'k Key,
         version_column: Option<&str>,
         reader: MarkReader,
@@ -143,11 +143,12 @@ impl<'k> Answers<'k> {
     ) -> Result<(), Diagnostic> {
         self.faults.extend_from_slice(&sheet.faults);
         self.warnings.extend_from_slice(&sheet.warnings);
-        let version_column = versions::column(sheet, self.key, version_column)?;
+        let version_column = columns::of_versions(sheet, self.key, version_column)?;
         let questions = columns::of_questions(sheet, self.key.questions(), version_column)?;
         self.record_uses("questions", questions.concat());
-        let used = version_column.filter(|_| self.key.has_versions());
-        self.record_uses("version", used);
+        if self.key.has_versions() {
+            self.record_uses("version", version_column);
+        }
 
         for row in &sheet.rows {
             let mut answers = Vec::with_capacity(questions.len());
@@ -155,7 +156,7 @@ impl<'k> Answers<'k> {
                 let answer = self.answer(sheet, row, question, columns);
                 answers.extend(answer.map_err(|fault| self.faults.push(fault)));
             }
-            match versions::of_row(sheet, row, version_column, self.key) {
+            match columns::version_of(sheet, row, version_column, self.key) {
                 Ok(version) => self.papers.push(Paper {
                     id: sheet.id(row).into_owned(),
                     name: sheet.name(row),
@@ -172,17 +173,18 @@ impl<'k> Answers<'k> {
     }
 
     fn record_uses(&mut self, purpose: &str, columns: impl IntoIterator<Item = usize>) {
-        self.uses.extend(columns.into_iter().map(|column| Use {
-            sheet: 0,
-            column,
-            purpose: purpose.to_owned(),
-            maximum: None,
-        }));
+        self.uses
+            .extend(columns.into_iter().map(|column| ColumnUse {
+                sheet: 0,
+                column,
+                purpose: purpose.to_owned(),
+                maximum: None,
+            }));
     }
 
     /// A row of right answers in the sheet must agree with some version of the key.
     fn check_key_row(&mut self, sheet: &Sheet, row: &Row, questions: &[Vec<usize>]) {
-        let differs = |(question, columns): &(&Question, &Vec<usize>)| {
+        let differs = |(question, columns): &(&KeyQuestion, &Vec<usize>)| {
             let letters = Letters::parse(row.shown(columns[0])).unwrap_or(Letters::NONE);
             letters.count() == 1 && !question.is_annulled() && !question.accepts(letters)
         };
@@ -212,7 +214,7 @@ impl<'k> Answers<'k> {
     ) -> Result<Letters, Diagnostic> {
         let mut cells = Vec::new();
         for &column in columns {
-            sheet.check_cell(row, column)?;
+            score::check_cell(sheet, row, column)?;
             cells.push(row.shown(column));
         }
         let (text, first) = (cells.join(" "), columns[0]);
@@ -224,11 +226,10 @@ impl<'k> Answers<'k> {
         }
         let words = text.split([' ', ',', ';']).filter(|word| !word.is_empty());
         let levels: Option<Vec<u8>> = words.map(|word| word.parse().ok()).collect();
-        let levels = levels
-            .filter(|_| !cells.contains(&""))
-            .and_then(|all| Levels::try_from(all).ok());
-        let levels =
-            levels.ok_or_else(|| fault("neither a letter nor five grey levels from 0 to 255"))?;
+        let levels = match levels.map(Levels::try_from) {
+            Some(Ok(levels)) if !cells.contains(&"") => levels,
+            _ => return Err(fault("neither a letter nor five grey levels from 0 to 255")),
+        };
         for warning in self.faint_marks(levels, &sheet.id(row), question) {
             self.warnings.push(sheet.at(row.number, first, warning));
         }

@@ -65,13 +65,19 @@ pub(super) fn assign(
     all: &[Clues],
     is_possible: impl Fn(usize, usize) -> bool,
 ) -> Vec<Match> {
-    // `Rui Paz` may be `Rui da Paz` with a word left out, unless someone here is written in full.
-    let in_full = all.iter().filter(|clues| clues.name.has_particle());
-    let in_full: HashSet<&str> = in_full.map(|clues| &*clues.name.key).collect();
+    let spelled_out = |clues: &Clues| {
+        let mut people = roster.find(&clues.name);
+        people.retain(|&person| {
+            let own = &roster.names[person];
+            own.has_particle() && clues.name.likeness(own) == NameLikeness::Exact
+        });
+        people
+    };
+    let in_full: HashSet<usize> = all.iter().flat_map(spelled_out).collect();
     let decide = |(position, clues): (usize, &Clues)| {
         let mut people = match &clues.by_id {
             Some(people) => people.clone(),
-            None => by_name(roster, clues, in_full.contains(&*clues.name.key)),
+            None => by_name(roster, clues, &in_full),
         };
         people.retain(|&person| is_possible(position, person));
         match people[..] {
@@ -96,10 +102,11 @@ pub(super) fn assign(
     matches
 }
 
-/// The people whom a name and a number may mean. An exact spelling counts if it `tells_particles`.
-fn by_name(roster: &NameIndex, clues: &Clues, tells_particles: bool) -> Vec<usize> {
+/// The people whom a name and a number may mean. The list that is being matched has the names of
+/// those `in_full` with their particles.
+fn by_name(roster: &NameIndex, clues: &Clues, in_full: &HashSet<usize>) -> Vec<usize> {
     let likeness = |person: usize| clues.name.likeness(&roster.names[person]);
-    let mut people = roster.find(&clues.name);
+    let people = roster.find(&clues.name);
     // A number alone is not enough, since a group's may be some participant's too.
     let is_borne_out = |person: &usize| match &people[..] {
         [] => likeness(*person) >= NameLikeness::Close,
@@ -109,11 +116,14 @@ fn by_name(roster: &NameIndex, clues: &Clues, tells_particles: bool) -> Vec<usiz
     if !numbered.is_empty() {
         return numbered;
     }
+    // `Rui da Paz` is not Rui Paz. But `Rui Paz` may be Rui da Paz, unless he is in the list too.
     let is_exact = |person: &usize| likeness(*person) == NameLikeness::Exact;
-    if tells_particles && people.iter().any(is_exact) {
-        people.retain(is_exact);
+    let (exact, others): (Vec<usize>, Vec<usize>) = people.iter().copied().partition(is_exact);
+    let is_listed = |person: &usize| in_full.contains(person);
+    match exact.first() {
+        Some(person) if is_listed(person) || others.iter().all(is_listed) => exact,
+        _ => people,
     }
-    people
 }
 
 /// Whether `name` speaks against `person`. A slip does not spell a classmate's name.

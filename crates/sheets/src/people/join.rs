@@ -34,12 +34,13 @@ pub(crate) struct Join<'a> {
     pub joins: Vec<(usize, usize)>,
     pub faults: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
-    /// These are the likeliest answers to the doubts among the faults.
+    /// The likeliest answers to the doubts among the faults.
     pub suggestions: Vec<(Setting, Vec<String>)>,
 }
 
 impl<'a> Join<'a> {
-    /// Unless it `checks_names`, ids are believed whatever the names beside them.
+    /// Joins the `sheets`. Unless it `checks_names`, ids are believed whatever the names beside
+    /// them.
     pub(crate) fn new(sheets: &'a [Sheet], checks_names: bool) -> Self {
         let mut roster = Self {
             sheets,
@@ -396,8 +397,8 @@ struct ColumnIndex<'a> {
 }
 
 impl<'a> ColumnIndex<'a> {
-    /// There is one for each column of `sheet` that tells students apart, and the ids' comes first.
-    /// Unless the join `checks_names`, the teacher has vouched for the ids.
+    /// Indexes each column of `sheet` that tells students apart, the ids' first. Unless the join
+    /// `checks_names`, the teacher has vouched for the ids.
     fn all_of(sheet: &'a Sheet, position: usize, checks_names: bool) -> Vec<Self> {
         let mut columns = vec![sheet.id];
         columns.extend(sheet.with_role(ColumnRole::Identifier));

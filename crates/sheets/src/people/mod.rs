@@ -14,7 +14,7 @@ pub(crate) use join::Join;
 use support::error::Result;
 use support::text::folded;
 
-use crate::sheet::{self, Asker, ColumnRole, Options, require_none};
+use crate::sheet::{self, Asker, ColumnRole, SheetOptions, require_none};
 use assign::{Clues, IdIndex, assign};
 use name::{NameIndex, PersonName};
 
@@ -80,9 +80,9 @@ impl Identity {
 
 /// Reads the people of a sheet, from all its tabs.
 pub fn read_roster(file: String, bytes: &[u8]) -> Result<Vec<Person>> {
-    let options = Options {
+    let options = SheetOptions {
         asker: Asker::Nobody,
-        ..Options::default()
+        ..SheetOptions::default()
     };
     let sheets = sheet::read_all([Ok((file, bytes))], options)?;
     let join = Join::new(&sheets, true);

@@ -1,10 +1,16 @@
-//! Finding the header among a sheet's first rows, and the usual titles of ids and names.
+//! Finding the header among a sheet's first rows, and recognising a platform's export by it.
+//!
+//! The usual titles of ids and names are here, and the platforms' profiles in `platforms.toml`.
 
+use std::sync::{LazyLock, OnceLock};
+
+use regex::{Captures, Regex};
+use serde::Deserialize;
 use support::diagnostic::Diagnostic;
 
 use super::ColumnRole;
 use super::row::{Row, is_figure};
-use super::title::{Phrases, Words};
+use super::title::{FoldedWords, Phrases};
 
 /// How many rows may come before the header.
 pub(super) const SEARCHED_ROWS: usize = 50;
@@ -20,13 +26,13 @@ pub(super) const LOGINS: Phrases = Phrases(
     "username, login, sis login id, usuario, identificacao de usuario, nome de usuario, email, \
      email address, endereco de email, correio eletronico, file id, net id, user",
 );
-/// These give the ids only where there is no login.
+/// The titles that give the ids only where there is no login.
 pub(super) const RARE_IDS: Phrases = Phrases(
     "no matricula, no de matricula, numero de matricula, registro academico, prontuario, dre, \
      student no, user id, external id, custom id, zip grade id",
 );
 pub(super) const FULL_NAMES: Phrases = Phrases("full name, nome completo");
-/// Each of these is the whole name, or the part of it that no other column has.
+/// The titles of a whole name, or of the part of it that no other column has.
 pub(super) const NAMES: Phrases = Phrases(
     "name, student, student name, nome, nome do aluno, aluno, aluno a, estudante, discente, \
      nome do a aluno a, nome do estudante, nome do discente, alunos, nombre, nom, 氏名, 名前",
@@ -46,7 +52,7 @@ pub fn personal_role(title: &str) -> Option<ColumnRole> {
         (LOGINS, ColumnRole::Identifier),
         (FULL_NAMES, ColumnRole::Name),
     ];
-    let title = Words::new(title);
+    let title = FoldedWords::new(title);
     let (_, role) = roles
         .into_iter()
         .find(|(titles, _)| titles.has(title.key()))?;
@@ -88,7 +94,7 @@ pub(super) fn find(rows: &[Row], id: Option<&str>) -> Option<usize> {
 
 /// Whether `row` has a usual title for ids or names, or the title `id` that the teacher gave.
 pub(super) fn has_usual_title(row: &Row, id: Option<&str>) -> bool {
-    let id = id.map(Words::new).filter(|id| !id.key().is_empty());
+    let id = id.map(FoldedWords::new).filter(|id| !id.key().is_empty());
     title_keys(row).take(1000).any(|key| {
         let mut lists = [IDS, LOGINS, RARE_IDS, FULL_NAMES, NAMES, FIRST_NAMES].into_iter();
         lists.any(|titles| titles.has(&key)) || id.as_ref().is_some_and(|id| id.key() == key)
@@ -113,7 +119,7 @@ fn is_unlike_rows_below(rows: &[Row]) -> bool {
 
 fn title_keys(row: &Row) -> impl Iterator<Item = String> {
     let titles = row.filled().filter(|(_, text)| !is_figure(text));
-    titles.map(|(_, text)| Words::new(text).key().to_owned())
+    titles.map(|(_, text)| FoldedWords::new(text).key().to_owned())
 }
 
 /// The fault of a sheet in which [`find`] finds nothing.
@@ -123,4 +129,98 @@ pub(super) fn missing(rows: &[Row]) -> Diagnostic {
     }
     Diagnostic::error("found no header: no row has titles for the columns")
         .note("give the sheet a first row such as `id,name,P1,P2`")
+}
+
+static PLATFORMS: LazyLock<Vec<PlatformProfile>> = LazyLock::new(|| {
+    #[derive(Deserialize)]
+    struct Profiles {
+        platform: Vec<PlatformProfile>,
+    }
+    let profiles = toml::from_str::<Profiles>(include_str!("platforms.toml"));
+    profiles.expect("the profiles are valid").platform
+});
+
+/// What one platform's exports look like. The file of profiles explains each field.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PlatformProfile {
+    pub name: String,
+    header: LazyRegex,
+    pub(super) item: LazyRegex,
+    pub(super) totals: LazyRegex,
+    pub(super) doubtful: LazyRegex,
+    pub(super) details: LazyRegex,
+    pub(super) test_student: LazyRegex,
+    pub(super) has_preamble: bool,
+    pub(super) has_backslash_quotes: bool,
+}
+
+/// A regular expression that is compiled when it is first used. An empty one matches nothing.
+#[derive(Default, Deserialize)]
+#[serde(transparent)]
+pub(super) struct LazyRegex {
+    pattern: String,
+    #[serde(skip)]
+    compiled: OnceLock<Regex>,
+}
+
+impl LazyRegex {
+    /// The groups of a match with all of `text`.
+    pub(super) fn captures<'t>(&self, text: &'t str) -> Option<Captures<'t>> {
+        self.regex("^(?:", ")$")?.captures(text)
+    }
+
+    pub(super) fn matches(&self, text: &str) -> bool {
+        let regex = self.regex("^(?:", ")$");
+        regex.is_some_and(|regex| regex.is_match(text))
+    }
+
+    fn regex(&self, before: &str, after: &str) -> Option<&Regex> {
+        let compile = || {
+            let regex = Regex::new(&format!("(?i){before}{}{after}", self.pattern));
+            regex.expect("the profiles are valid")
+        };
+        (!self.pattern.is_empty()).then(|| self.compiled.get_or_init(compile))
+    }
+}
+
+impl PlatformProfile {
+    /// The platform whose export begins with `rows`, of which the first is the header.
+    pub(super) fn recognise(rows: &[Row]) -> Option<&'static Self> {
+        const ROWS_SHOWN: usize = 3;
+        let line = |texts: &mut dyn Iterator<Item = (usize, &str)>| {
+            let cells = texts.map(|(_, text)| Vec::from_iter(text.split_whitespace()).join(" "));
+            cells.collect::<Vec<_>>().join("\t")
+        };
+        let next_rows = || rows.iter().skip(1).take(ROWS_SHOWN);
+        let mut top = line(&mut rows.first()?.filled());
+        top += "\n";
+        top += &line(&mut next_rows().filter_map(|row| row.filled().next()));
+        top += "\n";
+        top += &line(&mut next_rows().take(1).flat_map(Row::filled));
+        let fits = |platform: &&Self| {
+            let header = platform.header.regex("", "");
+            header.is_some_and(|header| header.is_match(&top))
+        };
+        PLATFORMS.iter().find(fits)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::PLATFORMS;
+
+    #[test]
+    fn every_rule_compiles_and_only_the_header_is_required() {
+        for platform in PLATFORMS.iter() {
+            assert!(platform.header.regex("", "").is_some(), "{}", platform.name);
+            let titles = [&platform.item, &platform.totals, &platform.doubtful];
+            for rule in titles
+                .into_iter()
+                .chain([&platform.details, &platform.test_student])
+            {
+                assert!(!rule.matches(""), "{}", rule.pattern);
+            }
+        }
+    }
 }

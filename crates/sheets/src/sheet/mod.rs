@@ -1,72 +1,76 @@
 //! A class's spreadsheet, as teachers save it: one row for each student.
 //!
-//! `file` turns bytes into rows of cells, `header` finds the header among them, and `platform`
-//! recognises an export by it. `account` gives every row and column a role, with its evidence.
-//! `title` parses a title and finds it by a name; `identity`, `score` and `maximum` read the cells.
+//! `file` turns bytes into rows of cells, and `header` finds the header among them and recognises an
+//! export by it. `account` gives every row and column one of the `roles`, with its evidence. `title`
+//! parses a column's title, `pattern` finds it by a name, and `score` reads the cells under it.
 
 mod account;
 mod file;
 mod header;
-mod identity;
-mod maximum;
 mod options;
-mod platform;
+mod pattern;
+mod roles;
 mod row;
-mod score;
+pub(crate) mod score;
 mod title;
 mod write;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
-
-pub use account::{Column, ColumnRole, RowAccount, RowRole, Use};
-pub use file::WORKBOOK_THREAD;
-pub use header::personal_role;
-pub(crate) use identity::id_key;
-pub(crate) use options::list_line;
-pub use options::{Asker, Options, Setting};
-pub use row::{Row, column_letters};
-pub use score::Score;
-pub(crate) use title::{Fit, Pattern, Phrases, Words, unlike_ones};
-pub use write::{ColumnKind, CsvStyle, score_columns, to_csv, to_xlsx};
-
-use platform::Platform;
+use std::path::Path;
 
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
 use support::text::{listed, quote, suggest};
 
-/// The largest file.
+pub use file::WORKBOOK_THREAD;
+pub use header::personal_role;
+pub(crate) use options::list_line;
+pub use options::{Asker, Setting, SheetOptions};
+pub(crate) use pattern::{TitleFit, TitlePattern, unlike_ones};
+pub use roles::{Column, ColumnRole, ColumnUse, RowAccount, RowRole};
+pub use row::{Row, column_letters};
+pub use score::CellScore;
+pub(crate) use title::{FoldedWords, Phrases};
+pub use write::{ColumnKind, CsvStyle, score_columns, to_csv, to_xlsx};
+
+use header::{IDS, PlatformProfile};
+use row::is_figure;
+use write::unguarded;
+
+/// The size of the largest file that is read.
 pub const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Default)]
 pub struct Sheet {
-    /// This names the tab too, if several of a workbook are read.
+    /// The name of the file, and of the tab too if several of a workbook are read.
     pub file: String,
-    pub platform: Option<&'static Platform>,
-    /// This is what the teacher has said about it.
-    pub options: Options,
+    pub platform: Option<&'static PlatformProfile>,
+    /// What the teacher has said about the sheet.
+    pub options: SheetOptions,
     pub columns: Vec<Column>,
-    /// One for each student.
+    /// The students' rows.
     pub rows: Vec<Row>,
-    /// Of every row, students too.
+    /// What every row is taken for, the students' included.
     pub row_accounts: Vec<RowAccount>,
-    /// The ids' column.
+    /// The position of the ids' column.
     pub id: usize,
     /// The column of the whole name, or those of its first and last parts.
     pub name: Vec<usize>,
-    /// Rows of right answers.
+    /// The rows that hold right answers.
     pub key_rows: Vec<Row>,
-    /// Such as Canvas's "Points Possible".
+    /// The rows that say what the items are out of, such as Canvas's "Points Possible".
     maxima: Vec<Row>,
     header_row: u64,
-    /// Whether it has the tab, and the ids' column, that the options ask for.
+    /// Whether the file has the tab that the options ask for.
     has_chosen_tab: bool,
+    /// Whether the sheet has the ids' column that the options ask for.
     pub has_named_id: bool,
-    /// What is wrong with its layout.
+    /// What is wrong with the sheet's layout.
     pub faults: Vec<Diagnostic>,
-    /// These are the likeliest answers to the doubts among its faults.
+    /// The likeliest answers to the doubts among the faults.
     pub suggestions: Vec<(Setting, Vec<String>)>,
-    /// What is only suspect.
+    /// What is only suspect in the sheet's layout.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -82,7 +86,7 @@ pub fn require_none(faults: Vec<Diagnostic>) -> Result<()> {
 /// that one run shows every fault.
 pub fn read_all<B: AsRef<[u8]>>(
     files: impl IntoIterator<Item = Result<(String, B)>, IntoIter: ExactSizeIterator>,
-    mut options: Options,
+    mut options: SheetOptions,
 ) -> Result<Vec<Sheet>> {
     let files = files.into_iter();
     options.is_one_of_several = files.len() > 1;
@@ -103,7 +107,7 @@ pub fn read_all<B: AsRef<[u8]>>(
 }
 
 /// Whatever the teacher named must be in some sheet, or it is a slip.
-pub(crate) fn check_options(sheets: &mut [Sheet], options: &Options) -> Result<()> {
+pub(crate) fn check_options(sheets: &mut [Sheet], options: &SheetOptions) -> Result<()> {
     if let Some(tab) = &options.tab
         && !sheets.iter().any(|sheet| sheet.has_chosen_tab)
     {
@@ -121,7 +125,7 @@ pub(crate) fn check_options(sheets: &mut [Sheet], options: &Options) -> Result<(
         return require_none(vec![fault.note(suggest(id, titles)).in_file(&sheet.file)]);
     }
     for name in options.get(Setting::ExcludeColumns) {
-        let pattern = Pattern::new(name);
+        let pattern = TitlePattern::new(name);
         let mut columns = sheets.iter().flat_map(|sheet| &sheet.columns);
         if !columns.any(|column| {
             column.role == ColumnRole::Excluded && pattern.fit(&column.title).is_some()
@@ -154,7 +158,7 @@ pub fn cells(file: &str, bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>> {
 
 impl Sheet {
     /// Reads a file that must have a single table of students.
-    pub fn parse(file: String, bytes: &[u8], options: &Options) -> Result<Self> {
+    pub fn parse(file: String, bytes: &[u8], options: &SheetOptions) -> Result<Self> {
         let mut sheets = Self::parse_all(file, bytes, options)?;
         if sheets.len() > 1 {
             let tabs = listed(sheets.iter().map(|sheet| &sheet.file), "and");
@@ -167,7 +171,7 @@ impl Sheet {
 
     /// Reads a CSV file, or a workbook's first tab of students and each later one that has some of
     /// the same items, as the tab of another section has.
-    fn parse_all(file: String, bytes: &[u8], options: &Options) -> Result<Vec<Self>> {
+    fn parse_all(file: String, bytes: &[u8], options: &SheetOptions) -> Result<Vec<Self>> {
         let mut blank = Self {
             file,
             options: options.clone(),
@@ -184,7 +188,7 @@ impl Sheet {
                 sheet.file = format!("{}[{tab}]", blank.file);
                 sheet.options.is_one_of_several = true;
             }
-            match sheet.take_account(rows) {
+            match account::take(&mut sheet, rows) {
                 Ok(()) if sheets.first().is_none_or(|first| first.is_like(&sheet)) => {
                     sheets.push(sheet);
                     continue;
@@ -243,5 +247,130 @@ impl Sheet {
         }
         let diagnostic = diagnostic.in_file(&self.file);
         diagnostic.at(row, column as u64 + 1, None).note(place)
+    }
+
+    pub(crate) fn has_names_for_ids(&self) -> bool {
+        self.columns[self.id].role == ColumnRole::Name
+    }
+
+    pub(crate) fn has_names(&self) -> bool {
+        self.rows.iter().any(|row| !self.name(row).is_empty())
+    }
+
+    pub fn id<'r>(&self, row: &'r Row) -> Cow<'r, str> {
+        if self.has_names_for_ids() {
+            return Cow::Owned(self.name(row));
+        }
+        Cow::Borrowed(identifier(row.text(self.id)))
+    }
+
+    pub fn name(&self, row: &Row) -> String {
+        let words = |&column: &usize| unguarded(row.text(column)).split_whitespace();
+        Vec::from_iter(self.name.iter().flat_map(words)).join(" ")
+    }
+
+    /// What a column that tells students apart has in `row`, in a form that ignores case.
+    pub fn key(&self, row: &Row, column: usize) -> String {
+        if self.name.contains(&column) {
+            return FoldedWords::new(&self.name(row)).key().to_owned();
+        }
+        id_key(row.text(column))
+    }
+
+    /// Whether `column` may only number the rows. It has small numbers, and two of these: a title
+    /// that says no more than `ID`, numbers that count up by one, and no zeros in front.
+    pub(crate) fn may_number_rows(&self, column: usize) -> bool {
+        let texts = || self.rows.iter().map(|row| row.text(column));
+        let is_small = |&number: &usize| number <= 2 * self.rows.len() + 10;
+        let small = texts().map_while(|text| text.parse().ok().filter(is_small));
+        let small: Vec<usize> = small.collect();
+        let title = &self.columns[column].title;
+        let is_plain = !title.is(IDS) || title.is(Phrases("id, numero, codigo, registro"));
+        let counts = small.windows(2).all(|pair| pair[1] == pair[0] + 1);
+        let is_padded = texts().any(|text| text.len() > 1 && text.starts_with('0'));
+        small.len() == self.rows.len()
+            && u8::from(is_plain) + u8::from(counts) > u8::from(is_padded)
+    }
+
+    /// The row's ids, logins and names.
+    fn personal_cells<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = &'r str> {
+        let is_personal = |column: usize| {
+            let column = &self.columns[column];
+            column.is_personal()
+                && (column.role != ColumnRole::RowNumber || column.index == self.id)
+        };
+        let cells = row.filled().filter(move |&(column, _)| is_personal(column));
+        cells.map(|(_, text)| text)
+    }
+
+    /// The cells that don't say who the row is.
+    fn values<'r>(&'r self, row: &'r Row) -> impl Iterator<Item = (usize, &'r str)> {
+        let is_value = |&(column, _): &(usize, &str)| !self.columns[column].is_personal();
+        row.filled().filter(is_value)
+    }
+
+    /// What the row calls itself: its id unless that is a number, its name, or its first cell.
+    fn label(&self, row: &Row) -> String {
+        let first = row.filled().next().map_or("", |(_, text)| text);
+        let texts = [self.id(row).into_owned(), self.name(row)];
+        let own = texts.into_iter().find(|text| !is_figure(text));
+        own.unwrap_or_else(|| first.to_owned())
+    }
+
+    pub(crate) fn number_for(&self, row: &Row) -> String {
+        if self.options.is_one_of_several {
+            format!("{} row {}", self.file, row.number)
+        } else {
+            format!("row {}", row.number)
+        }
+    }
+
+    /// The keys of the row's label, id and name, by which a teacher may call it.
+    fn callings(&self, row: &Row) -> [String; 3] {
+        let texts = [self.label(row), self.id(row).into(), self.name(row)];
+        texts.map(|text| FoldedWords::new(&text).key().to_owned())
+    }
+
+    /// A test for the rows that `setting` lists.
+    pub(crate) fn called(&self, setting: Setting) -> impl Fn(&Row) -> bool {
+        let names = self.options.get(setting);
+        let number = |name: &String| {
+            let (file, number) = name.rsplit_once("row ")?;
+            let is_this_file = Path::new(&self.file).ends_with(file.trim_end());
+            is_this_file.then(|| number.parse().ok())?
+        };
+        let numbers: HashSet<u64> = names.iter().filter_map(number).collect();
+        let keys = names
+            .iter()
+            .map(|name| FoldedWords::new(name).key().to_owned());
+        let keys: HashSet<String> = keys.filter(|key| !key.is_empty()).collect();
+        move |row| {
+            numbers.contains(&row.number)
+                || !keys.is_empty() && self.callings(row).iter().any(|key| keys.contains(key))
+        }
+    }
+}
+
+/// An id in the form in which it is compared.
+pub(crate) fn id_key(id: &str) -> String {
+    identifier(id).to_lowercase()
+}
+
+/// An id less the `="007"`, `'007` or Brightspace's `#007` that makes a spreadsheet keep it as
+/// text.
+fn identifier(text: &str) -> &str {
+    if let Some(rest) = text.strip_prefix("=\"")
+        && let Some(id) = rest.strip_suffix('"')
+    {
+        return id;
+    }
+    if let Some(id) = text.strip_prefix('\'')
+        && id.starts_with(|first: char| first.is_ascii_digit())
+    {
+        return id;
+    }
+    match text.strip_prefix('#') {
+        Some(id) if !score::is_error(text) && !id.starts_with('#') => id,
+        _ => unguarded(text),
     }
 }

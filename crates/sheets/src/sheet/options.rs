@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use support::text::{shell_word, toml_string};
 
 #[derive(Clone, Default)]
-pub struct Options {
+pub struct SheetOptions {
     pub tab: Option<String>,
-    /// A switch that is on has no values.
+    /// The values of each setting that is given. A switch that is on has none.
     pub settings: BTreeMap<Setting, Vec<String>>,
     pub asker: Asker,
-    /// Among several sheets, the tab and the ids' column need be in only one.
+    /// Whether other sheets are read too, so that this one need not have the tab or the ids'
+    /// column.
     pub is_one_of_several: bool,
 }
 
@@ -20,7 +21,8 @@ pub enum Asker {
     #[default]
     Policy,
     Flags,
-    /// Nowhere, as for a roster. A row in doubt does no harm there, and is taken for a student.
+    /// Nobody can be asked about a roster. A row in doubt does no harm there, and is taken for a
+    /// student.
     Nobody,
 }
 
@@ -70,7 +72,7 @@ impl Setting {
     }
 }
 
-impl Options {
+impl SheetOptions {
     pub fn get(&self, setting: Setting) -> &[String] {
         self.settings.get(&setting).map_or(&[], Vec::as_slice)
     }

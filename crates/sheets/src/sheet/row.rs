@@ -12,12 +12,12 @@ pub(super) fn too_many_cells() -> Diagnostic {
 
 #[derive(Clone, Debug)]
 pub(super) struct Cell {
-    /// As the teacher sees it, with no white space around it.
+    /// The text as the teacher sees it, with no white space around it.
     pub text: Box<str>,
-    /// From 0.
+    /// The position of the cell's column, counted from 0.
     pub column: u32,
     pub kind: CellKind,
-    pub origin: Origin,
+    pub origin: CellOrigin,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,12 +31,12 @@ pub(super) enum CellKind {
 
 /// Where a cell's value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum CellOrigin {
     Typed,
     Formula,
-    /// A merged cell that begins higher in its column.
+    /// The value is that of a merged cell that begins higher in its column.
     Above,
-    /// A merged cell that begins in another column.
+    /// The value is that of a merged cell that begins in another column.
     Left,
 }
 
@@ -49,23 +49,23 @@ impl Cell {
             text: text.into(),
             column,
             kind,
-            origin: Origin::Typed,
+            origin: CellOrigin::Typed,
         }
     }
 
     /// Whether it has a value that is not borrowed from a merged cell.
     fn is_filled(&self) -> bool {
-        !self.text.is_empty() && matches!(self.origin, Origin::Typed | Origin::Formula)
+        !self.text.is_empty() && matches!(self.origin, CellOrigin::Typed | CellOrigin::Formula)
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Row {
-    /// As a spreadsheet or an editor numbers it.
+    /// The number that a spreadsheet or an editor shows for the row.
     pub number: u64,
-    /// From the left.
+    /// The cells in use, from left to right.
     pub(super) cells: Vec<Cell>,
-    /// In a CSV file, how many cells its line has, empty ones too.
+    /// How many cells the row's line has in a CSV file, counting the empty ones.
     pub(super) width: Option<usize>,
 }
 

@@ -22,7 +22,7 @@ pub enum ColumnKind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CsvStyle {
     Plain,
-    /// As a spreadsheet in Portuguese opens it: a BOM, semicolons and decimal commas.
+    /// A spreadsheet in Portuguese expects a BOM, semicolons and decimal commas.
     Portuguese,
 }
 
@@ -36,7 +36,7 @@ pub fn score_columns(item: &str) -> Vec<String> {
     ]
 }
 
-/// With an apostrophe in front if it would be taken for a formula.
+/// Puts an apostrophe in front of a cell that would be taken for a formula.
 fn guarded(cell: &str) -> String {
     let text = escape(cell);
     if text.trim_start().starts_with(FORMULA_STARTS) {
@@ -53,7 +53,7 @@ pub(super) fn unguarded(cell: &str) -> &str {
     }
 }
 
-/// The first row is the header.
+/// Writes `rows`, of which the first is the header, as CSV.
 pub fn to_csv(rows: &[Vec<String>], kinds: &[ColumnKind], style: CsvStyle) -> Vec<u8> {
     let (start, delimiter, decimal_mark) = match style {
         CsvStyle::Plain => ("", b',', "."),
@@ -72,7 +72,7 @@ pub fn to_csv(rows: &[Vec<String>], kinds: &[ColumnKind], style: CsvStyle) -> Ve
     writer.into_inner().expect("memory takes any record")
 }
 
-/// The first row is the header. A number is shown with the places that it is written with.
+/// Writes `rows`, of which the first is the header, as xlsx. A number keeps its decimal places.
 pub fn to_xlsx(rows: &[Vec<String>], kinds: &[ColumnKind]) -> Result<Vec<u8>, XlsxError> {
     let heading = Format::new().set_bold();
     let text = Format::new().set_num_format("@");

@@ -7,16 +7,14 @@
 use support::text::folded;
 
 use super::AS_ASKED;
-use super::content::{Comparison, Contents};
-use super::label::{Label, Meaning, Style, Styles};
-use super::roles::ColumnRole;
-use super::roles::RowRole::{self, Doubtful, Maxima, Note, Student, Summary};
-use crate::sheet::row::{Cell, Origin, Row, is_figure};
+use super::evidence::{ClassFigures, Meaning, RowFigures, RowLabel, StyleCounts, TextStyle};
+use crate::sheet::RowRole::{self, Doubtful, Maxima, Note, Student, Summary};
+use crate::sheet::row::{Cell, CellOrigin, Row, is_figure};
 use crate::sheet::score::approximate;
-use crate::sheet::{Setting, Sheet, Words};
+use crate::sheet::{ColumnRole, FoldedWords, Setting, Sheet};
 
 /// A role, and the evidence for it.
-pub(super) type Finding = (RowRole, &'static str);
+pub(super) type RowFinding = (RowRole, &'static str);
 
 /// These are the doubts about a row that is more likely a student than not.
 pub(super) const LIKELY_STUDENTS: [&str; 3] = [
@@ -24,17 +22,17 @@ pub(super) const LIKELY_STUDENTS: [&str; 3] = [
     "it has no id, and comes after an empty row or out of alphabetical order",
     "it could be a name, or a label",
 ];
-/// So many names are not in alphabetical order by chance.
+/// The fewest names that are not in alphabetical order by chance.
 const FEWEST_IN_ORDER: usize = 5;
 
 /// The role of each of `rows`, of which the one at `header` is the header.
-pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<Finding> {
+pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<RowFinding> {
     let body = rows[header + 1..].iter();
     let body = body.filter(|row| row.filled().count() > 1);
-    let mut class = Class {
+    let mut class = RowClassifier {
         sheet,
-        ids: Styles::new(body.clone().map(|row| sheet.id(row))),
-        names: Styles::new(body.map(|row| sheet.name(row))),
+        ids: StyleCounts::new(body.clone().map(|row| sheet.id(row))),
+        names: StyleCounts::new(body.map(|row| sheet.name(row))),
         has_headings: false,
     };
     let told = [
@@ -48,7 +46,7 @@ pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<Findin
         None if position < header => class.above_header(row),
         None => class.at_a_glance(row),
     };
-    let mut findings: Vec<Option<Finding>> = rows.iter().enumerate().map(plain).collect();
+    let mut findings: Vec<Option<RowFinding>> = rows.iter().enumerate().map(plain).collect();
     let is_student = |&at: &usize| matches!(findings[at], Some((Student, _)));
     let positions: Vec<usize> = (0..rows.len()).filter(is_student).collect();
     let students: Vec<&Row> = positions.iter().map(|&at| &rows[at]).collect();
@@ -65,8 +63,8 @@ pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<Findin
     let lone = Vec::from_iter((header..rows.len()).filter(is_lone));
     class.has_headings = lone.len() > 1 && lone.first() < positions.first();
 
-    let contents = Contents::new(sheet, students.iter().copied());
-    let finding = |(row, finding): (&Row, Option<Finding>)| {
+    let contents = ClassFigures::new(sheet, students.iter().copied());
+    let finding = |(row, finding): (&Row, Option<RowFinding>)| {
         let above = students.partition_point(|student| student.number < row.number);
         let is_amid = above > 0 && above < students.len();
         finding.unwrap_or_else(|| {
@@ -77,20 +75,20 @@ pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<Findin
 }
 
 /// How a sheet's students are written.
-struct Class<'s> {
+struct RowClassifier<'s> {
     sheet: &'s Sheet,
-    ids: Styles,
-    names: Styles,
+    ids: StyleCounts,
+    names: StyleCounts,
     /// Whether lone texts divide the class, beginning above its first student.
     has_headings: bool,
 }
 
-impl Class<'_> {
+impl RowClassifier<'_> {
     /// Whether the ids are of a kind that no label has. Numbers of rows are often dragged too far,
     /// so they count only where there are no names.
     fn has_real_ids(&self) -> bool {
         let is_numbered = self.sheet.columns[self.sheet.id].role == ColumnRole::RowNumber;
-        self.ids.commonest.is_some_and(Style::is_id)
+        self.ids.commonest.is_some_and(TextStyle::is_id)
             && !(is_numbered && self.names.commonest.is_some())
     }
 
@@ -102,8 +100,8 @@ impl Class<'_> {
     fn is_identified(&self, row: &Row) -> bool {
         let sheet = self.sheet;
         let is_id = |text: &str| {
-            let style = Style::of(text);
-            style.is_id() || style == Style::Login && text.contains(char::is_numeric)
+            let style = TextStyle::of(text);
+            style.is_id() || style == TextStyle::Login && text.contains(char::is_numeric)
         };
         let mut ids = row
             .filled()
@@ -116,15 +114,15 @@ impl Class<'_> {
         ids.any(|(_, id)| is_id(id) || has_both(id))
     }
 
-    /// Where only a name or a login says who a row is, whether this one's is written as most are.
+    /// Whether only a name or a login says who the row is, and it is written as most are.
     fn is_alike(&self, row: &Row) -> bool {
         let is_named = self.names.commonest.is_none() || self.names.is_usual(&self.sheet.name(row));
         !self.has_real_ids() && is_named && self.ids.is_usual(&self.sheet.id(row))
     }
 
     /// What the row's label says that it is. `Group 3` with scores may well be who handed them in.
-    fn label(&self, row: &Row) -> Option<Label> {
-        let label = Label::of(&self.sheet.label(row))?;
+    fn label(&self, row: &Row) -> Option<RowLabel> {
+        let label = RowLabel::of(&self.sheet.label(row))?;
         let is_group = label.meaning == Meaning::Section && label.is_whole && self.has_scores(row);
         (!is_group).then_some(label)
     }
@@ -135,14 +133,15 @@ impl Class<'_> {
         self.sheet.values(row).any(|(column, text)| {
             let start = text.split([')', '.', ':']).next().unwrap_or_default();
             let is_answer = start.len() == 1 || start.chars().all(|sign| "ABCDE,; ".contains(sign));
-            let is_typed = |cell: &Cell| cell.origin == Origin::Typed;
+            let is_typed = |cell: &Cell| cell.origin == CellOrigin::Typed;
             let is_score = is_answer || is_figure(text) || approximate(text).is_some();
             is_score && text != "-" && (is_named || row.cell(column).is_some_and(is_typed))
         })
     }
 
-    /// Only a labelled row of figures is left to be examined, since it may have the maxima.
-    fn above_header(&self, row: &Row) -> Option<Finding> {
+    /// The role of a row above the header. A labelled row of figures has none yet, since it may
+    /// have the maxima.
+    fn above_header(&self, row: &Row) -> Option<RowFinding> {
         let mut values = self.sheet.values(row);
         let has_figures = values.any(|(_, text)| approximate(text).is_some());
         if has_figures && self.label(row).is_some_and(|label| label.is_whole) {
@@ -155,12 +154,12 @@ impl Class<'_> {
     }
 
     /// The role of a row that needs no comparing with the others' scores.
-    fn at_a_glance(&self, row: &Row) -> Option<Finding> {
+    fn at_a_glance(&self, row: &Row) -> Option<RowFinding> {
         let sheet = self.sheet;
         let test_student = sheet.platform.map(|platform| &platform.test_student);
         let is_test = |text: &str| test_student.is_some_and(|rule| rule.matches(text));
         let is_title = |text: &str| {
-            let (words, mut columns) = (Words::new(text), sheet.columns.iter());
+            let (words, mut columns) = (FoldedWords::new(text), sheet.columns.iter());
             !is_figure(text) && columns.any(|column| column.title.words.key() == words.key())
         };
         let repeats_header = || {
@@ -200,7 +199,7 @@ impl Class<'_> {
         others.retain(|other| other.number != row.number);
         let (first, previous) = (others.first()?, others.last()?);
         let is_last = row.number > previous.number;
-        let own = Contents::new(sheet, others.iter().copied()).compare(sheet, row);
+        let own = ClassFigures::new(sheet, others.iter().copied()).compare(sheet, row);
         let is_round = |&score: &f64| score % 5.0 == 0.0 || score == own.numbers[0] && score > 10.0;
         let is_perfect = own.is_unbeaten && !own.is_lowest && own.numbers.iter().all(is_round);
         let is_one_block = previous.number - first.number < others.len() as u64;
@@ -223,7 +222,7 @@ impl Class<'_> {
     }
 
     /// The role of a row that is not plainly a student. It may be above all the students, or amid.
-    fn examine(&self, row: &Row, own: &Comparison, is_above: bool, is_amid: bool) -> Finding {
+    fn examine(&self, row: &Row, own: &RowFigures, is_above: bool, is_amid: bool) -> RowFinding {
         let sheet = self.sheet;
         let (label, is_alike) = (self.label(row), self.is_alike(row));
         let has_usual_name = self.names.is_usual(&sheet.name(row));
@@ -252,7 +251,7 @@ impl Class<'_> {
             _ if is_alike => (Student, "it is written like the others"),
             None if is_amid
                 && sheet.has_names_for_ids()
-                && Style::of(&sheet.id(row)).is_full_name() =>
+                && TextStyle::of(&sheet.id(row)).is_full_name() =>
             {
                 (Student, "it is a whole name among the others")
             }
@@ -264,15 +263,16 @@ impl Class<'_> {
         }
     }
 
-    /// Such a row is a note, the header's second line, or perhaps a student who did nothing.
-    fn without_scores(&self, row: &Row, could_be_name: bool, is_above: bool) -> Finding {
+    /// A row with no scores is a note, the header's second line, or perhaps a student who did
+    /// nothing.
+    fn without_scores(&self, row: &Row, could_be_name: bool, is_above: bool) -> RowFinding {
         let (sheet, name) = (self.sheet, self.sheet.name(row));
         let (column, text) = row.filled().next().unwrap_or_default();
         // A lone text is a heading unless it may be a name, and so is `Gruppe A`.
         let may_be_name = sheet.has_names_for_ids() && (name.contains(' ') || !self.has_headings);
         let is_heading = row.filled().count() == 1 && !may_be_name
             || name.rsplit(' ').next().is_some_and(|last| last.len() < 2)
-            || Style::of(&sheet.label(row)) == Style::Remark;
+            || TextStyle::of(&sheet.label(row)) == TextStyle::Remark;
         let is_anonymous = sheet.personal_cells(row).next().is_none();
         if is_above && is_anonymous && column > sheet.id && !is_figure(text) {
             (RowRole::Subtitles, "it has only words, under the header")
@@ -285,7 +285,7 @@ impl Class<'_> {
 }
 
 /// `Max` under the class may be only its best scores, and `Points` only its sums.
-fn as_labelled(label: Label, own: &Comparison, is_above: bool) -> RowRole {
+fn as_labelled(label: RowLabel, own: &RowFigures, is_above: bool) -> RowRole {
     match label.meaning {
         Meaning::Setting => RowRole::Setting,
         Meaning::Key => RowRole::Key,

@@ -2,12 +2,12 @@
 
 use support::diagnostic::Diagnostic;
 
-use crate::sheet::platform::Platform;
+use crate::sheet::header::PlatformProfile;
 use crate::sheet::row::{Cell, CellKind, MAX_CELLS, Row, too_many_cells};
 use crate::sheet::{Sheet, header};
 
-/// Of equally likely ones the last is taken: a comma may be part of a number or a name, a tab
-/// hardly.
+/// The delimiters that are tried. Of equally likely ones the last is taken, since a comma may be
+/// part of a number or a name, and a tab hardly.
 const DELIMITERS: [u8; 4] = *b"|,;\t";
 const MAX_QUOTE_FAULTS: usize = 20;
 
@@ -20,7 +20,7 @@ pub(super) fn rows(text: &str, sheet: &mut Sheet) -> Result<Vec<Row>, Diagnostic
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     let declared = take_declared_delimiter(&mut text);
     let delimiter = declared.unwrap_or_else(|| likeliest_delimiter(&text, sheet.options.id()));
-    mend_backslash_quotes(&mut text, delimiter)?;
+    double_backslash_quotes(&mut text, delimiter)?;
     remove_unclosed_quotes(&mut text, delimiter, sheet)?;
 
     if memchr::memchr2_iter(delimiter, b'\n', text.as_bytes()).count() > 2 * MAX_CELLS {
@@ -70,7 +70,7 @@ fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
 
 /// Moodle does not double a quote that follows a backslash, which is not valid CSV. Doubling it is
 /// right if every row then has the header's width.
-fn mend_backslash_quotes(text: &mut String, delimiter: u8) -> Result<(), Diagnostic> {
+fn double_backslash_quotes(text: &mut String, delimiter: u8) -> Result<(), Diagnostic> {
     if !text.contains(r#"\""#) {
         return Ok(());
     }
@@ -79,7 +79,8 @@ fn mend_backslash_quotes(text: &mut String, delimiter: u8) -> Result<(), Diagnos
         unclosed_quote(text.as_bytes(), delimiter).is_none()
             && records(text, delimiter).all(|row| row.width == top[0].width)
     };
-    let platform = Platform::recognise(&top).filter(|platform| platform.has_backslash_quotes);
+    let platform =
+        PlatformProfile::recognise(&top).filter(|platform| platform.has_backslash_quotes);
     if let Some(platform) = platform
         && !is_sound(text)
     {
@@ -92,7 +93,8 @@ fn mend_backslash_quotes(text: &mut String, delimiter: u8) -> Result<(), Diagnos
     Ok(())
 }
 
-/// Each is a fault. Left in, the csv crate would silently take the rest of the file for one cell.
+/// Takes out each quote that is never closed, and records it as a fault. The csv crate would
+/// silently take the rest of the file for one cell.
 fn remove_unclosed_quotes(
     text: &mut String,
     delimiter: u8,
@@ -157,7 +159,7 @@ fn has_content(row: &Row) -> bool {
         .any(|(_, text)| text.contains(char::is_alphanumeric))
 }
 
-/// After a space, as in `a, "b"`, the crate leaves the quotes in.
+/// Removes the quotes that the csv crate leaves in after a space, as in `a, "b"`.
 fn unquoted(field: &str) -> &str {
     field
         .strip_prefix(" \"")

@@ -6,9 +6,9 @@ use std::collections::{HashMap, HashSet};
 use pest::Parser;
 use pest::iterators::Pair;
 
-use crate::sheet::row::{Cell, CellKind, Origin, Row};
+use crate::sheet::row::{Cell, CellKind, CellOrigin, Row};
 
-/// By the number of its row and its column, the text of a formula.
+/// The text of each formula, by the number of its row and the position of its column.
 pub(super) type Formulas = HashMap<(u64, u32), String>;
 
 /// A taller range, or a longer formula, is not worked out.
@@ -33,18 +33,18 @@ sign     =  { "+" | "-" }
 factor   =  { "*" | "/" }
 WHITESPACE = _{ " " }
 "#]
-struct Grammar;
+struct FormulaParser;
 
 /// Marks as stale each formula with no value, and each plain one that gives another value. Any
 /// other is stale if all the formulas of its column show 0.
 pub(super) fn mark_stale(rows: &mut [Row], formulas: &Formulas) {
     let cells = rows.iter().flat_map(|row| &row.cells);
-    let worked_out = cells.filter(|cell| cell.origin == Origin::Formula && !is_zero(cell));
+    let worked_out = cells.filter(|cell| cell.origin == CellOrigin::Formula && !is_zero(cell));
     let worked_out: HashSet<u32> = worked_out.map(|cell| cell.column).collect();
     for position in 0..rows.len() {
         for at in 0..rows[position].cells.len() {
             let cell = &rows[position].cells[at];
-            if cell.origin != Origin::Formula {
+            if cell.origin != CellOrigin::Formula {
                 continue;
             }
             let formula = formulas.get(&(rows[position].number, cell.column));
@@ -80,7 +80,7 @@ fn stored(cell: &Cell) -> Option<f64> {
 /// The value of a formula that has only arithmetic, the grammar's functions, and cells of numbers.
 fn work_out(formula: &str, rows: &[Row]) -> Option<f64> {
     let formula = (formula.len() <= MAX_LENGTH).then_some(formula)?;
-    let sum = Grammar::parse(Rule::formula, formula).ok()?.next()?;
+    let sum = FormulaParser::parse(Rule::formula, formula).ok()?.next()?;
     one_value(sum, rows)
 }
 

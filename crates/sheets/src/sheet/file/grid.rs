@@ -1,25 +1,29 @@
-//! Making rows of a workbook's cells, which may come in any order and may be merged.
+//! Making rows of a workbook's cells, which may come in any order, may be merged, and may have a
+//! number format that changes what they mean: `85%` or `000101`.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
-use calamine::Dimensions;
+use calamine::{Data, Dimensions};
+use regex::Regex;
+use support::diagnostic::Diagnostic;
 
-use super::Result;
 use super::formula::{self, Formulas};
-use crate::sheet::row::{Cell, MAX_CELLS, Origin, Row, too_many_cells};
+use crate::sheet::row::{Cell, CellKind, CellOrigin, MAX_CELLS, Row, too_many_cells};
 
-/// Rows and columns count from 0.
+/// The cells of a tab as they are read. Its rows and columns count from 0.
 #[derive(Default)]
 pub(super) struct Grid {
     rows: BTreeMap<u32, Vec<Cell>>,
-    /// This counts the cells in use. A long text is several, since a file can repeat it for free.
+    /// How many cells are in use. A long text counts as several, since a file can repeat it for
+    /// free.
     used: usize,
     pub formulas: Formulas,
 }
 
 impl Grid {
-    pub(super) fn put(&mut self, row: u32, cell: Cell) -> Result<()> {
-        if !cell.text.is_empty() || cell.origin != Origin::Typed {
+    pub(super) fn put(&mut self, row: u32, cell: Cell) -> Result<(), Diagnostic> {
+        if !cell.text.is_empty() || cell.origin != CellOrigin::Typed {
             take_room(&mut self.used, &cell)?;
             self.rows.entry(row).or_default().push(cell);
         }
@@ -27,7 +31,7 @@ impl Grid {
     }
 
     /// The rows that have anything in them. A merged cell shows its value wherever it reaches.
-    pub(super) fn into_rows(mut self, merged: &[Dimensions]) -> Result<Vec<Row>> {
+    pub(super) fn into_rows(mut self, merged: &[Dimensions]) -> Result<Vec<Row>, Diagnostic> {
         let mut rows = Vec::with_capacity(self.rows.len());
         for (index, cells) in self.rows {
             let mut row = Row {
@@ -58,14 +62,15 @@ impl Grid {
     }
 }
 
-fn take_room(used: &mut usize, cell: &Cell) -> Result<()> {
+fn take_room(used: &mut usize, cell: &Cell) -> Result<(), Diagnostic> {
     *used += 1 + cell.text.len() / 64;
     (*used <= MAX_CELLS)
         .then_some(())
         .ok_or_else(too_many_cells)
 }
 
-/// Of two cells in one place the later stays, as a merged cell hides what is under it.
+/// Sorts a row's cells. Of two in one place the later stays, as a merged cell hides what is under
+/// it.
 fn put_in_order(cells: &mut Vec<Cell>) {
     if !cells.is_sorted_by(|a, b| a.column < b.column) {
         cells.reverse();
@@ -90,10 +95,68 @@ fn covered_cells<'r>(area: &Dimensions, rows: &'r [Row]) -> impl Iterator<Item =
             let mut copy = source.clone();
             copy.column = column;
             copy.origin = match column == left {
-                true => Origin::Above,
-                false => Origin::Left,
+                true => CellOrigin::Above,
+                false => CellOrigin::Left,
             };
             (row, copy)
         })
     })
+}
+
+/// The most digits that an id is padded to.
+const MAX_DIGITS: usize = 40;
+
+/// This matches a code's literal text, its colours, and its parts for numbers that are not positive.
+static NO_SYMBOLS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""[^"]*"|\[[^\]]*\]|[\\_*].|;.*"#).expect("it is valid"));
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum NumberFormat {
+    Plain,
+    Percent,
+    /// Zeros in front make up this many digits.
+    Padded(usize),
+}
+
+impl NumberFormat {
+    /// Reads a format's code, such as `0.0%` or `000000`.
+    pub(super) fn of_code(code: &str) -> Self {
+        let symbols = NO_SYMBOLS.replace_all(code, "");
+        if symbols.contains('%') {
+            return Self::Percent;
+        }
+        let zeros = symbols.matches('0').count();
+        if zeros > 1 && symbols.chars().all(|symbol| "0- ".contains(symbol)) {
+            return Self::Padded(zeros.min(MAX_DIGITS));
+        }
+        Self::Plain
+    }
+
+    pub(super) fn cell(self, column: u32, value: &Data) -> Cell {
+        let (text, kind) = match value {
+            Data::Float(float) => (self.show(*float), CellKind::Number),
+            Data::Int(integer) => (self.show(*integer as f64), CellKind::Number),
+            Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_) => {
+                (value.to_string(), CellKind::Date)
+            }
+            // Unlike an empty text, which a formula may well give.
+            Data::Empty => (String::new(), CellKind::Number),
+            _ => (value.to_string(), CellKind::Text),
+        };
+        Cell::new(column, &text, kind)
+    }
+
+    fn show(self, number: f64) -> String {
+        match self {
+            Self::Percent => format!("{}%", to_15_digits(100.0 * number)),
+            Self::Padded(digits) => format!("{:0digits$}", to_15_digits(number)),
+            Self::Plain => to_15_digits(number).to_string(),
+        }
+    }
+}
+
+/// A spreadsheet shows 15 digits, so a sum stored as 5.999999999999999… is the 6 that the teacher
+/// sees.
+fn to_15_digits(float: f64) -> f64 {
+    format!("{float:.14e}").parse().unwrap_or(float)
 }

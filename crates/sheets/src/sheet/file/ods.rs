@@ -7,21 +7,21 @@ use std::ops::Range;
 use calamine::{Data, Dimensions, SheetType, SheetVisible};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, escape};
+use support::diagnostic::Diagnostic;
 
-use super::grid::Grid;
-use super::number_format::NumberFormat;
-use super::{Result, Tab, Workbook, damaged};
-use crate::sheet::row::{Cell, CellKind, MAX_CELLS, Origin, Row, too_many_cells};
+use super::grid::{Grid, NumberFormat};
+use super::{Tab, Workbook, damaged};
+use crate::sheet::row::{Cell, CellKind, CellOrigin, MAX_CELLS, Row, too_many_cells};
 
 pub(super) struct Ods {
     content: String,
     tabs: Vec<Tab>,
-    /// This says where each tab's rows are in `content`.
+    /// Where each tab's rows are in `content`.
     spans: Vec<Range<usize>>,
 }
 
 impl Ods {
-    pub(super) fn open(content: String) -> Result<Self> {
+    pub(super) fn open(content: String) -> Result<Self, Diagnostic> {
         let content = content.trim_start_matches('\u{feff}').to_owned();
         let mut reader = reader(&content);
         let (mut tabs, mut spans) = (Vec::new(), Vec::new());
@@ -59,7 +59,7 @@ impl Workbook for Ods {
         &self.tabs
     }
 
-    fn rows(&mut self, tab: usize) -> Result<Vec<Row>> {
+    fn rows(&mut self, tab: usize) -> Result<Vec<Row>, Diagnostic> {
         let mut reader = reader(&self.content[self.spans[tab].clone()]);
         let mut grid = Grid::default();
         let mut merged = Vec::new();
@@ -76,7 +76,7 @@ impl Workbook for Ods {
                     let repeats = count(&element, "table:number-columns-repeated");
                     columns = following(&columns, repeats);
                     let cell = cell(&element, &shown_text(&mut reader)?);
-                    if !cell.text.is_empty() || cell.origin == Origin::Formula {
+                    if !cell.text.is_empty() || cell.origin == CellOrigin::Formula {
                         fill(&mut grid, &rows, &columns, &cell)?;
                         merged.extend(merged_area(&element, rows.start, columns.start));
                     }
@@ -94,7 +94,7 @@ fn reader(xml: &str) -> Reader<&[u8]> {
     reader
 }
 
-fn next_element<'x>(reader: &mut Reader<&'x [u8]>) -> Result<Option<BytesStart<'x>>> {
+fn next_element<'x>(reader: &mut Reader<&'x [u8]>) -> Result<Option<BytesStart<'x>>, Diagnostic> {
     loop {
         match reader.read_event().map_err(damaged)? {
             Event::Start(element) => return Ok(Some(element)),
@@ -104,7 +104,7 @@ fn next_element<'x>(reader: &mut Reader<&'x [u8]>) -> Result<Option<BytesStart<'
     }
 }
 
-/// Empty if the element has none of that name.
+/// The value of an attribute, which is empty if the element has none of that name.
 fn attribute(element: &BytesStart<'_>, name: &str) -> String {
     let Ok(Some(attribute)) = element.try_get_attribute(name) else {
         return String::new();
@@ -122,7 +122,7 @@ fn following(before: &Range<u32>, count: u32) -> Range<u32> {
 }
 
 /// The text inside the cell that has just begun, less any comment on it.
-fn shown_text(reader: &mut Reader<&[u8]>) -> Result<String> {
+fn shown_text(reader: &mut Reader<&[u8]>) -> Result<String, Diagnostic> {
     let mut text = String::new();
     let mut depth = 1;
     while depth > 0 {
@@ -174,12 +174,17 @@ fn cell(element: &BytesStart<'_>, shown: &str) -> Cell {
         _ => Cell::new(0, &text("office:string-value"), CellKind::Text),
     };
     if !attribute(element, "table:formula").is_empty() {
-        cell.origin = Origin::Formula;
+        cell.origin = CellOrigin::Formula;
     }
     cell
 }
 
-fn fill(grid: &mut Grid, rows: &Range<u32>, columns: &Range<u32>, cell: &Cell) -> Result<()> {
+fn fill(
+    grid: &mut Grid,
+    rows: &Range<u32>,
+    columns: &Range<u32>,
+    cell: &Cell,
+) -> Result<(), Diagnostic> {
     if rows.len().saturating_mul(columns.len()) > MAX_CELLS {
         return Err(too_many_cells());
     }

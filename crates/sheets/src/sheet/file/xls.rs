@@ -8,11 +8,11 @@ use std::collections::HashMap;
 use std::io::{self, Cursor, Read, Write};
 
 use calamine::{Data, Reader, XlsOptions};
+use support::diagnostic::Diagnostic;
 
-use super::grid::Grid;
-use super::number_format::NumberFormat;
-use super::{Result, Tab, Workbook, damaged};
-use crate::sheet::row::{MAX_CELLS, Origin, Row, too_many_cells};
+use super::grid::{Grid, NumberFormat};
+use super::{Tab, Workbook, damaged};
+use crate::sheet::row::{CellOrigin, MAX_CELLS, Row, too_many_cells};
 
 const BEGIN: u16 = 0x0809;
 const END: u16 = 0x000A;
@@ -20,9 +20,9 @@ const TAB: u16 = 0x0085;
 const FORMAT: u16 = 0x041E;
 const STYLE: u16 = 0x00E0;
 const FORMULA: u16 = 0x0006;
-/// Several numbers side by side, in six bytes each.
+/// This record holds several numbers side by side, in six bytes each.
 const NUMBERS: u16 = 0x00BD;
-/// Each begins with its row, its column and its style.
+/// The records of cells, each of which begins with its row, its column and its style.
 const CELLS: [u16; 8] = [
     0x0203, 0x0204, 0x0205, 0x027E, 0x00D6, 0x00FD, FORMULA, NUMBERS,
 ];
@@ -30,26 +30,26 @@ const EXCEL_97: u16 = 0x0600;
 const PERCENT_FORMATS: [u16; 2] = [9, 10];
 
 pub(super) struct Xls {
-    /// Has the tabs closed up.
+    /// The workbook, with the unused rows of its tabs closed up.
     values: calamine::Xls<Cursor<Vec<u8>>>,
-    /// By tab.
-    places: Vec<Vec<Place>>,
-    /// By style.
+    /// The cells in use in each tab.
+    places: Vec<Vec<XlsCell>>,
+    /// The number format of each style.
     formats: Vec<NumberFormat>,
 }
 
 /// A cell in use.
-struct Place {
+struct XlsCell {
     row: u16,
     column: u16,
-    /// This is its row once the tab is closed up.
+    /// The cell's row once the tab is closed up.
     closed_up: u16,
     style: u16,
-    origin: Origin,
+    origin: CellOrigin,
 }
 
 #[derive(Clone, Copy)]
-struct Record {
+struct XlsRecord {
     kind: u16,
     /// Where its data begins in the stream.
     start: usize,
@@ -57,7 +57,7 @@ struct Record {
 }
 
 impl Xls {
-    pub(super) fn open(bytes: &[u8]) -> Result<Self> {
+    pub(super) fn open(bytes: &[u8]) -> Result<Self, Diagnostic> {
         let mut stream = workbook_stream(bytes).map_err(damaged)?;
         let globals = records(&stream, 0);
         let formats = formats(&stream, &globals);
@@ -96,7 +96,7 @@ impl Workbook for Xls {
         self.values.sheets_metadata()
     }
 
-    fn rows(&mut self, tab: usize) -> Result<Vec<Row>> {
+    fn rows(&mut self, tab: usize) -> Result<Vec<Row>, Diagnostic> {
         let name = self.values.sheets_metadata()[tab].name.clone();
         let values = self.values.worksheet_range(&name).map_err(damaged)?;
         let mut grid = Grid::default();
@@ -133,7 +133,7 @@ fn compound_file(stream: &[u8]) -> io::Result<Cursor<Vec<u8>>> {
     Ok(file.into_inner())
 }
 
-/// Zero past the end of the stream.
+/// The two bytes at `at` as a number, which is 0 past the end of the stream.
 fn word(stream: &[u8], at: usize) -> u16 {
     match stream.get(at..at + 2) {
         Some(&[low, high]) => u16::from_le_bytes([low, high]),
@@ -142,11 +142,11 @@ fn word(stream: &[u8], at: usize) -> u16 {
 }
 
 /// The records of the part that begins at `at`, less those of any chart inside it.
-fn records(stream: &[u8], mut at: usize) -> Vec<Record> {
+fn records(stream: &[u8], mut at: usize) -> Vec<XlsRecord> {
     let mut records = Vec::new();
     let mut depth = 0;
     loop {
-        let record = Record {
+        let record = XlsRecord {
             kind: word(stream, at),
             start: at + 4,
             length: word(stream, at + 2).into(),
@@ -165,7 +165,7 @@ fn records(stream: &[u8], mut at: usize) -> Vec<Record> {
 }
 
 /// The number format of each style.
-fn formats(stream: &[u8], globals: &[Record]) -> Vec<NumberFormat> {
+fn formats(stream: &[u8], globals: &[XlsRecord]) -> Vec<NumberFormat> {
     // Before its code, a format has its number, its length and, since Excel 97, some flags.
     let code_offset = if word(stream, 4) == EXCEL_97 { 5 } else { 3 };
     let mut by_number = HashMap::from(PERCENT_FORMATS.map(|id| (id, NumberFormat::Percent)));
@@ -177,12 +177,12 @@ fn formats(stream: &[u8], globals: &[Record]) -> Vec<NumberFormat> {
         by_number.insert(word(data, 0), NumberFormat::of_code(&code));
     }
     let styles = globals.iter().filter(|record| record.kind == STYLE);
-    let format = |style: &Record| by_number.get(&word(stream, style.start + 2)).copied();
+    let format = |style: &XlsRecord| by_number.get(&word(stream, style.start + 2)).copied();
     Vec::from_iter(styles.map(|style| format(style).unwrap_or(NumberFormat::Plain)))
 }
 
 /// Renumbers the rows of one tab in the order in which they come, and lists its cells.
-fn close_up(stream: &mut [u8], mut records: Vec<Record>) -> Vec<Place> {
+fn close_up(stream: &mut [u8], mut records: Vec<XlsRecord>) -> Vec<XlsCell> {
     records.retain(|record| CELLS.contains(&record.kind) && record.length >= 6);
     let mut rows = HashMap::new();
     let mut places = Vec::new();
@@ -191,11 +191,11 @@ fn close_up(stream: &mut [u8], mut records: Vec<Record>) -> Vec<Place> {
         let closed_up = *rows.entry(row).or_insert(next);
         stream[record.start..][..2].copy_from_slice(&closed_up.to_le_bytes());
         let (count, origin) = match record.kind {
-            NUMBERS => ((record.length - 6) / 6, Origin::Typed),
-            FORMULA => (1, Origin::Formula),
-            _ => (1, Origin::Typed),
+            NUMBERS => ((record.length - 6) / 6, CellOrigin::Typed),
+            FORMULA => (1, CellOrigin::Formula),
+            _ => (1, CellOrigin::Typed),
         };
-        places.extend((0..count).map(|offset| Place {
+        places.extend((0..count).map(|offset| XlsCell {
             row,
             column: word(stream, record.start + 2).saturating_add(offset as u16),
             closed_up,

@@ -5,22 +5,22 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use calamine::Reader;
+use support::diagnostic::Diagnostic;
 
-use super::grid::Grid;
-use super::number_format::NumberFormat;
-use super::{Result, Tab, Workbook, damaged};
-use crate::sheet::row::{Origin, Row};
+use super::grid::{Grid, NumberFormat};
+use super::{Tab, Workbook, damaged};
+use crate::sheet::row::{CellOrigin, Row};
 
 pub(super) struct Xlsx<'a>(calamine::Xlsx<Cursor<&'a [u8]>>);
 
 impl<'a> Xlsx<'a> {
-    pub(super) fn open(bytes: &'a [u8]) -> Result<Self> {
+    pub(super) fn open(bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         let workbook = calamine::Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
         Ok(Self(workbook))
     }
 
-    /// By row and column, the format of each cell that has one that matters.
-    fn formats(&mut self, tab: &str) -> Result<HashMap<(u32, u32), NumberFormat>> {
+    /// The format of each cell that has one that matters, by its row and column.
+    fn formats(&mut self, tab: &str) -> Result<HashMap<(u32, u32), NumberFormat>, Diagnostic> {
         let mut reader = self.0.worksheet_cells_reader(tab).map_err(damaged)?;
         let codes = reader.styles().iter().map(|style| &style.number_format);
         let codes = codes.map(|format| format.as_ref().map_or("", |format| &format.format_code));
@@ -43,7 +43,7 @@ impl Workbook for Xlsx<'_> {
         self.0.sheets_metadata()
     }
 
-    fn rows(&mut self, tab: usize) -> Result<Vec<Row>> {
+    fn rows(&mut self, tab: usize) -> Result<Vec<Row>, Diagnostic> {
         let name = self.0.sheets_metadata()[tab].name.clone();
         let formats = self.formats(&name)?;
         let merged = self.0.merge_cells_by_sheet_name(&name).map_err(damaged)?;
@@ -54,7 +54,7 @@ impl Workbook for Xlsx<'_> {
             let format = formats.get(&found.pos).unwrap_or(&NumberFormat::Plain);
             let mut cell = format.cell(column, &found.value.into());
             if let Some(formula) = found.formula {
-                cell.origin = Origin::Formula;
+                cell.origin = CellOrigin::Formula;
                 grid.formulas.insert((u64::from(row) + 1, column), formula);
             }
             grid.put(row, cell)?;

@@ -2,8 +2,11 @@
 
 use support::number::Number;
 
-use super::content::Content;
-use crate::sheet::title::Title;
+use super::account::ColumnContent;
+use super::title::Title;
+
+/// Most work is out of one of these.
+pub(super) const USUAL_MAXIMA: [i64; 7] = [5, 10, 20, 25, 40, 50, 100];
 
 #[derive(Clone, Debug, Default)]
 pub struct Column {
@@ -11,42 +14,42 @@ pub struct Column {
     pub title: Title,
     pub role: ColumnRole,
     pub evidence: String,
-    pub content: Content,
+    pub content: ColumnContent,
     /// Whether the sheet's platform marks it as graded work.
     pub is_vouched_for: bool,
     /// Whether it should have been worked out from other columns, and was not.
-    pub(in crate::sheet) is_stale: bool,
+    pub(super) is_stale: bool,
     /// Whether its plain numbers are percentages of its maximum.
-    pub(in crate::sheet) is_percent: bool,
+    pub(super) is_percent: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ColumnRole {
-    /// The one that gives the results their ids.
+    /// The column gives the results their ids.
     Id,
-    /// Also tells students apart, and so may join sheets.
+    /// The column tells students apart too, and so may join sheets.
     Identifier,
     Name,
     RowNumber,
-    /// Says something else about a student or an item.
+    /// The column says something else about a student or an item.
     Detail,
-    /// Graded work. A `*` takes no other kind of column.
+    /// The column holds graded work. A `*` takes no other kind.
     #[default]
     Item,
-    /// Graded work that the column `unit` already sums up.
+    /// The column holds graded work that the column `unit` already sums up.
     Part {
         unit: usize,
     },
     Total,
-    /// What the column `of` is out of.
+    /// The column says what the column `of` is out of.
     Maximum {
         of: usize,
     },
-    /// The item of the column `of` again, as a percentage or a letter.
+    /// The column shows the item of the column `of` again, as a percentage or a letter.
     Twin {
         of: usize,
     },
-    /// Holds words, not scores.
+    /// The column holds words, not scores.
     Text,
     /// It may be graded work, or be worked out from other columns.
     Doubtful,
@@ -57,7 +60,7 @@ pub enum ColumnRole {
 }
 
 impl Column {
-    /// An item, until there is evidence of something else.
+    /// Makes a column that is an item until there is evidence of something else.
     pub(super) fn new(index: usize, title: Title) -> Self {
         let mut column = Self {
             index,
@@ -89,6 +92,23 @@ impl Column {
         use ColumnRole::{Id, Identifier, Name, RowNumber};
         matches!(self.role, Id | Identifier | Name | RowNumber)
     }
+
+    /// A guess at what it is out of, for the teacher to confirm. `highest` is the best score in it
+    /// or in others like it.
+    pub(crate) fn likely_maximum(&self, highest: f64) -> Number {
+        let near = self.content.highest..=3.0 * self.content.highest;
+        let is_enough = |&usual: &i64| usual as f64 >= highest && highest > 0.0;
+        let usual = USUAL_MAXIMA.into_iter().find(is_enough);
+        match self.title.bare_number() {
+            Some(bare) if near.contains(&bare.to_f64()) => bare.clone(),
+            _ => Number::int(usual.unwrap_or((highest.ceil() as i64).max(10))),
+        }
+    }
+
+    /// Whether every score in it is a share, which means the same whatever it is out of.
+    pub(crate) fn has_only_shares(&self) -> bool {
+        self.is_percent || self.content.plain_numbers == 0 && self.content.highest > 0.0
+    }
 }
 
 /// One row, or several students in a row.
@@ -104,20 +124,20 @@ pub struct RowAccount {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowRole {
-    /// Above the header.
+    /// The row is above the header.
     Heading,
     Header,
-    /// The second line of the header.
+    /// The row is the second line of the header.
     Subtitles,
     Student,
     Maxima,
     Setting,
-    /// The right answers.
+    /// The row has the right answers.
     Key,
     Summary,
     Note,
     TestStudent,
-    /// Could be a student, and could be a label.
+    /// The row could be a student, and could be a label.
     Doubtful,
     /// The teacher said to leave it out.
     Ignored,
@@ -125,11 +145,11 @@ pub enum RowRole {
 
 /// What a column was used for.
 #[derive(Clone, Debug)]
-pub struct Use {
+pub struct ColumnUse {
     pub sheet: usize,
     pub column: usize,
     /// A group's name, `resit`, or the like.
     pub purpose: String,
-    /// Set if the sheet, and not the teacher, said what it is out of.
+    /// What the column is out of, if the sheet and not the teacher said so.
     pub maximum: Option<Number>,
 }

@@ -9,22 +9,18 @@
 //! items = ["P1", "P2"]
 //! ```
 
-mod read;
-mod values;
-mod write;
-
 use std::ops::Range;
 use std::path::Path;
 
-pub(super) use write::{amounts_line, name_for};
-
-use crate::sheet::{self, Pattern, Score};
 use support::diagnostic::{Diagnostic, Source};
 use support::error::{Error, Result};
 use support::files;
 use support::lang::Lang;
 use support::number::Number;
-use support::text::suggest;
+use support::text::{is_invisible, suggest, toml_string};
+
+use super::policy_file;
+use crate::sheet::{self, CellScore, Column, ColumnRole, Sheet, TitlePattern};
 
 /// The columns of the results that come before the groups' own.
 pub const STUDENT_COLUMNS: [&str; 2] = ["id", "name"];
@@ -38,30 +34,30 @@ pub(super) fn is_reserved(name: &str) -> bool {
 
 pub struct Policy {
     pub(super) source: Source,
-    /// Of the pages that students get.
+    /// The language of the pages that students get.
     pub lang: Lang,
-    /// A perfect grade.
+    /// The grade of a perfect student.
     pub scale: Number,
     /// How many decimal places a grade is shown with.
     pub decimals: u32,
     /// The step that the course rounds its mean to.
     pub round: Option<Number>,
     pub pass: Option<Number>,
-    /// What it says about reading the sheets.
-    pub sheets: sheet::Options,
+    /// What the policy says about reading the sheets.
+    pub sheets: sheet::SheetOptions,
     /// Whether names that disagree stop a join.
     pub(super) checks_names: bool,
-    pub groups: Vec<Group>,
-    pub resit: Option<Resit>,
+    pub groups: Vec<ItemGroup>,
+    pub resit: Option<ResitPolicy>,
     pub attendance: Option<Attendance>,
-    /// Each has the least mean that earns it, and the highest comes first.
+    /// The letters, each with the least mean that earns it. The highest comes first.
     pub(super) letters: Vec<Amount>,
 }
 
-pub struct Group {
-    pub name: Name,
+pub struct ItemGroup {
+    pub name: ColumnName,
     pub weight: Number,
-    pub(super) items: Vec<Name>,
+    pub(super) items: Vec<ColumnName>,
     pub(super) drops: Option<Placed<Drops>>,
     /// One number for all the items is kept under the name `*`, here and in `extra_credit`.
     pub(super) max: Vec<Amount>,
@@ -70,8 +66,8 @@ pub struct Group {
     pub(super) weights: Option<Vec<Amount>>,
     /// The least grade in this group that passes the course.
     pub minimum: Option<Number>,
-    pub(super) never_drop: Vec<Name>,
-    pub(super) bonus: Vec<Name>,
+    pub(super) never_drop: Vec<ColumnName>,
+    pub(super) bonus: Vec<ColumnName>,
     /// How many items the denominator stands for, however many there are.
     pub divide_by: Option<Placed<u64>>,
     pub is_capped: bool,
@@ -92,8 +88,8 @@ pub(super) enum Blanks {
     Skip,
 }
 
-pub struct Resit {
-    pub(super) column: Name,
+pub struct ResitPolicy {
+    pub(super) column: ColumnName,
     pub rule: ResitRule,
     /// The pass mark after a resit.
     pub pass: Number,
@@ -112,7 +108,7 @@ pub enum ResitRule {
 }
 
 pub struct Attendance {
-    pub(super) column: Name,
+    pub(super) column: ColumnName,
     pub max_absences: Number,
     /// The letter of a student with too many absences.
     pub(super) letter: Option<String>,
@@ -126,17 +122,17 @@ pub struct Placed<T> {
 }
 
 /// The name of a column, or a pattern for several.
-pub(super) type Name = Placed<String>;
+pub(super) type ColumnName = Placed<String>;
 
 /// One entry of a table such as `{ A1 = 40, A2 = 60 }`.
 pub(super) struct Amount {
-    pub name: Name,
+    pub name: ColumnName,
     pub value: Number,
 }
 
-impl Name {
-    pub(super) fn pattern(&self) -> Pattern {
-        Pattern::new(&self.value)
+impl ColumnName {
+    pub(super) fn pattern(&self) -> TitlePattern {
+        TitlePattern::new(&self.value)
     }
 
     pub(super) fn is_wild(&self) -> bool {
@@ -144,19 +140,19 @@ impl Name {
     }
 }
 
-impl Group {
+impl ItemGroup {
     /// The points that `score` counts as, or `None` if its item leaves the group.
-    pub fn counted<'s>(&self, score: &'s Score) -> Option<&'s Number> {
+    pub fn counted<'s>(&self, score: &'s CellScore) -> Option<&'s Number> {
         static ZERO: Number = Number::ZERO;
         match score {
-            Score::Points(points) => Some(points),
-            Score::Blank if self.blanks != Some(Blanks::Skip) => Some(&ZERO),
-            Score::Blank | Score::Excused => None,
+            CellScore::Points(points) => Some(points),
+            CellScore::Blank if self.blanks != Some(Blanks::Skip) => Some(&ZERO),
+            CellScore::Blank | CellScore::Excused => None,
         }
     }
 }
 
-impl Resit {
+impl ResitPolicy {
     /// Whether a student with this mean may take it.
     pub(super) fn is_open_to(&self, mean: &Number) -> bool {
         self.from.as_ref().is_none_or(|from| mean >= from)
@@ -181,7 +177,7 @@ impl Policy {
     }
 
     pub fn parse(source: &Source) -> Result<Self> {
-        read::policy(source)
+        policy_file::read(source)
     }
 
     /// Every mean at which a student's letter or status may change.
@@ -209,4 +205,41 @@ impl Policy {
         letters.extend(for_absences.find(|letter| !letters.contains(letter)));
         letters
     }
+}
+
+/// A line such as `max = { "P1" = 10, "P2" = 20 }`. If the amounts are one number, and there is one
+/// for every item of the group, it is like `max = 10`.
+pub(super) fn amounts_line(key: &str, amounts: &[(String, Number)], is_for_all: bool) -> String {
+    if is_for_all
+        && let Some((_, first)) = amounts.first()
+        && *first > Number::ZERO
+        && amounts.iter().all(|(_, amount)| amount == first)
+    {
+        return format!("{key} = {first}");
+    }
+    let entry = |(name, amount): &(String, Number)| format!("{} = {amount}", toml_string(name));
+    let entries: Vec<String> = amounts.iter().map(entry).collect();
+    format!("{key} = {{ {} }}", entries.join(", "))
+}
+
+/// What a policy should call a `column` of `sheet`: its bare name, if that finds no other.
+pub(super) fn name_for(sheets: &[Sheet], sheet: &Sheet, column: &Column) -> String {
+    let title = &column.title;
+    let rivals = sheets.iter().flat_map(|other| {
+        let is_rival = move |rival: &&Column| {
+            let is_same_item = rival.title.key() == title.key()
+                && (other.file != sheet.file || rival.index == column.index);
+            !is_same_item && !matches!(rival.role, ColumnRole::Twin { .. })
+        };
+        other.columns.iter().filter(is_rival)
+    });
+    let titles = rivals
+        .map(|rival| (false, &rival.title))
+        .chain([(true, title)]);
+    let name = match TitlePattern::new(&title.name).best(titles) {
+        Some((_, best)) if best == [true] => &title.name,
+        _ => &title.text,
+    };
+    // A column is found by its letters and digits alone, so any other character may go.
+    name.replace(|character| is_invisible(character) || character == '*', " ")
 }

@@ -5,20 +5,22 @@ use support::diagnostic::{Diagnostic, Source};
 use support::error::{Error, ErrorKind, Result};
 use support::lang::Lang;
 use support::number::Number;
-use support::text::{quote, suggest};
+use support::text::{folded, quote, suggest};
 
-use super::values::{self, Read};
-use super::{Amount, Attendance, Blanks, Group, Policy, Resit, ResitRule, is_reserved};
+use super::policy::{
+    Amount, Attendance, Blanks, ColumnName, Drops, ItemGroup, Placed, Policy, ResitPolicy,
+    ResitRule, is_reserved,
+};
 use crate::sheet::{self, Setting, require_none};
 
 const VERSION: u64 = 1;
 const DEFAULT_SCALE: Number = Number::int(10);
 const DEFAULT_DECIMALS: u32 = 2;
 
-pub(super) fn policy(source: &Source) -> Result<Policy> {
+pub(super) fn read(source: &Source) -> Result<Policy> {
     let refuse = |fault| Error::new(ErrorKind::Sheet, [fault]);
     let document = Document::parse(source).map_err(refuse)?;
-    let mut reader = Reader {
+    let mut reader = PolicyReader {
         source,
         table: document.any_root(VERSION).map_err(refuse)?,
         known: vec!["version"],
@@ -32,16 +34,16 @@ pub(super) fn policy(source: &Source) -> Result<Policy> {
 }
 
 /// Reads one table. It goes on after a fault, so that one run shows them all.
-struct Reader<'a> {
+struct PolicyReader<'a> {
     source: &'a Source,
     table: Table<'a>,
-    /// These are the keys that have been asked for. Any other in the table is a fault.
+    /// The keys that have been asked for. Any other in the table is a fault.
     known: Vec<&'static str>,
     scale: Number,
     faults: Vec<Diagnostic>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PolicyReader<'a> {
     fn policy(&mut self) -> Policy {
         self.scale = self.get("scale", Entry::positive).unwrap_or(DEFAULT_SCALE);
         let groups = self.groups();
@@ -52,7 +54,7 @@ impl<'a> Reader<'a> {
                 .push(resit.error("a resit needs the policy to have a `pass` mark"));
         }
         let read_resit = |reader: &mut Self, heading| reader.resit(heading, &pass, &groups);
-        let decimals = self.get("decimals", values::decimals);
+        let decimals = self.get("decimals", read_decimals);
         Policy {
             source: self.source.clone(),
             lang: self.or_default("lang", Lang::parse),
@@ -69,10 +71,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn sheet_options(&mut self) -> sheet::Options {
-        let mut options = sheet::Options::default();
+    fn sheet_options(&mut self) -> sheet::SheetOptions {
+        let mut options = sheet::SheetOptions::default();
         for setting in Setting::ALL {
-            let read = |entry| values::setting(entry, setting);
+            let read = |entry| read_setting(entry, setting);
             if let Some(values) = self.or_default(setting.spellings().0, read) {
                 options.settings.insert(setting, values);
             }
@@ -80,9 +82,9 @@ impl<'a> Reader<'a> {
         options
     }
 
-    fn groups(&mut self) -> Vec<Group> {
+    fn groups(&mut self) -> Vec<ItemGroup> {
         let entries = self.or_default("group", |entry| Ok(entry.elements()));
-        let mut groups: Vec<Group> = Vec::new();
+        let mut groups: Vec<ItemGroup> = Vec::new();
         for &entry in &entries {
             let Some(group) = self.section(entry, Self::group) else {
                 continue;
@@ -109,27 +111,27 @@ impl<'a> Reader<'a> {
         groups
     }
 
-    fn group(&mut self, heading: Entry<'a>) -> Option<Group> {
+    fn group(&mut self, heading: Entry<'a>) -> Option<ItemGroup> {
         self.forbid_both("keep_best", "drop_lowest");
-        let keep_best = self.get("keep_best", values::keep_best);
-        let blanks = self.get("blank", values::blanks);
+        let keep_best = self.get("keep_best", read_keep_best);
+        let blanks = self.get("blank", read_blanks);
         if let (Some(Blanks::Skip), Some(divide_by)) = (blanks, self.table.get("divide_by")) {
             let message =
                 "`divide_by` fixes the denominator, so it cannot go with `blank = \"skip\"`";
             self.faults.push(divide_by.key_error(message));
         }
-        let name = self.require(heading, "name", values::name);
-        let weight = self.require(heading, "weight", values::amount);
-        let items = self.require(heading, "items", |entry| entry.list(values::name));
-        Some(Group {
-            drops: keep_best.or(self.get("drop_lowest", values::drop_lowest)),
-            max: self.or_default("max", values::for_items),
-            extra_credit: self.or_default("extra_credit", values::for_items),
-            weights: self.get("weights", values::amounts),
+        let name = self.require(heading, "name", read_name);
+        let weight = self.require(heading, "weight", read_amount);
+        let items = self.require(heading, "items", |entry| entry.list(read_name));
+        Some(ItemGroup {
+            drops: keep_best.or(self.get("drop_lowest", read_drop_lowest)),
+            max: self.or_default("max", read_for_items),
+            extra_credit: self.or_default("extra_credit", read_for_items),
+            weights: self.get("weights", read_amounts),
             minimum: self.mark("minimum"),
-            never_drop: self.or_default("never_drop", values::names),
-            bonus: self.or_default("bonus", values::names),
-            divide_by: self.get("divide_by", values::divide_by),
+            never_drop: self.or_default("never_drop", read_names),
+            bonus: self.or_default("bonus", read_names),
+            divide_by: self.get("divide_by", read_divide_by),
             is_capped: self.or_default("cap", Entry::boolean),
             blanks,
             // Only now, so that a group with no name still has its other faults found.
@@ -139,13 +141,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// `pass` is the course's own mark.
+    /// Reads `[resit]`, given the course's own `pass` mark.
     fn resit(
         &mut self,
         heading: Entry<'a>,
         pass: &Option<Number>,
-        groups: &[Group],
-    ) -> Option<Resit> {
+        groups: &[ItemGroup],
+    ) -> Option<ResitPolicy> {
         if self.or_default("average", Entry::boolean) {
             self.forbid_both("replaces", "average");
         } else if self.table.get("replaces").is_none() {
@@ -153,18 +155,17 @@ impl<'a> Reader<'a> {
             self.faults.push(heading.error(message));
         }
         let replaced = self.get("replaces", |entry| group_named(entry, groups));
-        let column = self.require(heading, "column", values::name);
+        let column = self.require(heading, "column", read_name);
         let from = self.mark("from");
-        if let Some(entry) = self
-            .table
-            .get("from")
-            .filter(|_| pass.is_some() && from > *pass)
+        if let Some(entry) = self.table.get("from")
+            && pass.is_some()
+            && from > *pass
         {
             let message = "`from` is above the `pass` mark, so nobody could take the resit";
             self.faults.push(entry.error(message));
         }
-        let extra_credit = self.get("extra_credit", values::amount);
-        Some(Resit {
+        let extra_credit = self.get("extra_credit", read_amount);
+        Some(ResitPolicy {
             rule: replaced.map_or(ResitRule::Average, |group| ResitRule::Replaces { group }),
             from,
             max: self.get("max", Entry::positive),
@@ -175,16 +176,16 @@ impl<'a> Reader<'a> {
     }
 
     fn attendance(&mut self, heading: Entry<'a>) -> Option<Attendance> {
-        let column = self.require(heading, "column", values::name);
+        let column = self.require(heading, "column", read_name);
         Some(Attendance {
             letter: self.get("letter", Entry::string).map(str::to_owned),
-            max_absences: self.require(heading, "max_absences", values::amount)?,
+            max_absences: self.require(heading, "max_absences", read_amount)?,
             column: column?,
         })
     }
 
     fn letters(&mut self) -> Vec<Amount> {
-        let mut bounds = self.or_default("letters", values::amounts);
+        let mut bounds = self.or_default("letters", read_amounts);
         bounds.sort_by(|a, b| b.value.cmp(&a.value));
         for (first, second) in bounds.iter().zip(bounds.iter().skip(1)) {
             if first.value == second.value {
@@ -198,7 +199,11 @@ impl<'a> Reader<'a> {
     }
 
     /// The value of `key`, if it is there and sound. If it is unsound, the fault is on record.
-    fn get<T>(&mut self, key: &'static str, read: impl FnOnce(Entry<'a>) -> Read<T>) -> Option<T> {
+    fn get<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(Entry<'a>) -> Result<T, Diagnostic>,
+    ) -> Option<T> {
         self.known.push(key);
         let value = read(self.table.get(key)?);
         value.map_err(|fault| self.faults.push(fault)).ok()
@@ -207,7 +212,7 @@ impl<'a> Reader<'a> {
     fn or_default<T: Default>(
         &mut self,
         key: &'static str,
-        read: impl FnOnce(Entry<'a>) -> Read<T>,
+        read: impl FnOnce(Entry<'a>) -> Result<T, Diagnostic>,
     ) -> T {
         self.get(key, read).unwrap_or_default()
     }
@@ -216,7 +221,7 @@ impl<'a> Reader<'a> {
         &mut self,
         heading: Entry<'a>,
         key: &'static str,
-        read: impl FnOnce(Entry<'a>) -> Read<T>,
+        read: impl FnOnce(Entry<'a>) -> Result<T, Diagnostic>,
     ) -> Option<T> {
         if self.table.get(key).is_none() {
             let message = format!("`{}` needs `{key}`", heading.key());
@@ -227,7 +232,7 @@ impl<'a> Reader<'a> {
 
     fn mark(&mut self, key: &'static str) -> Option<Number> {
         let scale = self.scale.clone();
-        self.get(key, |entry| values::mark(entry, &scale))
+        self.get(key, |entry| read_mark(entry, &scale))
     }
 
     fn forbid_both(&mut self, first: &str, second: &str) {
@@ -263,10 +268,112 @@ impl<'a> Reader<'a> {
 }
 
 /// The position of the group that `entry` names.
-fn group_named(entry: Entry<'_>, groups: &[Group]) -> Read<usize> {
+fn group_named(entry: Entry<'_>, groups: &[ItemGroup]) -> Result<usize, Diagnostic> {
     let name = entry.string()?;
     let known = groups.iter().map(|group| group.name.value.as_str());
     let fault = entry.error(format!("there is no group named {}", quote(name)));
     let position = known.clone().position(|known| known == name);
     position.ok_or_else(|| fault.note(suggest(name, known)))
+}
+
+const MAX_DECIMALS: u64 = 12;
+
+fn placed<T>(entry: Entry<'_>, value: T) -> Placed<T> {
+    Placed {
+        value,
+        span: entry.span(),
+    }
+}
+
+fn read_name(entry: Entry<'_>) -> Result<ColumnName, Diagnostic> {
+    let text = entry.string()?;
+    if folded(text).is_empty() && !text.contains('*') {
+        return Err(entry.must_be("a name with a letter or a digit in it"));
+    }
+    Ok(placed(entry, text.to_owned()))
+}
+
+/// A list of names, which may be empty.
+fn read_names(entry: Entry<'_>) -> Result<Vec<ColumnName>, Diagnostic> {
+    entry.elements().into_iter().map(read_name).collect()
+}
+
+fn read_amount(entry: Entry<'_>) -> Result<Number, Diagnostic> {
+    let number = entry.number()?;
+    if number.is_negative() {
+        return Err(entry.must_be("0 or more"));
+    }
+    Ok(number)
+}
+
+/// Reads a table such as `{ A1 = 40, A2 = 60 }`.
+fn read_amounts(entry: Entry<'_>) -> Result<Vec<Amount>, Diagnostic> {
+    let mut amounts = Vec::new();
+    for item in entry.any_table()?.entries() {
+        let name = Placed {
+            value: item.key().to_owned(),
+            span: item.key_span(),
+        };
+        let value = read_amount(item)?;
+        amounts.push(Amount { name, value });
+    }
+    Ok(amounts)
+}
+
+/// Reads one number for all the items, or a table of them by name.
+fn read_for_items(entry: Entry<'_>) -> Result<Vec<Amount>, Diagnostic> {
+    if entry.any_table().is_ok() {
+        return read_amounts(entry);
+    }
+    let (name, value) = (placed(entry, "*".to_owned()), entry.positive()?);
+    Ok(vec![Amount { name, value }])
+}
+
+/// A grade that a perfect student must be able to reach.
+fn read_mark(entry: Entry<'_>, scale: &Number) -> Result<Number, Diagnostic> {
+    let mark = read_amount(entry)?;
+    if mark > *scale {
+        return Err(entry.must_be(format!("at most the `scale`, which is {scale}")));
+    }
+    Ok(mark)
+}
+
+fn read_decimals(entry: Entry<'_>) -> Result<u32, Diagnostic> {
+    let places = entry.count(0)?;
+    if places > MAX_DECIMALS {
+        return Err(entry.must_be(format!("at most {MAX_DECIMALS}")));
+    }
+    Ok(places as u32)
+}
+
+fn read_keep_best(entry: Entry<'_>) -> Result<Placed<Drops>, Diagnostic> {
+    let count = entry.count(1)? as usize;
+    Ok(placed(entry, Drops::KeepBest(count)))
+}
+
+fn read_drop_lowest(entry: Entry<'_>) -> Result<Placed<Drops>, Diagnostic> {
+    let count = entry.count(0)? as usize;
+    Ok(placed(entry, Drops::DropLowest(count)))
+}
+
+fn read_divide_by(entry: Entry<'_>) -> Result<Placed<u64>, Diagnostic> {
+    Ok(placed(entry, entry.count(1)?))
+}
+
+fn read_blanks(entry: Entry<'_>) -> Result<Blanks, Diagnostic> {
+    entry.one_of(&[("zero", Blanks::Zero), ("skip", Blanks::Skip)])
+}
+
+/// The values of a setting about the sheets. A switch that is off gives `None`.
+fn read_setting(entry: Entry<'_>, setting: Setting) -> Result<Option<Vec<String>>, Diagnostic> {
+    Ok(match setting {
+        Setting::Id => Some(vec![entry.string()?.to_owned()]),
+        Setting::PadRows | Setting::TrustFormulas => entry.boolean()?.then(Vec::new),
+        _ => Some(
+            read_names(entry)?
+                .into_iter()
+                .map(|name| name.value)
+                .collect(),
+        ),
+    })
 }
