@@ -48,7 +48,7 @@ fn settle(policy: &str, sheets: &[&str], advice: &str, means: &str) -> String {
     assert_eq!((refused.code, &*refused.stdout), (2, ""), "{sheets:?}");
     let settled = grade(&as_advised(policy, &refused.stderr, advice));
     let found = Vec::from_iter(
-        rows(&settled.success())
+        rows(settled.success())
             .iter()
             .map(|row| row["mean"].clone()),
     );

@@ -7,6 +7,7 @@ mod faults;
 mod languages;
 mod mark;
 mod output;
+mod people;
 mod properties;
 mod rules;
 mod sections;
@@ -14,6 +15,12 @@ mod sheets;
 mod workbooks;
 
 use std::collections::HashMap;
+
+use ::sheets::gradebook::{Binding, Policy};
+use ::sheets::sheet::{CsvStyle, read_all};
+use report::grading::GradeReport;
+use support::diagnostic::Source;
+use support::error::Result;
 
 use crate::support::{Folder, Run, session};
 
@@ -27,8 +34,8 @@ fn run(policy: &str, sheet: impl AsRef<[u8]>, flags: &str) -> Run {
         .run(&format!("grade class.csv --policy policy.toml {flags}"))
 }
 
-fn rows(csv: &str) -> Vec<Row> {
-    let mut reader = csv::Reader::from_reader(csv.as_bytes());
+fn rows(csv: impl AsRef<[u8]>) -> Vec<Row> {
+    let mut reader = csv::Reader::from_reader(csv.as_ref());
     let header = reader.headers().unwrap().clone();
     let mut rows = Vec::new();
     for record in reader.records() {
@@ -41,9 +48,22 @@ fn rows(csv: &str) -> Vec<Row> {
     rows
 }
 
+/// The results that `grade` gives for these `files`, worked out in process.
+fn graded(policy: &str, files: &[impl AsRef<[u8]>]) -> Result<Vec<Row>> {
+    let policy = Policy::parse(&Source::new("policy.toml", policy))?;
+    let files = files
+        .iter()
+        .enumerate()
+        .map(|(at, bytes)| Ok((format!("{at}.csv"), bytes)));
+    let course = Binding::new(&policy, &read_all(files, policy.sheets.clone())?).course?;
+    Ok(rows(
+        GradeReport::new(&course).table.to_csv(CsvStyle::Plain),
+    ))
+}
+
 #[track_caller]
 fn grade(policy: &str, sheet: &str) -> Vec<Row> {
-    rows(&run(policy, sheet, "--format csv").success())
+    graded(policy, &[sheet]).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// For each student, the cells of `columns` that are not empty.

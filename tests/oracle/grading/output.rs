@@ -93,5 +93,5 @@ fn init_gives_a_policy_that_works_at_once() {
 
     folder.write("new.toml", init.stdout);
     let graded = folder.run("grade c.csv --policy new.toml --format csv");
-    assert_eq!(rows(&graded.success()).len(), 4);
+    assert_eq!(rows(graded.success()).len(), 4);
 }

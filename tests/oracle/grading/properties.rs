@@ -1,11 +1,13 @@
 //! `grade` against the built-in solvers and against brute force. Each case is a whole class.
 
+use std::fs;
+
 use gabarito::Spec;
 use num_rational::Ratio;
 use proptest::prelude::*;
 
-use super::{Row, grade, group, rows};
-use crate::support::{Folder, cases};
+use super::{Row, grade, group};
+use crate::support::{cases, repository};
 
 fn decimal(hundredths: u32) -> String {
     format!("{}.{:02}", hundredths / 100, hundredths % 100)
@@ -45,8 +47,8 @@ fn class(items: usize, least: u32) -> impl Strategy<Value = Vec<Vec<u32>>> {
 }
 
 fn preset(name: &str, sheet: &str) -> Vec<Row> {
-    let command = format!("grade --policy {name} --format csv");
-    rows(&Folder::new().pipe(sheet, &command).success())
+    let policy = fs::read_to_string(repository(&format!("spec/{name}/policy.toml")));
+    grade(&policy.unwrap(), sheet)
 }
 
 fn solved(name: &str, lines: &[String]) -> Vec<String> {
@@ -127,7 +129,7 @@ fn rank(row: &Row) -> Option<usize> {
 }
 
 proptest! {
-    #![proptest_config(cases(40))]
+    #![proptest_config(cases(150))]
 
     #[test]
     fn the_final_grade_preset_agrees_with_the_solver(class in class(9, 0)) {

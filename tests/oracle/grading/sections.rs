@@ -22,7 +22,7 @@ fn grade(sheets: &[impl AsRef<[u8]>]) -> Run {
 fn means(sheets: &[impl AsRef<[u8]>]) -> String {
     let outcome = grade(sheets);
     assert!(!outcome.stderr.contains("warning"), "{outcome:?}");
-    let rows = rows(&outcome.success());
+    let rows = rows(outcome.success());
     let mut means = Vec::from_iter(
         rows.iter()
             .map(|row| format!("{} {}", row["id"], row["mean"])),

@@ -1,10 +1,15 @@
 //! Multiple-choice answers, as typed by hand or exported by a form or a scanner.
 
 use fastrand::Rng;
+use report::grading::MarkReport;
+use sheets::marking::{AnswerFile, Key, MarkReader, Marking};
+use sheets::sheet::{Asker, CsvStyle, SheetOptions, require_none};
+use support::diagnostic::Source;
+use support::error::Result;
 
 use super::class::{self, Identity};
 use super::{Case, Names, one_in, pick};
-use crate::support::Folder;
+use crate::grading::{Row, rows};
 
 const QUESTIONS: [&str; 6] = [
     "What percentage of air is oxygen?",
@@ -105,8 +110,6 @@ pub(super) fn dress(rng: &mut Rng, kind: Names) -> Case {
         key += &format!("{}\n", String::from_utf8_lossy(letters));
     }
     let (bytes, shown) = table.save(rng);
-    let folder = Folder::new();
-    folder.write("answers", bytes).write("key", &key);
     let score = |student: usize| {
         let answers = papers[student].iter().zip(&keys[versions[student]]);
         answers
@@ -116,14 +119,35 @@ pub(super) fn dress(rng: &mut Rng, kind: Names) -> Case {
     };
     let expected = students.iter().enumerate();
     Case {
-        folder,
-        command: "mark answers --key key --item score --format csv".to_owned(),
+        results: marked(&key, &bytes),
         column: "score",
         expected: expected
             .map(|(position, student)| (identity.of(student), score(position)))
             .collect(),
         shown: shown + &key,
     }
+}
+
+/// The results that `mark` gives for a sheet of letters, worked out in process.
+fn marked(key: &str, bytes: &[u8]) -> Result<Vec<Row>> {
+    let key = Key::parse("score", &Source::new("key", key))?;
+    let options = SheetOptions {
+        asker: Asker::Flags,
+        ..SheetOptions::default()
+    };
+    let reader = MarkReader {
+        threshold: 0,
+        filled: |_, _| panic!("a letter was taken for grey levels"),
+        answer_sheets: |_| panic!("a sheet was taken for optical-mark input"),
+    };
+    let answers = AnswerFile::read("answers".to_owned(), bytes, &options, &key, None, reader)?;
+    require_none(answers.faults)?;
+    let marking = Marking::new(&key, &answers.papers);
+    Ok(rows(
+        MarkReport::new(&marking, &key.name)
+            .table
+            .to_csv(CsvStyle::Plain),
+    ))
 }
 
 fn ticks(rng: &mut Rng, right: u8) -> Ticks {

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::class::{self, Identity, Student};
 use super::files::Table;
 use super::{Case, Names, one_in, pick};
-use crate::support::Folder;
+use crate::grading::graded;
 
 /// Real titles of graded work that read like something else.
 const HOSTILE: [&str; 7] = [
@@ -75,9 +75,8 @@ pub(super) fn dress(rng: &mut Rng, kind: Names) -> Case {
     let items = items(rng, kind, stem, takes_all, students.len());
     let identity = Identity::any(rng);
 
-    let folder = Folder::new();
+    let mut files = Vec::new();
     let mut shown = String::new();
-    let mut command = "grade --policy policy.toml --format csv".to_owned();
     let mut maxima = Vec::new();
     let split = if one_in(rng, 3) {
         items.len() / 2
@@ -112,8 +111,7 @@ pub(super) fn dress(rng: &mut Rng, kind: Names) -> Case {
             shuffle_students(rng, &mut table);
         }
         let (bytes, text) = table.save(rng);
-        folder.write(file, bytes);
-        command += &format!(" {file}");
+        files.push(bytes);
         shown += &text;
     }
 
@@ -125,11 +123,9 @@ pub(super) fn dress(rng: &mut Rng, kind: Names) -> Case {
     let maxima = maxima.join(", ");
     let policy =
         format!("[[group]]\nname = 'G'\nweight = 1\nitems = {names:?}\nmax = {{ {maxima} }}\n");
-    folder.write("policy.toml", &policy);
     let grade = |(position, student)| (identity.of(student), mean(&items, position));
     Case {
-        folder,
-        command,
+        results: graded(&policy, &files),
         column: "mean",
         expected: students.iter().enumerate().map(grade).collect(),
         shown: shown + &policy,

@@ -12,16 +12,15 @@ mod gradebook;
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use support::error::Result;
 
-use super::rows;
-use crate::support::Folder;
+use super::Row;
 
-/// A command, and the cell of `column` that it must give each student.
+/// What a class got, and the cell of `column` that each student must have.
 struct Case {
-    folder: Folder,
-    command: String,
+    results: Result<Vec<Row>>,
     column: &'static str,
-    /// By id.
+    /// The right cell, by the student's id.
     expected: BTreeMap<String, String>,
     /// The files as text, to show when it goes wrong.
     shown: String,
@@ -37,24 +36,25 @@ enum Names {
 /// Asserts that at most so many cases in a thousand are refused: first for a title such as `P1 (20)`
 /// whose scores leave it in doubt, and then for any other cause.
 fn assert_rarely_refused(dress: fn(&mut Rng, Names) -> Case, names: Names, most: [usize; 2]) {
-    let classes = std::env::var("GABARITO_CLASSES").map_or(300, |count| count.parse().unwrap());
+    let classes = std::env::var("GABARITO_CLASSES").map_or(1000, |count| count.parse().unwrap());
     let mut refused = [0, 0];
     let mut wrong = Vec::new();
     for seed in 0..classes {
         let case = dress(&mut Rng::with_seed(seed as u64), names);
-        let run = case.folder.run(&case.command);
-        let story = format!("seed {seed}\n{}\n{}", case.shown, run.stderr);
-        if run.code == 2 {
-            assert_eq!(run.stdout, "", "{story}");
-            let has_line = run.stderr.contains("put `") || run.stderr.contains("add `--");
-            assert!(has_line, "no line settles it: {story}");
-            println!("refused: {story}");
-            let mut errors = run.stderr.lines().filter(|line| line.starts_with("error"));
-            let has_other_cause = errors.any(|line| !line.contains("no maximum is given"));
-            refused[usize::from(has_other_cause)] += 1;
-            continue;
-        }
-        let rows = rows(&run.success());
+        let story = format!("seed {seed}\n{}\n", case.shown);
+        let rows = match case.results {
+            Ok(rows) => rows,
+            Err(error) => {
+                let said = error.to_string();
+                let has_line = said.contains("put `") || said.contains("add `--");
+                assert!(has_line, "no line settles it: {story}{said}");
+                println!("refused: {story}{said}");
+                let mut faults = error.diagnostics().iter().map(|fault| fault.message());
+                let has_other_cause = faults.any(|fault| !fault.contains("no maximum is given"));
+                refused[usize::from(has_other_cause)] += 1;
+                continue;
+            }
+        };
         let results = rows
             .iter()
             .map(|row| (row["id"].clone(), row[case.column].clone()));
