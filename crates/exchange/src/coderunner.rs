@@ -10,7 +10,7 @@ use support::text::{first_few, quote};
 
 use crate::exercise::ImportedExercise;
 use crate::export::{Export, ExportedTest, Weighting};
-use crate::xml::XmlElement;
+use crate::xml::{self, XmlElement};
 use crate::{non_negative, refusal};
 
 /// The types that run a whole program on standard input. The first lets the student pick a language.
@@ -224,9 +224,9 @@ const FIELDS: [&str; 36] = [
 
 /// Reads the one question of a bank, or the question that `wanted` names or numbers.
 pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<ImportedExercise> {
-    let file = XmlElement::parse(text)?;
-    let questions = file.all("quiz").flat_map(|quiz| quiz.all("question"));
-    let is_exercise = |question: &&XmlElement| {
+    let document = xml::parse(text)?;
+    let questions = XmlElement::around(&document).at("quiz/question");
+    let is_exercise = |question: &XmlElement<'_>| {
         question.attribute("type") == "coderunner"
             && matches!(question.text("prototypetype").trim(), "" | "0")
     };
@@ -267,17 +267,16 @@ pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<ImportedExercis
     } else if !are_points && !marks.is_empty() {
         exercise.score_each_case(&points, None, marks)?;
     }
-    let is_set = |field: &&XmlElement| {
-        !["", "0"].contains(&question.text(&field.name).trim())
-            || field.all("file").next().is_some()
+    let is_set = |field: &XmlElement<'_>| {
+        !["", "0"].contains(&question.text(field.name()).trim())
+            || field.at("file").next().is_some()
     };
     let others = question
-        .children
-        .iter()
-        .filter(|field| !FIELDS.contains(&&*field.name));
+        .children()
+        .filter(|field| !FIELDS.contains(&field.name()));
     let others: Vec<String> = others
         .filter(is_set)
-        .map(|field| quote(&field.name))
+        .map(|field| quote(field.name()))
         .collect();
     exercise.warn_of(
         "a spec has nothing for these fields, so they are left out",
@@ -298,7 +297,7 @@ fn number(name: &str, text: &str) -> Result<Option<Number>> {
 }
 
 /// Refuses a question that does more than run the student's program as it is.
-fn require_whole_program(question: &XmlElement) -> Result<()> {
+fn require_whole_program(question: XmlElement<'_>) -> Result<()> {
     let refuse = |message: String, advice: &str| Err(refusal(message).note(advice));
     let mut cases = question.at("testcases/testcase");
     if let Some(position) = cases.position(|case| !case.text("testcode").trim().is_empty()) {
@@ -339,14 +338,14 @@ fn require_whole_program(question: &XmlElement) -> Result<()> {
     Ok(())
 }
 
-fn has_twig(question: &XmlElement, text: &str) -> bool {
+fn has_twig(question: XmlElement<'_>, text: &str) -> bool {
     question.text("twigall").trim() == "1" && (text.contains("{{") || text.contains("{%"))
 }
 
-fn add_statement(exercise: &mut ImportedExercise, question: &XmlElement) -> Result<()> {
+fn add_statement(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<()> {
     let text = question.text("questiontext");
     let Some(statement) = question
-        .all("questiontext")
+        .at("questiontext")
         .next()
         .filter(|_| !text.trim().is_empty())
     else {
@@ -364,9 +363,9 @@ fn add_statement(exercise: &mut ImportedExercise, question: &XmlElement) -> Resu
     exercise
         .files
         .add(name, text.replace("@@PLUGINFILE@@/", "statement/"));
-    for file in statement.all("file") {
+    for file in statement.at("file") {
         let name = file.attribute("name");
-        let content = BASE64_STANDARD.decode(file.content.replace(char::is_whitespace, ""));
+        let content = BASE64_STANDARD.decode(file.content().replace(char::is_whitespace, ""));
         let content = content
             .map_err(|_| refusal(format!("the statement's file {} is damaged", quote(name))))?;
         let parts = file
@@ -391,10 +390,10 @@ fn add_statement(exercise: &mut ImportedExercise, question: &XmlElement) -> Resu
     Ok(())
 }
 
-fn choose<'a>(questions: &[&'a XmlElement], wanted: Option<&str>) -> Result<&'a XmlElement> {
-    let name = |question: &'a XmlElement| question.text("name").trim();
+fn choose<'a>(questions: &[XmlElement<'a>], wanted: Option<&str>) -> Result<XmlElement<'a>> {
+    let name = |question: XmlElement<'a>| question.text("name").trim();
     let numbered = || questions.iter().copied().zip(1_usize..);
-    let is_wanted = |&(question, number): &(&'a XmlElement, usize)| {
+    let is_wanted = |&(question, number): &(XmlElement<'a>, usize)| {
         wanted.is_none_or(|wanted| wanted == name(question) || wanted.parse() == Ok(number))
     };
     let message = match numbered().filter(is_wanted).collect::<Vec<_>>()[..] {
@@ -413,7 +412,7 @@ fn choose<'a>(questions: &[&'a XmlElement], wanted: Option<&str>) -> Result<&'a 
 }
 
 /// Adds the question's tests, and gives the mark of each.
-fn add_cases(exercise: &mut ImportedExercise, question: &XmlElement) -> Result<Vec<Number>> {
+fn add_cases(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<Vec<Number>> {
     let mut marks = Vec::new();
     let (mut prechecks, mut with_extra, mut shown) = (Vec::new(), Vec::new(), Vec::new());
     for (case, position) in question.at("testcases/testcase").zip(1..) {
@@ -427,7 +426,7 @@ fn add_cases(exercise: &mut ImportedExercise, question: &XmlElement) -> Result<V
         // Old releases call it `output`.
         let Some(field) = ["output", "expected"]
             .into_iter()
-            .find(|field| case.all(field).next().is_some())
+            .find(|field| case.at(field).next().is_some())
         else {
             return refuse("has no `<expected>`");
         };
@@ -473,7 +472,7 @@ fn ended(field: &str) -> String {
     }
 }
 
-fn add_solution(exercise: &mut ImportedExercise, question: &XmlElement) {
+fn add_solution(exercise: &mut ImportedExercise, question: XmlElement<'_>) {
     let name = match question.text("coderunnertype").trim() {
         _ if question.text("answer").trim().is_empty() => return,
         "c_program" => "solution.c",
@@ -489,7 +488,7 @@ fn add_solution(exercise: &mut ImportedExercise, question: &XmlElement) {
     exercise.offer_solution(name);
 }
 
-fn compare(exercise: &mut ImportedExercise, question: &XmlElement) -> Result<()> {
+fn compare(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<()> {
     let comparison = match question.text("grader").trim() {
         "" | "EqualityGrader" => Comparison::Lines,
         "NearEqualityGrader" => {

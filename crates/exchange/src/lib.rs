@@ -31,7 +31,7 @@ use std::path::{Path, PathBuf};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::files;
-use support::number::Number;
+use support::number::{Number, Spelling};
 
 pub use coderunner::QUESTION_TYPES;
 pub use exercise::NewSpec;
@@ -76,10 +76,10 @@ fn non_negative(text: &str) -> Option<Number> {
 
 /// Whether `word` is a number that is not written as an integer, so that a tolerance applies to it.
 fn is_real(word: &str) -> bool {
-    word.contains(['.', 'e', 'E']) && Number::parse(word).is_some()
+    Spelling::of(word).is_some_and(|number| !number.is_plain_integer())
 }
 
 /// Whether `word` is a number that is written as an integer.
 fn is_integer(word: &str) -> bool {
-    !is_real(word) && Number::parse(word).is_some()
+    Spelling::of(word).is_some_and(|number| number.is_plain_integer())
 }

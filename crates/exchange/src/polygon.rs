@@ -15,7 +15,7 @@ use crate::exercise::{ImportedCase, ImportedExercise, ImportedGroup, submission_
 use crate::icpc::{self, PackageVersion};
 use crate::ledger::shown;
 use crate::program::{PortableFile, PortableProgram};
-use crate::xml::XmlElement;
+use crate::xml::{self, XmlElement};
 use crate::{entries_in, jury, non_negative, read_text, refusal};
 
 pub(super) const FILE: &str = "problem.xml";
@@ -65,19 +65,20 @@ const TAGS: [(&str, &str); 9] = [
 /// A package that is being read.
 struct PolygonImport<'a> {
     root: &'a Path,
-    problem: &'a XmlElement,
+    problem: XmlElement<'a>,
     exercise: ImportedExercise,
 }
 
 pub(super) fn import(root: &Path) -> Result<ImportedExercise> {
     let path = root.join(FILE);
     let text = read_text(&path, MAX_FILE_BYTES)?;
-    let file = XmlElement::parse(&text).map_err(|error| error.note(format!("in {FILE}")))?;
-    let testsets: Vec<&XmlElement> = file.at("problem/judging/testset").collect();
+    let document = xml::parse(&text).map_err(|error| error.note(format!("in {FILE}")))?;
+    let file = XmlElement::around(&document);
+    let testsets: Vec<XmlElement<'_>> = file.at("problem/judging/testset").collect();
     let usual = testsets
         .iter()
         .find(|testset| testset.attribute("name") == "tests");
-    let (Some(problem), Some(testset)) = (file.all("problem").next(), usual.or(testsets.first()))
+    let (Some(problem), Some(&testset)) = (file.at("problem").next(), usual.or(testsets.first()))
     else {
         return Err(refusal(format!(
             "{FILE} has no `<testset>`, so this is no package of Polygon"
@@ -97,9 +98,7 @@ pub(super) fn import(root: &Path) -> Result<ImportedExercise> {
     package.add_validator()?;
     add_score(&mut package.exercise, testset)?;
     package.add_solutions()?;
-    let others = testsets
-        .iter()
-        .filter(|other| !std::ptr::eq(**other, *testset));
+    let others = testsets.iter().filter(|other| **other != testset);
     let others: Vec<String> = others.map(|other| quote(other.attribute("name"))).collect();
     package.exercise.warn_of(
         "a spec has one set of tests, so these testsets are left out",
@@ -125,7 +124,7 @@ impl PolygonImport<'_> {
     }
 
     fn require_standard_streams(&self) -> Result<()> {
-        for judging in self.problem.all("judging") {
+        for judging in self.problem.at("judging") {
             for (key, stream) in [("input-file", "stdin"), ("output-file", "stdout")] {
                 let name = judging.attribute(key);
                 if !["", stream].contains(&name) {
@@ -156,7 +155,7 @@ impl PolygonImport<'_> {
         Ok(())
     }
 
-    fn add_limits(&mut self, testset: &XmlElement) -> Result<()> {
+    fn add_limits(&mut self, testset: XmlElement<'_>) -> Result<()> {
         let mut lines = Vec::new();
         let limits = [
             ("time-limit", "seconds", 1000, 3),
@@ -185,8 +184,8 @@ impl PolygonImport<'_> {
     }
 
     /// Adds the cases in the order of their numbers.
-    fn add_cases(&mut self, testset: &XmlElement) -> Result<()> {
-        let tests: Vec<&XmlElement> = testset.at("tests/test").collect();
+    fn add_cases(&mut self, testset: XmlElement<'_>) -> Result<()> {
+        let tests: Vec<XmlElement<'_>> = testset.at("tests/test").collect();
         let count = testset
             .text("test-count")
             .trim()
@@ -231,7 +230,7 @@ impl PolygonImport<'_> {
     }
 
     /// Fills in a pattern such as `tests/%02d.a`.
-    fn numbered(&self, testset: &XmlElement, key: &str, number: usize) -> Result<PathBuf> {
+    fn numbered(&self, testset: XmlElement<'_>, key: &str, number: usize) -> Result<PathBuf> {
         let pattern = testset.text(key);
         let filled = pattern.split_once('%').and_then(|(start, rest)| {
             let (width, end) = rest.split_once('d')?;
@@ -310,7 +309,7 @@ impl PolygonImport<'_> {
                     .map(|kind| (statement, kind, path)),
             );
         }
-        let order = |(statement, kind, _): &(&XmlElement, usize, _)| {
+        let order = |(statement, kind, _): &(XmlElement<'_>, usize, _)| {
             (rank(statement.attribute("language")), *kind)
         };
         let Some((statement, _, path)) = statements.into_iter().min_by_key(order) else {
@@ -338,10 +337,10 @@ impl PolygonImport<'_> {
         Ok(())
     }
 
-    fn source_of(&self, asset: &XmlElement) -> Result<PathBuf> {
+    fn source_of(&self, asset: XmlElement<'_>) -> Result<PathBuf> {
         self.path(
             asset
-                .all("source")
+                .at("source")
                 .next()
                 .map_or("", |source| source.attribute("path")),
         )
@@ -368,7 +367,7 @@ impl PolygonImport<'_> {
     }
 
     /// Copies the asset's program into the folder `role`, and gives the path of its main file.
-    fn add_program(&mut self, role: &str, asset: &XmlElement) -> Result<String> {
+    fn add_program(&mut self, role: &str, asset: XmlElement<'_>) -> Result<String> {
         let source = self.source_of(asset)?;
         if let Some(lack) = self.lack_of(&source)? {
             return Err(refusal(format!("the {role} {lack}")));
@@ -437,12 +436,12 @@ impl PolygonImport<'_> {
             self.exercise.compare_by(&flags.rules);
             return Ok(());
         }
-        for asset in interactor.iter().chain(&checker) {
+        for &asset in interactor.iter().chain(&checker) {
             let text = source_text(&self.source_of(asset)?);
             if PARTIAL_POINTS.iter().any(|call| text.contains(call)) {
                 return Err(refusal(format!(
                     "the {} gives part of a test's points, which `[score]` cannot say",
-                    asset.name
+                    asset.name()
                 )));
             }
         }
@@ -552,7 +551,7 @@ fn includes_testlib(line: &str) -> bool {
 }
 
 /// The points of a test or a group, or `None` if it states none.
-fn points_of(element: &XmlElement) -> Result<Option<Number>> {
+fn points_of(element: XmlElement<'_>) -> Result<Option<Number>> {
     let written = element.attribute("points");
     match non_negative(written) {
         None if !written.is_empty() => Err(refusal(format!(
@@ -564,7 +563,7 @@ fn points_of(element: &XmlElement) -> Result<Option<Number>> {
 }
 
 /// Adds the points of the testset's tests and groups. The `exercise` has its cases already, in order.
-fn add_score(exercise: &mut ImportedExercise, testset: &XmlElement) -> Result<()> {
+fn add_score(exercise: &mut ImportedExercise, testset: XmlElement<'_>) -> Result<()> {
     // Each test starts as a group of its own, under the name of Polygon's group.
     let mut tests: BTreeMap<&str, Vec<ImportedGroup>> = BTreeMap::new();
     for (test, case) in testset.at("tests/test").zip(&exercise.cases) {
@@ -574,7 +573,7 @@ fn add_score(exercise: &mut ImportedExercise, testset: &XmlElement) -> Result<()
             .or_default()
             .push(ImportedGroup::of(&case.name, points));
     }
-    let mut waiting: Vec<&XmlElement> = testset.at("groups/group").collect();
+    let mut waiting: Vec<XmlElement<'_>> = testset.at("groups/group").collect();
     let declared: BTreeSet<&str> = waiting
         .iter()
         .map(|group| group.attribute("name"))
@@ -587,7 +586,7 @@ fn add_score(exercise: &mut ImportedExercise, testset: &XmlElement) -> Result<()
         groups.extend_from_slice(own);
     }
     while !waiting.is_empty() {
-        let needs_of = |group: &XmlElement| {
+        let needs_of = |group: XmlElement<'_>| {
             let needed = group
                 .at("dependencies/dependency")
                 .map(|other| names.get(other.attribute("group")).cloned());
@@ -596,7 +595,7 @@ fn add_score(exercise: &mut ImportedExercise, testset: &XmlElement) -> Result<()
         let ready = waiting
             .iter()
             .enumerate()
-            .find_map(|(at, group)| Some((at, needs_of(group)?)));
+            .find_map(|(at, group)| Some((at, needs_of(*group)?)));
         let Some((at, needs)) = ready else {
             let name = quote(waiting[0].attribute("name"));
             return Err(refusal(format!(

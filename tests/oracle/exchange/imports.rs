@@ -452,8 +452,8 @@ fn deep_nesting_is_refused_and_overflows_no_stack() {
     folder
         .write("q.xml", deep("<a>", "</a>"))
         .write("p/problem.xml", deep("<a>", "</a>"));
-    assert_refused(&folder, "new spec --from q.xml", "nested too deeply");
-    assert_refused(&folder, "new spec --from p", "nested too deeply");
+    assert_refused(&folder, "new spec --from q.xml", "no CodeRunner question");
+    assert_refused(&folder, "new spec --from p", "no `<testset>`");
     let dotted = deep("a.", "");
     for toml in [
         format!("title = {}", deep("[", "]")),

@@ -6,10 +6,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
-use support::number::Number;
+use support::number::{Number, Spelling};
 use support::text::brief;
 
-use super::layout::{PartLines, is_decimal, is_digits, is_int, is_scientific};
+use super::layout::{PartLines, is_digits};
 
 const MAX_SYMBOLS: usize = 6;
 /// More digits than this, with a zero in front, are a string.
@@ -34,25 +34,29 @@ pub(super) struct ValueRule {
 
 impl ValueRule {
     pub(super) fn of(values: &[SampleWord<'_>]) -> Self {
-        type Test = fn(&str) -> bool;
-        let all = |test: Test| values.iter().all(|(_, word)| test(word));
+        type Test = fn(Spelling<'_>) -> bool;
         let words = || values.iter().map(|&(_, word)| word);
+        let all = |test: Test| words().all(|word| Spelling::of(word).is_some_and(test));
         let kinds: [(&str, Test); 4] = [
-            ("int", is_int),
-            ("digits", |word| is_digits(word) && word.len() <= MAX_DIGITS),
-            ("decimal", is_decimal),
-            ("scientific", is_scientific),
+            ("int", |number| number.is_int()),
+            ("digits", |number| {
+                number.is_digits() && number.text.len() <= MAX_DIGITS
+            }),
+            ("decimal", |number| number.is_decimal()),
+            ("scientific", |number| number.is_scientific()),
         ];
         let Some((kind, _)) = kinds.into_iter().find(|&(_, test)| all(test)) else {
             return Self::of_words(values);
         };
         let mut guesses = Vec::from_iter(range(words().filter_map(Number::parse)));
         if kind == "decimal" {
-            let places = |word: &str| {
-                word.split_once('.')
-                    .map_or(0, |(_, fraction)| fraction.len())
-            };
-            guesses.extend(as_seen("decimals", words().map(places)));
+            let fractions = words()
+                .filter_map(Spelling::of)
+                .map(|number| number.fraction);
+            guesses.extend(as_seen(
+                "decimals",
+                fractions.map(|digits| digits.map_or(0, str::len)),
+            ));
         } else if kind == "digits" {
             guesses.extend(as_seen("length", words().map(str::len)));
         }

@@ -1,5 +1,7 @@
 //! Sample inputs as lines of words, how those lines fall into parts, and reading the samples in that way.
 
+use support::number::Spelling;
+
 /// What an input's last line may be made of, if it only marks the end.
 const SENTINELS: [&str; 12] = [
     "0", "-1", "0.0", "0.00", "end", "fim", "stop", "quit", "exit", "sair", "#", "*",
@@ -133,30 +135,15 @@ fn shared_last_line<'a>(files: &[Vec<SampleLine<'a>>]) -> Option<&'a str> {
 }
 
 pub(super) fn is_digits(word: &str) -> bool {
-    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn is_whole_part(word: &str) -> bool {
-    let digits = word.strip_prefix('-').unwrap_or(word);
-    is_digits(digits) && (digits == "0" || !digits.starts_with('0'))
+    Spelling::of(word).is_some_and(|number| number.is_digits())
 }
 
 pub(super) fn is_int(word: &str) -> bool {
-    is_whole_part(word) && word != "-0"
-}
-
-pub(super) fn is_decimal(word: &str) -> bool {
-    let (whole, fraction) = word.split_once('.').unwrap_or((word, "0"));
-    is_whole_part(whole) && is_digits(fraction)
-}
-
-pub(super) fn is_scientific(word: &str) -> bool {
-    let (mantissa, exponent) = word.split_once(['e', 'E']).unwrap_or((word, "0"));
-    is_decimal(mantissa) && is_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
+    Spelling::of(word).is_some_and(|number| number.is_int())
 }
 
 pub(super) fn is_number(word: &str) -> bool {
-    is_digits(word) || is_scientific(word)
+    Spelling::of(word).is_some_and(|number| number.is_digits() || number.is_scientific())
 }
 
 #[derive(Clone, Default)]

@@ -2,11 +2,14 @@
 
 mod latex;
 mod markup;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use engine::spec::Package;
+use percent_encoding::percent_decode_str;
 use pulldown_cmark::Event;
 use support::error::Result;
 use support::files;
@@ -198,7 +201,9 @@ struct Pictures {
 impl Pictures {
     fn file(&self, address: &str) -> Option<PathBuf> {
         let folder = self.spec.as_ref()?.canonicalize().ok()?;
-        let file = self.statement.with_file_name(percent_decoded(address));
+        let file = self
+            .statement
+            .with_file_name(&*percent_decode_str(address).decode_utf8_lossy());
         let file = file.canonicalize().ok()?;
         (file.starts_with(folder) && file.is_file()).then_some(file)
     }
@@ -247,17 +252,4 @@ impl Pictures {
 /// Whether the address works from anywhere.
 fn is_remote(address: &str) -> bool {
     address.contains(':') || address.starts_with('#') || address.starts_with("//")
-}
-
-fn percent_decoded(address: &str) -> String {
-    let mut parts = address.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        let code = part
-            .get(..2)
-            .and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.push(code.unwrap_or(b'%'));
-        bytes.extend(part[code.map_or(0, |_| 2)..].bytes());
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }
