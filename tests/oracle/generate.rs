@@ -29,14 +29,19 @@ fn numbers(input: &str) -> Vec<i64> {
     words.map(|word| word.parse().unwrap()).collect()
 }
 
-fn custom(grammar: &str, rules: &str) -> Folder {
+/// The rules that every grammar here may use.
+const INTEGERS: &str = "\nn = { int }\na = { int }\nb = { int }\nx = { int }";
+
+fn custom(grammar: &str, rules: &str) -> Spec {
+    let keys = format!("[rules]\n{rules}");
+    Spec::from_str(&format!("{grammar}{INTEGERS}"), &keys).unwrap()
+}
+
+/// The files of [`custom`], for a test of the command or of a further file.
+fn custom_folder(grammar: &str, rules: &str) -> Folder {
     let folder = Folder::new();
-    folder
-        .write(
-            "input.pest",
-            format!("{grammar}\nn = {{ int }}\na = {{ int }}\nb = {{ int }}\nx = {{ int }}"),
-        )
-        .write("spec.toml", format!("[rules]\n{rules}"));
+    folder.write("input.pest", format!("{grammar}{INTEGERS}"));
+    folder.write("spec.toml", format!("[rules]\n{rules}"));
     folder
 }
 
@@ -103,13 +108,13 @@ fn max_reaches_the_largest_counts() {
 #[test]
 fn max_takes_a_lone_number_to_its_bound() {
     let rules = "a.range = \"1..=10^18\"\nb = { range = \"0..=100\", assert = \"b % 7 == 0\" }";
-    let spec = Spec::load(custom(r#"file = { a ~ " " ~ b }"#, rules).path("")).unwrap();
+    let spec = custom(r#"file = { a ~ " " ~ b }"#, rules);
     assert_eq!(generated(&spec, 1, Size::Max), "1000000000000000000 98");
 }
 
 #[test]
 fn texts_come_from_their_words_and_hold_what_is_interesting() {
-    let folder = custom(
+    let folder = custom_folder(
         "file = { w } w = { ASCII_ALPHA+ }",
         "w.words = \"cities.txt\"",
     );
@@ -156,7 +161,7 @@ fn a_recursion_reaches_its_depth_and_its_length() {
 fn asserts_of_the_plain_shapes_are_built_not_guessed() {
     let check = |grammar: &str, rules: &[&str]| {
         let rules = rules.join("\n");
-        let spec = Spec::load(custom(grammar, &rules).path("")).unwrap();
+        let spec = custom(grammar, &rules);
         for seed in 0..5 {
             let input = generated(&spec, seed, Size::Small);
             assert!(is_valid(&spec, &input), "{rules}");
@@ -203,8 +208,7 @@ fn asserts_of_the_plain_shapes_are_built_not_guessed() {
 
 /// What small inputs of a spec with this grammar and these keys look like.
 fn samples(grammar: &str, rules: &str) -> Vec<String> {
-    let folder = custom(grammar, rules);
-    let spec = Spec::load(folder.path("")).unwrap();
+    let spec = custom(grammar, rules);
     (0..400)
         .map(|seed| generated(&spec, seed, Size::Small))
         .collect()
@@ -250,11 +254,10 @@ fn different_rules_tie_away_from_their_bounds() {
 
 #[test]
 fn values_aim_at_bugs() {
-    let folder = custom(
+    let spec = custom(
         ARRAY,
         "n = { range = \"20..=30\" }\nx = { range = \"-10^9..=10^9\", count = \"n\", interesting = [123456] }",
     );
-    let spec = Spec::load(folder.path("")).unwrap();
     let mut lists = Vec::new();
     for seed in 0..300 {
         let input = generated(&spec, seed, Size::Small);
@@ -281,11 +284,10 @@ fn values_aim_at_bugs() {
 
 #[test]
 fn trees_include_paths_and_stars() {
-    let folder = custom(
+    let spec = custom(
         r#"file = { edge{19} } edge = { a ~ " " ~ b ~ "\n" }"#,
         r#"edge = { graph = { nodes = "1..=20", ends = ["a", "b"], is = ["tree"] } }"#,
     );
-    let spec = Spec::load(folder.path("")).unwrap();
     let mut degrees = BTreeSet::new();
     for seed in 0..40 {
         let ends = numbers(&generated(&spec, seed, Size::Small));
@@ -350,7 +352,7 @@ fn what_cannot_be_done_is_said() {
     ];
     let mut transcripts = String::new();
     for rules in cases {
-        let run = custom(ARRAY, rules).run("generate . --seed 1");
+        let run = custom_folder(ARRAY, rules).run("generate . --seed 1");
         transcripts += &run.transcript(&rules.replace('\n', "; "));
     }
     lock("generate-obstacles", &transcripts);
@@ -388,7 +390,6 @@ fn each_invalid_input_breaks_the_constraint_it_is_named_for() {
 
 /// Shrinks an input whose numbers `fail`. The result must be `least`, up to the order of its words.
 #[track_caller]
-#[cfg(feature = "proptest")]
 fn assert_shrinks_to(least: &str, name: &str, fail: fn(&[i64]) -> bool) {
     let mut runner = TestRunner::new(crate::support::cases(500));
     let outcome = runner.run(&fixture(name).inputs(Size::Small), |input| {
@@ -405,7 +406,6 @@ fn assert_shrinks_to(least: &str, name: &str, fail: fn(&[i64]) -> bool) {
 }
 
 #[test]
-#[cfg(feature = "proptest")]
 fn the_strategy_shrinks_to_the_least_failing_input() {
     assert_shrinks_to("1\n1 1001\n", "contest/pairingsocks", |numbers| {
         numbers[1..].iter().any(|&sock| sock > 1000)
@@ -423,7 +423,6 @@ fn the_strategy_shrinks_to_the_least_failing_input() {
 }
 
 #[test]
-#[cfg(feature = "proptest")]
 fn recursions_and_shapes_shrink() {
     let least = |name: &str, size: Size, fail: fn(&str) -> bool| {
         let mut runner = TestRunner::new(crate::support::cases(500));
@@ -459,17 +458,10 @@ fn recursions_and_shapes_shrink() {
     );
 }
 
-fn spec_of(grammar: &str, rules: &str) -> Spec {
-    let folder = Folder::new();
-    folder.write("input.pest", grammar);
-    folder.write("spec.toml", format!("[rules]\n{rules}"));
-    Spec::load(folder.path("")).unwrap()
-}
-
 #[test]
 fn one_case_of_many_may_take_a_whole_shared_bound() {
-    let spec = spec_of(
-        r#"file = { t ~ "\n" ~ case* } case = { n ~ (" " ~ x)* ~ "\n" } t = { int } n = { int } x = { int }"#,
+    let spec = custom(
+        r#"file = { t ~ "\n" ~ case* } case = { n ~ (" " ~ x)* ~ "\n" } t = { int }"#,
         r#"file.assert = "sum(n) <= 10^5"
            t.range = "1..=10^4"
            case.count = "t"
@@ -490,7 +482,7 @@ fn one_case_of_many_may_take_a_whole_shared_bound() {
 
 #[test]
 fn a_lone_cell_lands_anywhere() {
-    let spec = spec_of(
+    let spec = custom(
         r#"file = { (row ~ "\n"){100} } row = { ("." | start){100} } start = { "A" }"#,
         r#"file.assert = "count(start) == 1""#,
     );

@@ -19,7 +19,6 @@ use std::collections::BTreeSet;
 
 use gabarito::{Size, Spec};
 
-use crate::support::Folder;
 use candidates::Texts;
 use near_misses::near_misses;
 use predicate::Predicate;
@@ -74,10 +73,8 @@ impl Case {
     }
 
     fn spec(&self) -> Spec {
-        let folder = Folder::new();
-        folder.write("input.pest", format!("{}{INTEGERS}", self.grammar));
-        folder.write("spec.toml", format!("[rules]\n{}", self.keys));
-        Spec::load(folder.path("")).unwrap()
+        let grammar = format!("{}{INTEGERS}", self.grammar);
+        Spec::from_str(&grammar, &format!("[rules]\n{}", self.keys)).unwrap()
     }
 
     /// The valid candidates; then the invalid ones, with the near misses of the valid ones.

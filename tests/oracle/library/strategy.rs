@@ -1,5 +1,4 @@
 //! `inputs_as`.
-#![cfg(feature = "proptest")]
 
 use std::num::NonZeroU16;
 

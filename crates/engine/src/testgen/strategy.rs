@@ -26,6 +26,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    #[doc(hidden)]
     pub fn new(format: Arc<Format>, programs: Programs, size: Size) -> Self {
         Self {
             format,
@@ -68,7 +69,7 @@ pub struct InputTree {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
+enum TestOutcome {
     Failed,
     Passed,
 }
@@ -79,13 +80,13 @@ impl InputTree {
     }
 
     /// Tells the shrinker how its candidate did, and waits for the next.
-    fn advance(&mut self, outcome: Outcome) -> bool {
+    fn advance(&mut self, outcome: TestOutcome) -> bool {
         let start = || ShrinkerThread::start(self.inputs.clone(), self.failing.clone());
         let shrinker = self.shrinker.get_or_insert_with(start);
         if let Some(candidate) = self.candidate.take() {
             // A shrinker that has ended needs no answer.
             let _ = shrinker.outcomes.send(outcome);
-            if outcome == Outcome::Failed {
+            if outcome == TestOutcome::Failed {
                 self.failing = candidate;
             }
         }
@@ -102,7 +103,7 @@ impl ValueTree for InputTree {
     }
 
     fn simplify(&mut self) -> bool {
-        self.advance(Outcome::Failed)
+        self.advance(TestOutcome::Failed)
     }
 
     fn complicate(&mut self) -> bool {
@@ -110,16 +111,16 @@ impl ValueTree for InputTree {
             return false;
         }
         // With no candidate left, going back to the failing input is still a change.
-        self.advance(Outcome::Passed);
+        self.advance(TestOutcome::Passed);
         true
     }
 }
 
-/// The shrinker asks questions and proptest wants to ask too, so the shrinker gets a thread.
+/// A shrinker on a thread of its own, since both it and proptest want to ask the questions.
 #[derive(Debug)]
 struct ShrinkerThread {
     candidates: Receiver<Vec<u8>>,
-    outcomes: Sender<Outcome>,
+    outcomes: Sender<TestOutcome>,
 }
 
 impl ShrinkerThread {
@@ -142,7 +143,7 @@ impl ShrinkerThread {
 /// The shrinker's ends of the two channels.
 struct ProptestOracle {
     offers: Sender<Vec<u8>>,
-    answers: Receiver<Outcome>,
+    answers: Receiver<TestOutcome>,
     has_stopped: bool,
 }
 
@@ -151,7 +152,7 @@ impl Oracle for ProptestOracle {
         let offered = self.offers.send(input.to_vec()).ok();
         let outcome = offered.and_then(|()| self.answers.recv().ok());
         self.has_stopped = outcome.is_none();
-        outcome == Some(Outcome::Failed)
+        outcome == Some(TestOutcome::Failed)
     }
 
     fn is_over(&self) -> bool {
@@ -159,7 +160,7 @@ impl Oracle for ProptestOracle {
     }
 }
 
-/// [`Inputs`], each read as a `T`.
+/// The strategy of [`Inputs`] that are each read as a `T`.
 #[derive(Debug)]
 pub struct TypedInputs<T> {
     inputs: Inputs,
@@ -206,10 +207,10 @@ impl<T: DeserializeOwned> TypedInputTree<T> {
         parse::whole(&self.input.inputs.format, &mut self.input.bytes())
     }
 
-    /// A candidate that does not fit the type cannot show the failure.
+    /// Passes over each candidate that does not fit the type, since it cannot show the failure.
     fn skip_misfits(&mut self) {
         while self.input.candidate.is_some() && self.read().is_err() {
-            self.input.advance(Outcome::Passed);
+            self.input.advance(TestOutcome::Passed);
         }
     }
 }

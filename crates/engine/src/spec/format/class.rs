@@ -5,11 +5,11 @@ use std::ops::{BitOr, RangeInclusive};
 
 /// A byte, or [`END`].
 pub type Symbol = u16;
+
 /// The end of the input.
 pub const END: Symbol = 256;
-
 const LAST_ASCII: u32 = 127;
-/// In UTF-8, no character of several bytes begins with a lower one.
+/// The least byte that a character of several bytes begins with in UTF-8.
 const LEAST_LEADING_BYTE: u8 = 0xC2;
 /// How many bytes [`Class::ascii_run`] tests at once.
 const BLOCK: usize = 4 * LANES;
@@ -63,11 +63,11 @@ type Codes = RangeInclusive<u32>;
 /// A set of characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Class {
-    /// Sorted, and not touching.
+    /// The members, in ranges that are sorted and do not touch.
     ranges: Vec<Codes>,
     /// The members that are one byte long.
     ascii: [bool; 256],
-    /// Up to four of its ASCII ranges, which vector code can test.
+    /// Up to four of the class's ASCII ranges, which vector code can test.
     widest: Box<[Lanes; 4]>,
 }
 
@@ -118,7 +118,7 @@ impl Class {
         Self::new(members.into_iter().map(|member| member..=member))
     }
 
-    /// `None` unless `text` is exactly one character.
+    /// The class of `text` alone, or `None` unless that is exactly one character.
     pub(super) fn of_only_character(text: &str) -> Option<Self> {
         let only: char = text.parse().ok()?;
         Some(Self::of([only]))
@@ -171,7 +171,7 @@ impl Class {
         candidate.is_some_and(|range| range.contains(&code))
     }
 
-    /// Its members, in order.
+    /// The class's members, in order.
     pub fn characters(&self) -> impl Iterator<Item = char> {
         let codes = self.ranges.iter().cloned().flatten();
         codes.filter_map(char::from_u32)
@@ -205,7 +205,7 @@ impl Class {
         u128::from_le_bytes(self.widest_members(bytes)).trailing_ones() as usize / 8
     }
 
-    /// All ones for each byte that is in one of the widest ranges.
+    /// A mask that is all ones for each byte that is in one of the widest ranges.
     #[inline(always)]
     fn widest_members(&self, bytes: &[u8; LANES]) -> [u8; LANES] {
         let mut members = [0; LANES];
@@ -253,7 +253,7 @@ impl Class {
     }
 }
 
-/// The same code points, in ranges that are sorted and do not touch.
+/// The code points of `ranges`, in ranges that are sorted and do not touch.
 fn merged(mut ranges: Vec<Codes>) -> Vec<Codes> {
     ranges.retain(|range| !range.is_empty());
     ranges.sort_by_key(|range| *range.start());

@@ -6,11 +6,12 @@
 use support::number::Number;
 
 use super::{Check, Degree, Format, Graph, Limits, List, PolygonShape, RuleId, UNBOUNDED, UseId};
+use crate::spec::expr::Expr;
 
 /// One demand of one rule, wherever that rule is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Constraint {
-    /// `None` for the unnamed item of a repetition such as `(a ~ b){3}`.
+    /// The rule, or `None` for the unnamed item of a repetition such as `(a ~ b){3}`.
     pub rule: Option<RuleId>,
     pub demand: Demand,
 }
@@ -48,7 +49,7 @@ pub enum End {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ordinal {
     Only,
-    /// From 1.
+    /// The expression at this position, counted from 1.
     Nth(usize),
 }
 
@@ -76,7 +77,7 @@ pub enum PolygonDemand {
 }
 
 impl Measure {
-    /// Its key in `spec.toml`.
+    /// The measure's key in `spec.toml`.
     pub fn key(self) -> &'static str {
         match self {
             Self::Range => "range",
@@ -97,7 +98,7 @@ impl End {
 }
 
 impl Ordinal {
-    /// Of the expression at `index` among `count`.
+    /// The ordinal of the expression at `index` among `count`.
     pub(super) fn new(index: usize, count: usize) -> Self {
         if count == 1 {
             Self::Only
@@ -119,120 +120,78 @@ impl Constraint {
         self.rule.map_or("item", |rule| &format.rules[rule])
     }
 
-    /// Such as `n-range-max` or `edge-graph-loop`.
+    /// The constraint's name, such as `n-range-max` or `edge-graph-loop`.
     pub fn name(self, format: &Format) -> String {
         let demand = match self.demand {
-            Demand::Bound(measure, end) => format!("{}-{}", measure.key(), end.name()),
-            Demand::Equals => "equals".to_owned(),
-            Demand::Among => "among".to_owned(),
-            Demand::Order => "order".to_owned(),
-            Demand::Unique => "unique".to_owned(),
-            Demand::Same(ordinal) => format!("same{}", ordinal.suffix()),
-            Demand::Assert(ordinal) => format!("assert{}", ordinal.suffix()),
-            Demand::Graph(GraphDemand::Nodes) => "graph-nodes".to_owned(),
-            Demand::Graph(GraphDemand::NoLoop) => "graph-loop".to_owned(),
-            Demand::Graph(GraphDemand::NoRepeat) => "graph-repeat".to_owned(),
-            Demand::Graph(GraphDemand::NoCycle) => "graph-cycle".to_owned(),
-            Demand::Graph(GraphDemand::Connected) => "graph-connected".to_owned(),
-            Demand::Graph(GraphDemand::StronglyConnected) => "graph-strongly-connected".to_owned(),
-            Demand::Graph(GraphDemand::Bipartite) => "graph-bipartite".to_owned(),
-            Demand::Graph(GraphDemand::Rooted) => "graph-rooted".to_owned(),
+            Demand::Bound(measure, end) => &format!("{}-{}", measure.key(), end.name()),
+            Demand::Equals => "equals",
+            Demand::Among => "among",
+            Demand::Order => "order",
+            Demand::Unique => "unique",
+            Demand::Same(ordinal) => &format!("same{}", ordinal.suffix()),
+            Demand::Assert(ordinal) => &format!("assert{}", ordinal.suffix()),
+            Demand::Graph(GraphDemand::Nodes) => "graph-nodes",
+            Demand::Graph(GraphDemand::NoLoop) => "graph-loop",
+            Demand::Graph(GraphDemand::NoRepeat) => "graph-repeat",
+            Demand::Graph(GraphDemand::NoCycle) => "graph-cycle",
+            Demand::Graph(GraphDemand::Connected) => "graph-connected",
+            Demand::Graph(GraphDemand::StronglyConnected) => "graph-strongly-connected",
+            Demand::Graph(GraphDemand::Bipartite) => "graph-bipartite",
+            Demand::Graph(GraphDemand::Rooted) => "graph-rooted",
             Demand::Graph(GraphDemand::Degree(degree, end)) => {
-                format!("graph-{}-{}", degree.name().replace(' ', "-"), end.name())
+                &format!("graph-{}-{}", degree.name().replace(' ', "-"), end.name())
             }
-            Demand::Polygon(PolygonDemand::Simple) => "polygon-simple".to_owned(),
-            Demand::Polygon(PolygonDemand::Convex) => "polygon-convex".to_owned(),
-            Demand::Polygon(PolygonDemand::NoCollinear) => "polygon-collinear".to_owned(),
-            Demand::Polygon(PolygonDemand::Orientation) => "polygon-orientation".to_owned(),
-            Demand::Depth => "depth".to_owned(),
+            Demand::Polygon(PolygonDemand::Simple) => "polygon-simple",
+            Demand::Polygon(PolygonDemand::Convex) => "polygon-convex",
+            Demand::Polygon(PolygonDemand::NoCollinear) => "polygon-collinear",
+            Demand::Polygon(PolygonDemand::Orientation) => "polygon-orientation",
+            Demand::Depth => "depth",
         };
         format!("{}-{demand}", self.rule_name(format))
     }
 }
 
-impl Format {
-    pub fn constraint(&self, id: UseId, demand: Demand) -> Constraint {
-        Constraint {
-            rule: self.uses[id].rule.or(self.uses[id].calls_again),
-            demand,
-        }
-    }
-
-    /// The bounds that the keys put on the rule at `id`.
-    pub(crate) fn bounds_of(&self, id: UseId) -> impl Iterator<Item = (Measure, &Limits)> {
-        let rule = &self.uses[id];
-        let count = self
-            .list_of(id)
-            .and_then(|list| self.lists[list].count.as_ref());
-        let all = [
-            (Measure::Range, rule.range.as_ref()),
-            (Measure::Decimals, rule.decimals.as_ref()),
-            (Measure::Length, rule.length.as_ref()),
-            (Measure::Count, count),
-        ];
-        all.into_iter()
-            .filter_map(|(measure, limits)| Some((measure, limits?)))
-    }
-
-    /// Every constraint that an input could violate, in the order of the grammar.
-    pub fn constraints(&self) -> Vec<Constraint> {
-        let mut constraints = Vec::new();
-        for id in self.uses.indices() {
-            for demand in self.demands_of(id) {
-                let constraint = self.constraint(id, demand);
-                if !constraints.contains(&constraint) {
-                    constraints.push(constraint);
-                }
-            }
-        }
-        constraints
-    }
-
-    fn demands_of(&self, id: UseId) -> Vec<Demand> {
-        let mut demands = Vec::new();
-        for (measure, limits) in self.bounds_of(id) {
-            // The grammar bounds a count too, so the list is asked instead.
-            if measure != Measure::Count {
-                demands.extend(value_demands(measure, limits));
-            }
-        }
-        if let Some(list) = self.list_of(id) {
-            demands.extend(list_demands(&self.lists[list]));
-        }
-        demands.extend(self.uses[id].checks.iter().filter_map(Check::demand));
-        demands.extend(self.uses[id].depth.map(|_| Demand::Depth));
-        demands
-    }
-}
-
-impl Check {
-    /// `None` for an edge or a vertex, whose list has the demands.
-    fn demand(&self) -> Option<Demand> {
-        match *self {
-            Self::Equals(_) => Some(Demand::Equals),
-            Self::Among(_) => Some(Demand::Among),
-            Self::Order { .. } => Some(Demand::Order),
-            Self::Unique { .. } => Some(Demand::Unique),
-            Self::Same { ordinal, .. } => Some(Demand::Same(ordinal)),
-            Self::Assert { ordinal, .. } => Some(Demand::Assert(ordinal)),
-            Self::Edge(_) | Self::Vertex(_) => None,
-        }
-    }
-}
-
-fn value_demands(measure: Measure, limits: &Limits) -> Vec<Demand> {
-    let low = limits.value.low();
-    let constant_low = low.and_then(|low| low.constant()?.number());
-    // Nothing has fewer than no characters or decimals.
-    let is_vacuous = measure != Measure::Range && constant_low == Some(&Number::ZERO);
+/// Every demand that the keys make of the rule at `id`.
+pub(super) fn demands_of(format: &Format, id: UseId) -> Vec<Demand> {
     let mut demands = Vec::new();
-    if low.is_some() && !is_vacuous {
-        demands.push(Demand::Bound(measure, End::Min));
+    for (measure, limits) in format.bounds_of(id) {
+        // The grammar bounds a count too, so the list is asked instead.
+        if measure != Measure::Count {
+            let ends = bounded_ends(measure, limits);
+            demands.extend(ends.map(|end| Demand::Bound(measure, end)));
+        }
     }
-    if limits.value.high().is_some() {
-        demands.push(Demand::Bound(measure, End::Max));
+    if let Some(list) = format.list_of(id) {
+        demands.extend(list_demands(&format.lists[list]));
     }
+    demands.extend(format.uses[id].checks.iter().filter_map(check_demand));
+    demands.extend(format.uses[id].depth.map(|_| Demand::Depth));
     demands
+}
+
+/// The demand of `check`, or `None` for an edge or a vertex, whose list has the demands.
+fn check_demand(check: &Check) -> Option<Demand> {
+    match *check {
+        Check::Equals(_) => Some(Demand::Equals),
+        Check::Among(_) => Some(Demand::Among),
+        Check::Order { .. } => Some(Demand::Order),
+        Check::Unique { .. } => Some(Demand::Unique),
+        Check::Same { ordinal, .. } => Some(Demand::Same(ordinal)),
+        Check::Assert { ordinal, .. } => Some(Demand::Assert(ordinal)),
+        Check::Edge(_) | Check::Vertex(_) => None,
+    }
+}
+
+/// The ends of `limits` that a value could go past.
+fn bounded_ends(measure: Measure, limits: &Limits) -> impl Iterator<Item = End> + use<> {
+    let (low, high) = (limits.value.low(), limits.value.high());
+    // Nothing has fewer than no characters or decimals.
+    let is_vacuous =
+        measure != Measure::Range && low.and_then(Expr::constant_number) == Some(&Number::ZERO);
+    applying(vec![
+        (End::Min, low.is_some() && !is_vacuous),
+        (End::Max, high.is_some()),
+    ])
 }
 
 fn list_demands(list: &List) -> Vec<Demand> {
@@ -273,11 +232,8 @@ fn graph_demands(graph: &Graph) -> impl Iterator<Item = GraphDemand> {
         (GraphDemand::Rooted, shape.rooted),
     ];
     for (degree, limits) in &graph.degrees {
-        for demand in value_demands(Measure::Count, limits) {
-            if let Demand::Bound(_, end) = demand {
-                all.push((GraphDemand::Degree(*degree, end), true));
-            }
-        }
+        let ends = bounded_ends(Measure::Count, limits);
+        all.extend(ends.map(|end| (GraphDemand::Degree(*degree, end), true)));
     }
     applying(all)
 }

@@ -26,65 +26,89 @@
 //! ```
 //!
 //! Every rule is expanded where it is called, unless it is being expanded already. Each place then
-//! knows statically what encloses it and what may follow it. [`Format::compile`] runs these passes:
+//! knows statically what encloses it and what may follow it. A node is numbered before those inside
+//! it, so a subtree is a range of ids. [`Format::compile`] runs these passes:
 //!
 //! 1. `syntax` parses the grammar;
 //! 2. `keys` parses the `[rules]` table;
 //! 3. `expand` builds the tree and finds its lists;
 //! 4. `bind` attaches each key to its places, and resolves the names in it;
-//! 5. `sets` works out which bytes may start and follow each node;
-//! 6. `recursion` and `readable` refuse a grammar that the reader could not follow;
-//! 7. `layout` works out how each list lies on lines;
-//! 8. `fast_path` compiles each list, with its keys, to a flat series of instructions.
+//! 5. `attributes` works out what follows from the tree, such as the bytes that may start a node;
+//! 6. `readable` refuses a grammar that the reader could not follow;
+//! 7. `fast_path` compiles each list, with its keys, to a flat series of instructions.
 //!
-//! The tree's types are in `model`. `navigate` finds the way around it, and `names` says what its
-//! parts are called in messages.
+//! The types of the tree's parts are in `model`. The methods of [`Format`] find the way around the
+//! tree, and say what its parts are called in messages.
 
+mod attributes;
 mod bind;
 mod class;
 mod constraint;
 mod expand;
 pub(crate) mod fast_path;
-mod ids;
 mod keys;
-mod layout;
 mod model;
-mod names;
-mod navigate;
 mod outline;
 mod readable;
-mod recursion;
-mod sets;
 mod syntax;
 
+use std::iter::successors;
 use std::sync::Arc;
 
+use index_vec::{IndexVec, index_vec};
 use support::config::{Entry, Table};
 use support::diagnostic::{Diagnostic, Source};
 
+use super::expr::Total;
+
+pub use attributes::Start;
 pub(crate) use class::ByteSet;
 pub use class::{Class, END, Symbol};
 pub use constraint::End;
 pub(crate) use constraint::{Constraint, Demand, GraphDemand, Measure, Ordinal, PolygonDemand};
 pub(crate) use fast_path::{FastPath, FlatItem};
-pub use ids::{FILE, NodeId};
-pub(crate) use ids::{ListId, MemoryId, NodeRange, PoolId, ROOT, RuleId, SeriesId, TotalId, UseId};
-pub use keys::Turn;
-pub(crate) use keys::{Degree, GraphShape, Order, PolygonShape, WordFiles, Written};
-pub use model::{Check, Format, Kind, Layout, Limits, List, Node, Polygon, Start, Use};
-pub(crate) use model::{Formula, Graph, Nodes, Recursive, Series, TotalOf, Variable};
-pub(crate) use outline::{Atomicity, Member, Outline};
-pub(crate) use recursion::MAX_NESTING;
+pub(crate) use keys::{WordFiles, Written};
+pub use model::{Check, FILE, Kind, Layout, Limits, List, Node, NodeId, Polygon, Turn, Use};
+pub(crate) use model::{
+    Degree, Formula, Graph, GraphShape, ListId, MemoryId, NodeRange, Nodes, Order, PolygonShape,
+    PoolId, ROOT, Recursive, RuleId, Series, SeriesId, TotalId, TotalOf, UseId, Variable,
+};
+pub(crate) use outline::{Member, Outline};
+pub(crate) use syntax::{Atomicity, NumberKind, Pattern};
 pub use syntax::{Grammar, Shape};
-pub(crate) use syntax::{NumberKind, Pattern};
 
 /// The most items of a list that has no bound.
 pub(crate) const UNBOUNDED: u64 = u64::MAX;
-
+/// How many recursive calls may be open at once.
+pub(crate) const MAX_NESTING: u64 = 10_000;
 /// Marks that separate two values whether or not a space stands beside them.
 pub const PUNCTUATION: &[u8] = b",:;/()=$";
 
 type Result<T> = std::result::Result<T, Diagnostic>;
+
+/// A grammar and its keys as one tree, with a table for each kind of thing in it.
+#[derive(Debug)]
+pub struct Format {
+    pub grammar: Source,
+    pub manifest: Source,
+    /// The name of each rule.
+    pub rules: IndexVec<RuleId, String>,
+    /// The grammar as it was written, with no call written out.
+    pub syntax: Arc<Grammar>,
+    pub outline: Outline,
+    /// The nodes, in the order of the text they match, each before those inside it.
+    pub nodes: IndexVec<NodeId, Node>,
+    pub uses: IndexVec<UseId, Use>,
+    pub lists: IndexVec<ListId, List>,
+    pub totals: IndexVec<TotalId, TotalOf>,
+    /// The rule whose values each pool holds.
+    pub pools: IndexVec<PoolId, RuleId>,
+    /// The list that each memory runs along.
+    pub memories: IndexVec<MemoryId, ListId>,
+    pub series: IndexVec<SeriesId, Series>,
+    /// Whether the grammar names `\r`, which is otherwise taken for a wrong line end.
+    pub reads_carriage_return: bool,
+}
 
 impl Format {
     /// Compiles `grammar` with `rules`, the `[rules]` table of `manifest`.
@@ -116,20 +140,361 @@ impl Format {
         let keys = keys::parse(rules, condition, &syntax, manifest, word_files)?;
         let mut format = expand::expand(&syntax, &keys, grammar, manifest.clone())?;
         bind::bind(&mut format, &keys)?;
-        sets::compute(&mut format);
-        recursion::check(&mut format)?;
-        recursion::plan(&mut format);
+        attributes::compute(&mut format);
         readable::check(&format)?;
-        layout::compute(&mut format);
         fast_path::plan(&mut format);
         Ok(format)
     }
 
-    /// Whether the two were compiled from the same text, so that their ids agree.
+    /// Whether the two formats were compiled from the same text, so that their ids agree.
     pub fn is_same_as(&self, other: &Self) -> bool {
         if std::ptr::eq(self, other) {
             return true;
         }
         self.grammar.text == other.grammar.text && self.manifest.text == other.manifest.text
+    }
+
+    /// `node` and everything inside it.
+    pub(crate) fn subtree(&self, node: NodeId) -> NodeRange {
+        NodeRange::new(node, self.nodes[node].end)
+    }
+
+    /// Whether `inner` is `outer`, or lies inside it.
+    pub fn is_within(&self, inner: NodeId, outer: NodeId) -> bool {
+        self.subtree(outer).contains(&inner)
+    }
+
+    /// What encloses `node`, innermost first.
+    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        successors(self.nodes[node].parent, |&node| self.nodes[node].parent)
+    }
+
+    /// The nodes that a match of `node` is made of. A lookahead has none: it consumes nothing.
+    pub fn parts(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let end = if self.is_lookahead(node) {
+            node
+        } else {
+            self.nodes[node].end
+        };
+        let if_inside = move |part: NodeId| (part < end).then_some(part);
+        let first = if_inside(node + 1);
+        successors(first, move |&part| if_inside(self.nodes[part].end))
+    }
+
+    pub(crate) fn as_use(&self, node: NodeId) -> Option<UseId> {
+        match self.nodes[node].kind {
+            Kind::Rule(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_list(&self, node: NodeId) -> Option<ListId> {
+        match self.nodes[node].kind {
+            Kind::List(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_lookahead(&self, node: NodeId) -> bool {
+        matches!(self.nodes[node].kind, Kind::Lookahead { .. })
+    }
+
+    /// The places where `rule` is called.
+    pub(crate) fn uses_of(&self, rule: RuleId) -> impl Iterator<Item = UseId> {
+        let all = self.uses.indices();
+        all.filter(move |&id| self.uses[id].rule == Some(rule))
+    }
+
+    pub(crate) fn uses_within(&self, node: NodeId) -> impl Iterator<Item = UseId> {
+        self.subtree(node).filter_map(|node| self.as_use(node))
+    }
+
+    pub(crate) fn uses_around(&self, node: NodeId) -> impl Iterator<Item = UseId> {
+        self.ancestors(node).filter_map(|node| self.as_use(node))
+    }
+
+    /// The rules that are this number or text and nothing else, innermost first: `x`, then `a`,
+    /// with `a = { x }` and `x = { int }`.
+    pub(crate) fn number_rules(&self, node: NodeId) -> impl Iterator<Item = UseId> {
+        self.ancestors(node).map_while(|node| self.as_use(node))
+    }
+
+    /// The uses that [`number_rules`](Self::number_rules) gives the ids of.
+    pub(crate) fn rules_of(&self, node: NodeId) -> impl Iterator<Item = &Use> {
+        self.number_rules(node).map(|id| &self.uses[id])
+    }
+
+    /// The checks of each rule that the value at `node` is.
+    pub(crate) fn checks_of(&self, node: NodeId) -> impl Iterator<Item = &Check> {
+        self.rules_of(node).flat_map(|rule| &rule.checks)
+    }
+
+    fn lists_within(&self, node: NodeId) -> impl Iterator<Item = ListId> {
+        self.subtree(node).filter_map(|node| self.as_list(node))
+    }
+
+    pub(crate) fn lists_around(&self, node: NodeId) -> impl Iterator<Item = ListId> {
+        self.ancestors(node).filter_map(|node| self.as_list(node))
+    }
+
+    /// The lists around `place` that can have a second item, innermost first.
+    fn repeating_lists_around(&self, place: UseId) -> Vec<ListId> {
+        let lists = self.lists_around(self.uses[place].node);
+        lists.filter(|&list| self.lists[list].max > 1).collect()
+    }
+
+    /// The nearest list around `place` that can have a second item.
+    pub(crate) fn nearest_list(&self, place: UseId) -> Option<ListId> {
+        self.lists_around(self.uses[place].node)
+            .find(|&list| self.lists[list].max > 1)
+    }
+
+    /// The nearest list around `node` whose item is `rule`.
+    fn nearest_list_of(&self, rule: RuleId, node: NodeId) -> Option<ListId> {
+        self.lists_around(node)
+            .find(|&list| self.uses[self.lists[list].item].rule == Some(rule))
+    }
+
+    pub(crate) fn item_node(&self, list: ListId) -> NodeId {
+        self.uses[self.lists[list].item].node
+    }
+
+    /// The list that `id` is the item of.
+    pub(crate) fn list_of(&self, id: UseId) -> Option<ListId> {
+        let parent = self.nodes[self.uses[id].node].parent?;
+        let list = self.as_list(parent)?;
+        (self.lists[list].item == id).then_some(list)
+    }
+
+    /// Whether `variable` can change while `node` is read.
+    pub(crate) fn changes_within(&self, variable: Variable, node: NodeId) -> bool {
+        let is_changed_by = |rule: &Use| match variable {
+            Variable::Latest(name) | Variable::Previous(name) => rule.rule == Some(name),
+            Variable::Total(total) => rule.adds_to(total) || rule.resets.contains(&total),
+            Variable::Series(series) => rule.series.contains(&series),
+            Variable::Index(list) => rule.node == self.item_node(list),
+        };
+        self.uses_within(node)
+            .any(|id| is_changed_by(&self.uses[id]))
+    }
+
+    /// For each node, the least that a match of it adds up to when every node in that match adds its
+    /// `own`. It is [`UNBOUNDED`] for a recursion that cannot end.
+    pub(crate) fn least_sums(&self, own: impl Fn(NodeId) -> u64) -> IndexVec<NodeId, u64> {
+        let mut least = index_vec![UNBOUNDED; self.nodes.len()];
+        let mut has_changed = true;
+        while has_changed {
+            has_changed = false;
+            for node in self.nodes.indices().rev() {
+                let parts = self.parts(node).map(|part| least[part]);
+                let sum_of = |nodes: &[NodeId]| {
+                    nodes
+                        .iter()
+                        .map(|&part| least[part])
+                        .fold(0, u64::saturating_add)
+                };
+                let inside = match self.nodes[node].kind {
+                    Kind::Choice(_) => parts.min().unwrap_or(0),
+                    Kind::Recursion(target) => least[target],
+                    Kind::Repeat { pattern, min, .. } => least[pattern].saturating_mul(min),
+                    Kind::List(id) if self.lists[id].min == 0 => 0,
+                    Kind::List(id) => {
+                        let list = &self.lists[id];
+                        let ends = sum_of(&[list.step(0), list.close.as_slice()].concat());
+                        ends.saturating_add(sum_of(list.later_step()).saturating_mul(list.min - 1))
+                    }
+                    _ => parts.fold(0, u64::saturating_add),
+                };
+                let sum = inside.saturating_add(own(node));
+                has_changed |= sum != least[node];
+                least[node] = sum;
+            }
+        }
+        least
+    }
+
+    /// The fewest characters that `nodes` match in turn.
+    pub(crate) fn shortest_of(&self, nodes: &[NodeId]) -> u64 {
+        let each = nodes.iter().map(|&node| self.nodes[node].shortest);
+        each.fold(0, u64::saturating_add)
+    }
+
+    /// Whether the grammar spells out a line end inside `node`.
+    pub(crate) fn has_line_end(&self, node: NodeId) -> bool {
+        match &self.nodes[node].kind {
+            Kind::Literal(bytes) => bytes.contains(&b'\n'),
+            Kind::Recursion(_) => self.reach(node).any(|inner| {
+                matches!(self.nodes[inner].kind, Kind::Literal(_)) && self.has_line_end(inner)
+            }),
+            _ => self.parts(node).any(|part| self.has_line_end(part)),
+        }
+    }
+
+    /// Whether anything but the end of the input can follow byte `position` of the literal `node`.
+    pub(crate) fn has_more_after(&self, node: NodeId, position: usize) -> bool {
+        let node = &self.nodes[node];
+        if let Kind::Literal(bytes) = &node.kind
+            && position + 1 < bytes.len()
+        {
+            return true;
+        }
+        node.follow != ByteSet::from_iter([END])
+    }
+
+    /// Each recursive call with its *target*, the node of the call around it that it comes back to.
+    pub(crate) fn recursions(&self) -> impl Iterator<Item = (NodeId, NodeId)> {
+        let nodes = self.nodes.iter_enumerated();
+        nodes.filter_map(|(id, node)| match node.kind {
+            Kind::Recursion(target) => Some((id, target)),
+            _ => None,
+        })
+    }
+
+    /// The nodes that a match of `node` may pass through: its own, and those it may call again.
+    fn reach(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let mut outermost = node;
+        while let Some(target) = self.target_above(outermost) {
+            outermost = target;
+        }
+        self.subtree(outermost)
+    }
+
+    fn target_above(&self, node: NodeId) -> Option<NodeId> {
+        let mut inside = self.subtree(node);
+        inside.find_map(|inner| match self.nodes[inner].kind {
+            Kind::Recursion(target) if target < node => Some(target),
+            _ => None,
+        })
+    }
+
+    /// Whether a new match of `node` may begin before the last has ended.
+    fn is_reentered(&self, node: NodeId) -> bool {
+        let mut inside = self.subtree(node);
+        inside.any(
+            |inner| matches!(self.nodes[inner].kind, Kind::Recursion(target) if target <= node),
+        )
+    }
+
+    /// Whether some nodes of `rule` lie inside text, where the format has no use of it.
+    pub(crate) fn is_ever_in_text(&self, rule: RuleId) -> bool {
+        let texts = self
+            .nodes
+            .iter()
+            .filter_map(|node| node.inner_rules.as_deref());
+        let outermost =
+            texts.flat_map(|(pattern, around)| outline::members(&self.syntax, pattern, *around));
+        outermost.into_iter().any(|outer| {
+            let mut inner = self.outline.descendants(outer.rule).iter();
+            outer.rule == rule || inner.any(|inner| inner.rule == rule)
+        })
+    }
+
+    pub(crate) fn rule_named(&self, name: &str) -> Option<RuleId> {
+        self.rules.position(|rule| rule == name)
+    }
+
+    pub fn name(&self, id: UseId) -> &str {
+        let place = &self.uses[id];
+        place
+            .rule
+            .or(place.calls_again)
+            .map_or("item", |rule| &self.rules[rule])
+    }
+
+    /// The name that tells a user most about a value: `a` rather than `node` in `a = { node }`.
+    pub fn field_name(&self, id: UseId) -> &str {
+        let same_number = self.number_rules(self.uses[id].node);
+        let named = same_number.filter(|&outer| self.is_named_part(outer));
+        let outermost = named.last().unwrap_or(id);
+
+        // `int` says little, so a rule that holds nothing else lends its name.
+        let name = self.name(outermost);
+        if matches!(name, "int" | "digits" | "decimal" | "scientific")
+            && let Some(holder) = self.sole_holder(outermost)
+        {
+            return self.name(holder);
+        }
+        name
+    }
+
+    fn is_named_part(&self, id: UseId) -> bool {
+        id != FILE && self.uses[id].rule.is_some()
+    }
+
+    /// The named rule around `id`, if it holds `id` once and no other rule.
+    fn sole_holder(&self, id: UseId) -> Option<UseId> {
+        let holder = self.uses_around(self.uses[id].node).next()?;
+        if !self.is_named_part(holder) || self.list_of(id).is_some() {
+            return None;
+        }
+        let mut held = self.uses_within(self.uses[holder].body);
+        held.all(|inner| inner == id).then_some(holder)
+    }
+
+    /// A variable as it is written in a spec.
+    pub(crate) fn variable_name(&self, variable: Variable) -> String {
+        match variable {
+            Variable::Latest(rule) => self.rules[rule].clone(),
+            Variable::Previous(rule) => format!("prev({})", self.rules[rule]),
+            Variable::Index(list) => format!("index({})", self.name(self.lists[list].item)),
+            Variable::Series(id) => self.rules[self.series[id].rule].clone(),
+            Variable::Total(id) => {
+                let TotalOf {
+                    total, rule, term, ..
+                } = &self.totals[id];
+                let term = term.as_ref().unwrap_or(&self.rules[*rule]);
+                match total {
+                    Total::Sum => format!("sum({term})"),
+                    Total::Count => format!("count({term})"),
+                    Total::Least => format!("min({term})"),
+                    Total::Greatest => format!("max({term})"),
+                    Total::Distinct => format!("distinct({term})"),
+                    Total::Exceptions => format!("count(!({term}))"),
+                }
+            }
+        }
+    }
+
+    /// `node` as the grammar writes it.
+    pub fn written(&self, node: NodeId) -> &str {
+        let span = self.nodes[node].span.clone();
+        self.grammar.text.get(span).unwrap_or_default().trim()
+    }
+
+    pub fn constraint(&self, id: UseId, demand: Demand) -> Constraint {
+        Constraint {
+            rule: self.uses[id].rule.or(self.uses[id].calls_again),
+            demand,
+        }
+    }
+
+    /// The bounds that the keys put on the rule at `id`.
+    pub(crate) fn bounds_of(&self, id: UseId) -> impl Iterator<Item = (Measure, &Limits)> {
+        let rule = &self.uses[id];
+        let count = self
+            .list_of(id)
+            .and_then(|list| self.lists[list].count.as_ref());
+        let all = [
+            (Measure::Range, rule.range.as_ref()),
+            (Measure::Decimals, rule.decimals.as_ref()),
+            (Measure::Length, rule.length.as_ref()),
+            (Measure::Count, count),
+        ];
+        all.into_iter()
+            .filter_map(|(measure, limits)| Some((measure, limits?)))
+    }
+
+    /// Every constraint that an input could violate, in the order of the grammar.
+    pub fn constraints(&self) -> Vec<Constraint> {
+        let mut constraints = Vec::new();
+        for id in self.uses.indices() {
+            for demand in constraint::demands_of(self, id) {
+                let constraint = self.constraint(id, demand);
+                if !constraints.contains(&constraint) {
+                    constraints.push(constraint);
+                }
+            }
+        }
+        constraints
     }
 }

@@ -1,71 +1,112 @@
-//! The types that a compiled format is made of.
+//! The types that a compiled [`Format`](super::Format) is made of.
+//!
+//! Each of its tables has a type of id to itself, so that none indexes another's.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use index_vec::IndexVec;
-use support::diagnostic::Source;
+use index_vec::define_index_type;
 
 use super::{
-    Atomicity, ByteSet, Class, Degree, FastPath, FlatItem, Grammar, GraphShape, ListId, MemoryId,
-    NodeId, NumberKind, Order, Ordinal, Outline, Pattern, PolygonShape, PoolId, RuleId, SeriesId,
-    Symbol, TotalId, UseId, Written,
+    Atomicity, ByteSet, Class, FastPath, FlatItem, NumberKind, Ordinal, Pattern, Start, Written,
 };
-use crate::spec::expr::{Bounds, Expr, Total};
+use crate::spec::expr::{Bounds, Comparison, Expr, Total};
 
-/// A grammar and its keys as one tree, with a table for each kind of thing in it.
-#[derive(Debug)]
-pub struct Format {
-    pub grammar: Source,
-    pub manifest: Source,
-    /// The name of each rule.
-    pub rules: IndexVec<RuleId, String>,
-    /// The grammar as it was written, with no call written out.
-    pub syntax: Arc<Grammar>,
-    pub outline: Outline,
-    /// In the order of the text they match, each before those inside it.
-    pub nodes: IndexVec<NodeId, Node>,
-    pub uses: IndexVec<UseId, Use>,
-    pub lists: IndexVec<ListId, List>,
-    pub totals: IndexVec<TotalId, TotalOf>,
-    /// The rule whose values each pool holds.
-    pub pools: IndexVec<PoolId, RuleId>,
-    /// The list that each memory runs along.
-    pub memories: IndexVec<MemoryId, ListId>,
-    pub series: IndexVec<SeriesId, Series>,
-    /// Whether the grammar names `\r`, which is otherwise taken for a wrong line end.
-    pub reads_carriage_return: bool,
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        define_index_type! {
+            $(#[$doc])*
+            pub struct $name = u32;
+            // The limits on a grammar keep every table far smaller.
+            DISABLE_MAX_INDEX_CHECK = true;
+            DEFAULT = $name::from_raw_unchecked(0);
+        }
+    };
+}
+
+id!(
+    /// A node of the format's tree. Nodes are numbered in the order of the text they match.
+    NodeId
+);
+id!(
+    /// A rule of the grammar.
+    RuleId
+);
+id!(
+    /// One place where a rule is called.
+    UseId
+);
+id!(
+    /// A repetition of one item.
+    ListId
+);
+id!(
+    /// A running `sum`, `count`, `min` or `max`.
+    TotalId
+);
+id!(
+    /// All the values of one rule in one list, which `x[i]` picks from.
+    SeriesId
+);
+id!(
+    /// What one `unique`, `order` or `same` remembers.
+    MemoryId
+);
+id!(
+    /// The values that one `among` or one graph chooses from, or that one `distinct` counts.
+    PoolId
+);
+
+/// The root of the tree: the rule `file`, then the end of the input.
+pub(crate) const ROOT: NodeId = NodeId::from_raw_unchecked(0);
+/// The one use of the rule `file`.
+pub const FILE: UseId = UseId::from_raw_unchecked(0);
+
+/// The nodes from `start` up to, and without, `end`.
+#[derive(Clone, Debug)]
+pub(crate) struct NodeRange {
+    pub start: NodeId,
+    pub end: NodeId,
+}
+
+impl NodeRange {
+    pub(crate) fn new(start: NodeId, end: NodeId) -> Self {
+        Self { start, end }
+    }
+
+    pub(crate) fn contains(&self, node: &NodeId) -> bool {
+        (self.start..self.end).contains(node)
+    }
+}
+
+impl Iterator for NodeRange {
+    type Item = NodeId;
+
+    fn next(&mut self) -> Option<NodeId> {
+        let node = self.start;
+        if node >= self.end {
+            return None;
+        }
+        self.start += 1;
+        Some(node)
+    }
 }
 
 #[derive(Debug)]
 pub struct Node {
     pub kind: Kind,
     pub parent: Option<NodeId>,
-    /// One past the last node inside it.
+    /// The id after that of the last node inside this one.
     pub end: NodeId,
-    /// Its place in the grammar.
+    /// The node's place in the grammar.
     pub span: Range<usize>,
     pub start: Start,
-    /// What may come right after it.
+    /// What may come right after the node.
     pub follow: ByteSet,
-    /// The fewest characters that it matches, by the grammar and any constant `count`.
+    /// The fewest characters that the node matches, by the grammar and any constant `count`.
     pub shortest: u64,
-    /// For text with rules inside that make nodes: how it was written.
+    /// How this text was written, if it has rules inside that make nodes.
     pub inner_rules: Option<Box<(Pattern, Atomicity)>>,
-}
-
-/// How a match may begin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Start {
-    pub bytes: ByteSet,
-    pub may_be_empty: bool,
-}
-
-impl Start {
-    #[inline]
-    pub fn allows(&self, next: Symbol) -> bool {
-        self.may_be_empty || self.bytes.contains(next)
-    }
 }
 
 #[derive(Debug)]
@@ -76,7 +117,7 @@ pub enum Kind {
     EndOfInput,
     Sequence(Vec<NodeId>),
     Choice(Vec<NodeId>),
-    /// `&pattern` if it is `wanted`, or else `!pattern`.
+    /// The lookahead `&pattern` if it is `wanted`, or else `!pattern`.
     Lookahead {
         wanted: bool,
         pattern: NodeId,
@@ -87,9 +128,9 @@ pub enum Kind {
     Recursion(NodeId),
     /// A stretch with no value or line end inside, matched as a whole.
     Text(NodeId),
-    /// Only inside text or a lookahead.
+    /// One character of a class. This stands only inside text or a lookahead.
     Class(Box<Class>),
-    /// Only inside text or a lookahead.
+    /// A repetition inside text or a lookahead. Anywhere else, a repetition is a list.
     Repeat {
         pattern: NodeId,
         min: u64,
@@ -105,12 +146,13 @@ pub enum Variable {
     Previous(RuleId),
     Index(ListId),
     Total(TotalId),
-    /// It has no value of its own, only elements.
+    /// A whole list, which has no value of its own, only elements.
     Series(SeriesId),
 }
 
 /// An expression of a key, with its names resolved.
 pub(crate) type Formula = Written<Expr<Variable>>;
+
 /// The bounds of a key, with their names resolved.
 pub type Limits = Written<Bounds<Variable>>;
 
@@ -120,9 +162,10 @@ pub struct TotalOf {
     pub total: Total,
     pub rule: RuleId,
     pub within: UseId,
-    /// If it is of an expression, which is worked out where the rule ends: how that is written.
+    /// The text of the expression that this is a total of, if it is of one. That is worked out
+    /// wherever the rule ends.
     pub term: Option<String>,
-    /// For `distinct`: the values so far.
+    /// The values so far, if the total is a `distinct`.
     pub pool: Option<PoolId>,
 }
 
@@ -139,26 +182,27 @@ pub struct Series {
 #[derive(Debug)]
 pub struct Recursive {
     pub lists: Vec<ListId>,
-    /// Those whose latest value some key reads.
+    /// The rules whose latest value some key reads.
     pub rules: Vec<RuleId>,
 }
 
 /// One place where a rule is called, with its keys.
 #[derive(Debug, Default)]
 pub struct Use {
-    /// `None` for the unnamed item of a repetition such as `(a ~ b)*`.
+    /// The rule, or `None` for the unnamed item of a repetition such as `(a ~ b)*`.
     pub rule: Option<RuleId>,
-    /// Set if it is nothing but a recursive call of this rule. It then has no `rule` of its own.
+    /// The rule that this use calls again, if it is nothing but a recursive call. It then has no
+    /// `rule` of its own.
     pub calls_again: Option<RuleId>,
-    /// Set if a call inside it comes back here.
+    /// What each level has to itself, if a call inside this use comes back here.
     pub recursive: Option<Recursive>,
-    /// How many times it may be nested inside itself.
+    /// How many times the rule may be nested inside itself.
     pub depth: Option<u64>,
-    /// Whether its matches are nodes of an input's tree.
+    /// Whether the rule's matches are nodes of an input's tree.
     pub makes_node: bool,
     pub node: NodeId,
     pub body: NodeId,
-    /// Set if the rule is a number and nothing else.
+    /// The kind of number, if the rule is a number and nothing else.
     pub number: Option<NumberKind>,
     pub range: Option<Limits>,
     pub decimals: Option<Limits>,
@@ -167,25 +211,25 @@ pub struct Use {
     pub interesting: Vec<Formula>,
     /// What `interesting` has for text.
     pub interesting_texts: Vec<Written<String>>,
-    /// What the generator draws its text from, if there are any.
+    /// The words that the generator draws the rule's text from, if there are any.
     pub words: Arc<[Written<String>]>,
-    /// Whether some expression reads its latest value.
+    /// Whether some expression reads the rule's latest value.
     pub is_stored: bool,
-    /// Whether its text must be kept until it ends.
+    /// Whether the rule's text must be kept until it ends.
     pub keeps_text: bool,
-    /// The totals that its values go into.
+    /// The totals that the rule's values go into.
     pub feeds: Vec<TotalId>,
-    /// The totals of an expression that is worked out where it ends.
+    /// The totals of an expression that is worked out where the rule ends.
     pub terms: Vec<(TotalId, Formula)>,
     pub series: Vec<SeriesId>,
-    /// The totals that run within it, and so start again with it.
+    /// The totals that run within the rule, and so start again with it.
     pub resets: Vec<TotalId>,
-    /// The pools that its values go into.
+    /// The pools that the rule's values go into.
     pub pools: Vec<PoolId>,
 }
 
 impl Use {
-    /// Its rule, if its matches are nodes of an input's tree.
+    /// The rule, if its matches here are nodes of an input's tree.
     pub(crate) fn node_rule(&self) -> Option<RuleId> {
         if self.makes_node { self.rule } else { None }
     }
@@ -194,12 +238,13 @@ impl Use {
         self.feeds.contains(&total) || self.terms.iter().any(|(own, _)| *own == total)
     }
 
-    /// Whether anything but its own `range` and `decimals` looks at it.
+    /// Whether anything but the rule's own `range` and `decimals` looks at it.
     pub(crate) fn is_watched(&self) -> bool {
         self.is_examined() || !self.feeds.is_empty()
     }
 
-    /// Whether anything but its own `range` and `decimals`, and the totals it feeds, looks at it.
+    /// Whether anything but the rule's own `range` and `decimals`, and the totals it feeds, looks
+    /// at it.
     pub(super) fn is_examined(&self) -> bool {
         self.is_stored
             || self.length.is_some()
@@ -220,7 +265,7 @@ pub enum Check {
         order: Order,
         memory: MemoryId,
     },
-    /// With no fields, the rule's text is compared.
+    /// No two items have the same fields, or with no fields the same text.
     Unique {
         fields: Vec<Formula>,
         memory: MemoryId,
@@ -246,7 +291,7 @@ pub struct List {
     /// The nodes of the first step, and of the later ones. In `x ~ (" " ~ x)*`, the first has no
     /// separator.
     pub steps: [Vec<NodeId>; 2],
-    /// How each of those two steps may begin.
+    /// How the first step and each later one may begin.
     pub step_starts: [Start; 2],
     /// What ends the list unless it is empty, as in `(x ~ (" " ~ x)* ~ "\n")?`.
     pub close: Option<NodeId>,
@@ -263,7 +308,7 @@ pub struct List {
     pub polygon: Option<Polygon>,
     /// What is forgotten when the list begins.
     pub memories: Vec<MemoryId>,
-    /// What is forgotten when its next item begins.
+    /// What is forgotten when the list's next item begins.
     pub expiring: Vec<RuleId>,
     /// The rules whose value the next item can still read with `prev`.
     pub recalled: Vec<RuleId>,
@@ -271,9 +316,9 @@ pub struct List {
     pub expiring_pools: Vec<PoolId>,
     /// The pools that show an item's values only once the next item begins.
     pub delayed_pools: Vec<PoolId>,
-    /// Those that start again with it.
+    /// The series that start again with the list.
     pub series: Vec<SeriesId>,
-    /// Those of inner lists, which are forgotten when its next item begins.
+    /// The series of inner lists, which are forgotten when this one's next item begins.
     pub expiring_series: Vec<SeriesId>,
     pub fast_path: Option<FastPath>,
 }
@@ -311,9 +356,9 @@ impl List {
 /// How a list's steps lie on lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layout {
-    /// All within one line.
+    /// The steps are all within one line.
     Inline,
-    /// One whole line each.
+    /// Each step is one whole line.
     Lines,
     #[default]
     Blocks,
@@ -342,4 +387,70 @@ pub struct Polygon {
 pub enum Nodes {
     Range(Limits),
     Pool(PoolId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Order {
+    pub name: &'static str,
+    /// How each value compares with the one before it.
+    pub step: Comparison,
+}
+
+/// What a graph's `is` and `directed` ask for. A tree is a connected forest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GraphShape {
+    pub directed: bool,
+    pub simple: bool,
+    pub connected: bool,
+    pub forest: bool,
+    pub dag: bool,
+    /// Whether the graph is a tree whose edges point away from one node.
+    pub rooted: bool,
+    pub bipartite: bool,
+    pub strongly_connected: bool,
+}
+
+/// Which of a node's edges are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Degree {
+    /// Every edge is counted, and a loop twice.
+    All,
+    In,
+    Out,
+}
+
+impl Degree {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::All => "degree",
+            Self::In => "in-degree",
+            Self::Out => "out-degree",
+        }
+    }
+
+    /// Which of the two `ends` of an edge this degree counts for.
+    #[inline]
+    pub fn counted<T>(self, ends: &[T; 2]) -> &[T] {
+        match self {
+            Self::All => ends,
+            Self::Out => &ends[..1],
+            Self::In => &ends[1..],
+        }
+    }
+}
+
+/// What a polygon must be, besides simple.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PolygonShape {
+    pub convex: bool,
+    /// Whether no three vertices in a row lie on one line.
+    pub no_collinear: bool,
+    pub orientation: Option<Turn>,
+}
+
+/// The way that a polygon goes round, with the y axis pointing up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    Clockwise,
+    Counterclockwise,
 }

@@ -5,48 +5,22 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::syntax::{Grammar, Modifier, Pattern, Shape};
-use super::{Format, RuleId};
-
-/// Whether an enclosing `@` rule hides the rules that are called here.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Atomicity {
-    Atomic,
-    NonAtomic,
-}
-
-impl Modifier {
-    pub(crate) fn makes_node(self, around: Atomicity) -> bool {
-        match self {
-            Self::Silent => false,
-            Self::None | Self::Atomic => around == Atomicity::NonAtomic,
-            Self::NonAtomic => true,
-        }
-    }
-
-    pub fn inside(self, around: Atomicity) -> Atomicity {
-        match self {
-            Self::None | Self::Silent => around,
-            Self::Atomic => Atomicity::Atomic,
-            Self::NonAtomic => Atomicity::NonAtomic,
-        }
-    }
-}
+use super::{Atomicity, Grammar, Pattern, RuleId, Shape};
 
 /// A rule that can be a node inside another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Member {
     pub rule: RuleId,
-    /// Whether the grammar allows more than one.
+    /// Whether the grammar allows more than one node of the rule there.
     pub repeats: bool,
 }
 
-/// By rule: what its nodes can hold. `None` for a rule that makes no node.
+/// What the nodes of each rule can hold, or `None` for a rule that makes no node.
 #[derive(Debug)]
-pub struct Outline(IndexVec<RuleId, Option<Content>>);
+pub struct Outline(IndexVec<RuleId, Option<RuleContents>>);
 
 #[derive(Clone, Debug)]
-struct Content {
+struct RuleContents {
     children: Vec<Member>,
     descendants: Vec<Member>,
 }
@@ -73,7 +47,7 @@ impl Outline {
         let rule = &grammar.rules[id];
         let inside = rule.modifier.inside(Atomicity::NonAtomic);
         let children = members(grammar, &rule.body, inside);
-        self.0[id] = Some(Content {
+        self.0[id] = Some(RuleContents {
             children: children.clone(),
             descendants: Vec::new(),
         });
@@ -83,7 +57,8 @@ impl Outline {
         self.find_descendants(id);
     }
 
-    /// From those of its children. Says whether more is known than before.
+    /// Finds a rule's descendants from those of its children. Says whether more is known than
+    /// before.
     fn find_descendants(&mut self, id: RuleId) -> bool {
         let mut descendants = self.children(id).to_vec();
         for child in self.children(id) {
@@ -193,20 +168,5 @@ fn add(all: &mut Vec<Member>, member: Member, meeting: Meeting) {
     match all.iter_mut().find(|known| known.rule == member.rule) {
         Some(known) => known.repeats |= member.repeats || meeting == Meeting::Both,
         None => all.push(member),
-    }
-}
-
-impl Format {
-    /// Whether some nodes of `rule` lie inside text, where the format has no use of it.
-    pub(crate) fn is_ever_in_text(&self, rule: RuleId) -> bool {
-        let texts = self
-            .nodes
-            .iter()
-            .filter_map(|node| node.inner_rules.as_deref());
-        let outermost = texts.flat_map(|(pattern, around)| members(&self.syntax, pattern, *around));
-        outermost.into_iter().any(|outer| {
-            let mut inner = self.outline.descendants(outer.rule).iter();
-            outer.rule == rule || inner.any(|inner| inner.rule == rule)
-        })
     }
 }

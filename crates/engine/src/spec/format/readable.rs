@@ -1,14 +1,18 @@
-//! Refuses a grammar that the reader could not follow: a repetition that could go on for ever,
-//! alternatives that cannot be told apart in time, or an `SOI` that can never match.
+//! Refuses a grammar that the reader could not follow: a recursion or a repetition that could go on
+//! for ever, alternatives that cannot be told apart in time, or an `SOI` that can never match.
+
+use std::collections::HashSet;
 
 use support::diagnostic::Diagnostic;
+use support::text::quote;
 
-use super::{END, Format, Kind, ListId, NodeId, Result, Start};
+use super::{END, Format, Kind, ListId, NodeId, Result, Start, UNBOUNDED};
 
-/// A short list, such as `graph{2}`, may have items that are empty.
+/// The longest list whose items may be empty, as those of `graph{2}` may.
 const MAX_EMPTY_STEPS: u64 = 100;
 
 pub(super) fn check(format: &Format) -> Result<()> {
+    check_recursions(format)?;
     // Backwards, so that a fault is reported before those that it causes around it.
     for node in format.nodes.indices().rev() {
         if is_endless(format, node) {
@@ -27,6 +31,56 @@ pub(super) fn check(format: &Format) -> Result<()> {
 
 fn error(format: &Format, node: NodeId, message: &str) -> Diagnostic {
     format.grammar.error(&format.nodes[node].span, message)
+}
+
+/// Refuses a rule that calls itself before it has read anything, or that has no way to end.
+fn check_recursions(format: &Format) -> Result<()> {
+    for (call, target) in format.recursions() {
+        let name = quote(format.written(call));
+        let (message, advice) = if may_begin_with(format, target, call) {
+            (
+                format!("{name} calls itself before it has read anything"),
+                "for `sum = { sum ~ \"+\" ~ term | term }`, write `sum = { term ~ (\"+\" ~ term)* }`",
+            )
+        } else if format.nodes[target].shortest == UNBOUNDED {
+            (
+                format!("{name} always calls itself, so it can never end"),
+                "give it an alternative, or a `?`, that does not",
+            )
+        } else {
+            continue;
+        };
+        return Err(error(format, call, &message).note(advice));
+    }
+    Ok(())
+}
+
+fn may_begin_with(format: &Format, node: NodeId, wanted: NodeId) -> bool {
+    let mut seen = HashSet::new();
+    let mut waiting = vec![node];
+    while let Some(node) = waiting.pop() {
+        if !seen.insert(node) {
+            continue;
+        }
+        match &format.nodes[node].kind {
+            Kind::Recursion(next) | Kind::Lookahead { pattern: next, .. } => waiting.push(*next),
+            Kind::Sequence(parts) => waiting.extend(first_parts(format, parts)),
+            &Kind::List(list) => {
+                let list = &format.lists[list];
+                let turns = [&list.steps.concat()[..], list.close.as_slice()].concat();
+                waiting.extend(first_parts(format, &turns));
+            }
+            _ => waiting.extend(format.parts(node)),
+        }
+    }
+    seen.contains(&wanted)
+}
+
+/// The `parts` that may come first, if the ones before them match nothing.
+fn first_parts<'p>(format: &Format, parts: &'p [NodeId]) -> &'p [NodeId] {
+    let is_solid = |&part: &NodeId| !format.nodes[part].start.may_be_empty;
+    let first_solid = parts.iter().position(is_solid);
+    &parts[..first_solid.map_or(parts.len(), |position| position + 1)]
 }
 
 fn is_endless(format: &Format, node: NodeId) -> bool {
@@ -64,7 +118,8 @@ fn check_comes_first(format: &Format, node: NodeId) -> Result<()> {
     Ok(())
 }
 
-/// Once the reader is in a list whose count depends on the input, it tries no other alternative.
+/// Refuses an alternative that an earlier one hides. Once the reader is in a list whose count
+/// depends on the input, it tries no other alternative.
 fn check_distinct(format: &Format, alternatives: &[NodeId]) -> Result<()> {
     let mut committing: Vec<String> = Vec::new();
     for &alternative in alternatives {
@@ -90,7 +145,7 @@ fn check_distinct(format: &Format, alternatives: &[NodeId]) -> Result<()> {
 /// What an alternative matches up to its first counted list.
 #[derive(Default)]
 struct Opening {
-    /// Only ever compared with another.
+    /// What is matched, in a form that is only ever compared with another opening's.
     description: String,
     reaches_counted_list: bool,
 }

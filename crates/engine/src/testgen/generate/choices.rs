@@ -1,38 +1,55 @@
 //! Where the builder's choices come from.
 //!
-//! This is the only part of the generator that draws random numbers. It is offered ranges and
+//! This is the only part of the generator that holds random numbers. It is offered ranges and
 //! counts, and never sees the input that is being written or the keys that it must meet.
+
+use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
 use num_bigint::BigInt;
+use support::number::Number;
 
-use super::distribution::{Distribution, Span};
-use super::graph::{self, GraphKind, Labels};
-use super::path::Path;
-use super::plan::{Pick, Plan, Spread};
-use super::polygon;
-use super::rng::{Deck, Rng};
+use super::distribution::{Deck, Distribution, Rng, ValueSpan};
+use super::graph::{GraphKind, Labelling};
+use super::{MAX_VALUES, Network, Pick, Plan, Spread, graph, polygon};
 use crate::spec::format::{Format, MemoryId, NodeId, NodeRange, PolygonShape};
 
 /// How often a part is written again before the part around it is.
 pub(super) const TRIES: u64 = 24;
+/// How many numbers, and how many texts, are kept for later ones to repeat.
+const MAX_EARLIER: usize = 256;
+/// About how many steps the loops of asserts may take for one input that is generated.
+pub(super) const LOOP_STEPS: u64 = 1_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Source {
-    /// For a new input.
-    Random,
-    /// For the gaps of a draft: the first or least of everything, until that has failed.
-    Plainest,
+/// What held a size below its bound.
+#[derive(Clone, Copy)]
+pub(super) enum Cap {
+    Values,
+    LoopSteps,
+}
+
+impl Cap {
+    pub(super) fn reason(self) -> String {
+        match self {
+            Self::Values => format!("an input is kept to about {MAX_VALUES} values"),
+            Self::LoopSteps => {
+                format!("an assert over every pair is kept to about {LOOP_STEPS} of them")
+            }
+        }
+    }
 }
 
 pub(super) struct Choices {
-    source: Source,
+    /// Whether the input is new. Otherwise these are the plainest choices, for the gaps of a draft:
+    /// the first or least of everything, until that has failed.
+    pub is_random: bool,
     rng: Rng,
     /// A stream of its own for the rare choices, so that adding one changes few inputs.
     rare: Rng,
     pub plan: Plan,
     distributions: IndexVec<NodeId, Distribution>,
-    /// For each `unique`: the values not dealt yet, and the ends of the span that they come from.
+    /// The deck of each `unique`: the values not dealt yet, and the ends of the span that they come
+    /// from.
     decks: IndexVec<MemoryId, Option<(Deck, [i64; 2])>>,
     /// How often the parts around this place have failed. Choices then vary more.
     pub failures: u64,
@@ -43,40 +60,48 @@ pub(super) struct Choices {
     /// but some valid inputs can be reached only without it.
     pub is_cautious: bool,
     /// Whether values and texts often repeat earlier ones, of any rule.
-    pub repeats: bool,
+    repeats: bool,
+    /// The numbers that later ones may repeat.
+    earlier_numbers: Vec<Number>,
+    /// The texts that later ones may repeat.
+    earlier_texts: Vec<Rc<[u8]>>,
+    /// What last held a size below its bound, if anything has.
+    pub cap: Option<Cap>,
     /// How far above its least the largest size was.
     pub largest_size: u64,
-    /// If the plan asks for one.
-    pub path: Option<Path>,
+    /// The path that positions make, if the plan asks for one.
+    pub path: Option<PathOfPositions>,
 }
 
 impl Choices {
     pub(super) fn random(format: &Format, plan: Plan, rng: Rng) -> Self {
-        Self::new(Source::Random, format, plan, rng)
+        Self::new(format, plan, rng, true)
     }
 
     pub(super) fn plainest(format: &Format, plan: Plan, rng: Rng) -> Self {
-        Self::new(Source::Plainest, format, plan, rng)
+        Self::new(format, plan, rng, false)
     }
 
-    fn new(source: Source, format: &Format, plan: Plan, mut rng: Rng) -> Self {
+    fn new(format: &Format, plan: Plan, mut rng: Rng, is_random: bool) -> Self {
         let distributions = format
             .nodes
             .iter()
             .map(|_| Distribution::random(&mut rng, plan.spread))
             .collect();
-        let may_share = source == Source::Random && plan.pick != Pick::Greatest;
+        let may_share = is_random && plan.pick != Pick::Greatest;
         let shares_evenly = may_share && !rng.one_in(3);
         let allows_accents = rng.one_in(4);
         let mut rare = Rng::new(rng.clone().next(), 1);
-        let may_risk = source == Source::Random && plan.pick == Pick::Random && !plan.is_retry;
+        let may_risk = is_random && plan.pick == Pick::Random && !plan.is_retry;
         let is_cautious = !(may_risk && rare.one_in(4));
-        let may_repeat =
-            source == Source::Random && matches!(plan.spread, Spread::Varied | Spread::Within(_));
+        let may_repeat = is_random && matches!(plan.spread, Spread::Varied | Spread::Within(_));
         let repeats = may_repeat && rare.one_in(4);
         Self {
             repeats,
-            source,
+            earlier_numbers: Vec::new(),
+            earlier_texts: Vec::new(),
+            cap: None,
+            is_random,
             rng,
             rare,
             is_cautious,
@@ -88,40 +113,65 @@ impl Choices {
             allows_accents,
             largest_size: 0,
             path: match plan.spread {
-                Spread::Network(network) => Some(Path::new(network)),
+                Spread::Network(network) => Some(PathOfPositions::new(network)),
                 _ => None,
             },
         }
     }
 
-    pub(super) fn is_random(&self) -> bool {
-        self.source == Source::Random
-    }
-
     /// Whether the plainest choice is wanted, and has not failed here yet.
     pub(super) fn is_plain(&self) -> bool {
-        self.source == Source::Plainest && self.failures == 0
+        !self.is_random && self.failures == 0
     }
 
-    /// From 0 to `most`, each as likely as another.
+    /// A number from 0 to `most`, each as likely as another.
     pub(super) fn up_to(&mut self, most: u64) -> u64 {
         self.rng.up_to(most)
     }
 
-    /// True once in so many `times`, and never among the plainest choices.
-    pub(super) fn one_in(&mut self, times: u64) -> bool {
-        self.is_random() && self.rng.one_in(times)
+    /// A position among `count` things, unless there are none.
+    pub(super) fn position(&mut self, count: usize) -> Option<usize> {
+        self.rng.position(count)
     }
 
-    /// Now and then one of the `earlier` values, in an input that repeats them.
-    pub(super) fn repeated<'a, T>(&mut self, earlier: &'a [T]) -> Option<&'a T> {
-        let may_repeat = self.repeats && self.failures == 0 && !earlier.is_empty();
-        (may_repeat && self.rare.one_in(2)).then(|| self.rare.choose(earlier))
+    /// Whether this is the one in so many `times`, which it never is among the plainest choices.
+    pub(super) fn one_in(&mut self, times: u64) -> bool {
+        self.is_random && self.rng.one_in(times)
+    }
+
+    /// Now and then a position among `count` things, in an input that repeats itself.
+    pub(super) fn repeated(&mut self, count: usize) -> Option<usize> {
+        let may_repeat = self.repeats && self.failures == 0 && count > 0;
+        (may_repeat && self.rare.one_in(2)).then(|| self.rare.up_to(count as u64 - 1) as usize)
+    }
+
+    /// Now and then an earlier number, in an input that repeats them.
+    pub(super) fn repeated_number(&mut self) -> Option<Number> {
+        let position = self.repeated(self.earlier_numbers.len())?;
+        Some(self.earlier_numbers[position].clone())
+    }
+
+    /// Now and then an earlier text, in an input that repeats them.
+    pub(super) fn repeated_text(&mut self) -> Option<Rc<[u8]>> {
+        let position = self.repeated(self.earlier_texts.len())?;
+        Some(self.earlier_texts[position].clone())
+    }
+
+    pub(super) fn offer_number_to_repeat(&mut self, number: &Number) {
+        if self.repeats && self.earlier_numbers.len() < MAX_EARLIER {
+            self.earlier_numbers.push(number.clone());
+        }
+    }
+
+    pub(super) fn offer_text_to_repeat(&mut self, text: &[u8]) {
+        if self.repeats && self.earlier_texts.len() < MAX_EARLIER {
+            self.earlier_texts.push(text.into());
+        }
     }
 
     /// How many needless zeros a number gets, of the `most` that it may have. Usually `None`.
     pub(super) fn unusual_padding(&mut self, most: u64) -> Option<u64> {
-        (self.is_random() && most > 0 && self.rare.one_in(8)).then(|| self.rare.up_to(most))
+        (self.is_random && most > 0 && self.rare.one_in(8)).then(|| self.rare.up_to(most))
     }
 
     /// How many there are to be of something, from `least` to `most`.
@@ -152,14 +202,14 @@ impl Choices {
     /// Whether one of the `needed` things goes here, when `later` places follow. They go to random
     /// places, not to the last ones.
     pub(super) fn feeds_here(&mut self, needed: u64, later: u64) -> bool {
-        needed > later || (needed > 0 && self.is_random() && self.up_to(later) < needed)
+        needed > later || (needed > 0 && self.is_random && self.up_to(later) < needed)
     }
 
-    /// Whether one that is not needed may go here, when only so many are `spare`. Otherwise the
+    /// Whether a thing that is not needed may go here, when only so many are `spare`. Otherwise the
     /// first places would take them all.
     pub(super) fn may_feed(&mut self, spare: Option<u64>, later: u64) -> bool {
         match spare {
-            Some(spare) if self.is_random() && spare < later / 4 => self.up_to(later) < spare,
+            Some(spare) if self.is_random && spare < later / 4 => self.up_to(later) < spare,
             _ => true,
         }
     }
@@ -171,7 +221,7 @@ impl Choices {
 
     /// Now and then, one of the `interesting` texts.
     pub(super) fn interesting_text<'a, T>(&mut self, interesting: &'a [T]) -> Option<&'a T> {
-        let may_pick = self.is_random() && !interesting.is_empty();
+        let may_pick = self.is_random && !interesting.is_empty();
         (may_pick && self.rng.one_in(3)).then(|| self.rng.choose(interesting))
     }
 
@@ -185,7 +235,7 @@ impl Choices {
 
     /// A value for `node` in its own distribution, when `later` more will follow in its list.
     #[inline(always)]
-    pub(super) fn usual_value(&mut self, node: NodeId, span: &Span, later: u64) -> i64 {
+    pub(super) fn usual_value(&mut self, node: NodeId, span: &ValueSpan, later: u64) -> i64 {
         if let Some(path) = &mut self.path
             && let Some(position) = path.position(node, span, later)
         {
@@ -194,9 +244,10 @@ impl Choices {
         self.distributions[node].pick(&mut self.rng, span, later)
     }
 
-    /// The same, but after a failure in a distribution that cannot get stuck.
+    /// The usual value for `node`, or after a failure one from a distribution that cannot get
+    /// stuck.
     #[inline]
-    pub(super) fn value(&mut self, node: NodeId, span: &Span, later: u64) -> i64 {
+    pub(super) fn value(&mut self, node: NodeId, span: &ValueSpan, later: u64) -> i64 {
         if self.failures == 0 {
             return self.usual_value(node, span, later);
         }
@@ -214,7 +265,7 @@ impl Choices {
         self.distributions[node].pick_in_order(&mut self.rng, from, goal, later)
     }
 
-    /// From a span too wide for machine words.
+    /// A value from a span too wide for machine words.
     pub(super) fn big_value(
         &mut self,
         node: NodeId,
@@ -225,17 +276,17 @@ impl Choices {
         self.distributions[node].pick_big(&mut self.rng, low, high, interesting)
     }
 
-    /// One of `count` alternatives.
+    /// The position of one of `count` alternatives.
     pub(super) fn alternative(&mut self, node: NodeId, count: usize, later: u64) -> usize {
-        if !self.is_random() || count == 0 {
+        if !self.is_random || count == 0 {
             return 0;
         }
-        self.value(node, &Span::positions(count), later) as usize
+        self.value(node, &ValueSpan::positions(count), later) as usize
     }
 
     /// A position in the alphabet of the class at `node`.
     #[inline(always)]
-    pub(super) fn character(&mut self, node: NodeId, alphabet: &Span, later: u64) -> usize {
+    pub(super) fn character(&mut self, node: NodeId, alphabet: &ValueSpan, later: u64) -> usize {
         let position = if self.is_plain() {
             0
         } else if self.failures == 0 {
@@ -250,7 +301,7 @@ impl Choices {
     pub(super) fn deal(
         &mut self,
         memory: MemoryId,
-        span: &Span,
+        span: &ValueSpan,
         is_new: impl Fn(i64) -> bool,
     ) -> Option<i64> {
         let ends = [span.low, span.high];
@@ -281,7 +332,7 @@ impl Choices {
         }
     }
 
-    /// The edges of a graph, unless none has that many.
+    /// The edges of a graph, unless no graph of this `kind` has that many.
     pub(super) fn edges(&mut self, kind: &GraphKind, count: u64) -> Option<Vec<[u64; 2]>> {
         if let Spread::Network(network) = self.plan.spread {
             return graph::network(&mut self.rng, kind, count, network);
@@ -289,11 +340,11 @@ impl Choices {
         // An assert such as `a < b` may be what failed the last try.
         let is_ascending = self.plan.is_retry && self.rng.one_in(2);
         let labels = if is_ascending {
-            Labels::Ascending
+            Labelling::Ascending
         } else if kind.shape.directed && self.rare.one_in(4) {
-            Labels::Unrooted
+            Labelling::Unrooted
         } else {
-            Labels::Any
+            Labelling::Any
         };
         graph::edges(&mut self.rng, kind, count, labels)
     }
@@ -303,7 +354,7 @@ impl Choices {
         &mut self,
         count: u64,
         shape: PolygonShape,
-        spans: [&Span; 2],
+        spans: [&ValueSpan; 2],
     ) -> Option<Vec<[i64; 2]>> {
         polygon::vertices(&mut self.rng, count as usize, shape, spans)
     }
@@ -312,5 +363,48 @@ impl Choices {
     pub(super) fn positions(&mut self, size: u64) -> impl Iterator<Item = u64> {
         let mut deck = Deck::new(size);
         std::iter::from_fn(move || deck.deal(&mut self.rng))
+    }
+}
+
+/// Makes pairs of positions into one long path, where no `graph` key says that they are edges.
+pub(super) struct PathOfPositions {
+    network: Network,
+    /// The sizes so far. A value that goes up to one of them is taken for a position.
+    pub sizes: Vec<i64>,
+    /// The places of positions, in the order met, and whether each is in a list.
+    places: Vec<(NodeId, bool)>,
+}
+
+impl PathOfPositions {
+    fn new(network: Network) -> Self {
+        Self {
+            network,
+            sizes: Vec::new(),
+            places: Vec::new(),
+        }
+    }
+
+    /// The value of `node` if it holds a position, when `later` more will follow in its list.
+    /// Places take turns at being where an edge starts and where it ends.
+    fn position(&mut self, node: NodeId, span: &ValueSpan, later: u64) -> Option<i64> {
+        let is_up_to = |&size: &i64| span.high == size || span.high == size - 1;
+        if span.size() < 3 || !self.sizes.iter().any(is_up_to) {
+            return None;
+        }
+        let known = self.places.iter().position(|&(own, _)| own == node);
+        let turn = known.unwrap_or(self.places.len());
+        if known.is_none() {
+            self.places.push((node, later > 0));
+        }
+        let is_end = turn % 2 == 1;
+        if !self.places[turn].1 {
+            return Some(if is_end { span.high } else { span.low });
+        }
+        let step = (later % (span.size() - 1)) as i64;
+        let start = match self.network {
+            Network::BackwardPath => span.low + step,
+            Network::Path | Network::Diamonds => span.high - 1 - step,
+        };
+        Some(start + i64::from(is_end))
     }
 }

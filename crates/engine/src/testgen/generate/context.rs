@@ -1,24 +1,32 @@
-//! What has been written of an input so far, and what that implies for the rest.
+//! What has been written of an input so far, and what the keys make of that.
+//!
+//! The [`Context`] answers for the values that are known. A [`Forecast`] looks further, to the
+//! values as they will be at a later node if the one at hand is picked so.
 
 use index_vec::IndexVec;
 use support::number::Number;
 
-use super::analysis::Analysis;
+use super::analysis::{Analysis, NodeFacts};
+use super::asserts::{Clause, Goal, RightSide};
 use super::choices::Choices;
-use crate::input::constraints::Constraints;
-use crate::spec::expr::{Comparison, Failure, Interval, Loops, Value, Values};
+use super::window::{Quantity, as_count};
+use crate::input::constraints::{Constraints, Location};
+use crate::spec::expr::{Comparison, Failure, Interval, Loops, Total, Value, Values};
 use crate::spec::format::{
-    Check, Format, Limits, ListId, MemoryId, NodeId, SeriesId, TotalId, Use, UseId, Variable,
+    Check, Format, Graph, Limits, ListId, MemoryId, NodeId, PoolId, SeriesId, TotalId, Use, UseId,
+    Variable,
 };
 
 /// What an inner list with no bound is expected to hold, when a budget is shared out.
 pub(super) const OPEN_LIST_GUESS: u64 = 300;
+/// The failures after which an item's values are no longer the planned ones.
+const PLANNED_TRIES: u64 = 6;
 
 pub(super) struct Context<'c> {
     pub analysis: &'c Analysis<'c>,
     pub format: &'c Format,
     pub constraints: Constraints<'c>,
-    pub lists: IndexVec<ListId, ListState>,
+    pub lists: IndexVec<ListId, ListPlan>,
     pub aims: IndexVec<TotalId, Option<Aim>>,
     /// Whether the values that feed a total get about even shares of it.
     pub shares_evenly: bool,
@@ -28,63 +36,72 @@ pub(super) struct Context<'c> {
     pub is_random: bool,
 }
 
-/// What was decided of a list when it began.
-#[derive(Default)]
-pub(super) struct ListState {
-    /// How many items it is to have.
-    pub length: u64,
-    /// For a graph: the numbers of the nodes of each edge.
-    pub edges: Vec<[u64; 2]>,
-    pub outline: Outline,
+/// What the constraints are told of where `offset` is. No fault of theirs is shown with its line.
+pub(super) fn location_at(offset: usize) -> Location {
+    Location {
+        offset: offset as u64,
+        line: 1,
+        column: 1,
+    }
 }
 
-/// The vertices of a polygon, each coordinate in units of its last decimal place.
+/// What was decided of a list when it began.
 #[derive(Default)]
-pub(super) struct Outline {
+pub(super) struct ListPlan {
+    /// How many items the list is to have.
+    pub length: u64,
+    /// The numbers of the nodes of each edge, if the items are a graph's.
+    pub edges: Vec<[u64; 2]>,
+    /// The vertices, if the items are a polygon's, in units of their last decimal place.
     pub vertices: Vec<[i64; 2]>,
+    /// How many decimal places each of the two coordinates has.
     pub scales: [u32; 2],
+}
+
+impl ListPlan {
+    /// The number of the node at one `end` of an edge, unless the plan has failed too often.
+    #[inline]
+    pub(super) fn end(&self, item: usize, graph: &Graph, end: usize, failures: u64) -> Option<u64> {
+        // An assert such as `a < b` may hold only the other way round.
+        let is_swapped = failures % 2 == 1 && !graph.shape.directed;
+        let edge = self.edges.get(item)?;
+        (failures < PLANNED_TRIES).then(|| edge[if is_swapped { 1 - end } else { end }])
+    }
+
+    /// One coordinate of a vertex, unless the plan has failed too often.
+    #[inline]
+    pub(super) fn coordinate(&self, item: usize, axis: usize, failures: u64) -> Option<i64> {
+        let vertex = self.vertices.get(item)?;
+        (failures < PLANNED_TRIES).then(|| vertex[axis])
+    }
 }
 
 /// What one match of a rule is to add to a total.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Aim {
     /// A count that is `before` now is to grow, or is not to.
-    Counts {
-        grows: bool,
-        before: Number,
-    },
+    Counts { grows: bool, before: Number },
+    /// The term of a sum or a maximum is to be no more than this.
     AtMost(Number),
 }
 
-/// The fewest and the most that there may be of something.
-#[derive(Clone, Copy)]
-pub(super) struct Quantity {
-    pub least: u64,
-    pub most: Option<u64>,
+/// How much a total may still grow, by the goals on it.
+pub(super) struct Headroom {
+    pub growth: Interval,
+    /// About how many places that feed the total come after this one.
+    pub later: u64,
 }
 
-impl Quantity {
-    pub(super) fn allows(self, count: u64) -> bool {
-        self.least <= count && self.most.is_none_or(|most| count <= most)
+impl Headroom {
+    /// How much a count must still grow.
+    pub(super) fn needed(&self) -> u64 {
+        self.growth.least(0).as_ref().map_or(0, as_count)
     }
-}
 
-/// What all of these `intervals` allow.
-fn quantity(intervals: impl Iterator<Item = Interval>) -> Quantity {
-    let count = |end: Option<Number>| Some(end?.to_i64()?.max(0).unsigned_abs());
-    let mut quantity = Quantity {
-        least: 0,
-        most: None,
-    };
-    for interval in intervals {
-        quantity.least = quantity.least.max(count(interval.least(0)).unwrap_or(0));
-        quantity.most = quantity
-            .most
-            .into_iter()
-            .chain(count(interval.greatest(0)))
-            .min();
+    /// How much a count may still grow, if a goal limits that.
+    pub(super) fn allowed(&self) -> Option<u64> {
+        self.growth.greatest(0).as_ref().map(as_count)
     }
-    quantity
 }
 
 /// An `order` key, as it bears on one value.
@@ -101,6 +118,11 @@ impl Ordered {
     pub(super) fn is_ascending(self) -> bool {
         matches!(self.step, Comparison::Greater | Comparison::AtLeast)
     }
+
+    /// Whether two values in a row must differ.
+    pub(super) fn is_strict(self) -> bool {
+        matches!(self.step, Comparison::Less | Comparison::Greater)
+    }
 }
 
 impl<'c> Context<'c> {
@@ -110,22 +132,16 @@ impl<'c> Context<'c> {
             analysis,
             format,
             constraints: Constraints::for_building(format),
-            lists: format.lists.iter().map(|_| ListState::default()).collect(),
+            lists: format.lists.iter().map(|_| ListPlan::default()).collect(),
             aims: format.totals.iter().map(|_| None).collect(),
             shares_evenly: choices.shares_evenly,
             is_cautious: choices.is_cautious,
-            is_random: choices.is_random(),
+            is_random: choices.is_random,
         }
     }
 
-    /// The rules that the number or text at `node` is, innermost first.
-    pub(super) fn rules_of(&self, node: NodeId) -> impl Iterator<Item = &'c Use> + use<'c> {
-        let format = self.format;
-        format.number_rules(node).map(|id| &format.uses[id])
-    }
-
-    pub(super) fn checks_of(&self, node: NodeId) -> impl Iterator<Item = &'c Check> + use<'c> {
-        self.rules_of(node).flat_map(|rule| &rule.checks)
+    pub(super) fn facts(&self, node: NodeId) -> &'c NodeFacts<'c> {
+        &self.analysis.facts[node]
     }
 
     pub(super) fn ranges(&self, node: NodeId) -> impl Iterator<Item = Interval> {
@@ -133,16 +149,16 @@ impl<'c> Context<'c> {
     }
 
     pub(super) fn decimals(&self, node: NodeId) -> Quantity {
-        quantity(self.intervals(node, |rule| &rule.decimals))
+        Quantity::within(self.intervals(node, |rule| &rule.decimals))
     }
 
     pub(super) fn length(&self, node: NodeId) -> Quantity {
-        quantity(self.intervals(node, |rule| &rule.length))
+        Quantity::within(self.intervals(node, |rule| &rule.length))
     }
 
     pub(super) fn length_of(&self, rule: UseId) -> Quantity {
         let limits = self.format.uses[rule].length.iter();
-        quantity(limits.filter_map(|limits| limits.value.interval(&self.constraints).ok()))
+        Quantity::within(limits.filter_map(|limits| limits.value.interval(&self.constraints).ok()))
     }
 
     fn intervals(
@@ -151,18 +167,22 @@ impl<'c> Context<'c> {
         key: fn(&Use) -> &Option<Limits>,
     ) -> impl Iterator<Item = Interval> {
         let limits = self
+            .format
             .rules_of(node)
             .filter_map(move |rule| key(rule).as_ref());
         limits.filter_map(|limits| limits.value.interval(&self.constraints).ok())
     }
 
     pub(super) fn interesting(&self, node: NodeId) -> impl Iterator<Item = Number> {
-        let formulas = self.rules_of(node).flat_map(|rule| &rule.interesting);
+        let formulas = self
+            .format
+            .rules_of(node)
+            .flat_map(|rule| &rule.interesting);
         formulas.filter_map(|formula| formula.value.number(&self.constraints).ok())
     }
 
     pub(super) fn order(&self, node: NodeId) -> Option<Ordered> {
-        self.checks_of(node).find_map(|check| {
+        self.format.checks_of(node).find_map(|check| {
             let &Check::Order { order, memory } = check else {
                 return None;
             };
@@ -178,17 +198,30 @@ impl<'c> Context<'c> {
 
     /// The memory of a `unique` on the value at `node` alone.
     pub(super) fn unique_memory(&self, node: NodeId) -> Option<MemoryId> {
-        self.checks_of(node).find_map(|check| match check {
+        self.format.checks_of(node).find_map(|check| match check {
             Check::Unique { fields, memory } if fields.is_empty() => Some(*memory),
             _ => None,
         })
+    }
+
+    /// The pool that the value at `node` must be among, if there is one.
+    pub(super) fn among(&self, node: NodeId) -> Option<PoolId> {
+        self.format.checks_of(node).find_map(|check| match *check {
+            Check::Among(pool) => Some(pool),
+            _ => None,
+        })
+    }
+
+    /// Whether the `unique` with this `memory` has not seen `value` yet.
+    pub(super) fn is_new(&self, memory: Option<MemoryId>, value: impl FnOnce() -> Value) -> bool {
+        memory.is_none_or(|memory| !self.constraints.has_seen(memory, &value()))
     }
 
     /// Whether the number at `node` is written once, and has a greatest value.
     pub(super) fn is_lone(&self, node: NodeId) -> bool {
         let mut lists = self.format.lists_around(node);
         lists.all(|list| self.format.lists[list].max <= 1)
-            && !self.analysis.places[node].is_in_nest
+            && !self.facts(node).is_in_nest
             && self.ranges(node).any(|range| range.high.is_some())
     }
 
@@ -197,6 +230,7 @@ impl<'c> Context<'c> {
         let next = self.constraints.series[series].next_indices();
         next.ends_with(indices)
             && self
+                .format
                 .rules_of(here)
                 .any(|rule| rule.series.contains(&series))
     }
@@ -238,6 +272,109 @@ impl<'c> Context<'c> {
         later
     }
 
+    pub(super) fn total(&self, total: TotalId) -> Option<Number> {
+        self.constraints
+            .value(&Variable::Total(total))
+            .ok()?
+            .number()
+            .cloned()
+    }
+
+    /// The total that is a `distinct` of the value at `node` alone.
+    pub(super) fn distinct_total(&self, node: NodeId) -> Option<TotalId> {
+        let mut terms = self.format.rules_of(node).flat_map(|rule| &rule.terms);
+        let found = terms.find(|(total, term)| {
+            self.analysis.names(&term.value, node)
+                && self.format.totals[*total].total == Total::Distinct
+        });
+        found.map(|&(total, _)| total)
+    }
+
+    /// How much `total` may still grow by one `goal` on it, in steps of `scale` decimal places.
+    pub(super) fn headroom(
+        &self,
+        total: TotalId,
+        goal: &Goal<'_>,
+        here: NodeId,
+        scale: u32,
+    ) -> Option<Headroom> {
+        let room = &self.bound(goal, here)? - &self.total(total)?;
+        let step = Number::scaled(1, scale);
+        let (low, high) = match goal.comparison {
+            Comparison::Unequal => return None,
+            Comparison::Equal => (Some(room.clone()), Some(room)),
+            Comparison::Less => (None, Some(&room.ceil(scale) - &step)),
+            Comparison::AtMost => (None, Some(room)),
+            Comparison::Greater => (Some(&room.floor(scale) + &step), None),
+            Comparison::AtLeast => (Some(room), None),
+        };
+        Some(Headroom {
+            growth: Interval {
+                low,
+                high,
+                excludes_high: false,
+            },
+            later: self.later_places(here, goal.scope.start),
+        })
+    }
+
+    /// How much `total` may still grow by all of these `goals`.
+    pub(super) fn headroom_by_all<'g>(
+        &self,
+        total: TotalId,
+        goals: impl IntoIterator<Item = &'g Goal<'g>>,
+        here: NodeId,
+    ) -> Option<Headroom> {
+        let rooms = goals
+            .into_iter()
+            .filter_map(|goal| self.headroom(total, goal, here, 0));
+        rooms.reduce(|mut all, Headroom { growth, .. }| {
+            all.growth.low = all.growth.low.max(growth.low);
+            all.growth.high = all.growth.high.into_iter().chain(growth.high).min();
+            all
+        })
+    }
+
+    /// The goal's right side, if the goal applies and that is a number known by now.
+    pub(super) fn bound(&self, goal: &Goal<'_>, here: NodeId) -> Option<Number> {
+        let forecast = self.forecast_for(goal, here, None)?;
+        self.right_side(goal, &forecast)?.number().cloned()
+    }
+
+    pub(super) fn right_side(&self, goal: &Goal<'_>, forecast: &Forecast<'_>) -> Option<Value> {
+        match goal.right {
+            RightSide::Expr(right) => right.value(forecast).ok(),
+            RightSide::First(memory) => self.constraints.kept(memory).cloned(),
+            RightSide::Share(total) => match &self.aims[total] {
+                Some(Aim::AtMost(share)) => Some(Value::Number(share.clone())),
+                _ => None,
+            },
+        }
+    }
+
+    /// The values at the end of the goal's rule, unless the goal may be excused.
+    pub(super) fn forecast_for<'a>(
+        &'a self,
+        goal: &Goal<'_>,
+        here: NodeId,
+        value: Option<&'a Number>,
+    ) -> Option<Forecast<'a>> {
+        let forecast = self.forecast(here, value).until(goal.scope.end);
+        let is_aimed = goal.only_if.is_none_or(|(total, wanted)| {
+            matches!(self.aims[total], Some(Aim::Counts { grows, .. }) if grows == wanted)
+        });
+        let mut excuses = goal.unless.iter();
+        let applies =
+            is_aimed && excuses.all(|(excuse, outcome)| excuse.holds(&forecast) == Ok(!outcome));
+        applies.then_some(forecast)
+    }
+
+    /// The values at the end of the clause's rule.
+    pub(super) fn forecast_of(&self, clause: &Clause<'_>, here: NodeId) -> Forecast<'_> {
+        let end = self.format.nodes[self.format.uses[clause.owner].node].end;
+        self.forecast(here, None).until(end)
+    }
+
     /// The values as they are at `here`, and with `value` for the number there if it is given.
     pub(super) fn forecast<'a>(&'a self, here: NodeId, value: Option<&'a Number>) -> Forecast<'a> {
         Forecast {
@@ -254,12 +391,12 @@ impl<'c> Context<'c> {
 /// The values as they will be just before the node `until`, as far as `here` can tell.
 #[derive(Clone, Copy)]
 pub(super) struct Forecast<'a> {
-    context: &'a Context<'a>,
+    pub context: &'a Context<'a>,
     pub here: NodeId,
     until: NodeId,
-    /// Of the number at `here`.
+    /// The value of the number at `here`.
     value: Option<&'a Number>,
-    /// Of the text at `here`.
+    /// The value of the text at `here`.
     text: Option<&'a Value>,
     pub unread: Unread,
 }

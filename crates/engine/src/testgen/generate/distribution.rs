@@ -1,18 +1,100 @@
-//! How the values at one place are spread. Uniform values miss most bugs, so each place of each
-//! input has a distribution of its own: near its bounds, all one value, sorted, and so on.
+//! Random numbers, and how the values at one place are spread.
+//!
+//! Uniform values miss most bugs, so each place of each input has a [`Distribution`] of its own:
+//! near its bounds, all one value, sorted, and so on.
 
+use std::fmt::Debug;
 use std::rc::Rc;
 
+use hashbrown::HashMap;
 use num_bigint::BigInt;
 
-use super::plan::Spread;
-use super::rng::Rng;
+use super::Spread;
 use super::units::push_units;
 
+/// Random numbers that are the same on every machine and with every version of every dependency.
+/// This is SplitMix64, by Steele, Lea and Flood.
+#[derive(Clone, Debug)]
+pub struct Rng(u64);
+
+impl Rng {
+    /// The stream numbered `stream` of those that `seed` gives.
+    pub fn new(seed: u64, stream: u64) -> Self {
+        Self(Self(Self(seed).next() ^ stream).next())
+    }
+
+    #[inline]
+    pub fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ (mixed >> 31)
+    }
+
+    /// A number from 0 to `most`.
+    #[inline]
+    pub fn up_to(&mut self, most: u64) -> u64 {
+        ((u128::from(self.next()) * (u128::from(most) + 1)) >> 64) as u64
+    }
+
+    /// A position among `count` things, unless there are none.
+    pub(crate) fn position(&mut self, count: usize) -> Option<usize> {
+        Some(self.up_to(count.checked_sub(1)? as u64) as usize)
+    }
+
+    #[inline]
+    pub fn between(&mut self, low: i64, high: i64) -> i64 {
+        low.wrapping_add_unsigned(self.up_to(high.abs_diff(low)))
+    }
+
+    #[inline]
+    pub fn one_in(&mut self, times: u64) -> bool {
+        self.up_to(times - 1) == 0
+    }
+
+    #[inline]
+    pub fn choose<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.up_to(items.len() as u64 - 1) as usize]
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.up_to(last as u64) as usize);
+        }
+    }
+}
+
+/// Deals the numbers below some size in random order, with memory only for those dealt.
+#[derive(Clone)]
+pub(super) struct Deck {
+    left: u64,
+    moved: HashMap<u64, u64>,
+}
+
+impl Deck {
+    pub(super) fn new(size: u64) -> Self {
+        Self {
+            left: size,
+            moved: HashMap::new(),
+        }
+    }
+
+    pub(super) fn deal(&mut self, rng: &mut Rng) -> Option<u64> {
+        self.left = self.left.checked_sub(1)?;
+        let place = rng.up_to(self.left);
+        let last = self.moved.remove(&self.left).unwrap_or(self.left);
+        if place == self.left {
+            return Some(last);
+        }
+        Some(self.moved.insert(place, last).unwrap_or(place))
+    }
+}
+
+/// Which values a distribution favours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Shape {
+enum Tendency {
     Uniform,
-    /// Any of the four below, anew for each value.
+    /// Each value is `Uniform`, or has one of the four tendencies below.
     Mixed,
     /// The bounds, the `interesting` values, zero, and their neighbours.
     Edges,
@@ -28,15 +110,16 @@ enum Shape {
     MostlyOne,
     Ascending,
     Descending,
-    /// Up to this many whole numbers from zero.
+    /// The values that are no further than this from zero.
     Within(u32),
     Least,
     Greatest,
     Widest,
 }
 
-const SHAPES: [Shape; 18] = {
-    use Shape::*;
+/// The tendencies of a varied input. One that is here twice is twice as likely.
+const TENDENCIES: [Tendency; 18] = {
+    use Tendency::*;
     [
         Uniform,
         Uniform,
@@ -61,7 +144,7 @@ const SHAPES: [Shape; 18] = {
 
 /// The values to pick from, in units of the last decimal place.
 #[derive(Clone, Debug)]
-pub(super) struct Span {
+pub(super) struct ValueSpan {
     pub low: i64,
     pub high: i64,
     /// How many units make 1.
@@ -69,7 +152,7 @@ pub(super) struct Span {
     pub interesting: Option<Rc<[i64]>>,
 }
 
-impl Span {
+impl ValueSpan {
     /// The positions in a slice of `length` things.
     pub(super) fn positions(length: usize) -> Self {
         Self {
@@ -89,7 +172,7 @@ impl Span {
         }
     }
 
-    /// How many values it has, or `u64::MAX` for every machine word.
+    /// How many values the span has, or `u64::MAX` for every machine word.
     pub(super) fn size(&self) -> u64 {
         self.high.abs_diff(self.low).saturating_add(1)
     }
@@ -102,16 +185,16 @@ impl Span {
 
 #[derive(Clone, Debug)]
 pub(super) struct Distribution {
-    shape: Shape,
-    /// The few values that it keeps to, or the last one of a sorted run.
+    tendency: Tendency,
+    /// The few values that the distribution keeps to, or the last one of a sorted run.
     anchors: [Option<i64>; 3],
     draws: u64,
-    samples: Option<Samples>,
+    samples: Option<Presampled>,
 }
 
 /// Values that were drawn from a small span. To pick one of them is far quicker than to draw anew.
 #[derive(Clone, Debug)]
-struct Samples {
+struct Presampled {
     ends: [i64; 2],
     values: Vec<i64>,
 }
@@ -122,12 +205,12 @@ const SAMPLES_PER_VALUE: u64 = 24;
 const DRAWS_BEFORE_SAMPLES: u64 = 200;
 
 impl Distribution {
-    pub(super) const MIXED: Self = Self::new(Shape::Mixed);
-    pub(super) const UNIFORM: Self = Self::new(Shape::Uniform);
+    pub(super) const MIXED: Self = Self::new(Tendency::Mixed);
+    pub(super) const UNIFORM: Self = Self::new(Tendency::Uniform);
 
-    const fn new(shape: Shape) -> Self {
+    const fn new(tendency: Tendency) -> Self {
         Self {
-            shape,
+            tendency,
             anchors: [None; 3],
             draws: 0,
             samples: None,
@@ -135,42 +218,42 @@ impl Distribution {
     }
 
     pub(super) fn random(rng: &mut Rng, spread: Spread) -> Self {
-        use Shape::{Greatest, High, Least, Uniform, Widest};
-        let shape = match spread {
-            Spread::Within(reach) if !rng.one_in(6) => Shape::Within(reach),
-            Spread::Within(reach) if rng.one_in(2) => Shape::Within(reach.saturating_mul(6)),
-            Spread::Varied | Spread::Within(_) => *rng.choose(&SHAPES),
+        use Tendency::{Greatest, High, Least, Uniform, Widest};
+        let tendency = match spread {
+            Spread::Within(reach) if !rng.one_in(6) => Tendency::Within(reach),
+            Spread::Within(reach) if rng.one_in(2) => Tendency::Within(reach.saturating_mul(6)),
+            Spread::Varied | Spread::Within(_) => *rng.choose(&TENDENCIES),
             Spread::Uniform => Uniform,
             Spread::Least => Least,
             Spread::Greatest | Spread::Network(_) => Greatest,
-            Spread::Zero => Shape::Within(0),
-            Spread::Ascending => Shape::Ascending,
-            Spread::Descending => Shape::Descending,
+            Spread::Zero => Tendency::Within(0),
+            Spread::Ascending => Tendency::Ascending,
+            Spread::Descending => Tendency::Descending,
             Spread::Widest => Widest,
             Spread::Corners => {
                 *rng.choose(&[Least, Greatest, Greatest, High, High, Uniform, Uniform])
             }
         };
-        Self::new(shape)
+        Self::new(tendency)
     }
 
     /// A value, when `later` more will be picked for the same list.
     #[inline(always)]
-    pub(super) fn pick(&mut self, rng: &mut Rng, span: &Span, later: u64) -> i64 {
+    pub(super) fn pick(&mut self, rng: &mut Rng, span: &ValueSpan, later: u64) -> i64 {
         match &self.samples {
             Some(samples) if samples.ends == [span.low, span.high] => *rng.choose(&samples.values),
             _ => self.pick_anew(rng, span, later),
         }
     }
 
-    fn pick_anew(&mut self, rng: &mut Rng, span: &Span, later: u64) -> i64 {
+    fn pick_anew(&mut self, rng: &mut Rng, span: &ValueSpan, later: u64) -> i64 {
         self.draws += 1;
-        let is_sorted = matches!(self.shape, Shape::Ascending | Shape::Descending);
+        let is_sorted = matches!(self.tendency, Tendency::Ascending | Tendency::Descending);
         if span.size() <= MAX_SAMPLED_SPAN && self.samples.is_none() && !is_sorted {
             let count = SAMPLES_PER_VALUE * span.size();
             if self.draws > DRAWS_BEFORE_SAMPLES.max(2 * count) {
                 let values = (0..count).map(|_| self.draw(rng, span, later)).collect();
-                self.samples = Some(Samples {
+                self.samples = Some(Presampled {
                     ends: [span.low, span.high],
                     values,
                 });
@@ -180,19 +263,19 @@ impl Distribution {
     }
 
     #[inline(always)]
-    fn draw(&mut self, rng: &mut Rng, span: &Span, later: u64) -> i64 {
+    fn draw(&mut self, rng: &mut Rng, span: &ValueSpan, later: u64) -> i64 {
         let mut anchor = |position: usize, rng: &mut Rng| {
             span.clamp(
-                *self.anchors[position].get_or_insert_with(|| fresh(Shape::Mixed, rng, span)),
+                *self.anchors[position].get_or_insert_with(|| fresh(Tendency::Mixed, rng, span)),
             )
         };
-        match self.shape {
-            Shape::AllEqual => anchor(0, rng),
-            Shape::FewValues => anchor(rng.up_to(2) as usize, rng),
-            Shape::MostlyOne if !rng.one_in(5) => anchor(0, rng),
-            Shape::Ascending => self.next_in_run(rng, span, [span.low, span.high], later),
-            Shape::Descending => self.next_in_run(rng, span, [span.high, span.low], later),
-            shape => fresh(shape, rng, span),
+        match self.tendency {
+            Tendency::AllEqual => anchor(0, rng),
+            Tendency::FewValues => anchor(rng.up_to(2) as usize, rng),
+            Tendency::MostlyOne if !rng.one_in(5) => anchor(0, rng),
+            Tendency::Ascending => self.next_in_run(rng, span, [span.low, span.high], later),
+            Tendency::Descending => self.next_in_run(rng, span, [span.high, span.low], later),
+            tendency => fresh(tendency, rng, span),
         }
     }
 
@@ -201,7 +284,7 @@ impl Distribution {
     fn next_in_run(
         &mut self,
         rng: &mut Rng,
-        span: &Span,
+        span: &ValueSpan,
         [start, goal]: [i64; 2],
         later: u64,
     ) -> i64 {
@@ -211,10 +294,10 @@ impl Distribution {
 
     /// A step from `from` towards `goal` in a list that must be in order.
     pub(super) fn pick_in_order(&self, rng: &mut Rng, from: i64, goal: i64, later: u64) -> i64 {
-        match self.shape {
-            Shape::Low | Shape::AllEqual | Shape::Least => from,
-            Shape::High | Shape::Greatest => goal,
-            Shape::Within(reach) if from < goal => {
+        match self.tendency {
+            Tendency::Low | Tendency::AllEqual | Tendency::Least => from,
+            Tendency::High | Tendency::Greatest => goal,
+            Tendency::Within(reach) if from < goal => {
                 let near = from.max(-i64::from(reach)).min(goal);
                 stride(
                     rng,
@@ -223,13 +306,13 @@ impl Distribution {
                     later,
                 )
             }
-            Shape::Edges | Shape::MostlyOne | Shape::FewValues if !rng.one_in(4) => from,
-            Shape::Edges if later == 0 => goal,
+            Tendency::Edges | Tendency::MostlyOne | Tendency::FewValues if !rng.one_in(4) => from,
+            Tendency::Edges if later == 0 => goal,
             _ => stride(rng, from, goal, later),
         }
     }
 
-    /// From a span too wide for machine words.
+    /// A value from a span too wide for machine words.
     pub(super) fn pick_big(
         &self,
         rng: &mut Rng,
@@ -242,17 +325,17 @@ impl Distribution {
         let bits = words.fold(BigInt::ZERO, |bits, _| (bits << 64) + rng.next());
         let random = bits % (&width + 1);
         let nudge = BigInt::from(rng.between(-1, 1));
-        let value: BigInt = match (self.shape, rng.up_to(5)) {
-            (Shape::Least, _) => low.clone(),
-            (Shape::Widest, _) if low.magnitude() >= high.magnitude() => low.clone(),
-            (Shape::Greatest | Shape::Widest, _) => high.clone(),
-            (Shape::Within(reach), _) => {
+        let value: BigInt = match (self.tendency, rng.up_to(5)) {
+            (Tendency::Least, _) => low.clone(),
+            (Tendency::Widest, _) if low.magnitude() >= high.magnitude() => low.clone(),
+            (Tendency::Greatest | Tendency::Widest, _) => high.clone(),
+            (Tendency::Within(reach), _) => {
                 let centre = BigInt::ZERO.clamp(low.clone(), high.clone());
                 centre + rng.between(-i64::from(reach), reach.into())
             }
-            (Shape::Uniform, _) | (_, 0) => low + random,
-            (Shape::Low, _) | (_, 1) => low + nudge,
-            (Shape::High, _) | (_, 2) => high + nudge,
+            (Tendency::Uniform, _) | (_, 0) => low + random,
+            (Tendency::Low, _) | (_, 1) => low + nudge,
+            (Tendency::High, _) | (_, 2) => high + nudge,
             (_, 3) if !interesting.is_empty() => rng.choose(interesting) + nudge,
             (_, 4) => (BigInt::from(1) << *rng.choose(&[0, 4, 31, 32, 53, 63, 64])) + nudge,
             _ => {
@@ -264,7 +347,7 @@ impl Distribution {
 }
 
 /// An end of the span, or the value beside it if that has more decimal places to write.
-fn widest(span: &Span) -> i64 {
+fn widest(span: &ValueSpan) -> i64 {
     let characters = |units: &i64| {
         let mut text = Vec::new();
         push_units(&mut text, *units, span.one.ilog10(), 0);
@@ -276,7 +359,8 @@ fn widest(span: &Span) -> i64 {
     candidates.max_by_key(characters).unwrap_or(span.high)
 }
 
-/// On average an even share of the way, so that the list ends near `goal`.
+/// A step from `from` that is on average an even share of the way, so that the list ends near
+/// `goal`.
 #[inline]
 fn stride(rng: &mut Rng, from: i64, goal: i64, later: u64) -> i64 {
     let way = from.abs_diff(goal);
@@ -290,9 +374,9 @@ fn stride(rng: &mut Rng, from: i64, goal: i64, later: u64) -> i64 {
 }
 
 #[inline]
-fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
-    use Shape::{AnyMagnitude, Edges, NearZero, Round, Uniform};
-    let shape = if shape == Shape::Mixed {
+fn fresh(tendency: Tendency, rng: &mut Rng, span: &ValueSpan) -> i64 {
+    use Tendency::{AnyMagnitude, Edges, NearZero, Round, Uniform};
+    let tendency = if tendency == Tendency::Mixed {
         *rng.choose(&[
             Uniform,
             Uniform,
@@ -304,7 +388,7 @@ fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
             Round,
         ])
     } else {
-        shape
+        tendency
     };
     let width = span.high.abs_diff(span.low);
     let around_zero = |rng: &mut Rng, reach: i64| {
@@ -314,7 +398,7 @@ fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
             span.clamp(centre.saturating_add(reach)),
         )
     };
-    match shape {
+    match tendency {
         Edges => {
             let interesting = span.interesting.as_deref().unwrap_or_default();
             let edge = match rng.up_to(if interesting.is_empty() { 4 } else { 9 }) {
@@ -335,12 +419,12 @@ fn fresh(shape: Shape, rng: &mut Rng, span: &Span) -> i64 {
             let step = (span.one >> rng.up_to(2)).max(1);
             span.clamp(value.saturating_add(step / 2) / step * step)
         }
-        Shape::Within(reach) => around_zero(rng, span.one.saturating_mul(reach.into())),
-        Shape::Least => span.low,
-        Shape::Greatest => span.high,
-        Shape::Widest => widest(span),
-        Shape::Low => span.low.wrapping_add_unsigned(rng.up_to(width / 8)),
-        Shape::High => span.high.wrapping_sub_unsigned(rng.up_to(width / 8)),
+        Tendency::Within(reach) => around_zero(rng, span.one.saturating_mul(reach.into())),
+        Tendency::Least => span.low,
+        Tendency::Greatest => span.high,
+        Tendency::Widest => widest(span),
+        Tendency::Low => span.low.wrapping_add_unsigned(rng.up_to(width / 8)),
+        Tendency::High => span.high.wrapping_sub_unsigned(rng.up_to(width / 8)),
         _ => rng.between(span.low, span.high),
     }
 }

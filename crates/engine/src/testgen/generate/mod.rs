@@ -1,62 +1,283 @@
 //! Making valid inputs from a spec alone, and repairing edited ones.
 //!
-//! Three parts make one input. The `context` knows what the keys still allow, `choices` picks
-//! among that, and the `builder` writes the result, retrying a part that went wrong. To repair a
-//! draft, the same builder follows it, and asks `choices` only where the draft has nothing to say.
-//! Whatever is generated is read back by the validator before anyone sees it.
+//! The generator walks the format as the reader does, but writes where the reader would read. It
+//! tells the reader's own [`Constraints`](crate::input::constraints::Constraints) of each value, so
+//! a key means one thing in both directions. Three parts make one input:
+//!
+//! - the `context` knows what has been written, and what the keys make of it;
+//! - `choices` draws every random number, and is only ever offered ranges and counts;
+//! - the `builder` walks the format, and has `number` and `text` write each value.
+//!
+//! # Values are built, and guessed only as a last resort
+//!
+//! To guess and check would never find 500 numbers whose sum is 123456789. So each value is picked
+//! from those that leave room for the rest. Before any input is written, `analysis` works out what
+//! each node has to look out for, and takes the `asserts` apart. For each number, `narrow` and
+//! `steering` then cut its `range` down to a `window`, and its `distribution` picks from that. What
+//! no single value can bring about is settled ahead, in `decisions`: a whole `graph` or `polygon`,
+//! or whether this item is one of the `k` that a `count(…)` wants. A recursion gets a size first,
+//! which `growth` shares out among its parts, and `budget` keeps sizes within the [`Plan`].
+//!
+//! # None of that has to be right
+//!
+//! Looking ahead is an estimate. Where it falls short, the builder meets a [`DeadEnd`], takes back
+//! the item or the rule, and writes it again with choices that vary more after each failure. If
+//! that fails too, the generator starts over, and in time asks for a smaller input. Whatever comes
+//! out is read back by the validator before anyone sees it. So a new way to look ahead can never
+//! make an input invalid. It can only hide valid ones, by narrowing too far, and the tests of whole
+//! domains look for that.
+//!
+//! # Repairing is generating with a model
+//!
+//! To repair a draft, the same builder follows it. It keeps each value that the keys allow, moves
+//! any other to the nearest that they do, and fills gaps with the plainest choices. That is why
+//! mutating and shrinking need no code of their own for keys.
+//!
+//! # A seed fixes the bytes
+//!
+//! An input depends on the order in which random numbers are drawn. One draw more or fewer changes
+//! what every seed gives, and with it the suites that the search finds. Long lists are written by
+//! the `fast_path`, which draws in an order of its own, so it too is a part of what a seed means.
 
-mod aim;
 mod analysis;
+mod asserts;
 mod budget;
 mod builder;
 mod choices;
 mod context;
-mod dictated;
+mod decisions;
 mod distribution;
 mod fast_path;
 mod graph;
 mod growth;
-mod list;
-mod mend;
 mod narrow;
-mod nest;
 mod number;
-mod path;
-mod plan;
 mod polygon;
-mod programs;
-mod rng;
-mod shapes;
-mod spell;
+mod steering;
 mod text;
 mod units;
 mod window;
 
+use std::fmt;
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-pub(super) use analysis::{Analysis, Role};
-pub use builder::Fidelity;
-use builder::{Builder, Obstacle};
-pub(super) use builder::{Excess, Violating};
-use choices::Choices;
-pub use plan::Size;
-use plan::{Cap, Pick};
-pub use plan::{Network, Plan, Spread};
-pub use programs::{GeneratorProgram, Programs, Reliance};
-pub use rng::Rng;
-
-use crate::input::parse;
-use crate::input::read::Detail;
-use crate::input::tree::{Draft, Tree};
-use crate::input::validate::first_fault;
-use crate::spec::format::{Constraint, Format};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
 use support::text::{listed, quote};
 
+use crate::input::parse;
+use crate::input::read::Detail;
+use crate::input::tree::{Draft, Tree};
+use crate::input::validate::{Validator, first_fault};
+use crate::spec::format::{Constraint, Format};
+use builder::{InputBuilder, Violating};
+use choices::{Cap, Choices};
+
+pub(super) use analysis::{Analysis, NumberRole};
+pub(super) use builder::Excess;
+pub use builder::Fidelity;
+pub use distribution::Rng;
+
 /// How often one size is tried before a smaller one, and how often the smallest is.
 const TRIES_PER_SIZE: u64 = 4;
 const LAST_TRIES: u64 = 300;
+/// The greatest seed for a spec's `generator`. It fits the integers of every language.
+const MAX_SEED: u64 = 999_999_999;
+/// How many inputs in a row a solution may discard.
+const MAX_DISCARDS: usize = 50;
+/// About how many values and characters an input holds at most, whatever its bounds allow.
+const MAX_VALUES: u64 = 30_000_000;
+const LARGEST_SMALL_REACH: u64 = 100;
+
+/// How large a generated input is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Size {
+    /// Every count is at its least.
+    Min,
+    /// Each list has a few items.
+    Small,
+    /// Every count is at its greatest, within a budget, and so is a number that is in no list.
+    Max,
+}
+
+/// A size is shown as the word for it on the command line, and in the arguments of a spec's
+/// `generator`.
+impl fmt::Display for Size {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Min => "min",
+            Self::Small => "small",
+            Self::Max => "max",
+        })
+    }
+}
+
+/// Where in its range a size is picked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Pick {
+    Least,
+    Random,
+    Greatest,
+}
+
+/// Where in their ranges the values of one input lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spread {
+    /// Each rule's values are spread in a way of their own.
+    Varied,
+    /// Most rules' values are within so much of zero, so that they meet and tie.
+    Within(u32),
+    /// Each value is as likely as another.
+    Uniform,
+    Least,
+    Greatest,
+    /// Each value is at the end of its range that takes the most characters.
+    Widest,
+    /// Each rule's values are at one end of their range, near it, or anywhere.
+    Corners,
+    /// Each value is as near to zero as can be.
+    Zero,
+    Ascending,
+    Descending,
+    /// The edges make this network, and all else is at its greatest.
+    Network(Network),
+}
+
+/// A graph that is as hard on a search as one can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Network {
+    /// A path from the first node to the last.
+    Path,
+    /// A path from the first node to the last, with its last edge written first.
+    BackwardPath,
+    /// A path that forks and joins again and again.
+    Diamonds,
+}
+
+/// How sizes and values are chosen for one input.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pick: Pick,
+    /// How far above its least a size may be.
+    reach: u64,
+    /// About how many values the input may hold.
+    values: u64,
+    /// Whether an earlier try at this input failed.
+    is_retry: bool,
+    /// Whether a number that is in no list goes to its greatest, as sizes do.
+    takes_bounds: bool,
+    spread: Spread,
+}
+
+impl Plan {
+    /// A plan for random sizes of up to `reach` above their least.
+    pub fn within(reach: u64) -> Self {
+        let values = reach.saturating_mul(40).clamp(400, MAX_VALUES);
+        Self {
+            pick: Pick::Random,
+            reach,
+            values,
+            is_retry: false,
+            takes_bounds: false,
+            spread: Spread::Varied,
+        }
+    }
+
+    pub fn with_spread(self, spread: Spread) -> Self {
+        Self {
+            spread,
+            takes_bounds: false,
+            ..self
+        }
+    }
+
+    /// The nearest of the three sizes that a program can be asked for.
+    pub fn size(self) -> Size {
+        match self.pick {
+            Pick::Least => Size::Min,
+            Pick::Random if self.reach <= LARGEST_SMALL_REACH => Size::Small,
+            _ => Size::Max,
+        }
+    }
+
+    /// This plan, with room for about so many values.
+    pub fn with_budget(self, values: u64) -> Self {
+        Self { values, ..self }
+    }
+}
+
+impl From<Size> for Plan {
+    fn from(size: Size) -> Self {
+        match size {
+            Size::Min => Self {
+                pick: Pick::Least,
+                ..Self::within(u64::MAX)
+            },
+            Size::Small => Self::within(5),
+            Size::Max => Self {
+                pick: Pick::Greatest,
+                takes_bounds: true,
+                ..Self::within(u64::MAX)
+            },
+        }
+    }
+}
+
+/// A spec's `generator`, as seen from code that runs no program itself.
+pub trait GeneratorProgram: Send + Sync + fmt::Debug + RefUnwindSafe {
+    fn input(&self, seed: u64, size: Size) -> Result<Vec<u8>>;
+    /// How a message names one run, such as "the generator `gen.py`, given `7 small`,".
+    fn title(&self, seed: u64, size: Size) -> String;
+}
+
+/// The spec's own programs that have a say in which inputs are made.
+#[derive(Clone, Debug, Default)]
+pub struct Programs {
+    pub validator: Option<Arc<dyn Validator>>,
+    /// The solution, if it is to be asked whether it discards an input.
+    pub discarder: Option<Arc<dyn Validator>>,
+    pub generator: Option<Arc<dyn GeneratorProgram>>,
+    pub reliance: Reliance,
+}
+
+/// Which inputs come from the spec's `generator`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reliance {
+    /// It makes only the inputs that are asked of it.
+    #[default]
+    Some,
+    /// It makes every new input, which may then be edited.
+    New,
+    /// It makes every input, and none may be edited.
+    All,
+}
+
+impl Programs {
+    /// Whether making or checking an input costs a run.
+    pub(super) fn are_run(&self) -> bool {
+        self.validator.is_some() || self.discarder.is_some() || self.reliance != Reliance::Some
+    }
+
+    fn discard(&self, mut input: &[u8]) -> Result<Option<Diagnostic>> {
+        match &self.discarder {
+            Some(solution) => solution.objection(&mut input),
+            None => Ok(None),
+        }
+    }
+}
+
+/// Why an input, or a part of one, cannot be finished, in the spec's own words.
+#[derive(Debug, Default)]
+pub struct DeadEnd(String);
+
+impl fmt::Display for DeadEnd {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
 
 pub struct Generated {
     pub input: Vec<u8>,
@@ -64,6 +285,7 @@ pub struct Generated {
     pub shortfall: Option<String>,
 }
 
+/// Makes and repairs the inputs of one spec.
 pub struct Generator<'s> {
     pub(super) format: &'s Arc<Format>,
     pub(super) programs: Programs,
@@ -104,26 +326,26 @@ impl<'s> Generator<'s> {
         // A validator gives no hint, so only luck can please it.
         let tries_per_size = TRIES_PER_SIZE * if self.programs.are_run() { 3 } else { 1 };
         let mut plan = wanted;
-        let mut obstacle = String::new();
+        let mut dead_end = DeadEnd::default();
         let mut small_tries = 0;
         for tries in 1.. {
             let mut choices = Choices::random(self.format, plan, Rng::new(rng.next(), 0));
             if plan.pick == Pick::Least {
                 choices.failures = (tries - 1) / 2;
             }
-            let mut builder = Builder::new(&self.analysis, choices, None);
+            let mut builder = InputBuilder::new(&self.analysis, choices);
             let objection = match builder.build(None) {
                 Ok(()) => self.objection(&builder.out)?,
-                Err(obstacle) => Some(obstacle),
+                Err(latest) => Some(latest),
             };
             let Some(latest) = objection else {
-                let shortfall = shortfall(wanted, &builder, &obstacle);
+                let shortfall = shortfall(wanted, &builder.choices, &dead_end);
                 return Ok(Generated {
                     input: builder.out,
                     shortfall,
                 });
             };
-            obstacle = latest;
+            dead_end = latest;
 
             plan.is_retry = true;
             // The spread may be what cannot be had.
@@ -145,7 +367,7 @@ impl<'s> Generator<'s> {
                 };
             }
         }
-        let message = format!("found no valid input in {LAST_TRIES} tries: {obstacle}");
+        let message = format!("found no valid input in {LAST_TRIES} tries: {dead_end}");
         let advice = "where a constraint can be met, saying it with `range`, `equals` or a plain \
                       comparison lets it be built rather than guessed";
         let diagnostic = Diagnostic::error(message).in_file(&self.format.manifest.name);
@@ -154,36 +376,78 @@ impl<'s> Generator<'s> {
         Err(Error::spec(diagnostic.note(advice).note(other_way)))
     }
 
+    /// A valid input from the spec's `generator`, if it has one.
+    pub fn ask_program(&self, mut rng: Rng, size: Size) -> Result<Option<Vec<u8>>> {
+        let Some(program) = &self.programs.generator else {
+            return Ok(None);
+        };
+        let mut title = String::new();
+        for _ in 0..MAX_DISCARDS {
+            let seed = rng.up_to(MAX_SEED);
+            let input = program.input(seed, size)?;
+            title = program.title(seed, size);
+            if let Some(fault) =
+                first_fault(self.format, self.programs.validator.as_deref(), &input)?
+            {
+                let error = Diagnostic::error(format!("{title} prints an input that is not valid"));
+                let reason = match fault.line() {
+                    0 => fault.message().to_owned(),
+                    line => format!("on line {line}, {}", fault.message()),
+                };
+                return Err(Error::spec(
+                    error.note(reason).note("it printed").quoting(&input),
+                ));
+            }
+            if self.programs.discard(&input)?.is_none() {
+                return Ok(Some(input));
+            }
+        }
+        let message = format!("{title} prints an input that the solution discards");
+        Err(Error::spec(
+            Diagnostic::error(message).note(format!("so did {} other seeds", MAX_DISCARDS - 1)),
+        ))
+    }
+
+    /// Whether an input may be changed into another.
+    pub fn may_edit(&self) -> bool {
+        self.programs.reliance != Reliance::All
+    }
+
     /// The input that is nearest to `draft` and meets each key. The reader may yet reject it.
-    pub fn repair(&self, draft: &Draft<'_>, fidelity: Fidelity) -> Result<Vec<u8>, Obstacle> {
+    pub fn repair(&self, draft: &Draft<'_>, fidelity: Fidelity) -> Result<Vec<u8>, DeadEnd> {
         let choices = Choices::plainest(self.format, Size::Min.into(), Rng::new(0, 0));
-        let mut builder = Builder::new(&self.analysis, choices, None);
+        let mut builder = InputBuilder::new(&self.analysis, choices);
         builder.fidelity = fidelity;
         builder.build(Some(draft.root()))?;
         Ok(builder.out)
     }
 
-    /// Like `repair`, but one violation is left in. Returns the input, and the constraint.
+    /// Repairs `draft` but for one violation, which may be an `excess`. Returns the input, and the
+    /// constraint that it violates.
     pub(super) fn repair_all_but_one(
         &self,
         draft: &Draft<'_>,
-        violating: Violating,
+        excess: Option<Excess>,
         plan: Plan,
         rng: Rng,
     ) -> Option<(Vec<u8>, Constraint)> {
         let choices = Choices::plainest(self.format, plan, rng);
-        let mut builder = Builder::new(&self.analysis, choices, Some(violating));
+        let mut builder = InputBuilder::new(&self.analysis, choices);
+        builder.violating = Some(Violating {
+            excess,
+            ..Violating::default()
+        });
         builder.build(Some(draft.root())).ok()?;
         Some((builder.out, builder.violating?.constraint?))
     }
 
     /// Why `input` is not valid, if it is not.
-    pub(super) fn objection(&self, input: &[u8]) -> Result<Option<String>> {
+    pub(super) fn objection(&self, input: &[u8]) -> Result<Option<DeadEnd>> {
         let fault = match first_fault(self.format, self.programs.validator.as_deref(), input)? {
             None => self.programs.discard(input)?,
             fault => fault,
         };
-        Ok(fault.map(|fault| fault.message().to_owned()))
+        Ok(fault.map(|fault| DeadEnd(fault.message().to_owned())))
     }
 
     /// The tree of `input`, unless the grammar or a key rejects it.
@@ -191,7 +455,7 @@ impl<'s> Generator<'s> {
         parse::tree(self.format, &mut input, Detail::Values).ok()
     }
 
-    /// An input that the spec trips over is merely not valid.
+    /// Whether `input` is valid. One that the spec trips over, as by dividing by zero, is not.
     pub(super) fn is_valid(&self, input: &[u8]) -> Result<bool> {
         match self.objection(input) {
             Err(error) if error.kind() == ErrorKind::Spec && self.tree(input).is_none() => {
@@ -202,13 +466,13 @@ impl<'s> Generator<'s> {
     }
 }
 
-/// Why what `builder` made is not the largest input, if that was `wanted`.
-fn shortfall(wanted: Plan, builder: &Builder<'_>, last_obstacle: &str) -> Option<String> {
+/// Why the input that these `choices` made is not the largest, if that was `wanted`.
+fn shortfall(wanted: Plan, choices: &Choices, last_dead_end: &DeadEnd) -> Option<String> {
     if wanted.pick != Pick::Greatest {
         None
-    } else if builder.choices.plan.reach < wanted.reach {
-        Some(format!("larger tries failed: {last_obstacle}"))
+    } else if choices.plan.reach < wanted.reach {
+        Some(format!("larger tries failed: {last_dead_end}"))
     } else {
-        builder.cap.map(Cap::reason)
+        choices.cap.map(Cap::reason)
     }
 }

@@ -1,4 +1,7 @@
 //! Making up a polygon with a given number of vertices, on the whole points of a rectangle.
+//!
+//! No one method makes every kind, so several are tried in random order, and the reader's own
+//! check picks the first polygon that is sound.
 
 use std::cmp::Ordering;
 
@@ -6,28 +9,29 @@ use hashbrown::HashSet;
 use num_integer::Integer;
 use support::number::Number;
 
-use super::distribution::Span;
-use super::rng::Rng;
-use crate::input::constraints::polygon::{self, Point};
+use super::distribution::{Rng, ValueSpan};
+use crate::input::constraints::polygon;
+use crate::input::constraints::polygon::Point;
 use crate::spec::format::{PolygonShape, Turn};
 
-/// Also the step from one vertex to the next.
+/// A point, or the step from one vertex to the next.
 type Vertex = [i64; 2];
+
 /// Makes so many vertices from the origin up to a far corner, which may not be a sound polygon.
 type Method = fn(&mut Rng, usize, Vertex) -> Option<Vec<Vertex>>;
 
-/// No sum of two differences can overflow within this.
+/// The longest side of a rectangle within which no sum of two differences can overflow.
 const WIDEST: i64 = 1 << 60;
-/// Untangling takes cubic time.
+/// The most vertices that are untangled, which takes cubic time.
 const MAX_UNTANGLED: usize = 40;
 const TRIES: usize = 3;
 
-/// `None` if none was found.
+/// The vertices of a polygon of this `shape` within the `spans`, or `None` if none was found.
 pub(super) fn vertices(
     rng: &mut Rng,
     count: usize,
     shape: PolygonShape,
-    spans: [&Span; 2],
+    spans: [&ValueSpan; 2],
 ) -> Option<Vec<Vertex>> {
     if count < 3 {
         return None;
@@ -43,7 +47,7 @@ pub(super) fn vertices(
         .find_map(|corner| Some((within(rng, count, shape, corner)?, corner)))?;
 
     let origin = [0, 1].map(|axis| {
-        let Span { low, high, .. } = *spans[axis];
+        let ValueSpan { low, high, .. } = *spans[axis];
         (-corner[axis] / 2).clamp(low, high - corner[axis])
     });
     for vertex in &mut vertices {
@@ -90,7 +94,7 @@ fn minus(one: Vertex, other: Vertex) -> Vertex {
     [one[0] - other[0], one[1] - other[1]]
 }
 
-/// Positive if the second step turns left from the first.
+/// The cross product, which is positive if the second step turns left from the first.
 fn cross(one: Vertex, other: Vertex) -> i128 {
     i128::from(one[0]) * i128::from(other[1]) - i128::from(one[1]) * i128::from(other[0])
 }
@@ -101,7 +105,7 @@ fn by_angle(one: &Vertex, other: &Vertex) -> Ordering {
     halves.then_with(|| 0.cmp(&cross(*one, *other)))
 }
 
-/// The outline turns its own way at its leftmost vertex.
+/// The way that the outline goes round, which is the way that it turns at its leftmost vertex.
 fn orientation(vertices: &[Vertex]) -> Turn {
     let count = vertices.len();
     let leftmost = (0..count).min_by_key(|&at| vertices[at]).unwrap_or(0);
@@ -113,7 +117,8 @@ fn orientation(vertices: &[Vertex]) -> Turn {
     }
 }
 
-/// Steps that add up to nothing make a convex polygon when they are taken in order of angle.
+/// The convex polygon that `steps`, which add up to nothing, make when they are taken in order of
+/// angle.
 fn convex(mut steps: Vec<Vertex>) -> Vec<Vertex> {
     steps.sort_by(by_angle);
     let mut here = [0, 0];
@@ -129,7 +134,8 @@ fn convex(mut steps: Vec<Vertex>) -> Vec<Vertex> {
         .collect()
 }
 
-/// Valtr's method: along each axis, go out through some random points and back through the rest.
+/// A convex polygon by Valtr's method: along each axis, go out through some random points and back
+/// through the rest.
 fn from_random_steps(rng: &mut Rng, count: usize, corner: Vertex) -> Option<Vec<Vertex>> {
     let [across, mut up] = corner.map(|length| {
         let mut stops: Vec<i64> = (2..count).map(|_| rng.between(0, length)).collect();
@@ -151,7 +157,8 @@ fn from_random_steps(rng: &mut Rng, count: usize, corner: Vertex) -> Option<Vec<
     (!steps.contains(&[0, 0])).then(|| convex(steps))
 }
 
-/// The shortest steps of different directions give the most corners that a rectangle can hold.
+/// A polygon of the shortest steps of different directions, which give the most corners that a
+/// rectangle can hold.
 fn from_shortest_steps(rng: &mut Rng, count: usize, corner: Vertex) -> Option<Vec<Vertex>> {
     let quarter = (1..).flat_map(|length: i64| (0..length).map(move |y| [length - y, y]));
     let directions = quarter.filter(|[x, y]| x.gcd(y) == 1);
@@ -188,7 +195,7 @@ fn along_border(rng: &mut Rng, count: usize, [width, height]: Vertex) -> Option<
     Some(distances.into_iter().map(vertex).collect())
 }
 
-/// From left to right.
+/// So many different random points, from left to right.
 fn different_points(rng: &mut Rng, count: usize, corner: Vertex) -> Option<Vec<Vertex>> {
     if i128::from(corner[0] + 1) * i128::from(corner[1] + 1) < count as i128 {
         return None;
@@ -202,7 +209,8 @@ fn different_points(rng: &mut Rng, count: usize, corner: Vertex) -> Option<Vec<V
     Some(points)
 }
 
-/// Out through the points below the line that joins the ends, and back through those above it.
+/// A polygon that goes out through the points below the line that joins the ends, and back through
+/// those above it.
 fn monotone(rng: &mut Rng, count: usize, corner: Vertex) -> Option<Vec<Vertex>> {
     let points = different_points(rng, count, corner)?;
     let [first, last] = [points[0], points[count - 1]];
@@ -212,7 +220,7 @@ fn monotone(rng: &mut Rng, count: usize, corner: Vertex) -> Option<Vec<Vertex>> 
     Some(below)
 }
 
-/// In order of their angle from the leftmost point.
+/// A polygon whose vertices are in order of their angle from the leftmost point.
 fn star(rng: &mut Rng, count: usize, corner: Vertex) -> Option<Vec<Vertex>> {
     let mut points = different_points(rng, count, corner)?;
     let centre = points[0];

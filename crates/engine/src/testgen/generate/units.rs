@@ -1,6 +1,7 @@
 //! Spelling a number that is held as a count of its last decimal place.
 
 const EIGHT_DIGITS: u64 = 100_000_000;
+
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
 /// Writes the first `length` bytes of `word`. A copy of a fixed length needs no call.
@@ -10,7 +11,7 @@ pub(super) fn push_start(out: &mut Vec<u8>, word: u64, length: usize) {
     out.truncate(out.len() - 8 + length);
 }
 
-/// Of up to sixteen digits.
+/// Writes a number of up to sixteen digits.
 #[inline(always)]
 fn push_natural(out: &mut Vec<u8>, value: u64) {
     let is_long = value >= EIGHT_DIGITS;
@@ -22,7 +23,8 @@ fn push_natural(out: &mut Vec<u8>, value: u64) {
     }
 }
 
-/// Eight digits, a byte each. Each step halves the groups, and divides by multiplying.
+/// The eight digits of `value`, a byte each. Each step halves the groups, and divides by
+/// multiplying.
 #[inline(always)]
 fn digits_of(value: u64) -> u64 {
     let fours = (value / 10_000) | (value % 10_000) << 32;

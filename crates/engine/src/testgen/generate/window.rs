@@ -1,4 +1,7 @@
-//! A range of candidate numbers, which each key in turn narrows.
+//! The ranges that the generator works with: a [`Window`] of numbers, which each key in turn
+//! narrows, and a [`Quantity`] of things to write.
+
+use std::fmt::Debug;
 
 use support::number::Number;
 
@@ -58,6 +61,15 @@ impl Window {
         self.high = self.high.clone().min(high);
     }
 
+    /// Keeps the members that compare so with `bound`, unless that would leave none.
+    pub(super) fn prefer(&mut self, comparison: Comparison, bound: &Number) {
+        let mut narrower = self.clone();
+        narrower.keep(comparison, bound);
+        if !narrower.is_empty() {
+            *self = narrower;
+        }
+    }
+
     /// Keeps the members that pass a `test` whose answer changes at most once along the window.
     pub(super) fn keep_where(&mut self, test: impl Fn(&Number) -> bool) {
         let low_passes = test(&self.low);
@@ -83,15 +95,46 @@ impl Window {
     }
 }
 
+/// The fewest and the most that there may be of something. The most may be [`UNBOUNDED`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Quantity {
+    pub least: u64,
+    pub most: u64,
+}
+
+impl Quantity {
+    pub(super) fn exactly(count: u64) -> Self {
+        Self {
+            least: count,
+            most: count,
+        }
+    }
+
+    /// What all of these `intervals` allow. An end that is too far out to count to is open.
+    pub(super) fn within(intervals: impl Iterator<Item = Interval>) -> Self {
+        let count = |end: Option<Number>| Some(end?.to_i64()?.max(0).unsigned_abs());
+        let (mut least, mut most) = (0, UNBOUNDED);
+        for interval in intervals {
+            least = least.max(count(interval.least(0)).unwrap_or(0));
+            most = most.min(count(interval.greatest(0)).unwrap_or(UNBOUNDED));
+        }
+        Self { least, most }
+    }
+
+    /// The most, unless there is no bound.
+    pub(super) fn limit(self) -> Option<u64> {
+        (self.most < UNBOUNDED).then_some(self.most)
+    }
+
+    pub(super) fn allows(self, count: u64) -> bool {
+        (self.least..=self.most).contains(&count)
+    }
+}
+
 /// A whole number as a count: none if it is negative, and no bound if it is huge.
 pub(super) fn as_count(number: &Number) -> u64 {
     if number.is_negative() {
         return 0;
     }
     number.to_i64().map_or(UNBOUNDED, i64::unsigned_abs)
-}
-
-/// How much a count must still grow.
-pub(super) fn needed(room: &Interval) -> u64 {
-    room.least(0).as_ref().map_or(0, as_count)
 }

@@ -6,16 +6,68 @@
 //! | `prev(x)`  | the `x` of the previous item of a list around the place |
 //! | `index(x)` | the position in a list of `x`s around the place         |
 //! | `sum(x)`   | a total of the `x`s inside a rule around the place      |
+//!
+//! The reader keeps no value unless it is told to, so to resolve a name is also to mark its places.
+//! A value that is read inside a list expires when the list's next item begins.
 
+use std::fmt;
 use std::ops::Range;
 
 use support::diagnostic::Diagnostic;
 use support::text::quote;
 
-use super::lifetime::Moment;
-use super::types::{NUMBER_ADVICE, Type};
-use crate::spec::expr::{Aspect, Name, Total};
-use crate::spec::format::{Format, NodeId, Result, RuleId, TotalOf, UseId, Variable, Written};
+use crate::spec::expr::{Name, NameQuery, Total};
+use crate::spec::format::{
+    Format, Kind, ListId, NodeId, PoolId, Result, RuleId, Series, SeriesId, TotalId, TotalOf,
+    UseId, Variable, Written,
+};
+
+pub(super) const NUMBER_ADVICE: &str =
+    "a number is a rule that is `{ int }`, `{ digits }` or `{ decimal }`, and nothing more";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Type {
+    Number,
+    Text,
+    Truth,
+}
+
+impl Type {
+    /// The type of the rule at `place`.
+    pub(super) fn of(format: &Format, place: UseId) -> Self {
+        match format.uses[place].number {
+            Some(_) => Self::Number,
+            None => Self::Text,
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Number => "a number",
+            Self::Text => "text",
+            Self::Truth => "a condition",
+        })
+    }
+}
+
+/// The moment at which an expression is worked out.
+#[derive(Clone, Copy)]
+pub(super) enum Moment {
+    Before(NodeId),
+    AtEndOf(UseId),
+}
+
+impl Moment {
+    /// The node that the reader is at.
+    fn node(self, format: &Format) -> NodeId {
+        match self {
+            Self::Before(node) => node,
+            Self::AtEndOf(id) => format.uses[id].node,
+        }
+    }
+}
 
 /// One key at one place.
 pub(super) struct Scope<'a> {
@@ -23,9 +75,6 @@ pub(super) struct Scope<'a> {
     pub key: Written<()>,
     pub moment: Moment,
 }
-
-/// A part of the key's text.
-type Span = Range<usize>;
 
 impl<'a> Scope<'a> {
     pub(super) fn new<T>(format: &'a mut Format, key: &Written<T>, moment: Moment) -> Self {
@@ -37,24 +86,24 @@ impl<'a> Scope<'a> {
         }
     }
 
-    pub(super) fn text(&self, span: &Span) -> &str {
+    pub(super) fn text(&self, span: &Range<usize>) -> &str {
         &self.key.text[span.clone()]
     }
 
-    pub(super) fn error(&self, span: &Span, message: impl AsRef<str>) -> Diagnostic {
+    pub(super) fn error(&self, span: &Range<usize>, message: impl AsRef<str>) -> Diagnostic {
         self.format
             .manifest
             .error(&self.key.place_of(span), message)
     }
 
     /// The variable that `name` stands for, and its type. The reader will now keep its value.
-    pub(super) fn resolve(&mut self, name: &Name, span: &Span) -> Result<(Variable, Type)> {
+    pub(super) fn resolve(&mut self, name: &Name, span: &Range<usize>) -> Result<(Variable, Type)> {
         let rule = self.rule(&name.rule);
-        match name.aspect {
-            Aspect::Latest => self.latest(rule, span),
-            Aspect::Previous => self.previous(rule, span),
-            Aspect::Index => Ok((self.index(rule, span)?, Type::Number)),
-            Aspect::Total(total) => {
+        match name.query {
+            NameQuery::Latest => self.latest(rule, span),
+            NameQuery::Previous => self.previous(rule, span),
+            NameQuery::Index => Ok((self.index(rule, span)?, Type::Number)),
+            NameQuery::Total(total) => {
                 let within = self.holder(name.within.as_deref(), rule, span)?;
                 Ok((self.total(total, rule, within, span)?, Type::Number))
             }
@@ -67,7 +116,12 @@ impl<'a> Scope<'a> {
     }
 
     /// The place that a total of `rule` runs over, which may be `named`.
-    pub(super) fn holder(&self, named: Option<&str>, rule: RuleId, span: &Span) -> Result<UseId> {
+    pub(super) fn holder(
+        &self,
+        named: Option<&str>,
+        rule: RuleId,
+        span: &Range<usize>,
+    ) -> Result<UseId> {
         match named {
             Some(holder) => self.named_holder(holder, rule, span),
             None => self.implied_holder(rule, span),
@@ -83,35 +137,36 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn here(&self) -> NodeId {
-        self.format.node_at(self.moment)
+        self.moment.node(self.format)
     }
 
-    pub(super) fn quoted(&self, rule: RuleId) -> String {
+    fn quoted(&self, rule: RuleId) -> String {
         quote(&self.format.rules[rule])
     }
 
-    pub(super) fn not_yet_read(&self, rule: RuleId, span: &Span) -> Diagnostic {
-        self.format.not_yet_read(rule, &self.key.place_of(span))
+    pub(super) fn not_yet_read(&self, rule: RuleId, span: &Range<usize>) -> Diagnostic {
+        not_yet_read(self.format, rule, &self.key.place_of(span))
     }
 
-    fn latest(&mut self, rule: RuleId, span: &Span) -> Result<(Variable, Type)> {
-        let sources = self.format.read_by(rule, self.moment);
+    fn latest(&mut self, rule: RuleId, span: &Range<usize>) -> Result<(Variable, Type)> {
+        let sources = read_by(self.format, rule, self.moment);
         let Some(&source) = sources.first() else {
             return Err(self.not_yet_read(rule, span));
         };
-        self.format.keep_latest(rule);
-        Ok((Variable::Latest(rule), self.format.type_of(source)))
+        keep_latest(self.format, rule);
+        Ok((Variable::Latest(rule), Type::of(self.format, source)))
     }
 
-    fn previous(&mut self, rule: RuleId, span: &Span) -> Result<(Variable, Type)> {
+    fn previous(&mut self, rule: RuleId, span: &Range<usize>) -> Result<(Variable, Type)> {
         let here = self.here();
         let sources: Vec<UseId> = self.format.uses_of(rule).collect();
         for source in sources {
             if let Some(list) = self.format.nearest_list(source)
                 && self.format.lists_around(here).any(|around| around == list)
             {
-                self.format.keep_previous(rule, list);
-                return Ok((Variable::Previous(rule), self.format.type_of(source)));
+                keep_latest(self.format, rule);
+                add_once(&mut self.format.lists[list].recalled, rule);
+                return Ok((Variable::Previous(rule), Type::of(self.format, source)));
             }
         }
         let message = format!("{} is not in a list around this place", self.quoted(rule));
@@ -119,7 +174,7 @@ impl<'a> Scope<'a> {
         Err(self.error(span, message).note(advice))
     }
 
-    fn index(&self, rule: RuleId, span: &Span) -> Result<Variable> {
+    fn index(&self, rule: RuleId, span: &Range<usize>) -> Result<Variable> {
         if let Some(list) = self.format.nearest_list_of(rule, self.here()) {
             return Ok(Variable::Index(list));
         }
@@ -134,10 +189,10 @@ impl<'a> Scope<'a> {
         total: Total,
         rule: RuleId,
         within: UseId,
-        span: &Span,
+        span: &Range<usize>,
     ) -> Result<Variable> {
         let sources = self.sources(rule, within);
-        if total != Total::Count && self.format.type_of(sources[0]) != Type::Number {
+        if total != Total::Count && Type::of(self.format, sources[0]) != Type::Number {
             let message = format!("{} is text, where a number is needed", self.quoted(rule));
             return Err(self.error(span, message).note(NUMBER_ADVICE));
         }
@@ -148,11 +203,11 @@ impl<'a> Scope<'a> {
             term: None,
             pool: None,
         };
-        Ok(Variable::Total(self.format.keep_total(total, &sources)))
+        Ok(Variable::Total(keep_total(self.format, total, &sources)))
     }
 
     /// The place that `sum(rule, holder)` runs over.
-    fn named_holder(&self, holder: &str, rule: RuleId, span: &Span) -> Result<UseId> {
+    fn named_holder(&self, holder: &str, rule: RuleId, span: &Range<usize>) -> Result<UseId> {
         let format = &*self.format;
         let own = match self.moment {
             Moment::AtEndOf(place) => Some(place),
@@ -171,8 +226,8 @@ impl<'a> Scope<'a> {
     }
 
     /// The place that `sum(rule)` runs over.
-    fn implied_holder(&self, rule: RuleId, span: &Span) -> Result<UseId> {
-        let sources = self.format.read_by(rule, self.moment);
+    fn implied_holder(&self, rule: RuleId, span: &Range<usize>) -> Result<UseId> {
+        let sources = read_by(self.format, rule, self.moment);
         let holds_one = |outer: UseId| sources.iter().any(|&source| self.holds(outer, source));
         match self.moment {
             Moment::AtEndOf(place) if holds_one(place) => Ok(place),
@@ -194,7 +249,7 @@ impl<'a> Scope<'a> {
         outer != inner && self.format.is_within(uses[inner].node, uses[outer].node)
     }
 
-    fn holds_none(&self, place: UseId, rule: RuleId, span: &Span) -> Diagnostic {
+    fn holds_none(&self, place: UseId, rule: RuleId, span: &Range<usize>) -> Diagnostic {
         let holder = quote(self.format.name(place));
         let name = self.quoted(rule);
         let example = format!("count({}, file)", self.format.rules[rule]);
@@ -203,5 +258,130 @@ impl<'a> Scope<'a> {
             "put this key on a rule that holds every {name}, or name that rule, as in `{example}`"
         );
         self.error(span, message).note(advice)
+    }
+}
+
+/// The places where `rule` may have been read by `moment`.
+pub(super) fn read_by(format: &Format, rule: RuleId, moment: Moment) -> Vec<UseId> {
+    let is_read = |&id: &UseId| is_read_by(format, format.uses[id].node, moment);
+    format.uses_of(rule).filter(is_read).collect()
+}
+
+fn is_read_by(format: &Format, node: NodeId, moment: Moment) -> bool {
+    let here = moment.node(format);
+    if format.is_within(node, here) {
+        return matches!(moment, Moment::AtEndOf(_));
+    }
+    let ends_earlier = format.nodes[node].end <= here;
+    ends_earlier && !are_alternatives(format, node, here)
+}
+
+/// Whether the two nodes lie in different alternatives of one choice.
+fn are_alternatives(format: &Format, one: NodeId, other: NodeId) -> bool {
+    let common = format
+        .ancestors(one)
+        .find(|&outer| format.is_within(other, outer));
+    common.is_some_and(|common| matches!(format.nodes[common].kind, Kind::Choice(_)))
+}
+
+pub(super) fn not_yet_read(format: &Format, rule: RuleId, span: &Range<usize>) -> Diagnostic {
+    let message = format!(
+        "{} is used before it has a value",
+        quote(&format.rules[rule])
+    );
+    let is_ever_read = format.uses_of(rule).next().is_some();
+    let advice = if is_ever_read {
+        "a key can use only what is read before it; \
+             to relate a later value, `assert` on a rule that holds both"
+    } else {
+        "`file` never reads it, except perhaps in a lookahead"
+    };
+    format.manifest.error(span, message).note(advice)
+}
+
+/// Has the reader keep the text at `place`, unless its value is a number.
+pub(super) fn keep_if_text(format: &mut Format, place: UseId) {
+    let rule = &mut format.uses[place];
+    if rule.number.is_none() {
+        rule.keeps_text = true;
+    }
+}
+
+/// Has the reader keep the latest value of `rule`, until it expires.
+fn keep_latest(format: &mut Format, rule: RuleId) {
+    let places: Vec<UseId> = format.uses_of(rule).collect();
+    for place in places {
+        if format.uses[place].is_stored {
+            continue;
+        }
+        format.uses[place].is_stored = true;
+        keep_if_text(format, place);
+        let lists: Vec<ListId> = format.lists_around(format.uses[place].node).collect();
+        for list in lists {
+            add_once(&mut format.lists[list].expiring, rule);
+        }
+    }
+}
+
+/// Has the reader keep a running `total` of the values at `sources`.
+fn keep_total(format: &mut Format, total: TotalOf, sources: &[UseId]) -> TotalId {
+    if let Some(id) = format.totals.position(|known| *known == total) {
+        return id;
+    }
+    let within = total.within;
+    let id = format.totals.push(total);
+    format.uses[within].resets.push(id);
+    for &source in sources {
+        format.uses[source].feeds.push(id);
+    }
+    id
+}
+
+/// Has the reader keep every value of a rule in a list.
+pub(super) fn keep_series(format: &mut Format, series: Series) -> SeriesId {
+    if let Some(id) = format.series.position(|known| *known == series) {
+        return id;
+    }
+    let id = format.series.push(series);
+    let list_node = format.lists[series.list].node;
+    for place in format.uses_within(list_node).collect::<Vec<_>>() {
+        if format.uses[place].rule == Some(series.rule) {
+            format.uses[place].series.push(id);
+            keep_if_text(format, place);
+        }
+    }
+    format.lists[series.list].series.push(id);
+    for outer in format.lists_around(list_node).collect::<Vec<_>>() {
+        format.lists[outer].expiring_series.push(id);
+    }
+    id
+}
+
+/// Has the reader keep a pool of the live values that `sources` hold, as seen from `user`.
+pub(super) fn keep_pool(
+    format: &mut Format,
+    rule: RuleId,
+    sources: &[UseId],
+    user: NodeId,
+) -> PoolId {
+    let pool = format.pools.push(rule);
+    for &source in sources {
+        format.uses[source].pools.push(pool);
+        keep_if_text(format, source);
+    }
+    let lists: Vec<ListId> = format.lists_around(user).collect();
+    for list in lists {
+        let list_node = format.lists[list].node;
+        let is_in_list = |&source: &UseId| format.is_within(format.uses[source].node, list_node);
+        if sources.iter().any(is_in_list) {
+            format.lists[list].expiring_pools.push(pool);
+        }
+    }
+    pool
+}
+
+fn add_once(rules: &mut Vec<RuleId>, rule: RuleId) {
+    if !rules.contains(&rule) {
+        rules.push(rule);
     }
 }

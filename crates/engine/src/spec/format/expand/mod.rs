@@ -10,9 +10,7 @@
 //! Nodes are numbered in the order in which they are added here. What a seed generates depends on
 //! those numbers, so the order must not change.
 
-mod classify;
-mod lists;
-mod mistakes;
+mod patterns;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,8 +24,7 @@ use super::{
     Atomicity, ByteSet, FILE, Format, Grammar, Kind, List, Node, NodeId, Outline, Pattern, Result,
     RuleId, Shape, Start, Use, outline,
 };
-use classify::{Rules, Spaces};
-use lists::{Item, ListShape};
+use patterns::{KeyedGrammar, ListItem, ListShape, Spaces, check_reachable, check_separator_first};
 
 pub(super) fn expand(
     grammar: &Arc<Grammar>,
@@ -51,7 +48,7 @@ pub(super) fn expand(
         reads_carriage_return: grammar.names_carriage_return,
     };
     let mut expander = Expander {
-        rules: Rules { grammar, keys },
+        rules: KeyedGrammar { grammar, keys },
         format,
         parent: None,
         atomicity: Atomicity::NonAtomic,
@@ -62,18 +59,18 @@ pub(super) fn expand(
 }
 
 struct Expander<'g> {
-    rules: Rules<'g>,
+    rules: KeyedGrammar<'g>,
     format: Format,
     /// The node whose inside is being built.
     parent: Option<NodeId>,
     atomicity: Atomicity,
-    /// Those that are being written out, with their nodes.
-    open_calls: Vec<(Call, NodeId)>,
+    /// The calls that are being written out, with their nodes.
+    open_calls: Vec<(OpenCall, NodeId)>,
 }
 
 /// All that decides how a rule is written out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Call {
+enum OpenCall {
     Structure(RuleId, Atomicity),
     Lexical(RuleId),
 }
@@ -171,7 +168,7 @@ impl<'g> Expander<'g> {
     }
 
     fn call(&mut self, rule: RuleId, span: &Range<usize>) -> Result<NodeId> {
-        let call = Call::Structure(rule, self.atomicity);
+        let call = OpenCall::Structure(rule, self.atomicity);
         let Some(target) = self.open_call(call) else {
             return self.write_out(call, span, |this| this.new_call(rule, span));
         };
@@ -182,7 +179,7 @@ impl<'g> Expander<'g> {
         Ok(node)
     }
 
-    fn open_call(&self, call: Call) -> Option<NodeId> {
+    fn open_call(&self, call: OpenCall) -> Option<NodeId> {
         let (_, node) = self.open_calls.iter().find(|(open, _)| *open == call)?;
         Some(*node)
     }
@@ -193,7 +190,7 @@ impl<'g> Expander<'g> {
 
     fn write_out(
         &mut self,
-        call: Call,
+        call: OpenCall,
         span: &Range<usize>,
         build: impl FnOnce(&mut Self) -> Result<NodeId>,
     ) -> Result<NodeId> {
@@ -247,7 +244,7 @@ impl<'g> Expander<'g> {
     }
 
     fn choice(&mut self, span: &Range<usize>, alternatives: &'g [Pattern]) -> Result<NodeId> {
-        mistakes::check_reachable(self.rules, &self.format.grammar, alternatives)?;
+        check_reachable(self.rules, &self.format.grammar, alternatives)?;
         self.add_node(span, |this| {
             let mut nodes = Vec::new();
             for alternative in alternatives {
@@ -265,7 +262,7 @@ impl<'g> Expander<'g> {
             let mut nodes = Vec::new();
             let mut rest = elements;
             while let Some(first) = rest.first() {
-                mistakes::check_separator_first(this.rules, &this.format.grammar, rest)?;
+                check_separator_first(this.rules, &this.format.grammar, rest)?;
                 if let Some(shape) = ListShape::separated(this.rules, rest) {
                     nodes.push(this.list(&span_of_all(&rest[..2]), &shape)?);
                     rest = &rest[2..];
@@ -311,10 +308,10 @@ impl<'g> Expander<'g> {
         })
     }
 
-    fn item(&mut self, item: &Item<'g>) -> Result<NodeId> {
+    fn item(&mut self, item: &ListItem<'g>) -> Result<NodeId> {
         match *item {
-            Item::Rule { rule, span } => self.call(rule, span),
-            Item::Unnamed(body) => self.add_use(None, &body.span, |this| this.structure(body)),
+            ListItem::Rule { rule, span } => self.call(rule, span),
+            ListItem::Unnamed(body) => self.add_use(None, &body.span, |this| this.structure(body)),
         }
     }
 
@@ -338,7 +335,7 @@ impl<'g> Expander<'g> {
     /// Expands a pattern with no uses or lists inside: a terminal, a lookahead, or a part of text.
     fn lexical(&mut self, pattern: &'g Pattern) -> Result<NodeId> {
         if let Shape::Call(rule) = pattern.shape {
-            let call = Call::Lexical(rule);
+            let call = OpenCall::Lexical(rule);
             let body = self.rules.body(rule);
             return match self.open_call(call) {
                 Some(target) => self.recursion(target, &pattern.span),
@@ -362,13 +359,13 @@ impl<'g> Expander<'g> {
                 let nodes = self.all_lexical(elements)?;
                 for at in 0..elements.len() {
                     let rest = &elements[at..];
-                    mistakes::check_separator_first(self.rules, &self.format.grammar, rest)?;
+                    check_separator_first(self.rules, &self.format.grammar, rest)?;
                 }
                 Kind::Sequence(nodes)
             }
             Shape::Choice(alternatives) => {
                 let nodes = self.all_lexical(alternatives)?;
-                mistakes::check_reachable(self.rules, &self.format.grammar, alternatives)?;
+                check_reachable(self.rules, &self.format.grammar, alternatives)?;
                 Kind::Choice(nodes)
             }
             Shape::Lookahead { wanted, pattern } => Kind::Lookahead {

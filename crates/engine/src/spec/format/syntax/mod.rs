@@ -1,33 +1,40 @@
-//! From a grammar's text to its rules. This is the only folder that knows `pest_meta`.
+//! From a grammar's text to its rules, within limits on its size.
 //!
-//! `row = { x ~ (" " ~ x)* }` becomes a [`Rule`] whose body is this [`Pattern`]:
+//! `row = { x ~ (" " ~ x)* }` becomes a [`GrammarRule`] whose body is this [`Pattern`]:
 //!
 //! ```text
 //! Sequence[Call(x), Repeat { Sequence[Literal(" "), Call(x)], min: 0, max: UNBOUNDED }]
 //! ```
+//!
+//! The text is checked first, so that pest's own parser is quick and stays within the stack. The
+//! rules are checked afterwards, so that compiling them is quick and no walk over them overflows it.
 
-mod built_in;
 mod convert;
-mod errors;
-mod prescan;
-mod size;
-mod tokens;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
-use support::diagnostic::Source;
+use support::diagnostic::{Diagnostic, Source};
 
 use super::{Class, Result, RuleId};
 
-pub(super) use size::{MAX_DEPTH, MAX_PATTERNS};
+/// How deep brackets may nest, and how many operators one term may have.
+const MAX_NESTING: usize = 32;
+/// How deep comments may nest, since pest backtracks exponentially over them.
+const MAX_COMMENT_NESTING: usize = 4;
+const MAX_STRING_BYTES: usize = 1000;
+/// How deep rules and brackets may nest, with every call written out.
+pub(super) const MAX_DEPTH: usize = 128;
+/// How many patterns a grammar may have, with every call written out.
+pub(super) const MAX_PATTERNS: usize = 10_000;
 
 /// Parses a grammar, and refuses one that is too large.
 pub(super) fn parse(source: &Source) -> Result<Grammar> {
-    prescan::check(source)?;
+    check_text(source)?;
     let mut grammar = convert::grammar(source)?;
-    for rule in size::check(&grammar, source)? {
+    for rule in check_size(&grammar, source)? {
         grammar.rules[rule].has_recursion = true;
     }
     Ok(grammar)
@@ -35,37 +42,77 @@ pub(super) fn parse(source: &Source) -> Result<Grammar> {
 
 #[derive(Debug)]
 pub struct Grammar {
-    /// The prelude's first.
-    pub rules: IndexVec<RuleId, Rule>,
+    /// The rules, with those of the prelude first.
+    pub rules: IndexVec<RuleId, GrammarRule>,
     pub file: RuleId,
     pub names_carriage_return: bool,
 }
 
+impl Grammar {
+    /// The kind of number that `pattern` is, once its calls are followed.
+    pub(super) fn as_number<'g>(&'g self, mut pattern: &'g Pattern) -> Option<NumberKind> {
+        // A chain of calls that is any longer goes round in a circle.
+        for _ in 0..=self.rules.len() {
+            match pattern.shape {
+                Shape::Number(kind) => return Some(kind),
+                Shape::Call(rule) => pattern = &self.rules[rule].body,
+                _ => break,
+            }
+        }
+        None
+    }
+}
+
 #[derive(Debug)]
-pub struct Rule {
+pub struct GrammarRule {
     pub name: String,
     pub modifier: Modifier,
     pub body: Pattern,
-    /// Whether it calls itself, or leads to a rule that does.
+    /// Whether the rule calls itself, or leads to a rule that does.
     pub has_recursion: bool,
+}
+
+impl GrammarRule {
+    pub(super) fn is_silent(&self) -> bool {
+        self.modifier == Modifier::Silent
+    }
 }
 
 /// What stands before a rule's braces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Modifier {
     None,
-    /// `_`, and the prelude's rules.
+    /// The modifier `_`, which the prelude's rules have too.
     Silent,
-    /// `@`
+    /// The modifier `@`.
     Atomic,
-    /// `$` or `!`, which differ only in the white space that a spec cannot have.
+    /// The modifier `$` or `!`, which differ only in the white space that a spec cannot have.
     NonAtomic,
 }
 
-impl Rule {
-    pub(super) fn is_silent(&self) -> bool {
-        self.modifier == Modifier::Silent
+impl Modifier {
+    pub(crate) fn makes_node(self, around: Atomicity) -> bool {
+        match self {
+            Self::Silent => false,
+            Self::None | Self::Atomic => around == Atomicity::NonAtomic,
+            Self::NonAtomic => true,
+        }
     }
+
+    pub fn inside(self, around: Atomicity) -> Atomicity {
+        match self {
+            Self::None | Self::Silent => around,
+            Self::Atomic => Atomicity::Atomic,
+            Self::NonAtomic => Atomicity::NonAtomic,
+        }
+    }
+}
+
+/// Whether an enclosing `@` rule hides the rules that are called here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Atomicity {
+    Atomic,
+    NonAtomic,
 }
 
 #[derive(Clone, Debug)]
@@ -132,4 +179,154 @@ pub(super) fn span_of_all(patterns: &[Pattern]) -> Range<usize> {
     let first = &patterns[0];
     let last = &patterns[patterns.len() - 1];
     first.span.start..last.span.end
+}
+
+/// Refuses what would overwhelm pest's own parser.
+fn check_text(source: &Source) -> Result<()> {
+    let bytes = source.text.as_bytes();
+    let mut open_brackets: usize = 0;
+    let mut at = 0;
+    while at < bytes.len() {
+        at = match &bytes[at..] {
+            [b'/', b'*', ..] => skip_block_comment(source, at)?,
+            [b'/', b'/', ..] => skip_line(bytes, at),
+            [b'"' | b'\'', ..] => skip_string(source, at)?,
+            [b'(', ..] if open_brackets == MAX_NESTING => {
+                let message = format!("brackets nest deeper than the limit of {MAX_NESTING}");
+                return Err(error_at(source, at, message));
+            }
+            [b'(', ..] => {
+                open_brackets += 1;
+                at + 1
+            }
+            [b')', ..] => {
+                open_brackets = open_brackets.saturating_sub(1);
+                at + 1
+            }
+            _ => at + 1,
+        };
+    }
+    Ok(())
+}
+
+/// Where the comment that opens at `start` ends, with those nested in it.
+fn skip_block_comment(source: &Source, start: usize) -> Result<usize> {
+    let bytes = source.text.as_bytes();
+    let mut depth = 1;
+    let mut at = start + 2;
+    while depth > 0 {
+        match &bytes[at..] {
+            [] => return Err(error_at(source, start, "this comment is never closed")),
+            [b'/', b'*', ..] if depth == MAX_COMMENT_NESTING => {
+                let message =
+                    format!("comments nest deeper than the limit of {MAX_COMMENT_NESTING}");
+                return Err(error_at(source, at, message));
+            }
+            [b'/', b'*', ..] => {
+                depth += 1;
+                at += 2;
+            }
+            [b'*', b'/', ..] => {
+                depth -= 1;
+                at += 2;
+            }
+            _ => at += 1,
+        }
+    }
+    Ok(at)
+}
+
+/// Where the line that holds `start` ends.
+fn skip_line(bytes: &[u8], start: usize) -> usize {
+    let rest_of_line = bytes[start..].iter().take_while(|&&byte| byte != b'\n');
+    start + rest_of_line.count()
+}
+
+/// Where the string that opens at `start` ends.
+fn skip_string(source: &Source, start: usize) -> Result<usize> {
+    let bytes = source.text.as_bytes();
+    let quote = bytes[start];
+    let mut at = start + 1;
+    while at < bytes.len() && bytes[at] != quote {
+        at += if bytes[at] == b'\\' { 2 } else { 1 };
+    }
+    if at >= bytes.len() {
+        return Err(error_at(source, start, "this quote is never closed"));
+    }
+    if at - start > MAX_STRING_BYTES {
+        let message = format!("this string is longer than the limit of {MAX_STRING_BYTES} bytes");
+        return Err(error_at(source, start, message));
+    }
+    Ok(at + 1)
+}
+
+fn error_at(source: &Source, at: usize, message: impl AsRef<str>) -> Diagnostic {
+    source.error(&(at..at + 1), message)
+}
+
+/// Refuses a grammar that is too large once every call is written out, but for those that are
+/// recursive. Gives the rules that lead to such a call.
+fn check_size(grammar: &Grammar, source: &Source) -> Result<BTreeSet<RuleId>> {
+    let mut walk = SizeCheck {
+        grammar,
+        source,
+        open_rules: vec![grammar.file],
+        patterns_seen: 0,
+        with_recursion: BTreeSet::new(),
+    };
+    walk.visit(&grammar.rules[grammar.file].body, 0)?;
+    Ok(walk.with_recursion)
+}
+
+struct SizeCheck<'a> {
+    grammar: &'a Grammar,
+    source: &'a Source,
+    /// The rules being written out, outermost first.
+    open_rules: Vec<RuleId>,
+    patterns_seen: usize,
+    with_recursion: BTreeSet<RuleId>,
+}
+
+impl SizeCheck<'_> {
+    fn visit(&mut self, pattern: &Pattern, depth: usize) -> Result<()> {
+        if depth > MAX_DEPTH {
+            let message = format!("rules and brackets nest deeper than the limit of {MAX_DEPTH}");
+            return Err(self.source.error(&pattern.span, message));
+        }
+        self.patterns_seen += 1;
+        if self.patterns_seen > MAX_PATTERNS {
+            return Err(self.too_large());
+        }
+        match &pattern.shape {
+            Shape::Sequence(parts) | Shape::Choice(parts) => {
+                for part in parts {
+                    self.visit(part, depth + 1)?;
+                }
+            }
+            Shape::Lookahead { pattern, .. } | Shape::Repeat { pattern, .. } => {
+                self.visit(pattern, depth + 1)?;
+            }
+            &Shape::Call(rule) => {
+                if self.open_rules.contains(&rule) {
+                    self.with_recursion.extend(&self.open_rules);
+                    return Ok(());
+                }
+                self.open_rules.push(rule);
+                self.visit(&self.grammar.rules[rule].body, depth + 1)?;
+                self.open_rules.pop();
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn too_large(&self) -> Diagnostic {
+        let file = &self.grammar.rules[self.grammar.file];
+        let message = format!(
+            "with every call written out, the grammar is past the limit of {MAX_PATTERNS} parts"
+        );
+        let advice = "rules that each call the next twice backtrack exponentially: \
+                      write `b ~ (\"x\" | \"y\")`, not `b ~ \"x\" | b ~ \"y\"`";
+        self.source.error(&file.body.span, message).note(advice)
+    }
 }

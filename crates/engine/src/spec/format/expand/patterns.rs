@@ -1,0 +1,369 @@
+//! What a pattern amounts to once its calls are followed: text, filler, one character, a list, or a
+//! mistake that pest accepts but that does not match what its author expects.
+//!
+//! These are the ways in which a grammar writes a list:
+//!
+//! ```text
+//! (x ~ "\n")*                   item x, trail "\n"
+//! (!end ~ x)*                   lead !end, item x
+//! x ~ (" " ~ x)*                lead " " (but none before the first), item x
+//! (x ~ (" " ~ x)* ~ "\n")?      the same, closed by "\n" unless empty; `x` needs a `count`
+//! (a ~ " " ~ b)*                an unnamed item
+//! ```
+
+use std::ops::Range;
+
+use support::diagnostic::Source;
+use support::text::quote;
+
+use crate::spec::format::keys::{Keys, RuleKeys};
+use crate::spec::format::syntax::span_of_all;
+use crate::spec::format::{Class, Grammar, NumberKind, Pattern, Result, RuleId, Shape};
+
+/// A grammar's rules with their keys, which together decide what a pattern is.
+#[derive(Clone, Copy)]
+pub(super) struct KeyedGrammar<'g> {
+    pub grammar: &'g Grammar,
+    pub keys: &'g Keys,
+}
+
+/// What a literal space between the parts of a sequence does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spaces {
+    /// The parts are separate values, so the sequence is not text.
+    Separate,
+    /// The space is one more character of the text.
+    AreText,
+}
+
+impl<'g> KeyedGrammar<'g> {
+    pub(super) fn body(self, rule: RuleId) -> &'g Pattern {
+        &self.grammar.rules[rule].body
+    }
+
+    pub(super) fn keys(self, rule: RuleId) -> &'g RuleKeys {
+        &self.keys[rule]
+    }
+
+    pub(super) fn is_silent(self, rule: RuleId) -> bool {
+        self.grammar.rules[rule].is_silent()
+    }
+
+    fn has_recursion(self, pattern: &Pattern) -> bool {
+        match &pattern.shape {
+            &Shape::Call(rule) => self.grammar.rules[rule].has_recursion,
+            Shape::Sequence(parts) | Shape::Choice(parts) => {
+                parts.iter().any(|part| self.has_recursion(part))
+            }
+            Shape::Lookahead { pattern, .. } | Shape::Repeat { pattern, .. } => {
+                self.has_recursion(pattern)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether `pattern` is matched as a whole: it has no value or line end inside.
+    pub(super) fn is_text(self, pattern: &'g Pattern, spaces: Spaces) -> bool {
+        let is_text = |part| self.is_text(part, spaces);
+        match &pattern.shape {
+            Shape::Literal(text) => !text.contains('\n'),
+            Shape::Call(_) | Shape::Lookahead { .. } if self.has_recursion(pattern) => false,
+            Shape::Class(_) | Shape::Lookahead { .. } => true,
+            Shape::Number(_) | Shape::StartOfInput | Shape::EndOfInput => false,
+            &Shape::Call(rule) => !self.keys(rule).is_mentioned && is_text(self.body(rule)),
+            Shape::Sequence(parts) if spaces == Spaces::Separate && self.has_space(parts) => false,
+            Shape::Sequence(parts) | Shape::Choice(parts) => parts.iter().all(is_text),
+            Shape::Repeat { pattern, .. } => is_text(pattern),
+        }
+    }
+
+    fn has_space(self, parts: &'g [Pattern]) -> bool {
+        let mut literals = parts.iter().filter_map(|part| self.as_literal(part));
+        literals.any(|text| text.contains(' '))
+    }
+
+    /// Whether `pattern` can stand beside a list's item without being an item itself.
+    pub(super) fn is_filler(self, pattern: &'g Pattern) -> bool {
+        match &pattern.shape {
+            Shape::Number(_) => false,
+            Shape::Call(_) if self.has_recursion(pattern) => false,
+            &Shape::Call(rule) if self.keys(rule).is_mentioned => false,
+            &Shape::Call(rule) if self.is_silent(rule) => self.is_filler(self.body(rule)),
+            &Shape::Call(rule) => {
+                self.as_literal(pattern).is_some() && self.is_filler(self.body(rule))
+            }
+            Shape::Sequence(parts) | Shape::Choice(parts) => self.are_filler(parts),
+            Shape::Repeat { pattern, .. } => self.is_filler(pattern),
+            _ => true,
+        }
+    }
+
+    pub(super) fn are_filler(self, patterns: &'g [Pattern]) -> bool {
+        patterns.iter().all(|pattern| self.is_filler(pattern))
+    }
+
+    pub(super) fn as_literal(self, pattern: &'g Pattern) -> Option<&'g str> {
+        match &pattern.shape {
+            Shape::Literal(text) => Some(text),
+            &Shape::Call(rule) if !self.has_recursion(pattern) => self.as_literal(self.body(rule)),
+            _ => None,
+        }
+    }
+
+    /// The characters that `pattern` matches, if it always matches exactly one.
+    pub(super) fn as_class(self, pattern: &Pattern) -> Option<Class> {
+        match &pattern.shape {
+            Shape::Class(class) => Some(Class::clone(class)),
+            Shape::Literal(text) => Class::of_only_character(text),
+            &Shape::Call(rule) if !self.has_recursion(pattern) => self.as_class(self.body(rule)),
+            Shape::Choice(alternatives) => {
+                let mut class = Class::empty();
+                for alternative in alternatives {
+                    class = class.union(&self.as_class(alternative)?);
+                }
+                Some(class)
+            }
+            // Such as `!"\n" ~ ANY`.
+            Shape::Sequence(parts) => {
+                let (last, guards) = parts.split_last()?;
+                let mut class = self.as_class(last)?;
+                for guard in guards {
+                    class = class.without(&self.excluded_by(guard)?);
+                }
+                Some(class)
+            }
+            _ => None,
+        }
+    }
+
+    /// The characters that `guard` rules out, if it is `!` before a class.
+    fn excluded_by(self, guard: &Pattern) -> Option<Class> {
+        match &guard.shape {
+            Shape::Lookahead {
+                wanted: false,
+                pattern,
+            } => self.as_class(pattern),
+            _ => None,
+        }
+    }
+}
+
+/// A list as the grammar writes it.
+pub(super) struct ListShape<'g> {
+    /// What replaces `lead` before the first item, if that differs.
+    pub open: Option<&'g [Pattern]>,
+    /// What comes before each item.
+    pub lead: &'g [Pattern],
+    pub item: ListItem<'g>,
+    /// What comes after each item.
+    pub trail: &'g [Pattern],
+    /// What comes after the last item, if there is one.
+    pub close: &'g [Pattern],
+    pub min: u64,
+    pub max: u64,
+}
+
+pub(super) enum ListItem<'g> {
+    Rule {
+        rule: RuleId,
+        span: &'g Range<usize>,
+    },
+    Unnamed(&'g Pattern),
+}
+
+impl<'g> ListShape<'g> {
+    /// The list that `body`, repeated from `min` to `max` times, is.
+    pub(super) fn of_repetition(
+        rules: KeyedGrammar<'g>,
+        body: &'g Pattern,
+        min: u64,
+        max: u64,
+    ) -> Self {
+        let elements = body.elements();
+        let fillers = elements
+            .iter()
+            .take_while(|element| rules.is_filler(element));
+        let (lead, rest) = elements.split_at(fillers.count());
+
+        let is_optional = min == 0 && max == 1;
+        if is_optional && let Some(list) = Self::optional_separated(rules, lead, rest) {
+            return list;
+        }
+        let unnamed = Self {
+            open: None,
+            lead: &[],
+            item: ListItem::Unnamed(body),
+            trail: &[],
+            close: &[],
+            min,
+            max,
+        };
+        if let [call, trail @ ..] = rest
+            && let Shape::Call(rule) = call.shape
+            && rules.are_filler(trail)
+        {
+            let span = &call.span;
+            let item = ListItem::Rule { rule, span };
+            return Self {
+                lead,
+                item,
+                trail,
+                ..unnamed
+            };
+        }
+        unnamed
+    }
+
+    /// The list `x ~ (separator ~ x)*`, if the first two of `elements` are that.
+    pub(super) fn separated(rules: KeyedGrammar<'g>, elements: &'g [Pattern]) -> Option<Self> {
+        let [head, repeat, ..] = elements else {
+            return None;
+        };
+        let Shape::Call(first_item) = head.shape else {
+            return None;
+        };
+        let Shape::Repeat { pattern, min, max } = &repeat.shape else {
+            return None;
+        };
+        let tail = Self::of_repetition(rules, pattern, *min, *max);
+        let continues_head =
+            tail.item_rule() == Some(first_item) && tail.open.is_none() && tail.trail.is_empty();
+        if !continues_head || rules.is_text(repeat, Spaces::Separate) {
+            return None;
+        }
+        Some(Self {
+            open: Some(&[]),
+            min: min + 1,
+            max: max.saturating_add(1),
+            ..tail
+        })
+    }
+
+    /// The pattern `(open ~ x ~ (separator ~ x)* ~ close)?` as one list that may be empty, if
+    /// `rest`, which follows `open`, is that.
+    fn optional_separated(
+        rules: KeyedGrammar<'g>,
+        open: &'g [Pattern],
+        rest: &'g [Pattern],
+    ) -> Option<Self> {
+        let list = Self::separated(rules, rest)?;
+        let close = &rest[2..];
+        if list.min != 1 || !rules.are_filler(close) {
+            return None;
+        }
+        let is_counted = rules.keys(list.item_rule()?).count.is_some();
+        if !close.is_empty() && !is_counted {
+            return None;
+        }
+        Some(Self {
+            open: Some(open),
+            close,
+            min: 0,
+            ..list
+        })
+    }
+
+    /// Whether a lookahead comes before each item.
+    pub(super) fn is_guarded(&self) -> bool {
+        let is_lookahead = |element: &Pattern| matches!(element.shape, Shape::Lookahead { .. });
+        self.lead.iter().any(is_lookahead)
+    }
+
+    fn item_rule(&self) -> Option<RuleId> {
+        match self.item {
+            ListItem::Rule { rule, .. } => Some(rule),
+            ListItem::Unnamed(_) => None,
+        }
+    }
+}
+
+/// Refuses `elements` that begin with `(x ~ separator)* ~ x`, which pest reads one way as written
+/// and another once optimised.
+pub(super) fn check_separator_first(
+    rules: KeyedGrammar<'_>,
+    source: &Source,
+    elements: &[Pattern],
+) -> Result<()> {
+    let [repeat, next, ..] = elements else {
+        return Ok(());
+    };
+    let Shape::Repeat { pattern, min, max } = &repeat.shape else {
+        return Ok(());
+    };
+    let [item, separator @ ..] = pattern.elements() else {
+        return Ok(());
+    };
+    if item != next || separator.is_empty() || !rules.are_filler(separator) {
+        return Ok(());
+    }
+    // `(x ~ " "){3} ~ x` has only one reading, though a `count` would miss its last item.
+    let is_counted = matches!(item.shape, Shape::Call(rule) if rules.keys(rule).count.is_some());
+    if min == max && !is_counted {
+        return Ok(());
+    }
+    let item = &source.text[item.span.clone()];
+    let separator = &source.text[span_of_all(separator)];
+    let message = "a list cannot have its last item after the repetition";
+    let advice = format!("write `{item} ~ ({separator} ~ {item})*`");
+    Err(source
+        .error(&span_of_all(&elements[..2]), message)
+        .note(advice))
+}
+
+/// Refuses an alternative that is never reached: pest takes the first that matches, and never
+/// comes back.
+pub(super) fn check_reachable(
+    rules: KeyedGrammar<'_>,
+    source: &Source,
+    alternatives: &[Pattern],
+) -> Result<()> {
+    check_longer_first(rules, source, alternatives)?;
+    check_decimal_first(rules, source, alternatives)
+}
+
+/// Refuses `"1" | "10"`.
+fn check_longer_first(
+    rules: KeyedGrammar<'_>,
+    source: &Source,
+    alternatives: &[Pattern],
+) -> Result<()> {
+    let mut earlier_words: Vec<&str> = Vec::new();
+    for alternative in alternatives {
+        if let Some(opening) = rules.as_literal(&alternative.elements()[0])
+            && let Some(word) = earlier_words.iter().find(|&word| opening.starts_with(word))
+        {
+            let word = quote(word);
+            let message = format!("this alternative is never reached: {word} matches first");
+            let advice = "put the longer one first";
+            return Err(source.error(&alternative.span, message).note(advice));
+        }
+        if let Some(word) = rules.as_literal(alternative) {
+            earlier_words.push(word);
+        }
+    }
+    Ok(())
+}
+
+/// Refuses `int | decimal`.
+fn check_decimal_first(
+    rules: KeyedGrammar<'_>,
+    source: &Source,
+    alternatives: &[Pattern],
+) -> Result<()> {
+    let position = |kind: NumberKind| {
+        let is_of_kind = |alternative| rules.grammar.as_number(alternative) == Some(kind);
+        alternatives.iter().position(is_of_kind)
+    };
+    let with_point = position(NumberKind::Decimal).or(position(NumberKind::Scientific));
+    if let Some(int) = position(NumberKind::Int)
+        && let Some(decimal) = with_point
+        && int < decimal
+    {
+        let message = "this alternative is never reached: an `int` matches the start of a decimal";
+        let advice = "`decimal` alone reads whole numbers too";
+        return Err(source
+            .error(&alternatives[decimal].span, message)
+            .note(advice));
+    }
+    Ok(())
+}
