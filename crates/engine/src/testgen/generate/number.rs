@@ -1,7 +1,7 @@
 //! Picking a number that meets its keys, and spelling it.
 
 use num_bigint::BigInt;
-use support::number::Number;
+use support::number::{Number, Spelling};
 
 use super::analysis::NumberRole;
 use super::choices::Choices;
@@ -14,7 +14,6 @@ use super::window::{Quantity, Window};
 use super::{DeadEnd, budget};
 use crate::spec::expr::Value;
 use crate::spec::format::{MemoryId, NumberKind};
-use crate::testgen::{number_in, places_in};
 
 /// How many fresh draws are tried for a value that some goal refuses.
 const DRAWS: u32 = 64;
@@ -32,11 +31,11 @@ pub(super) struct DraftNumber<'a> {
 
 impl<'a> DraftNumber<'a> {
     pub(super) fn parse(text: &'a [u8]) -> Option<Self> {
-        let value = number_in(text)?;
-        let places = if text.iter().any(|byte| byte.eq_ignore_ascii_case(&b'e')) {
-            value.places()?
-        } else {
-            places_in(text)
+        let spelling = Spelling::of(str::from_utf8(text).ok()?)?;
+        let value = spelling.value()?;
+        let places = match spelling.exponent {
+            Some(_) => value.places()?,
+            None => spelling.places()? as u32,
         };
         Some(Self {
             text,

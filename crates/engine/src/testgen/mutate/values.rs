@@ -5,13 +5,14 @@
 //! powers, and those with many divisors.
 
 use primal_check::miller_rabin as is_prime;
-use support::number::Number;
+use support::number::{Number, Spelling};
 
 use crate::testgen::generate::Rng;
 
 /// The most numbers that a dictionary holds, and the most of each of its other sorts.
 const MAX_ENTRIES: usize = 400;
 const MAX_WORD_BYTES: usize = 40;
+const MAX_EXPONENT: u64 = 255;
 const SMALL_PRIMES: [u64; 15] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47];
 
 #[derive(Default)]
@@ -80,14 +81,13 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     pieces.filter(|word| !word.is_empty())
 }
 
-/// The value of a word such as `12`, `0.5` or `1e9`.
+/// The value of a word such as `12`, `0.5` or `1e9`, unless it is too long to be of use.
 fn literal(word: &str) -> Option<Number> {
-    let (digits, exponent) = word.split_once('e').unwrap_or((word, "0"));
-    if digits.len() > MAX_WORD_BYTES {
+    let spelling = Spelling::of(word)?;
+    if word.len() > MAX_WORD_BYTES || spelling.power()?.unsigned_abs() > MAX_EXPONENT {
         return None;
     }
-    let exponent: u8 = exponent.parse().ok()?;
-    Some(&Number::parse(digits)? * &Number::int(10).power(exponent.into())?)
+    spelling.value()
 }
 
 fn quoted(mut line: &str) -> Vec<&str> {
