@@ -13,6 +13,7 @@ mod grading;
 mod judging;
 mod keys;
 mod library;
+mod links;
 mod manual;
 mod outputs;
 mod reference;
