@@ -9,7 +9,7 @@ use engine::spec::Convention;
 use engine::spec::language::{Language, Languages};
 use run::LoadedSpec;
 use support::bundle::Bundle;
-use support::error::{Error, Result};
+use support::error::Result;
 use support::files;
 
 use super::program::{EntryPoint, PortableFile, PortableProgram};
@@ -103,7 +103,7 @@ pub(super) fn folder(spec: &LoadedSpec, layout: JuryLayout) -> Result<Option<Bun
 /// A folder that accepts an input, in ICPC's way, if all these `validators` do so in testlib's.
 pub(super) fn testlib_validators(validators: Vec<PortableProgram>) -> Result<Bundle> {
     let mut folder = ScriptedFolder {
-        languages: &Languages::parse(None).map_err(Error::spec)?,
+        languages: Languages::shipped(),
         files: Vec::new(),
         build: String::new(),
     };

@@ -3,24 +3,32 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use engine::spec::Limits;
-use engine::spec::language::Language;
-use support::cleanup::Scratch;
+use engine::spec::languages::{Hook, Language};
+use support::cleanup::{Scratch, folder_of};
 use support::diagnostic::Diagnostic;
 use support::error::{Attempt, Error, Result};
+use support::files;
 use support::lang::Lang;
 
 use super::compiler::Compiler;
 use super::failure::{BuildFailure, NotAProgram};
 use super::job::Ending;
 use super::program::{Invocation, Program, Trust};
-use super::sources::{Candidate, Code, Form, Needs, Shape, Sources, Upload, driver, java};
-use super::toolchain::Toolchains;
-use super::{dialect, precompiled, sys, wording};
+use super::sources::{
+    Adaptation, Candidate, CandidateKind, Code, FOLDER, Sources, Upload, driver, java,
+    with_neighbours,
+};
+use super::toolchain::{Toolchain, Toolchains};
+use super::{installation, precompiled, sys, wording};
 
-/// A failure here is the program's own fault, unlike an [`Error`].
-pub(crate) type Built = Result<Program, BuildFailure>;
+/// A program, or why there is none. That is the program's own fault, unlike an [`Error`].
+pub(crate) type BuildOutcome = Result<Program, BuildFailure>;
+
+/// The exit codes by which a shell says that it could not start a command.
+const NOT_STARTED: [Ending; 2] = [Ending::Exit(126), Ending::Exit(127)];
 
 /// How many programs may be judged at once, so that none can fill the temporary disk while another
 /// needs it. It is at least one.
@@ -29,53 +37,69 @@ pub fn builds_that_fit() -> usize {
     usize::try_from(free / Limits::GENEROUS.output).map_or(usize::MAX, |builds| builds.max(1))
 }
 
+/// Builds programs for one spec, either its own or its students'.
 #[derive(Clone, Copy)]
 pub struct Builder<'a> {
     pub(super) toolchains: &'a Toolchains,
     pub(super) trust: Trust<'a>,
     pub(super) limits: Limits,
-    pub(super) shape: Shape,
-    /// For the compiler, after all others.
+    /// Whether a program is a function, which the spec's driver calls.
+    pub(super) is_function: bool,
+    /// The compiler's flags, after all others.
     pub(super) flags: &'a [OsString],
 }
 
 impl<'a> Builder<'a> {
-    /// For programs under judgement, which may not read these canonical paths.
+    /// Makes a builder of programs under judgement, which may not read these canonical paths.
     pub fn for_students(
         toolchains: &'a Toolchains,
         secrets: &'a [PathBuf],
         limits: Limits,
     ) -> Self {
-        let has_drivers = toolchains.driver_languages().next().is_some();
+        Self {
+            trust: Trust::Student { secrets },
+            ..Self::for_own(toolchains, limits, toolchains.has_drivers())
+        }
+    }
+
+    pub(super) fn for_own(toolchains: &'a Toolchains, limits: Limits, is_function: bool) -> Self {
         Self {
             toolchains,
-            trust: Trust::Student { secrets },
+            trust: Trust::Own,
             limits,
-            shape: if has_drivers {
-                Shape::Function
-            } else {
-                Shape::Program
-            },
+            is_function,
             flags: &[],
         }
     }
 
     pub fn gather(&self, uploads: &[Upload]) -> Result<Result<Sources, BuildFailure>> {
-        let needs = Needs {
-            shape: self.shape,
+        let adaptation = Adaptation {
+            languages: &self.toolchains.languages,
+            is_function: self.is_function,
             is_c_in_utf8: self.toolchains.is_solution_in_utf8(),
-            is_adapted: true,
+            is_off: false,
         };
-        let sources = Sources::gather(uploads, needs)?;
+        let mut sources = Sources::gather(uploads, adaptation)?;
+        if let (Ok(sources), Trust::Student { .. }) = (&mut sources, self.trust) {
+            // A file that cannot be tried here may be the program. It comes first, so that only
+            // one that does better on the samples is judged in its place.
+            let can_be_tried = |candidate: &Candidate| {
+                let has_tools = |language| self.toolchains.of(language).is_ok();
+                !candidate.reads_input || candidate.language().is_none_or(has_tools)
+            };
+            sources.candidates.sort_by_cached_key(can_be_tried);
+        }
         Ok(sources.map_err(BuildFailure::NotAProgram))
     }
 
     /// Builds the likeliest program at `path`.
-    pub fn build(&self, path: &Path) -> Result<Built> {
+    pub fn build(&self, path: &Path) -> Result<BuildOutcome> {
         if matches!(self.trust, Trust::Own)
-            && let Some(code) = Code::in_place(path)
+            && let Some(code) = Code::in_place(path, &self.toolchains.languages)
+            // A file of Java may have to be renamed.
+            && code.language.hook != Some(Hook::Java)
         {
-            return self.build_code(Scratch::new()?, &[code]);
+            return self.build_own(code);
         }
         match self.gather(&[Upload::of(path)])? {
             Ok(sources) => self.build_candidate(&sources, &sources.candidates[0]),
@@ -83,181 +107,246 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn build_candidate(&self, sources: &Sources, candidate: &Candidate) -> Result<Built> {
-        let folder = Scratch::new()?;
-        sources.write(&folder)?;
-        match &candidate.form {
-            Form::Executable(_) if self.shape == Shape::Function => Ok(Err(self.lacks_driver())),
-            Form::Executable(file) => self.take_executable(folder, file).map(Ok),
-            Form::Code(ways) => {
-                if matches!(self.trust, Trust::Student { .. }) {
-                    self.require_working_toolchain(ways[0].language)?;
+    /// Builds one of a spec's own sources where it lies. A compiler that only the spec knows may
+    /// write beside its source, so that one gets a copy.
+    fn build_own(&self, mut code: Code) -> Result<BuildOutcome> {
+        let build = Scratch::new()?;
+        let language = &code.language;
+        let compiles = language.commands.iter().any(|its| !its.compile.is_empty());
+        if compiles && language.has_own_commands && language.hook.is_none() {
+            let needed = with_neighbours(&code.files, &self.toolchains.languages);
+            for file in needed.iter().flatten() {
+                if let Ok(name) = file.strip_prefix(folder_of(&code.main)) {
+                    build.store(Path::new(FOLDER).join(name), files::open(file)?)?;
                 }
-                self.build_code(folder, ways)
+            }
+            code = Code::single(language, Path::new(FOLDER).join(files::name_of(&code.main)));
+        }
+        self.build_code(build, &[code])
+    }
+
+    pub fn build_candidate(
+        &self,
+        sources: &Sources,
+        candidate: &Candidate,
+    ) -> Result<BuildOutcome> {
+        let build = Scratch::new()?;
+        sources.write(&build)?;
+        match (&candidate.kind, self.trust) {
+            (CandidateKind::Executable(_), _) if self.is_function => Ok(Err(self.lacks_driver())),
+            (CandidateKind::Executable(file), _) => self.take_executable(build, file).map(Ok),
+            (CandidateKind::Code(ways), Trust::Own) => self.build_code(build, ways),
+            (CandidateKind::Code(ways), Trust::Student { .. }) => {
+                // A toolchain that cannot work here must not pass for a student's mistake.
+                let language = &ways[0].language;
+                let toolchain = self.toolchains.of(language)?;
+                let trial = toolchain.trial.get_or_init(|| self.try_toolchain(language));
+                match (trial.clone()?, self.build_code(build, ways)?) {
+                    (Some(of_nothing), Err(BuildFailure::Rejected { said }))
+                        if said == of_nothing =>
+                    {
+                        let fault =
+                            "the compiler says the same of this program as of an empty file";
+                        Err(broken(language, fault, &said))
+                    }
+                    (_, built) => Ok(built),
+                }
             }
         }
-    }
-
-    fn take_executable(&self, folder: Scratch, file: &Path) -> Result<Program> {
-        let file = folder.path().join(file);
-        sys::make_executable(&file).trying_to("copy the program")?;
-        let invocation = Invocation {
-            command: super::script::command(&file)?,
-            ..Invocation::default()
-        };
-        Program::new(folder, invocation, self.toolchains, self.trust, self.limits)
-    }
-
-    fn lacks_driver(&self) -> BuildFailure {
-        let wanted = self.toolchains.driver_languages().collect();
-        BuildFailure::NotAProgram(NotAProgram::NoDriver { wanted })
-    }
-
-    /// For a program of our own making.
-    fn plain(&self) -> Self {
-        Self {
-            shape: Shape::Program,
-            flags: &[],
-            ..*self
-        }
-    }
-
-    /// A toolchain that cannot work here must not pass for a student's mistake.
-    fn require_working_toolchain(&self, language: Language) -> Result<()> {
-        self.toolchains
-            .try_once(language, || self.plain().try_empty_program(language))
     }
 
     /// Fails if the toolchain of a `candidate` has stopped working, as it may during an upgrade.
     pub fn confirm_toolchain(&self, candidate: &Candidate) -> Result<()> {
-        match &candidate.form {
-            Form::Code(ways) => self.plain().try_empty_program(ways[0].language),
-            Form::Executable(_) => Ok(()),
-        }
+        let trial = candidate.language().map(|its| self.try_toolchain(its));
+        trial.transpose().map(drop)
     }
 
-    fn try_empty_program(&self, language: Language) -> Result<()> {
-        let folder = Scratch::new()?;
-        let code = Code::empty(language, &folder)?;
-        let said = match self.build_code(folder, &[code])? {
-            Err(failure) => wording::build_failure(Lang::En, &failure),
-            Ok(program) => {
-                let run = program.run(None, &[])?;
-                if run.ending == Ending::Exit(0) {
-                    return Ok(());
-                }
-                let first_line = format!(
-                    "it {}\n",
-                    wording::ending(Lang::En, run.ending, &self.limits)
-                );
-                [first_line.into_bytes(), run.stderr].concat()
-            }
+    /// Tries the `language`'s empty program. Where none is known, an empty file may well be refused,
+    /// but that must not be for its confinement. This then gives what is said of such a file.
+    fn try_toolchain(&self, language: &Arc<Language>) -> Result<Option<Vec<u8>>> {
+        let (ending, said) = self.try_empty_program(language)?;
+        if ending == Some(Ending::Exit(0)) {
+            return Ok(None);
+        }
+        if language.empty.is_some() || ending.is_some_and(|ending| NOT_STARTED.contains(&ending)) {
+            let fault = format!(
+                "not even an empty {} program builds and runs here",
+                language.name
+            );
+            return Err(broken(language, &fault, &said));
+        }
+        let free = Builder::for_own(self.toolchains, self.limits, false);
+        let (free_ending, free_said) = free.try_empty_program(language)?;
+        let gist = |said: &[u8]| {
+            let start = said.split(|&byte| byte == b'\n').take(2).flatten();
+            Vec::from_iter(start.copied().filter(u8::is_ascii_alphabetic))
         };
-        let (_, title) = language.names();
-        let message = format!("not even an empty {title} program builds and runs here");
-        Err(Error::usage(Diagnostic::error(message).quoting(&said)))
+        if free_ending != ending || gist(&free_said) != gist(&said) {
+            let fault = "its tools need files that students' programs may not read, so name those in `readable`";
+            return Err(broken(language, fault, &said));
+        }
+        Ok(Some(said))
     }
 
-    /// In the first of these `ways` that compiles.
-    pub(super) fn build_code(&self, folder: Scratch, ways: &[Code]) -> Result<Built> {
-        let mut first_failure = None;
-        for mut code in self.with_driver(ways, &folder)? {
-            code.flags
-                .extend(dialect::flags(self.toolchains, code.language, &folder)?);
-            let compiler = self.compiler(folder.path());
-            // A header that was compiled with other flags is of no use.
-            let headers = if self.flags.is_empty() {
-                precompiled::cpp_header(&compiler, &code)
-            } else {
-                None
-            };
-            match compiler.compile(&code, self.flags, headers)? {
-                Ok(warnings) => return self.finish(folder, &code, warnings),
-                Err(failure) => {
-                    first_failure = Some(BuildFailure::more_telling(first_failure, failure))
+    /// Gives how the program ended, or `None` if it was not built, and what was said of it.
+    fn try_empty_program(&self, language: &Arc<Language>) -> Result<(Option<Ending>, Vec<u8>)> {
+        let build = Scratch::new()?;
+        let path = Path::new(FOLDER).join(language.file_name("main"));
+        build.store(
+            &path,
+            language.empty.as_deref().unwrap_or_default().as_bytes(),
+        )?;
+        let plain = Self {
+            is_function: false,
+            flags: &[],
+            ..*self
+        };
+        Ok(
+            match plain.build_code(build, &[Code::single(language, path)])? {
+                Err(failure) => (None, wording::build_failure(Lang::En, &failure)),
+                Ok(program) => {
+                    let run = program.run(None, &[])?;
+                    let ending = wording::ending(Lang::En, run.ending, &self.limits);
+                    let said = [
+                        format!("it {ending}\n").into_bytes(),
+                        run.stderr,
+                        run.stdout,
+                    ];
+                    (Some(run.ending), said.concat())
                 }
+            },
+        )
+    }
+
+    fn take_executable(&self, build: Scratch, file: &Path) -> Result<Program> {
+        let file = build.path().join(file);
+        sys::make_executable(&file).trying_to("copy the program")?;
+        let invocation = Invocation {
+            command: installation::command_for(&file)?,
+            ..Invocation::default()
+        };
+        Program::new(build, invocation, self.toolchains, self.trust, self.limits)
+    }
+
+    fn lacks_driver(&self) -> BuildFailure {
+        let wanted = self.toolchains.driver_languages();
+        BuildFailure::NotAProgram(NotAProgram::NoDriver { wanted })
+    }
+
+    /// Builds a program in the first of these `ways` that compiles. They have one language.
+    pub(super) fn build_code(&self, build: Scratch, ways: &[Code]) -> Result<BuildOutcome> {
+        let toolchain = self.toolchains.of(&ways[0].language)?;
+        let mut shown = None;
+        for code in self.with_driver(ways, &build)? {
+            match self
+                .compiler(&toolchain, &build)
+                .compile(&code, self.flags)?
+            {
+                Ok(warnings) => return self.finish(&toolchain, build, &code, warnings),
+                Err(failure) => shown = Some(BuildFailure::more_telling(shown, failure)),
             }
         }
-        Ok(Err(first_failure.unwrap_or_else(|| self.lacks_driver())))
+        Ok(Err(shown.unwrap_or_else(|| self.lacks_driver())))
     }
 
-    /// None, if their language has no driver though one is needed.
-    fn with_driver(&self, ways: &[Code], folder: &Scratch) -> Result<Vec<Code>> {
-        if self.shape == Shape::Program {
+    /// Joins each of the `ways` to its driver. None is left if their language needs one and has none.
+    fn with_driver(&self, ways: &[Code], build: &Scratch) -> Result<Vec<Code>> {
+        if !self.is_function {
             return Ok(ways.to_vec());
         }
+        let module = self.toolchains.solution_stem();
         let mut joined = Vec::new();
         for code in ways {
-            if let Some(path) = self.toolchains.driver(code.language) {
-                joined.extend(driver::joined(
-                    code,
-                    path,
-                    &self.toolchains.solution_stem(),
-                    folder,
-                )?);
+            if let Some(path) = self.toolchains.driver(&code.language) {
+                joined.extend(driver::joined(code, path, &module, build)?);
             }
         }
         Ok(joined)
     }
 
-    fn compiler(&self, folder: &'a Path) -> Compiler<'a> {
+    fn compiler(&self, toolchain: &'a Toolchain, build: &'a Scratch) -> Compiler<'a> {
         Compiler {
             toolchains: self.toolchains,
+            toolchain,
             trust: self.trust,
             memory: self.limits.memory,
-            folder,
+            build,
         }
     }
 
-    fn finish(&self, folder: Scratch, code: &Code, warnings: Vec<u8>) -> Result<Built> {
-        let class = match code.language {
-            Language::Java => {
-                match java::main_class(folder.path(), std::slice::from_ref(&code.main)) {
-                    Ok(class) => class,
-                    Err(failure) => return Ok(Err(failure)),
-                }
+    /// Makes a program of `code` that has been compiled.
+    fn finish(
+        &self,
+        toolchain: &Toolchain,
+        build: Scratch,
+        code: &Code,
+        warnings: Vec<u8>,
+    ) -> Result<BuildOutcome> {
+        let language = &code.language;
+        let mut class = String::new();
+        if language.hook == Some(Hook::Java) {
+            match java::main_class(build.path(), &code.main) {
+                Ok(found) => class = found,
+                Err(failure) => return Ok(Err(failure)),
             }
-            _ => String::new(),
-        };
-        let forks = code.language == Language::Python
-            && self
-                .toolchains
-                .python_forks(|| self.python_forks().unwrap_or(false));
-        let mut program = self.program(folder, code, &class, forks)?;
-        program.warnings = warnings;
-        Ok(Ok(program))
-    }
-
-    fn program(&self, folder: Scratch, code: &Code, class: &str, forks: bool) -> Result<Program> {
-        let commands = self.toolchains.commands(code.language);
+        }
         let started = Code {
             main: code.launcher.clone().unwrap_or(code.main.clone()),
             ..code.clone()
         };
-        let mut invocation =
-            self.compiler(folder.path())
-                .invocation(&commands.run, &started, class)?;
-        invocation.forks = forks;
+        let compiler = self.compiler(toolchain, &build);
+        let Some(mut invocation) = compiler.run_command(&started, &class) else {
+            let said = [
+                &warnings[..],
+                b"the compiler made no program that can be started\n",
+            ];
+            return Ok(Err(BuildFailure::Rejected {
+                said: said.concat(),
+            }));
+        };
+        invocation.language = Some(language.clone());
+        invocation.forks = language.hook == Some(Hook::Python)
+            && *toolchain
+                .forks
+                .get_or_init(|| self.can_fork(toolchain).unwrap_or(false));
+        // Java pays no heed to `TMPDIR`.
+        if Path::new(&invocation.command[0]).ends_with("java") {
+            invocation.command.insert(1, "-Djava.io.tmpdir=.".into());
+        }
+        if language.hook == Some(Hook::Java) {
+            precompiled::share_java_classes(&compiler, &mut invocation);
+        }
+
         let mut limits = self.limits;
         if matches!(self.trust, Trust::Student { .. }) {
-            limits.cpu = limits.cpu.mul_f64(commands.time_factor);
+            limits.cpu = limits.cpu.mul_f64(language.time_factor);
         }
-        if code.language == Language::Java {
-            invocation.has_virtual_machine = true;
-            // Java pays no heed to `TMPDIR`.
-            if Path::new(&invocation.command[0]).ends_with("java") {
-                invocation.command.insert(1, "-Djava.io.tmpdir=.".into());
-            }
-            precompiled::share_java_classes(self.toolchains, &mut invocation);
-        }
-        Program::new(folder, invocation, self.toolchains, self.trust, limits)
+        let mut program = Program::new(build, invocation, self.toolchains, self.trust, limits)?;
+        program.warnings = warnings;
+        Ok(Ok(program))
     }
 
-    /// Whether this Python can be forked, and then still tells how a script ended.
-    fn python_forks(&self) -> Result<bool> {
-        let folder = Scratch::new()?;
-        let script = folder.store("main.py", &b"raise SystemExit(7)"[..])?;
-        let program = self.program(folder, &Code::single(Language::Python, script), "", true)?;
+    /// Whether this Python can be forked, and then still tells how a script ended. A command with
+    /// flags is started as it stands.
+    fn can_fork(&self, toolchain: &Toolchain) -> Result<bool> {
+        let words = &toolchain.commands.run;
+        if !matches!(&words[..], [_, main] if main == "{main}") {
+            return Ok(false);
+        }
+        let build = Scratch::new()?;
+        let script = build.store("main.py", &b"raise SystemExit(7)"[..])?;
+        let code = Code::single(&toolchain.language, script);
+        let invocation = self
+            .compiler(toolchain, &build)
+            .invocation(words, &code, "");
+        let program = Program::new(build, invocation, self.toolchains, self.trust, self.limits)?;
         Ok(program.forked_ending() == Some(Ending::Exit(7)))
     }
+}
+
+/// The error for a `language` whose toolchain does not work, with what its tools `said`.
+fn broken(language: &Language, fault: &str, said: &[u8]) -> Error {
+    let key = &language.key;
+    let message = format!("{fault}: check the installation, and `[languages.{key}]` in spec.toml");
+    Error::toolchain(Diagnostic::error(message).quoting(said))
 }

@@ -1,7 +1,7 @@
 //! Why a file or folder could not be made into a program.
 
 use engine::spec::Limits;
-use engine::spec::language::Language;
+use memchr::memmem;
 
 use super::job::Ending;
 
@@ -27,13 +27,18 @@ pub enum BuildFailure {
 }
 
 impl BuildFailure {
-    /// Of two ways to build one program. A linker that misses a name may only have lacked a file.
+    /// Picks which failure of two ways to build one program to show. A linker that misses a name
+    /// may only have lacked a file.
     pub(super) fn more_telling(earlier: Option<Self>, later: Self) -> Self {
-        let lacks_name = |failure: &Self| matches!(failure, Self::Rejected { said } if memchr::memmem::find(said, b"undefined reference").is_some());
         match earlier {
-            Some(earlier) if !lacks_name(&earlier) || lacks_name(&later) => earlier,
+            Some(earlier) if !earlier.lacks_name() || later.lacks_name() => earlier,
             _ => later,
         }
+    }
+
+    /// Whether it was compiled, and the linker then missed a name.
+    pub(super) fn lacks_name(&self) -> bool {
+        matches!(self, Self::Rejected { said } if memmem::find(said, b"undefined reference").is_some())
     }
 }
 
@@ -50,6 +55,6 @@ pub enum NotAProgram {
     },
     /// The exercise asks for a function in one of these languages.
     NoDriver {
-        wanted: Vec<Language>,
+        wanted: Vec<String>,
     },
 }

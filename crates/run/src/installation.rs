@@ -4,16 +4,24 @@
 //! not get. The prefix that a tool is installed in may be the home folder, or the course's, so a
 //! student's program may read only parts of it.
 
+use std::ffi::{OsStr, OsString};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use engine::spec::languages::{Languages, interpreter_of, tool_family};
+use support::diagnostic::Diagnostic;
+use support::error::{Error, Result};
 use support::files::{self, name_of};
+use support::text::quote;
+
+use super::job::SYSTEM_PATH;
 
 const LIBRARY_FOLDERS: [&str; 3] = ["lib", "lib64", "lib32"];
 /// What else belongs to a prefix that has compiled libraries. The last two are a JDK's.
 const INSTALLED: [&str; 5] = ["bin", "libexec", "include", "conf", "release"];
-/// In these folders of any prefix, the entries that are named after the tool are its own.
+/// The folders of any prefix in which the entries that are named after the tool are its own.
 const SHARED_FOLDERS: [&str; 4] = ["lib", "lib64", "libexec", "share"];
 /// The settings of a virtual environment of Python.
 const ENVIRONMENT_FILE: &str = "pyvenv.cfg";
@@ -26,7 +34,8 @@ pub(super) struct Tool {
 }
 
 impl Tool {
-    pub(super) fn named(name: &str) -> Option<Self> {
+    /// Finds the tool that a shell would run for `name`, if there is one.
+    pub(super) fn named(name: &Path) -> Option<Self> {
         let found = find(name)?;
         // A spec can name any file as a command, and asking runs that file unconfined.
         let is_users_own = search_path().any(|folder| found.parent() == Some(&folder));
@@ -49,6 +58,40 @@ impl Tool {
         }
         Some(Self { path, files })
     }
+
+    /// The folder that it is really installed in.
+    pub(super) fn prefix(&self) -> Option<PathBuf> {
+        prefix_of(&self.path.canonicalize().ok()?).map(Path::to_owned)
+    }
+
+    /// The interpreter that it needs, if it is a script.
+    pub(super) fn interpreter(&self) -> Option<String> {
+        interpreter_of_file(&self.path)
+    }
+}
+
+/// The command that starts the executable `file`. A script's missing interpreter is the machine's
+/// lack, and no verdict.
+pub(super) fn command_for(file: &Path) -> Result<Vec<OsString>> {
+    let is_in = |name: &str, folder: &str| Path::new(folder).join(name).is_file();
+    match interpreter_of_file(file) {
+        Some(name) if !SYSTEM_PATH.iter().any(|folder| is_in(&name, folder)) => {
+            let (file, name) = (quote(name_of(file)), quote(name));
+            let message = format!("the `#!` line of {file} names {name}, which is not installed");
+            Err(Error::toolchain(Diagnostic::error(message)))
+        }
+        _ => Ok(vec![file.into()]),
+    }
+}
+
+fn interpreter_of_file(file: &Path) -> Option<String> {
+    let mut head = Vec::new();
+    files::open(file)
+        .ok()?
+        .take(512)
+        .read_to_end(&mut head)
+        .ok()?;
+    interpreter_of(&head)
 }
 
 /// The parts of its prefix that belong to the `tool`.
@@ -68,6 +111,10 @@ fn own_files(tool: &Path) -> Vec<PathBuf> {
     let family = name.trim_end_matches(|last: char| !last.is_alphabetic());
     let mut own = Vec::from_iter(SHARED_FOLDERS.into_iter().flat_map(entries));
     own.retain(|entry| !family.is_empty() && starts_with(entry, family));
+
+    // What npm installs may use any package beside it.
+    let packages = tool.ancestors().filter(|up| up.ends_with("node_modules"));
+    own.extend(packages.last().map(Path::to_owned));
 
     let mut libraries = LIBRARY_FOLDERS.into_iter().flat_map(entries);
     if libraries.any(|file| is_library(&file)) {
@@ -92,26 +139,24 @@ fn prefix_of(tool: &Path) -> Option<&Path> {
 
 /// The tool that `found` would start, which may be itself.
 fn behind_shim(found: PathBuf) -> Option<PathBuf> {
-    match name_of(&found).as_str() {
-        "rustc" => real_rustc(&found),
-        "java" | "javac" => real_java_tool(&found),
-        name if name.starts_with("python") || name.starts_with("pypy") => real_python(&found),
-        _ => Some(found),
+    let name = name_of(&found);
+    if matches!(&*name, "java" | "javac") {
+        return real_java_tool(&found);
     }
+    let mut ways = Languages::shipped().rows().flat_map(|row| &row.locate);
+    let family = tool_family(&name);
+    let Some((_, arguments)) = ways.find(|(tool, _)| *tool == family) else {
+        return Some(found);
+    };
+    let answer = PathBuf::from(ask(&found, arguments)?.lines().next()?);
+    Some(if answer.is_dir() {
+        answer.join("bin").join(family)
+    } else {
+        answer
+    })
 }
 
-fn real_python(found: &Path) -> Option<PathBuf> {
-    // Most of Python's start goes on its packages, which are not needed for this.
-    let answer = ask(found, &["-S", "-c", "import sys; print(sys.executable)"])?;
-    answer.lines().next().map(PathBuf::from)
-}
-
-fn real_rustc(found: &Path) -> Option<PathBuf> {
-    let sysroot = ask(found, &["--print", "sysroot"])?;
-    Some(Path::new(sysroot.trim()).join("bin/rustc"))
-}
-
-/// `java` or `javac`. Java is slow to start, so it is asked only if `found` is not in a JDK.
+/// Finds `java` or `javac`. Java is slow to start, so it is asked only if `found` is not in a JDK.
 fn real_java_tool(found: &Path) -> Option<PathBuf> {
     let command = name_of(found);
     let real = found.canonicalize().ok()?;
@@ -130,28 +175,18 @@ fn search_path() -> impl Iterator<Item = PathBuf> {
     folders.into_iter().flat_map(fs::canonicalize)
 }
 
-/// The file that a shell would run for `name`.
-fn find(name: &str) -> Option<PathBuf> {
-    if name.contains('/') {
-        let path = Path::new(name);
-        let file = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
-        return file.is_file().then_some(file);
-    }
-    for folder in search_path() {
-        let file = folder.join(name);
-        // ccache poses as a compiler, and needs to write its cache.
-        let is_real = file
-            .canonicalize()
-            .is_ok_and(|real| !real.ends_with("ccache"));
-        if file.is_file() && is_real {
-            return Some(file);
-        }
-    }
-    None
+fn find(name: &Path) -> Option<PathBuf> {
+    // ccache poses as a compiler, and needs to write its cache.
+    let is_real = |file: &PathBuf| {
+        file.canonicalize()
+            .is_ok_and(|real| !real.ends_with("ccache"))
+    };
+    let file = which::which_all(name).ok()?.find(is_real)?;
+    Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?))
 }
 
 /// What a tool prints, in the user's own environment: its output, or else its messages.
-fn ask(tool: &Path, arguments: &[&str]) -> Option<String> {
+fn ask(tool: &Path, arguments: &[impl AsRef<OsStr>]) -> Option<String> {
     let mut command = Command::new(tool);
     command.args(arguments).stdin(Stdio::null());
     let output = command.output().ok()?;

@@ -2,6 +2,7 @@
 #![cfg_attr(not(unix), allow(dead_code, reason = "no process is started there"))]
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter};
@@ -35,8 +36,10 @@ pub(crate) fn wall_limit(limits: &Limits) -> Duration {
 )]
 pub(crate) struct Launch {
     pub command: Vec<OsString>,
-    /// This folder is searched for commands before the system's own.
-    pub search_path: Option<PathBuf>,
+    /// The variables that its language adds to the environment.
+    pub variables: Vec<(String, OsString)>,
+    /// These folders are searched for commands before the system's own.
+    pub search_path: Vec<PathBuf>,
     /// The folder that it works in, if it is a compiler. Any other run gets a new empty folder. It
     /// may write nowhere else.
     pub build: Option<PathBuf>,
@@ -65,26 +68,31 @@ impl Launch {
     }
 
     /// The whole environment of a run in `folder`.
-    pub(super) fn environment(&self, folder: &Path) -> io::Result<Vec<(&'static str, OsString)>> {
-        let own = self.search_path.as_deref().into_iter();
+    pub(super) fn environment(&self, folder: &Path) -> io::Result<Vec<(&str, OsString)>> {
+        let own = self.search_path.iter().map(PathBuf::as_path);
         let search_path = env::join_paths(own.chain(SYSTEM_PATH.map(Path::new)));
-        Ok(vec![
+        let usual = [
             ("PATH", search_path.map_err(io::Error::other)?),
             ("HOME", folder.into()),
             ("TMPDIR", folder.into()),
             ("LANG", "C.UTF-8".into()),
-            // Python then orders a set of strings the same way in every run.
+            ("ONLINE_JUDGE", "true".into()),
+            // Any script may start Python, which then orders a set the same way in every run.
             ("PYTHONHASHSEED", "0".into()),
             ("PYTHONDONTWRITEBYTECODE", "1".into()),
             ("PYTHONUTF8", "1".into()),
-        ])
+        ];
+        let added = self.variables.iter();
+        let added = added.map(|(name, value)| (name.as_str(), value.clone()));
+        let all = BTreeMap::from_iter(usual.into_iter().chain(added));
+        Ok(all.into_iter().collect())
     }
 }
 
 /// One run of a command.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
-    /// These come after the command's own.
+    /// The arguments that come after the command's own.
     pub arguments: &'a [OsString],
     pub streams: Streams<'a>,
     /// A further folder that a spec's own program may write in, as a checker does.
@@ -116,11 +124,12 @@ pub(crate) struct Pipes<'a> {
 /// What the watcher of one side must know of the dialogue.
 #[derive(Default)]
 pub(crate) struct Turn {
-    /// When the other side last spoke or worked. The time before that was not this side's to waste.
+    /// The moment when the other side last spoke or worked. The time before that was not this
+    /// side's to waste.
     heard: Mutex<Option<Instant>>,
-    /// Set to end the run at once, in this way.
+    /// The ending to give the run at once, if it has been cut short.
     pub cut: OnceLock<Ending>,
-    /// Set once its ending has been noted.
+    /// Whether its ending has been noted.
     pub is_over: AtomicBool,
 }
 
@@ -157,10 +166,10 @@ impl<'a> Job<'a> {
 pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
-    /// Its beginning and its end, if it was long.
+    /// Its standard error, of which only the beginning and the end are kept if it was long.
     pub stderr: Vec<u8>,
     pub cpu: Duration,
-    /// In bytes, or 0 if it was too little to tell.
+    /// The most bytes that it had resident, or 0 if that was too little to tell.
     pub peak_memory: u64,
 }
 

@@ -6,7 +6,6 @@
 
 mod builder;
 mod compiler;
-mod dialect;
 mod dialogue;
 mod failure;
 mod installation;
@@ -18,9 +17,7 @@ mod loaded_spec;
 mod own_program;
 mod precompiled;
 mod program;
-mod script;
 mod scripted;
-mod shared_work;
 mod sources;
 mod sys;
 mod toolchain;
@@ -35,10 +32,12 @@ pub use loaded_spec::{Finding, Inspection, LoadedSpec, Solver};
 pub(crate) use own_program::ICPC_ACCEPTED;
 pub use own_program::OwnProgram;
 pub use program::Program;
-pub(crate) use program::with_virtual_machine;
 pub use scripted::is_scripted;
 pub use sources::java::required_name as java_file_name;
-pub use sources::{Candidate, Sources, Upload, files_of, listing, may_be_program, source_text};
+pub use sources::{
+    Candidate, EntryPoint, SourceFacts, Sources, Upload, entry_of, files_of, listing, listing_in,
+    may_be_program, may_be_program_in, source_text, with_neighbours,
+};
 pub(crate) use sys::signal_name;
 pub use sys::{clean_up_on_signals, end_if_interrupted};
 pub(crate) use toolchain::Toolchains;

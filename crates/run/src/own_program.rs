@@ -4,15 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use engine::spec::language::Language;
+use engine::spec::languages::Language;
 use engine::spec::{Limits, ProgramFile};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::lang::Lang;
 
 use super::job::Job;
-use super::program::Trust;
-use super::sources::{Shape, driver};
+use super::sources::driver;
 use super::{Builder, Program, Run, Toolchains, files_of, scripted, source_text, wording};
 
 /// The exit codes of an ICPC validator or checker.
@@ -44,8 +43,8 @@ impl OwnProgram {
 
     /// As the solution, which may be a function for a driver to call, or else a whole program.
     pub(crate) fn into_solution(mut self) -> Self {
-        let files = files_of(&self.file.path).unwrap_or_default();
-        if let Some(language) = files.iter().find_map(|file| Language::of(file))
+        if self.toolchains.has_drivers()
+            && let Some(language) = self.language()
             && let Some(path) = self.toolchains.driver(language)
             && driver::calls(&source_text(path), &source_text(&self.file.path), language)
         {
@@ -56,17 +55,14 @@ impl OwnProgram {
 
     /// For it, or for a changed copy of it.
     pub(super) fn builder(&self, limits: Limits) -> Builder<'_> {
-        Builder {
-            toolchains: &self.toolchains,
-            trust: Trust::Own,
-            limits,
-            shape: if self.driver.is_some() {
-                Shape::Function
-            } else {
-                Shape::Program
-            },
-            flags: &[],
-        }
+        Builder::for_own(&self.toolchains, limits, self.driver.is_some())
+    }
+
+    /// The language of its first source, or `None` if it is an executable.
+    pub fn language(&self) -> Option<&Arc<Language>> {
+        let files = files_of(&self.file.path).unwrap_or_default();
+        let languages = &self.toolchains.languages;
+        files.iter().find_map(|file| languages.of(file))
     }
 
     pub fn run(&self, input: &Path, arguments: &[OsString]) -> Result<Run> {

@@ -1,19 +1,22 @@
 //! Work that every program of a class would repeat: parsing a C++ header, and loading Java's own
 //! classes. It is done once, and only saves time: if it fails, nothing is changed.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use engine::spec::Limits;
-use engine::spec::language::Language;
+use engine::spec::languages::Hook;
 use support::cleanup::Scratch;
 use support::files;
 
-use super::compiler::Compiler;
+use super::compiler::{Compiler, run_in_build};
 use super::job::Ending;
 use super::program::{Invocation, Trust};
 use super::sources::Code;
-use super::toolchain::Toolchains;
 
+/// Work pays only once this many programs have wanted it.
+const LEAST_USES: usize = 3;
 /// A program that includes one of these first spends most of its build on it.
 const HEADERS: [&str; 2] = ["bits/stdc++.h", "iostream"];
 const ARCHIVE: &str = "classes.jsa";
@@ -30,82 +33,99 @@ class Main {
     }
 }"#;
 
-fn own_compiler<'a>(toolchains: &'a Toolchains, folder: &'a Scratch) -> Compiler<'a> {
-    Compiler {
-        toolchains,
-        trust: Trust::Own,
-        memory: Limits::DEFAULT.memory,
-        folder: folder.path(),
+/// The folder with the result of some work, or `None` if that failed.
+type WorkResult = Arc<OnceLock<Option<Scratch>>>;
+
+/// How often each piece of work was wanted, with its result.
+#[derive(Debug, Default)]
+pub(super) struct SharedWork(Mutex<HashMap<&'static str, (usize, WorkResult)>>);
+
+/// Gives the folder in which `make` did the work of this `name`, with the tools of the `compiler`.
+/// It gives `None` if it is too soon to pay, or if `make` failed.
+fn shared_folder(
+    compiler: &Compiler<'_>,
+    name: &'static str,
+    make: impl FnOnce(&Compiler<'_>) -> Option<()>,
+) -> Option<PathBuf> {
+    if compiler.toolchain.language.has_own_commands {
+        return None;
     }
+    let SharedWork(all) = &compiler.toolchains.shared_work;
+    let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
+    let (uses, result) = all.entry(name).or_default();
+    *uses += 1;
+    let result = (*uses >= LEAST_USES).then(|| result.clone())?;
+    drop(all);
+    let folder = result.get_or_init(|| {
+        let folder = Scratch::new().ok()?;
+        make(&Compiler {
+            trust: Trust::Own,
+            memory: Limits::DEFAULT.memory,
+            build: &folder,
+            ..*compiler
+        })?;
+        Some(folder)
+    });
+    Some(folder.as_ref()?.path().to_owned())
+}
+
+/// Runs a tool in the folder of the `compiler`, and gives `Some` if that went well.
+fn run_well(compiler: &Compiler<'_>, invocation: Invocation) -> Option<()> {
+    let run = run_in_build(
+        invocation,
+        compiler.toolchains,
+        compiler.trust,
+        compiler.build.path(),
+    );
+    (run.ok()?.ending == Ending::Exit(0)).then_some(())
 }
 
 /// A folder with the first header that `code` includes, already compiled.
 pub(super) fn cpp_header(compiler: &Compiler<'_>, code: &Code) -> Option<PathBuf> {
-    let toolchains = compiler.toolchains;
-    if code.language != Language::Cpp || !toolchains.has_default_commands(Language::Cpp) {
+    if code.language.hook != Some(Hook::Cpp) {
         return None;
     }
-    let source = files::read_source(&compiler.folder.join(&code.main))
-        .ok()?
-        .text;
-    let first = source.lines().find(|line| line.contains("#include"))?;
+    let source = files::read_source(&compiler.build.path().join(&code.main)).ok()?;
+    let first = source.text.lines().find(|line| line.contains("#include"))?;
     let header = HEADERS
         .into_iter()
         .find(|header| first.contains(&format!("<{header}>")))?;
-    toolchains.shared_work.folder(header, |folder| {
+    shared_folder(compiler, header, |compiler| {
         // Where gcc cannot use what it compiled, this leads on to the real header.
         let stand_in = format!("#pragma GCC system_header\n#include_next <{header}>\n");
-        let path = folder.store(header, stand_in.as_bytes()).ok()?;
-        let compiler = own_compiler(toolchains, folder);
-        let words = &toolchains.commands(Language::Cpp).compile;
-        let mut invocation = compiler
-            .invocation(words, &Code::single(Language::Cpp, path), "")
-            .ok()?;
-        invocation
-            .command
-            .splice(1..1, ["-x".into(), "c++-header".into()]);
-        (compiler.run(invocation).ok()?.ending == Ending::Exit(0)).then_some(())?;
-        std::fs::rename(
-            folder.path().join("program"),
-            folder.path().join(format!("{header}.gch")),
-        )
-        .ok()
+        let path = compiler.build.store(header, stand_in.as_bytes()).ok()?;
+        let words = &compiler.toolchain.commands.compile;
+        let mut invocation = compiler.invocation(words, &Code::single(&code.language, path), "");
+        let flags = ["-x".into(), "c++-header".into()];
+        invocation.command.splice(1..1, flags);
+        run_well(compiler, invocation)?;
+        let folder = compiler.build.path();
+        std::fs::rename(folder.join("program"), folder.join(format!("{header}.gch"))).ok()
     })
 }
 
-/// Adds to the `invocation` that runs a Java program.
-pub(super) fn share_java_classes(
-    toolchains: &Toolchains,
-    invocation: &mut Invocation,
-) -> Option<()> {
-    if !toolchains.has_default_commands(Language::Java) {
-        return None;
-    }
-    let folder = toolchains.shared_work.folder(ARCHIVE, |folder| {
-        let compiler = own_compiler(toolchains, folder);
-        let code = Code::single(
-            Language::Java,
-            folder.store("Main.java", JAVA_SAMPLE.as_bytes()).ok()?,
-        );
-        compiler.compile(&code, &[], None).ok()?.ok()?;
+/// Has the `invocation` that runs a Java program use an archive of Java's own classes.
+pub(super) fn share_java_classes(compiler: &Compiler<'_>, invocation: &mut Invocation) {
+    let folder = shared_folder(compiler, ARCHIVE, |compiler| {
+        let sample = compiler.build.store("Main.java", JAVA_SAMPLE.as_bytes());
+        let code = Code::single(&compiler.toolchain.language, sample.ok()?);
+        compiler.compile(&code, &[]).ok()?.ok()?;
         let archive = format!(
             "java -Xshare:dump -XX:SharedClassListFile=list -XX:SharedArchiveFile={ARCHIVE}"
         );
         for line in ["java -XX:DumpLoadedClassList=list -cp . Main", &archive] {
             let words: Vec<String> = line.split(' ').map(str::to_owned).collect();
-            let run = compiler
-                .run(compiler.invocation(&words, &code, "").ok()?)
-                .ok()?;
-            (run.ending == Ending::Exit(0)).then_some(())?;
+            run_well(compiler, compiler.invocation(&words, &code, ""))?;
         }
         Some(())
-    })?;
-    // Java's own complaints would go to standard output.
-    let flags = [
-        format!("-XX:SharedArchiveFile={}", folder.join(ARCHIVE).display()),
-        "-Xlog:disable".to_owned(),
-    ];
-    invocation.command.splice(1..1, flags.map(Into::into));
-    invocation.readable.push(folder);
-    Some(())
+    });
+    if let Some(folder) = folder {
+        // Java's own complaints would go to standard output.
+        let flags = [
+            format!("-XX:SharedArchiveFile={}", folder.join(ARCHIVE).display()),
+            "-Xlog:disable".to_owned(),
+        ];
+        invocation.command.splice(1..1, flags.map(Into::into));
+        invocation.readable.push(folder);
+    }
 }

@@ -2,9 +2,10 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Arc;
 
 use engine::spec::Limits;
+use engine::spec::languages::Language;
 use memchr::memmem;
 use support::cleanup::Scratch;
 use support::error::{Attempt, Result};
@@ -14,27 +15,6 @@ use super::job::{Access, Ending, Job, Launch, Run, Streams};
 use super::sources;
 use super::sys::Runner;
 use super::toolchain::Toolchains;
-
-/// What runtimes print when one request for memory is more than the machine, or Java's heap, will
-/// give.
-const OUT_OF_MEMORY: [&str; 4] = [
-    "java.lang.OutOfMemoryError",
-    "\nMemoryError",
-    "std::bad_alloc",
-    "memory allocation of ",
-];
-
-/// What Java takes for itself, on top of a program's limits: to start, and beside the heap.
-const VIRTUAL_MACHINE_TIME: Duration = Duration::from_millis(500);
-const VIRTUAL_MACHINE_MEMORY: u64 = 160 << 20;
-
-pub(crate) fn with_virtual_machine(limits: Limits) -> Limits {
-    Limits {
-        cpu: limits.cpu + VIRTUAL_MACHINE_TIME,
-        memory: limits.memory + VIRTUAL_MACHINE_MEMORY,
-        ..limits
-    }
-}
 
 /// Whose program it is.
 #[derive(Clone, Copy)]
@@ -54,14 +34,17 @@ pub(super) enum Role {
 }
 
 /// A command with its placeholders filled in and its tool found.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Invocation {
     pub command: Vec<OsString>,
-    /// The tool's folder, where it may look for other commands.
-    pub search_path: Option<PathBuf>,
-    /// The tool's own files.
+    /// The variables that its language adds to the environment.
+    pub variables: Vec<(String, OsString)>,
+    /// The tools' folders, where they may look for other commands.
+    pub search_path: Vec<PathBuf>,
+    /// The tools' own files.
     pub readable: Vec<PathBuf>,
-    pub has_virtual_machine: bool,
+    /// The language of the program that it runs, unless that came as an executable.
+    pub language: Option<Arc<Language>>,
     /// Whether it is a Python whose runs are known to work when they are forked.
     pub forks: bool,
 }
@@ -89,6 +72,7 @@ impl Invocation {
         };
         Ok(Runner::new(Launch {
             command: self.command,
+            variables: self.variables,
             search_path: self.search_path,
             build: (role == Role::Compiler).then(|| build.to_owned()),
             access,
@@ -104,7 +88,9 @@ pub struct Program {
     /// The name of what is started.
     name: String,
     limits: Limits,
-    has_virtual_machine: bool,
+    language: Option<Arc<Language>>,
+    /// The languages whose runtimes may speak on its standard error. An executable may have any.
+    runtimes: Vec<Arc<Language>>,
     forks: bool,
     /// What its compiler warned of.
     pub(super) warnings: Vec<u8>,
@@ -121,7 +107,11 @@ impl Program {
         Ok(Self {
             name: files::name_of(Path::new(&invocation.command[0])),
             limits,
-            has_virtual_machine: invocation.has_virtual_machine,
+            language: invocation.language.clone(),
+            runtimes: match &invocation.language {
+                Some(language) => vec![language.clone()],
+                None => toolchains.languages.iter().cloned().collect(),
+            },
             forks: invocation.forks,
             warnings: Vec::new(),
             runner: invocation.into_runner(
@@ -153,8 +143,8 @@ impl Program {
     }
 
     pub(super) fn run_job(&self, mut job: Job<'_>) -> Result<Run> {
-        if self.has_virtual_machine {
-            job.limits = with_virtual_machine(job.limits);
+        if let Some(language) = &self.language {
+            job.limits = language.with_runtime(job.limits);
         }
         // One side of a dialogue is never forked, since a failed fork could not be repeated.
         let may_fork = self.forks && matches!(job.streams, Streams::Kept(_));
@@ -162,10 +152,24 @@ impl Program {
         let run = forked.map_or_else(|| self.runner.run(&job), Ok);
         let mut run = run.trying_to(format_args!("run {}", self.name))?;
         run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
-        if ran_out_of_memory(&run) {
+        // One request may be more than the machine, or a runtime's heap, will give.
+        if self.has_failed_saying(&run, |language| &language.out_of_memory) {
             run.ending = Ending::MemoryLimit;
         }
         Ok(run)
+    }
+
+    /// Whether a `run` failed only because it read past the end of its input, as after "Press Enter
+    /// to exit".
+    pub fn has_asked_for_more(&self, run: &Run) -> bool {
+        matches!(run.ending, Ending::Exit(_))
+            && self.has_failed_saying(run, |language| &language.end_of_input)
+    }
+
+    fn has_failed_saying(&self, run: &Run, phrases: fn(&Language) -> &Vec<String>) -> bool {
+        let has_failed = matches!(run.ending, Ending::Exit(1..) | Ending::Signal(_));
+        let mut phrases = self.runtimes.iter().flat_map(|language| phrases(language));
+        has_failed && phrases.any(|phrase| memmem::find(&run.stderr, phrase.as_bytes()).is_some())
     }
 
     /// How a forked run of it ends, if it can be forked.
@@ -175,14 +179,8 @@ impl Program {
     }
 }
 
-fn ran_out_of_memory(run: &Run) -> bool {
-    let has_failed = matches!(run.ending, Ending::Exit(1..) | Ending::Signal(_));
-    let says = |phrase: &&str| memmem::find(&run.stderr, phrase.as_bytes()).is_some();
-    has_failed && OUT_OF_MEMORY.iter().any(says)
-}
-
-/// `text` with no mention of `folder` before the names of files. A temporary folder's name is
-/// random, and means nothing to the program's author.
+/// Takes `folder` off the names of files in `text`. A temporary folder's name is random, and means
+/// nothing to the program's author.
 pub(super) fn without_folder(text: &[u8], folder: &Path) -> Vec<u8> {
     let prefix = format!("{}/", folder.display());
     let mut kept = Vec::new();

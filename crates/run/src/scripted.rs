@@ -7,23 +7,20 @@ use support::bundle::Bundle;
 use support::cleanup::Scratch;
 use support::error::{Attempt, Result};
 
-use super::compiler::Compiler;
+use super::builder::BuildOutcome;
+use super::compiler::run_in_build;
 use super::failure::BuildFailure;
 use super::job::Ending;
 use super::program::{Invocation, Program, Trust};
 use super::toolchain::Toolchains;
-use super::{script, sys};
+use super::{installation, sys};
 
 pub fn is_scripted(path: &Path) -> bool {
     path.join("build").is_file() || path.join("run").is_file()
 }
 
-/// `build`, if there is one, runs in a copy of the folder and must leave `run` there.
-pub(super) fn build(
-    path: &Path,
-    toolchains: &Toolchains,
-    limits: Limits,
-) -> Result<Result<Program, BuildFailure>> {
+/// The script `build`, if there is one, runs in a copy of the folder and must leave `run` there.
+pub(super) fn build(path: &Path, toolchains: &Toolchains, limits: Limits) -> Result<BuildOutcome> {
     let folder = Scratch::new()?;
     let mut bundle = Bundle::default();
     bundle.add_copy("", path)?;
@@ -33,18 +30,12 @@ pub(super) fn build(
         sys::make_executable(&file)
             .trying_to(format_args!("start {}", path.join(name).display()))?;
         Ok(Invocation {
-            command: script::command(&file)?,
+            command: installation::command_for(&file)?,
             ..Invocation::default()
         })
     };
     if path.join("build").is_file() {
-        let compiler = Compiler {
-            toolchains,
-            trust: Trust::Own,
-            memory: limits.memory,
-            folder: folder.path(),
-        };
-        let run = compiler.run(invocation("build")?)?;
+        let run = run_in_build(invocation("build")?, toolchains, Trust::Own, folder.path())?;
         if run.ending != Ending::Exit(0) {
             let hint = "(a `build` script cannot run a file that it has made, or write outside its folder)\n";
             let said = [&run.stderr, hint.as_bytes()].concat();

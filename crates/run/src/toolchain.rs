@@ -4,16 +4,18 @@ use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use engine::spec::language::{Commands, Language, Languages};
+use engine::spec::languages::{Commands, Hook, Language, Languages};
 use engine::spec::{Manifest, Solution};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
-use support::text::quote;
+use support::files;
+use support::text::{listed, quote};
 
 use super::installation::Tool;
-use super::shared_work::SharedWork;
+use super::job::SYSTEM_PATH;
+use super::precompiled::SharedWork;
 use super::sources::{driver, files_of};
 use super::sys;
 
@@ -23,14 +25,12 @@ const UNCONFINED: &str = "GABARITO_UNCONFINED";
 /// A spec's languages, and what has been learnt of this machine's tools for them.
 #[derive(Debug)]
 pub struct Toolchains {
-    languages: Languages,
-    drivers: Vec<(Language, PathBuf)>,
+    pub(super) languages: Languages,
+    drivers: Vec<(Hook, PathBuf)>,
     solution: Option<PathBuf>,
     pub(super) shared_work: SharedWork,
-    tools: Mutex<HashMap<String, Option<Tool>>>,
-    /// Whether an empty program builds and runs.
-    trials: [OnceLock<Result<()>>; Language::ALL.len()],
-    python_forks: OnceLock<bool>,
+    /// The toolchain of each language that has been asked for, by its key.
+    found: Mutex<HashMap<String, Result<Arc<Toolchain>>>>,
     may_run_unconfined: AtomicBool,
 }
 
@@ -44,9 +44,7 @@ impl Toolchains {
                 _ => None,
             },
             shared_work: SharedWork::default(),
-            tools: Mutex::default(),
-            trials: Default::default(),
-            python_forks: OnceLock::new(),
+            found: Mutex::default(),
             may_run_unconfined: env::var_os(UNCONFINED).is_some_and(|set| set == "1").into(),
         }
     }
@@ -70,22 +68,24 @@ impl Toolchains {
         Err(Error::usage(refusal))
     }
 
-    pub(super) fn commands(&self, language: Language) -> &Commands {
-        self.languages.commands(language)
+    pub(super) fn has_drivers(&self) -> bool {
+        !self.drivers.is_empty()
     }
 
-    pub(super) fn has_default_commands(&self, language: Language) -> bool {
-        let (own, default) = (self.commands(language), language.default_commands());
-        own.compile == default.compile && own.run == default.run
-    }
-
-    pub(super) fn driver(&self, language: Language) -> Option<&Path> {
-        let (_, path) = self.drivers.iter().find(|(own, _)| *own == language)?;
+    pub(super) fn driver(&self, language: &Language) -> Option<&Path> {
+        let mut drivers = self.drivers.iter();
+        let (_, path) = drivers.find(|&&(hook, _)| language.hook == Some(hook))?;
         Some(path)
     }
 
-    pub(super) fn driver_languages(&self) -> impl Iterator<Item = Language> {
-        self.drivers.iter().map(|&(language, _)| language)
+    /// The names of the languages that the spec has a driver for.
+    pub(super) fn driver_languages(&self) -> Vec<String> {
+        let hooks = self.drivers.iter().map(|&(hook, _)| Some(hook));
+        let shipped = |hook| Languages::shipped().iter().find(|row| row.hook == hook);
+        hooks
+            .filter_map(shipped)
+            .map(|row| row.name.clone())
+            .collect()
     }
 
     /// The name by which a driver would import the solution.
@@ -102,54 +102,174 @@ impl Toolchains {
             .solution
             .iter()
             .flat_map(|path| files_of(path).unwrap_or_default());
-        let mut sources =
-            files.filter(|file| matches!(Language::of(file), Some(Language::C | Language::Cpp)));
+        let is_c = |file: &PathBuf| self.languages.of(file).is_some_and(|its| its.is_like_c());
+        let mut sources = files.filter(is_c);
         sources.all(|file| std::fs::read_to_string(file).is_ok())
     }
 
-    /// What `trial` gives, or what it gave when `language` was first tried.
-    pub(super) fn try_once(
-        &self,
-        language: Language,
-        trial: impl FnOnce() -> Result<()>,
-    ) -> Result<()> {
-        self.trials[language as usize].get_or_init(trial).clone()
+    /// The files of the tools that build and run the source at `path`, if they are installed.
+    pub fn tools_for(&self, path: &Path) -> Vec<PathBuf> {
+        let Some(Ok(toolchain)) = self.languages.of(path).map(|language| self.of(language)) else {
+            return Vec::new();
+        };
+        let tools = toolchain.tools.iter().map(|(_, tool)| &tool.path);
+        let named = toolchain.language.named_files.iter().map(|(_, file)| file);
+        tools.chain(named).cloned().collect()
     }
 
-    /// Whether runs of Python can be forked, as `trial` said when that was first asked. A command
-    /// with flags is started as it stands.
-    pub(super) fn python_forks(&self, trial: impl FnOnce() -> bool) -> bool {
-        let is_plain =
-            matches!(&self.commands(Language::Python).run[..], [_, main] if main == "{main}");
-        is_plain && *self.python_forks.get_or_init(trial)
+    pub fn tool_files(&self, language: engine::spec::language::Language) -> Vec<PathBuf> {
+        self.tools_for(Path::new(language.empty_program().0))
     }
 
-    /// The files of the tools that build and run `language`, of those that are installed.
-    pub fn tool_files(&self, language: Language) -> Vec<PathBuf> {
-        let commands = self.commands(language);
-        let names = [commands.compile.first(), commands.run.first()];
-        let tools = names
-            .into_iter()
-            .flatten()
-            .map(|name| self.tool(name, language));
-        tools.flatten().map(|tool| tool.path).collect()
-    }
-
-    pub(super) fn tool(&self, name: &str, language: Language) -> Result<Tool> {
-        let mut tools = self.tools.lock().unwrap_or_else(PoisonError::into_inner);
-        let tool = tools
-            .entry(name.to_owned())
-            .or_insert_with(|| Tool::named(name));
-        tool.clone().ok_or_else(|| not_installed(name, language))
+    /// Gives the first of the `language`'s sets of commands whose tools are all installed.
+    pub(super) fn of(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
+        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let find = || {
+            let mut missing = Vec::new();
+            for commands in &language.commands {
+                match Toolchain::find(language, commands) {
+                    Ok(toolchain) => return Ok(Arc::new(toolchain)),
+                    Err(tool) => missing.push(tool),
+                }
+            }
+            missing.dedup();
+            Err(lacking(language, &missing))
+        };
+        found
+            .entry(language.key.clone())
+            .or_insert_with(find)
+            .clone()
     }
 }
 
-fn not_installed(name: &str, language: Language) -> Error {
-    let (key, title) = language.names();
-    let name = quote(name);
-    let message =
-        format!("{title} programs need {name}, which is not installed or not on the PATH");
-    let advice =
-        format!("install it, or name another command under `[languages.{key}]` in spec.toml");
-    Error::usage(Diagnostic::error(message).note(advice))
+/// The commands of one language, with their tools as this machine has them.
+#[derive(Debug)]
+pub(super) struct Toolchain {
+    pub language: Arc<Language>,
+    pub commands: Commands,
+    /// Each tool, with the word that names it.
+    tools: Vec<(String, Tool)>,
+    /// Whether an empty program builds and runs, once that has been tried. If the table knows no
+    /// such program, this has what the compiler says of an empty file.
+    pub trial: OnceLock<Result<Option<Vec<u8>>>>,
+    /// Whether its runs can be forked, once that has been tried.
+    pub forks: OnceLock<bool>,
+}
+
+impl Toolchain {
+    /// Fails with the first tool that is missing.
+    fn find(language: &Arc<Language>, commands: &Commands) -> Result<Self, PathBuf> {
+        let named_file = |word: &str| {
+            let found = language.named_files.iter().find(|(own, _)| own == word);
+            found.map(|(_, file)| file.clone())
+        };
+        let is_product = |word: &&String| {
+            word.starts_with("./") && !commands.compile.is_empty() && named_file(word).is_none()
+        };
+        let first_words = [
+            commands.compile.first(),
+            commands.run.first().filter(|word| !is_product(word)),
+        ];
+        let words = first_words.into_iter().flatten().chain(&language.tools);
+        let mut waiting = Vec::from_iter(
+            words
+                .filter(|word| !word.contains('{') || named_file(word).is_some())
+                .cloned(),
+        );
+        waiting.reverse();
+
+        let mut tools: Vec<(String, Tool)> = Vec::new();
+        while let Some(word) = waiting.pop() {
+            if tools.iter().all(|(own, _)| *own != word) {
+                let name = named_file(&word).unwrap_or_else(|| word.clone().into());
+                let tool = Tool::named(&name).ok_or(name)?;
+                waiting.extend(tool.interpreter());
+                tools.push((word, tool));
+            }
+        }
+        Ok(Self {
+            language: language.clone(),
+            commands: commands.clone(),
+            tools,
+            trial: OnceLock::new(),
+            forks: OnceLock::new(),
+        })
+    }
+
+    pub(super) fn tool(&self, word: &str) -> Option<&Tool> {
+        let (_, tool) = self.tools.iter().find(|(own, _)| own == word)?;
+        Some(tool)
+    }
+
+    /// The folders of its tools, where they may look for other commands.
+    pub(super) fn search_path(&self) -> Vec<PathBuf> {
+        let folders = self.tools.iter().filter_map(|(_, tool)| tool.path.parent());
+        let mut folders = Vec::from_iter(folders.map(Path::to_owned));
+        folders.dedup();
+        // A system's folder may have another version of a tool that was found elsewhere.
+        folders.sort_by_key(|folder| SYSTEM_PATH.iter().any(|system| folder == Path::new(system)));
+        folders
+    }
+
+    /// The files and folders that its commands need to read. Some may not exist.
+    pub(super) fn readable(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::from_iter(
+            self.language
+                .named_files
+                .iter()
+                .map(|(_, file)| file.clone()),
+        );
+        for (word, tool) in &self.tools {
+            paths.extend(tool.files.iter().chain([&tool.path]).cloned());
+            let own = format!("{{{}}}", files::name_of(Path::new(word)));
+            let inside = self
+                .language
+                .readable
+                .iter()
+                .filter_map(|path| path.strip_prefix(&own).ok());
+            paths.extend(inside.filter_map(|inside| Some(tool.prefix()?.join(inside))));
+        }
+        paths.extend(
+            self.language
+                .readable
+                .iter()
+                .filter(|path| path.is_absolute())
+                .cloned(),
+        );
+        paths
+    }
+}
+
+// The advice in these errors is part of their message, since a class's results show no notes.
+
+/// The error for a `language` that has no commands, or whose tools are `missing`.
+fn lacking(language: &Language, missing: &[PathBuf]) -> Error {
+    let Language { key, name, .. } = language;
+    let tools = listed(
+        missing.iter().map(|tool| quote(&*tool.to_string_lossy())),
+        "or",
+    );
+    let message = match missing {
+        [] => format!(
+            "there is no command for {name} programs: \
+             give `run`, and any `compile`, under `[languages.{key}]` in spec.toml"
+        ),
+        [tool] if tool.is_absolute() && tool.is_file() => format!(
+            "{name} programs need {tools}, which cannot be run: make it executable, with `chmod +x`"
+        ),
+        _ => format!(
+            "{name} programs need {tools}, which is not installed or not on the PATH: \
+             install it, or name another command under `[languages.{key}]` in spec.toml"
+        ),
+    };
+    Error::toolchain(Diagnostic::error(message))
+}
+
+/// The error for a `file` that may be a program in a language that no row has.
+pub(super) fn unknown_extension(file: &Path) -> Error {
+    Error::toolchain(Diagnostic::error(format!(
+        "{} is in no language that is known here: \
+         if it is a program, add `[languages.NAME]` with `extensions` and `run` to spec.toml",
+        quote(files::name_of(file))
+    )))
 }

@@ -65,9 +65,6 @@ fn not_a_program(lang: Lang, why: &NotAProgram) -> String {
         NotAProgram::NoSource { files } => {
             lang.no_source(lang.all_of(files.iter().take(MAX_FILES_NAMED).map(quote)))
         }
-        NotAProgram::NoDriver { wanted } => {
-            let titles = wanted.iter().map(|language| language.names().1);
-            lang.wants_function(lang.one_of(titles))
-        }
+        NotAProgram::NoDriver { wanted } => lang.wants_function(lang.one_of(wanted)),
     }
 }

@@ -27,6 +27,8 @@ pub enum ErrorKind {
     Io,
     /// What was asked makes no sense, such as solving a spec that has no solution.
     Usage,
+    /// A program's language has no commands, or its tools are missing or do not work.
+    Toolchain,
 }
 
 impl Error {
@@ -53,6 +55,10 @@ impl Error {
 
     pub fn spec(diagnostic: Diagnostic) -> Self {
         Self::new(ErrorKind::Spec, [diagnostic])
+    }
+
+    pub fn toolchain(diagnostic: Diagnostic) -> Self {
+        Self::new(ErrorKind::Toolchain, [diagnostic])
     }
 
     pub fn usage(diagnostic: Diagnostic) -> Self {

@@ -6,6 +6,7 @@
 pub(crate) mod expr;
 pub mod format;
 pub mod language;
+pub mod languages;
 mod manifest;
 mod package;
 

@@ -12,7 +12,7 @@ mod sanitized;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
@@ -22,10 +22,10 @@ pub use probe::{Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, ProbeKind}
 pub use protocol::{Request, Response, Status};
 pub use sanitized::Sanitized;
 
-use super::sources::{Code, Shape, files_of, java};
+use super::sources::{Code, files_of, java};
 use super::{BuildFailure, Builder, Ending, OwnProgram, Program};
 use engine::spec::Limits;
-use engine::spec::language::Language;
+use engine::spec::languages::Hook;
 use support::cleanup::Scratch;
 use support::error::Result;
 use support::files;
@@ -63,16 +63,17 @@ pub enum Obstacle {
 }
 
 pub struct Instrumented {
-    pub language: Language,
+    pub hook: Hook,
+    pub language: engine::spec::language::Language,
     pub probes: IndexVec<ProbeId, Probe>,
     program: Program,
     arguments: Vec<OsString>,
 }
 
 impl Instrumented {
-    /// For a spec whose students get `limits`.
+    /// Builds a copy of the `solution` of a spec whose students get `limits`.
     pub fn build(solution: &OwnProgram, limits: Limits) -> Result<Result<Self, Obstacle>> {
-        let code = match only_source(&solution.file.path)? {
+        let code = match only_source(solution)? {
             Ok(code) => code,
             Err(obstacle) => return Ok(Err(obstacle)),
         };
@@ -80,11 +81,13 @@ impl Instrumented {
             memory: limits.memory.saturating_add(HARNESS_MEMORY),
             ..limits.relaxed()
         };
-        let built = match code.language {
-            Language::C | Language::Cpp => Self::compiled(solution, &code, limits)?,
-            Language::Python => Self::interpreted(solution, &code, limits)?,
-            Language::Java if solution.driver.is_none() => Self::batched(solution, &code, limits)?,
-            Language::Java | Language::Rust => return Ok(Err(Obstacle::Language)),
+        let built = match code.language.hook {
+            Some(hook @ (Hook::C | Hook::Cpp)) => Self::compiled(solution, &code, hook, limits)?,
+            Some(Hook::Python) => Self::interpreted(solution, &code, limits)?,
+            Some(Hook::Java) if solution.driver.is_none() => {
+                Self::batched(solution, &code, limits)?
+            }
+            Some(Hook::Java) | None => return Ok(Err(Obstacle::Language)),
         };
         Ok(built.ok_or(Obstacle::DoesNotBuild))
     }
@@ -94,11 +97,12 @@ impl Instrumented {
         let text = files::read_source(&code.main)?.text;
         let name = java::required_name(&text).unwrap_or(files::name_of(&code.main));
         let harness = folder.store("GabaritoHarness.java", &include_bytes!("harness.java")[..])?;
-        let mut both = Code::single(code.language, harness);
+        let mut both = Code::single(&code.language, harness);
         both.files.push(folder.store(name, text.as_bytes())?);
         let built = solution.builder(limits).build_code(folder, &[both])?;
         Ok(built.ok().map(|program| Self {
-            language: code.language,
+            hook: Hook::Java,
+            language: engine::spec::language::Language::Java,
             probes: IndexVec::new(),
             program,
             arguments: Vec::new(),
@@ -108,12 +112,9 @@ impl Instrumented {
     fn interpreted(solution: &OwnProgram, code: &Code, limits: Limits) -> Result<Option<Self>> {
         let folder = Scratch::new()?;
         let harness = folder.store("harness.py", &include_bytes!("harness.py")[..])?;
-        let harness = Code::single(code.language, harness);
+        let harness = Code::single(&code.language, harness);
         // The harness calls any driver itself.
-        let builder = Builder {
-            shape: Shape::Program,
-            ..solution.builder(limits)
-        };
+        let builder = Builder::for_own(&solution.toolchains, limits, false);
         let Ok(program) = builder.build_code(folder, &[harness])? else {
             return Ok(None);
         };
@@ -126,25 +127,31 @@ impl Instrumented {
             arguments.extend([driver.into(), solution.toolchains.solution_stem().into()]);
         }
         Ok(probes.map(|probes| Self {
-            language: code.language,
+            hook: Hook::Python,
+            language: engine::spec::language::Language::Python,
             probes: probes.into(),
             program,
             arguments,
         }))
     }
 
-    fn compiled(solution: &OwnProgram, code: &Code, limits: Limits) -> Result<Option<Self>> {
+    fn compiled(
+        solution: &OwnProgram,
+        code: &Code,
+        hook: Hook,
+        limits: Limits,
+    ) -> Result<Option<Self>> {
         let source = files::read(&code.main)?;
-        let (name, _) = code.language.empty_program();
+        let name = &code.language.file_name("main");
         let mut excluded = BTreeSet::new();
         let mut optional = &OPTIONAL_FLAGS[..];
         for _ in 0..BUILD_TRIES {
-            let Some(rewritten) = rewrite::rewrite(&source, code.language, &excluded) else {
+            let Some(rewritten) = rewrite::rewrite(&source, hook, &excluded) else {
                 break;
             };
             let folder = Scratch::new()?;
-            let mut copy = Code::single(code.language, folder.store(name, &rewritten.source[..])?);
-            let harness = name.replace("main", "harness");
+            let mut copy = Code::single(&code.language, folder.store(name, &rewritten.source[..])?);
+            let harness = code.language.file_name("harness");
             copy.files
                 .push(folder.store(harness, &include_bytes!("harness.c")[..])?);
             let header = folder.store("probes.h", &include_bytes!("probes.h")[..])?;
@@ -160,7 +167,8 @@ impl Instrumented {
             let said = match builder.build_code(folder, &[copy])? {
                 Ok(program) => {
                     return Ok(Some(Self {
-                        language: code.language,
+                        hook,
+                        language: engine::spec::language::Language::C,
                         probes: rewritten.probes,
                         program,
                         arguments: Vec::new(),
@@ -182,7 +190,7 @@ impl Instrumented {
         Ok(None)
     }
 
-    /// One response for each request. After a request that ends the harness, it is started again.
+    /// Gives one response for each request. After a request that ends the harness, it is started again.
     pub fn run(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
         let folder = Scratch::new()?;
         let mut responses = Vec::new();
@@ -198,7 +206,7 @@ impl Instrumented {
                 let is_first = rest.len() == run.stdout.len();
                 let Some(response) = Response::read(&mut rest, self.probes.len()) else {
                     // Java's harness responds to the request that ends it.
-                    if self.language == Language::Java && !is_first {
+                    if self.hook == Hook::Java && !is_first {
                         break;
                     }
                     let status = match run.ending {
@@ -215,16 +223,12 @@ impl Instrumented {
     }
 }
 
-/// The one source file of the program at `path`.
-fn only_source(path: &Path) -> Result<Result<Code, Obstacle>> {
-    let files: Vec<PathBuf> = files_of(path)?;
-    let mut sources: Vec<Code> = files
-        .iter()
-        .filter_map(|file| match Language::of(file) {
-            Some(Language::Java) => Some(Code::single(Language::Java, file.clone())),
-            _ => Code::in_place(file),
-        })
-        .collect();
+/// Finds the one source file of the `program`.
+fn only_source(program: &OwnProgram) -> Result<Result<Code, Obstacle>> {
+    let in_place = |file: &Path| Code::in_place(file, &program.toolchains.languages);
+    let files = files_of(&program.file.path)?;
+    let mut sources = Vec::from_iter(files.iter().filter_map(|file| in_place(file)));
+    sources.retain(|code| !code.language.commands.is_empty());
     Ok(match sources.len() {
         0 => Err(Obstacle::Language),
         1 => Ok(sources.remove(0)),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use engine::spec::language::Language;
+use engine::spec::languages::Hook;
 use index_vec::IndexVec;
 use tree_sitter::{Node, Parser};
 
@@ -49,13 +49,9 @@ pub(super) struct Rewritten {
 }
 
 /// No probe is put on the `excluded` lines.
-pub(super) fn rewrite(
-    source: &[u8],
-    language: Language,
-    excluded: &BTreeSet<usize>,
-) -> Option<Rewritten> {
-    let grammar = match language {
-        Language::C => tree_sitter_c::LANGUAGE,
+pub(super) fn rewrite(source: &[u8], hook: Hook, excluded: &BTreeSet<usize>) -> Option<Rewritten> {
+    let grammar = match hook {
+        Hook::C => tree_sitter_c::LANGUAGE,
         _ => tree_sitter_cpp::LANGUAGE,
     };
     let mut parser = Parser::new();

@@ -4,17 +4,16 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use engine::spec::Limits;
-use engine::spec::language::Language;
 use support::cleanup::Scratch;
 use support::error::Result;
 use support::files;
 use support::lang::Lang;
 
 use super::{Defect, HARMLESS, only_source};
-use crate::sources::{Candidate, Code, Form, Sources};
+use crate::sources::{Candidate, CandidateKind, Code, Sources};
 use crate::{Builder, OwnProgram, Program};
 
-/// At a fixed address, since older sanitizers fail at random on newer kernels.
+/// The program has a fixed address, since older sanitizers fail at random on newer kernels.
 const FLAGS: [&str; 5] = [
     "-fsanitize=address,undefined",
     HARMLESS,
@@ -41,9 +40,9 @@ pub struct Sanitized {
 }
 
 impl Sanitized {
-    /// `None` for another language, or a toolchain with no sanitizers.
+    /// Gives `None` for a solution in another language, or a toolchain with no sanitizers.
     pub fn of_solution(solution: &OwnProgram, limits: Limits) -> Result<Option<Self>> {
-        let Ok(code) = only_source(&solution.file.path)? else {
+        let Ok(code) = only_source(solution)? else {
             return Ok(None);
         };
         Self::build(
@@ -54,13 +53,13 @@ impl Sanitized {
         )
     }
 
-    /// The same, of a student's program.
+    /// Gives `None` for a student's program in another language, or a toolchain with no sanitizers.
     pub fn of_candidate(
         builder: Builder<'_>,
         sources: &Sources,
         candidate: &Candidate,
     ) -> Result<Option<Self>> {
-        let Form::Code(ways) = &candidate.form else {
+        let CandidateKind::Code(ways) = &candidate.kind else {
             return Ok(None);
         };
         let folder = Scratch::new()?;
@@ -80,12 +79,11 @@ impl Sanitized {
         ways: &[Code],
         flags: &[&str],
     ) -> Result<Option<Self>> {
-        let language = ways[0].language;
-        if !matches!(language, Language::C | Language::Cpp) {
+        let language = &ways[0].language;
+        if !language.is_like_c() {
             return Ok(None);
         }
-        let (name, _) = language.empty_program();
-        let options = folder.store(format!("options-{name}"), OPTIONS.as_bytes())?;
+        let options = folder.store(language.file_name("options-main"), OPTIONS.as_bytes())?;
         let mut flags: Vec<OsString> = FLAGS.iter().chain(flags).map(Into::into).collect();
         flags.push(options.into());
         let built = Builder {
@@ -134,7 +132,7 @@ impl Sanitized {
         Some(self.placed(place, fault))
     }
 
-    /// The `fault` after the first of the program's own lines that `text` names. It has no folders
+    /// Puts the `fault` after the first of the program's own lines that `text` names. It has no folders
     /// and no addresses, which differ from run to run.
     fn placed(&self, text: &str, fault: &str) -> Defect {
         let place = |line: &str| {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use inspect::{Finding, Inspection};
 
-use crate::{Jury, OwnProgram, Toolchains, with_virtual_machine};
+use crate::{Jury, OwnProgram, Toolchains};
 use engine::spec::format::Format;
 use engine::spec::language::Language;
 use engine::spec::{BuiltIn, Limits, Manifest, Package, ProgramFile, Solution};
@@ -144,13 +144,8 @@ impl LoadedSpec {
     /// The limits that `judge` gives to a program in this language.
     pub fn limits_in(&self, language: Language) -> Limits {
         let manifest = self.manifest();
-        let mut limits = manifest.limits;
-        let factor = manifest.languages.commands(language).time_factor;
-        limits.cpu = limits.cpu.mul_f64(factor);
-        match language {
-            Language::Java => with_virtual_machine(limits),
-            _ => limits,
-        }
+        let row = manifest.languages.get(language.key());
+        row.map_or(manifest.limits, |row| row.limits(manifest.limits))
     }
 
     /// The limits that a student would get for a copy of the solution, if that is a program.
@@ -158,8 +153,12 @@ impl LoadedSpec {
         let Some(Solver::Program(solution)) = &self.solver else {
             return None;
         };
-        let language = Language::of(&solution.file.path);
-        Some(language.map_or(self.manifest().limits, |language| self.limits_in(language)))
+        let limits = self.manifest().limits;
+        Some(
+            solution
+                .language()
+                .map_or(limits, |language| language.limits(limits)),
+        )
     }
 
     /// `purpose` completes "it is needed to".

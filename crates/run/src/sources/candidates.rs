@@ -1,176 +1,163 @@
 //! The files that could be started, and what each may need of the others.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::ptr;
+use std::sync::Arc;
 
-use engine::spec::language::Language;
-use support::files;
+use engine::spec::languages::{Hook, Language, mentions};
 
 use super::gather::SourceFile;
-use super::tokens::{is_in_word, tokens, type_of_main};
-use super::{Code, Shape};
+use super::{Code, SourceFacts};
 
-/// Each costs a build.
+/// The most files that are tried, since each costs a build.
 const MAX_CANDIDATES: usize = 40;
-/// Of the sources that are looked into, the shallowest first.
+/// The most sources that are scanned, the shallowest first.
 const MAX_SOURCES: usize = 300;
-const READING_WORDS: [&str; 11] = [
-    "input",
-    "stdin",
-    "open",
-    "scanf",
-    "getchar",
-    "gets",
-    "fgets",
-    "cin",
-    "getline",
-    "Scanner",
-    "BufferedReader",
-];
 
 /// One file to start.
 pub struct Candidate {
-    /// As it was handed in.
+    /// The file's name as it was handed in.
     pub name: PathBuf,
     /// Whether it seems to be an answer to some exercise, and not a test or a helper.
     pub reads_input: bool,
-    pub(crate) form: Form,
+    pub(crate) kind: CandidateKind,
 }
 
-pub(crate) enum Form {
-    /// Its path in the build.
+pub(crate) enum CandidateKind {
+    /// An executable, with its path in the build.
     Executable(PathBuf),
-    /// Ways to build it, to be tried in turn. The first one's errors are those to show.
+    /// A source, with the ways to build it, to be tried in turn.
     Code(Vec<Code>),
 }
 
-/// A source, as far as it was understood.
-struct Source<'a> {
-    file: &'a SourceFile,
-    language: Language,
-    stem: String,
-    text: String,
-    words: HashSet<String>,
-    has_main: bool,
+impl Candidate {
+    /// The language of its source, or `None` if it is an executable.
+    pub(crate) fn language(&self) -> Option<&Arc<Language>> {
+        match &self.kind {
+            CandidateKind::Executable(_) => None,
+            CandidateKind::Code(ways) => Some(&ways[0].language),
+        }
+    }
 }
 
-impl<'a> Source<'a> {
+struct ScannedFile<'a> {
+    file: &'a SourceFile,
+    language: &'a Arc<Language>,
+    stem: String,
+    facts: SourceFacts,
+}
+
+impl<'a> ScannedFile<'a> {
     fn new(file: &'a SourceFile) -> Option<Self> {
-        let language = file.language?;
-        let text = String::from_utf8_lossy(&file.content).into_owned();
-        let words = text.split(|character| !is_in_word(character));
+        let language = file.language.as_ref()?;
         Some(Self {
             file,
             language,
             stem: file.path.file_stem()?.to_string_lossy().into_owned(),
-            words: words.map(str::to_owned).collect(),
-            has_main: match language {
-                Language::Python => text.contains("__main__"),
-                _ => type_of_main(&tokens(&text)).is_some(),
-            },
-            text,
+            facts: SourceFacts::of(&String::from_utf8_lossy(&file.content), Some(language)),
         })
     }
 
     fn is_akin(&self, other: &Self) -> bool {
-        let is_c = |source: &Self| matches!(source.language, Language::C | Language::Cpp);
-        self.language == other.language || (is_c(self) && is_c(other))
+        let (own, other) = (self.language, other.language);
+        own.key == other.key || (own.is_like_c() && other.is_like_c())
     }
 
-    fn includes(&self, other: &Self) -> bool {
-        let name = format!("{}\"", files::name_of(&other.file.path));
-        let names =
-            |line: &str| line.contains(&format!("\"{name}")) || line.contains(&format!("/{name}"));
-        self.text
-            .lines()
-            .any(|line| line.contains("include") && names(line))
+    fn needs(&self, other: &Self) -> bool {
+        self.stem != other.stem && self.is_akin(other) && self.facts.needs(&other.file.path)
     }
 
-    fn mentions(&self, other: &Self) -> bool {
-        self.words.contains(&other.stem) && self.stem != other.stem && self.is_akin(other)
+    /// Whether the file itself is run, so that it needs no `main`.
+    fn is_interpreted(&self) -> bool {
+        let mut all = self.language.commands.iter();
+        all.any(|commands| mentions(&commands.run, &["main"]))
     }
 
-    fn imports(&self, other: &Self) -> bool {
-        let keywords = ["import", "from", "mod"];
-        let imports = |keyword: &&str| self.text.contains(&format!("{keyword} {}", other.stem));
-        self.mentions(other) && keywords.iter().any(imports)
-    }
-
-    fn reads_input(&self) -> bool {
-        READING_WORDS.iter().any(|&word| self.words.contains(word))
+    /// Whether its compiler is given the other files, and does not find them by itself.
+    fn is_built_with_others(&self) -> bool {
+        let mut all = self.language.commands.iter();
+        let takes_all =
+            all.any(|its| mentions(&[&its.compile[..], &its.run].concat(), &["sources"]));
+        takes_all && !self.is_interpreted()
     }
 }
 
-/// The likeliest first. Executables count only where there is no source.
-pub(super) fn of(files: &[SourceFile], shape: Shape) -> Vec<Candidate> {
+/// Lists the candidates among `files`, the likeliest first. A function needs no `main`, since its
+/// driver has one. Executables count only where no source has a language with commands.
+pub(super) fn of(files: &[SourceFile], is_function: bool) -> Vec<Candidate> {
     let mut by_likelihood: Vec<&SourceFile> = files.iter().collect();
     // A copy has the longer name.
     by_likelihood.sort_by_key(|file| (file.name.components().count(), file.name.as_os_str().len()));
-    let sources = by_likelihood.iter().filter_map(|file| Source::new(file));
-    let sources: Vec<Source<'_>> = sources.take(MAX_SOURCES).collect();
-    if sources.is_empty() {
-        by_likelihood.retain(|file| file.is_executable());
-        return by_likelihood
-            .into_iter()
-            .take(MAX_CANDIDATES)
-            .map(executable)
-            .collect();
-    }
+    let sources = by_likelihood
+        .iter()
+        .filter_map(|file| ScannedFile::new(file));
+    let sources: Vec<ScannedFile<'_>> = sources.take(MAX_SOURCES).collect();
 
-    let needs_no_main =
-        |source: &Source<'_>| shape == Shape::Function || source.language == Language::Python;
-    let mut entries: Vec<&Source<'_>> = sources.iter().collect();
+    let mut entries: Vec<&ScannedFile<'_>> = sources.iter().collect();
     entries.retain(|source| {
         // With no `main` at all, the compiler's complaint is the thing to show.
-        let is_only_hope = !sources
-            .iter()
-            .any(|other| other.has_main && other.is_akin(source));
-        source.has_main || needs_no_main(source) || is_only_hope
+        let is_rival = |other: &ScannedFile<'_>| other.facts.has_main && other.is_akin(source);
+        source.facts.has_main
+            || is_function
+            || source.is_interpreted()
+            || !sources.iter().any(is_rival)
     });
     entries.sort_by_cached_key(|source| {
-        let is_named_main = matches!(source.stem.to_lowercase().as_str(), "main" | "__main__");
-        let is_imported = sources.iter().any(|other| other.imports(source));
-        (!is_named_main, is_imported, !source.has_main)
+        let is_lacked = source.language.commands.is_empty();
+        let is_named_main = source.stem.trim_matches('_').eq_ignore_ascii_case("main");
+        let is_needed = sources.iter().any(|other| other.needs(source));
+        (is_lacked, !is_named_main, is_needed, !source.facts.has_main)
     });
     let mut seen = HashSet::new();
-    entries.retain(|source| seen.insert(&source.text));
-    entries.truncate(MAX_CANDIDATES);
+    entries.retain(|source| seen.insert(&source.file.content));
 
-    let candidate = |entry: &Source<'_>| Candidate {
-        name: entry.file.name.clone(),
-        reads_input: entry.reads_input(),
-        form: Form::Code(ways_to_build(entry, &sources, files)),
-    };
-    entries.into_iter().map(candidate).collect()
-}
-
-fn executable(file: &SourceFile) -> Candidate {
-    Candidate {
+    let are_all_lacked = entries
+        .iter()
+        .all(|entry| entry.language.commands.is_empty());
+    by_likelihood.retain(|file| are_all_lacked && file.is_executable());
+    let executables = by_likelihood.into_iter().map(|file| Candidate {
         name: file.name.clone(),
         reads_input: true,
-        form: Form::Executable(file.path.clone()),
-    }
+        kind: CandidateKind::Executable(file.path.clone()),
+    });
+    let to_build = entries.into_iter().map(|entry| Candidate {
+        name: entry.file.name.clone(),
+        reads_input: entry.facts.reads_input,
+        kind: CandidateKind::Code(ways_to_build(entry, &sources, files)),
+    });
+    executables.chain(to_build).take(MAX_CANDIDATES).collect()
 }
 
-/// With the files that it mentions, then with every one that has no `main`, then by itself.
-fn ways_to_build(entry: &Source<'_>, sources: &[Source<'_>], files: &[SourceFile]) -> Vec<Code> {
-    let alone = Code {
-        flags: header_flags(entry, files),
-        ..Code::single(entry.language, entry.file.path.clone())
-    };
-    if matches!(entry.language, Language::Python | Language::Rust) {
+/// The `entry` is built with the files that it mentions, then with every one that has no `main`,
+/// and then by itself.
+fn ways_to_build(
+    entry: &ScannedFile<'_>,
+    sources: &[ScannedFile<'_>],
+    files: &[SourceFile],
+) -> Vec<Code> {
+    let mut alone = Code::single(entry.language, entry.file.path.clone());
+    if entry.language.is_like_c() {
+        alone.flags = header_flags(entry, files);
+    }
+    if !entry.is_built_with_others() {
         return vec![alone];
     }
 
-    let mut others: Vec<&Source<'_>> = sources.iter().collect();
-    let mut seen = HashSet::from([&entry.text]);
-    others.retain(|other| other.is_akin(entry) && seen.insert(&other.text));
-    others.retain(|other| !sources.iter().any(|any| any.includes(other)));
+    let mut others: Vec<&ScannedFile<'_>> = sources.iter().collect();
+    let mut seen = HashSet::from([&entry.file.content]);
+    others.retain(|other| other.is_akin(entry) && seen.insert(&other.file.content));
+    others.retain(|other| {
+        !sources
+            .iter()
+            .any(|any| any.facts.includes(&other.file.path))
+    });
     // Only in Java can a file that is needed have a `main` of its own.
-    others.retain(|other| !other.has_main || entry.language == Language::Java);
+    others.retain(|other| !other.facts.has_main || entry.language.hook == Some(Hook::Java));
     let mentioned = mentioned_by(entry, others.clone());
     others
-        .retain(|other| !other.has_main || mentioned.iter().any(|own| std::ptr::eq(*own, *other)));
+        .retain(|other| !other.facts.has_main || mentioned.iter().any(|own| ptr::eq(*own, *other)));
 
     let mut ways: Vec<Code> = Vec::new();
     for helpers in [mentioned, others, Vec::new()] {
@@ -185,18 +172,18 @@ fn ways_to_build(entry: &Source<'_>, sources: &[Source<'_>], files: &[SourceFile
     ways
 }
 
-/// Those of `others` that `entry` mentions, or that one of those does, and so on. Of two with one
-/// name, the nearer.
+/// Finds the `others` that `entry` mentions, or that one of those does, and so on. Where two have
+/// one name, it takes the nearer.
 fn mentioned_by<'s, 'f>(
-    entry: &'s Source<'f>,
-    mut others: Vec<&'s Source<'f>>,
-) -> Vec<&'s Source<'f>> {
+    entry: &'s ScannedFile<'f>,
+    mut others: Vec<&'s ScannedFile<'f>>,
+) -> Vec<&'s ScannedFile<'f>> {
     let folder = entry.file.path.with_file_name("");
     others.sort_by_key(|other| !other.file.path.starts_with(&folder));
     let mut found = vec![entry];
     loop {
-        let is_needed = |other: &&Source<'_>| {
-            found.iter().any(|own| own.mentions(other))
+        let is_needed = |other: &&ScannedFile<'_>| {
+            found.iter().any(|own| own.facts.mentions(&other.stem))
                 && found.iter().all(|own| own.stem != other.stem)
         };
         match others.iter().position(is_needed) {
@@ -206,16 +193,13 @@ fn mentioned_by<'s, 'f>(
     }
 }
 
-/// For headers that an IDE would have found in a folder of their own.
-fn header_flags(entry: &Source<'_>, files: &[SourceFile]) -> Vec<std::ffi::OsString> {
-    let is_c = matches!(entry.language, Language::C | Language::Cpp);
-    let headers = files.iter().filter(|file| is_c && file.is_header());
+/// The flags that find headers which an IDE would have found in a folder of their own.
+fn header_flags(entry: &ScannedFile<'_>, files: &[SourceFile]) -> Vec<OsString> {
+    let headers = files.iter().filter(|file| file.is_header);
     let mut folders: Vec<&Path> = headers.filter_map(|file| file.path.parent()).collect();
     folders.retain(|&folder| Some(folder) != entry.file.path.parent());
     folders.dedup();
-    let flags = folders
-        .into_iter()
-        .take(MAX_CANDIDATES)
-        .map(|folder| ["-iquote".into(), folder.into()]);
-    flags.flatten().collect()
+    let folders = folders.into_iter().take(MAX_CANDIDATES);
+    let flags = folders.flat_map(|folder| ["-iquote".into(), folder.into()]);
+    flags.collect()
 }

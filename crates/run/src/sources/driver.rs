@@ -2,20 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use engine::spec::language::Language;
+use engine::spec::languages::{Hook, Language, Languages};
 use support::cleanup::Scratch;
 use support::error::Result;
 use support::files;
 
-use super::gather::is_header;
-use super::tokens::{is_in_word, tokens};
-use super::{Code, FOLDER, java};
+use super::scan::tokens;
+use super::{Code, FOLDER, SourceFacts, java};
 
 /// What a Python driver may always import the function from.
 pub(crate) const MODULE: &str = "solution";
 
-/// Ways to build `code` with this `driver`, to be tried in turn. A Python driver may also know the
-/// code as `module`.
+/// Gives the ways to build `code` with this `driver`, to be tried in turn. A Python driver may also
+/// know the code as `module`.
 pub(crate) fn joined(
     code: &Code,
     driver: &Path,
@@ -24,15 +23,16 @@ pub(crate) fn joined(
 ) -> Result<Vec<Code>> {
     let home = Path::new(FOLDER).join("_driver");
     let text = files::read_source(driver)?.text;
-    let name = java::required_name(&text).filter(|_| code.language == Language::Java);
-    let copy = build.store(
-        home.join(name.unwrap_or(files::name_of(driver))),
-        text.as_bytes(),
-    )?;
+    let name = match code.language.hook {
+        Some(Hook::Java) => java::required_name(&text),
+        _ => None,
+    };
+    let name = name.unwrap_or_else(|| files::name_of(driver));
+    let copy = build.store(home.join(name), text.as_bytes())?;
     let mut code = code.clone();
     let main = build.path().join(&code.main);
-    match code.language {
-        Language::Python => {
+    match code.language.hook {
+        Some(Hook::Python) => {
             let arguments = serde_json::json!([
                 main.to_string_lossy(),
                 copy.to_string_lossy(),
@@ -43,14 +43,14 @@ pub(crate) fn joined(
             code.launcher = Some(build.store(home.join("_start.py"), launcher.as_bytes())?);
             Ok(vec![code])
         }
-        Language::C | Language::Cpp => {
-            for header in headers_of(driver)? {
+        Some(Hook::C | Hook::Cpp) => {
+            for header in headers_of(driver, &code.language)? {
                 build.store(home.join(files::name_of(&header)), files::open(&header)?)?;
             }
             code.flags
                 .extend(["-iquote".into(), build.path().join(&home).into()]);
             code.files.retain(|file| *file != code.main);
-            let (usual_name, _) = code.language.empty_program();
+            let usual_name = code.language.file_name("main");
             let function = format!(
                 "#define main own_main\n#include \"{}\"\n#undef main\n",
                 main.display()
@@ -65,7 +65,7 @@ pub(crate) fn joined(
             two.files.push(copy);
             Ok(vec![one, two])
         }
-        Language::Java | Language::Rust => {
+        Some(Hook::Java) | None => {
             code.files.push(copy.clone());
             code.main = copy;
             Ok(vec![code])
@@ -74,16 +74,14 @@ pub(crate) fn joined(
 }
 
 /// The headers beside the `driver` that it includes, itself or through one another.
-fn headers_of(driver: &Path) -> Result<Vec<PathBuf>> {
+fn headers_of(driver: &Path, language: &Language) -> Result<Vec<PathBuf>> {
     let mut others = files::entries(&driver.with_file_name("."))?;
-    others.retain(|file| is_header(file));
+    others.retain(|file| Languages::shipped().is_header(file));
     let mut headers = Vec::new();
     let mut waiting = vec![driver.to_owned()];
     while let Some(file) = waiting.pop() {
-        let text = files::read_source(&file)?.text;
-        let is_named =
-            |other: &mut PathBuf| text.contains(&format!("\"{}\"", files::name_of(other)));
-        for header in others.extract_if(.., is_named) {
+        let facts = SourceFacts::of(&files::read_source(&file)?.text, Some(language));
+        for header in others.extract_if(.., |other| facts.needs(other)) {
             waiting.push(header.clone());
             headers.push(header);
         }
@@ -92,19 +90,16 @@ fn headers_of(driver: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Whether the `driver` mentions something that the `source` defines, and so is meant to call it.
-pub(crate) fn calls(driver: &str, source: &str, language: Language) -> bool {
-    let mentions = |name: &str| {
-        let mut words = driver.split(|character| !is_in_word(character));
-        !name.eq_ignore_ascii_case("main") && words.any(|word| word == name)
-    };
-    let is_c = matches!(language, Language::C | Language::Cpp);
+pub(crate) fn calls(driver: &str, source: &str, language: &Language) -> bool {
+    let driver = SourceFacts::of(driver, Some(language));
+    let mentions = |name: &str| !name.eq_ignore_ascii_case("main") && driver.mentions(name);
     let mut depth = 0;
-    for pair in tokens(source).windows(2) {
-        match *pair {
+    for pair in tokens(source, &language.notation).windows(2) {
+        match [pair[0].written, pair[1].written] {
             ["{", _] => depth += 1,
             ["}", _] => depth -= 1,
             ["def" | "class" | "struct", name] if mentions(name) => return true,
-            [name, "("] if is_c && depth == 0 && mentions(name) => return true,
+            [name, "("] if language.is_like_c() && depth == 0 && mentions(name) => return true,
             _ => {}
         }
     }

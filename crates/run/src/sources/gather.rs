@@ -2,17 +2,15 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use engine::spec::language::Language;
-use memchr::memmem;
+use engine::spec::languages::{Hook, Language, Languages};
 use support::archive::{self, Room};
 use support::cleanup::Scratch;
 use support::error::{Attempt, Error, Result};
 use support::files;
 
-use super::tokens::{tokens, type_of_main};
-use super::{FOLDER, Needs, Shape, files_of, java};
-use crate::failure::NotAProgram;
+use super::{Adaptation, FOLDER, files_of, java, scan};
 
 /// The most that one program's files may add up to.
 const MAX_BYTES: u64 = 256 << 20;
@@ -22,11 +20,17 @@ const ROOM: Room = Room {
     stated: "256 MiB, 50,000 files and 4 archives deep",
 };
 const MAX_DEPTH: usize = 4;
-/// Of a file that is neither a source nor an executable, such as a report, only its start is kept.
+/// Only so much is kept of a file that is neither a source nor an executable, such as a report.
 const MAX_OTHER_BYTES: u64 = 4 << 20;
 /// How a script, an ELF file, a Mach-O file and a universal Mach-O file begin.
 const EXECUTABLE_STARTS: [&[u8]; 4] = [b"#!", b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"];
-const HEADERS: [&str; 6] = ["h", "hpp", "hh", "hxx", "inc", "tpp"];
+/// The extensions of text that is no program: documents, data, and the files of IDEs.
+#[rustfmt::skip]
+const DOCUMENTS: [&str; 27] = [
+    "txt", "md", "pdf", "doc", "docx", "odt", "rtf", "tex", "htm", "html", "svg", "png", "jpg",
+    "jpeg", "csv", "json", "xml", "in", "out", "ans", "log", "url", "cbp", "dev", "iml", "sln",
+    "csproj",
+];
 
 /// A file or folder that was handed in.
 #[derive(Clone, Debug)]
@@ -46,12 +50,13 @@ impl Upload {
 }
 
 pub(super) struct SourceFile {
-    /// As it was handed in.
+    /// Its name as it was handed in.
     pub name: PathBuf,
-    /// In the build.
+    /// Its path in the build.
     pub path: PathBuf,
     pub content: Vec<u8>,
-    pub language: Option<Language>,
+    pub language: Option<Arc<Language>>,
+    pub is_header: bool,
 }
 
 impl SourceFile {
@@ -59,58 +64,52 @@ impl SourceFile {
         is_executable(&self.name, &self.content)
     }
 
-    pub(super) fn is_header(&self) -> bool {
-        is_header(&self.name)
+    /// Whether it could be a source in a language that the table has never heard of.
+    pub(super) fn may_be_code(&self) -> bool {
+        let is_document = DOCUMENTS
+            .iter()
+            .any(|its| files::has_extension(&self.name, its));
+        let is_text = !self.content.is_empty() && !files::decode(&self.content).contains('\0');
+        self.name.extension().is_some() && !is_document && !self.is_header && is_text
     }
 }
 
-pub(super) fn is_header(file: &Path) -> bool {
-    HEADERS
-        .iter()
-        .any(|extension| files::has_extension(file, extension))
-}
-
-pub(super) struct Gathered {
+/// The files of some uploads, as far as they have been read.
+pub(super) struct Gathered<'a> {
     pub files: Vec<SourceFile>,
     /// Why an archive among them is left out.
     pub refusal: Option<Error>,
-}
-
-pub(super) fn gather(uploads: &[Upload], needs: Needs) -> Result<Result<Gathered, NotAProgram>> {
-    let mut gatherer = Gatherer {
-        needs,
-        room: ROOM,
-        bytes: 0,
-        gathered: Gathered {
-            files: Vec::new(),
-            refusal: None,
-        },
-    };
-    for upload in uploads {
-        let name = if upload.path.is_dir() {
-            ""
-        } else {
-            &upload.name
-        };
-        gatherer.add(&upload.path, Path::new(name), 0)?;
-    }
-    if gatherer.bytes > MAX_BYTES {
-        return Ok(Err(NotAProgram::TooLarge {
-            max_bytes: MAX_BYTES,
-        }));
-    }
-    Ok(Ok(gatherer.gathered))
-}
-
-struct Gatherer {
-    needs: Needs,
+    adaptation: Adaptation<'a>,
     room: Room,
     bytes: u64,
-    gathered: Gathered,
 }
 
-impl Gatherer {
-    /// The file or folder at `path`, to be known by `name`, inside so many archives.
+impl<'a> Gathered<'a> {
+    pub(super) fn read(uploads: &[Upload], adaptation: Adaptation<'a>) -> Result<Self> {
+        let mut gathered = Self {
+            files: Vec::new(),
+            refusal: None,
+            adaptation,
+            room: ROOM,
+            bytes: 0,
+        };
+        for upload in uploads {
+            let name = if upload.path.is_dir() {
+                ""
+            } else {
+                &upload.name
+            };
+            gathered.add(&upload.path, Path::new(name), 0)?;
+        }
+        Ok(gathered)
+    }
+
+    /// The most bytes that the files may have, if they have more. They are then cut short.
+    pub(super) fn broken_limit(&self) -> Option<u64> {
+        (self.bytes > MAX_BYTES).then_some(MAX_BYTES)
+    }
+
+    /// Adds the file or folder at `path`, which is known by `name` and is `depth` archives deep.
     fn add(&mut self, path: &Path, name: &Path, depth: usize) -> Result<()> {
         for file in files_of(path)? {
             let name = match file.strip_prefix(path) {
@@ -120,7 +119,7 @@ impl Gatherer {
             if !archive::is_archive(&file) {
                 self.add_file(&file, name)?;
             } else if let Err(refusal) = self.add_archive(&file, &name, depth) {
-                self.gathered.refusal.get_or_insert(refusal);
+                self.refusal.get_or_insert(refusal);
             }
         }
         Ok(())
@@ -138,7 +137,8 @@ impl Gatherer {
     }
 
     fn add_file(&mut self, original: &Path, name: PathBuf) -> Result<()> {
-        let most = if may_be_program(original) {
+        let languages = self.adaptation.languages;
+        let most = if may_be_program_in(original, languages) {
             MAX_BYTES + 1
         } else {
             MAX_OTHER_BYTES
@@ -153,24 +153,25 @@ impl Gatherer {
 
         // These would end the name in an `#include`.
         let plain_name = name.to_string_lossy().replace(['"', '\n', '\r'], "_");
-        let path = Path::new(FOLDER).join(without_txt(Path::new(&plain_name)));
+        let path = Path::new(FOLDER).join(without_txt(Path::new(&plain_name), languages));
         let mut file = SourceFile {
-            language: language_of(&path, &content),
+            language: languages.of_source(&path, &content).cloned(),
+            is_header: languages.is_header(&path),
             path,
             name,
             content,
         };
-        if self.needs.is_adapted && (file.language.is_some() || file.is_header()) {
+        if !self.adaptation.is_off && (file.language.is_some() || file.is_header) {
             self.adapt(&mut file);
         }
-        let taken = &self.gathered.files;
+        let taken = &self.files;
         let clashes = |path: &Path| taken.iter().any(|other| other.path == path);
         if file.language.is_some() && clashes(&file.path) {
             let name = files::name_of(&file.path);
             file.path.set_file_name(taken.len().to_string());
             file.path.push(name);
         }
-        self.gathered.files.push(file);
+        self.files.push(file);
         Ok(())
     }
 
@@ -178,30 +179,30 @@ impl Gatherer {
         if self.needs_decoding(file) {
             file.content = files::decode(&file.content).into_bytes();
         }
-        let Some(language) = file.language else {
+        let Some(language) = &file.language else {
             return;
         };
-        // Compilers go by the extension, and know only the usual one.
-        let (usual_name, _) = language.empty_program();
-        if let Some(usual) = Path::new(usual_name).extension() {
-            file.path.set_extension(usual);
-        }
+        // Compilers go by the extension, and know no capitals. Node's tells the kind of module.
+        let extension = file.path.extension().unwrap_or_default();
+        let extension = match language.hook {
+            Some(_) => language.extensions[0].clone().into(),
+            None => extension.to_ascii_lowercase(),
+        };
+        file.path.set_extension(extension);
+
         let text = String::from_utf8_lossy(&file.content).into_owned();
-        match (language, self.needs.shape) {
-            (Language::C | Language::Cpp, Shape::Program)
-                if type_of_main(&tokens(&text)) == Some("void") =>
-            {
+        let is_function = self.adaptation.is_function;
+        if language.is_like_c() && !is_function {
+            if scan::has(&scan::tokens(&text, &language.notation), "void main(...) {") {
                 file.content = with_int_main(&file.content);
             }
-            (Language::Java, _) => {
-                if let Some(name) = java::required_name(&text) {
-                    file.path.set_file_name(name);
-                }
-                if self.needs.shape == Shape::Function {
-                    file.content = java::without_package(&text).into_bytes();
-                }
+        } else if language.hook == Some(Hook::Java) {
+            if let Some(name) = java::required_name(&text) {
+                file.path.set_file_name(name);
             }
-            _ => {}
+            if is_function {
+                file.content = java::without_package(&text).into_bytes();
+            }
         }
     }
 
@@ -209,22 +210,26 @@ impl Gatherer {
         if files::announced_encoding(&file.content).is_some() {
             return true;
         }
-        match file.language {
-            Some(Language::Python) => !declares_other_encoding(&file.content),
-            Some(Language::Java | Language::Rust) => true,
-            _ => self.needs.is_c_in_utf8,
+        let header_language = || self.adaptation.languages.of_header(&file.path);
+        match file.language.as_ref().or_else(header_language) {
+            Some(language) if language.hook == Some(Hook::Python) => {
+                !declares_other_encoding(&file.content)
+            }
+            Some(language) if language.is_like_c() => self.adaptation.is_c_in_utf8,
+            // A spec's own language may keep its programs in a binary form.
+            _ => !file.content.contains(&0),
         }
     }
 }
 
 /// Notepad saves `sum.c` as `sum.c.txt`.
-fn without_txt(name: &Path) -> PathBuf {
+fn without_txt(name: &Path, languages: &Languages) -> PathBuf {
     let inner = name.with_extension("");
-    let is_source = files::has_extension(name, "txt") && Language::of(&inner).is_some();
+    let is_source = files::has_extension(name, "txt") && languages.recognise(&inner).is_some();
     if is_source { inner } else { name.to_owned() }
 }
 
-/// As in `# -*- coding: latin-1 -*-`, which Python heeds.
+/// Whether it has a line such as `# -*- coding: latin-1 -*-`, which Python heeds.
 fn declares_other_encoding(source: &[u8]) -> bool {
     let declares = |line: &[u8]| {
         let line = String::from_utf8_lossy(line).to_lowercase();
@@ -247,13 +252,7 @@ int main(int count, char **words) {
     [BEFORE, source, AFTER].concat()
 }
 
-pub(super) fn language_of(name: &Path, content: &[u8]) -> Option<Language> {
-    let first_line = content.split(|&byte| byte == b'\n').next()?;
-    let is_python = first_line.starts_with(b"#!") && memmem::find(first_line, b"python").is_some();
-    Language::of(name).or(is_python.then_some(Language::Python))
-}
-
-/// By content, since a download or an archive loses the permission.
+/// This goes by the content, since a download or an archive loses the permission.
 fn is_executable(name: &Path, content: &[u8]) -> bool {
     // These begin as executables do.
     let is_part = ["class", "o", "so"]
@@ -265,12 +264,24 @@ fn is_executable(name: &Path, content: &[u8]) -> bool {
             .any(|start| content.starts_with(start))
 }
 
-/// Whether the file at `path` is a source, an executable or an archive, or cannot be read to tell.
-pub fn may_be_program(path: &Path) -> bool {
+/// Whether the file at `path` is an executable, or `None` if it cannot be read.
+pub(crate) fn is_executable_file(path: &Path) -> Option<bool> {
     let mut head = Vec::new();
-    let is_read = files::open(path).is_ok_and(|file| file.take(8).read_to_end(&mut head).is_ok());
-    !is_read
-        || Language::of(&without_txt(path)).is_some()
-        || is_executable(path, &head)
+    files::open(path)
+        .ok()?
+        .take(8)
+        .read_to_end(&mut head)
+        .ok()?;
+    Some(is_executable(path, &head))
+}
+
+/// Whether the file at `path` is a source, an executable or an archive, or cannot be read to tell.
+pub fn may_be_program_in(path: &Path, languages: &Languages) -> bool {
+    languages.recognise(&without_txt(path, languages)).is_some()
+        || is_executable_file(path).unwrap_or(true)
         || archive::is_archive(path)
+}
+
+pub fn may_be_program(path: &Path) -> bool {
+    may_be_program_in(path, Languages::shipped())
 }

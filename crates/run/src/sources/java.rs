@@ -1,26 +1,27 @@
 //! Lets a Java program have any class, package and file name.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use engine::spec::languages::Languages;
 use support::files;
 
 use super::FOLDER;
-use super::tokens::tokens;
+use super::scan::tokens;
 use crate::failure::BuildFailure;
 
 /// The name that javac requires of the file, which is that of its public class, if it has one.
 pub fn required_name(source: &str) -> Option<String> {
     let mut depth = 0usize;
     let mut is_public = false;
-    for pair in tokens(source).windows(2) {
-        match pair[0] {
+    for pair in tokens(source, &Languages::shipped().get("java")?.notation).windows(2) {
+        match pair[0].written {
             "{" => depth += 1,
             "}" => depth = depth.saturating_sub(1),
             _ if depth > 0 => is_public = false,
             "public" => is_public = true,
             "class" | "interface" | "enum" | "record" if is_public => {
-                return Some(format!("{}.java", pair[1]));
+                return Some(format!("{}.java", pair[1].written));
             }
             _ => {}
         }
@@ -28,7 +29,7 @@ pub fn required_name(source: &str) -> Option<String> {
     None
 }
 
-/// So that a driver finds the class by its bare name. Every line keeps its number.
+/// Drops the package, so that a driver finds the class by its bare name. Every line keeps its number.
 pub(super) fn without_package(source: &str) -> String {
     let declaration = source
         .split_inclusive(['\n', ';'])
@@ -38,8 +39,9 @@ pub(super) fn without_package(source: &str) -> String {
     })
 }
 
-/// The only class with a `main`, or of several the one named after a file, or `Main`.
-pub(crate) fn main_class(build: &Path, sources: &[PathBuf]) -> Result<String, BuildFailure> {
+/// Finds the class to start: the only one with a `main`, or of several the one named after the
+/// `source`, or `Main`.
+pub(crate) fn main_class(build: &Path, source: &Path) -> Result<String, BuildFailure> {
     let classes = classes_with_main(build);
     match &classes[..] {
         [] => return Err(BuildFailure::NoMain),
@@ -49,7 +51,7 @@ pub(crate) fn main_class(build: &Path, sources: &[PathBuf]) -> Result<String, Bu
 
     let has_own_file = |class: &&String| {
         let name = format!("{}.java", simple_name(class));
-        sources.iter().any(|source| source.ends_with(&name))
+        source.ends_with(name)
     };
     let named_after_file: Vec<&String> = classes.iter().filter(has_own_file).collect();
     if let [only] = named_after_file[..] {

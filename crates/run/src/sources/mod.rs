@@ -1,61 +1,73 @@
 //! Finds the program in what was handed in.
 //!
-//! `gather` reads the files, unpacking archives and mending encodings. `candidates` lists those
-//! that could be started, each with the files that it may need. Which candidate is the program is
-//! for the caller to find out, by building and running them.
+//! `gather` reads the files, unpacking archives and converting encodings. `scan` sees what each
+//! source needs. `candidates` lists those that could be started, each with the files that it may
+//! need. Which candidate is the program is for the caller to find out, by building and running them.
 
 mod candidates;
 pub(super) mod driver;
 mod gather;
 pub(super) mod java;
-mod tokens;
+mod scan;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-pub use candidates::Candidate;
-pub(super) use candidates::Form;
-pub use gather::{Upload, may_be_program};
-
-use super::failure::NotAProgram;
-
-use engine::spec::language::Language;
-use gather::SourceFile;
+use engine::spec::languages::{Language, Languages};
 use support::cleanup::Scratch;
 use support::digest::fingerprint;
 use support::error::Result;
 use support::files;
 
+pub use self::candidates::Candidate;
+pub(super) use self::candidates::CandidateKind;
+pub(super) use self::gather::is_executable_file;
+use self::gather::{Gathered, SourceFile};
+pub use self::gather::{Upload, may_be_program, may_be_program_in};
+pub use self::scan::{SourceFacts, with_neighbours};
+use super::failure::NotAProgram;
+use super::toolchain::unknown_extension;
+
 /// The folder of the build that the sources are copied to.
 pub(super) const FOLDER: &str = "source";
-/// Tools fill these with thousands of files. Any other leftover loses on the evidence.
-const TOOL_FOLDERS: [&str; 4] = ["__pycache__", "site-packages", "node_modules", "CMakeFiles"];
+/// Tools fill these with files of their own. Any other leftover loses on the evidence.
+const TOOL_FOLDERS: [&str; 5] = [
+    "__pycache__",
+    "site-packages",
+    "node_modules",
+    "CMakeFiles",
+    "obj",
+];
 
 /// All that one person handed in.
 pub struct Sources {
     files: Vec<SourceFile>,
-    /// At least one, the likeliest first.
+    /// The files that could be started: at least one, the likeliest first.
     pub candidates: Vec<Candidate>,
 }
 
 impl Sources {
-    pub(super) fn gather(uploads: &[Upload], needs: Needs) -> Result<Result<Self, NotAProgram>> {
-        let gathered = match gather::gather(uploads, needs)? {
-            Ok(gathered) => gathered,
-            Err(why) => return Ok(Err(why)),
-        };
-        let files = gathered.files;
-        let candidates = candidates::of(&files, needs.shape);
+    pub(super) fn gather(
+        uploads: &[Upload],
+        adaptation: Adaptation<'_>,
+    ) -> Result<Result<Self, NotAProgram>> {
+        let gathered = Gathered::read(uploads, adaptation)?;
+        if let Some(max_bytes) = gathered.broken_limit() {
+            return Ok(Err(NotAProgram::TooLarge { max_bytes }));
+        }
+        let Gathered { files, refusal, .. } = gathered;
+        let candidates = candidates::of(&files, adaptation.is_function);
         if !candidates.is_empty() {
             return Ok(Ok(Self { files, candidates }));
         }
-        if let Some(refusal) = gathered.refusal {
+        if let Some(refusal) = refusal {
             return Err(refusal);
         }
-        let files: Vec<String> = files
-            .iter()
-            .map(|file| files::name_of(&file.name))
-            .collect();
+        if let Some(file) = files.iter().find(|file| file.may_be_code()) {
+            return Err(unknown_extension(&file.name));
+        }
+        let files = Vec::from_iter(files.iter().map(|file| files::name_of(&file.name)));
         Ok(Err(if files.is_empty() {
             NotAProgram::Empty
         } else {
@@ -63,10 +75,12 @@ impl Sources {
         }))
     }
 
-    /// The same for two that would be built alike. The name of a lone file makes no difference.
+    /// Gives a digest that is the same for two that would be built alike. The name of a lone file
+    /// makes no difference.
     pub fn fingerprint(&self) -> u128 {
         if let [only] = &self.files[..] {
-            return fingerprint((only.language, &only.content));
+            let language = only.language.as_ref().map(|language| &language.key);
+            return fingerprint((language, only.path.extension(), &only.content));
         }
         fingerprint(Vec::from_iter(
             self.files.iter().map(|file| (&file.name, &file.content)),
@@ -87,41 +101,46 @@ impl Sources {
     }
 }
 
-/// How the sources are to be adapted.
+/// How sources are made fit for their compilers.
 #[derive(Clone, Copy)]
-pub(super) struct Needs {
-    pub shape: Shape,
+pub(super) struct Adaptation<'a> {
+    pub languages: &'a Languages,
+    /// Whether a driver calls them.
+    pub is_function: bool,
     /// Whether C and C++ in Latin-1 are converted. Their strings are printed byte for byte.
     pub is_c_in_utf8: bool,
-    /// If not, they are left as they were written.
-    pub is_adapted: bool,
+    /// Whether they are left as they were written.
+    pub is_off: bool,
 }
 
-/// What the exercise asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
-    Program,
-    /// A driver calls it.
-    Function,
+impl<'a> Adaptation<'a> {
+    fn none(languages: &'a Languages) -> Self {
+        Self {
+            languages,
+            is_function: false,
+            is_c_in_utf8: true,
+            is_off: true,
+        }
+    }
 }
 
 /// Source files in one language. Paths are from the build's folder, unless they are absolute.
 #[derive(Clone)]
 pub(super) struct Code {
-    pub language: Language,
+    pub language: Arc<Language>,
     pub files: Vec<PathBuf>,
-    /// The one to start.
+    /// The file to start.
     pub main: PathBuf,
     /// What is started in its place, after it has been checked.
     pub launcher: Option<PathBuf>,
-    /// For the compiler, after those of its command.
+    /// The compiler's flags, after those of its command.
     pub flags: Vec<OsString>,
 }
 
 impl Code {
-    pub(super) fn single(language: Language, file: PathBuf) -> Self {
+    pub(super) fn single(language: &Arc<Language>, file: PathBuf) -> Self {
         Self {
-            language,
+            language: language.clone(),
             files: vec![file.clone()],
             main: file,
             launcher: None,
@@ -129,25 +148,40 @@ impl Code {
         }
     }
 
-    /// A program that does nothing, written in `folder`.
-    pub(super) fn empty(language: Language, folder: &Scratch) -> Result<Self> {
-        let (name, text) = language.empty_program();
-        Ok(Self::single(language, folder.store(name, text.as_bytes())?))
+    /// Takes the source at `path` where it lies, so that it can include or import its neighbours.
+    pub(super) fn in_place(path: &Path, languages: &Languages) -> Option<Self> {
+        let file = path.canonicalize().ok().filter(|file| file.is_file())?;
+        let language = languages.of_source(&file, &files::read(&file).ok()?)?;
+        Some(Self::single(language, file))
     }
+}
 
-    /// A spec's own single source, used where it lies so that it can include or import its
-    /// neighbours.
-    pub(super) fn in_place(path: &Path) -> Option<Self> {
-        let file = path.canonicalize().ok()?;
-        if !file.is_file() {
-            return None;
+/// What is started of a folder. Paths are from that folder.
+pub struct EntryPoint {
+    /// The language of the program, or `None` if it is an executable.
+    pub language: Option<Arc<Language>>,
+    pub main: PathBuf,
+    /// The files that its compiler is given.
+    pub compiled: Vec<PathBuf>,
+}
+
+/// Finds what would be started if `folder` were one of a spec's own programs.
+pub fn entry_of(folder: &Path, languages: &Languages) -> Result<Option<EntryPoint>> {
+    let files = Gathered::read(&[Upload::of(folder)], Adaptation::none(languages))?.files;
+    let entry = |candidate: Candidate| {
+        let mut compiled = Vec::new();
+        if let CandidateKind::Code(ways) = &candidate.kind {
+            let is_used =
+                |file: &&SourceFile| ways.iter().any(|way| way.files.contains(&file.path));
+            compiled.extend(files.iter().filter(is_used).map(|file| file.name.clone()));
         }
-        match gather::language_of(&file, &files::read(&file).ok()?)? {
-            // Its file may have to be renamed.
-            Language::Java => None,
-            language => Some(Self::single(language, file)),
+        EntryPoint {
+            language: candidate.language().cloned(),
+            main: candidate.name,
+            compiled,
         }
-    }
+    };
+    Ok(candidates::of(&files, false).into_iter().next().map(entry))
 }
 
 /// The files of the program at `path`. A link inside a folder could lead to the answers, so none
@@ -176,23 +210,23 @@ pub fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// The name and the text of each source that was handed in.
-pub fn listing(uploads: &[Upload]) -> Vec<(PathBuf, String)> {
-    let needs = Needs {
-        shape: Shape::Program,
-        is_c_in_utf8: true,
-        is_adapted: false,
-    };
-    let Ok(Ok(mut gathered)) = gather::gather(uploads, needs) else {
-        return Vec::new();
-    };
+pub fn listing_in(uploads: &[Upload], languages: &Languages) -> Vec<(PathBuf, String)> {
+    let gathered = Gathered::read(uploads, Adaptation::none(languages)).ok();
+    let gathered = gathered.filter(|gathered| gathered.broken_limit().is_none());
     let is_source = |file: &SourceFile| {
-        file.language.is_some() || file.is_header() || file.content.starts_with(b"#!")
+        let is_text =
+            !file.content.contains(&0) || files::announced_encoding(&file.content).is_some();
+        (file.language.is_some() && is_text) || file.is_header || file.content.starts_with(b"#!")
     };
-    gathered.files.retain(is_source);
-    let texts = gathered.files.into_iter();
-    texts
-        .map(|file| (file.name, files::decode(&file.content)))
-        .collect()
+    let sources = gathered.into_iter().flat_map(|gathered| gathered.files);
+    let texts = sources
+        .filter(is_source)
+        .map(|file| (file.name, files::decode(&file.content)));
+    texts.collect()
+}
+
+pub fn listing(uploads: &[Upload]) -> Vec<(PathBuf, String)> {
+    listing_in(uploads, Languages::shipped())
 }
 
 /// The text of the program at `path`, less any file that is binary, huge or cannot be read.

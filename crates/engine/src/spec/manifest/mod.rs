@@ -25,7 +25,7 @@ use score::Scoring;
 pub use score::{Group, IcpcVerdict, SubmissionRule};
 
 use super::format::Format;
-use super::language::{Language, Languages};
+use super::languages::{Hook, Languages};
 use super::{BuiltIn, Home};
 use paths::Paths;
 use support::config::{Document, Entry, Table};
@@ -83,7 +83,7 @@ pub struct Manifest {
     /// The exit code by which the solution says that an input is not legal.
     pub discard: Option<i32>,
     /// The programs that call the student's function, if the exercise asks for one.
-    pub drivers: Vec<(Language, PathBuf)>,
+    pub drivers: Vec<(Hook, PathBuf)>,
     /// Whether each test is also tried without its last line end.
     pub is_final_newline_optional: bool,
     pub scoring: Option<Scoring>,
@@ -188,7 +188,7 @@ impl Manifest {
         let output = root.read("output", |entry| {
             output::parse(entry, &mut paths, interactor.is_some())
         })?;
-        let languages = Languages::parse(root.get("languages"))?;
+        let languages = Languages::parse(root.get("languages"), paths.folder())?;
         let rules = root.read("rules", Entry::any_table)?;
         let format = Format::compile(grammar, source, rules, &mut |entry| paths.lines(entry))?;
         let drivers = root.read("driver", |entry| paths.drivers(entry))?;

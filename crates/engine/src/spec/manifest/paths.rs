@@ -8,7 +8,7 @@ use support::files;
 use support::text::{quote, suggest};
 
 use super::{DEFAULT_GRAMMAR, ProgramFile, Reference, Result, Solution};
-use crate::spec::language::Language;
+use crate::spec::languages::Hook;
 use crate::spec::{BuiltIn, Home};
 
 pub(super) struct Paths<'a> {
@@ -17,6 +17,14 @@ pub(super) struct Paths<'a> {
 }
 
 impl Paths<'_> {
+    /// The folder that paths are relative to.
+    pub(super) fn folder(&self) -> &Path {
+        match self.home {
+            Home::Folder(folder) => folder,
+            Home::BuiltIn(_) | Home::Text(_) => Path::new("."),
+        }
+    }
+
     pub(super) fn path(&mut self, entry: Entry<'_>) -> Result<PathBuf> {
         let written = entry.string()?;
         self.references.push(Reference {
@@ -24,12 +32,12 @@ impl Paths<'_> {
             path: written.into(),
             span: entry.span(),
         });
-        let (folder, base) = match self.home {
+        let base = match self.home {
             Home::BuiltIn(_) => return Ok(written.into()),
-            Home::Folder(folder) => (folder.as_path(), "this file"),
-            Home::Text(_) => (Path::new("."), "the current folder"),
+            Home::Folder(_) => "this file",
+            Home::Text(_) => "the current folder",
         };
-        let path = folder.join(written);
+        let path = self.folder().join(written);
         if written.is_empty() || !path.exists() {
             let error = entry.error(format!("there is no file {}", quote(written)));
             return Err(error.note(format!("paths are relative to {base}")));
@@ -37,7 +45,7 @@ impl Paths<'_> {
         Ok(path)
     }
 
-    /// `None` if it has none, and none `is_needed`.
+    /// Gives the grammar, or `None` if the spec has none and none `is_needed`.
     pub(super) fn grammar(
         &mut self,
         entry: Option<Entry<'_>>,
@@ -67,7 +75,7 @@ impl Paths<'_> {
         }
     }
 
-    /// Of the file that `entry` names, without blank ones.
+    /// Gives the lines of the file that `entry` names, without blank ones.
     pub(super) fn lines(&mut self, entry: Entry<'_>) -> Result<Vec<String>> {
         let source = files::read_source(&self.path(entry)?);
         let source = source.map_err(|error| entry.error(error.diagnostics()[0].message()))?;
@@ -107,14 +115,14 @@ impl Paths<'_> {
         Err(entry.error(message).note(advice))
     }
 
-    /// From a table such as `{ python = "driver.py" }`.
-    pub(super) fn drivers(&mut self, entry: Entry<'_>) -> Result<Vec<(Language, PathBuf)>> {
-        let languages = [Language::C, Language::Cpp, Language::Python, Language::Java];
-        let table = entry.table(&languages.map(Language::key))?;
+    /// Reads a table such as `{ python = "driver.py" }`. Joining a driver to a function takes code,
+    /// so only a language with a hook can have one.
+    pub(super) fn drivers(&mut self, entry: Entry<'_>) -> Result<Vec<(Hook, PathBuf)>> {
+        let table = entry.table(&Hook::BY_KEY.map(|(key, _)| key))?;
         let mut drivers = Vec::new();
-        for language in languages {
-            if let Some(path) = table.read(language.key(), |entry| self.path(entry))? {
-                drivers.push((language, path));
+        for (key, hook) in Hook::BY_KEY {
+            if let Some(path) = table.read(key, |entry| self.path(entry))? {
+                drivers.push((hook, path));
             }
         }
         if drivers.is_empty() {

@@ -73,12 +73,12 @@ const SOCKET_PAIRS: &[c_long] = &[
 ];
 /// A server's child needs these to confine itself. After that they are ignored.
 const SETTING_UP: &[c_long] = &[SYS_setsid, SYS_landlock_restrict_self, SYS_seccomp];
-/// These seem to succeed, and do nothing. Ordinary tools such as `cp` and `ld` make them, and
+/// These seem to succeed, and do nothing. Ordinary tools such as `cp`, `ld` and Mono make them, and
 /// Landlock has no say in them. A process cannot leave its group, so one signal ends a whole run.
 #[rustfmt::skip]
 const IGNORED: &[c_long] = &[
     SYS_fchmod, SYS_fchmodat, SYS_FCHMODAT2, SYS_fchown, SYS_fchownat,
-    SYS_setpgid, SYS_setpriority,
+    SYS_setpgid, SYS_setpriority, SYS_sched_setscheduler,
 ];
 
 /// These fail as they would on a disk that lacks them, since that is what their callers expect.
