@@ -34,7 +34,7 @@ pub fn json(file: &str, finding: &Finding) -> Value {
     json!({"file": file, "valid": errors.is_empty(), "errors": errors})
 }
 
-/// The same under `--fix`, with one more field.
+/// The JSON of a file under `--fix`, which also says whether it was fixed.
 pub fn json_of_fix(file: &str, finding: &Finding) -> Value {
     let mut object = json(file, finding);
     object["fixed"] = matches!(finding, Finding::Fixed(..)).into();

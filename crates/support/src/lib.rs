@@ -11,7 +11,6 @@ pub mod diagnostic;
 pub mod digest;
 pub mod error;
 pub mod files;
-pub mod interner;
 pub mod interrupt;
 pub mod kept;
 pub mod lang;
@@ -22,4 +21,3 @@ pub mod stack;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 pub mod text;
-pub mod word_set;

@@ -10,8 +10,6 @@ mod text;
 
 use gabarito::Spec;
 
-use crate::support::Folder;
-
 const NUMBERS: &str = "\nn = { int }\na = { int }\nb = { int }\nx = { int }\nd = { decimal }\nw = { ASCII_ALPHA+ }\nv = { ASCII_ALPHA+ }\n";
 
 fn spec(grammar: &str, rules: &str) -> Spec {
@@ -19,10 +17,7 @@ fn spec(grammar: &str, rules: &str) -> Spec {
 }
 
 fn load(grammar: &str, rules: &str) -> Result<Spec, gabarito::Error> {
-    let folder = Folder::new();
-    folder.write("input.pest", format!("{grammar}{NUMBERS}"));
-    folder.write("spec.toml", format!("[rules]\n{rules}"));
-    Spec::load(folder.path(""))
+    Spec::from_str(&format!("{grammar}{NUMBERS}"), &format!("[rules]\n{rules}"))
 }
 
 /// Each input with its faults, as `line:column message`.

@@ -8,7 +8,7 @@ use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::text::{quote, suggest};
 
-use super::read::{self, Detail, Outcome, Records, Task};
+use super::read::{self, Detail, Records, Task};
 use super::tree::Tree;
 use super::{require_none, typed};
 use crate::spec::format::{Format, RuleId};
@@ -23,7 +23,7 @@ pub fn tree(format: &Arc<Format>, input: &mut dyn Read, detail: Detail) -> Resul
     Ok(whole.expect("a valid input has one match of `file`"))
 }
 
-/// A whole input as a `T`.
+/// Reads a whole input as a `T`.
 pub fn whole<T: DeserializeOwned>(format: &Arc<Format>, input: &mut dyn Read) -> Result<T> {
     typed::from_tree(&tree(format, input, Detail::Packed)?)
 }
@@ -58,34 +58,26 @@ fn read_records(
         records: Some(records),
         ..Task::default()
     };
-    let Outcome { faults, .. } = read::read(format, input, task)?;
-    require_none(faults)
+    require_none(read::read(format, input, task)?.faults)
 }
 
 /// The rule called `name`, if the reader can stop at each of its nodes.
 fn node_rule(format: &Format, name: &str) -> Result<RuleId> {
-    let refuse =
-        |message: String, advice: &str| Error::usage(Diagnostic::error(message).note(advice));
-    let rule = format
-        .rule_named(name)
-        .filter(|&rule| format.outline.makes_nodes(rule));
-    let Some(rule) = rule else {
-        let rules = format
-            .rules
-            .indices()
-            .filter(|&rule| format.outline.makes_nodes(rule));
-        let advice = suggest(name, rules.map(|rule| format.rules[rule].as_str()));
-        return Err(refuse(
-            format!("{} names no rule that makes a node", quote(name)),
-            &advice,
-        ));
+    let refuse = |problem: &str, advice: &str| {
+        let message = format!("{} {problem}", quote(name));
+        Err(Error::usage(Diagnostic::error(message).note(advice)))
     };
-    if format.is_ever_in_text(rule) {
-        let message = format!(
-            "{} is part of a text, which is read as a whole",
-            quote(name)
-        );
-        return Err(refuse(message, "take the rule around it as the record"));
+    let makes_nodes = |rule: &RuleId| format.outline.makes_nodes(*rule);
+    match format.rule_named(name).filter(makes_nodes) {
+        Some(rule) if format.is_ever_in_text(rule) => refuse(
+            "is part of a text, which is read as a whole",
+            "take the rule around it as the record",
+        ),
+        Some(rule) => Ok(rule),
+        None => {
+            let rules = format.rules.indices().filter(makes_nodes);
+            let advice = suggest(name, rules.map(|rule| format.rules[rule].as_str()));
+            refuse("names no rule that makes a node", &advice)
+        }
     }
-    Ok(rule)
 }

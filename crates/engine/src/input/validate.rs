@@ -15,12 +15,12 @@ pub trait Validator: Send + Sync + std::fmt::Debug + std::panic::RefUnwindSafe {
     fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>>;
 }
 
-/// An error with the faults of `input`, if it has any.
+/// Checks `input`, and gives an error with its faults if it has any.
 pub fn strictly(format: &Format, input: &mut dyn Read) -> Result<()> {
     require_none(read::read(format, input, Task::default())?.faults)
 }
 
-/// The same, and how near a valid input comes to each bound.
+/// Checks `input` as [`strictly`] does, and tells how near a valid one comes to each bound.
 pub fn coverage(format: &Format, input: &mut dyn Read) -> Result<Coverage> {
     let task = Task {
         wants_coverage: true,
@@ -44,7 +44,7 @@ pub(crate) fn first_fault(
     }
 }
 
-/// An error for these faults, unless there are none.
+/// Makes an error of these faults, unless there are none.
 pub fn require_none(faults: Vec<Diagnostic>) -> Result<()> {
     if faults.is_empty() {
         return Ok(());

@@ -13,7 +13,7 @@ use support::number::Number;
 use super::generate::{Excess, Generator, Plan, Rng, Size};
 use super::{number_in, places_in};
 use crate::input::constraints::Constraints;
-use crate::input::read::trial::{self, Miss};
+use crate::input::read::{Fit, fit_in_prefix};
 use crate::input::tree::{Draft, Edits, Part, Tree};
 use crate::spec::expr::{Expr, Interval};
 use crate::spec::format::{Constraint, End, Kind, Limits, NumberKind, Use, Variable};
@@ -186,9 +186,9 @@ impl ViolatingEdit {
 
 fn may_fit(value: Part<'_>, text: &[u8]) -> bool {
     let line = [text, b"\n"].concat();
-    match trial::fit(value.tree.format(), &[value.node()], &line, 0) {
-        Ok(end) => end >= text.len(),
-        Err(miss) => matches!(miss, Miss::Unsure),
+    match fit_in_prefix(value.tree.format(), &[value.node()], &line, 0) {
+        Fit::To(end) => end >= text.len() as u64,
+        fit => fit == Fit::SoFar,
     }
 }
 

@@ -1,247 +1,378 @@
-//! The keys that relate a value to others: `equals`, `among`, `order`, `unique`, `same`, `assert`.
+//! Checking the keys of one match of a rule, where that match ends.
+//!
+//! The order matters, since a key may read the rule's own value. First come the keys that say what
+//! the value must be: `range`, `length`, `equals` and `among`. Then the value is stored, and goes
+//! into its totals. Last come the keys that relate it to others: `order`, `unique`, `same`,
+//! `assert`, and its part in a `graph` or a `polygon`. The compiler of the fast path keeps the
+//! same order.
 
 use support::diagnostic::Diagnostic;
-use support::text::{listed, nearest, quote};
+use support::number::Number;
+use support::text::{listed, quote};
 
-use super::memory::KeptValue;
-use super::{Constraints, Location, Occurrence, Purpose, Slot, Span, ValueRef};
-use crate::spec::expr::{Total, Value};
+use super::graph::GraphChecker;
+use super::polygon::Point;
+use super::stores::{ValueOnLine, ValueRef};
+use super::{Constraints, Location, Occurrence, Purpose, Span, ValueSlot};
+use crate::spec::expr::{Failure, Interval, Value};
 use crate::spec::format::{
-    Check, Demand, Formula, MemoryId, Order, Ordinal, PoolId, TotalId, UseId, Variable,
+    Check, Demand, End, Formula, Limits, ListId, Measure, MemoryId, Order, Ordinal, PoolId,
+    TotalId, Use, UseId, Variable,
 };
 
-/// A longer text gets no "did you mean", and is not offered as one.
-const MAX_SUGGESTION_BYTES: usize = 200;
-/// How many values of a pool are tried for a "did you mean".
-const MAX_SUGGESTION_CANDIDATES: usize = 10_000;
+/// One match of a rule, whose keys are being checked.
+pub(super) struct KeyChecker<'c, 'f> {
+    constraints: &'c mut Constraints<'f>,
+    id: UseId,
+    rule: &'f Use,
+    occurrence: &'c mut Occurrence,
+}
 
-impl Constraints<'_> {
+impl<'c, 'f> KeyChecker<'c, 'f> {
+    #[inline(always)]
+    pub(super) fn new(
+        constraints: &'c mut Constraints<'f>,
+        id: UseId,
+        occurrence: &'c mut Occurrence,
+    ) -> Self {
+        Self {
+            rule: &constraints.format.uses[id],
+            constraints,
+            id,
+            occurrence,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn check_all(mut self) {
+        let rule = self.rule;
+        if let Some(range) = &rule.range {
+            self.range(range);
+        }
+        if let Some(length) = &rule.length {
+            self.length(length);
+        }
+        let is_early = |check: &&Check| matches!(check, Check::Equals(_) | Check::Among(_));
+        let early = rule.checks.iter().take_while(is_early).count();
+        for check in &rule.checks[..early] {
+            self.check(check);
+        }
+        let Occurrence {
+            value, location, ..
+        } = &*self.occurrence;
+        self.constraints.store(self.id, value, *location);
+        for (total, term) in &rule.terms {
+            self.add_term(*total, term);
+        }
+        for check in &rule.checks[early..] {
+            self.check(check);
+        }
+    }
+
     #[inline]
-    pub(super) fn check(&mut self, id: UseId, check: &Check, occurrence: &mut Occurrence) {
+    fn check(&mut self, check: &Check) {
         match check {
-            Check::Equals(formula) => self.check_equals(id, formula, occurrence),
-            Check::Among(pool) => self.check_among(id, *pool, occurrence),
-            Check::Order { order, memory } => self.check_order(id, *order, *memory, occurrence),
-            Check::Unique { fields, memory } => self.check_unique(id, fields, *memory, occurrence),
+            Check::Equals(formula) => self.equals(formula),
+            Check::Among(pool) => self.among(*pool),
+            Check::Order { order, memory } => self.order(*order, *memory),
+            Check::Unique { fields, memory } => self.unique(fields, *memory),
             Check::Same {
                 formula,
                 ordinal,
                 memory,
-            } => self.check_same(id, formula, *ordinal, *memory, occurrence),
-            Check::Assert { formula, ordinal } => {
-                self.check_assert(id, formula, *ordinal, occurrence)
-            }
-            Check::Edge(list) => self.add_edge(*list, occurrence),
-            Check::Vertex(list) => self.check_vertex(*list, occurrence),
+            } => self.same(formula, *ordinal, *memory),
+            Check::Assert { formula, ordinal } => self.assert(formula, *ordinal),
+            Check::Edge(list) => self.edge(*list),
+            Check::Vertex(list) => self.vertex(*list),
         }
     }
 
-    fn check_equals(&mut self, id: UseId, formula: &Formula, occurrence: &mut Occurrence) {
-        let Some(found) = occurrence.value.number() else {
+    fn range(&mut self, range: &Limits) {
+        let Some(found) = self.occurrence.value.number() else {
             return;
         };
-        let Some(Value::Number(wanted)) = self.evaluate(id, formula, occurrence) else {
+        let (constraints, location) = (&mut *self.constraints, self.occurrence.location);
+        let Some(interval) = constraints.interval(range, self.rule.node, location) else {
             return;
         };
-        if *found == wanted {
+        constraints.cover(self.id, Measure::Range, &interval, found);
+        if !interval.contains(found) {
+            self.reject_bound(Measure::Range, &found.clone(), range, &interval);
+            self.mark_faulty();
+        }
+    }
+
+    fn length(&mut self, length: &Limits) {
+        let (constraints, node) = (&mut *self.constraints, self.rule.node);
+        let Some(interval) = constraints.interval(length, node, self.occurrence.location) else {
+            return;
+        };
+        if matches!(self.occurrence.value, ValueSlot::Faulty) {
+            return;
+        }
+        let found = Number::from(self.occurrence.characters);
+        constraints.cover(self.id, Measure::Length, &interval, &found);
+        if interval.contains(&found) {
+            return;
+        }
+        let is_constant = length.value.variables().is_empty();
+        if is_constant || !constraints.is_repeat(node, format!("{found} {interval}")) {
+            self.reject_bound(Measure::Length, &found, length, &interval);
+        }
+    }
+
+    fn equals(&mut self, formula: &Formula) {
+        let Some(found) = self.occurrence.value.number().cloned() else {
+            return;
+        };
+        let Some(Value::Number(wanted)) = self.evaluate(formula) else {
+            return;
+        };
+        if found == wanted {
             return;
         }
         // When one line is missing, every serial number after it is off by the same amount.
-        let difference = found - &wanted;
-        if !self.is_repeat(self.format.uses[id].node, difference.to_string()) {
-            let name = self.quoted_name(id);
-            let found = Value::Number(found.clone());
-            let wanted = Value::Number(wanted);
-            let diagnostic = Diagnostic::error(format!("{name} is {found}, and must be {wanted}"))
-                .note(self.key_note(formula, &formula.value.variables()));
-            self.reject(id, Demand::Equals, occurrence, diagnostic);
+        let difference = (&found - &wanted).to_string();
+        if !self.constraints.is_repeat(self.rule.node, difference) {
+            let [found, wanted] = [found, wanted].map(Value::Number);
+            let message = format!("{} is {found}, and must be {wanted}", self.name());
+            let wording = self.constraints.wording();
+            let note = wording.key_note(formula, &formula.value.variables());
+            self.reject(Demand::Equals, Diagnostic::error(message).note(note));
         }
-        self.mark_value_faulty(occurrence);
+        self.mark_faulty();
     }
 
-    fn check_among(&mut self, id: UseId, pool: PoolId, occurrence: &mut Occurrence) {
-        let Slot::Value(value) = &occurrence.value else {
+    fn among(&mut self, pool: PoolId) {
+        let ValueSlot::Value(value) = &self.occurrence.value else {
             return;
         };
-        if self.pools[pool].position(value.into()).is_some() {
+        if self.constraints.is_in_pool(pool, value) {
             return;
         }
-        if !self.pools[pool].is_faulty {
-            let diagnostic = self.not_among(&self.quoted_name(id), value, pool);
-            self.reject(id, Demand::Among, occurrence, diagnostic);
+        if !self.constraints.pools[pool].is_faulty {
+            let wording = self.constraints.wording();
+            let diagnostic = wording.not_among(&self.name(), value, pool);
+            self.reject(Demand::Among, diagnostic);
         }
-        self.mark_value_faulty(occurrence);
+        self.mark_faulty();
     }
 
-    /// What to say of a `value` that `pool` lacks.
-    pub(super) fn not_among(&self, name: &str, value: &Value, pool: PoolId) -> Diagnostic {
-        let rule = quote(&self.format.rules[self.format.pools[pool]]);
-        let is_delayed = self
-            .format
-            .lists
-            .iter()
-            .any(|list| list.delayed_pools.contains(&pool));
-        let values = if is_delayed {
-            "earlier values"
-        } else {
-            "values"
+    /// Adds to a total such as `sum(a * b)`, whose `term` is worked out where this rule ends.
+    fn add_term(&mut self, id: TotalId, term: &Formula) {
+        let (constraints, location) = (&mut *self.constraints, self.occurrence.location);
+        let value = match term.value.value(constraints) {
+            Ok(value) => value,
+            Err(Failure::Undefined(reason)) => {
+                return constraints.totals[id].mark_undefined(reason);
+            }
+            Err(failure) => {
+                constraints.totals[id].value = ValueSlot::Faulty;
+                return constraints.report_failure(failure, term, self.rule.node, location);
+            }
         };
-        let message = format!("{name} is {value}, which is not among the {values} of {rule}");
-        let diagnostic = Diagnostic::error(message);
-        match similar_text(value, self.pools[pool].values()) {
-            Some(similar) => diagnostic.note(format!("did you mean {}?", quote(similar))),
-            None => diagnostic,
+        let kind = &constraints.format.totals[id];
+        if let Some(pool) = kind.pool
+            && !constraints.pools[pool].insert((&value).into())
+        {
+            return;
         }
+        let total = &mut constraints.totals[id];
+        if value == Value::Truth(false) && total.is_zero() {
+            total.first_false = location;
+        }
+        total.add(kind.total, &value);
     }
 
-    fn check_order(&mut self, id: UseId, order: Order, memory: MemoryId, occurrence: &Occurrence) {
-        let Slot::Value(value) = &occurrence.value else {
+    fn order(&mut self, order: Order, memory: MemoryId) {
+        let ValueSlot::Value(value) = &self.occurrence.value else {
             return;
         };
-        let current = KeptValue {
+        let current = ValueOnLine {
             value: value.clone(),
-            line: occurrence.location.line,
+            line: self.occurrence.location.line,
         };
-        let Some(previous) = self.memories[memory].kept.replace(current) else {
-            return;
-        };
-        if order.step.holds(value, &previous.value) {
-            return;
+        if let Some(previous) = self.constraints.memories[memory].reference.replace(current)
+            && !order.step.holds(value, &previous.value)
+        {
+            let name = self.name();
+            let message = format!(
+                "{name} is {value} after {} (line {}), and must be {}",
+                previous.value, previous.line, order.name
+            );
+            self.reject(Demand::Order, Diagnostic::error(message));
         }
-        let name = self.quoted_name(id);
-        let message = format!(
-            "{name} is {value} after {} (line {}), and must be {}",
-            previous.value, previous.line, order.name
-        );
-        self.reject(id, Demand::Order, occurrence, Diagnostic::error(message));
     }
 
-    fn check_unique(
-        &mut self,
-        id: UseId,
-        fields: &[Formula],
-        memory: MemoryId,
-        occurrence: &Occurrence,
-    ) {
-        let Some(key) = self.unique_key(id, fields, occurrence) else {
+    fn unique(&mut self, fields: &[Formula], memory: MemoryId) {
+        let Some(key) = self.unique_key(fields) else {
             return;
         };
-        let line = occurrence.location.line;
+        let line = self.occurrence.location.line;
         let parts: Vec<ValueRef<'_>> = key.iter().map(ValueRef::from).collect();
-        let seen = &mut self.memories[memory].seen;
+        let seen = &mut self.constraints.memories[memory].seen;
         if seen.insert(&parts, line) {
             return;
         }
         // An input that is being built has no lines yet.
-        let is_reading = self.purpose == Purpose::Reading;
-        let earlier = match is_reading.then(|| seen.line_of(&parts)).flatten() {
+        let first_line = match self.constraints.purpose {
+            Purpose::Reading => seen.line_of(&parts),
+            Purpose::Building => None,
+        };
+        let earlier = match first_line {
             None => "an earlier item".to_owned(),
             Some(first_line) if first_line == line => "earlier on this line".to_owned(),
             Some(first_line) => format!("line {first_line}"),
         };
-        let name = self.quoted_name(id);
+        let name = self.name();
         let repeated = describe_key(fields, &key);
         let message = format!("{name} repeats {repeated} from {earlier}, and must be unique");
-        self.reject(id, Demand::Unique, occurrence, Diagnostic::error(message));
+        self.reject(Demand::Unique, Diagnostic::error(message));
     }
 
     /// What must not repeat: the `fields` if there are any, or else the text, or else the value.
-    fn unique_key(
-        &mut self,
-        id: UseId,
-        fields: &[Formula],
-        occurrence: &Occurrence,
-    ) -> Option<Vec<Value>> {
-        if matches!(occurrence.value, Slot::Faulty) {
+    fn unique_key(&mut self, fields: &[Formula]) -> Option<Vec<Value>> {
+        if matches!(self.occurrence.value, ValueSlot::Faulty) {
             return None;
         }
         if !fields.is_empty() {
-            let evaluate = |field| self.evaluate(id, field, occurrence);
+            let evaluate = |field| self.evaluate(field);
             return fields.iter().map(evaluate).collect();
         }
-        if let Some(text) = &occurrence.text {
+        if let Some(text) = &self.occurrence.text {
             let line = text.strip_suffix(b"\n").unwrap_or(text);
             return Some(vec![Value::Text(line.into())]);
         }
-        match &occurrence.value {
-            Slot::Value(value) => Some(vec![value.clone()]),
+        match &self.occurrence.value {
+            ValueSlot::Value(value) => Some(vec![value.clone()]),
             _ => None,
         }
     }
 
-    fn check_same(
-        &mut self,
-        id: UseId,
-        formula: &Formula,
-        ordinal: Ordinal,
-        memory: MemoryId,
-        occurrence: &Occurrence,
-    ) {
-        let Some(value) = self.evaluate(id, formula, occurrence) else {
+    fn same(&mut self, formula: &Formula, ordinal: Ordinal, memory: MemoryId) {
+        let Some(value) = self.evaluate(formula) else {
             return;
         };
-        let memory = &mut self.memories[memory];
-        let first = memory.kept.get_or_insert_with(|| KeptValue {
+        let memory = &mut self.constraints.memories[memory];
+        let first = memory.reference.get_or_insert_with(|| ValueOnLine {
             value: value.clone(),
-            line: occurrence.location.line,
+            line: self.occurrence.location.line,
         });
         // It fails only once, since the odd one out may be the first.
         if first.value == value || memory.has_failed {
             return;
         }
         memory.has_failed = true;
-        let KeptValue { value: first, line } = first.clone();
+        let ValueOnLine { value: first, line } = first.clone();
         let what = quote(&formula.text);
-        let name = self.quoted_name(id);
+        let name = self.name();
         let diagnostic = Diagnostic::error(format!(
             "{what} is {value} here but {first} on line {line}, \
              and must be the same for every {name}"
         ));
-        self.reject(id, Demand::Same(ordinal), occurrence, diagnostic);
+        self.reject(Demand::Same(ordinal), diagnostic);
     }
 
-    fn check_assert(
-        &mut self,
-        id: UseId,
-        formula: &Formula,
-        ordinal: Ordinal,
-        occurrence: &Occurrence,
-    ) {
-        let Some(Value::Truth(false)) = self.evaluate(id, formula, occurrence) else {
+    fn assert(&mut self, formula: &Formula, ordinal: Ordinal) {
+        let Some(Value::Truth(false)) = self.evaluate(formula) else {
             return;
         };
-        let name = self.quoted_name(id);
+        let name = self.name();
         let variables = formula.value.variables();
         let message = format!("{name} breaks its assert: `{}` does not hold", formula.text);
-        let diagnostic = Diagnostic::error(message).note(self.formula_note(formula));
+        let diagnostic =
+            Diagnostic::error(message).note(self.constraints.wording().formula_note(formula));
         // In a rule of many lines, the value that decided it says more than the rule's start.
         let span = match self.last_location(&variables) {
-            Some(last) if last.line > occurrence.location.line => Span::word_at(last),
-            _ => occurrence.span(),
+            Some(last) if last.line > self.occurrence.location.line => Span::word_at(last),
+            _ => self.occurrence.span(),
         };
-        let node = self.format.uses[id].node;
-        self.add_violation(node, Some(Demand::Assert(ordinal)), span, diagnostic);
-    }
-
-    /// Where the condition of an `all` first failed, if it did.
-    pub(super) fn first_exception(&self, id: TotalId) -> Option<Location> {
-        let is_all = self.format.totals[id].total == Total::Exceptions;
-        let has_failed = self.totals[id].number()?.to_i64() != Some(0);
-        (is_all && has_failed).then(|| self.first_exceptions[id])
+        let node = self.rule.node;
+        self.constraints
+            .add_violation(node, Some(Demand::Assert(ordinal)), span, diagnostic);
     }
 
     /// Where the one of `variables` that was read last stands.
     fn last_location(&self, variables: &[&Variable]) -> Option<Location> {
-        let locations = variables.iter().filter_map(|variable| match variable {
-            Variable::Latest(rule) => Some(self.latest[*rule].location),
-            Variable::Total(total) => self.first_exception(*total),
+        let Constraints {
+            format,
+            latest,
+            totals,
+            ..
+        } = &*self.constraints;
+        let locations = variables.iter().filter_map(|variable| match **variable {
+            Variable::Latest(rule) => Some(latest[rule].location),
+            Variable::Total(id) => totals[id].first_exception(format.totals[id].total),
             _ => None,
         });
         locations.max_by_key(|location| location.offset)
     }
+
+    fn edge(&mut self, list: ListId) {
+        if let Some(graph) = &self.constraints.format.lists[list].graph {
+            GraphChecker::new(self.constraints, list, graph).add_edge(self.occurrence.span());
+        }
+    }
+
+    fn vertex(&mut self, list: ListId) {
+        let Some(polygon) = &self.constraints.format.lists[list].polygon else {
+            return;
+        };
+        // A builder may have taken back an earlier try at this item.
+        if self.constraints.purpose == Purpose::Building {
+            let earlier = self.constraints.items(list) as usize - 1;
+            self.constraints.polygons[list].truncate(earlier);
+        }
+        let coordinates = polygon.vertex.each_ref().map(|own| self.evaluate(own));
+        let vertices = &mut self.constraints.polygons[list];
+        match coordinates {
+            [Some(Value::Number(x)), Some(Value::Number(y))] => {
+                vertices.add(Point { x, y }, self.occurrence.location.line);
+            }
+            _ => vertices.is_faulty = true,
+        }
+    }
+
+    #[inline]
+    fn evaluate(&mut self, formula: &Formula) -> Option<Value> {
+        let location = self.occurrence.location;
+        self.constraints.evaluate(self.id, formula, location)
+    }
+
+    fn name(&self) -> String {
+        self.constraints.wording().name(self.id)
+    }
+
+    #[cold]
+    fn reject_bound(
+        &mut self,
+        measure: Measure,
+        found: &Number,
+        key: &Limits,
+        interval: &Interval,
+    ) {
+        let wording = self.constraints.wording();
+        let diagnostic = wording.out_of_bounds(self.id, measure, found, key, interval);
+        let is_low = interval.is_above(found);
+        let end = if is_low { End::Min } else { End::Max };
+        self.reject(Demand::Bound(measure, end), diagnostic);
+    }
+
+    fn reject(&mut self, demand: Demand, diagnostic: Diagnostic) {
+        let (node, span) = (self.rule.node, self.occurrence.span());
+        self.constraints
+            .add_violation(node, Some(demand), span, diagnostic);
+    }
+
+    /// Keeps a wrong value from causing more faults in the keys that read it.
+    fn mark_faulty(&mut self) {
+        if self.constraints.purpose == Purpose::Reading {
+            self.occurrence.value = ValueSlot::Faulty;
+        }
+    }
 }
 
-/// "7", or "a = 1 and b = 2".
+/// Words what was repeated: "7", or "a = 1 and b = 2".
 fn describe_key(fields: &[Formula], key: &[Value]) -> String {
     if fields.is_empty() {
         return key[0].to_string();
@@ -249,17 +380,4 @@ fn describe_key(fields: &[Formula], key: &[Value]) -> String {
     let pairs = fields.iter().zip(key);
     let equations = pairs.map(|(field, value)| format!("{} = {value}", field.text));
     listed(equations, "and")
-}
-
-/// The text among `candidates` that `value` may be a misspelling of.
-fn similar_text<'a>(value: &Value, candidates: &'a [Value]) -> Option<&'a str> {
-    let texts = candidates.iter().filter_map(short_text);
-    nearest(short_text(value)?, texts.take(MAX_SUGGESTION_CANDIDATES))
-}
-
-fn short_text(value: &Value) -> Option<&str> {
-    match value {
-        Value::Text(text) if text.len() <= MAX_SUGGESTION_BYTES => str::from_utf8(text).ok(),
-        _ => None,
-    }
 }

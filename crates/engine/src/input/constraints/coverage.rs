@@ -10,15 +10,15 @@ use crate::spec::format::{Constraint, Demand, End, Format, Limits, Measure, Numb
 
 /// One end of one range in the spec.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bound {
+pub struct RangeEnd {
     pub constraint: Constraint,
     pub measure: Measure,
     pub end: End,
-    /// As the spec writes it.
+    /// The end as the spec writes it.
     pub text: String,
 }
 
-impl Bound {
+impl RangeEnd {
     /// Every bound of `format`, in the order of `spec.toml`.
     fn all(format: &Format) -> Vec<Self> {
         let mut by_place = BTreeMap::new();
@@ -77,76 +77,65 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    fn note(&mut self, constraint: Constraint, bound: &Number, value: &Number) {
-        let gap = (bound - value).abs();
-        let known = self.nearest.get(&constraint);
-        if known.is_none_or(|known| gap < known.gap) {
-            let value = value.clone();
-            self.nearest.insert(constraint, NearestValue { value, gap });
-        }
-    }
-}
-
-impl Constraints<'_> {
-    /// Notes a `value` that `interval` bounds at the rule `id`, if coverage is wanted.
-    pub(crate) fn cover(
+    /// Notes a `value` that `interval` bounds at the rule `id`.
+    pub(super) fn note(
         &mut self,
+        constraints: &Constraints<'_>,
         id: UseId,
         measure: Measure,
         interval: &Interval,
         value: &Number,
     ) {
-        if self.coverage.is_none() {
-            return;
-        }
-        let places = if measure == Measure::Range {
-            self.most_places(id)
-        } else {
-            Some(0)
+        let places = match measure {
+            Measure::Range => most_places(constraints, id),
+            _ => Some(0),
         };
         let (low, high) = match places {
             Some(places) => (interval.least(places), interval.greatest(places)),
             None => (interval.low.clone(), interval.high.clone()),
         };
-        let Some(coverage) = &mut self.coverage else {
-            return;
-        };
         for (end, bound) in [(End::Min, low), (End::Max, high)] {
-            if let Some(bound) = bound {
-                let constraint = self.format.constraint(id, Demand::Bound(measure, end));
-                coverage.note(constraint, &bound, value);
+            let Some(bound) = bound else { continue };
+            let constraint = constraints
+                .format
+                .constraint(id, Demand::Bound(measure, end));
+            let gap = (&bound - value).abs();
+            let known = self.nearest.get(&constraint);
+            if known.is_none_or(|known| gap < known.gap) {
+                let value = value.clone();
+                self.nearest.insert(constraint, NearestValue { value, gap });
             }
         }
     }
+}
 
-    /// How many decimal places a number may have, if that is bounded.
-    fn most_places(&self, id: UseId) -> Option<u32> {
-        let rule = &self.format.uses[id];
-        if rule.number.is_none_or(NumberKind::is_whole) {
-            return Some(0);
-        }
-        let decimals = rule.decimals.as_ref()?;
-        let interval = decimals.value.interval(self).ok()?;
-        let most = interval.greatest(0)?.to_i64()?;
-        u32::try_from(most).ok()
+/// How many decimal places a number may have, if that is bounded.
+fn most_places(constraints: &Constraints<'_>, id: UseId) -> Option<u32> {
+    let rule = &constraints.format.uses[id];
+    if rule.number.is_none_or(NumberKind::is_whole) {
+        return Some(0);
     }
+    let decimals = rule.decimals.as_ref()?;
+    let interval = decimals.value.interval(constraints).ok()?;
+    let most = interval.greatest(0)?.to_i64()?;
+    u32::try_from(most).ok()
 }
 
 /// How near a set of inputs comes to one bound.
 pub struct Reach<'a, N> {
-    pub bound: Bound,
+    pub bound: RangeEnd,
     /// The first input that comes nearest, by its name.
     pub nearest: Option<(&'a N, &'a NearestValue)>,
 }
 
 impl<'a, N> Reach<'a, N> {
-    /// For every bound of `format`, among these named inputs.
+    /// How near these named inputs come to each bound of `format`.
     pub fn all(format: &Format, inputs: &'a [(N, Coverage)]) -> Vec<Self> {
-        let bounds = Bound::all(format).into_iter();
+        let bounds = RangeEnd::all(format).into_iter();
         bounds.map(|bound| Self::of(bound, inputs)).collect()
     }
 
-    fn of(bound: Bound, inputs: &'a [(N, Coverage)]) -> Self {
+    fn of(bound: RangeEnd, inputs: &'a [(N, Coverage)]) -> Self {
         let candidates = inputs.iter().filter_map(|(name, coverage)| {
             let value = coverage.nearest.get(&bound.constraint)?;
             Some((name, value))

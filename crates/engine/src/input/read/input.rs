@@ -1,21 +1,30 @@
 //! A sliding window over the input, which knows the line and column of its cursor.
 //!
+//! The window holds UTF-8 with LF line ends, whatever the file has: a byte order mark is taken
+//! off, the UTF-16 that it may announce is decoded, and CRLF and CR become LF. Each of those is
+//! noted as a slip. An input must be judged byte for byte, so its encoding is never guessed.
+//!
+//! When slips are being fixed, what the cursor has passed is copied out as the window moves on.
+//!
 //! Failures are sticky: after one the input seems to end, and [`Input::finish`] tells why. That
 //! keeps error handling out of every comparison of a byte.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Cursor, Read, Write};
 
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use support::diagnostic::{EXCERPT_BYTES, Snippet};
-use support::text::{first_char, is_continuation};
+use support::files::announced_encoding;
+use support::text::is_continuation;
 
-use super::fit::Memo;
-use super::line_ends::{CarriageReturn, LineEndConverter};
-use crate::input::constraints::Location;
+use super::bytes::Bytes;
+use super::matcher::{Matchable, Memo};
+use crate::input::constraints::{Location, Span};
 use crate::spec::format::{END, Format, NodeId, ROOT, Symbol};
 
 /// How many bytes are read at a time.
 const CHUNK: usize = 64 << 10;
-/// See [`Input::with_padding`].
+/// How many bytes [`Input::with_padding`] adds.
 pub(super) const PADDING: usize = 64;
 /// How far back the reader may look to explain a fault.
 pub(super) const LOOKBEHIND: u64 = 4 << 10;
@@ -23,6 +32,9 @@ pub(super) const LOOKBEHIND: u64 = 4 << 10;
 const LOOKAHEAD: u64 = 8 << 20;
 /// Matching may take this many steps, and then a number for each byte that grows with the grammar.
 const FREE_STEPS: u64 = 4_000_000;
+/// An input on one line that is longer than this was not pasted from a web page.
+const MAX_PASTED: u64 = 1 << 20;
+const EXCERPT: u64 = EXCERPT_BYTES as u64;
 
 /// Why the input could not be read to its end.
 pub(super) enum Abort {
@@ -42,6 +54,14 @@ struct FixedCopy<'a> {
     written: u64,
 }
 
+/// The first line that ends in `\r`.
+pub(super) struct CarriageReturn {
+    pub location: Location,
+    pub snippet: Snippet,
+    /// Whether any line ends in CRLF.
+    pub is_before_line_feed: bool,
+}
+
 pub(super) struct Input<'a> {
     source: Box<dyn Read + 'a>,
     chunk: usize,
@@ -55,23 +75,23 @@ pub(super) struct Input<'a> {
     pub hold: Option<u64>,
 
     line: u64,
-    /// In characters from the start of the input.
+    /// Where the line starts, in characters from the start of the input.
     line_start: u64,
     /// How many of the bytes so far continue a character.
     continuations: u64,
 
-    /// False if the grammar itself reads `\r`.
+    /// Whether `\r` is a wrong line end, as it is unless the grammar itself reads it.
     converts_line_ends: bool,
-    line_ends: LineEndConverter,
+    /// Whether the last byte read was `\r`. Its `\n` may come with the next chunk.
+    is_after_carriage_return: bool,
     pub carriage_return: Option<CarriageReturn>,
-    /// Whether everything is on one line, as when it is pasted from a web page.
-    pub is_one_line: bool,
+    is_one_line: bool,
 
     fixed: Option<FixedCopy<'a>>,
     abort: Option<Abort>,
     /// The node being matched ahead, to be blamed if that goes too far.
     pub matching: NodeId,
-    pub memo: Memo,
+    memo: Memo,
     steps: u64,
     steps_per_byte: u64,
 }
@@ -95,7 +115,7 @@ impl<'a> Input<'a> {
             line_start: 0,
             continuations: 0,
             converts_line_ends: !format.reads_carriage_return,
-            line_ends: LineEndConverter::default(),
+            is_after_carriage_return: false,
             carriage_return: None,
             is_one_line: false,
             fixed: fixed.map(|out| FixedCopy { out, written: 0 }),
@@ -109,9 +129,21 @@ impl<'a> Input<'a> {
         input
     }
 
-    /// The offset of the oldest byte that is still in the buffer.
-    pub(super) fn base(&self) -> u64 {
-        self.base
+    /// Whether only one line has anything on it.
+    fn has_one_line(&mut self) -> bool {
+        let mut at = self.after_surplus(0);
+        while !self.is_line_end(at) {
+            if at > MAX_PASTED {
+                return false;
+            }
+            let rest = self.buffered(at);
+            at += memchr::memchr(b'\n', rest).unwrap_or(rest.len()) as u64;
+        }
+        if self.at(at) == END {
+            return true;
+        }
+        let next = self.after_surplus(at + 1);
+        self.at(next) == END
     }
 
     /// The offset of the cursor.
@@ -150,39 +182,15 @@ impl<'a> Input<'a> {
         location
     }
 
-    /// The byte at `offset`, which is no further back than [`LOOKBEHIND`].
-    #[inline]
-    pub(super) fn at(&mut self, offset: u64) -> Symbol {
-        match self.buffer.get((offset - self.base) as usize) {
-            Some(&byte) => byte.into(),
-            None => self.fill_to(offset),
-        }
-    }
-
     #[inline]
     pub(super) fn next(&mut self) -> Symbol {
         self.at(self.offset())
     }
 
-    /// Bytes that have been looked at.
+    /// The bytes between two offsets, which must have been looked at.
     #[inline]
     pub(super) fn slice(&self, start: u64, end: u64) -> &[u8] {
         &self.buffer[(start - self.base) as usize..(end - self.base) as usize]
-    }
-
-    /// What the buffer holds from `offset` on.
-    #[inline]
-    pub(super) fn buffered(&self, offset: u64) -> &[u8] {
-        let start = (offset - self.base) as usize;
-        self.buffer.get(start..).unwrap_or_default()
-    }
-
-    /// The same, cut to `most` bytes.
-    #[inline]
-    pub(super) fn buffered_at_most(&self, offset: u64, most: u64) -> &[u8] {
-        let bytes = self.buffered(offset);
-        let most = usize::try_from(most).unwrap_or(usize::MAX);
-        &bytes[..bytes.len().min(most)]
     }
 
     /// Up to `length` bytes from `offset`, fewer only at the end of the input.
@@ -191,10 +199,43 @@ impl<'a> Input<'a> {
         self.buffered_at_most(offset, length as u64)
     }
 
-    /// The character at `offset`, unless the input ends or is not UTF-8 there.
+    /// The line around `span`, if that is still in the buffer.
+    pub(super) fn snippet(&mut self, span: Span) -> Option<Snippet> {
+        let start = span.start.offset;
+        let end = if span.end > start {
+            span.end
+        } else {
+            start + self.word_length(start)?
+        };
+        // Brings what is shown after the span into the buffer.
+        self.at(start.max(self.base) + 3 * EXCERPT);
+        let base = self.base;
+        if base > 0 && start <= base + EXCERPT {
+            return None;
+        }
+        let underlined = (start - base) as usize..(end - base) as usize;
+        Some(Snippet::new(self.buffered(base), underlined))
+    }
+
+    /// The length of the word at `start`, if that is still in the buffer.
+    fn word_length(&mut self, start: u64) -> Option<u64> {
+        self.at(start.max(self.base) + EXCERPT);
+        if start < self.base {
+            return None;
+        }
+        let bytes = self.buffered_at_most(start, EXCERPT);
+        let gap = bytes.iter().position(u8::is_ascii_whitespace);
+        Some(gap.unwrap_or(bytes.len()) as u64)
+    }
+
+    /// Calls `read` with what is buffered from the cursor on, followed by [`PADDING`] bytes that no
+    /// text has. Those let it load many bytes at once, wherever it is.
     #[inline]
-    pub(super) fn char_at(&mut self, offset: u64) -> Option<char> {
-        first_char(self.peek(offset, 4))
+    pub(super) fn with_padding<T>(&mut self, read: impl FnOnce(&[u8]) -> T) -> T {
+        self.buffer.extend_from_slice(&[0xFF; PADDING]);
+        let outcome = read(&self.buffer[self.cursor..]);
+        self.buffer.truncate(self.buffer.len() - PADDING);
+        outcome
     }
 
     /// Moves over bytes that are known to be ASCII, with no line end.
@@ -209,16 +250,6 @@ impl<'a> Input<'a> {
         self.cursor += bytes;
         self.line += lines;
         self.line_start = self.characters();
-    }
-
-    /// Calls `read` with what is buffered from the cursor on, followed by [`PADDING`] bytes that no
-    /// text has. Those let it load many bytes at once, wherever it is.
-    #[inline]
-    pub(super) fn with_padding<T>(&mut self, read: impl FnOnce(&[u8]) -> T) -> T {
-        self.buffer.extend_from_slice(&[0xFF; PADDING]);
-        let outcome = read(&self.buffer[self.cursor..]);
-        self.buffer.truncate(self.buffer.len() - PADDING);
-        outcome
     }
 
     /// Moves over so many bytes, of which so many are line ends.
@@ -292,25 +323,6 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Counts steps of matching; false once there have been too many.
-    #[inline]
-    pub(super) fn spend(&mut self, steps: u64) -> bool {
-        self.steps += steps;
-        if self.steps > FREE_STEPS + self.steps_per_byte * self.buffer_end() {
-            self.exceed_limit("backtracks too much");
-        }
-        self.abort.is_none()
-    }
-
-    #[cold]
-    pub(super) fn exceed_limit(&mut self, problem: &str) {
-        let line = self.line;
-        self.give_up(Abort::Limit {
-            node: self.matching,
-            reason: format!("the grammar {problem} here, at line {line} of the input"),
-        });
-    }
-
     #[cold]
     fn give_up(&mut self, abort: Abort) {
         self.abort.get_or_insert(abort);
@@ -346,7 +358,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Always a whole chunk, so that nothing depends on how the source splits its reads.
+    /// Reads a whole chunk, so that nothing depends on how the source splits its reads.
     fn read_chunk(&mut self) {
         let start = self.buffer.len();
         let mut chunk = self.source.by_ref().take(self.chunk as u64);
@@ -385,13 +397,107 @@ impl<'a> Input<'a> {
             });
         }
         let from = match first {
-            _ if self.line_ends.is_after_carriage_return => start,
+            _ if self.is_after_carriage_return => start,
             Some(first) => first,
             None => return,
         };
-        let has_crlf = self.line_ends.convert(&mut self.buffer, from);
+        let mut length = from;
+        let mut has_crlf = false;
+        for at in from..self.buffer.len() {
+            let byte = self.buffer[at];
+            let completes_crlf = self.is_after_carriage_return && byte == b'\n';
+            self.is_after_carriage_return = byte == b'\r';
+            self.buffer[length] = if byte == b'\r' { b'\n' } else { byte };
+            length += usize::from(!completes_crlf);
+            has_crlf |= completes_crlf;
+        }
+        self.buffer.truncate(length);
         if let Some(first) = &mut self.carriage_return {
             first.is_before_line_feed |= has_crlf;
         }
+    }
+}
+
+impl Bytes for Input<'_> {
+    /// The byte at `offset`, which is no further back than [`LOOKBEHIND`].
+    #[inline]
+    fn at(&mut self, offset: u64) -> Symbol {
+        match self.buffer.get((offset - self.base) as usize) {
+            Some(&byte) => byte.into(),
+            None => self.fill_to(offset),
+        }
+    }
+
+    #[inline]
+    fn buffered(&self, offset: u64) -> &[u8] {
+        let start = (offset - self.base) as usize;
+        self.buffer.get(start..).unwrap_or_default()
+    }
+
+    fn is_one_line(&self) -> bool {
+        self.is_one_line
+    }
+}
+
+impl Matchable for Input<'_> {
+    #[inline]
+    fn spend(&mut self, steps: u64) -> bool {
+        self.steps += steps;
+        if self.steps > FREE_STEPS + self.steps_per_byte * self.buffer_end() {
+            self.exceed_limit("backtracks too much");
+        }
+        self.abort.is_none()
+    }
+
+    #[cold]
+    fn exceed_limit(&mut self, problem: &str) {
+        let line = self.line;
+        self.give_up(Abort::Limit {
+            node: self.matching,
+            reason: format!("the grammar {problem} here, at line {line} of the input"),
+        });
+    }
+
+    fn memo(&mut self) -> Option<&mut Memo> {
+        self.memo.forget_before(self.base + self.cursor as u64);
+        Some(&mut self.memo)
+    }
+}
+
+/// Gives `source` as UTF-8 with no byte order mark, and what was wrong with its encoding.
+pub(super) fn to_utf8(
+    source: &mut dyn Read,
+) -> io::Result<(Box<dyn Read + '_>, Option<&'static str>)> {
+    let mut head = Vec::new();
+    source.take(3).read_to_end(&mut head)?;
+    let marked = announced_encoding(&head).map(|(encoding, _)| encoding);
+    let source = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(Cursor::new(head).chain(source));
+    Ok(match marked {
+        None => (Box::new(source), None),
+        Some(encoding) if encoding == UTF_8 => {
+            let fault = "the file starts with a byte order mark (BOM)";
+            (Box::new(source), Some(fault))
+        }
+        Some(_) => {
+            let source = BufReader::new(WithoutReplacements(source));
+            (Box::new(source), Some("the file is UTF-16, not UTF-8"))
+        }
+    })
+}
+
+/// Turns the U+FFFD that a decoder gives for broken UTF-16 into bytes that no format accepts, so
+/// that the damage is reported where it is. Its buffer must hold whole characters.
+struct WithoutReplacements<R>(R);
+
+impl<R: Read> Read for WithoutReplacements<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        if let Some(at) = memchr::memmem::find(&buffer[..length], "\u{fffd}".as_bytes()) {
+            buffer[at..at + 3].fill(0xFF);
+        }
+        Ok(length)
     }
 }

@@ -1,22 +1,34 @@
-//! Editing a tree by its nodes: set, delete, copy, insert and splice.
+//! Changing a tree.
+//!
+//! [`Edits`] are held beside the tree, by the match that each one changes. They cost only as much
+//! as they change, so thousands can be tried on one large tree. [`Edited`] shows the tree as it
+//! looks with them made, which is what the builder follows to repair it. [`Draft`] is the public
+//! way to make edits: it names nodes, and refuses what could not be carried out.
+//!
+//! Before a repair, a draft is *recounted*, so that its sizes agree with its lists and texts: after
+//! an item is deleted, `n` is one less.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use support::diagnostic::Diagnostic;
 use support::error::Error;
+use support::number::Number;
 use support::text::quote;
 
-use super::{Edited, Edits, Label, Node, Part, Tree};
-use crate::spec::format::{Kind, NumberKind};
+use super::{MatchId, MatchLabel, Node, Part, Tree};
+use crate::spec::expr::{Bounds, Expr, Failure, Value, Values};
+use crate::spec::format::{Kind, Limits, NodeId, NumberKind, RuleId, Variable};
 
 /// A [`Tree`] with changes that may have left it invalid.
 ///
-/// `Spec::repair` makes it valid again. Each method names nodes of the tree
-/// as it was before any change, and no node can be changed twice. A new node may come from any tree of the same spec.
+/// `Spec::repair` makes it valid again. Each method names nodes of the tree as it was before any
+/// change, and no node can be changed twice. A new node may come from any tree of the same spec.
 #[derive(Clone, Debug)]
 pub struct Draft<'t> {
-    pub(super) tree: &'t Tree,
-    pub(super) edits: Edits<'t>,
+    tree: &'t Tree,
+    edits: Edits<'t>,
 }
 
 impl<'t> Draft<'t> {
@@ -30,10 +42,8 @@ impl<'t> Draft<'t> {
         }
         let is_whole = |inner: &Part<'_>| inner.is_value() && inner.span() == part.span();
         let Some(value) = part.subtree().find(is_whole) else {
-            return Err(refusal(
-                node,
-                "is not one number or one piece of text, so it cannot be set",
-            ));
+            let reason = "is not one number or one piece of text, so it cannot be set";
+            return Err(refusal(node, reason));
         };
         let mantissa = match value.kind() {
             Kind::Number(NumberKind::Scientific) => text.split(['e', 'E']).next(),
@@ -41,10 +51,8 @@ impl<'t> Draft<'t> {
             _ => None,
         };
         if mantissa.is_some_and(|mantissa| !is_plain_number(mantissa)) {
-            return Err(refusal(
-                node,
-                &format!("is a number, and {} is not", quote(text)),
-            ));
+            let reason = format!("is a number, and {} is not", quote(text));
+            return Err(refusal(node, &reason));
         }
         self.edits.set_text(value.id, text);
         Ok(())
@@ -80,10 +88,8 @@ impl<'t> Draft<'t> {
     pub fn insert(&mut self, parent: Node<'_>, index: usize, item: Node<'t>) -> Result<(), Error> {
         self.require_same_spec(item)?;
         if is_in_text(item.part()) {
-            return Err(refusal(
-                item,
-                "is part of a text; `set` the rule around it instead",
-            ));
+            let reason = "is part of a text; `set` the rule around it instead";
+            return Err(refusal(item, reason));
         }
         let format = self.tree.format();
         let holds_such_items = |part: &Part<'_>| {
@@ -91,10 +97,8 @@ impl<'t> Draft<'t> {
             list.is_some_and(|list| format.uses[list.item].rule == Some(item.rule_id()))
         };
         let Some(list) = self.own(parent)?.subtree().find(holds_such_items) else {
-            return Err(refusal(
-                parent,
-                &format!("holds no list of {}", quote(item.rule())),
-            ));
+            let reason = format!("holds no list of {}", quote(item.rule()));
+            return Err(refusal(parent, &reason));
         };
         let length = list.items().count();
         if index > length {
@@ -113,10 +117,8 @@ impl<'t> Draft<'t> {
         let part = self.unchanged(node)?;
         self.require_same_spec(replacement)?;
         if node.rule_id() != replacement.rule_id() {
-            return Err(refusal(
-                node,
-                &format!("cannot be replaced by {}", quote(replacement.rule())),
-            ));
+            let reason = format!("cannot be replaced by {}", quote(replacement.rule()));
+            return Err(refusal(node, &reason));
         }
         if is_in_text(part) || is_in_text(replacement.part()) {
             return self.set(node, replacement.text());
@@ -125,30 +127,29 @@ impl<'t> Draft<'t> {
         Ok(())
     }
 
-    pub fn new(tree: &'t Tree, edits: Edits<'t>) -> Self {
+    pub(crate) fn new(tree: &'t Tree, edits: Edits<'t>) -> Self {
         Self { tree, edits }
     }
 
+    #[doc(hidden)]
     pub fn tree(&self) -> &'t Tree {
         self.tree
     }
 
     /// The whole input, as it is to be.
-    pub fn root(&self) -> Edited<'_> {
+    pub(crate) fn root(&self) -> Edited<'_> {
         Edited::new(self.tree.root().part(), Some(&self.edits))
     }
 
     fn own(&self, node: Node<'_>) -> Result<Part<'t>, Error> {
         if !std::ptr::eq(node.part().tree, self.tree) {
-            return Err(refusal(
-                node,
-                "is not a node of the tree that is being edited",
-            ));
+            let reason = "is not a node of the tree that is being edited";
+            return Err(refusal(node, reason));
         }
         Ok(self.tree.part(node.part().id))
     }
 
-    /// Two changes to one place could not both be made.
+    /// The match of `node`, unless it overlaps an earlier change, since both could not be made.
     fn unchanged(&self, node: Node<'_>) -> Result<Part<'t>, Error> {
         let part = self.own(node)?;
         if self.edits.covers(part) || self.edits.touches(part) {
@@ -163,13 +164,30 @@ impl<'t> Draft<'t> {
         }
         Ok(())
     }
+
+    /// A copy of the draft in which each size follows the edited list or text that it counts.
+    ///
+    /// A size that was edited itself is left alone. One that counts several things follows the
+    /// first of them that changed.
+    #[doc(hidden)]
+    pub fn recounted(&self) -> Self {
+        let mut sizes = Vec::new();
+        collect_sizes(self.root(), None, &mut sizes);
+        let mut draft = self.clone();
+        for (size, value) in sizes {
+            if !draft.edits.changes(size) {
+                draft.edits.set_text(size, value.to_string());
+            }
+        }
+        draft
+    }
 }
 
 fn is_in_text(part: Part<'_>) -> bool {
-    matches!(part.label(), Label::RuleInText(_))
+    matches!(part.label(), MatchLabel::RuleInText(_))
 }
 
-/// Digits, with perhaps a minus sign before them and a point among them.
+/// Whether `text` is digits, with perhaps a minus sign before them and a point among them.
 fn is_plain_number(text: &str) -> bool {
     let unsigned = text.strip_prefix('-').unwrap_or(text);
     let are_digits =
@@ -184,7 +202,7 @@ fn list_and_item(part: Part<'_>) -> Option<(Part<'_>, Part<'_>)> {
         if outer.items().any(|other| other.id == item.id) {
             return Some((outer, item));
         }
-        if outer.label() != Label::None || outer.span() != part.span() {
+        if outer.label() != MatchLabel::None || outer.span() != part.span() {
             return None;
         }
         item = outer;
@@ -193,10 +211,8 @@ fn list_and_item(part: Part<'_>) -> Option<(Part<'_>, Part<'_>)> {
 }
 
 fn refusal(node: Node<'_>, reason: &str) -> Error {
-    Error::usage(node.locate(Diagnostic::error(format!(
-        "{} {reason}",
-        quote(node.rule())
-    ))))
+    let message = format!("{} {reason}", quote(node.rule()));
+    Error::usage(node.locate(Diagnostic::error(message)))
 }
 
 fn not_an_item(node: Node<'_>) -> Error {
@@ -206,4 +222,313 @@ fn not_an_item(node: Node<'_>) -> Error {
 fn changed_already(node: Node<'_>) -> Error {
     refusal(node, "overlaps an earlier change of this draft")
         .note("repair the draft, and edit the result")
+}
+
+/// Changes to some tree, each at one of its matches.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Edits<'t> {
+    changes: BTreeMap<MatchId, MatchEdit<'t>>,
+    /// The new items of each list, each with the index of the old one that it goes before.
+    insertions: BTreeMap<MatchId, Vec<(usize, Part<'t>)>>,
+}
+
+#[derive(Clone, Debug)]
+enum MatchEdit<'t> {
+    /// A number or a text is spelled so.
+    Text(Vec<u8>),
+    /// An item is left out of its list.
+    Delete,
+    /// A rule's match is that one instead.
+    Splice(Part<'t>),
+    /// A choice takes this alternative.
+    Alternative(NodeId),
+}
+
+impl<'t> Edits<'t> {
+    pub(crate) fn set_text(&mut self, value: MatchId, text: impl Into<Vec<u8>>) {
+        self.changes.insert(value, MatchEdit::Text(text.into()));
+    }
+
+    pub(crate) fn delete(&mut self, item: MatchId) {
+        self.changes.insert(item, MatchEdit::Delete);
+    }
+
+    pub(crate) fn choose(&mut self, choice: MatchId, alternative: NodeId) {
+        self.changes
+            .insert(choice, MatchEdit::Alternative(alternative));
+    }
+
+    fn splice(&mut self, id: MatchId, replacement: Part<'t>) {
+        self.changes.insert(id, MatchEdit::Splice(replacement));
+    }
+
+    /// Puts `item` before the item of `list` that is at `index` in the unchanged tree.
+    pub(crate) fn insert(&mut self, list: MatchId, index: usize, item: Part<'t>) {
+        self.insertions.entry(list).or_default().push((index, item));
+    }
+
+    /// Whether `part` is changed already, or lies inside something that is.
+    fn covers(&self, part: Part<'_>) -> bool {
+        // A draft's changes never nest, so only the nearest can reach this far.
+        let nearest = self.changes.range(..=part.id).next_back();
+        nearest.is_some_and(|(&id, _)| part.tree.part(id).end() > part.id)
+    }
+
+    /// Whether `part`, or anything inside it, is changed.
+    fn touches(&self, part: Part<'_>) -> bool {
+        let inside = part.id..part.end();
+        self.changes.range(inside.clone()).next().is_some()
+            || self.insertions.range(inside).next().is_some()
+    }
+
+    fn changes(&self, id: MatchId) -> bool {
+        self.changes.contains_key(&id)
+    }
+}
+
+/// A part of a draft, seen with its changes made.
+#[derive(Clone, Copy)]
+pub(crate) struct Edited<'d> {
+    part: Part<'d>,
+    /// The match of the draft's own tree that it is, replaces or was inserted into.
+    place: Part<'d>,
+    /// The edits, or `None` inside what was inserted or spliced in, which is copied as it was.
+    edits: Option<&'d Edits<'d>>,
+}
+
+/// What a choice of a draft is to take, by the position among its alternatives.
+pub(crate) enum Taken<'d> {
+    Unchanged(usize, Edited<'d>),
+    New(usize),
+}
+
+impl<'d> Edited<'d> {
+    fn new(part: Part<'d>, edits: Option<&'d Edits<'d>>) -> Self {
+        let edited = Self {
+            part,
+            place: part,
+            edits,
+        };
+        match edited.change() {
+            Some(&MatchEdit::Splice(part)) => edited.copy_of(part),
+            _ => edited,
+        }
+    }
+
+    fn copy_of(self, part: Part<'d>) -> Self {
+        Self {
+            part,
+            place: self.place,
+            edits: None,
+        }
+    }
+
+    /// The view of another part of the same tree.
+    fn at(self, part: Part<'d>) -> Self {
+        match self.edits {
+            Some(_) => Self::new(part, self.edits),
+            None => self.copy_of(part),
+        }
+    }
+
+    fn change(self) -> Option<&'d MatchEdit<'d>> {
+        self.edits?.changes.get(&self.part.id)
+    }
+
+    /// The match that it is in the draft's own tree, unless it was inserted or spliced in.
+    pub(crate) fn original(self) -> Option<Part<'d>> {
+        self.edits.and(Some(self.part))
+    }
+
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> {
+        self.part.children().map(move |child| self.at(child))
+    }
+
+    /// Whether items were deleted from this list, or added to it.
+    pub(crate) fn is_resized(self) -> bool {
+        self.items().len() != self.part.items().count()
+    }
+
+    /// The items of a list, as they are to be.
+    pub(crate) fn items(self) -> Vec<Self> {
+        let edits = self.edits;
+        let insertions = edits.and_then(|edits| edits.insertions.get(&self.part.id));
+        let inserted_at = |index: usize| {
+            let all = insertions.into_iter().flatten();
+            let here = all.filter(move |(at, _)| *at == index);
+            here.map(|&(_, part)| self.copy_of(part))
+        };
+        let mut items: Vec<Self> = inserted_at(0).collect();
+        for (index, item) in self.part.items().enumerate() {
+            let item = self.at(item);
+            if !matches!(item.change(), Some(MatchEdit::Delete)) {
+                items.push(item);
+            }
+            items.extend(inserted_at(index + 1));
+        }
+        items
+    }
+
+    /// The match of the separator `node` that stands right before or after this item.
+    pub(crate) fn separator(self, node: NodeId) -> Option<Self> {
+        let item = self.original()?;
+        let separator = if node < item.node() {
+            let is_in_lead = |earlier: &Part<'_>| (node..item.node()).contains(&earlier.node());
+            item.earlier().take_while(is_in_lead).last()
+        } else {
+            item.tree.get(item.end())
+        }?;
+        (separator.node() == node).then(|| self.at(separator))
+    }
+
+    /// What a choice takes.
+    pub(crate) fn alternative(self) -> Option<Taken<'d>> {
+        let Kind::Choice(alternatives) = self.part.kind() else {
+            return None;
+        };
+        let position = |node: NodeId| alternatives.iter().position(|&other| other == node);
+        if let Some(&MatchEdit::Alternative(node)) = self.change() {
+            return position(node).map(Taken::New);
+        }
+        let child = self.part.children().next()?;
+        Some(Taken::Unchanged(position(child.node())?, self.at(child)))
+    }
+
+    /// Whether an edit gave this number or text its spelling.
+    pub(crate) fn is_respelled(self) -> bool {
+        matches!(self.change(), Some(MatchEdit::Text(_)))
+    }
+
+    /// The spelling of a number or a text.
+    pub(crate) fn text(self) -> Cow<'d, [u8]> {
+        if let Some(MatchEdit::Text(text)) = self.change() {
+            return text.into();
+        }
+        if !self.edits.is_some_and(|edits| edits.touches(self.part)) {
+            return self.part.bytes().into();
+        }
+        // Some of the rules inside the text have changed.
+        let old = self.part.tree.bytes();
+        let mut text = Vec::new();
+        let mut copied_to = self.part.span().start;
+        for child in self.part.children() {
+            text.extend_from_slice(&old[copied_to..child.span().start]);
+            text.extend_from_slice(&self.at(child).text());
+            copied_to = child.span().end;
+        }
+        text.extend_from_slice(&old[copied_to..self.part.span().end]);
+        text.into()
+    }
+}
+
+/// Adds to `sizes` the new value of each size that `edited` needs.
+///
+/// `copy` is the outermost part around `edited` that was inserted or spliced in, if any is.
+fn collect_sizes(edited: Edited<'_>, copy: Option<NodeId>, sizes: &mut Vec<(MatchId, Number)>) {
+    let part = edited.part;
+    let format = part.tree.format();
+    let is_copied = edited.original().is_none();
+    let copy = copy.or(is_copied.then_some(part.node()));
+    let mut require = |limits: &Limits, old_length: usize, length: usize| {
+        if is_copied || length != old_length {
+            sizes.extend(size_for(edited.place, copy, limits, length));
+        }
+    };
+    let inside = match *part.kind() {
+        Kind::List(list) => {
+            let items = edited.items();
+            if let Some(count) = &format.lists[list].count {
+                require(count, part.items().count(), items.len());
+            }
+            items
+        }
+        Kind::Text(_) => {
+            let characters = |text: &[u8]| String::from_utf8_lossy(text).chars().count();
+            let rules = format.number_rules(part.node());
+            for length in rules.filter_map(|id| format.uses[id].length.as_ref()) {
+                require(length, characters(part.bytes()), characters(&edited.text()));
+            }
+            return;
+        }
+        _ => edited.children().collect(),
+    };
+    for inner in inside {
+        collect_sizes(inner, copy, sizes);
+    }
+}
+
+/// A number before `place`, and the new value for it that makes an exact bound come to `wanted`.
+fn size_for(
+    place: Part<'_>,
+    copy: Option<NodeId>,
+    limits: &Limits,
+    wanted: usize,
+) -> Option<(MatchId, Number)> {
+    let Bounds::Exactly(count) = &limits.value else {
+        return None;
+    };
+    let format = place.tree.format();
+    let mut rules = Vec::new();
+    for variable in count.variables() {
+        if let Variable::Latest(rule) = *variable {
+            rules.push(rule);
+        }
+    }
+    // A copy that holds its own size has brought it along.
+    let copied = copy.into_iter().flat_map(|copy| format.uses_within(copy));
+    let mut copied = copied.filter_map(|id| format.uses[id].rule);
+    if copied.any(|rule| rules.contains(&rule)) {
+        return None;
+    }
+    rules
+        .into_iter()
+        .find_map(|rule| solve(place, count, rule, &Number::from(wanted as u64)))
+}
+
+/// Solves `count = wanted` for `rule`, if `count` is linear in it and the solution is whole.
+fn solve(
+    part: Part<'_>,
+    count: &Expr<Variable>,
+    rule: RuleId,
+    wanted: &Number,
+) -> Option<(MatchId, Number)> {
+    let count_at = |value: &Number| count.number(&NumbersBefore { part, rule, value }).ok();
+    let (size, old) = number_before(part, rule)?;
+    let old_count = count_at(&old)?;
+    if old_count == *wanted {
+        return None;
+    }
+    let slope = &count_at(&(&old + &Number::ONE))? - &old_count;
+    let value = (&old + &(wanted - &old_count).divide(&slope)?).floor(0);
+    (count_at(&value)? == *wanted).then_some((size, value))
+}
+
+/// The last number of `rule` before `part`.
+fn number_before(part: Part<'_>, rule: RuleId) -> Option<(MatchId, Number)> {
+    let format = part.tree.format();
+    let number = part.earlier().find(|earlier| {
+        let mut rules = format.number_rules(earlier.node());
+        matches!(earlier.kind(), Kind::Number(_))
+            && rules.any(|id| format.uses[id].rule == Some(rule))
+    })?;
+    let value = Number::parse(str::from_utf8(number.bytes()).ok()?)?;
+    Some((number.id, value))
+}
+
+/// The numbers as they are just before `part`, but with `value` for `rule`.
+struct NumbersBefore<'a> {
+    part: Part<'a>,
+    rule: RuleId,
+    value: &'a Number,
+}
+
+impl Values<Variable> for NumbersBefore<'_> {
+    fn value(&self, variable: &Variable) -> Result<Value, Failure<Variable>> {
+        let number = match *variable {
+            Variable::Latest(rule) if rule == self.rule => Some(self.value.clone()),
+            Variable::Latest(rule) => number_before(self.part, rule).map(|(_, number)| number),
+            _ => None,
+        };
+        number.map(Value::Number).ok_or(Failure::Unset(*variable))
+    }
 }

@@ -1,32 +1,44 @@
 //! The tree of a valid input: its text, and what each part of the format matched in it.
 //!
-//! There are two views of it. A [`Node`] is a match of a named rule, as pest would report it. A
-//! [`Part`] is any match, a list or a choice too, which is what editing and shrinking work on.
+//! The matches lie in one vector, in the order of the text, each before those inside it. There are
+//! two views of them. A [`Node`] is a match of a named rule, as pest would report it, and is what
+//! the library shows. A [`Part`] is any match, a list or a choice too, which is what editing and
+//! shrinking work on. A tree never changes: a [`Draft`] holds edits beside it.
+//!
+//! A match for every number costs several times what reading the number does. So a tree that is
+//! only on its way into the caller's types may be *packed*: each run of rows of whole numbers from
+//! the fast path is one match, with its values. Whoever needs more than the values unpacks the
+//! tree first. No packed tree is ever public.
 
 mod draft;
-mod edits;
 mod node;
-mod packed;
-mod recount;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use index_vec::{IndexVec, define_index_type};
+use support::stack;
+use support::text::is_continuation;
 
 pub use draft::Draft;
-pub(crate) use edits::{Edited, Edits, Taken};
+pub(crate) use draft::{Edited, Edits, Taken};
 pub use node::Node;
-pub(crate) use packed::{PackedRows, RunId};
 
 use super::constraints::Location;
-use crate::spec::format::{Format, Kind, NodeId, RuleId};
-use support::text::is_continuation;
+use crate::spec::format::{FlatItem, Format, Kind, ListId, NodeId, RuleId};
+
+/// The most rows in one packed run.
+const MAX_RUN: u64 = 1024;
 
 define_index_type! {
     /// A match of one tree. Matches are numbered in the order of the text, outermost first.
     pub struct MatchId = usize;
+}
+
+define_index_type! {
+    /// One run of packed rows.
+    pub(crate) struct RunId = u32;
 }
 
 /// A valid input, parsed. `Display` prints it back, byte for byte.
@@ -36,17 +48,17 @@ define_index_type! {
 pub struct Tree {
     format: Arc<Format>,
     text: Vec<u8>,
-    matches: IndexVec<MatchId, Match>,
-    packed: packed::Runs,
+    matches: IndexVec<MatchId, TreeMatch>,
+    packed: PackedRuns,
     /// Where `text` starts in the input, if the tree is of one record.
     origin: Location,
     lines: OnceLock<LineIndex>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Match {
+struct TreeMatch {
     node: NodeId,
-    label: Label,
+    label: MatchLabel,
     span: Range<usize>,
     /// How many matches it spans, itself included.
     size: usize,
@@ -54,19 +66,19 @@ struct Match {
 
 /// What a match is to the tree's [`Node`]s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Label {
-    /// No node: a literal, a list, a silent rule and the like.
+pub(crate) enum MatchLabel {
+    /// The match is no node: it is a literal, a list, a silent rule and the like.
     None,
     Rule(RuleId),
-    /// A rule inside text, which the format matches as a whole.
+    /// It is a rule inside text, which the format matches as a whole.
     RuleInText(RuleId),
-    /// Several items of a list, each a match of this rule. See [`PackedRows`].
+    /// It stands for several items of a list, each a match of this rule.
     Packed(RuleId, RunId),
 }
 
-impl Label {
-    /// Of a match of the format's `node`.
-    pub fn of(format: &Format, node: NodeId) -> Self {
+impl MatchLabel {
+    /// The label of a match of the format's `node`.
+    pub(crate) fn of(format: &Format, node: NodeId) -> Self {
         match format
             .as_use(node)
             .and_then(|id| format.uses[id].node_rule())
@@ -77,45 +89,65 @@ impl Label {
     }
 }
 
+/// The values of a packed tree's rows.
+#[derive(Clone, Default)]
+struct PackedRuns {
+    values: Vec<i64>,
+    runs: IndexVec<RunId, Range<usize>>,
+    needs_unpacking: OnceLock<()>,
+}
+
+/// Consecutive items of one list, as their values alone.
+#[derive(Clone, Copy)]
+pub(crate) struct PackedRows<'t> {
+    pub item: &'t FlatItem,
+    /// The values, row after row.
+    pub values: &'t [i64],
+}
+
 impl Tree {
     /// The match of the rule `file`.
     pub fn root(&self) -> Node<'_> {
         Node::new(self.part(MatchId::new(0)))
     }
 
-    /// A copy to change, which `Spec::repair` makes a valid input again.
+    /// Starts a copy to change, which `Spec::repair` makes a valid input again.
     pub fn edit(&self) -> Draft<'_> {
         Draft::new(self, Edits::default())
     }
 
+    #[doc(hidden)]
     pub fn format(&self) -> &Format {
         &self.format
     }
 
+    #[doc(hidden)]
     pub fn bytes(&self) -> &[u8] {
         &self.text
     }
 
+    #[doc(hidden)]
     pub fn into_bytes(self) -> Vec<u8> {
         self.text
     }
 
-    pub fn part(&self, id: MatchId) -> Part<'_> {
+    pub(crate) fn part(&self, id: MatchId) -> Part<'_> {
         Part { tree: self, id }
     }
 
     /// The part at `id`, unless an edit has left the tree with fewer.
-    pub fn get(&self, id: MatchId) -> Option<Part<'_>> {
+    pub(crate) fn get(&self, id: MatchId) -> Option<Part<'_>> {
         (id < self.matches.len()).then(|| self.part(id))
     }
 
     /// Every match, in the order of the text.
+    #[doc(hidden)]
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = Part<'_>> + ExactSizeIterator {
         self.parts_in(0..self.matches.len())
     }
 
     /// The matches of one node of the format.
-    pub fn parts_of(&self, node: NodeId) -> impl Iterator<Item = Part<'_>> {
+    pub(crate) fn parts_of(&self, node: NodeId) -> impl Iterator<Item = Part<'_>> {
         self.parts().filter(move |part| part.node() == node)
     }
 
@@ -149,7 +181,7 @@ impl Tree {
             format,
             text: Vec::new(),
             matches: IndexVec::new(),
-            packed: packed::Runs::default(),
+            packed: PackedRuns::default(),
             origin: Location::default(),
             lines: OnceLock::new(),
         }
@@ -160,8 +192,8 @@ impl Tree {
     }
 
     /// Starts a match at `start`. Those that are started before it ends lie inside it.
-    pub(super) fn start_match(&mut self, node: NodeId, label: Label, start: usize) -> MatchId {
-        self.matches.push(Match {
+    pub(super) fn start_match(&mut self, node: NodeId, label: MatchLabel, start: usize) -> MatchId {
+        self.matches.push(TreeMatch {
             node,
             label,
             span: start..start,
@@ -191,17 +223,108 @@ impl Tree {
         self.origin = origin;
     }
 
-    /// Empties it for the next record, and keeps its memory.
+    /// Empties the tree for the next record, and keeps its memory.
     pub(super) fn clear(&mut self) {
         self.text.clear();
         self.matches.clear();
-        self.packed.clear();
+        self.packed.values.clear();
+        self.packed.runs.clear();
+        self.packed.needs_unpacking.take();
         self.lines.take();
     }
 
-    /// Moves its content out, and leaves it empty.
+    /// Moves the content out, and leaves the tree empty.
     pub(super) fn take(&mut self) -> Self {
         std::mem::replace(self, Self::empty(self.format.clone()))
+    }
+}
+
+/// Packing and unpacking.
+impl Tree {
+    /// Where the fast path puts the next run, of up to `most` rows of `width` values.
+    pub(super) fn room_for_rows(&mut self, most: u64, width: usize) -> &mut [i64] {
+        let values = &mut self.packed.values;
+        let first = values.len();
+        // A list may have no bound and yet end soon.
+        let rows = most.min(MAX_RUN) as usize;
+        values.resize(first + rows * width, 0);
+        &mut values[first..]
+    }
+
+    /// Makes a match of the first `rows` rows that were put in `room_for_rows`.
+    pub(super) fn pack(&mut self, list: ListId, rows: usize, span: Range<usize>) {
+        let list = &self.format.lists[list];
+        let item = list.flat_item().expect("only flat items are packed");
+        let first = self.packed.runs.last().map_or(0, |run| run.end);
+        let values = first..first + rows * item.width();
+        self.packed.values.truncate(values.end);
+        if rows > 0 {
+            let label = MatchLabel::Packed(item.rule, self.packed.runs.push(values));
+            let id = self.start_match(list.node, label, span.start);
+            self.end_match(id, span.end);
+        }
+    }
+
+    pub(super) fn is_packed(&self) -> bool {
+        !self.packed.runs.is_empty()
+    }
+
+    /// Notes that a reader of this packed tree wanted more than the values of its rows.
+    pub(super) fn ask_for_unpacking(&self) {
+        self.packed.needs_unpacking.get_or_init(|| ());
+    }
+
+    pub(super) fn needs_unpacking(&self) -> bool {
+        self.packed.needs_unpacking.get().is_some()
+    }
+
+    /// A copy of the tree that has a match for everything.
+    pub(super) fn unpacked(&self) -> Self {
+        let mut tree = Self::empty(self.format.clone());
+        tree.set_text(&self.text, self.origin);
+        tree.copy(self.root().part());
+        tree
+    }
+
+    fn copy(&mut self, part: Part<'_>) {
+        let Range { start, end } = part.span();
+        if let (MatchLabel::Packed(..), &Kind::List(list)) = (part.label(), part.kind()) {
+            let format = part.tree.format();
+            let mut at = start;
+            while at < end {
+                at = self.match_all(format, format.lists[list].step(1), at);
+            }
+            return;
+        }
+        let id = self.start_match(part.node(), part.label(), start);
+        for child in part.children() {
+            stack::deeper(|| self.copy(child));
+        }
+        self.end_match(id, end);
+    }
+
+    /// Adds the matches of `nodes`, which are known to match in turn at `at`, and gives their end.
+    fn match_all(&mut self, format: &Format, nodes: &[NodeId], mut at: usize) -> usize {
+        for &node in nodes {
+            let id = self.start_match(node, MatchLabel::of(format, node), at);
+            at = match &format.nodes[node].kind {
+                Kind::Literal(bytes) => at + bytes.len(),
+                Kind::Sequence(parts) => self.match_all(format, parts, at),
+                &Kind::Rule(rule) => self.match_all(format, &[format.uses[rule].body], at),
+                &Kind::List(list) => {
+                    let list = &format.lists[list];
+                    (0..list.max).fold(at, |at, done| self.match_all(format, list.step(done), at))
+                }
+                Kind::Number(_) => {
+                    // The first byte is a digit or a sign.
+                    let rest = self.text[at + 1..].iter();
+                    at + 1 + rest.take_while(|byte| byte.is_ascii_digit()).count()
+                }
+                _ => unreachable!("a flat item has only numbers and literals"),
+            };
+            self.end_match(id, at);
+        }
+        at
     }
 }
 
@@ -227,7 +350,7 @@ pub struct Part<'t> {
 }
 
 impl<'t> Part<'t> {
-    fn found(self) -> &'t Match {
+    fn found(self) -> &'t TreeMatch {
         &self.tree.matches[self.id]
     }
 
@@ -239,7 +362,7 @@ impl<'t> Part<'t> {
         &self.tree.format.nodes[self.node()].kind
     }
 
-    pub fn label(self) -> Label {
+    pub(crate) fn label(self) -> MatchLabel {
         self.found().label
     }
 
@@ -253,26 +376,26 @@ impl<'t> Part<'t> {
 
     /// Whether it is a number or a text: something that an edit can respell.
     pub fn is_value(self) -> bool {
-        self.label() == Label::None && matches!(self.kind(), Kind::Number(_) | Kind::Text(_))
+        self.label() == MatchLabel::None && matches!(self.kind(), Kind::Number(_) | Kind::Text(_))
     }
 
     /// The id of the first match after it that is not inside it.
-    pub fn end(self) -> MatchId {
+    pub(crate) fn end(self) -> MatchId {
         self.id + self.found().size
     }
 
-    /// Itself and everything inside it.
+    /// The match itself, and everything inside it.
     pub(crate) fn subtree(self) -> impl Iterator<Item = Part<'t>> {
         self.tree.parts_in(self.id.index()..self.end().index())
     }
 
     /// The matches that start before it or enclose it, nearest first.
-    pub fn earlier(self) -> impl Iterator<Item = Part<'t>> {
+    pub(crate) fn earlier(self) -> impl Iterator<Item = Part<'t>> {
         self.tree.parts_in(0..self.id.index()).rev()
     }
 
     /// The matches after its start, those inside it first.
-    pub fn later(self) -> impl Iterator<Item = Part<'t>> {
+    pub(crate) fn later(self) -> impl Iterator<Item = Part<'t>> {
         self.tree
             .parts_in(self.id.index() + 1..self.tree.matches.len())
     }
@@ -290,6 +413,20 @@ impl<'t> Part<'t> {
             .map(|list| format.item_node(list));
         self.children()
             .filter(move |child| Some(child.node()) == item)
+    }
+
+    /// The rows that the match stands for, if it is a packed run.
+    pub(super) fn packed_rows(self) -> Option<PackedRows<'t>> {
+        let MatchLabel::Packed(_, run) = self.label() else {
+            return None;
+        };
+        let format = self.tree.format();
+        let item = format.lists[format.as_list(self.node())?].flat_item()?;
+        let PackedRuns { values, runs, .. } = &self.tree.packed;
+        Some(PackedRows {
+            item,
+            values: &values[runs[run].clone()],
+        })
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use serde::Deserialize;
 use support::diagnostic::{Diagnostic, Snippet};
 use support::error::Error;
 use support::stack;
 use support::text::{quote, suggest};
 
-use super::{Label, Part};
+use super::{MatchLabel, Part};
+use crate::input::typed;
 use crate::spec::format::{Format, Member, RuleId};
 
 /// One match of a rule in a [`Tree`](super::Tree).
@@ -48,7 +50,7 @@ impl<'t> Node<'t> {
         std::iter::from_fn(move || {
             while next < end {
                 let part = tree.part(next);
-                if part.label() != Label::None {
+                if part.label() != MatchLabel::None {
                     next = part.end();
                     return Some(Self::new(part));
                 }
@@ -64,43 +66,49 @@ impl<'t> Node<'t> {
     /// for an empty list.
     pub fn find(self, rule: &str) -> Result<impl Iterator<Item = Node<'t>> + use<'t>, Error> {
         let Some(member) = self.member_at_any_depth(rule) else {
-            let message = format!(
-                "{} names no rule inside {}",
-                quote(rule),
-                quote(self.rule())
-            );
-            return Err(Error::usage(
-                Diagnostic::error(message).note(self.advice_on(rule)),
-            ));
+            let (name, own) = (quote(rule), quote(self.rule()));
+            let diagnostic = Diagnostic::error(format!("{name} names no rule inside {own}"));
+            return Err(Error::usage(diagnostic.note(self.advice_on(rule))));
         };
-        Ok(self
-            .descendants()
-            .filter(move |node| node.rule_id() == member.rule))
+        let inside = self.descendants();
+        Ok(inside.filter(move |node| node.rule_id() == member.rule))
+    }
+
+    /// Reads this node as a `T`, by the rules of `Spec::parse_as`.
+    pub fn parse_as<T: Deserialize<'t>>(self) -> Result<T, Error> {
+        typed::from_node(self)
+    }
+
+    /// Its text as a whole number. It is an error if the text is none, or does not fit.
+    pub fn int(self) -> Result<i64, Error> {
+        self.parse_as()
     }
 
     pub(super) fn new(part: Part<'t>) -> Self {
         Self { part }
     }
 
-    pub fn part(self) -> Part<'t> {
+    pub(crate) fn part(self) -> Part<'t> {
         self.part
     }
 
-    pub fn format(self) -> &'t Format {
+    pub(crate) fn format(self) -> &'t Format {
         self.part.tree.format()
     }
 
     pub(crate) fn rule_id(self) -> RuleId {
         match self.part.label() {
-            Label::Rule(rule) | Label::RuleInText(rule) | Label::Packed(rule, _) => rule,
-            Label::None => unreachable!("only a labelled match is made a node"),
+            MatchLabel::Rule(rule) | MatchLabel::RuleInText(rule) | MatchLabel::Packed(rule, _) => {
+                rule
+            }
+            MatchLabel::None => unreachable!("only a labelled match is made a node"),
         }
     }
 
     pub(crate) fn descendants(self) -> impl Iterator<Item = Node<'t>> {
         let inside = self.part.subtree().skip(1);
         inside
-            .filter(|part| part.label() != Label::None)
+            .filter(|part| part.label() != MatchLabel::None)
             .map(Self::new)
     }
 
@@ -116,31 +124,22 @@ impl<'t> Node<'t> {
 
     fn member_among(self, members: &[Member], name: &str) -> Option<Member> {
         let rules = &self.format().rules;
-        members
-            .iter()
-            .copied()
-            .find(|member| rules[member.rule] == name)
+        let mut members = members.iter().copied();
+        members.find(|member| rules[member.rule] == name)
     }
 
     /// What to tell someone who looked for the rule `name` here in vain.
     pub(crate) fn advice_on(self, name: &str) -> String {
         let format = self.format();
-        if format
-            .rule_named(name)
-            .is_some_and(|rule| !format.outline.makes_nodes(rule))
-        {
+        let rule = format.rule_named(name);
+        if rule.is_some_and(|rule| !format.outline.makes_nodes(rule)) {
             return format!(
                 "{} makes no node: it is the prelude's, silent, unused or inside an atomic rule",
                 quote(name)
             );
         }
-        let members = format.outline.descendants(self.rule_id());
-        suggest(
-            name,
-            members
-                .iter()
-                .map(|member| format.rules[member.rule].as_str()),
-        )
+        let members = format.outline.descendants(self.rule_id()).iter();
+        suggest(name, members.map(|own| format.rules[own.rule].as_str()))
     }
 
     /// Ties `diagnostic` to this node's place in the input.

@@ -1,45 +1,36 @@
 //! The short cut from packed rows to integers, and to structs and arrays of them.
 //!
+//! It is a second deserializer, but without it `solve` on optical-mark takes 26 times the work.
 //! Like the reader's fast path, it only ever accepts. At anything else it asks for the tree to be
 //! unpacked, and the general way gives the value or says what is wrong.
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::mismatch::{Mismatch, Result};
-use crate::input::tree::PackedRows;
-use crate::spec::format::{Format, RuleId};
-
-type Names = &'static [&'static str];
+use super::{Names, Result, TypeMismatch};
+use crate::input::tree::{PackedRows, Tree};
+use crate::spec::format::RuleId;
 
 /// The rows of one run that are yet to be read.
-pub(super) struct Rows<'t, 'c> {
+pub(super) struct RowsReader<'t> {
     values: &'t [i64],
     /// The rule of each of an item's children. With none, the item is itself a number.
     children: &'t [RuleId],
-    format: &'t Format,
-    needs_unpacking: &'c Cell<bool>,
+    tree: &'t Tree,
     /// The fields of the struct that was last asked for, and the columns of each.
     names: Option<Names>,
     columns: Vec<Range<usize>>,
 }
 
-impl<'t, 'c> Rows<'t, 'c> {
-    pub(super) fn new(
-        rows: PackedRows<'t>,
-        format: &'t Format,
-        needs_unpacking: &'c Cell<bool>,
-    ) -> Self {
-        let PackedRows { item, values } = rows;
+impl<'t> RowsReader<'t> {
+    pub(super) fn new(rows: PackedRows<'t>, tree: &'t Tree) -> Self {
         Self {
-            values,
-            children: &item.children,
-            format,
-            needs_unpacking,
+            values: rows.values,
+            children: &rows.item.children,
+            tree,
             names: None,
             columns: Vec::new(),
         }
@@ -52,18 +43,15 @@ impl<'t, 'c> Rows<'t, 'c> {
 
     #[inline]
     pub(super) fn read_next<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<S::Value> {
+        let width = self.children.len().max(1);
         let values = self
             .values
-            .split_off(..self.children.len().max(1))
+            .split_off(..width)
             .expect("a run has whole rows");
         if self.children.is_empty() {
-            let needs_unpacking = self.needs_unpacking;
-            return seed.deserialize(Integer {
-                value: values[0],
-                needs_unpacking,
-            });
+            return seed.deserialize(Integers::element(values, self.tree));
         }
-        seed.deserialize(Row { values, rows: self })
+        seed.deserialize(RowReader { values, rows: self })
     }
 
     /// Finds the columns of each field, which must lie side by side.
@@ -73,7 +61,7 @@ impl<'t, 'c> Rows<'t, 'c> {
         self.columns.clear();
         let children = self.children;
         for name in names {
-            let is_named = |rule: &_| self.format.rules[*rule] == *name;
+            let is_named = |rule: &_| self.tree.format().rules[*rule] == *name;
             let columns =
                 children.iter().position(is_named)?..children.iter().rposition(is_named)? + 1;
             if !children[columns.clone()].iter().all(is_named) {
@@ -87,23 +75,24 @@ impl<'t, 'c> Rows<'t, 'c> {
 }
 
 /// One item whose children are integers.
-struct Row<'r, 't, 'c> {
+struct RowReader<'r, 't> {
     values: &'t [i64],
-    rows: &'r mut Rows<'t, 'c>,
+    rows: &'r mut RowsReader<'t>,
 }
 
-impl<'t, 'c> Row<'_, 't, 'c> {
+impl<'t> RowReader<'_, 't> {
     #[inline]
-    fn integers(&self) -> Integers<'t, 'c> {
+    fn integers(&self) -> Integers<'t> {
         Integers {
             values: self.values,
-            needs_unpacking: self.rows.needs_unpacking,
+            is_list: true,
+            tree: self.rows.tree,
         }
     }
 }
 
-impl<'t> Deserializer<'t> for Row<'_, 't, '_> {
-    type Error = Mismatch;
+impl<'t> Deserializer<'t> for RowReader<'_, 't> {
+    type Error = TypeMismatch;
 
     forward_to_deserialize_any! {
         <V: Visitor<'t>>
@@ -112,7 +101,7 @@ impl<'t> Deserializer<'t> for Row<'_, 't, '_> {
     }
 
     fn deserialize_any<V: Visitor<'t>>(self, _: V) -> Result<V::Value> {
-        Err(Mismatch::packed(self.rows.needs_unpacking))
+        Err(TypeMismatch::packed(self.rows.tree))
     }
 
     #[inline]
@@ -147,12 +136,10 @@ impl<'t> Deserializer<'t> for Row<'_, 't, '_> {
         names: Names,
         visitor: V,
     ) -> Result<V::Value> {
-        let is_known = self
-            .rows
-            .names
-            .is_some_and(|known| std::ptr::eq(known, names));
+        let known = self.rows.names;
+        let is_known = known.is_some_and(|known| std::ptr::eq(known, names));
         if !is_known && self.rows.find_columns(names).is_none() {
-            return Err(Mismatch::packed(self.rows.needs_unpacking));
+            return Err(TypeMismatch::packed(self.rows.tree));
         }
         let row = self.integers();
         visitor.visit_map(RowFields {
@@ -164,14 +151,14 @@ impl<'t> Deserializer<'t> for Row<'_, 't, '_> {
 }
 
 /// The fields of one row that are yet to be read.
-struct RowFields<'r, 't, 'c> {
-    row: Integers<'t, 'c>,
+struct RowFields<'r, 't> {
+    row: Integers<'t>,
     names: Names,
     columns: &'r [Range<usize>],
 }
 
-impl<'t> MapAccess<'t> for RowFields<'_, 't, '_> {
-    type Error = Mismatch;
+impl<'t> MapAccess<'t> for RowFields<'_, 't> {
+    type Error = TypeMismatch;
 
     #[inline]
     fn next_key_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<Option<S::Value>> {
@@ -184,57 +171,57 @@ impl<'t> MapAccess<'t> for RowFields<'_, 't, '_> {
 
     #[inline]
     fn next_value_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<S::Value> {
-        let columns = self
-            .columns
-            .split_off_first()
-            .expect("each key has its columns");
+        let columns = self.columns.split_off_first();
+        let columns = columns.expect("each key has its columns");
         let values = &self.row.values[columns.clone()];
         seed.deserialize(Integers { values, ..self.row })
     }
 }
 
-/// Calls `$each!(deserialize_… visit_…)` for the integer types.
-macro_rules! for_integers {
-    ($each:ident) => {
-        $each!(deserialize_i8 visit_i8);
-        $each!(deserialize_i16 visit_i16);
-        $each!(deserialize_i32 visit_i32);
-        $each!(deserialize_i64 visit_i64);
-        $each!(deserialize_u8 visit_u8);
-        $each!(deserialize_u16 visit_u16);
-        $each!(deserialize_u32 visit_u32);
-        $each!(deserialize_u64 visit_u64);
-    };
-}
-
-/// The values of one field, or of a whole row.
+/// The values of one field, of a whole row, or of one element of either.
 #[derive(Clone, Copy)]
-struct Integers<'t, 'c> {
+struct Integers<'t> {
     values: &'t [i64],
-    needs_unpacking: &'c Cell<bool>,
+    /// Whether they can be read as a list. One element cannot.
+    is_list: bool,
+    tree: &'t Tree,
 }
 
+impl<'t> Integers<'t> {
+    /// One element of a list, which is all that `values` holds.
+    #[inline]
+    fn element(values: &'t [i64], tree: &'t Tree) -> Self {
+        Self {
+            values,
+            is_list: false,
+            tree,
+        }
+    }
+}
+
+/// Defines methods that read the only value, if it is in their type's range.
 macro_rules! of_only_integer {
-    ($deserialize:ident $visit:ident) => {
+    ($($deserialize:ident $visit:ident),*) => {$(
         #[inline]
         fn $deserialize<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
-            let needs_unpacking = self.needs_unpacking;
-            match *self.values {
-                [value] => Integer {
-                    value,
-                    needs_unpacking,
-                }
-                .$deserialize(visitor),
-                _ => Err(Mismatch::packed(needs_unpacking)),
+            if let &[value] = self.values
+                && let Ok(value) = i128::from(value).try_into()
+            {
+                return visitor.$visit(value);
             }
+            Err(TypeMismatch::packed(self.tree))
         }
-    };
+    )*};
 }
 
-impl<'t> Deserializer<'t> for Integers<'t, '_> {
-    type Error = Mismatch;
+impl<'t> Deserializer<'t> for Integers<'t> {
+    type Error = TypeMismatch;
 
-    for_integers!(of_only_integer);
+    of_only_integer! {
+        deserialize_i8 visit_i8, deserialize_i16 visit_i16, deserialize_i32 visit_i32,
+        deserialize_i64 visit_i64, deserialize_u8 visit_u8, deserialize_u16 visit_u16,
+        deserialize_u32 visit_u32, deserialize_u64 visit_u64
+    }
 
     forward_to_deserialize_any! {
         <V: Visitor<'t>>
@@ -243,7 +230,7 @@ impl<'t> Deserializer<'t> for Integers<'t, '_> {
     }
 
     fn deserialize_any<V: Visitor<'t>>(self, _: V) -> Result<V::Value> {
-        Err(Mismatch::packed(self.needs_unpacking))
+        Err(TypeMismatch::packed(self.tree))
     }
 
     #[inline]
@@ -253,73 +240,31 @@ impl<'t> Deserializer<'t> for Integers<'t, '_> {
 
     #[inline]
     fn deserialize_seq<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(self)
+        self.deserialize_tuple(self.values.len(), visitor)
     }
 
     #[inline]
     fn deserialize_tuple<V: Visitor<'t>>(self, length: usize, visitor: V) -> Result<V::Value> {
-        if self.values.len() != length {
-            return Err(Mismatch::packed(self.needs_unpacking));
+        if !self.is_list || self.values.len() != length {
+            return Err(TypeMismatch::packed(self.tree));
         }
         visitor.visit_seq(self)
     }
 }
 
-impl<'t> SeqAccess<'t> for Integers<'t, '_> {
-    type Error = Mismatch;
+impl<'t> SeqAccess<'t> for Integers<'t> {
+    type Error = TypeMismatch;
 
     #[inline]
     fn next_element_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        let Some(&value) = self.values.split_off_first() else {
+        let Some(value) = self.values.split_off(..1) else {
             return Ok(None);
         };
-        let needs_unpacking = self.needs_unpacking;
-        seed.deserialize(Integer {
-            value,
-            needs_unpacking,
-        })
-        .map(Some)
+        let element = Self::element(value, self.tree);
+        seed.deserialize(element).map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
         Some(self.values.len())
-    }
-}
-
-struct Integer<'c> {
-    value: i64,
-    needs_unpacking: &'c Cell<bool>,
-}
-
-macro_rules! if_in_range {
-    ($deserialize:ident $visit:ident) => {
-        #[inline]
-        fn $deserialize<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
-            match i128::from(self.value).try_into() {
-                Ok(value) => visitor.$visit(value),
-                Err(_) => Err(Mismatch::packed(self.needs_unpacking)),
-            }
-        }
-    };
-}
-
-impl<'t> Deserializer<'t> for Integer<'_> {
-    type Error = Mismatch;
-
-    for_integers!(if_in_range);
-
-    forward_to_deserialize_any! {
-        <V: Visitor<'t>>
-        bool i128 u128 f32 f64 char str string bytes byte_buf option unit unit_struct seq tuple
-        tuple_struct map struct enum identifier ignored_any
-    }
-
-    fn deserialize_any<V: Visitor<'t>>(self, _: V) -> Result<V::Value> {
-        Err(Mismatch::packed(self.needs_unpacking))
-    }
-
-    #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'t>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 }

@@ -20,7 +20,7 @@ use super::number::{DraftNumber, NumberWriter};
 use super::text::{TextWriter, characters_in};
 use super::window::Quantity;
 use super::{DeadEnd, MAX_VALUES, budget, decisions};
-use crate::input::constraints::{ItemBounds, Location, Occurrence, Slot};
+use crate::input::constraints::{ItemBounds, Location, Occurrence, ValueSlot};
 use crate::input::read;
 use crate::input::tree::{Edited, MatchId, Taken};
 use crate::spec::expr::Value;
@@ -237,7 +237,7 @@ impl<'b> InputBuilder<'b> {
                 occurrence.characters = characters_in(written);
             }
             if let Some(text) = text {
-                occurrence.value = Slot::Value(Value::Text(text.clone()));
+                occurrence.value = ValueSlot::Value(Value::Text(text.clone()));
                 occurrence.text = Some(text);
             }
             self.context.constraints.leave(id, &mut occurrence);
@@ -255,7 +255,7 @@ impl<'b> InputBuilder<'b> {
         let allowed = self.allowed_alternatives(node, alternatives);
         match model.and_then(Edited::alternative) {
             Some(Taken::New(index)) => self.write(alternatives[index], None),
-            Some(Taken::Kept(index, model))
+            Some(Taken::Unchanged(index, model))
                 if self.keeps_wrong_values() || allowed.contains(&alternatives[index]) =>
             {
                 self.write(alternatives[index], Some(model))
@@ -303,7 +303,7 @@ impl<'b> InputBuilder<'b> {
             Some(old) => self.number_writer(node, kind).write_repaired(&old)?,
             None => self.number_writer(node, kind).write_new()?,
         };
-        let value = Slot::Value(Value::Number(value));
+        let value = ValueSlot::Value(Value::Number(value));
         self.number = Occurrence {
             location,
             value,

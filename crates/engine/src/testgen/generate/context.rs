@@ -344,7 +344,7 @@ impl<'c> Context<'c> {
     pub(super) fn right_side(&self, goal: &Goal<'_>, forecast: &Forecast<'_>) -> Option<Value> {
         match goal.right {
             RightSide::Expr(right) => right.value(forecast).ok(),
-            RightSide::First(memory) => self.constraints.kept(memory).cloned(),
+            RightSide::First(memory) => self.constraints.reference(memory).cloned(),
             RightSide::Share(total) => match &self.aims[total] {
                 Some(Aim::AtMost(share)) => Some(Value::Number(share.clone())),
                 _ => None,

@@ -22,11 +22,11 @@ use super::window::{Quantity, Window, as_count};
 use super::{Pick, budget};
 use crate::input::constraints::machine::{Machine, State, Tokens};
 use crate::input::constraints::{Constraints, PREFETCHED_EDGES};
-use crate::input::read::trial::{self, Miss};
+use crate::input::read::{Fit, fit_in_prefix};
 use crate::spec::expr::{Total, Value};
 use crate::spec::format::fast_path::{
-    Branches, Carried, Cells, Distance, Field, Notation, Program, Register, Row, Run, Separator,
-    Test, Token, UNSET,
+    Branches, Carried, Cells, ClassRun, Distance, EntryTest, NumberRow, NumberSyntax, Register,
+    RowField, Separator, StepProgram, Token, UNSET,
 };
 use crate::spec::format::{
     FastPath, Graph, Kind, ListId, MemoryId, NodeId, Nodes, NumberKind, PoolId, TotalId, UNBOUNDED,
@@ -63,7 +63,7 @@ impl<'c> FastWriter<'_, 'c> {
         written.unwrap_or(0)
     }
 
-    fn write_rows(&mut self, row: &Row, count: u64) -> Option<u64> {
+    fn write_rows(&mut self, row: &NumberRow, count: u64) -> Option<u64> {
         let supplies = row.fields.iter().map(|field| self.field_supply(field));
         let supplies: Vec<Supply<'_>> = supplies.collect::<Option<_>>()?;
         for later in (0..count).rev() {
@@ -78,7 +78,7 @@ impl<'c> FastWriter<'_, 'c> {
         Some(count)
     }
 
-    fn field_supply(&self, &Field { node, kind, .. }: &Field) -> Option<Supply<'c>> {
+    fn field_supply(&self, &RowField { node, kind, .. }: &RowField) -> Option<Supply<'c>> {
         if self.context.analysis.role(node) != NumberRole::Value || kind == NumberKind::Scientific {
             return None;
         }
@@ -152,7 +152,7 @@ impl<'c> FastWriter<'_, 'c> {
         Some((share as u64).max(needed.saturating_sub(places - count)))
     }
 
-    fn run_program(&mut self, program: &Program, most: u64, left: u64) -> Option<u64> {
+    fn run_program(&mut self, program: &StepProgram, most: u64, left: u64) -> Option<u64> {
         let (format, id) = (self.context.format, self.list);
         let supplies = self.supplies(program)?;
         let step = format.lists[id].step(1);
@@ -182,7 +182,7 @@ impl<'c> FastWriter<'_, 'c> {
             machine.save(constraints);
             let is_sound = machine.run(&mut writer, constraints, 1, usize::MAX).is_ok()
                 && (guards.is_empty()
-                    || !matches!(trial::fit(format, guards, writer.out, start), Err(Miss::No)))
+                    || fit_in_prefix(format, guards, writer.out, start) != Fit::No)
                 && machine.hand_over_pairs(1, constraints) == 1;
             if is_sound {
                 done += 1;
@@ -203,7 +203,7 @@ impl<'c> FastWriter<'_, 'c> {
     }
 
     /// The supply of each value of an item, or `None` if the items take more foresight than that.
-    fn supplies(&mut self, program: &Program) -> Option<Supplies<'c>> {
+    fn supplies(&mut self, program: &StepProgram) -> Option<Supplies<'c>> {
         let format = self.context.format;
         let list = format.lists[self.list].node;
         let mut supplies = Supplies::new();
@@ -267,7 +267,7 @@ impl<'c> FastWriter<'_, 'c> {
 
     fn number_supply(
         &self,
-        program: &Program,
+        program: &StepProgram,
         node: NodeId,
         kind: NumberKind,
     ) -> Option<Supply<'c>> {
@@ -302,7 +302,7 @@ impl<'c> FastWriter<'_, 'c> {
         })
     }
 
-    fn text_supply(&mut self, program: &Program, node: NodeId) -> Option<Supply<'c>> {
+    fn text_supply(&mut self, program: &StepProgram, node: NodeId) -> Option<Supply<'c>> {
         let most = budget::affordable_text(self.context, self.choices, node).most;
         Some(Supply {
             origin: self.origin(program, node)?,
@@ -316,7 +316,7 @@ impl<'c> FastWriter<'_, 'c> {
         })
     }
 
-    fn origin(&self, program: &Program, node: NodeId) -> Option<ValueOrigin<'c>> {
+    fn origin(&self, program: &StepProgram, node: NodeId) -> Option<ValueOrigin<'c>> {
         let context = &*self.context;
         let facts = context.facts(node);
         let plan = &context.lists[self.list];
@@ -350,7 +350,7 @@ impl<'c> FastWriter<'_, 'c> {
                 .iter()
                 .any(|goal| goal.scope.start < context.format.lists[self.list].node);
             let beyond = order.later.checked_sub(context.later_items(node))?;
-            let previous = register_of(program, Carried::Kept(order.memory))?;
+            let previous = register_of(program, Carried::Reference(order.memory))?;
             return (!is_bounded_later).then_some(ValueOrigin::InOrder(order, previous, beyond));
         }
         let unique = || context.unique_memory(node).map(ValueOrigin::Unique);
@@ -429,7 +429,7 @@ struct BoundedSum {
 /// The supply of each node that is a number or a text.
 type Supplies<'s> = IndexVec<NodeId, Option<Supply<'s>>>;
 
-fn register_of(program: &Program, what: Carried) -> Option<Register> {
+fn register_of(program: &StepProgram, what: Carried) -> Option<Register> {
     let mut carried = program.carried.iter();
     carried
         .find(|(_, _, own)| *own == what)
@@ -627,7 +627,7 @@ impl Tokens for TokenWriter<'_> {
     }
 
     #[inline]
-    fn number(&mut self, token: &Token, notation: Notation, state: State<'_>) -> Option<i64> {
+    fn number(&mut self, token: &Token, notation: NumberSyntax, state: State<'_>) -> Option<i64> {
         let supply = self.supplies[token.node].as_ref()?;
         // Registers may have more decimal places than values are drawn with.
         let factor = POWERS_OF_TEN[notation.scale.checked_sub(supply.scale)? as usize];
@@ -658,7 +658,7 @@ impl Tokens for TokenWriter<'_> {
         None
     }
 
-    fn text(&mut self, token: &Token, _: Option<&Run>, state: State<'_>) -> Option<()> {
+    fn text(&mut self, token: &Token, _: Option<&ClassRun>, state: State<'_>) -> Option<()> {
         let supply = self.supplies[token.node].as_ref()?;
         let bounds = state.bounds(token);
         if let Some(value) = self.pooled(supply.origin, token.node, state.constraints)? {
@@ -707,11 +707,11 @@ impl Tokens for TokenWriter<'_> {
     }
 
     /// A guard is checked once its item is written.
-    fn guard(&mut self, _: &Test, _: bool) -> Option<()> {
+    fn guard(&mut self, _: &EntryTest, _: bool) -> Option<()> {
         Some(())
     }
 
-    fn has_next(&mut self, _: &Test) -> Option<bool> {
+    fn has_next(&mut self, _: &EntryTest) -> Option<bool> {
         let is_greatest = self.choices.plan.pick == Pick::Greatest && self.choices.failures == 0;
         Some(is_greatest || !self.choices.one_in(3))
     }

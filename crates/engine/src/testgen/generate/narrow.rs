@@ -344,7 +344,7 @@ impl<'a> Allowed<'a> {
                 window.high = before_goals.high;
             }
         }
-        if let Some(Value::Number(previous)) = context.constraints.kept(order.memory) {
+        if let Some(Value::Number(previous)) = context.constraints.reference(order.memory) {
             window.keep(order.step, previous);
         }
     }

@@ -1,18 +1,26 @@
-//! The reader against pest_vm and against itself, on every fixture and on random grammars.
+//! The reader against pest_vm and against itself, on every spec of the repository and on random
+//! grammars. Every way of reading an input must agree.
 
-mod consistency;
-mod edits;
-mod fixtures;
 mod oracle;
 mod random;
 
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
 use proptest::prelude::*;
 use proptest::sample::Index;
-
-use consistency::{Readings, check_consistency};
-use edits::{INPUT_WORDS, SPEC_WORDS, edited, edited_text, edits};
-use fixtures::{FIXTURES, Fixture, compile};
+use support::config::Document;
+use support::diagnostic::{Diagnostic, Source};
+use support::files;
 use support::testing::seeded_cases;
+
+use super::{Detail, Task, read};
+use crate::input::parse;
+use crate::input::tree::Tree;
+use crate::spec::format::Format;
+use crate::spec::{BuiltIn, Package};
+use crate::testgen::generate::{Generator, Programs, Rng, Size};
+use random::{INPUT_WORDS, SPEC_WORDS, edited, edited_text, edits};
 
 fn pick(fixture: Index, input: Index) -> (&'static Fixture, &'static [u8]) {
     let fixture = fixture.get(&FIXTURES);
@@ -113,4 +121,221 @@ fn the_oracle_sees_every_fixture_accept_something() {
             .count();
         assert!(compared > 0, "{}", fixture.package.name);
     }
+}
+
+/// A fault without its snippet, which may have left a small buffer.
+#[derive(Debug, PartialEq)]
+struct Fault {
+    line: u64,
+    column: u64,
+    message: String,
+    notes: Vec<String>,
+}
+
+impl Fault {
+    fn of(diagnostic: &Diagnostic) -> Self {
+        Self {
+            line: diagnostic.line(),
+            column: diagnostic.column(),
+            message: diagnostic.message().to_owned(),
+            notes: diagnostic.notes().to_vec(),
+        }
+    }
+}
+
+/// The faults of an input, or `None` if reading fails, as it does when the spec is to blame.
+type Faults = Option<Vec<Fault>>;
+
+fn faults(format: &Format, mut input: &[u8], task: Task<'_>) -> Faults {
+    let outcome = read(format, &mut input, task).ok()?;
+    Some(outcome.faults.iter().map(Fault::of).collect())
+}
+
+/// Whether the input is valid, if it could be read.
+fn verdict(faults: &Faults) -> Option<bool> {
+    faults.as_ref().map(Vec::is_empty)
+}
+
+/// The faults of one input, found in three ways.
+struct Readings {
+    usual: Faults,
+    without_fast_path: Faults,
+    in_small_chunks: Faults,
+}
+
+impl Readings {
+    fn of(format: &Format, input: &[u8], chunk: usize) -> Self {
+        // Coverage turns the fast path off.
+        let without_fast_path = Task {
+            wants_coverage: true,
+            ..Task::default()
+        };
+        let in_small_chunks = Task {
+            chunk: Some(chunk),
+            ..Task::default()
+        };
+        Self {
+            usual: faults(format, input, Task::default()),
+            without_fast_path: faults(format, input, without_fast_path),
+            in_small_chunks: faults(format, input, in_small_chunks),
+        }
+    }
+}
+
+/// The fast path and the size of the buffer change no verdict, and fixing changes no digit but
+/// zeros.
+fn check_consistency(
+    format: &Arc<Format>,
+    input: &[u8],
+    chunk: usize,
+) -> Result<(), TestCaseError> {
+    let shown = String::from_utf8_lossy(input);
+    let readings = Readings::of(format, input, chunk);
+    let usual = verdict(&readings.usual);
+    prop_assert_eq!(verdict(&readings.without_fast_path), usual, "{:?}", shown);
+    prop_assert_eq!(verdict(&readings.in_small_chunks), usual, "{:?}", shown);
+    let is_valid = usual == Some(true);
+
+    // Exactly the valid inputs have a tree.
+    let whole = tree(format, input, Detail::EveryRule);
+    let packed = tree(format, input, Detail::Packed);
+    prop_assert_eq!(whole.is_some(), is_valid);
+    prop_assert_eq!(packed.is_some(), is_valid);
+    if let Some((whole, packed)) = whole.zip(packed) {
+        check_trees(input, &whole, packed)?;
+    }
+
+    let mut fixed = Vec::new();
+    let fixing = Task {
+        fix_into: Some(&mut fixed),
+        chunk: Some(chunk),
+        ..Task::default()
+    };
+    let is_fixed = verdict(&faults(format, input, fixing)) == Some(true);
+    if is_valid {
+        prop_assert_eq!(String::from_utf8_lossy(&fixed), shown);
+    } else if is_fixed && !input.contains(&0) {
+        prop_assert_eq!(significant(&fixed), significant(input), "{:?}", shown);
+    }
+    Ok(())
+}
+
+/// The letters, and the digits but zero.
+fn significant(bytes: &[u8]) -> Vec<u8> {
+    let mut kept = bytes.to_vec();
+    kept.retain(|&byte| byte.is_ascii_alphanumeric() && byte != b'0');
+    kept
+}
+
+/// A tree prints back as the input was, and a packed one is the same once unpacked.
+fn check_trees(input: &[u8], whole: &Tree, packed: Tree) -> Result<(), TestCaseError> {
+    prop_assert_eq!(whole.to_string().into_bytes(), input);
+    let parts = |tree: &Tree| -> Vec<_> {
+        tree.parts()
+            .map(|part| (part.node(), part.label(), part.span(), part.end()))
+            .collect()
+    };
+    prop_assert_eq!(parts(&packed.unpacked()), parts(whole));
+    Ok(())
+}
+
+const MANIFEST_KEYS: &[&str] = &[
+    "title",
+    "grammar",
+    "solution",
+    "validator",
+    "generator",
+    "only_generator",
+    "discard",
+    "limits",
+    "output",
+    "rules",
+];
+
+/// The solvers that the specs name. They live in the root package, and no test here calls them.
+static SOLVERS: [BuiltIn; 3] = [named("final-grade"), named("optical-mark"), named("resit")];
+
+const fn named(name: &'static str) -> BuiltIn {
+    BuiltIn {
+        name,
+        manifest: "",
+        grammar: "",
+        statement: "",
+        folder: include_dir::Dir::new("", &[]),
+        answer: |_, _, _| unreachable!(),
+    }
+}
+
+/// A spec of the repository, with short inputs that it has or generates.
+struct Fixture {
+    package: Package,
+    /// The format of its grammar with no keys, unless it needs them.
+    bare: Option<Arc<Format>>,
+    inputs: Vec<Vec<u8>>,
+}
+
+impl Fixture {
+    /// Gives `None` for a spec with no grammar, which has nothing to read.
+    fn load(folder: &Path) -> Option<Self> {
+        let package = Package::load(folder, &SOLVERS).unwrap();
+        let manifest = &package.manifest;
+        if !manifest.has_grammar {
+            return None;
+        }
+        let mut inputs = Vec::new();
+        for path in files::files_under(folder).unwrap() {
+            if files::has_extension(&path, "in") {
+                inputs.push(files::read(&path).unwrap());
+            }
+        }
+        if manifest.validator.is_none() && !manifest.is_generator_only {
+            let generator = Generator::new(&manifest.format, Programs::default());
+            for seed in 0..3 {
+                inputs.push(
+                    generator
+                        .generate(Rng::new(seed, 0), Size::Small.into())
+                        .unwrap()
+                        .input,
+                );
+            }
+        }
+        inputs.retain(|input| input.len() < 1000);
+        let bare = compile(&manifest.format.grammar.text, "").ok();
+        Some(Self {
+            package,
+            bare,
+            inputs,
+        })
+    }
+
+    fn format(&self) -> &Arc<Format> {
+        &self.package.manifest.format
+    }
+}
+
+static FIXTURES: LazyLock<Vec<Fixture>> = LazyLock::new(|| {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let mut fixtures = Vec::new();
+    for folder in ["spec", "tests/fixtures"] {
+        for path in files::files_under(&root.join(folder)).unwrap() {
+            if path.ends_with("spec.toml") {
+                fixtures.extend(Fixture::load(path.parent().unwrap()));
+            }
+        }
+    }
+    fixtures
+});
+
+fn compile(grammar: &str, manifest: &str) -> Result<Arc<Format>, Diagnostic> {
+    let manifest = Source::new("spec.toml", manifest);
+    let document = Document::parse(&manifest)?;
+    let root = document.root(1, MANIFEST_KEYS)?;
+    let rules = root.read("rules", |entry| entry.any_table())?;
+    let grammar = Source::new("input.pest", grammar);
+    Format::compile(grammar, &manifest, rules, &mut |_| Ok(Vec::new())).map(Arc::new)
+}
+
+/// The tree of `input`, if it is valid.
+fn tree(format: &Arc<Format>, mut input: &[u8], detail: Detail) -> Option<Tree> {
+    parse::tree(format, &mut input, detail).ok()
 }

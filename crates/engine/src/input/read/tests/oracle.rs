@@ -9,7 +9,7 @@ use pest::iterators::Pair;
 use pest_vm::Vm;
 use proptest::prelude::*;
 
-use super::fixtures::tree;
+use super::tree;
 use crate::input::read::Detail;
 use crate::input::tree::Node;
 use crate::spec::format::{Format, NodeId};
@@ -50,7 +50,7 @@ impl Plain {
     }
 }
 
-/// `None` if pest refuses the grammar.
+/// pest's machine for `grammar`, unless pest refuses that.
 fn machine(grammar: &str) -> Option<Rc<Vm>> {
     thread_local! {
         static MACHINES: RefCell<HashMap<String, Option<Rc<Vm>>>> = RefCell::default();
@@ -78,7 +78,7 @@ fn pest_tree(machine: &Vm, input: &[u8]) -> Option<Plain> {
     pairs.next().map(Plain::of_pair)
 }
 
-/// The reader has a limit there, and pest has none.
+/// Whether an exponent may be past the reader's limit, which pest does not have.
 fn has_long_exponent(input: &[u8]) -> bool {
     let mut exponents = input.split(|byte| b"eE".contains(byte)).skip(1);
     exponents.any(|exponent| {
