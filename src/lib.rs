@@ -18,11 +18,53 @@
 pub mod cli;
 mod exercise;
 mod spec;
+#[cfg(feature = "cli")]
+mod workflow;
 
 pub use engine::input::tree::{Draft, Node, Tree};
 pub use engine::testgen::generate::Size;
 #[cfg(feature = "proptest")]
 pub use engine::testgen::strategy::{InputTree, Inputs};
+/// ```no_run
+/// use gabarito::judging::Options;
+/// use gabarito::{Session, Spec};
+///
+/// let session = Session::new(Spec::built_in("optical-mark")?, Options::default());
+/// let examination = session.judge("ana.c")?;
+/// if let Some(found) = examination.counterexample() {
+///     println!("{} on\n{}", examination.verdict().name(), found.input.text());
+/// }
+/// # Ok::<(), gabarito::Error>(())
+/// ```
+///
+/// An output that was made elsewhere can be checked too:
+///
+/// ```
+/// use gabarito::judging::{Options, Verdict};
+/// use gabarito::{Session, Spec};
+///
+/// let session = Session::new(Spec::built_in("optical-mark")?, Options::default());
+/// let input = b"1\n255 0 255 255 255\n0\n";
+/// assert!(session.check(input, b"B\n")?.is_none());
+/// assert_eq!(session.check(input, b"C\n")?.unwrap().verdict(), Verdict::WrongAnswer);
+/// # Ok::<(), gabarito::Error>(())
+/// ```
+///
+#[cfg(feature = "judge")]
+pub use judge::Session;
 pub use spec::{Report, Spec};
 pub use support::diagnostic::Diagnostic;
 pub use support::error::{Error, ErrorKind};
+
+/// What a [`Session`] takes, and the results that it gives.
+#[cfg(feature = "judge")]
+pub mod judging {
+    pub use judge::{
+        AnswerSpread, Cause, Choice, ClassResults, Counterexample, Difference, Evidence,
+        Examination, Expected, FailureGroup, Generation, GroupName, Hunt, NotJudged, Observer,
+        Options, Outcome, Score, SolutionFault, Spooled, Stage, Student, StudentResult, Suite,
+        Survivor, Test, TestName, TestResult, Verdict,
+    };
+    pub use run::{Cancel, Ending, Pool};
+    pub use support::lang::Lang;
+}

@@ -251,6 +251,13 @@ impl Spec {
     }
 }
 
+#[doc(hidden)]
+impl AsRef<LoadedSpec> for Spec {
+    fn as_ref(&self) -> &LoadedSpec {
+        &self.loaded
+    }
+}
+
 /// What [`Spec::validate`] found.
 #[derive(Clone, Debug)]
 #[must_use = "an input may be invalid"]

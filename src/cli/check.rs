@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use engine::spec::{IcpcFlags, Output};
-use judge::{AnswerSource, Case, Judge};
-use report::judging::words;
+use judge::{AnswerSource, Check, Generation};
+use report::judging::program;
 use run::LoadedSpec;
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
@@ -61,24 +60,13 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         let message = "standard input can be read only once";
         return Err(Error::usage(Diagnostic::error(message)));
     }
-    let spec = arguments.spec.load(console)?;
-    if spec.interactor.is_some() {
-        let message = "an interactive exercise has no output to check";
-        return Err(Error::usage(
-            Diagnostic::error(message).note("`gabarito judge` runs a program with the interactor"),
-        ));
-    }
-    let rules = rules_of_flags(&spec, &arguments.flags, console)?;
-    let judge = Judge::new(&spec);
-    let input = read_input(&spec, arguments)?;
-    let case = Case::new(&judge, &input, arguments.answer())?;
-    let difference = case.check_for_icpc(
-        &read_all(arguments.actual())?,
-        &arguments.flags,
-        rules.as_ref(),
-    )?;
+    let session = arguments.spec.session(Generation::default(), console)?;
+    let check = Check::new(&session, &arguments.flags)?;
+    let spec = session.spec();
+    let input = read_input(spec, arguments)?;
+    let difference = check.run(&input, arguments.answer(), &read_all(arguments.actual())?)?;
 
-    let message = words::checked(difference.as_ref());
+    let message = program::checked(difference.as_ref());
     if let Some(folder) = &arguments.feedback_dir {
         let path = folder.join("judgemessage.txt");
         let mut inputs = spec.own_files(&["txt"]);
@@ -91,22 +79,6 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     }
     console.line(message)?;
     Ok(Status::of(difference.is_none()).for_icpc(arguments.icpc))
-}
-
-/// `None` if there are none, or they are for the spec's own checker.
-fn rules_of_flags(
-    spec: &LoadedSpec,
-    words: &[String],
-    console: &mut Console,
-) -> Result<Option<Output>> {
-    if spec.checker.is_some() {
-        return Ok(None);
-    }
-    let flags = IcpcFlags::parse(words).map_err(Error::usage)?;
-    if let Some(warning) = flags.warning() {
-        console.report(&warning);
-    }
-    Ok((flags.unknown.len() < words.len()).then_some(flags.rules))
 }
 
 fn read_input(spec: &LoadedSpec, arguments: &Arguments) -> Result<Vec<u8>> {

@@ -2,27 +2,44 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::sync::Arc;
 
+use judge::{Observer, Stage};
+use serde::Serialize;
+use support::diagnostic::Diagnostic;
 use support::error::{Attempt, Result};
 use support::output::KeptCopy;
 use support::text::{counted, escape_lines, is_invisible};
 
+use super::interrupt::Interrupt;
+
 pub(super) struct Console {
     out: BufWriter<Stdout>,
+    pub interrupt: Arc<Interrupt>,
+    pub is_verbose: bool,
 }
 
 impl Console {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(interrupt: Arc<Interrupt>) -> Self {
         Self {
             out: BufWriter::new(io::stdout()),
+            interrupt,
+            is_verbose: false,
         }
+    }
+
+    /// An observer that writes to standard error.
+    pub(super) fn observer(&self) -> Arc<dyn Observer> {
+        Arc::new(StandardError {
+            is_verbose: self.is_verbose,
+        })
     }
 
     pub(super) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
         quiet_if_closed(self.out.write_all(bytes.as_ref()))
     }
 
-    /// Exact bytes for a file or a pipe. A terminal gets them escaped, since a program wrote them.
+    /// Writes exact bytes to a file or a pipe. A terminal gets them escaped, since a program wrote them.
     pub(super) fn data(&mut self, bytes: &[u8]) -> Result<()> {
         if io::stdout().is_terminal() {
             self.write(escape_lines(bytes))
@@ -35,13 +52,14 @@ impl Console {
         self.write(format!("{line}\n"))
     }
 
-    /// One object on a line.
-    pub(super) fn json(&mut self, object: &serde_json::Value) -> Result<()> {
-        self.json_piece(&object.to_string())?;
+    /// Writes one object on a line.
+    pub(super) fn json(&mut self, object: &impl Serialize) -> Result<()> {
+        let json = serde_json::to_string(object).map_err(io::Error::from);
+        self.json_piece(&json.trying_to("write JSON")?)?;
         self.write("\n")
     }
 
-    /// Some of a line of JSON, with nothing in it that could act on a terminal.
+    /// Writes some of a line of JSON, with nothing in it that could act on a terminal.
     pub(super) fn json_piece(&mut self, json: &str) -> Result<()> {
         let mut escaped = String::new();
         for character in json.chars() {
@@ -58,13 +76,12 @@ impl Console {
         quiet_if_closed(self.out.flush())
     }
 
-    /// One line on standard error.
+    /// Writes one line to standard error.
     pub(super) fn tell(&mut self, message: impl Display) {
         // Results come first on a terminal. If this fails, so does the last flush, which reports
         // it.
         let _ = self.out.flush();
-        // With standard error gone there is nowhere left to complain.
-        let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+        complain(format_args!("{message}\n"));
     }
 
     /// Says where the first few replaced files are kept, and counts the rest.
@@ -79,25 +96,51 @@ impl Console {
         }
     }
 
-    /// A bar on a terminal, which goes away once `done` reaches `total`.
-    pub(super) fn progress_bar(&mut self, label: &str, done: usize, total: usize) {
+    /// Shows a diagnostic or an error, with an empty line to set it apart.
+    pub(super) fn report(&mut self, diagnostic: &impl Display) {
+        self.tell(format_args!("{diagnostic}\n"));
+    }
+}
+
+struct StandardError {
+    is_verbose: bool,
+}
+
+impl Observer for StandardError {
+    fn warn(&self, warning: Diagnostic) {
+        complain(format_args!("{warning}\n\n"));
+    }
+
+    /// Draws a bar on a terminal, which goes away once `done` reaches `total`.
+    fn progress(&self, stage: Stage, done: usize, total: usize) {
         const WIDTH: usize = 30;
         const CLEAR_LINE: &str = "\r\x1b[K";
-        if !io::stderr().is_terminal() {
+        if self.is_verbose || !io::stderr().is_terminal() {
             return;
         }
+        let label = match stage {
+            Stage::Searching => "searching",
+            Stage::Answering => "answering",
+            _ => "judging",
+        };
         let mut line = CLEAR_LINE.to_owned();
         if done < total && total > 1 {
             let bar = "#".repeat(done * WIDTH / total);
             line += &format!("{label} [{bar:<WIDTH$}] {done}/{total}");
         }
-        let _ = io::stderr().write_all(line.as_bytes());
+        complain(line);
     }
 
-    /// A diagnostic or an error, with an empty line to set it apart.
-    pub(super) fn report(&mut self, diagnostic: &impl Display) {
-        self.tell(format_args!("{diagnostic}\n"));
+    fn log(&self, line: &dyn Display) {
+        if self.is_verbose {
+            complain(format_args!("{line}\n"));
+        }
     }
+}
+
+/// Writes `text` to standard error in one piece. With that gone, there is nowhere left to say so.
+fn complain(text: impl Display) {
+    let _ = io::stderr().write_all(text.to_string().as_bytes());
 }
 
 /// A reader that has seen enough is no error, and must not change the exit code.

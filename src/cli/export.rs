@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use exchange::{ExportPlatform, ExportTarget, QUESTION_TYPES};
-use judge::{Judge, Scheme, Suite};
-use report::judging::diagnostics;
+use judge::{Options, Session};
 use support::diagnostic::Diagnostic;
 use support::error::Result;
 use support::text::{counted, escape};
@@ -81,12 +80,14 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let mut generation = arguments.search.generation();
     let asked = generation.count;
     generation.count = asked.min(target.platform.most_generated_tests());
-    let judge = Judge::new(&spec);
-    let suite = Suite::standard(&judge, generation, console).map_err(diagnostics::error)?;
-    suite.warn_of_weakness(&spec, console);
-    let scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
+    let options = Options {
+        generation,
+        ..arguments.spec.options(console)
+    };
+    let session = Session::new(&spec, options);
+    let suite = session.prepare()?;
     let lang = arguments.lang.or(spec.manifest().lang);
-    let export = target.export(&spec, &suite, scheme.as_ref(), lang)?;
+    let export = target.export(&spec, suite, session.scheme()?, lang)?;
     console.tell_kept(&target.write(&export, outputs)?);
     if generation.count < asked && suite.evidence.is_some() {
         console.report(&Diagnostic::warning(format!(

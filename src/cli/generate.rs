@@ -1,19 +1,16 @@
-//! `generate`.
+//! `generate`: makes valid inputs, or invalid ones.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use engine::testgen::generate::{Generator, Rng, Size};
-use report::judging::solution::DISCARD;
-use run::LoadedSpec;
+use engine::testgen::generate::{Rng, Size};
+use engine::testgen::invalid::invalid_inputs;
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
-use support::output::{Outputs, Writer};
-use support::text::{counted, escape, listed};
-use support::{files, parallel};
+use support::text::{counted, escape};
 
 use super::{Console, SpecArgument, Status};
-use engine::spec::Wanted;
+use crate::workflow::generate::Seeded;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -73,133 +70,46 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     if let Some(warning) = generator.warning() {
         console.report(&warning);
     }
-    let mut command = Command {
+    let seeded = Seeded {
         spec: &spec,
         generator,
         seed,
-        arguments,
-        console,
     };
-    match (arguments.invalid, &arguments.out) {
-        (false, None) => command.print_valid()?,
-        (false, Some(folder)) => command.write_valid(folder)?,
-        (true, None) => command.print_invalid()?,
-        (true, Some(folder)) => command.write_invalid(folder)?,
+    let Some(folder) = &arguments.out else {
+        return print_one(&seeded, arguments, console);
+    };
+    let (count, warning) = if arguments.invalid {
+        seeded.write_invalid(arguments.count, folder)?
+    } else {
+        let count = arguments.count.unwrap_or(1);
+        (
+            count,
+            seeded.write_valid(arguments.size.into(), count, folder)?,
+        )
+    };
+    if let Some(warning) = warning {
+        console.report(&warning);
     }
+    let folder = escape(folder.display().to_string());
+    console.line(format_args!(
+        "wrote {} to {folder}",
+        counted(count, "input")
+    ))?;
     Ok(Status::Fine)
 }
 
-struct Command<'a> {
-    spec: &'a LoadedSpec,
-    generator: Generator<'a>,
-    seed: u64,
-    arguments: &'a Arguments,
-    console: &'a mut Console,
-}
-
-impl Command<'_> {
-    fn print_valid(&mut self) -> Result<()> {
-        let plan = Size::from(self.arguments.size).into();
-        let generated = self.generator.generate(Rng::new(self.seed, 0), plan)?;
-        self.console.data(&generated.input)?;
-        self.warn_of(generated.shortfall);
-        Ok(())
-    }
-
-    fn write_valid(&mut self, folder: &Path) -> Result<()> {
-        let plan = Size::from(self.arguments.size).into();
-        let count = self.arguments.count.unwrap_or(1);
-        let make = |&position: &u64| {
-            let generated = self
-                .generator
-                .generate(Rng::new(self.seed, position), plan)?;
-            let answer = match self.spec.solver {
-                Some(_) => Some(
-                    self.spec
-                        .answer_valid(&mut &generated.input[..], Wanted::Output)
-                        .map_err(|error| error.note(DISCARD))?,
-                ),
-                None => None,
-            };
-            Ok((generated, answer))
-        };
-        let mut writer = writer_for(folder)?;
-        let mut shortfall = None;
-        parallel::in_order(
-            &Vec::from_iter(0..count),
-            make,
-            |position, made: Result<_>| {
-                let (generated, answer) = made?;
-                shortfall = shortfall.take().or(generated.shortfall);
-                let stem = folder.join(numbered(position + 1, count));
-                writer.add_new(&stem.with_extension("in"), &generated.input)?;
-                answer.map_or(Ok(()), |answer| {
-                    writer.add_new(&stem.with_extension("ans"), &answer)
-                })
-            },
-        )?;
-        self.warn_of(shortfall);
-        self.finish(writer, count, folder)
-    }
-
-    fn warn_of(&mut self, shortfall: Option<String>) {
-        if let Some(reason) = shortfall {
-            let message = format!("this is smaller than the spec allows: {reason}");
-            self.console.report(&Diagnostic::warning(message));
+fn print_one(seeded: &Seeded<'_>, arguments: &Arguments, console: &mut Console) -> Result<Status> {
+    if arguments.invalid {
+        let invalid = invalid_inputs(&seeded.generator, seeded.seed, None)?;
+        let input = Rng::new(seeded.seed, 0).choose(&invalid.inputs);
+        console.tell(format_args!("breaks: {}", escape(&input.name)));
+        console.data(&input.bytes)?;
+    } else {
+        let (input, warning) = seeded.valid(arguments.size.into(), 0)?;
+        console.data(&input)?;
+        if let Some(warning) = warning {
+            console.report(&warning);
         }
     }
-
-    fn print_invalid(&mut self) -> Result<()> {
-        let invalid = self.generator.invalid_inputs(self.seed, None)?;
-        let input = Rng::new(self.seed, 0).choose(&invalid.inputs);
-        self.console
-            .tell(format_args!("breaks: {}", escape(&input.name)));
-        self.console.data(&input.bytes)
-    }
-
-    fn write_invalid(&mut self, folder: &Path) -> Result<()> {
-        let invalid = self
-            .generator
-            .invalid_inputs(self.seed, self.arguments.count)?;
-        let count = invalid.inputs.len() as u64;
-        let mut writer = writer_for(folder)?;
-        for (input, number) in invalid.inputs.iter().zip(1..) {
-            let name = format!(
-                "{}-{}.in",
-                numbered(number, count),
-                files::safe_name(&input.name)
-            );
-            writer.add_new(&folder.join(name), &input.bytes)?;
-        }
-        if !invalid.unviolated.is_empty() {
-            let names = invalid
-                .unviolated
-                .iter()
-                .map(|constraint| constraint.name(self.spec.format()));
-            let message = format!("found no input that breaks only {}", listed(names, "or"));
-            self.console.report(&Diagnostic::warning(message));
-        }
-        self.finish(writer, count, folder)
-    }
-
-    fn finish(&mut self, writer: Writer, count: u64, folder: &Path) -> Result<()> {
-        writer.commit()?;
-        let folder = escape(folder.display().to_string());
-        self.console.line(format_args!(
-            "wrote {} to {folder}",
-            counted(count, "input")
-        ))
-    }
-}
-
-fn writer_for(folder: &Path) -> Result<Writer> {
-    let mut outputs = Outputs::default();
-    outputs.folder(folder)?;
-    outputs.open()
-}
-
-/// Wide enough that the names sort in order.
-fn numbered(number: u64, count: u64) -> String {
-    let width = count.to_string().len().max(3);
-    format!("{number:0width$}")
+    Ok(Status::Fine)
 }

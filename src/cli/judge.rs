@@ -1,29 +1,28 @@
 //! `judge`: judges one program or a class.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use exchange::moodle::{self, Worksheet};
-use judge::{
-    self, ClassResults, Download, Judge, Observer, SavedCases, Scheme, Stage, Suite, TestName,
-    Warning,
-};
-use report::judging::{self, JudgeCommand, diagnostics, notices};
+use judge::{ClassResults, Download, Options, SavedCases, Session, TestName};
+use report::judging::program::{self, JudgeCommand};
+use report::judging::{self, class};
 use run::LoadedSpec;
 use sheets::people::read_roster;
 use support::error::Result;
-use support::interrupt;
+use support::lang::Lang;
+use support::text::escape;
 
-use super::handouts::{HandoutArguments, Results};
 use super::lang_argument::LangArgument;
 use super::results::{Csv, read_sheet};
 use super::search_arguments::SearchArguments;
 use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
+use crate::workflow::handouts::{self, Destinations, Handouts};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
     spec: SpecArgument,
-    /// A source in C, C++, Python, Java or Rust; an executable; or a class's folder or zip
+    /// A source file; an executable; or a class's folder or zip
     #[arg(required = true, value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
     #[command(flatten)]
@@ -46,8 +45,18 @@ pub(super) struct Arguments {
     /// The name of the score's column in CSV [default: the spec's]
     #[arg(long, value_name = "NAME")]
     item: Option<String>,
-    #[command(flatten)]
-    handouts: HandoutArguments,
+    /// Write a page for each student to this folder, or to this .zip for Moodle
+    #[arg(long, value_name = "PATH")]
+    feedback: Option<PathBuf>,
+    /// Fill in this grading worksheet from Moodle
+    #[arg(long, value_name = "FILE", requires = "out", conflicts_with = "input")]
+    worksheet: Option<PathBuf>,
+    /// Where the filled worksheet goes
+    #[arg(long, value_name = "FILE", requires = "worksheet")]
+    out: Option<PathBuf>,
+    /// Write the class's results as one HTML page
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     lang: LangArgument,
     /// How to print the results
@@ -57,113 +66,42 @@ pub(super) struct Arguments {
     csv: Csv,
 }
 
-impl Arguments {
-    fn command(&self) -> JudgeCommand<'_> {
-        JudgeCommand {
-            spec: &self.spec.spec,
-            input: self.input.as_deref(),
-            generation: self.search.generation(),
-            hunts: self.hunt,
-        }
-    }
-}
-
-impl Observer for Console {
-    fn warn(&mut self, warning: Warning) {
-        self.report(&diagnostics::warning(warning));
-    }
-
-    fn progress(&mut self, stage: Stage, done: usize, total: usize) {
-        self.progress_bar(judging::words::stage(stage), done, total);
-    }
-}
-
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
     let spec = arguments.spec.load(console)?;
-    let saved_cases = if arguments.save {
-        Some(SavedCases::of(&spec).map_err(diagnostics::error)?)
-    } else {
-        None
-    };
-    let inputs = arguments
-        .programs
-        .iter()
-        .chain(&arguments.roster)
-        .chain(&arguments.input);
-    let mut download = read_class(arguments, console)?;
-    let students = &mut download.students;
-    let handouts = arguments.handouts.open(&spec, inputs, students, console)?;
-    download
-        .settle(arguments.only.as_deref())
-        .map_err(diagnostics::error)?;
-    for line in notices::left_out(&download.left_out) {
+    let lang = arguments.lang.or(spec.manifest().lang);
+    let saved_cases = arguments.save.then(|| SavedCases::of(&spec)).transpose()?;
+    let mut download = read_class(arguments, &spec, console)?;
+    let handouts = open_handouts(arguments, &spec, lang, &mut download, console)?;
+    download.settle(arguments.only.as_deref())?;
+    for line in class::left_out(&download.left_out) {
         console.tell(line);
     }
 
-    let judge = Judge::new(&spec);
-    let generation = arguments.search.generation();
-    if arguments.hunt {
-        spec.require_solver()?;
-    }
-    let mut suite = match &arguments.input {
-        Some(path) => Suite::single(&judge, test_name(path), &read_input(&spec, path)?)?,
-        None => Suite::standard(&judge, generation, console).map_err(diagnostics::error)?,
-    };
-    suite.warn_of_weakness(&spec, console);
-    let mut scheme = None;
-    if arguments.input.is_none() {
-        scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
-    }
-
-    interrupt::defer();
-    let paths = &arguments.programs;
-    let mut class = judge::examine_class(&judge, &suite, paths, &download.students, console)?;
-    if let Some(error) = class.total_trouble() {
-        return Err(error.clone());
-    }
-    let mut are_scores_final = !arguments.hunt;
-    if arguments.hunt && !class.is_partial() {
-        let hunt = judge::hunt(&judge, &mut suite, &mut class, paths, generation, console)?;
-        are_scores_final = hunt.is_finished || hunt.targets == 0;
-        if hunt.tests > 0 {
-            scheme = Scheme::new(&judge, &suite, console).map_err(diagnostics::error)?;
-        }
-        let said = judging::words::hunt(&hunt);
-        match arguments.format {
-            Format::Text => console.line(format_args!("{said}\n"))?,
-            Format::Json | Format::Csv => console.tell(said),
-        }
-    }
-
-    let doubts = class.doubts(&suite)?;
-    for notice in doubts
-        .iter()
-        .map(notices::doubt)
-        .chain(notices::of_class(&class))
-    {
-        console.report(&notice);
-    }
-    let results = Results {
-        lang: arguments.lang.or(spec.manifest().lang),
-        spec: &spec,
-        suite: &suite,
-        scheme: scheme.as_ref(),
-        class: &class,
-        are_scores_final,
-    };
-    print(&results, arguments, console)?;
+    let session = start_session(arguments, &spec, console)?;
+    session.prepare()?;
+    console.interrupt.defer();
+    let results = session.judge_download(&download)?;
+    print(&results, arguments, &spec, lang, console)?;
     console.flush()?;
-    handouts.write(&results, console)?;
+
+    let delivery = handouts.write(&results)?;
+    for warning in &delivery.warnings {
+        console.report(warning);
+    }
+    console.tell_kept(&delivery.kept);
+    for what in &delivery.written {
+        console.tell(format_args!("wrote {}", escape(what)));
+    }
     if let Some(saved_cases) = saved_cases {
-        for input in saved_cases.add(&class)? {
-            console.tell(judging::words::saved(&input));
+        for input in saved_cases.add(&results)? {
+            console.tell(format_args!("saved {}", judging::path(&input)));
         }
     }
-    Ok(Status::of(class.passed()))
+    Ok(Status::of(results.passed()))
 }
 
-fn read_class(arguments: &Arguments, console: &mut Console) -> Result<Download> {
-    let mut download = Download::read(&arguments.programs).map_err(diagnostics::error)?;
+fn read_class(arguments: &Arguments, spec: &LoadedSpec, console: &mut Console) -> Result<Download> {
+    let mut download = Download::read(&arguments.programs, &spec.manifest().languages)?;
     let Some(roster) = &arguments.roster else {
         return Ok(download);
     };
@@ -180,59 +118,98 @@ fn read_class(arguments: &Arguments, console: &mut Console) -> Result<Download> 
     Ok(download)
 }
 
-fn test_name(path: &Path) -> TestName {
-    if is_stdin(path) {
+fn open_handouts<'a>(
+    arguments: &'a Arguments,
+    spec: &'a LoadedSpec,
+    lang: Lang,
+    download: &mut Download,
+    console: &mut Console,
+) -> Result<Handouts<'a>> {
+    let mut worksheet = None;
+    if let Some(path) = &arguments.worksheet {
+        let ((name, bytes), mut warnings) = (read_sheet(path)?, Vec::new());
+        let sheet = Worksheet::parse(name, &bytes)?;
+        worksheet = Some(handouts::join(
+            sheet,
+            &mut download.students,
+            &mut warnings,
+        )?);
+        warnings.iter().for_each(|warning| console.report(warning));
+    }
+    let destinations = Destinations {
+        feedback: arguments.feedback.as_deref(),
+        worksheet: arguments.out.as_deref(),
+        report: arguments.report.as_deref(),
+    };
+    let sheets = [&arguments.roster, &arguments.input, &arguments.worksheet];
+    let inputs = arguments
+        .programs
+        .iter()
+        .chain(sheets.into_iter().flatten());
+    Handouts::open(
+        spec,
+        lang,
+        destinations,
+        inputs,
+        &download.students,
+        worksheet,
+    )
+}
+
+fn start_session(arguments: &Arguments, spec: &LoadedSpec, console: &Console) -> Result<Session> {
+    let options = Options {
+        generation: arguments.search.generation(),
+        hunts: arguments.hunt,
+        ..arguments.spec.options(console)
+    };
+    let session = Session::new(spec, options);
+    let Some(path) = &arguments.input else {
+        return Ok(session);
+    };
+    let name = if is_stdin(path) {
         TestName::StandardInput
     } else {
-        TestName::File(path.to_owned())
+        TestName::File(path.clone())
+    };
+    let input = session.spec().strict_form(&mut open_input(path)?);
+    session.with_input(name, &input.map_err(about(path))?)
+}
+
+fn print(
+    results: &ClassResults,
+    arguments: &Arguments,
+    spec: &LoadedSpec,
+    lang: Lang,
+    console: &mut Console,
+) -> Result<()> {
+    match (&results.hunt, arguments.format) {
+        (Some(hunt), Format::Text) => console.line(format_args!("{}\n", class::hunt(hunt)))?,
+        (Some(hunt), Format::Json | Format::Csv) => console.tell(class::hunt(hunt)),
+        (None, _) => {}
     }
-}
-
-fn read_input(spec: &LoadedSpec, path: &Path) -> Result<Vec<u8>> {
-    let mut input = open_input(path)?;
-    spec.strict_form(&mut input).map_err(about(path))
-}
-
-fn tell_choices(class: &ClassResults, console: &mut Console) {
-    for line in notices::choices(class) {
+    for warning in results.doubts()?.iter().chain(&class::warnings(results)) {
+        console.report(warning);
+    }
+    let table = match (arguments.format, &results.students[..]) {
+        (Format::Json, students) => return students.iter().try_for_each(|one| console.json(one)),
+        // A folder is a class, even of one.
+        (Format::Text, [only]) if only.student.is_named() || arguments.only.is_some() => {
+            let command = JudgeCommand {
+                spec: &arguments.spec.spec,
+                input: arguments.input.as_deref(),
+                generation: arguments.search.generation(),
+                hunts: arguments.hunt,
+            };
+            return console.write(program::summary(lang, only, &command));
+        }
+        (Format::Text, _) => class::summary(results).into_bytes(),
+        (Format::Csv, _) => {
+            let item = arguments.item.as_deref().unwrap_or(spec.name());
+            class::csv(results, item, arguments.csv.style())
+        }
+    };
+    for line in class::choices(results) {
         console.tell(line);
     }
-}
-
-fn print(results: &Results<'_>, arguments: &Arguments, console: &mut Console) -> Result<()> {
-    let &Results {
-        lang,
-        spec,
-        scheme,
-        class,
-        ..
-    } = results;
-    match arguments.format {
-        Format::Json => {
-            for result in &class.students {
-                console.json(&judging::records::json(result, scheme))?;
-            }
-            Ok(())
-        }
-        Format::Csv => {
-            let item = arguments.item.as_deref().unwrap_or(spec.name());
-            tell_choices(class, console);
-            console.write(judging::records::csv(
-                class,
-                scheme,
-                item,
-                arguments.csv.style(),
-            ))
-        }
-        Format::Text => match &class.students[..] {
-            // A folder is a class, even of one.
-            [only] if only.student.is_named() || arguments.only.is_some() => console.write(
-                judging::program::summary(lang, only, scheme, &arguments.command()),
-            ),
-            _ => {
-                tell_choices(class, console);
-                console.write(judging::class::summary(class, scheme))
-            }
-        },
-    }
+    console.write(table)
 }

@@ -8,7 +8,7 @@ mod export;
 mod file_argument;
 mod generate;
 mod grade;
-mod handouts;
+mod interrupt;
 mod judge;
 mod lang_argument;
 mod mark;
@@ -34,6 +34,7 @@ use support::text::escape_lines;
 
 use console::Console;
 use file_argument::{about, is_stdin, open_input, read_all, shown};
+use interrupt::Interrupt;
 use spec_argument::{SpecArgument, load_spec};
 
 /// Validate inputs, generate tests and judge programs, from one description of an exercise
@@ -42,6 +43,9 @@ use spec_argument::{SpecArgument, load_spec};
 struct Arguments {
     #[command(subcommand)]
     command: Command,
+    /// Show each command that is run, and each use of the cache
+    #[arg(long, global = true, display_order = 101)]
+    verbose: bool,
 }
 
 const EXIT_CODES: &str = "\
@@ -117,7 +121,7 @@ impl Status {
         }
     }
 
-    /// As an ICPC validator or checker reports it, if `is_icpc`.
+    /// The status that an ICPC validator or checker gives in its place, if `is_icpc`.
     fn for_icpc(self, is_icpc: bool) -> Self {
         match self {
             Self::Fine if is_icpc => Self::IcpcFine,
@@ -129,9 +133,8 @@ impl Status {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    run::clean_up_on_signals();
     silence_workbook_panics();
-    let mut console = Console::new();
+    let mut console = Console::new(Interrupt::catch());
     let status = match run(&mut console) {
         Ok(status) => status,
         Err(error) => {
@@ -139,7 +142,7 @@ pub fn main() -> ExitCode {
             Status::of_error(&error)
         }
     };
-    run::end_if_interrupted();
+    console.interrupt.end_if_deferred();
     ExitCode::from(status as u8)
 }
 
@@ -155,7 +158,10 @@ fn silence_workbook_panics() {
 
 fn run(console: &mut Console) -> Result<Status> {
     let status = match parse_arguments() {
-        Ok(arguments) => run_command(arguments.command, console)?,
+        Ok(arguments) => {
+            console.is_verbose = arguments.verbose;
+            run_command(arguments.command, console)?
+        }
         Err(usage) if usage.use_stderr() => {
             console.tell(escape_lines(usage.to_string().trim_end()));
             Status::Trouble
@@ -170,7 +176,7 @@ fn run(console: &mut Console) -> Result<Status> {
     Ok(status)
 }
 
-/// An ICPC judge adds arguments of its own, which may look like options.
+/// Parses the command line. An ICPC judge adds arguments of its own, which may look like options.
 fn parse_arguments() -> Result<Arguments, clap::Error> {
     let mut words: Vec<_> = env::args_os().collect();
     Arguments::try_parse_from(&words).or_else(|error| {

@@ -1,17 +1,17 @@
 //! The flags that choose the generated tests, for `suite`, `judge` and `test`.
 
-use judge::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
+use judge::Generation;
 
 #[derive(clap::Args)]
 pub(super) struct SearchArguments {
     /// How many tests to generate, after the golden cases
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_TESTS, value_parser = clap::value_parser!(u64).range(..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = Generation::default().count, value_parser = clap::value_parser!(u64).range(..=Generation::MAX_COUNT))]
     tests: u64,
     /// The seed of the generated tests
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    #[arg(long, value_name = "N", default_value_t = Generation::default().seed)]
     seed: u64,
     /// Search this many times as long for them
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_EFFORT, value_parser = effort)]
+    #[arg(long, value_name = "N", default_value_t = Generation::default().effort, value_parser = effort)]
     effort: f64,
 }
 
@@ -27,6 +27,6 @@ impl SearchArguments {
 
 fn effort(text: &str) -> Result<f64, &'static str> {
     let effort = text.parse().ok();
-    let effort = effort.filter(|effort| (0.01..=100.0).contains(effort));
+    let effort = effort.filter(|effort| Generation::EFFORTS.contains(effort));
     effort.ok_or("expected a number from 0.01 to 100")
 }

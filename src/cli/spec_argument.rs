@@ -1,9 +1,11 @@
 //! The `SPEC` argument: a built-in's name, a spec's folder, or the `spec.toml` in one.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use engine::spec::MANIFEST;
-use run::LoadedSpec;
+use judge::{Generation, Options, Session};
+use run::{LoadedSpec, RunContext};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::text::{nearest, quote};
@@ -23,12 +25,53 @@ pub(super) struct SpecArgument {
 }
 
 impl SpecArgument {
+    /// Loads the spec, for a command that judges nothing.
     pub(super) fn load(&self, console: &mut Console) -> Result<LoadedSpec> {
-        let spec = load_spec(&self.spec, console)?;
-        if self.unconfined {
-            spec.toolchains.allow_unconfined();
+        let package = load_spec(&self.spec, console)?.package;
+        Ok(LoadedSpec::running_in(
+            package,
+            self.options(console).context(),
+        ))
+    }
+
+    /// Loads the spec, and starts a session that searches for this `generation`.
+    pub(super) fn session(&self, generation: Generation, console: &mut Console) -> Result<Session> {
+        let options = Options {
+            generation,
+            ..self.options(console)
+        };
+        Ok(Session::new(load_spec(&self.spec, console)?, options))
+    }
+
+    /// The options that the flags and the environment ask for.
+    pub(super) fn options(&self, console: &Console) -> Options {
+        let context = RunContext::from_environment();
+        Options {
+            generation: Generation::default(),
+            hunts: false,
+            pool: context.pool,
+            cancel: console.interrupt.cancel.clone(),
+            cache: cache_folder(),
+            allows_unconfined: self.unconfined || context.allows_unconfined,
+            observer: console.observer(),
         }
-        Ok(spec)
+    }
+}
+
+/// Where the cache is or would be, unless `GABARITO_CACHE` is `off`.
+fn cache_folder() -> Option<PathBuf> {
+    let set = |name| {
+        env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
+    match set("GABARITO_CACHE") {
+        Some(word) if word == Path::new("off") => None,
+        Some(folder) => Some(folder),
+        None => {
+            let base = set("XDG_CACHE_HOME").or_else(|| Some(set("HOME")?.join(".cache")))?;
+            Some(base.join("gabarito"))
+        }
     }
 }
 

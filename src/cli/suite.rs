@@ -1,7 +1,7 @@
 //! `suite`: searches for a spec's tests, and says how strong they are.
 
-use judge::{Judge, SavedCases, Suite};
-use report::judging::{self, diagnostics};
+use judge::SavedCases;
+use report::judging;
 use support::error::Result;
 
 use super::search_arguments::SearchArguments;
@@ -31,29 +31,31 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    let spec = arguments.spec.load(console)?;
-    let saved_cases = arguments.save.then(|| SavedCases::for_suite(&spec));
-    let saved_cases = saved_cases.transpose().map_err(diagnostics::error)?;
-    let judge = Judge::new(&spec);
-    let suite = Suite::standard(&judge, arguments.search.generation(), console)
-        .map_err(diagnostics::error)?;
+    let session = arguments
+        .spec
+        .session(arguments.search.generation(), console)?;
+    let saved_cases = arguments
+        .save
+        .then(|| SavedCases::for_suite(session.spec()));
+    let saved_cases = saved_cases.transpose()?;
+    let suite = session.suite()?;
     if let Some(number) = arguments.show {
-        console.data(&suite.generated_input(number).map_err(diagnostics::error)?)?;
+        console.data(&suite.generated_input(number)?)?;
         return Ok(Status::Fine);
     }
 
-    for fault in suite.faults() {
-        console.report(&judging::solution::error(fault));
+    for fault in &suite.faults {
+        console.report(&fault.error());
     }
     match arguments.format {
-        Format::Text => console.write(judging::suite::text(&spec, &suite))?,
-        Format::Json => console.json(&judging::suite::json(&suite))?,
+        Format::Text => console.write(judging::suite::text(session.spec(), suite))?,
+        Format::Json => console.json(&judging::suite::json(suite))?,
     }
-    let is_sound = suite.faults().is_empty();
+    let is_sound = suite.faults.is_empty();
     match saved_cases {
         Some(saved_cases) if is_sound => {
             let folder = saved_cases.folder().to_owned();
-            let count = saved_cases.add_suite(&suite).map_err(diagnostics::error)?;
+            let count = saved_cases.add_suite(suite)?;
             console.tell(judging::suite::saved(count, &folder));
         }
         Some(_) => console.tell(judging::suite::NOT_SAVED),

@@ -1,7 +1,7 @@
 //! `test`: checks a spec's own golden cases and submissions.
 
-use judge::spec_test::{self, Finding, OnChange, Options, TestObserver};
-use report::judging::{self, diagnostics};
+use judge::spec_test::{self, Finding, OnChange, TestObserver};
+use report::judging;
 use support::error::Result;
 use support::output::KeptCopy;
 
@@ -37,17 +37,15 @@ impl TestObserver for Console {
 }
 
 pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
-    let spec = arguments.spec.load(console)?;
+    let session = arguments
+        .spec
+        .session(arguments.search.generation(), console)?;
     let on_change = if arguments.accept {
         OnChange::Write
     } else {
         OnChange::Fail
     };
-    let options = Options {
-        on_change,
-        generation: arguments.search.generation(),
-    };
-    let summary = spec_test::run(&spec, &options, console).map_err(diagnostics::error)?;
+    let summary = spec_test::run(&session, on_change, console)?;
     console.line(judging::spec_test::summary(&summary))?;
     Ok(Status::of(summary.passed()))
 }

@@ -1,4 +1,4 @@
-//! `validate`.
+//! `validate`: checks inputs strictly, and may fix their slips.
 
 use std::path::{Path, PathBuf};
 
@@ -59,7 +59,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
             fix_into: arguments.fix.then_some(path),
             wants_coverage: arguments.coverage,
         };
-        spec.inspect(open_input(path)?, &shown(path), inspection)
+        inspection.run(&spec, open_input(path)?, &shown(path))
     };
     parallel::in_order(&paths, inspect, |path, finding| {
         match finding {

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use engine::spec::language::Language;
-use judge::with_neighbours;
+use engine::spec::languages::Languages;
+use run::with_neighbours;
 use run::{is_scripted, java_file_name, source_text};
 use support::cleanup::folder_of;
 use support::error::{Attempt, Result};
@@ -80,7 +81,9 @@ impl PortableProgram {
             .canonicalize()
             .trying_to(format_args!("read {}", path.display()))?;
         let language = Language::of(path);
-        let mut needed = Vec::from_iter(with_neighbours(&[path.to_owned()]).unwrap_or_default());
+        let mut needed = Vec::from_iter(
+            with_neighbours(&[path.to_owned()], Languages::shipped()).unwrap_or_default(),
+        );
         needed.retain(|file| *file != main);
         let texts: Vec<String> = needed
             .iter()

@@ -1,201 +1,174 @@
 //! Tests the teacher's solution on a valid input: whether it ends well, does nothing undefined,
 //! gives the same answer twice, and agrees with the accepted submissions.
 
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use engine::spec::Limits;
-use engine::testgen::shrink::{Oracle, shrink};
-use run::Solver;
 use run::instrument::Sanitized;
-use run::{Builder, Ending, Run};
+use run::{Builder, Solved, Usage};
+use serde::{Deserialize, Serialize};
 use support::cleanup::Scratch;
-use support::error::{Error, ErrorKind, Result};
+use support::diagnostic::Diagnostic;
+use support::error::Result;
 use support::lang::Lang;
+use support::text::{clipped_lines, escape};
 
-use super::answers::Judge;
-use super::compare::Expected;
-use super::strength::{Cause, SolutionFault};
-use super::submissions;
-use super::trial::Contestant;
-use super::verdict::Verdict;
+use crate::compare::Expected;
+use crate::problem::Problem;
+use crate::protocol::TestedProgram;
+use crate::search::start_of;
+use crate::shrink::{BUDGET, shrink};
+use crate::submissions;
+use crate::verdict::Verdict;
 
 /// A solution need not be fast: it has this many times a student's time, and at least so much.
 const SLOWNESS: u32 = 10;
 const LEAST_TIME: Duration = Duration::from_secs(10);
-/// Each more costs a run for each test.
+/// How many accepted submissions are held against the solution. Each costs a run for each test.
 const MAX_ACCEPTED: usize = 4;
-/// Of an input or an output that is kept to be shown.
+/// How much of an input or an output is kept with a fault, and how many lines of it are shown.
 const MAX_SHOWN_BYTES: usize = 64 << 10;
-/// What shrinking a fault may cost, in runs on short inputs. It is a count, so that the result is
-/// the same under any load.
-const SHRINKING_RUNS: usize = 250;
-const BYTES_PER_RUN: usize = 100_000;
-/// In such runs, of one that times out.
-const TIME_OUT_PRICE: usize = 60;
+const SHOWN_LINES: usize = 12;
+/// How many audits the shrinking of a fault may take, and how many of them a time-out counts as.
+const SHRINKING_AUDITS: u32 = 250;
+const AUDITS_PER_TIME_OUT: u32 = 60;
 
-pub(super) enum Audit {
-    Sound(Expected),
+const WRONG_BOUNDS: &str =
+    "either the solution is wrong, or the bounds allow an input that they should not";
+/// What to do about a valid input that the solution cannot take.
+pub const DISCARD_ADVICE: &str =
+    "if no key can rule it out, have the solution exit with 43 there, and set `discard = 43`";
+
+/// What an audit finds on one input.
+pub(crate) enum Soundness {
+    Sound(Expected, Usage),
     /// The solution says that the input is not legal.
     Discarded,
-    Faulty {
-        cause: Cause,
-        /// What the solution printed, if that is the same each time.
-        answer: Option<Expected>,
-    },
+    /// The solution is at fault. It may still give an answer, which is the same each time.
+    Faulty(Cause, Option<Expected>),
 }
 
-pub(super) struct Auditor<'a> {
-    judge: &'a Judge<'a>,
+/// The tools with which a solution is tested.
+pub(crate) struct Audit {
     limits: Limits,
     sanitized: Option<Sanitized>,
-    accepted: Vec<(PathBuf, Contestant)>,
-    /// The most CPU time and memory of any run that gave an answer.
-    most_used: Mutex<(Duration, u64)>,
+    accepted: Vec<(PathBuf, TestedProgram)>,
 }
 
-impl<'a> Auditor<'a> {
-    pub(super) fn new(judge: &'a Judge<'a>) -> Result<Self> {
-        let spec = judge.spec;
+impl Audit {
+    pub(crate) fn new(problem: &Problem) -> Result<Self> {
+        let spec = &problem.spec;
         let students = spec.manifest().limits;
         let limits = Limits {
             cpu: (students.cpu * SLOWNESS).max(LEAST_TIME),
             ..students.relaxed()
         };
-        let sanitized = match spec.require_solver()? {
-            Solver::Program(solution) if !judge.is_interactive() => {
+        let sanitized = match spec.solution_program() {
+            Some(solution) if !problem.protocol.is_interactive() => {
                 Sanitized::of_solution(solution, limits)?
             }
             _ => None,
         };
+        let builder = Builder::for_students(&spec.toolchains, &[], students);
         let mut accepted = Vec::new();
         for path in submissions::accepted(spec).into_iter().take(MAX_ACCEPTED) {
             // One that cannot be built is for `test` to report.
-            if let Ok(Ok(program)) =
-                Builder::for_students(&spec.toolchains, &[], students).build(&path)
-            {
-                accepted.push((path, Contestant::new(judge, program, &[])?));
+            if let Ok(Ok(program)) = builder.build(&path) {
+                let start = start_of(spec.manifest().languages.of(&path));
+                let program = TestedProgram::new(program, start);
+                accepted.push((path, program.prepared(problem, &[])?));
             }
         }
         Ok(Self {
-            judge,
             limits,
             sanitized,
             accepted,
-            most_used: Mutex::default(),
         })
     }
 
-    pub(super) fn most_used(&self) -> (Duration, u64) {
-        *self
-            .most_used
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+    /// `earlier` is what the solution, or a copy of it, printed for this `input` before.
+    pub(crate) fn check(
+        &self,
+        problem: &Problem,
+        input: &[u8],
+        earlier: Option<&[u8]>,
+    ) -> Result<Soundness> {
+        // A copy may differ for reasons of its own, so only a second real run can tell.
+        let needs_second_run = |answer: &[u8]| match earlier {
+            Some(earlier) => Ok(!problem.protocol.agrees(input, answer, earlier)?),
+            None => Ok(false),
+        };
+        self.check_within(problem, input, self.limits, needs_second_run)
     }
 
-    /// `earlier` is what the solution, or a copy of it, printed for this input before.
-    pub(super) fn audit(&self, input: &[u8], earlier: Option<&[u8]>) -> Result<Audit> {
-        self.audit_within(input, earlier, self.limits)
-    }
-
-    /// For an `answer` that the solution has just given, and is too dear to ask for twice.
-    pub(super) fn audit_answer(&self, input: &[u8], answer: &[u8]) -> Result<Audit> {
-        let answer = self.judge.expecting(answer.to_vec());
+    /// Checks an `output` that the solution has just given, and is too dear to ask for twice.
+    pub(crate) fn check_output(
+        &self,
+        problem: &Problem,
+        input: &[u8],
+        output: &[u8],
+    ) -> Result<Soundness> {
+        let answer = problem.expecting(input, output.to_vec())?;
         let folder = Scratch::new()?;
-        Ok(
-            match self.dispute(&folder.store("input", input)?, &answer)? {
-                Some(cause) => Audit::Faulty {
-                    cause,
-                    answer: Some(answer),
-                },
-                None => Audit::Sound(answer),
-            },
-        )
+        let dispute = self.dispute(problem, &folder.store("input", input)?, &answer)?;
+        Ok(match dispute {
+            Some(cause) => Soundness::Faulty(cause, Some(answer)),
+            None => Soundness::Sound(answer, Usage::default()),
+        })
     }
 
-    fn audit_within(&self, input: &[u8], earlier: Option<&[u8]>, limits: Limits) -> Result<Audit> {
-        match self.audit_legal(input, earlier, limits) {
-            Err(error) if error.kind() == ErrorKind::InvalidInput => Ok(Audit::Discarded),
-            outcome => outcome,
-        }
-    }
-
-    fn audit_legal(&self, input: &[u8], earlier: Option<&[u8]>, limits: Limits) -> Result<Audit> {
+    fn check_within(
+        &self,
+        problem: &Problem,
+        input: &[u8],
+        limits: Limits,
+        needs_second_run: impl FnOnce(&[u8]) -> Result<bool>,
+    ) -> Result<Soundness> {
+        let (answer, usage) = match self.solve(problem, input, limits)? {
+            Soundness::Sound(answer, usage) => (answer, usage),
+            unanswered => return Ok(unanswered),
+        };
         let folder = Scratch::new()?;
         let file = folder.store("input", input)?;
-        let unanswered = |cause| {
-            Ok(Audit::Faulty {
-                cause,
-                answer: None,
-            })
-        };
-        let answer = match self.solve(input, &file, limits)? {
-            Ok(answer) => answer,
-            Err(cause) => return unanswered(cause),
-        };
         let mut cause = self.undefined(&file)?;
-        if let Some(earlier) = earlier
-            && !self.judge.agrees(input, &answer.output, earlier)?
-        {
-            // A copy may differ for reasons of its own, so only a real run can tell.
-            match self.solve(input, &file, limits)? {
-                Ok(again) if self.judge.agrees(input, &answer.output, &again.output)? => {}
-                Ok(again) => {
-                    let outputs = [shown(&answer.output), shown(&again.output)];
-                    return unanswered(cause.unwrap_or(Cause::Erratic { outputs }));
-                }
-                Err(cause) => return unanswered(cause),
+        if needs_second_run(&answer.output)? {
+            let again = match self.solve(problem, input, limits)? {
+                Soundness::Sound(again, _) => again.output,
+                unanswered => return Ok(unanswered),
+            };
+            if !problem.protocol.agrees(input, &answer.output, &again)? {
+                let outputs = [shown(&answer.output), shown(&again)];
+                let cause = cause.unwrap_or(Cause::Erratic { outputs });
+                return Ok(Soundness::Faulty(cause, None));
             }
         }
         if cause.is_none() {
-            cause = self.dispute(&file, &answer)?;
+            cause = self.dispute(problem, &file, &answer)?;
         }
         Ok(match cause {
-            None => Audit::Sound(answer),
-            Some(cause) => Audit::Faulty {
-                cause,
-                answer: Some(answer),
-            },
+            None => Soundness::Sound(answer, usage),
+            Some(cause) => Soundness::Faulty(cause, Some(answer)),
         })
     }
 
-    fn solve(&self, input: &[u8], file: &Path, limits: Limits) -> Result<Result<Expected, Cause>> {
-        let spec = self.judge.spec;
-        let answer = match spec.require_solver()? {
-            Solver::BuiltIn(_) => self.judge.solve(input),
-            Solver::Program(solution) => match spec.run_solution(solution, file, limits) {
-                Ok(run) if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) => {
-                    let seconds = self.limits.cpu.as_secs();
-                    return Ok(Err(Cause::Overran { seconds }));
-                }
-                Ok(run) => {
-                    self.note_usage(&run);
-                    spec.output_of(solution, run)
-                        .map(|output| self.judge.expecting(output))
-                }
-                Err(error) if self.judge.is_interactive() => Err(error),
-                Err(error) => return Err(error),
+    /// What one run of the solution shows by itself.
+    fn solve(&self, problem: &Problem, input: &[u8], limits: Limits) -> Result<Soundness> {
+        let cause = match problem.solve(input, limits)? {
+            Solved::Answer(output, usage) => {
+                return Ok(Soundness::Sound(problem.expecting(input, output)?, usage));
+            }
+            Solved::Discarded(_) => return Ok(Soundness::Discarded),
+            Solved::Overran(_) => Cause::Overran {
+                seconds: self.limits.cpu.as_secs(),
+            },
+            Solved::Crashed(error) => Cause::Failed {
+                message: error.diagnostics()[0].message().to_owned(),
+                notes: error.diagnostics()[0].notes().to_vec(),
             },
         };
-        match answer {
-            Err(error) if error.kind() == ErrorKind::Spec => {
-                let fault = &error.diagnostics()[0];
-                Ok(Err(Cause::Failed {
-                    message: fault.message().to_owned(),
-                    notes: fault.notes().to_vec(),
-                }))
-            }
-            answer => answer.map(Ok),
-        }
-    }
-
-    fn note_usage(&self, run: &Run) {
-        let mut most = self
-            .most_used
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        *most = (most.0.max(run.cpu), most.1.max(run.peak_memory));
+        Ok(Soundness::Faulty(cause, None))
     }
 
     fn undefined(&self, input: &Path) -> Result<Option<Cause>> {
@@ -208,9 +181,10 @@ impl<'a> Auditor<'a> {
     }
 
     /// Only another answer is a dispute. A slow or crashing submission says nothing of the solution.
-    fn dispute(&self, input: &Path, answer: &Expected) -> Result<Option<Cause>> {
+    fn dispute(&self, problem: &Problem, input: &Path, answer: &Expected) -> Result<Option<Cause>> {
         for (path, program) in &self.accepted {
-            if let Some(failure) = program.trial(self.judge, input, answer)?
+            let trial = problem.protocol.try_program(program, input, answer)?;
+            if let Some(failure) = trial.failure
                 && failure.verdict() == Verdict::WrongAnswer
             {
                 return Ok(Some(Cause::Disputed {
@@ -224,27 +198,48 @@ impl<'a> Auditor<'a> {
     }
 
     /// The fault that shows on `input`, on the smallest input found to have a like `cause`.
-    pub(super) fn shrunk(&self, input: &[u8], cause: Cause) -> Result<SolutionFault> {
-        let mut oracle = FaultOracle {
-            auditor: self,
-            cause: cause.clone(),
-            spent: 0,
-            error: None,
-        };
-        let mut smallest = shrink(&self.judge.generator, input.to_vec(), &mut oracle);
-        if let Some(error) = oracle.error {
-            return Err(error);
+    pub(crate) fn shrunk(
+        &self,
+        problem: &Problem,
+        input: &[u8],
+        mut cause: Cause,
+    ) -> Result<SolutionFault> {
+        let is_overrun = matches!(cause, Cause::Overran { .. });
+        let is_erratic = matches!(cause, Cause::Erratic { .. });
+        let mut limits = self.limits;
+        if is_overrun {
+            limits.cpu /= SLOWNESS;
         }
+        let mut shrunk = shrink(problem, input.to_vec(), |input, spent| {
+            let price = BUDGET / SHRINKING_AUDITS;
+            *spent += price;
+            let found = self.check_within(problem, input, limits, |_| Ok(is_erratic))?;
+            let Soundness::Faulty(found, _) = found else {
+                return Ok(false);
+            };
+            if matches!(found, Cause::Overran { .. }) {
+                *spent += AUDITS_PER_TIME_OUT * price;
+            }
+            let is_like = found.is_like(&cause);
+            if is_like {
+                cause = found;
+            }
+            Ok(is_like)
+        });
+        shrunk.error.map_or(Ok(()), Err)?;
         // Shrinking had less patience than an overrun takes.
-        if matches!(cause, Cause::Overran { .. })
-            && smallest != input
-            && !matches!(self.audit(&smallest, None)?, Audit::Faulty { .. })
+        if is_overrun
+            && shrunk.input != input
+            && !matches!(
+                self.check(problem, &shrunk.input, None)?,
+                Soundness::Faulty(..)
+            )
         {
-            smallest = input.to_vec();
+            shrunk.input = input.to_vec();
         }
         Ok(SolutionFault {
-            input: shown(&smallest),
-            cause: oracle.cause,
+            input: shown(&shrunk.input),
+            cause,
             is_left_out: true,
         })
     }
@@ -254,44 +249,112 @@ fn shown(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SHOWN_BYTES)]).into_owned()
 }
 
-struct FaultOracle<'a> {
-    auditor: &'a Auditor<'a>,
-    /// On the smallest input so far.
-    cause: Cause,
-    spent: usize,
-    error: Option<Error>,
+/// A valid input on which the solution cannot be trusted.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SolutionFault {
+    /// The smallest such input that was found.
+    pub input: String,
+    /// What the solution does wrong there.
+    pub cause: Cause,
+    /// Whether such inputs are kept out of the suite. They are not if nearly all are such.
+    pub is_left_out: bool,
 }
 
-impl Oracle for FaultOracle<'_> {
-    fn fails(&mut self, input: &[u8]) -> bool {
-        let mut limits = self.auditor.limits;
-        if matches!(self.cause, Cause::Overran { .. }) {
-            limits.cpu /= SLOWNESS;
-        }
-        // To find a solution erratic takes two runs, and an output that cannot be its own asks for
-        // the second.
-        let earlier = matches!(self.cause, Cause::Erratic { .. }).then_some(&b"\0"[..]);
-        self.spent += 1 + input.len() / BYTES_PER_RUN;
-        match self.auditor.audit_within(input, earlier, limits) {
-            Ok(Audit::Faulty { cause, .. }) => {
-                if matches!(cause, Cause::Overran { .. }) {
-                    self.spent += TIME_OUT_PRICE;
-                }
-                let is_like = cause.is_like(&self.cause);
-                if is_like {
-                    self.cause = cause;
-                }
-                is_like
+/// The way in which a solution is at fault.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Cause {
+    /// It fails with the error that has this `message` and these `notes`.
+    Failed { message: String, notes: Vec<String> },
+    /// It is still running after so many `seconds`.
+    Overran { seconds: u64 },
+    /// It does something undefined, as a sanitizer has `said`.
+    Undefined { said: String },
+    /// Two runs of it gave these two `outputs`.
+    Erratic { outputs: [String; 2] },
+    /// An accepted `program` gives an `output` that is wrong for the solution's `answer`.
+    Disputed {
+        program: PathBuf,
+        answer: String,
+        output: String,
+    },
+}
+
+impl Cause {
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        discriminant(self) == discriminant(other)
+    }
+}
+
+impl SolutionFault {
+    /// Says in one line what is wrong.
+    pub fn message(&self) -> String {
+        match &self.cause {
+            Cause::Failed { message, .. } => message.clone(),
+            Cause::Overran { seconds } => {
+                format!("the solution was still running after {seconds} s")
             }
-            Ok(Audit::Sound(_) | Audit::Discarded) => false,
-            Err(error) => {
-                self.error = Some(error);
-                false
+            Cause::Undefined { .. } => "the solution does something undefined".to_owned(),
+            Cause::Erratic { .. } => {
+                "the solution gives two different answers to one input".to_owned()
+            }
+            Cause::Disputed { program, .. } => {
+                let program = escape(program.display().to_string());
+                format!("the solution and {program} give different answers")
             }
         }
     }
 
-    fn is_over(&self) -> bool {
-        self.error.is_some() || self.spent >= SHRINKING_RUNS
+    /// Explains the fault in full, as an error.
+    pub fn error(&self) -> Diagnostic {
+        self.explain(Diagnostic::error(self.message()))
     }
+
+    /// Explains the fault in full, for judging that goes on in spite of it.
+    pub(crate) fn warning(&self) -> Diagnostic {
+        let warning = self.explain(Diagnostic::warning(self.message()));
+        warning.note(if self.is_left_out {
+            "such inputs are left out of the tests"
+        } else {
+            "nearly all inputs are like this one, so they stay in the tests: doubt the verdicts"
+        })
+    }
+
+    fn explain(&self, opening: Diagnostic) -> Diagnostic {
+        let with_input = |diagnostic| with_text(diagnostic, "on this valid input", &self.input);
+        match &self.cause {
+            Cause::Failed { notes, .. } => with_input(notes.iter().fold(opening, Diagnostic::note))
+                .note(WRONG_BOUNDS)
+                .note(DISCARD_ADVICE),
+            Cause::Overran { .. } => with_input(opening).note(WRONG_BOUNDS),
+            Cause::Undefined { said } => with_input(opening.note(said)).note(WRONG_BOUNDS),
+            Cause::Erratic { outputs } => {
+                let first = with_text(with_input(opening), "it printed", &outputs[0]);
+                with_text(first, "and then", &outputs[1]).note(
+                    "it may be random, read the clock, or use a variable with no initial value",
+                )
+            }
+            Cause::Disputed { answer, output, .. } => {
+                let first = with_text(with_input(opening), "the solution prints", answer);
+                with_text(first, "and the submission", output).note(
+                    "either one of the two is wrong, or the bounds allow an input that they should not",
+                )
+            }
+        }
+    }
+}
+
+/// Adds the first and last lines of an input or an output to a `diagnostic`, under a `heading`.
+pub(crate) fn with_text(
+    diagnostic: Diagnostic,
+    heading: &str,
+    text: impl AsRef<[u8]>,
+) -> Diagnostic {
+    let lines = clipped_lines(text.as_ref(), SHOWN_LINES);
+    if lines.is_empty() {
+        return diagnostic.note(format!("{heading}: nothing"));
+    }
+    let indented = lines.iter().map(|line| format!("  {line}"));
+    indented.fold(diagnostic.note(format!("{heading}:")), Diagnostic::note)
 }

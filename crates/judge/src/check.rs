@@ -1,118 +1,113 @@
 //! One output that was made elsewhere, for one input.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use engine::spec::{Comparison, Output};
+use engine::spec::{IcpcFlags, Output};
 use support::cleanup::Scratch;
-use support::error::Result;
+use support::diagnostic::Diagnostic;
+use support::error::{Error, Result};
 use support::files;
 
-use super::answers::Judge;
-use super::compare::{Expected, compare};
-use super::examples;
-use super::golden_files::{as_answer, as_test_data};
-use super::lenient::Decoration;
-use super::verdict::Difference;
+use crate::compare::{Expected, compare};
+use crate::golden::{as_answer, as_test_data};
+use crate::lenient::Decoration;
+use crate::problem::Problem;
+use crate::session::Session;
+use crate::verdict::Difference;
 
 /// Where the right output comes from.
 pub enum AnswerSource<'a> {
+    Solution,
     File(&'a Path),
-    /// The solution, or if the spec has none, the `.ans` file beside this input.
+    /// The solution gives it, or if the spec has none, the `.ans` file beside this input does.
     SolutionOrBeside(&'a Path),
 }
 
-/// A valid input and its right output.
-pub struct Case<'a> {
-    judge: &'a Judge<'a>,
-    /// A file, since a checker takes one.
-    input: PathBuf,
-    expected: Arc<Expected>,
-    _folder: Scratch,
+/// The way in which outputs are checked, which an ICPC judge may add arguments to.
+pub struct Check<'a> {
+    problem: &'a Problem,
+    /// The further arguments for the spec's checker.
+    arguments: &'a [String],
+    /// The rules that replace the spec's, if it has no checker and the arguments are ICPC's flags.
+    rules: Option<Output>,
 }
 
-impl<'a> Case<'a> {
-    pub fn new(judge: &'a Judge<'a>, input: &[u8], source: AnswerSource<'_>) -> Result<Self> {
-        let folder = Scratch::new()?;
-        let input_file = folder.store("input", input)?;
-        let expected = match answer_in_file(judge, source)? {
-            Some(answer) => {
-                let given = given_answer(judge, input, &input_file, answer)?;
-                Arc::new(judge.with_alternatives(input, given)?)
+impl<'a> Check<'a> {
+    pub fn new(session: &'a Session, arguments: &'a [String]) -> Result<Self> {
+        let problem = &session.problem;
+        if problem.protocol.is_interactive() {
+            let refusal = Diagnostic::error("an interactive exercise has no output to check")
+                .note("`gabarito judge` runs a program with the interactor");
+            return Err(Error::usage(refusal));
+        }
+        let mut rules = None;
+        if problem.spec.checker.is_none() {
+            let flags = IcpcFlags::parse(arguments).map_err(Error::usage)?;
+            if let Some(warning) = flags.warning() {
+                problem.warn(warning);
             }
-            None => judge.expected(input)?,
-        };
+            rules = (flags.unknown.len() < arguments.len()).then_some(flags.rules);
+        }
         Ok(Self {
-            judge,
-            input: input_file,
-            expected,
-            _folder: folder,
+            problem,
+            arguments,
+            rules,
         })
     }
 
-    /// As an ICPC judge would ask, with these `arguments` for the checker. With no checker, they
-    /// are the default one's flags, whose `rules` replace the spec's.
-    pub fn check_for_icpc(
+    /// Says what is wrong with `output` for a valid `input`, if anything is.
+    pub fn run(
         &self,
+        input: &[u8],
+        source: AnswerSource<'_>,
         output: &[u8],
-        arguments: &[String],
-        rules: Option<&Output>,
     ) -> Result<Option<Difference>> {
-        let expected = &self.expected;
-        match (&self.judge.spec.checker, rules) {
+        let (problem, protocol) = (self.problem, &self.problem.protocol);
+        let folder = Scratch::new()?;
+        let file = folder.store("input", input)?;
+        let expected = self.expected(input, &file, source)?;
+        match (&problem.spec.checker, &self.rules) {
             (Some(checker), _) => expected.difference(|answer| {
-                let said = checker.check_with(&self.input, &answer.output, output, arguments)?;
+                let said = checker.check_with(&file, &answer.output, output, self.arguments)?;
                 Ok(said.map(|said| Difference::Checker { said }))
             }),
             (None, Some(rules)) => expected.difference(|answer| Ok(compare(rules, answer, output))),
-            (None, None) => self.check(output),
+            (None, None) if protocol.is_lenient() => {
+                let known = problem.vocabulary(problem.examples()?);
+                let answers = expected.answers();
+                let known = answers.fold(known, |known, answer| known.with(&answer.output));
+                protocol.compare_leniently(&Decoration::unknown(known), &file, &expected, output)
+            }
+            (None, None) => protocol.check(&file, &expected, output),
         }
     }
 
-    /// What is wrong with `output`, if anything is.
-    pub fn check(&self, output: &[u8]) -> Result<Option<Difference>> {
-        let rules = &self.judge.spec.manifest().output;
-        if rules.comparison != Comparison::Lenient {
-            return self.judge.check(&self.input, &self.expected, output);
+    /// What is right for an `input`, which is also in this `file`.
+    fn expected(
+        &self,
+        input: &[u8],
+        file: &Path,
+        source: AnswerSource<'_>,
+    ) -> Result<Arc<Expected>> {
+        let problem = self.problem;
+        let mut given = Expected::exactly(match source {
+            AnswerSource::File(answer) => as_test_data(files::read(answer)?),
+            AnswerSource::SolutionOrBeside(path)
+                if !problem.can_solve() && path.with_extension("ans").is_file() =>
+            {
+                as_answer(&problem.spec, files::read(&path.with_extension("ans"))?)
+            }
+            _ => return problem.expected(input),
+        });
+        // What a built-in solver accepts besides is right too, if the two agree.
+        if problem.has_built_in_solver() {
+            let own = problem.expected(input)?;
+            if problem.protocol.check(file, &own, &given.output)?.is_none() {
+                given.variants = own.variants.clone();
+                given.variants.push(own.output.clone());
+            }
         }
-        let input = files::read(&self.input)?;
-        let vocabulary = examples::vocabulary(self.judge, examples::tests(self.judge)?);
-        let answers = self.expected.answers();
-        let decoration = Decoration::unknown(
-            answers.fold(vocabulary, |known, answer| known.with(&answer.output)),
-        );
-        self.expected
-            .difference(|answer| Ok(decoration.compare(rules, &answer.beside(&input, output))))
+        problem.with_alternatives(input, given)
     }
-}
-
-fn answer_in_file(judge: &Judge<'_>, source: AnswerSource<'_>) -> Result<Option<Vec<u8>>> {
-    Ok(match source {
-        AnswerSource::File(file) => Some(as_test_data(files::read(file)?)),
-        AnswerSource::SolutionOrBeside(_) if judge.can_solve() => None,
-        AnswerSource::SolutionOrBeside(input) => {
-            let beside = input.with_extension("ans");
-            let answer = beside.is_file().then(|| files::read(&beside)).transpose()?;
-            answer.map(|answer| as_answer(judge.spec, answer))
-        }
-    })
-}
-
-/// `answer`, with what a built-in solver accepts besides, if the two agree.
-fn given_answer(
-    judge: &Judge<'_>,
-    input: &[u8],
-    input_file: &Path,
-    answer: Vec<u8>,
-) -> Result<Expected> {
-    let mut given = Expected::exactly(answer);
-    if !judge.has_built_in_solver() {
-        return Ok(given);
-    }
-    let own = judge.expected(input)?;
-    if judge.check(input_file, &own, &given.output)?.is_none() {
-        given.variants = own.variants.clone();
-        given.variants.push(own.output.clone());
-    }
-    Ok(given)
 }

@@ -4,72 +4,78 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use run::{BuildFailure, Builder, Candidate, Ending, Program, Sources};
-use support::error::Result;
-use support::files;
+use run::{BuildFailure, Builder, Candidate, Sources};
+use support::error::{ErrorKind, Result};
 
-use super::answers::Judge;
-use super::examples;
-use super::lenient::Decoration;
-use super::test::{Test, TestName};
-use super::trial;
+use crate::lenient::Decoration;
+use crate::problem::Problem;
+use crate::protocol::TestedProgram;
+use crate::search::start_of;
+use crate::suite::Test;
+use crate::verdict::Difference;
 
 const MAX_SAMPLES: usize = 5;
 
-/// What was taken, of several files.
-#[derive(Clone)]
+/// The file that was judged, of several that a student handed in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Choice {
+    /// The file that was started, by its path inside the student's work.
     pub file: PathBuf,
-    /// The others that could have been started.
+    /// The other files that could have been started.
     pub passed_over: Vec<PathBuf>,
-    /// Whether one of those passes the samples as well.
+    /// Whether one of those does as well on the samples.
     pub is_tied: bool,
 }
 
-pub(super) struct Chosen<'s> {
+pub(crate) struct Chosen<'s> {
     pub candidate: &'s Candidate,
-    pub built: Result<Program, BuildFailure>,
-    /// `None` if there is only one file.
+    pub built: Result<TestedProgram, BuildFailure>,
+    /// This is `None` if there is only one file.
     pub choice: Option<Choice>,
 }
 
-/// How a candidate did. More is better.
+/// How a candidate did on the samples. More is better.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Showing {
+struct SampleScore {
     passed: usize,
-    /// With an output that is right but for its prompts or spelling.
+    /// How many outputs were right, or right but for their prompts or spelling.
     nearly_passed: usize,
     /// Whether it reads, and does not end in silence as a module or a unit test does.
     is_attempt: bool,
 }
 
-pub(super) fn choose<'s>(
-    judge: &Judge<'_>,
+pub(crate) fn choose<'s>(
+    problem: &Problem,
     builder: Builder<'_>,
     sources: &'s Sources,
 ) -> Result<Chosen<'s>> {
     let mut tried = Vec::new();
     for candidate in &sources.candidates {
+        let language = problem.spec.manifest().languages.of(&candidate.name);
+        let tested = |program| TestedProgram::new(program, start_of(language));
+        // A candidate that cannot be built here matters only if it is chosen.
         let built = builder.build_candidate(sources, candidate);
-        let showing = match &built {
-            Ok(Ok(program)) if sources.candidates.len() > 1 => show(judge, program, candidate)?,
-            _ => Showing {
-                is_attempt: candidate.reads_input,
-                ..Showing::default()
-            },
+        let built = built.map(|built| built.map(tested));
+        let mut score = SampleScore {
+            is_attempt: true,
+            ..SampleScore::default()
         };
-        tried.push((showing, candidate, built));
+        if let (Ok(Ok(program)), 2..) = (&built, sources.candidates.len()) {
+            score = try_samples(problem, program)?;
+        }
+        score.is_attempt &= candidate.reads_input;
+        tried.push((score, candidate, built));
     }
+    // A build that was cancelled must not lose to one that was finished.
+    problem.options.cancel.check()?;
     // The sort keeps the likelier of two that did alike in front.
-    tried.sort_by_key(|&(showing, ..)| Reverse(showing));
+    tried.sort_by_key(|&(score, ..)| Reverse(score));
     let (best, candidate, built) = tried.remove(0);
     let choice = sources.has_several_files().then(|| Choice {
         file: candidate.name.clone(),
-        passed_over: tried
-            .iter()
-            .map(|(_, other, _)| other.name.clone())
-            .collect(),
-        is_tied: best.nearly_passed > 0 && tried.iter().any(|&(showing, ..)| showing == best),
+        passed_over: Vec::from_iter(tried.iter().map(|(_, other, _)| other.name.clone())),
+        is_tied: best.nearly_passed > 0 && tried.iter().any(|&(score, ..)| score == best),
     });
     Ok(Chosen {
         candidate,
@@ -78,45 +84,42 @@ pub(super) fn choose<'s>(
     })
 }
 
-fn show(judge: &Judge<'_>, program: &Program, candidate: &Candidate) -> Result<Showing> {
-    let examples = examples::tests(judge)?;
-    let is_sample = |test: &&Test| matches!(test.name, TestName::File(_));
-    let has_samples = examples.iter().any(|test| is_sample(&test));
+fn try_samples(problem: &Problem, program: &TestedProgram) -> Result<SampleScore> {
+    let (protocol, examples) = (&problem.protocol, problem.examples()?);
+    let has_samples = examples.iter().any(Test::is_sample);
     let samples = examples
         .iter()
-        .filter(|test| !has_samples || is_sample(test));
-    let decoration = Decoration::unknown(examples::vocabulary(judge, examples));
+        .filter(|test| !has_samples || test.is_sample());
+    let decoration = Decoration::unknown(problem.vocabulary(examples));
 
-    let mut showing = Showing::default();
-    for test in samples.take(MAX_SAMPLES) {
-        if let Some(interactor) = &judge.spec.interactor {
-            let failure = trial::interact(judge, interactor, program, &test.input, &test.expected);
-            showing.is_attempt |= candidate.reads_input;
-            if !matches!(failure, Ok(None)) {
-                break;
+    let mut score = SampleScore::default();
+    for Test {
+        input, expected, ..
+    } in samples.take(MAX_SAMPLES)
+    {
+        let failure = match protocol.try_program(program, input, expected) {
+            Ok(trial) => trial.failure,
+            // What upsets the checker is no pass.
+            Err(error) if error.kind() == ErrorKind::Spec => {
+                score.is_attempt = true;
+                continue;
             }
-            showing.passed += 1;
-            showing.nearly_passed += 1;
+            Err(error) => return Err(error),
+        };
+        let Some(failure) = failure else {
+            score.passed += 1;
+            score.nearly_passed += 1;
+            score.is_attempt = true;
             continue;
-        }
-        let run = program.run(Some(&test.input), &[])?;
-        let is_silent = run.stdout.is_empty() && run.ending == Ending::Exit(0);
-        showing.is_attempt |= candidate.reads_input && !is_silent;
-        if !matches!(run.ending, Ending::Exit(_) | Ending::Signal(_)) {
+        };
+        let has_crashed = matches!(failure.difference, Difference::Ending { .. });
+        score.is_attempt |= has_crashed || failure.is_dialogue || !failure.actual.is_empty();
+        if failure.is_dialogue || failure.verdict().is_past_limit() {
             break;
         }
-        // What upsets the checker is no pass.
-        let is_right = matches!(
-            judge.check(&test.input, &test.expected, &run.stdout),
-            Ok(None)
-        );
-        let input = files::read(&test.input)?;
-        let sample = test.expected.beside(&input, &run.stdout);
-        let is_near = decoration
-            .compare(&judge.spec.manifest().output, &sample)
-            .is_none();
-        showing.passed += usize::from(is_right);
-        showing.nearly_passed += usize::from(is_right || is_near);
+        let difference =
+            protocol.compare_leniently(&decoration, input, expected, &failure.actual)?;
+        score.nearly_passed += usize::from(difference.is_none());
     }
-    Ok(showing)
+    Ok(score)
 }

@@ -1,46 +1,92 @@
 //! What came of judging one program.
 
-use run::BuildFailure;
+use std::borrow::Cow;
+use std::fs;
+
+use run::instrument::Defect;
+use run::{BuildFailure, Ending, wording};
+use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
-use support::text::quote;
+use support::lang::Lang;
+use support::text::{escape, quote};
 
-use super::choice::Choice;
-use super::counterexample::Counterexample;
-use super::verdict::{TestResult, Verdict};
+use crate::choice::Choice;
+use crate::score::Score;
+use crate::suite::TestName;
+use crate::verdict::{Difference, TestResult, Verdict};
 
+/// How one program did on a suite.
+#[derive(Debug)]
 pub struct Examination {
-    /// One for each test of the suite, in its order.
+    /// The result of each test, in the suite's order.
     pub results: Vec<TestResult>,
+    /// Whether it was accepted, and if not, why.
     pub outcome: Outcome,
+    /// The points that it earned.
+    pub score: Score,
+    /// The file that was judged, if several were handed in.
     pub choice: Option<Choice>,
     /// Whether it fails only for what `compare = "lenient"` forgives.
     pub passes_leniently: bool,
     /// A digest of which tests it failed, and how.
-    pub(super) behaviour: u64,
-    /// For each test that it answered wrongly, its position and a digest of what it said.
-    pub(super) wrong_answers: Vec<(usize, u64)>,
+    pub(crate) behaviour: u64,
+    /// The position of each test that it answered wrongly, and a digest of what it said.
+    pub(crate) wrong_answers: Vec<(usize, u64)>,
 }
 
+/// The way in which an [`Examination`] ended.
+#[derive(Debug)]
 pub enum Outcome {
+    /// The program passed every test.
     Accepted,
+    /// It does not compile, or what was handed in is no program.
     NotBuilt(BuildFailure),
+    /// It failed a test.
     Failed(Box<Counterexample>),
 }
 
 impl Examination {
-    pub(super) fn not_built(failure: BuildFailure, tests: usize) -> Self {
-        Self {
-            results: vec![TestResult::NotBuilt; tests],
-            outcome: Outcome::NotBuilt(failure),
-            choice: None,
-            passes_leniently: false,
-            behaviour: 0,
-            wrong_answers: Vec::new(),
+    /// The verdict, which is that of the first failure if there was one.
+    pub fn verdict(&self) -> Verdict {
+        match &self.outcome {
+            Outcome::Accepted => Verdict::Accepted,
+            Outcome::NotBuilt(_) => Verdict::CompileError,
+            Outcome::Failed(found) => found.difference.verdict(),
         }
     }
 
-    /// Whether what was handed in holds one, even if that does not compile.
+    /// The number of tests that it passed.
+    pub fn passed(&self) -> usize {
+        let results = self.results.iter();
+        results.filter(|result| result.is_passed()).count()
+    }
+
+    /// The number of tests in the suite.
+    pub fn tests(&self) -> usize {
+        self.results.len()
+    }
+
+    /// The smallest input found on which it fails, if it was built and failed a test.
+    pub fn counterexample(&self) -> Option<&Counterexample> {
+        match &self.outcome {
+            Outcome::Failed(found) => Some(found),
+            Outcome::Accepted | Outcome::NotBuilt(_) => None,
+        }
+    }
+
+    /// Says why it was not accepted: what the compiler said, or how its counterexample fails.
+    pub fn message(&self, lang: Lang) -> Option<String> {
+        match &self.outcome {
+            Outcome::Accepted => None,
+            Outcome::NotBuilt(failure) => {
+                Some(String::from_utf8_lossy(&wording::build_failure(lang, failure)).into_owned())
+            }
+            Outcome::Failed(found) => Some(found.describe(lang)),
+        }
+    }
+
+    /// Whether what was handed in holds a program, even one that does not compile.
     pub fn has_program(&self) -> bool {
         !matches!(
             self.outcome,
@@ -48,8 +94,13 @@ impl Examination {
         )
     }
 
+    /// Whether running it again on its counterexample went differently.
+    pub fn is_erratic(&self) -> bool {
+        self.counterexample().is_some_and(|found| found.is_erratic)
+    }
+
     /// Fails if the file that failed may not be the one that the student meant to hand in.
-    pub(super) fn require_sure_program(&self) -> Result<()> {
+    pub(crate) fn require_sure_program(&self) -> Result<()> {
         match &self.choice {
             Some(choice) if choice.is_tied && self.verdict() != Verdict::Accepted => {
                 let file = quote(choice.file.display().to_string());
@@ -60,35 +111,101 @@ impl Examination {
             _ => Ok(()),
         }
     }
+}
 
-    /// That of the first failure, if there was one.
-    pub fn verdict(&self) -> Verdict {
-        match &self.outcome {
-            Outcome::Accepted => Verdict::Accepted,
-            Outcome::NotBuilt(_) => Verdict::CompileError,
-            Outcome::Failed(found) => found.difference.verdict(),
+/// An input that breaks a program.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The test that failed first.
+    pub origin: TestName,
+    /// That test's input, if shrinking found a smaller one and it is short enough to keep.
+    pub original_input: Option<Spooled>,
+    /// The smallest input found on which the program gets the same verdict.
+    pub input: Spooled,
+    /// The right output for it.
+    pub expected: Spooled,
+    /// What the program printed, or with an interactor their dialogue.
+    pub actual: Spooled,
+    /// Whether `actual` is a dialogue.
+    pub is_dialogue: bool,
+    /// The start and the end of what the program wrote to standard error.
+    pub stderr: Vec<u8>,
+    /// The first way in which the run differs from a right one.
+    pub difference: Difference,
+    /// Whether it went wrong only once the input's last line end was taken away.
+    pub lacked_final_newline: bool,
+    /// Whether shrinking was ended before it was done.
+    pub is_cut_short: bool,
+    /// Whether running the program again went differently.
+    pub is_erratic: bool,
+    pub(crate) causes: Vec<Defect>,
+}
+
+impl Counterexample {
+    /// Says in one line how the program fails, with what is known of the cause.
+    pub fn describe(&self, lang: Lang) -> String {
+        let mut text = self.difference.describe(lang);
+        if self.lacked_final_newline {
+            text = lang.without_final_newline(text);
+        }
+        if let Difference::Ending { ending, .. } = self.difference
+            && ending == Ending::WallLimit
+            && self.is_dialogue
+        {
+            text = format!("{text}; {}", lang.flush_advice());
+        }
+        match self.cause(lang) {
+            Some(cause) => lang.likely_cause(text, escape(cause)),
+            None => text,
         }
     }
 
-    pub fn passed(&self) -> usize {
-        self.results
-            .iter()
-            .filter(|result| result.is_passed())
-            .count()
+    /// What a sanitizer or the compiler says is wrong with the program, with its line.
+    pub fn cause(&self, lang: Lang) -> Option<String> {
+        let causes = Vec::from_iter(self.causes.iter().map(|cause| cause.describe(lang)));
+        (!causes.is_empty()).then(|| causes.join("; "))
     }
 
-    pub fn tests(&self) -> usize {
-        self.results.len()
+    /// Whether nothing in it can name the program's file.
+    pub(crate) fn names_no_file(&self) -> bool {
+        self.stderr.is_empty() && self.causes.is_empty()
     }
+}
 
-    pub fn counterexample(&self) -> Option<&Counterexample> {
-        match &self.outcome {
-            Outcome::Failed(found) => Some(found),
-            Outcome::Accepted | Outcome::NotBuilt(_) => None,
+/// Bytes that wait on disk if they are many, so that memory does not grow with the class.
+#[derive(Debug)]
+pub struct Spooled {
+    head: Vec<u8>,
+    pub(crate) length: usize,
+    whole: Option<Scratch>,
+}
+
+impl Spooled {
+    const IN_MEMORY: usize = 16 << 10;
+    const FILE: &str = "spooled";
+
+    pub(crate) fn new(bytes: &[u8]) -> Result<Self> {
+        let mut whole = None;
+        if bytes.len() > Self::IN_MEMORY {
+            whole.insert(Scratch::new()?).store(Self::FILE, bytes)?;
         }
+        Ok(Self {
+            head: bytes[..bytes.len().min(Self::IN_MEMORY)].to_vec(),
+            length: bytes.len(),
+            whole,
+        })
     }
 
-    pub fn is_erratic(&self) -> bool {
-        self.counterexample().is_some_and(|found| found.is_erratic)
+    /// Returns the bytes, or only the first of them if someone has removed the temporary file.
+    pub fn bytes(&self) -> Cow<'_, [u8]> {
+        let folder = self.whole.as_ref();
+        let whole = folder.and_then(|folder| fs::read(folder.path().join(Self::FILE)).ok());
+        whole.map_or(Cow::Borrowed(&self.head), Cow::Owned)
+    }
+
+    /// Returns the bytes as text, with U+FFFD for any that are not UTF-8.
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.bytes()).into_owned()
     }
 }

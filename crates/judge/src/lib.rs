@@ -1,63 +1,50 @@
 //! Verdicts: on one output, on one program, on a class, and on a spec's own files.
 //!
-//! A [`Judge`] knows a spec's right answers and how to compare with them. A [`Suite`] is the tests
-//! that every program gets, most of them chosen by the `search`. Running a program on it gives an
-//! [`Examination`], which holds the smallest input found to break it.
+//! A [`Session`] is the way in. It holds a `problem`, which knows a spec's right answers, and whose
+//! `protocol` tries a program on one input. It builds one [`Suite`], most of whose tests the `search`
+//! chooses and the `cache` keeps. The `grader` runs a program on that suite and has `shrink` find its
+//! smallest failing input, which gives an [`Examination`].
 //!
-//! Every result is data, and `report` words it. The only English here is in the notes added to an
-//! error about the spec's own solution or checker.
+//! Results are data. Warnings and errors are for the teacher, and are worded where they are found.
 
-mod answers;
 mod audit;
 mod cache;
 mod check;
 mod choice;
 mod class;
 mod compare;
-mod counterexample;
-mod error;
 mod examination;
-mod examine;
-mod examples;
 mod golden;
-mod golden_files;
-mod hunt;
+mod grader;
 mod lenient;
-mod observer;
-mod provenance;
-mod remembered;
+mod problem;
+mod protocol;
 mod save;
 mod score;
 mod search;
-mod soundness;
+mod session;
+mod shrink;
 pub mod spec_test;
-mod strength;
 mod submissions;
 mod suite;
-mod tally;
-mod test;
-mod trial;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
-pub use answers::Judge;
-pub use check::{AnswerSource, Case};
+pub use audit::{Cause, DISCARD_ADVICE, SolutionFault};
+pub use check::{AnswerSource, Check};
 pub use choice::Choice;
 pub use class::{
-    ClassResults, Doubt, Download, FailureGroup, LeftOut, NotJudged, Reason, Sign, Student,
-    StudentResult, examine_class, identify,
+    ClassResults, Download, FailureGroup, Hunt, LeftOut, NotJudged, Reason, Student, StudentResult,
+    identify,
 };
-pub use counterexample::Counterexample;
-pub use error::JudgeError;
-pub use examination::{Examination, Outcome};
-pub use golden_files::as_test_data;
-pub use hunt::{Hunt, hunt};
-pub use observer::{Observer, Stage, Warning};
-pub use provenance::with_neighbours;
+pub use compare::Expected;
+pub use examination::{Counterexample, Examination, Outcome, Spooled};
+pub use golden::as_test_data;
 pub use save::SavedCases;
-pub use score::{Scheme, Score};
-pub use search::{DEFAULT_EFFORT, DEFAULT_SEED, DEFAULT_TESTS, Generation};
-pub use strength::{Answers, Cause, Evidence, SolutionFault, Survivor};
+pub use score::{GroupName, Scheme, Score};
+pub use search::{Evidence, Generation, Survivor};
+pub use session::{Observer, Options, Session, Stage};
 pub use submissions::{Expectation, Submission};
-pub use suite::Suite;
-pub use test::TestName;
+pub use suite::{AnswerSpread, Suite, Test, TestName};
 pub use verdict::{Difference, TestResult, Verdict};

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use run::LoadedSpec;
-use support::error::Result;
+use support::diagnostic::Diagnostic;
+use support::error::{Error, Result};
 use support::files;
 use support::output::Outputs;
 
-use super::class::ClassResults;
-use super::error::JudgeError;
-use super::golden::Golden;
-use super::suite::Suite;
+use crate::class::ClassResults;
+use crate::golden::Golden;
+use crate::suite::Suite;
 
 const SUITE_PREFIX: &str = "suite-";
 
@@ -25,10 +25,14 @@ pub struct SavedCases<'s> {
 
 impl<'s> SavedCases<'s> {
     /// Fails for a built-in or a read-only spec, so that this is known before anyone is judged.
-    pub fn of(spec: &'s LoadedSpec) -> Result<Self, JudgeError> {
+    pub fn of(spec: &'s LoadedSpec) -> Result<Self> {
         let Some(home) = spec.folder() else {
-            let spec = spec.name().to_owned();
-            return Err(JudgeError::SaveToBuiltIn { spec });
+            let advice = format!(
+                "`gabarito new DIR --from {}` makes a copy that keeps the built-in solver; use that",
+                spec.name()
+            );
+            let refusal = Diagnostic::error("`--save` cannot add to a built-in exercise");
+            return Err(Error::usage(refusal.note(advice)));
         };
         let folder = home.join("data/secret");
         let mut outputs = Outputs::default();
@@ -41,7 +45,7 @@ impl<'s> SavedCases<'s> {
     }
 
     /// Also fails if a suite is saved already, since that must stay as it is.
-    pub fn for_suite(spec: &'s LoadedSpec) -> Result<Self, JudgeError> {
+    pub fn for_suite(spec: &'s LoadedSpec) -> Result<Self> {
         let saved = Self::of(spec)?;
         require_no_suite(&saved.folder)?;
         Ok(saved)
@@ -52,7 +56,7 @@ impl<'s> SavedCases<'s> {
     }
 
     /// Writes all the generated tests or none, and says how many.
-    pub fn add_suite(self, suite: &Suite) -> Result<usize, JudgeError> {
+    pub fn add_suite(self, suite: &Suite) -> Result<usize> {
         let count = suite.generated().count();
         let width = count.to_string().len().max(3);
         let mut writer = self.outputs.open()?;
@@ -90,12 +94,13 @@ impl<'s> SavedCases<'s> {
     }
 }
 
-fn require_no_suite(folder: &Path) -> Result<(), JudgeError> {
+fn require_no_suite(folder: &Path) -> Result<()> {
     let is_of_suite = |path: &PathBuf| files::name_of(path).starts_with(SUITE_PREFIX);
     let entries = files::entries(folder).unwrap_or_default();
     if entries.iter().any(is_of_suite) {
-        let folder = folder.to_owned();
-        return Err(JudgeError::SuiteAlreadySaved { folder });
+        let message = format!("a suite is already saved in {}", folder.display());
+        let advice = "to replace it, first remove its `suite-*` files";
+        return Err(Error::usage(Diagnostic::error(message).note(advice)));
     }
     Ok(())
 }

@@ -4,25 +4,26 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use engine::input::validate;
 use engine::spec::Group;
+use globset::{GlobBuilder, GlobSet};
+use support::diagnostic::Diagnostic;
 use support::digest::digest;
-use support::error::{ErrorKind, Result};
+use support::error::{Error, ErrorKind, Result};
 use support::files;
 use support::lang::Lang;
 use support::number::Number;
+use support::text::{counted, quote};
 
-use super::answers::Judge;
-use super::error::JudgeError;
-use super::examination::{Examination, Outcome};
-use super::observer::{Observer, Warning};
-use super::search::AnswerKinds;
-use super::suite::Suite;
-use super::test::{Test, TestName};
+use crate::problem::Problem;
+use crate::search::AnswerKinds;
+use crate::suite::{Suite, Test, TestName};
+use crate::verdict::TestResult;
 
-/// With no more different answers than these, each is a kind of its own.
+/// Each answer is a kind of its own if there are no more different ones than these.
 const FEW_ANSWERS: usize = 8;
 const PLACES: u32 = 2;
 
 /// What each test of one suite counts towards.
+#[derive(Clone)]
 pub struct Scheme {
     pub points: Number,
     /// The weight that is worth all the points. Each group that fails takes its own off.
@@ -30,18 +31,22 @@ pub struct Scheme {
     pub groups: Vec<TestGroup>,
 }
 
+/// Tests that earn their weight only if all are passed.
+#[derive(Clone)]
 pub struct TestGroup {
     pub name: GroupName,
     pub weight: Number,
-    /// Their positions in the suite, in order, with those of any groups that it needs.
+    /// The tests' positions in the suite, in order, with those of any groups that it needs.
     pub tests: Vec<usize>,
     /// Whether printing one answer, whatever the input, would win it and no other test.
     pub yields_to_constant: bool,
 }
 
 /// What students are told that a group is called.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum GroupName {
+    /// The name that `[score]` gives it.
     Given(String),
     /// The place in `[score]` of a group of hidden golden cases, whose name could give them away.
     Hidden(usize),
@@ -50,6 +55,7 @@ pub enum GroupName {
 }
 
 impl GroupName {
+    /// Words the name for a student.
     pub fn describe(&self, lang: Lang) -> String {
         match self {
             Self::Given(name) => name.clone(),
@@ -59,28 +65,33 @@ impl GroupName {
     }
 }
 
+/// The points that a program earned. Each figure is exact, and has `Display` and `to_f64`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Score {
-    /// Rounded down, so that only a program that wins every group has them all.
+    /// The points, rounded down so that only a program that wins every group has them all.
     pub points: Number,
+    /// The points of a right program.
     pub maximum: Number,
-    /// Each group, and whether it was won.
+    /// Each group of `[score]`, and whether it was won. With no `[score]` there are none.
     pub groups: Vec<(GroupName, bool)>,
 }
 
 impl Score {
     /// Without a `scheme`, each test is a point.
-    pub fn of(examination: &Examination, scheme: Option<&Scheme>) -> Self {
+    pub(crate) fn of(results: &[TestResult], scheme: Option<&Scheme>) -> Self {
+        let passed = results.iter().filter(|result| result.is_passed()).count();
         match scheme {
-            Some(scheme) => scheme.score(examination),
+            Some(scheme) => scheme.score(results, passed),
             None => Self {
-                points: Number::int(examination.passed() as i64),
-                maximum: Number::int(examination.tests() as i64),
+                points: Number::int(passed as i64),
+                maximum: Number::int(results.len() as i64),
                 groups: Vec::new(),
             },
         }
     }
 
-    /// The same share of another `maximum`.
+    /// Returns the points as the same share of another `maximum`.
     pub fn scaled_to(&self, maximum: &Number) -> Number {
         if self.points == self.maximum {
             return shortest(maximum.clone());
@@ -91,13 +102,9 @@ impl Score {
 }
 
 impl Scheme {
-    /// `None` if the spec has no `[score]`.
-    pub fn new(
-        judge: &Judge<'_>,
-        suite: &Suite,
-        observer: &mut impl Observer,
-    ) -> Result<Option<Self>, JudgeError> {
-        let Some(scoring) = &judge.spec.manifest().scoring else {
+    /// Works out the scheme of a `suite`, unless the spec has no `[score]`.
+    pub(crate) fn new(problem: &Problem, suite: &Suite) -> Result<Option<Self>> {
+        let Some(scoring) = &problem.spec.manifest().scoring else {
             return Ok(None);
         };
         let mut groups: Vec<TestGroup> = Vec::new();
@@ -111,14 +118,19 @@ impl Scheme {
             groups.push(own);
         }
         if groups.is_empty() {
-            groups = by_kind(judge, &suite.tests)?;
+            groups = by_kind(problem, &suite.tests)?;
         }
-        let counted: BTreeSet<&usize> = groups.iter().flat_map(|group| &group.tests).collect();
+        let scored: BTreeSet<&usize> = groups.iter().flat_map(|group| &group.tests).collect();
         let is_unscored =
-            |(position, test): &(usize, &Test)| !counted.contains(position) && !test.is_sample();
+            |(position, test): &(usize, &Test)| !scored.contains(position) && !test.is_sample();
         let unscored = suite.tests.iter().enumerate().filter(is_unscored).count();
         if unscored > 0 {
-            observer.warn(Warning::UnscoredTests(unscored));
+            let tests = counted(unscored, "test");
+            let message = format!(
+                "the groups of `[score]` leave out {tests}, so a program can fail there and lose nothing"
+            );
+            let advice = "a group with no `where` and no `cases` has every test";
+            problem.warn(Diagnostic::warning(message).note(advice));
         }
         let sum = groups.iter().map(|group| &group.weight).sum();
         Ok(Some(Self {
@@ -128,22 +140,19 @@ impl Scheme {
         }))
     }
 
-    pub fn score(&self, examination: &Examination) -> Score {
+    fn score(&self, results: &[TestResult], passed: usize) -> Score {
         let mut left = self.total_weight.clone();
         let mut groups = Vec::new();
         for group in &self.groups {
-            let passes_all = group
-                .tests
-                .iter()
-                .all(|&test| examination.results[test].is_passed());
-            let is_constant = group.yields_to_constant && examination.passed() == group.tests.len();
+            let passes_all = group.tests.iter().all(|&test| results[test].is_passed());
+            let is_constant = group.yields_to_constant && passed == group.tests.len();
             let is_won = passes_all && !is_constant;
             if !is_won {
                 left = &left - &group.weight;
             }
             groups.push((group.name.clone(), is_won));
         }
-        if left.is_negative() || matches!(examination.outcome, Outcome::NotBuilt(_)) {
+        if left.is_negative() || results.contains(&TestResult::NotBuilt) {
             left = Number::ZERO;
         }
         let share = left.divide(&self.total_weight).unwrap_or(Number::ZERO);
@@ -160,29 +169,30 @@ impl Scheme {
     }
 }
 
-/// With no needless zeros after the point.
+/// Drops the needless zeros after the point.
 fn shortest(number: Number) -> Number {
     let places = number.places().unwrap_or(PLACES);
     Number::parse(&number.with_places(places)).unwrap_or(number)
 }
 
 /// The group with this `number`, among `tests` that go by these `names`.
-fn given(
-    group: &Group,
-    number: usize,
-    tests: &[Test],
-    names: &[Vec<String>],
-) -> Result<TestGroup, JudgeError> {
+fn given(group: &Group, number: usize, tests: &[Test], names: &[Vec<String>]) -> Result<TestGroup> {
+    let fault = |message: String| Error::spec(Diagnostic::error(message));
+    let cases = group.cases.as_deref().map(glob_set).transpose();
+    let cases = cases.map_err(|cause| fault(format!("cannot use these `cases`: {cause}")))?;
     let mut members = Vec::new();
     for (position, test) in tests.iter().enumerate() {
-        if is_named(group, &names[position]) && meets_condition(group, test)? {
+        let is_named = |cases: &GlobSet| names[position].iter().any(|name| cases.is_match(name));
+        if cases.as_ref().is_none_or(is_named) && meets_condition(group, test)? {
             members.push(position);
         }
     }
     if members.is_empty() {
-        return Err(JudgeError::EmptyGroup {
-            name: group.name.clone(),
-        });
+        let name = quote(&group.name);
+        return Err(
+            fault(format!("no test is in the group {name} of `[score]`"))
+                .note("add a golden case for it, or change its `where` or `cases`"),
+        );
     }
     let is_hidden = group.cases.is_some()
         && !group.shows_name
@@ -212,33 +222,20 @@ fn names_of(test: &Test) -> Vec<String> {
         .collect()
 }
 
-fn is_named(group: &Group, names: &[String]) -> bool {
-    let Some(patterns) = &group.cases else {
-        return true;
-    };
-    patterns.iter().any(|pattern| {
+/// Compiles the `cases` of a group. A `*` stands for any text, and all else for itself.
+fn glob_set(patterns: &[String]) -> Result<GlobSet, globset::Error> {
+    let mut set = GlobSet::builder();
+    for pattern in patterns {
         let pattern = pattern.strip_prefix("data/").unwrap_or(pattern);
-        names
-            .iter()
-            .any(|name| fits(pattern.trim_end_matches('/'), name))
-    })
-}
-
-/// A `*` in the `pattern` stands for any text.
-fn fits(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else {
-        return pattern == name;
-    };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = name
-        .strip_prefix(start)
-        .and_then(|name| name.strip_suffix(end));
-    between.is_some_and(|between| {
-        let mut parts = middle.split('*');
-        parts
-            .try_fold(between, |rest, part| Some(rest.split_once(part)?.1))
-            .is_some()
-    })
+        let literal = globset::escape(pattern.trim_end_matches('/'));
+        let mut glob = literal.replace("[*]", "*");
+        // Two stars together would mean any folders.
+        while glob.contains("**") {
+            glob = glob.replace("**", "*");
+        }
+        set.add(GlobBuilder::new(&glob).backslash_escape(false).build()?);
+    }
+    set.build()
 }
 
 fn meets_condition(group: &Group, test: &Test) -> Result<bool> {
@@ -251,17 +248,17 @@ fn meets_condition(group: &Group, test: &Test) -> Result<bool> {
     }
 }
 
-fn by_kind(judge: &Judge<'_>, tests: &[Test]) -> Result<Vec<TestGroup>> {
+fn by_kind(problem: &Problem, tests: &[Test]) -> Result<Vec<TestGroup>> {
     // What an interactor is given says nothing of the kind of test.
     let answer = |position: usize| {
-        if judge.is_interactive() {
+        if problem.protocol.is_interactive() {
             &[]
         } else {
             &tests[position].expected.output[..]
         }
     };
     let answers: BTreeSet<&[u8]> = (0..tests.len()).map(answer).collect();
-    let kinds = AnswerKinds::of(judge.spec)?;
+    let kinds = AnswerKinds::of(&problem.spec)?;
     let mut members: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
     for position in 0..tests.len() {
         let output = answer(position);

@@ -3,33 +3,23 @@
 
 use std::path::{Path, PathBuf};
 
-use run::LoadedSpec;
 use run::Upload;
 use support::diagnostic::Diagnostic;
-use support::error::Result;
+use support::error::{Error, Result};
 use support::output::{KeptCopy, Outputs};
 use support::parallel;
 
-use super::answers::Judge;
-use super::error::JudgeError;
-use super::examination::Examination;
-use super::examine::{Depth, Examiner};
-use super::golden::{Golden, interactive_answer};
-use super::observer::Observer;
-use super::score::Scheme;
-use super::search::Generation;
-use super::soundness;
-use super::strength::SolutionFault;
-use super::submissions::{Expectation, Submission};
-use super::suite::Suite;
-use super::tally::Schedule;
-use super::test::TestName;
-use super::verdict::Verdict;
-
-pub struct Options {
-    pub on_change: OnChange,
-    pub generation: Generation,
-}
+use crate::audit::SolutionFault;
+use crate::cache::Cache;
+use crate::examination::Examination;
+use crate::golden::Golden;
+use crate::grader::{Depth, Grader};
+use crate::problem::Problem;
+use crate::score::Scheme;
+use crate::session::Session;
+use crate::submissions::{Expectation, Submission};
+use crate::suite::{Suite, TestName};
+use crate::verdict::Verdict;
 
 /// What to do with a golden answer that is wrong or missing.
 #[derive(Clone, Copy)]
@@ -39,7 +29,7 @@ pub enum OnChange {
 }
 
 /// Hears each finding as soon as it is made.
-pub trait TestObserver: Observer {
+pub trait TestObserver {
     fn found(&mut self, finding: Finding<'_>) -> Result<()>;
 
     /// Hears where the answers that were replaced are kept.
@@ -113,22 +103,24 @@ impl Summary {
 }
 
 pub fn run(
-    spec: &LoadedSpec,
-    options: &Options,
+    session: &Session,
+    on_change: OnChange,
     observer: &mut impl TestObserver,
-) -> Result<Summary, JudgeError> {
+) -> Result<Summary> {
+    let (problem, spec) = (&session.problem, session.spec());
     let home = spec.folder().unwrap_or(Path::new(spec.name()));
     let submissions = Submission::all(spec)?;
     let cases = Golden::all(spec)?;
-    let is_searched = spec.solver.is_some() && options.generation.count > 0;
+    let is_searched = spec.solver.is_some() && problem.options.generation.count > 0;
     if cases.is_empty() && submissions.is_empty() && !is_searched {
-        let folder = home.to_owned();
-        return Err(JudgeError::NothingToTest { folder });
+        return Err(Error::usage(Diagnostic::error(format!(
+            "there is nothing to test: {} has no data/**/*.in and no submissions/",
+            home.display()
+        ))));
     }
 
-    let judge = Judge::new(spec);
     let mut tester = Tester {
-        judge: &judge,
+        problem,
         home,
         suite: Suite::empty()?,
         // A spec with no answers at all only validates.
@@ -142,13 +134,13 @@ pub fn run(
     for case in &cases {
         tester.test_case(case)?;
     }
-    tester.settle_changed_answers(options.on_change)?;
+    tester.settle_changed_answers(on_change)?;
     if is_searched || !submissions.is_empty() {
-        tester.test_solution(options.generation)?;
+        tester.test_solution()?;
     }
-    soundness::check(&judge, &tester.suite.tests, tester.findings.observer)?;
+    tester.suite.require_soundness(problem)?;
     if !tester.suite.tests.is_empty() {
-        Scheme::new(&judge, &tester.suite, tester.findings.observer)?;
+        Scheme::new(problem, &tester.suite)?;
     }
     if !submissions.is_empty() {
         tester.test_submissions(&submissions)?;
@@ -174,7 +166,7 @@ impl<O: TestObserver> Findings<'_, O> {
 }
 
 struct Tester<'a, O> {
-    judge: &'a Judge<'a>,
+    problem: &'a Problem,
     /// The spec's folder, or a built-in's name.
     home: &'a Path,
     /// The valid cases so far, for the submissions.
@@ -187,9 +179,9 @@ struct Tester<'a, O> {
 impl<O: TestObserver> Tester<'_, O> {
     fn test_case(&mut self, case: &Golden) -> Result<()> {
         let input = &self.home.join(&case.path);
-        let faults = self.judge.spec.faults_of(&case.input[..])?;
+        let faults = self.problem.spec.faults_of(&case.input[..])?;
         if case.must_be_invalid {
-            if faults.is_empty() && self.judge.spec.manifest().has_grammar {
+            if faults.is_empty() && self.problem.spec.manifest().has_grammar {
                 self.findings.add(Finding::WronglyValid { input })?;
             }
             return Ok(());
@@ -204,26 +196,23 @@ impl<O: TestObserver> Tester<'_, O> {
     /// Adds a valid case to the suite, and holds its answer against the solution's.
     fn test_answer(&mut self, case: &Golden) -> Result<()> {
         let name = TestName::File(case.path.clone());
-        if self.judge.is_interactive() {
-            self.suite
-                .add(name, &case.input, interactive_answer(self.judge, case)?)?;
-            return Ok(());
-        }
-        if !self.judge.can_solve() {
-            if let Some(answer) = &case.answer {
-                let given = self.judge.given(&case.input, answer)?;
-                self.suite.add(name, &case.input, given)?;
-            } else if self.needs_answers {
+        let (problem, protocol) = (self.problem, &self.problem.protocol);
+        if !problem.can_solve() && !protocol.is_interactive() && case.answer.is_none() {
+            if self.needs_answers {
                 let input = &self.home.join(&case.path);
                 self.findings.add(Finding::Unanswered { input })?;
             }
             return Ok(());
         }
 
-        let expected = self.judge.expected(&case.input)?;
-        let test = self.suite.add(name, &case.input, expected)?;
+        let test = self
+            .suite
+            .add(name, &case.input, problem.expected_for(case)?)?;
+        if !problem.can_solve() || protocol.is_interactive() {
+            return Ok(());
+        }
         if let Some(answer) = &case.answer {
-            let difference = self.judge.check(&test.input, &test.expected, answer)?;
+            let difference = protocol.check(&test.input, &test.expected, answer)?;
             if difference.is_none() {
                 return Ok(());
             }
@@ -253,31 +242,30 @@ impl<O: TestObserver> Tester<'_, O> {
         }
     }
 
-    fn test_solution(&mut self, generation: Generation) -> Result<()> {
-        self.suite
-            .add_generated(self.judge, generation, self.findings.observer)?;
-        for fault in self.suite.faults() {
+    fn test_solution(&mut self) -> Result<()> {
+        let golden = self.suite.inputs()?;
+        let golden: Vec<&[u8]> = golden.iter().map(Vec::as_slice).collect();
+        let cache = Cache::open(self.problem, &golden);
+        self.suite.add_generated(self.problem, &golden, cache)?;
+        for fault in &self.suite.faults {
             self.findings.add(Finding::SolutionFault(fault))?;
         }
         Ok(())
     }
 
-    fn test_submissions(&mut self, submissions: &[Submission]) -> Result<(), JudgeError> {
+    fn test_submissions(&mut self, submissions: &[Submission]) -> Result<()> {
         if self.suite.tests.is_empty() {
-            return Err(JudgeError::NoTestsForSubmissions);
+            let message = "there is no test to run the submissions on";
+            return Err(Error::usage(Diagnostic::error(message)));
         }
 
-        let examiner = Examiner::new(
-            self.judge,
-            &self.suite,
-            &[],
-            Schedule::Serial,
-            Depth::Verdict,
-        )?;
-        let examine =
-            |submission: &Submission| examiner.examine(&[Upload::of(&submission.program)], |_| {});
-        parallel::in_order(submissions, examine, |submission, examination| {
-            self.findings.add(finding_on(submission, &*examination?))
+        let grader = Grader::new(self.problem, &self.suite, None, &[])?.for_many();
+        let examine = |submission: &Submission| {
+            grader.examine(&[Upload::of(&submission.program)], Depth::Verdict)
+        };
+        let threads = self.problem.threads();
+        parallel::in_order_on(threads, submissions, examine, |submission, examination| {
+            self.findings.add(finding_on(submission, &examination?))
         })?;
         Ok(())
     }

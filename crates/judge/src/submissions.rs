@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use engine::spec::SubmissionRule;
 use run::LoadedSpec;
 use support::cleanup::folder_of;
-use support::error::Result;
+use support::diagnostic::Diagnostic;
+use support::error::{Error, Result};
 use support::files;
+use support::text::suggest;
 
-use super::error::JudgeError;
 use super::verdict::TestResult;
 use super::verdict::Verdict::{self, *};
 
@@ -109,7 +110,7 @@ const FOLDERS: [Folder; 9] = [
 ];
 
 impl Submission {
-    pub fn all(spec: &LoadedSpec) -> Result<Vec<Self>, JudgeError> {
+    pub fn all(spec: &LoadedSpec) -> Result<Vec<Self>> {
         let with_verdict =
             |(program, expectation): (PathBuf, Option<Expectation>)| match expectation {
                 Some(expectation) => Ok(Self {
@@ -165,10 +166,11 @@ fn allowed_in(folder: &Path) -> Option<&'static [Verdict]> {
     FOLDERS.iter().find(is_it).map(|known| known.allowed)
 }
 
-fn unknown_folder(folder: &Path) -> JudgeError {
-    JudgeError::UnknownVerdictFolder {
-        folder: folder.to_owned(),
-        name: verdict_name(folder),
-        known: FOLDERS.iter().map(|known| known.name).collect(),
-    }
+fn unknown_folder(folder: &Path) -> Error {
+    let message = format!("the folder {} names no verdict", folder.display());
+    let advice = suggest(
+        &verdict_name(folder),
+        FOLDERS.iter().map(|known| known.name),
+    );
+    Error::spec(Diagnostic::error(message).note(advice))
 }

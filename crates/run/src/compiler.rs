@@ -250,8 +250,11 @@ pub(super) fn run_in_build(
 ) -> Result<Run> {
     let action = format!("run {}", invocation.command[0].display());
     let limits = Limits::GENEROUS;
+    let command = invocation.command.clone();
     let runner = invocation.into_runner(toolchains, trust, build, Role::Compiler, limits)?;
-    let run = runner.run(&Job::reading(None, limits)).trying_to(&action)?;
+    let job = Job::reading(None, limits);
+    let run = toolchains.context.run(&command, job, |job| runner.run(job));
+    let run = run.trying_to(&action)?;
     if run.ending == Ending::Exit(0) {
         // A linker cannot do this itself, since no confined process may change a mode.
         sys::make_executable(build).trying_to(&action)?;

@@ -15,8 +15,8 @@ use super::program::Program;
 use super::sys;
 
 /// How much is kept of each end of a long dialogue.
-const KEPT_BYTES: usize = 128 << 10;
-/// What stands for its middle.
+const END_BYTES: usize = 128 << 10;
+/// What stands for the middle of a long dialogue.
 const GAP: &str = "\n…\n…";
 /// How a program is taken to end when nothing that it does matters any more.
 const DISMISSED: Ending = Ending::Exit(0);
@@ -27,7 +27,7 @@ enum Side {
     Program,
 }
 
-/// One who takes part.
+/// One of the two programs of a dialogue.
 pub(super) struct Speaker<'a> {
     pub program: &'a Program,
     pub arguments: &'a [OsString],
@@ -40,13 +40,13 @@ pub(super) struct Speaker<'a> {
 
 pub(super) struct Dialogue {
     pub interactor: Run,
-    /// If the interactor rejected it before it ended, it is taken to have ended well.
+    /// The program's run, which is taken to have ended well if the interactor rejected it first.
     pub program: Run,
-    /// As in ICPC's `.interaction` files: `<` starts the interactor's lines, and `>` the program's.
+    /// What both said. `<` starts the interactor's lines, and `>` the program's, as in ICPC.
     pub transcript: Vec<u8>,
 }
 
-/// `is_final` says of the interactor's ending whether the program need not go on.
+/// Runs both to their ends. `is_final` says of the interactor's ending whether the program need not go on.
 pub(super) fn hold(
     interactor: &Speaker<'_>,
     program: &Speaker<'_>,
@@ -66,7 +66,7 @@ pub(super) fn hold(
             arguments: speaker.arguments,
             streams: Streams::Piped(&pipes),
             results: speaker.results,
-            limits: speaker.limits,
+            ..Job::reading(None, speaker.limits)
         });
         let is_first = first_to_end.set(side).is_ok();
         if is_first
@@ -122,7 +122,7 @@ pub(super) fn hold(
     })
 }
 
-/// A side's ends, and the relay's.
+/// Makes the pipes of one side, and returns its own ends and the relay's.
 fn pipes<'a>(
     speaker: &Speaker<'_>,
     turn: &'a Turn,
@@ -146,7 +146,7 @@ fn pipes<'a>(
 #[derive(Default)]
 struct Transcript {
     text: Vec<u8>,
-    /// Whose line has not ended.
+    /// The side whose last line has not ended.
     open: Option<Side>,
 }
 
@@ -161,8 +161,8 @@ impl Transcript {
             self.text.extend(line);
             self.open = (!line.ends_with(b"\n")).then_some(side);
         }
-        if self.text.len() > 4 * KEPT_BYTES {
-            let middle = KEPT_BYTES..self.text.len() - KEPT_BYTES;
+        if self.text.len() > 4 * END_BYTES {
+            let middle = END_BYTES..self.text.len() - END_BYTES;
             self.text.splice(middle, GAP.bytes());
         }
     }

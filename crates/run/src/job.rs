@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 
 use engine::spec::Limits;
 
+use crate::Cancel;
+
 /// The most processes that a program may have at once.
 pub(crate) const MAX_PROCESSES: usize = 64;
 /// The most threads that its processes may have between them.
@@ -99,6 +101,8 @@ pub(crate) struct Job<'a> {
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub results: Option<&'a Path>,
     pub limits: Limits,
+    /// The switch that ends it early, which `RunContext::run` fills in.
+    pub cancel: Option<&'a Cancel>,
 }
 
 /// Where standard input comes from, and where standard output goes.
@@ -151,7 +155,12 @@ impl<'a> Job<'a> {
             streams: Streams::Kept(input),
             results: None,
             limits,
+            cancel: None,
         }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(Cancel::is_cancelled)
     }
 
     pub(crate) fn pipes(&self) -> Option<&'a Pipes<'a>> {

@@ -11,11 +11,11 @@ use std::time::Duration;
 
 use engine::spec::{Convention, Limits};
 use support::cleanup::Scratch;
-use support::error::{Error, Result};
+use support::error::{Attempt, Error, Result};
 use support::files;
 
 use super::dialogue::{self, Speaker};
-use super::job::{Ending, Job, Run};
+use super::job::{Ending, Job, Run, wall_limit};
 use super::own_program::{ICPC_ACCEPTED, ICPC_REJECTED, OwnProgram};
 use super::program::Program;
 
@@ -24,17 +24,18 @@ const CRASHES: [&str; 2] = ["Traceback (most recent call last)", "Exception in t
 /// An interactor has this much more time than the program, which it must outlast.
 const INTERACTOR_TIME: Duration = Duration::from_secs(10);
 
+/// A checker or an interactor, with the convention by which it is called.
 #[derive(Debug)]
 pub struct Jury {
     pub program: OwnProgram,
     pub convention: Convention,
-    /// After those of the convention.
+    /// The spec's arguments for it, which follow those of the convention.
     pub arguments: Vec<String>,
 }
 
 /// What came of a program's dialogue with the interactor.
 pub struct Interaction {
-    /// If the interactor rejected it before it ended, it is taken to have ended well.
+    /// The program's run, which is taken to have ended well if the interactor rejected it first.
     pub run: Run,
     pub transcript: Vec<u8>,
     /// What the interactor said, if it rejects the program.
@@ -52,12 +53,12 @@ struct Call {
 }
 
 impl Jury {
-    /// What it says, if it rejects `actual` as the output for the file `input`.
+    /// Returns what the checker says, if it rejects `actual` as the output for the file `input`.
     pub fn check(&self, input: &Path, answer: &[u8], actual: &[u8]) -> Result<Option<Vec<u8>>> {
         self.check_with(input, answer, actual, &[])
     }
 
-    /// The same, with `more` arguments.
+    /// Like [`check`](Self::check), but passes the checker `more` arguments.
     pub fn check_with(
         &self,
         input: &Path,
@@ -76,9 +77,15 @@ impl Jury {
         self.rejection(run, &call, "a checker")
     }
 
-    /// As the interactor, with a `program` that has these `limits`. It is ended if neither does
-    /// anything for as long as its `patience`.
-    pub fn interact(
+    /// Runs the interactor with a `program` under judgement, on the file `input`.
+    pub fn talk_to(&self, program: &Program, input: &Path, answer: &[u8]) -> Result<Interaction> {
+        let limits = program.limits();
+        self.interact(program, limits, wall_limit(&limits), input, answer)
+    }
+
+    /// Runs the interactor with a `program` that has these `limits`. The program is ended if neither
+    /// does anything for as long as its `patience`.
+    pub(crate) fn interact(
         &self,
         program: &Program,
         limits: Limits,
@@ -104,6 +111,8 @@ impl Jury {
             limits,
             patience,
         };
+        let worker = self.program.toolchains.context.worker();
+        let _worker = worker.trying_to("run the interactor")?;
         let dialogue = dialogue::hold(&interactor, &program, |ending| !self.accepts(ending))?;
         let rejection = self.rejection(dialogue.interactor, &call, "an interactor");
         let advice = "it must give a verdict even if the program stops early, or prints nonsense";
@@ -142,7 +151,7 @@ impl Jury {
         }
     }
 
-    /// An error if the `run` of this `role` gave no verdict.
+    /// Returns the message of a `run` that rejects, and fails if the run gave no verdict.
     fn rejection(&self, run: Run, call: &Call, role: &str) -> Result<Option<Vec<u8>>> {
         if self.accepts(run.ending) {
             return Ok(None);
@@ -172,7 +181,7 @@ impl Jury {
     }
 }
 
-/// What it left in the `feedback` folder, or else what it printed.
+/// Returns what the `run` left in the `feedback` folder, or else what it printed.
 fn message(feedback: &Path, run: Run) -> Vec<u8> {
     let left_in = |name: &str| files::read(&feedback.join(name)).unwrap_or_default();
     let candidates = [

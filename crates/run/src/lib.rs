@@ -6,6 +6,7 @@
 
 mod builder;
 mod compiler;
+mod context;
 mod dialogue;
 mod failure;
 mod installation;
@@ -24,11 +25,12 @@ mod toolchain;
 pub mod wording;
 
 pub use builder::{Builder, builds_that_fit};
+pub use context::{Cancel, Log, Pool, RunContext};
 pub use failure::{BuildFailure, NotAProgram};
 pub(crate) use job::wall_limit;
 pub use job::{Ending, Run};
 pub use jury::{Interaction, Jury};
-pub use loaded_spec::{Finding, Inspection, LoadedSpec, Solver};
+pub use loaded_spec::{Finding, Inspection, LoadedSpec, Solved, Solver, Usage};
 pub(crate) use own_program::ICPC_ACCEPTED;
 pub use own_program::OwnProgram;
 pub use program::Program;
@@ -39,5 +41,5 @@ pub use sources::{
     may_be_program, may_be_program_in, source_text, with_neighbours,
 };
 pub(crate) use sys::signal_name;
-pub use sys::{clean_up_on_signals, end_if_interrupted};
+pub use sys::{clean_up_on_signals, end_by_signal};
 pub(crate) use toolchain::Toolchains;

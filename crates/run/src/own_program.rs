@@ -18,19 +18,19 @@ use super::{Builder, Program, Run, Toolchains, files_of, scripted, source_text, 
 pub(crate) const ICPC_ACCEPTED: i32 = 42;
 pub(crate) const ICPC_REJECTED: i32 = 43;
 
-/// Built when it is first needed.
+/// One of a spec's own programs, which is built when it is first needed.
 #[derive(Debug)]
 pub struct OwnProgram {
     pub file: ProgramFile,
     pub(super) toolchains: Arc<Toolchains>,
     limits: Limits,
-    /// The one that calls it, if it is a function.
+    /// The driver that calls it, if it is a function.
     pub(super) driver: Option<PathBuf>,
     built: OnceLock<Result<Program>>,
 }
 
 impl OwnProgram {
-    /// For a spec whose students get `limits`.
+    /// The program in `file`, of a spec whose students get `limits`.
     pub fn new(file: &ProgramFile, toolchains: &Arc<Toolchains>, limits: Limits) -> Self {
         Self {
             file: file.clone(),
@@ -41,7 +41,7 @@ impl OwnProgram {
         }
     }
 
-    /// As the solution, which may be a function for a driver to call, or else a whole program.
+    /// Makes it the solution, which may be a function for a driver to call.
     pub(crate) fn into_solution(mut self) -> Self {
         if self.toolchains.has_drivers()
             && let Some(language) = self.language()
@@ -53,7 +53,7 @@ impl OwnProgram {
         self
     }
 
-    /// For it, or for a changed copy of it.
+    /// A builder for it, or for a changed copy of it.
     pub(super) fn builder(&self, limits: Limits) -> Builder<'_> {
         Builder::for_own(&self.toolchains, limits, self.driver.is_some())
     }
@@ -69,7 +69,7 @@ impl OwnProgram {
         self.built()?.run(Some(input), arguments)
     }
 
-    /// Within other limits than its own.
+    /// Runs it within other limits than its own.
     pub(crate) fn run_within(&self, input: &Path, limits: Limits) -> Result<Run> {
         self.built()?.run_job(Job::reading(Some(input), limits))
     }
@@ -92,7 +92,7 @@ impl OwnProgram {
         })
     }
 
-    /// "the solution `sum.py` exited with code 1", with what it said.
+    /// Says how a `run` of it failed, as in "the solution `sum.py` exited with code 1".
     pub fn failure(&self, run: &Run) -> Diagnostic {
         let ending = wording::ending(Lang::En, run.ending, &self.limits);
         Diagnostic::error(format!("{} {ending}", self.file.title)).quoting(&run.stderr)

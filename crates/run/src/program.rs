@@ -11,6 +11,7 @@ use support::cleanup::Scratch;
 use support::error::{Attempt, Result};
 use support::files;
 
+use super::context::RunContext;
 use super::job::{Access, Ending, Job, Launch, Run, Streams};
 use super::sources;
 use super::sys::Runner;
@@ -85,8 +86,8 @@ impl Invocation {
 pub struct Program {
     runner: Runner,
     build: Scratch,
-    /// The name of what is started.
-    name: String,
+    command: Vec<OsString>,
+    context: RunContext,
     limits: Limits,
     language: Option<Arc<Language>>,
     /// The languages whose runtimes may speak on its standard error. An executable may have any.
@@ -105,7 +106,8 @@ impl Program {
         limits: Limits,
     ) -> Result<Self> {
         Ok(Self {
-            name: files::name_of(Path::new(&invocation.command[0])),
+            command: invocation.command.clone(),
+            context: toolchains.context.clone(),
             limits,
             language: invocation.language.clone(),
             runtimes: match &invocation.language {
@@ -148,9 +150,12 @@ impl Program {
         }
         // One side of a dialogue is never forked, since a failed fork could not be repeated.
         let may_fork = self.forks && matches!(job.streams, Streams::Kept(_));
-        let forked = may_fork.then(|| self.runner.fork_python(&job)).flatten();
-        let run = forked.map_or_else(|| self.runner.run(&job), Ok);
-        let mut run = run.trying_to(format_args!("run {}", self.name))?;
+        let run = self.context.run(&self.command, job, |job| {
+            let forked = may_fork.then(|| self.runner.fork_python(job)).flatten();
+            forked.map_or_else(|| self.runner.run(job), Ok)
+        });
+        let name = files::name_of(Path::new(&self.command[0]));
+        let mut run = run.trying_to(format_args!("run {name}"))?;
         run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
         // One request may be more than the machine, or a runtime's heap, will give.
         if self.has_failed_saying(&run, |language| &language.out_of_memory) {

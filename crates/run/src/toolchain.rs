@@ -1,9 +1,7 @@
 //! A spec's languages, and whether this machine can build, run and confine programs in them.
 
 use std::collections::HashMap;
-use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use engine::spec::languages::{Commands, Hook, Language, Languages};
@@ -13,14 +11,12 @@ use support::error::{Error, Result};
 use support::files;
 use support::text::{listed, quote};
 
+use super::context::{RunContext, UNCONFINED};
 use super::installation::Tool;
 use super::job::SYSTEM_PATH;
 use super::precompiled::SharedWork;
 use super::sources::{driver, files_of};
 use super::sys;
-
-/// With this variable set to 1, programs run even where they cannot be confined.
-const UNCONFINED: &str = "GABARITO_UNCONFINED";
 
 /// A spec's languages, and what has been learnt of this machine's tools for them.
 #[derive(Debug)]
@@ -31,11 +27,11 @@ pub struct Toolchains {
     pub(super) shared_work: SharedWork,
     /// The toolchain of each language that has been asked for, by its key.
     found: Mutex<HashMap<String, Result<Arc<Toolchain>>>>,
-    may_run_unconfined: AtomicBool,
+    pub context: RunContext,
 }
 
 impl Toolchains {
-    pub fn new(manifest: &Manifest) -> Self {
+    pub fn new(manifest: &Manifest, context: RunContext) -> Self {
         Self {
             languages: manifest.languages.clone(),
             drivers: manifest.drivers.clone(),
@@ -45,18 +41,13 @@ impl Toolchains {
             },
             shared_work: SharedWork::default(),
             found: Mutex::default(),
-            may_run_unconfined: env::var_os(UNCONFINED).is_some_and(|set| set == "1").into(),
+            context,
         }
-    }
-
-    /// Lets programs run even where they cannot be confined.
-    pub fn allow_unconfined(&self) {
-        self.may_run_unconfined.store(true, Ordering::Relaxed);
     }
 
     pub fn require_confinement(&self) -> Result<()> {
         let gap = sys::confinement_gap();
-        let Some(gap) = gap.filter(|_| !self.may_run_unconfined.load(Ordering::Relaxed)) else {
+        let Some(gap) = gap.filter(|_| !self.context.allows_unconfined) else {
             return Ok(());
         };
         let refusal = Diagnostic::error(format!("no program is run here, because {gap}"))

@@ -1,12 +1,17 @@
-//! Temporary files and running programs, on record so that none outlives an interrupted command.
+//! Temporary files and running programs, none of which may outlive the work that made it.
+//!
+//! Each is removed when its owner is dropped, and that is all that a user of the library needs. A
+//! signal ends a process with no drops, so the `gabarito` command also starts a record of them,
+//! which its signal handler sweeps.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 use std::{env, fs, io};
 
 use crate::error::{Attempt, Result};
 
+/// Something that a signal would leave behind.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Leftover {
     #[cfg_attr(not(unix), allow(dead_code, reason = "no process is started there"))]
@@ -14,18 +19,30 @@ pub enum Leftover {
     Path(PathBuf),
 }
 
-static LEFTOVERS: Mutex<BTreeSet<Leftover>> = Mutex::new(BTreeSet::new());
-/// Held for reading while something is made or removed, and for writing once the command is
-/// interrupted.
-static GATE: RwLock<()> = RwLock::new(());
+#[derive(Default)]
+struct Record {
+    leftovers: Mutex<BTreeSet<Leftover>>,
+    /// It is held for reading while something is made or removed, and for writing by [`sweep`].
+    gate: RwLock<()>,
+}
 
-fn edit<T>(change: impl FnOnce(&mut BTreeSet<Leftover>) -> T) -> T {
-    change(&mut LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner))
+/// A signal is for the whole process, so this is too. It is unset in any program but the command.
+static RECORD: OnceLock<Record> = OnceLock::new();
+
+/// From now on, all that is [`Tracked`] is on record for [`sweep`].
+pub fn start_record() {
+    RECORD.get_or_init(Record::default);
+}
+
+fn edit(change: impl FnOnce(&mut BTreeSet<Leftover>)) {
+    if let Some(Record { leftovers, .. }) = RECORD.get() {
+        change(&mut leftovers.lock().unwrap_or_else(PoisonError::into_inner));
+    }
 }
 
 /// Runs `action` unless the command has been interrupted, in which case this never returns.
 pub(crate) fn unless_interrupted<T>(action: impl FnOnce() -> T) -> T {
-    let _open = GATE.read().unwrap_or_else(PoisonError::into_inner);
+    let _open = RECORD.get().map(|record| record.gate.read());
     action()
 }
 
@@ -38,7 +55,7 @@ impl Tracked {
     pub fn new<T>(make: impl FnOnce() -> io::Result<(T, Leftover)>) -> io::Result<(T, Self)> {
         unless_interrupted(|| {
             let (made, leftover) = make()?;
-            edit(|leftovers| leftovers.insert(leftover.clone()));
+            edit(|leftovers| _ = leftovers.insert(leftover.clone()));
             Ok((made, Self(leftover)))
         })
     }
@@ -50,7 +67,7 @@ impl Drop for Tracked {
             if let Leftover::Path(path) = &self.0 {
                 remove(path);
             }
-            edit(|leftovers| leftovers.remove(&self.0));
+            edit(|leftovers| _ = leftovers.remove(&self.0));
         });
     }
 }
@@ -58,13 +75,15 @@ impl Drop for Tracked {
 /// Removes everything on record, and calls `exit` before any other thread can make more.
 #[cfg(unix)]
 pub fn sweep(end_group: impl Fn(i32), exit: impl FnOnce()) {
-    let _closed = GATE.write().unwrap_or_else(PoisonError::into_inner);
-    for leftover in edit(std::mem::take) {
-        match leftover {
-            Leftover::ProcessGroup(group) => end_group(group),
-            Leftover::Path(path) => remove(&path),
+    let _closed = RECORD.get().map(|record| record.gate.write());
+    edit(|leftovers| {
+        for leftover in std::mem::take(leftovers) {
+            match leftover {
+                Leftover::ProcessGroup(group) => end_group(group),
+                Leftover::Path(path) => remove(&path),
+            }
         }
-    }
+    });
     exit();
 }
 
@@ -98,7 +117,7 @@ pub fn remove(path: &Path) {
     let _ = fs::remove_dir(path);
 }
 
-/// A program may have made a `folder` that its owner cannot list or change.
+/// Lets the owner list and change a `folder`, which a program may have locked.
 fn unlock(_folder: &Path) {
     #[cfg(unix)]
     let _ = fs::set_permissions(_folder, owner_only());

@@ -11,8 +11,6 @@ pub mod diagnostic;
 pub mod digest;
 pub mod error;
 pub mod files;
-pub mod interrupt;
-pub mod kept;
 pub mod lang;
 pub mod number;
 pub mod output;

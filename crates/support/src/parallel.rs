@@ -6,6 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
+/// The number of cores that this process may use.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
 /// Runs `work` on each item, and hands the results to `deliver` in the items' order. An error from
 /// `deliver` ends the work.
 pub fn in_order<'a, T: Sync, R: Send, E>(
@@ -13,20 +18,20 @@ pub fn in_order<'a, T: Sync, R: Send, E>(
     work: impl Fn(&'a T) -> R + Sync,
     deliver: impl FnMut(&'a T, R) -> Result<(), E>,
 ) -> Result<(), E> {
-    in_order_on(usize::MAX, items, work, deliver)
+    in_order_on(cores(), items, work, deliver)
 }
 
-/// Like [`in_order`], but on no more than so many `threads`.
+/// Like [`in_order`], but on so many `threads`.
 pub fn in_order_on<'a, T: Sync, R: Send, E>(
     threads: usize,
     items: &'a [T],
     work: impl Fn(&'a T) -> R + Sync,
     mut deliver: impl FnMut(&'a T, R) -> Result<(), E>,
 ) -> Result<(), E> {
-    if let [only] = items {
-        return deliver(only, work(only));
+    let threads = threads.min(items.len());
+    if threads <= 1 {
+        return items.iter().try_for_each(|item| deliver(item, work(item)));
     }
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let next = AtomicUsize::new(0);
     let work_through = |sender: mpsc::Sender<(usize, R)>| {
         loop {
@@ -42,7 +47,7 @@ pub fn in_order_on<'a, T: Sync, R: Send, E>(
     };
     thread::scope(|scope| {
         let (sender, results) = mpsc::channel();
-        for _ in 0..cores.min(threads).min(items.len()) {
+        for _ in 0..threads {
             let sender = sender.clone();
             scope.spawn(|| work_through(sender));
         }
@@ -66,8 +71,17 @@ pub fn map<'a, T: Sync, R: Send, E: Send>(
     items: &'a [T],
     work: impl Fn(&'a T) -> Result<R, E> + Sync,
 ) -> Result<Vec<R>, E> {
+    map_on(cores(), items, work)
+}
+
+/// Like [`map`], but on so many `threads`.
+pub fn map_on<'a, T: Sync, R: Send, E: Send>(
+    threads: usize,
+    items: &'a [T],
+    work: impl Fn(&'a T) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
     let mut results = Vec::new();
-    in_order(items, work, |_, result| {
+    in_order_on(threads, items, work, |_, result| {
         results.push(result?);
         Ok(())
     })?;

@@ -5,6 +5,7 @@
 
 use ::sheets::people::{Identity, Match, identify, read_roster};
 use ::sheets::sheet::{SheetOptions, read_all};
+use engine::spec::languages::Languages;
 use exchange::moodle::{self, Rows, Worksheet};
 use fastrand::Rng;
 use judge::{Download, Student};
@@ -236,7 +237,9 @@ impl Class {
         for mention in &self.mentions {
             folder.write(&format!("class/{}", mention.path), "#!/bin/sh\n");
         }
-        let mut download = Download::read(&[folder.path("class")]).ok().unwrap();
+        let mut download = Download::read(&[folder.path("class")], Languages::shipped())
+            .ok()
+            .unwrap();
         let position = |student: &Student| {
             let path = |mention: &Mention| folder.path("class").join(&mention.path);
             self.mentions

@@ -3,70 +3,62 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use support::diagnostic::Diagnostic;
 use support::error::Result;
 use support::files;
+use support::lang::Lang;
+use support::text::{counted, listed, quote};
 
 use super::{ClassResults, Student};
+use crate::audit::with_text;
 use crate::examination::Examination;
-use crate::suite::Suite;
-use crate::test::TestName;
 use crate::verdict::{TestResult, Verdict};
 
-/// Fewer may have copied from each other.
+/// The least number of programs that makes a sign. Fewer may have copied from each other.
 const MANY: usize = 3;
-
-pub struct Doubt<'a> {
-    pub test: TestName,
-    pub input: Vec<u8>,
-    pub expected: &'a [u8],
-    pub sign: Sign,
-    /// Those who show it.
-    pub students: Vec<&'a Student>,
-    /// How many programs give the solution's answer.
-    pub passing: usize,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sign {
-    /// They agree on another answer.
-    Agreement,
-    /// They are most of those who pass nearly every other test.
-    StrongOnesFail,
-}
 
 type Examined<'a> = (&'a Student, &'a Examination);
 
-impl ClassResults {
-    /// At most one for each sign, on its smallest test.
-    pub fn doubts<'a>(&'a self, suite: &'a Suite) -> Result<Vec<Doubt<'a>>> {
-        let mut class: Vec<Examined<'_>> = self.examined().collect();
-        class.retain(|(_, examination)| !examination.passes_leniently);
-        let agreement = agreement(&class).map(|found| (Sign::Agreement, found));
-        let stumble = stumble(&class, suite.tests.len()).map(|found| (Sign::StrongOnesFail, found));
-
-        let mut doubts: Vec<Doubt<'_>> = Vec::new();
-        for (sign, (position, students)) in agreement.into_iter().chain(stumble) {
-            let is_told = |student: &&Student| {
-                doubts
-                    .iter()
-                    .flat_map(|doubt| &doubt.students)
-                    .any(|own| own.id == student.id)
-            };
-            if students.iter().all(is_told) {
-                continue;
-            }
-            let test = &suite.tests[position];
-            doubts.push(Doubt {
-                test: test.name.clone(),
-                input: files::read(&test.input)?,
-                expected: &test.expected.output,
-                sign,
-                students,
-                passing: passing(&class, position),
-            });
+/// Gives at most one warning for each sign, on its smallest test.
+pub(super) fn warnings(results: &ClassResults) -> Result<Vec<Diagnostic>> {
+    let tests = &results.suite.tests;
+    let mut class: Vec<Examined<'_>> = results.examined().collect();
+    class.retain(|(_, examination)| !examination.passes_leniently);
+    let signs = [
+        (
+            agreement(&class),
+            "agree on an answer that the solution does not give",
+        ),
+        (
+            stumble(&class, tests.len()),
+            "that pass nearly every other test fail this one",
+        ),
+    ];
+    let mut warnings = Vec::new();
+    let mut named = Vec::new();
+    for (found, sign) in signs {
+        let Some((position, students)) = found else {
+            continue;
+        };
+        let ids = Vec::from_iter(students.iter().map(|student| quote(&student.id)));
+        if ids.iter().all(|id| named.contains(id)) {
+            continue;
         }
-        Ok(doubts)
+        let (test, programs) = (&tests[position], counted(ids.len(), "program"));
+        let message = format!("the solution or the bounds may be wrong: {programs} {sign}");
+        let input = files::read(&test.input)?;
+        let warning = with_text(
+            Diagnostic::warning(message),
+            &test.name.describe(Lang::En),
+            input,
+        );
+        let warning = with_text(warning, "the solution prints", &test.expected.output);
+        let passing = counted(passing(&class, position), "program");
+        let who = listed(&ids, "and");
+        warnings.push(warning.note(format!("they are {who}; the test is passed by {passing}")));
+        named.extend(ids);
     }
+    Ok(warnings)
 }
 
 fn passing(class: &[Examined<'_>], test: usize) -> usize {

@@ -4,12 +4,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use run::{Upload, may_be_program};
+use engine::spec::languages::Languages;
+use run::{Upload, may_be_program_in};
 use support::archive::{self, Refusal, Room};
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
-use support::text::{first_few, quote};
+use support::text::{first_few, quote, suggest};
 use support::{files, output};
 
 use super::folders::{
@@ -17,20 +18,22 @@ use super::folders::{
     labels, sections,
 };
 use super::platforms::{self, Identity, Label};
-use crate::error::JudgeError;
 
-/// Of folders and archives that only wrap a download.
+/// How many folders and archives that only wrap a download are looked through.
 const MAX_WRAPPERS: usize = 4;
 
+/// One person or group, and the work that they handed in.
 #[derive(Clone, Debug)]
 pub struct Student {
+    /// The id from the roster or the platform, or else the name of the work's file or folder.
     pub id: String,
-    /// Empty if it is not known.
+    /// The student's name, which is empty if it is not known.
     pub name: String,
     /// Where the work is, as the teacher would name it. It may be inside an archive.
     pub program: PathBuf,
     /// The argument that it was found under.
     pub origin: PathBuf,
+    #[doc(hidden)]
     pub identity: Identity,
     /// Moodle's number for this person or group in this assignment, or empty.
     pub participant: String,
@@ -48,11 +51,12 @@ impl Student {
     }
 
     /// The name and the text of each source.
-    pub fn code(&self) -> Vec<(PathBuf, String)> {
+    #[doc(hidden)]
+    pub fn code(&self, languages: &Languages) -> Vec<(PathBuf, String)> {
         if self.refusal.is_some() {
             return Vec::new();
         }
-        run::listing(&self.uploads)
+        run::listing_in(&self.uploads, languages)
     }
 
     /// The file that is the whole program, if a command can name one.
@@ -72,6 +76,7 @@ impl Student {
     }
 }
 
+/// An entry of a class that is not judged.
 pub struct LeftOut {
     pub entry: PathBuf,
     pub reason: Reason,
@@ -89,10 +94,15 @@ pub enum Reason {
     Escapes,
 }
 
+/// A class, as it was found in some files, folders and archives.
 #[derive(Default)]
 pub struct Download {
     pub students: Vec<Student>,
     pub left_out: Vec<LeftOut>,
+    /// The files and folders that were named.
+    pub(super) paths: Vec<PathBuf>,
+    /// The languages by which a program is told from any other file.
+    languages: Languages,
     /// Loose files that are no programs, in case the roster says that they are somebody's.
     pub(super) strays: Vec<Student>,
     /// Each archive that was unpacked, and where.
@@ -104,8 +114,12 @@ pub struct Download {
 
 impl Download {
     /// A folder is a class, and so is an archive that stands alone. Any other file is one student's.
-    pub fn read(paths: &[PathBuf]) -> Result<Self, JudgeError> {
-        let mut download = Self::default();
+    pub fn read(paths: &[PathBuf], languages: &Languages) -> Result<Self> {
+        let mut download = Self {
+            paths: paths.to_vec(),
+            languages: languages.clone(),
+            ..Self::default()
+        };
         for path in paths {
             // Several arguments may come from `class/*`, but a lone one is the teacher's own.
             let is_of_several = paths.len() > 1;
@@ -115,9 +129,9 @@ impl Download {
             let known = download.students.len() + download.strays.len();
             if is_of_several && !is_ordinary(path) {
                 download.students.push(download.plain(path, path));
-            } else if path.is_dir() || (!is_of_several && is_class_archive(path)) {
+            } else if path.is_dir() || (!is_of_several && is_class_archive(path, languages)) {
                 let entries = download.entries(path, MAX_WRAPPERS)?;
-                let sections = sections(&entries).into_iter();
+                let sections = sections(&entries, languages).into_iter();
                 let sections = Vec::from_iter(sections.map(|folder| download.shown(folder)));
                 download.sections.extend(sections);
                 download.sort(&entries, path);
@@ -130,9 +144,7 @@ impl Download {
                 });
             }
             if download.students.len() + download.strays.len() == known {
-                return Err(JudgeError::NoProgram {
-                    folder: path.clone(),
-                });
+                return Err(no_program(path));
             }
         }
         // With nothing else, each gets its row and its reason.
@@ -140,30 +152,26 @@ impl Download {
             download.students = std::mem::take(&mut download.strays);
         }
         if download.students.is_empty() {
-            let folder = paths[0].clone();
-            return Err(JudgeError::NoProgram { folder });
+            return Err(no_program(
+                paths.first().map_or(Path::new("."), |path| path),
+            ));
         }
         download.tell_apart();
         Ok(download)
     }
 
     /// Leaves out the loose files that nobody has claimed, and keeps `only` one student if asked.
-    pub fn settle(&mut self, only: Option<&str>) -> Result<(), JudgeError> {
+    pub fn settle(&mut self, only: Option<&str>) -> Result<()> {
         self.refuse_sections()?;
         if let Some(id) = only {
-            let known = self
-                .students
-                .iter()
-                .map(|student| student.id.clone())
-                .collect();
+            let known = Vec::from_iter(self.students.iter().map(|student| student.id.clone()));
             self.students
                 .retain(|student| student.id == id || student.identity.id == id);
             self.left_out.clear();
             if self.students.is_empty() {
-                return Err(JudgeError::NoSuchStudent {
-                    id: id.to_owned(),
-                    known,
-                });
+                let message = format!("nobody in the class has the id {}", quote(id));
+                let advice = suggest(id, known.iter().map(String::as_str));
+                return Err(Error::usage(Diagnostic::error(message).note(advice)));
             }
             return Ok(());
         }
@@ -196,7 +204,7 @@ impl Download {
         Err(Error::usage(fault))
     }
 
-    /// Those of the class at `path`, from inside anything that only wraps them.
+    /// Lists the entries of the class at `path`, from inside anything that only wraps them.
     fn entries(&mut self, path: &Path, wrappers: usize) -> Result<Vec<PathBuf>> {
         let is_packed = !path.is_dir();
         let folder = if is_packed {
@@ -212,18 +220,21 @@ impl Download {
         // Beside plain students, a folder with a platform's names in it is one more student's.
         let is_plain = |entry: &PathBuf| {
             is_ordinary(entry)
-                && may_be_program(entry)
-                && !is_labelled(entry)
-                && !holds_download(entry, wrappers)
+                && may_be_program_in(entry, &self.languages)
+                && !is_labelled(entry, &self.languages)
+                && !holds_download(entry, wrappers, &self.languages)
         };
         let has_plain = listed.iter().any(is_plain);
         let mut entries = Vec::new();
         for entry in &listed {
-            let is_alone = listed.len() == 1 && is_ordinary(entry) && !is_labelled(entry);
+            let is_alone =
+                listed.len() == 1 && is_ordinary(entry) && !is_labelled(entry, &self.languages);
             // Zipping a folder puts that folder in the archive.
             let is_packed_folder = is_alone && is_packed && entry.is_dir();
-            let is_class_zip = is_alone && is_class_archive(entry) && holds_several_programs(entry);
-            let is_download = !has_plain && holds_download(entry, wrappers);
+            let is_class_zip = is_alone
+                && is_class_archive(entry, &self.languages)
+                && holds_several_programs(entry, &self.languages);
+            let is_download = !has_plain && holds_download(entry, wrappers, &self.languages);
             if wrappers > 0 && (is_packed_folder || is_class_zip || is_download) {
                 entries.extend(self.entries(entry, wrappers - 1)?);
             } else {
@@ -274,7 +285,7 @@ impl Download {
                 let position = *positions.entry(label.owner.clone()).or_insert(owners.len());
                 owners.resize_with(owners.len().max(position + 1), Vec::new);
                 owners[position].push((label, entry));
-            } else if let Some(mut attempts) = attempts(entry)
+            } else if let Some(mut attempts) = attempts(entry, &self.languages)
                 && let Some((_, latest)) = attempts.pop()
             {
                 let identity = platforms::vpl(&files::name_of(entry));
@@ -285,7 +296,9 @@ impl Download {
                 }
             } else {
                 let student = self.plain(entry, origin);
-                let is_stray = is_ordinary(entry) && entry.is_file() && !may_be_program(entry);
+                let is_stray = is_ordinary(entry)
+                    && entry.is_file()
+                    && !may_be_program_in(entry, &self.languages);
                 if is_stray {
                     &mut self.strays
                 } else {
@@ -299,7 +312,7 @@ impl Download {
         }
     }
 
-    /// From all the `entries` that a platform says are one person's.
+    /// Adds a student from all the `entries` that a platform says are one person's.
     fn add_owner(&mut self, mut entries: Vec<(Label, &Path)>, origin: &Path) {
         let rank = |label: &Label| (label.file.is_some(), label.attempt.clone(), label.serial);
         entries.sort_by_key(|(label, _)| std::cmp::Reverse(rank(label)));
@@ -327,7 +340,7 @@ impl Download {
         self.students.push(student);
     }
 
-    /// For an entry that is named after its owner.
+    /// The student of an entry that is named after its owner.
     fn plain(&self, path: &Path, origin: &Path) -> Student {
         let name = files::name_of(path);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -409,4 +422,9 @@ fn refuse_unless_ordinary(upload: &Upload) -> Option<Error> {
     Some(Error::usage(
         Diagnostic::error(message).note("copy the work there instead"),
     ))
+}
+
+fn no_program(folder: &Path) -> Error {
+    let message = format!("there is no program in {}", folder.display());
+    Error::usage(Diagnostic::error(message))
 }

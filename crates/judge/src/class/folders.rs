@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use engine::spec::language::Language;
+use engine::spec::languages::Languages;
 use regex::Regex;
-use run::may_be_program;
+use run::may_be_program_in;
 use support::{archive, files};
 
 use super::platforms::{self, Label};
@@ -24,19 +24,20 @@ pub(super) fn is_ordinary(entry: &Path) -> bool {
     found.map_or(true, |found| found.is_file() || found.is_dir())
 }
 
-/// Those of a class's `entries` that seem to hold a section of it, and not one student's project.
+/// The `entries` of a class that seem to hold a section of it, and not one student's project.
 ///
 /// Each has several works in it, and either a name such as `B` or `Turma 2`, or many works whose
 /// names no other folder has. Students' projects have the same names over and over.
-pub(super) fn sections(entries: &[PathBuf]) -> Vec<&Path> {
+pub(super) fn sections<'e>(entries: &'e [PathBuf], languages: &Languages) -> Vec<&'e Path> {
     const MANY: usize = 5;
     static SECTION: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"^([A-Z]|T\d{1,2}|(?i:section|turma|class)([ _-]?\d+|[ _-].*))$";
         Regex::new(pattern).expect("the pattern is fixed")
     });
-    let is_folder = |entry: &&PathBuf| is_ordinary(entry) && entry.is_dir() && !is_labelled(entry);
+    let is_folder =
+        |entry: &&PathBuf| is_ordinary(entry) && entry.is_dir() && !is_labelled(entry, languages);
     let folders = entries.iter().filter(is_folder);
-    let folders = Vec::from_iter(folders.map(|folder| (folder, works_in(folder))));
+    let folders = Vec::from_iter(folders.map(|folder| (folder, works_in(folder, languages))));
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for work in folders.iter().flat_map(|(_, works)| works) {
         *uses.entry(work).or_default() += 1;
@@ -54,36 +55,37 @@ pub(super) fn sections(entries: &[PathBuf]) -> Vec<&Path> {
 }
 
 /// The names of what may be a student's work in `folder`. A folder that is plainly a project has none.
-fn works_in(folder: &Path) -> BTreeSet<String> {
+fn works_in(folder: &Path, languages: &Languages) -> BTreeSet<String> {
     let entries = files::entries(folder).unwrap_or_default();
     if entries
         .iter()
-        .any(|entry| is_part_of_project(&files::name_of(entry)))
-        || attempts(folder).is_some()
+        .any(|entry| is_part_of_project(&files::name_of(entry), languages))
+        || attempts(folder, languages).is_some()
     {
         return BTreeSet::new();
     }
     let works = entries
         .iter()
-        .filter(|entry| is_ordinary(entry) && may_be_program(entry));
+        .filter(|entry| is_ordinary(entry) && may_be_program_in(entry, languages));
     let stem = |work: &PathBuf| Some(work.file_stem()?.to_string_lossy().to_lowercase());
     works.filter_map(stem).collect()
 }
 
 /// No student is called `main` or `src`, and none hands in only a header.
-fn is_part_of_project(name: &str) -> bool {
+fn is_part_of_project(name: &str, languages: &Languages) -> bool {
     let name = name.to_lowercase();
-    let is_part = name == "src" || name.starts_with("main.") || name.ends_with(".h");
+    let is_part =
+        name == "src" || name.starts_with("main.") || languages.is_header(Path::new(&name));
     is_part && platforms::label(&name).is_none()
 }
 
 /// Whether a platform has named it for its owner.
-pub(super) fn is_labelled(entry: &Path) -> bool {
-    platforms::label(&files::name_of(entry)).is_some() || is_from_vpl(entry)
+pub(super) fn is_labelled(entry: &Path, languages: &Languages) -> bool {
+    platforms::label(&files::name_of(entry)).is_some() || is_from_vpl(entry, languages)
 }
 
-fn is_from_vpl(entry: &Path) -> bool {
-    !platforms::vpl(&files::name_of(entry)).name.is_empty() && attempts(entry).is_some()
+fn is_from_vpl(entry: &Path, languages: &Languages) -> bool {
+    !platforms::vpl(&files::name_of(entry)).name.is_empty() && attempts(entry, languages).is_some()
 }
 
 /// The first name of each path in a zip, inside any one folder that holds them all.
@@ -101,24 +103,27 @@ fn top_of_zip(path: &Path) -> BTreeSet<String> {
     }
 }
 
-pub(super) fn is_class_archive(path: &Path) -> bool {
-    archive::is_archive(path) && !top_of_zip(path).iter().any(|name| is_part_of_project(name))
+pub(super) fn is_class_archive(path: &Path, languages: &Languages) -> bool {
+    archive::is_archive(path)
+        && !top_of_zip(path)
+            .iter()
+            .any(|name| is_part_of_project(name, languages))
 }
 
-pub(super) fn holds_several_programs(zip: &Path) -> bool {
+pub(super) fn holds_several_programs(zip: &Path, languages: &Languages) -> bool {
     let may_be_work = |name: &&String| {
         let name = Path::new(name);
         let is_other_work = ["sh", "zip", "7z"]
             .iter()
             .any(|extension| files::has_extension(name, extension));
-        Language::of(name).is_some() || name.extension().is_none() || is_other_work
+        languages.recognise(name).is_some() || name.extension().is_none() || is_other_work
     };
     top_of_zip(zip).iter().filter(may_be_work).count() > 2
 }
 
 /// Whether it is not one student's work, but a folder or a zip with a platform's download inside.
-pub(super) fn holds_download(entry: &Path, wrappers: usize) -> bool {
-    if wrappers == 0 || !is_ordinary(entry) || is_labelled(entry) {
+pub(super) fn holds_download(entry: &Path, wrappers: usize, languages: &Languages) -> bool {
+    if wrappers == 0 || !is_ordinary(entry) || is_labelled(entry, languages) {
         return false;
     }
     if entry.is_file() {
@@ -134,10 +139,13 @@ pub(super) fn holds_download(entry: &Path, wrappers: usize) -> bool {
         return 2 * listing.iter().filter(|path| is_from_platform(path)).count() > listing.len();
     }
     match &files::entries(entry).unwrap_or_default()[..] {
-        [only] if !is_labelled(only) => holds_download(only, wrappers - 1),
+        [only] if !is_labelled(only, languages) => holds_download(only, wrappers - 1, languages),
         inner => {
             let labelled = labels(inner).iter().flatten().count();
-            let from_vpl = inner.iter().filter(|entry| is_from_vpl(entry)).count();
+            let from_vpl = inner
+                .iter()
+                .filter(|entry| is_from_vpl(entry, languages))
+                .count();
             2 * (labelled + from_vpl) >= inner.len().max(1)
         }
     }
@@ -147,7 +155,7 @@ type Attempts = Vec<(Vec<u64>, PathBuf)>;
 
 /// VPL keeps a folder for each attempt, named by its time, and its own logs in `<time>.ceg`.
 /// A folder with any other work in it is not from VPL. The latest comes last.
-pub(super) fn attempts(folder: &Path) -> Option<Attempts> {
+pub(super) fn attempts(folder: &Path, languages: &Languages) -> Option<Attempts> {
     if !is_ordinary(folder) {
         return None;
     }
@@ -155,7 +163,7 @@ pub(super) fn attempts(folder: &Path) -> Option<Attempts> {
     let mut attempts = Vec::new();
     for entry in entries.into_iter().filter(|entry| {
         !files::has_extension(entry, "ceg")
-            && (!is_ordinary(entry) || entry.is_dir() || may_be_program(entry))
+            && (!is_ordinary(entry) || entry.is_dir() || may_be_program_in(entry, languages))
     }) {
         match platforms::time_of(&files::name_of(&entry)) {
             Some(time) if entry.is_dir() || entry.is_symlink() => attempts.push((time, entry)),

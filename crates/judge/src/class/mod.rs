@@ -11,144 +11,265 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use doubt::{Doubt, Sign};
-pub use download::{Download, LeftOut, Reason, Student};
-pub use roster::identify;
-
-use super::answers::Judge;
-use super::counterexample::Counterexample;
-use super::examination::Examination;
-use super::examine::{Depth, Examiner};
-use super::observer::{Observer, Stage};
-use super::suite::Suite;
-use super::tally::Schedule;
-use super::verdict::Verdict;
 use run::builds_that_fit;
+use serde::{Serialize, Serializer};
+use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
-use support::{interrupt, parallel};
+use support::lang::Lang;
+use support::number::Number;
+use support::parallel;
 
+pub use self::download::{Download, LeftOut, Reason, Student};
+pub use self::roster::identify;
+use crate::examination::{Counterexample, Examination, Outcome, Spooled};
+use crate::grader::{Depth, Grader};
+use crate::problem::{Memo, Problem};
+use crate::score::Scheme;
+use crate::search::{Generation, search};
+use crate::session::Stage;
+use crate::suite::{Suite, TestName};
+use crate::verdict::Verdict;
+
+/// A hunt gives each program that passed so many times the suite's tests, and at least so many.
+const HUNT_FACTOR: u64 = 5;
+const LEAST_HUNTED_TESTS: u64 = 1000;
+
+/// How everyone in a class did.
+#[derive(Debug)]
+#[non_exhaustive]
 pub struct ClassResults {
+    /// Each student's result, in the order in which they were found.
     pub students: Vec<StudentResult>,
+    /// The tests that they were judged on, with any that a hunt added.
+    pub suite: Arc<Suite>,
+    /// What came of the hunt, if there was one.
+    pub hunt: Option<Hunt>,
+    /// This is false if a hunt was asked for and cancelled, since it might have lowered any score.
+    pub are_scores_final: bool,
 }
 
+/// How one student did. It serialises as a line of `gabarito judge --format json`.
+#[derive(Debug)]
 pub struct StudentResult {
+    /// Whose result it is.
     pub student: Student,
+    /// How the program did, or why that is not known. Identical programs share one examination.
     pub examination: Result<Arc<Examination>, NotJudged>,
 }
 
 /// Why a student has no verdict and no score. It is never the student's fault.
+#[derive(Debug)]
 pub enum NotJudged {
+    /// The session was cancelled first.
     Interrupted,
+    /// This error came up, in the spec or on this machine.
     Trouble(Error),
 }
 
+/// What came of searching on against the programs that passed.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Hunt {
+    /// The number of programs that had passed.
+    pub targets: usize,
+    /// The number of tests that were added.
+    pub tests: usize,
+    /// Whether the search was done before any cancellation.
+    pub is_finished: bool,
+}
+
 /// The students whose programs fail the same tests in the same way, and so share a mistake.
+#[derive(Debug)]
 pub struct FailureGroup<'a> {
-    /// The smallest of theirs.
+    /// The smallest of their counterexamples.
     pub counterexample: &'a Counterexample,
-    /// How many tests each fails.
+    /// The number of tests that each fails.
     pub failed: usize,
+    /// The students, in the order of the class.
     pub members: Vec<&'a Student>,
     behaviour: u64,
 }
 
-/// Examines the `students` who were found at `paths`, and explains each one's first failure.
-pub fn examine_class(
-    judge: &Judge<'_>,
+/// Judges everyone in a `download`, and hunts if the options say so.
+pub(crate) fn judge(
+    problem: &Problem,
+    suite: &Arc<Suite>,
+    scheme: Option<&Scheme>,
+    download: &Download,
+) -> Result<ClassResults> {
+    let mut class = examine(problem, suite, scheme, &download.paths, &download.students)?;
+    if let Some(Err(NotJudged::Trouble(error))) = class.students.first().map(|own| &own.examination)
+        && class.examined().next().is_none()
+    {
+        return Err(error.clone());
+    }
+    class.are_scores_final = !problem.options.hunts;
+    if !problem.options.hunts || class.is_partial() {
+        return Ok(class);
+    }
+    let passed = class.students.iter();
+    let passed = passed.filter(|result| result.verdict() == Some(Verdict::Accepted));
+    let targets: Vec<Student> = passed.map(|result| result.student.clone()).collect();
+    let inputs = match hunt(problem, suite, &download.paths, &targets) {
+        // The class keeps the results that it has.
+        _ if problem.options.cancel.is_cancelled() && !targets.is_empty() => None,
+        inputs => Some(inputs?),
+    };
+    let hunt = Hunt {
+        targets: targets.len(),
+        tests: inputs.as_ref().map_or(0, Vec::len),
+        is_finished: inputs.is_some(),
+    };
+    if let Some(inputs @ [_, ..]) = inputs.as_deref() {
+        let mut suite = suite.copy()?;
+        for (input, number) in inputs.iter().zip(1..) {
+            suite.add(TestName::Hunted(number), input, problem.expected(input)?)?;
+        }
+        let scheme = Scheme::new(problem, &suite)?;
+        let (paths, everyone) = (&download.paths, &download.students);
+        class = examine(problem, &Arc::new(suite), scheme.as_ref(), paths, everyone)?;
+    }
+    class.are_scores_final = hunt.is_finished;
+    class.hunt = Some(hunt);
+    Ok(class)
+}
+
+/// Searches on against the `targets`, who passed the `suite`, and returns the inputs that break them.
+fn hunt(
+    problem: &Problem,
     suite: &Suite,
     paths: &[PathBuf],
-    students: &[Student],
-    observer: &mut impl Observer,
-) -> Result<ClassResults> {
-    let schedule = if students.len() == 1 {
-        Schedule::Parallel
-    } else {
-        Schedule::Serial
-    };
-    let examiner = Examiner::new(judge, suite, paths, schedule, Depth::Explanation)?;
-    let mut results = Vec::new();
-    if let [only] = students {
-        let progress = |done| observer.progress(Stage::Judging, done, suite.tests.len());
-        results.push(examine(&examiner, only, progress));
-    } else {
-        observer.progress(Stage::Judging, 0, students.len());
-        parallel::in_order_on(
-            builds_that_fit(),
-            students,
-            |student| examine(&examiner, student, |_| {}),
-            |_, result| {
-                results.push(result);
-                observer.progress(Stage::Judging, results.len(), students.len());
-                Ok::<(), Error>(())
-            },
-        )?;
+    targets: &[Student],
+) -> Result<Vec<Vec<u8>>> {
+    if problem.has_unknown_answers() {
+        let message =
+            "a golden case has several right answers, so `--hunt` would fail right programs";
+        let advice =
+            "a new test would accept only the solution's answer; a `checker` can accept them all";
+        return Err(Error::usage(Diagnostic::error(message).note(advice)));
     }
-    observer.progress(Stage::Judging, 1, 1);
-    Ok(ClassResults { students: results })
+    let mut inputs = Vec::new();
+    if targets.is_empty() {
+        return Ok(inputs);
+    }
+    let known = suite.inputs()?;
+    let known: Vec<&[u8]> = known.iter().map(Vec::as_slice).collect();
+    let uploads = targets.iter().flat_map(|student| &student.uploads);
+    let programs: Vec<PathBuf> = uploads.map(|upload| upload.path.clone()).collect();
+    let generation = problem.options.generation;
+    let further = Generation {
+        count: (generation.count * HUNT_FACTOR).max(LEAST_HUNTED_TESTS),
+        seed: !generation.seed,
+        ..generation
+    };
+    let mut more = Suite::empty()?;
+    more.add_found(search(problem, &known, &programs, further)?)?;
+    for (_, examination) in examine(problem, &Arc::new(more), None, paths, targets)?.examined() {
+        let input = examination
+            .counterexample()
+            .map(|found| found.input.bytes().into_owned());
+        inputs.extend(input.filter(|input| !inputs.contains(input)));
+    }
+    Ok(inputs)
 }
 
+/// Examines the `students` who were found at `paths`, and explains each one's first failure.
 fn examine(
-    examiner: &Examiner<'_>,
-    student: &Student,
-    progress: impl FnMut(usize),
-) -> StudentResult {
-    let examination = match &student.refusal {
-        Some(refusal) => Err(NotJudged::Trouble(refusal.clone())),
-        None if interrupt::is_pending() => Err(NotJudged::Interrupted),
-        None => examiner
-            .examine(&student.uploads, progress)
-            .and_then(|examination| examination.require_sure_program().map(|()| examination))
-            .map_err(|error| {
-                if interrupt::is_pending() {
-                    NotJudged::Interrupted
-                } else {
-                    NotJudged::Trouble(error)
-                }
-            }),
-    };
-    StudentResult {
-        student: student.clone(),
-        examination,
+    problem: &Problem,
+    suite: &Arc<Suite>,
+    scheme: Option<&Scheme>,
+    paths: &[PathBuf],
+    students: &[Student],
+) -> Result<ClassResults> {
+    let mut grader = Grader::new(problem, suite, scheme, paths)?;
+    if students.len() > 1 {
+        grader = grader.for_many();
+        problem.progress(Stage::Judging, 0, students.len());
     }
+    let (examined, cancel) = (Memo::default(), &problem.options.cancel);
+    let examine = |student: &Student| {
+        if let Some(refusal) = &student.refusal {
+            return Err(NotJudged::Trouble(refusal.clone()));
+        }
+        let examination = cancel.check().and_then(|()| {
+            let examination = examine_once(&grader, student, &examined)?;
+            examination.require_sure_program().map(|()| examination)
+        });
+        examination.map_err(|error| match cancel.is_cancelled() {
+            true => NotJudged::Interrupted,
+            false => NotJudged::Trouble(error),
+        })
+    };
+    let mut results = Vec::new();
+    let threads = problem.threads().min(builds_that_fit());
+    parallel::in_order_on(threads, students, examine, |student, examination| {
+        results.push(StudentResult {
+            student: student.clone(),
+            examination,
+        });
+        problem.progress(Stage::Judging, results.len(), students.len());
+        Ok::<(), Error>(())
+    })?;
+    Ok(ClassResults {
+        students: results,
+        suite: suite.clone(),
+        hunt: None,
+        are_scores_final: true,
+    })
 }
 
-impl StudentResult {
-    /// `None` if there is none.
-    pub fn verdict(&self) -> Option<Verdict> {
-        Some(self.examination.as_ref().ok()?.verdict())
+/// Examines a `student`, unless the same work has been `examined` already.
+fn examine_once(
+    grader: &Grader<'_>,
+    student: &Student,
+    examined: &Memo<u128, Result<Arc<Examination>>>,
+) -> Result<Arc<Examination>> {
+    let sources = match grader.builder().gather(&student.uploads)? {
+        Ok(sources) => sources,
+        Err(failure) => return Ok(Arc::new(grader.not_built(failure))),
+    };
+    let examine = || {
+        grader
+            .examine_sources(&sources, Depth::Explanation)
+            .map(Arc::new)
+    };
+    let mut is_own = false;
+    let first = examined.get_or_init(sources.fingerprint(), || {
+        is_own = true;
+        examine()
+    });
+    // A lone file's name is not in the fingerprint, and may be a classmate's.
+    let names_no_file = first.as_deref().is_ok_and(|first| match &first.outcome {
+        Outcome::Accepted => true,
+        Outcome::NotBuilt(_) => false,
+        Outcome::Failed(found) => found.names_no_file(),
+    });
+    if is_own || sources.has_several_files() || names_no_file {
+        return first;
     }
+    examine()
 }
 
 impl ClassResults {
     /// Whether every program was accepted.
     pub fn passed(&self) -> bool {
-        self.students
-            .iter()
-            .all(|result| result.verdict() == Some(Verdict::Accepted))
+        let mut results = self.students.iter();
+        results.all(|result| result.verdict() == Some(Verdict::Accepted))
     }
 
-    /// Those who were judged.
+    /// The students who were judged, each with how they did.
     pub fn examined(&self) -> impl Iterator<Item = (&Student, &Examination)> {
-        self.students
-            .iter()
-            .filter_map(|result| Some((&result.student, &**result.examination.as_ref().ok()?)))
+        let results = self.students.iter();
+        results.filter_map(|result| Some((&result.student, result.examined()?)))
     }
 
-    /// The first student's trouble, if nobody at all could be judged.
-    pub fn total_trouble(&self) -> Option<&Error> {
-        match &self.students.first()?.examination {
-            Err(NotJudged::Trouble(error)) if self.examined().next().is_none() => Some(error),
-            _ => None,
-        }
-    }
-
+    /// Whether the session was cancelled before everyone was judged.
     pub fn is_partial(&self) -> bool {
-        self.students
-            .iter()
-            .any(|result| matches!(result.examination, Err(NotJudged::Interrupted)))
+        let mut results = self.students.iter();
+        results.any(|result| matches!(result.examination, Err(NotJudged::Interrupted)))
     }
 
-    /// How many programs got each verdict that any got.
+    /// Counts the programs that got each verdict that any got.
     pub fn verdict_counts(&self) -> BTreeMap<Verdict, usize> {
         let mut counts = BTreeMap::new();
         for (_, examination) in self.examined() {
@@ -157,7 +278,7 @@ impl ClassResults {
         counts
     }
 
-    /// The largest group first.
+    /// Groups the programs that fail alike, with the largest group first.
     pub fn failure_groups(&self) -> Vec<FailureGroup<'_>> {
         let mut groups: Vec<FailureGroup<'_>> = Vec::new();
         for (student, examination) in self.examined() {
@@ -168,7 +289,7 @@ impl ClassResults {
             match groups.iter_mut().find(|group| group.behaviour == behaviour) {
                 Some(group) => {
                     group.members.push(student);
-                    if found.input.len() < group.counterexample.input.len() {
+                    if found.input.length < group.counterexample.input.length {
                         group.counterexample = found;
                     }
                 }
@@ -182,5 +303,95 @@ impl ClassResults {
         }
         groups.sort_by_key(|group| Reverse(group.members.len()));
         groups
+    }
+
+    /// Warns of each sign, in how the class did, that the solution or the bounds are wrong.
+    pub fn doubts(&self) -> Result<Vec<Diagnostic>> {
+        doubt::warnings(self)
+    }
+}
+
+impl StudentResult {
+    /// The examination, unless the student was not judged.
+    pub fn examined(&self) -> Option<&Examination> {
+        self.examination.as_deref().ok()
+    }
+
+    /// The verdict, unless the student was not judged.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.examined().map(Examination::verdict)
+    }
+
+    /// The name of the verdict in JSON and CSV, which may be `not-judged`.
+    pub fn verdict_name(&self) -> &'static str {
+        self.verdict().map_or("not-judged", Verdict::name)
+    }
+
+    /// Says in English why the program was not accepted, or not judged.
+    pub fn message(&self) -> Option<String> {
+        match &self.examination {
+            Ok(examination) => examination.message(Lang::En),
+            Err(NotJudged::Trouble(error)) => Some(error.diagnostics()[0].message().to_owned()),
+            Err(NotJudged::Interrupted) => {
+                Some("judging was interrupted, so the results are partial".to_owned())
+            }
+        }
+    }
+}
+
+/// A [`StudentResult`] as JSON has it. Scripts depend on these names and on their order.
+#[derive(Serialize)]
+struct StudentRecord<'a> {
+    program: String,
+    verdict: &'static str,
+    input: Option<String>,
+    expected: Option<String>,
+    actual: Option<String>,
+    id: &'a str,
+    passed: Option<usize>,
+    tests: Option<usize>,
+    message: Option<String>,
+    erratic: bool,
+    test: Option<String>,
+    original_input: Option<String>,
+    score: Option<serde_json::Number>,
+    max_score: Option<serde_json::Number>,
+    file: Option<String>,
+    cause: Option<String>,
+    passes_leniently: bool,
+    dialogue: Option<String>,
+}
+
+impl Serialize for StudentResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let examination = self.examined();
+        let found = examination.and_then(Examination::counterexample);
+        let compared = found.filter(|found| !found.is_dialogue);
+        let dialogue = found.filter(|found| found.is_dialogue);
+        let score = examination.map(|examination| &examination.score);
+        let number = |number: &Number| number.to_string().parse().ok();
+        let choice = examination.and_then(|examination| examination.choice.as_ref());
+        let record = StudentRecord {
+            program: self.student.program.to_string_lossy().into_owned(),
+            verdict: self.verdict_name(),
+            input: found.map(|found| found.input.text()),
+            expected: compared.map(|found| found.expected.text()),
+            actual: compared.map(|found| found.actual.text()),
+            id: &self.student.id,
+            passed: examination.map(Examination::passed),
+            tests: examination.map(Examination::tests),
+            message: self.message(),
+            erratic: examination.is_some_and(Examination::is_erratic),
+            test: found.map(|found| found.origin.describe(Lang::En)),
+            original_input: found
+                .and_then(|found| found.original_input.as_ref().map(Spooled::text)),
+            score: score.and_then(|score| number(&score.points)),
+            max_score: score.and_then(|score| number(&score.maximum)),
+            file: choice.map(|choice| choice.file.to_string_lossy().into_owned()),
+            cause: found.and_then(|found| found.cause(Lang::En)),
+            passes_leniently: examination.is_some_and(|examination| examination.passes_leniently),
+            dialogue: dialogue.map(|found| found.actual.text()),
+        };
+        record.serialize(serializer)
     }
 }

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use run::Usage;
 use run::instrument::Status;
 use support::error::Result;
 use support::parallel;
@@ -10,27 +11,20 @@ use support::parallel;
 use super::corpus::{Corpus, EntryId};
 use super::runner::Runner;
 use super::select::Selector;
-use crate::audit::{Audit, Auditor};
+use crate::audit::{Audit, Cause, SolutionFault, Soundness};
 use crate::compare::Expected;
-use crate::observer::{Observer, Stage};
-use crate::strength::{Cause, SolutionFault};
+use crate::problem::Problem;
+use crate::session::Stage;
 
 /// How many of the inputs on which the search saw a crash are looked into.
 const MAX_SUSPECTS: usize = 6;
 /// How often the gaps that faults leave are filled.
 const MAX_REFILLS: usize = 6;
-/// Each takes many seconds, so after these no other slow input is tried.
+/// An overrun takes many seconds, so after so many no other slow input is tried.
 const MAX_OVERRUNS: usize = 2;
 
-/// Of the answers that the solution itself gave in the search, how many it is asked for again.
+/// How many of the answers that the solution itself gave in the search it is asked for again.
 const REPEATED_ANSWERS: usize = 24;
-
-pub(super) struct Confirmed {
-    /// The smallest first.
-    pub tests: Vec<(EntryId, Expected)>,
-    /// One for each sort of cause.
-    pub faults: Vec<SolutionFault>,
-}
 
 struct Rejected {
     id: EntryId,
@@ -39,33 +33,44 @@ struct Rejected {
     answer: Option<Expected>,
 }
 
-pub(super) struct Confirmer<'a> {
-    auditor: &'a Auditor<'a>,
+/// The entries that become tests, and what their audit has found.
+pub(super) struct Selection<'a> {
+    problem: &'a Problem,
+    audit: &'a Audit,
     corpus: &'a Corpus,
+    /// Whether the outputs in the corpus are the solution's own, and not a copy's.
     has_real_answers: bool,
-    tests: Vec<(EntryId, Expected)>,
     rejected: Vec<Rejected>,
+    pub tests: Vec<(EntryId, Expected)>,
+    /// The most that the solution took to give an answer.
+    pub usage: Usage,
 }
 
-impl<'a> Confirmer<'a> {
-    pub(super) fn new(auditor: &'a Auditor<'a>, corpus: &'a Corpus, runner: &Runner<'_>) -> Self {
-        Self {
-            has_real_answers: runner.is_plain(),
-            auditor,
+impl<'a> Selection<'a> {
+    pub(super) fn new(
+        problem: &'a Problem,
+        corpus: &'a Corpus,
+        runner: &Runner<'_>,
+    ) -> Result<Self> {
+        Ok(Self {
+            problem,
+            audit: problem.audit()?,
             corpus,
-            tests: Vec::new(),
+            has_real_answers: runner.is_plain(),
             rejected: Vec::new(),
-        }
+            tests: Vec::new(),
+            usage: Usage::default(),
+        })
     }
 
-    /// Up to so many `tests`: the `reserved` entries, and then the selector's.
+    /// Takes up to so many `tests`: the `reserved` entries, and then the selector's. It leaves them
+    /// sorted by size, and returns one fault of the solution for each sort of cause.
     pub(super) fn fill(
-        mut self,
+        &mut self,
         selector: &mut Selector,
         reserved: &[EntryId],
         tests: usize,
-        observer: &mut impl Observer,
-    ) -> Result<Confirmed> {
+    ) -> Result<Vec<SolutionFault>> {
         let corpus = self.corpus;
         let mut first = reserved.to_vec();
         first.extend(self.suspects());
@@ -79,10 +84,10 @@ impl<'a> Confirmer<'a> {
                 .iter()
                 .filter(|rejected| matches!(rejected.cause, Cause::Overran { .. }));
             if overruns.count() < MAX_OVERRUNS {
-                self.audit(pair, tests, observer)?;
+                self.audit(pair, tests)?;
             }
         }
-        self.audit(&quick, tests, observer)?;
+        self.audit(&quick, tests)?;
         self.tests.truncate(tests);
 
         for _ in 0..MAX_REFILLS {
@@ -91,14 +96,14 @@ impl<'a> Confirmer<'a> {
                 .take(missing)
                 .collect();
             let (first, rest) = chosen.split_at(chosen.len().min(REPEATED_ANSWERS));
-            self.audit(first, tests, observer)?;
-            self.audit(rest, tests, observer)?;
+            self.audit(first, tests)?;
+            self.audit(rest, tests)?;
             // If nearly all are rejected, so would the next be.
             if self.tests.len() < self.rejected.len() / 10 {
                 break;
             }
         }
-        observer.progress(Stage::Answering, tests, tests);
+        self.problem.progress(Stage::Answering, tests, tests);
         self.finish(tests)
     }
 
@@ -116,12 +121,7 @@ impl<'a> Confirmer<'a> {
         crashed
     }
 
-    fn audit(
-        &mut self,
-        chosen: &[EntryId],
-        total: usize,
-        observer: &mut impl Observer,
-    ) -> Result<()> {
+    fn audit(&mut self, chosen: &[EntryId], total: usize) -> Result<()> {
         let is_erratic = |rejected: &Rejected| matches!(rejected.cause, Cause::Erratic { .. });
         let is_trusted = self.has_real_answers
             && self.tests.len() >= REPEATED_ANSWERS
@@ -130,44 +130,48 @@ impl<'a> Confirmer<'a> {
             let entry = &self.corpus.entries[id];
             let earlier = entry.is_answered().then_some(&entry.response.output[..]);
             match earlier {
-                Some(answer) if is_trusted => self.auditor.audit_answer(&entry.input, answer),
-                _ => self.auditor.audit(&entry.input, earlier),
+                Some(answer) if is_trusted => {
+                    self.audit.check_output(self.problem, &entry.input, answer)
+                }
+                _ => self.audit.check(self.problem, &entry.input, earlier),
             }
         };
-        parallel::in_order(chosen, audit, |&id, audit| {
+        parallel::in_order_on(self.problem.threads(), chosen, audit, |&id, audit| {
             match audit? {
-                Audit::Sound(answer) => self.tests.push((id, answer)),
-                Audit::Discarded => {}
-                Audit::Faulty { cause, answer } => {
+                Soundness::Sound(answer, usage) => {
+                    self.tests.push((id, answer));
+                    self.usage = self.usage.most(usage);
+                }
+                Soundness::Discarded => {}
+                Soundness::Faulty(cause, answer) => {
                     self.rejected.push(Rejected { id, cause, answer })
                 }
             }
-            observer.progress(Stage::Answering, self.tests.len().min(total - 1), total);
+            self.problem
+                .progress(Stage::Answering, self.tests.len().min(total - 1), total);
             Ok(())
         })
     }
 
-    fn finish(mut self, tests: usize) -> Result<Confirmed> {
+    fn finish(&mut self, tests: usize) -> Result<Vec<SolutionFault>> {
         let entries = &self.corpus.entries;
         let size = |id: EntryId| (entries[id].input.len(), &entries[id].input);
         // With a flaw on nearly every input, a doubtful suite is better than none.
         let keeps_doubtful = self.tests.len() < self.rejected.len() / 10;
         let mut faults: Vec<SolutionFault> = Vec::new();
         self.rejected.sort_by_key(|rejected| size(rejected.id));
-        for Rejected { id, cause, answer } in self.rejected {
-            let kept = answer.filter(|_| keeps_doubtful && self.tests.len() < tests);
-            let is_kept = kept.is_some();
-            self.tests.extend(kept.map(|answer| (id, answer)));
+        for Rejected { id, cause, answer } in self.rejected.drain(..) {
+            let is_kept = answer.is_some() && keeps_doubtful && self.tests.len() < tests;
+            if is_kept {
+                self.tests.extend(answer.map(|answer| (id, answer)));
+            }
             if !faults.iter().any(|fault| fault.cause.is_like(&cause)) {
-                let mut fault = self.auditor.shrunk(&entries[id].input, cause)?;
+                let mut fault = self.audit.shrunk(self.problem, &entries[id].input, cause)?;
                 fault.is_left_out = !is_kept;
                 faults.push(fault);
             }
         }
         self.tests.sort_by_key(|&(id, _)| size(id));
-        Ok(Confirmed {
-            tests: self.tests,
-            faults,
-        })
+        Ok(faults)
     }
 }

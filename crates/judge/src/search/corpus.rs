@@ -16,18 +16,18 @@ define_index_type! {
     pub(super) struct FeatureId = u32;
 }
 
-/// How many of the entries with one feature are remembered.
+/// How many of the entries with one feature are listed.
 const MAX_HOLDERS: usize = 24;
 
 /// An input, and what the solution did with it.
 pub(super) struct Observation {
-    /// Whether the solution says that it is not legal.
+    /// Whether the solution says that the input is not legal.
     pub is_discarded: bool,
     pub input: Vec<u8>,
     pub response: Response,
-    /// Of its answer.
+    /// The kind of its answer.
     pub kind: u64,
-    /// None, if the solution failed.
+    /// Its features, of which there are none if the solution failed.
     pub features: Vec<Feature>,
 }
 
@@ -62,7 +62,7 @@ pub(super) struct Corpus {
     pub features: IndexVec<FeatureId, KnownFeature>,
     by_aspect: [Vec<FeatureId>; Aspect::COUNT],
     ids: HashMap<Identity, FeatureId>,
-    /// By the digest of its input.
+    /// Each entry, by the digest of its input.
     seen: HashMap<u64, EntryId>,
     rng: Rng,
 }
@@ -93,7 +93,7 @@ impl Corpus {
         &self.by_aspect[aspect as usize]
     }
 
-    /// `None` if its input is here already, or is not legal.
+    /// Adds an entry, unless its input is here already, or is not legal.
     pub(super) fn add(&mut self, observation: Observation) -> Option<EntryId> {
         if self.has(&observation.input) {
             return None;
@@ -119,7 +119,7 @@ impl Corpus {
         Some(id)
     }
 
-    /// The `entry` must not have it yet.
+    /// Gives an `entry` a `feature` that it does not have yet.
     pub(super) fn add_feature(&mut self, entry: EntryId, feature: Feature) {
         let id = *self.ids.entry(feature.identity()).or_insert_with(|| {
             let id = self.features.push(KnownFeature {

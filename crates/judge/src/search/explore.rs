@@ -9,14 +9,14 @@ use engine::testgen::mutate::{Material, between, mutate};
 use run::instrument::{ProbeId, Status};
 use support::error::Result;
 use support::number::Number;
-use support::parallel;
 
 use super::corpus::{Corpus, EntryId, Observation};
 use super::feature::{Aspect, Feature, magnitude};
-use super::observe::{MAX_SMALL_BYTES, Subject};
-use super::plans;
+use super::inputs::{attempt, plain_plan, small_plan};
+use super::runner::{MAX_SMALL_BYTES, Subject};
 
 /// What an input to mutate is chosen for, each as often as it is listed.
+/// The table was tuned on the first half of the exercises of `benches/strength.rs`.
 const LEADS: [Aspect; 14] = [
     Aspect::Answer,
     Aspect::Answer,
@@ -58,11 +58,11 @@ pub(super) struct Explorer {
     rng: Rng,
     /// Whether even the spec's largest inputs are small.
     has_small_maximum: bool,
-    /// Those under way come first, so that a short search finishes some.
+    /// The bisections to go on with. Those under way come first, so that a short search finishes some.
     bisections: VecDeque<Bisection>,
-    /// How many were started, for each two kinds.
+    /// How many bisections were started, for each two kinds.
     started: HashMap<[u64; 2], u32>,
-    /// In hundredths of the usual. It falls if long runs take too much of the budget.
+    /// What a run may cost, in hundredths of the usual. It falls if long runs take too much.
     allowance: u64,
 }
 
@@ -98,7 +98,9 @@ impl Explorer {
         let step_limit = subject.runner.step_limit(self.allowance);
         let batch_size = subject.runner.prices.batch.min(attempts.div_ceil(2));
         let batches: Vec<_> = recipes.chunks(batch_size).collect();
-        let results = parallel::map(&batches, |batch| follow(subject, corpus, batch, step_limit))?;
+        let results = subject
+            .problem
+            .map(&batches, |batch| follow(subject, corpus, batch, step_limit))?;
 
         let mut round = Round::default();
         let mut long_runs = 0;
@@ -153,9 +155,9 @@ impl Explorer {
 
     fn fresh(&mut self) -> Recipe {
         if self.rng.one_in(5) {
-            return Recipe::Plain(plans::plain(&mut self.rng));
+            return Recipe::Plain(plain_plan(&mut self.rng));
         }
-        Recipe::Fresh(plans::small(&mut self.rng, self.has_small_maximum))
+        Recipe::Fresh(small_plan(&mut self.rng, self.has_small_maximum))
     }
 
     fn mutation(&mut self, corpus: &mut Corpus, leads: &[EntryId]) -> Option<Recipe> {
@@ -180,7 +182,7 @@ impl Explorer {
         })
     }
 
-    /// Those of this `comparison`, or now and then of any.
+    /// The two sides of this `comparison`, or now and then of any.
     fn sides(
         &mut self,
         corpus: &Corpus,
@@ -247,7 +249,7 @@ impl Explorer {
     }
 }
 
-/// For each of the `recipes`, the new input that it gave, if any.
+/// Follows each of the `recipes`, and gives the new input that it made, if any.
 fn follow(
     subject: &Subject<'_>,
     corpus: &Corpus,
@@ -273,10 +275,10 @@ fn make(
     recipe: &Recipe,
     mut rng: Rng,
 ) -> Result<Option<Vec<u8>>> {
-    let generator = subject.generator;
+    let generator = &subject.generator;
     let input = |id: &EntryId| &corpus.entries[*id].input[..];
     match recipe {
-        Recipe::Fresh(plan) | Recipe::Plain(plan) => plans::attempt(generator, rng, *plan),
+        Recipe::Fresh(plan) | Recipe::Plain(plan) => attempt(generator, rng, *plan),
         Recipe::Halfway(Bisection([from, to])) => between(generator, input(from), input(to)),
         Recipe::Mutation {
             parent,

@@ -1,154 +1,261 @@
 //! The search for a suite, guided by the solution.
 //!
-//! 1. `material` gathers the exercise's words, numbers and bounds.
-//! 2. `explore` generates and mutates short inputs, and the `corpus` files each run under its
-//!    features: of its `answer`, of its `shape`, and of its way through the solution. Inputs with
+//! 1. `inputs` gathers the exercise's words, numbers and bounds, and the first inputs.
+//! 2. `explore` generates and mutates short inputs, and the `corpus` files each run under every
+//!    `feature` of it: of its answer, of its `shape`, and of its way through the solution. Inputs with
 //!    rare features are mutated further. Between rounds, the solution's `mutants` are run.
-//! 3. `large` draws the long inputs, and `select` takes the most useful of the rest.
+//! 3. `inputs` draws the large ones, and `select` takes the most useful of the rest.
 //! 4. `confirm` runs the real solution on each, which gives the answers and finds its faults.
 //!
 //! The budget is in the `runner`'s prices, so the clock has no say in which tests are chosen.
 
-mod answer;
 mod confirm;
 mod corpus;
 mod explore;
 mod feature;
-mod large;
-mod material;
+mod inputs;
 mod mutants;
-mod observe;
-mod plans;
 mod runner;
 mod select;
 mod shape;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use engine::testgen::generate::Rng;
-use run::LoadedSpec;
-use run::instrument::{Request, Response};
+use run::instrument::{Change, Obstacle, Request, Response};
+use run::{LoadedSpec, Usage};
+use serde::{Deserialize, Serialize};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
-use support::parallel;
+use support::text::{listed, quote};
 
-use super::answers::Judge;
-use super::audit::Auditor;
-use super::compare::Expected;
-use super::observer::{Observer, Stage};
-use super::strength::Evidence;
-use confirm::Confirmer;
-use corpus::{Corpus, EntryId};
-use explore::Explorer;
-use feature::Aspect;
-use mutants::Mutants;
-use observe::Subject;
-use runner::{Runner, start_price};
-use select::Selector;
+use self::confirm::Selection;
+use self::corpus::{Corpus, EntryId};
+use self::explore::Explorer;
+use self::feature::Aspect;
+pub(crate) use self::inputs::AnswerKinds;
+use self::mutants::Mutants;
+pub(crate) use self::runner::start_of;
+use self::runner::{Runner, Subject, start_price};
+use self::select::Selector;
+use crate::audit::SolutionFault;
+use crate::compare::Expected;
+use crate::problem::Problem;
+use crate::session::Stage;
 
-pub(super) use material::AnswerKinds;
-
-pub const DEFAULT_TESTS: u64 = 200;
-pub const DEFAULT_SEED: u64 = 1;
-pub const DEFAULT_EFFORT: f64 = 1.0;
-
-/// In nominal nanoseconds, for an effort of 1.
+/// What a search with an effort of 1 may cost, in nominal nanoseconds.
 const BUDGET: f64 = 9.5e9;
-/// For a solution whose slowness no step shows. No ordinary search comes near it.
+/// The clock stops a solution whose slowness no step shows. No ordinary search comes near it.
 const LONGEST_SEARCH: Duration = Duration::from_secs(120);
-/// After so many attempts with no new input, there is taken to be none left.
+/// No input is taken to be left after so many attempts with no new one.
 const FRUITLESS_ATTEMPTS: usize = 1500;
 /// How many small inputs the instrumented solution must get right.
 const CALIBRATION_INPUTS: usize = 6;
 
-/// In hundredths of a small input's, for each heavy test that is watched for the lines it reaches.
+/// What watching a heavy test for the lines that it reaches may cost, in hundredths of a small run.
 const WATCHING_ALLOWANCE: u64 = 3000;
 
-/// Which tests to search for.
-#[derive(Clone, Copy)]
+/// Which tests to search for. The same values give the same tests on any machine.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Generation {
+    /// The number of tests, which is 200 by default. With 0, only the golden cases are run.
     pub count: u64,
+    /// The seed of the search, which is 1 by default.
     pub seed: u64,
-    /// Multiplies the budget.
+    /// How many times as long as by default the search goes on.
     pub effort: f64,
 }
 
-pub(super) struct Found {
-    /// The smallest first.
+impl Generation {
+    /// The values that `effort` may have.
+    pub const EFFORTS: RangeInclusive<f64> = 0.01..=100.0;
+    /// The most that `count` may be.
+    pub const MAX_COUNT: u64 = 1_000_000;
+
+    pub(crate) fn require_sense(self) -> Result<()> {
+        if Self::EFFORTS.contains(&self.effort) && self.count <= Self::MAX_COUNT {
+            return Ok(());
+        }
+        let message = "a search takes an effort from 0.01 to 100, and at most a million tests";
+        Err(Error::usage(Diagnostic::error(message)))
+    }
+}
+
+impl Default for Generation {
+    fn default() -> Self {
+        Self {
+            count: 200,
+            seed: 1,
+            effort: 1.0,
+        }
+    }
+}
+
+/// What a search gives.
+pub(crate) struct Found {
+    /// Each input with its answer, the smallest first.
     pub tests: Vec<(Vec<u8>, Expected)>,
     pub evidence: Evidence,
+    pub faults: Vec<SolutionFault>,
+}
+
+/// What a search learned of the strength of its tests.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The number of inputs that it ran.
+    pub inputs: usize,
+    /// The number of small changes that were made to the solution, to see if a test notices.
+    pub mutants: usize,
+    /// The changes that no test notices.
+    pub survivors: Vec<Survivor>,
+    /// The lines of the solution that no test reaches.
+    pub unreached: Vec<usize>,
+    /// The number of tests that are too large or too slow to run the mutants on.
+    pub unwatched: usize,
+    /// The most seconds of CPU time that the solution took for one test.
+    pub most_seconds: f64,
+    /// The most bytes of memory that the solution took for one test.
+    pub most_memory: u64,
+    obstacle: Option<Obstacle>,
+    is_cut_short: bool,
+}
+
+impl Evidence {
+    pub(crate) fn set_usage(&mut self, most: Usage) {
+        (self.most_seconds, self.most_memory) = (most.cpu.as_secs_f64(), most.memory);
+    }
+
+    /// Says why the search could not see inside the solution, if it could not.
+    pub fn obstacle_note(&self) -> Option<String> {
+        let reason = match self.obstacle? {
+            Obstacle::Language => "it is not in C, C++ or Python",
+            Obstacle::SeveralFiles => "it has more than one source file",
+            Obstacle::DoesNotBuild => "it does not build with probes in it",
+            Obstacle::GivesOtherAnswers => "it does not give the same answers with probes in it",
+            Obstacle::Interactive => "it talks with an interactor",
+            Obstacle::TooSlow => "it is too slow with probes in it",
+        };
+        Some(format!(
+            "the search went by the solution's answers alone, since {reason}"
+        ))
+    }
+
+    /// Says that the clock ended the search, if it did.
+    pub fn cut_short_note(&self) -> Option<&'static str> {
+        self.is_cut_short.then_some(
+            "the solution is so slow that the search was stopped by the clock; another may choose other tests",
+        )
+    }
+
+    /// Names the lines of the solution that no test reaches, if there are any.
+    pub fn unreached_note(&self) -> Option<String> {
+        let noun = match self.unreached.len() {
+            0 => return None,
+            1 => "line",
+            _ => "lines",
+        };
+        let lines = listed(&self.unreached, "and");
+        Some(format!("no test reaches {noun} {lines} of the solution"))
+    }
+}
+
+/// A change to the solution that no test notices.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Survivor {
+    /// The line of the change, counted from 1.
+    pub line: usize,
+    /// Its column in bytes, counted from 1.
+    pub column: usize,
+    code: String,
+    change: Change,
+}
+
+impl Survivor {
+    /// Says what was changed, as in "`<=` for `<` in `a < b`".
+    pub fn change(&self) -> String {
+        let code = quote(Vec::from_iter(self.code.split_whitespace()).join(" "));
+        match &self.change {
+            Change::Dropped => format!("{code} dropped"),
+            Change::AlwaysTrue => format!("{code} always true"),
+            Change::AlwaysFalse => format!("{code} always false"),
+            Change::Operator { from, to } => format!("`{to}` for `{from}` in {code}"),
+            Change::OneLess => format!("one less than {code}"),
+            Change::OneMore => format!("one more than {code}"),
+            Change::Misspelt => format!("{code} misspelt"),
+        }
+    }
 }
 
 /// The tests to add to the `golden` inputs. The words and numbers of any `programs` are tried too.
-pub(super) fn search(
-    judge: &Judge<'_>,
+pub(crate) fn search(
+    problem: &Problem,
     golden: &[&[u8]],
     programs: &[PathBuf],
     generation: Generation,
-    observer: &mut impl Observer,
 ) -> Result<Found> {
     let stream = |number| Rng::new(generation.seed, number);
-    let material = material::gather(judge, golden, programs, stream(0))?;
-    let samples: Vec<&[u8]> = material
+    let generator = problem.spec.generator();
+    let start = inputs::gather(problem, &generator, golden, programs, stream(0))?;
+    let samples: Vec<&[u8]> = start
         .seeds
         .iter()
         .take(CALIBRATION_INPUTS)
         .map(Vec::as_slice)
         .collect();
     // Each of the two waits for a compiler.
-    let (runner, auditor) = thread::scope(|scope| {
-        let auditor = scope.spawn(|| Auditor::new(judge));
-        (Runner::new(judge, &samples), auditor.join())
+    let runner = thread::scope(|scope| {
+        scope.spawn(|| problem.audit().is_ok());
+        Runner::new(problem, &samples)
     });
-    let auditor = auditor.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     let subject = Subject {
-        generator: &judge.generator,
+        problem,
+        generator,
         runner: runner?,
-        landmarks: material.landmarks,
+        landmarks: start.landmarks,
     };
 
     let mut search = Search {
         subject: &subject,
         corpus: Corpus::new(stream(1)),
-        explorer: Explorer::new(stream(2), material.has_small_maximum),
-        mutants: Mutants::new(judge, &subject.runner, stream(3)),
+        explorer: Explorer::new(stream(2), start.has_small_maximum),
+        mutants: Mutants::new(problem, &subject.runner, stream(3)),
         golden: golden.len(),
         tests: generation.count as usize,
         effort: generation.effort,
-        attempt_price: attempt_price(judge.spec),
+        attempt_price: attempt_price(&problem.spec),
     };
-    let mut suite = search.add_golden(golden)?;
-    let seeds = subject.observe(material.seeds, subject.runner.step_limit(100))?;
+    let golden = subject.observe_any(golden)?.into_iter();
+    let mut suite: Vec<EntryId> = golden.filter_map(|one| search.corpus.add(one)).collect();
+    let seeds = subject.observe(start.seeds, subject.runner.step_limit(100))?;
     for observation in seeds {
         search.corpus.add(observation);
     }
-    let outcome = search.explore(observer);
-    observer.progress(Stage::Searching, 1, 1);
+    let outcome = search.explore();
+    problem.progress(Stage::Searching, 1, 1);
     let is_cut_short = outcome?;
 
-    let mut reserved = large::draw(&subject, &mut search.corpus, search.tests, stream(4).next())?;
-    reserved.extend(large::slow(&search.corpus, search.tests, stream(6)));
+    let mut reserved =
+        inputs::draw_large(&subject, &mut search.corpus, search.tests, stream(4).next())?;
+    reserved.extend(inputs::pick_slow(&search.corpus, search.tests, stream(6)));
     let mut selector = Selector::new(&search.corpus, stream(5));
     for &id in &suite {
         selector.take(&search.corpus, id);
     }
-    let confirmer = Confirmer::new(&auditor, &search.corpus, &subject.runner);
-    let confirmed = confirmer.fill(&mut selector, &reserved, search.tests, observer)?;
+    let mut selection = Selection::new(problem, &search.corpus, &subject.runner)?;
+    let faults = selection.fill(&mut selector, &reserved, search.tests)?;
+    let Selection { tests, usage, .. } = selection;
 
     let discarded = search.corpus.discarded.len();
-    if discarded > 0
-        && confirmed.tests.is_empty()
-        && confirmed.faults.is_empty()
-        && search.tests > 0
-        && suite.is_empty()
-    {
-        return Err(all_discarded(judge.spec, discarded));
+    if discarded > 0 && tests.is_empty() && faults.is_empty() && suite.is_empty() {
+        return Err(all_discarded(&problem.spec, discarded));
     }
-    suite.extend(confirmed.tests.iter().map(|&(id, _)| id));
+    suite.extend(tests.iter().map(|&(id, _)| id));
     let budget = search.budget() / 6;
     let evidence = Evidence {
         inputs: search.corpus.entries.len(),
@@ -163,15 +270,18 @@ pub(super) fn search(
             .iter()
             .filter(|&&id| !search.corpus.entries[id].is_answered())
             .count(),
-        faults: confirmed.faults,
-        most_seconds: auditor.most_used().0.as_secs_f64(),
-        most_memory: auditor.most_used().1,
+        most_seconds: usage.cpu.as_secs_f64(),
+        most_memory: usage.memory,
     };
     let entries = &mut search.corpus.entries;
     let with_input =
         |(id, expected): (EntryId, _)| (std::mem::take(&mut entries[id].input), expected);
-    let tests = confirmed.tests.into_iter().map(with_input).collect();
-    Ok(Found { tests, evidence })
+    let tests = tests.into_iter().map(with_input).collect();
+    Ok(Found {
+        tests,
+        evidence,
+        faults,
+    })
 }
 
 fn attempt_price(spec: &LoadedSpec) -> u64 {
@@ -205,7 +315,7 @@ struct Search<'a> {
     golden: usize,
     tests: usize,
     effort: f64,
-    /// Of the programs that are run for each attempt at an input.
+    /// The price of the programs that are run for each attempt at an input.
     attempt_price: u64,
 }
 
@@ -214,16 +324,8 @@ impl Search<'_> {
         (BUDGET * self.effort) as u64
     }
 
-    fn add_golden(&mut self, golden: &[&[u8]]) -> Result<Vec<EntryId>> {
-        let observations = large::observe_all(self.subject, golden)?;
-        Ok(observations
-            .into_iter()
-            .filter_map(|observation| self.corpus.add(observation))
-            .collect())
-    }
-
-    /// Says whether the clock had to end it.
-    fn explore(&mut self, observer: &mut impl Observer) -> Result<bool> {
+    /// Searches until the budget is spent, and says whether the clock had to end it.
+    fn explore(&mut self) -> Result<bool> {
         let start = Instant::now();
         let budget = self.budget();
         let mut spent = 0;
@@ -232,9 +334,10 @@ impl Search<'_> {
         let mut attempts = 0;
         let mut fruitless = 0;
         let mut size = 24;
-        // Whatever they cost.
+        // So many are needed whatever they cost.
         let least_inputs = self.golden + self.tests;
         loop {
+            self.subject.problem.options.cancel.check()?;
             let has_enough = self.corpus.entries.len() >= least_inputs;
             let leads = self.mutants.leads(&self.corpus);
             let is_stale = leads.is_empty() && spent > budget / 2 + 3 * spent_at_discovery;
@@ -245,7 +348,7 @@ impl Search<'_> {
             if is_late && attempts >= self.tests {
                 return Ok(true);
             }
-            observer.progress(
+            self.subject.problem.progress(
                 Stage::Searching,
                 (spent.min(budget - 1) * 100 / budget) as usize,
                 100,
@@ -276,7 +379,7 @@ impl Search<'_> {
         }
     }
 
-    /// Many rounds learn more than a few large ones.
+    /// The attempts of the next round. Many rounds learn more than a few large ones.
     fn round_size(&self, price_of_attempt: u64) -> usize {
         const LEAST_ROUNDS: u64 = 16;
         let affordable = self.budget() / LEAST_ROUNDS / price_of_attempt.max(1);
@@ -310,7 +413,7 @@ impl Search<'_> {
         let watch = |input: &&[u8]| {
             runner.run(&[Request::new(input, runner.step_limit(WATCHING_ALLOWANCE))])
         };
-        let watched = parallel::map(&heavy, watch)?;
+        let watched = self.subject.problem.map(&heavy, watch)?;
         responses.extend(watched.iter().flatten());
         Ok(self.lines_missed(&responses))
     }

@@ -9,33 +9,33 @@ use engine::testgen::generate::Rng;
 use run::instrument::{Mutant, ProbeId, Request, Response, Status};
 use support::error::Result;
 
+use super::Survivor;
 use super::corpus::{Corpus, EntryId};
 use super::feature::{Aspect, Feature};
-use super::observe::MAX_SMALL_BYTES;
-use super::runner::{Runner, start_price};
-use crate::answers::Judge;
-use crate::strength::Survivor;
+use super::runner::{MAX_SMALL_BYTES, Runner, start_price};
+use crate::problem::Problem;
 
 /// A mutant that under one input in so many kills stands for a subtle fault. It gets more killers
 /// as the search goes on, so that they are not all alike.
 const RARITY: usize = 6;
 const INPUTS_PER_KILLER: usize = 700;
 const MAX_KILLERS: usize = 20;
-/// Of one mutant, in one pass.
+/// How often one mutant is run in one pass.
 const MAX_RUNS: usize = 24;
 /// How many of the suite's tests a mutant is run on, whatever the budget.
 const LEAST_FINAL_RUNS: usize = 8;
 
-struct Record {
+/// What is known of one mutant.
+struct MutantRuns {
     mutant: Mutant,
-    /// In the order in which they were found.
+    /// The entries that infect it, in the order in which they were found.
     infecting: Vec<EntryId>,
     tried: HashSet<EntryId>,
     killers: Vec<EntryId>,
 }
 
-impl Record {
-    /// Once the search has run so many `inputs`.
+impl MutantRuns {
+    /// Whether it needs more killers, once the search has run so many `inputs`.
     fn wants_runs(&self, inputs: usize) -> bool {
         let is_subtle =
             RARITY * self.killers.len() * self.infecting.len() < self.tried.len() * inputs;
@@ -53,9 +53,9 @@ impl Record {
 }
 
 pub(super) struct Mutants<'a> {
-    judge: &'a Judge<'a>,
+    problem: &'a Problem,
     runner: &'a Runner<'a>,
-    records: Vec<Record>,
+    records: Vec<MutantRuns>,
     /// The positions in `records` of each probe's mutants.
     by_probe: Vec<Vec<usize>>,
     /// How many entries of the corpus have been looked through.
@@ -64,7 +64,7 @@ pub(super) struct Mutants<'a> {
 }
 
 impl<'a> Mutants<'a> {
-    pub(super) fn new(judge: &'a Judge<'a>, runner: &'a Runner<'a>, rng: Rng) -> Self {
+    pub(super) fn new(problem: &'a Problem, runner: &'a Runner<'a>, rng: Rng) -> Self {
         let mut records = Vec::new();
         let mut by_probe = Vec::new();
         for (position, probe) in runner.probes().iter().enumerate() {
@@ -73,7 +73,7 @@ impl<'a> Mutants<'a> {
                 probe
                     .mutants(ProbeId::new(position))
                     .into_iter()
-                    .map(|mutant| Record {
+                    .map(|mutant| MutantRuns {
                         mutant,
                         infecting: Vec::new(),
                         tried: HashSet::new(),
@@ -83,7 +83,7 @@ impl<'a> Mutants<'a> {
             by_probe.push((first..records.len()).collect());
         }
         Self {
-            judge,
+            problem,
             runner,
             records,
             by_probe,
@@ -96,8 +96,8 @@ impl<'a> Mutants<'a> {
         self.records.len()
     }
 
-    /// For each mutant that is still alive, an input that infects it. The less else happens in a
-    /// run, the less can hide the change.
+    /// Picks an infecting input for each mutant that is still alive. The less else happens in a run,
+    /// the less can hide the change.
     pub(super) fn leads(&mut self, corpus: &Corpus) -> Vec<EntryId> {
         let events = |&id: &EntryId| -> u32 {
             let readings = corpus.entries[id].response.readings.iter();
@@ -126,7 +126,7 @@ impl<'a> Mutants<'a> {
             if trials.len() >= runs {
                 break;
             }
-            let Record { tried, killers, .. } = &self.records[position];
+            let MutantRuns { tried, killers, .. } = &self.records[position];
             for _ in 0..(tried.len() / (1 + killers.len())).clamp(1, MAX_RUNS) {
                 let entry = self.candidate(position, corpus);
                 if self.records[position].tried.insert(entry) {
@@ -154,8 +154,8 @@ impl<'a> Mutants<'a> {
         self.indexed = corpus.entries.len();
     }
 
-    /// At first the earliest, which many mutants share, so that few tests kill all the easy ones.
-    /// Then one with a rare feature.
+    /// Picks an input to run a mutant on. At first that is the earliest, which many mutants share, so
+    /// that few tests kill all the easy ones. Later it is one with a rare feature.
     fn candidate(&mut self, position: usize, corpus: &mut Corpus) -> EntryId {
         const ASPECTS: [Aspect; 4] = [
             Aspect::Branch,
@@ -179,7 +179,7 @@ impl<'a> Mutants<'a> {
         *self.rng.choose(&record.infecting)
     }
 
-    /// Returns the price.
+    /// Runs each mutant on its entry, and returns the price.
     fn run(&mut self, trials: &[(usize, EntryId)], corpus: &mut Corpus) -> Result<u64> {
         let request = |&(position, entry): &(usize, EntryId)| {
             let entry = &corpus.entries[entry];
@@ -216,7 +216,7 @@ impl<'a> Mutants<'a> {
         }
         if mutant.output != entry.response.output {
             *price += self
-                .judge
+                .problem
                 .spec
                 .checker
                 .as_ref()
@@ -224,7 +224,8 @@ impl<'a> Mutants<'a> {
         }
         // An output that upsets the checker is not accepted either.
         !self
-            .judge
+            .problem
+            .protocol
             .agrees(&entry.input, &entry.response.output, &mutant.output)
             .unwrap_or(false)
     }

@@ -1,55 +1,68 @@
-//! Runs the solution on many inputs as cheaply as can be, and prices each run.
+//! Runs the solution on many inputs as cheaply as can be, prices each run, and notes its features.
 //!
 //! A price is in nominal nanoseconds: about what the run takes on an ordinary machine, but worked
 //! out from counts alone. A budget of them therefore buys the same runs under any load.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
 use engine::spec::Limits;
-use engine::spec::language::Language;
-use run::Solver;
+use engine::spec::languages::{Hook, Language};
+use engine::testgen::generate::Generator;
 use run::instrument::{Instrumented, Obstacle, Probe, Request, Response, Status};
-use run::{Ending, OwnProgram, files_of};
-use support::cleanup::Scratch;
-use support::error::{ErrorKind, Result};
-use support::parallel;
+use run::{OwnProgram, Solved};
+use support::error::Result;
 
-use crate::answers::Judge;
+use super::corpus::Observation;
+use super::feature::{self, AnswerFeatures, Aspect, Feature};
+use super::shape::{self, Landmarks};
+use crate::problem::Problem;
 
-/// After so many in one batch, the rest of it is not run.
+/// A longer input is only ever run as it is, and has no shape.
+pub(super) const MAX_SMALL_BYTES: usize = 4 << 10;
+/// An input that is longer, or takes more than so many hundredths of a small one's allowance, is
+/// heavy: every student pays for it.
+const MAX_LIGHT_BYTES: usize = 256 << 10;
+const LIGHT_ALLOWANCE: u64 = 800;
+/// The rest of a batch is not run after so many time-outs in it.
 const MAX_TIME_OUTS: usize = 2;
 
+/// What a run costs. The figures below are rounded timings of the exercises of `benches/strength.rs`.
 #[derive(Clone, Copy)]
 pub(super) struct Prices {
-    /// With making the input.
-    pub run: u64,
-    pub step: u64,
-    /// Of the input.
-    pub byte: u64,
+    /// The price of a run, with the making of its input.
+    run: u64,
+    /// The price of a step, if probes count them.
+    step: Option<u64>,
+    /// The price of each byte of the input.
+    byte: u64,
     /// How many runs are worth starting a process for.
     pub batch: usize,
 }
 
 const COMPILED: Prices = Prices {
     run: 450_000,
-    step: 5,
+    step: Some(5),
     byte: 500,
     batch: 100,
 };
 const INTERPRETED: Prices = Prices {
     run: 400_000,
-    step: 500,
+    step: Some(500),
     byte: 700,
     batch: 300,
 };
 const BUILT_IN: Prices = Prices {
     run: 400_000,
-    step: 0,
+    step: None,
     byte: 500,
     batch: 25,
 };
 /// Java has no probes, but starts once for many runs.
 const VIRTUAL_MACHINE: Prices = Prices {
     run: 2_500_000,
-    step: 0,
+    step: None,
     byte: 700,
     batch: 300,
 };
@@ -59,10 +72,11 @@ const RUN_ALLOWANCE: u64 = 10_000_000;
 /// to cost this much without them.
 const CALIBRATION_ALLOWANCE: u64 = 50_000_000;
 
+/// Runs the solution, or an instrumented copy of it.
 pub(super) struct Runner<'a> {
-    judge: &'a Judge<'a>,
+    problem: &'a Problem,
     copy: Option<Instrumented>,
-    /// Why there is no copy, of a solution that is a program.
+    /// Why there are no probes, in a solution that is a program.
     pub obstacle: Option<Obstacle>,
     pub prices: Prices,
     /// What the solution takes whatever the input, as for a sieve.
@@ -71,47 +85,42 @@ pub(super) struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     /// An instrumented copy is used only if it agrees with the solution on the small `samples`.
-    pub(super) fn new(judge: &'a Judge<'a>, samples: &[&[u8]]) -> Result<Self> {
+    pub(super) fn new(problem: &'a Problem, samples: &[&[u8]]) -> Result<Self> {
         let mut runner = Self {
-            judge,
+            problem,
             copy: None,
             obstacle: None,
             prices: BUILT_IN,
             least_steps: 0,
         };
-        let Solver::Program(solution) = judge.spec.require_solver()? else {
+        let Some(solution) = problem.spec.solution_program() else {
             return Ok(runner);
         };
         runner.prices.run = start_price(solution);
         runner.prices.batch = 2;
-        if let Some(interactor) = &judge.spec.interactor {
-            // A program that does not compile is no fault of one input.
-            solution.built()?;
-            interactor.program.built()?;
+        if let Some(interactor) = &problem.spec.interactor {
             runner.prices.run += start_price(&interactor.program);
             runner.obstacle = Some(Obstacle::Interactive);
             return Ok(runner);
         }
-        let outcome = match Instrumented::build(solution, judge.spec.manifest().limits)? {
+        runner.obstacle = match Instrumented::build(solution, problem.spec.manifest().limits)? {
             Ok(copy) => runner.adopt(copy, samples)?,
-            Err(obstacle) => Err(obstacle),
+            Err(obstacle) => Some(obstacle),
         };
-        runner.obstacle = outcome.err();
-        match runner.obstacle {
-            Some(Obstacle::TooSlow) => runner.prices.run = CALIBRATION_ALLOWANCE,
-            None if runner.prices.step == 0 => runner.obstacle = Some(Obstacle::Language),
-            _ => {}
+        if runner.obstacle == Some(Obstacle::TooSlow) {
+            runner.prices.run = CALIBRATION_ALLOWANCE;
         }
         Ok(runner)
     }
 
-    fn adopt(&mut self, copy: Instrumented, samples: &[&[u8]]) -> Result<Result<(), Obstacle>> {
-        let prices = match copy.language {
-            Language::Python => INTERPRETED,
-            Language::Java => VIRTUAL_MACHINE,
+    /// Takes the `copy` on if it passes the `samples`. Returns why the search has no probes, if so.
+    fn adopt(&mut self, copy: Instrumented, samples: &[&[u8]]) -> Result<Option<Obstacle>> {
+        let prices = match copy.hook {
+            Hook::Python => INTERPRETED,
+            Hook::Java => VIRTUAL_MACHINE,
             _ => COMPILED,
         };
-        let step = prices.step.max(1);
+        let step = prices.step.unwrap_or(1);
         let mut least_steps = None;
         let mut obstacle = Obstacle::GivesOtherAnswers;
         for &input in samples {
@@ -130,19 +139,22 @@ impl<'a> Runner<'a> {
             let plain = self.run_plain(input)?;
             if plain.status == Status::Exit(0)
                 && (self.is_discarded(&probed)
-                    || !self.judge.agrees(input, &plain.output, &probed.output)?)
+                    || !self
+                        .problem
+                        .protocol
+                        .agrees(input, &plain.output, &probed.output)?)
             {
-                return Ok(Err(Obstacle::GivesOtherAnswers));
+                return Ok(Some(Obstacle::GivesOtherAnswers));
             }
             least_steps = Some(probed.steps.min(step_limit));
         }
         let Some(least_steps) = least_steps else {
-            return Ok(Err(obstacle));
+            return Ok(Some(obstacle));
         };
         self.least_steps = least_steps;
         self.prices = prices;
         self.copy = Some(copy);
-        Ok(Ok(()))
+        Ok(prices.step.is_none().then_some(Obstacle::Language))
     }
 
     /// Whether it runs the solution itself, so that its outputs are the answers.
@@ -155,7 +167,7 @@ impl<'a> Runner<'a> {
     }
 
     fn discard_status(&self) -> Option<Status> {
-        self.judge.spec.manifest().discard.map(Status::Exit)
+        self.problem.spec.manifest().discard.map(Status::Exit)
     }
 
     pub(super) fn probes(&self) -> &[Probe] {
@@ -164,20 +176,20 @@ impl<'a> Runner<'a> {
 
     /// The steps of a run that may cost this many hundredths of the usual allowance.
     pub(super) fn step_limit(&self, hundredths: u64) -> u64 {
-        2 * self.least_steps + RUN_ALLOWANCE * hundredths / 100 / self.prices.step.max(1)
+        2 * self.least_steps + RUN_ALLOWANCE * hundredths / 100 / self.prices.step.unwrap_or(1)
     }
 
     pub(super) fn price(&self, input: &[u8], response: &Response) -> u64 {
         let Prices {
             run, step, byte, ..
         } = self.prices;
-        if step == 0 && response.status == Status::Unfinished {
+        if step.is_none() && response.status == Status::Unfinished {
             return self.plain_limits().cpu.as_nanos() as u64;
         }
-        run + step * response.steps + byte * input.len() as u64
+        run + step.unwrap_or(0) * response.steps + byte * input.len() as u64
     }
 
-    /// On this thread. There may be fewer responses than requests, if several timed out.
+    /// Runs the `requests` on this thread. There may be fewer responses than requests, if several timed out.
     pub(super) fn run(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
         if let Some(copy) = &self.copy {
             return Ok(self.accepting(copy.run(requests)?));
@@ -195,17 +207,17 @@ impl<'a> Runner<'a> {
         Ok(responses)
     }
 
-    /// Runs the `requests` for mutants on every core.
+    /// Runs the `requests` for mutants on every worker.
     pub(super) fn run_mutants(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
         let batches: Vec<_> = requests.chunks(self.prices.batch).collect();
-        let responses = parallel::map(&batches, |batch| self.run(batch))?;
+        let responses = self.problem.map(&batches, |batch| self.run(batch))?;
         Ok(responses.into_iter().flatten().collect())
     }
 
-    /// With each exit code that the spec accepts turned into 0.
+    /// Turns each exit code that the spec accepts into 0.
     fn accepting(&self, mut responses: Vec<Response>) -> Vec<Response> {
         for response in &mut responses {
-            if self.judge.spec.manifest().ignores_exit_code
+            if self.problem.spec.manifest().ignores_exit_code
                 && matches!(response.status, Status::Exit(_))
                 && !self.is_discarded(response)
             {
@@ -216,42 +228,20 @@ impl<'a> Runner<'a> {
     }
 
     fn run_plain(&self, input: &[u8]) -> Result<Response> {
-        let spec = self.judge.spec;
-        let answer = match spec.require_solver()? {
-            Solver::BuiltIn(_) => spec.output_for_valid(input),
-            Solver::Program(solution) => {
-                let folder = Scratch::new()?;
-                match spec.run_solution(
-                    solution,
-                    &folder.store("input", input)?,
-                    self.plain_limits(),
-                ) {
-                    Ok(run) if matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) => {
-                        return Ok(Response::bare(Status::Unfinished, 0));
-                    }
-                    Ok(run) => spec.output_of(solution, run),
-                    Err(error) if self.judge.is_interactive() => Err(error),
-                    Err(error) => return Err(error),
-                }
-            }
+        let (status, output) = match self.problem.solve(input, self.plain_limits())? {
+            Solved::Answer(output, _) => (Status::Exit(0), output),
+            Solved::Discarded(error) => (self.discard_status().ok_or(error)?, Vec::new()),
+            Solved::Overran(_) => (Status::Unfinished, Vec::new()),
+            Solved::Crashed(_) => (Status::Crashed, Vec::new()),
         };
-        match answer {
-            Ok(output) => Ok(Response {
-                output,
-                ..Response::bare(Status::Exit(0), 0)
-            }),
-            Err(error) if error.kind() == ErrorKind::Spec => Ok(Response::bare(Status::Crashed, 0)),
-            Err(error) => match self.discard_status() {
-                Some(status) if error.kind() == ErrorKind::InvalidInput => {
-                    Ok(Response::bare(status, 0))
-                }
-                _ => Err(error),
-            },
-        }
+        Ok(Response {
+            output,
+            ..Response::bare(status, 0)
+        })
     }
 
     fn plain_limits(&self) -> Limits {
-        let limits = self.judge.spec.manifest().limits;
+        let limits = self.problem.spec.manifest().limits;
         Limits {
             cpu: limits.cpu.max(Limits::DEFAULT.cpu) * 2,
             ..limits.relaxed()
@@ -259,13 +249,101 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// Of one run of one of the spec's own programs, in a process of its own.
+/// The price of one run of one of the spec's own programs, in a process of its own.
 pub(super) fn start_price(program: &OwnProgram) -> u64 {
-    let files = files_of(&program.file.path).unwrap_or_default();
-    match files.iter().find_map(|file| Language::of(file)) {
-        Some(Language::Java) => 80_000_000,
-        Some(Language::Python) => 20_000_000,
-        Some(Language::C | Language::Cpp | Language::Rust) => 2_500_000,
-        None => 5_000_000,
+    start_of(program.language()).as_nanos() as u64
+}
+
+/// About how long a program in this `language`, or an executable, takes to start.
+pub(crate) fn start_of(language: Option<&Arc<Language>>) -> Duration {
+    language.map_or(Duration::from_millis(5), |language| language.start)
+}
+
+/// What every part of the search shares, and none changes.
+pub(super) struct Subject<'a> {
+    pub problem: &'a Problem,
+    pub generator: Generator<'a>,
+    pub runner: Runner<'a>,
+    pub landmarks: Landmarks,
+}
+
+impl Subject<'_> {
+    /// Runs the `inputs` on this thread, in order. Those after a few time-outs may be missing.
+    pub(super) fn observe(
+        &self,
+        inputs: Vec<Vec<u8>>,
+        step_limit: u64,
+    ) -> Result<Vec<Observation>> {
+        let requests: Vec<_> = inputs
+            .iter()
+            .map(|input| Request::new(input, step_limit))
+            .collect();
+        let responses = self.runner.run(&requests)?;
+        let runs = inputs.into_iter().zip(responses);
+        Ok(runs
+            .map(|(input, response)| self.observation(input, response))
+            .collect())
+    }
+
+    /// Like [`observe`](Self::observe), for inputs of any size and in any order. A heavy one is
+    /// taken to be unfinished.
+    pub(super) fn observe_any(&self, inputs: &[&[u8]]) -> Result<Vec<Observation>> {
+        let owned = inputs.iter().map(|input| input.to_vec());
+        let (light, heavy): (Vec<_>, _) = owned.partition(|input| input.len() <= MAX_LIGHT_BYTES);
+        let mut observations = self.observe(light, self.runner.step_limit(LIGHT_ALLOWANCE))?;
+        for input in heavy {
+            observations.push(self.observation(input, Response::bare(Status::Unfinished, 0)));
+        }
+        Ok(observations)
+    }
+
+    fn observation(&self, input: Vec<u8>, response: Response) -> Observation {
+        let mut observation = Observation {
+            is_discarded: self.runner.is_discarded(&response),
+            input,
+            response,
+            kind: 0,
+            features: Vec::new(),
+        };
+        let Observation {
+            input, response, ..
+        } = &observation;
+        let (kind, mut features) = match response.status {
+            Status::Exit(0) => self.answered(input, response),
+            Status::Unfinished => (0, self.unfinished(input)),
+            _ => return observation,
+        };
+        let mut seen = HashSet::new();
+        features.retain(|feature| seen.insert(feature.identity()));
+        observation.kind = kind;
+        observation.features = features;
+        observation
+    }
+
+    /// The kind of the answer, and the features.
+    fn answered(&self, input: &[u8], response: &Response) -> (u64, Vec<Feature>) {
+        let AnswerFeatures { kind, mut features } =
+            feature::of_answer(&response.output, &self.landmarks.dictionary);
+        features.extend(feature::of_run(response, self.runner.probes(), kind));
+        features.extend(self.shape(input, kind));
+        (kind, features)
+    }
+
+    fn unfinished(&self, input: &[u8]) -> Vec<Feature> {
+        let mut features = self.shape(input, 0);
+        for feature in &mut features {
+            feature.aspect = Aspect::Slow;
+        }
+        features
+    }
+
+    fn shape(&self, input: &[u8], kind: u64) -> Vec<Feature> {
+        if input.len() > MAX_SMALL_BYTES {
+            return Vec::new();
+        }
+        let tree = self.generator.tree(input);
+        tree.map_or(Vec::new(), |tree| {
+            shape::features(&tree, &self.landmarks, kind)
+        })
     }
 }

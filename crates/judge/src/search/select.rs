@@ -11,9 +11,10 @@ use support::digest::digest;
 
 use super::corpus::{Corpus, EntryId, FeatureId};
 use super::feature::{Aspect, magnitude};
-use super::observe::MAX_SMALL_BYTES;
+use super::runner::MAX_SMALL_BYTES;
 
-/// `None` is a turn for balance.
+/// The aspect that each turn covers, where `None` is a turn for balance.
+/// The table was tuned on the first half of the exercises of `benches/strength.rs`.
 const TURNS: [Option<Aspect>; 25] = [
     Some(Aspect::Kill),
     Some(Aspect::Branch),
@@ -41,13 +42,13 @@ const TURNS: [Option<Aspect>; 25] = [
     Some(Aspect::Plain),
     None,
 ];
-/// While one answer has a greater share of the tests, every turn is for balance.
+/// Every turn is for balance while one answer has a greater share of the tests than this.
 const MAX_SHARE: f64 = 0.62;
 /// A feature that so many tests have needs no more. A subtle mutant, or a plain input, stands for
 /// many faults, of which each test finds only some.
 const ENOUGH: u32 = 4;
 const MANY: u32 = 16;
-/// In a suite of more tests, the rest are only balanced.
+/// The tests after so many are only balanced.
 const MAX_COVERING: usize = 2000;
 /// How many features, or entries of one kind, are weighed for one turn.
 const RIVALS: usize = 6;
@@ -56,7 +57,7 @@ const MAX_KINDS: usize = 40;
 
 /// The entries with one kind of answer.
 #[derive(Default)]
-struct Pool {
+struct KindPool {
     left: Vec<EntryId>,
     answers: HashSet<u64>,
     taken: u64,
@@ -64,10 +65,10 @@ struct Pool {
 
 pub(super) struct Selector {
     taken: HashSet<EntryId>,
-    /// How many of those have each feature, and each answer.
+    /// How many of the entries taken have each feature, and each answer.
     covered: IndexVec<FeatureId, u32>,
     answers: HashMap<u64, usize>,
-    pools: Vec<Pool>,
+    pools: Vec<KindPool>,
     pool_of_kind: HashMap<u64, usize>,
     turn: usize,
     rng: Rng,
@@ -75,7 +76,7 @@ pub(super) struct Selector {
 
 impl Selector {
     pub(super) fn new(corpus: &Corpus, rng: Rng) -> Self {
-        let mut pools: Vec<Pool> = Vec::new();
+        let mut pools: Vec<KindPool> = Vec::new();
         let mut pool_of_kind = HashMap::new();
         for (id, entry) in corpus.entries.iter_enumerated() {
             if !entry.is_answered() {
@@ -83,7 +84,7 @@ impl Selector {
             }
             let next = pool_of_kind.len().min(MAX_KINDS);
             let position = *pool_of_kind.entry(entry.kind).or_insert(next);
-            pools.resize_with(pools.len().max(position + 1), Pool::default);
+            pools.resize_with(pools.len().max(position + 1), KindPool::default);
             pools[position].left.push(id);
             pools[position]
                 .answers
@@ -120,7 +121,7 @@ impl Selector {
         true
     }
 
-    /// `None` once every entry with an answer is taken.
+    /// Takes the next entry, unless every one with an answer is taken.
     pub(super) fn next(&mut self, corpus: &Corpus) -> Option<EntryId> {
         let mut choice = None;
         let turns = if self.needs_balance() { 0 } else { TURNS.len() };
@@ -144,12 +145,12 @@ impl Selector {
     /// Whether one answer has too many tests, while there are inputs of other kinds to take.
     fn needs_balance(&self) -> bool {
         let commonest = self.answers.values().max().copied().unwrap_or(0);
-        let is_open = |pool: &Pool| pool.taken < commonest as u64 && !pool.left.is_empty();
+        let is_open = |pool: &KindPool| pool.taken < commonest as u64 && !pool.left.is_empty();
         commonest as f64 > MAX_SHARE * self.taken.len().max(10) as f64
             && self.pools.iter().any(is_open)
     }
 
-    /// `None` once the features of this `aspect` need no more.
+    /// Takes the next entry for this `aspect`, unless its features need no more.
     pub(super) fn next_for(&mut self, corpus: &Corpus, aspect: Aspect) -> Option<EntryId> {
         let id = self.covering(corpus, aspect)?;
         self.take(corpus, id);
@@ -183,7 +184,7 @@ impl Selector {
     fn balancing(&mut self, corpus: &Corpus) -> Option<EntryId> {
         loop {
             // A kind with many answers needs more tests than a kind with one.
-            let fill = |pool: &Pool| {
+            let fill = |pool: &KindPool| {
                 100 * (pool.taken + 1) / u64::from(1 + magnitude(pool.answers.len() as u64))
             };
             let open = self.pools.iter_mut().filter(|pool| !pool.left.is_empty());
@@ -215,7 +216,7 @@ impl Selector {
             .map(|(_, id)| id)
     }
 
-    /// What it adds to the suite, most of all to this `aspect`.
+    /// What an entry adds to the suite, most of all to this `aspect`.
     fn gain(&self, corpus: &Corpus, id: EntryId, aspect: Option<Aspect>) -> f64 {
         let entry = &corpus.entries[id];
         let mut gain = 0.0;

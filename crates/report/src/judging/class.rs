@@ -1,14 +1,17 @@
-//! The report on a class: a table of verdicts, then the students grouped by how they fail.
+//! The report on a class: a table of verdicts, then the students grouped by how they fail. Before it
+//! comes what a teacher should know before reading the scores. CSV has a row for each student.
 
-use judge::{ClassResults, FailureGroup, Scheme, StudentResult};
+use judge::{ClassResults, FailureGroup, Hunt, LeftOut, NotJudged, Reason, StudentResult, Verdict};
+use sheets::sheet::{self, ColumnKind, CsvStyle};
+use support::diagnostic::Diagnostic;
 use support::lang::Lang;
-use support::text::{aligned, counted, escape, listed};
+use support::text::{aligned, counted, escape, listed, quote};
 
 use super::block::block_near;
-use super::{program, words};
+use super::{path, program};
 
-pub fn summary(class: &ClassResults, scheme: Option<&Scheme>) -> String {
-    let mut text = format!("{}\n{}\n", table(class, scheme), totals(class));
+pub fn summary(class: &ClassResults) -> String {
+    let mut text = format!("{}\n{}\n", table(class), totals(class));
     for group in class.failure_groups() {
         text += "\n";
         text += &failures(&group);
@@ -16,11 +19,11 @@ pub fn summary(class: &ClassResults, scheme: Option<&Scheme>) -> String {
     text
 }
 
-/// A column that is empty for everyone is left out.
-fn table(class: &ClassResults, scheme: Option<&Scheme>) -> String {
+/// Makes the table of students. A column that is empty for everyone is left out.
+fn table(class: &ClassResults) -> String {
     let header = ["id", "name", "score", "passed", "verdict", "file"].map(str::to_owned);
     let mut rows = vec![header.to_vec()];
-    rows.extend(class.students.iter().map(|result| row(result, scheme)));
+    rows.extend(class.students.iter().map(|result| row(result)));
     for column in (0..header.len()).rev() {
         if rows[1..].iter().all(|row| row[column].is_empty()) {
             rows.iter_mut().for_each(|row| drop(row.remove(column)));
@@ -29,13 +32,13 @@ fn table(class: &ClassResults, scheme: Option<&Scheme>) -> String {
     aligned(&rows)
 }
 
-fn row(result: &StudentResult, scheme: Option<&Scheme>) -> Vec<String> {
-    let mut verdict = words::verdict_of(Lang::En, result);
+fn row(result: &StudentResult) -> Vec<String> {
+    let mut verdict = result.verdict_name().to_owned();
     let [mut score, mut passed, mut file] = [const { String::new() }; 3];
     if let Ok(examination) = &result.examination {
         passed = format!("{}/{}", examination.passed(), examination.tests());
-        if let Some(scheme) = scheme {
-            score = scheme.score(examination).points.to_string();
+        if !examination.score.groups.is_empty() {
+            score = examination.score.points.to_string();
         }
         if let Some(choice) = &examination.choice {
             file = choice.file.display().to_string();
@@ -55,11 +58,11 @@ fn row(result: &StudentResult, scheme: Option<&Scheme>) -> Vec<String> {
     ]
 }
 
-/// "3 programs: 1 accepted, 2 wrong-answer".
+/// Counts the verdicts, as in "3 programs: 1 accepted, 2 wrong-answer".
 fn totals(class: &ClassResults) -> String {
     let mut counts = Vec::new();
     for (verdict, count) in class.verdict_counts() {
-        counts.push(format!("{count} {}", words::verdict(Lang::En, verdict)));
+        counts.push(format!("{count} {}", verdict.describe(Lang::En)));
     }
     let not_judged = class.students.len() - class.examined().count();
     if not_judged > 0 {
@@ -84,5 +87,153 @@ fn failures(group: &FailureGroup<'_>) -> String {
     for side in program::sides(Lang::En, found).iter().take(2) {
         text += &block_near(Lang::En, &side.heading, &side.text, side.line);
     }
-    text + &format!("  {}\n", words::failure(Lang::En, found))
+    text + &format!("  {}\n", found.describe(Lang::En))
+}
+
+/// A sheet that `grade` reads, with the scores under the heading `item`.
+pub fn csv(class: &ClassResults, item: &str, style: CsvStyle) -> Vec<u8> {
+    let mut header = sheet::score_columns(item);
+    header.extend(["verdict", "reason"].map(str::to_owned));
+    let any = class.examined().next();
+    let maximum = any.map(|(_, examination)| examination.score.maximum.to_string());
+    let mut rows = vec![header];
+    for result in &class.students {
+        let points = result.examined().map(|own| own.score.points.to_string());
+        let mut reason = result.message().unwrap_or_default();
+        if result.verdict() == Some(Verdict::CompileError) {
+            reason = first_error(&reason).to_owned();
+        }
+        rows.push(vec![
+            result.student.id.clone(),
+            result.student.name.clone(),
+            points.unwrap_or_default(),
+            maximum.clone().unwrap_or_default(),
+            result.verdict_name().to_owned(),
+            reason,
+        ]);
+    }
+    let mut kinds = [ColumnKind::Text; 6];
+    kinds[2..4].fill(ColumnKind::Number);
+    sheet::to_csv(&rows, &kinds, style)
+}
+
+/// The line that best sums up what a compiler said.
+fn first_error(said: &str) -> &str {
+    // A linker's own line starts with an object file and an offset, and its last says only that it
+    // failed.
+    let linker = ["undefined reference to", "multiple definition of"];
+    let in_line = |line: &'_ str| -> Option<(usize, usize)> {
+        let start = linker.iter().find_map(|phrase| line.find(phrase));
+        let is_error = ["error: ", "Error: ", "error["]
+            .iter()
+            .any(|mark| line.contains(mark));
+        let start = start.or(is_error.then_some(0))?;
+        Some((
+            start,
+            line.find("; /")
+                .filter(|&end| end > start)
+                .unwrap_or(line.len()),
+        ))
+    };
+    let error = said
+        .lines()
+        .find_map(|line| in_line(line).map(|(start, end)| &line[start..end]));
+    error.or(said.lines().next()).unwrap_or_default()
+}
+
+/// Names the entries that were not judged, on one line for each reason.
+pub fn left_out(entries: &[LeftOut]) -> Vec<String> {
+    let mut entries: Vec<&LeftOut> = entries.iter().collect();
+    entries.sort_by_key(|left_out| left_out.reason);
+    let line = |alike: &[&LeftOut]| {
+        let reason = match alike[0].reason {
+            Reason::NoProgram => "no program",
+            Reason::PlatformText => "the platform's own text",
+            Reason::EarlierAttempt => "an earlier attempt",
+            Reason::EarlierOutput => "written by an earlier run",
+            Reason::Escapes => "it has a path that leads out of its folder",
+        };
+        let paths: Vec<String> = alike.iter().map(|left_out| path(&left_out.entry)).collect();
+        format!("left out ({reason}): {}", paths.join(", "))
+    };
+    entries
+        .chunk_by(|one, other| one.reason == other.reason)
+        .map(line)
+        .collect()
+}
+
+/// Warns of what went wrong in judging, and of verdicts that a key would change.
+pub fn warnings(class: &ClassResults) -> Vec<Diagnostic> {
+    let mut notices = Vec::new();
+    for result in &class.students {
+        if let Err(NotJudged::Trouble(error)) = &result.examination {
+            let cause = &error.diagnostics()[0];
+            let notice = Diagnostic::warning(format!(
+                "{} has no score: {}",
+                result.student.id,
+                cause.message()
+            ));
+            notices.push(cause.notes().iter().fold(notice, Diagnostic::note));
+        }
+    }
+
+    let lenient = class
+        .examined()
+        .filter(|(_, examination)| examination.passes_leniently);
+    let lenient = Vec::from_iter(lenient.map(|(student, _)| quote(&student.id)));
+    if !lenient.is_empty() {
+        let verb = if lenient.len() == 1 { "fails" } else { "fail" };
+        let message = format!(
+            "{} {verb} only for prompts, labels, accents, spacing or the spelling of a number: {}",
+            counted(lenient.len(), "program"),
+            listed(&lenient, "and")
+        );
+        notices.push(
+            Diagnostic::warning(message)
+                .note("`compare = \"lenient\"` under `[output]` in spec.toml accepts such output"),
+        );
+    }
+    if class.is_partial() {
+        let judged = counted(class.examined().count(), "program");
+        let message = format!(
+            "interrupted: these results are partial, with {judged} of {} judged",
+            class.students.len()
+        );
+        notices.push(Diagnostic::warning(message));
+    }
+    notices
+}
+
+/// Says which file was taken, of each student who has several programs. If they are really several
+/// students, this is where it shows.
+pub fn choices(class: &ClassResults) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (student, examination) in class.examined() {
+        if let Some(choice) = examination
+            .choice
+            .as_ref()
+            .filter(|choice| !choice.passed_over.is_empty())
+        {
+            lines.push(format!(
+                "{}: {}",
+                escape(&student.id),
+                program::describe_choice(Lang::En, choice)
+            ));
+        }
+    }
+    lines
+}
+
+/// Says in a sentence what came of a hunt.
+pub fn hunt(hunt: &Hunt) -> String {
+    let targets = counted(hunt.targets, "program");
+    match (hunt.targets, hunt.tests) {
+        (0, _) => "No program passed, so there was no hunt.".to_owned(),
+        _ if !hunt.is_finished => "The hunt was interrupted, and added no test.".to_owned(),
+        (_, 0) => format!("The hunt found nothing against the {targets} that passed."),
+        (_, tests) => format!(
+            "The hunt against the {targets} that passed added {} for everyone, in this run only.",
+            counted(tests, "test")
+        ),
+    }
 }

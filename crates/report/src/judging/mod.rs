@@ -2,28 +2,25 @@
 //!
 //! | Module | Words |
 //! | --- | --- |
-//! | `words` | Verdicts, differences and the names of tests, for all the others |
-//! | `program` | One program's report, and a student's feedback page |
-//! | `class` | The table of a class, and the inputs that it fails on |
-//! | `page` | The class as one HTML page |
-//! | `notices` | What to know of a class before reading its scores |
-//! | `records` | JSON and CSV |
+//! | `program` | One output or program, a student's feedback page, and the command that repeats a failure |
+//! | `class` | A class as a table or as CSV, and what to know of it before reading its scores |
+//! | `page` | A class as one HTML page |
 //! | `suite` | How strong a spec's tests are |
-//! | `solution` | The faults of the teacher's solution |
 //! | `spec_test` | What `test` finds |
-//! | `diagnostics` | Warnings and errors |
+//! | `block` | An input or an output under a heading, for the others |
 
 mod block;
 pub mod class;
-pub mod diagnostics;
-pub mod notices;
 pub mod page;
 pub mod program;
-pub mod records;
-mod repeat;
-pub mod solution;
 pub mod spec_test;
 pub mod suite;
-pub mod words;
 
-pub use repeat::JudgeCommand;
+use std::path::Path;
+
+use support::text::escape;
+
+/// Escapes a `path` for a report.
+pub fn path(path: &Path) -> String {
+    escape(path.display().to_string())
+}

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use judge::{ClassResults, FailureGroup, Scheme, Score, Student, StudentResult, Suite, Verdict};
+use judge::{ClassResults, FailureGroup, Score, Student, StudentResult, Suite, Verdict};
 use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
 use run::LoadedSpec;
@@ -14,24 +14,18 @@ use support::number::Number;
 use support::text::escape;
 
 use super::block::excerpt;
-use super::{program, words};
+use super::{path, program};
 
 /// The histogram has at most so many bars, and one more for the full score.
 const BARS: usize = 10;
-/// Of each student's code.
+/// How many lines and files of each student's code are shown.
 const CODE_LINES: usize = 1000;
 const CODE_FILES: usize = 12;
 
-pub fn html(
-    lang: Lang,
-    class: &ClassResults,
-    spec: &LoadedSpec,
-    suite: &Suite,
-    scheme: Option<&Scheme>,
-) -> String {
-    let scores: Vec<Score> = class
+pub fn html(lang: Lang, class: &ClassResults, spec: &LoadedSpec) -> String {
+    let scores: Vec<&Score> = class
         .examined()
-        .map(|(_, examination)| Score::of(examination, scheme))
+        .map(|(_, examination)| &examination.score)
         .collect();
     let context = json!({
         "language": lang.page_language(),
@@ -40,8 +34,8 @@ pub fn html(
         "mean": mean(lang, &scores),
         "bars": bars(lang, &scores),
         "bugs": bugs(lang, class),
-        "students": Value::from_iter(class.students.iter().map(|result| student(lang, result, scheme))),
-        "strength": strength(lang, spec, suite),
+        "students": Value::from_iter(class.students.iter().map(|result| student(lang, result, spec))),
+        "strength": strength(lang, spec, &class.suite),
         "words": {
             "scores": lang.scores_heading(),
             "bugs": lang.bugs_heading(),
@@ -73,7 +67,7 @@ pub fn students_in(page: &str) -> HashMap<&str, bool> {
 fn totals(lang: Lang, class: &ClassResults) -> Vec<String> {
     let mut totals = vec![lang.students(class.students.len())];
     for (verdict, count) in class.verdict_counts() {
-        totals.push(format!("{}: {count}", words::verdict(lang, verdict)));
+        totals.push(format!("{}: {count}", verdict.describe(lang)));
     }
     let not_judged = class.students.len() - class.examined().count();
     if not_judged > 0 {
@@ -87,20 +81,20 @@ fn figure(lang: Lang, number: &Number) -> String {
     lang.decimal(number.with_places(number.places().unwrap_or(2)))
 }
 
-fn mean(lang: Lang, scores: &[Score]) -> Option<String> {
+fn mean(lang: Lang, scores: &[&Score]) -> Option<String> {
     let sum: Number = scores.iter().map(|score| &score.points).sum();
     let mean = sum.divide(&Number::int(scores.len() as i64))?;
     Some(lang.mean_score(figure(lang, &mean), figure(lang, &scores.first()?.maximum)))
 }
 
-/// Each has the scores from its own label up to the next bar's.
-fn bars(lang: Lang, scores: &[Score]) -> Vec<Value> {
+/// The bars of the histogram. Each has the scores from its own label up to the next bar's.
+fn bars(lang: Lang, scores: &[&Score]) -> Vec<Value> {
     let Some(first) = scores.first() else {
         return Vec::new();
     };
     let is_few = |steps: &usize| first.maximum == Number::int(*steps as i64);
     let are_whole = scores.iter().all(|score| score.points.is_integer());
-    let whole_steps = (1..=BARS).find(is_few).filter(|_| are_whole);
+    let whole_steps = (1..=BARS).find(|steps| are_whole && is_few(steps));
     let steps = whole_steps.unwrap_or(BARS);
     let start = |bar: usize| match whole_steps {
         Some(_) => Number::int(bar as i64),
@@ -131,7 +125,7 @@ fn name(student: &Student) -> String {
     })
 }
 
-/// The commonest first. All that do not compile count as one.
+/// The class's bugs, with the commonest first. All that do not compile count as one.
 fn bugs(lang: Lang, class: &ClassResults) -> Vec<Value> {
     let groups = class.failure_groups();
     let mut bugs = Vec::from_iter(
@@ -172,21 +166,21 @@ fn bug(lang: Lang, group: &FailureGroup<'_>) -> Value {
     let errors = (!found.stderr.is_empty()).then(|| side(&lang.standard_error(), &found.stderr, 1));
     json!({
         "students": lang.students(group.members.len()),
-        "verdict": words::verdict(lang, found.difference.verdict()),
+        "verdict": found.difference.verdict().describe(lang),
         "failed": lang.tests_failed(lang.tests(group.failed)),
-        "failure": words::failure(lang, found),
+        "failure": found.describe(lang),
         "sides": sides,
         "errors": errors,
         "names": lang.all_of(group.members.iter().map(|member| name(member))),
     })
 }
 
-fn student(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>) -> Value {
-    let examination = result.examination.as_deref().ok();
-    let points = examination.map(|examination| Score::of(examination, scheme).points);
-    let file = |(path, text): &(std::path::PathBuf, String)| {
+fn student(lang: Lang, result: &StudentResult, spec: &LoadedSpec) -> Value {
+    let examination = result.examined();
+    let points = examination.map(|examination| &examination.score.points);
+    let file = |(name, text): &(std::path::PathBuf, String)| {
         let text = text.replace("\r\n", "\n").replace('\t', "    ");
-        json!({"name": words::path(path), "text": lang.clipped_lines(text.as_bytes(), CODE_LINES).join("\n")})
+        json!({"name": path(name), "text": lang.clipped_lines(text.as_bytes(), CODE_LINES).join("\n")})
     };
     let student = &result.student;
     // A download's own label has the name in it already, and a number tells namesakes apart.
@@ -196,21 +190,22 @@ fn student(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>) -> Value
     } else {
         &student.id
     };
-    let feedback = match &result.examination {
-        Ok(_) => program::feedback(lang, result, scheme),
-        Err(why) => words::not_judged(why),
+    let feedback = match examination {
+        Some(_) => Some(program::feedback(lang, examination)),
+        None => result.message(),
     };
+    let verdict = result.verdict().map(|verdict| verdict.describe(lang));
     json!({
         "name": name(student),
         "id": escape(id),
-        "score": points.as_ref().map_or(String::new(), |points| figure(lang, points)),
+        "score": points.map_or(String::new(), |points| figure(lang, points)),
         "score_key": points.map_or(-1.0, |points| points.to_f64()),
         "passed": examination.map_or(String::new(), |own| format!("{}/{}", own.passed(), own.tests())),
         "passed_key": examination.map_or(-1, |own| own.passed() as i64),
-        "verdict": words::verdict_of(lang, result),
+        "verdict": verdict.unwrap_or(lang.not_judged()),
         "is_accepted": result.verdict() == Some(Verdict::Accepted),
         "feedback": feedback,
-        "files": Value::from_iter(student.code().iter().take(CODE_FILES).map(file)),
+        "files": Value::from_iter(student.code(&spec.manifest().languages).iter().take(CODE_FILES).map(file)),
     })
 }
 

@@ -1,39 +1,43 @@
 //! The report on one program, for the teacher's terminal and for the student's feedback page.
 
-use judge::{Counterexample, Examination, Outcome, Scheme, StudentResult, TestName, TestResult};
+use std::path::Path;
+
+use judge::{
+    Choice, Counterexample, Difference, Examination, Generation, Outcome, Spooled, Student,
+    StudentResult, TestName, TestResult, Verdict,
+};
 use run::LoadedSpec;
 use run::wording;
-use support::kept::Kept;
 use support::lang::Lang;
-use support::text::{aligned, escape};
+use support::text::{aligned, escape, is_invisible, listed, shell_word};
 
 use super::block::{block, block_near};
-use super::repeat::JudgeCommand;
-use super::words;
+use super::path;
 
-pub fn summary(
-    lang: Lang,
-    result: &StudentResult,
-    scheme: Option<&Scheme>,
-    command: &JudgeCommand<'_>,
-) -> String {
-    let program = words::path(&result.student.program);
-    let examination = match &result.examination {
-        Ok(examination) => examination,
-        Err(why) => {
-            return format!(
-                "{program}: {}: {}\n",
-                lang.not_judged(),
-                words::not_judged(why)
-            );
-        }
+/// The longest input that goes into a command.
+const MAX_INPUT_BYTES: usize = 200;
+
+/// Says what `check` found in an output.
+pub fn checked(found: Option<&Difference>) -> String {
+    match found {
+        Some(found) => format!("{}: {}", found.verdict().name(), found.describe(Lang::En)),
+        None => Verdict::Accepted.name().to_owned(),
+    }
+}
+
+/// The report for the teacher's terminal.
+pub fn summary(lang: Lang, result: &StudentResult, command: &JudgeCommand<'_>) -> String {
+    let program = path(&result.student.program);
+    let Some(examination) = result.examined() else {
+        let why = result.message().unwrap_or_default();
+        return format!("{program}: {}: {why}\n", lang.not_judged());
     };
-    let mut text = format!("{program}: {}", headline(lang, examination, scheme));
+    let mut text = format!("{program}: {}", headline(lang, examination));
     text += &build_failure(lang, examination);
     let Some(found) = examination.counterexample() else {
         return text;
     };
-    let origin = escape(words::test_name(lang, &found.origin));
+    let origin = escape(found.origin.describe(lang));
     text += &counterexample(
         lang,
         &lang.starting_from(heading(lang, found), origin),
@@ -53,12 +57,7 @@ pub fn summary(
 }
 
 /// The page that the student gets.
-pub fn feedback_page(
-    lang: Lang,
-    result: &StudentResult,
-    spec: &LoadedSpec,
-    scheme: Option<&Scheme>,
-) -> String {
+pub fn feedback_page(lang: Lang, result: &StudentResult, spec: &LoadedSpec) -> String {
     let title = escape(spec.title().unwrap_or(spec.name()));
     let student = &result.student;
     // A download's own label has the name in it already.
@@ -70,26 +69,27 @@ pub fn feedback_page(
     format!(
         "{title}\n{}: {}",
         escape(who.trim_end()),
-        feedback(lang, result, scheme)
+        feedback(lang, result.examined())
     )
 }
 
-/// Of the hidden tests it shows one input, and otherwise only counts.
-pub fn feedback(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>) -> String {
-    let Ok(examination) = &result.examination else {
+/// What a student is told, who was not judged if there is no `examination`. It shows one input from
+/// the hidden tests, and otherwise only counts.
+pub fn feedback(lang: Lang, examination: Option<&Examination>) -> String {
+    let Some(examination) = examination else {
         return format!("{}\n{}\n", lang.not_judged(), lang.no_score_yet());
     };
-    let mut text = headline(lang, examination, scheme);
+    let mut text = headline(lang, examination);
     text += &build_failure(lang, examination);
     let Some(found) = examination.counterexample() else {
         return text;
     };
     text += &counterexample(lang, &heading(lang, found), found);
-    if let Some(scheme) = scheme {
+    if !examination.score.groups.is_empty() {
         text += &format!(
             "\n{}:\n{}",
             lang.every_group(),
-            every_group(lang, scheme, examination)
+            every_group(lang, examination)
         );
     }
     text + &format!(
@@ -99,24 +99,35 @@ pub fn feedback(lang: Lang, result: &StudentResult, scheme: Option<&Scheme>) -> 
     )
 }
 
-fn headline(lang: Lang, examination: &Examination, scheme: Option<&Scheme>) -> String {
-    let verdict = words::verdict(lang, examination.verdict());
+fn headline(lang: Lang, examination: &Examination) -> String {
+    let verdict = examination.verdict().describe(lang);
     let mut text = lang.tests_passed(
         verdict,
         examination.passed(),
         lang.tests(examination.tests()),
     );
-    if let Some(score) = scheme.map(|scheme| scheme.score(examination)) {
+    let score = &examination.score;
+    if !score.groups.is_empty() {
         text += ", ";
-        text += &lang.points(lang.decimal(score.points), lang.decimal(score.maximum));
+        text += &lang.points(lang.decimal(&score.points), lang.decimal(&score.maximum));
     }
     if let Some(choice) = &examination.choice {
-        text += &format!("\n{}", words::choice(lang, choice));
+        text += &format!("\n{}", describe_choice(lang, choice));
     }
     text + "\n"
 }
 
-/// Empty if it was built.
+/// Says which file was judged, as in "judged `main.c`, and not `old.c`".
+pub(super) fn describe_choice(lang: Lang, choice: &Choice) -> String {
+    let judged = lang.judged_file(path(&choice.file));
+    if choice.passed_over.is_empty() {
+        return judged;
+    }
+    let others = choice.passed_over.iter().map(|file| path(file));
+    lang.and_not(judged, listed(others, &lang.nor()))
+}
+
+/// Says why the program was not built, and is empty if it was.
 fn build_failure(lang: Lang, examination: &Examination) -> String {
     let Outcome::NotBuilt(failure) = &examination.outcome else {
         return String::new();
@@ -145,7 +156,7 @@ fn counterexample(lang: Lang, heading: &str, found: &Counterexample) -> String {
     if !found.stderr.is_empty() {
         text += &block(lang, &lang.standard_error(), &found.stderr);
     }
-    text += &format!("  {}\n", words::failure(lang, found));
+    text += &format!("  {}\n", found.describe(lang));
     if found.is_erratic {
         text += &format!("\n{}\n", lang.erratic());
     }
@@ -156,13 +167,13 @@ fn counterexample(lang: Lang, heading: &str, found: &Counterexample) -> String {
 pub(super) struct Side {
     pub heading: String,
     pub text: Vec<u8>,
-    /// The one to look at.
+    /// The line to look at.
     pub line: usize,
 }
 
 /// The input, and then the dialogue or the two outputs.
 pub(super) fn sides(lang: Lang, found: &Counterexample) -> Vec<Side> {
-    let side = |heading, text: &Kept, line| Side {
+    let side = |heading, text: &Spooled, line| Side {
         heading,
         text: text.bytes().into_owned(),
         line,
@@ -179,10 +190,10 @@ pub(super) fn sides(lang: Lang, found: &Counterexample) -> Vec<Side> {
     ]
 }
 
-fn every_group(lang: Lang, scheme: &Scheme, examination: &Examination) -> String {
+fn every_group(lang: Lang, examination: &Examination) -> String {
     let mut rows = Vec::new();
-    for (name, is_won) in scheme.score(examination).groups {
-        let result = if is_won {
+    for (name, is_won) in &examination.score.groups {
+        let result = if *is_won {
             lang.group_passed()
         } else {
             lang.group_failed()
@@ -201,11 +212,86 @@ fn every_result(lang: Lang, examination: &Examination) -> String {
         }
     }
     let line = |&(result, count): &(TestResult, usize)| {
-        format!(
-            "  {}: {}\n",
-            words::test_result(lang, result),
-            lang.tests(count)
-        )
+        format!("  {}: {}\n", result.describe(lang), lang.tests(count))
     };
     counts.iter().map(line).collect()
+}
+
+/// The arguments of `judge` that chose the tests.
+pub struct JudgeCommand<'a> {
+    pub spec: &'a Path,
+    /// The only input, if one was named.
+    pub input: Option<&'a Path>,
+    pub generation: Generation,
+    pub hunts: bool,
+}
+
+impl JudgeCommand<'_> {
+    /// The command that judges the `student` on `input` if that fits in a command, or else on the same tests.
+    fn repeating(&self, student: &Student, input: &[u8]) -> String {
+        // A command cannot name a folder, which would be taken for a class.
+        let program = match student.only_file() {
+            Some(file) => shell_word(&file),
+            None => format!(
+                "{} --only {}",
+                shell_word(&student.origin),
+                shell_word(Path::new(&student.identity.id))
+            ),
+        };
+        let judge = format!("gabarito judge {} {program}", shell_word(self.spec));
+        if let Some(printf) = printing(input) {
+            return format!("{printf} | {judge} --input -");
+        }
+        if let Some(file) = self.input {
+            return format!("{judge} --input {}", shell_word(file));
+        }
+        let hunt = if self.hunts { " --hunt" } else { "" };
+        format!("{judge}{}{hunt}", self.flags())
+    }
+
+    /// The command that prints the input of the generated test with this `number`.
+    fn showing(&self, number: u64) -> String {
+        format!(
+            "gabarito suite {}{} --show {number}",
+            shell_word(self.spec),
+            self.flags()
+        )
+    }
+
+    /// The flags that are not the defaults, each after a space.
+    fn flags(&self) -> String {
+        let Generation {
+            count,
+            seed,
+            effort,
+        } = self.generation;
+        let default = Generation::default();
+        let mut flags = String::new();
+        if count != default.count {
+            flags += &format!(" --tests {count}");
+        }
+        if seed != default.seed {
+            flags += &format!(" --seed {seed}");
+        }
+        if effort != default.effort {
+            flags += &format!(" --effort {effort}");
+        }
+        flags
+    }
+}
+
+/// A shell command that prints `input`, if a short and plain one does.
+fn printing(input: &[u8]) -> Option<String> {
+    let text = str::from_utf8(input).ok()?;
+    let is_plain = |character: char| character == '\n' || !is_invisible(character);
+    if text.len() > MAX_INPUT_BYTES || !text.chars().all(is_plain) {
+        return None;
+    }
+    let format = text
+        .replace('\\', "\\\\")
+        .replace('%', "%%")
+        .replace('\n', "\\n")
+        .replace('\'', r"'\''");
+    let end_of_options = if text.starts_with('-') { "-- " } else { "" };
+    Some(format!("printf {end_of_options}'{format}'"))
 }

@@ -12,7 +12,7 @@ use support::diagnostic::Diagnostic;
 use support::lang::Lang;
 use support::text::{clipped_lines, counted, escape, listed};
 
-use super::{solution, words};
+use super::path;
 
 const DIFF_LINES: usize = 60;
 const DIFF_TIME: Duration = Duration::from_secs(1);
@@ -25,7 +25,7 @@ pub fn faults(finding: &Finding<'_>) -> Vec<Diagnostic> {
             let placed = |fault: &Diagnostic| fault.clone().in_file(input.display());
             faults.iter().map(placed).collect()
         }
-        Finding::SolutionFault(fault) => vec![solution::error(fault)],
+        Finding::SolutionFault(fault) => vec![fault.error()],
         _ => Vec::new(),
     }
 }
@@ -45,9 +45,9 @@ pub fn lines(finding: &Finding<'_>) -> Vec<String> {
             let advice = "`--accept` writes what the diff shows";
             vec![format!("{answers} changed or missing; {advice}")]
         }
-        Finding::SolutionFault(fault) => vec![solution::message(&fault.cause)],
+        Finding::SolutionFault(fault) => vec![fault.message()],
         Finding::RightVerdict { program, verdict } => {
-            vec![about(program, &words::verdict(Lang::En, verdict))]
+            vec![about(program, &verdict.describe(Lang::En))]
         }
         Finding::WrongVerdict {
             program,
@@ -70,7 +70,7 @@ pub fn summary(summary: &Summary) -> String {
 }
 
 fn about(file: &Path, remark: &str) -> String {
-    format!("{}: {remark}", words::path(file))
+    format!("{}: {remark}", path(file))
 }
 
 fn diff(answer: &ChangedAnswer) -> Vec<String> {
@@ -88,7 +88,7 @@ fn diff(answer: &ChangedAnswer) -> Vec<String> {
         ""
     };
     let mut lines = vec![
-        format!("--- {}{missing}", words::path(&answer.path)),
+        format!("--- {}{missing}", path(&answer.path)),
         "+++ the solution's output".to_owned(),
     ];
     for mut line in clipped_lines(diff.as_bytes(), DIFF_LINES) {
@@ -105,9 +105,7 @@ fn diff(answer: &ChangedAnswer) -> Vec<String> {
 fn expected(expectation: &Expectation) -> String {
     let rules = match expectation {
         Expectation::Verdicts(allowed) => {
-            let allowed = allowed
-                .iter()
-                .map(|&verdict| words::verdict(Lang::En, verdict));
+            let allowed = allowed.iter().map(|&verdict| verdict.describe(Lang::En));
             return format!("must be {}", listed(allowed, "or"));
         }
         Expectation::Rules(rules) => rules,
@@ -129,7 +127,7 @@ fn wrong_verdict(
     expectation: &Expectation,
     examination: &Examination,
 ) -> Vec<String> {
-    let got = words::verdict(Lang::En, examination.verdict());
+    let got = examination.verdict().describe(Lang::En);
     let mut lines = vec![about(
         program,
         &format!("{got}, and {}", expected(expectation)),
@@ -142,8 +140,8 @@ fn wrong_verdict(
             }
         }
         Outcome::Failed(found) => {
-            let test = escape(words::test_name(Lang::En, &found.origin));
-            let difference = words::difference(Lang::En, &found.difference);
+            let test = escape(found.origin.describe(Lang::En));
+            let difference = found.difference.describe(Lang::En);
             lines.push(format!("  on {test}, {difference}"));
         }
     }

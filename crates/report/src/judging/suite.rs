@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use judge::{Answers, Evidence, Suite, Survivor, TestName};
+use judge::{AnswerSpread, Evidence, Suite, Survivor};
 use run::LoadedSpec;
-use run::instrument::{Change, Obstacle};
 use serde_json::{Value, json};
-use support::text::{counted, listed, quote};
+use support::text::counted;
 
-use super::{solution, words};
+use super::path;
 
 pub const NOT_SAVED: &str = "nothing was saved, since the solution is at fault";
 
@@ -18,10 +17,7 @@ missing: add one to data/, or search longer with `--effort`.";
 
 pub fn text(spec: &LoadedSpec, suite: &Suite) -> String {
     let answers = suite.answers();
-    let generated = suite
-        .names()
-        .filter(|name| matches!(name, TestName::Generated(_)))
-        .count();
+    let generated = suite.generated().count();
     let mut text = format!(
         "{}: {} golden",
         counted(answers.tests, "test"),
@@ -43,11 +39,11 @@ pub fn text(spec: &LoadedSpec, suite: &Suite) -> String {
     text
 }
 
-fn variety(answers: &Answers) -> String {
+fn variety(answers: &AnswerSpread) -> String {
     let mut text = format!(
         "{}; the commonest, {}, is that of {}\n",
         counted(answers.distinct, "distinct answer"),
-        answer(answers),
+        answers.quoted(),
         counted(answers.commonest_count, "test"),
     );
     if answers.is_lopsided() {
@@ -58,19 +54,20 @@ fn variety(answers: &Answers) -> String {
 
 fn guidance(evidence: &Evidence) -> String {
     let mut text = String::new();
-    if evidence.is_cut_short {
-        text += &format!("{CUT_SHORT}\n");
+    if let Some(note) = evidence.cut_short_note() {
+        text += &format!("{note}\n");
     }
-    if let Some(obstacle) = evidence.obstacle {
-        return text + &format!("{}\n", not_instrumented(obstacle));
+    if let Some(note) = evidence.obstacle_note() {
+        return format!("{text}{note}\n");
     }
     if evidence.mutants == 0 {
         return text;
     }
-    text += &match &evidence.unreached[..] {
-        [] => "every line of the solution is reached\n".to_owned(),
-        lines => format!("{}\n", unreached(lines)),
-    };
+    let reach = evidence.unreached_note();
+    text += reach
+        .as_deref()
+        .unwrap_or("every line of the solution is reached");
+    text.push('\n');
     let killed = evidence.mutants - evidence.survivors.len();
     text += &format!(
         "{killed} of {} of the solution killed\n",
@@ -86,7 +83,7 @@ fn guidance(evidence: &Evidence) -> String {
             "  line {}, column {}: {}\n",
             survivor.line,
             survivor.column,
-            change(survivor)
+            survivor.change()
         );
     }
     if evidence.unwatched > 0 && !survivors.is_empty() {
@@ -102,10 +99,9 @@ pub fn json(suite: &Suite) -> Value {
     let answers = suite.answers();
     let none = Evidence::default();
     let evidence = suite.evidence.as_ref().unwrap_or(&none);
-    let survivor = |survivor: &Survivor| json!({"line": survivor.line, "column": survivor.column, "change": change(survivor)});
-    let faults = evidence.faults.iter();
-    let faults = faults
-        .map(|fault| json!({"message": solution::message(&fault.cause), "input": fault.input}));
+    let survivor = |survivor: &Survivor| json!({"line": survivor.line, "column": survivor.column, "change": survivor.change()});
+    let faults = suite.faults.iter();
+    let faults = faults.map(|fault| json!({"message": fault.message(), "input": fault.input}));
     json!({
         "tests": answers.tests,
         "answers": answers.distinct,
@@ -115,7 +111,7 @@ pub fn json(suite: &Suite) -> Value {
         "survivors": evidence.survivors.iter().map(survivor).collect::<Value>(),
         "unreached": evidence.unreached,
         "inputs": evidence.inputs,
-        "not_instrumented": evidence.obstacle.map(not_instrumented),
+        "not_instrumented": evidence.obstacle_note(),
         "faults": faults.collect::<Value>(),
     })
 }
@@ -124,54 +120,6 @@ pub fn saved(tests: usize, folder: &Path) -> String {
     let tests = counted(tests, "test");
     format!(
         "saved {tests} in {}; `judge --tests 0` runs them, and no new ones",
-        words::path(folder)
+        path(folder)
     )
-}
-
-pub(super) const CUT_SHORT: &str = "the solution is so slow that the search was stopped by the clock; another may choose other tests";
-
-pub(super) fn answer(answers: &Answers) -> String {
-    match answers.commonest.trim_ascii() {
-        [] => "an empty one".to_owned(),
-        text => quote(text),
-    }
-}
-
-pub(super) fn unreached(lines: &[usize]) -> String {
-    let noun = if lines.len() == 1 { "line" } else { "lines" };
-    format!(
-        "no test reaches {noun} {} of the solution",
-        listed(lines, "and")
-    )
-}
-
-pub(super) fn not_instrumented(obstacle: Obstacle) -> String {
-    let reason = match obstacle {
-        Obstacle::Language => "it is not in C, C++ or Python",
-        Obstacle::SeveralFiles => "it has more than one source file",
-        Obstacle::DoesNotBuild => "it does not build with probes in it",
-        Obstacle::GivesOtherAnswers => "it does not give the same answers with probes in it",
-        Obstacle::Interactive => "it talks with an interactor",
-        Obstacle::TooSlow => "it is too slow with probes in it",
-    };
-    format!("the search went by the solution's answers alone, since {reason}")
-}
-
-fn change(survivor: &Survivor) -> String {
-    let code = quote(
-        survivor
-            .code
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" "),
-    );
-    match &survivor.change {
-        Change::Dropped => format!("{code} dropped"),
-        Change::AlwaysTrue => format!("{code} always true"),
-        Change::AlwaysFalse => format!("{code} always false"),
-        Change::Operator { from, to } => format!("`{to}` for `{from}` in {code}"),
-        Change::OneLess => format!("one less than {code}"),
-        Change::OneMore => format!("one more than {code}"),
-        Change::Misspelt => format!("{code} misspelt"),
-    }
 }

@@ -20,6 +20,7 @@ const MEANINGS: [(&str, Phrase); 12] = [
     ("use-after", Lang::bad_access),
 ];
 
+#[derive(Debug)]
 pub struct Defect {
     /// Such as `main.c:4: `, or empty.
     pub(super) place: String,

@@ -12,7 +12,7 @@ use support::output::{KeptCopy, Outputs};
 
 use super::LoadedSpec;
 
-/// What to do besides checking.
+/// A strict check of one input, with what to do besides.
 #[derive(Clone, Copy, Default)]
 pub struct Inspection<'a> {
     /// Where to write the strict form of an input that has only slips.
@@ -20,8 +20,9 @@ pub struct Inspection<'a> {
     pub wants_coverage: bool,
 }
 
+/// What an [`Inspection`] found.
 pub enum Finding {
-    /// The coverage is empty unless it was wanted.
+    /// The input is valid. Its coverage is empty unless that was wanted.
     Valid(Coverage),
     Fixed(Coverage, Vec<KeptCopy>),
     Invalid(Vec<Diagnostic>),
@@ -43,24 +44,19 @@ impl Finding {
     }
 }
 
-impl LoadedSpec {
-    /// Checks `input`, which its faults call `name`.
-    pub fn inspect(
-        &self,
-        mut input: Replay<'_>,
-        name: &str,
-        inspection: Inspection<'_>,
-    ) -> Result<Finding> {
+impl Inspection<'_> {
+    /// Checks `input` against a `spec`. Its faults call it `name`.
+    pub fn run(self, spec: &LoadedSpec, mut input: Replay<'_>, name: &str) -> Result<Finding> {
         let check = |input: &mut dyn Read| {
-            if inspection.wants_coverage {
-                return validate::coverage(self.format(), input);
+            if self.wants_coverage {
+                return validate::coverage(spec.format(), input);
             }
-            validate::strictly(self.format(), input).map(|()| Coverage::default())
+            validate::strictly(spec.format(), input).map(|()| Coverage::default())
         };
-        let finding = match inspection.fix_into {
-            None => self.read_once(input, check).map(Finding::Valid),
-            Some(path) => forgiving(self.format(), &mut input, |input, form| {
-                let coverage = self.read(input, check)?;
+        let finding = match self.fix_into {
+            None => spec.read_once(input, check).map(Finding::Valid),
+            Some(path) => forgiving(spec.format(), &mut input, |input, form| {
+                let coverage = spec.read(input, check)?;
                 if form == Form::Original {
                     return Ok(Finding::Valid(coverage));
                 }

@@ -21,7 +21,7 @@ pub(super) use macos::{Runner, confinement_gap};
 #[cfg(unix)]
 pub(crate) use unix::signals::signal_name;
 #[cfg(unix)]
-pub use unix::signals::{clean_up_on_signals, end_if_interrupted};
+pub use unix::signals::{clean_up_on_signals, end_by_signal};
 #[cfg(unix)]
 pub(super) use unix::{
     disk::{free_bytes, make_executable},
@@ -32,4 +32,4 @@ pub(crate) use windows::signal_name;
 #[cfg(not(unix))]
 pub(super) use windows::{Runner, confinement_gap, free_bytes, make_executable, relay};
 #[cfg(not(unix))]
-pub use windows::{clean_up_on_signals, end_if_interrupted};
+pub use windows::{clean_up_on_signals, end_by_signal};

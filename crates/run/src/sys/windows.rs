@@ -49,6 +49,6 @@ pub(crate) fn signal_name(_signal: i32) -> Option<&'static str> {
     None
 }
 
-pub fn clean_up_on_signals() {}
+pub fn clean_up_on_signals(_hold: impl Fn(i32) -> bool + Send + 'static) {}
 
-pub fn end_if_interrupted() {}
+pub fn end_by_signal(_signal: i32) {}

@@ -11,6 +11,7 @@ use super::config::Entry;
 use super::diagnostic::Diagnostic;
 use super::text::{Cut, clipped_lines_with, listed};
 
+/// A human language in which results are worded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Lang {
     #[default]
@@ -20,7 +21,7 @@ pub enum Lang {
 }
 
 impl Lang {
-    /// As `lang` and `--lang` take them.
+    /// The codes that `lang` and `--lang` take.
     pub const CODES: [(&str, Self); 2] = [("en", Self::En), ("pt", Self::Pt)];
 
     pub fn parse(entry: Entry<'_>) -> Result<Self, Diagnostic> {
@@ -32,7 +33,7 @@ impl Lang {
         code
     }
 
-    /// With the language's decimal mark.
+    /// Writes a `number` with the language's decimal mark.
     pub fn decimal(self, number: impl Display) -> String {
         match self {
             Self::En => number.to_string(),
@@ -48,12 +49,12 @@ impl Lang {
         })
     }
 
-    /// "a, b and c".
+    /// Lists the `items` as "a, b and c".
     pub fn all_of(self, items: impl IntoIterator<Item = impl Display>) -> String {
         listed(items, &self.and())
     }
 
-    /// "a, b or c".
+    /// Lists the `items` as "a, b or c".
     pub fn one_of(self, items: impl IntoIterator<Item = impl Display>) -> String {
         listed(items, &self.or())
     }

@@ -116,8 +116,8 @@ phrases! {
         "its files are larger than the limit of {mib} MiB",
         "os arquivos passam do limite de {mib} MiB";
     no_source(files) =>
-        "found {files}, but no C, C++, Python, Java or Rust source, and no executable",
-        "recebemos {files}, mas nenhum código em C, C++, Python, Java ou Rust, e nenhum executável";
+        "found {files}, but no source code and no executable",
+        "recebemos {files}, mas nenhum código-fonte e nenhum executável";
     no_program() =>
         "No source in C, C++, Python, Java or Rust was found.",
         "Não encontramos código em C, C++, Python, Java ou Rust.";

@@ -1,4 +1,4 @@
-//! What Ctrl-C and its kin do to this process.
+//! What Ctrl-C and its kin do to this process. Only the `gabarito` command calls this.
 #![deny(unsafe_code)]
 
 use std::thread;
@@ -9,11 +9,12 @@ use signal_hook::low_level::emulate_default_handler;
 pub(crate) use signal_hook::low_level::signal_name;
 
 use super::{end_group, is_ignored};
-use support::{cleanup, interrupt};
+use support::cleanup;
 
 /// From now on, Ctrl-C and its kin remove every process and temporary file before they end this
-/// process.
-pub fn clean_up_on_signals() {
+/// process. `hold` is asked first, and may say that a signal is to end nothing yet.
+pub fn clean_up_on_signals(hold: impl Fn(i32) -> bool + Send + 'static) {
+    cleanup::start_record();
     let mut heeded = vec![SIGINT, SIGTERM, SIGQUIT];
     // Under `nohup`, a hang-up is meant to go unheard.
     if !is_ignored(SIGHUP) {
@@ -24,21 +25,15 @@ pub fn clean_up_on_signals() {
     };
     thread::spawn(move || {
         for signal in &mut signals {
-            if !interrupt::hold(signal) {
-                end_by(signal);
+            if !hold(signal) {
+                end_by_signal(signal);
             }
         }
     });
 }
 
-/// Ends this process by any signal that was held back.
-pub fn end_if_interrupted() {
-    if let Some(signal) = interrupt::release() {
-        end_by(signal);
-    }
-}
-
-fn end_by(signal: i32) {
+/// Removes every process and temporary file, and ends this process by `signal`.
+pub fn end_by_signal(signal: i32) {
     let exit = || drop(emulate_default_handler(signal));
     cleanup::sweep(|group| _ = end_group(group), exit);
 }

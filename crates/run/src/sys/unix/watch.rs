@@ -9,13 +9,12 @@ use std::time::{Duration, Instant};
 
 use engine::spec::Limits;
 use libc::{SIGXCPU, SIGXFSZ};
-use support::interrupt;
 
 use super::disk::Folder;
 use super::outputs::Outputs;
 use super::usage::{self, Usage};
 use super::{EndedGroup, has_ended};
-use crate::job::{Ending, Job, MAX_PROCESSES, MAX_THREADS, Pipes, Run, wall_limit};
+use crate::job::{Ending, Job, MAX_PROCESSES, MAX_THREADS, Run, wall_limit};
 
 /// How often the process's usage is sampled.
 const TICK: Duration = Duration::from_millis(10);
@@ -43,9 +42,9 @@ pub(in crate::sys) fn supervise(
     end: impl FnOnce() -> io::Result<EndedGroup>,
 ) -> io::Result<Run> {
     let limits = &job.limits;
-    let broken_limit = watch(&mut started, limits, job.pipes());
+    let broken_limit = watch(&mut started, job);
     let ended = end()?;
-    if interrupt::is_pending() {
+    if job.is_cancelled() {
         return Err(io::ErrorKind::Interrupted.into());
     }
     let Started {
@@ -72,7 +71,8 @@ pub(in crate::sys) fn supervise(
 }
 
 /// Collects output until the process ends, or says which limit it broke first.
-fn watch(started: &mut Started<'_>, limits: &Limits, pipes: Option<&Pipes<'_>>) -> Option<Ending> {
+fn watch(started: &mut Started<'_>, job: &Job<'_>) -> Option<Ending> {
+    let (limits, pipes) = (&job.limits, job.pipes());
     let &mut Started {
         group,
         exit_notice,
@@ -97,7 +97,7 @@ fn watch(started: &mut Started<'_>, limits: &Limits, pipes: Option<&Pipes<'_>>) 
         if activity.has_ended || (exit_notice.is_none() && has_ended(group)) {
             return None;
         }
-        if interrupt::is_pending() {
+        if job.is_cancelled() {
             return None;
         }
         if let Some(&ending) = pipes.and_then(|pipes| pipes.turn.cut.get()) {

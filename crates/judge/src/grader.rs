@@ -1,0 +1,346 @@
+//! One program against a suite: from what was handed in to a verdict, a score, and an input that
+//! breaks it.
+
+use std::path::PathBuf;
+
+use run::instrument::{Defect, Sanitized};
+use run::{BuildFailure, Builder, Candidate, Sources, Upload};
+use support::cleanup::Scratch;
+use support::diagnostic::Diagnostic;
+use support::digest::digest;
+use support::error::{Error, Result};
+use support::number::Number;
+use support::parallel;
+use support::text::counted;
+
+use crate::audit::Audit;
+use crate::choice::choose;
+use crate::examination::{Counterexample, Examination, Outcome};
+use crate::problem::Problem;
+use crate::protocol::{Failure, TestedProgram};
+use crate::score::{Scheme, Score};
+use crate::session::Stage;
+use crate::shrink::FailingInput;
+use crate::suite::{Suite, Test};
+use crate::verdict::{Difference, TestResult, Verdict};
+
+/// After so many runs past a limit, the remaining tests count as failed.
+const MAX_STOPPED_RUNS: usize = 3;
+
+/// How much is found out about a failure.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    Verdict,
+    /// The smallest failing input is found too, and any cause that a tool can name.
+    Explanation,
+}
+
+/// Examines programs on one suite.
+pub(crate) struct Grader<'a> {
+    problem: &'a Problem,
+    suite: &'a Suite,
+    scheme: Option<&'a Scheme>,
+    /// The canonical paths that no program may read.
+    secrets: Vec<PathBuf>,
+    /// The audit that keeps shrinking off the inputs on which the solution is known to be wrong.
+    audit: Option<&'a Audit>,
+    /// The answers' decimal places, if they are too few for the tolerance.
+    too_few_places: Option<i64>,
+    /// Whether one program has the pool to itself, and its tests are the progress to tell of.
+    is_for_one: bool,
+}
+
+impl<'a> Grader<'a> {
+    /// A grader for one program, which may not read what lies at these `paths`.
+    pub(crate) fn new(
+        problem: &'a Problem,
+        suite: &'a Suite,
+        scheme: Option<&'a Scheme>,
+        paths: &[PathBuf],
+    ) -> Result<Self> {
+        problem.spec.toolchains.require_confinement()?;
+        let is_doubted = suite.faults.iter().any(|fault| fault.is_left_out);
+        Ok(Self {
+            problem,
+            suite,
+            scheme,
+            secrets: secrets(problem, paths),
+            audit: is_doubted.then(|| problem.audit()).transpose()?,
+            too_few_places: suite.too_few_places(&problem.spec),
+            is_for_one: true,
+        })
+    }
+
+    /// Makes it a grader for many programs at once, each of which runs one test at a time.
+    pub(crate) fn for_many(self) -> Self {
+        Self {
+            is_for_one: false,
+            ..self
+        }
+    }
+
+    pub(crate) fn builder(&self) -> Builder<'_> {
+        let spec = &self.problem.spec;
+        Builder::for_students(&spec.toolchains, &self.secrets, spec.manifest().limits)
+    }
+
+    /// Examines what one student handed in. An error is no fault of the program's.
+    pub(crate) fn examine(&self, uploads: &[Upload], depth: Depth) -> Result<Examination> {
+        match self.builder().gather(uploads)? {
+            Ok(sources) => self.examine_sources(&sources, depth),
+            Err(failure) => Ok(self.not_built(failure)),
+        }
+    }
+
+    pub(crate) fn not_built(&self, failure: BuildFailure) -> Examination {
+        let results = vec![TestResult::NotBuilt; self.suite.tests.len()];
+        Examination {
+            outcome: Outcome::NotBuilt(failure),
+            ..self.scored(results)
+        }
+    }
+
+    /// The examination of a program with these `results`, before any failure is looked into.
+    fn scored(&self, results: Vec<TestResult>) -> Examination {
+        Examination {
+            score: Score::of(&results, self.scheme),
+            results,
+            outcome: Outcome::Accepted,
+            choice: None,
+            passes_leniently: false,
+            behaviour: 0,
+            wrong_answers: Vec::new(),
+        }
+    }
+
+    pub(crate) fn examine_sources(&self, sources: &Sources, depth: Depth) -> Result<Examination> {
+        let chosen = choose(self.problem, self.builder(), sources)?;
+        let mut examination = match chosen.built {
+            Ok(program) => self.examine_program(program, depth)?,
+            Err(failure) => self.not_built(failure),
+        };
+        examination.choice = chosen.choice;
+        let crash = TestResult::Ran(Verdict::RuntimeError);
+        if examination.verdict() == Verdict::CompileError || examination.results.contains(&crash) {
+            self.builder().confirm_toolchain(chosen.candidate)?;
+        }
+        let may_have_defect = matches!(
+            examination.verdict(),
+            Verdict::WrongAnswer | Verdict::RuntimeError
+        );
+        if let Outcome::Failed(found) = &mut examination.outcome
+            && depth == Depth::Explanation
+            && may_have_defect
+            && !(examination.passes_leniently || found.is_dialogue)
+        {
+            // The verdict stands, even if what would explain it cannot be done.
+            let causes = self.causes(sources, chosen.candidate, found);
+            found.causes = causes.unwrap_or_default();
+        }
+        Ok(examination)
+    }
+
+    pub(crate) fn examine_program(
+        &self,
+        program: TestedProgram,
+        depth: Depth,
+    ) -> Result<Examination> {
+        let (problem, tests) = (self.problem, &self.suite.tests);
+        let program = program.prepared(problem, tests)?;
+        let (mut examination, shown) = self.run_tests(&program)?;
+        let Some((test, failure)) = shown else {
+            return Ok(examination);
+        };
+        let failing = FailingInput::new(test, failure)?;
+        if depth == Depth::Verdict {
+            examination.outcome = Outcome::Failed(Box::new(failing.into_counterexample()?));
+            return Ok(examination);
+        }
+        let found = failing.shrunk(problem, self.audit, &program)?;
+        examination.outcome = Outcome::Failed(Box::new(found));
+        if let Some(failed) = misprinted(tests, &examination.results) {
+            let passes = program.passes_leniently(problem, tests, &failed);
+            examination.passes_leniently = passes.unwrap_or(false);
+        }
+        Ok(examination)
+    }
+
+    /// Runs every test, and also returns the failure to show, whose verdict is that of the first.
+    fn run_tests(
+        &self,
+        program: &TestedProgram,
+    ) -> Result<(Examination, Option<(&Test, Failure)>)> {
+        let (problem, tests) = (self.problem, &self.suite.tests);
+        let mut results = Vec::new();
+        let mut shown: Option<(&Test, Failure)> = None;
+        let (mut behaviour, mut wrong_answers, mut stopped_runs) = (0, Vec::new(), 0);
+        let progress = |done| {
+            if self.is_for_one {
+                problem.progress(Stage::Judging, done, tests.len());
+            }
+        };
+        let threads = if self.is_for_one {
+            problem.threads()
+        } else {
+            1
+        };
+        let run =
+            |test: &Test| (problem.protocol).try_program(program, &test.input, &test.expected);
+        let ending = parallel::in_order_on(threads, tests, run, |test, trial| {
+            let position = results.len();
+            progress(position);
+            let Some(failure) = trial.map_err(Stop::Error)?.failure else {
+                results.push(TestResult::Ran(Verdict::Accepted));
+                return Ok(());
+            };
+            self.rule_out_excuse(&failure.difference)
+                .map_err(Stop::Error)?;
+            let (verdict, said) = (failure.verdict(), what_was_said(&failure));
+            results.push(TestResult::Ran(verdict));
+            behaviour = digest((behaviour, position, verdict, said));
+            wrong_answers.extend(said.map(|said| (position, said)));
+            // Where no input can be shrunk, the shortest that fails must do.
+            let is_better = |(earlier, shown): &(&Test, Failure)| {
+                shown.verdict() == verdict
+                    && test.length < earlier.length
+                    && !problem.can_generate()
+            };
+            if shown.as_ref().is_none_or(is_better) {
+                shown = Some((test, failure));
+            }
+            stopped_runs += usize::from(verdict.is_past_limit());
+            if stopped_runs == MAX_STOPPED_RUNS {
+                return Err(Stop::PastLimit(verdict));
+            }
+            Ok(())
+        });
+        progress(tests.len());
+        match ending {
+            Ok(()) => {}
+            Err(Stop::PastLimit(verdict)) => {
+                results.resize(tests.len(), TestResult::Skipped(verdict))
+            }
+            Err(Stop::Error(error)) => return Err(error),
+        }
+        let examination = Examination {
+            behaviour,
+            wrong_answers,
+            ..self.scored(results)
+        };
+        Ok((examination, shown))
+    }
+
+    /// Fails if a right program could show this `difference`, for the spec's limits or tolerance.
+    /// The program then gets no score, and the teacher is told which key would settle it.
+    fn rule_out_excuse(&self, difference: &Difference) -> Result<()> {
+        let spec = &self.problem.spec;
+        let limits = || spec.limits_of_solution().unwrap_or(spec.manifest().limits);
+        let evidence = self.suite.evidence.as_ref();
+        let (seconds, bytes) = evidence.map_or((0.0, 0), |own| (own.most_seconds, own.most_memory));
+        let (excuse, advice) = match (difference.verdict(), self.too_few_places) {
+            (Verdict::TimeLimit, _) if seconds > limits().cpu.as_secs_f64() => (
+                format!(
+                    "it ran out of time, but so would the solution, which takes {seconds:.2} s"
+                ),
+                "raise `seconds`, or the `time_factor` of the solution's language",
+            ),
+            (Verdict::MemoryLimit, _) if bytes > limits().memory => (
+                format!(
+                    "it ran out of memory, but so would the solution, which takes {} MiB",
+                    bytes >> 20
+                ),
+                "raise `memory_mib`",
+            ),
+            (_, Some(places)) if rounds_to_answer(difference, places) => (
+                format!(
+                    "it may be right, but an answer with {} is too coarse to tell",
+                    counted(places.max(0) as usize, "decimal place")
+                ),
+                "print more places, set `last_digit = true` to accept it, or remove the tolerance to fail it",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Error::spec(Diagnostic::error(excuse).note(advice)))
+    }
+
+    /// What the sanitizers or the compiler of a C or C++ program say is wrong with it.
+    fn causes(
+        &self,
+        sources: &Sources,
+        candidate: &Candidate,
+        found: &Counterexample,
+    ) -> Result<Vec<Defect>> {
+        let Some(sanitized) = Sanitized::of_candidate(self.builder(), sources, candidate)? else {
+            return Ok(Vec::new());
+        };
+        let folder = Scratch::new()?;
+        let objection = sanitized.objection(&folder.store("input", &found.input.bytes()[..])?)?;
+        // A variable with no value is often what an overflow or a bad index comes from.
+        Ok(objection.into_iter().chain(sanitized.warning()).collect())
+    }
+}
+
+/// Why the remaining tests are not run.
+enum Stop {
+    PastLimit(Verdict),
+    Error(Error),
+}
+
+/// A digest of a wrong answer that leaves out the program's own prompts and spacing. What a program
+/// printed before it crashed or was stopped is a matter of chance, and silence is no answer.
+fn what_was_said(failure: &Failure) -> Option<u64> {
+    match &failure.difference {
+        _ if failure.actual.trim_ascii().is_empty() => None,
+        Difference::Token {
+            expected, found, ..
+        } => Some(digest((expected, found))),
+        Difference::Checker { .. } => Some(digest(failure.actual.trim_ascii())),
+        Difference::Spacing { .. } | Difference::Interactor { .. } | Difference::Ending { .. } => {
+            None
+        }
+    }
+}
+
+/// Whether the number that was found gives the expected one when it is rounded to these `places`.
+fn rounds_to_answer(difference: &Difference, places: i64) -> bool {
+    let Difference::Token {
+        character: None,
+        expected: Some(expected),
+        found: Some(found),
+        ..
+    } = difference
+    else {
+        return false;
+    };
+    let number = |token| Number::parse(str::from_utf8(token).ok()?);
+    let unit = Number::int(10).power(-places);
+    let (Some(answer), Some(found), Some(unit)) = (number(expected), number(found), unit) else {
+        return false;
+    };
+    let gap = (&answer - &found).abs();
+    expected.contains(&b'.') && &gap + &gap <= unit
+}
+
+/// The tests that were failed, unless a run was stopped.
+fn misprinted<'t>(tests: &'t [Test], results: &[TestResult]) -> Option<Vec<&'t Test>> {
+    let mut failed = Vec::new();
+    for (test, result) in tests.iter().zip(results) {
+        match result {
+            TestResult::Ran(Verdict::Accepted) => {}
+            TestResult::Ran(verdict) if !verdict.is_past_limit() => failed.push(test),
+            _ => return None,
+        }
+    }
+    Some(failed)
+}
+
+/// The canonical paths of the `others`, of all that gives answers away, and of the temporary files.
+pub(crate) fn secrets(problem: &Problem, others: &[PathBuf]) -> Vec<PathBuf> {
+    let mut paths = others.to_vec();
+    // The folder's path may be empty.
+    paths.extend(problem.spec.folder().map(|folder| folder.join(".")));
+    paths.extend(problem.spec.own_programs());
+    paths.extend(problem.options.cache.clone());
+    paths.push(std::env::temp_dir());
+    paths.iter().flat_map(|path| path.canonicalize()).collect()
+}

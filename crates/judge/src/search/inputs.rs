@@ -1,0 +1,289 @@
+//! The inputs that the search draws and does not edit: those that it starts from, the fresh ones of
+//! each round, and the large and the slow tests.
+
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use engine::testgen::generate::{Generator, Network, Plan, Rng, Size, Spread};
+use engine::testgen::mutate::Dictionary;
+use run::instrument::Status;
+use run::{LoadedSpec, source_text};
+use support::error::{ErrorKind, Result};
+
+use super::corpus::{Corpus, EntryId, Observation};
+use super::feature::{Aspect, of_answer};
+use super::runner::{MAX_SMALL_BYTES, Subject};
+use super::select::Selector;
+use super::shape::Landmarks;
+use crate::problem::Problem;
+
+/// How many values an input is given, to learn whether the spec's largest ones are small.
+const PROBING_VALUES: u64 = 3000;
+/// How many inputs of a `generator` the search starts from, and how many of them are of size `min`.
+const PROGRAM_SEEDS: u64 = 64;
+const MIN_PROGRAM_SEEDS: u64 = 4;
+/// No more large inputs are drawn once they hold so much between them.
+const MAX_TOTAL_BYTES: usize = 40 << 20;
+/// How many large inputs are drawn at once.
+const BATCH: usize = 2;
+
+/// How many items a small input has, how many a plain one has, and how far values range. Most faults
+/// show on a few items, which cost little. These tables and the next were tuned on the first half of
+/// the exercises of `benches/strength.rs`.
+const REACHES: [u64; 16] = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 20, 40, 100];
+const PLAIN_REACHES: [u64; 5] = [6, 10, 16, 30, 80];
+const SCALES: [u32; 10] = [1, 2, 3, 5, 6, 10, 15, 30, 100, 1000];
+/// The spreads of the large inputs, with the most telling first.
+const LARGE_SPREADS: [Spread; 14] = [
+    Spread::Uniform,
+    Spread::Greatest,
+    Spread::Zero,
+    Spread::Network(Network::BackwardPath),
+    Spread::Widest,
+    Spread::Descending,
+    Spread::Within(3),
+    Spread::Network(Network::Diamonds),
+    Spread::Ascending,
+    Spread::Network(Network::Path),
+    Spread::Varied,
+    Spread::Least,
+    Spread::Corners,
+    Spread::Within(1000),
+];
+
+/// What the search knows before its first run.
+pub(super) struct Start {
+    pub landmarks: Landmarks,
+    /// Short inputs that reach the bounds, the smallest first.
+    pub seeds: Vec<Vec<u8>>,
+    pub has_small_maximum: bool,
+}
+
+/// Gathers a start from the spec, its `golden` inputs, and any `programs` under judgement.
+pub(super) fn gather(
+    problem: &Problem,
+    generator: &Generator<'_>,
+    golden: &[&[u8]],
+    programs: &[PathBuf],
+    mut rng: Rng,
+) -> Result<Start> {
+    let mut landmarks = Landmarks::new(dictionary(&problem.spec, golden, programs)?);
+    let mut seeds = from_program(problem, generator, rng.clone())?;
+    // If there is no valid input at all, this is where that is said.
+    match generator.generate(Rng::new(rng.next(), 0), Size::Min.into()) {
+        Ok(smallest) => seeds.push(smallest.input),
+        Err(error) if seeds.is_empty() => return Err(error),
+        Err(_) => {}
+    }
+    for plan in extreme_plans() {
+        seeds.extend(attempt(generator, Rng::new(rng.next(), 0), plan)?);
+    }
+    let largest = attempt(
+        generator,
+        rng,
+        Plan::from(Size::Max)
+            .with_spread(Spread::Varied)
+            .with_budget(PROBING_VALUES),
+    )?;
+    for tree in seeds
+        .iter()
+        .chain(&largest)
+        .filter_map(|input| generator.tree(input))
+    {
+        landmarks.widen(&tree);
+    }
+    Ok(Start {
+        landmarks,
+        seeds,
+        has_small_maximum: largest.is_some_and(|input| input.len() <= MAX_SMALL_BYTES / 2),
+    })
+}
+
+/// What the spec's `generator` prints, if it has one.
+fn from_program(
+    problem: &Problem,
+    generator: &Generator<'_>,
+    mut rng: Rng,
+) -> Result<Vec<Vec<u8>>> {
+    let seed = rng.next();
+    let ask = |&position: &u64| {
+        let size = if position < MIN_PROGRAM_SEEDS {
+            Size::Min
+        } else {
+            Size::Small
+        };
+        generator.ask_program(Rng::new(seed, position), size)
+    };
+    let inputs = problem.map(&Vec::from_iter(0..PROGRAM_SEEDS), ask)?;
+    Ok(inputs.into_iter().flatten().collect())
+}
+
+/// Tells a spec's answers apart as the search does.
+pub(crate) struct AnswerKinds(Dictionary);
+
+impl AnswerKinds {
+    pub(crate) fn of(spec: &LoadedSpec) -> Result<Self> {
+        dictionary(spec, &[], &[]).map(Self)
+    }
+
+    pub(crate) fn kind(&self, output: &[u8]) -> u64 {
+        of_answer(output, &self.0).kind
+    }
+}
+
+/// The exercise's own words and numbers. What comes first is surest to fit.
+fn dictionary(spec: &LoadedSpec, golden: &[&[u8]], programs: &[PathBuf]) -> Result<Dictionary> {
+    let mut dictionary = Dictionary::default();
+    let mut add_program = |path: &Path| dictionary.add_code(&source_text(path));
+    if let Some(solution) = spec.solution_program() {
+        add_program(&solution.file.path);
+    }
+    programs.iter().for_each(|path| add_program(path));
+
+    // A statement that cannot be read is no reason not to judge.
+    let statement = spec.package.statement().ok().flatten().unwrap_or_default();
+    dictionary.add_code(&statement);
+    dictionary.add_code(&spec.format().grammar.text);
+    dictionary.add_prose(&statement);
+    for input in golden
+        .iter()
+        .filter(|input| input.len() <= MAX_SMALL_BYTES)
+        .take(3)
+    {
+        dictionary.add_prose(&String::from_utf8_lossy(input));
+    }
+    Ok(dictionary)
+}
+
+/// Plans an input to search from. If the spec's largest inputs are small too, it may be one of them.
+pub(super) fn small_plan(rng: &mut Rng, has_small_maximum: bool) -> Plan {
+    let plan = match rng.up_to(24) {
+        0 => Size::Min.into(),
+        1 if has_small_maximum => Size::Max.into(),
+        _ => Plan::within(*rng.choose(&REACHES)),
+    };
+    plan.with_spread(match rng.up_to(19) {
+        0..9 => Spread::Varied,
+        9..17 => Spread::Within(*rng.choose(&SCALES)),
+        _ => Spread::Corners,
+    })
+}
+
+/// Plans an input with nothing special about it, which is where a wrong method most often shows.
+pub(super) fn plain_plan(rng: &mut Rng) -> Plan {
+    let spread = [
+        Spread::Uniform,
+        Spread::Uniform,
+        Spread::Within(10),
+        Spread::Within(100),
+    ];
+    Plan::within(*rng.choose(&PLAIN_REACHES)).with_spread(*rng.choose(&spread))
+}
+
+/// The plans that reach each bound of each value, on short lists.
+fn extreme_plans() -> impl Iterator<Item = Plan> {
+    let spreads = [
+        Spread::Least,
+        Spread::Greatest,
+        Spread::Widest,
+        Spread::Corners,
+    ];
+    let sizes = [Size::Min.into(), Plan::within(3), Plan::within(12)];
+    sizes
+        .into_iter()
+        .flat_map(move |size| spreads.map(|spread| size.with_spread(spread)))
+}
+
+/// The plan at `position` of an endless series: three of the largest size, then one in between.
+fn large_plan(position: usize) -> Plan {
+    let (group, place) = (position / 4, position % 4);
+    if place < 3 {
+        let spread = LARGE_SPREADS[(3 * group + place) % LARGE_SPREADS.len()];
+        return Plan::from(Size::Max).with_spread(spread);
+    }
+    let spread = [Spread::Varied, Spread::Within(10), Spread::Within(300)][group % 3];
+    Plan::within([300, 3000, 1000, 30_000][group % 4]).with_spread(spread)
+}
+
+/// Generates an input, unless the generator finds none this time. A program of the spec's has no such excuse.
+pub(super) fn attempt(generator: &Generator<'_>, rng: Rng, plan: Plan) -> Result<Option<Vec<u8>>> {
+    match generator.generate(rng, plan) {
+        Ok(generated) => Ok(Some(generated.input)),
+        Err(error) if error.kind() == ErrorKind::Spec && generator.may_edit() => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Draws the large inputs for a suite of so many `tests`, the most telling first. They cost too much
+/// to search among, so all are kept.
+pub(super) fn draw_large(
+    subject: &Subject<'_>,
+    corpus: &mut Corpus,
+    tests: usize,
+    seed: u64,
+) -> Result<Vec<EntryId>> {
+    let wanted = if tests < 2 {
+        0
+    } else {
+        tests.div_ceil(10).max(tests.min(12) / 3).min(200)
+    };
+    let mut heavy_left = (wanted * 3 / 5).max(4);
+    let mut bytes = 0;
+    let mut drawn = Vec::new();
+    let positions: Vec<usize> = (0..wanted).collect();
+    for batch in positions.chunks(BATCH) {
+        let observe =
+            |&position: &usize| observe_large(subject, Rng::new(seed, position as u64), position);
+        for observation in subject.problem.map(batch, observe)?.into_iter().flatten() {
+            let is_heavy = observation.response.status == Status::Unfinished;
+            if is_heavy && heavy_left == 0 {
+                continue;
+            }
+            let known = corpus.find(&observation.input);
+            if let Some(id) = known.or_else(|| corpus.add(observation))
+                && !drawn.contains(&id)
+            {
+                bytes += corpus.entries[id].input.len();
+                heavy_left -= usize::from(is_heavy);
+                drawn.push(id);
+            }
+        }
+        let has_enough = heavy_left == 0 && drawn.len() >= wanted / 2;
+        if has_enough || (bytes > MAX_TOTAL_BYTES && drawn.len() >= 4) {
+            break;
+        }
+    }
+    Ok(drawn)
+}
+
+fn observe_large(subject: &Subject<'_>, rng: Rng, position: usize) -> Result<Option<Observation>> {
+    let generator = &subject.generator;
+    // A spec that has a program seldom gets a large legal input without it.
+    let printed = if position % 3 < 2 {
+        generator.ask_program(rng.clone(), Size::Max)?
+    } else {
+        None
+    };
+    let input = match printed {
+        None => attempt(generator, rng, large_plan(position))?,
+        input => input,
+    };
+    let Some(input) = input else {
+        return Ok(None);
+    };
+    Ok(subject.observe_any(&[&input])?.pop())
+}
+
+/// A few short inputs that the search had no time to finish: the shortest, where an endless loop
+/// would show, and then those that differ most.
+pub(super) fn pick_slow(corpus: &Corpus, tests: usize, rng: Rng) -> Vec<EntryId> {
+    let entries = &corpus.entries;
+    let is_unfinished = |&id: &EntryId| entries[id].response.status == Status::Unfinished;
+    let unfinished = entries.indices().filter(is_unfinished);
+    let shortest = unfinished.min_by_key(|&id| entries[id].input.len());
+
+    let mut selector = Selector::new(corpus, rng);
+    let varied = iter::from_fn(|| selector.next_for(corpus, Aspect::Slow));
+    let wanted = (tests / 16).max(usize::from(tests >= 4));
+    shortest.into_iter().chain(varied).take(wanted).collect()
+}

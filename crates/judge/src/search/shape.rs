@@ -1,0 +1,384 @@
+//! Features of an input by itself: ties, order, signs, bounds, and likeness to known words.
+//!
+//! A student's program may branch where the solution does not, so that no probe marks the place.
+//! These are the places where people tend to.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hash;
+
+use engine::input::tree::{Part, Tree};
+use engine::spec::format::{Kind, NodeId};
+use engine::testgen::mutate::{CLASSES, Dictionary, smooth_divisors};
+use primal_check::miller_rabin as is_prime;
+
+use super::feature::{Aspect, Feature, magnitude};
+
+/// So few numbers are described together too, and not only one by one.
+const MAX_JOINT_NUMBERS: usize = 6;
+const MAX_RELATED_RULES: usize = 8;
+/// The widths at which a number, or the product of two, outgrows a common type.
+const WIDTHS: [u32; 9] = [4, 7, 8, 15, 16, 24, 31, 32, 53];
+/// An input of more numbers is seldom about their factors.
+const MAX_FACTORED_NUMBERS: usize = 3;
+/// How many of the texts of one input are described.
+const MAX_TEXTS: usize = 8;
+
+/// What is known of a spec's inputs before the search starts.
+pub(super) struct Landmarks {
+    /// The least and the greatest [`measure`] seen at each place of the format.
+    bounds: BTreeMap<NodeId, (f64, f64)>,
+    constants: Vec<f64>,
+    pub dictionary: Dictionary,
+}
+
+impl Landmarks {
+    pub(super) fn new(dictionary: Dictionary) -> Self {
+        Self {
+            bounds: BTreeMap::new(),
+            constants: dictionary
+                .numbers
+                .iter()
+                .map(|number| number.to_f64())
+                .collect(),
+            dictionary,
+        }
+    }
+
+    pub(super) fn widen(&mut self, tree: &Tree) {
+        for part in tree.parts() {
+            if let Some(value) = measure(part) {
+                let (least, greatest) = self.bounds.entry(part.node()).or_insert((value, value));
+                *least = least.min(value);
+                *greatest = greatest.max(value);
+            }
+        }
+    }
+}
+
+/// A number's value, or the length of a text or a list.
+fn measure(part: Part<'_>) -> Option<f64> {
+    match part.kind() {
+        Kind::Number(_) => str::from_utf8(part.bytes()).ok()?.parse().ok(),
+        Kind::Text(_) => Some(part.bytes().len() as f64),
+        Kind::List(_) => Some(part.items().count() as f64),
+        _ => None,
+    }
+}
+
+/// The features of an input whose answer is of this `kind`.
+pub(super) fn features(tree: &Tree, landmarks: &Landmarks, kind: u64) -> Vec<Feature> {
+    let mut shape = ShapeFeatures {
+        landmarks,
+        kind,
+        features: Vec::new(),
+    };
+    let mut numbers: BTreeMap<NodeId, Vec<f64>> = BTreeMap::new();
+    let mut texts = Vec::new();
+    let mut last_choice = None;
+    for part in tree.parts() {
+        let node = part.node();
+        match (part.kind(), measure(part)) {
+            (Kind::Number(_), Some(value)) => numbers.entry(node).or_default().push(value),
+            (Kind::Choice(_), _) => {
+                let letters = part
+                    .bytes()
+                    .iter()
+                    .take_while(|byte| !b" \n".contains(byte));
+                let keyword: Vec<u8> = letters
+                    .filter(|byte| !byte.is_ascii_digit())
+                    .take(3)
+                    .copied()
+                    .collect();
+                shape.add((node, &last_choice, &keyword));
+                last_choice = Some(keyword);
+            }
+            (other, Some(length)) => {
+                shape.length(node, length);
+                if matches!(other, Kind::Text(_)) && texts.len() < MAX_TEXTS {
+                    texts.push(part);
+                }
+            }
+            _ => {}
+        }
+    }
+    let has_few = numbers.values().map(Vec::len).sum::<usize>() <= MAX_FACTORED_NUMBERS;
+    for (&node, values) in &numbers {
+        shape.numbers(node, values);
+        if has_few {
+            shape.factors(node, values[values.len() - 1]);
+        }
+    }
+    shape.relations(&numbers);
+    for (position, &text) in texts.iter().enumerate() {
+        shape.text(text);
+        for earlier in &texts[..position] {
+            shape.add((
+                text.node(),
+                earlier.node(),
+                likeness(text.bytes(), earlier.bytes()),
+            ));
+        }
+    }
+    shape.features
+}
+
+/// The features of one input, as they are gathered.
+struct ShapeFeatures<'a> {
+    landmarks: &'a Landmarks,
+    kind: u64,
+    features: Vec<Feature>,
+}
+
+impl ShapeFeatures<'_> {
+    fn add(&mut self, key: impl Hash) {
+        self.features
+            .push(Feature::new(Aspect::Shape, (key, self.kind)));
+    }
+
+    fn length(&mut self, node: NodeId, length: f64) {
+        let count = length as u64;
+        self.add((
+            node,
+            "length",
+            count.min(4),
+            count % 2,
+            self.bound(node, length),
+        ));
+        self.features
+            .push(Feature::new(Aspect::Size, (node, magnitude(count))));
+    }
+
+    fn bound(&self, node: NodeId, value: f64) -> Ordering {
+        match self.landmarks.bounds.get(&node) {
+            Some(&(least, _)) if value <= least => Ordering::Less,
+            Some(&(_, greatest)) if value >= greatest => Ordering::Greater,
+            _ => Ordering::Equal,
+        }
+    }
+
+    /// A value's sign, whether it is tiny, and whether it is at a bound.
+    fn class(&self, node: NodeId, value: f64) -> (i8, Ordering) {
+        let rounded_away = value.abs().ceil().copysign(value);
+        (rounded_away.clamp(-2.0, 2.0) as i8, self.bound(node, value))
+    }
+
+    fn numbers(&mut self, node: NodeId, values: &[f64]) {
+        let first = values[0];
+        let last = values[values.len() - 1];
+        let least = values.iter().copied().fold(first, f64::min);
+        let greatest = values.iter().copied().fold(first, f64::max);
+        for (place, value) in [first, last, least, greatest].into_iter().enumerate() {
+            self.add((node, place, self.class(node, value)));
+            if values.len() == 1 {
+                break;
+            }
+        }
+        for &value in values.iter().take(MAX_JOINT_NUMBERS) {
+            self.number(node, value);
+        }
+
+        if values.len() == 1 {
+            return;
+        }
+
+        let count = |wanted: f64| values.iter().filter(|&&value| value == wanted).count();
+        for (name, extreme) in [("least", least), ("greatest", greatest)] {
+            self.add((
+                node,
+                name,
+                first == extreme,
+                last == extreme,
+                count(extreme).min(3),
+            ));
+        }
+        let steps: BTreeSet<_> = values
+            .windows(2)
+            .map(|pair| pair[0].total_cmp(&pair[1]))
+            .collect();
+        let is_mirrored = values.iter().eq(values.iter().rev());
+        self.add((node, "steps", steps, is_mirrored, values.len().min(4)));
+        let total: f64 = values.iter().sum();
+        self.add((
+            node,
+            "total",
+            total.total_cmp(&0.0),
+            width(total),
+            count(0.0) > 0,
+        ));
+    }
+
+    fn number(&mut self, node: NodeId, value: f64) {
+        let is_square = value > 1.0 && value.sqrt().fract() == 0.0;
+        let remainder = (value % 2.0 * 2.0) as i8;
+        self.add((node, "width", value < 0.0, width(value)));
+        self.add((node, "digits", remainder, value % 10.0 == 0.0, is_square));
+        let constants = self.landmarks.constants.iter().enumerate();
+        for (position, constant) in
+            constants.filter(|(_, constant)| (value - *constant).abs() <= 1.0)
+        {
+            let key = (node, "constant", position, value.total_cmp(constant));
+            self.features.push(Feature::new(Aspect::Shape, key));
+        }
+    }
+
+    fn factors(&mut self, node: NodeId, value: f64) {
+        const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        if !(2.0..EXACT).contains(&value) || value.fract() != 0.0 {
+            return;
+        }
+        let whole = value as u64;
+        let root = whole.isqrt();
+        let divisors = smooth_divisors(whole);
+        let sorts = [
+            ("prime", is_prime(whole)),
+            ("prime squared", root * root == whole && is_prime(root)),
+            ("large factors", divisors == 1 && !is_prime(whole)),
+            ("power of two", whole.is_power_of_two()),
+        ];
+        for (sort, _) in sorts.into_iter().filter(|&(_, is_so)| is_so) {
+            self.add((node, sort));
+            self.features.push(Feature::record((node, sort), value));
+        }
+        self.features
+            .push(Feature::record((node, "divisors"), divisors as f64));
+    }
+
+    fn relations(&mut self, numbers: &BTreeMap<NodeId, Vec<f64>>) {
+        let rules: Vec<_> = numbers.iter().take(MAX_RELATED_RULES).collect();
+        for (position, &(&one, ones)) in rules.iter().enumerate() {
+            for &(&other, others) in &rules[..position] {
+                let (left, right) = (ones[ones.len() - 1], others[others.len() - 1]);
+                let gap = (left - right).clamp(-2.0, 2.0) as i8;
+                let divides = left % right == 0.0 || right % left == 0.0;
+                self.add((one, other, "gap", gap, divides, left == -right));
+                self.add((one, other, self.class(one, left), self.class(other, right)));
+            }
+        }
+
+        let all: Vec<f64> = numbers.values().flatten().copied().collect();
+        if all.len() <= MAX_JOINT_NUMBERS {
+            let rank = |value: &f64| all.iter().filter(|other| *other < value).count();
+            let signs: Vec<_> = all.iter().map(|value| value.total_cmp(&0.0)).collect();
+            self.add(("signs", signs));
+            if all.len() <= 4 {
+                self.add(("order", all.iter().map(rank).collect::<Vec<_>>()));
+            }
+        }
+    }
+
+    fn text(&mut self, part: Part<'_>) {
+        let node = part.node();
+        let text = part.bytes();
+        let classes: BTreeSet<u8> = text.iter().map(character_class).collect();
+        let distinct: BTreeSet<&u8> = text.iter().collect();
+        let is_mirrored = text.iter().eq(text.iter().rev());
+        self.add((
+            node,
+            "ends",
+            text.first().map(character_class),
+            text.last().map(character_class),
+        ));
+        self.add((
+            node,
+            "variety",
+            distinct.len().min(3),
+            is_mirrored,
+            text.len().min(4),
+        ));
+        self.add((node, "classes", classes));
+        for pair in text.windows(2).take(64) {
+            self.add((
+                node,
+                character_class(&pair[0]),
+                character_class(&pair[1]),
+                pair[0] == pair[1],
+            ));
+        }
+        for class in CLASSES {
+            let members = distinct.iter().map(|&&byte| char::from(byte));
+            if let [only] = Vec::from_iter(members.filter(|member| class.contains(member)))[..]
+                && (only == *class.start() || only == *class.end())
+            {
+                self.features
+                    .push(Feature::new(Aspect::Boundary, (node, only, self.kind)));
+            }
+        }
+        for byte in distinct {
+            self.features
+                .push(Feature::new(Aspect::Shape, (node, byte)));
+        }
+        for known in &self.landmarks.dictionary.strings {
+            let likeness = likeness(text, known.as_bytes());
+            if known.len() > 1 && likeness != Likeness::None {
+                self.features
+                    .push(Feature::new(Aspect::Shape, (node, known, likeness)));
+            }
+        }
+    }
+}
+
+fn width(value: f64) -> usize {
+    let bits = magnitude(value.abs() as u64);
+    WIDTHS.iter().filter(|&&width| bits > width).count()
+}
+
+/// The ends of the alphabet and of the digits are classes of their own.
+fn character_class(byte: &u8) -> u8 {
+    match byte {
+        b'b'..=b'y' => b'm',
+        b'B'..=b'Y' => b'M',
+        b'1'..=b'8' => b'5',
+        _ => *byte,
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness {
+    None,
+    Same,
+    OtherCase,
+    Anagram,
+    OneChanged,
+    SameLetters,
+    /// This and the next two say whether the first text is the longer.
+    Prefix(bool),
+    Suffix(bool),
+    Inside(bool),
+}
+
+fn likeness(one: &[u8], other: &[u8]) -> Likeness {
+    let is_longer = one.len() > other.len();
+    let (long, short) = if is_longer {
+        (one, other)
+    } else {
+        (other, one)
+    };
+    if one.len() != other.len() {
+        return match memchr::memmem::find(long, short) {
+            Some(0) => Likeness::Prefix(is_longer),
+            Some(_) if long.ends_with(short) => Likeness::Suffix(is_longer),
+            Some(_) => Likeness::Inside(is_longer),
+            None => Likeness::None,
+        };
+    }
+    let mut letters = [one.to_vec(), other.to_vec()];
+    letters
+        .iter_mut()
+        .for_each(|letters| letters.sort_unstable());
+    let is_anagram = letters[0] == letters[1];
+    letters.iter_mut().for_each(Vec::dedup);
+    match one
+        .iter()
+        .zip(other)
+        .filter(|(left, right)| left != right)
+        .count()
+    {
+        0 => Likeness::Same,
+        _ if one.eq_ignore_ascii_case(other) => Likeness::OtherCase,
+        _ if is_anagram => Likeness::Anagram,
+        _ if letters[0] == letters[1] => Likeness::SameLetters,
+        1 => Likeness::OneChanged,
+        _ => Likeness::None,
+    }
+}

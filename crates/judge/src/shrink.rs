@@ -1,0 +1,233 @@
+//! Making a failing input small, within a budget that does not depend on the machine's load.
+//!
+//! The engine proposes ever simpler inputs, and each one that is tried has a price in nominal time:
+//! so much for each run, and so much for each byte. Shrinking ends when the [`BUDGET`] is spent, so
+//! a failure shrinks to the same input on any machine. Only a run that is far slower than a start
+//! is charged the CPU time that it took, since nothing else would stop a slow program in time.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use engine::testgen::shrink::{self, Oracle};
+use support::cleanup::Scratch;
+use support::error::{Error, ErrorKind, Result};
+use support::files;
+
+use crate::audit::{Audit, Soundness};
+use crate::compare::Expected;
+use crate::examination::{Counterexample, Spooled};
+use crate::problem::{Answer, Problem};
+use crate::protocol::{Failure, TestedProgram};
+use crate::search::start_of;
+use crate::suite::Test;
+use crate::verdict::{Difference, Verdict};
+
+/// What shrinking one failure may cost.
+pub(crate) const BUDGET: Duration = Duration::from_secs(10);
+/// The price of a run, and of each byte of an input that is tried.
+const RUN_PRICE: Duration = Duration::from_millis(2);
+const BYTE_PRICE: Duration = Duration::from_nanos(100);
+/// A language that takes longer than this to start is charged its start for each run.
+const SLOW_START: Duration = Duration::from_millis(25);
+/// A run is slow if it takes so many times a slow start, or its language's own.
+const SLOW_RUN: u32 = 5;
+/// The clock stops what no count shows, such as a program that sleeps. Nothing else comes near it.
+const LONGEST: Duration = Duration::from_secs(120);
+/// The longest input that is kept beside what it shrank to.
+const MAX_ORIGINAL_BYTES: usize = 64 << 10;
+
+/// The outcome of shrinking one input.
+pub(crate) struct Shrunk {
+    pub input: Vec<u8>,
+    /// Whether it was ended before it was done.
+    pub is_cut_short: bool,
+    /// The error that ended it, if one did.
+    pub error: Option<Error>,
+}
+
+/// Shrinks a valid `input`. `fails` says whether another fails in the same way, and adds the price of
+/// its runs to the time that it is lent.
+pub(crate) fn shrink(
+    problem: &Problem,
+    input: Vec<u8>,
+    fails: impl FnMut(&[u8], &mut Duration) -> Result<bool>,
+) -> Shrunk {
+    let mut oracle = Budgeted {
+        problem,
+        fails,
+        spent: Duration::ZERO,
+        start: Instant::now(),
+        error: None,
+    };
+    let input = shrink::shrink(&problem.spec.generator(), input, &mut oracle);
+    Shrunk {
+        input,
+        is_cut_short: oracle.is_over(),
+        error: oracle.error,
+    }
+}
+
+struct Budgeted<'a, F> {
+    problem: &'a Problem,
+    fails: F,
+    spent: Duration,
+    start: Instant,
+    error: Option<Error>,
+}
+
+impl<F: FnMut(&[u8], &mut Duration) -> Result<bool>> Oracle for Budgeted<'_, F> {
+    fn fails(&mut self, input: &[u8]) -> bool {
+        self.spent += BYTE_PRICE * u32::try_from(input.len()).unwrap_or(u32::MAX);
+        (self.fails)(input, &mut self.spent).unwrap_or_else(|error| {
+            self.error = Some(error);
+            false
+        })
+    }
+
+    fn is_over(&self) -> bool {
+        let is_stopped = self.error.is_some() || self.problem.options.cancel.is_cancelled();
+        is_stopped || self.spent >= BUDGET || self.start.elapsed() > LONGEST
+    }
+}
+
+/// The price of a run that took so much `cpu`, in a language that takes so long to `start`.
+fn price(start: Duration, cpu: Duration) -> Duration {
+    if cpu > SLOW_RUN * start.max(SLOW_START) {
+        cpu
+    } else if start > SLOW_START {
+        start
+    } else {
+        RUN_PRICE
+    }
+}
+
+/// An input on which a program fails.
+pub(crate) struct FailingInput<'a> {
+    test: &'a Test,
+    input: Vec<u8>,
+    expected: Arc<Expected>,
+    failure: Failure,
+}
+
+impl<'a> FailingInput<'a> {
+    pub(crate) fn new(test: &'a Test, failure: Failure) -> Result<Self> {
+        Ok(Self {
+            test,
+            input: files::read(&test.input)?,
+            expected: test.expected.clone(),
+            failure,
+        })
+    }
+
+    pub(crate) fn into_counterexample(self) -> Result<Counterexample> {
+        Ok(Counterexample {
+            origin: self.test.name.clone(),
+            original_input: None,
+            input: Spooled::new(&self.input)?,
+            expected: Spooled::new(&self.expected.output)?,
+            actual: Spooled::new(&self.failure.actual)?,
+            stderr: self.failure.stderr,
+            difference: self.failure.difference,
+            lacked_final_newline: self.failure.lacked_final_newline,
+            causes: Vec::new(),
+            is_dialogue: self.failure.is_dialogue,
+            is_cut_short: false,
+            is_erratic: false,
+        })
+    }
+
+    /// The smallest input found on which the `program` gets the same verdict, and with which any
+    /// `audit` finds no fault. The verdict stands even if the machine fails meanwhile.
+    pub(crate) fn shrunk(
+        mut self,
+        problem: &Problem,
+        audit: Option<&Audit>,
+        program: &TestedProgram,
+    ) -> Result<Counterexample> {
+        let folder = Scratch::new()?;
+        let try_on = |input: &[u8], expected: &Expected| {
+            let file = folder.store("input", input)?;
+            problem.protocol.try_program(program, &file, expected)
+        };
+        let solution = problem.spec.solution_program();
+        let solution_start = solution.map_or(Duration::ZERO, |own| start_of(own.language()));
+        let original = self.input.clone();
+        let mut take_if_alike = |input: &[u8], spent: &mut Duration| {
+            let Some((expected, usage)) = trusted_answer(problem, audit, input)? else {
+                *spent += price(solution_start, Duration::ZERO);
+                return Ok(false);
+            };
+            let trial = try_on(input, &expected)?;
+            *spent += price(solution_start, usage.cpu);
+            *spent += time_lost(trial.failure.as_ref()).unwrap_or(price(program.start, trial.cpu));
+            let is_alike = |failure: &Failure| failure.verdict() == self.failure.verdict();
+            let Some(failure) = trial.failure.filter(is_alike) else {
+                return Ok(false);
+            };
+            (self.input, self.expected, self.failure) = (input.to_vec(), expected, failure);
+            Ok(true)
+        };
+        // An input that the solution discards, or that upsets it or the checker, is passed over.
+        let fails = |input: &[u8], spent: &mut Duration| {
+            take_if_alike(input, spent).or_else(|error: Error| match error.kind() {
+                ErrorKind::Spec | ErrorKind::InvalidInput => {
+                    *spent += price(solution_start, Duration::ZERO);
+                    Ok(false)
+                }
+                _ => Err(error),
+            })
+        };
+        let is_cut_short =
+            problem.can_generate() && shrink(problem, original.clone(), fails).is_cut_short;
+
+        // A program that is near a limit falls on either side of it, and that is no sign of anything.
+        let is_erratic = !self.failure.verdict().is_past_limit()
+            && try_on(&self.input, &self.expected)
+                .is_ok_and(|again| !is_repeated(&self.failure, again.failure.as_ref()));
+        let keeps_original = original != self.input && original.len() <= MAX_ORIGINAL_BYTES;
+        Ok(Counterexample {
+            original_input: keeps_original
+                .then(|| Spooled::new(&original))
+                .transpose()?,
+            is_cut_short,
+            is_erratic,
+            ..self.into_counterexample()?
+        })
+    }
+}
+
+/// The answer to `input`, unless an `audit` finds that the solution cannot be trusted on it.
+fn trusted_answer(
+    problem: &Problem,
+    audit: Option<&Audit>,
+    input: &[u8],
+) -> Result<Option<Answer>> {
+    let Some(audit) = audit else {
+        return problem.answer(input).map(Some);
+    };
+    Ok(match audit.check(problem, input, None)? {
+        Soundness::Sound(expected, usage) => Some((Arc::new(expected), usage)),
+        Soundness::Faulty(..) | Soundness::Discarded => None,
+    })
+}
+
+/// The time that a run was given, if its `failure` is that it ran out.
+fn time_lost(failure: Option<&Failure>) -> Option<Duration> {
+    match failure?.difference {
+        Difference::Ending { ending, limits } => match ending {
+            run::Ending::CpuLimit => Some(limits.cpu),
+            run::Ending::WallLimit => Some(3 * limits.cpu),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Whether running a program `again` went as it did `before`, as far as can be told.
+fn is_repeated(before: &Failure, again: Option<&Failure>) -> bool {
+    again.is_some_and(|again| {
+        // The two sides' lines of a dialogue may cross in another order.
+        let says_nothing = again.verdict() == Verdict::TimeLimit || again.is_dialogue;
+        says_nothing || (again.verdict() == before.verdict() && again.actual == before.actual)
+    })
+}

@@ -1,0 +1,97 @@
+//! A spec's programs as the engine sees them. The engine starts no process, so it is handed these.
+
+use std::io::Read;
+
+use engine::input::validate::Validator;
+use engine::spec::Wanted;
+use engine::testgen::generate::{GeneratorProgram, Size};
+use support::cleanup::Scratch;
+use support::diagnostic::Diagnostic;
+use support::error::{Error, Result};
+use support::text::clipped_lines;
+
+use super::{LoadedSpec, Solved};
+use crate::{Ending, ICPC_ACCEPTED, OwnProgram};
+
+/// The program that a spec names as its `validator`.
+#[derive(Debug)]
+pub struct ValidatorProgram(pub OwnProgram);
+
+impl Validator for ValidatorProgram {
+    /// Any exit code but 42 rejects the input, as in ICPC packages, so a failed `assert` does too.
+    fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>> {
+        let Self(program) = self;
+        let scratch = Scratch::new()?;
+        let run = program.run(&scratch.store("input", input)?, &[])?;
+
+        let said = [run.stdout.trim_ascii(), b"\n", run.stderr.trim_ascii()].concat();
+        let mut lines = clipped_lines(said.trim_ascii(), 8);
+        let reason = lines
+            .pop()
+            .map_or(String::new(), |line| format!(": {line}"));
+        let message = format!("{} rejects this input{reason}", program.file.title);
+        let rejection = lines
+            .iter()
+            .fold(Diagnostic::error(message), Diagnostic::note);
+        match run.ending {
+            Ending::Exit(ICPC_ACCEPTED) => Ok(None),
+            Ending::Exit(0) => Ok(Some(rejection.note(format!(
+                "it exited with code 0; to accept an input it must exit with {ICPC_ACCEPTED}"
+            )))),
+            Ending::Exit(_) | Ending::Signal(_) => Ok(Some(rejection)),
+            _ => Err(Error::spec(program.failure(&run))),
+        }
+    }
+}
+
+/// The program that a spec names as its `generator`.
+#[derive(Debug)]
+pub struct InputGenerator(pub OwnProgram);
+
+fn arguments(seed: u64, size: Size) -> [String; 2] {
+    [seed.to_string(), size.to_string()]
+}
+
+impl GeneratorProgram for InputGenerator {
+    fn input(&self, seed: u64, size: Size) -> Result<Vec<u8>> {
+        let Self(program) = self;
+        let arguments = arguments(seed, size);
+        let scratch = Scratch::new()?;
+        let run = program.run(
+            &scratch.store("input", &b""[..])?,
+            &arguments.clone().map(Into::into),
+        )?;
+        if run.ending != Ending::Exit(0) {
+            let given = format!(
+                "its arguments were `{}`: a seed, and a size",
+                arguments.join(" ")
+            );
+            return Err(Error::spec(program.failure(&run).note(given)));
+        }
+        Ok(run.stdout)
+    }
+
+    fn title(&self, seed: u64, size: Size) -> String {
+        format!(
+            "{}, given `{}`,",
+            self.0.file.title,
+            arguments(seed, size).join(" ")
+        )
+    }
+}
+
+/// Objects to the inputs that a spec's solution discards.
+#[derive(Debug)]
+pub(super) struct Discarder(pub LoadedSpec);
+
+impl Validator for Discarder {
+    /// Any other way to fail is a fault of the solution, and says nothing of the input.
+    fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>> {
+        let Self(spec) = self;
+        let limits = spec.manifest().limits.relaxed();
+        Ok(match spec.solve(input, Wanted::Output, limits)? {
+            Solved::Discarded(error) => error.diagnostics().first().cloned(),
+            Solved::Answer(..) | Solved::Overran(_) | Solved::Crashed(_) => None,
+        })
+    }
+}
