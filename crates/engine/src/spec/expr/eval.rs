@@ -262,7 +262,7 @@ impl Loops {
 
     /// Calls `work` while the counter `id` has this `value`.
     #[inline]
-    pub fn with<T>(&self, id: CounterId, value: i64, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn with<T>(&self, id: CounterId, value: i64, work: impl FnOnce() -> T) -> T {
         self.counters.borrow_mut().push((id, value));
         let outcome = work();
         self.counters.borrow_mut().pop();

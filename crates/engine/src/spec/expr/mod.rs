@@ -51,7 +51,7 @@ pub struct CounterId(usize);
 
 impl<V> Expr<V> {
     /// Every variable in the expression, from left to right.
-    pub fn variables(&self) -> Vec<&V> {
+    pub(crate) fn variables(&self) -> Vec<&V> {
         match &self.term {
             Term::Constant(_) | Term::Counter(_) => Vec::new(),
             Term::Variable(variable) => vec![variable],
@@ -66,7 +66,7 @@ impl<V> Expr<V> {
         }
     }
 
-    pub fn operator(&self) -> Option<Operator> {
+    pub(crate) fn operator(&self) -> Option<Operator> {
         match self.term {
             Term::Apply(operator, _) => Some(operator),
             _ => None,
@@ -85,7 +85,7 @@ impl<V> Expr<V> {
         parts
     }
 
-    pub fn constant(&self) -> Option<&Value> {
+    pub(crate) fn constant(&self) -> Option<&Value> {
         match &self.term {
             Term::Constant(value) => Some(value),
             _ => None,
@@ -96,7 +96,7 @@ impl<V> Expr<V> {
         self.constant()?.number()
     }
 
-    pub fn variable(&self) -> Option<&V> {
+    pub(crate) fn variable(&self) -> Option<&V> {
         match &self.term {
             Term::Variable(variable) => Some(variable),
             _ => None,
@@ -132,7 +132,7 @@ impl<V> Expr<V> {
         index.to_i64().ok_or_else(refusal)
     }
 
-    pub fn holds(&self, values: &impl Values<V>) -> Result<bool, Failure<V>> {
+    pub(crate) fn holds(&self, values: &impl Values<V>) -> Result<bool, Failure<V>> {
         Ok(matches!(self.value(values)?, Value::Truth(true)))
     }
 
@@ -201,7 +201,7 @@ impl Total {
 
     /// The total `so_far`, with one more `value`. For `Distinct` it must be a new one.
     #[inline]
-    pub fn with(self, so_far: Option<&Number>, value: &Value) -> Option<Number> {
+    pub(crate) fn with(self, so_far: Option<&Number>, value: &Value) -> Option<Number> {
         let Some(so_far) = so_far else {
             return value.number().cloned();
         };
@@ -273,7 +273,7 @@ pub enum Comparison {
 }
 
 impl Comparison {
-    pub fn holds<T: Ord>(self, left: &T, right: &T) -> bool {
+    pub(crate) fn holds<T: Ord>(self, left: &T, right: &T) -> bool {
         let order = left.cmp(right);
         match self {
             Self::Equal => order.is_eq(),
@@ -348,14 +348,14 @@ pub enum Bounds<V> {
 }
 
 impl<V> Bounds<V> {
-    pub fn low(&self) -> Option<&Expr<V>> {
+    pub(crate) fn low(&self) -> Option<&Expr<V>> {
         match self {
             Self::Exactly(value) => Some(value),
             Self::Between { low, .. } => low.as_ref(),
         }
     }
 
-    pub fn high(&self) -> Option<&Expr<V>> {
+    pub(crate) fn high(&self) -> Option<&Expr<V>> {
         match self {
             Self::Exactly(value) => Some(value),
             Self::Between { high, .. } => high.as_ref(),
@@ -373,11 +373,11 @@ impl<V> Bounds<V> {
     }
 
     /// The low end, then the high one, unless they are open. An exact value is both.
-    pub fn ends(&self) -> impl Iterator<Item = &Expr<V>> {
+    pub(crate) fn ends(&self) -> impl Iterator<Item = &Expr<V>> {
         self.low().into_iter().chain(self.high())
     }
 
-    pub fn variables(&self) -> Vec<&V> {
+    pub(crate) fn variables(&self) -> Vec<&V> {
         self.ends().flat_map(Expr::variables).collect()
     }
 

@@ -36,7 +36,7 @@ impl Start {
     };
 
     #[inline]
-    pub fn allows(&self, next: Symbol) -> bool {
+    pub(crate) fn allows(&self, next: Symbol) -> bool {
         self.may_be_empty || self.bytes.contains(next)
     }
 

@@ -7,7 +7,7 @@ use std::ops::{BitOr, RangeInclusive};
 pub type Symbol = u16;
 
 /// The end of the input.
-pub const END: Symbol = 256;
+pub(crate) const END: Symbol = 256;
 const LAST_ASCII: u32 = 127;
 /// The least byte that a character of several bytes begins with in UTF-8.
 const LEAST_LEADING_BYTE: u8 = 0xC2;
@@ -147,7 +147,7 @@ impl Class {
         Self::of_codes([&self.ranges[..], &other.ranges[..]].concat())
     }
 
-    pub fn without(&self, other: &Self) -> Self {
+    pub(crate) fn without(&self, other: &Self) -> Self {
         self.complement().union(other).complement()
     }
 
@@ -172,7 +172,7 @@ impl Class {
     }
 
     /// The class's members, in order.
-    pub fn characters(&self) -> impl Iterator<Item = char> {
+    pub(crate) fn characters(&self) -> impl Iterator<Item = char> {
         let codes = self.ranges.iter().cloned().flatten();
         codes.filter_map(char::from_u32)
     }

@@ -92,7 +92,7 @@ pub struct Written<T> {
 
 impl<T> Written<T> {
     /// This key at this place, with another value.
-    pub fn with<U>(&self, value: U) -> Written<U> {
+    pub(crate) fn with<U>(&self, value: U) -> Written<U> {
         Written {
             value,
             key: self.key,

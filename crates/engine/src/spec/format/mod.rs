@@ -82,7 +82,7 @@ pub(crate) const UNBOUNDED: u64 = u64::MAX;
 /// How many recursive calls may be open at once.
 pub(crate) const MAX_NESTING: u64 = 10_000;
 /// Marks that separate two values whether or not a space stands beside them.
-pub const PUNCTUATION: &[u8] = b",:;/()=$";
+pub(crate) const PUNCTUATION: &[u8] = b",:;/()=$";
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -112,7 +112,7 @@ pub struct Format {
 
 impl Format {
     /// Compiles `grammar` with `rules`, the `[rules]` table of `manifest`.
-    pub fn compile(
+    pub(crate) fn compile(
         grammar: Source,
         manifest: &Source,
         rules: Option<Table<'_>>,
@@ -160,7 +160,7 @@ impl Format {
     }
 
     /// Whether `inner` is `outer`, or lies inside it.
-    pub fn is_within(&self, inner: NodeId, outer: NodeId) -> bool {
+    pub(crate) fn is_within(&self, inner: NodeId, outer: NodeId) -> bool {
         self.subtree(outer).contains(&inner)
     }
 
@@ -402,7 +402,7 @@ impl Format {
     }
 
     /// The name that tells a user most about a value: `a` rather than `node` in `a = { node }`.
-    pub fn field_name(&self, id: UseId) -> &str {
+    pub(crate) fn field_name(&self, id: UseId) -> &str {
         let same_number = self.number_rules(self.uses[id].node);
         let named = same_number.filter(|&outer| self.is_named_part(outer));
         let outermost = named.last().unwrap_or(id);
@@ -456,7 +456,7 @@ impl Format {
     }
 
     /// `node` as the grammar writes it.
-    pub fn written(&self, node: NodeId) -> &str {
+    pub(crate) fn written(&self, node: NodeId) -> &str {
         let span = self.nodes[node].span.clone();
         self.grammar.text.get(span).unwrap_or_default().trim()
     }

@@ -430,7 +430,7 @@ impl Degree {
 
     /// Which of the two `ends` of an edge this degree counts for.
     #[inline]
-    pub fn counted<T>(self, ends: &[T; 2]) -> &[T] {
+    pub(crate) fn counted<T>(self, ends: &[T; 2]) -> &[T] {
         match self {
             Self::All => ends,
             Self::Out => &ends[..1],

@@ -98,11 +98,11 @@ impl<'g> KeyedGrammar<'g> {
         }
     }
 
-    pub(super) fn are_filler(self, patterns: &'g [Pattern]) -> bool {
+    fn are_filler(self, patterns: &'g [Pattern]) -> bool {
         patterns.iter().all(|pattern| self.is_filler(pattern))
     }
 
-    pub(super) fn as_literal(self, pattern: &'g Pattern) -> Option<&'g str> {
+    fn as_literal(self, pattern: &'g Pattern) -> Option<&'g str> {
         match &pattern.shape {
             Shape::Literal(text) => Some(text),
             &Shape::Call(rule) if !self.has_recursion(pattern) => self.as_literal(self.body(rule)),

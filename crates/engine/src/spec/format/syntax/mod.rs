@@ -99,7 +99,7 @@ impl Modifier {
         }
     }
 
-    pub fn inside(self, around: Atomicity) -> Atomicity {
+    pub(crate) fn inside(self, around: Atomicity) -> Atomicity {
         match self {
             Self::None | Self::Silent => around,
             Self::Atomic => Atomicity::Atomic,
@@ -159,7 +159,7 @@ pub enum NumberKind {
 }
 
 impl NumberKind {
-    pub fn is_whole(self) -> bool {
+    pub(crate) fn is_whole(self) -> bool {
         matches!(self, Self::Int | Self::Digits)
     }
 }
