@@ -16,7 +16,7 @@ use crate::input::constraints::Constraints;
 use crate::input::read::{Fit, fit_in_prefix};
 use crate::input::tree::{Draft, Edits, Part, Tree};
 use crate::spec::expr::{Expr, Interval};
-use crate::spec::format::{Constraint, End, Kind, Limits, NumberKind, Use, Variable};
+use crate::spec::format::{Constraint, End, KeyBounds, Kind, NumberKind, Use, Variable};
 
 /// How many valid inputs are edited, at most.
 const ROUNDS: u64 = 60;
@@ -263,11 +263,11 @@ fn polygon_edits(list: Part<'_>) -> Vec<ViolatingEdit> {
 
 /// Spellings just outside each constant `range`, `decimals` and `length` of the value `text`.
 fn spellings_past_bounds(rule: &Use, text: &str, before_input: &Constraints<'_>) -> Vec<String> {
-    let outside = |limits: &Option<Limits>, scale: u32| match limits {
+    let outside = |limits: &Option<KeyBounds>, scale: u32| match limits {
         Some(limits) => just_outside(limits, scale, before_input),
         None => Vec::new(),
     };
-    let counts = |limits: &Option<Limits>| {
+    let counts = |limits: &Option<KeyBounds>| {
         let counts = outside(limits, 0)
             .into_iter()
             .filter_map(|count| usize::try_from(count.to_i64()?).ok());
@@ -308,7 +308,7 @@ fn spellings_past_bounds(rule: &Use, text: &str, before_input: &Constraints<'_>)
 }
 
 /// The numbers one step past each end that is known before any input is read.
-fn just_outside(limits: &Limits, scale: u32, before_input: &Constraints<'_>) -> Vec<Number> {
+fn just_outside(limits: &KeyBounds, scale: u32, before_input: &Constraints<'_>) -> Vec<Number> {
     let known = |end: Option<&Expr<Variable>>| end?.number(before_input).ok();
     let interval = Interval {
         low: known(limits.value.low()),

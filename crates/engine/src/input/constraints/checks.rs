@@ -14,9 +14,9 @@ use super::graph::GraphChecker;
 use super::polygon::Point;
 use super::stores::{ValueOnLine, ValueRef};
 use super::{Constraints, Location, Occurrence, Purpose, Span, ValueSlot};
-use crate::spec::expr::{Failure, Interval, Value};
+use crate::spec::expr::{EvalFailure, Interval, Value};
 use crate::spec::format::{
-    Check, Demand, End, Formula, Limits, ListId, Measure, MemoryId, Order, Ordinal, PoolId,
+    Demand, End, Formula, KeyBounds, KeyCheck, ListId, Measure, MemoryId, Order, Ordinal, PoolId,
     TotalId, Use, UseId, Variable,
 };
 
@@ -52,7 +52,8 @@ impl<'c, 'f> KeyChecker<'c, 'f> {
         if let Some(length) = &rule.length {
             self.length(length);
         }
-        let is_early = |check: &&Check| matches!(check, Check::Equals(_) | Check::Among(_));
+        let is_early =
+            |check: &&KeyCheck| matches!(check, KeyCheck::Equals(_) | KeyCheck::Among(_));
         let early = rule.checks.iter().take_while(is_early).count();
         for check in &rule.checks[..early] {
             self.check(check);
@@ -70,24 +71,24 @@ impl<'c, 'f> KeyChecker<'c, 'f> {
     }
 
     #[inline]
-    fn check(&mut self, check: &Check) {
+    fn check(&mut self, check: &KeyCheck) {
         match check {
-            Check::Equals(formula) => self.equals(formula),
-            Check::Among(pool) => self.among(*pool),
-            Check::Order { order, memory } => self.order(*order, *memory),
-            Check::Unique { fields, memory } => self.unique(fields, *memory),
-            Check::Same {
+            KeyCheck::Equals(formula) => self.equals(formula),
+            KeyCheck::Among(pool) => self.among(*pool),
+            KeyCheck::Order { order, memory } => self.order(*order, *memory),
+            KeyCheck::Unique { fields, memory } => self.unique(fields, *memory),
+            KeyCheck::Same {
                 formula,
                 ordinal,
                 memory,
             } => self.same(formula, *ordinal, *memory),
-            Check::Assert { formula, ordinal } => self.assert(formula, *ordinal),
-            Check::Edge(list) => self.edge(*list),
-            Check::Vertex(list) => self.vertex(*list),
+            KeyCheck::Assert { formula, ordinal } => self.assert(formula, *ordinal),
+            KeyCheck::Edge(list) => self.edge(*list),
+            KeyCheck::Vertex(list) => self.vertex(*list),
         }
     }
 
-    fn range(&mut self, range: &Limits) {
+    fn range(&mut self, range: &KeyBounds) {
         let Some(found) = self.occurrence.value.number() else {
             return;
         };
@@ -102,7 +103,7 @@ impl<'c, 'f> KeyChecker<'c, 'f> {
         }
     }
 
-    fn length(&mut self, length: &Limits) {
+    fn length(&mut self, length: &KeyBounds) {
         let (constraints, node) = (&mut *self.constraints, self.rule.node);
         let Some(interval) = constraints.interval(length, node, self.occurrence.location) else {
             return;
@@ -163,7 +164,7 @@ impl<'c, 'f> KeyChecker<'c, 'f> {
         let (constraints, location) = (&mut *self.constraints, self.occurrence.location);
         let value = match term.value.value(constraints) {
             Ok(value) => value,
-            Err(Failure::Undefined(reason)) => {
+            Err(EvalFailure::Undefined(reason)) => {
                 return constraints.totals[id].mark_undefined(reason);
             }
             Err(failure) => {
@@ -348,7 +349,7 @@ impl<'c, 'f> KeyChecker<'c, 'f> {
         &mut self,
         measure: Measure,
         found: &Number,
-        key: &Limits,
+        key: &KeyBounds,
         interval: &Interval,
     ) {
         let wording = self.constraints.wording();

@@ -6,7 +6,7 @@ use support::number::Number;
 
 use super::Constraints;
 use crate::spec::expr::{Bounds, Interval};
-use crate::spec::format::{Constraint, Demand, End, Format, Limits, Measure, NumberKind, UseId};
+use crate::spec::format::{Constraint, Demand, End, Format, KeyBounds, Measure, NumberKind, UseId};
 
 /// One end of one range in the spec.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl RangeEnd {
 }
 
 /// The ends that a range has, as written. One exact value has none to come near.
-fn written_ends(limits: &Limits) -> Vec<(End, String)> {
+fn written_ends(limits: &KeyBounds) -> Vec<(End, String)> {
     let Bounds::Between {
         low,
         high,

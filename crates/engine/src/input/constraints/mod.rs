@@ -61,11 +61,11 @@ use polygon::PolygonState;
 use stores::{Memory, RunningTotal, SeriesState, ValueOnLine, ValuePool};
 use wording::KeyWording;
 
-use crate::spec::expr::{Failure, Interval, Loops, Total, Value, Values};
+use crate::spec::expr::{EvalFailure, Interval, Loops, TotalKind, Value, Values};
 use crate::spec::format::{
-    Constraint, Degree, Demand, Format, Formula, Graph, Limits, List, ListId, MAX_NESTING, Measure,
-    MemoryId, NodeId, Nodes, PoolId, RuleId, SeriesId, TotalId, UNBOUNDED, UseId, Variable,
-    Written,
+    Constraint, Degree, Demand, Format, Formula, Graph, KeyBounds, List, ListId, MAX_NESTING,
+    Measure, MemoryId, NodeId, Nodes, PoolId, RuleId, SeriesId, TotalId, UNBOUNDED, UseId,
+    Variable, Written,
 };
 
 /// A place in the input.
@@ -297,7 +297,7 @@ impl<'f> Constraints<'f> {
             let kind = self.format.totals[total].total;
             match value {
                 // A rule is counted even if its value is faulty.
-                _ if kind == Total::Count => self.totals[total].add(kind, &Value::Truth(true)),
+                _ if kind == TotalKind::Count => self.totals[total].add(kind, &Value::Truth(true)),
                 ValueSlot::Value(value) => self.totals[total].add(kind, value),
                 _ => self.totals[total].value = ValueSlot::Faulty,
             }
@@ -610,7 +610,7 @@ impl Constraints<'_> {
     /// What a key's bounds come to, or else `None` with the reason on record.
     pub(crate) fn interval(
         &mut self,
-        limits: &Limits,
+        limits: &KeyBounds,
         node: NodeId,
         location: Location,
     ) -> Option<Interval> {
@@ -629,7 +629,7 @@ impl Constraints<'_> {
     #[inline]
     fn value_or_report<T, K>(
         &mut self,
-        outcome: Result<T, Failure<Variable>>,
+        outcome: Result<T, EvalFailure<Variable>>,
         key: &Written<K>,
         node: NodeId,
         location: Location,
@@ -646,20 +646,20 @@ impl Constraints<'_> {
     #[cold]
     fn report_failure<K>(
         &mut self,
-        failure: Failure<Variable>,
+        failure: EvalFailure<Variable>,
         key: &Written<K>,
         node: NodeId,
         location: Location,
     ) {
         let of_spec = match failure {
             // The value that the key read has been reported.
-            Failure::Faulty => return,
-            Failure::Undefined(reason) => {
+            EvalFailure::Faulty => return,
+            EvalFailure::Undefined(reason) => {
                 let diagnostic = Diagnostic::error(format!("`{key}` has no value here: {reason}"));
                 return self.add_violation(node, None, Span::word_at(location), diagnostic);
             }
-            Failure::TooManySteps => self.wording().too_many_steps(key),
-            Failure::Unset(variable) => self.wording().unset(key, variable, location),
+            EvalFailure::TooManySteps => self.wording().too_many_steps(key),
+            EvalFailure::Unset(variable) => self.wording().unset(key, variable, location),
         };
         self.broken_spec.get_or_insert(of_spec);
     }
@@ -768,7 +768,7 @@ impl Constraints<'_> {
 
 impl Values<Variable> for Constraints<'_> {
     #[inline]
-    fn value(&self, variable: &Variable) -> Result<Value, Failure<Variable>> {
+    fn value(&self, variable: &Variable) -> Result<Value, EvalFailure<Variable>> {
         let slot = match *variable {
             Variable::Latest(rule) => &self.latest[rule].value,
             Variable::Previous(rule) => &self.previous[rule],
@@ -780,16 +780,20 @@ impl Values<Variable> for Constraints<'_> {
             ValueSlot::Value(value) => Ok(value.clone()),
             ValueSlot::Faulty => Err(match *variable {
                 Variable::Total(id) => self.totals[id].failure(),
-                _ => Failure::Faulty,
+                _ => EvalFailure::Faulty,
             }),
-            ValueSlot::Nothing => Err(Failure::Unset(*variable)),
+            ValueSlot::Nothing => Err(EvalFailure::Unset(*variable)),
         }
     }
 
     #[inline]
-    fn element(&self, variable: &Variable, indices: &[i64]) -> Result<Value, Failure<Variable>> {
+    fn element(
+        &self,
+        variable: &Variable,
+        indices: &[i64],
+    ) -> Result<Value, EvalFailure<Variable>> {
         let &Variable::Series(id) = variable else {
-            return Err(Failure::Faulty);
+            return Err(EvalFailure::Faulty);
         };
         let element = self.series[id].get(indices);
         element.ok_or_else(|| self.wording().missing_element(id, indices))

@@ -14,7 +14,7 @@ use support::diagnostic::Diagnostic;
 use support::number::Number;
 
 use crate::spec::expr::Value;
-use crate::spec::format::{PolygonDemand, PolygonShape, Turn};
+use crate::spec::format::{Orientation, PolygonDemand, PolygonShape};
 
 /// The vertices of a list so far, with the line of each.
 #[derive(Default)]
@@ -81,8 +81,8 @@ impl PolygonState {
             }
             PolygonFault::GoesRound(turn) => {
                 let problem = match turn {
-                    Turn::Clockwise => "go counterclockwise, and it goes clockwise",
-                    Turn::Counterclockwise => "go clockwise, and it goes counterclockwise",
+                    Orientation::Clockwise => "go counterclockwise, and it goes clockwise",
+                    Orientation::Counterclockwise => "go clockwise, and it goes counterclockwise",
                 };
                 (PolygonDemand::Orientation, problem.to_owned())
             }
@@ -112,7 +112,7 @@ pub(crate) enum PolygonFault {
     Meeting([usize; 2]),
     Reflex(usize),
     Straight(usize),
-    GoesRound(Turn),
+    GoesRound(Orientation),
 }
 
 /// The first reason why `points` make no polygon of this `shape`, if there is one.
@@ -156,9 +156,9 @@ pub(crate) fn fault(points: &[Point], shape: PolygonShape) -> Option<PolygonFaul
         return Some(PolygonFault::Straight(vertex));
     }
     let orientation = if turns[leftmost].is_gt() {
-        Turn::Counterclockwise
+        Orientation::Counterclockwise
     } else {
-        Turn::Clockwise
+        Orientation::Clockwise
     };
     (shape.orientation? != orientation).then_some(PolygonFault::GoesRound(orientation))
 }

@@ -16,7 +16,7 @@ use support::number::Number;
 
 use super::sets::{Interner, WordSet};
 use super::{Location, ValueSlot};
-use crate::spec::expr::{Failure, Total, Value};
+use crate::spec::expr::{EvalFailure, TotalKind, Value};
 use crate::spec::format::Variable;
 
 /// A value that borrows its text, so that the fast path can look one up with no allocation.
@@ -97,13 +97,13 @@ pub(super) struct RunningTotal {
 
 impl RunningTotal {
     #[inline]
-    pub(super) fn reset(&mut self, kind: Total) {
+    pub(super) fn reset(&mut self, kind: TotalKind) {
         let start = kind.of_nothing().map(Value::Number);
         self.value = start.map_or(ValueSlot::Nothing, ValueSlot::Value);
         self.why_undefined = None;
     }
 
-    pub(super) fn add(&mut self, kind: Total, value: &Value) {
+    pub(super) fn add(&mut self, kind: TotalKind, value: &Value) {
         if !matches!(self.value, ValueSlot::Faulty) {
             self.value = match kind.with(self.value.number(), value) {
                 Some(total) => ValueSlot::Value(Value::Number(total.trimmed())),
@@ -122,9 +122,9 @@ impl RunningTotal {
 
     /// What a key gets that reads the total while it is faulty.
     #[cold]
-    pub(super) fn failure(&self) -> Failure<Variable> {
+    pub(super) fn failure(&self) -> EvalFailure<Variable> {
         let reason = self.why_undefined.clone();
-        reason.map_or(Failure::Faulty, Failure::Undefined)
+        reason.map_or(EvalFailure::Faulty, EvalFailure::Undefined)
     }
 
     pub(super) fn is_zero(&self) -> bool {
@@ -132,9 +132,9 @@ impl RunningTotal {
     }
 
     /// Where the condition of an `all` first failed, if it did.
-    pub(super) fn first_exception(&self, kind: Total) -> Option<Location> {
+    pub(super) fn first_exception(&self, kind: TotalKind) -> Option<Location> {
         let has_failed = self.value.number().is_some() && !self.is_zero();
-        (kind == Total::Exceptions && has_failed).then_some(self.first_false)
+        (kind == TotalKind::Exceptions && has_failed).then_some(self.first_false)
     }
 }
 

@@ -16,10 +16,10 @@ use support::text::{counted, listed, nearest, plural, quote};
 
 use super::stores::ValueRef;
 use super::{Constraints, Location};
-use crate::spec::expr::{Bounds, Failure, Interval, MAX_LOOP_STEPS, Total, Value, Values};
+use crate::spec::expr::{Bounds, EvalFailure, Interval, MAX_LOOP_STEPS, TotalKind, Value, Values};
 use crate::spec::format::{
-    FILE, Format, Formula, Layout, Limits, List, ListId, Measure, NodeId, PoolId, SeriesId, UseId,
-    Variable, Written,
+    FILE, Format, Formula, KeyBounds, Layout, List, ListId, Measure, NodeId, PoolId, SeriesId,
+    UseId, Variable, Written,
 };
 
 /// A longer text gets no "did you mean", and is not offered as one.
@@ -61,7 +61,7 @@ impl<'c> KeyWording<'c> {
         id: UseId,
         measure: Measure,
         found: &Number,
-        key: &Limits,
+        key: &KeyBounds,
         interval: &Interval,
     ) -> Diagnostic {
         let name = self.name(id);
@@ -95,10 +95,10 @@ impl<'c> KeyWording<'c> {
 
     /// Says why a series has no element at `indices`.
     #[cold]
-    pub(super) fn missing_element(&self, id: SeriesId, indices: &[i64]) -> Failure<Variable> {
+    pub(super) fn missing_element(&self, id: SeriesId, indices: &[i64]) -> EvalFailure<Variable> {
         let series = &self.known.series[id];
         if series.is_faulty || series.has(indices) {
-            return Failure::Faulty;
+            return EvalFailure::Faulty;
         }
         let mut name = self.format.variable_name(Variable::Series(id));
         name.extend(indices.iter().map(|index| format!("[{index}]")));
@@ -107,7 +107,7 @@ impl<'c> KeyWording<'c> {
             ([_, _], None) => format!("there are {}", counted(series.rows(), "row")),
             _ => format!("the list has {}", counted(series.len(), "value")),
         };
-        Failure::Undefined(format!(
+        EvalFailure::Undefined(format!(
             "there is no {}: so far {read}, counted from 1",
             quote(name)
         ))
@@ -143,7 +143,7 @@ impl KeyWording<'_> {
     pub(super) fn impossible_count(
         &self,
         list: &List,
-        count: &Limits,
+        count: &KeyBounds,
         interval: &Interval,
         reason: &str,
     ) -> Diagnostic {
@@ -326,7 +326,7 @@ impl KeyWording<'_> {
     }
 
     /// Quotes bounds as a key. Constant ones need no note: the message has said it all.
-    fn limits_note(&self, limits: &Limits) -> String {
+    fn limits_note(&self, limits: &KeyBounds) -> String {
         let variables = limits.value.variables();
         if variables.is_empty() {
             return String::new();
@@ -350,7 +350,7 @@ impl KeyWording<'_> {
     fn equation(&self, variable: Variable, mut value: Value) -> String {
         if let Variable::Total(id) = variable {
             let total = &self.format.totals[id];
-            if let (Total::Exceptions, Some(term)) = (total.total, &total.term) {
+            if let (TotalKind::Exceptions, Some(term)) = (total.total, &total.term) {
                 let exceptions = format!("{} to `{term}`", counted(value, "exception"));
                 return match self.known.totals[id].first_exception(total.total) {
                     Some(first) => format!("{exceptions}, the first on line {}", first.line),
@@ -398,7 +398,7 @@ fn with(values: Vec<String>) -> String {
 }
 
 /// Words the bound that `found` breaks, such as "above its maximum of 255".
-fn describe_bound(found: &Number, limits: &Limits, interval: &Interval) -> String {
+fn describe_bound(found: &Number, limits: &KeyBounds, interval: &Interval) -> String {
     let shown = |end: &Option<Number>| match end {
         Some(end) => Value::Number(end.clone()).to_string(),
         None => String::new(),

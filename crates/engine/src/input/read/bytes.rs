@@ -12,7 +12,9 @@ use std::ops::Range;
 use support::number::MAX_DIGITS;
 use support::text::first_char;
 
-use crate::spec::format::{ByteSet, Class, END, Format, NodeId, NumberKind, PUNCTUATION, Symbol};
+use crate::spec::format::{
+    ByteSet, CharClass, END, Format, NodeId, NumberKind, PUNCTUATION, Symbol,
+};
 
 /// A longer stretch of white space is no slip.
 const MAX_SURPLUS: u64 = 64 << 10;
@@ -56,7 +58,7 @@ pub(super) trait Bytes {
     }
 
     /// The end of the character at `at`, if it is in `class`.
-    fn member(&mut self, class: &Class, at: u64) -> Option<u64> {
+    fn member(&mut self, class: &CharClass, at: u64) -> Option<u64> {
         let character = self.char_at(at)?;
         let end = at + character.len_utf8() as u64;
         class.contains(character).then_some(end)

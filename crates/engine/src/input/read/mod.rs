@@ -64,8 +64,8 @@ pub(crate) use record::Records;
 
 use super::constraints::{Constraints, Coverage, Occurrence, Span, ValueSlot};
 use super::tree::MatchLabel;
-use crate::spec::expr::{Failure, Value};
-use crate::spec::format::{END, Format, Kind, ListId, NodeId, ROOT, Start, Symbol, UseId};
+use crate::spec::expr::{EvalFailure, Value};
+use crate::spec::format::{END, FirstSet, Format, Kind, ListId, NodeId, ROOT, Symbol, UseId};
 
 /// The most faults reported for one input.
 pub const MAX_FAULTS: usize = 20;
@@ -392,7 +392,7 @@ impl Reader<'_> {
     fn has_faulty_length(&self, node: NodeId) -> bool {
         for rule in self.format.number_rules(node) {
             if let Some(length) = &self.format.uses[rule].length {
-                return length.value.interval(&self.constraints) == Err(Failure::Faulty);
+                return length.value.interval(&self.constraints) == Err(EvalFailure::Faulty);
             }
         }
         false
@@ -569,7 +569,7 @@ impl Reader<'_> {
 
     /// Passes over stray white space, if that is all that keeps the next thing from starting.
     #[inline]
-    fn skip_stray_space(&mut self, start: &Start) -> Flow {
+    fn skip_stray_space(&mut self, start: &FirstSet) -> Flow {
         if start.allows(self.input.next()) {
             return Ok(());
         }

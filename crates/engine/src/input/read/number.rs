@@ -12,7 +12,9 @@ use super::faults::{FaultKind, name_of};
 use super::{Flow, Halt, Reader};
 use crate::input::constraints::{Location, Occurrence, Span, ValueSlot};
 use crate::spec::expr::{Interval, Value};
-use crate::spec::format::{ByteSet, Limits, Measure, NodeId, NumberKind, Start, Symbol, UseId};
+use crate::spec::format::{
+    ByteSet, FirstSet, KeyBounds, Measure, NodeId, NumberKind, Symbol, UseId,
+};
 
 /// The limit is well past what any floating-point type of a contest holds.
 const MAX_EXPONENT: u64 = 999;
@@ -30,7 +32,7 @@ impl<'r, 'a> NumberReader<'r, 'a> {
     pub(super) fn read(reader: &'r mut Reader<'a>, node: NodeId, kind: NumberKind) -> Flow {
         let start = &reader.format.nodes[node].start;
         if !start.allows(reader.input.next()) {
-            reader.skip_stray_space(&Start {
+            reader.skip_stray_space(&FirstSet {
                 bytes: start.bytes | ByteSet::from_iter(*b"+."),
                 may_be_empty: false,
             })?;
@@ -264,7 +266,7 @@ impl<'r, 'a> NumberReader<'r, 'a> {
 /// A `decimals` key that a number violates.
 struct WrongDecimals<'a> {
     rule: UseId,
-    key: &'a Limits,
+    key: &'a KeyBounds,
     interval: Interval,
 }
 

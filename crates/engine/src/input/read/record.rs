@@ -16,7 +16,7 @@ use super::input::Input;
 use crate::input::constraints::Location;
 use crate::input::tree::{MatchId, MatchLabel, Tree};
 use crate::spec::format::{
-    Atomicity, END, Format, Grammar, ListId, NodeId, Pattern, RuleId, Shape,
+    Atomicity, END, Format, Grammar, ListId, NodeId, Pattern, PatternKind, RuleId,
 };
 
 /// Which trees to make, and who gets them.
@@ -133,7 +133,7 @@ impl TextMatcher<'_, '_, '_> {
     fn attempt(&mut self, pattern: &Pattern, atomicity: Atomicity, at: u64) -> Option<u64> {
         let first = self.recorder.tree.next_match();
         let end = self.matches(pattern, atomicity, at);
-        if end.is_none() || matches!(pattern.shape, Shape::Lookahead { .. }) {
+        if end.is_none() || matches!(pattern.shape, PatternKind::Lookahead { .. }) {
             self.recorder.tree.backtrack(first);
         }
         end
@@ -141,15 +141,15 @@ impl TextMatcher<'_, '_, '_> {
 
     fn matches(&mut self, pattern: &Pattern, atomicity: Atomicity, mut at: u64) -> Option<u64> {
         match &pattern.shape {
-            Shape::Literal(text) => {
+            PatternKind::Literal(text) => {
                 let is_there = self.input.peek(at, text.len()) == text.as_bytes();
                 is_there.then_some(at + text.len() as u64)
             }
-            Shape::Class(class) => self.input.member(class, at),
-            &Shape::Number(kind) => self.input.strict_number(at, kind),
-            Shape::StartOfInput => Some(at),
-            Shape::EndOfInput => (self.input.at(at) == END).then_some(at),
-            &Shape::Call(id) => {
+            PatternKind::Class(class) => self.input.member(class, at),
+            &PatternKind::Number(kind) => self.input.strict_number(at, kind),
+            PatternKind::StartOfInput => Some(at),
+            PatternKind::EndOfInput => (self.input.at(at) == END).then_some(at),
+            &PatternKind::Call(id) => {
                 let rule = &self.grammar.rules[id];
                 let inside = rule.modifier.inside(atomicity);
                 if !rule.modifier.makes_node(atomicity) {
@@ -162,16 +162,16 @@ impl TextMatcher<'_, '_, '_> {
                 self.recorder.end_match(found, end);
                 Some(end)
             }
-            Shape::Sequence(parts) => parts
+            PatternKind::Sequence(parts) => parts
                 .iter()
                 .try_fold(at, |at, part| self.attempt(part, atomicity, at)),
-            Shape::Choice(parts) => parts
+            PatternKind::Choice(parts) => parts
                 .iter()
                 .find_map(|part| self.attempt(part, atomicity, at)),
-            Shape::Lookahead { wanted, pattern } => {
+            PatternKind::Lookahead { wanted, pattern } => {
                 (self.attempt(pattern, atomicity, at).is_some() == *wanted).then_some(at)
             }
-            Shape::Repeat { pattern, min, max } => {
+            PatternKind::Repeat { pattern, min, max } => {
                 let mut done = 0;
                 while done < *max
                     && let Some(end) = self.attempt(pattern, atomicity, at)

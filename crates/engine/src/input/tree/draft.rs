@@ -18,8 +18,8 @@ use support::number::Number;
 use support::text::quote;
 
 use super::{MatchId, MatchLabel, Node, Part, Tree};
-use crate::spec::expr::{Bounds, Expr, Failure, Value, Values};
-use crate::spec::format::{Kind, Limits, NodeId, NumberKind, RuleId, Variable};
+use crate::spec::expr::{Bounds, EvalFailure, Expr, Value, Values};
+use crate::spec::format::{KeyBounds, Kind, NodeId, NumberKind, RuleId, Variable};
 
 /// A [`Tree`] with changes that may have left it invalid.
 ///
@@ -429,7 +429,7 @@ fn collect_sizes(edited: Edited<'_>, copy: Option<NodeId>, sizes: &mut Vec<(Matc
     let format = part.tree.format();
     let is_copied = edited.original().is_none();
     let copy = copy.or(is_copied.then_some(part.node()));
-    let mut require = |limits: &Limits, old_length: usize, length: usize| {
+    let mut require = |limits: &KeyBounds, old_length: usize, length: usize| {
         if is_copied || length != old_length {
             sizes.extend(size_for(edited.place, copy, limits, length));
         }
@@ -461,7 +461,7 @@ fn collect_sizes(edited: Edited<'_>, copy: Option<NodeId>, sizes: &mut Vec<(Matc
 fn size_for(
     place: Part<'_>,
     copy: Option<NodeId>,
-    limits: &Limits,
+    limits: &KeyBounds,
     wanted: usize,
 ) -> Option<(MatchId, Number)> {
     let Bounds::Exactly(count) = &limits.value else {
@@ -523,12 +523,14 @@ struct NumbersBefore<'a> {
 }
 
 impl Values<Variable> for NumbersBefore<'_> {
-    fn value(&self, variable: &Variable) -> Result<Value, Failure<Variable>> {
+    fn value(&self, variable: &Variable) -> Result<Value, EvalFailure<Variable>> {
         let number = match *variable {
             Variable::Latest(rule) if rule == self.rule => Some(self.value.clone()),
             Variable::Latest(rule) => number_before(self.part, rule).map(|(_, number)| number),
             _ => None,
         };
-        number.map(Value::Number).ok_or(Failure::Unset(*variable))
+        number
+            .map(Value::Number)
+            .ok_or(EvalFailure::Unset(*variable))
     }
 }

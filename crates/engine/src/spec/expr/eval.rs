@@ -12,7 +12,7 @@ use num_integer::Integer;
 use support::number::{MAX_DECIMAL_DIGITS, MAX_DIGITS, Number};
 use support::text::{counted, is_continuation, quote};
 
-use super::{CounterId, Expr, Fold, Operator, Term, Total, Value};
+use super::{CounterId, Expr, Fold, Operator, Term, TotalKind, Value};
 
 /// The most steps that loops may take for one input, so that a check of every pair in a huge list
 /// is refused and does not hang.
@@ -23,11 +23,11 @@ const CACHED_TEXTS: usize = 4;
 
 /// Where variables get their values.
 pub trait Values<V> {
-    fn value(&self, variable: &V) -> Result<Value, Failure<V>>;
+    fn value(&self, variable: &V) -> Result<Value, EvalFailure<V>>;
 
     /// One of the values of the list that `variable` stands for. Indices count from 1.
-    fn element(&self, _variable: &V, _indices: &[i64]) -> Result<Value, Failure<V>> {
-        Err(Failure::Faulty)
+    fn element(&self, _variable: &V, _indices: &[i64]) -> Result<Value, EvalFailure<V>> {
+        Err(EvalFailure::Faulty)
     }
 
     /// Where counters are kept. With none, an expression that has a counter has no value.
@@ -36,9 +36,18 @@ pub trait Values<V> {
     }
 }
 
+/// The values before any input is read, when only a constant has one.
+pub(crate) struct NoValues;
+
+impl<V: Copy> Values<V> for NoValues {
+    fn value(&self, variable: &V) -> Result<Value, EvalFailure<V>> {
+        Err(EvalFailure::Unset(*variable))
+    }
+}
+
 /// Why an expression has no value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Failure<V> {
+pub enum EvalFailure<V> {
     /// The expression needs a value whose fault has been reported already.
     Faulty,
     /// The expression needs a value that has not been read, or has expired.
@@ -56,16 +65,16 @@ pub(super) fn too_large_message() -> String {
     )
 }
 
-fn too_large<V>() -> Failure<V> {
-    Failure::Undefined(too_large_message())
+fn too_large<V>() -> EvalFailure<V> {
+    EvalFailure::Undefined(too_large_message())
 }
 
-fn division_by_zero<V>() -> Failure<V> {
+fn division_by_zero<V>() -> EvalFailure<V> {
     undefined("it divides by zero")
 }
 
-pub(super) fn undefined<V>(reason: &str) -> Failure<V> {
-    Failure::Undefined(reason.to_owned())
+pub(super) fn undefined<V>(reason: &str) -> EvalFailure<V> {
+    EvalFailure::Undefined(reason.to_owned())
 }
 
 /// The value of an operation. The parser has checked how many operands there are, and the binder
@@ -74,7 +83,7 @@ pub(super) fn apply<V>(
     operator: Operator,
     operands: &[Expr<V>],
     values: &impl Values<V>,
-) -> Result<Value, Failure<V>> {
+) -> Result<Value, EvalFailure<V>> {
     let holds = |position: usize| operands[position].holds(values);
     let value = |position: usize| operands[position].value(values);
     let number = |position: usize| operands[position].number(values);
@@ -97,7 +106,7 @@ pub(super) fn apply<V>(
         }
         Operator::Element => element(operands, values)?,
         Operator::Over(fold) => apply_loop(fold, operands, values)?,
-        Operator::Tally(_) => return Err(Failure::Faulty),
+        Operator::Tally(_) => return Err(EvalFailure::Faulty),
         _ => Value::Number(arithmetic(operator, &number(0)?, &number(1)?)?),
     })
 }
@@ -107,7 +116,7 @@ fn reduce<V>(
     operands: &[Expr<V>],
     values: &impl Values<V>,
     pick: impl Fn(Value, Value) -> Value,
-) -> Result<Value, Failure<V>> {
+) -> Result<Value, EvalFailure<V>> {
     let mut picked = operands[0].value(values)?;
     for operand in &operands[1..] {
         picked = pick(picked, operand.value(values)?);
@@ -115,8 +124,8 @@ fn reduce<V>(
     Ok(picked)
 }
 
-fn element<V>(operands: &[Expr<V>], values: &impl Values<V>) -> Result<Value, Failure<V>> {
-    let list = operands[0].variable().ok_or(Failure::Faulty)?;
+fn element<V>(operands: &[Expr<V>], values: &impl Values<V>) -> Result<Value, EvalFailure<V>> {
+    let list = operands[0].variable().ok_or(EvalFailure::Faulty)?;
     let first = operands[1].index(values)?;
     match operands.get(2) {
         None => values.element(list, &[first]),
@@ -124,7 +133,7 @@ fn element<V>(operands: &[Expr<V>], values: &impl Values<V>) -> Result<Value, Fa
     }
 }
 
-fn arithmetic<V>(operator: Operator, a: &Number, b: &Number) -> Result<Number, Failure<V>> {
+fn arithmetic<V>(operator: Operator, a: &Number, b: &Number) -> Result<Number, EvalFailure<V>> {
     let result = match operator {
         Operator::Add => a + b,
         Operator::Subtract => a - b,
@@ -145,7 +154,7 @@ fn arithmetic<V>(operator: Operator, a: &Number, b: &Number) -> Result<Number, F
     Ok(result)
 }
 
-fn gcd<V>(a: &Number, b: &Number) -> Result<Number, Failure<V>> {
+fn gcd<V>(a: &Number, b: &Number) -> Result<Number, EvalFailure<V>> {
     if !a.is_integer() || !b.is_integer() {
         return Err(undefined("`gcd` needs whole numbers"));
     }
@@ -153,7 +162,7 @@ fn gcd<V>(a: &Number, b: &Number) -> Result<Number, Failure<V>> {
     Ok(Number::scaled(divisor, 0))
 }
 
-fn power<V>(base: &Number, exponent: &Number) -> Result<Number, Failure<V>> {
+fn power<V>(base: &Number, exponent: &Number) -> Result<Number, EvalFailure<V>> {
     if !exponent.is_integer() {
         return Err(undefined("an exponent must be a whole number"));
     }
@@ -168,7 +177,7 @@ fn apply_to_text<V>(
     operator: Operator,
     operands: &[Expr<V>],
     values: &impl Values<V>,
-) -> Result<Value, Failure<V>> {
+) -> Result<Value, EvalFailure<V>> {
     let Value::Text(bytes) = operands[0].value(values)? else {
         return Err(undefined("it is not text"));
     };
@@ -191,7 +200,7 @@ fn apply_to_text<V>(
     }
     if first < 1 || last > length {
         let missing = if first < 1 { first } else { last };
-        return Err(Failure::Undefined(format!(
+        return Err(EvalFailure::Undefined(format!(
             "{} has {}, counted from 1, so there is none at {missing}",
             quote(&bytes),
             counted(length, "character")
@@ -201,10 +210,13 @@ fn apply_to_text<V>(
     Ok(Value::Text(bytes[slice].into()))
 }
 
-fn spelled_number<V>(text: &[u8]) -> Result<Value, Failure<V>> {
+fn spelled_number<V>(text: &[u8]) -> Result<Value, EvalFailure<V>> {
     match str::from_utf8(text).ok().and_then(Number::parse) {
         Some(number) => Ok(Value::Number(number)),
-        None => Err(Failure::Undefined(format!("{} is no number", quote(text)))),
+        None => Err(EvalFailure::Undefined(format!(
+            "{} is no number",
+            quote(text)
+        ))),
     }
 }
 
@@ -334,7 +346,10 @@ impl<'e, V> Counter<'e, V> {
         Some((counter, rest))
     }
 
-    pub(crate) fn range(&self, values: &impl Values<V>) -> Result<RangeInclusive<i64>, Failure<V>> {
+    pub(crate) fn range(
+        &self,
+        values: &impl Values<V>,
+    ) -> Result<RangeInclusive<i64>, EvalFailure<V>> {
         let first = self.first.number(values)?.ceil(0).to_i64();
         let last = self.last.number(values)?.floor(0).to_i64();
         match (first, last) {
@@ -345,7 +360,7 @@ impl<'e, V> Counter<'e, V> {
 }
 
 /// Whether to go on to the next value of the counters.
-type LoopStep<V> = Result<ControlFlow<()>, Failure<V>>;
+type LoopStep<V> = Result<ControlFlow<()>, EvalFailure<V>>;
 
 /// Calls `visit` with a loop's last operand, for each value of its counters.
 fn for_each<V>(
@@ -356,10 +371,10 @@ fn for_each<V>(
     let Some((counter, rest)) = Counter::split_first(operands) else {
         return visit(&operands[0]);
     };
-    let loops = values.loops().ok_or(Failure::Faulty)?;
+    let loops = values.loops().ok_or(EvalFailure::Faulty)?;
     for value in counter.range(values)? {
         if !loops.take_steps(1) {
-            return Err(Failure::TooManySteps);
+            return Err(EvalFailure::TooManySteps);
         }
         let step = loops.with(counter.id, value, || for_each(rest, values, visit))?;
         if step.is_break() {
@@ -373,7 +388,7 @@ fn apply_loop<V>(
     fold: Fold,
     operands: &[Expr<V>],
     values: &impl Values<V>,
-) -> Result<Value, Failure<V>> {
+) -> Result<Value, EvalFailure<V>> {
     let has = |wanted: bool| {
         let found = for_each(operands, values, &mut |body| {
             if body.holds(values)? == wanted {
@@ -391,15 +406,15 @@ fn apply_loop<V>(
 }
 
 fn total<V>(
-    kind: Total,
+    kind: TotalKind,
     operands: &[Expr<V>],
     values: &impl Values<V>,
-) -> Result<Number, Failure<V>> {
+) -> Result<Number, EvalFailure<V>> {
     let mut total = kind.of_nothing();
     let mut seen = HashSet::new();
     let _ = for_each(operands, values, &mut |body| {
         let value = body.value(values)?;
-        if kind != Total::Distinct || seen.insert(value.clone()) {
+        if kind != TotalKind::Distinct || seen.insert(value.clone()) {
             total = kind.with(total.as_ref(), &value);
         }
         if total.as_ref().is_some_and(|total| !total.is_tractable()) {

@@ -24,7 +24,7 @@ use support::text::{brief, quote};
 
 use eval::{Witness, undefined};
 
-pub(crate) use eval::{Counter, Failure, Loops, MAX_LOOP_STEPS, Values};
+pub(crate) use eval::{Counter, EvalFailure, Loops, MAX_LOOP_STEPS, NoValues, Values};
 pub(crate) use parse::{SyntaxError, parse_bounds, parse_expression};
 pub(super) use parse::{failure_of, span_of};
 
@@ -104,20 +104,22 @@ impl<V> Expr<V> {
     }
 
     #[inline]
-    pub fn value(&self, values: &impl Values<V>) -> Result<Value, Failure<V>> {
+    pub fn value(&self, values: &impl Values<V>) -> Result<Value, EvalFailure<V>> {
         match &self.term {
             Term::Constant(value) => Ok(value.clone()),
             Term::Variable(variable) => values.value(variable),
             Term::Counter(id) => {
                 let value = values.loops().and_then(|loops| loops.counter(*id));
-                Ok(Value::Number(Number::int(value.ok_or(Failure::Faulty)?)))
+                Ok(Value::Number(Number::int(
+                    value.ok_or(EvalFailure::Faulty)?,
+                )))
             }
             Term::Apply(operator, operands) => eval::apply(*operator, operands, values),
         }
     }
 
     #[inline]
-    pub fn number(&self, values: &impl Values<V>) -> Result<Number, Failure<V>> {
+    pub fn number(&self, values: &impl Values<V>) -> Result<Number, EvalFailure<V>> {
         match self.value(values)? {
             Value::Number(number) => Ok(number),
             _ => Err(undefined("it is not a number")),
@@ -125,14 +127,14 @@ impl<V> Expr<V> {
     }
 
     /// The value as a position in a list or a text.
-    pub fn index(&self, values: &impl Values<V>) -> Result<i64, Failure<V>> {
+    pub fn index(&self, values: &impl Values<V>) -> Result<i64, EvalFailure<V>> {
         let index = self.number(values)?;
         let refusal =
-            || Failure::Undefined(format!("{} is no position", Value::Number(index.clone())));
+            || EvalFailure::Undefined(format!("{} is no position", Value::Number(index.clone())));
         index.to_i64().ok_or_else(refusal)
     }
 
-    pub(crate) fn holds(&self, values: &impl Values<V>) -> Result<bool, Failure<V>> {
+    pub(crate) fn holds(&self, values: &impl Values<V>) -> Result<bool, EvalFailure<V>> {
         Ok(matches!(self.value(values)?, Value::Truth(true)))
     }
 
@@ -175,12 +177,12 @@ pub enum NameQuery {
     /// The position in a list, written `index(x)`.
     Index,
     /// A total, written `sum(x)`, `count(x)`, `min(x)` or `max(x)`.
-    Total(Total),
+    Total(TotalKind),
 }
 
 /// What can be asked of all the values of one rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Total {
+pub enum TotalKind {
     Sum,
     Count,
     Least,
@@ -191,7 +193,7 @@ pub enum Total {
     Exceptions,
 }
 
-impl Total {
+impl TotalKind {
     pub(crate) fn of_nothing(self) -> Option<Number> {
         match self {
             Self::Least | Self::Greatest => None,
@@ -222,7 +224,7 @@ impl Total {
 pub enum Fold {
     All,
     Any,
-    Total(Total),
+    Total(TotalKind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -259,7 +261,7 @@ pub enum Operator {
     /// expression to fold.
     Over(Fold),
     /// A total such as `sum(a * b)` or `sum(a * b, outer)`, which is bound to a variable.
-    Tally(Total),
+    Tally(TotalKind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -381,7 +383,7 @@ impl<V> Bounds<V> {
         self.ends().flat_map(Expr::variables).collect()
     }
 
-    pub(crate) fn interval(&self, values: &impl Values<V>) -> Result<Interval, Failure<V>> {
+    pub(crate) fn interval(&self, values: &impl Values<V>) -> Result<Interval, EvalFailure<V>> {
         let end = |end: &Option<Expr<V>>| end.as_ref().map(|end| end.number(values)).transpose();
         Ok(match self {
             Self::Exactly(value) => {
@@ -476,11 +478,11 @@ mod tests {
     struct Seven;
 
     impl Values<Name> for Seven {
-        fn value(&self, name: &Name) -> Result<Value, Failure<Name>> {
+        fn value(&self, name: &Name) -> Result<Value, EvalFailure<Name>> {
             if name.rule == "x" {
                 Ok(Value::Number(Number::int(7)))
             } else {
-                Err(Failure::Unset(name.clone()))
+                Err(EvalFailure::Unset(name.clone()))
             }
         }
     }

@@ -16,7 +16,7 @@ use support::text::{counted, quote, suggest};
 
 use super::eval::too_large_message;
 use super::{
-    Bounds, Comparison, CounterId, Expr, Fold, Name, NameQuery, Operator, Term, Total, Value,
+    Bounds, Comparison, CounterId, Expr, Fold, Name, NameQuery, Operator, Term, TotalKind, Value,
 };
 
 /// The most operators in an expression. With `MAX_NESTING`, it keeps every walk over an expression
@@ -415,13 +415,13 @@ impl FunctionCall<'_> {
         match self.function {
             "index" => self.into_variable(NameQuery::Index),
             "prev" => self.into_variable(NameQuery::Previous),
-            "sum" => self.into_total(Total::Sum),
-            "count" => self.into_total(Total::Count),
-            "distinct" => self.into_tally(Total::Distinct),
-            "all" => self.into_test(Total::Exceptions, Comparison::Equal),
-            "any" => self.into_test(Total::Count, Comparison::Greater),
-            "min" if given <= 1 => self.into_total(Total::Least),
-            "max" if given <= 1 => self.into_total(Total::Greatest),
+            "sum" => self.into_total(TotalKind::Sum),
+            "count" => self.into_total(TotalKind::Count),
+            "distinct" => self.into_tally(TotalKind::Distinct),
+            "all" => self.into_test(TotalKind::Exceptions, Comparison::Equal),
+            "any" => self.into_test(TotalKind::Count, Comparison::Greater),
+            "min" if given <= 1 => self.into_total(TotalKind::Least),
+            "max" if given <= 1 => self.into_total(TotalKind::Greatest),
             "min" => self.into_operation(Operator::Min, given),
             "max" => self.into_operation(Operator::Max, given),
             "abs" => self.into_operation(Operator::Abs, 1),
@@ -433,14 +433,14 @@ impl FunctionCall<'_> {
         }
     }
 
-    fn into_total(self, total: Total) -> Result<Term<Name>> {
+    fn into_total(self, total: TotalKind) -> Result<Term<Name>> {
         match self.arguments.first() {
             Some(first) if first.plain_name().is_none() => self.into_tally(total),
             _ => self.into_variable(NameQuery::Total(total)),
         }
     }
 
-    fn into_tally(self, total: Total) -> Result<Term<Name>> {
+    fn into_tally(self, total: TotalKind) -> Result<Term<Name>> {
         match &self.arguments[..] {
             [_] => {}
             [_, within] if within.plain_name().is_some() => {}
@@ -454,7 +454,7 @@ impl FunctionCall<'_> {
     }
 
     /// The term of an `all` or an `any`, which compares a count with zero.
-    fn into_test(self, total: Total, comparison: Comparison) -> Result<Term<Name>> {
+    fn into_test(self, total: TotalKind, comparison: Comparison) -> Result<Term<Name>> {
         let span = self.span.clone();
         let count = self.into_tally(total)?;
         let zero = Term::Constant(Value::Number(Number::ZERO));
@@ -469,11 +469,11 @@ impl FunctionCall<'_> {
         let fold = match self.function {
             "all" => Some(Fold::All),
             "any" => Some(Fold::Any),
-            "sum" => Some(Fold::Total(Total::Sum)),
-            "count" => Some(Fold::Total(Total::Count)),
-            "min" => Some(Fold::Total(Total::Least)),
-            "max" => Some(Fold::Total(Total::Greatest)),
-            "distinct" => Some(Fold::Total(Total::Distinct)),
+            "sum" => Some(Fold::Total(TotalKind::Sum)),
+            "count" => Some(Fold::Total(TotalKind::Count)),
+            "min" => Some(Fold::Total(TotalKind::Least)),
+            "max" => Some(Fold::Total(TotalKind::Greatest)),
+            "distinct" => Some(Fold::Total(TotalKind::Distinct)),
             _ => None,
         };
         let (Some(fold), 1) = (fold, self.arguments.len()) else {

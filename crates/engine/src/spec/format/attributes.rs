@@ -23,12 +23,12 @@ pub(super) fn compute(format: &mut Format) {
 
 /// How a match may begin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Start {
+pub struct FirstSet {
     pub bytes: ByteSet,
     pub may_be_empty: bool,
 }
 
-impl Start {
+impl FirstSet {
     /// The start of what matches only the empty text.
     const EMPTY: Self = Self {
         bytes: ByteSet::NONE,
@@ -111,19 +111,19 @@ fn compute_starts(format: &mut Format) {
 }
 
 /// The start of `node`, from those of the nodes inside it.
-fn start_of(format: &Format, node: NodeId) -> Start {
+fn start_of(format: &Format, node: NodeId) -> FirstSet {
     let known = |inner: NodeId| format.nodes[inner].start;
     match &format.nodes[node].kind {
         Kind::Literal(bytes) => start_of_literal(bytes),
-        Kind::Number(NumberKind::Digits) => Start::one_of((b'0'..=b'9').collect()),
-        Kind::Number(_) => Start::one_of((b'0'..=b'9').chain([b'-']).collect()),
-        Kind::Class(class) => Start::one_of(class.first_bytes()),
-        Kind::EndOfInput => Start::one_of(ByteSet::from_iter([END])),
-        Kind::StartOfInput | Kind::Lookahead { .. } => Start::EMPTY,
+        Kind::Number(NumberKind::Digits) => FirstSet::one_of((b'0'..=b'9').collect()),
+        Kind::Number(_) => FirstSet::one_of((b'0'..=b'9').chain([b'-']).collect()),
+        Kind::Class(class) => FirstSet::one_of(class.first_bytes()),
+        Kind::EndOfInput => FirstSet::one_of(ByteSet::from_iter([END])),
+        Kind::StartOfInput | Kind::Lookahead { .. } => FirstSet::EMPTY,
         Kind::Sequence(parts) => start_of_sequence(format, parts),
         Kind::Choice(alternatives) => {
             let starts = alternatives.iter().copied().map(known);
-            starts.fold(Start::default(), Start::or)
+            starts.fold(FirstSet::default(), FirstSet::or)
         }
         &Kind::Rule(id) => known(format.uses[id].body),
         &Kind::Text(inner) | &Kind::Recursion(inner) => known(inner),
@@ -133,24 +133,24 @@ fn start_of(format: &Format, node: NodeId) -> Start {
     }
 }
 
-fn start_of_literal(bytes: &[u8]) -> Start {
+fn start_of_literal(bytes: &[u8]) -> FirstSet {
     match *bytes {
-        [] => Start::EMPTY,
+        [] => FirstSet::EMPTY,
         // `" : "` may start with its `:` too, so that a missing space is blamed on the spacing,
         // not on the value before it.
         [b' ', mark, ..] if PUNCTUATION.contains(&mark) => {
-            Start::one_of(ByteSet::from_iter([b' ', mark]))
+            FirstSet::one_of(ByteSet::from_iter([b' ', mark]))
         }
-        [first, ..] => Start::one_of(ByteSet::from_iter([first])),
+        [first, ..] => FirstSet::one_of(ByteSet::from_iter([first])),
     }
 }
 
-fn start_of_sequence(format: &Format, parts: &[NodeId]) -> Start {
+fn start_of_sequence(format: &Format, parts: &[NodeId]) -> FirstSet {
     let starts = parts.iter().map(|&part| format.nodes[part].start);
-    starts.fold(Start::EMPTY, Start::then)
+    starts.fold(FirstSet::EMPTY, FirstSet::then)
 }
 
-fn start_of_list(format: &Format, list: &List) -> Start {
+fn start_of_list(format: &Format, list: &List) -> FirstSet {
     let [first, later] = list.step_starts;
     let close = start_of_sequence(format, list.close.as_slice());
     let with_items = first.then(later.optional()).then(close);

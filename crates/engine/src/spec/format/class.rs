@@ -11,7 +11,7 @@ pub(crate) const END: Symbol = 256;
 const LAST_ASCII: u32 = 127;
 /// The least byte that a character of several bytes begins with in UTF-8.
 const LEAST_LEADING_BYTE: u8 = 0xC2;
-/// How many bytes [`Class::ascii_run`] tests at once.
+/// How many bytes [`CharClass::ascii_run`] tests at once.
 const BLOCK: usize = 4 * LANES;
 /// The bytes of a vector register.
 const LANES: usize = 16;
@@ -62,7 +62,7 @@ type Codes = RangeInclusive<u32>;
 
 /// A set of characters.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Class {
+pub struct CharClass {
     /// The members, in ranges that are sorted and do not touch.
     ranges: Vec<Codes>,
     /// The members that are one byte long.
@@ -103,7 +103,7 @@ impl AsciiRange {
     }
 }
 
-impl Class {
+impl CharClass {
     pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<char>>) -> Self {
         let codes =
             |range: RangeInclusive<char>| u32::from(*range.start())..=u32::from(*range.end());
@@ -208,19 +208,21 @@ impl Class {
     /// A mask that is all ones for each byte that is in one of the widest ranges.
     #[inline(always)]
     fn widest_members(&self, bytes: &[u8; LANES]) -> [u8; LANES] {
-        let mut members = [0; LANES];
-        let mut add = |[shifts, ends]: &Lanes| {
+        // A function, since a closure is inlined only with link-time optimisation.
+        #[inline(always)]
+        fn add(members: &mut [u8; LANES], bytes: &[u8; LANES], [shifts, ends]: &Lanes) {
             for lane in 0..LANES {
                 let is_member = (bytes[lane] as i8).wrapping_add(shifts[lane]) < ends[lane];
                 members[lane] |= 0u8.wrapping_sub(is_member.into());
             }
-        };
+        }
+        let mut members = [0; LANES];
         let [first, second, third, fourth] = &*self.widest;
-        add(first);
-        add(second);
+        add(&mut members, bytes, first);
+        add(&mut members, bytes, second);
         if self.ranges.len() > 2 {
-            add(third);
-            add(fourth);
+            add(&mut members, bytes, third);
+            add(&mut members, bytes, fourth);
         }
         members
     }
@@ -277,9 +279,9 @@ mod tests {
 
     #[test]
     fn classes_combine_as_sets() {
-        let letters = Class::new(['a'..='f', 'd'..='h', 'é'..='é']);
-        let class = letters.without(&Class::new(['\0'..='a', 'c'..='g']));
-        let with_i = class.union(&Class::of(['i']));
+        let letters = CharClass::new(['a'..='f', 'd'..='h', 'é'..='é']);
+        let class = letters.without(&CharClass::new(['\0'..='a', 'c'..='g']));
+        let with_i = class.union(&CharClass::of(['i']));
         assert_eq!(with_i.characters().collect::<String>(), "bhié");
         assert!(class.contains('é'));
         assert!(!class.contains('c'));
@@ -288,7 +290,7 @@ mod tests {
 
     #[test]
     fn a_run_stops_at_the_first_byte_that_is_no_ascii_member() {
-        let class = Class::new([
+        let class = CharClass::new([
             'a'..='z',
             '0'..='9',
             'A'..='F',

@@ -5,7 +5,9 @@
 
 use support::number::Number;
 
-use super::{Check, Degree, Format, Graph, Limits, List, PolygonShape, RuleId, UNBOUNDED, UseId};
+use super::{
+    Degree, Format, Graph, KeyBounds, KeyCheck, List, PolygonShape, RuleId, UNBOUNDED, UseId,
+};
 use crate::spec::expr::Expr;
 
 /// One demand of one rule, wherever that rule is used.
@@ -170,20 +172,20 @@ pub(super) fn demands_of(format: &Format, id: UseId) -> Vec<Demand> {
 }
 
 /// The demand of `check`, or `None` for an edge or a vertex, whose list has the demands.
-fn check_demand(check: &Check) -> Option<Demand> {
+fn check_demand(check: &KeyCheck) -> Option<Demand> {
     match *check {
-        Check::Equals(_) => Some(Demand::Equals),
-        Check::Among(_) => Some(Demand::Among),
-        Check::Order { .. } => Some(Demand::Order),
-        Check::Unique { .. } => Some(Demand::Unique),
-        Check::Same { ordinal, .. } => Some(Demand::Same(ordinal)),
-        Check::Assert { ordinal, .. } => Some(Demand::Assert(ordinal)),
-        Check::Edge(_) | Check::Vertex(_) => None,
+        KeyCheck::Equals(_) => Some(Demand::Equals),
+        KeyCheck::Among(_) => Some(Demand::Among),
+        KeyCheck::Order { .. } => Some(Demand::Order),
+        KeyCheck::Unique { .. } => Some(Demand::Unique),
+        KeyCheck::Same { ordinal, .. } => Some(Demand::Same(ordinal)),
+        KeyCheck::Assert { ordinal, .. } => Some(Demand::Assert(ordinal)),
+        KeyCheck::Edge(_) | KeyCheck::Vertex(_) => None,
     }
 }
 
 /// The ends of `limits` that a value could go past.
-fn bounded_ends(measure: Measure, limits: &Limits) -> impl Iterator<Item = End> + use<> {
+fn bounded_ends(measure: Measure, limits: &KeyBounds) -> impl Iterator<Item = End> + use<> {
     let (low, high) = (limits.value.low(), limits.value.high());
     // Nothing has fewer than no characters or decimals.
     let is_vacuous =

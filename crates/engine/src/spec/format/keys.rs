@@ -13,7 +13,7 @@ use support::diagnostic::Source;
 use support::number::Number;
 use support::text::{quote, suggest};
 
-use super::{Degree, Grammar, GraphShape, Order, PolygonShape, Result, RuleId, Turn};
+use super::{Degree, Grammar, GraphShape, Order, Orientation, PolygonShape, Result, RuleId};
 use crate::spec::expr::{self, Bounds, Comparison, Expr, Name, Operator, SyntaxError, Term, Value};
 
 const KEYS: [&str; 17] = [
@@ -187,7 +187,7 @@ pub(super) fn parse(
     word_files: WordFiles<'_>,
 ) -> Result<Keys> {
     let mut keys: Keys = grammar.rules.iter().map(|_| RuleKeys::default()).collect();
-    let mut parser = KeyParser {
+    let mut parser = RulesParser {
         grammar,
         source,
         mentioned: Vec::new(),
@@ -207,14 +207,14 @@ pub(super) fn parse(
     Ok(keys)
 }
 
-struct KeyParser<'a> {
+struct RulesParser<'a> {
     grammar: &'a Grammar,
     source: &'a Source,
     /// Every rule that has keys, or is named in one.
     mentioned: Vec<RuleId>,
 }
 
-impl KeyParser<'_> {
+impl RulesParser<'_> {
     /// The rule called `name`, which now counts as mentioned.
     fn rule(&mut self, name: &str, span: &Range<usize>) -> Result<RuleId> {
         let rules = &self.grammar.rules;
@@ -408,8 +408,8 @@ impl KeyParser<'_> {
         let is = |word| words.contains(&word);
         let orientation = match (is("clockwise"), is("counterclockwise")) {
             (true, true) => return Err(entry.error("a polygon cannot go both ways round")),
-            (true, false) => Some(Turn::Clockwise),
-            (false, true) => Some(Turn::Counterclockwise),
+            (true, false) => Some(Orientation::Clockwise),
+            (false, true) => Some(Orientation::Counterclockwise),
             (false, false) => None,
         };
         let polygon = PolygonKey {

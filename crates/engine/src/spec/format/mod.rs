@@ -59,23 +59,26 @@ use index_vec::{IndexVec, index_vec};
 use support::config::{Entry, Table};
 use support::diagnostic::{Diagnostic, Source};
 
-use super::expr::Total;
+use super::expr::TotalKind;
 
-pub use attributes::Start;
+pub use attributes::FirstSet;
 pub(crate) use class::ByteSet;
-pub use class::{Class, END, Symbol};
+pub(crate) use class::END;
+pub use class::{CharClass, Symbol};
 pub use constraint::End;
 pub(crate) use constraint::{Constraint, Demand, GraphDemand, Measure, Ordinal, PolygonDemand};
 pub(crate) use fast_path::{FastPath, FlatItem};
 pub(crate) use keys::{WordFiles, Written};
-pub use model::{Check, FILE, Kind, Layout, Limits, List, Node, NodeId, Polygon, Turn, Use};
 pub(crate) use model::{
     Degree, Formula, Graph, GraphShape, ListId, MemoryId, NodeRange, Nodes, Order, PolygonShape,
     PoolId, ROOT, Recursive, RuleId, Series, SeriesId, TotalId, TotalOf, UseId, Variable,
 };
+pub use model::{
+    FILE, FormatNode, KeyBounds, KeyCheck, Kind, Layout, List, NodeId, Orientation, Polygon, Use,
+};
 pub(crate) use outline::{Member, Outline};
 pub(crate) use syntax::{Atomicity, NumberKind, Pattern};
-pub use syntax::{Grammar, Shape};
+pub use syntax::{Grammar, PatternKind};
 
 /// The most items of a list that has no bound.
 pub(crate) const UNBOUNDED: u64 = u64::MAX;
@@ -97,7 +100,7 @@ pub struct Format {
     pub syntax: Arc<Grammar>,
     pub outline: Outline,
     /// The nodes, in the order of the text they match, each before those inside it.
-    pub nodes: IndexVec<NodeId, Node>,
+    pub nodes: IndexVec<NodeId, FormatNode>,
     pub uses: IndexVec<UseId, Use>,
     pub lists: IndexVec<ListId, List>,
     pub totals: IndexVec<TotalId, TotalOf>,
@@ -225,7 +228,7 @@ impl Format {
     }
 
     /// The checks of each rule that the value at `node` is.
-    pub(crate) fn checks_of(&self, node: NodeId) -> impl Iterator<Item = &Check> {
+    pub(crate) fn checks_of(&self, node: NodeId) -> impl Iterator<Item = &KeyCheck> {
         self.rules_of(node).flat_map(|rule| &rule.checks)
     }
 
@@ -444,12 +447,12 @@ impl Format {
                 } = &self.totals[id];
                 let term = term.as_ref().unwrap_or(&self.rules[*rule]);
                 match total {
-                    Total::Sum => format!("sum({term})"),
-                    Total::Count => format!("count({term})"),
-                    Total::Least => format!("min({term})"),
-                    Total::Greatest => format!("max({term})"),
-                    Total::Distinct => format!("distinct({term})"),
-                    Total::Exceptions => format!("count(!({term}))"),
+                    TotalKind::Sum => format!("sum({term})"),
+                    TotalKind::Count => format!("count({term})"),
+                    TotalKind::Least => format!("min({term})"),
+                    TotalKind::Greatest => format!("max({term})"),
+                    TotalKind::Distinct => format!("distinct({term})"),
+                    TotalKind::Exceptions => format!("count(!({term}))"),
                 }
             }
         }
@@ -469,7 +472,7 @@ impl Format {
     }
 
     /// The bounds that the keys put on the rule at `id`.
-    pub(crate) fn bounds_of(&self, id: UseId) -> impl Iterator<Item = (Measure, &Limits)> {
+    pub(crate) fn bounds_of(&self, id: UseId) -> impl Iterator<Item = (Measure, &KeyBounds)> {
         let rule = &self.uses[id];
         let count = self
             .list_of(id)

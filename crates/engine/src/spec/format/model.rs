@@ -8,9 +8,10 @@ use std::sync::Arc;
 use index_vec::define_index_type;
 
 use super::{
-    Atomicity, ByteSet, Class, FastPath, FlatItem, NumberKind, Ordinal, Pattern, Start, Written,
+    Atomicity, ByteSet, CharClass, FastPath, FirstSet, FlatItem, NumberKind, Ordinal, Pattern,
+    Written,
 };
-use crate::spec::expr::{Bounds, Comparison, Expr, Total};
+use crate::spec::expr::{Bounds, Comparison, Expr, TotalKind};
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
@@ -93,14 +94,14 @@ impl Iterator for NodeRange {
 }
 
 #[derive(Debug)]
-pub struct Node {
+pub struct FormatNode {
     pub kind: Kind,
     pub parent: Option<NodeId>,
     /// The id after that of the last node inside this one.
     pub end: NodeId,
     /// The node's place in the grammar.
     pub span: Range<usize>,
-    pub start: Start,
+    pub start: FirstSet,
     /// What may come right after the node.
     pub follow: ByteSet,
     /// The fewest characters that the node matches, by the grammar and any constant `count`.
@@ -129,7 +130,7 @@ pub enum Kind {
     /// A stretch with no value or line end inside, matched as a whole.
     Text(NodeId),
     /// One character of a class. This stands only inside text or a lookahead.
-    Class(Box<Class>),
+    Class(Box<CharClass>),
     /// A repetition inside text or a lookahead. Anywhere else, a repetition is a list.
     Repeat {
         pattern: NodeId,
@@ -154,12 +155,12 @@ pub enum Variable {
 pub(crate) type Formula = Written<Expr<Variable>>;
 
 /// The bounds of a key, with their names resolved.
-pub type Limits = Written<Bounds<Variable>>;
+pub type KeyBounds = Written<Bounds<Variable>>;
 
 /// A running total of one rule's values within one enclosing rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TotalOf {
-    pub total: Total,
+    pub total: TotalKind,
     pub rule: RuleId,
     pub within: UseId,
     /// The text of the expression that this is a total of, if it is of one. That is worked out
@@ -204,10 +205,10 @@ pub struct Use {
     pub body: NodeId,
     /// The kind of number, if the rule is a number and nothing else.
     pub number: Option<NumberKind>,
-    pub range: Option<Limits>,
-    pub decimals: Option<Limits>,
-    pub length: Option<Limits>,
-    pub checks: Vec<Check>,
+    pub range: Option<KeyBounds>,
+    pub decimals: Option<KeyBounds>,
+    pub length: Option<KeyBounds>,
+    pub checks: Vec<KeyCheck>,
     pub interesting: Vec<Formula>,
     /// What `interesting` has for text.
     pub interesting_texts: Vec<Written<String>>,
@@ -258,7 +259,7 @@ impl Use {
 
 /// What must hold where a rule ends.
 #[derive(Debug)]
-pub enum Check {
+pub enum KeyCheck {
     Equals(Formula),
     Among(PoolId),
     Order {
@@ -292,13 +293,13 @@ pub struct List {
     /// separator.
     pub steps: [Vec<NodeId>; 2],
     /// How the first step and each later one may begin.
-    pub step_starts: [Start; 2],
+    pub step_starts: [FirstSet; 2],
     /// What ends the list unless it is empty, as in `(x ~ (" " ~ x)* ~ "\n")?`.
     pub close: Option<NodeId>,
     /// The grammar's bounds, narrowed by a constant `count`.
     pub min: u64,
     pub max: u64,
-    pub count: Option<Limits>,
+    pub count: Option<KeyBounds>,
     /// Whether `count` depends on the input.
     pub is_driven: bool,
     /// Whether a lookahead comes before each item.
@@ -338,7 +339,7 @@ impl List {
     }
 
     /// How each step but the first may begin.
-    pub(super) fn later_start(&self) -> Start {
+    pub(super) fn later_start(&self) -> FirstSet {
         *self.step_start(1)
     }
 
@@ -348,7 +349,7 @@ impl List {
     }
 
     /// How the step that comes after `done` items may begin.
-    pub(crate) fn step_start(&self, done: u64) -> &Start {
+    pub(crate) fn step_start(&self, done: u64) -> &FirstSet {
         &self.step_starts[usize::from(done > 0)]
     }
 }
@@ -372,7 +373,7 @@ pub struct Graph {
     pub shape: GraphShape,
     /// The node that the edges of a rooted tree point away from, if the spec says which.
     pub root: Option<Formula>,
-    pub degrees: Vec<(Degree, Limits)>,
+    pub degrees: Vec<(Degree, KeyBounds)>,
 }
 
 /// The polygon whose vertices are a list's items.
@@ -385,7 +386,7 @@ pub struct Polygon {
 /// What the ends of a graph's edges are chosen from.
 #[derive(Debug)]
 pub enum Nodes {
-    Range(Limits),
+    Range(KeyBounds),
     Pool(PoolId),
 }
 
@@ -445,12 +446,12 @@ pub struct PolygonShape {
     pub convex: bool,
     /// Whether no three vertices in a row lie on one line.
     pub no_collinear: bool,
-    pub orientation: Option<Turn>,
+    pub orientation: Option<Orientation>,
 }
 
 /// The way that a polygon goes round, with the y axis pointing up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
+pub enum Orientation {
     Clockwise,
     Counterclockwise,
 }

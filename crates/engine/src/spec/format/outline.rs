@@ -5,7 +5,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{Atomicity, Grammar, Pattern, RuleId, Shape};
+use super::{Atomicity, Grammar, Pattern, PatternKind, RuleId};
 
 /// A rule that can be a node inside another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,10 +117,10 @@ struct MemberSearch<'g> {
 impl MemberSearch<'_> {
     fn members(&mut self, pattern: &Pattern, around: Atomicity) -> Vec<Member> {
         match &pattern.shape {
-            &Shape::Call(rule) => self.of_call(rule, around),
-            Shape::Sequence(parts) => self.of_all(parts, around, Meeting::Both),
-            Shape::Choice(parts) => self.of_all(parts, around, Meeting::Either),
-            Shape::Repeat { pattern, max, .. } => {
+            &PatternKind::Call(rule) => self.of_call(rule, around),
+            PatternKind::Sequence(parts) => self.of_all(parts, around, Meeting::Both),
+            PatternKind::Choice(parts) => self.of_all(parts, around, Meeting::Either),
+            PatternKind::Repeat { pattern, max, .. } => {
                 let mut all = self.members(pattern, around);
                 for member in &mut all {
                     member.repeats |= *max > 1;

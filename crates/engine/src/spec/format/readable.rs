@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use support::diagnostic::Diagnostic;
 use support::text::quote;
 
-use super::{END, Format, Kind, ListId, NodeId, Result, Start, UNBOUNDED};
+use super::{END, FirstSet, Format, Kind, ListId, NodeId, Result, UNBOUNDED};
 
 /// The longest list whose items may be empty, as those of `graph{2}` may.
 const MAX_EMPTY_STEPS: u64 = 100;
@@ -103,7 +103,7 @@ fn has_empty_steps(format: &Format, id: ListId) -> bool {
     list.max > 1 && may_consume_nothing(list.later_start())
 }
 
-fn may_consume_nothing(start: Start) -> bool {
+fn may_consume_nothing(start: FirstSet) -> bool {
     start.may_be_empty || start.bytes.contains(END)
 }
 

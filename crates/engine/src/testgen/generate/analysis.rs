@@ -7,9 +7,9 @@ use index_vec::IndexVec;
 use super::asserts;
 use super::asserts::{Clause, Goal, as_element};
 use super::window::Quantity;
-use crate::spec::expr::{Expr, Operator, Total};
+use crate::spec::expr::{Expr, Operator, TotalKind};
 use crate::spec::format::{
-    Check, Class, Format, Graph, Kind, Layout, Limits, ListId, NodeId, NodeRange, Nodes,
+    CharClass, Format, Graph, KeyBounds, KeyCheck, Kind, Layout, ListId, NodeId, NodeRange, Nodes,
     NumberKind, RuleId, TotalId, UseId, Variable, Written,
 };
 
@@ -163,7 +163,7 @@ impl<'f> Analysis<'f> {
     }
 
     /// Whether `limits` depend on the number at `node`.
-    pub(crate) fn mentions(&self, limits: Option<&Limits>, node: NodeId) -> bool {
+    pub(crate) fn mentions(&self, limits: Option<&KeyBounds>, node: NodeId) -> bool {
         limits.is_some_and(|limits| self.is_among(node, &limits.value.variables()))
     }
 
@@ -178,7 +178,7 @@ impl<'f> Analysis<'f> {
     }
 
     /// The range that the nodes of a list's graph are numbered in, if they are.
-    pub(crate) fn node_range(&self, list: ListId) -> Option<&'f Limits> {
+    pub(crate) fn node_range(&self, list: ListId) -> Option<&'f KeyBounds> {
         match &self.format.lists[list].graph.as_ref()?.nodes {
             Nodes::Range(range) => Some(range),
             Nodes::Pool(_) => None,
@@ -280,7 +280,7 @@ impl<'f> Analysis<'f> {
             || self
                 .format
                 .checks_of(node)
-                .any(|check| matches!(check, Check::Equals(_) | Check::Among(_)))
+                .any(|check| matches!(check, KeyCheck::Equals(_) | KeyCheck::Among(_)))
             || self.graph_end(node).is_some()
     }
 
@@ -371,7 +371,8 @@ impl<'f> Analysis<'f> {
         }
         let counted = |goal: &Goal<'f>| {
             let total = self.bounded_total(root, goal)?;
-            (format.totals[total].total == Total::Count && self.feeds(root, total)).then_some(total)
+            (format.totals[total].total == TotalKind::Count && self.feeds(root, total))
+                .then_some(total)
         };
         let Some(total) = goals.iter().find_map(counted) else {
             return;
@@ -437,7 +438,7 @@ impl<'f> Analysis<'f> {
     fn fed_total(&self, node: NodeId, goal: &Goal<'_>) -> Option<TotalId> {
         let format = self.format;
         let total = self.bounded_total(node, goal)?;
-        let is_count = format.totals[total].total == Total::Count;
+        let is_count = format.totals[total].total == TotalKind::Count;
         let is_fed = match format.nodes[node].kind {
             Kind::Number(_) if !is_count => format
                 .rules_of(node)
@@ -541,7 +542,7 @@ pub(super) struct Alphabet {
 
 impl Alphabet {
     /// The printable members of the class at `node`.
-    fn new(format: &Format, node: NodeId, class: &Class) -> Self {
+    fn new(format: &Format, node: NodeId, class: &CharClass) -> Self {
         let mut characters: Vec<char> = usual_characters()
             .filter(|&character| class.contains(character))
             .collect();

@@ -9,9 +9,9 @@
 //! An assert is taken apart in both ways, and `analysis` gives each node the goals and clauses that
 //! concern it. A part that has neither form is left to the retries.
 
-use crate::spec::expr::{Comparison, Counter, Expr, Fold, Operator, Total};
+use crate::spec::expr::{Comparison, Counter, Expr, Fold, Operator, TotalKind};
 use crate::spec::format::{
-    Check, Format, MemoryId, NodeId, NodeRange, SeriesId, TotalId, UseId, Variable,
+    Format, KeyCheck, MemoryId, NodeId, NodeRange, SeriesId, TotalId, UseId, Variable,
 };
 
 /// One comparison that must hold where a rule ends.
@@ -76,10 +76,10 @@ pub(super) fn goals(format: &Format) -> Vec<Goal<'_>> {
         };
         for check in &rule.checks {
             match check {
-                Check::Assert { formula, .. } => {
+                KeyCheck::Assert { formula, .. } => {
                     add_comparisons(&mut goals, &formula.value, true, None)
                 }
-                Check::Same {
+                KeyCheck::Same {
                     formula, memory, ..
                 } => {
                     let first = RightSide::First(*memory);
@@ -90,20 +90,20 @@ pub(super) fn goals(format: &Format) -> Vec<Goal<'_>> {
         }
         for &(total, ref term) in &rule.terms {
             match format.totals[total].total {
-                Total::Sum | Total::Greatest => {
+                TotalKind::Sum | TotalKind::Greatest => {
                     goals.push(goal(
                         &term.value,
                         Comparison::AtMost,
                         RightSide::Share(total),
                     ));
                 }
-                kind @ (Total::Count | Total::Exceptions) => {
+                kind @ (TotalKind::Count | TotalKind::Exceptions) => {
                     for grows in [true, false] {
-                        let wanted = grows == (kind == Total::Count);
+                        let wanted = grows == (kind == TotalKind::Count);
                         add_comparisons(&mut goals, &term.value, wanted, Some((total, grows)));
                     }
                 }
-                Total::Least | Total::Distinct => {}
+                TotalKind::Least | TotalKind::Distinct => {}
             }
         }
     }
@@ -202,7 +202,8 @@ fn add_clauses<'f>(
         }
         // An `all` with no counter is a count of exceptions, which each item adds to.
         (Some(Operator::Compare(Comparison::Equal)), Some(&Variable::Total(total)))
-            if format.totals[total].total == Total::Exceptions && clause.conditions.is_empty() =>
+            if format.totals[total].total == TotalKind::Exceptions
+                && clause.conditions.is_empty() =>
         {
             for (owner, rule) in format.uses.iter_enumerated() {
                 for (_, term) in rule.terms.iter().filter(|(own, _)| *own == total) {
@@ -233,7 +234,7 @@ fn add_alternatives<'f>(expr: &'f Expr<Variable>, conditions: &mut Vec<&'f Expr<
 fn asserts(format: &Format) -> impl Iterator<Item = (UseId, &Expr<Variable>)> {
     format.uses.iter_enumerated().flat_map(|(owner, rule)| {
         rule.checks.iter().filter_map(move |check| match check {
-            Check::Assert { formula, .. } => Some((owner, &formula.value)),
+            KeyCheck::Assert { formula, .. } => Some((owner, &formula.value)),
             _ => None,
         })
     })

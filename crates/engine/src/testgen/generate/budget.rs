@@ -11,8 +11,8 @@ use super::asserts::{Goal, RightSide};
 use super::choices::{Cap, Choices, LOOP_STEPS};
 use super::context::{Context, Forecast, OPEN_LIST_GUESS, Unread};
 use super::window::{Quantity, Window, as_count};
-use crate::spec::expr::Total;
-use crate::spec::format::{Kind, Limits, ListId, NodeId, TotalId, UNBOUNDED};
+use crate::spec::expr::TotalKind;
+use crate::spec::format::{KeyBounds, Kind, ListId, NodeId, TotalId, UNBOUNDED};
 
 /// About how many values the lists with no upper bound hold between them, at most.
 const OPEN_VALUES: u64 = 200_000;
@@ -105,7 +105,7 @@ pub(super) fn narrow_open_size(context: &Context<'_>, node: NodeId, window: &mut
 /// Whether a bound on a total, such as `sum(n) <= 10^5`, keeps the number at `here` from being
 /// large in every item.
 fn shares_a_total(context: &Context<'_>, here: NodeId) -> bool {
-    let is_sum = |total: TotalId| context.format.totals[total].total == Total::Sum;
+    let is_sum = |total: TotalId| context.format.totals[total].total == TotalKind::Sum;
     let has_room = |(total, goal): &(TotalId, Goal<'_>)| {
         let room = context.headroom(*total, goal, here, 0);
         is_sum(*total) && room.is_some_and(|room| room.growth.high.is_some())
@@ -213,7 +213,7 @@ pub(super) fn expected_items(id: ListId, forecast: Forecast<'_>) -> u64 {
 }
 
 /// The end of `limits` that the forecast goes by.
-fn expected(limits: Option<&Limits>, forecast: Forecast<'_>) -> Option<u64> {
+fn expected(limits: Option<&KeyBounds>, forecast: Forecast<'_>) -> Option<u64> {
     let interval = limits?.value.interval(&forecast).ok()?;
     let end = match forecast.unread {
         Unread::Greatest => interval.greatest(0),

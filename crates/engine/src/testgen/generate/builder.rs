@@ -25,7 +25,7 @@ use crate::input::read;
 use crate::input::tree::{Edited, MatchId, Taken};
 use crate::spec::expr::Value;
 use crate::spec::format::{
-    Check, Constraint, Demand, End, FILE, Format, Kind, ListId, Measure, NodeId, NumberKind,
+    Constraint, Demand, End, FILE, Format, KeyCheck, Kind, ListId, Measure, NodeId, NumberKind,
     UNBOUNDED, UseId,
 };
 
@@ -393,7 +393,7 @@ impl<'b> InputBuilder<'b> {
         let mut checks = format
             .uses_within(item_node)
             .flat_map(|rule| &format.uses[rule].checks);
-        let has_unique = checks.any(|check| matches!(check, Check::Unique { .. }));
+        let has_unique = checks.any(|check| matches!(check, KeyCheck::Unique { .. }));
         let may_fail = list
             .step(1)
             .iter()

@@ -11,10 +11,10 @@ use super::asserts::{Clause, Goal, RightSide};
 use super::choices::Choices;
 use super::window::{Quantity, as_count};
 use crate::input::constraints::{Constraints, Location};
-use crate::spec::expr::{Comparison, Failure, Interval, Loops, Total, Value, Values};
+use crate::spec::expr::{Comparison, EvalFailure, Interval, Loops, TotalKind, Value, Values};
 use crate::spec::format::{
-    Check, Format, Graph, Limits, ListId, MemoryId, NodeId, PoolId, SeriesId, TotalId, Use, UseId,
-    Variable,
+    Format, Graph, KeyBounds, KeyCheck, ListId, MemoryId, NodeId, PoolId, SeriesId, TotalId, Use,
+    UseId, Variable,
 };
 
 /// What an inner list with no bound is expected to hold, when a budget is shared out.
@@ -164,7 +164,7 @@ impl<'c> Context<'c> {
     fn intervals(
         &self,
         node: NodeId,
-        key: fn(&Use) -> &Option<Limits>,
+        key: fn(&Use) -> &Option<KeyBounds>,
     ) -> impl Iterator<Item = Interval> {
         let limits = self
             .format
@@ -183,7 +183,7 @@ impl<'c> Context<'c> {
 
     pub(super) fn order(&self, node: NodeId) -> Option<Ordered> {
         self.format.checks_of(node).find_map(|check| {
-            let &Check::Order { order, memory } = check else {
+            let &KeyCheck::Order { order, memory } = check else {
                 return None;
             };
             let list = &self.format.lists[self.format.memories[memory]];
@@ -199,7 +199,7 @@ impl<'c> Context<'c> {
     /// The memory of a `unique` on the value at `node` alone.
     pub(super) fn unique_memory(&self, node: NodeId) -> Option<MemoryId> {
         self.format.checks_of(node).find_map(|check| match check {
-            Check::Unique { fields, memory } if fields.is_empty() => Some(*memory),
+            KeyCheck::Unique { fields, memory } if fields.is_empty() => Some(*memory),
             _ => None,
         })
     }
@@ -207,7 +207,7 @@ impl<'c> Context<'c> {
     /// The pool that the value at `node` must be among, if there is one.
     pub(super) fn among(&self, node: NodeId) -> Option<PoolId> {
         self.format.checks_of(node).find_map(|check| match *check {
-            Check::Among(pool) => Some(pool),
+            KeyCheck::Among(pool) => Some(pool),
             _ => None,
         })
     }
@@ -285,7 +285,7 @@ impl<'c> Context<'c> {
         let mut terms = self.format.rules_of(node).flat_map(|rule| &rule.terms);
         let found = terms.find(|(total, term)| {
             self.analysis.names(&term.value, node)
-                && self.format.totals[*total].total == Total::Distinct
+                && self.format.totals[*total].total == TotalKind::Distinct
         });
         found.map(|&(total, _)| total)
     }
@@ -440,7 +440,7 @@ impl<'a> Forecast<'a> {
 }
 
 impl Values<Variable> for Forecast<'_> {
-    fn value(&self, variable: &Variable) -> Result<Value, Failure<Variable>> {
+    fn value(&self, variable: &Variable) -> Result<Value, EvalFailure<Variable>> {
         let Context {
             analysis,
             format,
@@ -454,7 +454,7 @@ impl Values<Variable> for Forecast<'_> {
             };
         }
         let (Unread::Greatest, &Variable::Latest(rule)) = (self.unread, variable) else {
-            return Err(Failure::Faulty);
+            return Err(EvalFailure::Faulty);
         };
         let mut ranges = format
             .uses_of(rule)
@@ -465,7 +465,11 @@ impl Values<Variable> for Forecast<'_> {
             .unwrap_or(Value::Number(OPEN_LIST_GUESS.into())))
     }
 
-    fn element(&self, variable: &Variable, indices: &[i64]) -> Result<Value, Failure<Variable>> {
+    fn element(
+        &self,
+        variable: &Variable,
+        indices: &[i64],
+    ) -> Result<Value, EvalFailure<Variable>> {
         let context = self.context;
         let element = match *variable {
             _ if !context.analysis.is_settled(variable, self.here, self.until) => None,
@@ -473,7 +477,7 @@ impl Values<Variable> for Forecast<'_> {
             Variable::Series(series) => context.constraints.series[series].get(indices),
             _ => None,
         };
-        element.ok_or(Failure::Faulty)
+        element.ok_or(EvalFailure::Faulty)
     }
 
     fn loops(&self) -> Option<&Loops> {

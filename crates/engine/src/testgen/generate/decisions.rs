@@ -16,9 +16,9 @@ use super::context::{Aim, Context, Headroom};
 use super::graph::GraphKind;
 use super::narrow::Allowed;
 use super::{DeadEnd, graph};
-use crate::spec::expr::{Total, Value};
+use crate::spec::expr::{TotalKind, Value};
 use crate::spec::format::{
-    Check, Formula, Graph, Kind, ListId, NodeId, Polygon, PoolId, TotalId, UNBOUNDED, Use,
+    Formula, Graph, KeyCheck, Kind, ListId, NodeId, Polygon, PoolId, TotalId, UNBOUNDED, Use,
 };
 
 /// The failures after which a rule keeps only the aims that it cannot do without.
@@ -120,13 +120,13 @@ fn aim(
     let before = context.total(total);
     let later = room.later;
     match kind {
-        Total::Greatest => return Some(Aim::AtMost(&room.growth.high? + &before?)),
-        Total::Sum if choices.is_random => {
+        TotalKind::Greatest => return Some(Aim::AtMost(&room.growth.high? + &before?)),
+        TotalKind::Sum if choices.is_random => {
             let places = later.saturating_add(1).into();
             return room.growth.high?.divide(&places).map(Aim::AtMost);
         }
-        Total::Least | Total::Sum => return None,
-        Total::Count | Total::Distinct | Total::Exceptions => {}
+        TotalKind::Least | TotalKind::Sum => return None,
+        TotalKind::Count | TotalKind::Distinct | TotalKind::Exceptions => {}
     }
     let is_choosy = choices.is_random && choices.failures < PATIENCE;
     let (needed, allowed) = (room.needed(), room.allowed().unwrap_or(UNBOUNDED));
@@ -140,7 +140,7 @@ fn aim(
     };
     let before = before?;
     // The first value is a new one, whatever it is.
-    let is_first = kind == Total::Distinct && before == Number::ZERO;
+    let is_first = kind == TotalKind::Distinct && before == Number::ZERO;
     (!is_first).then_some(Aim::Counts { grows, before })
 }
 
@@ -169,15 +169,15 @@ pub(super) fn forced_value(
     if let Some(planned) = planned_value(context, node, choices.failures) {
         return Ok(Some(planned));
     }
-    let is_forcing = |check: &&Check| matches!(check, Check::Equals(_) | Check::Among(_));
+    let is_forcing = |check: &&KeyCheck| matches!(check, KeyCheck::Equals(_) | KeyCheck::Among(_));
     let pool = match context.format.checks_of(node).find(is_forcing) {
-        Some(Check::Equals(formula)) => {
+        Some(KeyCheck::Equals(formula)) => {
             let value = formula.value.value(&context.constraints);
             return value
                 .map(Some)
                 .map_err(|_| DeadEnd(format!("`{formula}` has no value")));
         }
-        Some(&Check::Among(pool)) => Some(pool),
+        Some(&KeyCheck::Among(pool)) => Some(pool),
         _ => pool_to_repeat(context, node),
     };
     let Some(pool) = pool else {

@@ -23,7 +23,7 @@ use super::{Pick, budget};
 use crate::input::constraints::machine::{Machine, State, Tokens};
 use crate::input::constraints::{Constraints, PREFETCHED_EDGES};
 use crate::input::read::{Fit, fit_in_prefix};
-use crate::spec::expr::{Total, Value};
+use crate::spec::expr::{TotalKind, Value};
 use crate::spec::format::fast_path::{
     Branches, Carried, Cells, ClassRun, Distance, EntryTest, NumberRow, NumberSyntax, Register,
     RowField, Separator, StepProgram, Token, UNSET,
@@ -254,14 +254,16 @@ impl<'c> FastWriter<'_, 'c> {
         let format = self.context.format;
         let mut inside = format.subtree(node);
         match format.totals[total].total {
-            Total::Exceptions => room.needed() == 0,
-            Total::Distinct
+            TotalKind::Exceptions => room.needed() == 0,
+            TotalKind::Distinct
                 if inside.any(|inner| self.context.distinct_total(inner) == Some(total)) =>
             {
                 room.needed() == 0
             }
-            Total::Count | Total::Distinct => room.needed() == 0 && room.growth.high.is_none(),
-            Total::Sum | Total::Least | Total::Greatest => false,
+            TotalKind::Count | TotalKind::Distinct => {
+                room.needed() == 0 && room.growth.high.is_none()
+            }
+            TotalKind::Sum | TotalKind::Least | TotalKind::Greatest => false,
         }
     }
 
@@ -286,7 +288,7 @@ impl<'c> FastWriter<'_, 'c> {
             let room = context.headroom(*total, goal, node, 0)?;
             let so_far = context.total(*total)?;
             let is_direct = context.format.lists_around(node).next() == Some(self.list);
-            let is_sum = context.format.totals[*total].total == Total::Sum;
+            let is_sum = context.format.totals[*total].total == TotalKind::Sum;
             let end = |end: Option<Number>| (&end? + &so_far).to_i64();
             (is_sum && is_direct && kind.is_whole()).then_some(BoundedSum {
                 register: register_of(program, Carried::Total(*total))?,

@@ -20,8 +20,8 @@ use super::{DeadEnd, budget};
 use crate::input::constraints::ItemBounds;
 use crate::spec::expr::{Comparison, Interval, Value};
 use crate::spec::format::{
-    Check, Format, Graph, Kind, Limits, List, ListId, NodeId, Nodes, NumberKind, UNBOUNDED, Use,
-    Variable,
+    Format, Graph, KeyBounds, KeyCheck, Kind, List, ListId, NodeId, Nodes, NumberKind, UNBOUNDED,
+    Use, Variable,
 };
 
 /// How far a number goes where its range leaves an end open.
@@ -80,7 +80,7 @@ impl<'a> Allowed<'a> {
                 .iter()
                 .map(|range| [range.value.low(), range.value.high()]);
             let values = rule.checks.iter().filter_map(|check| match check {
-                Check::Equals(value) => Some([Some(&value.value); 2]),
+                KeyCheck::Equals(value) => Some([Some(&value.value); 2]),
                 _ => None,
             });
             for (side, end) in ranges
@@ -232,8 +232,8 @@ impl<'a> Allowed<'a> {
             keys.extend(rule.range.iter().map(|range| format!("`{range}`")));
             for check in &rule.checks {
                 match check {
-                    Check::Unique { .. } => keys.push("`unique`".to_owned()),
-                    Check::Order { order, .. } => {
+                    KeyCheck::Unique { .. } => keys.push("`unique`".to_owned()),
+                    KeyCheck::Order { order, .. } => {
                         keys.push(format!("`order = \"{}\"`", order.name))
                     }
                     _ => {}
@@ -245,7 +245,7 @@ impl<'a> Allowed<'a> {
         let owners = facts.goals.iter().chain(total_goals).map(|goal| goal.owner);
         for owner in owners.chain(facts.clauses.iter().map(|clause| clause.owner)) {
             for check in &format.uses[owner].checks {
-                if let Check::Assert { formula, .. } = check {
+                if let KeyCheck::Assert { formula, .. } = check {
                     keys.push(format!("`{formula}`"));
                 }
             }
@@ -516,8 +516,8 @@ fn node_count(list: &List, nodes: &Nodes, forecast: Forecast<'_>) -> Option<u64>
 /// Whether every item of `list` has an integer of `rule` that no other item has.
 fn differs_in_each_item(format: &Format, rule: &Use, list: &List) -> bool {
     let is_distinct = rule.checks.iter().any(|check| match check {
-        Check::Unique { fields, memory } => fields.is_empty() && list.memories.contains(memory),
-        Check::Order { order, memory } => {
+        KeyCheck::Unique { fields, memory } => fields.is_empty() && list.memories.contains(memory),
+        KeyCheck::Order { order, memory } => {
             matches!(order.step, Comparison::Less | Comparison::Greater)
                 && list.memories.contains(memory)
         }
@@ -546,7 +546,7 @@ fn kind_of(graph: &Graph, nodes: u64, forecast: Forecast<'_>) -> GraphKind {
     }
 }
 
-fn integers_in(range: &Limits, forecast: Forecast<'_>) -> Option<u64> {
+fn integers_in(range: &KeyBounds, forecast: Forecast<'_>) -> Option<u64> {
     let interval = range.value.interval(&forecast).ok()?;
     let width = &interval.greatest(0)? - &interval.least(0)?;
     Some(as_count(&(&width + &Number::ONE)))

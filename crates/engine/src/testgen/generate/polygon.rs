@@ -12,7 +12,7 @@ use support::number::Number;
 use super::distribution::{Rng, ValueSpan};
 use crate::input::constraints::polygon;
 use crate::input::constraints::polygon::Point;
-use crate::spec::format::{PolygonShape, Turn};
+use crate::spec::format::{Orientation, PolygonShape};
 
 /// A point, or the step from one vertex to the next.
 type Vertex = [i64; 2];
@@ -53,7 +53,7 @@ pub(super) fn vertices(
     for vertex in &mut vertices {
         *vertex = plus(*vertex, origin);
     }
-    let either = *rng.choose(&[Turn::Clockwise, Turn::Counterclockwise]);
+    let either = *rng.choose(&[Orientation::Clockwise, Orientation::Counterclockwise]);
     if orientation(&vertices) != shape.orientation.unwrap_or(either) {
         vertices.reverse();
     }
@@ -106,14 +106,14 @@ fn by_angle(one: &Vertex, other: &Vertex) -> Ordering {
 }
 
 /// The way that the outline goes round, which is the way that it turns at its leftmost vertex.
-fn orientation(vertices: &[Vertex]) -> Turn {
+fn orientation(vertices: &[Vertex]) -> Orientation {
     let count = vertices.len();
     let leftmost = (0..count).min_by_key(|&at| vertices[at]).unwrap_or(0);
     let [before, here, after] = [count - 1, 0, 1].map(|step| vertices[(leftmost + step) % count]);
     if cross(minus(here, before), minus(after, here)) > 0 {
-        Turn::Counterclockwise
+        Orientation::Counterclockwise
     } else {
-        Turn::Clockwise
+        Orientation::Clockwise
     }
 }
 

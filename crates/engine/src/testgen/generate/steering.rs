@@ -10,7 +10,7 @@ use super::asserts::{Clause, Goal, RightSide, as_element};
 use super::context::{Context, Forecast};
 use super::window::Window;
 use crate::spec::expr::{
-    Comparison, Counter, CounterId, Expr, Operator, Term, Total, Value, Values,
+    Comparison, Counter, CounterId, Expr, Operator, Term, TotalKind, Value, Values,
 };
 use crate::spec::format::{NodeId, TotalId, Variable};
 
@@ -116,7 +116,7 @@ impl<'s> Steering<'s> {
         let must_be_alike = context.is_cautious && goals.iter().any(is_same);
         for (total, goal) in goals {
             let kind = context.format.totals[*total].total;
-            if matches!(kind, Total::Least | Total::Greatest) {
+            if matches!(kind, TotalKind::Least | TotalKind::Greatest) {
                 if let Some(bound) = context.bound(goal, here) {
                     window.keep(comparison_for_each(kind, goal.comparison), &bound);
                 }
@@ -327,11 +327,11 @@ fn halves(comparison: Comparison) -> impl Iterator<Item = Comparison> {
 }
 
 /// What a goal on the least or the greatest value asks of every value.
-fn comparison_for_each(total: Total, comparison: Comparison) -> Comparison {
+fn comparison_for_each(total: TotalKind, comparison: Comparison) -> Comparison {
     match (total, comparison) {
-        (Total::Greatest, Comparison::Less | Comparison::AtMost)
-        | (Total::Least, Comparison::Greater | Comparison::AtLeast) => comparison,
-        (Total::Greatest, Comparison::Equal) => Comparison::AtMost,
+        (TotalKind::Greatest, Comparison::Less | Comparison::AtMost)
+        | (TotalKind::Least, Comparison::Greater | Comparison::AtLeast) => comparison,
+        (TotalKind::Greatest, Comparison::Equal) => Comparison::AtMost,
         (_, Comparison::Equal) => Comparison::AtLeast,
         _ => Comparison::Unequal,
     }

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use crate::input::tree::{Edits, MatchId, Part};
 use crate::spec::expr::Bounds;
-use crate::spec::format::{Check, Kind, Limits, NodeId, Variable};
+use crate::spec::format::{KeyBounds, KeyCheck, Kind, NodeId, Variable};
 use crate::testgen::generate::{Analysis, NumberRole};
 
 /// Positions in a list or a text.
@@ -61,7 +61,7 @@ impl Remover<'_> {
         let mut checks = format
             .uses_around(part.node())
             .flat_map(|id| &format.uses[id].checks);
-        if !checks.any(|check| matches!(check, Check::Same { .. })) {
+        if !checks.any(|check| matches!(check, KeyCheck::Same { .. })) {
             return vec![plain];
         }
         let mut everywhere = Edits::default();
@@ -160,7 +160,7 @@ impl Remover<'_> {
         self,
         size: Part<'_>,
         edges: Part<'_>,
-        node_range: &Limits,
+        node_range: &KeyBounds,
         stretch: &Range<usize>,
         indices: &Indices,
     ) -> Option<Edits<'static>> {
@@ -187,7 +187,7 @@ impl Remover<'_> {
             let is_unique = rule
                 .checks
                 .iter()
-                .any(|check| matches!(check, Check::Unique { .. }));
+                .any(|check| matches!(check, KeyCheck::Unique { .. }));
             rule.number.is_some() && is_unique && format.nearest_list(id) == Some(list)
         })
     }

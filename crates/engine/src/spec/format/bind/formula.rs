@@ -19,10 +19,10 @@ use support::text::{counted, quote};
 
 use super::scope::{Moment, NUMBER_ADVICE, Scope, Type, keep_series, read_by};
 use crate::spec::expr::{
-    Comparison, Counter, Expr, Failure, Fold, Interval, Name, NameQuery, Operator, Term, Total,
-    Value, Values,
+    Comparison, Counter, EvalFailure, Expr, Fold, Interval, Name, NameQuery, NoValues, Operator,
+    Term, TotalKind, Value,
 };
-use crate::spec::format::{Limits, ListId, Result, RuleId, Series, TotalOf, UseId, Variable};
+use crate::spec::format::{KeyBounds, ListId, Result, RuleId, Series, TotalOf, UseId, Variable};
 
 /// The most subscripts that pick an item: one for a list, and two for a list of lists.
 const MAX_INDICES: usize = 2;
@@ -93,7 +93,7 @@ fn fold_constant(scope: &Scope<'_>, expr: &mut Expr<Variable>) -> Result<()> {
     }
     match expr.value(&NoValues) {
         Ok(value) => expr.term = Term::Constant(value),
-        Err(Failure::Undefined(reason)) => {
+        Err(EvalFailure::Undefined(reason)) => {
             return Err(scope.error(&expr.span, format!("this has no value: {reason}")));
         }
         Err(_) => {}
@@ -102,17 +102,8 @@ fn fold_constant(scope: &Scope<'_>, expr: &mut Expr<Variable>) -> Result<()> {
 }
 
 /// The interval that `limits` come to, if that does not depend on the input.
-pub(super) fn constant_interval(limits: &Limits) -> Option<Interval> {
+pub(super) fn constant_interval(limits: &KeyBounds) -> Option<Interval> {
     limits.value.interval(&NoValues).ok()
-}
-
-/// The values of an expression that has no variables.
-struct NoValues;
-
-impl Values<Variable> for NoValues {
-    fn value(&self, variable: &Variable) -> std::result::Result<Value, Failure<Variable>> {
-        Err(Failure::Unset(*variable))
-    }
 }
 
 fn check_type(scope: &Scope<'_>, expr: &Expr<Variable>, found: Type, wanted: Type) -> Result<()> {
@@ -184,11 +175,11 @@ impl OperatorSignature {
 }
 
 /// The type that a `total` can be taken of. Where any will do, that is the one `given`.
-fn term_type(total: Total, given: Type) -> Type {
+fn term_type(total: TotalKind, given: Type) -> Type {
     match total {
-        Total::Sum | Total::Least | Total::Greatest => Type::Number,
-        Total::Count | Total::Exceptions => Type::Truth,
-        Total::Distinct => given,
+        TotalKind::Sum | TotalKind::Least | TotalKind::Greatest => Type::Number,
+        TotalKind::Count | TotalKind::Exceptions => Type::Truth,
+        TotalKind::Distinct => given,
     }
 }
 
@@ -328,7 +319,7 @@ fn check_comparison(scope: &Scope<'_>, operands: &[Expr<Variable>]) -> Result<()
 
 fn bind_tally(
     scope: &mut Scope<'_>,
-    total: Total,
+    total: TotalKind,
     operands: &[Expr<Name>],
     span: &Range<usize>,
 ) -> Result<Variable> {
@@ -354,7 +345,7 @@ fn bind_tally(
     if let Some(id) = format.totals.position(is_same) {
         return Ok(Variable::Total(id));
     }
-    tally.pool = (total == Total::Distinct).then(|| format.pools.push(rule));
+    tally.pool = (total == TotalKind::Distinct).then(|| format.pools.push(rule));
     let id = format.totals.push(tally);
     format.uses[within].resets.push(id);
     for source in scope.sources(rule, within) {

@@ -18,7 +18,7 @@ use support::text::quote;
 
 use super::keys::{Among, GraphKey, Keys, RuleKeys, WrittenBounds, WrittenExpr};
 use super::{
-    Check, Format, Formula, Graph, Limits, ListId, MAX_NESTING, MemoryId, NodeId, Nodes,
+    Format, Formula, Graph, KeyBounds, KeyCheck, ListId, MAX_NESTING, MemoryId, NodeId, Nodes,
     NumberKind, Ordinal, Polygon, PoolId, Result, RuleId, UNBOUNDED, UseId, Written,
 };
 use crate::spec::expr::{Bounds, Interval};
@@ -137,7 +137,7 @@ impl KeyBinder<'_> {
     }
 
     /// Binds both ends of some bounds.
-    fn limits(&mut self, key: &WrittenBounds, moment: Moment) -> Result<Limits> {
+    fn limits(&mut self, key: &WrittenBounds, moment: Moment) -> Result<KeyBounds> {
         let mut scope = Scope::new(self.format, key, moment);
         let mut bind_end = |end| bind_as(&mut scope, end, Type::Number);
         let bounds = match &key.value {
@@ -164,7 +164,7 @@ impl KeyBinder<'_> {
 
         if let Some(equals) = &keys.equals {
             let value = self.value_in(&domain, equals, node)?;
-            self.add_check(place, Check::Equals(value));
+            self.add_check(place, KeyCheck::Equals(value));
         }
         for interesting in &keys.interesting {
             let value = self.value_in(&domain, interesting, node)?;
@@ -174,18 +174,18 @@ impl KeyBinder<'_> {
         self.format.uses[place].words = keys.words.clone();
         if let Some(among) = &keys.among {
             let pool = self.pool(among, node, Type::of(self.format, place))?;
-            self.add_check(place, Check::Among(pool));
+            self.add_check(place, KeyCheck::Among(pool));
             keep_if_text(self.format, place);
         }
         for (index, assert) in keys.asserts.iter().enumerate() {
             let formula = self.typed_formula(assert, Moment::AtEndOf(place), Type::Truth)?;
             let ordinal = Ordinal::new(index, keys.asserts.len());
-            self.add_check(place, Check::Assert { formula, ordinal });
+            self.add_check(place, KeyCheck::Assert { formula, ordinal });
         }
         Ok(())
     }
 
-    fn add_check(&mut self, place: UseId, check: Check) {
+    fn add_check(&mut self, place: UseId, check: KeyCheck) {
         self.format.uses[place].checks.push(check);
     }
 
@@ -206,7 +206,7 @@ impl KeyBinder<'_> {
     }
 
     /// Binds the bounds on how many there are of something.
-    fn quantity(&mut self, key: &WrittenBounds, before: NodeId) -> Result<Limits> {
+    fn quantity(&mut self, key: &WrittenBounds, before: NodeId) -> Result<KeyBounds> {
         let limits = self.limits(key, Moment::Before(before))?;
         for end in limits.value.ends() {
             if let Some(number) = end.constant_number()
@@ -366,7 +366,7 @@ impl KeyBinder<'_> {
         if let Some(key) = &keys.order {
             let order = key.value;
             let memory = self.shared_memory(list, key.key);
-            self.add_check(place, Check::Order { order, memory });
+            self.add_check(place, KeyCheck::Order { order, memory });
         }
         if let Some(key) = &keys.unique {
             self.bind_unique(key, place, list)?;
@@ -381,7 +381,7 @@ impl KeyBinder<'_> {
             self.bind_count(count, list)?;
         }
         for (index, same) in keys.same.iter().enumerate() {
-            let check = Check::Same {
+            let check = KeyCheck::Same {
                 formula: self.formula(same, Moment::AtEndOf(place))?,
                 ordinal: Ordinal::new(index, keys.same.len()),
                 memory: self.add_memory(list),
@@ -390,7 +390,7 @@ impl KeyBinder<'_> {
         }
         if let Some(graph) = &keys.graph {
             self.format.lists[list].graph = Some(self.graph(&graph.value, list)?);
-            self.add_check(place, Check::Edge(list));
+            self.add_check(place, KeyCheck::Edge(list));
         }
         if let Some(polygon) = &keys.polygon {
             let [x, y] = polygon.value.vertex.each_ref().map(|coordinate| {
@@ -400,7 +400,7 @@ impl KeyBinder<'_> {
                 vertex: [x?, y?],
                 shape: polygon.value.shape,
             });
-            self.add_check(place, Check::Vertex(list));
+            self.add_check(place, KeyCheck::Vertex(list));
         }
         Ok(())
     }
@@ -421,7 +421,7 @@ impl KeyBinder<'_> {
             rule.keeps_text = true;
         }
         let memory = self.shared_memory(list, key.key);
-        self.add_check(place, Check::Unique { fields, memory });
+        self.add_check(place, KeyCheck::Unique { fields, memory });
         Ok(())
     }
 

@@ -16,7 +16,7 @@ use std::ops::Range;
 use support::diagnostic::Diagnostic;
 use support::text::quote;
 
-use crate::spec::expr::{Name, NameQuery, Total};
+use crate::spec::expr::{Name, NameQuery, TotalKind};
 use crate::spec::format::{
     Format, Kind, ListId, NodeId, PoolId, Result, RuleId, Series, SeriesId, TotalId, TotalOf,
     UseId, Variable, Written,
@@ -186,13 +186,13 @@ impl<'a> Scope<'a> {
 
     fn total(
         &mut self,
-        total: Total,
+        total: TotalKind,
         rule: RuleId,
         within: UseId,
         span: &Range<usize>,
     ) -> Result<Variable> {
         let sources = self.sources(rule, within);
-        if total != Total::Count && Type::of(self.format, sources[0]) != Type::Number {
+        if total != TotalKind::Count && Type::of(self.format, sources[0]) != Type::Number {
             let message = format!("{} is text, where a number is needed", self.quoted(rule));
             return Err(self.error(span, message).note(NUMBER_ADVICE));
         }

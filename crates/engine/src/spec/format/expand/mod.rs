@@ -21,8 +21,8 @@ use support::diagnostic::Source;
 use super::keys::Keys;
 use super::syntax::{MAX_DEPTH, MAX_PATTERNS, span_of_all};
 use super::{
-    Atomicity, ByteSet, FILE, Format, Grammar, Kind, List, Node, NodeId, Outline, Pattern, Result,
-    RuleId, Shape, Start, Use, outline,
+    Atomicity, ByteSet, FILE, FirstSet, Format, FormatNode, Grammar, Kind, List, NodeId, Outline,
+    Pattern, PatternKind, Result, RuleId, Use, outline,
 };
 use patterns::{KeyedGrammar, ListItem, ListShape, Spaces, check_reachable, check_separator_first};
 
@@ -97,12 +97,12 @@ impl<'g> Expander<'g> {
         let id = self.format.nodes.next_idx();
         let parent = self.parent;
         // Its kind and its end are known only once its inside is built.
-        self.format.nodes.push(Node {
+        self.format.nodes.push(FormatNode {
             kind: Kind::EndOfInput,
             parent,
             end: id,
             span: span.clone(),
-            start: Start::default(),
+            start: FirstSet::default(),
             follow: ByteSet::NONE,
             shortest: 0,
             inner_rules: None,
@@ -143,20 +143,20 @@ impl<'g> Expander<'g> {
     fn structure(&mut self, pattern: &'g Pattern) -> Result<NodeId> {
         let rules = self.rules;
         match &pattern.shape {
-            &Shape::Call(rule) if rules.is_silent(rule) && rules.is_filler(pattern) => {
+            &PatternKind::Call(rule) if rules.is_silent(rule) && rules.is_filler(pattern) => {
                 self.structure(rules.body(rule))
             }
-            &Shape::Call(rule) => self.call(rule, &pattern.span),
-            Shape::Literal(_)
-            | Shape::Number(_)
-            | Shape::StartOfInput
-            | Shape::EndOfInput
-            | Shape::Lookahead { .. } => self.lexical(pattern),
-            Shape::Class(_) => self.text(pattern),
+            &PatternKind::Call(rule) => self.call(rule, &pattern.span),
+            PatternKind::Literal(_)
+            | PatternKind::Number(_)
+            | PatternKind::StartOfInput
+            | PatternKind::EndOfInput
+            | PatternKind::Lookahead { .. } => self.lexical(pattern),
+            PatternKind::Class(_) => self.text(pattern),
             _ if rules.is_text(pattern, Spaces::Separate) => self.text(pattern),
-            Shape::Choice(alternatives) => self.choice(&pattern.span, alternatives),
-            Shape::Sequence(elements) => self.sequence(elements),
-            Shape::Repeat {
+            PatternKind::Choice(alternatives) => self.choice(&pattern.span, alternatives),
+            PatternKind::Sequence(elements) => self.sequence(elements),
+            PatternKind::Repeat {
                 pattern: body,
                 min,
                 max,
@@ -234,8 +234,8 @@ impl<'g> Expander<'g> {
     /// The body of `rule`. In `n = { int }`, `int` needs no place of its own unless it has keys.
     fn body_to_expand(&self, rule: RuleId) -> &'g Pattern {
         let body = self.rules.body(rule);
-        if let Shape::Call(inner) = body.shape
-            && matches!(self.rules.body(inner).shape, Shape::Number(_))
+        if let PatternKind::Call(inner) = body.shape
+            && matches!(self.rules.body(inner).shape, PatternKind::Number(_))
             && !self.rules.keys(inner).is_mentioned
         {
             return self.rules.body(inner);
@@ -334,7 +334,7 @@ impl<'g> Expander<'g> {
 
     /// Expands a pattern with no uses or lists inside: a terminal, a lookahead, or a part of text.
     fn lexical(&mut self, pattern: &'g Pattern) -> Result<NodeId> {
-        if let Shape::Call(rule) = pattern.shape {
+        if let PatternKind::Call(rule) = pattern.shape {
             let call = OpenCall::Lexical(rule);
             let body = self.rules.body(rule);
             return match self.open_call(call) {
@@ -346,16 +346,16 @@ impl<'g> Expander<'g> {
     }
 
     fn lexical_kind(&mut self, pattern: &'g Pattern) -> Result<Kind> {
-        let is_literal = matches!(pattern.shape, Shape::Literal(_));
+        let is_literal = matches!(pattern.shape, PatternKind::Literal(_));
         if !is_literal && let Some(class) = self.rules.as_class(pattern) {
             return Ok(Kind::Class(Box::new(class)));
         }
         Ok(match &pattern.shape {
-            Shape::Literal(text) => Kind::Literal(text.as_bytes().into()),
-            Shape::Number(kind) => Kind::Number(*kind),
-            Shape::StartOfInput => Kind::StartOfInput,
-            Shape::EndOfInput => Kind::EndOfInput,
-            Shape::Sequence(elements) => {
+            PatternKind::Literal(text) => Kind::Literal(text.as_bytes().into()),
+            PatternKind::Number(kind) => Kind::Number(*kind),
+            PatternKind::StartOfInput => Kind::StartOfInput,
+            PatternKind::EndOfInput => Kind::EndOfInput,
+            PatternKind::Sequence(elements) => {
                 let nodes = self.all_lexical(elements)?;
                 for at in 0..elements.len() {
                     let rest = &elements[at..];
@@ -363,21 +363,23 @@ impl<'g> Expander<'g> {
                 }
                 Kind::Sequence(nodes)
             }
-            Shape::Choice(alternatives) => {
+            PatternKind::Choice(alternatives) => {
                 let nodes = self.all_lexical(alternatives)?;
                 check_reachable(self.rules, &self.format.grammar, alternatives)?;
                 Kind::Choice(nodes)
             }
-            Shape::Lookahead { wanted, pattern } => Kind::Lookahead {
+            PatternKind::Lookahead { wanted, pattern } => Kind::Lookahead {
                 wanted: *wanted,
                 pattern: self.lexical(pattern)?,
             },
-            Shape::Repeat { pattern, min, max } => Kind::Repeat {
+            PatternKind::Repeat { pattern, min, max } => Kind::Repeat {
                 pattern: self.lexical(pattern)?,
                 min: *min,
                 max: *max,
             },
-            Shape::Class(_) | Shape::Call(_) => unreachable!("both are dealt with above"),
+            PatternKind::Class(_) | PatternKind::Call(_) => {
+                unreachable!("both are dealt with above")
+            }
         })
     }
 

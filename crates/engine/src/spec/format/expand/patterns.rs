@@ -18,7 +18,7 @@ use support::text::quote;
 
 use crate::spec::format::keys::{Keys, RuleKeys};
 use crate::spec::format::syntax::span_of_all;
-use crate::spec::format::{Class, Grammar, NumberKind, Pattern, Result, RuleId, Shape};
+use crate::spec::format::{CharClass, Grammar, NumberKind, Pattern, PatternKind, Result, RuleId};
 
 /// A grammar's rules with their keys, which together decide what a pattern is.
 #[derive(Clone, Copy)]
@@ -51,11 +51,11 @@ impl<'g> KeyedGrammar<'g> {
 
     fn has_recursion(self, pattern: &Pattern) -> bool {
         match &pattern.shape {
-            &Shape::Call(rule) => self.grammar.rules[rule].has_recursion,
-            Shape::Sequence(parts) | Shape::Choice(parts) => {
+            &PatternKind::Call(rule) => self.grammar.rules[rule].has_recursion,
+            PatternKind::Sequence(parts) | PatternKind::Choice(parts) => {
                 parts.iter().any(|part| self.has_recursion(part))
             }
-            Shape::Lookahead { pattern, .. } | Shape::Repeat { pattern, .. } => {
+            PatternKind::Lookahead { pattern, .. } | PatternKind::Repeat { pattern, .. } => {
                 self.has_recursion(pattern)
             }
             _ => false,
@@ -66,14 +66,18 @@ impl<'g> KeyedGrammar<'g> {
     pub(super) fn is_text(self, pattern: &'g Pattern, spaces: Spaces) -> bool {
         let is_text = |part| self.is_text(part, spaces);
         match &pattern.shape {
-            Shape::Literal(text) => !text.contains('\n'),
-            Shape::Call(_) | Shape::Lookahead { .. } if self.has_recursion(pattern) => false,
-            Shape::Class(_) | Shape::Lookahead { .. } => true,
-            Shape::Number(_) | Shape::StartOfInput | Shape::EndOfInput => false,
-            &Shape::Call(rule) => !self.keys(rule).is_mentioned && is_text(self.body(rule)),
-            Shape::Sequence(parts) if spaces == Spaces::Separate && self.has_space(parts) => false,
-            Shape::Sequence(parts) | Shape::Choice(parts) => parts.iter().all(is_text),
-            Shape::Repeat { pattern, .. } => is_text(pattern),
+            PatternKind::Literal(text) => !text.contains('\n'),
+            PatternKind::Call(_) | PatternKind::Lookahead { .. } if self.has_recursion(pattern) => {
+                false
+            }
+            PatternKind::Class(_) | PatternKind::Lookahead { .. } => true,
+            PatternKind::Number(_) | PatternKind::StartOfInput | PatternKind::EndOfInput => false,
+            &PatternKind::Call(rule) => !self.keys(rule).is_mentioned && is_text(self.body(rule)),
+            PatternKind::Sequence(parts) if spaces == Spaces::Separate && self.has_space(parts) => {
+                false
+            }
+            PatternKind::Sequence(parts) | PatternKind::Choice(parts) => parts.iter().all(is_text),
+            PatternKind::Repeat { pattern, .. } => is_text(pattern),
         }
     }
 
@@ -85,15 +89,15 @@ impl<'g> KeyedGrammar<'g> {
     /// Whether `pattern` can stand beside a list's item without being an item itself.
     pub(super) fn is_filler(self, pattern: &'g Pattern) -> bool {
         match &pattern.shape {
-            Shape::Number(_) => false,
-            Shape::Call(_) if self.has_recursion(pattern) => false,
-            &Shape::Call(rule) if self.keys(rule).is_mentioned => false,
-            &Shape::Call(rule) if self.is_silent(rule) => self.is_filler(self.body(rule)),
-            &Shape::Call(rule) => {
+            PatternKind::Number(_) => false,
+            PatternKind::Call(_) if self.has_recursion(pattern) => false,
+            &PatternKind::Call(rule) if self.keys(rule).is_mentioned => false,
+            &PatternKind::Call(rule) if self.is_silent(rule) => self.is_filler(self.body(rule)),
+            &PatternKind::Call(rule) => {
                 self.as_literal(pattern).is_some() && self.is_filler(self.body(rule))
             }
-            Shape::Sequence(parts) | Shape::Choice(parts) => self.are_filler(parts),
-            Shape::Repeat { pattern, .. } => self.is_filler(pattern),
+            PatternKind::Sequence(parts) | PatternKind::Choice(parts) => self.are_filler(parts),
+            PatternKind::Repeat { pattern, .. } => self.is_filler(pattern),
             _ => true,
         }
     }
@@ -104,27 +108,31 @@ impl<'g> KeyedGrammar<'g> {
 
     fn as_literal(self, pattern: &'g Pattern) -> Option<&'g str> {
         match &pattern.shape {
-            Shape::Literal(text) => Some(text),
-            &Shape::Call(rule) if !self.has_recursion(pattern) => self.as_literal(self.body(rule)),
+            PatternKind::Literal(text) => Some(text),
+            &PatternKind::Call(rule) if !self.has_recursion(pattern) => {
+                self.as_literal(self.body(rule))
+            }
             _ => None,
         }
     }
 
     /// The characters that `pattern` matches, if it always matches exactly one.
-    pub(super) fn as_class(self, pattern: &Pattern) -> Option<Class> {
+    pub(super) fn as_class(self, pattern: &Pattern) -> Option<CharClass> {
         match &pattern.shape {
-            Shape::Class(class) => Some(Class::clone(class)),
-            Shape::Literal(text) => Class::of_only_character(text),
-            &Shape::Call(rule) if !self.has_recursion(pattern) => self.as_class(self.body(rule)),
-            Shape::Choice(alternatives) => {
-                let mut class = Class::empty();
+            PatternKind::Class(class) => Some(CharClass::clone(class)),
+            PatternKind::Literal(text) => CharClass::of_only_character(text),
+            &PatternKind::Call(rule) if !self.has_recursion(pattern) => {
+                self.as_class(self.body(rule))
+            }
+            PatternKind::Choice(alternatives) => {
+                let mut class = CharClass::empty();
                 for alternative in alternatives {
                     class = class.union(&self.as_class(alternative)?);
                 }
                 Some(class)
             }
             // Such as `!"\n" ~ ANY`.
-            Shape::Sequence(parts) => {
+            PatternKind::Sequence(parts) => {
                 let (last, guards) = parts.split_last()?;
                 let mut class = self.as_class(last)?;
                 for guard in guards {
@@ -137,9 +145,9 @@ impl<'g> KeyedGrammar<'g> {
     }
 
     /// The characters that `guard` rules out, if it is `!` before a class.
-    fn excluded_by(self, guard: &Pattern) -> Option<Class> {
+    fn excluded_by(self, guard: &Pattern) -> Option<CharClass> {
         match &guard.shape {
-            Shape::Lookahead {
+            PatternKind::Lookahead {
                 wanted: false,
                 pattern,
             } => self.as_class(pattern),
@@ -199,7 +207,7 @@ impl<'g> ListShape<'g> {
             max,
         };
         if let [call, trail @ ..] = rest
-            && let Shape::Call(rule) = call.shape
+            && let PatternKind::Call(rule) = call.shape
             && rules.are_filler(trail)
         {
             let span = &call.span;
@@ -219,10 +227,10 @@ impl<'g> ListShape<'g> {
         let [head, repeat, ..] = elements else {
             return None;
         };
-        let Shape::Call(first_item) = head.shape else {
+        let PatternKind::Call(first_item) = head.shape else {
             return None;
         };
-        let Shape::Repeat { pattern, min, max } = &repeat.shape else {
+        let PatternKind::Repeat { pattern, min, max } = &repeat.shape else {
             return None;
         };
         let tail = Self::of_repetition(rules, pattern, *min, *max);
@@ -265,7 +273,8 @@ impl<'g> ListShape<'g> {
 
     /// Whether a lookahead comes before each item.
     pub(super) fn is_guarded(&self) -> bool {
-        let is_lookahead = |element: &Pattern| matches!(element.shape, Shape::Lookahead { .. });
+        let is_lookahead =
+            |element: &Pattern| matches!(element.shape, PatternKind::Lookahead { .. });
         self.lead.iter().any(is_lookahead)
     }
 
@@ -287,7 +296,7 @@ pub(super) fn check_separator_first(
     let [repeat, next, ..] = elements else {
         return Ok(());
     };
-    let Shape::Repeat { pattern, min, max } = &repeat.shape else {
+    let PatternKind::Repeat { pattern, min, max } = &repeat.shape else {
         return Ok(());
     };
     let [item, separator @ ..] = pattern.elements() else {
@@ -297,7 +306,8 @@ pub(super) fn check_separator_first(
         return Ok(());
     }
     // `(x ~ " "){3} ~ x` has only one reading, though a `count` would miss its last item.
-    let is_counted = matches!(item.shape, Shape::Call(rule) if rules.keys(rule).count.is_some());
+    let is_counted =
+        matches!(item.shape, PatternKind::Call(rule) if rules.keys(rule).count.is_some());
     if min == max && !is_counted {
         return Ok(());
     }

@@ -11,7 +11,7 @@ use super::{
     Carried, DEFAULT_SCALE, Distance, Encoding, Function, MatchRegisters, NumberSyntax, Op,
     Operand, Parameter, Register, StepProgram, TextFunction, UNSET,
 };
-use crate::spec::expr::{Comparison, Failure, Total, Value, Values};
+use crate::spec::expr::{Comparison, NoValues, TotalKind};
 use crate::spec::format::{Format, Kind, ListId, NodeId, NumberKind, RuleId, Variable};
 
 /// The most instructions of one program. Each inner list is compiled twice, so deep ones
@@ -222,7 +222,9 @@ impl<'f> Assembler<'f> {
             Variable::Total(id) => {
                 let total = &self.format.totals[id];
                 match total.total {
-                    Total::Count | Total::Distinct | Total::Exceptions => Encoding::WHOLE,
+                    TotalKind::Count | TotalKind::Distinct | TotalKind::Exceptions => {
+                        Encoding::WHOLE
+                    }
                     _ if total.term.is_some() => self.form_of_decimals(),
                     _ => self.form_of_rule(total.rule),
                 }
@@ -268,13 +270,6 @@ pub(super) fn constant_notation(
     node: NodeId,
     kind: NumberKind,
 ) -> Option<NumberSyntax> {
-    struct NoValues;
-
-    impl Values<Variable> for NoValues {
-        fn value(&self, variable: &Variable) -> Result<Value, Failure<Variable>> {
-            Err(Failure::Unset(*variable))
-        }
-    }
     NumberSyntax::of(format, node, kind, &NoValues)
 }
 

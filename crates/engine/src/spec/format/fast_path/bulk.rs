@@ -1,8 +1,10 @@
 //! Finding the steps that need no program: a [`NumberRow`], or [`Cells`] of one character.
 
 use super::Separator;
-use crate::spec::expr::Total;
-use crate::spec::format::{Class, Format, Kind, List, NodeId, NumberKind, RuleId, TotalId, UseId};
+use crate::spec::expr::TotalKind;
+use crate::spec::format::{
+    CharClass, Format, Kind, List, NodeId, NumberKind, RuleId, TotalId, UseId,
+};
 
 /// The most numbers that one row holds.
 const MAX_FIELDS: usize = 64;
@@ -48,7 +50,7 @@ impl FlatItem {
 /// Single characters with nothing between them, as in a grid.
 #[derive(Debug)]
 pub struct Cells {
-    pub class: Class,
+    pub class: CharClass,
     /// Which of the bytes each `count(…)` counts.
     pub tallies: Vec<(u8, TotalId)>,
 }
@@ -184,8 +186,8 @@ pub(super) fn cells(format: &Format, list: &List) -> Option<Cells> {
         return None;
     };
     let mut tallies = Vec::new();
-    let class = class_of(format, item, &Class::empty(), &mut tallies)?;
-    let class = class.without(&Class::of(['\n']));
+    let class = class_of(format, item, &CharClass::empty(), &mut tallies)?;
+    let class = class.without(&CharClass::of(['\n']));
     (tallies.len() <= MAX_TALLIES).then_some(Cells { class, tallies })
 }
 
@@ -195,25 +197,27 @@ pub(super) fn cells(format: &Format, list: &List) -> Option<Cells> {
 fn class_of(
     format: &Format,
     node: NodeId,
-    taken: &Class,
+    taken: &CharClass,
     tallies: &mut Vec<(u8, TotalId)>,
-) -> Option<Class> {
+) -> Option<CharClass> {
     match &format.nodes[node].kind {
         Kind::Class(class) => Some(class.without(taken)),
         Kind::Literal(bytes) => {
             let text = str::from_utf8(bytes).ok()?;
-            Some(Class::of_only_character(text)?.without(taken))
+            Some(CharClass::of_only_character(text)?.without(taken))
         }
         &Kind::Text(inner) => class_of(format, inner, taken, tallies),
         Kind::Choice(alternatives) => {
-            alternatives.iter().try_fold(Class::empty(), |class, &own| {
-                let added = class_of(format, own, &class.union(taken), tallies)?;
-                Some(class.union(&added))
-            })
+            alternatives
+                .iter()
+                .try_fold(CharClass::empty(), |class, &own| {
+                    let added = class_of(format, own, &class.union(taken), tallies)?;
+                    Some(class.union(&added))
+                })
         }
         &Kind::Rule(id) => {
             let rule = &format.uses[id];
-            let is_count = |&total: &TotalId| format.totals[total].total == Total::Count;
+            let is_count = |&total: &TotalId| format.totals[total].total == TotalKind::Count;
             if rule.is_examined() || !rule.feeds.iter().all(is_count) {
                 return None;
             }

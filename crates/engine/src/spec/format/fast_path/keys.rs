@@ -7,13 +7,15 @@
 use super::assembler::Assembler;
 use super::formulas::{self, converted, operand, or_widest, require_true, whole};
 use super::{Carried, Encoding, Function, MatchRegisters, Op, Operand, Register, TextFunction};
-use crate::spec::expr::{Bounds, Comparison, Total};
-use crate::spec::format::{Check, Formula, Layout, ListId, Nodes, TotalId, Use, UseId, Variable};
+use crate::spec::expr::{Bounds, Comparison, TotalKind};
+use crate::spec::format::{
+    Formula, KeyCheck, Layout, ListId, Nodes, TotalId, Use, UseId, Variable,
+};
 
 /// Whether any key of `rule` asks where its match begins.
 pub(super) fn needs_start(rule: &Use) -> bool {
     let mut checks = rule.checks.iter();
-    let only_asserts = checks.all(|check| matches!(check, Check::Assert { .. }));
+    let only_asserts = checks.all(|check| matches!(check, KeyCheck::Assert { .. }));
     rule.keeps_text || rule.is_stored || rule.length.is_some() || !only_asserts
 }
 
@@ -53,7 +55,7 @@ fn bounds_of(rule: &Use) -> Vec<Bounds<Variable>> {
     };
     let mut bounds: Vec<_> = limits.iter().map(|limits| limits.value.clone()).collect();
     for check in &rule.checks {
-        if let Check::Equals(formula) = check {
+        if let KeyCheck::Equals(formula) = check {
             bounds.push(Bounds::Exactly(formula.value.clone()));
         }
     }
@@ -122,7 +124,7 @@ pub(super) fn leave(
         return None;
     }
     for check in &rule.checks {
-        if let &Check::Among(pool) = check {
+        if let &KeyCheck::Among(pool) = check {
             let position = asm.register()?;
             asm.emit(Op::Find(pool, value, position))?;
         }
@@ -149,7 +151,7 @@ fn store(asm: &mut Assembler<'_>, rule: &Use, slot: MatchRegisters, value: Opera
     }
     for &total in &rule.feeds {
         let added = match asm.format.totals[total].total {
-            Total::Count => whole(asm.constant(1)?),
+            TotalKind::Count => whole(asm.constant(1)?),
             _ => value,
         };
         add_to_total(asm, total, added)?;
@@ -167,7 +169,7 @@ fn store(asm: &mut Assembler<'_>, rule: &Use, slot: MatchRegisters, value: Opera
 fn add_term(asm: &mut Assembler<'_>, id: TotalId, term: &Formula) -> Option<()> {
     let total = &asm.format.totals[id];
     // Only the walk can note where an `all` first fails.
-    if total.total == Total::Exceptions {
+    if total.total == TotalKind::Exceptions {
         return require_true(asm, &term.value);
     }
     let value = operand(asm, &term.value)?;
@@ -177,17 +179,17 @@ fn add_term(asm: &mut Assembler<'_>, id: TotalId, term: &Formula) -> Option<()> 
             asm.emit(Op::Insert(pool, value, count))
         }
         (None, Encoding::Truth) => add_to_total(asm, id, whole(value.register)),
-        (None, _) if total.total == Total::Count => None,
+        (None, _) if total.total == TotalKind::Count => None,
         (None, _) => add_to_total(asm, id, value),
     }
 }
 
 fn add_to_total(asm: &mut Assembler<'_>, id: TotalId, value: Operand) -> Option<()> {
     let function = match asm.format.totals[id].total {
-        Total::Sum | Total::Count => Function::Add,
-        Total::Least => Function::Min,
-        Total::Greatest => Function::Max,
-        Total::Distinct | Total::Exceptions => return None,
+        TotalKind::Sum | TotalKind::Count => Function::Add,
+        TotalKind::Least => Function::Min,
+        TotalKind::Greatest => Function::Max,
+        TotalKind::Distinct | TotalKind::Exceptions => return None,
     };
     let total = asm.register_of(Variable::Total(id))?;
     let value = converted(asm, value, asm.form_of(Variable::Total(id)))?;
@@ -197,14 +199,14 @@ fn add_to_total(asm: &mut Assembler<'_>, id: TotalId, value: Operand) -> Option<
 fn compile_check(
     asm: &mut Assembler<'_>,
     rule: &Use,
-    check: &Check,
+    check: &KeyCheck,
     slot: MatchRegisters,
     value: Operand,
 ) -> Option<()> {
     match check {
-        Check::Equals(_) | Check::Among(_) => Some(()),
-        Check::Assert { formula, .. } => require_true(asm, &formula.value),
-        Check::Order { order, memory } if value.form != Encoding::Text => {
+        KeyCheck::Equals(_) | KeyCheck::Among(_) => Some(()),
+        KeyCheck::Assert { formula, .. } => require_true(asm, &formula.value),
+        KeyCheck::Order { order, memory } if value.form != Encoding::Text => {
             let reference = asm.carried(Carried::Reference(*memory), value.form)?;
             let relation = order.step.into();
             asm.emit(Op::Order {
@@ -213,8 +215,8 @@ fn compile_check(
                 reference,
             })
         }
-        Check::Order { .. } => None,
-        Check::Same {
+        KeyCheck::Order { .. } => None,
+        KeyCheck::Same {
             formula, memory, ..
         } => {
             let value = operand(asm, &formula.value);
@@ -226,12 +228,12 @@ fn compile_check(
             };
             asm.emit(Op::Same { found, reference })
         }
-        Check::Unique { fields, memory } => {
+        KeyCheck::Unique { fields, memory } => {
             let key = unique_key(asm, rule, fields, slot, value)?;
             asm.emit(Op::Unique(*memory, key, slot.line))
         }
-        &Check::Edge(list) => edge(asm, list, slot),
-        &Check::Vertex(list) => {
+        &KeyCheck::Edge(list) => edge(asm, list, slot),
+        &KeyCheck::Vertex(list) => {
             let [x, y] = &asm.format.lists[list].polygon.as_ref()?.vertex;
             let [x, y] = [operand(asm, &x.value)?, operand(asm, &y.value)?];
             asm.program.vertex = Some([x.form, y.form]);

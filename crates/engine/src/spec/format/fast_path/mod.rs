@@ -48,8 +48,8 @@ use support::number::MAX_SCALE;
 pub(crate) use bulk::{Cells, FlatItem, NumberRow, RowField};
 
 use super::{
-    ByteSet, Class, End, Format, Limits, ListId, MemoryId, NodeId, NumberKind, PoolId, RuleId,
-    SeriesId, Start, TotalId, Variable,
+    ByteSet, CharClass, End, FirstSet, Format, KeyBounds, ListId, MemoryId, NodeId, NumberKind,
+    PoolId, RuleId, SeriesId, TotalId, Variable,
 };
 use crate::spec::expr::{Bounds, Comparison, Expr, Interval, Value, Values};
 
@@ -219,7 +219,7 @@ impl NumberSyntax {
 
 /// The least and the greatest value that all of `keys` allow, in units of `10^-scale`.
 pub(crate) fn tightest<'k>(
-    keys: impl Iterator<Item = &'k Limits>,
+    keys: impl Iterator<Item = &'k KeyBounds>,
     scale: u32,
     values: &impl Values<Variable>,
 ) -> Option<[i64; 2]> {
@@ -283,7 +283,7 @@ impl Separator {
 /// A repetition of one class, as most words are.
 #[derive(Debug)]
 pub struct ClassRun {
-    pub class: Class,
+    pub class: CharClass,
     pub min: u64,
     pub max: u64,
 }
@@ -292,7 +292,7 @@ pub struct ClassRun {
 /// makes the program give up later.
 #[derive(Debug)]
 pub struct EntryTest {
-    pub start: Start,
+    pub start: FirstSet,
     pub prefix: Separator,
     /// What is matched ahead, where the first bytes don't settle it.
     pub ahead: Vec<NodeId>,

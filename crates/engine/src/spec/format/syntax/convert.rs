@@ -15,7 +15,9 @@ use support::text::{brief, nearest, quote, suggest};
 
 use super::{GrammarRule, MAX_NESTING, Modifier, span_of_all};
 use crate::spec::expr::{failure_of, span_of};
-use crate::spec::format::{Class, Grammar, NumberKind, Pattern, Result, RuleId, Shape, UNBOUNDED};
+use crate::spec::format::{
+    CharClass, Grammar, NumberKind, Pattern, PatternKind, Result, RuleId, UNBOUNDED,
+};
 
 const PRELUDE: [(&str, NumberKind); 4] = [
     ("int", NumberKind::Int),
@@ -113,7 +115,7 @@ fn prelude_rule(name: &str, kind: NumberKind) -> GrammarRule {
         name: name.to_owned(),
         modifier: Modifier::Silent,
         body: Pattern {
-            shape: Shape::Number(kind),
+            shape: PatternKind::Number(kind),
             span: 0..0,
         },
         has_recursion: false,
@@ -124,7 +126,7 @@ struct Converter<'a> {
     source: &'a Source,
     ids: HashMap<&'a str, RuleId>,
     /// The built-in classes met so far, since a Unicode property is slow to list.
-    classes: HashMap<&'a str, Arc<Class>>,
+    classes: HashMap<&'a str, Arc<CharClass>>,
     names_carriage_return: bool,
 }
 
@@ -157,20 +159,20 @@ impl<'a> Converter<'a> {
                 Token::term => {
                     let term = self.term(&part)?;
                     match term.shape {
-                        Shape::Sequence(inner) => elements.extend(inner),
+                        PatternKind::Sequence(inner) => elements.extend(inner),
                         _ => elements.push(term),
                     }
                 }
                 // A `|` may also stand before the first alternative.
                 Token::choice_operator if !elements.is_empty() => {
-                    alternatives.push(join(elements, Shape::Sequence));
+                    alternatives.push(join(elements, PatternKind::Sequence));
                     elements = Vec::new();
                 }
                 _ => {}
             }
         }
-        alternatives.push(join(elements, Shape::Sequence));
-        Ok(join(alternatives, Shape::Choice))
+        alternatives.push(join(elements, PatternKind::Sequence));
+        Ok(join(alternatives, PatternKind::Choice))
     }
 
     /// Converts a terminal or a bracket, with its operators: `!x`, `(a | b)*`.
@@ -187,7 +189,7 @@ impl<'a> Converter<'a> {
         let operand_start = span_of(&rest[0]).start;
         for postfix in postfixes {
             let times = repetitions(self.source, postfix)?;
-            let shape = Shape::Repeat {
+            let shape = PatternKind::Repeat {
                 pattern: Box::new(pattern),
                 min: *times.start(),
                 max: *times.end(),
@@ -196,7 +198,7 @@ impl<'a> Converter<'a> {
             pattern = Pattern { shape, span };
         }
         for prefix in prefixes.iter().rev() {
-            let shape = Shape::Lookahead {
+            let shape = PatternKind::Lookahead {
                 wanted: prefix.as_str() == "&",
                 pattern: Box::new(pattern),
             };
@@ -223,10 +225,10 @@ impl<'a> Converter<'a> {
         Ok((terminal, &parts[1..]))
     }
 
-    fn terminal(&mut self, pair: &GrammarPair<'a>) -> Result<Shape> {
+    fn terminal(&mut self, pair: &GrammarPair<'a>) -> Result<PatternKind> {
         match pair.as_rule() {
             Token::identifier => self.name(pair),
-            Token::string => Ok(Shape::Literal(self.unquote(pair)?)),
+            Token::string => Ok(PatternKind::Literal(self.unquote(pair)?)),
             Token::insensitive_string => self.insensitive_string(pair),
             Token::range => self.range(pair),
             Token::tag_id => {
@@ -245,25 +247,25 @@ impl<'a> Converter<'a> {
     }
 
     /// Converts `^"end"` to one class for each character.
-    fn insensitive_string(&mut self, pair: &GrammarPair<'a>) -> Result<Shape> {
+    fn insensitive_string(&mut self, pair: &GrammarPair<'a>) -> Result<PatternKind> {
         let text = self.unquote(&children(pair)[0])?;
         if text.is_empty() {
-            return Ok(Shape::Literal(text));
+            return Ok(PatternKind::Literal(text));
         }
         let mut characters = Vec::new();
         for character in text.chars() {
             let lower = character.to_ascii_lowercase();
             let upper = character.to_ascii_uppercase();
             characters.push(Pattern {
-                shape: Shape::Class(Arc::new(Class::of([lower, upper]))),
+                shape: PatternKind::Class(Arc::new(CharClass::of([lower, upper]))),
                 span: span_of(pair),
             });
         }
-        Ok(Shape::Sequence(characters))
+        Ok(PatternKind::Sequence(characters))
     }
 
     /// Converts a range such as `'a'..'z'`.
-    fn range(&mut self, pair: &GrammarPair<'a>) -> Result<Shape> {
+    fn range(&mut self, pair: &GrammarPair<'a>) -> Result<PatternKind> {
         let parts = children(pair);
         let first = self.unquote(&parts[0])?.chars().next();
         let last = self.unquote(&parts[2])?.chars().next();
@@ -271,28 +273,28 @@ impl<'a> Converter<'a> {
             && let Some(last) = last
             && first <= last
         {
-            return Ok(Shape::Class(Arc::new(Class::new([first..=last]))));
+            return Ok(PatternKind::Class(Arc::new(CharClass::new([first..=last]))));
         }
         Err(self.error(pair, "this range of characters is empty"))
     }
 
-    fn name(&mut self, pair: &GrammarPair<'a>) -> Result<Shape> {
+    fn name(&mut self, pair: &GrammarPair<'a>) -> Result<PatternKind> {
         let name = pair.as_str();
         check_supported(self.source, name, &span_of(pair))?;
         if let Some(&id) = self.ids.get(name) {
-            return Ok(Shape::Call(id));
+            return Ok(PatternKind::Call(id));
         }
         match name {
-            "SOI" => Ok(Shape::StartOfInput),
-            "EOI" => Ok(Shape::EndOfInput),
+            "SOI" => Ok(PatternKind::StartOfInput),
+            "EOI" => Ok(PatternKind::EndOfInput),
             _ => match self.built_in_class(name) {
-                Some(class) => Ok(Shape::Class(class)),
+                Some(class) => Ok(PatternKind::Class(class)),
                 None => Err(self.unknown_rule(pair)),
             },
         }
     }
 
-    fn built_in_class(&mut self, name: &'a str) -> Option<Arc<Class>> {
+    fn built_in_class(&mut self, name: &'a str) -> Option<Arc<CharClass>> {
         if !self.classes.contains_key(name) {
             self.classes.insert(name, Arc::new(named_class(name)?));
         }
@@ -321,7 +323,7 @@ impl<'a> Converter<'a> {
 }
 
 /// The one pattern, or `shape` of them all.
-fn join(mut patterns: Vec<Pattern>, shape: fn(Vec<Pattern>) -> Shape) -> Pattern {
+fn join(mut patterns: Vec<Pattern>, shape: fn(Vec<Pattern>) -> PatternKind) -> Pattern {
     if patterns.len() == 1 {
         return patterns.remove(0);
     }
@@ -339,15 +341,15 @@ fn is_reserved(name: &str) -> bool {
 }
 
 /// One of pest's character classes, or a Unicode property such as `LETTER`.
-fn named_class(name: &str) -> Option<Class> {
+fn named_class(name: &str) -> Option<CharClass> {
     for (known, ranges) in CLASSES {
         if known == name {
-            return Some(Class::new(ranges.iter().cloned()));
+            return Some(CharClass::new(ranges.iter().cloned()));
         }
     }
     let has_property = pest::unicode::by_name(name)?;
     let members = ('\0'..=char::MAX).filter(|&character| has_property(character));
-    Some(Class::of(members))
+    Some(CharClass::of(members))
 }
 
 fn children<'a>(pair: &GrammarPair<'a>) -> Vec<GrammarPair<'a>> {

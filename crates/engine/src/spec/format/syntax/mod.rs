@@ -18,7 +18,7 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 use support::diagnostic::{Diagnostic, Source};
 
-use super::{Class, Result, RuleId};
+use super::{CharClass, Result, RuleId};
 
 /// How deep brackets may nest, and how many operators one term may have.
 const MAX_NESTING: usize = 32;
@@ -54,8 +54,8 @@ impl Grammar {
         // A chain of calls that is any longer goes round in a circle.
         for _ in 0..=self.rules.len() {
             match pattern.shape {
-                Shape::Number(kind) => return Some(kind),
-                Shape::Call(rule) => pattern = &self.rules[rule].body,
+                PatternKind::Number(kind) => return Some(kind),
+                PatternKind::Call(rule) => pattern = &self.rules[rule].body,
                 _ => break,
             }
         }
@@ -117,7 +117,7 @@ pub enum Atomicity {
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
-    pub shape: Shape,
+    pub shape: PatternKind,
     pub span: Range<usize>,
 }
 
@@ -129,9 +129,9 @@ impl PartialEq for Pattern {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Shape {
+pub enum PatternKind {
     Literal(String),
-    Class(Arc<Class>),
+    Class(Arc<CharClass>),
     Number(NumberKind),
     StartOfInput,
     EndOfInput,
@@ -168,7 +168,7 @@ impl Pattern {
     /// The elements of a sequence. Anything else is a sequence of one.
     pub(super) fn elements(&self) -> &[Self] {
         match &self.shape {
-            Shape::Sequence(elements) => elements,
+            PatternKind::Sequence(elements) => elements,
             _ => std::slice::from_ref(self),
         }
     }
@@ -298,15 +298,15 @@ impl SizeCheck<'_> {
             return Err(self.too_large());
         }
         match &pattern.shape {
-            Shape::Sequence(parts) | Shape::Choice(parts) => {
+            PatternKind::Sequence(parts) | PatternKind::Choice(parts) => {
                 for part in parts {
                     self.visit(part, depth + 1)?;
                 }
             }
-            Shape::Lookahead { pattern, .. } | Shape::Repeat { pattern, .. } => {
+            PatternKind::Lookahead { pattern, .. } | PatternKind::Repeat { pattern, .. } => {
                 self.visit(pattern, depth + 1)?;
             }
-            &Shape::Call(rule) => {
+            &PatternKind::Call(rule) => {
                 if self.open_rules.contains(&rule) {
                     self.with_recursion.extend(&self.open_rules);
                     return Ok(());
