@@ -22,7 +22,7 @@ const LONG_TEXT: usize = 64;
 const CACHED_TEXTS: usize = 4;
 
 /// Where variables get their values.
-pub trait Values<V> {
+pub(crate) trait Values<V> {
     fn value(&self, variable: &V) -> Result<Value, EvalFailure<V>>;
 
     /// One of the values of the list that `variable` stands for. Indices count from 1.
@@ -47,7 +47,7 @@ impl<V: Copy> Values<V> for NoValues {
 
 /// Why an expression has no value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum EvalFailure<V> {
+pub(crate) enum EvalFailure<V> {
     /// The expression needs a value whose fault has been reported already.
     Faulty,
     /// The expression needs a value that has not been read, or has expired.
@@ -257,7 +257,7 @@ impl<'a> CharacterIndex<'a> {
 
 /// The state of the loops that are being worked out.
 #[derive(Default)]
-pub struct Loops {
+pub(crate) struct Loops {
     counters: RefCell<Vec<(CounterId, i64)>>,
     steps: Cell<u64>,
     /// The last few long texts that were found to be ASCII, since a loop asks at each step.
@@ -281,7 +281,7 @@ impl Loops {
         outcome
     }
 
-    pub fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.steps.get()
     }
 
@@ -292,7 +292,7 @@ impl Loops {
         self.steps.get() <= MAX_LOOP_STEPS
     }
 
-    pub fn is_ascii(&self, text: &Arc<[u8]>) -> bool {
+    pub(crate) fn is_ascii(&self, text: &Arc<[u8]>) -> bool {
         if text.len() < LONG_TEXT {
             return text.is_ascii();
         }

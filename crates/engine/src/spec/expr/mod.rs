@@ -30,14 +30,14 @@ pub(super) use parse::{failure_of, span_of};
 
 /// An expression whose variables are `V`: names when parsed, places in memory once bound.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Expr<V> {
+pub(crate) struct Expr<V> {
     pub term: Term<V>,
     /// The expression's place in the text that it was parsed from.
     pub span: Range<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Term<V> {
+pub(crate) enum Term<V> {
     Constant(Value),
     Variable(V),
     /// The `i` of `all(i in 1..=n, …)`.
@@ -47,7 +47,7 @@ pub enum Term<V> {
 
 /// A counter, known by where it is declared in the expression's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CounterId(usize);
+pub(crate) struct CounterId(usize);
 
 impl<V> Expr<V> {
     /// Every variable in the expression, from left to right.
@@ -74,12 +74,12 @@ impl<V> Expr<V> {
     }
 
     /// Whether this expression passes `test`, or any inside it does.
-    pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
+    pub(crate) fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self) || self.operands().iter().any(|inner| inner.contains(test))
     }
 
     /// This expression and every one inside it, outermost first.
-    pub fn parts(&self) -> Vec<&Self> {
+    pub(crate) fn parts(&self) -> Vec<&Self> {
         let mut parts = vec![self];
         parts.extend(self.operands().iter().flat_map(Self::parts));
         parts
@@ -104,7 +104,7 @@ impl<V> Expr<V> {
     }
 
     #[inline]
-    pub fn value(&self, values: &impl Values<V>) -> Result<Value, EvalFailure<V>> {
+    pub(crate) fn value(&self, values: &impl Values<V>) -> Result<Value, EvalFailure<V>> {
         match &self.term {
             Term::Constant(value) => Ok(value.clone()),
             Term::Variable(variable) => values.value(variable),
@@ -119,7 +119,7 @@ impl<V> Expr<V> {
     }
 
     #[inline]
-    pub fn number(&self, values: &impl Values<V>) -> Result<Number, EvalFailure<V>> {
+    pub(crate) fn number(&self, values: &impl Values<V>) -> Result<Number, EvalFailure<V>> {
         match self.value(values)? {
             Value::Number(number) => Ok(number),
             _ => Err(undefined("it is not a number")),
@@ -127,7 +127,7 @@ impl<V> Expr<V> {
     }
 
     /// The value as a position in a list or a text.
-    pub fn index(&self, values: &impl Values<V>) -> Result<i64, EvalFailure<V>> {
+    pub(crate) fn index(&self, values: &impl Values<V>) -> Result<i64, EvalFailure<V>> {
         let index = self.number(values)?;
         let refusal =
             || EvalFailure::Undefined(format!("{} is no position", Value::Number(index.clone())));
@@ -160,7 +160,7 @@ impl Expr<Name> {
 
 /// A variable as it is written: `x`, or a function of a rule such as `sum(x)`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Name {
+pub(crate) struct Name {
     pub rule: String,
     pub query: NameQuery,
     /// The enclosing rule that a total runs over, as in `sum(x, file)`.
@@ -169,7 +169,7 @@ pub struct Name {
 
 /// What a name asks of its rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NameQuery {
+pub(crate) enum NameQuery {
     /// The latest value, written `x`.
     Latest,
     /// The value in the previous item, written `prev(x)`.
@@ -182,7 +182,7 @@ pub enum NameQuery {
 
 /// What can be asked of all the values of one rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TotalKind {
+pub(crate) enum TotalKind {
     Sum,
     Count,
     Least,
@@ -221,14 +221,14 @@ impl TotalKind {
 
 /// What is made of the values that an expression takes as its counters go through their ranges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fold {
+pub(crate) enum Fold {
     All,
     Any,
     Total(TotalKind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
+pub(crate) enum Operator {
     Add,
     Subtract,
     Multiply,
@@ -265,7 +265,7 @@ pub enum Operator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
+pub(crate) enum Comparison {
     Equal,
     Unequal,
     Less,
@@ -312,14 +312,14 @@ impl Comparison {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Value {
+pub(crate) enum Value {
     Number(Number),
     Text(Arc<[u8]>),
     Truth(bool),
 }
 
 impl Value {
-    pub fn number(&self) -> Option<&Number> {
+    pub(crate) fn number(&self) -> Option<&Number> {
         match self {
             Self::Number(number) => Some(number),
             _ => None,
@@ -340,7 +340,7 @@ impl fmt::Display for Value {
 /// Bounds as an author writes them: `low..=high` or `low..high`, either with an end left open, or
 /// one exact value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Bounds<V> {
+pub(crate) enum Bounds<V> {
     Exactly(Expr<V>),
     Between {
         low: Option<Expr<V>>,

@@ -23,7 +23,7 @@ pub(super) fn compute(format: &mut Format) {
 
 /// How a match may begin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct FirstSet {
+pub(crate) struct FirstSet {
     pub bytes: ByteSet,
     pub may_be_empty: bool,
 }

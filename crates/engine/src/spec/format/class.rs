@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::{BitOr, RangeInclusive};
 
 /// A byte, or [`END`].
-pub type Symbol = u16;
+pub(crate) type Symbol = u16;
 
 /// The end of the input.
 pub(crate) const END: Symbol = 256;
@@ -18,13 +18,13 @@ const LANES: usize = 16;
 
 /// A set of [`Symbol`]s, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ByteSet([u64; 5]);
+pub(crate) struct ByteSet([u64; 5]);
 
 impl ByteSet {
     pub(crate) const NONE: Self = Self([0; 5]);
 
     #[inline]
-    pub fn contains(&self, symbol: impl Into<Symbol>) -> bool {
+    pub(crate) fn contains(&self, symbol: impl Into<Symbol>) -> bool {
         let symbol = usize::from(symbol.into());
         let word = self.0[symbol / 64];
         (word >> (symbol % 64)) & 1 == 1

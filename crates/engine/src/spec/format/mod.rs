@@ -61,24 +61,21 @@ use support::diagnostic::{Diagnostic, Source};
 
 use super::expr::TotalKind;
 
-pub use attributes::FirstSet;
-pub(crate) use class::ByteSet;
-pub(crate) use class::END;
-pub use class::{CharClass, Symbol};
-pub use constraint::End;
-pub(crate) use constraint::{Constraint, Demand, GraphDemand, Measure, Ordinal, PolygonDemand};
+pub(crate) use attributes::FirstSet;
+pub(crate) use class::{ByteSet, CharClass, END, Symbol};
+pub(crate) use constraint::{
+    Constraint, Demand, End, GraphDemand, Measure, Ordinal, PolygonDemand,
+};
 pub(crate) use fast_path::{FastPath, FlatItem};
 pub(crate) use keys::{WordFiles, Written};
 pub(crate) use model::{
-    Degree, Formula, Graph, GraphShape, ListId, MemoryId, NodeRange, Nodes, Order, PolygonShape,
-    PoolId, ROOT, Recursive, RuleId, Series, SeriesId, TotalId, TotalOf, UseId, Variable,
+    Degree, FILE, FormatNode, Formula, Graph, GraphShape, KeyBounds, KeyCheck, Layout, List,
+    ListId, MemoryId, NodeRange, Nodes, Order, Orientation, Polygon, PolygonShape, PoolId, ROOT,
+    Recursive, RuleId, Series, SeriesId, TotalId, TotalOf, Use, UseId, Variable,
 };
-pub use model::{
-    FILE, FormatNode, KeyBounds, KeyCheck, Kind, Layout, List, NodeId, Orientation, Polygon, Use,
-};
+pub use model::{Kind, NodeId};
 pub(crate) use outline::{Member, Outline};
-pub(crate) use syntax::{Atomicity, NumberKind, Pattern};
-pub use syntax::{Grammar, PatternKind};
+pub(crate) use syntax::{Atomicity, Grammar, NumberKind, Pattern, PatternKind};
 
 /// The most items of a list that has no bound.
 pub(crate) const UNBOUNDED: u64 = u64::MAX;
@@ -95,22 +92,22 @@ pub struct Format {
     pub grammar: Source,
     pub manifest: Source,
     /// The name of each rule.
-    pub rules: IndexVec<RuleId, String>,
+    pub(crate) rules: IndexVec<RuleId, String>,
     /// The grammar as it was written, with no call written out.
-    pub syntax: Arc<Grammar>,
-    pub outline: Outline,
+    pub(crate) syntax: Arc<Grammar>,
+    pub(crate) outline: Outline,
     /// The nodes, in the order of the text they match, each before those inside it.
-    pub nodes: IndexVec<NodeId, FormatNode>,
+    pub(crate) nodes: IndexVec<NodeId, FormatNode>,
     pub uses: IndexVec<UseId, Use>,
-    pub lists: IndexVec<ListId, List>,
-    pub totals: IndexVec<TotalId, TotalOf>,
+    pub(crate) lists: IndexVec<ListId, List>,
+    pub(crate) totals: IndexVec<TotalId, TotalOf>,
     /// The rule whose values each pool holds.
-    pub pools: IndexVec<PoolId, RuleId>,
+    pub(crate) pools: IndexVec<PoolId, RuleId>,
     /// The list that each memory runs along.
-    pub memories: IndexVec<MemoryId, ListId>,
-    pub series: IndexVec<SeriesId, Series>,
+    pub(crate) memories: IndexVec<MemoryId, ListId>,
+    pub(crate) series: IndexVec<SeriesId, Series>,
     /// Whether the grammar names `\r`, which is otherwise taken for a wrong line end.
-    pub reads_carriage_return: bool,
+    pub(crate) reads_carriage_return: bool,
 }
 
 impl Format {
@@ -168,12 +165,12 @@ impl Format {
     }
 
     /// What encloses `node`, innermost first.
-    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+    pub(crate) fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         successors(self.nodes[node].parent, |&node| self.nodes[node].parent)
     }
 
     /// The nodes that a match of `node` is made of. A lookahead has none: it consumes nothing.
-    pub fn parts(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+    pub(crate) fn parts(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         let end = if self.is_lookahead(node) {
             node
         } else {
@@ -396,7 +393,7 @@ impl Format {
         self.rules.position(|rule| rule == name)
     }
 
-    pub fn name(&self, id: UseId) -> &str {
+    pub(crate) fn name(&self, id: UseId) -> &str {
         let place = &self.uses[id];
         place
             .rule
@@ -464,7 +461,7 @@ impl Format {
         self.grammar.text.get(span).unwrap_or_default().trim()
     }
 
-    pub fn constraint(&self, id: UseId, demand: Demand) -> Constraint {
+    pub(crate) fn constraint(&self, id: UseId, demand: Demand) -> Constraint {
         Constraint {
             rule: self.uses[id].rule.or(self.uses[id].calls_again),
             demand,

@@ -61,7 +61,7 @@ id!(
 /// The root of the tree: the rule `file`, then the end of the input.
 pub(crate) const ROOT: NodeId = NodeId::from_raw_unchecked(0);
 /// The one use of the rule `file`.
-pub const FILE: UseId = UseId::from_raw_unchecked(0);
+pub(crate) const FILE: UseId = UseId::from_raw_unchecked(0);
 
 /// The nodes from `start` up to, and without, `end`.
 #[derive(Clone, Debug)]
@@ -94,7 +94,7 @@ impl Iterator for NodeRange {
 }
 
 #[derive(Debug)]
-pub struct FormatNode {
+pub(crate) struct FormatNode {
     pub kind: Kind,
     pub parent: Option<NodeId>,
     /// The id after that of the last node inside this one.
@@ -141,7 +141,7 @@ pub enum Kind {
 
 /// What a name in an expression stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Variable {
+pub(crate) enum Variable {
     Latest(RuleId),
     /// The value that the rule had in the previous item of its list.
     Previous(RuleId),
@@ -155,11 +155,11 @@ pub enum Variable {
 pub(crate) type Formula = Written<Expr<Variable>>;
 
 /// The bounds of a key, with their names resolved.
-pub type KeyBounds = Written<Bounds<Variable>>;
+pub(crate) type KeyBounds = Written<Bounds<Variable>>;
 
 /// A running total of one rule's values within one enclosing rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TotalOf {
+pub(crate) struct TotalOf {
     pub total: TotalKind,
     pub rule: RuleId,
     pub within: UseId,
@@ -172,7 +172,7 @@ pub struct TotalOf {
 
 /// The values of one rule, kept in order from where a list begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Series {
+pub(crate) struct Series {
     pub rule: RuleId,
     pub list: ListId,
     /// Whether a first index picks an item of the list, and a second one a value inside that.
@@ -181,7 +181,7 @@ pub struct Series {
 
 /// What each level of a recursive rule has to itself.
 #[derive(Debug)]
-pub struct Recursive {
+pub(crate) struct Recursive {
     pub lists: Vec<ListId>,
     /// The rules whose latest value some key reads.
     pub rules: Vec<RuleId>,
@@ -191,42 +191,42 @@ pub struct Recursive {
 #[derive(Debug, Default)]
 pub struct Use {
     /// The rule, or `None` for the unnamed item of a repetition such as `(a ~ b)*`.
-    pub rule: Option<RuleId>,
+    pub(crate) rule: Option<RuleId>,
     /// The rule that this use calls again, if it is nothing but a recursive call. It then has no
     /// `rule` of its own.
-    pub calls_again: Option<RuleId>,
+    pub(crate) calls_again: Option<RuleId>,
     /// What each level has to itself, if a call inside this use comes back here.
-    pub recursive: Option<Recursive>,
+    pub(crate) recursive: Option<Recursive>,
     /// How many times the rule may be nested inside itself.
-    pub depth: Option<u64>,
+    pub(crate) depth: Option<u64>,
     /// Whether the rule's matches are nodes of an input's tree.
-    pub makes_node: bool,
-    pub node: NodeId,
-    pub body: NodeId,
+    pub(crate) makes_node: bool,
+    pub(crate) node: NodeId,
+    pub(crate) body: NodeId,
     /// The kind of number, if the rule is a number and nothing else.
-    pub number: Option<NumberKind>,
-    pub range: Option<KeyBounds>,
-    pub decimals: Option<KeyBounds>,
-    pub length: Option<KeyBounds>,
-    pub checks: Vec<KeyCheck>,
-    pub interesting: Vec<Formula>,
+    pub(crate) number: Option<NumberKind>,
+    pub(crate) range: Option<KeyBounds>,
+    pub(crate) decimals: Option<KeyBounds>,
+    pub(crate) length: Option<KeyBounds>,
+    pub(crate) checks: Vec<KeyCheck>,
+    pub(crate) interesting: Vec<Formula>,
     /// What `interesting` has for text.
-    pub interesting_texts: Vec<Written<String>>,
+    pub(crate) interesting_texts: Vec<Written<String>>,
     /// The words that the generator draws the rule's text from, if there are any.
     pub words: Arc<[Written<String>]>,
     /// Whether some expression reads the rule's latest value.
-    pub is_stored: bool,
+    pub(crate) is_stored: bool,
     /// Whether the rule's text must be kept until it ends.
-    pub keeps_text: bool,
+    pub(crate) keeps_text: bool,
     /// The totals that the rule's values go into.
-    pub feeds: Vec<TotalId>,
+    pub(crate) feeds: Vec<TotalId>,
     /// The totals of an expression that is worked out where the rule ends.
-    pub terms: Vec<(TotalId, Formula)>,
-    pub series: Vec<SeriesId>,
+    pub(crate) terms: Vec<(TotalId, Formula)>,
+    pub(crate) series: Vec<SeriesId>,
     /// The totals that run within the rule, and so start again with it.
-    pub resets: Vec<TotalId>,
+    pub(crate) resets: Vec<TotalId>,
     /// The pools that the rule's values go into.
-    pub pools: Vec<PoolId>,
+    pub(crate) pools: Vec<PoolId>,
 }
 
 impl Use {
@@ -259,7 +259,7 @@ impl Use {
 
 /// What must hold where a rule ends.
 #[derive(Debug)]
-pub enum KeyCheck {
+pub(crate) enum KeyCheck {
     Equals(Formula),
     Among(PoolId),
     Order {
@@ -286,7 +286,7 @@ pub enum KeyCheck {
 
 /// A repetition of one item. Each *step* is the item with what stands before and after it.
 #[derive(Debug, Default)]
-pub struct List {
+pub(crate) struct List {
     pub node: NodeId,
     pub item: UseId,
     /// The nodes of the first step, and of the later ones. In `x ~ (" " ~ x)*`, the first has no
@@ -344,7 +344,7 @@ impl List {
     }
 
     /// The nodes of the step that comes after `done` items.
-    pub fn step(&self, done: u64) -> &[NodeId] {
+    pub(crate) fn step(&self, done: u64) -> &[NodeId] {
         &self.steps[usize::from(done > 0)]
     }
 
@@ -356,7 +356,7 @@ impl List {
 
 /// How a list's steps lie on lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Layout {
+pub(crate) enum Layout {
     /// The steps are all within one line.
     Inline,
     /// Each step is one whole line.
@@ -367,7 +367,7 @@ pub enum Layout {
 
 /// The graph whose edges are a list's items.
 #[derive(Debug)]
-pub struct Graph {
+pub(crate) struct Graph {
     pub nodes: Nodes,
     pub ends: [Formula; 2],
     pub shape: GraphShape,
@@ -378,20 +378,20 @@ pub struct Graph {
 
 /// The polygon whose vertices are a list's items.
 #[derive(Debug)]
-pub struct Polygon {
+pub(crate) struct Polygon {
     pub vertex: [Formula; 2],
     pub shape: PolygonShape,
 }
 
 /// What the ends of a graph's edges are chosen from.
 #[derive(Debug)]
-pub enum Nodes {
+pub(crate) enum Nodes {
     Range(KeyBounds),
     Pool(PoolId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Order {
+pub(crate) struct Order {
     pub name: &'static str,
     /// How each value compares with the one before it.
     pub step: Comparison,
@@ -399,7 +399,7 @@ pub struct Order {
 
 /// What a graph's `is` and `directed` ask for. A tree is a connected forest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct GraphShape {
+pub(crate) struct GraphShape {
     pub directed: bool,
     pub simple: bool,
     pub connected: bool,
@@ -442,7 +442,7 @@ impl Degree {
 
 /// What a polygon must be, besides simple.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct PolygonShape {
+pub(crate) struct PolygonShape {
     pub convex: bool,
     /// Whether no three vertices in a row lie on one line.
     pub no_collinear: bool,
@@ -451,7 +451,7 @@ pub struct PolygonShape {
 
 /// The way that a polygon goes round, with the y axis pointing up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Orientation {
+pub(crate) enum Orientation {
     Clockwise,
     Counterclockwise,
 }

@@ -9,7 +9,7 @@ use super::{Atomicity, Grammar, Pattern, PatternKind, RuleId};
 
 /// A rule that can be a node inside another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Member {
+pub(crate) struct Member {
     pub rule: RuleId,
     /// Whether the grammar allows more than one node of the rule there.
     pub repeats: bool,
@@ -17,7 +17,7 @@ pub struct Member {
 
 /// What the nodes of each rule can hold, or `None` for a rule that makes no node.
 #[derive(Debug)]
-pub struct Outline(IndexVec<RuleId, Option<RuleContents>>);
+pub(crate) struct Outline(IndexVec<RuleId, Option<RuleContents>>);
 
 #[derive(Clone, Debug)]
 struct RuleContents {
@@ -79,7 +79,7 @@ impl Outline {
         self.0[rule].is_some()
     }
 
-    pub fn children(&self, rule: RuleId) -> &[Member] {
+    pub(crate) fn children(&self, rule: RuleId) -> &[Member] {
         self.0[rule]
             .as_ref()
             .map_or(&[], |content| &content.children)

@@ -13,7 +13,7 @@ const MAX_TALLIES: usize = 8;
 
 /// Numbers with short literals between them, and with bounds that hold for the whole list.
 #[derive(Debug, Default)]
-pub struct NumberRow {
+pub(crate) struct NumberRow {
     /// What comes before the first field.
     pub before: Separator,
     pub fields: Vec<RowField>,
@@ -25,7 +25,7 @@ pub struct NumberRow {
 
 /// One number of a row, and the literal after it.
 #[derive(Debug)]
-pub struct RowField {
+pub(crate) struct RowField {
     pub node: NodeId,
     pub kind: NumberKind,
     pub after: Separator,
@@ -34,7 +34,7 @@ pub struct RowField {
 /// An item whose values say all there is to know of its node in a tree: it is an `int`, or its
 /// children are all `int`s.
 #[derive(Debug)]
-pub struct FlatItem {
+pub(crate) struct FlatItem {
     pub rule: RuleId,
     /// The rule of each child.
     pub children: Vec<RuleId>,
@@ -42,14 +42,14 @@ pub struct FlatItem {
 
 impl FlatItem {
     /// How many numbers it has.
-    pub fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.children.len().max(1)
     }
 }
 
 /// Single characters with nothing between them, as in a grid.
 #[derive(Debug)]
-pub struct Cells {
+pub(crate) struct Cells {
     pub class: CharClass,
     /// Which of the bytes each `count(…)` counts.
     pub tallies: Vec<(u8, TotalId)>,

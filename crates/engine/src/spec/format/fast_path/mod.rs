@@ -89,7 +89,7 @@ fn fast_path_of(format: &Format, id: ListId) -> Option<FastPath> {
 
 /// A list's later steps, flattened.
 #[derive(Debug)]
-pub enum FastPath {
+pub(crate) enum FastPath {
     Row(NumberRow),
     Cells(Box<Cells>),
     Program(Box<StepProgram>),
@@ -97,7 +97,7 @@ pub enum FastPath {
 
 /// The instructions for one later step of a list, and what its registers start with.
 #[derive(Debug, Default)]
-pub struct StepProgram {
+pub(crate) struct StepProgram {
     pub ops: Vec<Op>,
     /// How many registers it uses.
     pub registers: usize,
@@ -118,7 +118,7 @@ pub struct StepProgram {
 
 /// A value that is worked out once, before a program runs.
 #[derive(Debug)]
-pub enum Parameter {
+pub(crate) enum Parameter {
     Value(Value),
     Expr(Expr<Variable>),
     /// One end of some bounds, as [`end_in_units`] lowers it.
@@ -127,7 +127,7 @@ pub enum Parameter {
 
 /// A value that outlives an item, and so passes between the walk and the registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Carried {
+pub(crate) enum Carried {
     Latest(RuleId),
     Total(TotalId),
     /// The value that an `order` or a `same` compares the next one with.
@@ -136,7 +136,7 @@ pub enum Carried {
 
 /// How a register stands for a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
+pub(crate) enum Encoding {
     /// The register holds the number times this.
     Times(i64),
     /// It holds 0 or 1.
@@ -151,14 +151,14 @@ impl Encoding {
 
 /// A register, and how it stands for its value.
 #[derive(Clone, Copy, Debug)]
-pub struct Operand {
+pub(crate) struct Operand {
     pub register: Register,
     pub form: Encoding,
 }
 
 /// The registers of one match of a rule: its value, and where it begins.
 #[derive(Clone, Copy, Debug)]
-pub struct MatchRegisters {
+pub(crate) struct MatchRegisters {
     pub value: Register,
     pub start: Register,
     pub line: Register,
@@ -166,7 +166,7 @@ pub struct MatchRegisters {
 
 /// A number or a text, and the literal after it.
 #[derive(Clone, Copy, Debug)]
-pub struct Token {
+pub(crate) struct Token {
     pub node: NodeId,
     /// The least and the greatest value, or length.
     pub bounds: [Register; 2],
@@ -176,7 +176,7 @@ pub struct Token {
 
 /// How a number may be written, and how many decimal places its register has.
 #[derive(Clone, Copy, Debug)]
-pub struct NumberSyntax {
+pub(crate) struct NumberSyntax {
     pub kind: NumberKind,
     pub scale: u32,
     pub least_places: u32,
@@ -251,7 +251,7 @@ pub(crate) fn end_in_units(interval: &Interval, end: End, scale: u32) -> Option<
 
 /// Up to eight bytes, to be compared as one word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Separator {
+pub(crate) struct Separator {
     pub word: u64,
     pub mask: u64,
     pub length: u8,
@@ -282,7 +282,7 @@ impl Separator {
 
 /// A repetition of one class, as most words are.
 #[derive(Debug)]
-pub struct ClassRun {
+pub(crate) struct ClassRun {
     pub class: CharClass,
     pub min: u64,
     pub max: u64,
@@ -291,7 +291,7 @@ pub struct ClassRun {
 /// A test of whether to go into some part of the grammar. A "no" must be right. A wrong "yes" only
 /// makes the program give up later.
 #[derive(Debug)]
-pub struct EntryTest {
+pub(crate) struct EntryTest {
     pub start: FirstSet,
     pub prefix: Separator,
     /// What is matched ahead, where the first bytes don't settle it.
@@ -300,7 +300,7 @@ pub struct EntryTest {
 
 /// The alternatives of the choice at `node`.
 #[derive(Debug)]
-pub struct Branches {
+pub(crate) struct Branches {
     pub node: NodeId,
     pub alternatives: Vec<Alternative>,
     /// The first alternative that may begin with each byte.
@@ -308,7 +308,7 @@ pub struct Branches {
 }
 
 #[derive(Debug)]
-pub struct Alternative {
+pub(crate) struct Alternative {
     pub test: EntryTest,
     /// The literal that it begins with, which the test has seen and the choice passes over.
     pub opening: Separator,
@@ -317,7 +317,7 @@ pub struct Alternative {
 
 /// A [`Comparison`] as a set of orderings, which can be tested with no branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Relation(u8);
+pub(crate) struct Relation(u8);
 
 impl From<Comparison> for Relation {
     fn from(comparison: Comparison) -> Self {
@@ -328,13 +328,13 @@ impl From<Comparison> for Relation {
 
 impl Relation {
     #[inline(always)]
-    pub fn holds(self, left: i64, right: i64) -> bool {
+    pub(crate) fn holds(self, left: i64, right: i64) -> bool {
         self.0 >> (left.cmp(&right) as i8 + 1) & 1 == 1
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Function {
+pub(crate) enum Function {
     Add,
     Subtract,
     Multiply,
@@ -348,7 +348,7 @@ pub enum Function {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum TextFunction {
+pub(crate) enum TextFunction {
     /// Gives -1, 0 or 1, as the first text comes before, equals or comes after the second.
     Compare,
     Length,
@@ -363,7 +363,7 @@ pub enum TextFunction {
 /// the keys that relate one item to others.
 #[derive(Debug)]
 #[repr(u8)]
-pub enum Op {
+pub(crate) enum Op {
     Literal(Separator),
     /// Takes an `int` that is not expected to have a sign.
     Int(Token),

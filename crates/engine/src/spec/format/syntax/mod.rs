@@ -41,7 +41,7 @@ pub(super) fn parse(source: &Source) -> Result<Grammar> {
 }
 
 #[derive(Debug)]
-pub struct Grammar {
+pub(crate) struct Grammar {
     /// The rules, with those of the prelude first.
     pub rules: IndexVec<RuleId, GrammarRule>,
     pub file: RuleId,
@@ -64,7 +64,7 @@ impl Grammar {
 }
 
 #[derive(Debug)]
-pub struct GrammarRule {
+pub(crate) struct GrammarRule {
     pub name: String,
     pub modifier: Modifier,
     pub body: Pattern,
@@ -80,7 +80,7 @@ impl GrammarRule {
 
 /// What stands before a rule's braces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Modifier {
+pub(crate) enum Modifier {
     None,
     /// The modifier `_`, which the prelude's rules have too.
     Silent,
@@ -110,13 +110,13 @@ impl Modifier {
 
 /// Whether an enclosing `@` rule hides the rules that are called here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Atomicity {
+pub(crate) enum Atomicity {
     Atomic,
     NonAtomic,
 }
 
 #[derive(Clone, Debug)]
-pub struct Pattern {
+pub(crate) struct Pattern {
     pub shape: PatternKind,
     pub span: Range<usize>,
 }
@@ -129,7 +129,7 @@ impl PartialEq for Pattern {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum PatternKind {
+pub(crate) enum PatternKind {
     Literal(String),
     Class(Arc<CharClass>),
     Number(NumberKind),
