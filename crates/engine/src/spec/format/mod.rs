@@ -27,7 +27,7 @@
 //!
 //! Every rule is expanded where it is called, unless it is being expanded already. Each place then
 //! knows statically what encloses it and what may follow it. A node is numbered before those inside
-//! it, so a subtree is a range of ids. [`Format::compile`] runs these passes:
+//! it, so a subtree is a range of ids. `Format::compile` runs these passes:
 //!
 //! 1. `syntax` parses the grammar;
 //! 2. `keys` parses the `[rules]` table;

@@ -23,7 +23,9 @@ impl Rng {
         Self(Self(Self(seed).next() ^ stream).next())
     }
 
+    /// Any 64 bits.
     #[inline]
+    #[expect(clippy::should_implement_trait, reason = "the stream never ends")]
     pub fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

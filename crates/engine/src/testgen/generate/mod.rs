@@ -1,8 +1,8 @@
 //! Making valid inputs from a spec alone, and repairing edited ones.
 //!
 //! The generator walks the format as the reader does, but writes where the reader would read. It
-//! tells the reader's own [`Constraints`](crate::input::constraints::Constraints) of each value, so
-//! a key means one thing in both directions. Three parts make one input:
+//! tells the reader's own `Constraints` of each value, so a key means one thing in both directions.
+//! Three parts make one input:
 //!
 //! - the `context` knows what has been written, and what the keys make of it;
 //! - `choices` draws every random number, and is only ever offered ranges and counts;

@@ -278,7 +278,7 @@ impl NumberWriter<'_> {
             0
         };
         match value.units(places) {
-            Some(units) if width == 0 => push_units(&mut self.out, units, places, places),
+            Some(units) if width == 0 => push_units(self.out, units, places, places),
             _ => {
                 let text = value.with_places(places);
                 self.out
