@@ -67,13 +67,6 @@ pub fn invalid_inputs(
     Ok(invalid)
 }
 
-impl Generator<'_> {
-    /// Calls [`invalid_inputs`].
-    pub fn invalid_inputs(&self, seed: u64, count: Option<u64>) -> Result<InvalidInputs> {
-        invalid_inputs(self, seed, count)
-    }
-}
-
 fn one_of_each(generator: &Generator<'_>, seed: u64) -> Result<InvalidInputs> {
     let constraints = generator.format.constraints();
     let mut found = BTreeMap::new();
