@@ -104,11 +104,15 @@ impl Class {
             mentions: Vec::new(),
         };
         for author in 0..class.roster.len() {
+            let mut name = class.roster[author];
+            if rng.usize(..4) == 0 {
+                name.particle = "";
+            }
             for _ in 0..rng
                 .choice([0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2])
                 .unwrap()
             {
-                class.mention(rng, author, class.roster[author]);
+                class.mention(rng, author, name);
             }
         }
         // Nothing could tell a stranger from a namesake who handed in nothing.
@@ -127,10 +131,7 @@ impl Class {
         }
     }
 
-    fn mention(&mut self, rng: &mut Rng, author: usize, mut name: Name) {
-        if rng.usize(..4) == 0 {
-            name.particle = "";
-        }
+    fn mention(&mut self, rng: &mut Rng, author: usize, name: Name) {
         // `Fabo` is too short to be told from another name, so it is never beside a login.
         let is_mistyped = rng.usize(..15) == 0 && (self.shown == Shown::Name || name.parts[0] != 1);
         let mut text = name.written(if is_mistyped { 2 } else { rng.usize(..2) });

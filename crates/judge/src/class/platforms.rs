@@ -213,3 +213,54 @@ fn text(found: &Captures<'_>, group: &str) -> String {
         .map_or("", |part| part.as_str())
         .to_owned()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::label;
+
+    #[test]
+    fn an_entry_names_its_owner_and_its_file() {
+        let cases = [
+            (
+                "A_B_12_assignsubmission_file_my_a.c",
+                "A_B_12",
+                Some("my_a.c"),
+            ),
+            (
+                "Default group_assignsubmission_onlinetext",
+                "Default group",
+                None,
+            ),
+            (
+                "Lab_1_a_b_tentativa_2026-03-09-14-05-59_x_y.c",
+                "Lab_1_a_b",
+                Some("x_y.c"),
+            ),
+            ("Lab_ab_attempt_2026-03-09-14-05-59.txt", "Lab_ab", None),
+            ("a_b@example.edu_3_1_a.c", "a_b@example.edu", Some("1_a.c")),
+            (
+                "3_a_b@example.edu_my_a.c",
+                "a_b@example.edu",
+                Some("my_a.c"),
+            ),
+            (
+                "limaana_LATE_43_98765_main-1.c",
+                "limaana_43",
+                Some("main.c"),
+            ),
+            ("anon_x7Kq_text.html", "anon_x7Kq", None),
+        ];
+        for (entry, owner, file) in cases {
+            let label = label(entry).unwrap();
+            assert_eq!((&*label.owner, label.file.as_deref()), (owner, file));
+        }
+        for entry in [
+            "lab_2026_1_ana.c",
+            "Lima_43_98765_a.c",
+            "ana@example.edu_a.c",
+            "a_2026-03-09-14-05-59.c",
+        ] {
+            assert!(label(entry).is_none(), "{entry}");
+        }
+    }
+}

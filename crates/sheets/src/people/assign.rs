@@ -73,7 +73,8 @@ pub(super) fn assign(
         });
         people
     };
-    let in_full: HashSet<usize> = all.iter().flat_map(spelled_out).collect();
+    let by_name_alone = all.iter().filter(|clues| clues.by_id.is_none());
+    let in_full: HashSet<usize> = by_name_alone.flat_map(spelled_out).collect();
     let decide = |(position, clues): (usize, &Clues)| {
         let mut people = match &clues.by_id {
             Some(people) => people.clone(),

@@ -423,32 +423,30 @@ impl<'a> ColumnIndex<'a> {
         self.sheet.rows.iter().map(|row| self.sheet.name(row))
     }
 
-    /// Each row of this sheet that has a value of its own, with the one row of `other` that has it.
+    /// Each row of this sheet, with the one row of `other` that has its value in this column.
     fn pairs(&self, other: &Self) -> Vec<(usize, usize)> {
-        let partners: Vec<Option<usize>> =
-            match [self, other].map(|one| one.role == ColumnRole::Name) {
-                [true, true] => {
-                    let clues = self.names().map(|name| Clues {
-                        name: PersonName::new(&name),
-                        ..Clues::default()
-                    });
-                    let (roster, clues) = (NameIndex::new(other.names()), Vec::from_iter(clues));
-                    assign(&roster, &clues, |_, _| true)
-                        .iter()
-                        .map(Match::sure)
-                        .collect()
-                }
-                [false, false] => {
-                    let partner = |row: &Row| {
-                        let id = row.text(self.column);
-                        self.ids
-                            .find_only(id, &self.ids)
-                            .and(other.ids.find_only(id, &self.ids))
-                    };
-                    self.sheet.rows.iter().map(partner).collect()
-                }
-                _ => Vec::new(),
-            };
+        let partner = |row: &Row| {
+            let id = row.text(self.column);
+            // A value that classmates share tells nothing, but `7` and `007` are one id twice.
+            let is_own = self.role == ColumnRole::Id || self.ids.find_only(id, &self.ids).is_some();
+            is_own.then(|| other.ids.find_only(id, &self.ids))?
+        };
+        let partners: Vec<Option<usize>> = match (self.role, other.role) {
+            (ColumnRole::Name, ColumnRole::Name) => {
+                let clues = self.names().map(|name| Clues {
+                    name: PersonName::new(&name),
+                    ..Clues::default()
+                });
+                let matches = assign(
+                    &NameIndex::new(other.names()),
+                    &Vec::from_iter(clues),
+                    |_, _| true,
+                );
+                matches.iter().map(Match::sure).collect()
+            }
+            (ColumnRole::Name, _) | (_, ColumnRole::Name) => Vec::new(),
+            _ => self.sheet.rows.iter().map(partner).collect(),
+        };
         let pair = |(row, partner): (usize, Option<usize>)| Some((row, partner?));
         partners.into_iter().enumerate().filter_map(pair).collect()
     }

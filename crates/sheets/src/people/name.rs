@@ -63,35 +63,32 @@ impl PersonName {
     }
 
     pub(super) fn has_particle(&self) -> bool {
-        without_particles(&self.words).len() < self.words.len()
+        self.words.iter().any(|word| PARTICLES.contains(&&**word))
     }
 
     /// Compares this name with one that has its spaces. A missing name is close to any, since it
     /// speaks against none.
     pub(super) fn likeness(&self, other: &Self) -> NameLikeness {
+        use NameLikeness::{Close, Different, Exact, Same};
         if self.is_empty() || other.is_empty() {
-            return NameLikeness::Close;
-        }
-        let [is_exact, is_same, is_close] = if self.is_joined {
-            let main_words = without_particles(&other.words);
+            Close
+        } else if self.is_joined {
+            let spells = |words: &[&str]| rotations(words).any(|joined| joined == self.key);
             let is_in_it = |word: &&str| word.len() > 2 && self.key.contains(word);
-            [
-                rotations(other.all_words()).any(|joined| joined == self.key),
-                rotations(main_words.clone()).any(|joined| joined == self.key),
-                main_words.iter().any(is_in_it),
-            ]
+            match without_particles(&other.words) {
+                _ if spells(&other.all_words()) => Exact,
+                words if spells(&words) => Same,
+                words if words.iter().any(is_in_it) => Close,
+                _ => Different,
+            }
+        } else if self.key == other.key {
+            let is_exact =
+                self.words == other.words || sorted(self.all_words()) == sorted(other.all_words());
+            if is_exact { Exact } else { Same }
+        } else if self.is_short_for(other) || other.is_short_for(self) {
+            Close
         } else {
-            [
-                sorted(self.all_words()) == sorted(other.all_words()),
-                self.key == other.key,
-                self.is_short_for(other) || other.is_short_for(self),
-            ]
-        };
-        match (is_exact, is_same, is_close) {
-            (true, ..) => NameLikeness::Exact,
-            (_, true, _) => NameLikeness::Same,
-            (.., true) => NameLikeness::Close,
-            _ => NameLikeness::Different,
+            Different
         }
     }
 
@@ -155,7 +152,7 @@ fn sorted(mut words: Vec<&str>) -> String {
 }
 
 /// The `words` run together, starting from each in turn.
-fn rotations(words: Vec<&str>) -> impl Iterator<Item = String> {
+fn rotations(words: &[&str]) -> impl Iterator<Item = String> {
     (0..words.len()).map(move |at| [&words[at..], &words[..at]].concat().concat())
 }
 

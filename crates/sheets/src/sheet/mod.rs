@@ -47,7 +47,7 @@ pub struct Sheet {
     pub file: String,
     pub platform: Option<&'static PlatformProfile>,
     /// What the teacher has said about the sheet.
-    pub options: SheetOptions,
+    pub(crate) options: SheetOptions,
     pub columns: Vec<Column>,
     /// The students' rows.
     pub rows: Vec<Row>,
@@ -56,20 +56,20 @@ pub struct Sheet {
     /// The position of the ids' column.
     pub id: usize,
     /// The column of the whole name, or those of its first and last parts.
-    pub name: Vec<usize>,
+    pub(crate) name: Vec<usize>,
     /// The rows that hold right answers.
-    pub key_rows: Vec<Row>,
+    pub(crate) key_rows: Vec<Row>,
     /// The rows that say what the items are out of, such as Canvas's "Points Possible".
     maxima: Vec<Row>,
     header_row: u64,
     /// Whether the file has the tab that the options ask for.
     has_chosen_tab: bool,
     /// Whether the sheet has the ids' column that the options ask for.
-    pub has_named_id: bool,
+    pub(crate) has_named_id: bool,
     /// What is wrong with the sheet's layout.
     pub faults: Vec<Diagnostic>,
     /// The likeliest answers to the doubts among the faults.
-    pub suggestions: Vec<(Setting, Vec<String>)>,
+    pub(crate) suggestions: Vec<(Setting, Vec<String>)>,
     /// What is only suspect in the sheet's layout.
     pub warnings: Vec<Diagnostic>,
 }
@@ -158,7 +158,7 @@ pub fn cells(file: &str, bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>> {
 
 impl Sheet {
     /// Reads a file that must have a single table of students.
-    pub fn parse(file: String, bytes: &[u8], options: &SheetOptions) -> Result<Self> {
+    pub(crate) fn parse(file: String, bytes: &[u8], options: &SheetOptions) -> Result<Self> {
         let mut sheets = Self::parse_all(file, bytes, options)?;
         if sheets.len() > 1 {
             let tabs = listed(sheets.iter().map(|sheet| &sheet.file), "and");
@@ -217,7 +217,7 @@ impl Sheet {
     }
 
     /// Whether both have an item of one name, or are both mere lists of students.
-    pub fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
         fn items(sheet: &Sheet) -> HashSet<&str> {
             let key = |column: usize| sheet.columns[column].title.key();
             sheet.with_role(ColumnRole::Item).map(key).collect()
@@ -230,17 +230,17 @@ impl Sheet {
         (0..self.columns.len()).filter(move |&column| self.columns[column].role == role)
     }
 
-    pub fn title(&self, column: usize) -> &str {
+    pub(crate) fn title(&self, column: usize) -> &str {
         &self.columns[column].title.text
     }
 
     /// An error about a cell.
-    pub fn fault(&self, row: u64, column: usize, message: impl AsRef<str>) -> Diagnostic {
+    pub(crate) fn fault(&self, row: u64, column: usize, message: impl AsRef<str>) -> Diagnostic {
         self.at(row, column, Diagnostic::error(message))
     }
 
     /// Ties `diagnostic` to a cell.
-    pub fn at(&self, row: u64, column: usize, diagnostic: Diagnostic) -> Diagnostic {
+    pub(crate) fn at(&self, row: u64, column: usize, diagnostic: Diagnostic) -> Diagnostic {
         let mut place = format!("in row {row}, column {}", column_letters(column));
         if column < self.columns.len() && !self.title(column).is_empty() {
             place += &format!(" ({})", quote(self.title(column)));
@@ -257,20 +257,20 @@ impl Sheet {
         self.rows.iter().any(|row| !self.name(row).is_empty())
     }
 
-    pub fn id<'r>(&self, row: &'r Row) -> Cow<'r, str> {
+    pub(crate) fn id<'r>(&self, row: &'r Row) -> Cow<'r, str> {
         if self.has_names_for_ids() {
             return Cow::Owned(self.name(row));
         }
         Cow::Borrowed(identifier(row.text(self.id)))
     }
 
-    pub fn name(&self, row: &Row) -> String {
+    pub(crate) fn name(&self, row: &Row) -> String {
         let words = |&column: &usize| unguarded(row.text(column)).split_whitespace();
         Vec::from_iter(self.name.iter().flat_map(words)).join(" ")
     }
 
     /// What a column that tells students apart has in `row`, in a form that ignores case.
-    pub fn key(&self, row: &Row, column: usize) -> String {
+    pub(crate) fn key(&self, row: &Row, column: usize) -> String {
         if self.name.contains(&column) {
             return FoldedWords::new(&self.name(row)).key().to_owned();
         }
