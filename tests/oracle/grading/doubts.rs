@@ -1,7 +1,9 @@
 //! Where a guess would change a grade, `grade` stops. The line that it prints settles the doubt,
 //! and so does the policy of `--init`.
 
-use super::{group, rows};
+use ::sheets::gradebook::starting_policy;
+
+use super::{graded, group, named};
 use crate::support::{Folder, lock};
 
 const NAMES: &str = "Name,P1,P2\nAna Lima,8,6\nRui Paz,5,7\nBia Reis,9,9\n";
@@ -31,30 +33,28 @@ fn as_advised(policy: &str, stderr: &str, advice: &str) -> String {
 }
 
 /// Asserts that the `sheets` are refused, that following the `advice` gives the `means`, and that
-/// the policy of `--init` works. It gives the transcript of the refusal.
+/// the policy of `--init` works.
 #[track_caller]
-fn settle(policy: &str, sheets: &[&str], advice: &str, means: &str) -> String {
+fn settle(policy: &str, sheets: &[&str], advice: &str, means: &str) {
+    let refusal = graded(policy, sheets).unwrap_err().to_string();
+    let settled = graded(&as_advised(policy, &refusal, advice), sheets).unwrap();
+    let found = Vec::from_iter(settled.iter().map(|row| &*row["mean"]));
+    assert_eq!(found.join(" "), means, "{sheets:?}");
+    graded(&starting_policy(&named(sheets), None).unwrap(), sheets).unwrap();
+}
+
+/// The transcript of the command that refuses the `sheets`.
+fn refusal(policy: &str, sheets: &[&str], heading: &str) -> String {
     let folder = Folder::new();
-    let mut command = "grade".to_owned();
-    for (name, sheet) in ["a.csv", "b.csv"].into_iter().zip(sheets) {
-        folder.write(name, sheet);
+    let mut command = "grade --policy p.toml --format csv".to_owned();
+    for (name, bytes) in named(sheets) {
+        folder.write(&name, bytes);
         command += &format!(" {name}");
     }
-    let grade = |policy: &str| {
-        folder.write("p.toml", policy);
-        folder.run(&format!("{command} --policy p.toml --format csv"))
-    };
-    let refused = grade(policy);
-    assert_eq!((refused.code, &*refused.stdout), (2, ""), "{sheets:?}");
-    let settled = grade(&as_advised(policy, &refused.stderr, advice));
-    let found = Vec::from_iter(
-        rows(settled.success())
-            .iter()
-            .map(|row| row["mean"].clone()),
-    );
-    assert_eq!(found.join(" "), means, "{sheets:?}");
-    grade(&folder.run(&format!("{command} --init")).success()).success();
-    refused.transcript(advice)
+    folder
+        .write("p.toml", policy)
+        .run(&command)
+        .transcript(heading)
 }
 
 #[test]
@@ -135,8 +135,10 @@ fn each_kind_of_doubt_gets_the_line_that_settles_it() {
             "6.00 3.00",
         ),
     ];
-    let transcripts =
-        cases.map(|(policy, sheets, advice, means)| settle(policy, sheets, advice, means));
+    let transcripts = cases.map(|(policy, sheets, advice, means)| {
+        settle(policy, sheets, advice, means);
+        refusal(policy, sheets, advice)
+    });
     lock("grade-conflicts", &transcripts.concat());
 }
 

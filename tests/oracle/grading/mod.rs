@@ -48,13 +48,16 @@ fn rows(csv: impl AsRef<[u8]>) -> Vec<Row> {
     rows
 }
 
+/// The `files`, called `a.csv`, `b.csv` and so on.
+fn named(files: &[impl AsRef<[u8]>]) -> Vec<(String, Vec<u8>)> {
+    let files = ('a'..).zip(files);
+    Vec::from_iter(files.map(|(letter, bytes)| (format!("{letter}.csv"), bytes.as_ref().to_vec())))
+}
+
 /// The results that `grade` gives for these `files`, worked out in process.
 fn graded(policy: &str, files: &[impl AsRef<[u8]>]) -> Result<Vec<Row>> {
     let policy = Policy::parse(&Source::new("policy.toml", policy))?;
-    let files = files
-        .iter()
-        .enumerate()
-        .map(|(at, bytes)| Ok((format!("{at}.csv"), bytes)));
+    let files = named(files).into_iter().map(Ok);
     let course = Binding::new(&policy, &read_all(files, policy.sheets.clone())?).course?;
     Ok(rows(
         GradeReport::new(&course).table.to_csv(CsvStyle::Plain),

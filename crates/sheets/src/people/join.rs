@@ -210,7 +210,10 @@ impl<'a> Join<'a> {
         for ((row, found), leads) in sheet.rows.iter().zip(&matches).zip(&leads) {
             match *found {
                 Match::Several(_) => self.refuse_lead(sheet, row, leads[1]),
-                Match::Contested { person, .. } if !contested.insert(person) => {
+                // An id that is there twice is already a fault of the sheet.
+                Match::Contested { person, .. }
+                    if !contested.insert(person) && sheet.faults.is_empty() =>
+                {
                     self.refuse_lead(sheet, row, leads[0]);
                 }
                 Match::OtherName(student) => self.refuse_name(sheet, row, student),
