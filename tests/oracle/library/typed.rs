@@ -289,11 +289,11 @@ struct Wrapped<T>(T);
 
 /// Hides an error, as `deserialize_with` helpers often do.
 #[derive(Debug, PartialEq)]
-struct Lenient(Option<String>);
+struct Lenient<T>(Option<T>);
 
-impl<'de> Deserialize<'de> for Lenient {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lenient<T> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(String::deserialize(deserializer).ok()))
+        Ok(Self(T::deserialize(deserializer).ok()))
     }
 }
 
@@ -314,7 +314,8 @@ proptest! {
             check_both_ways::<Points<OnlyX<Vec<i32>>>>(&spec, &input)?;
             check_both_ways::<Points<OnlyX<[i32; 2]>>>(&spec, &input)?;
             check_both_ways::<Points<Wrapped<[f64; 3]>>>(&spec, &input)?;
-            check_both_ways::<Points<Lenient>>(&spec, &input)?;
+            check_both_ways::<Points<Lenient<String>>>(&spec, &input)?;
+            check_both_ways::<Vec<Vec<Lenient<Vec<i64>>>>>(&spec, &input)?;
             check_both_ways::<OnlyX<Vec<i32>>>(&spec, &input)?;
         }
         let line = spec(r#"file = { x ~ (" " ~ x)* ~ "\n" }"#, "");
@@ -323,5 +324,6 @@ proptest! {
         check_both_ways::<OnlyX<u8>>(&line, &input)?;
         check_both_ways::<Vec<Wrapped<i64>>>(&line, &input)?;
         check_both_ways::<Vec<String>>(&line, &input)?;
+        check_both_ways::<Vec<Lenient<[i64; 1]>>>(&line, &input)?;
     }
 }

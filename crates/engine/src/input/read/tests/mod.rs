@@ -14,7 +14,7 @@ use support::diagnostic::{Diagnostic, Source};
 use support::files;
 use support::testing::seeded_cases;
 
-use super::{Detail, Task, read};
+use super::{Detail, Fit, Task, fit_in_prefix, matched_length, read};
 use crate::input::parse;
 use crate::input::tree::Tree;
 use crate::spec::format::Format;
@@ -106,8 +106,23 @@ proptest! {
                 oracle::check_plain(&format, input)?;
                 check_consistency(&format, input, chunk)?;
             }
+            check_prefix(&format, sample.as_bytes(), chunk)?;
         }
     }
+}
+
+/// What the fast path's matcher is sure of, from the first `length` bytes, holds of them all.
+fn check_prefix(format: &Format, input: &[u8], length: usize) -> Result<(), TestCaseError> {
+    let prefix = &input[..length.min(input.len())];
+    for node in format.nodes.indices() {
+        let end = match fit_in_prefix(format, &[node], prefix, 0) {
+            Fit::To(end) => Some(end as usize),
+            Fit::No => None,
+            Fit::SoFar => continue,
+        };
+        prop_assert_eq!(end, matched_length(format, node, input), "{:?}", node);
+    }
+    Ok(())
 }
 
 #[test]
