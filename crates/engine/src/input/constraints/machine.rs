@@ -28,8 +28,8 @@ use super::{Constraints, Latest, Location, Span, ValueSlot};
 use crate::spec::expr::{Comparison, Loops, Value};
 use crate::spec::format::fast_path::{
     Branches, Carried, Cells, ClassRun, Distance, Encoding, EntryTest, Function, MatchRegisters,
-    NumberSyntax, Op, Operand, Parameter, Register, Separator, StepProgram, TextFunction, Token,
-    UNSET, end_in_units,
+    NumberSyntax, Op, Operand, Parameter, Register, Separator, StepProgram, StepToken,
+    TextFunction, UNSET, end_in_units,
 };
 use crate::spec::format::{ListId, MemoryId};
 
@@ -42,14 +42,19 @@ pub(crate) trait Tokens {
 
     fn literal(&mut self, literal: &Separator) -> Option<()>;
     /// Takes a number, and gives its value times `10^scale`.
-    fn number(&mut self, token: &Token, notation: NumberSyntax, state: State<'_>) -> Option<i64>;
+    fn number(
+        &mut self,
+        token: &StepToken,
+        notation: NumberSyntax,
+        state: State<'_>,
+    ) -> Option<i64>;
     /// Takes an `int` that seldom has a sign.
     #[inline(always)]
-    fn natural(&mut self, token: &Token, state: State<'_>) -> Option<i64> {
+    fn natural(&mut self, token: &StepToken, state: State<'_>) -> Option<i64> {
         self.number(token, NumberSyntax::INT, state)
     }
-    fn scientific(&mut self, token: &Token, bounds: [f64; 2]) -> Option<()>;
-    fn text(&mut self, token: &Token, run: Option<&ClassRun>, state: State<'_>) -> Option<()>;
+    fn scientific(&mut self, token: &StepToken, bounds: [f64; 2]) -> Option<()>;
+    fn text(&mut self, token: &StepToken, run: Option<&ClassRun>, state: State<'_>) -> Option<()>;
     /// Takes up to `most` cells, and says how many.
     fn cells(&mut self, cells: &Cells, most: u64) -> usize;
     fn choose(&mut self, branches: &Branches) -> Option<Distance>;
@@ -69,7 +74,7 @@ pub(crate) struct State<'s> {
 impl State<'_> {
     /// The bounds of a number's value, or of a text's length.
     #[inline(always)]
-    pub(crate) fn bounds(&self, token: &Token) -> RangeInclusive<i64> {
+    pub(crate) fn bounds(&self, token: &StepToken) -> RangeInclusive<i64> {
         self.registers[token.bounds[0]]..=self.registers[token.bounds[1]]
     }
 }
@@ -494,7 +499,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn number(
         &mut self,
-        token: &Token,
+        token: &StepToken,
         notation: NumberSyntax,
         tokens: &mut impl Tokens,
         constraints: &Constraints<'_>,
@@ -508,7 +513,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn natural(
         &mut self,
-        token: &Token,
+        token: &StepToken,
         tokens: &mut impl Tokens,
         constraints: &Constraints<'_>,
     ) -> Option<()> {
@@ -521,7 +526,7 @@ impl Machine<'_> {
     #[inline(always)]
     fn text(
         &mut self,
-        token: &Token,
+        token: &StepToken,
         run: Option<&ClassRun>,
         tokens: &mut impl Tokens,
         constraints: &Constraints<'_>,

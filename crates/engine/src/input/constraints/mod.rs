@@ -1,7 +1,7 @@
 //! Checking a spec's keys against the values of an input, as they arrive.
 //!
-//! [`Constraints`] never sees the input's bytes. Whoever walks the format, to read an input or to
-//! build one, tells it where rules and lists begin and end, and collects the [`Violation`]s. For
+//! `Constraints` never sees the input's bytes. Whoever walks the format, to read an input or to
+//! build one, tells it where rules and lists begin and end, and collects the `Violation`s. For
 //! `row = { x{2} }` the calls are:
 //!
 //! ```text
@@ -19,8 +19,8 @@
 //!   pools and series its values go into, and for each list, what expires with an item. So memory
 //!   stays flat unless a key such as `unique` needs every value.
 //! - **One mistake is one violation.** While an input is read, a value that breaks its bounds
-//!   becomes [`ValueSlot::Faulty`], and every key that depends on it keeps silent.
-//! - **A builder can try and take back.** It gets every violation, and returns to a [`Checkpoint`]
+//!   becomes `ValueSlot::Faulty`, and every key that depends on it keeps silent.
+//! - **A builder can try and take back.** It gets every violation, and returns to a `Checkpoint`
 //!   before it tries another value.
 //!
 //! This file holds the state, and takes the calls above. The rest are passes over that state:

@@ -24,7 +24,7 @@ use crate::input::constraints::machine::{Machine, State, Tokens};
 use crate::input::constraints::{Constraints, Location};
 use crate::spec::format::fast_path::{
     Branches, Cells, ClassRun, Distance, EntryTest, NumberRow, NumberSyntax, RowField, Separator,
-    StepProgram, Token, tightest,
+    StepProgram, StepToken, tightest,
 };
 use crate::spec::format::{ByteSet, FastPath, Format, ListId, NodeId};
 
@@ -347,28 +347,33 @@ impl Tokens for Scanner<'_> {
     }
 
     #[inline(always)]
-    fn number(&mut self, token: &Token, notation: NumberSyntax, state: State<'_>) -> Option<i64> {
+    fn number(
+        &mut self,
+        token: &StepToken,
+        notation: NumberSyntax,
+        state: State<'_>,
+    ) -> Option<i64> {
         let (units, end) = scan_number(self.bytes, self.position, notation)?;
         self.position = end;
         state.bounds(token).contains(&units).then_some(units)
     }
 
     #[inline(always)]
-    fn natural(&mut self, token: &Token, state: State<'_>) -> Option<i64> {
+    fn natural(&mut self, token: &StepToken, state: State<'_>) -> Option<i64> {
         let (value, end) = scan_natural(self.bytes, self.position)?;
         self.position = end;
         state.bounds(token).contains(&value).then_some(value)
     }
 
     #[inline(always)]
-    fn scientific(&mut self, _: &Token, [low, high]: [f64; 2]) -> Option<()> {
+    fn scientific(&mut self, _: &StepToken, [low, high]: [f64; 2]) -> Option<()> {
         let (value, end) = scan_scientific(self.bytes, self.position)?;
         self.position = end;
         (low..=high).contains(&value).then_some(())
     }
 
     #[inline(always)]
-    fn text(&mut self, token: &Token, run: Option<&ClassRun>, state: State<'_>) -> Option<()> {
+    fn text(&mut self, token: &StepToken, run: Option<&ClassRun>, state: State<'_>) -> Option<()> {
         let [end, characters, lines] = match run.and_then(|run| self.run_length(run)) {
             Some(length) => [self.position + length, length, 0],
             None => measure_text(self.format, token.node, self.bytes, self.position)?,

@@ -18,7 +18,7 @@ use support::files::announced_encoding;
 use support::text::is_continuation;
 
 use super::bytes::Bytes;
-use super::matcher::{Matchable, Memo};
+use super::matcher::{Matchable, RecursionMemo};
 use crate::input::constraints::{Location, Span};
 use crate::spec::format::{END, Format, NodeId, ROOT, Symbol};
 
@@ -91,7 +91,7 @@ pub(super) struct Input<'a> {
     abort: Option<Abort>,
     /// The node being matched ahead, to be blamed if that goes too far.
     pub matching: NodeId,
-    memo: Memo,
+    memo: RecursionMemo,
     steps: u64,
     steps_per_byte: u64,
 }
@@ -121,7 +121,7 @@ impl<'a> Input<'a> {
             fixed: fixed.map(|out| FixedCopy { out, written: 0 }),
             abort: None,
             matching: ROOT,
-            memo: Memo::default(),
+            memo: RecursionMemo::default(),
             steps: 0,
             steps_per_byte: 64 + format.nodes.len() as u64,
         };
@@ -458,7 +458,7 @@ impl Matchable for Input<'_> {
         });
     }
 
-    fn memo(&mut self) -> Option<&mut Memo> {
+    fn memo(&mut self) -> Option<&mut RecursionMemo> {
         self.memo.forget_before(self.base + self.cursor as u64);
         Some(&mut self.memo)
     }

@@ -104,12 +104,12 @@ pub(super) trait Matchable: Bytes {
     fn exceed_limit(&mut self, problem: &str);
 
     /// Where the results of recursive calls are stored, if they are.
-    fn memo(&mut self) -> Option<&mut Memo>;
+    fn memo(&mut self) -> Option<&mut RecursionMemo>;
 }
 
 /// What recursive calls have come to.
 #[derive(Default)]
-pub(super) struct Memo {
+pub(super) struct RecursionMemo {
     /// Each result and how far it got, by its target, offset and mode, and whether it was in a
     /// lookahead.
     results: HashMap<(NodeId, u64, Mode, bool), (Fit, u64)>,
@@ -117,7 +117,7 @@ pub(super) struct Memo {
     survivors: usize,
 }
 
-impl Memo {
+impl RecursionMemo {
     pub(super) fn forget_before(&mut self, cursor: u64) {
         if self.results.len() > 2 * self.survivors + FEW_RESULTS {
             self.results.retain(|&(_, at, ..), _| at >= cursor);
@@ -177,7 +177,7 @@ impl Matchable for InputPrefix<'_> {
         self.is_in_doubt = true;
     }
 
-    fn memo(&mut self) -> Option<&mut Memo> {
+    fn memo(&mut self) -> Option<&mut RecursionMemo> {
         None
     }
 }

@@ -3,7 +3,7 @@
 //! The reader never goes back, so it needs only a window on the input. Where the grammar leaves a
 //! choice, of an alternative or of one more item, it decides before it moves: by the next byte if
 //! that is enough, and otherwise by asking a matcher, which looks ahead as pest would. Each value
-//! goes to [`Constraints`] as soon as it is read, so a `count` can say where its list ends.
+//! goes to `Constraints` as soon as it is read, so a `count` can say where its list ends.
 //!
 //! For a valid input every decision is pest's. For any other, the reader takes the way that leads
 //! to the best message, and goes on for as long as later faults would still make sense:

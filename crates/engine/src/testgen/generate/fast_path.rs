@@ -26,7 +26,7 @@ use crate::input::read::{Fit, fit_in_prefix};
 use crate::spec::expr::{TotalKind, Value};
 use crate::spec::format::fast_path::{
     Branches, Carried, Cells, ClassRun, Distance, EntryTest, NumberRow, NumberSyntax, Register,
-    RowField, Separator, StepProgram, Token, UNSET,
+    RowField, Separator, StepProgram, StepToken, UNSET,
 };
 use crate::spec::format::{
     FastPath, Graph, Kind, ListId, MemoryId, NodeId, Nodes, NumberKind, PoolId, TotalId, UNBOUNDED,
@@ -629,7 +629,12 @@ impl Tokens for TokenWriter<'_> {
     }
 
     #[inline]
-    fn number(&mut self, token: &Token, notation: NumberSyntax, state: State<'_>) -> Option<i64> {
+    fn number(
+        &mut self,
+        token: &StepToken,
+        notation: NumberSyntax,
+        state: State<'_>,
+    ) -> Option<i64> {
         let supply = self.supplies[token.node].as_ref()?;
         // Registers may have more decimal places than values are drawn with.
         let factor = POWERS_OF_TEN[notation.scale.checked_sub(supply.scale)? as usize];
@@ -656,11 +661,11 @@ impl Tokens for TokenWriter<'_> {
         (ends[0]..=ends[1]).contains(&units).then(|| units * factor)
     }
 
-    fn scientific(&mut self, _: &Token, _: [f64; 2]) -> Option<()> {
+    fn scientific(&mut self, _: &StepToken, _: [f64; 2]) -> Option<()> {
         None
     }
 
-    fn text(&mut self, token: &Token, _: Option<&ClassRun>, state: State<'_>) -> Option<()> {
+    fn text(&mut self, token: &StepToken, _: Option<&ClassRun>, state: State<'_>) -> Option<()> {
         let supply = self.supplies[token.node].as_ref()?;
         let bounds = state.bounds(token);
         if let Some(value) = self.pooled(supply.origin, token.node, state.constraints)? {

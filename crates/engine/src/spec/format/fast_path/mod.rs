@@ -166,7 +166,7 @@ pub(crate) struct MatchRegisters {
 
 /// A number or a text, and the literal after it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token {
+pub(crate) struct StepToken {
     pub node: NodeId,
     /// The least and the greatest value, or length.
     pub bounds: [Register; 2],
@@ -366,20 +366,20 @@ pub(crate) enum TextFunction {
 pub(crate) enum Op {
     Literal(Separator),
     /// Takes an `int` that is not expected to have a sign.
-    Int(Token),
+    Int(StepToken),
     /// Takes as many such `int`s as are due in their list, each after a literal.
     Ints {
         before: Separator,
-        token: Box<Token>,
+        token: Box<StepToken>,
         items: Register,
         least: Register,
     },
-    SignedInt(Token),
-    Number(Token, NumberSyntax),
+    SignedInt(StepToken),
+    Number(StepToken, NumberSyntax),
     /// Takes a number whose value nothing reads, and that is well between these two.
-    Scientific(Token, [f64; 2]),
-    Run(Token, Box<ClassRun>),
-    Text(Token),
+    Scientific(StepToken, [f64; 2]),
+    Run(StepToken, Box<ClassRun>),
+    Text(StepToken),
     /// Takes cells, up to the `most` of their list. Each tally has its total's register.
     Cells {
         cells: Box<Cells>,

@@ -17,7 +17,7 @@ use super::formulas::{or_widest, whole_bounds};
 use super::keys::{check_length, leave, needs_start, reset_totals, token_bounds};
 use super::{
     Alternative, Branches, Carried, ClassRun, Encoding, EntryTest, Function, MatchRegisters,
-    NumberSyntax, Op, Register, Separator, StepProgram, Token, bulk,
+    NumberSyntax, Op, Register, Separator, StepProgram, StepToken, bulk,
 };
 use crate::spec::expr::{Comparison, Expr, Operator};
 use crate::spec::format::{Format, Kind, List, ListId, NodeId, NumberKind, Use, UseId, Variable};
@@ -364,7 +364,7 @@ fn compile_token(asm: &mut Assembler<'_>, node: NodeId) -> Option<()> {
         Kind::Number(_) => (Encoding::WHOLE, Encoding::WHOLE),
         _ => (Encoding::Text, Encoding::WHOLE),
     };
-    let token = Token {
+    let token = StepToken {
         node,
         bounds: token_bounds(asm, &rules, measure)?,
         slot: token_slot(asm, &rules)?,
@@ -423,7 +423,7 @@ fn scientific(asm: &mut Assembler<'_>, node: NodeId, rules: &[UseId]) -> Option<
             inner[1] = inner[1].min(just_inside(constant(high)?, -1.0, is_open)?);
         }
     }
-    let token = Token {
+    let token = StepToken {
         node,
         bounds: or_widest(asm, [None, None])?,
         slot: asm.slot()?,
