@@ -28,6 +28,9 @@ pub(super) struct Arguments {
     /// For CodeRunner: the question's type [default: multilanguage]
     #[arg(long, value_name = "TYPE", value_parser = QUESTION_TYPES)]
     question_type: Option<String>,
+    /// For Gradescope: a gabarito for x86-64 Linux, to run there in place of this one
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
     /// Write the export even if the platform would grade it differently
     #[arg(long)]
     allow_differences: bool,
@@ -67,6 +70,7 @@ impl Arguments {
             out: &self.out,
             template: self.template.as_deref(),
             question_type: self.question_type.as_deref(),
+            binary: self.binary.as_deref(),
             allows_differences: self.allow_differences,
         }
     }

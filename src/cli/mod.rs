@@ -2,6 +2,7 @@
 //!
 //! Each command has a file with its `Arguments`, and a `run` that gives a `Status` to exit with.
 
+mod autograde;
 mod check;
 mod console;
 mod export;
@@ -80,6 +81,9 @@ enum Command {
     Test(test::Arguments),
     /// Write the tests for another platform
     Export(export::Arguments),
+    /// Judge one submission in an exported Gradescope autograder
+    #[command(hide = true)]
+    Autograde(autograde::Arguments),
     /// Work out a class's final grades, letters and needed resit scores
     Grade(grade::Arguments),
     /// Score multiple-choice answers against a key
@@ -214,6 +218,7 @@ fn run_command(command: Command, console: &mut Console) -> Result<Status> {
         Command::Judge(arguments) => judge::run(&arguments, console),
         Command::Test(arguments) => test::run(&arguments, console),
         Command::Export(arguments) => export::run(&arguments, console),
+        Command::Autograde(arguments) => autograde::run(&arguments, console),
         Command::Grade(arguments) => grade::run(&arguments, console),
         Command::Mark(arguments) => mark::run(&arguments, console),
         Command::Completions { shell } => print_completions(shell, console),

@@ -53,6 +53,7 @@ impl SpecArgument {
             cancel: console.interrupt.cancel.clone(),
             cache: cache_folder(),
             allows_unconfined: self.unconfined || context.allows_unconfined,
+            falls_back_on_nobody: false,
             observer: console.observer(),
         }
     }

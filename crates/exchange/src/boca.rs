@@ -4,7 +4,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use engine::spec::language::Language;
 use support::archive;
 use support::error::Result;
 use support::files;
@@ -15,15 +14,16 @@ use crate::refusal;
 use crate::scripts::{self, BOCA_COMPARE};
 use crate::statement::StatementText;
 
-/// BOCA's names for its languages. It offers the first five unless a site changes that.
-const LANGUAGES: [(&str, Language); 7] = [
-    ("c", Language::C),
-    ("cpp", Language::Cpp),
-    ("java", Language::Java),
-    ("kt", Language::Java),
-    ("py3", Language::Python),
-    ("cc", Language::Cpp),
-    ("py2", Language::Python),
+/// BOCA's names for its languages, each with the key of the language whose limits it gets.
+/// BOCA offers the first five unless a site changes that.
+const LANGUAGES: [(&str, &str); 7] = [
+    ("c", "c"),
+    ("cpp", "cpp"),
+    ("java", "java"),
+    ("kt", "java"),
+    ("py3", "python"),
+    ("cc", "cpp"),
+    ("py2", "python"),
 ];
 const OFFERED: usize = 5;
 /// A template has a script for each language in each of these.
@@ -68,9 +68,7 @@ pub(super) fn export(export: &mut Export<'_>, template: Option<&Path>) -> Result
 
 fn limits(export: &Export<'_>, name: &str) -> String {
     let language = LANGUAGES.iter().find(|(own, _)| *own == name);
-    let limits = language.map_or(export.spec.manifest().limits, |&(_, language)| {
-        export.spec.limits_in(language)
-    });
+    let limits = export.limits_in(language.map_or("", |(_, key)| key));
     format!(
         "#!/bin/sh\n# Seconds, repetitions, memory in MB, and the largest file in KB.\necho {}\necho 1\necho {}\necho {}\n",
         limits.cpu.as_secs_f64().ceil(),

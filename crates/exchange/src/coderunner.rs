@@ -1,7 +1,6 @@
 //! CodeRunner, a type of question in Moodle, in the XML of Moodle's question bank.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use engine::spec::language::Language;
 use engine::spec::{Comparison, Output};
 use support::error::{Error, Result};
 use support::files;
@@ -116,10 +115,10 @@ pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 fn seconds(export: &mut Export<'_>, question_type: &str) -> f64 {
     export.warn_of_rounded_time();
     let language = match question_type {
-        "c_program" => Language::C,
-        "cpp_program" => Language::Cpp,
-        "java_program" => Language::Java,
-        "python3" => Language::Python,
+        "c_program" => "c",
+        "cpp_program" => "cpp",
+        "java_program" => "java",
+        "python3" => "python",
         _ => {
             let seconds = (export.longest_seconds() + COMPILING_SECONDS).ceil();
             export.note(format!(
@@ -128,7 +127,7 @@ fn seconds(export: &mut Export<'_>, question_type: &str) -> f64 {
             return seconds;
         }
     };
-    export.spec.limits_in(language).cpu.as_secs_f64().ceil()
+    export.limits_in(language).cpu.as_secs_f64().ceil()
 }
 
 fn grader(export: &mut Export<'_>) -> &'static str {

@@ -4,8 +4,7 @@
 //! A loss that would fail a right program, or change a score, is a *difference*: the export is
 //! refused unless the teacher allows it. Any other loss gets a warning.
 
-use engine::spec::language::Language;
-use engine::spec::{Comparison, Output};
+use engine::spec::{Comparison, Limits, Output};
 use judge::{Scheme, Suite, TestName};
 use run::LoadedSpec;
 use support::bundle::Bundle;
@@ -17,6 +16,7 @@ use support::number::Number;
 use support::text::{counted, first_few, quote};
 
 use crate::platform::ExportPlatform;
+use crate::program::contest_languages;
 use crate::refusal;
 use crate::statement::{RenderedStatement, Statement, StatementText};
 
@@ -280,10 +280,17 @@ impl<'a> Export<'a> {
         }
     }
 
-    /// The time factor of each language.
+    /// The limits of a program in the language with this `key`, or the spec's own if there is none.
+    pub(crate) fn limits_in(&self, key: &str) -> Limits {
+        let manifest = self.spec.manifest();
+        let language = manifest.languages.get(key);
+        language.map_or(manifest.limits, |own| own.limits(manifest.limits))
+    }
+
+    /// The time factor of each language that other judges have.
     pub(crate) fn time_factors(&self) -> Vec<f64> {
-        let languages = &self.spec.manifest().languages;
-        Vec::from(Language::ALL.map(|language| languages.commands(language).time_factor))
+        let languages = contest_languages(&self.spec.manifest().languages);
+        languages.map(|language| language.time_factor).collect()
     }
 
     /// The time limit for a platform that has one for all languages, so that no right program fails.

@@ -1,121 +1,377 @@
-//! Gradescope's autograder: a zip of the tests, and a script that needs no Gabarito.
+//! Gradescope's autograder: a zip of Gabarito itself, the spec, and the tests that were chosen.
+//!
+//! [`export`] writes the zip, and [`Autograder`] reads it back in Gradescope's container, where it
+//! judges with the same [`Session`] as `judge` does. No test is searched for there.
+//!
+//! The container is x86-64 Linux, with a C library that may be older than the teacher's. So a binary
+//! that is not static takes along its loader and its libraries, and `setup.sh` points it at them.
 
-use engine::spec::language::Language;
-use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, iter};
+
+use elf::ElfStream;
+use elf::abi::{EM_X86_64, PT_INTERP};
+use elf::endian::LittleEndian;
+use engine::spec::languages::{Language, Languages};
+use engine::spec::{self, BuiltIn, DEFAULT_GRAMMAR, MANIFEST};
+use judge::{
+    Counterexample, Examination, Expected, Options, Session, SolutionFault, TestName, TestResult,
+    Verdict,
+};
+use run::{LoadedSpec, Solver};
+use serde::{Deserialize, Serialize};
 use support::bundle::Bundle;
-use support::error::Result;
+use support::cleanup::folder_of;
+use support::error::{Attempt, Result};
+use support::files;
 use support::lang::Lang;
+use support::text::{listed, quote, shell_word, toml_string};
 
-use super::export::Export;
-use super::jury::{self, JuryLayout};
-use super::scripts::{self, GRADESCOPE};
+use crate::export::Export;
+use crate::program::{folder_of_all, links_to, real_path};
+use crate::refusal;
 
-const SETUP: &str = "#!/usr/bin/env bash
+const INDEX: &str = "exercise.json";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const TIME_OUT: TestResult = TestResult::Ran(Verdict::TimeLimit);
+const SETUP_START: &str = r#"#!/usr/bin/env bash
+# Gradescope runs this once, when it builds the autograder.
 set -e
+cd "$(dirname "$0")"
+export DEBIAN_FRONTEND=noninteractive
 apt-get update
-DEBIAN_FRONTEND=noninteractive apt-get install -y python3 gcc g++ default-jdk-headless rustc
-";
+# A program in a language that is not installed is not judged.
+add() { apt-get install -y --no-install-recommends "$@" || echo "warning: cannot install $*"; }
+"#;
+const SETUP_END: &str = r#"chmod +x gabarito
+if [[ -d lib ]]; then
+    chmod +x lib/*
+    apt-get install -y patchelf
+    patchelf --set-interpreter "$PWD"/lib/ld-* --force-rpath --set-rpath "$PWD/lib" gabarito
+fi
+./gabarito autograde .
+"#;
 const RUN: &str = r#"#!/usr/bin/env bash
 # Gradescope starts this in /autograder. To try it, start it in any folder with source/ and submission/.
-root=/autograder
-if [[ -d source && -d submission ]]; then root=.; fi
-exec python3 "$root/source/grade.py" "$root"
+set -e
+[[ -d source && -d submission ]] || cd /autograder
+mkdir -p results
+# Where the kernel cannot confine programs, they run as another user, whom this keeps out.
+chmod 700 source results
+exec source/gabarito autograde source submission results/results.json
 "#;
 
-pub(super) fn export(export: &mut Export<'_>) -> Result<()> {
-    let mut files = Bundle::default();
-    files.add_script("setup.sh", SETUP);
-    files.add_script("run_autograder", RUN);
-    files.add_script("grade.py", scripts::standalone(GRADESCOPE, export));
-    export.add_statement_page("statement.html", "")?;
-    for (index, test) in export.tests.iter().enumerate() {
-        let number = export.number_of(index);
-        files.add(format!("tests/{number}.in"), &test.input[..]);
-        files.add(format!("tests/{number}.ans"), &test.answer[..]);
+/// The file that says where the rest of an autograder is.
+#[derive(Serialize, Deserialize)]
+struct AutograderIndex {
+    /// The version of Gabarito that wrote it.
+    version: String,
+    /// The spec's folder, from the autograder's.
+    spec: String,
+    /// The code of the language that students read.
+    lang: String,
+    /// The tests, in the order in which they are run.
+    tests: Vec<IndexedTest>,
+    /// The faults of the solution, which shrinking must keep off.
+    faults: Vec<SolutionFault>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct IndexedTest {
+    name: TestName,
+    /// The path of its input and its answer, with no extension.
+    stem: String,
+    alternatives: Vec<Vec<u8>>,
+    variants: Vec<Vec<u8>>,
+}
+
+/// Writes an autograder that runs this `binary`, or else the one that is running.
+pub(super) fn export(export: &mut Export<'_>, binary: Option<&Path>) -> Result<()> {
+    for (name, path) in binary_files(binary)? {
+        export.files.add_script(name, files::read(&path)?);
     }
-    let manifest = export.spec.manifest();
-    let points = export.points().to_string();
-    let exercise = json!({
-        "samples": export.tests.iter().filter(|test| test.is_sample).count(),
-        "points": points,
-        "groups": groups(export),
-        "total_weight": export.scheme.as_ref().map(|scheme| scheme.total_weight.to_string()),
-        "is_c_in_utf8": export.tests.iter().all(|test| str::from_utf8(&test.answer).is_ok()),
-        "memory": manifest.limits.memory,
-        "output": manifest.limits.output,
-        "ignore_exit_code": manifest.ignores_exit_code,
-        "checker_arguments": add_checker(export, &mut files)?,
-        "languages": Language::ALL.map(|language| commands(export, language)),
-        "words": words(export.lang),
-    });
-    files.add("exercise.json", format!("{exercise:#}\n"));
+    let setup = setup_script(export);
+    export.files.add_script("setup.sh", setup);
+    export.files.add_script("run_autograder", RUN);
+    export.add_statement_page("statement.html", "")?;
+    let (spec_files, home) = spec_files(export.spec)?;
+    export.files.add_all("spec", spec_files);
+
+    let mut tests = Vec::new();
+    for (index, test) in export.tests.iter().enumerate() {
+        let stem = format!("tests/{}", export.number_of(index));
+        export.files.add(format!("{stem}.in"), &test.input[..]);
+        export.files.add(format!("{stem}.ans"), &test.answer[..]);
+        let indexed = IndexedTest {
+            name: export.suite.tests[test.position].name.clone(),
+            stem,
+            alternatives: test.alternatives.clone(),
+            variants: test.variants.clone(),
+        };
+        tests.push((test.position, indexed));
+    }
+    tests.sort_by_key(|&(position, _)| position);
+    let index = AutograderIndex {
+        version: VERSION.to_owned(),
+        spec: with_slashes(&Path::new("spec").join(home)),
+        lang: export.lang.code().to_owned(),
+        tests: tests.into_iter().map(|(_, test)| test).collect(),
+        faults: export.suite.faults.clone(),
+    };
+    let index = serde_json::to_vec(&index).map_err(|cause| refusal(cause.to_string()))?;
+    export.files.add(INDEX, index);
+    let points = export.points();
     export.note(format!(
         "In Gradescope, set the autograder's points to {points}."
     ));
-    export.note("The autograder takes sources in C, C++, Python, Java and Rust, loose or in a zip, and no executable or other script.");
-    export.files.add_all("", files);
     Ok(())
 }
 
-fn groups(export: &Export<'_>) -> Vec<Value> {
-    let mut groups = Vec::new();
-    for group in export.scheme.iter().flat_map(|scheme| &scheme.groups) {
-        let is_member = |&at: &usize| {
-            group
-                .tests
-                .binary_search(&export.tests[at].position)
-                .is_ok()
-        };
-        let tests: Vec<usize> = (0..export.tests.len()).filter(is_member).collect();
-        groups.push(json!({
-            "name": group.name.describe(export.lang),
-            "weight": group.weight.to_string(),
-            "tests": tests,
-            "yields_to_constant": group.yields_to_constant,
-        }));
-    }
-    groups
-}
-
-/// Gives the checker's arguments, if there is a checker.
-fn add_checker(export: &mut Export<'_>, files: &mut Bundle) -> Result<Option<Vec<String>>> {
-    let Some(checker) = jury::folder(export.spec, JuryLayout::Scripts)? else {
-        return Ok(None);
+/// The files that let `binary`, or else the running one, run on any x86-64 Linux, each with its path
+/// in the zip.
+pub(super) fn binary_files(binary: Option<&Path>) -> Result<Vec<(String, PathBuf)>> {
+    let path = match binary {
+        Some(path) => path.to_owned(),
+        None => env::current_exe().trying_to("find gabarito itself")?,
     };
-    files.add_all("checker", checker);
-    Ok(Some(export.rules.arguments.clone()))
+    let refuse = |fault: &str| {
+        let name = binary.map_or("this gabarito".to_owned(), |path| {
+            quote(path.display().to_string())
+        });
+        refusal(format!("Gradescope cannot run {name}, {fault}"))
+            .note(
+                "export on x86-64 Linux, or add `--binary` with a static gabarito for that system",
+            )
+            .note("docs/gradescope.md has the command that builds one")
+    };
+    let elf = ElfStream::<LittleEndian, _>::open_stream(files::open(&path)?).ok();
+    let Some(elf) = elf.filter(|elf| elf.ehdr.e_machine == EM_X86_64) else {
+        return Err(refuse("which is not built for x86-64 Linux"));
+    };
+    let mut needed = Vec::new();
+    if elf.segments().iter().any(|part| part.p_type == PT_INTERP) {
+        let missing = || refuse("since the libraries that it needs are not all here to take along");
+        needed = libraries_of(&path).ok_or_else(missing)?;
+    }
+    needed.push(("gabarito".to_owned(), path));
+    Ok(needed)
 }
 
-fn commands(export: &Export<'_>, language: Language) -> Value {
-    let commands = export.spec.manifest().languages.commands(language);
-    let limits = export.spec.limits_in(language);
-    json!({
-        "extensions": Vec::from_iter(language.extensions().iter().map(|extension| format!(".{extension}"))),
-        "compile": commands.compile,
-        "run": commands.run,
-        "seconds": limits.cpu.as_secs_f64(),
-        "memory": limits.memory,
-    })
+/// The path in the zip and the file of each library that `binary` loads, its loader among them.
+fn libraries_of(binary: &Path) -> Option<Vec<(String, PathBuf)>> {
+    let mut ldd = Command::new("ldd");
+    let listed = ldd.arg(binary.canonicalize().ok()?).env("LC_ALL", "C");
+    let listed = listed.output().ok().filter(|own| own.status.success())?;
+    let mut libraries = Vec::new();
+    // A line is `NAME => PATH (ADDRESS)`, `PATH (ADDRESS)` or `NAME => not found`.
+    for line in String::from_utf8_lossy(&listed.stdout).lines() {
+        let (line, _) = line.trim().rsplit_once(" (0x")?;
+        let (name, path) = line.split_once(" => ").unwrap_or((line, line));
+        // The kernel's own library has no file.
+        if path.contains('/') {
+            let name = files::name_of(Path::new(name));
+            libraries.push((format!("lib/{name}"), path.into()));
+        }
+    }
+    Some(libraries)
 }
 
-fn words(lang: Lang) -> Value {
-    json!({
-        "accepted": lang.accepted(),
-        "wrong-answer": lang.wrong_answer(),
-        "presentation-error": lang.presentation_error(),
-        "time-limit": lang.time_limit(),
-        "memory-limit": lang.memory_limit(),
-        "output-limit": lang.output_limit(),
-        "runtime-error": lang.runtime_error(),
-        "compile-error": lang.compile_error(),
-        "skipped": lang.not_run_after_limits(),
-        "no_program": lang.no_program(),
-        "input": lang.input(),
-        "expected": lang.expected(),
-        "actual": lang.actual(),
-        "standard_error": lang.standard_error(),
-        "smallest": lang.smallest_input(),
-        "sample": lang.sample(""),
-        "hidden": lang.hidden_tests(),
-    })
+/// Gives the script that installs the languages, and warns of the tools that it does not know.
+fn setup_script(export: &mut Export<'_>) -> String {
+    let mut script = SETUP_START.to_owned();
+    let mut unknown = BTreeSet::new();
+    for language in export.spec.manifest().languages.iter() {
+        if !language.packages.is_empty() {
+            // They may be a spec's words.
+            let packages = language.packages.iter();
+            let packages = packages.map(|name| shell_word(Path::new(name)));
+            script += &format!("add {}\n", Vec::from_iter(packages).join(" "));
+        }
+        let shipped = Languages::shipped().get(&language.key);
+        if shipped.map_or(&[][..], |row| &row.packages) == language.packages {
+            let usual = shipped.map(|row| tools_of(row)).unwrap_or_default();
+            unknown.extend(tools_of(language).difference(&usual).map(quote));
+        }
+    }
+    if !unknown.is_empty() {
+        export.warn_with(
+            format!("setup.sh does not install {}", listed(unknown, "and")),
+            "name the Ubuntu packages as `packages` under `[languages]`, or add a line to setup.sh",
+        );
+    }
+    script + SETUP_END
+}
+
+/// The installed programs that the commands of a `language` start.
+fn tools_of(language: &Language) -> BTreeSet<&str> {
+    let commands = language.commands.iter();
+    let first_words = commands.flat_map(|own| [own.compile.first(), own.run.first()]);
+    let tools = first_words.flatten().map(String::as_str);
+    tools.filter(|word| !word.contains('{')).collect()
+}
+
+/// Gives the files that judging needs of `spec`, and the folder among them that has its manifest.
+///
+/// Nothing else in the spec's folder is taken, since a class's work may lie there. A program may need
+/// files outside that folder, so all keep their places under the nearest folder that holds them all.
+fn spec_files(spec: &LoadedSpec) -> Result<(Bundle, PathBuf)> {
+    let Some(folder) = spec.folder() else {
+        return Ok((spec::files_of(&spec.package)?, PathBuf::new()));
+    };
+    let (home, manifest) = (real_path(&folder.join("."))?, spec.manifest());
+    let neighbours = run::with_neighbours(&spec.own_programs(), &manifest.languages);
+    let neighbours = neighbours.unwrap_or_default();
+    let mut needed = Vec::from_iter(neighbours.iter().cloned());
+    for folder in BTreeSet::from_iter(neighbours.iter().map(|file| folder_of(file))) {
+        needed.extend(links_to(&neighbours, folder)?);
+    }
+    let usual = [DEFAULT_GRAMMAR, "data"].map(|name| home.join(name));
+    needed.extend(usual.into_iter().filter(|path| path.exists()));
+    // A path that a command has written in full is the container's to have.
+    let written_home = std::path::absolute(folder.join(".")).trying_to("find the spec")?;
+    for language in manifest.languages.iter() {
+        let named = language.named_files.iter().map(|(_, path)| path);
+        for path in named.chain(&language.readable) {
+            if path.starts_with(&written_home) {
+                needed.push(real_path(folder_of(path))?.join(files::name_of(path)));
+            }
+        }
+    }
+
+    // A key's path may be written in full or lead through a link, so each is written anew. Going
+    // from the end leaves the other places where they were.
+    let mut text = manifest.format.manifest.text.clone();
+    let mut references = Vec::from_iter(&manifest.references);
+    references.sort_by_key(|reference| reference.span.start);
+    for reference in references.into_iter().rev() {
+        let path = real_path(&home.join(&reference.path))?;
+        let (steps_up, rest) = iter::zip(0.., home.ancestors())
+            .find_map(|(steps, above)| Some((steps, path.strip_prefix(above).ok()?)))
+            .unwrap_or((0, &path));
+        let written = "../".repeat(steps_up) + &with_slashes(rest);
+        text.replace_range(reference.span.clone(), &toml_string(&written));
+        needed.push(path);
+    }
+
+    let root = folder_of_all(&home, &needed);
+    let inside = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
+    let mut bundle = Bundle::default();
+    for path in &needed {
+        bundle.add_copy(inside(path), path)?;
+    }
+    bundle.add(inside(&home).join(MANIFEST), text);
+    Ok((bundle, inside(&home)))
+}
+
+fn with_slashes(path: &Path) -> String {
+    Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/")
+}
+
+/// An exported autograder, in the folder where it has been unpacked.
+pub struct Autograder {
+    options: Options,
+    /// The session that has all the tests.
+    pub session: Session,
+    /// The language that students read.
+    pub lang: Lang,
+}
+
+impl Autograder {
+    /// Opens the autograder in `folder`, whose spec may name one of the `built_ins`.
+    pub fn open(folder: &Path, built_ins: &'static [BuiltIn], options: Options) -> Result<Self> {
+        let index = serde_json::from_slice(&files::read(&folder.join(INDEX))?).ok();
+        let Some(index) = index.filter(|own: &AutograderIndex| own.version == VERSION) else {
+            let message = format!("this autograder was not exported by gabarito {VERSION}");
+            return Err(
+                refusal(message).note("export it again, with a `--binary` of the same version")
+            );
+        };
+        let mut tests = Vec::new();
+        for test in index.tests {
+            let read = |extension| files::read(&folder.join(format!("{}.{extension}", test.stem)));
+            let exactly = |output| Expected {
+                output,
+                variants: Vec::new(),
+                alternatives: Vec::new(),
+            };
+            let expected = Expected {
+                output: read("ans")?,
+                variants: test.variants,
+                alternatives: test.alternatives.into_iter().map(exactly).collect(),
+            };
+            tests.push((test.name, read("in")?, expected));
+        }
+        let spec = LoadedSpec::load(&folder.join(index.spec), built_ins)?;
+        let session = Session::new(&spec, options.clone());
+        Ok(Self {
+            session: session.with_tests(tests, index.faults)?,
+            lang: if index.lang == Lang::Pt.code() {
+                Lang::Pt
+            } else {
+                Lang::En
+            },
+            options,
+        })
+    }
+
+    /// Fails unless the spec's own programs work on this machine.
+    pub fn require_working(&self) -> Result<()> {
+        let first = &self.session.prepare()?.tests[0];
+        let spec = self.session.spec();
+        for jury in spec.checker.iter().chain(&spec.interactor) {
+            jury.program.built()?;
+        }
+        let (input, answer) = (files::read(&first.input)?, &first.expected.output);
+        if spec.solver.is_some()
+            && spec.interactor.is_none()
+            && self.session.check(&input, answer)?.is_some()
+        {
+            return Err(refusal(
+                "the solution's answer to the first test is not the one that was exported",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Judges the work in the folder `submission`. An error is never the student's fault.
+    pub fn judge(&self, submission: &Path) -> Result<Examination> {
+        let examination = self.session.judge(submission)?;
+        // The limits were chosen on another machine, which may have been faster.
+        if let Some(Solver::Program(solution)) = &self.session.spec().solver
+            && examination.results.contains(&TIME_OUT)
+            && let Ok(own) = self.session.judge(&solution.file.path)
+            && own.results.contains(&TIME_OUT)
+        {
+            let message = "it ran out of time, but so does the solution on this machine";
+            return Err(refusal(message).note("raise `seconds`, or give the autograder more CPU"));
+        }
+        Ok(examination)
+    }
+
+    /// Judges the `submission` again on only the samples that it fails, if its `examination` has the
+    /// failure of a hidden test. A student is not shown one of those while a sample fails.
+    pub fn retry_samples(
+        &self,
+        submission: &Path,
+        examination: &Examination,
+    ) -> Result<Option<Examination>> {
+        let suite = self.session.suite()?;
+        let mut failed = Vec::new();
+        for (position, test) in suite.tests.iter().enumerate() {
+            if test.is_sample() && !examination.results[position].is_passed() {
+                let expected = Expected::clone(&test.expected);
+                failed.push((test.name.clone(), files::read(&test.input)?, expected));
+            }
+        }
+        let is_hidden =
+            |found: &Counterexample| failed.iter().all(|(name, ..)| *name != found.origin);
+        if failed.is_empty() || !examination.counterexample().is_some_and(is_hidden) {
+            return Ok(None);
+        }
+        let session = Session::new(self.session.spec(), self.options.clone());
+        let session = session.with_tests(failed, suite.faults.clone())?;
+        session.without_score().judge(submission).map(Some)
+    }
 }

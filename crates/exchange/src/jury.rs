@@ -6,13 +6,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use engine::spec::Convention;
-use engine::spec::language::{Language, Languages};
-use run::LoadedSpec;
+use engine::spec::languages::Hook;
+use run::{EntryPoint, LoadedSpec};
 use support::bundle::Bundle;
 use support::error::Result;
 use support::files;
 
-use super::program::{EntryPoint, PortableFile, PortableProgram};
+use super::program::{PortableFile, PortableProgram, is_contest_source, is_in_contests};
 use super::refusal;
 
 /// problemtools does not see a folder that has only `run`.
@@ -24,6 +24,7 @@ const SMALL_JAVA: [&str; 2] = [
     "-XX:CompressedClassSpaceSize=32m",
     "-XX:ReservedCodeCacheSize=32m",
 ];
+const BUILD_START: &str = "#!/bin/sh\nset -e\nhere=$(pwd)\nchmod +x run\n";
 const RUN_START: &str = "#!/bin/sh\nhere=$(dirname \"$0\")\n";
 /// An uncaught exception, or a Java that cannot start, exits with 1 too, and is no verdict.
 const TESTLIB_START: &str = r#"input=$1 answer=$2 feedback=$3
@@ -35,28 +36,15 @@ stop_unless_accepted() {
 }
 "#;
 
-/// What a judge does with the folder.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum JuryLayout {
-    /// It can build a lone source, but DOMjudge flattens subfolders and BAPCtools refuses them.
-    Package,
-    /// It keeps subfolders, and knows only the scripts.
-    Scripts,
-}
-
 /// Gives the folder, or `None` if the spec has neither program.
-pub(super) fn folder(spec: &LoadedSpec, layout: JuryLayout) -> Result<Option<Bundle>> {
+pub(super) fn folder(spec: &LoadedSpec) -> Result<Option<Bundle>> {
     let manifest = spec.manifest();
     let roles = [
         ("interactor", &manifest.interactor),
         ("checker", &manifest.output.checker),
     ];
     let is_testlib = manifest.output.convention == Convention::Testlib;
-    let mut folder = ScriptedFolder {
-        languages: &manifest.languages,
-        files: Vec::new(),
-        build: String::new(),
-    };
+    let mut folder = ScriptedFolder::default();
     let mut run = RUN_START.to_owned();
     if is_testlib {
         run += TESTLIB_START;
@@ -66,19 +54,19 @@ pub(super) fn folder(spec: &LoadedSpec, layout: JuryLayout) -> Result<Option<Bun
     }
     for (role, file) in roles {
         let Some(file) = file else { continue };
-        let program = PortableProgram::at(&file.path)?;
-        let is_lone_source =
-            program.files.len() == 1 && matches!(program.start, EntryPoint::Source { .. });
+        let program = PortableProgram::at(&file.path, &manifest.languages)?;
         let is_flat = program
             .files
             .iter()
             .all(|file| !is_in_subfolder(&file.name));
-        let is_ready = match program.start {
-            EntryPoint::Scripted => layout == JuryLayout::Scripts || is_flat,
-            _ => is_lone_source && is_flat && layout == JuryLayout::Package,
-        };
+        let is_lone_source = matches!(&program.files[..], [only] if is_contest_source(&only.name));
+        let is_ready = is_flat && (program.is_scripted || is_lone_source);
         if is_ready && !is_testlib {
-            return as_it_is(&program).map(Some);
+            let mut files = bundle_of(&program.files)?;
+            if program.is_scripted && !files.has("build") {
+                files.add_script("build", NOTHING_TO_BUILD);
+            }
+            return Ok(Some(files));
         }
         let command = folder.add(role, program)?;
         run += &if is_testlib {
@@ -97,16 +85,13 @@ pub(super) fn folder(spec: &LoadedSpec, layout: JuryLayout) -> Result<Option<Bun
     if is_testlib {
         run += "exit 42\n";
     }
-    folder.finish(run, layout).map(Some)
+    folder.flatten();
+    folder.finish(run).map(Some)
 }
 
 /// A folder that accepts an input, in ICPC's way, if all these `validators` do so in testlib's.
 pub(super) fn testlib_validators(validators: Vec<PortableProgram>) -> Result<Bundle> {
-    let mut folder = ScriptedFolder {
-        languages: Languages::shipped(),
-        files: Vec::new(),
-        build: String::new(),
-    };
+    let mut folder = ScriptedFolder::default();
     let mut run = RUN_START.to_owned();
     let mut input = "";
     if validators.len() > 1 {
@@ -117,32 +102,30 @@ pub(super) fn testlib_validators(validators: Vec<PortableProgram>) -> Result<Bun
         let command = folder.add(&format!("validator{number}"), validator)?;
         run += &format!("{command}{input} || exit 43\n");
     }
-    folder.finish(run + "exit 42\n", JuryLayout::Scripts)
+    folder.finish(run + "exit 42\n")
 }
 
 fn is_in_subfolder(name: &Path) -> bool {
     name.components().count() > 1
 }
 
-fn as_it_is(program: &PortableProgram) -> Result<Bundle> {
-    let mut files = Bundle::default();
-    for file in &program.files {
-        files.add_copy(&file.name, &file.original)?;
+fn bundle_of(files: &[PortableFile]) -> Result<Bundle> {
+    let mut bundle = Bundle::default();
+    for file in files {
+        bundle.add_copy(&file.name, &file.original)?;
     }
-    if matches!(program.start, EntryPoint::Scripted) && !files.has("build") {
-        files.add_script("build", NOTHING_TO_BUILD);
-    }
-    Ok(files)
+    Ok(bundle)
 }
 
-struct ScriptedFolder<'a> {
-    languages: &'a Languages,
+/// The folder, while programs are added to it.
+#[derive(Default)]
+struct ScriptedFolder {
     files: Vec<PortableFile>,
     /// The commands of `build` so far.
     build: String,
 }
 
-impl ScriptedFolder<'_> {
+impl ScriptedFolder {
     /// Adds the program's files and what builds it, and gives the command that starts it.
     fn add(&mut self, role: &str, program: PortableProgram) -> Result<String> {
         let is_taken = |file: &PortableFile| {
@@ -169,89 +152,104 @@ impl ScriptedFolder<'_> {
                 });
             }
         }
-        match &program.start {
-            EntryPoint::Source {
-                language,
-                main,
-                compiled,
-            } => {
-                let values = [
-                    ("{main}", place(main)),
-                    ("{program}", format!("$here/{role}.bin")),
-                    ("{build}", "$here".to_owned()),
-                    ("{class}", class_of(&program, *language, main)),
-                    ("{memory_mib}", HEAP_MIB.to_string()),
-                ];
-                let sources: Vec<String> = compiled.iter().map(|name| place(name)).collect();
-                let commands = self.languages.commands(*language);
-                if *language != Language::Python && !commands.compile.is_empty() {
-                    self.build += &(filled(&commands.compile, &values, &sources) + "\n");
-                }
-                let mut run = commands.run.clone();
-                if run[0] == "java" {
-                    run.splice(1..1, SMALL_JAVA.map(str::to_owned));
-                }
-                Ok(filled(&run, &values, &sources))
-            }
-            EntryPoint::Executable(name) => {
-                self.build += &format!("chmod +x \"{}\"\n", place(name));
-                Ok(format!("\"{}\"", place(name)))
-            }
-            EntryPoint::Scripted => {
-                self.build += &format!(
-                    "(cd {role}; if [ -f build ]; then chmod +x build; ./build; fi; chmod +x run)\n"
-                );
-                Ok(format!("\"{}\"", place(Path::new("run"))))
-            }
-            EntryPoint::Unknown => Err(refusal(format!(
-                "the {role} has no source or script to start"
-            ))),
+        if program.is_scripted {
+            self.build += &format!(
+                "(cd {role}; if [ -f build ]; then chmod +x build; ./build; fi; chmod +x run)\n"
+            );
+            return Ok(format!("\"{}\"", place(Path::new("run"))));
         }
+        let Some(EntryPoint {
+            language,
+            main,
+            compiled,
+        }) = &program.entry
+        else {
+            return Err(refusal(format!(
+                "the {role} has no source or script to start"
+            )));
+        };
+        let language = match language {
+            Some(language) if is_in_contests(language) => language,
+            Some(other) if !program.text_of(main).starts_with("#!") => {
+                let message = format!(
+                    "the {role} is in {}, which other judges cannot build",
+                    other.name
+                );
+                return Err(refusal(message).note(
+                    "write it in C, C++, Python, Java or Rust, or start it with a `#!` line",
+                ));
+            }
+            _ => {
+                self.build += &format!("chmod +x \"{}\"\n", place(main));
+                return Ok(format!("\"{}\"", place(main)));
+            }
+        };
+        let stem = escaped(Path::new(main.file_stem().unwrap_or_default()));
+        let values = [
+            ("{main}", place(main)),
+            ("{folder}", place(main.parent().unwrap_or(main))),
+            ("{program}", format!("$here/{role}.bin")),
+            ("{build}", "$here".to_owned()),
+            (
+                "{class}",
+                java_package(&program).unwrap_or_default() + &stem,
+            ),
+            ("{stem}", stem),
+            ("{memory_mib}", HEAP_MIB.to_string()),
+        ];
+        let sources: Vec<String> = compiled.iter().map(|name| place(name)).collect();
+        let commands = &language.commands[0];
+        if language.hook != Some(Hook::Python) && !commands.compile.is_empty() {
+            self.build += &(filled(&commands.compile, &values, &sources) + "\n");
+        }
+        let mut run = commands.run.clone();
+        if run[0] == "java" {
+            run.splice(1..1, SMALL_JAVA.map(str::to_owned));
+        }
+        Ok(filled(&run, &values, &sources))
     }
 
-    /// Adds the scripts. Where subfolders would be lost, their files travel at the top and `build` puts them back.
-    fn finish(self, run: String, layout: JuryLayout) -> Result<Bundle> {
-        let mut bundle = Bundle::default();
-        let mut build = "#!/bin/sh\nset -e\nhere=$(pwd)\nchmod +x run\n".to_owned();
+    /// Moves every file to the top, from where `build` puts it back. DOMjudge flattens subfolders,
+    /// and BAPCtools refuses them.
+    fn flatten(&mut self) {
         let tops = self.files.iter().filter_map(|file| file.name.iter().next());
         let mut taken: BTreeSet<PathBuf> = tops.map(PathBuf::from).collect();
         taken.extend(["build", "run"].map(PathBuf::from));
-        for file in &self.files {
-            let mut name = file.name.clone();
-            if layout == JuryLayout::Package && is_in_subfolder(&name) {
-                let own = files::name_of(&name);
-                name = PathBuf::from(&own);
-                for number in 2.. {
-                    if taken.insert(name.clone()) {
-                        break;
-                    }
-                    name = format!("{number}_{own}").into();
+        let mut moves = String::new();
+        for file in self
+            .files
+            .iter_mut()
+            .filter(|file| is_in_subfolder(&file.name))
+        {
+            let (own, to) = (files::name_of(&file.name), escaped(&file.name));
+            file.name = PathBuf::from(&own);
+            for number in 2.. {
+                if taken.insert(file.name.clone()) {
+                    break;
                 }
-                let [from, to] = [&name, &file.name].map(|name| escaped(name));
-                build +=
-                    &format!("mkdir -p \"$(dirname \"./{to}\")\"\ncp \"./{from}\" \"./{to}\"\n");
+                file.name = format!("{number}_{own}").into();
             }
-            bundle.add_copy(name, &file.original)?;
+            let from = escaped(&file.name);
+            moves += &format!("mkdir -p \"$(dirname \"./{to}\")\"\ncp \"./{from}\" \"./{to}\"\n");
         }
-        bundle.add_script("build", build + &self.build);
+        self.build.insert_str(0, &moves);
+    }
+
+    fn finish(self, run: String) -> Result<Bundle> {
+        let mut bundle = bundle_of(&self.files)?;
+        bundle.add_script("build", format!("{BUILD_START}{}", self.build));
         bundle.add_script("run", run);
         Ok(bundle)
     }
 }
 
-/// The full name of the Java class that is started.
-fn class_of(program: &PortableProgram, language: Language, main: &Path) -> String {
-    let class = escaped(Path::new(main.file_stem().unwrap_or_default()));
-    let text = program.text_of(main);
-    let package = text
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'));
-    match package {
-        Some((package, _)) if language == Language::Java => {
-            format!("{}.{class}", escaped_text(package.trim()))
-        }
-        _ => class,
-    }
+/// The package of the class that is started, with a dot after it, if the program is in Java and has one.
+fn java_package(program: &PortableProgram) -> Option<String> {
+    let text = program.text_of(program.main_in(Hook::Java)?);
+    let mut lines = text.lines();
+    let (package, _) =
+        lines.find_map(|line| line.trim().strip_prefix("package ")?.split_once(';'))?;
+    Some(escaped_text(package.trim()) + ".")
 }
 
 /// A language's command as a line for the shell, with the `values` of its placeholders.

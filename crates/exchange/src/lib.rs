@@ -36,6 +36,7 @@ use support::number::{Number, Spelling};
 pub use coderunner::QUESTION_TYPES;
 pub use exercise::NewSpec;
 pub use export::Export;
+pub use gradescope::Autograder;
 pub use import::{from_samples, import};
 pub use platform::ExportPlatform;
 pub use target::ExportTarget;

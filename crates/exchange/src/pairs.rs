@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use engine::spec::language::Language;
+use engine::spec::languages::Languages;
 use engine::spec::{Comparison, Output, case_of_alternative};
 use support::error::Result;
 use support::files;
@@ -31,9 +31,8 @@ const STATEMENT_FOLDERS: [&str; 5] = [
     "enunciado",
     "enunciados",
 ];
-const DOCUMENTS: [&str; 14] = [
+const DOCUMENTS: [&str; 13] = [
     "tex", "md", "rst", "html", "htm", "pdf", "doc", "docx", "odt", "png", "jpg", "jpeg", "svg",
-    "h",
 ];
 
 /// The files whose paths name one test.
@@ -113,7 +112,8 @@ pub(super) fn import(folder: &Path) -> Result<ImportedExercise> {
 fn is_no_test(inside: &Path) -> bool {
     let is_of_statement =
         |folder: &Path| STATEMENT_FOLDERS.contains(&&*files::name_of(folder).to_lowercase());
-    Language::of(inside).is_some()
+    Languages::shipped().of(inside).is_some()
+        || Languages::shipped().is_header(inside)
         || DOCUMENTS
             .iter()
             .any(|kind| files::has_extension(inside, kind))

@@ -6,7 +6,6 @@
 use std::fmt;
 
 use engine::spec::Comparison;
-use engine::spec::language::Language;
 use run::LoadedSpec;
 use support::error::Result;
 use support::number::Number;
@@ -87,19 +86,19 @@ enum SpecTrait {
 #[rustfmt::skip]
 const TABLE: [(SpecTrait, &str, [Treatment; 6]); 14] = [
     //                                                         ICPC     DOMjudge Gradescope BOCA   VPL      CodeRunner
-    (SpecTrait::Driver,          "`driver`",                  [Refused, Refused, Refused, Refused, Refused, Refused]),
-    (SpecTrait::Interactor,      "`interactor`",              [Kept,    Kept,    Refused, Refused, Refused, Refused]),
+    (SpecTrait::Driver,          "`driver`",                  [Refused, Refused, Kept,    Refused, Refused, Refused]),
+    (SpecTrait::Interactor,      "`interactor`",              [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
     (SpecTrait::Checker,         "`checker`",                 [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
     (SpecTrait::Tolerance,       "tolerance",                 [Kept,    Kept,    Kept,    Kept,    Differs, Refused]),
-    (SpecTrait::Lenient,         "`compare = \"lenient\"`",   [Differs, Differs, Differs, Differs, Differs, Differs]),
+    (SpecTrait::Lenient,         "`compare = \"lenient\"`",   [Differs, Differs, Kept,    Differs, Differs, Differs]),
     (SpecTrait::Tokens,          "`compare = \"tokens\"`",    [Kept,    Kept,    Kept,    Kept,    Kept,    Differs]),
-    (SpecTrait::SeveralAnswers,  "right answers",             [Differs, Differs, Differs, Kept,    Kept,    Differs]),
+    (SpecTrait::SeveralAnswers,  "right answers",             [Differs, Differs, Kept,    Kept,    Kept,    Differs]),
     (SpecTrait::Score,           "`[score]`",                 [Dropped, Dropped, Kept,    Dropped, Differs, Differs]),
     (SpecTrait::TimeFactor,      "`time_factor`",             [Differs, Differs, Kept,    Kept,    Kept,    Differs]),
     (SpecTrait::Commands,        "`[languages]`",             [Dropped, Dropped, Kept,    Dropped, Dropped, Dropped]),
     (SpecTrait::IgnoredExitCode, "`ignore_exit_code`",        [Differs, Differs, Kept,    Differs, Kept,    Differs]),
-    (SpecTrait::FinalNewline,    "`final_newline`",           [Differs, Differs, Differs, Differs, Differs, Differs]),
-    (SpecTrait::CoarseAnswers,   "coarser than its tolerance", [Differs, Differs, Differs, Differs, Differs, Differs]),
+    (SpecTrait::FinalNewline,    "`final_newline`",           [Differs, Differs, Kept,    Differs, Differs, Differs]),
+    (SpecTrait::CoarseAnswers,   "its tolerance",             [Differs, Differs, Differs, Differs, Differs, Differs]),
     (SpecTrait::SlowSolution,    "past its limits",           [Differs, Differs, Differs, Differs, Differs, Differs]),
 ];
 
@@ -146,13 +145,7 @@ impl SpecTrait {
             Self::Tolerance => manifest.output.has_tolerance(),
             Self::Lenient => manifest.output.comparison == Comparison::Lenient,
             Self::Score => manifest.scoring.is_some(),
-            Self::Commands => Language::ALL.into_iter().any(|language| {
-                let (own, usual) = (
-                    manifest.languages.commands(language),
-                    language.default_commands(),
-                );
-                own.compile != usual.compile || own.run != usual.run
-            }),
+            Self::Commands => manifest.languages.iter().any(|own| own.has_own_commands),
             Self::IgnoredExitCode => manifest.ignores_exit_code,
             Self::FinalNewline => manifest.is_final_newline_optional,
             _ => true,

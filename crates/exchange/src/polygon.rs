@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use engine::spec::IcpcFlags;
-use engine::spec::language::Language;
+use engine::spec::languages::Languages;
 use run::source_text;
 use support::error::{Error, Result};
 use support::files;
@@ -14,7 +14,7 @@ use support::text::{quote, toml_string};
 use crate::exercise::{ImportedCase, ImportedExercise, ImportedGroup, submission_rule};
 use crate::icpc::{self, PackageVersion};
 use crate::ledger::shown;
-use crate::program::{PortableFile, PortableProgram};
+use crate::program::{PortableFile, PortableProgram, is_contest_source};
 use crate::xml::{self, XmlElement};
 use crate::{entries_in, jury, non_negative, read_text, refusal};
 
@@ -353,14 +353,16 @@ impl PolygonImport<'_> {
             return Ok(Some(format!("{name} is no source in the package")));
         }
         let text = files::read_source(source)?.text;
-        let needed = PortableProgram::at(source)?.files;
+        let needed = PortableProgram::at(source, Languages::shipped())?.files;
         let has_testlib = needed.iter().any(|file| file.name.ends_with("testlib.h"));
-        let lack = match Language::of(source) {
-            Some(Language::Java) if text.contains("ru.ifmo.testlib") => "needs testlib for Java",
-            Some(_) if text.lines().any(includes_testlib) && !has_testlib => {
+        let lack = match is_contest_source(source) {
+            true if files::has_extension(source, "java") && text.contains("ru.ifmo.testlib") => {
+                "needs testlib for Java"
+            }
+            true if text.lines().any(includes_testlib) && !has_testlib => {
                 "needs testlib.h, which is not beside it"
             }
-            None if !text.starts_with("#!") => "is not in C, C++, Python, Java or Rust",
+            false if !text.starts_with("#!") => "is not in C, C++, Python, Java or Rust",
             _ => return Ok(None),
         };
         Ok(Some(format!("{name} {lack}")))
@@ -372,7 +374,7 @@ impl PolygonImport<'_> {
         if let Some(lack) = self.lack_of(&source)? {
             return Err(refusal(format!("the {role} {lack}")));
         }
-        let program = PortableProgram::at(&source)?;
+        let program = PortableProgram::at(&source, Languages::shipped())?;
         let names = program.files.iter().map(|file| {
             Path::new(role)
                 .join(&file.name)
@@ -477,7 +479,7 @@ impl PolygonImport<'_> {
                 Some(lack) => self
                     .exercise
                     .warn(format!("a validator is left out, since {lack}")),
-                None => programs.push(PortableProgram::at(&source)?),
+                None => programs.push(PortableProgram::at(&source, Languages::shipped())?),
             }
         }
         if programs.is_empty() {
@@ -505,8 +507,8 @@ impl PolygonImport<'_> {
             let source = self.source_of(solution)?;
             let tag = solution.attribute("tag");
             let known = TAGS.iter().find(|(own, _)| *own == tag);
-            let (Some(&(_, folder)), true, Some(_)) =
-                (known, source.is_file(), Language::of(&source))
+            let (Some(&(_, folder)), true) =
+                (known, source.is_file() && is_contest_source(&source))
             else {
                 if source.is_file() {
                     self.exercise.ledger.take(&source);

@@ -1,18 +1,41 @@
 //! One of a spec's own programs, with all the files that it needs somewhere else.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use engine::spec::language::Language;
-use engine::spec::languages::Languages;
-use run::with_neighbours;
-use run::{is_scripted, java_file_name, source_text};
+use engine::spec::languages::{Hook, Language, Languages};
+use run::{EntryPoint, SourceFacts, is_scripted, java_file_name, source_text};
 use support::cleanup::folder_of;
 use support::error::{Attempt, Result};
 use support::files;
 
+/// The keys of the languages that other judges are taken to have.
+const CONTEST_LANGUAGES: [&str; 5] = ["c", "cpp", "python", "java", "rust"];
+
+/// The languages that other judges are taken to have, with any changes of the spec's.
+pub(super) fn contest_languages(all: &Languages) -> impl Iterator<Item = &Arc<Language>> {
+    CONTEST_LANGUAGES.iter().filter_map(|key| all.get(key))
+}
+
+pub(super) fn is_in_contests(language: &Language) -> bool {
+    CONTEST_LANGUAGES.contains(&&*language.key)
+}
+
+/// Whether the file at `path` is named as a source in a language that other judges have.
+pub(super) fn is_contest_source(path: &Path) -> bool {
+    let language = Languages::shipped().of(path);
+    language.is_some_and(|language| is_in_contests(language))
+}
+
+/// A program as a set of files that can be copied anywhere.
 pub(super) struct PortableProgram {
+    /// The files, of which a program that was named by one file has that first.
     pub files: Vec<PortableFile>,
-    pub start: EntryPoint,
+    /// Whether it is a folder with its own `build` or `run`.
+    pub is_scripted: bool,
+    /// What is started, unless it is scripted or has nothing to start.
+    pub entry: Option<EntryPoint>,
 }
 
 #[derive(Clone)]
@@ -22,35 +45,24 @@ pub(super) struct PortableFile {
     pub original: PathBuf,
 }
 
-/// How a program is started. The paths are names of its files.
-pub(super) enum EntryPoint {
-    Source {
-        language: Language,
-        main: PathBuf,
-        /// The files that the compiler is given.
-        compiled: Vec<PathBuf>,
-    },
-    /// A script, or a program that is compiled already.
-    Executable(PathBuf),
-    /// The program has its own `build` or `run`.
-    Scripted,
-    /// A folder has nothing that can be started.
-    Unknown,
-}
-
 impl PortableProgram {
-    pub(super) fn at(path: &Path) -> Result<Self> {
+    pub(super) fn at(path: &Path, languages: &Languages) -> Result<Self> {
         let mut program = if path.is_dir() {
-            Self::of_folder(path)?
+            let is_scripted = is_scripted(path);
+            Self {
+                files: placed_under(path, files::files_under(path)?),
+                entry: if is_scripted {
+                    None
+                } else {
+                    run::entry_of(path, languages)?
+                },
+                is_scripted,
+            }
         } else {
-            Self::of_file(path)?
+            Self::of_file(path, languages)?
         };
         // javac insists that a file be named after its public class.
-        if let EntryPoint::Source {
-            language: Language::Java,
-            main,
-            ..
-        } = &program.start
+        if let Some(main) = program.main_in(Hook::Java)
             && let Some(required) = java_file_name(&program.text_of(main))
         {
             program.rename_main(&required);
@@ -58,76 +70,39 @@ impl PortableProgram {
         Ok(program)
     }
 
-    fn of_folder(folder: &Path) -> Result<Self> {
-        let file = |original: PathBuf| PortableFile {
-            name: original
-                .strip_prefix(folder)
-                .unwrap_or(&original)
-                .to_owned(),
-            original,
+    /// Takes the file with those that it needs, which may lie above it or below.
+    fn of_file(path: &Path, languages: &Languages) -> Result<Self> {
+        let main = real_path(path)?;
+        let mut needed = run::with_neighbours(&[main.clone()], languages).unwrap_or_default();
+        // A string may name another program, which a judge would then compile as part of this one.
+        let facts = Vec::from_iter(needed.iter().map(|file| SourceFacts::at(file, languages)));
+        needed
+            .retain(|file| languages.of(file).is_none() || facts.iter().any(|own| own.needs(file)));
+        needed.remove(&main);
+        // A link beside the program is known by its own name, wherever it leads.
+        let links = links_to(&needed, folder_of(&main))?;
+        needed.retain(|file| links.iter().all(|link| !files::is_same(link, file)));
+        let paths = Vec::from_iter([main.clone()].into_iter().chain(needed).chain(links));
+
+        let root = folder_of_all(folder_of(&main), &paths);
+        let files = placed_under(root, paths);
+        let name = files[0].name.clone();
+        let entry = EntryPoint {
+            language: languages.of_source(&main, &files::read(&main)?).cloned(),
+            compiled: vec![name.clone()],
+            main: name,
         };
-        let files: Vec<PortableFile> = files::files_under(folder)?.into_iter().map(file).collect();
-        let start = if is_scripted(folder) {
-            EntryPoint::Scripted
-        } else {
-            start_among(&files)
-        };
-        Ok(Self { files, start })
+        Ok(Self {
+            files,
+            is_scripted: false,
+            entry: Some(entry),
+        })
     }
 
-    /// The file keeps its place among those that it needs, which may be above it or below.
-    fn of_file(path: &Path) -> Result<Self> {
-        let main = path
-            .canonicalize()
-            .trying_to(format_args!("read {}", path.display()))?;
-        let language = Language::of(path);
-        let mut needed = Vec::from_iter(
-            with_neighbours(&[path.to_owned()], Languages::shipped()).unwrap_or_default(),
-        );
-        needed.retain(|file| *file != main);
-        let texts: Vec<String> = needed
-            .iter()
-            .chain([&main])
-            .map(|file| source_text(file))
-            .collect();
-        // A comment may name another program, which a judge would then compile as part of this one.
-        needed.retain(|file| {
-            Language::of(file).is_none() || texts.iter().any(|text| imports(text, file))
-        });
-
-        // A link beside the program is known by its own name, wherever it leads.
-        let beside = files::entries(folder_of(&main))?;
-        let place = |file: &PathBuf| {
-            let mut links = beside.iter().filter(|entry| entry.is_symlink());
-            links
-                .find(|link| files::is_same(link, file))
-                .unwrap_or(file)
-                .clone()
-        };
-        let places: Vec<PathBuf> = [main.clone()]
-            .into_iter()
-            .chain(needed.iter().map(place))
-            .collect();
-        let holds_all = |folder: &&Path| places.iter().all(|place| place.starts_with(folder));
-        let root = folder_of(&main)
-            .ancestors()
-            .find(holds_all)
-            .unwrap_or(Path::new(""));
-        let file = |place: &PathBuf| PortableFile {
-            name: place.strip_prefix(root).unwrap_or(place).to_owned(),
-            original: place.clone(),
-        };
-        let files: Vec<PortableFile> = places.iter().map(file).collect();
-        let main = files[0].name.clone();
-        let start = match language {
-            Some(language) => EntryPoint::Source {
-                language,
-                compiled: vec![main.clone()],
-                main,
-            },
-            None => EntryPoint::Executable(main),
-        };
-        Ok(Self { files, start })
+    /// The name of the source that is started, if its language has this `hook`.
+    pub(super) fn main_in(&self, hook: Hook) -> Option<&Path> {
+        let entry = self.entry.as_ref()?;
+        (entry.language.as_ref()?.hook == Some(hook)).then_some(&entry.main)
     }
 
     pub(super) fn text_of(&self, name: &Path) -> String {
@@ -137,7 +112,7 @@ impl PortableProgram {
 
     /// Gives the source that is started another name in its folder, unless a file has that name.
     pub(super) fn rename_main(&mut self, name: &str) {
-        let EntryPoint::Source { main, compiled, .. } = &mut self.start else {
+        let Some(EntryPoint { main, compiled, .. }) = &mut self.entry else {
             return;
         };
         let (old, new) = (main.clone(), main.with_file_name(name));
@@ -145,87 +120,41 @@ impl PortableProgram {
             return;
         }
         let names = self.files.iter_mut().map(|file| &mut file.name);
-        for name in names
-            .chain(compiled)
-            .chain([main])
-            .filter(|name| **name == old)
-        {
-            name.clone_from(&new);
+        for name in names.chain(compiled).chain([main]) {
+            if *name == old {
+                name.clone_from(&new);
+            }
         }
     }
 }
 
-/// Whether a line of `text` includes or imports the source `file`.
-fn imports(text: &str, file: &Path) -> bool {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let module = match &*stem {
-        "__init__" | "mod" => files::name_of(folder_of(file)),
-        _ => stem.into_owned(),
+fn placed_under(root: &Path, paths: Vec<PathBuf>) -> Vec<PortableFile> {
+    let file = |original: PathBuf| PortableFile {
+        name: original.strip_prefix(root).unwrap_or(&original).to_owned(),
+        original,
     };
-    let keywords: &[&str] = match Language::of(file) {
-        Some(Language::C | Language::Cpp) => {
-            let name = format!("{}\"", files::name_of(file));
-            return text
-                .lines()
-                .any(|line| line.contains("include") && line.contains(&name));
-        }
-        Some(Language::Rust) => &["mod", "include"],
-        _ => &["import", "import_module"],
-    };
-    text.lines().any(|line| {
-        let words =
-            || line.split(|character: char| !character.is_alphanumeric() && character != '_');
-        words().any(|word| keywords.contains(&word)) && words().any(|word| word == module)
-    })
+    paths.into_iter().map(file).collect()
 }
 
-/// Finds the source of a folder to start, which is the one that no other needs.
-fn start_among(files: &[PortableFile]) -> EntryPoint {
-    let sources: Vec<(&PortableFile, Language, String)> = files
-        .iter()
-        .filter_map(|file| Some((file, Language::of(&file.name)?, source_text(&file.original))))
-        .collect();
-    let is_imported = |file: &PortableFile| {
-        let mut others = sources.iter().filter(|(other, ..)| other.name != file.name);
-        others.any(|(.., text)| imports(text, &file.name))
-    };
-    let rank = |(file, _, text): &&(&PortableFile, Language, String)| {
-        let stem = file
-            .name
-            .file_stem()
-            .unwrap_or_default()
-            .to_ascii_lowercase();
-        let is_named_main = stem == "main" || stem == "__main__";
-        let has_main = ["main(", "main (", "__main__"]
-            .iter()
-            .any(|sign| text.contains(sign));
-        (
-            !is_named_main,
-            is_imported(file),
-            !has_main,
-            file.name.components().count(),
-        )
-    };
-    let Some((main, language, _)) = sources.iter().min_by_key(rank) else {
-        let mut scripts = files
-            .iter()
-            .filter(|file| source_text(&file.original).starts_with("#!"));
-        return scripts.next().map_or(EntryPoint::Unknown, |file| {
-            EntryPoint::Executable(file.name.clone())
-        });
-    };
-    let is_c = |language: Language| matches!(language, Language::C | Language::Cpp);
-    let is_compiled = |(file, own, _): &&(&PortableFile, Language, String)| match is_c(*language) {
-        true => is_c(*own) && !is_imported(file),
-        false => own == language,
-    };
-    EntryPoint::Source {
-        language: *language,
-        main: main.name.clone(),
-        compiled: sources
-            .iter()
-            .filter(is_compiled)
-            .map(|(file, ..)| file.name.clone())
-            .collect(),
+pub(super) fn real_path(path: &Path) -> Result<PathBuf> {
+    let real = path.canonicalize();
+    real.trying_to(format_args!("read {}", path.display()))
+}
+
+/// The nearest folder, of `start` and those above it, that holds all these `paths`.
+pub(super) fn folder_of_all<'a>(start: &'a Path, paths: &[PathBuf]) -> &'a Path {
+    let holds_all = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
+    start.ancestors().find(holds_all).unwrap_or(Path::new(""))
+}
+
+/// The paths by which the links in `folder` lead to any of these real `files`.
+pub(super) fn links_to(files: &BTreeSet<PathBuf>, folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for link in files::entries(folder)? {
+        if let (true, Ok(target)) = (link.is_symlink(), link.canonicalize()) {
+            let rests = files.iter().flat_map(|file| file.strip_prefix(&target));
+            paths.extend(rests.map(|rest| link.iter().chain(rest).collect::<PathBuf>()));
+        }
     }
+    Ok(paths)
 }

@@ -23,6 +23,8 @@ pub struct ExportTarget<'a> {
     pub template: Option<&'a Path>,
     /// The type of the CodeRunner question.
     pub question_type: Option<&'a str>,
+    /// The Gabarito that the Gradescope autograder runs, if it is not this one.
+    pub binary: Option<&'a Path>,
     /// Whether the export is written even if the platform would grade differently.
     pub allows_differences: bool,
 }
@@ -34,14 +36,18 @@ impl ExportTarget<'_> {
         for (is_given, flag, platform) in [
             (self.template.is_some(), "template", Boca),
             (self.question_type.is_some(), "question-type", CodeRunner),
+            (self.binary.is_some(), "binary", Gradescope),
         ] {
             if is_given && platform != self.platform {
                 let name = platform.to_string().to_lowercase();
                 return Err(refusal(format!("`--{flag}` is only for `--to {name}`")));
             }
         }
+        if self.platform == Gradescope {
+            gradescope::binary_files(self.binary)?;
+        }
         let mut inputs = spec.own_files(&["zip", "cases", "xml"]);
-        inputs.extend(self.template);
+        inputs.extend(self.template.into_iter().chain(self.binary));
         let mut outputs = Outputs::sparing(inputs);
         if self.is_folder() {
             outputs.new_folder(self.out)?;
@@ -77,7 +83,7 @@ impl ExportTarget<'_> {
         match self.platform {
             Icpc => icpc::export(&mut export, PackageVersion::Current, &short_name),
             Domjudge => icpc::export(&mut export, PackageVersion::Legacy, &short_name),
-            Gradescope => gradescope::export(&mut export),
+            Gradescope => gradescope::export(&mut export, self.binary),
             Boca => boca::export(&mut export, self.template),
             Vpl => vpl::export(&mut export),
             CodeRunner => coderunner::export(&mut export, question_type),

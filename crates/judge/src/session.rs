@@ -35,6 +35,9 @@ pub struct Options {
     pub cache: Option<PathBuf>,
     /// Whether programs run even where this system cannot confine them. By default they do not.
     pub allows_unconfined: bool,
+    /// Whether root runs students' programs as the user `nobody`, where they cannot be confined.
+    #[doc(hidden)]
+    pub falls_back_on_nobody: bool,
     /// The listener for warnings, progress and the log. By default nobody listens.
     pub observer: Arc<dyn Observer>,
 }
@@ -48,6 +51,7 @@ impl Default for Options {
             cancel: Cancel::default(),
             cache: None,
             allows_unconfined: false,
+            falls_back_on_nobody: false,
             observer: Arc::new(()),
         }
     }
@@ -63,6 +67,7 @@ impl Options {
             cancel: self.cancel.clone(),
             log: Some(Arc::new(move |line| observer.log(line))),
             allows_unconfined: self.allows_unconfined,
+            falls_back_on_nobody: self.falls_back_on_nobody,
         }
     }
 }

@@ -151,6 +151,8 @@ pub struct RunContext {
     pub log: Option<Log>,
     /// Whether programs run even where they cannot be confined.
     pub allows_unconfined: bool,
+    /// Whether root runs students' programs as the user `nobody`, where they cannot be confined.
+    pub falls_back_on_nobody: bool,
 }
 
 impl RunContext {

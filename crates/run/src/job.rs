@@ -22,6 +22,9 @@ pub(crate) const MAX_THREADS: usize = 512;
 /// The most files and folders that a student's program may have in its own folder.
 pub(crate) const MAX_FILES: u64 = 1000;
 
+/// The id of the user `nobody`, and of that user's group.
+pub(crate) const NOBODY: u32 = 65534;
+
 /// Where a program's commands are looked for.
 pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
@@ -46,6 +49,8 @@ pub(crate) struct Launch {
     /// may write nowhere else.
     pub build: Option<PathBuf>,
     pub access: Access,
+    /// Whether it runs as the user [`NOBODY`], because nothing better confines it here.
+    pub is_demoted: bool,
     pub limits: Limits,
 }
 

@@ -47,7 +47,8 @@ fn shared_folder(
     name: &'static str,
     make: impl FnOnce(&Compiler<'_>) -> Option<()>,
 ) -> Option<PathBuf> {
-    if compiler.toolchain.language.has_own_commands {
+    // Another user could not enter the folder.
+    if compiler.toolchain.language.has_own_commands || compiler.toolchains.demotes_students() {
         return None;
     }
     let SharedWork(all) = &compiler.toolchains.shared_work;

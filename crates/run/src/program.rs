@@ -62,6 +62,11 @@ impl Invocation {
     ) -> Result<Runner> {
         toolchains.require_confinement()?;
         self.readable.push(build.to_owned());
+        let is_demoted = matches!(trust, Trust::Student { .. }) && toolchains.demotes_students();
+        #[cfg(target_os = "linux")]
+        if is_demoted {
+            super::sys::give_to_nobody(build).trying_to("give a program its folder")?;
+        }
         let access = match trust {
             Trust::Own => Access::Own {
                 results: build.to_owned(),
@@ -77,6 +82,7 @@ impl Invocation {
             search_path: self.search_path,
             build: (role == Role::Compiler).then(|| build.to_owned()),
             access,
+            is_demoted,
             limits,
         }))
     }

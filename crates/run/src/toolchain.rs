@@ -46,8 +46,8 @@ impl Toolchains {
     }
 
     pub fn require_confinement(&self) -> Result<()> {
-        let gap = sys::confinement_gap();
-        let Some(gap) = gap.filter(|_| !self.context.allows_unconfined) else {
+        let is_allowed = self.context.allows_unconfined || self.demotes_students();
+        let (Some(gap), false) = (sys::confinement_gap(), is_allowed) else {
             return Ok(());
         };
         let refusal = Diagnostic::error(format!("no program is run here, because {gap}"))
@@ -57,6 +57,15 @@ impl Toolchains {
                  pass `--unconfined` or set {UNCONFINED}=1"
             ));
         Err(Error::usage(refusal))
+    }
+
+    /// Whether students' programs run as the user `nobody`, for want of a better confinement.
+    pub(super) fn demotes_students(&self) -> bool {
+        #[cfg(target_os = "linux")]
+        if self.context.falls_back_on_nobody && rustix::process::geteuid().is_root() {
+            return sys::confinement_gap().is_some();
+        }
+        false
     }
 
     pub(super) fn has_drivers(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Golden cases that have several right answers, or that Windows saved.
 
-use super::{assert_judged, assert_refused, autograded, run_script, warnings};
+use super::{assert_judged, assert_refused, autograded, export_autograder, run_script, warnings};
 use crate::judging::{RIGHT, reports, script, with_double};
 use crate::support::{Folder, files_under, has_tool};
 
@@ -96,14 +96,10 @@ fn they_reach_each_platform_that_can_take_them() {
         "export spec --to coderunner --out q.xml",
         "data/sample/1.in",
     );
-    for arguments in [
-        "icpc --out p",
-        "boca --out b/",
-        "gradescope --out autograder.zip",
-        "vpl --out v.cases",
-    ] {
+    for arguments in ["icpc --out p", "boca --out b/", "vpl --out v.cases"] {
         warnings(&folder, &format!("export spec --to {arguments}"));
     }
+    export_autograder(&folder, "spec");
     for (output, is_right) in [("up left\n", true), ("ação\n", true), ("up up\n", false)] {
         folder.write("team", output);
         let icpc = [

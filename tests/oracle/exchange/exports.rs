@@ -1,6 +1,6 @@
 //! `export`.
 
-use super::{assert_refused, cases_of, listing, unzip, with_echo};
+use super::{assert_refused, cases_of, elf_for, listing, unzip, with_echo};
 use crate::judging::{script, session, with_double};
 use crate::support::lock;
 
@@ -22,6 +22,7 @@ const AWKWARD: [&str; 10] = [
 fn exporting_and_importing_gives_the_same_cases() {
     for comparison in ["exact", "lines", "tokens"] {
         let folder = with_echo(&format!("[output]\ncompare = \"{comparison}\"\n"), &AWKWARD);
+        folder.write("static", elf_for(62));
         let outs = [
             ("icpc", "a"),
             ("icpc", "b.zip"),
@@ -45,8 +46,15 @@ fn exporting_and_importing_gives_the_same_cases() {
             folder.run(&format!("judge from-{out} cat.sh")).success();
         }
         for (platform, tests) in [("gradescope", "/tests"), ("boca", "")] {
+            let binary = if platform == "boca" {
+                ""
+            } else {
+                "--binary static"
+            };
             folder
-                .run(&format!("export echo --to {platform} --out {platform}.zip"))
+                .run(&format!(
+                    "export echo --to {platform} {binary} --out {platform}.zip"
+                ))
                 .success();
             unzip(&folder, &format!("{platform}.zip"), platform);
             folder
@@ -71,6 +79,7 @@ fn each_platform_gets_its_own_files() {
         )
         .write("double/data/sample/1.in", "3\n")
         .write("double/data/sample/1.ans", "6\n")
+        .write("static", elf_for(62))
         .write("site/compile/c", "the site's\n")
         .write("site/run/c", "the site's\n");
     let exports = [
@@ -88,7 +97,10 @@ fn each_platform_gets_its_own_files() {
         ),
         ("vpl", &["vpl_evaluate.cases"]),
         ("coderunner", &["question.xml"]),
-        ("gradescope", &["setup.sh", "run_autograder"]),
+        (
+            "gradescope --binary static",
+            &["setup.sh", "run_autograder"],
+        ),
         (
             "boca --template site",
             &[
@@ -139,7 +151,7 @@ fn what_a_platform_lacks_is_refused_or_warned_of() {
     let many: Vec<&str> = many.iter().map(String::as_str).collect();
     let groups = "[score]\npoints = 10\n[[score.group]]\nname = \"a\"\ncases = \"sample/*\"\n[[score.group]]\nname = \"b\"\n";
     let situations: [(&str, &[&str], &[&str]); 15] = [
-        ("[output]\nabsolute = 0.0001", &["1.50\n"], &["gradescope"]),
+        ("[output]\nabsolute = 0.0001", &["1.50\n"], &["boca"]),
         (
             "[output]\ncompare = \"tokens\"",
             &["1 2\n"],
@@ -152,7 +164,7 @@ fn what_a_platform_lacks_is_refused_or_warned_of() {
             &["coderunner"],
         ),
         ("[limits]\nignore_exit_code = true", &["1\n"], &["boca"]),
-        ("final_newline = \"optional\"", &["1\n"], &["gradescope"]),
+        ("final_newline = \"optional\"", &["1\n"], &["boca"]),
         (
             "[languages.python]\ntime_factor = 3",
             &["1\n"],
@@ -163,7 +175,7 @@ fn what_a_platform_lacks_is_refused_or_warned_of() {
             &["1\n"],
             &["vpl", "coderunner", "boca"],
         ),
-        ("interactor = \"../accept.sh\"", &["1\n"], &["gradescope"]),
+        ("interactor = \"../accept.sh\"", &["1\n"], &["boca"]),
         (
             "[output]\nabsolute = 0.01",
             &["1.500\n"],
@@ -231,6 +243,6 @@ fn a_difference_that_is_allowed_is_a_warning() {
 #[test]
 fn limits_that_stop_the_solution_are_not_exported() {
     let folder = with_double("[limits]\nseconds = 0.0001");
-    let command = "export double --tests 3 --effort 0.05 --to gradescope --out g.zip";
+    let command = "export double --tests 3 --effort 0.05 --to boca --out b.zip";
     assert_refused(&folder, command, "the solution goes past the spec's limits");
 }

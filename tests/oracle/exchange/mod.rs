@@ -7,6 +7,7 @@ mod answers;
 mod archives;
 mod drafts;
 mod exports;
+mod gradescope;
 mod handouts;
 mod imports;
 mod polygon;
@@ -15,7 +16,7 @@ mod scores;
 mod scripts;
 mod statements;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::process::{Command, Stdio};
 
 use crate::judging::{assert_verdicts, reports, script};
@@ -87,16 +88,38 @@ fn run_script(folder: &Folder, words: &[&str], input: &str) -> Run {
     Run::of(command, input.as_bytes())
 }
 
-/// What the `folder`'s autograder.zip writes for a submission of these files.
+/// The header of a static executable for this `machine`, of which x86-64 is 62.
+fn elf_for(machine: u8) -> [u8; 64] {
+    let mut header = [0; 64];
+    header[..7].copy_from_slice(b"\x7fELF\x02\x01\x01");
+    header[18] = machine;
+    header
+}
+
+/// Exports an autograder as `source/`, and gives the warnings. It links to the binary under test,
+/// which is too large to copy each time.
+#[track_caller]
+fn export_autograder(folder: &Folder, spec: &str) -> String {
+    folder.write("static", elf_for(62));
+    let said = warnings(
+        folder,
+        &format!("export {spec} --to gradescope --binary static --out source/"),
+    );
+    let binary = folder.path("source/gabarito");
+    fs::remove_file(&binary).unwrap();
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_gabarito"), binary).unwrap();
+    said
+}
+
+/// What the `folder`'s autograder writes for a submission of these files.
 fn autograded(folder: &Folder, files: &[(&str, &[u8])]) -> serde_json::Value {
-    let home = Folder::new();
+    let _ = fs::remove_dir_all(folder.path("submission"));
+    fs::create_dir(folder.path("submission")).unwrap();
     for (name, content) in files {
-        home.write(&format!("submission/{name}"), content);
+        folder.write(&format!("submission/{name}"), content);
     }
-    std::fs::copy(folder.path("autograder.zip"), home.path("autograder.zip")).unwrap();
-    unzip(&home, "autograder.zip", "source");
-    run_script(&home, &["source/run_autograder"], "").success();
-    serde_json::from_str(&home.read("results/results.json")).unwrap()
+    run_script(folder, &["source/run_autograder"], "").success();
+    serde_json::from_str(&folder.read("results/results.json")).unwrap()
 }
 
 fn unzip(folder: &Folder, archive: &str, into: &str) {
@@ -116,7 +139,7 @@ fn listing(folder: &Folder, name: &str) -> String {
 /// The inputs and answers of a spec, in order.
 fn cases_of(folder: &Folder, spec: &str) -> Vec<[String; 2]> {
     let inputs = files_under(&folder.path(spec).join("data"), ".in");
-    let read = |path| std::fs::read_to_string(path).unwrap();
+    let read = |path| fs::read_to_string(path).unwrap();
     let case = |input: &std::path::PathBuf| [input.clone(), input.with_extension("ans")].map(read);
     inputs.iter().map(case).collect()
 }

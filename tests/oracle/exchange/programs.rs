@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use super::{autograded, listing, run_script, warnings, with_echo};
+use super::{autograded, export_autograder, listing, run_script, warnings, with_echo};
 use crate::support::{Folder, files_under, has_tool};
 
 /// Builds the checker in `home`, and gives its exit codes for a right output and a wrong one.
@@ -70,12 +70,7 @@ fn a_checker_takes_along_every_file_that_it_needs() {
         for (name, text) in files {
             folder.write(&format!("echo/{name}"), text);
         }
-        folder.run("judge echo cat.sh").success();
-        for arguments in [
-            "icpc --out p",
-            "domjudge --out d/",
-            "gradescope --out autograder.zip",
-        ] {
+        for arguments in ["icpc --out p", "domjudge --out d/"] {
             warnings(&folder, &format!("export echo --to {arguments}"));
         }
         assert!(!listing(&folder, "p").contains("other.c"));
@@ -88,7 +83,12 @@ fn a_checker_takes_along_every_file_that_it_needs() {
         );
         assert_eq!(verdicts(&folder, "d/output_validators/checker"), [42, 43]);
         assert_eq!(verdicts(&folder, "p/output_validator"), [42, 43]);
-        assert_eq!(autograded(&folder, &[("a.py", b"print(1)")])["score"], 1);
+        export_autograder(&folder, "echo");
+        std::fs::remove_dir_all(folder.path("echo")).unwrap();
+        assert_eq!(
+            autograded(&folder, &[("a.sh", b"#!/bin/sh\necho 1")])["score"],
+            1
+        );
     }
 }
 

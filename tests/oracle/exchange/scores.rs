@@ -1,6 +1,6 @@
 //! Marks and groups keep their worth on the way in and out, and students do not read their names.
 
-use super::{assert_refused, autograded, score_failing, warnings, with_echo};
+use super::{assert_refused, autograded, export_autograder, score_failing, warnings, with_echo};
 use crate::judging::script;
 use crate::support::{Folder, has_tool};
 
@@ -169,7 +169,7 @@ fn students_do_not_read_the_names_of_hidden_cases() {
         .write("echo/data/secret/trap-at-maximum.ans", "2\n")
         .write("class/ana.sh", script("tr 2 x"));
     folder.run("judge echo class --feedback pages");
-    warnings(&folder, "export echo --to gradescope --out autograder.zip");
+    export_autograder(&folder, "echo");
     let results = autograded(&folder, &[("a.py", b"print(input().replace('2', 'x'))")]);
     assert_eq!(results["score"], 4.0);
     assert!(folder.read("pages/ana.txt").contains("4 of 8"));

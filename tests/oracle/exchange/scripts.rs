@@ -1,134 +1,10 @@
 //! The scripts in an export are run, and must give the verdicts that we do.
 
-use super::{autograded, run_script, with_echo};
-use crate::judging::downloads::zipped;
-use crate::judging::{reports, with_double};
-use crate::support::{Folder, has_tool, repository};
+use std::process::Command;
 
-fn autograded_file(folder: &Folder, program: &std::path::Path) -> serde_json::Value {
-    let name = program.file_name().unwrap().to_str().unwrap();
-    autograded(folder, &[(name, &std::fs::read(program).unwrap())])
-}
-
-#[test]
-fn gradescopes_script_takes_the_sources_that_we_do() {
-    if !(has_tool("python3") && has_tool("gcc")) {
-        return;
-    }
-    let folder = with_echo("", &["1\n", "2\n"]);
-    folder
-        .run("export echo --to gradescope --out autograder.zip")
-        .success();
-    let utf_16: Vec<u8> = "\u{feff}print(input())\r\n"
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    let void_main =
-        b"#include <stdio.h>\nvoid main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }\n";
-    let project = zipped(&[
-        (
-            "src/main.c",
-            b"#include \"echo.h\"\nint main(void) { echo(); }\n",
-        ),
-        (
-            "include/echo.h",
-            b"#include <stdio.h>\nstatic void echo(void) { printf(\"%c\\n\", getchar()); }\n",
-        ),
-    ]);
-    let programs: [(&str, &[u8]); 7] = [
-        ("void.c", void_main),
-        ("NOTEPAD.C.txt", void_main),
-        ("latin.py", b"# fun\xe7\xe3o\nprint(input())\n"),
-        (
-            "declared.py",
-            b"# coding: latin-1\nprint(input() * len('\xe7'))\n",
-        ),
-        ("wide.py", &utf_16),
-        ("bare", b"#!/usr/bin/env python3\nprint(input())\n"),
-        ("project.zip", &project),
-    ];
-    for (name, content) in programs {
-        folder.write(name, content);
-        let ours = reports(&folder.run(&format!("judge echo {name} --format json")));
-        let theirs = autograded(&folder, &[(name, content)]);
-        assert_eq!(
-            [&ours[0]["score"], &theirs["score"]],
-            [2, 2],
-            "{name}: {theirs:#}"
-        );
-    }
-}
-
-#[test]
-fn gradescopes_script_gives_our_scores() {
-    if !(has_tool("python3") && has_tool("gcc")) {
-        return;
-    }
-    let specs = [
-        (
-            "total",
-            [
-                "accepted/right.py",
-                "wrong_answer/narrow.c",
-                "run_time_error/second.py",
-            ],
-        ),
-        (
-            "divisor",
-            [
-                "accepted/two.py",
-                "accepted/half.py",
-                "wrong_answer/three.py",
-            ],
-        ),
-    ];
-    for (name, programs) in specs {
-        let folder = Folder::new();
-        let spec = repository("tests/fixtures/exchange").join(name);
-        std::os::unix::fs::symlink(&spec, folder.path("spec")).unwrap();
-        folder
-            .run("export spec --tests 12 --to gradescope --out autograder.zip")
-            .success();
-        for program in programs {
-            let ours = &reports(&folder.run(&format!(
-                "judge spec spec/submissions/{program} --tests 12 --format json"
-            )))[0];
-            let theirs = autograded_file(&folder, &spec.join("submissions").join(program));
-            assert_eq!(theirs["score"], ours["score"], "{program}: {theirs:#}");
-            assert_eq!(
-                ours["score"] == ours["max_score"],
-                program.starts_with("accepted")
-            );
-        }
-    }
-}
-
-#[test]
-fn gradescopes_script_scores_by_groups() {
-    if !has_tool("python3") {
-        return;
-    }
-    let groups = "[[score.group]]\nname = \"small\"\nwhere = \"n < 10\"\n[[score.group]]\nname = \"all\"\nweight = 2\n";
-    let folder = with_double(&format!("[score]\npoints = 10\n{groups}"));
-    folder
-        .write("double/data/2.in", "3\n")
-        .write(
-            "small.py",
-            "n = int(input())\nprint(2 * n if n < 10 else 0)\n",
-        )
-        .write("broken.py", "print(\n");
-    folder
-        .run("export double --tests 0 --to gradescope --out autograder.zip")
-        .success();
-    assert_eq!(
-        autograded_file(&folder, &folder.path("small.py"))["score"],
-        3.33
-    );
-    assert_eq!(
-        autograded_file(&folder, &folder.path("broken.py"))["score"],
-        0
-    );
-}
+use super::{run_script, with_echo};
+use crate::judging::with_double;
+use crate::support::{Folder, entries, has_tool, repository, stem};
 
 #[test]
 fn bocas_script_compares_as_we_do() {
@@ -228,20 +104,25 @@ fn a_script_accepts_either_side_of_a_rounding_tie() {
     }
     let folder = Folder::new();
     folder
-        .run("export resit --tests 0 --to gradescope --out autograder.zip")
+        .run("export resit --tests 0 --to boca --out b/")
         .success();
-    for program in [
-        "accepted/float_lowest_first.c",
-        "accepted/hundredths.c",
-        "wrong_answer/ten_is_too_much.c",
-    ] {
-        let path = repository("tests/fixtures/submissions/resit").join(program);
-        folder.write("p.c", std::fs::read(&path).unwrap());
-        let ours = &reports(&folder.run("judge resit p.c --tests 0 --format json"))[0];
-        assert_eq!(
-            autograded_file(&folder, &path)["score"],
-            ours["score"],
-            "{program}"
-        );
+    let source = repository("tests/fixtures/submissions/resit/accepted/float_lowest_first.c");
+    let mut gcc = Command::new("gcc");
+    gcc.arg(source)
+        .arg("-lm")
+        .arg("-o")
+        .arg(folder.path("floats"));
+    assert!(gcc.status().unwrap().success());
+    let mut ties = 0;
+    for input in entries(&folder.path("b/input")) {
+        let [input, answer] = ["input", "output"].map(|own| format!("b/{own}/{}", stem(&input)));
+        let output = run_script(&folder, &["floats"], &folder.read(&input)).success();
+        if output != folder.read(&answer) {
+            ties += 1;
+            folder.write("team", output);
+            let compare = ["b/compare/c", "team", &answer, &input];
+            assert_eq!(run_script(&folder, &compare, "").code, 4, "{input}");
+        }
     }
+    assert!(ties > 0);
 }

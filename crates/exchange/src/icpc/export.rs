@@ -12,7 +12,7 @@ use support::text::{folded, quote};
 
 use super::{FILE, INI, PackageVersion, submissions};
 use crate::export::{Export, ExportedTest};
-use crate::jury::{self, JuryLayout, NOTHING_TO_BUILD};
+use crate::jury::{self, NOTHING_TO_BUILD};
 use crate::scripts::{self, ICPC_CHECKER, checksum};
 use crate::statement::StatementText;
 use crate::{is_integer, refusal};
@@ -147,7 +147,7 @@ fn uuid(name: &str, title: &str) -> String {
 /// default checker accepts just what the spec does.
 fn checker(export: &Export<'_>) -> Result<(Option<Bundle>, Vec<String>)> {
     let rules = &export.rules;
-    if let Some(program) = jury::folder(export.spec, JuryLayout::Package)? {
+    if let Some(program) = jury::folder(export.spec)? {
         return Ok((Some(program), rules.arguments.clone()));
     }
     // The default checker's tolerance applies to integers too.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use engine::spec::SubmissionRule;
-use engine::spec::language::Language;
+use engine::spec::languages::Hook;
 use judge::{Expectation, Submission, Verdict};
 use run::{Solver, files_of, source_text};
 use serde_json::json;
@@ -20,7 +20,7 @@ use super::yaml::{self, Yaml};
 use crate::entries_in;
 use crate::exercise::{ImportedExercise, submission_rule};
 use crate::export::Export;
-use crate::program::{EntryPoint, PortableProgram};
+use crate::program::{PortableProgram, is_contest_source};
 
 const VERDICTS: [&str; 4] = ["AC", "WA", "TLE", "RTE"];
 const RULE_KEYS: [&str; 2] = ["permitted", "required"];
@@ -99,11 +99,11 @@ pub(super) fn export(export: &mut Export<'_>, version: PackageVersion) -> Result
             homeless.push(shown(path));
             continue;
         };
-        let program = PortableProgram::at(path)?;
+        let program = PortableProgram::at(path, &spec.manifest().languages)?;
         if program
             .files
             .iter()
-            .all(|file| Language::of(&file.name).is_none())
+            .all(|file| !is_contest_source(&file.name))
         {
             foreign.push(shown(path));
             continue;
@@ -222,7 +222,7 @@ fn add_program(
 ) -> Result<String> {
     let folder: PathBuf = ["submissions", folder].iter().collect();
     let is_lone_file =
-        path.is_file() && program.files.len() == 1 && Language::of(path) != Some(Language::Java);
+        path.is_file() && program.files.len() == 1 && program.main_in(Hook::Java).is_none();
     let mut name = allowed_name(&files::name_of(path));
     if path.is_file() && !is_lone_file {
         name = name.replace('.', "_");
@@ -235,11 +235,7 @@ fn add_program(
         return Ok(name);
     }
     // Of several Python files, a judge starts this one.
-    if let EntryPoint::Source {
-        language: Language::Python,
-        main,
-        ..
-    } = &program.start
+    if let Some(main) = program.main_in(Hook::Python)
         && !main.ends_with("__main__.py")
     {
         program.rename_main("main.py");
@@ -322,7 +318,9 @@ fn programs_by_folder(root: &Path) -> Result<BTreeMap<String, Vec<PathBuf>>> {
         }
     }
     for program in files::entries(root)? {
-        if let Some(folder) = stated_folder(&program) {
+        if is_contest_source(&program)
+            && let Some(folder) = stated_folder(&program)
+        {
             folders.entry(folder.to_owned()).or_default().push(program);
         }
     }
@@ -331,7 +329,6 @@ fn programs_by_folder(root: &Path) -> Result<BTreeMap<String, Vec<PathBuf>>> {
 
 /// The folder for the result that a `program` states, if it states one.
 fn stated_folder(program: &Path) -> Option<&'static str> {
-    Language::of(program)?;
     let text = source_text(program);
     let (_, rest) = MARKS.iter().find_map(|mark| text.split_once(mark))?;
     let result = rest.lines().next()?.trim_matches([' ', '\t', '*', '/']);
@@ -356,5 +353,5 @@ fn can_be_run(program: &Path) -> Result<bool> {
     Ok(is_script
         || files_of(program)?
             .iter()
-            .any(|file| Language::of(file).is_some()))
+            .any(|file| is_contest_source(file)))
 }

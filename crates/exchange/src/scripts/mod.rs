@@ -7,7 +7,6 @@ use serde_json::{Map, Value, json};
 use crate::export::Export;
 
 pub(super) const BOCA_COMPARE: &str = include_str!("boca_compare.py");
-pub(super) const GRADESCOPE: &str = include_str!("gradescope.py");
 pub(super) const ICPC_CHECKER: &str = include_str!("icpc_checker.py");
 /// This checker goes into an imported spec, and stands alone.
 pub(super) const VPL_CHECKER: &str = include_str!("vpl_checker.py");

@@ -1,13 +1,13 @@
 //! Writing a cases file. It has no escapes, so each value ends at a marker that is in no test.
 
 use engine::spec::Output;
-use engine::spec::language::Language;
 use run::LoadedSpec;
 use support::error::Result;
 use support::number::Number;
 
 use super::{FILE, RELATIVE_TOLERANCE, STATEMENT, pattern};
 use crate::export::{Export, ExportedTest, Loss, Weighting};
+use crate::program::contest_languages;
 use crate::scripts::VPL_CHECKER;
 use crate::{is_integer, is_real, refusal};
 
@@ -112,13 +112,12 @@ pub(crate) fn tolerance_loss(export: &Export<'_>) -> Option<Loss> {
 /// VPL keeps limits and the grade in the activity's settings, and not in the cases file.
 fn add_notes(export: &mut Export<'_>) {
     let cases = export.tests.len();
-    let longest = Language::ALL
-        .map(|language| export.spec.limits_in(language).cpu)
-        .into_iter()
-        .max();
+    let manifest = export.spec.manifest();
+    let languages = contest_languages(&manifest.languages);
+    let longest = languages.map(|own| own.limits(manifest.limits).cpu).max();
     // It counts in whole seconds, so one may be lost.
     let needed = longest.unwrap_or_default().as_secs_f64().ceil() as usize + 1;
-    let memory = export.spec.manifest().limits.memory >> 20;
+    let memory = manifest.limits.memory >> 20;
     let shared = SECONDS / cases;
     export.note(if shared < needed {
         let minutes = (needed * cases).div_ceil(60);

@@ -5,12 +5,14 @@
 //! | `program` | One output or program, a student's feedback page, and the command that repeats a failure |
 //! | `class` | A class as a table or as CSV, and what to know of it before reading its scores |
 //! | `page` | A class as one HTML page |
+//! | `gradescope` | One program as Gradescope's `results.json` |
 //! | `suite` | How strong a spec's tests are |
 //! | `spec_test` | What `test` finds |
 //! | `block` | An input or an output under a heading, for the others |
 
 mod block;
 pub mod class;
+pub mod gradescope;
 pub mod page;
 pub mod program;
 pub mod spec_test;

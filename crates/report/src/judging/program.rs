@@ -95,11 +95,11 @@ pub fn feedback(lang: Lang, examination: Option<&Examination>) -> String {
     text + &format!(
         "\n{}:\n{}",
         lang.every_result(),
-        every_result(lang, examination)
+        every_result(lang, &examination.results)
     )
 }
 
-fn headline(lang: Lang, examination: &Examination) -> String {
+pub(super) fn headline(lang: Lang, examination: &Examination) -> String {
     let verdict = examination.verdict().describe(lang);
     let mut text = lang.tests_passed(
         verdict,
@@ -128,7 +128,7 @@ pub(super) fn describe_choice(lang: Lang, choice: &Choice) -> String {
 }
 
 /// Says why the program was not built, and is empty if it was.
-fn build_failure(lang: Lang, examination: &Examination) -> String {
+pub(super) fn build_failure(lang: Lang, examination: &Examination) -> String {
     let Outcome::NotBuilt(failure) = &examination.outcome else {
         return String::new();
     };
@@ -141,14 +141,14 @@ fn build_failure(lang: Lang, examination: &Examination) -> String {
     format!("\n{}", block(lang, &heading, &said))
 }
 
-fn heading(lang: Lang, found: &Counterexample) -> String {
+pub(super) fn heading(lang: Lang, found: &Counterexample) -> String {
     if found.is_cut_short {
         return lang.in_time_allowed(lang.smallest_input());
     }
     lang.smallest_input()
 }
 
-fn counterexample(lang: Lang, heading: &str, found: &Counterexample) -> String {
+pub(super) fn counterexample(lang: Lang, heading: &str, found: &Counterexample) -> String {
     let mut text = format!("\n{heading}:\n");
     for side in sides(lang, found) {
         text += &block_near(lang, &side.heading, &side.text, side.line);
@@ -203,9 +203,9 @@ fn every_group(lang: Lang, examination: &Examination) -> String {
     aligned(&rows)
 }
 
-fn every_result(lang: Lang, examination: &Examination) -> String {
+pub(super) fn every_result(lang: Lang, results: &[TestResult]) -> String {
     let mut counts: Vec<(TestResult, usize)> = Vec::new();
-    for &result in &examination.results {
+    for &result in results {
         match counts.iter_mut().find(|(kind, _)| *kind == result) {
             Some((_, count)) => *count += 1,
             None => counts.push((result, 1)),

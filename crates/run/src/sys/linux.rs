@@ -4,6 +4,9 @@
 //! and write, and `seccomp` which system calls it may make. Where the system grants `namespaces`,
 //! a student's program also sees no other file or process, and gets a disk of its own.
 //!
+//! Where the kernel lacks the first two, root can still have a student's program *demoted*: it runs as
+//! the user `nobody`, who cannot enter the temporary folders of the tests and of the spec's programs.
+//!
 //! Setting that up costs more than most tests do. So it is done once, for a `server`, which then
 //! forks a process for each run.
 
@@ -18,6 +21,8 @@ use std::ffi::{CString, OsStr};
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::lchown;
+use std::path::Path;
 use std::ptr;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -25,8 +30,8 @@ use libc::c_long;
 
 use self::readable::Readable;
 use self::server::{Kind, Server};
-use super::unix::checked;
-use crate::job::{Access, Job, Launch, Run};
+use super::unix::{checked, entries};
+use crate::job::{Access, Job, Launch, NOBODY, Run};
 
 /// The version of Landlock that this kernel has, or 0 if it has none.
 static LANDLOCK_VERSION: LazyLock<c_long> = LazyLock::new(|| {
@@ -53,6 +58,18 @@ pub(crate) fn confinement_gap() -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// Makes `nobody` the owner of `folder` and of all that it holds. No link is followed.
+pub(crate) fn give_to_nobody(folder: &Path) -> io::Result<()> {
+    let mut waiting = vec![folder.to_owned()];
+    while let Some(path) = waiting.pop() {
+        if path.symlink_metadata()?.is_dir() {
+            waiting.extend(entries(&path));
+        }
+        lchown(path, Some(NOBODY), Some(NOBODY))?;
+    }
+    Ok(())
 }
 
 /// Runs one command, as often as it is asked to and on any number of threads.
@@ -89,7 +106,8 @@ impl Runner {
     /// than a run may. So each must first be tried on a harmless script.
     pub(crate) fn fork_python(&self, job: &Job<'_>) -> Option<Run> {
         // The size of the stack follows the memory limit, and is fixed when an interpreter starts.
-        if job.limits.memory != self.launch.limits.memory {
+        // Only a new process of ours changes its user.
+        if job.limits.memory != self.launch.limits.memory || self.launch.is_demoted {
             return None;
         }
         self.serve(Kind::Python, job).ok()

@@ -15,7 +15,7 @@ mod unix;
 mod windows;
 
 #[cfg(target_os = "linux")]
-pub(super) use linux::{Runner, confinement_gap};
+pub(super) use linux::{Runner, confinement_gap, give_to_nobody};
 #[cfg(all(unix, not(target_os = "linux")))]
 pub(super) use macos::{Runner, confinement_gap};
 #[cfg(unix)]

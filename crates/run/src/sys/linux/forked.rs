@@ -20,10 +20,14 @@ use rustix::process::{
     setsid, waitid,
 };
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout, stdout};
-use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
+use rustix::thread::{
+    CapabilitySet, CapabilitySets, Gid, Uid, set_capabilities, set_no_new_privs, set_thread_groups,
+    set_thread_res_gid, set_thread_res_uid,
+};
 
 use super::c_string;
 use super::namespaces::{self, Plan};
+use crate::job::NOBODY;
 use crate::sys::unix::{checked, end_group};
 
 /// The longest request.
@@ -39,6 +43,8 @@ pub(super) struct Setup<'a> {
     pub namespaces: Option<Plan>,
     /// Whether root keeps the power to read other users' files.
     pub keeps_capabilities: bool,
+    /// Whether each child becomes the user `nobody`, once its limits have been set.
+    pub is_demoted: bool,
     /// The Landlock rules of the server itself. Those of each run come on top.
     pub rules: Option<OwnedFd>,
     /// The seccomp filters, which are empty if the kernel takes none.
@@ -124,7 +130,7 @@ pub(super) fn start(mut setup: Setup<'_>) -> io::Result<i32> {
             return Err(setup.command.exec(&[]));
         }
         loop {
-            serve_once(&mut setup.command, child_stack)?;
+            serve_once(&mut setup, child_stack)?;
         }
     };
     // SAFETY: the new process has its own copy of all memory.
@@ -227,8 +233,8 @@ pub(super) fn install_filter(instructions: &[u8]) -> io::Result<()> {
 }
 
 /// Forks a child that waits for a request, and tells how its run ended.
-fn serve_once(command: &mut Command, stack: &mut [MaybeUninit<u8>]) -> io::Result<()> {
-    let mut work = || become_program(command);
+fn serve_once(setup: &mut Setup<'_>, stack: &mut [MaybeUninit<u8>]) -> io::Result<()> {
+    let mut work = || become_program(setup);
     // SAFETY: this process does nothing but wait until the child has ended. Sharing memory saves
     // copying it for a process that is about to exec.
     let child = unsafe { fork(libc::CLONE_VM, stack, &mut work) }?;
@@ -250,7 +256,7 @@ fn serve_once(command: &mut Command, stack: &mut [MaybeUninit<u8>]) -> io::Resul
 }
 
 /// Waits for a request, and carries it out. It returns only if that fails.
-fn become_program(command: &mut Command) -> io::Result<()> {
+fn become_program(setup: &mut Setup<'_>) -> io::Result<()> {
     setsid()?;
     rustix::io::write(stdout(), b"ready")?;
 
@@ -263,8 +269,8 @@ fn become_program(command: &mut Command) -> io::Result<()> {
         return Err(io::ErrorKind::UnexpectedEof.into());
     };
     let failures = files.next().ok_or(io::ErrorKind::InvalidData)?;
-    let error = match confine(&buffer[..length], files, command) {
-        Ok(arguments) => command.exec(arguments),
+    let error = match confine(&buffer[..length], files, setup) {
+        Ok(arguments) => setup.command.exec(arguments),
         Err(error) => error,
     };
     let number = error.raw_os_error().unwrap_or(libc::EINVAL);
@@ -276,18 +282,25 @@ fn become_program(command: &mut Command) -> io::Result<()> {
 fn confine<'r>(
     request: &'r [u8],
     mut files: impl Iterator<Item = OwnedFd>,
-    command: &Command,
+    setup: &Setup<'_>,
 ) -> io::Result<&'r [u8]> {
     let invalid = io::ErrorKind::InvalidData;
     let (length, rest) = request.split_first_chunk().ok_or(invalid)?;
     let length = u16::from_le_bytes(*length).into();
     let (filter, arguments) = rest.split_at_checked(length).ok_or(invalid)?;
 
-    chdir(command.folder.as_c_str())?;
+    chdir(setup.command.folder.as_c_str())?;
     for replace in [dup2_stdin, dup2_stdout, dup2_stderr::<OwnedFd>] {
         replace(files.next().ok_or(invalid)?)?;
     }
     files.next().iter().try_for_each(enforce_rules)?;
+    if setup.is_demoted {
+        // Root loses every capability with its id.
+        let (user, group) = (Uid::from_raw(NOBODY), Gid::from_raw(NOBODY));
+        set_thread_groups(&[])?;
+        set_thread_res_gid(group, group, group)?;
+        set_thread_res_uid(user, user, user)?;
+    }
     install_filter(filter)?;
     Ok(arguments)
 }

@@ -72,7 +72,12 @@ const SOCKET_PAIRS: &[c_long] = &[
     SYS_getsockname, SYS_getpeername, SYS_getsockopt,
 ];
 /// A server's child needs these to confine itself. After that they are ignored.
-const SETTING_UP: &[c_long] = &[SYS_setsid, SYS_landlock_restrict_self, SYS_seccomp];
+const SETTING_UP: &[c_long] = &[
+    SYS_setsid,
+    SYS_setgroups,
+    SYS_landlock_restrict_self,
+    SYS_seccomp,
+];
 /// These seem to succeed, and do nothing. Ordinary tools such as `cp`, `ld` and Mono make them, and
 /// Landlock has no say in them. A process cannot leave its group, so one signal ends a whole run.
 #[rustfmt::skip]

@@ -18,9 +18,11 @@ use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rustix::fs::{FileType, fstat};
 use rustix::io::retry_on_intr;
 use rustix::net::sockopt::{Timeout, set_socket_passcred, set_socket_timeout};
 use rustix::net::{
@@ -34,8 +36,8 @@ use support::cleanup::{self, Leftover, Scratch, Tracked};
 use super::forked::{self, Command, MAX_ARGUMENTS, REQUEST_BYTES, Setup};
 use super::namespaces::Plan;
 use super::readable::Readable;
-use super::{HAS_SECCOMP, LANDLOCK_VERSION, Lifeline, landlock, seccomp};
-use crate::job::{Access, Job, Launch, MAX_PROCESSES, MAX_THREADS, Run, Streams};
+use super::{HAS_SECCOMP, LANDLOCK_VERSION, Lifeline, give_to_nobody, landlock, seccomp};
+use crate::job::{Access, Job, Launch, MAX_PROCESSES, MAX_THREADS, NOBODY, Run, Streams};
 use crate::sys::unix::disk::Folder;
 use crate::sys::unix::outputs::Outputs;
 use crate::sys::unix::watch::{Started, supervise};
@@ -86,6 +88,9 @@ impl Server {
         launch: &Launch,
         readable: Option<&Readable>,
     ) -> io::Result<Self> {
+        if launch.is_demoted {
+            return Self::start_in(None, kind, launch);
+        }
         // Many systems deny namespaces, in many ways, so the only test is to try.
         readable
             .and_then(|readable| Self::start_in(Some(readable), kind, launch).ok())
@@ -97,6 +102,11 @@ impl Server {
         let scratch = Scratch::new().map_err(io::Error::other)?;
         let home = scratch.path().join("home");
         fs::create_dir(&home)?;
+        if launch.is_demoted {
+            for folder in [scratch.path(), &home] {
+                fs::set_permissions(folder, PermissionsExt::from_mode(0o711))?;
+            }
+        }
         let folder = launch.build.clone().unwrap_or(home.join("run"));
         let mut variables = launch.environment(&folder)?;
         let mut view = view.cloned();
@@ -127,7 +137,8 @@ impl Server {
             channel: theirs.as_fd(),
             namespaces: plan.transpose()?,
             rules,
-            keeps_capabilities: launch.is_own(),
+            keeps_capabilities: launch.is_own() || launch.is_demoted,
+            is_demoted: launch.is_demoted,
             filters: [
                 filter(|| seccomp::allowed(launch.is_own(), *LANDLOCK_VERSION))?,
                 filter(seccomp::unsupported)?,
@@ -179,6 +190,9 @@ impl Server {
         let is_new = launch.build.is_none();
         if is_new {
             fs::create_dir(&path)?;
+            if launch.is_demoted {
+                give_to_nobody(&path)?;
+            }
         }
         // The kernel would forget this folder, and the rule about it, if nobody held it open.
         let about_itself = PathBuf::from(format!("/proc/{group}"));
@@ -186,7 +200,7 @@ impl Server {
         let rules = self.rules(job, readable, &path, &about_itself)?;
         let started = Started {
             group,
-            outputs: self.request(group, job, rules)?,
+            outputs: self.request(group, job, launch, rules)?,
             exit_notice: Some(self.channel.as_fd()),
             folder: if is_new && self.root.is_some() {
                 Folder::on_own_disk(&path)
@@ -245,7 +259,13 @@ impl Server {
     }
 
     /// Has the waiting child become the program, and gives the outputs of that.
-    fn request(&self, group: i32, job: &Job<'_>, rules: Option<OwnedFd>) -> io::Result<Outputs> {
+    fn request(
+        &self,
+        group: i32,
+        job: &Job<'_>,
+        launch: &Launch,
+        rules: Option<OwnedFd>,
+    ) -> io::Result<Outputs> {
         let are_signals_kept_in =
             self.root.is_some() || *LANDLOCK_VERSION >= landlock::GUARDS_SIGNALS;
         let filter = filter(|| seccomp::ignored((!are_signals_kept_in).then_some(group)))?;
@@ -260,6 +280,12 @@ impl Server {
 
         let (mut failures, failures_end) = io::pipe()?;
         let (outputs, streams) = Outputs::connect(job.streams)?;
+        for stream in &streams {
+            // Only a pipe's owner can open it again, as `/dev/stdout`.
+            if launch.is_demoted && FileType::from_raw_mode(fstat(stream)?.st_mode).is_fifo() {
+                fchown(stream, Some(NOBODY), Some(NOBODY))?;
+            }
+        }
         let files = [failures_end.into()].into_iter().chain(streams);
         self.send(&request, files.chain(rules).collect())?;
         let mut failure = Vec::new();

@@ -1,0 +1,122 @@
+//! Gradescope's `results.json`: the score, and what a student is shown beside it.
+//!
+//! Each sample has an entry of its own. The hidden tests share one, which only counts their results.
+
+use judge::{Counterexample, Examination, Scheme, Suite};
+use serde_json::{Value, json};
+use support::error::{Error, ErrorKind, Result};
+use support::files;
+use support::lang::Lang;
+use support::number::Number;
+
+use super::block::block;
+use super::program;
+
+/// The results of a program that was judged. They show one input that fails, which is that of `shown`.
+pub fn results(
+    lang: Lang,
+    examination: &Examination,
+    shown: Option<&Counterexample>,
+    suite: &Suite,
+    scheme: Option<&Scheme>,
+) -> Result<Value> {
+    // Without groups, each test is a point.
+    let worth = |passed: usize, all: usize| scheme.is_none().then_some([passed as f64, all as f64]);
+    let mut entries = Vec::new();
+    let mut hidden = Vec::new();
+    for (test, &result) in suite.tests.iter().zip(&examination.results) {
+        if !test.is_sample() {
+            hidden.push(result);
+            continue;
+        }
+        let mut text = String::new();
+        if !result.is_passed() {
+            text = format!("{}\n", result.describe(lang));
+            text += &block(lang, &lang.input(), &files::read(&test.input)?);
+            text += &block(lang, &lang.expected(), &test.expected.output);
+        }
+        let (name, is_passed) = (lang.sample(entries.len() + 1), result.is_passed());
+        entries.push(entry(name, is_passed, text, worth(is_passed.into(), 1)));
+    }
+    if !hidden.is_empty() {
+        let passed = hidden.iter().filter(|result| result.is_passed()).count();
+        let (counts, worth) = (
+            program::every_result(lang, &hidden),
+            worth(passed, hidden.len()),
+        );
+        entries.push(entry(
+            lang.hidden_tests(),
+            passed == hidden.len(),
+            counts,
+            worth,
+        ));
+    }
+    let score = &examination.score;
+    if let Some(scheme) = scheme {
+        for (group, (name, is_won)) in scheme.groups.iter().zip(&score.groups) {
+            let share = (&scheme.points * &group.weight).divide(&scheme.total_weight);
+            let share = share.unwrap_or(Number::ZERO).to_f64();
+            let worth = [if *is_won { share } else { 0.0 }, share];
+            entries.push(entry(
+                name.describe(lang),
+                *is_won,
+                String::new(),
+                Some(worth),
+            ));
+        }
+    }
+
+    let mut output =
+        program::headline(lang, examination) + &program::build_failure(lang, examination);
+    if let Some(found) = shown {
+        output += &program::counterexample(lang, &program::heading(lang, found), found);
+    }
+    Ok(whole(score.points.to_f64(), output, entries))
+}
+
+/// The results of a program that could not be judged, because of this `error`.
+///
+/// Gradescope insists on a score, but shows a student none while a test is hidden. That test has the
+/// whole error, for the teacher.
+pub fn not_judged(lang: Lang, error: &Error) -> Value {
+    let mut output = format!("{}\n{}\n", lang.not_judged(), lang.no_score_yet());
+    // Any other error may quote a test, or what the spec's own programs said.
+    if matches!(error.kind(), ErrorKind::Toolchain | ErrorKind::Usage) {
+        output += &format!("\n{}\n", error.diagnostics()[0].message());
+    }
+    let mut for_teacher = entry(lang.not_judged(), false, error.to_string(), Some([0.0; 2]));
+    for_teacher["visibility"] = "hidden".into();
+    whole(0.0, output, vec![for_teacher])
+}
+
+fn whole(score: f64, output: String, tests: Vec<Value>) -> Value {
+    // The default format of an output is HTML.
+    json!({
+        "score": number(score),
+        "output": output,
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+    })
+}
+
+/// One of the `tests`, which may be `worth` some points of a maximum.
+fn entry(name: String, is_passed: bool, output: String, worth: Option<[f64; 2]>) -> Value {
+    let mut entry = json!({
+        "name": name,
+        "status": if is_passed { "passed" } else { "failed" },
+        "output": output,
+        "output_format": "text",
+        "visibility": "visible",
+    });
+    if let Some([score, maximum]) = worth {
+        entry["score"] = number(score);
+        entry["max_score"] = number(maximum);
+    }
+    entry
+}
+
+/// Writes a whole number with no point.
+fn number(points: f64) -> Value {
+    serde_json::from_str(&points.to_string()).unwrap_or_default()
+}

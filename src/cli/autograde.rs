@@ -1,0 +1,61 @@
+//! `autograde`: the hidden command that the scripts of an exported Gradescope autograder run.
+
+use std::path::PathBuf;
+
+use exchange::Autograder;
+use judge::Options;
+use report::judging::gradescope;
+use support::error::Result;
+use support::output::Outputs;
+
+use super::{Console, Status};
+use crate::exercise::BUILT_INS;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The unpacked autograder; with nothing more, it is only checked
+    source: PathBuf,
+    /// The folder of what a student handed in
+    #[arg(requires = "results")]
+    submission: Option<PathBuf>,
+    /// The file results.json to write
+    results: Option<PathBuf>,
+}
+
+pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+    let options = Options {
+        allows_unconfined: run::RunContext::from_environment().allows_unconfined,
+        falls_back_on_nobody: true,
+        cancel: console.interrupt.cancel.clone(),
+        observer: console.observer(),
+        ..Options::default()
+    };
+    let autograder = Autograder::open(&arguments.source, BUILT_INS, options)?;
+    let (Some(submission), Some(path)) = (&arguments.submission, &arguments.results) else {
+        return autograder.require_working().map(|()| Status::Fine);
+    };
+    let (session, lang) = (&autograder.session, autograder.lang);
+    let results = autograder.judge(submission).and_then(|examination| {
+        let retried = autograder.retry_samples(submission, &examination);
+        let shown = match &retried {
+            Ok(retried) => retried.as_ref().unwrap_or(&examination).counterexample(),
+            // The score stands, even if no failure can be shown.
+            Err(_) => None,
+        };
+        gradescope::results(
+            lang,
+            &examination,
+            shown,
+            session.suite()?,
+            session.scheme()?,
+        )
+    });
+    let results = results.unwrap_or_else(|error| gradescope::not_judged(lang, &error));
+
+    let mut outputs = Outputs::default();
+    outputs.file(path)?;
+    let mut writer = outputs.open()?;
+    writer.add(path, format!("{results:#}\n").as_bytes())?;
+    writer.commit()?;
+    Ok(Status::Fine)
+}
