@@ -189,7 +189,7 @@ fn sheets_are_joined_by_whatever_they_share() {
         ),
     ];
     for (keys, first, second) in cases {
-        let rows = rows(&join(keys, first, second).success());
+        let rows = rows(join(keys, first, second).success());
         let means: Vec<[&str; 2]> = rows
             .iter()
             .map(|row| [&*row["name"], &row["mean"]])

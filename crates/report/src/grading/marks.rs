@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use sheets::marking::{AnswerSpread, KeyQuestion, MarkedPaper, Marking};
+use sheets::marking::{KeyQuestion, MarkedPaper, Marking, QuestionSpread};
 use sheets::sheet::{self, ColumnKind};
 use support::diagnostic::Diagnostic;
 use support::text::{aligned, listed};
@@ -119,7 +119,7 @@ fn question_rows(marking: &Marking<'_>) -> Vec<Vec<String>> {
     rows
 }
 
-fn question_row(spread: &AnswerSpread<'_>, letters: &BTreeSet<char>) -> Vec<String> {
+fn question_row(spread: &QuestionSpread<'_>, letters: &BTreeSet<char>) -> Vec<String> {
     let counts = &spread.counts;
     let right = if spread.question.is_annulled() {
         "-".to_owned()
@@ -140,7 +140,7 @@ fn question_row(spread: &AnswerSpread<'_>, letters: &BTreeSet<char>) -> Vec<Stri
     row
 }
 
-fn question_json(spread: &AnswerSpread<'_>) -> Value {
+fn question_json(spread: &QuestionSpread<'_>) -> Value {
     let object = json!({
         "question": spread.number,
         "key": accepted(spread.question),
@@ -153,7 +153,7 @@ fn question_json(spread: &AnswerSpread<'_>) -> Value {
     with_version(object, spread.version)
 }
 
-fn warning(spread: &AnswerSpread<'_>) -> Option<Diagnostic> {
+fn warning(spread: &QuestionSpread<'_>) -> Option<Diagnostic> {
     let doubt = spread.doubt.as_ref()?;
     let version = named(spread.version).map_or(String::new(), |name| format!(" of version {name}"));
     let message = format!(

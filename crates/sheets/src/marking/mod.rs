@@ -25,7 +25,7 @@ pub struct Marking<'a> {
     pub has_versions: bool,
     pub papers: Vec<MarkedPaper<'a>>,
     /// How each question was answered, by version and then in order.
-    pub questions: Vec<AnswerSpread<'a>>,
+    pub questions: Vec<QuestionSpread<'a>>,
 }
 
 impl<'a> Marking<'a> {
@@ -36,7 +36,7 @@ impl<'a> Marking<'a> {
         for (position, version) in key.versions.iter().enumerate() {
             let has_sat = |marks: &&MarkedPaper<'_>| marks.paper.version == position;
             let sat = Vec::from_iter(papers.iter().filter(has_sat));
-            let spread = |question| AnswerSpread::new(version, question, &sat);
+            let spread = |question| QuestionSpread::new(version, question, &sat);
             if !sat.is_empty() {
                 questions.extend((0..key.questions()).map(spread));
             }
@@ -106,7 +106,7 @@ impl<'a> MarkedPaper<'a> {
 /// How many of the best students must agree before they are believed over the key.
 const FEWEST_BEST: usize = 2;
 
-pub struct AnswerSpread<'a> {
+pub struct QuestionSpread<'a> {
     /// The version's name, which is empty in a key with no sections.
     pub version: &'a str,
     /// How many students sat that version.
@@ -130,7 +130,7 @@ pub struct KeyDoubt {
     pub favourite: char,
 }
 
-impl<'a> AnswerSpread<'a> {
+impl<'a> QuestionSpread<'a> {
     /// The spread of the question at `position` in `version`, among the `papers` of those who sat it.
     fn new(version: &'a ExamVersion, position: usize, papers: &[&MarkedPaper<'_>]) -> Self {
         let question = &version.questions[position];

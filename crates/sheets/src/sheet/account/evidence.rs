@@ -12,7 +12,7 @@ use crate::sheet::{FoldedWords, Phrases, Row, Sheet};
 /// What a word in a label says of its row. Of several, the first here counts: `Average points` is a
 /// summary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Meaning {
+pub(super) enum RowMeaning {
     /// The row has a fact about the items that grading does not use, such as dates or weights.
     Setting,
     /// The row has the right answers.
@@ -29,26 +29,26 @@ pub(super) enum Meaning {
 }
 
 /// A row with any other label is asked about, so these lists need not grow.
-const MEANINGS: [(Meaning, &str); 8] = [
+const MEANINGS: [(RowMeaning, &str); 8] = [
     (
-        Meaning::Setting,
+        RowMeaning::Setting,
         "date data due prazo weight weights peso pesos posting",
     ),
-    (Meaning::Key, "key gabarito answers respostas"),
+    (RowMeaning::Key, "key gabarito answers respostas"),
     (
-        Meaning::Summary,
+        RowMeaning::Summary,
         "average avg mean media median mediana deviation stdev desvio min minimum minimo minima \
          lowest menor highest best maior count 平均",
     ),
     (
-        Meaning::Points,
+        RowMeaning::Points,
         "points pts pontos puntos punkte possible possiveis valor out marks pontuacao 満点 配点",
     ),
-    (Meaning::Max, "max maximum maximo maxima"),
-    (Meaning::Total, "total totals sum soma 合計"),
-    (Meaning::Section, "turma section group grupo class"),
+    (RowMeaning::Max, "max maximum maximo maxima"),
+    (RowMeaning::Total, "total totals sum soma 合計"),
+    (RowMeaning::Section, "turma section group grupo class"),
     (
-        Meaning::Vague,
+        RowMeaning::Vague,
         "nota notas score scores grade grades punktzahl pass passing target year",
     ),
 ];
@@ -60,7 +60,7 @@ const NAMES: Phrases = Phrases(
      due, de, da, do",
 );
 
-static BY_WORD: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
+static BY_WORD: LazyLock<HashMap<&str, RowMeaning>> = LazyLock::new(|| {
     let each =
         |(meaning, words): (_, &'static str)| words.split(' ').map(move |word| (word, meaning));
     MEANINGS.into_iter().flat_map(each).collect()
@@ -68,7 +68,7 @@ static BY_WORD: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RowLabel {
-    pub meaning: Meaning,
+    pub meaning: RowMeaning,
     /// Whether every word is a known one, as in `Class average` and not in `Maria Soma`.
     pub is_whole: bool,
     /// Whether it could as well be somebody's name, as `Max` or `Maria Soma` could.
@@ -91,7 +91,7 @@ impl RowLabel {
     }
 
     pub(super) fn is_sure(self) -> bool {
-        self.is_whole && !self.could_be_name && self.meaning != Meaning::Vague
+        self.is_whole && !self.could_be_name && self.meaning != RowMeaning::Vague
     }
 }
 
@@ -156,7 +156,7 @@ pub(super) struct StyleCounts {
 impl StyleCounts {
     pub(super) fn new(texts: impl Iterator<Item = impl AsRef<str>>) -> Self {
         const SAMPLE: usize = 1000;
-        let is_label = |label: RowLabel| label.is_whole && label.meaning != Meaning::Section;
+        let is_label = |label: RowLabel| label.is_whole && label.meaning != RowMeaning::Section;
         let mut counts = HashMap::new();
         for text in texts.take(SAMPLE) {
             let text = text.as_ref();

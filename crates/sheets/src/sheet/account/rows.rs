@@ -7,7 +7,7 @@
 use support::text::folded;
 
 use super::AS_ASKED;
-use super::evidence::{ClassFigures, Meaning, RowFigures, RowLabel, StyleCounts, TextStyle};
+use super::evidence::{ClassFigures, RowFigures, RowLabel, RowMeaning, StyleCounts, TextStyle};
 use crate::sheet::RowRole::{self, Doubtful, Maxima, Note, Student, Summary};
 use crate::sheet::row::{Cell, CellOrigin, Row, is_figure};
 use crate::sheet::score::approximate;
@@ -123,7 +123,8 @@ impl RowClassifier<'_> {
     /// What the row's label says that it is. `Group 3` with scores may well be who handed them in.
     fn label(&self, row: &Row) -> Option<RowLabel> {
         let label = RowLabel::of(&self.sheet.label(row))?;
-        let is_group = label.meaning == Meaning::Section && label.is_whole && self.has_scores(row);
+        let is_group =
+            label.meaning == RowMeaning::Section && label.is_whole && self.has_scores(row);
         (!is_group).then_some(label)
     }
 
@@ -241,7 +242,7 @@ impl RowClassifier<'_> {
         }
         let meaning = label.map(|label| label.meaning);
         let is_statistic = own.is_mean_or_sum || own.is_lowest || own.is_unbeaten;
-        let fits = is_statistic || matches!(meaning, Some(Meaning::Setting | Meaning::Key));
+        let fits = is_statistic || matches!(meaning, Some(RowMeaning::Setting | RowMeaning::Key));
         match label {
             Some(label) if label.is_sure() || label.is_whole && fits && !is_alike => {
                 (as_labelled(label, own, is_above), "its label says so")
@@ -287,10 +288,10 @@ impl RowClassifier<'_> {
 /// `Max` under the class may be only its best scores, and `Points` only its sums.
 fn as_labelled(label: RowLabel, own: &RowFigures, is_above: bool) -> RowRole {
     match label.meaning {
-        Meaning::Setting => RowRole::Setting,
-        Meaning::Key => RowRole::Key,
-        Meaning::Points if is_above || !own.is_summary() => Maxima,
-        Meaning::Max if is_above || own.is_unbeaten && !own.is_highest => Maxima,
+        RowMeaning::Setting => RowRole::Setting,
+        RowMeaning::Key => RowRole::Key,
+        RowMeaning::Points if is_above || !own.is_summary() => Maxima,
+        RowMeaning::Max if is_above || own.is_unbeaten && !own.is_highest => Maxima,
         _ => Summary,
     }
 }
