@@ -21,16 +21,13 @@ use crate::submissions::{Expectation, Submission};
 use crate::suite::{Suite, TestName};
 use crate::verdict::Verdict;
 
-/// What to do with a golden answer that is wrong or missing.
-#[derive(Clone, Copy)]
-pub enum OnChange {
-    Fail,
-    Write,
-}
-
-/// Hears each finding as soon as it is made.
+/// Hears each finding as soon as it is made, and decides which changed answers are written.
 pub trait TestObserver {
     fn found(&mut self, finding: Finding<'_>) -> Result<()>;
+
+    /// Says whether to write the changed answer at `position` of all the `answers`. It is asked of
+    /// each in turn, before any is written.
+    fn accepts(&mut self, answers: &[ChangedAnswer], position: usize) -> Result<bool>;
 
     /// Hears where the answers that were replaced are kept.
     fn kept(&mut self, copies: &[KeptCopy]);
@@ -42,18 +39,17 @@ pub enum Finding<'a> {
         input: &'a Path,
         faults: &'a [Diagnostic],
     },
-    /// One that must be invalid is not.
+    /// A golden input that must be invalid is valid.
     WronglyValid {
         input: &'a Path,
     },
-    /// It has no answer, though others have, and there is no solution to give one.
+    /// A golden input has no answer, though others have, and there is no solution to give one.
     Unanswered {
         input: &'a Path,
     },
-    ChangedAnswer(&'a ChangedAnswer),
     /// This many changed answers were written.
     AnswersWritten(usize),
-    /// This many were left as they are.
+    /// This many changed answers were left as they are.
     AnswersNotWritten(usize),
     SolutionFault(&'a SolutionFault),
     /// A submission got a verdict that its folder allows.
@@ -77,17 +73,27 @@ impl Finding<'_> {
             | Self::SolutionFault(_)
             | Self::WrongVerdict { .. } => 1,
             Self::AnswersNotWritten(count) => *count,
-            Self::ChangedAnswer(_) | Self::AnswersWritten(_) | Self::RightVerdict { .. } => 0,
+            Self::AnswersWritten(_) | Self::RightVerdict { .. } => 0,
         }
     }
 }
 
 /// A golden answer that the solution does not give.
 pub struct ChangedAnswer {
-    pub path: PathBuf,
-    /// `None` if the file is missing.
+    /// The path of the golden input.
+    pub case: PathBuf,
+    pub input: Vec<u8>,
+    /// The saved answer, unless its file is missing.
     pub old: Option<Vec<u8>>,
+    /// The solution's output.
     pub new: Vec<u8>,
+}
+
+impl ChangedAnswer {
+    /// The path of the answer's file.
+    pub fn path(&self) -> PathBuf {
+        self.case.with_extension("ans")
+    }
 }
 
 pub struct Summary {
@@ -102,11 +108,7 @@ impl Summary {
     }
 }
 
-pub fn run(
-    session: &Session,
-    on_change: OnChange,
-    observer: &mut impl TestObserver,
-) -> Result<Summary> {
+pub fn run(session: &Session, observer: &mut impl TestObserver) -> Result<Summary> {
     let (problem, spec) = (&session.problem, session.spec());
     let home = spec.folder().unwrap_or(Path::new(spec.name()));
     let submissions = Submission::all(spec)?;
@@ -134,7 +136,7 @@ pub fn run(
     for case in &cases {
         tester.test_case(case)?;
     }
-    tester.settle_changed_answers(on_change)?;
+    tester.settle_changed_answers()?;
     if is_searched || !submissions.is_empty() {
         tester.test_solution()?;
     }
@@ -217,28 +219,30 @@ impl<O: TestObserver> Tester<'_, O> {
                 return Ok(());
             }
         }
-        let changed = ChangedAnswer {
-            path: self.home.join(&case.path).with_extension("ans"),
+        self.changed.push(ChangedAnswer {
+            case: self.home.join(&case.path),
+            input: case.input.clone(),
             old: case.answer.clone(),
             new: test.expected.output.clone(),
-        };
-        self.findings.add(Finding::ChangedAnswer(&changed))?;
-        self.changed.push(changed);
+        });
         Ok(())
     }
 
-    fn settle_changed_answers(&mut self, on_change: OnChange) -> Result<()> {
-        let count = self.changed.len();
-        if count == 0 {
-            return Ok(());
-        }
-        match on_change {
-            OnChange::Fail => self.findings.add(Finding::AnswersNotWritten(count)),
-            OnChange::Write => {
-                let kept = write_answers(&self.home.join("data"), &self.changed)?;
-                self.findings.observer.kept(&kept);
-                self.findings.add(Finding::AnswersWritten(count))
+    fn settle_changed_answers(&mut self) -> Result<()> {
+        let mut accepted = Vec::new();
+        for (position, answer) in self.changed.iter().enumerate() {
+            if self.findings.observer.accepts(&self.changed, position)? {
+                accepted.push(answer);
             }
+        }
+        if !accepted.is_empty() {
+            let kept = write_answers(&self.home.join("data"), &accepted)?;
+            self.findings.observer.kept(&kept);
+            self.findings.add(Finding::AnswersWritten(accepted.len()))?;
+        }
+        match self.changed.len() - accepted.len() {
+            0 => Ok(()),
+            left => self.findings.add(Finding::AnswersNotWritten(left)),
         }
     }
 
@@ -272,15 +276,15 @@ impl<O: TestObserver> Tester<'_, O> {
 }
 
 /// Writes all the `answers` under `data`, or none.
-fn write_answers(data: &Path, answers: &[ChangedAnswer]) -> Result<Vec<KeptCopy>> {
+fn write_answers(data: &Path, answers: &[&ChangedAnswer]) -> Result<Vec<KeptCopy>> {
     let mut outputs = Outputs::default();
     outputs.folder(data)?;
     for answer in answers {
-        outputs.file(&answer.path)?;
+        outputs.file(&answer.path())?;
     }
     let mut writer = outputs.open()?;
     for answer in answers {
-        writer.add(&answer.path, &answer.new)?;
+        writer.add(&answer.path(), &answer.new)?;
     }
     writer.commit()
 }

@@ -21,6 +21,37 @@ fn answers_change_only_with_accept() {
 }
 
 #[test]
+fn a_review_writes_only_the_answers_that_are_accepted() {
+    let review = |replies: &str| {
+        let folder = with_double("");
+        folder
+            .write("double/data/1.ans", "41\n")
+            .write("double/data/2.in", "5\n")
+            .write("double/data/3.in", "0\n")
+            .write("double/data/3.ans", "1\n");
+        let run = folder.pipe(replies, "test double --review --tests 0");
+        let answer =
+            |case| std::fs::read_to_string(folder.path(&format!("double/data/{case}.ans")));
+        let answers = [1, 2, 3].map(|case| answer(case).unwrap_or("none\n".to_owned()));
+        (answers.concat().replace('\n', " "), run)
+    };
+    for (replies, answers, code) in [
+        ("y\r\nY\n yes\n", "42 10 0 ", 0),
+        ("a\n", "42 10 0 ", 0),
+        ("n\nall\n", "41 10 0 ", 1),
+        ("y\nq\ny\n", "42 none 1 ", 1),
+        ("y", "42 none 1 ", 1),
+        ("\nyy\n", "41 none 1 ", 1),
+        ("", "41 none 1 ", 1),
+    ] {
+        let (written, run) = review(replies);
+        assert_eq!((&*written, run.code), (answers, code), "{replies:?}");
+    }
+    let (_, run) = review("y\nmaybe\nn\ny\n");
+    lock("test-review", &run.transcript("y, maybe, n, y"));
+}
+
+#[test]
 fn golden_cases_are_valid_unless_their_folder_says_otherwise() {
     let folder = with_double("");
     folder

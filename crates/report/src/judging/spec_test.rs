@@ -12,6 +12,7 @@ use support::diagnostic::Diagnostic;
 use support::lang::Lang;
 use support::text::{clipped_lines, counted, escape, listed};
 
+use super::block::block;
 use super::path;
 
 const DIFF_LINES: usize = 60;
@@ -38,7 +39,6 @@ pub fn lines(finding: &Finding<'_>) -> Vec<String> {
             input,
             "has no `.ans`, and there is no solution to give one",
         )],
-        Finding::ChangedAnswer(answer) => diff(answer),
         Finding::AnswersWritten(count) => vec![format!("wrote {}", counted(count, "answer"))],
         Finding::AnswersNotWritten(count) => {
             let answers = counted(count, "answer");
@@ -57,7 +57,7 @@ pub fn lines(finding: &Finding<'_>) -> Vec<String> {
     }
 }
 
-/// "2 golden cases and 1 submission: all right".
+/// The last line, such as "2 golden cases and 1 submission: all right".
 pub fn summary(summary: &Summary) -> String {
     let cases = counted(summary.cases, "golden case");
     let submissions = counted(summary.submissions, "submission");
@@ -73,7 +73,14 @@ fn about(file: &Path, remark: &str) -> String {
     format!("{}: {remark}", path(file))
 }
 
-fn diff(answer: &ChangedAnswer) -> Vec<String> {
+/// The golden input whose answer is the one at `position` of `count` that have changed.
+pub fn changed_case(answer: &ChangedAnswer, position: usize, count: usize) -> String {
+    let heading = format!("{} of {count}: {}", position + 1, path(&answer.case));
+    format!("{heading}\n{}", block(Lang::En, "input", &answer.input))
+}
+
+/// How the solution's output differs from the saved answer.
+pub fn diff(answer: &ChangedAnswer) -> Vec<String> {
     let old = String::from_utf8_lossy(answer.old.as_deref().unwrap_or_default());
     let new = String::from_utf8_lossy(&answer.new);
     let diff = TextDiff::configure()
@@ -88,7 +95,7 @@ fn diff(answer: &ChangedAnswer) -> Vec<String> {
         ""
     };
     let mut lines = vec![
-        format!("--- {}{missing}", path(&answer.path)),
+        format!("--- {}{missing}", path(&answer.path())),
         "+++ the solution's output".to_owned(),
     ];
     for mut line in clipped_lines(diff.as_bytes(), DIFF_LINES) {
