@@ -12,7 +12,7 @@ use support::files;
 
 use super::failure::BuildFailure;
 use super::job::{Ending, Job, Run};
-use super::program::{Invocation, Role, Trust, without_folder};
+use super::program::{CommandRole, Invocation, Trust, without_folder};
 use super::sources::{self, Code, is_executable_file};
 use super::toolchain::{Toolchain, Toolchains};
 use super::{precompiled, sys};
@@ -194,14 +194,13 @@ impl Compiler<'_> {
         let language = &self.toolchain.language;
         let mut command: Vec<OsString> = Vec::new();
         for word in words {
-            let named = language.named_files.iter().find(|(own, _)| own == word);
             let tool = command
                 .is_empty()
                 .then(|| self.toolchain.tool(word))
                 .flatten();
             let file = (self.product(word))
                 .or_else(|| tool.map(|tool| tool.path.clone()))
-                .or_else(|| named.map(|(_, file)| file.clone()));
+                .or_else(|| language.named_file(word).map(Path::to_owned));
             match file {
                 Some(file) => command.push(file.into()),
                 None if word == "{sources}" => {
@@ -251,7 +250,7 @@ pub(super) fn run_in_build(
     let action = format!("run {}", invocation.command[0].display());
     let limits = Limits::GENEROUS;
     let command = invocation.command.clone();
-    let runner = invocation.into_runner(toolchains, trust, build, Role::Compiler, limits)?;
+    let runner = invocation.into_runner(toolchains, trust, build, CommandRole::Compiler, limits)?;
     let job = Job::reading(None, limits);
     let run = toolchains.context.run(&command, job, |job| runner.run(job));
     let run = run.trying_to(&action)?;

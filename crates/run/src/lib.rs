@@ -2,6 +2,7 @@
 //!
 //! A [`Builder`] works out what a file or folder holds and compiles it once.
 //! [`Program::run`] then runs it on one input, and says how it ended and what it printed.
+//! What it knows of each language comes from that language's row in the table of `engine`.
 //! Everything that depends on the operating system is in `sys`.
 
 mod builder;

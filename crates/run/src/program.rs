@@ -14,7 +14,7 @@ use support::files;
 use super::context::RunContext;
 use super::job::{Access, Ending, Job, Launch, Run, Streams};
 use super::sources;
-use super::sys::Runner;
+use super::sys::Launcher;
 use super::toolchain::Toolchains;
 
 /// Whose program it is.
@@ -29,7 +29,7 @@ pub(super) enum Trust<'a> {
 
 /// What a command is run as.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum CommandRole {
     Compiler,
     Program,
 }
@@ -57,9 +57,9 @@ impl Invocation {
         toolchains: &Toolchains,
         trust: Trust<'_>,
         build: &Path,
-        role: Role,
+        role: CommandRole,
         limits: Limits,
-    ) -> Result<Runner> {
+    ) -> Result<Launcher> {
         toolchains.require_confinement()?;
         self.readable.push(build.to_owned());
         let is_demoted = matches!(trust, Trust::Student { .. }) && toolchains.demotes_students();
@@ -76,11 +76,11 @@ impl Invocation {
                 secrets: secrets.to_vec(),
             },
         };
-        Ok(Runner::new(Launch {
+        Ok(Launcher::new(Launch {
             command: self.command,
             variables: self.variables,
             search_path: self.search_path,
-            build: (role == Role::Compiler).then(|| build.to_owned()),
+            build: (role == CommandRole::Compiler).then(|| build.to_owned()),
             access,
             is_demoted,
             limits,
@@ -90,7 +90,7 @@ impl Invocation {
 
 #[derive(Debug)]
 pub struct Program {
-    runner: Runner,
+    runner: Launcher,
     build: Scratch,
     command: Vec<OsString>,
     context: RunContext,
@@ -126,7 +126,7 @@ impl Program {
                 toolchains,
                 trust,
                 build.path(),
-                Role::Program,
+                CommandRole::Program,
                 limits,
             )?,
             build,

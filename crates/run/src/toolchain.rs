@@ -159,30 +159,19 @@ pub(super) struct Toolchain {
 impl Toolchain {
     /// Fails with the first tool that is missing.
     fn find(language: &Arc<Language>, commands: &Commands) -> Result<Self, PathBuf> {
-        let named_file = |word: &str| {
-            let found = language.named_files.iter().find(|(own, _)| own == word);
-            found.map(|(_, file)| file.clone())
-        };
-        let is_product = |word: &&String| {
-            word.starts_with("./") && !commands.compile.is_empty() && named_file(word).is_none()
-        };
-        let first_words = [
-            commands.compile.first(),
-            commands.run.first().filter(|word| !is_product(word)),
-        ];
-        let words = first_words.into_iter().flatten().chain(&language.tools);
-        let mut waiting = Vec::from_iter(
-            words
-                .filter(|word| !word.contains('{') || named_file(word).is_some())
-                .cloned(),
-        );
-        waiting.reverse();
+        let is_named = |word: &str| language.named_file(word).is_some();
+        let mut waiting = language.tools.clone();
+        if is_named(&commands.run[0]) || !commands.runs_product() {
+            waiting.push(commands.run[0].clone());
+        }
+        waiting.extend(commands.compile.first().cloned());
+        waiting.retain(|word| is_named(word) || !word.contains('{'));
 
         let mut tools: Vec<(String, Tool)> = Vec::new();
         while let Some(word) = waiting.pop() {
             if tools.iter().all(|(own, _)| *own != word) {
-                let name = named_file(&word).unwrap_or_else(|| word.clone().into());
-                let tool = Tool::named(&name).ok_or(name)?;
+                let name = language.named_file(&word).unwrap_or(Path::new(&word));
+                let tool = Tool::named(name).ok_or(name)?;
                 waiting.extend(tool.interpreter());
                 tools.push((word, tool));
             }

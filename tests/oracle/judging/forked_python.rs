@@ -74,6 +74,9 @@ print(2 * int(input()))";
     let folder = with_double("");
     folder
         .write("a.py", program)
-        .run("judge double a.py --tests 10")
+        .write("double/data/2.in", "2\n")
+        .write("double/data/3.in", "3\n")
+        .write("double/data/4.in", "4\n")
+        .run("judge double a.py --tests 0")
         .success();
 }

@@ -1,9 +1,12 @@
-//! Building programs.
+//! Building programs, in the shipped languages and in those that a spec adds.
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use super::{RIGHT_IN_C, assert_verdicts, judged, with_double};
-use crate::support::{Run, has_tool};
+use super::downloads::zipped;
+use super::{RIGHT, RIGHT_IN_C, assert_verdicts, judged, reports, script, with_double};
+use crate::support::{Folder, Run, has_tool};
 
 #[test]
 fn each_language_is_built_whatever_its_files_are_called() {
@@ -95,4 +98,189 @@ fn a_compiled_executable_runs_as_it_is() {
     gcc.arg("a.c").current_dir(folder.path(""));
     assert!(gcc.output().unwrap().status.success());
     assert_verdicts(&judged(&folder, "a.out"), &["accepted"]);
+}
+
+fn write_tool(folder: &Folder, name: &str, body: &str) {
+    let path = folder.write(name, script(body)).path(name);
+    fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
+}
+
+/// The spec `double` with the language `toy`, whose programs are those of the shell. Its compiler
+/// writes to its second argument, or else beside its source.
+fn with_toy(keys: &str) -> Folder {
+    let folder = with_double(&format!("[languages.toy]\n{keys}"));
+    let compiler = "sh -n \"$1\" && { echo '#!/bin/sh'; cat \"$1\"; } > \"${2:-${1%.*}}\"";
+    write_tool(&folder, "double/tools/toyc", compiler);
+    write_tool(&folder, "home/bin/toy", "exec sh \"$@\"");
+    folder.write("double/tools/toy.sh", "exec sh \"$1\"");
+    folder
+}
+
+fn judged_from_home(folder: &Folder, programs: &str) -> Run {
+    let mut command = folder.command(&format!("judge double {programs} --tests 0 --format json"));
+    command.env("HOME", folder.path("home"));
+    Run::of(command, b"")
+}
+
+#[test]
+fn a_spec_adds_a_language_in_any_of_the_ways_that_people_write_one() {
+    for keys in [
+        "extensions = ['toy']\ncompile = 'sh -n {main}'\nrun = 'sh {main}'",
+        "extensions = '.TOY'\ncompile = 'sh -n'\nrun = 'sh'",
+        "extensions = '*.t, *.toy'\ncompile = ['sh', '-n']\nrun = ['~/bin/toy']",
+        "extensions = 'toy'\ncompile = \"sh -c 'sh -n \\\"${0}\\\"' {main}\"\nrun = 'sh tools/toy.sh'",
+        "extensions = 'toy'\ncompile = './tools/toyc {sources} {program}'",
+        "extensions = 'toy'\ncompile = 'tools/toyc'\nrun = '{program}'",
+        "extensions = 'toy'\ncompile = 'tools/toyc {main} a.out'\nrun = './a.out'",
+        "extensions = 'toy'\ncompile = 'tools/toyc {main} out.sh'\nrun = 'sh out.sh'",
+    ] {
+        let folder = with_toy(keys);
+        // A teacher's own executable is never taken for what the compiler made.
+        write_tool(&folder, "a.out", RIGHT);
+        write_tool(&folder, "double/a.out", RIGHT);
+        let manifest = folder
+            .read("double/spec.toml")
+            .replace("solution.sh", "solution.toy");
+        let peeks = format!("cat {}", folder.path("double/data/1.ans").display());
+        folder
+            .write("double/spec.toml", manifest)
+            .write("double/solution.toy", RIGHT)
+            .write("double/data/2.in", "4\n")
+            .write("class/ana {main}.TOY", RIGHT)
+            .write("class/bia.toy", "if")
+            .write("class/caio.toy", peeks);
+        let reports = reports(&judged_from_home(&folder, "class"));
+        let verdicts = Vec::from_iter(reports.iter().map(|report| &report["verdict"]));
+        let wanted = ["accepted", "compile-error", "runtime-error"];
+        assert_eq!(verdicts, wanted, "{keys}\n{reports:#?}");
+    }
+}
+
+#[test]
+fn a_checker_may_be_in_the_language_of_its_spec() {
+    let folder = with_toy("extensions = 'toy'\nrun = 'sh'\n[output]\nchecker = 'check.toy'");
+    folder
+        .write(
+            "double/check.toy",
+            "read n; [ $((n % 2)) = 0 ] && exit 42; exit 43",
+        )
+        .write("class/ana.toy", "echo 8")
+        .write("class/bia.toy", "echo 7");
+    assert_verdicts(&judged(&folder, "class"), &["accepted", "wrong-answer"]);
+}
+
+#[test]
+fn a_mistake_in_a_language_is_named_and_blames_no_student() {
+    for (keys, complaint) in [
+        ("run = 'sh'", "give its `extensions`"),
+        ("extensions = 'toy'", "`toy` needs `run`"),
+        ("extensions = []\nrun = 'sh'", "at least one extension"),
+        ("extensions = 'a.toy'\nrun = 'sh'", "is not an extension"),
+        (
+            "extensions = 'toy'\nrun = '{program}'",
+            "nothing is compiled",
+        ),
+        (
+            "extensions = 'toy'\nrun = 'sh {main} | cat'",
+            "no shell runs",
+        ),
+        ("extensions = 'toy'\nrun = 'sh \"{main}'", "never closed"),
+        (
+            "extensions = 'toy'\nrun = 'no-such-toy'",
+            "`no-such-toy`, which is not installed",
+        ),
+        ("extensions = 'toy'\nrun = 'tools/toy.sh'", "chmod +x"),
+        (
+            "extensions = 'toy'\nrun = \"sh -c 'no-such-toy' {main}\"",
+            "not even an empty toy",
+        ),
+        (
+            "extensions = 'toy'\ncompile = 'sh -Z'\nrun = 'sh'",
+            "as of an empty file",
+        ),
+        (
+            "extensions = 'toy'\nrun = 'sh'\nreadable = 'data'",
+            "read the answers",
+        ),
+        (
+            "extensions = 'toy'\nrun = 'sh'\nlocate.sh = '-c true'",
+            "unconfined",
+        ),
+        (
+            "extensions = 'toy'\nrun = 'sh'\n[languages.other]\nextensions = 'TOY'\nrun = 'sh'",
+            "already an extension of `toy`",
+        ),
+        (
+            "extensions = 'toy'\nrun = 'sh'\n[languages.pyhton]",
+            "did you mean `python`",
+        ),
+    ] {
+        let run = judged_from_home(with_toy(keys).write("a.toy", RIGHT), "a.toy");
+        assert!(
+            run.code == 2 && run.stderr.contains(complaint),
+            "{keys}\n{run:?}"
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_tool_that_needs_more_files_is_told_of_and_can_be_given_them() {
+    let judge = |readable: &str| {
+        let folder = with_toy(&format!(
+            "extensions = 'toy'\nrun = '~/toy/start'\n{readable}"
+        ));
+        write_tool(
+            &folder,
+            "home/toy/start",
+            "cat \"${0%/*}/runtime/core\" && sh \"$1\"",
+        );
+        folder
+            .write("home/toy/runtime/core", "")
+            .write("a.toy", RIGHT);
+        judged_from_home(&folder, "a.toy")
+    };
+    let refused = judge("");
+    assert!(
+        refused.code == 2 && refused.stderr.contains("`readable`"),
+        "{refused:?}"
+    );
+    judge("readable = '~/toy/runtime'").success();
+}
+
+#[test]
+fn a_program_that_cannot_be_run_here_is_not_judged_wherever_it_lies() {
+    let folder = with_double("[languages.ruby]\ncompile = []\nrun = 'no-such-ruby {main}'");
+    let moodle = |name: &str, file: &str| format!("class/{name}_assignsubmission_file/{file}");
+    let packed = zipped(&[
+        ("ep/Main.scala", b"object Main"),
+        ("ep/report.pdf", b"%PDF"),
+    ]);
+    folder
+        .write(&moodle("Ana Reis_1", "a"), script(RIGHT))
+        .write(&moodle("Ana Reis_1", "plot.m"), "plot(1)")
+        .write(&moodle("Bia Melo_2", "dobro.por"), "programa { }")
+        .write(&moodle("Caio Luz_3", "ep.zip"), packed)
+        .write(&moodle("Dora Paz_4", "dobro.xyz"), "print 42")
+        .write(&moodle("Edu Maia_5", "dobro.rb"), "puts 2 * gets.to_i")
+        .write(&moodle("Fabi Sol_6", "main.swift"), "print(42)")
+        .write(&moodle("Fabi Sol_6", "a"), script("read n; echo 'my test'"))
+        .write(&moodle("Gil Rios_7", "report.pdf"), "%PDF");
+    let reports = judged(&folder, "class");
+    let mut verdicts = ["not-judged"; 7];
+    (verdicts[0], verdicts[6]) = ("accepted", "compile-error");
+    assert_verdicts(&reports, &verdicts);
+    let advice = ["portugol]", "scala]", "NAME]", "ruby]", "swift]"];
+    for (report, table) in reports[1..].iter().zip(advice) {
+        assert!(report["score"].is_null(), "{report:#}");
+        assert!(
+            report.to_string().contains(&format!("[languages.{table}")),
+            "{report:#}"
+        );
+    }
+
+    folder
+        .write("loose/ana", script(RIGHT))
+        .write("loose/bia.alg", "algoritmo");
+    assert_verdicts(&judged(&folder, "loose"), &["accepted", "not-judged"]);
 }

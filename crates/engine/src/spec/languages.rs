@@ -187,6 +187,12 @@ impl Language {
         matches!(self.hook, Some(Hook::C | Hook::Cpp))
     }
 
+    /// The file that a `word` of the spec's commands names, if it names one.
+    pub fn named_file(&self, word: &str) -> Option<&Path> {
+        let (_, file) = self.named_files.iter().find(|(own, _)| own == word)?;
+        Some(file)
+    }
+
     /// The name of a source in this language with this `stem`.
     pub fn file_name(&self, stem: &str) -> String {
         format!("{stem}.{}", self.extensions[0])
@@ -274,12 +280,14 @@ impl Language {
 
     /// Finds the files that a spec in `folder` names in the `table` of this language.
     fn find_files(&mut self, table: Table<'_>, folder: &Path) -> Result<()> {
-        let commands = self.commands.iter();
-        let words = commands.flat_map(|commands| commands.compile.iter().chain(&commands.run));
-        for word in words.chain(&self.tools) {
-            let path = full_path(word, folder);
-            if self.has_own_commands && word.contains(['.', '/']) && path.is_file() {
-                self.named_files.push((word.clone(), path));
+        for commands in &self.commands {
+            let words = commands.compile.iter().chain(&commands.run);
+            for word in words.chain(&self.tools) {
+                let path = full_path(word, folder);
+                let is_named = self.has_own_commands && word.contains(['.', '/']) && path.is_file();
+                if is_named && !commands.makes(word, &path) {
+                    self.named_files.push((word.clone(), path));
+                }
             }
         }
         for entry in table.get("readable").iter().flat_map(|all| all.elements()) {
@@ -312,6 +320,28 @@ pub fn mentions(words: &[String], placeholders: &[&str]) -> bool {
 }
 
 impl Commands {
+    /// Whether `run` seems to start a file that the compiler has made, as `./a.out` does.
+    pub fn runs_product(&self) -> bool {
+        self.compile
+            .first()
+            .is_some_and(|tool| *tool != self.run[0])
+            && self.run[0]
+                .strip_prefix("./")
+                .is_some_and(|name| !name.contains('/'))
+            && !mentions(&self.run, &["main", "sources"])
+    }
+
+    /// Whether `word` names what the compiler makes, although the spec has a `file` of that name.
+    /// That file may be the compiled solution, which must never run in a student's place. Only a
+    /// script of which the compiler is told nothing is taken for a tool.
+    fn makes(&self, word: &str, file: &Path) -> bool {
+        let name = word.trim_start_matches("./");
+        let is_script = || files::read(file).is_ok_and(|content| content.starts_with(b"#!"));
+        self.runs_product()
+            && self.run[0].trim_start_matches("./") == name
+            && (self.compile.iter().any(|own| own.ends_with(name)) || !is_script())
+    }
+
     fn update(&mut self, table: Table<'_>) -> Result<()> {
         if let Some(compile) = table.read("compile", command)? {
             self.compile = compile;

@@ -4,9 +4,7 @@
 //! inputs for one start. A [`Sanitized`] copy stops at undefined behaviour. Neither ever gives the
 //! answer that a student is held to.
 
-mod defect;
 mod probe;
-mod protocol;
 mod rewrite;
 mod sanitized;
 
@@ -17,10 +15,10 @@ use std::path::Path;
 use index_vec::IndexVec;
 use serde::{Deserialize, Serialize};
 
-pub use defect::Defect;
-pub use probe::{Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, ProbeKind};
-pub use protocol::{Request, Response, Status};
-pub use sanitized::Sanitized;
+pub use probe::{
+    Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, ProbeKind, Request, Response, Status,
+};
+pub use sanitized::{Defect, Sanitized};
 
 use super::sources::{Code, files_of, java};
 use super::{BuildFailure, Builder, Ending, OwnProgram, Program};
@@ -33,7 +31,7 @@ use support::files;
 /// How often a build is tried again, without the lines or the flags that the compiler refused.
 const BUILD_TRIES: usize = 5;
 const FLAGS: [&str; 3] = ["-w", "-Wno-narrowing", "-O1"];
-/// Undefined by the letter, but the same everywhere: an array of no items, `1 << 31`, and sorting
+/// These are undefined by the letter, but the same everywhere: an array of no items, `1 << 31`, and sorting
 /// nothing through a null pointer. Leaving such inputs out would lose the best tests.
 const HARMLESS: &str = "-fno-sanitize=vla-bound,shift-base,nonnull-attribute";
 /// What not every toolchain has. A static program forks faster, and with its variables set to zero

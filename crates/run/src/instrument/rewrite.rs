@@ -67,17 +67,17 @@ pub(super) fn rewrite(source: &[u8], hook: Hook, excluded: &BTreeSet<usize>) -> 
             probes: IndexVec::new(),
         },
     };
-    rewriter.visit(tree.root_node(), Place::Outside);
+    rewriter.visit(tree.root_node(), SyntaxPlace::Outside);
     rewriter.copy_to(source.len());
     Some(rewriter.result)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    /// Of every function.
+enum SyntaxPlace {
+    /// The node is outside every function.
     Outside,
     Code,
-    /// Where only the truth of a value matters.
+    /// Only the truth of its value matters.
     Condition,
 }
 
@@ -90,12 +90,15 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
-    fn visit(&mut self, node: Node<'_>, place: Place) {
+    fn visit(&mut self, node: Node<'_>, place: SyntaxPlace) {
         if self.depth == MAX_DEPTH || self.is_constant(node, place) {
             return;
         }
         self.depth += 1;
-        if place == Place::Outside || node.has_error() || self.excluded.contains(&line_of(node)) {
+        if place == SyntaxPlace::Outside
+            || node.has_error()
+            || self.excluded.contains(&line_of(node))
+        {
             self.visit_children(node, place);
         } else {
             self.probe(node, place);
@@ -103,7 +106,7 @@ impl Rewriter<'_> {
         self.depth -= 1;
     }
 
-    fn probe(&mut self, node: Node<'_>, place: Place) {
+    fn probe(&mut self, node: Node<'_>, place: SyntaxPlace) {
         if self.is_input_guard(node) {
             return;
         }
@@ -115,22 +118,22 @@ impl Rewriter<'_> {
             | "break_statement"
             | "continue_statement"
             | "return_statement" => self.wrap_statement(node),
-            "number_literal" if place == Place::Code && self.is_plain_number(node) => {
+            "number_literal" if place == SyntaxPlace::Code && self.is_plain_number(node) => {
                 let id = self.add(node, ProbeKind::Number, GREATER);
                 self.insert(node.start_byte(), &format!(" GABARITO_NUMBER({id}, "));
                 self.insert(node.end_byte(), ")");
             }
-            _ if place == Place::Condition && is_simple_test(node) => {
+            _ if place == SyntaxPlace::Condition && is_simple_test(node) => {
                 let id = self.add(node, ProbeKind::Condition, GREATER);
                 self.insert(node.start_byte(), &format!(" GABARITO_CONDITION({id}, ("));
-                self.visit_children(node, Place::Code);
+                self.visit_children(node, SyntaxPlace::Code);
                 self.insert(node.end_byte(), "))");
             }
             _ => self.visit_children(node, place),
         }
     }
 
-    fn visit_children(&mut self, node: Node<'_>, place: Place) {
+    fn visit_children(&mut self, node: Node<'_>, place: SyntaxPlace) {
         let mut cursor = node.walk();
         let mut has_child = cursor.goto_first_child();
         while has_child {
@@ -160,7 +163,7 @@ impl Rewriter<'_> {
         let id = self.add(node, kind, GREATER);
         self.insert(node.start_byte(), &format!(" GABARITO_STATEMENT({id}) "));
         if !is_setup {
-            self.visit_children(node, Place::Code);
+            self.visit_children(node, SyntaxPlace::Code);
         }
     }
 
@@ -169,17 +172,17 @@ impl Rewriter<'_> {
         let opening = format!(" GABARITO_COMPARE({id}, {holds}, {}, (", operator.kind());
         self.insert(node.start_byte(), &opening);
         if let Some(left) = node.child_by_field_name("left") {
-            self.visit(left, Place::Code);
+            self.visit(left, SyntaxPlace::Code);
         }
         self.insert(operator.start_byte(), "), (");
         self.copied_to = operator.end_byte();
         if let Some(right) = node.child_by_field_name("right") {
-            self.visit(right, Place::Code);
+            self.visit(right, SyntaxPlace::Code);
         }
         self.insert(node.end_byte(), "))");
     }
 
-    /// Its operator, and when that holds. A test for a null pointer is only a condition.
+    /// Gives its operator, and when that holds. A test for a null pointer is only a condition.
     fn comparison<'t>(&self, node: Node<'t>) -> Option<(Node<'t>, Outcomes)> {
         let operator = node.child_by_field_name("operator")?;
         let holds = outcomes_of(operator.kind())?;
@@ -205,16 +208,16 @@ impl Rewriter<'_> {
             && !has("consequence", &["for", "while", "if"])
     }
 
-    fn is_constant(&self, node: Node<'_>, place: Place) -> bool {
+    fn is_constant(&self, node: Node<'_>, place: SyntaxPlace) -> bool {
         let is_fixed = |child: Node<'_>| match self.text(child) {
             b"constexpr" | b"consteval" => true,
-            b"static" => place != Place::Outside,
+            b"static" => place != SyntaxPlace::Outside,
             _ => false,
         };
         CONSTANT_KINDS.contains(&node.kind()) || node.children(&mut node.walk()).any(is_fixed)
     }
 
-    /// A whole number. A zero that is passed or returned may be a pointer or an exit code.
+    /// Whether it is a whole number. A zero that is passed or returned may be a pointer or an exit code.
     fn is_plain_number(&self, node: Node<'_>) -> bool {
         let text = self.text(node);
         let parent = node.parent().map(|parent| parent.kind());
@@ -261,18 +264,22 @@ fn line_of(node: Node<'_>) -> usize {
     node.start_position().row + 1
 }
 
-/// `None` for a child that must be left as it is.
-fn place_of_child(parent: Node<'_>, field: Option<&str>, place: Place) -> Option<Place> {
+/// Gives the place of a child, or `None` if it must be left as it is.
+fn place_of_child(
+    parent: Node<'_>,
+    field: Option<&str>,
+    place: SyntaxPlace,
+) -> Option<SyntaxPlace> {
     Some(match (parent.kind(), field) {
         ("case_statement", Some("value")) => return None,
         ("preproc_if" | "preproc_elif", Some("condition")) => return None,
-        ("function_definition", Some("body")) => Place::Code,
-        _ if place == Place::Outside => Place::Outside,
-        ("switch_statement", _) => Place::Code,
-        (_, Some("condition")) => Place::Condition,
+        ("function_definition", Some("body")) => SyntaxPlace::Code,
+        _ if place == SyntaxPlace::Outside => SyntaxPlace::Outside,
+        ("switch_statement", _) => SyntaxPlace::Code,
+        (_, Some("condition")) => SyntaxPlace::Condition,
         ("parenthesized_expression", _) | ("condition_clause", Some("value")) => place,
-        _ if is_logical(parent) => Place::Condition,
-        _ => Place::Code,
+        _ if is_logical(parent) => SyntaxPlace::Condition,
+        _ => SyntaxPlace::Code,
     })
 }
 

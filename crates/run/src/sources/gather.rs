@@ -69,8 +69,8 @@ impl SourceFile {
         let is_document = DOCUMENTS
             .iter()
             .any(|its| files::has_extension(&self.name, its));
-        let is_text = !self.content.is_empty() && !files::decode(&self.content).contains('\0');
-        self.name.extension().is_some() && !is_document && !self.is_header && is_text
+        let is_text = || !self.content.is_empty() && !files::decode(&self.content).contains('\0');
+        self.name.extension().is_some() && !is_document && !self.is_header && is_text()
     }
 }
 

@@ -107,17 +107,19 @@ impl SourceFacts {
 
         let is_there = |read: &String| self.words.iter().any(|own| own.eq_ignore_ascii_case(read));
         self.reads_input |= notation.reads.is_empty() || notation.reads.iter().any(is_there);
-        // A script may start a program in any language.
-        let shipped = Languages::shipped()
-            .rows()
-            .filter(|_| notation.clock.is_empty());
-        let any_clock = shipped.flat_map(|row| &row.notation.clock);
-        let mut calls = notation.clock.iter().chain(any_clock);
-        if self.clock_call.is_none() {
-            self.clock_call = calls
-                .find(|call| has_among(&self.words, &pieces, call))
-                .cloned();
+        let mut calls = Vec::from_iter(&notation.clock);
+        if calls.is_empty() || language.is_some_and(|its| its.commands.is_empty()) {
+            // A script may start a program in any language.
+            calls.extend(
+                Languages::shipped()
+                    .rows()
+                    .flat_map(|row| &row.notation.clock),
+            );
         }
+        let call = calls
+            .into_iter()
+            .find(|call| has_among(&self.words, &pieces, call));
+        self.clock_call = self.clock_call.take().or(call.cloned());
     }
 
     /// Notes what follows the words that include or import, to the end of their lines.
@@ -321,7 +323,9 @@ pub(super) fn has(tokens: &[Token<'_>], pattern: &str) -> bool {
     let matches_at = |start: usize| {
         let mut rest = &tokens[start..];
         parts.iter().enumerate().all(|(number, part)| {
-            if let Some(next) = part.first().filter(|_| number > 0) {
+            if number > 0
+                && let Some(next) = part.first()
+            {
                 let gap = rest
                     .iter()
                     .take(MAX_GAP)

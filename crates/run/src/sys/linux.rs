@@ -13,7 +13,6 @@
 mod forked;
 mod landlock;
 mod namespaces;
-mod readable;
 mod seccomp;
 mod server;
 
@@ -28,8 +27,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use libc::c_long;
 
-use self::readable::Readable;
-use self::server::{Kind, Server};
+use self::landlock::Readable;
+use self::server::{Server, ServerKind};
 use super::unix::{checked, entries};
 use crate::job::{Access, Job, Launch, NOBODY, Run};
 
@@ -74,15 +73,15 @@ pub(crate) fn give_to_nobody(folder: &Path) -> io::Result<()> {
 
 /// Runs one command, as often as it is asked to and on any number of threads.
 #[derive(Debug)]
-pub(crate) struct Runner {
+pub(crate) struct Launcher {
     launch: Launch,
     /// What it may read, or `None` if it may read everything.
     readable: Option<Readable>,
-    /// The servers of each `Kind` that are idle. There are as many as there have been runs at once.
+    /// The servers of each `ServerKind` that are idle. There are as many as there have been runs at once.
     idle: [Mutex<Vec<Server>>; 2],
 }
 
-impl Runner {
+impl Launcher {
     pub(crate) fn new(launch: Launch) -> Self {
         let readable = match &launch.access {
             Access::Own { .. } => None,
@@ -96,7 +95,7 @@ impl Runner {
     }
 
     pub(crate) fn run(&self, job: &Job<'_>) -> io::Result<Run> {
-        self.serve(Kind::Exec, job)
+        self.serve(ServerKind::Exec, job)
     }
 
     /// Runs a Python script by forking an interpreter that has already started. It gives `None` if
@@ -110,10 +109,10 @@ impl Runner {
         if job.limits.memory != self.launch.limits.memory || self.launch.is_demoted {
             return None;
         }
-        self.serve(Kind::Python, job).ok()
+        self.serve(ServerKind::Python, job).ok()
     }
 
-    fn serve(&self, kind: Kind, job: &Job<'_>) -> io::Result<Run> {
+    fn serve(&self, kind: ServerKind, job: &Job<'_>) -> io::Result<Run> {
         let idle = || {
             let servers = self.idle[kind as usize].lock();
             servers.unwrap_or_else(PoisonError::into_inner)

@@ -9,16 +9,15 @@ use rustix::process::{setrlimit, setsid};
 use support::cleanup::{Leftover, Scratch, Tracked};
 
 use super::unix::disk::Folder;
-use super::unix::outputs::Outputs;
-use super::unix::watch::{Started, supervise};
+use super::unix::watch::{OutputPipes, Started, supervise};
 use super::unix::{end_group, resource_limits};
 use crate::job::{Job, Launch, Run};
 
 /// Runs one command, as often as it is asked to.
 #[derive(Debug)]
-pub struct Runner(Launch);
+pub struct Launcher(Launch);
 
-impl Runner {
+impl Launcher {
     pub fn new(launch: Launch) -> Self {
         Self(launch)
     }
@@ -27,7 +26,7 @@ impl Runner {
         let Self(launch) = self;
         let scratch = Scratch::new().map_err(io::Error::other)?;
         let folder = launch.build.as_deref().unwrap_or(scratch.path());
-        let (outputs, [stdin, stdout, stderr]) = Outputs::connect(job.streams)?;
+        let (outputs, [stdin, stdout, stderr]) = OutputPipes::connect(job.streams)?;
         let mut command = Command::new(&launch.command[0]);
         command
             .args(&launch.command[1..])

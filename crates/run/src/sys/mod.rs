@@ -1,6 +1,6 @@
 //! What depends on the operating system: starting, confining, watching and ending a process.
 //!
-//! Each system has a file with its `Runner`: `linux`, `macos` (which serves any other Unix too) and
+//! Each system has a file with its `Launcher`: `linux`, `macos` (which serves any other Unix too) and
 //! `windows`. What the first two have in common is in `unix`. All of the crate's `unsafe` code is
 //! here, for the system calls that no library makes safe.
 #![allow(unsafe_code)]
@@ -15,9 +15,9 @@ mod unix;
 mod windows;
 
 #[cfg(target_os = "linux")]
-pub(super) use linux::{Runner, confinement_gap, give_to_nobody};
+pub(super) use linux::{Launcher, confinement_gap, give_to_nobody};
 #[cfg(all(unix, not(target_os = "linux")))]
-pub(super) use macos::{Runner, confinement_gap};
+pub(super) use macos::{Launcher, confinement_gap};
 #[cfg(unix)]
 pub(crate) use unix::signals::signal_name;
 #[cfg(unix)]
@@ -30,6 +30,6 @@ pub(super) use unix::{
 #[cfg(not(unix))]
 pub(crate) use windows::signal_name;
 #[cfg(not(unix))]
-pub(super) use windows::{Runner, confinement_gap, free_bytes, make_executable, relay};
+pub(super) use windows::{Launcher, confinement_gap, free_bytes, make_executable, relay};
 #[cfg(not(unix))]
 pub use windows::{clean_up_on_signals, end_by_signal};

@@ -1,19 +1,21 @@
 //! What every Unix has in common. This file makes the system calls, and its modules use them.
 
 pub(super) mod disk;
-pub(super) mod outputs;
 pub(super) mod relay;
 pub(super) mod signals;
 pub(super) mod usage;
 pub(super) mod watch;
 
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io, mem, ptr};
 
 use engine::spec::Limits;
-use rustix::process::{Resource, Rlimit, getrlimit};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group, waitid,
+};
 
 /// The unit of `ru_maxrss`, in bytes.
 const RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -66,40 +68,28 @@ pub(super) fn readable<const N: usize>(
     sources: [Option<BorrowedFd<'_>>; N],
     timeout: Duration,
 ) -> [bool; N] {
-    ready(sources.map(|source| (source, libc::POLLIN)), timeout)
+    ready(sources.map(|source| (source, PollFlags::IN)), timeout)
 }
 
-/// Like [`readable`], but each descriptor has its own event to wait for.
+/// Waits as [`readable`] does, but each descriptor has its own event to wait for.
 fn ready<const N: usize>(
-    wanted: [(Option<BorrowedFd<'_>>, i16); N],
+    wanted: [(Option<BorrowedFd<'_>>, PollFlags); N],
     timeout: Duration,
 ) -> [bool; N] {
-    let mut polled = wanted.map(|(descriptor, events)| libc::pollfd {
-        fd: descriptor.map_or(-1, |fd| fd.as_raw_fd()),
-        events,
-        revents: 0,
-    });
-    let milliseconds = timeout.as_millis() as i32;
-    // SAFETY: the array has the length that is passed. On failure nothing is marked, and the
-    // caller asks again.
-    unsafe { libc::poll(polled.as_mut_ptr(), N as libc::nfds_t, milliseconds) };
-    polled.map(|source| source.revents != 0)
-}
-
-fn never_block(descriptor: BorrowedFd<'_>) -> io::Result<()> {
-    // SAFETY: it takes plain numbers.
-    checked(unsafe { libc::fcntl(descriptor.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) })
-        .map(drop)
+    let open = wanted
+        .iter()
+        .filter_map(|&(descriptor, events)| Some(PollFd::from_borrowed_fd(descriptor?, events)));
+    let mut polled = Vec::from_iter(open);
+    // On failure nothing is marked, and the caller asks again.
+    let _ = poll(&mut polled, Timespec::try_from(timeout).ok().as_ref());
+    let mut marks = polled.iter().map(|source| !source.revents().is_empty());
+    wanted.map(|(descriptor, _)| descriptor.is_some() && marks.next() == Some(true))
 }
 
 /// Whether a child has ended. It is left unreaped, so that its id cannot pass to another process.
 fn has_ended(process: i32) -> bool {
-    let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
-    // SAFETY: all zeros is a valid `siginfo_t`.
-    let mut info: libc::siginfo_t = unsafe { mem::zeroed() };
-    // SAFETY: the call only writes to the local.
-    let result = unsafe { libc::waitid(libc::P_PID, process as libc::id_t, &mut info, options) };
-    result == -1 || info.si_signo != 0
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    Pid::from_raw(process).is_none_or(|id| !matches!(waitid(WaitId::Pid(id), options), Ok(None)))
 }
 
 /// What is known of a process group once it has ended.
@@ -113,8 +103,9 @@ pub(super) struct EndedGroup {
 }
 
 pub(super) fn kill_group(group: i32) {
-    // SAFETY: it takes plain numbers.
-    unsafe { libc::kill(-group, libc::SIGKILL) };
+    if let Some(group) = Pid::from_raw(group) {
+        let _ = kill_process_group(group, Signal::KILL);
+    }
 }
 
 /// Kills the group that a child leads, and reaps every member that is a child. It neither allocates
@@ -160,16 +151,6 @@ fn peak_memory(usage: &libc::rusage) -> u64 {
 
 fn duration(time: libc::timeval) -> Duration {
     Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
-}
-
-fn page_bytes() -> u64 {
-    // SAFETY: it takes a plain number.
-    unsafe { libc::sysconf(libc::_SC_PAGESIZE) as u64 }
-}
-
-fn clock_ticks_per_second() -> u64 {
-    // SAFETY: it takes a plain number.
-    unsafe { libc::sysconf(libc::_SC_CLK_TCK) as u64 }
 }
 
 fn is_ignored(signal: i32) -> bool {

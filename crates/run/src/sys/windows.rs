@@ -6,9 +6,9 @@ use std::path::Path;
 use crate::job::{Job, Launch, Run};
 
 #[derive(Debug)]
-pub struct Runner;
+pub struct Launcher;
 
-impl Runner {
+impl Launcher {
     pub fn new(_launch: Launch) -> Self {
         Self
     }

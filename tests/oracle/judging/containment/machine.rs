@@ -95,10 +95,13 @@ fn a_program_that_fills_the_disk_costs_no_classmate_a_score() {
     let Some(folder) = confining(&[], "").filter(|_| grants_namespaces()) else {
         return;
     };
-    folder.write(
-        "class/ana",
-        script("head -c 20000000 /dev/zero > log; sleep 1"),
-    );
+    // With no solution, the input on which Ana fails is not shrunk.
+    folder
+        .write("double/spec.toml", "rules.n.range = '0..=99'")
+        .write(
+            "class/ana",
+            script("head -c 20000000 /dev/zero > log; sleep 0.5"),
+        );
     for name in ["bia", "caio", "dora"] {
         let body = format!("sleep 0.2; echo {name} > notes || exit 1; {RIGHT}");
         folder.write(&format!("class/{name}"), script(&body));

@@ -8,6 +8,7 @@ mod machine;
 mod own_programs;
 mod processes;
 mod resources;
+mod toolchains;
 
 use std::process::{Child, Command};
 use std::{env, thread};

@@ -26,7 +26,7 @@ use rustix::thread::{
 };
 
 use super::c_string;
-use super::namespaces::{self, Plan};
+use super::namespaces::{self, MountPlan};
 use crate::job::NOBODY;
 use crate::sys::unix::{checked, end_group};
 
@@ -40,7 +40,7 @@ const STACK_BYTES: usize = 512 << 10;
 /// All that a server needs, made ready before it is forked.
 pub(super) struct Setup<'a> {
     pub channel: BorrowedFd<'a>,
-    pub namespaces: Option<Plan>,
+    pub namespaces: Option<MountPlan>,
     /// Whether root keeps the power to read other users' files.
     pub keeps_capabilities: bool,
     /// Whether each child becomes the user `nobody`, once its limits have been set.
@@ -49,20 +49,20 @@ pub(super) struct Setup<'a> {
     pub rules: Option<OwnedFd>,
     /// The seccomp filters, which are empty if the kernel takes none.
     pub filters: [Vec<u8>; 2],
-    pub command: Command,
+    pub command: ExecCommand,
     /// With the limit of its stack, the command is an interpreter that does the serving itself.
     pub interpreter: Option<Rlimit>,
 }
 
 /// A command as `execve` takes it, with room for more arguments.
-pub(super) struct Command {
+pub(super) struct ExecCommand {
     folder: CString,
     words: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     strings: [Vec<CString>; 2],
 }
 
-impl Command {
+impl ExecCommand {
     pub(super) fn new(
         words: &[OsString],
         variables: &[(&str, OsString)],

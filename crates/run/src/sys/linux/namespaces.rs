@@ -15,7 +15,7 @@ use rustix::mount::{
 use rustix::process::{chdir, getegid, geteuid, pivot_root};
 
 use super::c_string;
-use super::readable::Readable;
+use super::landlock::Readable;
 use crate::job::{Launch, MAX_FILES};
 use crate::sys::unix::checked;
 
@@ -39,9 +39,9 @@ const SPARE_FILES: u64 = 16;
 
 /// What the first process of new namespaces must do to furnish them. It is worked out beforehand,
 /// since that process must not allocate.
-pub(super) struct Plan(Vec<Step>);
+pub(super) struct MountPlan(Vec<MountStep>);
 
-enum Step {
+enum MountStep {
     Write(&'static CStr, String),
     Folder(CString),
     File(CString),
@@ -52,7 +52,7 @@ enum Step {
     MakeRoot(CString),
 }
 
-impl Plan {
+impl MountPlan {
     /// The new root is put together in the empty folder `home`. Unless the command works in a
     /// build, its disk has that same path inside.
     pub(super) fn new(launch: &Launch, readable: &Readable, home: &Path) -> io::Result<Self> {
@@ -75,53 +75,57 @@ impl Plan {
 
         let (user, group) = (geteuid().as_raw(), getegid().as_raw());
         let mut steps = vec![
-            Step::Write(c"/proc/self/setgroups", "deny".to_owned()),
-            Step::Write(c"/proc/self/uid_map", format!("{user} {user} 1")),
-            Step::Write(c"/proc/self/gid_map", format!("{group} {group} 1")),
-            Step::Mount(c"tmpfs", c_string(home)?, c"mode=755".into()),
+            MountStep::Write(c"/proc/self/setgroups", "deny".to_owned()),
+            MountStep::Write(c"/proc/self/uid_map", format!("{user} {user} 1")),
+            MountStep::Write(c"/proc/self/gid_map", format!("{group} {group} 1")),
+            MountStep::Mount(c"tmpfs", c_string(home)?, c"mode=755".into()),
         ];
         for folder in &folders {
-            steps.push(Step::Folder(inside(folder)?));
+            steps.push(MountStep::Folder(inside(folder)?));
         }
         for (link, target) in links {
             let (path, target) = (inside(link)?, c_string(target)?);
-            steps.push(Step::Link { path, target });
+            steps.push(MountStep::Link { path, target });
         }
         for source in &readable.paths {
             if !folders.contains(source.as_path()) {
-                steps.push(Step::File(inside(source)?));
+                steps.push(MountStep::File(inside(source)?));
             }
             let (path, source) = (inside(source)?, c_string(source)?);
-            steps.push(Step::Bind { path, source });
+            steps.push(MountStep::Bind { path, source });
         }
         // The server is hidden too, since it has the teacher's command line.
         let hidden = c"hidepid=ptraceable".into();
-        steps.push(Step::Mount(c"proc", inside(Path::new("/proc"))?, hidden));
-        steps.push(Step::MakeReadOnly(c_string(home)?));
+        steps.push(MountStep::Mount(
+            c"proc",
+            inside(Path::new("/proc"))?,
+            hidden,
+        ));
+        steps.push(MountStep::MakeReadOnly(c_string(home)?));
 
         let path = inside(writable)?;
         steps.push(match &launch.build {
-            Some(build) => Step::Bind {
+            Some(build) => MountStep::Bind {
                 path,
                 source: c_string(build)?,
             },
             None => {
                 let bytes = launch.limits.output + SPARE_BYTES;
                 let size = format!("size={bytes},nr_inodes={}", MAX_FILES + SPARE_FILES);
-                Step::Mount(c"tmpfs", path, c_string(size)?)
+                MountStep::Mount(c"tmpfs", path, c_string(size)?)
             }
         });
-        steps.push(Step::MakeRoot(c_string(home)?));
+        steps.push(MountStep::MakeRoot(c_string(home)?));
         Ok(Self(steps))
     }
 
     /// This only makes system calls: it neither allocates nor locks.
     pub(super) fn carry_out(&self) -> io::Result<()> {
-        self.0.iter().try_for_each(Step::take)
+        self.0.iter().try_for_each(MountStep::take)
     }
 }
 
-impl Step {
+impl MountStep {
     fn take(&self) -> io::Result<()> {
         let mode = Mode::from_raw_mode(0o755);
         match self {

@@ -33,14 +33,13 @@ use rustix::net::{
 use rustix::process::{Pid, PidfdFlags, Resource, pidfd_open, prlimit};
 use support::cleanup::{self, Leftover, Scratch, Tracked};
 
-use super::forked::{self, Command, MAX_ARGUMENTS, REQUEST_BYTES, Setup};
-use super::namespaces::Plan;
-use super::readable::Readable;
+use super::forked::{self, ExecCommand, MAX_ARGUMENTS, REQUEST_BYTES, Setup};
+use super::landlock::Readable;
+use super::namespaces::MountPlan;
 use super::{HAS_SECCOMP, LANDLOCK_VERSION, Lifeline, give_to_nobody, landlock, seccomp};
 use crate::job::{Access, Job, Launch, MAX_PROCESSES, MAX_THREADS, NOBODY, Run, Streams};
 use crate::sys::unix::disk::Folder;
-use crate::sys::unix::outputs::Outputs;
-use crate::sys::unix::watch::{Started, supervise};
+use crate::sys::unix::watch::{OutputPipes, Started, supervise};
 use crate::sys::unix::{
     EndedGroup, at_most, end_group, kill_group, readable, resource_limits, stack_limit,
 };
@@ -59,7 +58,7 @@ const MACHINE_FACTS: [&str; 5] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ServerKind {
     /// Each child starts the command anew.
     Exec,
     /// The server is the command, a Python interpreter, and each child goes on to its script.
@@ -84,7 +83,7 @@ pub(super) struct Server {
 impl Server {
     /// Starts a server for a command that may read what is `readable`, or else everything.
     pub(super) fn start(
-        kind: Kind,
+        kind: ServerKind,
         launch: &Launch,
         readable: Option<&Readable>,
     ) -> io::Result<Self> {
@@ -98,7 +97,7 @@ impl Server {
     }
 
     /// With a `view`, it gets namespaces that hold those files.
-    fn start_in(view: Option<&Readable>, kind: Kind, launch: &Launch) -> io::Result<Self> {
+    fn start_in(view: Option<&Readable>, kind: ServerKind, launch: &Launch) -> io::Result<Self> {
         let scratch = Scratch::new().map_err(io::Error::other)?;
         let home = scratch.path().join("home");
         fs::create_dir(&home)?;
@@ -110,7 +109,7 @@ impl Server {
         let folder = launch.build.clone().unwrap_or(home.join("run"));
         let mut variables = launch.environment(&folder)?;
         let mut view = view.cloned();
-        if kind == Kind::Python {
+        if kind == ServerKind::Python {
             let source = &include_bytes!("server.py")[..];
             let stored = scratch.store("start/sitecustomize.py", source);
             let start = stored.map_err(io::Error::other)?.with_file_name("");
@@ -123,10 +122,12 @@ impl Server {
         let (channel, theirs) = socketpair(family, SocketType::SEQPACKET, flags, None)?;
         set_socket_passcred(&channel, true)?;
         set_socket_timeout(&channel, Timeout::Recv, Some(PATIENCE))?;
-        let plan = view.as_ref().map(|view| Plan::new(launch, view, &home));
+        let plan = view
+            .as_ref()
+            .map(|view| MountPlan::new(launch, view, &home));
         // A spec may call any file its Python, so that must not be able to write either.
         let mut rules = None;
-        if kind == Kind::Python && view.is_none() {
+        if kind == ServerKind::Python && view.is_none() {
             let mut writable = vec![home.as_path()];
             if let Access::Own { results } = &launch.access {
                 writable.push(results);
@@ -143,8 +144,8 @@ impl Server {
                 filter(|| seccomp::allowed(launch.is_own(), *LANDLOCK_VERSION))?,
                 filter(seccomp::unsupported)?,
             ],
-            command: Command::new(&launch.command, &variables, &folder)?,
-            interpreter: (kind == Kind::Python).then(|| stack_limit(&launch.limits)),
+            command: ExecCommand::new(&launch.command, &variables, &folder)?,
+            interpreter: (kind == ServerKind::Python).then(|| stack_limit(&launch.limits)),
         };
         let (process, _tracked) = Tracked::new(|| {
             let process = forked::start(setup)?;
@@ -265,7 +266,7 @@ impl Server {
         job: &Job<'_>,
         launch: &Launch,
         rules: Option<OwnedFd>,
-    ) -> io::Result<Outputs> {
+    ) -> io::Result<OutputPipes> {
         let are_signals_kept_in =
             self.root.is_some() || *LANDLOCK_VERSION >= landlock::GUARDS_SIGNALS;
         let filter = filter(|| seccomp::ignored((!are_signals_kept_in).then_some(group)))?;
@@ -279,7 +280,7 @@ impl Server {
         }
 
         let (mut failures, failures_end) = io::pipe()?;
-        let (outputs, streams) = Outputs::connect(job.streams)?;
+        let (outputs, streams) = OutputPipes::connect(job.streams)?;
         for stream in &streams {
             // Only a pipe's owner can open it again, as `/dev/stdout`.
             if launch.is_demoted && FileType::from_raw_mode(fstat(stream)?.st_mode).is_fifo() {

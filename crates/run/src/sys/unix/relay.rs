@@ -7,21 +7,22 @@ use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
-use libc::{POLLIN, POLLOUT};
+use rustix::event::PollFlags;
+use rustix::fs::{OFlags, fcntl_setfl};
 
-use super::{never_block, ready};
+use super::ready;
 
 const PATIENCE: Duration = Duration::from_secs(1);
 /// A source that is not over this long after it closed has closed on purpose, and lives on.
 const TIME_TO_END: Duration = Duration::from_millis(200);
 const TICK: Duration = Duration::from_millis(1);
 
-/// One direction. Each end is `None` once it is closed.
+/// A channel carries one direction. Each end is `None` once it is closed.
 struct Channel {
     from: Option<PipeReader>,
     to: Option<PipeWriter>,
     backlog: VecDeque<u8>,
-    /// When `from` closed.
+    /// The moment when `from` closed.
     closed_at: Option<Instant>,
 }
 
@@ -34,7 +35,7 @@ pub(crate) fn relay(
     is_over: impl Fn(usize) -> bool,
 ) -> io::Result<()> {
     for (_, to) in &channels {
-        never_block(to.as_fd())?;
+        fcntl_setfl(to, OFlags::NONBLOCK)?;
     }
     let mut channels = channels.map(|(from, to)| Channel {
         from: Some(from),
@@ -49,10 +50,13 @@ pub(crate) fn relay(
     {
         let sources = channels
             .each_ref()
-            .map(|channel| (channel.from.as_ref().map(AsFd::as_fd), POLLIN));
+            .map(|channel| (channel.from.as_ref().map(AsFd::as_fd), PollFlags::IN));
         let targets = channels.each_ref().map(|channel| {
-            let target = channel.to.as_ref().filter(|_| !channel.backlog.is_empty());
-            (target.map(AsFd::as_fd), POLLOUT)
+            let target = match &channel.to {
+                Some(to) if !channel.backlog.is_empty() => Some(to.as_fd()),
+                _ => None,
+            };
+            (target, PollFlags::OUT)
         });
         let timeout = if channels.iter().any(Channel::is_spent) {
             TICK

@@ -8,7 +8,9 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{clock_ticks_per_second, disk, entries, page_bytes};
+use rustix::param::{clock_ticks_per_second, page_size};
+
+use super::{disk, entries};
 use crate::job::MAX_PROCESSES;
 
 /// The most that a student's program may map as one piece of shared memory. Such memory need not be
@@ -25,7 +27,7 @@ const RESIDENT_PAGES: usize = 24;
 const MAPPED_INODE: usize = 4;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
+pub(super) struct GroupUsage {
     pub cpu: Duration,
     /// The bytes that are resident or shared.
     pub memory: u64,
@@ -35,17 +37,17 @@ pub(super) struct Usage {
     pub nameless_bytes: u64,
 }
 
-pub(super) fn of_leader(group: i32) -> Usage {
+pub(super) fn of_leader(group: i32) -> GroupUsage {
     match Process::read(group) {
         Some(leader) => leader.usage,
-        None => Usage::default(),
+        None => GroupUsage::default(),
     }
 }
 
 /// This is slower, since it looks at every process on the machine. A file that was removed from the
 /// run's `folder` and is only mapped cannot be measured, so it counts as the `largest_file`.
-pub(super) fn of_group(group: i32, folder: &Path, largest_file: u64) -> Usage {
-    let mut total = Usage::default();
+pub(super) fn of_group(group: i32, folder: &Path, largest_file: u64) -> GroupUsage {
+    let mut total = GroupUsage::default();
     let mut nameless = HashMap::new();
     for process in members(group) {
         total.cpu += process.usage.cpu;
@@ -106,8 +108,8 @@ struct Process {
     /// The id of one of its threads, and of a living one if there is any.
     id: i32,
     group: i32,
-    /// Its own, with the time of the children that it has reaped.
-    usage: Usage,
+    /// Its own usage, with the time of the children that it has reaped.
+    usage: GroupUsage,
 }
 
 impl Process {
@@ -149,9 +151,9 @@ impl Process {
             return Self::read(later);
         }
         let ticks = CPU_TICKS.map(field).sum::<Option<u64>>()?;
-        let usage = Usage {
+        let usage = GroupUsage {
             cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
-            memory: field(RESIDENT_PAGES)? * page_bytes(),
+            memory: field(RESIDENT_PAGES)? * page_size() as u64,
             processes: 1,
             threads: field(THREADS)? as usize,
             nameless_bytes: 0,

@@ -1,9 +1,11 @@
-//! Watches one run against its limits, and says how it ended.
+//! Watches one run against its limits, collects what it prints, and says how it ended.
 #![deny(unsafe_code)]
 
-use std::io;
-use std::os::fd::BorrowedFd;
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
@@ -11,10 +13,9 @@ use engine::spec::Limits;
 use libc::{SIGXCPU, SIGXFSZ};
 
 use super::disk::Folder;
-use super::outputs::Outputs;
-use super::usage::{self, Usage};
-use super::{EndedGroup, has_ended};
-use crate::job::{Ending, Job, MAX_PROCESSES, MAX_THREADS, Run, wall_limit};
+use super::usage::{self, GroupUsage};
+use super::{EndedGroup, has_ended, readable};
+use crate::job::{Ending, Job, MAX_PROCESSES, MAX_THREADS, Run, Streams, wall_limit};
 
 /// How often the process's usage is sampled.
 const TICK: Duration = Duration::from_millis(10);
@@ -24,6 +25,8 @@ const TICKS_PER_GROUP_SAMPLE: u32 = 5;
 const SHORT_TICK: Duration = Duration::from_millis(1);
 /// However busy the machine, a run gets no more than so many times its wall limit.
 const MAX_WALL_FACTOR: u32 = 30;
+/// How much of each end of standard error is kept.
+const STDERR_BYTES: usize = 2048;
 
 /// A run that has begun.
 pub(in crate::sys) struct Started<'a> {
@@ -31,7 +34,7 @@ pub(in crate::sys) struct Started<'a> {
     pub group: i32,
     /// It becomes readable when the leader has ended. With none, the leader must be our child.
     pub exit_notice: Option<BorrowedFd<'a>>,
-    pub outputs: Outputs,
+    pub outputs: OutputPipes,
     pub folder: Folder<'a>,
 }
 
@@ -143,7 +146,7 @@ fn watch(started: &mut Started<'_>, job: &Job<'_>) -> Option<Ending> {
     }
 }
 
-fn broken_limit(usage: Usage, elapsed: Duration, limits: &Limits) -> Option<Ending> {
+fn broken_limit(usage: GroupUsage, elapsed: Duration, limits: &Limits) -> Option<Ending> {
     if usage.processes > MAX_PROCESSES {
         Some(Ending::ProcessLimit)
     } else if usage.threads > MAX_THREADS {
@@ -176,4 +179,123 @@ fn own_ending(ended: &EndedGroup, limits: &Limits) -> io::Result<Ending> {
         Some(signal) => Ending::Signal(signal),
         None => Ending::Exit(status.code().unwrap_or(-1)),
     })
+}
+
+/// A child's standard output and standard error, which are read as they come so that it never blocks.
+pub(crate) struct OutputPipes {
+    stdout: Stream,
+    stderr: Stream,
+    is_stderr_cut: bool,
+}
+
+/// What happened during one wait.
+struct Activity {
+    has_data: bool,
+    has_ended: bool,
+}
+
+impl OutputPipes {
+    /// Makes the pipes, and gives the three standard streams of the child with them.
+    pub(crate) fn connect(streams: Streams<'_>) -> io::Result<(Self, [OwnedFd; 3])> {
+        let (stdin, stdout, stdout_end) = match streams {
+            Streams::Kept(input) => {
+                let input = File::open(input.unwrap_or(Path::new("/dev/null")))?;
+                let (stdout, end) = io::pipe()?;
+                (input.into(), Some(stdout.into()), end)
+            }
+            Streams::Piped(pipes) => {
+                let end = pipes.output.take().ok_or(io::ErrorKind::BrokenPipe)?;
+                (pipes.input.try_clone()?.into(), None, end)
+            }
+        };
+        let (stderr, stderr_end) = io::pipe()?;
+        let outputs = Self {
+            stdout: Stream::new(stdout),
+            stderr: Stream::new(Some(stderr.into())),
+            is_stderr_cut: false,
+        };
+        Ok((outputs, [stdin, stdout_end.into(), stderr_end.into()]))
+    }
+
+    fn stdout_bytes(&self) -> u64 {
+        self.stdout.bytes.len() as u64
+    }
+
+    fn are_closed(&self) -> bool {
+        self.stdout.pipe.is_none() && self.stderr.pipe.is_none()
+    }
+
+    /// Takes what either pipe has, waiting up to `timeout` for something to happen.
+    fn collect(&mut self, exit_notice: Option<BorrowedFd<'_>>, timeout: Duration) -> Activity {
+        let sources = [
+            self.stdout.descriptor(),
+            self.stderr.descriptor(),
+            exit_notice,
+        ];
+        let [has_stdout, has_stderr, has_ended] = readable(sources, timeout);
+        if has_stdout {
+            self.stdout.read_some();
+        }
+        if has_stderr {
+            self.stderr.read_some();
+            self.cut_middle_of_stderr();
+        }
+        Activity {
+            has_data: has_stdout || has_stderr,
+            has_ended,
+        }
+    }
+
+    fn cut_middle_of_stderr(&mut self) {
+        let length = self.stderr.bytes.len();
+        if length > 2 * STDERR_BYTES {
+            self.stderr.bytes.drain(STDERR_BYTES..length - STDERR_BYTES);
+            self.is_stderr_cut = true;
+        }
+    }
+
+    fn into_run(self, ending: Ending, ended: &EndedGroup) -> Run {
+        let mut stderr = self.stderr.bytes;
+        if self.is_stderr_cut {
+            stderr.splice(STDERR_BYTES..STDERR_BYTES, "\n…\n".bytes());
+        }
+        Run {
+            ending,
+            stdout: self.stdout.bytes,
+            stderr,
+            cpu: ended.cpu,
+            peak_memory: ended.peak_memory,
+        }
+    }
+}
+
+struct Stream {
+    /// The pipe, until it is closed.
+    pipe: Option<File>,
+    bytes: Vec<u8>,
+}
+
+impl Stream {
+    fn new(pipe: Option<OwnedFd>) -> Self {
+        Self {
+            pipe: pipe.map(File::from),
+            bytes: Vec::new(),
+        }
+    }
+
+    fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.pipe.as_ref().map(AsFd::as_fd)
+    }
+
+    fn read_some(&mut self) {
+        let Some(pipe) = &mut self.pipe else {
+            return;
+        };
+        let mut buffer = [0; 16 << 10];
+        match pipe.read(&mut buffer) {
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => {}
+            Ok(0) | Err(_) => self.pipe = None,
+            Ok(count) => self.bytes.extend(&buffer[..count]),
+        }
+    }
 }
