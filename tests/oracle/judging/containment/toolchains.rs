@@ -7,7 +7,7 @@ use std::{env, fs};
 use engine::spec::languages::Languages;
 
 use super::{BOTH, System, confining, judging};
-use crate::judging::reports;
+use crate::judging::{assert_verdicts, reports};
 use crate::support::repository;
 
 const VERDICTS: [&str; 6] = [
@@ -114,4 +114,24 @@ fn what_beginners_write_for_online_judges_is_accepted() {
     check(&tools, &[System::AsItIs], |sample| {
         files.contains(&&*sample.file)
     });
+}
+
+#[test]
+#[ignore = "needs G-Portugol; .ci/run runs it"]
+fn the_recipe_for_portugol_works() {
+    let page = fs::read_to_string(repository("docs/languages.md")).unwrap();
+    let (_, section) = page.split_once("## Portugol").unwrap();
+    let block = |start: &str| section.split(start).nth(1).unwrap().split("```").next().unwrap();
+    let Some(folder) = confining(&["gpt", "gcc"], block("```toml")) else {
+        return;
+    };
+    let right = block("```text\n");
+    folder
+        .write("class/ana.gpt", right)
+        .write("class/bia.por", right.replace("2 * n", "n"))
+        .write("class/caio.gpt", right.replace("n : inteiro;", ""));
+    for system in BOTH {
+        let verdicts = ["accepted", "wrong-answer", "compile-error"];
+        assert_verdicts(&system.judged(&folder, "class"), &verdicts);
+    }
 }
