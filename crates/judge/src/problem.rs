@@ -9,7 +9,7 @@ use engine::input::Replay;
 use engine::spec::{Limits, Wanted};
 use engine::testgen::generate::{Rng, Size};
 use engine::testgen::mutate::Dictionary;
-use run::{LoadedSpec, Solved, Solver, Usage, source_text};
+use run::{LoadedSpec, Solved, Solver, SourceFacts, Usage};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
 use support::parallel;
@@ -260,7 +260,8 @@ impl Problem {
     pub(crate) fn vocabulary<'t>(&self, tests: impl IntoIterator<Item = &'t Test>) -> Vocabulary {
         let mut dictionary = Dictionary::default();
         if let Some(solution) = self.spec.solution_program() {
-            dictionary.add_code(&source_text(&solution.file.path));
+            let facts = SourceFacts::at(&solution.file.path, &self.spec.manifest().languages);
+            dictionary.add_literals(&facts.numbers, &facts.strings);
         }
         let answers = tests.into_iter().flat_map(|test| test.expected.answers());
         let answers: Vec<&[u8]> = answers.map(|answer| &answer.output[..]).collect();

@@ -151,7 +151,10 @@ impl Compiler<'_> {
         );
         let is_tool = self.toolchain.tool(&words[0]).is_some();
         if is_bare && is_tool && !words.iter().any(|word| self.product(word).is_some()) {
-            words.push("{main}".to_owned());
+            let mut compile = self.toolchain.commands.compile.iter();
+            let output = compile.find_map(|word| Some(&word[word.find("{program}")?..]));
+            let output = output.and_then(|word| word.split(' ').next());
+            words.push(output.unwrap_or("{main}").to_owned());
         }
         let mut invocation = self.invocation(&words, code, class);
         let is_made = !is_tool && !self.toolchain.commands.compile.is_empty();

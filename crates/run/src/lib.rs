@@ -38,8 +38,8 @@ pub use program::Program;
 pub use scripted::is_scripted;
 pub use sources::java::required_name as java_file_name;
 pub use sources::{
-    Candidate, EntryPoint, SourceFacts, Sources, Upload, entry_of, files_of, listing, listing_in,
-    may_be_program, may_be_program_in, source_text, with_neighbours,
+    Candidate, EntryPoint, SourceFacts, Sources, Upload, entry_of, files_of, listing,
+    may_be_program, source_text, with_neighbours,
 };
 pub(crate) use sys::signal_name;
 pub use sys::{clean_up_on_signals, end_by_signal};

@@ -117,10 +117,6 @@ impl Toolchains {
         tools.chain(named).cloned().collect()
     }
 
-    pub fn tool_files(&self, language: engine::spec::language::Language) -> Vec<PathBuf> {
-        self.tools_for(Path::new(language.empty_program().0))
-    }
-
     /// Gives the first of the `language`'s sets of commands whose tools are all installed.
     pub(super) fn of(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
         let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);

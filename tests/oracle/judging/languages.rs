@@ -133,6 +133,7 @@ fn a_spec_adds_a_language_in_any_of_the_ways_that_people_write_one() {
         "extensions = 'toy'\ncompile = 'tools/toyc'\nrun = '{program}'",
         "extensions = 'toy'\ncompile = 'tools/toyc {main} a.out'\nrun = './a.out'",
         "extensions = 'toy'\ncompile = 'tools/toyc {main} out.sh'\nrun = 'sh out.sh'",
+        "extensions = 'toy'\ncompile = 'tools/toyc {main} {program}.sh'\nrun = 'sh'",
     ] {
         let folder = with_toy(keys);
         // A teacher's own executable is never taken for what the compiler made.

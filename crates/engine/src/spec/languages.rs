@@ -541,8 +541,8 @@ fn row_to_change(entry: Entry<'_>) -> Result<Language> {
             name: new.name,
             commands: Vec::new(),
             packages: Vec::new(),
-            // Another language may use the same extension, and would refuse this program.
-            empty: None,
+            // Another language may use the same extension, and refuse an empty file.
+            empty: kin.empty.clone().filter(|text| !text.is_empty()),
             ..Language::clone(kin)
         },
         None => new,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use engine::spec::languages::Languages;
-use run::{Upload, may_be_program_in};
+use run::{Upload, may_be_program};
 use support::archive::{self, Refusal, Room};
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
@@ -56,7 +56,7 @@ impl Student {
         if self.refusal.is_some() {
             return Vec::new();
         }
-        run::listing_in(&self.uploads, languages)
+        run::listing(&self.uploads, languages)
     }
 
     /// The file that is the whole program, if a command can name one.
@@ -220,7 +220,7 @@ impl Download {
         // Beside plain students, a folder with a platform's names in it is one more student's.
         let is_plain = |entry: &PathBuf| {
             is_ordinary(entry)
-                && may_be_program_in(entry, &self.languages)
+                && may_be_program(entry, &self.languages)
                 && !is_labelled(entry, &self.languages)
                 && !holds_download(entry, wrappers, &self.languages)
         };
@@ -298,7 +298,7 @@ impl Download {
                 let student = self.plain(entry, origin);
                 let is_stray = is_ordinary(entry)
                     && entry.is_file()
-                    && !may_be_program_in(entry, &self.languages);
+                    && !may_be_program(entry, &self.languages);
                 if is_stray {
                     &mut self.strays
                 } else {

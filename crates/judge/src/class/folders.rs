@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use engine::spec::languages::Languages;
 use regex::Regex;
-use run::may_be_program_in;
+use run::may_be_program;
 use support::{archive, files};
 
 use super::platforms::{self, Label};
@@ -66,7 +66,7 @@ fn works_in(folder: &Path, languages: &Languages) -> BTreeSet<String> {
     }
     let works = entries
         .iter()
-        .filter(|entry| is_ordinary(entry) && may_be_program_in(entry, languages));
+        .filter(|entry| is_ordinary(entry) && may_be_program(entry, languages));
     let stem = |work: &PathBuf| Some(work.file_stem()?.to_string_lossy().to_lowercase());
     works.filter_map(stem).collect()
 }
@@ -163,7 +163,7 @@ pub(super) fn attempts(folder: &Path, languages: &Languages) -> Option<Attempts>
     let mut attempts = Vec::new();
     for entry in entries.into_iter().filter(|entry| {
         !files::has_extension(entry, "ceg")
-            && (!is_ordinary(entry) || entry.is_dir() || may_be_program_in(entry, languages))
+            && (!is_ordinary(entry) || entry.is_dir() || may_be_program(entry, languages))
     }) {
         match platforms::time_of(&files::name_of(&entry)) {
             Some(time) if entry.is_dir() || entry.is_symlink() => attempts.push((time, entry)),

@@ -2,12 +2,12 @@
 //! each round, and the large and the slow tests.
 
 use std::iter;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use engine::testgen::generate::{Generator, Network, Plan, Rng, Size, Spread};
 use engine::testgen::mutate::Dictionary;
 use run::instrument::Status;
-use run::{LoadedSpec, source_text};
+use run::{LoadedSpec, SourceFacts};
 use support::error::{ErrorKind, Result};
 
 use super::corpus::{Corpus, EntryId, Observation};
@@ -134,16 +134,16 @@ impl AnswerKinds {
 /// The exercise's own words and numbers. What comes first is surest to fit.
 fn dictionary(spec: &LoadedSpec, golden: &[&[u8]], programs: &[PathBuf]) -> Result<Dictionary> {
     let mut dictionary = Dictionary::default();
-    let mut add_program = |path: &Path| dictionary.add_code(&source_text(path));
-    if let Some(solution) = spec.solution_program() {
-        add_program(&solution.file.path);
-    }
-    programs.iter().for_each(|path| add_program(path));
-
+    let solution = spec.solution_program().map(|solution| &solution.file.path);
+    let programs = solution.into_iter().chain(programs);
+    let of_programs = programs.map(|path| SourceFacts::at(path, &spec.manifest().languages));
     // A statement that cannot be read is no reason not to judge.
     let statement = spec.package.statement().ok().flatten().unwrap_or_default();
-    dictionary.add_code(&statement);
-    dictionary.add_code(&spec.format().grammar.text);
+    let of_texts =
+        [&statement, &spec.format().grammar.text].map(|text| SourceFacts::of(text, None));
+    for facts in of_programs.chain(of_texts) {
+        dictionary.add_literals(&facts.numbers, &facts.strings);
+    }
     dictionary.add_prose(&statement);
     for input in golden
         .iter()

@@ -62,7 +62,6 @@ pub enum Obstacle {
 
 pub struct Instrumented {
     pub hook: Hook,
-    pub language: engine::spec::language::Language,
     pub probes: IndexVec<ProbeId, Probe>,
     program: Program,
     arguments: Vec<OsString>,
@@ -100,7 +99,6 @@ impl Instrumented {
         let built = solution.builder(limits).build_code(folder, &[both])?;
         Ok(built.ok().map(|program| Self {
             hook: Hook::Java,
-            language: engine::spec::language::Language::Java,
             probes: IndexVec::new(),
             program,
             arguments: Vec::new(),
@@ -126,7 +124,6 @@ impl Instrumented {
         }
         Ok(probes.map(|probes| Self {
             hook: Hook::Python,
-            language: engine::spec::language::Language::Python,
             probes: probes.into(),
             program,
             arguments,
@@ -166,7 +163,6 @@ impl Instrumented {
                 Ok(program) => {
                     return Ok(Some(Self {
                         hook,
-                        language: engine::spec::language::Language::C,
                         probes: rewritten.probes,
                         program,
                         arguments: Vec::new(),

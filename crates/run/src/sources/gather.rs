@@ -138,7 +138,7 @@ impl<'a> Gathered<'a> {
 
     fn add_file(&mut self, original: &Path, name: PathBuf) -> Result<()> {
         let languages = self.adaptation.languages;
-        let most = if may_be_program_in(original, languages) {
+        let most = if may_be_program(original, languages) {
             MAX_BYTES + 1
         } else {
             MAX_OTHER_BYTES
@@ -276,12 +276,8 @@ pub(crate) fn is_executable_file(path: &Path) -> Option<bool> {
 }
 
 /// Whether the file at `path` is a source, an executable or an archive, or cannot be read to tell.
-pub fn may_be_program_in(path: &Path, languages: &Languages) -> bool {
+pub fn may_be_program(path: &Path, languages: &Languages) -> bool {
     languages.recognise(&without_txt(path, languages)).is_some()
         || is_executable_file(path).unwrap_or(true)
         || archive::is_archive(path)
-}
-
-pub fn may_be_program(path: &Path) -> bool {
-    may_be_program_in(path, Languages::shipped())
 }

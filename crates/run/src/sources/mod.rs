@@ -24,7 +24,7 @@ pub use self::candidates::Candidate;
 pub(super) use self::candidates::CandidateKind;
 pub(super) use self::gather::is_executable_file;
 use self::gather::{Gathered, SourceFile};
-pub use self::gather::{Upload, may_be_program, may_be_program_in};
+pub use self::gather::{Upload, may_be_program};
 pub use self::scan::{SourceFacts, with_neighbours};
 use super::failure::NotAProgram;
 use super::toolchain::unknown_extension;
@@ -210,7 +210,7 @@ pub fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// The name and the text of each source that was handed in.
-pub fn listing_in(uploads: &[Upload], languages: &Languages) -> Vec<(PathBuf, String)> {
+pub fn listing(uploads: &[Upload], languages: &Languages) -> Vec<(PathBuf, String)> {
     let gathered = Gathered::read(uploads, Adaptation::none(languages)).ok();
     let gathered = gathered.filter(|gathered| gathered.broken_limit().is_none());
     let is_source = |file: &SourceFile| {
@@ -223,10 +223,6 @@ pub fn listing_in(uploads: &[Upload], languages: &Languages) -> Vec<(PathBuf, St
         .filter(is_source)
         .map(|file| (file.name, files::decode(&file.content)));
     texts.collect()
-}
-
-pub fn listing(uploads: &[Upload]) -> Vec<(PathBuf, String)> {
-    listing_in(uploads, Languages::shipped())
 }
 
 /// The text of the program at `path`, less any file that is binary, huge or cannot be read.

@@ -28,7 +28,7 @@ pub struct SourceFacts {
     pub clock_call: Option<String>,
     /// Its numbers as they are written, also those inside strings.
     pub numbers: Vec<String>,
-    /// What it has between quotes.
+    /// What it has between quotes on one line.
     pub strings: Vec<String>,
     /// Its words, also those inside strings.
     words: HashSet<String>,
@@ -85,7 +85,9 @@ impl SourceFacts {
         let tokens = tokens(text, notation);
         self.has_main |= notation.main.iter().any(|main| has(&tokens, main));
         self.add_imports(&tokens, notation);
-        let strings = tokens.iter().filter(|token| token.is_string());
+        let strings = tokens
+            .iter()
+            .filter(|token| token.is_string() && !token.text.contains('\n'));
         let strings = strings.map(|string| string.text.to_owned());
         self.strings.extend(strings);
 
@@ -270,7 +272,7 @@ fn comment_length(text: &str, notation: &Notation) -> Option<usize> {
     Some(inside.map_or(text.len(), |inside| open.len() + inside + close.len()))
 }
 
-/// The string that `text` starts with, with its quotes and without. One in plain quotes ends with
+/// The string that `text` starts with, with its quotes and without. One with single marks ends with
 /// its line at the latest, so that a stray apostrophe hides little, and is then no string.
 fn string_at<'a>(text: &'a str, quote: &str) -> (&'a str, &'a str) {
     let mut characters = text.char_indices().skip(quote.chars().count());
@@ -279,7 +281,7 @@ fn string_at<'a>(text: &'a str, quote: &str) -> (&'a str, &'a str) {
             return (&text[..at + quote.len()], &text[quote.len()..at]);
         }
         match character {
-            '\n' if matches!(quote, "\"" | "'") => return (&text[..at], &text[..at]),
+            '\n' if quote.len() == 1 => return (&text[..at], &text[..at]),
             '\\' => _ = characters.next(),
             _ => {}
         }

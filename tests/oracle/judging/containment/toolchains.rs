@@ -121,14 +121,22 @@ fn what_beginners_write_for_online_judges_is_accepted() {
 fn the_recipe_for_portugol_works() {
     let page = fs::read_to_string(repository("docs/languages.md")).unwrap();
     let (_, section) = page.split_once("## Portugol").unwrap();
-    let block = |start: &str| section.split(start).nth(1).unwrap().split("```").next().unwrap();
+    let block = |start: &str| {
+        section
+            .split(start)
+            .nth(1)
+            .unwrap()
+            .split("```")
+            .next()
+            .unwrap()
+    };
     let Some(folder) = confining(&["gpt", "gcc"], block("```toml")) else {
         return;
     };
     let right = block("```text\n");
     folder
         .write("class/ana.gpt", right)
-        .write("class/bia.por", right.replace("2 * n", "n"))
+        .write("class/bia.gpt", right.replace("2 * n", "n"))
         .write("class/caio.gpt", right.replace("n : inteiro;", ""));
     for system in BOTH {
         let verdicts = ["accepted", "wrong-answer", "compile-error"];

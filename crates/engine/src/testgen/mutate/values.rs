@@ -27,22 +27,15 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
-    /// Takes the numbers and the quoted strings of a program in any language, or of a grammar.
-    pub fn add_code(&mut self, code: &str) {
-        let words = code.split(|character: char| !character.is_alphanumeric() && character != '.');
-        let strings: Vec<&str> = code.lines().flat_map(quoted).collect();
-        self.add_literals(&words.collect::<Vec<_>>(), &strings);
-    }
-
     /// Takes a program's `numbers`, such as `12`, `0.5f` or `1e9`, and what it has between quotes.
-    pub fn add_literals(&mut self, numbers: &[impl AsRef<str>], strings: &[impl AsRef<str>]) {
-        for word in numbers.iter().map(AsRef::as_ref) {
+    pub fn add_literals(&mut self, numbers: &[String], strings: &[String]) {
+        for word in numbers {
             let digits = word.trim_end_matches(['.', 'f', 'l', 'L', 'u', 'U']);
             if let Some(number) = literal(digits) {
                 add(&mut self.numbers, number);
             }
         }
-        for string in strings.iter().map(AsRef::as_ref) {
+        for string in strings {
             for character in string.chars() {
                 add(&mut self.characters, character);
             }
@@ -88,19 +81,6 @@ fn literal(word: &str) -> Option<Number> {
         return None;
     }
     spelling.value()
-}
-
-fn quoted(mut line: &str) -> Vec<&str> {
-    let mut strings = Vec::new();
-    while let Some(start) = line.find(['"', '\'', '`']) {
-        let (mark, rest) = line[start..].split_at(1);
-        let Some((string, after)) = rest.split_once(mark) else {
-            break;
-        };
-        strings.push(string);
-        line = after;
-    }
-    strings
 }
 
 /// The greatest number of some special sort that is at most `limit`, if there is one.
