@@ -5,7 +5,6 @@
 
 pub(crate) mod expr;
 pub mod format;
-pub mod language;
 pub mod languages;
 mod manifest;
 mod package;

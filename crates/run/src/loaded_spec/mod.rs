@@ -18,7 +18,6 @@ use engine::input::tree::Tree;
 use engine::input::validate::{self, Validator};
 use engine::input::{Replay, parse, require_none};
 use engine::spec::format::Format;
-use engine::spec::language::Language;
 use engine::spec::{BuiltIn, Limits, Manifest, Package, ProgramFile, Solution, Wanted};
 use engine::testgen::generate::{Generator, Programs, Reliance};
 use support::cleanup::Scratch;
@@ -219,13 +218,6 @@ impl LoadedSpec {
             Some(Solver::Program(solution)) => Some(solution),
             _ => None,
         }
-    }
-
-    /// The limits that `judge` gives to a program in this language.
-    pub fn limits_in(&self, language: Language) -> Limits {
-        let manifest = self.manifest();
-        let row = manifest.languages.get(language.key());
-        row.map_or(manifest.limits, |row| row.limits(manifest.limits))
     }
 
     /// The limits that a student would get for a copy of the solution, if that is a program.
