@@ -60,7 +60,7 @@ pub use support::error::{Error, ErrorKind};
 #[cfg(feature = "judge")]
 pub mod judging {
     pub use judge::{
-        AnswerSpread, Cause, Choice, ClassResults, Counterexample, Difference, Evidence,
+        AnswerCounts, Cause, Choice, ClassResults, Counterexample, Difference, Evidence,
         Examination, Expected, FailureGroup, Generation, GroupName, Hunt, NotJudged, Observer,
         Options, Outcome, Score, SolutionFault, Spooled, Stage, Student, StudentResult, Suite,
         Survivor, Test, TestName, TestResult, Verdict,

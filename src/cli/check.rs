@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use judge::{AnswerSource, Check, Generation};
+use judge::{AnswerSource, Generation, OutputCheck};
 use report::judging::program;
 use run::LoadedSpec;
 use support::diagnostic::Diagnostic;
@@ -61,7 +61,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         return Err(Error::usage(Diagnostic::error(message)));
     }
     let session = arguments.spec.session(Generation::default(), console)?;
-    let check = Check::new(&session, &arguments.flags)?;
+    let check = OutputCheck::new(&session, &arguments.flags)?;
     let spec = session.spec();
     let input = read_input(spec, arguments)?;
     let difference = check.run(&input, arguments.answer(), &read_all(arguments.actual())?)?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use engine::spec::Limits;
 use run::instrument::Sanitized;
-use run::{Builder, Solved, Usage};
+use run::{Builder, ResourceUse, Solved};
 use serde::{Deserialize, Serialize};
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
@@ -43,7 +43,7 @@ pub const DISCARD_ADVICE: &str =
 
 /// What an audit finds on one input.
 pub(crate) enum Soundness {
-    Sound(Expected, Usage),
+    Sound(Expected, ResourceUse),
     /// The solution says that the input is not legal.
     Discarded,
     /// The solution is at fault. It may still give an answer, which is the same each time.
@@ -115,7 +115,7 @@ impl Audit {
         let dispute = self.dispute(problem, &folder.store("input", input)?, &answer)?;
         Ok(match dispute {
             Some(cause) => Soundness::Faulty(cause, Some(answer)),
-            None => Soundness::Sound(answer, Usage::default()),
+            None => Soundness::Sound(answer, ResourceUse::default()),
         })
     }
 

@@ -22,7 +22,7 @@ use std::{env, fs};
 
 use engine::testgen::generate::{GeneratorProgram, Size};
 use run::{
-    Builder, Ending, LoadedSpec, OwnProgram, Program, SourceFacts, Usage, source_text,
+    Builder, Ending, LoadedSpec, OwnProgram, Program, ResourceUse, SourceFacts, source_text,
     with_neighbours,
 };
 use serde::{Deserialize, Serialize};
@@ -58,7 +58,7 @@ const OUTWARD_NAMES: &str = "\
 const PACKAGE_FOLDERS: [&str; 2] = ["site-packages", "dist-packages"];
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct CachedSuite {
     golden: Vec<StoredTest>,
     generated: Vec<StoredTest>,
     evidence: Option<Evidence>,
@@ -96,7 +96,7 @@ pub(crate) struct Cache<'a> {
     /// The entry's file and the fingerprint of the spec, unless nothing is to be cached.
     place: Option<(PathBuf, u128)>,
     /// The entry, unless there is none or it was found to be stale.
-    entry: Option<Entry>,
+    entry: Option<CachedSuite>,
 }
 
 impl<'a> Cache<'a> {
@@ -227,7 +227,7 @@ fn generator_sample(spec: &LoadedSpec) -> Option<u128> {
 
 /// The most that the solution takes on one of these `tests`, if each is still valid and it still
 /// gives each answer.
-fn run_again(problem: &Problem, tests: &[StoredTest]) -> Option<Usage> {
+fn run_again(problem: &Problem, tests: &[StoredTest]) -> Option<ResourceUse> {
     let spec = &problem.spec;
     most_used(problem, tests, |test| {
         if spec.validator.is_some() && !spec.faults_of(&test.input[..]).ok()?.is_empty() {
@@ -243,13 +243,17 @@ fn run_again(problem: &Problem, tests: &[StoredTest]) -> Option<Usage> {
 fn most_used<T: Sync>(
     problem: &Problem,
     tests: &[T],
-    run: impl Fn(&T) -> Option<Usage> + Sync,
-) -> Option<Usage> {
+    run: impl Fn(&T) -> Option<ResourceUse> + Sync,
+) -> Option<ResourceUse> {
     let usages = problem.map(tests, |test| run(test).ok_or(())).ok()?;
-    Some(usages.into_iter().fold(Usage::default(), Usage::most))
+    Some(
+        usages
+            .into_iter()
+            .fold(ResourceUse::default(), ResourceUse::most),
+    )
 }
 
-fn entry_of(problem: &Problem, suite: &Suite) -> Option<Entry> {
+fn entry_of(problem: &Problem, suite: &Suite) -> Option<CachedSuite> {
     let (golden, generated) = (suite.tests).split_at(suite.tests.len() - suite.generated().count());
     let stored = |tests: &[Test]| tests.iter().map(StoredTest::of).collect::<Option<Vec<_>>>();
     let mut evidence = suite.evidence.clone();
@@ -258,7 +262,7 @@ fn entry_of(problem: &Problem, suite: &Suite) -> Option<Entry> {
     if let (Some(evidence), Some(usage)) = (&mut evidence, usage) {
         evidence.set_usage(usage);
     }
-    Some(Entry {
+    Some(CachedSuite {
         golden: stored(golden)?,
         generated: stored(generated)?,
         evidence,
@@ -268,7 +272,11 @@ fn entry_of(problem: &Problem, suite: &Suite) -> Option<Entry> {
 
 /// The most that the solution takes on one `generated` test, if it and any validator are shown to be
 /// self-contained.
-fn run_self_contained(problem: &Problem, golden: &[Test], generated: &[Test]) -> Option<Usage> {
+fn run_self_contained(
+    problem: &Problem,
+    golden: &[Test],
+    generated: &[Test],
+) -> Option<ResourceUse> {
     let spec = &problem.spec;
     if problem.protocol.is_interactive() {
         return None;
@@ -291,7 +299,7 @@ fn run_self_contained(problem: &Problem, golden: &[Test], generated: &[Test]) ->
             return None;
         }
         let Some((solution, copy)) = &solution else {
-            return Some(Usage::default());
+            return Some(ResourceUse::default());
         };
         let (output, usage) = spec.sort_run(solution, run(copy)?).into_answer().ok()?;
         (output == test.expected.output).then_some(usage)
@@ -362,14 +370,14 @@ fn checksum(path: &Path, body: &[u8]) -> [u8; 16] {
     fingerprint((path.file_name(), body)).to_le_bytes()
 }
 
-fn load(path: &Path) -> Option<Entry> {
+fn load(path: &Path) -> Option<CachedSuite> {
     // Reading a pipe would wait for ever.
     let content = path.is_file().then(|| fs::read(path))?.ok()?;
     let (sum, body) = content.split_first_chunk()?;
     (*sum == checksum(path, body)).then(|| postcard::from_bytes(body).ok())?
 }
 
-fn save(path: &Path, entry: &Entry) -> Option<()> {
+fn save(path: &Path, entry: &CachedSuite) -> Option<()> {
     let (folder, body) = (path.parent()?, postcard::to_stdvec(entry).ok()?);
     // It holds answers, and students may have accounts on the same machine.
     if !folder.is_dir() {

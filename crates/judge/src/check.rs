@@ -25,7 +25,7 @@ pub enum AnswerSource<'a> {
 }
 
 /// The way in which outputs are checked, which an ICPC judge may add arguments to.
-pub struct Check<'a> {
+pub struct OutputCheck<'a> {
     problem: &'a Problem,
     /// The further arguments for the spec's checker.
     arguments: &'a [String],
@@ -33,7 +33,7 @@ pub struct Check<'a> {
     rules: Option<Output>,
 }
 
-impl<'a> Check<'a> {
+impl<'a> OutputCheck<'a> {
     pub fn new(session: &'a Session, arguments: &'a [String]) -> Result<Self> {
         let problem = &session.problem;
         if problem.protocol.is_interactive() {

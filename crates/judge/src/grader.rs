@@ -17,7 +17,7 @@ use crate::audit::Audit;
 use crate::choice::choose;
 use crate::examination::{Counterexample, Examination, Outcome};
 use crate::problem::Problem;
-use crate::protocol::{Failure, TestedProgram};
+use crate::protocol::{FailedRun, TestedProgram};
 use crate::score::{Scheme, Score};
 use crate::session::Stage;
 use crate::shrink::FailingInput;
@@ -169,10 +169,10 @@ impl<'a> Grader<'a> {
     fn run_tests(
         &self,
         program: &TestedProgram,
-    ) -> Result<(Examination, Option<(&Test, Failure)>)> {
+    ) -> Result<(Examination, Option<(&Test, FailedRun)>)> {
         let (problem, tests) = (self.problem, &self.suite.tests);
         let mut results = Vec::new();
-        let mut shown: Option<(&Test, Failure)> = None;
+        let mut shown: Option<(&Test, FailedRun)> = None;
         let (mut behaviour, mut wrong_answers, mut stopped_runs) = (0, Vec::new(), 0);
         let progress = |done| {
             if self.is_for_one {
@@ -200,7 +200,7 @@ impl<'a> Grader<'a> {
             behaviour = digest((behaviour, position, verdict, said));
             wrong_answers.extend(said.map(|said| (position, said)));
             // Where no input can be shrunk, the shortest that fails must do.
-            let is_better = |(earlier, shown): &(&Test, Failure)| {
+            let is_better = |(earlier, shown): &(&Test, FailedRun)| {
                 shown.verdict() == verdict
                     && test.length < earlier.length
                     && !problem.can_generate()
@@ -288,7 +288,7 @@ enum Stop {
 
 /// A digest of a wrong answer that leaves out the program's own prompts and spacing. What a program
 /// printed before it crashed or was stopped is a matter of chance, and silence is no answer.
-fn what_was_said(failure: &Failure) -> Option<u64> {
+fn what_was_said(failure: &FailedRun) -> Option<u64> {
     match &failure.difference {
         _ if failure.actual.trim_ascii().is_empty() => None,
         Difference::Token {

@@ -32,7 +32,7 @@ mod tests;
 mod verdict;
 
 pub use audit::{Cause, DISCARD_ADVICE, SolutionFault};
-pub use check::{AnswerSource, Check};
+pub use check::{AnswerSource, OutputCheck};
 pub use choice::Choice;
 pub use class::{
     ClassResults, Download, FailureGroup, Hunt, LeftOut, NotJudged, Reason, Student, StudentResult,
@@ -46,5 +46,5 @@ pub use score::{GroupName, Scheme, Score};
 pub use search::{Evidence, Generation, Survivor};
 pub use session::{Observer, Options, Session, Stage};
 pub use submissions::{Expectation, Submission};
-pub use suite::{AnswerSpread, Suite, Test, TestName};
+pub use suite::{AnswerCounts, Suite, Test, TestName};
 pub use verdict::{Difference, TestResult, Verdict};

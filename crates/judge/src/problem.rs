@@ -4,12 +4,13 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use engine::input::Replay;
 use engine::spec::{Limits, Wanted};
 use engine::testgen::generate::{Rng, Size};
 use engine::testgen::mutate::Dictionary;
-use run::{LoadedSpec, Solved, Solver, SourceFacts, Usage};
+use run::{LoadedSpec, Solved, Solver, SourceFacts};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
 use support::parallel;
@@ -31,15 +32,15 @@ const EXAMPLE_SEED: u64 = 0x5A3F;
 /// Runs the solution on a valid input within some limits. Tests pass a closure.
 pub(crate) type Solve = Box<dyn Fn(&[u8], Limits) -> Result<Solved> + Send + Sync>;
 
-/// The right output for an input, and what the solution took to give it.
-pub(crate) type Answer = (Arc<Expected>, Usage);
+/// The right output for an input, and the CPU time that the solution took to give it or to fail.
+type TimedAnswer = (Result<Arc<Expected>>, Duration);
 
 pub(crate) struct Problem {
     pub spec: LoadedSpec,
     pub options: Options,
     pub protocol: Protocol,
     pub solution: Option<Solve>,
-    answers: Memo<Vec<u8>, Result<Answer>>,
+    answers: OnceMap<Vec<u8>, TimedAnswer>,
     several_answers: OnceLock<Result<SeveralAnswers>>,
     examples: OnceLock<Result<Suite>>,
     audit: OnceLock<Result<Audit>>,
@@ -56,7 +57,7 @@ impl Problem {
             solution: spec.solver.is_some().then(|| Box::new(solve) as Solve),
             spec,
             options,
-            answers: Memo::default(),
+            answers: OnceMap::default(),
             several_answers: OnceLock::new(),
             examples: OnceLock::new(),
             audit: OnceLock::new(),
@@ -151,18 +152,27 @@ impl Problem {
 
     /// What is right for a valid `input`. It is an error if the solution does not say.
     pub(crate) fn expected(&self, input: &[u8]) -> Result<Arc<Expected>> {
-        Ok(self.answer(input)?.0)
+        self.answer(input).0
     }
 
-    /// Like [`expected`](Self::expected), but also says what the solution took.
-    pub(crate) fn answer(&self, input: &[u8]) -> Result<Answer> {
+    /// Like [`expected`](Self::expected), but also says how much CPU time the solution took.
+    pub(crate) fn answer(&self, input: &[u8]) -> TimedAnswer {
         let solve = || {
-            let solved = self.solve(input, self.spec.manifest().limits.relaxed());
-            let answer = solved.and_then(Solved::into_answer);
-            let (output, usage) =
-                answer.map_err(|error| error.note("on the input").quoting(input))?;
-            let expected = self.with_alternatives(input, self.expecting(input, output)?)?;
-            Ok((expected, usage))
+            let limits = self.spec.manifest().limits.relaxed();
+            let solved = self.solve(input, limits);
+            let cpu = match &solved {
+                Ok(Solved::Answer(_, usage)) => usage.cpu,
+                Ok(Solved::Overran(_)) => limits.cpu,
+                _ => Duration::ZERO,
+            };
+            let expected = match solved.and_then(Solved::into_answer) {
+                Ok((output, _)) => self.expecting(input, output),
+                Err(error) => Err(error.note("on the input").quoting(input)),
+            };
+            (
+                expected.and_then(|own| self.with_alternatives(input, own)),
+                cpu,
+            )
         };
         if input.len() > MEMOISED_BYTES {
             return solve();
@@ -274,15 +284,15 @@ fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Resu
 }
 
 /// Values that are each worked out by the first thread that needs one, while any others wait for it.
-pub(crate) struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+pub(crate) struct OnceMap<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
-impl<K, V> Default for Memo<K, V> {
+impl<K, V> Default for OnceMap<K, V> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+impl<K: Eq + Hash, V: Clone> OnceMap<K, V> {
     /// It starts afresh at this size, so that a session that lives long does not grow.
     const MAX_VALUES: usize = 20_000;
 

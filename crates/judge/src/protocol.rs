@@ -62,12 +62,12 @@ impl Executor for Program {
 
 /// What came of trying a program on one input.
 pub(crate) struct Trial {
-    pub failure: Option<Failure>,
+    pub failure: Option<FailedRun>,
     pub cpu: Duration,
 }
 
 /// A run that was not right.
-pub(crate) struct Failure {
+pub(crate) struct FailedRun {
     pub difference: Difference,
     /// What the program printed, or with an interactor their dialogue.
     pub actual: Vec<u8>,
@@ -77,7 +77,7 @@ pub(crate) struct Failure {
     pub lacked_final_newline: bool,
 }
 
-impl Failure {
+impl FailedRun {
     pub(crate) fn verdict(&self) -> Verdict {
         self.difference.verdict()
     }
@@ -181,7 +181,7 @@ impl Protocol {
         };
         let mut actual = run.stdout;
         actual.truncate(expected.output.len() + EXCESS_BYTES);
-        let failure = difference.map(|difference| Failure {
+        let failure = difference.map(|difference| FailedRun {
             difference,
             actual,
             is_dialogue: false,
@@ -208,7 +208,7 @@ impl Protocol {
         }
         let rejection = talk.rejection.map(|said| Difference::Interactor { said });
         let difference = self.bad_ending(program, &talk.run).or(rejection);
-        let failure = difference.map(|difference| Failure {
+        let failure = difference.map(|difference| FailedRun {
             difference,
             actual: talk.transcript,
             is_dialogue: true,

@@ -9,7 +9,7 @@ use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 
 use crate::audit::SolutionFault;
-use crate::check::{AnswerSource, Check};
+use crate::check::{AnswerSource, OutputCheck};
 use crate::class::{self, ClassResults, Download};
 use crate::compare::Expected;
 use crate::examination::Examination;
@@ -219,7 +219,7 @@ impl Session {
 
     /// Says what is wrong with `output` as the answer to `input`, if anything is.
     pub fn check(&self, input: &[u8], output: &[u8]) -> Result<Option<Difference>> {
-        let check = Check::new(self, &[])?;
+        let check = OutputCheck::new(self, &[])?;
         check.run(
             &self.problem.strict_form(input)?,
             AnswerSource::Solution,

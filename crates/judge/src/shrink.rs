@@ -9,15 +9,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use engine::testgen::shrink::{self, Oracle};
+use run::{Ending, wall_limit};
 use support::cleanup::Scratch;
 use support::error::{Error, ErrorKind, Result};
 use support::files;
 
-use crate::audit::{Audit, Soundness};
+use crate::audit::{Audit, Cause, Soundness};
 use crate::compare::Expected;
 use crate::examination::{Counterexample, Spooled};
-use crate::problem::{Answer, Problem};
-use crate::protocol::{Failure, TestedProgram};
+use crate::problem::Problem;
+use crate::protocol::{FailedRun, TestedProgram};
 use crate::search::start_of;
 use crate::suite::Test;
 use crate::verdict::{Difference, Verdict};
@@ -106,11 +107,11 @@ pub(crate) struct FailingInput<'a> {
     test: &'a Test,
     input: Vec<u8>,
     expected: Arc<Expected>,
-    failure: Failure,
+    failure: FailedRun,
 }
 
 impl<'a> FailingInput<'a> {
-    pub(crate) fn new(test: &'a Test, failure: Failure) -> Result<Self> {
+    pub(crate) fn new(test: &'a Test, failure: FailedRun) -> Result<Self> {
         Ok(Self {
             test,
             input: files::read(&test.input)?,
@@ -152,30 +153,22 @@ impl<'a> FailingInput<'a> {
         let solution = problem.spec.solution_program();
         let solution_start = solution.map_or(Duration::ZERO, |own| start_of(own.language()));
         let original = self.input.clone();
-        let mut take_if_alike = |input: &[u8], spent: &mut Duration| {
-            let Some((expected, usage)) = trusted_answer(problem, audit, input)? else {
-                *spent += price(solution_start, Duration::ZERO);
+        let fails = |input: &[u8], spent: &mut Duration| {
+            let (expected, cpu) = trusted_answer(problem, audit, input)?;
+            *spent += price(solution_start, cpu);
+            let Some(expected) = expected else {
                 return Ok(false);
             };
-            let trial = try_on(input, &expected)?;
-            *spent += price(solution_start, usage.cpu);
+            let Some(trial) = unless_passed_over(try_on(input, &expected))? else {
+                return Ok(false);
+            };
             *spent += time_lost(trial.failure.as_ref()).unwrap_or(price(program.start, trial.cpu));
-            let is_alike = |failure: &Failure| failure.verdict() == self.failure.verdict();
+            let is_alike = |failure: &FailedRun| failure.verdict() == self.failure.verdict();
             let Some(failure) = trial.failure.filter(is_alike) else {
                 return Ok(false);
             };
             (self.input, self.expected, self.failure) = (input.to_vec(), expected, failure);
             Ok(true)
-        };
-        // An input that the solution discards, or that upsets it or the checker, is passed over.
-        let fails = |input: &[u8], spent: &mut Duration| {
-            take_if_alike(input, spent).or_else(|error: Error| match error.kind() {
-                ErrorKind::Spec | ErrorKind::InvalidInput => {
-                    *spent += price(solution_start, Duration::ZERO);
-                    Ok(false)
-                }
-                _ => Err(error),
-            })
         };
         let is_cut_short =
             problem.can_generate() && shrink(problem, original.clone(), fails).is_cut_short;
@@ -196,35 +189,49 @@ impl<'a> FailingInput<'a> {
     }
 }
 
-/// The answer to `input`, unless an `audit` finds that the solution cannot be trusted on it.
+/// The answer to `input` if the solution can be trusted on it, and the CPU time that asking took.
 fn trusted_answer(
     problem: &Problem,
     audit: Option<&Audit>,
     input: &[u8],
-) -> Result<Option<Answer>> {
+) -> Result<(Option<Arc<Expected>>, Duration)> {
     let Some(audit) = audit else {
-        return problem.answer(input).map(Some);
+        let (expected, cpu) = problem.answer(input);
+        return Ok((unless_passed_over(expected)?, cpu));
     };
-    Ok(match audit.check(problem, input, None)? {
-        Soundness::Sound(expected, usage) => Some((Arc::new(expected), usage)),
-        Soundness::Faulty(..) | Soundness::Discarded => None,
-    })
+    Ok(
+        match unless_passed_over(audit.check(problem, input, None))? {
+            Some(Soundness::Sound(expected, usage)) => (Some(Arc::new(expected)), usage.cpu),
+            Some(Soundness::Faulty(Cause::Overran { seconds }, _)) => {
+                (None, Duration::from_secs(seconds))
+            }
+            _ => (None, Duration::ZERO),
+        },
+    )
+}
+
+/// An input that the solution discards, or that upsets it or the checker, is passed over.
+fn unless_passed_over<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if matches!(error.kind(), ErrorKind::Spec | ErrorKind::InvalidInput) => Ok(None),
+        outcome => outcome.map(Some),
+    }
 }
 
 /// The time that a run was given, if its `failure` is that it ran out.
-fn time_lost(failure: Option<&Failure>) -> Option<Duration> {
-    match failure?.difference {
-        Difference::Ending { ending, limits } => match ending {
-            run::Ending::CpuLimit => Some(limits.cpu),
-            run::Ending::WallLimit => Some(3 * limits.cpu),
-            _ => None,
-        },
+fn time_lost(failure: Option<&FailedRun>) -> Option<Duration> {
+    let Difference::Ending { ending, limits } = failure?.difference else {
+        return None;
+    };
+    match ending {
+        Ending::CpuLimit => Some(limits.cpu),
+        Ending::WallLimit => Some(wall_limit(&limits)),
         _ => None,
     }
 }
 
 /// Whether running a program `again` went as it did `before`, as far as can be told.
-fn is_repeated(before: &Failure, again: Option<&Failure>) -> bool {
+fn is_repeated(before: &FailedRun, again: Option<&FailedRun>) -> bool {
     again.is_some_and(|again| {
         // The two sides' lines of a dialogue may cross in another order.
         let says_nothing = again.verdict() == Verdict::TimeLimit || again.is_dialogue;

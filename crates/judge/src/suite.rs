@@ -230,14 +230,14 @@ impl Suite {
     }
 
     /// Says how the right answers are spread.
-    pub fn answers(&self) -> AnswerSpread {
+    pub fn answers(&self) -> AnswerCounts {
         let mut counts: HashMap<&[u8], usize> = HashMap::new();
         for test in &self.tests {
             *counts.entry(&test.expected.output).or_default() += 1;
         }
         let commonest = counts.iter().map(|(&output, &count)| (count, output)).max();
         let (commonest_count, commonest) = commonest.unwrap_or_default();
-        AnswerSpread {
+        AnswerCounts {
             tests: self.tests.len(),
             distinct: counts.len(),
             commonest: commonest.to_vec(),
@@ -433,7 +433,7 @@ fn require_accepted(
 /// How the right answers of a suite are spread.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct AnswerSpread {
+pub struct AnswerCounts {
     /// The number of tests.
     pub tests: usize,
     /// The number of different answers.
@@ -444,7 +444,7 @@ pub struct AnswerSpread {
     pub commonest_count: usize,
 }
 
-impl AnswerSpread {
+impl AnswerCounts {
     /// Whether a program that ignores its input could pass most tests. With two answers, one has
     /// half of them at best, so that cannot be the mark.
     pub fn is_lopsided(&self) -> bool {

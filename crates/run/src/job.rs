@@ -29,7 +29,7 @@ pub(crate) const NOBODY: u32 = 65534;
 pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /// How long a program may take by the clock, less the time that it waits for a core.
-pub(crate) fn wall_limit(limits: &Limits) -> Duration {
+pub fn wall_limit(limits: &Limits) -> Duration {
     limits.cpu * 3
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{RIGHT, WRONG_FROM_10, script, session, with_double};
+use super::{RIGHT, WRONG_FROM_10, narrow, script, session, with_double};
 use crate::support::{entries, exact, lock};
 
 #[test]
 fn each_file_or_folder_is_a_student() {
     let folder = with_double("");
-    folder
+    narrow(&folder)
         .write("class/ana.sh", script(RIGHT))
         .write("class/bia/src/answer.sh", script(WRONG_FROM_10))
         .write("class/bia/notes.txt", "Hello\n")

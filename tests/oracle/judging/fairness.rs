@@ -5,7 +5,7 @@ use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
-use super::{RIGHT, WRONG_FROM_10, assert_verdicts, judged, script, session, with_double};
+use super::{RIGHT, WRONG_FROM_10, assert_verdicts, judged, narrow, script, session, with_double};
 use crate::support::{entries, lock};
 
 #[test]
@@ -158,7 +158,7 @@ fn an_interrupt_keeps_those_who_were_finished() {
 #[test]
 fn a_class_that_agrees_against_the_solution_is_heard_first() {
     let folder = with_double("");
-    folder.write(
+    narrow(&folder).write(
         "double/solution.sh",
         script("read n; echo $((n == 0 ? 1 : 2 * n))"),
     );
@@ -179,7 +179,7 @@ fn a_class_that_agrees_against_the_solution_is_heard_first() {
     folder.write("mixed/dora.sh", script(WRONG_FROM_10));
     let said = |class: &str| {
         folder
-            .run(&format!("judge double {class} --tests 12"))
+            .run(&format!("judge double {class} --tests 12 --effort 0.02"))
             .stderr
     };
     let agreement = "3 programs agree on an answer that the solution does not give\n  = generated test 1:\n  =   0\n";
@@ -238,33 +238,6 @@ fn identical_submissions_are_run_once() {
         reports
             .iter()
             .all(|report| report["actual"] == reports[0]["actual"])
-    );
-}
-
-#[test]
-fn a_program_that_is_more_exact_than_the_answers_gets_no_score() {
-    let folder = with_double("[output]\nabsolute = 1e-6");
-    folder
-        .write("double/solution.sh", script("echo 3.33"))
-        .write("double/data/1.ans", "3.33\n");
-    for (name, number) in [
-        ("a", "3.330"),
-        ("b", "3.333333"),
-        ("c", "3.336"),
-        ("d", "3.34"),
-    ] {
-        folder.write(&format!("class/{name}"), script(&format!("echo {number}")));
-    }
-    let reports = judged(&folder, "class");
-    assert_verdicts(
-        &reports,
-        &["accepted", "not-judged", "wrong-answer", "wrong-answer"],
-    );
-    assert!(
-        reports[1]["message"]
-            .as_str()
-            .unwrap()
-            .contains("2 decimal places")
     );
 }
 

@@ -13,6 +13,16 @@ fn with_interactor(body: &str) -> Folder {
     folder
 }
 
+/// Takes the solution out of the spec, so that only the program is run, and nothing is shrunk.
+fn without_solution(folder: Folder) -> Folder {
+    let manifest = folder.read("double/spec.toml");
+    folder.write(
+        "double/spec.toml",
+        manifest.replace("solution = \"solution.sh\"", ""),
+    );
+    folder
+}
+
 #[test]
 fn whoever_ends_first_decides_the_verdict() {
     let programs = [
@@ -31,14 +41,8 @@ fn whoever_ends_first_decides_the_verdict() {
         ("read n; echo $((2 * n)); exit 1", "runtime-error"),
     ];
     for (body, verdict) in programs {
-        let folder = with_interactor(ASKS);
-        // With no solution, nothing is shrunk.
-        let manifest = folder
-            .read("double/spec.toml")
-            .replace("solution = \"solution.sh\"", "");
-        folder
-            .write("double/spec.toml", manifest)
-            .write("p.sh", script(body));
+        let folder = without_solution(with_interactor(ASKS));
+        folder.write("p.sh", script(body));
         assert_verdicts(&judged(&folder, "p.sh"), &[verdict]);
     }
 }
@@ -72,7 +76,7 @@ fn the_counterexample_shows_the_dialogue() {
 fn the_interactors_work_is_not_the_programs_time() {
     // It is busy for longer than the program may wait.
     let busy = "end=$(($(date +%s) + 3)); while [ $(date +%s) -lt $end ]; do :; done";
-    let folder = with_interactor(&format!("{busy}\n{ASKS}"));
+    let folder = without_solution(with_interactor(&format!("{busy}\n{ASKS}")));
     assert_verdicts(&judged(&folder, "double/solution.sh"), &["accepted"]);
 }
 
@@ -93,11 +97,7 @@ fn a_long_dialogue_keeps_its_end() {
     folder
         .write("double/solution.sh", script("grep -m 1 150000"))
         .write("p.sh", script("grep -m 1 150000 > /dev/null; echo no"));
-    let manifest = folder
-        .read("double/spec.toml")
-        .replace("solution = \"solution.sh\"", "");
-    folder.write("double/spec.toml", manifest);
-    let report = &judged(&folder, "p.sh")[0];
+    let report = &judged(&without_solution(folder), "p.sh")[0];
     let dialogue = report["dialogue"].as_str().unwrap();
     assert!(dialogue.starts_with("<1\n") && dialogue.ends_with("<150000\n>no\n"));
     assert!(dialogue.contains("\n…\n"));
@@ -115,8 +115,9 @@ fn a_testlib_checker_compares_the_log_with_the_solutions() {
         )
         .write("double/same.sh", script("cmp -s \"$2\" \"$3\""))
         .write("p.sh", script("read n; echo $((n == 21 ? 42 : 0))"));
-    let reports =
-        super::reports(&folder.run("judge double double/solution.sh p.sh --tests 5 --format json"));
+    let reports = super::reports(
+        &folder.run("judge double double/solution.sh p.sh --tests 5 --effort 0.01 --format json"),
+    );
     assert_verdicts(&reports, &["accepted", "wrong-answer"]);
     assert_eq!(reports[0]["tests"], 6);
 }

@@ -14,6 +14,7 @@ mod forked_python;
 mod interactive;
 mod languages;
 mod lenient;
+mod library;
 mod projects;
 mod promises;
 mod scores;
@@ -51,6 +52,12 @@ pub fn with_double(tables: &str) -> Folder {
         .write("double/data/1.in", "21\n")
         .write("double/data/1.ans", "42\n");
     folder
+}
+
+/// Lowers the greatest input of `double` to 30, so that a search runs few programs.
+fn narrow(folder: &Folder) -> &Folder {
+    let manifest = folder.read("double/spec.toml");
+    folder.write("double/spec.toml", manifest.replace("0..=1000", "0..=30"))
 }
 
 /// What `--format json` printed, in a run that reached its verdicts.

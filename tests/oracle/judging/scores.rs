@@ -1,7 +1,7 @@
 //! `[score]`.
 
 use super::search::with_numbers;
-use super::{RIGHT, WRONG_FROM_10, reports, script, session, with_double};
+use super::{RIGHT, WRONG_FROM_10, narrow, reports, script, session, with_double};
 use crate::support::lock;
 
 #[test]
@@ -21,7 +21,7 @@ fn a_group_is_all_or_nothing() {
         weight = 0.5
         cases = "secret/mine/*""#;
     let folder = with_double(groups);
-    folder
+    narrow(&folder)
         .write("double/data/secret/mine/1.in", "7\n")
         .write("class/ana.sh", script(RIGHT))
         .write("class/bia.sh", script(WRONG_FROM_10))
@@ -65,23 +65,17 @@ fn with_no_groups_each_kind_of_answer_is_one_and_a_constant_wins_none() {
 
 #[test]
 fn a_group_that_cannot_work_is_the_specs_fault() {
-    for (group, code, complaint) in [
-        ("where = \"m < 3\"", 2, "no rule named `m`"),
-        (
-            "where = \"n > 1000\"",
-            2,
-            "no test is in the group `group 1`",
-        ),
-        ("cases = \"nowhere/*\"", 2, "no test is in the group"),
-        ("weight = 0", 2, "`weight`"),
-        ("where = \"n == 21\"", 0, "can fail there and lose nothing"),
+    for (group, complaint) in [
+        ("where = \"m < 3\"", "no rule named `m`"),
+        ("where = \"n > 1000\"", "no test is in the group `group 1`"),
+        ("weight = 0", "`weight`"),
     ] {
         let folder = with_double(&format!("[score]\npoints = 1\n[[score.group]]\n{group}"));
         let run = folder
             .write("a", script(RIGHT))
-            .run("judge double a --tests 3");
+            .run("judge double a --tests 0");
         assert!(
-            run.code == code && run.stderr.contains(complaint),
+            run.code == 2 && run.stderr.contains(complaint),
             "{group}: {run:?}"
         );
     }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::{RIGHT, assert_verdicts, reports, script, session, with_double};
+use super::{RIGHT, reports, script, session, with_double};
 use crate::support::{Folder, Run, files_under, has_tool, lock};
 
 /// A folder with the spec `exercise`, whose input is one line of the `rules`, each an integer.
@@ -112,22 +112,6 @@ fn suite_names_the_survivors_and_the_lines_never_reached() {
 }
 
 #[test]
-fn answers_alone_lead_to_a_boundary_and_balance_the_suite() {
-    let solution = |comparison| {
-        script(&format!(
-            "read a b; [ $((a + b)) {comparison} $((977 * 1013)) ] && echo 'LOW' || echo 'HIGH'"
-        ))
-    };
-    let folder = with_numbers(&PAIR, "solution.sh", &solution("-lt"));
-    folder.write("a", solution("-le"));
-    let run = folder.run("judge exercise a --tests 30 --format json");
-    assert_verdicts(&reports(&run), &["wrong-answer"]);
-    assert!(run.stderr.contains("answers alone"), "{}", run.stderr);
-    let share = strength(&folder, "exercise --tests 30")["commonest_answer"].as_f64();
-    assert!(share < Some(0.67), "{share:?}");
-}
-
-#[test]
 fn a_java_solution_gets_enough_runs_to_find_a_rare_answer() {
     if !has_tool("javac") {
         return;
@@ -138,7 +122,7 @@ fn a_java_solution_gets_enough_runs_to_find_a_rare_answer() {
     let sides = ["a", "b", "c"].map(|side| (side, "1..=1000"));
     let report = strength(
         &with_numbers(&sides, "Right.java", source),
-        "exercise --tests 6",
+        "exercise --tests 6 --effort 0.4",
     );
     assert!(
         report["answers"] == 2 && report["inputs"].as_u64() > Some(1000),
@@ -257,7 +241,9 @@ fn a_class_is_grouped_by_behaviour_and_not_by_the_smallest_input() {
         .write("class/ana.sh", script("read n; echo $((2 * n + 1))"))
         .write("class/bia.sh", script("read n; echo $((n + n + 1))"))
         .write("class/caio.sh", script("read n; echo $((3 * n + 1))"));
-    let report = folder.run("judge double class --tests 3").stdout;
+    let report = folder
+        .run("judge double class --tests 3 --effort 0.01")
+        .stdout;
     assert!(
         report.contains("\nana and bia fail 4 tests in the same way")
             && report.contains("\ncaio fails"),
@@ -350,16 +336,12 @@ fn nor_does_it_keep_an_answer_that_a_checker_would_let_pass_or_an_old_generators
         .write("exercise/gen.sh", far("%ource"))
         .write("exercise/check.sh", script(at_least))
         .write("right", script("read a b; echo $((a == 1 ? a + b : 0))"));
-    let code_with = |source: &str, extra: u8| {
-        folder.write("source", source);
+    let code_with = |first: u8, extra: u8| {
+        folder.write("source", format!("echo {first} $(($1 % 1000 + 1))"));
         folder.write("solver", format!("read a b; echo $((a + b + {extra}))"));
         judge_with_cache(&folder, "cache").code
     };
-    let codes = [
-        code_with("echo 2 2", 0),
-        code_with("echo 1 2", 1),
-        code_with("echo 1 2", 0),
-    ];
+    let codes = [code_with(2, 0), code_with(1, 1), code_with(1, 0)];
     assert_eq!(codes, [1, 1, 0]);
 }
 

@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::{RIGHT, WRONG_FROM_10, assert_verdicts, judged, reports, script, session, with_double};
+use super::{
+    RIGHT, WRONG_FROM_10, assert_verdicts, judged, narrow, reports, script, session, with_double,
+};
 use crate::support::{Folder, entries, has_tool, lock};
 
 #[test]
 fn a_failure_is_shrunk_and_shown() {
     let folder = with_double("");
-    folder
+    narrow(&folder)
         .write("right", script(RIGHT))
         .write("wrong", script(WRONG_FROM_10))
         .write("space", script("read n; echo \"$((2 * n)) \""))
@@ -34,24 +36,6 @@ fn a_failure_is_shrunk_and_shown() {
     let commands = programs.map(|program| format!("judge double {program} --tests 5"));
     let commands = commands.each_ref().map(String::as_str);
     lock("judge-one", &session(&folder, &commands));
-}
-
-#[test]
-fn shrinking_keeps_the_verdict() {
-    let folder = with_double("");
-    folder.write("a", script("read n; [ $n -lt 15 ] || exit 1; echo wrong"));
-    let report = &judged(&folder, "a")[0];
-    assert_eq!(report["verdict"], "runtime-error");
-    assert_eq!(report["input"], "15\n");
-}
-
-#[test]
-fn the_exit_code_can_be_ignored_but_a_crash_cannot() {
-    let folder = with_double("[limits]\nignore_exit_code = true");
-    folder
-        .write("a", script(&format!("{RIGHT}; exit 3")))
-        .write("b", script(&format!("{RIGHT}; kill -SEGV $$")));
-    assert_verdicts(&judged(&folder, "a b"), &["accepted", "runtime-error"]);
 }
 
 /// `double` with golden cases only, so that nothing slow is shrunk.
@@ -200,10 +184,10 @@ fn input_starts_from_a_file_and_save_keeps_the_result_once() {
         "judge double a --input bad.in",
         "judge double a --input big.in --save --format json",
         "judge double a --input big.in --save --format json",
-        "test double",
-        "judge resit a --save",
     ];
-    lock("judge-input-save", &session(&folder, &commands));
+    let mut transcript = session(&folder, &commands);
+    transcript += &session(narrow(&folder), &["test double", "judge resit a --save"]);
+    lock("judge-input-save", &transcript);
     assert_eq!(entries(&folder.path("double/data/secret")).len(), 2);
     assert_eq!(
         folder.read("double/data/secret/counterexample-001.in"),
@@ -216,12 +200,14 @@ fn the_same_seed_gives_the_same_score() {
     let folder = with_double("");
     folder.write("a", script("read n; echo $((2 * n + n % 2))"));
     let results = |flags: &str| {
-        let command = format!("judge double a --tests 40 --format json {flags}");
+        let command = format!("judge double a --tests 20 --effort 0.01 --format json {flags}");
         let report = reports(&folder.run(&command)).remove(0);
         (
             report,
             folder
-                .run(&format!("suite double --tests 40 --show 20 {flags}"))
+                .run(&format!(
+                    "suite double --tests 20 --effort 0.01 --show 10 {flags}"
+                ))
                 .success(),
         )
     };

@@ -322,7 +322,9 @@ impl Download {
             let is_taken =
                 |name: &String| path.is_file() && uploads.iter().any(|later| later.name == *name);
             let mut name = label.file.clone().unwrap_or_else(|| files::name_of(path));
-            if let Some(own) = label.own_name.as_ref().filter(|_| is_taken(&name)) {
+            if let Some(own) = &label.own_name
+                && is_taken(&name)
+            {
                 name = own.clone();
             }
             if label.file.is_none() && latest.file.is_some() {

@@ -23,7 +23,7 @@ pub use self::download::{Download, LeftOut, Reason, Student};
 pub use self::roster::identify;
 use crate::examination::{Counterexample, Examination, Outcome, Spooled};
 use crate::grader::{Depth, Grader};
-use crate::problem::{Memo, Problem};
+use crate::problem::{OnceMap, Problem};
 use crate::score::Scheme;
 use crate::search::{Generation, search};
 use crate::session::Stage;
@@ -186,7 +186,7 @@ fn examine(
         grader = grader.for_many();
         problem.progress(Stage::Judging, 0, students.len());
     }
-    let (examined, cancel) = (Memo::default(), &problem.options.cancel);
+    let (examined, cancel) = (OnceMap::default(), &problem.options.cancel);
     let examine = |student: &Student| {
         if let Some(refusal) = &student.refusal {
             return Err(NotJudged::Trouble(refusal.clone()));
@@ -222,7 +222,7 @@ fn examine(
 fn examine_once(
     grader: &Grader<'_>,
     student: &Student,
-    examined: &Memo<u128, Result<Arc<Examination>>>,
+    examined: &OnceMap<u128, Result<Arc<Examination>>>,
 ) -> Result<Arc<Examination>> {
     let sources = match grader.builder().gather(&student.uploads)? {
         Ok(sources) => sources,

@@ -3,13 +3,13 @@
 
 use std::collections::HashSet;
 
-use run::Usage;
+use run::ResourceUse;
 use run::instrument::Status;
 use support::error::Result;
 use support::parallel;
 
 use super::corpus::{Corpus, EntryId};
-use super::runner::Runner;
+use super::runner::SolutionRunner;
 use super::select::Selector;
 use crate::audit::{Audit, Cause, SolutionFault, Soundness};
 use crate::compare::Expected;
@@ -43,14 +43,14 @@ pub(super) struct Selection<'a> {
     rejected: Vec<Rejected>,
     pub tests: Vec<(EntryId, Expected)>,
     /// The most that the solution took to give an answer.
-    pub usage: Usage,
+    pub usage: ResourceUse,
 }
 
 impl<'a> Selection<'a> {
     pub(super) fn new(
         problem: &'a Problem,
         corpus: &'a Corpus,
-        runner: &Runner<'_>,
+        runner: &SolutionRunner<'_>,
     ) -> Result<Self> {
         Ok(Self {
             problem,
@@ -59,7 +59,7 @@ impl<'a> Selection<'a> {
             has_real_answers: runner.is_plain(),
             rejected: Vec::new(),
             tests: Vec::new(),
-            usage: Usage::default(),
+            usage: ResourceUse::default(),
         })
     }
 

@@ -7,7 +7,7 @@ use index_vec::{IndexVec, define_index_type};
 use run::instrument::{ProbeId, Response, Status};
 use support::digest::digest;
 
-use super::feature::{Aspect, Feature, Identity};
+use super::feature::{Aspect, Feature, FeatureKey};
 
 define_index_type! {
     pub(super) struct EntryId = u32;
@@ -31,14 +31,14 @@ pub(super) struct Observation {
     pub features: Vec<Feature>,
 }
 
-pub(super) struct Entry {
+pub(super) struct CorpusEntry {
     pub input: Vec<u8>,
     pub response: Response,
     pub kind: u64,
     pub features: Vec<FeatureId>,
 }
 
-impl Entry {
+impl CorpusEntry {
     pub(super) fn is_answered(&self) -> bool {
         self.response.status == Status::Exit(0)
     }
@@ -58,10 +58,10 @@ pub(super) struct Corpus {
     /// The digests of the inputs that are not legal, and the probes that those reached.
     pub discarded: HashSet<u64>,
     pub reached_by_discarded: HashSet<ProbeId>,
-    pub entries: IndexVec<EntryId, Entry>,
+    pub entries: IndexVec<EntryId, CorpusEntry>,
     pub features: IndexVec<FeatureId, KnownFeature>,
     by_aspect: [Vec<FeatureId>; Aspect::COUNT],
-    ids: HashMap<Identity, FeatureId>,
+    ids: HashMap<FeatureKey, FeatureId>,
     /// Each entry, by the digest of its input.
     seen: HashMap<u64, EntryId>,
     rng: Rng,
@@ -107,7 +107,7 @@ impl Corpus {
         }
         self.seen
             .insert(digest(&observation.input[..]), self.entries.next_idx());
-        let id = self.entries.push(Entry {
+        let id = self.entries.push(CorpusEntry {
             input: observation.input,
             response: observation.response,
             kind: observation.kind,

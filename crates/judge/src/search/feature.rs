@@ -62,7 +62,7 @@ pub(super) struct Feature {
 }
 
 /// What two runs have in common if they share a feature.
-pub(super) type Identity = (Aspect, Option<ProbeId>, u64);
+pub(super) type FeatureKey = (Aspect, Option<ProbeId>, u64);
 
 impl Feature {
     pub(super) fn new(aspect: Aspect, key: impl Hash) -> Self {
@@ -81,7 +81,7 @@ impl Feature {
         }
     }
 
-    pub(super) fn identity(&self) -> Identity {
+    pub(super) fn identity(&self) -> FeatureKey {
         (self.aspect, self.comparison, self.key)
     }
 }

@@ -52,7 +52,7 @@ const LARGE_SPREADS: [Spread; 14] = [
 ];
 
 /// What the search knows before its first run.
-pub(super) struct Start {
+pub(super) struct StartingPoint {
     pub landmarks: Landmarks,
     /// Short inputs that reach the bounds, the smallest first.
     pub seeds: Vec<Vec<u8>>,
@@ -66,7 +66,7 @@ pub(super) fn gather(
     golden: &[&[u8]],
     programs: &[PathBuf],
     mut rng: Rng,
-) -> Result<Start> {
+) -> Result<StartingPoint> {
     let mut landmarks = Landmarks::new(dictionary(&problem.spec, golden, programs)?);
     let mut seeds = from_program(problem, generator, rng.clone())?;
     // If there is no valid input at all, this is where that is said.
@@ -92,7 +92,7 @@ pub(super) fn gather(
     {
         landmarks.widen(&tree);
     }
-    Ok(Start {
+    Ok(StartingPoint {
         landmarks,
         seeds,
         has_small_maximum: largest.is_some_and(|input| input.len() <= MAX_SMALL_BYTES / 2),

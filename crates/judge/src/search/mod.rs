@@ -28,7 +28,7 @@ use std::time::{Duration, Instant};
 
 use engine::testgen::generate::Rng;
 use run::instrument::{Change, Obstacle, Request, Response};
-use run::{LoadedSpec, Usage};
+use run::{LoadedSpec, ResourceUse};
 use serde::{Deserialize, Serialize};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
@@ -41,7 +41,7 @@ use self::feature::Aspect;
 pub(crate) use self::inputs::AnswerKinds;
 use self::mutants::Mutants;
 pub(crate) use self::runner::start_of;
-use self::runner::{Runner, Subject, start_price};
+use self::runner::{SolutionRunner, Subject, start_price};
 use self::select::Selector;
 use crate::audit::SolutionFault;
 use crate::compare::Expected;
@@ -127,7 +127,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub(crate) fn set_usage(&mut self, most: Usage) {
+    pub(crate) fn set_usage(&mut self, most: ResourceUse) {
         (self.most_seconds, self.most_memory) = (most.cpu.as_secs_f64(), most.memory);
     }
 
@@ -211,7 +211,7 @@ pub(crate) fn search(
     // Each of the two waits for a compiler.
     let runner = thread::scope(|scope| {
         scope.spawn(|| problem.audit().is_ok());
-        Runner::new(problem, &samples)
+        SolutionRunner::new(problem, &samples)
     });
     let subject = Subject {
         problem,
@@ -285,15 +285,16 @@ pub(crate) fn search(
 }
 
 fn attempt_price(spec: &LoadedSpec) -> u64 {
-    let validator = spec
-        .validator
-        .as_ref()
-        .map_or(0, |validator| 2 * start_price(&validator.0));
-    let generator = spec
-        .input_generator
-        .as_ref()
-        .filter(|_| spec.manifest().is_generator_only);
-    validator + generator.map_or(0, |generator| start_price(&generator.0))
+    let mut price = 0;
+    if let Some(validator) = &spec.validator {
+        price += 2 * start_price(&validator.0);
+    }
+    if let Some(generator) = &spec.input_generator
+        && spec.manifest().is_generator_only
+    {
+        price += start_price(&generator.0);
+    }
+    price
 }
 
 fn all_discarded(spec: &LoadedSpec, inputs: usize) -> Error {

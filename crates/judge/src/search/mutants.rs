@@ -12,7 +12,7 @@ use support::error::Result;
 use super::Survivor;
 use super::corpus::{Corpus, EntryId};
 use super::feature::{Aspect, Feature};
-use super::runner::{MAX_SMALL_BYTES, Runner, start_price};
+use super::runner::{MAX_SMALL_BYTES, SolutionRunner, start_price};
 use crate::problem::Problem;
 
 /// A mutant that under one input in so many kills stands for a subtle fault. It gets more killers
@@ -54,7 +54,7 @@ impl MutantRuns {
 
 pub(super) struct Mutants<'a> {
     problem: &'a Problem,
-    runner: &'a Runner<'a>,
+    runner: &'a SolutionRunner<'a>,
     records: Vec<MutantRuns>,
     /// The positions in `records` of each probe's mutants.
     by_probe: Vec<Vec<usize>>,
@@ -64,7 +64,7 @@ pub(super) struct Mutants<'a> {
 }
 
 impl<'a> Mutants<'a> {
-    pub(super) fn new(problem: &'a Problem, runner: &'a Runner<'a>, rng: Rng) -> Self {
+    pub(super) fn new(problem: &'a Problem, runner: &'a SolutionRunner<'a>, rng: Rng) -> Self {
         let mut records = Vec::new();
         let mut by_probe = Vec::new();
         for (position, probe) in runner.probes().iter().enumerate() {

@@ -73,7 +73,7 @@ const RUN_ALLOWANCE: u64 = 10_000_000;
 const CALIBRATION_ALLOWANCE: u64 = 50_000_000;
 
 /// Runs the solution, or an instrumented copy of it.
-pub(super) struct Runner<'a> {
+pub(super) struct SolutionRunner<'a> {
     problem: &'a Problem,
     copy: Option<Instrumented>,
     /// Why there are no probes, in a solution that is a program.
@@ -83,7 +83,7 @@ pub(super) struct Runner<'a> {
     least_steps: u64,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> SolutionRunner<'a> {
     /// An instrumented copy is used only if it agrees with the solution on the small `samples`.
     pub(super) fn new(problem: &'a Problem, samples: &[&[u8]]) -> Result<Self> {
         let mut runner = Self {
@@ -263,7 +263,7 @@ pub(crate) fn start_of(language: Option<&Arc<Language>>) -> Duration {
 pub(super) struct Subject<'a> {
     pub problem: &'a Problem,
     pub generator: Generator<'a>,
-    pub runner: Runner<'a>,
+    pub runner: SolutionRunner<'a>,
     pub landmarks: Landmarks,
 }
 

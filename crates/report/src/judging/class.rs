@@ -23,7 +23,7 @@ pub fn summary(class: &ClassResults) -> String {
 fn table(class: &ClassResults) -> String {
     let header = ["id", "name", "score", "passed", "verdict", "file"].map(str::to_owned);
     let mut rows = vec![header.to_vec()];
-    rows.extend(class.students.iter().map(|result| row(result)));
+    rows.extend(class.students.iter().map(row));
     for column in (0..header.len()).rev() {
         if rows[1..].iter().all(|row| row[column].is_empty()) {
             rows.iter_mut().for_each(|row| drop(row.remove(column)));

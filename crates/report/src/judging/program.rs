@@ -164,7 +164,7 @@ pub(super) fn counterexample(lang: Lang, heading: &str, found: &Counterexample) 
 }
 
 /// One of the texts of a counterexample.
-pub(super) struct Side {
+pub(super) struct Panel {
     pub heading: String,
     pub text: Vec<u8>,
     /// The line to look at.
@@ -172,8 +172,8 @@ pub(super) struct Side {
 }
 
 /// The input, and then the dialogue or the two outputs.
-pub(super) fn sides(lang: Lang, found: &Counterexample) -> Vec<Side> {
-    let side = |heading, text: &Spooled, line| Side {
+pub(super) fn sides(lang: Lang, found: &Counterexample) -> Vec<Panel> {
+    let side = |heading, text: &Spooled, line| Panel {
         heading,
         text: text.bytes().into_owned(),
         line,

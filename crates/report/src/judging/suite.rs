@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use judge::{AnswerSpread, Evidence, Suite, Survivor};
+use judge::{AnswerCounts, Evidence, Suite, Survivor};
 use run::LoadedSpec;
 use serde_json::{Value, json};
 use support::text::counted;
@@ -39,7 +39,7 @@ pub fn text(spec: &LoadedSpec, suite: &Suite) -> String {
     text
 }
 
-fn variety(answers: &AnswerSpread) -> String {
+fn variety(answers: &AnswerCounts) -> String {
     let mut text = format!(
         "{}; the commonest, {}, is that of {}\n",
         counted(answers.distinct, "distinct answer"),

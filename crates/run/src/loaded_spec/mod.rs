@@ -58,7 +58,7 @@ pub enum Solver {
 pub enum Solved {
     /// It gave this output. With an interactor, that is their dialogue, or the interactor's log if
     /// there is a checker to read it.
-    Answer(Vec<u8>, Usage),
+    Answer(Vec<u8>, ResourceUse),
     /// It says that the input is not legal.
     Discarded(Error),
     /// It ran out of time.
@@ -69,7 +69,7 @@ pub enum Solved {
 
 /// What one run took. A built-in solver takes nothing.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
+pub struct ResourceUse {
     pub cpu: Duration,
     /// The most bytes that it held, or 0 if that was too little to tell.
     pub memory: u64,
@@ -77,7 +77,7 @@ pub struct Usage {
 
 impl Solved {
     /// Returns the answer, or else an error, whose kind is `InvalidInput` for a discarded input.
-    pub fn into_answer(self) -> Result<(Vec<u8>, Usage)> {
+    pub fn into_answer(self) -> Result<(Vec<u8>, ResourceUse)> {
         match self {
             Self::Answer(output, usage) => Ok((output, usage)),
             Self::Discarded(error) | Self::Overran(error) | Self::Crashed(error) => Err(error),
@@ -85,7 +85,7 @@ impl Solved {
     }
 }
 
-impl Usage {
+impl ResourceUse {
     pub fn of(run: &Run) -> Self {
         Self {
             cpu: run.cpu,
@@ -373,7 +373,7 @@ impl LoadedSpec {
             Solver::BuiltIn(solver) => solve_for_copy(solver, input, wanted),
         };
         match answer {
-            Ok(output) => Ok(Solved::Answer(output, Usage::default())),
+            Ok(output) => Ok(Solved::Answer(output, ResourceUse::default())),
             Err(error) if error.kind() == ErrorKind::Spec => Ok(Solved::Crashed(error)),
             Err(error) => Err(error),
         }
@@ -406,7 +406,7 @@ impl LoadedSpec {
     /// Says what one `run` of the `solution` amounts to.
     pub fn sort_run(&self, solution: &OwnProgram, run: Run) -> Solved {
         let is_any_code_fine = self.manifest().ignores_exit_code && run.stderr.is_empty();
-        let usage = Usage::of(&run);
+        let usage = ResourceUse::of(&run);
         match run.ending {
             Ending::Exit(code) if Some(code) == self.manifest().discard => {
                 let message = format!("{} discards this input as not legal", solution.file.title);
