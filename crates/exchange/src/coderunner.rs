@@ -343,10 +343,7 @@ fn has_twig(question: XmlElement<'_>, text: &str) -> bool {
 
 fn add_statement(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<()> {
     let text = question.text("questiontext");
-    let Some(statement) = question
-        .at("questiontext")
-        .next()
-        .filter(|_| !text.trim().is_empty())
+    let (Some(statement), false) = (question.at("questiontext").next(), text.trim().is_empty())
     else {
         return Ok(());
     };

@@ -130,7 +130,11 @@ fn pairs(folder: &Path) -> Result<BTreeMap<Vec<String>, PairFiles>> {
         } else {
             inside.to_owned()
         };
-        let input = case_of_alternative(&as_answer).filter(|_| !path.with_extension("in").exists());
+        let input = if path.with_extension("in").exists() {
+            None
+        } else {
+            case_of_alternative(&as_answer)
+        };
         let mut words = words(&input.as_deref().unwrap_or(inside).to_string_lossy());
         if files::has_extension(&path, "txt") {
             words.pop();

@@ -304,10 +304,11 @@ impl PolygonImport<'_> {
             let kind = ["html", "md", "pdf", "tex"]
                 .iter()
                 .position(|kind| files::has_extension(&path, kind));
-            statements.extend(
-                kind.filter(|_| path.is_file())
-                    .map(|kind| (statement, kind, path)),
-            );
+            if let Some(kind) = kind
+                && path.is_file()
+            {
+                statements.push((statement, kind, path));
+            }
         }
         let order = |(statement, kind, _): &(XmlElement<'_>, usize, _)| {
             (rank(statement.attribute("language")), *kind)

@@ -73,7 +73,8 @@ impl PortableProgram {
     /// Takes the file with those that it needs, which may lie above it or below.
     fn of_file(path: &Path, languages: &Languages) -> Result<Self> {
         let main = real_path(path)?;
-        let mut needed = run::with_neighbours(&[main.clone()], languages).unwrap_or_default();
+        let mut needed =
+            run::with_neighbours(std::slice::from_ref(&main), languages).unwrap_or_default();
         // A string may name another program, which a judge would then compile as part of this one.
         let facts = Vec::from_iter(needed.iter().map(|file| SourceFacts::at(file, languages)));
         needed

@@ -1,8 +1,10 @@
 //! Golden cases that have several right answers, or that Windows saved.
 
-use super::{assert_judged, assert_refused, autograded, export_autograder, run_script, warnings};
+use super::{
+    PATH, assert_judged, assert_refused, autograded, export_autograder, run_script, warnings,
+};
 use crate::judging::{RIGHT, reports, script, with_double};
-use crate::support::{Folder, files_under, has_tool};
+use crate::support::{Folder, Run, files_under, has_tool};
 
 /// The input `1` has three right answers, and `2` has one.
 fn with_several(tables: &str) -> Folder {
@@ -157,7 +159,9 @@ fn vpls_outputs_accept_here_what_they_accept_there() {
         warnings(&folder, "new spec --from v.cases");
         for (texts, code) in [(right, 0), (wrong, 1)] {
             for text in texts {
-                let run = folder.pipe(text, "check spec spec/data/sample/001.in");
+                let mut check = folder.command("check spec spec/data/sample/001.in");
+                check.env("PATH", &*PATH);
+                let run = Run::of(check, text.as_bytes());
                 assert_eq!(run.code, code, "{outputs}: {text:?}: {run:?}");
             }
         }

@@ -1,5 +1,8 @@
 //! `new --infer`.
 
+use ::support::cleanup::Scratch;
+use gabarito::{Size, Spec};
+
 use crate::support::{Folder, lock, session};
 
 /// A name, three samples, another input of the format, and one that is a line or a value short.
@@ -111,18 +114,32 @@ fn a_draft_takes_the_format_and_not_only_the_samples() {
     let mut drafts = String::new();
     for (name, samples, other, short) in FORMATS {
         let folder = Folder::new();
-        for (file, sample) in ["a.in", "b.in", "c.in"].into_iter().zip(samples) {
-            folder.write(file, sample);
+        let paths = ["a.in", "b.in", "c.in"].map(|file| folder.path(file));
+        for (path, sample) in paths.iter().zip(samples) {
+            std::fs::write(path, sample).unwrap();
         }
-        folder.run("new draft --infer a.in b.in c.in").success();
-        folder.run("validate draft a.in b.in c.in").success();
-        let manifest = folder.read("draft/spec.toml");
+        let home = Scratch::new().unwrap();
+        ::exchange::from_samples(&paths)
+            .unwrap()
+            .files
+            .store_in(&home)
+            .unwrap();
+        let [grammar, manifest] = ["input.pest", "spec.toml"]
+            .map(|file| std::fs::read_to_string(home.path().join(file)).unwrap());
         let (_, rules) = manifest.split_once("[rules]").unwrap();
-        let draft = format!("== {name}\n{}{rules}\n", folder.read("draft/input.pest"));
-        assert_eq!(folder.pipe(other, "validate draft").code, 0, "{draft}");
-        assert_eq!(folder.pipe(short, "validate draft").code, 1, "{draft}");
-        let generated = folder.run("generate draft").success();
-        assert_eq!(folder.pipe(generated, "validate draft").code, 0, "{draft}");
+        let draft = format!("== {name}\n{grammar}{rules}\n");
+        let spec = Spec::load(home.path()).unwrap();
+        let is_valid = |input: &[u8]| spec.validate(input).unwrap().is_valid();
+        for input in samples.into_iter().chain([other]) {
+            assert!(is_valid(input.as_bytes()), "{input:?} for {draft}");
+        }
+        assert!(!is_valid(short.as_bytes()), "{draft}");
+        for seed in 0..20 {
+            assert!(
+                is_valid(&spec.generate(seed, Size::Small).unwrap()),
+                "{draft}"
+            );
+        }
         drafts += &draft;
     }
     lock("exchange-drafts", &drafts);

@@ -320,7 +320,7 @@ fn where_the_kernel_cannot_confine_a_program_it_runs_as_another_user() {
     // Whatever it manages to read or write shows in its output.
     let prying = script(&format!(
         "ls {home}/static > /dev/null || echo the folder is out of reach for another reason
-        cat {home}/source/tests/* {home}/source/spec/check.sh /tmp/gabarito-*/*.in
+        cat {home}/source/tests/* {home}/source/spec/check.sh {home}/gabarito-*/*.in
         echo > {home}/results/results.json && echo wrote
         cat > own && cat own > /dev/stdout"
     ));

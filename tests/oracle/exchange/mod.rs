@@ -18,9 +18,18 @@ mod statements;
 
 use std::fs::{self, File};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use crate::judging::{assert_verdicts, reports, script};
 use crate::support::{Folder, Run, files_under};
+
+/// The search path with the real Python first, since a shim such as pyenv's takes longer than a script.
+static PATH: LazyLock<String> = LazyLock::new(|| {
+    let ask = "import os, sys; print(os.path.dirname(sys.executable), end=':')";
+    let said = Command::new("python3").args(["-c", ask]).output();
+    let real = said.map_or(Vec::new(), |said| said.stdout);
+    String::from_utf8(real).unwrap() + &std::env::var("PATH").unwrap()
+});
 
 /// A folder with the spec `echo`, whose answer is its input, and these golden cases.
 fn with_echo(tables: &str, inputs: &[&str]) -> Folder {
@@ -81,6 +90,7 @@ fn warnings(folder: &Folder, command: &str) -> String {
 fn run_script(folder: &Folder, words: &[&str], input: &str) -> Run {
     let mut command = Command::new(folder.path(words[0]));
     command.args(&words[1..]).current_dir(folder.path(""));
+    command.env("PATH", &*PATH).env("TMPDIR", folder.path(""));
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

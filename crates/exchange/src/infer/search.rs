@@ -166,10 +166,10 @@ impl LayoutSearch<'_> {
             parts: [&layout.parts[..], &[count]].concat(),
             cases,
         };
-        for &count in counts
-            .iter()
-            .chain(last_counts.iter().filter(|_| layout.cases.is_none()))
-        {
+        if layout.cases.is_some() {
+            last_counts.clear();
+        }
+        for &count in counts.iter().chain(&last_counts) {
             self.consider(with(count, layout.cases));
         }
         let first = layout.parts.len();

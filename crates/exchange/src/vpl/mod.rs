@@ -94,7 +94,8 @@ impl CasesFile {
                 let mut value = String::new();
                 let mut next = Some(first);
                 while let Some(line) = next {
-                    if let Some((last, _)) = line.split_once(marker).filter(|_| !marker.is_empty())
+                    if !marker.is_empty()
+                        && let Some((last, _)) = line.split_once(marker)
                     {
                         return value + last;
                     }

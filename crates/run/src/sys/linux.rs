@@ -144,7 +144,9 @@ impl Lifeline {
     fn new(group: i32) -> io::Result<Self> {
         const F_SETSIG: i32 = 10;
         let (reader, writer) = io::pipe()?;
-        for end in [reader.as_raw_fd(), writer.as_raw_fd()] {
+        let ends = [reader.as_raw_fd(), writer.as_raw_fd()];
+        // gVisor, which has no seccomp that fits, signals at once for an end that can be written.
+        for &end in &ends[..if *HAS_SECCOMP { 2 } else { 1 }] {
             for (command, value) in [
                 (libc::F_SETOWN, -group),
                 (F_SETSIG, libc::SIGKILL),

@@ -17,7 +17,7 @@ use rustix::fs::{Mode, OFlags, open};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};
 use rustix::process::{
     Pid, Resource, Rlimit, WaitId, WaitIdOptions, chdir, getpid, set_child_subreaper, setrlimit,
-    setsid, waitid,
+    waitid,
 };
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout, stdout};
 use rustix::thread::{
@@ -159,7 +159,7 @@ unsafe fn fork<F: FnMut() -> io::Result<()>>(
 
 /// Cuts a new server off from the process that it was copied from.
 fn prepare(setup: &Setup<'_>) -> io::Result<()> {
-    setsid()?;
+    lead_new_session()?;
     reset_signals();
     dup2_stdout(setup.channel)?;
     dup2_stderr(setup.channel)?;
@@ -173,7 +173,8 @@ fn prepare(setup: &Setup<'_>) -> io::Result<()> {
     }
     chdir(c"/")?;
     // Orphans then become this process's children, so that their time is counted.
-    set_child_subreaper(Some(getpid()))?;
+    // Older releases of gVisor lack this.
+    let _ = set_child_subreaper(Some(getpid()));
     if !setup.keeps_capabilities {
         let none = CapabilitySets {
             effective: CapabilitySet::empty(),
@@ -186,6 +187,12 @@ fn prepare(setup: &Setup<'_>) -> io::Result<()> {
         .filters
         .iter()
         .try_for_each(|filter| install_filter(filter))
+}
+
+/// Calls `setsid`. rustix's takes the result for a process id, and gVisor gives 0.
+fn lead_new_session() -> io::Result<()> {
+    // SAFETY: it takes nothing.
+    checked(unsafe { libc::setsid() }).map(drop)
 }
 
 fn reset_signals() {
@@ -257,7 +264,7 @@ fn serve_once(setup: &mut Setup<'_>, stack: &mut [MaybeUninit<u8>]) -> io::Resul
 
 /// Waits for a request, and carries it out. It returns only if that fails.
 fn become_program(setup: &mut Setup<'_>) -> io::Result<()> {
-    setsid()?;
+    lead_new_session()?;
     rustix::io::write(stdout(), b"ready")?;
 
     let mut buffer = [0; REQUEST_BYTES];

@@ -163,8 +163,12 @@ impl Server {
             _tracked,
             _scratch: scratch,
         };
-        server.lifeline = Some(Lifeline::new(process)?);
+        server.lifeline = Lifeline::new(process).ok();
         server.waiting = Some(server.next_child()?);
+        // gVisor knows no group until its leader has made it.
+        if server.lifeline.is_none() {
+            server.lifeline = Some(Lifeline::new(process)?);
+        }
         if let Some(root) = &server.root {
             fs::metadata(root)?;
         }
@@ -282,9 +286,9 @@ impl Server {
         let (mut failures, failures_end) = io::pipe()?;
         let (outputs, streams) = OutputPipes::connect(job.streams)?;
         for stream in &streams {
-            // Only a pipe's owner can open it again, as `/dev/stdout`.
+            // Only a pipe's owner can open it again, as `/dev/stdout`. gVisor keeps the owner.
             if launch.is_demoted && FileType::from_raw_mode(fstat(stream)?.st_mode).is_fifo() {
-                fchown(stream, Some(NOBODY), Some(NOBODY))?;
+                let _ = fchown(stream, Some(NOBODY), Some(NOBODY));
             }
         }
         let files = [failures_end.into()].into_iter().chain(streams);
