@@ -12,9 +12,7 @@ use std::ops::Range;
 use support::number::MAX_DIGITS;
 use support::text::first_char;
 
-use crate::spec::format::{
-    ByteSet, CharClass, END, Format, NodeId, NumberKind, PUNCTUATION, Symbol,
-};
+use crate::spec::format::{ByteSet, CharClass, END, NumberKind, PUNCTUATION, Symbol};
 
 /// A longer stretch of white space is no slip.
 const MAX_SURPLUS: u64 = 64 << 10;
@@ -125,9 +123,16 @@ pub(super) trait Bytes {
         start
     }
 
-    /// The end of what stands at `at` for one byte of a literal, with slips forgiven.
-    fn find_loosely(&mut self, at: u64, wanted: LiteralByte<'_>) -> Option<u64> {
-        let byte = wanted.literal[wanted.position];
+    /// The end of what stands at `at` for `literal[position]`, with slips forgiven.
+    /// `has_more_after` tells whether the format goes on after that byte.
+    fn find_loosely(
+        &mut self,
+        at: u64,
+        literal: &[u8],
+        position: usize,
+        has_more_after: bool,
+    ) -> Option<u64> {
+        let byte = literal[position];
         let symbol = Symbol::from(byte);
         if self.at(at) == symbol {
             return Some(at + 1);
@@ -137,9 +142,14 @@ pub(super) trait Bytes {
             return Some(after_blanks + 1);
         }
         match byte {
-            b' ' => self.find_space(at, wanted),
+            // Any blank will do for a space, or beside punctuation none.
+            b' ' => self.blank(at).or_else(|| {
+                let mut near = literal[position.saturating_sub(1)..].iter().take(3);
+                let is_near_punctuation = near.any(|byte| PUNCTUATION.contains(byte));
+                (is_near_punctuation && !self.is_line_end(at)).then_some(at)
+            }),
             b'\t' => (after_blanks > at).then_some(after_blanks),
-            b'\n' => self.find_line_end(at, after_blanks, wanted),
+            b'\n' => self.find_line_end(at, after_blanks, has_more_after),
             _ => {
                 let start = self.after_surplus(at);
                 (self.at(start) == symbol).then_some(start + 1)
@@ -147,35 +157,16 @@ pub(super) trait Bytes {
         }
     }
 
-    /// The end of what stands for a space. Any blank will do, or beside punctuation none.
-    fn find_space(&mut self, at: u64, wanted: LiteralByte<'_>) -> Option<u64> {
-        if let Some(end) = self.blank(at) {
-            return Some(end);
-        }
-        if wanted.is_near_punctuation() && !self.is_line_end(at) {
-            return Some(at);
-        }
-        None
-    }
-
     /// The end of what stands for a line end. It may follow blanks, and the last may be left out.
     /// If the input is all on one line, blanks may stand for any other.
-    fn find_line_end(
-        &mut self,
-        at: u64,
-        after_blanks: u64,
-        wanted: LiteralByte<'_>,
-    ) -> Option<u64> {
+    fn find_line_end(&mut self, at: u64, after_blanks: u64, has_more_after: bool) -> Option<u64> {
         let is_implied = match self.at(after_blanks) {
             LINE_FEED => return Some(after_blanks + 1),
             END => true,
-            _ => self.is_one_line() && wanted.has_more_after && after_blanks > at,
+            _ => self.is_one_line() && has_more_after && after_blanks > at,
         };
         // At the start of a line this would add a line, and so forgive a count.
-        if is_implied && !self.is_line_start(at) {
-            return Some(after_blanks);
-        }
-        None
+        (is_implied && !self.is_line_start(at)).then_some(after_blanks)
     }
 
     /// The end of the number at `at`, as the prelude matches it.
@@ -288,32 +279,6 @@ pub(super) trait Bytes {
             end += 1;
         }
         start..end
-    }
-}
-
-/// One byte of a literal, with the surroundings that decide what may stand for it.
-#[derive(Clone, Copy)]
-pub(super) struct LiteralByte<'a> {
-    literal: &'a [u8],
-    position: usize,
-    /// Whether the format has more after it.
-    has_more_after: bool,
-}
-
-impl<'a> LiteralByte<'a> {
-    #[inline]
-    pub(super) fn new(format: &Format, node: NodeId, literal: &'a [u8], position: usize) -> Self {
-        Self {
-            literal,
-            position,
-            has_more_after: format.has_more_after(node, position),
-        }
-    }
-
-    fn is_near_punctuation(self) -> bool {
-        let from_previous = &self.literal[self.position.saturating_sub(1)..];
-        let mut near = from_previous.iter().take(3);
-        near.any(|byte| PUNCTUATION.contains(byte))
     }
 }
 

@@ -1,15 +1,15 @@
-//! An input's faults: the list of them, and the words for those of syntax.
+//! An input's faults, and the words for those of syntax.
 //!
-//! [`FaultList`] leaves out a fault that only follows from an earlier one on its line.
+//! An [`InputFault`] *covers* a later one on its line that only follows from it, which is left out.
 //! [`SyntaxWording`] says what the grammar expects and what the input has instead, as in "expected
 //! a space, found `x`". The words for a key that does not hold are in `constraints`.
 
 use support::diagnostic::{Diagnostic, EXCERPT_BYTES, Snippet};
 use support::text::{listed, quote};
 
+use super::MAX_FAULTS;
 use super::bytes::{Bytes, SPACE};
 use super::input::Input;
-use super::{Flow, Halt, MAX_FAULTS};
 use crate::input::constraints::{Location, Span};
 use crate::spec::format::{END, FILE, Format, Kind, Layout, NodeId, NodeRange, UseId};
 
@@ -38,11 +38,11 @@ pub(super) enum FaultKind {
     Shape,
 }
 
-struct InputFault {
-    location: Location,
-    snippet: Option<Snippet>,
-    kind: FaultKind,
-    diagnostic: Diagnostic,
+pub(super) struct InputFault {
+    pub location: Location,
+    pub snippet: Option<Snippet>,
+    pub kind: FaultKind,
+    pub diagnostic: Diagnostic,
 }
 
 impl InputFault {
@@ -56,12 +56,12 @@ impl InputFault {
         }
     }
 
-    fn is_of_shape(&self) -> bool {
+    pub(super) fn is_of_shape(&self) -> bool {
         matches!(self.kind, FaultKind::Word | FaultKind::Shape)
     }
 
     /// Whether a later fault with this `kind` and `location` would tell nothing new.
-    fn covers(&self, kind: FaultKind, location: Location) -> bool {
+    pub(super) fn covers(&self, kind: FaultKind, location: Location) -> bool {
         if self.location.line != location.line {
             return false;
         }
@@ -76,91 +76,34 @@ impl InputFault {
     }
 }
 
-/// The faults of an input so far.
-#[derive(Default)]
-pub(super) struct FaultList(Vec<InputFault>);
-
-impl FaultList {
-    #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Adds a fault, and ends the reading once there are enough.
-    pub(super) fn add(
-        &mut self,
-        input: &mut Input<'_>,
-        kind: FaultKind,
-        span: Span,
-        diagnostic: Diagnostic,
-    ) -> Flow {
-        let location = span.start;
-        if !self.0.iter().any(|earlier| earlier.covers(kind, location)) {
-            let snippet = input.snippet(span);
-            self.0.push(InputFault {
-                location,
-                snippet,
-                kind,
-                diagnostic,
-            });
+/// The faults that were `found`, and those of the whole file, in the order of the input.
+pub(super) fn diagnostics(
+    found: Vec<InputFault>,
+    encoding_fault: Option<&'static str>,
+    input: Input<'_>,
+) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    if !input.is_fixing() {
+        if let Some(message) = encoding_fault {
+            faults.push(InputFault::of_file(message, START_OF_FILE, None));
         }
-        if self.len() >= MAX_FAULTS {
-            return Err(Halt::File);
-        }
-        Ok(())
-    }
-
-    /// Whether a fault after the first `known` ones says that `line` has the wrong shape.
-    pub(super) fn has_wrong_shape(&self, known: usize, line: u64) -> bool {
-        let mut later = self.0[known..].iter();
-        later.any(|fault| fault.is_of_shape() && fault.location.line == line)
-    }
-
-    pub(super) fn truncate(&mut self, length: usize) {
-        self.0.truncate(length);
-    }
-
-    /// Replaces the snippet of the fault at `position`, if there is such a fault.
-    pub(super) fn set_snippet(&mut self, position: usize, snippet: Option<Snippet>) {
-        if let Some(fault) = self.0.get_mut(position) {
-            fault.snippet = snippet;
+        if let Some(first) = input.carriage_return {
+            let message = if first.is_before_line_feed {
+                "lines end in CRLF, as on Windows, not in LF"
+            } else {
+                "a line ends in CR, not in LF"
+            };
+            let snippet = Some(first.snippet);
+            faults.push(InputFault::of_file(message, first.location, snippet));
         }
     }
-
-    /// Every fault, in the order of the input, with those that concern the whole file.
-    pub(super) fn into_diagnostics(
-        self,
-        encoding_fault: Option<&'static str>,
-        input: Input<'_>,
-    ) -> Vec<Diagnostic> {
-        let mut faults = Vec::new();
-        if !input.is_fixing() {
-            if let Some(message) = encoding_fault {
-                faults.push(InputFault::of_file(message, START_OF_FILE, None));
-            }
-            if let Some(first) = input.carriage_return {
-                let message = if first.is_before_line_feed {
-                    "lines end in CRLF, as on Windows, not in LF"
-                } else {
-                    "a line ends in CR, not in LF"
-                };
-                let snippet = Some(first.snippet);
-                faults.push(InputFault::of_file(message, first.location, snippet));
-            }
-        }
-        faults.extend(self.0);
-        faults.sort_by_key(|fault| fault.location.offset);
-        let placed = |fault: InputFault| {
-            let Location { line, column, .. } = fault.location;
-            fault.diagnostic.at(line, column, fault.snippet)
-        };
-        faults.into_iter().take(MAX_FAULTS).map(placed).collect()
-    }
+    faults.extend(found);
+    faults.sort_by_key(|fault| fault.location.offset);
+    let placed = |fault: InputFault| {
+        let Location { line, column, .. } = fault.location;
+        fault.diagnostic.at(line, column, fault.snippet)
+    };
+    faults.into_iter().take(MAX_FAULTS).map(placed).collect()
 }
 
 /// Input that the grammar does not match, after which the rest of the line cannot be read.
@@ -173,15 +116,11 @@ pub(super) struct SyntaxFault {
 
 /// Words what is wrong at the cursor. It looks ahead, and never moves.
 pub(super) struct SyntaxWording<'w, 'a> {
-    format: &'a Format,
-    input: &'w mut Input<'a>,
+    pub format: &'a Format,
+    pub input: &'w mut Input<'a>,
 }
 
-impl<'w, 'a> SyntaxWording<'w, 'a> {
-    pub(super) fn new(format: &'a Format, input: &'w mut Input<'a>) -> Self {
-        Self { format, input }
-    }
-
+impl SyntaxWording<'_, '_> {
     /// Makes a fault of `diagnostic`. If the file is empty, or is not UTF-8 here, the fault says
     /// that instead.
     pub(super) fn fault(

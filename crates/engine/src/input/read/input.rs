@@ -14,6 +14,7 @@ use std::io::{self, BufReader, Cursor, Read, Write};
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use support::diagnostic::{EXCERPT_BYTES, Snippet};
+use support::error::{Error, Result};
 use support::files::announced_encoding;
 use support::text::is_continuation;
 
@@ -36,16 +37,8 @@ const FREE_STEPS: u64 = 4_000_000;
 const MAX_PASTED: u64 = 1 << 20;
 const EXCERPT: u64 = EXCERPT_BYTES as u64;
 
-/// Why the input could not be read to its end.
-pub(super) enum Abort {
-    Read(io::Error),
-    Write(io::Error),
-    /// The grammar asks too much of the reader at this node.
-    Limit {
-        node: NodeId,
-        reason: String,
-    },
-}
+const LIMIT_ADVICE: &str = "begin alternatives with different keywords, and guard a list's end \
+    with a lookahead such as `!end`";
 
 /// The strict form of the input, as it is being written.
 struct FixedCopy<'a> {
@@ -63,6 +56,7 @@ pub(super) struct CarriageReturn {
 }
 
 pub(super) struct Input<'a> {
+    format: &'a Format,
     source: Box<dyn Read + 'a>,
     chunk: usize,
     has_ended: bool,
@@ -80,15 +74,14 @@ pub(super) struct Input<'a> {
     /// How many of the bytes so far continue a character.
     continuations: u64,
 
-    /// Whether `\r` is a wrong line end, as it is unless the grammar itself reads it.
-    converts_line_ends: bool,
     /// Whether the last byte read was `\r`. Its `\n` may come with the next chunk.
     is_after_carriage_return: bool,
     pub carriage_return: Option<CarriageReturn>,
     is_one_line: bool,
 
     fixed: Option<FixedCopy<'a>>,
-    abort: Option<Abort>,
+    /// Why the input could not be read to its end.
+    failure: Option<Error>,
     /// The node being matched ahead, to be blamed if that goes too far.
     pub matching: NodeId,
     memo: RecursionMemo,
@@ -101,9 +94,10 @@ impl<'a> Input<'a> {
         source: Box<dyn Read + 'a>,
         fixed: Option<&'a mut dyn Write>,
         chunk: Option<usize>,
-        format: &Format,
+        format: &'a Format,
     ) -> Self {
         let mut input = Self {
+            format,
             source,
             chunk: chunk.unwrap_or(CHUNK),
             has_ended: false,
@@ -114,12 +108,11 @@ impl<'a> Input<'a> {
             line: 1,
             line_start: 0,
             continuations: 0,
-            converts_line_ends: !format.reads_carriage_return,
             is_after_carriage_return: false,
             carriage_return: None,
             is_one_line: false,
             fixed: fixed.map(|out| FixedCopy { out, written: 0 }),
-            abort: None,
+            failure: None,
             matching: ROOT,
             memo: RecursionMemo::default(),
             steps: 0,
@@ -294,7 +287,7 @@ impl<'a> Input<'a> {
 
     /// Whether nothing is known to be wrong that is reported only at the end.
     pub(super) fn is_sound(&self) -> bool {
-        self.abort.is_none() && self.carriage_return.is_none()
+        self.failure.is_none() && self.carriage_return.is_none()
     }
 
     pub(super) fn is_fixing(&self) -> bool {
@@ -319,20 +312,20 @@ impl<'a> Input<'a> {
         let unwritten = &self.buffer[(*written - self.base) as usize..self.cursor];
         *written = offset;
         if let Err(cause) = out.write_all(unwritten).and_then(|()| out.write_all(more)) {
-            self.give_up(Abort::Write(cause));
+            self.give_up(|| Error::io("write the mended input", &cause));
         }
     }
 
     #[cold]
-    fn give_up(&mut self, abort: Abort) {
-        self.abort.get_or_insert(abort);
+    fn give_up(&mut self, error: impl FnOnce() -> Error) {
+        self.failure.get_or_insert_with(error);
         self.has_ended = true;
     }
 
     /// Completes the strict form, and tells of any failure.
-    pub(super) fn finish(&mut self) -> Option<Abort> {
+    pub(super) fn finish(&mut self) -> Result<()> {
         self.write_fixed(b"");
-        self.abort.take()
+        self.failure.take().map_or(Ok(()), Err)
     }
 
     /// The offset just past the buffer.
@@ -364,9 +357,9 @@ impl<'a> Input<'a> {
         let mut chunk = self.source.by_ref().take(self.chunk as u64);
         match chunk.read_to_end(&mut self.buffer) {
             Ok(count) => self.has_ended = count < self.chunk,
-            Err(cause) => self.give_up(Abort::Read(cause)),
+            Err(cause) => self.give_up(|| Error::io("read the input", &cause)),
         }
-        if self.converts_line_ends {
+        if !self.format.reads_carriage_return {
             self.convert_line_ends(start);
         }
     }
@@ -446,15 +439,16 @@ impl Matchable for Input<'_> {
         if self.steps > FREE_STEPS + self.steps_per_byte * self.buffer_end() {
             self.exceed_limit("backtracks too much");
         }
-        self.abort.is_none()
+        self.failure.is_none()
     }
 
     #[cold]
     fn exceed_limit(&mut self, problem: &str) {
-        let line = self.line;
-        self.give_up(Abort::Limit {
-            node: self.matching,
-            reason: format!("the grammar {problem} here, at line {line} of the input"),
+        let (format, node, line) = (self.format, self.matching, self.line);
+        self.give_up(|| {
+            let message = format!("the grammar {problem} here, at line {line} of the input");
+            let diagnostic = format.grammar.error(&format.nodes[node].span, message);
+            Error::spec(diagnostic.note(LIMIT_ADVICE))
         });
     }
 

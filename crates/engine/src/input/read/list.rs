@@ -113,7 +113,9 @@ impl<'a> ListReader<'_, 'a> {
         }
 
         // A line that does not fit may be no item at all, but what comes after the list.
-        let has_wrong_shape = reader.faults.has_wrong_shape(known_faults, start.line);
+        let has_wrong_shape = reader.faults[known_faults..]
+            .iter()
+            .any(|fault| fault.is_of_shape() && fault.location.line == start.line);
         if has_wrong_shape && self.may_have_ended_early(done, start) {
             if !self.step_fits(done, start.offset, Mode::GUESS.within_line()) {
                 self.reader.faults.truncate(known_faults);
@@ -287,7 +289,9 @@ impl<'a> ListReader<'_, 'a> {
         let diagnostic = wording.too_many(self.id, is_counted.then_some(found));
         let known_faults = self.reader.faults.len();
         let flow = self.count_fault(found, location, diagnostic);
-        self.reader.faults.set_snippet(known_faults, snippet);
+        if let Some(fault) = self.reader.faults.get_mut(known_faults) {
+            fault.snippet = snippet;
+        }
         if is_counted { flow } else { Err(Halt::File) }
     }
 

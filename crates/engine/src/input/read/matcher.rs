@@ -14,7 +14,7 @@
 use hashbrown::HashMap;
 use support::stack;
 
-use super::bytes::{Bytes, LiteralByte, SPACE};
+use super::bytes::{Bytes, SPACE};
 use crate::spec::format::{END, Format, Kind, List, MAX_NESTING, NodeId, NumberKind, Symbol};
 
 /// How many nodes a match within one line visits before it lets the text pass.
@@ -39,57 +39,37 @@ pub(crate) enum Fit {
 /// How much a matcher forgives, and how far it looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Mode {
-    slips: Slips,
-    counted_lists: CountedLists,
-    horizon: Horizon,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Slips {
-    Refused,
-    Forgiven,
-}
-
-/// What to do at a list whose length depends on a value, since a matcher reads none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum CountedLists {
-    /// The matcher judges the list's first byte, and looks no further.
-    Stop,
-    /// The matcher takes as many items as there are.
-    Greedy,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Horizon {
-    /// The matcher looks to the end of the pattern.
-    Whole,
-    /// The matcher looks to the end of the line, or less far on a long one.
-    Line,
+    forgives_slips: bool,
+    /// Whether a list whose length depends on a value takes as many items as there are. Otherwise
+    /// only its first byte is judged, since a matcher reads no values.
+    is_greedy: bool,
+    /// Whether the matcher looks only to the end of the line, or less far on a long one.
+    is_within_line: bool,
 }
 
 impl Mode {
     /// The mode that decides what a valid input means.
     pub(super) const STRICT: Self = Self {
-        slips: Slips::Refused,
-        counted_lists: CountedLists::Stop,
-        horizon: Horizon::Whole,
+        forgives_slips: false,
+        is_greedy: false,
+        is_within_line: false,
     };
 
     /// The mode that decides what an input with slips means.
     pub(super) const LOOSE: Self = Self {
-        slips: Slips::Forgiven,
+        forgives_slips: true,
         ..Self::STRICT
     };
 
     /// The mode that guesses what a faulty input was meant to be.
     pub(super) const GUESS: Self = Self {
-        counted_lists: CountedLists::Greedy,
+        is_greedy: true,
         ..Self::LOOSE
     };
 
     pub(super) const fn within_line(self) -> Self {
         Self {
-            horizon: Horizon::Line,
+            is_within_line: true,
             ..self
         }
     }
@@ -265,9 +245,9 @@ impl<'m, B: Matchable> Matcher<'m, B> {
         Fit::No
     }
 
-    /// Counts steps. Once there have been too many, it gives the fit that the match must end with.
+    /// Counts steps, and gives the fit that the match must end with if there have been too many.
     fn spend(&mut self, steps: u64) -> Option<Fit> {
-        if self.mode.horizon == Horizon::Line {
+        if self.mode.is_within_line {
             self.line_steps += steps;
             if self.line_steps > MAX_LINE_STEPS {
                 return Some(Fit::SoFar);
@@ -278,13 +258,9 @@ impl<'m, B: Matchable> Matcher<'m, B> {
         None
     }
 
-    fn forgives_slips(&self) -> bool {
-        self.mode.slips == Slips::Forgiven
-    }
-
     /// Where the next token starts: past stray white space, if that is forgiven.
     fn token_start(&mut self, at: u64) -> u64 {
-        if self.forgives_slips() {
+        if self.mode.forgives_slips {
             self.input.after_surplus(at)
         } else {
             at
@@ -301,9 +277,12 @@ impl<'m, B: Matchable> Matcher<'m, B> {
 
     fn literal(&mut self, node: NodeId, literal: &[u8], mut at: u64) -> Fit {
         for (position, &byte) in literal.iter().enumerate() {
-            if self.forgives_slips() {
-                let wanted = LiteralByte::new(self.format, node, literal, position);
-                let Some(end) = self.input.find_loosely(at, wanted) else {
+            if self.mode.forgives_slips {
+                let has_more_after = self.format.has_more_after(node, position);
+                let Some(end) = self
+                    .input
+                    .find_loosely(at, literal, position, has_more_after)
+                else {
                     return Fit::No;
                 };
                 at = end;
@@ -313,14 +292,14 @@ impl<'m, B: Matchable> Matcher<'m, B> {
                 return Fit::No;
             }
         }
-        if self.mode.horizon == Horizon::Line && !self.in_lookahead && literal.contains(&b'\n') {
+        if self.mode.is_within_line && !self.in_lookahead && literal.contains(&b'\n') {
             return Fit::SoFar;
         }
         self.token_ends(at)
     }
 
     fn number(&mut self, node: NodeId, kind: NumberKind, at: u64) -> Fit {
-        let end = if self.forgives_slips() {
+        let end = if self.mode.forgives_slips {
             let start = self.input.after_surplus(at);
             let follow = &self.format.nodes[node].follow;
             let spelling = self.input.spelling(start, kind, follow);
@@ -341,8 +320,7 @@ impl<'m, B: Matchable> Matcher<'m, B> {
     }
 
     fn look_ahead(&mut self, pattern: NodeId, at: u64) -> Fit {
-        let was_in_lookahead = self.in_lookahead;
-        self.in_lookahead = true;
+        let was_in_lookahead = std::mem::replace(&mut self.in_lookahead, true);
         let fit = self.fit(pattern, at);
         self.in_lookahead = was_in_lookahead;
         fit
@@ -350,13 +328,12 @@ impl<'m, B: Matchable> Matcher<'m, B> {
 
     /// Matches text, which is a value, so nothing inside it is forgiven.
     fn text(&mut self, pattern: NodeId, mut at: u64) -> Fit {
-        if self.forgives_slips() && !self.format.nodes[pattern].start.allows(self.input.at(at)) {
+        if self.mode.forgives_slips && !self.format.nodes[pattern].start.allows(self.input.at(at)) {
             at = self.input.after_surplus(at);
         }
-        let slips = self.mode.slips;
-        self.mode.slips = Slips::Refused;
+        let forgives_slips = std::mem::replace(&mut self.mode.forgives_slips, false);
         let fit = self.fit(pattern, at);
-        self.mode.slips = slips;
+        self.mode.forgives_slips = forgives_slips;
         match fit {
             Fit::To(end) => self.token_ends(end),
             other => other,
@@ -404,7 +381,7 @@ impl<'m, B: Matchable> Matcher<'m, B> {
     }
 
     fn list(&mut self, list: &List, at: u64) -> Fit {
-        if list.is_driven && self.mode.counted_lists == CountedLists::Stop {
+        if list.is_driven && !self.mode.is_greedy {
             return self.start_of_counted_list(list, at);
         }
         let items = self.repeat(list.min, list.max, at, |this, done, at| Repeats {
@@ -422,7 +399,7 @@ impl<'m, B: Matchable> Matcher<'m, B> {
         let first = list.step_start(0);
         let token_start = self.token_start(at);
         let has_blank_for_space =
-            self.forgives_slips() && first.allows(SPACE) && self.input.after_blanks(at) > at;
+            self.mode.forgives_slips && first.allows(SPACE) && self.input.after_blanks(at) > at;
         if has_blank_for_space
             || first.allows(self.input.at(at))
             || first.allows(self.input.at(token_start))
@@ -453,7 +430,7 @@ impl<'m, B: Matchable> Matcher<'m, B> {
         let fit = stack::deeper(|| self.fit(target, at));
         self.nesting -= 1;
         // Within a line, the result also depends on the steps that were left.
-        if self.mode.horizon == Horizon::Whole
+        if !self.mode.is_within_line
             && let Some(memo) = self.input.memo()
         {
             memo.results.insert(key, (fit, self.furthest));
@@ -488,7 +465,7 @@ impl<B: Matchable> Matcher<'_, B> {
             let follow = &format.nodes[node].follow;
             return follow.contains(self.input.at(at))
                 || follow.contains(self.input.at(next))
-                || (self.forgives_slips() && self.input.is_gap(at));
+                || (self.mode.forgives_slips && self.input.is_gap(at));
         }
         match &format.nodes[parent].kind {
             Kind::Sequence(nodes) => {

@@ -26,7 +26,7 @@
 //! | `input` | Supplies the bytes, and knows the line and column |
 //! | `bytes` | Tells what white space or number stands at an offset, slips and all |
 //! | `matcher` | Matches ahead, with the cursor left where it is |
-//! | `faults` | Lists the faults, and words those of syntax |
+//! | `faults` | Orders the faults, and words those of syntax |
 //! | `record` | Makes a tree on the way |
 //! | `fast_path`, `scan` | Read many items of a list at once |
 
@@ -50,10 +50,10 @@ use support::diagnostic::Diagnostic;
 use support::error::{Attempt, Error, Result};
 use support::stack;
 
-use bytes::{Bytes, LiteralByte};
+use bytes::Bytes;
 use fast_path::Columns;
-use faults::{FaultKind, FaultList, SyntaxFault, SyntaxWording, is_one_character, name_slip};
-use input::{Abort, Input};
+use faults::{FaultKind, InputFault, SyntaxFault, SyntaxWording, is_one_character, name_slip};
+use input::Input;
 use list::ListReader;
 pub(crate) use matcher::{Fit, fit_in_prefix};
 use matcher::{Matcher, Mode};
@@ -71,9 +71,6 @@ use crate::spec::format::{END, FirstSet, Format, Kind, ListId, NodeId, ROOT, Sym
 pub const MAX_FAULTS: usize = 20;
 /// How far to search for a line end at a time.
 const MAX_LINE_SEARCH: usize = 256;
-
-const LIMIT_ADVICE: &str = "begin alternatives with different keywords, and guard a list's end \
-    with a lookahead such as `!end`";
 
 /// What to do besides looking for faults.
 #[derive(Default)]
@@ -107,7 +104,7 @@ struct Reader<'a> {
     format: &'a Format,
     input: Input<'a>,
     constraints: Constraints<'a>,
-    faults: FaultList,
+    faults: Vec<InputFault>,
     /// The number just read, on its way out through the rules that it is.
     number: Occurrence,
     recorder: Option<Recorder<'a>>,
@@ -126,7 +123,7 @@ pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Re
         format,
         input: Input::new(source, fix_into, task.chunk, format),
         constraints: Constraints::new(format),
-        faults: FaultList::default(),
+        faults: Vec::new(),
         number: Occurrence::default(),
         recorder: task.records.map(Recorder::new),
         columns: format.lists.iter().map(|_| Columns::default()).collect(),
@@ -148,29 +145,16 @@ pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Re
     if let Some(error) = recorder.and_then(|recorder| recorder.error) {
         return Err(error);
     }
-    if let Some(abort) = input.finish() {
-        return Err(abort_error(format, abort));
-    }
+    input.finish()?;
     if let Some(diagnostic) = constraints.broken_spec
         && faults.is_empty()
     {
         return Err(Error::spec(diagnostic));
     }
     Ok(ReadOutcome {
-        faults: faults.into_diagnostics(encoding_fault, input),
+        faults: faults::diagnostics(faults, encoding_fault, input),
         coverage: constraints.coverage.unwrap_or_default(),
     })
-}
-
-fn abort_error(format: &Format, abort: Abort) -> Error {
-    match abort {
-        Abort::Read(cause) => Error::io("read the input", &cause),
-        Abort::Write(cause) => Error::io("write the mended input", &cause),
-        Abort::Limit { node, reason } => {
-            let diagnostic = format.grammar.error(&format.nodes[node].span, reason);
-            Error::spec(diagnostic.note(LIMIT_ADVICE))
-        }
-    }
 }
 
 /// How much of `text` the pattern at `node` matches, as pest would match it.
@@ -270,13 +254,14 @@ impl<'a> Reader<'a> {
                 self.input.advance_to(at + 1);
                 continue;
             }
-            let wanted = LiteralByte::new(self.format, node, literal, position);
-            match self.input.find_loosely(at, wanted) {
-                Some(end) => self.spacing_slip(end, Some(byte))?,
-                None => {
-                    return Err(self.abandon_line(|words| words.wrong_literal(node, start, byte)));
-                }
-            }
+            let has_more_after = self.format.has_more_after(node, position);
+            let Some(end) = self
+                .input
+                .find_loosely(at, literal, position, has_more_after)
+            else {
+                return Err(self.abandon_line(|words| words.wrong_literal(node, start, byte)));
+            };
+            self.spacing_slip(end, Some(byte))?;
         }
         Ok(())
     }
@@ -510,8 +495,21 @@ impl<'a> Reader<'a> {
 
 /// Reporting faults, and passing over slips.
 impl Reader<'_> {
+    /// Adds a fault, and ends the reading once there are enough.
     fn report(&mut self, kind: FaultKind, span: Span, diagnostic: Diagnostic) -> Flow {
-        self.faults.add(&mut self.input, kind, span, diagnostic)
+        let location = span.start;
+        if !self.faults.iter().any(|fault| fault.covers(kind, location)) {
+            self.faults.push(InputFault {
+                location,
+                snippet: self.input.snippet(span),
+                kind,
+                diagnostic,
+            });
+        }
+        if self.faults.len() >= MAX_FAULTS {
+            return Err(Halt::File);
+        }
+        Ok(())
     }
 
     /// Adds a fault, with a note of the items that `node` lies in.
@@ -587,7 +585,8 @@ impl Reader<'_> {
         &mut self,
         word: impl FnOnce(&mut SyntaxWording<'_, '_>) -> SyntaxFault,
     ) -> Halt {
-        let fault = word(&mut SyntaxWording::new(self.format, &mut self.input));
+        let Self { format, input, .. } = self;
+        let fault = word(&mut SyntaxWording { format, input });
         let flow = self.report_at(fault.node, FaultKind::Shape, fault.span, fault.diagnostic);
         flow.err().unwrap_or(Halt::Line)
     }
