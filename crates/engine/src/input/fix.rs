@@ -115,29 +115,22 @@ impl<'a> Replay<'a> {
 
 impl Read for Replay<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Self::File { file, .. } => file.read(buffer),
-            Self::Stream { source, copy } => read_and_copy(source, copy, buffer),
+        let (source, copy) = match self {
+            Self::File { file, .. } => return file.read(buffer),
+            Self::Stream { source, copy } => (source, copy),
+        };
+        let Ok(spool) = copy else {
+            return source.read(buffer);
+        };
+        // What is left of the copy comes first. After that the source is read, and added to it.
+        let replayed = spool.read(buffer)?;
+        if replayed > 0 {
+            return Ok(replayed);
         }
+        let count = source.read(buffer)?;
+        if let Err(cause) = spool.write_all(&buffer[..count]) {
+            *copy = Err(cause);
+        }
+        Ok(count)
     }
-}
-
-/// Reads what is left of `copy`, and after that from `source`, adding to the copy.
-fn read_and_copy(
-    source: &mut dyn Read,
-    copy: &mut io::Result<SpooledTempFile>,
-    buffer: &mut [u8],
-) -> io::Result<usize> {
-    let Ok(spool) = copy else {
-        return source.read(buffer);
-    };
-    let replayed = spool.read(buffer)?;
-    if replayed > 0 {
-        return Ok(replayed);
-    }
-    let count = source.read(buffer)?;
-    if let Err(cause) = spool.write_all(&buffer[..count]) {
-        *copy = Err(cause);
-    }
-    Ok(count)
 }

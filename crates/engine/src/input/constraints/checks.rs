@@ -22,27 +22,13 @@ use crate::spec::format::{
 
 /// One match of a rule, whose keys are being checked.
 pub(super) struct KeyChecker<'c, 'f> {
-    constraints: &'c mut Constraints<'f>,
-    id: UseId,
-    rule: &'f Use,
-    occurrence: &'c mut Occurrence,
+    pub constraints: &'c mut Constraints<'f>,
+    pub id: UseId,
+    pub rule: &'f Use,
+    pub occurrence: &'c mut Occurrence,
 }
 
-impl<'c, 'f> KeyChecker<'c, 'f> {
-    #[inline(always)]
-    pub(super) fn new(
-        constraints: &'c mut Constraints<'f>,
-        id: UseId,
-        occurrence: &'c mut Occurrence,
-    ) -> Self {
-        Self {
-            rule: &constraints.format.uses[id],
-            constraints,
-            id,
-            occurrence,
-        }
-    }
-
+impl KeyChecker<'_, '_> {
     #[inline(always)]
     pub(super) fn check_all(mut self) {
         let rule = self.rule;
@@ -58,10 +44,9 @@ impl<'c, 'f> KeyChecker<'c, 'f> {
         for check in &rule.checks[..early] {
             self.check(check);
         }
-        let Occurrence {
-            value, location, ..
-        } = &*self.occurrence;
-        self.constraints.store(self.id, value, *location);
+        let occurrence = &*self.occurrence;
+        self.constraints
+            .store(self.id, &occurrence.value, occurrence.location);
         for (total, term) in &rule.terms {
             self.add_term(*total, term);
         }
@@ -295,15 +280,10 @@ impl<'c, 'f> KeyChecker<'c, 'f> {
 
     /// Where the one of `variables` that was read last stands.
     fn last_location(&self, variables: &[&Variable]) -> Option<Location> {
-        let Constraints {
-            format,
-            latest,
-            totals,
-            ..
-        } = &*self.constraints;
+        let known = &*self.constraints;
         let locations = variables.iter().filter_map(|variable| match **variable {
-            Variable::Latest(rule) => Some(latest[rule].location),
-            Variable::Total(id) => totals[id].first_exception(format.totals[id].total),
+            Variable::Latest(rule) => Some(known.latest[rule].location),
+            Variable::Total(id) => known.totals[id].first_exception(known.format.totals[id].total),
             _ => None,
         });
         locations.max_by_key(|location| location.offset)

@@ -235,7 +235,7 @@ impl<'c, 'f> GraphChecker<'c, 'f> {
     }
 
     fn reject_item(&mut self, demand: GraphDemand, span: Span, diagnostic: Diagnostic) {
-        let node = self.constraints.format.uses[self.list.item].node;
+        let node = self.constraints.format.item_node(self.id);
         self.constraints
             .add_violation(node, Some(Demand::Graph(demand)), span, diagnostic);
     }
@@ -263,8 +263,7 @@ impl<'c, 'f> GraphChecker<'c, 'f> {
     }
 
     fn reject_graph(&mut self, demand: GraphDemand, location: Location, diagnostic: Diagnostic) {
-        let node = self.list.node;
-        let span = Span::word_at(location);
+        let (node, span) = (self.list.node, Span::word_at(location));
         self.constraints
             .add_violation(node, Some(Demand::Graph(demand)), span, diagnostic);
     }

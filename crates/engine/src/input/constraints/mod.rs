@@ -278,7 +278,13 @@ impl<'f> Constraints<'f> {
     /// Checks and stores a rule that has just ended. A value that is out of bounds becomes faulty.
     #[inline(always)]
     pub(crate) fn leave(&mut self, id: UseId, occurrence: &mut Occurrence) {
-        KeyChecker::new(self, id, occurrence).check_all();
+        let checker = KeyChecker {
+            rule: &self.format.uses[id],
+            constraints: self,
+            id,
+            occurrence,
+        };
+        checker.check_all();
     }
 
     /// Puts a value wherever later keys will look for it.
@@ -567,7 +573,10 @@ impl<'f> Constraints<'f> {
 /// Working out keys, and recording those that do not hold.
 impl Constraints<'_> {
     pub(super) fn wording(&self) -> KeyWording<'_> {
-        KeyWording::new(self)
+        KeyWording {
+            format: self.format,
+            known: self,
+        }
     }
 
     #[inline]
@@ -615,7 +624,8 @@ impl Constraints<'_> {
         location: Location,
     ) -> Option<Interval> {
         let outcome = limits.value.interval(self);
-        self.value_or_report(outcome, limits, node, location)
+        let report = |failure| self.report_failure(failure, limits, node, location);
+        outcome.map_err(report).ok()
     }
 
     /// What a key's formula comes to at the rule `id`, or else `None` with the reason on record.
@@ -623,24 +633,8 @@ impl Constraints<'_> {
     fn evaluate(&mut self, id: UseId, formula: &Formula, location: Location) -> Option<Value> {
         let outcome = formula.value.value(self);
         let node = self.format.uses[id].node;
-        self.value_or_report(outcome, formula, node, location)
-    }
-
-    #[inline]
-    fn value_or_report<T, K>(
-        &mut self,
-        outcome: Result<T, EvalFailure<Variable>>,
-        key: &Written<K>,
-        node: NodeId,
-        location: Location,
-    ) -> Option<T> {
-        match outcome {
-            Ok(value) => Some(value),
-            Err(failure) => {
-                self.report_failure(failure, key, node, location);
-                None
-            }
-        }
+        let report = |failure| self.report_failure(failure, formula, node, location);
+        outcome.map_err(report).ok()
     }
 
     #[cold]

@@ -25,15 +25,11 @@ pub(super) struct UnionFind {
 
 impl UnionFind {
     pub(super) fn new(nodes: u64) -> Self {
-        if nodes > MAX_DENSE_NODES {
-            return Self {
-                places: Some(HashMap::new()),
-                ..Self::default()
-            };
-        }
+        let is_dense = nodes <= MAX_DENSE_NODES;
         Self {
-            links: vec![0; nodes as usize],
-            ..Self::default()
+            links: vec![0; if is_dense { nodes as usize } else { 0 }],
+            places: (!is_dense).then(HashMap::new),
+            joins: 0,
         }
     }
 

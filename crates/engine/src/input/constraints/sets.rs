@@ -99,28 +99,12 @@ impl WordSet {
 /// A set of byte strings, numbered in the order in which they came.
 #[derive(Default)]
 pub(super) struct Interner {
-    strings: Strings,
+    bytes: Vec<u8>,
+    /// Where each string ends in `bytes`.
+    ends: Vec<usize>,
     /// Each string's number, with its hash so that growing need not read it again.
     table: HashTable<(u32, u32)>,
     hasher: DefaultHashBuilder,
-}
-
-#[derive(Default)]
-struct Strings {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-}
-
-impl Strings {
-    #[inline]
-    fn start(&self, number: usize) -> usize {
-        number.checked_sub(1).map_or(0, |before| self.ends[before])
-    }
-
-    #[inline]
-    fn get(&self, number: usize) -> &[u8] {
-        &self.bytes[self.start(number)..self.ends[number]]
-    }
 }
 
 /// Repeats `hash` in both halves of a word, since the table looks at both ends.
@@ -130,8 +114,14 @@ fn widened(hash: u32) -> u64 {
 }
 
 impl Interner {
-    fn len(&self) -> usize {
-        self.strings.ends.len()
+    #[inline]
+    fn start(&self, number: usize) -> usize {
+        number.checked_sub(1).map_or(0, |before| self.ends[before])
+    }
+
+    #[inline]
+    fn get(&self, number: usize) -> &[u8] {
+        &self.bytes[self.start(number)..self.ends[number]]
     }
 
     #[inline]
@@ -141,9 +131,8 @@ impl Interner {
 
     #[inline(always)]
     fn find_hashed(&self, string: &[u8], hash: u32) -> Option<usize> {
-        let is_it = |&(number, own): &(u32, u32)| {
-            own == hash && self.strings.get(number as usize) == string
-        };
+        let is_it =
+            |&(number, own): &(u32, u32)| own == hash && self.get(number as usize) == string;
         let (number, _) = self.table.find(widened(hash), is_it)?;
         Some(*number as usize)
     }
@@ -160,25 +149,23 @@ impl Interner {
         if self.find_hashed(string, hash).is_some() {
             return false;
         }
-        let entry = (self.len() as u32, hash);
+        let entry = (self.ends.len() as u32, hash);
         self.table
             .insert_unique(widened(hash), entry, |&(_, hash)| widened(hash));
-        self.strings.bytes.extend_from_slice(string);
-        self.strings.ends.push(self.strings.bytes.len());
+        self.bytes.extend_from_slice(string);
+        self.ends.push(self.bytes.len());
         true
     }
 
     /// Takes back the string that came last.
     pub(super) fn pop(&mut self) {
-        let last = self.len() - 1;
-        let hash = widened(self.hash(self.strings.get(last)));
-        if let Ok(entry) = self
-            .table
-            .find_entry(hash, |&(number, _)| number as usize == last)
-        {
+        let last = self.ends.len() - 1;
+        let hash = widened(self.hash(self.get(last)));
+        let is_last = |&(number, _): &(u32, u32)| number as usize == last;
+        if let Ok(entry) = self.table.find_entry(hash, is_last) {
             entry.remove();
         }
-        self.strings.bytes.truncate(self.strings.start(last));
-        self.strings.ends.pop();
+        self.bytes.truncate(self.start(last));
+        self.ends.pop();
     }
 }

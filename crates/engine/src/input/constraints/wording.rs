@@ -39,17 +39,12 @@ const TOO_MANY_STEPS_ADVICE: &str = "comparing every pair takes too long on a lo
 /// Words faults with the values that are known at one point of an input.
 #[derive(Clone, Copy)]
 pub(in crate::input) struct KeyWording<'c> {
-    format: &'c Format,
-    known: &'c Constraints<'c>,
+    pub(super) format: &'c Format,
+    pub(super) known: &'c Constraints<'c>,
 }
 
 /// Messages about values.
-impl<'c> KeyWording<'c> {
-    pub(super) fn new(known: &'c Constraints<'c>) -> Self {
-        let format = known.format;
-        Self { format, known }
-    }
-
+impl KeyWording<'_> {
     /// The name of the rule `id`, in backticks.
     pub(super) fn name(&self, id: UseId) -> String {
         quote(self.format.field_name(id))

@@ -123,7 +123,8 @@ impl<'t> Draft<'t> {
         if is_in_text(part) || is_in_text(replacement.part()) {
             return self.set(node, replacement.text());
         }
-        self.edits.splice(part.id, replacement.part());
+        let splice = MatchEdit::Splice(replacement.part());
+        self.edits.changes.insert(part.id, splice);
         Ok(())
     }
 
@@ -175,7 +176,7 @@ impl<'t> Draft<'t> {
         collect_sizes(self.root(), None, &mut sizes);
         let mut draft = self.clone();
         for (size, value) in sizes {
-            if !draft.edits.changes(size) {
+            if !draft.edits.changes.contains_key(&size) {
                 draft.edits.set_text(size, value.to_string());
             }
         }
@@ -258,10 +259,6 @@ impl<'t> Edits<'t> {
             .insert(choice, MatchEdit::Alternative(alternative));
     }
 
-    fn splice(&mut self, id: MatchId, replacement: Part<'t>) {
-        self.changes.insert(id, MatchEdit::Splice(replacement));
-    }
-
     /// Puts `item` before the item of `list` that is at `index` in the unchanged tree.
     pub(crate) fn insert(&mut self, list: MatchId, index: usize, item: Part<'t>) {
         self.insertions.entry(list).or_default().push((index, item));
@@ -279,10 +276,6 @@ impl<'t> Edits<'t> {
         let inside = part.id..part.end();
         self.changes.range(inside.clone()).next().is_some()
             || self.insertions.range(inside).next().is_some()
-    }
-
-    fn changes(&self, id: MatchId) -> bool {
-        self.changes.contains_key(&id)
     }
 }
 

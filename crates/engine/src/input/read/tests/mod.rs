@@ -139,31 +139,17 @@ fn the_oracle_sees_every_fixture_accept_something() {
 }
 
 /// A fault without its snippet, which may have left a small buffer.
-#[derive(Debug, PartialEq)]
-struct Fault {
-    line: u64,
-    column: u64,
-    message: String,
-    notes: Vec<String>,
-}
-
-impl Fault {
-    fn of(diagnostic: &Diagnostic) -> Self {
-        Self {
-            line: diagnostic.line(),
-            column: diagnostic.column(),
-            message: diagnostic.message().to_owned(),
-            notes: diagnostic.notes().to_vec(),
-        }
-    }
+fn without_snippet(fault: &Diagnostic) -> String {
+    let (line, column) = (fault.line(), fault.column());
+    format!("{line}:{column}: {:?} {:?}", fault.message(), fault.notes())
 }
 
 /// The faults of an input, or `None` if reading fails, as it does when the spec is to blame.
-type Faults = Option<Vec<Fault>>;
+type Faults = Option<Vec<String>>;
 
 fn faults(format: &Format, mut input: &[u8], task: Task<'_>) -> Faults {
     let outcome = read(format, &mut input, task).ok()?;
-    Some(outcome.faults.iter().map(Fault::of).collect())
+    Some(outcome.faults.iter().map(without_snippet).collect())
 }
 
 /// Whether the input is valid, if it could be read.
