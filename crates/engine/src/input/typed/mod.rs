@@ -154,6 +154,10 @@ impl<'t> NodeReader<'t> {
         self.value.text().trim_ascii()
     }
 
+    fn mismatch(self, what: &str) -> TypeMismatch {
+        TypeMismatch::in_text(self.value, what)
+    }
+
     fn integer<T: FromStr<Err = ParseIntError>>(self, name: &str) -> Result<T> {
         self.word().parse().map_err(|error: ParseIntError| {
             let is_whole = match error.kind() {
@@ -166,7 +170,7 @@ impl<'t> NodeReader<'t> {
             } else {
                 "not a whole number, and its type is"
             };
-            TypeMismatch::in_text(self.value, &format!("{what} `{name}`"))
+            self.mismatch(&format!("{what} `{name}`"))
         })
     }
 
@@ -177,10 +181,7 @@ impl<'t> NodeReader<'t> {
             _ if Number::parse(self.word()).is_some() => "out of range for",
             _ => "not a number, and its type is",
         };
-        Err(TypeMismatch::in_text(
-            self.value,
-            &format!("{what} `{name}`"),
-        ))
+        Err(self.mismatch(&format!("{what} `{name}`")))
     }
 
     fn children(self) -> Result<Elements<'t>> {
@@ -192,6 +193,31 @@ impl<'t> NodeReader<'t> {
         Ok(Elements::new(self.node.children().collect()))
     }
 }
+
+/// Defines the methods that read a newtype as what it wraps, and a tuple struct as a tuple.
+macro_rules! unnamed_fields {
+    () => {
+        #[inline]
+        fn deserialize_newtype_struct<V: Visitor<'t>>(
+            self,
+            _: &str,
+            visitor: V,
+        ) -> Result<V::Value> {
+            visitor.visit_newtype_struct(self)
+        }
+
+        #[inline]
+        fn deserialize_tuple_struct<V: Visitor<'t>>(
+            self,
+            _: &str,
+            length: usize,
+            visitor: V,
+        ) -> Result<V::Value> {
+            self.deserialize_tuple(length, visitor)
+        }
+    };
+}
+use unnamed_fields;
 
 macro_rules! numbers {
     ($read:ident: $($deserialize:ident $visit:ident $type:ident),*) => {$(
@@ -211,6 +237,7 @@ impl<'t> Deserializer<'t> for NodeReader<'t> {
         deserialize_u64 visit_u64 u64, deserialize_u128 visit_u128 u128
     );
     numbers!(float: deserialize_f32 visit_f32 f32, deserialize_f64 visit_f64 f64);
+    unnamed_fields!();
 
     /// Gives a decimal as text, so that a type of exact decimals loses no digit.
     fn deserialize_any<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
@@ -227,20 +254,14 @@ impl<'t> Deserializer<'t> for NodeReader<'t> {
         match self.word() {
             "1" | "true" => visitor.visit_bool(true),
             "0" | "false" => visitor.visit_bool(false),
-            _ => Err(TypeMismatch::in_text(
-                self.value,
-                "not `0`, `1`, `false` or `true`, and its type is `bool`",
-            )),
+            _ => Err(self.mismatch("not `0`, `1`, `false` or `true`, and its type is `bool`")),
         }
     }
 
     fn deserialize_char<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
         match self.value.text().parse() {
             Ok(character) => visitor.visit_char(character),
-            Err(_) => Err(TypeMismatch::in_text(
-                self.value,
-                "not one character, and its type is `char`",
-            )),
+            Err(_) => Err(self.mismatch("not one character, and its type is `char`")),
         }
     }
 
@@ -280,10 +301,6 @@ impl<'t> Deserializer<'t> for NodeReader<'t> {
         visitor.visit_unit()
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'t>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self)
-    }
-
     fn deserialize_seq<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
         self.nested(|| visitor.visit_seq(self.children()?))
     }
@@ -296,15 +313,6 @@ impl<'t> Deserializer<'t> for NodeReader<'t> {
             return Err(TypeMismatch::of_rule(self.node, &problem));
         }
         self.nested(|| visitor.visit_seq(children))
-    }
-
-    fn deserialize_tuple_struct<V: Visitor<'t>>(
-        self,
-        _: &str,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value> {
-        self.deserialize_tuple(length, visitor)
     }
 
     fn deserialize_map<V: Visitor<'t>>(self, _: V) -> Result<V::Value> {
@@ -528,6 +536,7 @@ impl<'t> Deserializer<'t> for FieldReader<'t> {
         deserialize_struct(name: &'static str, fields: Names)
         deserialize_enum(name: &'static str, variants: Names)
     }
+    unnamed_fields!();
 
     fn deserialize_map<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
         let first = self.nodes.first().copied().unwrap_or(self.parent);
@@ -540,10 +549,6 @@ impl<'t> Deserializer<'t> for FieldReader<'t> {
         } else {
             visitor.visit_some(self)
         }
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'t>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_ignored_any<V: Visitor<'t>>(self, visitor: V) -> Result<V::Value> {
@@ -566,15 +571,6 @@ impl<'t> Deserializer<'t> for FieldReader<'t> {
             return Err(self.wrong_count(elements.length, length));
         }
         visitor.visit_seq(elements)
-    }
-
-    fn deserialize_tuple_struct<V: Visitor<'t>>(
-        self,
-        _: &str,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value> {
-        self.deserialize_tuple(length, visitor)
     }
 }
 

@@ -10,7 +10,7 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::{Names, Result, TypeMismatch};
+use super::{Names, Result, TypeMismatch, unnamed_fields};
 use crate::input::tree::{PackedRows, Tree};
 use crate::spec::format::RuleId;
 
@@ -99,14 +99,10 @@ impl<'t> Deserializer<'t> for RowReader<'_, 't> {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
         option unit unit_struct map enum identifier ignored_any
     }
+    unnamed_fields!();
 
     fn deserialize_any<V: Visitor<'t>>(self, _: V) -> Result<V::Value> {
         Err(TypeMismatch::packed(self.rows.tree))
-    }
-
-    #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'t>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     #[inline]
@@ -117,16 +113,6 @@ impl<'t> Deserializer<'t> for RowReader<'_, 't> {
     #[inline]
     fn deserialize_tuple<V: Visitor<'t>>(self, length: usize, visitor: V) -> Result<V::Value> {
         self.integers().deserialize_tuple(length, visitor)
-    }
-
-    #[inline]
-    fn deserialize_tuple_struct<V: Visitor<'t>>(
-        self,
-        _: &str,
-        length: usize,
-        visitor: V,
-    ) -> Result<V::Value> {
-        self.deserialize_tuple(length, visitor)
     }
 
     #[inline]
@@ -226,16 +212,12 @@ impl<'t> Deserializer<'t> for Integers<'t> {
     forward_to_deserialize_any! {
         <V: Visitor<'t>>
         bool i128 u128 f32 f64 char str string bytes byte_buf option unit unit_struct
-        tuple_struct map struct enum identifier ignored_any
+        map struct enum identifier ignored_any
     }
+    unnamed_fields!();
 
     fn deserialize_any<V: Visitor<'t>>(self, _: V) -> Result<V::Value> {
         Err(TypeMismatch::packed(self.tree))
-    }
-
-    #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'t>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        visitor.visit_newtype_struct(self)
     }
 
     #[inline]
