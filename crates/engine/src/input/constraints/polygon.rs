@@ -57,11 +57,8 @@ impl PolygonState {
                 (PolygonDemand::Simple, problem)
             }
             PolygonFault::Repeat([one, other]) => {
-                let line = self.lines[one.max(other)];
-                simple(format!(
-                    "{} comes again on line {line}",
-                    self.vertex(one.min(other))
-                ))
+                let (vertex, line) = (self.vertex(one.min(other)), self.lines[one.max(other)]);
+                simple(format!("{vertex} comes again on line {line}"))
             }
             PolygonFault::Fold(vertex) => {
                 simple(format!("it folds back at {}", self.vertex(vertex)))

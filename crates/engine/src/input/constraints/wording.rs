@@ -81,11 +81,9 @@ impl KeyWording<'_> {
             "values"
         };
         let message = format!("{name} is {value}, which is not among the {values} of {rule}");
-        let diagnostic = Diagnostic::error(message);
-        match similar_text(value, self.known.pool(pool)) {
-            Some(similar) => diagnostic.note(format!("did you mean {}?", quote(similar))),
-            None => diagnostic,
-        }
+        let similar = similar_text(value, self.known.pool(pool));
+        let advice = similar.map(|text| format!("did you mean {}?", quote(text)));
+        Diagnostic::error(message).note(advice.unwrap_or_default())
     }
 
     /// Says why a series has no element at `indices`.
@@ -102,10 +100,8 @@ impl KeyWording<'_> {
             ([_, _], None) => format!("there are {}", counted(series.rows(), "row")),
             _ => format!("the list has {}", counted(series.len(), "value")),
         };
-        EvalFailure::Undefined(format!(
-            "there is no {}: so far {read}, counted from 1",
-            quote(name)
-        ))
+        let name = quote(name);
+        EvalFailure::Undefined(format!("there is no {name}: so far {read}, counted from 1"))
     }
 
     /// Blames the spec for a `key` that read a `variable` with no value at `location`.
@@ -147,10 +143,8 @@ impl KeyWording<'_> {
             (Bounds::Exactly(_), Some(exact)) => Value::Number(exact.clone()).to_string(),
             _ => interval.to_string(),
         };
-        Diagnostic::error(format!(
-            "the count of {item} comes to {found}, which {reason}"
-        ))
-        .note(self.key_note(count, &count.value.variables()))
+        let message = format!("the count of {item} comes to {found}, which {reason}");
+        Diagnostic::error(message).note(self.key_note(count, &count.value.variables()))
     }
 
     /// Says that a list ends after only `found` items: "row 3 of 3 has 4 of 5 values".
@@ -254,10 +248,9 @@ impl KeyWording<'_> {
         let Some(holder) = self.holder(list) else {
             return false;
         };
-        let outer_item = format.uses[format.lists[holder].item].node;
-        format.uses_within(outer_item).all(|id| {
+        format.uses_within(format.item_node(holder)).all(|id| {
             let rule = &format.uses[id];
-            rule.number.is_none() || format.subtree(list.node).contains(&rule.node)
+            rule.number.is_none() || format.is_within(rule.node, list.node)
         })
     }
 }
@@ -266,12 +259,9 @@ impl KeyWording<'_> {
 impl KeyWording<'_> {
     /// Names the items that `node` lies in: "in row 3 of 3 (n = 3, line 1), sheet 1".
     pub(crate) fn context(&self, node: NodeId) -> String {
-        let mut places = Vec::new();
-        for list in self.format.lists_around(node) {
-            if self.is_worth_naming(list) {
-                places.push(self.item_name_with_count(list));
-            }
-        }
+        let around = self.format.lists_around(node);
+        let named = around.filter(|&list| self.is_worth_naming(list));
+        let places: Vec<_> = named.map(|list| self.item_name_with_count(list)).collect();
         if places.is_empty() {
             return String::new();
         }

@@ -182,10 +182,7 @@ pub(super) trait Bytes {
             return Some(strict);
         }
         let loose = self.loose_spelling(at, kind, follow);
-        if loose.has_digits() && self.ends_number(loose.end(), follow) {
-            return Some(loose);
-        }
-        None
+        (loose.has_digits() && self.ends_number(loose.end(), follow)).then_some(loose)
     }
 
     #[inline]

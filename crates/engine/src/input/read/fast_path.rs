@@ -50,26 +50,20 @@ impl<'a> FastReader<'a> {
     /// Gets the fast path ready for a list that has just begun, if it has one that can run.
     #[inline]
     pub(super) fn open(reader: &mut Reader<'a>, id: ListId) -> Option<Self> {
-        let Reader {
-            format,
-            constraints,
-            recorder,
-            columns,
-            ..
-        } = reader;
+        let (format, constraints) = (reader.format, &reader.constraints);
         let path = format.lists[id].fast_path.as_ref()?;
         let loses_matches = |own: &Recorder<'_>| !own.allows_fast_path(format, id);
         if !constraints.item_bounds(id).is_known
             || constraints.coverage.is_some()
-            || recorder.as_ref().is_some_and(loses_matches)
+            || reader.recorder.as_ref().is_some_and(loses_matches)
         {
             return None;
         }
         if let FastPath::Row(row) = path
-            && (!row.has_constant_bounds || columns[id].columns.is_empty())
+            && (!row.has_constant_bounds || reader.columns[id].columns.is_empty())
         {
             let column = |field| column(format, field, constraints);
-            columns[id] = Columns {
+            reader.columns[id] = Columns {
                 columns: row.fields.iter().map(column).collect::<Option<_>>()?,
                 integers: None,
             };
@@ -121,8 +115,8 @@ pub(super) struct Columns {
 /// The bounds of `field` now, unless one has no value, or none that the fast path can use.
 fn column(format: &Format, field: &RowField, known: &Constraints<'_>) -> Option<RowColumn> {
     let notation = NumberSyntax::of(format, field.node, field.kind, known)?;
-    let rules = format.number_rules(field.node);
-    let ranges = rules.filter_map(|id| format.uses[id].range.as_ref());
+    let rules = format.rules_of(field.node);
+    let ranges = rules.filter_map(|rule| rule.range.as_ref());
     let [min, max] = tightest(ranges, notation.scale, known)?;
     Some(RowColumn {
         notation,

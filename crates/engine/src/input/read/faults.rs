@@ -411,9 +411,7 @@ fn is_cell(format: &Format, node: NodeId) -> bool {
 
 /// Whether `node` begins what ends a guarded list, as `end` does in `(!end ~ x)* ~ end`.
 fn is_terminator(format: &Format, node: NodeId) -> bool {
-    let begins = |outer: NodeId| {
-        NodeRange::new(outer, node).all(|between| format.subtree(between).contains(&node))
-    };
+    let begins = |outer| NodeRange::new(outer, node).all(|between| format.is_within(node, between));
     format.lists.iter().any(|list| {
         let after_list = format.nodes[list.node].end;
         list.is_guarded && after_list <= node && begins(after_list)

@@ -345,10 +345,8 @@ impl<'a> Input<'a> {
             self.drop_old_bytes();
             self.read_chunk();
         }
-        match self.buffered(offset).first() {
-            Some(&byte) => byte.into(),
-            None => END,
-        }
+        let byte = self.buffered(offset).first();
+        byte.map_or(END, |&byte| byte.into())
     }
 
     /// Reads a whole chunk, so that nothing depends on how the source splits its reads.
@@ -366,7 +364,7 @@ impl<'a> Input<'a> {
 
     fn drop_old_bytes(&mut self) {
         let oldest_in_use = self.hold.unwrap_or(u64::MAX).min(self.offset());
-        let needed_from = oldest_in_use.saturating_sub(LOOKBEHIND + 2 * EXCERPT_BYTES as u64);
+        let needed_from = oldest_in_use.saturating_sub(LOOKBEHIND + 2 * EXCERPT);
         let old = needed_from.saturating_sub(self.base) as usize;
         // Moving what remains must not cost more than reading it did.
         if old >= self.buffer.len() / 2 {

@@ -154,21 +154,15 @@ impl<'a> ListReader<'_, 'a> {
     /// For a valid input this is pest's answer: an item comes if it matches. For any other, it is
     /// the answer that leads to the better message.
     fn has_optional_item(&mut self, done: u64) -> bool {
-        let here = self.here();
-        let next = self.reader.input.next();
-        let may_follow = self.reader.format.nodes[self.list.node]
-            .follow
-            .contains(next);
-        if may_follow && !self.list.step_start(done).allows(next) && !self.reader.input.is_gap(here)
-        {
+        let (here, list) = (self.here(), self.list);
+        let (start, input) = (list.step_start(done), &mut self.reader.input);
+        let next = input.next();
+        let may_follow = self.reader.format.nodes[list.node].follow.contains(next);
+        if may_follow && !start.allows(next) && !input.is_gap(here) {
             return false;
         }
-        let could_be_either =
-            may_follow || self.list.close.is_some() || self.reader.input.is_gap(here);
-        if self.list.step_start(done).bytes.contains(next)
-            && !could_be_either
-            && !self.list.is_guarded
-        {
+        let could_be_either = may_follow || list.close.is_some() || input.is_gap(here);
+        if start.bytes.contains(next) && !could_be_either && !list.is_guarded {
             return true;
         }
         if self.could_end_here(done) {

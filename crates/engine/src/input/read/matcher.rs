@@ -236,13 +236,8 @@ impl<'m, B: Matchable> Matcher<'m, B> {
     }
 
     fn fit_any(&mut self, alternatives: &[NodeId], at: u64) -> Fit {
-        for &alternative in alternatives {
-            let fit = self.fit(alternative, at);
-            if fit != Fit::No {
-                return fit;
-            }
-        }
-        Fit::No
+        let mut fits = alternatives.iter().map(|&node| self.fit(node, at));
+        fits.find(|&fit| fit != Fit::No).unwrap_or(Fit::No)
     }
 
     /// Counts steps, and gives the fit that the match must end with if there have been too many.

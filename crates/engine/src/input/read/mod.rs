@@ -135,25 +135,18 @@ pub(crate) fn read(format: &Format, source: &mut dyn Read, task: Task<'_>) -> Re
         reader.missing(ROOT);
     }
 
-    let Reader {
-        mut input,
-        constraints,
-        faults,
-        recorder,
-        ..
-    } = reader;
-    if let Some(error) = recorder.and_then(|recorder| recorder.error) {
+    if let Some(error) = reader.recorder.and_then(|recorder| recorder.error) {
         return Err(error);
     }
-    input.finish()?;
-    if let Some(diagnostic) = constraints.broken_spec
-        && faults.is_empty()
+    reader.input.finish()?;
+    if let Some(diagnostic) = reader.constraints.broken_spec
+        && reader.faults.is_empty()
     {
         return Err(Error::spec(diagnostic));
     }
     Ok(ReadOutcome {
-        faults: faults::diagnostics(faults, encoding_fault, input),
-        coverage: constraints.coverage.unwrap_or_default(),
+        faults: faults::diagnostics(reader.faults, encoding_fault, reader.input),
+        coverage: reader.constraints.coverage.unwrap_or_default(),
     })
 }
 
@@ -177,10 +170,7 @@ impl<'a> Reader<'a> {
     }
 
     fn walk_all(&mut self, nodes: &[NodeId]) -> Flow {
-        for &node in nodes {
-            self.walk(node)?;
-        }
-        Ok(())
+        nodes.iter().try_for_each(|&node| self.walk(node))
     }
 
     fn consume(&mut self, node: NodeId) -> Flow {
@@ -221,15 +211,12 @@ impl<'a> Reader<'a> {
             self.number.characters = end - self.number.location.offset;
             self.constraints.leave(id, &mut self.number);
         } else if rule.is_watched() {
-            let value = match text.clone() {
-                Some(text) => ValueSlot::Value(Value::Text(text)),
-                None => ValueSlot::Nothing,
-            };
+            let value = text.clone().map(Value::Text);
             let mut occurrence = Occurrence {
                 location,
                 end,
                 characters: self.input.characters() - characters_before,
-                value,
+                value: value.map_or(ValueSlot::Nothing, ValueSlot::Value),
                 text,
             };
             self.constraints.leave(id, &mut occurrence);
@@ -307,17 +294,11 @@ impl<'a> Reader<'a> {
         {
             return Some(only);
         }
-        for alternative in candidates() {
-            if self.fits_here(alternative, Mode::STRICT) {
-                return Some(alternative);
-            }
-        }
-        for &alternative in alternatives {
-            if self.fits_here(alternative, Mode::LOOSE) {
-                return Some(alternative);
-            }
-        }
-        self.furthest_alternative(node, alternatives)
+        let mut all = alternatives.iter().copied();
+        candidates()
+            .find(|&alternative| self.fits_here(alternative, Mode::STRICT))
+            .or_else(|| all.find(|&alternative| self.fits_here(alternative, Mode::LOOSE)))
+            .or_else(|| self.furthest_alternative(node, alternatives))
     }
 
     /// The alternative that gets furthest, which can name the fault best when none fits.
@@ -375,12 +356,9 @@ impl Reader<'_> {
 
     /// Whether the text's `length` key reads a value that was faulty.
     fn has_faulty_length(&self, node: NodeId) -> bool {
-        for rule in self.format.number_rules(node) {
-            if let Some(length) = &self.format.uses[rule].length {
-                return length.value.interval(&self.constraints) == Err(EvalFailure::Faulty);
-            }
-        }
-        false
+        let mut rules = self.format.rules_of(node);
+        let length = rules.find_map(|rule| rule.length.as_ref());
+        length.is_some_and(|key| key.value.interval(&self.constraints) == Err(EvalFailure::Faulty))
     }
 
     /// Matches text a piece at a time, so that its length is not limited by the buffer.

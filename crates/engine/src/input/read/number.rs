@@ -199,15 +199,11 @@ impl<'r, 'a> NumberReader<'r, 'a> {
             return false;
         }
         let thousands = value * &Number::int(1000);
-        for rule in self.reader.format.number_rules(self.node) {
-            if let Some(range) = &self.reader.format.uses[rule].range
-                && let Ok(interval) = range.value.interval(&self.reader.constraints)
-                && !interval.contains(&thousands)
-            {
-                return false;
-            }
-        }
-        true
+        let rules = self.reader.format.rules_of(self.node);
+        rules
+            .filter_map(|rule| rule.range.as_ref())
+            .filter_map(|range| range.value.interval(&self.reader.constraints).ok())
+            .all(|interval| interval.contains(&thousands))
     }
 
     #[cold]

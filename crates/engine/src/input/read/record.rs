@@ -155,9 +155,8 @@ impl TextMatcher<'_, '_, '_> {
                 if !rule.modifier.makes_node(atomicity) {
                     return self.attempt(&rule.body, inside, at);
                 }
-                let found = self
-                    .recorder
-                    .start_match(self.node, MatchLabel::RuleInText(id), at);
+                let label = MatchLabel::RuleInText(id);
+                let found = self.recorder.start_match(self.node, label, at);
                 let end = self.attempt(&rule.body, inside, at)?;
                 self.recorder.end_match(found, end);
                 Some(end)

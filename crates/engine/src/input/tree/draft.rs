@@ -437,8 +437,8 @@ fn collect_sizes(edited: Edited<'_>, copy: Option<NodeId>, sizes: &mut Vec<(Matc
         }
         Kind::Text(_) => {
             let characters = |text: &[u8]| String::from_utf8_lossy(text).chars().count();
-            let rules = format.number_rules(part.node());
-            for length in rules.filter_map(|id| format.uses[id].length.as_ref()) {
+            let rules = format.rules_of(part.node());
+            for length in rules.filter_map(|rule| rule.length.as_ref()) {
                 require(length, characters(part.bytes()), characters(&edited.text()));
             }
             return;
@@ -500,9 +500,8 @@ fn solve(
 fn number_before(part: Part<'_>, rule: RuleId) -> Option<(MatchId, Number)> {
     let format = part.tree.format();
     let number = part.earlier().find(|earlier| {
-        let mut rules = format.number_rules(earlier.node());
-        matches!(earlier.kind(), Kind::Number(_))
-            && rules.any(|id| format.uses[id].rule == Some(rule))
+        let mut rules = format.rules_of(earlier.node());
+        matches!(earlier.kind(), Kind::Number(_)) && rules.any(|own| own.rule == Some(rule))
     })?;
     let value = Number::parse(str::from_utf8(number.bytes()).ok()?)?;
     Some((number.id, value))

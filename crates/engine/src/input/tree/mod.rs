@@ -79,13 +79,9 @@ pub(crate) enum MatchLabel {
 impl MatchLabel {
     /// The label of a match of the format's `node`.
     pub(crate) fn of(format: &Format, node: NodeId) -> Self {
-        match format
-            .as_use(node)
-            .and_then(|id| format.uses[id].node_rule())
-        {
-            Some(rule) => Self::Rule(rule),
-            None => Self::None,
-        }
+        let call = format.as_use(node);
+        let rule = call.and_then(|id| format.uses[id].node_rule());
+        rule.map_or(Self::None, Self::Rule)
     }
 }
 
@@ -167,10 +163,8 @@ impl Tree {
             _ => (index.line_ends[line_ends - 1] + 1, 1),
         };
         let characters = index.characters_before(offset) - index.characters_before(line_start);
-        (
-            self.origin.line + line_ends as u64,
-            first_column + characters as u64,
-        )
+        let line = self.origin.line + line_ends as u64;
+        (line, first_column + characters as u64)
     }
 }
 
