@@ -13,11 +13,10 @@ use support::text::{counted, quote};
 
 use super::network::{self, Degrees, UnionFind};
 use super::stores::{UniqueKeys, ValueRef};
-use super::{Constraints, Location, Purpose, Span};
+use super::{Constraints, Location, Purpose, Span, as_counts};
 use crate::spec::expr::{Interval, Value};
 use crate::spec::format::{
-    Degree, Demand, End, Formula, Graph, GraphDemand, GraphShape, List, ListId, Nodes, UNBOUNDED,
-    Variable,
+    Degree, Demand, End, Formula, Graph, GraphDemand, GraphShape, List, ListId, Nodes, Variable,
 };
 
 /// So many edges have their nodes loaded together, so that the cache misses overlap.
@@ -57,10 +56,7 @@ impl<'c, 'f> GraphChecker<'c, 'f> {
         *self.state() = GraphState::new(nodes, edges, self.graph.shape);
         for (degree, limits) in &self.graph.degrees {
             if let Some(interval) = self.constraints.interval(limits, self.list.node, location) {
-                let count = |end: Number| end.max(Number::ZERO).to_i64().map(i64::unsigned_abs);
-                let least = interval.least(0).map_or(Some(0), count);
-                let most = interval.greatest(0).and_then(count);
-                let [least, most] = [least, most].map(|end| end.unwrap_or(UNBOUNDED));
+                let (least, most) = as_counts(&interval);
                 let degrees = Degrees::new(*degree, least, most, nodes.count);
                 self.state().degrees.push(degrees);
             }

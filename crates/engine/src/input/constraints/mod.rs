@@ -375,8 +375,7 @@ impl<'f> Constraints<'f> {
         }
         let count = list.count.as_ref()?;
         let interval = self.interval(count, list.node, location)?;
-        let min = interval.least(0).map_or(0, as_item_count);
-        let max = interval.greatest(0).map_or(UNBOUNDED, as_item_count);
+        let (min, max) = as_counts(&interval);
         let bounds = ItemBounds {
             min: min.max(list.min),
             max: max.min(list.max),
@@ -803,10 +802,14 @@ fn defaults<I: Idx, T: Default>(count: usize) -> IndexVec<I, T> {
     std::iter::repeat_with(T::default).take(count).collect()
 }
 
-/// Lowers one end of a `count`. What does not fit in a machine word is no bound.
-fn as_item_count(end: Number) -> u64 {
-    match end.to_i64() {
+/// The least and the greatest count in `interval`. What does not fit in a machine word is no bound.
+#[inline]
+fn as_counts(interval: &Interval) -> (u64, u64) {
+    let lower = |end: Number| match end.to_i64() {
         Some(end) => end.max(0).unsigned_abs(),
+        None if end < Number::ZERO => 0,
         None => UNBOUNDED,
-    }
+    };
+    let least = interval.least(0).map_or(0, lower);
+    (least, interval.greatest(0).map_or(UNBOUNDED, lower))
 }

@@ -138,6 +138,16 @@ fn the_oracle_sees_every_fixture_accept_something() {
     }
 }
 
+#[test]
+fn any_negative_lower_end_of_a_count_is_zero() {
+    let grammar = r#"file = { SOI ~ n ~ (" " ~ x)* ~ "\n" ~ EOI } n = { int } x = { int }"#;
+    let format = compile(grammar, "[rules]\nx = { count = \"n..=2\" }\n").unwrap();
+    for input in ["-5 7\n", "-100000000000000000000 7\n"] {
+        let found = faults(&format, input.as_bytes(), Task::default());
+        assert_eq!(found, Some(Vec::new()), "{input}");
+    }
+}
+
 /// A fault without its snippet, which may have left a small buffer.
 fn without_snippet(fault: &Diagnostic) -> String {
     let (line, column) = (fault.line(), fault.column());
