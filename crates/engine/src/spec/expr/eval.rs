@@ -184,8 +184,16 @@ fn apply_to_text<V>(
     if operator == Operator::Number {
         return spelled_number(&bytes);
     }
-    let text = CharacterIndex::new(&bytes, values);
-    let length = text.length();
+    let is_ascii = match values.loops() {
+        Some(loops) => loops.is_ascii(&bytes),
+        None => bytes.is_ascii(),
+    };
+    let starts = || (0..bytes.len()).filter(|&at| !is_continuation(bytes[at]));
+    let length = if is_ascii {
+        bytes.len()
+    } else {
+        starts().count()
+    } as i64;
     if operator == Operator::Len {
         return Ok(Value::Number(Number::int(length)));
     }
@@ -206,7 +214,11 @@ fn apply_to_text<V>(
             counted(length, "character")
         )));
     }
-    let slice = text.offset_after(first - 1)..text.offset_after(last);
+    let mut slice = first as usize - 1..last as usize;
+    if !is_ascii {
+        let offset_after = |characters| starts().nth(characters).unwrap_or(bytes.len());
+        slice = offset_after(slice.start)..offset_after(slice.end);
+    }
     Ok(Value::Text(bytes[slice].into()))
 }
 
@@ -217,41 +229,6 @@ fn spelled_number<V>(text: &[u8]) -> Result<Value, EvalFailure<V>> {
             "{} is no number",
             quote(text)
         ))),
-    }
-}
-
-/// Finds where the characters of a text are among its bytes.
-struct CharacterIndex<'a> {
-    bytes: &'a [u8],
-    is_ascii: bool,
-}
-
-impl<'a> CharacterIndex<'a> {
-    fn new<V>(bytes: &'a Arc<[u8]>, values: &impl Values<V>) -> Self {
-        let is_ascii = match values.loops() {
-            Some(loops) => loops.is_ascii(bytes),
-            None => bytes.is_ascii(),
-        };
-        Self { bytes, is_ascii }
-    }
-
-    fn starts(&self) -> impl Iterator<Item = usize> {
-        (0..self.bytes.len()).filter(|&at| !is_continuation(self.bytes[at]))
-    }
-
-    fn length(&self) -> i64 {
-        if self.is_ascii {
-            return self.bytes.len() as i64;
-        }
-        self.starts().count() as i64
-    }
-
-    fn offset_after(&self, characters: i64) -> usize {
-        if self.is_ascii {
-            return characters as usize;
-        }
-        let next = self.starts().nth(characters as usize);
-        next.unwrap_or(self.bytes.len())
     }
 }
 

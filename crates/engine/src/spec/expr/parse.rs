@@ -376,12 +376,12 @@ fn declaration(pair: Pair<'_, Rule>) -> Result<CounterDeclaration<'_>> {
     let name = pair.clone().into_inner().next();
     let name = name.expect("a counter begins with a name");
     let span = span_of(&name);
-    Ok(CounterDeclaration {
-        name: name.as_str(),
-        id: CounterId(span.start),
-        span,
-        ends: whole_ends(pair)?,
-    })
+    let id = CounterId(span.start);
+    let term = Term::Counter(id);
+    let mut operands = vec![Expr { term, span }];
+    operands.extend(whole_ends(pair)?);
+    let name = name.as_str();
+    Ok(CounterDeclaration { name, id, operands })
 }
 
 /// The place of `pair` in its text, without the spaces after it.
@@ -402,8 +402,8 @@ struct FunctionCall<'a> {
 struct CounterDeclaration<'a> {
     name: &'a str,
     id: CounterId,
-    span: Range<usize>,
-    ends: Vec<Expr<Name>>,
+    /// The counter itself, and its first and last value.
+    operands: Vec<Expr<Name>>,
 }
 
 impl FunctionCall<'_> {
@@ -465,7 +465,7 @@ impl FunctionCall<'_> {
         Ok(Term::Apply(Operator::Compare(comparison), sides.into()))
     }
 
-    fn into_loop(mut self) -> Result<Term<Name>> {
+    fn into_loop(self) -> Result<Term<Name>> {
         let fold = match self.function {
             "all" => Some(Fold::All),
             "any" => Some(Fold::Any),
@@ -484,18 +484,11 @@ impl FunctionCall<'_> {
         };
         // From the last, so that each counter is known in all that comes after it.
         let mut operands = self.arguments;
-        while let Some(CounterDeclaration {
-            name,
-            id,
-            span,
-            ends,
-        }) = self.counters.pop()
-        {
+        for counter in self.counters.into_iter().rev() {
             for operand in &mut operands {
-                name_counter(operand, name, id);
+                name_counter(operand, counter.name, counter.id);
             }
-            let term = Term::Counter(id);
-            operands.splice(..0, [Expr { term, span }].into_iter().chain(ends));
+            operands.splice(..0, counter.operands);
         }
         Ok(Term::Apply(Operator::Over(fold), operands))
     }

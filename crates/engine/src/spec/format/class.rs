@@ -1,7 +1,7 @@
 //! Sets of bytes and sets of characters.
 
 use std::cmp::Reverse;
-use std::ops::{BitOr, RangeInclusive};
+use std::ops::{BitOr, Range, RangeInclusive};
 
 /// A byte, or [`END`].
 pub(crate) type Symbol = u16;
@@ -74,33 +74,16 @@ pub struct CharClass {
 /// A range for vector code: what moves its first byte to the least `i8`, and where it then ends.
 type Lanes = [[i8; LANES]; 2];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct AsciiRange {
-    first: u8,
-    length: u8,
+fn lanes(ascii: Range<usize>) -> Lanes {
+    let shift = i8::MIN.wrapping_sub_unsigned(ascii.start as u8);
+    let end = i8::MIN.wrapping_add_unsigned(ascii.len() as u8);
+    [[shift; LANES], [end; LANES]]
 }
 
-impl AsciiRange {
-    /// The part of `codes` that is ASCII, if any is.
-    fn of(codes: &Codes) -> Option<Self> {
-        let first = *codes.start();
-        if first > LAST_ASCII {
-            return None;
-        }
-        let last = LAST_ASCII.min(*codes.end());
-        Some(Self {
-            first: first as u8,
-            length: (last - first + 1) as u8,
-        })
-    }
-
-    fn lanes(self) -> Lanes {
-        let shift = i8::MIN.wrapping_sub_unsigned(self.first);
-        [
-            [shift; LANES],
-            [i8::MIN.wrapping_add_unsigned(self.length); LANES],
-        ]
-    }
+/// The part of `codes` that is ASCII, if any is.
+fn ascii_part(codes: &Codes) -> Option<Range<usize>> {
+    let (first, last) = (*codes.start(), LAST_ASCII.min(*codes.end()));
+    (first <= last).then_some(first as usize..last as usize + 1)
 }
 
 impl CharClass {
@@ -126,16 +109,14 @@ impl CharClass {
 
     fn of_codes(ranges: Vec<Codes>) -> Self {
         let ranges = merged(ranges);
-        let mut ascii_ranges: Vec<AsciiRange> = ranges.iter().filter_map(AsciiRange::of).collect();
+        let mut ascii_ranges: Vec<_> = ranges.iter().filter_map(ascii_part).collect();
         let mut ascii = [false; 256];
         for range in &ascii_ranges {
-            let first = usize::from(range.first);
-            ascii[first..first + usize::from(range.length)].fill(true);
+            ascii[range.clone()].fill(true);
         }
-        ascii_ranges.sort_by_key(|range| Reverse(range.length));
-        let widest = Box::new(std::array::from_fn(|at| {
-            ascii_ranges.get(at).copied().unwrap_or_default().lanes()
-        }));
+        ascii_ranges.sort_by_key(|range| Reverse(range.len()));
+        let lanes_at = |at: usize| lanes(ascii_ranges.get(at).cloned().unwrap_or_default());
+        let widest = Box::new(std::array::from_fn(lanes_at));
         Self {
             ranges,
             ascii,

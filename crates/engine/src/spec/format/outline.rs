@@ -15,19 +15,20 @@ pub(crate) struct Member {
     pub repeats: bool,
 }
 
-/// What the nodes of each rule can hold, or `None` for a rule that makes no node.
+/// What the nodes of each rule can hold.
 #[derive(Debug)]
-pub(crate) struct Outline(IndexVec<RuleId, Option<RuleContents>>);
+pub(crate) struct Outline(IndexVec<RuleId, RuleContents>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct RuleContents {
+    makes_nodes: bool,
     children: Vec<Member>,
     descendants: Vec<Member>,
 }
 
 impl Outline {
     pub(super) fn new(grammar: &Grammar) -> Self {
-        let mut outline = Self(index_vec![None; grammar.rules.len()]);
+        let mut outline = Self(index_vec![RuleContents::default(); grammar.rules.len()]);
         outline.visit(grammar, grammar.file);
         // With recursion, a rule's descendants were not all known when they were first asked for.
         let mut recursive: Vec<RuleId> = grammar.rules.indices().collect();
@@ -47,10 +48,8 @@ impl Outline {
         let rule = &grammar.rules[id];
         let inside = rule.modifier.inside(Atomicity::NonAtomic);
         let children = members(grammar, &rule.body, inside);
-        self.0[id] = Some(RuleContents {
-            children: children.clone(),
-            descendants: Vec::new(),
-        });
+        self.0[id].makes_nodes = true;
+        self.0[id].children = children.clone();
         for child in children {
             self.visit(grammar, child.rule);
         }
@@ -69,27 +68,21 @@ impl Outline {
         }
         let known = self.descendants(id);
         let is_new = descendants.iter().any(|member| !known.contains(member));
-        if let Some(content) = &mut self.0[id] {
-            content.descendants = descendants;
-        }
+        self.0[id].descendants = descendants;
         is_new
     }
 
     pub(crate) fn makes_nodes(&self, rule: RuleId) -> bool {
-        self.0[rule].is_some()
+        self.0[rule].makes_nodes
     }
 
     pub(crate) fn children(&self, rule: RuleId) -> &[Member] {
-        self.0[rule]
-            .as_ref()
-            .map_or(&[], |content| &content.children)
+        &self.0[rule].children
     }
 
     /// The rules at any depth inside `rule`.
     pub(crate) fn descendants(&self, rule: RuleId) -> &[Member] {
-        self.0[rule]
-            .as_ref()
-            .map_or(&[], |content| &content.descendants)
+        &self.0[rule].descendants
     }
 }
 

@@ -123,51 +123,36 @@ fn check_comes_first(format: &Format, node: NodeId) -> Result<()> {
 fn check_distinct(format: &Format, alternatives: &[NodeId]) -> Result<()> {
     let mut committing: Vec<String> = Vec::new();
     for &alternative in alternatives {
-        let mut opening = Opening::default();
-        opening.extend(format, alternative);
-        let description = opening.description;
-        if committing
-            .iter()
-            .any(|earlier| description.starts_with(earlier))
-        {
+        let mut opening = String::new();
+        let commits = describe_opening(format, alternative, &mut opening);
+        if committing.iter().any(|other| opening.starts_with(other)) {
             let message = "this alternative begins like an earlier one, so it is never chosen";
             let advice = "an alternative is chosen by what comes before its first counted list: \
                           begin each with its own keyword";
             return Err(error(format, alternative, message).note(advice));
         }
-        if opening.reaches_counted_list {
-            committing.push(description);
+        if commits {
+            committing.push(opening);
         }
     }
     Ok(())
 }
 
-/// What an alternative matches up to its first counted list.
-#[derive(Default)]
-struct Opening {
-    /// What is matched, in a form that is only ever compared with another opening's.
-    description: String,
-    reaches_counted_list: bool,
-}
-
-impl Opening {
-    fn extend(&mut self, format: &Format, node: NodeId) {
-        if self.reaches_counted_list {
-            return;
+/// Adds what `node` matches up to its first counted list to `opening`, in a form that is only ever
+/// compared with another opening. Says whether there is such a list.
+fn describe_opening(format: &Format, node: NodeId, opening: &mut String) -> bool {
+    match &format.nodes[node].kind {
+        Kind::Rule(_) | Kind::Sequence(_) => {
+            let mut parts = format.parts(node);
+            return parts.any(|part| describe_opening(format, part, opening));
         }
-        match &format.nodes[node].kind {
-            Kind::Rule(_) | Kind::Sequence(_) => {
-                for part in format.parts(node) {
-                    self.extend(format, part);
-                }
-            }
-            &Kind::List(id) if format.lists[id].is_driven => {
-                // Its first byte decides too.
-                self.description += &format!("{:?};", format.nodes[node].start.bytes);
-                self.reaches_counted_list = true;
-            }
-            Kind::Number(kind) => self.description += &format!("{kind:?};"),
-            _ => self.description += &format!("{};", format.written(node)),
+        &Kind::List(id) if format.lists[id].is_driven => {
+            // Its first byte decides too.
+            *opening += &format!("{:?};", format.nodes[node].start.bytes);
+            return true;
         }
+        Kind::Number(kind) => *opening += &format!("{kind:?};"),
+        _ => *opening += &format!("{};", format.written(node)),
     }
+    false
 }

@@ -79,11 +79,11 @@ fn bind_operation(
     if matches!(operator, Operator::Compare(_)) {
         check_comparison(scope, &bound_operands)?;
     }
-    let signature = OperatorSignature::of(operator, &types);
+    let (wanted, result) = signature(operator, &types);
     for (at, operand) in bound_operands.iter().enumerate() {
-        check_type(scope, operand, types[at], signature.operands[at])?;
+        check_type(scope, operand, types[at], wanted[at])?;
     }
-    Ok((Term::Apply(operator, bound_operands), signature.result))
+    Ok((Term::Apply(operator, bound_operands), result))
 }
 
 /// Replaces an expression that has no variables with its value.
@@ -127,50 +127,29 @@ fn check_type(scope: &Scope<'_>, expr: &Expr<Variable>, found: Type, wanted: Typ
     Err(scope.error(&expr.span, message).note(advice))
 }
 
-struct OperatorSignature {
-    operands: Vec<Type>,
-    result: Type,
-}
-
-impl OperatorSignature {
-    /// What `operator` takes and gives. Where it takes several types, those `given` decide.
-    fn of(operator: Operator, given: &[Type]) -> Self {
-        let from_all = |operand: Type, result: Type| Self {
-            operands: vec![operand; given.len()],
-            result,
-        };
-        match operator {
-            Operator::And | Operator::Or | Operator::Not => from_all(Type::Truth, Type::Truth),
-            Operator::Compare(Comparison::Equal | Comparison::Unequal) => {
-                from_all(given[0], Type::Truth)
-            }
-            Operator::Compare(_) if given[0] == Type::Text => from_all(Type::Text, Type::Truth),
-            Operator::Compare(_) => from_all(Type::Number, Type::Truth),
-            Operator::If => {
-                let branch = given[1];
-                Self {
-                    operands: vec![Type::Truth, branch, branch],
-                    result: branch,
-                }
-            }
-            Operator::Len | Operator::Number => from_all(Type::Text, Type::Number),
-            Operator::Character | Operator::Slice => {
-                let mut signature = from_all(Type::Number, Type::Text);
-                signature.operands[0] = Type::Text;
-                signature
-            }
-            Operator::Over(fold) => {
-                let body = given.len() - 1;
-                let (term, result) = match fold {
-                    Fold::All | Fold::Any => (Type::Truth, Type::Truth),
-                    Fold::Total(total) => (term_type(total, given[body]), Type::Number),
-                };
-                let mut signature = from_all(Type::Number, result);
-                signature.operands[body] = term;
-                signature
-            }
-            _ => from_all(Type::Number, Type::Number),
+/// The types of the operands that `operator` takes, and of its result. Where it takes several
+/// types, those `given` decide.
+fn signature(operator: Operator, given: &[Type]) -> (Vec<Type>, Type) {
+    let all = |operand: Type| vec![operand; given.len()];
+    match operator {
+        Operator::And | Operator::Or | Operator::Not => (all(Type::Truth), Type::Truth),
+        Operator::Compare(Comparison::Equal | Comparison::Unequal) => (all(given[0]), Type::Truth),
+        Operator::Compare(_) if given[0] == Type::Text => (all(Type::Text), Type::Truth),
+        Operator::Compare(_) => (all(Type::Number), Type::Truth),
+        Operator::If => (vec![Type::Truth, given[1], given[1]], given[1]),
+        Operator::Len | Operator::Number => (all(Type::Text), Type::Number),
+        Operator::Over(fold) => {
+            let body = given.len() - 1;
+            let (term, result) = match fold {
+                Fold::All | Fold::Any => (Type::Truth, Type::Truth),
+                Fold::Total(total) => (term_type(total, given[body]), Type::Number),
+            };
+            let mut operands = all(Type::Number);
+            operands[body] = term;
+            (operands, result)
         }
+        // `bind_subscripts` checks the types of a character or a slice.
+        _ => (all(Type::Number), Type::Number),
     }
 }
 

@@ -12,6 +12,8 @@ mod formula;
 mod placement;
 mod scope;
 
+use std::collections::HashMap;
+
 use support::diagnostic::Diagnostic;
 use support::number::{MAX_DECIMAL_DIGITS, Number};
 use support::text::quote;
@@ -49,7 +51,7 @@ pub(super) fn bind(format: &mut Format, all_keys: &Keys) -> Result<()> {
             all_keys,
             rule,
             keys,
-            shared_memories: Vec::new(),
+            shared_memories: HashMap::new(),
         };
         placement::check(&binder, &places)?;
         for place in places {
@@ -75,14 +77,8 @@ struct KeyBinder<'a> {
     all_keys: &'a Keys,
     rule: RuleId,
     keys: &'a RuleKeys,
-    shared_memories: Vec<SharedMemory>,
-}
-
-/// The memory of one key, which the places of a rule within one list share.
-struct SharedMemory {
-    list: ListId,
-    key: &'static str,
-    memory: MemoryId,
+    /// The memory of each key along each list, which the rule's places in that list share.
+    shared_memories: HashMap<(ListId, &'static str), MemoryId>,
 }
 
 /// The values that a number may have, as far as that is known without an input.
@@ -432,14 +428,11 @@ impl KeyBinder<'_> {
     }
 
     fn shared_memory(&mut self, list: ListId, key: &'static str) -> MemoryId {
-        for shared in &self.shared_memories {
-            if shared.list == list && shared.key == key {
-                return shared.memory;
-            }
+        if let Some(&memory) = self.shared_memories.get(&(list, key)) {
+            return memory;
         }
         let memory = self.add_memory(list);
-        self.shared_memories
-            .push(SharedMemory { list, key, memory });
+        self.shared_memories.insert((list, key), memory);
         memory
     }
 

@@ -24,7 +24,7 @@ use super::{
     Atomicity, ByteSet, FILE, FirstSet, Format, FormatNode, Grammar, Kind, List, NodeId, Outline,
     Pattern, PatternKind, Result, RuleId, Use, outline,
 };
-use patterns::{KeyedGrammar, ListItem, ListShape, Spaces, check_reachable, check_separator_first};
+use patterns::{KeyedGrammar, ListShape, Spaces, check_reachable, check_separator_first};
 
 pub(super) fn expand(
     grammar: &Arc<Grammar>,
@@ -283,7 +283,10 @@ impl<'g> Expander<'g> {
             let open = this.filler(shape.open.unwrap_or_default())?;
             let lead = this.filler(shape.lead)?;
             let item = this.format.uses.next_idx();
-            let item_node = this.item(&shape.item)?;
+            let item_node = match shape.item_rule {
+                Some(rule) => this.call(rule, &shape.item.span)?,
+                None => this.add_use(None, &shape.item.span, |this| this.structure(shape.item))?,
+            };
             let trail = this.filler(shape.trail)?;
             let close = this.filler(shape.close)?;
 
@@ -306,13 +309,6 @@ impl<'g> Expander<'g> {
             };
             Ok(Kind::List(id))
         })
-    }
-
-    fn item(&mut self, item: &ListItem<'g>) -> Result<NodeId> {
-        match *item {
-            ListItem::Rule { rule, span } => self.call(rule, span),
-            ListItem::Unnamed(body) => self.add_use(None, &body.span, |this| this.structure(body)),
-        }
     }
 
     /// What stands on one side of a list's item, if anything does.

@@ -11,8 +11,6 @@
 //! (a ~ " " ~ b)*                an unnamed item
 //! ```
 
-use std::ops::Range;
-
 use support::diagnostic::Source;
 use support::text::quote;
 
@@ -162,21 +160,15 @@ pub(super) struct ListShape<'g> {
     pub open: Option<&'g [Pattern]>,
     /// What comes before each item.
     pub lead: &'g [Pattern],
-    pub item: ListItem<'g>,
+    pub item: &'g Pattern,
+    /// The rule that `item` calls, or `None` for an unnamed item.
+    pub item_rule: Option<RuleId>,
     /// What comes after each item.
     pub trail: &'g [Pattern],
     /// What comes after the last item, if there is one.
     pub close: &'g [Pattern],
     pub min: u64,
     pub max: u64,
-}
-
-pub(super) enum ListItem<'g> {
-    Rule {
-        rule: RuleId,
-        span: &'g Range<usize>,
-    },
-    Unnamed(&'g Pattern),
 }
 
 impl<'g> ListShape<'g> {
@@ -200,21 +192,21 @@ impl<'g> ListShape<'g> {
         let unnamed = Self {
             open: None,
             lead: &[],
-            item: ListItem::Unnamed(body),
+            item: body,
+            item_rule: None,
             trail: &[],
             close: &[],
             min,
             max,
         };
-        if let [call, trail @ ..] = rest
-            && let PatternKind::Call(rule) = call.shape
+        if let [item, trail @ ..] = rest
+            && let PatternKind::Call(rule) = item.shape
             && rules.are_filler(trail)
         {
-            let span = &call.span;
-            let item = ListItem::Rule { rule, span };
             return Self {
                 lead,
                 item,
+                item_rule: Some(rule),
                 trail,
                 ..unnamed
             };
@@ -235,7 +227,7 @@ impl<'g> ListShape<'g> {
         };
         let tail = Self::of_repetition(rules, pattern, *min, *max);
         let continues_head =
-            tail.item_rule() == Some(first_item) && tail.open.is_none() && tail.trail.is_empty();
+            tail.item_rule == Some(first_item) && tail.open.is_none() && tail.trail.is_empty();
         if !continues_head || rules.is_text(repeat, Spaces::Separate) {
             return None;
         }
@@ -259,7 +251,7 @@ impl<'g> ListShape<'g> {
         if list.min != 1 || !rules.are_filler(close) {
             return None;
         }
-        let is_counted = rules.keys(list.item_rule()?).count.is_some();
+        let is_counted = rules.keys(list.item_rule?).count.is_some();
         if !close.is_empty() && !is_counted {
             return None;
         }
@@ -276,13 +268,6 @@ impl<'g> ListShape<'g> {
         let is_lookahead =
             |element: &Pattern| matches!(element.shape, PatternKind::Lookahead { .. });
         self.lead.iter().any(is_lookahead)
-    }
-
-    fn item_rule(&self) -> Option<RuleId> {
-        match self.item {
-            ListItem::Rule { rule, .. } => Some(rule),
-            ListItem::Unnamed(_) => None,
-        }
     }
 }
 
