@@ -323,6 +323,12 @@ impl<'e, V> Counter<'e, V> {
         Some((counter, rest))
     }
 
+    /// Every counter among a loop's `operands`.
+    pub(crate) fn all(operands: &'e [Expr<V>]) -> impl Iterator<Item = Self> {
+        let triples = operands.chunks(3).map_while(Self::split_first);
+        triples.map(|(counter, _)| counter)
+    }
+
     pub(crate) fn range(
         &self,
         values: &impl Values<V>,
@@ -439,10 +445,8 @@ fn add_exception<V>(operands: &[Expr<V>], values: &impl Values<V>, found: &mut V
         if body.holds(values)? {
             return Ok(ControlFlow::Continue(()));
         }
-        let mut rest = operands;
-        while let Some((counter, after)) = Counter::split_first(rest) {
+        for counter in Counter::all(operands) {
             add_own_value(counter.name, values, found);
-            rest = after;
         }
         add_witnesses(body, values, found);
         Ok(ControlFlow::Break(()))

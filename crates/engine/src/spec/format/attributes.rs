@@ -224,10 +224,8 @@ fn compute_shortest(format: &mut Format) {
 
 /// Notes what each level of a recursive rule must get back when an inner one ends.
 fn compute_levels(format: &mut Format) {
-    for (_, target) in format.recursions().collect::<Vec<_>>() {
-        let Some(id) = format.as_use(target) else {
-            continue;
-        };
+    for id in format.recursive_uses() {
+        let target = format.uses[id].node;
         let stored = format.uses_within(target).map(|id| &format.uses[id]);
         let stored = stored.filter(|rule| rule.is_stored);
         format.uses[id].recursive = Some(Recursive {

@@ -58,6 +58,7 @@ use std::sync::Arc;
 use index_vec::{IndexVec, index_vec};
 use support::config::{Entry, Table};
 use support::diagnostic::{Diagnostic, Source};
+use support::text::quote;
 
 use super::expr::TotalKind;
 
@@ -207,6 +208,20 @@ impl Format {
 
     pub(crate) fn uses_within(&self, node: NodeId) -> impl Iterator<Item = UseId> {
         self.subtree(node).filter_map(|node| self.as_use(node))
+    }
+
+    /// The places inside `node` where `rule` is called.
+    fn places_within(&self, rule: RuleId, node: NodeId) -> impl Iterator<Item = UseId> {
+        let places = self.uses_within(node);
+        places.filter(move |&id| self.uses[id].rule == Some(rule))
+    }
+
+    /// What the rule at `place` matches, once the rules that only call another are looked through.
+    fn core_of(&self, place: &Use) -> &Kind {
+        match &self.nodes[place.body].kind {
+            &Kind::Rule(inner) => self.core_of(&self.uses[inner]),
+            kind => kind,
+        }
     }
 
     pub(crate) fn uses_around(&self, node: NodeId) -> impl Iterator<Item = UseId> {
@@ -360,19 +375,27 @@ impl Format {
     }
 
     fn target_above(&self, node: NodeId) -> Option<NodeId> {
-        let mut inside = self.subtree(node);
-        inside.find_map(|inner| match self.nodes[inner].kind {
-            Kind::Recursion(target) if target < node => Some(target),
-            _ => None,
-        })
+        self.targets_within(node).find(|&target| target < node)
     }
 
     /// Whether a new match of `node` may begin before the last has ended.
     fn is_reentered(&self, node: NodeId) -> bool {
-        let mut inside = self.subtree(node);
-        inside.any(
-            |inner| matches!(self.nodes[inner].kind, Kind::Recursion(target) if target <= node),
-        )
+        self.targets_within(node).any(|target| target <= node)
+    }
+
+    /// The target of each recursive call inside `node`.
+    fn targets_within(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.subtree(node)
+            .filter_map(|inner| match self.nodes[inner].kind {
+                Kind::Recursion(target) => Some(target),
+                _ => None,
+            })
+    }
+
+    /// The uses that a call inside them comes back to.
+    fn recursive_uses(&self) -> Vec<UseId> {
+        let targets = self.targets_within(ROOT);
+        targets.filter_map(|target| self.as_use(target)).collect()
     }
 
     /// Whether some nodes of `rule` lie inside text, where the format has no use of it.
@@ -393,12 +416,13 @@ impl Format {
         self.rules.position(|rule| rule == name)
     }
 
+    fn quoted(&self, rule: RuleId) -> String {
+        quote(&self.rules[rule])
+    }
+
     pub(crate) fn name(&self, id: UseId) -> &str {
         let place = &self.uses[id];
-        place
-            .rule
-            .or(place.calls_again)
-            .map_or("item", |rule| &self.rules[rule])
+        place.called_rule().map_or("item", |rule| &self.rules[rule])
     }
 
     /// The name that tells a user most about a value: `a` rather than `node` in `a = { node }`.
@@ -462,10 +486,8 @@ impl Format {
     }
 
     pub(crate) fn constraint(&self, id: UseId, demand: Demand) -> Constraint {
-        Constraint {
-            rule: self.uses[id].rule.or(self.uses[id].calls_again),
-            demand,
-        }
+        let rule = self.uses[id].called_rule();
+        Constraint { rule, demand }
     }
 
     /// The bounds that the keys put on the rule at `id`.

@@ -230,6 +230,11 @@ pub struct Use {
 }
 
 impl Use {
+    /// The rule that is called here, whether or not the call is recursive.
+    pub(super) fn called_rule(&self) -> Option<RuleId> {
+        self.rule.or(self.calls_again)
+    }
+
     /// The rule, if its matches here are nodes of an input's tree.
     pub(crate) fn node_rule(&self) -> Option<RuleId> {
         if self.makes_node { self.rule } else { None }

@@ -17,12 +17,12 @@ use std::ops::Range;
 use support::diagnostic::Diagnostic;
 use support::text::{counted, quote};
 
-use super::scope::{Moment, NUMBER_ADVICE, Scope, Type, keep_series, read_by};
+use super::scope::{Moment, NUMBER_ADVICE, Scope, Type, keep_series, keep_total, read_by};
 use crate::spec::expr::{
     Comparison, Counter, EvalFailure, Expr, Fold, Interval, Name, NameQuery, NoValues, Operator,
     Term, TotalKind, Value,
 };
-use crate::spec::format::{KeyBounds, ListId, Result, RuleId, Series, TotalOf, UseId, Variable};
+use crate::spec::format::{KeyBounds, ListId, Result, RuleId, Series, UseId, Variable};
 
 /// The most subscripts that pick an item: one for a list, and two for a list of lists.
 const MAX_INDICES: usize = 2;
@@ -206,16 +206,11 @@ fn place_of(scope: &Scope<'_>, rule: RuleId) -> Option<UseId> {
     let read = read_by(format, rule, scope.moment);
     let in_earlier_item = |&place: &UseId| {
         let mut lists = scope.format.repeating_lists_around(place).into_iter();
-        lists.any(|list| is_inside(scope, list))
+        lists.any(|list| scope.is_inside(list))
     };
     read.last()
         .copied()
         .or_else(|| format.uses_of(rule).find(in_earlier_item))
-}
-
-fn is_inside(scope: &Scope<'_>, list: ListId) -> bool {
-    let mut around = scope.format.lists_around(scope.here());
-    around.any(|around| around == list)
 }
 
 /// How many of the `subscripts` pick an item.
@@ -224,10 +219,7 @@ fn list_indices(scope: &Scope<'_>, place: UseId, subscripts: &[&Expr<Name>]) -> 
     let indices = subscripts.iter().take_while(is_index).count();
     let lists = scope.format.repeating_lists_around(place);
     let most = lists.len().min(MAX_INDICES);
-    let passed = lists
-        .iter()
-        .filter(|&&list| !is_inside(scope, list))
-        .count();
+    let passed = lists.iter().filter(|&&list| !scope.is_inside(list)).count();
     if Type::of(scope.format, place) == Type::Text {
         // A key on a rule around many texts picks one by position. A key beside one text means it.
         let wanted = if passed > 0 {
@@ -306,27 +298,11 @@ fn bind_tally(
     check_term(scope, term)?;
     let named_holder = operands.get(1).and_then(Expr::plain_name);
     let (rule, within) = subject(scope, term, named_holder, span)?;
-
-    let mut tally = TotalOf {
-        total,
-        rule,
-        within,
-        term: Some(first_argument(scope.text(span), named_holder)),
-        pool: None,
-    };
-    let format = &mut *scope.format;
-    let is_same = |known: &TotalOf| {
-        TotalOf {
-            pool: None,
-            ..known.clone()
-        } == tally
-    };
-    if let Some(id) = format.totals.position(is_same) {
+    let text = first_argument(scope.text(span), named_holder);
+    let (id, is_new) = keep_total(scope.format, total, rule, within, Some(text));
+    if !is_new {
         return Ok(Variable::Total(id));
     }
-    tally.pool = (total == TotalKind::Distinct).then(|| format.pools.push(rule));
-    let id = format.totals.push(tally);
-    format.uses[within].resets.push(id);
     for source in scope.sources(rule, within) {
         check_order(scope, term, source)?;
         let mut inner = Scope::new(scope.format, &scope.key, Moment::AtEndOf(source));
@@ -352,11 +328,7 @@ fn check_term(scope: &Scope<'_>, term: &Expr<Name>) -> Result<()> {
     for part in term.parts() {
         let is_refused = match &part.term {
             Term::Apply(Operator::Over(_), operands) => {
-                let mut rest = &operands[..];
-                while let Some((counter, after)) = Counter::split_first(rest) {
-                    declared.push(counter.id);
-                    rest = after;
-                }
+                declared.extend(Counter::all(operands).map(|counter| counter.id));
                 false
             }
             Term::Apply(Operator::Tally(_), _) => true,

@@ -36,7 +36,7 @@ pub(super) fn bind(format: &mut Format, all_keys: &Keys) -> Result<()> {
         let Some(span) = &keys.span else { continue };
         let places: Vec<UseId> = format.uses_of(rule).collect();
         if places.is_empty() {
-            let name = quote(&format.rules[rule]);
+            let name = format.quoted(rule);
             let message = format!("`file` never reads {name}, so its keys would do nothing");
             let advice = "a rule that only a lookahead calls is not read either";
             return Err(format.manifest.error(span, message).note(advice));
@@ -101,7 +101,7 @@ impl KeyBinder<'_> {
 
     /// The rule's name, in quotes.
     fn name(&self) -> String {
-        quote(&self.format.rules[self.rule])
+        self.format.quoted(self.rule)
     }
 
     /// The list that `unique` and `order` run along at `place`.
@@ -285,7 +285,7 @@ impl KeyBinder<'_> {
         if let Some(list) = shared_list {
             let list_node = self.format.lists[list].node;
             sources = read_by(self.format, rule, Moment::Before(list_node));
-            sources.extend(self.places_within(rule, list_node));
+            sources.extend(self.format.places_within(rule, list_node));
         }
         sources.retain(|&source| !self.is_checked_among(source, rule));
         let Some(&first) = sources.first() else {
@@ -293,7 +293,7 @@ impl KeyBinder<'_> {
         };
         let found = Type::of(self.format, first);
         if found != wanted {
-            let source = quote(&self.format.rules[rule]);
+            let source = self.format.quoted(rule);
             let message = format!("{source} is {found}, and {} is {wanted}", self.name());
             return Err(self.error(key, message));
         }
@@ -306,24 +306,19 @@ impl KeyBinder<'_> {
         Ok(pool)
     }
 
-    fn places_within(&self, rule: RuleId, node: NodeId) -> impl Iterator<Item = UseId> {
-        let places = self.format.uses_within(node);
-        places.filter(move |&id| self.format.uses[id].rule == Some(rule))
-    }
-
     /// The nearest list around `user` whose items have the values that `earlier(…)` means.
     fn shared_list(&self, key: &Written<Among>, user: NodeId) -> Result<ListId> {
         let rule = key.value.rule;
         let has_source = |&list: &ListId| {
             let list = &self.format.lists[list];
-            let mut places = self.places_within(rule, list.node);
+            let mut places = self.format.places_within(rule, list.node);
             list.max > 1 && places.any(|place| !self.is_checked_among(place, rule))
         };
         self.format
             .lists_around(user)
             .find(has_source)
             .ok_or_else(|| {
-                let source = quote(&self.format.rules[rule]);
+                let source = self.format.quoted(rule);
                 let message = format!("no list around {} has a {source} in its items", self.name());
                 self.error(key, message)
                     .note("for the values of another list, drop `earlier`")
@@ -540,12 +535,8 @@ impl KeyBinder<'_> {
         let Some(depth) = &keys.depth else {
             return Ok(());
         };
-        let format = &*self.format;
-        let targets = format
-            .recursions()
-            .filter_map(|(_, target)| format.as_use(target));
-        let mut targets: Vec<UseId> = targets.collect();
-        targets.retain(|&id| format.uses[id].rule == Some(self.rule));
+        let mut targets = self.format.recursive_uses();
+        targets.retain(|&id| self.format.uses[id].rule == Some(self.rule));
         if targets.is_empty() {
             let message = format!(
                 "`depth` is for a rule that calls itself, and {} does not",

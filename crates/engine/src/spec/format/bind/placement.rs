@@ -77,9 +77,7 @@ impl Placement<'_> {
     }
 
     fn check_words(&self, place: &Use) -> Result<()> {
-        let mut inside = self.binder.format.subtree(place.node);
-        let core = inside.find(|&node| self.binder.format.as_use(node).is_none());
-        if core.is_some_and(|core| matches!(self.binder.format.nodes[core].kind, Kind::Text(_))) {
+        if matches!(self.binder.format.core_of(place), Kind::Text(_)) {
             return Ok(());
         }
         let needs = "a piece of text";

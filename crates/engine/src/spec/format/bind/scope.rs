@@ -140,8 +140,9 @@ impl<'a> Scope<'a> {
         self.moment.node(self.format)
     }
 
-    fn quoted(&self, rule: RuleId) -> String {
-        quote(&self.format.rules[rule])
+    pub(super) fn is_inside(&self, list: ListId) -> bool {
+        let mut around = self.format.lists_around(self.here());
+        around.any(|around| around == list)
     }
 
     pub(super) fn not_yet_read(&self, rule: RuleId, span: &Range<usize>) -> Diagnostic {
@@ -158,18 +159,18 @@ impl<'a> Scope<'a> {
     }
 
     fn previous(&mut self, rule: RuleId, span: &Range<usize>) -> Result<(Variable, Type)> {
-        let here = self.here();
         let sources: Vec<UseId> = self.format.uses_of(rule).collect();
         for source in sources {
             if let Some(list) = self.format.nearest_list(source)
-                && self.format.lists_around(here).any(|around| around == list)
+                && self.is_inside(list)
             {
                 keep_latest(self.format, rule);
                 add_once(&mut self.format.lists[list].recalled, rule);
                 return Ok((Variable::Previous(rule), Type::of(self.format, source)));
             }
         }
-        let message = format!("{} is not in a list around this place", self.quoted(rule));
+        let name = self.format.quoted(rule);
+        let message = format!("{name} is not in a list around this place");
         let advice = "`prev(x)` is the `x` of the previous item of the same list";
         Err(self.error(span, message).note(advice))
     }
@@ -178,7 +179,7 @@ impl<'a> Scope<'a> {
         if let Some(list) = self.format.nearest_list_of(rule, self.here()) {
             return Ok(Variable::Index(list));
         }
-        let name = self.quoted(rule);
+        let name = self.format.quoted(rule);
         let message = format!("{name} is not the item of a list around this place");
         let advice = "`index(row)` works inside a `row` that repeats, as in `row*`";
         Err(self.error(span, message).note(advice))
@@ -193,17 +194,17 @@ impl<'a> Scope<'a> {
     ) -> Result<Variable> {
         let sources = self.sources(rule, within);
         if total != TotalKind::Count && Type::of(self.format, sources[0]) != Type::Number {
-            let message = format!("{} is text, where a number is needed", self.quoted(rule));
+            let name = self.format.quoted(rule);
+            let message = format!("{name} is text, where a number is needed");
             return Err(self.error(span, message).note(NUMBER_ADVICE));
         }
-        let total = TotalOf {
-            total,
-            rule,
-            within,
-            term: None,
-            pool: None,
-        };
-        Ok(Variable::Total(keep_total(self.format, total, &sources)))
+        let (id, is_new) = keep_total(self.format, total, rule, within, None);
+        if is_new {
+            for source in sources {
+                self.format.uses[source].feeds.push(id);
+            }
+        }
+        Ok(Variable::Total(id))
     }
 
     /// The place that `sum(rule, holder)` runs over.
@@ -220,7 +221,7 @@ impl<'a> Scope<'a> {
             }
         }
         let holder = quote(holder);
-        let name = self.quoted(rule);
+        let name = self.format.quoted(rule);
         let message = format!("{holder} is not a rule around this place with {name} inside it");
         Err(self.error(span, message))
     }
@@ -251,7 +252,7 @@ impl<'a> Scope<'a> {
 
     fn holds_none(&self, place: UseId, rule: RuleId, span: &Range<usize>) -> Diagnostic {
         let holder = quote(self.format.name(place));
-        let name = self.quoted(rule);
+        let name = self.format.quoted(rule);
         let example = format!("count({}, file)", self.format.rules[rule]);
         let message = format!("{holder} has no {name} inside it");
         let advice = format!(
@@ -285,10 +286,7 @@ fn are_alternatives(format: &Format, one: NodeId, other: NodeId) -> bool {
 }
 
 pub(super) fn not_yet_read(format: &Format, rule: RuleId, span: &Range<usize>) -> Diagnostic {
-    let message = format!(
-        "{} is used before it has a value",
-        quote(&format.rules[rule])
-    );
+    let message = format!("{} is used before it has a value", format.quoted(rule));
     let is_ever_read = format.uses_of(rule).next().is_some();
     let advice = if is_ever_read {
         "a key can use only what is read before it; \
@@ -323,18 +321,31 @@ fn keep_latest(format: &mut Format, rule: RuleId) {
     }
 }
 
-/// Has the reader keep a running `total` of the values at `sources`.
-fn keep_total(format: &mut Format, total: TotalOf, sources: &[UseId]) -> TotalId {
-    if let Some(id) = format.totals.position(|known| *known == total) {
-        return id;
+/// Has the reader keep a running `total` of `rule`, or of a `term`. Says whether it is a new one,
+/// which nothing adds to yet.
+pub(super) fn keep_total(
+    format: &mut Format,
+    total: TotalKind,
+    rule: RuleId,
+    within: UseId,
+    term: Option<String>,
+) -> (TotalId, bool) {
+    let is_same = |known: &TotalOf| {
+        known.total == total && known.rule == rule && known.within == within && known.term == term
+    };
+    if let Some(id) = format.totals.position(is_same) {
+        return (id, false);
     }
-    let within = total.within;
-    let id = format.totals.push(total);
+    let pool = (total == TotalKind::Distinct).then(|| format.pools.push(rule));
+    let id = format.totals.push(TotalOf {
+        total,
+        rule,
+        within,
+        term,
+        pool,
+    });
     format.uses[within].resets.push(id);
-    for &source in sources {
-        format.uses[source].feeds.push(id);
-    }
-    id
+    (id, true)
 }
 
 /// Has the reader keep every value of a rule in a list.
@@ -344,11 +355,10 @@ pub(super) fn keep_series(format: &mut Format, series: Series) -> SeriesId {
     }
     let id = format.series.push(series);
     let list_node = format.lists[series.list].node;
-    for place in format.uses_within(list_node).collect::<Vec<_>>() {
-        if format.uses[place].rule == Some(series.rule) {
-            format.uses[place].series.push(id);
-            keep_if_text(format, place);
-        }
+    let places: Vec<UseId> = format.places_within(series.rule, list_node).collect();
+    for place in places {
+        format.uses[place].series.push(id);
+        keep_if_text(format, place);
     }
     format.lists[series.list].series.push(id);
     for outer in format.lists_around(list_node).collect::<Vec<_>>() {

@@ -50,13 +50,7 @@ impl<'g> KeyedGrammar<'g> {
     fn has_recursion(self, pattern: &Pattern) -> bool {
         match &pattern.shape {
             &PatternKind::Call(rule) => self.grammar.rules[rule].has_recursion,
-            PatternKind::Sequence(parts) | PatternKind::Choice(parts) => {
-                parts.iter().any(|part| self.has_recursion(part))
-            }
-            PatternKind::Lookahead { pattern, .. } | PatternKind::Repeat { pattern, .. } => {
-                self.has_recursion(pattern)
-            }
-            _ => false,
+            _ => pattern.parts().iter().any(|part| self.has_recursion(part)),
         }
     }
 

@@ -239,14 +239,14 @@ fn apply(
         }
         (Operator::Element, [list, indices @ ..]) => read_element(asm, *list.variable()?, indices),
         (Operator::Divide, [dividend, divisor]) => {
-            let inverse = Number::ONE.divide(divisor.constant()?.number()?)?;
+            let inverse = Number::ONE.divide(divisor.constant_number()?)?;
             let form = Encoding::Times(inverse.ratio().denom().to_i64()?);
             let inverse = asm.parameter(form, Parameter::Value(Value::Number(inverse)))?;
             let dividend = operand(asm, dividend)?;
             product(asm, dividend, inverse)
         }
         (Operator::Power, [base, exponent]) => {
-            let exponent = exponent.constant()?.number()?.to_i64()?;
+            let exponent = exponent.constant_number()?.to_i64()?;
             let exponent = (1..=MAX_EXPONENT).contains(&exponent).then_some(exponent)?;
             let base = operand(asm, base)?;
             (1..exponent).try_fold(base, |power, _| product(asm, power, base))

@@ -19,7 +19,7 @@ use super::{
     Alternative, Branches, Carried, ClassRun, Encoding, EntryTest, Function, MatchRegisters,
     NumberSyntax, Op, Register, Separator, StepProgram, StepToken, bulk,
 };
-use crate::spec::expr::{Comparison, Expr, Operator};
+use crate::spec::expr::{Comparison, Operator};
 use crate::spec::format::{Format, Kind, List, ListId, NodeId, NumberKind, Use, UseId, Variable};
 
 /// How far inside its bounds a `scientific` must be: far more than the error of an `f64`.
@@ -226,12 +226,7 @@ fn compile_rule(asm: &mut Assembler<'_>, id: UseId) -> Option<()> {
         return None;
     }
     reset_totals(asm, rule)?;
-    let mut inner = format.subtree(rule.node);
-    let innermost = inner.find(|&node| format.as_use(node).is_none())?;
-    let is_token = matches!(
-        format.nodes[innermost].kind,
-        Kind::Number(_) | Kind::Text(_)
-    );
+    let is_token = matches!(format.core_of(rule), Kind::Number(_) | Kind::Text(_));
     // A token checks the keys of every rule that it is.
     if is_token || !rule.is_watched() {
         return compile_node(asm, rule.body);
@@ -416,11 +411,11 @@ fn scientific(asm: &mut Assembler<'_>, node: NodeId, rules: &[UseId]) -> Option<
         }
         let Some(range) = &rule.range else { continue };
         if let Some(low) = range.value.low() {
-            inner[0] = inner[0].max(just_inside(constant(low)?, 1.0, false)?);
+            inner[0] = inner[0].max(just_inside(low.constant_number()?, 1.0, false)?);
         }
         if let Some(high) = range.value.high() {
             let is_open = range.value.excludes_high();
-            inner[1] = inner[1].min(just_inside(constant(high)?, -1.0, is_open)?);
+            inner[1] = inner[1].min(just_inside(high.constant_number()?, -1.0, is_open)?);
         }
     }
     let token = StepToken {
@@ -439,17 +434,14 @@ fn notation(asm: &Assembler<'_>, node: NodeId, kind: NumberKind) -> Option<Numbe
     Some(NumberSyntax { scale, ..own })
 }
 
-fn constant(expr: &Expr<Variable>) -> Option<&Number> {
-    expr.constant()?.number()
-}
-
 /// Whether the bounds suggest that many values are negative.
 fn is_signed(format: &Format, rules: &[UseId]) -> bool {
     let mut lows = rules
         .iter()
         .filter_map(|&id| format.uses[id].range.as_ref()?.value.low());
     lows.any(|low| {
-        low.operator() == Some(Operator::Negate) || constant(low).is_some_and(Number::is_negative)
+        low.operator() == Some(Operator::Negate)
+            || low.constant_number().is_some_and(Number::is_negative)
     })
 }
 

@@ -165,6 +165,17 @@ impl NumberKind {
 }
 
 impl Pattern {
+    /// The patterns directly inside this one.
+    pub(super) fn parts(&self) -> &[Self] {
+        match &self.shape {
+            PatternKind::Sequence(parts) | PatternKind::Choice(parts) => parts,
+            PatternKind::Lookahead { pattern, .. } | PatternKind::Repeat { pattern, .. } => {
+                std::slice::from_ref(pattern)
+            }
+            _ => &[],
+        }
+    }
+
     /// The elements of a sequence. Anything else is a sequence of one.
     pub(super) fn elements(&self) -> &[Self] {
         match &self.shape {
@@ -297,25 +308,17 @@ impl SizeCheck<'_> {
         if self.patterns_seen > MAX_PATTERNS {
             return Err(self.too_large());
         }
-        match &pattern.shape {
-            PatternKind::Sequence(parts) | PatternKind::Choice(parts) => {
-                for part in parts {
-                    self.visit(part, depth + 1)?;
-                }
+        for part in pattern.parts() {
+            self.visit(part, depth + 1)?;
+        }
+        if let PatternKind::Call(rule) = pattern.shape {
+            if self.open_rules.contains(&rule) {
+                self.with_recursion.extend(&self.open_rules);
+                return Ok(());
             }
-            PatternKind::Lookahead { pattern, .. } | PatternKind::Repeat { pattern, .. } => {
-                self.visit(pattern, depth + 1)?;
-            }
-            &PatternKind::Call(rule) => {
-                if self.open_rules.contains(&rule) {
-                    self.with_recursion.extend(&self.open_rules);
-                    return Ok(());
-                }
-                self.open_rules.push(rule);
-                self.visit(&self.grammar.rules[rule].body, depth + 1)?;
-                self.open_rules.pop();
-            }
-            _ => {}
+            self.open_rules.push(rule);
+            self.visit(&self.grammar.rules[rule].body, depth + 1)?;
+            self.open_rules.pop();
         }
         Ok(())
     }
