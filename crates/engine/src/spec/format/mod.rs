@@ -119,27 +119,27 @@ impl Format {
         rules: Option<Table<'_>>,
         word_files: WordFiles<'_>,
     ) -> Result<Self> {
-        Self::compile_where(grammar, manifest, rules, None, word_files)
+        Self::compile_where(&grammar, manifest, rules, None, word_files)
     }
 
     /// This format, which has these `rules`, for only those inputs of which `condition` holds.
     pub(crate) fn narrowed(&self, rules: Option<Table<'_>>, condition: Entry<'_>) -> Result<Self> {
-        let grammar = self.grammar.clone();
+        let grammar = &self.grammar;
         // It only ever reads, so it needs no words to draw from.
         let no_words = &mut |_: Entry<'_>| Ok(Vec::new());
         Self::compile_where(grammar, &self.manifest, rules, Some(condition), no_words)
     }
 
     fn compile_where(
-        grammar: Source,
+        grammar: &Source,
         manifest: &Source,
         rules: Option<Table<'_>>,
         condition: Option<Entry<'_>>,
         word_files: WordFiles<'_>,
     ) -> Result<Self> {
-        let syntax = Arc::new(syntax::parse(&grammar)?);
+        let syntax = Arc::new(syntax::parse(grammar)?);
         let keys = keys::parse(rules, condition, &syntax, manifest, word_files)?;
-        let mut format = expand::expand(&syntax, &keys, grammar, manifest.clone())?;
+        let mut format = expand::expand(&syntax, &keys, grammar, manifest)?;
         bind::bind(&mut format, &keys)?;
         attributes::compute(&mut format);
         readable::check(&format)?;

@@ -56,7 +56,8 @@ pub(super) fn bind(format: &mut Format, all_keys: &Keys) -> Result<()> {
         placement::check(&binder, &places)?;
         for place in places {
             binder.bind_value_keys(place)?;
-            binder.bind_list_keys(place)?;
+            binder.bind_comparing_keys(place)?;
+            binder.bind_item_keys(place)?;
         }
         binder.bind_recursive_calls()?;
         placement::check_levels(format, span)?;
@@ -340,19 +341,11 @@ impl KeyBinder<'_> {
         false
     }
 
-    /// Binds the keys that look along a list.
-    fn bind_list_keys(&mut self, place: UseId) -> Result<()> {
-        if let Some(list) = self.compared_list(place) {
-            self.bind_comparing_keys(place, list)?;
-        }
-        if let Some(list) = self.format.list_of(place) {
-            self.bind_item_keys(place, list)?;
-        }
-        Ok(())
-    }
-
-    /// Binds the keys of a rule that lies anywhere inside `list`.
-    fn bind_comparing_keys(&mut self, place: UseId, list: ListId) -> Result<()> {
+    /// Binds the keys that compare along a list, if `place` lies anywhere inside one.
+    fn bind_comparing_keys(&mut self, place: UseId) -> Result<()> {
+        let Some(list) = self.compared_list(place) else {
+            return Ok(());
+        };
         let keys = self.keys;
         if let Some(key) = &keys.order {
             let order = key.value;
@@ -360,13 +353,26 @@ impl KeyBinder<'_> {
             self.add_check(place, KeyCheck::Order { order, memory });
         }
         if let Some(key) = &keys.unique {
-            self.bind_unique(key, place, list)?;
+            let mut fields = Vec::new();
+            for field in &key.value {
+                fields.push(self.formula(field, Moment::AtEndOf(place))?);
+            }
+            // An `int` has one spelling, so its value can stand for its text.
+            let rule = &mut self.format.uses[place];
+            if fields.is_empty() && rule.number != Some(NumberKind::Int) {
+                rule.keeps_text = true;
+            }
+            let memory = self.shared_memory(list, key.key);
+            self.add_check(place, KeyCheck::Unique { fields, memory });
         }
         Ok(())
     }
 
-    /// Binds the keys of a rule that is the item of `list`.
-    fn bind_item_keys(&mut self, place: UseId, list: ListId) -> Result<()> {
+    /// Binds the keys of a list's item, if `place` is one.
+    fn bind_item_keys(&mut self, place: UseId) -> Result<()> {
+        let Some(list) = self.format.list_of(place) else {
+            return Ok(());
+        };
         let keys = self.keys;
         if let Some(count) = &keys.count {
             self.bind_count(count, list)?;
@@ -393,26 +399,6 @@ impl KeyBinder<'_> {
             });
             self.add_check(place, KeyCheck::Vertex(list));
         }
-        Ok(())
-    }
-
-    fn bind_unique(
-        &mut self,
-        key: &Written<Vec<WrittenExpr>>,
-        place: UseId,
-        list: ListId,
-    ) -> Result<()> {
-        let mut fields = Vec::new();
-        for field in &key.value {
-            fields.push(self.formula(field, Moment::AtEndOf(place))?);
-        }
-        // An `int` has one spelling, so its value can stand for its text.
-        let rule = &mut self.format.uses[place];
-        if fields.is_empty() && rule.number != Some(NumberKind::Int) {
-            rule.keeps_text = true;
-        }
-        let memory = self.shared_memory(list, key.key);
-        self.add_check(place, KeyCheck::Unique { fields, memory });
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use support::text::quote;
 
 use super::KeyBinder;
 use super::scope::NUMBER_ADVICE;
-
+use crate::spec::format::keys::RuleKeys;
 use crate::spec::format::{Format, Kind, List, NumberKind, Result, Use, UseId, Written};
 
 const LIST_ADVICE: &str = "a list repeats one rule, with only literals beside it: \
@@ -15,7 +15,12 @@ const LIST_ADVICE: &str = "a list repeats one rule, with only literals beside it
 
 /// Checks the keys of the binder's rule against its `places`, of which there is at least one.
 pub(super) fn check(binder: &KeyBinder<'_>, places: &[UseId]) -> Result<()> {
-    let placement = Placement { binder, places };
+    let placement = Placement {
+        binder,
+        format: binder.format,
+        keys: binder.keys,
+        places,
+    };
     // What a rule holds is the same at every place.
     let any_place = &binder.format.uses[places[0]];
     placement.check_number_keys(any_place)?;
@@ -30,7 +35,8 @@ pub(super) fn check(binder: &KeyBinder<'_>, places: &[UseId]) -> Result<()> {
 /// The keys of one rule, and the places where it is used.
 struct Placement<'p> {
     binder: &'p KeyBinder<'p>,
-
+    format: &'p Format,
+    keys: &'p RuleKeys,
     places: &'p [UseId],
 }
 
@@ -40,36 +46,32 @@ impl Placement<'_> {
         let Some(key) = key else {
             return Ok(());
         };
-        let message = format!(
-            "`{}` is for {needs}, and {} is not one",
-            key.key,
-            self.binder.name()
-        );
+        let name = self.binder.name();
+        let message = format!("`{}` is for {needs}, and {name} is not one", key.key);
         Err(self.binder.error(key, message).note(advice))
     }
 
     fn check_number_keys(&self, place: &Use) -> Result<()> {
-        let keys = self.binder.keys;
         if place.number.is_none() {
             let needs = "a number";
-            self.refuse(keys.range.as_ref(), needs, NUMBER_ADVICE)?;
-            self.refuse(keys.equals.as_ref(), needs, NUMBER_ADVICE)?;
-            self.refuse(keys.order.as_ref(), needs, NUMBER_ADVICE)?;
+            self.refuse(self.keys.range.as_ref(), needs, NUMBER_ADVICE)?;
+            self.refuse(self.keys.equals.as_ref(), needs, NUMBER_ADVICE)?;
+            self.refuse(self.keys.order.as_ref(), needs, NUMBER_ADVICE)?;
         }
         if place.number != Some(NumberKind::Decimal) {
             let advice = "a decimal is a rule that is `{ decimal }`, and nothing more";
-            self.refuse(keys.decimals.as_ref(), "a decimal", advice)?;
+            self.refuse(self.keys.decimals.as_ref(), "a decimal", advice)?;
         }
         Ok(())
     }
 
     fn check_length(&self, place: &Use) -> Result<()> {
-        let length = self.binder.keys.length.as_ref();
+        let length = self.keys.length.as_ref();
         if place.number.is_some_and(|kind| kind != NumberKind::Digits) {
             let advice = "bound a number with `range`";
             self.refuse(length, "a piece of text or `digits`", advice)?;
         }
-        if self.binder.format.has_line_end(place.node) {
+        if self.format.has_line_end(place.node) {
             let advice = "name the text before the `\"\\n\"` as a rule of its own";
             self.refuse(length, "text within a line", advice)?;
         }
@@ -77,82 +79,68 @@ impl Placement<'_> {
     }
 
     fn check_words(&self, place: &Use) -> Result<()> {
-        if matches!(self.binder.format.core_of(place), Kind::Text(_)) {
+        if matches!(self.format.core_of(place), Kind::Text(_)) {
             return Ok(());
         }
         let needs = "a piece of text";
         let advice = "it has no number, no line end and no rule with keys inside";
-        self.refuse(self.binder.keys.words.first(), needs, advice)?;
+        self.refuse(self.keys.words.first(), needs, advice)?;
         let needs = "a number or a piece of text";
-        self.refuse(self.binder.keys.interesting_texts.first(), needs, advice)
+        self.refuse(self.keys.interesting_texts.first(), needs, advice)
     }
 
     fn check_across(&self) -> Result<()> {
-        let Some(across) = &self.binder.keys.across else {
+        let Some(across) = &self.keys.across else {
             return Ok(());
         };
-        if self.binder.keys.unique.is_none() && self.binder.keys.order.is_none() {
-            return Err(self
-                .binder
-                .error(across, "`across` does nothing without `unique` or `order`"));
+        if self.keys.unique.is_none() && self.keys.order.is_none() {
+            let message = "`across` does nothing without `unique` or `order`";
+            return Err(self.binder.error(across, message));
         }
         let has_list = |&place: &UseId| self.binder.compared_list(place).is_some();
         if !self.places.iter().any(has_list) {
-            let item = quote(&across.text);
-            let message = format!(
-                "{item} is not the item of a list around {}",
-                self.binder.name()
-            );
+            let (item, name) = (quote(&across.text), self.binder.name());
+            let message = format!("{item} is not the item of a list around {name}");
             return Err(self.binder.error(across, message));
         }
         Ok(())
     }
 
     fn check_when(&self) -> Result<()> {
-        let format = &*self.binder.format;
-        let lists = self
-            .places
-            .iter()
-            .filter_map(|&place| format.list_of(place));
-        if lists
-            .chain(self.binder.recursive_items())
-            .all(|list| format.lists[list].max == 1)
-        {
+        let format = self.format;
+        let mut lists = self.binder.recursive_items();
+        lists.extend(self.places.iter().filter_map(|&id| format.list_of(id)));
+        if lists.iter().all(|&list| format.lists[list].max == 1) {
             return Ok(());
         }
-        let when = self
-            .binder
-            .keys
-            .count
-            .as_ref()
-            .filter(|count| count.key == "when");
+        let when = self.keys.count.as_ref().filter(|count| count.key == "when");
         let advice = "for a longer list there is `count = \"if(…, n, 0)\"`";
         self.refuse(when, "an optional item, such as `x?`", advice)
     }
 
     fn check_item_keys(&self) -> Result<()> {
-        let is_item = |&place: &UseId| self.binder.format.list_of(place).is_some();
+        let is_item = |&place: &UseId| self.format.list_of(place).is_some();
         if self.places.iter().any(is_item) {
             return Ok(());
         }
         let needs = "a list's item";
         let advice = self.item_advice();
         if self.binder.recursive_items().is_empty() {
-            self.refuse(self.binder.keys.count.as_ref(), needs, &advice)?;
+            self.refuse(self.keys.count.as_ref(), needs, &advice)?;
         }
-        self.refuse(self.binder.keys.polygon.as_ref(), needs, &advice)?;
-        self.refuse(self.binder.keys.same.first(), needs, &advice)?;
-        self.refuse(self.binder.keys.graph.as_ref(), needs, &advice)
+        self.refuse(self.keys.polygon.as_ref(), needs, &advice)?;
+        self.refuse(self.keys.same.first(), needs, &advice)?;
+        self.refuse(self.keys.graph.as_ref(), needs, &advice)
     }
 
     /// Where a key that is for a list's item should go instead.
     fn item_advice(&self) -> String {
-        let format = &*self.binder.format;
+        let format = self.format;
         let node = format.uses[self.places[0]].node;
         if let Some(inner_list) = format.lists_within(node).next()
             && let Some(item) = format.uses[format.lists[inner_list].item].rule
         {
-            let item = quote(&format.rules[item]);
+            let item = format.quoted(item);
             return format!("the key goes on the rule that repeats, such as {item}");
         }
         if self.is_repeated() {
@@ -168,12 +156,12 @@ impl Placement<'_> {
             return Ok(());
         }
         let needs = "a rule inside a list";
-        self.refuse(self.binder.keys.unique.as_ref(), needs, LIST_ADVICE)?;
-        self.refuse(self.binder.keys.order.as_ref(), needs, LIST_ADVICE)
+        self.refuse(self.keys.unique.as_ref(), needs, LIST_ADVICE)?;
+        self.refuse(self.keys.order.as_ref(), needs, LIST_ADVICE)
     }
 
     fn is_repeated(&self) -> bool {
-        let is_in_list = |&place: &UseId| self.binder.format.nearest_list(place).is_some();
+        let is_in_list = |&place: &UseId| self.format.nearest_list(place).is_some();
         self.places.iter().any(is_in_list)
     }
 }

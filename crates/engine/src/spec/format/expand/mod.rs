@@ -29,12 +29,12 @@ use patterns::{KeyedGrammar, ListShape, Spaces, check_reachable, check_separator
 pub(super) fn expand(
     grammar: &Arc<Grammar>,
     keys: &Keys,
-    source: Source,
-    manifest: Source,
+    source: &Source,
+    manifest: &Source,
 ) -> Result<Format> {
     let format = Format {
-        grammar: source,
-        manifest,
+        grammar: source.clone(),
+        manifest: manifest.clone(),
         rules: grammar.rules.iter().map(|rule| rule.name.clone()).collect(),
         syntax: grammar.clone(),
         outline: Outline::new(grammar),
@@ -48,7 +48,11 @@ pub(super) fn expand(
         reads_carriage_return: grammar.names_carriage_return,
     };
     let mut expander = Expander {
-        rules: KeyedGrammar { grammar, keys },
+        rules: KeyedGrammar {
+            grammar,
+            keys,
+            source,
+        },
         format,
         parent: None,
         atomicity: Atomicity::NonAtomic,
@@ -244,7 +248,7 @@ impl<'g> Expander<'g> {
     }
 
     fn choice(&mut self, span: &Range<usize>, alternatives: &'g [Pattern]) -> Result<NodeId> {
-        check_reachable(self.rules, &self.format.grammar, alternatives)?;
+        check_reachable(self.rules, alternatives)?;
         self.add_node(span, |this| {
             let mut nodes = Vec::new();
             for alternative in alternatives {
@@ -262,7 +266,7 @@ impl<'g> Expander<'g> {
             let mut nodes = Vec::new();
             let mut rest = elements;
             while let Some(first) = rest.first() {
-                check_separator_first(this.rules, &this.format.grammar, rest)?;
+                check_separator_first(this.rules, rest)?;
                 if let Some(shape) = ListShape::separated(this.rules, rest) {
                     nodes.push(this.list(&span_of_all(&rest[..2]), &shape)?);
                     rest = &rest[2..];
@@ -354,14 +358,13 @@ impl<'g> Expander<'g> {
             PatternKind::Sequence(elements) => {
                 let nodes = self.all_lexical(elements)?;
                 for at in 0..elements.len() {
-                    let rest = &elements[at..];
-                    check_separator_first(self.rules, &self.format.grammar, rest)?;
+                    check_separator_first(self.rules, &elements[at..])?;
                 }
                 Kind::Sequence(nodes)
             }
             PatternKind::Choice(alternatives) => {
                 let nodes = self.all_lexical(alternatives)?;
-                check_reachable(self.rules, &self.format.grammar, alternatives)?;
+                check_reachable(self.rules, alternatives)?;
                 Kind::Choice(nodes)
             }
             PatternKind::Lookahead { wanted, pattern } => Kind::Lookahead {

@@ -15,7 +15,7 @@ use support::diagnostic::Source;
 use support::text::quote;
 
 use crate::spec::format::keys::{Keys, RuleKeys};
-use crate::spec::format::syntax::span_of_all;
+use crate::spec::format::syntax::{Modifier, span_of_all};
 use crate::spec::format::{CharClass, Grammar, NumberKind, Pattern, PatternKind, Result, RuleId};
 
 /// A grammar's rules with their keys, which together decide what a pattern is.
@@ -23,6 +23,7 @@ use crate::spec::format::{CharClass, Grammar, NumberKind, Pattern, PatternKind, 
 pub(super) struct KeyedGrammar<'g> {
     pub grammar: &'g Grammar,
     pub keys: &'g Keys,
+    pub source: &'g Source,
 }
 
 /// What a literal space between the parts of a sequence does.
@@ -44,7 +45,7 @@ impl<'g> KeyedGrammar<'g> {
     }
 
     pub(super) fn is_silent(self, rule: RuleId) -> bool {
-        self.grammar.rules[rule].is_silent()
+        self.grammar.rules[rule].modifier == Modifier::Silent
     }
 
     fn has_recursion(self, pattern: &Pattern) -> bool {
@@ -267,11 +268,7 @@ impl<'g> ListShape<'g> {
 
 /// Refuses `elements` that begin with `(x ~ separator)* ~ x`, which pest reads one way as written
 /// and another once optimised.
-pub(super) fn check_separator_first(
-    rules: KeyedGrammar<'_>,
-    source: &Source,
-    elements: &[Pattern],
-) -> Result<()> {
+pub(super) fn check_separator_first(rules: KeyedGrammar<'_>, elements: &[Pattern]) -> Result<()> {
     let [repeat, next, ..] = elements else {
         return Ok(());
     };
@@ -290,32 +287,23 @@ pub(super) fn check_separator_first(
     if min == max && !is_counted {
         return Ok(());
     }
-    let item = &source.text[item.span.clone()];
-    let separator = &source.text[span_of_all(separator)];
+    let item = &rules.source.text[item.span.clone()];
+    let separator = &rules.source.text[span_of_all(separator)];
     let message = "a list cannot have its last item after the repetition";
     let advice = format!("write `{item} ~ ({separator} ~ {item})*`");
-    Err(source
-        .error(&span_of_all(&elements[..2]), message)
-        .note(advice))
+    let span = span_of_all(&elements[..2]);
+    Err(rules.source.error(&span, message).note(advice))
 }
 
 /// Refuses an alternative that is never reached: pest takes the first that matches, and never
 /// comes back.
-pub(super) fn check_reachable(
-    rules: KeyedGrammar<'_>,
-    source: &Source,
-    alternatives: &[Pattern],
-) -> Result<()> {
-    check_longer_first(rules, source, alternatives)?;
-    check_decimal_first(rules, source, alternatives)
+pub(super) fn check_reachable(rules: KeyedGrammar<'_>, alternatives: &[Pattern]) -> Result<()> {
+    check_longer_first(rules, alternatives)?;
+    check_decimal_first(rules, alternatives)
 }
 
 /// Refuses `"1" | "10"`.
-fn check_longer_first(
-    rules: KeyedGrammar<'_>,
-    source: &Source,
-    alternatives: &[Pattern],
-) -> Result<()> {
+fn check_longer_first(rules: KeyedGrammar<'_>, alternatives: &[Pattern]) -> Result<()> {
     let mut earlier_words: Vec<&str> = Vec::new();
     for alternative in alternatives {
         if let Some(opening) = rules.as_literal(&alternative.elements()[0])
@@ -324,7 +312,7 @@ fn check_longer_first(
             let word = quote(word);
             let message = format!("this alternative is never reached: {word} matches first");
             let advice = "put the longer one first";
-            return Err(source.error(&alternative.span, message).note(advice));
+            return Err(rules.source.error(&alternative.span, message).note(advice));
         }
         if let Some(word) = rules.as_literal(alternative) {
             earlier_words.push(word);
@@ -334,11 +322,7 @@ fn check_longer_first(
 }
 
 /// Refuses `int | decimal`.
-fn check_decimal_first(
-    rules: KeyedGrammar<'_>,
-    source: &Source,
-    alternatives: &[Pattern],
-) -> Result<()> {
+fn check_decimal_first(rules: KeyedGrammar<'_>, alternatives: &[Pattern]) -> Result<()> {
     let position = |kind: NumberKind| {
         let is_of_kind = |alternative| rules.grammar.as_number(alternative) == Some(kind);
         alternatives.iter().position(is_of_kind)
@@ -350,9 +334,8 @@ fn check_decimal_first(
     {
         let message = "this alternative is never reached: an `int` matches the start of a decimal";
         let advice = "`decimal` alone reads whole numbers too";
-        return Err(source
-            .error(&alternatives[decimal].span, message)
-            .note(advice));
+        let span = &alternatives[decimal].span;
+        return Err(rules.source.error(span, message).note(advice));
     }
     Ok(())
 }

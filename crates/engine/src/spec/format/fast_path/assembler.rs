@@ -264,20 +264,11 @@ pub(super) fn length_of(block: &[Op]) -> Distance {
     block.len() as Distance
 }
 
-/// The notation of the number at `node`, if its `decimals` keys are constant.
-pub(super) fn constant_notation(
-    format: &Format,
-    node: NodeId,
-    kind: NumberKind,
-) -> Option<NumberSyntax> {
-    NumberSyntax::of(format, node, kind, &NoValues)
-}
-
 /// Enough decimal places for each number inside `node`.
 fn scale_within(format: &Format, node: NodeId) -> u32 {
     let scale = |inner: NodeId| match format.nodes[inner].kind {
         Kind::Number(kind @ NumberKind::Decimal) => {
-            constant_notation(format, inner, kind).map_or(DEFAULT_SCALE, |own| own.scale)
+            NumberSyntax::of(format, inner, kind, &NoValues).map_or(DEFAULT_SCALE, |own| own.scale)
         }
         _ => 0,
     };

@@ -3,7 +3,7 @@
 use super::Separator;
 use crate::spec::expr::TotalKind;
 use crate::spec::format::{
-    CharClass, Format, Kind, List, NodeId, NumberKind, RuleId, TotalId, UseId,
+    CharClass, Format, Kind, List, NodeId, NumberKind, RuleId, TotalId, Use, UseId,
 };
 
 /// The most numbers that one row holds.
@@ -174,8 +174,7 @@ fn flat_item(format: &Format, list: &List, row: &NumberRow) -> Option<FlatItem> 
 
 /// The rule of the node that `field` makes in an input's tree, if it makes exactly one.
 fn only_node_rule(format: &Format, field: &RowField) -> Option<RuleId> {
-    let node_rule = |id: UseId| format.uses[id].node_rule();
-    let mut rules = format.number_rules(field.node).filter_map(node_rule);
+    let mut rules = format.rules_of(field.node).filter_map(Use::node_rule);
     let first = rules.next()?;
     rules.next().is_none().then_some(first)
 }

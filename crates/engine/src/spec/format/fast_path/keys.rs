@@ -8,9 +8,7 @@ use super::assembler::Assembler;
 use super::formulas::{self, converted, operand, or_widest, require_true, whole};
 use super::{Carried, Encoding, Function, MatchRegisters, Op, Operand, Register, TextFunction};
 use crate::spec::expr::{Bounds, Comparison, TotalKind};
-use crate::spec::format::{
-    Formula, KeyCheck, Layout, ListId, Nodes, TotalId, Use, UseId, Variable,
-};
+use crate::spec::format::{Formula, KeyCheck, Layout, ListId, Nodes, TotalId, Use, Variable};
 
 /// Whether any key of `rule` asks where its match begins.
 pub(super) fn needs_start(rule: &Use) -> bool {
@@ -22,13 +20,12 @@ pub(super) fn needs_start(rule: &Use) -> bool {
 /// The registers of the tightest bounds that `rules` give. They are worked out beforehand.
 pub(super) fn token_bounds(
     asm: &mut Assembler<'_>,
-    rules: &[UseId],
+    rules: &[&Use],
     form: Encoding,
 ) -> Option<[Register; 2]> {
     let format = asm.format;
     let mut tightest = [None, None];
-    for (position, &id) in rules.iter().enumerate() {
-        let rule = &format.uses[id];
+    for (position, rule) in rules.iter().enumerate() {
         for bounds in bounds_of(rule) {
             let is_changed = |&&variable: &&Variable| format.changes_within(variable, rule.body);
             if position > 0 && bounds.variables().iter().any(is_changed) {
@@ -106,14 +103,13 @@ fn text_since(asm: &mut Assembler<'_>, slot: MatchRegisters) -> Option<Register>
     Some(text)
 }
 
-/// Compiles every key of the rule `id` but its bounds, for the match in `slot`.
+/// Compiles every key of `rule` but its bounds, for the match in `slot`.
 pub(super) fn leave(
     asm: &mut Assembler<'_>,
-    id: UseId,
+    rule: &Use,
     slot: MatchRegisters,
     form: Encoding,
 ) -> Option<()> {
-    let rule = &asm.format.uses[id];
     let value = Operand {
         register: slot.value,
         form,

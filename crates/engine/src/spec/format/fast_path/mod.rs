@@ -198,8 +198,8 @@ impl NumberSyntax {
         kind: NumberKind,
         values: &impl Values<Variable>,
     ) -> Option<Self> {
-        let rules = format.number_rules(node);
-        let keys = rules.filter_map(|id| format.uses[id].decimals.as_ref());
+        let rules = format.rules_of(node);
+        let keys = rules.filter_map(|rule| rule.decimals.as_ref());
         let [least, most] = tightest(keys, 0, values)?;
         let most_places = u32::try_from(most.min(u32::MAX.into())).ok()?;
         let scale = match kind {

@@ -12,15 +12,15 @@ use std::collections::HashSet;
 use num_traits::ToPrimitive;
 use support::number::Number;
 
-use super::assembler::{Assembler, constant_notation, length_of};
+use super::assembler::{Assembler, length_of};
 use super::formulas::{or_widest, whole_bounds};
 use super::keys::{check_length, leave, needs_start, reset_totals, token_bounds};
 use super::{
     Alternative, Branches, Carried, ClassRun, Encoding, EntryTest, Function, MatchRegisters,
     NumberSyntax, Op, Register, Separator, StepProgram, StepToken, bulk,
 };
-use crate::spec::expr::{Comparison, Operator};
-use crate::spec::format::{Format, Kind, List, ListId, NodeId, NumberKind, Use, UseId, Variable};
+use crate::spec::expr::{Comparison, NoValues, Operator};
+use crate::spec::format::{Format, Kind, List, ListId, NodeId, NumberKind, Use, Variable};
 
 /// How far inside its bounds a `scientific` must be: far more than the error of an `f64`.
 const MARGIN: f64 = 1e-12;
@@ -134,10 +134,11 @@ fn compile_node(asm: &mut Assembler<'_>, node: NodeId) -> Option<()> {
         Kind::Sequence(parts) => compile_nodes(asm, parts),
         Kind::Choice(alternatives) => compile_choice(asm, node, alternatives, &[]),
         &Kind::Lookahead { wanted, pattern } => {
-            let test = test_of_lookahead(format, pattern);
+            let mut test = test_of_start(format, pattern);
+            test.ahead.push(pattern);
             asm.emit_here(Op::Guard(Box::new(test), wanted))
         }
-        &Kind::Rule(id) => compile_rule(asm, id),
+        &Kind::Rule(id) => compile_rule(asm, &format.uses[id]),
         &Kind::List(id) => inner_list(asm, id),
         Kind::Number(_) | Kind::Text(_) => compile_token(asm, node),
         _ => None,
@@ -219,14 +220,12 @@ fn compile_choice(
     Some(())
 }
 
-fn compile_rule(asm: &mut Assembler<'_>, id: UseId) -> Option<()> {
-    let format = asm.format;
-    let rule = &format.uses[id];
+fn compile_rule(asm: &mut Assembler<'_>, rule: &Use) -> Option<()> {
     if rule.recursive.is_some() {
         return None;
     }
     reset_totals(asm, rule)?;
-    let is_token = matches!(format.core_of(rule), Kind::Number(_) | Kind::Text(_));
+    let is_token = matches!(asm.format.core_of(rule), Kind::Number(_) | Kind::Text(_));
     // A token checks the keys of every rule that it is.
     if is_token || !rule.is_watched() {
         return compile_node(asm, rule.body);
@@ -240,7 +239,7 @@ fn compile_rule(asm: &mut Assembler<'_>, id: UseId) -> Option<()> {
         asm.emit_here(Op::TextSince(slot.value, slot.start))?;
     }
     check_length(asm, rule, slot)?;
-    leave(asm, id, slot, Encoding::Text)
+    leave(asm, rule, slot, Encoding::Text)
 }
 
 fn inner_list(asm: &mut Assembler<'_>, id: ListId) -> Option<()> {
@@ -349,7 +348,7 @@ fn item_bounds(asm: &mut Assembler<'_>, list: &List) -> Option<[Register; 2]> {
 /// Compiles one number or one text, with the keys of every rule that it is.
 fn compile_token(asm: &mut Assembler<'_>, node: NodeId) -> Option<()> {
     let format = asm.format;
-    let rules: Vec<UseId> = format.number_rules(node).collect();
+    let rules: Vec<&Use> = format.rules_of(node).collect();
     let kind = &format.nodes[node].kind;
     if let Kind::Number(NumberKind::Scientific) = kind {
         return scientific(asm, node, &rules);
@@ -366,7 +365,7 @@ fn compile_token(asm: &mut Assembler<'_>, node: NodeId) -> Option<()> {
         after: Separator::default(),
     };
     let op = match *kind {
-        Kind::Number(NumberKind::Int) if is_signed(format, &rules) => Op::SignedInt(token),
+        Kind::Number(NumberKind::Int) if is_signed(&rules) => Op::SignedInt(token),
         Kind::Number(NumberKind::Int) => Op::Int(token),
         Kind::Number(kind) => Op::Number(token, notation(asm, node, kind)?),
         _ => match run_of(format, node + 1) {
@@ -375,37 +374,32 @@ fn compile_token(asm: &mut Assembler<'_>, node: NodeId) -> Option<()> {
         },
     };
     asm.emit_open(op)?;
-    for id in rules {
+    for rule in rules {
         if form != Encoding::Text {
-            check_length(asm, &format.uses[id], token.slot)?;
+            check_length(asm, rule, token.slot)?;
         }
-        leave(asm, id, token.slot, form)?;
+        leave(asm, rule, token.slot, form)?;
     }
     Some(())
 }
 
 /// The registers to read a token into. Those of a stored rule save a copy.
-fn token_slot(asm: &mut Assembler<'_>, rules: &[UseId]) -> Option<MatchRegisters> {
-    let uses = &asm.format.uses;
-    let mut up_to_first_check = Vec::new();
-    for rule in rules.iter().map(|&id| &uses[id]) {
-        up_to_first_check.push(rule);
+fn token_slot(asm: &mut Assembler<'_>, rules: &[&Use]) -> Option<MatchRegisters> {
+    for rule in rules {
+        if rule.is_stored && (rule.number.is_none() || rule.length.is_none()) {
+            return asm.latest(rule.rule?);
+        }
         // Until it is stored, a key could still read the rule's old value.
         if rule.length.is_some() || !rule.checks.is_empty() || !rule.terms.is_empty() {
             break;
         }
     }
-    let is_early =
-        |rule: &&&Use| rule.is_stored && (rule.number.is_none() || rule.length.is_none());
-    match up_to_first_check.iter().find(is_early) {
-        Some(rule) => asm.latest(rule.rule?),
-        None => asm.slot(),
-    }
+    asm.slot()
 }
 
-fn scientific(asm: &mut Assembler<'_>, node: NodeId, rules: &[UseId]) -> Option<()> {
+fn scientific(asm: &mut Assembler<'_>, node: NodeId, rules: &[&Use]) -> Option<()> {
     let mut inner = [f64::NEG_INFINITY, f64::INFINITY];
-    for rule in rules.iter().map(|&id| &asm.format.uses[id]) {
+    for rule in rules {
         if rule.is_watched() {
             return None;
         }
@@ -430,15 +424,14 @@ fn scientific(asm: &mut Assembler<'_>, node: NodeId, rules: &[UseId]) -> Option<
 /// The notation of the number at `node`, with the one scale that all of a list's decimals share.
 fn notation(asm: &Assembler<'_>, node: NodeId, kind: NumberKind) -> Option<NumberSyntax> {
     let scale = if kind.is_whole() { 0 } else { asm.scale };
-    let own = constant_notation(asm.format, node, kind)?;
+    let own = NumberSyntax::of(asm.format, node, kind, &NoValues)?;
     Some(NumberSyntax { scale, ..own })
 }
 
 /// Whether the bounds suggest that many values are negative.
-fn is_signed(format: &Format, rules: &[UseId]) -> bool {
-    let mut lows = rules
-        .iter()
-        .filter_map(|&id| format.uses[id].range.as_ref()?.value.low());
+fn is_signed(rules: &[&Use]) -> bool {
+    let ranges = rules.iter().filter_map(|rule| rule.range.as_ref());
+    let mut lows = ranges.filter_map(|range| range.value.low());
     lows.any(|low| {
         low.operator() == Some(Operator::Negate)
             || low.constant_number().is_some_and(Number::is_negative)
@@ -481,13 +474,6 @@ fn tests_of_alternatives(format: &Format, alternatives: &[NodeId]) -> Vec<EntryT
         }
     }
     tests
-}
-
-fn test_of_lookahead(format: &Format, pattern: NodeId) -> EntryTest {
-    EntryTest {
-        ahead: vec![pattern],
-        ..test_of_start(format, pattern)
-    }
 }
 
 /// The test for the step that comes after `done` items.

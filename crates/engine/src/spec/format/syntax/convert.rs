@@ -4,7 +4,7 @@
 //! pest's own AST would not do: it has lost the places that messages point at.
 
 use std::collections::HashMap;
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
@@ -138,7 +138,7 @@ impl<'a> Converter<'a> {
     /// Gives the next id to the rule that `pair` names.
     fn declare(&mut self, pair: &GrammarPair<'a>) -> Result<()> {
         let name = pair.as_str();
-        check_supported(self.source, name, &span_of(pair))?;
+        check_supported(self.source, name, pair)?;
         if is_reserved(name) {
             let error = self.error(pair, format!("`{name}` is built in"));
             return Err(error.note("remove this rule, or give it another name"));
@@ -240,7 +240,7 @@ impl<'a> Converter<'a> {
             _ => {
                 let mut words = pair.as_str().split(|next: char| !next.is_ascii_uppercase());
                 let keyword = words.next().unwrap_or_default();
-                check_supported(self.source, keyword, &span_of(pair))?;
+                check_supported(self.source, keyword, pair)?;
                 Err(self.error(pair, "a spec cannot use this"))
             }
         }
@@ -280,7 +280,7 @@ impl<'a> Converter<'a> {
 
     fn name(&mut self, pair: &GrammarPair<'a>) -> Result<PatternKind> {
         let name = pair.as_str();
-        check_supported(self.source, name, &span_of(pair))?;
+        check_supported(self.source, name, pair)?;
         if let Some(&id) = self.ids.get(name) {
             return Ok(PatternKind::Call(id));
         }
@@ -315,8 +315,20 @@ impl<'a> Converter<'a> {
         self.error(pair, message).note(advice)
     }
 
+    /// The characters of a string or character literal.
     fn unquote(&mut self, literal: &GrammarPair<'a>) -> Result<String> {
-        let text = unquote(self.source, literal)?;
+        let quoted = literal.as_str();
+        let mut rest = &quoted[1..quoted.len() - 1];
+        let mut text = String::new();
+        while let Some((plain, escaped)) = rest.split_once('\\') {
+            let Some((character, after)) = split_escape(escaped) else {
+                return Err(self.error(literal, "this escape is not a character"));
+            };
+            text += plain;
+            text.push(character);
+            rest = after;
+        }
+        text += rest;
         self.names_carriage_return |= text.contains('\r');
         Ok(text)
     }
@@ -403,23 +415,6 @@ fn repetitions(source: &Source, postfix: &GrammarPair<'_>) -> Result<RangeInclus
     Ok(times)
 }
 
-/// The characters of a string or character literal.
-fn unquote(source: &Source, literal: &GrammarPair<'_>) -> Result<String> {
-    let quoted = literal.as_str();
-    let mut rest = &quoted[1..quoted.len() - 1];
-    let mut text = String::new();
-    while let Some((plain, escaped)) = rest.split_once('\\') {
-        let Some((character, after)) = split_escape(escaped) else {
-            return Err(source.error(&span_of(literal), "this escape is not a character"));
-        };
-        text += plain;
-        text.push(character);
-        rest = after;
-    }
-    text += rest;
-    Ok(text)
-}
-
 /// The character that the text after a backslash begins with, and the text after that.
 fn split_escape(escaped: &str) -> Option<(char, &str)> {
     let from_hex = |hex: &str| char::from_u32(u32::from_str_radix(hex, 16).ok()?);
@@ -495,10 +490,10 @@ fn syntax_advice(wanted: &[Token], rest: &str) -> &'static str {
 }
 
 /// Refuses a name of pest's that has no place in a spec, and says what to write instead.
-fn check_supported(source: &Source, name: &str, span: &Range<usize>) -> Result<()> {
+fn check_supported(source: &Source, name: &str, pair: &GrammarPair<'_>) -> Result<()> {
     let refuse = |reason: &str, advice: &str| {
         let message = format!("a spec cannot use `{name}`: {reason}");
-        Err(source.error(span, message).note(advice))
+        Err(source.error(&span_of(pair), message).note(advice))
     };
     match name {
         "NEWLINE" => refuse(

@@ -72,12 +72,6 @@ pub(crate) struct GrammarRule {
     pub has_recursion: bool,
 }
 
-impl GrammarRule {
-    pub(super) fn is_silent(&self) -> bool {
-        self.modifier == Modifier::Silent
-    }
-}
-
 /// What stands before a rule's braces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Modifier {
