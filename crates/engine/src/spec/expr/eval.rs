@@ -223,13 +223,9 @@ fn apply_to_text<V>(
 }
 
 fn spelled_number<V>(text: &[u8]) -> Result<Value, EvalFailure<V>> {
-    match str::from_utf8(text).ok().and_then(Number::parse) {
-        Some(number) => Ok(Value::Number(number)),
-        None => Err(EvalFailure::Undefined(format!(
-            "{} is no number",
-            quote(text)
-        ))),
-    }
+    let number = str::from_utf8(text).ok().and_then(Number::parse);
+    let refusal = || EvalFailure::Undefined(format!("{} is no number", quote(text)));
+    number.map(Value::Number).ok_or_else(refusal)
 }
 
 /// The state of the loops that are being worked out.
@@ -289,6 +285,7 @@ impl Loops {
 }
 
 /// A loop's `i in first..=last`.
+#[derive(Clone, Copy)]
 pub(crate) struct Counter<'e, V> {
     pub id: CounterId,
     /// The counter's name, where it is declared.
@@ -296,14 +293,6 @@ pub(crate) struct Counter<'e, V> {
     pub first: &'e Expr<V>,
     pub last: &'e Expr<V>,
 }
-
-impl<V> Clone for Counter<'_, V> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<V> Copy for Counter<'_, V> {}
 
 impl<'e, V> Counter<'e, V> {
     /// The first counter among a loop's `operands`, and the operands after it.

@@ -110,9 +110,8 @@ impl<V> Expr<V> {
             Term::Variable(variable) => values.value(variable),
             Term::Counter(id) => {
                 let value = values.loops().and_then(|loops| loops.counter(*id));
-                Ok(Value::Number(Number::int(
-                    value.ok_or(EvalFailure::Faulty)?,
-                )))
+                let value = value.ok_or(EvalFailure::Faulty)?;
+                Ok(Value::Number(Number::int(value)))
             }
             Term::Apply(operator, operands) => eval::apply(*operator, operands, values),
         }
@@ -365,13 +364,7 @@ impl<V> Bounds<V> {
     }
 
     pub(crate) fn excludes_high(&self) -> bool {
-        matches!(
-            self,
-            Self::Between {
-                excludes_high: true,
-                ..
-            }
-        )
+        matches!(self, &Self::Between { excludes_high, .. } if excludes_high)
     }
 
     /// The low end, then the high one, unless they are open. An exact value is both.

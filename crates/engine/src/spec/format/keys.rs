@@ -233,7 +233,6 @@ impl RulesParser<'_> {
         let table = rule.table(&KEYS)?;
         let mut keys = RuleKeys {
             span: Some(rule.key_span()),
-            is_mentioned: true,
             range: table.read("range", |entry| self.range(entry))?,
             decimals: table.read("decimals", |entry| self.bounds(entry))?,
             count: self.count(table)?,
@@ -250,11 +249,8 @@ impl RulesParser<'_> {
             depth: table.read("depth", |entry| Ok(written(entry, entry.count(0)?)))?,
             ..RuleKeys::default()
         };
-        if self
-            .grammar
-            .as_number(&self.grammar.rules[id].body)
-            .is_some()
-        {
+        let body = &self.grammar.rules[id].body;
+        if self.grammar.as_number(body).is_some() {
             keys.interesting = self.expressions_of(table, "interesting")?;
         } else if let Some(entry) = table.get("interesting") {
             keys.interesting_texts = entry.list(text)?;
@@ -335,10 +331,8 @@ impl RulesParser<'_> {
 
     /// The expressions under `key`, of which there are none if `table` has no such `key`.
     fn expressions_of(&mut self, table: Table<'_>, key: &str) -> Result<Vec<WrittenExpr>> {
-        match table.get(key) {
-            Some(entry) => self.expressions(entry),
-            None => Ok(Vec::new()),
-        }
+        let expressions = table.read(key, |entry| self.expressions(entry))?;
+        Ok(expressions.unwrap_or_default())
     }
 
     fn parse_text<T>(
@@ -435,14 +429,11 @@ fn written<T>(entry: Entry<'_>, value: T) -> Written<T> {
     // The key's name must outlive the file's text, so it is taken from the tables above.
     let mut known = KEYS.into_iter().chain(GRAPH_KEYS).chain(POLYGON_KEYS);
     let number = |_| entry.number().map(|number| number.to_string());
+    let text = entry.string().map(str::to_owned).or_else(number);
     Written {
         value,
         key: known.find(|&key| key == entry.key()).unwrap_or_default(),
-        text: entry
-            .string()
-            .map(str::to_owned)
-            .or_else(number)
-            .unwrap_or_default(),
+        text: text.unwrap_or_default(),
         span: entry.span(),
         offset: entry.text_offset(),
     }

@@ -302,12 +302,8 @@ impl Format {
             has_changed = false;
             for node in self.nodes.indices().rev() {
                 let parts = self.parts(node).map(|part| least[part]);
-                let sum_of = |nodes: &[NodeId]| {
-                    nodes
-                        .iter()
-                        .map(|&part| least[part])
-                        .fold(0, u64::saturating_add)
-                };
+                let sum_of =
+                    |nodes: &[NodeId]| saturating_sum(nodes.iter().map(|&part| least[part]));
                 let inside = match self.nodes[node].kind {
                     Kind::Choice(_) => parts.min().unwrap_or(0),
                     Kind::Recursion(target) => least[target],
@@ -318,7 +314,7 @@ impl Format {
                         let ends = sum_of(&[list.step(0), list.close.as_slice()].concat());
                         ends.saturating_add(sum_of(list.later_step()).saturating_mul(list.min - 1))
                     }
-                    _ => parts.fold(0, u64::saturating_add),
+                    _ => saturating_sum(parts),
                 };
                 let sum = inside.saturating_add(own(node));
                 has_changed |= sum != least[node];
@@ -330,8 +326,7 @@ impl Format {
 
     /// The fewest characters that `nodes` match in turn.
     pub(crate) fn shortest_of(&self, nodes: &[NodeId]) -> u64 {
-        let each = nodes.iter().map(|&node| self.nodes[node].shortest);
-        each.fold(0, u64::saturating_add)
+        saturating_sum(nodes.iter().map(|&node| self.nodes[node].shortest))
     }
 
     /// Whether the grammar spells out a line end inside `node`.
@@ -404,9 +399,9 @@ impl Format {
             .nodes
             .iter()
             .filter_map(|node| node.inner_rules.as_deref());
-        let outermost =
+        let mut outermost =
             texts.flat_map(|(pattern, around)| outline::members(&self.syntax, pattern, *around));
-        outermost.into_iter().any(|outer| {
+        outermost.any(|outer| {
             let mut inner = self.outline.descendants(outer.rule).iter();
             outer.rule == rule || inner.any(|inner| inner.rule == rule)
         })
@@ -463,11 +458,9 @@ impl Format {
             Variable::Index(list) => format!("index({})", self.name(self.lists[list].item)),
             Variable::Series(id) => self.rules[self.series[id].rule].clone(),
             Variable::Total(id) => {
-                let TotalOf {
-                    total, rule, term, ..
-                } = &self.totals[id];
-                let term = term.as_ref().unwrap_or(&self.rules[*rule]);
-                match total {
+                let total = &self.totals[id];
+                let term = total.term.as_ref().unwrap_or(&self.rules[total.rule]);
+                match total.total {
                     TotalKind::Sum => format!("sum({term})"),
                     TotalKind::Count => format!("count({term})"),
                     TotalKind::Least => format!("min({term})"),
@@ -519,4 +512,9 @@ impl Format {
         }
         constraints
     }
+}
+
+/// The sum of `amounts`, which is [`UNBOUNDED`] if any of them is.
+fn saturating_sum(amounts: impl Iterator<Item = u64>) -> u64 {
+    amounts.fold(0, u64::saturating_add)
 }

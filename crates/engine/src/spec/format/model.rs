@@ -13,8 +13,8 @@ use super::{
 };
 use crate::spec::expr::{Bounds, Comparison, Expr, TotalKind};
 
-macro_rules! id {
-    ($(#[$doc:meta])* $name:ident) => {
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
         define_index_type! {
             $(#[$doc])*
             pub struct $name = u32;
@@ -22,41 +22,27 @@ macro_rules! id {
             DISABLE_MAX_INDEX_CHECK = true;
             DEFAULT = $name::from_raw_unchecked(0);
         }
-    };
+    )*};
 }
 
-id!(
+ids! {
     /// A node of the format's tree. Nodes are numbered in the order of the text they match.
-    NodeId
-);
-id!(
+    NodeId,
     /// A rule of the grammar.
-    RuleId
-);
-id!(
+    RuleId,
     /// One place where a rule is called.
-    UseId
-);
-id!(
+    UseId,
     /// A repetition of one item.
-    ListId
-);
-id!(
+    ListId,
     /// A running `sum`, `count`, `min` or `max`.
-    TotalId
-);
-id!(
+    TotalId,
     /// All the values of one rule in one list, which `x[i]` picks from.
-    SeriesId
-);
-id!(
+    SeriesId,
     /// What one `unique`, `order` or `same` remembers.
-    MemoryId
-);
-id!(
+    MemoryId,
     /// The values that one `among` or one graph chooses from, or that one `distinct` counts.
-    PoolId
-);
+    PoolId,
+}
 
 /// The root of the tree: the rule `file`, then the end of the input.
 pub(crate) const ROOT: NodeId = NodeId::from_raw_unchecked(0);
@@ -158,7 +144,7 @@ pub(crate) type Formula = Written<Expr<Variable>>;
 pub(crate) type KeyBounds = Written<Bounds<Variable>>;
 
 /// A running total of one rule's values within one enclosing rule.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) struct TotalOf {
     pub total: TotalKind,
     pub rule: RuleId,

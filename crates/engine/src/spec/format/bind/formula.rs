@@ -171,20 +171,17 @@ fn bind_subscripts(scope: &mut Scope<'_>, expr: &Expr<Name>) -> Result<TypedExpr
         base = &operands[0];
     }
     let mut of_text = &subscripts[..];
-    let mut bound = None;
+    let mut picked = None;
     if let Some(name) = base.plain_name() {
         let rule = scope.rule(name);
         let place = place_of(scope, rule).ok_or_else(|| scope.not_yet_read(rule, &base.span))?;
         let (of_list, rest) = subscripts.split_at(list_indices(scope, place, &subscripts)?);
         if !of_list.is_empty() {
-            bound = Some(element(scope, rule, place, base, of_list)?);
+            picked = Some(element(scope, rule, place, base, of_list));
         }
         of_text = rest;
     }
-    let (mut bound, mut found) = match bound {
-        Some(bound) => bound,
-        None => bind(scope, base)?,
-    };
+    let (mut bound, mut found) = picked.unwrap_or_else(|| bind(scope, base))?;
     for subscript in of_text {
         check_type(scope, &bound, found, Type::Text)?;
         let mut operands = vec![bound];
@@ -203,14 +200,12 @@ fn bind_subscripts(scope: &mut Scope<'_>, expr: &Expr<Name>) -> Result<TypedExpr
 /// The last place of `rule` that has been read, if only in an earlier item.
 fn place_of(scope: &Scope<'_>, rule: RuleId) -> Option<UseId> {
     let format = &*scope.format;
-    let read = read_by(format, rule, scope.moment);
     let in_earlier_item = |&place: &UseId| {
-        let mut lists = scope.format.repeating_lists_around(place).into_iter();
+        let mut lists = format.repeating_lists_around(place).into_iter();
         lists.any(|list| scope.is_inside(list))
     };
-    read.last()
-        .copied()
-        .or_else(|| format.uses_of(rule).find(in_earlier_item))
+    let latest = read_by(format, rule, scope.moment).pop();
+    latest.or_else(|| format.uses_of(rule).find(in_earlier_item))
 }
 
 /// How many of the `subscripts` pick an item.
@@ -428,13 +423,10 @@ fn subject(
             Err(error) => refusal = refusal.or(Some(error)),
         }
     }
-    let best = candidates.into_iter().max();
-    best.map(|(_, rule, holder)| (rule, holder)).ok_or_else(|| {
-        refusal.unwrap_or_else(|| {
-            let advice = "write it as `count(x > 0)`, or with a counter: `count(i in 1..=n, …)`";
-            scope
-                .error(span, "this names no rule to go over")
-                .note(advice)
-        })
-    })
+    if let Some((_, rule, holder)) = candidates.into_iter().max() {
+        return Ok((rule, holder));
+    }
+    let message = "this names no rule to go over";
+    let advice = "write it as `count(x > 0)`, or with a counter: `count(i in 1..=n, …)`";
+    Err(refusal.unwrap_or_else(|| scope.error(span, message).note(advice)))
 }

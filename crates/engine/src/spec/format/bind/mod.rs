@@ -133,7 +133,6 @@ impl KeyBinder<'_> {
         Ok(key.with(bound))
     }
 
-    /// Binds both ends of some bounds.
     fn limits(&mut self, key: &WrittenBounds, moment: Moment) -> Result<KeyBounds> {
         let mut scope = Scope::new(self.format, key, moment);
         let mut bind_end = |end| bind_as(&mut scope, end, Type::Number);
@@ -209,10 +208,8 @@ impl KeyBinder<'_> {
             if let Some(number) = end.constant_number()
                 && (!number.is_integer() || number.is_negative())
             {
-                let message = format!(
-                    "`{}` must be a whole number, 0 or more, not {number}",
-                    key.key
-                );
+                let name = key.key;
+                let message = format!("`{name}` must be a whole number, 0 or more, not {number}");
                 return Err(self.error(key, message));
             }
         }
@@ -228,13 +225,12 @@ impl KeyBinder<'_> {
     fn domain(&self, place: UseId) -> Result<NumberDomain> {
         let scale = self.scale(place)?;
         let rule = &self.format.uses[place];
-        let Some(key) = &rule.range else {
-            let range = Interval::default();
-            return Ok(NumberDomain { range, scale });
-        };
-        let range = constant_interval(key).unwrap_or_default();
+        let range = rule.range.as_ref().and_then(constant_interval);
+        let range = range.unwrap_or_default();
         let is_unsigned = rule.number == Some(NumberKind::Digits);
-        if range.is_empty(scale) || (is_unsigned && range.is_below(&Number::ZERO)) {
+        if let Some(key) = &rule.range
+            && (range.is_empty(scale) || (is_unsigned && range.is_below(&Number::ZERO)))
+        {
             let message = format!("the range {range} is empty: no {} fits it", self.name());
             return Err(self.error(key, message));
         }
@@ -279,14 +275,12 @@ impl KeyBinder<'_> {
     /// The live values of the rule that `key` names, for a value of type `wanted` read at `user`.
     fn pool(&mut self, key: &Written<Among>, user: NodeId, wanted: Type) -> Result<PoolId> {
         let Among { rule, is_earlier } = key.value;
-        let mut sources = read_by(self.format, rule, Moment::Before(user));
-        let shared_list = is_earlier
-            .then(|| self.shared_list(key, user))
-            .transpose()?;
-        if let Some(list) = shared_list {
-            let list_node = self.format.lists[list].node;
-            sources = read_by(self.format, rule, Moment::Before(list_node));
-            sources.extend(self.format.places_within(rule, list_node));
+        let shared_list = is_earlier.then(|| self.shared_list(key, user));
+        let shared_list = shared_list.transpose()?;
+        let seen_from = shared_list.map_or(user, |list| self.format.lists[list].node);
+        let mut sources = read_by(self.format, rule, Moment::Before(seen_from));
+        if is_earlier {
+            sources.extend(self.format.places_within(rule, seen_from));
         }
         sources.retain(|&source| !self.is_checked_among(source, rule));
         let Some(&first) = sources.first() else {
@@ -298,12 +292,10 @@ impl KeyBinder<'_> {
             let message = format!("{source} is {found}, and {} is {wanted}", self.name());
             return Err(self.error(key, message));
         }
-        let Some(list) = shared_list else {
-            return Ok(keep_pool(self.format, rule, &sources, user));
-        };
-        let list_node = self.format.lists[list].node;
-        let pool = keep_pool(self.format, rule, &sources, list_node);
-        self.format.lists[list].delayed_pools.push(pool);
+        let pool = keep_pool(self.format, rule, &sources, seen_from);
+        if let Some(list) = shared_list {
+            self.format.lists[list].delayed_pools.push(pool);
+        }
         Ok(pool)
     }
 
@@ -315,30 +307,23 @@ impl KeyBinder<'_> {
             let mut places = self.format.places_within(rule, list.node);
             list.max > 1 && places.any(|place| !self.is_checked_among(place, rule))
         };
-        self.format
-            .lists_around(user)
-            .find(has_source)
-            .ok_or_else(|| {
-                let source = self.format.quoted(rule);
-                let message = format!("no list around {} has a {source} in its items", self.name());
-                self.error(key, message)
-                    .note("for the values of another list, drop `earlier`")
-            })
+        let list = self.format.lists_around(user).find(has_source);
+        list.ok_or_else(|| {
+            let source = self.format.quoted(rule);
+            let message = format!("no list around {} has a {source} in its items", self.name());
+            let advice = "for the values of another list, drop `earlier`";
+            self.error(key, message).note(advice)
+        })
     }
 
     /// Whether `source`, a use of `rule`, is checked against the pool rather than added to it, as
     /// the `name` of `a = { name }` is when `a` has `among = "name"`.
     fn is_checked_among(&self, source: UseId, rule: RuleId) -> bool {
         let format = &*self.format;
-        for outer in format.uses_around(format.uses[source].node) {
-            if let Some(outer_rule) = format.uses[outer].rule
-                && let Some(among) = &self.all_keys[outer_rule].among
-                && among.value.rule == rule
-            {
-                return true;
-            }
-        }
-        false
+        let around = format.uses_around(format.uses[source].node);
+        around
+            .filter_map(|outer| self.all_keys[format.uses[outer].rule?].among.as_ref())
+            .any(|among| among.value.rule == rule)
     }
 
     /// Binds the keys that compare along a list, if `place` lies anywhere inside one.
@@ -423,10 +408,10 @@ impl KeyBinder<'_> {
         let list = &mut self.format.lists[id];
         match constant_interval(&count) {
             Some(interval) => {
-                list.min = list.min.max(interval.least(0).map_or(0, to_count));
-                list.max = list
-                    .max
-                    .min(interval.greatest(0).map_or(UNBOUNDED, to_count));
+                let least = interval.least(0).map_or(0, to_count);
+                let most = interval.greatest(0).map_or(UNBOUNDED, to_count);
+                list.min = list.min.max(least);
+                list.max = list.max.min(most);
             }
             None => list.is_driven = true,
         }
@@ -450,19 +435,18 @@ impl KeyBinder<'_> {
         let before_edges = Moment::Before(list_node);
         let root = key.root.as_ref();
         let root = root.map(|root| self.typed_formula(root, before_edges, node_type));
-        let mut graph = Graph {
+        let root = root.transpose()?;
+        let mut degrees = Vec::new();
+        for (degree, bounds) in &key.degrees {
+            degrees.push((*degree, self.quantity(bounds, list_node)?));
+        }
+        Ok(Graph {
             nodes,
             ends: [from, to],
             shape: key.shape,
-            root: root.transpose()?,
-            degrees: Vec::new(),
-        };
-        for (degree, bounds) in &key.degrees {
-            graph
-                .degrees
-                .push((*degree, self.quantity(bounds, list_node)?));
-        }
-        Ok(graph)
+            root,
+            degrees,
+        })
     }
 
     /// The nodes of the graph whose list of edges is at `edges`, and their type.
@@ -524,10 +508,8 @@ impl KeyBinder<'_> {
         let mut targets = self.format.recursive_uses();
         targets.retain(|&id| self.format.uses[id].rule == Some(self.rule));
         if targets.is_empty() {
-            let message = format!(
-                "`depth` is for a rule that calls itself, and {} does not",
-                self.name()
-            );
+            let name = self.name();
+            let message = format!("`depth` is for a rule that calls itself, and {name} does not");
             let advice = "of rules that call each other, it goes on the one that is read first";
             return Err(self.error(depth, message).note(advice));
         }

@@ -235,10 +235,8 @@ impl<'a> Scope<'a> {
             Moment::AtEndOf(place) => Err(self.holds_none(place, rule, span)),
             // A bound comes before its rule has read anything, so it looks back instead.
             Moment::Before(node) => {
-                let holder = self
-                    .format
-                    .uses_around(node)
-                    .find(|&outer| holds_one(outer));
+                let mut around = self.format.uses_around(node);
+                let holder = around.find(|&outer| holds_one(outer));
                 holder.ok_or_else(|| self.not_yet_read(rule, span))
             }
         }

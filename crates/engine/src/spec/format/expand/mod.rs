@@ -250,11 +250,8 @@ impl<'g> Expander<'g> {
     fn choice(&mut self, span: &Range<usize>, alternatives: &'g [Pattern]) -> Result<NodeId> {
         check_reachable(self.rules, alternatives)?;
         self.add_node(span, |this| {
-            let mut nodes = Vec::new();
-            for alternative in alternatives {
-                nodes.push(this.structure(alternative)?);
-            }
-            Ok(Kind::Choice(nodes))
+            let nodes = alternatives.iter().map(|own| this.structure(own));
+            nodes.collect::<Result<_>>().map(Kind::Choice)
         })
     }
 
@@ -295,12 +292,7 @@ impl<'g> Expander<'g> {
             let close = this.filler(shape.close)?;
 
             let first_lead = if shape.open.is_some() { open } else { lead };
-            let step = |lead| {
-                [lead, Some(item_node), trail]
-                    .into_iter()
-                    .flatten()
-                    .collect()
-            };
+            let step = |lead: Option<_>| lead.into_iter().chain([item_node]).chain(trail).collect();
             this.format.lists[id] = List {
                 node,
                 item,

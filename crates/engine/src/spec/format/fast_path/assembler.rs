@@ -3,7 +3,7 @@
 //! Each method gives `None` once the program would need more registers or instructions than it may
 //! have, and the list then has no program.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use support::number::POWERS_OF_TEN;
 
@@ -25,7 +25,7 @@ pub(super) struct Assembler<'f> {
     /// The decimal places of every `decimal` in the list.
     pub scale: u32,
     /// The register of each `prev` and `index`.
-    others: Vec<(Variable, Register)>,
+    others: HashMap<Variable, Register>,
     /// The registers that surely have a value at this point.
     pub set: HashSet<Register>,
     /// The registers that are read somewhere where they may have none.
@@ -42,7 +42,7 @@ impl<'f> Assembler<'f> {
             list,
             program: StepProgram::default(),
             scale: scale_within(format, format.lists[list].node),
-            others: Vec::new(),
+            others: HashMap::new(),
             set: HashSet::new(),
             checked: HashSet::new(),
             open_token: None,
@@ -200,18 +200,15 @@ impl<'f> Assembler<'f> {
     pub(super) fn register_of(&mut self, variable: Variable) -> Option<Register> {
         let form = self.form_of(variable);
         match variable {
-            Variable::Latest(rule) => return Some(self.latest(rule)?.value),
-            Variable::Total(total) => {
-                return Some(self.carried(Carried::Total(total), form)?.value);
+            Variable::Latest(rule) => Some(self.latest(rule)?.value),
+            Variable::Total(total) => Some(self.carried(Carried::Total(total), form)?.value),
+            _ if self.others.contains_key(&variable) => Some(self.others[&variable]),
+            _ => {
+                let register = self.register()?;
+                self.others.insert(variable, register);
+                Some(register)
             }
-            _ => {}
         }
-        if let Some(&(_, register)) = self.others.iter().find(|(known, _)| *known == variable) {
-            return Some(register);
-        }
-        let register = self.register()?;
-        self.others.push((variable, register));
-        Some(register)
     }
 
     pub(super) fn form_of(&self, variable: Variable) -> Encoding {

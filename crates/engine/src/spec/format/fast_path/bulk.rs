@@ -207,12 +207,11 @@ fn class_of(
         }
         &Kind::Text(inner) => class_of(format, inner, taken, tallies),
         Kind::Choice(alternatives) => {
-            alternatives
-                .iter()
-                .try_fold(CharClass::empty(), |class, &own| {
-                    let added = class_of(format, own, &class.union(taken), tallies)?;
-                    Some(class.union(&added))
-                })
+            let mut class = CharClass::empty();
+            for &own in alternatives {
+                class = class.union(&class_of(format, own, &class.union(taken), tallies)?);
+            }
+            Some(class)
         }
         &Kind::Rule(id) => {
             let rule = &format.uses[id];

@@ -99,12 +99,12 @@ pub(crate) enum FastPath {
 #[derive(Debug, Default)]
 pub(crate) struct StepProgram {
     pub ops: Vec<Op>,
-    /// How many registers it uses.
+    /// How many registers the program uses.
     pub registers: usize,
     pub constants: Vec<(Register, i64)>,
     /// What cannot change within the list, and so is worked out before it runs.
     pub parameters: Vec<(Operand, Parameter)>,
-    /// What it takes from the walk of the tree, and gives back.
+    /// What the program takes from the walk of the tree, and gives back.
     pub carried: Vec<(MatchRegisters, Encoding, Carried)>,
     /// How many items have begun.
     pub items: Register,
@@ -139,9 +139,9 @@ pub(crate) enum Carried {
 pub(crate) enum Encoding {
     /// The register holds the number times this.
     Times(i64),
-    /// It holds 0 or 1.
+    /// The register holds 0 or 1.
     Truth,
-    /// It holds where the text is.
+    /// The register holds where the text is.
     Text,
 }
 
@@ -255,7 +255,7 @@ pub(crate) struct Separator {
     pub word: u64,
     pub mask: u64,
     pub length: u8,
-    /// How many of them are line ends.
+    /// How many of the bytes are line ends.
     pub lines: u8,
 }
 
@@ -273,7 +273,7 @@ impl Separator {
         Some(())
     }
 
-    /// Whether `word`, the next eight bytes, begins with it.
+    /// Whether `word`, the next eight bytes, begins with this separator.
     #[inline(always)]
     pub(crate) fn begins(&self, word: u64) -> bool {
         word & self.mask == self.word
@@ -359,8 +359,8 @@ pub(crate) enum TextFunction {
     WithoutLineEnd,
 }
 
-/// One instruction. The first group follows the grammar, the second computes, and the third checks
-/// the keys that relate one item to others.
+/// An instruction of a program. The first group follows the grammar, the second computes, and the
+/// third checks the keys that relate one item to others.
 #[derive(Debug)]
 #[repr(u8)]
 pub(crate) enum Op {

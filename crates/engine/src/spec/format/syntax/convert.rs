@@ -305,11 +305,8 @@ impl<'a> Converter<'a> {
         let name = pair.as_str();
         let mut known: Vec<&str> = self.ids.keys().copied().collect();
         known.sort_by_key(|name| self.ids[name]);
-        known.extend(
-            ["SOI", "EOI"]
-                .into_iter()
-                .chain(CLASSES.map(|(name, _)| name)),
-        );
+        known.extend(["SOI", "EOI"]);
+        known.extend(CLASSES.map(|(name, _)| name));
         let message = format!("there is no rule named {}", quote(name));
         let advice = unknown_rule_advice(name, known);
         self.error(pair, message).note(advice)
@@ -354,10 +351,8 @@ fn is_reserved(name: &str) -> bool {
 
 /// One of pest's character classes, or a Unicode property such as `LETTER`.
 fn named_class(name: &str) -> Option<CharClass> {
-    for (known, ranges) in CLASSES {
-        if known == name {
-            return Some(CharClass::new(ranges.iter().cloned()));
-        }
+    if let Some((_, ranges)) = CLASSES.iter().find(|(known, _)| *known == name) {
+        return Some(CharClass::new(ranges.iter().cloned()));
     }
     let has_property = pest::unicode::by_name(name)?;
     let members = ('\0'..=char::MAX).filter(|&character| has_property(character));

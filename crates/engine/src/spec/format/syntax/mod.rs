@@ -34,7 +34,15 @@ pub(super) const MAX_PATTERNS: usize = 10_000;
 pub(super) fn parse(source: &Source) -> Result<Grammar> {
     check_text(source)?;
     let mut grammar = convert::grammar(source)?;
-    for rule in check_size(&grammar, source)? {
+    let mut check = SizeCheck {
+        grammar: &grammar,
+        source,
+        open_rules: vec![grammar.file],
+        patterns_seen: 0,
+        with_recursion: BTreeSet::new(),
+    };
+    check.visit(&grammar.rules[grammar.file].body, 0)?;
+    for rule in check.with_recursion {
         grammar.rules[rule].has_recursion = true;
     }
     Ok(grammar)
@@ -270,25 +278,14 @@ fn error_at(source: &Source, at: usize, message: impl AsRef<str>) -> Diagnostic 
 }
 
 /// Refuses a grammar that is too large once every call is written out, but for those that are
-/// recursive. Gives the rules that lead to such a call.
-fn check_size(grammar: &Grammar, source: &Source) -> Result<BTreeSet<RuleId>> {
-    let mut walk = SizeCheck {
-        grammar,
-        source,
-        open_rules: vec![grammar.file],
-        patterns_seen: 0,
-        with_recursion: BTreeSet::new(),
-    };
-    walk.visit(&grammar.rules[grammar.file].body, 0)?;
-    Ok(walk.with_recursion)
-}
-
+/// recursive.
 struct SizeCheck<'a> {
     grammar: &'a Grammar,
     source: &'a Source,
     /// The rules being written out, outermost first.
     open_rules: Vec<RuleId>,
     patterns_seen: usize,
+    /// The rules that lead to a recursive call.
     with_recursion: BTreeSet<RuleId>,
 }
 
