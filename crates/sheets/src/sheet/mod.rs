@@ -312,9 +312,15 @@ impl Sheet {
     /// What the row calls itself: its id unless that is a number, its name, or its first cell.
     fn label(&self, row: &Row) -> String {
         let first = row.filled().next().map_or("", |(_, text)| text);
-        let texts = [self.id(row).into_owned(), self.name(row)];
-        let own = texts.into_iter().find(|text| !is_figure(text));
-        own.unwrap_or_else(|| first.to_owned())
+        let own = match self.id(row) {
+            id if is_figure(&id) => self.name(row),
+            id => id.into_owned(),
+        };
+        if is_figure(&own) {
+            first.to_owned()
+        } else {
+            own
+        }
     }
 
     pub(crate) fn number_for(&self, row: &Row) -> String {

@@ -105,6 +105,9 @@ fn number(text: &str) -> Option<Number> {
         return Number::parse(text);
     };
     let has_decimal_point = text[whole.len()..].starts_with('.');
+    if has_decimal_point && !whole.contains(',') {
+        return Number::parse(text);
+    }
     let thousands = if has_decimal_point { ',' } else { '.' };
     if whole.split(thousands).skip(1).any(|group| group.len() != 3) {
         return None;

@@ -223,9 +223,17 @@ pub struct FoldedWords {
 
 impl FoldedWords {
     pub fn new(text: &str) -> Self {
+        // Every row's label is folded, and most have no accent to take off.
+        if text.is_ascii() {
+            return Self::of_unaccented(text.chars());
+        }
+        Self::of_unaccented(text.nfkd().filter(|&next| !is_combining_mark(next)))
+    }
+
+    fn of_unaccented(characters: impl Iterator<Item = char>) -> Self {
         let mut words = Self::default();
         let mut is_in_word = false;
-        for character in text.nfkd().filter(|&next| !is_combining_mark(next)) {
+        for character in characters {
             if !character.is_alphanumeric() {
                 is_in_word = false;
                 continue;

@@ -271,7 +271,7 @@ fn check_ids(sheet: &mut Sheet) {
     let mut first_rows = HashMap::with_capacity(sheet.rows.len());
     for row in &sheet.rows {
         let (id, key) = (sheet.id(row), sheet.key(row, sheet.id));
-        let (shown, first) = (quote(&*id), *first_rows.entry(key).or_insert(row.number));
+        let first = *first_rows.entry(key).or_insert(row.number);
         let fault = |message: &str| sheet.fault(row.number, sheet.id, message);
         let fault = if id.is_empty() {
             let ignore = sheet
@@ -279,19 +279,18 @@ fn check_ids(sheet: &mut Sheet) {
                 .advise(Setting::IgnoreRows, &[sheet.number_for(row)]);
             fault("this row has no id").note(format!("if it is no student, {ignore}"))
         } else if is_mangled(&id) {
-            fault(&format!("a spreadsheet has turned this id into {shown}"))
+            let id = quote(&*id);
+            fault(&format!("a spreadsheet has turned this id into {id}"))
         } else if first == row.number {
             continue;
         } else {
-            let advice = "if they are two students, give the sheet a column of ids";
-            let twice = fault(&format!(
-                "the id {shown} appears twice: it is also in row {first}"
-            ));
-            twice.note(if sheet.has_names_for_ids() {
-                advice
-            } else {
-                ""
-            })
+            let id = quote(&*id);
+            let message = format!("the id {id} appears twice: it is also in row {first}");
+            let advice = match sheet.has_names_for_ids() {
+                true => "if they are two students, give the sheet a column of ids",
+                false => "",
+            };
+            fault(&message).note(advice)
         };
         sheet.faults.push(fault);
     }

@@ -4,6 +4,8 @@
 //! no scores, if its label is a known one, or if it is exactly the class's mean or sum. What
 //! remains is doubtful, and the teacher is asked.
 
+use std::cell::LazyCell;
+
 use support::text::folded;
 
 use super::AS_ASKED;
@@ -63,7 +65,8 @@ pub(super) fn classify(sheet: &Sheet, rows: &[Row], header: usize) -> Vec<RowFin
     let lone = Vec::from_iter((header..rows.len()).filter(is_lone));
     class.has_headings = lone.len() > 1 && lone.first() < positions.first();
 
-    let contents = ClassFigures::new(sheet, students.iter().copied());
+    // Most sheets have no row left to compare with the class.
+    let contents = LazyCell::new(|| ClassFigures::new(sheet, students.iter().copied()));
     let finding = |(row, finding): (&Row, Option<RowFinding>)| {
         let above = students.partition_point(|student| student.number < row.number);
         let is_amid = above > 0 && above < students.len();
@@ -157,8 +160,10 @@ impl RowClassifier<'_> {
     /// The role of a row that needs no comparing with the others' scores.
     fn at_a_glance(&self, row: &Row) -> Option<RowFinding> {
         let sheet = self.sheet;
-        let test_student = sheet.platform.map(|platform| &platform.test_student);
-        let is_test = |text: &str| test_student.is_some_and(|rule| rule.matches(text));
+        let is_test_student = sheet.platform.is_some_and(|platform| {
+            let mut cells = sheet.personal_cells(row);
+            cells.any(|text| platform.test_student.matches(text))
+        });
         let is_title = |text: &str| {
             let (words, mut columns) = (FoldedWords::new(text), sheet.columns.iter());
             !is_figure(text) && columns.any(|column| column.title.words.key() == words.key())
@@ -171,9 +176,7 @@ impl RowClassifier<'_> {
             row.cells.len() > 2 && row.cells.iter().all(|cell| cell.text == row.cells[0].text);
         let has_real_id = self.has_real_id(row);
         match self.label(row) {
-            _ if sheet.personal_cells(row).any(is_test) => {
-                Some((RowRole::TestStudent, "the platform adds it"))
-            }
+            _ if is_test_student => Some((RowRole::TestStudent, "the platform adds it")),
             _ if !has_real_id && repeats_header() => Some((RowRole::Header, "it has the titles")),
             _ if !has_real_id && is_one_text => Some((Note, "it has one text all the way across")),
             Some(label) if label.is_sure() => {

@@ -170,6 +170,8 @@ fn unquoted(field: &str) -> &str {
 /// The offset and the column of the first quote that runs to the end of the file, or into another
 /// row's cell.
 fn unclosed_quote(text: &[u8], delimiter: u8) -> Option<(usize, usize)> {
+    // Most files have no quote at all, and need no walk from cell to cell.
+    memchr::memchr(b'"', text)?;
     let mut at = 0;
     let mut column = 0;
     while at < text.len() {
