@@ -14,9 +14,9 @@ use support::lang::Lang;
 use support::number::Number;
 use support::text::escape_markup;
 
-use super::Handout;
 use super::rows::Rows;
 use super::worksheet::{Field, Participant, Worksheet};
+use super::{Handout, one_line};
 
 /// What judging gives one submission.
 pub enum Entry {
@@ -272,10 +272,6 @@ impl Comment {
             words => format!("<p>{}</p>{ours}", escape_markup(words)),
         }
     }
-}
-
-fn one_line(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
 }
 
 /// A worksheet that Gabarito filled may be filled again, and its cells are still HTML.

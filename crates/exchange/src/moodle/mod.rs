@@ -125,6 +125,10 @@ pub fn feedback_files<'a>(
     bundle
 }
 
+fn one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
 /// Moodle splits a file's name at each `_`.
 fn plain_name(name: &str) -> String {
     let name = files::safe_name(name).replace('_', " ");

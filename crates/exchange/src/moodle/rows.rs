@@ -9,6 +9,7 @@ use support::error::Result;
 use support::text::{first_few, quote};
 use unicode_normalization::UnicodeNormalization;
 
+use super::one_line;
 use super::worksheet::{Field, Participant, Worksheet};
 
 /// Moodle leaves these out of a file's name, and Windows the last two.
@@ -92,10 +93,8 @@ pub fn join(
 }
 
 fn has_groups(sheet: &Worksheet) -> bool {
-    sheet
-        .rows
-        .iter()
-        .any(|row| !row.cell(Field::Group).is_empty())
+    let has_group = |row: &Participant| !row.cell(Field::Group).is_empty();
+    sheet.rows.iter().any(has_group)
 }
 
 /// The rows of each of the `students`.
@@ -146,11 +145,9 @@ fn names_in_download(group: &str) -> [String; 2] {
 }
 
 fn as_in_download(group: &str) -> String {
-    let kept: String = group
-        .nfc()
-        .filter(|&character| !NOT_IN_NAMES.contains(character))
-        .collect();
-    Vec::from_iter(kept.replace('_', " ").split_whitespace()).join(" ")
+    let is_kept = |&character: &char| !NOT_IN_NAMES.contains(character);
+    let kept: String = group.nfc().filter(is_kept).collect();
+    one_line(&kept.replace('_', " "))
 }
 
 /// Who the download says that `student` is, with what `--roster` has added to that.

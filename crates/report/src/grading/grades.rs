@@ -67,10 +67,13 @@ impl<'c> GradeReport<'c> {
 
     pub fn to_text(&self) -> String {
         let mut text = self.table.to_text();
-        for chart in [self.letter_chart(), self.status_chart()] {
-            if !chart.is_empty() {
+        let mut statuses = self.counts("status", &["passed", "resit", "failed"]);
+        statuses.retain(|&(_, count)| count > 0);
+        for counts in [self.counts("letter", &self.letters), statuses] {
+            if !counts.is_empty() {
+                let bars = counts.iter().map(|&(label, count)| self.bar(label, count));
                 text.push('\n');
-                text += &aligned(&chart);
+                text += &aligned(&Vec::from_iter(bars));
             }
         }
         text
@@ -92,30 +95,13 @@ impl<'c> GradeReport<'c> {
         })
     }
 
-    fn letter_chart(&self) -> Vec<Vec<String>> {
-        let bar = |letter: &&str| self.bar(letter, self.count("letter", letter));
-        self.letters.iter().map(bar).collect()
-    }
-
-    /// A bar for each status that someone has.
-    fn status_chart(&self) -> Vec<Vec<String>> {
-        let counts =
-            ["passed", "resit", "failed"].map(|status| (status, self.count("status", status)));
-        let counts = counts.into_iter().filter(|&(_, count)| count > 0);
-        counts
-            .map(|(status, count)| self.bar(status, count))
-            .collect()
-    }
-
-    /// How many students have `text` in the column with this `title`.
-    fn count(&self, title: &str, text: &str) -> usize {
+    /// How many students have each of the `texts` in the column with this `title`.
+    fn counts<'t>(&self, title: &str, texts: &[&'t str]) -> Vec<(&'t str, usize)> {
         let column = self.table.header().iter().position(|own| own == title);
         let column = column.expect("the results always have this column");
-        self.table
-            .students()
-            .iter()
-            .filter(|row| row[column] == text)
-            .count()
+        let rows = self.table.students();
+        let count = |text: &str| rows.iter().filter(|row| row[column] == text).count();
+        texts.iter().map(|&text| (text, count(text))).collect()
     }
 
     fn bar(&self, label: &str, count: usize) -> Vec<String> {
@@ -157,40 +143,19 @@ fn row(policy: &Policy, student: &CourseStudent, outcome: &StudentOutcome<'_>) -
         row.push(grade.map_or(String::new(), |grade| group_grade(policy, group, grade)));
     }
 
-    let mean = standing.map_or(String::new(), |standing| {
-        final_grade(policy, &standing.mean)
-    });
-    row.push(mean);
+    let mean = standing.map(|standing| final_grade(policy, &standing.mean));
+    row.push(mean.unwrap_or_default());
     row.push(outcome.letter.unwrap_or_default().to_owned());
-    row.push(status_cell(&outcome.status).to_owned());
-    row.push(needs_cell(&outcome.status));
-    row.push(reason_cell(&outcome.status).to_owned());
+    let (status, needs, reason) = match &outcome.status {
+        PassStatus::Unjudged => ("", None, ""),
+        PassStatus::Passed => ("passed", None, ""),
+        PassStatus::Resit { needs } => ("resit", Some(needs.with_places(2)), ""),
+        PassStatus::Failed(FailReason::Grade) => ("failed", None, "grade"),
+        PassStatus::Failed(FailReason::Minimum) => ("failed", None, "minimum"),
+        PassStatus::Failed(FailReason::Absence) => ("failed", None, "absence"),
+    };
+    row.extend([status.into(), needs.unwrap_or_default(), reason.into()]);
     row
-}
-
-fn status_cell(status: &PassStatus) -> &'static str {
-    match status {
-        PassStatus::Unjudged => "",
-        PassStatus::Passed => "passed",
-        PassStatus::Resit { .. } => "resit",
-        PassStatus::Failed(_) => "failed",
-    }
-}
-
-fn needs_cell(status: &PassStatus) -> String {
-    match status {
-        PassStatus::Resit { needs } => needs.with_places(2),
-        _ => String::new(),
-    }
-}
-
-fn reason_cell(status: &PassStatus) -> &'static str {
-    match status {
-        PassStatus::Failed(FailReason::Grade) => "grade",
-        PassStatus::Failed(FailReason::Minimum) => "minimum",
-        PassStatus::Failed(FailReason::Absence) => "absence",
-        _ => "",
-    }
 }
 
 /// What follows "these students".

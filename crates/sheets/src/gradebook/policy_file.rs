@@ -16,6 +16,7 @@ use crate::sheet::{self, Setting, require_none};
 const VERSION: u64 = 1;
 const DEFAULT_SCALE: Number = Number::int(10);
 const DEFAULT_DECIMALS: u32 = 2;
+const MAX_DECIMALS: u64 = 12;
 
 pub(super) fn read(source: &Source) -> Result<Policy> {
     let refuse = |fault| Error::new(ErrorKind::Sheet, [fault]);
@@ -113,7 +114,8 @@ impl<'a> PolicyReader<'a> {
 
     fn group(&mut self, heading: Entry<'a>) -> Option<ItemGroup> {
         self.forbid_both("keep_best", "drop_lowest");
-        let keep_best = self.get("keep_best", read_keep_best);
+        let keep_best = self.count("keep_best", 1, |kept| Drops::KeepBest(kept as usize));
+        let drop_lowest = |count| Drops::DropLowest(count as usize);
         let blanks = self.get("blank", read_blanks);
         if let (Some(Blanks::Skip), Some(divide_by)) = (blanks, self.table.get("divide_by")) {
             let message =
@@ -124,14 +126,14 @@ impl<'a> PolicyReader<'a> {
         let weight = self.require(heading, "weight", read_amount);
         let items = self.require(heading, "items", |entry| entry.list(read_name));
         Some(ItemGroup {
-            drops: keep_best.or(self.get("drop_lowest", read_drop_lowest)),
+            drops: keep_best.or(self.count("drop_lowest", 0, drop_lowest)),
             max: self.or_default("max", read_for_items),
             extra_credit: self.or_default("extra_credit", read_for_items),
             weights: self.get("weights", read_amounts),
             minimum: self.mark("minimum"),
             never_drop: self.or_default("never_drop", read_names),
             bonus: self.or_default("bonus", read_names),
-            divide_by: self.get("divide_by", read_divide_by),
+            divide_by: self.count("divide_by", 1, |items| items),
             is_capped: self.or_default("cap", Entry::boolean),
             blanks,
             // Only now, so that a group with no name still has its other faults found.
@@ -230,9 +232,21 @@ impl<'a> PolicyReader<'a> {
         self.get(key, read)
     }
 
+    /// Reads a grade that a perfect student must be able to reach.
     fn mark(&mut self, key: &'static str) -> Option<Number> {
         let scale = self.scale.clone();
-        self.get(key, |entry| read_mark(entry, &scale))
+        self.get(key, |entry| {
+            let mark = read_amount(entry)?;
+            if mark > scale {
+                return Err(entry.must_be(format!("at most the `scale`, which is {scale}")));
+            }
+            Ok(mark)
+        })
+    }
+
+    /// Reads a whole number of at least `least`, and keeps what `make` makes of it.
+    fn count<T>(&mut self, key: &'static str, least: u64, make: fn(u64) -> T) -> Option<Placed<T>> {
+        self.get(key, |entry| Ok(placed(entry, make(entry.count(least)?))))
     }
 
     fn forbid_both(&mut self, first: &str, second: &str) {
@@ -275,8 +289,6 @@ fn group_named(entry: Entry<'_>, groups: &[ItemGroup]) -> Result<usize, Diagnost
     let position = known.clone().position(|known| known == name);
     position.ok_or_else(|| fault.note(suggest(name, known)))
 }
-
-const MAX_DECIMALS: u64 = 12;
 
 fn placed<T>(entry: Entry<'_>, value: T) -> Placed<T> {
     Placed {
@@ -329,15 +341,6 @@ fn read_for_items(entry: Entry<'_>) -> Result<Vec<Amount>, Diagnostic> {
     Ok(vec![Amount { name, value }])
 }
 
-/// A grade that a perfect student must be able to reach.
-fn read_mark(entry: Entry<'_>, scale: &Number) -> Result<Number, Diagnostic> {
-    let mark = read_amount(entry)?;
-    if mark > *scale {
-        return Err(entry.must_be(format!("at most the `scale`, which is {scale}")));
-    }
-    Ok(mark)
-}
-
 fn read_decimals(entry: Entry<'_>) -> Result<u32, Diagnostic> {
     let places = entry.count(0)?;
     if places > MAX_DECIMALS {
@@ -346,34 +349,16 @@ fn read_decimals(entry: Entry<'_>) -> Result<u32, Diagnostic> {
     Ok(places as u32)
 }
 
-fn read_keep_best(entry: Entry<'_>) -> Result<Placed<Drops>, Diagnostic> {
-    let count = entry.count(1)? as usize;
-    Ok(placed(entry, Drops::KeepBest(count)))
-}
-
-fn read_drop_lowest(entry: Entry<'_>) -> Result<Placed<Drops>, Diagnostic> {
-    let count = entry.count(0)? as usize;
-    Ok(placed(entry, Drops::DropLowest(count)))
-}
-
-fn read_divide_by(entry: Entry<'_>) -> Result<Placed<u64>, Diagnostic> {
-    Ok(placed(entry, entry.count(1)?))
-}
-
 fn read_blanks(entry: Entry<'_>) -> Result<Blanks, Diagnostic> {
     entry.one_of(&[("zero", Blanks::Zero), ("skip", Blanks::Skip)])
 }
 
 /// The values of a setting about the sheets. A switch that is off gives `None`.
 fn read_setting(entry: Entry<'_>, setting: Setting) -> Result<Option<Vec<String>>, Diagnostic> {
+    let value = |name: ColumnName| name.value;
     Ok(match setting {
         Setting::Id => Some(vec![entry.string()?.to_owned()]),
         Setting::PadRows | Setting::TrustFormulas => entry.boolean()?.then(Vec::new),
-        _ => Some(
-            read_names(entry)?
-                .into_iter()
-                .map(|name| name.value)
-                .collect(),
-        ),
+        _ => Some(read_names(entry)?.into_iter().map(value).collect()),
     })
 }

@@ -10,7 +10,7 @@ use support::diagnostic::Diagnostic;
 
 use super::ColumnRole;
 use super::row::{Row, is_figure};
-use super::title::{FoldedWords, Phrases};
+use super::title::{Phrases, words_key};
 
 /// How many rows may come before the header.
 pub(super) const SEARCHED_ROWS: usize = 50;
@@ -52,10 +52,8 @@ pub fn personal_role(title: &str) -> Option<ColumnRole> {
         (LOGINS, ColumnRole::Identifier),
         (FULL_NAMES, ColumnRole::Name),
     ];
-    let title = FoldedWords::new(title);
-    let (_, role) = roles
-        .into_iter()
-        .find(|(titles, _)| titles.has(title.key()))?;
+    let key = words_key(title);
+    let (_, role) = roles.into_iter().find(|(titles, _)| titles.has(&key))?;
     Some(role)
 }
 
@@ -94,10 +92,10 @@ pub(super) fn find(rows: &[Row], id: Option<&str>) -> Option<usize> {
 
 /// Whether `row` has a usual title for ids or names, or the title `id` that the teacher gave.
 pub(super) fn has_usual_title(row: &Row, id: Option<&str>) -> bool {
-    let id = id.map(FoldedWords::new).filter(|id| !id.key().is_empty());
+    let id = id.map(words_key).filter(|id| !id.is_empty());
     title_keys(row).take(1000).any(|key| {
         let mut lists = [IDS, LOGINS, RARE_IDS, FULL_NAMES, NAMES, FIRST_NAMES].into_iter();
-        lists.any(|titles| titles.has(&key)) || id.as_ref().is_some_and(|id| id.key() == key)
+        lists.any(|titles| titles.has(&key)) || id.as_ref() == Some(&key)
     })
 }
 
@@ -119,7 +117,7 @@ fn is_unlike_rows_below(rows: &[Row]) -> bool {
 
 fn title_keys(row: &Row) -> impl Iterator<Item = String> {
     let titles = row.filled().filter(|(_, text)| !is_figure(text));
-    titles.map(|(_, text)| FoldedWords::new(text).key().to_owned())
+    titles.map(|(_, text)| words_key(text))
 }
 
 /// The fault of a sheet in which [`find`] finds nothing.

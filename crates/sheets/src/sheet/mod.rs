@@ -36,6 +36,7 @@ pub use write::{ColumnKind, CsvStyle, score_columns, to_csv, to_xlsx};
 
 use header::{IDS, PlatformProfile};
 use row::is_figure;
+use title::words_key;
 use write::unguarded;
 
 /// The size of the largest file that is read.
@@ -269,12 +270,12 @@ impl Sheet {
         Vec::from_iter(self.name.iter().flat_map(words)).join(" ")
     }
 
-    /// What a column that tells students apart has in `row`, in a form that ignores case.
-    pub(crate) fn key(&self, row: &Row, column: usize) -> String {
-        if self.name.contains(&column) {
-            return FoldedWords::new(&self.name(row)).key().to_owned();
+    /// The row's id, in the form in which it is compared.
+    fn key(&self, row: &Row) -> String {
+        if self.name.contains(&self.id) {
+            return words_key(&self.name(row));
         }
-        id_key(row.text(column))
+        id_key(row.text(self.id))
     }
 
     /// Whether `column` may only number the rows. It has small numbers, and two of these: a title
@@ -334,7 +335,7 @@ impl Sheet {
     /// The keys of the row's label, id and name, by which a teacher may call it.
     fn callings(&self, row: &Row) -> [String; 3] {
         let texts = [self.label(row), self.id(row).into(), self.name(row)];
-        texts.map(|text| FoldedWords::new(&text).key().to_owned())
+        texts.map(|text| words_key(&text))
     }
 
     /// A test for the rows that `setting` lists.
@@ -346,9 +347,7 @@ impl Sheet {
             is_this_file.then(|| number.parse().ok())?
         };
         let numbers: HashSet<u64> = names.iter().filter_map(number).collect();
-        let keys = names
-            .iter()
-            .map(|name| FoldedWords::new(name).key().to_owned());
+        let keys = names.iter().map(|name| words_key(name));
         let keys: HashSet<String> = keys.filter(|key| !key.is_empty()).collect();
         move |row| {
             numbers.contains(&row.number)

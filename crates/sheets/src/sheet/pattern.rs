@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use super::title::{FoldedWords, Title};
+use super::title::{FoldedWords, Title, words_key};
 
 /// How well a name fits a title, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,8 +31,7 @@ pub(crate) struct TitlePattern {
 impl TitlePattern {
     pub(crate) fn new(name: &str) -> Self {
         let is_separator = |character: char| !character.is_alphanumeric();
-        let key = |text: &str| FoldedWords::new(text).key().to_owned();
-        let part = |text: &str| (key(text), text.ends_with(is_separator));
+        let part = |text: &str| (words_key(text), text.ends_with(is_separator));
         Self {
             text: name.to_owned(),
             parts: name.split('*').map(part).collect(),

@@ -284,6 +284,11 @@ impl FoldedWords {
     }
 }
 
+/// The key of the words of `text`.
+pub(super) fn words_key(text: &str) -> String {
+    FoldedWords::new(text).key
+}
+
 /// Folded phrases with commas between them. They are matched by whole words.
 #[derive(Clone, Copy)]
 pub struct Phrases(pub &'static str);

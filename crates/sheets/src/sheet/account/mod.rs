@@ -18,7 +18,7 @@ pub(super) use evidence::ColumnContent;
 use super::header::{self, PlatformProfile};
 use super::roles::{Column, ColumnRole, RowAccount, RowRole};
 use super::row::{Row, is_figure};
-use super::title::{FoldedWords, Phrases, Title};
+use super::title::{Phrases, Title, words_key};
 use super::write::unguarded;
 use super::{Asker, Setting, Sheet, TitleFit, TitlePattern, score};
 use columns::{classify_columns, find_people, prefer_complete_ids, read_titles};
@@ -204,7 +204,7 @@ fn ask_about(sheet: &mut Sheet, doubtful: &[(Row, &str)]) {
         let column = row.filled().next().map_or(0, |(column, _)| column);
         sheet.faults.push(sheet.fault(row.number, column, message));
 
-        let is_unclear = is_figure(&label) || taken.contains(FoldedWords::new(&label).key());
+        let is_unclear = is_figure(&label) || taken.contains(&words_key(&label));
         let name = [if is_unclear {
             sheet.number_for(row)
         } else {
@@ -270,7 +270,7 @@ fn check_width(sheet: &mut Sheet, row: &mut Row, header: &Row, narrowest: usize)
 fn check_ids(sheet: &mut Sheet) {
     let mut first_rows = HashMap::with_capacity(sheet.rows.len());
     for row in &sheet.rows {
-        let (id, key) = (sheet.id(row), sheet.key(row, sheet.id));
+        let (id, key) = (sheet.id(row), sheet.key(row));
         let first = *first_rows.entry(key).or_insert(row.number);
         let fault = |message: &str| sheet.fault(row.number, sheet.id, message);
         let fault = if id.is_empty() {
