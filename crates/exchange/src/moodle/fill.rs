@@ -88,9 +88,8 @@ pub fn fill<'a>(
 /// Gives `row` what was entered in its `earlier` version, unless Moodle has seen a change since.
 fn carried(earlier: &Participant, row: &Participant) -> Option<Participant> {
     let is_same = |column| earlier.cell(column) == row.cell(column);
-    let is_current = [Field::SubmittedOn, Field::GradedOn]
-        .into_iter()
-        .all(is_same)
+    let is_current = is_same(Field::SubmittedOn)
+        && is_same(Field::GradedOn)
         && earlier.maximum == row.maximum
         && !row.is_draft();
     let is_entered = earlier.grade() != row.grade() || !is_same(Field::Comments);
@@ -135,10 +134,10 @@ impl Remarks {
     /// Returns `row` with `entry` in it, or notes why it gets none.
     fn enter(&mut self, entry: &Entry, row: &Participant) -> Option<Participant> {
         let who = row.who();
-        let (reason, who) = match entry {
-            _ if row.is_draft() => return None,
-            _ if row.is_locked() => (&mut self.locked, who),
-            Entry::NoProgram => (&mut self.without_program, who),
+        match entry {
+            _ if row.is_draft() => {}
+            _ if row.is_locked() => self.locked.push(who),
+            Entry::NoProgram => self.without_program.push(who),
             Entry::Graded { score, feedback } => {
                 let grade = score.scaled_to(&row.maximum);
                 if !has_teachers_grade(row) || row.grade().as_ref() == Some(&grade) {
@@ -151,13 +150,11 @@ impl Remarks {
                     .push(format!("{who} ({own}; the tests give {grade})"));
                 // It may have been typed beside our earlier comment, and not be in Moodle yet.
                 let comment = Comment::read(row.cell(Field::Comments), feedback);
-                if comment.share.is_none() || !comment.teachers_words.is_empty() {
-                    return None;
+                if comment.share.is_some() && comment.teachers_words.is_empty() {
+                    return Some(graded(row, &row.grade()?, feedback));
                 }
-                return Some(graded(row, &row.grade()?, feedback));
             }
-        };
-        reason.push(who);
+        }
         None
     }
 
@@ -248,7 +245,7 @@ impl Comment {
                 share: None,
             };
         };
-        let ours = headline.get(0).map_or(0..0, |whole| whole.range());
+        let ours = headline.get_match().range();
         let (before, rest) = (&text[..ours.start], &text[ours.end..]);
         let feedback = one_line(feedback);
         let known = text[ours.start..].strip_prefix(&feedback);

@@ -97,11 +97,9 @@ pub fn feedback_files<'a>(
             "" => plain_name(&student.id),
             number => format!("{}_{number}{ENDING}", plain_name(&student.name)),
         };
-        let name = match uses
-            .entry(stem.clone())
-            .and_modify(|n| *n += 1)
-            .or_insert(1)
-        {
+        let copies = uses.entry(stem.clone()).or_default();
+        *copies += 1;
+        let name = match *copies {
             1 => format!("{stem}.txt"),
             copy => format!("{stem}-{copy}.txt"),
         };
@@ -132,10 +130,8 @@ fn one_line(text: &str) -> String {
 /// Moodle splits a file's name at each `_`.
 fn plain_name(name: &str) -> String {
     let name = files::safe_name(name).replace('_', " ");
-    match name
-        .trim_start_matches(|first: char| !first.is_alphanumeric())
-        .trim_end()
-    {
+    let name = name.trim_start_matches(|first: char| !first.is_alphanumeric());
+    match name.trim_end() {
         "" => "Participant".to_owned(),
         name => name.to_owned(),
     }
@@ -160,11 +156,9 @@ impl EarlierZip {
 
     fn page(&mut self, name: &str) -> Option<Vec<u8>> {
         let file = self.archive.by_index(*self.positions.get(owner(name))?);
+        let mut file = file.ok()?.take(MAX_PAGE_BYTES);
         let mut page = Vec::new();
-        file.ok()?
-            .take(MAX_PAGE_BYTES)
-            .read_to_end(&mut page)
-            .ok()?;
+        file.read_to_end(&mut page).ok()?;
         Some(page)
     }
 }

@@ -131,12 +131,8 @@ impl Worksheet {
     fn check_header(&self) -> Result<()> {
         for (column, titles) in TITLES {
             let is_needed = matches!(column, Field::Identifier | Field::Grade | Field::Maximum);
-            let message = match self
-                .columns
-                .iter()
-                .filter(|own| **own == Some(column))
-                .count()
-            {
+            let found = self.columns.iter().filter(|own| **own == Some(column));
+            let message = match found.count() {
                 0 if is_needed => format!("there is no column `{}` or `{}`", titles[0], titles[1]),
                 2.. if is_needed => format!("there are two columns for `{}`", titles[0]),
                 _ => continue,
@@ -217,10 +213,8 @@ impl Worksheet {
             _ => own.clone(),
         };
         let header = self.header.iter().map(title).collect();
-        for cells in [header]
-            .into_iter()
-            .chain(rows.iter().map(Participant::for_upload))
-        {
+        let rows = rows.iter().map(Participant::for_upload);
+        for cells in [header].into_iter().chain(rows) {
             writer.write_record(cells).expect("the rows have one width");
         }
         let csv = writer.into_inner().expect("memory takes any record");

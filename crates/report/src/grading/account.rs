@@ -31,15 +31,10 @@ impl<'a> Account<'a> {
         let mut text = String::new();
         for (position, sheet) in self.sheets.iter().enumerate() {
             text += &self.heading(position);
-            let uses: Vec<&ColumnUse> = self
-                .uses
-                .iter()
-                .filter(|used| used.sheet == position)
-                .collect();
+            let uses = Vec::from_iter(self.uses.iter().filter(|used| used.sheet == position));
             for uses in uses.chunk_by(|a, b| a.purpose == b.purpose) {
-                let titles: Vec<String> =
-                    uses.iter().map(|used| with_maximum(sheet, used)).collect();
-                text += &line(&uses[0].purpose, &titles);
+                let titles = uses.iter().map(|used| with_maximum(sheet, used));
+                text += &line(&uses[0].purpose, titles);
             }
 
             let is_left_out = |column: &&Column| {
@@ -50,19 +45,13 @@ impl<'a> Account<'a> {
                 could_count && !is_used && !is_maximum && !is_identity && column.index != sheet.id
             };
             let columns = sheet.columns.iter().filter(is_left_out);
-            text += &line(
-                "columns left out",
-                &Vec::from_iter(columns.map(left_out_column)),
-            );
+            text += &line("columns left out", columns.map(left_out_column));
 
             let rows = sheet.row_accounts.iter().filter(|row| {
                 use RowRole::{Header, Heading, Student, Subtitles};
                 !matches!(row.role, Heading | Header | Subtitles | Student)
             });
-            text += &line(
-                "rows that are no students",
-                &Vec::from_iter(rows.map(left_out_row)),
-            );
+            text += &line("rows that are no students", rows.map(left_out_row));
         }
         text
     }
@@ -105,15 +94,11 @@ impl<'a> Account<'a> {
     }
 
     fn column_cells(&self, sheet: usize, column: &Column) -> Vec<String> {
-        let used_for = match self.by_column.get(&(sheet, column.index)) {
-            Some(ColumnUse {
-                purpose,
-                maximum: Some(maximum),
-                ..
-            }) => format!("{purpose}, out of {maximum}"),
-            Some(used) => used.purpose.clone(),
-            None => String::new(),
-        };
+        let used = self.by_column.get(&(sheet, column.index));
+        let used_for = used.map_or(String::new(), |used| match &used.maximum {
+            Some(maximum) => format!("{}, out of {maximum}", used.purpose),
+            None => used.purpose.clone(),
+        });
         cells([
             &column_letters(column.index),
             &column.title.text,
@@ -129,11 +114,12 @@ fn cells<const N: usize>(texts: [&str; N]) -> Vec<String> {
 }
 
 /// A line that lists `things` after a `heading`, or nothing if there are none.
-fn line(heading: &str, things: &[String]) -> String {
+fn line(heading: &str, things: impl Iterator<Item = String>) -> String {
+    let things = Vec::from_iter(things);
     if things.is_empty() {
         return String::new();
     }
-    format!("  {}: {}\n", escape(heading), first_few(things))
+    format!("  {}: {}\n", escape(heading), first_few(&things))
 }
 
 fn with_maximum(sheet: &Sheet, used: &ColumnUse) -> String {
@@ -154,12 +140,8 @@ fn left_out_column(column: &Column) -> String {
 }
 
 fn left_out_row(row: &RowAccount) -> String {
-    format!(
-        "{} {} ({})",
-        row.first,
-        quote(&row.label),
-        row_role(row.role)
-    )
+    let (label, role) = (quote(&row.label), row_role(row.role));
+    format!("{} {label} ({role})", row.first)
 }
 
 fn row_cells(row: &RowAccount) -> Vec<String> {
@@ -167,12 +149,8 @@ fn row_cells(row: &RowAccount) -> Vec<String> {
     if row.last > row.first {
         numbers += &format!("-{}", row.last);
     }
-    cells([
-        &numbers,
-        &brief(&row.label),
-        row_role(row.role),
-        row.evidence,
-    ])
+    let label = brief(&row.label);
+    cells([&numbers, &label, row_role(row.role), row.evidence])
 }
 
 fn column_role(role: ColumnRole) -> &'static str {

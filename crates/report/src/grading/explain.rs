@@ -14,8 +14,8 @@
 //! ```
 
 use sheets::gradebook::{
-    Course, CourseStudent, FailReason, GradeStanding, GradedItem, GroupResult, ItemGroup,
-    PassStatus, Policy, ResitRule, StudentOutcome,
+    Course, CourseStudent, FailReason, GradeStanding, GroupResult, ItemGroup, PassStatus, Policy,
+    ResitRule, StudentOutcome,
 };
 use sheets::sheet::CellScore;
 use support::lang::Lang;
@@ -55,10 +55,8 @@ fn group(
     let mut rows = Vec::new();
     let items = course.items[position].iter().zip(&student.scores[position]);
     for (at, (item, score)) in items.enumerate() {
-        let replaced = result
-            .replaced
-            .as_ref()
-            .filter(|replaced| replaced.item == at);
+        let replaced = result.replaced.as_ref().filter(|own| own.item == at);
+        // The origin says where the points come from, unless that is the sheet.
         let (points, origin) = match (replaced, score, group.counted(score)) {
             (Some(replaced), ..) => (Some(&replaced.score), Some(lang.taken_from_resit())),
             (_, CellScore::Points(_), points) => (points, None),
@@ -66,42 +64,24 @@ fn group(
             (_, CellScore::Blank, None) => (None, Some(lang.blank_left_out())),
             (_, CellScore::Blank, zero) => (zero, Some(lang.blank_as_zero())),
         };
-        rows.push(item_row(
-            lang,
-            item,
-            points,
+        let points = points.map_or("-".to_owned(), |points| figure(lang, points));
+        let weight = item.weight.as_ref().map(|weight| figure(lang, weight));
+        let remarks = [
+            weight.map(|weight| lang.weight(weight)),
             origin,
-            result.dropped.contains(&at),
-        ));
+            item.is_bonus.then(|| lang.bonus()),
+            result.dropped.contains(&at).then(|| lang.dropped()),
+        ];
+        rows.push(vec![
+            format!("  {}", item.title),
+            lang.part_of(points, figure(lang, &item.max)),
+            Vec::from_iter(remarks.into_iter().flatten()).join("; "),
+        ]);
     }
     let name = escape(&group.name.value);
     let weight = lang.weight(figure(lang, &group.weight));
     let sum = group_sum(course, position, result);
     format!("{name}, {weight}\n{}  {sum}\n", aligned(&rows))
-}
-
-/// The row of one item. `origin` says where the `points` come from, unless that is the sheet.
-fn item_row(
-    lang: Lang,
-    item: &GradedItem,
-    points: Option<&Number>,
-    origin: Option<String>,
-    is_dropped: bool,
-) -> Vec<String> {
-    let points = points.map_or("-".to_owned(), |points| figure(lang, points));
-    let remarks = [
-        item.weight
-            .as_ref()
-            .map(|weight| lang.weight(figure(lang, weight))),
-        origin,
-        item.is_bonus.then(|| lang.bonus()),
-        is_dropped.then(|| lang.dropped()),
-    ];
-    vec![
-        format!("  {}", item.title),
-        lang.part_of(points, figure(lang, &item.max)),
-        Vec::from_iter(remarks.into_iter().flatten()).join("; "),
-    ]
 }
 
 fn group_sum(course: &Course<'_>, position: usize, result: &GroupResult) -> String {
@@ -135,11 +115,8 @@ fn weighted_mean(policy: &Policy, standing: &GradeStanding) -> String {
         return mean(policy, "", standing);
     }
     let total = figure(lang, &standing.total_weight);
-    mean(
-        policy,
-        &format!("({}) / {total} = ", terms.join(" + ")),
-        standing,
-    )
+    let working = format!("({}) / {total} = ", terms.join(" + "));
+    mean(policy, &working, standing)
 }
 
 /// The lines of a mean, with the `working` that leads to it.
@@ -193,27 +170,19 @@ fn result(course: &Course<'_>, student: &CourseStudent, outcome: &StudentOutcome
         let allowed = figure(lang, &attendance.max_absences);
         lines.push(lang.absences(figure(lang, &student.absences), allowed));
     }
-    let below = outcome
-        .last()
-        .into_iter()
-        .flat_map(|last| course.below_minimum(last));
-    let below: Vec<&ItemGroup> = below.collect();
-    if !below.is_empty() {
-        lines.push(minimums(lang, &below));
-    }
+    lines.extend(outcome.last().and_then(|last| unmet_minimums(course, last)));
     lines.extend(pass_mark(policy));
     lines.extend(conclusion(policy, outcome));
     lines.iter().map(|line| escape(line) + "\n").collect()
 }
 
-fn minimums(lang: Lang, groups: &[&ItemGroup]) -> String {
-    let mut minimums = Vec::new();
-    for group in groups {
-        if let Some(minimum) = &group.minimum {
-            minimums.push(lang.minimum_in(figure(lang, minimum), &group.name.value));
-        }
-    }
-    lang.passing_takes(lang.all_of(minimums))
+fn unmet_minimums(course: &Course<'_>, standing: &GradeStanding) -> Option<String> {
+    let lang = course.policy.lang;
+    let minimum = |group: &ItemGroup| {
+        Some(lang.minimum_in(figure(lang, group.minimum.as_ref()?), &group.name.value))
+    };
+    let minimums = Vec::from_iter(course.below_minimum(standing).filter_map(minimum));
+    (!minimums.is_empty()).then(|| lang.passing_takes(lang.all_of(minimums)))
 }
 
 fn pass_mark(policy: &Policy) -> Option<String> {

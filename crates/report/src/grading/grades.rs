@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 use sheets::gradebook::{
     Course, CourseStudent, FailReason, GradeDoubt, PassStatus, Policy, RESULT_COLUMNS,
     STUDENT_COLUMNS, StudentOutcome,
@@ -32,10 +32,8 @@ impl<'c> GradeReport<'c> {
         let policy = course.policy;
         // Each outcome becomes its row at once, so that a large class is never held as both.
         let solved = course.solve_all(|student, outcome| {
-            (
-                row(policy, student, outcome),
-                course.doubt(student, outcome),
-            )
+            let doubt = course.doubt(student, outcome);
+            (row(policy, student, outcome), doubt)
         });
         let mut doubts = BTreeMap::<_, Vec<_>>::new();
         for (student, (_, doubt)) in course.students.iter().zip(&solved) {
@@ -56,11 +54,8 @@ impl<'c> GradeReport<'c> {
     /// A warning for each kind of doubt, which names the students that it is about.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let warning = |(&doubt, ids): (_, &Vec<&str>)| {
-            Diagnostic::warning(format!(
-                "these students {}: {}",
-                describe(doubt),
-                first_few(ids)
-            ))
+            let (doubt, ids) = (describe(doubt), first_few(ids));
+            Diagnostic::warning(format!("these students {doubt}: {ids}"))
         };
         self.doubts.iter().map(warning).collect()
     }
@@ -81,18 +76,12 @@ impl<'c> GradeReport<'c> {
 
     /// An object for each student. Grades stay text, since a float would lose their exact digits.
     pub fn to_json(&self) -> impl Iterator<Item = Value> {
-        self.table.students().iter().map(|row| {
-            let mut object = Map::with_capacity(row.len());
-            for (title, cell) in self.table.header().iter().zip(row) {
-                let value = if cell.is_empty() {
-                    Value::Null
-                } else {
-                    Value::from(cell.as_str())
-                };
-                object.insert(title.clone(), value);
-            }
-            Value::Object(object)
-        })
+        let entry = |(title, cell): (&String, &String)| match cell.as_str() {
+            "" => (title.clone(), Value::Null),
+            text => (title.clone(), Value::from(text)),
+        };
+        let (header, rows) = (self.table.header(), self.table.students().iter());
+        rows.map(move |row| Value::Object(header.iter().zip(row).map(entry).collect()))
     }
 
     /// How many students have each of the `texts` in the column with this `title`.

@@ -46,8 +46,9 @@ impl<'a> MarkReport<'a> {
     }
 
     pub fn into_text(mut self) -> String {
-        self.table.retitle(SCORE_COLUMN, "score");
-        self.table.retitle(MAX_COLUMN, "of");
+        let header = &mut self.table.rows[0];
+        header[SCORE_COLUMN] = "score".to_owned();
+        header[MAX_COLUMN] = "of".to_owned();
         let questions = aligned(&question_rows(self.marking));
         format!("{}\n{questions}", self.table.to_text())
     }
@@ -112,11 +113,9 @@ fn question_rows(marking: &Marking<'_>) -> Vec<Vec<String>> {
     header.extend(letters.iter().map(char::to_string));
     header.extend(["blank", "double", ""].map(str::to_owned));
 
-    let mut rows = vec![header];
-    for spread in &marking.questions {
-        rows.push(question_row(spread, &letters));
-    }
-    rows
+    let row = |spread| question_row(spread, &letters);
+    let rows = marking.questions.iter().map(row);
+    [header].into_iter().chain(rows).collect()
 }
 
 fn question_row(spread: &QuestionSpread<'_>, letters: &BTreeSet<char>) -> Vec<String> {
@@ -162,10 +161,8 @@ fn warning(spread: &QuestionSpread<'_>) -> Option<Diagnostic> {
         accepted(spread.question),
         doubt.favourite
     );
-    let evidence = format!(
-        "{} of the best {} agree with the key",
-        doubt.right, doubt.best
-    );
+    let (right, best) = (doubt.right, doubt.best);
+    let evidence = format!("{right} of the best {best} agree with the key");
     Some(Diagnostic::warning(message).note(evidence))
 }
 

@@ -23,8 +23,7 @@ pub struct ResultTable {
 }
 
 impl ResultTable {
-    fn new(header: Vec<String>, kinds: Vec<ColumnKind>, students: Vec<Vec<String>>) -> Self {
-        let mut rows = students;
+    fn new(header: Vec<String>, kinds: Vec<ColumnKind>, mut rows: Vec<Vec<String>>) -> Self {
         rows.insert(0, header);
         Self { rows, kinds }
     }
@@ -35,10 +34,6 @@ impl ResultTable {
 
     fn students(&self) -> &[Vec<String>] {
         &self.rows[1..]
-    }
-
-    fn retitle(&mut self, column: usize, title: &str) {
-        self.rows[0][column] = title.to_owned();
     }
 
     /// Aligns the table, less the columns in which no student has anything.

@@ -163,11 +163,10 @@ impl<'a> PolicyBinder<'a> {
 
     /// Notes the `line` that would settle a doubt about `group`, for `--init`.
     fn guess(&mut self, group: &ItemGroup, line: &str, reason: &str) {
-        let [group, line, reason] = [&*group.name.value, line, reason].map(str::to_owned);
         self.guesses.push(GuessedLine {
-            group,
-            line,
-            reason,
+            group: group.name.value.clone(),
+            line: line.to_owned(),
+            reason: reason.to_owned(),
         });
     }
 
@@ -368,10 +367,8 @@ impl<'a> PolicyBinder<'a> {
         amounts: &'m [Amount],
     ) -> Option<&'m Amount> {
         let is_its = |amount: &&Amount| self.means(&amount.name, place, items);
-        amounts
-            .iter()
-            .filter(is_its)
-            .min_by_key(|one| one.name.is_wild())
+        let own = amounts.iter().filter(is_its);
+        own.min_by_key(|amount| amount.name.is_wild())
     }
 
     /// The places of the columns that `is_wanted` picks, in the sheets' order.
@@ -613,10 +610,8 @@ impl<'a> PolicyBinder<'a> {
                 let is_lower = |max: &Amount| max.name.is_wild() && **bare < max.value;
                 stated.is_some_and(is_lower) && best > 0.0 && bare.to_f64() >= best
             };
-            let max = match (
-                stated,
-                own.or(title.bare_number().filter(is_rival).cloned()),
-            ) {
+            let own = own.or(title.bare_number().filter(is_rival).cloned());
+            let max = match (stated, own) {
                 (None, Some(own)) => {
                     maxima.push(own);
                     continue;
@@ -628,10 +623,8 @@ impl<'a> PolicyBinder<'a> {
                         disputed.push(message);
                         own
                     } else {
-                        self.warnings.push(
-                            Diagnostic::warning(message)
-                                .note("a maximum that is given by name counts"),
-                        );
+                        let note = "a maximum that is given by name counts";
+                        self.warnings.push(Diagnostic::warning(message).note(note));
                         value.clone()
                     }
                 }
@@ -778,10 +771,8 @@ impl<'a> PolicyBinder<'a> {
     ) {
         let mut excesses = Vec::new();
         let (scores, credit) = self.scores(place, max, credit, &mut excesses);
-        self.refuse_excesses(
-            excesses,
-            &format!("`extra_credit = {credit}` under `[resit]`"),
-        );
+        let line = format!("`extra_credit = {credit}` under `[resit]`");
+        self.refuse_excesses(excesses, &line);
         for (student, score) in students.iter_mut().zip(scores) {
             student.resit = score.points();
         }
@@ -839,12 +830,10 @@ impl<'a> PolicyBinder<'a> {
             "work cannot be excused in the group {name}: its `divide_by` fixes the denominator"
         );
         for &(sheet, column) in &self.columns[place] {
-            let sheet = &self.sheets[sheet];
+            let (sheet, column) = (&self.sheets[sheet], column.index);
             for row in &sheet.rows {
-                if let Ok(CellScore::Excused) = score::read(sheet, row, column.index, &Number::ONE)
-                {
-                    self.faults
-                        .push(sheet.fault(row.number, column.index, &message));
+                if let Ok(CellScore::Excused) = score::read(sheet, row, column, &Number::ONE) {
+                    self.faults.push(sheet.fault(row.number, column, &message));
                 }
             }
         }
@@ -852,10 +841,8 @@ impl<'a> PolicyBinder<'a> {
 
     /// A section whose sheets lack a column would have blanks for it.
     fn require_in_every_section(&mut self, place: ColumnId) {
-        let (title, file) = (
-            quote(&self.column(place).title.text),
-            &self.sheet(place).file,
-        );
+        let title = quote(&self.column(place).title.text);
+        let file = &self.sheet(place).file;
         for (position, sheet) in self.sheets.iter().enumerate() {
             let mut parts = self.columns[place].iter();
             let has_it = parts.any(|&(other, _)| self.join.overlap(position, other));
@@ -874,10 +861,8 @@ impl<'a> PolicyBinder<'a> {
         let is_empty = |&(sheet, column): &SectionColumn<'_>| {
             let sheet = &self.sheets[sheet];
             let score = |row| score::read(sheet, row, column.index, &Number::ONE).ok();
-            sheet
-                .rows
-                .iter()
-                .all(|row| score(row) == Some(CellScore::Blank))
+            let mut scores = sheet.rows.iter().map(score);
+            scores.all(|score| score == Some(CellScore::Blank))
         };
         let regular = items.iter().filter(|item| !item.is_bonus);
         let empty =

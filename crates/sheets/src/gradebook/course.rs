@@ -84,10 +84,8 @@ impl<'p> Course<'p> {
     /// nothing to a reader, so here a weight of 1 is one point.
     pub fn points(&self, group: usize, result: &GroupResult) -> [Number; 2] {
         let unit = |item: &GradedItem| (&item.worth * &item.max).divide(item.weight.as_ref()?);
-        let unit = self.items[group]
-            .iter()
-            .find_map(unit)
-            .unwrap_or(Number::ONE);
+        let items = &self.items[group];
+        let unit = items.iter().find_map(unit).unwrap_or(Number::ONE);
         let total = [&result.total.points, &result.total.possible];
         total.map(|points| points.divide(&unit).unwrap_or(Number::ZERO))
     }
@@ -198,10 +196,10 @@ impl<'p> Course<'p> {
             let obstacle = self.obstacle(after, Some(&resit.pass));
             return obstacle.map_or(PassStatus::Passed, PassStatus::Failed);
         }
-        let needs = self.needs(student, before, resit);
-        needs.map_or(PassStatus::Failed(reason), |needs| PassStatus::Resit {
-            needs,
-        })
+        match self.needs(student, before, resit) {
+            Some(needs) => PassStatus::Resit { needs },
+            None => PassStatus::Failed(reason),
+        }
     }
 
     /// What keeps `standing` from passing, if anything does.

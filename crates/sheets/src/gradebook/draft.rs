@@ -49,11 +49,8 @@ pub fn starting_policy(files: &[(String, Vec<u8>)], tab: Option<String>) -> Resu
     // What the bare draft lacks is found by fitting it to the sheets, as `grade` will.
     let draft = PolicyDraft::new(&sheets)?;
     let bare = Policy::parse(&Source::new("the draft", &write(&draft, &sheets, &[])))?;
-    Ok(write(
-        &draft,
-        &sheets,
-        &Binding::new(&bare, &sheets).guesses,
-    ))
+    let guesses = Binding::new(&bare, &sheets).guesses;
+    Ok(write(&draft, &sheets, &guesses))
 }
 
 #[derive(Default)]
@@ -129,17 +126,14 @@ fn may_count(sheet: &Sheet, column: &Column) -> bool {
 fn write(draft: &PolicyDraft, sheets: &[Sheet], guesses: &[GuessedLine]) -> String {
     let files: Vec<String> = sheets.iter().map(|sheet| escape(&sheet.file)).collect();
     let files = files.join(", ");
-    let groups: String = draft
-        .groups
-        .iter()
-        .map(|(name, items)| write_group(name, items, guesses))
-        .collect();
+    let mut groups = String::new();
+    for (name, items) in &draft.groups {
+        groups += &write_group(name, items, guesses);
+    }
     let mut doubts = String::new();
     for (setting, values) in &sheets[0].options.settings {
-        doubts += &to_confirm(
-            &setting.line(values),
-            "a guess; `--inspect` without a policy shows the doubt",
-        );
+        let reason = "a guess; `--inspect` without a policy shows the doubt";
+        doubts += &to_confirm(&setting.line(values), reason);
         doubts.push('\n');
     }
     if !draft.left_out.is_empty() {

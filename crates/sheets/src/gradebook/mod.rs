@@ -14,7 +14,7 @@ mod policy;
 mod policy_file;
 
 pub use bind::Binding;
-pub use course::{Course, CourseStudent, GradedItem};
+pub use course::{Course, CourseStudent};
 pub use draft::starting_policy;
 pub use outcome::{FailReason, GradeDoubt, GradeStanding, GroupResult, PassStatus, StudentOutcome};
 pub use policy::{ItemGroup, Policy, RESULT_COLUMNS, ResitRule, STUDENT_COLUMNS};

@@ -136,7 +136,7 @@ impl ColumnName {
     }
 
     pub(super) fn is_wild(&self) -> bool {
-        self.pattern().is_wild()
+        self.value.contains('*')
     }
 }
 
@@ -198,11 +198,12 @@ impl Policy {
     /// Every letter that a student can get: the highest first, and last the one for absences.
     pub fn all_letters(&self) -> Vec<&str> {
         let mut letters = Vec::from_iter(self.letters.iter().map(|letter| &*letter.name.value));
-        let mut for_absences = self
-            .attendance
-            .iter()
-            .flat_map(|rules| rules.letter.as_deref());
-        letters.extend(for_absences.find(|letter| !letters.contains(letter)));
+        if let Some(attendance) = &self.attendance
+            && let Some(letter) = attendance.letter.as_deref()
+            && !letters.contains(&letter)
+        {
+            letters.push(letter);
+        }
         letters
     }
 }

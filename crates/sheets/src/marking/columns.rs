@@ -240,10 +240,8 @@ fn values(sheet: &Sheet, column: usize) -> Vec<&str> {
 fn mixed_versions(sheet: &Sheet, column: &Column) -> Diagnostic {
     let (title, options) = (column.title.text.clone(), &sheet.options);
     let values = listed(values(sheet, column.index).iter().map(quote), "and");
-    let message = format!(
-        "{} has the versions {values}, and the key has only one",
-        quote(&title)
-    );
+    let quoted = quote(&title);
+    let message = format!("{quoted} has the versions {values}, and the key has only one");
     let exclude = options.advise(Setting::ExcludeColumns, &[title]);
     Diagnostic::error(message)
         .note("give the key a section for each version, under a line such as `[A]`")

@@ -174,10 +174,8 @@ fn check_beside(version: &ExamVersion, earlier: &[ExamVersion]) -> Result<(), Di
         }
         Some(first) if first.questions.len() != questions => {
             let (own, other) = (counted(questions, "question"), quote(&first.name));
-            format!(
-                "this version has {own}, and {other} has {}",
-                first.questions.len()
-            )
+            let expected = first.questions.len();
+            format!("this version has {own}, and {other} has {expected}")
         }
         _ => return Ok(()),
     }))

@@ -42,21 +42,21 @@ impl<'a> Join<'a> {
     /// Joins the `sheets`. Unless it `checks_names`, ids are believed whatever the names beside
     /// them.
     pub(crate) fn new(sheets: &'a [Sheet], checks_names: bool) -> Self {
-        let mut roster = Self {
+        let mut join = Self {
             sheets,
             ..Self::default()
         };
-        roster.add_rows(0, &vec![None; sheets[0].rows.len()]);
+        join.add_rows(0, &vec![None; sheets[0].rows.len()]);
         if sheets.len() > 1 {
             let index = |at| ColumnIndex::all_of(&sheets[at], at, checks_names);
             let indexes = Vec::from_iter((0..sheets.len()).map(index));
             for position in 1..sheets.len() {
-                roster.add_sheet(position, &indexes, checks_names);
+                join.add_sheet(position, &indexes, checks_names);
             }
-            roster.check_ids();
-            roster.warn_of_absent();
+            join.check_ids();
+            join.warn_of_absent();
         }
-        roster
+        join
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -323,12 +323,10 @@ impl<'a> Join<'a> {
             }
             let (id, name) = (sheet.id(row), PersonName::new(&sheet.name(row)));
             let is_close = |other: &&usize| name.likeness(&names[**other]) >= NameLikeness::Close;
-            let close = absent.iter().take(MOST_COMPARED).find(is_close);
-            let close = if is_by_name {
-                close.or(absent.first())
-            } else {
-                close
-            };
+            let mut close = absent.iter().take(MOST_COMPARED).find(is_close);
+            if is_by_name {
+                close = close.or(absent.first());
+            }
             if let Some(&student) = by_name.get(&name.key).copied().or(close) {
                 let (own, who) = (quote(&*id), self.describe(student));
                 let message = format!("{own} matches nobody, but may be {who} of an earlier sheet");
@@ -440,11 +438,8 @@ impl<'a> ColumnIndex<'a> {
                     name: PersonName::new(&name),
                     ..Clues::default()
                 });
-                let matches = assign(
-                    &NameIndex::new(other.names()),
-                    &Vec::from_iter(clues),
-                    |_, _| true,
-                );
+                let roster = NameIndex::new(other.names());
+                let matches = assign(&roster, &Vec::from_iter(clues), |_, _| true);
                 matches.iter().map(Match::sure).collect()
             }
             (ColumnRole::Name, _) | (_, ColumnRole::Name) => Vec::new(),

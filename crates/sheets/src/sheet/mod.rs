@@ -147,12 +147,10 @@ pub fn cells(file: &str, bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>> {
         ..Sheet::default()
     };
     let mut tables = file::tables(bytes, &mut sheet).map_err(|fault| sheet.failure(fault))?;
-    require_none(sheet.faults)?;
+    require_none(sheet.faults.clone())?;
     let (_, rows) = tables.swap_remove(0);
     let width = |row: &Row| row.cells.last().map_or(0, |cell| cell.column as usize + 1);
-    if rows.iter().map(width).sum::<usize>() > row::MAX_CELLS {
-        require_none(vec![row::too_many_cells().in_file(file)])?;
-    }
+    row::check_cell_count(rows.iter().map(width).sum()).map_err(|fault| sheet.failure(fault))?;
     let texts = |row: &Row| Vec::from_iter((0..width(row)).map(|at| row.text(at).to_owned()));
     Ok(rows.iter().map(|row| (row.number, texts(row))).collect())
 }

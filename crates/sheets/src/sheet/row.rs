@@ -10,6 +10,13 @@ pub(super) fn too_many_cells() -> Diagnostic {
     Diagnostic::error(message)
 }
 
+pub(super) fn check_cell_count(cells: usize) -> Result<(), Diagnostic> {
+    if cells > MAX_CELLS {
+        return Err(too_many_cells());
+    }
+    Ok(())
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Cell {
     /// The text as the teacher sees it, with no white space around it.

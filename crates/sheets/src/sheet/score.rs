@@ -131,11 +131,10 @@ fn parse(cell: &Cell, is_percent: bool, maximum: &Number) -> Result<CellScore, D
             "this is a date, not a score: a spreadsheet turns `7.5` or `7/10` into one unasked",
         ));
     }
-    let hundred = Number::int(100);
     let (points, out_of) = match value(text) {
         Some(WrittenScore::Points(points)) if !is_percent => (points, None),
         Some(WrittenScore::Points(percent) | WrittenScore::Percent(percent)) => {
-            (percent, Some(hundred))
+            (percent, Some(Number::int(100)))
         }
         Some(WrittenScore::Fraction { points, of }) => (points, Some(of)),
         None if BLANKS.contains(&text) => return Ok(CellScore::Blank),
@@ -167,11 +166,8 @@ fn parse(cell: &Cell, is_percent: bool, maximum: &Number) -> Result<CellScore, D
 }
 
 fn thousands_fault(text: &str) -> Diagnostic {
-    let advice = "write it so that there is no doubt";
-    Diagnostic::error(format!(
-        "{} may have decimals or thousands; {advice}",
-        quote(text)
-    ))
+    let (text, advice) = (quote(text), "write it so that there is no doubt");
+    Diagnostic::error(format!("{text} may have decimals or thousands; {advice}"))
 }
 
 /// The fault of a cell that holds no number.
@@ -219,12 +215,8 @@ pub(crate) fn check_cell(sheet: &Sheet, row: &Row, column: usize) -> Result<(), 
         }
         Some(cell) => {
             let stored = quote(&*cell.text);
-            unless_trusted(
-                sheet,
-                fault(&format!(
-                    "this formula shows {stored}, which may be out of date"
-                )),
-            )
+            let message = format!("this formula shows {stored}, which may be out of date");
+            unless_trusted(sheet, fault(&message))
         }
         None => Ok(()),
     }
@@ -251,10 +243,8 @@ pub(crate) fn check_column(
     let advice = "write every score of the column with a `%`, or none";
     let fault = |message: &str| sheet.fault(sheet.header_row, column, message);
     if found.is_stale {
-        unless_trusted(
-            sheet,
-            fault("this unit's grade was never worked out from its parts"),
-        )
+        let message = "this unit's grade was never worked out from its parts";
+        unless_trusted(sheet, fault(message))
     } else if has_points && is_titled_percent && *maximum != Number::ONE {
         Err(fault("this column's numbers may be percentages, or shares of 1").note(advice))
     } else if has_points && found.content.percentages > 0 && *maximum != Number::int(100) {
@@ -273,18 +263,17 @@ pub(crate) fn maximum(sheet: &Sheet, column: usize) -> Result<Option<Number>, Di
     for (row, at) in sheet.maxima.iter().map(|row| (row, column)).chain(beside) {
         claims.extend(maximum_in(sheet, row, at, column)?.map(|max| (max, row, at)));
     }
-    for row in sheet
-        .rows
-        .iter()
-        .filter(|row| row.shown(column).contains('/'))
-    {
-        if let Some(WrittenScore::Fraction { of, .. }) = value(row.shown(column)) {
+    for row in &sheet.rows {
+        let text = row.shown(column);
+        if text.contains('/')
+            && let Some(WrittenScore::Fraction { of, .. }) = value(text)
+        {
             claims.push((of, row, column));
         }
     }
     let titled = sheet.columns[column].title.decoration.maximum.as_ref();
     let Some(first) = titled.or(claims.first().map(|(max, ..)| max)) else {
-        return Ok((maximum_by_twin(sheet, column)).or_else(|| bare_maximum(sheet, column)));
+        return Ok(maximum_by_twin(sheet, column).or_else(|| bare_maximum(sheet, column)));
     };
     if let Some((other, row, at)) = claims.iter().find(|(max, ..)| max != first) {
         let message = format!("the maximum is {other} here, and {first} higher up");

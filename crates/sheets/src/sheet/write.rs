@@ -28,12 +28,8 @@ pub enum CsvStyle {
 
 /// The first columns of what `judge` and `mark` write, which `grade` reads as it is.
 pub fn score_columns(item: &str) -> Vec<String> {
-    vec![
-        "id".to_owned(),
-        "name".to_owned(),
-        item.to_owned(),
-        format!("{item} - Max Points"),
-    ]
+    let maximum = format!("{item} - Max Points");
+    Vec::from(["id", "name", item, &maximum].map(str::to_owned))
 }
 
 /// Puts an apostrophe in front of a cell that would be taken for a formula.

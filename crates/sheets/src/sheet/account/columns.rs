@@ -298,13 +298,8 @@ fn find_twins(sheet: &mut Sheet) {
 /// Finds the columns that only say more about another, and those that hold no scores.
 fn find_companions(sheet: &mut Sheet) {
     let open = open_columns(sheet);
-    let key = |&index: &usize| {
-        (
-            sheet.columns[index].title.name_words.key().to_owned(),
-            index,
-        )
-    };
-    let by_name: HashMap<String, usize> = open.iter().rev().map(key).collect();
+    let name = |index: usize| sheet.columns[index].title.name_words.key().to_owned();
+    let by_name: HashMap<String, usize> = open.iter().rev().map(|&at| (name(at), at)).collect();
     let mut last_scores = None;
     for index in open {
         let Column { title, content, .. } = &sheet.columns[index];
@@ -426,13 +421,13 @@ fn find_totals(sheet: &mut Sheet) {
         let least = if is_claimed { 1 } else { SURE_SUPPORT };
         let name = |&part: &usize| quote(&sheet.columns[part].title.name);
         let parts = runs.find(|parts| support(sheet, index, parts) >= Some(least));
-        let (role, evidence) =
-            match parts.map(|parts| first_few(&Vec::from_iter(parts.iter().map(name)))) {
-                Some(names) => (Total, format!("it is the sum or the mean of {names}")),
-                None if TOTALS.has(words.key()) => (Total, "its title".to_owned()),
-                None if is_claimed => (Doubtful, "it is titled as a total".to_owned()),
-                None => continue,
-            };
+        let names = parts.map(|parts| first_few(&Vec::from_iter(parts.iter().map(name))));
+        let (role, evidence) = match names {
+            Some(names) => (Total, format!("it is the sum or the mean of {names}")),
+            None if TOTALS.has(words.key()) => (Total, "its title".to_owned()),
+            None if is_claimed => (Doubtful, "it is titled as a total".to_owned()),
+            None => continue,
+        };
         sheet.columns[index].settle(role, evidence);
         items.retain(|&item| item != index);
     }
@@ -443,11 +438,8 @@ fn find_totals(sheet: &mut Sheet) {
 fn support(sheet: &Sheet, total: usize, parts: &[usize]) -> Option<usize> {
     let mut totals = HashSet::new();
     let (mut is_sum, mut is_mean) = (true, true);
-    for row in sheet
-        .rows
-        .iter()
-        .step_by(sheet.rows.len().div_ceil(TOTAL_SAMPLE))
-    {
+    let step = sheet.rows.len().div_ceil(TOTAL_SAMPLE);
+    for row in sheet.rows.iter().step_by(step) {
         let score = |column: &usize| approximate(row.shown(*column));
         let Some(shown) = score(&total) else { continue };
         let scores = parts.iter().filter_map(score);

@@ -205,11 +205,10 @@ fn ask_about(sheet: &mut Sheet, doubtful: &[(Row, &str)]) {
         sheet.faults.push(sheet.fault(row.number, column, message));
 
         let is_unclear = is_figure(&label) || taken.contains(&words_key(&label));
-        let name = [if is_unclear {
-            sheet.number_for(row)
-        } else {
-            label
-        }];
+        let name = match is_unclear {
+            true => [sheet.number_for(row)],
+            false => [label],
+        };
         let mut likeliest = Setting::IgnoreRows;
         if rows::LIKELY_STUDENTS.contains(evidence) {
             likeliest = Setting::StudentRows;

@@ -3,7 +3,7 @@
 use support::diagnostic::Diagnostic;
 
 use crate::sheet::header::PlatformProfile;
-use crate::sheet::row::{Cell, CellKind, MAX_CELLS, Row, too_many_cells};
+use crate::sheet::row::{Cell, CellKind, MAX_CELLS, Row, check_cell_count, too_many_cells};
 use crate::sheet::{Sheet, header};
 
 /// The delimiters that are tried. Of equally likely ones the last is taken, since a comma may be
@@ -29,9 +29,7 @@ pub(super) fn rows(text: &str, sheet: &mut Sheet) -> Result<Vec<Row>, Diagnostic
     let mut cells = 0;
     let within_limit = |row: Row| {
         cells += row.cells.len();
-        (cells <= MAX_CELLS)
-            .then_some(row)
-            .ok_or_else(too_many_cells)
+        check_cell_count(cells).map(|()| row)
     };
     records(&text, delimiter).map(within_limit).collect()
 }
@@ -56,13 +54,11 @@ fn likeliest_delimiter(text: &str, id: Option<&str>) -> u8 {
         let Some(header) = header::find(&sample, id).map(|at| &sample[at]) else {
             return (None, sample.iter().filter_map(|row| row.width).max());
         };
-        let mut as_wide = sample
-            .iter()
-            .filter(|row| row.width == header.width)
-            .count();
-        if header::has_usual_title(header, id) {
-            as_wide = usize::MAX;
-        }
+        let is_as_wide = |row: &&Row| row.width == header.width;
+        let as_wide = match header::has_usual_title(header, id) {
+            true => usize::MAX,
+            false => sample.iter().filter(is_as_wide).count(),
+        };
         (Some(as_wide), Some(header.filled().count()))
     };
     DELIMITERS.into_iter().max_by_key(evidence).unwrap_or(b',')

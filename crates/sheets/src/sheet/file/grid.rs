@@ -9,7 +9,7 @@ use regex::Regex;
 use support::diagnostic::Diagnostic;
 
 use super::formula::{self, Formulas};
-use crate::sheet::row::{Cell, CellKind, CellOrigin, MAX_CELLS, Row, too_many_cells};
+use crate::sheet::row::{Cell, CellKind, CellOrigin, Row, check_cell_count};
 
 /// The cells of a tab as they are read. Its rows and columns count from 0.
 #[derive(Default)]
@@ -64,9 +64,7 @@ impl Grid {
 
 fn take_room(used: &mut usize, cell: &Cell) -> Result<(), Diagnostic> {
     *used += 1 + cell.text.len() / 64;
-    (*used <= MAX_CELLS)
-        .then_some(())
-        .ok_or_else(too_many_cells)
+    check_cell_count(*used)
 }
 
 /// Sorts a row's cells. Of two in one place the later stays, as a merged cell hides what is under

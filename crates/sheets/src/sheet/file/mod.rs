@@ -16,7 +16,7 @@ use support::files;
 use support::text::{folded, quote, suggest};
 use zip::ZipArchive;
 
-use super::row::{MAX_CELLS, Row, too_many_cells};
+use super::row::{Row, check_cell_count};
 use super::{Sheet, header};
 use ods::Ods;
 use xls::Xls;
@@ -106,9 +106,7 @@ fn chosen_tabs(workbook: &mut dyn Workbook, sheet: &mut Sheet) -> Result<Vec<Tab
         }
         let rows = workbook.rows(position)?;
         cells += rows.iter().map(|row| row.cells.len()).sum::<usize>();
-        if cells > MAX_CELLS {
-            return Err(too_many_cells());
-        }
+        check_cell_count(cells)?;
         if header::find(&rows, options.id()).is_some() {
             tables.push((tab.name.clone(), rows));
         } else if !rows.is_empty() {

@@ -11,7 +11,7 @@ use support::diagnostic::Diagnostic;
 
 use super::grid::{Grid, NumberFormat};
 use super::{Tab, Workbook, damaged};
-use crate::sheet::row::{Cell, CellKind, CellOrigin, MAX_CELLS, Row, too_many_cells};
+use crate::sheet::row::{Cell, CellKind, CellOrigin, Row, check_cell_count};
 
 pub(super) struct Ods {
     content: String,
@@ -185,9 +185,7 @@ fn fill(
     columns: &Range<u32>,
     cell: &Cell,
 ) -> Result<(), Diagnostic> {
-    if rows.len().saturating_mul(columns.len()) > MAX_CELLS {
-        return Err(too_many_cells());
-    }
+    check_cell_count(rows.len().saturating_mul(columns.len()))?;
     for row in rows.clone() {
         for column in columns.clone() {
             let mut copy = cell.clone();
