@@ -511,20 +511,18 @@ fn nest_root(format: &Format, target: NodeId) -> NodeId {
 /// The fewest and most characters that the pattern at `node` matches.
 fn lengths_of(format: &Format, node: NodeId) -> Quantity {
     let parts = || format.parts(node).map(|part| lengths_of(format, part));
+    let shortest = format.nodes[node].shortest;
     match &format.nodes[node].kind {
-        Kind::Literal(_) | Kind::Class(_) => Quantity::exactly(format.nodes[node].shortest),
+        Kind::Literal(_) | Kind::Class(_) => Quantity::new(shortest, shortest),
         Kind::Choice(_) => Quantity {
             least: parts().map(|part| part.least).min().unwrap_or(0),
             most: parts().map(|part| part.most).max().unwrap_or(0),
         },
         &Kind::Repeat { pattern, min, max } => {
-            let each = lengths_of(format, pattern);
-            Quantity {
-                least: each.least.saturating_mul(min),
-                most: each.most.saturating_mul(max),
-            }
+            let Quantity { least, most } = lengths_of(format, pattern);
+            Quantity::new(least.saturating_mul(min), most.saturating_mul(max))
         }
-        _ => parts().fold(Quantity::exactly(0), |all, part| Quantity {
+        _ => parts().fold(Quantity::new(0, 0), |all, part| Quantity {
             least: all.least.saturating_add(part.least),
             most: all.most.saturating_add(part.most),
         }),

@@ -51,10 +51,8 @@ pub(super) fn affordable_text(
     node: NodeId,
 ) -> Quantity {
     let mut allowed = context.length(node);
-    let possible = context.facts(node).lengths;
-    let least = allowed.least.max(possible.least);
+    let Quantity { least, most } = allowed.intersection(context.facts(node).lengths);
     if allowed.limit() >= Some(least) {
-        let most = allowed.most.min(possible.most);
         allowed.most = affordable_length(context, choices, node, least, most);
     }
     allowed

@@ -13,8 +13,8 @@ use super::window::{Quantity, as_count};
 use crate::input::constraints::{Constraints, Location};
 use crate::spec::expr::{Comparison, EvalFailure, Interval, Loops, TotalKind, Value, Values};
 use crate::spec::format::{
-    Format, Graph, KeyBounds, KeyCheck, ListId, MemoryId, NodeId, PoolId, SeriesId, TotalId, Use,
-    UseId, Variable,
+    Format, Graph, KeyBounds, KeyCheck, ListId, MemoryId, NodeId, PoolId, SeriesId, TotalId,
+    Variable,
 };
 
 /// What an inner list with no bound is expected to hold, when a budget is shared out.
@@ -145,32 +145,28 @@ impl<'c> Context<'c> {
     }
 
     pub(super) fn ranges(&self, node: NodeId) -> impl Iterator<Item = Interval> {
-        self.intervals(node, |rule| &rule.range)
+        let rules = self.format.rules_of(node);
+        rules.filter_map(|rule| self.interval(&rule.range))
     }
 
     pub(super) fn decimals(&self, node: NodeId) -> Quantity {
-        Quantity::within(self.intervals(node, |rule| &rule.decimals))
+        let rules = self.format.rules_of(node);
+        Quantity::within(rules.filter_map(|rule| self.interval(&rule.decimals)))
     }
 
     pub(super) fn length(&self, node: NodeId) -> Quantity {
-        Quantity::within(self.intervals(node, |rule| &rule.length))
+        let rules = self.format.rules_of(node);
+        Quantity::within(rules.filter_map(|rule| self.interval(&rule.length)))
     }
 
-    pub(super) fn length_of(&self, rule: UseId) -> Quantity {
-        let limits = self.format.uses[rule].length.iter();
-        Quantity::within(limits.filter_map(|limits| limits.value.interval(&self.constraints).ok()))
+    /// What the `length` of the rule at `node` itself allows, which is anything if no rule is there.
+    pub(super) fn own_length(&self, node: NodeId) -> Quantity {
+        let rule = self.format.as_use(node).map(|id| &self.format.uses[id]);
+        Quantity::within(rule.and_then(|rule| self.interval(&rule.length)))
     }
 
-    fn intervals(
-        &self,
-        node: NodeId,
-        key: fn(&Use) -> &Option<KeyBounds>,
-    ) -> impl Iterator<Item = Interval> {
-        let limits = self
-            .format
-            .rules_of(node)
-            .filter_map(move |rule| key(rule).as_ref());
-        limits.filter_map(|limits| limits.value.interval(&self.constraints).ok())
+    fn interval(&self, limits: &Option<KeyBounds>) -> Option<Interval> {
+        limits.as_ref()?.value.interval(&self.constraints).ok()
     }
 
     pub(super) fn interesting(&self, node: NodeId) -> impl Iterator<Item = Number> {

@@ -679,10 +679,7 @@ impl Tokens for TokenWriter<'_> {
         let most = supply.span.high.max(least).min(*bounds.end());
         let most = u64::try_from(most).ok()?;
         let is_open = *bounds.end() == i64::MAX;
-        let allowed = Quantity {
-            least: least as u64,
-            most: if is_open { UNBOUNDED } else { most },
-        };
+        let allowed = Quantity::new(least as u64, if is_open { UNBOUNDED } else { most });
         let is_new = |word: &[u8]| match supply.origin {
             ValueOrigin::Unique(memory) => !state
                 .constraints

@@ -7,12 +7,11 @@
 //! bounded degree. There a *frame* comes first, to join the nodes as the shape asks. Random edges
 //! are then added, first at the nodes that lack some.
 
-use std::ops::RangeInclusive;
-
 use hashbrown::HashSet;
 
 use super::Network;
 use super::distribution::{Deck, Rng};
+use super::window::Quantity;
 use crate::spec::format::{Degree, GraphShape, UNBOUNDED};
 
 const TRIES: u32 = 8;
@@ -58,7 +57,7 @@ impl GraphKind {
         self.needs_sides() || self.shape.strongly_connected || !self.degrees.is_empty()
     }
 
-    pub(super) fn edge_counts(&self) -> RangeInclusive<u64> {
+    pub(super) fn edge_counts(&self) -> Quantity {
         let mut fewest = self.fewest_by_shape();
         let mut most = self.most_by_shape();
         for &(degree, low, high) in &self.degrees {
@@ -66,7 +65,7 @@ impl GraphKind {
             fewest = fewest.max(self.nodes.saturating_mul(low).div_ceil(ends));
             most = most.min(self.nodes.saturating_mul(high) / ends);
         }
-        fewest..=most
+        Quantity::new(fewest, most)
     }
 
     fn fewest_by_shape(&self) -> u64 {
@@ -122,7 +121,7 @@ pub(super) fn edges(
     labelling: Labelling,
 ) -> Option<Vec<NodePair>> {
     let &GraphKind { nodes, shape, .. } = kind;
-    if !kind.edge_counts().contains(&count) {
+    if !kind.edge_counts().allows(count) {
         return None;
     }
     if count == 0 {
@@ -211,7 +210,7 @@ pub(super) fn network(
     if kind.is_restricted() {
         return edges(rng, kind, count, Labelling::Any);
     }
-    if !kind.edge_counts().contains(&count) {
+    if !kind.edge_counts().allows(count) {
         return None;
     }
     let mut edges: Vec<NodePair> = Vec::new();
@@ -276,7 +275,7 @@ fn used_nodes(rng: &mut Rng, kind: &GraphKind, edges: u64) -> u64 {
     }
     let mut simple = kind.clone();
     simple.shape.simple = true;
-    let has_room = |&few: &u64| *simple.with_nodes(few).edge_counts().end() >= edges;
+    let has_room = |&few: &u64| simple.with_nodes(few).edge_counts().most >= edges;
     let tightest = (1..widest).find(has_room).unwrap_or(widest);
     tightest + rng.up_to(widest - tightest)
 }
@@ -322,7 +321,7 @@ fn add_edges(rng: &mut Rng, edges: &mut Vec<NodePair>, kind: &GraphKind, count: 
         taken.extend(edges.iter());
     }
     // In a dense graph most random pairs are taken, so the free ones are listed instead.
-    if shape.simple && count as u64 > kind.edge_counts().end() / 2 {
+    if shape.simple && count as u64 > kind.edge_counts().most / 2 {
         let is_allowed = |&[from, to]: &NodePair| from < to || (from > to && !is_one_way);
         let pairs = (0..nodes).flat_map(|from| (0..nodes).map(move |to| [from, to]));
         let mut free: Vec<NodePair> = pairs

@@ -51,13 +51,7 @@ pub(super) struct NestBounds<'b> {
 
 impl<'b> NestBounds<'b> {
     pub(super) fn new(context: &Context<'_>, node: NodeId, nest: &'b Nest<'b>) -> Self {
-        let by_length = match context.format.as_use(node) {
-            Some(id) => context.length_of(id),
-            None => Quantity {
-                least: 0,
-                most: UNBOUNDED,
-            },
-        };
+        let by_length = context.own_length(node);
         let by_count = nest.count.as_ref().and_then(|count| {
             let room = context.headroom_by_all(count.total, &count.goals, node)?;
             let places = room.later.saturating_add(1);
@@ -79,10 +73,7 @@ impl<'b> NestBounds<'b> {
 
     /// Allows only the sizes that lie just past these bounds.
     pub(super) fn exceed(&mut self) {
-        self.sizes = Quantity {
-            least: self.sizes.most + 1,
-            most: self.sizes.most + LITTLE,
-        };
+        self.sizes = Quantity::new(self.sizes.most + 1, self.sizes.most + LITTLE);
     }
 
     /// A growth of some allowed size, for a nest that begins at the offset `start`.
@@ -121,13 +112,8 @@ impl<'b> NestBounds<'b> {
 
     /// The greatest allowed size that keeps to the budget.
     pub(super) fn affordable(&self, context: &Context<'_>, choices: &mut Choices) -> u64 {
-        budget::affordable_length(
-            context,
-            choices,
-            self.node,
-            self.sizes.least,
-            self.sizes.most,
-        )
+        let Quantity { least, most } = self.sizes;
+        budget::affordable_length(context, choices, self.node, least, most)
     }
 }
 
@@ -403,20 +389,20 @@ impl<'r> NestRoom<'r> {
         }
         let governed = self.analysis.governed(node).iter();
         for id in governed.filter_map(|&list| context.format.as_list(list)) {
-            let [least, most] = self.items_wanted(context, &context.format.lists[id]);
+            let Quantity { least, most } = self.items_wanted(context, &context.format.lists[id]);
             window.prefer(Comparison::AtMost, &most.into());
             window.prefer(Comparison::AtLeast, &least.into());
         }
     }
 
     /// The fewest and most items for a list whose count is about to be written.
-    fn items_wanted(&self, context: &Context<'_>, list: &List) -> [u64; 2] {
+    fn items_wanted(&self, context: &Context<'_>, list: &List) -> Quantity {
         if !self.analysis.has_recursion(list.node) {
-            return [0, self.most_items(list)];
+            return Quantity::new(0, self.most_items(list));
         }
         let step = list.step(1);
         if !self.is_shallow_enough(context, step) {
-            return [0, 0];
+            return Quantity::new(0, 0);
         }
         let own_digit = u64::from(self.growth.count.is_none());
         let affordable = self.left.saturating_sub(own_digit) / self.least(step).max(1);
@@ -426,7 +412,7 @@ impl<'r> NestRoom<'r> {
             Branching::Random => 4,
             Branching::Flat => affordable,
         };
-        [affordable.min(1), affordable.min(liked)]
+        Quantity::new(affordable.min(1), affordable.min(liked))
     }
 }
 

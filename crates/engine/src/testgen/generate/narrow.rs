@@ -5,7 +5,6 @@
 //! through `steering`, and by what the lists that it counts can hold.
 
 use std::collections::HashSet;
-use std::ops::RangeInclusive;
 
 use support::number::{Number, POWERS_OF_TEN};
 use support::text::{listed, quote};
@@ -388,22 +387,23 @@ impl<'a> Allowed<'a> {
                 _ => &None,
             };
             let Some(limits) = limits else { continue };
+            let may_be_empty = context.format.nodes[node].start.may_be_empty;
             let count_and_capacity = |value: &Number| {
                 let forecast = context.forecast(here, Some(value)).until(node);
                 let count = limits.value.interval(&forecast).ok()?;
                 let capacity = match context.format.as_list(node) {
                     Some(list) => capacity(list, forecast),
-                    None => u64::from(!context.format.nodes[node].start.may_be_empty)..=UNBOUNDED,
+                    None => Quantity::new(u64::from(!may_be_empty), UNBOUNDED),
                 };
                 Some((count, capacity))
             };
             window.keep_where(|value| {
                 count_and_capacity(value)
-                    .is_none_or(|(count, capacity)| !count.is_below(&(*capacity.start()).into()))
+                    .is_none_or(|(count, capacity)| !count.is_below(&capacity.least.into()))
             });
             window.keep_where(|value| {
                 count_and_capacity(value)
-                    .is_none_or(|(count, capacity)| !count.is_above(&(*capacity.end()).into()))
+                    .is_none_or(|(count, capacity)| !count.is_above(&capacity.most.into()))
             });
         }
     }
@@ -434,8 +434,7 @@ pub(super) fn list_lengths(
     let format = context.format;
     let list = &format.lists[id];
     let capacity = capacity(id, context.forecast(list.node, None));
-    let least = bounds.min.max(*capacity.start());
-    let most = bounds.max.min(*capacity.end());
+    let Quantity { least, most } = capacity.intersection(Quantity::new(bounds.min, bounds.max));
     let mut window = Window {
         low: least.into(),
         high: most.into(),
@@ -465,27 +464,21 @@ pub(super) fn list_lengths(
             "no number of {name} items meets every key"
         )));
     }
-    Ok(Quantity {
-        least: as_count(&window.low),
-        most: as_count(&window.high),
-    })
+    Ok(Quantity::new(as_count(&window.low), as_count(&window.high)))
 }
 
 /// The fewest and most items that the grammar, a shape and distinct values allow a list.
-fn capacity(id: ListId, forecast: Forecast<'_>) -> RangeInclusive<u64> {
+fn capacity(id: ListId, forecast: Forecast<'_>) -> Quantity {
     let format = forecast.context.format;
     let list = &format.lists[id];
-    let mut least = list.min;
-    let mut most = list.max;
+    let mut items = Quantity::new(list.min, list.max);
     if let Some(graph) = &list.graph
         && let Some(nodes) = node_count(list, &graph.nodes, forecast)
     {
-        let edges = kind_of(graph, nodes, forecast.until(list.node)).edge_counts();
-        least = least.max(*edges.start());
-        most = most.min(*edges.end());
+        items = items.intersection(kind_of(graph, nodes, forecast.until(list.node)).edge_counts());
     }
     if list.polygon.is_some() {
-        least = least.max(3);
+        items.least = items.least.max(3);
     }
     for inner in format.uses_within(list.node) {
         let rule = &format.uses[inner];
@@ -493,10 +486,10 @@ fn capacity(id: ListId, forecast: Forecast<'_>) -> RangeInclusive<u64> {
             && differs_in_each_item(format, rule, list)
             && let Some(values) = integers_in(range, forecast.until(rule.node))
         {
-            most = most.min(values);
+            items.most = items.most.min(values);
         }
     }
-    least..=most
+    items
 }
 
 fn node_count(list: &List, nodes: &Nodes, forecast: Forecast<'_>) -> Option<u64> {

@@ -288,8 +288,7 @@ impl<'s> Speller<'s> {
         let format = self.analysis.format;
         let pattern = node + 1;
         let possible = self.lengths(pattern);
-        let least = allowed.least.max(possible.least);
-        let most = allowed.most.min(possible.most);
+        let Quantity { least, most } = allowed.intersection(possible);
         // With no key to meet, each of a few keywords is as likely as another.
         let is_any_length_fine = allowed.limit().is_none()
             && least == possible.least
@@ -361,10 +360,7 @@ impl<'s> Speller<'s> {
         alternatives: &[NodeId],
         length: Option<u64>,
     ) -> Option<()> {
-        let fits = |alternative: &NodeId| {
-            let Quantity { least, most } = self.lengths(*alternative);
-            length.is_none_or(|length| (least..=most).contains(&length))
-        };
+        let fits = |&part: &NodeId| length.is_none_or(|length| self.lengths(part).allows(length));
         let fitting: Vec<NodeId> = alternatives.iter().copied().filter(fits).collect();
         let chosen = self.choices.alternative(node, fitting.len(), self.later);
         self.spell(*fitting.get(chosen)?, length)

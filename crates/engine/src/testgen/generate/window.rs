@@ -1,8 +1,6 @@
 //! The ranges that the generator works with: a [`Window`] of numbers, which each key in turn
 //! narrows, and a [`Quantity`] of things to write.
 
-use std::fmt::Debug;
-
 use support::number::Number;
 
 use crate::spec::expr::{Comparison, Interval};
@@ -103,15 +101,17 @@ pub(super) struct Quantity {
 }
 
 impl Quantity {
-    pub(super) fn exactly(count: u64) -> Self {
-        Self {
-            least: count,
-            most: count,
-        }
+    pub(super) fn new(least: u64, most: u64) -> Self {
+        Self { least, most }
+    }
+
+    /// What both this and `other` allow.
+    pub(super) fn intersection(self, other: Self) -> Self {
+        Self::new(self.least.max(other.least), self.most.min(other.most))
     }
 
     /// What all of these `intervals` allow. An end that is too far out to count to is open.
-    pub(super) fn within(intervals: impl Iterator<Item = Interval>) -> Self {
+    pub(super) fn within(intervals: impl IntoIterator<Item = Interval>) -> Self {
         let count = |end: Option<Number>| Some(end?.to_i64()?.max(0).unsigned_abs());
         let (mut least, mut most) = (0, UNBOUNDED);
         for interval in intervals {
