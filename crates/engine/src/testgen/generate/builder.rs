@@ -85,26 +85,10 @@ pub(super) struct InputBuilder<'b> {
     pub fidelity: Fidelity,
     /// The growth of the recursive part that is being made up, if one is.
     growth: Option<Growth<'b>>,
-    waste: Waste,
-}
-
-/// What retries have thrown away.
-#[derive(Default)]
-struct Waste {
-    amount: u64,
+    /// How much retries have thrown away.
+    waste: u64,
+    /// The most bytes that the input had when a try failed.
     longest_input: u64,
-}
-
-impl Waste {
-    /// Notes that an input of `length` bytes is cut back to `kept`.
-    fn add(&mut self, length: usize, kept: usize) {
-        self.longest_input = self.longest_input.max(length as u64);
-        self.amount += 1 + (length - kept) as u64 / 4;
-    }
-
-    fn is_too_much(&self) -> bool {
-        self.amount > FREE_WASTE + WASTE_PER_BYTE * self.longest_input
-    }
 }
 
 impl<'b> InputBuilder<'b> {
@@ -118,7 +102,8 @@ impl<'b> InputBuilder<'b> {
             violating: None,
             fidelity: Fidelity::Loose,
             growth: None,
-            waste: Waste::default(),
+            waste: 0,
+            longest_input: 0,
         }
     }
 
@@ -659,7 +644,8 @@ impl<'b> InputBuilder<'b> {
         loop {
             let outcome = attempt(self);
             if outcome.is_err() {
-                self.waste.add(self.out.len(), length);
+                self.longest_input = self.longest_input.max(self.out.len() as u64);
+                self.waste += 1 + (self.out.len() - length) as u64 / 4;
                 self.choices.failures += 1;
             }
             let is_out_of_tries = self.choices.failures - earlier_failures >= TRIES + extra_tries;
@@ -673,7 +659,8 @@ impl<'b> InputBuilder<'b> {
     }
 
     fn has_wasted_too_much(&self) -> bool {
-        self.waste.is_too_much() || self.context.constraints.loop_steps() > WASTED_STEPS
+        self.waste > FREE_WASTE + WASTE_PER_BYTE * self.longest_input
+            || self.context.constraints.loop_steps() > WASTED_STEPS
     }
 
     /// Fails on any violation that the keys have found, except one that is wanted.

@@ -113,7 +113,11 @@ impl Choices {
             allows_accents,
             largest_size: 0,
             path: match plan.spread {
-                Spread::Network(network) => Some(PathOfPositions::new(network)),
+                Spread::Network(network) => Some(PathOfPositions {
+                    network,
+                    sizes: Vec::new(),
+                    places: Vec::new(),
+                }),
                 _ => None,
             },
         }
@@ -376,14 +380,6 @@ pub(super) struct PathOfPositions {
 }
 
 impl PathOfPositions {
-    fn new(network: Network) -> Self {
-        Self {
-            network,
-            sizes: Vec::new(),
-            places: Vec::new(),
-        }
-    }
-
     /// The value of `node` if it holds a position, when `later` more will follow in its list.
     /// Places take turns at being where an edge starts and where it ends.
     fn position(&mut self, node: NodeId, span: &ValueSpan, later: u64) -> Option<i64> {

@@ -393,7 +393,7 @@ pub(super) struct Forecast<'a> {
     /// The value of the number at `here`.
     value: Option<&'a Number>,
     /// The value of the text at `here`.
-    text: Option<&'a Value>,
+    pub text: Option<&'a Value>,
     pub unread: Unread,
 }
 
@@ -408,13 +408,6 @@ impl<'a> Forecast<'a> {
     pub(super) fn with_number(self, value: &'a Number) -> Self {
         Self {
             value: Some(value),
-            ..self
-        }
-    }
-
-    pub(super) fn with_text(self, text: &'a Value) -> Self {
-        Self {
-            text: Some(text),
             ..self
         }
     }

@@ -344,8 +344,13 @@ fn add_edges(rng: &mut Rng, edges: &mut Vec<NodePair>, kind: &GraphKind, count: 
 
 fn restricted_edges(rng: &mut Rng, kind: &GraphKind, count: usize) -> Option<Vec<NodePair>> {
     (0..TRIES).find_map(|tries| {
-        let stride = stride(rng, kind, count as u64);
-        let mut graph = PartialGraph::new(kind, stride);
+        let mut graph = PartialGraph {
+            kind,
+            stride: stride(rng, kind, count as u64),
+            edges: Vec::new(),
+            taken: HashSet::new(),
+            ends: vec![[0; 2]; kind.nodes as usize],
+        };
         if kind.shape.strongly_connected {
             graph.add_cycles(rng, count as u64)?;
         } else if kind.shape.connected || kind.shape.forest {
@@ -380,17 +385,7 @@ struct PartialGraph<'k> {
     ends: Vec<[u64; 2]>,
 }
 
-impl<'k> PartialGraph<'k> {
-    fn new(kind: &'k GraphKind, stride: u64) -> Self {
-        Self {
-            kind,
-            stride,
-            edges: Vec::new(),
-            taken: HashSet::new(),
-            ends: vec![[0; 2]; kind.nodes as usize],
-        }
-    }
-
+impl PartialGraph<'_> {
     fn is_on_first_side(&self, node: u64) -> bool {
         node.is_multiple_of(self.stride)
     }
@@ -512,15 +507,24 @@ impl<'k> PartialGraph<'k> {
 
     fn fill(&mut self, rng: &mut Rng, count: usize) -> Option<()> {
         let frame = self.edges.len();
-        let mut candidates = [0, 1].map(|end| Candidates::new(self.kind.nodes, end));
+        // These nodes may be at each end of a new edge. A node is dropped when it is found unfit.
+        let mut lacking = [(); 2].map(|()| Vec::from_iter(0..self.kind.nodes));
+        let mut with_room = lacking.clone();
         let mut misses = 0;
         for _ in 0..FREE_DRAWS + DRAWS_PER_EDGE * count as u64 {
             if self.edges.len() >= count {
                 break;
             }
             let is_stuck = misses >= MISSES_BEFORE_SPLIT;
-            let from = candidates[0].draw(rng, self, misses < 3 * MISSES_BEFORE_SPLIT)?;
-            let to = candidates[1].draw(rng, self, misses < 2 * MISSES_BEFORE_SPLIT)?;
+            let mut draw = |end: usize, prefers_lacking: bool| {
+                let lacks = |node| self.lacks(node, end);
+                if prefers_lacking && let Some(node) = draw_fit(rng, &mut lacking[end], lacks) {
+                    return Some(node);
+                }
+                draw_fit(rng, &mut with_room[end], |node| self.has_room(node, end))
+            };
+            let from = draw(0, misses < 3 * MISSES_BEFORE_SPLIT)?;
+            let to = draw(1, misses < 2 * MISSES_BEFORE_SPLIT)?;
             let edge = self.moved_across(rng, [from, to]);
             let is_added = self.add(edge) || (is_stuck && self.split(rng, frame, edge));
             misses = if is_added { 0 } else { misses + 1 };
@@ -554,39 +558,6 @@ impl<'k> PartialGraph<'k> {
         }
         self.add(old);
         false
-    }
-}
-
-/// The nodes that may be at one end of a new edge. A node is dropped when it is found unfit.
-struct Candidates {
-    end: usize,
-    lacking: Vec<u64>,
-    with_room: Vec<u64>,
-}
-
-impl Candidates {
-    fn new(nodes: u64, end: usize) -> Self {
-        let all: Vec<u64> = (0..nodes).collect();
-        Self {
-            end,
-            lacking: all.clone(),
-            with_room: all,
-        }
-    }
-
-    fn draw(
-        &mut self,
-        rng: &mut Rng,
-        graph: &PartialGraph<'_>,
-        prefers_lacking: bool,
-    ) -> Option<u64> {
-        let end = self.end;
-        if prefers_lacking
-            && let Some(node) = draw_fit(rng, &mut self.lacking, |node| graph.lacks(node, end))
-        {
-            return Some(node);
-        }
-        draw_fit(rng, &mut self.with_room, |node| graph.has_room(node, end))
     }
 }
 

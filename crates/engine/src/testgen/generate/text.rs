@@ -158,7 +158,8 @@ enum CharacterEdit {
 fn edits_for_clauses(context: &Context<'_>, here: NodeId, text: &Value) -> Vec<CharacterEdit> {
     let mut edits = Vec::new();
     for clause in &context.facts(here).clauses {
-        let forecast = context.forecast_of(clause, here).with_text(text);
+        let mut forecast = context.forecast_of(clause, here);
+        forecast.text = Some(text);
         for_each_case(clause, &forecast, &mut || {
             if open_conditions(clause, &forecast).next().is_none() {
                 let copy = clause

@@ -309,6 +309,7 @@ impl<'t> Mutator<'_, 't> {
 
     fn new_value(&mut self, place: &NumberAt<'t>) -> Option<Number> {
         let old = &place.value;
+        let constants = &self.material.dictionary.numbers;
         let other = self.any_number()?.value;
         Some(match self.rng.up_to(17) {
             0 | 1 => old + &self.step(place.part, 1),
@@ -317,9 +318,9 @@ impl<'t> Mutator<'_, 't> {
                 let reach = 1 << self.rng.up_to(30);
                 old + &self.step(place.part, reach)
             }
-            4 | 5 => self.constant()?,
+            4 | 5 => self.any(constants)?,
             6 => {
-                let unit = self.constant()?;
+                let unit = self.any(constants)?;
                 &old.floor_divide(&unit)? * &unit
             }
             7 | 8 => other,
@@ -470,11 +471,6 @@ impl<'t> Mutator<'_, 't> {
         }
         let places = self.rng.up_to(places_in(part.bytes()).clamp(2, 9).into());
         Number::scaled(units, places as u32)
-    }
-
-    fn constant(&mut self) -> Option<Number> {
-        let dictionary = self.material.dictionary;
-        self.any(&dictionary.numbers)
     }
 
     fn numbers(&self) -> Vec<NumberAt<'t>> {

@@ -87,6 +87,9 @@ pub fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn Oracle
     drop(input);
     let mut shrinker = Shrinker {
         generator,
+        remover: Remover {
+            analysis: &generator.analysis,
+        },
         oracle,
         tree,
         tried: HashSet::new(),
@@ -139,6 +142,7 @@ fn is_simpler(a: &[u8], b: &[u8]) -> bool {
 
 struct Shrinker<'a> {
     generator: &'a Generator<'a>,
+    remover: Remover<'a>,
     oracle: &'a mut dyn Oracle,
     /// The simplest failing input so far.
     tree: Tree,
@@ -260,18 +264,12 @@ impl Shrinker<'_> {
         candidates
     }
 
-    fn remover(&self) -> Remover<'_> {
-        Remover {
-            analysis: &self.generator.analysis,
-        }
-    }
-
     fn extent(&self, id: MatchId) -> Option<usize> {
-        self.remover().extent(self.tree.get(id)?)
+        self.remover.extent(self.tree.get(id)?)
     }
 
     fn cuts(&self, id: MatchId, stretch: &Range<usize>) -> Vec<Edits<'static>> {
-        self.remover().cuts(self.tree.part(id), stretch)
+        self.remover.cuts(self.tree.part(id), stretch)
     }
 
     /// Tries ever shorter cuts at each match, at up to `places` places for each length.
