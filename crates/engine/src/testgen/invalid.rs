@@ -11,7 +11,7 @@ use support::error::{Error, Result};
 use support::number::Number;
 
 use super::generate::{Excess, Generator, Plan, Rng, Size};
-use super::{number_in, places_in};
+use super::{is_number, number_in, places_in};
 use crate::input::constraints::Constraints;
 use crate::input::read::{Fit, fit_in_prefix};
 use crate::input::tree::{Draft, Edits, Part, Tree};
@@ -84,16 +84,9 @@ fn one_of_each(generator: &Generator<'_>, seed: u64) -> Result<InvalidInputs> {
             .input;
         if let Some(tree) = generator.tree(&input) {
             let large = if round < 2 { MAX_VALUES } else { FEW_VALUES };
-            try_edits(
-                generator,
-                &tree,
-                past_bounds(&tree),
-                large,
-                seed,
-                &mut found,
-            )?;
-            let edits = random_edits(&tree, &mut rng);
-            try_edits(generator, &tree, edits, FEW_VALUES, seed, &mut found)?;
+            let (past, random) = (past_bounds(&tree), random_edits(&tree, &mut rng));
+            try_edits(generator, &tree, past, large, seed, &mut found)?;
+            try_edits(generator, &tree, random, FEW_VALUES, seed, &mut found)?;
         }
         if round < FIRST_ROUNDS && input.len() > sample.len() {
             sample = input;
@@ -333,13 +326,12 @@ fn random_edits(tree: &Tree, rng: &mut Rng) -> Vec<ViolatingEdit> {
 }
 
 fn random_edit(values: &[Part<'_>], rng: &mut Rng) -> ViolatingEdit {
-    let is_number = |part: Part<'_>| matches!(part.kind(), Kind::Number(_));
     let target = *rng.choose(values);
     let mut peers = Vec::new();
     for &other in values {
         let is_related =
             other.id.index().abs_diff(target.id.index()) < NEARBY || other.node() == target.node();
-        if is_number(other) == is_number(target) && (rng.one_in(2) || is_related) {
+        if is_number(&other) == is_number(&target) && (rng.one_in(2) || is_related) {
             peers.push(other);
         }
     }
@@ -351,7 +343,7 @@ fn random_edit(values: &[Part<'_>], rng: &mut Rng) -> ViolatingEdit {
     let own = String::from_utf8_lossy(target.bytes());
     let model = String::from_utf8_lossy(model.bytes());
     let text = match Number::parse(&model) {
-        Some(number) if is_number(target) => {
+        Some(number) if is_number(&target) => {
             let number = if rng.one_in(6) {
                 &number * &number
             } else {
@@ -425,9 +417,7 @@ fn layout_faults(input: &[u8], tree: Option<&Tree>) -> Vec<InvalidInput> {
 }
 
 fn first_unsigned_number(tree: &Tree) -> Option<usize> {
-    let mut numbers = tree
-        .parts()
-        .filter(|part| matches!(part.kind(), Kind::Number(_)));
+    let mut numbers = tree.parts().filter(is_number);
     let number = numbers.find(|number| !number.bytes().starts_with(b"-"))?;
     Some(number.span().start)
 }

@@ -13,6 +13,17 @@ pub mod strategy;
 
 use support::number::Number;
 
+use crate::input::tree::Part;
+use crate::spec::format::Kind;
+
+fn is_number(part: &Part<'_>) -> bool {
+    matches!(part.kind(), Kind::Number(_))
+}
+
+fn characters(text: &[u8]) -> Vec<char> {
+    String::from_utf8_lossy(text).chars().collect()
+}
+
 /// The number that `text` spells, if it spells one.
 fn number_in(text: &[u8]) -> Option<Number> {
     Number::parse(str::from_utf8(text).ok()?)

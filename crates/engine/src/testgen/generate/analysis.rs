@@ -1,16 +1,13 @@
 //! What can be worked out about a format before any input is written: the [`NodeFacts`] of each node.
 
-use std::fmt::Debug;
-
 use index_vec::IndexVec;
 
-use super::asserts;
-use super::asserts::{Clause, Goal, as_element};
+use super::asserts::{self, Clause, Goal, as_element};
 use super::window::Quantity;
-use crate::spec::expr::{Expr, Operator, TotalKind};
+use crate::spec::expr::{Bounds, Expr, Operator, TotalKind};
 use crate::spec::format::{
-    CharClass, Format, Graph, KeyBounds, KeyCheck, Kind, Layout, ListId, NodeId, NodeRange, Nodes,
-    NumberKind, RuleId, TotalId, UseId, Variable, Written,
+    CharClass, Format, Formula, Graph, KeyBounds, KeyCheck, Kind, Layout, ListId, NodeId,
+    NodeRange, Nodes, NumberKind, RuleId, TotalId, Use, UseId, Variable, Written,
 };
 
 /// How many letters and digits there are. A larger class can spare the marks that would end its
@@ -139,6 +136,16 @@ impl<'f> Analysis<'f> {
         self.facts[node].role
     }
 
+    pub(crate) fn is_size(&self, node: NodeId) -> bool {
+        self.role(node) == NumberRole::Size
+    }
+
+    /// The `range` of each rule that the number at `node` is.
+    pub(crate) fn ranges(&self, node: NodeId) -> impl Iterator<Item = &'f Bounds<Variable>> {
+        let rules = self.format.rules_of(node);
+        rules.filter_map(|rule| Some(&rule.range.as_ref()?.value))
+    }
+
     pub(crate) fn has_recursion(&self, node: NodeId) -> bool {
         self.facts[node].has_recursion
     }
@@ -210,33 +217,35 @@ impl<'f> Analysis<'f> {
         }
     }
 
+    /// Whether `node` is a rule that adds to `total`.
+    pub(crate) fn is_feeder(&self, node: NodeId, total: TotalId) -> bool {
+        use_at(self.format, node).is_some_and(|rule| rule.feeds.contains(&total))
+    }
+
     /// Whether something inside `node` adds to `total`.
     pub(super) fn feeds(&self, node: NodeId, total: TotalId) -> bool {
-        self.format
-            .uses_within(node)
-            .any(|id| self.format.uses[id].feeds.contains(&total))
+        let mut inside = self.format.subtree(node);
+        inside.any(|inner| self.is_feeder(inner, total))
     }
 
     /// The graph that the number or text at `node` is an end of an edge in, and which end.
     pub(crate) fn graph_end(&self, node: NodeId) -> Option<(ListId, &'f Graph, usize)> {
         self.format.lists_around(node).find_map(|list| {
             let graph = self.format.lists[list].graph.as_ref()?;
-            let end = graph
-                .ends
-                .iter()
-                .position(|end| self.names(&end.value, node))?;
-            Some((list, graph, end))
+            Some((list, graph, self.position_in(&graph.ends, node)?))
         })
     }
 
     fn axis(&self, node: NodeId) -> Option<(ListId, usize)> {
         self.format.lists_around(node).find_map(|list| {
             let vertex = &self.format.lists[list].polygon.as_ref()?.vertex;
-            let axis = vertex
-                .iter()
-                .position(|axis| self.names(&axis.value, node))?;
-            Some((list, axis))
+            Some((list, self.position_in(vertex, node)?))
         })
+    }
+
+    /// Which of a `pair` of formulas is the name of the value at `node`.
+    fn position_in(&self, pair: &[Formula; 2], node: NodeId) -> Option<usize> {
+        pair.iter().position(|own| self.names(&own.value, node))
     }
 
     /// Whether `expr` is a character or a slice of the text at `node`, or of one like it in its list.
@@ -270,17 +279,12 @@ impl<'f> Analysis<'f> {
     }
 
     fn is_bounded(&self, node: NodeId, kind: NumberKind) -> bool {
-        let rules = || self.format.rules_of(node);
-        let ranges = || rules().filter_map(|rule| rule.range.as_ref());
-        let has_low =
-            kind == NumberKind::Digits || ranges().any(|range| range.value.low().is_some());
-        let has_high = ranges().any(|range| range.value.high().is_some());
-        (has_low && has_high)
-            || rules().any(|rule| rule.length.is_some())
-            || self
-                .format
-                .checks_of(node)
-                .any(|check| matches!(check, KeyCheck::Equals(_) | KeyCheck::Among(_)))
+        let format = self.format;
+        let has_low = self.ranges(node).any(|range| range.low().is_some());
+        let has_high = self.ranges(node).any(|range| range.high().is_some());
+        ((has_low || kind == NumberKind::Digits) && has_high)
+            || format.rules_of(node).any(|rule| rule.length.is_some())
+            || format.checks_of(node).any(is_forcing)
             || self.graph_end(node).is_some()
     }
 
@@ -388,8 +392,7 @@ impl<'f> Analysis<'f> {
                 self.facts[node].role = NumberRole::Size;
             }
         }
-        let feeds = |id: UseId| format.uses[id].feeds.contains(&total);
-        let least = format.least_sums(|node| format.as_use(node).is_some_and(feeds).into());
+        let least = format.least_sums(|node| self.is_feeder(node, total).into());
         self.facts[root].nest.get_or_insert_default().count = Some(NestCount {
             total,
             goals,
@@ -483,27 +486,37 @@ impl<'f> Analysis<'f> {
     }
 }
 
+fn use_at(format: &Format, node: NodeId) -> Option<&Use> {
+    Some(&format.uses[format.as_use(node)?])
+}
+
+pub(crate) fn has_unique(rule: &Use) -> bool {
+    let is_unique = |check: &KeyCheck| matches!(check, KeyCheck::Unique { .. });
+    rule.checks.iter().any(is_unique)
+}
+
+/// Whether `check` says which values there are to choose from.
+pub(super) fn is_forcing(check: &KeyCheck) -> bool {
+    matches!(check, KeyCheck::Equals(_) | KeyCheck::Among(_))
+}
+
+/// The text that `node` is a part of, if any.
+pub(super) fn text_around(format: &Format, node: NodeId) -> Option<NodeId> {
+    let mut around = format.ancestors(node);
+    around.find(|&outer| matches!(format.nodes[outer].kind, Kind::Text(_)))
+}
+
 /// The node of the nest that the recursive rule at `target` is in.
 fn nest_root(format: &Format, target: NodeId) -> NodeId {
-    let outwards = || [target].into_iter().chain(format.ancestors(target));
-    let is_target = |&node: &NodeId| {
-        format
-            .as_use(node)
-            .is_some_and(|id| format.uses[id].recursive.is_some())
-    };
-    let has_length = |&node: &NodeId| {
-        format
-            .as_use(node)
-            .is_some_and(|id| format.uses[id].length.is_some())
-    };
-    let outermost = outwards()
-        .filter(|node| is_target(node) || has_length(node))
-        .last()
-        .unwrap_or(target);
+    let is_target = |node| use_at(format, node).is_some_and(|rule| rule.recursive.is_some());
+    let has_length = |node| use_at(format, node).is_some_and(|rule| rule.length.is_some());
+    let around = format.ancestors(target);
+    let outer = around.filter(|&node| is_target(node) || has_length(node));
+    let outermost = outer.last().unwrap_or(target);
     // In `group*`, the groups side by side are as much one text as those inside each other.
     let lists = format.lists_around(outermost).map(|id| &format.lists[id]);
     let open_lists = lists.take_while(|list| {
-        list.layout == Layout::Inline && list.count.is_none() && !has_length(&outermost)
+        list.layout == Layout::Inline && list.count.is_none() && !has_length(outermost)
     });
     open_lists.last().map_or(outermost, |list| list.node)
 }
@@ -554,9 +567,7 @@ impl Alphabet {
             characters = class.characters().take(MOST_UNUSUAL).collect();
         }
 
-        let text = format
-            .ancestors(node)
-            .find(|&outer| matches!(format.nodes[outer].kind, Kind::Text(_)));
+        let text = text_around(format, node);
         let may_follow = |character: &char| {
             text.is_some_and(|text| {
                 character.is_ascii() && format.nodes[text].follow.contains(*character as u8)

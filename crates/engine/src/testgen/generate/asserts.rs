@@ -29,12 +29,18 @@ pub(super) struct Goal<'f> {
     pub right: RightSide<'f>,
 }
 
-impl Goal<'_> {
-    pub(super) fn right_variables(&self) -> Vec<&Variable> {
-        match self.right {
-            RightSide::Expr(right) => right.variables(),
-            RightSide::First(_) | RightSide::Share(_) => Vec::new(),
-        }
+impl<'f> Goal<'f> {
+    /// The expressions that are compared: the left side, and the right if it is one.
+    pub(super) fn sides(&self) -> impl Iterator<Item = &'f Expr<Variable>> {
+        let right = match self.right {
+            RightSide::Expr(right) => Some(right),
+            RightSide::First(_) | RightSide::Share(_) => None,
+        };
+        [self.left].into_iter().chain(right)
+    }
+
+    pub(super) fn right_variables(&self) -> Vec<&'f Variable> {
+        self.sides().skip(1).flat_map(Expr::variables).collect()
     }
 }
 

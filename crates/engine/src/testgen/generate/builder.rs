@@ -10,7 +10,7 @@ use support::number::Number;
 use support::stack;
 use support::text::quote;
 
-use super::analysis::Analysis;
+use super::analysis::{Analysis, has_unique};
 use super::choices::{Choices, LOOP_STEPS, TRIES};
 use super::context::{Context, ListPlan, location_at};
 use super::fast_path::FastWriter;
@@ -25,8 +25,8 @@ use crate::input::read;
 use crate::input::tree::{Edited, MatchId, Taken};
 use crate::spec::expr::Value;
 use crate::spec::format::{
-    Constraint, Demand, End, FILE, Format, KeyCheck, Kind, ListId, Measure, NodeId, NumberKind,
-    UNBOUNDED, UseId,
+    Constraint, Demand, End, FILE, Format, Kind, ListId, Measure, NodeId, NumberKind, UNBOUNDED,
+    UseId,
 };
 
 /// How much retries may waste, besides so much for each byte that the input has reached.
@@ -375,10 +375,8 @@ impl<'b> InputBuilder<'b> {
         self.plan_list(id, length, items.len() as u64)?;
 
         let item_node = format.item_node(id);
-        let mut checks = format
-            .uses_within(item_node)
-            .flat_map(|rule| &format.uses[rule].checks);
-        let has_unique = checks.any(|check| matches!(check, KeyCheck::Unique { .. }));
+        let mut rules = format.uses_within(item_node);
+        let is_unique = rules.any(|rule| has_unique(&format.uses[rule]));
         let may_fail = list
             .step(1)
             .iter()
@@ -411,7 +409,7 @@ impl<'b> InputBuilder<'b> {
             };
             if may_fail && item.is_none() {
                 // The last of n different items takes about n tries to find.
-                let extra_tries = if has_unique { 12 * done } else { 0 };
+                let extra_tries = if is_unique { 12 * done } else { 0 };
                 self.with_retries(extra_tries, |this| this.in_turn(step, model_at))?;
             } else {
                 self.in_turn(step, model_at)?;

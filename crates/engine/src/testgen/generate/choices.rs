@@ -133,6 +133,11 @@ impl Choices {
         self.rng.up_to(most)
     }
 
+    /// One of `items`, each as likely as another.
+    pub(super) fn choose<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        self.rng.choose(items)
+    }
+
     /// A position among `count` things, unless there are none.
     pub(super) fn position(&mut self, count: usize) -> Option<usize> {
         self.rng.position(count)

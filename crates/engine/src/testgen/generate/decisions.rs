@@ -11,6 +11,7 @@
 use support::number::Number;
 use support::text::quote;
 
+use super::analysis::is_forcing;
 use super::choices::Choices;
 use super::context::{Aim, Context, Headroom};
 use super::graph::GraphKind;
@@ -169,8 +170,8 @@ pub(super) fn forced_value(
     if let Some(planned) = planned_value(context, node, choices.failures) {
         return Ok(Some(planned));
     }
-    let is_forcing = |check: &&KeyCheck| matches!(check, KeyCheck::Equals(_) | KeyCheck::Among(_));
-    let pool = match context.format.checks_of(node).find(is_forcing) {
+    let mut checks = context.format.checks_of(node);
+    let pool = match checks.find(|check| is_forcing(check)) {
         Some(KeyCheck::Equals(formula)) => {
             let value = formula.value.value(&context.constraints);
             return value

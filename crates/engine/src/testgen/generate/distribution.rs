@@ -3,7 +3,6 @@
 //! Uniform values miss most bugs, so each place of each input has a [`Distribution`] of its own:
 //! near its bounds, all one value, sorted, and so on.
 
-use std::fmt::Debug;
 use std::rc::Rc;
 
 use hashbrown::HashMap;

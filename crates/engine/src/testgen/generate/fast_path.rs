@@ -11,7 +11,7 @@
 use index_vec::IndexVec;
 use support::number::{Number, POWERS_OF_TEN};
 
-use super::analysis::{Analysis, NumberRole};
+use super::analysis::{Analysis, NumberRole, text_around};
 use super::choices::{Choices, TRIES};
 use super::context::{Context, Headroom, ListPlan, Ordered, Unread, location_at};
 use super::distribution::ValueSpan;
@@ -102,9 +102,7 @@ impl<'c> FastWriter<'_, 'c> {
             if let Some(ration) = self.ration(total, count) {
                 let bytes = counted_by(total);
                 alphabet.retain(|byte| !bytes.contains(byte));
-                rationed.extend(
-                    (0..ration).map(|_| bytes[self.choices.up_to(bytes.len() as u64 - 1) as usize]),
-                );
+                rationed.extend((0..ration).map(|_| *self.choices.choose(&bytes)));
             }
         }
         if alphabet.is_empty() || rationed.len() as u64 > count {
@@ -224,14 +222,10 @@ impl<'c> FastWriter<'_, 'c> {
     fn suits_program(&self, node: NodeId) -> bool {
         let context = &*self.context;
         let (format, facts) = (context.format, context.facts(node));
-        let is_in_text = || {
-            format
-                .ancestors(node)
-                .any(|outer| matches!(format.nodes[outer].kind, Kind::Text(_)))
-        };
         let is_suited = match format.nodes[node].kind {
             Kind::Lookahead { .. } => {
-                format.nodes[node].parent == Some(format.lists[self.list].node) || is_in_text()
+                format.nodes[node].parent == Some(format.lists[self.list].node)
+                    || text_around(format, node).is_some()
             }
             Kind::List(inner) => {
                 let forecast = context.forecast(format.lists[self.list].node, None);

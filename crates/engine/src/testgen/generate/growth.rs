@@ -9,7 +9,7 @@
 
 use support::number::Number;
 
-use super::analysis::{Analysis, Nest, NumberRole};
+use super::analysis::{Analysis, Nest};
 use super::budget;
 use super::choices::Choices;
 use super::context::Context;
@@ -94,7 +94,6 @@ impl<'b> NestBounds<'b> {
             CHARACTERS_PER_VALUE
         };
         let units = choices.size(0, spare.div_ceil(unit));
-        let branchings = [Deep, Comb, Balanced, Random, Random, Flat];
         let has_depth = |&id: &UseId| context.format.uses[id].depth.is_some();
         let is_bounded = nest.recursive.iter().any(has_depth) || sizes.most < UNBOUNDED;
         let size = sizes.least + spare.min(units * unit);
@@ -102,7 +101,7 @@ impl<'b> NestBounds<'b> {
             nest,
             count: total.map(|total| (total, count_so_far(context, total))),
             start,
-            branching: branchings[choices.up_to(branchings.len() as u64 - 1) as usize],
+            branching: *choices.choose(&[Deep, Comb, Balanced, Random, Random, Flat]),
             deepest: if is_bounded { MAX_NESTING } else { USUAL_DEPTH },
             size,
             wanted: size,
@@ -384,7 +383,7 @@ impl<'r> NestRoom<'r> {
             window.prefer(Comparison::Less, &past(characters.max(1)));
             window.prefer(Comparison::Greater, &-&past(characters.saturating_sub(1)));
         }
-        if self.analysis.role(node) != NumberRole::Size {
+        if !self.analysis.is_size(node) {
             return;
         }
         let governed = self.analysis.governed(node).iter();

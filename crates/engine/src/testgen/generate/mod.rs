@@ -59,7 +59,6 @@ mod units;
 mod window;
 
 use std::fmt;
-use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
@@ -75,7 +74,7 @@ use crate::spec::format::{Constraint, Format};
 use builder::{InputBuilder, Violating};
 use choices::{Cap, Choices};
 
-pub(super) use analysis::{Analysis, NumberRole};
+pub(super) use analysis::{Analysis, NumberRole, has_unique};
 pub(super) use builder::Excess;
 pub use builder::Fidelity;
 pub use distribution::Rng;

@@ -9,7 +9,6 @@ use std::collections::HashSet;
 use support::number::{Number, POWERS_OF_TEN};
 use support::text::{listed, quote};
 
-use super::analysis::NumberRole;
 use super::context::{Context, Forecast, Ordered};
 use super::distribution::ValueSpan;
 use super::graph::GraphKind;
@@ -166,7 +165,7 @@ impl<'a> Allowed<'a> {
         if !is_far(&window.high) || context.ranges(node).any(|range| range.high.is_some()) {
             return;
         }
-        if context.analysis.role(node) == NumberRole::Size {
+        if context.analysis.is_size(node) {
             budget::narrow_open_size(context, node, window);
         } else {
             window.high = &window.low.clone().max(Number::ZERO) + &reach;

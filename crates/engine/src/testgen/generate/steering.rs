@@ -10,7 +10,7 @@ use super::asserts::{Clause, Goal, RightSide, as_element};
 use super::context::{Context, Forecast};
 use super::window::Window;
 use crate::spec::expr::{
-    Comparison, Counter, CounterId, Expr, Operator, Term, TotalKind, Value, Values,
+    Bounds, Comparison, Counter, CounterId, Expr, Operator, Term, TotalKind, Value, Values,
 };
 use crate::spec::format::{NodeId, TotalId, Variable};
 
@@ -90,14 +90,10 @@ impl<'s> Steering<'s> {
             }
             return;
         }
-        let right = match goal.right {
-            RightSide::Expr(right) => Some(right),
-            RightSide::First(_) | RightSide::Share(_) => None,
-        };
-        let sides = || [goal.left].into_iter().chain(right);
         // A product or a power of one name may turn round, at zero or wherever its sides cross.
         let is_one_way = on_left + on_right == 1 && !window.low.is_negative();
-        if sides().all(|side| is_linear(side, &is_own)) || is_one_way && sides().all(is_monotonic) {
+        let is_line = goal.sides().all(|side| is_linear(side, &is_own));
+        if is_line || is_one_way && goal.sides().all(is_monotonic) {
             for half in halves(goal.comparison) {
                 window.keep_where(|value| self.meets(goal, half, value));
             }
@@ -180,12 +176,8 @@ impl<'s> Steering<'s> {
         let Some(list) = format.lists_around(self.here).next() else {
             return;
         };
-        let ranges = format
-            .rules_of(self.here)
-            .filter_map(|rule| rule.range.as_ref());
-        let mut lows = ranges
-            .filter_map(|range| range.value.low())
-            .flat_map(Expr::variables);
+        let ranges = self.context.analysis.ranges(self.here);
+        let mut lows = ranges.filter_map(Bounds::low).flat_map(Expr::variables);
         if lows.any(|&variable| format.changes_within(variable, format.lists[list].node))
             && let Some(share) = (&window.high - &window.low).divide(&lists[list].length.into())
         {

@@ -21,6 +21,7 @@ use super::{DeadEnd, Pick, budget};
 use crate::input::read;
 use crate::spec::expr::{Comparison, Expr, Operator, Value};
 use crate::spec::format::{Format, Kind, NodeId, Variable};
+use crate::testgen::characters;
 
 /// The longest text with no `length`. Programs are seldom written for longer.
 const USUAL_LENGTH: u64 = 20;
@@ -185,7 +186,7 @@ fn copy(condition: &Expr<Variable>, forecast: &Forecast<'_>) -> Option<Character
     let Value::Text(wanted) = sides[1 - side].value(forecast).ok()? else {
         return None;
     };
-    let wanted: Vec<char> = String::from_utf8_lossy(&wanted).chars().collect();
+    let wanted = characters(&wanted);
     (wanted.len() == piece.len()).then_some(CharacterEdit::Set(piece, wanted))
 }
 
@@ -258,13 +259,12 @@ impl<'s> Speller<'s> {
         if words.is_empty() || self.choices.failures >= TRIES / 2 {
             return None;
         }
-        let liked = self.choices.alternative(node, words.len(), self.later);
-        let others = (1..WORD_DRAWS).map(|_| self.choices.up_to(words.len() as u64 - 1) as usize);
-        let mut drawn = [liked]
-            .into_iter()
-            .chain(others)
-            .map(|at| words[at].value.as_bytes());
-        drawn.find(|word| fits(word))
+        let liked = &words[self.choices.alternative(node, words.len(), self.later)];
+        let others = (1..WORD_DRAWS).map(|_| self.choices.choose(words));
+        let drawn = [liked].into_iter().chain(others);
+        drawn
+            .map(|word| word.value.as_bytes())
+            .find(|word| fits(word))
     }
 
     /// Writes `piece` over a part of the text that begins at `start`, if that leaves it a match.
@@ -274,7 +274,7 @@ impl<'s> Speller<'s> {
             return;
         };
         let anywhere = self.choices.up_to(spare as u64) as usize;
-        let at = [0, spare, anywhere, anywhere][self.choices.up_to(3) as usize];
+        let at = *self.choices.choose(&[0, spare, anywhere, anywhere]);
         text[at..at + piece.len()].copy_from_slice(piece);
         let is_as_long = characters_in(&text) == characters_in(&self.out[start..]);
         if is_as_long

@@ -11,8 +11,8 @@ use std::ops::RangeInclusive;
 use support::error::Result;
 use support::number::Number;
 
-use super::generate::{Fidelity, Generator, NumberRole, Rng};
-use super::{number_in, places_in};
+use super::generate::{Fidelity, Generator, Rng};
+use super::{characters, is_number, number_in, places_in};
 use crate::input::tree::{Draft, Edits, Part, Tree};
 use crate::spec::format::Kind;
 use values::special_up_to;
@@ -177,7 +177,7 @@ impl<'t> Mutator<'_, 't> {
 
     /// Whether `part` is a value that can change with no list to follow it.
     fn is_free(&self, part: Part<'_>) -> bool {
-        part.is_value() && self.generator.analysis.role(part.node()) != NumberRole::Size
+        part.is_value() && !self.generator.analysis.is_size(part.node())
     }
 
     /// Moves whole values among the places of `value`'s own rule, or brings them in from the donor.
@@ -479,8 +479,7 @@ impl<'t> Mutator<'_, 't> {
     }
 
     fn any_number(&mut self) -> Option<NumberAt<'t>> {
-        let is_free_number =
-            |part: &Part<'_>| matches!(part.kind(), Kind::Number(_)) && self.is_free(*part);
+        let is_free_number = |part: &Part<'_>| is_number(part) && self.is_free(*part);
         let parts: Vec<Part<'t>> = self.tree.parts().filter(is_free_number).collect();
         number_at(self.any(&parts)?)
     }
@@ -600,7 +599,7 @@ struct NumberAt<'t> {
 }
 
 fn number_at(part: Part<'_>) -> Option<NumberAt<'_>> {
-    if !matches!(part.kind(), Kind::Number(_)) {
+    if !is_number(&part) {
         return None;
     }
     let value = number_in(part.bytes())?;
@@ -617,8 +616,4 @@ fn mirror<T: Copy>(items: &mut [T]) {
 fn spelled(value: &Number) -> String {
     let value = value.floor(MAX_PLACES);
     value.with_places(value.places().unwrap_or(MAX_PLACES))
-}
-
-fn characters(text: &[u8]) -> Vec<char> {
-    String::from_utf8_lossy(text).chars().collect()
 }

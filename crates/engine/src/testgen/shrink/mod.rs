@@ -47,7 +47,8 @@ use std::ops::Range;
 use support::digest::digest;
 use support::number::Number;
 
-use super::generate::{Fidelity, Generator, NumberRole, Plan, Rng, Size};
+use super::generate::{Fidelity, Generator, Plan, Rng, Size};
+use super::is_number;
 use crate::input::tree::{Draft, Edits, MatchId, Part, Tree};
 use crate::spec::format::{Kind, NodeId};
 use removal::{Remover, integer};
@@ -225,7 +226,7 @@ impl Shrinker<'_> {
 
     /// The input without `cut`: as it is, and with each earlier size lowered by each thing cut.
     fn with_recounts(&self, id: MatchId, cut: &Stretches) -> Vec<Vec<u8>> {
-        let format = self.generator.format;
+        let analysis = &self.generator.analysis;
         let part = self.tree.part(id);
         let mut input = self.tree.bytes().to_vec();
         for stretch in cut.iter().rev() {
@@ -236,20 +237,14 @@ impl Shrinker<'_> {
                 stretch.contains(&inner.span().start) && inner.span().end <= stretch.end
             })
         };
-        let feeds = |inner: &Part<'_>, total| {
-            format
-                .as_use(inner.node())
-                .is_some_and(|id| format.uses[id].feeds.contains(&total))
-        };
         let mut losses = vec![self.tree.bytes().len() - input.len()];
-        losses.extend(format.totals.indices().map(|total| {
-            let kept_or_cut = part.subtree().filter(|inner| feeds(inner, total));
-            kept_or_cut.filter(is_cut).count()
+        losses.extend(analysis.format.totals.indices().map(|total| {
+            let is_counted = |inner: &Part<'_>| analysis.is_feeder(inner.node(), total);
+            part.subtree().filter(is_counted).filter(is_cut).count()
         }));
         losses.push(part.items().filter(is_cut).count());
 
-        let is_size =
-            |earlier: &Part<'_>| self.generator.analysis.role(earlier.node()) == NumberRole::Size;
+        let is_size = |earlier: &Part<'_>| analysis.is_size(earlier.node());
         let mut candidates = vec![input.clone()];
         for size in part.earlier().filter(is_size).take(NEAREST_SIZES) {
             for &loss in losses.iter().filter(|&&loss| loss > 0) {
@@ -313,10 +308,7 @@ impl Shrinker<'_> {
     /// Tries cuts with the numbers at their bounds. Fewer values may fail only if they are larger,
     /// as in an overflow.
     fn cut_and_stretch(&mut self) {
-        let numbers = self
-            .tree
-            .parts()
-            .filter(|part| matches!(part.kind(), Kind::Number(_)));
+        let numbers = self.tree.parts().filter(is_number);
         let mut nodes: BTreeSet<NodeId> = numbers.map(|number| number.node()).collect();
         nodes.retain(|&node| !self.counts_numbers(node));
         self.at_each_match(|this, id| {
@@ -399,7 +391,7 @@ impl Shrinker<'_> {
     /// What a repair turns into the plainest value of `node`, unless that is a size.
     fn plainest(&self, node: NodeId) -> Option<&'static str> {
         match self.generator.format.nodes[node].kind {
-            Kind::Number(_) if self.generator.analysis.role(node) != NumberRole::Size => Some("0"),
+            Kind::Number(_) if !self.generator.analysis.is_size(node) => Some("0"),
             Kind::Text(_) => Some(""),
             _ => None,
         }

@@ -10,9 +10,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::input::tree::{Edits, MatchId, Part};
-use crate::spec::expr::Bounds;
+use crate::spec::expr::{Bounds, Expr};
 use crate::spec::format::{KeyBounds, KeyCheck, Kind, NodeId, Variable};
-use crate::testgen::generate::{Analysis, NumberRole};
+use crate::testgen::generate::{Analysis, NumberRole, has_unique};
+use crate::testgen::is_number;
 
 /// Positions in a list or a text.
 type Indices = BTreeSet<usize>;
@@ -49,7 +50,7 @@ impl Remover<'_> {
     pub(super) fn cuts(self, part: Part<'_>, stretch: &Range<usize>) -> Vec<Edits<'static>> {
         let indices: Indices = stretch.clone().take(part.tree.bytes().len()).collect();
         let mut plain = Edits::default();
-        if matches!(part.kind(), Kind::Number(_)) {
+        if is_number(&part) {
             self.reduce(part, stretch.len(), &indices, None, &mut plain);
             let renumbering = self.renumbering_cut(part, stretch, &indices);
             return renumbering.into_iter().chain([plain]).collect();
@@ -165,8 +166,7 @@ impl Remover<'_> {
         indices: &Indices,
     ) -> Option<Edits<'static>> {
         let node_count = edges.earlier().find(|earlier| {
-            matches!(earlier.kind(), Kind::Number(_))
-                && self.analysis.mentions(Some(node_range), earlier.node())
+            is_number(earlier) && self.analysis.mentions(Some(node_range), earlier.node())
         })?;
         let labels = self.labels(node_count);
         let merges = contraction(&labels.in_items(edges, stretch));
@@ -184,11 +184,7 @@ impl Remover<'_> {
         };
         format.uses_within(part.node()).any(|id| {
             let rule = &format.uses[id];
-            let is_unique = rule
-                .checks
-                .iter()
-                .any(|check| matches!(check, KeyCheck::Unique { .. }));
-            rule.number.is_some() && is_unique && format.nearest_list(id) == Some(list)
+            rule.number.is_some() && has_unique(rule) && format.nearest_list(id) == Some(list)
         })
     }
 
@@ -210,29 +206,23 @@ impl Remover<'_> {
     fn first_label(self, node: NodeId, size: NodeId) -> Option<i64> {
         let analysis = self.analysis;
         let format = analysis.format;
-        if !matches!(format.nodes[node].kind, Kind::Number(_))
-            || analysis.role(node) == NumberRole::Size
-        {
+        if !matches!(format.nodes[node].kind, Kind::Number(_)) || analysis.is_size(node) {
             return None;
         }
         let is_size_or_index = |variable: &Variable| match *variable {
             Variable::Index(list) => analysis.mentions(format.lists[list].count.as_ref(), size),
             _ => analysis.is_own(size, variable),
         };
-        let own_ranges = format.rules_of(node).filter_map(|rule| rule.range.as_ref());
         let node_range = analysis
             .graph_end(node)
             .and_then(|(list, ..)| analysis.node_range(list));
-        let range = own_ranges.chain(node_range).find(|range| {
-            range
-                .value
-                .high()
-                .is_some_and(|high| high.variables().into_iter().any(is_size_or_index))
-        })?;
-        let low = range
-            .value
-            .low()
-            .and_then(|low| low.constant_number()?.to_i64());
+        let mut ranges = analysis
+            .ranges(node)
+            .chain(node_range.map(|range| &range.value));
+        let ends_at_size =
+            |high: &Expr<Variable>| high.variables().into_iter().any(is_size_or_index);
+        let range = ranges.find(|range| range.high().is_some_and(ends_at_size))?;
+        let low = range.low().and_then(|low| low.constant_number()?.to_i64());
         Some(low.unwrap_or(1))
     }
 
