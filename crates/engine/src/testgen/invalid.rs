@@ -31,6 +31,7 @@ const NEARBY: usize = 12;
 /// The longest text, and the most decimals, that are written to go past a bound.
 const MAX_LENGTH: usize = MAX_VALUES as usize;
 
+#[derive(Default)]
 pub struct InvalidInputs {
     pub inputs: Vec<InvalidInput>,
     /// The constraints that no edit violated alone.
@@ -46,7 +47,7 @@ pub struct InvalidInput {
 /// One input for each constraint; or `count` in all, with further seeds if that takes more.
 pub fn invalid_inputs(
     generator: &Generator<'_>,
-    seed: u64,
+    mut seed: u64,
     count: Option<u64>,
 ) -> Result<InvalidInputs> {
     let mut invalid = one_of_each(generator, seed)?;
@@ -58,7 +59,6 @@ pub fn invalid_inputs(
     let Some(count) = count else {
         return Ok(invalid);
     };
-    let mut seed = seed;
     while (invalid.inputs.len() as u64) < count {
         seed = seed.wrapping_add(1);
         invalid.inputs.extend(one_of_each(generator, seed)?.inputs);
@@ -99,10 +99,7 @@ fn one_of_each(generator: &Generator<'_>, seed: u64) -> Result<InvalidInputs> {
         }
     }
 
-    let mut invalid = InvalidInputs {
-        inputs: Vec::new(),
-        unviolated: Vec::new(),
-    };
+    let mut invalid = InvalidInputs::default();
     for constraint in constraints {
         match found.remove(&constraint) {
             Some(bytes) => invalid.inputs.push(InvalidInput {
@@ -180,19 +177,21 @@ fn may_fit(value: Part<'_>, text: &[u8]) -> bool {
 
 /// Edits that step just past each bound, at the last match of each place.
 fn past_bounds(tree: &Tree) -> Vec<ViolatingEdit> {
+    let format = tree.format();
     let mut edits = Vec::new();
     let mut seen = BTreeSet::new();
     for part in tree.parts().rev() {
         if !seen.insert(part.node()) {
             continue;
         }
-        if matches!(part.kind(), Kind::List(_)) {
-            edits.extend(
-                [End::Min, End::Max].map(|end| ViolatingEdit::of(Excess::Items(part.id, end))),
-            );
-            edits.extend(polygon_edits(part));
+        if let Kind::List(id) = *part.kind() {
+            let past = |end| ViolatingEdit::of(Excess::Items(part.id, end));
+            edits.extend([End::Min, End::Max].map(past));
+            if format.lists[id].polygon.is_some() {
+                edits.extend(polygon_edits(part));
+            }
         } else if let Kind::Rule(id) = *part.kind() {
-            let rule = &tree.format().uses[id];
+            let rule = &format.uses[id];
             edits.extend(rule.depth.map(|_| ViolatingEdit::of(Excess::Depth(id))));
             let has_recursion = part
                 .subtree()
@@ -201,16 +200,12 @@ fn past_bounds(tree: &Tree) -> Vec<ViolatingEdit> {
                 edits.push(ViolatingEdit::of(Excess::Length(id)));
             }
         } else if part.is_value() {
-            let format = tree.format();
             let before_input = Constraints::new(format);
             let text = String::from_utf8_lossy(part.bytes());
             for rule in format.rules_of(part.node()) {
-                let spellings = spellings_past_bounds(rule, &text, &before_input);
-                edits.extend(
-                    spellings
-                        .into_iter()
-                        .map(|text| ViolatingEdit::set(part, text)),
-                );
+                for spelling in spellings_past_bounds(rule, &text, &before_input) {
+                    edits.push(ViolatingEdit::set(part, spelling));
+                }
             }
         }
     }
@@ -219,13 +214,6 @@ fn past_bounds(tree: &Tree) -> Vec<ViolatingEdit> {
 
 /// Edits that turn a polygon the other way round, or move a vertex in line with its neighbours.
 fn polygon_edits(list: Part<'_>) -> Vec<ViolatingEdit> {
-    let format = list.tree.format();
-    if format
-        .as_list(list.node())
-        .is_none_or(|id| format.lists[id].polygon.is_none())
-    {
-        return Vec::new();
-    }
     let values_of = |item| Part::subtree(item).filter(|part| part.is_value()).collect();
     let vertices: Vec<Vec<Part<'_>>> = list.items().map(values_of).collect();
     let mut reversed = ViolatingEdit::default();
@@ -249,14 +237,9 @@ fn polygon_edits(list: Part<'_>) -> Vec<ViolatingEdit> {
 
 /// Spellings just outside each constant `range`, `decimals` and `length` of the value `text`.
 fn spellings_past_bounds(rule: &Use, text: &str, before_input: &Constraints<'_>) -> Vec<String> {
-    let outside = |limits: &Option<KeyBounds>, scale: u32| match limits {
-        Some(limits) => just_outside(limits, scale, before_input),
-        None => Vec::new(),
-    };
     let counts = |limits: &Option<KeyBounds>| {
-        let counts = outside(limits, 0)
-            .into_iter()
-            .filter_map(|count| usize::try_from(count.to_i64()?).ok());
+        let counts = just_outside(limits, 0, before_input).into_iter();
+        let counts = counts.filter_map(|count| usize::try_from(count.to_i64()?).ok());
         counts.filter(|&count| count <= MAX_LENGTH)
     };
     let decimals = rule
@@ -266,22 +249,13 @@ fn spellings_past_bounds(rule: &Use, text: &str, before_input: &Constraints<'_>)
     let most_places = decimals.and_then(|decimals| decimals.greatest(0)?.to_i64());
     let mut places = most_places.map_or(places_in(text.as_bytes()), |most| most as u32);
     if rule.number == Some(NumberKind::Scientific) {
-        let ends = rule
-            .range
-            .iter()
-            .flat_map(|range| [range.value.low(), range.value.high()]);
-        places = ends
-            .filter_map(|end| end?.number(before_input).ok()?.places())
-            .max()
-            .unwrap_or(0);
+        let ends = rule.range.iter().flat_map(|range| range.value.ends());
+        let named = ends.filter_map(|end| end.number(before_input).ok()?.places());
+        places = named.max().unwrap_or(0);
     }
 
-    let mut spellings = Vec::new();
-    spellings.extend(
-        outside(&rule.range, places)
-            .iter()
-            .map(|number| number.with_places(places)),
-    );
+    let numbers = just_outside(&rule.range, places, before_input);
+    let mut spellings = Vec::from_iter(numbers.iter().map(|number| number.with_places(places)));
     if let Some(number) = Number::parse(text) {
         spellings.extend(counts(&rule.decimals).map(|places| number.with_places(places as u32)));
     }
@@ -294,7 +268,14 @@ fn spellings_past_bounds(rule: &Use, text: &str, before_input: &Constraints<'_>)
 }
 
 /// The numbers one step past each end that is known before any input is read.
-fn just_outside(limits: &KeyBounds, scale: u32, before_input: &Constraints<'_>) -> Vec<Number> {
+fn just_outside(
+    key: &Option<KeyBounds>,
+    scale: u32,
+    before_input: &Constraints<'_>,
+) -> Vec<Number> {
+    let Some(limits) = key else {
+        return Vec::new();
+    };
     let known = |end: Option<&Expr<Variable>>| end?.number(before_input).ok();
     let interval = Interval {
         low: known(limits.value.low()),

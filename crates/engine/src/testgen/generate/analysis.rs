@@ -7,7 +7,7 @@ use super::window::Quantity;
 use crate::spec::expr::{Bounds, Expr, Operator, TotalKind};
 use crate::spec::format::{
     CharClass, Format, Formula, Graph, KeyBounds, KeyCheck, Kind, Layout, ListId, NodeId,
-    NodeRange, Nodes, NumberKind, RuleId, TotalId, Use, UseId, Variable, Written,
+    NodeRange, Nodes, NumberKind, RuleId, SeriesId, TotalId, Use, UseId, Variable, Written,
 };
 
 /// How many letters and digits there are. A larger class can spare the marks that would end its
@@ -98,17 +98,12 @@ pub(crate) struct Analysis<'f> {
 
 impl<'f> Analysis<'f> {
     pub(crate) fn new(format: &'f Format) -> Self {
-        let nodes_of = |rule: RuleId| {
-            format
-                .uses_of(rule)
-                .map(|id| format.uses[id].node)
-                .collect()
-        };
-        let nodes_of_rule = format.rules.indices().map(nodes_of).collect();
+        let node_of = |id: UseId| format.uses[id].node;
+        let nodes_of = |rule| format.uses_of(rule).map(node_of).collect();
         let mut analysis = Self {
             format,
             facts: IndexVec::new(),
-            nodes_of_rule,
+            nodes_of_rule: format.rules.indices().map(nodes_of).collect(),
         };
         let goals = asserts::goals(format);
         let clauses = asserts::clauses(format);
@@ -264,13 +259,9 @@ impl<'f> Analysis<'f> {
         for (node, found) in format.nodes.iter_enumerated() {
             if let Kind::Number(kind) = found.kind
                 && !self.is_bounded(node, kind)
+                && let Some(id) = format.number_rules(node).next()
             {
-                names.extend(
-                    format
-                        .number_rules(node)
-                        .next()
-                        .map(|id| format.field_name(id)),
-                );
+                names.push(format.field_name(id));
             }
         }
         names.sort_unstable();
@@ -314,23 +305,17 @@ impl<'f> Analysis<'f> {
             }
             &Kind::Rule(id) => {
                 let rule = &format.uses[id];
-                let has_moving_range = rule
-                    .range
-                    .iter()
-                    .any(|range| !range.value.variables().is_empty());
+                let is_moving = |range: &KeyBounds| !range.value.variables().is_empty();
                 facts.may_fail = !rule.checks.is_empty()
                     || !rule.terms.is_empty()
                     || rule.length.is_some()
-                    || has_moving_range;
+                    || rule.range.as_ref().is_some_and(is_moving);
             }
             &Kind::Number(kind) => {
                 let later = NodeRange::new(node + 1, format.nodes.next_idx());
                 facts.governed = later.filter(|&later| self.governs(node, later)).collect();
-                facts.goals = goals
-                    .iter()
-                    .filter(|goal| self.is_last_of(node, goal))
-                    .cloned()
-                    .collect();
+                let is_waiting = |goal: &&Goal<'f>| self.is_last_of(node, goal);
+                facts.goals = goals.iter().filter(is_waiting).cloned().collect();
                 let is_watching = |clause: &&Clause<'f>| self.watches_element(clause, node);
                 facts.clauses = clauses.iter().filter(is_watching).cloned().collect();
                 facts.axis = self.axis(node);
@@ -383,12 +368,10 @@ impl<'f> Analysis<'f> {
         };
         let goals = goals.iter().filter(|goal| counted(goal) == Some(total));
         let goals: Vec<Goal<'f>> = goals.cloned().collect();
+        let bounds: Vec<&Variable> = goals.iter().flat_map(Goal::right_variables).collect();
         for node in NodeRange::new(NodeId::new(0), root) {
-            let is_size = matches!(format.nodes[node].kind, Kind::Number(kind) if kind.is_whole())
-                && goals
-                    .iter()
-                    .any(|goal| self.is_among(node, &goal.right_variables()));
-            if is_size {
+            let is_whole = matches!(format.nodes[node].kind, Kind::Number(kind) if kind.is_whole());
+            if is_whole && self.is_among(node, &bounds) {
                 self.facts[node].role = NumberRole::Size;
             }
         }
@@ -407,12 +390,14 @@ impl<'f> Analysis<'f> {
         format.subtree(pattern).nth(2).is_none() || format.parts(pattern).all(is_literal)
     }
 
+    /// Whether the values at `node` are the elements of `series`.
+    pub(super) fn is_in_series(&self, node: NodeId, series: SeriesId) -> bool {
+        let mut rules = self.format.rules_of(node);
+        rules.any(|rule| rule.series.contains(&series))
+    }
+
     fn is_element_of(&self, node: NodeId, expr: &Expr<Variable>) -> bool {
-        as_element(expr).is_some_and(|(series, _)| {
-            self.format
-                .rules_of(node)
-                .any(|rule| rule.series.contains(&series))
-        })
+        as_element(expr).is_some_and(|(series, _)| self.is_in_series(node, series))
     }
 
     /// Whether `clause` looks at the elements that the number at `node` is among. A plain assert on
@@ -429,12 +414,9 @@ impl<'f> Analysis<'f> {
     /// Whether the number at `node` is the last value that `goal` waits for.
     fn is_last_of(&self, node: NodeId, goal: &Goal<'_>) -> bool {
         let end = goal.scope.end;
-        let variables = [goal.left.variables(), goal.right_variables()].concat();
-        node < end
-            && self.is_among(node, &variables)
-            && variables
-                .iter()
-                .all(|variable| self.is_settled(variable, node, end))
+        let variables: Vec<&Variable> = goal.sides().flat_map(Expr::variables).collect();
+        let is_settled = |variable| self.is_settled(variable, node, end);
+        node < end && self.is_among(node, &variables) && variables.into_iter().all(is_settled)
     }
 
     /// The total that `goal` bounds, if what is chosen at `node` adds to it.
@@ -464,12 +446,8 @@ impl<'f> Analysis<'f> {
     }
 
     fn is_upper_bound(&self, node: NodeId) -> bool {
-        let ranges = self
-            .format
-            .uses
-            .iter()
-            .filter_map(|rule| rule.range.as_ref());
-        let mut highs = ranges.filter_map(|range| range.value.high());
+        let rules = self.format.uses.iter();
+        let mut highs = rules.filter_map(|rule| rule.range.as_ref()?.value.high());
         highs.any(|high| self.is_among(node, &high.variables()))
     }
 

@@ -66,19 +66,14 @@ pub(super) fn goals(format: &Format) -> Vec<Goal<'_>> {
             right,
         };
         let add_comparisons = |goals: &mut Vec<_>, condition, wanted, only_if| {
-            for_each_comparison(
-                condition,
-                wanted,
-                &[],
-                &mut |left, comparison, right, unless| {
-                    let unless = unless.to_vec();
-                    goals.push(Goal {
-                        unless,
-                        only_if,
-                        ..goal(left, comparison, RightSide::Expr(right))
-                    });
-                },
-            );
+            let mut add = |left, comparison, right, unless| {
+                goals.push(Goal {
+                    unless,
+                    only_if,
+                    ..goal(left, comparison, RightSide::Expr(right))
+                });
+            };
+            for_each_comparison(condition, wanted, &[], &mut add);
         };
         for check in &rule.checks {
             match check {
@@ -97,11 +92,8 @@ pub(super) fn goals(format: &Format) -> Vec<Goal<'_>> {
         for &(total, ref term) in &rule.terms {
             match format.totals[total].total {
                 TotalKind::Sum | TotalKind::Greatest => {
-                    goals.push(goal(
-                        &term.value,
-                        Comparison::AtMost,
-                        RightSide::Share(total),
-                    ));
+                    let share = RightSide::Share(total);
+                    goals.push(goal(&term.value, Comparison::AtMost, share));
                 }
                 kind @ (TotalKind::Count | TotalKind::Exceptions) => {
                     for grows in [true, false] {
@@ -124,7 +116,7 @@ fn for_each_comparison<'f>(
     condition: &'f Expr<Variable>,
     wanted: bool,
     unless: &[Excuse<'f>],
-    visit: &mut impl FnMut(&'f Expr<Variable>, Comparison, &'f Expr<Variable>, &[Excuse<'f>]),
+    visit: &mut impl FnMut(&'f Expr<Variable>, Comparison, &'f Expr<Variable>, Vec<Excuse<'f>>),
 ) {
     match (condition.operator(), condition.operands()) {
         (Some(Operator::Not), [inner]) => for_each_comparison(inner, !wanted, unless, visit),
@@ -141,10 +133,10 @@ fn for_each_comparison<'f>(
             let comparison = if wanted { written } else { written.negated() };
             // Both ways round, so that whoever looks for a variable need only look on the left.
             if left.constant().is_none() {
-                visit(left, comparison, right, unless);
+                visit(left, comparison, right, unless.to_vec());
             }
             if right.constant().is_none() {
-                visit(right, comparison.mirrored(), left, unless);
+                visit(right, comparison.mirrored(), left, unless.to_vec());
             }
         }
         _ => {}

@@ -118,14 +118,11 @@ fn shares_a_total(context: &Context<'_>, here: NodeId) -> bool {
 
 /// The weight of what the forecast's number governs, in up to so many `items` of the lists around it.
 fn governed_weight(forecast: Forecast<'_>, items: u64) -> u64 {
-    let Context {
-        analysis, format, ..
-    } = forecast.context;
+    let analysis = forecast.context.analysis;
     let around = repeats(forecast.here, forecast).max(1);
     let weight_of = |&node: &NodeId| {
-        let node_range = format
-            .as_list(node)
-            .and_then(|list| analysis.node_range(list));
+        let list = analysis.format.as_list(node);
+        let node_range = list.and_then(|list| analysis.node_range(list));
         let graph_nodes = expected(node_range, forecast.until(node)).unwrap_or(0);
         let mut times = repeats(node, forecast);
         if items < around {
@@ -133,12 +130,8 @@ fn governed_weight(forecast: Forecast<'_>, items: u64) -> u64 {
         }
         times.saturating_mul(weight(node, forecast).max(graph_nodes))
     };
-    analysis
-        .governed(forecast.here)
-        .iter()
-        .map(weight_of)
-        .max()
-        .unwrap_or(0)
+    let governed = analysis.governed(forecast.here);
+    governed.iter().map(weight_of).max().unwrap_or(0)
 }
 
 /// The weight, in the whole input, of one item of the list at `node` or one character of a text.
@@ -152,12 +145,10 @@ fn weight_of_one(node: NodeId, forecast: Forecast<'_>) -> u64 {
 
 /// Whether the lists that the forecast's number counts stay short enough for their asserts.
 fn is_checkable(forecast: Forecast<'_>) -> bool {
-    let Context {
-        analysis, format, ..
-    } = forecast.context;
+    let analysis = forecast.context.analysis;
     analysis.governed(forecast.here).iter().all(|&node| {
         let is_short = |list| expected_items(list, forecast) <= checkable_length(node, forecast);
-        format.as_list(node).is_none_or(is_short)
+        analysis.format.as_list(node).is_none_or(is_short)
     })
 }
 

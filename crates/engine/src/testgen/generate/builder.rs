@@ -437,25 +437,23 @@ impl<'b> InputBuilder<'b> {
             let demand = Demand::Bound(Measure::Count, end);
             self.violate(Some(self.format.constraint(list.item, demand)), "")?;
             wanted
-        } else if self.fidelity == Fidelity::Verbatim && model.is_some() && bounds.is_known {
-            present.clamp(bounds.min, bounds.max)
         } else if !bounds.is_known {
             0
+        } else if self.fidelity == Fidelity::Verbatim && model.is_some() {
+            present.clamp(bounds.min, bounds.max)
         } else if bounds.min == bounds.max {
             bounds.min
         } else {
             let Quantity { least, most } = list_lengths(&self.context, id, bounds)?;
-            match model {
-                Some(_) => present.clamp(least, most),
-                None => {
-                    let room = self.room().map_or(UNBOUNDED, |room| room.most_items(list));
-                    let most = most.min(room).max(least);
-                    let Self {
-                        context, choices, ..
-                    } = self;
-                    let most = budget::affordable_length(context, choices, list.node, least, most);
-                    choices.size(least, most)
-                }
+            if model.is_some() {
+                present.clamp(least, most)
+            } else {
+                let room = self.room().map_or(UNBOUNDED, |room| room.most_items(list));
+                let most = most.min(room).max(least);
+                let choices = &mut self.choices;
+                let most =
+                    budget::affordable_length(&self.context, choices, list.node, least, most);
+                choices.size(least, most)
             }
         };
 
@@ -468,12 +466,9 @@ impl<'b> InputBuilder<'b> {
                 "the keys allow no list of {present} {name} here"
             )));
         }
+        let used = self.out.len() as u64 / 8;
         let affordable = match self.violating {
-            Some(_) => self
-                .choices
-                .plan
-                .values
-                .saturating_sub(self.out.len() as u64 / 8),
+            Some(_) => self.choices.plan.values.saturating_sub(used),
             None => 2 * MAX_VALUES,
         };
         if wanted > affordable.max(present) {
@@ -521,14 +516,12 @@ impl<'b> InputBuilder<'b> {
 
     fn recursion(&mut self, target: NodeId, model: Model<'_>) -> Result<(), DeadEnd> {
         let level = self.context.constraints.descend(target, self.location());
-        let mut outcome = self.check_violations();
+        let checked = self.check_violations();
         let Some(level) = level else {
-            return outcome;
+            return checked;
         };
-        if outcome.is_ok() {
-            let model = model.and_then(|model| model.children().next());
-            outcome = stack::deeper(|| self.write(target, model));
-        }
+        let model = model.and_then(|model| model.children().next());
+        let outcome = checked.and_then(|()| stack::deeper(|| self.write(target, model)));
         self.context.constraints.ascend(level);
         outcome
     }
@@ -567,10 +560,8 @@ impl<'b> InputBuilder<'b> {
                 growth = growth.deep(bounds.affordable(&this.context, &mut this.choices));
             }
             this.growing(growth, |this| write(this, None))?;
-            if bounds
-                .sizes
-                .allows(growth.grown(&this.context, this.out.len()))
-            {
+            let grown = growth.grown(&this.context, this.out.len());
+            if bounds.sizes.allows(grown) {
                 return Ok(());
             }
             let name = this.format.written(node);

@@ -13,7 +13,7 @@ use super::window::{Quantity, as_count};
 use crate::input::constraints::{Constraints, Location};
 use crate::spec::expr::{Comparison, EvalFailure, Interval, Loops, TotalKind, Value, Values};
 use crate::spec::format::{
-    Format, Graph, KeyBounds, KeyCheck, ListId, MemoryId, NodeId, PoolId, SeriesId, TotalId,
+    Format, Graph, KeyBounds, KeyCheck, ListId, MemoryId, NodeId, PoolId, SeriesId, TotalId, UseId,
     Variable,
 };
 
@@ -224,11 +224,7 @@ impl<'c> Context<'c> {
     /// Whether the value at `here` will be the element of `series` that has these `indices`.
     pub(super) fn is_next(&self, here: NodeId, series: SeriesId, indices: &[i64]) -> bool {
         let next = self.constraints.series[series].next_indices();
-        next.ends_with(indices)
-            && self
-                .format
-                .rules_of(here)
-                .any(|rule| rule.series.contains(&series))
+        next.ends_with(indices) && self.analysis.is_in_series(here, series)
     }
 
     /// How many items the innermost list around `node` has yet to begin.
@@ -269,11 +265,8 @@ impl<'c> Context<'c> {
     }
 
     pub(super) fn total(&self, total: TotalId) -> Option<Number> {
-        self.constraints
-            .value(&Variable::Total(total))
-            .ok()?
-            .number()
-            .cloned()
+        let value = self.constraints.value(&Variable::Total(total)).ok()?;
+        value.number().cloned()
     }
 
     /// The total that is a `distinct` of the value at `node` alone.
@@ -430,28 +423,19 @@ impl<'a> Forecast<'a> {
 
 impl Values<Variable> for Forecast<'_> {
     fn value(&self, variable: &Variable) -> Result<Value, EvalFailure<Variable>> {
-        let Context {
-            analysis,
-            format,
-            constraints,
-            ..
-        } = self.context;
+        let (analysis, format) = (self.context.analysis, self.context.format);
         if analysis.is_settled(variable, self.here, self.until) {
             return match self.own() {
                 Some(own) if analysis.is_own(self.here, variable) => Ok(own),
-                _ => constraints.value(variable),
+                _ => self.context.constraints.value(variable),
             };
         }
         let (Unread::Greatest, &Variable::Latest(rule)) = (self.unread, variable) else {
             return Err(EvalFailure::Faulty);
         };
-        let mut ranges = format
-            .uses_of(rule)
-            .filter_map(|id| format.uses[id].range.as_ref());
-        let greatest = ranges.find_map(|range| range.value.high()?.constant());
-        Ok(greatest
-            .cloned()
-            .unwrap_or(Value::Number(OPEN_LIST_GUESS.into())))
+        let greatest = |id: UseId| format.uses[id].range.as_ref()?.value.high()?.constant();
+        let known = format.uses_of(rule).find_map(greatest).cloned();
+        Ok(known.unwrap_or(Value::Number(OPEN_LIST_GUESS.into())))
     }
 
     fn element(

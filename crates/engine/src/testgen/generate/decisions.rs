@@ -211,6 +211,8 @@ fn planned_value(context: &Context<'_>, node: NodeId, failures: u64) -> Option<V
 /// The pool of a `distinct` of the value at `node`, if that is not to grow here.
 fn pool_to_repeat(context: &Context<'_>, node: NodeId) -> Option<PoolId> {
     let total = context.distinct_total(node)?;
-    let is_full = matches!(context.aims[total], Some(Aim::Counts { grows: false, .. }));
-    context.format.totals[total].pool.filter(|_| is_full)
+    match context.aims[total] {
+        Some(Aim::Counts { grows: false, .. }) => context.format.totals[total].pool,
+        _ => None,
+    }
 }

@@ -300,12 +300,8 @@ impl Distribution {
             Tendency::High | Tendency::Greatest => goal,
             Tendency::Within(reach) if from < goal => {
                 let near = from.max(-i64::from(reach)).min(goal);
-                stride(
-                    rng,
-                    near,
-                    goal.min(near.saturating_add(reach.into())),
-                    later,
-                )
+                let far = goal.min(near.saturating_add(reach.into()));
+                stride(rng, near, far, later)
             }
             Tendency::Edges | Tendency::MostlyOne | Tendency::FewValues if !rng.one_in(4) => from,
             Tendency::Edges if later == 0 => goal,
@@ -326,22 +322,18 @@ impl Distribution {
         let bits = words.fold(BigInt::ZERO, |bits, _| (bits << 64) + rng.next());
         let random = bits % (&width + 1);
         let nudge = BigInt::from(rng.between(-1, 1));
+        let centre = || BigInt::ZERO.clamp(low.clone(), high.clone());
         let value: BigInt = match (self.tendency, rng.up_to(5)) {
             (Tendency::Least, _) => low.clone(),
             (Tendency::Widest, _) if low.magnitude() >= high.magnitude() => low.clone(),
             (Tendency::Greatest | Tendency::Widest, _) => high.clone(),
-            (Tendency::Within(reach), _) => {
-                let centre = BigInt::ZERO.clamp(low.clone(), high.clone());
-                centre + rng.between(-i64::from(reach), reach.into())
-            }
+            (Tendency::Within(reach), _) => centre() + rng.between(-i64::from(reach), reach.into()),
             (Tendency::Uniform, _) | (_, 0) => low + random,
             (Tendency::Low, _) | (_, 1) => low + nudge,
             (Tendency::High, _) | (_, 2) => high + nudge,
             (_, 3) if !interesting.is_empty() => rng.choose(interesting) + nudge,
             (_, 4) => (BigInt::from(1) << *rng.choose(&[0, 4, 31, 32, 53, 63, 64])) + nudge,
-            _ => {
-                BigInt::ZERO.clamp(low.clone(), high.clone()) + (random >> rng.up_to(width.bits()))
-            }
+            _ => centre() + (random >> rng.up_to(width.bits())),
         };
         value.clamp(low.clone(), high.clone())
     }

@@ -350,11 +350,8 @@ impl<'c> FastWriter<'_, 'c> {
             return (!is_bounded_later).then_some(ValueOrigin::InOrder(order, previous, beyond));
         }
         let unique = || context.unique_memory(node).map(ValueOrigin::Unique);
-        Some(
-            self.capped_pool(node)
-                .or_else(unique)
-                .unwrap_or(ValueOrigin::Free),
-        )
+        let limited = self.capped_pool(node).or_else(unique);
+        Some(limited.unwrap_or(ValueOrigin::Free))
     }
 
     fn capped_pool(&self, node: NodeId) -> Option<ValueOrigin<'c>> {
@@ -364,10 +361,8 @@ impl<'c> FastWriter<'_, 'c> {
         let goals = rules.flat_map(|rule| context.facts(rule.node).goals_on(total));
         let room = context.headroom_by_all(total, goals, node)?;
         let most = as_count(&(&room.growth.greatest(0)? + &context.total(total)?));
-        Some(ValueOrigin::Distinct(
-            context.format.totals[total].pool?,
-            most,
-        ))
+        let pool = context.format.totals[total].pool?;
+        Some(ValueOrigin::Distinct(pool, most))
     }
 }
 

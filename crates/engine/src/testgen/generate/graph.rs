@@ -118,7 +118,7 @@ pub(super) fn edges(
     rng: &mut Rng,
     kind: &GraphKind,
     count: u64,
-    labelling: Labelling,
+    mut labelling: Labelling,
 ) -> Option<Vec<NodePair>> {
     let &GraphKind { nodes, shape, .. } = kind;
     if !kind.edge_counts().allows(count) {
@@ -128,11 +128,9 @@ pub(super) fn edges(
         return Some(Vec::new());
     }
     let may_turn_edges = !shape.directed || !(kind.is_restricted() || shape.rooted);
-    let labelling = if may_turn_edges {
-        labelling
-    } else {
-        Labelling::Any
-    };
+    if !may_turn_edges {
+        labelling = Labelling::Any;
+    }
     let used = used_nodes(rng, kind, count);
     let mut edges = if kind.is_restricted() {
         restricted_edges(rng, &kind.with_nodes(used), count as usize)?
@@ -171,7 +169,7 @@ fn free_edges(
         edges.extend((1..nodes).map(|child| [form.parent(rng, child, nodes), child]));
     }
     if labelling == Labelling::Unrooted {
-        // Labelling are put in order, since that is what keeps a dag free of cycles.
+        // Labels are put in order, since that is what keeps a dag free of cycles.
         relabel(rng, &mut edges, nodes, nodes);
         sort_ends(&mut edges);
     }
@@ -206,6 +204,7 @@ pub(super) fn network(
     network: Network,
 ) -> Option<Vec<NodePair>> {
     const LONGEST_HOP: u64 = 8;
+    const DIAMOND: [NodePair; 4] = [[0, 1], [0, 2], [1, 3], [2, 3]];
     let &GraphKind { nodes, shape, .. } = kind;
     if kind.is_restricted() {
         return edges(rng, kind, count, Labelling::Any);
@@ -215,20 +214,9 @@ pub(super) fn network(
     }
     let mut edges: Vec<NodePair> = Vec::new();
     if network == Network::Diamonds && !shape.connected && !shape.forest {
-        let diamond = |top: u64| {
-            [
-                [top, top + 1],
-                [top, top + 2],
-                [top + 1, top + 3],
-                [top + 2, top + 3],
-            ]
-        };
-        edges.extend(
-            (0..nodes.saturating_sub(3))
-                .step_by(3)
-                .flat_map(diamond)
-                .take(count as usize),
-        );
+        let diamond = |top: u64| DIAMOND.map(|edge| edge.map(|node| top + node));
+        let tops = (0..nodes.saturating_sub(3)).step_by(3);
+        edges.extend(tops.flat_map(diamond).take(count as usize));
     } else {
         let hops = |length: u64| (length..nodes).map(move |end| [end - length, end]);
         edges.extend((1..=LONGEST_HOP).flat_map(hops).take(count as usize));

@@ -188,15 +188,12 @@ impl<'g> Growth<'g> {
         let grown = self.grown(context, end);
         let is_stalled =
             self.count.is_some() && (end - self.start) as u64 / BYTES_PER_COUNT > self.size;
+        let wanted = if is_stalled { 0 } else { self.wanted };
         NestRoom {
             analysis: context.analysis,
             growth: self,
             grown,
-            left: if is_stalled {
-                0
-            } else {
-                self.wanted.saturating_sub(grown)
-            },
+            left: wanted.saturating_sub(grown),
             too_deep,
         }
     }
@@ -230,15 +227,9 @@ impl<'r> NestRoom<'r> {
         let mut takes = self.left.saturating_sub(later);
         if self.analysis.has_recursion(node) {
             let own = self.least(&[node]);
-            let others = rest
-                .iter()
-                .filter(|&&other| self.analysis.has_recursion(other));
-            takes = own
-                + self.share(
-                    choices,
-                    takes.saturating_sub(own),
-                    1 + others.count() as u64,
-                );
+            let nests = |&&other: &&NodeId| self.analysis.has_recursion(other);
+            let parts = 1 + rest.iter().filter(nests).count() as u64;
+            takes = own + self.share(choices, takes.saturating_sub(own), parts);
         }
         self.taking(takes, later)
     }
@@ -268,10 +259,8 @@ impl<'r> NestRoom<'r> {
         let is_balanced = self.growth.branching == Branching::Balanced;
         let expected = if done > 0 && is_balanced { 1 } else { 2 };
         let parts = (due + 1).max(expected).min(bounds.max - done);
-        Some(self.taking(
-            own + self.share(choices, room.saturating_sub(own), parts),
-            later,
-        ))
+        let takes = own + self.share(choices, room.saturating_sub(own), parts);
+        Some(self.taking(takes, later))
     }
 
     /// What one of several parts takes of the `spare` size.
@@ -313,20 +302,14 @@ impl<'r> NestRoom<'r> {
 
     /// Whether `nodes` can be written without going too deep.
     fn is_shallow_enough(&self, context: &Context<'_>, nodes: &[NodeId]) -> bool {
-        let Context {
-            format,
-            constraints,
-            ..
-        } = context;
+        let (format, constraints) = (context.format, &context.constraints);
         let may_call = |id: UseId| {
             let depth = format.uses[id].depth.unwrap_or(UNBOUNDED);
             constraints.nesting() < self.growth.deepest
                 && (constraints.depth(id) < depth || self.too_deep == Some(id))
         };
-        self.growth.nest.recursive.iter().all(|&id| may_call(id))
-            || nodes
-                .iter()
-                .all(|&node| can_do_with(format, node, &may_call))
+        let can_do = |&node: &NodeId| can_do_with(format, node, &may_call);
+        self.growth.nest.recursive.iter().all(|&id| may_call(id)) || nodes.iter().all(can_do)
     }
 
     /// The `alternatives` that suit the room that there is.

@@ -138,11 +138,9 @@ impl<'a> Allowed<'a> {
         let Self { context, node, .. } = self;
         let ends = context
             .ranges(node)
-            .flat_map(|range| [range.low, range.high])
-            .flatten();
-        let places = ends
-            .chain(context.interesting(node))
-            .filter_map(|number| number.places());
+            .flat_map(|range| [range.low, range.high]);
+        let named = ends.flatten().chain(context.interesting(node));
+        let places = named.filter_map(|number| number.places());
         places.fold(USUAL_PLACES, u32::max)
     }
 
@@ -415,10 +413,8 @@ impl<'a> Allowed<'a> {
             let forecast = context.forecast(here, Some(value)).until(node);
             list.count.as_ref()?.value.low()?.number(&forecast).ok()
         };
-        context
-            .analysis
-            .governed(here)
-            .iter()
+        let governed = context.analysis.governed(here).iter();
+        governed
             .filter_map(least_count)
             .all(|count| count.is_integer())
     }

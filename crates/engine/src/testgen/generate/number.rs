@@ -80,12 +80,8 @@ impl NumberWriter<'_> {
 
     fn repaired_value(&mut self, old: &Number, old_places: u32) -> Result<Number, DeadEnd> {
         let Allowed { context, node, .. } = self.allowed;
-        match forced_value(
-            context,
-            self.choices,
-            node,
-            Some(&Value::Number(old.clone())),
-        )? {
+        let preferred = Value::Number(old.clone());
+        match forced_value(context, self.choices, node, Some(&preferred))? {
             Some(Value::Number(value)) => Ok(value),
             _ => self.allowed.repaired(old, old_places),
         }
@@ -135,13 +131,8 @@ impl NumberWriter<'_> {
 
     fn new_size(&mut self, mut window: Window) -> Result<Number, DeadEnd> {
         let Allowed { context, node, .. } = self.allowed;
-        budget::narrow_size(
-            context,
-            self.choices,
-            node,
-            self.out.len() as u64,
-            &mut window,
-        );
+        let written = self.out.len() as u64;
+        budget::narrow_size(context, self.choices, node, written, &mut window);
         let width = (&window.high - &window.low)
             .to_i64()
             .map_or(u64::MAX, i64::unsigned_abs);
@@ -206,16 +197,9 @@ impl NumberWriter<'_> {
     fn draw_big(&mut self, window: &Window) -> Number {
         let Allowed { context, node, .. } = self.allowed;
         let units = |value: &Number| value.floor_units(window.scale);
-        let interesting: Vec<BigInt> = context
-            .interesting(node)
-            .map(|value| units(&value))
-            .collect();
-        let drawn = self.choices.big_value(
-            node,
-            &units(&window.low),
-            &units(&window.high),
-            &interesting,
-        );
+        let interesting: Vec<BigInt> = context.interesting(node).map(|own| units(&own)).collect();
+        let [low, high] = [&window.low, &window.high].map(units);
+        let drawn = self.choices.big_value(node, &low, &high, &interesting);
         Number::scaled(drawn, window.scale)
     }
 
@@ -261,17 +245,13 @@ impl NumberWriter<'_> {
             .max(decimals.least as u32);
         let most_places =
             (decimals.limit().unwrap_or(0).min(ENOUGH_PLACES.into()) as u32).max(least_places);
-        let mut places = if self.choices.one_in(3) {
-            most_places
-        } else {
-            least_places
+        let is_padded = self.choices.one_in(3);
+        let spare = most_places - least_places;
+        let places = match self.choices.unusual_padding(spare.into()) {
+            Some(zeros) => least_places + zeros as u32,
+            None if is_padded => most_places,
+            None => least_places,
         };
-        if let Some(zeros) = self
-            .choices
-            .unusual_padding((most_places - least_places).into())
-        {
-            places = least_places + zeros as u32;
-        }
         let width = if self.allowed.kind == NumberKind::Digits {
             self.width(context.length(node), value)
         } else {

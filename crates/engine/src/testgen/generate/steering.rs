@@ -41,25 +41,17 @@ impl<'s> Steering<'s> {
 
     /// Whether the number may be `value`. It may, unless some goal or clause is sure not to hold.
     pub(super) fn allows(self, value: &Number) -> bool {
+        let Self { context, here } = self;
+        let meets_goal = |goal: &Goal<'_>| self.meets(goal, goal.comparison, value);
         let meets_clause = |clause| {
-            let forecast = self
-                .context
-                .forecast_of(clause, self.here)
-                .with_number(value);
+            let forecast = context.forecast_of(clause, here).with_number(value);
             let mut holds = true;
             for_each_case(clause, &forecast, &mut || {
                 holds = holds && open_conditions(clause, &forecast).next().is_some();
             });
             holds
         };
-        self.decided_goals()
-            .all(|goal| self.meets(goal, goal.comparison, value))
-            && self
-                .context
-                .facts(self.here)
-                .clauses
-                .iter()
-                .all(meets_clause)
+        self.decided_goals().all(meets_goal) && context.facts(here).clauses.iter().all(meets_clause)
     }
 
     /// Whether the goal's sides may compare so if the number is `value`.
@@ -67,10 +59,8 @@ impl<'s> Steering<'s> {
         let Some(forecast) = self.context.forecast_for(goal, self.here, Some(value)) else {
             return true;
         };
-        match (
-            goal.left.value(&forecast),
-            self.context.right_side(goal, &forecast),
-        ) {
+        let left = goal.left.value(&forecast);
+        match (left, self.context.right_side(goal, &forecast)) {
             (Ok(left), Some(right)) => comparison.holds(&left, &right),
             _ => true,
         }

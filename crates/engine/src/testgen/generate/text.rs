@@ -192,21 +192,20 @@ fn copy(condition: &Expr<Variable>, forecast: &Forecast<'_>) -> Option<Character
 
 /// Where `expr` lies in the text that is being written, if it is a character or a slice of it.
 fn piece(expr: &Expr<Variable>, forecast: &Forecast<'_>) -> Option<Range<usize>> {
-    if !forecast.context.analysis.is_piece_of(forecast.here, expr) {
+    let Forecast { context, here, .. } = *forecast;
+    if !context.analysis.is_piece_of(here, expr) {
         return None;
     }
     let operands = expr.operands();
     if let Some((series, indices)) = as_element(&operands[0]) {
         let indices: Result<Vec<i64>, _> =
             indices.iter().map(|index| index.index(forecast)).collect();
-        forecast
-            .context
-            .is_next(forecast.here, series, &indices.ok()?)
-            .then_some(())?;
+        if !context.is_next(here, series, &indices.ok()?) {
+            return None;
+        }
     }
-    let start = usize::try_from(operands[1].index(forecast).ok()?)
-        .ok()?
-        .checked_sub(1)?;
+    let position = operands[1].index(forecast).ok()?;
+    let start = usize::try_from(position).ok()?.checked_sub(1)?;
     let Value::Text(piece) = expr.value(forecast).ok()? else {
         return None;
     };
@@ -375,12 +374,9 @@ impl<'s> Speller<'s> {
         for (&part, own) in parts.iter().zip(&lengths) {
             later_least -= u128::from(own.least);
             later_most -= u128::from(own.most);
-            let least = own
-                .least
-                .max(u128::from(left).saturating_sub(later_most) as u64);
-            let most = own
-                .most
-                .min(u128::from(left).checked_sub(later_least)? as u64);
+            let must_take = u128::from(left).saturating_sub(later_most) as u64;
+            let may_take = u128::from(left).checked_sub(later_least)? as u64;
+            let Quantity { least, most } = own.intersection(Quantity::new(must_take, may_take));
             let length = least + self.choices.up_to(most.checked_sub(least)?);
             self.spell(part, Some(length))?;
             left -= length;

@@ -76,11 +76,8 @@ pub fn between(generator: &Generator<'_>, from: &[u8], to: &[u8]) -> Result<Opti
     let (Some(start), Some(end)) = (generator.tree(from), generator.tree(to)) else {
         return Ok(None);
     };
-    if !start
-        .parts()
-        .map(Part::node)
-        .eq(end.parts().map(Part::node))
-    {
+    let [own, others] = [&start, &end].map(|tree| tree.parts().map(Part::node));
+    if !own.eq(others) {
         return Ok(None);
     }
     let differs =
@@ -377,12 +374,9 @@ impl<'t> Mutator<'_, 't> {
                 power(self.rng.between(1, most), 2)
             }
             4 => {
-                let factors = 0..=self.rng.up_to(12);
-                Number::int(
-                    factors
-                        .map(|_| self.rng.choose(&[2, 2, 3, 3, 5, 7, 11]))
-                        .product(),
-                )
+                let count = self.rng.up_to(12);
+                let factors = (0..=count).map(|_| self.rng.choose(&[2, 2, 3, 3, 5, 7, 11]));
+                Number::int(factors.product())
             }
             _ => Number::int(*self.rng.choose(&WIDTHS)),
         }
@@ -531,16 +525,13 @@ impl<'t> Mutator<'_, 't> {
 
     /// Characters that are likely to be allowed in `part`, the likeliest more than once.
     fn alphabet(&mut self, part: Part<'t>) -> Vec<char> {
+        let donated = self.donor.parts_of(part.node());
         let mut alphabet = Vec::new();
         match self.rng.up_to(3) {
             0 => {}
             1 => alphabet.extend(&self.material.dictionary.characters),
             2 => alphabet.extend(self.generator.analysis.characters_in(part.node())),
-            _ => alphabet.extend(
-                self.donor
-                    .parts_of(part.node())
-                    .flat_map(|own| characters(own.bytes())),
-            ),
+            _ => alphabet.extend(donated.flat_map(|own| characters(own.bytes()))),
         }
         if alphabet.is_empty() {
             alphabet = characters(part.bytes());

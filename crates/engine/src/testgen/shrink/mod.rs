@@ -82,7 +82,10 @@ pub trait Oracle {
 
 /// The simplest input that was found to fail as the valid `input` does.
 pub fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn Oracle) -> Vec<u8> {
-    let Some(tree) = generator.tree(&input).filter(|_| generator.may_edit()) else {
+    if !generator.may_edit() {
+        return input;
+    }
+    let Some(tree) = generator.tree(&input) else {
         return input;
     };
     drop(input);
@@ -112,11 +115,8 @@ pub fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn Oracle
     while next < rounds.len() && !shrinker.oracle.is_over() {
         let before = shrinker.improvements;
         rounds[next](&mut shrinker);
-        next = if shrinker.improvements > before {
-            0
-        } else {
-            next + 1
-        };
+        let has_gained = shrinker.improvements > before;
+        next = if has_gained { 0 } else { next + 1 };
     }
     shrinker.tree.into_bytes()
 }
@@ -169,9 +169,8 @@ impl Shrinker<'_> {
         if self.oracle.is_over() {
             return false;
         }
-        let repaired = self
-            .generator
-            .repair(&Draft::new(&self.tree, edits), Fidelity::Loose);
+        let draft = Draft::new(&self.tree, edits);
+        let repaired = self.generator.repair(&draft, Fidelity::Loose);
         repaired.is_ok_and(|candidate| self.try_input(&candidate))
     }
 
@@ -206,11 +205,8 @@ impl Shrinker<'_> {
     }
 
     fn hoist(&mut self, id: MatchId) -> bool {
-        let Some(part) = self
-            .tree
-            .get(id)
-            .filter(|part| self.generator.analysis.has_recursion(part.node()))
-        else {
+        let nests = |part: &Part<'_>| self.generator.analysis.has_recursion(part.node());
+        let Some(part) = self.tree.get(id).filter(nests) else {
             return false;
         };
         let cuts = match part.kind() {
@@ -444,12 +440,8 @@ impl Shrinker<'_> {
         let is_twin = |other: &Part<'_>| {
             self.plainest(other.node()) == Some(plainest) && other.bytes() == text
         };
-        let twins: Vec<MatchId> = self
-            .tree
-            .parts()
-            .filter(is_twin)
-            .map(|twin| twin.id)
-            .collect();
+        let twins = self.tree.parts().filter(is_twin);
+        let twins: Vec<MatchId> = twins.map(|twin| twin.id).collect();
         if twins.len() > 1 && twins[0] == id {
             self.simplify_group(&twins, node, plainest);
         }
@@ -458,10 +450,7 @@ impl Shrinker<'_> {
 
     /// Simplifies equal values together, if the first is still a match of `node`.
     fn simplify_group(&mut self, group: &[MatchId], node: NodeId, plainest: &str) {
-        let is_still_there = self
-            .tree
-            .get(group[0])
-            .is_some_and(|first| first.node() == node);
+        let is_still_there = self.tree.get(group[0]).map(Part::node) == Some(node);
         if !is_still_there || self.try_text(group, plainest) {
             return;
         }

@@ -35,10 +35,8 @@ impl Remover<'_> {
             }
             Kind::List(list) => {
                 let list = &self.analysis.format.lists[list];
-                let is_exact = list
-                    .count
-                    .iter()
-                    .any(|count| matches!(count.value, Bounds::Exactly(_)));
+                let count = list.count.as_ref().map(|count| &count.value);
+                let is_exact = matches!(count, Some(Bounds::Exactly(_)));
                 (list.min < list.max && !is_exact).then(|| part.items().count())
             }
             Kind::Text(_) => Some(String::from_utf8_lossy(part.bytes()).chars().count()),
@@ -146,12 +144,8 @@ impl Remover<'_> {
                 .collect(),
         };
         let merges = gone.into_iter().map(|label| (label, label)).collect();
-        self.merge(
-            &labels,
-            &merges,
-            permutation.map(|list| list.id),
-            &mut edits,
-        );
+        let spared = permutation.map(|list| list.id);
+        self.merge(&labels, &merges, spared, &mut edits);
         Some(edits)
     }
 
