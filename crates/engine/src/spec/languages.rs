@@ -118,7 +118,7 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     /// What its runtime says when a program reads past the end of its input.
     pub end_of_input: Vec<String>,
-    pub notation: Notation,
+    pub lexicon: Lexicon,
 }
 
 /// How a language is built and run. A word may have placeholders.
@@ -131,8 +131,8 @@ pub struct Commands {
 
 /// How things look in a language's sources. A pattern is a piece of code whose spaces do not
 /// count, and in which `...` stands for a few tokens.
-#[derive(Clone, Debug)]
-pub struct Notation {
+#[derive(Clone, Debug, Default)]
+pub struct Lexicon {
     /// The mark that opens each kind of comment, with the one that closes it.
     pub comments: Vec<(String, String)>,
     /// The marks around a string, the longest first.
@@ -149,17 +149,12 @@ pub struct Notation {
     pub clock: Vec<String>,
 }
 
-impl Default for Notation {
+impl Lexicon {
     /// An unknown language is taken to have only strings.
-    fn default() -> Self {
+    pub fn unknown() -> Self {
         Self {
-            comments: Vec::new(),
             quotes: ["\"", "'", "`"].map(str::to_owned).to_vec(),
-            includes: Vec::new(),
-            imports: Vec::new(),
-            main: Vec::new(),
-            reads: Vec::new(),
-            clock: Vec::new(),
+            ..Self::default()
         }
     }
 }
@@ -204,6 +199,7 @@ impl Language {
             name: key.to_owned(),
             start: Duration::from_millis(5),
             time_factor: 1.0,
+            lexicon: Lexicon::unknown(),
             ..Self::default()
         }
     }
@@ -212,7 +208,7 @@ impl Language {
     fn update(&mut self, entry: Entry<'_>) -> Result<()> {
         let table = entry.table(&KEYS)?;
         self.update_commands(table)?;
-        let notation = &mut self.notation;
+        let lexicon = &mut self.lexicon;
         for entry in table.entries() {
             match entry.key() {
                 "name" => self.name = entry.string()?.to_owned(),
@@ -238,14 +234,14 @@ impl Language {
                 "out_of_memory" => self.out_of_memory = strings(entry)?,
                 "end_of_input" => self.end_of_input = strings(entry)?,
                 "comments" => {
-                    notation.comments = strings(entry)?.iter().map(|marks| comment(marks)).collect()
+                    lexicon.comments = strings(entry)?.iter().map(|marks| comment(marks)).collect()
                 }
-                "quotes" => notation.quotes = strings(entry)?,
-                "includes" => notation.includes = strings(entry)?,
-                "imports" => notation.imports = strings(entry)?,
-                "main" => notation.main = strings(entry)?,
-                "reads" => notation.reads = strings(entry)?,
-                "clock" => notation.clock = strings(entry)?,
+                "quotes" => lexicon.quotes = strings(entry)?,
+                "includes" => lexicon.includes = strings(entry)?,
+                "imports" => lexicon.imports = strings(entry)?,
+                "main" => lexicon.main = strings(entry)?,
+                "reads" => lexicon.reads = strings(entry)?,
+                "clock" => lexicon.clock = strings(entry)?,
                 _ => {}
             }
         }

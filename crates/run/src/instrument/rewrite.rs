@@ -77,7 +77,7 @@ enum SyntaxPlace {
     /// The node is outside every function.
     Outside,
     Code,
-    /// Only the truth of its value matters.
+    /// The node is tested, so only the truth of its value matters.
     Condition,
 }
 

@@ -94,7 +94,7 @@ pub(crate) fn calls(driver: &str, source: &str, language: &Language) -> bool {
     let driver = SourceFacts::of(driver, Some(language));
     let mentions = |name: &str| !name.eq_ignore_ascii_case("main") && driver.mentions(name);
     let mut depth = 0;
-    for pair in tokens(source, &language.notation).windows(2) {
+    for pair in tokens(source, &language.lexicon).windows(2) {
         match [pair[0].written, pair[1].written] {
             ["{", _] => depth += 1,
             ["}", _] => depth -= 1,

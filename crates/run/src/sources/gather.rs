@@ -193,7 +193,7 @@ impl<'a> Gathered<'a> {
         let text = String::from_utf8_lossy(&file.content).into_owned();
         let is_function = self.adaptation.is_function;
         if language.is_like_c() && !is_function {
-            if scan::has(&scan::tokens(&text, &language.notation), "void main(...) {") {
+            if scan::has(&scan::tokens(&text, &language.lexicon), "void main(...) {") {
                 file.content = with_int_main(&file.content);
             }
         } else if language.hook == Some(Hook::Java) {

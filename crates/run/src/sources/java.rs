@@ -14,7 +14,7 @@ use crate::failure::BuildFailure;
 pub fn required_name(source: &str) -> Option<String> {
     let mut depth = 0usize;
     let mut is_public = false;
-    for pair in tokens(source, &Languages::shipped().get("java")?.notation).windows(2) {
+    for pair in tokens(source, &Languages::shipped().get("java")?.lexicon).windows(2) {
         match pair[0].written {
             "{" => depth += 1,
             "}" => depth = depth.saturating_sub(1),

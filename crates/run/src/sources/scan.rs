@@ -1,4 +1,4 @@
-//! The one scanner of source code: a rough reading of any language, by the [`Notation`] in its row.
+//! The one scanner of source code: a rough reading of any language, by the [`Lexicon`] in its row.
 //!
 //! It drops comments, and cuts the rest into words, strings and single marks. That is enough to see
 //! what a file includes, whether it can be started, and which literals it has. No verdict rests on
@@ -7,13 +7,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use engine::spec::languages::{Language, Languages, Notation};
+use engine::spec::languages::{Language, Languages, Lexicon};
 use support::cleanup::folder_of;
 use support::files;
 
 use super::{files_of, source_text};
 
-/// Only so much of a source is scanned.
+/// The most bytes of a source that are scanned.
 const MAX_BYTES: usize = 16 << 20;
 /// The most tokens that `...` in a pattern stands for.
 const MAX_GAP: usize = 64;
@@ -80,11 +80,11 @@ impl SourceFacts {
     }
 
     fn add(&mut self, text: &str, language: Option<&Language>) {
-        let unknown = Notation::default();
-        let notation = language.map_or(&unknown, |language| &language.notation);
-        let tokens = tokens(text, notation);
-        self.has_main |= notation.main.iter().any(|main| has(&tokens, main));
-        self.add_imports(&tokens, notation);
+        let unknown = Lexicon::unknown();
+        let lexicon = language.map_or(&unknown, |language| &language.lexicon);
+        let tokens = tokens(text, lexicon);
+        self.has_main |= lexicon.main.iter().any(|main| has(&tokens, main));
+        self.add_imports(&tokens, lexicon);
         let strings = tokens
             .iter()
             .filter(|token| token.is_string() && !token.text.contains('\n'));
@@ -108,14 +108,14 @@ impl SourceFacts {
         self.paths.extend(paths.map(str::to_owned));
 
         let is_there = |read: &String| self.words.iter().any(|own| own.eq_ignore_ascii_case(read));
-        self.reads_input |= notation.reads.is_empty() || notation.reads.iter().any(is_there);
-        let mut calls = Vec::from_iter(&notation.clock);
+        self.reads_input |= lexicon.reads.is_empty() || lexicon.reads.iter().any(is_there);
+        let mut calls = Vec::from_iter(&lexicon.clock);
         if calls.is_empty() || language.is_some_and(|its| its.commands.is_empty()) {
             // A script may start a program in any language.
             calls.extend(
                 Languages::shipped()
                     .rows()
-                    .flat_map(|row| &row.notation.clock),
+                    .flat_map(|row| &row.lexicon.clock),
             );
         }
         let call = calls
@@ -125,7 +125,7 @@ impl SourceFacts {
     }
 
     /// Notes what follows the words that include or import, to the end of their lines.
-    fn add_imports(&mut self, tokens: &[Token<'_>], notation: &Notation) {
+    fn add_imports(&mut self, tokens: &[Token<'_>], lexicon: &Lexicon) {
         let (mut is_including, mut is_importing) = (false, false);
         for token in tokens {
             if token.starts_line {
@@ -138,8 +138,8 @@ impl SourceFacts {
                 self.imported.insert(token.text.to_owned());
             }
             let is_among = |words: &[String]| words.iter().any(|word| word == token.written);
-            is_including |= is_among(&notation.includes);
-            is_importing |= is_among(&notation.imports);
+            is_including |= is_among(&lexicon.includes);
+            is_importing |= is_among(&lexicon.imports);
         }
     }
 }
@@ -206,12 +206,12 @@ impl Token<'_> {
     }
 }
 
-pub(super) fn tokens<'a>(text: &'a str, notation: &Notation) -> Vec<Token<'a>> {
+pub(super) fn tokens<'a>(text: &'a str, lexicon: &Lexicon) -> Vec<Token<'a>> {
     let mut rest = &text[..text.floor_char_boundary(MAX_BYTES)];
     let mut tokens = Vec::new();
     let (mut starts_line, mut follows_space) = (true, true);
     while let Some(first) = rest.chars().next() {
-        let skipped = match comment_length(rest, notation) {
+        let skipped = match comment_length(rest, lexicon) {
             None if first.is_whitespace() => Some(first.len_utf8()),
             comment => comment,
         };
@@ -221,11 +221,7 @@ pub(super) fn tokens<'a>(text: &'a str, notation: &Notation) -> Vec<Token<'a>> {
             rest = &rest[length..];
             continue;
         }
-        let (written, text) = match notation
-            .quotes
-            .iter()
-            .find(|quote| rest.starts_with(*quote))
-        {
+        let (written, text) = match lexicon.quotes.iter().find(|quote| rest.starts_with(*quote)) {
             Some(quote) => string_at(rest, quote),
             None => {
                 let word = &rest[..word_length(rest).max(first.len_utf8())];
@@ -246,11 +242,7 @@ pub(super) fn tokens<'a>(text: &'a str, notation: &Notation) -> Vec<Token<'a>> {
 
 /// Cuts `text` as if it had neither comments nor strings.
 fn bare_tokens(text: &str) -> Vec<Token<'_>> {
-    let bare = Notation {
-        quotes: Vec::new(),
-        ..Notation::default()
-    };
-    tokens(text, &bare)
+    tokens(text, &Lexicon::default())
 }
 
 fn without_comments(tokens: &[Token<'_>]) -> String {
@@ -265,8 +257,8 @@ fn without_comments(tokens: &[Token<'_>]) -> String {
 }
 
 /// The length of the comment that `text` starts with, if it starts with one.
-fn comment_length(text: &str, notation: &Notation) -> Option<usize> {
-    let mut comments = notation.comments.iter();
+fn comment_length(text: &str, lexicon: &Lexicon) -> Option<usize> {
+    let mut comments = lexicon.comments.iter();
     let (open, close) = comments.find(|(open, _)| text.starts_with(open))?;
     let inside = text[open.len()..].find(close);
     Some(inside.map_or(text.len(), |inside| open.len() + inside + close.len()))

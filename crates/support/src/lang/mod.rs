@@ -16,7 +16,7 @@ use super::text::{Cut, clipped_lines_with, listed};
 pub enum Lang {
     #[default]
     En,
-    /// Brazilian Portuguese.
+    /// The Portuguese is that of Brazil.
     Pt,
 }
 

@@ -189,7 +189,7 @@ fn prepare(setup: &Setup<'_>) -> io::Result<()> {
         .try_for_each(|filter| install_filter(filter))
 }
 
-/// Calls `setsid`. rustix's takes the result for a process id, and gVisor gives 0.
+/// This calls libc's `setsid`, since rustix takes the result for a process id, and gVisor gives 0.
 fn lead_new_session() -> io::Result<()> {
     // SAFETY: it takes nothing.
     checked(unsafe { libc::setsid() }).map(drop)

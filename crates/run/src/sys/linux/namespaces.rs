@@ -161,7 +161,7 @@ impl MountStep {
     }
 }
 
-/// It holds for every mount under `path` too.
+/// Every mount under `path` becomes read-only too.
 fn make_read_only(path: &CStr) -> io::Result<()> {
     let attributes = libc::mount_attr {
         attr_set: libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID,
