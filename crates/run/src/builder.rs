@@ -16,7 +16,7 @@ use support::lang::Lang;
 use super::compiler::Compiler;
 use super::failure::{BuildFailure, NotAProgram};
 use super::job::Ending;
-use super::program::{Invocation, Program, Trust};
+use super::program::{Program, Trust};
 use super::sources::{
     Adaptation, Candidate, CandidateKind, Code, FOLDER, Sources, Upload, driver, java,
     with_neighbours,
@@ -221,10 +221,7 @@ impl<'a> Builder<'a> {
     fn take_executable(&self, build: Scratch, file: &Path) -> Result<Program> {
         let file = build.path().join(file);
         sys::make_executable(&file).trying_to("copy the program")?;
-        let invocation = Invocation {
-            command: installation::command_for(&file)?,
-            ..Invocation::default()
-        };
+        let invocation = installation::invocation_of(&file)?;
         Program::new(build, invocation, self.toolchains, self.trust, self.limits)
     }
 

@@ -12,7 +12,7 @@ use support::files;
 
 use super::failure::BuildFailure;
 use super::job::{Ending, Job, Run};
-use super::program::{CommandRole, Invocation, Trust, without_folder};
+use super::program::{Invocation, Trust, without_folder};
 use super::sources::{self, Code, is_executable_file};
 use super::toolchain::{Toolchain, Toolchains};
 use super::{precompiled, sys};
@@ -118,7 +118,7 @@ impl Compiler<'_> {
 
     fn run_compiler(&self, invocation: Invocation) -> Result<Compiled> {
         let folder = self.build.path();
-        let run = run_in_build(invocation, self.toolchains, self.trust, folder)?;
+        let run = run_in_build(&invocation, self.toolchains, self.trust, folder)?;
         let said = [run.stdout, run.stderr].concat();
         let lines = said.split_inclusive(|&byte| byte == b'\n');
         let said: Vec<u8> = lines
@@ -245,17 +245,20 @@ fn filled_in(mut word: &str, values: &[(&str, OsString)]) -> OsString {
 
 /// Runs a tool in the folder of a `build`.
 pub(super) fn run_in_build(
-    invocation: Invocation,
+    invocation: &Invocation,
     toolchains: &Toolchains,
     trust: Trust<'_>,
     build: &Path,
 ) -> Result<Run> {
     let action = format!("run {}", invocation.command[0].display());
     let limits = Limits::GENEROUS;
-    let command = invocation.command.clone();
-    let runner = invocation.into_runner(toolchains, trust, build, CommandRole::Compiler, limits)?;
-    let job = Job::reading(None, limits);
-    let run = toolchains.context.run(&command, job, |job| runner.run(job));
+    let mut launch = invocation.to_launch(toolchains, trust, build, limits)?;
+    launch.build = Some(build.to_owned());
+    let launcher = sys::Launcher::new(launch);
+    let (command, job) = (&invocation.command, Job::reading(None, limits));
+    let run = toolchains
+        .context
+        .run(command, job, |job| launcher.run(job));
     let run = run.trying_to(&action)?;
     if run.ending == Ending::Exit(0) {
         // A linker cannot do this itself, since no confined process may change a mode.

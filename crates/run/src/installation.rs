@@ -4,8 +4,7 @@
 //! not get. The prefix that a tool is installed in may be the home folder, or the course's, so a
 //! student's program may read only parts of it.
 
-use std::ffi::{OsStr, OsString};
-use std::io::Read;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -17,6 +16,7 @@ use support::files::{self, name_of};
 use support::text::quote;
 
 use super::job::SYSTEM_PATH;
+use super::program::Invocation;
 
 const LIBRARY_FOLDERS: [&str; 3] = ["lib", "lib64", "lib32"];
 /// What else belongs to a prefix that has compiled libraries. The last two are a JDK's.
@@ -72,7 +72,7 @@ impl Tool {
 
 /// The command that starts the executable `file`. A script's missing interpreter is the machine's
 /// lack, and no verdict.
-pub(super) fn command_for(file: &Path) -> Result<Vec<OsString>> {
+pub(super) fn invocation_of(file: &Path) -> Result<Invocation> {
     let is_in = |name: &str, folder: &str| Path::new(folder).join(name).is_file();
     match interpreter_of_file(file) {
         Some(name) if !SYSTEM_PATH.iter().any(|folder| is_in(&name, folder)) => {
@@ -80,7 +80,10 @@ pub(super) fn command_for(file: &Path) -> Result<Vec<OsString>> {
             let message = format!("the `#!` line of {file} names {name}, which is not installed");
             Err(Error::toolchain(Diagnostic::error(message)))
         }
-        _ => Ok(vec![file.into()]),
+        _ => Ok(Invocation {
+            command: vec![file.into()],
+            ..Invocation::default()
+        }),
     }
 }
 

@@ -27,15 +27,8 @@ pub(super) enum Trust<'a> {
     Student { secrets: &'a [PathBuf] },
 }
 
-/// What a command is run as.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum CommandRole {
-    Compiler,
-    Program,
-}
-
 /// A command with its placeholders filled in and its tool found.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Invocation {
     pub command: Vec<OsString>,
     /// The variables that its language adds to the environment.
@@ -51,17 +44,15 @@ pub(super) struct Invocation {
 }
 
 impl Invocation {
-    /// Makes it ready to run. It may read the folder `build`, and works there if it is a compiler.
-    pub(super) fn into_runner(
-        mut self,
+    /// Makes it ready to run in a new empty folder. It may read the folder `build`.
+    pub(super) fn to_launch(
+        &self,
         toolchains: &Toolchains,
         trust: Trust<'_>,
         build: &Path,
-        role: CommandRole,
         limits: Limits,
-    ) -> Result<Launcher> {
+    ) -> Result<Launch> {
         toolchains.require_confinement()?;
-        self.readable.push(build.to_owned());
         let is_demoted = matches!(trust, Trust::Student { .. }) && toolchains.demotes_students();
         #[cfg(target_os = "linux")]
         if is_demoted {
@@ -72,33 +63,31 @@ impl Invocation {
                 results: build.to_owned(),
             },
             Trust::Student { secrets } => Access::Student {
-                readable: self.readable,
+                readable: [&self.readable[..], &[build.to_owned()]].concat(),
                 secrets: secrets.to_vec(),
             },
         };
-        Ok(Launcher::new(Launch {
-            command: self.command,
-            variables: self.variables,
-            search_path: self.search_path,
-            build: (role == CommandRole::Compiler).then(|| build.to_owned()),
+        Ok(Launch {
+            command: self.command.clone(),
+            variables: self.variables.clone(),
+            search_path: self.search_path.clone(),
+            build: None,
             access,
             is_demoted,
             limits,
-        }))
+        })
     }
 }
 
 #[derive(Debug)]
 pub struct Program {
-    runner: Launcher,
+    launcher: Launcher,
     build: Scratch,
-    command: Vec<OsString>,
+    invocation: Invocation,
     context: RunContext,
     limits: Limits,
-    language: Option<Arc<Language>>,
     /// The languages whose runtimes may speak on its standard error. An executable may have any.
     runtimes: Vec<Arc<Language>>,
-    forks: bool,
     /// What its compiler warned of.
     pub(super) warnings: Vec<u8>,
 }
@@ -111,25 +100,18 @@ impl Program {
         trust: Trust<'_>,
         limits: Limits,
     ) -> Result<Self> {
+        let launch = invocation.to_launch(toolchains, trust, build.path(), limits)?;
         Ok(Self {
-            command: invocation.command.clone(),
+            launcher: Launcher::new(launch),
+            build,
             context: toolchains.context.clone(),
             limits,
-            language: invocation.language.clone(),
             runtimes: match &invocation.language {
                 Some(language) => vec![language.clone()],
                 None => toolchains.languages.iter().cloned().collect(),
             },
-            forks: invocation.forks,
+            invocation,
             warnings: Vec::new(),
-            runner: invocation.into_runner(
-                toolchains,
-                trust,
-                build.path(),
-                CommandRole::Program,
-                limits,
-            )?,
-            build,
         })
     }
 
@@ -151,16 +133,17 @@ impl Program {
     }
 
     pub(super) fn run_job(&self, mut job: Job<'_>) -> Result<Run> {
-        if let Some(language) = &self.language {
+        if let Some(language) = &self.invocation.language {
             job.limits = language.with_runtime(job.limits);
         }
         // One side of a dialogue is never forked, since a failed fork could not be repeated.
-        let may_fork = self.forks && matches!(job.streams, Streams::Kept(_));
-        let run = self.context.run(&self.command, job, |job| {
-            let forked = may_fork.then(|| self.runner.fork_python(job)).flatten();
-            forked.map_or_else(|| self.runner.run(job), Ok)
+        let may_fork = self.invocation.forks && matches!(job.streams, Streams::Kept(_));
+        let command = &self.invocation.command;
+        let run = self.context.run(command, job, |job| {
+            let forked = may_fork.then(|| self.launcher.fork_python(job)).flatten();
+            forked.map_or_else(|| self.launcher.run(job), Ok)
         });
-        let name = files::name_of(Path::new(&self.command[0]));
+        let name = files::name_of(Path::new(&command[0]));
         let mut run = run.trying_to(format_args!("run {name}"))?;
         run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
         // One request may be more than the machine, or a runtime's heap, will give.
@@ -185,7 +168,9 @@ impl Program {
 
     /// How a forked run of it ends, if it can be forked.
     pub(super) fn forked_ending(&self) -> Option<Ending> {
-        let run = self.runner.fork_python(&Job::reading(None, self.limits))?;
+        let run = self
+            .launcher
+            .fork_python(&Job::reading(None, self.limits))?;
         Some(run.ending)
     }
 }

@@ -11,7 +11,7 @@ use super::builder::BuildOutcome;
 use super::compiler::run_in_build;
 use super::failure::BuildFailure;
 use super::job::Ending;
-use super::program::{Invocation, Program, Trust};
+use super::program::{Program, Trust};
 use super::toolchain::Toolchains;
 use super::{installation, sys};
 
@@ -25,17 +25,14 @@ pub(super) fn build(path: &Path, toolchains: &Toolchains, limits: Limits) -> Res
     let mut bundle = Bundle::default();
     bundle.add_copy("", path)?;
     bundle.store_in(&folder)?;
-    let invocation = |name: &str| -> Result<Invocation> {
+    let invocation = |name: &str| {
         let file = folder.path().join(name);
         sys::make_executable(&file)
             .trying_to(format_args!("start {}", path.join(name).display()))?;
-        Ok(Invocation {
-            command: installation::command_for(&file)?,
-            ..Invocation::default()
-        })
+        installation::invocation_of(&file)
     };
     if path.join("build").is_file() {
-        let run = run_in_build(invocation("build")?, toolchains, Trust::Own, folder.path())?;
+        let run = run_in_build(&invocation("build")?, toolchains, Trust::Own, folder.path())?;
         if run.ending != Ending::Exit(0) {
             let hint = "(a `build` script cannot run a file that it has made, or write outside its folder)\n";
             let said = [&run.stderr, hint.as_bytes()].concat();
