@@ -235,10 +235,8 @@ impl<'a> Builder<'a> {
         let toolchain = self.toolchains.of(&ways[0].language)?;
         let mut shown = None;
         for code in self.with_driver(ways, &build)? {
-            match self
-                .compiler(&toolchain, &build)
-                .compile(&code, self.flags)?
-            {
+            let compiler = self.compiler(&toolchain, &build);
+            match compiler.compile(&code, self.flags)? {
                 Ok(warnings) => return self.finish(&toolchain, build, &code, warnings),
                 Err(failure) => shown = Some(BuildFailure::more_telling(shown, failure)),
             }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use engine::spec::Limits;
-use engine::spec::languages::{Hook, PRODUCTS, mentions};
+use engine::spec::languages::{Hook, PRODUCTS, SOURCES, mentions};
 use support::cleanup::{Scratch, folder_of};
 use support::error::{Attempt, Result};
 use support::files;
@@ -127,28 +127,23 @@ impl Compiler<'_> {
             .copied()
             .collect();
         let said = without_folder(&said, &folder.join(sources::FOLDER));
-        if run.ending == Ending::Exit(0) {
-            return Ok(Ok(said));
-        }
-        Ok(Err(match run.ending {
-            Ending::Exit(_) if !said.is_empty() => BuildFailure::Rejected {
+        Ok(match run.ending {
+            Ending::Exit(0) => Ok(said),
+            Ending::Exit(_) if !said.is_empty() => Err(BuildFailure::Rejected {
                 said: without_folder(&said, folder),
-            },
-            ending => BuildFailure::CompilerFailed {
+            }),
+            ending => Err(BuildFailure::CompilerFailed {
                 said,
                 ending,
                 limits: Limits::GENEROUS,
-            },
-        }))
+            }),
+        })
     }
 
     /// The command that runs the program, or `None` if that is a file which the compiler has not made.
     pub(super) fn run_command(&self, code: &Code, class: &str) -> Option<Invocation> {
         let mut words = self.toolchain.commands.run.clone();
-        let is_bare = !mentions(
-            &words,
-            &[&PRODUCTS[..], &["main", "sources", "stem"]].concat(),
-        );
+        let is_bare = !mentions(&words, &PRODUCTS) && !mentions(&words, &SOURCES);
         let is_tool = self.toolchain.tool(&words[0]).is_some();
         if is_bare && is_tool && !words.iter().any(|word| self.product(word).is_some()) {
             let mut compile = self.toolchain.commands.compile.iter();
@@ -197,10 +192,10 @@ impl Compiler<'_> {
         let language = &self.toolchain.language;
         let mut command: Vec<OsString> = Vec::new();
         for word in words {
-            let tool = command
-                .is_empty()
-                .then(|| self.toolchain.tool(word))
-                .flatten();
+            let tool = match command[..] {
+                [] => self.toolchain.tool(word),
+                _ => None,
+            };
             let file = (self.product(word))
                 .or_else(|| tool.map(|tool| tool.path.clone()))
                 .or_else(|| language.named_file(word).map(Path::to_owned));

@@ -88,13 +88,7 @@ pub(super) fn invocation_of(file: &Path) -> Result<Invocation> {
 }
 
 fn interpreter_of_file(file: &Path) -> Option<String> {
-    let mut head = Vec::new();
-    files::open(file)
-        .ok()?
-        .take(512)
-        .read_to_end(&mut head)
-        .ok()?;
-    interpreter_of(&head)
+    interpreter_of(&files::head(file, 512)?)
 }
 
 /// The parts of its prefix that belong to the `tool`.

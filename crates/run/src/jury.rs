@@ -190,11 +190,7 @@ fn message(feedback: &Path, run: Run) -> Vec<u8> {
         run.stderr,
         run.stdout,
     ];
-    for candidate in candidates {
-        let said = candidate.trim_ascii();
-        if !said.is_empty() {
-            return said.to_vec();
-        }
-    }
-    Vec::new()
+    let mut trimmed = candidates.iter().map(|said| said.trim_ascii());
+    let said = trimmed.find(|said| !said.is_empty());
+    said.unwrap_or_default().to_vec()
 }

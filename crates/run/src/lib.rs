@@ -31,7 +31,6 @@ pub use failure::{BuildFailure, NotAProgram};
 pub use job::{Ending, Run, wall_limit};
 pub use jury::{Interaction, Jury};
 pub use loaded_spec::{Finding, Inspection, LoadedSpec, ResourceUse, Solved, Solver};
-pub(crate) use own_program::ICPC_ACCEPTED;
 pub use own_program::OwnProgram;
 pub use program::Program;
 pub use scripted::is_scripted;
@@ -40,6 +39,5 @@ pub use sources::{
     Candidate, EntryPoint, SourceFacts, Sources, Upload, entry_of, files_of, listing,
     may_be_program, source_text, with_neighbours,
 };
-pub(crate) use sys::signal_name;
 pub use sys::{clean_up_on_signals, end_by_signal};
 pub(crate) use toolchain::Toolchains;

@@ -98,12 +98,9 @@ impl Toolchains {
 
     /// A solution in Latin-1 prints its accents so, and then a student's must too.
     pub(super) fn is_solution_in_utf8(&self) -> bool {
-        let files = self
-            .solution
-            .iter()
-            .flat_map(|path| files_of(path).unwrap_or_default());
+        let files = self.solution.iter().flat_map(|path| files_of(path));
         let is_c = |file: &PathBuf| self.languages.of(file).is_some_and(|its| its.is_like_c());
-        let mut sources = files.filter(is_c);
+        let mut sources = files.flatten().filter(is_c);
         sources.all(|file| std::fs::read_to_string(file).is_ok())
     }
 
@@ -198,29 +195,15 @@ impl Toolchain {
 
     /// The files and folders that its commands need to read. Some may not exist.
     pub(super) fn readable(&self) -> Vec<PathBuf> {
-        let mut paths = Vec::from_iter(
-            self.language
-                .named_files
-                .iter()
-                .map(|(_, file)| file.clone()),
-        );
+        let (named, readable) = (&self.language.named_files, &self.language.readable);
+        let mut paths = Vec::from_iter(named.iter().map(|(_, file)| file.clone()));
         for (word, tool) in &self.tools {
             paths.extend(tool.files.iter().chain([&tool.path]).cloned());
             let own = format!("{{{}}}", files::name_of(Path::new(word)));
-            let inside = self
-                .language
-                .readable
-                .iter()
-                .filter_map(|path| path.strip_prefix(&own).ok());
+            let inside = readable.iter().flat_map(|path| path.strip_prefix(&own));
             paths.extend(inside.filter_map(|inside| Some(tool.prefix()?.join(inside))));
         }
-        paths.extend(
-            self.language
-                .readable
-                .iter()
-                .filter(|path| path.is_absolute())
-                .cloned(),
-        );
+        paths.extend(readable.iter().filter(|path| path.is_absolute()).cloned());
         paths
     }
 }

@@ -8,7 +8,8 @@ use support::lang::Lang;
 use support::text::quote;
 
 use super::job::{MAX_FILES, MAX_PROCESSES, MAX_THREADS};
-use super::{BuildFailure, Ending, NotAProgram, signal_name, wall_limit};
+use super::sys::signal_name;
+use super::{BuildFailure, Ending, NotAProgram, wall_limit};
 
 /// How many files a message names.
 const MAX_FILES_NAMED: usize = 8;

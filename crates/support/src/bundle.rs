@@ -42,15 +42,10 @@ impl BundledFile {
 
     /// A copy can be run if it is a script, since unpacking an archive may have lost that.
     fn is_executable(&self) -> bool {
-        let mut start = [0; 2];
         match self {
             Self::Bytes(_) => false,
             Self::Script(_) => true,
-            Self::CopyOf(_) => {
-                self.open()
-                    .is_ok_and(|mut file| file.read_exact(&mut start).is_ok())
-                    && start == *b"#!"
-            }
+            Self::CopyOf(original) => files::head(original, 2).is_some_and(|head| head == b"#!"),
         }
     }
 }
@@ -69,14 +64,13 @@ impl Bundle {
     pub fn add_copy(&mut self, path: impl Into<PathBuf>, original: &Path) -> Result<()> {
         let path = path.into();
         if !original.is_dir() {
-            self.0
-                .insert(path, BundledFile::CopyOf(original.to_owned()));
+            let copy = BundledFile::CopyOf(original.to_owned());
+            self.0.insert(path, copy);
             return Ok(());
         }
         for file in files::files_under(original)? {
-            let inside = file.strip_prefix(original).unwrap_or(&file);
-            self.0
-                .insert(path.join(inside), BundledFile::CopyOf(file.clone()));
+            let inside = path.join(file.strip_prefix(original).unwrap_or(&file));
+            self.0.insert(inside, BundledFile::CopyOf(file));
         }
         Ok(())
     }

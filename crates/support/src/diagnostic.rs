@@ -19,15 +19,9 @@ struct DiagnosticParts {
     is_warning: bool,
     message: String,
     file: Option<String>,
-    position: Option<LineAndColumn>,
+    line_and_column: Option<(u64, u64)>,
     snippet: Option<Snippet>,
     notes: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct LineAndColumn {
-    line: u64,
-    column: u64,
 }
 
 impl Diagnostic {
@@ -38,12 +32,12 @@ impl Diagnostic {
 
     /// The line, from 1. A message about a whole file is at line 1.
     pub fn line(&self) -> u64 {
-        self.0.position.map_or(1, |position| position.line)
+        self.0.line_and_column.map_or(1, |(line, _)| line)
     }
 
     /// The column, in characters from 1.
     pub fn column(&self) -> u64 {
-        self.0.position.map_or(1, |position| position.column)
+        self.0.line_and_column.map_or(1, |(_, column)| column)
     }
 
     /// Context and advice, such as "in row 3 of 3".
@@ -61,7 +55,7 @@ impl Diagnostic {
 #[doc(hidden)]
 impl Diagnostic {
     pub fn has_place(&self) -> bool {
-        self.0.position.is_some()
+        self.0.line_and_column.is_some()
     }
 
     pub fn error(message: impl AsRef<str>) -> Self {
@@ -88,7 +82,7 @@ impl Diagnostic {
     }
 
     pub fn at(mut self, line: u64, column: u64, snippet: Option<Snippet>) -> Self {
-        self.0.position = Some(LineAndColumn { line, column });
+        self.0.line_and_column = Some((line, column));
         self.0.snippet = snippet;
         self
     }
@@ -139,7 +133,7 @@ impl fmt::Display for Diagnostic {
 
 impl DiagnosticParts {
     fn place(&self) -> Option<String> {
-        let Some(LineAndColumn { line, column }) = self.position else {
+        let Some((line, column)) = self.line_and_column else {
             return self.file.clone();
         };
         Some(match &self.file {

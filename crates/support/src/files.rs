@@ -45,6 +45,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).trying_to(format_args!("read {}", path.display()))
 }
 
+/// The first `count` bytes of the file at `path`, or `None` if it cannot be read.
+pub fn head(path: &Path, count: u64) -> Option<Vec<u8>> {
+    let mut head = Vec::new();
+    open(path).ok()?.take(count).read_to_end(&mut head).ok()?;
+    Some(head)
+}
+
 /// Reads all of `reader`, which is called `name`. More than `limit` bytes are an error.
 pub fn read_at_most(reader: impl Read, name: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -72,9 +79,8 @@ pub fn announced_encoding(head: &[u8]) -> Option<(&'static Encoding, usize)> {
 
 /// Turns the bytes of a file, or of a file's name, into text, in whatever encoding it was saved.
 pub fn decode(bytes: &[u8]) -> String {
-    let sample = &bytes[..bytes
-        .len()
-        .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+    let sample_end = Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES;
+    let sample = bytes.get(..sample_end).unwrap_or(bytes);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == bytes.len());
     let encoding = detector.guess(Some(REGION), Utf8Detection::Allow);
@@ -195,9 +201,7 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The name under which the `number`th replaced version of `file` is kept.
 pub(crate) fn kept_copy_of(file: &Path, number: u64) -> PathBuf {
-    let mut name = file.as_os_str().to_owned();
-    name.push(format!(".{KEPT}{number}"));
-    name.into()
+    file.with_added_extension(format!("{KEPT}{number}"))
 }
 
 pub fn is_kept_copy(path: &Path) -> bool {
@@ -238,9 +242,15 @@ pub fn name_of(path: &Path) -> String {
         .into_owned()
 }
 
+/// Capitals make no difference, since students on Windows write `MAIN.C`, and mean C.
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension()
         .is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+pub fn has_any_extension(path: &Path, extensions: &[impl AsRef<str>]) -> bool {
+    let mut extensions = extensions.iter();
+    extensions.any(|extension| has_extension(path, extension.as_ref()))
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use support::config::{Document, Entry, Table};
 use support::diagnostic::{Diagnostic, Source};
-use support::files;
+use support::files::{self, has_any_extension};
 use support::text::{nearest, quote, suggest};
 
 use super::Limits;
@@ -306,6 +306,8 @@ impl Language {
     }
 }
 
+/// The placeholders that name what was handed in.
+pub const SOURCES: [&str; 3] = ["sources", "main", "stem"];
 /// The placeholders of what a compiler makes.
 pub const PRODUCTS: [&str; 3] = ["program", "build", "class"];
 
@@ -341,7 +343,7 @@ impl Commands {
     fn update(&mut self, table: Table<'_>) -> Result<()> {
         if let Some(compile) = table.read("compile", command)? {
             self.compile = compile;
-            if !self.compile.is_empty() && !mentions(&self.compile, &["sources", "main", "stem"]) {
+            if !self.compile.is_empty() && !mentions(&self.compile, &SOURCES) {
                 self.compile.push("{sources}".to_owned());
             }
         }
@@ -453,7 +455,8 @@ impl Languages {
 
     /// The language of the source at `path`, whether or not it has commands.
     pub fn recognise(&self, path: &Path) -> Option<&Arc<Language>> {
-        self.rows().find(|row| has_any(path, &row.extensions))
+        self.rows()
+            .find(|row| has_any_extension(path, &row.extensions))
     }
 
     /// The language of the file at `path`, whose content begins with `head`, or `None` if it is no
@@ -476,7 +479,8 @@ impl Languages {
 
     /// The language that includes files like the one at `path`, if that is a header.
     pub fn of_header(&self, path: &Path) -> Option<&Arc<Language>> {
-        self.rows().find(|row| has_any(path, &row.headers))
+        self.rows()
+            .find(|row| has_any_extension(path, &row.headers))
     }
 
     pub fn is_header(&self, path: &Path) -> bool {
@@ -495,12 +499,10 @@ pub fn interpreter_of(script: &[u8]) -> Option<String> {
     // Rust's `#![allow(unused)]` names none.
     let path = words.next().filter(|path| !path.starts_with('['))?;
     let is_name = |word: &&str| !word.starts_with('-') && !word.contains('=');
-    let name = if path.ends_with("/env") {
-        words.find(is_name)
-    } else {
-        None
-    };
-    Some(name.unwrap_or(path).to_owned())
+    if path.ends_with("/env") {
+        return Some(words.find(is_name).unwrap_or(path).to_owned());
+    }
+    Some(path.to_owned())
 }
 
 /// A tool's name with no folder and no version: `python` for `/usr/bin/python3.12`.
@@ -545,11 +547,6 @@ fn row_to_change(entry: Entry<'_>) -> Result<Language> {
     })
 }
 
-/// Students on Windows write `MAIN.C`, and mean C.
-fn has_any(path: &Path, extensions: &[String]) -> bool {
-    extensions.iter().any(|its| files::has_extension(path, its))
-}
-
 fn strings(entry: Entry<'_>) -> Result<Vec<String>> {
     let string = |element: Entry<'_>| match element.string()? {
         "" => Err(element.error(format!("{} cannot be empty text", quote(entry.key())))),
@@ -592,10 +589,7 @@ fn extensions(entry: Entry<'_>) -> Result<Vec<String>> {
 
 /// Splits `/* */` into its two marks. A lone mark opens a comment that ends with its line.
 fn comment(marks: &str) -> (String, String) {
-    let (open, close) = match marks.trim().split_once(' ') {
-        Some(marks) => marks,
-        None => (marks, "\n"),
-    };
+    let (open, close) = marks.trim().split_once(' ').unwrap_or((marks, "\n"));
     (open.to_owned(), close.to_owned())
 }
 

@@ -11,7 +11,8 @@ use support::error::{Error, Result};
 use support::text::clipped_lines;
 
 use super::{LoadedSpec, Solved};
-use crate::{Ending, ICPC_ACCEPTED, OwnProgram};
+use crate::Ending;
+use crate::own_program::{ICPC_ACCEPTED, OwnProgram};
 
 /// The program that a spec names as its `validator`.
 #[derive(Debug)]

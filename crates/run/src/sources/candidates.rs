@@ -148,11 +148,8 @@ fn ways_to_build(
     let mut others: Vec<&ScannedFile<'_>> = sources.iter().collect();
     let mut seen = HashSet::from([&entry.file.content]);
     others.retain(|other| other.is_akin(entry) && seen.insert(&other.file.content));
-    others.retain(|other| {
-        !sources
-            .iter()
-            .any(|any| any.facts.includes(&other.file.path))
-    });
+    let is_included = |path: &Path| sources.iter().any(|any| any.facts.includes(path));
+    others.retain(|other| !is_included(&other.file.path));
     // Only in Java can a file that is needed have a `main` of its own.
     others.retain(|other| !other.facts.has_main || entry.language.hook == Some(Hook::Java));
     let mentioned = mentioned_by(entry, others.clone());

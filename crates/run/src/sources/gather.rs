@@ -66,9 +66,7 @@ impl SourceFile {
 
     /// Whether it could be a source in a language that the table has never heard of.
     pub(super) fn may_be_code(&self) -> bool {
-        let is_document = DOCUMENTS
-            .iter()
-            .any(|its| files::has_extension(&self.name, its));
+        let is_document = files::has_any_extension(&self.name, &DOCUMENTS);
         let is_text = || !self.content.is_empty() && !files::decode(&self.content).contains('\0');
         self.name.extension().is_some() && !is_document && !self.is_header && is_text()
     }
@@ -255,24 +253,14 @@ int main(int count, char **words) {
 /// This goes by the content, since a download or an archive loses the permission.
 fn is_executable(name: &Path, content: &[u8]) -> bool {
     // These begin as executables do.
-    let is_part = ["class", "o", "so"]
-        .iter()
-        .any(|extension| files::has_extension(name, extension));
-    !is_part
-        && EXECUTABLE_STARTS
-            .iter()
-            .any(|start| content.starts_with(start))
+    let is_part = files::has_any_extension(name, &["class", "o", "so"]);
+    let mut starts = EXECUTABLE_STARTS.iter();
+    !is_part && starts.any(|start| content.starts_with(start))
 }
 
 /// Whether the file at `path` is an executable, or `None` if it cannot be read.
 pub(crate) fn is_executable_file(path: &Path) -> Option<bool> {
-    let mut head = Vec::new();
-    files::open(path)
-        .ok()?
-        .take(8)
-        .read_to_end(&mut head)
-        .ok()?;
-    Some(is_executable(path, &head))
+    Some(is_executable(path, &files::head(path, 8)?))
 }
 
 /// Whether the file at `path` is a source, an executable or an archive, or cannot be read to tell.

@@ -112,11 +112,8 @@ impl SourceFacts {
         let mut calls = Vec::from_iter(&lexicon.clock);
         if calls.is_empty() || language.is_some_and(|its| its.commands.is_empty()) {
             // A script may start a program in any language.
-            calls.extend(
-                Languages::shipped()
-                    .rows()
-                    .flat_map(|row| &row.lexicon.clock),
-            );
+            let rows = Languages::shipped().rows();
+            calls.extend(rows.flat_map(|row| &row.lexicon.clock));
         }
         let call = calls
             .into_iter()
@@ -221,7 +218,8 @@ pub(super) fn tokens<'a>(text: &'a str, lexicon: &Lexicon) -> Vec<Token<'a>> {
             rest = &rest[length..];
             continue;
         }
-        let (written, text) = match lexicon.quotes.iter().find(|quote| rest.starts_with(*quote)) {
+        let mut quotes = lexicon.quotes.iter();
+        let (written, text) = match quotes.find(|quote| rest.starts_with(*quote)) {
             Some(quote) => string_at(rest, quote),
             None => {
                 let word = &rest[..word_length(rest).max(first.len_utf8())];

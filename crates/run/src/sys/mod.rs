@@ -19,17 +19,14 @@ pub(super) use linux::{Launcher, confinement_gap, give_to_nobody};
 #[cfg(all(unix, not(target_os = "linux")))]
 pub(super) use macos::{Launcher, confinement_gap};
 #[cfg(unix)]
-pub(crate) use unix::signals::signal_name;
-#[cfg(unix)]
 pub use unix::signals::{clean_up_on_signals, end_by_signal};
 #[cfg(unix)]
 pub(super) use unix::{
-    disk::{free_bytes, make_executable},
-    relay::relay,
+    disk::free_bytes, disk::make_executable, relay::relay, signals::signal_name,
 };
 #[cfg(not(unix))]
-pub(crate) use windows::signal_name;
-#[cfg(not(unix))]
-pub(super) use windows::{Launcher, confinement_gap, free_bytes, make_executable, relay};
+pub(super) use windows::{
+    Launcher, confinement_gap, free_bytes, make_executable, relay, signal_name,
+};
 #[cfg(not(unix))]
 pub use windows::{clean_up_on_signals, end_by_signal};

@@ -113,21 +113,21 @@ impl<'a> Unpacker<'a> {
             links: Vec::new(),
         };
         let file = files::open(archive)?;
-        let has = |extension: &&str| files::has_extension(archive, extension);
-        if UNREAD_EXTENSIONS.iter().any(has) {
+        let has = |extension| files::has_extension(archive, extension);
+        if files::has_any_extension(archive, &UNREAD_EXTENSIONS) {
             return Err(
                 unpacker.refusal("is of a kind that cannot be opened; only zip, 7z and tar can")
             );
         }
         // A tar's headers can claim any length, and an entry that is refused is still read through.
         let most = 2 * unpacker.room.bytes;
-        if has(&"zip") {
+        if has("zip") {
             unpacker.zip(file)?;
-        } else if has(&"7z") {
+        } else if has("7z") {
             let read = |tar: &mut dyn Read| unpacker.tar(tar.take(most));
             let unpacked = seven_zip::as_tar(archive, Repack::Everything, read);
             unpacked.trying_to(format_args!("open the archive {}", unpacker.name))??;
-        } else if has(&"tar") {
+        } else if has("tar") {
             unpacker.tar(file)?;
         } else {
             unpacker.tar(GzDecoder::new(file).take(most))?;
@@ -138,23 +138,9 @@ impl<'a> Unpacker<'a> {
     /// Puts a copy of its target in each link's place. A package shares tests between groups so.
     fn copy_links(&mut self) -> Result<()> {
         while !self.links.is_empty() {
-            let root = self.folder.path();
-            let found = self
-                .links
-                .iter()
-                .enumerate()
-                .find_map(|(position, (link, target))| {
-                    // A hard link's target is from the top.
-                    let places = [resolved(&link.with_file_name(target)), resolved(target)];
-                    let is_whole = |place: &PathBuf| {
-                        !self.links.iter().any(|(other, _)| other.starts_with(place))
-                    };
-                    let place = places
-                        .into_iter()
-                        .flatten()
-                        .find(|place| root.join(place).exists() && is_whole(place))?;
-                    Some((position, root.join(place)))
-                });
+            let mut links = self.links.iter().enumerate();
+            let found =
+                links.find_map(|(at, (link, target))| Some((at, self.original(link, target)?)));
             let Some((position, original)) = found else {
                 let link = quote(self.links[0].0.display().to_string());
                 return Err(
@@ -177,6 +163,18 @@ impl<'a> Unpacker<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The file or folder that a `link` leads to, once that holds no link that is still to be copied.
+    fn original(&self, link: &Path, target: &Path) -> Option<PathBuf> {
+        let root = self.folder.path();
+        let is_whole = |place: &Path| !self.links.iter().any(|(other, _)| other.starts_with(place));
+        // A hard link's target is from the top.
+        let mut places = resolved(&link.with_file_name(target))
+            .into_iter()
+            .chain(resolved(target));
+        let place = places.find(|place| root.join(place).exists() && is_whole(place))?;
+        Some(root.join(place))
     }
 
     fn zip(&mut self, file: File) -> Result<()> {
@@ -220,11 +218,8 @@ impl<'a> Unpacker<'a> {
     }
 
     fn add(&mut self, name: &str, content: ArchiveItem<'_>) -> Result<()> {
-        self.room.entries = self
-            .room
-            .entries
-            .checked_sub(1)
-            .ok_or_else(|| self.overflow())?;
+        let entries_left = self.room.entries.checked_sub(1);
+        self.room.entries = entries_left.ok_or_else(|| self.overflow())?;
         let written = PathBuf::from(name.replace('\\', "/"));
         let is_plain =
             |part: &Component<'_>| matches!(part, Component::Normal(_) | Component::CurDir);
@@ -253,10 +248,8 @@ impl<'a> Unpacker<'a> {
                 };
                 let mut limited = member.by_ref().take(self.room.bytes + 1);
                 let stored = self.folder.store(&path, &mut limited);
-                self.room.bytes = limited
-                    .limit()
-                    .checked_sub(1)
-                    .ok_or_else(|| self.overflow())?;
+                let bytes_left = limited.limit().checked_sub(1);
+                self.room.bytes = bytes_left.ok_or_else(|| self.overflow())?;
                 match (stored, member.damage) {
                     (Ok(_), _) => return Ok(()),
                     (Err(_), Some(cause)) => {

@@ -118,9 +118,6 @@ phrases! {
     no_source(files) =>
         "found {files}, but no source code and no executable",
         "recebemos {files}, mas nenhum código-fonte e nenhum executável";
-    no_program() =>
-        "No source in C, C++, Python, Java or Rust was found.",
-        "Não encontramos código em C, C++, Python, Java ou Rust.";
     wants_function(languages) =>
         "the exercise asks for a function in {languages}",
         "o exercício pede uma função em {languages}";

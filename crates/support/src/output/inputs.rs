@@ -29,15 +29,10 @@ struct InputPath {
 impl Inputs {
     /// Adds a file, or all that a folder holds. `-` is the file that standard input comes from.
     pub fn add(&mut self, path: &Path) {
-        let is_stdin = path.as_os_str() == "-";
-        self.add_except(
-            if is_stdin {
-                "/dev/stdin".as_ref()
-            } else {
-                path
-            },
-            &[],
-        );
+        match path.to_str() {
+            Some("-") => self.add_except(Path::new("/dev/stdin"), &[]),
+            _ => self.add_except(path, &[]),
+        }
     }
 
     /// Adds what a folder holds, less the files with these `extensions`.
@@ -101,7 +96,7 @@ fn mark_of(path: &Path) -> Option<PathBuf> {
 /// Adds the file at `path` to `known`, or every file under it, hidden or not.
 fn list(path: &Path, except: &[&str], known: &mut HashMap<FileId, PathBuf>) {
     let Ok(entries) = fs::read_dir(path) else {
-        if !except.iter().any(|own| files::has_extension(path, own)) {
+        if !files::has_any_extension(path, except) {
             known.extend(files::identity(path).map(|id| (id, path.to_owned())));
         }
         return;

@@ -208,11 +208,8 @@ impl Writer {
             let mut kept = Vec::new();
             for draft in &self.drafts {
                 let is_set = self.outputs.sets.iter().any(|set| set == draft.folder());
-                kept.extend(
-                    draft
-                        .publish(is_set)
-                        .trying_to(writing_to(draft.folder()))?,
-                );
+                let published = draft.publish(is_set);
+                kept.extend(published.trying_to(writing_to(draft.folder()))?);
             }
             Ok(kept)
         })

@@ -38,10 +38,7 @@ pub(super) struct GroupUsage {
 }
 
 pub(super) fn of_leader(group: i32) -> GroupUsage {
-    match Process::read(group) {
-        Some(leader) => leader.usage,
-        None => GroupUsage::default(),
-    }
+    Process::read(group).map_or_else(GroupUsage::default, |leader| leader.usage)
 }
 
 /// This is slower, since it looks at every process on the machine. A file that was removed from the
