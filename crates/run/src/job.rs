@@ -23,6 +23,7 @@ pub(crate) const MAX_THREADS: usize = 512;
 pub(crate) const MAX_FILES: u64 = 1000;
 
 /// The id of the user `nobody`, and of that user's group.
+#[cfg(target_os = "linux")]
 pub(crate) const NOBODY: u32 = 65534;
 
 /// Where a program's commands are looked for.
@@ -49,7 +50,7 @@ pub(crate) struct Launch {
     /// may write nowhere else.
     pub build: Option<PathBuf>,
     pub access: Access,
-    /// Whether it runs as the user [`NOBODY`], because nothing better confines it here.
+    /// Whether it runs as the user `nobody`, because nothing better confines it here.
     pub is_demoted: bool,
     pub limits: Limits,
 }
