@@ -141,18 +141,36 @@ impl<'a> Builder<'a> {
                 let language = &ways[0].language;
                 let toolchain = self.toolchains.of(language)?;
                 let trial = toolchain.trial.get_or_init(|| self.try_toolchain(language));
-                match (trial.clone()?, self.build_code(build, ways)?) {
-                    (Some(of_nothing), Err(BuildFailure::Rejected { said }))
-                        if said == of_nothing =>
-                    {
+                let Some(of_nothing) = trial.clone()? else {
+                    return self.build_code(build, ways);
+                };
+                let built = self.build_code(build, ways)?;
+                match &built {
+                    Ok(program) => self.confirm_start(&toolchain, &ways[0], program)?,
+                    Err(BuildFailure::Rejected { said }) if *said == of_nothing => {
                         let fault =
                             "the compiler says the same of this program as of an empty file";
-                        Err(broken(language, fault, &said))
+                        return Err(broken(language, fault, said));
                     }
-                    (_, built) => Ok(built),
+                    Err(_) => {}
                 }
+                Ok(built)
             }
         }
+    }
+
+    /// Fails if `run` never gets as far as the `program`, in a language where no empty program has
+    /// shown that it does. Such a command makes the same complaint whether the `code` is there or
+    /// not, while one that works complains of a missing file.
+    fn confirm_start(&self, toolchain: &Toolchain, code: &Code, program: &Program) -> Result<()> {
+        if let Ok(missing) = self.finish(toolchain, Scratch::new()?, code, Vec::new())?
+            && let Some(said) = missing.complaint()?
+            && program.complaint()?.as_ref() == Some(&said)
+        {
+            let fault = "`run` fails in the same way with this program as with none";
+            return Err(broken(&toolchain.language, fault, &said));
+        }
+        Ok(())
     }
 
     /// Fails if the toolchain of a `candidate` has stopped working, as it may during an upgrade.
@@ -192,30 +210,21 @@ impl<'a> Builder<'a> {
     fn try_empty_program(&self, language: &Arc<Language>) -> Result<(Option<Ending>, Vec<u8>)> {
         let build = Scratch::new()?;
         let path = Path::new(FOLDER).join(language.file_name("main"));
-        build.store(
-            &path,
-            language.empty.as_deref().unwrap_or_default().as_bytes(),
-        )?;
+        let source = language.empty.as_deref().unwrap_or_default();
+        build.store(&path, source.as_bytes())?;
         let plain = Self {
             is_function: false,
             flags: &[],
             ..*self
         };
-        Ok(
-            match plain.build_code(build, &[Code::single(language, path)])? {
-                Err(failure) => (None, wording::build_failure(Lang::En, &failure)),
-                Ok(program) => {
-                    let run = program.run(None, &[])?;
-                    let ending = wording::ending(Lang::En, run.ending, &self.limits);
-                    let said = [
-                        format!("it {ending}\n").into_bytes(),
-                        run.stderr,
-                        run.stdout,
-                    ];
-                    (Some(run.ending), said.concat())
-                }
-            },
-        )
+        let program = match plain.build_code(build, &[Code::single(language, path)])? {
+            Ok(program) => program,
+            Err(failure) => return Ok((None, wording::build_failure(Lang::En, &failure))),
+        };
+        let run = program.run(None, &[])?;
+        let ending = wording::ending(Lang::En, run.ending, &self.limits);
+        let heading = format!("it {ending}\n").into_bytes();
+        Ok((Some(run.ending), [heading, run.stderr, run.stdout].concat()))
     }
 
     fn take_executable(&self, build: Scratch, file: &Path) -> Result<Program> {

@@ -166,6 +166,15 @@ impl Program {
         has_failed && phrases.any(|phrase| memmem::find(&run.stderr, phrase.as_bytes()).is_some())
     }
 
+    /// What a run with no input says, if it fails and says anything. Its folder is not named.
+    pub(super) fn complaint(&self) -> Result<Option<Vec<u8>>> {
+        let run = self.run(None, &[])?;
+        let said = [run.stderr, run.stdout].concat();
+        let said = without_folder(&said, &self.build.path().join(sources::FOLDER));
+        let is_complaint = run.ending != Ending::Exit(0) && !said.is_empty();
+        Ok(is_complaint.then(|| without_folder(&said, self.build.path())))
+    }
+
     /// How a forked run of it ends, if it can be forked.
     pub(super) fn forked_ending(&self) -> Option<Ending> {
         let run = self
