@@ -7,7 +7,7 @@
 //! that is not static takes along its loader and its libraries, and `setup.sh` points it at them.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 use std::{env, iter};
 
@@ -104,8 +104,13 @@ pub(super) fn export(export: &mut Export<'_>, binary: Option<&Path>) -> Result<(
         let stem = format!("tests/{}", export.number_of(index));
         export.files.add(format!("{stem}.in"), &test.input[..]);
         export.files.add(format!("{stem}.ans"), &test.answer[..]);
+        let name = match &export.suite.tests[test.position].name {
+            // The path says whether it is a sample and which groups have it, and may be from Windows.
+            TestName::File(path) => TestName::File(with_slashes(path).into()),
+            name => name.clone(),
+        };
         let indexed = IndexedTest {
-            name: export.suite.tests[test.position].name.clone(),
+            name,
             stem,
             alternatives: test.alternatives.clone(),
             variants: test.variants.clone(),
@@ -182,7 +187,8 @@ fn libraries_of(binary: &Path) -> Option<Vec<(String, PathBuf)>> {
 fn setup_script(export: &mut Export<'_>) -> String {
     let mut script = SETUP_START.to_owned();
     let mut unknown = BTreeSet::new();
-    for language in export.spec.manifest().languages.iter() {
+    let languages = &export.spec.manifest().languages;
+    for language in languages.iter() {
         if !language.packages.is_empty() {
             // They may be a spec's words.
             let packages = language.packages.iter();
@@ -200,6 +206,10 @@ fn setup_script(export: &mut Export<'_>) -> String {
             format!("setup.sh does not install {}", listed(unknown, "and")),
             "name the Ubuntu packages as `packages` under `[languages]`, or add a line to setup.sh",
         );
+    }
+    if languages.iter().any(|own| !own.named_files.is_empty()) {
+        // A copy of a compiled tool has lost the permission to run.
+        script += "chmod -R +x spec\n";
     }
     script + SETUP_END
 }
@@ -229,16 +239,7 @@ fn spec_files(spec: &LoadedSpec) -> Result<(Bundle, PathBuf)> {
     }
     let usual = [DEFAULT_GRAMMAR, "data"].map(|name| home.join(name));
     needed.extend(usual.into_iter().filter(|path| path.exists()));
-    // A path that a command has written in full is the container's to have.
-    let written_home = std::path::absolute(folder.join(".")).trying_to("find the spec")?;
-    for language in manifest.languages.iter() {
-        let named = language.named_files.iter().map(|(_, path)| path);
-        for path in named.chain(&language.readable) {
-            if path.starts_with(&written_home) {
-                needed.push(real_path(folder_of(path))?.join(files::name_of(path)));
-            }
-        }
-    }
+    needed.extend(tool_files(&manifest.languages, folder)?);
 
     // A key's path may be written in full or lead through a link, so each is written anew. Going
     // from the end leaves the other places where they were.
@@ -263,6 +264,31 @@ fn spec_files(spec: &LoadedSpec) -> Result<(Bundle, PathBuf)> {
     }
     bundle.add(inside(&home).join(MANIFEST), text);
     Ok((bundle, inside(&home)))
+}
+
+/// The files that the `languages` name by a path from the spec's `folder`. One that is written in
+/// full is the container's to have.
+///
+/// The commands are not written anew, so each file goes where its path says, even through a link.
+fn tool_files(languages: &Languages, folder: &Path) -> Result<Vec<PathBuf>> {
+    let home = real_path(&folder.join("."))?;
+    let written_home = std::path::absolute(folder.join(".")).trying_to("find the spec")?;
+    let mut found = Vec::new();
+    for language in languages.iter() {
+        let named = language.named_files.iter().map(|(_, path)| path);
+        let paths = named.chain(&language.readable);
+        for written in paths.flat_map(|path| path.strip_prefix(&written_home)) {
+            let mut path = home.clone();
+            for part in written.components() {
+                match part {
+                    Component::ParentDir => _ = path.pop(),
+                    _ => path.push(part),
+                }
+            }
+            found.push(path);
+        }
+    }
+    Ok(found)
 }
 
 fn with_slashes(path: &Path) -> String {
@@ -373,5 +399,34 @@ impl Autograder {
         let session = Session::new(self.session.spec(), self.options.clone());
         let session = session.with_tests(failed, suite.faults.clone())?;
         session.without_score().judge(submission).map(Some)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use run::LoadedSpec;
+    use support::cleanup::Scratch;
+
+    #[test]
+    fn a_tool_goes_where_its_command_looks_for_it() {
+        let manifest = r#"
+            [languages.own]
+            extensions = "own"
+            run = "tools/start.sh ../common/rules.txt {main}"
+        "#;
+        let folder = Scratch::new().unwrap();
+        for (name, text) in [
+            ("sum/spec.toml", manifest),
+            ("elsewhere/start.sh", "#!/bin/sh\n"),
+            ("common/rules.txt", "none\n"),
+        ] {
+            folder.store(name, text.as_bytes()).unwrap();
+        }
+        let home = folder.path().join("sum");
+        std::os::unix::fs::symlink("../elsewhere", home.join("tools")).unwrap();
+
+        let (files, _) = super::spec_files(&LoadedSpec::load(&home, &[]).unwrap()).unwrap();
+        assert!(files.has("sum/tools/start.sh") && files.has("common/rules.txt"));
+        assert!(!files.has("elsewhere"));
     }
 }
