@@ -13,7 +13,7 @@ use support::text::{counted, toml_string};
 
 use super::infer::DraftedSpec;
 use super::ledger::Ledger;
-use super::refusal;
+use super::{case_folder, refusal};
 
 /// The files that `new` is to write.
 pub struct NewSpec {
@@ -183,8 +183,7 @@ impl ImportedExercise {
         input: String,
         answers: Vec<String>,
     ) -> String {
-        let folder = if is_sample { "sample" } else { "secret" };
-        let name = format!("{folder}/{:03}", self.cases.len() + 1);
+        let name = format!("{}/{:03}", case_folder(is_sample), self.cases.len() + 1);
         self.cases.push(ImportedCase {
             name: name.clone(),
             input: input.into(),

@@ -31,7 +31,7 @@ use support::text::{listed, quote, shell_word, toml_string};
 
 use crate::export::Export;
 use crate::program::{folder_of_all, links_to, real_path};
-use crate::refusal;
+use crate::{refusal, with_slashes};
 
 const INDEX: &str = "exercise.json";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -291,10 +291,6 @@ fn tool_files(languages: &Languages, folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-fn with_slashes(path: &Path) -> String {
-    Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/")
-}
-
 /// An exported autograder, in the folder where it has been unpacked.
 pub struct Autograder {
     options: Options,
@@ -331,13 +327,10 @@ impl Autograder {
         }
         let spec = LoadedSpec::load(&folder.join(index.spec), built_ins)?;
         let session = Session::new(&spec, options.clone());
+        let lang = Lang::CODES.iter().find(|(code, _)| *code == index.lang);
         Ok(Self {
             session: session.with_tests(tests, index.faults)?,
-            lang: if index.lang == Lang::Pt.code() {
-                Lang::Pt
-            } else {
-                Lang::En
-            },
+            lang: lang.map_or(Lang::En, |&(_, lang)| lang),
             options,
         })
     }

@@ -13,7 +13,7 @@ use support::error::Result;
 use support::files;
 
 use super::program::{PortableFile, PortableProgram, is_contest_source, is_in_contests};
-use super::refusal;
+use super::{backslashed, refusal, with_slashes};
 
 /// problemtools does not see a folder that has only `run`.
 pub(super) const NOTHING_TO_BUILD: &str = "#!/bin/sh\nchmod +x run\n";
@@ -273,16 +273,10 @@ fn filled(command: &[String], values: &[(&str, String)], sources: &[String]) -> 
 }
 
 fn escaped(name: &Path) -> String {
-    let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
-    escaped_text(&parts.join("/"))
+    escaped_text(&with_slashes(name))
 }
 
 /// Makes `text` fit to stand between a shell's double quotes.
 fn escaped_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        escaped.extend("\\\"$`".contains(character).then_some('\\'));
-        escaped.push(character);
-    }
-    escaped
+    backslashed(text, "\\\"$`")
 }

@@ -64,6 +64,32 @@ fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+fn has_extension_among(path: &Path, extensions: &[&str]) -> bool {
+    extensions.iter().any(|own| files::has_extension(path, own))
+}
+
+/// Writes a relative `path` as every platform reads it, whatever this system's separator is.
+fn with_slashes(path: &Path) -> String {
+    Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/")
+}
+
+/// The folder of `data/` that a test belongs in.
+fn case_folder(is_sample: bool) -> &'static str {
+    if is_sample { "sample" } else { "secret" }
+}
+
+/// Puts a backslash before each of the `special` characters of `text`.
+fn backslashed(text: &str, special: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if special.contains(character) {
+            escaped.push('\\');
+        }
+        escaped.push(character);
+    }
+    escaped
+}
+
 /// Reads a file of up to `most_bytes` as text, in whichever encoding it is.
 fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
     let bytes = files::read_at_most(files::open(path)?, path, most_bytes)?;

@@ -12,7 +12,7 @@ use support::text::folded;
 
 use super::exercise::{ImportedCase, ImportedExercise};
 use super::ledger::shown;
-use super::refusal;
+use super::{case_folder, has_extension_among, refusal};
 
 const INPUTS: [&str; 8] = [
     "in", "inp", "input", "inputs", "stdin", "entrada", "entradas", "dat",
@@ -114,9 +114,7 @@ fn is_no_test(inside: &Path) -> bool {
         |folder: &Path| STATEMENT_FOLDERS.contains(&&*files::name_of(folder).to_lowercase());
     Languages::shipped().of(inside).is_some()
         || Languages::shipped().is_header(inside)
-        || DOCUMENTS
-            .iter()
-            .any(|kind| files::has_extension(inside, kind))
+        || has_extension_among(inside, &DOCUMENTS)
         || inside.ancestors().skip(1).any(is_of_statement)
 }
 
@@ -174,7 +172,7 @@ fn words(path: &str) -> Vec<String> {
 
 fn free_name(words: &[String], taken: &mut BTreeSet<String>) -> String {
     let is_sample = words.iter().any(|word| SAMPLES.contains(&&*folded(word)));
-    let folder = if is_sample { "sample" } else { "secret" };
+    let folder = case_folder(is_sample);
     let own = words.iter().map(|word| folded(word));
     let own: Vec<String> = own
         .skip_while(|word| word == "data" || word == folder)

@@ -16,7 +16,7 @@ use crate::icpc::{self, PackageVersion};
 use crate::ledger::shown;
 use crate::program::{PortableFile, PortableProgram, is_contest_source};
 use crate::xml::{self, XmlElement};
-use crate::{entries_in, jury, non_negative, read_text, refusal};
+use crate::{case_folder, entries_in, has_extension_among, jury, non_negative, read_text, refusal};
 
 pub(super) const FILE: &str = "problem.xml";
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -212,10 +212,7 @@ impl PolygonImport<'_> {
                 .is_some_and(|test| test.attribute("sample") == "true");
             let ledger = &mut self.exercise.ledger;
             let case = ImportedCase {
-                name: format!(
-                    "{}/{number:0width$}",
-                    if is_sample { "sample" } else { "secret" }
-                ),
+                name: format!("{}/{number:0width$}", case_folder(is_sample)),
                 input: ledger.lines(&input)?,
                 answers: Vec::from_iter(
                     answer
@@ -327,11 +324,7 @@ impl PolygonImport<'_> {
         for file in files::entries(folder)? {
             let name = files::name_of(&file);
             // The tutorial gives the solution away.
-            if PICTURES
-                .iter()
-                .any(|kind| files::has_extension(&file, kind))
-                && !name.starts_with("tutorial.")
-            {
+            if has_extension_among(&file, &PICTURES) && !name.starts_with("tutorial.") {
                 self.exercise.copy(&format!("statement/{name}"), &file)?;
             }
         }

@@ -15,7 +15,7 @@ use crate::export::{Export, ExportedTest};
 use crate::jury::{self, NOTHING_TO_BUILD};
 use crate::scripts::{self, ICPC_CHECKER, checksum};
 use crate::statement::StatementText;
-use crate::{is_integer, refusal};
+use crate::{case_folder, is_integer, refusal};
 
 const VALIDATOR: &str = r#"#!/bin/sh
 here=$(dirname "$0")
@@ -207,10 +207,7 @@ fn add_cases(export: &mut Export<'_>) -> Result<()> {
     for (index, test) in export.tests.iter().enumerate() {
         let number = export.number_of(index);
         let is_sample = test.is_sample && Some(test.position) != last;
-        let stem = format!(
-            "data/{}/{number}",
-            if is_sample { "sample" } else { "secret" }
-        );
+        let stem = format!("data/{}/{number}", case_folder(is_sample));
         export.files.add(format!("{stem}.in"), &test.input[..]);
         export.files.add(format!("{stem}.ans"), &test.answer[..]);
         if is_sample && spec.interactor.is_some() && spec.checker.is_none() && spec.solver.is_some()

@@ -11,6 +11,8 @@ use std::path::Path;
 use support::files;
 use support::text::folded;
 
+use crate::case_folder;
+
 pub(super) use export::export;
 pub(super) use import::{import, is_package};
 pub(super) use submissions::default_rule;
@@ -38,10 +40,6 @@ fn case_name(root: &Path, path: &Path) -> String {
     }
     // Beside the ini file, only its name can say that a test is a sample.
     let name = files::name_of(&stem);
-    let folder = if folded(&name).contains("sample") {
-        "sample"
-    } else {
-        "secret"
-    };
+    let folder = case_folder(folded(&name).contains("sample"));
     format!("{folder}/{name}")
 }

@@ -169,6 +169,16 @@ pub(super) enum LineCount {
     ToSentinel,
 }
 
+impl LineCount {
+    /// The field that gives this count, if one does.
+    pub(super) fn field(self) -> Option<SizeField> {
+        match self {
+            Self::Given(size) => Some(size.field),
+            _ => None,
+        }
+    }
+}
+
 /// A word of a part's line.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct SizeField {

@@ -91,9 +91,7 @@ impl<'a> Description<'a> {
             }
             LineCount::Given(size) if !self.fields.contains(&size.field) => return None,
             LineCount::Given(size) => {
-                let is_reused = earlier().any(
-                    |other| matches!(other, LineCount::Given(other) if other.field == size.field),
-                );
+                let is_reused = earlier().any(|other| other.field() == Some(size.field));
                 let form = [0, 1, 3, 4][size.form as usize];
                 ROWS_COST + form + u32::from(is_reused)
             }

@@ -93,28 +93,18 @@ impl GrammarWriter<'_> {
     }
 
     fn name_sizes(&mut self, layout: &InputLayout, description: &Description<'_>) {
-        if let Some(LineCount::Given(size)) = layout.cases.map(|cases| cases.count) {
-            self.sizes.insert(size.field, "t".to_owned());
+        if let Some(field) = layout.cases.and_then(|cases| cases.count.field()) {
+            self.sizes.insert(field, "t".to_owned());
         }
-        let mut counts = layout.parts.clone();
-        counts.extend(
-            description
-                .parts
-                .iter()
-                .filter_map(|(_, shape)| match *shape {
-                    LineShape::List { count, .. } => Some(count),
-                    LineShape::Cells(size) => Some(LineCount::Given(size)),
-                    _ => None,
-                }),
-        );
-        let given = |count: LineCount| {
-            if let LineCount::Given(size) = count {
-                Some(size.field)
-            } else {
-                None
+        let mut fields: Vec<SizeField> = Vec::new();
+        for (part, shape) in &description.parts {
+            fields.extend(part.count.field());
+            match shape {
+                LineShape::List { count, .. } => fields.extend(count.field()),
+                LineShape::Cells(size) => fields.push(size.field),
+                _ => {}
             }
-        };
-        let mut fields: Vec<SizeField> = counts.into_iter().filter_map(given).collect();
+        }
         // In `n m` and then `m` edges, `n` is a size too.
         let beside = |field: &&SizeField| {
             fields

@@ -6,18 +6,14 @@ use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 use support::files;
 
 use super::markup::{self, HtmlPiece};
-use super::{Pictures, is_remote};
+use super::{Pictures, RenderedStatement, is_remote};
 
 /// LaTeX can show only these kinds of picture.
 const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 
 pub(super) struct LatexWriter<'a> {
     pictures: &'a Pictures,
-    pub text: String,
-    /// The pictures that it shows, each with the name that it is given here.
-    pub files: Vec<(PathBuf, PathBuf)>,
-    /// The pictures that it cannot show.
-    pub lost: Vec<String>,
+    pub rendered: RenderedStatement,
     is_verbatim: bool,
     /// Whether the row of a table has a cell already.
     has_cell: bool,
@@ -29,9 +25,7 @@ impl<'a> LatexWriter<'a> {
     pub(super) fn new(pictures: &'a Pictures) -> Self {
         Self {
             pictures,
-            text: String::new(),
-            files: Vec::new(),
-            lost: Vec::new(),
+            rendered: RenderedStatement::default(),
             is_verbatim: false,
             has_cell: false,
             link: None,
@@ -51,7 +45,7 @@ impl<'a> LatexWriter<'a> {
             Event::HardBreak => "\\newline\n".to_owned(),
             _ => "\n".to_owned(),
         };
-        self.text += &piece;
+        self.rendered.text += &piece;
     }
 
     /// Adds HTML that has no stray `<`. It keeps the words and the lines, and not the styles.
@@ -63,7 +57,7 @@ impl<'a> LatexWriter<'a> {
                 HtmlPiece::Tag(tag) => self.tag(&tag),
                 HtmlPiece::Unseen(_) => continue,
             };
-            self.text += &piece;
+            self.rendered.text += &piece;
         }
     }
 
@@ -105,11 +99,11 @@ impl<'a> LatexWriter<'a> {
                 .find(|kind| files::has_extension(file, kind))
         };
         let Some((kind, file)) = file.and_then(|file| Some((kind(&file)?, file))) else {
-            self.lost.push(address.to_owned());
+            self.rendered.lost.push(address.to_owned());
             return String::new();
         };
-        let name = format!("picture{}.{kind}", self.files.len() + 1);
-        self.files.push((name.clone().into(), file));
+        let name = format!("picture{}.{kind}", self.rendered.files.len() + 1);
+        self.rendered.files.push((name.clone().into(), file));
         format!("\\includegraphics[width=0.6\\textwidth]{{{name}}} ")
     }
 
@@ -164,8 +158,9 @@ impl<'a> LatexWriter<'a> {
             }
             TagEnd::Link => match self.link.take().filter(|address| !address.starts_with('#')) {
                 Some(address) => {
-                    self.lost
-                        .extend((!is_remote(&address)).then(|| address.clone()));
+                    if !is_remote(&address) {
+                        self.rendered.lost.push(address.clone());
+                    }
                     return format!(" (\\texttt{{{}}})", escape_latex(&address));
                 }
                 None => "",

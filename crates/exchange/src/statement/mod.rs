@@ -16,6 +16,7 @@ use support::files;
 use support::lang::Lang;
 use support::text::escape_markup;
 
+use crate::has_extension_among;
 use latex::{LatexWriter, escape_latex};
 use markup::HtmlPiece;
 
@@ -142,22 +143,18 @@ impl Statement {
                 latex.add_html(&format!("<pre>{}</pre>", escape_markup(text)))
             }
             StatementText::Latex(text, path) => {
-                latex.text = text.clone();
-                latex.files = parts_of(text, path)?;
+                latex.rendered.text = text.clone();
+                latex.rendered.files = parts_of(text, path)?;
             }
             StatementText::Pdf(_) => {}
         }
-        let mut text = latex.text;
-        if !text.contains("\\problemname") {
+        let mut rendered = latex.rendered;
+        if !rendered.text.contains("\\problemname") {
             let title = escape_latex(&self.title);
-            text = format!("\\problemname{{{title}}}\n\n{}", text.trim());
-            text = text.trim_end().to_owned() + "\n";
+            let text = format!("\\problemname{{{title}}}\n\n{}", rendered.text.trim());
+            rendered.text = text.trim_end().to_owned() + "\n";
         }
-        Ok(RenderedStatement {
-            text,
-            files: latex.files,
-            lost: latex.lost,
-        })
+        Ok(rendered)
     }
 }
 
@@ -165,11 +162,7 @@ impl Statement {
 fn parts_of(text: &str, path: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
     let home = path.with_file_name(".");
     let mut others = files::files_under(&home)?;
-    others.retain(|file| {
-        LATEX_PARTS
-            .iter()
-            .any(|kind| files::has_extension(file, kind))
-    });
+    others.retain(|file| has_extension_among(file, &LATEX_PARTS));
     let mut text = text.to_owned();
     for part in others
         .iter()

@@ -7,6 +7,8 @@ mod import;
 
 use engine::spec::{Comparison, Output};
 
+use crate::backslashed;
+
 pub(super) use export::{
     MOST_GENERATED_TESTS, export, has_own_checker, keep_what_fits, tolerance_loss,
 };
@@ -166,12 +168,5 @@ fn pattern(answer: &str, rules: &Output) -> Option<String> {
 }
 
 fn literal(text: &str) -> String {
-    let mut pattern = String::new();
-    for character in text.chars() {
-        if r"\.[()*+?{|^$".contains(character) {
-            pattern.push('\\');
-        }
-        pattern.push(character);
-    }
-    pattern
+    backslashed(text, r"\.[()*+?{|^$")
 }
