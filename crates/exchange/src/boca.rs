@@ -49,7 +49,7 @@ pub(super) fn export(export: &mut Export<'_>, template: Option<&Path>) -> Result
         export.files.add_script(format!("limits/{name}"), limits);
         export
             .files
-            .add_script(format!("compare/{name}"), compare.as_str());
+            .add_script(format!("compare/{name}"), &*compare);
     }
     for (index, test) in export.tests.iter().enumerate() {
         let number = export.number_of(index);
@@ -89,10 +89,9 @@ fn add_template(export: &mut Export<'_>, template: &Path) -> Result<BTreeSet<Str
             )));
         }
         for script in files::entries(&root.join(folder))? {
-            let language = files::name_of(&script);
-            export
-                .files
-                .add_script(format!("{folder}/{language}"), files::read(&script)?);
+            let (language, text) = (files::name_of(&script), files::read(&script)?);
+            let path = format!("{folder}/{language}");
+            export.files.add_script(path, text);
             languages.insert(language);
         }
     }
@@ -131,13 +130,10 @@ fn add_description(export: &mut Export<'_>) -> Result<()> {
         format!("{base}.html")
     };
     // PHP's reader of ini files gives these a meaning even between quotes.
-    let title = export
-        .statement
-        .title
-        .replace('"', "'")
-        .replace('\\', "/")
-        .replace("${", "$ {");
-    if title != export.statement.title {
+    let own = &export.statement.title;
+    let title = own.replace('"', "'").replace('\\', "/");
+    let title = title.replace("${", "$ {");
+    if title != *own {
         export.warn(format!(
             "BOCA cannot read every character of the title, which has become {}",
             quote(&title)

@@ -1,5 +1,7 @@
 //! CodeRunner, a type of question in Moodle, in the XML of Moodle's question bank.
 
+use std::path::PathBuf;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use engine::spec::{Comparison, Output};
 use support::error::{Error, Result};
@@ -46,19 +48,15 @@ pub(crate) fn keep_what_fits(export: &mut Export<'_>) -> Result<()> {
 pub(crate) fn export(export: &mut Export<'_>, question_type: &str) -> Result<()> {
     let marks = export.weighting().unwrap_or(Weighting::Equal);
     let points = export.points();
+    let is_all_or_nothing = matches!(marks, Weighting::AllOrNothing);
+    let (grader, seconds) = (grader(export), seconds(export, question_type));
     let options = [
         ("defaultgrade", points.to_string()),
         ("penalty", "0".to_owned()),
         ("coderunnertype", question_type.to_owned()),
-        (
-            "allornothing",
-            u8::from(matches!(marks, Weighting::AllOrNothing)).to_string(),
-        ),
-        ("grader", grader(export).to_owned()),
-        (
-            "cputimelimitsecs",
-            seconds(export, question_type).to_string(),
-        ),
+        ("allornothing", u8::from(is_all_or_nothing).to_string()),
+        ("grader", grader.to_owned()),
+        ("cputimelimitsecs", seconds.to_string()),
         ("displayfeedback", "1".to_owned()),
     ];
     // These have no default on import.
@@ -76,19 +74,14 @@ pub(crate) fn export(export: &mut Export<'_>, question_type: &str) -> Result<()>
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n<question type=\"coderunner\">\n"
             .to_owned();
     xml += &format!("  <name>{}</name>\n", text(&export.statement.title));
-    let statement = export.statement_in_html()?.replace(
-        |character: char| character.is_control() && !"\n\t".contains(character),
-        "",
-    );
-    xml += &format!(
-        "  <questiontext format=\"html\">{}</questiontext>\n",
-        text(&statement)
-    );
-    for (name, value) in options
-        .into_iter()
-        .chain(zeros.map(|name| (name, "0".to_owned())))
-    {
+    let is_odd = |character: char| character.is_control() && !"\n\t".contains(character);
+    let statement = text(&export.statement_in_html()?.replace(is_odd, ""));
+    xml += &format!("  <questiontext format=\"html\">{statement}</questiontext>\n");
+    for (name, value) in options {
         xml += &format!("  <{name}>{value}</{name}>\n");
+    }
+    for name in zeros {
+        xml += &format!("  <{name}>0</{name}>\n");
     }
     xml += "  <testcases>\n";
     for (position, test) in export.tests.iter().enumerate() {
@@ -131,9 +124,8 @@ fn seconds(export: &mut Export<'_>, question_type: &str) -> f64 {
 }
 
 fn grader(export: &mut Export<'_>) -> &'static str {
-    let rules = &export.rules;
-    let (comparison, ignores_case) = (rules.comparison, rules.ignores_case);
-    let difference = match (comparison, ignores_case) {
+    let ignores_case = export.rules.ignores_case;
+    let difference = match (export.rules.comparison, ignores_case) {
         (Comparison::Exact, false) => Some("forgive white space at the end of a line"),
         (Comparison::Exact | Comparison::Lines, true) => {
             Some("forgive blank lines and extra spaces")
@@ -170,10 +162,8 @@ fn test_case(test: &ExportedTest, mark: &Number) -> String {
 
 /// Wraps `content` in CDATA. The one sequence that would end a section is split over two.
 fn text(content: &str) -> String {
-    format!(
-        "<text><![CDATA[{}]]></text>",
-        content.replace("]]>", "]]]]><![CDATA[>")
-    )
+    let content = content.replace("]]>", "]]]]><![CDATA[>");
+    format!("<text><![CDATA[{content}]]></text>")
 }
 
 /// The default limits are those of Jobe, which runs CodeRunner's programs.
@@ -252,10 +242,8 @@ pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<ImportedExercis
 
     let points = field("defaultgrade")?.unwrap_or(Number::ONE);
     if points == Number::ZERO {
-        return Err(
-            refusal("the question is worth 0, and a spec must be worth more")
-                .note("raise its `defaultgrade`"),
-        );
+        let message = "the question is worth 0, and a spec must be worth more";
+        return Err(refusal(message).note("raise its `defaultgrade`"));
     }
     let are_points = marks
         .iter()
@@ -270,13 +258,9 @@ pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<ImportedExercis
         !["", "0"].contains(&question.text(field.name()).trim())
             || field.at("file").next().is_some()
     };
-    let others = question
-        .children()
-        .filter(|field| !FIELDS.contains(&field.name()));
-    let others: Vec<String> = others
-        .filter(is_set)
-        .map(|field| quote(field.name()))
-        .collect();
+    let is_unread = |field: &XmlElement<'_>| !FIELDS.contains(&field.name());
+    let others = question.children().filter(is_unread).filter(is_set);
+    let others = Vec::from_iter(others.map(|field| quote(field.name())));
     exercise.warn_of(
         "a spec has nothing for these fields, so they are left out",
         &others,
@@ -364,24 +348,16 @@ fn add_statement(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> R
         let content = BASE64_STANDARD.decode(file.content().replace(char::is_whitespace, ""));
         let content = content
             .map_err(|_| refusal(format!("the statement's file {} is damaged", quote(name))))?;
-        let parts = file
-            .attribute("path")
-            .split('/')
-            .chain([name])
-            .filter(|part| !part.is_empty());
-        let is_plain = |part: &str| !part.starts_with('.') && !part.contains(['/', '\\', ':']);
-        let parts: Vec<String> = parts
-            .map(|part| {
-                if is_plain(part) {
-                    part.to_owned()
-                } else {
-                    files::safe_name(part)
-                }
-            })
-            .collect();
-        exercise
-            .files
-            .add(format!("statement/{}", parts.join("/")), content);
+        let mut path = PathBuf::from("statement/");
+        let parts = file.attribute("path").split('/').chain([name]);
+        for part in parts.filter(|part| !part.is_empty()) {
+            if part.starts_with('.') || part.contains(['/', '\\', ':']) {
+                path.push(files::safe_name(part));
+            } else {
+                path.push(part);
+            }
+        }
+        exercise.files.add(path, content);
     }
     Ok(())
 }
@@ -420,10 +396,8 @@ fn add_cases(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Resul
             continue;
         }
         // Old releases call it `output`.
-        let Some(field) = ["output", "expected"]
-            .into_iter()
-            .find(|field| case.at(field).next().is_some())
-        else {
+        let is_there = |field: &&str| case.at(field).next().is_some();
+        let Some(field) = ["output", "expected"].into_iter().find(is_there) else {
             return refuse("has no `<expected>`");
         };
         let [input, answer] = ["stdin", field].map(|field| ended(case.text(field)));
@@ -493,11 +467,9 @@ fn compare(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<
         }
         other => {
             let advice = "its expected outputs need not be answers; write a spec with a `checker`";
-            return Err(refusal(format!(
-                "a question that is graded by {} cannot be imported",
-                quote(other)
-            ))
-            .note(advice));
+            let grader = quote(other);
+            let message = format!("a question that is graded by {grader} cannot be imported");
+            return Err(refusal(message).note(advice));
         }
     };
     exercise.compare_by(&Output {

@@ -230,11 +230,8 @@ impl ImportedExercise {
 
     /// Adds a `[score]` in which the weights of the `groups` are points.
     pub(super) fn score_by_sum(&mut self, groups: &[ImportedGroup]) -> Result<()> {
-        self.score_by(
-            &groups.iter().map(|group| &group.weight).sum(),
-            None,
-            groups,
-        )
+        let points = groups.iter().map(|group| &group.weight).sum();
+        self.score_by(&points, None, groups)
     }
 
     /// Adds a `[score]` whose one group names no cases, so that it has any generated tests too.

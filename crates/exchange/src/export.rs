@@ -36,7 +36,8 @@ pub struct Export<'a> {
     pub warnings: Vec<Diagnostic>,
     /// What the teacher has still to know or do.
     pub notes: Vec<String>,
-    differences: Vec<Loss>,
+    /// The ways in which the platform would grade differently.
+    pub(crate) differences: Vec<Loss>,
 }
 
 /// One test of an export.
@@ -133,7 +134,6 @@ impl<'a> Export<'a> {
         self.warnings.push(Diagnostic::warning(message));
     }
 
-    /// Warns, and adds a note to the warning.
     pub(crate) fn warn_with(&mut self, message: impl AsRef<str>, note: &str) {
         self.warnings.push(Diagnostic::warning(message).note(note));
     }
@@ -141,11 +141,6 @@ impl<'a> Export<'a> {
     /// Warns unless there are no `names`.
     pub(crate) fn warn_of(&mut self, message: &str, names: &[String]) {
         self.warnings.extend(Diagnostic::warning_of(message, names));
-    }
-
-    /// Records a way in which the platform would grade differently.
-    pub(crate) fn differ(&mut self, loss: Loss) {
-        self.differences.push(loss);
     }
 
     /// Makes each difference a warning if differences `are_allowed`, and otherwise an error.
@@ -175,7 +170,8 @@ impl<'a> Export<'a> {
         if !golden.is_empty() {
             let (platform, names) = (self.platform, first_few(&golden));
             let message = format!("{platform} cannot take {names}, for having {flaw}");
-            self.differ((message, "change or remove those tests"));
+            let advice = "change or remove those tests";
+            self.differences.push((message, advice));
         }
         self.tell_of_left_out(unfit.len() - golden.len(), flaw)
     }

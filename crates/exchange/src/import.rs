@@ -27,11 +27,11 @@ pub fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
     let mut exercise = read(&root, question).map_err(|error| error.in_file(path.display()))?;
     let inputs: Vec<&[u8]> = exercise.cases.iter().map(|case| &case.input[..]).collect();
     if inputs.is_empty() {
-        let none = refusal("it has no test that can be imported").in_file(path.display());
-        return Err(exercise
-            .warnings
-            .iter()
-            .fold(none, |error, warning| error.note(warning.message())));
+        let mut error = refusal("it has no test that can be imported").in_file(path.display());
+        for warning in &exercise.warnings {
+            error = error.note(warning.message());
+        }
+        return Err(error);
     }
     let draft = if fits(&inputs) {
         infer::draft(&inputs)?
@@ -51,10 +51,7 @@ pub fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
 }
 
 fn read(path: &Path, question: Option<&str>) -> Result<ImportedExercise> {
-    if MANIFESTS.iter().any(|name| path.ends_with(name))
-        && path.is_file()
-        && !is_question_bank(path)
-    {
+    if is_manifest(path) && path.is_file() && !is_question_bank(path) {
         return read(folder_of(path), question);
     }
     let mut exercise = match path.is_dir() {
@@ -64,6 +61,10 @@ fn read(path: &Path, question: Option<&str>) -> Result<ImportedExercise> {
     let changes = exercise.ledger.warnings(path)?;
     exercise.warnings.extend(changes);
     Ok(exercise)
+}
+
+fn is_manifest(path: &Path) -> bool {
+    MANIFESTS.iter().any(|name| path.ends_with(name))
 }
 
 /// Whether the file is CodeRunner's, to which a teacher may give the name that Polygon's has.
@@ -90,12 +91,7 @@ fn read_folder(folder: &Path, question: Option<&str>) -> Result<ImportedExercise
         return Ok(exercise);
     }
     let mut inner = files::files_under(folder)?;
-    inner.retain(|file| {
-        MANIFESTS
-            .iter()
-            .chain([&vpl::FILE])
-            .any(|name| file.ends_with(name))
-    });
+    inner.retain(|file| is_manifest(file) || file.ends_with(vpl::FILE));
     let inner: BTreeSet<&Path> = inner.iter().map(|file| folder_of(file)).collect();
     match Vec::from_iter(inner)[..] {
         [] => pairs::import(folder),
@@ -135,31 +131,20 @@ fn require_sound(new: &NewSpec) -> Result<()> {
 pub fn from_samples(paths: &[PathBuf]) -> Result<NewSpec> {
     let mut exercise = ImportedExercise::default();
     for path in paths {
-        let input = as_test_data(files::read_at_most(
-            files::open(path)?,
-            path,
-            MAX_SAMPLE_BYTES as u64,
-        )?);
+        let bytes = files::read_at_most(files::open(path)?, path, MAX_SAMPLE_BYTES as u64)?;
+        let input = as_test_data(bytes);
         if str::from_utf8(&input).is_err() {
             let name = quote(path.display().to_string());
-            return Err(
-                refusal(format!("{name} is not UTF-8, as every input must be"))
-                    .note("save it as UTF-8"),
-            );
+            let message = format!("{name} is not UTF-8, as every input must be");
+            return Err(refusal(message).note("save it as UTF-8"));
         }
-        let answers = ["ans", "out"].map(|extension| path.with_extension(extension));
-        let answer = answers
-            .iter()
-            .find(|answer| answer.is_file() && !paths.contains(answer));
+        let beside = ["ans", "out"].map(|extension| path.with_extension(extension));
+        let is_answer = |file: &&PathBuf| file.is_file() && !paths.contains(file);
+        let answer = beside.iter().find(is_answer).map(|file| files::read(file));
         exercise.cases.push(ImportedCase {
             name: format!("sample/{}", exercise.cases.len() + 1),
             input,
-            answers: Vec::from_iter(
-                answer
-                    .map(|answer| files::read(answer))
-                    .transpose()?
-                    .map(as_test_data),
-            ),
+            answers: Vec::from_iter(answer.transpose()?.map(as_test_data)),
         });
     }
     let inputs: Vec<&[u8]> = exercise.cases.iter().map(|case| &case.input[..]).collect();

@@ -55,10 +55,7 @@ pub(super) fn folder(spec: &LoadedSpec) -> Result<Option<Bundle>> {
     for (role, file) in roles {
         let Some(file) = file else { continue };
         let program = PortableProgram::at(&file.path, &manifest.languages)?;
-        let is_flat = program
-            .files
-            .iter()
-            .all(|file| !is_in_subfolder(&file.name));
+        let is_flat = !program.files.iter().any(is_in_subfolder);
         let is_lone_source = matches!(&program.files[..], [only] if is_contest_source(&only.name));
         let is_ready = is_flat && (program.is_scripted || is_lone_source);
         if is_ready && !is_testlib {
@@ -105,8 +102,8 @@ pub(super) fn testlib_validators(validators: Vec<PortableProgram>) -> Result<Bun
     folder.finish(run + "exit 42\n")
 }
 
-fn is_in_subfolder(name: &Path) -> bool {
-    name.components().count() > 1
+fn is_in_subfolder(file: &PortableFile) -> bool {
+    file.name.components().count() > 1
 }
 
 fn bundle_of(files: &[PortableFile]) -> Result<Bundle> {
@@ -132,16 +129,11 @@ impl ScriptedFolder {
             let is_other = |own: &PortableFile| {
                 own.name == file.name && !files::is_same(&own.original, &file.original)
             };
-            ["build", "run"]
-                .iter()
-                .any(|name| file.name.starts_with(name))
-                || self.files.iter().any(is_other)
+            let is_reserved = file.name.starts_with("build") || file.name.starts_with("run");
+            is_reserved || self.files.iter().any(is_other)
         };
-        let home = Path::new(if program.files.iter().any(is_taken) {
-            role
-        } else {
-            ""
-        });
+        let needs_own_folder = program.files.iter().any(is_taken);
+        let home = Path::new(if needs_own_folder { role } else { "" });
         let place = |name: &Path| format!("$here/{}", escaped(&home.join(name)));
         for file in &program.files {
             let name = home.join(&file.name);
@@ -185,15 +177,13 @@ impl ScriptedFolder {
             }
         };
         let stem = escaped(Path::new(main.file_stem().unwrap_or_default()));
+        let class = java_package(&program).unwrap_or_default() + &stem;
         let values = [
             ("{main}", place(main)),
             ("{folder}", place(main.parent().unwrap_or(main))),
             ("{program}", format!("$here/{role}.bin")),
             ("{build}", "$here".to_owned()),
-            (
-                "{class}",
-                java_package(&program).unwrap_or_default() + &stem,
-            ),
+            ("{class}", class),
             ("{stem}", stem),
             ("{memory_mib}", HEAP_MIB.to_string()),
         ];
@@ -216,11 +206,7 @@ impl ScriptedFolder {
         let mut taken: BTreeSet<PathBuf> = tops.map(PathBuf::from).collect();
         taken.extend(["build", "run"].map(PathBuf::from));
         let mut moves = String::new();
-        for file in self
-            .files
-            .iter_mut()
-            .filter(|file| is_in_subfolder(&file.name))
-        {
+        for file in self.files.iter_mut().filter(|file| is_in_subfolder(file)) {
             let (own, to) = (files::name_of(&file.name), escaped(&file.name));
             file.name = PathBuf::from(&own);
             for number in 2.. {

@@ -57,17 +57,17 @@ impl Ledger {
 
     /// Names what was changed, and all under `root` that was not taken.
     pub(super) fn warnings(&self, root: &Path) -> Result<Vec<Diagnostic>> {
-        let shown = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|path| shown(root, path)));
         let left = self.left_in(root)?;
-        let warnings = [
+        let mut warnings = Vec::new();
+        for (message, paths) in [
             ("converted to plain UTF-8", &self.converted),
             ("Windows line ends were made plain in", &self.unified),
             ("left out, since a spec has no use for them", &left),
-        ];
-        let warning = |(message, paths): (&str, &Vec<PathBuf>)| {
-            Diagnostic::warning_of(message, &shown(paths))
-        };
-        Ok(warnings.into_iter().filter_map(warning).collect())
+        ] {
+            let names = Vec::from_iter(paths.iter().map(|path| shown(root, path)));
+            warnings.extend(Diagnostic::warning_of(message, &names));
+        }
+        Ok(warnings)
     }
 
     /// Lists what was not taken. A folder of which nothing was taken stands for all its files.

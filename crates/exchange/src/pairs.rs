@@ -59,24 +59,16 @@ pub(super) fn import(folder: &Path) -> Result<ImportedExercise> {
         }
         unpaired.extend(pair.unmarked.iter().chain(&pair.others).map(shown));
         if pair.inputs.is_empty() || pair.outputs.is_empty() {
-            unpaired.extend(
-                pair.inputs
-                    .iter()
-                    .chain(&pair.outputs)
-                    .chain(&pair.alternatives)
-                    .map(shown),
-            );
+            let parts = [pair.inputs, pair.outputs, pair.alternatives].concat();
+            unpaired.extend(parts.iter().map(shown));
             continue;
         }
         let mut content = |paths: &[PathBuf]| {
             let text = exercise.ledger.text(&paths[0])?;
             for other in &paths[1..] {
                 if exercise.ledger.text(other)? != text {
-                    let message = format!(
-                        "{} and {} are of one test, and differ",
-                        shown(&paths[0]),
-                        shown(other)
-                    );
+                    let (first, other) = (shown(&paths[0]), shown(other));
+                    let message = format!("{first} and {other} are of one test, and differ");
                     return Err(refusal(message).note(
                         "remove one of them; a second right answer is named like `1.alt.ans`",
                     ));
@@ -85,10 +77,10 @@ pub(super) fn import(folder: &Path) -> Result<ImportedExercise> {
             Ok(text)
         };
         let input = content(&pair.inputs)?;
-        let answers = [&pair.outputs[..]]
-            .into_iter()
-            .chain(pair.alternatives.chunks(1));
-        let answers = answers.map(content).collect::<Result<_>>()?;
+        let mut answers = vec![content(&pair.outputs)?];
+        for alternative in pair.alternatives.chunks(1) {
+            answers.push(content(alternative)?);
+        }
         let name = free_name(&words, &mut names);
         exercise.cases.push(ImportedCase {
             name,

@@ -127,7 +127,7 @@ pub(crate) fn record_losses(export: &mut Export<'_>, for_one_language: bool) {
         }
         match spec_trait.loss(export) {
             Some((message, _)) if treatment == Dropped => export.warn(message),
-            Some(loss) => export.differ(loss),
+            Some(loss) => export.differences.push(loss),
             None => {}
         }
     }
@@ -171,20 +171,13 @@ impl SpecTrait {
                 ),
                 "set `compare = \"lines\"`, and state the layout",
             ),
-            Self::TimeFactor
-                if export
-                    .time_factors()
-                    .windows(2)
-                    .any(|pair| pair[0] != pair[1]) =>
-            {
-                (
-                    format!(
-                        "{platform} has one time limit, so every language would get the {} s of the slowest",
-                        export.longest_seconds()
-                    ),
-                    "remove each `time_factor`",
-                )
-            }
+            Self::TimeFactor if has_several_time_limits(export) => (
+                format!(
+                    "{platform} has one time limit, so every language would get the {} s of the slowest",
+                    export.longest_seconds()
+                ),
+                "remove each `time_factor`",
+            ),
             Self::Commands => (
                 format!("the commands of `[languages]` are dropped: {platform} has its own"),
                 "remove them",
@@ -212,6 +205,11 @@ impl SpecTrait {
             _ => return None,
         })
     }
+}
+
+fn has_several_time_limits(export: &Export<'_>) -> bool {
+    let factors = export.time_factors();
+    factors.iter().any(|&factor| factor != factors[0])
 }
 
 fn compares_several_words(export: &Export<'_>) -> bool {

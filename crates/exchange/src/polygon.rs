@@ -16,7 +16,10 @@ use crate::icpc::{self, PackageVersion};
 use crate::ledger::shown;
 use crate::program::{PortableFile, PortableProgram, is_contest_source};
 use crate::xml::{self, XmlElement};
-use crate::{case_folder, entries_in, has_extension_among, jury, non_negative, read_text, refusal};
+use crate::{
+    case_folder, entries_in, has_extension_among, jury, non_negative, read_text, refusal,
+    with_slashes,
+};
 
 pub(super) const FILE: &str = "problem.xml";
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -111,10 +114,8 @@ impl PolygonImport<'_> {
     /// The file that `problem.xml` means by a path, which may be missing.
     fn path(&self, written: &str) -> Result<PathBuf> {
         let path = PathBuf::from(written.trim().replace('\\', "/"));
-        if !path
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        {
+        let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !path.components().all(stays_inside) {
             return Err(refusal(format!(
                 "{FILE} names {}, which is outside the package",
                 quote(written)
@@ -142,11 +143,8 @@ impl PolygonImport<'_> {
                 ));
             }
         }
-        if self
-            .problem
-            .at("files/resources/file/assets/asset")
-            .any(|asset| asset.attribute("name") == "solution")
-        {
+        let mut assets = self.problem.at("files/resources/file/assets/asset");
+        if assets.any(|asset| asset.attribute("name") == "solution") {
             return Err(refusal(
                 "a problem whose programs are built with a grader cannot be imported",
             )
@@ -186,22 +184,15 @@ impl PolygonImport<'_> {
     /// Adds the cases in the order of their numbers.
     fn add_cases(&mut self, testset: XmlElement<'_>) -> Result<()> {
         let tests: Vec<XmlElement<'_>> = testset.at("tests/test").collect();
-        let count = testset
-            .text("test-count")
-            .trim()
-            .parse()
-            .unwrap_or(0)
-            .max(tests.len());
+        let stated = testset.text("test-count").trim().parse().unwrap_or(0);
+        let count = tests.len().max(stated);
         let is_interactive = self.problem.at("assets/interactor").next().is_some();
         let width = count.to_string().len().max(2);
         for number in 1..=count {
             let input = self.numbered(testset, "input-path-pattern", number)?;
             let answer = self.numbered(testset, "answer-path-pattern", number)?;
-            let needed = [&input, &answer];
-            if let Some(missing) = needed[..if is_interactive { 1 } else { 2 }]
-                .iter()
-                .find(|path| !path.is_file())
-            {
+            let needed = &[&input, &answer][..if is_interactive { 1 } else { 2 }];
+            if let Some(missing) = needed.iter().find(|path| !path.is_file()) {
                 let message = format!("test {number} has no file {}", shown(self.root, missing));
                 return Err(refusal(message)
                     .note("a standard package of Polygon has neither the generated tests nor the answers")
@@ -211,17 +202,13 @@ impl PolygonImport<'_> {
                 .get(number - 1)
                 .is_some_and(|test| test.attribute("sample") == "true");
             let ledger = &mut self.exercise.ledger;
-            let case = ImportedCase {
+            let input = ledger.lines(&input)?;
+            let answer = answer.is_file().then(|| ledger.lines(&answer));
+            self.exercise.cases.push(ImportedCase {
                 name: format!("{}/{number:0width$}", case_folder(is_sample)),
-                input: ledger.lines(&input)?,
-                answers: Vec::from_iter(
-                    answer
-                        .is_file()
-                        .then(|| ledger.lines(&answer))
-                        .transpose()?,
-                ),
-            };
-            self.exercise.cases.push(case);
+                input,
+                answers: Vec::from_iter(answer.transpose()?),
+            });
         }
         Ok(())
     }
@@ -231,11 +218,8 @@ impl PolygonImport<'_> {
         let pattern = testset.text(key);
         let filled = pattern.split_once('%').and_then(|(start, rest)| {
             let (width, end) = rest.split_once('d')?;
-            let width: usize = format!("0{width}")
-                .parse()
-                .ok()
-                .filter(|width| *width <= MAX_NUMBER_WIDTH)?;
-            Some(format!("{start}{number:0width$}{end}"))
+            let width: usize = format!("0{width}").parse().ok()?;
+            (width <= MAX_NUMBER_WIDTH).then(|| format!("{start}{number:0width$}{end}"))
         });
         let fault = || {
             refusal(format!(
@@ -304,20 +288,18 @@ impl PolygonImport<'_> {
             if let Some(kind) = kind
                 && path.is_file()
             {
-                statements.push((statement, kind, path));
+                let language = statement.attribute("language");
+                statements.push(((rank(language), kind), language, path));
             }
         }
-        let order = |(statement, kind, _): &(XmlElement<'_>, usize, _)| {
-            (rank(statement.attribute("language")), *kind)
-        };
-        let Some((statement, _, path)) = statements.into_iter().min_by_key(order) else {
+        let Some((_, language, path)) = statements.into_iter().min_by_key(|own| own.0) else {
             return Ok(String::new());
         };
         let name = format!("statement/{}", files::name_of(&path));
         self.exercise.copy(&name, &path)?;
         self.exercise.set("statement", &name);
         self.add_pictures(&path.with_file_name(""))?;
-        Ok(statement.attribute("language").to_owned())
+        Ok(language.to_owned())
     }
 
     fn add_pictures(&mut self, folder: &Path) -> Result<()> {
@@ -332,12 +314,15 @@ impl PolygonImport<'_> {
     }
 
     fn source_of(&self, asset: XmlElement<'_>) -> Result<PathBuf> {
-        self.path(
-            asset
-                .at("source")
-                .next()
-                .map_or("", |source| source.attribute("path")),
-        )
+        let source = asset.at("source").next();
+        self.path(source.map_or("", |source| source.attribute("path")))
+    }
+
+    /// Counts a `source` as dealt with. An asset that names none has the package's folder for a path.
+    fn take_if_file(&mut self, source: &Path) {
+        if source.is_file() {
+            self.exercise.ledger.take(source);
+        }
     }
 
     /// Says what stops the program at `source` from being built here, if anything does.
@@ -369,18 +354,12 @@ impl PolygonImport<'_> {
             return Err(refusal(format!("the {role} {lack}")));
         }
         let program = PortableProgram::at(&source, Languages::shipped())?;
-        let names = program.files.iter().map(|file| {
-            Path::new(role)
-                .join(&file.name)
-                .to_string_lossy()
-                .replace('\\', "/")
-        });
-        let names: Vec<String> = names.collect();
-        for (name, file) in names.iter().zip(&program.files) {
-            self.exercise.copy(name, &file.original)?;
+        let path_of = |file: &PortableFile| with_slashes(&Path::new(role).join(&file.name));
+        for file in &program.files {
+            self.exercise.copy(&path_of(file), &file.original)?;
         }
         self.find_testlib_beside(role, &program.files[0])?;
-        Ok(names[0].clone())
+        Ok(path_of(&program.files[0]))
     }
 
     /// Puts `<testlib.h>` in quotes, since only Polygon's compiler has it among its own headers.
@@ -403,23 +382,12 @@ impl PolygonImport<'_> {
         let problem = self.problem;
         let checker = problem.at("assets/checker").next();
         let interactor = problem.at("assets/interactor").next();
-        let standard = checker.and_then(|checker| {
-            checker
-                .attribute("name")
-                .strip_prefix("std::")?
-                .strip_suffix(".cpp")
-        });
-        let flags = STANDARD_CHECKERS
-            .iter()
-            .find(|(name, _)| Some(*name) == standard);
+        let name = checker.map_or("", |checker| checker.attribute("name"));
+        let mut standard = STANDARD_CHECKERS.iter();
+        let flags = standard.find(|(own, _)| name == format!("std::{own}.cpp"));
         if interactor.is_none() && (checker.is_none() || flags.is_some()) {
             match checker {
-                Some(checker) => {
-                    let source = self.source_of(checker)?;
-                    if source.is_file() {
-                        self.exercise.ledger.take(&source);
-                    }
-                }
+                Some(checker) => self.take_if_file(&self.source_of(checker)?),
                 None => self
                     .exercise
                     .warn("the package has no checker, so the words of an output are compared"),
@@ -447,10 +415,8 @@ impl PolygonImport<'_> {
             self.exercise.set("interactor", &path);
         }
         if let Some(checker) = checker {
-            lines.push(format!(
-                "checker = {}",
-                toml_string(&self.add_program("checker", checker)?)
-            ));
+            let path = self.add_program("checker", checker)?;
+            lines.push(format!("checker = {}", toml_string(&path)));
         }
         lines.push("convention = \"testlib\"".to_owned());
         self.exercise.add_table("[output]", lines);
@@ -461,10 +427,8 @@ impl PolygonImport<'_> {
     fn add_validator(&mut self) -> Result<()> {
         let problem = self.problem;
         let mut programs = Vec::new();
-        for validator in problem
-            .at("assets/validators/validator")
-            .chain(problem.at("assets/validator"))
-        {
+        let listed = problem.at("assets/validators/validator");
+        for validator in listed.chain(problem.at("assets/validator")) {
             let source = self.source_of(validator)?;
             let text = source_text(&source);
             let asks_for_group = text.contains(".group()") || text.contains(".testset()");
@@ -504,9 +468,7 @@ impl PolygonImport<'_> {
             let (Some(&(_, folder)), true) =
                 (known, source.is_file() && is_contest_source(&source))
             else {
-                if source.is_file() {
-                    self.exercise.ledger.take(&source);
-                }
+                self.take_if_file(&source);
                 left_out.push(format!("{} ({})", shown(self.root, &source), quote(tag)));
                 continue;
             };
@@ -564,16 +526,11 @@ fn add_score(exercise: &mut ImportedExercise, testset: XmlElement<'_>) -> Result
     let mut tests: BTreeMap<&str, Vec<ImportedGroup>> = BTreeMap::new();
     for (test, case) in testset.at("tests/test").zip(&exercise.cases) {
         let points = points_of(test)?.unwrap_or(Number::ZERO);
-        tests
-            .entry(test.attribute("group"))
-            .or_default()
-            .push(ImportedGroup::of(&case.name, points));
+        let own = tests.entry(test.attribute("group")).or_default();
+        own.push(ImportedGroup::of(&case.name, points));
     }
     let mut waiting: Vec<XmlElement<'_>> = testset.at("groups/group").collect();
-    let declared: BTreeSet<&str> = waiting
-        .iter()
-        .map(|group| group.attribute("name"))
-        .collect();
+    let declared = BTreeSet::from_iter(waiting.iter().map(|group| group.attribute("name")));
     let mut groups: Vec<ImportedGroup> = Vec::new();
     // The names that each of Polygon's groups has become.
     let mut names: BTreeMap<&str, Vec<String>> = BTreeMap::new();

@@ -168,10 +168,9 @@ fn checker(export: &Export<'_>) -> Result<(Option<Bundle>, Vec<String>)> {
 }
 
 fn add_statement(export: &mut Export<'_>, version: PackageVersion) -> Result<()> {
-    let folder = Path::new(if version == PackageVersion::Legacy {
-        "problem_statement"
-    } else {
-        "statement"
+    let folder = Path::new(match version {
+        PackageVersion::Legacy => "problem_statement",
+        PackageVersion::Current => "statement",
     });
     let language = export.lang.code();
     let name = |extension: &str| folder.join(format!("problem.{language}.{extension}"));
@@ -195,27 +194,19 @@ fn add_statement(export: &mut Export<'_>, version: PackageVersion) -> Result<()>
 
 fn add_cases(export: &mut Export<'_>) -> Result<()> {
     let spec = export.spec;
-    // A package must have a secret case.
-    let last = export
-        .tests
-        .last()
-        .filter(|test| test.is_sample)
-        .map(|test| test.position);
-    if last.is_some() {
+    if export.tests.last().is_some_and(|test| test.is_sample) {
         export.warn("a package must have a secret test, so the last sample has become one");
     }
     for (index, test) in export.tests.iter().enumerate() {
         let number = export.number_of(index);
-        let is_sample = test.is_sample && Some(test.position) != last;
+        let is_sample = test.is_sample && index + 1 < export.tests.len();
         let stem = format!("data/{}/{number}", case_folder(is_sample));
         export.files.add(format!("{stem}.in"), &test.input[..]);
         export.files.add(format!("{stem}.ans"), &test.answer[..]);
         if is_sample && spec.interactor.is_some() && spec.checker.is_none() && spec.solver.is_some()
         {
-            export.files.add(
-                format!("{stem}.interaction"),
-                spec.output_for_valid(&test.input)?,
-            );
+            let dialogue = spec.output_for_valid(&test.input)?;
+            export.files.add(format!("{stem}.interaction"), dialogue);
         }
     }
     Ok(())
@@ -269,16 +260,10 @@ fn input_validator(export: &Export<'_>) -> Result<Bundle> {
     if manifest.has_grammar && manifest.validator.is_none() {
         let format = &manifest.format;
         let document = Document::parse(&format.manifest).map_err(Error::spec)?;
-        let rules = document
-            .any_root(u64::MAX)
-            .map_err(Error::spec)?
-            .get("rules");
+        let root = document.any_root(u64::MAX).map_err(Error::spec)?;
+        let rules = root.get("rules").and_then(|rules| rules.any_table().ok());
         let mut text = "[rules]\n".to_owned();
-        for rule in rules
-            .and_then(|rules| rules.any_table().ok())
-            .into_iter()
-            .flat_map(|rules| rules.entries())
-        {
+        for rule in rules.into_iter().flat_map(|rules| rules.entries()) {
             text += &format!("{} = {}\n", rule.key(), inline(rule, &format.manifest.text));
         }
         files.add(MANIFEST, text);

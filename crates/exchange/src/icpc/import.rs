@@ -98,11 +98,8 @@ pub(crate) fn import(root: &Path) -> Result<ImportedExercise> {
             )));
         }
     };
-    let kinds = ["type", "validation"]
-        .iter()
-        .flat_map(|&key| yaml::words(&problem[key]))
-        .flatten()
-        .collect();
+    let kinds = ["type", "validation"].map(|key| yaml::words(&problem[key]).unwrap_or_default());
+    let kinds = kinds.concat();
     let mut package = PackageImport {
         root,
         problem,
@@ -116,10 +113,8 @@ pub(crate) fn import(root: &Path) -> Result<ImportedExercise> {
         .iter()
         .find(|kind| !KINDS.contains(&kind.as_str()))
     {
-        return Err(refusal(format!(
-            "a {} problem cannot be imported",
-            quote(kind)
-        )));
+        let kind = quote(kind);
+        return Err(refusal(format!("a {kind} problem cannot be imported")));
     }
     if root.join("include").is_dir() && !files::files_under(&root.join("include"))?.is_empty() {
         return Err(refusal(
@@ -166,26 +161,18 @@ impl PackageImport<'_> {
     fn add_statement(&mut self) -> Result<()> {
         let folders = ["statement", "problem_statement"].map(|name| self.root.join(name));
         let folder = folders.iter().find(|folder| folder.is_dir());
-        let found = folder
-            .map(PathBuf::as_path)
-            .into_iter()
-            .chain([self.root])
-            .find_map(statement_in);
+        let in_folder = folder.and_then(|folder| statement_in(folder));
+        let found = in_folder.or_else(|| statement_in(self.root));
         let in_latex = found.as_deref().and_then(problem_name);
 
         let name = &self.problem["name"];
-        let in_any_language = name
-            .as_hash()
-            .and_then(|names| names.values().next())
-            .and_then(yaml::text);
+        let in_any_language = name.as_hash().and_then(|names| names.values().next());
         let title = yaml::text(name)
             .or(yaml::text(&name["en"]))
-            .or(in_any_language);
-        if let Some(title) = title
+            .or(in_any_language.and_then(yaml::text))
             .or(self.ini.get("name").cloned())
-            .or(in_latex)
-            .filter(|title| !title.is_empty())
-        {
+            .or(in_latex);
+        if let Some(title) = title.filter(|title| !title.is_empty()) {
             self.exercise.set("title", &title);
         }
         if let Some(folder) = folder {
@@ -211,12 +198,8 @@ impl PackageImport<'_> {
         let mut keys = BTreeSet::from_iter(yaml::other_keys(&self.problem, &KEYS));
         let limits = yaml::other_keys(&self.problem["limits"], &LIMIT_KEYS);
         keys.extend(limits.iter().map(|key| format!("limits.{key}")));
-        let in_ini = self.ini.keys();
-        keys.extend(
-            in_ini
-                .filter(|key| !INI_KEYS.contains(&key.as_str()))
-                .cloned(),
-        );
+        let is_unread = |key: &&String| !INI_KEYS.contains(&key.as_str());
+        keys.extend(self.ini.keys().filter(is_unread).cloned());
         for folder in ["data/sample", "data/secret"].map(|name| self.root.join(name)) {
             let mut files = files_in(&folder, "yaml")?;
             files.extend(GROUP_FILES.map(|name| folder.with_file_name(name)));
@@ -258,23 +241,16 @@ impl PackageImport<'_> {
     fn add_limits(&mut self) -> Result<()> {
         let limits = &self.problem["limits"];
         let number = |what: &str, text: Option<String>| {
-            let parse = |text: String| {
-                let fault = || {
-                    refusal(format!(
-                        "the {what} limit is {}, and not a number",
-                        quote(text.trim())
-                    ))
-                };
-                Number::parse(text.trim()).ok_or_else(fault)
-            };
-            text.map(parse).transpose()
+            let Some(text) = text else { return Ok(None) };
+            Number::parse(text.trim()).map(Some).ok_or_else(|| {
+                let text = quote(text.trim());
+                refusal(format!("the {what} limit is {text}, and not a number"))
+            })
         };
-        let in_file = files::read_source(&self.root.join(".timelimit"))
-            .ok()
-            .map(|source| source.text);
+        let in_file = files::read_source(&self.root.join(".timelimit")).ok();
         let stated = yaml::text(&limits["time_limit"])
             .or(self.ini.get("timelimit").cloned())
-            .or(in_file);
+            .or(in_file.map(|source| source.text));
         let seconds = match number("time", stated)? {
             Some(seconds) => format!("seconds = {seconds}"),
             None => {
@@ -286,14 +262,12 @@ impl PackageImport<'_> {
         };
         let memory = number("memory", yaml::text(&limits["memory"]))?.unwrap_or(DEFAULT_MEMORY_MIB);
         let output = number("output", yaml::text(&limits["output"]))?.unwrap_or(DEFAULT_OUTPUT_MIB);
-        self.exercise.add_table(
-            "[limits]",
-            [
-                seconds,
-                format!("memory_mib = {memory}"),
-                format!("output_mib = {output}"),
-            ],
-        );
+        let lines = [
+            seconds,
+            format!("memory_mib = {memory}"),
+            format!("output_mib = {output}"),
+        ];
+        self.exercise.add_table("[limits]", lines);
         Ok(())
     }
 
@@ -306,22 +280,16 @@ impl PackageImport<'_> {
         // DOMjudge's older layout has the tests beside its own file.
         let mut at_root = files::entries(self.root)?;
         at_root.retain(|entry| entry.is_file() && files::has_extension(entry, "in"));
-        for input in [
-            files_in(&data.join("secret"), "in")?,
-            at_root,
-            files_in(&data.join("sample"), "in")?,
-        ]
-        .concat()
-        {
+        let secret = files_in(&data.join("secret"), "in")?;
+        let samples = files_in(&data.join("sample"), "in")?;
+        for input in [secret, at_root, samples].concat() {
             let name = case_name(self.root, &input);
             let path = shown(self.root, &input);
             if !names.insert(name.clone()) {
                 return Err(refusal(format!("{path} has the name of another test")));
             }
-            let mut answers = ["ans", "out"]
-                .map(|kind| input.with_extension(kind))
-                .into_iter();
-            let answer = answers.find(|answer| answer.is_file());
+            let answers = ["ans", "out"].map(|kind| input.with_extension(kind));
+            let answer = answers.into_iter().find(|answer| answer.is_file());
             if answer.is_none() && !self.is("interactive") {
                 return Err(refusal(format!("{path} has no `.ans` or `.out`")));
             }
@@ -373,12 +341,10 @@ impl PackageImport<'_> {
 
     fn checker_arguments(&self, input: &Path) -> Result<Vec<String>> {
         let mut arguments = yaml::words(&self.problem["validator_flags"]).unwrap_or_default();
-        if arguments.is_empty() {
-            let words = self
-                .ini
-                .get("special_compare_args")
-                .map(|words| words.split_whitespace());
-            arguments.extend(words.into_iter().flatten().map(str::to_owned));
+        if arguments.is_empty()
+            && let Some(words) = self.ini.get("special_compare_args")
+        {
+            arguments.extend(words.split_whitespace().map(str::to_owned));
         }
         for key in ["output_validator_flags", "output_validator_args"] {
             arguments.extend(setting(self.root, input, key)?.unwrap_or_default());
@@ -411,9 +377,8 @@ impl PackageImport<'_> {
 
     /// The source of the checker, which is empty if there is none.
     fn checker_text(&self) -> Result<String> {
-        Ok(self
-            .checker()?
-            .map_or(String::new(), |path| source_text(&path)))
+        let path = self.checker()?;
+        Ok(path.map_or(String::new(), |path| source_text(&path)))
     }
 
     fn add_score(&mut self) -> Result<()> {
@@ -436,7 +401,8 @@ impl PackageImport<'_> {
             self.exercise.compare_by(&flags.rules);
             return Ok(());
         };
-        let role = if self.is("interactive") {
+        let is_interactive = self.is("interactive");
+        let role = if is_interactive {
             "interactor"
         } else {
             "checker"
@@ -448,7 +414,7 @@ impl PackageImport<'_> {
         };
         self.exercise.copy(&path, &program)?;
         let mut lines = Vec::new();
-        if self.is("interactive") {
+        if is_interactive {
             self.exercise.set(role, &path);
         } else {
             lines.push(format!("checker = {}", toml_string(&path)));
@@ -464,19 +430,14 @@ impl PackageImport<'_> {
 /// Reads the settings of DOMjudge's file that are not empty. The file may be missing.
 fn read_ini(root: &Path) -> Result<BTreeMap<String, String>> {
     let path = root.join(INI);
-    let text = if path.is_file() {
-        files::read_source(&path)?.text
-    } else {
-        String::new()
-    };
     let mut settings = BTreeMap::new();
-    for line in text
-        .lines()
-        .filter(|line| !line.trim_start().starts_with([';', '#']))
-    {
-        let Some((key, value)) = line.split_once('=') else {
-            continue;
-        };
+    if !path.is_file() {
+        return Ok(settings);
+    }
+    let text = files::read_source(&path)?.text;
+    let is_comment = |line: &str| line.trim_start().starts_with([';', '#']);
+    let lines = text.lines().filter(|line| !is_comment(line));
+    for (key, value) in lines.filter_map(|line| line.split_once('=')) {
         let value = value.trim();
         let quoted = ['"', '\'']
             .into_iter()
@@ -502,11 +463,8 @@ fn statement_in(folder: &Path) -> Option<PathBuf> {
             .position(|own| *own == language);
         Some((language.unwrap_or(usize::MAX), kind))
     };
-    let statements = files::entries(folder)
-        .ok()?
-        .into_iter()
-        .filter(|path| rank(path).is_some());
-    statements.min_by_key(rank)
+    let entries = files::entries(folder).ok()?.into_iter();
+    entries.filter(|path| rank(path).is_some()).min_by_key(rank)
 }
 
 /// The title that the statement at `path` has in LaTeX's `\problemname`.

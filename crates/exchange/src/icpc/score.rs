@@ -26,9 +26,8 @@ impl PackageScoring<'_> {
         if version == PackageVersion::Current {
             self.add_current(&secret, DEFAULT_MAX_SCORE.into(), "sum", &mut groups)?;
         } else {
-            let is_scored =
-                yaml::number(&yaml::read(&sample.join("testdata.yaml"))?["accept_score"])
-                    > Some(Number::ZERO);
+            let keys = yaml::read(&sample.join("testdata.yaml"))?;
+            let is_scored = yaml::number(&keys["accept_score"]) > Some(Number::ZERO);
             if is_scored && !self.has_flag(&self.root.join("data"), "ignore_sample")? {
                 groups = self.legacy(&sample, &[])?;
             }
@@ -43,6 +42,11 @@ impl PackageScoring<'_> {
             case_name(self.root, folder)
         ))
         .note("to import the tests with no score, remove `type: scoring` from problem.yaml")
+    }
+
+    /// The group of the test or the folder at `path`.
+    fn group(&self, path: &Path, weight: &Number) -> ImportedGroup {
+        ImportedGroup::of(&case_name(self.root, path), weight.clone())
     }
 
     fn has_flag(&self, folder: &Path, flag: &str) -> Result<bool> {
@@ -75,13 +79,14 @@ impl PackageScoring<'_> {
         let mut groups: Vec<ImportedGroup> = Vec::new();
         let mut earlier = needs.to_vec();
         for (position, part) in parts.iter().enumerate() {
-            let mut own = vec![ImportedGroup {
-                needs: earlier.clone(),
-                ..ImportedGroup::of(&case_name(self.root, part), accept_score.clone())
-            }];
-            if part.is_dir() {
-                own = self.legacy(part, &earlier)?;
-            }
+            let own = if part.is_dir() {
+                self.legacy(part, &earlier)?
+            } else {
+                vec![ImportedGroup {
+                    needs: earlier.clone(),
+                    ..self.group(part, &accept_score)
+                }]
+            };
             if stops
                 && position + 1 < parts.len()
                 && !(part.is_dir() && self.has_flag(part, "always_accept")?)
@@ -121,10 +126,7 @@ impl PackageScoring<'_> {
         parts: usize,
     ) -> Result<ImportedGroup> {
         match groups.iter().map(|group| &group.weight).min() {
-            Some(least) if groups.len() == parts => Ok(ImportedGroup::of(
-                &case_name(self.root, folder),
-                least.clone(),
-            )),
+            Some(least) if groups.len() == parts => Ok(self.group(folder, least)),
             _ => Err(self.unsayable(folder, "is worth the least of several sums")),
         }
     }
@@ -166,16 +168,9 @@ impl PackageScoring<'_> {
             "sum" => {
                 let tests = files_in(folder, "in")?;
                 let weight = share(&max_score()?, tests.len());
-                groups.extend(
-                    tests
-                        .iter()
-                        .map(|test| ImportedGroup::of(&case_name(self.root, test), weight.clone())),
-                );
+                groups.extend(tests.iter().map(|test| self.group(test, &weight)));
             }
-            "pass-fail" | "min" => groups.push(ImportedGroup::of(
-                &case_name(self.root, folder),
-                max_score()?,
-            )),
+            "pass-fail" | "min" => groups.push(self.group(folder, &max_score()?)),
             _ => return Err(self.unsayable(folder, "has that `score_aggregation`")),
         }
         let (earlier, added) = groups.split_at_mut(first);

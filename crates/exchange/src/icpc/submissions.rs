@@ -64,12 +64,8 @@ pub(super) fn export(export: &mut Export<'_>, version: PackageVersion) -> Result
     let spec = export.spec;
     let home = spec.folder().unwrap_or(Path::new(""));
     let shown = |path: &Path| {
-        quote(
-            path.strip_prefix(home)
-                .unwrap_or(path)
-                .display()
-                .to_string(),
-        )
+        let inside = path.strip_prefix(home).unwrap_or(path);
+        quote(inside.display().to_string())
     };
     let mut programs = Submission::listed(spec)?;
     if let Some(Solver::Program(solution)) = &spec.solver
@@ -80,13 +76,11 @@ pub(super) fn export(export: &mut Export<'_>, version: PackageVersion) -> Result
         let right = Expectation::Verdicts(&[Verdict::Accepted]);
         programs.push((solution.file.path.clone(), Some(right)));
     }
-    let root = home.join("submissions");
     let mut homeless = Vec::new();
     if spec.folder().is_some() {
-        let loose = entries_in(&root)?
-            .into_iter()
-            .filter(|entry| entry.is_file());
-        homeless.extend(loose.map(|file| shown(&file)));
+        let mut loose = entries_in(&home.join("submissions"))?;
+        loose.retain(|entry| entry.is_file());
+        homeless.extend(loose.iter().map(|file| shown(file)));
     }
     let mut foreign = Vec::new();
     let mut with_other_rules = Vec::new();
@@ -100,11 +94,8 @@ pub(super) fn export(export: &mut Export<'_>, version: PackageVersion) -> Result
             continue;
         };
         let program = PortableProgram::at(path, &spec.manifest().languages)?;
-        if program
-            .files
-            .iter()
-            .all(|file| !is_contest_source(&file.name))
-        {
+        let mut names = program.files.iter().map(|file| &file.name);
+        if !names.any(|name| is_contest_source(name)) {
             foreign.push(shown(path));
             continue;
         }
@@ -156,29 +147,15 @@ fn verdicts_of(names: Vec<String>) -> Vec<&'static str> {
 
 /// Gives what all the `rules` permit, and what of that the narrowest of them requires.
 fn joined(rules: &[SubmissionRule]) -> [Vec<&'static str>; 2] {
-    let permits = |name: &&str| {
-        rules
-            .iter()
-            .all(|rule| rule.permitted.iter().any(|own| own.name() == *name))
-    };
-    let narrowest = rules
-        .iter()
-        .map(|rule| &rule.required)
-        .min_by_key(|required| required.len());
-    let requires = |name: &&str| {
-        narrowest
-            .into_iter()
-            .flatten()
-            .any(|own| own.name() == *name)
-    };
-    [
-        VERDICTS.into_iter().filter(permits).collect(),
-        VERDICTS
-            .into_iter()
-            .filter(permits)
-            .filter(requires)
-            .collect(),
-    ]
+    let mut permitted = VERDICTS.to_vec();
+    for rule in rules {
+        permitted.retain(|name| rule.permitted.iter().any(|own| own.name() == *name));
+    }
+    let lists = rules.iter().map(|rule| &rule.required[..]);
+    let narrowest = lists.min_by_key(|list| list.len()).unwrap_or_default();
+    let mut required = permitted.clone();
+    required.retain(|name| narrowest.iter().any(|own| own.name() == *name));
+    [permitted, required]
 }
 
 fn folder_for(
@@ -259,11 +236,8 @@ pub(super) fn import(
     let mut names = Vec::new();
     let mut foreign = Vec::new();
     for (folder, programs) in programs_by_folder(root)? {
-        rules.push(rule(
-            &folder,
-            default_rule(&folder, version),
-            &stated[&*folder],
-        ));
+        let usual = default_rule(&folder, version);
+        rules.push(rule(&folder, usual, &stated[&*folder]));
         for program in programs {
             let file = files::name_of(&program);
             let name = format!("{folder}/{file}");
@@ -277,11 +251,9 @@ pub(super) fn import(
                 .strip_suffix(".C")
                 .map_or(file.clone(), |stem| format!("{stem}.cpp"));
             let own_name = exercise.add_submission(&folder, &file, &program)?;
-            if RULE_KEYS
-                .iter()
-                .any(|&key| !stated[&*name][key].is_badvalue())
-            {
-                rules.push(rule(&own_name, Default::default(), &stated[&*name]));
+            let own = &stated[&*name];
+            if RULE_KEYS.iter().any(|&key| !own[key].is_badvalue()) {
+                rules.push(rule(&own_name, Default::default(), own));
             }
             names.extend([own_name, name]);
         }

@@ -73,24 +73,16 @@ fn excess(text: &str) -> Option<String> {
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _)
                 if open.len() < MAX_DEPTH =>
             {
-                open.push((
-                    anchor,
-                    ExpandedSize {
-                        bytes: VALUE_BYTES,
-                        depth: 1,
-                    },
-                ));
+                let bytes = VALUE_BYTES;
+                open.push((anchor, ExpandedSize { bytes, depth: 1 }));
                 continue;
             }
             Event::SequenceStart(..) | Event::MappingStart(..) => break,
             Event::SequenceEnd | Event::MappingEnd => open.pop()?,
-            Event::Scalar(text, _, anchor, _) => (
-                anchor,
-                ExpandedSize {
-                    bytes: VALUE_BYTES + text.len(),
-                    depth: 0,
-                },
-            ),
+            Event::Scalar(text, _, anchor, _) => {
+                let bytes = VALUE_BYTES + text.len();
+                (anchor, ExpandedSize { bytes, depth: 0 })
+            }
             Event::Alias(anchor) => {
                 let value = anchors.get(&anchor).copied().unwrap_or_default();
                 total += value.bytes;
@@ -122,10 +114,8 @@ fn excess(text: &str) -> Option<String> {
 
 /// The keys of a map that are none of the `known` ones.
 pub(super) fn other_keys(map: &Yaml, known: &[&str]) -> Vec<String> {
-    let keys = map
-        .as_hash()
-        .into_iter()
-        .flat_map(|map| map.keys().filter_map(text));
+    let entries = map.as_hash().into_iter().flatten();
+    let keys = entries.filter_map(|(key, _)| text(key));
     keys.filter(|key| !known.contains(&key.as_str())).collect()
 }
 

@@ -50,13 +50,9 @@ impl ValueRule {
         };
         let mut guesses = Vec::from_iter(range(words().filter_map(Number::parse)));
         if kind == "decimal" {
-            let fractions = words()
-                .filter_map(Spelling::of)
-                .map(|number| number.fraction);
-            guesses.extend(as_seen(
-                "decimals",
-                fractions.map(|digits| digits.map_or(0, str::len)),
-            ));
+            let numbers = words().filter_map(Spelling::of);
+            let places = numbers.map(|number| number.fraction.map_or(0, str::len));
+            guesses.extend(as_seen("decimals", places));
         } else if kind == "digits" {
             guesses.extend(as_seen("length", words().map(str::len)));
         }
@@ -94,12 +90,7 @@ fn names(values: &[SampleWord<'_>]) -> &'static [&'static str] {
         &["sign"]
     } else if all(|word| word.contains(':') && word.split(':').all(is_digits)) {
         &["time"]
-    } else if all(|word| {
-        word.split(['/', '-'])
-            .filter(|part| is_digits(part))
-            .count()
-            == 3
-    }) {
+    } else if all(is_date) {
         &["date"]
     } else if all(is_name) {
         &["name"]
@@ -108,16 +99,18 @@ fn names(values: &[SampleWord<'_>]) -> &'static [&'static str] {
     }
 }
 
+fn is_date(word: &str) -> bool {
+    let parts = word.split(['/', '-']);
+    parts.filter(|part| is_digits(part)).count() == 3
+}
+
 fn is_name(word: &str) -> bool {
     word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase)
 }
 
 /// The pattern for one character of these `rows` of a grid.
 pub(super) fn cell(rows: &[SampleWord<'_>]) -> String {
-    let symbols: BTreeSet<&str> = rows
-        .iter()
-        .flat_map(|(_, row)| row.split_inclusive(|_| true))
-        .collect();
+    let symbols = characters_of(rows.iter().map(|&(_, row)| row));
     let cells: usize = rows.iter().map(|(_, row)| row.len()).sum();
     let has_sign = symbols
         .iter()
@@ -127,6 +120,11 @@ pub(super) fn cell(rows: &[SampleWord<'_>]) -> String {
         return alternatives(symbols);
     }
     class(symbols.into_iter())
+}
+
+/// The different characters of the `texts`, each as a text of its own.
+pub(super) fn characters_of<'a>(texts: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
+    BTreeSet::from_iter(texts.flat_map(|text| text.split_inclusive(|_| true)))
 }
 
 /// The different `values`, if they repeat so much that there seem to be no others.
@@ -188,11 +186,8 @@ fn class<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let characters: BTreeSet<char> = words.flat_map(str::chars).collect();
     let is_sign = |character: &char| character.is_ascii_punctuation();
     if characters.len() <= MAX_SYMBOLS && characters.iter().all(is_sign) {
-        let signs: Vec<String> = characters
-            .iter()
-            .map(|sign| literal(&sign.to_string()))
-            .collect();
-        return format!("({})", signs.join(" | "));
+        let signs = characters.iter().map(|sign| literal(&sign.to_string()));
+        return format!("({})", Vec::from_iter(signs).join(" | "));
     }
     let class = CLASSES.iter().find(|(_, has)| characters.iter().all(has));
     class
@@ -210,12 +205,7 @@ pub(super) fn alternatives(texts: BTreeSet<&str>) -> String {
 
 /// Orders `texts` so that the longer comes first, where one begins another.
 pub(super) fn in_order_of_trial<'a>(texts: &BTreeSet<&'a str>) -> Vec<&'a str> {
-    let beginnings = |text: &str| {
-        texts
-            .iter()
-            .filter(|other| text.starts_with(*other))
-            .count()
-    };
+    let beginnings = |text: &str| texts.iter().filter(|own| text.starts_with(*own)).count();
     let mut ordered = Vec::from_iter(texts.iter().copied());
     ordered.sort_by_key(|text| Reverse(beginnings(text)));
     ordered

@@ -98,14 +98,10 @@ impl<'a> SampleLine<'a> {
 /// Whether `mark` stands between the values of a line, and is no part of prose or of a list of
 /// decimal commas.
 fn parts_values(mark: char, texts: &[&str]) -> bool {
-    let marked = texts
-        .iter()
-        .flat_map(|text| text.lines())
-        .filter(|line| line.contains(mark));
-    let mut values = marked
-        .flat_map(|line| line.split(mark))
-        .map(str::trim)
-        .peekable();
+    let lines = texts.iter().flat_map(|text| text.lines());
+    let marked = lines.filter(|line| line.contains(mark));
+    let values = marked.flat_map(|line| line.split(mark));
+    let mut values = values.map(str::trim).peekable();
     values.peek().is_some()
         && values.all(|value| !value.is_empty() && !value.contains([' ', '\t', ',', ';']))
 }
@@ -216,13 +212,8 @@ impl SizeField {
 impl GivenSize {
     /// Gives every size that the `fields` can give, the likeliest first.
     pub(super) fn all(fields: &[SizeField]) -> impl Iterator<Item = Self> {
-        let forms = [
-            SizeForm::Plain,
-            SizeForm::OneLess,
-            SizeForm::Twice,
-            SizeForm::OneMore,
-        ]
-        .into_iter();
+        use SizeForm::{OneLess, OneMore, Plain, Twice};
+        let forms = [Plain, OneLess, Twice, OneMore].into_iter();
         forms.flat_map(|form| fields.iter().map(move |&field| Self { field, form }))
     }
 

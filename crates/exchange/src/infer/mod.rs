@@ -35,11 +35,8 @@ impl DraftedSpec {
 
 /// Drafts a spec that accepts all the `inputs`, if they share a layout.
 pub(super) fn draft(inputs: &[&[u8]]) -> Result<Option<DraftedSpec>> {
-    let Ok(texts) = inputs
-        .iter()
-        .map(|input| str::from_utf8(input))
-        .collect::<Result<Vec<_>, _>>()
-    else {
+    let texts = inputs.iter().map(|input| str::from_utf8(input).ok());
+    let Some(texts) = texts.collect::<Option<Vec<_>>>() else {
         return Ok(None);
     };
     let samples = SampleInputs::new(&texts);

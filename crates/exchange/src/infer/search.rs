@@ -122,12 +122,7 @@ pub(super) fn simplest(samples: &SampleInputs<'_>) -> Option<InputLayout> {
         effort: 0,
     };
     while let Some(((cost, _), layout)) = search.waiting.pop_first() {
-        if search.effort > BUDGET
-            || search
-                .found
-                .as_ref()
-                .is_some_and(|(least, _)| *least <= cost)
-        {
+        if search.effort > BUDGET || !search.is_best(cost) {
             break;
         }
         search.extend(&layout);
@@ -144,6 +139,11 @@ struct LayoutSearch<'a> {
 }
 
 impl LayoutSearch<'_> {
+    /// Whether `cost` is less than that of any whole layout so far.
+    fn is_best(&self, cost: u32) -> bool {
+        self.found.as_ref().is_none_or(|(least, _)| cost < *least)
+    }
+
     /// Considers each way to go on from `layout`.
     fn extend(&mut self, layout: &InputLayout) -> Option<()> {
         let reading = layout.read(self.samples, 1)?;
@@ -175,25 +175,14 @@ impl LayoutSearch<'_> {
             && first <= MAX_HEADER_LINES
             && layout.parts.iter().all(|count| *count == LineCount::One)
         {
-            let is_for_cases = |count: &&LineCount| {
-                matches!(
-                    count,
-                    LineCount::ToSentinel
-                        | LineCount::Given(GivenSize {
-                            form: SizeForm::Plain,
-                            ..
-                        })
-                )
+            let is_for_cases = |count: &&LineCount| match count {
+                LineCount::Given(size) => size.form == SizeForm::Plain,
+                _ => **count == LineCount::ToSentinel,
             };
-            for &count in counts
-                .iter()
-                .filter(is_for_cases)
-                .chain(&[LineCount::ToEnd])
-            {
-                for &start in counts
-                    .iter()
-                    .filter(|start| matches!(start, LineCount::One | LineCount::ToSentinel))
-                {
+            let is_start = |own: &&LineCount| matches!(own, LineCount::One | LineCount::ToSentinel);
+            let case_counts = counts.iter().filter(is_for_cases);
+            for &count in case_counts.chain(&[LineCount::ToEnd]) {
+                for &start in counts.iter().filter(is_start) {
                     self.consider(with(start, Some(RepeatedCases { first, count })));
                 }
             }
@@ -205,13 +194,11 @@ impl LayoutSearch<'_> {
         self.effort += 1;
         let reading = layout.read(self.samples, 1)?;
         let description = Description::new(&layout, &reading, MAX_ROWS)?;
-        self.effort += description
-            .parts
-            .iter()
-            .map(|(part, _)| part.rows.len())
-            .sum::<usize>();
+        for (part, _) in &description.parts {
+            self.effort += part.rows.len();
+        }
         if let Some(cost) = self.cost_as_whole(&layout)
-            && self.found.as_ref().is_none_or(|(least, _)| cost < *least)
+            && self.is_best(cost)
         {
             self.found = Some((cost, layout.clone()));
         }
@@ -224,18 +211,16 @@ impl LayoutSearch<'_> {
     /// The cost of `layout`, or `None` unless it reads every sample to its end.
     fn cost_as_whole(&mut self, layout: &InputLayout) -> Option<u32> {
         // Cases of one line are rows.
-        if layout
-            .cases
-            .is_some_and(|cases| layout.parts[cases.first..] == [LineCount::One])
+        if let Some(cases) = layout.cases
+            && layout.parts[cases.first..] == [LineCount::One]
         {
             return None;
         }
-        let reading = layout.read(self.samples, usize::MAX);
-        self.effort += reading
-            .iter()
-            .flat_map(|reading| &reading.case_counts)
-            .sum::<usize>();
-        let reading = reading.filter(SampleReading::is_whole)?;
+        let reading = layout.read(self.samples, usize::MAX)?;
+        self.effort += reading.case_counts.iter().sum::<usize>();
+        if !reading.is_whole() {
+            return None;
+        }
         Some(Description::new(layout, &reading, MAX_ROWS)?.final_cost())
     }
 }
@@ -294,12 +279,8 @@ impl<'a> LayoutPart<'a> {
             self.lines()
                 .all(|line| line.words.get(column).is_some_and(is_count))
         });
-        columns
-            .map(|column| SizeField {
-                part: self.position,
-                column,
-            })
-            .collect()
+        let part = self.position;
+        columns.map(|column| SizeField { part, column }).collect()
     }
 
     /// Gives the part's shape and its cost, where the `fields` of earlier parts can give a size.
@@ -360,10 +341,8 @@ impl<'a> LayoutPart<'a> {
                 before,
                 count: LineCount::Given(size),
             };
-            Some((
-                shape,
-                size.form as u32 + cost_of(self.lines().flat_map(|line| &line.words[before..])),
-            ))
+            let items = self.lines().flat_map(|line| &line.words[before..]);
+            Some((shape, size.form as u32 + cost_of(items)))
         })
     }
 
@@ -400,25 +379,16 @@ impl<'a> LayoutPart<'a> {
 
     fn own_fields(&self) -> Option<(LineShape, u32)> {
         let width = self.width()?;
-        if width > 2
-            && self
-                .lines()
-                .all(|line| line.numbers == 0 && line.words.iter().any(|word| word.len() > 1))
-        {
+        let is_prose = |line: &SampleLine<'_>| {
+            line.numbers == 0 && line.words.iter().any(|word| word.len() > 1)
+        };
+        if width > 2 && self.lines().all(is_prose) {
             return None;
         }
-        if width > MAX_FIELDS
-            && self
-                .lines()
-                .all(|line| line.is_numeric() || line.numbers == 0)
-        {
-            return Some((
-                LineShape::List {
-                    before: 0,
-                    count: LineCount::Fixed(width),
-                },
-                1,
-            ));
+        let is_uniform = |line: &SampleLine<'_>| line.is_numeric() || line.numbers == 0;
+        if width > MAX_FIELDS && self.lines().all(is_uniform) {
+            let count = LineCount::Fixed(width);
+            return Some((LineShape::List { before: 0, count }, 1));
         }
         let costs = (0..width).map(|column| cost_of(self.lines().map(|line| &line.words[column])));
         (width <= 2 * MAX_FIELDS).then(|| (LineShape::Fields(width), costs.max().unwrap_or(0)))
@@ -436,21 +406,13 @@ impl<'a> LayoutPart<'a> {
         let doubts = 1
             + u32::from(self.count != LineCount::One)
             + u32::from(self.lines().any(SampleLine::is_blank));
-        Some((
-            LineShape::List {
-                before,
-                count: LineCount::ToEnd,
-            },
-            doubts * OPEN_LIST_COST,
-        ))
+        let count = LineCount::ToEnd;
+        Some((LineShape::List { before, count }, doubts * OPEN_LIST_COST))
     }
 
     fn text(&self) -> Option<(LineShape, u32)> {
-        match self
-            .lines()
-            .filter(|line| line.is_numeric() && !line.is_blank())
-            .count()
-        {
+        let is_numeric = |line: &&SampleLine<'_>| line.is_numeric() && !line.is_blank();
+        match self.lines().filter(is_numeric).count() {
             0 => Some((LineShape::Text, TEXT_COST)),
             numeric => (4 * numeric <= self.rows.len())
                 .then_some((LineShape::Text, TEXT_COST + MIXED_COST)),

@@ -20,17 +20,10 @@ const EVIDENCE: usize = 6;
 pub(super) fn texts(layout: &InputLayout, samples: &SampleInputs<'_>) -> Option<(String, String)> {
     let reading = layout.read(samples, usize::MAX)?;
     let description = Description::new(layout, &reading, usize::MAX)?;
-    let worded = description
-        .parts
-        .iter()
-        .filter(|(_, shape)| *shape != LineShape::Text);
-    let spacing = DraftSpacing::new(
-        samples,
-        &reading,
-        worded
-            .flat_map(|(part, _)| &part.rows)
-            .map(|&(_, line)| line),
-    );
+    let parts = description.parts.iter();
+    let worded = parts.filter(|(_, shape)| *shape != LineShape::Text);
+    let rows = worded.flat_map(|(part, _)| &part.rows);
+    let spacing = DraftSpacing::new(samples, &reading, rows.map(|&(_, line)| line));
     let mut writer = GrammarWriter {
         spacing: &spacing,
         sentinel: match samples.sentinel {
@@ -56,13 +49,8 @@ pub(super) fn texts(layout: &InputLayout, samples: &SampleInputs<'_>) -> Option<
         patterns.push(writer.repeated("case", cases.count, reading.case_counts.iter().copied()));
     }
     patterns.extend(spacing.tail.clone());
-    writer.outer_rules.insert(
-        0,
-        (
-            "file".to_owned(),
-            format!("SOI ~ {} ~ EOI", patterns.join(" ~ ")),
-        ),
-    );
+    let file = format!("SOI ~ {} ~ EOI", patterns.join(" ~ "));
+    writer.outer_rules.insert(0, ("file".to_owned(), file));
     Some((writer.grammar(), writer.table()))
 }
 
@@ -126,10 +114,9 @@ impl GrammarWriter<'_> {
         if part.count == LineCount::One {
             return line;
         }
-        let name = self.name(if shape == LineShape::Commands {
-            &["command"]
-        } else {
-            ROWS
+        let name = self.name(match shape {
+            LineShape::Commands => &["command"],
+            _ => ROWS,
         });
         self.outer_rules.push((name.clone(), line));
         self.repeated(&name, part.count, runs.iter().map(|run| run.lines.len()))
@@ -177,11 +164,8 @@ impl GrammarWriter<'_> {
 
     fn guess(&mut self, rule: &str, guesses: impl IntoIterator<Item = GuessedBound>) {
         for GuessedBound { key, bounds, seen } in guesses {
-            self.keys.push([
-                format!("{rule}.{key}"),
-                bounds,
-                format!("# guess: the samples have {seen}"),
-            ]);
+            let comment = format!("# guess: the samples have {seen}");
+            self.keys.push([format!("{rule}.{key}"), bounds, comment]);
         }
     }
 
@@ -206,19 +190,13 @@ impl GrammarWriter<'_> {
             LineShape::Commands => vec![format!("({})", self.commands(part))],
             LineShape::Text => {
                 let name = self.name(&["text", "phrase"]);
-                let repeat = if part.rows.iter().any(|(_, line)| line.is_blank()) {
-                    '*'
-                } else {
-                    '+'
-                };
-                self.inner_rules.push((
-                    name.clone(),
-                    format!("(!{} ~ ANY){repeat}", self.spacing.line_end),
-                ));
-                let lengths = part
-                    .rows
-                    .iter()
-                    .map(|(_, line)| line.whole.trim_end_matches([' ', '\t']).chars().count());
+                let lines = || part.rows.iter().map(|&(_, line)| line);
+                let has_blank = lines().any(SampleLine::is_blank);
+                let repeat = if has_blank { '*' } else { '+' };
+                let pattern = format!("(!{} ~ ANY){repeat}", self.spacing.line_end);
+                self.inner_rules.push((name.clone(), pattern));
+                let texts = lines().map(|line| line.whole.trim_end_matches([' ', '\t']));
+                let lengths = texts.map(|text| text.chars().count());
                 self.guess(&name, column::amount("length", lengths));
                 vec![name]
             }
@@ -270,11 +248,8 @@ impl GrammarWriter<'_> {
 
     /// Gives bounds such as `1..=n`, if the `values` look like positions among an earlier part's size.
     fn positions(&self, part: usize, values: &[SampleWord<'_>]) -> Option<String> {
-        let mut sizes = Vec::from_iter(
-            self.sizes
-                .iter()
-                .filter(|(field, name)| field.part < part && *name != "t"),
-        );
+        let mut sizes = Vec::from_iter(&self.sizes);
+        sizes.retain(|(field, name)| field.part < part && *name != "t");
         sizes.sort_by_key(|(field, _)| (field.part, field.column));
         values.get(EVIDENCE - 1)?;
         sizes.into_iter().find_map(|(field, name)| {
@@ -289,12 +264,9 @@ impl GrammarWriter<'_> {
             let lasts = values.iter().zip(&pairs).filter(is_last);
             let reaching: HashSet<usize> = lasts.map(|((run, _), _)| run.sample).collect();
             let is_likely = fits && reaching.len() >= self.samples.min(2);
-            is_likely.then(|| {
-                if first == 1 {
-                    format!("1..={name}")
-                } else {
-                    format!("0..{name}")
-                }
+            is_likely.then(|| match first {
+                1 => format!("1..={name}"),
+                _ => format!("0..{name}"),
             })
         })
     }
@@ -343,12 +315,11 @@ impl GrammarWriter<'_> {
         let mut text = "// Drafted from samples. Check it against the statement, and give the rules its names.\n\n".to_owned();
         for (name, pattern) in rules() {
             let is_choice = pattern.starts_with(['"', '(']) && pattern.contains("\" | \"");
-            let comment = if is_choice {
-                "  // guess: the samples have no others"
-            } else {
-                ""
-            };
-            text += &format!("{name:width$} = {{ {pattern} }}{comment}\n");
+            text += &format!("{name:width$} = {{ {pattern} }}");
+            if is_choice {
+                text += "  // guess: the samples have no others";
+            }
+            text.push('\n');
         }
         if !self.spacing.rules.is_empty() {
             text += "\n// The samples are spaced unevenly. If tests should not be, tighten these, and run `validate --fix`.\n";
@@ -360,21 +331,12 @@ impl GrammarWriter<'_> {
     }
 
     fn table(&self) -> String {
-        let widest = |cell: usize| {
-            self.keys
-                .iter()
-                .map(|key| key[cell].len())
-                .max()
-                .unwrap_or(0)
-        };
-        let [key_width, value_width] = [widest(0), widest(1) + 2];
+        let widest = |cell: usize| self.keys.iter().map(|key| key[cell].len()).max();
+        let (key_width, value_width) = (widest(0).unwrap_or(0), widest(1).unwrap_or(0) + 2);
         let mut text = "# Replace each guess with the statement's bound: tests are generated up to these.\n[rules]\n".to_owned();
         for [key, value, comment] in &self.keys {
-            text += format!(
-                "{key:key_width$} = {:value_width$}  {comment}",
-                literal(value)
-            )
-            .trim_end();
+            let value = literal(value);
+            text += format!("{key:key_width$} = {value:value_width$}  {comment}").trim_end();
             text.push('\n');
         }
         text
@@ -411,9 +373,8 @@ impl DraftSpacing {
         let mut indents = BTreeSet::new();
         for line in worded.filter(|line| !line.is_blank()) {
             gaps.extend(line.gaps());
-            indents.insert(
-                &line.whole[..line.whole.len() - line.whole.trim_start_matches([' ', '\t']).len()],
-            );
+            let unindented = line.whole.trim_start_matches([' ', '\t']);
+            indents.insert(&line.whole[..line.whole.len() - unindented.len()]);
         }
         let trails = lines()
             .map(|line| &line.whole[line.whole.trim_end_matches([' ', '\t']).len()..])
@@ -438,12 +399,8 @@ impl DraftSpacing {
         } else {
             named("eol", end.join(" ~ "))
         };
-        let blank_lines = reading
-            .rests
-            .iter()
-            .map(|rest| rest.len())
-            .max()
-            .unwrap_or(0);
+        let rests = reading.rests.iter();
+        let blank_lines = rests.map(|rest| rest.len()).max().unwrap_or(0);
         Self {
             indent: run_of(&indents, 0).map(|pattern| named("indent", pattern)),
             tail: (blank_lines > 0).then(|| format!("{line_end}{{,{blank_lines}}}")),
@@ -456,15 +413,9 @@ impl DraftSpacing {
 
 /// The pattern for at `least` so many of the characters of the `texts`, up to the longest's length.
 fn run_of(texts: &BTreeSet<&str>, least: usize) -> Option<String> {
-    let most = texts
-        .iter()
-        .map(|text| text.len())
-        .max()
-        .filter(|&most| most > 0)?;
-    let characters: BTreeSet<&str> = texts
-        .iter()
-        .flat_map(|text| text.split_inclusive(|_| true))
-        .collect();
+    let lengths = texts.iter().map(|text| text.len());
+    let most = lengths.max().filter(|&most| most > 0)?;
+    let characters = column::characters_of(texts.iter().copied());
     let class = if characters.len() == 1 {
         alternatives(characters)
     } else {

@@ -37,12 +37,8 @@ pub(crate) fn export(export: &mut Export<'_>) -> Result<()> {
         Vec::from_iter(all.map(|bytes| String::from_utf8_lossy(bytes).into_owned()))
     };
     let mut marker = "@@END".to_owned();
-    while export
-        .tests
-        .iter()
-        .flat_map(texts)
-        .any(|text| text.contains(&marker))
-    {
+    let all_texts = || export.tests.iter().flat_map(texts);
+    while all_texts().any(|text| text.contains(&marker)) {
         marker.push('S');
     }
 
@@ -136,17 +132,12 @@ fn add_notes(export: &mut Export<'_>) {
 /// Leaves out the tests that VPL cannot hold, or has no time for.
 pub(crate) fn keep_what_fits(export: &mut Export<'_>) -> Result<()> {
     export.keep_plain_tests()?;
-    let is_pattern = pattern("", &export.rules).is_some();
-    let most_bytes = if is_pattern {
-        MAX_PATTERN_BYTES
-    } else {
-        MAX_OUTPUT_BYTES
+    let most_bytes = match pattern("", &export.rules) {
+        Some(_) => MAX_PATTERN_BYTES,
+        None => MAX_OUTPUT_BYTES,
     };
     let lines = |test: &ExportedTest| {
-        test.input
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::len)
-            .collect::<Vec<_>>()
+        Vec::from_iter(test.input.split(|&byte| byte == b'\n').map(<[u8]>::len))
     };
     export.keep(
         &format!("a line of input over {MAX_LINE_BYTES} bytes"),
@@ -197,10 +188,9 @@ fn outputs(answer: &str, rules: &Output) -> Result<Vec<String>> {
         let cut = answer
             .strip_suffix('\n')
             .filter(|cut| rules.ignores_final_newline && !cut.ends_with('\n'));
-        return Ok([format!("\"{}\"", cut.unwrap_or(answer))]
-            .into_iter()
-            .chain(pattern(answer, rules))
-            .collect());
+        let mut outputs = vec![format!("\"{}\"", cut.unwrap_or(answer))];
+        outputs.extend(pattern(answer, rules));
+        return Ok(outputs);
     }
     if words().all(is_number) {
         return Ok(vec![answer.to_owned()]);

@@ -30,14 +30,15 @@ pub(crate) fn import(text: &str) -> Result<Option<ImportedExercise>> {
             true => format!("case {number}"),
             false => format!("the case {}", quote(&case.name)),
         };
-        let lack = case.outputs.is_empty().then(|| "no output".to_owned());
-        let unsupported = case
-            .unsupported
-            .as_ref()
-            .map(|line| format!("{}, which a spec has nothing for", quote(line)));
-        if let Some(fault) = unsupported.or(lack) {
-            return Err(refusal(format!("{name} has {fault}"))
-                .note("remove that case to import the others"));
+        let refuse = |fault: &str| {
+            Err(refusal(format!("{name} has {fault}"))
+                .note("remove that case to import the others"))
+        };
+        if let Some(line) = &case.unsupported {
+            return refuse(&format!("{}, which a spec has nothing for", quote(line)));
+        }
+        if case.outputs.is_empty() {
+            return refuse("no output");
         }
         let has_no_words = |output: &String| {
             OutputKind::of(output) == OutputKind::Other
@@ -67,10 +68,8 @@ pub(crate) fn import(text: &str) -> Result<Option<ImportedExercise>> {
         let own = exercise.add_case(case.fail_message.is_empty(), case.input.clone(), answers);
         for (what, text) in [("name", &case.name), ("fail message", &case.fail_message)] {
             if !text.is_empty() {
-                exercise.comment(&format!(
-                    "In VPL, {own} had the {what} {}.",
-                    toml_string(text)
-                ));
+                let text = toml_string(text);
+                exercise.comment(&format!("In VPL, {own} had the {what} {text}."));
             }
         }
     }
@@ -89,11 +88,8 @@ fn has_stray_line(output: &str) -> bool {
 /// Sets the comparison, and gives the answers in the form that it needs.
 fn compare(exercise: &mut ImportedExercise, cases: &[VplCase]) -> CaseAnswers {
     let each_output = |answer: fn(&String) -> String| {
-        CaseAnswers::from_iter(
-            cases
-                .iter()
-                .map(|case| case.outputs.iter().map(answer).collect()),
-        )
+        let answers = |case: &VplCase| case.outputs.iter().map(answer).collect();
+        CaseAnswers::from_iter(cases.iter().map(answers))
     };
     if let Some((rules, answers)) = as_exact(cases).or_else(|| as_exported(cases)) {
         exercise.compare_by(&rules);
@@ -140,13 +136,11 @@ fn as_exact(cases: &[VplCase]) -> Option<(Output, CaseAnswers)> {
             accepted.retain(|text| text.is_empty() || text.ends_with('\n'));
         }
     }
-    Some((
-        Output {
-            ignores_final_newline,
-            ..Output::default()
-        },
-        answers,
-    ))
+    let rules = Output {
+        ignores_final_newline,
+        ..Output::default()
+    };
+    Some((rules, answers))
 }
 
 /// Takes the outputs that `export` writes: each answer in quotes, and then a pattern for it.
@@ -177,12 +171,9 @@ fn as_exported(cases: &[VplCase]) -> Option<(Output, CaseAnswers)> {
 fn lenient(cases: &[VplCase]) -> Output {
     let mut reals = Vec::new();
     for output in cases.iter().flat_map(|case| &case.outputs) {
-        if output
-            .split_whitespace()
-            .all(|word| Number::parse(word).is_some())
-        {
-            let words = output.split_whitespace().filter(|word| is_real(word));
-            reals.extend(words.filter_map(Number::parse));
+        let words = output.split_whitespace();
+        if words.clone().all(|word| Number::parse(word).is_some()) {
+            reals.extend(words.filter(|word| is_real(word)).filter_map(Number::parse));
         }
     }
     let tolerance = |applies: bool| applies.then(|| Number::parse(RELATIVE_TOLERANCE))?;
@@ -217,10 +208,7 @@ fn score(exercise: &mut ImportedExercise, cases: &[VplCase]) -> Result<()> {
             ))
         })
     };
-    let reductions = cases
-        .iter()
-        .map(reduction)
-        .collect::<Result<Vec<Number>>>()?;
+    let reductions: Vec<Number> = cases.iter().map(reduction).collect::<Result<_>>()?;
     let sum: Number = reductions.iter().sum();
     if in_points == cases.len() {
         exercise.warn(format!("the file does not say the activity's maximum grade; if it is not {sum}, set `points` and `total_weight` to it"));
@@ -228,11 +216,7 @@ fn score(exercise: &mut ImportedExercise, cases: &[VplCase]) -> Result<()> {
     }
     // A reduction of 0 is the same in points and in percent.
     let is_in_points = |(case, reduction): (&VplCase, &Number)| {
-        *reduction != Number::ZERO
-            && case
-                .reduction
-                .as_ref()
-                .is_some_and(|text| !text.ends_with('%'))
+        *reduction != Number::ZERO && case.reduction.iter().any(|text| !text.ends_with('%'))
     };
     if cases.iter().zip(&reductions).any(is_in_points) {
         let message = "only some grade reductions are in points, and the file does not say the activity's maximum grade";

@@ -58,10 +58,8 @@ impl<'a> OutputKind<'a> {
         let is_pattern = output
             .strip_prefix('/')
             .is_some_and(|rest| rest.len() > 1 && rest.contains('/'));
-        match output
-            .strip_prefix('"')
-            .and_then(|rest| rest.strip_suffix('"'))
-        {
+        let opened = output.strip_prefix('"');
+        match opened.and_then(|rest| rest.strip_suffix('"')) {
             Some(text) => Self::Exact(text),
             None if is_pattern || output.starts_with('*') => Self::Other,
             None if output.contains(char::is_alphanumeric) => Self::Loose,
@@ -74,10 +72,7 @@ impl<'a> OutputKind<'a> {
 fn tag(line: &str) -> (String, &str) {
     let (name, value) = line.split_once('=').unwrap_or_default();
     let letters = name.chars().filter(char::is_ascii_alphabetic);
-    (
-        letters.map(|letter| letter.to_ascii_lowercase()).collect(),
-        value,
-    )
+    (String::from_iter(letters).to_ascii_lowercase(), value)
 }
 
 impl CasesFile {
@@ -152,10 +147,8 @@ fn pattern(answer: &str, rules: &Output) -> Option<String> {
         }
         Comparison::Exact => literal(answer),
         Comparison::Lines => {
-            let lines = answer
-                .trim_ascii_end()
-                .split('\n')
-                .map(|line| literal(line.trim_ascii_end()));
+            let lines = answer.trim_ascii_end().split('\n');
+            let lines = lines.map(|line| literal(line.trim_ascii_end()));
             Vec::from_iter(lines).join("[[:blank:]]*\n") + "[[:space:]]*"
         }
         Comparison::Tokens | Comparison::Lenient => {
