@@ -169,6 +169,10 @@ impl Session {
     /// Does all that must come before the first verdict, and warns of a weak suite. Judging does
     /// this by itself, so call it only to learn early that the spec is broken.
     pub fn prepare(&self) -> Result<&Arc<Suite>> {
+        if self.problem.options.hunts {
+            self.problem.require_solution()?;
+            self.spec().require_grammar("hunt for more tests")?;
+        }
         self.scheme()?;
         self.suite()
     }
@@ -177,9 +181,6 @@ impl Session {
     #[doc(hidden)]
     pub fn scheme(&self) -> Result<Option<&Scheme>> {
         let scheme = self.scheme.get_or_init(|| {
-            if self.problem.options.hunts {
-                self.problem.require_solution()?;
-            }
             let suite = self.suite()?;
             suite.warn_of_weakness(&self.problem);
             Scheme::new(&self.problem, suite)
@@ -213,8 +214,7 @@ impl Session {
     /// Like [`judge_class`](Self::judge_class), for a class that has been read already.
     #[doc(hidden)]
     pub fn judge_download(&self, download: &Download) -> Result<ClassResults> {
-        let scheme = self.scheme()?;
-        class::judge(&self.problem, self.suite()?, scheme, download)
+        class::judge(&self.problem, self.prepare()?, self.scheme()?, download)
     }
 
     /// Says what is wrong with `output` as the answer to `input`, if anything is.

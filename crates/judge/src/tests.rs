@@ -595,6 +595,19 @@ fn cancelling_ends_a_search_and_senseless_options_are_refused() {
 }
 
 #[test]
+fn a_hunt_needs_a_grammar_to_tell_which_inputs_are_valid() {
+    let folder = Scratch::new().unwrap();
+    folder
+        .store("spec.toml", &b"title = 'Double'\n"[..])
+        .unwrap();
+    let mut setup = Setup::new(ONE_NUMBER, "", 3);
+    setup.spec = LoadedSpec::load(folder.path(), &[]).unwrap();
+    setup.options.hunts = true;
+    let refusal = setup.doubling().prepare().unwrap_err().to_string();
+    assert!(refusal.contains("one is needed to hunt"), "{refusal}");
+}
+
+#[test]
 fn tokens_and_tolerances_accept_what_they_should() {
     let tokens = "compare = 'tokens'";
     // Each row has the keys of `[output]`, the answer, the right outputs and the wrong ones.
