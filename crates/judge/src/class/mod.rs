@@ -21,6 +21,7 @@ use support::parallel;
 
 pub use self::download::{Download, LeftOut, Reason, Student};
 pub use self::roster::identify;
+use crate::compare::Expected;
 use crate::examination::{Counterexample, Examination, Outcome, Spooled};
 use crate::grader::{Depth, Grader};
 use crate::problem::{OnceMap, Problem};
@@ -110,20 +111,20 @@ pub(crate) fn judge(
     let passed = class.students.iter();
     let passed = passed.filter(|result| result.verdict() == Some(Verdict::Accepted));
     let targets: Vec<Student> = passed.map(|result| result.student.clone()).collect();
-    let inputs = match hunt(problem, suite, &download.paths, &targets) {
+    let found = match hunt(problem, suite, &download.paths, &targets) {
         // The class keeps the results that it has.
         _ if problem.options.cancel.is_cancelled() && !targets.is_empty() => None,
-        inputs => Some(inputs?),
+        found => Some(found?),
     };
     let hunt = Hunt {
         targets: targets.len(),
-        tests: inputs.as_ref().map_or(0, Vec::len),
-        is_finished: inputs.is_some(),
+        tests: found.as_ref().map_or(0, Vec::len),
+        is_finished: found.is_some(),
     };
-    if let Some(inputs @ [_, ..]) = inputs.as_deref() {
+    if let Some(found @ [_, ..]) = found.as_deref() {
         let mut suite = suite.copy()?;
-        for (input, number) in inputs.iter().zip(1..) {
-            suite.add(TestName::Hunted(number), input, problem.expected(input)?)?;
+        for ((input, expected), number) in found.iter().zip(1..) {
+            suite.add(TestName::Hunted(number), input, expected.clone())?;
         }
         let scheme = Scheme::new(problem, &suite)?;
         let (paths, everyone) = (&download.paths, &download.students);
@@ -134,13 +135,14 @@ pub(crate) fn judge(
     Ok(class)
 }
 
-/// Searches on against the `targets`, who passed the `suite`, and returns the inputs that break them.
+/// Searches on against the `targets`, who passed the `suite`, and returns the inputs that break them,
+/// each with its answer.
 fn hunt(
     problem: &Problem,
     suite: &Suite,
     paths: &[PathBuf],
     targets: &[Student],
-) -> Result<Vec<Vec<u8>>> {
+) -> Result<Vec<(Vec<u8>, Arc<Expected>)>> {
     if problem.has_unknown_answers() {
         let message =
             "a golden case has several right answers, so `--hunt` would fail right programs";
@@ -148,9 +150,8 @@ fn hunt(
             "a new test would accept only the solution's answer; a `checker` can accept them all";
         return Err(Error::usage(Diagnostic::error(message).note(advice)));
     }
-    let mut inputs = Vec::new();
     if targets.is_empty() {
-        return Ok(inputs);
+        return Ok(Vec::new());
     }
     let known = suite.inputs()?;
     let known: Vec<&[u8]> = known.iter().map(Vec::as_slice).collect();
@@ -164,13 +165,15 @@ fn hunt(
     };
     let mut more = Suite::empty()?;
     more.add_found(search(problem, &known, &programs, further)?)?;
+    let mut inputs = Vec::new();
     for (_, examination) in examine(problem, &Arc::new(more), None, paths, targets)?.examined() {
         let input = examination
             .counterexample()
             .map(|found| found.input.bytes().into_owned());
         inputs.extend(input.filter(|input| !inputs.contains(input)));
     }
-    Ok(inputs)
+    let answered = |input: Vec<u8>| problem.expected(&input).map(|expected| (input, expected));
+    inputs.into_iter().map(answered).collect()
 }
 
 /// Examines the `students` who were found at `paths`, and explains each one's first failure.
