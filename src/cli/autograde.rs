@@ -8,11 +8,11 @@ use report::judging::gradescope;
 use support::error::Result;
 use support::output::Outputs;
 
-use super::{Console, Status};
+use super::{Console, Exit};
 use crate::exercise::BUILT_INS;
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct AutogradeArguments {
     /// The unpacked autograder; with nothing more, it is only checked
     source: PathBuf,
     /// The folder of what a student handed in
@@ -22,7 +22,7 @@ pub(super) struct Arguments {
     results: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &AutogradeArguments, console: &mut Console) -> Result<Exit> {
     let options = Options {
         allows_unconfined: run::RunContext::from_environment().allows_unconfined,
         falls_back_on_nobody: true,
@@ -32,7 +32,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     };
     let autograder = Autograder::open(&arguments.source, BUILT_INS, options)?;
     let (Some(submission), Some(path)) = (&arguments.submission, &arguments.results) else {
-        return autograder.require_working().map(|()| Status::Fine);
+        return autograder.require_working().map(|()| Exit::Fine);
     };
     let (session, lang) = (&autograder.session, autograder.lang);
     let results = autograder.judge(submission).and_then(|examination| {
@@ -57,5 +57,5 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let mut writer = outputs.open()?;
     writer.add(path, format!("{results:#}\n").as_bytes())?;
     writer.commit()?;
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }

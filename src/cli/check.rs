@@ -9,10 +9,10 @@ use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
 use support::output::Outputs;
 
-use super::{Console, SpecArgument, Status, about, is_stdin, open_input, read_all};
+use super::{Console, Exit, SpecArgument, about, is_stdin, open_input, read_all};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct CheckArguments {
     #[command(flatten)]
     spec: SpecArgument,
     /// The input that the program was given
@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     icpc: bool,
 }
 
-impl Arguments {
+impl CheckArguments {
     /// The output to check. With `--icpc`, the argument of that name is the answer.
     fn actual(&self) -> &Path {
         if self.icpc {
@@ -55,7 +55,7 @@ impl Arguments {
     }
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &CheckArguments, console: &mut Console) -> Result<Exit> {
     if arguments.reads_stdin_twice() {
         let message = "standard input can be read only once";
         return Err(Error::usage(Diagnostic::error(message)));
@@ -78,10 +78,10 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         console.tell_kept(&writer.commit()?);
     }
     console.line(message)?;
-    Ok(Status::of(difference.is_none()).for_icpc(arguments.icpc))
+    Ok(Exit::of(difference.is_none()).for_icpc(arguments.icpc))
 }
 
-fn read_input(spec: &LoadedSpec, arguments: &Arguments) -> Result<Vec<u8>> {
+fn read_input(spec: &LoadedSpec, arguments: &CheckArguments) -> Result<Vec<u8>> {
     let path = &arguments.input;
     let input = spec.strict_form(&mut open_input(path)?);
     match input.map_err(about(path)) {

@@ -10,10 +10,10 @@ use support::text::{counted, escape};
 
 use super::lang_argument::LangArgument;
 use super::search_arguments::SearchArguments;
-use super::{Console, SpecArgument, Status};
+use super::{Console, Exit, SpecArgument};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct ExportArguments {
     #[command(flatten)]
     spec: SpecArgument,
     /// The platform
@@ -56,7 +56,7 @@ enum PlatformName {
     Boca,
 }
 
-impl Arguments {
+impl ExportArguments {
     fn target(&self) -> ExportTarget<'_> {
         ExportTarget {
             platform: match self.to {
@@ -76,7 +76,7 @@ impl Arguments {
     }
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &ExportArguments, console: &mut Console) -> Result<Exit> {
     let spec = arguments.spec.load(console)?;
     let target = arguments.target();
     let outputs = target.prepare(&spec)?;
@@ -110,5 +110,5 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     for note in &export.notes {
         console.line(note)?;
     }
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }

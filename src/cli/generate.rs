@@ -9,11 +9,11 @@ use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::text::{counted, escape};
 
-use super::{Console, SpecArgument, Status};
+use super::{Console, Exit, SpecArgument};
 use crate::workflow::generate::Seeded;
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct GenerateArguments {
     #[command(flatten)]
     spec: SpecArgument,
     /// The same seed gives the same bytes [default: picked, and printed]
@@ -50,7 +50,7 @@ impl From<SizeName> for Size {
     }
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &GenerateArguments, console: &mut Console) -> Result<Exit> {
     if arguments.count > Some(1) && arguments.out.is_none() {
         let message = "more than one input needs a folder: add `--out DIR`";
         return Err(Error::usage(Diagnostic::error(message)));
@@ -95,10 +95,14 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         "wrote {} to {folder}",
         counted(count, "input")
     ))?;
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }
 
-fn print_one(seeded: &Seeded<'_>, arguments: &Arguments, console: &mut Console) -> Result<Status> {
+fn print_one(
+    seeded: &Seeded<'_>,
+    arguments: &GenerateArguments,
+    console: &mut Console,
+) -> Result<Exit> {
     if arguments.invalid {
         let invalid = invalid_inputs(&seeded.generator, seeded.seed, None)?;
         let input = Rng::new(seeded.seed, 0).choose(&invalid.inputs);
@@ -111,5 +115,5 @@ fn print_one(seeded: &Seeded<'_>, arguments: &Arguments, console: &mut Console) 
             console.report(&warning);
         }
     }
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }

@@ -12,11 +12,11 @@ use support::output::Outputs;
 
 use super::lang_argument::LangArgument;
 use super::results::{Out, read_sheet, warn};
-use super::{Console, Format, Status};
+use super::{Console, Exit, TableFormat};
 use crate::exercise::BUILT_INS;
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct GradeArguments {
     /// CSV, TSV, xlsx, xls or ods; several are joined, or are sections; `-` is standard input
     #[arg(default_value = "-", value_name = "SHEET")]
     sheets: Vec<PathBuf>,
@@ -43,11 +43,11 @@ pub(super) struct Arguments {
     #[command(flatten)]
     lang: LangArgument,
     /// How to print the results
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TableFormat::Text)]
+    format: TableFormat,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &GradeArguments, console: &mut Console) -> Result<Exit> {
     let mut outputs = Outputs::sparing(arguments.sheets.iter().chain(&arguments.policy).collect());
     if let Some(folder) = &arguments.feedback {
         outputs.folder(folder)?;
@@ -62,23 +62,23 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         None if arguments.inspect => inspect(arguments, console)?,
         None => init(arguments, console)?,
     }
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }
 
-fn init(arguments: &Arguments, console: &mut Console) -> Result<()> {
+fn init(arguments: &GradeArguments, console: &mut Console) -> Result<()> {
     let files = arguments.sheets.iter().map(|path| read_sheet(path));
     let files: Vec<_> = files.collect::<Result<_>>()?;
     console.write(starting_policy(&files, arguments.sheet.clone())?)
 }
 
-fn inspect(arguments: &Arguments, console: &mut Console) -> Result<()> {
+fn inspect(arguments: &GradeArguments, console: &mut Console) -> Result<()> {
     let sheets = read_sheets(arguments, sheet::SheetOptions::default())?;
     console.write(Account::new(&sheets, &[], &[]).in_full())?;
     sheet::require_none(sheets.into_iter().flat_map(|sheet| sheet.faults).collect())
 }
 
 fn grade(
-    arguments: &Arguments,
+    arguments: &GradeArguments,
     policy: &Policy,
     mut outputs: Outputs,
     console: &mut Console,
@@ -116,13 +116,13 @@ fn grade(
         return console.write(explain(&course, student));
     }
     match arguments.format {
-        Format::Text => console.write(report.to_text()),
-        Format::Csv => console.write(report.table.to_csv(arguments.out.csv.style())),
-        Format::Json => report.to_json().try_for_each(|row| console.json(&row)),
+        TableFormat::Text => console.write(report.to_text()),
+        TableFormat::Csv => console.write(report.table.to_csv(arguments.out.csv.style())),
+        TableFormat::Json => report.to_json().try_for_each(|row| console.json(&row)),
     }
 }
 
-fn read_sheets(arguments: &Arguments, mut options: sheet::SheetOptions) -> Result<Vec<Sheet>> {
+fn read_sheets(arguments: &GradeArguments, mut options: sheet::SheetOptions) -> Result<Vec<Sheet>> {
     options.tab = arguments.sheet.clone();
     sheet::read_all(
         arguments.sheets.iter().map(|path| read_sheet(path)),

@@ -15,11 +15,11 @@ use support::text::escape;
 use super::lang_argument::LangArgument;
 use super::results::{Csv, read_sheet};
 use super::search_arguments::SearchArguments;
-use super::{Console, Format, SpecArgument, Status, about, is_stdin, open_input};
+use super::{Console, Exit, SpecArgument, TableFormat, about, is_stdin, open_input};
 use crate::workflow::handouts::{self, Destinations, Handouts};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct JudgeArguments {
     #[command(flatten)]
     spec: SpecArgument,
     /// A source file; an executable; or a class's folder or zip
@@ -60,13 +60,13 @@ pub(super) struct Arguments {
     #[command(flatten)]
     lang: LangArgument,
     /// How to print the results
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TableFormat::Text)]
+    format: TableFormat,
     #[command(flatten)]
     csv: Csv,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &JudgeArguments, console: &mut Console) -> Result<Exit> {
     let spec = arguments.spec.load(console)?;
     let lang = arguments.lang.or(spec.manifest().lang);
     let saved_cases = arguments.save.then(|| SavedCases::of(&spec)).transpose()?;
@@ -97,10 +97,14 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
             console.tell(format_args!("saved {}", judging::path(&input)));
         }
     }
-    Ok(Status::of(results.passed()))
+    Ok(Exit::of(results.passed()))
 }
 
-fn read_class(arguments: &Arguments, spec: &LoadedSpec, console: &mut Console) -> Result<Download> {
+fn read_class(
+    arguments: &JudgeArguments,
+    spec: &LoadedSpec,
+    console: &mut Console,
+) -> Result<Download> {
     let mut download = Download::read(&arguments.programs, &spec.manifest().languages)?;
     let Some(roster) = &arguments.roster else {
         return Ok(download);
@@ -119,7 +123,7 @@ fn read_class(arguments: &Arguments, spec: &LoadedSpec, console: &mut Console) -
 }
 
 fn open_handouts<'a>(
-    arguments: &'a Arguments,
+    arguments: &'a JudgeArguments,
     spec: &'a LoadedSpec,
     lang: Lang,
     download: &mut Download,
@@ -156,7 +160,11 @@ fn open_handouts<'a>(
     )
 }
 
-fn start_session(arguments: &Arguments, spec: &LoadedSpec, console: &Console) -> Result<Session> {
+fn start_session(
+    arguments: &JudgeArguments,
+    spec: &LoadedSpec,
+    console: &Console,
+) -> Result<Session> {
     let options = Options {
         generation: arguments.search.generation(),
         hunts: arguments.hunt,
@@ -177,23 +185,25 @@ fn start_session(arguments: &Arguments, spec: &LoadedSpec, console: &Console) ->
 
 fn print(
     results: &ClassResults,
-    arguments: &Arguments,
+    arguments: &JudgeArguments,
     spec: &LoadedSpec,
     lang: Lang,
     console: &mut Console,
 ) -> Result<()> {
     match (&results.hunt, arguments.format) {
-        (Some(hunt), Format::Text) => console.line(format_args!("{}\n", class::hunt(hunt)))?,
-        (Some(hunt), Format::Json | Format::Csv) => console.tell(class::hunt(hunt)),
+        (Some(hunt), TableFormat::Text) => console.line(format_args!("{}\n", class::hunt(hunt)))?,
+        (Some(hunt), TableFormat::Json | TableFormat::Csv) => console.tell(class::hunt(hunt)),
         (None, _) => {}
     }
     for warning in results.doubts()?.iter().chain(&class::warnings(results)) {
         console.report(warning);
     }
     let table = match (arguments.format, &results.students[..]) {
-        (Format::Json, students) => return students.iter().try_for_each(|one| console.json(one)),
+        (TableFormat::Json, students) => {
+            return students.iter().try_for_each(|one| console.json(one));
+        }
         // A folder is a class, even of one.
-        (Format::Text, [only]) if only.student.is_named() || arguments.only.is_some() => {
+        (TableFormat::Text, [only]) if only.student.is_named() || arguments.only.is_some() => {
             let command = JudgeCommand {
                 spec: &arguments.spec.spec,
                 input: arguments.input.as_deref(),
@@ -202,8 +212,8 @@ fn print(
             };
             return console.write(program::summary(lang, only, &command));
         }
-        (Format::Text, _) => class::summary(results).into_bytes(),
-        (Format::Csv, _) => {
+        (TableFormat::Text, _) => class::summary(results).into_bytes(),
+        (TableFormat::Csv, _) => {
             let item = arguments.item.as_deref().unwrap_or(spec.name());
             class::csv(results, item, arguments.csv.style())
         }

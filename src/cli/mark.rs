@@ -9,11 +9,11 @@ use support::error::Result;
 use support::output::{Inputs, Outputs};
 
 use super::results::{Out, read_sheet, warn};
-use super::{Console, Format, Status};
+use super::{Console, Exit, TableFormat};
 use crate::exercise::optical_mark::marking::{self, DEFAULT_THRESHOLD};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct MarkArguments {
     /// A sheet with a row for each student, or optical-mark input; `-` is standard input
     #[arg(default_value = "-", value_name = "SHEET")]
     file: PathBuf,
@@ -53,11 +53,11 @@ pub(super) struct Arguments {
     #[command(flatten)]
     out: Out,
     /// How to print the results
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TableFormat::Text)]
+    format: TableFormat,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &MarkArguments, console: &mut Console) -> Result<Exit> {
     let mut outputs = Outputs::sparing(Inputs::from_iter([&arguments.file, &arguments.key]));
     arguments.out.name_in(&mut outputs)?;
     let key = Key::load(&arguments.key)?;
@@ -69,7 +69,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     sheet::require_none(answers.faults)?;
     if arguments.inspect {
         warn(&answers.warnings, console);
-        return Ok(Status::Fine);
+        return Ok(Exit::Fine);
     }
     if answers.sheet.is_some() {
         console.tell(account.in_brief());
@@ -84,14 +84,14 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         .out
         .write(&report.table, outputs.open()?, console)?;
     match arguments.format {
-        Format::Text => console.write(report.into_text())?,
-        Format::Csv => console.write(report.table.to_csv(arguments.out.csv.style()))?,
-        Format::Json => report.to_json().try_for_each(|row| console.json(&row))?,
+        TableFormat::Text => console.write(report.into_text())?,
+        TableFormat::Csv => console.write(report.table.to_csv(arguments.out.csv.style()))?,
+        TableFormat::Json => report.to_json().try_for_each(|row| console.json(&row))?,
     }
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }
 
-fn read_answers<'k>(arguments: &Arguments, key: &'k Key) -> Result<AnswerFile<'k>> {
+fn read_answers<'k>(arguments: &MarkArguments, key: &'k Key) -> Result<AnswerFile<'k>> {
     let lists = [
         (Setting::Id, Vec::from_iter(arguments.id_column.clone())),
         (Setting::ExcludeColumns, arguments.exclude_column.clone()),

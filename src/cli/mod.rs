@@ -1,6 +1,6 @@
 //! The command line: the only module that prints, reads arguments or exits.
 //!
-//! Each command has a file with its `Arguments`, and a `run` that gives a `Status` to exit with.
+//! Each command has a file with its arguments, and a `run` that says how to `Exit`.
 
 mod autograde;
 mod check;
@@ -41,7 +41,7 @@ use spec_argument::{SpecArgument, load_spec};
 /// Validate inputs, generate tests and judge programs, from one description of an exercise
 #[derive(Parser)]
 #[command(name = "gabarito", bin_name = "gabarito", version, after_help = EXIT_CODES)]
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
     command: Command,
     /// Show each command that is run, and each use of the cache
@@ -60,34 +60,34 @@ enum Command {
     /// List the built-in exercises
     List,
     /// Show an exercise's statement and input format
-    Show(show::Arguments),
+    Show(show::ShowArguments),
     /// Check inputs strictly, to the byte
-    Validate(validate::Arguments),
+    Validate(validate::ValidateArguments),
     /// Print an input's tree as JSON
-    Parse(parse::Arguments),
+    Parse(parse::ParseArguments),
     /// Print the right output for an input
-    Solve(solve::Arguments),
+    Solve(solve::SolveArguments),
     /// Start a spec: from the starter, another platform's exercise, or sample inputs
-    New(new::Arguments),
+    New(new::NewArguments),
     /// Make valid inputs, or invalid ones, from the spec alone
-    Generate(generate::Arguments),
+    Generate(generate::GenerateArguments),
     /// Say whether an output is right
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Search for strong tests, and say how strong they are
-    Suite(suite::Arguments),
+    Suite(suite::SuiteArguments),
     /// Judge programs, and find the smallest input that breaks each
-    Judge(judge::Arguments),
+    Judge(judge::JudgeArguments),
     /// Check a spec's own data/ and submissions/
-    Test(test::Arguments),
+    Test(test::TestArguments),
     /// Write the tests for another platform
-    Export(export::Arguments),
+    Export(export::ExportArguments),
     /// Judge one submission in an exported Gradescope autograder
     #[command(hide = true)]
-    Autograde(autograde::Arguments),
+    Autograde(autograde::AutogradeArguments),
     /// Work out a class's final grades, letters and needed resit scores
-    Grade(grade::Arguments),
+    Grade(grade::GradeArguments),
     /// Score multiple-choice answers against a key
-    Mark(mark::Arguments),
+    Mark(mark::MarkArguments),
     /// Print a script that completes these commands in a shell
     Completions {
         /// The shell
@@ -97,15 +97,22 @@ enum Command {
 
 /// How a table of results is printed.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum TableFormat {
     Text,
     Json,
     Csv,
 }
 
+/// How results that make no table are printed.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum ReportFormat {
+    Text,
+    Json,
+}
+
 /// How a command ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+#[derive(Clone, Copy)]
+enum Exit {
     Fine = 0,
     Wrong = 1,
     Trouble = 2,
@@ -113,7 +120,7 @@ enum Status {
     IcpcWrong = 43,
 }
 
-impl Status {
+impl Exit {
     fn of(is_right: bool) -> Self {
         if is_right { Self::Fine } else { Self::Wrong }
     }
@@ -143,7 +150,7 @@ pub fn main() -> ExitCode {
         Ok(status) => status,
         Err(error) => {
             console.report(&error);
-            Status::of_error(&error)
+            Exit::of_error(&error)
         }
     };
     console.interrupt.end_if_deferred();
@@ -160,7 +167,7 @@ fn silence_workbook_panics() {
     }));
 }
 
-fn run(console: &mut Console) -> Result<Status> {
+fn run(console: &mut Console) -> Result<Exit> {
     let status = match parse_arguments() {
         Ok(arguments) => {
             console.is_verbose = arguments.verbose;
@@ -168,12 +175,12 @@ fn run(console: &mut Console) -> Result<Status> {
         }
         Err(usage) if usage.use_stderr() => {
             console.tell(escape_lines(usage.to_string().trim_end()));
-            Status::Trouble
+            Exit::Trouble
         }
         // clap hands back `--help` and `--version` as errors too.
         Err(help) => {
             console.write(help.to_string())?;
-            Status::Fine
+            Exit::Fine
         }
     };
     console.flush()?;
@@ -181,9 +188,9 @@ fn run(console: &mut Console) -> Result<Status> {
 }
 
 /// Parses the command line. An ICPC judge adds arguments of its own, which may look like options.
-fn parse_arguments() -> Result<Arguments, clap::Error> {
+fn parse_arguments() -> Result<CommandLine, clap::Error> {
     let mut words: Vec<_> = env::args_os().collect();
-    Arguments::try_parse_from(&words).or_else(|error| {
+    CommandLine::try_parse_from(&words).or_else(|error| {
         let unknown = error.get(ContextKind::InvalidArg).map(ToString::to_string);
         let first = unknown.and_then(|unknown| {
             let icpc = words.iter().position(|word| word == "--icpc")?;
@@ -193,18 +200,18 @@ fn parse_arguments() -> Result<Arguments, clap::Error> {
             return Err(error);
         };
         words.insert(first, "--".into());
-        Arguments::try_parse_from(&words).map_err(|_| error)
+        CommandLine::try_parse_from(&words).map_err(|_| error)
     })
 }
 
-fn print_completions(shell: clap_complete::Shell, console: &mut Console) -> Result<Status> {
+fn print_completions(shell: clap_complete::Shell, console: &mut Console) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "gabarito", &mut script);
+    clap_complete::generate(shell, &mut CommandLine::command(), "gabarito", &mut script);
     console.write(script)?;
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }
 
-fn run_command(command: Command, console: &mut Console) -> Result<Status> {
+fn run_command(command: Command, console: &mut Console) -> Result<Exit> {
     match command {
         Command::List => show::list(console),
         Command::Show(arguments) => show::run(&arguments, console),

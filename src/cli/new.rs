@@ -9,14 +9,14 @@ use support::error::Result;
 use support::output::Outputs;
 use support::text::{counted, escape, shell_word};
 
-use super::{Console, Status, load_spec};
+use super::{Console, Exit, load_spec};
 use crate::{Spec, exercise};
 
 /// What `new` writes when it is given nothing to start from.
 static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/spec/starter");
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct NewArguments {
     /// The folder to create
     dir: PathBuf,
     /// A spec to copy, a package of ICPC, DOMjudge or Polygon, a VPL cases file, CodeRunner's XML, or a folder of pairs
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     infer: Vec<PathBuf>,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &NewArguments, console: &mut Console) -> Result<Exit> {
     let mut outputs = Outputs::default();
     outputs.new_folder(&arguments.dir)?;
     let new = match &arguments.from {
@@ -61,7 +61,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         ),
     };
     console.line(advice)?;
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }
 
 fn is_foreign(path: &Path) -> bool {

@@ -1,13 +1,13 @@
-//! `parse`.
+//! `parse`: prints an input's tree as JSON.
 
 use std::path::PathBuf;
 
 use support::error::Result;
 
-use super::{Console, SpecArgument, Status, about, open_input};
+use super::{Console, Exit, SpecArgument, about, open_input};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct ParseArguments {
     #[command(flatten)]
     spec: SpecArgument,
     /// The input; `-` is standard input
@@ -15,11 +15,11 @@ pub(super) struct Arguments {
     file: PathBuf,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &ParseArguments, console: &mut Console) -> Result<Exit> {
     let spec = arguments.spec.load(console)?;
     let input = open_input(&arguments.file)?;
     let tree = spec.tree(input).map_err(about(&arguments.file))?;
     report::tree::write_json(tree.root(), &mut |piece| console.json_piece(piece))?;
     console.write("\n")?;
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }

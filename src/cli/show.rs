@@ -3,16 +3,16 @@
 use support::error::Result;
 use support::text::{aligned, escape, escape_lines};
 
-use super::{Console, SpecArgument, Status};
+use super::{Console, Exit, SpecArgument};
 use crate::{Spec, exercise};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct ShowArguments {
     #[command(flatten)]
     spec: SpecArgument,
 }
 
-pub(super) fn list(console: &mut Console) -> Result<Status> {
+pub(super) fn list(console: &mut Console) -> Result<Exit> {
     let mut rows = Vec::new();
     for name in exercise::names() {
         let spec = Spec::built_in(name)?;
@@ -20,10 +20,10 @@ pub(super) fn list(console: &mut Console) -> Result<Status> {
         rows.push(vec![name.to_owned(), title.to_owned()]);
     }
     console.write(aligned(&rows))?;
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &ShowArguments, console: &mut Console) -> Result<Exit> {
     let spec = arguments.spec.load(console)?;
     let title = spec.title().unwrap_or(spec.name());
     let statement = match spec.package.statement()? {
@@ -37,7 +37,7 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         Err(lack) => console.line(format_args!("\n{}.", lack.diagnostics()[0].message()))?,
     }
     console.line(code_section("spec.toml", "toml", &format.manifest.text))?;
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }
 
 fn code_section(heading: &str, language: &str, code: &str) -> String {

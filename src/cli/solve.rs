@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use engine::spec::Wanted;
 use support::error::Result;
 
-use super::{Console, SpecArgument, Status, about, open_input};
-use engine::spec::Wanted;
+use super::{Console, Exit, SpecArgument, about, open_input};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct SolveArguments {
     #[command(flatten)]
     spec: SpecArgument,
     /// The input; `-` is standard input
@@ -19,7 +19,7 @@ pub(super) struct Arguments {
     explain: bool,
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &SolveArguments, console: &mut Console) -> Result<Exit> {
     let spec = arguments.spec.load(console)?;
     let wanted = if arguments.explain {
         Wanted::Explanation
@@ -30,5 +30,5 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let answer = spec.answer(&mut input, wanted);
     let output = answer.map_err(about(&arguments.file))?;
     console.data(&output)?;
-    Ok(Status::Fine)
+    Ok(Exit::Fine)
 }

@@ -5,10 +5,10 @@ use report::judging;
 use support::error::Result;
 
 use super::search_arguments::SearchArguments;
-use super::{Console, SpecArgument, Status};
+use super::{Console, Exit, ReportFormat, SpecArgument};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct SuiteArguments {
     #[command(flatten)]
     spec: SpecArgument,
     #[command(flatten)]
@@ -20,17 +20,11 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", conflicts_with_all = ["save", "format"])]
     show: Option<u64>,
     /// How to print the report
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ReportFormat::Text)]
+    format: ReportFormat,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-}
-
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &SuiteArguments, console: &mut Console) -> Result<Exit> {
     let session = arguments
         .spec
         .session(arguments.search.generation(), console)?;
@@ -41,15 +35,15 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     let suite = session.suite()?;
     if let Some(number) = arguments.show {
         console.data(&suite.generated_input(number)?)?;
-        return Ok(Status::Fine);
+        return Ok(Exit::Fine);
     }
 
     for fault in &suite.faults {
         console.report(&fault.error());
     }
     match arguments.format {
-        Format::Text => console.write(judging::suite::text(session.spec(), suite))?,
-        Format::Json => console.json(&judging::suite::json(suite))?,
+        ReportFormat::Text => console.write(judging::suite::text(session.spec(), suite))?,
+        ReportFormat::Json => console.json(&judging::suite::json(suite))?,
     }
     let is_sound = suite.faults.is_empty();
     match saved_cases {
@@ -61,5 +55,5 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         Some(_) => console.tell(judging::suite::NOT_SAVED),
         None => {}
     }
-    Ok(Status::of(is_sound))
+    Ok(Exit::of(is_sound))
 }

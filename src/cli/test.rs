@@ -2,17 +2,17 @@
 
 use std::io::{self, IsTerminal};
 
-use judge::spec_test::{self, ChangedAnswer, Finding, TestObserver};
+use judge::spec_test::{self, ChangedAnswer, TestFinding, TestObserver};
 use report::judging;
 use support::error::{Attempt, Result};
 use support::output::KeptCopy;
 use support::text::escape;
 
 use super::search_arguments::SearchArguments;
-use super::{Console, SpecArgument, Status};
+use super::{Console, Exit, SpecArgument};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct TestArguments {
     #[command(flatten)]
     spec: SpecArgument,
     /// Write the changed and missing answers, after showing them
@@ -76,7 +76,7 @@ impl Reviewer<'_> {
 }
 
 impl TestObserver for Reviewer<'_> {
-    fn found(&mut self, finding: Finding<'_>) -> Result<()> {
+    fn found(&mut self, finding: TestFinding<'_>) -> Result<()> {
         for fault in judging::spec_test::faults(&finding) {
             self.console.report(&fault);
         }
@@ -110,7 +110,7 @@ impl TestObserver for Reviewer<'_> {
     }
 }
 
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &TestArguments, console: &mut Console) -> Result<Exit> {
     let session = arguments
         .spec
         .session(arguments.search.generation(), console)?;
@@ -123,5 +123,5 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
     };
     let summary = spec_test::run(&session, &mut Reviewer { console, remaining })?;
     console.line(judging::spec_test::summary(&summary))?;
-    Ok(Status::of(summary.passed()))
+    Ok(Exit::of(summary.passed()))
 }

@@ -10,10 +10,10 @@ use support::error::{Error, ErrorKind, Result};
 use support::text::{listed, quote};
 use support::{files, parallel};
 
-use super::{Console, SpecArgument, Status, is_stdin, open_input, shown};
+use super::{Console, Exit, ReportFormat, SpecArgument, is_stdin, open_input, shown};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {
+pub(super) struct ValidateArguments {
     #[command(flatten)]
     spec: SpecArgument,
     /// Files, or folders to search for *.in; `-` is standard input
@@ -29,17 +29,11 @@ pub(super) struct Arguments {
     #[arg(long)]
     icpc: bool,
     /// How to print the results
-    #[arg(long, value_enum, default_value_t = Style::Text)]
-    format: Style,
+    #[arg(long, value_enum, default_value_t = ReportFormat::Text)]
+    format: ReportFormat,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Style {
-    Text,
-    Json,
-}
-
-pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status> {
+pub(super) fn run(arguments: &ValidateArguments, console: &mut Console) -> Result<Exit> {
     let spec = arguments.spec.load(console)?;
     spec.require_grammar("validate an input")?;
     let (paths, ignored): (Vec<_>, Vec<_>) = arguments
@@ -84,19 +78,19 @@ pub(super) fn run(arguments: &Arguments, console: &mut Console) -> Result<Status
         Ok(())
     })?;
 
-    if arguments.format == Style::Text && paths.len() > 1 {
+    if arguments.format == ReportFormat::Text && paths.len() > 1 {
         console.line(tally.summary())?;
     }
     if arguments.coverage {
         print_coverage(&spec, &coverages, arguments.format, console)?;
     }
     if tally.unread > 0 {
-        return Ok(Status::Trouble);
+        return Ok(Exit::Trouble);
     }
-    Ok(Status::of(tally.invalid == 0).for_icpc(arguments.icpc))
+    Ok(Exit::of(tally.invalid == 0).for_icpc(arguments.icpc))
 }
 
-impl Arguments {
+impl ValidateArguments {
     /// An ICPC judge passes the package's `input_validator_args` too.
     fn is_path(&self, word: &Path) -> bool {
         !self.icpc || is_stdin(word) || word.exists() || files::has_extension(word, "in")
@@ -137,14 +131,16 @@ impl Arguments {
 fn print_finding(
     path: &Path,
     finding: &Finding,
-    arguments: &Arguments,
+    arguments: &ValidateArguments,
     console: &mut Console,
 ) -> Result<()> {
     let file = path.to_string_lossy();
     match arguments.format {
-        Style::Json if arguments.fix => console.json(&validation::json_of_fix(&file, finding)),
-        Style::Json => console.json(&validation::json(&file, finding)),
-        Style::Text => {
+        ReportFormat::Json if arguments.fix => {
+            console.json(&validation::json_of_fix(&file, finding))
+        }
+        ReportFormat::Json => console.json(&validation::json(&file, finding)),
+        ReportFormat::Text => {
             for fault in finding.faults() {
                 console.report(fault);
             }
@@ -156,12 +152,12 @@ fn print_finding(
 fn print_coverage(
     spec: &LoadedSpec,
     coverages: &[(String, Coverage)],
-    style: Style,
+    style: ReportFormat,
     console: &mut Console,
 ) -> Result<()> {
     let format = spec.format();
     let reaches = Reach::all(format, coverages);
-    if style == Style::Text {
+    if style == ReportFormat::Text {
         return console.line(format_args!(
             "\n{}",
             validation::coverage_table(format, &reaches)

@@ -23,7 +23,7 @@ use crate::verdict::Verdict;
 
 /// Hears each finding as soon as it is made, and decides which changed answers are written.
 pub trait TestObserver {
-    fn found(&mut self, finding: Finding<'_>) -> Result<()>;
+    fn found(&mut self, finding: TestFinding<'_>) -> Result<()>;
 
     /// Says whether to write the changed answer at `position` of all the `answers`. It is asked of
     /// each in turn, before any is written.
@@ -33,7 +33,7 @@ pub trait TestObserver {
     fn kept(&mut self, copies: &[KeptCopy]);
 }
 
-pub enum Finding<'a> {
+pub enum TestFinding<'a> {
     /// A golden input that must be valid is not.
     Invalid {
         input: &'a Path,
@@ -64,7 +64,7 @@ pub enum Finding<'a> {
     },
 }
 
-impl Finding<'_> {
+impl TestFinding<'_> {
     fn problems(&self) -> usize {
         match self {
             Self::Invalid { .. }
@@ -161,7 +161,7 @@ struct Findings<'a, O> {
 }
 
 impl<O: TestObserver> Findings<'_, O> {
-    fn add(&mut self, finding: Finding<'_>) -> Result<()> {
+    fn add(&mut self, finding: TestFinding<'_>) -> Result<()> {
         self.problems += finding.problems();
         self.observer.found(finding)
     }
@@ -184,13 +184,13 @@ impl<O: TestObserver> Tester<'_, O> {
         let faults = self.problem.spec.faults_of(&case.input[..])?;
         if case.must_be_invalid {
             if faults.is_empty() && self.problem.spec.manifest().has_grammar {
-                self.findings.add(Finding::WronglyValid { input })?;
+                self.findings.add(TestFinding::WronglyValid { input })?;
             }
             return Ok(());
         }
         if !faults.is_empty() {
             let faults = &faults;
-            return self.findings.add(Finding::Invalid { input, faults });
+            return self.findings.add(TestFinding::Invalid { input, faults });
         }
         self.test_answer(case)
     }
@@ -202,7 +202,7 @@ impl<O: TestObserver> Tester<'_, O> {
         if !problem.can_solve() && !protocol.is_interactive() && case.answer.is_none() {
             if self.needs_answers {
                 let input = &self.home.join(&case.path);
-                self.findings.add(Finding::Unanswered { input })?;
+                self.findings.add(TestFinding::Unanswered { input })?;
             }
             return Ok(());
         }
@@ -238,11 +238,12 @@ impl<O: TestObserver> Tester<'_, O> {
         if !accepted.is_empty() {
             let kept = write_answers(&self.home.join("data"), &accepted)?;
             self.findings.observer.kept(&kept);
-            self.findings.add(Finding::AnswersWritten(accepted.len()))?;
+            self.findings
+                .add(TestFinding::AnswersWritten(accepted.len()))?;
         }
         match self.changed.len() - accepted.len() {
             0 => Ok(()),
-            left => self.findings.add(Finding::AnswersNotWritten(left)),
+            left => self.findings.add(TestFinding::AnswersNotWritten(left)),
         }
     }
 
@@ -252,7 +253,7 @@ impl<O: TestObserver> Tester<'_, O> {
         let cache = Cache::open(self.problem, &golden);
         self.suite.add_generated(self.problem, &golden, cache)?;
         for fault in &self.suite.faults {
-            self.findings.add(Finding::SolutionFault(fault))?;
+            self.findings.add(TestFinding::SolutionFault(fault))?;
         }
         Ok(())
     }
@@ -289,16 +290,16 @@ fn write_answers(data: &Path, answers: &[&ChangedAnswer]) -> Result<Vec<KeptCopy
     writer.commit()
 }
 
-fn finding_on<'a>(submission: &'a Submission, examination: &'a Examination) -> Finding<'a> {
+fn finding_on<'a>(submission: &'a Submission, examination: &'a Examination) -> TestFinding<'a> {
     let program = &submission.program;
     let verdict = examination.verdict();
     if submission
         .expectation
         .is_met(examination.verdict(), &examination.results)
     {
-        return Finding::RightVerdict { program, verdict };
+        return TestFinding::RightVerdict { program, verdict };
     }
-    Finding::WrongVerdict {
+    TestFinding::WrongVerdict {
         program,
         expectation: &submission.expectation,
         examination,

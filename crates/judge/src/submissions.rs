@@ -23,7 +23,7 @@ pub struct Submission {
 pub enum Expectation {
     /// Its verdict, which is that of its first failure, is one of these.
     Verdicts(&'static [Verdict]),
-    /// From `[submissions]`. They are about every test, and all must hold.
+    /// All these rules of `[submissions]` hold, each of which is about every test.
     Rules(Vec<SubmissionRule>),
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use engine::spec::IcpcVerdict;
-use judge::spec_test::{ChangedAnswer, Finding, Summary};
+use judge::spec_test::{ChangedAnswer, Summary, TestFinding};
 use judge::{Examination, Expectation, Outcome};
 use run::wording;
 use similar::TextDiff;
@@ -20,36 +20,36 @@ const DIFF_TIME: Duration = Duration::from_secs(1);
 const COMPILER_LINES: usize = 8;
 
 /// The faults to show before a finding's lines.
-pub fn faults(finding: &Finding<'_>) -> Vec<Diagnostic> {
+pub fn faults(finding: &TestFinding<'_>) -> Vec<Diagnostic> {
     match finding {
-        Finding::Invalid { input, faults } => {
+        TestFinding::Invalid { input, faults } => {
             let placed = |fault: &Diagnostic| fault.clone().in_file(input.display());
             faults.iter().map(placed).collect()
         }
-        Finding::SolutionFault(fault) => vec![fault.error()],
+        TestFinding::SolutionFault(fault) => vec![fault.error()],
         _ => Vec::new(),
     }
 }
 
-pub fn lines(finding: &Finding<'_>) -> Vec<String> {
+pub fn lines(finding: &TestFinding<'_>) -> Vec<String> {
     match *finding {
-        Finding::Invalid { input, .. } => vec![about(input, "invalid")],
-        Finding::WronglyValid { input } => vec![about(input, "valid, and must not be")],
-        Finding::Unanswered { input } => vec![about(
+        TestFinding::Invalid { input, .. } => vec![about(input, "invalid")],
+        TestFinding::WronglyValid { input } => vec![about(input, "valid, and must not be")],
+        TestFinding::Unanswered { input } => vec![about(
             input,
             "has no `.ans`, and there is no solution to give one",
         )],
-        Finding::AnswersWritten(count) => vec![format!("wrote {}", counted(count, "answer"))],
-        Finding::AnswersNotWritten(count) => {
+        TestFinding::AnswersWritten(count) => vec![format!("wrote {}", counted(count, "answer"))],
+        TestFinding::AnswersNotWritten(count) => {
             let answers = counted(count, "answer");
             let advice = "`--accept` writes what the diff shows";
             vec![format!("{answers} changed or missing; {advice}")]
         }
-        Finding::SolutionFault(fault) => vec![fault.message()],
-        Finding::RightVerdict { program, verdict } => {
+        TestFinding::SolutionFault(fault) => vec![fault.message()],
+        TestFinding::RightVerdict { program, verdict } => {
             vec![about(program, &verdict.describe(Lang::En))]
         }
-        Finding::WrongVerdict {
+        TestFinding::WrongVerdict {
             program,
             expectation,
             examination,
