@@ -93,7 +93,7 @@ pub(super) fn run(arguments: &JudgeArguments, console: &mut Console) -> Result<E
         console.tell(format_args!("wrote {}", escape(what)));
     }
     if let Some(saved_cases) = saved_cases {
-        for input in saved_cases.add(&results)? {
+        for input in saved_cases.add_counterexamples(&results)? {
             console.tell(format_args!("saved {}", judging::path(&input)));
         }
     }

@@ -72,7 +72,7 @@ impl<'s> SavedCases<'s> {
     }
 
     /// Writes each counterexample that is not yet a golden case, and returns their inputs' files.
-    pub fn add(self, class: &ClassResults) -> Result<Vec<PathBuf>> {
+    pub fn add_counterexamples(self, class: &ClassResults) -> Result<Vec<PathBuf>> {
         let mut writer = self.outputs.open()?;
         let golden = Golden::all(self.spec)?;
         let mut known: HashSet<Vec<u8>> = golden.into_iter().map(|case| case.input).collect();
