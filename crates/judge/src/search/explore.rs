@@ -51,8 +51,7 @@ enum Recipe {
 }
 
 /// Two inputs with different kinds of answer.
-#[derive(Clone, Copy)]
-struct Bisection([EntryId; 2]);
+type Bisection = [EntryId; 2];
 
 pub(super) struct Explorer {
     rng: Rng,
@@ -107,16 +106,13 @@ impl Explorer {
         for ((recipe, _), observation) in recipes.iter().zip(results.into_iter().flatten()) {
             let Some(observation) = observation else {
                 round.price += WASTED_ATTEMPT;
-                self.note_dead_end(recipe, corpus);
+                note_dead_end(recipe, corpus);
                 continue;
             };
-            let price = subject
-                .runner
-                .price(&observation.input, &observation.response);
+            let response = &observation.response;
+            let price = subject.runner.price(&observation.input, response);
             round.price += price;
-            if observation.response.status == Status::Unfinished
-                || observation.response.steps > step_limit / 2
-            {
+            if response.status == Status::Unfinished || response.steps > step_limit / 2 {
                 long_runs += price;
             }
             if let Some(child) = corpus.add(observation) {
@@ -213,16 +209,16 @@ impl Explorer {
                 let started = self.started.entry([kind(parent), kind(child)]).or_default();
                 if *started < BISECTIONS_PER_PAIR {
                     *started += 1;
-                    self.bisections.push_back(Bisection([parent, child]));
+                    self.bisections.push_back([parent, child]);
                 }
             }
-            Recipe::Halfway(Bisection([from, to])) => {
+            Recipe::Halfway([from, to]) => {
                 let ends = if kind(from) == kind(child) {
                     [child, to]
                 } else {
                     [from, child]
                 };
-                self.bisections.push_front(Bisection(ends));
+                self.bisections.push_front(ends);
             }
             Recipe::Plain(_) => {
                 let size = magnitude(corpus.entries[child].input.len() as u64);
@@ -231,21 +227,21 @@ impl Explorer {
             _ => {}
         }
     }
+}
 
-    /// A bisection that can go no further has found a boundary.
-    fn note_dead_end(&mut self, recipe: &Recipe, corpus: &mut Corpus) {
-        let Recipe::Halfway(Bisection([from, to])) = *recipe else {
-            return;
-        };
-        let lengths = [from, to].map(|end| corpus.entries[end].input.len());
-        // Inputs of unlike shape have no way between them, and are no neighbours.
-        if lengths[0].abs_diff(lengths[1]) > 2 {
-            return;
-        }
-        for ends in [[from, to], [to, from]] {
-            let kinds = ends.map(|end| corpus.entries[end].kind);
-            corpus.add_feature(ends[0], Feature::new(Aspect::Boundary, kinds));
-        }
+/// A bisection that can go no further has found a boundary.
+fn note_dead_end(recipe: &Recipe, corpus: &mut Corpus) {
+    let Recipe::Halfway([from, to]) = *recipe else {
+        return;
+    };
+    let lengths = [from, to].map(|end| corpus.entries[end].input.len());
+    // Inputs of unlike shape have no way between them, and are no neighbours.
+    if lengths[0].abs_diff(lengths[1]) > 2 {
+        return;
+    }
+    for ends in [[from, to], [to, from]] {
+        let kinds = ends.map(|end| corpus.entries[end].kind);
+        corpus.add_feature(ends[0], Feature::new(Aspect::Boundary, kinds));
     }
 }
 
@@ -279,7 +275,7 @@ fn make(
     let input = |id: &EntryId| &corpus.entries[*id].input[..];
     match recipe {
         Recipe::Fresh(plan) | Recipe::Plain(plan) => attempt(generator, rng, *plan),
-        Recipe::Halfway(Bisection([from, to])) => between(generator, input(from), input(to)),
+        Recipe::Halfway([from, to]) => between(generator, input(from), input(to)),
         Recipe::Mutation {
             parent,
             donor,

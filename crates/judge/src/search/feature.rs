@@ -74,6 +74,10 @@ impl Feature {
         }
     }
 
+    fn branch(key: impl Hash) -> Self {
+        Self::new(Aspect::Branch, key)
+    }
+
     pub(super) fn record(key: impl Hash, score: f64) -> Self {
         Self {
             score: Some(score),
@@ -88,12 +92,10 @@ impl Feature {
 
 /// The features of the way through the solution, to an answer of this `kind`.
 pub(super) fn of_run(response: &Response, probes: &[Probe], kind: u64) -> Vec<Feature> {
+    let size = |name: &str, count| Feature::new(Aspect::Size, (name, magnitude(count)));
     let mut features = vec![
-        Feature::new(Aspect::Size, ("steps", magnitude(response.steps))),
-        Feature::new(
-            Aspect::Size,
-            ("output", magnitude(response.output.len() as u64)),
-        ),
+        size("steps", response.steps),
+        size("output", response.output.len() as u64),
         Feature::record("steps", response.steps as f64),
     ];
     let mut path = Vec::new();
@@ -106,16 +108,13 @@ pub(super) fn of_run(response: &Response, probes: &[Probe], kind: u64) -> Vec<Fe
         }
         path.push((id, reading.outcomes));
         if probe.is_statement() {
-            features.push(Feature::new(
-                Aspect::Branch,
-                (id, "hits", reading.hits.min(4)),
-            ));
+            features.push(Feature::branch((id, "hits", reading.hits.min(4))));
             continue;
         }
-        features.push(Feature::new(Aspect::Branch, (id, "only", reading.outcomes)));
+        features.push(Feature::branch((id, "only", reading.outcomes)));
         for outcome in [LESS, EQUAL, GREATER] {
             if reading.outcomes & outcome != 0 {
-                features.push(Feature::new(Aspect::Branch, (id, outcome, kind)));
+                features.push(Feature::branch((id, outcome, kind)));
             }
         }
         if probe.kind == ProbeKind::Comparison && reading.outcomes & EQUAL != 0 {
@@ -125,10 +124,7 @@ pub(super) fn of_run(response: &Response, probes: &[Probe], kind: u64) -> Vec<Fe
         let [left, right] = reading.sides;
         let gap = (left - right).abs();
         if gap > 0.0 && gap <= 1.0 {
-            features.push(Feature::new(
-                Aspect::Branch,
-                (id, "near", left < right, kind),
-            ));
+            features.push(Feature::branch((id, "near", left < right, kind)));
         }
         if gap > 0.0 {
             // Beyond this, one gap is as hopeless as another.
@@ -148,7 +144,7 @@ pub(super) fn of_run(response: &Response, probes: &[Probe], kind: u64) -> Vec<Fe
     if ties.len() <= MAX_PAIRED_TIES {
         for (position, first) in ties.iter().enumerate() {
             for second in &ties[..position] {
-                features.push(Feature::new(Aspect::Branch, (first, second)));
+                features.push(Feature::branch((first, second)));
             }
         }
     }
@@ -194,14 +190,10 @@ pub(super) fn of_answer(output: &[u8], dictionary: &Dictionary) -> AnswerFeature
         kinds.push(kind);
         for value in words(line).filter_map(number) {
             let whole = value.abs() as u64;
-            add(digest((
-                "size",
-                value < 0.0,
-                whole.min(4),
-                magnitude(whole) / 4,
-            )));
+            let bits = magnitude(whole);
+            add(digest(("size", value < 0.0, whole.min(4), bits / 4)));
             if value.abs() >= f64::from(i32::MAX) {
-                add(digest(("width", value < 0.0, magnitude(whole))));
+                add(digest(("width", value < 0.0, bits)));
             }
         }
     }

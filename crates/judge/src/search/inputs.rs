@@ -78,18 +78,10 @@ pub(super) fn gather(
     for plan in extreme_plans() {
         seeds.extend(attempt(generator, Rng::new(rng.next(), 0), plan)?);
     }
-    let largest = attempt(
-        generator,
-        rng,
-        Plan::from(Size::Max)
-            .with_spread(Spread::Varied)
-            .with_budget(PROBING_VALUES),
-    )?;
-    for tree in seeds
-        .iter()
-        .chain(&largest)
-        .filter_map(|input| generator.tree(input))
-    {
+    let probing = Plan::from(Size::Max).with_spread(Spread::Varied);
+    let largest = attempt(generator, rng, probing.with_budget(PROBING_VALUES))?;
+    let inputs = seeds.iter().chain(&largest);
+    for tree in inputs.filter_map(|input| generator.tree(input)) {
         landmarks.widen(&tree);
     }
     Ok(StartingPoint {
@@ -145,11 +137,8 @@ fn dictionary(spec: &LoadedSpec, golden: &[&[u8]], programs: &[PathBuf]) -> Resu
         dictionary.add_literals(&facts.numbers, &facts.strings);
     }
     dictionary.add_prose(&statement);
-    for input in golden
-        .iter()
-        .filter(|input| input.len() <= MAX_SMALL_BYTES)
-        .take(3)
-    {
+    let small = golden.iter().filter(|input| input.len() <= MAX_SMALL_BYTES);
+    for input in small.take(3) {
         dictionary.add_prose(&String::from_utf8_lossy(input));
     }
     Ok(dictionary)

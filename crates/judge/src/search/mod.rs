@@ -202,16 +202,11 @@ pub(crate) fn search(
     let stream = |number| Rng::new(generation.seed, number);
     let generator = problem.spec.generator();
     let start = inputs::gather(problem, &generator, golden, programs, stream(0))?;
-    let samples: Vec<&[u8]> = start
-        .seeds
-        .iter()
-        .take(CALIBRATION_INPUTS)
-        .map(Vec::as_slice)
-        .collect();
+    let samples = &start.seeds[..start.seeds.len().min(CALIBRATION_INPUTS)];
     // Each of the two waits for a compiler.
     let runner = thread::scope(|scope| {
         scope.spawn(|| problem.audit().is_ok());
-        SolutionRunner::new(problem, &samples)
+        SolutionRunner::new(problem, samples)
     });
     let subject = Subject {
         problem,
@@ -327,6 +322,7 @@ impl Search<'_> {
 
     /// Searches until the budget is spent, and says whether the clock had to end it.
     fn explore(&mut self) -> Result<bool> {
+        let problem = self.subject.problem;
         let start = Instant::now();
         let budget = self.budget();
         let mut spent = 0;
@@ -338,7 +334,7 @@ impl Search<'_> {
         // So many are needed whatever they cost.
         let least_inputs = self.golden + self.tests;
         loop {
-            self.subject.problem.options.cancel.check()?;
+            problem.options.cancel.check()?;
             let has_enough = self.corpus.entries.len() >= least_inputs;
             let leads = self.mutants.leads(&self.corpus);
             let is_stale = leads.is_empty() && spent > budget / 2 + 3 * spent_at_discovery;
@@ -349,11 +345,8 @@ impl Search<'_> {
             if is_late && attempts >= self.tests {
                 return Ok(true);
             }
-            self.subject.problem.progress(
-                Stage::Searching,
-                (spent.min(budget - 1) * 100 / budget) as usize,
-                100,
-            );
+            let percent = (spent.min(budget - 1) * 100 / budget) as usize;
+            problem.progress(Stage::Searching, percent, 100);
 
             let known = self.discoveries();
 

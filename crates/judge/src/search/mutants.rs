@@ -4,6 +4,7 @@
 //! changes. It is killed by an input on which its answer would be judged wrong.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use engine::testgen::generate::Rng;
 use run::instrument::{Mutant, ProbeId, Request, Response, Status};
@@ -46,10 +47,6 @@ impl MutantRuns {
         };
         self.killers.len() < wanted.min(MAX_KILLERS) && self.tried.len() < self.infecting.len()
     }
-
-    fn is_killed_by(&self, suite: &HashSet<EntryId>) -> bool {
-        self.killers.iter().any(|killer| suite.contains(killer))
-    }
 }
 
 pub(super) struct Mutants<'a> {
@@ -57,7 +54,7 @@ pub(super) struct Mutants<'a> {
     runner: &'a SolutionRunner<'a>,
     records: Vec<MutantRuns>,
     /// The positions in `records` of each probe's mutants.
-    by_probe: Vec<Vec<usize>>,
+    by_probe: Vec<Range<usize>>,
     /// How many entries of the corpus have been looked through.
     indexed: usize,
     rng: Rng,
@@ -69,18 +66,15 @@ impl<'a> Mutants<'a> {
         let mut by_probe = Vec::new();
         for (position, probe) in runner.probes().iter().enumerate() {
             let first = records.len();
-            records.extend(
-                probe
-                    .mutants(ProbeId::new(position))
-                    .into_iter()
-                    .map(|mutant| MutantRuns {
-                        mutant,
-                        infecting: Vec::new(),
-                        tried: HashSet::new(),
-                        killers: Vec::new(),
-                    }),
-            );
-            by_probe.push((first..records.len()).collect());
+            for mutant in probe.mutants(ProbeId::new(position)) {
+                records.push(MutantRuns {
+                    mutant,
+                    infecting: Vec::new(),
+                    tried: HashSet::new(),
+                    killers: Vec::new(),
+                });
+            }
+            by_probe.push(first..records.len());
         }
         Self {
             problem,
@@ -143,8 +137,7 @@ impl<'a> Mutants<'a> {
                 continue;
             }
             for reading in &entry.response.readings {
-                for &position in &self.by_probe[reading.probe.index()] {
-                    let record = &mut self.records[position];
+                for record in &mut self.records[self.by_probe[reading.probe.index()].clone()] {
                     if reading.outcomes & record.mutant.differs_on != 0 {
                         record.infecting.push(id);
                     }
@@ -183,13 +176,11 @@ impl<'a> Mutants<'a> {
     fn run(&mut self, trials: &[(usize, EntryId)], corpus: &mut Corpus) -> Result<u64> {
         let request = |&(position, entry): &(usize, EntryId)| {
             let entry = &corpus.entries[entry];
+            // Far past the solution's own steps, it is taken to be in an endless loop.
+            let step_limit = 3 * entry.response.steps + self.runner.step_limit(10);
             Request {
                 mutant: Some(self.records[position].mutant),
-                // Far past the solution's own steps, it is taken to be in an endless loop.
-                ..Request::new(
-                    &entry.input,
-                    3 * entry.response.steps + self.runner.step_limit(10),
-                )
+                ..Request::new(&entry.input, step_limit)
             }
         };
         let requests: Vec<_> = trials.iter().map(request).collect();
@@ -214,20 +205,15 @@ impl<'a> Mutants<'a> {
         if mutant.status != Status::Exit(0) {
             return true;
         }
-        if mutant.output != entry.response.output {
-            *price += self
-                .problem
-                .spec
-                .checker
-                .as_ref()
-                .map_or(0, |checker| start_price(&checker.program));
+        let (protocol, answer) = (&self.problem.protocol, &entry.response.output);
+        if let Some(checker) = &self.problem.spec.checker
+            && mutant.output != *answer
+        {
+            *price += start_price(&checker.program);
         }
         // An output that upsets the checker is not accepted either.
-        !self
-            .problem
-            .protocol
-            .agrees(&entry.input, &entry.response.output, &mutant.output)
-            .unwrap_or(false)
+        let agrees = protocol.agrees(&entry.input, answer, &mutant.output);
+        !agrees.unwrap_or(false)
     }
 
     /// The mutants that no test of the `suite` is seen to kill, within the `budget`.
@@ -254,7 +240,7 @@ impl<'a> Mutants<'a> {
         let mut runs_each = 1;
         loop {
             queues.retain(|(position, queue)| {
-                !queue.is_empty() && !self.records[*position].is_killed_by(&members)
+                !queue.is_empty() && self.records[*position].killers.is_empty()
             });
             if queues.is_empty() || (spent > budget && runs_each > LEAST_FINAL_RUNS) {
                 break;
@@ -268,10 +254,8 @@ impl<'a> Mutants<'a> {
             runs_each = (runs_each * 3).min(MAX_RUNS);
         }
 
-        let alive = self
-            .records
-            .iter()
-            .filter(|record| !record.is_killed_by(&members));
+        let records = self.records.iter();
+        let alive = records.filter(|record| record.killers.is_empty());
         Ok(alive.map(|record| self.survivor(record.mutant)).collect())
     }
 

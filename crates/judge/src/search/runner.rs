@@ -85,7 +85,7 @@ pub(super) struct SolutionRunner<'a> {
 
 impl<'a> SolutionRunner<'a> {
     /// An instrumented copy is used only if it agrees with the solution on the small `samples`.
-    pub(super) fn new(problem: &'a Problem, samples: &[&[u8]]) -> Result<Self> {
+    pub(super) fn new(problem: &'a Problem, samples: &[Vec<u8>]) -> Result<Self> {
         let mut runner = Self {
             problem,
             copy: None,
@@ -114,7 +114,7 @@ impl<'a> SolutionRunner<'a> {
     }
 
     /// Takes the `copy` on if it passes the `samples`. Returns why the search has no probes, if so.
-    fn adopt(&mut self, copy: Instrumented, samples: &[&[u8]]) -> Result<Option<Obstacle>> {
+    fn adopt(&mut self, copy: Instrumented, samples: &[Vec<u8>]) -> Result<Option<Obstacle>> {
         let prices = match copy.hook {
             Hook::Python => INTERPRETED,
             Hook::Java => VIRTUAL_MACHINE,
@@ -123,7 +123,7 @@ impl<'a> SolutionRunner<'a> {
         let step = prices.step.unwrap_or(1);
         let mut least_steps = None;
         let mut obstacle = Obstacle::GivesOtherAnswers;
-        for &input in samples {
+        for input in samples {
             let step_limit = least_steps.unwrap_or(CALIBRATION_ALLOWANCE / step);
             let request = Request::new(input, step_limit + RUN_ALLOWANCE / step);
             let probed = self.accepting(copy.run(&[request])?).remove(0);
@@ -137,13 +137,9 @@ impl<'a> SolutionRunner<'a> {
                 continue;
             }
             let plain = self.run_plain(input)?;
-            if plain.status == Status::Exit(0)
-                && (self.is_discarded(&probed)
-                    || !self
-                        .problem
-                        .protocol
-                        .agrees(input, &plain.output, &probed.output)?)
-            {
+            let protocol = &self.problem.protocol;
+            let agrees = || protocol.agrees(input, &plain.output, &probed.output);
+            if plain.status == Status::Exit(0) && (self.is_discarded(&probed) || !agrees()?) {
                 return Ok(Some(Obstacle::GivesOtherAnswers));
             }
             least_steps = Some(probed.steps.min(step_limit));
@@ -305,9 +301,7 @@ impl Subject<'_> {
             kind: 0,
             features: Vec::new(),
         };
-        let Observation {
-            input, response, ..
-        } = &observation;
+        let (input, response) = (&observation.input, &observation.response);
         let (kind, mut features) = match response.status {
             Status::Exit(0) => self.answered(input, response),
             Status::Unfinished => (0, self.unfinished(input)),

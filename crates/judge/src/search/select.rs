@@ -112,11 +112,8 @@ impl Selector {
         }
         if entry.is_answered() {
             self.pools[self.pool_of_kind[&entry.kind]].taken += 1;
-            let count = self
-                .answers
-                .entry(digest(&entry.response.output))
-                .or_default();
-            *count += 1;
+            let answer = digest(&entry.response.output);
+            *self.answers.entry(answer).or_default() += 1;
         }
         true
     }
@@ -228,11 +225,8 @@ impl Selector {
             }
             gain += weight / f64::from(1 + self.covered[feature]).powi(2);
         }
-        let alike = self
-            .answers
-            .get(&digest(&entry.response.output))
-            .copied()
-            .unwrap_or(0);
+        let answer = digest(&entry.response.output);
+        let alike = self.answers.get(&answer).copied().unwrap_or(0);
         let sameness = alike as f64 / (self.taken.len() + 1) as f64;
         // In a long input, one value seldom decides the answer.
         let length = (entry.input.len().min(MAX_SMALL_BYTES) as f64 + 50.0).sqrt();

@@ -11,6 +11,7 @@ use engine::input::tree::{Part, Tree};
 use engine::spec::format::{Kind, NodeId};
 use engine::testgen::mutate::{CLASSES, Dictionary, smooth_divisors};
 use primal_check::miller_rabin as is_prime;
+use support::number::Number;
 
 use super::feature::{Aspect, Feature, magnitude};
 
@@ -36,11 +37,7 @@ impl Landmarks {
     pub(super) fn new(dictionary: Dictionary) -> Self {
         Self {
             bounds: BTreeMap::new(),
-            constants: dictionary
-                .numbers
-                .iter()
-                .map(|number| number.to_f64())
-                .collect(),
+            constants: dictionary.numbers.iter().map(Number::to_f64).collect(),
             dictionary,
         }
     }
@@ -113,11 +110,8 @@ pub(super) fn features(tree: &Tree, landmarks: &Landmarks, kind: u64) -> Vec<Fea
     for (position, &text) in texts.iter().enumerate() {
         shape.text(text);
         for earlier in &texts[..position] {
-            shape.add((
-                text.node(),
-                earlier.node(),
-                likeness(text.bytes(), earlier.bytes()),
-            ));
+            let likeness = likeness(text.bytes(), earlier.bytes());
+            shape.add((text.node(), earlier.node(), likeness));
         }
     }
     shape.features
@@ -131,22 +125,20 @@ struct ShapeFeatures<'a> {
 }
 
 impl ShapeFeatures<'_> {
+    /// Adds a shape that counts anew with each kind of answer.
     fn add(&mut self, key: impl Hash) {
-        self.features
-            .push(Feature::new(Aspect::Shape, (key, self.kind)));
+        self.push(Aspect::Shape, (key, self.kind));
+    }
+
+    fn push(&mut self, aspect: Aspect, key: impl Hash) {
+        self.features.push(Feature::new(aspect, key));
     }
 
     fn length(&mut self, node: NodeId, length: f64) {
         let count = length as u64;
-        self.add((
-            node,
-            "length",
-            count.min(4),
-            count % 2,
-            self.bound(node, length),
-        ));
-        self.features
-            .push(Feature::new(Aspect::Size, (node, magnitude(count))));
+        let bound = self.bound(node, length);
+        self.add((node, "length", count.min(4), count % 2, bound));
+        self.push(Aspect::Size, (node, magnitude(count)));
     }
 
     fn bound(&self, node: NodeId, value: f64) -> Ordering {
@@ -184,13 +176,8 @@ impl ShapeFeatures<'_> {
 
         let count = |wanted: f64| values.iter().filter(|&&value| value == wanted).count();
         for (name, extreme) in [("least", least), ("greatest", greatest)] {
-            self.add((
-                node,
-                name,
-                first == extreme,
-                last == extreme,
-                count(extreme).min(3),
-            ));
+            let ties = count(extreme).min(3);
+            self.add((node, name, first == extreme, last == extreme, ties));
         }
         let steps: BTreeSet<_> = values
             .windows(2)
@@ -199,13 +186,8 @@ impl ShapeFeatures<'_> {
         let is_mirrored = values.iter().eq(values.iter().rev());
         self.add((node, "steps", steps, is_mirrored, values.len().min(4)));
         let total: f64 = values.iter().sum();
-        self.add((
-            node,
-            "total",
-            total.total_cmp(&0.0),
-            width(total),
-            count(0.0) > 0,
-        ));
+        let has_zero = count(0.0) > 0;
+        self.add((node, "total", total.total_cmp(&0.0), width(total), has_zero));
     }
 
     fn number(&mut self, node: NodeId, value: f64) {
@@ -218,7 +200,7 @@ impl ShapeFeatures<'_> {
             constants.filter(|(_, constant)| (value - *constant).abs() <= 1.0)
         {
             let key = (node, "constant", position, value.total_cmp(constant));
-            self.features.push(Feature::new(Aspect::Shape, key));
+            self.push(Aspect::Shape, key);
         }
     }
 
@@ -270,49 +252,32 @@ impl ShapeFeatures<'_> {
     fn text(&mut self, part: Part<'_>) {
         let node = part.node();
         let text = part.bytes();
-        let classes: BTreeSet<u8> = text.iter().map(character_class).collect();
+        let classes: Vec<u8> = text.iter().map(character_class).collect();
         let distinct: BTreeSet<&u8> = text.iter().collect();
         let is_mirrored = text.iter().eq(text.iter().rev());
-        self.add((
-            node,
-            "ends",
-            text.first().map(character_class),
-            text.last().map(character_class),
-        ));
-        self.add((
-            node,
-            "variety",
-            distinct.len().min(3),
-            is_mirrored,
-            text.len().min(4),
-        ));
-        self.add((node, "classes", classes));
+        self.add((node, "ends", classes.first(), classes.last()));
+        let variety = distinct.len().min(3);
+        self.add((node, "variety", variety, is_mirrored, text.len().min(4)));
+        self.add((node, "classes", BTreeSet::from_iter(&classes)));
         for pair in text.windows(2).take(64) {
-            self.add((
-                node,
-                character_class(&pair[0]),
-                character_class(&pair[1]),
-                pair[0] == pair[1],
-            ));
+            let (one, next) = (character_class(&pair[0]), character_class(&pair[1]));
+            self.add((node, one, next, pair[0] == pair[1]));
         }
         for class in CLASSES {
             let members = distinct.iter().map(|&&byte| char::from(byte));
             if let [only] = Vec::from_iter(members.filter(|member| class.contains(member)))[..]
                 && (only == *class.start() || only == *class.end())
             {
-                self.features
-                    .push(Feature::new(Aspect::Boundary, (node, only, self.kind)));
+                self.push(Aspect::Boundary, (node, only, self.kind));
             }
         }
         for byte in distinct {
-            self.features
-                .push(Feature::new(Aspect::Shape, (node, byte)));
+            self.push(Aspect::Shape, (node, byte));
         }
         for known in &self.landmarks.dictionary.strings {
             let likeness = likeness(text, known.as_bytes());
             if known.len() > 1 && likeness != Likeness::None {
-                self.features
-                    .push(Feature::new(Aspect::Shape, (node, known, likeness)));
+                self.push(Aspect::Shape, (node, known, likeness));
             }
         }
     }
@@ -368,12 +333,8 @@ fn likeness(one: &[u8], other: &[u8]) -> Likeness {
         .for_each(|letters| letters.sort_unstable());
     let is_anagram = letters[0] == letters[1];
     letters.iter_mut().for_each(Vec::dedup);
-    match one
-        .iter()
-        .zip(other)
-        .filter(|(left, right)| left != right)
-        .count()
-    {
+    let pairs = one.iter().zip(other);
+    match pairs.filter(|(left, right)| left != right).count() {
         0 => Likeness::Same,
         _ if one.eq_ignore_ascii_case(other) => Likeness::OtherCase,
         _ if is_anagram => Likeness::Anagram,
