@@ -246,11 +246,8 @@ fn most_used<T: Sync>(
     run: impl Fn(&T) -> Option<ResourceUse> + Sync,
 ) -> Option<ResourceUse> {
     let usages = problem.map(tests, |test| run(test).ok_or(())).ok()?;
-    Some(
-        usages
-            .into_iter()
-            .fold(ResourceUse::default(), ResourceUse::most),
-    )
+    let nothing = ResourceUse::default();
+    Some(usages.into_iter().fold(nothing, ResourceUse::most))
 }
 
 fn entry_of(problem: &Problem, suite: &Suite) -> Option<CachedSuite> {
@@ -281,9 +278,8 @@ fn run_self_contained(
     if problem.protocol.is_interactive() {
         return None;
     }
-    let validator = spec.validator.as_ref().map(|validator| &validator.0);
-    let validator = match validator {
-        Some(validator) => Some(confined_copy(problem, validator)?),
+    let validator = match &spec.validator {
+        Some(validator) => Some(confined_copy(problem, &validator.0)?),
         None => None,
     };
     let solution = match spec.solution_program() {
@@ -327,10 +323,8 @@ fn confined_copy(problem: &Problem, program: &OwnProgram) -> Option<Program> {
             return None;
         }
     }
-    let hidden = secrets(
-        problem,
-        &installed_packages(&spec.toolchains.tools_for(path)),
-    );
+    let packages = installed_packages(&spec.toolchains.tools_for(path));
+    let hidden = secrets(problem, &packages);
     let builder = Builder::for_students(&spec.toolchains, &hidden, spec.manifest().limits);
     builder.build(path).ok()?.ok()
 }
@@ -347,13 +341,9 @@ fn looks_outward(source: &str) -> bool {
 /// The folders in which a teacher may have installed a library of their own for these `tools`.
 fn installed_packages(tools: &[PathBuf]) -> Vec<PathBuf> {
     let mut prefixes = vec![PathBuf::from("/usr"), PathBuf::from("/usr/local")];
-    for tool in tools {
-        let places = [Some(tool.clone()), tool.canonicalize().ok()];
-        prefixes.extend(
-            places
-                .iter()
-                .flat_map(|tool| Some(tool.as_ref()?.parent()?.parent()?.into())),
-        );
+    let real_tools = tools.iter().flat_map(|tool| tool.canonicalize());
+    for tool in tools.iter().cloned().chain(real_tools) {
+        prefixes.extend(tool.ancestors().nth(2).map(PathBuf::from));
     }
     let mut folders = vec![PathBuf::from("/usr/local/include")];
     for prefix in prefixes {

@@ -93,10 +93,8 @@ fn try_samples(problem: &Problem, program: &TestedProgram) -> Result<SampleScore
     let decoration = Decoration::unknown(problem.vocabulary(examples));
 
     let mut score = SampleScore::default();
-    for Test {
-        input, expected, ..
-    } in samples.take(MAX_SAMPLES)
-    {
+    for sample in samples.take(MAX_SAMPLES) {
+        let (input, expected) = (&sample.input, &sample.expected);
         let failure = match protocol.try_program(program, input, expected) {
             Ok(trial) => trial.failure,
             // What upsets the checker is no pass.

@@ -3,6 +3,8 @@
 //! The two outputs are walked token by token. A wrong token outranks wrong white space, wherever
 //! each is: `1  2 4` for `1 2 3` is a wrong answer, and `1  2 3` only a presentation error.
 
+use std::iter::zip;
+
 use engine::spec::{Comparison, Output};
 use memchr::{memchr, memchr_iter, memrchr};
 use support::error::Result;
@@ -170,6 +172,13 @@ fn line_at(text: &[u8], offset: usize) -> usize {
     memchr_iter(b'\n', &text[..offset]).count() + 1
 }
 
+/// The number of bytes with which two texts both start.
+pub(super) fn common_length(one: &[u8], other: &[u8]) -> usize {
+    zip(one, other)
+        .take_while(|(one, other)| one == other)
+        .count()
+}
+
 fn wrong_token(wanted: SpacedWord<'_>, found: SpacedWord<'_>) -> Difference {
     let line = line_at(found.text, found.start + found.gap.len());
     token_difference(line, wanted.word, found.word)
@@ -177,9 +186,7 @@ fn wrong_token(wanted: SpacedWord<'_>, found: SpacedWord<'_>) -> Difference {
 
 /// The difference between two tokens, of which an empty one stands for the end of its output.
 pub(super) fn token_difference(line: usize, wanted: &[u8], found: &[u8]) -> Difference {
-    let common = std::iter::zip(wanted, found)
-        .take_while(|(left, right)| left == right)
-        .count();
+    let common = common_length(wanted, found);
     let is_long = wanted.len().max(found.len()) > TOKEN_BYTES;
     let start = if is_long {
         common.saturating_sub(TOKEN_BYTES / 3)
@@ -214,8 +221,7 @@ fn part_of(word: &[u8], start: usize) -> Option<Vec<u8>> {
 
 /// The first byte at which the outputs part, from these two tokens on.
 fn wrong_spacing(wanted: SpacedWord<'_>, found: SpacedWord<'_>) -> Difference {
-    let pairs = std::iter::zip(&wanted.text[wanted.start..], &found.text[found.start..]);
-    let common = pairs.take_while(|(left, right)| left == right).count();
+    let common = common_length(&wanted.text[wanted.start..], &found.text[found.start..]);
     Difference::Spacing {
         line: line_at(found.text, found.start + common),
         expected: around(wanted.text, wanted.start + common),
@@ -229,10 +235,7 @@ fn around(text: &[u8], offset: usize) -> Option<Vec<u8>> {
     let line_end = memchr(b'\n', &text[offset..]).map_or(text.len(), |after| offset + after + 1);
     let start = line_start.max(offset.saturating_sub(CONTEXT_BYTES));
     let end = line_end.min(offset + CONTEXT_BYTES);
-    if start == end {
-        return None;
-    }
-    Some(text[start..end].to_vec())
+    (start != end).then(|| text[start..end].to_vec())
 }
 
 fn accepts(rules: &Output, wanted: &[u8], found: &[u8]) -> bool {
@@ -251,10 +254,7 @@ pub(super) fn is_close(rules: &Output, wanted: &[u8], found: &[u8]) -> Option<bo
     let (wanted, places) = (spelling.value()?, spelling.places()?);
     let found = Number::parse(str::from_utf8(found).ok()?)?;
 
-    let mut tolerances = Vec::new();
-    if let Some(absolute) = &rules.absolute {
-        tolerances.push(absolute.clone());
-    }
+    let mut tolerances = Vec::from_iter(rules.absolute.clone());
     if let Some(relative) = &rules.relative {
         tolerances.push(relative * &wanted.abs());
     }
@@ -265,10 +265,6 @@ pub(super) fn is_close(rules: &Output, wanted: &[u8], found: &[u8]) -> Option<bo
     }
     let is_within = |tolerance: &Number| (&found - &wanted).abs() <= *tolerance;
     Some(tolerances.iter().any(is_within))
-}
-
-pub(super) fn decimal_places(number: &str) -> Option<i64> {
-    Spelling::of(number)?.places()
 }
 
 #[cfg(test)]

@@ -169,10 +169,8 @@ impl Problem {
                 Ok((output, _)) => self.expecting(input, output),
                 Err(error) => Err(error.note("on the input").quoting(input)),
             };
-            (
-                expected.and_then(|own| self.with_alternatives(input, own)),
-                cpu,
-            )
+            let expected = expected.and_then(|own| self.with_alternatives(input, own));
+            (expected, cpu)
         };
         if input.len() > MEMOISED_BYTES {
             return solve();
@@ -279,7 +277,7 @@ impl Problem {
     }
 }
 
-fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+pub(crate) fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     cell.get_or_init(make).as_ref().map_err(Error::clone)
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use run::{Cancel, LoadedSpec, Pool, RunContext, Upload};
 use support::diagnostic::Diagnostic;
-use support::error::{Error, Result};
+use support::error::Result;
 
 use crate::audit::SolutionFault;
 use crate::check::{AnswerSource, OutputCheck};
@@ -14,7 +14,7 @@ use crate::class::{self, ClassResults, Download};
 use crate::compare::Expected;
 use crate::examination::Examination;
 use crate::grader::{Depth, Grader};
-use crate::problem::Problem;
+use crate::problem::{Problem, once};
 use crate::score::Scheme;
 use crate::search::Generation;
 use crate::suite::{Suite, TestName};
@@ -162,8 +162,7 @@ impl Session {
 
     /// The tests that every program gets. The first call searches for them, which takes seconds.
     pub fn suite(&self) -> Result<&Arc<Suite>> {
-        let build = || Suite::build(&self.problem).map(Arc::new);
-        self.suite.get_or_init(build).as_ref().map_err(Error::clone)
+        once(&self.suite, || Suite::build(&self.problem).map(Arc::new))
     }
 
     /// Does all that must come before the first verdict, and warns of a weak suite. Judging does
@@ -180,12 +179,12 @@ impl Session {
     /// What each test counts towards, unless the spec has no `[score]`.
     #[doc(hidden)]
     pub fn scheme(&self) -> Result<Option<&Scheme>> {
-        let scheme = self.scheme.get_or_init(|| {
+        let scheme = once(&self.scheme, || {
             let suite = self.suite()?;
             suite.warn_of_weakness(&self.problem);
             Scheme::new(&self.problem, suite)
         });
-        scheme.as_ref().map(Option::as_ref).map_err(Error::clone)
+        scheme.map(Option::as_ref)
     }
 
     /// Judges one program, which is a source file, an executable, an archive or a folder.
@@ -220,10 +219,7 @@ impl Session {
     /// Says what is wrong with `output` as the answer to `input`, if anything is.
     pub fn check(&self, input: &[u8], output: &[u8]) -> Result<Option<Difference>> {
         let check = OutputCheck::new(self, &[])?;
-        check.run(
-            &self.problem.strict_form(input)?,
-            AnswerSource::Solution,
-            output,
-        )
+        let input = self.problem.strict_form(input)?;
+        check.run(&input, AnswerSource::Solution, output)
     }
 }

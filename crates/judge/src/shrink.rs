@@ -199,15 +199,14 @@ fn trusted_answer(
         let (expected, cpu) = problem.answer(input);
         return Ok((unless_passed_over(expected)?, cpu));
     };
-    Ok(
-        match unless_passed_over(audit.check(problem, input, None))? {
-            Some(Soundness::Sound(expected, usage)) => (Some(Arc::new(expected)), usage.cpu),
-            Some(Soundness::Faulty(Cause::Overran { seconds }, _)) => {
-                (None, Duration::from_secs(seconds))
-            }
-            _ => (None, Duration::ZERO),
-        },
-    )
+    let soundness = unless_passed_over(audit.check(problem, input, None))?;
+    Ok(match soundness {
+        Some(Soundness::Sound(expected, usage)) => (Some(Arc::new(expected)), usage.cpu),
+        Some(Soundness::Faulty(Cause::Overran { seconds }, _)) => {
+            (None, Duration::from_secs(seconds))
+        }
+        _ => (None, Duration::ZERO),
+    })
 }
 
 /// An input that the solution discards, or that upsets it or the checker, is passed over.

@@ -207,9 +207,8 @@ impl<O: TestObserver> Tester<'_, O> {
             return Ok(());
         }
 
-        let test = self
-            .suite
-            .add(name, &case.input, problem.expected_for(case)?)?;
+        let expected = problem.expected_for(case)?;
+        let test = self.suite.add(name, &case.input, expected)?;
         if !problem.can_solve() || protocol.is_interactive() {
             return Ok(());
         }
@@ -271,8 +270,7 @@ impl<O: TestObserver> Tester<'_, O> {
         let threads = self.problem.threads();
         parallel::in_order_on(threads, submissions, examine, |submission, examination| {
             self.findings.add(finding_on(submission, &examination?))
-        })?;
-        Ok(())
+        })
     }
 }
 
@@ -291,17 +289,14 @@ fn write_answers(data: &Path, answers: &[&ChangedAnswer]) -> Result<Vec<KeptCopy
 }
 
 fn finding_on<'a>(submission: &'a Submission, examination: &'a Examination) -> TestFinding<'a> {
-    let program = &submission.program;
+    let (program, expectation) = (&submission.program, &submission.expectation);
     let verdict = examination.verdict();
-    if submission
-        .expectation
-        .is_met(examination.verdict(), &examination.results)
-    {
+    if expectation.is_met(verdict, &examination.results) {
         return TestFinding::RightVerdict { program, verdict };
     }
     TestFinding::WrongVerdict {
         program,
-        expectation: &submission.expectation,
+        expectation,
         examination,
     }
 }

@@ -46,59 +46,20 @@ impl Expectation {
     }
 }
 
-struct Folder {
-    name: &'static str,
-    /// The verdict's own name, where ICPC has another.
-    alias: Option<&'static str>,
-    /// ICPC has fewer verdicts than we do, so one of its folders may allow several.
-    allowed: &'static [Verdict],
-}
-
-const FOLDERS: [Folder; 9] = [
-    Folder {
-        name: "accepted",
-        alias: None,
-        allowed: &[Accepted],
-    },
-    Folder {
-        name: "wrong_answer",
-        alias: None,
-        allowed: &[WrongAnswer, PresentationError],
-    },
-    Folder {
-        name: "time_limit_exceeded",
-        alias: Some("time_limit"),
-        allowed: &[TimeLimit],
-    },
-    Folder {
-        name: "run_time_error",
-        alias: Some("runtime_error"),
-        allowed: &[RuntimeError, MemoryLimit],
-    },
-    Folder {
-        name: "presentation_error",
-        alias: None,
-        allowed: &[PresentationError],
-    },
-    Folder {
-        name: "memory_limit_exceeded",
-        alias: Some("memory_limit"),
-        allowed: &[MemoryLimit],
-    },
-    Folder {
-        name: "output_limit_exceeded",
-        alias: Some("output_limit"),
-        allowed: &[OutputLimit],
-    },
-    Folder {
-        name: "compile_error",
-        alias: None,
-        allowed: &[CompileError],
-    },
-    Folder {
-        name: "rejected",
-        alias: None,
-        allowed: &[
+/// Each folder's name, and the verdicts that it allows. ICPC has fewer verdicts than we do, so one of
+/// its folders may allow several.
+const FOLDERS: [(&str, &[Verdict]); 9] = [
+    ("accepted", &[Accepted]),
+    ("wrong_answer", &[WrongAnswer, PresentationError]),
+    ("time_limit_exceeded", &[TimeLimit]),
+    ("run_time_error", &[RuntimeError, MemoryLimit]),
+    ("presentation_error", &[PresentationError]),
+    ("memory_limit_exceeded", &[MemoryLimit]),
+    ("output_limit_exceeded", &[OutputLimit]),
+    ("compile_error", &[CompileError]),
+    (
+        "rejected",
+        &[
             WrongAnswer,
             PresentationError,
             TimeLimit,
@@ -106,20 +67,20 @@ const FOLDERS: [Folder; 9] = [
             OutputLimit,
             RuntimeError,
         ],
-    },
+    ),
 ];
 
 impl Submission {
     pub fn all(spec: &LoadedSpec) -> Result<Vec<Self>> {
-        let with_verdict =
-            |(program, expectation): (PathBuf, Option<Expectation>)| match expectation {
-                Some(expectation) => Ok(Self {
-                    program,
-                    expectation,
-                }),
-                None => Err(unknown_folder(folder_of(&program))),
-            };
-        Self::listed(spec)?.into_iter().map(with_verdict).collect()
+        let mut submissions = Vec::new();
+        for (program, expectation) in Self::listed(spec)? {
+            let expectation = expectation.ok_or_else(|| unknown_folder(folder_of(&program)))?;
+            submissions.push(Self {
+                program,
+                expectation,
+            });
+        }
+        Ok(submissions)
     }
 
     /// Each program in a folder of `submissions/`, with what it must get if anything says so.
@@ -162,15 +123,20 @@ fn verdict_name(folder: &Path) -> String {
 
 fn allowed_in(folder: &Path) -> Option<&'static [Verdict]> {
     let name = verdict_name(folder);
-    let is_it = |known: &&Folder| known.name == name || known.alias == Some(&name);
-    FOLDERS.iter().find(is_it).map(|known| known.allowed)
+    // A folder may also have the verdict's own name, where ICPC has another.
+    let name = match &*name {
+        "time_limit" => "time_limit_exceeded",
+        "memory_limit" => "memory_limit_exceeded",
+        "output_limit" => "output_limit_exceeded",
+        "runtime_error" => "run_time_error",
+        name => name,
+    };
+    let known = FOLDERS.iter().find(|&&(known, _)| known == name);
+    known.map(|&(_, allowed)| allowed)
 }
 
 fn unknown_folder(folder: &Path) -> Error {
     let message = format!("the folder {} names no verdict", folder.display());
-    let advice = suggest(
-        &verdict_name(folder),
-        FOLDERS.iter().map(|known| known.name),
-    );
+    let advice = suggest(&verdict_name(folder), FOLDERS.map(|(name, _)| name));
     Error::spec(Diagnostic::error(message).note(advice))
 }

@@ -12,12 +12,12 @@ use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::files;
 use support::lang::Lang;
-use support::number::Number;
+use support::number::{Number, Spelling};
 use support::text::{counted, quote};
 
 use crate::audit::SolutionFault;
 use crate::cache::Cache;
-use crate::compare::{Expected, decimal_places};
+use crate::compare::Expected;
 use crate::golden::Golden;
 use crate::problem::Problem;
 use crate::search::{Evidence, Found, search};
@@ -198,11 +198,8 @@ impl Suite {
     pub(crate) fn copy(&self) -> Result<Self> {
         let mut copy = Self::empty()?;
         for test in &self.tests {
-            copy.add(
-                test.name.clone(),
-                &files::read(&test.input)?,
-                test.expected.clone(),
-            )?;
+            let input = files::read(&test.input)?;
+            copy.add(test.name.clone(), &input, test.expected.clone())?;
         }
         (copy.evidence, copy.faults) = (self.evidence.clone(), self.faults.clone());
         Ok(copy)
@@ -265,7 +262,7 @@ impl Suite {
                 if word.contains('.')
                     && let Some(number) = Number::parse(word)
                 {
-                    places = places.max(decimal_places(word));
+                    places = places.max(Spelling::of(word).and_then(|own| own.places()));
                     largest = largest.max(number.abs());
                 }
             }

@@ -47,11 +47,8 @@ pub(super) fn warnings(results: &ClassResults) -> Result<Vec<Diagnostic>> {
         let (test, programs) = (&tests[position], counted(ids.len(), "program"));
         let message = format!("the solution or the bounds may be wrong: {programs} {sign}");
         let input = files::read(&test.input)?;
-        let warning = with_text(
-            Diagnostic::warning(message),
-            &test.name.describe(Lang::En),
-            input,
-        );
+        let name = test.name.describe(Lang::En);
+        let warning = with_text(Diagnostic::warning(message), &name, input);
         let warning = with_text(warning, "the solution prints", &test.expected.output);
         let passing = counted(passing(&class, position), "program");
         let who = listed(&ids, "and");
@@ -97,10 +94,8 @@ fn stumble<'a>(class: &[Examined<'a>], tests: usize) -> Option<(usize, Vec<&'a S
                 TestResult::Ran(Verdict::WrongAnswer | Verdict::RuntimeError)
             )
         };
-        (
-            test,
-            Vec::from_iter(strong.iter().filter(fails).map(|&(student, _)| student)),
-        )
+        let students = strong.iter().filter(fails).map(|&(student, _)| student);
+        (test, Vec::from_iter(students))
     };
     let worst = (0..tests)
         .map(failing)

@@ -152,9 +152,8 @@ impl Download {
             download.students = std::mem::take(&mut download.strays);
         }
         if download.students.is_empty() {
-            return Err(no_program(
-                paths.first().map_or(Path::new("."), |path| path),
-            ));
+            let first = paths.first().map_or(Path::new("."), |path| path);
+            return Err(no_program(first));
         }
         download.tell_apart();
         Ok(download)
@@ -300,11 +299,10 @@ impl Download {
                     && entry.is_file()
                     && !may_be_program(entry, &self.languages);
                 if is_stray {
-                    &mut self.strays
+                    self.strays.push(student);
                 } else {
-                    &mut self.students
+                    self.students.push(student);
                 }
-                .push(student);
             }
         }
         for entries in owners {
@@ -402,12 +400,10 @@ impl Download {
             for student in &self.students {
                 *uses.entry(student.id.clone()).or_default() += 1;
             }
-            for student in self
-                .students
-                .iter_mut()
-                .filter(|student| uses[&student.id] > 1)
-            {
-                student.id = longer_id(student);
+            for student in &mut self.students {
+                if uses[&student.id] > 1 {
+                    student.id = longer_id(student);
+                }
             }
         }
     }

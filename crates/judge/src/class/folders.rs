@@ -57,11 +57,8 @@ pub(super) fn sections<'e>(entries: &'e [PathBuf], languages: &Languages) -> Vec
 /// The names of what may be a student's work in `folder`. A folder that is plainly a project has none.
 fn works_in(folder: &Path, languages: &Languages) -> BTreeSet<String> {
     let entries = files::entries(folder).unwrap_or_default();
-    if entries
-        .iter()
-        .any(|entry| is_part_of_project(&files::name_of(entry), languages))
-        || attempts(folder, languages).is_some()
-    {
+    let is_part = |entry: &PathBuf| is_part_of_project(&files::name_of(entry), languages);
+    if entries.iter().any(is_part) || attempts(folder, languages).is_some() {
         return BTreeSet::new();
     }
     let works = entries
@@ -104,10 +101,8 @@ fn top_of_zip(path: &Path) -> BTreeSet<String> {
 }
 
 pub(super) fn is_class_archive(path: &Path, languages: &Languages) -> bool {
-    archive::is_archive(path)
-        && !top_of_zip(path)
-            .iter()
-            .any(|name| is_part_of_project(name, languages))
+    let is_part = |name: &String| is_part_of_project(name, languages);
+    archive::is_archive(path) && !top_of_zip(path).iter().any(is_part)
 }
 
 pub(super) fn holds_several_programs(zip: &Path, languages: &Languages) -> bool {
@@ -142,11 +137,8 @@ pub(super) fn holds_download(entry: &Path, wrappers: usize, languages: &Language
         [only] if !is_labelled(only, languages) => holds_download(only, wrappers - 1, languages),
         inner => {
             let labelled = labels(inner).iter().flatten().count();
-            let from_vpl = inner
-                .iter()
-                .filter(|entry| is_from_vpl(entry, languages))
-                .count();
-            2 * (labelled + from_vpl) >= inner.len().max(1)
+            let from_vpl = inner.iter().filter(|entry| is_from_vpl(entry, languages));
+            2 * (labelled + from_vpl.count()) >= inner.len().max(1)
         }
     }
 }

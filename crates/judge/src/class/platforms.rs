@@ -13,6 +13,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 pub(super) use sheets::people::Identity;
 
+use crate::compare::common_length;
+
 /// The default group has no number.
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
     whole(
@@ -79,10 +81,8 @@ pub(super) fn labels(entries: &[String]) -> Vec<Option<Label>> {
     // Blackboard's title is the same for everyone, so a user name starts no later than they differ.
     let is_blackboard = |label: &&mut Label| label.attempt.len() == TIME_PARTS;
     let titled: Vec<&mut Label> = labels.iter_mut().flatten().filter(is_blackboard).collect();
-    let common = |label: &&mut Label| {
-        let pairs = titled[0].owner.bytes().zip(label.owner.bytes());
-        pairs.take_while(|(one, other)| one == other).count()
-    };
+    let common =
+        |label: &&mut Label| common_length(titled[0].owner.as_bytes(), label.owner.as_bytes());
     let shared = titled.iter().map(common).min().unwrap_or(0);
     for label in titled {
         let (logins, shortest) = (&mut label.identity.logins, label.owner.len() - shared);

@@ -12,17 +12,11 @@ use super::download::{Download, Student};
 /// told for sure, and one that lists those who handed in nothing.
 pub fn identify(download: &mut Download, roster: &[Person]) -> Vec<Diagnostic> {
     let matches = |students: &[Student]| {
-        people::identify(
-            roster,
-            &Vec::from_iter(students.iter().map(|one| &one.identity)),
-        )
+        let identities = Vec::from_iter(students.iter().map(|one| &one.identity));
+        people::identify(roster, &identities)
     };
     let claimed = |matches: &[Match]| -> HashSet<usize> {
-        matches
-            .iter()
-            .flat_map(Match::candidates)
-            .copied()
-            .collect()
+        HashSet::from_iter(matches.iter().flat_map(Match::candidates).copied())
     };
     // Someone whose only file is no program has still handed something in.
     let mut taken = claimed(&matches(&download.students));
