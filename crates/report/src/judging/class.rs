@@ -74,10 +74,8 @@ fn totals(class: &ClassResults) -> String {
 
 fn failures(group: &FailureGroup<'_>) -> String {
     let found = group.counterexample;
-    let ids = escape(listed(
-        group.members.iter().map(|student| &student.id),
-        "and",
-    ));
+    let ids = group.members.iter().map(|student| &student.id);
+    let ids = escape(listed(ids, "and"));
     let tests = counted(group.failed, "test");
     let mut text = match group.members.len() {
         1 => format!("{ids} fails {tests}, and on:\n"),
@@ -122,23 +120,16 @@ fn first_error(said: &str) -> &str {
     // A linker's own line starts with an object file and an offset, and its last says only that it
     // failed.
     let linker = ["undefined reference to", "multiple definition of"];
-    let in_line = |line: &'_ str| -> Option<(usize, usize)> {
+    let marks = ["error: ", "Error: ", "error["];
+    for line in said.lines() {
         let start = linker.iter().find_map(|phrase| line.find(phrase));
-        let is_error = ["error: ", "Error: ", "error["]
-            .iter()
-            .any(|mark| line.contains(mark));
-        let start = start.or(is_error.then_some(0))?;
-        Some((
-            start,
-            line.find("; /")
-                .filter(|&end| end > start)
-                .unwrap_or(line.len()),
-        ))
-    };
-    let error = said
-        .lines()
-        .find_map(|line| in_line(line).map(|(start, end)| &line[start..end]));
-    error.or(said.lines().next()).unwrap_or_default()
+        let is_error = marks.iter().any(|mark| line.contains(mark));
+        if let Some(start) = start.or(is_error.then_some(0)) {
+            let end = line.find("; /").filter(|&end| end > start);
+            return &line[start..end.unwrap_or(line.len())];
+        }
+    }
+    said.lines().next().unwrap_or_default()
 }
 
 /// Names the entries that were not judged, on one line for each reason.
@@ -167,12 +158,8 @@ pub fn warnings(class: &ClassResults) -> Vec<Diagnostic> {
     let mut notices = Vec::new();
     for result in &class.students {
         if let Err(NotJudged::Trouble(error)) = &result.examination {
-            let cause = &error.diagnostics()[0];
-            let notice = Diagnostic::warning(format!(
-                "{} has no score: {}",
-                result.student.id,
-                cause.message()
-            ));
+            let (id, cause) = (&result.student.id, &error.diagnostics()[0]);
+            let notice = Diagnostic::warning(format!("{id} has no score: {}", cause.message()));
             notices.push(cause.notes().iter().fold(notice, Diagnostic::note));
         }
     }
@@ -209,16 +196,11 @@ pub fn warnings(class: &ClassResults) -> Vec<Diagnostic> {
 pub fn choices(class: &ClassResults) -> Vec<String> {
     let mut lines = Vec::new();
     for (student, examination) in class.examined() {
-        if let Some(choice) = examination
-            .choice
-            .as_ref()
-            .filter(|choice| !choice.passed_over.is_empty())
+        if let Some(choice) = &examination.choice
+            && !choice.passed_over.is_empty()
         {
-            lines.push(format!(
-                "{}: {}",
-                escape(&student.id),
-                program::describe_choice(Lang::En, choice)
-            ));
+            let choice = program::describe_choice(Lang::En, choice);
+            lines.push(format!("{}: {choice}", escape(&student.id)));
         }
     }
     lines

@@ -40,16 +40,9 @@ pub fn results(
     }
     if !hidden.is_empty() {
         let passed = hidden.iter().filter(|result| result.is_passed()).count();
-        let (counts, worth) = (
-            program::every_result(lang, &hidden),
-            worth(passed, hidden.len()),
-        );
-        entries.push(entry(
-            lang.hidden_tests(),
-            passed == hidden.len(),
-            counts,
-            worth,
-        ));
+        let counts = program::every_result(lang, &hidden);
+        let (is_passed, worth) = (passed == hidden.len(), worth(passed, hidden.len()));
+        entries.push(entry(lang.hidden_tests(), is_passed, counts, worth));
     }
     let score = &examination.score;
     if let Some(scheme) = scheme {
@@ -57,17 +50,12 @@ pub fn results(
             let share = (&scheme.points * &group.weight).divide(&scheme.total_weight);
             let share = share.unwrap_or(Number::ZERO).to_f64();
             let worth = [if *is_won { share } else { 0.0 }, share];
-            entries.push(entry(
-                name.describe(lang),
-                *is_won,
-                String::new(),
-                Some(worth),
-            ));
+            let name = name.describe(lang);
+            entries.push(entry(name, *is_won, String::new(), Some(worth)));
         }
     }
 
-    let mut output =
-        program::headline(lang, examination) + &program::build_failure(lang, examination);
+    let mut output = program::outcome(lang, examination);
     if let Some(found) = shown {
         output += &program::counterexample(lang, &program::heading(lang, found), found);
     }

@@ -128,16 +128,11 @@ fn name(student: &Student) -> String {
 /// The class's bugs, with the commonest first. All that do not compile count as one.
 fn bugs(lang: Lang, class: &ClassResults) -> Vec<Value> {
     let groups = class.failure_groups();
-    let mut bugs = Vec::from_iter(
-        groups
-            .iter()
-            .map(|group| (group.members.len(), bug(lang, group))),
-    );
-    let not_built = class
-        .students
-        .iter()
-        .filter(|result| result.verdict() == Some(Verdict::CompileError));
-    let names = Vec::from_iter(not_built.map(|result| name(&result.student)));
+    let counted = |group: &FailureGroup<'_>| (group.members.len(), bug(lang, group));
+    let mut bugs = Vec::from_iter(groups.iter().map(counted));
+    let examined = class.examined();
+    let not_built = examined.filter(|(_, own)| own.verdict() == Verdict::CompileError);
+    let names = Vec::from_iter(not_built.map(|(student, _)| name(student)));
     if !names.is_empty() {
         let bug = json!({
             "students": lang.students(names.len()),
@@ -157,12 +152,8 @@ fn bugs(lang: Lang, class: &ClassResults) -> Vec<Value> {
 fn bug(lang: Lang, group: &FailureGroup<'_>) -> Value {
     let found = group.counterexample;
     let side = |heading: &str, text: &[u8], line| json!({"heading": heading, "text": excerpt(lang, text, line).join("\n")});
-    let sides = program::sides(lang, found);
-    let sides = Vec::from_iter(
-        sides
-            .iter()
-            .map(|own| side(&own.heading, &own.text, own.line)),
-    );
+    let sides = program::sides(lang, found).into_iter();
+    let sides = Vec::from_iter(sides.map(|own| side(&own.heading, &own.text, own.line)));
     let errors = (!found.stderr.is_empty()).then(|| side(&lang.standard_error(), &found.stderr, 1));
     json!({
         "students": lang.students(group.members.len()),
@@ -217,10 +208,8 @@ fn strength(lang: Lang, spec: &LoadedSpec, suite: &Suite) -> Vec<[String; 2]> {
         rows.push([lang.answers_label(), answers.distinct.to_string()]);
         rows.push([lang.commonest_label(), answers.commonest_count.to_string()]);
     }
-    if let Some(evidence) = suite
-        .evidence
-        .as_ref()
-        .filter(|evidence| evidence.mutants > 0)
+    if let Some(evidence) = &suite.evidence
+        && evidence.mutants > 0
     {
         let killed = evidence.mutants - evidence.survivors.len();
         rows.push([lang.mutants_label(), lang.part_of(killed, evidence.mutants)]);

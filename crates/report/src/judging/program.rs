@@ -32,26 +32,19 @@ pub fn summary(lang: Lang, result: &StudentResult, command: &JudgeCommand<'_>) -
         let why = result.message().unwrap_or_default();
         return format!("{program}: {}: {why}\n", lang.not_judged());
     };
-    let mut text = format!("{program}: {}", headline(lang, examination));
-    text += &build_failure(lang, examination);
+    let mut text = format!("{program}: {}", outcome(lang, examination));
     let Some(found) = examination.counterexample() else {
         return text;
     };
     let origin = escape(found.origin.describe(lang));
-    text += &counterexample(
-        lang,
-        &lang.starting_from(heading(lang, found), origin),
-        found,
-    );
+    let heading = lang.starting_from(heading(lang, found), origin);
+    text += &counterexample(lang, &heading, found);
     let repeating = command.repeating(&result.student, &found.input.bytes());
     text += &format!("\n{}:\n  {repeating}\n", lang.how_to_repeat());
     // Shrinking may have gone from one fault to another, so the teacher is shown where it began.
     if let TestName::Generated(number) = found.origin {
-        text += &format!(
-            "{}:\n  {}\n",
-            lang.how_to_see_test(),
-            command.showing(number)
-        );
+        let showing = command.showing(number);
+        text += &format!("{}:\n  {showing}\n", lang.how_to_see_test());
     }
     text
 }
@@ -66,11 +59,8 @@ pub fn feedback_page(lang: Lang, result: &StudentResult, spec: &LoadedSpec) -> S
     } else {
         student.name.clone()
     };
-    format!(
-        "{title}\n{}: {}",
-        escape(who.trim_end()),
-        feedback(lang, result.examined())
-    )
+    let who = escape(who.trim_end());
+    format!("{title}\n{who}: {}", feedback(lang, result.examined()))
 }
 
 /// What a student is told, who was not judged if there is no `examination`. It shows one input from
@@ -79,33 +69,25 @@ pub fn feedback(lang: Lang, examination: Option<&Examination>) -> String {
     let Some(examination) = examination else {
         return format!("{}\n{}\n", lang.not_judged(), lang.no_score_yet());
     };
-    let mut text = headline(lang, examination);
-    text += &build_failure(lang, examination);
+    let mut text = outcome(lang, examination);
+
     let Some(found) = examination.counterexample() else {
         return text;
     };
     text += &counterexample(lang, &heading(lang, found), found);
     if !examination.score.groups.is_empty() {
-        text += &format!(
-            "\n{}:\n{}",
-            lang.every_group(),
-            every_group(lang, examination)
-        );
+        let groups = every_group(lang, examination);
+        text += &format!("\n{}:\n{groups}", lang.every_group());
     }
-    text + &format!(
-        "\n{}:\n{}",
-        lang.every_result(),
-        every_result(lang, &examination.results)
-    )
+    let results = every_result(lang, &examination.results);
+    text + &format!("\n{}:\n{results}", lang.every_result())
 }
 
-pub(super) fn headline(lang: Lang, examination: &Examination) -> String {
+/// The verdict and the score, with the file that was judged and any reason why it was not built.
+pub(super) fn outcome(lang: Lang, examination: &Examination) -> String {
     let verdict = examination.verdict().describe(lang);
-    let mut text = lang.tests_passed(
-        verdict,
-        examination.passed(),
-        lang.tests(examination.tests()),
-    );
+    let tests = lang.tests(examination.tests());
+    let mut text = lang.tests_passed(verdict, examination.passed(), tests);
     let score = &examination.score;
     if !score.groups.is_empty() {
         text += ", ";
@@ -114,7 +96,7 @@ pub(super) fn headline(lang: Lang, examination: &Examination) -> String {
     if let Some(choice) = &examination.choice {
         text += &format!("\n{}", describe_choice(lang, choice));
     }
-    text + "\n"
+    text + "\n" + &build_failure(lang, examination)
 }
 
 /// Says which file was judged, as in "judged `main.c`, and not `old.c`".
@@ -128,7 +110,7 @@ pub(super) fn describe_choice(lang: Lang, choice: &Choice) -> String {
 }
 
 /// Says why the program was not built, and is empty if it was.
-pub(super) fn build_failure(lang: Lang, examination: &Examination) -> String {
+fn build_failure(lang: Lang, examination: &Examination) -> String {
     let Outcome::NotBuilt(failure) = &examination.outcome else {
         return String::new();
     };
@@ -251,11 +233,8 @@ impl JudgeCommand<'_> {
 
     /// The command that prints the input of the generated test with this `number`.
     fn showing(&self, number: u64) -> String {
-        format!(
-            "gabarito suite {}{} --show {number}",
-            shell_word(self.spec),
-            self.flags()
-        )
+        let spec = shell_word(self.spec);
+        format!("gabarito suite {spec}{} --show {number}", self.flags())
     }
 
     /// The flags that are not the defaults, each after a space.

@@ -18,16 +18,11 @@ missing: add one to data/, or search longer with `--effort`.";
 pub fn text(spec: &LoadedSpec, suite: &Suite) -> String {
     let answers = suite.answers();
     let generated = suite.generated().count();
-    let mut text = format!(
-        "{}: {} golden",
-        counted(answers.tests, "test"),
-        answers.tests - generated
-    );
+    let golden = answers.tests - generated;
+    let mut text = format!("{}: {golden} golden", counted(answers.tests, "test"));
     if let Some(evidence) = &suite.evidence {
-        text += &format!(
-            ", and {generated} chosen from {}",
-            counted(evidence.inputs, "input")
-        );
+        let inputs = counted(evidence.inputs, "input");
+        text += &format!(", and {generated} chosen from {inputs}");
     }
     text.push('\n');
     if spec.interactor.is_none() {
@@ -69,28 +64,20 @@ fn guidance(evidence: &Evidence) -> String {
         .unwrap_or("every line of the solution is reached");
     text.push('\n');
     let killed = evidence.mutants - evidence.survivors.len();
-    text += &format!(
-        "{killed} of {} of the solution killed\n",
-        counted(evidence.mutants, "mutant")
-    );
+    let mutants = counted(evidence.mutants, "mutant");
+    text += &format!("{killed} of {mutants} of the solution killed\n");
     if !evidence.survivors.is_empty() {
         text += &format!("\n{SURVIVORS}\n");
     }
     let mut survivors: Vec<&Survivor> = evidence.survivors.iter().collect();
     survivors.sort_by_key(|survivor| (survivor.line, survivor.column));
     for survivor in &survivors {
-        text += &format!(
-            "  line {}, column {}: {}\n",
-            survivor.line,
-            survivor.column,
-            survivor.change()
-        );
+        let Survivor { line, column, .. } = survivor;
+        text += &format!("  line {line}, column {column}: {}\n", survivor.change());
     }
     if evidence.unwatched > 0 && !survivors.is_empty() {
-        text += &format!(
-            "They were not tried on the {} that take longest.\n",
-            counted(evidence.unwatched, "test")
-        );
+        let tests = counted(evidence.unwatched, "test");
+        text += &format!("They were not tried on the {tests} that take longest.\n");
     }
     text
 }
