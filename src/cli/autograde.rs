@@ -42,13 +42,8 @@ pub(super) fn run(arguments: &AutogradeArguments, console: &mut Console) -> Resu
             // The score stands, even if no failure can be shown.
             Err(_) => None,
         };
-        gradescope::results(
-            lang,
-            &examination,
-            shown,
-            session.suite()?,
-            session.scheme()?,
-        )
+        let (suite, scheme) = (session.suite()?, session.scheme()?);
+        gradescope::results(lang, &examination, shown, suite, scheme)
     });
     let results = results.unwrap_or_else(|error| gradescope::not_judged(lang, &error));
 

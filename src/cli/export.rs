@@ -103,10 +103,8 @@ pub(super) fn run(arguments: &ExportArguments, console: &mut Console) -> Result<
         console.report(warning);
     }
     let out = escape(arguments.out.display().to_string());
-    console.line(format_args!(
-        "wrote {} to {out}",
-        counted(export.tests.len(), "test")
-    ))?;
+    let tests = counted(export.tests.len(), "test");
+    console.line(format_args!("wrote {tests} to {out}"))?;
     for note in &export.notes {
         console.line(note)?;
     }

@@ -82,19 +82,15 @@ pub(super) fn run(arguments: &GenerateArguments, console: &mut Console) -> Resul
         seeded.write_invalid(arguments.count, folder)?
     } else {
         let count = arguments.count.unwrap_or(1);
-        (
-            count,
-            seeded.write_valid(arguments.size.into(), count, folder)?,
-        )
+        let warning = seeded.write_valid(arguments.size.into(), count, folder)?;
+        (count, warning)
     };
     if let Some(warning) = warning {
         console.report(&warning);
     }
     let folder = escape(folder.display().to_string());
-    console.line(format_args!(
-        "wrote {} to {folder}",
-        counted(count, "input")
-    ))?;
+    let inputs = counted(count, "input");
+    console.line(format_args!("wrote {inputs} to {folder}"))?;
     Ok(Exit::Fine)
 }
 

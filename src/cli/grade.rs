@@ -124,10 +124,8 @@ fn grade(
 
 fn read_sheets(arguments: &GradeArguments, mut options: sheet::SheetOptions) -> Result<Vec<Sheet>> {
     options.tab = arguments.sheet.clone();
-    sheet::read_all(
-        arguments.sheets.iter().map(|path| read_sheet(path)),
-        options,
-    )
+    let files = arguments.sheets.iter().map(|path| read_sheet(path));
+    sheet::read_all(files, options)
 }
 
 /// The policies that come with the built-in exercises, each under its exercise's name.

@@ -16,7 +16,7 @@ use super::lang_argument::LangArgument;
 use super::results::{Csv, read_sheet};
 use super::search_arguments::SearchArguments;
 use super::{Console, Exit, SpecArgument, TableFormat, about, is_stdin, open_input};
-use crate::workflow::handouts::{self, Destinations, Handouts};
+use crate::workflow::handouts::{Destinations, Handouts};
 
 #[derive(clap::Args)]
 pub(super) struct JudgeArguments {
@@ -131,13 +131,11 @@ fn open_handouts<'a>(
 ) -> Result<Handouts<'a>> {
     let mut worksheet = None;
     if let Some(path) = &arguments.worksheet {
-        let ((name, bytes), mut warnings) = (read_sheet(path)?, Vec::new());
-        let sheet = Worksheet::parse(name, &bytes)?;
-        worksheet = Some(handouts::join(
-            sheet,
-            &mut download.students,
-            &mut warnings,
-        )?);
+        let (name, bytes) = read_sheet(path)?;
+        let (sheet, students) = (Worksheet::parse(name, &bytes)?, &mut download.students);
+        let mut warnings = Vec::from_iter(moodle::leave_out_drafts(&sheet, students)?);
+        let rows = moodle::join(&sheet, students, &mut warnings)?;
+        worksheet = Some((sheet, rows));
         warnings.iter().for_each(|warning| console.report(warning));
     }
     let destinations = Destinations {

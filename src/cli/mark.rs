@@ -107,12 +107,6 @@ fn read_answers<'k>(arguments: &MarkArguments, key: &'k Key) -> Result<AnswerFil
     };
     let (file, bytes) = read_sheet(&arguments.file)?;
     let version_column = arguments.version_column.as_deref();
-    AnswerFile::read(
-        file,
-        &bytes,
-        &options,
-        key,
-        version_column,
-        marking::reader(arguments.threshold),
-    )
+    let reader = marking::reader(arguments.threshold);
+    AnswerFile::read(file, &bytes, &options, key, version_column, reader)
 }

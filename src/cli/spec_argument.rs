@@ -28,10 +28,8 @@ impl SpecArgument {
     /// Loads the spec, for a command that judges nothing.
     pub(super) fn load(&self, console: &mut Console) -> Result<LoadedSpec> {
         let package = load_spec(&self.spec, console)?.package;
-        Ok(LoadedSpec::running_in(
-            package,
-            self.options(console).context(),
-        ))
+        let context = self.options(console).context();
+        Ok(LoadedSpec::running_in(package, context))
     }
 
     /// Loads the spec, and starts a session that searches for this `generation`.
@@ -45,16 +43,12 @@ impl SpecArgument {
 
     /// The options that the flags and the environment ask for.
     pub(super) fn options(&self, console: &Console) -> Options {
-        let context = RunContext::from_environment();
         Options {
-            generation: Generation::default(),
-            hunts: false,
-            pool: context.pool,
             cancel: console.interrupt.cancel.clone(),
             cache: cache_folder(),
-            allows_unconfined: self.unconfined || context.allows_unconfined,
-            falls_back_on_nobody: false,
+            allows_unconfined: self.unconfined || RunContext::from_environment().allows_unconfined,
             observer: console.observer(),
+            ..Options::default()
         }
     }
 }

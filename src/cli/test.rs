@@ -93,11 +93,8 @@ impl TestObserver for Reviewer<'_> {
                 Ok(are_written)
             }
             Remaining::Asked => {
-                self.console.write(judging::spec_test::changed_case(
-                    answer,
-                    position,
-                    answers.len(),
-                ))?;
+                let case = judging::spec_test::changed_case(answer, position, answers.len());
+                self.console.write(case)?;
                 self.lines(judging::spec_test::diff(answer))?;
                 self.ask()
             }

@@ -63,11 +63,9 @@ pub(super) fn run(arguments: &ValidateArguments, console: &mut Console) -> Resul
                     console.tell_kept(kept);
                 }
                 tally.add(&finding);
-                coverages.extend(
-                    finding
-                        .coverage()
-                        .map(|coverage| (shown(path), coverage.clone())),
-                );
+                if let Some(coverage) = finding.coverage() {
+                    coverages.push((shown(path), coverage.clone()));
+                }
             }
             Err(error) if error.kind() == ErrorKind::Io => {
                 console.report(&error);
@@ -158,10 +156,8 @@ fn print_coverage(
     let format = spec.format();
     let reaches = Reach::all(format, coverages);
     if style == ReportFormat::Text {
-        return console.line(format_args!(
-            "\n{}",
-            validation::coverage_table(format, &reaches)
-        ));
+        let table = validation::coverage_table(format, &reaches);
+        return console.line(format_args!("\n{table}"));
     }
     for reach in &reaches {
         console.json(&validation::coverage_json(format, reach))?;

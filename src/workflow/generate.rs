@@ -74,23 +74,15 @@ impl Seeded<'_> {
         let count = invalid.inputs.len() as u64;
         let mut writer = writer_for(folder)?;
         for (input, number) in invalid.inputs.iter().zip(1..) {
-            let name = format!(
-                "{}-{}.in",
-                numbered(number, count),
-                files::safe_name(&input.name)
-            );
+            let broken = files::safe_name(&input.name);
+            let name = format!("{}-{broken}.in", numbered(number, count));
             writer.add_new(&folder.join(name), &input.bytes)?;
         }
         writer.commit()?;
         let warning = (!invalid.unviolated.is_empty()).then(|| {
-            let names = invalid
-                .unviolated
-                .iter()
-                .map(|one| one.name(self.spec.format()));
-            Diagnostic::warning(format!(
-                "found no input that breaks only {}",
-                listed(names, "or")
-            ))
+            let unviolated = invalid.unviolated.iter();
+            let names = listed(unviolated.map(|one| one.name(self.spec.format())), "or");
+            Diagnostic::warning(format!("found no input that breaks only {names}"))
         });
         Ok((count, warning))
     }

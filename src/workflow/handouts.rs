@@ -62,18 +62,6 @@ pub(crate) struct Delivery {
     pub written: Vec<String>,
 }
 
-/// Finds the rows of the `students` in a `worksheet`, which gives them their numbers and shows who has
-/// only a draft.
-pub(crate) fn join(
-    worksheet: Worksheet,
-    students: &mut Vec<Student>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(Worksheet, Vec<Rows>)> {
-    warnings.extend(moodle::leave_out_drafts(&worksheet, students)?);
-    let rows = moodle::join(&worksheet, students, warnings)?;
-    Ok((worksheet, rows))
-}
-
 impl<'a> Handouts<'a> {
     /// Checks that every handout for the `students` can be written, and none over one of the `inputs`.
     pub(crate) fn open(
@@ -142,10 +130,8 @@ impl<'a> Handouts<'a> {
             let entries = handouts().map(|handout| handout.and_then(|result| self.entry(result)));
             let earlier = filled_earlier(path)?;
             let entries = rows.iter().zip(entries);
-            writer.add(
-                path,
-                moodle::fill(worksheet, entries, earlier.as_ref(), &mut warnings),
-            )?;
+            let filled = moodle::fill(worksheet, entries, earlier.as_ref(), &mut warnings);
+            writer.add(path, filled)?;
             written.push(format!("{}; {DATE_GUARD}", path.display()));
         }
         if let Some(path) = destinations.report {
