@@ -227,6 +227,7 @@ impl<'a> Mutants<'a> {
         let members: HashSet<EntryId> = suite.iter().copied().collect();
         let mut queues: Vec<(usize, Vec<EntryId>)> = Vec::new();
         for (position, record) in self.records.iter_mut().enumerate() {
+            // From here on, a mutant with any killer is killed by the suite.
             record.killers.retain(|killer| members.contains(killer));
             let mut untried = suite.to_vec();
             untried.retain(|entry| {

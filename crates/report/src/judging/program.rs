@@ -70,7 +70,6 @@ pub fn feedback(lang: Lang, examination: Option<&Examination>) -> String {
         return format!("{}\n{}\n", lang.not_judged(), lang.no_score_yet());
     };
     let mut text = outcome(lang, examination);
-
     let Some(found) = examination.counterexample() else {
         return text;
     };
