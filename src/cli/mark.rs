@@ -6,7 +6,7 @@ use report::grading::{Account, MarkReport};
 use sheets::marking::{AnswerFile, Key, Marking};
 use sheets::sheet::{self, Setting};
 use support::error::Result;
-use support::output::{Inputs, Outputs};
+use support::output::{InputFiles, Outputs};
 
 use super::results::{Out, read_sheet, warn};
 use super::{Console, Exit, TableFormat};
@@ -58,7 +58,7 @@ pub(super) struct MarkArguments {
 }
 
 pub(super) fn run(arguments: &MarkArguments, console: &mut Console) -> Result<Exit> {
-    let mut outputs = Outputs::sparing(Inputs::from_iter([&arguments.file, &arguments.key]));
+    let mut outputs = Outputs::sparing(InputFiles::from_iter([&arguments.file, &arguments.key]));
     arguments.out.name_in(&mut outputs)?;
     let key = Key::load(&arguments.key)?;
     let answers = read_answers(arguments, &key)?;

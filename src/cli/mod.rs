@@ -29,14 +29,13 @@ use std::{env, panic, thread};
 
 use clap::error::ContextKind;
 use clap::{CommandFactory, Parser, Subcommand};
-use sheets::sheet::WORKBOOK_THREAD;
-use support::error::{Error, ErrorKind, Result};
-use support::text::escape_lines;
-
 use console::Console;
 use file_argument::{about, is_stdin, open_input, read_all, shown};
 use interrupt::Interrupt;
+use sheets::sheet::WORKBOOK_THREAD;
 use spec_argument::{SpecArgument, load_spec};
+use support::error::{Error, ErrorKind, Result};
+use support::text::escape_lines;
 
 /// Validate inputs, generate tests and judge programs, from one description of an exercise
 #[derive(Parser)]

@@ -17,13 +17,12 @@ use std::sync::Arc;
 use engine::input::parse;
 use engine::spec::format::Format;
 use engine::spec::{BuiltIn, Wanted};
-use include_dir::include_dir;
-use serde::de::DeserializeOwned;
-use support::error::Result;
-
 use final_grade::FinalGrade;
+use include_dir::include_dir;
 use optical_mark::OpticalMark;
 use resit::Resit;
+use serde::de::DeserializeOwned;
+use support::error::Result;
 
 /// Embeds `spec/NAME/` and `grammar/NAME.pest`. `include_dir!` takes nothing but a literal, so the
 /// folder is spelled out.

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use exchange::moodle::{self, Entry, Handout, Rows, Worksheet};
+use exchange::moodle::{self, GradeEntry, Handout, Rows, Worksheet};
 use judge::{ClassResults, Student, StudentResult};
 use report::judging::{page, program};
 use run::LoadedSpec;
@@ -148,12 +148,12 @@ impl<'a> Handouts<'a> {
     }
 
     /// What goes into a student's row of the worksheet, unless they were not judged.
-    fn entry(&self, result: &StudentResult) -> Option<Entry> {
+    fn entry(&self, result: &StudentResult) -> Option<GradeEntry> {
         let examination = result.examined()?;
         if !examination.has_program() {
-            return Some(Entry::NoProgram);
+            return Some(GradeEntry::NoProgram);
         }
-        Some(Entry::Graded {
+        Some(GradeEntry::Graded {
             score: examination.score.clone(),
             feedback: program::feedback(self.lang, Some(examination)),
         })

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use engine::spec::{Comparison, Output};
+use engine::spec::{CompareMode, Output};
 use support::error::{Error, Result};
 use support::files;
 use support::number::Number;
@@ -126,11 +126,11 @@ fn seconds(export: &mut Export<'_>, question_type: &str) -> f64 {
 fn grader(export: &mut Export<'_>) -> &'static str {
     let ignores_case = export.rules.ignores_case;
     let difference = match (export.rules.comparison, ignores_case) {
-        (Comparison::Exact, false) => Some("forgive white space at the end of a line"),
-        (Comparison::Exact | Comparison::Lines, true) => {
+        (CompareMode::Exact, false) => Some("forgive white space at the end of a line"),
+        (CompareMode::Exact | CompareMode::Lines, true) => {
             Some("forgive blank lines and extra spaces")
         }
-        (Comparison::Lines, false) => None,
+        (CompareMode::Lines, false) => None,
         _ => Some("mind white space before the answer"),
     };
     if let Some(difference) = difference {
@@ -460,10 +460,10 @@ fn add_solution(exercise: &mut ImportedExercise, question: XmlElement<'_>) {
 
 fn compare(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<()> {
     let comparison = match question.text("grader").trim() {
-        "" | "EqualityGrader" => Comparison::Lines,
+        "" | "EqualityGrader" => CompareMode::Lines,
         "NearEqualityGrader" => {
             exercise.warn("`NearEqualityGrader` becomes `compare = \"tokens\"`, which does not mind where lines end");
-            Comparison::Tokens
+            CompareMode::Tokens
         }
         other => {
             let advice = "its expected outputs need not be answers; write a spec with a `checker`";

@@ -4,7 +4,7 @@
 //! A loss that would fail a right program, or change a score, is a *difference*: the export is
 //! refused unless the teacher allows it. Any other loss gets a warning.
 
-use engine::spec::{Comparison, Limits, Output};
+use engine::spec::{CompareMode, Limits, Output};
 use judge::{Scheme, Suite, TestName};
 use run::LoadedSpec;
 use support::bundle::Bundle;
@@ -107,8 +107,8 @@ impl<'a> Export<'a> {
         }
         tests.sort_by_key(|test| !test.is_sample);
         let mut rules = spec.manifest().output.clone();
-        if rules.comparison == Comparison::Lenient {
-            rules.comparison = Comparison::Tokens;
+        if rules.comparison == CompareMode::Lenient {
+            rules.comparison = CompareMode::Tokens;
         }
         Ok(Self {
             platform,

@@ -15,12 +15,12 @@ use elf::ElfStream;
 use elf::abi::{EM_X86_64, PT_INTERP};
 use elf::endian::LittleEndian;
 use engine::spec::languages::{Language, Languages};
-use engine::spec::{self, BuiltIn, DEFAULT_GRAMMAR, MANIFEST};
+use engine::spec::{self, BuiltIn, DEFAULT_GRAMMAR, MANIFEST, Wanted};
 use judge::{
     Counterexample, Examination, Expected, Options, Session, SolutionFault, TestName, TestResult,
     Verdict,
 };
-use run::{LoadedSpec, Solver};
+use run::{LoadedSpec, Solved};
 use serde::{Deserialize, Serialize};
 use support::bundle::Bundle;
 use support::cleanup::folder_of;
@@ -60,6 +60,7 @@ set -e
 mkdir -p results
 # Where the kernel cannot confine programs, they run as another user, whom this keeps out.
 chmod 700 source results
+[[ ! -e submission_metadata.json ]] || chmod 600 submission_metadata.json
 exec source/gabarito autograde source submission results/results.json
 "#;
 
@@ -357,14 +358,21 @@ impl Autograder {
     /// Judges the work in the folder `submission`. An error is never the student's fault.
     pub fn judge(&self, submission: &Path) -> Result<Examination> {
         let examination = self.session.judge(submission)?;
+        let (spec, suite) = (self.session.spec(), self.session.suite()?);
+        let Some(limits) = spec.limits_of_solution() else {
+            return Ok(examination);
+        };
         // The limits were chosen on another machine, which may have been faster.
-        if let Some(Solver::Program(solution)) = &self.session.spec().solver
-            && examination.results.contains(&TIME_OUT)
-            && let Ok(own) = self.session.judge(&solution.file.path)
-            && own.results.contains(&TIME_OUT)
-        {
-            let message = "it ran out of time, but so does the solution on this machine";
-            return Err(refusal(message).note("raise `seconds`, or give the autograder more CPU"));
+        for (test, result) in iter::zip(&suite.tests, &examination.results) {
+            if *result == TIME_OUT
+                && let Solved::Overran(_) =
+                    spec.solve(&mut files::open(&test.input)?, Wanted::Output, limits)?
+            {
+                let message = "it ran out of time, but so does the solution on this machine";
+                return Err(
+                    refusal(message).note("raise `seconds`, or give the autograder more CPU")
+                );
+            }
         }
         Ok(examination)
     }

@@ -28,17 +28,16 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
-use support::diagnostic::Diagnostic;
-use support::error::{Error, Result};
-use support::files;
-use support::number::{Number, Spelling};
-
 pub use coderunner::QUESTION_TYPES;
 pub use exercise::NewSpec;
 pub use export::Export;
 pub use gradescope::Autograder;
 pub use import::{from_samples, import};
 pub use platform::ExportPlatform;
+use support::diagnostic::Diagnostic;
+use support::error::{Error, Result};
+use support::files;
+use support::number::{Number, Spelling};
 pub use target::ExportTarget;
 
 /// The error for something that cannot be imported or exported.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use engine::spec::languages::Languages;
-use engine::spec::{Comparison, Output, case_of_alternative};
+use engine::spec::{CompareMode, Output, case_of_alternative};
 use support::error::Result;
 use support::files;
 use support::text::folded;
@@ -94,7 +94,7 @@ pub(super) fn import(folder: &Path) -> Result<ImportedExercise> {
         &unpaired,
     );
     exercise.compare_by(&Output {
-        comparison: Comparison::Lines,
+        comparison: CompareMode::Lines,
         ..Output::default()
     });
     Ok(exercise)

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use engine::spec::Comparison;
+use engine::spec::CompareMode;
 use run::LoadedSpec;
 use support::error::Result;
 use support::number::Number;
@@ -143,7 +143,7 @@ impl SpecTrait {
             Self::Checker if platform == ExportPlatform::Vpl && vpl::has_own_checker(spec) => false,
             Self::Checker => manifest.output.checker.is_some(),
             Self::Tolerance => manifest.output.has_tolerance(),
-            Self::Lenient => manifest.output.comparison == Comparison::Lenient,
+            Self::Lenient => manifest.output.comparison == CompareMode::Lenient,
             Self::Score => manifest.scoring.is_some(),
             Self::Commands => manifest.languages.iter().any(|own| own.has_own_commands),
             Self::IgnoredExitCode => manifest.ignores_exit_code,
@@ -215,7 +215,7 @@ fn has_several_time_limits(export: &Export<'_>) -> bool {
 fn compares_several_words(export: &Export<'_>) -> bool {
     let has_several =
         |test: &ExportedTest| test.answer.trim_ascii().iter().any(u8::is_ascii_whitespace);
-    export.rules.comparison == Comparison::Tokens && export.tests.iter().any(has_several)
+    export.rules.comparison == CompareMode::Tokens && export.tests.iter().any(has_several)
 }
 
 fn would_stop_solution(export: &Export<'_>) -> bool {

@@ -5,7 +5,7 @@
 
 use std::iter::zip;
 
-use engine::spec::{Comparison, Output};
+use engine::spec::{CompareMode, Output};
 use memchr::{memchr, memchr_iter, memrchr};
 use support::error::Result;
 use support::number::{Number, Spelling};
@@ -80,7 +80,7 @@ pub(super) fn compare(rules: &Output, expected: &Expected, actual: &[u8]) -> Opt
     if expected.output == actual {
         return None;
     }
-    let spacing_counts = matches!(rules.comparison, Comparison::Exact | Comparison::Lines);
+    let spacing_counts = matches!(rules.comparison, CompareMode::Exact | CompareMode::Lines);
     let mut variants: Vec<_> = expected.variants.iter().map(|text| tokens(text)).collect();
     let mut first_spacing = None;
     for (wanted, found) in tokens(&expected.output).zip(tokens(actual)) {
@@ -111,7 +111,7 @@ fn counted_gap<'a>(rules: &Output, token: SpacedWord<'a>) -> (usize, &'a [u8]) {
     if rules.ignores_final_newline && token.word.is_empty() {
         return (0, token.gap.strip_suffix(b"\n").unwrap_or(token.gap));
     }
-    if rules.comparison != Comparison::Lines {
+    if rules.comparison != CompareMode::Lines {
         return (0, token.gap);
     }
     if token.word.is_empty() {
@@ -292,8 +292,8 @@ mod tests {
         };
         let words = |text: &str| Vec::from_iter(fold(text).split_whitespace().map(str::to_owned));
         let plain = |text: &str| match rules.comparison {
-            Comparison::Tokens => words(text).join(" "),
-            Comparison::Lines => {
+            CompareMode::Tokens => words(text).join(" "),
+            CompareMode::Lines => {
                 Vec::from_iter(fold(text).trim_end().lines().map(str::trim_end)).join("\n")
             }
             _ if rules.ignores_final_newline => fold(text.strip_suffix('\n').unwrap_or(text)),
@@ -302,7 +302,7 @@ mod tests {
         let glued = |text: &str| String::from_iter(text.split_whitespace());
         if plain(expected) == plain(actual) {
             Verdict::Accepted
-        } else if rules.comparison != Comparison::Tokens
+        } else if rules.comparison != CompareMode::Tokens
             && (words(expected) == words(actual) || glued(expected) == glued(actual))
         {
             Verdict::PresentationError
@@ -318,7 +318,7 @@ mod tests {
         fn an_edited_output_gets_the_verdict_of_a_naive_comparison(
             expected in "[aA1 \n]{0,8}",
             (at, removed, inserted) in (0..9usize, 0..2usize, "[aA1 \t\r\n]{0,2}"),
-            comparison in prop::sample::select(&[Comparison::Exact, Comparison::Lines, Comparison::Tokens][..]),
+            comparison in prop::sample::select(&[CompareMode::Exact, CompareMode::Lines, CompareMode::Tokens][..]),
             (ignores_case, ignores_final_newline) in any::<(bool, bool)>(),
         ) {
             let mut actual = expected.clone();
@@ -326,7 +326,7 @@ mod tests {
             let rules = Output {
                 comparison,
                 ignores_case,
-                ignores_final_newline: ignores_final_newline && comparison == Comparison::Exact,
+                ignores_final_newline: ignores_final_newline && comparison == CompareMode::Exact,
                 ..Output::default()
             };
             prop_assert_eq!(verdict(&rules, &expected, &actual), naive_verdict(&rules, &expected, &actual));

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use engine::spec::{Comparison, Limits, Output};
+use engine::spec::{CompareMode, Limits, Output};
 use run::{Ending, Interaction, Jury, LoadedSpec, Program, Run};
 use support::cleanup::Scratch;
 use support::error::Result;
@@ -100,7 +100,7 @@ enum Decider {
 
 impl Protocol {
     pub(crate) fn of(spec: &LoadedSpec) -> Self {
-        let is_lenient = spec.manifest().output.comparison == Comparison::Lenient;
+        let is_lenient = spec.manifest().output.comparison == CompareMode::Lenient;
         let decider = match (&spec.interactor, &spec.checker) {
             (Some(interactor), _) => Decider::Interactor(interactor.clone()),
             (None, Some(checker)) => Decider::Checker(checker.clone()),

@@ -13,7 +13,6 @@ use std::path::{self, Component, Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-
 pub(crate) use identity::{FileId, is_own_folder, leads_to};
 pub use identity::{identity, is_same};
 

@@ -17,7 +17,6 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
-
 use short::{Aligned, ShortFraction};
 pub use spelling::{Notation, Spelling};
 

@@ -6,15 +6,14 @@ mod table;
 
 use std::fmt::Display;
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
 pub(crate) use escape::clipped_lines_with;
 pub use escape::{
     Cut, brief, clipped_lines, escape, escape_lines, escape_markup, first_char, is_continuation,
     is_invisible, quote, shell_word, toml_string,
 };
 pub use table::aligned;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// Words a count: "1 row", "2 rows", "2 queries".
 pub fn counted(count: impl Display, noun: &str) -> String {

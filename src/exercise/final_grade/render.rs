@@ -2,7 +2,7 @@
 
 use support::text::listed;
 
-use super::solver::{DIVISOR, FinalGrade, Letter, Percent, Results, Total};
+use super::solver::{DIVISOR, Letter, Percent, Results, StudentGrade, Total};
 use crate::exercise::grade::Fixed;
 use crate::exercise::write_line;
 
@@ -25,7 +25,7 @@ fn half_to_odd(percent: Percent) -> Fixed<1> {
 }
 
 fn write(results: &Results, round: fn(Percent) -> Fixed<1>, out: &mut Vec<u8>) {
-    for FinalGrade {
+    for StudentGrade {
         ra, mean, letter, ..
     } in &results.students
     {
@@ -44,7 +44,7 @@ fn write(results: &Results, round: fn(Percent) -> Fixed<1>, out: &mut Vec<u8>) {
 
 pub(super) fn explanation(results: &Results) -> Vec<String> {
     let mut lines = Vec::new();
-    for FinalGrade {
+    for StudentGrade {
         ra,
         best,
         mean,

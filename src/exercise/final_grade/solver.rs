@@ -35,11 +35,11 @@ impl Letter {
 }
 
 pub(crate) struct Results {
-    pub students: Vec<FinalGrade>,
+    pub students: Vec<StudentGrade>,
     pub totals: [Total; 5],
 }
 
-pub(crate) struct FinalGrade {
+pub(crate) struct StudentGrade {
     pub ra: u32,
     pub best: Best,
     pub mean: Fixed<3>,
@@ -65,7 +65,7 @@ pub(crate) enum Percent {
 }
 
 pub(super) fn solve(class: &Class) -> Results {
-    let students: Vec<FinalGrade> = class.students.iter().map(final_grade).collect();
+    let students: Vec<StudentGrade> = class.students.iter().map(final_grade).collect();
     let totals = Letter::BEST_FIRST.map(|letter| {
         let count = students
             .iter()
@@ -81,7 +81,7 @@ pub(super) fn solve(class: &Class) -> Results {
     Results { students, totals }
 }
 
-fn final_grade(student: &Student) -> FinalGrade {
+fn final_grade(student: &Student) -> StudentGrade {
     let best = Best::of(KEPT, &student.grades);
     let Fixed(sum) = best.sum();
     // To the nearest thousandth. A sixth of a whole number of hundredths never ties.
@@ -92,7 +92,7 @@ fn final_grade(student: &Student) -> FinalGrade {
         .into_iter()
         .find(is_earned)
         .unwrap_or(Letter::F);
-    FinalGrade {
+    StudentGrade {
         ra: student.ra,
         best,
         mean,

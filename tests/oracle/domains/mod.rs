@@ -17,9 +17,8 @@ mod values;
 
 use std::collections::BTreeSet;
 
-use gabarito::{Size, Spec};
-
 use candidates::Texts;
+use gabarito::{Size, Spec};
 use near_misses::near_misses;
 use predicate::Predicate;
 

@@ -217,7 +217,12 @@ fn a_container_too_slow_for_the_solution_fails_nobody() {
     );
     fs::remove_file(folder.path("source/spec/input.pest")).unwrap();
     assert!(output(&autograded(&folder, files)).starts_with("time-limit"));
-    folder.write("source/spec/solution.sh", &slow);
+    // The solution may need the files beside it, which a student's program could not read.
+    let helper = folder.path("source/spec/helper.sh");
+    folder.write("source/spec/helper.sh", &slow).write(
+        "source/spec/solution.sh",
+        script(&format!(". {}", helper.display())),
+    );
     assert!(output(&autograded(&folder, files)).starts_with("not-judged"));
 }
 

@@ -192,6 +192,14 @@ fn a_mistake_in_a_language_is_named_and_blames_no_student() {
         ),
         ("extensions = 'toy'\nrun = 'tools/toy.sh'", "chmod +x"),
         (
+            "extensions = 'toy'\nrun = 'sh -Z'",
+            "with this program as with none",
+        ),
+        (
+            "extensions = 'toy'\ncompile = 'test -s'\nrun = 'sh -Z'",
+            "with this program as with none",
+        ),
+        (
             "extensions = 'toy'\nrun = \"sh -c 'no-such-toy' {main}\"",
             "not even an empty toy",
         ),

@@ -10,7 +10,7 @@ mod manifest;
 mod package;
 
 pub use manifest::{
-    Comparison, Convention, DEFAULT_GRAMMAR, Group, IcpcFlags, IcpcVerdict, Limits, Manifest,
+    CompareMode, Convention, DEFAULT_GRAMMAR, Group, IcpcFlags, IcpcVerdict, Limits, Manifest,
     Output, ProgramFile, Solution, SubmissionRule,
 };
 pub use package::{

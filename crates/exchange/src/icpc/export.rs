@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use engine::spec::{Comparison, DEFAULT_GRAMMAR, IcpcFlags, MANIFEST};
+use engine::spec::{CompareMode, DEFAULT_GRAMMAR, IcpcFlags, MANIFEST};
 use serde_json::json;
 use siphasher::sip::SipHasher13;
 use support::bundle::Bundle;
@@ -153,7 +153,7 @@ fn checker(export: &Export<'_>) -> Result<(Option<Bundle>, Vec<String>)> {
     // The default checker's tolerance applies to integers too.
     let would_tolerate_more =
         rules.has_tolerance() && !rules.tolerates_integers && export.has_word(is_integer);
-    if rules.comparison != Comparison::Lines
+    if rules.comparison != CompareMode::Lines
         && !rules.ignores_final_newline
         && !rules.last_digit
         && !would_tolerate_more

@@ -8,14 +8,13 @@ mod yaml;
 
 use std::path::Path;
 
+pub(super) use export::export;
+pub(super) use import::{import, is_package};
+pub(super) use submissions::default_rule;
 use support::files;
 use support::text::folded;
 
 use crate::case_folder;
-
-pub(super) use export::export;
-pub(super) use import::{import, is_package};
-pub(super) use submissions::default_rule;
 
 pub(super) const FILE: &str = "problem.yaml";
 /// DOMjudge has further settings in this file.

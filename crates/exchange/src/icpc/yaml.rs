@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-pub(super) use yaml_rust2::Yaml;
-use yaml_rust2::YamlLoader;
-use yaml_rust2::parser::{Event, Parser};
-
 use support::error::Result;
 use support::files;
 use support::number::Number;
+pub(super) use yaml_rust2::Yaml;
+use yaml_rust2::YamlLoader;
+use yaml_rust2::parser::{Event, Parser};
 
 use crate::refusal;
 

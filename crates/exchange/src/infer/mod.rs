@@ -10,10 +10,9 @@ mod search;
 mod write;
 
 use engine::spec::Package;
+use layout::SampleInputs;
 use run::LoadedSpec;
 use support::error::{ErrorKind, Result};
-
-use layout::SampleInputs;
 
 pub(super) struct DraftedSpec {
     pub grammar: String,

@@ -19,7 +19,7 @@ use super::worksheet::{Field, Participant, Worksheet};
 use super::{Handout, one_line};
 
 /// What judging gives one submission.
-pub enum Entry {
+pub enum GradeEntry {
     Graded {
         score: Score,
         feedback: String,
@@ -32,7 +32,7 @@ pub enum Entry {
 /// entry stays as it is in the `earlier` filling of the same worksheet.
 pub fn fill<'a>(
     sheet: &Worksheet,
-    entries: impl Iterator<Item = (&'a Rows, Handout<Entry>)>,
+    entries: impl Iterator<Item = (&'a Rows, Handout<GradeEntry>)>,
     earlier: Option<&Worksheet>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Vec<u8> {
@@ -132,13 +132,13 @@ struct Remarks {
 
 impl Remarks {
     /// Returns `row` with `entry` in it, or notes why it gets none.
-    fn enter(&mut self, entry: &Entry, row: &Participant) -> Option<Participant> {
+    fn enter(&mut self, entry: &GradeEntry, row: &Participant) -> Option<Participant> {
         let who = row.who();
         match entry {
             _ if row.is_draft() => {}
             _ if row.is_locked() => self.locked.push(who),
-            Entry::NoProgram => self.without_program.push(who),
-            Entry::Graded { score, feedback } => {
+            GradeEntry::NoProgram => self.without_program.push(who),
+            GradeEntry::Graded { score, feedback } => {
                 let grade = score.scaled_to(&row.maximum);
                 if !has_teachers_grade(row) || row.grade().as_ref() == Some(&grade) {
                     self.late

@@ -13,16 +13,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+pub use fill::{GradeEntry, fill};
 use judge::{ClassResults, Student, StudentResult};
+pub use rows::{Rows, join, leave_out_drafts};
 use support::bundle::Bundle;
 use support::diagnostic::Diagnostic;
 use support::files;
 use support::text::{first_few, quote};
-use zip::ZipArchive;
-
-pub use fill::{Entry, fill};
-pub use rows::{Rows, join, leave_out_drafts};
 pub use worksheet::Worksheet;
+use zip::ZipArchive;
 
 /// What a run has to hand out to one student.
 pub enum Handout<T> {

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use engine::spec::Package;
+use latex::{LatexWriter, escape_latex};
+use markup::HtmlPiece;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::Event;
 use support::error::Result;
@@ -17,8 +19,6 @@ use support::lang::Lang;
 use support::text::escape_markup;
 
 use crate::has_extension_among;
-use latex::{LatexWriter, escape_latex};
-use markup::HtmlPiece;
 
 const LATEX_PARTS: [&str; 7] = ["png", "jpg", "jpeg", "pdf", "svg", "eps", "tex"];
 /// The extension of each kind of picture that a browser shows, and its media type.

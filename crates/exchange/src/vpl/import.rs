@@ -1,6 +1,6 @@
 //! Making an exercise of a cases file.
 
-use engine::spec::{Comparison, Output};
+use engine::spec::{CompareMode, Output};
 use support::error::Result;
 use support::number::Number;
 use support::text::{quote, toml_string};
@@ -145,7 +145,7 @@ fn as_exact(cases: &[VplCase]) -> Option<(Output, CaseAnswers)> {
 
 /// Takes the outputs that `export` writes: each answer in quotes, and then a pattern for it.
 fn as_exported(cases: &[VplCase]) -> Option<(Output, CaseAnswers)> {
-    let comparisons = [Comparison::Exact, Comparison::Lines, Comparison::Tokens];
+    let comparisons = [CompareMode::Exact, CompareMode::Lines, CompareMode::Tokens];
     let mut candidates = comparisons.into_iter().flat_map(|comparison| {
         [false, true].map(|ignores_case| Output {
             comparison,
@@ -178,7 +178,7 @@ fn lenient(cases: &[VplCase]) -> Output {
     }
     let tolerance = |applies: bool| applies.then(|| Number::parse(RELATIVE_TOLERANCE))?;
     Output {
-        comparison: Comparison::Lenient,
+        comparison: CompareMode::Lenient,
         ignores_case: true,
         relative: tolerance(!reals.is_empty()),
         // Where 0 is expected, VPL takes it to be absolute.

@@ -5,14 +5,13 @@
 mod export;
 mod import;
 
-use engine::spec::{Comparison, Output};
-
-use crate::backslashed;
-
+use engine::spec::{CompareMode, Output};
 pub(super) use export::{
     MOST_GENERATED_TESTS, export, has_own_checker, keep_what_fits, tolerance_loss,
 };
 pub(super) use import::import;
+
+use crate::backslashed;
 
 /// The tolerance of VPL's loose comparison of real numbers.
 const RELATIVE_TOLERANCE: &str = "0.0001";
@@ -141,17 +140,17 @@ fn ends_value(own_tag: &str, tag: &str) -> bool {
 /// this `answer`. It is `None` if only the same bytes will do.
 fn pattern(answer: &str, rules: &Output) -> Option<String> {
     let body = match rules.comparison {
-        Comparison::Exact if !rules.ignores_case => return None,
-        Comparison::Exact if rules.ignores_final_newline => {
+        CompareMode::Exact if !rules.ignores_case => return None,
+        CompareMode::Exact if rules.ignores_final_newline => {
             literal(answer.strip_suffix('\n').unwrap_or(answer)) + "\n?"
         }
-        Comparison::Exact => literal(answer),
-        Comparison::Lines => {
+        CompareMode::Exact => literal(answer),
+        CompareMode::Lines => {
             let lines = answer.trim_ascii_end().split('\n');
             let lines = lines.map(|line| literal(line.trim_ascii_end()));
             Vec::from_iter(lines).join("[[:blank:]]*\n") + "[[:space:]]*"
         }
-        Comparison::Tokens | Comparison::Lenient => {
+        CompareMode::Tokens | CompareMode::Lenient => {
             let words: Vec<String> = answer.split_ascii_whitespace().map(literal).collect();
             format!("[[:space:]]*{}[[:space:]]*", words.join("[[:space:]]+"))
         }

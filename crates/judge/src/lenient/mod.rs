@@ -11,16 +11,15 @@ mod tests;
 mod tokens;
 
 pub(super) use decoration::Decoration;
-pub(super) use tokens::Vocabulary;
-
 use engine::spec::Output;
+use layout::TokenPlace;
 use support::files;
 use support::number::Notation;
+pub(super) use tokens::Vocabulary;
+use tokens::{Meaning, ProseToken, is_negation, tokens};
 
 use super::compare::{is_close, token_difference};
 use super::verdict::Difference;
-use layout::TokenPlace;
-use tokens::{Meaning, ProseToken, is_negation, tokens};
 
 /// No prompts take more than this, so what follows is a flood, and is cut off.
 const MAX_EXTRA_BYTES: usize = 16 << 20;

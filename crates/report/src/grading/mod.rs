@@ -5,16 +5,15 @@ mod explain;
 mod grades;
 mod marks;
 
+pub use account::Account;
+pub use explain::explain;
+pub use grades::GradeReport;
+pub use marks::MarkReport;
 use rust_xlsxwriter::XlsxError;
 use sheets::gradebook::{ItemGroup, Policy};
 use sheets::sheet::{self, ColumnKind, CsvStyle};
 use support::number::Number;
 use support::text::aligned;
-
-pub use account::Account;
-pub use explain::explain;
-pub use grades::GradeReport;
-pub use marks::MarkReport;
 
 pub struct ResultTable {
     /// The header, and then the students.

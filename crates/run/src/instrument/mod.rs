@@ -12,21 +12,20 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
+use engine::spec::Limits;
+use engine::spec::languages::Hook;
 use index_vec::IndexVec;
-use serde::{Deserialize, Serialize};
-
 pub use probe::{
     Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, ProbeKind, Request, Response, Status,
 };
 pub use sanitized::{Defect, Sanitized};
-
-use super::sources::{Code, files_of, java};
-use super::{BuildFailure, Builder, Ending, OwnProgram, Program};
-use engine::spec::Limits;
-use engine::spec::languages::Hook;
+use serde::{Deserialize, Serialize};
 use support::cleanup::Scratch;
 use support::error::Result;
 use support::files;
+
+use super::sources::{Code, files_of, java};
+use super::{BuildFailure, Builder, Ending, OwnProgram, Program};
 
 /// How often a build is tried again, without the lines or the flags that the compiler refused.
 const BUILD_TRIES: usize = 5;

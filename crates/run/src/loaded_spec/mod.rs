@@ -24,7 +24,7 @@ use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
 use support::error::{Attempt, Error, ErrorKind, Result};
 use support::files;
-use support::output::{self, Inputs};
+use support::output::{self, InputFiles};
 use support::text::quote;
 
 use self::hooks::{Discarder, InputGenerator, ValidatorProgram};
@@ -188,8 +188,8 @@ impl LoadedSpec {
 
     /// Its files, which no output may replace. Results may be written beside them, so a file that
     /// no key names is not counted if it has one of the `extensions` of those results.
-    pub fn own_files(&self, extensions: &[&'static str]) -> Inputs {
-        let mut inputs = Inputs::default();
+    pub fn own_files(&self, extensions: &[&'static str]) -> InputFiles {
+        let mut inputs = InputFiles::default();
         let Some(home) = self.folder() else {
             return inputs;
         };

@@ -11,14 +11,12 @@ mod papers;
 
 use std::collections::BTreeMap;
 
-use support::number::Number;
-
-pub use key::{Key, KeyQuestion};
-pub use papers::{AnswerFile, Levels, MarkReader};
-
 use key::ExamVersion;
+pub use key::{Key, KeyQuestion};
 use letters::Letters;
 use papers::Paper;
+pub use papers::{AnswerFile, Levels, MarkReader};
+use support::number::Number;
 
 /// A class's papers, marked.
 pub struct Marking<'a> {

@@ -9,14 +9,13 @@ mod join;
 mod name;
 
 pub use assign::Match;
+use assign::{Clues, IdIndex, assign};
 pub(crate) use join::Join;
-
+use name::{NameIndex, PersonName};
 use support::error::Result;
 use support::text::folded;
 
 use crate::sheet::{self, Asker, ColumnRole, SheetOptions, require_none};
-use assign::{Clues, IdIndex, assign};
-use name::{NameIndex, PersonName};
 
 /// One person of a roster. What the roster does not say is empty.
 #[derive(Clone, Debug, Default)]

@@ -19,25 +19,23 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
-use support::diagnostic::Diagnostic;
-use support::error::{Error, ErrorKind, Result};
-use support::text::{listed, quote, suggest};
-
 pub use file::WORKBOOK_THREAD;
 pub use header::personal_role;
+use header::{IDS, PlatformProfile};
 pub(crate) use options::list_line;
 pub use options::{Asker, Setting, SheetOptions};
 pub(crate) use pattern::{TitleFit, TitlePattern, unlike_ones};
 pub use roles::{Column, ColumnRole, ColumnUse, RowAccount, RowRole};
+use row::is_figure;
 pub use row::{Row, column_letters};
 pub use score::CellScore;
-pub(crate) use title::{FoldedWords, Phrases};
-pub use write::{ColumnKind, CsvStyle, score_columns, to_csv, to_xlsx};
-
-use header::{IDS, PlatformProfile};
-use row::is_figure;
+use support::diagnostic::Diagnostic;
+use support::error::{Error, ErrorKind, Result};
+use support::text::{listed, quote, suggest};
 use title::words_key;
+pub(crate) use title::{FoldedWords, Phrases};
 use write::unguarded;
+pub use write::{ColumnKind, CsvStyle, score_columns, to_csv, to_xlsx};
 
 /// The size of the largest file that is read.
 pub const MAX_BYTES: u64 = 64 << 20;

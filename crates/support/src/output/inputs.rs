@@ -14,7 +14,7 @@ const MARKS: &str = ".gabarito-outputs";
 
 /// Files and folders that a run reads. A file is known by its identity, and so under any name.
 #[derive(Default)]
-pub struct Inputs {
+pub struct InputFiles {
     places: Vec<InputPath>,
     /// The folders are listed only once some output turns out to exist.
     files: OnceCell<HashMap<FileId, PathBuf>>,
@@ -26,7 +26,7 @@ struct InputPath {
     except: Vec<&'static str>,
 }
 
-impl Inputs {
+impl InputFiles {
     /// Adds a file, or all that a folder holds. `-` is the file that standard input comes from.
     pub fn add(&mut self, path: &Path) {
         match path.to_str() {
@@ -70,13 +70,13 @@ impl Inputs {
     }
 }
 
-impl<P: AsRef<Path>> Extend<P> for Inputs {
+impl<P: AsRef<Path>> Extend<P> for InputFiles {
     fn extend<I: IntoIterator<Item = P>>(&mut self, paths: I) {
         paths.into_iter().for_each(|path| self.add(path.as_ref()));
     }
 }
 
-impl<P: AsRef<Path>> FromIterator<P> for Inputs {
+impl<P: AsRef<Path>> FromIterator<P> for InputFiles {
     fn from_iter<I: IntoIterator<Item = P>>(paths: I) -> Self {
         let mut inputs = Self::default();
         inputs.extend(paths);

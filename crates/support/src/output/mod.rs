@@ -1,6 +1,6 @@
 //! The one writer of everything that a command leaves on disk.
 //!
-//! - It never writes over one of the run's [`Inputs`].
+//! - It never writes over one of the run's [`InputFiles`].
 //! - Any other file that it replaces with different bytes is kept, as `NAME.kept-1`.
 //! - A file appears whole or not at all, and so does the set of files for one folder.
 //!
@@ -30,21 +30,21 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-pub use inputs::{Inputs, is_earlier_output};
+pub use inputs::{InputFiles, is_earlier_output};
 pub use install::KeptCopy;
+use install::is_bookkeeping;
 pub use staging::finish_pending;
+use staging::{Staging, writing_to};
 
 use super::cleanup::{folder_of, unless_interrupted};
 use super::diagnostic::Diagnostic;
 use super::error::{Attempt, Error, Result};
 use super::files::{self, real_path};
-use install::is_bookkeeping;
-use staging::{Staging, writing_to};
 
 /// The places that a command will write to. All are held as real paths, with no link or `..`.
 #[derive(Default)]
 pub struct Outputs {
-    inputs: Inputs,
+    inputs: InputFiles,
     files: HashSet<PathBuf>,
     /// The folders of the files that belong to no set.
     homes: BTreeSet<PathBuf>,
@@ -55,7 +55,7 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    pub fn sparing(inputs: Inputs) -> Self {
+    pub fn sparing(inputs: InputFiles) -> Self {
         Self {
             inputs,
             ..Self::default()

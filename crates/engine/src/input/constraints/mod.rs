@@ -48,17 +48,16 @@ mod wording;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use index_vec::{Idx, IndexVec};
-use support::diagnostic::Diagnostic;
-use support::number::Number;
-use support::text::{counted, quote};
-
 use checks::KeyChecker;
 pub use coverage::{Coverage, Reach};
 pub(crate) use graph::PREFETCHED_EDGES;
 use graph::{GraphChecker, GraphState};
+use index_vec::{Idx, IndexVec};
 use polygon::PolygonState;
 use stores::{Memory, RunningTotal, SeriesState, ValueOnLine, ValuePool};
+use support::diagnostic::Diagnostic;
+use support::number::Number;
+use support::text::{counted, quote};
 use wording::KeyWording;
 
 use crate::spec::expr::{EvalFailure, Interval, Loops, TotalKind, Value, Values};

@@ -45,14 +45,10 @@ mod tests;
 
 use std::io::{Read, Write};
 
-use index_vec::IndexVec;
-use support::diagnostic::Diagnostic;
-use support::error::{Attempt, Error, Result};
-use support::stack;
-
 use bytes::Bytes;
 use fast_path::Columns;
 use faults::{FaultKind, InputFault, SyntaxFault, SyntaxWording, is_one_character, name_slip};
+use index_vec::IndexVec;
 use input::Input;
 use list::ListReader;
 pub(crate) use matcher::{Fit, fit_in_prefix};
@@ -61,6 +57,9 @@ use number::NumberReader;
 pub use record::Detail;
 use record::Recorder;
 pub(crate) use record::Records;
+use support::diagnostic::Diagnostic;
+use support::error::{Attempt, Error, Result};
+use support::stack;
 
 use super::constraints::{Constraints, Coverage, Occurrence, Span, ValueSlot};
 use super::tree::MatchLabel;

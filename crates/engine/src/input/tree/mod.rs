@@ -17,13 +17,12 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use index_vec::{IndexVec, define_index_type};
-use support::stack;
-use support::text::is_continuation;
-
 pub use draft::Draft;
 pub(crate) use draft::{Edited, Edits, Taken};
+use index_vec::{IndexVec, define_index_type};
 pub use node::Node;
+use support::stack;
+use support::text::is_continuation;
 
 use super::constraints::Location;
 use crate::spec::format::{FlatItem, Format, Kind, ListId, NodeId, RuleId};

@@ -16,6 +16,7 @@ use std::marker::PhantomData;
 use std::num::{IntErrorKind, ParseIntError};
 use std::str::FromStr;
 
+use packed::RowsReader;
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{
     Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess,
@@ -29,7 +30,6 @@ use support::text::{counted, listed, quote};
 
 use super::tree::{Node, Tree};
 use crate::spec::format::Member;
-use packed::RowsReader;
 
 type Result<T, E = TypeMismatch> = std::result::Result<T, E>;
 type Names = &'static [&'static str];

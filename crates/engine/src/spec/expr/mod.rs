@@ -19,14 +19,12 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use support::number::Number;
-use support::text::{brief, quote};
-
-use eval::{Witness, undefined};
-
 pub(crate) use eval::{Counter, EvalFailure, Loops, MAX_LOOP_STEPS, NoValues, Values};
+use eval::{Witness, undefined};
 pub(crate) use parse::{SyntaxError, parse_bounds, parse_expression};
 pub(super) use parse::{failure_of, span_of};
+use support::number::Number;
+use support::text::{brief, quote};
 
 /// An expression whose variables are `V`: names when parsed, places in memory once bound.
 #[derive(Clone, Debug, PartialEq)]

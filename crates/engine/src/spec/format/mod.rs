@@ -55,19 +55,13 @@ mod syntax;
 use std::iter::successors;
 use std::sync::Arc;
 
-use index_vec::{IndexVec, index_vec};
-use support::config::{Entry, Table};
-use support::diagnostic::{Diagnostic, Source};
-use support::text::quote;
-
-use super::expr::TotalKind;
-
 pub(crate) use attributes::FirstSet;
 pub(crate) use class::{ByteSet, CharClass, END, Symbol};
 pub(crate) use constraint::{
     Constraint, Demand, End, GraphDemand, Measure, Ordinal, PolygonDemand,
 };
 pub(crate) use fast_path::{FastPath, FlatItem};
+use index_vec::{IndexVec, index_vec};
 pub(crate) use keys::{WordFiles, Written};
 pub(crate) use model::{
     Degree, FILE, FormatNode, Formula, Graph, GraphShape, KeyBounds, KeyCheck, Layout, List,
@@ -76,7 +70,12 @@ pub(crate) use model::{
 };
 pub use model::{Kind, NodeId};
 pub(crate) use outline::{Member, Outline};
+use support::config::{Entry, Table};
+use support::diagnostic::{Diagnostic, Source};
+use support::text::quote;
 pub(crate) use syntax::{Atomicity, Grammar, NumberKind, Pattern, PatternKind};
+
+use super::expr::TotalKind;
 
 /// The most items of a list that has no bound.
 pub(crate) const UNBOUNDED: u64 = u64::MAX;

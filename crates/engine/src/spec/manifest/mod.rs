@@ -20,18 +20,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use output::{Comparison, Convention, IcpcFlags, Output};
+pub use output::{CompareMode, Convention, IcpcFlags, Output};
+use paths::Paths;
 use score::Scoring;
 pub use score::{Group, IcpcVerdict, SubmissionRule};
-
-use super::format::Format;
-use super::languages::{Hook, Languages};
-use super::{BuiltIn, Home};
-use paths::Paths;
 use support::config::{Document, Entry, Table};
 use support::diagnostic::{Diagnostic, Source};
 use support::lang::Lang;
 use support::number::Number;
+
+use super::format::Format;
+use super::languages::{Hook, Languages};
+use super::{BuiltIn, Home};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 

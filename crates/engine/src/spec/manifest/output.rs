@@ -18,18 +18,18 @@ const COMPARISON_KEYS: [&str; 7] = [
     "tolerate_integers",
 ];
 const PROGRAM_KEYS: [&str; 3] = ["checker", "convention", "arguments"];
-const COMPARISONS: [(&str, Comparison); 4] = [
-    ("exact", Comparison::Exact),
-    ("lines", Comparison::Lines),
-    ("tokens", Comparison::Tokens),
-    ("lenient", Comparison::Lenient),
+const COMPARISONS: [(&str, CompareMode); 4] = [
+    ("exact", CompareMode::Exact),
+    ("lines", CompareMode::Lines),
+    ("tokens", CompareMode::Tokens),
+    ("lenient", CompareMode::Lenient),
 ];
 const CONVENTIONS: [(&str, Convention); 2] =
     [("icpc", Convention::Icpc), ("testlib", Convention::Testlib)];
 
 #[derive(Clone, Debug, Default)]
 pub struct Output {
-    pub comparison: Comparison,
+    pub comparison: CompareMode,
     pub ignores_case: bool,
     /// Whether an exact output may have or lack the line end of its last line.
     pub ignores_final_newline: bool,
@@ -51,7 +51,7 @@ impl Output {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Comparison {
+pub enum CompareMode {
     #[default]
     Exact,
     /// The bytes must match, but for white space at the end of each line and of the output.
@@ -60,7 +60,7 @@ pub enum Comparison {
     Lenient,
 }
 
-impl Comparison {
+impl CompareMode {
     pub fn name(self) -> &'static str {
         let (name, _) = COMPARISONS[self as usize];
         name
@@ -100,8 +100,8 @@ pub(super) fn parse(
             _ if has_checker && !is_for_program => "the `checker` decides alone",
             _ if has_interactor && !is_for_program => "the `interactor` decides alone",
             _ if is_for_program && !has_checker && !has_interactor => "there is no `checker`",
-            "ignore_case" if comparison == Comparison::Lenient => "`lenient` always ignores case",
-            "ignore_final_newline" if comparison != Comparison::Exact => {
+            "ignore_case" if comparison == CompareMode::Lenient => "`lenient` always ignores case",
+            "ignore_final_newline" if comparison != CompareMode::Exact => {
                 "only `exact` minds the last line end"
             }
             _ => continue,
@@ -137,7 +137,7 @@ pub struct IcpcFlags {
 impl IcpcFlags {
     pub fn parse(words: &[String]) -> Result<Self> {
         let mut rules = Output {
-            comparison: Comparison::Tokens,
+            comparison: CompareMode::Tokens,
             ignores_case: true,
             tolerates_integers: true,
             ..Output::default()
@@ -153,7 +153,7 @@ impl IcpcFlags {
             };
             match flag.as_str() {
                 "case_sensitive" => rules.ignores_case = false,
-                "space_change_sensitive" => rules.comparison = Comparison::Exact,
+                "space_change_sensitive" => rules.comparison = CompareMode::Exact,
                 "float_absolute_tolerance" => rules.absolute = Some(tolerance()?),
                 "float_relative_tolerance" => rules.relative = Some(tolerance()?),
                 "float_tolerance" => {
@@ -178,7 +178,7 @@ impl IcpcFlags {
         if !rules.ignores_case {
             words.push("case_sensitive".to_owned());
         }
-        if rules.comparison == Comparison::Exact {
+        if rules.comparison == CompareMode::Exact {
             words.push("space_change_sensitive".to_owned());
         }
         for (kind, tolerance) in [("absolute", &rules.absolute), ("relative", &rules.relative)] {

@@ -62,6 +62,12 @@ use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
+pub(super) use analysis::{Analysis, NumberRole, has_unique};
+pub(super) use builder::Excess;
+pub use builder::Fidelity;
+use builder::{InputBuilder, Violating};
+use choices::{Cap, Choices};
+pub use distribution::Rng;
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
 use support::text::{listed, quote};
@@ -71,13 +77,6 @@ use crate::input::read::Detail;
 use crate::input::tree::{Draft, Tree};
 use crate::input::validate::{Validator, first_fault};
 use crate::spec::format::{Constraint, Format};
-use builder::{InputBuilder, Violating};
-use choices::{Cap, Choices};
-
-pub(super) use analysis::{Analysis, NumberRole, has_unique};
-pub(super) use builder::Excess;
-pub use builder::Fidelity;
-pub use distribution::Rng;
 
 /// How often one size is tried before a smaller one, and how often the smallest is.
 const TRIES_PER_SIZE: u64 = 4;

@@ -10,14 +10,13 @@ use std::ops::RangeInclusive;
 
 use support::error::Result;
 use support::number::Number;
+use values::special_up_to;
+pub use values::{Dictionary, smooth_divisors};
 
 use super::generate::{Fidelity, Generator, Rng};
 use super::{characters, is_number, number_in, places_in};
 use crate::input::tree::{Draft, Edits, Part, Tree};
 use crate::spec::format::Kind;
-use values::special_up_to;
-
-pub use values::{Dictionary, smooth_divisors};
 
 /// How many edits are tried, of which most may change nothing or be beyond repair.
 const TRIES: usize = 6;

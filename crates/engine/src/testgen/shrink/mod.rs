@@ -44,6 +44,7 @@ mod removal;
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
+use removal::{Remover, integer};
 use support::digest::digest;
 use support::number::Number;
 
@@ -51,7 +52,6 @@ use super::generate::{Fidelity, Generator, Plan, Rng, Size};
 use super::is_number;
 use crate::input::tree::{Draft, Edits, MatchId, Part, Tree};
 use crate::spec::format::{Kind, NodeId};
-use removal::{Remover, integer};
 
 /// How many places of a long list a quick round tries to cut at, for each length of cut.
 const QUICK_CUTS: usize = 8;

@@ -7,9 +7,9 @@ use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 pub(crate) use signal_hook::low_level::signal_name;
+use support::cleanup;
 
 use super::{end_group, is_ignored};
-use support::cleanup;
 
 /// From now on, Ctrl-C and its kin remove every process and temporary file before they end this
 /// process. `hold` is asked first, and may say that a signal is to end nothing yet.

@@ -10,10 +10,11 @@ mod rows;
 
 use std::collections::{HashMap, HashSet};
 
+use columns::{classify_columns, find_people, prefer_complete_ids, read_titles};
+use evidence::ClassFigures;
+pub(super) use evidence::ColumnContent;
 use support::diagnostic::Diagnostic;
 use support::text::{counted, quote};
-
-pub(super) use evidence::ColumnContent;
 
 use super::header::{self, PlatformProfile};
 use super::roles::{Column, ColumnRole, RowAccount, RowRole};
@@ -21,8 +22,6 @@ use super::row::{Row, is_figure};
 use super::title::{Phrases, Title, words_key};
 use super::write::unguarded;
 use super::{Asker, Setting, Sheet, TitleFit, TitlePattern, score};
-use columns::{classify_columns, find_people, prefer_complete_ids, read_titles};
-use evidence::ClassFigures;
 
 /// This is the evidence for a role that the teacher gave.
 const AS_ASKED: &str = "as asked";

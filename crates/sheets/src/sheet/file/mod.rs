@@ -11,16 +11,16 @@ use std::io::{self, Cursor, Read};
 use std::thread;
 
 use calamine::{Sheet as Tab, SheetType, SheetVisible};
+use ods::Ods;
 use support::diagnostic::Diagnostic;
 use support::files;
 use support::text::{folded, quote, suggest};
+use xls::Xls;
+use xlsx::Xlsx;
 use zip::ZipArchive;
 
 use super::row::{Row, check_cell_count};
 use super::{Sheet, header};
-use ods::Ods;
-use xls::Xls;
-use xlsx::Xlsx;
 
 /// The name of a tab, or an empty one, and the rows that have anything in them.
 type TabRows = (String, Vec<Row>);

@@ -9,6 +9,7 @@ use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 use proptest::sample::Index;
+use random::{INPUT_WORDS, SPEC_WORDS, edited, edited_text, edits};
 use support::config::Document;
 use support::diagnostic::{Diagnostic, Source};
 use support::files;
@@ -20,7 +21,6 @@ use crate::input::tree::Tree;
 use crate::spec::format::Format;
 use crate::spec::{BuiltIn, Package};
 use crate::testgen::generate::{Generator, Programs, Rng, Size};
-use random::{INPUT_WORDS, SPEC_WORDS, edited, edited_text, edits};
 
 fn pick(fixture: Index, input: Index) -> (&'static Fixture, &'static [u8]) {
     let fixture = fixture.get(&FIXTURES);

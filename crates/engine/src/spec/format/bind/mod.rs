@@ -14,6 +14,8 @@ mod scope;
 
 use std::collections::HashMap;
 
+use formula::{bind_as, constant_interval};
+use scope::{Moment, Scope, Type, keep_if_text, keep_pool, not_yet_read, read_by};
 use support::diagnostic::Diagnostic;
 use support::number::{MAX_DECIMAL_DIGITS, Number};
 use support::text::quote;
@@ -24,8 +26,6 @@ use super::{
     NumberKind, Ordinal, Polygon, PoolId, Result, RuleId, UNBOUNDED, UseId, Written,
 };
 use crate::spec::expr::{Bounds, Interval};
-use formula::{bind_as, constant_interval};
-use scope::{Moment, Scope, Type, keep_if_text, keep_pool, not_yet_read, read_by};
 
 /// The most that keys, times the places that they apply to, may come to.
 const MAX_BINDINGS: usize = 10_000;

@@ -16,6 +16,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use index_vec::IndexVec;
+use patterns::{KeyedGrammar, ListShape, Spaces, check_reachable, check_separator_first};
 use support::diagnostic::Source;
 
 use super::keys::Keys;
@@ -24,7 +25,6 @@ use super::{
     Atomicity, ByteSet, FILE, FirstSet, Format, FormatNode, Grammar, Kind, List, NodeId, Outline,
     Pattern, PatternKind, Result, RuleId, Use, outline,
 };
-use patterns::{KeyedGrammar, ListShape, Spaces, check_reachable, check_separator_first};
 
 pub(super) fn expand(
     grammar: &Arc<Grammar>,

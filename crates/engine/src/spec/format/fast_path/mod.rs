@@ -43,9 +43,8 @@ mod formulas;
 mod keys;
 mod step;
 
-use support::number::MAX_SCALE;
-
 pub(crate) use bulk::{Cells, FlatItem, NumberRow, RowField};
+use support::number::MAX_SCALE;
 
 use super::{
     ByteSet, CharClass, End, FirstSet, Format, KeyBounds, ListId, MemoryId, NodeId, NumberKind,
