@@ -15,14 +15,14 @@ use crate::job::{Job, Launch, Run};
 
 /// Runs one command, as often as it is asked to.
 #[derive(Debug)]
-pub struct Launcher(Launch);
+pub(crate) struct Launcher(Launch);
 
 impl Launcher {
-    pub fn new(launch: Launch) -> Self {
+    pub(crate) fn new(launch: Launch) -> Self {
         Self(launch)
     }
 
-    pub fn run(&self, job: &Job<'_>) -> io::Result<Run> {
+    pub(crate) fn run(&self, job: &Job<'_>) -> io::Result<Run> {
         let Self(launch) = self;
         let scratch = Scratch::new().map_err(io::Error::other)?;
         let folder = launch.build.as_deref().unwrap_or(scratch.path());

@@ -6,14 +6,14 @@ use std::path::Path;
 use crate::job::{Job, Launch, Run};
 
 #[derive(Debug)]
-pub struct Launcher;
+pub(crate) struct Launcher;
 
 impl Launcher {
-    pub fn new(_launch: Launch) -> Self {
+    pub(crate) fn new(_launch: Launch) -> Self {
         Self
     }
 
-    pub fn run(&self, _job: &Job<'_>) -> io::Result<Run> {
+    pub(crate) fn run(&self, _job: &Job<'_>) -> io::Result<Run> {
         Err(io::Error::new(
             io::ErrorKind::Unsupported,
             "running programs needs Linux or another Unix; on Windows, use WSL",

@@ -46,7 +46,7 @@ mod system {
     use std::path::{Path, PathBuf};
 
     /// What every path to one file has in common, hard links aside.
-    pub type FileId = PathBuf;
+    pub(crate) type FileId = PathBuf;
 
     pub fn identity(path: &Path) -> Option<FileId> {
         path.canonicalize().ok()

@@ -319,7 +319,7 @@ impl KeyWording<'_> {
         self.key_note(limits, &variables)
     }
 
-    /// Gives the values that explain `formula`: "with i = 2 and x[i] = 7".
+    /// Gives the values that explain `formula`, as in `with i = 2 and x[i] = 7`.
     pub(super) fn formula_note(&self, formula: &Formula) -> String {
         let mut values = self.each_value(&formula.value.variables(), on_line);
         for (span, value) in formula.value.witnesses(self.known) {
