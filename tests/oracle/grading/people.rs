@@ -211,12 +211,15 @@ impl Class {
             .partition(|&&one| self.roster[one] == mention.name);
         let is_told =
             !mention.name.particle.is_empty() || others.into_iter().all(is_listed_in_full);
+        let spells_another =
+            !mention.is_mistyped && !exact.is_empty() && !exact.contains(&mention.login);
         let is_hidden = mention.author == 0 && self.has_private_address && !self.has_logins;
         match self.shown {
             Shown::Name if mention.is_mistyped => Vec::new(),
             Shown::Name if is_told && !exact.is_empty() => exact,
             Shown::Name => namesakes,
             Shown::Login if is_hidden => Vec::new(),
+            Shown::LoginAndName if spells_another => Vec::new(),
             _ if mention.login != mention.author => Vec::new(),
             _ => everyone.filter(|&one| one == mention.author).collect(),
         }

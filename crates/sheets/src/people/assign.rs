@@ -133,7 +133,12 @@ fn is_anothers(roster: &NameIndex, name: &PersonName, person: usize) -> bool {
     match name.likeness(own) {
         NameLikeness::Different => true,
         NameLikeness::Close => !own.is_empty() && !roster.find(name).is_empty(),
-        NameLikeness::Same | NameLikeness::Exact => false,
+        NameLikeness::Same => {
+            let is_exact =
+                |&other: &usize| name.likeness(&roster.names[other]) == NameLikeness::Exact;
+            roster.find(name).iter().any(is_exact)
+        }
+        NameLikeness::Exact => false,
     }
 }
 
