@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
+use engine::spec::languages::Languages;
 use engine::testgen::generate::{GeneratorProgram, Size};
 use run::{
     Builder, Ending, LoadedSpec, OwnProgram, Program, ResourceUse, SourceFacts, source_text,
@@ -308,9 +309,15 @@ fn run_self_contained(
 /// it may want more.
 fn confined_copy(problem: &Problem, program: &OwnProgram) -> Option<Program> {
     let (spec, path) = (&problem.spec, &program.file.path);
+    // A row that the spec has changed may let the program read a library of the teacher's.
+    let is_shipped = |language| {
+        Languages::shipped()
+            .rows()
+            .any(|row| Arc::ptr_eq(row, language))
+    };
     let is_known = program
         .language()
-        .is_some_and(|language| language.hook.is_some());
+        .is_some_and(|language| language.hook.is_some() && is_shipped(language));
     if !is_known || problem.options.allows_unconfined {
         return None;
     }

@@ -346,6 +346,28 @@ fn nor_does_it_keep_an_answer_that_a_checker_would_let_pass_or_an_old_generators
 }
 
 #[test]
+fn the_cache_notices_a_library_that_the_spec_makes_readable() {
+    if has_tool("python3") {
+        let solution = "from course import FACTOR\nprint(FACTOR * int(input()))\n";
+        let folder = with_numbers(&[("n", "1..=5")], "solution.py", solution);
+        let library = folder.path("library");
+        let keys = format!(
+            "[languages.python]\nreadable = {library:?}\nenvironment.PYTHONPATH = {library:?}"
+        );
+        folder
+            .write(
+                "exercise/spec.toml",
+                folder.read("exercise/spec.toml") + &keys,
+            )
+            .write("a", script(RIGHT));
+        for (factor, code) in [(2, 0), (3, 1)] {
+            folder.write("library/course.py", format!("FACTOR = {factor}\n"));
+            assert_eq!(folder.run("judge exercise a").code, code);
+        }
+    }
+}
+
+#[test]
 fn the_cache_notices_a_file_that_the_solution_imports_or_reads() {
     if !has_tool("python3") {
         return;
