@@ -120,6 +120,9 @@ impl<'a> Grader<'a> {
             Err(failure) => self.not_built(failure),
         };
         examination.choice = chosen.choice;
+        if examination.verdict() != Verdict::Accepted {
+            self.builder().confirm_choice(sources, chosen.candidate)?;
+        }
         let crash = TestResult::Ran(Verdict::RuntimeError);
         if examination.verdict() == Verdict::CompileError || examination.results.contains(&crash) {
             self.builder().confirm_toolchain(chosen.candidate)?;

@@ -12,13 +12,14 @@ use support::diagnostic::Diagnostic;
 use support::error::{Attempt, Error, Result};
 use support::files;
 use support::lang::Lang;
+use support::text::quote;
 
 use super::compiler::Compiler;
 use super::failure::{BuildFailure, NotAProgram};
 use super::job::Ending;
 use super::program::{Program, Trust};
 use super::sources::{
-    Adaptation, Candidate, CandidateKind, Code, FOLDER, Sources, Upload, driver, java,
+    Adaptation, Candidate, CandidateKind, Code, FOLDER, Sources, Upload, driver, java, scan,
     with_neighbours,
 };
 use super::toolchain::{Toolchain, Toolchains};
@@ -141,10 +142,14 @@ impl<'a> Builder<'a> {
                 let language = &ways[0].language;
                 let toolchain = self.toolchains.of(language)?;
                 let trial = toolchain.trial.get_or_init(|| self.try_toolchain(language));
-                let Some(of_nothing) = trial.clone()? else {
-                    return self.build_code(build, ways);
-                };
+                let of_nothing = trial.clone()?;
                 let built = self.build_code(build, ways)?;
+                if built.is_err() {
+                    require_dialect(&toolchain, &sources.text_of(candidate))?;
+                }
+                let Some(of_nothing) = of_nothing else {
+                    return Ok(built);
+                };
                 match &built {
                     Ok(program) => self.confirm_start(&toolchain, &ways[0], program)?,
                     Err(BuildFailure::Rejected { said }) if *said == of_nothing => {
@@ -171,6 +176,14 @@ impl<'a> Builder<'a> {
             return Err(broken(&toolchain.language, fault, &said));
         }
         Ok(())
+    }
+
+    /// Fails if a `candidate` that was not accepted may not be the program among the `sources`.
+    pub fn confirm_choice(&self, sources: &Sources, candidate: &Candidate) -> Result<()> {
+        if self.is_function {
+            return Ok(());
+        }
+        sources.confirm_choice(candidate)
     }
 
     /// Fails if the toolchain of a `candidate` has stopped working, as it may during an upgrade.
@@ -353,4 +366,19 @@ fn broken(language: &Language, fault: &str, said: &[u8]) -> Error {
     let key = &language.key;
     let message = format!("{fault}: check the installation, and `[languages.{key}]` in spec.toml");
     Error::toolchain(Diagnostic::error(message).quoting(said))
+}
+
+/// Fails if a `source` that was refused is in a newer dialect than the `toolchain` takes.
+fn require_dialect(toolchain: &Toolchain, source: &str) -> Result<()> {
+    let (language, commands) = (&toolchain.language, &toolchain.commands);
+    let tokens = scan::tokens(source, &language.lexicon);
+    let has = |pattern: &String| scan::has(&tokens, pattern);
+    if commands.needs.iter().all(has) && !commands.lacks.iter().any(has) {
+        return Ok(());
+    }
+    Err(Error::toolchain(Diagnostic::error(format!(
+        "this seems to be newer {} than {} takes: judge it again with a newer compiler",
+        language.name,
+        quote(&commands.compile[0])
+    ))))
 }

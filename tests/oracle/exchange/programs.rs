@@ -54,9 +54,9 @@ fn a_checker_takes_along_every_file_that_it_needs() {
         ),
         (
             "jury/answer.py",
-            "import os\nCODES = bytes.fromhex(open(os.path.join(os.path.dirname(__file__), 'codes.txt')).read())\n",
+            "import os\nCODES = bytes.fromhex(open(os.path.join(os.path.dirname(__file__), 'tables', 'codes.txt')).read())\n",
         ),
-        ("jury/codes.txt", "2b2a"),
+        ("jury/tables/codes.txt", "2b2a"),
     ];
     for (checker, files) in [
         ("jury/check.c", in_c),

@@ -292,4 +292,80 @@ fn a_program_that_cannot_be_run_here_is_not_judged_wherever_it_lies() {
         .write("loose/ana", script(RIGHT))
         .write("loose/bia.alg", "algoritmo");
     assert_verdicts(&judged(&folder, "loose"), &["accepted", "not-judged"]);
+
+    folder
+        .write(
+            "odd/ana/dobro.txt",
+            "algoritmo\ninicio\n  Leia (n)\nfimalgoritmo",
+        )
+        .write("odd/bia/dobro", "int main() { scanf(\"%d\", &n); }")
+        .write(
+            "odd/caio/notes.txt",
+            "I could not read the statement (sorry).",
+        )
+        .write("odd/dora/a", script(RIGHT).replace('\n', "\r\n"));
+    let verdicts = ["not-judged", "not-judged", "compile-error", "accepted"];
+    assert_verdicts(&judged(&folder, "odd"), &verdicts);
+}
+
+#[test]
+fn a_helper_is_not_failed_in_place_of_a_program_in_an_unknown_language() {
+    if has_tool("python3") {
+        let folder = with_double("");
+        for (student, helper) in [
+            ("ana", "print(3)"),
+            ("bia", "print(42)"),
+            ("caio", "input()"),
+        ] {
+            folder
+                .write(&format!("class/{student}/dobro.xyzzy"), "say twice n")
+                .write(&format!("class/{student}/make.py"), helper);
+        }
+        let verdicts = ["not-judged", "accepted", "wrong-answer"];
+        assert_verdicts(&judged(&folder, "class"), &verdicts);
+    }
+}
+
+#[test]
+fn a_capital_c_is_cpp_only_if_the_code_is() {
+    if has_tool("gcc") && has_tool("g++") {
+        let folder = with_double("");
+        folder
+            .write(
+                "class/ana.C",
+                "#include <iostream>\nint main() { std::cout << 42 << '\\n'; }",
+            )
+            .write(
+                "class/bia.C",
+                "#include <stdio.h>\nint main() { int new = 42; printf(\"%d\\n\", new); }",
+            );
+        assert_verdicts(&judged(&folder, "class"), &["accepted", "accepted"]);
+    }
+}
+
+#[test]
+fn c_sharp_that_is_too_new_for_mono_is_not_judged() {
+    if has_tool("mcs") {
+        // This picks Mono, also where `dotnet` is installed.
+        let folder = with_double("[languages.csharp]\nrun = 'mono {program}.exe'");
+        let class = |body: &str| format!("class A {{ static void Main() {{ {body} }} }}");
+        let right = "System.Console.WriteLine(42);";
+        folder
+            .write("class/ana.cs", class(right))
+            .write("class/bia.cs", right)
+            .write(
+                "class/caio.cs",
+                class(&format!("string? s = null; {right}")),
+            )
+            .write("class/dora.cs", class(&format!("int x = ; {right}")))
+            .write("class/edu.cs", format!("namespace B;\n{}", class(right)))
+            .write("class/fabi.cs", class("Console.WriteLine(42);"));
+        let mut verdicts = ["not-judged"; 6];
+        (verdicts[0], verdicts[3]) = ("accepted", "compile-error");
+        assert_verdicts(&judged(&folder, "class"), &verdicts);
+        let csv = folder
+            .run("judge double class --tests 0 --format csv")
+            .stdout;
+        assert!(csv.contains("error CS1525"), "{csv}");
+    }
 }

@@ -31,7 +31,7 @@ const PLACEHOLDERS: [&str; 8] = [
     "sources", "main", "program", "build", "class", "memory_mib", "folder", "stem",
 ];
 /// The folders of a spec that give its answers away.
-const SECRET_FOLDERS: [&str; 2] = ["data", "submissions"];
+pub const SECRET_FOLDERS: [&str; 2] = ["data", "submissions"];
 
 static SHIPPED: LazyLock<Vec<Arc<Language>>> = LazyLock::new(|| {
     let source = Source::new("languages.toml", include_str!("languages.toml"));
@@ -127,6 +127,10 @@ pub struct Commands {
     /// The compiler's command, which is empty if there is nothing to compile.
     pub compile: Vec<String>,
     pub run: Vec<String>,
+    /// The patterns of code that is too new for this compiler.
+    pub lacks: Vec<String>,
+    /// The patterns that this compiler needs in a program, and that a newer one does without.
+    pub needs: Vec<String>,
 }
 
 /// How things look in a language's sources. A pattern is a piece of code whose spaces do not
@@ -262,13 +266,18 @@ impl Language {
                 self.retry.clear();
                 self.tools.clear();
             }
+            // A new `run` goes with the compiler whose runtime it starts.
+            let starts_alike = |own: &Commands| own.run.first() == run.first();
+            if self.commands.iter().any(starts_alike) {
+                self.commands.retain(starts_alike);
+            }
             for commands in &mut self.commands {
                 commands.update(table)?;
             }
         }
         for entry in table.get("otherwise").iter().flat_map(|all| all.elements()) {
             let mut commands = Commands::default();
-            commands.update(entry.table(&["compile", "run"])?)?;
+            commands.update(entry.table(&["compile", "run", "lacks", "needs"])?)?;
             self.commands.push(commands);
         }
         Ok(())
@@ -343,6 +352,8 @@ impl Commands {
     fn update(&mut self, table: Table<'_>) -> Result<()> {
         if let Some(compile) = table.read("compile", command)? {
             self.compile = compile;
+            self.needs = table.read("needs", strings)?.unwrap_or_default();
+            self.lacks = table.read("lacks", strings)?.unwrap_or_default();
             if !self.compile.is_empty() && !mentions(&self.compile, &SOURCES) {
                 self.compile.push("{sources}".to_owned());
             }
@@ -462,7 +473,14 @@ impl Languages {
     /// The language of the file at `path`, whose content begins with `head`, or `None` if it is no
     /// source. A script whose `#!` line names another interpreter than its language's is none.
     pub fn of_source(&self, path: &Path, head: &[u8]) -> Option<&Arc<Language>> {
-        let by_name = self.recognise(path);
+        let mut by_name = self.recognise(path);
+        // `.C` is C to a student on Windows, and C++ to gcc.
+        let has = |word: &[u8]| memchr::memmem::find(head, word).is_some();
+        if path.extension().is_some_and(|own| own == "C")
+            && (has(b"std::") || has(b"namespace std"))
+        {
+            by_name = self.get("cpp");
+        }
         let Some(interpreter) = interpreter_of(head) else {
             return by_name;
         };

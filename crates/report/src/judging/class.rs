@@ -120,7 +120,7 @@ fn first_error(said: &str) -> &str {
     // A linker's own line starts with an object file and an offset, and its last says only that it
     // failed.
     let linker = ["undefined reference to", "multiple definition of"];
-    let marks = ["error: ", "Error: ", "error["];
+    let marks = ["error: ", "Error: ", "error[", ": error ", "Fatal: "];
     for line in said.lines() {
         let start = linker.iter().find_map(|phrase| line.find(phrase));
         let is_error = marks.iter().any(|mark| line.contains(mark));

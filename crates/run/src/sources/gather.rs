@@ -66,9 +66,22 @@ impl SourceFile {
 
     /// Whether it could be a source in a language that the table has never heard of.
     pub(super) fn may_be_code(&self) -> bool {
-        let is_document = files::has_any_extension(&self.name, &DOCUMENTS);
-        let is_text = || !self.content.is_empty() && !files::decode(&self.content).contains('\0');
-        self.name.extension().is_some() && !is_document && !self.is_header && is_text()
+        if self.language.is_some() || self.is_header || self.is_executable() {
+            return false;
+        }
+        let text = files::decode(&self.content);
+        if text.is_empty() || text.contains('\0') {
+            return false;
+        }
+        if self.name.extension().is_some() && !files::has_extension(&self.name, "txt") {
+            return !files::has_any_extension(&self.name, &DOCUMENTS);
+        }
+        // Its name says nothing, so it is code if it has a call that reads, such as `leia(n)`.
+        let text = text.to_lowercase().replace(" (", "(");
+        let mut reads = Languages::shipped()
+            .rows()
+            .flat_map(|row| &row.lexicon.reads);
+        reads.any(|word| text.contains(&format!("{}(", word.to_lowercase())))
     }
 }
 
@@ -161,6 +174,14 @@ impl<'a> Gathered<'a> {
         };
         if !self.adaptation.is_off && (file.language.is_some() || file.is_header) {
             self.adapt(&mut file);
+        }
+        // A shell takes the CR of a Windows line end for a part of the line's last word.
+        let has_own_tools = file.language.as_ref().is_some_and(|its| its.hook.is_none());
+        if !self.adaptation.is_off
+            && (has_own_tools || file.content.starts_with(b"#!"))
+            && !file.content.contains(&0)
+        {
+            file.content = files::with_plain_line_ends(file.content);
         }
         let taken = &self.files;
         let clashes = |path: &Path| taken.iter().any(|other| other.path == path);

@@ -8,7 +8,7 @@ mod candidates;
 pub(super) mod driver;
 mod gather;
 pub(super) mod java;
-mod scan;
+pub(super) mod scan;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -64,9 +64,7 @@ impl Sources {
         if let Some(refusal) = refusal {
             return Err(refusal);
         }
-        if let Some(file) = files.iter().find(|file| file.may_be_code()) {
-            return Err(unknown_extension(&file.name));
-        }
+        require_no_unknown_code(&files)?;
         let files = Vec::from_iter(files.iter().map(|file| files::name_of(&file.name)));
         Ok(Err(if files.is_empty() {
             NotAProgram::Empty
@@ -87,6 +85,21 @@ impl Sources {
         ))
     }
 
+    /// Fails if the `candidate` reads no input, and so may be only a helper of a program in a
+    /// language that is not known.
+    pub(super) fn confirm_choice(&self, candidate: &Candidate) -> Result<()> {
+        if candidate.reads_input {
+            return Ok(());
+        }
+        require_no_unknown_code(&self.files)
+    }
+
+    /// The file to start of a `candidate`, as text.
+    pub(super) fn text_of(&self, candidate: &Candidate) -> String {
+        let file = self.files.iter().find(|file| file.name == candidate.name);
+        file.map_or(String::new(), |file| files::decode(&file.content))
+    }
+
     /// Whether there is more than one file, so that the program's is worth naming.
     pub fn has_several_files(&self) -> bool {
         self.files.len() > 1
@@ -99,6 +112,11 @@ impl Sources {
         }
         Ok(())
     }
+}
+
+fn require_no_unknown_code(files: &[SourceFile]) -> Result<()> {
+    let unknown = files.iter().find(|file| file.may_be_code());
+    unknown.map_or(Ok(()), |file| Err(unknown_extension(&file.name)))
 }
 
 /// How sources are made fit for their compilers.

@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use engine::spec::languages::{Language, Languages, Lexicon};
+use engine::spec::languages::{Language, Languages, Lexicon, SECRET_FOLDERS};
 use support::cleanup::folder_of;
 use support::files;
 
@@ -164,6 +164,14 @@ fn named_in(file: &Path, languages: &Languages) -> BTreeSet<PathBuf> {
     for path in facts.paths.iter().chain(&facts.strings) {
         named.extend([folder.join(path), folder.join(last_part(path))]);
     }
+    // A path may be put together from a folder's name, as in `"tables" / name` or `"tables/%d"`.
+    for string in &facts.strings {
+        let name = string.split('/').next().unwrap_or_default();
+        let is_secret = SECRET_FOLDERS.contains(&name);
+        if name.starts_with(is_in_word) && !is_secret && !folder.join(string).is_file() {
+            named.extend(files_of(&folder.join(name)).unwrap_or_default());
+        }
+    }
     let language = languages.of_source(file, source_text(file).as_bytes());
     let language = language.or_else(|| languages.of_header(file));
     for module in &facts.imported {
@@ -188,7 +196,7 @@ fn last_part(path: &str) -> &str {
 
 /// A word, a string, or any other single character.
 #[derive(Clone, Copy)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     /// The token, with any quotes.
     pub written: &'a str,
     /// The token, without any quotes.
@@ -203,7 +211,7 @@ impl Token<'_> {
     }
 }
 
-pub(super) fn tokens<'a>(text: &'a str, lexicon: &Lexicon) -> Vec<Token<'a>> {
+pub(crate) fn tokens<'a>(text: &'a str, lexicon: &Lexicon) -> Vec<Token<'a>> {
     let mut rest = &text[..text.floor_char_boundary(MAX_BYTES)];
     let mut tokens = Vec::new();
     let (mut starts_line, mut follows_space) = (true, true);
@@ -303,7 +311,7 @@ fn has_among(words: &HashSet<String>, tokens: &[Token<'_>], pattern: &str) -> bo
 }
 
 /// Whether the `tokens` have the `pattern`, in which `...` stands for all up to what follows it.
-pub(super) fn has(tokens: &[Token<'_>], pattern: &str) -> bool {
+pub(crate) fn has(tokens: &[Token<'_>], pattern: &str) -> bool {
     let parts = Vec::from_iter(pattern.split("...").map(bare_tokens));
     let begins = |rest: &[Token<'_>], part: &[Token<'_>]| {
         part.len() <= rest.len()
