@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::{OnceLock, mpsc};
 use std::thread;
 
 /// The number of cores that this process may use.
 pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
+    // Asking takes twenty system calls, which is much beside validating a small file.
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| thread::available_parallelism().map_or(1, NonZero::get))
 }
 
 /// Runs `work` on each item, and hands the results to `deliver` in the items' order. An error from
