@@ -145,7 +145,7 @@ impl<'a> Builder<'a> {
                 let of_nothing = trial.clone()?;
                 let built = self.build_code(build, ways)?;
                 if built.is_err() {
-                    require_dialect(&toolchain, &sources.text_of(candidate))?;
+                    require_dialect(&toolchain, sources, candidate)?;
                 }
                 let Some(of_nothing) = of_nothing else {
                     return Ok(built);
@@ -368,10 +368,14 @@ fn broken(language: &Language, fault: &str, said: &[u8]) -> Error {
     Error::toolchain(Diagnostic::error(message).quoting(said))
 }
 
-/// Fails if a `source` that was refused is in a newer dialect than the `toolchain` takes.
-fn require_dialect(toolchain: &Toolchain, source: &str) -> Result<()> {
+/// Fails if a `candidate` that was refused is in a newer dialect than the `toolchain` takes.
+fn require_dialect(toolchain: &Toolchain, sources: &Sources, candidate: &Candidate) -> Result<()> {
     let (language, commands) = (&toolchain.language, &toolchain.commands);
-    let tokens = scan::tokens(source, &language.lexicon);
+    if commands.needs.is_empty() && commands.lacks.is_empty() {
+        return Ok(());
+    }
+    let source = sources.text_of(candidate);
+    let tokens = scan::tokens(&source, &language.lexicon);
     let has = |pattern: &String| scan::has(&tokens, pattern);
     if commands.needs.iter().all(has) && !commands.lacks.iter().any(has) {
         return Ok(());

@@ -66,15 +66,18 @@ impl SourceFile {
 
     /// Whether it could be a source in a language that the table has never heard of.
     pub(super) fn may_be_code(&self) -> bool {
-        if self.language.is_some() || self.is_header || self.is_executable() {
+        let has_telling_name =
+            self.name.extension().is_some() && !files::has_extension(&self.name, "txt");
+        let is_document = has_telling_name && files::has_any_extension(&self.name, &DOCUMENTS);
+        if is_document || self.language.is_some() || self.is_header || self.is_executable() {
             return false;
         }
         let text = files::decode(&self.content);
         if text.is_empty() || text.contains('\0') {
             return false;
         }
-        if self.name.extension().is_some() && !files::has_extension(&self.name, "txt") {
-            return !files::has_any_extension(&self.name, &DOCUMENTS);
+        if has_telling_name {
+            return true;
         }
         // Its name says nothing, so it is code if it has a call that reads, such as `leia(n)`.
         let text = text.to_lowercase().replace(" (", "(");
