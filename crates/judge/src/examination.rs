@@ -12,6 +12,7 @@ use support::lang::Lang;
 use support::text::{escape, quote};
 
 use crate::choice::Choice;
+use crate::lenient::Wording;
 use crate::score::Score;
 use crate::suite::TestName;
 use crate::verdict::{Difference, TestResult, Verdict};
@@ -29,6 +30,13 @@ pub struct Examination {
     pub choice: Option<Choice>,
     /// Whether it fails only for what `compare = "lenient"` forgives.
     pub passes_leniently: bool,
+    /// Whether it fails only for its prompts, which `ignore_prompts` forgives.
+    pub passes_without_prompts: bool,
+    /// The ways of saying the answers that `lenient` accepted from it.
+    pub wordings: Vec<Wording>,
+    /// The ways of saying them that only a person can accept. The results take these for right, so
+    /// while there is one, the score must not be given out.
+    pub unsettled: Vec<Wording>,
     /// A digest of which tests it failed, and how.
     pub(crate) behaviour: u64,
     /// The position of each test that it answered wrongly, and a digest of what it said.

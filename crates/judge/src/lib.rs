@@ -41,6 +41,7 @@ pub use class::{
 pub use compare::Expected;
 pub use examination::{Counterexample, Examination, Outcome, Spooled};
 pub use golden::as_test_data;
+pub use lenient::Wording;
 pub use save::SavedCases;
 pub use score::{GroupName, Scheme, Score};
 pub use search::{Evidence, Generation, Survivor};

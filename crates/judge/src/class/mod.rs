@@ -1,28 +1,28 @@
 //! A class: who handed in what, and how everyone did on one suite.
 
+mod bugs;
 mod doubt;
 mod download;
 mod folders;
 mod platforms;
+mod record;
 mod roster;
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use run::builds_that_fit;
-use serde::{Serialize, Serializer};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::lang::Lang;
-use support::number::Number;
 use support::parallel;
 
+pub use self::bugs::FailureGroup;
 pub use self::download::{Download, LeftOut, Reason, Student};
 pub use self::roster::identify;
 use crate::compare::Expected;
-use crate::examination::{Counterexample, Examination, Outcome, Spooled};
+use crate::examination::{Examination, Outcome};
 use crate::grader::{Depth, Grader};
 use crate::problem::{OnceMap, Problem};
 use crate::score::Scheme;
@@ -77,18 +77,6 @@ pub struct Hunt {
     pub tests: usize,
     /// Whether the search was done before any cancellation.
     pub is_finished: bool,
-}
-
-/// The students whose programs fail the same tests in the same way, and so share a mistake.
-#[derive(Debug)]
-pub struct FailureGroup<'a> {
-    /// The smallest of their counterexamples.
-    pub counterexample: &'a Counterexample,
-    /// The number of tests that each fails.
-    pub failed: usize,
-    /// The students, in the order of the class.
-    pub members: Vec<&'a Student>,
-    behaviour: u64,
 }
 
 /// Judges everyone in a `download`, and hunts if the options say so.
@@ -281,33 +269,6 @@ impl ClassResults {
         counts
     }
 
-    /// Groups the programs that fail alike, with the largest group first.
-    pub fn failure_groups(&self) -> Vec<FailureGroup<'_>> {
-        let mut groups: Vec<FailureGroup<'_>> = Vec::new();
-        for (student, examination) in self.examined() {
-            let Some(found) = examination.counterexample() else {
-                continue;
-            };
-            let behaviour = examination.behaviour;
-            match groups.iter_mut().find(|group| group.behaviour == behaviour) {
-                Some(group) => {
-                    group.members.push(student);
-                    if found.input.length < group.counterexample.input.length {
-                        group.counterexample = found;
-                    }
-                }
-                None => groups.push(FailureGroup {
-                    counterexample: found,
-                    failed: examination.tests() - examination.passed(),
-                    members: vec![student],
-                    behaviour,
-                }),
-            }
-        }
-        groups.sort_by_key(|group| Reverse(group.members.len()));
-        groups
-    }
-
     /// Warns of each sign, in how the class did, that the solution or the bounds are wrong.
     pub fn doubts(&self) -> Result<Vec<Diagnostic>> {
         doubt::warnings(self)
@@ -339,62 +300,5 @@ impl StudentResult {
                 Some("judging was interrupted, so the results are partial".to_owned())
             }
         }
-    }
-}
-
-/// A [`StudentResult`] as JSON has it. Scripts depend on these names and on their order.
-#[derive(Serialize)]
-struct StudentRecord<'a> {
-    program: String,
-    verdict: &'static str,
-    input: Option<String>,
-    expected: Option<String>,
-    actual: Option<String>,
-    id: &'a str,
-    passed: Option<usize>,
-    tests: Option<usize>,
-    message: Option<String>,
-    erratic: bool,
-    test: Option<String>,
-    original_input: Option<String>,
-    score: Option<serde_json::Number>,
-    max_score: Option<serde_json::Number>,
-    file: Option<String>,
-    cause: Option<String>,
-    passes_leniently: bool,
-    dialogue: Option<String>,
-}
-
-impl Serialize for StudentResult {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let examination = self.examined();
-        let found = examination.and_then(Examination::counterexample);
-        let compared = found.filter(|found| !found.is_dialogue);
-        let dialogue = found.filter(|found| found.is_dialogue);
-        let score = examination.map(|examination| &examination.score);
-        let number = |number: &Number| number.to_string().parse().ok();
-        let choice = examination.and_then(|examination| examination.choice.as_ref());
-        let record = StudentRecord {
-            program: self.student.program.to_string_lossy().into_owned(),
-            verdict: self.verdict_name(),
-            input: found.map(|found| found.input.text()),
-            expected: compared.map(|found| found.expected.text()),
-            actual: compared.map(|found| found.actual.text()),
-            id: &self.student.id,
-            passed: examination.map(Examination::passed),
-            tests: examination.map(Examination::tests),
-            message: self.message(),
-            erratic: examination.is_some_and(Examination::is_erratic),
-            test: found.map(|found| found.origin.describe(Lang::En)),
-            original_input: found
-                .and_then(|found| found.original_input.as_ref().map(Spooled::text)),
-            score: score.and_then(|score| number(&score.points)),
-            max_score: score.and_then(|score| number(&score.maximum)),
-            file: choice.map(|choice| choice.file.to_string_lossy().into_owned()),
-            cause: found.and_then(|found| found.cause(Lang::En)),
-            passes_leniently: examination.is_some_and(|examination| examination.passes_leniently),
-            dialogue: dialogue.map(|found| found.actual.text()),
-        };
-        record.serialize(serializer)
     }
 }

@@ -27,6 +27,15 @@ const MAX_EXTRA_BYTES: usize = 16 << 20;
 const NEGATION_REACH: usize = 4;
 const ALTERNATIVES: [&str; 2] = ["ou", "or"];
 
+/// A way in which a program says one kind of answer. In both texts, `…` stands for any value.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub struct Wording {
+    /// What the solution prints.
+    pub expected: String,
+    /// What the program prints in its place.
+    pub said: String,
+}
+
 /// One run of a program.
 #[derive(Clone, Copy)]
 pub(super) struct Sample<'a> {

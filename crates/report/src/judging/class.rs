@@ -1,22 +1,17 @@
 //! The report on a class: a table of verdicts, then the students grouped by how they fail. Before it
 //! comes what a teacher should know before reading the scores. CSV has a row for each student.
 
-use judge::{ClassResults, FailureGroup, Hunt, LeftOut, NotJudged, Reason, StudentResult, Verdict};
+use judge::{ClassResults, Hunt, LeftOut, NotJudged, Reason, StudentResult, Verdict};
 use sheets::sheet::{self, ColumnKind, CsvStyle};
 use support::diagnostic::Diagnostic;
 use support::lang::Lang;
-use support::text::{aligned, counted, escape, listed, quote};
+use support::text::{aligned, counted, escape};
 
-use super::block::block_near;
-use super::{path, program};
+use super::{bugs, path, program, wordings};
 
 pub fn summary(class: &ClassResults) -> String {
-    let mut text = format!("{}\n{}\n", table(class), totals(class));
-    for group in class.failure_groups() {
-        text += "\n";
-        text += &failures(&group);
-    }
-    text
+    let (table, totals) = (table(class), totals(class));
+    format!("{table}\n{totals}\n{}", bugs::paragraphs(class))
 }
 
 /// Makes the table of students. A column that is empty for everyone is left out.
@@ -70,22 +65,6 @@ fn totals(class: &ClassResults) -> String {
     }
     let programs = counted(class.students.len(), "program");
     format!("{programs}: {}", counts.join(", "))
-}
-
-fn failures(group: &FailureGroup<'_>) -> String {
-    let found = group.counterexample;
-    let ids = group.members.iter().map(|student| &student.id);
-    let ids = escape(listed(ids, "and"));
-    let tests = counted(group.failed, "test");
-    let mut text = match group.members.len() {
-        1 => format!("{ids} fails {tests}, and on:\n"),
-        _ => format!("{ids} fail {tests} in the same way, and on:\n"),
-    };
-    // What was printed differs from student to student.
-    for side in program::sides(Lang::En, found).iter().take(2) {
-        text += &block_near(Lang::En, &side.heading, &side.text, side.line);
-    }
-    text + &format!("  {}\n", found.describe(Lang::En))
 }
 
 /// A sheet that `grade` reads, with the scores under the heading `item`.
@@ -164,22 +143,7 @@ pub fn warnings(class: &ClassResults) -> Vec<Diagnostic> {
         }
     }
 
-    let lenient = class
-        .examined()
-        .filter(|(_, examination)| examination.passes_leniently);
-    let lenient = Vec::from_iter(lenient.map(|(student, _)| quote(&student.id)));
-    if !lenient.is_empty() {
-        let verb = if lenient.len() == 1 { "fails" } else { "fail" };
-        let message = format!(
-            "{} {verb} only for prompts, labels, accents, spacing or the spelling of a number: {}",
-            counted(lenient.len(), "program"),
-            listed(&lenient, "and")
-        );
-        notices.push(
-            Diagnostic::warning(message)
-                .note("`compare = \"lenient\"` under `[output]` in spec.toml accepts such output"),
-        );
-    }
+    notices.extend(wordings::advice(class));
     if class.is_partial() {
         let judged = counted(class.examined().count(), "program");
         let message = format!(

@@ -10,7 +10,7 @@ use support::lang::Lang;
 use support::number::Number;
 
 use super::block::block;
-use super::program;
+use super::{counterexample, program, score};
 
 /// The results of a program that was judged. They show one input that fails, which is that of `shown`.
 pub fn results(
@@ -40,7 +40,7 @@ pub fn results(
     }
     if !hidden.is_empty() {
         let passed = hidden.iter().filter(|result| result.is_passed()).count();
-        let counts = program::every_result(lang, &hidden);
+        let counts = score::every_result(lang, &hidden);
         let (is_passed, worth) = (passed == hidden.len(), worth(passed, hidden.len()));
         entries.push(entry(lang.hidden_tests(), is_passed, counts, worth));
     }
@@ -57,7 +57,7 @@ pub fn results(
 
     let mut output = program::outcome(lang, examination);
     if let Some(found) = shown {
-        output += &program::counterexample(lang, &program::heading(lang, found), found);
+        output += &counterexample::shown(lang, &counterexample::heading(lang, found), found);
     }
     Ok(whole(score.points.to_f64(), output, entries))
 }

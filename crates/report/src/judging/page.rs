@@ -14,7 +14,7 @@ use support::number::Number;
 use support::text::escape;
 
 use super::block::excerpt;
-use super::{path, program};
+use super::{counterexample, path, program};
 
 /// The histogram has at most so many bars, and one more for the full score.
 const BARS: usize = 10;
@@ -152,7 +152,7 @@ fn bugs(lang: Lang, class: &ClassResults) -> Vec<Value> {
 fn bug(lang: Lang, group: &FailureGroup<'_>) -> Value {
     let found = group.counterexample;
     let side = |heading: &str, text: &[u8], line| json!({"heading": heading, "text": excerpt(lang, text, line).join("\n")});
-    let sides = program::sides(lang, found).into_iter();
+    let sides = counterexample::sides(lang, found).into_iter();
     let sides = Vec::from_iter(sides.map(|own| side(&own.heading, &own.text, own.line)));
     let errors = (!found.stderr.is_empty()).then(|| side(&lang.standard_error(), &found.stderr, 1));
     json!({

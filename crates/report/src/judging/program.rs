@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use judge::{
-    Choice, Counterexample, Difference, Examination, Generation, Outcome, Spooled, Student,
-    StudentResult, TestName, TestResult, Verdict,
+    Choice, Difference, Examination, Generation, Outcome, Student, StudentResult, TestName, Verdict,
 };
 use run::LoadedSpec;
 use run::wording;
 use support::lang::Lang;
-use support::text::{aligned, escape, is_invisible, listed, shell_word};
+use support::text::{escape, is_invisible, listed, shell_word};
 
-use super::block::{block, block_near};
-use super::path;
+use super::block::block;
+use super::counterexample::{self, heading};
+use super::{path, score};
 
 /// The longest input that goes into a command.
 const MAX_INPUT_BYTES: usize = 200;
@@ -38,7 +38,7 @@ pub fn summary(lang: Lang, result: &StudentResult, command: &JudgeCommand<'_>) -
     };
     let origin = escape(found.origin.describe(lang));
     let heading = lang.starting_from(heading(lang, found), origin);
-    text += &counterexample(lang, &heading, found);
+    text += &counterexample::shown(lang, &heading, found);
     let repeating = command.repeating(&result.student, &found.input.bytes());
     text += &format!("\n{}:\n  {repeating}\n", lang.how_to_repeat());
     // Shrinking may have gone from one fault to another, so the teacher is shown where it began.
@@ -73,13 +73,8 @@ pub fn feedback(lang: Lang, examination: Option<&Examination>) -> String {
     let Some(found) = examination.counterexample() else {
         return text;
     };
-    text += &counterexample(lang, &heading(lang, found), found);
-    if !examination.score.groups.is_empty() {
-        let groups = every_group(lang, examination);
-        text += &format!("\n{}:\n{groups}", lang.every_group());
-    }
-    let results = every_result(lang, &examination.results);
-    text + &format!("\n{}:\n{results}", lang.every_result())
+    text += &counterexample::shown(lang, &heading(lang, found), found);
+    text + &score::arithmetic(lang, examination)
 }
 
 /// The verdict and the score, with the file that was judged and any reason why it was not built.
@@ -87,10 +82,8 @@ pub(super) fn outcome(lang: Lang, examination: &Examination) -> String {
     let verdict = examination.verdict().describe(lang);
     let tests = lang.tests(examination.tests());
     let mut text = lang.tests_passed(verdict, examination.passed(), tests);
-    let score = &examination.score;
-    if !score.groups.is_empty() {
-        text += ", ";
-        text += &lang.points(lang.decimal(&score.points), lang.decimal(&score.maximum));
+    if let Some(points) = score::points(lang, examination) {
+        text += &format!(", {points}");
     }
     if let Some(choice) = &examination.choice {
         text += &format!("\n{}", describe_choice(lang, choice));
@@ -120,82 +113,6 @@ fn build_failure(lang: Lang, examination: &Examination) -> String {
         lang.reason()
     };
     format!("\n{}", block(lang, &heading, &said))
-}
-
-pub(super) fn heading(lang: Lang, found: &Counterexample) -> String {
-    if found.is_cut_short {
-        return lang.in_time_allowed(lang.smallest_input());
-    }
-    lang.smallest_input()
-}
-
-pub(super) fn counterexample(lang: Lang, heading: &str, found: &Counterexample) -> String {
-    let mut text = format!("\n{heading}:\n");
-    for side in sides(lang, found) {
-        text += &block_near(lang, &side.heading, &side.text, side.line);
-    }
-    if !found.stderr.is_empty() {
-        text += &block(lang, &lang.standard_error(), &found.stderr);
-    }
-    text += &format!("  {}\n", found.describe(lang));
-    if found.is_erratic {
-        text += &format!("\n{}\n", lang.erratic());
-    }
-    text
-}
-
-/// One of the texts of a counterexample.
-pub(super) struct Panel {
-    pub heading: String,
-    pub text: Vec<u8>,
-    /// The line to look at.
-    pub line: usize,
-}
-
-/// The input, and then the dialogue or the two outputs.
-pub(super) fn sides(lang: Lang, found: &Counterexample) -> Vec<Panel> {
-    let side = |heading, text: &Spooled, line| Panel {
-        heading,
-        text: text.bytes().into_owned(),
-        line,
-    };
-    let input = side(lang.input(), &found.input, 1);
-    if found.is_dialogue {
-        return vec![input, side(lang.dialogue(), &found.actual, 1)];
-    }
-    let line = found.difference.line();
-    vec![
-        input,
-        side(lang.expected(), &found.expected, line),
-        side(lang.actual(), &found.actual, line),
-    ]
-}
-
-fn every_group(lang: Lang, examination: &Examination) -> String {
-    let mut rows = Vec::new();
-    for (name, is_won) in &examination.score.groups {
-        let result = if *is_won {
-            lang.group_passed()
-        } else {
-            lang.group_failed()
-        };
-        rows.push(vec![format!("  {}", name.describe(lang)), result]);
-    }
-    aligned(&rows)
-}
-
-pub(super) fn every_result(lang: Lang, results: &[TestResult]) -> String {
-    let mut counts: Vec<(TestResult, usize)> = Vec::new();
-    for &result in results {
-        match counts.iter_mut().find(|(kind, _)| *kind == result) {
-            Some((_, count)) => *count += 1,
-            None => counts.push((result, 1)),
-        }
-    }
-    let line = |&(result, count): &(TestResult, usize)| {
-        format!("  {}: {}\n", result.describe(lang), lang.tests(count))
-    };
-    counts.iter().map(line).collect()
 }
 
 /// The arguments of `judge` that chose the tests.

@@ -11,6 +11,25 @@ use super::config::Entry;
 use super::diagnostic::Diagnostic;
 use super::text::{Cut, clipped_lines_with, listed};
 
+/// Gives [`Lang`] more phrases, as the methods of a trait. The rows are like those of its `table`.
+#[macro_export]
+macro_rules! phrases {
+    ($visibility:vis trait $subject:ident; $($name:ident($($argument:ident),*) => $en:literal, $pt:literal;)*) => {
+        $visibility trait $subject {
+            $(fn $name(self, $($argument: impl std::fmt::Display),*) -> String;)*
+        }
+
+        impl $subject for $crate::lang::Lang {
+            $(fn $name(self, $($argument: impl std::fmt::Display),*) -> String {
+                match self {
+                    Self::En => format!($en, $($argument = $argument),*),
+                    Self::Pt => format!($pt, $($argument = $argument),*),
+                }
+            })*
+        }
+    };
+}
+
 /// A human language in which results are worded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Lang {

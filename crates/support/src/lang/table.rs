@@ -6,7 +6,7 @@ use std::fmt::Display;
 
 use super::Lang;
 
-macro_rules! phrases {
+macro_rules! table {
     ($($name:ident($($argument:ident),*) => $en:literal, $pt:literal;)*) => {
         impl Lang {
             $(pub fn $name(self, $($argument: impl Display),*) -> String {
@@ -42,7 +42,7 @@ nouns! {
     tests => ["test", "tests"], ["teste", "testes"];
 }
 
-phrases! {
+table! {
     // Small words
     and() => "and", "e";
     or() => "or", "ou";

@@ -18,6 +18,7 @@ const COMPARISON_KEYS: [&str; 7] = [
     "tolerate_integers",
 ];
 const PROGRAM_KEYS: [&str; 3] = ["checker", "convention", "arguments"];
+const PROMPTS_KEY: &str = "ignore_prompts";
 const COMPARISONS: [(&str, CompareMode); 4] = [
     ("exact", CompareMode::Exact),
     ("lines", CompareMode::Lines),
@@ -33,6 +34,8 @@ pub struct Output {
     pub ignores_case: bool,
     /// Whether an exact output may have or lack the line end of its last line.
     pub ignores_final_newline: bool,
+    /// Whether what a program prints to ask for input is no part of its answer.
+    pub ignores_prompts: bool,
     pub absolute: Option<Number>,
     pub relative: Option<Number>,
     pub last_digit: bool,
@@ -84,7 +87,7 @@ pub(super) fn parse(
     paths: &mut Paths<'_>,
     has_interactor: bool,
 ) -> Result<Output> {
-    let table = entry.table(&[&COMPARISON_KEYS[..], &PROGRAM_KEYS].concat())?;
+    let table = entry.table(&[&COMPARISON_KEYS[..], &PROGRAM_KEYS, &[PROMPTS_KEY]].concat())?;
     let comparison = table.read("compare", |entry| entry.one_of(&COMPARISONS))?;
     let comparison = comparison.unwrap_or_default();
     let convention = table.read("convention", |entry| entry.one_of(&CONVENTIONS))?;
@@ -97,6 +100,10 @@ pub(super) fn parse(
             "checker" if has_interactor && convention == Convention::Icpc => {
                 "the `interactor` decides alone"
             }
+            PROMPTS_KEY if comparison == CompareMode::Lenient && !entry.boolean()? => {
+                "`lenient` always ignores prompts"
+            }
+            PROMPTS_KEY if !has_interactor => continue,
             _ if has_checker && !is_for_program => "the `checker` decides alone",
             _ if has_interactor && !is_for_program => "the `interactor` decides alone",
             _ if is_for_program && !has_checker && !has_interactor => "there is no `checker`",
@@ -114,6 +121,7 @@ pub(super) fn parse(
         comparison,
         ignores_case: ignores_case.unwrap_or(comparison.ignores_case_by_default()),
         ignores_final_newline: flag(table, "ignore_final_newline")?,
+        ignores_prompts: comparison == CompareMode::Lenient || flag(table, PROMPTS_KEY)?,
         absolute: table.read("absolute", not_negative)?,
         relative: table.read("relative", not_negative)?,
         last_digit: flag(table, "last_digit")?,

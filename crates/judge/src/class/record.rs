@@ -1,0 +1,65 @@
+//! A student's result as a line of JSON.
+
+use serde::{Serialize, Serializer};
+use support::lang::Lang;
+use support::number::Number;
+
+use super::StudentResult;
+use crate::examination::{Examination, Spooled};
+
+/// A [`StudentResult`] as JSON has it. Scripts depend on these names and on their order.
+#[derive(Serialize)]
+struct StudentRecord<'a> {
+    program: String,
+    verdict: &'static str,
+    input: Option<String>,
+    expected: Option<String>,
+    actual: Option<String>,
+    id: &'a str,
+    passed: Option<usize>,
+    tests: Option<usize>,
+    message: Option<String>,
+    erratic: bool,
+    test: Option<String>,
+    original_input: Option<String>,
+    score: Option<serde_json::Number>,
+    max_score: Option<serde_json::Number>,
+    file: Option<String>,
+    cause: Option<String>,
+    passes_leniently: bool,
+    dialogue: Option<String>,
+}
+
+impl Serialize for StudentResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let examination = self.examined();
+        let found = examination.and_then(Examination::counterexample);
+        let compared = found.filter(|found| !found.is_dialogue);
+        let dialogue = found.filter(|found| found.is_dialogue);
+        let score = examination.map(|examination| &examination.score);
+        let number = |number: &Number| number.to_string().parse().ok();
+        let choice = examination.and_then(|examination| examination.choice.as_ref());
+        let record = StudentRecord {
+            program: self.student.program.to_string_lossy().into_owned(),
+            verdict: self.verdict_name(),
+            input: found.map(|found| found.input.text()),
+            expected: compared.map(|found| found.expected.text()),
+            actual: compared.map(|found| found.actual.text()),
+            id: &self.student.id,
+            passed: examination.map(Examination::passed),
+            tests: examination.map(Examination::tests),
+            message: self.message(),
+            erratic: examination.is_some_and(Examination::is_erratic),
+            test: found.map(|found| found.origin.describe(Lang::En)),
+            original_input: found
+                .and_then(|found| found.original_input.as_ref().map(Spooled::text)),
+            score: score.and_then(|score| number(&score.points)),
+            max_score: score.and_then(|score| number(&score.maximum)),
+            file: choice.map(|choice| choice.file.to_string_lossy().into_owned()),
+            cause: found.and_then(|found| found.cause(Lang::En)),
+            passes_leniently: examination.is_some_and(|examination| examination.passes_leniently),
+            dialogue: dialogue.map(|found| found.actual.text()),
+        };
+        record.serialize(serializer)
+    }
+}

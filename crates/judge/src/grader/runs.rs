@@ -1,0 +1,144 @@
+//! Running one program on the tests of a suite, and deciding which of them need not be run.
+
+use support::diagnostic::Diagnostic;
+use support::digest::digest;
+use support::error::{Error, Result};
+use support::number::Number;
+use support::parallel;
+use support::text::counted;
+
+use super::{Grader, what_was_said};
+use crate::examination::Examination;
+use crate::protocol::{FailedRun, TestedProgram};
+use crate::session::Stage;
+use crate::suite::Test;
+use crate::verdict::{Difference, TestResult, Verdict};
+
+/// After so many runs past a limit, the remaining tests count as failed.
+const MAX_STOPPED_RUNS: usize = 3;
+
+impl Grader<'_> {
+    /// Runs every test, and also returns the failure to show, whose verdict is that of the first.
+    pub(super) fn run_tests(
+        &self,
+        program: &TestedProgram,
+    ) -> Result<(Examination, Option<(&Test, FailedRun)>)> {
+        let (problem, tests) = (self.problem, &self.suite.tests);
+        let mut results = Vec::new();
+        let mut shown: Option<(&Test, FailedRun)> = None;
+        let (mut behaviour, mut wrong_answers, mut stopped_runs) = (0, Vec::new(), 0);
+        let progress = |done| {
+            if self.is_for_one {
+                problem.progress(Stage::Judging, done, tests.len());
+            }
+        };
+        let threads = if self.is_for_one {
+            problem.threads()
+        } else {
+            1
+        };
+        let run =
+            |test: &Test| (problem.protocol).try_program(program, &test.input, &test.expected);
+        let ending = parallel::in_order_on(threads, tests, run, |test, trial| {
+            let position = results.len();
+            progress(position);
+            let Some(failure) = trial.map_err(Stop::Error)?.failure else {
+                results.push(TestResult::Ran(Verdict::Accepted));
+                return Ok(());
+            };
+            self.rule_out_excuse(&failure.difference)
+                .map_err(Stop::Error)?;
+            let (verdict, said) = (failure.verdict(), what_was_said(&failure));
+            results.push(TestResult::Ran(verdict));
+            behaviour = digest((behaviour, position, verdict, said));
+            wrong_answers.extend(said.map(|said| (position, said)));
+            // Where no input can be shrunk, the shortest that fails must do.
+            let is_better = |(earlier, shown): &(&Test, FailedRun)| {
+                shown.verdict() == verdict
+                    && test.length < earlier.length
+                    && !problem.can_generate()
+            };
+            if shown.as_ref().is_none_or(is_better) {
+                shown = Some((test, failure));
+            }
+            stopped_runs += usize::from(verdict.is_past_limit());
+            if stopped_runs == MAX_STOPPED_RUNS {
+                return Err(Stop::PastLimit(verdict));
+            }
+            Ok(())
+        });
+        progress(tests.len());
+        match ending {
+            Ok(()) => {}
+            Err(Stop::PastLimit(verdict)) => {
+                results.resize(tests.len(), TestResult::Skipped(verdict))
+            }
+            Err(Stop::Error(error)) => return Err(error),
+        }
+        let examination = Examination {
+            behaviour,
+            wrong_answers,
+            ..self.scored(results)
+        };
+        Ok((examination, shown))
+    }
+
+    /// Fails if a right program could show this `difference`, for the spec's limits or tolerance.
+    /// The program then gets no score, and the teacher is told which key would settle it.
+    fn rule_out_excuse(&self, difference: &Difference) -> Result<()> {
+        let spec = &self.problem.spec;
+        let limits = || spec.limits_of_solution().unwrap_or(spec.manifest().limits);
+        let evidence = self.suite.evidence.as_ref();
+        let (seconds, bytes) = evidence.map_or((0.0, 0), |own| (own.most_seconds, own.most_memory));
+        let (excuse, advice) = match (difference.verdict(), self.too_few_places) {
+            (Verdict::TimeLimit, _) if seconds > limits().cpu.as_secs_f64() => (
+                format!(
+                    "it ran out of time, but so would the solution, which takes {seconds:.2} s"
+                ),
+                "raise `seconds`, or the `time_factor` of the solution's language",
+            ),
+            (Verdict::MemoryLimit, _) if bytes > limits().memory => (
+                format!(
+                    "it ran out of memory, but so would the solution, which takes {} MiB",
+                    bytes >> 20
+                ),
+                "raise `memory_mib`",
+            ),
+            (_, Some(places)) if rounds_to_answer(difference, places) => (
+                format!(
+                    "it may be right, but an answer with {} is too coarse to tell",
+                    counted(places.max(0) as usize, "decimal place")
+                ),
+                "print more places, set `last_digit = true` to accept it, or remove the tolerance to fail it",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Error::spec(Diagnostic::error(excuse).note(advice)))
+    }
+}
+
+/// Why the remaining tests are not run.
+enum Stop {
+    PastLimit(Verdict),
+    Error(Error),
+}
+
+/// Whether the number that was found gives the expected one when it is rounded to these `places`.
+fn rounds_to_answer(difference: &Difference, places: i64) -> bool {
+    let Difference::Token {
+        character: None,
+        expected: Some(expected),
+        found: Some(found),
+        ..
+    } = difference
+    else {
+        return false;
+    };
+    let number = |token| Number::parse(str::from_utf8(token).ok()?);
+    let unit = Number::int(10).power(-places);
+    let (Some(answer), Some(found), Some(unit)) = (number(expected), number(found), unit) else {
+        return false;
+    };
+    let gap = (&answer - &found).abs();
+    expected.contains(&b'.') && &gap + &gap <= unit
+}
