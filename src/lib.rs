@@ -60,10 +60,10 @@ pub use support::error::{Error, ErrorKind};
 #[cfg(feature = "judge")]
 pub mod judging {
     pub use judge::{
-        AnswerCounts, Cause, Choice, ClassResults, Counterexample, Difference, Evidence,
-        Examination, Expected, FailureGroup, Generation, GroupName, Hunt, NotJudged, Observer,
-        Options, Outcome, Score, SolutionFault, Spooled, Stage, Student, StudentResult, Suite,
-        Survivor, Test, TestName, TestResult, Verdict,
+        AnswerCounts, Bug, BugId, Cause, Choice, ClassResults, Counterexample, Difference,
+        Evidence, Examination, Expected, FailureGroup, Generation, GroupName, Hunt, NotJudged,
+        Observer, Options, Outcome, Score, SolutionFault, Spooled, Stage, Student, StudentResult,
+        Suite, Survivor, Test, TestName, TestResult, Verdict,
     };
     pub use run::{Cancel, Ending, Pool};
     pub use support::lang::Lang;

@@ -11,6 +11,7 @@ use support::error::{Error, Result};
 use support::lang::Lang;
 use support::text::{escape, quote};
 
+use crate::bug::BugId;
 use crate::choice::Choice;
 use crate::lenient::Wording;
 use crate::score::Score;
@@ -37,6 +38,7 @@ pub struct Examination {
     /// The ways of saying them that only a person can accept. The results take these for right, so
     /// while there is one, the score must not be given out.
     pub unsettled: Vec<Wording>,
+    pub(crate) bug: Option<BugId>,
     /// A digest of which tests it failed, and how.
     pub(crate) behaviour: u64,
     /// The position of each test that it answered wrongly, and a digest of what it said.
@@ -92,6 +94,11 @@ impl Examination {
             }
             Outcome::Failed(found) => Some(found.describe(lang)),
         }
+    }
+
+    /// The id that it shares with the programs that fail alike, unless it was accepted.
+    pub fn bug_id(&self) -> Option<&BugId> {
+        self.bug.as_ref()
     }
 
     /// Whether what was handed in holds a program, even one that does not compile.

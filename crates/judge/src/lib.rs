@@ -8,6 +8,7 @@
 //! Results are data. Warnings and errors are for the teacher, and are worded where they are found.
 
 mod audit;
+mod bug;
 mod cache;
 mod check;
 mod choice;
@@ -32,6 +33,7 @@ mod tests;
 mod verdict;
 
 pub use audit::{Cause, DISCARD_ADVICE, SolutionFault};
+pub use bug::{Bug, BugId};
 pub use check::{AnswerSource, OutputCheck};
 pub use choice::Choice;
 pub use class::{

@@ -12,6 +12,7 @@ use support::digest::digest;
 use support::error::Result;
 
 use crate::audit::Audit;
+use crate::bug::BugId;
 use crate::choice::choose;
 use crate::examination::{Counterexample, Examination, Outcome};
 use crate::problem::Problem;
@@ -89,6 +90,7 @@ impl<'a> Grader<'a> {
     pub(crate) fn not_built(&self, failure: BuildFailure) -> Examination {
         let results = vec![TestResult::NotBuilt; self.suite.tests.len()];
         Examination {
+            bug: Some(BugId::of(Verdict::CompileError)),
             outcome: Outcome::NotBuilt(failure),
             ..self.scored(results)
         }
@@ -105,6 +107,7 @@ impl<'a> Grader<'a> {
             passes_without_prompts: false,
             wordings: Vec::new(),
             unsettled: Vec::new(),
+            bug: None,
             behaviour: 0,
             wrong_answers: Vec::new(),
         }
@@ -151,6 +154,7 @@ impl<'a> Grader<'a> {
         let Some((test, failure)) = shown else {
             return Ok(examination);
         };
+        examination.bug = Some(BugId::of(examination.behaviour));
         let failing = FailingInput::new(test, failure)?;
         if depth == Depth::Verdict {
             examination.outcome = Outcome::Failed(Box::new(failing.into_counterexample()?));
