@@ -16,6 +16,18 @@ use crate::problem::Problem;
 use crate::session::Session;
 use crate::verdict::Difference;
 
+/// Says what `lenient` finds wrong with one `output` of a program that is not at hand.
+#[allow(dead_code)]
+pub(crate) fn read_leniently(
+    problem: &Problem,
+    input: &Path,
+    expected: &Expected,
+    output: &[u8],
+) -> Result<Option<Difference>> {
+    let decoration = Decoration::unknown(problem.vocabulary(problem.examples()?));
+    (problem.protocol).compare_leniently(&decoration, input, expected, output)
+}
+
 /// Where the right output comes from.
 pub enum AnswerSource<'a> {
     Solution,

@@ -71,6 +71,9 @@ pub(crate) struct FailedRun {
     pub difference: Difference,
     /// What the program printed, or with an interactor their dialogue.
     pub actual: Vec<u8>,
+    /// What it gave for its answer, which is `actual` without the prompts that were seen.
+    #[allow(dead_code)]
+    pub answer: Vec<u8>,
     pub is_dialogue: bool,
     pub stderr: Vec<u8>,
     /// Whether it went wrong only once the input's last line end was taken away.
@@ -183,6 +186,7 @@ impl Protocol {
         actual.truncate(expected.output.len() + EXCESS_BYTES);
         let failure = difference.map(|difference| FailedRun {
             difference,
+            answer: actual.clone(),
             actual,
             is_dialogue: false,
             stderr: run.stderr,
@@ -210,6 +214,7 @@ impl Protocol {
         let difference = self.bad_ending(program, &talk.run).or(rejection);
         let failure = difference.map(|difference| FailedRun {
             difference,
+            answer: Vec::new(),
             actual: talk.transcript,
             is_dialogue: true,
             stderr: talk.run.stderr,
@@ -338,6 +343,42 @@ impl TestedProgram {
             self.learn_decoration(problem, tests)?;
         }
         Ok(self)
+    }
+
+    /// Adds to its `examination` on these `tests` what is known of how it words its answers. To
+    /// `advise` is to find out whether a key of `[output]` would forgive its failures.
+    #[allow(dead_code)]
+    pub(crate) fn report_wording(
+        self,
+        problem: &Problem,
+        tests: &[Test],
+        examination: &mut crate::Examination,
+        advise: bool,
+    ) {
+        let mut failed = Vec::new();
+        for (test, result) in tests.iter().zip(&examination.results) {
+            match result {
+                crate::TestResult::Ran(Verdict::Accepted) => {}
+                crate::TestResult::Ran(verdict) if !verdict.is_past_limit() => failed.push(test),
+                _ => return,
+            }
+        }
+        examination.passes_leniently = advise
+            && !failed.is_empty()
+            && self
+                .passes_leniently(problem, tests, &failed)
+                .unwrap_or(false);
+    }
+
+    /// Like [`prepared`](Self::prepared), but it may run the program on so many `threads`.
+    #[allow(dead_code)]
+    pub(crate) fn prepared_on(
+        self,
+        _threads: usize,
+        problem: &Problem,
+        tests: &[Test],
+    ) -> Result<Self> {
+        self.prepared(problem, tests)
     }
 
     /// Whether it would pass the `failed` ones of these `tests`, if the comparison were lenient.
