@@ -32,8 +32,8 @@ pub(crate) enum Depth {
 
 /// Examines programs on one suite.
 pub(crate) struct Grader<'a> {
-    problem: &'a Problem,
-    suite: &'a Suite,
+    pub(crate) problem: &'a Problem,
+    pub(crate) suite: &'a Suite,
     scheme: Option<&'a Scheme>,
     /// The canonical paths that no program may read.
     secrets: Vec<PathBuf>,
@@ -115,17 +115,31 @@ impl<'a> Grader<'a> {
 
     pub(crate) fn examine_sources(&self, sources: &Sources, depth: Depth) -> Result<Examination> {
         let chosen = choose(self.problem, self.builder(), sources)?;
-        let mut examination = match chosen.built {
+        let examination = self.examine_candidate(sources, chosen.candidate, chosen.built, depth)?;
+        Ok(Examination {
+            choice: chosen.choice,
+            ..examination
+        })
+    }
+
+    /// Examines one `candidate` of the `sources`, which has been `built`.
+    pub(crate) fn examine_candidate(
+        &self,
+        sources: &Sources,
+        candidate: &Candidate,
+        built: Result<TestedProgram, BuildFailure>,
+        depth: Depth,
+    ) -> Result<Examination> {
+        let mut examination = match built {
             Ok(program) => self.examine_program(program, depth)?,
             Err(failure) => self.not_built(failure),
         };
-        examination.choice = chosen.choice;
         if examination.verdict() != Verdict::Accepted {
-            self.builder().confirm_choice(sources, chosen.candidate)?;
+            self.builder().confirm_choice(sources, candidate)?;
         }
         let crash = TestResult::Ran(Verdict::RuntimeError);
         if examination.verdict() == Verdict::CompileError || examination.results.contains(&crash) {
-            self.builder().confirm_toolchain(chosen.candidate)?;
+            self.builder().confirm_toolchain(candidate)?;
         }
         let may_have_defect = matches!(
             examination.verdict(),
@@ -137,7 +151,7 @@ impl<'a> Grader<'a> {
             && !(examination.passes_leniently || found.is_dialogue)
         {
             // The verdict stands, even if what would explain it cannot be done.
-            let causes = self.causes(sources, chosen.candidate, found);
+            let causes = self.causes(sources, candidate, found);
             found.causes = causes.unwrap_or_default();
         }
         Ok(examination)
