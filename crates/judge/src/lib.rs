@@ -20,6 +20,7 @@ mod grader;
 mod lenient;
 mod problem;
 mod protocol;
+mod rounding;
 mod save;
 mod score;
 mod search;

@@ -308,6 +308,12 @@ impl Suite {
         if let Some(note) = evidence.cut_short_note() {
             problem.warn(Diagnostic::warning(note));
         }
+        if let Some(note) = evidence.precision_note() {
+            warn(
+                note.to_owned(),
+                "to accept more programs, narrow the bounds, print fewer places, or give `[output]` a tolerance",
+            );
+        }
         if let Some(note) = evidence.unreached_note() {
             warn(
                 note,

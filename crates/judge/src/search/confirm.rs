@@ -1,19 +1,22 @@
-//! Has the real solution answer each chosen input. One on which it is at fault is left out, and
-//! another takes its place.
+//! Has the real solution answer each chosen input. One on which it is at fault, or whose answer
+//! hangs on rounding, is left out, and another takes its place.
 
 use std::collections::HashSet;
+use std::iter;
 
 use run::ResourceUse;
-use run::instrument::Status;
+use run::instrument::{Precision, Status};
 use support::error::Result;
 use support::parallel;
 
 use super::corpus::{Corpus, EntryId};
-use super::runner::SolutionRunner;
+use super::fair::{RoundingEvidence, Sieve};
+use super::runner::{MAX_SMALL_BYTES, SolutionRunner};
 use super::select::Selector;
 use crate::audit::{Audit, Cause, SolutionFault, Soundness};
 use crate::compare::Expected;
 use crate::problem::Problem;
+use crate::rounding::Firmness;
 use crate::session::Stage;
 
 /// How many of the inputs on which the search saw a crash are looked into.
@@ -22,6 +25,12 @@ const MAX_SUSPECTS: usize = 6;
 const MAX_REFILLS: usize = 6;
 /// An overrun takes many seconds, so after so many no other slow input is tried.
 const MAX_OVERRUNS: usize = 2;
+/// No more inputs are tried once so many hang on rounding for each test that is wanted.
+const MAX_LEFT_OUT_PER_TEST: usize = 10;
+/// How many long tests are kept that only a `double` gets right, where there would be none.
+const LONG_TESTS_IN_DOUBLE: usize = 3;
+/// A suite is hardly one with fewer fair tests than this, if it could have had many more.
+const LEAST_FAIR_TESTS: usize = 5;
 
 /// How many of the answers that the solution itself gave in the search it is asked for again.
 const REPEATED_ANSWERS: usize = 24;
@@ -41,6 +50,10 @@ pub(super) struct Selection<'a> {
     /// Whether the outputs in the corpus are the solution's own, and not a copy's.
     has_real_answers: bool,
     rejected: Vec<Rejected>,
+    sieve: &'a Sieve<'a>,
+    /// The entries whose answer hangs on rounding, each with that answer.
+    left_out: Vec<(EntryId, Expected)>,
+    pub rounding: RoundingEvidence,
     pub tests: Vec<(EntryId, Expected)>,
     /// The most that the solution took to give an answer.
     pub usage: ResourceUse,
@@ -51,6 +64,7 @@ impl<'a> Selection<'a> {
         problem: &'a Problem,
         corpus: &'a Corpus,
         runner: &SolutionRunner<'_>,
+        sieve: &'a Sieve<'a>,
     ) -> Result<Self> {
         Ok(Self {
             problem,
@@ -58,6 +72,9 @@ impl<'a> Selection<'a> {
             corpus,
             has_real_answers: runner.is_plain(),
             rejected: Vec::new(),
+            sieve,
+            left_out: Vec::new(),
+            rounding: RoundingEvidence::default(),
             tests: Vec::new(),
             usage: ResourceUse::default(),
         })
@@ -75,6 +92,7 @@ impl<'a> Selection<'a> {
         let mut first = reserved.to_vec();
         first.extend(self.suspects());
         first.retain(|&id| selector.take(corpus, id));
+        let first = self.sifted(first, selector)?;
         let (slow, quick): (Vec<_>, Vec<_>) = first
             .iter()
             .partition(|&&id| corpus.entries[id].response.status == Status::Unfinished);
@@ -88,13 +106,12 @@ impl<'a> Selection<'a> {
             }
         }
         self.audit(&quick, tests)?;
+        self.sift_unwatched(selector)?;
+        self.keep_long_tests()?;
         self.tests.truncate(tests);
 
         for _ in 0..MAX_REFILLS {
-            let missing = tests - self.tests.len();
-            let chosen: Vec<EntryId> = std::iter::from_fn(|| selector.next(corpus))
-                .take(missing)
-                .collect();
+            let chosen = self.choose(selector, tests)?;
             let (first, rest) = chosen.split_at(chosen.len().min(REPEATED_ANSWERS));
             self.audit(first, tests)?;
             self.audit(rest, tests)?;
@@ -103,8 +120,98 @@ impl<'a> Selection<'a> {
                 break;
             }
         }
+        self.settle_rounding(tests)?;
         self.problem.progress(Stage::Answering, tests, tests);
         self.finish(tests)
+    }
+
+    /// Chooses the fair entries that are missing from so many `tests`, as far as there are any.
+    fn choose(&mut self, selector: &mut Selector, tests: usize) -> Result<Vec<EntryId>> {
+        let mut chosen = Vec::new();
+        while self.left_out.len() < MAX_LEFT_OUT_PER_TEST * tests {
+            let missing = tests - self.tests.len() - chosen.len();
+            let next = Vec::from_iter(iter::from_fn(|| selector.next(self.corpus)).take(missing));
+            if next.is_empty() {
+                break;
+            }
+            chosen.extend(self.sifted(next, selector)?);
+        }
+        Ok(chosen)
+    }
+
+    /// Leaves out those of the `ids` that the search has had answered, and that are not firm.
+    fn sifted(&mut self, mut ids: Vec<EntryId>, selector: &mut Selector) -> Result<Vec<EntryId>> {
+        let entries = &self.corpus.entries;
+        let answered = Vec::from_iter(ids.iter().copied().filter(|&id| entries[id].is_answered()));
+        let firmness = self.sieve.firmness_of_answered(self.corpus, &answered)?;
+        for (id, firmness) in answered.into_iter().zip(firmness) {
+            if firmness != Firmness::Firm {
+                ids.retain(|&own| own != id);
+                selector.give_up(self.corpus, id);
+                let answer = Expected::exactly(entries[id].response.output.clone());
+                self.left_out.push((id, answer));
+            }
+        }
+        Ok(ids)
+    }
+
+    /// Leaves out the tests that had no answer before their audit, and are not firm.
+    fn sift_unwatched(&mut self, selector: &mut Selector) -> Result<()> {
+        let is_unwatched = |(id, _): &mut (EntryId, _)| !self.corpus.entries[*id].is_answered();
+        let unwatched = Vec::from_iter(self.tests.extract_if(.., is_unwatched));
+        let answers = unwatched
+            .iter()
+            .map(|(id, answer)| (*id, &answer.output[..]));
+        let firmness = self.sieve.firmness(self.corpus, &Vec::from_iter(answers))?;
+        for (test, firmness) in unwatched.into_iter().zip(firmness) {
+            if firmness == Firmness::Firm {
+                self.tests.push(test);
+            } else {
+                selector.give_up(self.corpus, test.0);
+                self.left_out.push(test);
+            }
+        }
+        Ok(())
+    }
+
+    /// With no long test a slow program would pass, so if none is fair to `float`, some ask for `double`.
+    fn keep_long_tests(&mut self) -> Result<()> {
+        let corpus = self.corpus;
+        let is_long = |id: EntryId| corpus.entries[id].input.len() > MAX_SMALL_BYTES;
+        if self.tests.iter().any(|&(id, _)| is_long(id)) {
+            return Ok(());
+        }
+        let mut kept = Vec::new();
+        for (id, answer) in &self.left_out {
+            if is_long(*id)
+                && kept.len() < LONG_TESTS_IN_DOUBLE
+                && self.sieve.is_firm_in_double(corpus, *id, &answer.output)?
+            {
+                kept.push(*id);
+                self.rounding.of_long_tests = Precision::Double;
+            }
+        }
+        self.take_back(&kept)
+    }
+
+    /// With nearly every input left out, a doubtful suite is better than none.
+    fn settle_rounding(&mut self, tests: usize) -> Result<()> {
+        if self.tests.len() < LEAST_FAIR_TESTS.min(tests)
+            && self.left_out.len() > MAX_LEFT_OUT_PER_TEST * self.tests.len()
+        {
+            let kept = self.left_out.iter().take(tests - self.tests.len());
+            self.take_back(&Vec::from_iter(kept.map(|&(id, _)| id)))?;
+            self.rounding.keeps_unfair = true;
+        }
+        self.rounding.left_out = self.left_out.len();
+        self.rounding.precision = self.sieve.precision().unwrap_or_default();
+        Ok(())
+    }
+
+    /// Makes tests of entries that were left out.
+    fn take_back(&mut self, ids: &[EntryId]) -> Result<()> {
+        self.left_out.retain(|(id, _)| !ids.contains(id));
+        self.audit(ids, self.tests.len() + ids.len())
     }
 
     /// The shortest input for each place at which the solution crashed in the search.

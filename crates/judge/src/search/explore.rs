@@ -14,6 +14,8 @@ use super::corpus::{Corpus, EntryId, Observation};
 use super::feature::{Aspect, Feature, magnitude};
 use super::inputs::{attempt, plain_plan, small_plan};
 use super::runner::{MAX_SMALL_BYTES, Subject};
+use crate::problem::Problem;
+use crate::rounding::{InputDecimal, decimals, respelt};
 
 /// What an input to mutate is chosen for, each as often as it is listed.
 /// The table was tuned on the first half of the exercises of `benches/strength.rs`.
@@ -48,6 +50,8 @@ enum Recipe {
         sides: Option<[Number; 2]>,
     },
     Halfway(Bisection),
+    /// The same input in wholes and halves, on which arithmetic is likeliest to be exact.
+    Rounded(EntryId),
 }
 
 /// Two inputs with different kinds of answer.
@@ -57,6 +61,7 @@ pub(super) struct Explorer {
     rng: Rng,
     /// Whether even the spec's largest inputs are small.
     has_small_maximum: bool,
+    has_decimals: bool,
     /// The bisections to go on with. Those under way come first, so that a short search finishes some.
     bisections: VecDeque<Bisection>,
     /// How many bisections were started, for each two kinds.
@@ -73,10 +78,11 @@ pub(super) struct Round {
 }
 
 impl Explorer {
-    pub(super) fn new(rng: Rng, has_small_maximum: bool) -> Self {
+    pub(super) fn new(rng: Rng, has_small_maximum: bool, has_decimals: bool) -> Self {
         Self {
             rng,
             has_small_maximum,
+            has_decimals,
             bisections: VecDeque::new(),
             started: HashMap::new(),
             allowance: 100,
@@ -171,6 +177,9 @@ impl Explorer {
         if !is_small(parent) {
             return None;
         }
+        if self.has_decimals && self.rng.one_in(6) {
+            return Some(Recipe::Rounded(parent));
+        }
         Some(Recipe::Mutation {
             parent,
             donor: if is_small(donor) { donor } else { parent },
@@ -203,7 +212,7 @@ impl Explorer {
         }
         let kind = |id: EntryId| corpus.entries[id].kind;
         match *recipe {
-            Recipe::Mutation { parent, .. }
+            Recipe::Mutation { parent, .. } | Recipe::Rounded(parent)
                 if is_answered(parent) && kind(parent) != kind(child) =>
             {
                 let started = self.started.entry([kind(parent), kind(child)]).or_default();
@@ -276,6 +285,7 @@ fn make(
     match recipe {
         Recipe::Fresh(plan) | Recipe::Plain(plan) => attempt(generator, rng, *plan),
         Recipe::Halfway([from, to]) => between(generator, input(from), input(to)),
+        Recipe::Rounded(parent) => rounded(subject.problem, input(parent), &mut rng),
         Recipe::Mutation {
             parent,
             donor,
@@ -300,4 +310,18 @@ fn make(
             Ok(child)
         }
     }
+}
+
+/// The `input` with each inexact number taken up or down to a whole or a half, if that is valid.
+fn rounded(problem: &Problem, input: &[u8], rng: &mut Rng) -> Result<Option<Vec<u8>>> {
+    let unit = *rng.choose(&[0.5, 1.0]);
+    let round = |decimal: &InputDecimal| {
+        let units = (decimal.value / unit + *rng.choose(&[0.1, 0.5, 0.9])).floor();
+        let (value, places) = (units * unit, decimal.places);
+        decimal.is_inexact().then(|| format!("{value:.places$}"))
+    };
+    let rounded = respelt(input, &decimals(problem, input), round);
+    let is_readable = rounded != input && problem.spec.generator().tree(&rounded).is_some();
+    let is_valid = is_readable && problem.spec.faults_of(&rounded[..])?.is_empty();
+    Ok(is_valid.then_some(rounded))
 }

@@ -5,6 +5,7 @@
 //!    `feature` of it: of its answer, of its `shape`, and of its way through the solution. Inputs with
 //!    rare features are mutated further. Between rounds, the solution's `mutants` are run.
 //! 3. `inputs` draws the large ones, and `select` takes the most useful of the rest.
+//!    `fair` keeps out those whose answer hangs on rounding.
 //! 4. `confirm` runs the real solution on each, which gives the answers and finds its faults.
 //!
 //! The budget is in the `runner`'s prices, so the clock has no say in which tests are chosen.
@@ -12,6 +13,7 @@
 mod confirm;
 mod corpus;
 mod explore;
+mod fair;
 mod feature;
 mod inputs;
 mod mutants;
@@ -27,16 +29,17 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use engine::testgen::generate::Rng;
-use run::instrument::{Change, Obstacle, Request, Response};
+use run::instrument::{Change, Obstacle, Precision, Request, Response};
 use run::{LoadedSpec, ResourceUse};
 use serde::{Deserialize, Serialize};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
-use support::text::{listed, quote};
+use support::text::{counted, listed, quote};
 
 use self::confirm::Selection;
 use self::corpus::{Corpus, EntryId};
 use self::explore::Explorer;
+use self::fair::{RoundingEvidence, Sieve};
 use self::feature::Aspect;
 pub(crate) use self::inputs::AnswerKinds;
 use self::mutants::Mutants;
@@ -46,6 +49,7 @@ use self::select::Selector;
 use crate::audit::SolutionFault;
 use crate::compare::Expected;
 use crate::problem::Problem;
+use crate::rounding::{RoundingCheck, has_decimals};
 use crate::session::Stage;
 
 /// What a search with an effort of 1 may cost, in nominal nanoseconds.
@@ -124,6 +128,7 @@ pub struct Evidence {
     pub most_memory: u64,
     obstacle: Option<Obstacle>,
     is_cut_short: bool,
+    rounding: RoundingEvidence,
 }
 
 impl Evidence {
@@ -150,6 +155,39 @@ impl Evidence {
     pub fn cut_short_note(&self) -> Option<&'static str> {
         self.is_cut_short.then_some(
             "the solution is so slow that the search was stopped by the clock; another may choose other tests",
+        )
+    }
+
+    /// The number of inputs that were kept out of the suite because their answer hangs on rounding.
+    pub fn left_out_for_rounding(&self) -> usize {
+        self.rounding.left_out
+    }
+
+    /// Says how many inputs were left out for rounding, if any were.
+    pub fn left_out_note(&self) -> Option<String> {
+        let inputs = counted(self.rounding.left_out, "input");
+        (self.rounding.left_out > 0)
+            .then(|| format!("{inputs} left out, where the answer hangs on rounding"))
+    }
+
+    /// Says which programs may still fail for their rounding alone, if any may.
+    pub fn precision_note(&self) -> Option<&'static str> {
+        Some(
+            match (self.rounding.precision, self.rounding.of_long_tests) {
+                _ if self.rounding.keeps_unfair => {
+                    "nearly every answer hangs on rounding, so a right program may fail these tests"
+                }
+                (Precision::Full, _) => {
+                    "most answers show the last digits of a `double`, so a right program with another formula may fail"
+                }
+                (Precision::Double, _) => {
+                    "a `float` gets most inputs wrong, so a program needs `double` to pass"
+                }
+                (_, Precision::Float) => return None,
+                _ => {
+                    "a `float` gets every long input wrong, so a program needs `double` to pass those"
+                }
+            },
         )
     }
 
@@ -203,9 +241,11 @@ pub(crate) fn search(
     let generator = problem.spec.generator();
     let start = inputs::gather(problem, &generator, golden, programs, stream(0))?;
     let samples = &start.seeds[..start.seeds.len().min(CALIBRATION_INPUTS)];
-    // Each of the two waits for a compiler.
+    // Each of the three waits for a compiler.
+    let mut rounding = Ok(None);
     let runner = thread::scope(|scope| {
         scope.spawn(|| problem.audit().is_ok());
+        scope.spawn(|| rounding = RoundingCheck::of(problem));
         SolutionRunner::new(problem, samples)
     });
     let subject = Subject {
@@ -215,10 +255,12 @@ pub(crate) fn search(
         landmarks: start.landmarks,
     };
 
+    let rounding = rounding?;
     let mut search = Search {
+        sieve: Sieve::new(problem, rounding.as_ref()),
         subject: &subject,
         corpus: Corpus::new(stream(1)),
-        explorer: Explorer::new(stream(2), start.has_small_maximum),
+        explorer: Explorer::new(stream(2), start.has_small_maximum, has_decimals(problem)),
         mutants: Mutants::new(problem, &subject.runner, stream(3)),
         golden: golden.len(),
         tests: generation.count as usize,
@@ -227,6 +269,7 @@ pub(crate) fn search(
     };
     let golden = subject.observe_any(golden)?.into_iter();
     let mut suite: Vec<EntryId> = golden.filter_map(|one| search.corpus.add(one)).collect();
+    search.sieve.admit(&suite);
     let seeds = subject.observe(start.seeds, subject.runner.step_limit(100))?;
     for observation in seeds {
         search.corpus.add(observation);
@@ -237,14 +280,21 @@ pub(crate) fn search(
 
     let mut reserved =
         inputs::draw_large(&subject, &mut search.corpus, search.tests, stream(4).next())?;
+    let needs = search.boundaries_at_risk();
+    reserved.extend(search.sieve.admit_lucky(&search.corpus, needs)?);
     reserved.extend(inputs::pick_slow(&search.corpus, search.tests, stream(6)));
     let mut selector = Selector::new(&search.corpus, stream(5));
     for &id in &suite {
         selector.take(&search.corpus, id);
     }
-    let mut selection = Selection::new(problem, &search.corpus, &subject.runner)?;
+    let mut selection = Selection::new(problem, &search.corpus, &subject.runner, &search.sieve)?;
     let faults = selection.fill(&mut selector, &reserved, search.tests)?;
-    let Selection { tests, usage, .. } = selection;
+    let Selection {
+        tests,
+        usage,
+        rounding,
+        ..
+    } = selection;
 
     let discarded = search.corpus.discarded.len();
     if discarded > 0 && tests.is_empty() && faults.is_empty() && suite.is_empty() {
@@ -256,6 +306,7 @@ pub(crate) fn search(
         inputs: search.corpus.entries.len(),
         obstacle: subject.runner.obstacle,
         is_cut_short,
+        rounding,
         mutants: search.mutants.count(),
         survivors: search
             .mutants
@@ -307,6 +358,7 @@ struct Search<'a> {
     corpus: Corpus,
     explorer: Explorer,
     mutants: Mutants<'a>,
+    sieve: Sieve<'a>,
     /// How many golden cases there are, and how many tests are wanted beside them.
     golden: usize,
     tests: usize,
@@ -362,7 +414,7 @@ impl Search<'_> {
             };
             spent += price;
             if spent_on_mutants < spent / 3 {
-                let price = self.mutants.pass(&mut self.corpus, size)?;
+                let price = self.mutants.pass(&mut self.corpus, &self.sieve, size)?;
                 spent_on_mutants += price;
                 spent += price;
             }
@@ -388,6 +440,16 @@ impl Search<'_> {
             .map(|aspect| self.corpus.features_of(aspect).len())
             .iter()
             .sum()
+    }
+
+    /// For each boundary that may have no firm test, the entries that lie on it. Mutants show which
+    /// boundaries those are. With none, it may be any that lies between two kinds of answer.
+    fn boundaries_at_risk(&self) -> Vec<Vec<EntryId>> {
+        if self.mutants.count() > 0 {
+            return self.mutants.killed_only_by_luck();
+        }
+        let boundaries = self.corpus.features_of(Aspect::Boundary).iter();
+        Vec::from_iter(boundaries.map(|&id| self.corpus.features[id].holders.clone()))
     }
 
     /// The lines with a statement that no test of the `suite` was seen to reach.

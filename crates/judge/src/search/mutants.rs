@@ -1,7 +1,8 @@
 //! Runs the solution's mutants, to find inputs on which one small change decides the answer.
 //!
 //! A mutant is run only on inputs that infect it: those on which its probe had an outcome that it
-//! changes. It is killed by an input on which its answer would be judged wrong.
+//! changes. It is killed by an input on which its answer would be judged wrong, if that input is
+//! firm enough to be a test.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -12,9 +13,11 @@ use support::error::Result;
 
 use super::Survivor;
 use super::corpus::{Corpus, EntryId};
+use super::fair::Sieve;
 use super::feature::{Aspect, Feature};
 use super::runner::{MAX_SMALL_BYTES, SolutionRunner, start_price};
 use crate::problem::Problem;
+use crate::rounding::Firmness;
 
 /// A mutant that under one input in so many kills stands for a subtle fault. It gets more killers
 /// as the search goes on, so that they are not all alike.
@@ -25,6 +28,11 @@ const MAX_KILLERS: usize = 20;
 const MAX_RUNS: usize = 24;
 /// How many of the suite's tests a mutant is run on, whatever the budget.
 const LEAST_FINAL_RUNS: usize = 8;
+/// About how many runs it takes to learn whether a killer is firm.
+const RUNS_FOR_FIRMNESS: u64 = 8;
+
+/// The position of a mutant, and an entry to run it on.
+type MutantTrial = (usize, EntryId);
 
 /// What is known of one mutant.
 struct MutantRuns {
@@ -33,6 +41,8 @@ struct MutantRuns {
     infecting: Vec<EntryId>,
     tried: HashSet<EntryId>,
     killers: Vec<EntryId>,
+    /// The entries that kill it, but whose own answer is only lucky.
+    lucky_killers: Vec<EntryId>,
 }
 
 impl MutantRuns {
@@ -72,6 +82,7 @@ impl<'a> Mutants<'a> {
                     infecting: Vec::new(),
                     tried: HashSet::new(),
                     killers: Vec::new(),
+                    lucky_killers: Vec::new(),
                 });
             }
             by_probe.push(first..records.len());
@@ -109,7 +120,12 @@ impl<'a> Mutants<'a> {
     }
 
     /// Makes about so many `runs`, first of the mutants that have had the fewest. Returns the price.
-    pub(super) fn pass(&mut self, corpus: &mut Corpus, runs: usize) -> Result<u64> {
+    pub(super) fn pass(
+        &mut self,
+        corpus: &mut Corpus,
+        sieve: &Sieve<'_>,
+        runs: usize,
+    ) -> Result<u64> {
         self.index(corpus);
         let mut wanting: Vec<usize> = (0..self.records.len()).collect();
         wanting.retain(|&position| self.records[position].wants_runs(corpus.entries.len()));
@@ -128,7 +144,38 @@ impl<'a> Mutants<'a> {
                 }
             }
         }
-        self.run(&trials, corpus)
+        let (kills, mut price) = self.run(&trials, corpus)?;
+
+        let killers = Vec::from_iter(kills.iter().map(|&(_, id)| id));
+        if sieve.precision().is_some() {
+            let distinct = HashSet::<&EntryId>::from_iter(&killers);
+            price += distinct.len() as u64 * RUNS_FOR_FIRMNESS * self.runner.prices.run;
+        }
+        let firmness = sieve.firmness_of_answered(corpus, &killers)?;
+        for ((position, id), firmness) in kills.into_iter().zip(firmness) {
+            match firmness {
+                Firmness::Firm => self.note_kill(position, id, corpus),
+                Firmness::Lucky => self.records[position].lucky_killers.push(id),
+                Firmness::Hanging => {}
+            }
+        }
+        Ok(price)
+    }
+
+    fn note_kill(&mut self, position: usize, id: EntryId, corpus: &mut Corpus) {
+        if self.records[position].killers.len() < MAX_KILLERS {
+            self.records[position].killers.push(id);
+            corpus.add_feature(id, Feature::new(Aspect::Kill, position));
+        }
+    }
+
+    /// The lucky killers of each mutant that has no firm one.
+    pub(super) fn killed_only_by_luck(&self) -> Vec<Vec<EntryId>> {
+        let alive = self
+            .records
+            .iter()
+            .filter(|record| record.killers.is_empty());
+        alive.map(|record| record.lucky_killers.clone()).collect()
     }
 
     fn index(&mut self, corpus: &Corpus) {
@@ -172,9 +219,9 @@ impl<'a> Mutants<'a> {
         *self.rng.choose(&record.infecting)
     }
 
-    /// Runs each mutant on its entry, and returns the price.
-    fn run(&mut self, trials: &[(usize, EntryId)], corpus: &mut Corpus) -> Result<u64> {
-        let request = |&(position, entry): &(usize, EntryId)| {
+    /// Runs each mutant on its entry. Returns the `trials` that killed, and the price.
+    fn run(&self, trials: &[MutantTrial], corpus: &Corpus) -> Result<(Vec<MutantTrial>, u64)> {
+        let request = |&(position, entry): &MutantTrial| {
             let entry = &corpus.entries[entry];
             // Far past the solution's own steps, it is taken to be in an endless loop.
             let step_limit = 3 * entry.response.steps + self.runner.step_limit(10);
@@ -186,18 +233,17 @@ impl<'a> Mutants<'a> {
         let requests: Vec<_> = trials.iter().map(request).collect();
         let responses = self.runner.run_mutants(&requests)?;
 
-        let mut price = 0;
+        let (mut kills, mut price) = (Vec::new(), 0);
         for (&(position, id), response) in trials.iter().zip(responses) {
             let entry = &corpus.entries[id];
             price += self.runner.price(&entry.input, &response);
             if self.records[position].killers.len() < MAX_KILLERS
                 && self.is_wrong(corpus, id, &response, &mut price)
             {
-                self.records[position].killers.push(id);
-                corpus.add_feature(id, Feature::new(Aspect::Kill, position));
+                kills.push((position, id));
             }
         }
-        Ok(price)
+        Ok((kills, price))
     }
 
     fn is_wrong(&self, corpus: &Corpus, id: EntryId, mutant: &Response, price: &mut u64) -> bool {
@@ -228,6 +274,7 @@ impl<'a> Mutants<'a> {
         let mut queues: Vec<(usize, Vec<EntryId>)> = Vec::new();
         for (position, record) in self.records.iter_mut().enumerate() {
             // From here on, a mutant with any killer is killed by the suite.
+            record.killers.append(&mut record.lucky_killers);
             record.killers.retain(|killer| members.contains(killer));
             let mut untried = suite.to_vec();
             untried.retain(|entry| {
@@ -251,7 +298,11 @@ impl<'a> Mutants<'a> {
                 let kept = queue.len().saturating_sub(runs_each);
                 trials.extend(queue.drain(kept..).map(|entry| (*position, entry)));
             }
-            spent += self.run(&trials, corpus)?;
+            let (kills, price) = self.run(&trials, corpus)?;
+            for (position, id) in kills {
+                self.note_kill(position, id, corpus);
+            }
+            spent += price;
             runs_each = (runs_each * 3).min(MAX_RUNS);
         }
 

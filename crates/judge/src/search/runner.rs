@@ -32,7 +32,7 @@ const MAX_TIME_OUTS: usize = 2;
 #[derive(Clone, Copy)]
 pub(super) struct Prices {
     /// The price of a run, with the making of its input.
-    run: u64,
+    pub run: u64,
     /// The price of a step, if probes count them.
     step: Option<u64>,
     /// The price of each byte of the input.

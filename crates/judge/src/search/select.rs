@@ -65,6 +65,8 @@ struct KindPool {
 
 pub(super) struct Selector {
     taken: HashSet<EntryId>,
+    /// How many of those were given up.
+    given_up: usize,
     /// How many of the entries taken have each feature, and each answer.
     covered: IndexVec<FeatureId, u32>,
     answers: HashMap<u64, usize>,
@@ -92,6 +94,7 @@ impl Selector {
         }
         Self {
             taken: HashSet::new(),
+            given_up: 0,
             covered: corpus.features.iter().map(|_| 0).collect(),
             answers: HashMap::new(),
             pools,
@@ -118,6 +121,25 @@ impl Selector {
         true
     }
 
+    /// Counts `id` as no part of the suite after all, and never takes it again.
+    pub(super) fn give_up(&mut self, corpus: &Corpus, id: EntryId) {
+        self.given_up += 1;
+        let entry = &corpus.entries[id];
+        for &feature in &entry.features {
+            self.covered[feature] -= 1;
+        }
+        if entry.is_answered() {
+            self.pools[self.pool_of_kind[&entry.kind]].taken -= 1;
+            let answer = digest(&entry.response.output);
+            *self.answers.entry(answer).or_default() -= 1;
+        }
+    }
+
+    /// The number of entries in the suite.
+    fn size(&self) -> usize {
+        self.taken.len() - self.given_up
+    }
+
     /// Takes the next entry, unless every one with an answer is taken.
     pub(super) fn next(&mut self, corpus: &Corpus) -> Option<EntryId> {
         let mut choice = None;
@@ -127,7 +149,7 @@ impl Selector {
             let Some(aspect) = TURNS[(self.turn - 1) % TURNS.len()] else {
                 break;
             };
-            if self.taken.len() < MAX_COVERING {
+            if self.size() < MAX_COVERING {
                 choice = self.covering(corpus, aspect);
             }
             if choice.is_some() {
@@ -143,8 +165,7 @@ impl Selector {
     fn needs_balance(&self) -> bool {
         let commonest = self.answers.values().max().copied().unwrap_or(0);
         let is_open = |pool: &KindPool| pool.taken < commonest as u64 && !pool.left.is_empty();
-        commonest as f64 > MAX_SHARE * self.taken.len().max(10) as f64
-            && self.pools.iter().any(is_open)
+        commonest as f64 > MAX_SHARE * self.size().max(10) as f64 && self.pools.iter().any(is_open)
     }
 
     /// Takes the next entry for this `aspect`, unless its features need no more.
@@ -227,7 +248,7 @@ impl Selector {
         }
         let answer = digest(&entry.response.output);
         let alike = self.answers.get(&answer).copied().unwrap_or(0);
-        let sameness = alike as f64 / (self.taken.len() + 1) as f64;
+        let sameness = alike as f64 / (self.size() + 1) as f64;
         // In a long input, one value seldom decides the answer.
         let length = (entry.input.len().min(MAX_SMALL_BYTES) as f64 + 50.0).sqrt();
         gain / length / (1.0 + 4.0 * sameness)

@@ -49,7 +49,13 @@ fn variety(answers: &AnswerCounts) -> String {
 
 fn guidance(evidence: &Evidence) -> String {
     let mut text = String::new();
-    if let Some(note) = evidence.cut_short_note() {
+    let left_out = evidence.left_out_note();
+    let notes = [
+        left_out.as_deref(),
+        evidence.precision_note(),
+        evidence.cut_short_note(),
+    ];
+    for note in notes.into_iter().flatten() {
         text += &format!("{note}\n");
     }
     if let Some(note) = evidence.obstacle_note() {
@@ -98,6 +104,8 @@ pub fn json(suite: &Suite) -> Value {
         "survivors": evidence.survivors.iter().map(survivor).collect::<Value>(),
         "unreached": evidence.unreached,
         "inputs": evidence.inputs,
+        "left_out_for_rounding": evidence.left_out_for_rounding(),
+        "needs_precision": evidence.precision_note(),
         "not_instrumented": evidence.obstacle_note(),
         "faults": faults.collect::<Value>(),
     })

@@ -62,6 +62,12 @@ int gabarito_nudge(int probe) {
     return run->replacement == GABARITO_LESS ? -1 : 1;
 }
 
+/* Counts a step of a copy with other arithmetics, and gives the code of the one to use. */
+int gabarito_arithmetic(void) {
+    if (++run->steps > run->step_limit) _exit(0);
+    return run->replacement;
+}
+
 #ifdef GABARITO_WRAPS_MEMSET
 #ifdef __cplusplus
 extern "C" {

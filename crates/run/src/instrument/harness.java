@@ -25,6 +25,7 @@ public class GabaritoHarness {
         // A solution may end with `System.exit`. The harness is then started again.
         Runtime.getRuntime().addShutdownHook(new Thread(GabaritoHarness::respond));
         for (String line; (line = requests.readLine()) != null; ) {
+            System.setProperty("gabarito.arithmetic", line.split(" ")[1]);
             byte[] input = new byte[Integer.parseInt(line.split(" ")[3])];
             requests.readFully(input);
             run(build, name, input);

@@ -13,6 +13,7 @@ import operator
 import os
 import signal
 import sys
+from collections.abc import Callable
 from types import CodeType, ModuleType
 
 LESS, EQUAL, GREATER = 1, 2, 4
@@ -210,14 +211,17 @@ class Run:
             raise OutOfSteps
         return count
 
-    def execute(self, code: CodeType, path: str, driver: CodeType | None, module: ModuleType) -> int:
+    def hooks(self) -> dict[str, object]:
+        """What the instrumented code calls, by name."""
+        names = ("condition", "comparison", "number", "text", "counted", "allotted")
+        hooks: dict[str, object] = {f"_gabarito_{name}": getattr(self, name) for name in names}
+        return {**hooks, "_gabarito_statement": self.record, "_gabarito_essential": self.record}
+
+    def execute(self, code: CodeType, path: str, driver: CodeType | None, module: ModuleType, hooks: dict[str, object]) -> int:
         """Returns the status. A `driver` imports the solution as `module`."""
         names = vars(module)
         names.clear()
-        names.update(__name__="solution" if driver else "__main__", __file__=path, __builtins__=builtins)
-        names["_gabarito_statement"] = names["_gabarito_essential"] = self.record
-        for name in ("condition", "comparison", "number", "text", "counted", "allotted"):
-            names[f"_gabarito_{name}"] = getattr(self, name)
+        names.update(hooks, __name__="solution" if driver else "__main__", __file__=path, __builtins__=builtins)
         status = 0
         try:
             exec(code, names)
@@ -254,12 +258,17 @@ def refill(file: int, standard: int, content: bytes) -> None:
     os.dup2(file, standard)
 
 
-def serve(code: CodeType, path: str, probes: int, driver_path: str = "", module_name: str = "") -> None:
-    module, driver = ModuleType("solution"), None
-    if driver_path:
+def compiled(path: str, rewriter: ast.NodeTransformer) -> CodeType:
+    with open(path, "rb") as file:
+        tree = ast.fix_missing_locations(rewriter.visit(ast.parse(file.read())))
+    code: CodeType = compile(tree, path, "exec", dont_inherit=True)
+    return code
+
+
+def serve(code: CodeType, driver: CodeType | None, module_name: str, probes: int, hooks: Callable[[Run], dict[str, object]]) -> None:
+    path, module = code.co_filename, ModuleType("solution")
+    if driver:
         sys.modules["solution"] = sys.modules[module_name] = module
-        with open(driver_path, "rb") as file:
-            driver = compile(file.read(), driver_path, "exec", dont_inherit=True)
     requests, responses = open(os.dup(0), "rb"), open(os.dup(1), "wb")
     input_file, output_file = scratch_file("input"), scratch_file("output")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
@@ -273,7 +282,7 @@ def serve(code: CodeType, path: str, probes: int, driver_path: str = "", module_
         signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
 
         run = Run(probes, mutant, replacement, step_limit)
-        status = run.execute(code, path, driver, module)
+        status = run.execute(code, path, driver, module, hooks(run))
         if not stdout.closed:
             stdout.flush()
         output = os.pread(output_file, os.fstat(output_file).st_size, 0)
@@ -283,19 +292,19 @@ def serve(code: CodeType, path: str, probes: int, driver_path: str = "", module_
         responses.flush()
 
 
-def main(path: str, *flags: str) -> None:
-    with open(path, "rb") as file:
-        source = file.read()
+def main(path: str, driver_path: str = "", module_name: str = "") -> None:
     instrumenter = Instrumenter()
-    tree = ast.fix_missing_locations(instrumenter.visit(ast.parse(source)))
-    if flags != ("--list",):
-        serve(compile(tree, path, "exec", dont_inherit=True), path, len(instrumenter.probes), *flags)
+    code = compiled(path, instrumenter)
+    if driver_path != "--list":
+        driver = compiled(driver_path, ast.NodeTransformer()) if driver_path else None
+        serve(code, driver, module_name, len(instrumenter.probes), Run.hooks)
         return
     # Imported late, since each batch of runs pays for every import.
     import importlib.util
     import json
 
-    text = importlib.util.decode_source(source)
+    with open(path, "rb") as file:
+        text = importlib.util.decode_source(file.read())
     probes = [
         {
             "line": node.lineno,

@@ -1,10 +1,13 @@
 //! Copies of a spec's solution that tell more than its answers.
 //!
 //! An [`Instrumented`] copy has probes in its code, holds all its mutants at once, and runs many
-//! inputs for one start. A [`Sanitized`] copy stops at undefined behaviour. Neither ever gives the
-//! answer that a student is held to.
+//! inputs for one start. It may instead compute in each [`Arithmetic`] that a student might use. A
+//! [`Sanitized`] copy stops at undefined behaviour. None ever gives the answer that a student is held
+//! to.
 
+mod arithmetic;
 mod probe;
+mod reals;
 mod rewrite;
 mod sanitized;
 
@@ -12,6 +15,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
+pub use arithmetic::{Arithmetic, Direction, Precision};
 use engine::spec::Limits;
 use engine::spec::languages::Hook;
 use index_vec::IndexVec;
@@ -24,6 +28,7 @@ use support::cleanup::Scratch;
 use support::error::Result;
 use support::files;
 
+use self::rewrite::Rewritten;
 use super::sources::{Code, files_of, java};
 use super::{BuildFailure, Builder, Ending, OwnProgram, Program};
 
@@ -66,9 +71,33 @@ pub struct Instrumented {
     arguments: Vec<OsString>,
 }
 
+/// What a copy is made for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CopyKind {
+    Probes,
+    Arithmetics,
+}
+
 impl Instrumented {
-    /// Builds a copy of the `solution` of a spec whose students get `limits`.
+    /// Builds a copy with probes of the `solution` of a spec whose students get `limits`.
     pub fn build(solution: &OwnProgram, limits: Limits) -> Result<Result<Self, Obstacle>> {
+        Self::build_for(CopyKind::Probes, solution, limits)
+    }
+
+    /// Builds a copy that computes in the [`Arithmetic`] of each request, unless the `solution` has
+    /// no real numbers or cannot be rewritten. It has no probes.
+    pub fn with_arithmetics(solution: &OwnProgram, limits: Limits) -> Result<Option<Self>> {
+        if !arithmetic::may_have_reals(solution) {
+            return Ok(None);
+        }
+        Ok(Self::build_for(CopyKind::Arithmetics, solution, limits)?.ok())
+    }
+
+    fn build_for(
+        kind: CopyKind,
+        solution: &OwnProgram,
+        limits: Limits,
+    ) -> Result<Result<Self, Obstacle>> {
         let code = match only_source(solution)? {
             Ok(code) => code,
             Err(obstacle) => return Ok(Err(obstacle)),
@@ -78,44 +107,84 @@ impl Instrumented {
             ..limits.relaxed()
         };
         let built = match code.language.hook {
-            Some(hook @ (Hook::C | Hook::Cpp)) => Self::compiled(solution, &code, hook, limits)?,
-            Some(Hook::Python) => Self::interpreted(solution, &code, limits)?,
+            Some(hook @ (Hook::C | Hook::Cpp)) => {
+                Self::compiled(kind, solution, &code, hook, limits)?
+            }
+            Some(Hook::Python) => Self::interpreted(kind, solution, &code, limits)?,
             Some(Hook::Java) if solution.driver.is_none() => {
-                Self::batched(solution, &code, limits)?
+                Self::batched(kind, solution, &code, limits)?
             }
             Some(Hook::Java) | None => return Ok(Err(Obstacle::Language)),
         };
         Ok(built.ok_or(Obstacle::DoesNotBuild))
     }
 
-    fn batched(solution: &OwnProgram, code: &Code, limits: Limits) -> Result<Option<Self>> {
-        let folder = Scratch::new()?;
+    fn batched(
+        kind: CopyKind,
+        solution: &OwnProgram,
+        code: &Code,
+        limits: Limits,
+    ) -> Result<Option<Self>> {
         let text = files::read_source(&code.main)?.text;
         let name = java::required_name(&text).unwrap_or(files::name_of(&code.main));
-        let harness = folder.store("GabaritoHarness.java", &include_bytes!("harness.java")[..])?;
-        let mut both = Code::single(&code.language, harness);
-        both.files.push(folder.store(name, text.as_bytes())?);
-        let built = solution.builder(limits).build_code(folder, &[both])?;
-        Ok(built.ok().map(|program| Self {
-            hook: Hook::Java,
-            probes: IndexVec::new(),
-            program,
-            arguments: Vec::new(),
-        }))
+        let mut excluded = BTreeSet::new();
+        for _ in 0..BUILD_TRIES {
+            let mut source = text.clone().into_bytes();
+            if kind == CopyKind::Arithmetics {
+                source = reals::rewrite(&source, Hook::Java, &excluded).unwrap_or(source);
+                // In the same file, it is in the solution's package.
+                source.extend([b"\n", &include_bytes!("reals.java")[..]].concat());
+            }
+            let folder = Scratch::new()?;
+            let harness = &include_bytes!("harness.java")[..];
+            let harness = folder.store("GabaritoHarness.java", harness)?;
+            let mut both = Code::single(&code.language, harness);
+            both.files.push(folder.store(&name, &source[..])?);
+            let known = excluded.len();
+            match solution.builder(limits).build_code(folder, &[both])? {
+                Ok(program) => {
+                    return Ok(Some(Self {
+                        hook: Hook::Java,
+                        probes: IndexVec::new(),
+                        program,
+                        arguments: Vec::new(),
+                    }));
+                }
+                Err(BuildFailure::Rejected { said }) => excluded.extend(lines_named(&said, &name)),
+                Err(_) => {}
+            }
+            if excluded.len() == known || kind == CopyKind::Probes {
+                break;
+            }
+        }
+        Ok(None)
     }
 
-    fn interpreted(solution: &OwnProgram, code: &Code, limits: Limits) -> Result<Option<Self>> {
+    fn interpreted(
+        kind: CopyKind,
+        solution: &OwnProgram,
+        code: &Code,
+        limits: Limits,
+    ) -> Result<Option<Self>> {
         let folder = Scratch::new()?;
-        let harness = folder.store("harness.py", &include_bytes!("harness.py")[..])?;
-        let harness = Code::single(&code.language, harness);
+        let mut main = folder.store("harness.py", &include_bytes!("harness.py")[..])?;
+        if kind == CopyKind::Arithmetics {
+            main = folder.store("reals.py", &include_bytes!("reals.py")[..])?;
+        }
+        let harness = Code::single(&code.language, main);
         // The harness calls any driver itself.
         let builder = Builder::for_own(&solution.toolchains, limits, false);
         let Ok(program) = builder.build_code(folder, &[harness])? else {
             return Ok(None);
         };
         let path = OsString::from(&code.main);
-        let listing = program.run(None, &[path.clone(), "--list".into()])?;
-        let probes: Option<Vec<Probe>> = serde_json::from_slice(&listing.stdout).ok();
+        let probes: Option<Vec<Probe>> = match kind {
+            CopyKind::Probes => {
+                let listing = program.run(None, &[path.clone(), "--list".into()])?;
+                serde_json::from_slice(&listing.stdout).ok()
+            }
+            CopyKind::Arithmetics => Some(Vec::new()),
+        };
         let mut arguments = vec![path];
         if let Some(driver) = &solution.driver {
             let driver = std::path::absolute(driver).unwrap_or_default();
@@ -130,6 +199,7 @@ impl Instrumented {
     }
 
     fn compiled(
+        kind: CopyKind,
         solution: &OwnProgram,
         code: &Code,
         hook: Hook,
@@ -140,7 +210,15 @@ impl Instrumented {
         let mut excluded = BTreeSet::new();
         let mut optional = &OPTIONAL_FLAGS[..];
         for _ in 0..BUILD_TRIES {
-            let Some(rewritten) = rewrite::rewrite(&source, hook, &excluded) else {
+            let rewritten = match kind {
+                CopyKind::Probes => rewrite::rewrite(&source, hook, &excluded),
+                CopyKind::Arithmetics => {
+                    let probes = IndexVec::new();
+                    let source = reals::rewrite(&source, hook, &excluded);
+                    source.map(|source| Rewritten { source, probes })
+                }
+            };
+            let Some(rewritten) = rewritten else {
                 break;
             };
             let folder = Scratch::new()?;
@@ -148,7 +226,13 @@ impl Instrumented {
             let harness = code.language.file_name("harness");
             copy.files
                 .push(folder.store(harness, &include_bytes!("harness.c")[..])?);
-            let header = folder.store("probes.h", &include_bytes!("probes.h")[..])?;
+            let mut header = folder.store("probes.h", &include_bytes!("probes.h")[..])?;
+            if kind == CopyKind::Arithmetics {
+                header = folder.store("reals.h", &include_bytes!("reals.h")[..])?;
+                let reals = code.language.file_name("reals");
+                copy.files
+                    .push(folder.store(reals, &include_bytes!("reals.c")[..])?);
+            }
 
             let mut flags: Vec<OsString> = FLAGS.iter().chain(optional).map(Into::into).collect();
             flags.push(format!("-DGABARITO_PROBES={}", rewritten.probes.len()).into());

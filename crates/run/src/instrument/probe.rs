@@ -1,13 +1,15 @@
 //! The places in a solution that are watched, what a run shows of them, and how each can be changed.
 //!
 //! A harness runs the copy that has them. A request is a line `PROBE REPLACEMENT STEP_LIMIT LENGTH` and then the input; the probe is -1 for
-//! the solution as it is. A response is a line `STATUS STEPS READINGS LENGTH`, a line
+//! the solution as it is, and the replacement is then the code of any `Arithmetic`. A response is a line `STATUS STEPS READINGS LENGTH`, a line
 //! `PROBE OUTCOMES HITS LEFT RIGHT` for each reading, and then the output.
 
 use std::str::FromStr;
 
 use index_vec::define_index_type;
 use serde::{Deserialize, Serialize};
+
+use super::Arithmetic;
 
 define_index_type! {
     pub struct ProbeId = u32;
@@ -147,6 +149,8 @@ const OUT_OF_STEPS: i32 = -2;
 pub struct Request<'a> {
     pub input: &'a [u8],
     pub mutant: Option<Mutant>,
+    /// How a copy that has other arithmetics is to compute.
+    pub arithmetic: Option<Arithmetic>,
     /// A step is a pass over a probe. Unlike time, it is the same on every machine.
     pub step_limit: u64,
 }
@@ -172,14 +176,15 @@ impl<'a> Request<'a> {
         Self {
             input,
             mutant: None,
+            arithmetic: None,
             step_limit,
         }
     }
 
     pub(super) fn write(&self, out: &mut Vec<u8>) {
         let (probe, replacement) = match self.mutant {
-            Some(mutant) => (i64::from(mutant.probe.raw()), mutant.replacement),
-            None => (-1, 0),
+            Some(mutant) => (i64::from(mutant.probe.raw()), mutant.replacement.into()),
+            None => (-1, self.arithmetic.map_or(0, Arithmetic::code)),
         };
         let length = self.input.len();
         out.extend(format!("{probe} {replacement} {} {length}\n", self.step_limit).bytes());

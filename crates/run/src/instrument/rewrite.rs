@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use engine::spec::languages::Hook;
 use index_vec::IndexVec;
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Parser, Tree};
 
 use super::probe::{GREATER, Outcomes, Probe, ProbeId, ProbeKind, outcomes_of};
 
 /// What the compiler must work out by itself, or is no code of a function.
-const CONSTANT_KINDS: [&str; 14] = [
+pub(super) const CONSTANT_KINDS: [&str; 14] = [
     "array_declarator",
     "bitfield_clause",
     "enum_specifier",
@@ -41,7 +41,7 @@ const ESSENTIAL_WORDS: [&str; 12] = [
     "assert",
 ];
 /// Deeper code is left as it is, so that no source can overflow the stack.
-const MAX_DEPTH: usize = 200;
+pub(super) const MAX_DEPTH: usize = 200;
 
 pub(super) struct Rewritten {
     pub source: Vec<u8>,
@@ -50,13 +50,7 @@ pub(super) struct Rewritten {
 
 /// No probe is put on the `excluded` lines.
 pub(super) fn rewrite(source: &[u8], hook: Hook, excluded: &BTreeSet<usize>) -> Option<Rewritten> {
-    let grammar = match hook {
-        Hook::C => tree_sitter_c::LANGUAGE,
-        _ => tree_sitter_cpp::LANGUAGE,
-    };
-    let mut parser = Parser::new();
-    parser.set_language(&grammar.into()).ok()?;
-    let tree = parser.parse(source, None)?;
+    let tree = parse(source, hook)?;
     let mut rewriter = Rewriter {
         source,
         excluded,
@@ -70,6 +64,18 @@ pub(super) fn rewrite(source: &[u8], hook: Hook, excluded: &BTreeSet<usize>) -> 
     rewriter.visit(tree.root_node(), SyntaxPlace::Outside);
     rewriter.copy_to(source.len());
     Some(rewriter.result)
+}
+
+pub(super) fn parse(source: &[u8], hook: Hook) -> Option<Tree> {
+    let grammar = match hook {
+        Hook::C => tree_sitter_c::LANGUAGE,
+        Hook::Cpp => tree_sitter_cpp::LANGUAGE,
+        Hook::Java => tree_sitter_java::LANGUAGE,
+        Hook::Python => return None,
+    };
+    let mut parser = Parser::new();
+    parser.set_language(&grammar.into()).ok()?;
+    parser.parse(source, None)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -260,7 +266,7 @@ impl Rewriter<'_> {
     }
 }
 
-fn line_of(node: Node<'_>) -> usize {
+pub(super) fn line_of(node: Node<'_>) -> usize {
     node.start_position().row + 1
 }
 
