@@ -62,8 +62,8 @@ pub mod judging {
     pub use judge::{
         AnswerCounts, Bug, BugId, Cause, Choice, ClassResults, Counterexample, Difference,
         Evidence, Examination, Expected, FailureGroup, Generation, GroupName, Hunt, NotJudged,
-        Observer, Options, Outcome, Score, SolutionFault, Spooled, Stage, Student, StudentResult,
-        Suite, Survivor, Test, TestName, TestResult, Verdict,
+        Observer, Options, Outcome, Part, PartScore, Score, SolutionFault, Spooled, Stage, Student,
+        StudentResult, Suite, Survivor, Test, TestName, TestResult, Verdict,
     };
     pub use run::{Cancel, Ending, Pool};
     pub use support::lang::Lang;

@@ -5,7 +5,7 @@
 //! refused unless the teacher allows it. Any other loss gets a warning.
 
 use engine::spec::{CompareMode, Limits, Output};
-use judge::{Scheme, Suite, TestName};
+use judge::{Division, Scheme, Suite, TestName};
 use run::LoadedSpec;
 use support::bundle::Bundle;
 use support::diagnostic::Diagnostic;
@@ -245,13 +245,16 @@ impl<'a> Export<'a> {
         })
     }
 
-    /// What each test is worth, or `None` if the score needs groups.
+    /// What each test is worth, or `None` if the score is no sum over tests.
     pub(crate) fn weighting(&self) -> Option<Weighting> {
         let Some(scheme) = self.scheme else {
             return Some(Weighting::Equal);
         };
-        let total = scheme.total_weight.clone();
-        let mut groups = Vec::from_iter(&scheme.groups);
+        let Division::Groups(own) = &scheme.division else {
+            return (self.suite.tests.len() == 1).then_some(Weighting::AllOrNothing);
+        };
+        let total = own.total_weight.clone();
+        let mut groups = Vec::from_iter(&own.groups);
         groups.retain(|group| group.weight > Number::ZERO);
         let cost_of_failing = |test: &ExportedTest| {
             let own = groups.iter();
@@ -262,10 +265,13 @@ impl<'a> Export<'a> {
         if weights.iter().all(|weight| *weight >= total) {
             return Some(Weighting::AllOrNothing);
         }
-        let is_by_test = groups
-            .iter()
-            .all(|group| group.tests.len() <= 1 && !group.yields_to_constant);
+        let is_by_test = groups.iter().all(|group| group.tests.len() <= 1);
         is_by_test.then_some(Weighting::Weights { weights, total })
+    }
+
+    /// Whether the spec has a `[score]` with no groups.
+    pub(crate) fn has_default_score(&self) -> bool {
+        (self.scheme).is_some_and(|scheme| matches!(scheme.division, Division::Parts(_)))
     }
 
     /// The full score. With no scheme each test is a point.

@@ -77,6 +77,8 @@ struct AutograderIndex {
     tests: Vec<IndexedTest>,
     /// The faults of the solution, which shrinking must keep off.
     faults: Vec<SolutionFault>,
+    /// The positions of the ordinary tests, which the default score needs.
+    ordinary: Vec<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -125,6 +127,7 @@ pub(super) fn export(export: &mut Export<'_>, binary: Option<&Path>) -> Result<(
         lang: export.lang.code().to_owned(),
         tests: tests.into_iter().map(|(_, test)| test).collect(),
         faults: export.suite.faults.clone(),
+        ordinary: export.suite.ordinary.clone(),
     };
     let index = serde_json::to_vec(&index).map_err(|cause| refusal(cause.to_string()))?;
     export.files.add(INDEX, index);
@@ -330,7 +333,7 @@ impl Autograder {
         let session = Session::new(&spec, options.clone());
         let lang = Lang::CODES.iter().find(|(code, _)| *code == index.lang);
         Ok(Self {
-            session: session.with_tests(tests, index.faults)?,
+            session: session.with_tests(tests, index.faults, index.ordinary)?,
             lang: lang.map_or(Lang::En, |&(_, lang)| lang),
             options,
         })
@@ -398,7 +401,7 @@ impl Autograder {
             return Ok(None);
         }
         let session = Session::new(self.session.spec(), self.options.clone());
-        let session = session.with_tests(failed, suite.faults.clone())?;
+        let session = session.with_tests(failed, suite.faults.clone(), Vec::new())?;
         session.without_score().judge(submission).map(Some)
     }
 }

@@ -258,6 +258,12 @@ fn loss_of_score(export: &Export<'_>) -> Option<Loss> {
                 "CodeRunner shares the grade among the tests, and has nothing like `total_weight`";
             (message.to_owned(), "remove that key")
         }
+        (platform @ (Vpl | CodeRunner), None) if export.has_default_score() => (
+            format!(
+                "{platform} cannot work out the default score, so each test would be worth the same, and a constant answer would earn points"
+            ),
+            "remove `[score]`, or add one `[[score.group]]` to make it all or nothing",
+        ),
         (platform @ (Vpl | CodeRunner), None) => (
             format!(
                 "{platform} has no groups of tests, so each test would be worth the same, and not what `[score]` says"

@@ -62,6 +62,7 @@ const PACKAGE_FOLDERS: [&str; 2] = ["site-packages", "dist-packages"];
 struct CachedSuite {
     golden: Vec<StoredTest>,
     generated: Vec<StoredTest>,
+    ordinary: Vec<usize>,
     evidence: Option<Evidence>,
     is_self_contained: bool,
 }
@@ -145,6 +146,7 @@ impl<'a> Cache<'a> {
             tests: tests.collect(),
             evidence,
             faults: Vec::new(),
+            ordinary: entry.ordinary.clone(),
         };
         self.entry = Some(entry);
         Some(found)
@@ -263,6 +265,7 @@ fn entry_of(problem: &Problem, suite: &Suite) -> Option<CachedSuite> {
     Some(CachedSuite {
         golden: stored(golden)?,
         generated: stored(generated)?,
+        ordinary: suite.ordinary.clone(),
         evidence,
         is_self_contained: usage.is_some(),
     })

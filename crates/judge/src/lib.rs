@@ -44,9 +44,10 @@ pub use class::{
 pub use compare::Expected;
 pub use examination::{Counterexample, Examination, Outcome, Spooled};
 pub use golden::as_test_data;
+pub use grader::schedule::{MAX_STOPS, MAX_STOPS_IN_A_ROW};
 pub use lenient::Wording;
 pub use save::SavedCases;
-pub use score::{GroupName, Scheme, Score};
+pub use score::{Division, GroupName, Groups, Part, PartScore, Parts, Scheme, Score};
 pub use search::{Evidence, Generation, Survivor};
 pub use session::{Observer, Options, Session, Stage};
 pub use submissions::{Expectation, Submission};

@@ -131,18 +131,20 @@ impl Session {
         Ok(self.without_score())
     }
 
-    /// Takes the `tests` that another session chose, with the `faults` that it found in the solution.
+    /// Takes the `tests` that another session chose, with the `faults` that it found in the solution
+    /// and the positions of its `ordinary` tests.
     #[doc(hidden)]
     pub fn with_tests(
         mut self,
         tests: impl IntoIterator<Item = (TestName, Vec<u8>, Expected)>,
         faults: Vec<SolutionFault>,
+        ordinary: Vec<usize>,
     ) -> Result<Self> {
         let mut suite = Suite::empty()?;
         for (name, input, expected) in tests {
             suite.add(name, &input, Arc::new(expected))?;
         }
-        suite.faults = faults;
+        (suite.faults, suite.ordinary) = (faults, ordinary);
         self.suite = Ok(Arc::new(suite)).into();
         self.scheme = OnceLock::new();
         Ok(self)

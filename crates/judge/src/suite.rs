@@ -20,7 +20,7 @@ use crate::cache::Cache;
 use crate::compare::Expected;
 use crate::golden::Golden;
 use crate::problem::Problem;
-use crate::search::{Evidence, Found, search};
+use crate::search::{Evidence, Found, search, with_ordinary};
 use crate::submissions;
 
 /// How many of the answers the checker is asked about.
@@ -88,6 +88,8 @@ pub struct Suite {
     pub evidence: Option<Evidence>,
     /// The faults that the search found in the solution, one for each sort of cause.
     pub faults: Vec<SolutionFault>,
+    /// The positions of the ordinary tests that were drawn for the default score, if any were.
+    pub ordinary: Vec<usize>,
     folder: Scratch,
 }
 
@@ -97,6 +99,7 @@ impl Suite {
             tests: Vec::new(),
             evidence: None,
             faults: Vec::new(),
+            ordinary: Vec::new(),
             folder: Scratch::new()?,
         })
     }
@@ -178,7 +181,7 @@ impl Suite {
         if generation.count > 0 && is_searchable(problem) {
             self.add_found(match cache.found() {
                 Some(found) => found,
-                None => search(problem, golden, &[], generation)?,
+                None => with_ordinary(problem, golden, search(problem, golden, &[], generation)?)?,
             })?;
         }
         cache.store(self);
@@ -191,6 +194,7 @@ impl Suite {
         }
         self.evidence = Some(found.evidence);
         self.faults = found.faults;
+        self.ordinary = found.ordinary;
         Ok(())
     }
 
@@ -202,6 +206,7 @@ impl Suite {
             copy.add(test.name.clone(), &input, test.expected.clone())?;
         }
         (copy.evidence, copy.faults) = (self.evidence.clone(), self.faults.clone());
+        copy.ordinary = self.ordinary.clone();
         Ok(copy)
     }
 

@@ -196,13 +196,7 @@ fn each_way_to_fail_gets_its_verdict_and_shrinks_to_where_it_starts() {
         });
         assert_eq!((found.verdict(), smallest(&found)), (verdict, vec![start]));
         let is_right = |n: &&Vec<i64>| n[0] < start;
-        let mut failed = 0;
-        let run = inputs.iter().take_while(|n| {
-            let is_stopped = failed == 3 && verdict.is_past_limit();
-            failed += usize::from(!is_right(n));
-            !is_stopped
-        });
-        assert_eq!(found.passed(), run.filter(is_right).count());
+        assert_eq!(found.passed(), inputs.iter().filter(is_right).count());
         assert_eq!(found.score.points.to_string(), found.passed().to_string());
         assert!(!found.is_erratic() && !found.counterexample().unwrap().is_cut_short);
     }
@@ -309,9 +303,7 @@ fn a_time_out_counts_only_if_it_happens_again() {
     assert_eq!((found.verdict(), found.passed()), (Verdict::Accepted, 10));
 
     let found = judge(&session, |_| ends(Ending::CpuLimit, ""));
-    let mut results = vec![TestResult::Ran(Verdict::TimeLimit); 3];
-    results.resize(10, TestResult::Skipped(Verdict::TimeLimit));
-    assert_eq!(found.results, results);
+    assert_eq!((found.verdict(), found.passed()), (Verdict::TimeLimit, 0));
 }
 
 #[test]
@@ -527,7 +519,7 @@ fn a_group_is_won_only_by_passing_all_that_its_pattern_names() {
         };
         let session = Setup::new(ONE_NUMBER, &keys, 0).printing(|_| "1\n".to_owned());
         let session = session
-            .with_tests(names.into_iter().zip(0..).map(test), Vec::new())
+            .with_tests(names.into_iter().zip(0..).map(test), Vec::new(), Vec::new())
             .unwrap();
         for (member, wrong) in members.chars().zip(0..) {
             let score = judge(&session, move |n| prints((n[0] != wrong).into())).score;

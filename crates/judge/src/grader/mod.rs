@@ -2,6 +2,7 @@
 //! breaks it.
 
 mod runs;
+pub(crate) mod schedule;
 
 use std::path::PathBuf;
 

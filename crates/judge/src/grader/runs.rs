@@ -1,4 +1,4 @@
-//! Running one program on the tests of a suite, and deciding which of them need not be run.
+//! Running one program on the tests of a suite, in the order that its `schedule` gives.
 
 use support::diagnostic::Diagnostic;
 use support::digest::digest;
@@ -7,26 +7,24 @@ use support::number::Number;
 use support::parallel;
 use support::text::counted;
 
+use super::schedule::Schedule;
 use super::{Grader, what_was_said};
 use crate::examination::Examination;
 use crate::protocol::{FailedRun, TestedProgram};
 use crate::session::Stage;
 use crate::suite::Test;
-use crate::verdict::{Difference, TestResult, Verdict};
-
-/// After so many runs past a limit, the remaining tests count as failed.
-const MAX_STOPPED_RUNS: usize = 3;
+use crate::verdict::{Difference, Verdict};
 
 impl Grader<'_> {
-    /// Runs every test, and also returns the failure to show, whose verdict is that of the first.
+    /// Runs the tests, and also returns the failure to show, whose verdict is that of the first.
     pub(super) fn run_tests(
         &self,
         program: &TestedProgram,
     ) -> Result<(Examination, Option<(&Test, FailedRun)>)> {
         let (problem, tests) = (self.problem, &self.suite.tests);
-        let mut results = Vec::new();
+        let mut schedule = Schedule::new(tests, self.scheme);
         let mut shown: Option<(&Test, FailedRun)> = None;
-        let (mut behaviour, mut wrong_answers, mut stopped_runs) = (0, Vec::new(), 0);
+        let (mut behaviour, mut wrong_answers, mut done) = (0, Vec::new(), 0);
         let progress = |done| {
             if self.is_for_one {
                 problem.progress(Stage::Judging, done, tests.len());
@@ -37,48 +35,53 @@ impl Grader<'_> {
         } else {
             1
         };
-        let run =
-            |test: &Test| (problem.protocol).try_program(program, &test.input, &test.expected);
-        let ending = parallel::in_order_on(threads, tests, run, |test, trial| {
-            let position = results.len();
-            progress(position);
-            let Some(failure) = trial.map_err(Stop::Error)?.failure else {
-                results.push(TestResult::Ran(Verdict::Accepted));
-                return Ok(());
-            };
-            self.rule_out_excuse(&failure.difference)
-                .map_err(Stop::Error)?;
-            let (verdict, said) = (failure.verdict(), what_was_said(&failure));
-            results.push(TestResult::Ran(verdict));
-            behaviour = digest((behaviour, position, verdict, said));
-            wrong_answers.extend(said.map(|said| (position, said)));
-            // Where no input can be shrunk, the shortest that fails must do.
-            let is_better = |(earlier, shown): &(&Test, FailedRun)| {
-                shown.verdict() == verdict
-                    && test.length < earlier.length
-                    && !problem.can_generate()
-            };
-            if shown.as_ref().is_none_or(is_better) {
-                shown = Some((test, failure));
+        let run = |&position: &usize| {
+            let test = &tests[position];
+            (problem.protocol).try_program(program, &test.input, &test.expected)
+        };
+        loop {
+            let batch = schedule.next_batch()?;
+            if batch.is_empty() {
+                break;
             }
-            stopped_runs += usize::from(verdict.is_past_limit());
-            if stopped_runs == MAX_STOPPED_RUNS {
-                return Err(Stop::PastLimit(verdict));
+            let ending = parallel::in_order_on(threads, &batch, run, |&position, trial| {
+                progress(done);
+                done += 1;
+                let Some(failure) = trial.map_err(Stop::Error)?.failure else {
+                    schedule.record(position, Verdict::Accepted);
+                    return Ok(());
+                };
+                self.rule_out_excuse(&failure.difference)
+                    .map_err(Stop::Error)?;
+                let (verdict, said) = (failure.verdict(), what_was_said(&failure));
+                schedule.record(position, verdict);
+                behaviour = digest((behaviour, position, verdict, said));
+                wrong_answers.extend(said.map(|said| (position, said)));
+                // Where no input can be shrunk, the shortest that fails must do.
+                let test = &tests[position];
+                let is_better = |(earlier, shown): &(&Test, FailedRun)| {
+                    shown.verdict() == verdict
+                        && test.length < earlier.length
+                        && !problem.can_generate()
+                };
+                if shown.as_ref().is_none_or(is_better) {
+                    shown = Some((test, failure));
+                }
+                if verdict.is_past_limit() {
+                    return Err(Stop::PastLimit);
+                }
+                Ok(())
+            });
+            if let Err(Stop::Error(error)) = ending {
+                return Err(error);
             }
-            Ok(())
-        });
-        progress(tests.len());
-        match ending {
-            Ok(()) => {}
-            Err(Stop::PastLimit(verdict)) => {
-                results.resize(tests.len(), TestResult::Skipped(verdict))
-            }
-            Err(Stop::Error(error)) => return Err(error),
         }
+        progress(tests.len());
+        wrong_answers.sort_unstable();
         let examination = Examination {
             behaviour,
             wrong_answers,
-            ..self.scored(results)
+            ..self.scored(schedule.results())
         };
         Ok((examination, shown))
     }
@@ -117,9 +120,9 @@ impl Grader<'_> {
     }
 }
 
-/// Why the remaining tests are not run.
+/// Why the rest of a batch is not run.
 enum Stop {
-    PastLimit(Verdict),
+    PastLimit,
     Error(Error),
 }
 

@@ -11,7 +11,7 @@ use run::{LoadedSpec, SourceFacts};
 use support::error::{ErrorKind, Result};
 
 use super::corpus::{Corpus, EntryId, Observation};
-use super::feature::{Aspect, of_answer};
+use super::feature::Aspect;
 use super::runner::{MAX_SMALL_BYTES, Subject};
 use super::select::Selector;
 use super::shape::Landmarks;
@@ -108,19 +108,6 @@ fn from_program(
     };
     let inputs = problem.map(&Vec::from_iter(0..PROGRAM_SEEDS), ask)?;
     Ok(inputs.into_iter().flatten().collect())
-}
-
-/// Tells a spec's answers apart as the search does.
-pub(crate) struct AnswerKinds(Dictionary);
-
-impl AnswerKinds {
-    pub(crate) fn of(spec: &LoadedSpec) -> Result<Self> {
-        dictionary(spec, &[], &[]).map(Self)
-    }
-
-    pub(crate) fn kind(&self, output: &[u8]) -> u64 {
-        of_answer(output, &self.0).kind
-    }
 }
 
 /// The exercise's own words and numbers. What comes first is surest to fit.

@@ -17,6 +17,7 @@ mod fair;
 mod feature;
 mod inputs;
 mod mutants;
+mod ordinary;
 mod runner;
 mod select;
 mod shape;
@@ -41,8 +42,8 @@ use self::corpus::{Corpus, EntryId};
 use self::explore::Explorer;
 use self::fair::{RoundingEvidence, Sieve};
 use self::feature::Aspect;
-pub(crate) use self::inputs::AnswerKinds;
 use self::mutants::Mutants;
+pub(crate) use self::ordinary::with_ordinary;
 pub(crate) use self::runner::start_of;
 use self::runner::{SolutionRunner, Subject, start_price};
 use self::select::Selector;
@@ -106,6 +107,8 @@ pub(crate) struct Found {
     pub tests: Vec<(Vec<u8>, Expected)>,
     pub evidence: Evidence,
     pub faults: Vec<SolutionFault>,
+    /// The positions of the ordinary tests, in a suite of the golden cases and then these.
+    pub ordinary: Vec<usize>,
 }
 
 /// What a search learned of the strength of its tests.
@@ -327,6 +330,7 @@ pub(crate) fn search(
         tests,
         evidence,
         faults,
+        ordinary: Vec::new(),
     })
 }
 

@@ -32,7 +32,7 @@ fn row(result: &StudentResult) -> Vec<String> {
     let [mut score, mut passed, mut file] = [const { String::new() }; 3];
     if let Ok(examination) = &result.examination {
         passed = format!("{}/{}", examination.passed(), examination.tests());
-        if !examination.score.groups.is_empty() {
+        if !examination.score.is_by_test() {
             score = examination.score.points.to_string();
         }
         if let Some(choice) = &examination.choice {

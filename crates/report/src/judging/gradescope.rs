@@ -2,7 +2,7 @@
 //!
 //! Each sample has an entry of its own. The hidden tests share one, which only counts their results.
 
-use judge::{Counterexample, Examination, Scheme, Suite};
+use judge::{Counterexample, Division, Examination, Scheme, Suite};
 use serde_json::{Value, json};
 use support::error::{Error, ErrorKind, Result};
 use support::files;
@@ -20,7 +20,7 @@ pub fn results(
     suite: &Suite,
     scheme: Option<&Scheme>,
 ) -> Result<Value> {
-    // Without groups, each test is a point.
+    // With no `[score]`, each test is a point.
     let worth = |passed: usize, all: usize| scheme.is_none().then_some([passed as f64, all as f64]);
     let mut entries = Vec::new();
     let mut hidden = Vec::new();
@@ -45,19 +45,27 @@ pub fn results(
         entries.push(entry(lang.hidden_tests(), is_passed, counts, worth));
     }
     let score = &examination.score;
-    if let Some(scheme) = scheme {
-        for (group, (name, is_won)) in scheme.groups.iter().zip(&score.groups) {
-            let share = (&scheme.points * &group.weight).divide(&scheme.total_weight);
+    if let Some(Division::Groups(own)) = scheme.map(|scheme| &scheme.division) {
+        for (group, (name, is_won)) in own.groups.iter().zip(&score.groups) {
+            let share = (&score.maximum * &group.weight).divide(&own.total_weight);
             let share = share.unwrap_or(Number::ZERO).to_f64();
             let worth = [if *is_won { share } else { 0.0 }, share];
             let name = name.describe(lang);
             entries.push(entry(name, *is_won, String::new(), Some(worth)));
         }
     }
+    for part in &score.parts {
+        let worth = [part.points.to_f64(), part.maximum.to_f64()];
+        let (name, is_won) = (score::name(lang, part.part), part.points == part.maximum);
+        entries.push(entry(name, is_won, String::new(), Some(worth)));
+    }
 
     let mut output = program::outcome(lang, examination);
     if let Some(found) = shown {
         output += &counterexample::shown(lang, &counterexample::heading(lang, found), found);
+    }
+    if examination.counterexample().is_some() {
+        output += &(score::every_part(lang, score) + &score::why_not_run(lang, examination));
     }
     Ok(whole(score.points.to_f64(), output, entries))
 }

@@ -1,25 +1,99 @@
 //! How a score was worked out, for the student who got it.
 
-use judge::{Examination, TestResult};
+use judge::{Examination, MAX_STOPS, MAX_STOPS_IN_A_ROW, Part, Score, TestResult};
 use support::lang::Lang;
 use support::text::aligned;
+
+support::phrases! {
+    pub(crate) trait ScorePhrases;
+    how_scored() => "How the score is worked out", "Como a nota é calculada";
+    ordinary_inputs() => "Ordinary inputs", "Entradas comuns";
+    edge_cases() => "Edge cases", "Casos especiais";
+    large_inputs() => "Large inputs", "Entradas grandes";
+    right_of(passed, tests) => "{passed} of {tests} right", "acertou {passed} de {tests}";
+    beyond_guessing(guessable, share) =>
+        "A guess can get {guessable} of the ordinary inputs right, so only what you got beyond that counts: {share}.",
+        "Um chute pode acertar {guessable} das entradas comuns, então só conta o que você acertou além disso: {share}.";
+    scales_the_rest() =>
+        "The other tests count in the same proportion.",
+        "Os outros testes contam na mesma proporção.";
+    stop_budget(in_a_row, in_all) =>
+        "Testing ends once a program has been stopped at a limit {in_a_row} times in a row, or {in_all} times in all. The tests that were left count as failed.",
+        "Os testes terminam quando um programa é interrompido por exceder um limite {in_a_row} vezes seguidas, ou {in_all} vezes ao todo. Os que restaram contam como erros.";
+    only_lost_groups() =>
+        "The tests that were not run cost you no points: each group that has one had already failed.",
+        "Os testes não executados não tiraram pontos: todo grupo que tem um deles já havia falhado.";
+}
 
 /// The score in a few words, such as "7 of 10 points", unless each test is simply a point.
 pub(super) fn points(lang: Lang, examination: &Examination) -> Option<String> {
     let score = &examination.score;
     let points = lang.points(lang.decimal(&score.points), lang.decimal(&score.maximum));
-    (!score.groups.is_empty()).then_some(points)
+    (!score.is_by_test()).then_some(points)
 }
 
 /// The paragraphs that end the page of a program that failed.
 pub(super) fn arithmetic(lang: Lang, examination: &Examination) -> String {
-    let mut text = String::new();
+    let mut text = every_part(lang, &examination.score);
     if !examination.score.groups.is_empty() {
         let groups = every_group(lang, examination);
         text += &format!("\n{}:\n{groups}", lang.every_group());
     }
     let results = every_result(lang, &examination.results);
-    text + &format!("\n{}:\n{results}", lang.every_result())
+    text + &format!("\n{}:\n{results}", lang.every_result()) + &why_not_run(lang, examination)
+}
+
+pub(super) fn name(lang: Lang, part: Part) -> String {
+    match part {
+        Part::Ordinary => lang.ordinary_inputs(),
+        Part::Edge => lang.edge_cases(),
+        Part::Large => lang.large_inputs(),
+    }
+}
+
+/// The paragraph that works out the default score, which is empty for any other.
+pub(super) fn every_part(lang: Lang, score: &Score) -> String {
+    let Some(ordinary) = score.parts.first() else {
+        return String::new();
+    };
+    let fraction = |[earned, all]: [usize; 2]| format!("{earned}/{all}");
+    let (scale, is_scaled) = (fraction(ordinary.share()), ordinary.passed < ordinary.tests);
+    let mut rows = Vec::new();
+    for part in &score.parts {
+        let mut factors = vec![lang.decimal(&part.maximum), fraction(part.share())];
+        if is_scaled && part.part != Part::Ordinary {
+            factors.push(scale.clone());
+        }
+        rows.push(vec![
+            format!("  {}", name(lang, part.part)),
+            lang.right_of(part.passed, part.tests),
+            format!("{} = {}", factors.join(" × "), lang.decimal(&part.points)),
+        ]);
+    }
+    let mut reasons = Vec::new();
+    if ordinary.guessable > 0 {
+        reasons.push(lang.beyond_guessing(ordinary.guessable, scale));
+    }
+    if is_scaled && score.parts.len() > 1 {
+        reasons.push(lang.scales_the_rest());
+    }
+    let mut text = format!("\n{}:\n{}", lang.how_scored(), aligned(&rows));
+    if !reasons.is_empty() {
+        text += &format!("  {}\n", reasons.join(" "));
+    }
+    text
+}
+
+/// The paragraph that says why tests were not run, which is empty if all were.
+pub(super) fn why_not_run(lang: Lang, examination: &Examination) -> String {
+    let is_skipped = |result: &TestResult| matches!(result, TestResult::Skipped(_));
+    if !examination.results.iter().any(is_skipped) {
+        String::new()
+    } else if examination.score.groups.is_empty() {
+        format!("\n{}\n", lang.stop_budget(MAX_STOPS_IN_A_ROW, MAX_STOPS))
+    } else {
+        format!("\n{}\n", lang.only_lost_groups())
+    }
 }
 
 fn every_group(lang: Lang, examination: &Examination) -> String {

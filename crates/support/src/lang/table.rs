@@ -67,11 +67,11 @@ table! {
         "Não foi possível corrigir o seu trabalho, que ainda está sem nota. Fale com quem dá a disciplina.";
     not_run() => "not run", "não executado";
     not_run_after_time_outs() =>
-        "not run, after three time-outs",
-        "não executado, pois o tempo se esgotou três vezes";
+        "not run, after too many time-outs",
+        "não executado, pois o tempo se esgotou vezes demais";
     not_run_after_limits() =>
-        "not run, after three runs past a limit",
-        "não executado, pois um limite foi excedido três vezes";
+        "not run, after too many runs past a limit",
+        "não executado, pois um limite foi excedido vezes demais";
 
     // How a run ended
     the_program(did) => "the program {did}", "o programa {did}";
@@ -197,7 +197,6 @@ table! {
         "Each group of tests, which earns points only if all of them pass",
         "Grupos de testes (um grupo só vale pontos se o programa passa em todos os seus testes)";
     every_result() => "The tests", "Resultado dos testes";
-    kind_of_answer(number) => "kind of answer {number}", "tipo de resposta {number}";
     group_passed() => "passed", "passou";
     group_failed() => "failed", "falhou";
     sample(number) => "Sample {number}", "Exemplo {number}";

@@ -15,7 +15,7 @@ pub struct Scoring {
     pub points: Number,
     /// The weight that is worth all the points, if that is not the sum of the groups' weights.
     pub total_weight: Option<Number>,
-    /// If there are no groups, each kind of answer is a group.
+    /// If there are no groups, the score is the default one.
     pub groups: Vec<Group>,
 }
 

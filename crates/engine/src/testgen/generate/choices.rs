@@ -128,6 +128,11 @@ impl Choices {
         !self.is_random && self.failures == 0
     }
 
+    /// Whether an ordinary input is wanted, and has not failed here yet.
+    fn is_ordinary(&self) -> bool {
+        matches!(self.plan.spread, Spread::Ordinary(_)) && self.failures == 0
+    }
+
     /// A number from 0 to `most`, each as likely as another.
     pub(super) fn up_to(&mut self, most: u64) -> u64 {
         self.rng.up_to(most)
@@ -190,6 +195,9 @@ impl Choices {
             Pick::Least if self.failures == 0 => least,
             Pick::Least => most.min(least + self.rng.up_to(self.failures)),
             Pick::Greatest if self.failures < 2 => top,
+            Pick::Random if self.is_ordinary() => {
+                top - self.rng.up_to(top - least - (top - least) / 3)
+            }
             _ => match self.rng.up_to(7) {
                 0 => top.min(least + self.rng.up_to(1)),
                 1 | 2 => top,
@@ -236,7 +244,8 @@ impl Choices {
 
     /// Now and then, one of the `interesting` sizes.
     pub(super) fn interesting_size<'a, T>(&mut self, interesting: &'a [T]) -> Option<&'a T> {
-        if interesting.is_empty() || self.plan.pick != Pick::Random || !self.rng.one_in(3) {
+        let may_pick = self.plan.pick == Pick::Random && !self.is_ordinary();
+        if interesting.is_empty() || !may_pick || !self.rng.one_in(3) {
             return None;
         }
         Some(self.rng.choose(interesting))

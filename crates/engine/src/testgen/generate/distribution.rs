@@ -113,6 +113,8 @@ enum Tendency {
     Descending,
     /// The values that are no further than this from zero.
     Within(u32),
+    /// Any value of a narrow span, and of a wide one those that are about this near to zero.
+    Modest(u32),
     Least,
     Greatest,
     Widest,
@@ -178,6 +180,20 @@ impl ValueSpan {
         self.high.abs_diff(self.low).saturating_add(1)
     }
 
+    /// The whole span if it ends within ten times `reach` of zero, or else its part within `reach`.
+    /// A span that starts far from zero keeps the values of up to one digit more than its first.
+    fn modest(&self, reach: u32) -> Self {
+        let reach = self.one.saturating_mul(reach.into());
+        let furthest = self.low.saturating_abs().max(self.high.saturating_abs());
+        if furthest <= reach.saturating_mul(10) {
+            return self.clone();
+        }
+        let centre = self.clamp(0);
+        let reach = reach.max(centre.saturating_abs().saturating_mul(9));
+        let ends = [centre.saturating_sub(reach), centre.saturating_add(reach)];
+        self.between(self.clamp(ends[0]), self.clamp(ends[1]))
+    }
+
     #[inline]
     fn clamp(&self, value: i64) -> i64 {
         value.clamp(self.low, self.high)
@@ -225,6 +241,7 @@ impl Distribution {
             Spread::Within(reach) if rng.one_in(2) => Tendency::Within(reach.saturating_mul(6)),
             Spread::Varied | Spread::Within(_) => *rng.choose(&TENDENCIES),
             Spread::Uniform => Uniform,
+            Spread::Ordinary(reach) => Tendency::Modest(reach),
             Spread::Least => Least,
             Spread::Greatest | Spread::Network(_) => Greatest,
             Spread::Zero => Tendency::Within(0),
@@ -303,6 +320,16 @@ impl Distribution {
                 let far = goal.min(near.saturating_add(reach.into()));
                 stride(rng, near, far, later)
             }
+            Tendency::Modest(reach) => {
+                let span = ValueSpan {
+                    low: from.min(goal),
+                    high: from.max(goal),
+                    one: 1,
+                    interesting: None,
+                };
+                let span = span.modest(reach);
+                stride(rng, span.clamp(from), span.clamp(goal), later)
+            }
             Tendency::Edges | Tendency::MostlyOne | Tendency::FewValues if !rng.one_in(4) => from,
             Tendency::Edges if later == 0 => goal,
             _ => stride(rng, from, goal, later),
@@ -328,6 +355,12 @@ impl Distribution {
             (Tendency::Widest, _) if low.magnitude() >= high.magnitude() => low.clone(),
             (Tendency::Greatest | Tendency::Widest, _) => high.clone(),
             (Tendency::Within(reach), _) => centre() + rng.between(-i64::from(reach), reach.into()),
+            (Tendency::Modest(reach), _) => {
+                let reach = BigInt::from(reach).max(BigInt::from(centre().magnitude() * 9u8));
+                let least = low.clone().max(centre() - &reach);
+                let most = high.clone().min(centre() + &reach);
+                &least + random % (most - &least + 1)
+            }
             (Tendency::Uniform, _) | (_, 0) => low + random,
             (Tendency::Low, _) | (_, 1) => low + nudge,
             (Tendency::High, _) | (_, 2) => high + nudge,
@@ -413,6 +446,10 @@ fn fresh(tendency: Tendency, rng: &mut Rng, span: &ValueSpan) -> i64 {
             span.clamp(value.saturating_add(step / 2) / step * step)
         }
         Tendency::Within(reach) => around_zero(rng, span.one.saturating_mul(reach.into())),
+        Tendency::Modest(reach) => {
+            let span = span.modest(reach);
+            rng.between(span.low, span.high)
+        }
         Tendency::Least => span.low,
         Tendency::Greatest => span.high,
         Tendency::Widest => widest(span),

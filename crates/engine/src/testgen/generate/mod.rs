@@ -130,6 +130,9 @@ pub enum Spread {
     Within(u32),
     /// Each value is as likely as another.
     Uniform,
+    /// No value is favoured, and sizes keep out of the lowest third of their reach. In a range that
+    /// goes over ten times as far as this from zero, the values keep within so much of it.
+    Ordinary(u32),
     Least,
     Greatest,
     /// Each value is at the end of its range that takes the most characters.

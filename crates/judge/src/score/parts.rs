@@ -1,0 +1,178 @@
+//! The default score: ordinary inputs are worth 6 tenths of the points, edge cases 3, and large inputs 1.
+//!
+//! The ordinary inputs say whether the idea is right. They pay only for the passes beyond those that
+//! guessing can get, and that same share scales the other two parts. Without it, a wrong idea would be
+//! paid for the edge cases, many of which are so small that any idea is right on them.
+//!
+//! The search's tests are the other two parts. They favour what is rare, and change with the seed, so
+//! they could not say how often a program is right. `search::ordinary` draws the tests that can.
+
+use std::collections::HashMap;
+
+use support::error::Result;
+use support::number::Number;
+
+use super::size::{excess, opening};
+use super::{Score, share_of, shortest, whole};
+use crate::problem::Problem;
+use crate::suite::{Suite, Test};
+use crate::verdict::TestResult;
+
+/// By how many standard deviations a guesser's luck may beat the best constant answer.
+const LUCKY_DEVIATIONS: f64 = 2.5;
+
+/// A sort of test, which has its own share of the default score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// Inputs with nothing special about them.
+    Ordinary,
+    /// Boundaries, rare cases, and any other test that is neither ordinary nor large.
+    Edge,
+    /// Inputs that are long, or have large numbers.
+    Large,
+}
+
+impl Part {
+    const TENTHS: [(Self, usize); 3] = [(Self::Ordinary, 6), (Self::Edge, 3), (Self::Large, 1)];
+}
+
+/// What a program earned in one part of the default score.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PartScore {
+    /// The sort of its tests.
+    pub part: Part,
+    /// The number of its tests.
+    pub tests: usize,
+    /// The number of them that were passed.
+    pub passed: usize,
+    /// The number of passes that earn nothing, since guessing can get so many.
+    pub guessable: usize,
+    /// The points that were earned, rounded down.
+    pub points: Number,
+    /// The points of a right program.
+    pub maximum: Number,
+}
+
+impl PartScore {
+    /// The passes that count, and the most that could.
+    pub fn share(&self) -> [usize; 2] {
+        [self.passed, self.tests].map(|count| count.saturating_sub(self.guessable))
+    }
+}
+
+/// The parts of one suite.
+#[derive(Clone)]
+pub struct Parts {
+    /// The part of each test.
+    parts: Vec<Part>,
+    /// The number of ordinary tests that guessing can pass.
+    guessable: usize,
+}
+
+impl Parts {
+    pub(super) fn new(problem: &Problem, suite: &Suite) -> Result<Self> {
+        let tests = &suite.tests;
+        let excess_of =
+            |test: &Test| Ok(excess(&opening(test)?, test.length, &test.expected.output));
+        let excesses: Vec<usize> = tests.iter().map(excess_of).collect::<Result<_>>()?;
+        // What an interactor is given says nothing of what a program should say.
+        let has_answers = !problem.protocol.is_interactive();
+        let commonest = |positions: &[usize]| {
+            let answers = positions
+                .iter()
+                .map(|&test| &tests[test].expected.output[..]);
+            if has_answers { commonest(answers) } else { 1 }
+        };
+        let mut ordinary = suite.ordinary.clone();
+        if ordinary.is_empty() {
+            ordinary = smaller(&excesses);
+        }
+        // A constant answer must not be all that they ask for.
+        if commonest(&ordinary) == ordinary.len() {
+            ordinary = (0..tests.len()).collect();
+        }
+        let unless_ordinary = |&excess: &usize| if excess > 0 { Part::Large } else { Part::Edge };
+        let mut parts: Vec<Part> = excesses.iter().map(unless_ordinary).collect();
+        for &position in &ordinary {
+            parts[position] = Part::Ordinary;
+        }
+        let guessable = guessable(commonest(&ordinary), ordinary.len());
+        Ok(Self { parts, guessable })
+    }
+
+    /// Whether the test at this `position` is ordinary.
+    pub(super) fn is_ordinary(&self, position: usize) -> bool {
+        self.parts[position] == Part::Ordinary
+    }
+
+    pub(super) fn score(&self, maximum: &Number, results: &[TestResult]) -> Score {
+        let mut parts: Vec<PartScore> = Vec::new();
+        for (part, tenths) in self.tenths() {
+            let own = results.iter().zip(&self.parts);
+            let own = own.filter(|&(_, &own)| own == part);
+            let mut score = PartScore {
+                part,
+                tests: own.clone().count(),
+                passed: own.filter(|(result, _)| result.is_passed()).count(),
+                guessable: if parts.is_empty() { self.guessable } else { 0 },
+                points: Number::ZERO,
+                maximum: shortest(maximum * &Number::scaled(tenths, 1)),
+            };
+            let ([earned, all], scale) = (score.share(), parts.first().map(PartScore::share));
+            let [times, over] = scale.unwrap_or([1, 1]);
+            score.points = share_of(&score.maximum, &whole(earned * times), &whole(all * over));
+            parts.push(score);
+        }
+        let points = shortest(parts.iter().map(|part| &part.points).sum());
+        Score {
+            parts,
+            ..Score::plain(points, maximum.clone())
+        }
+    }
+
+    /// The parts that have tests, and what each is worth. One with none leaves its points to the one
+    /// before it.
+    fn tenths(&self) -> Vec<(Part, usize)> {
+        let mut tenths: Vec<(Part, usize)> = Vec::new();
+        for (part, own) in Part::TENTHS {
+            match tenths.last_mut() {
+                Some((_, before)) if !self.parts.contains(&part) => *before += own,
+                _ => tenths.push((part, own)),
+            }
+        }
+        tenths
+    }
+}
+
+/// The positions of the tests that stand in for ordinary ones, by their `excesses`: those that are not
+/// large, and at least the smaller half of all.
+pub(crate) fn smaller(excesses: &[usize]) -> Vec<usize> {
+    let mut sorted = excesses.to_vec();
+    sorted.sort_unstable();
+    let median = sorted.get(sorted.len().saturating_sub(1) / 2);
+    let positions = 0..excesses.len();
+    Vec::from_iter(positions.filter(|&position| Some(&excesses[position]) <= median))
+}
+
+/// How often the commonest of the `answers` is there.
+fn commonest<'a>(answers: impl Iterator<Item = &'a [u8]>) -> usize {
+    let mut counts: HashMap<&[u8], usize> = HashMap::new();
+    for answer in answers {
+        *counts.entry(answer.trim_ascii()).or_default() += 1;
+    }
+    counts.into_values().fold(0, usize::max)
+}
+
+/// How many of so many `tests` a program can pass without reading its input, if one answer is right
+/// for the `commonest` of them. Luck is allowed for only as far as the other tests can spare it.
+fn guessable(commonest: usize, tests: usize) -> usize {
+    let others = tests - commonest;
+    if others == 0 {
+        // That answer is the right program.
+        return 0;
+    }
+    let deviation = ((commonest * others) as f64 / tests as f64).sqrt();
+    let luck = (LUCKY_DEVIATIONS * deviation) as usize;
+    commonest + luck.min(others.saturating_sub(2) / 3)
+}
