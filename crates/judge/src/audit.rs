@@ -44,7 +44,7 @@ pub const DISCARD_ADVICE: &str =
 /// What an audit finds on one input.
 pub(crate) enum Soundness {
     Sound(Expected, ResourceUse),
-    /// The solution says that the input is not legal.
+    /// The solution says that the input is not legal, or right programs round it differently.
     Discarded,
     /// The solution is at fault. It may still give an answer, which is the same each time.
     Faulty(Cause, Option<Expected>),
@@ -112,11 +112,8 @@ impl Audit {
     ) -> Result<Soundness> {
         let answer = problem.expecting(input, output.to_vec())?;
         let folder = Scratch::new()?;
-        let dispute = self.dispute(problem, &folder.store("input", input)?, &answer)?;
-        Ok(match dispute {
-            Some(cause) => Soundness::Faulty(cause, Some(answer)),
-            None => Soundness::Sound(answer, ResourceUse::default()),
-        })
+        let file = folder.store("input", input)?;
+        self.check_answer(problem, input, &file, answer, ResourceUse::default())
     }
 
     fn check_within(
@@ -132,7 +129,7 @@ impl Audit {
         };
         let folder = Scratch::new()?;
         let file = folder.store("input", input)?;
-        let mut cause = self.undefined(&file)?;
+        let cause = self.undefined(&file)?;
         if needs_second_run(&answer.output)? {
             let again = match self.solve(problem, input, limits)? {
                 Soundness::Sound(again, _) => again.output,
@@ -144,11 +141,25 @@ impl Audit {
                 return Ok(Soundness::Faulty(cause, None));
             }
         }
-        if cause.is_none() {
-            cause = self.dispute(problem, &file, &answer)?;
+        match cause {
+            None => self.check_answer(problem, input, &file, answer, usage),
+            Some(cause) => Ok(Soundness::Faulty(cause, Some(answer))),
         }
-        Ok(match cause {
+    }
+
+    /// Holds the accepted submissions against an `answer`. Where that hangs on rounding, neither
+    /// side is at fault for differing.
+    fn check_answer(
+        &self,
+        problem: &Problem,
+        input: &[u8],
+        file: &Path,
+        answer: Expected,
+        usage: ResourceUse,
+    ) -> Result<Soundness> {
+        Ok(match self.dispute(problem, file, &answer)? {
             None => Soundness::Sound(answer, usage),
+            Some(_) if !problem.is_fair(input, &answer)? => Soundness::Discarded,
             Some(cause) => Soundness::Faulty(cause, Some(answer)),
         })
     }

@@ -20,6 +20,7 @@ use crate::compare::Expected;
 use crate::golden::{Golden, GoldenFiles, SeveralAnswers};
 use crate::lenient::Vocabulary;
 use crate::protocol::Protocol;
+use crate::rounding::{Firmness, RoundingCheck};
 use crate::session::{Options, Stage};
 use crate::suite::{Suite, Test, TestName};
 
@@ -44,6 +45,7 @@ pub(crate) struct Problem {
     several_answers: OnceLock<Result<SeveralAnswers>>,
     examples: OnceLock<Result<Suite>>,
     audit: OnceLock<Result<Audit>>,
+    rounding: OnceLock<Result<Option<RoundingCheck>>>,
 }
 
 impl Problem {
@@ -61,6 +63,7 @@ impl Problem {
             several_answers: OnceLock::new(),
             examples: OnceLock::new(),
             audit: OnceLock::new(),
+            rounding: OnceLock::new(),
         }
     }
 
@@ -128,6 +131,19 @@ impl Problem {
     /// The tools that test the solution itself, which take a compiler some time to make.
     pub(crate) fn audit(&self) -> Result<&Audit> {
         once(&self.audit, || Audit::new(self))
+    }
+
+    /// The means to tell an answer that hangs on rounding, unless the spec has no real numbers.
+    pub(crate) fn rounding(&self) -> Result<Option<&RoundingCheck>> {
+        once(&self.rounding, || RoundingCheck::of(self)).map(Option::as_ref)
+    }
+
+    /// Whether every right program gives the solution's `answer` to `input`, however it rounds.
+    pub(crate) fn is_fair(&self, input: &[u8], answer: &Expected) -> Result<bool> {
+        let Some(rounding) = self.rounding()? else {
+            return Ok(true);
+        };
+        Ok(rounding.firmness(self, &[(input, &answer.output)])? == [Firmness::Firm])
     }
 
     /// Runs the solution on a valid `input`.
@@ -254,6 +270,7 @@ impl Problem {
                     let rng = Rng::new(EXAMPLE_SEED, number);
                     if let Ok(generated) = generator.generate(rng, Size::Small.into())
                         && let Ok(expected) = self.expected(&generated.input)
+                        && self.is_fair(&generated.input, &expected)?
                     {
                         examples.add(TestName::Generated(number), &generated.input, expected)?;
                     }

@@ -50,7 +50,7 @@ use self::select::Selector;
 use crate::audit::SolutionFault;
 use crate::compare::Expected;
 use crate::problem::Problem;
-use crate::rounding::{RoundingCheck, has_decimals};
+use crate::rounding::has_decimals;
 use crate::session::Stage;
 
 /// What a search with an effort of 1 may cost, in nominal nanoseconds.
@@ -245,10 +245,9 @@ pub(crate) fn search(
     let start = inputs::gather(problem, &generator, golden, programs, stream(0))?;
     let samples = &start.seeds[..start.seeds.len().min(CALIBRATION_INPUTS)];
     // Each of the three waits for a compiler.
-    let mut rounding = Ok(None);
     let runner = thread::scope(|scope| {
         scope.spawn(|| problem.audit().is_ok());
-        scope.spawn(|| rounding = RoundingCheck::of(problem));
+        scope.spawn(|| problem.rounding().is_ok());
         SolutionRunner::new(problem, samples)
     });
     let subject = Subject {
@@ -258,9 +257,8 @@ pub(crate) fn search(
         landmarks: start.landmarks,
     };
 
-    let rounding = rounding?;
     let mut search = Search {
-        sieve: Sieve::new(problem, rounding.as_ref()),
+        sieve: Sieve::new(problem, problem.rounding()?),
         subject: &subject,
         corpus: Corpus::new(stream(1)),
         explorer: Explorer::new(stream(2), start.has_small_maximum, has_decimals(problem)),
