@@ -60,10 +60,11 @@ pub use support::error::{Error, ErrorKind};
 #[cfg(feature = "judge")]
 pub mod judging {
     pub use judge::{
-        AnswerCounts, Bug, BugId, Cause, Choice, ClassResults, Counterexample, Difference,
-        Evidence, Examination, Expected, FailureGroup, Generation, GroupName, Hunt, NotJudged,
-        Observer, Options, Outcome, Part, PartScore, Score, SolutionFault, Spooled, Stage, Student,
-        StudentResult, Suite, Survivor, Test, TestName, TestResult, Verdict,
+        AnswerCounts, Bug, BugId, Cause, Choice, ClassResults, Contender, Counterexample, Decision,
+        Decisions, Difference, Evidence, Examination, Expected, FailureGroup, FinalScore,
+        Generation, GroupName, Hunt, NotJudged, Observer, Options, Outcome, Part, PartScore,
+        Question, QuestionKind, Score, SolutionFault, Spooled, Stage, Standing, Student,
+        StudentResult, Subject, Suite, Survivor, Test, TestName, TestResult, Verdict,
     };
     pub use run::{Cancel, Ending, Pool};
     pub use support::lang::Lang;

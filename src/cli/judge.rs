@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use exchange::moodle::{self, Worksheet};
-use judge::{ClassResults, Download, Options, SavedCases, Session, TestName};
+use judge::{ClassResults, Download, GradeHistory, Options, SavedCases, Session, TestName};
 use report::judging::program::{self, JudgeCommand};
 use report::judging::{self, class};
 use run::LoadedSpec;
 use sheets::people::read_roster;
+use sheets::sheet::DecisionSheet;
 use support::error::Result;
 use support::lang::Lang;
 use support::text::escape;
@@ -27,7 +28,7 @@ pub(super) struct JudgeArguments {
     programs: Vec<PathBuf>,
     #[command(flatten)]
     search: SearchArguments,
-    /// Judge only the student with this id, of a class
+    /// Judge only the student with this id or name, of a class
     #[arg(long, value_name = "ID")]
     only: Option<String>,
     /// Search on against the programs that pass; what breaks one is a test for all
@@ -42,6 +43,9 @@ pub(super) struct JudgeArguments {
     /// Find each student's id in this sheet, by name or user name
     #[arg(long, value_name = "SHEET")]
     roster: Option<PathBuf>,
+    /// Follow this sheet of your own scores, files and comments, by student or by bug
+    #[arg(long, value_name = "FILE")]
+    decisions: Option<PathBuf>,
     /// The name of the score's column in CSV [default: the spec's]
     #[arg(long, value_name = "NAME")]
     item: Option<String>,
@@ -72,7 +76,15 @@ pub(super) fn run(arguments: &JudgeArguments, console: &mut Console) -> Result<E
     let saved_cases = arguments.save.then(|| SavedCases::of(&spec)).transpose()?;
     let mut download = read_class(arguments, &spec, console)?;
     let handouts = open_handouts(arguments, &spec, lang, &mut download, console)?;
+    if let Some(path) = &arguments.decisions {
+        let (file, bytes) = read_sheet(path)?;
+        let sheet = DecisionSheet::read(file, &bytes)?;
+        for warning in download.decide(sheet, &spec, arguments.input.is_none())? {
+            console.report(&warning);
+        }
+    }
     download.settle(arguments.only.as_deref())?;
+    download.check_decisions(&spec)?;
     for line in class::left_out(&download.left_out) {
         console.tell(line);
     }
@@ -92,6 +104,7 @@ pub(super) fn run(arguments: &JudgeArguments, console: &mut Console) -> Result<E
     for what in &delivery.written {
         console.tell(format_args!("wrote {}", escape(what)));
     }
+    tell_changes(&results, arguments, &spec, &download, console);
     if let Some(saved_cases) = saved_cases {
         for input in saved_cases.add_counterexamples(&results)? {
             console.tell(format_args!("saved {}", judging::path(&input)));
@@ -105,12 +118,13 @@ fn read_class(
     spec: &LoadedSpec,
     console: &mut Console,
 ) -> Result<Download> {
-    let mut download = Download::read(&arguments.programs, &spec.manifest().languages)?;
     let Some(roster) = &arguments.roster else {
-        return Ok(download);
+        return Download::read(&arguments.programs, spec, &[]);
     };
     let (file, bytes) = read_sheet(roster)?;
-    for warning in judge::identify(&mut download, &read_roster(file.clone(), &bytes)?) {
+    let people = read_roster(file.clone(), &bytes)?;
+    let mut download = Download::read(&arguments.programs, spec, &people)?;
+    for warning in judge::identify(&mut download, &people) {
         console.report(&warning);
     }
     // Moodle's worksheet serves as a roster, and nothing else tells a draft from a submission.
@@ -143,7 +157,12 @@ fn open_handouts<'a>(
         worksheet: arguments.out.as_deref(),
         report: arguments.report.as_deref(),
     };
-    let sheets = [&arguments.roster, &arguments.input, &arguments.worksheet];
+    let sheets = [
+        &arguments.roster,
+        &arguments.input,
+        &arguments.worksheet,
+        &arguments.decisions,
+    ];
     let inputs = arguments
         .programs
         .iter()
@@ -181,6 +200,23 @@ fn start_session(
     session.with_input(name, &input.map_err(about(path))?)
 }
 
+/// Says whose grade has changed since the last run. One input gives no grades.
+fn tell_changes(
+    results: &ClassResults,
+    arguments: &JudgeArguments,
+    spec: &LoadedSpec,
+    download: &Download,
+    console: &mut Console,
+) {
+    if arguments.input.is_none()
+        && let Some(cache) = arguments.spec.options(console).cache
+        && let Some(history) = GradeHistory::open(&cache, spec, download)
+        && let changes @ [_, ..] = &history.update(results)[..]
+    {
+        console.tell(class::changes(changes));
+    }
+}
+
 fn print(
     results: &ClassResults,
     arguments: &JudgeArguments,
@@ -196,6 +232,11 @@ fn print(
     for warning in results.doubts()?.iter().chain(&class::warnings(results)) {
         console.report(warning);
     }
+    if !matches!(arguments.format, TableFormat::Text)
+        && let Some(warning) = class::waiting(results)
+    {
+        console.report(&warning);
+    }
     let table = match (arguments.format, &results.students[..]) {
         (TableFormat::Json, students) => {
             return students.iter().try_for_each(|one| console.json(one));
@@ -207,6 +248,8 @@ fn print(
                 input: arguments.input.as_deref(),
                 generation: arguments.search.generation(),
                 hunts: arguments.hunt,
+                decisions: arguments.decisions.as_deref(),
+                roster: arguments.roster.as_deref(),
             };
             return console.write(program::summary(lang, only, &command));
         }

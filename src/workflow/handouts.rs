@@ -149,14 +149,15 @@ impl<'a> Handouts<'a> {
 
     /// What goes into a student's row of the worksheet, unless they were not judged.
     fn entry(&self, result: &StudentResult) -> Option<GradeEntry> {
-        let examination = result.examined()?;
-        if !examination.has_program() {
+        if result.open_question().is_some() {
+            return Some(GradeEntry::NeedsReview);
+        }
+        let score = result.score()?;
+        if !score.is_teachers && result.examined().is_some_and(|own| !own.has_program()) {
             return Some(GradeEntry::NoProgram);
         }
-        Some(GradeEntry::Graded {
-            score: examination.score.clone(),
-            feedback: program::feedback(self.lang, Some(examination)),
-        })
+        let feedback = program::feedback_on(self.lang, result);
+        Some(GradeEntry::Graded { score, feedback })
     }
 
     /// Writes the page of the class to `path`, or beside it if the page there has results that this

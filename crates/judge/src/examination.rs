@@ -6,10 +6,9 @@ use std::fs;
 use run::instrument::Defect;
 use run::{BuildFailure, Ending, wording};
 use support::cleanup::Scratch;
-use support::diagnostic::Diagnostic;
-use support::error::{Error, Result};
+use support::error::Result;
 use support::lang::Lang;
-use support::text::{escape, quote};
+use support::text::escape;
 
 use crate::bug::BugId;
 use crate::choice::Choice;
@@ -112,19 +111,6 @@ impl Examination {
     /// Whether running it again on its counterexample went differently.
     pub fn is_erratic(&self) -> bool {
         self.counterexample().is_some_and(|found| found.is_erratic)
-    }
-
-    /// Fails if the file that failed may not be the one that the student meant to hand in.
-    pub(crate) fn require_sure_program(&self) -> Result<()> {
-        match &self.choice {
-            Some(choice) if choice.is_tied && self.verdict() != Verdict::Accepted => {
-                let file = quote(choice.file.display().to_string());
-                let message = format!("{file} fails, but another file does as well on the samples");
-                let advice = "leave only the program that is to count, and judge again";
-                Err(Error::usage(Diagnostic::error(message).note(advice)))
-            }
-            _ => Ok(()),
-        }
     }
 }
 

@@ -18,8 +18,10 @@ mod examination;
 mod golden;
 mod grader;
 mod lenient;
+mod naming;
 mod problem;
 mod protocol;
+mod question;
 mod rounding;
 mod save;
 mod score;
@@ -38,14 +40,16 @@ pub use bug::{Bug, BugId};
 pub use check::{AnswerSource, OutputCheck};
 pub use choice::Choice;
 pub use class::{
-    ClassResults, Download, FailureGroup, Hunt, LeftOut, NotJudged, Reason, Student, StudentResult,
-    identify,
+    ClassResults, Decision, Decisions, Download, FailureGroup, FinalScore, GradeChange,
+    GradeHistory, Hunt, LeftOut, NotJudged, Reason, Standing, StandingPhrases, Student,
+    StudentResult, Subject, identify,
 };
 pub use compare::Expected;
 pub use examination::{Counterexample, Examination, Outcome, Spooled};
 pub use golden::as_test_data;
 pub use grader::schedule::{MAX_STOPS, MAX_STOPS_IN_A_ROW};
 pub use lenient::Wording;
+pub use question::{Contender, Question, QuestionKind};
 pub use save::SavedCases;
 pub use score::{Division, GroupName, Groups, Part, PartScore, Parts, Scheme, Score};
 pub use search::{Evidence, Generation, Survivor};

@@ -4,16 +4,19 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use run::{Cancel, LoadedSpec, Pool, RunContext, Upload};
+use run::{Cancel, LoadedSpec, Pool, RunContext};
+use sheets::sheet::{self, DecisionSheet};
 use support::diagnostic::Diagnostic;
-use support::error::Result;
+use support::error::{Error, Result};
+use support::files;
+use support::lang::Lang;
 
 use crate::audit::SolutionFault;
 use crate::check::{AnswerSource, OutputCheck};
-use crate::class::{self, ClassResults, Download};
+use crate::class::{self, ClassResults, Download, Student, StudentResult};
 use crate::compare::Expected;
 use crate::examination::Examination;
-use crate::grader::{Depth, Grader};
+use crate::grader::Grader;
 use crate::problem::{Problem, once};
 use crate::score::Scheme;
 use crate::search::Generation;
@@ -192,14 +195,24 @@ impl Session {
     /// Judges one program, which is a source file, an executable, an archive or a folder.
     ///
     /// An error is never the program's fault, and means that it has no verdict and no score. That is
-    /// so if the session was cancelled, or if this machine lacks the program's language.
+    /// so if the session was cancelled, if this machine lacks the program's language, or if it raises
+    /// a question. [`result_of`](Self::result_of) gives the question as data.
     pub fn judge(&self, program: impl AsRef<Path>) -> Result<Examination> {
+        let result = self.result_of(program)?;
+        if let Some(question) = result.open_question() {
+            let message = format!("it needs review: {}", question.describe(Lang::En));
+            // A question may show answers, so it is no error for a student's eyes.
+            return Err(Error::spec(Diagnostic::error(message)));
+        }
+        let examination = result.examination.ok().and_then(Arc::into_inner);
+        Ok(examination.expect("a program that is judged alone shares its examination with none"))
+    }
+
+    /// Like [`judge`](Self::judge), but a question is a part of the result, and no error.
+    pub fn result_of(&self, program: impl AsRef<Path>) -> Result<StudentResult> {
         let (path, scheme) = (program.as_ref(), self.scheme()?);
-        let (problem, suite) = (&self.problem, self.suite()?);
-        let grader = Grader::new(problem, suite, scheme, &[path.to_owned()])?;
-        let examination = grader.examine(&[Upload::of(path)], Depth::Explanation)?;
-        examination.require_sure_program()?;
-        Ok(examination)
+        let grader = Grader::new(&self.problem, self.suite()?, scheme, &[path.to_owned()])?;
+        class::judge_alone(&grader, Student::alone(path))
     }
 
     /// Judges everyone in a class's folder or archive, or each of several programs.
@@ -207,8 +220,21 @@ impl Session {
     /// After a cancellation, those who were finished keep their results. It is an error if nobody
     /// could be judged for any other reason.
     pub fn judge_class(&self, paths: &[PathBuf]) -> Result<ClassResults> {
-        let mut download = Download::read(paths, &self.spec().manifest().languages)?;
+        let mut download = Download::read(paths, self.spec(), &[])?;
         download.settle(None)?;
+        self.judge_download(&download)
+    }
+
+    /// Like [`judge_class`](Self::judge_class), and follows the sheet of `decisions` at that path.
+    pub fn judge_class_with(&self, paths: &[PathBuf], decisions: &Path) -> Result<ClassResults> {
+        let bytes = files::read_at_most(files::open(decisions)?, decisions, sheet::MAX_BYTES)?;
+        let sheet = DecisionSheet::read(decisions.display().to_string(), &bytes)?;
+        let mut download = Download::read(paths, self.spec(), &[])?;
+        for warning in download.decide(sheet, self.spec(), true)? {
+            self.problem.warn(warning);
+        }
+        download.settle(None)?;
+        download.check_decisions(self.spec())?;
         self.judge_download(&download)
     }
 

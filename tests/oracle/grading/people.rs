@@ -5,7 +5,6 @@
 
 use ::sheets::people::{Identity, Match, identify, read_roster};
 use ::sheets::sheet::{SheetOptions, read_all};
-use engine::spec::languages::Languages;
 use exchange::moodle::{self, Rows, Worksheet};
 use fastrand::Rng;
 use judge::{Download, Student};
@@ -241,7 +240,8 @@ impl Class {
         for mention in &self.mentions {
             folder.write(&format!("class/{}", mention.path), "#!/bin/sh\n");
         }
-        let mut download = Download::read(&[folder.path("class")], Languages::shipped())
+        let spec = gabarito::Spec::built_in("resit").unwrap();
+        let mut download = Download::read(&[folder.path("class")], spec.as_ref(), &[])
             .ok()
             .unwrap();
         let position = |student: &Student| {

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use judge::Score;
+use judge::{FinalScore, StandingPhrases};
 use regex::Regex;
 use support::diagnostic::Diagnostic;
 use support::lang::Lang;
@@ -21,11 +21,13 @@ use super::{Handout, one_line};
 /// What judging gives one submission.
 pub enum GradeEntry {
     Graded {
-        score: Score,
+        score: FinalScore,
         feedback: String,
     },
     /// Nothing that was handed in could be run.
     NoProgram,
+    /// The teacher has a question to answer first.
+    NeedsReview,
 }
 
 /// The worksheet to upload, with each submission's entry in its rows. A row that gets no finished
@@ -127,6 +129,7 @@ struct Remarks {
     locked: Vec<String>,
     overruled: Vec<String>,
     without_program: Vec<String>,
+    to_review: Vec<String>,
     late: Vec<String>,
 }
 
@@ -138,6 +141,8 @@ impl Remarks {
             _ if row.is_draft() => {}
             _ if row.is_locked() => self.locked.push(who),
             GradeEntry::NoProgram => self.without_program.push(who),
+            GradeEntry::NeedsReview if has_teachers_grade(row) => {}
+            GradeEntry::NeedsReview => self.to_review.push(who),
             GradeEntry::Graded { score, feedback } => {
                 let grade = score.scaled_to(&row.maximum);
                 if !has_teachers_grade(row) || row.grade().as_ref() == Some(&grade) {
@@ -146,8 +151,13 @@ impl Remarks {
                     return Some(graded(row, &grade, feedback));
                 }
                 let own = row.cell(Field::Grade);
+                let giver = if score.is_teachers {
+                    "your decisions"
+                } else {
+                    "the tests"
+                };
                 self.overruled
-                    .push(format!("{who} ({own}; the tests give {grade})"));
+                    .push(format!("{who} ({own}; {giver} give {grade})"));
                 // It may have been typed beside our earlier comment, and not be in Moodle yet.
                 let comment = Comment::read(row.cell(Field::Comments), feedback);
                 if comment.share.is_some() && comment.teachers_words.is_empty() {
@@ -174,6 +184,11 @@ impl Remarks {
                 &self.without_program,
                 "no grade is entered for those who handed in no file that is a program",
                 "look at their work, and grade it yourself",
+            ),
+            (
+                &self.to_review,
+                "no grade is entered for those who need review",
+                "answer their questions with `--decisions`; a grade that Moodle already has for one stays until then",
             ),
             (
                 &self.late,
@@ -212,7 +227,10 @@ static HEADLINE: LazyLock<Regex> = LazyLock::new(|| {
     let verdicts = Vec::from_iter(verdicts.map(|verdict| regex::escape(&verdict))).join("|");
     let tests = r"(?:passou em )?(\d+) (?:of|de) (\d+) teste?s?(?: passed)?";
     let points = r"(?:nota )?(\d+(?:[.,]\d+)?) (?:of|de) (\d+(?:[.,]\d+)?)(?: points)?";
-    pattern(&format!("(?:{verdicts}), {tests}(?:, {points})?"))
+    let reviewed = in_any_language(Lang::reviewed);
+    pattern(&format!(
+        "(?:{verdicts}), {tests}(?:, {points})?|{reviewed}, {points}"
+    ))
 });
 
 /// What feedback has after its first line, as far as its end can be told.
@@ -220,8 +238,23 @@ static BODY: LazyLock<Regex> = LazyLock::new(|| {
     let to_the_counts = r".* (?:The tests|Resultado dos testes):(?: [^:]+: \d+ teste?s?)+";
     let to_the_end = r" (?:the compiler says|o compilador diz|the reason|motivo):.*";
     let files = r" (?:judged|corrigimos) .*";
-    pattern(&format!("^(?:{to_the_counts}|{to_the_end}|{files})"))
+    let decided = DECIDED.as_str().trim_start_matches('^');
+    pattern(&format!(
+        "^(?:.*{decided}|{to_the_counts}|{to_the_end}|{files})"
+    ))
 });
+
+/// How feedback ends if a decision gave it a score or a comment.
+static DECIDED: LazyLock<Regex> = LazyLock::new(|| {
+    let score = in_any_language(Lang::score_is_teachers);
+    let comment = format!("{}: “[^”]*”", in_any_language(Lang::teachers_comment));
+    pattern(&format!("^(?: {score}(?: {comment})?| {comment})"))
+});
+
+fn in_any_language(phrase: fn(Lang) -> String) -> String {
+    let phrases = Lang::CODES.map(|(_, lang)| regex::escape(&phrase(lang)));
+    format!("(?:{})", phrases.join("|"))
+}
 
 fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is fixed")
@@ -250,14 +283,15 @@ impl Comment {
         let feedback = one_line(feedback);
         let known = text[ours.start..].strip_prefix(&feedback);
         let after = match known.filter(|after| after.len() < rest.len()) {
-            Some(after) => after,
+            // A decision that has been taken back leaves its words after today's.
+            Some(after) => &after[DECIDED.find(after).map_or(0, |decided| decided.end())..],
             None => &rest[BODY.find(rest).map_or(0, |body| body.end())..],
         };
         let number = |group| Number::parse(&headline.get(group)?.as_str().replace(',', "."));
         let share = |part, whole| number(part)?.divide(&number(whole)?);
         Self {
             teachers_words: one_line(&format!("{before} {after}")),
-            share: share(3, 4).or_else(|| share(1, 2)),
+            share: share(5, 6).or_else(|| share(3, 4)).or_else(|| share(1, 2)),
         }
     }
 

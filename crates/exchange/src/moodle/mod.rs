@@ -14,7 +14,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub use fill::{GradeEntry, fill};
-use judge::{ClassResults, Student, StudentResult};
+use judge::{ClassResults, Standing, Student, StudentResult};
 pub use rows::{Rows, join, leave_out_drafts};
 use support::bundle::Bundle;
 use support::diagnostic::Diagnostic;
@@ -67,7 +67,7 @@ pub fn handouts<'a>(
     let mut results = class.students.iter().peekable();
     everyone.iter().map(move |student| {
         match results.next_if(|result| result.student.program == student.program) {
-            Some(result) if are_scores_final && result.examination.is_ok() => {
+            Some(result) if are_scores_final && result.standing() != Standing::NotJudged => {
                 Handout::Finished(result)
             }
             Some(result) => Handout::Provisional(result),
@@ -105,7 +105,7 @@ pub fn feedback_files<'a>(
         let page = page.map(String::into_bytes);
         if let Some(page) = page.or_earlier(|| earlier.as_mut()?.page(&name)) {
             if student.participant.is_empty() {
-                unnumbered.push(quote(&student.id));
+                unnumbered.push(quote(student.label()));
             }
             bundle.add(name, page);
         }

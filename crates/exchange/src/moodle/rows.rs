@@ -42,7 +42,7 @@ pub fn leave_out_drafts(
     };
     let mut are_drafts = find(sheet, students).into_iter().map(is_draft);
     let drafts = students.extract_if(.., |_| are_drafts.next() == Some(true));
-    let drafts = Vec::from_iter(drafts.map(|student| quote(student.id)));
+    let drafts = Vec::from_iter(drafts.map(|student| quote(student.label())));
     let advice = "to judge one, empty its `Status` in the worksheet";
     if students.is_empty() {
         let fault = Diagnostic::error("there are only drafts, which were never submitted");
@@ -63,12 +63,12 @@ pub fn join(
     let mut renumbered = Vec::new();
     for (student, rows) in students.iter_mut().zip(&joined) {
         match *rows {
-            Rows::Unsure => unmatched.push(quote(&student.id)),
+            Rows::Unsure => unmatched.push(quote(student.label())),
             Rows::Members(_) => {}
             Rows::Own(row) => {
                 let number = sheet.rows[row].number();
                 if !student.participant.is_empty() && student.participant != number {
-                    renumbered.push(quote(&student.id));
+                    renumbered.push(quote(student.label()));
                 } else if !has_groups(sheet) {
                     // With groups, Moodle would send the feedback to the group of that number.
                     student.participant = number.to_owned();

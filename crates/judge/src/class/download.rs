@@ -5,22 +5,34 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use engine::spec::languages::Languages;
-use run::{Upload, may_be_program};
+use run::{LoadedSpec, Upload, is_written_work, may_be_program};
+use sheets::people::Person;
+use sheets::sheet::DecisionSheet;
 use support::archive::{self, Refusal, Room};
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
+use support::digest::fingerprint;
 use support::error::{Error, Result};
-use support::text::{first_few, quote, suggest};
+use support::text::{first_few, quote};
 use support::{files, output};
 
+use super::decisions::Decisions;
 use super::folders::{
     attempts, holds_download, holds_several_programs, is_class_archive, is_labelled, is_ordinary,
-    labels, sections,
+    labels,
 };
+use super::people::{Directory, label_everyone};
 use super::platforms::{self, Identity, Label};
+use super::sections::{Course, EntryKind, has_name_of_section, stem};
+use crate::naming::{ExerciseNames, Name, is_among};
 
 /// How many folders and archives that only wrap a download are looked through.
 const MAX_WRAPPERS: usize = 4;
+/// The words by which a loose document is the teacher's own, and no student's work.
+const COURSE_WORDS: &str = "readme leia* enunciado* statement* assignment* homework handout* instru* \
+    list lista* lab notas grades notes gabarito solu* roster turma class slides aula prova exam spec";
+/// So much of each file goes into the digest of a student's work.
+const DIGESTED_BYTES: u64 = 4 << 20;
 
 /// One person or group, and the work that they handed in.
 #[derive(Clone, Debug)]
@@ -42,9 +54,41 @@ pub struct Student {
     pub(super) refusal: Option<Error>,
     /// The name of the file or folder.
     pub(super) entry: String,
+    /// The id that they have without a roster.
+    #[doc(hidden)]
+    pub download_id: String,
+    /// Whether the folder could also be a section, with a student's program in each file.
+    #[doc(hidden)]
+    pub may_be_section: bool,
+    /// The sections that they were found in, each followed by a slash.
+    section: String,
+    /// Their user names and addresses in the roster.
+    pub(super) roster_logins: Vec<String>,
+    pub(super) label: String,
 }
 
 impl Student {
+    /// What a report calls them: their name, with an id only if a classmate has the same. One whose
+    /// name is not known goes by their id.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// The author of the one program at `path`, who is in no class.
+    pub(crate) fn alone(path: &Path) -> Self {
+        Self {
+            refusal: None,
+            ..Download::default().plain(path, path)
+        }
+    }
+
+    /// A digest of what is in their files, which a new download of the same work has too.
+    pub(super) fn digest_of_work(&self) -> u128 {
+        let files = self.uploads.iter().flat_map(|own| run::files_of(&own.path));
+        let digest = |file: PathBuf| fingerprint(files::head(&file, DIGESTED_BYTES));
+        fingerprint(Vec::from_iter(files.flatten().map(digest)))
+    }
+
     /// Whether an argument names this student's work, and not a class that holds it.
     pub fn is_named(&self) -> bool {
         self.program == self.origin
@@ -101,23 +145,29 @@ pub struct Download {
     pub left_out: Vec<LeftOut>,
     /// The files and folders that were named.
     pub(super) paths: Vec<PathBuf>,
-    /// The languages by which a program is told from any other file.
-    languages: Languages,
+    pub(super) course: Course,
+    pub(super) decisions: Decisions,
+    /// The `download_id` of everyone, even if only one is to be judged.
+    pub(super) roll: Vec<String>,
     /// Loose files that are no programs, in case the roster says that they are somebody's.
     pub(super) strays: Vec<Student>,
     /// Each archive that was unpacked, and where.
     unpacked: Vec<(PathBuf, Scratch)>,
     refusals: Vec<Refusal>,
-    /// Folders that were each taken for a student, though they seem to hold one section each.
-    sections: Vec<PathBuf>,
 }
 
 impl Download {
     /// A folder is a class, and so is an archive that stands alone. Any other file is one student's.
-    pub fn read(paths: &[PathBuf], languages: &Languages) -> Result<Self> {
+    /// The `spec`'s name and the `roster`, which may be empty, help to tell a section from a student.
+    pub fn read(paths: &[PathBuf], spec: &LoadedSpec, roster: &[Person]) -> Result<Self> {
+        let languages = &spec.manifest().languages;
         let mut download = Self {
             paths: paths.to_vec(),
-            languages: languages.clone(),
+            course: Course {
+                languages: languages.clone(),
+                exercise: ExerciseNames::of(spec),
+                roster: roster.to_vec(),
+            },
             ..Self::default()
         };
         for path in paths {
@@ -130,22 +180,17 @@ impl Download {
             if is_of_several && !is_ordinary(path) {
                 download.students.push(download.plain(path, path));
             } else if path.is_dir() || (!is_of_several && is_class_archive(path, languages)) {
-                let entries = download.entries(path, MAX_WRAPPERS)?;
-                let sections = sections(&entries, languages).into_iter();
-                let sections = Vec::from_iter(sections.map(|folder| download.shown(folder)));
-                download.sections.extend(sections);
-                download.sort(&entries, path);
+                download.add_class(path, path, MAX_WRAPPERS)?;
             } else {
                 files::open(path)?;
-                let student = download.plain(path, path);
-                download.students.push(Student {
-                    refusal: None,
-                    ..student
-                });
+                download.students.push(Student::alone(path));
             }
             if download.students.len() + download.strays.len() == known {
                 return Err(no_program(path));
             }
+        }
+        if roster.is_empty() {
+            download.adopt_documents();
         }
         // With nothing else, each gets its row and its reason.
         if download.students.is_empty() {
@@ -156,22 +201,42 @@ impl Download {
             return Err(no_program(first));
         }
         download.tell_apart();
+        for student in &mut download.students {
+            student.download_id = student.id.clone();
+        }
         Ok(download)
+    }
+
+    /// Takes a `sheet` of decisions about this class, and returns warnings of rows with no effect.
+    /// Unless the run `gives_grades`, only its choices of files are taken.
+    pub fn decide(
+        &mut self,
+        sheet: DecisionSheet,
+        spec: &LoadedSpec,
+        gives_grades: bool,
+    ) -> Result<Vec<Diagnostic>> {
+        let mut warnings = Vec::new();
+        self.decisions = Decisions::new(sheet, spec, &self.students, &mut warnings)?;
+        if !gives_grades {
+            self.decisions.keep_only_files();
+        }
+        Ok(warnings)
+    }
+
+    /// Fails for each decision that is wrong whatever the tests may find.
+    pub fn check_decisions(&self, spec: &LoadedSpec) -> Result<()> {
+        let points = spec.manifest().scoring.as_ref().map(|own| &own.points);
+        self.decisions.check(spec, &self.students, points)
     }
 
     /// Leaves out the loose files that nobody has claimed, and keeps `only` one student if asked.
     pub fn settle(&mut self, only: Option<&str>) -> Result<()> {
-        self.refuse_sections()?;
-        if let Some(id) = only {
-            let known = Vec::from_iter(self.students.iter().map(|student| student.id.clone()));
-            self.students
-                .retain(|student| student.id == id || student.identity.id == id);
+        self.roll = Vec::from_iter(self.students.iter().map(|own| own.download_id.clone()));
+        if let Some(who) = only {
+            let student = Directory::of(&self.students).find(who);
+            self.students = vec![student.map_err(Error::usage)?.clone()];
+            self.decisions.keep_only(&self.students);
             self.left_out.clear();
-            if self.students.is_empty() {
-                let message = format!("nobody in the class has the id {}", quote(id));
-                let advice = suggest(id, known.iter().map(String::as_str));
-                return Err(Error::usage(Diagnostic::error(message).note(advice)));
-            }
             return Ok(());
         }
         for stray in std::mem::take(&mut self.strays) {
@@ -183,24 +248,65 @@ impl Download {
         Ok(())
     }
 
-    /// One program would be judged of each section, and the other students would vanish.
-    fn refuse_sections(&self) -> Result<()> {
-        let is_section = |student: &&Student| {
-            student.name.is_empty() && self.sections.contains(&student.program)
-        };
-        let sections = self.students.iter().filter(is_section);
-        let names = Vec::from_iter(sections.map(|section| quote(&section.entry)));
-        if names.is_empty() {
-            return Ok(());
+    /// Adds the students of the class or section at `path`, and those of its sections `depth` deep.
+    fn add_class(&mut self, path: &Path, origin: &Path, depth: usize) -> Result<()> {
+        let entries = self.entries(path, MAX_WRAPPERS)?;
+        let kinds = self.course.kinds_of(&entries);
+        let (mut sections, mut works, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
+        for (entry, kind) in entries.into_iter().zip(kinds) {
+            match kind {
+                EntryKind::Section if depth > 0 => sections.push(entry),
+                EntryKind::Work => works.push(entry),
+                EntryKind::Section | EntryKind::Doubtful => {
+                    doubtful.push(self.shown(&entry));
+                    works.push(entry);
+                }
+            }
         }
-        let message = format!(
-            "these folders seem to be sections, not students: {}",
-            first_few(&names)
+        let known = self.students.len();
+        self.sort(&works, origin);
+        let students = &mut self.students[known..];
+        if doubtful.len() > 1 && doubtful.len() == students.len() {
+            return Err(sections_or_students(&doubtful));
+        }
+        for student in students {
+            student.may_be_section = doubtful.contains(&student.program);
+        }
+        for section in sections {
+            let known = self.students.len();
+            self.add_class(&section, origin, depth - 1)?;
+            for student in &mut self.students[known..] {
+                student.section = format!("{}/{}", stem(&section), student.section);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a loose PDF, picture or notebook for a student's work, unless its name says that it is the
+    /// teacher's or goes with a program.
+    fn adopt_documents(&mut self) {
+        let words = |student: &Student| Name::of(&student.identity.id);
+        let authors = Vec::from_iter(
+            self.students
+                .iter()
+                .map(|own| own.identity.id.to_lowercase()),
         );
-        let fault = Diagnostic::error(message)
-            .note("name each section's folder as an argument")
-            .note("if each is one student's, give a `--roster` that has their ids and names");
-        Err(Error::usage(fault))
+        let exercise = &self.course.exercise;
+        let adopted = self.strays.extract_if(.., |stray| {
+            let id = stray.identity.id.to_lowercase();
+            let is_beside = |author: &String| {
+                let rest = id.strip_prefix(author);
+                rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+            };
+            is_written_work(&stray.program)
+                && !words(stray)
+                    .words
+                    .iter()
+                    .any(|own| is_among(COURSE_WORDS, own))
+                && !exercise.is_all_of(&stray.identity.id)
+                && !authors.iter().any(is_beside)
+        });
+        self.students.extend(adopted);
     }
 
     /// Lists the entries of the class at `path`, from inside anything that only wraps them.
@@ -219,21 +325,24 @@ impl Download {
         // Beside plain students, a folder with a platform's names in it is one more student's.
         let is_plain = |entry: &PathBuf| {
             is_ordinary(entry)
-                && may_be_program(entry, &self.languages)
-                && !is_labelled(entry, &self.languages)
-                && !holds_download(entry, wrappers, &self.languages)
+                && may_be_program(entry, &self.course.languages)
+                && !is_labelled(entry, &self.course.languages)
+                && !holds_download(entry, wrappers, &self.course.languages)
         };
         let has_plain = listed.iter().any(is_plain);
         let mut entries = Vec::new();
         for entry in &listed {
-            let is_alone =
-                listed.len() == 1 && is_ordinary(entry) && !is_labelled(entry, &self.languages);
+            let is_alone = listed.len() == 1
+                && is_ordinary(entry)
+                && !is_labelled(entry, &self.course.languages);
             // Zipping a folder puts that folder in the archive.
             let is_packed_folder = is_alone && is_packed && entry.is_dir();
             let is_class_zip = is_alone
-                && is_class_archive(entry, &self.languages)
-                && holds_several_programs(entry, &self.languages);
-            let is_download = !has_plain && holds_download(entry, wrappers, &self.languages);
+                && is_class_archive(entry, &self.course.languages)
+                && holds_several_programs(entry, &self.course.languages);
+            let is_download = !has_plain
+                && !has_name_of_section(entry)
+                && holds_download(entry, wrappers, &self.course.languages);
             if wrappers > 0 && (is_packed_folder || is_class_zip || is_download) {
                 entries.extend(self.entries(entry, wrappers - 1)?);
             } else {
@@ -284,7 +393,7 @@ impl Download {
                 let position = *positions.entry(label.owner.clone()).or_insert(owners.len());
                 owners.resize_with(owners.len().max(position + 1), Vec::new);
                 owners[position].push((label, entry));
-            } else if let Some(mut attempts) = attempts(entry, &self.languages)
+            } else if let Some(mut attempts) = attempts(entry, &self.course.languages)
                 && let Some((_, latest)) = attempts.pop()
             {
                 let identity = platforms::vpl(&files::name_of(entry));
@@ -297,7 +406,7 @@ impl Download {
                 let student = self.plain(entry, origin);
                 let is_stray = is_ordinary(entry)
                     && entry.is_file()
-                    && !may_be_program(entry, &self.languages);
+                    && !may_be_program(entry, &self.course.languages);
                 if is_stray {
                     self.strays.push(student);
                 } else {
@@ -343,15 +452,9 @@ impl Download {
     /// The student of an entry that is named after its owner.
     fn plain(&self, path: &Path, origin: &Path) -> Student {
         let name = files::name_of(path);
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let id = if path.is_dir() {
-            &name
-        } else {
-            stem.trim_end_matches(".tar")
-        };
         let identity = platforms::label(&name).map(|label| label.identity);
         let identity = Identity {
-            id: id.to_owned(),
+            id: stem(path),
             ..identity.unwrap_or_default()
         };
         self.student(identity, vec![Upload::of(path)], path, origin)
@@ -384,15 +487,22 @@ impl Download {
             } else {
                 identity.number.clone()
             },
+            download_id: identity.id.clone(),
+            label: identity.id.clone(),
+            may_be_section: false,
+            section: String::new(),
+            roster_logins: Vec::new(),
             identity,
             uploads,
         }
     }
 
     /// `ana.c` and `ana.py` cannot both be `ana`, nor `a/ana.c` and `b/ana.c` both `ana.c`.
-    fn tell_apart(&mut self) {
-        let longer_ids: [fn(&Student) -> String; 2] = [
-            |student| student.entry.clone(),
+    /// Namesakes in two sections become `A/ana` and `B/ana`.
+    pub(super) fn tell_apart(&mut self) {
+        let longer_ids: [fn(&Student) -> String; 3] = [
+            |student| format!("{}{}", student.section, student.id),
+            |student| format!("{}{}", student.section, student.entry),
             |student| student.program.display().to_string(),
         ];
         for longer_id in longer_ids {
@@ -406,6 +516,7 @@ impl Download {
                 }
             }
         }
+        label_everyone(&mut self.students);
     }
 }
 
@@ -420,6 +531,19 @@ fn refuse_unless_ordinary(upload: &Upload) -> Option<Error> {
     Some(Error::usage(
         Diagnostic::error(message).note("copy the work there instead"),
     ))
+}
+
+/// The error for a class that has nothing but `folders` which may be either.
+fn sections_or_students(folders: &[PathBuf]) -> Error {
+    let names = Vec::from_iter(folders.iter().map(|folder| quote(files::name_of(folder))));
+    let message = format!(
+        "these folders may be sections or students: {}",
+        first_few(&names)
+    );
+    let fault = Diagnostic::error(message)
+        .note("if they are sections, name each as an argument")
+        .note("if each is one student's, give a `--roster` that has their ids and names");
+    Error::usage(fault)
 }
 
 fn no_program(folder: &Path) -> Error {

@@ -1,11 +1,9 @@
 //! What a folder or a zip is, going by what it holds: one student's work, or a class.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use engine::spec::languages::Languages;
-use regex::Regex;
 use run::may_be_program;
 use support::{archive, files};
 
@@ -24,52 +22,8 @@ pub(super) fn is_ordinary(entry: &Path) -> bool {
     found.map_or(true, |found| found.is_file() || found.is_dir())
 }
 
-/// The `entries` of a class that seem to hold a section of it, and not one student's project.
-///
-/// Each has several works in it, and either a name such as `B` or `Turma 2`, or many works whose
-/// names no other folder has. Students' projects have the same names over and over.
-pub(super) fn sections<'e>(entries: &'e [PathBuf], languages: &Languages) -> Vec<&'e Path> {
-    const MANY: usize = 5;
-    static SECTION: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"^([A-Z]|T\d{1,2}|(?i:section|turma|class)([ _-]?\d+|[ _-].*))$";
-        Regex::new(pattern).expect("the pattern is fixed")
-    });
-    let is_folder =
-        |entry: &&PathBuf| is_ordinary(entry) && entry.is_dir() && !is_labelled(entry, languages);
-    let folders = entries.iter().filter(is_folder);
-    let folders = Vec::from_iter(folders.map(|folder| (folder, works_in(folder, languages))));
-    let mut uses: HashMap<&str, usize> = HashMap::new();
-    for work in folders.iter().flat_map(|(_, works)| works) {
-        *uses.entry(work).or_default() += 1;
-    }
-    let has_many = |(_, works): &(&PathBuf, BTreeSet<String>)| {
-        works.iter().filter(|work| uses[&***work] == 1).count() >= MANY
-    };
-    let are_all_large =
-        folders.len() > 1 && folders.len() == entries.len() && folders.iter().all(has_many);
-    let is_section = |(folder, works): &&(&PathBuf, BTreeSet<String>)| {
-        works.len() > 1 && (are_all_large || SECTION.is_match(&files::name_of(folder)))
-    };
-    let sections = folders.iter().filter(is_section);
-    sections.map(|(folder, _)| folder.as_path()).collect()
-}
-
-/// The names of what may be a student's work in `folder`. A folder that is plainly a project has none.
-fn works_in(folder: &Path, languages: &Languages) -> BTreeSet<String> {
-    let entries = files::entries(folder).unwrap_or_default();
-    let is_part = |entry: &PathBuf| is_part_of_project(&files::name_of(entry), languages);
-    if entries.iter().any(is_part) || attempts(folder, languages).is_some() {
-        return BTreeSet::new();
-    }
-    let works = entries
-        .iter()
-        .filter(|entry| is_ordinary(entry) && may_be_program(entry, languages));
-    let stem = |work: &PathBuf| Some(work.file_stem()?.to_string_lossy().to_lowercase());
-    works.filter_map(stem).collect()
-}
-
 /// No student is called `main` or `src`, and none hands in only a header.
-fn is_part_of_project(name: &str, languages: &Languages) -> bool {
+pub(super) fn is_part_of_project(name: &str, languages: &Languages) -> bool {
     let name = name.to_lowercase();
     let is_part =
         name == "src" || name.starts_with("main.") || languages.is_header(Path::new(&name));
@@ -86,7 +40,7 @@ fn is_from_vpl(entry: &Path, languages: &Languages) -> bool {
 }
 
 /// The first name of each path in a zip, inside any one folder that holds them all.
-fn top_of_zip(path: &Path) -> BTreeSet<String> {
+pub(super) fn top_of_zip(path: &Path) -> BTreeSet<String> {
     let mut listing = archive::zip_listing(path);
     listing.retain(|path| !path.starts_with("__MACOSX") && !path.starts_with('.'));
     let level = |depth| {

@@ -1,30 +1,41 @@
 //! A class: who handed in what, and how everyone did on one suite.
 
 mod bugs;
+mod decisions;
 mod doubt;
 mod download;
 mod folders;
+mod history;
+mod people;
 mod platforms;
 mod record;
+mod result;
 mod roster;
+mod sections;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use run::builds_that_fit;
+use run::{BuildFailure, Candidate, NotAProgram, Sources, builds_that_fit};
 use support::diagnostic::Diagnostic;
-use support::error::{Error, Result};
-use support::lang::Lang;
+use support::error::{Error, ErrorKind, Result};
+use support::number::Number;
 use support::parallel;
 
 pub use self::bugs::FailureGroup;
+pub use self::decisions::{Decision, Decisions, Subject};
 pub use self::download::{Download, LeftOut, Reason, Student};
+pub use self::history::{GradeChange, GradeHistory};
+pub use self::result::{FinalScore, NotJudged, Standing, StandingPhrases, StudentResult};
 pub use self::roster::identify;
+use crate::bug::BugId;
 use crate::compare::Expected;
 use crate::examination::{Examination, Outcome};
 use crate::grader::{Depth, Grader};
+use crate::naming::{ExerciseNames, Naming};
 use crate::problem::{OnceMap, Problem};
+use crate::question::Question;
 use crate::score::Scheme;
 use crate::search::{Generation, search};
 use crate::session::Stage;
@@ -47,24 +58,10 @@ pub struct ClassResults {
     pub hunt: Option<Hunt>,
     /// This is false if a hunt was asked for and cancelled, since it might have lowered any score.
     pub are_scores_final: bool,
-}
-
-/// How one student did. It serialises as a line of `gabarito judge --format json`.
-#[derive(Debug)]
-pub struct StudentResult {
-    /// Whose result it is.
-    pub student: Student,
-    /// How the program did, or why that is not known. Identical programs share one examination.
-    pub examination: Result<Arc<Examination>, NotJudged>,
-}
-
-/// Why a student has no verdict and no score. It is never the student's fault.
-#[derive(Debug)]
-pub enum NotJudged {
-    /// The session was cancelled first.
-    Interrupted,
-    /// This error came up, in the spec or on this machine.
-    Trouble(Error),
+    /// The teacher's decisions, which the results already follow.
+    pub decisions: Decisions,
+    /// The ids of the bugs and questions that came up, even those that a decision then took away.
+    found: HashSet<BugId>,
 }
 
 /// What came of searching on against the programs that passed.
@@ -86,20 +83,88 @@ pub(crate) fn judge(
     scheme: Option<&Scheme>,
     download: &Download,
 ) -> Result<ClassResults> {
-    let mut class = examine(problem, suite, scheme, &download.paths, &download.students)?;
+    let decisions = &download.decisions;
+    let maximum = maximum(&Grader::new(problem, suite, scheme, &[])?);
+    // Where each test is a point, a hunt may raise the maximum.
+    let is_fixed = scheme.is_some() || !problem.options.hunts;
+    decisions.check(&problem.spec, &[], is_fixed.then_some(&maximum))?;
+    let mut class = examine_and_hunt(problem, suite, scheme, download)?;
+    for result in &mut class.students {
+        let bug = result.provisional().and_then(Examination::bug_id);
+        let decision = decisions.decision(
+            &result.student,
+            result.question.as_ref(),
+            bug,
+            &result.maximum,
+        );
+        result.decision = decision.map_err(sheet_error)?;
+    }
     if let Some(Err(NotJudged::Trouble(error))) = class.students.first().map(|own| &own.examination)
-        && class.examined().next().is_none()
+        && class
+            .students
+            .iter()
+            .all(|own| own.standing() == Standing::NotJudged)
     {
         return Err(error.clone());
     }
+    if class.are_scores_final && !class.is_partial() {
+        decisions.require_matched(&class.found)?;
+    }
+    class.decisions = decisions.clone();
+    Ok(class)
+}
+
+/// Judges the one program of a `student` who is in no class.
+pub(crate) fn judge_alone(grader: &Grader<'_>, student: Student) -> Result<StudentResult> {
+    let examination = grader.examine(&student.uploads, Depth::Explanation)?;
+    Ok(undecided(
+        student,
+        Ok(Arc::new(examination)),
+        maximum(grader),
+    ))
+}
+
+fn sheet_error(fault: Diagnostic) -> Error {
+    Error::new(ErrorKind::Sheet, [fault])
+}
+
+/// The points of a right program.
+fn maximum(grader: &Grader<'_>) -> Number {
+    let nothing = BuildFailure::NotAProgram(NotAProgram::Empty);
+    grader.not_built(nothing).score.maximum
+}
+
+fn undecided(
+    student: Student,
+    examination: Result<Arc<Examination>, NotJudged>,
+    maximum: Number,
+) -> StudentResult {
+    let ask = |examination| Question::of(examination, || student.digest_of_work());
+    StudentResult {
+        question: examination.as_deref().ok().and_then(ask),
+        decision: Decision::default(),
+        student,
+        examination,
+        maximum,
+    }
+}
+
+fn examine_and_hunt(
+    problem: &Problem,
+    suite: &Arc<Suite>,
+    scheme: Option<&Scheme>,
+    download: &Download,
+) -> Result<ClassResults> {
+    let mut class = examine(problem, suite, scheme, download, &download.students)?;
     class.are_scores_final = !problem.options.hunts;
     if !problem.options.hunts || class.is_partial() {
         return Ok(class);
     }
     let passed = class.students.iter();
-    let passed = passed.filter(|result| result.verdict() == Some(Verdict::Accepted));
+    let passed =
+        passed.filter(|own| own.provisional().map(Examination::verdict) == Some(Verdict::Accepted));
     let targets: Vec<Student> = passed.map(|result| result.student.clone()).collect();
-    let found = match hunt(problem, suite, &download.paths, &targets) {
+    let found = match hunt(problem, suite, download, &targets) {
         // The class keeps the results that it has.
         _ if problem.options.cancel.is_cancelled() && !targets.is_empty() => None,
         found => Some(found?),
@@ -115,8 +180,8 @@ pub(crate) fn judge(
             suite.add(TestName::Hunted(number), input, expected.clone())?;
         }
         let scheme = Scheme::new(problem, &suite)?;
-        let (paths, everyone) = (&download.paths, &download.students);
-        class = examine(problem, &Arc::new(suite), scheme.as_ref(), paths, everyone)?;
+        let (suite, everyone) = (Arc::new(suite), &download.students);
+        class = examine(problem, &suite, scheme.as_ref(), download, everyone)?;
     }
     class.are_scores_final = hunt.is_finished;
     class.hunt = Some(hunt);
@@ -128,7 +193,7 @@ pub(crate) fn judge(
 fn hunt(
     problem: &Problem,
     suite: &Suite,
-    paths: &[PathBuf],
+    download: &Download,
     targets: &[Student],
 ) -> Result<Vec<(Vec<u8>, Arc<Expected>)>> {
     if problem.has_unknown_answers() {
@@ -154,7 +219,12 @@ fn hunt(
     let mut more = Suite::empty()?;
     more.add_found(search(problem, &known, &programs, further)?)?;
     let mut inputs = Vec::new();
-    for (_, examination) in examine(problem, &Arc::new(more), None, paths, targets)?.examined() {
+    let hunted = examine(problem, &Arc::new(more), None, download, targets)?;
+    for examination in hunted
+        .students
+        .iter()
+        .filter_map(StudentResult::provisional)
+    {
         let input = examination
             .counterexample()
             .map(|found| found.input.bytes().into_owned());
@@ -164,40 +234,52 @@ fn hunt(
     inputs.into_iter().map(answered).collect()
 }
 
-/// Examines the `students` who were found at `paths`, and explains each one's first failure.
+/// Examines these `students` of a `download`, and explains each one's first failure.
 fn examine(
     problem: &Problem,
     suite: &Arc<Suite>,
     scheme: Option<&Scheme>,
-    paths: &[PathBuf],
+    download: &Download,
     students: &[Student],
 ) -> Result<ClassResults> {
-    let mut grader = Grader::new(problem, suite, scheme, paths)?;
+    let mut grader = Grader::new(problem, suite, scheme, &download.paths)?;
     if students.len() > 1 {
         grader = grader.for_many();
         problem.progress(Stage::Judging, 0, students.len());
     }
-    let (examined, cancel) = (OnceMap::default(), &problem.options.cancel);
-    let examine = |student: &Student| {
-        if let Some(refusal) = &student.refusal {
-            return Err(NotJudged::Trouble(refusal.clone()));
-        }
-        let examination = cancel.check().and_then(|()| {
-            let examination = examine_once(&grader, student, &examined)?;
-            examination.require_sure_program().map(|()| examination)
-        });
-        examination.map_err(|error| match cancel.is_cancelled() {
-            true => NotJudged::Interrupted,
-            false => NotJudged::Trouble(error),
-        })
+    let maximum = maximum(&grader);
+    let round = Round {
+        grader,
+        decisions: &download.decisions,
+        exercise: &download.course.exercise,
+        examined: OnceMap::default(),
     };
-    let mut results = Vec::new();
+    let cancel = &problem.options.cancel;
+    let examine = |student: &Student| {
+        let mut found = Vec::new();
+        let examination = match &student.refusal {
+            Some(refusal) => Err(NotJudged::Trouble(refusal.clone())),
+            None => match cancel
+                .check()
+                .and_then(|()| round.examine(student, &mut found))
+            {
+                Ok(examination) => Ok(examination),
+                Err(_) if cancel.is_cancelled() => Err(NotJudged::Interrupted),
+                Err(error) if error.kind() == ErrorKind::Sheet => return Err(error),
+                Err(error) => Err(NotJudged::Trouble(error)),
+            },
+        };
+        Ok((
+            undecided(student.clone(), examination, maximum.clone()),
+            found,
+        ))
+    };
+    let (mut results, mut found) = (Vec::new(), HashSet::new());
     let threads = problem.threads().min(builds_that_fit());
-    parallel::in_order_on(threads, students, examine, |student, examination| {
-        results.push(StudentResult {
-            student: student.clone(),
-            examination,
-        });
+    parallel::in_order_on(threads, students, examine, |_, examined| {
+        let (result, ids) = examined?;
+        results.push(result);
+        found.extend(ids);
         problem.progress(Stage::Judging, results.len(), students.len());
         Ok::<(), Error>(())
     })?;
@@ -206,49 +288,132 @@ fn examine(
         suite: suite.clone(),
         hunt: None,
         are_scores_final: true,
+        decisions: Decisions::default(),
+        found,
     })
 }
 
-/// Examines a `student`, unless the same work has been `examined` already.
-fn examine_once(
-    grader: &Grader<'_>,
-    student: &Student,
-    examined: &OnceMap<u128, Result<Arc<Examination>>>,
-) -> Result<Arc<Examination>> {
-    let sources = match grader.builder().gather(&student.uploads)? {
-        Ok(sources) => sources,
-        Err(failure) => return Ok(Arc::new(grader.not_built(failure))),
-    };
-    let examine = || {
-        grader
-            .examine_sources(&sources, Depth::Explanation)
-            .map(Arc::new)
-    };
-    let mut is_own = false;
-    let first = examined.get_or_init(sources.fingerprint(), || {
-        is_own = true;
-        examine()
-    });
-    // A lone file's name is not in the fingerprint, and may be a classmate's.
-    let names_no_file = first.as_deref().is_ok_and(|first| match &first.outcome {
-        Outcome::Accepted => true,
-        Outcome::NotBuilt(_) => false,
-        Outcome::Failed(found) => found.names_no_file(),
-    });
-    if is_own || sources.has_several_files() || names_no_file {
-        return first;
+/// What tells one piece of work from another: its sources, what the name of a lone file says, and the
+/// file that the teacher chose.
+type WorkKey = (u128, Naming, Option<PathBuf>);
+
+/// One pass over a class, on one suite.
+struct Round<'a> {
+    grader: Grader<'a>,
+    decisions: &'a Decisions,
+    exercise: &'a ExerciseNames,
+    examined: OnceMap<WorkKey, Result<Arc<Examination>>>,
+}
+
+impl Round<'_> {
+    /// Examines the file that is a `student`'s program, or that a decision says is. Adds the id of each
+    /// bug and question that comes up to those `found`.
+    fn examine(&self, student: &Student, found: &mut Vec<BugId>) -> Result<Arc<Examination>> {
+        let gathered = self.grader.builder().gather(&student.uploads)?;
+        let (sources, not_built) = match gathered {
+            Ok(sources) => (Some(sources), None),
+            Err(failure) => (None, Some(Arc::new(self.grader.not_built(failure)))),
+        };
+        let mut examine = |file| {
+            let examination = match &sources {
+                Some(sources) => self.examine_once(sources, file)?,
+                None => not_built.clone().expect("there are sources or a failure"),
+            };
+            let question = Question::of(&examination, || student.digest_of_work());
+            let ids = [question.map(|own| own.id), examination.bug_id().cloned()];
+            found.extend(ids.iter().flatten().cloned());
+            Ok((examination, ids.into_iter().flatten().next()))
+        };
+        let file_of = |subject| {
+            let file = self.decisions.file(&subject, student, sources.as_ref());
+            file.map_err(sheet_error)
+        };
+        if let own @ Some(_) = file_of(Subject::Student(student.id.clone()))? {
+            // A shared row that this one overrules is still about somebody.
+            if self.decisions.has_shared_rows() {
+                let _ = examine(None);
+            }
+            return examine(own).map(|(examination, _)| examination);
+        }
+        let (examination, id) = examine(None)?;
+        match id
+            .map(|id| file_of(Subject::Bug(id)))
+            .transpose()?
+            .flatten()
+        {
+            Some(shared) => examine(Some(shared)).map(|(examination, _)| examination),
+            None => Ok(examination),
+        }
     }
-    examine()
+
+    /// Examines some `sources`, or one `file` of them, unless the same work has been examined already.
+    fn examine_once(
+        &self,
+        sources: &Sources,
+        file: Option<&Candidate>,
+    ) -> Result<Arc<Examination>> {
+        let examine = || match file {
+            Some(file) => self.grader.examine_file(sources, file, Depth::Explanation),
+            None => self.grader.examine_sources(sources, Depth::Explanation),
+        };
+        let examine = || examine().map(Arc::new);
+        let naming = (self.exercise).naming(sources.telling_part(&sources.candidates[0].name));
+        let key = (
+            sources.fingerprint(),
+            naming,
+            file.map(|own| own.name.clone()),
+        );
+        let mut is_own = false;
+        let first = self.examined.get_or_init(key, || {
+            is_own = true;
+            examine()
+        });
+        // A lone file's name is not in the fingerprint, and may be a classmate's.
+        let names_no_file = first.as_deref().is_ok_and(|first| match &first.outcome {
+            _ if first.choice.is_some() => false,
+            Outcome::Accepted => true,
+            Outcome::NotBuilt(_) => false,
+            Outcome::Failed(found) => found.names_no_file(),
+        });
+        if is_own || sources.has_several_files() || names_no_file {
+            return first;
+        }
+        examine()
+    }
 }
 
 impl ClassResults {
-    /// Whether every program was accepted.
+    /// Whether every program was accepted, or was reviewed and given every point.
     pub fn passed(&self) -> bool {
-        let mut results = self.students.iter();
-        results.all(|result| result.verdict() == Some(Verdict::Accepted))
+        self.students.iter().all(StudentResult::has_passed)
     }
 
-    /// The students who were judged, each with how they did.
+    /// Each question that is still open, with the students who raise it. The commonest comes first.
+    pub fn questions(&self) -> Vec<(&Question, Vec<&StudentResult>)> {
+        let mut questions: Vec<(&Question, Vec<&StudentResult>)> = Vec::new();
+        for result in &self.students {
+            let Some(question) = result.open_question() else {
+                continue;
+            };
+            match questions.iter_mut().find(|(own, _)| own.id == question.id) {
+                Some((_, members)) => members.push(result),
+                None => questions.push((question, vec![result])),
+            }
+        }
+        questions.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
+        questions
+    }
+
+    /// Counts the students who have each standing that any has.
+    pub fn standing_counts(&self) -> BTreeMap<Standing, usize> {
+        let mut counts = BTreeMap::new();
+        for result in &self.students {
+            *counts.entry(result.standing()).or_default() += 1;
+        }
+        counts
+    }
+
+    /// The students whose verdicts stand, each with how they did.
     pub fn examined(&self) -> impl Iterator<Item = (&Student, &Examination)> {
         let results = self.students.iter();
         results.filter_map(|result| Some((&result.student, result.examined()?)))
@@ -272,33 +437,5 @@ impl ClassResults {
     /// Warns of each sign, in how the class did, that the solution or the bounds are wrong.
     pub fn doubts(&self) -> Result<Vec<Diagnostic>> {
         doubt::warnings(self)
-    }
-}
-
-impl StudentResult {
-    /// The examination, unless the student was not judged.
-    pub fn examined(&self) -> Option<&Examination> {
-        self.examination.as_deref().ok()
-    }
-
-    /// The verdict, unless the student was not judged.
-    pub fn verdict(&self) -> Option<Verdict> {
-        self.examined().map(Examination::verdict)
-    }
-
-    /// The name of the verdict in JSON and CSV, which may be `not-judged`.
-    pub fn verdict_name(&self) -> &'static str {
-        self.verdict().map_or("not-judged", Verdict::name)
-    }
-
-    /// Says in English why the program was not accepted, or not judged.
-    pub fn message(&self) -> Option<String> {
-        match &self.examination {
-            Ok(examination) => examination.message(Lang::En),
-            Err(NotJudged::Trouble(error)) => Some(error.diagnostics()[0].message().to_owned()),
-            Err(NotJudged::Interrupted) => {
-                Some("judging was interrupted, so the results are partial".to_owned())
-            }
-        }
     }
 }

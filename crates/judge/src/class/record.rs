@@ -4,7 +4,8 @@ use serde::{Serialize, Serializer};
 use support::lang::Lang;
 use support::number::Number;
 
-use super::StudentResult;
+use super::{FinalScore, StudentResult};
+use crate::bug::BugId;
 use crate::examination::{Examination, Spooled};
 
 /// A [`StudentResult`] as JSON has it. Scripts depend on these names and on their order.
@@ -28,6 +29,11 @@ struct StudentRecord<'a> {
     cause: Option<String>,
     passes_leniently: bool,
     dialogue: Option<String>,
+    name: &'a str,
+    reason: Option<String>,
+    bug: Option<&'a BugId>,
+    scored_by: Option<&'static str>,
+    comment: Option<&'a str>,
 }
 
 impl Serialize for StudentResult {
@@ -36,12 +42,13 @@ impl Serialize for StudentResult {
         let found = examination.and_then(Examination::counterexample);
         let compared = found.filter(|found| !found.is_dialogue);
         let dialogue = found.filter(|found| found.is_dialogue);
-        let score = examination.map(|examination| &examination.score);
+        let score = self.score();
+        let score = score.as_ref();
         let number = |number: &Number| number.to_string().parse().ok();
         let choice = examination.and_then(|examination| examination.choice.as_ref());
         let record = StudentRecord {
             program: self.student.program.to_string_lossy().into_owned(),
-            verdict: self.verdict_name(),
+            verdict: self.standing().name(),
             input: found.map(|found| found.input.text()),
             expected: compared.map(|found| found.expected.text()),
             actual: compared.map(|found| found.actual.text()),
@@ -59,6 +66,11 @@ impl Serialize for StudentResult {
             cause: found.and_then(|found| found.cause(Lang::En)),
             passes_leniently: examination.is_some_and(|examination| examination.passes_leniently),
             dialogue: dialogue.map(|found| found.actual.text()),
+            name: &self.student.name,
+            reason: self.reason(),
+            bug: self.bug_id(),
+            scored_by: score.map(FinalScore::giver),
+            comment: self.decision.comment.as_deref(),
         };
         record.serialize(serializer)
     }

@@ -39,6 +39,7 @@ pub fn identify(download: &mut Download, roster: &[Person]) -> Vec<Diagnostic> {
                 }
                 student.id = person.id.clone();
                 student.name = person.name.clone();
+                student.roster_logins = person.logins.clone();
                 continue;
             }
             Match::Nobody => {
@@ -63,6 +64,8 @@ pub fn identify(download: &mut Download, roster: &[Person]) -> Vec<Diagnostic> {
         let warning = Diagnostic::warning(format!("`{}` {doubt}", student.entry));
         warnings.push(warning.note("it is judged under that name; rename it to the student's id"));
     }
+
+    download.tell_apart();
 
     let claimed = claimed(&matches);
     let absent = (0..roster.len()).filter(|person| !claimed.contains(person));

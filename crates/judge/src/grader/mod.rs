@@ -14,7 +14,6 @@ use support::error::Result;
 
 use crate::audit::Audit;
 use crate::bug::BugId;
-use crate::choice::choose;
 use crate::examination::{Counterexample, Examination, Outcome};
 use crate::problem::Problem;
 use crate::protocol::{FailedRun, TestedProgram};
@@ -112,15 +111,6 @@ impl<'a> Grader<'a> {
             behaviour: 0,
             wrong_answers: Vec::new(),
         }
-    }
-
-    pub(crate) fn examine_sources(&self, sources: &Sources, depth: Depth) -> Result<Examination> {
-        let chosen = choose(self.problem, self.builder(), sources)?;
-        let examination = self.examine_candidate(sources, chosen.candidate, chosen.built, depth)?;
-        Ok(Examination {
-            choice: chosen.choice,
-            ..examination
-        })
     }
 
     /// Examines one `candidate` of the `sources`, which has been `built`.

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use judge::{
-    Choice, Difference, Examination, Generation, Outcome, Student, StudentResult, TestName, Verdict,
+    Choice, Difference, Examination, Generation, Outcome, Question, QuestionKind, Standing,
+    StandingPhrases, Student, StudentResult, TestName, Verdict,
 };
 use run::LoadedSpec;
 use run::wording;
 use support::lang::Lang;
-use support::text::{escape, is_invisible, listed, shell_word};
+use support::text::{escape, escape_lines, is_invisible, listed, quote, shell_word};
 
 use super::block::block;
 use super::counterexample::{self, heading};
@@ -16,6 +17,26 @@ use super::{path, score};
 
 /// The longest input that goes into a command.
 const MAX_INPUT_BYTES: usize = 200;
+pub(super) const HOW_TO_ANSWER: &str =
+    "To answer, give `--decisions` a sheet with the id under `who`, and a `score` or a `file`.";
+
+support::phrases! {
+    pub(crate) trait ReviewPhrases;
+    awaits_teacher() =>
+        "Your teacher will look at your work, so it has no score yet.",
+        "O seu trabalho será visto por quem dá a disciplina, e por isso ainda está sem nota.";
+    unclear_file() =>
+        "It is not clear which of your files is the program for this exercise.",
+        "Não está claro qual dos seus arquivos é o programa deste exercício.";
+    unclear_wording() =>
+        "Your program says its answers in words that a person must check.",
+        "O seu programa dá as respostas com palavras que uma pessoa precisa conferir.";
+    unrunnable(files) =>
+        "What you handed in cannot be run as a program: {files}.",
+        "O que você entregou não pode ser executado como programa: {files}.";
+    seems_missing() =>
+        "no file seems to be for this exercise", "nenhum arquivo parece ser deste exercício";
+}
 
 /// Says what `check` found in an output.
 pub fn checked(found: Option<&Difference>) -> String {
@@ -28,12 +49,21 @@ pub fn checked(found: Option<&Difference>) -> String {
 /// The report for the teacher's terminal.
 pub fn summary(lang: Lang, result: &StudentResult, command: &JudgeCommand<'_>) -> String {
     let program = path(&result.student.program);
-    let Some(examination) = result.examined() else {
+    let standing = result.standing().describe(lang);
+    if let Some(question) = result.open_question() {
+        let (asked, id) = (question.describe(lang), &question.id);
+        return format!("{program}: {standing}: {asked}\n  This is {id}. {HOW_TO_ANSWER}\n");
+    }
+    if result.standing() == Standing::NotJudged {
         let why = result.message().unwrap_or_default();
-        return format!("{program}: {}: {why}\n", lang.not_judged());
-    };
-    let mut text = format!("{program}: {}", outcome(lang, examination));
-    let Some(found) = examination.counterexample() else {
+        return format!("{program}: {standing}: {why}\n");
+    }
+    let mut text = format!(
+        "{program}: {}{}",
+        opening(lang, result),
+        teachers_part(lang, result)
+    );
+    let Some(found) = result.examined().and_then(Examination::counterexample) else {
         return text;
     };
     let origin = escape(found.origin.describe(lang));
@@ -60,7 +90,74 @@ pub fn feedback_page(lang: Lang, result: &StudentResult, spec: &LoadedSpec) -> S
         student.name.clone()
     };
     let who = escape(who.trim_end());
-    format!("{title}\n{who}: {}", feedback(lang, result.examined()))
+    format!("{title}\n{who}: {}", feedback_on(lang, result))
+}
+
+/// What a student is told. It shows one input from the hidden tests, and otherwise only counts.
+pub fn feedback_on(lang: Lang, result: &StudentResult) -> String {
+    let mut text = match (result.open_question(), result.score()) {
+        (Some(question), _) => held(lang, question),
+        (None, None) => format!("{}\n{}\n", lang.not_judged(), lang.no_score_yet()),
+        (None, Some(_)) => opening(lang, result),
+    };
+    if let Some(examination) = result.examined()
+        && let Some(found) = examination.counterexample()
+    {
+        text += &counterexample::shown(lang, &heading(lang, found), found);
+        // The arithmetic would explain a score that is not the student's.
+        if result
+            .score()
+            .is_some_and(|own| own.points == examination.score.points)
+        {
+            text += &score::arithmetic(lang, examination);
+        }
+    }
+    text + &teachers_part(lang, result)
+}
+
+/// What a student is told while a `question` is open. It gives away no answer and no score.
+pub fn held(lang: Lang, question: &Question) -> String {
+    let why = match &question.kind {
+        QuestionKind::File { .. } => lang.unclear_file(),
+        QuestionKind::Wording { .. } => lang.unclear_wording(),
+        QuestionKind::Form { files } => {
+            lang.unrunnable(lang.all_of(files.iter().take(8).map(quote)))
+        }
+    };
+    let verdict = Standing::NeedsReview.describe(lang);
+    format!("{verdict}\n{why}\n{}\n", lang.awaits_teacher())
+}
+
+/// The first lines about a student who has a score.
+fn opening(lang: Lang, result: &StudentResult) -> String {
+    let given = result.score().filter(|score| score.is_teachers);
+    let given = given.map(|own| lang.points(lang.decimal(own.points), lang.decimal(own.maximum)));
+    match (result.examined(), given) {
+        (Some(examination), None) => outcome(lang, examination),
+        (Some(examination), given) => outcome_with(lang, examination, given),
+        (None, given) => {
+            let standing = result.standing().describe(lang);
+            format!("{standing}, {}\n", given.unwrap_or_default())
+        }
+    }
+}
+
+/// Says that the teacher set the score, if so, and gives their comment.
+fn teachers_part(lang: Lang, result: &StudentResult) -> String {
+    let mut lines = String::new();
+    if result.score().is_some_and(|score| score.is_teachers) {
+        lines += &format!("\n{}", lang.score_is_teachers());
+    }
+    if let Some(comment) = &result.decision.comment {
+        // Moodle's worksheet finds the end of the comment by its closing mark.
+        let comment = escape_lines(comment.replace(['“', '”'], "\"").replace('\t', " "));
+        lines += &format!("\n{}: “{comment}”", lang.teachers_comment());
+    }
+    if lines.is_empty() {
+        lines
+    } else {
+        lines + "\n"
+    }
 }
 
 /// What a student is told, who was not judged if there is no `examination`. It shows one input from
@@ -79,10 +176,14 @@ pub fn feedback(lang: Lang, examination: Option<&Examination>) -> String {
 
 /// The verdict and the score, with the file that was judged and any reason why it was not built.
 pub(super) fn outcome(lang: Lang, examination: &Examination) -> String {
+    outcome_with(lang, examination, score::points(lang, examination))
+}
+
+fn outcome_with(lang: Lang, examination: &Examination, points: Option<String>) -> String {
     let verdict = examination.verdict().describe(lang);
     let tests = lang.tests(examination.tests());
     let mut text = lang.tests_passed(verdict, examination.passed(), tests);
-    if let Some(points) = score::points(lang, examination) {
+    if let Some(points) = points {
         text += &format!(", {points}");
     }
     if let Some(choice) = &examination.choice {
@@ -98,7 +199,11 @@ pub(super) fn describe_choice(lang: Lang, choice: &Choice) -> String {
         return judged;
     }
     let others = choice.passed_over.iter().map(|file| path(file));
-    lang.and_not(judged, listed(others, &lang.nor()))
+    let judged = lang.and_not(judged, listed(others, &lang.nor()));
+    match choice.may_be_missing {
+        true => format!("{judged}; {}", lang.seems_missing()),
+        false => judged,
+    }
 }
 
 /// Says why the program was not built, and is empty if it was.
@@ -122,6 +227,8 @@ pub struct JudgeCommand<'a> {
     pub input: Option<&'a Path>,
     pub generation: Generation,
     pub hunts: bool,
+    pub decisions: Option<&'a Path>,
+    pub roster: Option<&'a Path>,
 }
 
 impl JudgeCommand<'_> {
@@ -131,9 +238,10 @@ impl JudgeCommand<'_> {
         let program = match student.only_file() {
             Some(file) => shell_word(&file),
             None => format!(
-                "{} --only {}",
+                "{} --only {}{}",
                 shell_word(&student.origin),
-                shell_word(Path::new(&student.identity.id))
+                shell_word(Path::new(&student.download_id)),
+                self.sheets()
             ),
         };
         let judge = format!("gabarito judge {} {program}", shell_word(self.spec));
@@ -151,6 +259,13 @@ impl JudgeCommand<'_> {
     fn showing(&self, number: u64) -> String {
         let spec = shell_word(self.spec);
         format!("gabarito suite {spec}{} --show {number}", self.flags())
+    }
+
+    /// The flags that name the sheets which say who the student is and which file is theirs.
+    fn sheets(&self) -> String {
+        let sheets = [("roster", self.roster), ("decisions", self.decisions)];
+        let flag = |(flag, path)| Some(format!(" --{flag} {}", shell_word(path?)));
+        sheets.into_iter().filter_map(flag).collect()
     }
 
     /// The flags that are not the defaults, each after a space.

@@ -24,12 +24,19 @@ const MAX_DEPTH: usize = 4;
 const MAX_OTHER_BYTES: u64 = 4 << 20;
 /// How a script, an ELF file, a Mach-O file and a universal Mach-O file begin.
 const EXECUTABLE_STARTS: [&[u8]; 4] = [b"#!", b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"];
-/// The extensions of text that is no program: documents, data, and the files of IDEs.
+/// The extensions of other text that is no program: notes, data, and the files of IDEs.
 #[rustfmt::skip]
-const DOCUMENTS: [&str; 27] = [
-    "txt", "md", "pdf", "doc", "docx", "odt", "rtf", "tex", "htm", "html", "svg", "png", "jpg",
-    "jpeg", "csv", "json", "xml", "in", "out", "ans", "log", "url", "cbp", "dev", "iml", "sln",
-    "csproj",
+const DOCUMENTS: [&str; 19] = [
+    "txt", "md", "tex", "htm", "html", "svg", "csv", "json", "xml", "in", "out", "ans", "log",
+    "url", "cbp", "dev", "iml", "sln", "csproj",
+];
+/// The extensions of files that may have a program inside, which cannot be got out: a notebook, and the
+/// archives that are not opened.
+const SEALED: [&str; 4] = ["ipynb", "rar", "xz", "bz2"];
+/// The extensions of documents and pictures in which a student may have written an answer.
+#[rustfmt::skip]
+const WRITTEN: [&str; 12] = [
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "png", "jpg", "jpeg", "heic", "webp", "gif",
 ];
 
 /// A file or folder that was handed in.
@@ -64,11 +71,16 @@ impl SourceFile {
         is_executable(&self.name, &self.content)
     }
 
+    pub(super) fn may_hold_code(&self) -> bool {
+        files::has_any_extension(&self.name, &SEALED)
+    }
+
     /// Whether it could be a source in a language that the table has never heard of.
     pub(super) fn may_be_code(&self) -> bool {
         let has_telling_name =
             self.name.extension().is_some() && !files::has_extension(&self.name, "txt");
-        let is_document = has_telling_name && files::has_any_extension(&self.name, &DOCUMENTS);
+        let is_document = is_written_work(&self.name)
+            || (has_telling_name && files::has_any_extension(&self.name, &DOCUMENTS));
         if is_document || self.language.is_some() || self.is_header || self.is_executable() {
             return false;
         }
@@ -130,7 +142,7 @@ impl<'a> Gathered<'a> {
                 Ok(inner) if file != path => name.join(inner),
                 _ => name.to_owned(),
             };
-            if !archive::is_archive(&file) {
+            if !archive::is_archive(&file) || files::has_any_extension(&file, &SEALED) {
                 self.add_file(&file, name)?;
             } else if let Err(refusal) = self.add_archive(&file, &name, depth) {
                 self.refusal.get_or_insert(refusal);
@@ -285,6 +297,11 @@ fn is_executable(name: &Path, content: &[u8]) -> bool {
 /// Whether the file at `path` is an executable, or `None` if it cannot be read.
 pub(crate) fn is_executable_file(path: &Path) -> Option<bool> {
     Some(is_executable(path, &files::head(path, 8)?))
+}
+
+/// Whether the file at `path` is of a kind that cannot be run, but in which work is handed in.
+pub fn is_written_work(path: &Path) -> bool {
+    files::has_any_extension(path, &WRITTEN) || files::has_any_extension(path, &SEALED)
 }
 
 /// Whether the file at `path` is a source, an executable or an archive, or cannot be read to tell.

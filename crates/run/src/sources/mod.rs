@@ -19,12 +19,13 @@ use support::cleanup::Scratch;
 use support::digest::fingerprint;
 use support::error::Result;
 use support::files;
+use support::text::folded;
 
 pub use self::candidates::Candidate;
 pub(super) use self::candidates::CandidateKind;
 pub(super) use self::gather::is_executable_file;
 use self::gather::{Gathered, SourceFile};
-pub use self::gather::{Upload, may_be_program};
+pub use self::gather::{Upload, is_written_work, may_be_program};
 pub use self::scan::{SourceFacts, with_neighbours};
 use super::failure::NotAProgram;
 use super::toolchain::unknown_extension;
@@ -45,6 +46,9 @@ pub struct Sources {
     files: Vec<SourceFile>,
     /// The files that could be started: at least one, the likeliest first.
     pub candidates: Vec<Candidate>,
+    /// The start of the files' names that says nothing of any one of them.
+    common_start: PathBuf,
+    is_function: bool,
 }
 
 impl Sources {
@@ -59,7 +63,12 @@ impl Sources {
         let Gathered { files, refusal, .. } = gathered;
         let candidates = candidates::of(&files, adaptation.is_function);
         if !candidates.is_empty() {
-            return Ok(Ok(Self { files, candidates }));
+            return Ok(Ok(Self {
+                common_start: common_start(uploads, &candidates),
+                is_function: adaptation.is_function,
+                files,
+                candidates,
+            }));
         }
         if let Some(refusal) = refusal {
             return Err(refusal);
@@ -94,6 +103,59 @@ impl Sources {
         require_no_unknown_code(&self.files)
     }
 
+    /// Fails if the file with this `name` may be a source in a language that is not known.
+    pub fn require_known_language(&self, name: &Path) -> Result<()> {
+        require_no_unknown_code(self.files.iter().filter(|file| file.name == name))
+    }
+
+    /// Whether a driver calls the program, so that it need not read any input.
+    pub fn is_function(&self) -> bool {
+        self.is_function
+    }
+
+    /// The part of a file's `name` that may tell which exercise it is for.
+    pub fn telling_part<'n>(&self, name: &'n Path) -> &'n Path {
+        name.strip_prefix(&self.common_start).unwrap_or(name)
+    }
+
+    /// The name of each file that cannot be run but may be someone's answer, and whether it is of a
+    /// kind that holds code.
+    pub fn other_files(&self) -> impl Iterator<Item = (&Path, bool)> {
+        let others = self.files.iter().filter(|file| {
+            is_written_work(&file.name) || file.may_hold_code() || file.may_be_code()
+        });
+        others.map(|file| (&*file.name, file.may_hold_code()))
+    }
+
+    /// The candidates that a person may mean by `written`: the one with that very path, or else those
+    /// whose paths end so, without regard to case or accents.
+    pub fn named(&self, written: &str) -> Vec<&Candidate> {
+        let parts = |path: &str| Vec::from_iter(path.split(['/', '\\']).map(folded));
+        let wanted = parts(written.trim_start_matches("./"));
+        let tests: [&dyn Fn(&Path) -> bool; 4] = [
+            &|name| name == Path::new(written),
+            &|name| parts(&name.to_string_lossy()) == wanted,
+            &|name| parts(&name.to_string_lossy()).ends_with(&wanted),
+            // The path may start at the class's folder.
+            &|name| wanted.ends_with(&parts(&name.to_string_lossy())),
+        ];
+        // Of two files with one content, only the first is a candidate.
+        let content = |name: &Path| {
+            let file = self.files.iter().find(|file| file.name == name);
+            file.map(|file| &file.content)
+        };
+        let named_by = |is_meant: &dyn Fn(&Path) -> bool| {
+            let files = Vec::from_iter(self.files.iter().filter(|file| is_meant(&file.name)));
+            let is_among = |own: &&Candidate| {
+                let own = content(&own.name);
+                files.iter().any(|file| own == Some(&file.content))
+            };
+            Vec::from_iter(self.candidates.iter().filter(is_among))
+        };
+        let mut found = tests.into_iter().map(named_by);
+        found.find(|named| !named.is_empty()).unwrap_or_default()
+    }
+
     /// The file to start of a `candidate`, as text.
     pub(super) fn text_of(&self, candidate: &Candidate) -> String {
         let file = self.files.iter().find(|file| file.name == candidate.name);
@@ -114,8 +176,30 @@ impl Sources {
     }
 }
 
-fn require_no_unknown_code(files: &[SourceFile]) -> Result<()> {
-    let unknown = files.iter().find(|file| file.may_be_code());
+/// A file that stands alone in a class is named after its author. And a folder or an archive that holds
+/// all of several programs tells none from another.
+fn common_start(uploads: &[Upload], candidates: &[Candidate]) -> PathBuf {
+    let first = &candidates[0].name;
+    let is_authors = |upload: &&Upload| upload.name == files::name_of(&upload.path);
+    let own_name = match uploads {
+        [only] => Some(only)
+            .filter(is_authors)
+            .filter(|own| own.path.is_file()),
+        _ => None,
+    };
+    let holds_all = |folder: &&Path| candidates.iter().all(|own| own.name.starts_with(folder));
+    match candidates {
+        [_] => own_name.map_or(PathBuf::new(), |own| PathBuf::from(&own.name)),
+        _ => first
+            .ancestors()
+            .find(holds_all)
+            .unwrap_or(first)
+            .to_owned(),
+    }
+}
+
+fn require_no_unknown_code<'f>(files: impl IntoIterator<Item = &'f SourceFile>) -> Result<()> {
+    let unknown = files.into_iter().find(|file| file.may_be_code());
     unknown.map_or(Ok(()), |file| Err(unknown_extension(&file.name)))
 }
 

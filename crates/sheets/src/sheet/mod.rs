@@ -3,8 +3,10 @@
 //! `file` turns bytes into rows of cells, and `header` finds the header among them and recognises an
 //! export by it. `account` gives every row and column one of the `roles`, with its evidence. `title`
 //! parses a column's title, `pattern` finds it by a name, and `score` reads the cells under it.
+//! `decisions` reads the one sheet whose columns are fixed.
 
 mod account;
+mod decisions;
 mod file;
 mod header;
 mod options;
@@ -19,6 +21,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
+pub use decisions::{DecisionColumn, DecisionSheet};
 pub use file::WORKBOOK_THREAD;
 pub use header::personal_role;
 use header::{IDS, PlatformProfile};
@@ -35,7 +38,7 @@ use support::text::{listed, quote, suggest};
 use title::words_key;
 pub(crate) use title::{FoldedWords, Phrases};
 use write::unguarded;
-pub use write::{ColumnKind, CsvStyle, score_columns, to_csv, to_xlsx};
+pub use write::{ColumnKind, CsvStyle, NEEDS_REVIEW, NOT_JUDGED, score_columns, to_csv, to_xlsx};
 
 /// The size of the largest file that is read.
 pub const MAX_BYTES: u64 = 64 << 20;

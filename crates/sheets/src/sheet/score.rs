@@ -9,7 +9,7 @@ use support::text::quote;
 use super::roles::{Column, ColumnRole, USUAL_MAXIMA};
 use super::row::{Cell, CellKind, CellOrigin, Row};
 use super::title::ScoreDisplay;
-use super::write::NOT_JUDGED;
+use super::write::{NEEDS_REVIEW, NOT_JUDGED};
 use super::{Setting, Sheet};
 
 const BLANKS: [&str; 5] = ["", "-", "--", "–", "—"];
@@ -124,7 +124,11 @@ fn has_one_group_of_three(text: &str) -> bool {
 }
 
 /// The score in a cell of an item that is out of `maximum`. Zero stands for no maximum.
-fn parse(cell: &Cell, is_percent: bool, maximum: &Number) -> Result<CellScore, Diagnostic> {
+pub(super) fn parse(
+    cell: &Cell,
+    is_percent: bool,
+    maximum: &Number,
+) -> Result<CellScore, Diagnostic> {
     let text = cell.text.strip_prefix('\'').unwrap_or(&cell.text);
     if cell.kind == CellKind::Date {
         return Err(Diagnostic::error(
@@ -193,6 +197,9 @@ pub(crate) fn read(
         Some(cell) => parse(cell, sheet.columns[column].is_percent, maximum),
         None if row.filled().any(|(_, text)| text == NOT_JUDGED) => Err(Diagnostic::error(
             "this program was not judged, so its blank is no zero; judge it again",
+        )),
+        None if row.filled().any(|(_, text)| text == NEEDS_REVIEW) => Err(Diagnostic::error(
+            "this program needs review, so its blank is no zero; judge it again with `--decisions`",
         )),
         None => Ok(CellScore::Blank),
     };

@@ -6,7 +6,9 @@ use support::text::escape;
 pub(super) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
 /// The verdict, beside a blank score, of a program that `judge` never came to.
-pub(super) const NOT_JUDGED: &str = "not-judged";
+pub const NOT_JUDGED: &str = "not-judged";
+/// The verdict, beside a blank score, of a program whose question the teacher has not answered.
+pub const NEEDS_REVIEW: &str = "needs-review";
 
 /// The most decimal places that a workbook's cell is given a number format for.
 const MAX_PLACES: usize = 12;
