@@ -61,11 +61,11 @@ pub use support::error::{Error, ErrorKind};
 pub mod judging {
     pub use judge::{
         AnswerCounts, Bug, BugId, Cause, Choice, ClassResults, Contender, Counterexample, Decision,
-        Decisions, Difference, Evidence, Examination, Expected, FailureGroup, FinalScore,
-        Generation, GroupName, Hunt, NotJudged, Observer, Options, Outcome, Part, PartScore,
-        Question, QuestionKind, Score, SolutionFault, Spooled, Stage, Standing, Student,
-        StudentResult, Subject, Suite, Survivor, Test, TestName, TestResult, Verdict,
+        Decisions, Difference, Doubt, Evidence, Examination, Exception, Expected, FailureGroup,
+        FinalScore, Generation, GroupName, Hunt, NotJudged, Observer, Options, Outcome, Part,
+        PartScore, Question, QuestionKind, Score, SolutionFault, Spooled, Stage, Standing, Student,
+        StudentResult, Subject, Suite, Survivor, Suspect, Test, TestName, TestResult, Verdict,
     };
-    pub use run::{Cancel, Ending, Pool};
+    pub use run::{Cancel, Ending, Pool, SourceLine};
     pub use support::lang::Lang;
 }

@@ -229,7 +229,8 @@ fn print(
         (Some(hunt), TableFormat::Json | TableFormat::Csv) => console.tell(class::hunt(hunt)),
         (None, _) => {}
     }
-    for warning in results.doubts()?.iter().chain(&class::warnings(results)) {
+    let doubts = Vec::from_iter(results.doubts.iter().map(|doubt| doubt.warning(results)));
+    for warning in doubts.iter().chain(&class::warnings(results)) {
         console.report(warning);
     }
     if !matches!(arguments.format, TableFormat::Text)

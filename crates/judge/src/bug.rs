@@ -1,4 +1,18 @@
 //! The programs of a class that fail alike.
+//!
+//! A teacher sets one score for a bug, so its members must have made one mistake. Its id is a digest
+//! of a program's own failure, with nothing of the program's manner or of the rest of the class:
+//!
+//! | Failure | What its members share |
+//! | --- | --- |
+//! | A compile error | The cause of the first error |
+//! | An exception | Its type and the gist of its message, and whether it comes on most tests |
+//! | Luck | The sort of memory, and the counterexample |
+//! | A limit | The limit, and how early in the suite it is first broken |
+//! | Anything else | The counterexample and the gist of the answer |
+//!
+//! A program that is wrong everywhere shrinks to the same trivial input as one that is wrong only
+//! there. So on such an input, those that fail broadly are kept apart.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -6,13 +20,26 @@ use std::fmt;
 use std::hash::Hash;
 use std::ops::RangeInclusive;
 
+use run::luck::Luck;
 use serde::Serialize;
 use support::digest::digest;
 use support::lang::Lang;
 
 use crate::class::{ClassResults, Student};
 use crate::examination::{Counterexample, Examination};
-use crate::verdict::Verdict;
+use crate::suite::{Test, TestName};
+use crate::verdict::{Difference, TestResult, Verdict};
+use crate::why::generalised;
+
+support::phrases! {
+    trait BugPhrases;
+    bug_of_prompts() =>
+        "the answers are right, but come with prompts",
+        "as respostas estão certas, mas vêm com mensagens que pedem a entrada";
+    bug_of_wording() =>
+        "the answers are right, but are not written as asked",
+        "as respostas estão certas, mas não estão escritas como foi pedido";
+}
 
 /// The name by which a teacher refers to a bug or a question, such as `bug-kxtmrq`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -82,9 +109,59 @@ impl<'a> Bug<'a> {
 
     /// Says in one line what the members have in common.
     pub fn describe(&self, lang: Lang) -> String {
-        let message = self.example.message(lang).unwrap_or_default();
-        message.lines().next().unwrap_or_default().to_owned()
+        let example = self.example;
+        let Some(found) = example.counterexample() else {
+            let cause = example.rejection().map(|rejection| rejection.cause(lang));
+            return cause.or_else(|| example.reason(lang)).unwrap_or_default();
+        };
+        match &found.exception {
+            _ if example.passes_without_prompts => lang.bug_of_prompts(),
+            _ if example.passes_leniently => lang.bug_of_wording(),
+            Some(exception) => exception.describe_at(lang, None),
+            None => (found.describe_luck(lang)).unwrap_or_else(|| found.difference.describe(lang)),
+        }
     }
+}
+
+/// The id of the bug that an `examination` on these `tests` shows, unless it was accepted.
+pub(crate) fn id_of(examination: &Examination, tests: &[Test]) -> Option<BugId> {
+    let verdict = examination.verdict().name();
+    let Some(found) = examination.counterexample() else {
+        let cause = match examination.rejection() {
+            Some(rejection) => rejection.kind(),
+            None => generalised(&examination.reason(Lang::En)?),
+        };
+        return Some(BugId::of((verdict, cause)));
+    };
+    // What a hunt adds depends on the class.
+    let own_tests = tests
+        .iter()
+        .take_while(|test| !matches!(test.name, TestName::Hunted(_)));
+    let results = &examination.results[..own_tests.count()];
+    let is_broad = fails_broadly(results);
+    let input = (
+        found.input.bytes(),
+        found.lacked_final_newline,
+        found.is_trivial && is_broad,
+    );
+    Some(match (&found.exception, &found.luck, &found.difference) {
+        _ if examination.passes_without_prompts => BugId::of("prompts"),
+        _ if examination.passes_leniently => BugId::of("wording"),
+        (Some(exception), ..) => BugId::of((verdict, exception.kind(), is_broad)),
+        (_, Some(luck), _) => BugId::of(("luck", *luck == Luck::OutOfBounds, input)),
+        _ if examination.verdict().is_past_limit() => {
+            let passed_first = results.iter().take_while(|own| own.is_passed()).count();
+            BugId::of((verdict, passed_first == 0, 2 * passed_first < results.len()))
+        }
+        (.., Difference::Ending { ending, .. }) => BugId::of((format!("{ending:?}"), input)),
+        _ => BugId::of((verdict, input, found.gist)),
+    })
+}
+
+/// Whether a program with these `results` fails ordinary inputs, and not only some corner.
+pub(crate) fn fails_broadly(results: &[TestResult]) -> bool {
+    let passed = results.iter().filter(|result| result.is_passed()).count();
+    5 * passed < 3 * results.len()
 }
 
 impl ClassResults {

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::fs;
 
 use run::instrument::Defect;
-use run::{BuildFailure, Ending, wording};
+use run::luck::Luck;
+use run::{BuildFailure, Ending, OwnCode, SourceLine, wording};
 use support::cleanup::Scratch;
 use support::error::Result;
 use support::lang::Lang;
-use support::text::escape;
+use support::text::{escape, quote};
 
 use crate::bug::BugId;
 use crate::choice::Choice;
@@ -16,6 +17,21 @@ use crate::lenient::Wording;
 use crate::score::Score;
 use crate::suite::TestName;
 use crate::verdict::{Difference, TestResult, Verdict};
+use crate::why::{Exception, Gist, Rejection, Reply};
+
+support::phrases! {
+    trait LuckPhrases;
+    answer_rests_on(memory) => "the answer rests on {memory}", "a resposta depende de {memory}";
+    variable_with_no_value(name) =>
+        "an uninitialized variable, {name}, which is read while it has no value",
+        "uma variável não inicializada, {name}, que é lida antes de receber um valor";
+    heap_with_no_value() =>
+        "uninitialized memory from `malloc` or `new`, which is read while it has no value",
+        "memória de `malloc` ou `new` que é lida antes de receber um valor";
+    memory_out_of_bounds() =>
+        "memory out of bounds, beyond the ends of an array",
+        "memória fora dos limites de um vetor";
+}
 
 /// How one program did on a suite.
 #[derive(Debug)]
@@ -38,10 +54,9 @@ pub struct Examination {
     /// while there is one, the score must not be given out.
     pub unsettled: Vec<Wording>,
     pub(crate) bug: Option<BugId>,
-    /// A digest of which tests it failed, and how.
-    pub(crate) behaviour: u64,
-    /// The position of each test that it answered wrongly, and a digest of what it said.
-    pub(crate) wrong_answers: Vec<(usize, u64)>,
+    pub(crate) code: OwnCode,
+    /// How it failed each test that it was run on and failed, in the suite's order.
+    pub(crate) replies: Vec<Reply>,
 }
 
 /// The way in which an [`Examination`] ended.
@@ -95,6 +110,29 @@ impl Examination {
         }
     }
 
+    /// Says in one line why it was not accepted. Of a compiler's errors, this is the first.
+    pub fn reason(&self, lang: Lang) -> Option<String> {
+        if let Some(rejection) = self.rejection() {
+            return Some(rejection.describe(lang));
+        }
+        Some(self.message(lang)?.lines().last()?.to_owned())
+    }
+
+    /// The student's own line that the reason names.
+    pub fn line(&self) -> Option<SourceLine> {
+        match self.counterexample() {
+            Some(found) => found.line().cloned(),
+            None => self.rejection()?.line,
+        }
+    }
+
+    pub(crate) fn rejection(&self) -> Option<Rejection> {
+        match &self.outcome {
+            Outcome::NotBuilt(failure) => Rejection::of(failure, &self.code),
+            Outcome::Accepted | Outcome::Failed(_) => None,
+        }
+    }
+
     /// The id that it shares with the programs that fail alike, unless it was accepted.
     pub fn bug_id(&self) -> Option<&BugId> {
         self.bug.as_ref()
@@ -122,7 +160,7 @@ pub struct Counterexample {
     pub origin: TestName,
     /// That test's input, if shrinking found a smaller one and it is short enough to keep.
     pub original_input: Option<Spooled>,
-    /// The smallest input found on which the program gets the same verdict.
+    /// The smallest input found on which the program fails in the same way.
     pub input: Spooled,
     /// The right output for it.
     pub expected: Spooled,
@@ -130,7 +168,7 @@ pub struct Counterexample {
     pub actual: Spooled,
     /// Whether `actual` is a dialogue.
     pub is_dialogue: bool,
-    /// The start and the end of what the program wrote to standard error.
+    /// The start and the end of what the program wrote to standard error, with only its own frames.
     pub stderr: Vec<u8>,
     /// The first way in which the run differs from a right one.
     pub difference: Difference,
@@ -140,13 +178,26 @@ pub struct Counterexample {
     pub is_cut_short: bool,
     /// Whether running the program again went differently.
     pub is_erratic: bool,
-    pub(crate) causes: Vec<Defect>,
+    /// The exception that ended the program, if its language tells of one.
+    pub exception: Option<Exception>,
+    /// The memory on which the answer rests, if it rests on luck.
+    pub(crate) luck: Option<Luck>,
+    /// What a sanitizer or the compiler says is wrong with the program.
+    pub(crate) defects: Vec<Defect>,
+    pub(crate) gist: Gist,
+    /// Whether the input is one that unrelated mistakes shrink to.
+    pub(crate) is_trivial: bool,
 }
 
 impl Counterexample {
     /// Says in one line how the program fails, with what is known of the cause.
     pub fn describe(&self, lang: Lang) -> String {
         let mut text = self.difference.describe(lang);
+        match (&self.exception, &self.difference) {
+            (Some(exception), Difference::Ending { .. }) => text = exception.describe(lang),
+            (Some(exception), _) => text = format!("{text}; {}", exception.describe(lang)),
+            (None, _) => {}
+        }
         if self.lacked_final_newline {
             text = lang.without_final_newline(text);
         }
@@ -156,21 +207,60 @@ impl Counterexample {
         {
             text = format!("{text}; {}", lang.flush_advice());
         }
-        match self.cause(lang) {
-            Some(cause) => lang.likely_cause(text, escape(cause)),
-            None => text,
+        match (self.cause(lang), &self.luck) {
+            (Some(cause), Some(_)) => format!("{text}; {}", escape(cause)),
+            (Some(cause), None) => lang.likely_cause(text, escape(cause)),
+            (None, _) => text,
         }
     }
 
-    /// What a sanitizer or the compiler says is wrong with the program, with its line.
+    /// What is wrong with a C or C++ program, with its line: the luck that its answer rests on, or
+    /// else what a sanitizer or the compiler says.
     pub fn cause(&self, lang: Lang) -> Option<String> {
-        let causes = Vec::from_iter(self.causes.iter().map(|cause| cause.describe(lang)));
+        if let Some(luck) = self.describe_luck(lang) {
+            return Some(match self.line() {
+                Some(line) => format!("{line}: {luck}"),
+                None => luck,
+            });
+        }
+        let causes = Vec::from_iter(self.defects.iter().map(|cause| cause.describe(lang)));
         (!causes.is_empty()).then(|| causes.join("; "))
+    }
+
+    pub(crate) fn describe_luck(&self, lang: Lang) -> Option<String> {
+        Some(lang.answer_rests_on(match self.luck.as_ref()? {
+            Luck::Variable { name, .. } => lang.variable_with_no_value(quote(name)),
+            Luck::Heap => lang.heap_with_no_value(),
+            Luck::OutOfBounds => lang.memory_out_of_bounds(),
+        }))
+    }
+
+    /// The student's own line at which it goes wrong, if that is known.
+    pub fn line(&self) -> Option<&SourceLine> {
+        if let Some(Luck::Variable { line, .. }) = &self.luck {
+            return Some(line);
+        }
+        let thrown = self.exception.as_ref().and_then(|own| own.line.as_ref());
+        thrown.or_else(|| self.defects.iter().find_map(|own| own.line.as_ref()))
+    }
+
+    /// Takes from these `defects` what is not known yet.
+    pub(crate) fn explain_by(&mut self, mut defects: Vec<Defect>) {
+        if self.luck.is_some() {
+            defects.retain(Defect::is_out_of_bounds);
+        }
+        // C++ names an exception, and only a sanitizer names its line.
+        if let Some(exception) = &mut self.exception
+            && let Some(abort) = defects.iter().position(Defect::is_abort)
+        {
+            exception.line = defects.remove(abort).line;
+        }
+        self.defects = defects;
     }
 
     /// Whether nothing in it can name the program's file.
     pub(crate) fn names_no_file(&self) -> bool {
-        self.stderr.is_empty() && self.causes.is_empty()
+        self.stderr.is_empty() && self.line().is_none()
     }
 }
 

@@ -34,15 +34,16 @@ mod suite;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod why;
 
 pub use audit::{Cause, DISCARD_ADVICE, SolutionFault};
 pub use bug::{Bug, BugId};
 pub use check::{AnswerSource, OutputCheck};
 pub use choice::Choice;
 pub use class::{
-    ClassResults, Decision, Decisions, Download, FailureGroup, FinalScore, GradeChange,
+    ClassResults, Decision, Decisions, Doubt, Download, FailureGroup, FinalScore, GradeChange,
     GradeHistory, Hunt, LeftOut, NotJudged, Reason, Standing, StandingPhrases, Student,
-    StudentResult, Subject, identify,
+    StudentResult, Subject, Suspect, identify,
 };
 pub use compare::Expected;
 pub use examination::{Counterexample, Examination, Outcome, Spooled};
@@ -57,3 +58,4 @@ pub use session::{Observer, Options, Session, Stage};
 pub use submissions::{Expectation, Submission};
 pub use suite::{AnswerCounts, Suite, Test, TestName};
 pub use verdict::{Difference, TestResult, Verdict};
+pub use why::Exception;

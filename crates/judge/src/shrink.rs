@@ -17,11 +17,13 @@ use support::files;
 use crate::audit::{Audit, Cause, Soundness};
 use crate::compare::Expected;
 use crate::examination::{Counterexample, Spooled};
+use crate::grader::Examinee;
 use crate::problem::Problem;
-use crate::protocol::{FailedRun, TestedProgram};
+use crate::protocol::FailedRun;
 use crate::search::start_of;
 use crate::suite::Test;
 use crate::verdict::{Difference, Verdict};
+use crate::why::AnswerWords;
 
 /// What shrinking one failure may cost.
 pub(crate) const BUDGET: Duration = Duration::from_secs(10);
@@ -108,6 +110,10 @@ pub(crate) struct FailingInput<'a> {
     input: Vec<u8>,
     expected: Arc<Expected>,
     failure: FailedRun,
+    /// The test's input, if this one is smaller and that is short enough to keep.
+    original: Option<Vec<u8>>,
+    is_cut_short: bool,
+    is_erratic: bool,
 }
 
 impl<'a> FailingInput<'a> {
@@ -117,42 +123,66 @@ impl<'a> FailingInput<'a> {
             input: files::read(&test.input)?,
             expected: test.expected.clone(),
             failure,
-        })
-    }
-
-    pub(crate) fn into_counterexample(self) -> Result<Counterexample> {
-        Ok(Counterexample {
-            origin: self.test.name.clone(),
-            original_input: None,
-            input: Spooled::new(&self.input)?,
-            expected: Spooled::new(&self.expected.output)?,
-            actual: Spooled::new(&self.failure.actual)?,
-            stderr: self.failure.stderr,
-            difference: self.failure.difference,
-            lacked_final_newline: self.failure.lacked_final_newline,
-            causes: Vec::new(),
-            is_dialogue: self.failure.is_dialogue,
+            original: None,
             is_cut_short: false,
             is_erratic: false,
         })
     }
 
-    /// The smallest input found on which the `program` gets the same verdict, and with which any
-    /// `audit` finds no fault. The verdict stands even if the machine fails meanwhile.
-    pub(crate) fn shrunk(
-        mut self,
+    pub(crate) fn into_counterexample(
+        self,
+        problem: &Problem,
+        examinee: &Examinee<'_>,
+        words: &AnswerWords,
+    ) -> Result<Counterexample> {
+        Ok(Counterexample {
+            origin: self.test.name.clone(),
+            original_input: self.original.as_deref().map(Spooled::new).transpose()?,
+            input: Spooled::new(&self.input)?,
+            expected: Spooled::new(&self.expected.output)?,
+            actual: Spooled::new(&self.failure.actual)?,
+            exception: examinee.exception(problem, &self.failure),
+            luck: examinee.luck_on(problem, &self.input, &self.expected)?,
+            gist: words.gist(examinee.code, &self.expected.output, &self.failure),
+            is_trivial: is_trivial(problem, &self.input),
+            stderr: examinee.traces.with_own_frames(self.failure.stderr),
+            difference: self.failure.difference,
+            lacked_final_newline: self.failure.lacked_final_newline,
+            defects: Vec::new(),
+            is_dialogue: self.failure.is_dialogue,
+            is_cut_short: self.is_cut_short,
+            is_erratic: self.is_erratic,
+        })
+    }
+
+    /// Moves to the smallest input found on which the `examinee` fails in the same way, and with which
+    /// any `audit` finds no fault. The verdict stands even if the machine fails meanwhile.
+    pub(crate) fn shrink(
+        &mut self,
         problem: &Problem,
         audit: Option<&Audit>,
-        program: &TestedProgram,
-    ) -> Result<Counterexample> {
+        examinee: &Examinee<'_>,
+    ) -> Result<()> {
         let folder = Scratch::new()?;
         let try_on = |input: &[u8], expected: &Expected| {
-            let file = folder.store("input", input)?;
-            problem.protocol.try_program(program, &file, expected)
+            examinee.try_on(problem, &folder.store("input", input)?, expected)
+        };
+        let way_of = |failure: &FailedRun| {
+            let crash = match failure.difference {
+                Difference::Ending { ending, .. } if failure.verdict() == Verdict::RuntimeError => {
+                    Some(ending)
+                }
+                _ => None,
+            };
+            (
+                failure.verdict(),
+                crash,
+                examinee.exception(problem, failure).map(|own| own.kind()),
+            )
         };
         let solution = problem.spec.solution_program();
         let solution_start = solution.map_or(Duration::ZERO, |own| start_of(own.language()));
-        let original = self.input.clone();
+        let (original, way) = (self.input.clone(), way_of(&self.failure));
         let fails = |input: &[u8], spent: &mut Duration| {
             let (expected, cpu) = trusted_answer(problem, audit, input)?;
             *spent += price(solution_start, cpu);
@@ -162,31 +192,59 @@ impl<'a> FailingInput<'a> {
             let Some(trial) = unless_passed_over(try_on(input, &expected))? else {
                 return Ok(false);
             };
-            *spent += time_lost(trial.failure.as_ref()).unwrap_or(price(program.start, trial.cpu));
-            let is_alike = |failure: &FailedRun| failure.verdict() == self.failure.verdict();
-            let Some(failure) = trial.failure.filter(is_alike) else {
+            *spent += time_lost(trial.failure.as_ref())
+                .unwrap_or(price(examinee.program.start, trial.cpu));
+            let Some(failure) = trial.failure.filter(|failure| way_of(failure) == way) else {
                 return Ok(false);
             };
+            if !problem.is_fair(input, &expected)? {
+                return Ok(false);
+            }
             (self.input, self.expected, self.failure) = (input.to_vec(), expected, failure);
             Ok(true)
         };
-        let is_cut_short =
+        self.is_cut_short =
             problem.can_generate() && shrink(problem, original.clone(), fails).is_cut_short;
 
         // A program that is near a limit falls on either side of it, and that is no sign of anything.
-        let is_erratic = !self.failure.verdict().is_past_limit()
+        self.is_erratic = !self.failure.verdict().is_past_limit()
             && try_on(&self.input, &self.expected)
                 .is_ok_and(|again| !is_repeated(&self.failure, again.failure.as_ref()));
-        let keeps_original = original != self.input && original.len() <= MAX_ORIGINAL_BYTES;
-        Ok(Counterexample {
-            original_input: keeps_original
-                .then(|| Spooled::new(&original))
-                .transpose()?,
-            is_cut_short,
-            is_erratic,
-            ..self.into_counterexample()?
-        })
+        self.original =
+            Some(original).filter(|own| *own != self.input && own.len() <= MAX_ORIGINAL_BYTES);
+        Ok(())
     }
+}
+
+/// Whether an `input` is so simple that unrelated mistakes shrink to it: it has only zeros and ones,
+/// or nothing simpler is valid. Where nothing is shrunk, any input may be one that many fail.
+fn is_trivial(problem: &Problem, input: &[u8]) -> bool {
+    /// Ends shrinking as soon as a simpler input is proposed.
+    struct Proposed(bool);
+
+    impl Oracle for Proposed {
+        fn fails(&mut self, _: &[u8]) -> bool {
+            self.0 = true;
+            false
+        }
+
+        fn is_over(&self) -> bool {
+            self.0
+        }
+    }
+
+    let is_tiny = |word: &[u8]| {
+        let size = str::from_utf8(word)
+            .ok()
+            .and_then(|word| word.parse::<f64>().ok());
+        size.map_or(word.len() <= 1, |size| size.abs() <= 1.0)
+    };
+    if !problem.can_generate() || input.split(u8::is_ascii_whitespace).all(is_tiny) {
+        return true;
+    }
+    let mut proposed = Proposed(input.len() > MAX_ORIGINAL_BYTES);
+    shrink::shrink(&problem.spec.generator(), input.to_vec(), &mut proposed);
+    !proposed.0
 }
 
 /// The answer to `input` if the solution can be trusted on it, and the CPU time that asking took.

@@ -2,6 +2,9 @@
 //!
 //! No process is started, so each test can try many cases.
 
+mod bugs;
+mod doubts;
+
 use std::path::Path;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};

@@ -195,7 +195,7 @@ pub enum TestResult {
     Ran(Verdict),
     /// There was no program to run.
     NotBuilt,
-    /// It came after too many runs past a limit, the last of which had this verdict.
+    /// It was not run, since too many runs had been stopped at a limit, the last with this verdict.
     Skipped(Verdict),
 }
 

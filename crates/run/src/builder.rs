@@ -361,6 +361,59 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// What the checked builds of C and C++ need.
+#[cfg(feature = "instrument")]
+impl Builder<'_> {
+    /// The sanitizers need time and memory of their own.
+    pub(super) fn with_room_for_sanitizers(self) -> Self {
+        let limits = Limits {
+            cpu: self.limits.cpu * 3,
+            memory: self.limits.memory * 3,
+            ..self.limits
+        };
+        Self { limits, ..self }
+    }
+
+    /// The object file of the harness with this `source`, which a whole class shares.
+    pub(super) fn harness(
+        &self,
+        language: &Arc<Language>,
+        source: &[u8],
+    ) -> Result<Option<Vec<u8>>> {
+        let toolchain = self.toolchains.of(language)?;
+        let compile = || {
+            let build = Scratch::new().ok()?;
+            let file = build.store(language.file_name("harness"), source).ok()?;
+            let flags = ["-w", "-O1", "-c"].map(OsString::from);
+            let compiler = self.compiler(&toolchain, &build);
+            compiler
+                .compile(&Code::single(language, file), &flags)
+                .ok()?
+                .ok()?;
+            files::read(&build.path().join("program")).ok()
+        };
+        Ok(toolchain.harness.get_or_init(compile).clone())
+    }
+
+    /// Makes a program that runs an `executable` of this `language` with one more `variable` set.
+    pub(super) fn copy_with(
+        &self,
+        language: &Arc<Language>,
+        executable: &Path,
+        variable: (String, OsString),
+    ) -> Result<Program> {
+        let (toolchain, build) = (self.toolchains.of(language)?, Scratch::new()?);
+        let copy = build.path().join("program");
+        std::fs::hard_link(executable, &copy).trying_to("copy the program")?;
+        let compiler = self.compiler(&toolchain, &build);
+        let mut invocation =
+            compiler.invocation(&["{program}".to_owned()], &Code::single(language, copy), "");
+        invocation.variables.push(variable);
+        invocation.language = Some(language.clone());
+        Program::new(build, invocation, self.toolchains, self.trust, self.limits)
+    }
+}
+
 /// The error for a `language` whose toolchain does not work, with what its tools `said`.
 fn broken(language: &Language, fault: &str, said: &[u8]) -> Error {
     let key = &language.key;

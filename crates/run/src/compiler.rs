@@ -27,6 +27,8 @@ const OLD_C: [&str; 5] = [
 ];
 /// What gcc before 14 says of a flag that only later ones need.
 const NEEDLESS_FLAG: &[u8] = b"cc1: warning: command-line option";
+/// How a compiler tells that the driver's wrapper, which is ours, includes the student's file.
+const OUR_INCLUDE: &[u8] = b"In file included from _driver/_";
 
 /// The compiler's warnings, or why it made no program.
 pub(super) type Compiled = Result<Vec<u8>, BuildFailure>;
@@ -52,10 +54,7 @@ impl Compiler<'_> {
         invocation.command.extend(self.flags_for_clang()?);
         invocation.command.extend(flags.iter().cloned());
         let plain = invocation.clone();
-        // A header that was compiled with other flags is of no use.
-        if flags.is_empty()
-            && let Some(folder) = precompiled::cpp_header(self, code)
-        {
+        if let Some(folder) = precompiled::cpp_header(self, code, flags) {
             invocation
                 .command
                 .extend(["-I".into(), folder.clone().into()]);
@@ -120,13 +119,13 @@ impl Compiler<'_> {
         let folder = self.build.path();
         let run = run_in_build(&invocation, self.toolchains, self.trust, folder)?;
         let said = [run.stdout, run.stderr].concat();
+        let said = without_folder(&said, &folder.join(sources::FOLDER));
         let lines = said.split_inclusive(|&byte| byte == b'\n');
         let said: Vec<u8> = lines
-            .filter(|line| !line.starts_with(NEEDLESS_FLAG))
+            .filter(|line| !line.starts_with(NEEDLESS_FLAG) && !line.starts_with(OUR_INCLUDE))
             .flatten()
             .copied()
             .collect();
-        let said = without_folder(&said, &folder.join(sources::FOLDER));
         Ok(match run.ending {
             Ending::Exit(0) => Ok(said),
             Ending::Exit(_) if !said.is_empty() => Err(BuildFailure::Rejected {

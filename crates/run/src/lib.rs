@@ -16,6 +16,8 @@ pub mod instrument;
 mod job;
 mod jury;
 mod loaded_spec;
+#[cfg(feature = "instrument")]
+pub mod luck;
 mod own_program;
 mod precompiled;
 mod program;
@@ -36,8 +38,8 @@ pub use program::Program;
 pub use scripted::is_scripted;
 pub use sources::java::required_name as java_file_name;
 pub use sources::{
-    Candidate, EntryPoint, SourceFacts, Sources, Upload, entry_of, files_of, is_written_work,
-    listing, may_be_program, source_text, with_neighbours,
+    Candidate, EntryPoint, OwnCode, SourceFacts, SourceLine, Sources, Upload, entry_of, files_of,
+    is_written_work, listing, may_be_program, source_text, with_neighbours,
 };
 pub use sys::{clean_up_on_signals, end_by_signal};
 pub(crate) use toolchain::Toolchains;

@@ -2,6 +2,7 @@
 //! classes. It is done once, and only saves time: if it fails, nothing is changed.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -38,13 +39,13 @@ type WorkResult = Arc<OnceLock<Option<Scratch>>>;
 
 /// How often each piece of work was wanted, with its result.
 #[derive(Debug, Default)]
-pub(super) struct SharedWork(Mutex<HashMap<&'static str, (usize, WorkResult)>>);
+pub(super) struct SharedWork(Mutex<HashMap<String, (usize, WorkResult)>>);
 
 /// Gives the folder in which `make` did the work of this `name`, with the tools of the `compiler`.
 /// It gives `None` if it is too soon to pay, or if `make` failed.
 fn shared_folder(
     compiler: &Compiler<'_>,
-    name: &'static str,
+    name: &str,
     make: impl FnOnce(&Compiler<'_>) -> Option<()>,
 ) -> Option<PathBuf> {
     // Another user could not enter the folder.
@@ -53,7 +54,7 @@ fn shared_folder(
     }
     let SharedWork(all) = &compiler.toolchains.shared_work;
     let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
-    let (uses, result) = all.entry(name).or_default();
+    let (uses, result) = all.entry(name.to_owned()).or_default();
     *uses += 1;
     let result = (*uses >= LEAST_USES).then(|| result.clone())?;
     drop(all);
@@ -77,9 +78,15 @@ fn run_well(compiler: &Compiler<'_>, invocation: Invocation) -> Option<()> {
     (run.ok()?.ending == Ending::Exit(0)).then_some(())
 }
 
-/// A folder with the first header that `code` includes, already compiled.
-pub(super) fn cpp_header(compiler: &Compiler<'_>, code: &Code) -> Option<PathBuf> {
-    if code.language.hook != Some(Hook::Cpp) {
+/// A folder with the first header that `code` includes, already compiled with these `flags`. A header
+/// that was compiled with others is of no use, and flags that name files are no two programs' alike.
+pub(super) fn cpp_header(
+    compiler: &Compiler<'_>,
+    code: &Code,
+    flags: &[OsString],
+) -> Option<PathBuf> {
+    let is_shared = |flag: &OsString| flag.as_encoded_bytes().starts_with(b"-");
+    if code.language.hook != Some(Hook::Cpp) || !flags.iter().all(is_shared) {
         return None;
     }
     let source = files::read_source(&compiler.build.path().join(&code.main)).ok()?;
@@ -87,14 +94,15 @@ pub(super) fn cpp_header(compiler: &Compiler<'_>, code: &Code) -> Option<PathBuf
     let header = HEADERS
         .into_iter()
         .find(|header| first.contains(&format!("<{header}>")))?;
-    shared_folder(compiler, header, |compiler| {
+    shared_folder(compiler, &format!("{header} {flags:?}"), |compiler| {
         // Where gcc cannot use what it compiled, this leads on to the real header.
         let stand_in = format!("#pragma GCC system_header\n#include_next <{header}>\n");
         let path = compiler.build.store(header, stand_in.as_bytes()).ok()?;
         let words = &compiler.toolchain.commands.compile;
         let mut invocation = compiler.invocation(words, &Code::single(&code.language, path), "");
-        let flags = ["-x".into(), "c++-header".into()];
-        invocation.command.splice(1..1, flags);
+        let as_header = ["-x".into(), "c++-header".into()];
+        invocation.command.splice(1..1, as_header);
+        invocation.command.extend_from_slice(flags);
         run_well(compiler, invocation)?;
         let folder = compiler.build.path();
         std::fs::rename(folder.join("program"), folder.join(format!("{header}.gch"))).ok()

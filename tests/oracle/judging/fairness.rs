@@ -163,18 +163,14 @@ fn a_class_that_agrees_against_the_solution_is_heard_first() {
         script("read n; echo $((n == 0 ? 1 : 2 * n))"),
     );
     for student in ["ana", "bia", "caio"] {
-        folder.write(
-            &format!("agreeing/{student}.sh"),
-            script(&format!("{RIGHT} # {student}")),
-        );
-        folder.write(
-            &format!("crashing/{student}.sh"),
-            script(&format!("read n; echo $((2 * n * n / n)) # {student}")),
-        );
-        folder.write(
-            &format!("mixed/{student}.sh"),
-            script(&format!("read n; echo $((n == 0 ? 1 : 2 * n)) # {student}")),
-        );
+        let program =
+            |answer: &str| script(&format!("read {student}; n=${student}; echo $(({answer}))"));
+        folder
+            .write(&format!("agreeing/{student}.sh"), program("2 * n"))
+            .write(
+                &format!("mixed/{student}.sh"),
+                program("n == 0 ? 1 : 2 * n"),
+            );
     }
     folder.write("mixed/dora.sh", script(WRONG_FROM_10));
     let said = |class: &str| {
@@ -182,12 +178,11 @@ fn a_class_that_agrees_against_the_solution_is_heard_first() {
             .run(&format!("judge double {class} --tests 12 --effort 0.02"))
             .stderr
     };
-    let agreement = "3 programs agree on an answer that the solution does not give\n  = generated test 1:\n  =   0\n";
-    assert!(said("agreeing").contains(agreement), "{}", said("agreeing"));
-    assert!(
-        said("crashing").contains("3 programs that pass nearly every other test fail this one")
-    );
-    assert!(!said("mixed").contains("may be wrong"));
+    let warning = "the solution may be wrong: 3 programs fail only where `n` is 0
+  = on the input:\n  =   0\n  = the expected answer is:\n  =   1\n  = their answer is:\n  =   0
+  = they are ana, bia and caio\n";
+    assert!(said("agreeing").contains(warning), "{}", said("agreeing"));
+    assert!(!said("mixed").contains("may be"));
 }
 
 #[test]

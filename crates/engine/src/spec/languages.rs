@@ -19,11 +19,11 @@ use super::Limits;
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 #[rustfmt::skip]
-const KEYS: [&str; 27] = [
+const KEYS: [&str; 29] = [
     "extensions", "compile", "run", "time_factor", "name", "headers", "hook", "otherwise", "retry",
     "tools", "environment", "packages", "locate", "readable", "empty", "start_ms", "extra_seconds",
     "extra_mib", "out_of_memory", "end_of_input", "comments", "quotes", "includes", "imports",
-    "main", "reads", "clock",
+    "main", "reads", "clock", "exception", "frame",
 ];
 /// What a command may have in braces.
 #[rustfmt::skip]
@@ -118,6 +118,11 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     /// What its runtime says when a program reads past the end of its input.
     pub end_of_input: Vec<String>,
+    /// The regular expression for its runtime's report of an exception that nothing caught. It has
+    /// the group `name`, the group `message`, or both.
+    pub exception: Option<String>,
+    /// The regular expression for one frame of a stack trace, with its line ends.
+    pub frame: Option<String>,
     pub lexicon: Lexicon,
 }
 
@@ -237,6 +242,8 @@ impl Language {
                 "extra_mib" => self.extra_memory = (at_most(entry, 65536.0)? as u64) << 20,
                 "out_of_memory" => self.out_of_memory = strings(entry)?,
                 "end_of_input" => self.end_of_input = strings(entry)?,
+                "exception" => self.exception = Some(entry.string()?.to_owned()),
+                "frame" => self.frame = Some(entry.string()?.to_owned()),
                 "comments" => {
                     lexicon.comments = strings(entry)?.iter().map(|marks| comment(marks)).collect()
                 }
@@ -313,6 +320,14 @@ impl Language {
         }
         Ok(())
     }
+}
+
+fn require_regex(entry: Entry<'_>) -> Result<()> {
+    let regex = regex::Regex::new(entry.string()?);
+    regex.map(drop).map_err(|cause| {
+        let error = entry.must_be("a regular expression");
+        error.quoting(cause.to_string().as_bytes())
+    })
 }
 
 /// The placeholders that name what was handed in.
@@ -398,6 +413,9 @@ impl Languages {
             }
             let mut language = row_to_change(entry)?;
             language.update(entry)?;
+            for key in ["exception", "frame"] {
+                table.read(key, require_regex)?;
+            }
             let sets = |key: &str| table.get(key).is_some();
             language.has_own_commands = ["compile", "run", "otherwise"].into_iter().any(sets);
             if language.commands.is_empty() {

@@ -14,7 +14,7 @@ pub struct FailureGroup<'a> {
     pub failed: usize,
     /// The students, in the order of the class.
     pub members: Vec<&'a Student>,
-    behaviour: u64,
+    behaviour: Option<&'a crate::BugId>,
 }
 
 impl ClassResults {
@@ -25,7 +25,7 @@ impl ClassResults {
             let Some(found) = examination.counterexample() else {
                 continue;
             };
-            let behaviour = examination.behaviour;
+            let behaviour = examination.bug_id();
             match groups.iter_mut().find(|group| group.behaviour == behaviour) {
                 Some(group) => {
                     group.members.push(student);

@@ -2,7 +2,7 @@
 
 mod bugs;
 mod decisions;
-mod doubt;
+pub(crate) mod doubt;
 mod download;
 mod folders;
 mod history;
@@ -25,6 +25,7 @@ use support::parallel;
 
 pub use self::bugs::FailureGroup;
 pub use self::decisions::{Decision, Decisions, Subject};
+pub use self::doubt::{Doubt, Suspect};
 pub use self::download::{Download, LeftOut, Reason, Student};
 pub use self::history::{GradeChange, GradeHistory};
 pub use self::result::{FinalScore, NotJudged, Standing, StandingPhrases, StudentResult};
@@ -58,6 +59,8 @@ pub struct ClassResults {
     pub hunt: Option<Hunt>,
     /// This is false if a hunt was asked for and cancelled, since it might have lowered any score.
     pub are_scores_final: bool,
+    /// The signs, in how the class did, that the spec is at fault.
+    pub doubts: Vec<Doubt>,
     /// The teacher's decisions, which the results already follow.
     pub decisions: Decisions,
     /// The ids of the bugs and questions that came up, even those that a decision then took away.
@@ -283,7 +286,9 @@ fn examine(
         problem.progress(Stage::Judging, results.len(), students.len());
         Ok::<(), Error>(())
     })?;
+    let examinations = Vec::from_iter(results.iter().map(StudentResult::examined));
     Ok(ClassResults {
+        doubts: doubt::find(problem, &suite.tests, &examinations)?,
         students: results,
         suite: suite.clone(),
         hunt: None,
@@ -432,10 +437,5 @@ impl ClassResults {
             *counts.entry(examination.verdict()).or_default() += 1;
         }
         counts
-    }
-
-    /// Warns of each sign, in how the class did, that the solution or the bounds are wrong.
-    pub fn doubts(&self) -> Result<Vec<Diagnostic>> {
-        doubt::warnings(self)
     }
 }

@@ -200,11 +200,10 @@ impl StudentResult {
 
     /// The [`message`](Self::message), in one line.
     pub fn reason(&self) -> Option<String> {
-        let message = self.message()?;
-        Some(match self.verdict() {
-            Some(Verdict::CompileError) => first_error(&message).to_owned(),
-            _ => message,
-        })
+        match self.examined() {
+            Some(own) if self.verdict() == Some(Verdict::CompileError) => own.reason(Lang::En),
+            _ => self.message(),
+        }
     }
 
     /// Whether the program was accepted, or the teacher reviewed it and gave it every point.
@@ -214,21 +213,4 @@ impl StudentResult {
             standing => standing == Standing::Judged(Verdict::Accepted),
         }
     }
-}
-
-/// The line that best sums up what a compiler said.
-fn first_error(said: &str) -> &str {
-    // A linker's own line starts with an object file and an offset, and its last says only that it
-    // failed.
-    let linker = ["undefined reference to", "multiple definition of"];
-    let marks = ["error: ", "Error: ", "error[", ": error ", "Fatal: "];
-    for line in said.lines() {
-        let start = linker.iter().find_map(|phrase| line.find(phrase));
-        let is_error = marks.iter().any(|mark| line.contains(mark));
-        if let Some(start) = start.or(is_error.then_some(0)) {
-            let end = line.find("; /").filter(|&end| end > start);
-            return &line[start..end.unwrap_or(line.len())];
-        }
-    }
-    said.lines().next().unwrap_or_default()
 }

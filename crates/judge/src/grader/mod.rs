@@ -1,26 +1,30 @@
 //! One program against a suite: from what was handed in to a verdict, a score, and an input that
 //! breaks it.
 
+mod examinee;
 mod runs;
 pub(crate) mod schedule;
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use run::instrument::{Defect, Sanitized};
-use run::{BuildFailure, Builder, Candidate, Sources, Upload};
+use run::luck::{Filled, Luck};
+use run::{BuildFailure, Builder, Candidate, OwnCode, Sources, Upload, source_text};
 use support::cleanup::Scratch;
-use support::digest::digest;
 use support::error::Result;
 
+pub(crate) use self::examinee::Examinee;
 use crate::audit::Audit;
-use crate::bug::BugId;
+use crate::bug;
 use crate::examination::{Counterexample, Examination, Outcome};
 use crate::problem::Problem;
 use crate::protocol::{FailedRun, TestedProgram};
 use crate::score::{Scheme, Score};
 use crate::shrink::FailingInput;
-use crate::suite::{Suite, Test};
-use crate::verdict::{Difference, TestResult, Verdict};
+use crate::suite::Suite;
+use crate::verdict::{TestResult, Verdict};
+use crate::why::{AnswerWords, Reply, Slip};
 
 /// How much is found out about a failure.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +47,7 @@ pub(crate) struct Grader<'a> {
     too_few_places: Option<i64>,
     /// Whether one program has the pool to itself, and its tests are the progress to tell of.
     is_for_one: bool,
+    answer_words: OnceLock<AnswerWords>,
 }
 
 impl<'a> Grader<'a> {
@@ -63,6 +68,7 @@ impl<'a> Grader<'a> {
             audit: is_doubted.then(|| problem.audit()).transpose()?,
             too_few_places: suite.too_few_places(&problem.spec),
             is_for_one: true,
+            answer_words: OnceLock::new(),
         })
     }
 
@@ -89,10 +95,17 @@ impl<'a> Grader<'a> {
 
     pub(crate) fn not_built(&self, failure: BuildFailure) -> Examination {
         let results = vec![TestResult::NotBuilt; self.suite.tests.len()];
-        Examination {
-            bug: Some(BugId::of(Verdict::CompileError)),
+        let examination = Examination {
             outcome: Outcome::NotBuilt(failure),
             ..self.scored(results)
+        };
+        self.with_bug(examination)
+    }
+
+    fn with_bug(&self, examination: Examination) -> Examination {
+        Examination {
+            bug: bug::id_of(&examination, &self.suite.tests),
+            ..examination
         }
     }
 
@@ -108,8 +121,8 @@ impl<'a> Grader<'a> {
             wordings: Vec::new(),
             unsettled: Vec::new(),
             bug: None,
-            behaviour: 0,
-            wrong_answers: Vec::new(),
+            code: OwnCode::default(),
+            replies: Vec::new(),
         }
     }
 
@@ -121,9 +134,19 @@ impl<'a> Grader<'a> {
         built: Result<TestedProgram, BuildFailure>,
         depth: Depth,
     ) -> Result<Examination> {
+        let code = OwnCode::of(sources, candidate);
         let mut examination = match built {
-            Ok(program) => self.examine_program(program, depth)?,
-            Err(failure) => self.not_built(failure),
+            Ok(program) => {
+                let filled = match self.is_solution(&code) {
+                    true => None,
+                    false => Filled::of(self.builder(), sources, candidate, &code)?,
+                };
+                self.examine_code(program, code, filled, depth)?
+            }
+            Err(failure) => Examination {
+                code,
+                ..self.not_built(failure)
+            },
         };
         if examination.verdict() != Verdict::Accepted {
             self.builder().confirm_choice(sources, candidate)?;
@@ -140,42 +163,81 @@ impl<'a> Grader<'a> {
             && depth == Depth::Explanation
             && may_have_defect
             && !(examination.passes_leniently || found.is_dialogue)
+            && !matches!(found.luck, Some(Luck::Variable { .. } | Luck::Heap))
         {
             // The verdict stands, even if what would explain it cannot be done.
-            let causes = self.causes(sources, candidate, found);
-            found.causes = causes.unwrap_or_default();
+            let defects = self.defects(sources, candidate, found);
+            found.explain_by(defects.unwrap_or_default());
         }
         Ok(examination)
     }
 
+    /// Whether the `code` is the solution's, which passes even if it is only lucky.
+    fn is_solution(&self, code: &OwnCode) -> bool {
+        let language = code.language.as_ref().filter(|own| own.is_like_c());
+        let (Some(_), Some(solution)) = (language, self.problem.spec.solution_program()) else {
+            return false;
+        };
+        let path = &solution.file.path;
+        OwnCode::lone(language, path, &source_text(path)).outline == code.outline
+    }
+
+    /// Examines a `program` of whose source nothing is known.
+    #[cfg(test)]
     pub(crate) fn examine_program(
         &self,
         program: TestedProgram,
         depth: Depth,
     ) -> Result<Examination> {
+        self.examine_code(program, OwnCode::default(), None, depth)
+    }
+
+    /// Examines the `program` with this `code`. A `filled` build of it shows where it is only lucky.
+    pub(crate) fn examine_code(
+        &self,
+        program: TestedProgram,
+        code: OwnCode,
+        filled: Option<Filled<'_>>,
+        depth: Depth,
+    ) -> Result<Examination> {
         let (problem, tests) = (self.problem, &self.suite.tests);
         let program = program.prepared(problem, tests)?;
-        let (mut examination, shown) = self.run_tests(&program)?;
-        let Some((test, failure)) = shown else {
-            return Ok(examination);
-        };
-        examination.bug = Some(BugId::of(examination.behaviour));
-        let failing = FailingInput::new(test, failure)?;
-        if depth == Depth::Verdict {
-            examination.outcome = Outcome::Failed(Box::new(failing.into_counterexample()?));
-            return Ok(examination);
+        let examinee = Examinee::new(problem, tests, program, &code, filled)?;
+        let (mut examination, shown) = self.run_tests(&examinee)?;
+        let explains = depth == Depth::Explanation && shown.is_some();
+        if let Some((test, failure)) = shown {
+            let mut failing = FailingInput::new(test, failure)?;
+            if explains {
+                failing.shrink(problem, self.audit, &examinee)?;
+            }
+            let found = failing.into_counterexample(problem, &examinee, self.answer_words())?;
+            examination.outcome = Outcome::Failed(Box::new(found));
         }
-        let found = failing.shrunk(problem, self.audit, &program)?;
-        examination.outcome = Outcome::Failed(Box::new(found));
-        if let Some(failed) = misprinted(tests, &examination.results) {
-            let passes = program.passes_leniently(problem, tests, &failed);
-            examination.passes_leniently = passes.unwrap_or(false);
+        // No key forgives luck, although the program as it stands would then pass.
+        let advises = explains && !examinee.is_lucky();
+        (examinee.program).report_wording(problem, tests, &mut examination, advises);
+        Ok(self.with_bug(Examination {
+            code,
+            ..examination
+        }))
+    }
+
+    fn answer_words(&self) -> &AnswerWords {
+        (self.answer_words).get_or_init(|| AnswerWords::of(&self.suite.tests))
+    }
+
+    /// What is kept of an `examinee`'s `failure` on the test at this `position`.
+    fn reply(&self, examinee: &Examinee<'_>, position: usize, failure: &FailedRun) -> Reply {
+        let expected = &self.suite.tests[position].expected.output;
+        Reply {
+            test: position,
+            gist: self.answer_words().gist(examinee.code, expected, failure),
+            slip: Slip::of(expected, failure),
         }
-        Ok(examination)
     }
 
     /// What the sanitizers or the compiler of a C or C++ program say is wrong with it.
-    fn causes(
+    fn defects(
         &self,
         sources: &Sources,
         candidate: &Candidate,
@@ -189,34 +251,6 @@ impl<'a> Grader<'a> {
         // A variable with no value is often what an overflow or a bad index comes from.
         Ok(objection.into_iter().chain(sanitized.warning()).collect())
     }
-}
-
-/// A digest of a wrong answer that leaves out the program's own prompts and spacing. What a program
-/// printed before it crashed or was stopped is a matter of chance, and silence is no answer.
-fn what_was_said(failure: &FailedRun) -> Option<u64> {
-    match &failure.difference {
-        _ if failure.actual.trim_ascii().is_empty() => None,
-        Difference::Token {
-            expected, found, ..
-        } => Some(digest((expected, found))),
-        Difference::Checker { .. } => Some(digest(failure.actual.trim_ascii())),
-        Difference::Spacing { .. } | Difference::Interactor { .. } | Difference::Ending { .. } => {
-            None
-        }
-    }
-}
-
-/// The tests that were failed, unless a run was stopped.
-fn misprinted<'t>(tests: &'t [Test], results: &[TestResult]) -> Option<Vec<&'t Test>> {
-    let mut failed = Vec::new();
-    for (test, result) in tests.iter().zip(results) {
-        match result {
-            TestResult::Ran(Verdict::Accepted) => {}
-            TestResult::Ran(verdict) if !verdict.is_past_limit() => failed.push(test),
-            _ => return None,
-        }
-    }
-    Some(failed)
 }
 
 /// The canonical paths of the `others`, of all that gives answers away, and of the temporary files.

@@ -1,16 +1,15 @@
 //! Running one program on the tests of a suite, in the order that its `schedule` gives.
 
 use support::diagnostic::Diagnostic;
-use support::digest::digest;
 use support::error::{Error, Result};
 use support::number::Number;
 use support::parallel;
 use support::text::counted;
 
 use super::schedule::Schedule;
-use super::{Grader, what_was_said};
+use super::{Examinee, Grader};
 use crate::examination::Examination;
-use crate::protocol::{FailedRun, TestedProgram};
+use crate::protocol::FailedRun;
 use crate::session::Stage;
 use crate::suite::Test;
 use crate::verdict::{Difference, Verdict};
@@ -19,12 +18,12 @@ impl Grader<'_> {
     /// Runs the tests, and also returns the failure to show, whose verdict is that of the first.
     pub(super) fn run_tests(
         &self,
-        program: &TestedProgram,
+        examinee: &Examinee<'_>,
     ) -> Result<(Examination, Option<(&Test, FailedRun)>)> {
         let (problem, tests) = (self.problem, &self.suite.tests);
         let mut schedule = Schedule::new(tests, self.scheme);
         let mut shown: Option<(&Test, FailedRun)> = None;
-        let (mut behaviour, mut wrong_answers, mut done) = (0, Vec::new(), 0);
+        let (mut replies, mut done) = (Vec::new(), 0);
         let progress = |done| {
             if self.is_for_one {
                 problem.progress(Stage::Judging, done, tests.len());
@@ -37,7 +36,7 @@ impl Grader<'_> {
         };
         let run = |&position: &usize| {
             let test = &tests[position];
-            (problem.protocol).try_program(program, &test.input, &test.expected)
+            examinee.try_on(problem, &test.input, &test.expected)
         };
         loop {
             let batch = schedule.next_batch()?;
@@ -53,10 +52,9 @@ impl Grader<'_> {
                 };
                 self.rule_out_excuse(&failure.difference)
                     .map_err(Stop::Error)?;
-                let (verdict, said) = (failure.verdict(), what_was_said(&failure));
+                let verdict = failure.verdict();
                 schedule.record(position, verdict);
-                behaviour = digest((behaviour, position, verdict, said));
-                wrong_answers.extend(said.map(|said| (position, said)));
+                replies.push(self.reply(examinee, position, &failure));
                 // Where no input can be shrunk, the shortest that fails must do.
                 let test = &tests[position];
                 let is_better = |(earlier, shown): &(&Test, FailedRun)| {
@@ -77,10 +75,9 @@ impl Grader<'_> {
             }
         }
         progress(tests.len());
-        wrong_answers.sort_unstable();
+        replies.sort_unstable_by_key(|reply| reply.test);
         let examination = Examination {
-            behaviour,
-            wrong_answers,
+            replies,
             ..self.scored(schedule.results())
         };
         Ok((examination, shown))

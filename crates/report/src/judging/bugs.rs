@@ -1,6 +1,6 @@
 //! The mistakes of a class, for the teacher's terminal.
 
-use judge::{ClassResults, FailureGroup};
+use judge::{Bug, ClassResults};
 use support::lang::Lang;
 use support::text::{counted, escape, listed};
 
@@ -9,22 +9,44 @@ use super::counterexample;
 
 /// A paragraph for each bug, after an empty line.
 pub(super) fn paragraphs(class: &ClassResults) -> String {
-    let groups = class.failure_groups();
-    String::from_iter(groups.iter().map(|group| format!("\n{}", failures(group))))
+    String::from_iter(
+        class
+            .bugs()
+            .iter()
+            .map(|bug| format!("\n{}", paragraph(bug))),
+    )
 }
 
-fn failures(group: &FailureGroup<'_>) -> String {
-    let found = group.counterexample;
-    let ids = group.members.iter().map(|student| &student.id);
-    let ids = escape(listed(ids, "and"));
-    let tests = counted(group.failed, "test");
-    let mut text = match group.members.len() {
-        1 => format!("{ids} fails {tests}, and on:\n"),
-        _ => format!("{ids} fail {tests} in the same way, and on:\n"),
+fn paragraph(bug: &Bug<'_>) -> String {
+    let names = escape(listed(
+        bug.members.iter().map(|student| student.label()),
+        "and",
+    ));
+    let (id, is_alone) = (&bug.id, bug.members.len() == 1);
+    let Some(found) = bug.counterexample() else {
+        let verb = if is_alone { "does" } else { "do" };
+        return format!(
+            "{id}: {names} {verb} not compile:\n  {}\n",
+            escape(bug.describe(Lang::En))
+        );
+    };
+    let (fewest, most) = (*bug.failed.start(), *bug.failed.end());
+    let mut tests = counted(most, "test");
+    if fewest < most {
+        tests = format!("{fewest} to {tests}");
+    }
+    let mut text = match is_alone {
+        true => format!("{id}: {names} fails {tests}, and on:\n"),
+        false => format!("{id}: {names} fail {tests} in the same way, and on:\n"),
     };
     // What was printed differs from student to student.
     for side in counterexample::sides(Lang::En, found).iter().take(2) {
         text += &block_near(Lang::En, &side.heading, &side.text, side.line);
     }
-    text + &format!("  {}\n", found.describe(Lang::En))
+    // So do their files and lines.
+    let reason = match is_alone {
+        true => found.describe(Lang::En),
+        false => bug.describe(Lang::En),
+    };
+    text + &format!("  {reason}\n")
 }

@@ -6,12 +6,11 @@ use std::path::Path;
 use engine::spec::Limits;
 use support::cleanup::Scratch;
 use support::error::Result;
-use support::files;
 use support::lang::Lang;
 
 use super::{HARMLESS, only_source};
 use crate::sources::{Candidate, CandidateKind, Code, Sources};
-use crate::{Builder, OwnProgram, Program};
+use crate::{Builder, OwnCode, OwnProgram, Program, SourceLine};
 
 /// The program has a fixed address, since older sanitizers fail at random on newer kernels.
 const FLAGS: [&str; 5] = [
@@ -26,17 +25,15 @@ const QUICK_FLAGS: [&str; 2] = ["-w", "-O0"];
 const WARNING_FLAGS: [&str; 4] = ["-Og", "-Wuninitialized", "-Wreturn-type", "-Wformat"];
 /// The ends of the warnings that those flags ask for.
 const TELLING_WARNINGS: [&str; 3] = ["uninitialized]", "[-Wreturn-type]", "[-Wformat=]"];
-/// A leak does no harm here, and looking for leaks is slow.
-const OPTIONS: &str = r#"
-#ifdef __cplusplus
-extern "C"
-#endif
-const char *__asan_default_options(void) { return "detect_leaks=0"; }
-"#;
+/// A leak does no harm here, and looking for leaks is slow. Short frames let the program's own be
+/// among those that are kept of standard error.
+const OPTIONS: &str = "detect_leaks=0:stack_trace_format='%s:%l'";
+/// This gives the line of an exception or an assertion. A solution may fail one on purpose.
+const TRACING_ABORTS: &str = ":handle_abort=1";
 
 pub struct Sanitized {
     program: Program,
-    file_names: Vec<String>,
+    code: OwnCode,
 }
 
 impl Sanitized {
@@ -45,12 +42,10 @@ impl Sanitized {
         let Ok(code) = only_source(solution)? else {
             return Ok(None);
         };
-        Self::build(
-            solution.builder(limits),
-            Scratch::new()?,
-            &[code],
-            &QUICK_FLAGS,
-        )
+        let own = OwnCode::lone(Some(&code.language), &code.main, "");
+        let (builder, folder) = (solution.builder(limits), Scratch::new()?);
+        let built = build(builder, folder, &[code], &QUICK_FLAGS, OPTIONS)?;
+        Ok(built.map(|program| Self { program, code: own }))
     }
 
     /// Gives `None` for a student's program in another language, or a toolchain with no sanitizers.
@@ -62,41 +57,16 @@ impl Sanitized {
         let CandidateKind::Code(ways) = &candidate.kind else {
             return Ok(None);
         };
-        let folder = Scratch::new()?;
-        sources.write(&folder)?;
-        // The sanitizers need time and memory of their own.
-        let limits = Limits {
-            cpu: builder.limits.cpu * 3,
-            memory: builder.limits.memory * 3,
-            ..builder.limits
-        };
-        Self::build(Builder { limits, ..builder }, folder, ways, &WARNING_FLAGS)
-    }
-
-    fn build(
-        builder: Builder<'_>,
-        folder: Scratch,
-        ways: &[Code],
-        flags: &[&str],
-    ) -> Result<Option<Self>> {
-        let language = &ways[0].language;
-        if !language.is_like_c() {
+        if !ways[0].language.is_like_c() {
             return Ok(None);
         }
-        let options = folder.store(language.file_name("options-main"), OPTIONS.as_bytes())?;
-        let mut flags: Vec<OsString> = FLAGS.iter().chain(flags).map(Into::into).collect();
-        flags.push(options.into());
-        let built = Builder {
-            flags: &flags,
-            ..builder
-        }
-        .build_code(folder, ways)?;
-        let paths = ways.iter().flat_map(|code| &code.files);
-        let file_names = paths.map(|path| files::name_of(path)).collect();
-        Ok(built.ok().map(|program| Self {
-            program,
-            file_names,
-        }))
+        let folder = Scratch::new()?;
+        sources.write(&folder)?;
+        let builder = builder.with_room_for_sanitizers();
+        let options = [OPTIONS, TRACING_ABORTS].concat();
+        let built = build(builder, folder, ways, &WARNING_FLAGS, &options)?;
+        let code = OwnCode::of(sources, candidate);
+        Ok(built.map(|program| Self { program, code }))
     }
 
     /// What the sanitizers say of a run on the file `input`, if they object.
@@ -117,6 +87,7 @@ impl Sanitized {
                 format!("{} ({kind})", Lang::En.bad_index())
             }
             "SEGV" => Lang::En.bad_access(),
+            "ABRT" => ABORT.to_owned(),
             "stack-overflow" => Lang::En.stack_overflow(),
             kind => kind.to_owned(),
         };
@@ -135,29 +106,60 @@ impl Sanitized {
     /// Puts the `fault` after the first of the program's own lines that `text` names. It has no folders
     /// and no addresses, which differ from run to run.
     fn placed(&self, text: &str, fault: &str) -> Defect {
-        let place = |line: &str| {
-            let (name, after) = self
-                .file_names
-                .iter()
-                .find_map(|name| Some((name, line.split_once(&format!("{name}:"))?.1)))?;
-            let number: usize = after.split([':', ' ']).next()?.parse().ok()?;
-            Some(format!("{name}:{number}: "))
-        };
         let words: Vec<&str> = fault
             .split(' ')
             .filter(|word| !word.contains("0x"))
             .collect();
         Defect {
-            place: text.lines().find_map(place).unwrap_or_default(),
+            line: self
+                .code
+                .lines_in(text)
+                .into_iter()
+                .next()
+                .map(|(_, line)| line),
             said: words.join(" "),
         }
     }
 }
 
+fn build(
+    builder: Builder<'_>,
+    folder: Scratch,
+    ways: &[Code],
+    flags: &[&str],
+    options: &str,
+) -> Result<Option<Program>> {
+    let language = &ways[0].language;
+    if !language.is_like_c() {
+        return Ok(None);
+    }
+    let source = format!(
+        "#ifdef __cplusplus\nextern \"C\"\n#endif\n\
+         const char *__asan_default_options(void) {{ return \"{options}\"; }}\n"
+    );
+    let source = folder.store(language.file_name("options-main"), source.as_bytes())?;
+    let mut flags: Vec<OsString> = FLAGS.iter().chain(flags).map(Into::into).collect();
+    flags.push(source.into());
+    let builder = Builder {
+        flags: &flags,
+        ..builder
+    };
+    Ok(builder.build_code(folder, ways)?.ok())
+}
+
+/// What is said of a run that was aborted, as by an exception or an assertion.
+const ABORT: &str = "an abort";
+
+support::phrases! {
+    trait AbortPhrases;
+    aborted() => "an abort", "uma interrupção forçada, como a de um assert que falha";
+}
+
 type Phrase = fn(Lang) -> String;
 
 /// What the tools' words mean. They speak only English.
-const MEANINGS: [(&str, Phrase); 12] = [
+const MEANINGS: [(&str, Phrase); 13] = [
+    (ABORT, Lang::aborted),
     ("stack overflow", Lang::stack_overflow),
     ("out of bounds", Lang::bad_index),
     ("insufficient space", Lang::bad_index),
@@ -175,22 +177,33 @@ const MEANINGS: [(&str, Phrase); 12] = [
 /// What a sanitizer or a compiler found wrong with a program.
 #[derive(Debug)]
 pub struct Defect {
-    /// Its place, such as `main.c:4: `, or nothing.
-    place: String,
+    /// The program's own line, if the tool names one.
+    pub line: Option<SourceLine>,
     said: String,
 }
 
 impl Defect {
+    /// Whether it only tells where the program was aborted.
+    pub fn is_abort(&self) -> bool {
+        self.said == ABORT
+    }
+
+    /// Whether it is an access past the bounds of an array.
+    pub fn is_out_of_bounds(&self) -> bool {
+        self.meaning(Lang::En) == Lang::En.bad_index()
+    }
+
     pub fn describe(&self, lang: Lang) -> String {
-        let Self { place, said } = self;
-        if lang == Lang::En {
-            return format!("{place}{said}");
+        match (lang, &self.line) {
+            (Lang::En, Some(line)) => format!("{line}: {}", self.said),
+            (Lang::En, None) => self.said.clone(),
+            (_, Some(line)) => lang.in_place(self.meaning(lang), line),
+            (_, None) => self.meaning(lang),
         }
-        let known = MEANINGS.iter().find(|(words, _)| said.contains(words));
-        let meaning = known.map_or(Lang::undefined_behaviour as Phrase, |&(_, meaning)| meaning);
-        match place.trim_end_matches([':', ' ']) {
-            "" => meaning(lang),
-            place => lang.in_place(meaning(lang), place),
-        }
+    }
+
+    fn meaning(&self, lang: Lang) -> String {
+        let known = MEANINGS.iter().find(|(words, _)| self.said.contains(words));
+        known.map_or(lang.undefined_behaviour(), |(_, meaning)| meaning(lang))
     }
 }

@@ -12,6 +12,11 @@ use super::{Code, FOLDER, SourceFacts, java};
 
 /// What a Python driver may always import the function from.
 pub(crate) const MODULE: &str = "solution";
+/// The words by which Python and Java find a function whose name is only known as they run.
+#[rustfmt::skip]
+const LOOKUPS: [&str; 9] = [
+    "eval", "exec", "getattr", "vars", "globals", "__dict__", "getmembers", "forName", "invoke",
+];
 
 /// Gives the ways to build `code` with this `driver`, to be tried in turn. A Python driver may also
 /// know the code as `module`.
@@ -89,19 +94,75 @@ fn headers_of(driver: &Path, language: &Language) -> Result<Vec<PathBuf>> {
     Ok(headers)
 }
 
-/// Whether the `driver` mentions something that the `source` defines, and so is meant to call it.
+/// Whether the `driver` is meant to call the `source`, which may instead be a whole program.
 pub(crate) fn calls(driver: &str, source: &str, language: &Language) -> bool {
-    let driver = SourceFacts::of(driver, Some(language));
-    let mentions = |name: &str| !name.eq_ignore_ascii_case("main") && driver.mentions(name);
+    let [driver, facts] = [driver, source].map(|text| SourceFacts::of(text, Some(language)));
+    let could_be_program = match language.hook {
+        Some(Hook::Python) => facts.reads_input,
+        _ => facts.has_main,
+    };
+    if !could_be_program {
+        return true;
+    }
+    // A driver that looks a name up may take it from the input.
+    let looks_up = LOOKUPS.iter().any(|word| driver.mentions(word));
+    let may_call =
+        |name: &str| !name.eq_ignore_ascii_case("main") && (looks_up || driver.mentions(name));
     let mut depth = 0;
     for pair in tokens(source, &language.lexicon).windows(2) {
         match [pair[0].written, pair[1].written] {
             ["{", _] => depth += 1,
             ["}", _] => depth -= 1,
-            ["def" | "class" | "struct", name] if mentions(name) => return true,
-            [name, "("] if language.is_like_c() && depth == 0 && mentions(name) => return true,
+            ["def" | "class" | "struct", name] if may_call(name) => return true,
+            [name, "("] if language.is_like_c() && depth == 0 && may_call(name) => return true,
             _ => {}
         }
     }
     false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_program_is_run_without_the_driver() {
+        let by_input = "import solution\nprint(eval(input(), vars(solution)))";
+        let by_name = "from solution import twice\nprint(twice(int(input())))";
+        let by_macro = "#include \"calls.h\"\nint main() { CALL_ALL(); }";
+        let cases = [
+            ("python", by_input, "def twice(n): return 2 * n", true),
+            ("python", by_input, "twice = lambda n: 2 * n", true),
+            (
+                "python",
+                by_input,
+                "def twice(input): return 2 * input",
+                true,
+            ),
+            (
+                "python",
+                by_name,
+                "def twice(n): return 2 * n\nprint(twice(int(input())))",
+                true,
+            ),
+            ("python", by_input, "print(2 * int(input()[6:-1]))", false),
+            (
+                "python",
+                by_name,
+                "def read(): return int(input())\nprint(2 * read())",
+                false,
+            ),
+            ("c", by_macro, "int twice(int n) { return 2 * n; }", true),
+            (
+                "c",
+                by_macro,
+                "int f() { return 1; }\nint main() { return f(); }",
+                false,
+            ),
+        ];
+        for (key, driver, source, is_called) in cases {
+            let language = Languages::shipped().get(key).unwrap();
+            assert_eq!(calls(driver, source, language), is_called, "{source}");
+        }
+    }
 }

@@ -8,6 +8,7 @@ mod candidates;
 pub(super) mod driver;
 mod gather;
 pub(super) mod java;
+mod own_code;
 pub(super) mod scan;
 
 use std::ffi::OsString;
@@ -26,6 +27,7 @@ pub(super) use self::candidates::CandidateKind;
 pub(super) use self::gather::is_executable_file;
 use self::gather::{Gathered, SourceFile};
 pub use self::gather::{Upload, is_written_work, may_be_program};
+pub use self::own_code::{OwnCode, SourceLine};
 pub use self::scan::{SourceFacts, with_neighbours};
 use super::failure::NotAProgram;
 use super::toolchain::unknown_extension;
