@@ -71,6 +71,7 @@ enum SpecTrait {
     Checker,
     Tolerance,
     Lenient,
+    Prompts,
     Tokens,
     SeveralAnswers,
     Score,
@@ -84,13 +85,14 @@ enum SpecTrait {
 
 /// Each trait, its name in the manual, and its treatment on each platform.
 #[rustfmt::skip]
-const TABLE: [(SpecTrait, &str, [Treatment; 6]); 14] = [
+const TABLE: [(SpecTrait, &str, [Treatment; 6]); 15] = [
     //                                                         ICPC     DOMjudge Gradescope BOCA   VPL      CodeRunner
     (SpecTrait::Driver,          "`driver`",                  [Refused, Refused, Kept,    Refused, Refused, Refused]),
     (SpecTrait::Interactor,      "`interactor`",              [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
     (SpecTrait::Checker,         "`checker`",                 [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
     (SpecTrait::Tolerance,       "tolerance",                 [Kept,    Kept,    Kept,    Kept,    Differs, Refused]),
     (SpecTrait::Lenient,         "`compare = \"lenient\"`",   [Differs, Differs, Kept,    Differs, Differs, Differs]),
+    (SpecTrait::Prompts,         "`ignore_prompts`",          [Differs, Differs, Kept,    Differs, Differs, Differs]),
     (SpecTrait::Tokens,          "`compare = \"tokens\"`",    [Kept,    Kept,    Kept,    Kept,    Kept,    Differs]),
     (SpecTrait::SeveralAnswers,  "right answers",             [Differs, Differs, Kept,    Kept,    Kept,    Differs]),
     (SpecTrait::Score,           "`[score]`",                 [Dropped, Dropped, Kept,    Dropped, Differs, Differs]),
@@ -144,6 +146,9 @@ impl SpecTrait {
             Self::Checker => manifest.output.checker.is_some(),
             Self::Tolerance => manifest.output.has_tolerance(),
             Self::Lenient => manifest.output.comparison == CompareMode::Lenient,
+            Self::Prompts => {
+                manifest.output.ignores_prompts && !Self::Lenient.may_be_in(spec, platform)
+            }
             Self::Score => manifest.scoring.is_some(),
             Self::Commands => manifest.languages.iter().any(|own| own.has_own_commands),
             Self::IgnoredExitCode => manifest.ignores_exit_code,
@@ -164,6 +169,10 @@ impl SpecTrait {
                     "{platform} has no lenient comparison, so a program that prints a prompt or a label would fail"
                 ),
                 "set `compare = \"tokens\"`, and tell your students to print neither",
+            ),
+            Self::Prompts => (
+                format!("{platform} cannot see prompts, so a program that prints one would fail"),
+                "remove `ignore_prompts`, and tell your students to print none",
             ),
             Self::Tokens if compares_several_words(export) => (
                 format!(

@@ -11,21 +11,31 @@ use support::files;
 
 use crate::compare::{Expected, compare};
 use crate::golden::{as_answer, as_test_data};
-use crate::lenient::Decoration;
+use crate::lenient::{Phrasing, Sample};
 use crate::problem::Problem;
 use crate::session::Session;
 use crate::verdict::Difference;
 
 /// Says what `lenient` finds wrong with one `output` of a program that is not at hand.
-#[allow(dead_code)]
 pub(crate) fn read_leniently(
     problem: &Problem,
     input: &Path,
     expected: &Expected,
     output: &[u8],
 ) -> Result<Option<Difference>> {
-    let decoration = Decoration::unknown(problem.vocabulary(problem.examples()?));
-    (problem.protocol).compare_leniently(&decoration, input, expected, output)
+    let (input, expected) = (
+        files::read(input)?,
+        expected.without(problem.solution_prompts()?),
+    );
+    let answers = expected
+        .answers()
+        .map(|answer| [input.clone(), answer.output.clone()]);
+    let vocabulary = Arc::new(problem.vocabulary_with(answers.collect())?);
+    expected.difference(|answer| {
+        let samples = [Sample::new(&input, answer, output)];
+        let phrasing = Phrasing::learn(problem.protocol.rules(), &vocabulary, &samples);
+        Ok(phrasing.without_doubts().compare(&samples[0]))
+    })
 }
 
 /// Where the right output comes from.
@@ -85,11 +95,8 @@ impl<'a> OutputCheck<'a> {
                 Ok(said.map(|said| Difference::Checker { said }))
             }),
             (None, Some(rules)) => expected.difference(|answer| Ok(compare(rules, answer, output))),
-            (None, None) if protocol.is_lenient() => {
-                let known = problem.vocabulary(problem.examples()?);
-                let answers = expected.answers();
-                let known = answers.fold(known, |known, answer| known.with(&answer.output));
-                protocol.compare_leniently(&Decoration::unknown(known), &file, &expected, output)
+            (None, None) if protocol.is_lenient() && output != expected.output => {
+                read_leniently(problem, &file, &expected, output)
             }
             (None, None) => protocol.check(&file, &expected, output),
         }

@@ -3,6 +3,8 @@
 //! The two outputs are walked token by token. A wrong token outranks wrong white space, wherever
 //! each is: `1  2 4` for `1 2 3` is a wrong answer, and `1  2 3` only a presentation error.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::iter::zip;
 
 use engine::spec::{CompareMode, Output};
@@ -11,7 +13,7 @@ use support::error::Result;
 use support::number::{Number, Spelling};
 use support::text::is_continuation;
 
-use super::lenient::Sample;
+use super::prompts::{Prompts, without};
 use super::verdict::Difference;
 
 /// How much is kept on each side of a difference in white space.
@@ -38,14 +40,28 @@ impl Expected {
         }
     }
 
-    /// Pairs it with the `input` that it answers, and with a program's `output` for that.
-    pub(super) fn beside<'a>(&'a self, input: &'a [u8], output: &'a [u8]) -> Sample<'a> {
-        Sample {
-            input,
-            answer: &self.output,
-            variants: &self.variants,
-            output,
+    /// Takes the solution's `prompts` out. The output as it stands stays right too.
+    pub(super) fn without(&self, prompts: &Prompts) -> Cow<'_, Self> {
+        let spans = prompts.find(&self.output);
+        if spans.is_empty() {
+            return Cow::Borrowed(self);
         }
+        let whole = self.answers().map(|answer| answer.output.clone());
+        Cow::Owned(Self {
+            alternatives: whole.map(Self::exactly).collect(),
+            ..Self::exactly(without(&self.output, &spans))
+        })
+    }
+
+    /// The right answer that an `output` lacks the fewest words of.
+    pub(super) fn nearest(&self, output: &[u8]) -> &Self {
+        let said = HashSet::<&[u8]>::from_iter(tokens(output).map(|token| token.word));
+        let lacking = |answer: &&Self| {
+            tokens(&answer.output)
+                .filter(|token| !said.contains(token.word))
+                .count()
+        };
+        self.answers().min_by_key(lacking).unwrap_or(self)
     }
 
     /// Gives each right answer, the first one first.

@@ -20,6 +20,7 @@ mod grader;
 mod lenient;
 mod naming;
 mod problem;
+mod prompts;
 mod protocol;
 mod question;
 mod rounding;
@@ -31,6 +32,7 @@ mod shrink;
 pub mod spec_test;
 mod submissions;
 mod suite;
+mod tested;
 #[cfg(test)]
 mod tests;
 mod verdict;

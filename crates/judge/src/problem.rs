@@ -9,20 +9,23 @@ use std::time::Duration;
 use engine::input::Replay;
 use engine::spec::{Limits, Wanted};
 use engine::testgen::generate::{Rng, Size};
-use engine::testgen::mutate::Dictionary;
 use run::{LoadedSpec, Solved, Solver, SourceFacts};
 use support::diagnostic::Diagnostic;
+use support::digest::digest;
 use support::error::{Error, ErrorKind, Result};
-use support::parallel;
+use support::lang::Lang;
+use support::{files, parallel};
 
 use crate::audit::Audit;
 use crate::compare::Expected;
 use crate::golden::{Golden, GoldenFiles, SeveralAnswers};
 use crate::lenient::Vocabulary;
+use crate::prompts::{Prompts, without};
 use crate::protocol::Protocol;
 use crate::rounding::{Firmness, RoundingCheck};
 use crate::session::{Options, Stage};
 use crate::suite::{Suite, Test, TestName};
+use crate::tested::prompts_of_solution;
 
 /// Answers to inputs up to this size are memoised, since a class's programs shrink to the same few.
 const MEMOISED_BYTES: usize = 4 << 10;
@@ -46,6 +49,9 @@ pub(crate) struct Problem {
     examples: OnceLock<Result<Suite>>,
     audit: OnceLock<Result<Audit>>,
     rounding: OnceLock<Result<Option<RoundingCheck>>>,
+    solution_prompts: OnceLock<Result<Prompts>>,
+    /// Each is kept under a digest of the tests that it was learnt from.
+    vocabularies: OnceMap<u64, Result<Arc<Vocabulary>>>,
 }
 
 impl Problem {
@@ -64,6 +70,8 @@ impl Problem {
             examples: OnceLock::new(),
             audit: OnceLock::new(),
             rounding: OnceLock::new(),
+            solution_prompts: OnceLock::new(),
+            vocabularies: OnceMap::default(),
         }
     }
 
@@ -281,16 +289,46 @@ impl Problem {
         Ok(&examples?.tests)
     }
 
-    /// The words of the answers, as far as these `tests` and the solution's strings show them.
-    pub(crate) fn vocabulary<'t>(&self, tests: impl IntoIterator<Item = &'t Test>) -> Vocabulary {
-        let mut dictionary = Dictionary::default();
-        if let Some(solution) = self.spec.solution_program() {
-            let facts = SourceFacts::at(&solution.file.path, &self.spec.manifest().languages);
-            dictionary.add_literals(&facts.numbers, &facts.strings);
+    /// What the solution prints to ask for input.
+    pub(crate) fn solution_prompts(&self) -> Result<&Prompts> {
+        once(&self.solution_prompts, || prompts_of_solution(self))
+    }
+
+    /// What the answers are made of, as far as these `tests` and the examples show.
+    pub(crate) fn vocabulary(&self, tests: &[&Test]) -> Result<Arc<Vocabulary>> {
+        let key = digest(Vec::from_iter(tests.iter().map(|test| &test.input)));
+        let learn = || self.vocabulary_with(self.answered(tests.iter().copied())?);
+        self.vocabularies.get_or_init(key, || learn().map(Arc::new))
+    }
+
+    /// Learns a vocabulary from the examples and from more `cases`, each an input and its answer.
+    pub(crate) fn vocabulary_with(&self, mut cases: Vec<[Vec<u8>; 2]>) -> Result<Vocabulary> {
+        let manifest = self.spec.manifest();
+        let solution = self.spec.solution_program();
+        let facts = solution.map(|own| SourceFacts::at(&own.file.path, &manifest.languages));
+        cases.extend(self.answered(self.examples()?)?);
+        let is_portuguese = manifest.lang == Lang::Pt;
+        Ok(Vocabulary::new(
+            &cases,
+            &facts.unwrap_or_default().strings,
+            is_portuguese,
+        ))
+    }
+
+    /// The start of each test's input, with the start of each of its answers.
+    fn answered<'t>(&self, tests: impl IntoIterator<Item = &'t Test>) -> Result<Vec<[Vec<u8>; 2]>> {
+        let mut cases = Vec::new();
+        for test in tests {
+            let input = files::read(&test.input)?;
+            for answer in test.expected.answers() {
+                let answer = without(
+                    &answer.output,
+                    &self.solution_prompts()?.find(&answer.output),
+                );
+                cases.push([&input, &answer].map(|text| Vocabulary::start_of(text).to_vec()));
+            }
         }
-        let answers = tests.into_iter().flat_map(|test| test.expected.answers());
-        let answers: Vec<&[u8]> = answers.map(|answer| &answer.output[..]).collect();
-        Vocabulary::new(&answers, &dictionary.strings)
+        Ok(cases)
     }
 }
 

@@ -4,66 +4,34 @@
 //! way to try a program: on the suite, on the samples that choose among a student's files, and on the
 //! inputs of shrinking.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use engine::spec::{CompareMode, Limits, Output};
-use run::{Ending, Interaction, Jury, LoadedSpec, Program, Run};
+use engine::spec::{CompareMode, Output};
+use memchr::memchr_iter;
+use run::{Ending, Jury, LoadedSpec, Run};
 use support::cleanup::Scratch;
+use support::digest::digest;
 use support::error::Result;
 use support::files;
 
 use crate::compare::{Expected, compare};
-use crate::lenient::{self, Decoration, Sample};
-use crate::problem::Problem;
-use crate::suite::Test;
+use crate::lenient::{self, Sample};
+use crate::prompts::{Conversation, Spans, without};
+pub(crate) use crate::tested::{Executor, TestedProgram};
 use crate::verdict::{Difference, Verdict};
 
 /// How much more than the right output is kept of a wrong one. A flood is of no use to anyone.
 const EXCESS_BYTES: usize = 64 << 10;
-/// How many runs a program's prompts are learned from, and how long each one's texts may be.
-const LEARNING_RUNS: usize = 16;
-const LEARNING_BYTES: usize = 16 << 10;
-
-/// What runs a program under judgement. It is a built [`Program`], or in tests a closure.
-pub(crate) trait Executor: Send + Sync {
-    fn limits(&self) -> Limits;
-
-    /// Runs it with the file `input` as its standard input.
-    fn run(&self, input: &Path) -> Result<Run>;
-
-    /// Runs it with an `interactor`, which alone sees the `input` and the `answer`.
-    fn talk(&self, interactor: &Jury, input: &Path, answer: &[u8]) -> Result<Interaction>;
-
-    /// Whether a `run` failed only for reading past its input, as after "Press Enter to exit".
-    fn has_asked_for_more(&self, run: &Run) -> bool;
-}
-
-impl Executor for Program {
-    fn limits(&self) -> Limits {
-        self.limits()
-    }
-
-    fn run(&self, input: &Path) -> Result<Run> {
-        self.run(Some(input), &[])
-    }
-
-    fn talk(&self, interactor: &Jury, input: &Path, answer: &[u8]) -> Result<Interaction> {
-        interactor.talk_to(self, input, answer)
-    }
-
-    fn has_asked_for_more(&self, run: &Run) -> bool {
-        self.has_asked_for_more(run)
-    }
-}
 
 /// What came of trying a program on one input.
 pub(crate) struct Trial {
     pub failure: Option<FailedRun>,
     pub cpu: Duration,
+    /// A digest of what the program printed, or of its own lines of a dialogue.
+    pub printed: u64,
 }
 
 /// A run that was not right.
@@ -72,7 +40,6 @@ pub(crate) struct FailedRun {
     /// What the program printed, or with an interactor their dialogue.
     pub actual: Vec<u8>,
     /// What it gave for its answer, which is `actual` without the prompts that were seen.
-    #[allow(dead_code)]
     pub answer: Vec<u8>,
     pub is_dialogue: bool,
     pub stderr: Vec<u8>,
@@ -94,7 +61,7 @@ pub(crate) struct Protocol {
 /// What has the last word on a program that ended well.
 enum Decider {
     Comparison,
-    /// A comparison that first learns each program's own prompts and labels.
+    /// A comparison that first learns each program's own sentences.
     Lenient,
     Checker(Arc<Jury>),
     /// An interactor, and after it any checker, which reads its log.
@@ -145,55 +112,176 @@ impl Protocol {
         if let Decider::Interactor(interactor) = &self.decider {
             return self.try_dialogue(program, interactor, input, expected);
         }
-        let trial = self.try_output(program, input, input, expected)?;
+        let trial = self.judge_run(program, self.run(program, input)?, input, expected)?;
         if trial.failure.is_some() || !self.spec.manifest().is_final_newline_optional {
             return Ok(trial);
         }
+        let failure = self.try_without_final_newline(program, input, expected)?;
+        Ok(Trial { failure, ..trial })
+    }
+
+    /// The right output may then lack its own last line end, or be whatever the solution prints.
+    fn try_without_final_newline(
+        &self,
+        program: &TestedProgram,
+        input: &Path,
+        expected: &Expected,
+    ) -> Result<Option<FailedRun>> {
         let content = files::read(input)?;
         // An empty last line would vanish with its line end.
         let can_be_cut = |cut: &&[u8]| cut.last().is_some_and(|&last| last != b'\n');
         let Some(cut) = content.strip_suffix(b"\n").filter(can_be_cut) else {
-            return Ok(trial);
+            return Ok(None);
         };
         let folder = Scratch::new()?;
-        let mut trial = self.try_output(program, &folder.store("input", cut)?, input, expected)?;
-        if let Some(failure) = &mut trial.failure {
-            failure.lacked_final_newline = true;
+        let cut = folder.store("input", cut)?;
+        let run = self.run(program, &cut)?;
+        let Some(failure) = self
+            .judge_run(program, run.clone(), input, expected)?
+            .failure
+        else {
+            return Ok(None);
+        };
+        let mut others = Vec::from_iter(expected.output.strip_suffix(b"\n").map(<[u8]>::to_vec));
+        if let Some(solution) = self.spec.solution_program() {
+            let own = solution.run(&cut, &[])?;
+            if !self.has_ended_well(&own) {
+                return Ok(None);
+            }
+            others.push(own.stdout);
         }
-        Ok(trial)
+        for other in others.into_iter().map(Expected::exactly) {
+            if self
+                .judge_run(program, run.clone(), input, &other)?
+                .failure
+                .is_none()
+            {
+                return Ok(None);
+            }
+        }
+        Ok(Some(FailedRun {
+            lacked_final_newline: true,
+            ..failure
+        }))
     }
 
-    /// The program is `given` a file that stands for the valid `input`.
-    fn try_output(
+    /// Runs a `program` on the file `input`, unless it was learnt from such a run.
+    pub(crate) fn run(&self, program: &TestedProgram, input: &Path) -> Result<Run> {
+        let run = || self.run_fairly(program, || program.executor.run(input), |run| run.ending);
+        program.take_lesson(input).map_or_else(run, Ok)
+    }
+
+    fn judge_run(
         &self,
         program: &TestedProgram,
-        given: &Path,
+        run: Run,
         input: &Path,
         expected: &Expected,
     ) -> Result<Trial> {
-        let run = self.run_fairly(program, || program.executor.run(given), |run| run.ending)?;
-        let bad_ending = self.bad_ending(program, &run);
-        let difference = match &program.decoration {
-            None if bad_ending.is_none() => self.check(input, expected, &run.stdout)?,
-            Some(decoration) if self.has_printed_all(program, &run) => {
-                let difference =
-                    self.compare_leniently(decoration, input, expected, &run.stdout)?;
-                difference.map(|difference| bad_ending.unwrap_or(difference))
-            }
-            _ => bad_ending,
+        let mut difference = self.bad_ending(program, &run);
+        let mut prompts = Spans::new();
+        if difference.is_none() || (program.manner.is_some() && self.has_printed_all(program, &run))
+        {
+            let wrong;
+            (prompts, wrong) = self.read_output(program, input, expected, &run.stdout)?;
+            difference = wrong.map(|wrong| difference.unwrap_or(wrong));
+        }
+        let printed = digest(&run.stdout);
+        let kept = |mut text: Vec<u8>| {
+            text.truncate(expected.output.len() + EXCESS_BYTES);
+            text
         };
-        let mut actual = run.stdout;
-        actual.truncate(expected.output.len() + EXCESS_BYTES);
         let failure = difference.map(|difference| FailedRun {
             difference,
-            answer: actual.clone(),
-            actual,
+            answer: kept(without(&run.stdout, &prompts)),
+            actual: kept(run.stdout),
             is_dialogue: false,
             stderr: run.stderr,
             lacked_final_newline: false,
         });
         let cpu = run.cpu;
-        Ok(Trial { failure, cpu })
+        Ok(Trial {
+            failure,
+            cpu,
+            printed,
+        })
+    }
+
+    /// Finds the prompts in a `program`'s `output`, and says what is wrong with the rest.
+    fn read_output(
+        &self,
+        program: &TestedProgram,
+        file: &Path,
+        expected: &Expected,
+        output: &[u8],
+    ) -> Result<(Spans, Option<Difference>)> {
+        let manner = program.manner.as_ref();
+        let Some(manner) = manner.filter(|_| output != expected.output) else {
+            return Ok((Spans::new(), self.check(file, expected, output)?));
+        };
+        let (input, expected) = (
+            files::read(file)?,
+            expected.without(&manner.solution_prompts),
+        );
+        let prompts = manner.prompts.find(output);
+        if let Some(phrasing) = &manner.phrasing {
+            let marked = manner.prompts.marked(output);
+            let compare =
+                |answer: &Expected| Ok(phrasing.compare(&Sample::new(&input, answer, &marked)));
+            return Ok((prompts, expected.difference(compare)?));
+        }
+        let difference = self.check(file, &expected, &without(output, &prompts))?;
+        if difference.is_none() || !self.may_hide_answer(&expected, output) {
+            return Ok((prompts, difference));
+        }
+        // This run may have a prompt that no earlier one had, or an answer that looks like one.
+        match program.converse(&input, output)? {
+            unseen if unseen.reads.is_empty() && !prompts.is_empty() => Ok((prompts, difference)),
+            conversation => self.best_reading(&conversation, file, &expected),
+        }
+    }
+
+    /// Whether leaving out parts of an `output` could make it right.
+    fn may_hide_answer(&self, expected: &Expected, output: &[u8]) -> bool {
+        let is_inside = |answer: &Expected| {
+            let mut rest = output.iter();
+            let mut visible = answer
+                .output
+                .iter()
+                .filter(|byte| !byte.is_ascii_whitespace());
+            !answer.variants.is_empty()
+                || visible.all(|byte| rest.any(|own| own.eq_ignore_ascii_case(byte)))
+        };
+        self.spec.checker.is_some()
+            || self.rules().has_tolerance()
+            || expected.answers().any(is_inside)
+    }
+
+    /// The prompts of a `conversation` without which it is right. If there are none, these are the
+    /// ones that leave it with about as many lines as the answer has.
+    pub(crate) fn best_reading(
+        &self,
+        conversation: &Conversation<'_>,
+        file: &Path,
+        expected: &Expected,
+    ) -> Result<(Spans, Option<Difference>)> {
+        let lines = |text: &[u8]| memchr_iter(b'\n', text.trim_ascii()).count();
+        let mut wrong = Vec::new();
+        for prompts in conversation.readings(&expected.output) {
+            let answer = without(conversation.output, &prompts);
+            let Some(difference) = self.check(file, expected, &answer)? else {
+                return Ok((prompts, None));
+            };
+            let distance = lines(&answer).abs_diff(lines(&expected.output));
+            wrong.push((
+                (difference.verdict() != Verdict::PresentationError, distance),
+                (prompts, Some(difference)),
+            ));
+        }
+        let nearest = wrong.into_iter().min_by_key(|&(distance, _)| distance);
+        Ok(nearest
+            .expect("an output can always be read as it stands")
+            .1)
     }
 
     /// A rejection that comes first outranks a time-out or a crash, and they outrank one that comes
@@ -210,6 +298,8 @@ impl Protocol {
         if let (Some(checker), None) = (&self.spec.checker, &talk.rejection) {
             talk.rejection = checker.check(input, &expected.output, &talk.log)?;
         }
+        let lines = talk.transcript.split(|&byte| byte == b'\n');
+        let printed = digest(Vec::from_iter(lines.filter(|line| line.starts_with(b">"))));
         let rejection = talk.rejection.map(|said| Difference::Interactor { said });
         let difference = self.bad_ending(program, &talk.run).or(rejection);
         let failure = difference.map(|difference| FailedRun {
@@ -221,7 +311,11 @@ impl Protocol {
             lacked_final_newline: false,
         });
         let cpu = talk.run.cpu;
-        Ok(Trial { failure, cpu })
+        Ok(Trial {
+            failure,
+            cpu,
+            printed,
+        })
     }
 
     /// Neighbours slow a program down, through the caches and memory that they share. So a `run` that
@@ -245,19 +339,18 @@ impl Protocol {
         })
     }
 
-    fn bad_ending(&self, program: &TestedProgram, run: &Run) -> Option<Difference> {
-        match run.ending {
-            Ending::Exit(code) if code == 0 || self.spec.manifest().ignores_exit_code => None,
-            ending => {
-                let limits = program.executor.limits();
-                Some(Difference::Ending { ending, limits })
-            }
-        }
+    fn has_ended_well(&self, run: &Run) -> bool {
+        matches!(run.ending, Ending::Exit(code) if code == 0 || self.spec.manifest().ignores_exit_code)
     }
 
-    /// Whether a lenient comparison looks at the output of this `run`.
-    fn has_printed_all(&self, program: &TestedProgram, run: &Run) -> bool {
-        self.bad_ending(program, run).is_none() || program.executor.has_asked_for_more(run)
+    fn bad_ending(&self, program: &TestedProgram, run: &Run) -> Option<Difference> {
+        let (ending, limits) = (run.ending, program.executor.limits());
+        (!self.has_ended_well(run)).then_some(Difference::Ending { ending, limits })
+    }
+
+    /// Whether the output of this `run` counts, where prompts are allowed.
+    pub(crate) fn has_printed_all(&self, program: &TestedProgram, run: &Run) -> bool {
+        self.has_ended_well(run) || program.executor.has_asked_for_more(run)
     }
 
     /// Says what is wrong with `actual` as the output for the file `input`, if anything is. It allows
@@ -274,30 +367,15 @@ impl Protocol {
                     let said = checker.check(input, &answer.output, actual)?;
                     said.map(|said| Difference::Checker { said })
                 }
+                Decider::Lenient if answer.output == actual => None,
                 Decider::Lenient => {
-                    lenient::compare_bare(self.rules(), &answer.beside(&[], actual))
+                    lenient::compare_alone(self.rules(), &Sample::new(&[], answer, actual))
                 }
                 Decider::Comparison => compare(self.rules(), answer, actual),
                 // Two right dialogues may have nothing in common.
                 Decider::Interactor(_) => None,
             })
         })
-    }
-
-    /// Like [`check`](Self::check), but allows the prompts and labels of a `decoration`.
-    pub(crate) fn compare_leniently(
-        &self,
-        decoration: &Decoration,
-        input: &Path,
-        expected: &Expected,
-        actual: &[u8],
-    ) -> Result<Option<Difference>> {
-        if actual == expected.output {
-            return Ok(None);
-        }
-        let input = files::read(input)?;
-        let rules = self.rules();
-        expected.difference(|answer| Ok(decoration.compare(rules, &answer.beside(&input, actual))))
     }
 
     /// Whether `output` would be accepted for `input`, if `answer` were the right one.
@@ -314,142 +392,4 @@ impl Protocol {
         let input = folder.store("input", input)?;
         Ok(self.check(&input, &expected, output)?.is_none())
     }
-}
-
-/// A program under judgement, with what has been learned of it.
-pub(crate) struct TestedProgram {
-    executor: Box<dyn Executor>,
-    /// Its own prompts and labels. Once they are learned, its outputs are compared leniently.
-    decoration: Option<Decoration>,
-    /// Whether it has timed out with no other program running.
-    is_surely_slow: AtomicBool,
-    /// About how long its language takes to start.
-    pub start: Duration,
-}
-
-impl TestedProgram {
-    pub(crate) fn new(executor: impl Executor + 'static, start: Duration) -> Self {
-        Self {
-            executor: Box::new(executor),
-            decoration: None,
-            is_surely_slow: AtomicBool::new(false),
-            start,
-        }
-    }
-
-    /// Makes it ready to be judged as the spec says, which may run it on some of the `tests`.
-    pub(crate) fn prepared(mut self, problem: &Problem, tests: &[Test]) -> Result<Self> {
-        if problem.protocol.is_lenient() {
-            self.learn_decoration(problem, tests)?;
-        }
-        Ok(self)
-    }
-
-    /// Adds to its `examination` on these `tests` what is known of how it words its answers. To
-    /// `advise` is to find out whether a key of `[output]` would forgive its failures.
-    #[allow(dead_code)]
-    pub(crate) fn report_wording(
-        self,
-        problem: &Problem,
-        tests: &[Test],
-        examination: &mut crate::Examination,
-        advise: bool,
-    ) {
-        let mut failed = Vec::new();
-        for (test, result) in tests.iter().zip(&examination.results) {
-            match result {
-                crate::TestResult::Ran(Verdict::Accepted) => {}
-                crate::TestResult::Ran(verdict) if !verdict.is_past_limit() => failed.push(test),
-                _ => return,
-            }
-        }
-        examination.passes_leniently = advise
-            && !failed.is_empty()
-            && self
-                .passes_leniently(problem, tests, &failed)
-                .unwrap_or(false);
-    }
-
-    /// Like [`prepared`](Self::prepared), but it may run the program on so many `threads`.
-    #[allow(dead_code)]
-    pub(crate) fn prepared_on(
-        self,
-        _threads: usize,
-        problem: &Problem,
-        tests: &[Test],
-    ) -> Result<Self> {
-        self.prepared(problem, tests)
-    }
-
-    /// Whether it would pass the `failed` ones of these `tests`, if the comparison were lenient.
-    pub(crate) fn passes_leniently(
-        mut self,
-        problem: &Problem,
-        tests: &[Test],
-        failed: &[&Test],
-    ) -> Result<bool> {
-        let protocol = &problem.protocol;
-        let Decider::Comparison = protocol.decider else {
-            return Ok(false);
-        };
-        self.learn_decoration(problem, tests)?;
-        for test in failed {
-            let trial = protocol.try_program(&self, &test.input, &test.expected)?;
-            if trial.failure.is_some() {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    fn learn_decoration(&mut self, problem: &Problem, tests: &[Test]) -> Result<()> {
-        let mut known: Vec<&Test> = tests.iter().collect();
-        if known.len() < LEARNING_RUNS {
-            known.extend(problem.examples()?);
-        }
-        let mut runs = Vec::new();
-        for test in varied(known.clone()) {
-            let run = self.executor.run(&test.input)?;
-            // More of these would take long.
-            if Verdict::of_ending(run.ending).is_past_limit() {
-                break;
-            }
-            if problem.protocol.has_printed_all(self, &run)
-                && run.stdout.len() <= 8 * LEARNING_BYTES
-            {
-                runs.push((files::read(&test.input)?, &test.expected, run.stdout));
-            }
-        }
-        let rules = problem.protocol.rules();
-        let vocabulary = || problem.vocabulary(known.iter().copied());
-        let unknown = Decoration::unknown(vocabulary());
-        let mut samples: Vec<Sample<'_>> = Vec::new();
-        for (input, expected, output) in &runs {
-            // Of several right answers, it learns from the one that the program seems to give.
-            let others = expected.alternatives.iter();
-            let mut others = others.map(|other| other.beside(input, output));
-            let given = others.find(|sample| unknown.compare(rules, sample).is_none());
-            samples.push(given.unwrap_or(expected.beside(input, output)));
-        }
-        self.decoration = Some(Decoration::learn(rules, vocabulary(), &samples));
-        Ok(())
-    }
-}
-
-/// Picks a few short `tests`, with as many different answers as can be, and of all sizes.
-fn varied(mut tests: Vec<&Test>) -> Vec<&Test> {
-    tests.retain(|test| test.length.max(test.expected.output.len()) <= LEARNING_BYTES);
-    let stride = tests.len().div_ceil(LEARNING_RUNS).max(1);
-    let mut spread: Vec<(usize, &Test)> = tests.into_iter().enumerate().collect();
-    spread.sort_by_key(|&(position, _)| position % stride);
-    let mut repeats: BTreeMap<&[u8], usize> = BTreeMap::new();
-    let mut ranked = Vec::new();
-    for (_, test) in spread {
-        let count = repeats.entry(&test.expected.output).or_default();
-        *count += 1;
-        ranked.push((*count, test));
-    }
-    ranked.sort_by_key(|&(count, _)| count);
-    ranked.truncate(LEARNING_RUNS);
-    ranked.into_iter().map(|(_, test)| test).collect()
 }

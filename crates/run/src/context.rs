@@ -190,6 +190,7 @@ impl RunContext {
     ) -> io::Result<Run> {
         let (worker, input) = match job.streams {
             Streams::Kept(input) => (Some(self.worker()?), input),
+            Streams::Typed(_) => (Some(self.worker()?), None),
             // The two sides of a dialogue take turns on the one worker that it holds.
             Streams::Piped(_) => (None, None),
         };

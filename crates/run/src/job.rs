@@ -1,7 +1,7 @@
 //! A command to start, one run of it, and what came of that.
 #![cfg_attr(not(unix), allow(dead_code, reason = "no process is started there"))]
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
@@ -118,6 +118,23 @@ pub(crate) enum Streams<'a> {
     Kept(Option<&'a Path>),
     /// It talks with another program.
     Piped(&'a Pipes<'a>),
+    /// It is given a word each time that it asks for one, and its output is kept.
+    Typed(&'a Typing<'a>),
+}
+
+/// An input to type, and what was seen of the program's reading.
+pub(crate) struct Typing<'a> {
+    pub input: &'a [u8],
+    pub device: Device,
+    /// How many bytes the program had printed before each of its reads.
+    pub reads: RefCell<Vec<usize>>,
+}
+
+/// What a program's standard input and output are while its input is typed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Device {
+    Pipes,
+    Terminal,
 }
 
 /// One side of a dialogue.
@@ -171,7 +188,7 @@ impl<'a> Job<'a> {
 
     pub(crate) fn pipes(&self) -> Option<&'a Pipes<'a>> {
         match self.streams {
-            Streams::Kept(_) => None,
+            Streams::Kept(_) | Streams::Typed(_) => None,
             Streams::Piped(pipes) => Some(pipes),
         }
     }

@@ -1,6 +1,7 @@
 //! A program that has been built once and can be run many times.
 
 use std::ffi::OsString;
+use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use support::error::{Attempt, Result};
 use support::files;
 
 use super::context::RunContext;
-use super::job::{Access, Ending, Job, Launch, Run, Streams};
+use super::job::{Access, Device, Ending, Job, Launch, Run, Streams, Typing};
 use super::sources;
 use super::sys::Launcher;
 use super::toolchain::Toolchains;
@@ -132,12 +133,44 @@ impl Program {
         })
     }
 
+    /// Says how much of its `output` for this `input` it prints before each time that it reads.
+    ///
+    /// Over pipes, C holds its output back. At a terminal, Python and Node print other things than
+    /// they do elsewhere. So both are tried, and only a run that prints the same `output` counts.
+    pub fn reads(&self, input: &[u8], output: &[u8]) -> Result<Vec<usize>> {
+        for device in [Device::Pipes, Device::Terminal] {
+            let reads = Vec::new().into();
+            let typing = Typing {
+                input,
+                device,
+                reads,
+            };
+            let run = self.run_job(Job {
+                streams: Streams::Typed(&typing),
+                ..Job::reading(None, self.limits)
+            })?;
+            let mut reads = typing.reads.into_inner();
+            let same = zip(&run.stdout, output).take_while(|(one, other)| one == other);
+            let same = same.count();
+            reads.retain(|&printed| printed <= same);
+            if reads.last() > Some(&0) {
+                return Ok(reads);
+            }
+        }
+        Ok(Vec::new())
+    }
+
     pub(super) fn run_job(&self, mut job: Job<'_>) -> Result<Run> {
         if let Some(language) = &self.invocation.language {
             job.limits = language.with_runtime(job.limits);
         }
-        // One side of a dialogue is never forked, since a failed fork could not be repeated.
-        let may_fork = self.invocation.forks && matches!(job.streams, Streams::Kept(_));
+        let may_fork = match job.streams {
+            Streams::Kept(_) => self.invocation.forks,
+            // A failed fork could not be repeated.
+            Streams::Piped(_) => false,
+            // Python looks for a terminal as it starts.
+            Streams::Typed(typing) => self.invocation.forks && typing.device == Device::Pipes,
+        };
         let command = &self.invocation.command;
         let run = self.context.run(command, job, |job| {
             let forked = may_fork.then(|| self.launcher.fork_python(job)).flatten();

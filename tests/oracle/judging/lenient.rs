@@ -68,7 +68,13 @@ fn an_answer_that_is_also_in_the_input_is_told_from_an_echo() {
     assert_eq!(score("[$a, $b]\n$m"), 25);
     assert_eq!(score("max($a, $b) = $m"), 25);
     assert!(score("O maior entre $a e $b é $((a + b - m))") < 25);
-    assert!(score("Maior: $((a + b - m)) Menor: $m") < 25);
+    let lying = script(&format!(
+        "{LARGER}; echo \"Maior: $((a + b - m)) Menor: $m\""
+    ));
+    let run = folder
+        .write("a", lying)
+        .run("judge exercise a --format json");
+    assert_verdicts(&reports(&run), &["needs-review"]);
     assert!(score("Maior: $a $b $m") < 25);
     assert_eq!(score("$a $b"), 0);
     assert_eq!(
@@ -159,7 +165,11 @@ fn a_strict_comparison_names_those_whom_the_key_would_pass() {
     let program = |text: &str| script(&format!("{VALUES}\necho \"{text}\""));
     folder
         .write("class/ana.sh", program("Digite 2 notas: $v $d $h,$f"))
-        .write("class/bia.sh", program("Digite 2 notas: $v $d $h"));
+        .write("class/bia.sh", program("Digite 2 notas: $v $d $h"))
+        .write(
+            "class/caio.sh",
+            script(&format!("printf 'Notas: '\n{VALUES}\necho $v $d $h.$f")),
+        );
     lock(
         "judge-lenient-hint",
         &session(&folder, &["judge exercise class --format csv"]),

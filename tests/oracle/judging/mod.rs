@@ -17,6 +17,7 @@ mod lenient;
 mod library;
 mod projects;
 mod promises;
+mod prompts;
 mod reasons;
 mod scores;
 mod search;

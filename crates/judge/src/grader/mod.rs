@@ -201,7 +201,12 @@ impl<'a> Grader<'a> {
         depth: Depth,
     ) -> Result<Examination> {
         let (problem, tests) = (self.problem, &self.suite.tests);
-        let program = program.prepared(problem, tests)?;
+        let threads = if self.is_for_one {
+            problem.threads()
+        } else {
+            1
+        };
+        let program = program.prepared_on(threads, problem, tests)?;
         let examinee = Examinee::new(problem, tests, program, &code, filled)?;
         let (mut examination, shown) = self.run_tests(&examinee)?;
         let explains = depth == Depth::Explanation && shown.is_some();

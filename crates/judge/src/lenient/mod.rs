@@ -1,310 +1,358 @@
-//! `compare = "lenient"`: the right values and words, in order, amid a program's own text.
+//! `compare = "lenient"`: the right values and phrases, amid a program's own sentences.
 //!
-//! An output is cut into `tokens`. The exercise's [`Vocabulary`] says which of them could be part of
-//! an answer. The program's `decoration` says which of those it prints whatever the answer is, by
-//! their place in the `layout`. They are taken out, and all that is left must be the answer.
+//! The exercise's [`Vocabulary`] says what an answer is made of. An output is cut into `tokens`, and
+//! all that could be part of an answer is one of its `cues`, each in a slot of some sentence.
+//! From a program's runs on the tests, `learning` finds the slots in which it gives its answers, and
+//! `paraphrase` any sentences that stand for a phrase. That is its [`Phrasing`]. The cues in those
+//! slots must then be the answer, and all else is an echo, a remark or working.
+//!
+//! A slot has one role in all runs. That is why a wrong program cannot pass by having the right
+//! value now here and now there.
 
-mod decoration;
-mod layout;
+mod cues;
+mod learning;
+mod paraphrase;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod vocabulary;
+mod wordings;
 
-pub(super) use decoration::Decoration;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
 use engine::spec::Output;
-use layout::TokenPlace;
 use support::files;
-use support::number::Notation;
-pub(super) use tokens::Vocabulary;
-use tokens::{Meaning, ProseToken, is_negation, tokens};
 
-use super::compare::{is_close, token_difference};
-use super::verdict::Difference;
+use self::cues::{BARE, Cue, CueFinder, SlotId};
+use self::tokens::{NumberStyle, ProseToken, TokenKind, tokens};
+pub(crate) use self::vocabulary::Vocabulary;
+use self::vocabulary::{AnswerPart, Meaning, spelt};
+pub use self::wordings::Wording;
+use crate::compare::{Expected, is_close, token_difference};
+use crate::verdict::Difference;
 
-/// No prompts take more than this, so what follows is a flood, and is cut off.
-const MAX_EXTRA_BYTES: usize = 16 << 20;
-/// How many tokens before a word a negation still denies it.
-const NEGATION_REACH: usize = 4;
-const ALTERNATIVES: [&str; 2] = ["ou", "or"];
+/// No program's own text is longer than this, so what follows is a flood, and is cut off.
+const MAX_EXTRA_BYTES: usize = 4 << 20;
+/// Where cues may be skipped, at most so many ways of matching them are followed.
+const MAX_WAYS: usize = 64;
 
-/// A way in which a program says one kind of answer. In both texts, `…` stands for any value.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-pub struct Wording {
-    /// What the solution prints.
-    pub expected: String,
-    /// What the program prints in its place.
-    pub said: String,
+/// One run of a program, as text.
+pub(crate) struct Sample {
+    input: String,
+    /// The right answer, and then any variants, whose values are also right in their places.
+    answers: Vec<String>,
+    output: String,
 }
 
-/// One run of a program.
-#[derive(Clone, Copy)]
-pub(super) struct Sample<'a> {
-    pub input: &'a [u8],
-    pub answer: &'a [u8],
-    /// Other answers with as many tokens, any token of which is also right in its place.
-    pub variants: &'a [Vec<u8>],
-    pub output: &'a [u8],
-}
-
-/// How much of an output is taken for decoration. Each takes more than the one before.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Leniency {
-    /// Nothing but punctuation is decoration.
-    Bare,
-    /// The program's own words, and the constants and counters among them.
-    Decorated,
-    /// The values that it repeats from the input.
-    Echoing,
-    /// What looks like a prompt or a menu, in a place where the program was never seen to print.
-    Guessing,
-}
-
-/// What is wrong with an output that is to have no text of its own, if anything is.
-pub(super) fn compare_bare(rules: &Output, sample: &Sample<'_>) -> Option<Difference> {
-    let decoration = Decoration::unknown(Vocabulary::new(&[sample.answer], &[]));
-    read(&decoration, rules, sample, &[Leniency::Bare])
-}
-
-/// The difference under the reading that gets furthest, unless one finds none.
-fn read(
-    decoration: &Decoration,
-    rules: &Output,
-    sample: &Sample<'_>,
-    readings: &[Leniency],
-) -> Option<Difference> {
-    if sample.answer == sample.output {
-        return None;
-    }
-    let kept = sample
-        .output
-        .len()
-        .min(4 * sample.answer.len() + MAX_EXTRA_BYTES);
-    let [input, answer, output] =
-        [sample.input, sample.answer, &sample.output[..kept]].map(files::decode);
-    let variants: Vec<String> = sample
-        .variants
-        .iter()
-        .map(|variant| files::decode(variant))
-        .collect();
-    let mut matcher = AnswerMatcher {
-        rules,
-        decoration,
-        input: tokens(&input, Notation::Prose),
-        answer: decoration.vocabulary.required(&answer),
-        variants: variants
-            .iter()
-            .map(|variant| decoration.vocabulary.required(variant))
-            .collect(),
-    };
-    matcher.input.retain(|token| token.word().is_some());
-    matcher
-        .input
-        .sort_by(|one, other| one.value.cmp(&other.value));
-
-    let mut furthest: Option<(usize, Difference)> = None;
-    let notations = [Notation::Prose, Notation::ProseWithComma];
-    for &notation in &notations[usize::from(!output.contains(','))..] {
-        let output = tokens(&output, notation);
-        let places = decoration.places(&output);
-        for &reading in readings {
-            let (matched, difference) = matcher.mismatch(&output, &places, reading)?;
-            if furthest.as_ref().is_none_or(|(most, _)| matched >= *most) {
-                furthest = Some((matched, difference));
-            }
+impl Sample {
+    /// Each prompt of the `output` stands between two of `PROMPT_MARK`.
+    pub(crate) fn new(input: &[u8], expected: &Expected, output: &[u8]) -> Self {
+        let kept = output
+            .len()
+            .min(4 * (input.len() + expected.output.len()) + MAX_EXTRA_BYTES);
+        let answers = [&expected.output].into_iter().chain(&expected.variants);
+        Self {
+            input: files::decode(input),
+            answers: answers.map(|answer| files::decode(answer)).collect(),
+            output: files::decode(&output[..kept]),
         }
     }
-    furthest.map(|(_, difference)| difference)
 }
 
-struct AnswerMatcher<'a> {
-    rules: &'a Output,
-    decoration: &'a Decoration,
-    /// The words of the input, sorted.
+/// What the cues of one slot count as.
+#[derive(Clone, PartialEq)]
+enum SlotRole {
+    /// They are no part of the answer.
+    Aside,
+    Answer,
+    /// They are a sentence that says this in other words.
+    StandsFor(Meaning<'static>),
+}
+
+/// How one program says its answers.
+#[derive(Clone)]
+pub(crate) struct Phrasing {
+    vocabulary: Arc<Vocabulary>,
+    rules: Output,
+    style: NumberStyle,
+    own_words: HashSet<String>,
+    roles: HashMap<SlotId, SlotRole>,
+    /// The place in the answer of each slot, if the program has an order of its own.
+    ranks: HashMap<SlotId, usize>,
+    /// The sentences that it prints in some runs only.
+    occasional: HashSet<SlotId>,
+    /// The slots whose role only a person can confirm.
+    doubted: HashSet<SlotId>,
+    /// The ways of saying the answers that were accepted.
+    pub wordings: Vec<Wording>,
+    /// The ways that are taken for right, though only a person can say so.
+    pub unsettled: Vec<Wording>,
+}
+
+/// A [`Sample`] in tokens and cues.
+struct ParsedSample<'a> {
+    /// The input's words and numbers.
     input: Vec<ProseToken<'a>>,
-    answer: Vec<ProseToken<'a>>,
-    variants: Vec<Vec<ProseToken<'a>>>,
+    answers: Vec<Vec<AnswerPart<'a>>>,
+    output: Vec<ProseToken<'a>>,
+    cues: Vec<Cue<'a>>,
 }
 
-impl AnswerMatcher<'_> {
-    /// How many of the answer's tokens were found before the first difference, if there is one.
-    fn mismatch(
-        &self,
-        output: &[ProseToken<'_>],
-        places: &[TokenPlace],
-        reading: Leniency,
-    ) -> Option<(usize, Difference)> {
-        let mut matched = 0;
-        let mut last_match = None;
-        let differs = |matched: usize, found: Option<&ProseToken<'_>>| {
-            let wanted = self.answer.get(matched).map_or("", |token| token.text);
-            let line = found.or(output.last()).map_or(1, |token| token.line);
-            Some((
-                matched,
-                token_difference(
-                    line,
-                    wanted.as_bytes(),
-                    found.map_or("", |token| token.text).as_bytes(),
-                ),
-            ))
-        };
-        for (position, (token, place)) in output.iter().zip(places).enumerate() {
-            if self.is_decoration(token, place, reading, matched) {
-                continue;
-            }
-            if self.is_next(matched, token) {
-                let unmatched = last_match.map_or(0, |last| last + 1);
-                if !place.is_in_prompt
-                    && let Some(qualifier) = self.qualifier(
-                        &output[unmatched..=position],
-                        output.get(position + 1),
-                        matched,
-                    )
-                {
-                    return differs(matched, Some(qualifier));
-                }
-                matched += 1;
-                last_match = Some(position);
-            } else if !self.is_harmless(token, place, reading, matched) {
-                return differs(matched, Some(token));
-            }
-        }
-        if matched < self.answer.len() {
-            differs(matched, None)
-        } else {
-            None
+/// A cue that counts, with what it counts as.
+struct Said<'c, 'a> {
+    cue: &'c Cue<'a>,
+    meaning: &'c Meaning<'a>,
+    is_optional: bool,
+}
+
+impl Phrasing {
+    /// The phrasing of a program of which nothing is known.
+    fn new(rules: &Output, vocabulary: Arc<Vocabulary>) -> Self {
+        Self {
+            style: vocabulary.style,
+            vocabulary,
+            rules: rules.clone(),
+            own_words: HashSet::new(),
+            roles: HashMap::new(),
+            ranks: HashMap::new(),
+            occasional: HashSet::new(),
+            doubted: HashSet::new(),
+            wordings: Vec::new(),
+            unsettled: Vec::new(),
         }
     }
 
-    fn is_decoration(
-        &self,
-        token: &ProseToken<'_>,
-        place: &TokenPlace,
-        reading: Leniency,
-        matched: usize,
-    ) -> bool {
-        let decoration = self.decoration;
-        let Some(slot) = place.slot.as_ref().filter(|_| reading > Leniency::Bare) else {
-            return false;
-        };
-        let is_constant = place.is_in_text
-            && decoration
-                .constants
-                .contains(&(slot.clone(), token.value.clone()));
-        if is_constant || (token.is_number() && decoration.counters.contains(slot)) {
-            return true;
+    /// The same, but with all undone that only a person could confirm.
+    pub(crate) fn without_doubts(mut self) -> Self {
+        for slot in self.doubted.drain() {
+            let is_aside = self.roles[&slot] == SlotRole::Aside;
+            self.roles.insert(
+                slot,
+                if is_aside {
+                    SlotRole::Answer
+                } else {
+                    SlotRole::Aside
+                },
+            );
         }
-        if reading >= Leniency::Echoing && decoration.echoes.contains(&slot.in_list()) {
-            return true;
-        }
-        // In `Case 1:`, the answer's own word comes just before.
-        let last_matched = matched.checked_sub(1).map(|last| &self.answer[last].value);
-        let continues_answer = last_matched.is_some() && last_matched == slot.label.words.last();
-        let is_new_word = token.word().is_some()
-            && !decoration.vocabulary.tells(token)
-            && !self.is_next(matched, token);
-        let is_unknown = is_new_word || !decoration.seen.contains(slot);
-        reading == Leniency::Guessing
-            && is_unknown
-            && !continues_answer
-            && (place.is_in_prompt || place.is_in_menu)
+        self
     }
 
-    fn is_harmless(
-        &self,
-        token: &ProseToken<'_>,
-        place: &TokenPlace,
-        reading: Leniency,
-        matched: usize,
-    ) -> bool {
-        if token.is_symbol() {
-            return self.decoration.is_own(token);
+    /// Says what is wrong with the output of a `sample`, if anything is.
+    pub(crate) fn compare(&self, sample: &Sample) -> Option<Difference> {
+        compare_bare(&self.rules, sample, &[self.style])?;
+        self.difference(&self.parse(&self.vocabulary, sample))
+    }
+
+    fn parse<'a>(&self, vocabulary: &'a Vocabulary, sample: &'a Sample) -> ParsedSample<'a> {
+        let mut input = tokens(&sample.input, NumberStyle::Point);
+        input.retain(|token| token.kind != TokenKind::Symbol);
+        let mut answers =
+            Vec::from_iter(sample.answers.iter().map(|answer| vocabulary.parts(answer)));
+        for answer in &mut answers {
+            answer.sort_by_key(|part| self.stream(&part.meaning));
         }
-        // After "not prime", one more "prime" is a second answer.
-        if self.decoration.vocabulary.is_label(&token.value) && !place.is_in_prompt {
-            let is_spare = match self.decoration.own_words {
-                Some(_) => self.decoration.spare_labels.contains(&token.value),
-                None => matched < self.answer.len(),
+        let wanted = answers[0].iter().filter_map(|part| match &part.meaning {
+            Meaning::Value(value) if value.starts_with(char::is_alphabetic) => Some(&**value),
+            _ => None,
+        });
+        let finder = CueFinder {
+            vocabulary,
+            own_words: &self.own_words,
+            given: input
+                .iter()
+                .filter(|token| token.is_word())
+                .map(|token| &*token.plain)
+                .collect(),
+            wanted: wanted.collect(),
+        };
+        let output = tokens(&sample.output, self.style);
+        let cues = finder.cues(&output);
+        ParsedSample {
+            input,
+            answers,
+            output,
+            cues,
+        }
+    }
+
+    /// Values and phrases are each in order among themselves, so `Passed with 7` says `7 passed`.
+    fn stream(&self, meaning: &Meaning<'_>) -> bool {
+        meaning.is_phrase() && !self.vocabulary.is_interleaved
+    }
+
+    /// What the `cues` of an output say, in the order of an answer. A slot that was never seen
+    /// may be either a part of the answer or an aside.
+    fn said<'c, 'a>(&'c self, cues: &'c [Cue<'a>]) -> Vec<Said<'c, 'a>> {
+        let said = cues.iter().filter_map(|cue| {
+            let (meaning, is_optional) = match self.roles.get(&cue.slot) {
+                _ if cue.is_optional => (cue.meaning.as_ref()?, true),
+                Some(SlotRole::Aside) => return None,
+                Some(SlotRole::StandsFor(meaning)) => (meaning, false),
+                role => (cue.meaning.as_ref()?, role.is_none() && cue.slot != BARE),
             };
-            return reading > Leniency::Bare && is_spare;
-        }
-        let is_from_input = || {
-            self.input
-                .binary_search_by(|own| own.value.cmp(&token.value))
-                .is_ok()
-        };
-        // With no runs to learn from, a word of the input may be a second answer.
-        let is_doubtful = self.decoration.own_words.is_none() && is_from_input();
-        reading > Leniency::Bare && self.decoration.is_own(token) && !is_doubtful
+            Some(Said {
+                cue,
+                meaning,
+                is_optional,
+            })
+        });
+        let mut said = Vec::from_iter(said);
+        said.sort_by_key(|said| (self.stream(said.meaning), self.ranks.get(&said.cue.slot)));
+        said
     }
 
-    fn is_next(&self, matched: usize, found: &ProseToken<'_>) -> bool {
-        let answers = std::iter::once(&self.answer).chain(&self.variants);
-        matched < self.answer.len()
-            && answers
-                .filter_map(|answer| answer.get(matched))
-                .any(|wanted| self.fits(wanted, found))
-    }
-
-    fn fits(&self, wanted: &ProseToken<'_>, found: &ProseToken<'_>) -> bool {
-        let (Meaning::Number(value), Meaning::Number(other)) = (&wanted.value, &found.value) else {
-            return wanted.value == found.value;
-        };
-        // In a time or a code such as `007`, the zeros are part of the answer.
-        let is_code = wanted.text.len() > 1
-            && wanted.text.starts_with('0')
-            && wanted.text.bytes().all(|byte| byte.is_ascii_digit());
-        if is_code {
-            return wanted.text == found.text;
-        }
-        value == other
-            || is_close(
-                self.rules,
-                wanted.text.replace(',', ".").as_bytes(),
-                other.as_bytes(),
-            ) == Some(true)
-    }
-
-    /// The word that denies or doubts the last of these `tokens`, as in "not prime" or "7 or 8".
-    fn qualifier<'t>(
-        &self,
-        tokens: &'t [ProseToken<'t>],
-        next: Option<&'t ProseToken<'t>>,
-        matched: usize,
-    ) -> Option<&'t ProseToken<'t>> {
-        let (token, earlier) = tokens.split_last()?;
-        let is_near = |other: &&ProseToken<'_>| {
-            other.line == token.line && (other.word().is_some() || other.is_one_of("'’"))
-        };
-        let reach = if token.is_number() { 2 } else { NEGATION_REACH };
-        let before: Vec<&ProseToken<'_>> = earlier
+    /// Whether something that was `said` is right at this `position` of the answer.
+    fn fits(&self, sample: &ParsedSample<'_>, position: usize, said: &Said<'_, '_>) -> bool {
+        let text = sample.output[said.cue.span.start].text;
+        let mut wanted = sample
+            .answers
             .iter()
-            .rev()
-            .take_while(is_near)
-            .take(reach)
-            .collect();
-        let is_alternative = |other: &&ProseToken<'_>| {
-            other
-                .word()
-                .is_some_and(|word| ALTERNATIVES.contains(&word))
-        };
-        let after = next
-            .filter(is_near)
-            .filter(|next| !self.is_next(matched + 1, next));
-        let alternative = before
-            .first()
-            .copied()
-            .into_iter()
-            .chain(after)
-            .find(is_alternative);
-        // In Portuguese, "no" means "in the", and so comes before labels and numbers.
-        let denies = |&(distance, other): &(usize, &&ProseToken<'_>)| {
-            is_negation(other)
-                && (other.word() != Some("no") || (distance == 0 && !token.is_number()))
-        };
-        alternative.or(before
-            .iter()
-            .enumerate()
-            .find(denies)
-            .map(|(_, &negation)| negation))
+            .filter_map(|answer| answer.get(position));
+        wanted.any(|wanted| match (&wanted.meaning, said.meaning) {
+            (Meaning::Value(value), Meaning::Value(found)) => {
+                is_same(&self.rules, [wanted.text, value], [text, found])
+            }
+            (wanted, found) => wanted == found,
+        })
     }
+
+    fn difference(&self, sample: &ParsedSample<'_>) -> Option<Difference> {
+        let answer = &sample.answers[0];
+        // Each way of matching is the number of the answer's parts that it has found.
+        let mut ways = vec![0];
+        let mut wrong = None;
+        let said = self.said(&sample.cues);
+        for said in &said {
+            let further = ways.iter().filter(|&&way| self.fits(sample, way, said));
+            let mut next = Vec::from_iter(further.map(|way| way + 1));
+            next.extend(ways.iter().filter(|_| said.is_optional));
+            if next.is_empty() {
+                wrong = Some(said);
+                break;
+            }
+            next.sort_unstable_by(|one, other| other.cmp(one));
+            next.dedup();
+            next.truncate(MAX_WAYS);
+            ways = next;
+        }
+        let wanted = answer.get(ways[0]);
+        let found = match (wanted, wrong) {
+            (None, None) => return None,
+            // A value too many is met where the phrases should begin.
+            (Some(wanted), Some(said))
+                if !self.stream(said.meaning) && self.stream(&wanted.meaning) =>
+            {
+                return Some(differs(sample, "", Some(said.cue)));
+            }
+            (Some(wanted), Some(said))
+                if self.stream(said.meaning) != self.stream(&wanted.meaning) =>
+            {
+                None
+            }
+            (_, wrong) => wrong.map(|said| said.cue),
+        };
+        // What is missing may have been meant by a sentence that only some runs have.
+        let is_instead = |clause: &&Cue<'_>| {
+            let is_inside = |said: &Said<'_, '_>| clause.span.contains(&said.cue.span.start);
+            self.occasional.contains(&clause.slot) && !said.iter().any(is_inside)
+        };
+        let instead = || sample.cues.iter().rev().take(MAX_WAYS).find(is_instead);
+        Some(differs(
+            sample,
+            wanted.map_or("", |wanted| wanted.text),
+            found.or_else(instead),
+        ))
+    }
+}
+
+fn differs(sample: &ParsedSample<'_>, wanted: &str, found: Option<&Cue<'_>>) -> Difference {
+    let mut span = found.map_or(0..0, |cue| cue.span.clone());
+    // A denial is shown with its negation.
+    if let Some(Meaning::Phrase(_)) = found.and_then(|cue| cue.meaning.as_ref()) {
+        let row = sample.output[span.start].row;
+        let before = sample.output[..span.start].iter().rev().take(3);
+        let mut before = before.take_while(|token| token.is_word() && token.row == row);
+        span.start -= before
+            .position(|token| token.is_in("not nao"))
+            .map_or(0, |distance| distance + 1);
+    }
+    let found = &sample.output[span];
+    let line = found
+        .first()
+        .or(sample.output.last())
+        .map_or(1, |token| token.line);
+    token_difference(line, wanted.as_bytes(), spelt(found).as_bytes())
+}
+
+/// Whether two values are the same. Each is given as it is written, and in its plain form.
+fn is_same(rules: &Output, [written, wanted]: [&str; 2], [text, found]: [&str; 2]) -> bool {
+    // In a time or a code such as `007`, the zeros are part of the answer.
+    if written.len() > 1
+        && written.starts_with('0')
+        && written.bytes().all(|byte| byte.is_ascii_digit())
+    {
+        return written == text;
+    }
+    let is_near = || {
+        is_close(
+            rules,
+            written.replace(',', ".").as_bytes(),
+            found.as_bytes(),
+        ) == Some(true)
+    };
+    wanted == found || (rules.has_tolerance() && is_near())
+}
+
+/// Says what is wrong with an output that is to have no text of its own, if anything is.
+pub(crate) fn compare_alone(rules: &Output, sample: &Sample) -> Option<Difference> {
+    let styles = [
+        NumberStyle::Point,
+        NumberStyle::Comma,
+        NumberStyle::of_answers(&[&sample.answers[0]]),
+    ];
+    compare_bare(rules, sample, &styles)
+}
+
+/// The output must have the answer's tokens and no others, in one of these `styles`.
+fn compare_bare(rules: &Output, sample: &Sample, styles: &[NumberStyle]) -> Option<Difference> {
+    let telling = |text, style| {
+        let all = tokens(text, style);
+        let rows = vocabulary::rows(&all).filter(|row| !row[0].is_prompt);
+        let kept = rows.flat_map(|row| {
+            let is_drawing = row.iter().all(|token| token.kind == TokenKind::Symbol);
+            let kept = (0..row.len())
+                .filter(move |&at| is_drawing || !vocabulary::is_punctuation(row, at));
+            kept.map(|at| row[at].clone())
+        });
+        Vec::from_iter(kept)
+    };
+    let style = NumberStyle::of_answers(&[&sample.answers[0]]);
+    let answers = Vec::from_iter(sample.answers.iter().map(|answer| telling(answer, style)));
+    let mut first = None;
+    for &style in styles {
+        let output = telling(&sample.output, style);
+        let is_right = |&at: &usize| {
+            let mut pairs = answers
+                .iter()
+                .filter_map(|answer| answer.get(at).zip(output.get(at)));
+            pairs.any(|(wanted, found)| {
+                is_same(
+                    rules,
+                    [wanted.text, &wanted.plain],
+                    [found.text, &found.plain],
+                )
+            })
+        };
+        let at = (0..output.len().max(answers[0].len())).find(|at| !is_right(at))?;
+        let line = output
+            .get(at)
+            .or(output.last())
+            .map_or(1, |token| token.line);
+        let [wanted, found] =
+            [&answers[0], &output].map(|own| own.get(at).map_or("", |token| token.text));
+        first.get_or_insert(token_difference(line, wanted.as_bytes(), found.as_bytes()));
+    }
+    first
 }

@@ -82,14 +82,14 @@ impl AnswerWords {
             Difference::Interactor { said } => {
                 return Gist::Sentence(digest(generalised(&String::from_utf8_lossy(said))));
             }
-            _ if failure.actual.trim_ascii().is_empty() => return Gist::Nothing,
+            _ if failure.answer.trim_ascii().is_empty() => return Gist::Nothing,
             Difference::Spacing { found, .. } => return Gist::Sentence(digest(found)),
             Difference::Token { .. } | Difference::Checker { .. } => {}
         }
         if let Some((_, found)) = wrong_number(expected, failure) {
             return Gist::Value(digest(found.map(|found| found.trimmed().to_string())));
         }
-        let (expected, answer) = (start_of(expected), start_of(&failure.actual));
+        let (expected, answer) = (start_of(expected), start_of(&failure.answer));
         let right: HashSet<String> = words_in(&expected).map(folded).collect();
         let (mut chosen, mut worked_out) = (Vec::new(), Vec::new());
         for word in words_in(&answer) {
@@ -123,8 +123,8 @@ impl Slip {
             Difference::Token { .. } => {}
             _ => return None,
         }
-        if expected.len().abs_diff(failure.actual.len()) <= MAX_BYTES {
-            let [right, given] = [expected, &failure.actual].map(String::from_utf8_lossy);
+        if expected.len().abs_diff(failure.answer.len()) <= MAX_BYTES {
+            let [right, given] = [expected, &failure.answer].map(String::from_utf8_lossy);
             let [mut right, mut given] =
                 [&right, &given].map(|text| Vec::from_iter(text.split_whitespace()));
             let is_alike =
@@ -174,7 +174,7 @@ fn wrong_number(expected: &[u8], failure: &FailedRun) -> Option<(Option<Number>,
     {
         return Some((right, found));
     }
-    let [right, given] = [expected, &failure.actual].map(|text| numbers_in(&start_of(text)));
+    let [right, given] = [expected, &failure.answer].map(|text| numbers_in(&start_of(text)));
     let pair = |at| (right.get(at).cloned(), given.get(at).cloned());
     let mut pairs = (0..right.len().max(given.len())).map(pair);
     pairs

@@ -3,6 +3,7 @@
 pub(super) mod disk;
 pub(super) mod relay;
 pub(super) mod signals;
+mod typist;
 pub(super) mod usage;
 pub(super) mod watch;
 
@@ -16,6 +17,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group, waitid,
 };
+
+#[cfg(not(target_os = "macos"))]
+use self::usage::is_waiting;
 
 /// The unit of `ru_maxrss`, in bytes.
 const RSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
@@ -90,6 +94,17 @@ fn ready<const N: usize>(
 fn has_ended(process: i32) -> bool {
     let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     Pid::from_raw(process).is_none_or(|id| !matches!(waitid(WaitId::Pid(id), options), Ok(None)))
+}
+
+/// Whether none of a process's threads is running, or ready to.
+#[cfg(target_os = "macos")]
+fn is_waiting(process: i32) -> bool {
+    // SAFETY: all zeros is a valid `proc_taskinfo`.
+    let mut task: libc::proc_taskinfo = unsafe { mem::zeroed() };
+    let (place, size) = (ptr::from_mut(&mut task).cast(), size_of_val(&task) as i32);
+    // SAFETY: the call writes at most `size` bytes to the local.
+    let written = unsafe { libc::proc_pidinfo(process, libc::PROC_PIDTASKINFO, 0, place, size) };
+    written == size && task.pti_numrunning == 0
 }
 
 /// What is known of a process group once it has ended.

@@ -264,13 +264,13 @@ impl Server {
     }
 
     /// Has the waiting child become the program, and gives the outputs of that.
-    fn request(
+    fn request<'a>(
         &self,
         group: i32,
-        job: &Job<'_>,
+        job: &Job<'a>,
         launch: &Launch,
         rules: Option<OwnedFd>,
-    ) -> io::Result<OutputPipes> {
+    ) -> io::Result<OutputPipes<'a>> {
         let are_signals_kept_in =
             self.root.is_some() || *LANDLOCK_VERSION >= landlock::GUARDS_SIGNALS;
         let filter = filter(|| seccomp::ignored((!are_signals_kept_in).then_some(group)))?;

@@ -83,6 +83,19 @@ pub(super) fn time_without_core(group: i32) -> Duration {
     Duration::from_nanos(threads.filter_map(waited).max().unwrap_or(0))
 }
 
+/// Whether every thread of a `process` and of its descendants waits for something.
+#[cfg(not(target_os = "macos"))]
+pub(super) fn is_waiting(process: i32) -> bool {
+    entries(format!("/proc/{process}/task").as_ref()).all(|thread| {
+        let stat = fs::read(thread.join("stat")).unwrap_or_default();
+        let after_name = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+        matches!(after_name, [b' ', b'S' | b'Z', ..]) && {
+            let children = fs::read_to_string(thread.join("children")).unwrap_or_default();
+            children.split(' ').flat_map(str::parse).all(is_waiting)
+        }
+    })
+}
+
 fn members(group: i32) -> impl Iterator<Item = Process> {
     let processes = ids_in("/proc").filter_map(Process::read);
     processes.filter(move |process| process.group == group)

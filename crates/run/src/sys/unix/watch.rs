@@ -13,8 +13,9 @@ use engine::spec::Limits;
 use libc::{SIGXCPU, SIGXFSZ};
 
 use super::disk::Folder;
+use super::typist::Typist;
 use super::usage::{self, GroupUsage};
-use super::{EndedGroup, has_ended, readable};
+use super::{EndedGroup, has_ended, is_waiting, readable};
 use crate::job::{Ending, Job, MAX_PROCESSES, MAX_THREADS, Run, Streams, wall_limit};
 
 /// How often the process's usage is sampled.
@@ -34,7 +35,7 @@ pub(in crate::sys) struct Started<'a> {
     pub group: i32,
     /// It becomes readable when the leader has ended. With none, the leader must be our child.
     pub exit_notice: Option<BorrowedFd<'a>>,
-    pub outputs: OutputPipes,
+    pub outputs: OutputPipes<'a>,
     pub folder: Folder<'a>,
 }
 
@@ -56,10 +57,9 @@ pub(in crate::sys) fn supervise(
         ..
     } = started;
     // The pipes may still hold its last words.
-    while outputs.stdout_bytes() <= limits.output {
-        if !outputs.collect(None, Duration::ZERO).has_data {
-            break;
-        }
+    outputs.drain(limits);
+    if let Some(typist) = &mut outputs.typist {
+        typist.settle_offer();
     }
     let ending = match broken_limit.or_else(|| folder.broken_limit(limits, 0)) {
         Some(limit) => limit,
@@ -88,10 +88,10 @@ fn watch(started: &mut Started<'_>, job: &Job<'_>) -> Option<Ending> {
     let mut cpu_so_far = Duration::ZERO;
     let mut last_work = start;
     loop {
-        let timeout = if exit_notice.is_none() && outputs.are_closed() {
-            SHORT_TICK
-        } else {
-            TICK
+        let timeout = match &outputs.typist {
+            Some(typist) => typist.pause,
+            None if exit_notice.is_none() && outputs.are_closed() => SHORT_TICK,
+            None => TICK,
         };
         let activity = outputs.collect(exit_notice, timeout);
         if outputs.stdout_bytes() > limits.output {
@@ -100,7 +100,7 @@ fn watch(started: &mut Started<'_>, job: &Job<'_>) -> Option<Ending> {
         if activity.has_ended || (exit_notice.is_none() && has_ended(group)) {
             return None;
         }
-        if job.is_cancelled() {
+        if job.is_cancelled() || !outputs.type_input(group, limits) {
             return None;
         }
         if let Some(&ending) = pipes.and_then(|pipes| pipes.turn.cut.get()) {
@@ -182,10 +182,11 @@ fn own_ending(ended: &EndedGroup, limits: &Limits) -> io::Result<Ending> {
 }
 
 /// A child's standard output and standard error, which are read as they come so that it never blocks.
-pub(crate) struct OutputPipes {
+pub(crate) struct OutputPipes<'a> {
     stdout: Stream,
     stderr: Stream,
     is_stderr_cut: bool,
+    typist: Option<Typist<'a>>,
 }
 
 /// What happened during one wait.
@@ -194,18 +195,24 @@ struct Activity {
     has_ended: bool,
 }
 
-impl OutputPipes {
+impl<'a> OutputPipes<'a> {
     /// Makes the pipes, and gives the three standard streams of the child with them.
-    pub(crate) fn connect(streams: Streams<'_>) -> io::Result<(Self, [OwnedFd; 3])> {
+    pub(crate) fn connect(streams: Streams<'a>) -> io::Result<(Self, [OwnedFd; 3])> {
+        let mut typist = None;
         let (stdin, stdout, stdout_end) = match streams {
             Streams::Kept(input) => {
                 let input = File::open(input.unwrap_or(Path::new("/dev/null")))?;
                 let (stdout, end) = io::pipe()?;
-                (input.into(), Some(stdout.into()), end)
+                (input.into(), Some(stdout.into()), end.into())
             }
             Streams::Piped(pipes) => {
                 let end = pipes.output.take().ok_or(io::ErrorKind::BrokenPipe)?;
-                (pipes.input.try_clone()?.into(), None, end)
+                (pipes.input.try_clone()?.into(), None, end.into())
+            }
+            Streams::Typed(typing) => {
+                let (own, [stdin, end, stdout]) = Typist::new(typing)?;
+                typist = Some(own);
+                (stdin, Some(stdout), end)
             }
         };
         let (stderr, stderr_end) = io::pipe()?;
@@ -213,8 +220,9 @@ impl OutputPipes {
             stdout: Stream::new(stdout),
             stderr: Stream::new(Some(stderr.into())),
             is_stderr_cut: false,
+            typist,
         };
-        Ok((outputs, [stdin, stdout_end.into(), stderr_end.into()]))
+        Ok((outputs, [stdin, stdout_end, stderr_end.into()]))
     }
 
     fn stdout_bytes(&self) -> u64 {
@@ -244,6 +252,28 @@ impl OutputPipes {
             has_data: has_stdout || has_stderr,
             has_ended,
         }
+    }
+
+    /// Takes all that the pipes hold now.
+    fn drain(&mut self, limits: &Limits) {
+        while self.stdout_bytes() <= limits.output && self.collect(None, Duration::ZERO).has_data {}
+    }
+
+    /// Has any typist serve the `group` if it waits, and says whether the run is to go on.
+    fn type_input(&mut self, group: i32, limits: &Limits) -> bool {
+        let Some(mut typist) = self.typist.take() else {
+            return true;
+        };
+        // One thread may wake another while they are being looked at.
+        let goes_on = if is_waiting(group) && is_waiting(group) {
+            self.drain(limits);
+            typist.serve(self.stdout.bytes.len())
+        } else {
+            typist.be_patient();
+            true
+        };
+        self.typist = Some(typist);
+        goes_on
     }
 
     fn cut_middle_of_stderr(&mut self) {

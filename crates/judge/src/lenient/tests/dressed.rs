@@ -2,12 +2,11 @@
 //!
 //! The input is `a b`. Its answer is a verdict, a difference and a half, as in `NÃO APROVADO -3 2.5`.
 
-use engine::spec::Output;
 use proptest::prelude::*;
 use proptest::sample::select;
 use support::testing::seeded_cases;
 
-use super::{Decoration, Sample, Vocabulary};
+use super::{Marking, learnt};
 
 const PROMPTS: [&str; 9] = [
     "",
@@ -122,8 +121,8 @@ prop_compose! {
 }
 
 impl Dress {
-    /// Whether a program that prints these `values` in this dress passes on all 36 inputs.
-    fn passes(&self, values: [&str; 3]) -> bool {
+    /// How a program that prints these `values` in this dress is marked on 36 inputs.
+    fn mark(&self, values: [&str; 3]) -> Marking {
         let labelled = self
             .labels
             .iter()
@@ -132,29 +131,17 @@ impl Dress {
         let shown = String::from_iter(labelled.flatten()).replace("HALF", self.spelling);
         let template = [self.prompt, &shown, self.ending].concat();
         let inputs = (1..=9).flat_map(|a| (3..=6).map(move |b| (a, b)));
-        let texts = Vec::from_iter(inputs.map(|input| {
-            let output = FILTERS[self.filter](fill(&template, input));
-            (
-                fill("{a} {b}\n", input),
-                fill("{v} {d} {h}.{f}\n", input),
-                output,
-            )
+        let runs = Vec::from_iter(inputs.map(|input| {
+            let [given, answer, output] =
+                ["{a} {b}\n", "{v} {d} {h}.{f}\n", &template].map(|text| fill(text, input));
+            [
+                given.into_bytes(),
+                answer.into_bytes(),
+                FILTERS[self.filter](output),
+            ]
         }));
-        let samples = Vec::from_iter(texts.iter().map(|(input, answer, output)| Sample {
-            input: input.as_bytes(),
-            answer: answer.as_bytes(),
-            variants: &[],
-            output,
-        }));
-
-        let answers = Vec::from_iter(samples.iter().map(|sample| sample.answer));
-        // The judge learns from no more than 16 runs, and must get the others right too.
-        let learnt = Vec::from_iter(samples.iter().copied().step_by(3));
-        let rules = Output::default();
-        let decoration = Decoration::learn(&rules, Vocabulary::new(&answers, &[]), &learnt);
-        samples
-            .iter()
-            .all(|sample| decoration.compare(&rules, sample).is_none())
+        // It must also be right on runs that it has not learnt from.
+        learnt(&runs, 3).0
     }
 }
 
@@ -163,11 +150,11 @@ proptest! {
 
     #[test]
     fn no_decoration_fails_a_right_program(dress in dress()) {
-        prop_assert!(dress.passes(RIGHT_VALUES));
+        prop_assert_eq!(dress.mark(RIGHT_VALUES), Marking::Right);
     }
 
     #[test]
     fn no_decoration_passes_a_wrong_value(dress in dress(), values in select(&WRONG_VALUES[..])) {
-        prop_assert!(!dress.passes(values));
+        prop_assert!(matches!(dress.mark(values), Marking::Wrong(_)));
     }
 }
