@@ -46,7 +46,7 @@ const OF_ANY_PROGRAM: [Arithmetic; 3] = [
     Arithmetic::MultipliedOut,
 ];
 const OF_FLOAT_PROGRAMS: [Arithmetic; 3] = [
-    Arithmetic::Float,
+    Arithmetic::MultipliedOutInFloat,
     Arithmetic::FloatVariables,
     Arithmetic::FloatInputs,
 ];
@@ -217,7 +217,11 @@ impl RoundingCheck {
                 return Vec::new();
             }
             let [same_way, own_ways] = [0, 2].map(|pattern| nudged(case.precision, pattern));
-            [&same_way[..], &own_ways, &[Arithmetic::MultipliedOut]].concat()
+            let mut chosen = [&same_way[..], &own_ways, &[Arithmetic::MultipliedOut]].concat();
+            if case.precision == Precision::Float {
+                chosen.push(Arithmetic::MultipliedOutInFloat);
+            }
+            chosen
         })?;
         if self.extra_places == ExtraPlaces::Misread
             || (self.extra_places == ExtraPlaces::MaybeDropped && self.copy.is_some())

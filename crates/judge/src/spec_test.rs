@@ -15,6 +15,7 @@ use crate::examination::Examination;
 use crate::golden::Golden;
 use crate::grader::{Depth, Grader};
 use crate::problem::Problem;
+use crate::rounding::Firmness;
 use crate::score::Scheme;
 use crate::session::Session;
 use crate::submissions::{Expectation, Submission};
@@ -47,6 +48,11 @@ pub enum TestFinding<'a> {
     Unanswered {
         input: &'a Path,
     },
+    /// A right program may fail a golden case, for rounding in another way. That is no problem of
+    /// the spec's, since the teacher may mean it.
+    HangsOnRounding {
+        input: &'a Path,
+    },
     /// This many changed answers were written.
     AnswersWritten(usize),
     /// This many changed answers were left as they are.
@@ -73,7 +79,7 @@ impl TestFinding<'_> {
             | Self::SolutionFault(_)
             | Self::WrongVerdict { .. } => 1,
             Self::AnswersNotWritten(count) => *count,
-            Self::AnswersWritten(_) | Self::RightVerdict { .. } => 0,
+            Self::HangsOnRounding { .. } | Self::AnswersWritten(_) | Self::RightVerdict { .. } => 0,
         }
     }
 }
@@ -137,6 +143,7 @@ pub fn run(session: &Session, observer: &mut impl TestObserver) -> Result<Summar
         tester.test_case(case)?;
     }
     tester.settle_changed_answers()?;
+    tester.test_rounding()?;
     if is_searched || !submissions.is_empty() {
         tester.test_solution()?;
     }
@@ -244,6 +251,30 @@ impl<O: TestObserver> Tester<'_, O> {
             0 => Ok(()),
             left => self.findings.add(TestFinding::AnswersNotWritten(left)),
         }
+    }
+
+    fn test_rounding(&mut self) -> Result<()> {
+        let tests = &self.suite.tests;
+        let check = if tests.is_empty() {
+            None
+        } else {
+            self.problem.rounding()?
+        };
+        let Some(check) = check else {
+            return Ok(());
+        };
+        let inputs = self.suite.inputs()?;
+        let answers = tests.iter().map(|test| &test.expected.output[..]);
+        let solved = Vec::from_iter(inputs.iter().map(Vec::as_slice).zip(answers));
+        for (test, firmness) in tests.iter().zip(check.firmness(self.problem, &solved)?) {
+            if let (TestName::File(path), Firmness::Hanging) = (&test.name, firmness)
+                && test.expected.alternatives.is_empty()
+            {
+                let input = &self.home.join(path);
+                self.findings.add(TestFinding::HangsOnRounding { input })?;
+            }
+        }
+        Ok(())
     }
 
     fn test_solution(&mut self) -> Result<()> {

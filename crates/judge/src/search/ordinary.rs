@@ -24,7 +24,7 @@ use super::{CALIBRATION_INPUTS, Found, Generation, attempt_price, inputs, search
 use crate::audit::SolutionFault;
 use crate::compare::Expected;
 use crate::problem::Problem;
-use crate::rounding::{Firmness, RoundingCheck};
+use crate::rounding::Firmness;
 use crate::score::{excess, smaller};
 
 const SEED: u64 = 0x0D1A;
@@ -99,11 +99,11 @@ fn drawn(problem: &Problem, golden: &[&[u8]]) -> Result<Option<(Tests, Vec<Solut
     };
     let (draws, attempts) = draw(&subject)?;
     let plain = plainest(draws, attempts, subject.runner.probes());
-    let rounding = RoundingCheck::of(problem)?;
+    let rounding = problem.rounding()?;
     let has_answers = !problem.protocol.is_interactive();
     // Some are spare, since their answers may hang on rounding.
     let mut spare = balanced(plain, 2 * TESTS, has_answers);
-    if let Some(check) = &rounding {
+    if let Some(check) = rounding {
         let solved = spare
             .iter()
             .map(|draw| (&draw.input[..], &draw.response.output[..]));
@@ -121,7 +121,7 @@ fn drawn(problem: &Problem, golden: &[&[u8]]) -> Result<Option<(Tests, Vec<Solut
     let mut corpus = Corpus::new(Rng::new(SEED, 1));
     let ids: Vec<EntryId> = chosen.into_iter().flat_map(|one| corpus.add(one)).collect();
     let mut selector = Selector::new(&corpus, Rng::new(SEED, 2));
-    let sieve = Sieve::new(problem, rounding.as_ref());
+    let sieve = Sieve::new(problem, rounding);
     let mut selection = Selection::new(problem, &corpus, &subject.runner, &sieve)?;
     let faults = selection.fill(&mut selector, &ids, ids.len())?;
     let with_input = |(id, expected): (EntryId, _)| (corpus.entries[id].input.clone(), expected);

@@ -39,6 +39,10 @@ pub fn lines(finding: &TestFinding<'_>) -> Vec<String> {
             input,
             "has no `.ans`, and there is no solution to give one",
         )],
+        TestFinding::HangsOnRounding { input } => vec![about(
+            input,
+            "its answer hangs on rounding, so a right program may fail it",
+        )],
         TestFinding::AnswersWritten(count) => vec![format!("wrote {}", counted(count, "answer"))],
         TestFinding::AnswersNotWritten(count) => {
             let answers = counted(count, "answer");

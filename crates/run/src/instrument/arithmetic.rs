@@ -13,7 +13,7 @@ use crate::{OwnProgram, SourceFacts, source_text};
 
 /// The words by which a program comes by a real number with no point in its source.
 const REAL_WORDS: &str = "float double Float Double sqrt cbrt hypot exp log log2 log10 sin cos tan \
-    atan atan2 pi mean fmean median average atof stod strtod nextDouble nextFloat";
+    atan atan2 pi mean fmean median average atof stod strtod Decimal Fraction nextDouble nextFloat";
 
 /// How much of a real number a program is expected to hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,6 +57,7 @@ pub enum Arithmetic {
     Float,
     /// A sum over a constant is multiplied out: `0.3 * a + 0.7 * b` for `(3 * a + 7 * b) / 10`.
     MultipliedOut,
+    MultipliedOutInFloat,
     /// A result that is a short decimal but for its last bits becomes that decimal, so that
     /// 0.1 + 0.2 is 0.3. A tie in the last place that is kept goes in this direction.
     Exact(Direction),
@@ -75,7 +76,9 @@ impl Arithmetic {
     /// What a program with this arithmetic has, once it has read `value`.
     pub fn read(self, value: f64) -> f64 {
         match self {
-            Self::FloatInputs | Self::FloatVariables | Self::Float => f64::from(value as f32),
+            Self::FloatInputs | Self::FloatVariables | Self::Float | Self::MultipliedOutInFloat => {
+                f64::from(value as f32)
+            }
             Self::Nudged {
                 precision,
                 pattern,
@@ -109,6 +112,7 @@ impl Arithmetic {
             Self::FloatVariables => 1,
             Self::Float => 2,
             Self::MultipliedOut => 3,
+            Self::MultipliedOutInFloat => 7,
             Self::Exact(direction) => tens(direction) + 4,
             Self::Nudged {
                 precision,

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FLOAT_VARIABLES = 1, FLOAT, MULTIPLIED_OUT, EXACT, NUDGED_FLOAT, NUDGED_DOUBLE };
+enum { FLOAT_VARIABLES = 1, FLOAT, MULTIPLIED_OUT, EXACT, NUDGED_FLOAT, NUDGED_DOUBLE, MULTIPLIED_OUT_IN_FLOAT };
 
 int gabarito_arithmetic(void);
 
@@ -15,7 +15,7 @@ static int sign_of(int code) {
 static double rounded(double value, int code) {
     int rule = code % 10, pattern = code / 100;
     if (!isfinite(value) || (float) value == value) return value;
-    if (rule == FLOAT_VARIABLES || rule == FLOAT) return (float) value;
+    if (rule == FLOAT_VARIABLES || rule == FLOAT || rule == MULTIPLIED_OUT_IN_FLOAT) return (float) value;
     if (rule == EXACT) {
         char digits[32];
         snprintf(digits, sizeof digits, "%.10e", value);
@@ -43,5 +43,6 @@ double gabarito_real_shown(double value) {
 }
 
 double gabarito_real_either(double value, double multiplied_out) {
-    return gabarito_arithmetic() == MULTIPLIED_OUT ? multiplied_out : value;
+    int code = gabarito_arithmetic();
+    return code == MULTIPLIED_OUT || code == MULTIPLIED_OUT_IN_FLOAT ? multiplied_out : value;
 }

@@ -1,13 +1,14 @@
 /** The arithmetics of a Java solution, to which this is appended. `arithmetic.rs` says what each does. */
 final class GabaritoReals {
-    static final int FLOAT_VARIABLES = 1, FLOAT = 2, MULTIPLIED_OUT = 3, EXACT = 4, NUDGED_FLOAT = 5, NUDGED_DOUBLE = 6;
+    static final int FLOAT_VARIABLES = 1, FLOAT = 2, MULTIPLIED_OUT = 3, EXACT = 4, NUDGED_FLOAT = 5, NUDGED_DOUBLE = 6,
+        MULTIPLIED_OUT_IN_FLOAT = 7;
 
     static final int CODE = Integer.getInteger("gabarito.arithmetic");
     static final int RULE = CODE % 10, SIGN = CODE / 10 % 10 == 2 ? 1 : -(CODE / 10 % 10), PATTERN = CODE / 100;
 
     static double result(double value) {
         if (!Double.isFinite(value) || (float) value == value) return value;
-        if (RULE == FLOAT_VARIABLES || RULE == FLOAT) return (float) value;
+        if (RULE == FLOAT_VARIABLES || RULE == FLOAT || RULE == MULTIPLIED_OUT_IN_FLOAT) return (float) value;
         if (RULE == EXACT) {
             double decimal = new java.math.BigDecimal(value, new java.math.MathContext(11)).doubleValue();
             return Math.abs(decimal - value) < 1e-13 * Math.abs(value) ? decimal : value;
@@ -31,7 +32,7 @@ final class GabaritoReals {
     }
 
     static double either(double value, double multipliedOut) {
-        return RULE == MULTIPLIED_OUT ? multipliedOut : value;
+        return RULE == MULTIPLIED_OUT || RULE == MULTIPLIED_OUT_IN_FLOAT ? multipliedOut : value;
     }
 
     static int result(int value) { return value; }

@@ -15,10 +15,11 @@ from typing import Any
 
 import harness  # type: ignore[import-not-found, unused-ignore]
 
-FLOAT_VARIABLES, FLOAT, MULTIPLIED_OUT, EXACT, NUDGED_FLOAT, NUDGED_DOUBLE = range(1, 7)
-# The functions whose result is rounded, and those that round or format their arguments.
+FLOAT_VARIABLES, FLOAT, MULTIPLIED_OUT, EXACT, NUDGED_FLOAT, NUDGED_DOUBLE, MULTIPLIED_OUT_IN_FLOAT = range(1, 8)
+# The functions whose result is rounded.
 INEXACT_FUNCTIONS = "sqrt cbrt pow hypot dist exp log log2 log10 sin cos tan asin acos atan atan2 fsum prod mean fmean median stdev pstdev".split()
-ROUNDING_FUNCTIONS = ("round", "format")
+# The types that compute exactly. A student's `float` parts from them where a result is rounded.
+EXACT_TYPES = ("Decimal", "Fraction")
 
 
 def hook(name: str, *arguments: ast.expr) -> ast.expr:
@@ -28,6 +29,16 @@ def hook(name: str, *arguments: ast.expr) -> ast.expr:
 
 def can_be_repeated(node: ast.AST) -> bool:
     return not any(isinstance(part, (ast.Call, ast.NamedExpr)) for part in ast.walk(node))
+
+
+def is_sum(node: ast.expr) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add)
+
+
+def is_half(node: ast.expr) -> bool:
+    """Whether it is `0.5`, `Decimal("0.5")` or `Fraction(1, 2)`."""
+    parts = node.args if isinstance(node, ast.Call) else [node]
+    return [getattr(part, "value", None) for part in parts] in ([0.5], ["0.5"], [1, 2])
 
 
 def multiplied_out(node: ast.expr, divisor: ast.expr) -> ast.expr:
@@ -48,8 +59,8 @@ class Rewriter(ast.NodeTransformer):
         return hook("constant", node) if type(node.value) is float else node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        is_mean = isinstance(node.op, ast.Div) and isinstance(node.right, ast.Constant) and can_be_repeated(node)
-        other = multiplied_out(copy.deepcopy(node.left), node.right) if is_mean else None
+        is_mean = is_sum(node.left) and isinstance(node.op, ast.Div) and isinstance(node.right, ast.Constant)
+        other = self.visit(multiplied_out(copy.deepcopy(node.left), node.right)) if is_mean and can_be_repeated(node) else None
         self.generic_visit(node)
         if isinstance(node.op, ast.Mod) and isinstance(node.left, ast.Constant) and isinstance(node.left.value, str):
             node.right = hook("shown", node.right)
@@ -64,9 +75,16 @@ class Rewriter(ast.NodeTransformer):
         return [node, rounding] if can_be_repeated(target) else [node]
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
-        self.generic_visit(node)
         name = getattr(node.func, "id", getattr(node.func, "attr", ""))
-        if name in ROUNDING_FUNCTIONS:
+        first = node.args[0] if node.args else None
+        if name in ("int", "floor") and isinstance(first, ast.BinOp) and is_sum(first) and is_half(first.right):
+            first.left = hook("rounded", first.left)
+        elif name == "round" and first and not isinstance(first, ast.Starred):
+            node.args[0] = hook("rounded", first)
+        elif name in ("quantize", "to_integral_value") and isinstance(node.func, ast.Attribute):
+            node.func.value = hook("rounded", node.func.value)
+        self.generic_visit(node)
+        if name == "format":
             node.args = [value if isinstance(value, ast.Starred) else hook("shown", value) for value in node.args]
             for keyword in node.keywords:
                 keyword.value = hook("shown", keyword.value)
@@ -83,13 +101,16 @@ class Rewriter(ast.NodeTransformer):
 class Leaning(float):
     """A number that is a hair off a tie when it is rounded, and is itself when it is printed in full."""
 
-    own: float
+    own: object
 
     def __repr__(self) -> str:
         return repr(self.own)
 
+    def __str__(self) -> str:
+        return str(self.own)
+
     def __format__(self, form: str) -> str:
-        return float.__format__(self if "." in form or form[-1:].isalpha() else self.own, form)
+        return float.__format__(self, form) if "." in form else format(self.own, form)
 
 
 class Arithmetic:
@@ -109,7 +130,7 @@ class Arithmetic:
         self.single[0] = value
         if self.single[0] == value or value != value:
             return value
-        if self.rule in (FLOAT_VARIABLES, FLOAT):
+        if self.rule in (FLOAT_VARIABLES, FLOAT, MULTIPLIED_OUT_IN_FLOAT):
             return self.single[0]
         if self.rule == EXACT:
             decimal = float(f"{value:.10e}")
@@ -123,17 +144,23 @@ class Arithmetic:
     def constant(self, value: float) -> Any:
         return value if self.rule == FLOAT_VARIABLES else self.result(value)
 
+    def rounded(self, value: Any) -> Any:
+        if type(value).__name__ in EXACT_TYPES and value % 1 and self.rule:
+            return type(value)(self.rounded(self.result(self.result(float(value)))))
+        return value * (1 + math.ldexp(self.sign, -50)) if type(value) is float and value % 1 else value
+
     def shown(self, value: Any) -> Any:
         if type(value) is tuple:
             return tuple(map(self.shown, value))
-        if type(value) is not float or value.is_integer():
+        rounded = self.rounded(value)
+        if rounded is value:
             return value
-        leaning = Leaning(value * (1 + math.ldexp(self.sign, -50)))
+        leaning = Leaning(rounded)
         leaning.own = value
         return leaning
 
     def multiplies_out(self) -> bool:
-        return bool(self.rule == MULTIPLIED_OUT)
+        return self.rule in (MULTIPLIED_OUT, MULTIPLIED_OUT_IN_FLOAT)
 
     def sum(self, items: Iterable[Any], start: Any = 0) -> Any:
         for item in items:
@@ -143,7 +170,7 @@ class Arithmetic:
 
 def hooks(run: Any) -> dict[str, Callable[..., Any]]:
     arithmetic = Arithmetic(run)
-    names = ("result", "constant", "shown", "multiplies_out")
+    names = ("result", "constant", "rounded", "shown", "multiplies_out")
     return {"sum": arithmetic.sum, **{f"_gabarito_{name}": getattr(arithmetic, name) for name in names}}
 
 

@@ -35,6 +35,9 @@ const EFFECTS: [&str; 4] = [
     "assignment_expression",
 ];
 
+/// A longer sum is not multiplied out.
+const MAX_TERMS: usize = 20;
+
 /// No hook is put on the `excluded` lines.
 pub(super) fn rewrite(source: &[u8], hook: Hook, excluded: &BTreeSet<usize>) -> Option<Vec<u8>> {
     // One character for each byte keeps any encoding as it is.
@@ -152,25 +155,25 @@ impl RealsRewriter<'_> {
         if !is_literal(divisor) || sum.kind() != "parenthesized_expression" {
             return None;
         }
-        let divisor = format!("(double) {}", self.text(divisor));
+        let result = |text: String| self.call("result", &text);
+        let over = |part| {
+            let (part, divisor) = (self.text(part), self.text(divisor));
+            result(format!("({part}) / (double) {divisor}"))
+        };
         let share = |term| match operands(term, "*") {
             Some((weight, value) | (value, weight)) if is_literal(weight) => {
-                format!(
-                    "({}) * ({} / {divisor})",
-                    self.text(value),
-                    self.text(weight)
-                )
+                result(format!("({}) * {}", self.text(value), over(weight)))
             }
-            _ => format!("({}) / {divisor}", self.text(term)),
+            _ => over(term),
         };
-        let (mut rest, mut shares) = (sum.named_child(0)?, Vec::new());
-        while let Some((earlier, last)) = operands(rest, "+") {
-            shares.push(share(last));
-            rest = earlier;
+        let (mut first, mut later) = (sum.named_child(0)?, Vec::new());
+        while let Some((earlier, last)) = operands(first, "+") {
+            later.push(share(last));
+            first = earlier;
         }
-        shares.push(share(rest));
-        shares.reverse();
-        (shares.len() > 1 && self.can_be_repeated(sum)).then(|| shares.join(" + "))
+        let add = |sum, share| result(format!("{sum} + {share}"));
+        let is_fit = (1..MAX_TERMS).contains(&later.len()) && self.can_be_repeated(sum);
+        is_fit.then(|| later.iter().rfold(share(first), add))
     }
 
     /// Whether a `child` is a value that its `parent` rounds or formats.
@@ -181,8 +184,19 @@ impl RealsRewriter<'_> {
         let is_streamed = self.hook == Hook::Cpp
             && operands(parent, "<<").is_some_and(|(_, value)| value == child)
             && !MANIPULATORS.contains(&last_word(self.text(child)));
+        // As in `(int) (x + 0.5)` and `floor(x + 0.5)`.
+        let is_cut = |outer: Node<'_>| {
+            let is_cast = outer.kind() == "cast_expression";
+            is_cast || self.calls_one_of(outer, "floor floorf trunc int")
+        };
+        let is_half_added = operands(parent, "+").is_some_and(|(value, half)| {
+            value == child && ["0.5", ".5"].contains(&self.text(half).trim_end_matches('f'))
+        }) && parent
+            .parent()
+            .and_then(|own| own.parent())
+            .is_some_and(is_cut);
         let is_value = child.is_named() && !child.is_extra() && !child.kind().contains("string");
-        is_value && (is_argument || is_streamed)
+        is_value && (is_argument || is_streamed || is_half_added)
     }
 
     fn call(&self, hook: &str, argument: &str) -> String {

@@ -1,0 +1,356 @@
+//! A test is fair only if every right program passes it.
+//!
+//! The programs are this file's own: each formula is written in two ways, and worked out in `f32`, in
+//! `f64` and in exact fractions on every test of a saved suite.
+
+use std::fs;
+use std::ops::{Add, Div, Mul, Sub};
+
+use num_rational::Ratio;
+
+use super::reports;
+use crate::support::{Folder, files_under, has_tool};
+
+type Exact = Ratio<i128>;
+
+trait Real:
+    Copy
+    + PartialOrd
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+{
+    fn of(text: &str) -> Self;
+    fn with_places(self, places: usize) -> String;
+}
+
+macro_rules! floating {
+    ($float:ty) => {
+        impl Real for $float {
+            fn of(text: &str) -> Self {
+                text.parse().unwrap()
+            }
+
+            /// It takes a tie to the even side, as C and Python do.
+            fn with_places(self, places: usize) -> String {
+                format!("{self:.places$}")
+            }
+        }
+    };
+}
+floating!(f32);
+floating!(f64);
+
+impl Real for Exact {
+    fn of(text: &str) -> Self {
+        let places = text
+            .split_once('.')
+            .map_or(0, |(_, fraction)| fraction.len());
+        Self::new(
+            text.replace('.', "").parse().unwrap(),
+            10i128.pow(places as u32),
+        )
+    }
+
+    /// It takes a tie up, as Java and schools do.
+    fn with_places(self, places: usize) -> String {
+        let unit = 10i128.pow(places as u32);
+        let units = (self * unit).round().to_integer();
+        format!("{}.{:0places$}", units / unit, units % unit)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Formula {
+    Triangle,
+    WeightedPass,
+    BodyMass,
+    Fever,
+    WeightedMean,
+    Percentage,
+    Raise,
+}
+
+impl Formula {
+    const ALL: [Self; 7] = [
+        Self::Triangle,
+        Self::WeightedPass,
+        Self::BodyMass,
+        Self::Fever,
+        Self::WeightedMean,
+        Self::Percentage,
+        Self::Raise,
+    ];
+
+    /// The range and the decimal places of each number of the input.
+    fn numbers(self) -> Vec<(&'static str, &'static str)> {
+        match self {
+            Self::Triangle => vec![("0.1..=20", "1"); 3],
+            Self::WeightedPass => vec![("0..=10", "1"); 3],
+            Self::BodyMass => vec![("30..=150", "1"), ("1.4..=2.1", "2")],
+            Self::Fever => vec![("34..=43", "0..=9")],
+            Self::WeightedMean => vec![("0..=10", "1"); 2],
+            Self::Percentage => vec![("0..=40", "0"), ("1..=32", "0")],
+            Self::Raise => vec![("0..=50000", "2")],
+        }
+    }
+
+    /// The solution's expression, and the places that it prints unless it is a condition.
+    fn source(self) -> (&'static str, Option<usize>) {
+        match self {
+            Self::Triangle => ("a + b > c", None),
+            Self::WeightedPass => ("(2 * a + 3 * b + 5 * c) / 10 >= 6", None),
+            Self::BodyMass => ("a / (b * b) >= 18.5", None),
+            Self::Fever => ("a >= 37.5", None),
+            Self::WeightedMean => ("(3 * a + 7 * b) / 10", Some(1)),
+            Self::Percentage => ("100 * a / b", Some(2)),
+            Self::Raise => ("a * 1.15", Some(2)),
+        }
+    }
+
+    /// The outputs of the formula as it stands, of it reordered, and of it with the boundary on the wrong side.
+    fn outputs<R: Real>(self, input: &str) -> [String; 3] {
+        let n = R::of;
+        let mut numbers = input.split_whitespace().map(n);
+        let [a, b, c] = [(); 3].map(|()| numbers.next().unwrap_or(n("0")));
+        let said = |answers: [bool; 3]| answers.map(|it| if it { "yes" } else { "no" }.to_owned());
+        let at_least =
+            |one: R, other: R, limit| said([one >= n(limit), other >= n(limit), one > n(limit)]);
+        let printed = |one: R, other: R, places| [one, other, one].map(|it| it.with_places(places));
+        match self {
+            Self::Triangle => said([a + b > c, a > c - b, a + b >= c]),
+            Self::WeightedPass => at_least(
+                (n("2") * a + n("3") * b + n("5") * c) / n("10"),
+                a * n("0.2") + b * n("0.3") + c * n("0.5"),
+                "6",
+            ),
+            Self::BodyMass => at_least(a / (b * b), a / b / b, "18.5"),
+            Self::Fever => at_least(a, a, "37.5"),
+            Self::WeightedMean => printed(
+                (n("3") * a + n("7") * b) / n("10"),
+                n("0.3") * a + n("0.7") * b,
+                1,
+            ),
+            Self::Percentage => printed(n("100") * a / b, a / b * n("100"), 2),
+            Self::Raise => printed(a * n("1.15"), a + a * n("15") / n("100"), 2),
+        }
+    }
+
+    /// The source of a solution with this file `name`, whose stem says what it computes in.
+    fn solution(self, name: &str) -> String {
+        let names = &["a", "b", "c"][..self.numbers().len()];
+        let each = |form: &str| String::from_iter(names.iter().map(|it| form.replace('@', it)));
+        let (value, places) = self.source();
+        let (form, printed) = match places {
+            Some(places) => (format!("%.{places}f"), value.to_owned()),
+            None => ("%s".to_owned(), format!("{value} ? \"yes\" : \"no\"")),
+        };
+        let in_python = |real: &str| {
+            let printed = match (places, real) {
+                (Some(places), "float") => format!("f'{{{value}:.{places}f}}'"),
+                (Some(places), _) => {
+                    format!("({value}).quantize(Decimal('1e-{places}'), ROUND_HALF_UP)")
+                }
+                (None, _) => format!("'yes' if {value} else 'no'"),
+            };
+            format!(
+                "{} = map({real}, input().split())\nprint({printed})\n",
+                each("@, ")
+            )
+        };
+        match name {
+            "double.py" => in_python("float"),
+            "exact.py" => {
+                let body = in_python("Decimal").replace("1.15", "Decimal('1.15')");
+                format!("from decimal import *\n{body}")
+            }
+            "float.c" => format!(
+                "#include <stdio.h>\nint main(void) {{\n{}printf(\"{form}\\n\", {printed});\n}}\n",
+                each("float @; scanf(\"%f\", &@);\n")
+            ),
+            "double.cpp" => format!(
+                "#include <iostream>\nint main() {{\n{}std::cout.precision({});\nstd::cout << std::fixed << ({printed}) << std::endl;\n}}\n",
+                each("double @; std::cin >> @;\n"),
+                places.unwrap_or(0)
+            ),
+            _ => format!(
+                "public class Main {{ public static void main(String[] x) {{\njava.util.Scanner in = new java.util.Scanner(System.in);\n{}System.out.printf(\"{form}%n\", {printed});\n}} }}\n",
+                each("double @ = Double.parseDouble(in.next());\n")
+            ),
+        }
+    }
+
+    fn assert_fair(self, solution: &str, flags: &str) {
+        let folder = exercise(&self.numbers(), solution, &self.solution(solution));
+        let tests = saved_tests(&folder, flags);
+        assert!(tests.len() >= 100, "{self:?} by {solution}");
+        let mut catches_boundary = [false; 3];
+        for (input, answer) in &tests {
+            let outputs = [
+                self.outputs::<f32>(input),
+                self.outputs::<f64>(input),
+                self.outputs::<Exact>(input),
+            ];
+            for ([plain, reordered, wrong], is_caught) in outputs.iter().zip(&mut catches_boundary)
+            {
+                assert_eq!(
+                    [plain, reordered],
+                    [answer; 2],
+                    "{self:?} by {solution} on {input}"
+                );
+                *is_caught |= wrong != answer;
+            }
+        }
+        let has_boundary = self.source().1.is_none();
+        assert_eq!(
+            catches_boundary, [has_boundary; 3],
+            "{self:?} by {solution}"
+        );
+    }
+}
+
+/// A folder with the spec `exercise`, whose input is one line of `numbers`.
+fn exercise(numbers: &[(&str, &str)], solution: &str, source: &str) -> Folder {
+    let names = &["a", "b", "c"][..numbers.len()];
+    let mut grammar = format!("file = {{ {} ~ \"\\n\" }}\n", names.join(" ~ \" \" ~ "));
+    let mut manifest = format!("solution = '{solution}'\n[rules]\n");
+    for (name, &(range, places)) in names.iter().zip(numbers) {
+        manifest += &format!("{name}.range = '{range}'\n");
+        if places == "0" {
+            grammar += &format!("{name} = {{ int }}\n");
+        } else {
+            grammar += &format!("{name} = {{ decimal }}\n");
+            manifest += &format!("{name}.decimals = '{places}'\n");
+        }
+    }
+    let folder = Folder::new();
+    folder
+        .write("exercise/input.pest", grammar)
+        .write("exercise/spec.toml", manifest)
+        .write(&format!("exercise/{solution}"), source);
+    folder
+}
+
+/// Each input of the suite, and its answer.
+fn saved_tests(folder: &Folder, flags: &str) -> Vec<(String, String)> {
+    folder
+        .run(&format!("suite exercise --save {flags}"))
+        .success();
+    let read = |path| fs::read_to_string(path).unwrap().trim().to_owned();
+    let inputs = files_under(&folder.path("exercise/data"), ".in").into_iter();
+    Vec::from_iter(inputs.map(|input| (read(input.clone()), read(input.with_extension("ans")))))
+}
+
+#[test]
+fn a_formula_passes_in_any_order_and_arithmetic_and_a_wrong_boundary_fails() {
+    if has_tool("python3") {
+        for formula in [Formula::Triangle, Formula::Percentage] {
+            formula.assert_fair("double.py", "--tests 100 --effort 0.05");
+        }
+    }
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn so_does_every_formula_whatever_the_solution_is_written_in() {
+    let solutions = [
+        ("python3", "double.py"),
+        ("python3", "exact.py"),
+        ("gcc", "float.c"),
+        ("g++", "double.cpp"),
+        ("javac", "Main.java"),
+    ];
+    for (_, solution) in solutions.into_iter().filter(|(tool, _)| has_tool(tool)) {
+        for formula in Formula::ALL {
+            formula.assert_fair(solution, "--tests 100 --effort 0.3");
+        }
+    }
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn a_solution_that_counts_in_tenths_or_has_no_hooks_gets_fair_tests_too() {
+    let tenths = "a, b, c = (round(float(side) * 10) for side in input().split())";
+    let digits = "a, b, c = map(int, input().replace('.', '').split())";
+    let [tenths, digits] =
+        [tenths, digits].map(|read| format!("{read}\nprint('yes' if a + b > c else 'no')\n"));
+    let awk = super::script("exec awk '{ print ($1 + $2 > $3 ? \"yes\" : \"no\") }'");
+    for (tool, name, source) in [
+        ("python3", "a.py", tenths),
+        ("python3", "a.py", digits),
+        ("awk", "a.sh", awk),
+    ] {
+        if !has_tool(tool) {
+            continue;
+        }
+        let folder = exercise(&Formula::Triangle.numbers(), name, &source);
+        let mut catches_boundary = false;
+        for (input, answer) in saved_tests(&folder, "--effort 0.3") {
+            let [in_float, ..] = Formula::Triangle.outputs::<f32>(&input);
+            let [in_double, _, wrong] = Formula::Triangle.outputs::<f64>(&input);
+            assert_eq!([&in_float, &in_double], [&answer; 2], "{source} on {input}");
+            catches_boundary |= wrong != answer;
+        }
+        assert!(catches_boundary, "{source}");
+    }
+}
+
+#[test]
+fn an_exercise_that_no_float_can_do_keeps_its_large_numbers_and_says_so() {
+    if !has_tool("python3") {
+        return;
+    }
+    let folder = exercise(
+        &[("0..=10^7", "2")],
+        "a.py",
+        &Formula::Raise.solution("double.py"),
+    );
+    let flags = "--tests 30 --effort 0.01";
+    let report = folder.run(&format!("suite exercise {flags}")).success();
+    assert!(report.contains("needs `double`"), "{report}");
+    let tests = saved_tests(&folder, flags);
+    assert!(tests.iter().any(|(input, _)| f64::of(input) > 1e6));
+    for (input, answer) in &tests {
+        let [_, in_double, _] = Formula::Raise.outputs::<f64>(input);
+        let [exact, ..] = Formula::Raise.outputs::<Exact>(input);
+        assert_eq!([&in_double, &exact], [answer; 2], "{input}");
+    }
+}
+
+#[test]
+fn a_golden_tie_stays_and_is_pointed_out_but_nothing_shrinks_to_one() {
+    if !has_tool("python3") {
+        return;
+    }
+    let formula = Formula::WeightedMean;
+    let folder = exercise(&formula.numbers(), "a.py", &formula.solution("double.py"));
+    // It is wrong from a first mark of 0.5, where the mean with a second mark of 0 is a tie.
+    let wrong = "read a b; case $a in 0.[0-4]) ;; *) a=99;; esac; echo $a $b | awk '{ printf \"%.1f\\n\", (3 * $1 + 7 * $2) / 10 + 1e-9 }'";
+    folder
+        .write("wrong", super::script(wrong))
+        .write("exercise/data/plain.in", "9.0 0.0\n")
+        .write("exercise/data/plain.ans", "2.7\n")
+        .write("exercise/data/tie.in", "9.5 0.0\n")
+        .write("exercise/data/tie.ans", "2.9\n");
+    let report = folder.run("test exercise --tests 0").success();
+    let remarks = Vec::from_iter(
+        report
+            .lines()
+            .filter(|line| line.contains("hangs on rounding")),
+    );
+    assert!(
+        matches!(remarks[..], [only] if only.contains("tie.in")),
+        "{report}"
+    );
+
+    let judged = reports(&folder.run("judge exercise wrong --tests 0 --format json"));
+    let input = judged[0]["input"].as_str().unwrap();
+    let [first, second] = [0, 1].map(|at| Exact::of(input.split_whitespace().nth(at).unwrap()));
+    assert!(first < Exact::of("9"), "{input}");
+    assert_ne!(
+        (first * 3 + second * 7).fract(),
+        Exact::of("0.5"),
+        "{input}"
+    );
+}
