@@ -110,7 +110,9 @@ impl<'a> Export<'a> {
         if rules.comparison == CompareMode::Lenient {
             rules.comparison = CompareMode::Tokens;
         }
-        Ok(Self {
+        tests.retain(|test| !suite.tests[test.position].expected.needs_double);
+        let left_out = suite.tests.len() - tests.len();
+        let mut export = Self {
             platform,
             spec,
             suite,
@@ -123,7 +125,14 @@ impl<'a> Export<'a> {
             warnings: Vec::new(),
             notes: Vec::new(),
             differences: Vec::new(),
-        })
+        };
+        if left_out > 0 {
+            export.tell_of_left_out(
+                left_out,
+                "an answer that a right `float` program may not give",
+            )?;
+        }
+        Ok(export)
     }
 
     pub(crate) fn note(&mut self, line: impl Into<String>) {

@@ -317,15 +317,10 @@ impl Autograder {
         let mut tests = Vec::new();
         for test in index.tests {
             let read = |extension| files::read(&folder.join(format!("{}.{extension}", test.stem)));
-            let exactly = |output| Expected {
-                output,
-                variants: Vec::new(),
-                alternatives: Vec::new(),
-            };
             let expected = Expected {
-                output: read("ans")?,
                 variants: test.variants,
-                alternatives: test.alternatives.into_iter().map(exactly).collect(),
+                alternatives: Vec::from_iter(test.alternatives.into_iter().map(Expected::exactly)),
+                ..Expected::exactly(read("ans")?)
             };
             tests.push((test.name, read("in")?, expected));
         }

@@ -74,6 +74,7 @@ struct StoredTest {
     #[serde(with = "serde_bytes")]
     output: Vec<u8>,
     variants: Vec<Vec<u8>>,
+    needs_double: bool,
 }
 
 impl StoredTest {
@@ -82,12 +83,14 @@ impl StoredTest {
             input: files::read(&test.input).ok()?,
             output: test.expected.output.clone(),
             variants: test.expected.variants.clone(),
+            needs_double: test.expected.needs_double,
         })
     }
 
     fn into_parts(self) -> (Vec<u8>, Expected) {
         let mut expected = Expected::exactly(self.output);
         expected.variants = self.variants;
+        expected.needs_double = self.needs_double;
         (self.input, expected)
     }
 }

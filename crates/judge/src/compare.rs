@@ -29,14 +29,18 @@ pub struct Expected {
     pub variants: Vec<Vec<u8>>,
     /// The other right answers of a golden case, each of which is right only as a whole.
     pub alternatives: Vec<Expected>,
+    /// Whether a right program may give another answer, if it computes in `float`.
+    pub needs_double: bool,
 }
 
 impl Expected {
-    pub(super) fn exactly(output: Vec<u8>) -> Self {
+    /// Makes it of the one right `output`.
+    pub fn exactly(output: Vec<u8>) -> Self {
         Self {
             output,
             variants: Vec::new(),
             alternatives: Vec::new(),
+            needs_double: false,
         }
     }
 
@@ -49,6 +53,7 @@ impl Expected {
         let whole = self.answers().map(|answer| answer.output.clone());
         Cow::Owned(Self {
             alternatives: whole.map(Self::exactly).collect(),
+            needs_double: self.needs_double,
             ..Self::exactly(without(&self.output, &spans))
         })
     }

@@ -112,7 +112,12 @@ impl Protocol {
         if let Decider::Interactor(interactor) = &self.decider {
             return self.try_dialogue(program, interactor, input, expected);
         }
-        let trial = self.judge_run(program, self.run(program, input)?, input, expected)?;
+        let mut trial = self.judge_run(program, self.run(program, input)?, input, expected)?;
+        // No test can tell such a program from a right one.
+        trial.failure.take_if(|failure| {
+            let is_wrong = failure.verdict() == Verdict::WrongAnswer;
+            is_wrong && expected.needs_double && program.executor.may_use_float()
+        });
         if trial.failure.is_some() || !self.spec.manifest().is_final_newline_optional {
             return Ok(trial);
         }

@@ -55,14 +55,16 @@ impl<'s> SavedCases<'s> {
         &self.folder
     }
 
-    /// Writes all the generated tests or none, and says how many.
+    /// Writes all the generated tests or none, and says how many. One that needs `double` is not
+    /// among them, since a golden case excuses nobody.
     pub fn add_suite(self, suite: &Suite) -> Result<usize> {
-        let count = suite.generated().count();
+        let tests = || suite.generated().filter(|test| !test.expected.needs_double);
+        let count = tests().count();
         let width = count.to_string().len().max(3);
         let mut writer = self.outputs.open()?;
         // Another command may have saved one during the search.
         require_no_suite(&self.folder)?;
-        for (number, test) in (1..).zip(suite.generated()) {
+        for (number, test) in (1..).zip(tests()) {
             let stem = self.folder.join(format!("{SUITE_PREFIX}{number:0width$}"));
             writer.add_new(&stem.with_extension("ans"), &test.expected.output)?;
             writer.add_new(&stem.with_extension("in"), &files::read(&test.input)?)?;

@@ -46,6 +46,11 @@ pub(crate) trait Executor: Send + Sync {
     fn reads(&self, _input: &[u8], _output: &[u8]) -> Result<Vec<usize>> {
         Ok(Vec::new())
     }
+
+    /// Whether it may compute in single precision.
+    fn may_use_float(&self) -> bool {
+        false
+    }
 }
 
 impl Executor for Program {
@@ -67,6 +72,10 @@ impl Executor for Program {
 
     fn reads(&self, input: &[u8], output: &[u8]) -> Result<Vec<usize>> {
         self.reads(input, output)
+    }
+
+    fn may_use_float(&self) -> bool {
+        self.may_use_float()
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine::spec::Limits;
-use engine::spec::languages::Language;
+use engine::spec::languages::{Hook, Language};
 use memchr::memmem;
 use support::cleanup::Scratch;
 use support::error::{Attempt, Result};
@@ -14,7 +14,8 @@ use support::files;
 
 use super::context::RunContext;
 use super::job::{Access, Device, Ending, Job, Launch, Run, Streams, Typing};
-use super::sources;
+use super::sources::scan::tokens;
+use super::sources::{self, source_text};
 use super::sys::Launcher;
 use super::toolchain::Toolchains;
 
@@ -118,6 +119,21 @@ impl Program {
 
     pub fn limits(&self) -> Limits {
         self.limits
+    }
+
+    /// Whether its source names a type of single precision. With no source, it may well have one.
+    pub fn may_use_float(&self) -> bool {
+        const NAMES: [&str; 6] = ["float", "float32", "f32", "single", "nextfloat", "tofloat"];
+        let Some(language) = &self.invocation.language else {
+            return true;
+        };
+        let source = source_text(&self.build.path().join(sources::FOLDER));
+        let is_named = |word: &str| NAMES.iter().any(|name| name.eq_ignore_ascii_case(word));
+        // Python's `float` is a double.
+        language.hook != Some(Hook::Python)
+            && tokens(&source, &language.lexicon)
+                .iter()
+                .any(|token| is_named(token.written))
     }
 
     /// Makes a folder that a job of a spec's own program can have for its `results`.

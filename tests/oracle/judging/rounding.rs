@@ -8,7 +8,7 @@ use std::ops::{Add, Div, Mul, Sub};
 
 use num_rational::Ratio;
 
-use super::reports;
+use super::{assert_verdicts, reports};
 use crate::support::{Folder, files_under, has_tool};
 
 type Exact = Ratio<i128>;
@@ -325,12 +325,13 @@ fn a_golden_tie_stays_and_is_pointed_out_but_nothing_shrinks_to_one() {
     }
     let formula = Formula::WeightedMean;
     let folder = exercise(&formula.numbers(), "a.py", &formula.solution("double.py"));
-    // It is wrong from a first mark of 0.5, where the mean with a second mark of 0 is a tie.
-    let wrong = "read a b; case $a in 0.[0-4]) ;; *) a=99;; esac; echo $a $b | awk '{ printf \"%.1f\\n\", (3 * $1 + 7 * $2) / 10 + 1e-9 }'";
+    // The simplest input that it gets wrong is `0.5 0.0`, whose mean is a tie.
+    let wrong = "read a b; case $a in *.[5-9]) a=99;; esac\n\
+        echo $a $b | awk '{ printf \"%.1f\\n\", (3 * $1 + 7 * $2) / 10 }'";
     folder
         .write("wrong", super::script(wrong))
-        .write("exercise/data/plain.in", "9.0 0.0\n")
-        .write("exercise/data/plain.ans", "2.7\n")
+        .write("exercise/data/plain.in", "9.6 0.0\n")
+        .write("exercise/data/plain.ans", "2.9\n")
         .write("exercise/data/tie.in", "9.5 0.0\n")
         .write("exercise/data/tie.ans", "2.9\n");
     let report = folder.run("test exercise --tests 0").success();
@@ -353,4 +354,55 @@ fn a_golden_tie_stays_and_is_pointed_out_but_nothing_shrinks_to_one() {
         Exact::of("0.5"),
         "{input}"
     );
+}
+
+#[test]
+fn a_cut_off_that_no_float_holds_excuses_only_programs_that_have_one() {
+    if !has_tool("python3") || !has_tool("gcc") {
+        return;
+    }
+    let at_fever = |name| Formula::Fever.solution(name).replace("37.5", "37.8");
+    let folder = exercise(&[("37..=39", "1")], "a.py", &at_fever("double.py"));
+    folder
+        .write("right.c", at_fever("float.c"))
+        .write("strict.py", at_fever("double.py").replace(">=", ">"))
+        .write("late.c", at_fever("float.c").replace("37.8", "38"));
+    let run = folder.run("judge exercise right.c strict.py late.c --effort 0.02 --format json");
+    assert_verdicts(
+        &reports(&run),
+        &["accepted", "wrong-answer", "wrong-answer"],
+    );
+    let saved = saved_tests(&folder, "--effort 0.02");
+    assert_eq!(saved.len(), 20);
+    assert!(saved.iter().all(|(input, _)| input != "37.8"));
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn long_lists_stay_among_the_tests_though_their_sums_are_beyond_a_float() {
+    if !has_tool("python3") || !has_tool("gcc") {
+        return;
+    }
+    let in_c = |real: &str, form: &str, most: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ int n; {real} x, sum = 0; scanf(\"%d\", &n);\n\
+             for (int i = 0; i < {most}; i++) {{ scanf(\"{form}\", &x); if (x != (int) x) sum += x; }}\n\
+             printf(\"%.2f\\n\", sum); }}\n"
+        )
+    };
+    // Whole numbers do not count, so the long lists that a `float` adds exactly show nothing.
+    let solution = "input()\nprint(f'{sum(x for x in map(float, input().split()) if 0.001 < x % 1 < 0.999):.2f}')\n";
+    let grammar = r#"file = { n ~ "\n" ~ x ~ (" " ~ x)* ~ "\n" }  n = { int }  x = { decimal }"#;
+    let keys = "solution = 'a.py'\nrules.n.range = '1..=20000'\n\
+        rules.x = { count = 'n', range = '0..=100', decimals = '2' }\n";
+    let folder = Folder::new();
+    folder
+        .write("exercise/input.pest", grammar)
+        .write("exercise/spec.toml", keys)
+        .write("exercise/a.py", solution)
+        .write("float.c", in_c("float", "%f", "n"))
+        .write("double.c", in_c("double", "%lf", "n"))
+        .write("short.c", in_c("double", "%lf", "n && i < 10000"));
+    let run = folder.run("judge exercise float.c double.c short.c --effort 0.1 --format json");
+    assert_verdicts(&reports(&run), &["accepted", "accepted", "wrong-answer"]);
 }

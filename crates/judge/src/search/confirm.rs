@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::iter;
 
 use run::ResourceUse;
-use run::instrument::{Precision, Status};
+use run::instrument::Status;
 use support::error::Result;
 use support::parallel;
 
@@ -27,8 +27,6 @@ const MAX_REFILLS: usize = 6;
 const MAX_OVERRUNS: usize = 2;
 /// No more inputs are tried once so many hang on rounding for each test that is wanted.
 const MAX_LEFT_OUT_PER_TEST: usize = 10;
-/// How many long tests are kept that only a `double` gets right, where there would be none.
-const LONG_TESTS_IN_DOUBLE: usize = 3;
 /// A suite is hardly one with fewer fair tests than this, if it could have had many more.
 const LEAST_FAIR_TESTS: usize = 5;
 
@@ -107,7 +105,7 @@ impl<'a> Selection<'a> {
         }
         self.audit(&quick, tests)?;
         self.sift_unwatched(selector)?;
-        self.keep_long_tests()?;
+        self.keep_tests_for_double()?;
         self.tests.truncate(tests);
 
         for _ in 0..MAX_REFILLS {
@@ -174,24 +172,28 @@ impl<'a> Selection<'a> {
         Ok(())
     }
 
-    /// With no long test a slow program would pass, so if none is fair to `float`, some ask for `double`.
-    fn keep_long_tests(&mut self) -> Result<()> {
+    /// No `float` survives a long sum, but long tests catch what no others do. So those stay that are
+    /// firm in `double`. They are marked as needing it, as are the tests that the sieve let in for it.
+    fn keep_tests_for_double(&mut self) -> Result<()> {
         let corpus = self.corpus;
-        let is_long = |id: EntryId| corpus.entries[id].input.len() > MAX_SMALL_BYTES;
-        if self.tests.iter().any(|&(id, _)| is_long(id)) {
-            return Ok(());
+        let long = self
+            .left_out
+            .iter()
+            .map(|(id, answer)| (*id, &answer.output[..]));
+        let long = Vec::from_iter(
+            long.filter(|&(id, _)| corpus.entries[id].input.len() > MAX_SMALL_BYTES),
+        );
+        let firmness = self.sieve.firmness_in_double(corpus, &long)?;
+        let kept = long
+            .iter()
+            .zip(firmness)
+            .filter(|&(_, own)| own == Firmness::Firm);
+        let kept = Vec::from_iter(kept.map(|(&(id, _), _)| id));
+        self.take_back(&kept)?;
+        for (id, answer) in &mut self.tests {
+            answer.needs_double = kept.contains(id) || self.sieve.needs_double(*id);
         }
-        let mut kept = Vec::new();
-        for (id, answer) in &self.left_out {
-            if is_long(*id)
-                && kept.len() < LONG_TESTS_IN_DOUBLE
-                && self.sieve.is_firm_in_double(corpus, *id, &answer.output)?
-            {
-                kept.push(*id);
-                self.rounding.of_long_tests = Precision::Double;
-            }
-        }
-        self.take_back(&kept)
+        Ok(())
     }
 
     /// With nearly every input left out, a doubtful suite is better than none.

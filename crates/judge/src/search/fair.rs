@@ -2,6 +2,8 @@
 //!
 //! A test must be firm. But some boundaries, such as a weighted mean of exactly 7, may have no firm
 //! input that the search can find. Each of those gets one lucky input, so that `>` for `>=` still fails.
+//! Where not even that is fair to a `float`, as at a cut-off of 37.8, the test is marked as needing
+//! `double`, and a program that has a `float` is excused a wrong answer on it.
 
 use std::collections::BTreeSet;
 
@@ -13,24 +15,28 @@ use super::corpus::{Corpus, EntryId};
 use crate::problem::Problem;
 use crate::rounding::{Firmness, RoundingCheck, SolvedInput, decimals};
 
+/// How many of the entries that hang in `float` are tried in `double`, for one boundary.
+const MAX_TRIED_IN_DOUBLE: usize = 24;
+
 /// What rounding did to a suite.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct RoundingEvidence {
     /// The number of inputs that would have been tests.
     pub left_out: usize,
-    /// What a program needs for the tests, and for the long ones among them.
+    /// What a program needs for the tests.
     pub precision: Precision,
-    pub of_long_tests: Precision,
     /// Whether so few inputs were fair that others had to stay.
     pub keeps_unfair: bool,
 }
 
-/// Tells which entries may be tests, and remembers those that may not.
+/// Tells which entries may be tests.
 pub(super) struct Sieve<'a> {
     problem: &'a Problem,
     check: Option<&'a RoundingCheck>,
     /// The entries that are tests however firm they are.
     admitted: BTreeSet<EntryId>,
+    /// Those of them that are fair only to programs in `double`.
+    in_double: BTreeSet<EntryId>,
 }
 
 impl<'a> Sieve<'a> {
@@ -39,6 +45,7 @@ impl<'a> Sieve<'a> {
             problem,
             check,
             admitted: BTreeSet::new(),
+            in_double: BTreeSet::new(),
         }
     }
 
@@ -74,53 +81,74 @@ impl<'a> Sieve<'a> {
         corpus: &Corpus,
         ids: &[EntryId],
     ) -> Result<Vec<Firmness>> {
-        let answer = |&id: &EntryId| (id, &corpus.entries[id].response.output[..]);
-        self.firmness(corpus, &Vec::from_iter(ids.iter().map(answer)))
+        self.firmness(corpus, &with_answers(corpus, ids))
     }
 
-    /// Whether an entry's `answer` is firm for a program that computes in `double`.
-    pub(super) fn is_firm_in_double(
+    /// The firmness of each entry with its answer, for programs in `double`.
+    pub(super) fn firmness_in_double(
         &self,
         corpus: &Corpus,
-        id: EntryId,
-        answer: &[u8],
-    ) -> Result<bool> {
-        let Some(check) = self.check else {
-            return Ok(true);
-        };
-        let solved = with_inputs(corpus, &[(id, answer)]);
-        let precision = check.precision.max(Precision::Double);
-        Ok(check.firmness_at(precision, self.problem, &solved)? == [Firmness::Firm])
+        answers: &[(EntryId, &[u8])],
+    ) -> Result<Vec<Firmness>> {
+        match self.check {
+            Some(check) if check.precision == Precision::Float => check.firmness_at(
+                Precision::Double,
+                self.problem,
+                &with_inputs(corpus, answers),
+            ),
+            _ => self.firmness(corpus, answers),
+        }
     }
 
-    /// Admits one lucky entry for each need, which is a list of the entries that would meet it. The
-    /// fewer of its numbers a `float` rounds, the fewer orders of the operations can go wrong on it.
-    pub(super) fn admit_lucky(
+    pub(super) fn needs_double(&self, id: EntryId) -> bool {
+        self.in_double.contains(&id)
+    }
+
+    /// Admits one entry that is not firm for each need, which is a list of the entries that would meet
+    /// it. The fewer of its numbers a `float` rounds, the fewer orders of the operations can go wrong.
+    pub(super) fn admit_for(
         &mut self,
         corpus: &Corpus,
         needs: Vec<Vec<EntryId>>,
     ) -> Result<Vec<EntryId>> {
         let mut chosen = Vec::new();
-        for need in needs {
-            if need.iter().any(|id| self.admitted.contains(id)) {
+        for mut need in needs {
+            let is_met = |id| self.admitted.contains(id) && !self.needs_double(*id);
+            if self.check.is_none() || need.iter().any(is_met) {
                 continue;
             }
-            let firmness = self.firmness_of_answered(corpus, &need)?;
-            let lucky = need.into_iter().zip(firmness);
-            let lucky = lucky.filter(|&(_, firmness)| firmness == Firmness::Lucky);
-            let best = lucky.map(|(id, _)| id).min_by_key(|&id| {
+            need.sort_by_cached_key(|&id| {
                 let input = &corpus.entries[id].input;
                 let decimals = decimals(self.problem, input);
-                (
-                    decimals.iter().filter(|it| it.is_inexact()).count(),
-                    input.len(),
-                )
+                let inexact = decimals.iter().filter(|decimal| decimal.is_inexact());
+                (inexact.count(), input.len())
             });
+            let firmness = self.firmness_of_answered(corpus, &need)?;
+            let with = |wanted| {
+                let found = need.iter().zip(&firmness);
+                found
+                    .filter(move |&(_, &own)| own == wanted)
+                    .map(|(&id, _)| id)
+            };
+            let mut best = with(Firmness::Lucky).next();
+            if best.is_none() && !need.iter().any(|&id| self.needs_double(id)) {
+                let hanging = Vec::from_iter(with(Firmness::Hanging).take(MAX_TRIED_IN_DOUBLE));
+                let firmness = self.firmness_in_double(corpus, &with_answers(corpus, &hanging))?;
+                let fit = hanging.into_iter().zip(firmness);
+                let fit = fit.filter(|&(_, firmness)| firmness != Firmness::Hanging);
+                best = fit.min_by_key(|&(_, firmness)| firmness).map(|(id, _)| id);
+                self.in_double.extend(best);
+            }
             self.admitted.extend(best);
             chosen.extend(best);
         }
         Ok(chosen)
     }
+}
+
+fn with_answers<'a>(corpus: &'a Corpus, ids: &[EntryId]) -> Vec<(EntryId, &'a [u8])> {
+    let answer = |&id: &EntryId| (id, &corpus.entries[id].response.output[..]);
+    ids.iter().map(answer).collect()
 }
 
 fn with_inputs<'a>(corpus: &'a Corpus, answers: &[(EntryId, &'a [u8])]) -> Vec<SolvedInput<'a>> {

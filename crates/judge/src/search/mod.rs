@@ -175,23 +175,18 @@ impl Evidence {
 
     /// Says which programs may still fail for their rounding alone, if any may.
     pub fn precision_note(&self) -> Option<&'static str> {
-        Some(
-            match (self.rounding.precision, self.rounding.of_long_tests) {
-                _ if self.rounding.keeps_unfair => {
-                    "nearly every answer hangs on rounding, so a right program may fail these tests"
-                }
-                (Precision::Full, _) => {
-                    "most answers show the last digits of a `double`, so a right program with another formula may fail"
-                }
-                (Precision::Double, _) => {
-                    "a `float` gets most inputs wrong, so a program needs `double` to pass"
-                }
-                (_, Precision::Float) => return None,
-                _ => {
-                    "a `float` gets every long input wrong, so a program needs `double` to pass those"
-                }
-            },
-        )
+        match self.rounding.precision {
+            _ if self.rounding.keeps_unfair => Some(
+                "nearly every answer hangs on rounding, so a right program may fail these tests",
+            ),
+            Precision::Float => None,
+            Precision::Double => {
+                Some("a `float` gets most inputs wrong, so a program needs `double` to pass")
+            }
+            Precision::Full => Some(
+                "most answers show the last digits of a `double`, so a right program with another formula may fail",
+            ),
+        }
     }
 
     /// Names the lines of the solution that no test reaches, if there are any.
@@ -281,8 +276,12 @@ pub(crate) fn search(
 
     let mut reserved =
         inputs::draw_large(&subject, &mut search.corpus, search.tests, stream(4).next())?;
-    let needs = search.boundaries_at_risk();
-    reserved.extend(search.sieve.admit_lucky(&search.corpus, needs)?);
+    // What a hunt finds becomes a plain test, so it must be firm.
+    let is_hunt = !programs.is_empty();
+    if !is_hunt {
+        let needs = search.boundaries_at_risk();
+        reserved.splice(..0, search.sieve.admit_for(&search.corpus, needs)?);
+    }
     reserved.extend(inputs::pick_slow(&search.corpus, search.tests, stream(6)));
     let mut selector = Selector::new(&search.corpus, stream(5));
     for &id in &suite {
@@ -291,11 +290,13 @@ pub(crate) fn search(
     let mut selection = Selection::new(problem, &search.corpus, &subject.runner, &search.sieve)?;
     let faults = selection.fill(&mut selector, &reserved, search.tests)?;
     let Selection {
-        tests,
+        mut tests,
         usage,
         rounding,
         ..
     } = selection;
+
+    tests.retain(|(_, expected)| !(is_hunt && expected.needs_double));
 
     let discarded = search.corpus.discarded.len();
     if discarded > 0 && tests.is_empty() && faults.is_empty() && suite.is_empty() {
@@ -448,7 +449,7 @@ impl Search<'_> {
     /// boundaries those are. With none, it may be any that lies between two kinds of answer.
     fn boundaries_at_risk(&self) -> Vec<Vec<EntryId>> {
         if self.mutants.count() > 0 {
-            return self.mutants.killed_only_by_luck();
+            return self.mutants.lacking_firm_killers();
         }
         let boundaries = self.corpus.features_of(Aspect::Boundary).iter();
         Vec::from_iter(boundaries.map(|&id| self.corpus.features[id].holders.clone()))

@@ -41,8 +41,8 @@ struct MutantRuns {
     infecting: Vec<EntryId>,
     tried: HashSet<EntryId>,
     killers: Vec<EntryId>,
-    /// The entries that kill it, but whose own answer is only lucky.
-    lucky_killers: Vec<EntryId>,
+    /// The entries that kill it, but whose own answer is not firm.
+    unsure_killers: Vec<EntryId>,
 }
 
 impl MutantRuns {
@@ -82,7 +82,7 @@ impl<'a> Mutants<'a> {
                     infecting: Vec::new(),
                     tried: HashSet::new(),
                     killers: Vec::new(),
-                    lucky_killers: Vec::new(),
+                    unsure_killers: Vec::new(),
                 });
             }
             by_probe.push(first..records.len());
@@ -155,8 +155,7 @@ impl<'a> Mutants<'a> {
         for ((position, id), firmness) in kills.into_iter().zip(firmness) {
             match firmness {
                 Firmness::Firm => self.note_kill(position, id, corpus),
-                Firmness::Lucky => self.records[position].lucky_killers.push(id),
-                Firmness::Hanging => {}
+                _ => self.records[position].unsure_killers.push(id),
             }
         }
         Ok(price)
@@ -169,13 +168,13 @@ impl<'a> Mutants<'a> {
         }
     }
 
-    /// The lucky killers of each mutant that has no firm one.
-    pub(super) fn killed_only_by_luck(&self) -> Vec<Vec<EntryId>> {
+    /// The other killers of each mutant that has no firm one.
+    pub(super) fn lacking_firm_killers(&self) -> Vec<Vec<EntryId>> {
         let alive = self
             .records
             .iter()
             .filter(|record| record.killers.is_empty());
-        alive.map(|record| record.lucky_killers.clone()).collect()
+        alive.map(|record| record.unsure_killers.clone()).collect()
     }
 
     fn index(&mut self, corpus: &Corpus) {
@@ -274,7 +273,7 @@ impl<'a> Mutants<'a> {
         let mut queues: Vec<(usize, Vec<EntryId>)> = Vec::new();
         for (position, record) in self.records.iter_mut().enumerate() {
             // From here on, a mutant with any killer is killed by the suite.
-            record.killers.append(&mut record.lucky_killers);
+            record.killers.append(&mut record.unsure_killers);
             record.killers.retain(|killer| members.contains(killer));
             let mut untried = suite.to_vec();
             untried.retain(|entry| {

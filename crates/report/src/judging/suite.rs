@@ -25,6 +25,10 @@ pub fn text(spec: &LoadedSpec, suite: &Suite) -> String {
         text += &format!(", and {generated} chosen from {inputs}");
     }
     text.push('\n');
+    if let count @ 1.. = needing_double(suite) {
+        let tests = counted(count, "test");
+        text += &format!("on {tests}, a program that uses `float` is excused a wrong answer\n");
+    }
     if spec.interactor.is_none() {
         text += &variety(&answers);
     }
@@ -32,6 +36,11 @@ pub fn text(spec: &LoadedSpec, suite: &Suite) -> String {
         text += &guidance(evidence);
     }
     text
+}
+
+fn needing_double(suite: &Suite) -> usize {
+    let tests = suite.tests.iter();
+    tests.filter(|test| test.expected.needs_double).count()
 }
 
 fn variety(answers: &AnswerCounts) -> String {
@@ -105,7 +114,8 @@ pub fn json(suite: &Suite) -> Value {
         "unreached": evidence.unreached,
         "inputs": evidence.inputs,
         "left_out_for_rounding": evidence.left_out_for_rounding(),
-        "needs_precision": evidence.precision_note(),
+        "tests_for_double": needing_double(suite),
+        "precision_warning": evidence.precision_note(),
         "not_instrumented": evidence.obstacle_note(),
         "faults": faults.collect::<Value>(),
     })
