@@ -55,9 +55,9 @@ pub(super) fn hold(
     let turns = [Turn::default(), Turn::default()];
     let [interactor_turn, program_turn] = &turns;
     let (interactor_pipes, (from_interactor, to_interactor)) =
-        pipes(interactor, interactor_turn, program_turn)?;
+        pipes(Side::Interactor, interactor, interactor_turn, program_turn)?;
     let (program_pipes, (from_program, to_program)) =
-        pipes(program, program_turn, interactor_turn)?;
+        pipes(Side::Program, program, program_turn, interactor_turn)?;
 
     // The relay tells of a side's end only after this is set, so the other's reaction comes later.
     let first_to_end = OnceLock::new();
@@ -124,6 +124,7 @@ pub(super) fn hold(
 
 /// Makes the pipes of one side, and returns its own ends and the relay's.
 fn pipes<'a>(
+    side: Side,
     speaker: &Speaker<'_>,
     turn: &'a Turn,
     other_turn: &'a Turn,
@@ -138,6 +139,7 @@ fn pipes<'a>(
             turn,
             other_turn,
             patience: speaker.patience,
+            is_interactor: side == Side::Interactor,
         },
         (from_it, to_it),
     ))

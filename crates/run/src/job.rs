@@ -146,6 +146,8 @@ pub(crate) struct Pipes<'a> {
     pub other_turn: &'a Turn,
     /// How long it may wait while neither side does anything.
     pub patience: Duration,
+    /// Whether the time that it sleeps is given back to the other side.
+    pub is_interactor: bool,
 }
 
 /// What the watcher of one side must know of the dialogue.
@@ -154,6 +156,8 @@ pub(crate) struct Turn {
     /// The moment when the other side last spoke or worked. The time before that was not this
     /// side's to waste.
     heard: Mutex<Option<Instant>>,
+    /// How long the other side has kept this one waiting without waiting for it in turn.
+    excused: Mutex<Duration>,
     /// The ending to give the run at once, if it has been cut short.
     pub cut: OnceLock<Ending>,
     /// Whether its ending has been noted.
@@ -163,6 +167,16 @@ pub(crate) struct Turn {
 impl Turn {
     pub(crate) fn begin(&self) {
         *self.heard.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+    }
+
+    /// Notes that the other side was not listening for this much `time`, which has just ended.
+    pub(crate) fn excuse(&self, time: Duration) {
+        *self.excused.lock().unwrap_or_else(PoisonError::into_inner) += time;
+        self.begin();
+    }
+
+    pub(crate) fn excused(&self) -> Duration {
+        *self.excused.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn start(&self) -> Option<Instant> {

@@ -73,9 +73,9 @@ fn the_counterexample_shows_the_dialogue() {
 }
 
 #[test]
-fn the_interactors_work_is_not_the_programs_time() {
-    // It is busy for longer than the program may wait.
-    let busy = "end=$(($(date +%s) + 3)); while [ $(date +%s) -lt $end ]; do :; done";
+fn the_interactors_sleep_or_work_is_not_the_programs_time() {
+    // It sleeps, and is then busy, each for longer than the program may wait.
+    let busy = "sleep 1.5; end=$(($(date +%s) + 2)); while [ $(date +%s) -lt $end ]; do :; done";
     let folder = without_solution(with_interactor(&format!("{busy}\n{ASKS}")));
     assert_verdicts(&judged(&folder, "double/solution.sh"), &["accepted"]);
 }

@@ -62,7 +62,7 @@ fn a_programs_manner_does_not_split_a_bug() {
 
     // A sheet of decisions keeps this id from one release to the next.
     let id = bug("", from_10).unwrap();
-    assert_eq!(id.as_str(), "bug-?");
+    assert_eq!(id.as_str(), "bug-sshvcpd");
     assert_eq!(
         BugId::parse(&format!(" {} ", id.as_str().to_uppercase())),
         Some(id)

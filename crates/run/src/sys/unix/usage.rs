@@ -96,6 +96,46 @@ pub(super) fn is_waiting(process: i32) -> bool {
     })
 }
 
+/// Whether a thread of the group waits for a descriptor, or that cannot be seen. Otherwise the group
+/// works or sleeps, and is waiting for no one.
+pub(super) fn may_be_reading(group: i32) -> bool {
+    let tasks = |member: Process| entries(format!("/proc/{}/task", member.id).as_ref());
+    let calls = members(group)
+        .flat_map(tasks)
+        .map(|thread| fs::read_to_string(thread.join("syscall")));
+    let calls = Vec::from_iter(calls);
+    calls.is_empty()
+        || calls
+            .iter()
+            .any(|call| call.as_deref().map_or(true, is_for_input))
+}
+
+/// Whether the system `call` that a thread is in, as `/proc` writes it, waits for a descriptor.
+#[cfg(target_os = "linux")]
+fn is_for_input(call: &str) -> bool {
+    use libc::{SYS_epoll_pwait, SYS_ppoll, SYS_pselect6, SYS_read, SYS_readv, SYS_splice};
+
+    let mut fields = call.split_whitespace();
+    let Some(Ok(number)) = fields.next().map(str::parse::<libc::c_long>) else {
+        return false;
+    };
+    // A `select` of no descriptors is an old way to sleep.
+    let has_descriptors = fields.next() != Some("0x0");
+    #[cfg(target_arch = "x86_64")]
+    let number = match number {
+        libc::SYS_select => SYS_pselect6,
+        libc::SYS_poll | libc::SYS_epoll_wait => SYS_ppoll,
+        number => number,
+    };
+    [SYS_read, SYS_readv, SYS_splice, SYS_ppoll, SYS_epoll_pwait].contains(&number)
+        || (number == SYS_pselect6 && has_descriptors)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_for_input(_call: &str) -> bool {
+    true
+}
+
 fn members(group: i32) -> impl Iterator<Item = Process> {
     let processes = ids_in("/proc").filter_map(Process::read);
     processes.filter(move |process| process.group == group)

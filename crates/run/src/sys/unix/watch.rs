@@ -86,7 +86,7 @@ fn watch(started: &mut Started<'_>, job: &Job<'_>) -> Option<Ending> {
     let mut next_sample = TICK;
     let mut samples = 0;
     let mut cpu_so_far = Duration::ZERO;
-    let mut last_work = start;
+    let (mut last_work, mut last_look) = (start, start);
     loop {
         let timeout = match &outputs.typist {
             Some(typist) => typist.pause,
@@ -129,6 +129,13 @@ fn watch(started: &mut Started<'_>, job: &Job<'_>) -> Option<Ending> {
                 last_work = Instant::now();
                 pipes.other_turn.begin();
             }
+            if pipes.is_interactor && samples % TICKS_PER_GROUP_SAMPLE == 0 {
+                if !usage::may_be_reading(group) {
+                    pipes.other_turn.excuse(last_look.elapsed());
+                }
+                last_look = Instant::now();
+            }
+            elapsed = elapsed.saturating_sub(pipes.turn.excused());
             in_turn = pipes.turn.start().unwrap_or(start).elapsed();
             let idle = in_turn.min(last_work.elapsed());
             if idle > pipes.patience && elapsed > pipes.patience + usage::time_without_core(group) {
