@@ -70,6 +70,32 @@ fn a_programs_manner_does_not_split_a_bug() {
 }
 
 #[test]
+fn an_echo_of_the_input_does_not_split_a_wrong_choice() {
+    let setup = Setup::new(
+        ONE_NUMBER,
+        &format!("{UP_TO_1000}\noutput.compare = 'lenient'"),
+        30,
+    );
+    let size = |n: i64, least_large| if n < least_large { "small" } else { "large" };
+    let session = setup.printing(move |n| format!("{} {}\n", size(n[0], 100), 2 * n[0]));
+    let bug = |say: fn(i64, &str) -> String| {
+        let program = move |n: &[i64]| ends(Ending::Exit(0), say(n[0], size(n[0], 300)));
+        let found = judge_code(
+            &session,
+            code("a.py", "'is small', 'large, twice'"),
+            program,
+        );
+        assert_eq!(smallest(&found), [100]);
+        found.bug_id().cloned()
+    };
+    let plain = bug(|n, size| format!("{size} {}\n", 2 * n));
+    assert_eq!(
+        plain,
+        bug(|n, size| format!("{n} is {size}, twice {}\n", 2 * n))
+    );
+}
+
+#[test]
 fn shrinking_stays_on_one_exception_and_a_class_is_grouped_by_it() {
     let session = Setup::new(ONE_NUMBER, UP_TO_1000, 30).doubling();
     let crashing = |file: &'static str, line, exception: &'static str| {

@@ -84,6 +84,16 @@ impl AnswerWords {
             }
             _ if failure.answer.trim_ascii().is_empty() => return Gist::Nothing,
             Difference::Spacing { found, .. } => return Gist::Sentence(digest(found)),
+            Difference::Token {
+                found: Some(found), ..
+            } => {
+                // Any numbers beside a wrong choice may only echo the input.
+                let word = folded(&String::from_utf8_lossy(found));
+                let is_choice = self.0.contains(&word) && code.spells(&word);
+                if is_choice && words_in(&start_of(expected)).all(|own| folded(own) != word) {
+                    return Gist::Sentence(digest(vec![word]));
+                }
+            }
             Difference::Token { .. } | Difference::Checker { .. } => {}
         }
         if let Some((_, found)) = wrong_number(expected, failure) {
@@ -163,14 +173,17 @@ impl Slip {
 
 /// The first number in which an answer differs, as it should be and as it is. Either may be missing.
 fn wrong_number(expected: &[u8], failure: &FailedRun) -> Option<(Option<Number>, Option<Number>)> {
-    let number = |token: &Option<Vec<u8>>| number(str::from_utf8(token.as_ref()?).ok()?);
+    let number_or_end = |token: &Option<Vec<u8>>| match token {
+        Some(token) => number(str::from_utf8(token).ok()?).map(Some),
+        None => Some(None),
+    };
     if let Difference::Token {
         expected,
         found,
         character: None,
         ..
     } = &failure.difference
-        && let (right @ Some(_), found @ Some(_)) = (number(expected), number(found))
+        && let (Some(right), Some(found)) = (number_or_end(expected), number_or_end(found))
     {
         return Some((right, found));
     }
