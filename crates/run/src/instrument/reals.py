@@ -48,8 +48,8 @@ def multiplied_out(node: ast.expr, divisor: ast.expr) -> ast.expr:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
         for weight, value in ((node.left, node.right), (node.right, node.left)):
             if isinstance(weight, ast.Constant):
-                return ast.BinOp(value, ast.Mult(), ast.BinOp(weight, ast.Div(), divisor))
-    return ast.BinOp(node, ast.Div(), divisor)
+                return ast.BinOp(hook("float", value), ast.Mult(), ast.BinOp(weight, ast.Div(), divisor))
+    return ast.BinOp(hook("float", node), ast.Div(), divisor)
 
 
 class Rewriter(ast.NodeTransformer):
@@ -64,7 +64,8 @@ class Rewriter(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.op, ast.Mod) and isinstance(node.left, ast.Constant) and isinstance(node.left.value, str):
             node.right = hook("shown", node.right)
-        return hook("result", ast.IfExp(hook("multiplies_out"), other, node) if other else node)
+        no_parameters = ast.arguments([], [], None, [], [], None, [])
+        return hook("result", hook("either", node, ast.Lambda(no_parameters, other)) if other else node)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> list[ast.stmt]:
         value = copy.deepcopy(node.target)
@@ -159,8 +160,11 @@ class Arithmetic:
         leaning.own = value
         return leaning
 
-    def multiplies_out(self) -> bool:
-        return self.rule in (MULTIPLIED_OUT, MULTIPLIED_OUT_IN_FLOAT)
+    def either(self, value: Any, multiplied_out: Callable[[], float]) -> Any:
+        if self.rule not in (MULTIPLIED_OUT, MULTIPLIED_OUT_IN_FLOAT):
+            return value
+        is_decimal = type(value).__name__ in EXACT_TYPES and type(value)(repr(float(value))) == value
+        return type(value)(repr(multiplied_out())) if is_decimal or type(value) is float else value
 
     def sum(self, items: Iterable[Any], start: Any = 0) -> Any:
         for item in items:
@@ -170,8 +174,8 @@ class Arithmetic:
 
 def hooks(run: Any) -> dict[str, Callable[..., Any]]:
     arithmetic = Arithmetic(run)
-    names = ("result", "constant", "rounded", "shown", "multiplies_out")
-    return {"sum": arithmetic.sum, **{f"_gabarito_{name}": getattr(arithmetic, name) for name in names}}
+    names = ("result", "constant", "rounded", "shown", "either")
+    return {"sum": arithmetic.sum, "_gabarito_float": float, **{f"_gabarito_{name}": getattr(arithmetic, name) for name in names}}
 
 
 def main(path: str, driver_path: str = "", module_name: str = "") -> None:
