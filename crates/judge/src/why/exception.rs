@@ -156,7 +156,7 @@ impl<'a> Traces<'a> {
         };
         let if_own = |frame: &Captures<'_>| match self.code.lines_in(&frame[0]).is_empty() {
             true => String::new(),
-            false => frame[0].to_owned(),
+            false => frame[0].replace('\t', "    "),
         };
         frame.replace_all(&text, if_own).into_owned().into_bytes()
     }
