@@ -11,12 +11,16 @@ use engine::spec::languages::{Language, Languages, Lexicon, SECRET_FOLDERS};
 use support::cleanup::folder_of;
 use support::files;
 
-use super::{files_of, source_text};
+use super::{files_of, is_written_work, may_be_program, source_text};
 
 /// The most bytes of a source that are scanned.
 const MAX_BYTES: usize = 16 << 20;
 /// The most tokens that `...` in a pattern stands for.
 const MAX_GAP: usize = 64;
+/// A source that reaches other files has a word with one of these in it, such as `fopen`.
+const FILE_WORDS: [&str; 6] = ["open", "file", "path", "stream", "dir", "glob"];
+/// A folder that has a source with one of these names is imported as a whole.
+const PACKAGE_ROOTS: [&str; 3] = ["__init__", "mod", "index"];
 
 /// What can be seen in a source without building it.
 #[derive(Default)]
@@ -165,11 +169,17 @@ fn named_in(file: &Path, languages: &Languages) -> BTreeSet<PathBuf> {
         named.extend([folder.join(path), folder.join(last_part(path))]);
     }
     // A path may be put together from a folder's name, as in `"tables" / name` or `"tables/%d"`.
+    let is_for_files = |word: &String| {
+        FILE_WORDS
+            .iter()
+            .any(|own| word.to_lowercase().contains(own))
+    };
+    let reaches_files = facts.words.iter().any(is_for_files);
     for string in &facts.strings {
         let name = string.split('/').next().unwrap_or_default();
-        let is_secret = SECRET_FOLDERS.contains(&name);
-        if name.starts_with(is_in_word) && !is_secret && !folder.join(string).is_file() {
-            named.extend(files_of(&folder.join(name)).unwrap_or_default());
+        let may_be_path = name.starts_with(is_in_word) && (reaches_files || name != string);
+        if may_be_path && !SECRET_FOLDERS.contains(&name) && !folder.join(string).is_file() {
+            named.extend(data_in(&folder.join(name), &facts, languages));
         }
     }
     let language = languages.of_source(file, source_text(file).as_bytes());
@@ -180,7 +190,7 @@ fn named_in(file: &Path, languages: &Languages) -> BTreeSet<PathBuf> {
             .flat_map(|its| its.extensions.iter().chain(&its.headers));
         named.extend(extensions.map(|extension| folder.join(format!("{module}.{extension}"))));
         if module.starts_with(is_in_word) {
-            named.extend(files_of(&folder.join(module)).unwrap_or_default());
+            named.extend(package_in(&folder.join(module), &facts));
         }
     }
     // The system's own files are no part of a spec, and some are endless.
@@ -188,6 +198,42 @@ fn named_in(file: &Path, languages: &Languages) -> BTreeSet<PathBuf> {
         path.is_file() && (path.starts_with(folder) || languages.of(path).is_some())
     });
     named
+}
+
+/// The files that a source with these `facts` may read in a `folder` whose name it has in a string.
+///
+/// That may be by chance, as when a program prints `class`. So no program is taken unless it is
+/// imported or named, and nothing else either if the folder has several people's work in it.
+fn data_in(folder: &Path, facts: &SourceFacts, languages: &Languages) -> Vec<PathBuf> {
+    let is_used = |file: &PathBuf| facts.needs(file) || facts.paths.contains(&files::name_of(file));
+    let is_work = |file: &PathBuf| may_be_program(file, languages) || is_written_work(file);
+    let found = files_of(folder).unwrap_or_default().into_iter();
+    let (mut used, mut others): (Vec<_>, Vec<_>) = found.partition(is_used);
+    if others.extract_if(.., |file| is_work(file)).count() <= 1 {
+        used.extend(others);
+    }
+    used
+}
+
+/// The files that a source with these `facts` imports from a `folder` whose name is in an import. A
+/// class's folder may be called `java`, and is no package for that.
+fn package_in(folder: &Path, facts: &SourceFacts) -> Vec<PathBuf> {
+    let mut found = files_of(folder).unwrap_or_default();
+    let stem = |file: &Path| {
+        file.file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let is_root =
+        |file: &PathBuf| folder_of(file) == folder && PACKAGE_ROOTS.contains(&&*stem(file));
+    if !found.iter().any(is_root) {
+        let declaration = format!("package {}", files::name_of(folder));
+        found.retain(|file| {
+            facts.imported.contains(&stem(file)) || source_text(file).contains(&declaration)
+        });
+    }
+    found
 }
 
 fn last_part(path: &str) -> &str {
@@ -411,6 +457,51 @@ mod tests {
         ];
         for (key, text, file, is_needed) in cases {
             assert_eq!(facts(key, text).needs(Path::new(file)), is_needed, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_class_beside_a_program_is_none_of_its_neighbours() {
+        let others = [
+            "class/ana.py",
+            "class/bia/work.zip",
+            "class/bia/notes.txt",
+            "java/Ana.java",
+            "grades/p1.csv",
+            "tables/1.txt",
+            "tables/make.py",
+            "lib/helper.py",
+            "lib/unused.py",
+            "pack/__init__.py",
+            "pack/inner.py",
+        ];
+        let cases: [(&str, &str, &[&str]); 6] = [
+            ("a.py", "print('class', 'grades')", &[]),
+            ("a.py", "print('class/school', open(0).read())", &[]),
+            ("A.java", "import java.util.Scanner;", &[]),
+            ("a.py", "open(Path('tables') / name)", &["tables/1.txt"]),
+            (
+                "a.py",
+                "sys.path.append('lib')\nimport helper",
+                &["lib/helper.py"],
+            ),
+            (
+                "a.py",
+                "import pack",
+                &["pack/__init__.py", "pack/inner.py"],
+            ),
+        ];
+        for (name, text, wanted) in cases {
+            let folder = support::cleanup::Scratch::new().unwrap();
+            for other in others {
+                folder.store(other, &b"x"[..]).unwrap();
+            }
+            let program = folder.store(name, text.as_bytes()).unwrap();
+            let found = with_neighbours(&[program], Languages::shipped()).unwrap();
+            let home = folder.path().canonicalize().unwrap();
+            let found = found.iter().map(|file| file.strip_prefix(&home).unwrap());
+            let found = Vec::from_iter(found.filter(|file| *file != Path::new(name)));
+            assert_eq!(found, wanted, "{text}");
         }
     }
 
