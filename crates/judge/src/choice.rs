@@ -30,6 +30,8 @@ use crate::suite::Test;
 use crate::verdict::{Difference, Verdict};
 
 const MAX_SAMPLES: usize = 5;
+/// So many words of an answer are looked for in an output that is not right.
+const MAX_WORDS: usize = 20;
 /// A file shows that it is for this exercise by passing this share of the tests that a constant
 /// answer fails. Less will do if it also passes the samples.
 const TELLING_SHARE: f64 = 0.5;
@@ -45,8 +47,6 @@ pub struct Choice {
     pub passed_over: Vec<PathBuf>,
     /// Whether nothing shows that this file, or any other, is for the exercise.
     pub may_be_missing: bool,
-    /// Whether its name is the exercise's, or the teacher chose it.
-    pub is_named: bool,
     /// What the teacher must be asked before the score stands.
     pub(crate) doubt: Option<QuestionKind>,
 }
@@ -78,14 +78,15 @@ impl Grader<'_> {
     /// Finds the program among the `sources`, and examines it.
     pub(crate) fn examine_sources(&self, sources: &Sources, depth: Depth) -> Result<Examination> {
         let names = ExerciseNames::of(&self.problem.spec);
-        let naming = |candidate: &Candidate| names.naming(sources.telling_part(&candidate.name));
-        let mut candidates =
-            Vec::from_iter(sources.candidates.iter().map(|own| (naming(own), own)));
+        let naming = |file: &Path| names.naming(sources.telling_part(file));
+        let candidates = sources.candidates.iter();
+        let mut candidates = Vec::from_iter(candidates.map(|own| (naming(&own.name), own)));
         candidates.sort_by_key(|&(naming, _)| (naming < Naming::Main, naming == Naming::Other));
-        let is_plain = matches!(candidates[..], [(naming, _)] if naming != Naming::Other)
-            && sources.other_files().next().is_none();
-        if is_plain {
-            return self.examine_file(sources, candidates[0].1, depth);
+        if let [(naming, only)] = candidates[..]
+            && naming != Naming::Other
+            && sources.other_files().next().is_none()
+        {
+            return self.examine_file(sources, only, depth);
         }
 
         let mut entries: Vec<Entry<'_>> = Vec::new();
@@ -94,7 +95,7 @@ impl Grader<'_> {
             let is_outranked = naming < Naming::Main && entries.iter().any(Entry::is_own_attempt);
             if entry.samples.passes_all && naming != Naming::Other && !is_outranked {
                 self.examine_entry(sources, &mut entry, depth);
-                if entry.examination().is_some_and(is_accepted) {
+                if self.showing(&entry).is_right() {
                     return self.finish(sources, entry, depth, None, false);
                 }
             }
@@ -105,44 +106,45 @@ impl Grader<'_> {
         let showings = self.examine_rivals(sources, &mut entries, depth);
         // A build or a run that was cancelled must not lose to one that was finished.
         self.problem.options.cancel.check()?;
-        let has_attempt = entries[0].samples.is_attempt;
         let weighed = weigh(&showings);
+        let mut contenders = Vec::new();
         for &position in &weighed.contenders {
             if let Some((Err(error), _)) = &entries[position].examined {
                 return Err(error.clone());
             }
+            contenders.push(Contender {
+                file: entries[position].candidate.name.clone(),
+                points: showings[position].points.clone(),
+            });
         }
-
-        let contender = |&position: &usize| Contender {
-            file: entries[position].candidate.name.clone(),
-            points: showings[position].points.clone(),
-        };
-        let mut contenders = Vec::from_iter(weighed.contenders.iter().map(contender));
         contenders.sort_by(|one, other| one.file.cmp(&other.file));
-        let may_be_missing = weighed.may_be_missing || !has_attempt;
-        let mut doubt = weighed.is_in_doubt.then_some(QuestionKind::File {
-            contenders,
-            may_be_missing,
-        });
-        let first = weighed.contenders[0];
-        let is_sure = showings[first].naming == Naming::Own || showings[first].shows_exercise();
-        if !is_sure || may_be_missing {
-            // The answer may be in a file that cannot be run.
-            let is_own = |file: &Path| names.naming(sources.telling_part(file)) == Naming::Own;
-            let mut files = Vec::new();
-            for (file, may_hold_code) in sources.other_files() {
-                if may_hold_code || (may_be_missing && is_own(file)) {
-                    sources.require_known_language(file)?;
-                    files.push(files::name_of(file));
-                }
-            }
-            if !files.is_empty() {
-                doubt = Some(QuestionKind::Form { files });
+
+        let may_be_missing = weighed.may_be_missing || !entries[0].samples.is_attempt;
+        let taken = if may_be_missing {
+            0
+        } else {
+            weighed.contenders[0]
+        };
+        let is_sure = showings[taken].naming == Naming::Own || showings[taken].shows_exercise();
+        // The answer may be in a file that cannot be run.
+        let mut files = Vec::new();
+        for (file, may_hold_code) in sources.other_files() {
+            let is_named = naming(file) == Naming::Own;
+            if (may_hold_code && !is_sure) || (may_be_missing && (may_hold_code || is_named)) {
+                sources.require_known_language(file)?;
+                files.push(files::name_of(file));
             }
         }
+        let doubt = match files.is_empty() {
+            false => Some(QuestionKind::Form { files }),
+            true => weighed.is_in_doubt.then_some(QuestionKind::File {
+                contenders,
+                may_be_missing,
+            }),
+        };
         self.finish(
             sources,
-            entries.swap_remove(first),
+            entries.swap_remove(taken),
             depth,
             doubt,
             may_be_missing,
@@ -160,7 +162,7 @@ impl Grader<'_> {
         let mut examination = self.examine_candidate(sources, candidate, built, depth)?;
         examination.choice = sources
             .has_several_files()
-            .then(|| Choice::of(sources, candidate, true));
+            .then(|| Choice::of(sources, candidate));
         Ok(examination)
     }
 
@@ -187,7 +189,7 @@ impl Grader<'_> {
             ..SampleScore::default()
         };
         if let Ok(Ok(program)) = built {
-            let program = program.prepared(self.problem, &self.suite.tests)?;
+            let program = program.prepared(self.problem, &[])?;
             samples = self.try_samples(&program)?;
             built = Ok(Ok(program));
         }
@@ -235,7 +237,7 @@ impl Grader<'_> {
             }
             let printed = folded(&String::from_utf8_lossy(&failure.actual));
             let answer = String::from_utf8_lossy(&sample.expected.output);
-            let mut words = answer.split_whitespace().take(MAX_SAMPLES);
+            let mut words = answer.split_whitespace().take(MAX_WORDS);
             score.nearly_passed += usize::from(words.all(|word| printed.contains(&folded(word))));
         }
         score.passes_all = score.passed == samples.len();
@@ -311,9 +313,11 @@ impl Grader<'_> {
             _ => self.examine_file(sources, entry.candidate, depth)?,
         };
         examination.choice = (sources.has_several_files() || doubt.is_some()).then(|| Choice {
-            may_be_missing: may_be_missing && sources.candidates.len() > 1,
+            may_be_missing: may_be_missing
+                && sources.candidates.len() > 1
+                && entry.samples.passed + entry.samples.nearly_passed == 0,
             doubt,
-            ..Choice::of(sources, entry.candidate, entry.naming >= Naming::Main)
+            ..Choice::of(sources, entry.candidate)
         });
         Ok(examination)
     }
@@ -329,25 +333,21 @@ impl Grader<'_> {
             naming: entry.naming,
             passes_samples: entry.samples.passes_all,
             share: beyond / (answers.tests - constant).max(1) as f64,
-            is_accepted: examination.is_some_and(is_accepted),
+            is_accepted: examination.is_some_and(|own| own.verdict() == Verdict::Accepted),
+            is_settled: examination.is_some_and(|own| own.unsettled.is_empty()),
             has_run: examination.is_some_and(|own| !matches!(own.outcome, Outcome::NotBuilt(_))),
             points: examination.map_or(Number::ZERO, |own| own.score.points.clone()),
         }
     }
 }
 
-fn is_accepted(examination: &Examination) -> bool {
-    examination.verdict() == Verdict::Accepted
-}
-
 impl Choice {
-    fn of(sources: &Sources, chosen: &Candidate, is_named: bool) -> Self {
+    fn of(sources: &Sources, chosen: &Candidate) -> Self {
         let names = sources.candidates.iter().map(|own| own.name.clone());
         Self {
             file: chosen.name.clone(),
             passed_over: names.filter(|name| *name != chosen.name).collect(),
             may_be_missing: false,
-            is_named,
             doubt: None,
         }
     }
@@ -384,12 +384,20 @@ struct Showing {
     /// The share that it passes of the tests that a constant answer fails.
     share: f64,
     is_accepted: bool,
+    /// Whether none of its wordings is in question.
+    is_settled: bool,
     /// Whether it could be built, and so has shown what it does.
     has_run: bool,
     points: Number,
 }
 
 impl Showing {
+    /// Whether it passes every test. A wording that is not settled may answer another exercise, so it
+    /// takes the name too.
+    fn is_right(&self) -> bool {
+        self.is_accepted && (self.is_settled || self.naming == Naming::Own)
+    }
+
     /// Whether it does too well to be a program for another exercise.
     fn shows_exercise(&self) -> bool {
         let enough = match self.passes_samples {
@@ -432,6 +440,15 @@ fn weigh(files: &[Showing]) -> Weighed {
     let is_contender =
         |file: &Showing| may_be_meant(file) || (may_be_missing && file.points > Number::ZERO);
     let mut contenders = Vec::from_iter((0..files.len()).filter(|&own| is_contender(&files[own])));
+    // A right program may have failed the samples, where there was less to learn its wording from.
+    let is_right = |own: &usize| {
+        let file = &files[*own];
+        let is_allowed = file.naming == Naming::Own || (named.is_none() && is_ours(&file));
+        file.is_right() && is_allowed
+    };
+    if let Some(right) = contenders.iter().copied().find(is_right) {
+        contenders = vec![right];
+    }
     if contenders.is_empty() {
         contenders.push(0);
     }

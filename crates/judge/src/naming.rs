@@ -124,8 +124,13 @@ impl ExerciseNames {
     pub(crate) fn naming(&self, path: &Path) -> Naming {
         let file = Name::of_path(path);
         let numbers = || self.0.iter().flat_map(|own| &own.numbers);
-        let differs = |(counted, _): &&(String, String)| {
-            let alike = Vec::from_iter(numbers().filter(|(own, _)| own == counted));
+        let differs = |(counted, value): &&(String, String)| {
+            // `a.c` is no other exercise than `ex2`.
+            let is_letter = |value: &str| value.starts_with(char::is_alphabetic);
+            let is_alike = |own: &&(String, String)| {
+                own.0 == *counted && is_letter(&own.1) == is_letter(value)
+            };
+            let alike = Vec::from_iter(numbers().filter(is_alike));
             !alike.is_empty() && !alike.iter().any(|own| file.numbers.contains(own))
         };
         let differing = Vec::from_iter(file.numbers.iter().filter(differs).map(|(word, _)| word));
@@ -231,6 +236,7 @@ mod tests {
                     ("ex12.py", Other),
                     ("ex3/main.c", Other),
                     ("2026001.c", Neutral),
+                    ("a.c", Neutral),
                     ("lista1.c", Neutral),
                 ],
             ),

@@ -160,7 +160,9 @@ impl QuestionKind {
         wordings.sort();
         wordings.dedup();
         let points = examination.score.points.clone();
-        (!wordings.is_empty()).then_some(Self::Wording { wordings, points })
+        // A program that earns nothing even so earns nothing either way.
+        let matters = !wordings.is_empty() && points > Number::ZERO;
+        matters.then_some(Self::Wording { wordings, points })
     }
 }
 

@@ -19,6 +19,7 @@ mod projects;
 mod promises;
 mod prompts;
 mod reasons;
+mod review;
 mod rounding;
 mod scores;
 mod search;

@@ -93,14 +93,10 @@ fn a_folder_for_a_section_is_not_taken_for_a_student() {
         folder
     };
     let lettered = class_of(["A", "Turma 2"], ["ana bia", "caio duda"]);
-    let large = class_of(["early", "late"], ["a b c d e", "f g h i j"]);
-    for folder in [&lettered, &large] {
-        let run = folder.run(JUDGE);
-        assert!(
-            run.code == 2 && run.stderr.contains("seem to be sections"),
-            "{run:?}"
-        );
-    }
+    let names = ["ana bia caio duda eva", "fabi gil hugo iris jade"];
+    let large = class_of(["early", "late"], names);
+    assert_eq!(verdicts(&lettered, JUDGE).len(), 4);
+    assert_eq!(verdicts(&large, JUDGE).len(), 10);
     assert_eq!(
         verdicts(&large, "judge double class/early class/late --tests 0").len(),
         10
@@ -110,7 +106,7 @@ fn a_folder_for_a_section_is_not_taken_for_a_student() {
         verdicts(&large, &format!("{JUDGE} --roster roster.csv")).len(),
         2
     );
-    let projects = class_of(["ana", "bia"], ["a b c d e", "a b c d e"]);
+    let projects = class_of(["ana", "bia"], ["sum max min mean mode"; 2]);
     assert_eq!(verdicts(&projects, JUDGE).len(), 2);
 }
 
@@ -118,13 +114,17 @@ fn a_folder_for_a_section_is_not_taken_for_a_student() {
 fn a_failure_earns_no_score_where_another_file_may_be_the_program() {
     let folder = with_double("");
     folder.write("double/data/sample/1.in", "1\n");
-    for (student, first) in [("ana", WRONG_FROM_10), ("bia", RIGHT)] {
-        folder
-            .write(&format!("class/{student}/a.sh"), script(first))
-            .write(
-                &format!("class/{student}/fixed.sh"),
-                script(&format!("{RIGHT} # again")),
-            );
+    let nearly_right = "read n; echo $((n == 21 ? 0 : 2 * n))";
+    for number in [2, 30] {
+        folder.write(&format!("double/data/{number}.in"), format!("{number}\n"));
     }
-    assert_eq!(verdicts(&folder, JUDGE), ["ana not-judged", "bia accepted"]);
+    for (student, fixed) in [("ana", nearly_right), ("bia", RIGHT)] {
+        folder
+            .write(&format!("class/{student}/a.sh"), script(WRONG_FROM_10))
+            .write(&format!("class/{student}/fixed.sh"), script(fixed));
+    }
+    assert_eq!(
+        verdicts(&folder, JUDGE),
+        ["ana needs-review", "bia accepted"]
+    );
 }

@@ -7,6 +7,7 @@ use support::number::Number;
 use super::{FinalScore, StudentResult};
 use crate::bug::BugId;
 use crate::examination::{Examination, Spooled};
+use crate::lenient::Wording;
 
 /// A [`StudentResult`] as JSON has it. Scripts depend on these names and on their order.
 #[derive(Serialize)]
@@ -34,6 +35,8 @@ struct StudentRecord<'a> {
     bug: Option<&'a BugId>,
     scored_by: Option<&'static str>,
     comment: Option<&'a str>,
+    passes_without_prompts: bool,
+    wordings: &'a [Wording],
 }
 
 impl Serialize for StudentResult {
@@ -71,6 +74,8 @@ impl Serialize for StudentResult {
             bug: self.bug_id(),
             scored_by: score.map(FinalScore::giver),
             comment: self.decision.comment.as_deref(),
+            passes_without_prompts: examination.is_some_and(|own| own.passes_without_prompts),
+            wordings: examination.map_or(&[], |own| &own.wordings),
         };
         record.serialize(serializer)
     }

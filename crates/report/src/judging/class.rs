@@ -12,7 +12,8 @@ use super::{bugs, path, program, wordings};
 
 pub fn summary(class: &ClassResults) -> String {
     let (questions, table, totals) = (questions(class), table(class), totals(class));
-    format!("{questions}{table}\n{totals}\n{}", bugs::paragraphs(class))
+    let (bugs, wordings) = (bugs::paragraphs(class), wordings::table(class));
+    format!("{questions}{table}\n{totals}\n{bugs}{wordings}")
 }
 
 /// Asks each open question once, under its id and the names of those who raise it.

@@ -217,7 +217,13 @@ fn build_failure(lang: Lang, examination: &Examination) -> String {
     } else {
         lang.reason()
     };
-    format!("\n{}", block(lang, &heading, &said))
+    let mut text = format!("\n{}", block(lang, &heading, &said));
+    // A compiler speaks English, and may speak of the driver.
+    let reason = examination.reason(lang).unwrap_or_default();
+    if !String::from_utf8_lossy(&said).contains(&reason) {
+        text += &format!("  {}\n", escape(reason));
+    }
+    text
 }
 
 /// The arguments of `judge` that chose the tests.

@@ -187,6 +187,11 @@ impl<'a> Gathered<'a> {
             name,
             content,
         };
+        // A notebook is no language that a machine lacks, unless the spec says how to run one.
+        if file.may_hold_code() {
+            file.language
+                .take_if(|language| language.commands.is_empty());
+        }
         if !self.adaptation.is_off && (file.language.is_some() || file.is_header) {
             self.adapt(&mut file);
         }
