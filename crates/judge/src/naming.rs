@@ -209,7 +209,8 @@ mod tests {
 
     #[test]
     fn a_name_speaks_for_its_exercise_and_against_another_number() {
-        let cases: [(&[&str], &[(&str, Naming)]); 7] = [
+        type Files<'a> = &'a [(&'a str, Naming)];
+        let cases: [(&[&str], Files<'_>); 7] = [
             (
                 &["spec", "Média final"],
                 &[
