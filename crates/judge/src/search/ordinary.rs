@@ -179,13 +179,12 @@ enum Turn {
     Outcome(ProbeId, u8),
 }
 
-/// What is special about a draw: how large it is, and then how many comparisons it lies on the
-/// boundary of.
+/// What is special about a draw: how large it is, and then how many boundaries it lies on.
 type Oddness = (usize, usize);
 
 fn turns_and_oddness(draw: &Observation, probes: &[Probe]) -> (Vec<Turn>, Oddness) {
     let mut turns = vec![Turn::Any, Turn::Answer(draw.kind)];
-    let mut ties = 0;
+    let mut ties = coincidences(&draw.input);
     for reading in &draw.response.readings {
         let probe = &probes[reading.probe.index()];
         let is_ordering = probe.kind == ProbeKind::Comparison
@@ -200,6 +199,16 @@ fn turns_and_oddness(draw: &Observation, probes: &[Probe]) -> (Vec<Turn>, Oddnes
     }
     let excess = excess(&draw.input, draw.input.len(), &draw.response.output);
     (turns, (excess, ties))
+}
+
+/// Counts the boundaries that a student's program may have where the solution has none: whether the
+/// `input` has a zero, and whether it has the same word twice in a row.
+fn coincidences(input: &[u8]) -> usize {
+    let input = String::from_utf8_lossy(input);
+    let words = Vec::from_iter(input.split_whitespace());
+    let has_zero = words.iter().any(|word| word.parse() == Ok(0.0));
+    let has_twins = words.windows(2).any(|pair| pair[0] == pair[1]);
+    usize::from(has_zero) + usize::from(has_twins)
 }
 
 /// Keeps each of the `draws` that is among the plainest of those that take some common turn.
