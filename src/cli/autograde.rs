@@ -1,10 +1,11 @@
 //! `autograde`: the hidden command that the scripts of an exported Gradescope autograder run.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use exchange::Autograder;
 use judge::Options;
 use report::judging::gradescope;
+use serde_json::Value;
 use support::error::Result;
 use support::output::Outputs;
 
@@ -34,18 +35,8 @@ pub(super) fn run(arguments: &AutogradeArguments, console: &mut Console) -> Resu
     let (Some(submission), Some(path)) = (&arguments.submission, &arguments.results) else {
         return autograder.require_working().map(|()| Exit::Fine);
     };
-    let (session, lang) = (&autograder.session, autograder.lang);
-    let results = autograder.judge(submission).and_then(|examination| {
-        let retried = autograder.retry_samples(submission, &examination);
-        let shown = match &retried {
-            Ok(retried) => retried.as_ref().unwrap_or(&examination).counterexample(),
-            // The score stands, even if no failure can be shown.
-            Err(_) => None,
-        };
-        let (suite, scheme) = (session.suite()?, session.scheme()?);
-        gradescope::results(lang, &examination, shown, suite, scheme)
-    });
-    let results = results.unwrap_or_else(|error| gradescope::not_judged(lang, &error));
+    let results = results_of(&autograder, submission);
+    let results = results.unwrap_or_else(|error| gradescope::not_judged(autograder.lang, &error));
 
     let mut outputs = Outputs::default();
     outputs.file(path)?;
@@ -53,4 +44,26 @@ pub(super) fn run(arguments: &AutogradeArguments, console: &mut Console) -> Resu
     writer.add(path, format!("{results:#}\n").as_bytes())?;
     writer.commit()?;
     Ok(Exit::Fine)
+}
+
+fn results_of(autograder: &Autograder, submission: &Path) -> Result<Value> {
+    let (session, lang) = (&autograder.session, autograder.lang);
+    let result = autograder.judge(submission)?;
+    if let Some(question) = result.open_question() {
+        return Ok(gradescope::needs_review(lang, question));
+    }
+    let examination = (result.examined()).expect("a program that is not judged is an error");
+    let retried = autograder.retry_samples(submission, examination);
+    let shown = match &retried {
+        Ok(retried) => retried.as_ref().unwrap_or(examination).counterexample(),
+        // The score stands, even if no failure can be shown.
+        Err(_) => None,
+    };
+    gradescope::results(
+        lang,
+        examination,
+        shown,
+        session.suite()?,
+        session.scheme()?,
+    )
 }

@@ -17,8 +17,8 @@ use elf::endian::LittleEndian;
 use engine::spec::languages::{Language, Languages};
 use engine::spec::{self, BuiltIn, DEFAULT_GRAMMAR, MANIFEST, Wanted};
 use judge::{
-    Counterexample, Examination, Expected, Options, Session, SolutionFault, TestName, TestResult,
-    Verdict,
+    Counterexample, Examination, Expected, Options, Session, SolutionFault, StudentResult,
+    TestName, TestResult, Verdict,
 };
 use run::{LoadedSpec, Solved};
 use serde::{Deserialize, Serialize};
@@ -354,15 +354,16 @@ impl Autograder {
     }
 
     /// Judges the work in the folder `submission`. An error is never the student's fault.
-    pub fn judge(&self, submission: &Path) -> Result<Examination> {
-        let examination = self.session.judge(submission)?;
+    pub fn judge(&self, submission: &Path) -> Result<StudentResult> {
+        let result = self.session.result_of(submission)?;
         let (spec, suite) = (self.session.spec(), self.session.suite()?);
-        let Some(limits) = spec.limits_of_solution() else {
-            return Ok(examination);
+        let (Some(limits), Some(examination)) = (spec.limits_of_solution(), result.examined())
+        else {
+            return Ok(result);
         };
         // The limits were chosen on another machine, which may have been faster.
-        for (test, result) in iter::zip(&suite.tests, &examination.results) {
-            if *result == TIME_OUT
+        for (test, own) in iter::zip(&suite.tests, &examination.results) {
+            if *own == TIME_OUT
                 && let Solved::Overran(_) =
                     spec.solve(&mut files::open(&test.input)?, Wanted::Output, limits)?
             {
@@ -372,7 +373,7 @@ impl Autograder {
                 );
             }
         }
-        Ok(examination)
+        Ok(result)
     }
 
     /// Judges the `submission` again on only the samples that it fails, if its `examination` has the

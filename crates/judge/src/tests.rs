@@ -23,14 +23,14 @@ use crate::problem::Problem;
 use crate::protocol::{Executor, TestedProgram};
 use crate::*;
 
-const ONE_NUMBER: &str = r#"file = { n ~ "\n" }  n = { int }"#;
-const LIST: &str = r#"file = { n ~ "\n" ~ (x ~ "\n")* }  n = { int }  x = { int }"#;
+pub(crate) const ONE_NUMBER: &str = r#"file = { n ~ "\n" }  n = { int }"#;
+pub(crate) const LIST: &str = r#"file = { n ~ "\n" ~ (x ~ "\n")* }  n = { int }  x = { int }"#;
 const UP_TO_1000: &str = "rules.n.range = '0..=1000'";
 
 /// A spec, and the options of the sessions that are to be made of it.
-struct Setup {
+pub(crate) struct Setup {
     spec: LoadedSpec,
-    options: Options,
+    pub options: Options,
     heard: Arc<Heard>,
 }
 
@@ -48,7 +48,7 @@ impl Observer for Heard {
 }
 
 impl Setup {
-    fn new(grammar: &str, keys: &str, tests: u64) -> Self {
+    pub(crate) fn new(grammar: &str, keys: &str, tests: u64) -> Self {
         let heard = Arc::<Heard>::default();
         let options = Options {
             generation: Generation {
@@ -74,16 +74,19 @@ impl Setup {
         Session::of(problem)
     }
 
-    fn printing(&self, answer: impl Fn(&[i64]) -> String + Send + Sync + 'static) -> Session {
+    pub(crate) fn printing(
+        &self,
+        answer: impl Fn(&[i64]) -> String + Send + Sync + 'static,
+    ) -> Session {
         self.solved_by(move |numbers| answered(answer(numbers)))
     }
 
-    fn doubling(&self) -> Session {
+    pub(crate) fn doubling(&self) -> Session {
         self.printing(|n| format!("{}\n", 2 * n[0]))
     }
 
     /// Takes all that the observer has heard so far.
-    fn heard(&self) -> String {
+    pub(crate) fn heard(&self) -> String {
         std::mem::take(&mut self.heard.0.lock().unwrap())
     }
 }
@@ -97,11 +100,11 @@ fn answered(output: String) -> Solved {
     Solved::Answer(output.into_bytes(), ResourceUse::default())
 }
 
-fn inputs(suite: &Suite) -> Vec<Vec<i64>> {
+pub(crate) fn inputs(suite: &Suite) -> Vec<Vec<i64>> {
     Vec::from_iter(suite.inputs().unwrap().iter().map(|input| numbers(input)))
 }
 
-fn ends(ending: Ending, output: impl Into<Vec<u8>>) -> Run {
+pub(crate) fn ends(ending: Ending, output: impl Into<Vec<u8>>) -> Run {
     Run {
         ending,
         stdout: output.into(),
@@ -111,7 +114,7 @@ fn ends(ending: Ending, output: impl Into<Vec<u8>>) -> Run {
     }
 }
 
-fn prints(number: i64) -> Run {
+pub(crate) fn prints(number: i64) -> Run {
     ends(Ending::Exit(0), format!("{number}\n"))
 }
 
@@ -146,7 +149,7 @@ fn try_judge(
 }
 
 #[track_caller]
-fn judge(
+pub(crate) fn judge(
     session: &Session,
     program: impl Fn(&[i64]) -> Run + Send + Sync + 'static,
 ) -> Examination {
@@ -159,7 +162,7 @@ fn smallest(examination: &Examination) -> Vec<i64> {
 }
 
 /// A counter, and a clone of it for a closure to keep.
-fn counter() -> (Arc<AtomicUsize>, Arc<AtomicUsize>) {
+pub(crate) fn counter() -> (Arc<AtomicUsize>, Arc<AtomicUsize>) {
     let counter = Arc::<AtomicUsize>::default();
     (counter.clone(), counter)
 }

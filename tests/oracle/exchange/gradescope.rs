@@ -144,6 +144,32 @@ fn it_scores_by_groups_and_shrinks_a_failure() {
 }
 
 #[test]
+fn it_gives_the_default_score_which_no_other_platform_can() {
+    let folder = with_double("[score]\npoints = 10");
+    let spec = "double --tests 6 --effort 0.01";
+    export_autograder(&folder, spec);
+    let wrong = script("read n; echo $((n % 10 ? 2 * n : 1))");
+    let results = assert_like_judge(&folder, spec, &[("a.sh", wrong.as_bytes())], "wrong-answer");
+    let entries = &results["tests"].as_array().unwrap()[1..];
+    assert_eq!(entries[0]["name"], "Ordinary inputs");
+    let points: f64 = entries.iter().flat_map(|own| own["score"].as_f64()).sum();
+    assert!((points - results["score"].as_f64().unwrap()).abs() < 1e-9 && points > 6.0);
+    assert!(output(&results).contains("How the score is worked out"));
+
+    let run = folder.run(&format!("export {spec} --to vpl --out cases"));
+    assert!(run.code == 2 && run.stderr.contains("cannot work out the default score"));
+}
+
+#[test]
+fn work_that_needs_review_shows_no_score() {
+    let folder = with_echo("", &["1\n"]);
+    export_autograder(&folder, "echo");
+    let results = autograded(&folder, &[("answer.pdf", b"%PDF-1.4\n\0")]);
+    assert!(output(&results).starts_with("needs-review"), "{results:#}");
+    assert_eq!(results["tests"][0]["visibility"], "hidden");
+}
+
+#[test]
 fn a_hidden_input_is_shown_only_once_the_samples_pass() {
     let folder = with_echo("", &["the sample\n", "short\n", "the longer\n"]);
     export_autograder(&folder, "echo");

@@ -63,22 +63,6 @@ fn spinning_and_sleeping_are_both_too_slow() {
 }
 
 #[test]
-fn after_three_time_outs_the_rest_count_as_failed() {
-    let folder = with_no_solution("seconds = 0.3");
-    for n in 1..=5 {
-        folder.write(&format!("double/data/{n}.in"), format!("{n}\n"));
-        folder.write(&format!("double/data/{n}.ans"), format!("{}\n", 2 * n));
-    }
-    folder.write(
-        "a",
-        script("read n; case $n in 2|3|4) while :; do :; done; esac; echo $((2 * n))"),
-    );
-    assert_eq!(judged(&folder, "a --feedback pages")[0]["passed"], 1);
-    let page = folder.read("pages/a.txt");
-    assert!(page.ends_with("time-limit: 3 tests\n  not run, after three time-outs: 1 test\n"));
-}
-
-#[test]
 fn a_language_can_have_more_time() {
     if !has_tool("python3") {
         return;
@@ -95,17 +79,15 @@ fn a_language_can_have_more_time() {
 #[test]
 fn any_limit_ends_the_tests_early() {
     let folder = with_no_solution("seconds = 5\noutput_mib = 1");
-    for n in 2..=4 {
+    for n in 2..=6 {
         folder
             .write(&format!("double/data/{n}.in"), "1\n")
             .write(&format!("double/data/{n}.ans"), "2\n");
     }
     judged(folder.write("a", script("yes")), "a --feedback pages");
-    assert!(
-        folder
-            .read("pages/a.txt")
-            .ends_with("not run, after three runs past a limit: 1 test\n")
-    );
+    let page = folder.read("pages/a.txt");
+    assert!(page.contains("not run, after too many runs past a limit: 1 test\n"));
+    assert!(page.contains("stopped at a limit 5 times in a row, or 30 times in all"));
 }
 
 #[test]

@@ -49,7 +49,8 @@ pub struct Score {
     pub maximum: Number,
     /// Each group of `[score]`, and whether it was won.
     pub groups: Vec<(GroupName, bool)>,
-    /// Each part of the default score, the ordinary inputs first. Their points add up to `points`.
+    /// Each part of the default score, the ordinary inputs first. Their points add up to `points`, but
+    /// for a program that failed, which gets 99% of the `maximum` at most.
     pub parts: Vec<PartScore>,
 }
 
@@ -74,14 +75,22 @@ impl Score {
         }
     }
 
+    /// Makes it the score of a program that passed all its tests with one and the same output. The
+    /// answers cannot show how far a constant gets where a checker or an interactor decides.
+    pub(crate) fn of_constant(mut self) -> Self {
+        if let Some(ordinary) = self.parts.first_mut()
+            && (ordinary.lucky > 0 && ordinary.passed < ordinary.tests)
+        {
+            ordinary.lucky = ordinary.lucky.max(ordinary.passed);
+            self.points = Number::ZERO;
+            (self.parts.iter_mut()).for_each(|part| part.points = Number::ZERO);
+        }
+        self
+    }
+
     /// Whether each test is simply a point, as it is with no `[score]`.
     pub fn is_by_test(&self) -> bool {
         self.groups.is_empty() && self.parts.is_empty()
-    }
-
-    /// Returns the points as the same share of another `maximum`.
-    pub fn scaled_to(&self, maximum: &Number) -> Number {
-        shortest(share_of(maximum, &self.points, &self.maximum))
     }
 }
 

@@ -1,8 +1,8 @@
 //! The default score: ordinary inputs are worth 6 tenths of the points, edge cases 3, and large inputs 1.
 //!
 //! The ordinary inputs say whether the idea is right. They pay only for the passes beyond those that
-//! guessing can get, and that same share scales the other two parts. Without it, a wrong idea would be
-//! paid for the edge cases, many of which are so small that any idea is right on them.
+//! luck can get, and that same share scales the other two parts. Without it, a wrong idea would be paid
+//! for the edge cases, many of which are so small that any idea is right on them.
 //!
 //! The search's tests are the other two parts. They favour what is rare, and change with the seed, so
 //! they could not say how often a program is right. `search::ordinary` draws the tests that can.
@@ -20,6 +20,11 @@ use crate::verdict::TestResult;
 
 /// By how many standard deviations a guesser's luck may beat the best constant answer.
 const LUCKY_DEVIATIONS: f64 = 2.5;
+/// One ordinary test in so many is put down to luck, however varied the answers are. Nonsense is often
+/// right that much: the first number of a short list is its greatest, and a queue acts as a stack.
+const LUCKY_TESTS: usize = 3;
+/// The most that a program can get if it fails a test, in hundredths of the points.
+const MOST_IF_FAILED: usize = 99;
 
 /// A sort of test, which has its own share of the default score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,10 +37,6 @@ pub enum Part {
     Large,
 }
 
-impl Part {
-    const TENTHS: [(Self, usize); 3] = [(Self::Ordinary, 6), (Self::Edge, 3), (Self::Large, 1)];
-}
-
 /// What a program earned in one part of the default score.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -46,8 +47,8 @@ pub struct PartScore {
     pub tests: usize,
     /// The number of them that were passed.
     pub passed: usize,
-    /// The number of passes that earn nothing, since guessing can get so many.
-    pub guessable: usize,
+    /// The number of passes that earn nothing, since luck can get so many.
+    pub lucky: usize,
     /// The points that were earned, rounded down.
     pub points: Number,
     /// The points of a right program.
@@ -57,7 +58,7 @@ pub struct PartScore {
 impl PartScore {
     /// The passes that count, and the most that could.
     pub fn share(&self) -> [usize; 2] {
-        [self.passed, self.tests].map(|count| count.saturating_sub(self.guessable))
+        [self.passed, self.tests].map(|count| count.saturating_sub(self.lucky))
     }
 }
 
@@ -66,8 +67,8 @@ impl PartScore {
 pub struct Parts {
     /// The part of each test.
     parts: Vec<Part>,
-    /// The number of ordinary tests that guessing can pass.
-    guessable: usize,
+    /// The number of ordinary tests that luck can pass.
+    lucky: usize,
 }
 
 impl Parts {
@@ -97,8 +98,8 @@ impl Parts {
         for &position in &ordinary {
             parts[position] = Part::Ordinary;
         }
-        let guessable = guessable(commonest(&ordinary), ordinary.len());
-        Ok(Self { parts, guessable })
+        let lucky = lucky(commonest(&ordinary), ordinary.len());
+        Ok(Self { parts, lucky })
     }
 
     /// Whether the test at this `position` is ordinary.
@@ -115,7 +116,7 @@ impl Parts {
                 part,
                 tests: own.clone().count(),
                 passed: own.filter(|(result, _)| result.is_passed()).count(),
-                guessable: if parts.is_empty() { self.guessable } else { 0 },
+                lucky: if parts.is_empty() { self.lucky } else { 0 },
                 points: Number::ZERO,
                 maximum: shortest(maximum * &Number::scaled(tenths, 1)),
             };
@@ -124,23 +125,22 @@ impl Parts {
             score.points = share_of(&score.maximum, &whole(earned * times), &whole(all * over));
             parts.push(score);
         }
-        let points = shortest(parts.iter().map(|part| &part.points).sum());
+        let mut points = shortest(parts.iter().map(|part| &part.points).sum());
+        if !results.iter().all(|result| result.is_passed()) {
+            points = points.min(share_of(maximum, &whole(MOST_IF_FAILED), &whole(100)));
+        }
         Score {
             parts,
             ..Score::plain(points, maximum.clone())
         }
     }
 
-    /// The parts that have tests, and what each is worth. One with none leaves its points to the one
-    /// before it.
+    /// The parts that have tests, and what each is worth. The ordinary one takes what is left.
     fn tenths(&self) -> Vec<(Part, usize)> {
-        let mut tenths: Vec<(Part, usize)> = Vec::new();
-        for (part, own) in Part::TENTHS {
-            match tenths.last_mut() {
-                Some((_, before)) if !self.parts.contains(&part) => *before += own,
-                _ => tenths.push((part, own)),
-            }
-        }
+        let mut tenths = vec![(Part::Edge, 3), (Part::Large, 1)];
+        tenths.retain(|(part, _)| self.parts.contains(part));
+        let others: usize = tenths.iter().map(|(_, own)| own).sum();
+        tenths.insert(0, (Part::Ordinary, 10 - others));
         tenths
     }
 }
@@ -164,9 +164,9 @@ fn commonest<'a>(answers: impl Iterator<Item = &'a [u8]>) -> usize {
     counts.into_values().fold(0, usize::max)
 }
 
-/// How many of so many `tests` a program can pass without reading its input, if one answer is right
-/// for the `commonest` of them. Luck is allowed for only as far as the other tests can spare it.
-fn guessable(commonest: usize, tests: usize) -> usize {
+/// How many of so many `tests` a program can pass by luck, if one answer is right for the `commonest`
+/// of them. A guesser's good day is allowed for only as far as the other tests can spare it.
+fn lucky(commonest: usize, tests: usize) -> usize {
     let others = tests - commonest;
     if others == 0 {
         // That answer is the right program.
@@ -174,5 +174,6 @@ fn guessable(commonest: usize, tests: usize) -> usize {
     }
     let deviation = ((commonest * others) as f64 / tests as f64).sqrt();
     let luck = (LUCKY_DEVIATIONS * deviation) as usize;
-    commonest + luck.min(others.saturating_sub(2) / 3)
+    let by_guessing = commonest + luck.min(others.saturating_sub(2) / 3);
+    by_guessing.max(tests / LUCKY_TESTS)
 }

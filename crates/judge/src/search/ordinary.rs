@@ -35,7 +35,7 @@ const ROUND: usize = 100;
 const ROUNDS: usize = 4;
 const BUDGET: u64 = 1_000_000_000;
 /// How many items the lists of a draw may have, and how far its wide ranges go.
-const REACHES: [u64; 4] = [8, 12, 18, 27];
+const REACHES: [u64; 4] = [8, 14, 20, 30];
 const SCALES: [u32; 8] = [100, 100, 100, 1000, 1000, 10_000, 100_000, 10_000_000];
 /// A turn is common if one draw in so many takes it.
 const COMMON: usize = 12;
@@ -202,12 +202,12 @@ fn turns_and_oddness(draw: &Observation, probes: &[Probe]) -> (Vec<Turn>, Oddnes
 }
 
 /// Counts the boundaries that a student's program may have where the solution has none: whether the
-/// `input` has a zero, and whether it has the same word twice in a row.
+/// `input` has a zero, and whether it has the same number twice in a row.
 fn coincidences(input: &[u8]) -> usize {
     let input = String::from_utf8_lossy(input);
-    let words = Vec::from_iter(input.split_whitespace());
-    let has_zero = words.iter().any(|word| word.parse() == Ok(0.0));
-    let has_twins = words.windows(2).any(|pair| pair[0] == pair[1]);
+    let numbers = Vec::from_iter(input.split_whitespace().map(|word| word.parse().ok()));
+    let has_zero = numbers.contains(&Some(0.0));
+    let has_twins = (numbers.windows(2)).any(|pair| pair[0].is_some() && pair[0] == pair[1]);
     usize::from(has_zero) + usize::from(has_twins)
 }
 

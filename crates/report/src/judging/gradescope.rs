@@ -2,7 +2,7 @@
 //!
 //! Each sample has an entry of its own. The hidden tests share one, which only counts their results.
 
-use judge::{Counterexample, Division, Examination, Scheme, Suite};
+use judge::{Counterexample, Division, Examination, Question, Scheme, Standing, Suite};
 use serde_json::{Value, json};
 use support::error::{Error, ErrorKind, Result};
 use support::files;
@@ -71,16 +71,25 @@ pub fn results(
 }
 
 /// The results of a program that could not be judged, because of this `error`.
-///
-/// Gradescope insists on a score, but shows a student none while a test is hidden. That test has the
-/// whole error, for the teacher.
 pub fn not_judged(lang: Lang, error: &Error) -> Value {
     let mut output = format!("{}\n{}\n", lang.not_judged(), lang.no_score_yet());
     // Any other error may quote a test, or what the spec's own programs said.
     if matches!(error.kind(), ErrorKind::Toolchain | ErrorKind::Usage) {
         output += &format!("\n{}\n", error.diagnostics()[0].message());
     }
-    let mut for_teacher = entry(lang.not_judged(), false, error.to_string(), Some([0.0; 2]));
+    withheld(output, lang.not_judged(), error.to_string())
+}
+
+/// The results of a program that raises this `question`, which only the teacher can answer.
+pub fn needs_review(lang: Lang, question: &Question) -> Value {
+    let name = Standing::NeedsReview.describe(lang);
+    withheld(program::held(lang, question), name, question.describe(lang))
+}
+
+/// Gradescope insists on a score, but shows a student none while a test is hidden. That test has this
+/// `name`, and the `reason` for the teacher.
+fn withheld(output: String, name: String, reason: String) -> Value {
+    let mut for_teacher = entry(name, false, reason, Some([0.0; 2]));
     for_teacher["visibility"] = "hidden".into();
     whole(0.0, output, vec![for_teacher])
 }

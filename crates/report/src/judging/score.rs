@@ -11,12 +11,15 @@ support::phrases! {
     edge_cases() => "Edge cases", "Casos especiais";
     large_inputs() => "Large inputs", "Entradas grandes";
     right_of(passed, tests) => "{passed} of {tests} right", "acertou {passed} de {tests}";
-    beyond_guessing(guessable, share) =>
-        "A guess can get {guessable} of the ordinary inputs right, so only what you got beyond that counts: {share}.",
-        "Um chute pode acertar {guessable} das entradas comuns, então só conta o que você acertou além disso: {share}.";
-    scales_the_rest() =>
-        "The other tests count in the same proportion.",
-        "Os outros testes contam na mesma proporção.";
+    beyond_luck(lucky, share) =>
+        "Luck alone can get {lucky} ordinary inputs right, so only those beyond that count, and that share ({share}) multiplies every line.",
+        "Só com sorte já se acertam {lucky} entradas comuns. Por isso contam apenas os acertos além desses, e essa fração ({share}) multiplica todas as linhas.";
+    beyond_one(share) =>
+        "Luck alone can get one ordinary input right, so only those beyond that count, and that share ({share}) multiplies every line.",
+        "Só com sorte já se acerta uma entrada comum. Por isso contam apenas os acertos além desse, e essa fração ({share}) multiplica todas as linhas.";
+    at_most(points) =>
+        "A program that fails any test gets {points} at most.",
+        "Um programa que erra algum teste tira no máximo {points}.";
     stop_budget(in_a_row, in_all) =>
         "Testing ends once a program has been stopped at a limit {in_a_row} times in a row, or {in_all} times in all. The tests that were left count as failed.",
         "Os testes terminam quando um programa é interrompido por exceder um limite {in_a_row} vezes seguidas, ou {in_all} vezes ao todo. Os que restaram contam como erros.";
@@ -57,31 +60,31 @@ pub(super) fn every_part(lang: Lang, score: &Score) -> String {
         return String::new();
     };
     let fraction = |[earned, all]: [usize; 2]| format!("{earned}/{all}");
-    let (scale, is_scaled) = (fraction(ordinary.share()), ordinary.passed < ordinary.tests);
+    // With every ordinary input right, luck has no part in the sum.
+    let scale = (ordinary.passed < ordinary.tests).then(|| fraction(ordinary.share()));
     let mut rows = Vec::new();
     for part in &score.parts {
-        let mut factors = vec![lang.decimal(&part.maximum), fraction(part.share())];
-        if is_scaled && part.part != Part::Ordinary {
-            factors.push(scale.clone());
+        let mut factors = vec![lang.decimal(&part.maximum)];
+        if part.part != Part::Ordinary || scale.is_none() {
+            factors.push(fraction([part.passed, part.tests]));
         }
+        factors.extend(scale.clone());
         rows.push(vec![
             format!("  {}", name(lang, part.part)),
             lang.right_of(part.passed, part.tests),
             format!("{} = {}", factors.join(" × "), lang.decimal(&part.points)),
         ]);
     }
-    let mut reasons = Vec::new();
-    if ordinary.guessable > 0 {
-        reasons.push(lang.beyond_guessing(ordinary.guessable, scale));
+    let mut reasons = Vec::from_iter(scale.and_then(|share| match ordinary.lucky {
+        0 => None,
+        1 => Some(lang.beyond_one(share)),
+        lucky => Some(lang.beyond_luck(lucky, share)),
+    }));
+    if score.points < score.parts.iter().map(|part| &part.points).sum() {
+        reasons.push(lang.at_most(lang.decimal(&score.points)));
     }
-    if is_scaled && score.parts.len() > 1 {
-        reasons.push(lang.scales_the_rest());
-    }
-    let mut text = format!("\n{}:\n{}", lang.how_scored(), aligned(&rows));
-    if !reasons.is_empty() {
-        text += &format!("  {}\n", reasons.join(" "));
-    }
-    text
+    let reasons: String = reasons.iter().map(|line| format!("{line}\n")).collect();
+    format!("\n{}:\n{}{reasons}", lang.how_scored(), aligned(&rows))
 }
 
 /// The paragraph that says why tests were not run, which is empty if all were.
