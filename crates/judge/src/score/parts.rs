@@ -18,11 +18,13 @@ use crate::problem::Problem;
 use crate::suite::{Suite, Test};
 use crate::verdict::TestResult;
 
-/// By how many standard deviations a guesser's luck may beat the best constant answer.
-const LUCKY_DEVIATIONS: f64 = 2.5;
-/// One ordinary test in so many is put down to luck, however varied the answers are. Nonsense is often
-/// right that much: the first number of a short list is its greatest, and a queue acts as a stack.
-const LUCKY_TESTS: usize = 3;
+/// Of the ordinary tests that the best constant answer fails, so many fifths are put down to luck too.
+/// A coin toss may beat a constant, and nonsense is often right: the first number of a short list is
+/// its greatest, and a queue acts as a stack. A wrong idea that is right two times in three then gets
+/// about 4 of 10, and a program that is right four times in five gets about 6.
+const LUCKY_FIFTHS: usize = 2;
+/// So many of those tests always count, so that one slip among a few golden cases does not cost all.
+const LEAST_COUNTED: usize = 3;
 /// The most that a program can get if it fails a test, in hundredths of the points.
 const MOST_IF_FAILED: usize = 99;
 
@@ -165,15 +167,11 @@ fn commonest<'a>(answers: impl Iterator<Item = &'a [u8]>) -> usize {
 }
 
 /// How many of so many `tests` a program can pass by luck, if one answer is right for the `commonest`
-/// of them. A guesser's good day is allowed for only as far as the other tests can spare it.
+/// of them.
 fn lucky(commonest: usize, tests: usize) -> usize {
-    let others = tests - commonest;
-    if others == 0 {
+    match tests - commonest {
         // That answer is the right program.
-        return 0;
+        0 => 0,
+        others => commonest + (others * LUCKY_FIFTHS / 5).min(others.saturating_sub(LEAST_COUNTED)),
     }
-    let deviation = ((commonest * others) as f64 / tests as f64).sqrt();
-    let luck = (LUCKY_DEVIATIONS * deviation) as usize;
-    let by_guessing = commonest + luck.min(others.saturating_sub(2) / 3);
-    by_guessing.max(tests / LUCKY_TESTS)
 }
