@@ -1,5 +1,7 @@
 //! Running one program on the tests of a suite, in the order that its `schedule` gives.
 
+use std::collections::HashSet;
+
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::number::Number;
@@ -24,6 +26,7 @@ impl Grader<'_> {
         let mut schedule = Schedule::new(tests, self.scheme);
         let mut shown: Option<(&Test, FailedRun)> = None;
         let (mut replies, mut done) = (Vec::new(), 0);
+        let mut right_outputs = HashSet::new();
         let progress = |done| {
             if self.is_for_one {
                 problem.progress(Stage::Judging, done, tests.len());
@@ -46,7 +49,9 @@ impl Grader<'_> {
             let ending = parallel::in_order_on(threads, &batch, run, |&position, trial| {
                 progress(done);
                 done += 1;
-                let Some(failure) = trial.map_err(Stop::Error)?.failure else {
+                let trial = trial.map_err(Stop::Error)?;
+                let Some(failure) = trial.failure else {
+                    right_outputs.insert(trial.printed);
                     schedule.record(position, Verdict::Accepted);
                     return Ok(());
                 };
@@ -76,10 +81,13 @@ impl Grader<'_> {
         }
         progress(tests.len());
         replies.sort_unstable_by_key(|reply| reply.test);
-        let examination = Examination {
+        let mut examination = Examination {
             replies,
             ..self.scored(schedule.results())
         };
+        if right_outputs.len() == 1 {
+            examination.score.put_down_to_luck();
+        }
         Ok((examination, shown))
     }
 

@@ -77,7 +77,7 @@ impl Score {
 
     /// Makes it the score of a program that passed all its tests with one and the same output. The
     /// answers cannot show how far a constant gets where a checker or an interactor decides.
-    pub(crate) fn of_constant(mut self) -> Self {
+    pub(crate) fn put_down_to_luck(&mut self) {
         if let Some(ordinary) = self.parts.first_mut()
             && (ordinary.lucky > 0 && ordinary.passed < ordinary.tests)
         {
@@ -85,7 +85,6 @@ impl Score {
             self.points = Number::ZERO;
             (self.parts.iter_mut()).for_each(|part| part.points = Number::ZERO);
         }
-        self
     }
 
     /// Whether each test is simply a point, as it is with no `[score]`.
