@@ -25,6 +25,8 @@ use crate::verdict::TestResult;
 const LUCKY_FIFTHS: usize = 2;
 /// So many of those tests always count, so that one slip among a few golden cases does not cost all.
 const LEAST_COUNTED: usize = 3;
+/// A part is worth a tenth for each so many tests at most, so that no one edge case costs 3 of 10.
+const TESTS_PER_TENTH: usize = 5;
 /// The most that a program can get if it fails a test, in hundredths of the points.
 const MOST_IF_FAILED: usize = 99;
 
@@ -139,8 +141,15 @@ impl Parts {
 
     /// The parts that have tests, and what each is worth. The ordinary one takes what is left.
     fn tenths(&self) -> Vec<(Part, usize)> {
-        let mut tenths = vec![(Part::Edge, 3), (Part::Large, 1)];
-        tenths.retain(|(part, _)| self.parts.contains(part));
+        let worth = |(part, most): (Part, usize)| {
+            let tests = self.parts.iter().filter(|&&own| own == part).count();
+            (tests > 0).then(|| (part, tests.div_ceil(TESTS_PER_TENTH).min(most)))
+        };
+        let mut tenths = Vec::from_iter(
+            [(Part::Edge, 3), (Part::Large, 1)]
+                .into_iter()
+                .flat_map(worth),
+        );
         let others: usize = tenths.iter().map(|(_, own)| own).sum();
         tenths.insert(0, (Part::Ordinary, 10 - others));
         tenths

@@ -30,12 +30,13 @@ use crate::score::{excess, smaller};
 const SEED: u64 = 0x0D1A;
 /// How many ordinary tests are wanted.
 const TESTS: usize = 60;
-/// The inputs are drawn in rounds. After the least number of them, the budget may end the drawing.
+/// The inputs are drawn in rounds of so many, until the budget is spent.
 const ROUND: usize = 100;
-const ROUNDS: usize = 4;
 const BUDGET: u64 = 1_000_000_000;
-/// How many items the lists of a draw may have, and how far its wide ranges go.
-const REACHES: [u64; 4] = [8, 14, 20, 30];
+/// How many items the lists of each round may have. The earlier draws are preferred, since a wrong
+/// idea shows on a long list. The later ones are there for when every long list touches a boundary.
+const REACHES: [u64; 4] = [24, 18, 12, 8];
+/// How far the wide ranges of a draw go. The last few find the cases that start at large numbers.
 const SCALES: [u32; 8] = [100, 100, 100, 1000, 1000, 10_000, 100_000, 10_000_000];
 /// A turn is common if one draw in so many takes it.
 const COMMON: usize = 12;
@@ -146,12 +147,15 @@ fn draw(subject: &Subject<'_>) -> Result<(Vec<Observation>, usize)> {
     let mut rng = Rng::new(SEED, 3);
     let (mut draws, mut seen) = (Vec::new(), HashSet::new());
     let (mut attempts, mut spent) = (0, 0);
-    while attempts < ROUNDS * ROUND && spent < BUDGET {
+    for reach in REACHES {
+        if spent >= BUDGET {
+            break;
+        }
         problem.options.cancel.check()?;
         let mut inputs = Vec::new();
         for _ in 0..ROUND {
             let spread = Spread::Ordinary(*rng.choose(&SCALES));
-            let plan = Plan::within(*rng.choose(&REACHES)).with_spread(spread);
+            let plan = Plan::within(reach).with_spread(spread);
             let input = inputs::attempt(&subject.generator, Rng::new(rng.next(), 0), plan)?;
             inputs.extend(input.filter(|input| seen.insert(digest(input))));
         }
@@ -179,12 +183,13 @@ enum Turn {
     Outcome(ProbeId, u8),
 }
 
-/// What is special about a draw: how large it is, and then how many boundaries it lies on.
-type Oddness = (usize, usize);
+/// What is special about a draw, the weightiest first: how large it is, how many comparisons of the
+/// solution it lies on the boundary of, and its [`coincidences`].
+type Oddness = [usize; 3];
 
 fn turns_and_oddness(draw: &Observation, probes: &[Probe]) -> (Vec<Turn>, Oddness) {
     let mut turns = vec![Turn::Any, Turn::Answer(draw.kind)];
-    let mut ties = coincidences(&draw.input);
+    let mut ties = 0;
     for reading in &draw.response.readings {
         let probe = &probes[reading.probe.index()];
         let is_ordering = probe.kind == ProbeKind::Comparison
@@ -198,7 +203,7 @@ fn turns_and_oddness(draw: &Observation, probes: &[Probe]) -> (Vec<Turn>, Oddnes
         }
     }
     let excess = excess(&draw.input, draw.input.len(), &draw.response.output);
-    (turns, (excess, ties))
+    (turns, [excess, ties, coincidences(&draw.input)])
 }
 
 /// Counts the boundaries that a student's program may have where the solution has none: whether the
