@@ -43,7 +43,8 @@ pub(super) fn arithmetic(lang: Lang, examination: &Examination) -> String {
         text += &format!("\n{}:\n{groups}", lang.every_group());
     }
     let results = every_result(lang, &examination.results);
-    text + &format!("\n{}:\n{results}", lang.every_result()) + &why_not_run(lang, examination)
+    // The counts come last, since they are how Moodle's worksheet finds the end of a page.
+    text + &why_not_run(lang, examination) + &format!("\n{}:\n{results}", lang.every_result())
 }
 
 pub(super) fn name(lang: Lang, part: Part) -> String {
