@@ -251,21 +251,42 @@ fn a_formula_passes_in_any_order_and_arithmetic_and_a_wrong_boundary_fails() {
     }
 }
 
-#[test]
-#[ignore = "takes minutes; .ci/run runs it"]
-fn so_does_every_formula_whatever_the_solution_is_written_in() {
-    let solutions = [
-        ("python3", "double.py"),
-        ("python3", "exact.py"),
-        ("gcc", "float.c"),
-        ("g++", "double.cpp"),
-        ("javac", "Main.java"),
-    ];
-    for (_, solution) in solutions.into_iter().filter(|(tool, _)| has_tool(tool)) {
+fn assert_all_fair(tool: &str, solution: &str) {
+    if has_tool(tool) {
         for formula in Formula::ALL {
             formula.assert_fair(solution, "--tests 100 --effort 0.3");
         }
     }
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn so_does_every_formula_with_a_solution_in_python() {
+    assert_all_fair("python3", "double.py");
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn so_does_every_formula_with_a_solution_in_decimals() {
+    assert_all_fair("python3", "exact.py");
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn so_does_every_formula_with_a_solution_in_c_and_float() {
+    assert_all_fair("gcc", "float.c");
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn so_does_every_formula_with_a_solution_in_cpp() {
+    assert_all_fair("g++", "double.cpp");
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn so_does_every_formula_with_a_solution_in_java() {
+    assert_all_fair("javac", "Main.java");
 }
 
 #[test]
