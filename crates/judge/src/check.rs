@@ -34,7 +34,7 @@ pub(crate) fn read_leniently(
     expected.difference(|answer| {
         let samples = [Sample::new(&input, answer, output)];
         let phrasing = Phrasing::learn(problem.protocol.rules(), &vocabulary, &samples);
-        Ok(phrasing.without_doubts().compare(&samples[0]))
+        Ok(phrasing.compare_unasked(&samples[0]))
     })
 }
 

@@ -189,7 +189,12 @@ impl Protocol {
         {
             let wrong;
             (prompts, wrong) = self.read_output(program, input, expected, &run.stdout)?;
-            difference = wrong.map(|wrong| difference.unwrap_or(wrong));
+            // Reading past the end is the cause only of an answer that stops short.
+            let is_whole = matches!(
+                wrong,
+                Some(Difference::Token { found: Some(_), .. } | Difference::Spacing { .. })
+            );
+            difference = wrong.map(|wrong| difference.filter(|_| !is_whole).unwrap_or(wrong));
         }
         let printed = digest(&run.stdout);
         let kept = |mut text: Vec<u8>| {

@@ -13,10 +13,11 @@ use support::{files, parallel};
 
 use crate::compare::Expected;
 use crate::examination::Examination;
+use crate::golden::Golden;
 use crate::lenient::{Phrasing, Sample};
 use crate::problem::Problem;
 use crate::prompts::{Conversation, Prompts, Spans, can_be_typed, words};
-use crate::suite::Test;
+use crate::suite::{Suite, Test, TestName};
 use crate::verdict::{TestResult, Verdict};
 
 /// A program is learnt from at most so many tests, whose texts have at most so many bytes each.
@@ -383,7 +384,19 @@ pub(crate) fn prompts_of_solution(problem: &Problem) -> Result<Prompts> {
     let Some(solution) = problem.spec.solution_program() else {
         return Ok(Prompts::default());
     };
-    let examples = varied(problem.examples()?.iter().collect(), TYPED_RUNS);
+    // With no grammar and no samples, there are no examples.
+    let mut golden = Suite::empty()?;
+    if problem.examples()?.is_empty() {
+        for case in Golden::all(&problem.spec)?.into_iter().take(FEW_LESSONS) {
+            if let Ok(expected) = problem.expected_if_valid(&case) {
+                golden.add(TestName::File(case.path), &case.input, expected)?;
+            }
+        }
+    }
+    let examples = varied(
+        problem.examples()?.iter().chain(&golden.tests).collect(),
+        TYPED_RUNS,
+    );
     let inputs = examples.iter().map(|test| files::read(&test.input));
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     let mut conversations = Vec::new();

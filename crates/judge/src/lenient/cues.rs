@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use support::digest::digest;
 
+use super::phrases::{Mention, Saying};
 use super::tokens::{ProseToken, TokenKind};
 use super::vocabulary::{Meaning, Vocabulary, is_punctuation, rows};
 
@@ -93,7 +94,19 @@ impl CueFinder<'_> {
             is_optional: false,
         };
         let (mut cues, mut start) = (Vec::new(), 0);
-        let mut mentions = self.vocabulary.mentions(row).into_iter().peekable();
+        let mentions = self.vocabulary.mentions(row);
+        let mut sayings = self.vocabulary.sayings(row, &mentions);
+        // A label is no less a label in "no vowels".
+        if sayings.is_empty() {
+            let denied = self.vocabulary.denied(row, mentions.clone()).into_iter();
+            let labels = denied.filter(|&phrase| self.vocabulary.phrases[phrase].is_label);
+            sayings.extend(labels.map(|phrase| Saying {
+                phrase,
+                mention: 0,
+                is_whole: false,
+            }));
+        }
+        let mut sayings = sayings.into_iter().peekable();
         for clause in row.split_inclusive(|token| token.is_in(". ! ? ; , ( )")) {
             let end = start + clause.len();
             if is_own[start..end].contains(&true) {
@@ -103,8 +116,8 @@ impl CueFinder<'_> {
                     start..end,
                 ));
             }
-            while let Some(mention) = mentions.next_if(|mention| mention.span.start < end) {
-                let span = mention.span;
+            while let Some(saying) = sayings.next_if(|own| mentions[own.mention].span.start < end) {
+                let Mention { span, terms } = &mentions[saying.mention];
                 let before =
                     Vec::from_iter(words(row, is_own, start..span.start).rev().take(CONTEXT));
                 // The article in "a B" is told from the grade by its case, and by what follows.
@@ -112,11 +125,14 @@ impl CueFinder<'_> {
                     .iter()
                     .map(|token| token.kind)
                     .find(|&kind| kind != TokenKind::Symbol);
-                let slot = digest((before, row[span.start].text, &mention.terms, after));
-                let phrases = self.vocabulary.phrases_in(&mention.terms).into_iter();
-                cues.extend(
-                    phrases.map(|number| cue(slot, Some(Meaning::Phrase(number)), span.clone())),
-                );
+                // Two phrases side by side are one statement, but half of one may be there by chance.
+                let half = (!saying.is_whole).then_some(saying.phrase);
+                let slot = digest((before, row[span.start].text, terms, after, half));
+                cues.push(cue(
+                    slot,
+                    Some(Meaning::Phrase(saying.phrase)),
+                    span.clone(),
+                ));
             }
             start = end;
         }
@@ -185,7 +201,13 @@ impl CueFinder<'_> {
                 .map(|token| token.text);
             column = if before.is_empty() { column + 1 } else { 0 };
             let slot = match (has_words, lists.len(), mark) {
-                (true, ..) => digest((&head, before, words(row, is_own, end..next).next(), column)),
+                (true, ..) => digest((
+                    &head,
+                    before,
+                    words(row, is_own, end..next).next(),
+                    column,
+                    next == row.len(),
+                )),
                 (false, 1, None) if !is_drawing => *heading,
                 (false, count, _) => digest((*heading, count, number, mark)),
             };

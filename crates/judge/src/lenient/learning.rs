@@ -11,12 +11,13 @@ use std::sync::Arc;
 use engine::spec::Output;
 
 use super::cues::{BARE, Cue, SlotId};
+use super::decoration::{MAX_ECHO_START, is_at};
 use super::tokens::{NumberStyle, ProseToken, TokenKind, tokens};
-use super::vocabulary::{FILLERS, Meaning, Vocabulary};
-use super::{ParsedSample, Phrasing, Said, Sample, SlotRole, compare_bare};
+use super::vocabulary::{Meaning, Vocabulary};
+use super::{ParsedSample, Phrasing, Said, Sample, SlotRole};
 
 /// Fewer runs than these cannot show what is the same in all.
-const LEAST_LESSONS: usize = 3;
+pub(super) const LEAST_LESSONS: usize = 3;
 /// A lesson's size is its cues times its answer's parts. Past this sum, only one with a new slot is
 /// taken, and past ten times as much, none.
 const LESSON_BUDGET: usize = 100_000;
@@ -24,19 +25,18 @@ const LESSON_BUDGET: usize = 100_000;
 const MISSING_COST: usize = 3;
 /// So much more is paid for a lesson that is failed at all.
 const FAILING_COST: usize = 2;
-/// An echo is looked for so far into the input.
-const MAX_ECHO_START: usize = 16;
-
 /// What the lessons show of one slot.
 #[derive(Default)]
 pub(super) struct SlotFacts<'l, 'a> {
     /// Its cues, each with the number of its lesson.
     pub cues: Vec<(usize, &'l Cue<'a>)>,
     /// The place in the answer of each cue that the answer has.
-    hits: Vec<usize>,
+    pub hits: Vec<usize>,
     pub is_prompt: bool,
     /// Whether every run fills it with one thing, or with the value at one place of the input.
     pub is_idle: bool,
+    /// Whether it can be nothing but a part of the answer.
+    pub is_certain: bool,
 }
 
 pub(super) struct Learner<'l, 'a> {
@@ -67,14 +67,6 @@ impl Phrasing {
             if best.0 == 0 {
                 break;
             }
-        }
-        // The slots of an output that is nothing but the answer need no judging.
-        if samples
-            .iter()
-            .all(|sample| compare_bare(rules, sample, &[best.1.style]).is_none())
-        {
-            best.1.doubted.clear();
-            best.1.unsettled.clear();
         }
         best.1
     }
@@ -166,11 +158,44 @@ impl<'l, 'a> Learner<'l, 'a> {
                 .iter()
                 .all(|(_, cue)| cue.meaning == facts.meaning().cloned());
             let echoes = |place: usize| {
-                firsts().all(|(number, cue)| is_at(&lessons[number].input, place, cue))
+                firsts().all(|(number, cue)| {
+                    cue.meaning
+                        .as_ref()
+                        .is_some_and(|own| is_at(&lessons[number].input, place, own))
+                })
             };
             facts.is_idle = lessons.len() >= LEAST_LESSONS
                 && firsts().count() == lessons.len()
                 && (is_constant || (0..MAX_ECHO_START).any(echoes));
+        }
+        // Nobody could tell which of two bare values is meant. A phrase that has only one slot is said
+        // there, and so is all that an output has if it has nothing but the answer.
+        let is_bare = Vec::from_iter(lessons.iter().map(ParsedSample::is_bare_answer));
+        let mut uses: HashMap<&Meaning<'_>, usize> = HashMap::new();
+        for meaning in slots
+            .values()
+            .filter(|facts| !facts.is_prompt)
+            .filter_map(SlotFacts::meaning)
+        {
+            *uses.entry(meaning).or_default() += 1;
+        }
+        for (&slot, facts) in &mut slots {
+            let is_alone = |own| {
+                phrasing.vocabulary.tells(own)
+                    && uses.get(own) == Some(&1)
+                    && !facts.hits.is_empty()
+            };
+            facts.is_certain = facts.meaning().is_some_and(|own| {
+                (slot == BARE && phrasing.vocabulary.has_values)
+                    || (is_alone(own)
+                        && !facts.is_idle
+                        && !facts.is_prompt
+                        && 8 * facts.hits.len() > facts.cues.len())
+                    || facts
+                        .cues
+                        .iter()
+                        .any(|&(number, _)| is_bare[number] && !facts.is_prompt)
+            });
         }
         let costs = vec![0; lessons.len()];
         Self {
@@ -200,10 +225,10 @@ impl<'l, 'a> Learner<'l, 'a> {
                     .into_iter()
                     .map(|slot| (slot, start.clone())),
             );
-            if self.phrasing.vocabulary.has_values {
-                // Nobody could tell which of two bare values is meant.
-                self.phrasing.roles.insert(BARE, SlotRole::Answer);
-            }
+            let certain = self.slots.iter().filter(|(_, facts)| facts.is_certain);
+            self.phrasing
+                .roles
+                .extend(certain.map(|(&slot, _)| (slot, SlotRole::Answer)));
             self.costs = self
                 .lessons
                 .iter()
@@ -241,7 +266,10 @@ impl<'l, 'a> Learner<'l, 'a> {
         let mut slots = Vec::from_iter(self.slots.iter().filter(|&(&slot, facts)| {
             let is_suspect = facts.is_prompt || (facts.is_idle && busy.contains(&kind(facts)));
             let is_sure = 10 * facts.hits.len() >= 9 * facts.cues.len();
-            slot != BARE && facts.meaning().is_some() && (is_sure || !is_suspect)
+            slot != BARE
+                && !facts.is_certain
+                && facts.meaning().is_some()
+                && (is_sure || !is_suspect)
         }));
         slots.sort_by_key(|(_, facts)| {
             let place = facts.cues[0].1.span.start;
@@ -367,72 +395,28 @@ impl<'l, 'a> Learner<'l, 'a> {
             self.phrasing.ranks.clear();
         }
     }
+}
 
-    /// Whether an aside could as well be what the program means for its answer.
-    fn is_rival(&self, facts: &SlotFacts<'_, '_>) -> bool {
-        let all = |holds: &dyn Fn(&ParsedSample<'_>, &Cue<'_>) -> bool| {
-            facts
-                .cues
+impl ParsedSample<'_> {
+    /// Whether the output says the answer, and has no words but those of its phrases.
+    fn is_bare_answer(&self) -> bool {
+        let said = Vec::from_iter(
+            self.cues
                 .iter()
-                .all(|&(number, cue)| holds(&self.lessons[number], cue))
-        };
-        let is_given = |lesson: &ParsedSample<'_>, cue: &Cue<'_>| {
-            (0..lesson.input.len()).any(|place| is_at(&lesson.input, place, cue))
-        };
-        let is_last = |lesson: &ParsedSample<'_>, cue: &Cue<'_>| {
-            self.phrasing
-                .said(&lesson.cues)
+                .filter(|cue| cue.meaning.is_some() && !self.output[cue.span.start].is_prompt),
+        );
+        let words = self
+            .output
+            .iter()
+            .filter(|token| token.is_word() && !token.is_prompt);
+        let is_due = |cue: &&Cue<'_>| {
+            self.answers[0]
                 .iter()
-                .all(|said| said.cue.span.start < cue.span.start)
+                .any(|part| Some(&part.meaning) == cue.meaning.as_ref())
         };
-        let is_answer_given = |lesson: &ParsedSample<'_>| match &self.phrasing.said(&lesson.cues)[..]
-        {
-            [only] => is_given(lesson, only.cue),
-            _ => false,
-        };
-        match facts.meaning() {
-            _ if facts.is_prompt || facts.is_idle => false,
-            None => false,
-            Some(meaning) if self.lessons.len() < LEAST_LESSONS => match meaning {
-                Meaning::Phrase(_) => {
-                    !all(&|lesson, cue| lesson.output[cue.span.start].is_in(FILLERS))
-                }
-                Meaning::Value(_) => !all(&|lesson, cue| {
-                    is_given(lesson, cue) && !(is_last(lesson, cue) && is_answer_given(lesson))
-                }),
-            },
-            Some(Meaning::Phrase(_)) => false,
-            // It has the last word, and differs from the answer only now and then. Or both are picked
-            // from the input, as the larger and the smaller are, and it comes first.
-            Some(Meaning::Value(_)) => {
-                let (hits, count) = (facts.hits.len(), facts.cues.len());
-                let is_usual = count == self.lessons.len()
-                    && facts.by_lesson().count() == count
-                    && hits < count;
-                let is_picked = |lesson: &ParsedSample<'_>, cue: &Cue<'_>| {
-                    is_given(lesson, cue) && is_answer_given(lesson) && !is_last(lesson, cue)
-                };
-                is_usual && ((2 * hits > count && all(&is_last)) || all(&is_picked))
-            }
-        }
-    }
-
-    fn conclude(mut self) -> Phrasing {
-        for (slot, facts) in &self.slots {
-            let is_doubted = match self.phrasing.roles[slot] {
-                SlotRole::Aside => self.is_rival(facts),
-                SlotRole::Answer => self.lessons.len() < LEAST_LESSONS && facts.is_prompt,
-                SlotRole::StandsFor(_) => self.lessons.len() < LEAST_LESSONS,
-            };
-            if facts.meaning().is_none() && !facts.is_idle && !facts.is_prompt {
-                self.phrasing.occasional.insert(*slot);
-            }
-            if is_doubted {
-                self.phrasing.doubted.insert(*slot);
-            }
-        }
-        self.phrasing.list_wordings(self.lessons);
-        self.phrasing
+        said.len() == self.answers[0].len()
+            && words.count() <= said.iter().map(|cue| cue.span.len()).sum::<usize>()
+            && said.iter().all(is_due)
     }
 }
 
@@ -445,11 +429,6 @@ impl<'l, 'a> SlotFacts<'l, 'a> {
     pub(super) fn by_lesson(&self) -> impl Iterator<Item = &[(usize, &'l Cue<'a>)]> {
         self.cues.chunk_by(|one, other| one.0 == other.0)
     }
-}
-
-/// Whether a `cue` is the value at this `place` of an `input`.
-fn is_at(input: &[ProseToken<'_>], place: usize, cue: &Cue<'_>) -> bool {
-    matches!((&cue.meaning, input.get(place)), (Some(Meaning::Value(value)), Some(given)) if *value == given.plain)
 }
 
 /// Whether the token `at` this place of an `output` is in a prompt, or numbers the line of a menu.

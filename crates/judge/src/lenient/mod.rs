@@ -10,8 +10,11 @@
 //! value now here and now there.
 
 mod cues;
+mod decoration;
+mod doubts;
 mod learning;
 mod paraphrase;
+mod phrases;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -19,15 +22,17 @@ mod vocabulary;
 mod wordings;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use engine::spec::Output;
+use regex::bytes::Regex;
 use support::files;
 
 use self::cues::{BARE, Cue, CueFinder, SlotId};
+use self::decoration::{AnswerPart, values_of};
 use self::tokens::{NumberStyle, ProseToken, TokenKind, tokens};
 pub(crate) use self::vocabulary::Vocabulary;
-use self::vocabulary::{AnswerPart, Meaning, spelt};
+use self::vocabulary::{Meaning, spelt};
 pub use self::wordings::Wording;
 use crate::compare::{Expected, is_close, token_difference};
 use crate::verdict::Difference;
@@ -36,6 +41,10 @@ use crate::verdict::Difference;
 const MAX_EXTRA_BYTES: usize = 4 << 20;
 /// Where cues may be skipped, at most so many ways of matching them are followed.
 const MAX_WAYS: usize = 64;
+
+/// What a terminal takes for a colour, or for a move of its cursor.
+static COLOUR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1B\[[0-9;]*[A-Za-z]").expect("the pattern is fixed"));
 
 /// One run of a program, as text.
 pub(crate) struct Sample {
@@ -55,7 +64,7 @@ impl Sample {
         Self {
             input: files::decode(input),
             answers: answers.map(|answer| files::decode(answer)).collect(),
-            output: files::decode(&output[..kept]),
+            output: files::decode(&COLOUR.replace_all(&output[..kept], b"")),
         }
     }
 }
@@ -94,7 +103,10 @@ pub(crate) struct Phrasing {
 struct ParsedSample<'a> {
     /// The input's words and numbers.
     input: Vec<ProseToken<'a>>,
+    /// The right answer and its variants, without the solution's decoration.
     answers: Vec<Vec<AnswerPart<'a>>>,
+    /// The parts of that decoration that the output lacks.
+    omitted: Vec<AnswerPart<'a>>,
     output: Vec<ProseToken<'a>>,
     cues: Vec<Cue<'a>>,
 }
@@ -123,22 +135,6 @@ impl Phrasing {
         }
     }
 
-    /// The same, but with all undone that only a person could confirm.
-    pub(crate) fn without_doubts(mut self) -> Self {
-        for slot in self.doubted.drain() {
-            let is_aside = self.roles[&slot] == SlotRole::Aside;
-            self.roles.insert(
-                slot,
-                if is_aside {
-                    SlotRole::Answer
-                } else {
-                    SlotRole::Aside
-                },
-            );
-        }
-        self
-    }
-
     /// Says what is wrong with the output of a `sample`, if anything is.
     pub(crate) fn compare(&self, sample: &Sample) -> Option<Difference> {
         compare_bare(&self.rules, sample, &[self.style])?;
@@ -146,13 +142,9 @@ impl Phrasing {
     }
 
     fn parse<'a>(&self, vocabulary: &'a Vocabulary, sample: &'a Sample) -> ParsedSample<'a> {
-        let mut input = tokens(&sample.input, NumberStyle::Point);
-        input.retain(|token| token.kind != TokenKind::Symbol);
+        let input = values_of(&sample.input);
         let mut answers =
             Vec::from_iter(sample.answers.iter().map(|answer| vocabulary.parts(answer)));
-        for answer in &mut answers {
-            answer.sort_by_key(|part| self.stream(&part.meaning));
-        }
         let wanted = answers[0].iter().filter_map(|part| match &part.meaning {
             Meaning::Value(value) if value.starts_with(char::is_alphabetic) => Some(&**value),
             _ => None,
@@ -169,9 +161,26 @@ impl Phrasing {
         };
         let output = tokens(&sample.output, self.style);
         let cues = finder.cues(&output);
+        // A label that is printed must be in its place. An echo may be anywhere.
+        let spoken = cues.iter().filter(|cue| !output[cue.span.start].is_prompt);
+        let spoken =
+            HashSet::<&Meaning<'_>>::from_iter(spoken.filter_map(|cue| cue.meaning.as_ref()));
+        let is_decoration = |part: &mut AnswerPart<'_>| match part.meaning {
+            Meaning::Phrase(_) => {
+                !vocabulary.tells(&part.meaning) && !spoken.contains(&part.meaning)
+            }
+            Meaning::Value(_) => vocabulary.decoration.contains(&part.slot),
+        };
+        let mut omitted = Vec::new();
+        for answer in answers.iter_mut().rev() {
+            omitted = answer.extract_if(.., is_decoration).collect();
+            answer.sort_by_key(|part| self.stream(&part.meaning));
+        }
+        omitted.retain(|part| !spoken.contains(&part.meaning));
         ParsedSample {
             input,
             answers,
+            omitted,
             output,
             cues,
         }

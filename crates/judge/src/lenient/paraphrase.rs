@@ -6,9 +6,11 @@
 use std::collections::BTreeSet;
 
 use super::cues::{Cue, SlotId};
+use super::decoration::AnswerPart;
 use super::learning::{Learner, SlotFacts};
-use super::tokens::ProseToken;
-use super::vocabulary::{Meaning, are_forms};
+use super::phrases::{FILLERS, are_forms};
+use super::tokens::{ProseToken, TokenKind};
+use super::vocabulary::Meaning;
 use super::{ParsedSample, SlotRole};
 
 const AFFIRMATIONS: &str = "yes sim true verdadeiro valid valido valida";
@@ -51,28 +53,12 @@ impl<'l, 'a> Learner<'l, 'a> {
                 if let Some(is_settled) = self.may_mean(facts, meaning)
                     && ((is_settled && !facts.is_idle) || self.goes_with(facts, meaning))
                 {
-                    // A label is likeliest to be the sentence that has a value in it.
-                    let is_aside = self
-                        .inside(facts)
-                        .all(|cue| self.phrasing.roles[&cue.slot] == SlotRole::Aside);
-                    let (number, clause) = facts.cues[0];
-                    let mut answer = self.lessons[number].answers[0].iter();
-                    let places = (
-                        clause.span.start,
-                        answer.position(|part| part.meaning == *meaning),
-                    );
-                    found.push((
-                        !is_settled,
-                        facts.is_idle && is_aside,
-                        places,
-                        slot,
-                        meaning.owned(),
-                    ));
+                    found.push((!is_settled, slot, meaning.owned()));
                 }
             }
         }
         found.sort();
-        for (is_unsettled, _, _, slot, meaning) in found {
+        for (is_unsettled, slot, meaning) in found {
             // Its own words, or a title, may have been taken for a phrase.
             let tells = |cue: &&Cue<'_>| {
                 cue.meaning
@@ -92,6 +78,7 @@ impl<'l, 'a> Learner<'l, 'a> {
                     .chain(idle.map(|(&slot, _)| slot))
                     .map(|slot| (slot, SlotRole::Aside)),
             );
+            changes.retain(|(slot, _)| !self.slots[slot].is_certain);
             changes.push((slot, SlotRole::StandsFor(meaning)));
             if self.attempt(&changes) && is_unsettled {
                 self.phrasing.doubted.insert(slot);
@@ -112,7 +99,7 @@ impl<'l, 'a> Learner<'l, 'a> {
     }
 
     /// The values and the phrases in a `sentence`, where it was first seen.
-    fn inside(
+    pub(super) fn inside(
         &self,
         sentence: &SlotFacts<'l, 'a>,
     ) -> impl Iterator<Item = &'l Cue<'a>> + use<'l, 'a> {
@@ -166,20 +153,8 @@ impl<'l, 'a> Learner<'l, 'a> {
     /// Whether it is settled that a `sentence` has this `meaning`, or `None` if it cannot have it.
     fn may_mean(&self, sentence: &SlotFacts<'l, 'a>, meaning: &Meaning<'_>) -> Option<bool> {
         let (vocabulary, tokens) = (&self.phrasing.vocabulary, self.tokens_of(sentence));
-        let mut denied = Vec::new();
-        for mut mention in vocabulary
-            .mentions(tokens)
-            .into_iter()
-            .filter(|own| own.terms[0].1)
-        {
-            mention.terms.iter_mut().for_each(|term| term.1 = false);
-            denied.extend(
-                vocabulary
-                    .phrases_in(&mention.terms)
-                    .into_iter()
-                    .map(Meaning::Phrase),
-            );
-        }
+        let denied = vocabulary.denied(tokens, vocabulary.mentions(tokens));
+        let denied = Vec::from_iter(denied.into_iter().map(Meaning::Phrase));
         let mut said = self.inside(sentence).filter_map(|cue| cue.meaning.as_ref());
         if denied.contains(meaning) || said.any(|said| self.contradicts(said, meaning)) {
             return None;
@@ -214,12 +189,7 @@ impl<'l, 'a> Learner<'l, 'a> {
         let is_negative = |tone| matches!(tone, Tone::No | Tone::Error);
         let own = self.tone_of_phrase(number);
         match &others[..] {
-            // A label that is printed, but out of its place, has no other words.
-            _ if vocabulary.phrases[number].is_label => {
-                let mut slots = self.slots.values();
-                (!slots.any(|facts| !facts.is_prompt && facts.meaning() == Some(meaning)))
-                    .then_some(false)
-            }
+            _ if vocabulary.phrases[number].is_label => None,
             _ if tone == Tone::Error && own != Tone::Error && is_spelt_out => None,
             [(other, _)] if denied.contains(other) => Some(true),
             [(_, other)] if is_negative(*other) && !is_negative(own) => {
@@ -231,6 +201,20 @@ impl<'l, 'a> Learner<'l, 'a> {
             }
             _ => Some(false),
         }
+    }
+
+    /// Whether a `sentence` that is no part of the answer reports an error, although the answer has
+    /// none to report. Python's `None` is one too.
+    pub(super) fn is_complaint(&self, sentence: &SlotFacts<'l, 'a>) -> bool {
+        let tokens = self.tokens_of(sentence);
+        let is_negative = |part: &AnswerPart<'_>| matches!(part.meaning, Meaning::Phrase(number) if matches!(self.tone_of_phrase(number), Tone::No | Tone::Error));
+        let is_undue =
+            |&(number, _): &(usize, _)| !self.lessons[number].answers[0].iter().any(is_negative);
+        let is_error = self.tone(tokens) == Tone::Error
+            && !sentence.is_idle
+            && tokens.iter().all(|token| token.kind != TokenKind::Number);
+        (is_error && sentence.cues.iter().any(is_undue))
+            || matches!(tokens, [only] if only.text == "None" && self.inside(sentence).next().is_none())
     }
 
     fn tone_of_phrase(&self, number: usize) -> Tone {
@@ -284,9 +268,8 @@ impl<'l, 'a> Learner<'l, 'a> {
 }
 
 fn share_word(some: &[ProseToken<'_>], others: &[ProseToken<'_>]) -> bool {
-    let is_telling = |token: &&ProseToken<'_>| {
-        token.is_word() && token.plain.len() > 2 && !token.is_in(super::vocabulary::FILLERS)
-    };
+    let is_telling =
+        |token: &&ProseToken<'_>| token.is_word() && token.plain.len() > 2 && !token.is_in(FILLERS);
     let is_shared = |one: &ProseToken<'_>| {
         others
             .iter()

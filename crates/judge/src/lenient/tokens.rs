@@ -10,6 +10,9 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::prompts::PROMPT_MARK;
 
+/// These are part of the word before them, as in `coin(s)`.
+const ENDINGS: [&str; 6] = ["(s)", "(es)", "(a)", "(S)", "(ES)", "(A)"];
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum TokenKind {
     Word,
@@ -149,6 +152,11 @@ pub(super) fn tokens(text: &str, style: NumberStyle) -> Vec<ProseToken<'_>> {
                 ),
             };
             let (text, after) = rest.split_at(length);
+            let after = ENDINGS
+                .iter()
+                .find_map(|ending| after.strip_prefix(ending))
+                .filter(|_| kind == TokenKind::Word)
+                .unwrap_or(after);
             rest = after.trim_start();
             let gap = &after[..after.len() - rest.len()];
             tokens.push(ProseToken {

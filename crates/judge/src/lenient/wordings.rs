@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde::Serialize;
 use support::text::folded;
 
+use super::cues::Cue;
 use super::tokens::TokenKind;
 use super::vocabulary::{Meaning, rows};
 use super::{ParsedSample, Phrasing};
@@ -79,11 +80,13 @@ impl Phrasing {
                 };
                 meant.entry((said.cue.span.start, is_value)).or_insert(text);
             }
+            let row_of = |cue: &Cue<'_>| lesson.output[cue.span.start].row;
             let doubted = lesson
                 .cues
                 .iter()
                 .filter(|cue| self.doubted.contains(&cue.slot));
-            let doubted = BTreeSet::from_iter(doubted.map(|cue| lesson.output[cue.span.start].row));
+            let doubted = BTreeSet::from_iter(doubted.map(row_of));
+            let mut lines = Vec::new();
             let mut start = 0;
             for row in rows(&lesson.output) {
                 let (mut expected, mut said) = (Vec::new(), String::new());
@@ -115,16 +118,40 @@ impl Phrasing {
                 start += row.len();
                 expected.dedup();
                 let is_doubted = doubted.contains(&row[0].row);
-                let [expected, said] = [expected.join(" "), said]
-                    .map(|text| String::from_iter(text.trim_end().chars().take(MAX_CHARACTERS)));
-                let is_own =
-                    said.chars().any(char::is_alphabetic) && !said.eq_ignore_ascii_case(&expected);
-                if is_doubted || (is_own && !expected.is_empty()) {
-                    let expected = if expected.is_empty() {
-                        ANY.to_owned()
+                if is_doubted || !expected.is_empty() {
+                    lines.push((is_doubted, expected.join(" "), said.trim_end().to_owned()));
+                }
+            }
+            let omission = self.omission(lesson);
+            if omission.is_some() || lines.iter().any(|(_, expected, _)| expected.is_empty()) {
+                // No one line shows what is lacking or extra.
+                lines.dedup();
+                let label = omission.map(|part| {
+                    if part.meaning.is_phrase() {
+                        part.text
                     } else {
-                        expected
-                    };
+                        ANY
+                    }
+                });
+                let expected = lines
+                    .iter()
+                    .map(|(_, expected, _)| expected.as_str())
+                    .filter(|text| !text.is_empty());
+                let said =
+                    Vec::from_iter(lines.iter().map(|(_, _, said)| said.as_str())).join(" ⏎ ");
+                lines = vec![(
+                    true,
+                    Vec::from_iter(label.into_iter().chain(expected)).join(" "),
+                    said,
+                )];
+            }
+            for (is_doubted, expected, said) in lines {
+                if is_doubted
+                    || (said.chars().any(char::is_alphabetic)
+                        && !said.eq_ignore_ascii_case(&expected))
+                {
+                    let [expected, said] =
+                        [expected, said].map(|text| text.chars().take(MAX_CHARACTERS).collect());
                     lists[usize::from(is_doubted)].insert(Wording { expected, said });
                 }
             }

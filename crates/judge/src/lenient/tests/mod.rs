@@ -292,10 +292,7 @@ fn another_order_is_a_question_unless_the_labels_show_it_wrong() {
         labelled.mark(|n| format!("Low: {}\nHigh: {}", n + 50, n + 20)),
         Wrong(0)
     );
-    assert_eq!(
-        labelled.mark(|n| format!("{} {}", n + 50, n + 20)),
-        Wrong(0)
-    );
+    assert_eq!(labelled.mark(|n| format!("{} {}", n + 50, n + 20)), Asked);
 }
 
 #[test]
@@ -371,6 +368,96 @@ fn text_from_the_input_is_told_from_its_echo() {
     assert_eq!(
         exercise.mark(talking(|n| format!("{} {}", reversed(n), words(n)[0]))),
         Wrong(0)
+    );
+}
+
+#[test]
+fn a_word_of_a_rare_answer_may_be_in_any_sentence() {
+    fn day(n: i32) -> String {
+        ["Monday", "Friday", "Sunday", "Invalid day"][n as usize / 5].to_owned()
+    }
+    let exercise = Exercise::of_number(day);
+    let program = |last: &'static str| {
+        move |n| {
+            if n < 15 {
+                format!("The day is {}", day(n))
+            } else {
+                last.to_owned()
+            }
+        }
+    };
+    assert_eq!(exercise.mark(program("Invalid day!")), Right);
+    assert_eq!(exercise.mark(program("Error")), Right);
+    assert_eq!(exercise.mark(program("The day is Sunday")), Wrong(15));
+    // An `if` in place of an `elif` complains of all but the last day.
+    let complaining = |text: &'static str| {
+        move |n| {
+            if n < 10 {
+                format!("{}\n{text}", day(n))
+            } else {
+                day(n)
+            }
+        }
+    };
+    assert_eq!(exercise.mark(complaining("Invalid day")), Wrong(10));
+    assert_eq!(exercise.mark(complaining("Error")), Asked);
+}
+
+#[test]
+fn what_the_solution_only_echoes_or_counts_may_be_left_out() {
+    let echoing = Exercise::of_number(|n| by_primality(n, "{n} is prime", "{n} is not prime"));
+    assert_eq!(
+        echoing.mark(|n| by_primality(n, "Prime", "Not prime")),
+        Right
+    );
+    assert_eq!(
+        echoing.mark(|n| by_primality(n, "100 is prime", "100 is not prime")),
+        Asked
+    );
+    fn notes(n: i32, line: fn(i32, i32) -> String) -> String {
+        [line(n / 5, 50), line(n % 5, 10)].join("\n")
+    }
+    let counting =
+        Exercise::of_number(|n| notes(n, |count, note| format!("{count} note(s) of ${note}.00")));
+    assert_eq!(
+        counting.mark(|n| notes(n, |count, note| format!("Notes of {note}: {count}"))),
+        Right
+    );
+    assert_eq!(
+        counting.mark(|n| notes(n, |count, note| format!("Notes of {note}: {}", count + 1))),
+        Wrong(0)
+    );
+}
+
+#[test]
+fn an_echo_completes_no_answer_unasked() {
+    let swap = Exercise {
+        input: |n| format!("{n} {}", n + 50),
+        answer: |n| format!("{} {n}", n + 50),
+    };
+    let program = |after: fn(i32) -> [i32; 2]| {
+        move |n| {
+            format!(
+                "Before: a = {n} b = {}\nAfter: a = {} b = {}",
+                n + 50,
+                after(n)[0],
+                after(n)[1]
+            )
+        }
+    };
+    assert_eq!(swap.mark(program(|n| [n + 50, n])), Right);
+    assert_eq!(swap.mark(program(|n| [n, n + 50])), Asked);
+    fn upto(last: i32) -> String {
+        String::from_iter((0..=last).map(|item| format!("{item} ")))
+    }
+    let count = Exercise::of_number(upto);
+    assert_eq!(
+        count.mark(|n| format!("{}\nI counted to {n}", upto(n))),
+        Right
+    );
+    assert_eq!(
+        count.mark(|n| format!("{}\nI counted to {n}", upto(n - 1))),
+        Asked
     );
 }
 
