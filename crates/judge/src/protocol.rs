@@ -20,7 +20,9 @@ use support::files;
 use crate::compare::{Expected, compare};
 use crate::lenient::{self, Sample};
 use crate::prompts::{Conversation, Spans, without};
-pub(crate) use crate::tested::{Executor, TestedProgram};
+#[cfg(test)]
+pub(crate) use crate::tested::Executor;
+pub(crate) use crate::tested::TestedProgram;
 use crate::verdict::{Difference, Verdict};
 
 /// How much more than the right output is kept of a wrong one. A flood is of no use to anyone.

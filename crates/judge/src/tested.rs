@@ -14,6 +14,7 @@ use support::{files, parallel};
 use crate::compare::Expected;
 use crate::examination::Examination;
 use crate::golden::Golden;
+use crate::grader::schedule::Schedule;
 use crate::lenient::{Phrasing, Sample};
 use crate::problem::Problem;
 use crate::prompts::{Conversation, Prompts, Spans, can_be_typed, words};
@@ -27,8 +28,6 @@ const LESSON_BYTES: usize = 16 << 10;
 const FEW_LESSONS: usize = 16;
 /// So many runs are typed to find its prompts.
 const TYPED_RUNS: usize = 6;
-/// Learning ends once so many runs have been stopped at a limit, since each takes long.
-const MAX_STOPPED_RUNS: usize = 3;
 
 /// What runs a program under judgement. It is a built [`Program`], or in tests a closure.
 pub(crate) trait Executor: Send + Sync {
@@ -187,31 +186,38 @@ impl TestedProgram {
                 );
             }
         }
-        let (mut lessons, mut stopped) = (Vec::new(), 0);
-        let run = |test: &&Test| problem.protocol.run(self, &test.input);
-        let ending = parallel::in_order_on(threads, &varied(tests, many), run, |&test, run| {
-            let run = run?;
-            let is_short = run.stdout.len() <= 8 * LESSON_BYTES;
-            if is_short && problem.protocol.has_printed_all(self, &run) {
-                let (input, output) = (files::read(&test.input)?, run.stdout.clone());
-                lessons.push(Lesson {
-                    test,
-                    input,
-                    output,
-                });
-            }
-            stopped += usize::from(Verdict::of_ending(run.ending).is_past_limit());
-            if is_short {
-                let mut kept = self.lessons.lock().unwrap_or_else(PoisonError::into_inner);
-                kept.insert(test.input.clone(), run);
-            }
-            if stopped < MAX_STOPPED_RUNS {
-                Ok(())
-            } else {
-                Err(None::<Error>)
-            }
-        });
-        ending.or_else(|error| error.map_or(Ok(()), Err))?;
+        let tests = varied(tests, many);
+        let (mut lessons, mut schedule) = (Vec::new(), Schedule::new(tests.iter().copied(), None));
+        let run = |&position: &usize| problem.protocol.run(self, &tests[position].input);
+        while let batch @ [_, ..] = &schedule.next_batch()?[..] {
+            // A run that is stopped ends its batch, with no error.
+            let ending = parallel::in_order_on(threads, batch, run, |&position, run| {
+                let (test, mut run) = (tests[position], run?);
+                let verdict = Verdict::of_ending(run.ending);
+                schedule.record(position, verdict);
+                let is_short = run.stdout.len() <= 8 * LESSON_BYTES;
+                if is_short && problem.protocol.has_printed_all(self, &run) {
+                    let (input, output) = (files::read(&test.input)?, run.stdout.clone());
+                    lessons.push(Lesson {
+                        test,
+                        input,
+                        output,
+                    });
+                }
+                if is_short || verdict.is_past_limit() {
+                    run.stdout.truncate(8 * LESSON_BYTES);
+                    run.stdout.shrink_to_fit();
+                    let mut kept = self.lessons.lock().unwrap_or_else(PoisonError::into_inner);
+                    kept.insert(test.input.clone(), run);
+                }
+                if verdict.is_past_limit() {
+                    Err(None::<Error>)
+                } else {
+                    Ok(())
+                }
+            });
+            ending.or_else(|error| error.map_or(Ok(()), Err))?;
+        }
         lessons.sort_by_key(|lesson| lesson.output.len());
         Ok(lessons)
     }
@@ -417,9 +423,12 @@ pub(crate) fn prompts_of_solution(problem: &Problem) -> Result<Prompts> {
     Ok(Prompts::learn(&conversations))
 }
 
-/// Picks so `many` short `tests`. Those that come first have different answers, and all sizes.
+/// Picks so `many` short `tests`, with as many different answers as can be, and of all sizes.
 fn varied(mut tests: Vec<&Test>, many: usize) -> Vec<&Test> {
     tests.retain(|test| test.length.max(test.expected.output.len()) <= LESSON_BYTES);
+    if tests.len() <= many {
+        return tests;
+    }
     let stride = tests.len().div_ceil(FEW_LESSONS.min(many)).max(1);
     let mut spread = Vec::from_iter(tests.into_iter().enumerate());
     spread.sort_by_key(|&(position, _)| position % stride);

@@ -22,8 +22,8 @@ pub const MAX_STOPS_IN_A_ROW: usize = 5;
 pub const MAX_STOPS: usize = 30;
 
 /// What one program has been run on, and what is next.
-pub(super) struct Schedule<'a> {
-    tests: &'a [Test],
+pub(crate) struct Schedule<'a> {
+    tests: Vec<&'a Test>,
     scheme: Option<&'a Scheme>,
     verdicts: Vec<Option<Verdict>>,
     /// The traits of each test, once a run has been stopped.
@@ -37,11 +37,15 @@ pub(super) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub(super) fn new(tests: &'a [Test], scheme: Option<&'a Scheme>) -> Self {
+    pub(crate) fn new(
+        tests: impl IntoIterator<Item = &'a Test>,
+        scheme: Option<&'a Scheme>,
+    ) -> Self {
+        let tests = Vec::from_iter(tests);
         Self {
+            verdicts: vec![None; tests.len()],
             tests,
             scheme,
-            verdicts: vec![None; tests.len()],
             traits: Vec::new(),
             stops: Vec::new(),
             stops_in_a_row: 0,
@@ -52,7 +56,7 @@ impl<'a> Schedule<'a> {
 
     /// The positions of the tests to run next, in order and until one is stopped. There are none
     /// when the program is done with.
-    pub(super) fn next_batch(&mut self) -> Result<Vec<usize>> {
+    pub(crate) fn next_batch(&mut self) -> Result<Vec<usize>> {
         let mut left = Vec::from_iter(0..self.tests.len());
         left.retain(|&test| self.verdicts[test].is_none());
         if self.is_spent {
@@ -65,7 +69,7 @@ impl<'a> Schedule<'a> {
             return Ok(left);
         }
         if self.traits.is_empty() {
-            self.traits = traits_of(self.tests)?;
+            self.traits = traits_of(&self.tests)?;
         }
         let risks = self.risks();
         left.sort_by(|&one, &other| risks[one].total_cmp(&risks[other]));
@@ -74,7 +78,7 @@ impl<'a> Schedule<'a> {
         Ok(left)
     }
 
-    pub(super) fn record(&mut self, position: usize, verdict: Verdict) {
+    pub(crate) fn record(&mut self, position: usize, verdict: Verdict) {
         self.verdicts[position] = Some(verdict);
         if verdict.is_past_limit() {
             self.stops.push(verdict);
@@ -86,7 +90,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// The result of each test, in the suite's order.
-    pub(super) fn results(&self) -> Vec<TestResult> {
+    pub(crate) fn results(&self) -> Vec<TestResult> {
         let skipped = TestResult::Skipped(self.stops.last().copied().unwrap_or(Verdict::TimeLimit));
         let result = |verdict: &Option<Verdict>| verdict.map_or(skipped, TestResult::Ran);
         self.verdicts.iter().map(result).collect()
@@ -118,7 +122,7 @@ impl<'a> Schedule<'a> {
 
 /// What may set apart the `tests` on which a program does not end: their size, their numbers and
 /// their answers. Each test has as many traits as any other.
-fn traits_of(tests: &[Test]) -> Result<Vec<Vec<u64>>> {
+fn traits_of(tests: &[&Test]) -> Result<Vec<Vec<u64>>> {
     let mut sizes = Vec::new();
     let mut traits = Vec::new();
     for (position, test) in tests.iter().enumerate() {

@@ -139,7 +139,8 @@ impl Vocabulary {
                 };
                 continue;
             }
-            let is_filler = token.is_in(FILLERS);
+            let is_filler =
+                token.is_in(FILLERS) && !(token.plain == "no" && self.words.contains("no"));
             match (self.word_for(token), mentions.last_mut()) {
                 (Some(word), Some(last)) if is_open && !is_filler => {
                     last.terms.push((word.clone(), last.terms[0].1));
