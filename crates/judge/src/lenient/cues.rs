@@ -149,9 +149,10 @@ impl CueFinder<'_> {
     ) -> Vec<Cue<'a>> {
         let is_value = |&at: &usize| {
             let token = &row[at];
+            // The value in "not 5" or "more than 0" is no answer.
             let is_denied = !self.vocabulary.has_text
                 && at > 0
-                && row[at - 1].is_in("not nao")
+                && row[at - 1].is_in("not nao than que")
                 && !self.vocabulary.fixed.contains_key(&*row[at - 1].plain);
             let is_text =
                 self.wanted.contains(&*token.plain) || (self.vocabulary.has_text && !is_own[at]);
@@ -200,16 +201,20 @@ impl CueFinder<'_> {
                 .filter(|token| !token.is_word())
                 .map(|token| token.text);
             column = if before.is_empty() { column + 1 } else { 0 };
-            let slot = match (has_words, lists.len(), mark) {
+            let next_mark = row
+                .get(end)
+                .filter(|token| token.kind == TokenKind::Symbol && !token.is_in(". , ; !"));
+            let next_mark = next_mark.map(|token| token.text);
+            let slot = match (has_words, lists.len(), mark, next_mark) {
                 (true, ..) => digest((
                     &head,
                     before,
                     words(row, is_own, end..next).next(),
                     column,
-                    next == row.len(),
+                    next_mark,
                 )),
-                (false, 1, None) if !is_drawing => *heading,
-                (false, count, _) => digest((*heading, count, number, mark)),
+                (false, 1, None, None) if !is_drawing => *heading,
+                (false, ..) => digest((*heading, number, mark, next_mark)),
             };
             cues.extend(list.iter().map(|&at| (at, slot, false)));
             start = end;

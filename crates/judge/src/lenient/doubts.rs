@@ -120,7 +120,9 @@ impl<'l, 'a> Learner<'l, 'a> {
             }
             _ => is_echo(other) && place(other) > place(answer),
         };
-        is_echo(answer) && self.slots.iter().any(casts_doubt)
+        is_echo(answer)
+            && answer.hits.len() == answer.cues.len()
+            && self.slots.iter().any(casts_doubt)
     }
 }
 

@@ -358,7 +358,7 @@ impl<'l, 'a> Learner<'l, 'a> {
     }
 
     /// Tries whether the program gives the parts of the answer in another order, each with a label.
-    /// If the solution has labels, they must have moved with their values.
+    /// That is settled if the solution's labels have moved with their values, and wrong if they have not.
     fn find_order(&mut self) {
         let rank = |facts: &SlotFacts<'_, '_>| {
             100 * facts.hits.iter().sum::<usize>() / facts.hits.len().max(1)
@@ -368,29 +368,32 @@ impl<'l, 'a> Learner<'l, 'a> {
             .iter()
             .filter(|(slot, _)| self.phrasing.roles[slot] == SlotRole::Answer);
         let ranks = HashMap::from_iter(used.map(|(&slot, facts)| (slot, rank(facts))));
-        let mut has_moved = [false; 2];
-        for lesson in self.lessons {
-            for pair in self.phrasing.said(&lesson.cues).windows(2) {
-                let [one, other] = [&pair[0], &pair[1]]
-                    .map(|said| (said.meaning.is_phrase(), ranks.get(&said.cue.slot)));
-                has_moved[usize::from(one.0)] |=
-                    one.0 == other.0 && one.1 > other.1 && other.1.is_some();
-            }
-        }
-        let labels = self
-            .phrasing
-            .vocabulary
-            .phrases
-            .iter()
-            .filter(|phrase| phrase.is_label);
-        if ranks.contains_key(&BARE) || (labels.count() > 1 && has_moved != [true; 2]) {
+        // The order in which the first lesson has its values, and that of its labels.
+        let order = |is_phrase: bool| {
+            let said = self
+                .lessons
+                .iter()
+                .take(1)
+                .flat_map(|lesson| self.phrasing.said(&lesson.cues));
+            let said = said.filter(|said| {
+                said.meaning.is_phrase() == is_phrase
+                    && !self.phrasing.vocabulary.tells(said.meaning)
+            });
+            let mut order = Vec::from_iter(said.map(|said| ranks.get(&said.cue.slot)).zip(0..));
+            order.sort();
+            Vec::from_iter(order.into_iter().map(|(_, place): (_, usize)| place))
+        };
+        let (values, labels) = (order(false), order(true));
+        if ranks.contains_key(&BARE) || (labels.len() == values.len() && labels != values) {
             return;
         }
         self.phrasing.ranks = ranks;
         let costs = Vec::from_iter(self.lessons.iter().map(|lesson| self.cost_of(lesson)));
         if 2 * costs.iter().sum::<usize>() < self.cost() {
             self.costs = costs;
-            self.phrasing.doubted.extend(self.phrasing.ranks.keys());
+            if labels != values {
+                self.phrasing.doubted.extend(self.phrasing.ranks.keys());
+            }
         } else {
             self.phrasing.ranks.clear();
         }

@@ -9,7 +9,7 @@ use super::cues::{Cue, SlotId};
 use super::decoration::AnswerPart;
 use super::learning::{Learner, SlotFacts};
 use super::phrases::{FILLERS, are_forms};
-use super::tokens::{ProseToken, TokenKind};
+use super::tokens::ProseToken;
 use super::vocabulary::Meaning;
 use super::{ParsedSample, SlotRole};
 
@@ -210,11 +210,18 @@ impl<'l, 'a> Learner<'l, 'a> {
         let is_negative = |part: &AnswerPart<'_>| matches!(part.meaning, Meaning::Phrase(number) if matches!(self.tone_of_phrase(number), Tone::No | Tone::Error));
         let is_undue =
             |&(number, _): &(usize, _)| !self.lessons[number].answers[0].iter().any(is_negative);
+        let is_said = |cue: &&Cue<'_>| self.phrasing.roles[&cue.slot] == SlotRole::Answer;
+        let (said, asides): (Vec<_>, Vec<_>) = self.inside(sentence).partition(is_said);
+        let is_phrase = |cue: &&Cue<'_>| cue.meaning.as_ref().is_some_and(Meaning::is_phrase);
+        // "Invalid entries: 2" only counts errors.
+        let is_count = said.is_empty() && !asides.iter().all(is_phrase);
         let is_error = self.tone(tokens) == Tone::Error
             && !sentence.is_idle
-            && tokens.iter().all(|token| token.kind != TokenKind::Number);
-        (is_error && sentence.cues.iter().any(is_undue))
-            || matches!(tokens, [only] if only.text == "None" && self.inside(sentence).next().is_none())
+            && !is_count
+            && !said.iter().any(is_phrase);
+        let has_none =
+            tokens.last().is_some_and(|last| last.text == "None") && !said.iter().any(is_phrase);
+        has_none || (is_error && sentence.cues.iter().any(is_undue))
     }
 
     fn tone_of_phrase(&self, number: usize) -> Tone {

@@ -183,6 +183,19 @@ fn fixed_words(tests: &[[String; 2]], strings: &[String]) -> BTreeMap<String, bo
         }
     }
     let all = BTreeSet::from_iter(tests).len();
+    // With no solution to quote it, a special answer is known by coming for several inputs.
+    for (at, [input, answer]) in tests.iter().enumerate().filter(|_| strings.is_empty()) {
+        if tests[..at]
+            .iter()
+            .any(|[other, same]| same == answer && other != input)
+        {
+            quoted.extend(
+                words(answer)
+                    .into_iter()
+                    .filter(|word| word.len() > 3 && counts[word].1 == 0),
+            );
+        }
+    }
     let is_plain = |word: &String, count: usize| quoted.contains(word) || (count == all && all > 1);
     let others = counts
         .iter()

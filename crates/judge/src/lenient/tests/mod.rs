@@ -264,7 +264,7 @@ fn zero_may_be_said_in_words() {
 }
 
 #[test]
-fn another_order_is_a_question_unless_the_labels_show_it_wrong() {
+fn another_order_is_a_question_unless_the_labels_settle_it() {
     let bare = Exercise::of_number(|n| format!("{} {}", n + 50, n + 20));
     assert_eq!(
         bare.mark(|n| format!("Low: {}\nHigh: {}", n + 20, n + 50)),
@@ -278,7 +278,7 @@ fn another_order_is_a_question_unless_the_labels_show_it_wrong() {
     );
     assert_eq!(
         labelled.mark(|n| format!("Low: {}\nHigh: {}", n + 20, n + 50)),
-        Asked
+        Right
     );
     assert_eq!(
         labelled.mark(|n| format!("Top: {}\nBottom: {}", n + 50, n + 20)),
@@ -459,6 +459,26 @@ fn an_echo_completes_no_answer_unasked() {
         count.mark(|n| format!("{}\nI counted to {n}", upto(n - 1))),
         Asked
     );
+}
+
+#[test]
+fn a_missing_answer_is_not_found_in_an_echo_or_an_excuse() {
+    let exercise = Exercise::of_number(|n| (n * n).to_string());
+    for (zero, usual, marking) in [
+        ("0 squared is", "{n} squared is {s}", Wrong(19)),
+        ("0 =", "{n} = {s}", Wrong(19)),
+        ("It must be more than 0", "Square: {s}", Asked),
+        ("Error: 0 is too small", "Square: {s}", Asked),
+        ("Square: 0 None", "Square: {s} None", Asked),
+    ] {
+        let program = |n: i32| match n {
+            0 => zero.to_owned(),
+            _ => usual
+                .replace("{n}", &n.to_string())
+                .replace("{s}", &(n * n).to_string()),
+        };
+        assert_eq!(exercise.mark(program), marking, "{zero}");
+    }
 }
 
 #[test]
