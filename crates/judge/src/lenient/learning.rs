@@ -420,6 +420,7 @@ impl ParsedSample<'_> {
         said.len() == self.answers[0].len()
             && words.count() <= said.iter().map(|cue| cue.span.len()).sum::<usize>()
             && said.iter().all(is_due)
+            && !self.output.last().is_some_and(|last| last.is_in("="))
     }
 }
 

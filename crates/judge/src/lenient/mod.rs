@@ -331,8 +331,11 @@ fn compare_bare(rules: &Output, sample: &Sample, styles: &[NumberStyle]) -> Opti
         let rows = vocabulary::rows(&all).filter(|row| !row[0].is_prompt);
         let kept = rows.flat_map(|row| {
             let is_drawing = row.iter().all(|token| token.kind == TokenKind::Symbol);
-            let kept = (0..row.len())
-                .filter(move |&at| is_drawing || !vocabulary::is_punctuation(row, at));
+            let kept = (0..row.len()).filter(move |&at| {
+                is_drawing
+                    || !vocabulary::is_punctuation(row, at)
+                    || (at + 1 == row.len() && row[at].is_in("="))
+            });
             kept.map(|at| row[at].clone())
         });
         Vec::from_iter(kept)
