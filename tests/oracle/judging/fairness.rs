@@ -143,7 +143,7 @@ fn an_interrupt_keeps_those_who_were_finished() {
     assert_eq!(output.status.signal(), Some(libc::SIGINT));
     let csv = String::from_utf8(output.stdout).unwrap();
     assert!(
-        csv.contains("ana,,1,1,accepted,\nslow0,,,1,not-judged,"),
+        csv.contains("ana,,1,1,accepted,,tests,\nslow0,,,1,not-judged,"),
         "{csv}"
     );
     assert!(
