@@ -201,8 +201,7 @@ impl Session {
         let result = self.result_of(program)?;
         if let Some(question) = result.open_question() {
             let message = format!("it needs review: {}", question.describe(Lang::En));
-            // A question may show answers, so it is no error for a student's eyes.
-            return Err(Error::spec(Diagnostic::error(message)));
+            return Err(Error::usage(Diagnostic::error(message)));
         }
         let examination = result.examination.ok().and_then(Arc::into_inner);
         Ok(examination.expect("a program that is judged alone shares its examination with none"))
