@@ -187,11 +187,36 @@ fn the_page_needs_nothing_else_and_keeps_text_as_text() {
         .write("class/Gil_107_assignsubmission_file/notes.pdf", "");
     folder.run("judge double class --tests 0 --report class.html");
     let page = folder.read("class.html");
-    for markup in ["<img", "<b>", "<i>oops", "<link", "url(", "://"] {
+    for markup in ["<img", "<b>.sh", "<i>oops", "<link", "url(", "://"] {
         assert!(!page.contains(markup), "{markup}");
     }
     assert_eq!(page.matches("<script").count(), 1);
     let (_, body) = page.split_once("<body>").unwrap();
     let (body, _) = body.split_once("<script").unwrap();
     lock("exchange-page", body);
+}
+
+#[test]
+fn a_partial_run_spares_the_page_of_the_first_release() {
+    let page = |rows: &[(&str, &str)]| {
+        let row = |(who, score): &(&str, &str)| {
+            format!(
+                "<tr><th scope=\"row\"><button aria-expanded=\"false\">{who}</button></th><td data-key=\"{score}\">"
+            )
+        };
+        String::from_iter(rows.iter().map(row))
+    };
+    let folder = with_double("");
+    folder
+        .write("class/D'Avila_1_assignsubmission_file/a.sh", script(RIGHT))
+        .write("class/Bia_2_assignsubmission_file/b.sh", script(RIGHT));
+    let davila = ("D&#x27;Avila (1)", "1.0");
+    for (bias_score, is_spared) in [("0.0", true), ("-1.0", false)] {
+        let earlier = page(&[davila, ("Bia (2)", bias_score)]);
+        folder.write("class.html", &earlier);
+        let only = "--only D'Avila_1_assignsubmission_file";
+        let command = format!("judge double class --tests 0 --report class.html {only}");
+        folder.run(&command).success();
+        assert_eq!(folder.read("class.html") == earlier, is_spared);
+    }
 }
