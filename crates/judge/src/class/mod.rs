@@ -429,13 +429,4 @@ impl ClassResults {
         let mut results = self.students.iter();
         results.any(|result| matches!(result.examination, Err(NotJudged::Interrupted)))
     }
-
-    /// Counts the programs that got each verdict that any got.
-    pub fn verdict_counts(&self) -> BTreeMap<Verdict, usize> {
-        let mut counts = BTreeMap::new();
-        for (_, examination) in self.examined() {
-            *counts.entry(examination.verdict()).or_default() += 1;
-        }
-        counts
-    }
 }

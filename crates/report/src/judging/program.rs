@@ -160,20 +160,6 @@ fn teachers_part(lang: Lang, result: &StudentResult) -> String {
     }
 }
 
-/// What a student is told, who was not judged if there is no `examination`. It shows one input from
-/// the hidden tests, and otherwise only counts.
-pub fn feedback(lang: Lang, examination: Option<&Examination>) -> String {
-    let Some(examination) = examination else {
-        return format!("{}\n{}\n", lang.not_judged(), lang.no_score_yet());
-    };
-    let mut text = outcome(lang, examination);
-    let Some(found) = examination.counterexample() else {
-        return text;
-    };
-    text += &counterexample::shown(lang, &heading(lang, found), found);
-    text + &score::arithmetic(lang, examination)
-}
-
 /// The verdict and the score, with the file that was judged and any reason why it was not built.
 pub(super) fn outcome(lang: Lang, examination: &Examination) -> String {
     outcome_with(lang, examination, score::points(lang, examination))
