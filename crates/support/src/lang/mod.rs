@@ -1,4 +1,5 @@
-//! The languages that students read. Every phrase is a method of [`Lang`], from the one `table`.
+//! The languages that students read. Every phrase is a method of [`Lang`]. The common ones are in
+//! its `table`, and a module adds those of its own subject with [`phrases!`](crate::phrases).
 //!
 //! `Lang::Pt.exited(3)` is "terminou com o código 3". What only a teacher reads, such as an error
 //! in a spec, is in English and is worded where it is found.
@@ -27,7 +28,24 @@ macro_rules! phrases {
                 }
             })*
         }
+
+        #[test]
+        fn no_phrase_is_left_in_english() {
+            $crate::lang::assert_translated(&[$([$en, $pt]),*]);
+        }
     };
+}
+
+/// Fails a test if the Portuguese of any of these `phrases` is the English, or has a word of it.
+#[doc(hidden)]
+pub fn assert_translated(phrases: &[[&str; 2]]) {
+    const ENGLISH: [&str; 10] = [
+        "the", "of", "is", "and", "not", "with", "in", "it", "to", "was",
+    ];
+    for [en, pt] in phrases {
+        assert!(!pt.is_empty() && pt != en, "{en}");
+        assert!(!pt.split(' ').any(|word| ENGLISH.contains(&word)), "{pt}");
+    }
 }
 
 /// A human language in which results are worded.

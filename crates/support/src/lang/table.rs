@@ -1,4 +1,4 @@
-//! All that students read, in English and then in Portuguese.
+//! The phrases that several crates share, in English and then in Portuguese.
 //!
 //! A row does not compile unless it has both, and each uses exactly the row's arguments.
 
@@ -17,8 +17,10 @@ macro_rules! table {
             })*
         }
 
-        #[cfg(test)]
-        const PHRASES: &[[&str; 2]] = &[$([$en, $pt]),*];
+        #[test]
+        fn no_phrase_is_left_in_english() {
+            super::assert_translated(&[$([$en, $pt]),*]);
+        }
     };
 }
 
@@ -216,9 +218,6 @@ table! {
     bugs_heading() => "Bugs, the commonest first", "Erros, do mais comum ao mais raro";
     students_heading() => "Students", "Estudantes";
     suite_heading() => "Strength of the tests", "Força dos testes";
-    no_bugs() =>
-        "No program that ran failed a test.",
-        "Nenhum programa executado falhou em um teste.";
     mean_score(mean, maximum) =>
         "The mean is {mean} of {maximum}.",
         "A média é {mean} de {maximum}.";
@@ -292,20 +291,4 @@ table! {
         "Failed. No score on the resit would be enough.",
         "Você não passou. Nenhuma nota na recuperação seria suficiente.";
     failed() => "Failed.", "Você não passou.";
-}
-
-#[cfg(test)]
-mod tests {
-    use super::PHRASES;
-
-    #[test]
-    fn no_phrase_is_left_in_english() {
-        const ENGLISH: [&str; 10] = [
-            "the", "of", "is", "and", "not", "with", "in", "it", "to", "was",
-        ];
-        for [en, pt] in PHRASES {
-            assert!(!pt.is_empty() && pt != en, "{en}");
-            assert!(!pt.split(' ').any(|word| ENGLISH.contains(&word)), "{pt}");
-        }
-    }
 }
