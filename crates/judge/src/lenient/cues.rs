@@ -178,7 +178,7 @@ impl CueFinder<'_> {
                     .is_none(),
             };
             let is_wide = row[one].gap.len() > 1 || row[one].gap == "\t";
-            !(one + 1..other).any(is_parting) && !(is_table && is_wide)
+            !((one + 1..other).any(is_parting) || (is_table && is_wide))
         };
         let lists = Vec::from_iter(values.chunk_by(is_one_list));
         let head = Vec::from_iter(

@@ -97,7 +97,7 @@ impl Vocabulary {
         let is_scattered = |parts: &Vec<AnswerPart<'_>>| {
             let phrases = parts.iter().filter(|part| part.meaning.is_phrase()).count();
             let is_repeated = |number: usize| !labels[number] && count(parts, number) > 1;
-            (0..labels.len()).any(is_repeated) && parts.len() % phrases != 0
+            (0..labels.len()).any(is_repeated) && !parts.len().is_multiple_of(phrases)
         };
         let is_interleaved = answers.iter().any(is_scattered);
 
@@ -149,8 +149,8 @@ fn idle_slots(
     inputs: &[Vec<ProseToken<'_>>],
     answers: &[Vec<AnswerPart<'_>>],
 ) -> (BTreeSet<SlotId>, BTreeSet<SlotId>) {
-    let mut places: BTreeMap<(SlotId, usize), Vec<(&[ProseToken<'_>], &Meaning<'_>)>> =
-        BTreeMap::new();
+    // The values in each place of each slot, with their inputs.
+    let mut places: BTreeMap<(SlotId, usize), Vec<_>> = BTreeMap::new();
     for (input, parts) in inputs.iter().zip(answers) {
         let mut counts: BTreeMap<SlotId, usize> = BTreeMap::new();
         for part in parts
