@@ -6,6 +6,7 @@ from pathlib import Path
 
 from selenium.webdriver import Chrome, ChromeOptions, ChromeService
 from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.command import Command
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -59,7 +60,8 @@ class Browser:
 
     def errors(self) -> list[str]:
         """What the script threw, and what the page was refused, since this was last asked."""
-        return [entry["message"] for entry in self.driver.get_log("browser")]
+        log = self.driver.execute(Command.GET_LOG, {"type": "browser"})
+        return [entry["message"] for entry in log["value"]]
 
     def one(self, selector: str, within: WebElement | None = None) -> WebElement:
         return (within or self.driver).find_element(By.CSS_SELECTOR, selector)

@@ -24,6 +24,7 @@ ODD_WORDS = 'n = int(input())\nprint("sobra um" if n % 2 else "divide certinho")
 CRASHES = 'n = int(input())\n\nresto = 1000 // n * 0 + n % 2\nprint("ímpar" if resto else "par")\n'
 NO_SEMICOLON = '#include <stdio.h>\nint main(void) {\n    int %s\n    return 0;\n}\n'
 MARKUP = "</pre></ol><script>document.title = 'invadido'</script><img src=x onerror=alert(1)>"
+FLOODS = 'print("1 " * 160 + "\\n." * 40)\n'
 WRONG_AT_ZERO = [
     'n = int(input())\nprint("par" if n % 2 == 0 and n > 0 else "ímpar")\n',
     'x = int(input())\nif x % 2 or x == 0:\n    print("ímpar")\nelse:\n    print("par")\n',
@@ -47,7 +48,7 @@ CLASS: list[tuple[str, dict[str, str]]] = [
     ("Fábio Paz", {"trabalho.pdf": "%PDF-1.4"}),
     ("Gil Matos", {"a.py": WRONG_AT_ZERO[2]}),
     ("Hugo Vaz", {"a.py": WRONG_AT_ZERO[3]}),
-    ("<img src=x onerror=alert(1)>", {"a.py": f'# {MARKUP}\nprint("""{MARKUP}""")\n'}),
+    ("<img src=x onerror=alert(1)>", {"a.py": f'# {MARKUP}\nprint("""{MARKUP}""")\n{FLOODS}'}),
     ("Íris Leão", {**MODULES, "zeta.py": "import apoio14\n" + CRASHES}),
     ("João Zip", {"tudo.zip": TALKS}),
     ("Lia Cruz", {"a.c": "int main(void) { return contador; }\n"}),

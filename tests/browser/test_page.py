@@ -179,8 +179,9 @@ class Page(unittest.TestCase):
         theirs = "Par ou ímpar " + " ".join(f"{name} {files} {' '.join(files.values())}" for name, files in CLASS)
         theirs += " ".join(str(own["message"]) for own in self.results.values() if own["verdict"] == "compile-error")
         theirs += " Traceback (most recent call last): File line module ZeroDivisionError: integer division or modulo by zero"
-        in_both_languages = {"gabarito", "javascript", "terminal", "csv", "projeto", "programa", "leia", "no", "as", "do"}
+        in_both_languages = {"gabarito", "javascript", "terminal", "csv", "bytes", "projeto", "programa", "leia", "no", "as", "do"}
         self.assertEqual((words_of("en.html") & words_of("pt.html")) - words(theirs) - in_both_languages, set())
+        self.assertIn("… (", self.browser.one("body").text)
         self.assertEqual(self.browser.one("html").get_attribute("lang"), "pt-BR")
 
     # Searching and sorting
