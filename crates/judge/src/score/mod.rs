@@ -6,6 +6,7 @@
 mod groups;
 mod parts;
 mod size;
+mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ pub use self::groups::{GroupName, Groups};
 pub(crate) use self::parts::smaller;
 pub use self::parts::{Part, PartScore, Parts};
 pub(crate) use self::size::{excess, opening};
+pub(crate) use self::tally::Tally;
 use crate::problem::Problem;
 use crate::suite::Suite;
 use crate::verdict::TestResult;

@@ -7,13 +7,11 @@
 //! The search's tests are the other two parts. They favour what is rare, and change with the seed, so
 //! they could not say how often a program is right. `search::ordinary` draws the tests that can.
 
-use std::collections::HashMap;
-
 use support::error::Result;
 use support::number::Number;
 
 use super::size::{excess, opening};
-use super::{Score, share_of, shortest, whole};
+use super::{Score, Tally, share_of, shortest, whole};
 use crate::problem::Problem;
 use crate::suite::{Suite, Test};
 use crate::verdict::TestResult;
@@ -87,7 +85,11 @@ impl Parts {
             let answers = positions
                 .iter()
                 .map(|&test| &tests[test].expected.output[..]);
-            if has_answers { commonest(answers) } else { 1 }
+            if has_answers {
+                Tally::of(answers).commonest
+            } else {
+                1
+            }
         };
         let mut ordinary = suite.ordinary.clone();
         if ordinary.is_empty() {
@@ -166,21 +168,19 @@ pub(crate) fn smaller(excesses: &[usize]) -> Vec<usize> {
     Vec::from_iter(positions.filter(|&position| Some(&excesses[position]) <= median))
 }
 
-/// How often the commonest of the `answers` is there.
-fn commonest<'a>(answers: impl Iterator<Item = &'a [u8]>) -> usize {
-    let mut counts: HashMap<&[u8], usize> = HashMap::new();
-    for answer in answers {
-        *counts.entry(answer.trim_ascii()).or_default() += 1;
-    }
-    counts.into_values().fold(0, usize::max)
-}
-
 /// How many of so many `tests` a program can pass by luck, if one answer is right for the `commonest`
 /// of them.
+///
+/// Luck is reckoned from half of the tests at most. A coin toss gains nothing from lopsided answers,
+/// and the few tests with a rarer answer are all that sets a nearly right program above a constant.
 fn lucky(commonest: usize, tests: usize) -> usize {
-    match tests - commonest {
-        // That answer is the right program.
-        0 => 0,
-        others => commonest + (others * LUCKY_FIFTHS / 5).min(others.saturating_sub(LEAST_COUNTED)),
+    // That answer is the right program.
+    if commonest == tests {
+        return 0;
     }
+    let guessed = commonest.min(tests.div_ceil(2));
+    let lucky = guessed + (tests - guessed) * LUCKY_FIFTHS / 5;
+    lucky
+        .min(tests.saturating_sub(LEAST_COUNTED))
+        .max(commonest)
 }

@@ -92,6 +92,34 @@ fn a_guess_gets_nothing_however_common_its_answer_is() {
 }
 
 #[test]
+fn a_rare_case_is_nearly_right_though_it_is_much_of_the_rarer_answer() {
+    fn is_adult(n: &[i64]) -> i64 {
+        (n[0] >= 18).into()
+    }
+    let programs: [(Program, Band); 5] = [
+        (|n| (n[0] > 18).into(), NEARLY_RIGHT),
+        (|n| is_adult(n) | i64::from(n[0] <= 4), NEARLY_RIGHT),
+        (|n| (n[0] > 2).into(), WRONG_IDEA),
+        (|_| 1, NOTHING),
+        (coin, NOTHING),
+    ];
+    assert_bands(ONE_NUMBER, "rules.n.range = '0..=100'", is_adult, &programs);
+}
+
+#[test]
+fn giving_the_rarer_answer_too_often_is_a_wrong_idea() {
+    fn is_leap(n: &[i64]) -> i64 {
+        (n[0] % 4 == 0 && (n[0] % 100 != 0 || n[0] % 400 == 0)).into()
+    }
+    let programs: [(Program, Band); 3] = [
+        (|n| (n[0] % 4 == 0).into(), NEARLY_RIGHT),
+        (|n| (n[0] % 2 == 0).into(), WRONG_IDEA),
+        (|_| 0, NOTHING),
+    ];
+    assert_bands(ONE_NUMBER, "rules.n.range = '1..=3000'", is_leap, &programs);
+}
+
+#[test]
 fn an_answer_that_chance_seldom_gives_is_searched_for() {
     fn is_sorted(x: &[i64]) -> i64 {
         x[1..].is_sorted().into()

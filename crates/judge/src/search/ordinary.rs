@@ -25,7 +25,7 @@ use crate::audit::SolutionFault;
 use crate::compare::Expected;
 use crate::problem::Problem;
 use crate::rounding::Firmness;
-use crate::score::{excess, smaller};
+use crate::score::{Tally, excess, smaller};
 
 const SEED: u64 = 0x0D1A;
 /// How many ordinary tests are wanted.
@@ -42,7 +42,11 @@ const SCALES: [u32; 8] = [100, 100, 100, 1000, 1000, 10_000, 100_000, 10_000_000
 const COMMON: usize = 12;
 /// Where one answer is right for nearly every draw, the others must have so many tests between them.
 const LEAST_OTHERS: usize = TESTS / 4;
-/// The search that stands in for the draws if they have not.
+/// One answer may have so many tests for each test of the others, where the answers are a choice among
+/// a few. Evening them out would hide a wrong idea that gives the rare answer too often, as "even years
+/// are leap years" does.
+const MOST_LOPSIDED: usize = 3;
+/// The search that stands in for the draws if they have too few of the other answers.
 const STAND_IN: Generation = Generation {
     count: 3 * TESTS as u64 / 2,
     seed: SEED,
@@ -138,7 +142,18 @@ fn searched(problem: &Problem, golden: &[&[u8]]) -> Result<(Tests, Vec<SolutionF
     let kept = smaller(&Vec::from_iter(tests.iter().map(excess_of)));
     let tests = tests.into_iter().enumerate();
     let tests = tests.filter(|(position, _)| kept.contains(position));
-    Ok((tests.map(|(_, test)| test).collect(), faults))
+    let mut tests: Tests = tests.map(|(_, test)| test).collect();
+    let others = Tally::of(tests.iter().map(|(_, own)| &own.output[..])).others;
+    if others > 0 && !problem.protocol.is_interactive() {
+        // They come in order of size, which must not decide which are kept.
+        tests.sort_by_cached_key(|(input, _)| digest(&input[..]));
+        cap(
+            &mut tests,
+            MOST_LOPSIDED * others,
+            |(_, own)| &own.output[..],
+        );
+    }
+    Ok((tests, faults))
 }
 
 /// Different inputs that the solution answers, and the number of attempts that it took to draw them.
@@ -238,24 +253,28 @@ fn plainest(draws: Vec<Observation>, attempts: usize, probes: &[Probe]) -> Vec<O
     plain.map(|(draw, _)| draw).collect()
 }
 
-/// Takes up to so `many` of the `draws`, so that no answer is right for over half of those taken. It
-/// takes none if that leaves too few.
+/// Takes up to so `many` of the `draws`, so that no answer is right for over half of those taken, or
+/// for over three quarters if the answers are few. It takes none if that leaves too few.
 fn balanced(mut draws: Vec<Observation>, many: usize, has_answers: bool) -> Vec<Observation> {
     if has_answers {
-        let answers = Vec::from_iter(draws.iter().map(|draw| digest(&draw.response.output)));
-        let count = |answer: &u64| answers.iter().filter(|&other| other == answer).count();
-        let commonest = answers.iter().map(count).fold(0, usize::max);
-        let others = answers.len() - commonest;
-        if others < commonest.min(LEAST_OTHERS) {
+        let tally = Tally::of(draws.iter().map(|draw| &draw.response.output[..]));
+        if tally.others < tally.commonest.min(LEAST_OTHERS) {
             return Vec::new();
         }
-        let mut taken: HashMap<u64, usize> = HashMap::new();
-        draws.retain(|draw| {
-            let taken = taken.entry(digest(&draw.response.output)).or_default();
-            *taken += 1;
-            *taken <= others.min(many / 2)
-        });
+        let odds = if tally.is_choice() { MOST_LOPSIDED } else { 1 };
+        let most = (odds * tally.others).min(odds * many / (odds + 1));
+        cap(&mut draws, most, |draw| &draw.response.output[..]);
     }
     draws.truncate(many);
     draws
+}
+
+/// Keeps the first of the `tests` that have each `answer`, so many at `most`.
+fn cap<T>(tests: &mut Vec<T>, most: usize, answer: impl Fn(&T) -> &[u8]) {
+    let mut taken: HashMap<u64, usize> = HashMap::new();
+    tests.retain(|test| {
+        let taken = taken.entry(digest(answer(test).trim_ascii())).or_default();
+        *taken += 1;
+        *taken <= most
+    });
 }
