@@ -12,7 +12,9 @@
 //! | Anything else | The counterexample and the gist of the answer |
 //!
 //! A program that is wrong everywhere shrinks to the same trivial input as one that is wrong only
-//! there. So on such an input, those that fail broadly are kept apart.
+//! there. So on such an input, those that fail broadly are kept apart. Where the answers are a choice
+//! among a few, unrelated mistakes give the same wrong one, so that is done on any input. Breadth is then
+//! measured against what a constant answer fails, since even a guess passes many of the tests.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -27,6 +29,7 @@ use support::lang::Lang;
 
 use crate::class::{ClassResults, Student};
 use crate::examination::{Counterexample, Examination};
+use crate::score::Tally;
 use crate::suite::{Test, TestName};
 use crate::verdict::{Difference, TestResult, Verdict};
 use crate::why::generalised;
@@ -137,12 +140,17 @@ pub(crate) fn id_of(examination: &Examination, tests: &[Test]) -> Option<BugId> 
     let own_tests = tests
         .iter()
         .take_while(|test| !matches!(test.name, TestName::Hunted(_)));
-    let results = &examination.results[..own_tests.count()];
-    let is_broad = fails_broadly(results);
+    let results = &examination.results[..own_tests.clone().count()];
+    let answers = Tally::of(own_tests.map(|test| &test.expected.output[..]));
+    let is_broad = if answers.is_choice() {
+        fails_much_of(results, answers.others)
+    } else {
+        fails_broadly(results)
+    };
     let input = (
         found.input.bytes(),
         found.lacked_final_newline,
-        found.is_trivial && is_broad,
+        (found.is_trivial || answers.is_choice()) && is_broad,
     );
     Some(match (&found.exception, &found.luck, &found.difference) {
         _ if examination.passes_without_prompts => BugId::of("prompts"),
@@ -160,8 +168,13 @@ pub(crate) fn id_of(examination: &Examination, tests: &[Test]) -> Option<BugId> 
 
 /// Whether a program with these `results` fails ordinary inputs, and not only some corner.
 pub(crate) fn fails_broadly(results: &[TestResult]) -> bool {
-    let passed = results.iter().filter(|result| result.is_passed()).count();
-    5 * passed < 3 * results.len()
+    fails_much_of(results, results.len())
+}
+
+/// Whether the failures among the `results` come to over two fifths of so `many`.
+fn fails_much_of(results: &[TestResult], many: usize) -> bool {
+    let failed = results.iter().filter(|result| !result.is_passed()).count();
+    5 * failed > 2 * many
 }
 
 impl ClassResults {

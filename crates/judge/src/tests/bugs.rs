@@ -70,6 +70,28 @@ fn a_programs_manner_does_not_split_a_bug() {
 }
 
 #[test]
+fn a_guess_at_yes_or_no_is_not_the_bug_of_a_slip() {
+    fn is_prime(n: i64) -> bool {
+        n > 1 && (2..n).all(|divisor| n % divisor != 0)
+    }
+    let setup = Setup::new(
+        ONE_NUMBER,
+        "score.points = 10\nrules.n.range = '1..=1000'",
+        20,
+    );
+    let session = setup.printing(|n| format!("{}\n", i64::from(is_prime(n[0]))));
+    let bug = |input: i64, says_prime: fn(i64) -> bool| {
+        let found = judge(&session, move |n| prints(says_prime(n[0]).into()));
+        assert_eq!(smallest(&found), [input]);
+        found.bug_id().cloned()
+    };
+    let forgot_1 = bug(1, |n| n == 1 || is_prime(n));
+    assert_eq!(forgot_1, bug(1, |n| n == 1 || n == 4 || is_prime(n)));
+    assert_ne!(forgot_1, bug(1, |n| n % 2 == 1));
+    assert_ne!(bug(2, |n| n > 2 && is_prime(n)), bug(2, |_| false));
+}
+
+#[test]
 fn an_echo_of_the_input_does_not_split_a_wrong_choice() {
     let setup = Setup::new(
         ONE_NUMBER,
