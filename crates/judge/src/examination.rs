@@ -208,6 +208,10 @@ impl Counterexample {
             text = format!("{text}; {}", lang.flush_advice());
         }
         match (self.cause(lang), &self.luck) {
+            // Only the build that shows the luck may have crashed.
+            (Some(cause), Some(_)) if matches!(self.difference, Difference::Ending { .. }) => {
+                escape(cause)
+            }
             (Some(cause), Some(_)) => format!("{text}; {}", escape(cause)),
             (Some(cause), None) => lang.likely_cause(text, escape(cause)),
             (None, _) => text,

@@ -8,7 +8,7 @@
 //! outputs by their text.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -21,6 +21,8 @@ const MAX_TYPED_WORDS: usize = 5000;
 /// So many different prompts are kept, of at most so many bytes each.
 const MAX_PROMPTS: usize = 32;
 const MAX_PROMPT_BYTES: usize = 4 << 10;
+
+const ORDERS: &str = "enter type input give insert choose press please next another digite informe insira entre escolha escreva pressione";
 
 const NUMBER: &str = r"-?[0-9]+(?:\.[0-9]+)?";
 const ECHO: &str = r"\S+(?: \S+)*?";
@@ -63,8 +65,8 @@ impl Conversation<'_> {
                 end - length(start..end)..end
             });
         // White space alone asks for nothing.
-        let asks = |span: &Range<usize>| !self.output[span.clone()].trim_ascii().is_empty();
-        spans.filter(asks).collect()
+        let is_seen = |span: &Range<usize>| !self.output[span.clone()].trim_ascii().is_empty();
+        spans.filter(is_seen).collect()
     }
 
     /// The last line of a `span`, if it was left open.
@@ -103,7 +105,7 @@ impl Conversation<'_> {
 
     /// Each way to tell the prompts from the lines of this `answer`, the likeliest first.
     ///
-    /// A prompt begins at the first line that is like none of the answer's. The other ways are for a
+    /// A prompt is the last lines that are like none of the answer's. The other ways are for a
     /// prompt that has the answer's words, a heading that is printed before the first read, and the
     /// free answers that a checker allows.
     pub(crate) fn readings(&self, answer: &[u8]) -> Vec<Spans> {
@@ -130,9 +132,20 @@ impl Conversation<'_> {
             };
             known.iter().any(is_part) || known.contains(&(is_blank, pieces))
         };
-        let unlike = |span: Range<usize>| {
-            let lines = self.output[span].split_inclusive(|&byte| byte == b'\n');
-            lines.skip_while(is_answer).map(<[u8]>::len).sum::<usize>()
+        let lines = |span: Range<usize>| self.output[span].split_inclusive(|&byte| byte == b'\n');
+        let [first, last] = [self.reads.first(), self.reads.last()].map(|read| *read.unwrap_or(&0));
+        let opening = BTreeSet::from_iter(lines(0..first).map(look));
+        let answers_early = lines(first..last).any(|line| is_answer(&line));
+        // Among answers, a line that asks for nothing is a wrong one.
+        let is_prompt = |line: &&[u8]| {
+            !is_answer(line) && (!answers_early || asks(line) || opening.contains(&look(line)))
+        };
+        let unlike = |span| {
+            lines(span)
+                .rev()
+                .take_while(is_prompt)
+                .map(<[u8]>::len)
+                .sum::<usize>()
         };
         let open = |span| {
             let tail = self.tail(span);
@@ -152,19 +165,27 @@ impl Conversation<'_> {
             self.prompts(&all, &|_| 0),
             Spans::new(),
         ];
-        let mut seen = Vec::new();
-        readings.retain(|spans| {
-            !seen.contains(spans) && {
-                seen.push(spans.clone());
-                true
-            }
-        });
+        let mut seen = HashSet::new();
+        readings.retain(|spans| seen.insert(spans.clone()));
         readings
     }
 }
 
 fn is_number(piece: &[u8]) -> bool {
     piece.last().is_some_and(u8::is_ascii_digit)
+}
+
+/// Whether a `line` is left open, ends as a question does, gives an order, or is a mere rule.
+fn asks(line: &[u8]) -> bool {
+    let is_order = |word: &[u8]| {
+        ORDERS
+            .split(' ')
+            .any(|order| word.eq_ignore_ascii_case(order.as_bytes()))
+    };
+    !line.ends_with(b"\n")
+        || ends_asking(line)
+        || words(line).any(is_order)
+        || !line.iter().any(u8::is_ascii_alphanumeric)
 }
 
 fn ends_asking(text: &[u8]) -> bool {
@@ -189,9 +210,11 @@ pub(crate) struct Prompts {
 impl Prompts {
     /// Learns from some `conversations`, each with the places of its prompts.
     pub(crate) fn learn(conversations: &[(Conversation<'_>, Spans)]) -> Self {
-        let mut patterns = BTreeSet::new();
+        // Each pattern, with the number of conversations that have it, and whether it plainly asks.
+        let mut patterns: BTreeMap<String, (usize, bool)> = BTreeMap::new();
         for (conversation, spans) in conversations {
             let given = BTreeSet::from_iter(words(conversation.input));
+            let mut own = BTreeMap::new();
             for span in spans.iter().filter(|span| span.len() <= MAX_PROMPT_BYTES) {
                 let prompt = &conversation.output[span.clone()];
                 let is_echo = |word: &[u8]| span.start > 0 && given.contains(word);
@@ -204,16 +227,24 @@ impl Prompts {
                     _ if is_echo(piece) => ECHO.to_owned(),
                     _ => piece.iter().map(|byte| format!(r"\x{byte:02X}")).collect(),
                 });
-                if pieces().any(is_own) && patterns.len() < MAX_PROMPTS {
-                    let pattern = String::from_iter(pattern);
-                    patterns.insert((Reverse(pattern.len()), pattern));
+                if pieces().any(is_own) {
+                    let mut lines = prompt.split_inclusive(|&byte| byte == b'\n');
+                    own.insert(
+                        String::from_iter(pattern),
+                        span.start == 0 || lines.all(asks),
+                    );
                 }
             }
+            for (pattern, is_plain) in own {
+                patterns.entry(pattern).or_insert((0, is_plain)).0 += 1;
+            }
         }
+        patterns.retain(|_, &mut (count, is_plain)| is_plain || count == conversations.len());
         if patterns.is_empty() {
             return Self::default();
         }
-        let patterns = Vec::from_iter(patterns.into_iter().map(|(_, pattern)| pattern));
+        let mut patterns = Vec::from_iter(patterns.into_keys().take(MAX_PROMPTS));
+        patterns.sort_by_key(|pattern| Reverse(pattern.len()));
         let pattern = Regex::new(&format!("(?-u){}", patterns.join("|"))).ok();
         let mut prompts = Self { pattern, labels: 0 };
         let labels = conversations.iter().map(|(conversation, _)| {

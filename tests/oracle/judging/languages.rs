@@ -277,7 +277,7 @@ fn a_program_that_cannot_be_run_here_is_not_judged_wherever_it_lies() {
         .write(&moodle("Gil Rios_7", "report.pdf"), "%PDF");
     let reports = judged(&folder, "class");
     let mut verdicts = ["not-judged"; 7];
-    (verdicts[0], verdicts[6]) = ("accepted", "compile-error");
+    (verdicts[0], verdicts[6]) = ("accepted", "needs-review");
     assert_verdicts(&reports, &verdicts);
     let advice = ["portugol]", "scala]", "NAME]", "ruby]", "swift]"];
     for (report, table) in reports[1..].iter().zip(advice) {
@@ -304,7 +304,7 @@ fn a_program_that_cannot_be_run_here_is_not_judged_wherever_it_lies() {
             "I could not read the statement (sorry).",
         )
         .write("odd/dora/a", script(RIGHT).replace('\n', "\r\n"));
-    let verdicts = ["not-judged", "not-judged", "compile-error", "accepted"];
+    let verdicts = ["not-judged", "not-judged", "needs-review", "accepted"];
     assert_verdicts(&judged(&folder, "odd"), &verdicts);
 }
 
@@ -361,7 +361,7 @@ fn c_sharp_that_is_too_new_for_mono_is_not_judged() {
             .write("class/edu.cs", format!("namespace B;\n{}", class(right)))
             .write("class/fabi.cs", class("Console.WriteLine(42);"));
         let mut verdicts = ["not-judged"; 6];
-        (verdicts[0], verdicts[3]) = ("accepted", "compile-error");
+        (verdicts[0], verdicts[3]) = ("accepted", "needs-review");
         assert_verdicts(&judged(&folder, "class"), &verdicts);
         let csv = folder
             .run("judge double class --tests 0 --format csv")

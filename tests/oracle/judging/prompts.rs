@@ -109,6 +109,11 @@ fn an_answer_between_two_reads_is_no_prompt() {
             ("a", &program("Number $i: ", is_even), "accepted"),
             ("b", &program("Next, please\\n> ", is_even), "accepted"),
             ("c", &program("Number $i: ", "true"), "wrong-answer"),
+            (
+                "d",
+                &program("", &format!("{is_even} || ! echo Odd one")),
+                "wrong-answer",
+            ),
         ],
     );
 }

@@ -5,7 +5,11 @@ use super::{RIGHT, assert_verdicts, judged, reports, script, with_double};
 use crate::support::has_tool;
 
 /// Programs that print 42 for 21 when they are lucky, each with what its answer then rests on.
-const BODIES: [(&str, Option<&str>); 9] = [
+const BODIES: [(&str, Option<&str>); 10] = [
+    (
+        "switch (n) { default: ; int more; more += n; n += more; }",
+        Some("`more`"),
+    ),
     (
         "int sum; sum += n; n += sum;",
         Some("p.c:4: the answer rests on an uninitialized variable, `sum`"),

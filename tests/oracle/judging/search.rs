@@ -235,18 +235,18 @@ fn what_a_hunt_finds_is_a_test_for_everyone() {
 }
 
 #[test]
-fn a_class_is_grouped_by_behaviour_and_not_by_the_smallest_input() {
+fn one_counterexample_with_one_output_is_one_bug() {
     let folder = with_double("");
     folder
         .write("class/ana.sh", script("read n; echo $((2 * n + 1))"))
         .write("class/bia.sh", script("read n; echo $((n + n + 1))"))
-        .write("class/caio.sh", script("read n; echo $((3 * n + 1))"));
+        .write("class/caio.sh", script("read n; echo $((2 * n + 2))"));
     let report = folder
         .run("judge double class --tests 3 --effort 0.01")
         .stdout;
     assert!(
-        report.contains("\nana and bia fail 4 tests in the same way")
-            && report.contains("\ncaio fails"),
+        report.contains(": ana and bia fail 4 tests in the same way")
+            && report.contains(": caio fails"),
         "{report}"
     );
 }

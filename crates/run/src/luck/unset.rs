@@ -147,7 +147,11 @@ impl<'t> Syntax<'t> {
     fn unset(&self, node: Node<'t>) -> Vec<Unset> {
         let is_local =
             |own: &Node<'_>| matches!(own.kind(), "compound_statement" | "for_statement");
-        let scope = self.parent(node).filter(is_local);
+        // A variable under a `case` lives to the end of the `switch`.
+        let mut outwards = std::iter::successors(self.parent(node), |&inner| self.parent(inner));
+        let scope = outwards
+            .find(|outer| outer.kind() != "case_statement")
+            .filter(is_local);
         let (Some(scope), "declaration", false) = (scope, node.kind(), node.has_error()) else {
             return Vec::new();
         };

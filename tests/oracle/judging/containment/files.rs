@@ -127,7 +127,10 @@ fn nor_does_its_compiler_or_a_link_in_its_folder() {
     for system in BOTH {
         let reports = system.judged(&folder, "class");
         assert_verdicts(&reports[..1], &["accepted"]);
-        assert_verdicts(&reports[1..], &["compile-error"; 3]);
+        assert_verdicts(
+            &reports[1..],
+            &["compile-error", "needs-review", "compile-error"],
+        );
     }
 }
 
