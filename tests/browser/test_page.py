@@ -240,7 +240,7 @@ class Page(unittest.TestCase):
         self.addCleanup(self.browser.send, "Emulation.setScriptExecutionDisabled", value=False)
         self.open("en.html")
         self.assertEqual((self.names(), self.browser.texts("input, button, .work")), (NAMES, []))
-        self.assertIn("who,score,file,comment", self.browser.one("body").text)
+        self.assertIn("who,score,file,comment,exercise", self.browser.one("body").text)
         self.assertEqual(len(self.browser.texts("mark", self.open_row("Íris Leão"))), 1)
         self.browser.click(self.link("Gil Matos", self.bug_at_zero()))
         self.assertIn("while v > 0:", self.browser.texts("li"))
@@ -308,9 +308,13 @@ class Page(unittest.TestCase):
         self.fill(gil, score="8")
         self.fill(self.open_row("Davis Lima"), score="")
         self.fill(self.open_row("Hugo Vaz"), comment="Bom")
+        self.fill(self.open_row("Daniel Reis"), comment="Só aqui")
         sheet = self.save()
+        saved = rows_of(sheet.read_text(encoding="utf-8-sig"), ",")
+        # Daniel's row is for every exercise, so his comment gets another.
+        saved.remove(["", f"Daniel Reis_{number_of('Daniel Reis')}_assignsubmission_file", "par", "", "", "Só aqui"])
         self.assertEqual(
-            (sheet.name, rows_of(sheet.read_text(encoding="utf-8-sig"), ",")),
+            (sheet.name, saved),
             (
                 "minhas.csv",
                 [
@@ -357,7 +361,7 @@ class Page(unittest.TestCase):
 
     def test_the_sheet_can_be_copied(self) -> None:
         self.fill(self.open_row("Gil Matos"), score="7,5")
-        sheet = f"who,score,file,comment\nGil Matos_{number_of('Gil Matos')}_assignsubmission_file,7.5,,\n"
+        sheet = f"who,score,file,comment,exercise\nGil Matos_{number_of('Gil Matos')}_assignsubmission_file,7.5,,,par\n"
         self.browser.one("#pending .copy").click()
         self.browser.wait_for("#status:not(:empty)")
         box = self.field("comment", self.browser.holding("article", "trabalho.pdf"))
@@ -377,6 +381,6 @@ class Page(unittest.TestCase):
         self.course.write("moved.html", page.replace("Gil Matos", "Gui Matos"))
         self.browser.driver.refresh()
         self.assertIn("left out of the sheet", self.browser.one("#typed").text)
-        self.assertEqual(self.save().read_text(encoding="utf-8-sig"), "who,score,file,comment\n")
+        self.assertEqual(self.save().read_text(encoding="utf-8-sig"), "who,score,file,comment,exercise\n")
         self.browser.click(self.browser.holding("#typed button", "Discard"))
         self.assertEqual(self.browser.texts("#pending, #typed"), [])

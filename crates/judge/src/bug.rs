@@ -5,6 +5,7 @@
 //!
 //! | Failure | What its members share |
 //! | --- | --- |
+//! | No file for the exercise | Only that |
 //! | A compile error | The cause of the first error |
 //! | An exception | Its type and the gist of its message, and whether it comes on most tests |
 //! | Luck | The sort of memory, and the counterexample |
@@ -100,21 +101,23 @@ pub struct Bug<'a> {
 }
 
 impl<'a> Bug<'a> {
-    /// The verdict that every member has.
+    /// The verdict that every member has. Of those whose file is missing, it is the example's.
     pub fn verdict(&self) -> Verdict {
         self.example.verdict()
     }
 
-    /// The smallest of the members' counterexamples. A compile error has none.
+    /// The smallest of the members' counterexamples. A compile error and a missing file have none.
     pub fn counterexample(&self) -> Option<&'a Counterexample> {
-        self.example.counterexample()
+        let found = self.example.counterexample();
+        found.filter(|_| !self.example.is_missing())
     }
 
     /// Says in one line what the members have in common.
     pub fn describe(&self, lang: Lang) -> String {
         let example = self.example;
-        let Some(found) = example.counterexample() else {
-            let cause = example.rejection().map(|rejection| rejection.cause(lang));
+        let Some(found) = self.counterexample() else {
+            let rejection = example.rejection().filter(|_| !example.is_missing());
+            let cause = rejection.map(|rejection| rejection.cause(lang));
             return cause.or_else(|| example.reason(lang)).unwrap_or_default();
         };
         match &found.exception {

@@ -14,12 +14,13 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use run::{BuildFailure, Candidate, Sources};
+use run::{BuildFailure, Candidate, Sources, is_written_work};
 use support::error::{Error, ErrorKind, Result};
 use support::files;
 use support::number::Number;
 use support::text::folded;
 
+use crate::bug::BugId;
 use crate::examination::{Examination, Outcome};
 use crate::grader::{Depth, Grader};
 use crate::naming::{ExerciseNames, Naming};
@@ -129,8 +130,14 @@ impl Grader<'_> {
         // The answer may be in a file that cannot be run.
         let mut files = Vec::new();
         for (file, may_hold_code) in sources.other_files() {
-            let is_named = naming(file) == Naming::Own;
-            if (may_hold_code && !is_sure) || (may_be_missing && (may_hold_code || is_named)) {
+            let naming = naming(file);
+            let is_work = may_hold_code || is_written_work(file);
+            let may_be_answer = match (may_hold_code, naming) {
+                (true, _) | (_, Naming::Own) => may_be_missing || (is_work && !is_sure),
+                (_, Naming::Other) => false,
+                _ => may_be_missing && is_work,
+            };
+            if may_be_answer {
                 sources.require_known_language(file)?;
                 files.push(files::name_of(file));
             }
@@ -312,10 +319,19 @@ impl Grader<'_> {
             Some((examination, reached)) if reached == depth => examination?,
             _ => self.examine_file(sources, entry.candidate, depth)?,
         };
-        examination.choice = (sources.has_several_files() || doubt.is_some()).then(|| Choice {
-            may_be_missing: may_be_missing
-                && sources.candidates.len() > 1
-                && entry.samples.passed + entry.samples.nearly_passed == 0,
+        let is_unrelated = sources.candidates.len() > 1
+            && entry.naming < Naming::Main
+            && entry.samples.passed + entry.samples.nearly_passed == 0;
+        let may_be_missing = may_be_missing
+            && examination.verdict() != Verdict::Accepted
+            && (entry.naming == Naming::Other || is_unrelated);
+        if may_be_missing {
+            // How another exercise's program fails here is no mistake that anyone made.
+            examination.bug = Some(BugId::of("missing"));
+        }
+        let is_worth_naming = sources.has_several_files() || doubt.is_some() || may_be_missing;
+        examination.choice = is_worth_naming.then(|| Choice {
+            may_be_missing,
             doubt,
             ..Choice::of(sources, entry.candidate)
         });

@@ -13,6 +13,7 @@ use support::text::{escape, quote};
 
 use crate::bug::BugId;
 use crate::choice::Choice;
+use crate::class::StandingPhrases;
 use crate::lenient::Wording;
 use crate::score::Score;
 use crate::suite::TestName;
@@ -103,6 +104,7 @@ impl Examination {
     pub fn message(&self, lang: Lang) -> Option<String> {
         match &self.outcome {
             Outcome::Accepted => None,
+            _ if self.is_missing() => Some(lang.seems_missing()),
             Outcome::NotBuilt(failure) => {
                 Some(String::from_utf8_lossy(&wording::build_failure(lang, failure)).into_owned())
             }
@@ -112,7 +114,7 @@ impl Examination {
 
     /// Says in one line why it was not accepted. Of a compiler's errors, this is the first.
     pub fn reason(&self, lang: Lang) -> Option<String> {
-        if let Some(rejection) = self.rejection() {
+        if let Some(rejection) = self.rejection().filter(|_| !self.is_missing()) {
             return Some(rejection.describe(lang));
         }
         Some(self.message(lang)?.lines().last()?.to_owned())
@@ -144,6 +146,11 @@ impl Examination {
             self.outcome,
             Outcome::NotBuilt(BuildFailure::NotAProgram(_))
         )
+    }
+
+    /// Whether no file seems to be for the exercise, so that what was judged is some other program.
+    pub fn is_missing(&self) -> bool {
+        self.choice.as_ref().is_some_and(|own| own.may_be_missing)
     }
 
     /// Whether running it again on its counterexample went differently.

@@ -169,6 +169,13 @@ impl ExerciseNames {
         })
     }
 
+    /// The words of a `name` that are no part of the exercise's, such as its author's.
+    pub(crate) fn rest_of(&self, name: &str) -> Vec<String> {
+        let mut words = Name::of(name).words;
+        words.retain(|word| !self.has_part(word) && !self.0.iter().any(|own| own.has(word)));
+        words
+    }
+
     /// Whether a `name` has nothing in it but what names an exercise, so that it is no person's.
     pub(crate) fn is_all_of(&self, name: &str) -> bool {
         let name = Name::of(name);

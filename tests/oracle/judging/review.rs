@@ -161,6 +161,80 @@ fn work_that_cannot_be_run_is_never_a_zero() {
 }
 
 #[test]
+fn no_other_file_hides_work_that_cannot_be_read() {
+    let folder = exercise();
+    for who in ["ana", "bia", "caio", "davi"] {
+        folder.write(&format!("class/{who}/ex1.sh"), script(CRASH));
+    }
+    hand_in(&folder, &[("eva.sh", RIGHT), ("fabi/sq.sh", CRASH)]);
+    let zip = zipped(&[("ex2.sh", script(RIGHT).as_bytes())]);
+    folder.write("class/bia/ex2.zip", &zip[..zip.len() / 2]);
+    let documents = [
+        "caio/lista.pdf",
+        "davi/ex1.pdf",
+        "fabi/dobro.docx",
+        "eva_paula.pdf",
+        "gil_lista1.pdf",
+        "eva_lista1.pdf",
+        "Lista 1.pdf",
+    ];
+    for path in documents {
+        folder.write(&format!("class/{path}"), path);
+    }
+    let wanted = [
+        "ana runtime-error 0",
+        "bia needs-review",
+        "caio needs-review",
+        "davi runtime-error 0",
+        "eva accepted 5",
+        "fabi needs-review",
+        "eva_paula needs-review",
+        "gil_lista1 needs-review",
+    ];
+    assert_eq!(rows(&judged(&folder)), wanted);
+}
+
+#[test]
+fn a_missing_file_is_no_classmates_bug() {
+    let folder = exercise();
+    hand_in(
+        &folder,
+        &[
+            ("ana/ex1.sh", CRASH),
+            ("bia/ex2.sh", CRASH),
+            ("caio/ex3.sh", "read n; echo x"),
+        ],
+    );
+    let class = judged(&folder);
+    assert_eq!(id_of(&class, 0), id_of(&class, 2));
+    let class = decided(&folder, &format!("who,score\n{},4\n", id_of(&class, 1))).unwrap();
+    assert_eq!(
+        rows(&class),
+        [
+            "ana runtime-error 0",
+            "bia runtime-error 4",
+            "caio wrong-answer 0"
+        ]
+    );
+    let missing = "no file seems to be for this exercise";
+    assert_eq!(class.students[0].reason().unwrap(), missing);
+    let run = folder.run("judge double class --tests 0 --lang pt --feedback pages");
+    assert!(
+        run.stdout.contains(&format!("ana and caio\n  {missing}")),
+        "{run:?}"
+    );
+    let says_so = |page| {
+        folder
+            .read(page)
+            .contains("nenhum arquivo parece ser deste")
+    };
+    assert_eq!(
+        ["pages/ana.txt", "pages/bia.txt"].map(says_so),
+        [true, false]
+    );
+}
+
+#[test]
 fn sections_are_looked_into_and_projects_are_not() {
     let ids = |paths: &[&str]| {
         let folder = exercise();
@@ -179,7 +253,35 @@ fn sections_are_looked_into_and_projects_are_not() {
         let ids = class.students.iter().map(|own| &*own.student.id);
         Ok::<_, String>(Vec::from_iter(ids).join(" "))
     };
-    let classes: [(&[&str], &str); 6] = [
+    let classes: [(&[&str], &str); 10] = [
+        (
+            &["Turma A/ana_ex2.sh", "Turma B/caio_ex2.sh"],
+            "ana_ex2 caio_ex2",
+        ),
+        (
+            &["Turma A/ana.sh", "Turma B/ana.pdf", "Turma B/eva.pdf"],
+            "Turma A/ana Turma B/ana eva",
+        ),
+        (
+            &[
+                "T1/dobro.sh",
+                "T1/soma.sh",
+                "T1/triplo.sh",
+                "T2/dobro.sh",
+                "T2/soma.sh",
+                "T2/triplo.sh",
+            ],
+            "T1 T2",
+        ),
+        (
+            &[
+                "ana/ex1_soma.sh",
+                "ana/ex2_vezes.sh",
+                "bia/ex1_mais.sh",
+                "bia/ex2_duplo.sh",
+            ],
+            "ana bia",
+        ),
         (&["A/ana.sh", "A/bia.sh", "B/ana.sh"], "A/ana bia B/ana"),
         (
             &["Manhã/ana/main.sh", "Manhã/bia/main.sh", "eva.sh"],
@@ -207,8 +309,14 @@ fn sections_are_looked_into_and_projects_are_not() {
     for (paths, wanted) in classes {
         assert_eq!(ids(paths).as_deref(), Ok(wanted));
     }
-    let unsure = ids(&["lima/ana.sh", "lima/bia.sh", "reis/caio.sh", "reis/davi.sh"]);
-    assert!(unsure.unwrap_err().contains("may be sections or students"));
+    for end in ["", "_dobro", "_ex2", "_dob"] {
+        let paths = ["lima/ana", "lima/bia", "reis/caio", "reis/davi"];
+        let paths = paths.map(|path| format!("{path}{end}.sh"));
+        let unsure = ids(&paths.each_ref().map(String::as_str));
+        assert!(unsure.unwrap_err().contains("may be sections or students"));
+    }
+    let alike = ids(&["A/ana.sh", "A/bia.sh", "B/ana.sh", "B/bia.sh"]);
+    assert!(alike.unwrap_err().contains("may be sections or students"));
 
     let folder = exercise();
     hand_in(
@@ -283,6 +391,47 @@ fn a_students_row_wins_over_a_shared_one() {
     assert_eq!(rows(&class), wanted);
     let comments = [1, 2, 6].map(|own| class.students[own].decision.comment.as_deref());
     assert_eq!(comments, [Some("Quase"), None, Some("Atrasado")]);
+}
+
+#[test]
+fn a_shared_row_that_names_a_file_keeps_its_score_and_comment() {
+    let folder = with_class();
+    let question = id_of(&judged(&folder), 3);
+    let shared = format!("who,score,file,comment\n{question},2,dobro_v2.sh,One file\n");
+    for (file, score, comment) in [("dobro_v2.sh", 2, Some("One file")), ("dobro.sh", 3, None)] {
+        let class = decided(&folder, &format!("{shared}eva,,{file},\n")).unwrap();
+        let wanted = ["davi wrong-answer 2", &format!("eva wrong-answer {score}")];
+        assert_eq!(rows(&class)[3..5], wanted);
+        let comments = [3, 4].map(|own| class.students[own].decision.comment.as_deref());
+        assert_eq!(comments, [Some("One file"), comment]);
+    }
+}
+
+#[test]
+fn an_address_in_the_worksheet_names_a_student_and_a_lowered_score_is_told() {
+    let folder = exercise();
+    let work = |who: &str, file: &str| format!("class/{who}_assignsubmission_file/{file}");
+    folder
+        .write(&work("Ana Lima_1", "a.sh"), script(RIGHT))
+        .write(&work("Bia Reis_2", "a.pdf"), "%PDF")
+        .write("d.csv", "who,score\nx1@example.com,2\nx2@example.com,1\n")
+        .write(
+            "w.csv",
+            "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade),Feedback comments\n\
+             Participant 1,Ana Lima,x1@example.com,,10,-,\nParticipant 2,Bia Reis,x2@example.com,,10,-,\n",
+        );
+    let run = folder.run(
+        "judge double class --tests 0 --decisions d.csv --worksheet w.csv --out f.csv --format csv",
+    );
+    assert!(
+        run.stdout.contains("Ana Lima,2,5") && run.stdout.contains("Bia Reis,1,5"),
+        "{run:?}"
+    );
+    let warning = "row 2 gives Ana Lima 2 of 5, but the tests give 5";
+    assert!(
+        run.stderr.contains(warning) && !run.stderr.contains("row 3"),
+        "{run:?}"
+    );
 }
 
 #[test]

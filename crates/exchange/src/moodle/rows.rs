@@ -52,7 +52,8 @@ pub fn leave_out_drafts(
     Ok(warning.map(|warning| warning.note(advice)))
 }
 
-/// Finds each student's rows, and gives a participant number to those who have none.
+/// Finds each student's rows. It gives them the ids and addresses that their own row has, and a
+/// participant number if they have none.
 pub fn join(
     sheet: &Worksheet,
     students: &mut [Student],
@@ -66,6 +67,11 @@ pub fn join(
             Rows::Unsure => unmatched.push(quote(student.label())),
             Rows::Members(_) => {}
             Rows::Own(row) => {
+                let Person { id, logins, .. } = sheet.rows[row].person();
+                let logins = logins.into_iter().chain([id]);
+                student
+                    .roster_logins
+                    .extend(logins.filter(|own| !own.is_empty()));
                 let number = sheet.rows[row].number();
                 if !student.participant.is_empty() && student.participant != number {
                     renumbered.push(quote(student.label()));

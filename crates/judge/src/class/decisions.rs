@@ -14,11 +14,11 @@ use support::error::Result;
 use support::number::Number;
 use support::text::{first_few, folded, listed, quote};
 
-use super::Student;
 use super::people::Directory;
 use super::result::without_last_zeros;
+use super::{Student, StudentResult};
 use crate::bug::BugId;
-use crate::question::Question;
+use crate::examination::Examination;
 
 /// The decimal places that are kept of a score such as `1/3`.
 const PLACES: u32 = 2;
@@ -214,14 +214,8 @@ impl Decisions {
         Err(self.sheet.fault(row, message).note(advice))
     }
 
-    /// What is decided for a `student` who raises this `question` and whose program has this `bug`.
-    pub(super) fn decision(
-        &self,
-        student: &Student,
-        question: Option<&Question>,
-        bug: Option<&BugId>,
-        maximum: &Number,
-    ) -> Result<Decision, Diagnostic> {
+    /// What is decided for the student with this `result`.
+    pub(super) fn decision(&self, result: &StudentResult) -> Result<Decision, Diagnostic> {
         if self.is_for_files_only {
             return Ok(Decision::default());
         }
@@ -231,13 +225,15 @@ impl Decisions {
             };
             let comment = self.text_of(&subject, DecisionColumn::Comment)?;
             Ok(Decision {
-                points: self.points_of(&subject, maximum)?,
+                points: self.points_of(&subject, &result.maximum)?,
                 comment: comment.map(|(_, text)| text.replace("\r\n", "\n")),
             })
         };
-        let own = decided(Some(Subject::Student(student.id.clone())))?;
+        let own = decided(Some(Subject::Student(result.student.id.clone())))?;
+        let own = own.over(decided(result.chosen_by.clone().map(Subject::Bug))?);
+        let bug = result.provisional().and_then(Examination::bug_id);
         let shared = decided(bug.cloned().map(Subject::Bug))?;
-        let Some(question) = question else {
+        let Some(question) = &result.question else {
             return Ok(own.over(shared));
         };
         let answer = decided(Some(Subject::Bug(question.id.clone())))?;
@@ -248,6 +244,26 @@ impl Decisions {
         } else {
             answer
         }))
+    }
+
+    /// A warning, if the student with this `result` has a row that gives less than the tests do,
+    /// though they leave nothing to ask.
+    pub(super) fn lowering(&self, result: &StudentResult) -> Option<Diagnostic> {
+        let earned = &result.examined()?.score.points;
+        let given = result.decision.points.as_ref()?;
+        if result.question.is_some() || given >= earned {
+            return None;
+        }
+        let mut rows = self.rows_of(&Subject::Student(result.student.id.clone()));
+        let row = rows.find(|row| !self.sheet.text(row, DecisionColumn::Score).is_empty())?;
+        let (number, who, maximum) = (row.number, result.student.label(), &result.maximum);
+        let message =
+            format!("row {number} gives {who} {given} of {maximum}, but the tests give {earned}");
+        let warning = Diagnostic::warning(message).in_file(&self.sheet.file);
+        Some(
+            warning
+                .note("if it was written for work that they have since replaced, remove the row"),
+        )
     }
 
     /// Fails for each row whose id is none of those that were `found` in judging the whole class.

@@ -29,8 +29,11 @@ use crate::naming::{ExerciseNames, Name, is_among};
 /// How many folders and archives that only wrap a download are looked through.
 const MAX_WRAPPERS: usize = 4;
 /// The words by which a loose document is the teacher's own, and no student's work.
-const COURSE_WORDS: &str = "readme leia* enunciado* statement* assignment* homework handout* instru* \
-    list lista* lab notas grades notes gabarito solu* roster turma class slides aula prova exam spec";
+const COURSE_WORDS: &str =
+    "readme leia* enunciado* statement* handout* instru* notas grades gabarito roster slides spec";
+/// The words that anyone's document may have in its name, and that name nobody.
+const WORK_WORDS: &str = "assignment* homework list lista* lab notes solu* turma class aula prova exam \
+    report relatorio trabalho resposta* answer* final";
 /// So much of each file goes into the digest of a student's work.
 const DIGESTED_BYTES: u64 = 4 << 20;
 
@@ -62,8 +65,9 @@ pub struct Student {
     pub may_be_section: bool,
     /// The sections that they were found in, each followed by a slash.
     section: String,
-    /// Their user names and addresses in the roster.
-    pub(super) roster_logins: Vec<String>,
+    /// Their user names and addresses in the roster or the worksheet.
+    #[doc(hidden)]
+    pub roster_logins: Vec<String>,
     pub(super) label: String,
 }
 
@@ -273,9 +277,12 @@ impl Download {
             student.may_be_section = doubtful.contains(&student.program);
         }
         for section in sections {
-            let known = self.students.len();
+            let (known, strays) = (self.students.len(), self.strays.len());
             self.add_class(&section, origin, depth - 1)?;
-            for student in &mut self.students[known..] {
+            for student in self.students[known..]
+                .iter_mut()
+                .chain(&mut self.strays[strays..])
+            {
                 student.section = format!("{}/{}", stem(&section), student.section);
             }
         }
@@ -285,27 +292,28 @@ impl Download {
     /// Takes a loose PDF, picture or notebook for a student's work, unless its name says that it is the
     /// teacher's or goes with a program.
     fn adopt_documents(&mut self) {
-        let words = |student: &Student| Name::of(&student.identity.id);
-        let authors = Vec::from_iter(
-            self.students
-                .iter()
-                .map(|own| own.identity.id.to_lowercase()),
-        );
         let exercise = &self.course.exercise;
+        let is_personal = |word: &String| {
+            word.len() > 1 && !is_among(WORK_WORDS, word) && !exercise.is_all_of(word)
+        };
+        let names_person = |name: &str| Name::of(name).words.iter().any(is_personal);
+        let authors = &self.students;
         let adopted = self.strays.extract_if(.., |stray| {
-            let id = stray.identity.id.to_lowercase();
-            let is_beside = |author: &String| {
-                let rest = id.strip_prefix(author);
-                rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+            let id = &stray.identity.id;
+            let is_beside = |author: &Student| {
+                let id = id.to_lowercase();
+                let rest = id.strip_prefix(&author.identity.id.to_lowercase());
+                let is_authors =
+                    |rest: &str| !rest.starts_with(char::is_alphanumeric) && !names_person(rest);
+                author.section == stray.section && rest.is_some_and(is_authors)
             };
+            let is_teachers = |word: &String| is_among(COURSE_WORDS, word);
             is_written_work(&stray.program)
-                && !words(stray)
-                    .words
-                    .iter()
-                    .any(|own| is_among(COURSE_WORDS, own))
-                && !exercise.is_all_of(&stray.identity.id)
+                && names_person(id)
+                && !Name::of(id).words.iter().any(is_teachers)
                 && !authors.iter().any(is_beside)
         });
+        let adopted = Vec::from_iter(adopted);
         self.students.extend(adopted);
     }
 

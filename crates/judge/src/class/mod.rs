@@ -93,14 +93,7 @@ pub(crate) fn judge(
     decisions.check(&problem.spec, &[], is_fixed.then_some(&maximum))?;
     let mut class = examine_and_hunt(problem, suite, scheme, download)?;
     for result in &mut class.students {
-        let bug = result.provisional().and_then(Examination::bug_id);
-        let decision = decisions.decision(
-            &result.student,
-            result.question.as_ref(),
-            bug,
-            &result.maximum,
-        );
-        result.decision = decision.map_err(sheet_error)?;
+        result.decision = decisions.decision(result).map_err(sheet_error)?;
     }
     if let Some(Err(NotJudged::Trouble(error))) = class.students.first().map(|own| &own.examination)
         && class
@@ -146,6 +139,7 @@ fn undecided(
     StudentResult {
         question: examination.as_deref().ok().and_then(ask),
         decision: Decision::default(),
+        chosen_by: None,
         student,
         examination,
         maximum,
@@ -259,21 +253,28 @@ fn examine(
     };
     let cancel = &problem.options.cancel;
     let examine = |student: &Student| {
-        let mut found = Vec::new();
+        let (mut found, mut chosen_by) = (Vec::new(), None);
         let examination = match &student.refusal {
             Some(refusal) => Err(NotJudged::Trouble(refusal.clone())),
             None => match cancel
                 .check()
                 .and_then(|()| round.examine(student, &mut found))
             {
-                Ok(examination) => Ok(examination),
+                Ok((examination, id)) => {
+                    chosen_by = id;
+                    Ok(examination)
+                }
                 Err(_) if cancel.is_cancelled() => Err(NotJudged::Interrupted),
                 Err(error) if error.kind() == ErrorKind::Sheet => return Err(error),
                 Err(error) => Err(NotJudged::Trouble(error)),
             },
         };
+        let result = undecided(student.clone(), examination, maximum.clone());
         Ok((
-            undecided(student.clone(), examination, maximum.clone()),
+            StudentResult {
+                chosen_by,
+                ..result
+            },
             found,
         ))
     };
@@ -286,7 +287,9 @@ fn examine(
         problem.progress(Stage::Judging, results.len(), students.len());
         Ok::<(), Error>(())
     })?;
-    let examinations = Vec::from_iter(results.iter().map(StudentResult::examined));
+    // Another exercise's program says nothing of this one's solution.
+    let examinations = results.iter().map(StudentResult::examined);
+    let examinations = Vec::from_iter(examinations.map(|own| own.filter(|own| !own.is_missing())));
     Ok(ClassResults {
         doubts: doubt::find(problem, &suite.tests, &examinations)?,
         students: results,
@@ -312,8 +315,12 @@ struct Round<'a> {
 
 impl Round<'_> {
     /// Examines the file that is a `student`'s program, or that a decision says is. Adds the id of each
-    /// bug and question that comes up to those `found`.
-    fn examine(&self, student: &Student, found: &mut Vec<BugId>) -> Result<Arc<Examination>> {
+    /// bug and question that comes up to those `found`. If a shared row names the file, its id is returned too.
+    fn examine(
+        &self,
+        student: &Student,
+        found: &mut Vec<BugId>,
+    ) -> Result<(Arc<Examination>, Option<BugId>)> {
         let gathered = self.grader.builder().gather(&student.uploads)?;
         let (sources, not_built) = match gathered {
             Ok(sources) => (Some(sources), None),
@@ -333,21 +340,21 @@ impl Round<'_> {
             let file = self.decisions.file(&subject, student, sources.as_ref());
             file.map_err(sheet_error)
         };
-        if let own @ Some(_) = file_of(Subject::Student(student.id.clone()))? {
+        if let Some(own) = file_of(Subject::Student(student.id.clone()))? {
             // A shared row that this one overrules is still about somebody.
-            if self.decisions.has_shared_rows() {
-                let _ = examine(None);
-            }
-            return examine(own).map(|(examination, _)| examination);
+            let unchosen = self.decisions.has_shared_rows().then(|| examine(None));
+            let agrees = |id: &BugId| {
+                let shared = file_of(Subject::Bug(id.clone()));
+                matches!(shared, Ok(Some(shared)) if shared.name == own.name)
+            };
+            let id = unchosen.and_then(|own| own.ok()?.1).filter(agrees);
+            return Ok((examine(Some(own))?.0, id));
         }
         let (examination, id) = examine(None)?;
-        match id
-            .map(|id| file_of(Subject::Bug(id)))
-            .transpose()?
-            .flatten()
-        {
-            Some(shared) => examine(Some(shared)).map(|(examination, _)| examination),
-            None => Ok(examination),
+        let shared = id.clone().map(|id| file_of(Subject::Bug(id)));
+        match shared.transpose()?.flatten() {
+            Some(shared) => Ok((examine(Some(shared))?.0, id)),
+            None => Ok((examination, None)),
         }
     }
 
@@ -407,6 +414,13 @@ impl ClassResults {
         }
         questions.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));
         questions
+    }
+
+    /// A warning for each student whose own row gives less than the tests do. The row may have been
+    /// written for work that they have since replaced.
+    pub fn lowered_scores(&self) -> impl Iterator<Item = Diagnostic> {
+        let results = self.students.iter();
+        results.filter_map(|result| self.decisions.lowering(result))
     }
 
     /// Counts the students who have each standing that any has.

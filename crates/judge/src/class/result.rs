@@ -23,6 +23,8 @@ support::phrases! {
     pub trait StandingPhrases;
     needs_review() => "needs-review", "aguarda revisão";
     reviewed() => "reviewed", "revisado";
+    seems_missing() =>
+        "no file seems to be for this exercise", "nenhum arquivo parece ser deste exercício";
     score_is_teachers() => "Your teacher set this score.", "Esta nota foi dada por quem dá a disciplina.";
     teachers_comment() => "Your teacher's comment", "Comentário de quem dá a disciplina";
 }
@@ -42,6 +44,8 @@ pub struct StudentResult {
     pub decision: Decision,
     /// The points of a right program.
     pub maximum: Number,
+    /// The question or bug whose row chose the file. The examination of that file no longer shows it.
+    pub(super) chosen_by: Option<BugId>,
 }
 
 /// Why a student has no verdict and no score. It is never the student's fault.

@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 
 use engine::spec::languages::Languages;
 use regex::Regex;
-use run::{SourceFacts, may_be_program};
+use run::{SourceFacts, is_written_work, may_be_program};
 use sheets::people::{self, Identity, Person};
 use support::text::folded;
 use support::{archive, files};
@@ -80,10 +80,38 @@ impl Course {
         };
         let holders = Vec::from_iter(all.iter().filter(|contents| !contents.works.is_empty()));
         let are_all_large = holders.len() > 1 && holders.iter().all(|own| rare(own) >= MANY);
-        let is_plain_section = |(entry, contents): (&PathBuf, &Contents)| {
-            has_name_of_section(entry) && contents.works.len() > 1 && self.has_people(contents)
+        let folders = || {
+            entries
+                .iter()
+                .zip(&all)
+                .filter(|(_, own)| !own.works.is_empty())
         };
-        let has_sections = entries.iter().zip(&all).any(is_plain_section);
+        // A team has a file that is named for the exercise alone, or the same files as other teams.
+        let as_team = |(entry, contents): (&PathBuf, &Contents)| {
+            let works = &contents.works;
+            if !may_name_team(entry) || works.len() > 2 * MANY || !self.has_people(contents) {
+                return None;
+            }
+            let is_exercise = |work: &String| {
+                self.exercise.is_all_of(work)
+                    && self.exercise.naming(Path::new(work)) == Naming::Own
+            };
+            match (works.iter().any(is_exercise), rare(contents)) {
+                (true, 0 | 1) => Some(EntryKind::Work),
+                (true, 2..MANY) => Some(EntryKind::Doubtful),
+                (false, 0) if works.len() > 1 => Some(EntryKind::Doubtful),
+                _ => None,
+            }
+        };
+        let has_teams = folders().any(|own| as_team(own) == Some(EntryKind::Work));
+        let are_all_named =
+            folders().all(|(own, _)| has_name_of_section(own) && !may_name_team(own));
+        let has_sections = folders().any(|(entry, contents)| {
+            has_name_of_section(entry)
+                && (contents.works.len() > 1 || are_all_named)
+                && self.has_people(contents)
+                && as_team((entry, contents)).is_none()
+        });
 
         let stems = Vec::from_iter(entries.iter().map(|entry| stem(entry)));
         let listed = self.in_roster(stems.iter().map(String::as_str).chain(uses.keys().copied()));
@@ -106,23 +134,30 @@ impl Course {
             }
             if has_name_of_section(entry) {
                 let is_download = holds_download(entry, 1, &self.languages);
+                if !is_download && let Some(kind) = as_team((entry, contents)) {
+                    return kind;
+                }
                 return match self.has_people(contents) {
-                    true if has_sections || is_download => EntryKind::Section,
+                    true if is_download => EntryKind::Section,
+                    true if has_teams && may_name_team(entry) => EntryKind::Doubtful,
+                    true if has_sections => EntryKind::Section,
                     _ if contents.is_project && works.len() > MANY => EntryKind::Doubtful,
                     _ => EntryKind::Work,
                 };
             }
-            let names = Vec::from_iter(works.iter().map(|work| Name::of(work).words));
+            let names = Vec::from_iter(works.iter().map(|work| self.exercise.rest_of(work)));
             let is_in_all = |word: &String| names.iter().all(|name| name.contains(word));
             let is_authors = Name::of(&stem(entry)).words.iter().any(is_in_all);
-            let has_common_word = names[0]
-                .iter()
-                .any(|own| is_in_all(own) && !self.exercise.is_all_of(own));
+            let has_common_word = names[0].iter().any(is_in_all);
             match rare(contents) {
                 _ if is_authors || !self.has_people(contents) => EntryKind::Work,
                 MANY.. if are_all_large && !has_common_word => EntryKind::Section,
                 MANY.. => EntryKind::Doubtful,
-                count if count == works.len() && !has_common_word && self.has_strangers(entry) => {
+                count
+                    if 2 * count > works.len()
+                        && !has_common_word
+                        && self.has_strangers(entry, count == works.len()) =>
+                {
                     EntryKind::Doubtful
                 }
                 _ => EntryKind::Work,
@@ -144,7 +179,10 @@ impl Course {
             inner.extend(top_of_zip(entry).iter().map(|name| entry.join(name)));
         }
         let is_part = |own: &PathBuf| is_part_of_project(&files::name_of(own), languages);
+        // A student's PDF is a report, but a section's may be all that somebody handed in.
+        let takes_documents = has_name_of_section(entry) && !may_name_team(entry);
         let is_work = |own: &&PathBuf| match entry.is_dir() {
+            _ if takes_documents && is_written_work(own) => true,
             true => is_ordinary(own) && may_be_program(own, languages),
             false => {
                 languages.recognise(own).is_some() || own.extension().is_none_or(|its| its == "zip")
@@ -167,23 +205,30 @@ impl Course {
         !contents.is_project && 2 * works.filter(is_personal).count() > contents.works.len()
     }
 
-    /// Whether a `folder` has several whole programs, and nothing in their names to say that one is for
-    /// the exercise.
-    fn has_strangers(&self, folder: &Path) -> bool {
+    /// Whether a `folder` has several whole programs that may be several people's. Either each has the
+    /// exercise's name and a word of its own, or none has that name and their names `are_all_rare`.
+    fn has_strangers(&self, folder: &Path, are_all_rare: bool) -> bool {
         let is_source = |file: &PathBuf| self.languages.recognise(file).is_some();
         let reads = |file: &PathBuf| SourceFacts::at(file, &self.languages).reads_input;
         let has_program = |work: &&PathBuf| {
             let mut sources = run::files_of(work).into_iter().flatten().filter(is_source);
             sources.any(|file| reads(&file))
         };
+        let naming = |work: &PathBuf| self.exercise.naming(Path::new(&files::name_of(work)));
         let is_nameless = |work: &PathBuf| {
-            let name = files::name_of(work);
-            self.exercise.naming(Path::new(&name)) == Naming::Neutral
-                && !self.exercise.is_all_of(&stem(work))
+            naming(work) == Naming::Neutral && !self.exercise.is_all_of(&stem(work))
         };
         let mut works = files::entries(folder).unwrap_or_default();
         works.retain(|work| is_ordinary(work) && may_be_program(work, &self.languages));
-        works.iter().all(is_nameless) && works.iter().filter(has_program).count() > 1
+        if are_all_rare && works.iter().all(is_nameless) {
+            return works.iter().filter(has_program).count() > 1;
+        }
+        works.retain(|work| matches!(naming(work), Naming::Own | Naming::Related));
+        let programs = works.iter().filter(has_program);
+        let mut authors =
+            BTreeSet::from_iter(programs.map(|own| self.exercise.rest_of(&stem(own))));
+        authors.retain(|words| !words.is_empty());
+        authors.len() > 1
     }
 
     /// Those of the `names` that someone in the roster has.
@@ -206,6 +251,11 @@ pub(super) fn has_name_of_section(entry: &Path) -> bool {
         false => folded(&character.to_string()),
     };
     SECTION.is_match(&String::from_iter(stem(entry).chars().map(plain)))
+}
+
+/// Whether its name is a section's that a team may have too, as the short `B` and `T1` are.
+fn may_name_team(entry: &Path) -> bool {
+    has_name_of_section(entry) && stem(entry).len() <= "T02".len()
 }
 
 /// The name of a folder, or that of a file without its extension.

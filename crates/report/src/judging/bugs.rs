@@ -23,6 +23,9 @@ fn paragraph(bug: &Bug<'_>) -> String {
         "and",
     ));
     let (id, is_alone) = (&bug.id, bug.members.len() == 1);
+    if bug.example.is_missing() {
+        return format!("{id}: {names}\n  {}\n", bug.describe(Lang::En));
+    }
     let Some(found) = bug.counterexample() else {
         let verb = if is_alone { "does" } else { "do" };
         return format!(

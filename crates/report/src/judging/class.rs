@@ -146,6 +146,7 @@ pub fn warnings(class: &ClassResults) -> Vec<Diagnostic> {
         notices.extend(possible_section(result));
     }
 
+    notices.extend(class.lowered_scores());
     notices.extend(wordings::advice(class));
     if class.is_partial() {
         let judged = class.students.iter().filter_map(StudentResult::provisional);

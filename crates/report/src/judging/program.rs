@@ -34,8 +34,6 @@ support::phrases! {
     unrunnable(files) =>
         "What you handed in cannot be run as a program: {files}.",
         "O que você entregou não pode ser executado como programa: {files}.";
-    seems_missing() =>
-        "no file seems to be for this exercise", "nenhum arquivo parece ser deste exercício";
 }
 
 /// Says what `check` found in an output.
@@ -180,12 +178,11 @@ fn outcome_with(lang: Lang, examination: &Examination, points: Option<String>) -
 
 /// Says which file was judged, as in "judged `main.c`, and not `old.c`".
 pub(super) fn describe_choice(lang: Lang, choice: &Choice) -> String {
-    let judged = lang.judged_file(path(&choice.file));
-    if choice.passed_over.is_empty() {
-        return judged;
+    let mut judged = lang.judged_file(path(&choice.file));
+    if !choice.passed_over.is_empty() {
+        let others = choice.passed_over.iter().map(|file| path(file));
+        judged = lang.and_not(judged, listed(others, &lang.nor()));
     }
-    let others = choice.passed_over.iter().map(|file| path(file));
-    let judged = lang.and_not(judged, listed(others, &lang.nor()));
     match choice.may_be_missing {
         true => format!("{judged}; {}", lang.seems_missing()),
         false => judged,
@@ -206,7 +203,7 @@ fn build_failure(lang: Lang, examination: &Examination) -> String {
     let mut text = format!("\n{}", block(lang, &heading, &said));
     // A compiler speaks English, and may speak of the driver.
     let reason = examination.reason(lang).unwrap_or_default();
-    if !String::from_utf8_lossy(&said).contains(&reason) {
+    if !examination.is_missing() && !String::from_utf8_lossy(&said).contains(&reason) {
         text += &format!("  {}\n", escape(reason));
     }
     text

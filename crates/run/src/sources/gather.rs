@@ -105,6 +105,8 @@ pub(super) struct Gathered<'a> {
     pub files: Vec<SourceFile>,
     /// Why an archive among them is left out.
     pub refusal: Option<Error>,
+    /// The names of the archives that are left out.
+    pub unopened: Vec<PathBuf>,
     adaptation: Adaptation<'a>,
     room: Room,
     bytes: u64,
@@ -115,6 +117,7 @@ impl<'a> Gathered<'a> {
         let mut gathered = Self {
             files: Vec::new(),
             refusal: None,
+            unopened: Vec::new(),
             adaptation,
             room: ROOM,
             bytes: 0,
@@ -146,6 +149,7 @@ impl<'a> Gathered<'a> {
                 self.add_file(&file, name)?;
             } else if let Err(refusal) = self.add_archive(&file, &name, depth) {
                 self.refusal.get_or_insert(refusal);
+                self.unopened.push(name);
             }
         }
         Ok(())

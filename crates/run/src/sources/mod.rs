@@ -46,6 +46,8 @@ const TOOL_FOLDERS: [&str; 5] = [
 /// All that one person handed in.
 pub struct Sources {
     files: Vec<SourceFile>,
+    /// The names of the archives that are damaged or refused.
+    unopened: Vec<PathBuf>,
     /// The files that could be started: at least one, the likeliest first.
     pub candidates: Vec<Candidate>,
     /// The start of the files' names that says nothing of any one of them.
@@ -62,13 +64,19 @@ impl Sources {
         if let Some(max_bytes) = gathered.broken_limit() {
             return Ok(Err(NotAProgram::TooLarge { max_bytes }));
         }
-        let Gathered { files, refusal, .. } = gathered;
+        let Gathered {
+            files,
+            refusal,
+            unopened,
+            ..
+        } = gathered;
         let candidates = candidates::of(&files, adaptation.is_function);
         if !candidates.is_empty() {
             return Ok(Ok(Self {
                 common_start: common_start(uploads, &candidates),
                 is_function: adaptation.is_function,
                 files,
+                unopened,
                 candidates,
             }));
         }
@@ -87,13 +95,12 @@ impl Sources {
     /// Gives a digest that is the same for two that would be built alike. The name of a lone file
     /// makes no difference.
     pub fn fingerprint(&self) -> u128 {
-        if let [only] = &self.files[..] {
+        if let ([only], []) = (&self.files[..], &self.unopened[..]) {
             let language = only.language.as_ref().map(|language| &language.key);
             return fingerprint((language, only.path.extension(), &only.content));
         }
-        fingerprint(Vec::from_iter(
-            self.files.iter().map(|file| (&file.name, &file.content)),
-        ))
+        let files = self.files.iter().map(|file| (&file.name, &file.content));
+        fingerprint((Vec::from_iter(files), &self.unopened))
     }
 
     /// Fails if the `candidate` reads no input, and so may be only a helper of a program in a
@@ -126,7 +133,8 @@ impl Sources {
         let others = self.files.iter().filter(|file| {
             is_written_work(&file.name) || file.may_hold_code() || file.may_be_code()
         });
-        others.map(|file| (&*file.name, file.may_hold_code()))
+        let others = others.map(|file| (&*file.name, file.may_hold_code()));
+        others.chain(self.unopened.iter().map(|name| (&**name, true)))
     }
 
     /// The candidates that a person may mean by `written`: the one with that very path, or else those
@@ -166,7 +174,7 @@ impl Sources {
 
     /// Whether there is more than one file, so that the program's is worth naming.
     pub fn has_several_files(&self) -> bool {
-        self.files.len() > 1
+        self.files.len() + self.unopened.len() > 1
     }
 
     /// Copies every file into the `build`.

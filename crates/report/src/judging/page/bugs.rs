@@ -36,7 +36,7 @@ fn card(lang: Lang, bug: &Bug<'_>, people: &People<'_>) -> Value {
             true => lang.from_to(fewest, lang.tests(most)),
             false => lang.tests(most),
         }));
-    } else if bug.example.has_program() {
+    } else if bug.example.has_program() && !bug.example.is_missing() {
         let said = bug.example.message(lang).unwrap_or_default();
         errors = Some(panel(lang, &lang.compiler_says(), said.as_bytes(), 1));
     }

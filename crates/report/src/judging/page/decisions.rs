@@ -19,11 +19,13 @@ use super::figures::figure;
 use super::phrases::PagePhrases;
 
 /// The columns that the script writes in, by the titles that a new sheet gives them.
-const COLUMNS: [(&str, DecisionColumn); 4] = [
+const COLUMNS: [(&str, DecisionColumn); 5] = [
     ("who", DecisionColumn::Who),
     ("score", DecisionColumn::Score),
     ("file", DecisionColumn::File),
     ("comment", DecisionColumn::Comment),
+    // Without it, a row would decide every exercise that is judged with the sheet.
+    ("exercise", DecisionColumn::Exercise),
 ];
 
 /// The place of a form that decides about `who`, and may choose one of these `files`.
@@ -48,10 +50,6 @@ pub(super) fn in_force(lang: Lang, class: &ClassResults, spec: &LoadedSpec) -> V
         });
         columns.insert(title.to_owned(), position.into());
     }
-    columns.insert(
-        "exercise".to_owned(),
-        sheet.position(DecisionColumn::Exercise).into(),
-    );
 
     let students = class.students.iter().map(|result| &result.student);
     let names: HashMap<&str, &str> = students.map(|own| (&*own.id, own.label())).collect();

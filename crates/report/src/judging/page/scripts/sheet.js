@@ -60,16 +60,15 @@ class Sheet {
     const { header, columns, exercise } = this.#data;
     const rows = new Map(this.#data.rows.map((row) => [row, header.map((_, at) => row.cells[at] ?? "")]));
     for (const who of subjects) {
-      let own = this.#rows(who);
-      if (own.length === 0) {
-        own = [{ who }];
-        const naming = { [columns.who]: who, [columns.exercise]: exercise };
-        rows.set(own[0], header.map((_, at) => naming[at] ?? ""));
-      }
+      const added = { who, cells: { [columns.who]: who, [columns.exercise]: exercise } };
+      rows.set(added, header.map((_, at) => added.cells[at] ?? ""));
+      const own = [...this.#rows(who), added];
+      // A row that names no exercise is for them all, so it gets no new value.
+      const home = own.find((row) => row.cells[columns.exercise]) ?? added;
       for (const field of FIELDS.filter((field) => this.#isChange(this.drafts.get(who, field)))) {
         // Two rows that give one subject different values would be an error.
         for (const row of own) rows.get(row)[columns[field]] = "";
-        rows.get(own[0])[columns[field]] = this.#written(field, this.value(who, field));
+        rows.get(own.find((row) => row[field]) ?? home)[columns[field]] = this.#written(field, this.value(who, field));
       }
       const says = (cell, at) => cell !== "" && at !== columns.who && at !== columns.exercise;
       for (const row of own) if (!rows.get(row).some(says)) rows.delete(row);
