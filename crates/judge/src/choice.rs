@@ -14,6 +14,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use run::instrument::Widened;
 use run::{BuildFailure, Candidate, Sources, is_written_work};
 use support::error::{Error, ErrorKind, Result};
 use support::files;
@@ -180,7 +181,10 @@ impl Grader<'_> {
     ) -> Result<Result<TestedProgram, BuildFailure>> {
         let language = self.problem.spec.manifest().languages.of(&candidate.name);
         let built = self.builder().build_candidate(sources, candidate)?;
-        Ok(built.map(|program| TestedProgram::new(program, start_of(language))))
+        let widened = || Widened::of(&self.problem.spec, &self.secrets, sources, candidate);
+        Ok(built.map(|program| {
+            TestedProgram::new(program, start_of(language)).with_double(widened, &self.suite.tests)
+        }))
     }
 
     /// Builds a `candidate`, and tries it on the samples.

@@ -151,6 +151,11 @@ impl Problem {
         let Some(rounding) = self.rounding()? else {
             return Ok(true);
         };
+        if let Some(other) = rounding.with_zeros_negated(&answer.output)
+            && !(self.protocol.agrees(input, &answer.output, &other)).unwrap_or(false)
+        {
+            return Ok(false);
+        }
         Ok(rounding.firmness(self, &[(input, &answer.output)])? == [Firmness::Firm])
     }
 

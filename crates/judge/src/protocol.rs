@@ -4,6 +4,7 @@
 //! way to try a program: on the suite, on the samples that choose among a student's files, and on the
 //! inputs of shrinking.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -22,6 +23,7 @@ use crate::lenient::{self, Sample};
 use crate::prompts::{Conversation, Spans, without};
 #[cfg(test)]
 pub(crate) use crate::tested::Executor;
+use crate::tested::InDouble;
 pub(crate) use crate::tested::TestedProgram;
 use crate::verdict::{Difference, Verdict};
 
@@ -115,16 +117,63 @@ impl Protocol {
             return self.try_dialogue(program, interactor, input, expected);
         }
         let mut trial = self.judge_run(program, self.run(program, input)?, input, expected)?;
-        // No test can tell such a program from a right one.
-        trial.failure.take_if(|failure| {
-            let is_wrong = failure.verdict() == Verdict::WrongAnswer;
-            is_wrong && expected.needs_double && program.executor.may_use_float()
-        });
+        let is_wrong = trial.failure.as_ref().map(FailedRun::verdict) == Some(Verdict::WrongAnswer);
+        if is_wrong && expected.needs_double && self.is_excused(program, input, expected)? {
+            trial.failure = None;
+            return Ok(trial);
+        }
         if trial.failure.is_some() || !self.spec.manifest().is_final_newline_optional {
             return Ok(trial);
         }
         let failure = self.try_without_final_newline(program, input, expected)?;
         Ok(Trial { failure, ..trial })
+    }
+
+    /// Whether a `program`'s wrong answer to `input` may be only the rounding of a `float`. It is
+    /// not, if the same source is seen to be wrong in `double` too.
+    fn is_excused(
+        &self,
+        program: &TestedProgram,
+        input: &Path,
+        expected: &Expected,
+    ) -> Result<bool> {
+        let Some(double) = &program.in_double else {
+            return Ok(program.executor.may_use_float());
+        };
+        // Wider numbers may take it past a limit, which says nothing of its answer.
+        let run = double.build.run(input)?;
+        let Some(run) = run.filter(|run| self.has_printed_all(program, run)) else {
+            return Ok(true);
+        };
+        if self
+            .judge_run(program, run, input, expected)?
+            .failure
+            .is_none()
+        {
+            return Ok(true);
+        }
+        let is_broken = double
+            .is_broken
+            .get_or_init(|| self.is_broken(program, double));
+        is_broken.clone()
+    }
+
+    /// Whether a `program` was spoilt by being built in `double`, as when its format is in a macro.
+    /// One control that it loses may be its own wrong cut-off, unless it says the same to them all.
+    fn is_broken(&self, program: &TestedProgram, double: &InDouble) -> Result<bool> {
+        let (mut lost, mut outputs) = (0, HashSet::new());
+        for (input, expected) in &double.controls {
+            let Some(run) = double.build.run(input)? else {
+                return Ok(true);
+            };
+            let wide = self.judge_run(program, run, input, expected)?;
+            outputs.insert(wide.printed);
+            if wide.failure.is_some() {
+                let own = self.judge_run(program, program.executor.run(input)?, input, expected)?;
+                lost += usize::from(own.failure.is_none());
+            }
+        }
+        Ok(lost > 1 || (lost == 1 && outputs.len() == 1))
     }
 
     /// The right output may then lack its own last line end, or be whatever the solution prints.

@@ -7,9 +7,13 @@
 //! The nudged arithmetics move only what a `float` would have to round. So 37.5 against a cut-off of
 //! 37.5 is [`Firm`](Firmness::Firm), and 0.1 + 0.2 against 0.3 is not. An input that is not firm is
 //! then tried in the arithmetics that real programs have, to tell whether it is fit for a last resort.
+//!
+//! Two things are settled by accepting both outcomes: the sign of a printed zero, and a tie on a
+//! boundary that has no other test.
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use engine::spec::format::Kind;
@@ -21,6 +25,7 @@ use support::digest::fingerprint;
 use support::error::Result;
 use support::number::Spelling;
 
+use crate::compare::Expected;
 use crate::problem::Problem;
 
 /// How many ordinary inputs show what the exercise asks of a program, and from which seed.
@@ -81,6 +86,8 @@ pub(crate) struct RoundingCheck {
     extra_places: ExtraPlaces,
     /// The least that a right program can do with.
     pub precision: Precision,
+    /// Whether ordinary answers have real numbers below zero.
+    has_negatives: bool,
     known: Mutex<HashMap<u128, Firmness>>,
 }
 
@@ -104,6 +111,7 @@ impl RoundingCheck {
             copy,
             extra_places: ExtraPlaces::Used,
             precision: Precision::Float,
+            has_negatives: false,
             known: Mutex::default(),
         };
         if problem.can_generate() {
@@ -137,6 +145,9 @@ impl RoundingCheck {
                 .map(|own| case.answer = own)
                 .is_some()
         });
+
+        let mut printed = cases.iter().flat_map(|case| printed_reals(case.answer));
+        self.has_negatives = printed.any(|real| real.is_negative);
 
         let kept = |check: &Self, attempt: &dyn Fn(&Case<'_>) -> Attempt| -> Result<usize> {
             let runs = check.run(problem, cases.iter().map(attempt))?;
@@ -203,6 +214,61 @@ impl RoundingCheck {
             Result::Ok(Vec::from_iter(cases.iter().map(|case| case.firmness)))
         })?;
         Ok(found.concat())
+    }
+
+    /// The `answer` with the other sign on each real zero, if a right program may print that. In C,
+    /// `-b` is `-0.00` for a `double` of 0. Where no answer is negative, nothing leads to such a sign.
+    pub(crate) fn with_zeros_negated(&self, answer: &[u8]) -> Option<Vec<u8>> {
+        let (mut new, mut copied_to) = (Vec::new(), 0);
+        for zero in printed_reals(answer).filter(|real| real.is_zero) {
+            if zero.is_negative {
+                new.extend(&answer[copied_to..zero.start - 1]);
+            } else if self.has_negatives {
+                new.extend(&answer[copied_to..zero.start]);
+                new.push(b'-');
+            } else {
+                continue;
+            }
+            copied_to = zero.start;
+        }
+        new.extend(&answer[copied_to..]);
+        (new != answer).then_some(new)
+    }
+
+    /// What is right for an input whose answer has a tie, if accepting both roundings makes it fair.
+    pub(crate) fn with_both_roundings(
+        &self,
+        problem: &Problem,
+        (input, answer): SolvedInput<'_>,
+    ) -> Result<Option<Expected>> {
+        // A checker is told of one answer only.
+        if self.copy.is_none() || problem.spec.checker.is_some() {
+            return Ok(None);
+        }
+        let case = Case::new(problem, input, answer, self.precision);
+        let arithmetics = OF_ANY_PROGRAM.into_iter().chain(OF_FLOAT_PROGRAMS);
+        let arithmetics = arithmetics.chain([Arithmetic::Float]);
+        let runs = self.run(problem, arithmetics.map(|it| self.attempt(&case, it)))?;
+        let outputs = Option::<Vec<_>>::from_iter(runs.into_iter().map(|run| run.output));
+        let Some([up, down, in_double, in_float @ ..]) = outputs.as_deref() else {
+            return Ok(None);
+        };
+        let either = Expected {
+            variants: vec![down.clone()],
+            ..Expected::exactly(up.clone())
+        };
+        let is_right = |output: &[u8]| {
+            let difference = problem.protocol.check(Path::new(""), &either, output);
+            difference.is_ok_and(|difference| difference.is_none())
+        };
+        let is_tie = up != down && words(up).eq(words(down));
+        let is_fair = is_tie && is_right(answer) && is_right(in_double);
+        Ok(is_fair.then(|| Expected {
+            variants: vec![up.clone(), down.clone()],
+            needs_double: case.precision == Precision::Float
+                && !in_float.iter().all(|output| is_right(output)),
+            ..Expected::exactly(answer.to_vec())
+        }))
     }
 
     fn settle(&self, problem: &Problem, cases: &mut [Case<'_>]) -> Result<()> {
@@ -391,6 +457,37 @@ fn words(output: &[u8]) -> impl Iterator<Item = &u8> {
     output.iter().filter(|byte| !b"0123456789.-".contains(byte))
 }
 
+/// A number of an output that has decimal places.
+struct PrintedReal {
+    /// Where its digits start.
+    start: usize,
+    is_negative: bool,
+    is_zero: bool,
+}
+
+fn printed_reals(output: &[u8]) -> impl Iterator<Item = PrintedReal> {
+    let is_in_number = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
+    let mut end = 0;
+    let pieces = output.chunk_by(move |one, other| is_in_number(one) == is_in_number(other));
+    pieces.filter_map(move |piece| {
+        let start = end;
+        end += piece.len();
+        // A full stop may follow it.
+        let text = str::from_utf8(piece).ok()?.trim_end_matches('.');
+        let value: f64 = text.parse().ok().filter(|_| text.contains('.'))?;
+        let is_negative = match output[..start] {
+            [.., last, b'-'] => !last.is_ascii_digit(),
+            [.., last] => last == b'-',
+            [] => false,
+        };
+        Some(PrintedReal {
+            start,
+            is_negative,
+            is_zero: value == 0.0,
+        })
+    })
+}
+
 /// One run to be made.
 #[derive(Clone)]
 struct Attempt {
@@ -482,6 +579,7 @@ impl<'a> Case<'a> {
 }
 
 /// A number of an input that has a point or an exponent.
+#[derive(Clone)]
 pub(crate) struct InputDecimal {
     span: Range<usize>,
     pub value: f64,

@@ -4,13 +4,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use run::LoadedSpec;
+use run::{LoadedSpec, Solver};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::files;
 use support::output::Outputs;
 
 use crate::class::ClassResults;
+use crate::compare::Expected;
 use crate::golden::Golden;
 use crate::suite::Suite;
 
@@ -56,9 +57,13 @@ impl<'s> SavedCases<'s> {
     }
 
     /// Writes all the generated tests or none, and says how many. One that needs `double` is not
-    /// among them, since a golden case excuses nobody.
+    /// among them, since a golden case excuses nobody. Nor is one that accepts two roundings,
+    /// unless a built-in will supply the other.
     pub fn add_suite(self, suite: &Suite) -> Result<usize> {
-        let tests = || suite.generated().filter(|test| !test.expected.needs_double);
+        let is_built_in = matches!(self.spec.solver, Some(Solver::BuiltIn(_)));
+        let is_plain =
+            |answer: &Expected| !answer.needs_double && (is_built_in || answer.variants.is_empty());
+        let tests = || suite.generated().filter(|test| is_plain(&test.expected));
         let count = tests().count();
         let width = count.to_string().len().max(3);
         let mut writer = self.outputs.open()?;

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use engine::spec::Limits;
+use run::instrument::Widened;
 use run::{Interaction, Jury, Program, Run};
 use support::error::{Error, Result};
 use support::{files, parallel};
@@ -28,6 +29,8 @@ const LESSON_BYTES: usize = 16 << 10;
 const FEW_LESSONS: usize = 16;
 /// So many runs are typed to find its prompts.
 const TYPED_RUNS: usize = 6;
+/// So many tests show whether its build in `double` is still the same program.
+const CONTROLS: usize = 6;
 
 /// What runs a program under judgement. It is a built [`Program`], or in tests a closure.
 pub(crate) trait Executor: Send + Sync {
@@ -100,6 +103,16 @@ pub(crate) struct TestedProgram {
     pub(crate) is_surely_slow: AtomicBool,
     /// About how long its language takes to start.
     pub start: Duration,
+    pub(crate) in_double: Option<InDouble>,
+}
+
+/// A program as it is with `double` for `float`.
+pub(crate) struct InDouble {
+    pub build: Widened,
+    /// Inputs on which the precision makes no difference, with their answers.
+    pub controls: Vec<(PathBuf, Arc<Expected>)>,
+    /// Whether those show that it is no longer the same program.
+    pub is_broken: OnceLock<Result<bool>>,
 }
 
 /// A run that ended well.
@@ -117,7 +130,26 @@ impl TestedProgram {
             lessons: Mutex::default(),
             is_surely_slow: AtomicBool::new(false),
             start,
+            in_double: None,
         }
+    }
+
+    /// Gives it a `widened` build, if it may need an excuse on one of the `tests`.
+    pub(crate) fn with_double(
+        mut self,
+        widened: impl FnOnce() -> Option<Widened>,
+        tests: &[Test],
+    ) -> Self {
+        let firm = Vec::from_iter(tests.iter().filter(|test| !test.expected.needs_double));
+        if firm.len() < tests.len() && self.executor.may_use_float() {
+            let control = |test: &Test| (test.input.clone(), test.expected.clone());
+            self.in_double = widened().map(|build| InDouble {
+                build,
+                controls: varied(firm, CONTROLS).into_iter().map(control).collect(),
+                is_broken: OnceLock::new(),
+            });
+        }
+        self
     }
 
     /// Makes it ready to be judged as the spec says, which may run it on some of the `tests`.

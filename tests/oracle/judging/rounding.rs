@@ -382,24 +382,94 @@ fn a_golden_tie_stays_and_is_pointed_out_but_nothing_shrinks_to_one() {
 }
 
 #[test]
-fn a_cut_off_that_no_float_holds_excuses_only_programs_that_have_one() {
+fn a_cut_off_that_no_float_holds_excuses_only_programs_that_are_right_in_double() {
     if !has_tool("python3") || !has_tool("gcc") {
         return;
     }
     let at_fever = |name| Formula::Fever.solution(name).replace("37.5", "37.8");
     let folder = exercise(&[("37..=39", "1")], "a.py", &at_fever("double.py"));
+    // Its build in `double` misreads the input, and so proves nothing.
+    let in_macro = at_fever("float.c").replace("\"%f\"", "FORM");
+    let in_macro = format!("#define FORM \"%f\"\n{in_macro}");
     folder
         .write("right.c", at_fever("float.c"))
         .write("strict.py", at_fever("double.py").replace(">=", ">"))
-        .write("late.c", at_fever("float.c").replace("37.8", "38"));
-    let run = folder.run("judge exercise right.c strict.py late.c --effort 0.02 --format json");
+        .write("late.c", at_fever("float.c").replace("37.8", "37.9"))
+        .write("later.c", at_fever("float.c").replace(">= 37.8", "> 37.9"))
+        .write("macro.c", in_macro);
+    let programs = "right.c strict.py late.c later.c macro.c";
+    let run = folder.run(&format!(
+        "judge exercise {programs} --effort 0.02 --format json"
+    ));
     assert_verdicts(
         &reports(&run),
-        &["accepted", "wrong-answer", "wrong-answer"],
+        &[
+            "accepted",
+            "wrong-answer",
+            "wrong-answer",
+            "wrong-answer",
+            "accepted",
+        ],
     );
     let saved = saved_tests(&folder, "--effort 0.02");
     assert_eq!(saved.len(), 20);
     assert!(saved.iter().all(|(input, _)| input != "37.8"));
+}
+
+/// Judges programs in Python, each of which is the `solution` with one text put for another.
+fn assert_edits(numbers: &[(&str, &str)], solution: &str, edits: &[(&str, &str, &str)]) -> Folder {
+    let folder = exercise(numbers, "a.py", solution);
+    let mut command = "judge exercise --tests 20 --effort 0.05 --format json".to_owned();
+    for (number, (old, new, _)) in edits.iter().enumerate() {
+        assert!(solution.contains(old));
+        folder.write(&format!("{number}.py"), solution.replace(old, new));
+        command += &format!(" {number}.py");
+    }
+    let verdicts = Vec::from_iter(edits.iter().map(|&(.., verdict)| verdict));
+    assert_verdicts(&reports(&folder.run(&command)), &verdicts);
+    folder
+}
+
+#[test]
+fn a_zero_may_have_either_sign_where_answers_can_be_negative() {
+    if !has_tool("python3") {
+        return;
+    }
+    let solution = "a, b = map(int, input().split())\nprint(f'{-a / b:.2f}')\n";
+    let edits = [
+        ("int,", "float,", "accepted"),
+        ("-a / b", "(-a or 1) / b", "wrong-answer"),
+    ];
+    let folder = assert_edits(&[("-3..=3", "0"), ("1..=2", "0")], solution, &edits);
+    let saved = saved_tests(&folder, "--tests 20 --effort 0.05");
+    assert_eq!(saved.len(), 12);
+    assert!(saved.iter().all(|(_, answer)| answer != "0.00"));
+
+    let edits = [("a / b", "a / b or -0.0", "wrong-answer")];
+    let unsigned = solution.replace("-a", "a");
+    assert_edits(&[("0..=3", "0"), ("1..=2", "0")], &unsigned, &edits);
+}
+
+#[test]
+fn a_cut_off_behind_a_division_gets_its_one_fair_input() {
+    if has_tool("python3") {
+        let solution = "a, b = map(float, input().split())\nprint(a / b**2 < 25)\n";
+        let edits = [("<", "<=", "wrong-answer"), ("b**2", "b / b", "accepted")];
+        assert_edits(&[("40..=150", "1"), ("1.4..=1.99", "2")], solution, &edits);
+    }
+}
+
+#[test]
+fn a_cut_off_that_always_ends_in_a_tie_is_tested_with_both_roundings() {
+    if has_tool("python3") {
+        let solution = "a = float(input())\nif a >= 199.9: a *= 0.85\nprint(f'{a:.2f}')\n";
+        let edits = [
+            (">=", ">", "wrong-answer"),
+            ("{a:", "{a + 1e-9:", "accepted"),
+            ("{a:", "{a - 1e-9:", "accepted"),
+        ];
+        assert_edits(&[("0.01..=500", "2")], solution, &edits);
+    }
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub(crate) struct Grader<'a> {
     pub(crate) suite: &'a Suite,
     scheme: Option<&'a Scheme>,
     /// The canonical paths that no program may read.
-    secrets: Vec<PathBuf>,
+    pub(crate) secrets: Vec<PathBuf>,
     /// The audit that keeps shrinking off the inputs on which the solution is known to be wrong.
     audit: Option<&'a Audit>,
     /// The answers' decimal places, if they are too few for the tolerance.

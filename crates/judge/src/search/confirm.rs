@@ -247,7 +247,8 @@ impl<'a> Selection<'a> {
         };
         parallel::in_order_on(self.problem.threads(), chosen, audit, |&id, audit| {
             match audit? {
-                Soundness::Sound(answer, usage) => {
+                Soundness::Sound(mut answer, usage) => {
+                    self.sieve.add_variants(self.corpus, id, &mut answer);
                     self.tests.push((id, answer));
                     self.usage = self.usage.most(usage);
                 }

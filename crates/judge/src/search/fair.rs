@@ -3,15 +3,17 @@
 //! A test must be firm. But some boundaries, such as a weighted mean of exactly 7, may have no firm
 //! input that the search can find. Each of those gets one lucky input, so that `>` for `>=` still fails.
 //! Where not even that is fair to a `float`, as at a cut-off of 37.8, the test is marked as needing
-//! `double`, and a program that has a `float` is excused a wrong answer on it.
+//! `double`, and a program that has a `float` is excused a wrong answer that `double` puts right. Where
+//! every input on the boundary ends in a tie, one is kept, and both roundings are right.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use run::instrument::Precision;
 use serde::{Deserialize, Serialize};
 use support::error::Result;
 
 use super::corpus::{Corpus, EntryId};
+use crate::compare::Expected;
 use crate::problem::Problem;
 use crate::rounding::{Firmness, RoundingCheck, SolvedInput, decimals};
 
@@ -37,6 +39,8 @@ pub(super) struct Sieve<'a> {
     admitted: BTreeSet<EntryId>,
     /// Those of them that are fair only to programs in `double`.
     in_double: BTreeSet<EntryId>,
+    /// Those whose answer has a tie, each with its roundings.
+    ties: BTreeMap<EntryId, Vec<Vec<u8>>>,
 }
 
 impl<'a> Sieve<'a> {
@@ -46,6 +50,7 @@ impl<'a> Sieve<'a> {
             check,
             admitted: BTreeSet::new(),
             in_double: BTreeSet::new(),
+            ties: BTreeMap::new(),
         }
     }
 
@@ -104,6 +109,36 @@ impl<'a> Sieve<'a> {
         self.in_double.contains(&id)
     }
 
+    /// Adds to an entry's `answer` what else rounding may make of it.
+    pub(super) fn add_variants(&self, corpus: &Corpus, id: EntryId, answer: &mut Expected) {
+        let roundings = self.ties.get(&id).into_iter().flatten();
+        let others = roundings.filter(|&other| *other != answer.output);
+        answer.variants.extend(others.cloned());
+        let (protocol, input) = (&self.problem.protocol, &corpus.entries[id].input);
+        let negated = (self.check).and_then(|check| check.with_zeros_negated(&answer.output));
+        let differs = |other: &Vec<u8>| {
+            self.problem.spec.checker.is_none()
+                && !(protocol.agrees(input, &answer.output, other)).unwrap_or(false)
+        };
+        answer.variants.extend(negated.filter(differs));
+    }
+
+    /// Picks one of the `hanging` entries that is fair once both sides of its tie are right.
+    fn pick_tie(&mut self, corpus: &Corpus, hanging: &[EntryId]) -> Result<Option<EntryId>> {
+        let Some(check) = self.check else {
+            return Ok(None);
+        };
+        let solved = with_inputs(corpus, &with_answers(corpus, hanging));
+        for (&id, solved) in hanging.iter().zip(solved) {
+            if let Some(expected) = check.with_both_roundings(self.problem, solved)? {
+                self.in_double.extend(expected.needs_double.then_some(id));
+                self.ties.insert(id, expected.variants);
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
     /// Admits one entry that is not firm for each need, which is a list of the entries that would meet
     /// it. The fewer of its numbers a `float` rounds, the fewer orders of the operations can go wrong.
     pub(super) fn admit_for(
@@ -134,10 +169,13 @@ impl<'a> Sieve<'a> {
             if best.is_none() && !need.iter().any(|&id| self.needs_double(id)) {
                 let hanging = Vec::from_iter(with(Firmness::Hanging).take(MAX_TRIED_IN_DOUBLE));
                 let firmness = self.firmness_in_double(corpus, &with_answers(corpus, &hanging))?;
-                let fit = hanging.into_iter().zip(firmness);
+                let fit = hanging.iter().copied().zip(firmness);
                 let fit = fit.filter(|&(_, firmness)| firmness != Firmness::Hanging);
                 best = fit.min_by_key(|&(_, firmness)| firmness).map(|(id, _)| id);
                 self.in_double.extend(best);
+                if best.is_none() {
+                    best = self.pick_tie(corpus, &hanging)?;
+                }
             }
             self.admitted.extend(best);
             chosen.extend(best);

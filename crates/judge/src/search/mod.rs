@@ -4,12 +4,14 @@
 //! 2. `explore` generates and mutates short inputs, and the `corpus` files each run under every
 //!    `feature` of it: of its answer, of its `shape`, and of its way through the solution. Inputs with
 //!    rare features are mutated further. Between rounds, the solution's `mutants` are run.
+//!    At the end, `aim` tries for the cut-offs between real numbers that are still untested.
 //! 3. `inputs` draws the large ones, and `select` takes the most useful of the rest.
 //!    `fair` keeps out those whose answer hangs on rounding.
 //! 4. `confirm` runs the real solution on each, which gives the answers and finds its faults.
 //!
 //! The budget is in the `runner`'s prices, so the clock has no say in which tests are chosen.
 
+mod aim;
 mod confirm;
 mod corpus;
 mod explore;
@@ -273,6 +275,9 @@ pub(crate) fn search(
     let outcome = search.explore();
     problem.progress(Stage::Searching, 1, 1);
     let is_cut_short = outcome?;
+    if has_decimals(problem) && !is_cut_short {
+        search.aim_at_cut_offs()?;
+    }
 
     let mut reserved =
         inputs::draw_large(&subject, &mut search.corpus, search.tests, stream(4).next())?;
@@ -426,6 +431,15 @@ impl Search<'_> {
             }
             size = self.round_size(price / size as u64).min(4 * size);
         }
+    }
+
+    fn aim_at_cut_offs(&mut self) -> Result<()> {
+        const MAX_CUT_OFFS: usize = 12;
+        for comparison in self.mutants.open_cut_offs().into_iter().take(MAX_CUT_OFFS) {
+            let aimed = aim::at(comparison, self.subject, &mut self.corpus)?;
+            self.mutants.try_on(&aimed, &mut self.corpus, &self.sieve)?;
+        }
+        Ok(())
     }
 
     /// The attempts of the next round. Many rounds learn more than a few large ones.

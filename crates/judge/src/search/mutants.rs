@@ -4,11 +4,11 @@
 //! changes. It is killed by an input on which its answer would be judged wrong, if that input is
 //! firm enough to be a test.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use engine::testgen::generate::Rng;
-use run::instrument::{Mutant, ProbeId, Request, Response, Status};
+use run::instrument::{EQUAL, Mutant, ProbeId, Request, Response, Status};
 use support::error::Result;
 
 use super::Survivor;
@@ -144,7 +144,47 @@ impl<'a> Mutants<'a> {
                 }
             }
         }
-        let (kills, mut price) = self.run(&trials, corpus)?;
+        self.attempt(&trials, corpus, sieve)
+    }
+
+    /// The comparisons for which no firm input yet tells `>` from `>=`.
+    pub(super) fn open_cut_offs(&self) -> BTreeSet<ProbeId> {
+        let is_open =
+            |record: &&MutantRuns| record.mutant.differs_on == EQUAL && record.killers.is_empty();
+        let open = self.records.iter().filter(is_open);
+        open.map(|record| record.mutant.probe).collect()
+    }
+
+    /// Runs each mutant that is still alive on those of the new `entries` that infect it.
+    pub(super) fn try_on(
+        &mut self,
+        entries: &[EntryId],
+        corpus: &mut Corpus,
+        sieve: &Sieve<'_>,
+    ) -> Result<()> {
+        self.index(corpus);
+        let mut trials = Vec::new();
+        for (position, record) in self.records.iter_mut().enumerate() {
+            for &id in entries {
+                if record.killers.is_empty()
+                    && record.infecting.binary_search(&id).is_ok()
+                    && record.tried.insert(id)
+                {
+                    trials.push((position, id));
+                }
+            }
+        }
+        self.attempt(&trials, corpus, sieve).map(drop)
+    }
+
+    /// Makes the `trials`, and notes the killers. Returns the price.
+    fn attempt(
+        &mut self,
+        trials: &[MutantTrial],
+        corpus: &mut Corpus,
+        sieve: &Sieve<'_>,
+    ) -> Result<u64> {
+        let (kills, mut price) = self.run(trials, corpus)?;
 
         let killers = Vec::from_iter(kills.iter().map(|&(_, id)| id));
         if sieve.precision().is_some() {

@@ -27,7 +27,9 @@ pub fn text(spec: &LoadedSpec, suite: &Suite) -> String {
     text.push('\n');
     if let count @ 1.. = needing_double(suite) {
         let tests = counted(count, "test");
-        text += &format!("on {tests}, a program that uses `float` is excused a wrong answer\n");
+        text += &format!(
+            "on {tests}, a program that uses `float` is excused a wrong answer that `double` puts right\n"
+        );
     }
     if spec.interactor.is_none() {
         text += &variety(&answers);

@@ -3,13 +3,14 @@
 //! An [`Instrumented`] copy has probes in its code, holds all its mutants at once, and runs many
 //! inputs for one start. It may instead compute in each [`Arithmetic`] that a student might use. A
 //! [`Sanitized`] copy stops at undefined behaviour. None ever gives the answer that a student is held
-//! to.
+//! to. A [`Widened`] copy is of a student's program.
 
 mod arithmetic;
 mod probe;
 mod reals;
 mod rewrite;
 mod sanitized;
+mod widened;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -27,6 +28,7 @@ use serde::{Deserialize, Serialize};
 use support::cleanup::Scratch;
 use support::error::Result;
 use support::files;
+pub use widened::Widened;
 
 use self::rewrite::Rewritten;
 use super::sources::{Code, files_of, java};

@@ -10,6 +10,7 @@ use engine::spec::languages::Hook;
 use tree_sitter::Node;
 
 use super::rewrite::{CONSTANT_KINDS, MAX_DEPTH, line_of, parse};
+use super::widened::WIDER_NAMES;
 
 /// The functions whose result is rounded, and those that round or format their arguments.
 const INEXACT_FUNCTIONS: &str =
@@ -18,15 +19,6 @@ const ROUNDING_FUNCTIONS: &str =
     "printf fprintf sprintf snprintf format formatted round roundf lround llround rint nearbyint";
 /// What is written to a stream, and has no type of its own to pass on.
 const MANIPULATORS: [&str; 3] = ["endl", "ends", "flush"];
-const WIDER_NAMES: [(&str, &str); 7] = [
-    ("float", "double"),
-    ("Float", "Double"),
-    ("nextFloat", "nextDouble"),
-    ("parseFloat", "parseDouble"),
-    ("floatValue", "doubleValue"),
-    ("strtof", "strtod"),
-    ("stof", "stod"),
-];
 /// An expression with one of these in it cannot be worked out twice.
 const EFFECTS: [&str; 4] = [
     "call_expression",

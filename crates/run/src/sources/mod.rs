@@ -177,6 +177,17 @@ impl Sources {
         self.files.len() + self.unopened.len() > 1
     }
 
+    /// Each file's path in the build and its content, with every source and header rewritten.
+    #[cfg(feature = "instrument")]
+    pub(super) fn rewritten(&self, rewrite: impl Fn(&[u8]) -> Vec<u8>) -> Vec<(PathBuf, Vec<u8>)> {
+        let content = |file: &SourceFile| match file.language.is_some() || file.is_header {
+            true => rewrite(&file.content),
+            false => file.content.clone(),
+        };
+        let files = self.files.iter();
+        Vec::from_iter(files.map(|file| (file.path.clone(), content(file))))
+    }
+
     /// Copies every file into the `build`.
     pub(super) fn write(&self, build: &Scratch) -> Result<()> {
         for file in &self.files {
