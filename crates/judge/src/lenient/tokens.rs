@@ -42,7 +42,8 @@ impl ProseToken<'_> {
 
     /// Whether it is among the words or symbols of a `list`, which has spaces between them.
     pub(super) fn is_in(&self, list: &str) -> bool {
-        list.split_ascii_whitespace().any(|own| own == self.plain)
+        // Most tokens are nowhere in it, which is quicker to see.
+        list.contains(&*self.plain) && list.split_ascii_whitespace().any(|own| own == self.plain)
     }
 }
 
