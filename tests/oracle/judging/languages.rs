@@ -361,7 +361,7 @@ fn c_sharp_that_is_too_new_for_mono_is_not_judged() {
             .write("class/edu.cs", format!("namespace B;\n{}", class(right)))
             .write("class/fabi.cs", class("Console.WriteLine(42);"));
         let mut verdicts = ["not-judged"; 6];
-        (verdicts[0], verdicts[3]) = ("accepted", "needs-review");
+        (verdicts[0], verdicts[3]) = ("accepted", "compile-error");
         assert_verdicts(&judged(&folder, "class"), &verdicts);
         let csv = folder
             .run("judge double class --tests 0 --format csv")
