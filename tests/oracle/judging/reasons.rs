@@ -1,10 +1,11 @@
 //! The reasons that need real tools: luck in C and C++, exceptions behind a driver, and what bears a
 //! solution out.
 
-use super::{RIGHT, assert_verdicts, judged, reports, script, with_double};
+use super::{RIGHT, assert_verdicts, reports, script, with_double};
 use crate::support::has_tool;
 
 /// Programs that print 42 for 21 when they are lucky, each with what its answer then rests on.
+#[cfg(target_os = "linux")]
 const BODIES: [(&str, Option<&str>); 10] = [
     (
         "switch (n) { default: ; int more; more += n; n += more; }",
@@ -46,6 +47,7 @@ const BODIES: [(&str, Option<&str>); 10] = [
     ),
 ];
 
+#[cfg(target_os = "linux")]
 fn check_luck(file: &str, bodies: &[(&str, Option<&str>)]) {
     let folder = with_double("");
     folder.write("double/spec.toml", "");
@@ -53,7 +55,7 @@ fn check_luck(file: &str, bodies: &[(&str, Option<&str>)]) {
         let headers = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>";
         let main =
             format!("int main() {{ int n; scanf(\"%d\", &n); {body} printf(\"%d\\n\", n); }}");
-        let report = &judged(folder.write(file, format!("{headers}\n{main}\n")), file)[0];
+        let report = &super::judged(folder.write(file, format!("{headers}\n{main}\n")), file)[0];
         let is_right = match cause {
             Some(cause) => report["cause"]
                 .as_str()
