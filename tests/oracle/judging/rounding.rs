@@ -184,7 +184,8 @@ impl Formula {
     fn assert_fair(self, solution: &str, flags: &str) {
         let folder = exercise(&self.numbers(), solution, &self.solution(solution));
         let tests = saved_tests(&folder, flags);
-        assert!(tests.len() >= 100, "{self:?} by {solution}");
+        // Of the 100 that are chosen, a few may accept both roundings of a tie, and are not saved.
+        assert!(tests.len() >= 95, "{self:?} by {solution}");
         let mut catches_boundary = [false; 3];
         for (input, answer) in &tests {
             let outputs = [
@@ -238,9 +239,12 @@ fn exercise(numbers: &[(&str, &str)], solution: &str, source: &str) -> Folder {
 
 /// Each input of the suite, and its answer.
 fn saved_tests(folder: &Folder, flags: &str) -> Vec<(String, String)> {
-    folder
-        .run(&format!("suite exercise --save {flags}"))
-        .success();
+    let report = folder.run(&format!("suite exercise --save {flags}"));
+    let report = report.success();
+    assert!(
+        !flags.contains("--tests 100") || report.starts_with("100 tests"),
+        "{report}"
+    );
     let read = |path| fs::read_to_string(path).unwrap().trim().to_owned();
     let inputs = files_under(&folder.path("exercise/data"), ".in").into_iter();
     Vec::from_iter(inputs.map(|input| (read(input.clone()), read(input.with_extension("ans")))))
