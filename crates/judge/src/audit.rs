@@ -17,10 +17,10 @@ use support::text::{clipped_lines, escape};
 
 use crate::compare::Expected;
 use crate::problem::Problem;
-use crate::protocol::TestedProgram;
 use crate::search::start_of;
 use crate::shrink::{BUDGET, shrink};
 use crate::submissions;
+use crate::tested::TestedProgram;
 use crate::verdict::Verdict;
 
 /// A solution need not be fast: it has this many times a student's time, and at least so much.

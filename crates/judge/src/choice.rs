@@ -25,10 +25,10 @@ use crate::bug::BugId;
 use crate::examination::{Examination, Outcome};
 use crate::grader::{Depth, Grader};
 use crate::naming::{ExerciseNames, Naming};
-use crate::protocol::TestedProgram;
 use crate::question::{Contender, QuestionKind};
 use crate::search::start_of;
 use crate::suite::Test;
+use crate::tested::TestedProgram;
 use crate::verdict::{Difference, Verdict};
 
 const MAX_SAMPLES: usize = 5;

@@ -21,10 +21,7 @@ use support::files;
 use crate::compare::{Expected, compare};
 use crate::lenient::{self, Sample};
 use crate::prompts::{Conversation, Spans, without};
-#[cfg(test)]
-pub(crate) use crate::tested::Executor;
-use crate::tested::InDouble;
-pub(crate) use crate::tested::TestedProgram;
+use crate::tested::{InDouble, TestedProgram};
 use crate::verdict::{Difference, Verdict};
 
 /// How much more than the right output is kept of a wrong one. A flood is of no use to anyone.

@@ -20,7 +20,7 @@ use support::error::{Error, ErrorKind, Result};
 
 use crate::grader::{Depth, Grader};
 use crate::problem::Problem;
-use crate::protocol::{Executor, TestedProgram};
+use crate::tested::{Executor, TestedProgram};
 use crate::*;
 
 pub(crate) const ONE_NUMBER: &str = r#"file = { n ~ "\n" }  n = { int }"#;

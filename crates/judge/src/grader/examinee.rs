@@ -9,8 +9,9 @@ use support::error::Result;
 
 use crate::compare::Expected;
 use crate::problem::Problem;
-use crate::protocol::{FailedRun, TestedProgram, Trial};
+use crate::protocol::{FailedRun, Trial};
 use crate::suite::Test;
+use crate::tested::TestedProgram;
 use crate::verdict::{Difference, Verdict};
 use crate::why::{Exception, Traces};
 

@@ -19,10 +19,11 @@ use crate::audit::Audit;
 use crate::bug;
 use crate::examination::{Counterexample, Examination, Outcome};
 use crate::problem::Problem;
-use crate::protocol::{FailedRun, TestedProgram};
+use crate::protocol::FailedRun;
 use crate::score::{Scheme, Score};
 use crate::shrink::FailingInput;
 use crate::suite::Suite;
+use crate::tested::TestedProgram;
 use crate::verdict::{TestResult, Verdict};
 use crate::why::{AnswerWords, Reply, Slip};
 
@@ -77,6 +78,15 @@ impl<'a> Grader<'a> {
         Self {
             is_for_one: false,
             ..self
+        }
+    }
+
+    /// The number of tests that one program is run on at once.
+    fn threads(&self) -> usize {
+        if self.is_for_one {
+            self.problem.threads()
+        } else {
+            1
         }
     }
 
@@ -201,11 +211,7 @@ impl<'a> Grader<'a> {
         depth: Depth,
     ) -> Result<Examination> {
         let (problem, tests) = (self.problem, &self.suite.tests);
-        let threads = if self.is_for_one {
-            problem.threads()
-        } else {
-            1
-        };
+        let threads = self.threads();
         let program = program.prepared_on(threads, problem, tests)?;
         let examinee = Examinee::new(problem, tests, program, &code, filled)?;
         let (mut examination, shown) = self.run_tests(&examinee)?;

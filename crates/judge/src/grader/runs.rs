@@ -32,11 +32,7 @@ impl Grader<'_> {
                 problem.progress(Stage::Judging, done, tests.len());
             }
         };
-        let threads = if self.is_for_one {
-            problem.threads()
-        } else {
-            1
-        };
+        let threads = self.threads();
         let run = |&position: &usize| {
             let test = &tests[position];
             examinee.try_on(problem, &test.input, &test.expected)

@@ -10,7 +10,7 @@ use support::digest::digest;
 
 use super::phrases::{Mention, Saying};
 use super::tokens::{ProseToken, TokenKind};
-use super::vocabulary::{Meaning, Vocabulary, is_punctuation, rows};
+use super::vocabulary::{Meaning, Vocabulary, is_drawing, is_punctuation, rows};
 
 pub(super) type SlotId = u64;
 
@@ -158,7 +158,7 @@ impl CueFinder<'_> {
                 self.wanted.contains(&*token.plain) || (self.vocabulary.has_text && !is_own[at]);
             self.vocabulary.may_be_value(token) && !is_denied && (!token.is_word() || is_text)
         };
-        let is_drawing = row.iter().all(|token| token.kind == TokenKind::Symbol);
+        let is_drawing = is_drawing(row);
         let is_optional = |&at: &usize| is_own[at] || (!is_drawing && is_punctuation(row, at));
         let (optional, values): (Vec<_>, Vec<_>) =
             (0..row.len()).filter(is_value).partition(is_optional);

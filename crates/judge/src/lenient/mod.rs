@@ -30,7 +30,7 @@ use support::files;
 
 use self::cues::{BARE, Cue, CueFinder, SlotId};
 use self::decoration::{AnswerPart, values_of};
-use self::tokens::{NumberStyle, ProseToken, TokenKind, tokens};
+use self::tokens::{NumberStyle, ProseToken, tokens};
 pub(crate) use self::vocabulary::Vocabulary;
 use self::vocabulary::{Meaning, spelt};
 pub use self::wordings::Wording;
@@ -330,7 +330,7 @@ fn compare_bare(rules: &Output, sample: &Sample, styles: &[NumberStyle]) -> Opti
         let all = tokens(text, style);
         let rows = vocabulary::rows(&all).filter(|row| !row[0].is_prompt);
         let kept = rows.flat_map(|row| {
-            let is_drawing = row.iter().all(|token| token.kind == TokenKind::Symbol);
+            let is_drawing = vocabulary::is_drawing(row);
             let kept = (0..row.len()).filter(move |&at| {
                 is_drawing
                     || !vocabulary::is_punctuation(row, at)

@@ -85,7 +85,7 @@ impl Vocabulary {
     }
 
     fn add_words(&mut self, row: &[ProseToken<'_>]) {
-        let is_drawing = row.iter().all(|token| token.kind == TokenKind::Symbol);
+        let is_drawing = is_drawing(row);
         for (position, token) in row.iter().enumerate() {
             let is_word_at = |position: usize| row.get(position).is_some_and(ProseToken::is_word);
             let is_last = !is_word_at(position + 1);
@@ -113,8 +113,6 @@ impl Vocabulary {
             let [given, all] = [input, answer].map(|text| tokens(text, self.style));
             let is_laid_out =
                 |row: &&[ProseToken<'_>]| row.iter().all(|token| !token.is_word()) && row.len() > 1;
-            let is_drawing =
-                |row: &[ProseToken<'_>]| row.iter().all(|token| token.kind == TokenKind::Symbol);
             let is_cased = |token: &ProseToken<'_>| {
                 let is_changed =
                     |own: &ProseToken<'_>| own.plain == token.plain && own.text != token.text;
@@ -209,6 +207,11 @@ fn fixed_words(tests: &[[String; 2]], strings: &[String]) -> BTreeMap<String, bo
         (is_plain || is_own).then(|| (word.clone(), is_plain || are_listed))
     });
     fixed.collect()
+}
+
+/// Whether a `row` has nothing but symbols.
+pub(super) fn is_drawing(row: &[ProseToken<'_>]) -> bool {
+    row.iter().all(|token| token.kind == TokenKind::Symbol)
 }
 
 /// Whether the symbol at a `position` of a `row` only parts or ends what stands beside it.
