@@ -3,6 +3,7 @@
 use support::error::Result;
 use support::text::{aligned, escape, escape_lines};
 
+use super::spec_argument::warn_of_languages;
 use super::{Console, Exit, SpecArgument};
 use crate::{Spec, exercise};
 
@@ -25,6 +26,7 @@ pub(super) fn list(console: &mut Console) -> Result<Exit> {
 
 pub(super) fn run(arguments: &ShowArguments, console: &mut Console) -> Result<Exit> {
     let spec = arguments.spec.load(console)?;
+    warn_of_languages(&spec, console);
     let title = spec.title().unwrap_or(spec.name());
     let statement = match spec.package.statement()? {
         Some(statement) => printable(&statement),

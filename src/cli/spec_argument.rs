@@ -38,7 +38,9 @@ impl SpecArgument {
             generation,
             ..self.options(console)
         };
-        Ok(Session::new(load_spec(&self.spec, console)?, options))
+        let spec = load_spec(&self.spec, console)?;
+        warn_of_languages(&spec, console);
+        Ok(Session::new(spec, options))
     }
 
     /// The options that the flags and the environment ask for.
@@ -50,6 +52,14 @@ impl SpecArgument {
             observer: console.observer(),
             ..Options::default()
         }
+    }
+}
+
+/// Tells of any language that the signature of a `spec` leaves out.
+pub(super) fn warn_of_languages(spec: &LoadedSpec, console: &mut Console) {
+    let interface = spec.manifest().interface.as_ref();
+    if let Some(warning) = interface.and_then(|own| own.warning.as_ref()) {
+        console.report(warning);
     }
 }
 

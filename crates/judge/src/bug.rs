@@ -164,6 +164,7 @@ pub(crate) fn id_of(examination: &Examination, tests: &[Test]) -> Option<BugId> 
             let passed_first = results.iter().take_while(|own| own.is_passed()).count();
             BugId::of((verdict, passed_first == 0, 2 * passed_first < results.len()))
         }
+        (.., Difference::Call(call)) if call.is_habit() => BugId::of((verdict, found.gist)),
         (.., Difference::Ending { ending, .. }) => BugId::of((format!("{ending:?}"), input)),
         _ => BugId::of((verdict, input, found.gist)),
     })

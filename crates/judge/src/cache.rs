@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
+use engine::spec::interface::Family;
 use engine::spec::languages::Languages;
 use engine::testgen::generate::{GeneratorProgram, Size};
 use run::{
@@ -323,7 +324,7 @@ fn confined_copy(problem: &Problem, program: &OwnProgram) -> Option<Program> {
     };
     let is_known = program
         .language()
-        .is_some_and(|language| language.hook.is_some() && is_shipped(language));
+        .is_some_and(|language| Family::of(language).is_some() && is_shipped(language));
     if !is_known || problem.options.allows_unconfined {
         return None;
     }

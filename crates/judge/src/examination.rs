@@ -177,6 +177,8 @@ pub struct Counterexample {
     pub is_dialogue: bool,
     /// The start and the end of what the program wrote to standard error, with only its own frames.
     pub stderr: Vec<u8>,
+    /// What a function printed in the call that went wrong, where that is no part of its answer.
+    pub printed: Vec<u8>,
     /// The first way in which the run differs from a right one.
     pub difference: Difference,
     /// Whether it went wrong only once the input's last line end was taken away.
@@ -202,6 +204,9 @@ impl Counterexample {
         let mut text = self.difference.describe(lang);
         match (&self.exception, &self.difference) {
             (Some(exception), Difference::Ending { .. }) => text = exception.describe(lang),
+            (Some(exception), Difference::Call(call)) => {
+                text = call.placed(lang, exception.describe(lang));
+            }
             (Some(exception), _) => text = format!("{text}; {}", exception.describe(lang)),
             (None, _) => {}
         }

@@ -10,6 +10,7 @@
 mod audit;
 mod bug;
 mod cache;
+mod calls;
 mod check;
 mod choice;
 mod class;
@@ -35,11 +36,13 @@ mod suite;
 mod tested;
 #[cfg(test)]
 mod tests;
+mod together;
 mod verdict;
 mod why;
 
 pub use audit::{Cause, DISCARD_ADVICE, SolutionFault};
 pub use bug::{Bug, BugId};
+pub use calls::CallDifference;
 pub use check::{AnswerSource, OutputCheck};
 pub use choice::Choice;
 pub use class::{

@@ -18,6 +18,7 @@ use support::digest::digest;
 use support::error::Result;
 use support::files;
 
+use crate::calls::{self, CallComparison};
 use crate::compare::{Expected, compare};
 use crate::lenient::{self, Sample};
 use crate::prompts::{Conversation, Spans, without};
@@ -44,6 +45,8 @@ pub(crate) struct FailedRun {
     pub answer: Vec<u8>,
     pub is_dialogue: bool,
     pub stderr: Vec<u8>,
+    /// What a function printed in the call that went wrong, where that is no part of its answer.
+    pub printed: Vec<u8>,
     /// Whether it went wrong only once the input's last line end was taken away.
     pub lacked_final_newline: bool,
 }
@@ -57,6 +60,8 @@ impl FailedRun {
 pub(crate) struct Protocol {
     spec: LoadedSpec,
     decider: Decider,
+    /// It takes the place of a comparison of text, if the spec has a signature.
+    calls: Option<CallComparison>,
 }
 
 /// What has the last word on a program that ended well.
@@ -71,7 +76,9 @@ enum Decider {
 
 impl Protocol {
     pub(crate) fn of(spec: &LoadedSpec) -> Self {
-        let is_lenient = spec.manifest().output.comparison == CompareMode::Lenient;
+        let calls = CallComparison::of(spec);
+        let is_lenient =
+            spec.manifest().output.comparison == CompareMode::Lenient && calls.is_none();
         let decider = match (&spec.interactor, &spec.checker) {
             (Some(interactor), _) => Decider::Interactor(interactor.clone()),
             (None, Some(checker)) => Decider::Checker(checker.clone()),
@@ -79,12 +86,21 @@ impl Protocol {
             (None, None) => Decider::Comparison,
         };
         let spec = spec.clone();
-        Self { spec, decider }
+        Self {
+            spec,
+            decider,
+            calls,
+        }
     }
 
     /// Whether programs talk with an interactor, so that an output is nothing to compare.
     pub(crate) fn is_interactive(&self) -> bool {
         matches!(self.decider, Decider::Interactor(_))
+    }
+
+    /// Whether an answer is what a program prints, and neither a dialogue nor a value.
+    pub(crate) fn compares_text(&self) -> bool {
+        !self.is_interactive() && self.calls.is_none()
     }
 
     pub(crate) fn is_lenient(&self) -> bool {
@@ -113,7 +129,7 @@ impl Protocol {
         if let Decider::Interactor(interactor) = &self.decider {
             return self.try_dialogue(program, interactor, input, expected);
         }
-        let mut trial = self.judge_run(program, self.run(program, input)?, input, expected)?;
+        let mut trial = self.try_once(program, input, expected)?;
         let is_wrong = trial.failure.as_ref().map(FailedRun::verdict) == Some(Verdict::WrongAnswer);
         if is_wrong && expected.needs_double && self.is_excused(program, input, expected)? {
             trial.failure = None;
@@ -124,6 +140,25 @@ impl Protocol {
         }
         let failure = self.try_without_final_newline(program, input, expected)?;
         Ok(Trial { failure, ..trial })
+    }
+
+    /// Judges one run of a `program`, which may have been made together with others.
+    fn try_once(
+        &self,
+        program: &TestedProgram,
+        input: &Path,
+        expected: &Expected,
+    ) -> Result<Trial> {
+        let Some(together) = program.ahead.take(input) else {
+            return self.judge_run(program, self.run(program, input)?, input, expected);
+        };
+        let trial = self.judge_run(program, together.clone(), input, expected)?;
+        if trial.failure.is_none() || !program.ahead.grants_repeat() {
+            return Ok(trial);
+        }
+        let alone = self.run(program, input)?;
+        program.ahead.learn(&together, &alone);
+        self.judge_run(program, alone, input, expected)
     }
 
     /// Whether a `program`'s wrong answer to `input` may be only the rounding of a `float`. It is
@@ -233,7 +268,10 @@ impl Protocol {
     ) -> Result<Trial> {
         let mut difference = self.bad_ending(program, &run);
         let mut prompts = Spans::new();
-        if difference.is_none() || (program.manner.is_some() && self.has_printed_all(program, &run))
+        if let Some(calls) = &self.calls {
+            difference = self.judge_calls(calls, &run, difference, input, expected)?;
+        } else if difference.is_none()
+            || (program.manner.is_some() && self.has_printed_all(program, &run))
         {
             let wrong;
             (prompts, wrong) = self.read_output(program, input, expected, &run.stdout)?;
@@ -249,20 +287,47 @@ impl Protocol {
             text.truncate(expected.output.len() + EXCESS_BYTES);
             text
         };
-        let failure = difference.map(|difference| FailedRun {
-            difference,
-            answer: kept(without(&run.stdout, &prompts)),
-            actual: kept(run.stdout),
-            is_dialogue: false,
-            stderr: run.stderr,
-            lacked_final_newline: false,
-        });
         let cpu = run.cpu;
+        let failure = difference.map(|difference| {
+            let aside = calls::aside_of(&run, &difference);
+            FailedRun {
+                difference,
+                answer: kept(without(&run.stdout, &prompts)),
+                actual: kept(run.stdout),
+                is_dialogue: false,
+                stderr: [run.stderr, aside.trace].concat(),
+                printed: kept(aside.printed.into_bytes()),
+                lacked_final_newline: false,
+            }
+        });
         Ok(Trial {
             failure,
             cpu,
             printed,
         })
+    }
+
+    /// Says what is wrong with a `run` of a function or a class, which may have had a `bad_ending`.
+    fn judge_calls(
+        &self,
+        calls: &CallComparison,
+        run: &Run,
+        bad_ending: Option<Difference>,
+        file: &Path,
+        expected: &Expected,
+    ) -> Result<Option<Difference>> {
+        if calls.is_beyond(run, expected) || (bad_ending.is_none() && run.stdout == expected.output)
+        {
+            return Ok(None);
+        }
+        let (input, record) = (files::read(file)?, run.calls.as_deref());
+        match (bad_ending, &self.decider) {
+            (Some(ending), _) => Ok(Some(calls.fault(&input, run).unwrap_or(ending))),
+            (None, Decider::Checker(_)) => self.check(file, expected, &run.stdout),
+            (None, _) => {
+                expected.difference(|answer| Ok(calls.compare(&input, answer, &run.stdout, record)))
+            }
+        }
     }
 
     /// Finds the prompts in a `program`'s `output`, and says what is wrong with the rest.
@@ -366,6 +431,7 @@ impl Protocol {
             actual: talk.transcript,
             is_dialogue: true,
             stderr: talk.run.stderr,
+            printed: Vec::new(),
             lacked_final_newline: false,
         });
         let cpu = talk.run.cpu;
@@ -429,7 +495,10 @@ impl Protocol {
                 Decider::Lenient => {
                     lenient::compare_alone(self.rules(), &Sample::new(&[], answer, actual))
                 }
-                Decider::Comparison => compare(self.rules(), answer, actual),
+                Decider::Comparison => match &self.calls {
+                    Some(calls) => calls.compare(&files::read(input)?, answer, actual, None),
+                    None => compare(self.rules(), answer, actual),
+                },
                 // Two right dialogues may have nothing in common.
                 Decider::Interactor(_) => None,
             })
@@ -438,16 +507,22 @@ impl Protocol {
 
     /// Whether `output` would be accepted for `input`, if `answer` were the right one.
     pub(crate) fn agrees(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Result<bool> {
-        if answer == output {
-            return Ok(true);
-        }
-        let expected = Expected::exactly(answer.to_vec());
-        // Only a checker reads the input.
-        let Decider::Checker(_) = self.decider else {
-            return Ok(self.check(Path::new(""), &expected, output)?.is_none());
+        Ok(answer == output || self.accepts(input, &Expected::exactly(answer.to_vec()), output)?)
+    }
+
+    /// Whether `output` would be accepted for `input`, if this were `expected`.
+    pub(crate) fn accepts(&self, input: &[u8], expected: &Expected, output: &[u8]) -> Result<bool> {
+        let difference = match (&self.decider, &self.calls) {
+            (Decider::Checker(_), _) => {
+                let folder = Scratch::new()?;
+                self.check(&folder.store("input", input)?, expected, output)?
+            }
+            (_, Some(calls)) => {
+                expected.difference(|answer| Ok(calls.compare(input, answer, output, None)))?
+            }
+            // No other comparison reads the input.
+            (_, None) => self.check(Path::new(""), expected, output)?,
         };
-        let folder = Scratch::new()?;
-        let input = folder.store("input", input)?;
-        Ok(self.check(&input, &expected, output)?.is_none())
+        Ok(difference.is_none())
     }
 }

@@ -13,7 +13,6 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use engine::spec::format::Kind;
@@ -258,8 +257,10 @@ impl RoundingCheck {
             ..Expected::exactly(up.clone())
         };
         let is_right = |output: &[u8]| {
-            let difference = problem.protocol.check(Path::new(""), &either, output);
-            difference.is_ok_and(|difference| difference.is_none())
+            problem
+                .protocol
+                .accepts(input, &either, output)
+                .unwrap_or(false)
         };
         let is_tie = up != down && words(up).eq(words(down));
         let is_fair = is_tie && is_right(answer) && is_right(in_double);

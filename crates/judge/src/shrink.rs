@@ -146,6 +146,7 @@ impl<'a> FailingInput<'a> {
             gist: words.gist(examinee.code, &self.expected.output, &self.failure),
             is_trivial: is_trivial(problem, &self.input),
             stderr: examinee.traces.with_own_frames(self.failure.stderr),
+            printed: self.failure.printed,
             difference: self.failure.difference,
             lacked_final_newline: self.failure.lacked_final_newline,
             defects: Vec::new(),

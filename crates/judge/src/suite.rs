@@ -256,7 +256,12 @@ impl Suite {
     /// The most decimal places of any answer, if rounding to them errs by more than the tolerance.
     pub(crate) fn too_few_places(&self, spec: &LoadedSpec) -> Option<i64> {
         let rules = &spec.manifest().output;
-        if rules.last_digit || (rules.absolute.is_none() && rules.relative.is_none()) {
+        // A value that a function returns has all of its digits.
+        let has_all_digits = spec.manifest().interface.is_some();
+        if has_all_digits
+            || rules.last_digit
+            || (rules.absolute.is_none() && rules.relative.is_none())
+        {
             return None;
         }
         let mut places = None;

@@ -20,6 +20,7 @@ use crate::lenient::{Phrasing, Sample};
 use crate::problem::Problem;
 use crate::prompts::{Conversation, Prompts, Spans, can_be_typed, words};
 use crate::suite::{Suite, Test, TestName};
+use crate::together::RunsAhead;
 use crate::verdict::{TestResult, Verdict};
 
 /// A program is learnt from at most so many tests, whose texts have at most so many bytes each.
@@ -50,6 +51,16 @@ pub(crate) trait Executor: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// Whether it can take several inputs in one process.
+    fn can_run_together(&self) -> bool {
+        false
+    }
+
+    /// Runs it so on these `inputs`, and gives the runs that were finished when the process ended.
+    fn run_together(&self, _inputs: &[&[u8]]) -> Result<Vec<Run>> {
+        Ok(Vec::new())
+    }
+
     /// Whether it may compute in single precision.
     fn may_use_float(&self) -> bool {
         false
@@ -77,6 +88,14 @@ impl Executor for Program {
         self.reads(input, output)
     }
 
+    fn can_run_together(&self) -> bool {
+        self.can_run_together()
+    }
+
+    fn run_together(&self, inputs: &[&[u8]]) -> Result<Vec<Run>> {
+        self.run_together(inputs, &[])
+    }
+
     fn may_use_float(&self) -> bool {
         self.may_use_float()
     }
@@ -97,8 +116,9 @@ pub(crate) struct TestedProgram {
     pub(crate) executor: Box<dyn Executor>,
     /// Until this is learnt, all that it prints is taken for its answer.
     pub(crate) manner: Option<Manner>,
-    /// The runs that it was learnt from, by their inputs. Each serves as a test's run too.
+    /// Runs that were made before their tests came up, as to learn from them, by their inputs.
     lessons: Mutex<HashMap<PathBuf, Run>>,
+    pub(crate) ahead: RunsAhead,
     /// Whether it has timed out with no other program running.
     pub(crate) is_surely_slow: AtomicBool,
     /// About how long its language takes to start.
@@ -128,6 +148,7 @@ impl TestedProgram {
             executor: Box::new(executor),
             manner: None,
             lessons: Mutex::default(),
+            ahead: RunsAhead::default(),
             is_surely_slow: AtomicBool::new(false),
             start,
             in_double: None,
@@ -171,6 +192,12 @@ impl TestedProgram {
             self.learn_prompts(problem, &tests)?;
         }
         Ok(self)
+    }
+
+    /// Keeps a `run` on this `input`, to serve as that test's run too.
+    pub(crate) fn keep(&self, input: &Path, run: Run) {
+        let mut kept = self.lessons.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.insert(input.to_owned(), run);
     }
 
     /// Takes the run on this `input` that it was learnt from, if there is one.
@@ -239,8 +266,7 @@ impl TestedProgram {
                 if is_short || verdict.is_past_limit() {
                     run.stdout.truncate(8 * LESSON_BYTES);
                     run.stdout.shrink_to_fit();
-                    let mut kept = self.lessons.lock().unwrap_or_else(PoisonError::into_inner);
-                    kept.insert(test.input.clone(), run);
+                    self.keep(&test.input, run);
                 }
                 if verdict.is_past_limit() {
                     Err(None::<Error>)
@@ -359,7 +385,7 @@ impl TestedProgram {
                 _ => return,
             }
         }
-        if advise && !failed.is_empty() && !problem.protocol.is_interactive() {
+        if advise && !failed.is_empty() && problem.protocol.compares_text() {
             // The verdict stands, even if what would explain it cannot be done.
             let _ = self.advise(problem, &Vec::from_iter(tests), &failed, examination);
         }

@@ -106,11 +106,8 @@ pub(crate) fn inputs(suite: &Suite) -> Vec<Vec<i64>> {
 
 pub(crate) fn ends(ending: Ending, output: impl Into<Vec<u8>>) -> Run {
     Run {
-        ending,
         stdout: output.into(),
-        stderr: Vec::new(),
-        cpu: Duration::ZERO,
-        peak_memory: 0,
+        ..Run::ended(ending)
     }
 }
 

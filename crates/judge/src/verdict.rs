@@ -6,6 +6,8 @@ use serde::{Serialize, Serializer};
 use support::lang::Lang;
 use support::text::{brief, quote};
 
+use crate::calls::CallDifference;
+
 /// How many lines of a checker's message are shown.
 const CHECKER_LINES: usize = 4;
 
@@ -117,6 +119,8 @@ pub enum Difference {
         expected: Option<Vec<u8>>,
         found: Option<Vec<u8>>,
     },
+    /// The answer to a call of a function or a method is wrong.
+    Call(Box<CallDifference>),
     /// The spec's checker rejects the output, in these words, if in any.
     Checker { said: Vec<u8> },
     /// The spec's interactor rejects the dialogue, in these words, if in any.
@@ -132,6 +136,7 @@ impl Difference {
             Self::Token { .. } | Self::Checker { .. } | Self::Interactor { .. } => {
                 Verdict::WrongAnswer
             }
+            Self::Call(call) => call.verdict(),
             Self::Spacing { .. } => Verdict::PresentationError,
             Self::Ending { ending, .. } => Verdict::of_ending(*ending),
         }
@@ -141,6 +146,7 @@ impl Difference {
     pub fn line(&self) -> usize {
         match self {
             Self::Token { line, .. } | Self::Spacing { line, .. } => *line,
+            Self::Call(call) => call.line,
             Self::Checker { .. } | Self::Interactor { .. } | Self::Ending { .. } => 1,
         }
     }
@@ -173,6 +179,7 @@ impl Difference {
                 };
                 lang.only_spacing(lang.differs(lang.line(line), spaced(expected), spaced(found)))
             }
+            Self::Call(call) => call.describe(lang),
             Self::Checker { said } => rejection(lang, lang.checker_rejects(), said),
             Self::Interactor { said } => rejection(lang, lang.interactor_rejects(), said),
             Self::Ending { ending, limits } => {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine::spec::Limits;
+use engine::spec::interface::Family;
 use engine::spec::languages::{Hook, Language};
 use support::cleanup::{Scratch, folder_of};
 use support::diagnostic::Diagnostic;
@@ -14,6 +15,7 @@ use support::files;
 use support::lang::Lang;
 use support::text::quote;
 
+use super::calls::Caller;
 use super::compiler::Compiler;
 use super::failure::{BuildFailure, NotAProgram};
 use super::job::Ending;
@@ -44,7 +46,7 @@ pub struct Builder<'a> {
     pub(super) toolchains: &'a Toolchains,
     pub(super) trust: Trust<'a>,
     pub(super) limits: Limits,
-    /// Whether a program is a function, which the spec's driver calls.
+    /// Whether a program is a function or a class, which a harness or the spec's driver calls.
     pub(super) is_function: bool,
     /// The compiler's flags, after all others.
     pub(super) flags: &'a [OsString],
@@ -59,7 +61,7 @@ impl<'a> Builder<'a> {
     ) -> Self {
         Self {
             trust: Trust::Student { secrets },
-            ..Self::for_own(toolchains, limits, toolchains.has_drivers())
+            ..Self::for_own(toolchains, limits, toolchains.calls_programs())
         }
     }
 
@@ -248,7 +250,7 @@ impl<'a> Builder<'a> {
     }
 
     fn lacks_driver(&self) -> BuildFailure {
-        let wanted = self.toolchains.driver_languages();
+        let wanted = self.toolchains.called_languages();
         BuildFailure::NotAProgram(NotAProgram::NoDriver { wanted })
     }
 
@@ -256,8 +258,8 @@ impl<'a> Builder<'a> {
     pub(super) fn build_code(&self, build: Scratch, ways: &[Code]) -> Result<BuildOutcome> {
         let toolchain = self.toolchains.of(&ways[0].language)?;
         let mut shown = None;
-        for code in self.with_driver(ways, &build)? {
-            let compiler = self.compiler(&toolchain, &build);
+        let compiler = self.compiler(&toolchain, &build);
+        for code in self.joined(ways, &compiler)? {
             match compiler.compile(&code, self.flags)? {
                 Ok(warnings) => return self.finish(&toolchain, build, &code, warnings),
                 Err(failure) => shown = Some(BuildFailure::more_telling(shown, failure)),
@@ -266,16 +268,29 @@ impl<'a> Builder<'a> {
         Ok(Err(shown.unwrap_or_else(|| self.lacks_driver())))
     }
 
-    /// Joins each of the `ways` to its driver. None is left if their language needs one and has none.
-    fn with_driver(&self, ways: &[Code], build: &Scratch) -> Result<Vec<Code>> {
+    /// What speaks with the harness of a program in this `language`, if the spec's signature is for that.
+    pub(super) fn caller(&self, language: &Language) -> Option<Caller> {
+        let interface = self.toolchains.interface.clone()?;
+        let (family, is_own) = (Family::of(language)?, matches!(self.trust, Trust::Own));
+        (self.is_function && (is_own || interface.families.contains(&family))).then_some(Caller {
+            interface,
+            family,
+            is_own,
+        })
+    }
+
+    /// Joins each of the `ways` to what calls it. None is left if their language cannot be called.
+    fn joined(&self, ways: &[Code], compiler: &Compiler<'_>) -> Result<Vec<Code>> {
         if !self.is_function {
             return Ok(ways.to_vec());
         }
         let module = self.toolchains.solution_stem();
         let mut joined = Vec::new();
         for code in ways {
-            if let Some(path) = self.toolchains.driver(&code.language) {
-                joined.extend(driver::joined(code, path, &module, build)?);
+            if let Some(caller) = self.caller(&code.language) {
+                joined.push(caller.joined(code, compiler)?);
+            } else if let Some(path) = self.toolchains.driver(&code.language) {
+                joined.extend(driver::joined(code, path, &module, compiler.build)?);
             }
         }
         Ok(joined)
@@ -340,6 +355,7 @@ impl<'a> Builder<'a> {
         }
         let mut program = Program::new(build, invocation, self.toolchains, self.trust, limits)?;
         program.warnings = warnings;
+        program.caller = self.caller(language);
         Ok(Ok(program))
     }
 
@@ -410,7 +426,10 @@ impl Builder<'_> {
             compiler.invocation(&["{program}".to_owned()], &Code::single(language, copy), "");
         invocation.variables.push(variable);
         invocation.language = Some(language.clone());
-        Program::new(build, invocation, self.toolchains, self.trust, self.limits)
+        let mut program =
+            Program::new(build, invocation, self.toolchains, self.trust, self.limits)?;
+        program.caller = self.caller(language);
+        Ok(program)
     }
 }
 

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 use engine::spec::Limits;
 
 use crate::Cancel;
+use crate::calls::CallRecord;
 
 /// The most processes that a program may have at once.
 pub(crate) const MAX_PROCESSES: usize = 64;
@@ -217,6 +218,22 @@ pub struct Run {
     pub cpu: Duration,
     /// The most bytes that it had resident, or 0 if that was too little to tell.
     pub peak_memory: u64,
+    /// What else is known of its calls, if it is a function or a class.
+    pub calls: Option<Box<CallRecord>>,
+}
+
+impl Run {
+    /// Makes a run with this `ending`, which printed nothing and took nothing.
+    pub fn ended(ending: Ending) -> Self {
+        Self {
+            ending,
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            cpu: Duration::ZERO,
+            peak_memory: 0,
+            calls: None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

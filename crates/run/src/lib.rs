@@ -6,6 +6,7 @@
 //! Everything that depends on the operating system is in `sys`.
 
 mod builder;
+pub mod calls;
 mod compiler;
 mod context;
 mod dialogue;

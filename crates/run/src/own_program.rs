@@ -10,7 +10,6 @@ use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::lang::Lang;
 
-use super::job::Job;
 use super::sources::driver;
 use super::{Builder, Program, Run, Toolchains, files_of, scripted, source_text, wording};
 
@@ -24,7 +23,9 @@ pub struct OwnProgram {
     pub file: ProgramFile,
     pub(super) toolchains: Arc<Toolchains>,
     limits: Limits,
-    /// The driver that calls it, if it is a function.
+    /// Whether it is a function or a class, and no whole program.
+    pub(super) is_function: bool,
+    /// The driver that calls it, if one does.
     pub(super) driver: Option<PathBuf>,
     built: OnceLock<Result<Program>>,
 }
@@ -36,6 +37,7 @@ impl OwnProgram {
             file: file.clone(),
             toolchains: toolchains.clone(),
             limits: limits.relaxed(),
+            is_function: false,
             driver: None,
             built: OnceLock::new(),
         }
@@ -43,19 +45,20 @@ impl OwnProgram {
 
     /// Makes it the solution, which may be a function for a driver to call.
     pub(crate) fn into_solution(mut self) -> Self {
-        if self.toolchains.has_drivers()
+        if self.toolchains.calls_programs()
             && let Some(language) = self.language()
             && let Some(path) = self.toolchains.driver(language)
             && driver::calls(&source_text(path), &source_text(&self.file.path), language)
         {
             self.driver = Some(path.to_owned());
         }
+        self.is_function = self.driver.is_some() || self.toolchains.interface.is_some();
         self
     }
 
     /// A builder for it, or for a changed copy of it.
     pub(super) fn builder(&self, limits: Limits) -> Builder<'_> {
-        Builder::for_own(&self.toolchains, limits, self.driver.is_some())
+        Builder::for_own(&self.toolchains, limits, self.is_function)
     }
 
     /// The language of its first source, or `None` if it is an executable.
@@ -71,7 +74,7 @@ impl OwnProgram {
 
     /// Runs it within other limits than its own.
     pub(crate) fn run_within(&self, input: &Path, limits: Limits) -> Result<Run> {
-        self.built()?.run_job(Job::reading(Some(input), limits))
+        self.built()?.run_within(Some(input), &[], limits)
     }
 
     pub fn built(&self) -> Result<&Program> {

@@ -1,4 +1,4 @@
-//! Work that every program of a class would repeat: parsing a C++ header, and loading Java's own
+//! Work that every program of a class would repeat, such as parsing a C++ header or loading Java's own
 //! classes. It is done once, and only saves time: if it fails, nothing is changed.
 
 use std::collections::HashMap;
@@ -43,7 +43,7 @@ pub(super) struct SharedWork(Mutex<HashMap<String, (usize, WorkResult)>>);
 
 /// Gives the folder in which `make` did the work of this `name`, with the tools of the `compiler`.
 /// It gives `None` if it is too soon to pay, or if `make` failed.
-fn shared_folder(
+pub(crate) fn shared_folder(
     compiler: &Compiler<'_>,
     name: &str,
     make: impl FnOnce(&Compiler<'_>) -> Option<()>,

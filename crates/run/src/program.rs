@@ -12,6 +12,7 @@ use support::cleanup::Scratch;
 use support::error::{Attempt, Result};
 use support::files;
 
+use super::calls::Caller;
 use super::context::RunContext;
 use super::job::{Access, Device, Ending, Job, Launch, Run, Streams, Typing};
 use super::sources::scan::tokens;
@@ -92,6 +93,8 @@ pub struct Program {
     runtimes: Vec<Arc<Language>>,
     /// What its compiler warned of.
     pub(super) warnings: Vec<u8>,
+    /// What speaks with its harness, if it is a function or a class.
+    pub(super) caller: Option<Caller>,
 }
 
 impl Program {
@@ -114,6 +117,7 @@ impl Program {
             },
             invocation,
             warnings: Vec::new(),
+            caller: None,
         })
     }
 
@@ -143,10 +147,72 @@ impl Program {
 
     /// Runs it in a new empty folder, with the file `input` as its standard input.
     pub fn run(&self, input: Option<&Path>, arguments: &[OsString]) -> Result<Run> {
-        self.run_job(Job {
-            arguments,
-            ..Job::reading(input, self.limits)
-        })
+        self.run_within(input, arguments, self.limits)
+    }
+
+    /// Like [`run`](Self::run), but within other `limits` than its own.
+    pub(super) fn run_within(
+        &self,
+        input: Option<&Path>,
+        arguments: &[OsString],
+        limits: Limits,
+    ) -> Result<Run> {
+        let (Some(caller), Some(input)) = (&self.caller, input) else {
+            let job = Job::reading(input, limits);
+            return self.run_job(Job { arguments, ..job });
+        };
+        let tests = [caller.calls(&files::read(input)?)?];
+        let run = self.run_on(&caller.request(&tests), arguments, limits)?;
+        let mut run = caller.finish(&tests[0], run);
+        self.read_last_words(&mut run);
+        Ok(run)
+    }
+
+    /// Whether it can take several inputs in one process.
+    pub fn can_run_together(&self) -> bool {
+        self.caller.is_some()
+    }
+
+    /// Runs it on these `inputs` in one process, which has the limits of one run. It gives the runs
+    /// that were finished when that process ended, so none of them has broken a limit.
+    pub fn run_together(&self, inputs: &[&[u8]], arguments: &[OsString]) -> Result<Vec<Run>> {
+        self.run_together_within(inputs, arguments, self.limits)
+    }
+
+    pub(super) fn run_together_within(
+        &self,
+        inputs: &[&[u8]],
+        arguments: &[OsString],
+        limits: Limits,
+    ) -> Result<Vec<Run>> {
+        let Some(caller) = &self.caller else {
+            return Ok(Vec::new());
+        };
+        let tests = Result::<Vec<_>>::from_iter(inputs.iter().map(|input| caller.calls(input)))?;
+        let run = self.run_on(&caller.request(&tests), arguments, limits)?;
+        // Too much memory may be seen only at the end, and is then no one test's.
+        if !matches!(
+            run.ending,
+            Ending::Exit(_) | Ending::Signal(_) | Ending::CpuLimit | Ending::WallLimit
+        ) {
+            return Ok(Vec::new());
+        }
+        let mut runs = caller.split(&tests, &run);
+        runs.iter_mut().for_each(|run| self.read_last_words(run));
+        Ok(runs)
+    }
+
+    /// Runs it with these very `bytes` as its standard input.
+    pub(super) fn run_on(
+        &self,
+        bytes: &[u8],
+        arguments: &[OsString],
+        limits: Limits,
+    ) -> Result<Run> {
+        let folder = Scratch::new()?;
+        let input = folder.store("input", bytes)?;
+        let job = Job::reading(Some(&input), limits);
+        self.run_job(Job { arguments, ..job })
     }
 
     /// Says how much of its `output` for this `input` it prints before each time that it reads.
@@ -194,12 +260,21 @@ impl Program {
         });
         let name = files::name_of(Path::new(&command[0]));
         let mut run = run.trying_to(format_args!("run {name}"))?;
-        run.stderr = without_folder(&run.stderr, &self.build.path().join(sources::FOLDER));
+        self.read_last_words(&mut run);
+        Ok(run)
+    }
+
+    /// Takes our folder out of what a `run` said of its errors, and sees whether it ran out of memory.
+    fn read_last_words(&self, run: &mut Run) {
+        let folder = self.build.path().join(sources::FOLDER);
+        run.stderr = without_folder(&run.stderr, &folder);
+        for aside in run.calls.iter_mut().flat_map(|record| &mut record.asides) {
+            aside.trace = without_folder(&aside.trace, &folder);
+        }
         // One request may be more than the machine, or a runtime's heap, will give.
-        if self.has_failed_saying(&run, |language| &language.out_of_memory) {
+        if self.has_failed_saying(run, |language| &language.out_of_memory) {
             run.ending = Ending::MemoryLimit;
         }
-        Ok(run)
     }
 
     /// Whether a `run` failed only because it read past the end of its input, as after "Press Enter

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use engine::spec::interface::Interface;
 use engine::spec::languages::{Commands, Hook, Language, Languages};
 use engine::spec::{Manifest, Solution};
 use support::diagnostic::Diagnostic;
@@ -23,6 +24,7 @@ use super::sys;
 pub struct Toolchains {
     pub(super) languages: Languages,
     drivers: Vec<(Hook, PathBuf)>,
+    pub(super) interface: Option<Arc<Interface>>,
     solution: Option<PathBuf>,
     pub(super) shared_work: SharedWork,
     /// The toolchain of each language that has been asked for, by its key.
@@ -35,6 +37,7 @@ impl Toolchains {
         Self {
             languages: manifest.languages.clone(),
             drivers: manifest.drivers.clone(),
+            interface: manifest.interface.clone(),
             solution: match &manifest.solution {
                 Some(Solution::Program(file)) => Some(file.path.clone()),
                 _ => None,
@@ -68,8 +71,9 @@ impl Toolchains {
         false
     }
 
-    pub(super) fn has_drivers(&self) -> bool {
-        !self.drivers.is_empty()
+    /// Whether the spec asks for a function or a class, by a signature or by a driver.
+    pub fn calls_programs(&self) -> bool {
+        self.interface.is_some() || !self.drivers.is_empty()
     }
 
     pub(super) fn driver(&self, language: &Language) -> Option<&Path> {
@@ -78,8 +82,11 @@ impl Toolchains {
         Some(path)
     }
 
-    /// The names of the languages that the spec has a driver for.
-    pub(super) fn driver_languages(&self) -> Vec<String> {
+    /// The names of the languages in which the spec can call a function.
+    pub(super) fn called_languages(&self) -> Vec<String> {
+        if let Some(interface) = &self.interface {
+            return Vec::from_iter(interface.families.iter().map(|own| own.name().to_owned()));
+        }
         let hooks = self.drivers.iter().map(|&(hook, _)| Some(hook));
         let shipped = |hook| Languages::shipped().iter().find(|row| row.hook == hook);
         hooks

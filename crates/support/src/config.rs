@@ -1,10 +1,13 @@
 //! Reading a TOML file so that every value knows its place and no key goes unread.
 
+mod derived;
+
 use std::ops::Range;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+pub use self::derived::{Derived, DerivedTable};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::number::Number;
 use crate::text::{quote, suggest};
@@ -119,6 +122,16 @@ impl<'a> Entry<'a> {
 
     pub fn error(self, message: impl AsRef<str>) -> Diagnostic {
         self.source.error(&self.span(), message)
+    }
+
+    /// An error at this `part` of a string value, or at all of it if escapes have moved that.
+    pub fn error_in_text(self, part: Range<usize>, message: &str) -> Diagnostic {
+        let within = |offset| offset + part.start..offset + part.end;
+        (self.source).error(&self.text_offset().map_or(self.span(), within), message)
+    }
+
+    pub fn locate(self, diagnostic: Diagnostic) -> Diagnostic {
+        self.source.locate(&self.span(), diagnostic)
     }
 
     pub fn key_error(self, message: impl AsRef<str>) -> Diagnostic {

@@ -47,6 +47,14 @@ pub fn forgiving<T>(
 }
 
 fn fixed(format: &Format, input: &mut Replay<'_>) -> Result<Replay<'static>> {
+    let mut respelt = None;
+    if let Some(interface) = &format.interface {
+        let mut typed = Vec::new();
+        input.read_to_end(&mut typed).trying_to("read the input")?;
+        let calls = interface.respelt(&typed).map_or(typed, String::into_bytes);
+        respelt = Some(io::Cursor::new(calls));
+    }
+    let input: &mut dyn Read = respelt.as_mut().map_or(input, |calls| calls);
     let mut out = BufWriter::new(SpooledTempFile::new(SPOOL_BYTES));
     let task = Task {
         fix_into: Some(&mut out),

@@ -5,6 +5,7 @@
 
 pub(crate) mod expr;
 pub mod format;
+pub mod interface;
 pub mod languages;
 mod manifest;
 mod package;

@@ -51,7 +51,7 @@ impl<'a> Examinee<'a> {
             twins: twins.transpose()?.flatten(),
             program,
             code,
-            traces: Traces::new(code, !problem.spec.manifest().drivers.is_empty()),
+            traces: Traces::new(code, problem.spec.toolchains.calls_programs()),
         })
     }
 

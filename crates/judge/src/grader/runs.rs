@@ -14,6 +14,7 @@ use crate::examination::Examination;
 use crate::protocol::FailedRun;
 use crate::session::Stage;
 use crate::suite::Test;
+use crate::together::MAX_TOGETHER;
 use crate::verdict::{Difference, Verdict};
 
 impl Grader<'_> {
@@ -38,9 +39,14 @@ impl Grader<'_> {
             examinee.try_on(problem, &test.input, &test.expected)
         };
         loop {
-            let batch = schedule.next_batch()?;
+            let mut batch = schedule.next_batch()?;
             if batch.is_empty() {
                 break;
+            }
+            if examinee.program.executor.can_run_together() {
+                batch.truncate(MAX_TOGETHER);
+                let ahead = batch.iter().map(|&position| &tests[position]);
+                examinee.program.run_ahead(problem, ahead.collect())?;
             }
             let ending = parallel::in_order_on(threads, &batch, run, |&position, trial| {
                 progress(done);

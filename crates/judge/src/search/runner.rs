@@ -66,6 +66,11 @@ const VIRTUAL_MACHINE: Prices = Prices {
     byte: 700,
     batch: 300,
 };
+/// Nor has a function in Java or JavaScript, whose classes need not be loaded for each.
+const CALLED: Prices = Prices {
+    run: 1_000_000,
+    ..VIRTUAL_MACHINE
+};
 /// What one run of a small input may cost at first.
 const RUN_ALLOWANCE: u64 = 10_000_000;
 /// What the smallest inputs may cost, for probes to be of use. A solution that needs more is taken
@@ -116,9 +121,10 @@ impl<'a> SolutionRunner<'a> {
     /// Takes the `copy` on if it passes the `samples`. Returns why the search has no probes, if so.
     fn adopt(&mut self, copy: Instrumented, samples: &[Vec<u8>]) -> Result<Option<Obstacle>> {
         let prices = match copy.hook {
-            Hook::Python => INTERPRETED,
-            Hook::Java => VIRTUAL_MACHINE,
-            _ => COMPILED,
+            Some(Hook::Python) => INTERPRETED,
+            Some(Hook::Java) => VIRTUAL_MACHINE,
+            Some(Hook::C | Hook::Cpp) => COMPILED,
+            None => CALLED,
         };
         let step = prices.step.unwrap_or(1);
         let mut least_steps = None;

@@ -79,6 +79,7 @@ impl AnswerWords {
     pub(crate) fn gist(&self, code: &OwnCode, expected: &[u8], failure: &FailedRun) -> Gist {
         match &failure.difference {
             Difference::Ending { .. } => return Gist::Nothing,
+            Difference::Call(call) => return call.gist(&failure.answer),
             Difference::Interactor { said } => {
                 return Gist::Sentence(digest(generalised(&String::from_utf8_lossy(said))));
             }

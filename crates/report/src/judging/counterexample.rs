@@ -5,6 +5,11 @@ use support::lang::Lang;
 
 use super::block::{block, block_near};
 
+support::phrases! {
+    trait AsidePhrases;
+    printed_in_call() => "printed, which is no part of the answer", "impresso, e que não faz parte da resposta";
+}
+
 pub(super) fn heading(lang: Lang, found: &Counterexample) -> String {
     if found.is_cut_short {
         return lang.in_time_allowed(lang.smallest_input());
@@ -16,6 +21,9 @@ pub(super) fn shown(lang: Lang, heading: &str, found: &Counterexample) -> String
     let mut text = format!("\n{heading}:\n");
     for side in sides(lang, found) {
         text += &block_near(lang, &side.heading, &side.text, side.line);
+    }
+    if !found.printed.is_empty() {
+        text += &block(lang, &lang.printed_in_call(), &found.printed);
     }
     if !found.stderr.is_empty() {
         text += &block(lang, &lang.standard_error(), &found.stderr);

@@ -1,8 +1,7 @@
 """Runs a Python solution on many inputs in one process, with probes in its code.
 
-`harness.py SOLUTION [DRIVER MODULE]` answers the requests on standard input; `protocol.rs` has the
-messages.
-`harness.py SOLUTION --list` prints the probes as JSON.
+`harness.py SOLUTION [DRIVER MODULE]` answers the requests on standard input; `probe.rs` has the
+messages. With `--list` after those, it prints the probes as JSON.
 """
 
 from __future__ import annotations
@@ -15,6 +14,8 @@ import signal
 import sys
 from collections.abc import Callable
 from types import CodeType, ModuleType
+
+from loader import without_test_code  # type: ignore[import-not-found, unused-ignore]
 
 LESS, EQUAL, GREATER = 1, 2, 4
 CRASHED, OUT_OF_STEPS = -1, -2
@@ -258,9 +259,10 @@ def refill(file: int, standard: int, content: bytes) -> None:
     os.dup2(file, standard)
 
 
-def compiled(path: str, rewriter: ast.NodeTransformer) -> CodeType:
+def compiled(path: str, rewriter: ast.NodeTransformer, is_function: bool = False) -> CodeType:
     with open(path, "rb") as file:
-        tree = ast.fix_missing_locations(rewriter.visit(ast.parse(file.read())))
+        tree = without_test_code(path) if is_function else ast.parse(file.read())
+    tree = ast.fix_missing_locations(rewriter.visit(tree))
     code: CodeType = compile(tree, path, "exec", dont_inherit=True)
     return code
 
@@ -272,7 +274,9 @@ def serve(code: CodeType, driver: CodeType | None, module_name: str, probes: int
     requests, responses = open(os.dup(0), "rb"), open(os.dup(1), "wb")
     input_file, output_file = scratch_file("input"), scratch_file("output")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    sys.argv, sys.path[0] = [path], os.path.dirname(path)
+    sys.argv = [path]
+    del sys.modules["loader"]
+    sys.path.insert(0, os.path.dirname(path))
     for line in requests:
         mutant, replacement, step_limit, length = map(int, line.split())
         refill(input_file, 0, requests.read(length))
@@ -292,10 +296,10 @@ def serve(code: CodeType, driver: CodeType | None, module_name: str, probes: int
         responses.flush()
 
 
-def main(path: str, driver_path: str = "", module_name: str = "") -> None:
+def main(is_listing: bool, path: str, driver_path: str = "", module_name: str = "") -> None:
     instrumenter = Instrumenter()
-    code = compiled(path, instrumenter)
-    if driver_path != "--list":
+    code = compiled(path, instrumenter, bool(driver_path))
+    if not is_listing:
         driver = compiled(driver_path, ast.NodeTransformer()) if driver_path else None
         serve(code, driver, module_name, len(instrumenter.probes), Run.hooks)
         return
@@ -319,4 +323,4 @@ def main(path: str, driver_path: str = "", module_name: str = "") -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main("--list" in sys.argv, *[argument for argument in sys.argv[1:] if argument != "--list"])

@@ -8,13 +8,15 @@
 mod arithmetic;
 mod probe;
 mod reals;
-mod rewrite;
+pub(crate) mod rewrite;
 mod sanitized;
 mod widened;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::iter::zip;
 use std::path::Path;
+use std::time::Duration;
 
 pub use arithmetic::{Arithmetic, Direction, Precision};
 use engine::spec::Limits;
@@ -31,8 +33,9 @@ use support::files;
 pub use widened::Widened;
 
 use self::rewrite::Rewritten;
-use super::sources::{Code, files_of, java};
-use super::{BuildFailure, Builder, Ending, OwnProgram, Program};
+use super::calls::{self, Caller};
+use super::sources::{Code, driver, files_of, java};
+use super::{BuildFailure, Builder, Ending, OwnProgram, Program, Run};
 
 /// How often a build is tried again, without the lines or the flags that the compiler refused.
 const BUILD_TRIES: usize = 5;
@@ -54,6 +57,10 @@ const OPTIONAL_FLAGS: [&str; 7] = [
 /// What a harness needs for itself and its requests.
 const HARNESS_MEMORY: u64 = 256 << 20;
 
+/// With no probes to count its steps, a process gets so much time, and a batch so many time-outs.
+const UNWATCHED_TIME: Duration = Duration::from_secs(3);
+const MAX_TIME_OUTS: usize = 2;
+
 /// Why a solution is not instrumented.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Obstacle {
@@ -67,10 +74,14 @@ pub enum Obstacle {
 }
 
 pub struct Instrumented {
-    pub hook: Hook,
+    /// The language of a copy that has a harness of its own. Any other is a function or a class, with
+    /// no probes, whose tests are run together.
+    pub hook: Option<Hook>,
     pub probes: IndexVec<ProbeId, Probe>,
     program: Program,
     arguments: Vec<OsString>,
+    /// What speaks with the harness of a function or a class, inside the copy's own.
+    caller: Option<Caller>,
 }
 
 /// What a copy is made for.
@@ -116,9 +127,27 @@ impl Instrumented {
             Some(Hook::Java) if solution.driver.is_none() => {
                 Self::batched(kind, solution, &code, limits)?
             }
+            None if solution.builder(limits).caller(&code.language).is_some() => {
+                let built = solution
+                    .builder(limits)
+                    .build_code(Scratch::new()?, &[code])?;
+                built
+                    .ok()
+                    .map(|program| Self::without_probes(None, program))
+            }
             Some(Hook::Java) | None => return Ok(Err(Obstacle::Language)),
         };
         Ok(built.ok_or(Obstacle::DoesNotBuild))
+    }
+
+    fn without_probes(hook: Option<Hook>, program: Program) -> Self {
+        Self {
+            hook: hook.filter(|_| program.caller.is_none()),
+            probes: IndexVec::new(),
+            program,
+            arguments: Vec::new(),
+            caller: None,
+        }
     }
 
     fn batched(
@@ -127,7 +156,10 @@ impl Instrumented {
         code: &Code,
         limits: Limits,
     ) -> Result<Option<Self>> {
-        let text = files::read_source(&code.main)?.text;
+        let mut text = files::read_source(&code.main)?.text;
+        if solution.is_function {
+            text = java::as_callable(&text);
+        }
         let name = java::required_name(&text).unwrap_or(files::name_of(&code.main));
         let mut excluded = BTreeSet::new();
         for _ in 0..BUILD_TRIES {
@@ -138,20 +170,15 @@ impl Instrumented {
                 source.extend([b"\n", &include_bytes!("reals.java")[..]].concat());
             }
             let folder = Scratch::new()?;
-            let harness = &include_bytes!("harness.java")[..];
-            let harness = folder.store("GabaritoHarness.java", harness)?;
-            let mut both = Code::single(&code.language, harness);
-            both.files.push(folder.store(&name, &source[..])?);
+            let mut copy = Code::single(&code.language, folder.store(&name, &source[..])?);
+            if !solution.is_function {
+                let harness = &include_bytes!("harness.java")[..];
+                copy.main = folder.store("GabaritoHarness.java", harness)?;
+                copy.files.push(copy.main.clone());
+            }
             let known = excluded.len();
-            match solution.builder(limits).build_code(folder, &[both])? {
-                Ok(program) => {
-                    return Ok(Some(Self {
-                        hook: Hook::Java,
-                        probes: IndexVec::new(),
-                        program,
-                        arguments: Vec::new(),
-                    }));
-                }
+            match solution.builder(limits).build_code(folder, &[copy])? {
+                Ok(program) => return Ok(Some(Self::without_probes(Some(Hook::Java), program))),
                 Err(BuildFailure::Rejected { said }) => excluded.extend(lines_named(&said, &name)),
                 Err(_) => {}
             }
@@ -174,27 +201,33 @@ impl Instrumented {
             main = folder.store("reals.py", &include_bytes!("reals.py")[..])?;
         }
         let harness = Code::single(&code.language, main);
+        driver::store_loader(&folder, Path::new(""))?;
+        let caller = solution.builder(limits).caller(&code.language);
+        let driver = match &caller {
+            Some(_) => Some(calls::store_for_probes(&folder)?),
+            None => solution.driver.clone(),
+        };
         // The harness calls any driver itself.
         let builder = Builder::for_own(&solution.toolchains, limits, false);
         let Ok(program) = builder.build_code(folder, &[harness])? else {
             return Ok(None);
         };
-        let path = OsString::from(&code.main);
+        let mut arguments = vec![OsString::from(&code.main)];
+        if let Some(driver) = driver {
+            let driver = std::path::absolute(driver).unwrap_or_default();
+            arguments.extend([driver.into(), solution.toolchains.solution_stem().into()]);
+        }
         let probes: Option<Vec<Probe>> = match kind {
             CopyKind::Probes => {
-                let listing = program.run(None, &[path.clone(), "--list".into()])?;
+                let listing = program.run(None, &[&arguments[..], &["--list".into()]].concat())?;
                 serde_json::from_slice(&listing.stdout).ok()
             }
             CopyKind::Arithmetics => Some(Vec::new()),
         };
-        let mut arguments = vec![path];
-        if let Some(driver) = &solution.driver {
-            let driver = std::path::absolute(driver).unwrap_or_default();
-            arguments.extend([driver.into(), solution.toolchains.solution_stem().into()]);
-        }
         Ok(probes.map(|probes| Self {
-            hook: Hook::Python,
+            hook: Some(Hook::Python),
             probes: probes.into(),
+            caller,
             program,
             arguments,
         }))
@@ -247,8 +280,9 @@ impl Instrumented {
             let said = match builder.build_code(folder, &[copy])? {
                 Ok(program) => {
                     return Ok(Some(Self {
-                        hook,
+                        hook: Some(hook),
                         probes: rewritten.probes,
+                        caller: program.caller.clone(),
                         program,
                         arguments: Vec::new(),
                     }));
@@ -271,21 +305,83 @@ impl Instrumented {
 
     /// Gives one response for each request. After a request that ends the harness, it is started again.
     pub fn run(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
-        let folder = Scratch::new()?;
+        if self.hook.is_none() {
+            return self.run_together(requests);
+        }
+        let Some(caller) = &self.caller else {
+            return self.run_in_harness(requests);
+        };
+        let tests = requests.iter().map(|own| Ok([caller.calls(own.input)?]));
+        let tests = Result::<Vec<_>>::from_iter(tests)?;
+        let inputs = Vec::from_iter(tests.iter().map(|test| caller.request(test)));
+        let translated = zip(requests, &inputs).map(|(own, input)| Request { input, ..*own });
+        let mut responses = self.run_in_harness(&Vec::from_iter(translated))?;
+        for (response, [calls]) in zip(&mut responses, &tests) {
+            if response.status == Status::Exit(0) {
+                let mut run = Run::ended(Ending::Exit(0));
+                run.stdout = std::mem::take(&mut response.output);
+                response.take_from(caller.finish(calls, run));
+            }
+        }
+        Ok(responses)
+    }
+
+    /// Runs a function or a class with no probes. Its harness takes the arithmetic as an argument.
+    fn run_together(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
+        let code = |at: usize| requests[at].arithmetic.map_or(0, Arithmetic::code);
+        let mut responses = Vec::from_iter(
+            requests
+                .iter()
+                .map(|_| Response::bare(Status::Unfinished, 0)),
+        );
+        let mut order = Vec::from_iter(0..requests.len());
+        order.sort_by_key(|&at| code(at));
+        let limits = Limits {
+            cpu: UNWATCHED_TIME,
+            ..self.program.limits()
+        };
+        let mut time_outs = 0;
+        for mut alike in order.chunk_by(|&one, &other| code(one) == code(other)) {
+            while let (Some(&first), true) = (alike.first(), time_outs < MAX_TIME_OUTS) {
+                let arguments = [code(first).to_string().into()];
+                let inputs = Vec::from_iter(alike.iter().map(|&at| requests[at].input));
+                let mut runs = self
+                    .program
+                    .run_together_within(&inputs, &arguments, limits)?;
+                if runs.is_empty() {
+                    let folder = Scratch::new()?;
+                    let input = folder.store("input", inputs[0])?;
+                    runs.push(self.program.run_within(Some(&input), &arguments, limits)?);
+                    time_outs += usize::from(matches!(
+                        runs[0].ending,
+                        Ending::CpuLimit | Ending::WallLimit
+                    ));
+                }
+                for (run, &at) in zip(runs, alike) {
+                    responses[at].take_from(run);
+                    alike = &alike[1..];
+                }
+            }
+        }
+        Ok(responses)
+    }
+
+    fn run_in_harness(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
         let mut responses = Vec::new();
         while responses.len() < requests.len() {
             let mut batch = Vec::new();
             for request in &requests[responses.len()..] {
                 request.write(&mut batch);
             }
-            let file = folder.store("requests", &batch[..])?;
-            let run = self.program.run(Some(&file), &self.arguments)?;
+            let run = self
+                .program
+                .run_on(&batch, &self.arguments, self.program.limits())?;
             let mut rest = &run.stdout[..];
             while let Some(request) = requests.get(responses.len()) {
                 let is_first = rest.len() == run.stdout.len();
                 let Some(response) = Response::read(&mut rest, self.probes.len()) else {
                     // Java's harness responds to the request that ends it.
-                    if self.hook == Hook::Java && !is_first {
+                    if self.hook == Some(Hook::Java) && !is_first {
                         break;
                     }
                     let status = match run.ending {

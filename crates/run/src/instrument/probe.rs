@@ -10,6 +10,7 @@ use index_vec::define_index_type;
 use serde::{Deserialize, Serialize};
 
 use super::Arithmetic;
+use crate::{Ending, Run};
 
 define_index_type! {
     pub struct ProbeId = u32;
@@ -201,6 +202,16 @@ impl Response {
             output: Vec::new(),
             readings: Vec::new(),
         }
+    }
+
+    /// Takes its status and its output from a plain `run`.
+    pub(super) fn take_from(&mut self, run: Run) {
+        self.output = run.stdout;
+        self.status = match run.ending {
+            Ending::Exit(code) => Status::Exit(code),
+            Ending::CpuLimit | Ending::WallLimit => Status::Unfinished,
+            _ => Status::Crashed,
+        };
     }
 
     /// Takes the next one off `rest`, unless that is cut short or garbled.

@@ -180,7 +180,7 @@ def hooks(run: Any) -> dict[str, Callable[..., Any]]:
 
 def main(path: str, driver_path: str = "", module_name: str = "") -> None:
     driver = harness.compiled(driver_path, Rewriter()) if driver_path else None
-    harness.serve(harness.compiled(path, Rewriter()), driver, module_name, 0, hooks)
+    harness.serve(harness.compiled(path, Rewriter(), bool(driver)), driver, module_name, 0, hooks)
 
 
 if __name__ == "__main__":

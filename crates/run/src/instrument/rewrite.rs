@@ -66,7 +66,7 @@ pub(super) fn rewrite(source: &[u8], hook: Hook, excluded: &BTreeSet<usize>) -> 
     Some(rewriter.result)
 }
 
-pub(super) fn parse(source: &[u8], hook: Hook) -> Option<Tree> {
+pub(crate) fn parse(source: &[u8], hook: Hook) -> Option<Tree> {
     let grammar = match hook {
         Hook::C => tree_sitter_c::LANGUAGE,
         Hook::Cpp => tree_sitter_cpp::LANGUAGE,

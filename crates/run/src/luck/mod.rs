@@ -144,16 +144,18 @@ impl<'a> Filled<'a> {
     pub fn first_luck(&self, inputs: &[&Path]) -> Result<Option<Luck>> {
         let mut batch = Vec::new();
         for (position, input) in inputs.iter().enumerate() {
-            let input = files::read(input)?;
+            let mut input = files::read(input)?;
+            if let Some(caller) = &self.program.caller {
+                input = caller.request(&[caller.calls(&input)?]);
+            }
             let needs_both_fills = self.has_doubtful_scalar || position % ARRAY_STRIDE == 0;
             batch.extend((input.len() as u32).to_ne_bytes());
             batch.extend(u32::from(needs_both_fills).to_ne_bytes());
             batch.extend(input);
         }
-        let folder = Scratch::new()?;
         let variables = (self.sources.len() - 2).to_string();
-        let batch = folder.store("batch", &batch[..])?;
-        let run = self.program.run(Some(&batch), &[variables.into()])?;
+        let limits = self.program.limits();
+        let run = self.program.run_on(&batch, &[variables.into()], limits)?;
         let number: Option<usize> = String::from_utf8_lossy(&run.stdout).parse().ok();
         Ok(number.and_then(|number| self.sources.get(number.checked_sub(1)?).cloned()))
     }

@@ -26,7 +26,7 @@ pub(crate) fn joined(
     module: &str,
     build: &Scratch,
 ) -> Result<Vec<Code>> {
-    let home = Path::new(FOLDER).join("_driver");
+    let home = home();
     let text = files::read_source(driver)?.text;
     let name = match code.language.hook {
         Some(Hook::Java) => java::required_name(&text),
@@ -44,6 +44,7 @@ pub(crate) fn joined(
                 MODULE,
                 module
             ]);
+            store_loader(build, &home)?;
             let launcher = format!("{}\n\nstart(*{arguments})\n", include_str!("driver.py"));
             code.launcher = Some(build.store(home.join("_start.py"), launcher.as_bytes())?);
             Ok(vec![code])
@@ -56,10 +57,7 @@ pub(crate) fn joined(
                 .extend(["-iquote".into(), build.path().join(&home).into()]);
             code.files.retain(|file| *file != code.main);
             let usual_name = code.language.file_name("main");
-            let function = format!(
-                "#define main own_main\n#include \"{}\"\n#undef main\n",
-                main.display()
-            );
+            let function = without_main(&main);
             let both = format!("{function}#include \"{}\"\n", copy.display());
             // As one file, the driver needs no prototypes. As two, their other names cannot clash.
             let (mut one, mut two) = (code.clone(), code);
@@ -76,6 +74,23 @@ pub(crate) fn joined(
             Ok(vec![code])
         }
     }
+}
+
+/// The folder of the build in which a driver or a harness lies.
+pub(crate) fn home() -> PathBuf {
+    Path::new(FOLDER).join("_driver")
+}
+
+/// Stores the module that loads a Python file, in this `folder` of the `build`.
+pub(crate) fn store_loader(build: &Scratch, folder: &Path) -> Result<()> {
+    let text = &include_bytes!("loader.py")[..];
+    build.store(folder.join("loader.py"), text).map(drop)
+}
+
+/// The lines that include the C or C++ file at `path`, under another name for its own `main`.
+pub(crate) fn without_main(path: &Path) -> String {
+    let path = path.display();
+    format!("#define main own_main\n#include \"{path}\"\n#undef main\n")
 }
 
 /// The headers beside the `driver` that it includes, itself or through one another.

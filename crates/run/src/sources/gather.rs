@@ -244,7 +244,15 @@ impl<'a> Gathered<'a> {
                 file.path.set_file_name(name);
             }
             if is_function {
-                file.content = java::without_package(&text).into_bytes();
+                file.content = java::as_callable(&text).into_bytes();
+            }
+        } else if is_function && language.key == "javascript" {
+            // Node takes `export` only in a file that is named as a module.
+            if text
+                .lines()
+                .any(|line| line.starts_with("export ") || line.starts_with("import "))
+            {
+                file.path.set_extension("mjs");
             }
         }
     }

@@ -7,7 +7,7 @@ use engine::spec::languages::Languages;
 use support::files;
 
 use super::FOLDER;
-use super::scan::tokens;
+use super::scan::{Token, tokens};
 use crate::failure::BuildFailure;
 
 /// The name that javac requires of the file, which is that of its public class, if it has one.
@@ -29,8 +29,25 @@ pub fn required_name(source: &str) -> Option<String> {
     None
 }
 
-/// Drops the package, so that a driver finds the class by its bare name. Every line keeps its number.
-pub(super) fn without_package(source: &str) -> String {
+/// Drops the package, so that a class is found by its bare name, and gives a class to methods that
+/// have none. Every line keeps its number.
+pub(crate) fn as_callable(source: &str) -> String {
+    let mut source = without_package(source);
+    let lexicon = Languages::shipped().get("java").map(|java| &java.lexicon);
+    let all = lexicon.map_or(Vec::new(), |lexicon| tokens(&source, lexicon));
+    let mut statements = all.split_inclusive(|token| [";", "{"].contains(&token.written));
+    let first = statements.find(|words| words[0].written != "import");
+    let opens_type =
+        |word: &Token<'_>| ["class", "interface", "enum", "record"].contains(&word.written);
+    if let Some(words) = first.filter(|words| !words.iter().any(opens_type)) {
+        let start = words[0].written.as_ptr().addr() - source.as_ptr().addr();
+        source.insert_str(start, "class Solution { ");
+        source.push_str("\n}\n");
+    }
+    source
+}
+
+fn without_package(source: &str) -> String {
     let declaration = source
         .split_inclusive(['\n', ';'])
         .find(|piece| piece.trim_start().starts_with("package "));

@@ -75,7 +75,7 @@ impl SourceFacts {
         self.includes(file) || self.imported.iter().any(is_imported)
     }
 
-    pub(super) fn includes(&self, file: &Path) -> bool {
+    pub(crate) fn includes(&self, file: &Path) -> bool {
         self.included.contains(&files::name_of(file))
     }
 

@@ -76,6 +76,7 @@ use support::text::quote;
 pub(crate) use syntax::{Atomicity, Grammar, NumberKind, Pattern, PatternKind};
 
 use super::expr::TotalKind;
+use super::interface::Interface;
 
 /// The most items of a list that has no bound.
 pub(crate) const UNBOUNDED: u64 = u64::MAX;
@@ -91,6 +92,8 @@ type Result<T> = std::result::Result<T, Diagnostic>;
 pub struct Format {
     pub grammar: Source,
     pub manifest: Source,
+    /// The signatures that the grammar was derived from, if it was.
+    pub(crate) interface: Option<Arc<Interface>>,
     /// The name of each rule.
     pub(crate) rules: IndexVec<RuleId, String>,
     /// The grammar as it was written, with no call written out.

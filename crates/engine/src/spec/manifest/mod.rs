@@ -24,19 +24,20 @@ pub use output::{CompareMode, Convention, IcpcFlags, Output};
 use paths::Paths;
 use score::Scoring;
 pub use score::{Group, IcpcVerdict, SubmissionRule};
-use support::config::{Document, Entry, Table};
+use support::config::{DerivedTable, Document, Entry, Table};
 use support::diagnostic::{Diagnostic, Source};
 use support::lang::Lang;
 use support::number::Number;
 
 use super::format::Format;
+use super::interface::{Family, Interface};
 use super::languages::{Hook, Languages};
 use super::{BuiltIn, Home};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 21] = [
     "version",
     "title",
     "lang",
@@ -49,6 +50,8 @@ const KEYS: [&str; 19] = [
     "discard",
     "interactor",
     "driver",
+    "function",
+    "class",
     "final_newline",
     "limits",
     "output",
@@ -82,6 +85,8 @@ pub struct Manifest {
     pub is_generator_only: bool,
     /// The exit code by which the solution says that an input is not legal.
     pub discard: Option<i32>,
+    /// What its `[function]` or `[class]` says, from which its grammar is then derived.
+    pub interface: Option<Arc<Interface>>,
     /// The programs that call the student's function, if the exercise asks for one.
     pub drivers: Vec<(Hook, PathBuf)>,
     /// Whether each test is also tried without its last line end.
@@ -163,7 +168,16 @@ impl Manifest {
         let needs_grammar = ["rules", "generator"]
             .iter()
             .any(|key| root.get(key).is_some());
-        let grammar = paths.grammar(root.get("grammar"), source, needs_grammar)?;
+        let interface = Interface::parse(root)?.map(Arc::new);
+        let (grammar, derived_rules) = match &interface {
+            Some(interface) => interface
+                .derive(root)
+                .map(|(own, keys)| (Some(own), Some(keys)))?,
+            None => (
+                paths.grammar(root.get("grammar"), source, needs_grammar)?,
+                None,
+            ),
+        };
         let has_grammar = grammar.is_some();
         let grammar = grammar.unwrap_or_else(|| Source::new(DEFAULT_GRAMMAR, NO_GRAMMAR));
         let limits_table = root.read("limits", |entry| entry.table(&LIMIT_KEYS))?;
@@ -190,7 +204,17 @@ impl Manifest {
         })?;
         let languages = Languages::parse(root.get("languages"), paths.folder())?;
         let rules = root.read("rules", Entry::any_table)?;
-        let format = Format::compile(grammar, source, rules, &mut |entry| paths.lines(entry))?;
+        let rules = derived_rules.as_ref().map(DerivedTable::table).or(rules);
+        let mut format = Format::compile(grammar, source, rules, &mut |entry| paths.lines(entry))?;
+        format.interface.clone_from(&interface);
+        let mut output = output.unwrap_or_default();
+        if let Some(interface) = &interface {
+            // A function reads nothing, so it asks for nothing, and it has no exit code.
+            (output.ignores_prompts, ignores_exit_code) = (false, false);
+            if let (Some(entry), Some(solution)) = (root.get("solution"), &solution) {
+                require_callable(entry, solution, interface, &languages)?;
+            }
+        }
         let drivers = root.read("driver", |entry| paths.drivers(entry))?;
         let is_optional = |entry: Entry<'_>| entry.one_of(&[("always", false), ("optional", true)]);
         Ok(Self {
@@ -201,6 +225,7 @@ impl Manifest {
                 .unwrap_or_default(),
             has_grammar,
             interactor,
+            interface,
             drivers: drivers.unwrap_or_default(),
             is_final_newline_optional: root.read("final_newline", is_optional)?.unwrap_or(false),
             scoring: root.read("score", |entry| {
@@ -215,7 +240,7 @@ impl Manifest {
             discard,
             limits,
             ignores_exit_code,
-            output: output.unwrap_or_default(),
+            output,
             languages,
             references: paths.references,
         })
@@ -229,6 +254,26 @@ fn interactor(entry: Entry<'_>, root: Table<'_>, paths: &mut Paths<'_>) -> Resul
         return Err(other.key_error(format!("`{key}` would do nothing: {reason}")));
     }
     paths.program(entry)
+}
+
+/// Fails if the `solution` is in a language in which the `interface` cannot be called.
+fn require_callable(
+    entry: Entry<'_>,
+    solution: &Solution,
+    interface: &Interface,
+    languages: &Languages,
+) -> Result<()> {
+    let family = match solution {
+        Solution::Program(file) if file.path.is_dir() => return Ok(()),
+        Solution::Program(file) => languages.of(&file.path).and_then(|own| Family::of(own)),
+        Solution::BuiltIn(_) => None,
+    };
+    let Some(family) = family else {
+        return Err(entry.must_be("in Python, C, C++, Java or JavaScript, to be called"));
+    };
+    let obstacle = |signature| family.obstacle(signature, interface.is_class);
+    let obstacle = interface.signatures.iter().find_map(obstacle);
+    obstacle.map_or(Ok(()), |why| Err(entry.error(why)))
 }
 
 fn discard(entry: Entry<'_>, solution: Option<&Solution>) -> Result<i32> {

@@ -302,6 +302,7 @@ impl<'a> OutputPipes<'a> {
             stderr,
             cpu: ended.cpu,
             peak_memory: ended.peak_memory,
+            calls: None,
         }
     }
 }

@@ -35,6 +35,7 @@ pub(super) fn expand(
     let format = Format {
         grammar: source.clone(),
         manifest: manifest.clone(),
+        interface: None,
         rules: grammar.rules.iter().map(|rule| rule.name.clone()).collect(),
         syntax: grammar.clone(),
         outline: Outline::new(grammar),

@@ -1,0 +1,254 @@
+//! Whether the answers to an input's calls are right, for a spec with a `[function]` or a `[class]`.
+//!
+//! Each line of the two outputs is read back into values, so neither spelling nor the order of a set
+//! matters. The first call whose answers differ is the one to tell of.
+
+mod mismatch;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::sync::Arc;
+
+use engine::spec::Output;
+use engine::spec::interface::{Answer, Call, Family, Interface, Outcome, Type, Value};
+use run::calls::{Aside, CallFault, CallRecord};
+use run::{LoadedSpec, Run};
+use support::text::folded;
+
+pub use self::mismatch::CallDifference;
+use self::mismatch::Mismatch;
+use self::values::Tolerance;
+use crate::compare::{Expected, compare};
+use crate::verdict::Difference;
+
+/// Java throws these by itself at a bad index. They stand for no other exception of another language.
+const BAD_INDEX: [&str; 3] = [
+    "ArrayIndexOutOfBoundsException",
+    "StringIndexOutOfBoundsException",
+    "NegativeArraySizeException",
+];
+
+/// What a student is shown besides the answer, of the call in a `run` that has this `difference`.
+pub(crate) fn aside_of(run: &Run, difference: &Difference) -> Aside {
+    let asides = run.calls.as_ref().map_or(&[][..], |record| &record.asides);
+    let (aside, is_raised) = match difference {
+        Difference::Call(call) if matches!(call.mismatch, Mismatch::Printed(_)) => (None, false),
+        Difference::Call(call) => (
+            asides.get(call.line - 1),
+            matches!(call.mismatch, Mismatch::Exception { .. }),
+        ),
+        _ => (asides.last(), false),
+    };
+    let mut aside = aside.cloned().unwrap_or_default();
+    aside.trace.retain(|_| is_raised);
+    aside
+}
+
+/// Compares the answers of one spec.
+pub(crate) struct CallComparison {
+    interface: Arc<Interface>,
+    rules: Output,
+    /// The language whose exceptions the right answers name.
+    family: Family,
+}
+
+impl CallComparison {
+    pub(crate) fn of(spec: &LoadedSpec) -> Option<Self> {
+        let language = spec.solution_program().and_then(|own| own.language());
+        Some(Self {
+            interface: spec.manifest().interface.clone()?,
+            rules: spec.manifest().output.clone(),
+            family: language
+                .and_then(|own| Family::of(own))
+                .unwrap_or(Family::Python),
+        })
+    }
+
+    /// Says what is wrong with `actual` as the answers to `input`. The `record` is of the run that gave them.
+    pub(crate) fn compare(
+        &self,
+        input: &[u8],
+        expected: &Expected,
+        actual: &[u8],
+        record: Option<&CallRecord>,
+    ) -> Option<Difference> {
+        if expected.output == actual {
+            return None;
+        }
+        let calls = self.interface.calls(input).unwrap_or_default();
+        let differs = |output: &[u8]| self.first_difference(&calls, output, actual, record);
+        let difference = differs(&expected.output)?;
+        let has_none_right = expected
+            .variants
+            .iter()
+            .all(|variant| differs(variant).is_some());
+        has_none_right.then_some(difference)
+    }
+
+    fn first_difference(
+        &self,
+        calls: &[Call<'_>],
+        expected: &[u8],
+        actual: &[u8],
+        record: Option<&CallRecord>,
+    ) -> Option<Difference> {
+        let texts = [expected, actual].map(String::from_utf8_lossy);
+        let [wanted, found] = texts
+            .each_ref()
+            .map(|text| Vec::from_iter(text.trim().lines()));
+        // An answer that is no answer to these calls can only be compared as it is written.
+        let as_text = || compare(&self.rules, &Expected::exactly(expected.to_vec()), actual);
+        if wanted.is_empty() || wanted.len().max(found.len()) > calls.len() {
+            return as_text();
+        }
+        for (position, (call, wanted)) in calls.iter().zip(&wanted).enumerate() {
+            let answers = found.get(position).and_then(|found| {
+                Answer::parse(wanted, call, Value::loosely).zip(Answer::parse(
+                    found,
+                    call,
+                    Value::strictly,
+                ))
+            });
+            let Some((wanted, found)) = answers else {
+                return as_text();
+            };
+            let aside =
+                record.and_then(|record| Some((record.family, record.asides.get(position)?)));
+            if let Some(mismatch) = self.mismatch(call, wanted, found, aside) {
+                return Some(self.at(calls, position, mismatch));
+            }
+        }
+        (found.len() > wanted.len()).then(as_text)?
+    }
+
+    fn at(&self, calls: &[Call<'_>], position: usize, mismatch: Mismatch) -> Difference {
+        let call = calls.get(position).filter(|_| self.interface.is_class);
+        Difference::Call(Box::new(CallDifference {
+            line: position + 1,
+            call: call.map(Call::to_string),
+            mismatch,
+        }))
+    }
+
+    /// The difference of a `run` on `input` in which a call could not be made, if it is such a run.
+    pub(crate) fn fault(&self, input: &[u8], run: &Run) -> Option<Difference> {
+        let fault = run.calls.as_ref()?.fault.clone()?;
+        let answered = memchr::memchr_iter(b'\n', &run.stdout).count();
+        // Where a program has exited, its harness may not have told of the calls before.
+        let calls = self
+            .interface
+            .calls(input)
+            .filter(|_| fault != CallFault::NoReturn);
+        Some(self.at(&calls.unwrap_or_default(), answered, Mismatch::Fault(fault)))
+    }
+
+    /// Whether a `run` cannot be held to what is `expected`: C has no way to raise an exception.
+    pub(crate) fn is_beyond(&self, run: &Run, expected: &Expected) -> bool {
+        let is_c = |record: &CallRecord| record.family == Family::C && !record.lacks_function();
+        run.calls.as_deref().is_some_and(is_c)
+            && expected.output.trim_ascii_start().starts_with(b"raises ")
+    }
+
+    fn mismatch(
+        &self,
+        call: &Call<'_>,
+        wanted: Answer,
+        found: Answer,
+        aside: Option<(Family, &Aside)>,
+    ) -> Option<Mismatch> {
+        let (expected, returned) = match (wanted.outcome, found.outcome) {
+            (Outcome::Returned(expected), Outcome::Returned(found)) => (expected, found),
+            (Outcome::Raised(expected), Outcome::Raised(found)) => {
+                let is_right = self.is_same_exception(&expected, &found, aside);
+                return (!is_right).then_some(Mismatch::OtherException { expected, found });
+            }
+            (Outcome::Raised(expected), Outcome::Returned(_)) => {
+                return Some(Mismatch::NoException { expected });
+            }
+            (Outcome::Returned(_), Outcome::Raised(found)) => {
+                return Some(Mismatch::Exception { found });
+            }
+        };
+        let tolerance = Tolerance::of(&self.rules);
+        let [expected, returned] = [expected, returned].map(|own| self.interface.in_order(own));
+        if returned == Value::None && expected != Value::None {
+            let printed = aside.map_or(String::new(), |(_, aside)| folded(&aside.printed));
+            let expected = expected.to_string();
+            let was_printed = aside.is_some_and(|(_, own)| !own.printed.is_empty())
+                && printed.contains(&folded(&expected));
+            return Some(Mismatch::Nothing {
+                expected,
+                was_printed,
+            });
+        }
+        if let Some(gap) = tolerance.gap(&expected, &returned) {
+            return Some(Mismatch::Value {
+                argument: None,
+                gap,
+            });
+        }
+        for (parameter, before) in call.signature.parameters.iter().zip(&call.arguments) {
+            let name = parameter.name.clone();
+            let after = |changed: &[(String, Value)]| {
+                Some(changed.iter().find(|(own, _)| *own == name)?.1.clone())
+            };
+            let (expected, left) = (after(&wanted.changed), after(&found.changed));
+            if !self.interface.watches(parameter) || expected == left {
+                continue;
+            }
+            let [right, own] =
+                [&expected, &left].map(|own| own.clone().unwrap_or(before.clone().sorted()));
+            if let Some(gap) = tolerance.gap(&right, &own) {
+                return Some(match (expected, left) {
+                    (None, _) => Mismatch::Changed {
+                        name,
+                        found: own.to_string(),
+                    },
+                    (_, None) => Mismatch::Unchanged {
+                        name,
+                        expected: right.to_string(),
+                    },
+                    _ => Mismatch::Value {
+                        argument: Some(name),
+                        gap,
+                    },
+                });
+            }
+        }
+        if wanted.printed.is_empty() && !self.can_only_print(call) {
+            return None;
+        }
+        let printed = Expected::exactly(wanted.printed.into_bytes());
+        compare(&self.rules, &printed, found.printed.as_bytes()).map(Mismatch::Printed)
+    }
+
+    /// Whether printing is all that a `call` can do, so that printing nothing is an answer too.
+    fn can_only_print(&self, call: &Call<'_>) -> bool {
+        let changes = call
+            .signature
+            .parameters
+            .iter()
+            .any(|own| own.kind.can_change());
+        *call.signature.result() == Type::None && !changes && !self.interface.is_class
+    }
+
+    /// In the solution's language an exception must be of the `expected` class. Other languages have
+    /// other classes, so there any will do.
+    fn is_same_exception(
+        &self,
+        expected: &str,
+        found: &str,
+        aside: Option<(Family, &Aside)>,
+    ) -> bool {
+        match aside {
+            None => found == expected,
+            Some((family, own)) if family == self.family => {
+                found == expected || own.lineage.iter().any(|base| base == expected)
+            }
+            Some(_) => {
+                !BAD_INDEX.contains(&found) || ["IndexError", "out_of_range"].contains(&expected)
+            }
+        }
+    }
+}
