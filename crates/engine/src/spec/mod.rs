@@ -11,8 +11,8 @@ mod manifest;
 mod package;
 
 pub use manifest::{
-    CompareMode, Convention, DEFAULT_GRAMMAR, Group, IcpcFlags, IcpcVerdict, Limits, Manifest,
-    Output, ProgramFile, Solution, SubmissionRule,
+    CompareMode, Convention, DEFAULT_GRAMMAR, Group, IcpcFlags, IcpcVerdict, InputPlace, Io,
+    Limits, Manifest, Output, ProgramFile, Solution, SubmissionRule,
 };
 pub use package::{
     BuiltIn, Home, MANIFEST, Package, Wanted, answer_extension, case_of_alternative,

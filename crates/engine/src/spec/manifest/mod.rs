@@ -11,6 +11,7 @@
 //!
 //! The `[rules]` are handed to [`Format::compile`], and `[languages]` to [`Languages::parse`].
 
+mod io;
 mod output;
 mod paths;
 mod score;
@@ -20,6 +21,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use io::{InputPlace, Io};
 pub use output::{CompareMode, Convention, IcpcFlags, Output};
 use paths::Paths;
 use score::Scoring;
@@ -37,7 +39,7 @@ use super::{BuiltIn, Home};
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 21] = [
+const KEYS: [&str; 22] = [
     "version",
     "title",
     "lang",
@@ -53,6 +55,7 @@ const KEYS: [&str; 21] = [
     "function",
     "class",
     "final_newline",
+    "io",
     "limits",
     "output",
     "score",
@@ -91,6 +94,7 @@ pub struct Manifest {
     pub drivers: Vec<(Hook, PathBuf)>,
     /// Whether each test is also tried without its last line end.
     pub is_final_newline_optional: bool,
+    pub io: Io,
     pub scoring: Option<Scoring>,
     pub limits: Limits,
     pub ignores_exit_code: bool,
@@ -168,6 +172,7 @@ impl Manifest {
         let needs_grammar = ["rules", "generator"]
             .iter()
             .any(|key| root.get(key).is_some());
+        let io = root.read("io", |entry| Io::parse(entry, root))?;
         let interface = Interface::parse(root)?.map(Arc::new);
         let (grammar, derived_rules) = match &interface {
             Some(interface) => interface
@@ -223,6 +228,7 @@ impl Manifest {
             submission_rules: root
                 .read("submissions", score::submission_rules)?
                 .unwrap_or_default(),
+            io: io.unwrap_or(Io::STANDARD),
             has_grammar,
             interactor,
             interface,
