@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use exchange::{ExportPlatform, ExportTarget, QUESTION_TYPES};
+use exchange::{ExportPlatform, ExportTarget, question_types};
 use judge::{Options, Session};
 use support::diagnostic::Diagnostic;
 use support::error::Result;
@@ -26,7 +26,7 @@ pub(super) struct ExportArguments {
     #[arg(long, value_name = "PATH")]
     template: Option<PathBuf>,
     /// For CodeRunner: the question's type [default: multilanguage]
-    #[arg(long, value_name = "TYPE", value_parser = QUESTION_TYPES)]
+    #[arg(long, value_name = "TYPE", value_parser = question_types())]
     question_type: Option<String>,
     /// For Gradescope: a gabarito for x86-64 Linux, to run there in place of this one
     #[arg(long, value_name = "PATH")]

@@ -40,8 +40,10 @@ impl NewSpec {
 #[derive(Default)]
 pub(super) struct ImportedExercise {
     /// The lines of spec.toml before its first table.
-    keys: String,
-    tables: String,
+    pub keys: String,
+    pub tables: String,
+    /// Whether its inputs are calls or code, so that no grammar is to be drafted from them.
+    pub has_own_format: bool,
     pub cases: Vec<ImportedCase>,
     /// The inputs that must not validate, each with its file's name.
     pub invalid_inputs: Vec<(PathBuf, Vec<u8>)>,
@@ -113,7 +115,14 @@ impl ImportedExercise {
 
     /// Names the solution in a comment. The imported answers stay the judge until the teacher has read the draft.
     pub(super) fn offer_solution(&mut self, path: &str) {
-        self.keys += "# Once the grammar and its bounds are right, name the solution, and more tests are generated:\n# ";
+        let draft = if self.has_own_format {
+            "bounds"
+        } else {
+            "grammar and its bounds"
+        };
+        self.keys += &format!(
+            "# Once the {draft} are right, name the solution, and more tests are generated:\n# "
+        );
         self.set("solution", path);
     }
 

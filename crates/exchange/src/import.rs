@@ -33,12 +33,12 @@ pub fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
         }
         return Err(error);
     }
-    let draft = if fits(&inputs) {
+    let draft = if fits(&inputs) && !exercise.has_own_format {
         infer::draft(&inputs)?
     } else {
         None
     };
-    if draft.is_none() {
+    if draft.is_none() && !exercise.has_own_format {
         exercise.warn("no grammar could be drafted, so only these tests will be run");
     }
     let new = NewSpec {

@@ -28,7 +28,7 @@ mod xml;
 
 use std::path::{Path, PathBuf};
 
-pub use coderunner::QUESTION_TYPES;
+pub use coderunner::question_types;
 pub use exercise::NewSpec;
 pub use export::Export;
 pub use gradescope::Autograder;

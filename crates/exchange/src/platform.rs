@@ -66,6 +66,7 @@ enum Treatment {
 /// Something that a spec may have, and that a platform may lack.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum SpecTrait {
+    Signature,
     Driver,
     Interactor,
     Checker,
@@ -85,8 +86,9 @@ enum SpecTrait {
 
 /// Each trait, its name in the manual, and its treatment on each platform.
 #[rustfmt::skip]
-const TABLE: [(SpecTrait, &str, [Treatment; 6]); 15] = [
+const TABLE: [(SpecTrait, &str, [Treatment; 6]); 16] = [
     //                                                         ICPC     DOMjudge Gradescope BOCA   VPL      CodeRunner
+    (SpecTrait::Signature,       "`[function]` or `[class]`", [Refused, Refused, Kept,    Refused, Refused, Kept]),
     (SpecTrait::Driver,          "`driver`",                  [Refused, Refused, Kept,    Refused, Refused, Refused]),
     (SpecTrait::Interactor,      "`interactor`",              [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
     (SpecTrait::Checker,         "`checker`",                 [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
@@ -108,9 +110,15 @@ const TABLE: [(SpecTrait, &str, [Treatment; 6]); 15] = [
 pub(crate) fn require_support(platform: ExportPlatform, spec: &LoadedSpec) -> Result<()> {
     for (spec_trait, name, treatments) in TABLE {
         if treatments[platform as usize] == Refused && spec_trait.may_be_in(spec, platform) {
-            return Err(refusal(format!(
+            let error = refusal(format!(
                 "an export to {platform} cannot have this spec's {name}, and would grade wrongly without it"
-            )));
+            ));
+            return Err(match spec_trait {
+                SpecTrait::Signature => error.note(format!(
+                    "{platform} runs only whole programs; Gradescope and CodeRunner can call a function"
+                )),
+                _ => error,
+            });
         }
     }
     Ok(())
@@ -139,7 +147,12 @@ impl SpecTrait {
     /// Whether `spec` has this trait, as far as its keys tell.
     fn may_be_in(self, spec: &LoadedSpec, platform: ExportPlatform) -> bool {
         let manifest = spec.manifest();
+        // A question for a signature has our own template, which compares values and keeps the time.
+        let has_template = platform == ExportPlatform::CodeRunner && manifest.interface.is_some();
         match self {
+            Self::Tolerance if has_template => manifest.output.last_digit,
+            Self::Tokens | Self::TimeFactor if has_template => false,
+            Self::Signature => manifest.interface.is_some(),
             Self::Driver => !manifest.drivers.is_empty(),
             Self::Interactor => manifest.interactor.is_some(),
             Self::Checker if platform == ExportPlatform::Vpl && vpl::has_own_checker(spec) => false,

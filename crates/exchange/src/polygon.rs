@@ -148,7 +148,7 @@ impl PolygonImport<'_> {
             return Err(refusal(
                 "a problem whose programs are built with a grader cannot be imported",
             )
-            .note("for a function, write a spec with a `driver`"));
+            .note("for a function, write a spec with a `[function]`"));
         }
         Ok(())
     }

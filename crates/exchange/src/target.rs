@@ -9,11 +9,12 @@ use support::files;
 use support::lang::Lang;
 use support::output::{KeptCopy, Outputs};
 
+use crate::coderunner::ANY_LANGUAGE;
 use crate::export::Export;
 use crate::icpc::{self, PackageVersion};
 use crate::platform::ExportPlatform::{Boca, CodeRunner, Domjudge, Gradescope, Icpc, Vpl};
 use crate::platform::{self, ExportPlatform};
-use crate::{QUESTION_TYPES, boca, coderunner, gradescope, refusal, vpl};
+use crate::{boca, coderunner, gradescope, refusal, vpl};
 
 /// Where an export goes, and the options of that platform.
 pub struct ExportTarget<'a> {
@@ -46,6 +47,9 @@ impl ExportTarget<'_> {
         if self.platform == Gradescope {
             gradescope::binary_files(self.binary)?;
         }
+        if self.platform == CodeRunner {
+            coderunner::require_question_type(spec, self.question_type.unwrap_or(ANY_LANGUAGE))?;
+        }
         let mut inputs = spec.own_files(&["zip", "cases", "xml"]);
         inputs.extend(self.template.into_iter().chain(self.binary));
         let mut outputs = Outputs::sparing(inputs);
@@ -77,8 +81,8 @@ impl ExportTarget<'_> {
             CodeRunner => coderunner::keep_what_fits(&mut export)?,
             _ => {}
         }
-        let question_type = self.question_type.unwrap_or(QUESTION_TYPES[0]);
-        platform::record_losses(&mut export, question_type != QUESTION_TYPES[0]);
+        let question_type = self.question_type.unwrap_or(ANY_LANGUAGE);
+        platform::record_losses(&mut export, question_type != ANY_LANGUAGE);
         let short_name = self.out.file_stem().unwrap_or_default().to_string_lossy();
         match self.platform {
             Icpc => icpc::export(&mut export, PackageVersion::Current, &short_name),

@@ -120,7 +120,7 @@ pub(crate) fn import(root: &Path) -> Result<ImportedExercise> {
         return Err(refusal(
             "its programs are built with the files of include/, which a spec cannot do",
         )
-        .note("remove that folder to import the rest, and write a `driver` in its place"));
+        .note("remove that folder to import the rest, and write a `[function]` or a `driver` in its place"));
     }
     package.require_own_programs()?;
     package.add_statement()?;

@@ -15,6 +15,8 @@
 pub mod c;
 mod fault;
 mod java;
+#[cfg(feature = "instrument")]
+pub mod portable;
 mod python;
 mod wire;
 

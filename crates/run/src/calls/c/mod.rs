@@ -12,6 +12,8 @@ mod glue;
 mod roles;
 mod values;
 
+use std::path::Path;
+
 use engine::spec::interface::{Interface, Signature, Type, is_spelling_of};
 use engine::spec::languages::{Hook, Languages};
 use support::cleanup::{Scratch, folder_of};
@@ -45,31 +47,7 @@ pub(super) fn add_harness(code: &mut Code, interface: &Interface, build: &Scratc
     }
     all.read(&source, hook);
 
-    let program = Glued {
-        all,
-        interface,
-        is_cpp: hook == Hook::Cpp,
-    };
-    let calls = String::from_iter(interface.signatures.iter().map(|own| program.case(own)));
-    // The header that comes first may have been compiled already.
-    let (first, opening) = match hook {
-        Hook::Cpp if memchr::memmem::find(&source, b"bits/stdc++.h").is_some() => {
-            ("#include <bits/stdc++.h>\n", OPENING_IN_CPP)
-        }
-        Hook::Cpp => ("#include <iostream>\n", OPENING_IN_CPP),
-        _ => ("", OPENING_IN_C),
-    };
-    let notes = if hook == Hook::C && calls.contains("gabarito_written") {
-        NOTING_BLOCKS
-    } else {
-        ""
-    };
-    let glue = format!(
-        "{first}#include \"calls.h\"\n{opening}{notes}{}#line 1 \"_driver/calls\"\n\
-         __attribute__((optimize(\"O0\"))) signed gabarito_call(gabarito_value gabarito_name, gabarito_value gabarito_arguments) {{\n\
-         static void *gabarito_object;\n{calls}return 0;\n}}\n",
-        without_main(&main),
-    );
+    let glue = glue(all, interface, hook, &source, &main);
     let store = |name: &str, text: &str| build.store(home().join(name), text.as_bytes());
     store("calls.h", include_str!("calls.h"))?;
     store("calls.hpp", include_str!("calls.hpp"))?;
@@ -81,6 +59,41 @@ pub(super) fn add_harness(code: &mut Code, interface: &Interface, build: &Scratc
         include_str!("calls.c"),
     )?);
     Ok(())
+}
+
+/// The glue for the file at `main`, which has this `source` and declares `all` these things.
+pub(super) fn glue(
+    all: Declarations,
+    interface: &Interface,
+    hook: Hook,
+    source: &[u8],
+    main: &Path,
+) -> String {
+    let program = Glued {
+        all,
+        interface,
+        is_cpp: hook == Hook::Cpp,
+    };
+    let calls = String::from_iter(interface.signatures.iter().map(|own| program.case(own)));
+    // The header that comes first may have been compiled already.
+    let (first, opening) = match hook {
+        Hook::Cpp if memchr::memmem::find(source, b"bits/stdc++.h").is_some() => {
+            ("#include <bits/stdc++.h>\n", OPENING_IN_CPP)
+        }
+        Hook::Cpp => ("#include <iostream>\n", OPENING_IN_CPP),
+        _ => ("", OPENING_IN_C),
+    };
+    let notes = if hook == Hook::C && calls.contains("gabarito_written") {
+        NOTING_BLOCKS
+    } else {
+        ""
+    };
+    format!(
+        "{first}#include \"calls.h\"\n{opening}{notes}{}#line 1 \"_driver/calls\"\n\
+         __attribute__((optimize(\"O0\"))) signed gabarito_call(gabarito_value gabarito_name, gabarito_value gabarito_arguments) {{\n\
+         static void *gabarito_object;\n{calls}return 0;\n}}\n",
+        without_main(main),
+    )
 }
 
 /// One program's declarations, and what the spec wants to call.

@@ -8,7 +8,7 @@ use crate::precompiled::shared_folder;
 use crate::sources::Code;
 use crate::sources::driver::home;
 
-const FILES: [(&str, &str); 2] = [
+pub(super) const FILES: [(&str, &str); 2] = [
     ("Calls.java", include_str!("Calls.java")),
     ("Wire.java", include_str!("Wire.java")),
 ];

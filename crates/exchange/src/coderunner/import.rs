@@ -1,170 +1,21 @@
-//! CodeRunner, a type of question in Moodle, in the XML of Moodle's question bank.
+//! Reads one question of a bank.
 
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use engine::spec::interface::Family;
 use engine::spec::{CompareMode, Output};
+use regex::Regex;
 use support::error::{Error, Result};
 use support::files;
 use support::number::Number;
 use support::text::{first_few, quote};
 
-use crate::exercise::ImportedExercise;
-use crate::export::{Export, ExportedTest, Weighting};
+use super::reading::{CodeQuestion, QuestionTest, Reading};
+use super::{ANY_LANGUAGE, QuestionType, TYPES, script, solution_name, template};
+use crate::exercise::{ImportedExercise, ImportedGroup};
 use crate::xml::{self, XmlElement};
 use crate::{non_negative, refusal};
-
-/// The types that run a whole program on standard input. The first lets the student pick a language.
-pub const QUESTION_TYPES: [&str; 5] = [
-    "multilanguage",
-    "c_program",
-    "cpp_program",
-    "java_program",
-    "python3",
-];
-
-/// The tests are few, since a student waits while they are run, and each may be compiled anew.
-pub(crate) const MOST_GENERATED_TESTS: u64 = 30;
-/// The most that a text column of Moodle's database is sure to hold.
-const MAX_TEXT_BYTES: usize = (64 << 10) - 1;
-/// `multilanguage` compiles inside each test's time. C++ was seen to take half of this.
-const COMPILING_SECONDS: f64 = 3.0;
-pub(crate) const FILE: &str = "question.xml";
-
-/// Leaves out the tests that Moodle cannot hold.
-pub(crate) fn keep_what_fits(export: &mut Export<'_>) -> Result<()> {
-    export.keep_plain_tests()?;
-    export.keep("an input or an answer of 64 KiB or more", |test| {
-        test.input.len().max(test.answer.len()) <= MAX_TEXT_BYTES
-    })?;
-    export.keep("an input of only white space, which Moodle drops", |test| {
-        test.input.is_empty() || !test.input.trim_ascii().is_empty()
-    })?;
-    export.warn_of_unended_inputs();
-    Ok(())
-}
-
-/// Writes a question bank with one question.
-pub(crate) fn export(export: &mut Export<'_>, question_type: &str) -> Result<()> {
-    let marks = export.weighting().unwrap_or(Weighting::Equal);
-    let points = export.points();
-    let is_all_or_nothing = matches!(marks, Weighting::AllOrNothing);
-    let (grader, seconds) = (grader(export), seconds(export, question_type));
-    let options = [
-        ("defaultgrade", points.to_string()),
-        ("penalty", "0".to_owned()),
-        ("coderunnertype", question_type.to_owned()),
-        ("allornothing", u8::from(is_all_or_nothing).to_string()),
-        ("grader", grader.to_owned()),
-        ("cputimelimitsecs", seconds.to_string()),
-        ("displayfeedback", "1".to_owned()),
-    ];
-    // These have no default on import.
-    let zeros = [
-        "prototypetype",
-        "penaltyregime",
-        "showsource",
-        "hoisttemplateparams",
-        "twigall",
-        "attachmentsrequired",
-        "maxfilesize",
-    ];
-
-    let mut xml =
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n<question type=\"coderunner\">\n"
-            .to_owned();
-    xml += &format!("  <name>{}</name>\n", text(&export.statement.title));
-    let is_odd = |character: char| character.is_control() && !"\n\t".contains(character);
-    let statement = text(&export.statement_in_html()?.replace(is_odd, ""));
-    xml += &format!("  <questiontext format=\"html\">{statement}</questiontext>\n");
-    for (name, value) in options {
-        xml += &format!("  <{name}>{value}</{name}>\n");
-    }
-    for name in zeros {
-        xml += &format!("  <{name}>0</{name}>\n");
-    }
-    xml += "  <testcases>\n";
-    for (position, test) in export.tests.iter().enumerate() {
-        let mark = match &marks {
-            Weighting::Weights { weights, .. } => &weights[position],
-            Weighting::Equal | Weighting::AllOrNothing => &Number::ONE,
-        };
-        xml += &test_case(test, mark);
-    }
-    xml += "  </testcases>\n</question>\n</quiz>\n";
-    export.note("CodeRunner keeps its own memory limit, and takes `7.0` for an answer of `7`.");
-    export.note("It fails a program for a compiler's warning or anything on standard error, and stops at a crash.");
-    export.files.add(FILE, xml);
-    Ok(())
-}
-
-/// The lines as CodeRunner compares them.
-pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.trim_ascii_end()
-        .split(|&byte| byte == b'\n')
-        .map(<[u8]>::trim_ascii_end)
-}
-
-fn seconds(export: &mut Export<'_>, question_type: &str) -> f64 {
-    export.warn_of_rounded_time();
-    let language = match question_type {
-        "c_program" => "c",
-        "cpp_program" => "cpp",
-        "java_program" => "java",
-        "python3" => "python",
-        _ => {
-            let seconds = (export.longest_seconds() + COMPILING_SECONDS).ceil();
-            export.note(format!(
-                "Each test has {seconds} s, of which {COMPILING_SECONDS} are for compiling; a `--question-type` of one language needs none."
-            ));
-            return seconds;
-        }
-    };
-    export.limits_in(language).cpu.as_secs_f64().ceil()
-}
-
-fn grader(export: &mut Export<'_>) -> &'static str {
-    let ignores_case = export.rules.ignores_case;
-    let difference = match (export.rules.comparison, ignores_case) {
-        (CompareMode::Exact, false) => Some("forgive white space at the end of a line"),
-        (CompareMode::Exact | CompareMode::Lines, true) => {
-            Some("forgive blank lines and extra spaces")
-        }
-        (CompareMode::Lines, false) => None,
-        _ => Some("mind white space before the answer"),
-    };
-    if let Some(difference) = difference {
-        export.warn(format!("unlike this spec, CodeRunner will {difference}"));
-    }
-    if ignores_case {
-        "NearEqualityGrader"
-    } else {
-        "EqualityGrader"
-    }
-}
-
-fn test_case(test: &ExportedTest, mark: &Number) -> String {
-    let [input, answer] =
-        [&test.input, &test.answer].map(|bytes| text(&String::from_utf8_lossy(bytes)));
-    let example = u8::from(test.is_sample);
-    let display = if test.is_sample { "SHOW" } else { "HIDE" };
-    format!(
-        r#"    <testcase testtype="0" useasexample="{example}" hiderestiffail="0" mark="{mark}">
-      <testcode><text></text></testcode>
-      <stdin>{input}</stdin>
-      <expected>{answer}</expected>
-      <extra><text></text></extra>
-      <display><text>{display}</text></display>
-    </testcase>
-"#
-    )
-}
-
-/// Wraps `content` in CDATA. The one sequence that would end a section is split over two.
-fn text(content: &str) -> String {
-    let content = content.replace("]]>", "]]]]><![CDATA[>");
-    format!("<text><![CDATA[{content}]]></text>")
-}
 
 /// The default limits are those of Jobe, which runs CodeRunner's programs.
 const DEFAULT_SECONDS: Number = Number::int(5);
@@ -211,6 +62,10 @@ const FIELDS: [&str; 36] = [
     "language",
 ];
 
+const TEST_CODE: &str = "{{TEST.testcode}}";
+/// The fields that go with a template.
+const TEMPLATE_FIELDS: [&str; 3] = ["sandboxparams", "iscombinatortemplate", "testsplitterre"];
+
 /// Reads the one question of a bank, or the question that `wanted` names or numbers.
 pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<ImportedExercise> {
     let document = xml::parse(text)?;
@@ -221,12 +76,11 @@ pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<ImportedExercis
     };
     let question = choose(&Vec::from_iter(questions.filter(is_exercise)), wanted)?;
 
-    require_whole_program(question)?;
     let mut exercise = ImportedExercise::default();
     exercise.set("title", question.text("name").trim());
     add_statement(&mut exercise, question)?;
-    let marks = add_cases(&mut exercise, question)?;
-    add_solution(&mut exercise, question);
+    let tests = read_tests(&mut exercise, question)?;
+    let is_ours = template::is_ours(question.text("template"));
     let field = |name: &str| number(name, question.text(name));
     let seconds = field("cputimelimitsecs")?.filter(|seconds| *seconds > Number::ZERO);
     let memory = match field("memlimitmb")? {
@@ -237,29 +91,37 @@ pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<ImportedExercis
         format!("seconds = {}", seconds.unwrap_or(DEFAULT_SECONDS)),
         format!("memory_mib = {memory}"),
     ];
-    exercise.add_table("[limits]", limits);
-    compare(&mut exercise, question)?;
+    // With our template, the question's limits are those of all its tests together.
+    exercise.add_table("[limits]", limits.into_iter().filter(|_| !is_ours));
 
     let points = field("defaultgrade")?.unwrap_or(Number::ONE);
     if points == Number::ZERO {
         let message = "the question is worth 0, and a spec must be worth more";
         return Err(refusal(message).note("raise its `defaultgrade`"));
     }
-    let are_points = marks
-        .iter()
-        .all(|mark| *mark == marks[0] && *mark > Number::ZERO)
-        && points == Number::int(marks.len() as i64);
+    let cases = reading(&mut exercise, question, &tests)?.add_to(&mut exercise, &tests);
+    let groups = tests.iter().zip(cases).map(|(test, cases)| ImportedGroup {
+        cases: cases.clone(),
+        ..ImportedGroup::of(&cases[0], test.mark.clone())
+    });
+    let groups = Vec::from_iter(groups);
+    let is_point = |own: &ImportedGroup| {
+        own.weight == groups[0].weight && own.weight > Number::ZERO && own.cases.len() == 1
+    };
+    let are_points = groups.iter().all(is_point) && points == Number::int(groups.len() as i64);
     if question.text("allornothing").trim() != "0" {
         exercise.score_all_or_nothing(&points);
-    } else if !are_points && !marks.is_empty() {
-        exercise.score_each_case(&points, None, marks)?;
+    } else if !are_points && !groups.is_empty() {
+        exercise.score_by(&points, None, &groups)?;
     }
     let is_set = |field: &XmlElement<'_>| {
         !["", "0"].contains(&question.text(field.name()).trim())
             || field.at("file").next().is_some()
     };
     let is_unread = |field: &XmlElement<'_>| !FIELDS.contains(&field.name());
+    let has_template = !question.text("template").trim().is_empty();
     let others = question.children().filter(is_unread).filter(is_set);
+    let others = others.filter(|field| !(has_template && TEMPLATE_FIELDS.contains(&field.name())));
     let others = Vec::from_iter(others.map(|field| quote(field.name())));
     exercise.warn_of(
         "a spec has nothing for these fields, so they are left out",
@@ -279,24 +141,84 @@ fn number(name: &str, text: &str) -> Result<Option<Number>> {
     }
 }
 
-/// Refuses a question that does more than run the student's program as it is.
-fn require_whole_program(question: XmlElement<'_>) -> Result<()> {
-    let refuse = |message: String, advice: &str| Err(refusal(message).note(advice));
-    let mut cases = question.at("testcases/testcase");
-    if let Some(position) = cases.position(|case| !case.text("testcode").trim().is_empty()) {
-        return refuse(
-            format!("test {} runs code of its own", position + 1),
-            "only questions whose tests are standard input can be imported; for a function, write a spec with a `driver`",
-        );
+/// Says what the `tests` become, and gives the `exercise` the sample answer.
+fn reading(
+    exercise: &mut ImportedExercise,
+    question: XmlElement<'_>,
+    tests: &[QuestionTest],
+) -> Result<Reading> {
+    let (name, sample) = (
+        question.text("coderunnertype").trim(),
+        question.text("answer"),
+    );
+    if template::is_ours(question.text("template")) {
+        let (reading, family) = template::reading(question.text("template"), tests)?;
+        exercise.has_own_format = true;
+        add_solution(exercise, sample, Some(family));
+        return Ok(reading);
     }
-    let kind = question.text("coderunnertype").trim();
+    // A site names its own types after those that they are made from, as in `python3_pylint`.
+    let mut code_types = TYPES.into_iter().filter(|own| own.runs_code);
+    let has_code = |kind: &QuestionType| {
+        let is_code = |token: &&str| *token != "\n";
+        tests
+            .iter()
+            .any(|test| script::tokens(&test.code, kind.family).iter().any(is_code))
+    };
+    let kind = code_types
+        .find(|own| name.starts_with(own.name))
+        .filter(has_code);
+    if kind.is_none() {
+        require_whole_program(name)?;
+    }
+    // A template that only puts code around each test's is as if the tests had that code.
+    let wrapper = kind.and_then(|own| wrapper(question.text("template"), own.family));
+    require_plain(question, wrapper.is_some())?;
+    let output = &comparison(exercise, question)?;
+    let Some(kind) = kind else {
+        add_solution(
+            exercise,
+            sample,
+            QuestionType::named(name).map(|own| own.family),
+        );
+        return Ok(Reading::of_inputs(tests, output));
+    };
+    if has_twig(question, sample) {
+        return Err(refusal(
+            "the sample answer is a Twig template, which only Moodle can fill in",
+        ));
+    }
+    let wrapped = |test: &QuestionTest| QuestionTest {
+        code: wrapper
+            .as_deref()
+            .unwrap_or(TEST_CODE)
+            .replace(TEST_CODE, test.code.trim_end())
+            + "\n",
+        ..test.clone()
+    };
+    let tests = &Vec::from_iter(tests.iter().map(wrapped));
+    exercise.has_own_format = true;
+    let own_type = Some(name).filter(|&name| name != kind.name);
+    CodeQuestion {
+        kind,
+        own_type,
+        tests,
+        sample,
+        output,
+    }
+    .read(exercise)
+}
+
+/// Refuses a `kind` of question that does more than run the student's program as it is.
+fn require_whole_program(kind: &str) -> Result<()> {
+    let refuse = |message: String, advice: &str| Err(refusal(message).note(advice));
     if kind == "python3_w_input" {
         return refuse(
             format!("a question of the type `{kind}` cannot be imported"),
             "its expected outputs have the echo of each input, which no program prints by itself",
         );
     }
-    if !QUESTION_TYPES.contains(&kind) {
+    if kind != ANY_LANGUAGE && !QuestionType::named(kind).is_some_and(|own| own.takes_program) {
         return refuse(
             format!(
                 "the type {} may have a template or a grader that is not in this file",
@@ -305,11 +227,41 @@ fn require_whole_program(question: XmlElement<'_>) -> Result<()> {
             "if it only runs a whole program on standard input, change `coderunnertype` to `multilanguage`",
         );
     }
+    Ok(())
+}
+
+/// What a `template` runs for each test, if it has only the student's answer and then that.
+fn wrapper(template: &str, family: Family) -> Option<String> {
+    let tags = Regex::new(r"\{\{\s*([\w.]+)\s*\}\}").expect("the pattern is valid");
+    let template = tags.replace_all(template, "{{$1}}");
+    let rest = template.trim_start().strip_prefix("{{STUDENT_ANSWER}}")?;
+    // These lines only keep the tests' outputs apart.
+    let marks = [
+        "SEPARATOR",
+        "__student_answer__ =",
+        "in TESTCASES",
+        "loop.last",
+        "{% end",
+    ];
+    let lines = rest
+        .lines()
+        .filter(|line| !marks.iter().any(|mark| line.contains(mark)));
+    let wrapper = Vec::from_iter(lines).join("\n").trim().to_owned();
+    let (before, after) = wrapper.split_once(TEST_CODE)?;
+    let is_plain = [before, after]
+        .iter()
+        .all(|own| !own.contains("{{") && !own.contains("{%"));
+    (is_plain && matches!(family, Family::Python | Family::JavaScript)).then_some(wrapper)
+}
+
+/// Refuses a question with support files, or with a template that is not understood.
+fn require_plain(question: XmlElement<'_>, is_understood: bool) -> Result<()> {
+    let refuse = |message: String, advice: &str| Err(refusal(message).note(advice));
     let template = question.text("template").replace(char::is_whitespace, "");
-    if !["", "{{STUDENT_ANSWER}}"].contains(&&*template) {
+    if !is_understood && !["", "{{STUDENT_ANSWER}}"].contains(&&*template) {
         return refuse(
             "the question has a template of its own, which only Moodle can run".to_owned(),
-            "if programs can be run as they are, empty `<template>`; for a function, write a spec with a `driver`",
+            "if programs can be run as they are, empty `<template>`; for a function, write a spec with a `[function]`",
         );
     }
     if question.at("testcases/file").next().is_some() {
@@ -383,9 +335,12 @@ fn choose<'a>(questions: &[XmlElement<'a>], wanted: Option<&str>) -> Result<XmlE
     )))
 }
 
-/// Adds the question's tests, and gives the mark of each.
-fn add_cases(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<Vec<Number>> {
-    let mut marks = Vec::new();
+/// Reads the question's tests, and warns the `exercise` of what they lose.
+fn read_tests(
+    exercise: &mut ImportedExercise,
+    question: XmlElement<'_>,
+) -> Result<Vec<QuestionTest>> {
+    let mut tests = Vec::new();
     let (mut prechecks, mut with_extra, mut shown) = (Vec::new(), Vec::new(), Vec::new());
     for (case, position) in question.at("testcases/testcase").zip(1..) {
         let name = format!("test {position}");
@@ -400,8 +355,12 @@ fn add_cases(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Resul
         let Some(field) = ["output", "expected"].into_iter().find(is_there) else {
             return refuse("has no `<expected>`");
         };
-        let [input, answer] = ["stdin", field].map(|field| ended(case.text(field)));
-        if has_twig(question, &input) || has_twig(question, &answer) {
+        let [mut code, input, expected, extra] =
+            ["testcode", "stdin", field, "extra"].map(|field| ended(case.text(field)));
+        if [&code, &input, &expected]
+            .iter()
+            .any(|text| has_twig(question, text))
+        {
             return refuse("is a Twig template, which only Moodle can fill in");
         }
         let is_sample = case.attribute("useasexample") == "1";
@@ -411,11 +370,20 @@ fn add_cases(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Resul
         {
             shown.push(name.clone());
         }
-        if !case.text("extra").trim().is_empty() {
-            with_extra.push(name);
+        match question.text("coderunnertype").trim() {
+            _ if extra.trim().is_empty() => {}
+            "cpp_function" => code = format!("{};\n{code}", extra.trim_end()),
+            _ => with_extra.push(name.clone()),
         }
-        exercise.add_case(is_sample, input, vec![answer]);
-        marks.push(number("mark", case.attribute("mark"))?.unwrap_or(Number::ONE));
+        let mark = number("mark", case.attribute("mark"))?.unwrap_or(Number::ONE);
+        tests.push(QuestionTest {
+            name,
+            code,
+            input,
+            expected,
+            is_sample,
+            mark,
+        });
     }
     exercise.warn_of(
         "left out, since they are only for the precheck and earn nothing",
@@ -429,7 +397,7 @@ fn add_cases(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Resul
         "a spec shows its examples and hides its other tests, so `display` and `hiderestiffail` are left out of",
         &shown,
     );
-    Ok(marks)
+    Ok(tests)
 }
 
 /// Adds the last line end that a form's field lacks. CodeRunner adds it to an input, and ignores it in an output.
@@ -442,23 +410,22 @@ fn ended(field: &str) -> String {
     }
 }
 
-fn add_solution(exercise: &mut ImportedExercise, question: XmlElement<'_>) {
-    let name = match question.text("coderunnertype").trim() {
-        _ if question.text("answer").trim().is_empty() => return,
-        "c_program" => "solution.c",
-        "cpp_program" => "solution.cpp",
-        "java_program" => "Solution.java",
-        "python3" => "solution.py",
-        _ => {
-            exercise.warn("the file does not say the language of the sample answer, which is kept as answer.txt");
-            return exercise.files.add("answer.txt", question.text("answer"));
+/// Keeps the `sample` answer, which is in the language of this `family` if that is known.
+fn add_solution(exercise: &mut ImportedExercise, sample: &str, family: Option<Family>) {
+    match family.map(solution_name) {
+        _ if sample.trim().is_empty() => {}
+        Some(name) => {
+            exercise.files.add(name, sample);
+            exercise.offer_solution(name);
         }
-    };
-    exercise.files.add(name, question.text("answer"));
-    exercise.offer_solution(name);
+        None => {
+            exercise.warn("the file does not say the language of the sample answer, which is kept as answer.txt");
+            exercise.files.add("answer.txt", sample);
+        }
+    }
 }
 
-fn compare(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<()> {
+fn comparison(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<Output> {
     let comparison = match question.text("grader").trim() {
         "" | "EqualityGrader" => CompareMode::Lines,
         "NearEqualityGrader" => {
@@ -472,10 +439,9 @@ fn compare(exercise: &mut ImportedExercise, question: XmlElement<'_>) -> Result<
             return Err(refusal(message).note(advice));
         }
     };
-    exercise.compare_by(&Output {
+    Ok(Output {
         comparison,
         ignores_case: comparison.ignores_case_by_default(),
         ..Output::default()
-    });
-    Ok(())
+    })
 }
