@@ -65,5 +65,6 @@ fn results_of(autograder: &Autograder, submission: &Path) -> Result<Value> {
         shown,
         session.suite()?,
         session.scheme()?,
+        &session.spec().manifest().io,
     )
 }

@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | No file for the exercise | Only that |
 //! | A compile error | The cause of the first error |
+//! | An input or an answer in the wrong place | That place |
 //! | An exception | Its type and the gist of its message, and whether it comes on most tests |
 //! | Luck | The sort of memory, and the counterexample |
 //! | A limit | The limit, and how early in the suite it is first broken |
@@ -121,6 +122,7 @@ impl<'a> Bug<'a> {
             return cause.or_else(|| example.reason(lang)).unwrap_or_default();
         };
         match &found.exception {
+            _ if found.misplaced.is_some() => found.describe(lang),
             _ if example.passes_without_prompts => lang.bug_of_prompts(),
             _ if example.passes_leniently => lang.bug_of_wording(),
             Some(exception) => exception.describe_at(lang, None),
@@ -155,6 +157,9 @@ pub(crate) fn id_of(examination: &Examination, tests: &[Test]) -> Option<BugId> 
         found.lacked_final_newline,
         (found.is_trivial || answers.is_choice()) && is_broad,
     );
+    if let Some(misplaced) = &found.misplaced {
+        return Some(BugId::of((verdict, misplaced)));
+    }
     Some(match (&found.exception, &found.luck, &found.difference) {
         _ if examination.passes_without_prompts => BugId::of("prompts"),
         _ if examination.passes_leniently => BugId::of("wording"),

@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
+use engine::spec::Io;
 use engine::spec::interface::Family;
 use engine::spec::languages::Languages;
 use engine::testgen::generate::{GeneratorProgram, Size};
@@ -283,7 +284,8 @@ fn run_self_contained(
     generated: &[Test],
 ) -> Option<ResourceUse> {
     let spec = &problem.spec;
-    if problem.protocol.is_interactive() {
+    // A confined copy of the validator would be given its input as a student's program is.
+    if problem.protocol.is_interactive() || spec.manifest().io != Io::STANDARD {
         return None;
     }
     let validator = match &spec.validator {

@@ -14,6 +14,8 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use engine::spec::InputPlace;
+use run::FileFault;
 use run::instrument::Widened;
 use run::{BuildFailure, Candidate, Sources, is_written_work};
 use support::error::{Error, ErrorKind, Result};
@@ -204,7 +206,9 @@ impl Grader<'_> {
             samples = self.try_samples(&program)?;
             built = Ok(Ok(program));
         }
-        samples.is_attempt &= candidate.reads_input || sources.is_function() || samples.passed > 0;
+        let needs_stdin =
+            !sources.is_function() && self.problem.spec.manifest().io.input == InputPlace::Stdin;
+        samples.is_attempt &= candidate.reads_input || !needs_stdin || samples.passed > 0;
         Ok(Entry {
             candidate,
             naming,
@@ -241,7 +245,10 @@ impl Grader<'_> {
                 continue;
             };
             let has_crashed = matches!(failure.difference, Difference::Ending { .. });
-            score.is_attempt |= has_crashed || failure.is_dialogue || !failure.actual.is_empty();
+            let has_made_file = matches!(&failure.file_fault, Some(FileFault::Missing { made }) if !made.is_empty());
+            let has_spoken =
+                !failure.actual.is_empty() || !failure.printed.is_empty() || has_made_file;
+            score.is_attempt |= has_crashed || failure.is_dialogue || has_spoken;
             score.has_answered |= !has_crashed && !failure.actual.is_empty();
             if failure.is_dialogue || failure.verdict().is_past_limit() {
                 break;

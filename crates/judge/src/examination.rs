@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs;
 
+use engine::spec::Io;
 use run::instrument::Defect;
 use run::luck::Luck;
 use run::{BuildFailure, Ending, OwnCode, SourceLine, wording};
@@ -18,7 +19,7 @@ use crate::lenient::Wording;
 use crate::score::Score;
 use crate::suite::TestName;
 use crate::verdict::{Difference, TestResult, Verdict};
-use crate::why::{Exception, Gist, Rejection, Reply};
+use crate::why::{Exception, Gist, Misplaced, Rejection, Reply};
 
 support::phrases! {
     trait LuckPhrases;
@@ -177,8 +178,11 @@ pub struct Counterexample {
     pub is_dialogue: bool,
     /// The start and the end of what the program wrote to standard error, with only its own frames.
     pub stderr: Vec<u8>,
-    /// What a function printed in the call that went wrong, where that is no part of its answer.
+    /// What it printed that is no part of its answer. With a signature, that is of the call that went wrong.
     pub printed: Vec<u8>,
+    /// Where the input was, and where the answer was looked for.
+    pub io: Io,
+    pub(crate) misplaced: Option<Misplaced>,
     /// The first way in which the run differs from a right one.
     pub difference: Difference,
     /// Whether it went wrong only once the input's last line end was taken away.
@@ -201,6 +205,9 @@ pub struct Counterexample {
 impl Counterexample {
     /// Says in one line how the program fails, with what is known of the cause.
     pub fn describe(&self, lang: Lang) -> String {
+        if let Some(misplaced) = &self.misplaced {
+            return misplaced.describe(lang, &self.io, &self.difference);
+        }
         let mut text = self.difference.describe(lang);
         match (&self.exception, &self.difference) {
             (Some(exception), Difference::Ending { .. }) => text = exception.describe(lang),

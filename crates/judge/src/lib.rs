@@ -20,6 +20,7 @@ mod golden;
 mod grader;
 mod lenient;
 mod naming;
+mod prints;
 mod problem;
 mod prompts;
 mod protocol;

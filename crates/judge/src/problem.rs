@@ -20,6 +20,7 @@ use crate::audit::Audit;
 use crate::compare::Expected;
 use crate::golden::{Golden, GoldenFiles, SeveralAnswers};
 use crate::lenient::Vocabulary;
+use crate::prints::does_solution_print;
 use crate::prompts::{Prompts, without};
 use crate::protocol::Protocol;
 use crate::rounding::{Firmness, RoundingCheck};
@@ -52,6 +53,8 @@ pub(crate) struct Problem {
     solution_prompts: OnceLock<Result<Prompts>>,
     /// Each is kept under a digest of the tests that it was learnt from.
     vocabularies: OnceMap<u64, Result<Arc<Vocabulary>>>,
+    /// So is each of these.
+    solution_prints: OnceMap<u64, Result<Option<bool>>>,
 }
 
 impl Problem {
@@ -72,6 +75,7 @@ impl Problem {
             rounding: OnceLock::new(),
             solution_prompts: OnceLock::new(),
             vocabularies: OnceMap::default(),
+            solution_prints: OnceMap::default(),
         }
     }
 
@@ -297,6 +301,12 @@ impl Problem {
     /// What the solution prints to ask for input.
     pub(crate) fn solution_prompts(&self) -> Result<&Prompts> {
         once(&self.solution_prompts, || prompts_of_solution(self))
+    }
+
+    /// Whether the solution's function prints on any of these `tests`, if that can be seen.
+    pub(crate) fn does_solution_print(&self, tests: &[&Test]) -> Result<Option<bool>> {
+        let key = digest(Vec::from_iter(tests.iter().map(|test| &test.input)));
+        (self.solution_prints).get_or_init(key, || does_solution_print(self, tests))
     }
 
     /// What the answers are made of, as far as these `tests` and the examples show.

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use engine::spec::{CompareMode, Output};
 use memchr::memchr_iter;
-use run::{Ending, Jury, LoadedSpec, Run};
+use run::{Ending, FileFault, Jury, LoadedSpec, Run};
 use support::cleanup::Scratch;
 use support::digest::digest;
 use support::error::Result;
@@ -45,8 +45,9 @@ pub(crate) struct FailedRun {
     pub answer: Vec<u8>,
     pub is_dialogue: bool,
     pub stderr: Vec<u8>,
-    /// What a function printed in the call that went wrong, where that is no part of its answer.
+    /// What it printed that is no part of its answer. With a signature, that is of the call that went wrong.
     pub printed: Vec<u8>,
+    pub file_fault: Option<FileFault>,
     /// Whether it went wrong only once the input's last line end was taken away.
     pub lacked_final_newline: bool,
 }
@@ -173,7 +174,7 @@ impl Protocol {
             return Ok(program.executor.may_use_float());
         };
         // Wider numbers may take it past a limit, which says nothing of its answer.
-        let run = double.build.run(input)?;
+        let run = double.build.run(program.mode, input)?;
         let Some(run) = run.filter(|run| self.has_printed_all(program, run)) else {
             return Ok(true);
         };
@@ -195,13 +196,14 @@ impl Protocol {
     fn is_broken(&self, program: &TestedProgram, double: &InDouble) -> Result<bool> {
         let (mut lost, mut outputs) = (0, HashSet::new());
         for (input, expected) in &double.controls {
-            let Some(run) = double.build.run(input)? else {
+            let Some(run) = double.build.run(program.mode, input)? else {
                 return Ok(true);
             };
             let wide = self.judge_run(program, run, input, expected)?;
             outputs.insert(wide.printed);
             if wide.failure.is_some() {
-                let own = self.judge_run(program, program.executor.run(input)?, input, expected)?;
+                let own = program.executor.run_as(program.mode, input)?;
+                let own = self.judge_run(program, own, input, expected)?;
                 lost += usize::from(own.failure.is_none());
             }
         }
@@ -255,7 +257,8 @@ impl Protocol {
 
     /// Runs a `program` on the file `input`, unless it was learnt from such a run.
     pub(crate) fn run(&self, program: &TestedProgram, input: &Path) -> Result<Run> {
-        let run = || self.run_fairly(program, || program.executor.run(input), |run| run.ending);
+        let once = || program.executor.run_as(program.mode, input);
+        let run = || self.run_fairly(program, once, |run| run.ending);
         program.take_lesson(input).map_or_else(run, Ok)
     }
 
@@ -268,11 +271,10 @@ impl Protocol {
     ) -> Result<Trial> {
         let mut difference = self.bad_ending(program, &run);
         let mut prompts = Spans::new();
+        let may_prompt = program.manner.is_some() || self.spec.manifest().io.output.is_some();
         if let Some(calls) = &self.calls {
             difference = self.judge_calls(calls, &run, difference, input, expected)?;
-        } else if difference.is_none()
-            || (program.manner.is_some() && self.has_printed_all(program, &run))
-        {
+        } else if difference.is_none() || (may_prompt && self.has_printed_all(program, &run)) {
             let wrong;
             (prompts, wrong) = self.read_output(program, input, expected, &run.stdout)?;
             // Reading past the end is the cause only of an answer that stops short.
@@ -296,7 +298,8 @@ impl Protocol {
                 actual: kept(run.stdout),
                 is_dialogue: false,
                 stderr: [run.stderr, aside.trace].concat(),
-                printed: kept(aside.printed.into_bytes()),
+                printed: kept([run.printed, aside.printed.into_bytes()].concat()),
+                file_fault: run.file_fault,
                 lacked_final_newline: false,
             }
         });
@@ -432,6 +435,7 @@ impl Protocol {
             is_dialogue: true,
             stderr: talk.run.stderr,
             printed: Vec::new(),
+            file_fault: None,
             lacked_final_newline: false,
         });
         let cpu = talk.run.cpu;

@@ -8,8 +8,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use engine::spec::Io;
 use engine::testgen::shrink::{self, Oracle};
-use run::{Ending, wall_limit};
+use run::{Ending, RunMode, wall_limit};
 use support::cleanup::Scratch;
 use support::error::{Error, ErrorKind, Result};
 use support::files;
@@ -23,7 +24,7 @@ use crate::protocol::FailedRun;
 use crate::search::start_of;
 use crate::suite::Test;
 use crate::verdict::{Difference, Verdict};
-use crate::why::AnswerWords;
+use crate::why::{AnswerWords, Misplaced};
 
 /// What shrinking one failure may cost.
 pub(crate) const BUDGET: Duration = Duration::from_secs(10);
@@ -135,7 +136,16 @@ impl<'a> FailingInput<'a> {
         examinee: &Examinee<'_>,
         words: &AnswerWords,
     ) -> Result<Counterexample> {
+        let io = problem.spec.manifest().io.clone();
+        let mut misplaced = None;
+        if io != Io::STANDARD || examinee.program.mode == RunMode::PrintsApart {
+            let folder = Scratch::new()?;
+            let (program, input) = (&examinee.program, folder.store("input", &self.input[..])?);
+            misplaced = Misplaced::find(problem, program, &input, &self.expected, &self.failure)?;
+        }
         Ok(Counterexample {
+            io,
+            misplaced,
             origin: self.test.name.clone(),
             original_input: self.original.as_deref().map(Spooled::new).transpose()?,
             input: Spooled::new(&self.input)?,

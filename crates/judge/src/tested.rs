@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use engine::spec::Limits;
 use run::instrument::Widened;
-use run::{Interaction, Jury, Program, Run};
+use run::{Interaction, Jury, Program, Run, RunMode};
 use support::error::{Error, Result};
 use support::{files, parallel};
 
@@ -37,8 +37,18 @@ const CONTROLS: usize = 6;
 pub(crate) trait Executor: Send + Sync {
     fn limits(&self) -> Limits;
 
-    /// Runs it with the file `input` as its standard input.
+    /// Runs it on the file `input`.
     fn run(&self, input: &Path) -> Result<Run>;
+
+    /// Runs it so in this `mode`.
+    fn run_as(&self, _mode: RunMode, input: &Path) -> Result<Run> {
+        self.run(input)
+    }
+
+    /// Whether it is a function with a driver, and has anything in its source that could print.
+    fn may_print(&self) -> bool {
+        false
+    }
 
     /// Runs it with an `interactor`, which alone sees the `input` and the `answer`.
     fn talk(&self, interactor: &Jury, input: &Path, answer: &[u8]) -> Result<Interaction>;
@@ -74,6 +84,14 @@ impl Executor for Program {
 
     fn run(&self, input: &Path) -> Result<Run> {
         self.run(Some(input), &[])
+    }
+
+    fn run_as(&self, mode: RunMode, input: &Path) -> Result<Run> {
+        self.run_as(mode, input)
+    }
+
+    fn may_print(&self) -> bool {
+        self.may_print()
     }
 
     fn talk(&self, interactor: &Jury, input: &Path, answer: &[u8]) -> Result<Interaction> {
@@ -114,6 +132,8 @@ pub(crate) struct Manner {
 /// A program under judgement, with what has been learnt of it.
 pub(crate) struct TestedProgram {
     pub(crate) executor: Box<dyn Executor>,
+    /// How it is run for a test.
+    pub(crate) mode: RunMode,
     /// Until this is learnt, all that it prints is taken for its answer.
     pub(crate) manner: Option<Manner>,
     /// Runs that were made before their tests came up, as to learn from them, by their inputs.
@@ -146,6 +166,7 @@ impl TestedProgram {
     pub(crate) fn new(executor: impl Executor + 'static, start: Duration) -> Self {
         Self {
             executor: Box::new(executor),
+            mode: RunMode::Plain,
             manner: None,
             lessons: Mutex::default(),
             ahead: RunsAhead::default(),
@@ -186,6 +207,9 @@ impl TestedProgram {
         tests: &[Test],
     ) -> Result<Self> {
         let tests = Vec::from_iter(tests);
+        if !problem.protocol.is_interactive() {
+            self.settle_prints(problem, &tests)?;
+        }
         if problem.protocol.is_lenient() {
             self.learn_phrasing(threads, problem, &tests, MAX_LESSONS)?;
         } else if problem.protocol.rules().ignores_prompts {
@@ -198,6 +222,11 @@ impl TestedProgram {
     pub(crate) fn keep(&self, input: &Path, run: Run) {
         let mut kept = self.lessons.lock().unwrap_or_else(PoisonError::into_inner);
         kept.insert(input.to_owned(), run);
+    }
+
+    /// Drops the runs that were kept.
+    pub(crate) fn forget_runs(&mut self) {
+        self.lessons = Mutex::default();
     }
 
     /// Takes the run on this `input` that it was learnt from, if there is one.
@@ -266,6 +295,8 @@ impl TestedProgram {
                 if is_short || verdict.is_past_limit() {
                     run.stdout.truncate(8 * LESSON_BYTES);
                     run.stdout.shrink_to_fit();
+                    run.printed.truncate(8 * LESSON_BYTES);
+                    run.printed.shrink_to_fit();
                     self.keep(&test.input, run);
                 }
                 if verdict.is_past_limit() {

@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::spec::Limits;
 use engine::spec::interface::Family;
 use engine::spec::languages::{Hook, Language};
+use engine::spec::{InputPlace, Io, Limits};
 use support::cleanup::{Scratch, folder_of};
 use support::diagnostic::Diagnostic;
 use support::error::{Attempt, Error, Result};
@@ -21,11 +21,11 @@ use super::failure::{BuildFailure, NotAProgram};
 use super::job::Ending;
 use super::program::{Program, Trust};
 use super::sources::{
-    Adaptation, Candidate, CandidateKind, Code, FOLDER, Sources, Upload, driver, java, scan,
-    with_neighbours,
+    Adaptation, Candidate, CandidateKind, Code, FOLDER, Sources, Upload, driver, java, prints,
+    scan, source_text, with_neighbours,
 };
 use super::toolchain::{Toolchain, Toolchains};
-use super::{installation, precompiled, sys, wording};
+use super::{installation, io, precompiled, sys, wording};
 
 /// A program, or why there is none. That is the program's own fault, unlike an [`Error`].
 pub(crate) type BuildOutcome = Result<Program, BuildFailure>;
@@ -48,6 +48,8 @@ pub struct Builder<'a> {
     pub(super) limits: Limits,
     /// Whether a program is a function or a class, which a harness or the spec's driver calls.
     pub(super) is_function: bool,
+    /// Where a program finds its input and leaves its answer.
+    pub(super) io: &'a Io,
     /// The compiler's flags, after all others.
     pub(super) flags: &'a [OsString],
 }
@@ -61,6 +63,7 @@ impl<'a> Builder<'a> {
     ) -> Self {
         Self {
             trust: Trust::Student { secrets },
+            io: &toolchains.io,
             ..Self::for_own(toolchains, limits, toolchains.calls_programs())
         }
     }
@@ -71,6 +74,7 @@ impl<'a> Builder<'a> {
             trust: Trust::Own,
             limits,
             is_function,
+            io: &Io::STANDARD,
             flags: &[],
         }
     }
@@ -182,7 +186,7 @@ impl<'a> Builder<'a> {
 
     /// Fails if a `candidate` that was not accepted may not be the program among the `sources`.
     pub fn confirm_choice(&self, sources: &Sources, candidate: &Candidate) -> Result<()> {
-        if self.is_function {
+        if self.is_function || self.io.input != InputPlace::Stdin {
             return Ok(());
         }
         sources.confirm_choice(candidate)
@@ -245,8 +249,12 @@ impl<'a> Builder<'a> {
     fn take_executable(&self, build: Scratch, file: &Path) -> Result<Program> {
         let file = build.path().join(file);
         sys::make_executable(&file).trying_to("copy the program")?;
+        io::clear_namesakes(self.io, build.path(), &file)?;
         let invocation = installation::invocation_of(&file)?;
-        Program::new(build, invocation, self.toolchains, self.trust, self.limits)
+        let mut program =
+            Program::new(build, invocation, self.toolchains, self.trust, self.limits)?;
+        program.io = self.io.clone();
+        Ok(program)
     }
 
     fn lacks_driver(&self) -> BuildFailure {
@@ -259,13 +267,27 @@ impl<'a> Builder<'a> {
         let toolchain = self.toolchains.of(&ways[0].language)?;
         let mut shown = None;
         let compiler = self.compiler(&toolchain, &build);
+        let may_print = self.may_print(&build, &ways[0]);
         for code in self.joined(ways, &compiler)? {
             match compiler.compile(&code, self.flags)? {
-                Ok(warnings) => return self.finish(&toolchain, build, &code, warnings),
+                Ok(warnings) => {
+                    io::clear_namesakes(self.io, build.path(), &ways[0].main)?;
+                    let mut built = self.finish(&toolchain, build, &code, warnings)?;
+                    built.iter_mut().for_each(|own| own.may_print = may_print);
+                    return Ok(built);
+                }
                 Err(failure) => shown = Some(BuildFailure::more_telling(shown, failure)),
             }
         }
         Ok(Err(shown.unwrap_or_else(|| self.lacks_driver())))
+    }
+
+    /// Whether a driver is to call the `code` in this `build`, and that could print into its answer.
+    fn may_print(&self, build: &Scratch, code: &Code) -> bool {
+        let has_driver = self.is_function && self.toolchains.driver(&code.language).is_some();
+        let prints =
+            |path: &Path| prints::may_print(&source_text(&build.path().join(path)), &code.language);
+        has_driver && self.io.output.is_none() && (prints(&code.main) || prints(Path::new(FOLDER)))
     }
 
     /// What speaks with the harness of a program in this `language`, if the spec's signature is for that.
@@ -355,6 +377,7 @@ impl<'a> Builder<'a> {
         }
         let mut program = Program::new(build, invocation, self.toolchains, self.trust, limits)?;
         program.warnings = warnings;
+        program.io = self.io.clone();
         program.caller = self.caller(language);
         Ok(Ok(program))
     }
@@ -428,6 +451,7 @@ impl Builder<'_> {
         invocation.language = Some(language.clone());
         let mut program =
             Program::new(build, invocation, self.toolchains, self.trust, self.limits)?;
+        program.io = self.io.clone();
         program.caller = self.caller(language);
         Ok(program)
     }

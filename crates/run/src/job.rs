@@ -15,6 +15,7 @@ use engine::spec::Limits;
 
 use crate::Cancel;
 use crate::calls::CallRecord;
+use crate::io::FileFault;
 
 /// The most processes that a program may have at once.
 pub(crate) const MAX_PROCESSES: usize = 64;
@@ -104,6 +105,10 @@ pub(crate) struct Job<'a> {
     /// The arguments that come after the command's own.
     pub arguments: &'a [OsString],
     pub streams: Streams<'a>,
+    /// The files that its folder starts with: each name, and any file that it is a copy of.
+    pub given: &'a [(&'a str, Option<&'a Path>)],
+    /// The file in its folder that takes the place of its standard output.
+    pub answer_file: Option<&'a str>,
     /// A further folder that a spec's own program may write in, as a checker does.
     #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     pub results: Option<&'a Path>,
@@ -191,6 +196,8 @@ impl<'a> Job<'a> {
         Self {
             arguments: &[],
             streams: Streams::Kept(input),
+            given: &[],
+            answer_file: None,
             results: None,
             limits,
             cancel: None,
@@ -212,7 +219,12 @@ impl<'a> Job<'a> {
 #[derive(Clone, Debug)]
 pub struct Run {
     pub ending: Ending,
+    /// Its answer, which is what it printed unless that is in `printed`.
     pub stdout: Vec<u8>,
+    /// What it printed that is no part of its answer.
+    pub printed: Vec<u8>,
+    /// Why its answer is empty, if that was to be a file and there is none.
+    pub file_fault: Option<FileFault>,
     /// Its standard error, of which only the beginning and the end are kept if it was long.
     pub stderr: Vec<u8>,
     pub cpu: Duration,
@@ -228,6 +240,8 @@ impl Run {
         Self {
             ending,
             stdout: Vec::new(),
+            printed: Vec::new(),
+            file_fault: None,
             stderr: Vec::new(),
             cpu: Duration::ZERO,
             peak_memory: 0,

@@ -14,6 +14,7 @@ mod failure;
 mod installation;
 #[cfg(feature = "instrument")]
 pub mod instrument;
+mod io;
 mod job;
 mod jury;
 mod loaded_spec;
@@ -31,6 +32,7 @@ pub mod wording;
 pub use builder::{Builder, builds_that_fit};
 pub use context::{Cancel, Log, Pool, RunContext};
 pub use failure::{BuildFailure, NotAProgram};
+pub use io::{FileFault, RunMode};
 pub use job::{Ending, Run, wall_limit};
 pub use jury::{Interaction, Jury};
 pub use loaded_spec::{Finding, Inspection, LoadedSpec, ResourceUse, Solved, Solver};

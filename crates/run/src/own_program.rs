@@ -25,6 +25,8 @@ pub struct OwnProgram {
     limits: Limits,
     /// Whether it is a function or a class, and no whole program.
     pub(super) is_function: bool,
+    /// Whether it is the solution, which alone keeps to the spec's `[io]`.
+    is_solution: bool,
     /// The driver that calls it, if one does.
     pub(super) driver: Option<PathBuf>,
     built: OnceLock<Result<Program>>,
@@ -38,6 +40,7 @@ impl OwnProgram {
             toolchains: toolchains.clone(),
             limits: limits.relaxed(),
             is_function: false,
+            is_solution: false,
             driver: None,
             built: OnceLock::new(),
         }
@@ -52,13 +55,23 @@ impl OwnProgram {
         {
             self.driver = Some(path.to_owned());
         }
+        self.is_solution = true;
         self.is_function = self.driver.is_some() || self.toolchains.interface.is_some();
         self
     }
 
     /// A builder for it, or for a changed copy of it.
     pub(super) fn builder(&self, limits: Limits) -> Builder<'_> {
-        Builder::for_own(&self.toolchains, limits, self.is_function)
+        let mut builder = Builder::for_own(&self.toolchains, limits, self.is_function);
+        if self.is_solution {
+            builder.io = &self.toolchains.io;
+        }
+        builder
+    }
+
+    /// Whether it is a function that one of the spec's drivers calls.
+    pub fn has_driver(&self) -> bool {
+        self.driver.is_some()
     }
 
     /// The language of its first source, or `None` if it is an executable.

@@ -5,8 +5,8 @@ use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::spec::Limits;
 use engine::spec::languages::{Hook, Language};
+use engine::spec::{Io, Limits};
 use memchr::memmem;
 use support::cleanup::Scratch;
 use support::error::{Attempt, Result};
@@ -14,6 +14,7 @@ use support::files;
 
 use super::calls::Caller;
 use super::context::RunContext;
+use super::io::{MAX_FILE_BYTES, RunMode};
 use super::job::{Access, Device, Ending, Job, Launch, Run, Streams, Typing};
 use super::sources::scan::tokens;
 use super::sources::{self, source_text};
@@ -95,6 +96,11 @@ pub struct Program {
     pub(super) warnings: Vec<u8>,
     /// What speaks with its harness, if it is a function or a class.
     pub(super) caller: Option<Caller>,
+    /// Where it finds its input and leaves its answer.
+    pub(super) io: Io,
+    /// Whether it is one of the spec's own programs.
+    pub(super) is_own: bool,
+    pub(super) may_print: bool,
 }
 
 impl Program {
@@ -105,7 +111,11 @@ impl Program {
         trust: Trust<'_>,
         limits: Limits,
     ) -> Result<Self> {
-        let launch = invocation.to_launch(toolchains, trust, build.path(), limits)?;
+        let mut launch = invocation.to_launch(toolchains, trust, build.path(), limits)?;
+        if toolchains.io.input_file().is_some() {
+            // This only sizes its disk. Each run is held to its own limits.
+            launch.limits.output += MAX_FILE_BYTES;
+        }
         Ok(Self {
             launcher: Launcher::new(launch),
             build,
@@ -118,11 +128,19 @@ impl Program {
             invocation,
             warnings: Vec::new(),
             caller: None,
+            io: Io::STANDARD,
+            is_own: matches!(trust, Trust::Own),
+            may_print: false,
         })
     }
 
     pub fn limits(&self) -> Limits {
         self.limits
+    }
+
+    /// Whether it is a function with a driver, and has anything in its source that could print.
+    pub fn may_print(&self) -> bool {
+        self.may_print
     }
 
     /// Whether its source names a type of single precision. With no source, it may well have one.
@@ -145,9 +163,17 @@ impl Program {
         Scratch::inside(self.build.path())
     }
 
-    /// Runs it in a new empty folder, with the file `input` as its standard input.
+    /// Runs it in a new empty folder, on the file `input`.
     pub fn run(&self, input: Option<&Path>, arguments: &[OsString]) -> Result<Run> {
         self.run_within(input, arguments, self.limits)
+    }
+
+    /// Like [`run`](Self::run), but in this `mode`.
+    pub fn run_as(&self, mode: RunMode, input: &Path) -> Result<Run> {
+        match mode {
+            RunMode::Plain => self.run(Some(input), &[]),
+            _ => self.run_placed(input, &[], self.limits, mode),
+        }
     }
 
     /// Like [`run`](Self::run), but within other `limits` than its own.
@@ -157,9 +183,12 @@ impl Program {
         arguments: &[OsString],
         limits: Limits,
     ) -> Result<Run> {
-        let (Some(caller), Some(input)) = (&self.caller, input) else {
-            let job = Job::reading(input, limits);
+        let Some(input) = input else {
+            let job = Job::reading(None, limits);
             return self.run_job(Job { arguments, ..job });
+        };
+        let Some(caller) = &self.caller else {
+            return self.run_placed(input, arguments, limits, RunMode::Plain);
         };
         let tests = [caller.calls(&files::read(input)?)?];
         let run = self.run_on(&caller.request(&tests), arguments, limits)?;
@@ -220,6 +249,10 @@ impl Program {
     /// Over pipes, C holds its output back. At a terminal, Python and Node print other things than
     /// they do elsewhere. So both are tried, and only a run that prints the same `output` counts.
     pub fn reads(&self, input: &[u8], output: &[u8]) -> Result<Vec<usize>> {
+        // Either nothing is typed, or no prompt reaches the answer.
+        if self.io != Io::STANDARD {
+            return Ok(Vec::new());
+        }
         for device in [Device::Pipes, Device::Terminal] {
             let reads = Vec::new().into();
             let typing = Typing {

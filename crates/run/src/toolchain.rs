@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use engine::spec::interface::Interface;
 use engine::spec::languages::{Commands, Hook, Language, Languages};
-use engine::spec::{Manifest, Solution};
+use engine::spec::{Io, Manifest, Solution};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::files;
@@ -25,6 +25,7 @@ pub struct Toolchains {
     pub(super) languages: Languages,
     drivers: Vec<(Hook, PathBuf)>,
     pub(super) interface: Option<Arc<Interface>>,
+    pub(super) io: Io,
     solution: Option<PathBuf>,
     pub(super) shared_work: SharedWork,
     /// The toolchain of each language that has been asked for, by its key.
@@ -38,6 +39,7 @@ impl Toolchains {
             languages: manifest.languages.clone(),
             drivers: manifest.drivers.clone(),
             interface: manifest.interface.clone(),
+            io: manifest.io.clone(),
             solution: match &manifest.solution {
                 Some(Solution::Program(file)) => Some(file.path.clone()),
                 _ => None,

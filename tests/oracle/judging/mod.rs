@@ -12,9 +12,11 @@ mod fairness;
 #[cfg(target_os = "linux")]
 mod forked_python;
 mod interactive;
+mod io;
 mod languages;
 mod lenient;
 mod library;
+mod prints;
 mod projects;
 mod promises;
 mod prompts;

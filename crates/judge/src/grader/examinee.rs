@@ -113,7 +113,11 @@ impl<'a> Twins<'a> {
         if !is_interactive && filled.first_luck(&screened(tests))?.is_none() {
             return Ok(None);
         }
-        let tested = |twin| TestedProgram::new(twin, original.start).prepared(problem, tests);
+        let tested = |twin| {
+            let mut twin = TestedProgram::new(twin, original.start);
+            twin.mode = original.mode;
+            twin.prepared(problem, tests)
+        };
         let programs = filled
             .twins()?
             .into_iter()

@@ -1,10 +1,12 @@
 //! Why a program fails, in words that its author can act on, and in a form that is the same for
 //! everyone who made that mistake.
 //!
-//! Each file reads one sort of evidence: a runtime's `exception`, a compiler's `rejection`, or a
-//! wrong `reply` to a test. `bug` groups a class by what they find.
+//! Each file reads one sort of evidence: a runtime's `exception`, a compiler's `rejection`, a
+//! wrong `reply` to a test, or an input or an answer that is `misplaced`.
+//! `bug` groups a class by what they find.
 
 mod exception;
+mod misplaced;
 mod rejection;
 mod reply;
 
@@ -14,6 +16,7 @@ use regex::Regex;
 
 pub use self::exception::Exception;
 pub(crate) use self::exception::Traces;
+pub(crate) use self::misplaced::Misplaced;
 pub(crate) use self::rejection::Rejection;
 pub(crate) use self::reply::{AnswerWords, Gist, Reply, Slip};
 

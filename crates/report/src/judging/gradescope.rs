@@ -2,6 +2,7 @@
 //!
 //! Each sample has an entry of its own. The hidden tests share one, which only counts their results.
 
+use engine::spec::Io;
 use judge::{Counterexample, Division, Examination, Question, Scheme, Standing, Suite};
 use serde_json::{Value, json};
 use support::error::{Error, ErrorKind, Result};
@@ -19,6 +20,7 @@ pub fn results(
     shown: Option<&Counterexample>,
     suite: &Suite,
     scheme: Option<&Scheme>,
+    io: &Io,
 ) -> Result<Value> {
     // With no `[score]`, each test is a point.
     let worth = |passed: usize, all: usize| scheme.is_none().then_some([passed as f64, all as f64]);
@@ -32,8 +34,10 @@ pub fn results(
         let mut text = String::new();
         if !result.is_passed() {
             text = format!("{}\n", result.describe(lang));
-            text += &block(lang, &lang.input(), &files::read(&test.input)?);
-            text += &block(lang, &lang.expected(), &test.expected.output);
+            let input = counterexample::input_heading(lang, io);
+            let expected = counterexample::answer_heading(lang, io, lang.expected());
+            text += &block(lang, &input, &files::read(&test.input)?);
+            text += &block(lang, &expected, &test.expected.output);
         }
         let (name, is_passed) = (lang.sample(entries.len() + 1), result.is_passed());
         entries.push(entry(name, is_passed, text, worth(is_passed.into(), 1)));

@@ -1,10 +1,6 @@
 /* Linked into an instrumented solution, as C or as C++. Before `main`, it forks once for each
    request, which costs far less than a new process. `protocol.rs` has the messages. */
 
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +78,27 @@ void *__wrap_memset(void *start, int byte, size_t length) {
 #endif
 #endif
 
+#ifdef GABARITO_WRAPS_MAIN
+#ifdef __cplusplus
+extern "C" {
+#endif
+int __real_main(int count, char **words, char **environment);
+int __wrap_main(int count, char **words, char **environment) {
+    words = command_line(words[0], &count);
+    return __real_main(count, words, environment);
+}
+#ifdef __cplusplus
+}
+#endif
+#endif
+
+static const char *take_line(char **next) {
+    char *line = *next;
+    *next = strchr(line, '\n');
+    *(*next)++ = 0;
+    return line;
+}
+
 static void require(int is_fine) {
     if (!is_fine) _exit(EXIT_FAILURE);
 }
@@ -150,17 +167,21 @@ __attribute__((constructor(101))) static void serve(void) {
     char *next, *end;
     int responses = dup(STDOUT_FILENO);
     require(fstat(STDIN_FILENO, &requests) == 0);
-    next = (char *) mmap(0, requests.st_size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
+    next = (char *) mmap(0, requests.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE, STDIN_FILENO, 0);
     run = (struct run *) mmap(0, sizeof *run, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
     require(next != MAP_FAILED && (void *) run != MAP_FAILED);
     dup2(scratch_file("input"), STDIN_FILENO);
     dup2(scratch_file("output"), STDOUT_FILENO);
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
 
-    for (end = next + requests.st_size; next < end;) {
+    end = next + requests.st_size;
+    input_name = take_line(&next);
+    answer_name = take_line(&next);
+    while (next < end) {
         struct itimerval timer = {{0, 0}, {MOST_SECONDS, 0}};
         size_t length;
         pid_t child;
+        int status;
         memset(run, 0, sizeof *run);
         run->mutant = strtol(next, &next, 10);
         run->replacement = strtol(next, &next, 10);
@@ -169,6 +190,7 @@ __attribute__((constructor(101))) static void serve(void) {
         refill(STDIN_FILENO, next + 1, length);
         refill(STDOUT_FILENO, "", 0);
         next += 1 + length;
+        lay_input();
 
         child = fork();
         require(child >= 0);
@@ -177,7 +199,9 @@ __attribute__((constructor(101))) static void serve(void) {
             is_running = 1;
             return;
         }
-        respond(responses, wait_for(child));
+        status = wait_for(child);
+        fetch_answer();
+        respond(responses, status);
     }
     _exit(0);
 }

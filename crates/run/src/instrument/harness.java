@@ -17,11 +17,14 @@ public class GabaritoHarness {
     /** Of the run that has had no response yet. */
     static ByteArrayOutputStream output;
     static volatile int status;
+    static String inputName, answerName;
 
     public static void main(String[] arguments) throws Exception {
         Path build = Paths.get(System.getProperty("java.class.path"));
         String name = mainClass(build);
         DataInputStream requests = new DataInputStream(new BufferedInputStream(System.in));
+        inputName = new String(requests.readLine().getBytes("ISO-8859-1"), "UTF-8");
+        answerName = new String(requests.readLine().getBytes("ISO-8859-1"), "UTF-8");
         // A solution may end with `System.exit`. The harness is then started again.
         Runtime.getRuntime().addShutdownHook(new Thread(GabaritoHarness::respond));
         for (String line; (line = requests.readLine()) != null; ) {
@@ -49,7 +52,27 @@ public class GabaritoHarness {
         throw new ClassNotFoundException();
     }
 
+    /** Makes the folder ready for a run, and returns that run's arguments. */
+    static String[] layInput(byte[] input) throws IOException {
+        if (!answerName.isEmpty()) Files.deleteIfExists(Paths.get(answerName));
+        if (inputName.equals("/")) {
+            String[] words = new String(input, "UTF-8").split("\0", -1);
+            return Arrays.copyOf(words, words.length - 1);
+        }
+        if (!inputName.isEmpty()) Files.write(Paths.get(inputName), input);
+        return new String[0];
+    }
+
+    static byte[] answer() {
+        try {
+            return answerName.isEmpty() ? output.toByteArray() : Files.readAllBytes(Paths.get(answerName));
+        } catch (IOException cause) {
+            return new byte[0];
+        }
+    }
+
     static void run(Path build, String name, byte[] input) throws Exception {
+        String[] arguments = layInput(input);
         output = new ByteArrayOutputStream();
         status = 0;
         System.setIn(new ByteArrayInputStream(input));
@@ -60,7 +83,7 @@ public class GabaritoHarness {
             }
         };
         try (URLClassLoader loader = loader(build)) {
-            Thread main = new Thread(threads, () -> start(loader, name), "main", STACK_BYTES);
+            Thread main = new Thread(threads, () -> start(loader, name, arguments), "main", STACK_BYTES);
             main.start();
             // It may do its work on a thread of its own, for a larger stack.
             for (Thread[] live = {main}; status != OUT_OF_STEPS && threads.enumerate(live) > 0; ) {
@@ -70,11 +93,11 @@ public class GabaritoHarness {
         }
     }
 
-    static void start(ClassLoader loader, String name) {
+    static void start(ClassLoader loader, String name, String[] arguments) {
         try {
             Method main = loader.loadClass(name).getMethod("main", String[].class);
             main.setAccessible(true);
-            main.invoke(null, (Object) new String[0]);
+            main.invoke(null, (Object) arguments);
         } catch (ReflectiveOperationException cause) {
             status = CRASHED;
         }
@@ -82,7 +105,7 @@ public class GabaritoHarness {
 
     static synchronized void respond() {
         if (output == null) return;
-        byte[] bytes = output.toByteArray();
+        byte[] bytes = answer();
         output = null;
         responses.print(status + " 0 0 " + bytes.length + "\n");
         responses.write(bytes, 0, bytes.length);

@@ -31,7 +31,7 @@ OPERATORS: dict[type, int] = {
     ast.Gt: GREATER,
 }
 TESTS = [None, operator.lt, operator.eq, operator.le, operator.gt, operator.ne, operator.ge]
-ESSENTIAL_WORDS = ("input(", "stdin", "read", "setrecursionlimit", "stack_size")
+ESSENTIAL_WORDS = ("input(", "stdin", "read", "setrecursionlimit", "stack_size", "argv", "'close'")
 
 
 class Instrumenter(ast.NodeTransformer):
@@ -259,6 +259,27 @@ def refill(file: int, standard: int, content: bytes) -> None:
     os.dup2(file, standard)
 
 
+def lay_input(content: bytes, input_name: str, answer_name: str) -> list[str]:
+    """Makes the folder ready for a run, and returns that run's arguments."""
+    if os.path.exists(answer_name):
+        os.remove(answer_name)
+    if input_name == "/":
+        return [os.fsdecode(word) for word in content.split(b"\0")[:-1]]
+    if input_name:
+        with open(input_name, "wb") as file:
+            file.write(content)
+    return []
+
+
+def fetch_answer(module: ModuleType, name: str) -> bytes:
+    # This closes any file that the solution has left open.
+    vars(module).clear()
+    if not os.path.isfile(name):
+        return b""
+    with open(name, "rb") as file:
+        return file.read()
+
+
 def compiled(path: str, rewriter: ast.NodeTransformer, is_function: bool = False) -> CodeType:
     with open(path, "rb") as file:
         tree = without_test_code(path) if is_function else ast.parse(file.read())
@@ -274,12 +295,14 @@ def serve(code: CodeType, driver: CodeType | None, module_name: str, probes: int
     requests, responses = open(os.dup(0), "rb"), open(os.dup(1), "wb")
     input_file, output_file = scratch_file("input"), scratch_file("output")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    sys.argv = [path]
+    input_name, answer_name = (os.fsdecode(requests.readline()[:-1]) for _ in range(2))
     del sys.modules["loader"]
     sys.path.insert(0, os.path.dirname(path))
     for line in requests:
         mutant, replacement, step_limit, length = map(int, line.split())
-        refill(input_file, 0, requests.read(length))
+        content = requests.read(length)
+        sys.argv = [path, *lay_input(content, input_name, answer_name)]
+        refill(input_file, 0, content)
         refill(output_file, 1, b"")
         sys.stdin = open(0, encoding="utf-8", closefd=False)
         sys.stdout = stdout = open(1, "w", encoding="utf-8", closefd=False)
@@ -290,6 +313,8 @@ def serve(code: CodeType, driver: CodeType | None, module_name: str, probes: int
         if not stdout.closed:
             stdout.flush()
         output = os.pread(output_file, os.fstat(output_file).st_size, 0)
+        if answer_name:
+            output = fetch_answer(module, answer_name)
         readings = run.readings() if mutant < 0 else []
         steps = step_limit - max(run.steps_left, 0)
         responses.write(f"{status} {steps} {len(readings)} {len(output)}\n{''.join(readings)}".encode() + output)

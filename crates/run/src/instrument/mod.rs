@@ -19,8 +19,8 @@ use std::path::Path;
 use std::time::Duration;
 
 pub use arithmetic::{Arithmetic, Direction, Precision};
-use engine::spec::Limits;
 use engine::spec::languages::Hook;
+use engine::spec::{InputPlace, Limits};
 use index_vec::IndexVec;
 pub use probe::{
     Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, ProbeKind, Request, Response, Status,
@@ -35,7 +35,7 @@ pub use widened::Widened;
 use self::rewrite::Rewritten;
 use super::calls::{self, Caller};
 use super::sources::{Code, driver, files_of, java};
-use super::{BuildFailure, Builder, Ending, OwnProgram, Program, Run};
+use super::{BuildFailure, Builder, Ending, OwnProgram, Program, Run, io};
 
 /// How often a build is tried again, without the lines or the flags that the compiler refused.
 const BUILD_TRIES: usize = 5;
@@ -54,6 +54,8 @@ const OPTIONAL_FLAGS: [&str; 7] = [
     "-Wl,--wrap=memset",
     "-DGABARITO_WRAPS_MEMSET",
 ];
+/// With these, the harness can give `main` a command line.
+const ARGUMENT_FLAGS: [&str; 2] = ["-Wl,--wrap=main", "-DGABARITO_WRAPS_MAIN"];
 /// What a harness needs for itself and its requests.
 const HARNESS_MEMORY: u64 = 256 << 20;
 
@@ -208,7 +210,10 @@ impl Instrumented {
             None => solution.driver.clone(),
         };
         // The harness calls any driver itself.
-        let builder = Builder::for_own(&solution.toolchains, limits, false);
+        let builder = Builder {
+            is_function: false,
+            ..solution.builder(limits)
+        };
         let Ok(program) = builder.build_code(folder, &[harness])? else {
             return Ok(None);
         };
@@ -259,8 +264,8 @@ impl Instrumented {
             let folder = Scratch::new()?;
             let mut copy = Code::single(&code.language, folder.store(name, &rewritten.source[..])?);
             let harness = code.language.file_name("harness");
-            copy.files
-                .push(folder.store(harness, &include_bytes!("harness.c")[..])?);
+            let text = io::with_harness_part(include_str!("harness.c"));
+            copy.files.push(folder.store(harness, &text[..])?);
             let mut header = folder.store("probes.h", &include_bytes!("probes.h")[..])?;
             if kind == CopyKind::Arithmetics {
                 header = folder.store("reals.h", &include_bytes!("reals.h")[..])?;
@@ -271,6 +276,9 @@ impl Instrumented {
 
             let mut flags: Vec<OsString> = FLAGS.iter().chain(optional).map(Into::into).collect();
             flags.push(format!("-DGABARITO_PROBES={}", rewritten.probes.len()).into());
+            if solution.toolchains.io.input == InputPlace::Arguments {
+                flags.extend(ARGUMENT_FLAGS.map(Into::into));
+            }
             flags.extend(["-include".into(), header.into()]);
             flags.extend(["-iquote".into(), code.main.with_file_name("").into()]);
             let builder = Builder {
@@ -367,11 +375,13 @@ impl Instrumented {
     }
 
     fn run_in_harness(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
-        let mut responses = Vec::new();
+        let (places, mut responses) = (&self.program.io, Vec::new());
         while responses.len() < requests.len() {
-            let mut batch = Vec::new();
+            let [input_name, answer_name] = io::harness_names(places);
+            let mut batch = format!("{input_name}\n{answer_name}\n").into_bytes();
             for request in &requests[responses.len()..] {
-                request.write(&mut batch);
+                let input = &io::for_harness(places, request.input)?;
+                Request { input, ..*request }.write(&mut batch);
             }
             let run = self
                 .program
@@ -379,7 +389,7 @@ impl Instrumented {
             let mut rest = &run.stdout[..];
             while let Some(request) = requests.get(responses.len()) {
                 let is_first = rest.len() == run.stdout.len();
-                let Some(response) = Response::read(&mut rest, self.probes.len()) else {
+                let Some(mut response) = Response::read(&mut rest, self.probes.len()) else {
                     // Java's harness responds to the request that ends it.
                     if self.hook == Some(Hook::Java) && !is_first {
                         break;
@@ -391,6 +401,9 @@ impl Instrumented {
                     responses.push(Response::bare(status, request.step_limit));
                     break;
                 };
+                if places.output.is_some() {
+                    response.output = io::as_text(response.output);
+                }
                 responses.push(response);
             }
         }

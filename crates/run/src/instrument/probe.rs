@@ -1,6 +1,7 @@
 //! The places in a solution that are watched, what a run shows of them, and how each can be changed.
 //!
-//! A harness runs the copy that has them. A request is a line `PROBE REPLACEMENT STEP_LIMIT LENGTH` and then the input; the probe is -1 for
+//! A harness runs the copy that has them. It first reads two lines, with the `harness_names` of the spec's `[io]`.
+//! A request is a line `PROBE REPLACEMENT STEP_LIMIT LENGTH` and then the input; the probe is -1 for
 //! the solution as it is, and the replacement is then the code of any `Arithmetic`. A response is a line `STATUS STEPS READINGS LENGTH`, a line
 //! `PROBE OUTCOMES HITS LEFT RIGHT` for each reading, and then the output.
 

@@ -10,7 +10,7 @@ use support::error::Result;
 
 use crate::sources::scan::tokens;
 use crate::sources::{Candidate, CandidateKind, Code, Sources};
-use crate::{Builder, LoadedSpec, Program, Run, Toolchains};
+use crate::{Builder, LoadedSpec, Program, Run, RunMode, Toolchains};
 
 pub(super) const WIDER_NAMES: [(&str, &str); 8] = [
     ("float", "double"),
@@ -60,11 +60,11 @@ impl Widened {
         })
     }
 
-    /// Runs it on the file `input`, unless it does not build.
-    pub fn run(&self, input: &Path) -> Result<Option<Run>> {
+    /// Runs it on the file `input` in this `mode`, unless it does not build.
+    pub fn run(&self, mode: RunMode, input: &Path) -> Result<Option<Run>> {
         let built = self.program.get_or_init(|| self.build());
         let program = built.as_ref().map_err(Clone::clone)?.as_ref();
-        program.map(|own| own.run(Some(input), &[])).transpose()
+        program.map(|own| own.run_as(mode, input)).transpose()
     }
 
     fn build(&self) -> Result<Option<Program>> {

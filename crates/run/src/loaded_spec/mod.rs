@@ -414,7 +414,11 @@ impl LoadedSpec {
                 Solved::Discarded(Error::new(ErrorKind::InvalidInput, [fault]))
             }
             Ending::Exit(code) if code == 0 || is_any_code_fine => {
-                Solved::Answer(run.stdout, usage)
+                let Some(complaint) = crate::io::complaint(&self.manifest().io, &run) else {
+                    return Solved::Answer(run.stdout, usage);
+                };
+                let fault = Diagnostic::error(format!("{} {complaint}", solution.file.title));
+                Solved::Crashed(Error::spec(fault.quoting(&run.stderr)))
             }
             Ending::CpuLimit | Ending::WallLimit => {
                 Solved::Overran(Error::spec(solution.failure(&run)))

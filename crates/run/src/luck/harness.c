@@ -4,10 +4,6 @@
  * input is a batch of inputs, and the first source that changes the answer to one of them is printed.
  * This file is both C and C++, and is compiled without the sanitizer. */
 
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
-#include <fcntl.h>
 #include <limits.h>
 #include <malloc.h>
 #include <signal.h>
@@ -139,14 +135,13 @@ void __asan_on_error(void) {
 
 int __real_main(int count, char **arguments, char **environment);
 
-static void run_program(char **arguments) {
+static void run_program(int count, char **arguments) {
     struct stat input;
     if (__sanitizer_set_death_callback) __sanitizer_set_death_callback(give_up);
     fstat(STDIN_FILENO, &input);
     tally->has_left_bounds = 0;
     last_step = tally->steps + STEPS + STEPS_PER_INPUT_BYTE * input.st_size;
-    arguments[1] = NULL;
-    exit(__real_main(1, arguments, environ));
+    exit(__real_main(count, arguments, environ));
 }
 
 static char buffer[1 << 16];
@@ -159,8 +154,14 @@ static unsigned long outcome(char **arguments, int last_source) {
     lseek(STDIN_FILENO, 0, SEEK_SET);
     lseek(STDOUT_FILENO, 0, SEEK_SET);
     last_filled = last_source;
-    if (fork() == 0) run_program(arguments);
+    lay_input();
+    if (fork() == 0) {
+        int words;
+        arguments = command_line(arguments[0], &words);
+        run_program(words, arguments);
+    }
     wait(&status);
+    fetch_answer();
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGUSR2) return 0;
     /* What an earlier run left beyond this point is no part of it. */
     off_t left = lseek(STDOUT_FILENO, 0, SEEK_CUR);
@@ -194,6 +195,8 @@ static void screen(char **arguments) {
     dup2(open(".output", O_RDWR | O_CREAT, 0600), STDOUT_FILENO);
     tally = (struct Tally *)mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     variables = atoi(arguments[1]);
+    input_name = arguments[2];
+    answer_name = arguments[3];
     fill = OTHER_FILL;
     while (tally->steps < STEPS_PER_BATCH && read(batch, &next, sizeof next) == sizeof next) {
         unsigned long with_zeros, filled;
@@ -215,9 +218,9 @@ int __wrap_main(int count, char **arguments) {
     if (only_fill) {
         fill = atoi(only_fill);
         last_filled = INT_MAX;
-        run_program(arguments);
+        run_program(count, arguments);
     }
-    if (count > 1) screen(arguments);
+    if (count > 3) screen(arguments);
     /* The program's own destructors and output are not this process's business. */
     _exit(0);
 }

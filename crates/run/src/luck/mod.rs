@@ -26,7 +26,7 @@ use support::files;
 
 use self::unset::Risks;
 use crate::sources::{Candidate, CandidateKind, Sources};
-use crate::{Builder, Ending, OwnCode, Program, SourceLine, sys};
+use crate::{Builder, Ending, OwnCode, Program, SourceLine, io, sys};
 
 const FILLS: [u8; 2] = [0, 0x7f];
 const FLAGS: [&str; 3] = ["-w", "-O0", "-fsanitize-coverage=trace-pc"];
@@ -107,7 +107,8 @@ impl<'a> Filled<'a> {
         }
         found.extend([Luck::Heap, Luck::OutOfBounds]);
 
-        let Some(harness) = builder.harness(language, include_bytes!("harness.c"))? else {
+        let harness = io::with_harness_part(include_str!("harness.c"));
+        let Some(harness) = builder.harness(language, &harness)? else {
             return Ok(None);
         };
         let harness = folder.store("harness.o", &harness[..])?;
@@ -144,7 +145,7 @@ impl<'a> Filled<'a> {
     pub fn first_luck(&self, inputs: &[&Path]) -> Result<Option<Luck>> {
         let mut batch = Vec::new();
         for (position, input) in inputs.iter().enumerate() {
-            let mut input = files::read(input)?;
+            let mut input = io::for_harness(&self.program.io, &files::read(input)?)?;
             if let Some(caller) = &self.program.caller {
                 input = caller.request(&[caller.calls(&input)?]);
             }
@@ -155,7 +156,9 @@ impl<'a> Filled<'a> {
         }
         let variables = (self.sources.len() - 2).to_string();
         let limits = self.program.limits();
-        let run = self.program.run_on(&batch, &[variables.into()], limits)?;
+        let [input_name, answer_name] = io::harness_names(&self.program.io);
+        let arguments = [&variables, input_name, answer_name].map(OsString::from);
+        let run = self.program.run_on(&batch, &arguments, limits)?;
         let number: Option<usize> = String::from_utf8_lossy(&run.stdout).parse().ok();
         Ok(number.and_then(|number| self.sources.get(number.checked_sub(1)?).cloned()))
     }

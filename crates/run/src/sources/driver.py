@@ -6,6 +6,25 @@ import types
 
 from loader import Source  # type: ignore[import-not-found, unused-ignore]
 
+PRINTED = ".printed"
+
+
+def set_prints_apart(path: str, driver: str) -> None:
+    """Sends to the file whatever is printed from nearer to the student's code than to the driver's."""
+    apart, write = open(PRINTED, "ab", buffering=0), sys.stdout.write
+    folder = os.path.dirname(path) + os.sep
+
+    def write_by_owner(text: str) -> int:
+        frame: "types.FrameType | None" = sys._getframe().f_back
+        while frame and frame.f_code.co_filename != driver:
+            if frame.f_code.co_filename.startswith(folder) and isinstance(text, str):
+                apart.write(text.encode(errors="replace"))
+                return len(text)
+            frame = frame.f_back
+        return write(text)
+
+    setattr(sys.stdout, "write", write_by_owner)
+
 
 def load_unheard(path: str) -> types.ModuleType:
     """With no input to use up, and nowhere to print."""
@@ -26,7 +45,12 @@ def load_unheard(path: str) -> types.ModuleType:
 def start(path: str, driver: str, *module_names: str) -> None:
     del sys.modules["loader"]
     sys.path[0] = os.path.dirname(path)
+    is_apart = os.path.exists(PRINTED)
+    if is_apart:
+        set_prints_apart(path, driver)
     module = load_unheard(path)
+    if is_apart:
+        os.close(os.open(PRINTED, os.O_WRONLY | os.O_TRUNC))
     sys.modules.update(dict.fromkeys(module_names, module))
     with open(driver, "rb") as file:
         code = compile(file.read(), driver, "exec")

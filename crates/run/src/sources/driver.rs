@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use engine::spec::languages::{Hook, Language, Languages};
 use support::cleanup::Scratch;
+use support::digest::digest;
 use support::error::Result;
 use support::files;
 
 use super::scan::tokens;
-use super::{Code, FOLDER, SourceFacts, java};
+use super::{Code, FOLDER, SourceFacts, java, prints, source_text};
 
 /// What a Python driver may always import the function from.
 pub(crate) const MODULE: &str = "solution";
@@ -27,7 +28,10 @@ pub(crate) fn joined(
     build: &Scratch,
 ) -> Result<Vec<Code>> {
     let home = home();
-    let text = files::read_source(driver)?.text;
+    let mut text = files::read_source(driver)?.text;
+    if code.language.hook == Some(Hook::Java) {
+        text = prints::in_java(&text, &code.language);
+    }
     let name = match code.language.hook {
         Some(Hook::Java) => java::required_name(&text),
         _ => None,
@@ -51,22 +55,28 @@ pub(crate) fn joined(
         }
         Some(Hook::C | Hook::Cpp) => {
             for header in headers_of(driver, &code.language)? {
-                build.store(home.join(files::name_of(&header)), files::open(&header)?)?;
+                let name = files::name_of(&header);
+                build.store(
+                    home.join(&name),
+                    &prints::as_drivers(&files::read(&header)?)[..],
+                )?;
+                // A student may hand in a copy of it.
+                let own = main.with_file_name(name);
+                if own.starts_with(build.path()) && own.is_file() {
+                    build.store(&own, &prints::as_drivers(&files::read(&own)?)[..])?;
+                }
             }
             code.flags
                 .extend(["-iquote".into(), build.path().join(&home).into()]);
             code.files.retain(|file| *file != code.main);
-            let usual_name = code.language.file_name("main");
-            let function = without_main(&main);
-            let both = format!("{function}#include \"{}\"\n", copy.display());
-            // As one file, the driver needs no prototypes. As two, their other names cannot clash.
-            let (mut one, mut two) = (code.clone(), code);
-            one.main = build.store(home.join(format!("_both_{usual_name}")), both.as_bytes())?;
-            one.files.push(one.main.clone());
-            two.files
-                .push(build.store(home.join(format!("_own_{usual_name}")), function.as_bytes())?);
-            two.files.push(copy);
-            Ok(vec![one, two])
+            let [one, two] = joined_in_c(&code, &copy, build, false)?;
+            let mut own_files = code.files.iter().chain([&code.main]);
+            if !own_files.any(|file| may_print(file, &code, build)) {
+                return Ok(vec![one, two]);
+            }
+            // The macros that set prints apart may clash with a name of the student's.
+            let [one_apart, two_apart] = joined_in_c(&code, &copy, build, true)?;
+            Ok(vec![one_apart, one, two_apart, two])
         }
         Some(Hook::Java) | None => {
             code.files.push(copy.clone());
@@ -74,6 +84,42 @@ pub(crate) fn joined(
             Ok(vec![code])
         }
     }
+}
+
+/// Gives two ways to build `code` in C or C++, whose `files` lack its `main`, with this `driver`. As one
+/// file, the driver needs no prototypes. As two, their other names cannot clash.
+fn joined_in_c(code: &Code, driver: &Path, build: &Scratch, is_apart: bool) -> Result<[Code; 2]> {
+    let store = |name: &str, text: &[u8]| {
+        let name = format!("_{name}{}", if is_apart { "_apart" } else { "" });
+        build.store(home().join(code.language.file_name(&name)), text)
+    };
+    let include = |file: &Path| format!("#include \"{}\"\n", build.path().join(file).display());
+    let (mut one, mut opening) = (code.clone(), String::new());
+    if is_apart {
+        opening = include(&build.store(home().join("_prints.h"), prints::HEADER.as_bytes())?);
+        for file in one
+            .files
+            .iter_mut()
+            .filter(|file| may_print(file, code, build))
+        {
+            let name = format!("{:x}", digest(&*file));
+            *file = store(&name, (opening.clone() + &include(file)).as_bytes())?;
+        }
+    }
+    let function = (opening + &without_main(&build.path().join(&code.main))).into_bytes();
+    let mut two = one.clone();
+    two.files
+        .extend([store("own_main", &function)?, driver.to_owned()]);
+    let both = [function, prints::as_drivers(include(driver).as_bytes())].concat();
+    one.main = store("both_main", &both)?;
+    one.files.push(one.main.clone());
+    Ok([one, two])
+}
+
+fn may_print(file: &Path, code: &Code, build: &Scratch) -> bool {
+    // The harness of a copy with probes is none of the program's files.
+    let is_own = file.starts_with(FOLDER) || file == code.main;
+    is_own && prints::may_print(&source_text(&build.path().join(file)), &code.language)
 }
 
 /// The folder of the build in which a driver or a harness lies.

@@ -9,6 +9,7 @@ pub(super) mod driver;
 mod gather;
 pub(super) mod java;
 mod own_code;
+pub(super) mod prints;
 pub(super) mod scan;
 
 use std::ffi::OsString;

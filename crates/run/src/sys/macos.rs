@@ -10,7 +10,7 @@ use support::cleanup::{Leftover, Scratch, Tracked};
 
 use super::unix::disk::Folder;
 use super::unix::watch::{OutputPipes, Started, supervise};
-use super::unix::{end_group, resource_limits};
+use super::unix::{end_group, resource_limits, run_files};
 use crate::job::{Job, Launch, Run};
 
 /// Runs one command, as often as it is asked to.
@@ -26,6 +26,7 @@ impl Launcher {
         let Self(launch) = self;
         let scratch = Scratch::new().map_err(io::Error::other)?;
         let folder = launch.build.as_deref().unwrap_or(scratch.path());
+        run_files::lay(folder, job)?;
         let (outputs, [stdin, stdout, stderr]) = OutputPipes::connect(job.streams)?;
         let mut command = Command::new(&launch.command[0]);
         command

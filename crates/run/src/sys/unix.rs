@@ -2,6 +2,7 @@
 
 pub(super) mod disk;
 pub(super) mod relay;
+pub(super) mod run_files;
 pub(super) mod signals;
 mod typist;
 pub(super) mod usage;

@@ -3,6 +3,7 @@
 //! Most tests run twice: as this system is, and as one that denies namespaces. Landlock and seccomp
 //! must hold alone there.
 
+mod answer_file;
 mod files;
 mod machine;
 mod own_programs;

@@ -41,7 +41,7 @@ use crate::job::{Access, Job, Launch, MAX_PROCESSES, MAX_THREADS, NOBODY, Run, S
 use crate::sys::unix::disk::Folder;
 use crate::sys::unix::watch::{OutputPipes, Started, supervise};
 use crate::sys::unix::{
-    EndedGroup, at_most, end_group, kill_group, readable, resource_limits, stack_limit,
+    EndedGroup, at_most, end_group, kill_group, readable, resource_limits, run_files, stack_limit,
 };
 
 /// How long any answer of the server's may take.
@@ -195,6 +195,7 @@ impl Server {
         let is_new = launch.build.is_none();
         if is_new {
             fs::create_dir(&path)?;
+            run_files::lay(&path, job)?;
             if launch.is_demoted {
                 give_to_nobody(&path)?;
             }

@@ -15,7 +15,7 @@ use libc::{SIGXCPU, SIGXFSZ};
 use super::disk::Folder;
 use super::typist::Typist;
 use super::usage::{self, GroupUsage};
-use super::{EndedGroup, has_ended, is_waiting, readable};
+use super::{EndedGroup, has_ended, is_waiting, readable, run_files};
 use crate::job::{Ending, Job, MAX_PROCESSES, MAX_THREADS, Run, Streams, wall_limit};
 
 /// How often the process's usage is sampled.
@@ -70,7 +70,9 @@ pub(in crate::sys) fn supervise(
     if has_failed_by_itself && folder.was_disk_full() {
         return Err(io::ErrorKind::StorageFull.into());
     }
-    Ok(outputs.into_run(ending, &ended))
+    let mut run = outputs.into_run(ending, &ended);
+    run_files::collect(folder.path, job, &mut run)?;
+    Ok(run)
 }
 
 /// Collects output until the process ends, or says which limit it broke first.
@@ -297,12 +299,11 @@ impl<'a> OutputPipes<'a> {
             stderr.splice(STDERR_BYTES..STDERR_BYTES, "\n…\n".bytes());
         }
         Run {
-            ending,
             stdout: self.stdout.bytes,
             stderr,
             cpu: ended.cpu,
             peak_memory: ended.peak_memory,
-            calls: None,
+            ..Run::ended(ending)
         }
     }
 }
