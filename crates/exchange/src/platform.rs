@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use engine::spec::CompareMode;
+use engine::spec::{CompareMode, Io};
 use run::LoadedSpec;
 use support::error::Result;
 use support::number::Number;
@@ -68,6 +68,7 @@ enum Treatment {
 enum SpecTrait {
     Signature,
     Driver,
+    Io,
     Interactor,
     Checker,
     Tolerance,
@@ -86,10 +87,11 @@ enum SpecTrait {
 
 /// Each trait, its name in the manual, and its treatment on each platform.
 #[rustfmt::skip]
-const TABLE: [(SpecTrait, &str, [Treatment; 6]); 16] = [
+const TABLE: [(SpecTrait, &str, [Treatment; 6]); 17] = [
     //                                                         ICPC     DOMjudge Gradescope BOCA   VPL      CodeRunner
     (SpecTrait::Signature,       "`[function]` or `[class]`", [Refused, Refused, Kept,    Refused, Refused, Kept]),
     (SpecTrait::Driver,          "`driver`",                  [Refused, Refused, Kept,    Refused, Refused, Refused]),
+    (SpecTrait::Io,              "`[io]`",                    [Refused, Refused, Kept,    Refused, Refused, Refused]),
     (SpecTrait::Interactor,      "`interactor`",              [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
     (SpecTrait::Checker,         "`checker`",                 [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
     (SpecTrait::Tolerance,       "tolerance",                 [Kept,    Kept,    Kept,    Kept,    Differs, Refused]),
@@ -154,6 +156,7 @@ impl SpecTrait {
             Self::Tokens | Self::TimeFactor if has_template => false,
             Self::Signature => manifest.interface.is_some(),
             Self::Driver => !manifest.drivers.is_empty(),
+            Self::Io => manifest.io != Io::STANDARD,
             Self::Interactor => manifest.interactor.is_some(),
             Self::Checker if platform == ExportPlatform::Vpl && vpl::has_own_checker(spec) => false,
             Self::Checker => manifest.output.checker.is_some(),

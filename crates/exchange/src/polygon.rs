@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use engine::spec::IcpcFlags;
 use engine::spec::languages::Languages;
+use engine::spec::{IcpcFlags, Io};
 use run::source_text;
 use support::error::{Error, Result};
 use support::files;
@@ -93,7 +93,8 @@ pub(super) fn import(root: &Path) -> Result<ImportedExercise> {
         exercise: ImportedExercise::default(),
     };
     package.exercise.ledger.take(&path);
-    package.require_standard_streams()?;
+    package.require_plain_runs()?;
+    package.add_io()?;
     package.add_statement()?;
     package.add_limits(testset)?;
     package.add_cases(testset)?;
@@ -124,19 +125,33 @@ impl PolygonImport<'_> {
         Ok(self.root.join(path))
     }
 
-    fn require_standard_streams(&self) -> Result<()> {
-        for judging in self.problem.at("judging") {
-            for (key, stream) in [("input-file", "stdin"), ("output-file", "stdout")] {
-                let name = judging.attribute(key);
-                if !["", stream].contains(&name) {
-                    let message = format!(
-                        "its programs use the file {}, and a spec's use standard input and output",
-                        quote(name)
-                    );
-                    return Err(refusal(message)
-                        .note(format!("if they may use those, empty `{key}` in {FILE}")));
+    /// Adds an `[io]` if its programs use named files.
+    fn add_io(&mut self) -> Result<()> {
+        let is_interactive = self.problem.at("assets/interactor").next().is_some();
+        let mut lines = Vec::new();
+        for (key, stream) in [("input", "stdin"), ("output", "stdout")] {
+            let (attribute, judging) = (format!("{key}-file"), self.problem.at("judging").next());
+            let name = judging.map_or("", |judging| judging.attribute(&attribute));
+            let obstacle = match name {
+                _ if ["", stream].contains(&name) => continue,
+                _ if is_interactive => "which cannot go with an interactor",
+                _ if name == "arguments" || !Io::is_file_name(name) => "which `[io]` cannot name",
+                _ => {
+                    lines.push(format!("{key} = {}", toml_string(name)));
+                    continue;
                 }
-            }
+            };
+            let message = format!("its programs use the file {}, {obstacle}", quote(name));
+            let advice =
+                format!("if they may use the standard streams, empty `{attribute}` in {FILE}");
+            return Err(refusal(message).note(advice));
+        }
+        self.exercise.add_table("[io]", lines);
+        Ok(())
+    }
+
+    fn require_plain_runs(&self) -> Result<()> {
+        for judging in self.problem.at("judging") {
             if !["", "1"].contains(&judging.attribute("run-count")) {
                 return Err(refusal(
                     "a problem that runs a program twice on each test cannot be imported",

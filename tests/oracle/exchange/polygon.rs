@@ -168,6 +168,25 @@ fn groups_keep_their_points_and_their_dependencies() {
 }
 
 #[test]
+#[cfg(unix)]
+fn named_files_become_the_specs_io() {
+    let folder = package("", "");
+    let named = "input-file=\"a.in\" output-file=\"a.out\"";
+    let xml = folder.read("p/problem.xml");
+    folder
+        .write(
+            "p/problem.xml",
+            xml.replace("input-file=\"\" output-file=\"\"", named),
+        )
+        .write("files.sh", "#!/bin/sh\ncat a.in > a.out\n")
+        .write("streams.sh", "#!/bin/sh\ncat\n");
+    folder.run("new spec --from p").success();
+    folder.run("judge spec files.sh").success();
+    assert_eq!(folder.run("judge spec streams.sh").code, 1);
+    assert_refused(&folder, "export spec --to icpc --out a.zip", "`[io]`");
+}
+
+#[test]
 fn what_a_spec_cannot_stand_for_is_refused() {
     let cycle = "<groups><group name=\"a\"><dependencies><dependency group=\"a\"/></dependencies></group></groups></testset>";
     let changes = [
@@ -178,7 +197,7 @@ fn what_a_spec_cannot_stand_for_is_refused() {
         ),
         ("%02d.a", "%02d.answer", "standard package"),
         ("tests/%02d<", "../p/tests/%02d<", "outside the package"),
-        ("input-file=\"\"", "input-file=\"input.txt\"", "`input.txt`"),
+        ("input-file=\"\"", "input-file=\"../in\"", "`../in`"),
         ("output-file=\"\"", "run-count=\"2\"", "twice"),
         (
             "<assets>",
