@@ -66,6 +66,7 @@ pub mod judging {
         PartScore, Question, QuestionKind, Score, SolutionFault, Spooled, Stage, Standing, Student,
         StudentResult, Subject, Suite, Survivor, Suspect, Test, TestName, TestResult, Verdict,
     };
+    pub use run::constructs::{Breach, BreachKind};
     pub use run::{Cancel, Ending, Pool, SourceLine};
     pub use support::lang::Lang;
 }

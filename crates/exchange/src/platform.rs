@@ -71,6 +71,7 @@ enum SpecTrait {
     Io,
     Interactor,
     Checker,
+    CodeRules,
     Tolerance,
     Lenient,
     Prompts,
@@ -87,13 +88,14 @@ enum SpecTrait {
 
 /// Each trait, its name in the manual, and its treatment on each platform.
 #[rustfmt::skip]
-const TABLE: [(SpecTrait, &str, [Treatment; 6]); 17] = [
+const TABLE: [(SpecTrait, &str, [Treatment; 6]); 18] = [
     //                                                         ICPC     DOMjudge Gradescope BOCA   VPL      CodeRunner
     (SpecTrait::Signature,       "`[function]` or `[class]`", [Refused, Refused, Kept,    Refused, Refused, Kept]),
     (SpecTrait::Driver,          "`driver`",                  [Refused, Refused, Kept,    Refused, Refused, Refused]),
     (SpecTrait::Io,              "`[io]`",                    [Refused, Refused, Kept,    Refused, Refused, Refused]),
     (SpecTrait::Interactor,      "`interactor`",              [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
     (SpecTrait::Checker,         "`checker`",                 [Kept,    Kept,    Kept,    Refused, Refused, Refused]),
+    (SpecTrait::CodeRules,       "`[code]`",                  [Differs, Differs, Kept,    Differs, Differs, Differs]),
     (SpecTrait::Tolerance,       "tolerance",                 [Kept,    Kept,    Kept,    Kept,    Differs, Refused]),
     (SpecTrait::Lenient,         "`compare = \"lenient\"`",   [Differs, Differs, Kept,    Differs, Differs, Differs]),
     (SpecTrait::Prompts,         "`ignore_prompts`",          [Differs, Differs, Kept,    Differs, Differs, Differs]),
@@ -160,6 +162,7 @@ impl SpecTrait {
             Self::Interactor => manifest.interactor.is_some(),
             Self::Checker if platform == ExportPlatform::Vpl && vpl::has_own_checker(spec) => false,
             Self::Checker => manifest.output.checker.is_some(),
+            Self::CodeRules => manifest.code.is_some(),
             Self::Tolerance => manifest.output.has_tolerance(),
             Self::Lenient => manifest.output.comparison == CompareMode::Lenient,
             Self::Prompts => {
@@ -180,6 +183,12 @@ impl SpecTrait {
             Self::Tolerance => return vpl::tolerance_loss(export),
             Self::SeveralAnswers => return loss_of_answers(export),
             Self::Score => return loss_of_score(export),
+            Self::CodeRules => (
+                format!(
+                    "{platform} does not check `[code]`, so a program that breaks its rules would pass"
+                ),
+                "remove `[code]`, and read the programs yourself",
+            ),
             Self::Lenient => (
                 format!(
                     "{platform} has no lenient comparison, so a program that prints a prompt or a label would fail"

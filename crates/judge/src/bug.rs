@@ -7,6 +7,7 @@
 //! | --- | --- |
 //! | No file for the exercise | Only that |
 //! | A compile error | The cause of the first error |
+//! | Broken rules of `[code]` | Those rules, and whether it passes every test |
 //! | An input or an answer in the wrong place | That place |
 //! | An exception | Its type and the gist of its message, and whether it comes on most tests |
 //! | Luck | The sort of memory, and the counterexample |
@@ -19,7 +20,7 @@
 //! measured against what a constant answer fails, since even a guess passes many of the tests.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::hash::Hash;
 use std::ops::RangeInclusive;
@@ -34,13 +35,17 @@ use crate::examination::{Counterexample, Examination};
 use crate::score::Tally;
 use crate::suite::{Test, TestName};
 use crate::verdict::{Difference, TestResult, Verdict};
-use crate::why::generalised;
+use crate::why::{breach, generalised};
 
 support::phrases! {
     trait BugPhrases;
     bug_of_prompts() =>
         "the answers are right, but come with prompts",
         "as respostas estão certas, mas vêm com mensagens que pedem a entrada";
+    bug_of_right_answers(rules) =>
+        "{rules}; the answers are right", "{rules}; as respostas estão certas";
+    bug_of_wrong_answers(rules) =>
+        "{rules}; some tests fail too", "{rules}; além disso, há testes que falham";
     bug_of_wording() =>
         "the answers are right, but are not written as asked",
         "as respostas estão certas, mas não estão escritas como foi pedido";
@@ -107,7 +112,8 @@ impl<'a> Bug<'a> {
         self.example.verdict()
     }
 
-    /// The smallest of the members' counterexamples. A compile error and a missing file have none.
+    /// The smallest of the members' counterexamples. A compile error, a broken rule and a missing file
+    /// have none.
     pub fn counterexample(&self) -> Option<&'a Counterexample> {
         let found = self.example.counterexample();
         found.filter(|_| !self.example.is_missing())
@@ -116,6 +122,17 @@ impl<'a> Bug<'a> {
     /// Says in one line what the members have in common.
     pub fn describe(&self, lang: Lang) -> String {
         let example = self.example;
+        if !example.breaches().is_empty() && !example.is_missing() {
+            let rules = example
+                .breaches()
+                .iter()
+                .map(|own| breach::rule_of(lang, own));
+            let rules = Vec::from_iter(rules).join("; ");
+            return match example.passed() == example.tests() {
+                true => lang.bug_of_right_answers(rules),
+                false => lang.bug_of_wrong_answers(rules),
+            };
+        }
         let Some(found) = self.counterexample() else {
             let rejection = example.rejection().filter(|_| !example.is_missing());
             let cause = rejection.map(|rejection| rejection.cause(lang));
@@ -134,6 +151,11 @@ impl<'a> Bug<'a> {
 /// The id of the bug that an `examination` on these `tests` shows, unless it was accepted.
 pub(crate) fn id_of(examination: &Examination, tests: &[Test]) -> Option<BugId> {
     let verdict = examination.verdict().name();
+    if let breaches @ [_, ..] = examination.breaches() {
+        let rules = BTreeSet::from_iter(breaches.iter().map(|own| own.rule.written()));
+        let is_right = examination.passed() == examination.tests();
+        return Some(BugId::of((verdict, rules, is_right)));
+    }
     let Some(found) = examination.counterexample() else {
         let cause = match examination.rejection() {
             Some(rejection) => rejection.kind(),

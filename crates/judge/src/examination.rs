@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fs;
 
 use engine::spec::Io;
+use run::constructs::Breach;
 use run::instrument::Defect;
 use run::luck::Luck;
 use run::{BuildFailure, Ending, OwnCode, SourceLine, wording};
@@ -19,7 +20,7 @@ use crate::lenient::Wording;
 use crate::score::Score;
 use crate::suite::TestName;
 use crate::verdict::{Difference, TestResult, Verdict};
-use crate::why::{Exception, Gist, Misplaced, Rejection, Reply};
+use crate::why::{Exception, Gist, Misplaced, Rejection, Reply, breach};
 
 support::phrases! {
     trait LuckPhrases;
@@ -55,6 +56,8 @@ pub struct Examination {
     /// The ways of saying them that only a person can accept. The results take these for right, so
     /// while there is one, the score must not be given out.
     pub unsettled: Vec<Wording>,
+    /// Whether its source could not be held to `[code]`, so that a person must do that.
+    pub is_unchecked: bool,
     pub(crate) bug: Option<BugId>,
     pub(crate) code: OwnCode,
     /// How it failed each test that it was run on and failed, in the suite's order.
@@ -70,6 +73,8 @@ pub enum Outcome {
     NotBuilt(BuildFailure),
     /// It failed a test.
     Failed(Box<Counterexample>),
+    /// It breaks these rules of `[code]`. It was tested all the same, and earns no points.
+    BrokeRules(Vec<Breach>),
 }
 
 impl Examination {
@@ -79,6 +84,7 @@ impl Examination {
             Outcome::Accepted => Verdict::Accepted,
             Outcome::NotBuilt(_) => Verdict::CompileError,
             Outcome::Failed(found) => found.difference.verdict(),
+            Outcome::BrokeRules(_) => Verdict::RuleViolation,
         }
     }
 
@@ -97,11 +103,20 @@ impl Examination {
     pub fn counterexample(&self) -> Option<&Counterexample> {
         match &self.outcome {
             Outcome::Failed(found) => Some(found),
-            Outcome::Accepted | Outcome::NotBuilt(_) => None,
+            _ => None,
         }
     }
 
-    /// Says why it was not accepted: what the compiler said, or how its counterexample fails.
+    /// The rules of `[code]` that it breaks.
+    pub fn breaches(&self) -> &[Breach] {
+        match &self.outcome {
+            Outcome::BrokeRules(breaches) => breaches,
+            _ => &[],
+        }
+    }
+
+    /// Says why it was not accepted: what the compiler said, how its counterexample fails, or a line
+    /// for each rule that it breaks.
     pub fn message(&self, lang: Lang) -> Option<String> {
         match &self.outcome {
             Outcome::Accepted => None,
@@ -110,6 +125,10 @@ impl Examination {
                 Some(String::from_utf8_lossy(&wording::build_failure(lang, failure)).into_owned())
             }
             Outcome::Failed(found) => Some(found.describe(lang)),
+            Outcome::BrokeRules(breaches) => {
+                let lines = breaches.iter().map(|own| breach::describe(lang, own));
+                Some(Vec::from_iter(lines).join("\n"))
+            }
         }
     }
 
@@ -118,21 +137,26 @@ impl Examination {
         if let Some(rejection) = self.rejection().filter(|_| !self.is_missing()) {
             return Some(rejection.describe(lang));
         }
-        Some(self.message(lang)?.lines().last()?.to_owned())
+        let message = self.message(lang)?;
+        Some(match self.outcome {
+            Outcome::BrokeRules(_) => message.replace('\n', "; "),
+            _ => message.lines().last()?.to_owned(),
+        })
     }
 
     /// The student's own line that the reason names.
     pub fn line(&self) -> Option<SourceLine> {
-        match self.counterexample() {
-            Some(found) => found.line().cloned(),
-            None => self.rejection()?.line,
+        match &self.outcome {
+            Outcome::Failed(found) => found.line().cloned(),
+            Outcome::BrokeRules(breaches) => Some(breaches.first()?.line.clone()),
+            _ => self.rejection()?.line,
         }
     }
 
     pub(crate) fn rejection(&self) -> Option<Rejection> {
         match &self.outcome {
             Outcome::NotBuilt(failure) => Rejection::of(failure, &self.code),
-            Outcome::Accepted | Outcome::Failed(_) => None,
+            _ => None,
         }
     }
 

@@ -6,10 +6,11 @@
 
 use std::path::PathBuf;
 
+use run::wording::unrunnable_file;
 use run::{BuildFailure, NotAProgram};
 use support::lang::Lang;
 use support::number::Number;
-use support::text::{escape, quote};
+use support::text::escape;
 
 use crate::bug::BugId;
 use crate::examination::{Examination, Outcome};
@@ -35,6 +36,9 @@ support::phrases! {
     what_is_it_worth(files) =>
         "what is this work worth? Gabarito cannot run {files}",
         "quanto vale este trabalho? O Gabarito não consegue executar {files}";
+    are_rules_kept(points, maximum) =>
+        "does it keep the rules of `[code]`? They are checked only in Python, C, C++, Java and JavaScript, in a source of ordinary size. If it does, the tests give {points} of {maximum}",
+        "o programa segue as regras de `[code]`? Elas só são conferidas em Python, C, C++, Java e JavaScript, num código de tamanho comum. Se seguir, os testes dão {points} de {maximum}";
     so_many_others(count) => "{count} more", "mais {count}";
 }
 
@@ -72,6 +76,11 @@ pub enum QuestionKind {
         /// The names of its files.
         files: Vec<String>,
     },
+    /// Does a program whose syntax tree cannot be read keep the rules of `[code]`?
+    Rules {
+        /// What the tests give if it does.
+        points: Number,
+    },
 }
 
 /// A file that may be a student's program.
@@ -98,6 +107,7 @@ impl Question {
                 BugId::of(("wording", wordings, share(points)))
             }
             QuestionKind::Form { .. } => BugId::of(("form", work())),
+            QuestionKind::Rules { points } => BugId::of(("rules", work(), share(points))),
         };
         let maximum = maximum.clone();
         Some(Self { id, kind, maximum })
@@ -128,9 +138,11 @@ impl Question {
                     .map(|own| lang.said_in_place_of(whole(&own.said), whole(&own.expected)));
                 lang.is_wording_right(lang.all_of(wordings), lang.decimal(points), maximum)
             }
-            QuestionKind::Form { files } => {
-                lang.what_is_it_worth(first_of(lang, files.iter().map(quote)))
-            }
+            QuestionKind::Rules { points } => lang.are_rules_kept(lang.decimal(points), maximum),
+            QuestionKind::Form { files } => lang.what_is_it_worth(first_of(
+                lang,
+                files.iter().map(|own| unrunnable_file(lang, own)),
+            )),
         }
     }
 
@@ -161,8 +173,11 @@ impl QuestionKind {
         wordings.dedup();
         let points = examination.score.points.clone();
         // A program that earns nothing even so earns nothing either way.
-        let matters = !wordings.is_empty() && points > Number::ZERO;
-        matters.then_some(Self::Wording { wordings, points })
+        let matters = points > Number::ZERO;
+        if matters && examination.is_unchecked {
+            return Some(Self::Rules { points });
+        }
+        (matters && !wordings.is_empty()).then_some(Self::Wording { wordings, points })
     }
 }
 

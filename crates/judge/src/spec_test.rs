@@ -3,9 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
-use run::Upload;
+use run::{Builder, Upload, constructs};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
+use support::lang::Lang;
 use support::output::{KeptCopy, Outputs};
 use support::parallel;
 
@@ -21,6 +22,7 @@ use crate::session::Session;
 use crate::submissions::{Expectation, Submission};
 use crate::suite::{Suite, TestName};
 use crate::verdict::Verdict;
+use crate::why::breach;
 
 /// Hears each finding as soon as it is made, and decides which changed answers are written.
 pub trait TestObserver {
@@ -58,6 +60,12 @@ pub enum TestFinding<'a> {
     /// This many changed answers were left as they are.
     AnswersNotWritten(usize),
     SolutionFault(&'a SolutionFault),
+    /// The solution breaks a rule of `[code]`, as these words say.
+    SolutionBreaksRule(String),
+    /// A program could not be held to `[code]`, since its syntax tree cannot be read.
+    Unchecked {
+        program: &'a Path,
+    },
     /// A submission got a verdict that its folder allows.
     RightVerdict {
         program: &'a Path,
@@ -77,9 +85,13 @@ impl TestFinding<'_> {
             | Self::WronglyValid { .. }
             | Self::Unanswered { .. }
             | Self::SolutionFault(_)
+            | Self::SolutionBreaksRule(_)
             | Self::WrongVerdict { .. } => 1,
             Self::AnswersNotWritten(count) => *count,
-            Self::HangsOnRounding { .. } | Self::AnswersWritten(_) | Self::RightVerdict { .. } => 0,
+            Self::HangsOnRounding { .. }
+            | Self::Unchecked { .. }
+            | Self::AnswersWritten(_)
+            | Self::RightVerdict { .. } => 0,
         }
     }
 }
@@ -144,6 +156,7 @@ pub fn run(session: &Session, observer: &mut impl TestObserver) -> Result<Summar
     }
     tester.settle_changed_answers()?;
     tester.test_rounding()?;
+    tester.test_code_rules()?;
     if is_searched || !submissions.is_empty() {
         tester.test_solution()?;
     }
@@ -277,6 +290,23 @@ impl<O: TestObserver> Tester<'_, O> {
         Ok(())
     }
 
+    fn test_code_rules(&mut self) -> Result<()> {
+        let (spec, manifest) = (&self.problem.spec, self.problem.spec.manifest());
+        let (Some(solution), Some(_)) = (spec.solution_program(), &manifest.code) else {
+            return Ok(());
+        };
+        let program = &solution.file.path;
+        let builder = Builder::for_students(&spec.toolchains, &[], manifest.limits);
+        let sources = builder.gather(&[Upload::of(program)])?.ok();
+        match sources.and_then(|own| constructs::breaches(manifest, &own, &own.candidates[0])) {
+            Some(breaches) => breaches.iter().try_for_each(|own| {
+                let words = breach::describe(Lang::En, own);
+                self.findings.add(TestFinding::SolutionBreaksRule(words))
+            }),
+            None => self.findings.add(TestFinding::Unchecked { program }),
+        }
+    }
+
     fn test_solution(&mut self) -> Result<()> {
         let golden = self.suite.inputs()?;
         let golden: Vec<&[u8]> = golden.iter().map(Vec::as_slice).collect();
@@ -300,7 +330,11 @@ impl<O: TestObserver> Tester<'_, O> {
         };
         let threads = self.problem.threads();
         parallel::in_order_on(threads, submissions, examine, |submission, examination| {
-            self.findings.add(finding_on(submission, &examination?))
+            let (examination, program) = (examination?, &submission.program);
+            if examination.is_unchecked {
+                self.findings.add(TestFinding::Unchecked { program })?;
+            }
+            self.findings.add(finding_on(submission, &examination))
         })
     }
 }

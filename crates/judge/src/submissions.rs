@@ -31,6 +31,7 @@ impl Expectation {
     pub(super) fn is_met(&self, verdict: Verdict, results: &[TestResult]) -> bool {
         let rules = match self {
             Self::Verdicts(allowed) => return allowed.contains(&verdict),
+            Self::Rules(_) if verdict == RuleViolation => return false,
             Self::Rules(rules) => rules,
         };
         let mut got = Vec::new();
@@ -48,7 +49,7 @@ impl Expectation {
 
 /// Each folder's name, and the verdicts that it allows. ICPC has fewer verdicts than we do, so one of
 /// its folders may allow several.
-const FOLDERS: [(&str, &[Verdict]); 9] = [
+const FOLDERS: [(&str, &[Verdict]); 10] = [
     ("accepted", &[Accepted]),
     ("wrong_answer", &[WrongAnswer, PresentationError]),
     ("time_limit_exceeded", &[TimeLimit]),
@@ -57,6 +58,7 @@ const FOLDERS: [(&str, &[Verdict]); 9] = [
     ("memory_limit_exceeded", &[MemoryLimit]),
     ("output_limit_exceeded", &[OutputLimit]),
     ("compile_error", &[CompileError]),
+    ("rule_violation", &[RuleViolation]),
     (
         "rejected",
         &[
@@ -66,6 +68,7 @@ const FOLDERS: [(&str, &[Verdict]); 9] = [
             MemoryLimit,
             OutputLimit,
             RuntimeError,
+            RuleViolation,
         ],
     ),
 ];

@@ -7,6 +7,7 @@ use support::lang::Lang;
 use support::text::{brief, quote};
 
 use crate::calls::CallDifference;
+use crate::why::breach::BreachPhrases;
 
 /// How many lines of a checker's message are shown.
 const CHECKER_LINES: usize = 4;
@@ -31,6 +32,8 @@ pub enum Verdict {
     RuntimeError,
     /// It does not compile, or is no program.
     CompileError,
+    /// It uses what `[code]` forbids, or lacks what that requires.
+    RuleViolation,
 }
 
 impl Verdict {
@@ -45,6 +48,7 @@ impl Verdict {
             Self::OutputLimit => "output-limit",
             Self::RuntimeError => "runtime-error",
             Self::CompileError => "compile-error",
+            Self::RuleViolation => "rule-violation",
         }
     }
 
@@ -59,6 +63,7 @@ impl Verdict {
             Self::OutputLimit => lang.output_limit(),
             Self::RuntimeError => lang.runtime_error(),
             Self::CompileError => lang.compile_error(),
+            Self::RuleViolation => lang.rule_violation(),
         }
     }
 
@@ -89,7 +94,7 @@ impl Verdict {
             Self::MemoryLimit | Self::OutputLimit | Self::RuntimeError => {
                 Some(IcpcVerdict::RuntimeError)
             }
-            Self::CompileError => None,
+            Self::CompileError | Self::RuleViolation => None,
         }
     }
 }

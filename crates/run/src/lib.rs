@@ -8,6 +8,8 @@
 mod builder;
 pub mod calls;
 mod compiler;
+#[cfg(feature = "instrument")]
+pub mod constructs;
 mod context;
 mod dialogue;
 mod failure;
@@ -25,6 +27,8 @@ mod precompiled;
 mod program;
 mod scripted;
 mod sources;
+#[cfg(feature = "instrument")]
+pub mod syntax;
 mod sys;
 mod toolchain;
 pub mod wording;

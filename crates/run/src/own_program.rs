@@ -6,11 +6,13 @@ use std::sync::{Arc, OnceLock};
 
 use engine::spec::languages::Language;
 use engine::spec::{Limits, ProgramFile};
+use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
+use support::files;
 use support::lang::Lang;
 
-use super::sources::driver;
+use super::sources::{driver, notebook};
 use super::{Builder, Program, Run, Toolchains, files_of, scripted, source_text, wording};
 
 /// The exit codes of an ICPC validator or checker.
@@ -29,6 +31,8 @@ pub struct OwnProgram {
     is_solution: bool,
     /// The driver that calls it, if one does.
     pub(super) driver: Option<PathBuf>,
+    /// The file of Python that was made of it, if it is a notebook, and that file's folder.
+    script: OnceLock<Result<(PathBuf, Scratch)>>,
     built: OnceLock<Result<Program>>,
 }
 
@@ -42,6 +46,7 @@ impl OwnProgram {
             is_function: false,
             is_solution: false,
             driver: None,
+            script: OnceLock::new(),
             built: OnceLock::new(),
         }
     }
@@ -74,9 +79,26 @@ impl OwnProgram {
         self.driver.is_some()
     }
 
+    /// The path of what is built: its own, unless it is a notebook.
+    pub fn source(&self) -> Result<&Path> {
+        let path = &self.file.path;
+        if !notebook::is_read_as_python(path, &self.toolchains.languages) {
+            return Ok(path);
+        }
+        let script = self.script.get_or_init(|| {
+            let python = notebook::python_of(&files::read(path)?).ok_or_else(|| {
+                let file = wording::unrunnable_file(Lang::En, &files::name_of(path));
+                Error::spec(Diagnostic::error(format!("the spec cannot run {file}")))
+            })?;
+            let (folder, name) = (Scratch::new()?, files::name_of(&path.with_extension("py")));
+            Ok((folder.store(name, python.as_bytes())?, folder))
+        });
+        Ok(&script.as_ref().map_err(Error::clone)?.0)
+    }
+
     /// The language of its first source, or `None` if it is an executable.
     pub fn language(&self) -> Option<&Arc<Language>> {
-        let files = files_of(&self.file.path).unwrap_or_default();
+        let files = self.source().and_then(files_of).unwrap_or_default();
         let languages = &self.toolchains.languages;
         files.iter().find_map(|file| languages.of(file))
     }
@@ -99,7 +121,7 @@ impl OwnProgram {
         let built = if scripted::is_scripted(&self.file.path) {
             scripted::build(&self.file.path, &self.toolchains, self.limits)?
         } else {
-            self.builder(self.limits).build(&self.file.path)?
+            self.builder(self.limits).build(self.source()?)?
         };
         built.map_err(|failure| {
             let message = format!("{} does not compile", self.file.title);

@@ -14,6 +14,21 @@ use super::{BuildFailure, Ending, NotAProgram, wall_limit};
 /// How many files a message names.
 const MAX_FILES_NAMED: usize = 8;
 
+support::phrases! {
+    trait FilePhrases;
+    unread_notebook(name) =>
+        "{name} (a notebook that is damaged, or has no cell of Python)",
+        "{name} (um notebook danificado, ou sem nenhuma célula de Python)";
+}
+
+/// Quotes the `name` of a file that cannot be run. Of a notebook it says why, since most can be.
+pub fn unrunnable_file(lang: Lang, name: &str) -> String {
+    match name.to_lowercase().contains(".ipynb") {
+        true => lang.unread_notebook(quote(name)),
+        false => quote(name),
+    }
+}
+
 /// "exited with code 3", and the like.
 pub fn ending(lang: Lang, ending: Ending, limits: &Limits) -> String {
     match ending {
@@ -63,9 +78,14 @@ fn not_a_program(lang: Lang, why: &NotAProgram) -> String {
     match why {
         NotAProgram::Empty => lang.no_file(),
         NotAProgram::TooLarge { max_bytes } => lang.too_large(max_bytes >> 20),
-        NotAProgram::NoSource { files } => {
-            lang.no_source(lang.all_of(files.iter().take(MAX_FILES_NAMED).map(quote)))
-        }
+        NotAProgram::NoSource { files } => lang.no_source(
+            lang.all_of(
+                files
+                    .iter()
+                    .take(MAX_FILES_NAMED)
+                    .map(|own| unrunnable_file(lang, own)),
+            ),
+        ),
         NotAProgram::NoDriver { wanted } => lang.wants_function(lang.one_of(wanted)),
     }
 }

@@ -5,6 +5,7 @@
 
 mod check;
 mod class;
+mod code_rules;
 #[cfg(target_os = "linux")]
 mod containment;
 pub mod downloads;
@@ -16,6 +17,7 @@ mod io;
 mod languages;
 mod lenient;
 mod library;
+mod notebooks;
 mod prints;
 mod projects;
 mod promises;

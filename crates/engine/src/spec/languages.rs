@@ -15,6 +15,7 @@ use support::files::{self, has_any_extension};
 use support::text::{nearest, quote, suggest};
 
 use super::Limits;
+use super::interface::Family;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
@@ -71,6 +72,17 @@ impl Hook {
         ("python", Self::Python),
         ("java", Self::Java),
     ];
+}
+
+impl From<Hook> for Family {
+    fn from(hook: Hook) -> Self {
+        match hook {
+            Hook::Python => Self::Python,
+            Hook::C => Self::C,
+            Hook::Cpp => Self::Cpp,
+            Hook::Java => Self::Java,
+        }
+    }
 }
 
 /// One row of the table.
@@ -511,6 +523,14 @@ impl Languages {
             "python" => self.get("python"),
             _ => None,
         })
+    }
+
+    /// The family of the source at `path`, if it has one. A notebook is Python.
+    pub fn family_of(&self, path: &Path) -> Option<Family> {
+        match self.of(path) {
+            Some(language) => Family::of(language),
+            None => has_any_extension(path, &["ipynb"]).then_some(Family::Python),
+        }
     }
 
     /// The language that includes files like the one at `path`, if that is a header.

@@ -3,6 +3,7 @@
 //! A [`Package`] is a spec's files. Its `spec.toml` becomes a [`Manifest`], and its grammar and
 //! keys become a [`Format`](format::Format). Nothing here reads an input or runs a program.
 
+pub mod code;
 pub(crate) mod expr;
 pub mod format;
 pub mod interface;

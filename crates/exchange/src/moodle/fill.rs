@@ -222,6 +222,7 @@ static HEADLINE: LazyLock<Regex> = LazyLock::new(|| {
             lang.output_limit(),
             lang.runtime_error(),
             lang.compile_error(),
+            judge::Verdict::RuleViolation.describe(lang),
         ]
     });
     let verdicts = Vec::from_iter(verdicts.map(|verdict| regex::escape(&verdict))).join("|");

@@ -384,7 +384,7 @@ impl Round<'_> {
         let names_no_file = first.as_deref().is_ok_and(|first| match &first.outcome {
             _ if first.choice.is_some() => false,
             Outcome::Accepted => true,
-            Outcome::NotBuilt(_) => false,
+            Outcome::NotBuilt(_) | Outcome::BrokeRules(_) => false,
             Outcome::Failed(found) => found.names_no_file(),
         });
         if is_own || sources.has_several_files() || names_no_file {

@@ -205,7 +205,7 @@ impl StudentResult {
     /// The [`message`](Self::message), in one line.
     pub fn reason(&self) -> Option<String> {
         match self.examined() {
-            Some(own) if self.verdict() == Some(Verdict::CompileError) => own.reason(Lang::En),
+            Some(own) if own.counterexample().is_none() => own.reason(Lang::En),
             _ => self.message(),
         }
     }

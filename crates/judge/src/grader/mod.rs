@@ -8,6 +8,7 @@ pub(crate) mod schedule;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use run::constructs::{self, Breach};
 use run::instrument::{Defect, Sanitized};
 use run::luck::{Filled, Luck};
 use run::{BuildFailure, Builder, Candidate, OwnCode, Sources, Upload, source_text};
@@ -130,6 +131,7 @@ impl<'a> Grader<'a> {
             passes_without_prompts: false,
             wordings: Vec::new(),
             unsettled: Vec::new(),
+            is_unchecked: false,
             bug: None,
             code: OwnCode::default(),
             replies: Vec::new(),
@@ -151,7 +153,16 @@ impl<'a> Grader<'a> {
                     true => None,
                     false => Filled::of(self.builder(), sources, candidate, &code)?,
                 };
-                self.examine_code(program, code, filled, depth)?
+                match constructs::breaches(self.problem.spec.manifest(), sources, candidate) {
+                    Some(breaches) if !breaches.is_empty() => {
+                        let tested = self.examine_code(program, code, filled, Depth::Verdict)?;
+                        self.with_breaches(tested, breaches)
+                    }
+                    breaches => Examination {
+                        is_unchecked: breaches.is_none(),
+                        ..self.examine_code(program, code, filled, depth)?
+                    },
+                }
             }
             Err(failure) => Examination {
                 code,
@@ -180,6 +191,18 @@ impl<'a> Grader<'a> {
             found.explain_by(defects.unwrap_or_default());
         }
         Ok(examination)
+    }
+
+    /// Takes away the points of a program that was `tested`, and has these `breaches`. Its results
+    /// stay, for the teacher to decide on.
+    fn with_breaches(&self, tested: Examination, breaches: Vec<Breach>) -> Examination {
+        let no_results = vec![TestResult::NotBuilt; tested.tests()];
+        self.with_bug(Examination {
+            outcome: Outcome::BrokeRules(breaches),
+            results: tested.results,
+            code: tested.code,
+            ..self.scored(no_results)
+        })
     }
 
     /// Whether the `code` is the solution's, which passes even if it is only lucky.

@@ -60,7 +60,7 @@ impl Exception {
             false => self.name.clone(),
         };
         if let Some(line) = line {
-            error = lang.at_line(error, line);
+            error = lang.at_line(error, line.describe(lang));
         }
         if !self.message.is_empty() {
             let end = self.message.char_indices().nth(MESSAGE_CHARACTERS);
@@ -156,7 +156,7 @@ impl<'a> Traces<'a> {
         };
         let if_own = |frame: &Captures<'_>| match self.code.lines_in(&frame[0]).is_empty() {
             true => String::new(),
-            false => frame[0].replace('\t', "    "),
+            false => self.code.with_cells(&frame[0]).replace('\t', "    "),
         };
         frame.replace_all(&text, if_own).into_owned().into_bytes()
     }

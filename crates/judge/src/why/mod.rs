@@ -2,9 +2,10 @@
 //! everyone who made that mistake.
 //!
 //! Each file reads one sort of evidence: a runtime's `exception`, a compiler's `rejection`, a
-//! wrong `reply` to a test, or an input or an answer that is `misplaced`.
+//! `breach` of `[code]`, a wrong `reply` to a test, or an input or an answer that is `misplaced`.
 //! `bug` groups a class by what they find.
 
+pub(crate) mod breach;
 mod exception;
 mod misplaced;
 mod rejection;

@@ -194,9 +194,11 @@ impl Rejection {
     pub(crate) fn describe(&self, lang: Lang) -> String {
         match &self.line {
             None if self.is_drivers => self.cause(lang),
+            Some(line) if lang != Lang::En || line.cell.is_some() => {
+                format!("{}: {}", line.describe(lang), self.cause(lang))
+            }
             _ if lang == Lang::En => self.said.clone(),
-            Some(line) => format!("{line}: {}", self.cause(lang)),
-            None => self.cause(lang),
+            _ => self.cause(lang),
         }
     }
 

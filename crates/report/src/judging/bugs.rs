@@ -26,6 +26,13 @@ fn paragraph(bug: &Bug<'_>) -> String {
     if bug.example.is_missing() {
         return format!("{id}: {names}\n  {}\n", bug.describe(Lang::En));
     }
+    if !bug.example.breaches().is_empty() {
+        let (verb, reason) = match is_alone {
+            true => ("breaks", bug.example.reason(Lang::En).unwrap_or_default()),
+            false => ("break", bug.describe(Lang::En)),
+        };
+        return format!("{id}: {names} {verb} the rules:\n  {reason}\n");
+    }
     let Some(found) = bug.counterexample() else {
         let verb = if is_alone { "does" } else { "do" };
         return format!(

@@ -22,8 +22,15 @@ pub fn results(
     scheme: Option<&Scheme>,
     io: &Io,
 ) -> Result<Value> {
-    // With no `[score]`, each test is a point.
-    let worth = |passed: usize, all: usize| scheme.is_none().then_some([passed as f64, all as f64]);
+    // With no `[score]`, each test is a point, unless a rule is broken.
+    let worth = |passed: usize, all: usize| {
+        let points = if examination.breaches().is_empty() {
+            passed
+        } else {
+            0
+        };
+        scheme.is_none().then_some([points as f64, all as f64])
+    };
     let mut entries = Vec::new();
     let mut hidden = Vec::new();
     for (test, &result) in suite.tests.iter().zip(&examination.results) {

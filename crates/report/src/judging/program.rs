@@ -9,7 +9,7 @@ use judge::{
 use run::LoadedSpec;
 use run::wording;
 use support::lang::Lang;
-use support::text::{escape, escape_lines, is_invisible, listed, quote, shell_word};
+use support::text::{escape, escape_lines, is_invisible, listed, shell_word};
 
 use super::block::block;
 use super::counterexample::{self, heading};
@@ -31,6 +31,9 @@ support::phrases! {
     unclear_wording() =>
         "Your program says its answers in words that a person must check.",
         "O seu programa dá as respostas com palavras que uma pessoa precisa conferir.";
+    unchecked_rules() =>
+        "A person must check that your program keeps this exercise's rules on what it may use.",
+        "Uma pessoa precisa conferir se o seu programa segue as regras deste exercício sobre o que pode ser usado.";
     unrunnable(files) =>
         "What you handed in cannot be run as a program: {files}.",
         "O que você entregou não pode ser executado como programa: {files}.";
@@ -118,8 +121,10 @@ pub fn held(lang: Lang, question: &Question) -> String {
     let why = match &question.kind {
         QuestionKind::File { .. } => lang.unclear_file(),
         QuestionKind::Wording { .. } => lang.unclear_wording(),
+        QuestionKind::Rules { .. } => lang.unchecked_rules(),
         QuestionKind::Form { files } => {
-            lang.unrunnable(lang.all_of(files.iter().take(8).map(quote)))
+            let files = files.iter().map(|own| wording::unrunnable_file(lang, own));
+            lang.unrunnable(lang.all_of(files.take(8)))
         }
     };
     let verdict = Standing::NeedsReview.describe(lang);
@@ -158,7 +163,7 @@ fn teachers_part(lang: Lang, result: &StudentResult) -> String {
     }
 }
 
-/// The verdict and the score, with the file that was judged and any reason why it was not built.
+/// The verdict and the score, with the file that was judged and any reason that is no test.
 pub(super) fn outcome(lang: Lang, examination: &Examination) -> String {
     outcome_with(lang, examination, score::points(lang, examination))
 }
@@ -173,7 +178,17 @@ fn outcome_with(lang: Lang, examination: &Examination, points: Option<String>) -
     if let Some(choice) = &examination.choice {
         text += &format!("\n{}", describe_choice(lang, choice));
     }
-    text + "\n" + &build_failure(lang, examination)
+    text + "\n" + &build_failure(lang, examination) + &broken_rules(lang, examination)
+}
+
+/// Shows each rule of `[code]` that the program breaks, and is empty if there is none.
+fn broken_rules(lang: Lang, examination: &Examination) -> String {
+    if examination.breaches().is_empty() || examination.is_missing() {
+        return String::new();
+    }
+    let message = examination.message(lang).unwrap_or_default();
+    let lines = message.lines().map(|line| format!("    {line}\n"));
+    format!("\n  {}:\n{}", lang.reason(), String::from_iter(lines))
 }
 
 /// Says which file was judged, as in "judged `main.c`, and not `old.c`".

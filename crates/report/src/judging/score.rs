@@ -32,7 +32,7 @@ support::phrases! {
 pub(super) fn points(lang: Lang, examination: &Examination) -> Option<String> {
     let score = &examination.score;
     let points = lang.points(lang.decimal(&score.points), lang.decimal(&score.maximum));
-    (!score.is_by_test()).then_some(points)
+    (!score.is_by_test() || !examination.breaches().is_empty()).then_some(points)
 }
 
 /// The paragraphs that end the page of a program that failed.

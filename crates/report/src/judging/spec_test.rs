@@ -50,6 +50,13 @@ pub fn lines(finding: &TestFinding<'_>) -> Vec<String> {
             vec![format!("{answers} changed or missing; {advice}")]
         }
         TestFinding::SolutionFault(fault) => vec![fault.message()],
+        TestFinding::SolutionBreaksRule(ref words) => {
+            vec![format!("the solution breaks `[code]`: {words}")]
+        }
+        TestFinding::Unchecked { program } => vec![about(
+            program,
+            "not held to `[code]`, since its syntax tree cannot be read",
+        )],
         TestFinding::RightVerdict { program, verdict } => {
             vec![about(program, &verdict.describe(Lang::En))]
         }
@@ -149,6 +156,10 @@ fn wrong_verdict(
             for line in clipped_lines(&wording::build_failure(Lang::En, failure), COMPILER_LINES) {
                 lines.push(format!("  {line}"));
             }
+        }
+        Outcome::BrokeRules(_) => {
+            let message = examination.message(Lang::En).unwrap_or_default();
+            lines.extend(message.lines().map(|line| format!("  {line}")));
         }
         Outcome::Failed(found) => {
             let test = escape(found.origin.describe(Lang::En));

@@ -8,7 +8,7 @@
 mod arithmetic;
 mod probe;
 mod reals;
-pub(crate) mod rewrite;
+mod rewrite;
 mod sanitized;
 mod widened;
 
@@ -414,7 +414,7 @@ impl Instrumented {
 /// Finds the one source file of the `program`.
 fn only_source(program: &OwnProgram) -> Result<Result<Code, Obstacle>> {
     let in_place = |file: &Path| Code::in_place(file, &program.toolchains.languages);
-    let files = files_of(&program.file.path)?;
+    let files = files_of(program.source()?)?;
     let mut sources = Vec::from_iter(files.iter().filter_map(|file| in_place(file)));
     sources.retain(|code| !code.language.commands.is_empty());
     Ok(match sources.len() {

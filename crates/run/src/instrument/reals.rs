@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use engine::spec::languages::Hook;
 use tree_sitter::Node;
 
-use super::rewrite::{CONSTANT_KINDS, MAX_DEPTH, line_of, parse};
+use super::rewrite::{CONSTANT_KINDS, MAX_DEPTH, line_of};
 use super::widened::WIDER_NAMES;
 
 /// The functions whose result is rounded, and those that round or format their arguments.
@@ -34,7 +34,7 @@ const MAX_TERMS: usize = 20;
 pub(super) fn rewrite(source: &[u8], hook: Hook, excluded: &BTreeSet<usize>) -> Option<Vec<u8>> {
     // One character for each byte keeps any encoding as it is.
     let source = String::from_iter(source.iter().copied().map(char::from));
-    let tree = parse(source.as_bytes(), hook)?;
+    let tree = crate::syntax::parse(source.as_bytes(), hook)?;
     let rewriter = RealsRewriter {
         source: &source,
         hook,

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use engine::spec::languages::Hook;
 use index_vec::IndexVec;
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::Node;
+
+use crate::syntax::parse;
 
 use super::probe::{GREATER, Outcomes, Probe, ProbeId, ProbeKind, outcomes_of};
 
@@ -64,18 +66,6 @@ pub(super) fn rewrite(source: &[u8], hook: Hook, excluded: &BTreeSet<usize>) -> 
     rewriter.visit(tree.root_node(), SyntaxPlace::Outside);
     rewriter.copy_to(source.len());
     Some(rewriter.result)
-}
-
-pub(crate) fn parse(source: &[u8], hook: Hook) -> Option<Tree> {
-    let grammar = match hook {
-        Hook::C => tree_sitter_c::LANGUAGE,
-        Hook::Cpp => tree_sitter_cpp::LANGUAGE,
-        Hook::Java => tree_sitter_java::LANGUAGE,
-        Hook::Python => return None,
-    };
-    let mut parser = Parser::new();
-    parser.set_language(&grammar.into()).ok()?;
-    parser.parse(source, None)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

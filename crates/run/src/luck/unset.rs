@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use engine::spec::languages::Hook;
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
 
 /// The syntax that reaches memory by an index or an address.
 const MEMORY_KINDS: [&str; 3] = ["subscript_expression", "array_declarator", "new_expression"];
@@ -48,13 +48,7 @@ pub(super) struct Risks {
 
 impl Risks {
     pub(super) fn of(source: &[u8], hook: Hook) -> Option<Self> {
-        let grammar = match hook {
-            Hook::C => tree_sitter_c::LANGUAGE,
-            _ => tree_sitter_cpp::LANGUAGE,
-        };
-        let mut parser = Parser::new();
-        parser.set_language(&grammar.into()).ok()?;
-        let tree = parser.parse(source, None)?;
+        let tree = crate::syntax::parse(source, hook)?;
         let syntax = Syntax::new(source, tree.root_node());
         let mut variables = Vec::from_iter(syntax.nodes.iter().flat_map(|&own| syntax.unset(own)));
         variables.sort_by_key(|variable| variable.end);

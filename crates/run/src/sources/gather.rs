@@ -10,7 +10,7 @@ use support::cleanup::Scratch;
 use support::error::{Attempt, Error, Result};
 use support::files;
 
-use super::{Adaptation, FOLDER, files_of, java, scan};
+use super::{Adaptation, FOLDER, files_of, java, notebook, scan};
 
 /// The most that one program's files may add up to.
 const MAX_BYTES: u64 = 256 << 20;
@@ -30,8 +30,8 @@ const DOCUMENTS: [&str; 19] = [
     "txt", "md", "tex", "htm", "html", "svg", "csv", "json", "xml", "in", "out", "ans", "log",
     "url", "cbp", "dev", "iml", "sln", "csproj",
 ];
-/// The extensions of files that may have a program inside, which cannot be got out: a notebook, and the
-/// archives that are not opened.
+/// The extensions of files that may have a program inside, which cannot be got out: a notebook that is
+/// damaged or has no Python, and the archives that are not opened.
 const SEALED: [&str; 4] = ["ipynb", "rar", "xz", "bz2"];
 /// The extensions of documents and pictures in which a student may have written an answer.
 #[rustfmt::skip]
@@ -64,6 +64,11 @@ pub(super) struct SourceFile {
     pub content: Vec<u8>,
     pub language: Option<Arc<Language>>,
     pub is_header: bool,
+    /// Whether its content is the Python of a notebook.
+    pub was_notebook: bool,
+    /// Its content before code was added to it, if any was.
+    #[cfg_attr(not(feature = "instrument"), allow(dead_code))]
+    original: Option<Vec<u8>>,
 }
 
 impl SourceFile {
@@ -72,7 +77,26 @@ impl SourceFile {
     }
 
     pub(super) fn may_hold_code(&self) -> bool {
-        files::has_any_extension(&self.name, &SEALED)
+        self.language.is_none() && files::has_any_extension(&self.name, &SEALED)
+    }
+
+    /// The lines that its cells follow, if it was a notebook.
+    pub(super) fn headings(&self) -> Vec<usize> {
+        match self.was_notebook {
+            true => notebook::headings(&String::from_utf8_lossy(&self.content)),
+            false => Vec::new(),
+        }
+    }
+
+    fn rewrite(&mut self, content: Vec<u8>) {
+        self.original = Some(std::mem::replace(&mut self.content, content));
+    }
+
+    /// Its text as its author wrote it, with plain line ends.
+    #[cfg(feature = "instrument")]
+    pub(super) fn own_text(&self) -> String {
+        let text = files::decode(self.original.as_ref().unwrap_or(&self.content));
+        text.replace("\r\n", "\n").replace('\r', "\n")
     }
 
     /// Whether it could be a source in a language that the table has never heard of.
@@ -187,14 +211,19 @@ impl<'a> Gathered<'a> {
         let mut file = SourceFile {
             language: languages.of_source(&path, &content).cloned(),
             is_header: languages.is_header(&path),
+            was_notebook: false,
+            original: None,
             path,
             name,
             content,
         };
-        // A notebook is no language that a machine lacks, unless the spec says how to run one.
-        if file.may_hold_code() {
-            file.language
-                .take_if(|language| language.commands.is_empty());
+        if notebook::is_read_as_python(&file.path, languages) {
+            file.language = None;
+            if let Some(python) = notebook::python_of(&file.content) {
+                file.language = languages.get("python").cloned();
+                file.path.set_extension("py");
+                (file.content, file.was_notebook) = (python.into_bytes(), true);
+            }
         }
         if !self.adaptation.is_off && (file.language.is_some() || file.is_header) {
             self.adapt(&mut file);
@@ -237,14 +266,14 @@ impl<'a> Gathered<'a> {
         let is_function = self.adaptation.is_function;
         if language.is_like_c() && !is_function {
             if scan::has(&scan::tokens(&text, &language.lexicon), "void main(...) {") {
-                file.content = with_int_main(&file.content);
+                file.rewrite(with_int_main(&file.content));
             }
         } else if language.hook == Some(Hook::Java) {
             if let Some(name) = java::required_name(&text) {
                 file.path.set_file_name(name);
             }
             if is_function {
-                file.content = java::as_callable(&text).into_bytes();
+                file.rewrite(java::as_callable(&text).into_bytes());
             }
         } else if is_function && language.key == "javascript" {
             // Node takes `export` only in a file that is named as a module.
@@ -273,10 +302,11 @@ impl<'a> Gathered<'a> {
     }
 }
 
-/// Notepad saves `sum.c` as `sum.c.txt`.
+/// Notepad saves `sum.c` as `sum.c.txt`, and a browser saves `sum.ipynb` as `sum.ipynb.json`.
 fn without_txt(name: &Path, languages: &Languages) -> PathBuf {
     let inner = name.with_extension("");
-    let is_source = files::has_extension(name, "txt") && languages.recognise(&inner).is_some();
+    let is_source = (files::has_extension(name, "txt") && languages.recognise(&inner).is_some())
+        || (files::has_extension(name, "json") && files::has_extension(&inner, "ipynb"));
     if is_source { inner } else { name.to_owned() }
 }
 

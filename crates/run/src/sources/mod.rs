@@ -8,6 +8,7 @@ mod candidates;
 pub(super) mod driver;
 mod gather;
 pub(super) mod java;
+pub(super) mod notebook;
 mod own_code;
 pub(super) mod prints;
 pub(super) mod scan;
@@ -132,7 +133,7 @@ impl Sources {
     /// kind that holds code.
     pub fn other_files(&self) -> impl Iterator<Item = (&Path, bool)> {
         let others = self.files.iter().filter(|file| {
-            is_written_work(&file.name) || file.may_hold_code() || file.may_be_code()
+            file.language.is_none() && (is_written_work(&file.name) || file.may_be_code())
         });
         let others = others.map(|file| (&*file.name, file.may_hold_code()));
         others.chain(self.unopened.iter().map(|name| (&**name, true)))
@@ -173,6 +174,36 @@ impl Sources {
         file.map_or(String::new(), |file| files::decode(&file.content))
     }
 
+    /// The texts that a `candidate` is made of: what it is built with, includes or imports, and
+    /// last the file to start.
+    #[cfg(feature = "instrument")]
+    pub(crate) fn texts_of(&self, candidate: &Candidate) -> Vec<ProgramText<'_>> {
+        let CandidateKind::Code(ways) = &candidate.kind else {
+            return Vec::new();
+        };
+        let language = &ways[0].language;
+        let is_akin = |file: &&SourceFile| match &file.language {
+            Some(own) => own.key == language.key || (own.is_like_c() && language.is_like_c()),
+            None => file.is_header,
+        };
+        let mut others = Vec::from_iter(self.files.iter().filter(is_akin));
+        let mut used = Vec::from_iter(others.extract_if(.., |file| file.path == ways[0].main));
+        let is_built = |file: &SourceFile| ways.iter().any(|way| way.files.contains(&file.path));
+        let mut texts = Vec::new();
+        while let Some(&file) = used.get(texts.len()) {
+            let text = file.own_text();
+            let facts = SourceFacts::of(&text, Some(language));
+            used.extend(others.extract_if(.., |other| is_built(other) || facts.needs(&other.path)));
+            texts.push(ProgramText {
+                name: &file.name,
+                headings: file.headings(),
+                text,
+            });
+        }
+        texts.reverse();
+        texts
+    }
+
     /// Whether there is more than one file, so that the program's is worth naming.
     pub fn has_several_files(&self) -> bool {
         self.files.len() + self.unopened.len() > 1
@@ -195,6 +226,22 @@ impl Sources {
             build.store(&file.path, &file.content[..])?;
         }
         Ok(())
+    }
+}
+
+/// One of the files of a program, as its author wrote it.
+#[cfg(feature = "instrument")]
+pub(crate) struct ProgramText<'a> {
+    pub name: &'a Path,
+    pub text: String,
+    /// The lines that its cells follow, if it was a notebook.
+    pub headings: Vec<usize>,
+}
+
+#[cfg(feature = "instrument")]
+impl ProgramText<'_> {
+    pub(crate) fn line(&self, number: usize) -> SourceLine {
+        SourceLine::new(self.name.display().to_string(), number, &self.headings)
     }
 }
 
@@ -353,7 +400,13 @@ pub fn listing(uploads: &[Upload], languages: &Languages) -> Vec<(PathBuf, Strin
 pub fn source_text(path: &Path) -> String {
     let mut text = String::new();
     for file in files_of(path).unwrap_or_default() {
-        if let Ok(source) = files::read_source(&file)
+        if files::has_extension(&file, "ipynb") {
+            text.extend(
+                files::read(&file)
+                    .ok()
+                    .and_then(|own| notebook::python_of(&own)),
+            );
+        } else if let Ok(source) = files::read_source(&file)
             && !source.text.contains('\0')
         {
             text += &source.text;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use engine::spec::languages::{Hook, Language, Lexicon};
 use support::digest::digest;
 use support::files;
+use support::lang::Lang;
 use support::text::folded;
 
 use super::scan::{Token, tokens};
@@ -19,18 +20,45 @@ const BEFORE_NUMBER: [&str; 6] = ["\", line ", ":line ", " on line ", " line ", 
 /// Two shorter programs may well be alike in all but their names by chance.
 const LEAST_TELLING_TOKENS: usize = 80;
 
+support::phrases! {
+    trait LinePhrases;
+    line_of_cell(file, cell, line) =>
+        "{file}, code cell {cell}, line {line}", "{file}, célula de código {cell}, linha {line}";
+}
+
 /// A line of a file that was handed in. It is written as `main.c:4`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceLine {
     /// The file, by its name as it was handed in.
     pub file: String,
-    /// The line's number, counted from 1.
+    /// The line's number, counted from 1. A notebook's cells count as one file.
     pub number: usize,
+    /// In a notebook, which of the cells of code has the line, and its number there.
+    pub cell: Option<(usize, usize)>,
+}
+
+impl SourceLine {
+    /// The line with this `number` of a `file`, whose cells follow the lines at these `headings`.
+    pub(super) fn new(file: String, number: usize, headings: &[usize]) -> Self {
+        let cells = headings.partition_point(|&heading| heading <= number);
+        let cell = headings[..cells]
+            .last()
+            .map(|heading| (cells, (number - heading).max(1)));
+        Self { file, number, cell }
+    }
+
+    /// Words it for a student, as `main.c:4` or "work.ipynb, code cell 2, line 4".
+    pub fn describe(&self, lang: Lang) -> String {
+        match self.cell {
+            Some((cell, line)) => lang.line_of_cell(&self.file, cell, line),
+            None => format!("{}:{}", self.file, self.number),
+        }
+    }
 }
 
 impl fmt::Display for SourceLine {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}", self.file, self.number)
+        formatter.write_str(&self.describe(Lang::En))
     }
 }
 
@@ -43,6 +71,8 @@ pub struct OwnCode {
     pub outline: Option<u64>,
     /// What tools call each file, with what its author called it.
     files: Vec<(String, String)>,
+    /// The lines that the cells of each notebook follow, by its name.
+    headings: HashMap<String, Vec<usize>>,
     /// The words of its strings, folded.
     words: HashSet<String>,
 }
@@ -56,6 +86,7 @@ impl OwnCode {
         let is_java = candidate.language().and_then(|its| its.hook) == Some(Hook::Java);
         for file in &sources.files {
             let name = file.name.display().to_string();
+            code.headings.insert(name.clone(), file.headings());
             code.files.push((in_sources(&file.path), name.clone()));
             // Java's frames name no folder.
             code.files
@@ -78,6 +109,7 @@ impl OwnCode {
             language: language.cloned(),
             outline: (!tokens.is_empty()).then(|| outline(&tokens)),
             files: vec![(path.display().to_string(), files::name_of(path))],
+            headings: HashMap::new(),
             words,
         }
     }
@@ -104,8 +136,7 @@ impl OwnCode {
                         .split(|own: char| !own.is_ascii_digit());
                     digits.next()?.parse().ok()
                 });
-                let file = name.clone();
-                lines.extend(number.map(|number| (at, SourceLine { file, number })));
+                lines.extend(number.map(|number| (at, self.line(name.clone(), number))));
             }
         }
         lines.sort_by_key(|&(at, _)| at);
@@ -118,7 +149,28 @@ impl OwnCode {
         let path = in_sources(path);
         let known = self.files.iter().find(|(own, _)| *own == path);
         let file = known.map_or(path, |(_, name)| name.clone());
-        SourceLine { file, number }
+        self.line(file, number)
+    }
+
+    fn line(&self, file: String, number: usize) -> SourceLine {
+        let headings = self.headings.get(&file).map_or(&[][..], |own| own);
+        SourceLine::new(file, number, headings)
+    }
+
+    /// Makes a Python traceback name a notebook's cells, and not the file that was made of them.
+    pub fn with_cells(&self, traceback: &str) -> String {
+        let placed = |text: &str| {
+            let (at, line) = self
+                .lines_in(text)
+                .pop()
+                .filter(|own| own.1.cell.is_some())?;
+            let (_, rest) = text[at..].split_once(&format!("\", line {}", line.number))?;
+            Some(format!("{}{line}{rest}", text[..at].trim_end_matches('"')))
+        };
+        let lines = traceback.split_inclusive('\n');
+        lines
+            .map(|text| placed(text).unwrap_or(text.to_owned()))
+            .collect()
     }
 }
 

@@ -79,7 +79,7 @@ impl SourceFacts {
         self.included.contains(&files::name_of(file))
     }
 
-    pub(super) fn mentions(&self, word: &str) -> bool {
+    pub(crate) fn mentions(&self, word: &str) -> bool {
         self.words.contains(word)
     }
 

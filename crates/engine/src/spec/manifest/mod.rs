@@ -31,15 +31,16 @@ use support::diagnostic::{Diagnostic, Source};
 use support::lang::Lang;
 use support::number::Number;
 
+use super::code::CodeRules;
 use super::format::Format;
-use super::interface::{Family, Interface};
+use super::interface::Interface;
 use super::languages::{Hook, Languages};
 use super::{BuiltIn, Home};
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 const VERSION: u64 = 1;
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 23] = [
     "version",
     "title",
     "lang",
@@ -58,6 +59,7 @@ const KEYS: [&str; 22] = [
     "io",
     "limits",
     "output",
+    "code",
     "score",
     "submissions",
     "languages",
@@ -95,6 +97,8 @@ pub struct Manifest {
     /// Whether each test is also tried without its last line end.
     pub is_final_newline_optional: bool,
     pub io: Io,
+    /// What a program must not use, and what it must.
+    pub code: Option<CodeRules>,
     pub scoring: Option<Scoring>,
     pub limits: Limits,
     pub ignores_exit_code: bool,
@@ -234,6 +238,7 @@ impl Manifest {
             interface,
             drivers: drivers.unwrap_or_default(),
             is_final_newline_optional: root.read("final_newline", is_optional)?.unwrap_or(false),
+            code: (root.read("code", CodeRules::parse)?).filter(|rules| !rules.is_empty()),
             scoring: root.read("score", |entry| {
                 score::parse(entry, has_grammar.then_some(&format), rules)
             })?,
@@ -271,7 +276,7 @@ fn require_callable(
 ) -> Result<()> {
     let family = match solution {
         Solution::Program(file) if file.path.is_dir() => return Ok(()),
-        Solution::Program(file) => languages.of(&file.path).and_then(|own| Family::of(own)),
+        Solution::Program(file) => languages.family_of(&file.path),
         Solution::BuiltIn(_) => None,
     };
     let Some(family) = family else {

@@ -38,7 +38,11 @@ fn card(lang: Lang, bug: &Bug<'_>, people: &People<'_>) -> Value {
         }));
     } else if bug.example.has_program() && !bug.example.is_missing() {
         let said = bug.example.message(lang).unwrap_or_default();
-        errors = Some(panel(lang, &lang.compiler_says(), said.as_bytes(), 1));
+        let heading = match bug.example.breaches() {
+            [] => lang.compiler_says(),
+            _ => lang.reason(),
+        };
+        errors = Some(panel(lang, &heading, said.as_bytes(), 1));
     }
     let scores = bug
         .members

@@ -23,6 +23,8 @@ support::phrases! {
     judge_this_file(file) => "Judge {file}", "Corrigir {file}";
     none_is_for_this() => "None of them: give 0", "Nenhum deles: dar 0";
     wording_is_right(points) => "It is right: give {points}", "Está certo: dar {points}";
+    rules_are_kept(points) => "It keeps them: give {points}", "Segue as regras: dar {points}";
+    rules_are_broken() => "It breaks them: give 0", "Não segue: dar 0";
     wording_is_wrong() => "It is wrong: give 0", "Está errado: dar 0";
     trouble_advice() =>
         "Deal with the cause and judge again, or open a student's row and give a score.",

@@ -68,6 +68,10 @@ fn card(lang: Lang, question: &Question, members: &[&StudentResult], people: &Pe
         answers.push(score(lang.wording_is_right(lang.decimal(points)), points));
         answers.push(score(lang.wording_is_wrong(), &Number::ZERO));
     }
+    if let QuestionKind::Rules { points } = &question.kind {
+        answers.push(score(lang.rules_are_kept(lang.decimal(points)), points));
+        answers.push(score(lang.rules_are_broken(), &Number::ZERO));
+    }
     json!({
         "id": question.id,
         "text": question.describe(lang),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use engine::spec::languages::Hook;
 use tree_sitter::Node;
 
-use crate::instrument::rewrite::parse;
+use crate::syntax::parse;
 
 /// Declarations inside more namespaces, classes and conditions than these are not looked for.
 const MAX_DEPTH: usize = 16;
@@ -70,7 +70,8 @@ pub struct Declarations {
     pub structs: HashMap<String, Vec<Declared>>,
     /// The number of template parameters of each class, by its name with its namespaces.
     pub classes: Vec<(String, usize)>,
-    aliases: HashMap<String, Declared>,
+    /// What each `typedef` and `using` stands for.
+    pub aliases: HashMap<String, Declared>,
 }
 
 /// What encloses a declaration.
