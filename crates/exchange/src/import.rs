@@ -121,7 +121,7 @@ fn fits(inputs: &[&[u8]]) -> bool {
 }
 
 /// Fails unless the spec loads, so that no folder is left behind that cannot be used.
-fn require_sound(new: &NewSpec) -> Result<()> {
+pub(crate) fn require_sound(new: &NewSpec) -> Result<()> {
     let folder = Scratch::new()?;
     new.files.store_in(&folder)?;
     LoadedSpec::load(folder.path(), &[]).map(drop)

@@ -3,7 +3,7 @@
 //! A platform's module has the facts of its format. Its importer fills in an `exercise`, for which
 //! `infer` drafts a grammar, and keeps a `ledger` of the files that it took. Its exporter adds files
 //! to an `export`. The table in `platform` says what each platform lacks, and so which exports are
-//! refused and which get a warning.
+//! refused and which get a warning. `source` drafts the spec of a function from its solution.
 
 mod boca;
 mod coderunner;
@@ -21,6 +21,7 @@ mod platform;
 mod polygon;
 mod program;
 mod scripts;
+mod source;
 mod statement;
 mod target;
 mod vpl;
@@ -34,6 +35,7 @@ pub use export::Export;
 pub use gradescope::Autograder;
 pub use import::{from_samples, import};
 pub use platform::ExportPlatform;
+pub use source::from_source;
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::files;

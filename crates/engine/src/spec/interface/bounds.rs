@@ -10,8 +10,8 @@ use regex::{Captures, Regex};
 use support::config::{DerivedTable, Entry, Table};
 use support::text::{quote, suggest};
 
-use super::Result;
 use super::grammar::{Grammar, Part, Sort, of_characters, one_of};
+use super::{Result, Type};
 
 const NUMBERS: &[Sort] = &[Sort::Whole, Sort::Real];
 const TEXTS: &[Sort] = &[Sort::Text];
@@ -345,6 +345,37 @@ impl<'a> Bounder<'_, 'a> {
                 Sort::Text | Sort::Other => {}
             }
         }
+    }
+}
+
+impl Type {
+    /// The keys that spell out the default bounds of a parameter of this type, as far as keys on the
+    /// whole parameter can.
+    pub fn default_bounds(&self, is_constructors: bool, is_matrix: bool) -> Vec<(&str, String)> {
+        let layers = self.layers();
+        let has = |is_wanted: fn(&Self) -> bool| layers.iter().any(|own| is_wanted(own.1));
+        let count = match layers.iter().any(|&(depth, _)| depth > 1) {
+            _ if is_matrix => MATRIX_COUNT,
+            true => NESTED_COUNT,
+            false => COUNT,
+        };
+        let is_capacity = is_constructors && *self.present() == Self::Int;
+        let range = if is_capacity {
+            CONSTRUCTOR_RANGE
+        } else {
+            RANGE
+        };
+        let keys = [
+            ("count", count, self.is_collection()),
+            (
+                "range",
+                range,
+                has(|own| matches!(own, Self::Int | Self::Float)),
+            ),
+            ("length", LENGTH, has(|own| *own == Self::Str(Vec::new()))),
+        ];
+        let keys = keys.into_iter().filter(|&(.., fits)| fits);
+        Vec::from_iter(keys.map(|(key, [least, most], _)| (key, format!("{least}..={most}"))))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use support::config::Entry;
+use support::diagnostic::Diagnostic;
 use support::text::{quote, suggest};
 
 use super::cursor::{Cursor, Parsed};
@@ -31,6 +32,29 @@ pub enum Type {
 }
 
 impl Type {
+    /// Reads a type that stands alone. An error has no place.
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut cursor = Cursor::new(text);
+        let kind = cursor.kind().and_then(|kind| cursor.end().map(|()| kind));
+        kind.map_err(|fault| match Diagnostic::error(fault.message) {
+            error if fault.advice.is_empty() => error,
+            error => error.note(fault.advice),
+        })
+    }
+
+    /// Itself and all the types inside it, each with the number of collections that it lies in.
+    pub fn layers(&self) -> Vec<(usize, &Self)> {
+        let inner = match self {
+            Self::Dict(key, value) => vec![&**key, value],
+            Self::Tuple(fields) => fields.iter().collect(),
+            Self::Optional(inner) => return inner.layers(),
+            _ => self.item().into_iter().collect(),
+        };
+        let deeper = |(depth, kind)| (depth + usize::from(self.is_collection()), kind);
+        let inner = inner.into_iter().flat_map(Self::layers).map(deeper);
+        [(0, self)].into_iter().chain(inner).collect()
+    }
+
     /// The type of its items, if it is a list, a set or a tuple of any length.
     pub fn item(&self) -> Option<&Self> {
         match self {

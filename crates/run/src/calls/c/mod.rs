@@ -21,6 +21,7 @@ use support::error::Result;
 use support::files;
 
 pub use self::declarations::{Declarations, Declared, Function, Level};
+pub use self::roles::likeness_to_length;
 use crate::SourceFacts;
 use crate::sources::Code;
 use crate::sources::driver::{home, without_main};

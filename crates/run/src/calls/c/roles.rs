@@ -255,7 +255,7 @@ fn has_any(declared: &Declared, words: &[&str]) -> bool {
 }
 
 /// How much the number at this position looks like a length, by its name and by its neighbours.
-fn likeness_to_length(parameters: &[Declared], at: usize) -> i32 {
+pub fn likeness_to_length(parameters: &[Declared], at: usize) -> i32 {
     let own = &parameters[at];
     let is_array = |at: usize| parameters.get(at).is_some_and(|own| !own.levels.is_empty());
     let size = Level::Array(own.name.clone());
