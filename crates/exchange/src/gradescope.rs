@@ -14,6 +14,7 @@ use std::{env, iter};
 use elf::ElfStream;
 use elf::abi::{EM_X86_64, PT_INTERP};
 use elf::endian::LittleEndian;
+use engine::spec::interface::Family;
 use engine::spec::languages::{Language, Languages};
 use engine::spec::{self, BuiltIn, DEFAULT_GRAMMAR, MANIFEST, Wanted};
 use judge::{
@@ -192,7 +193,7 @@ fn setup_script(export: &mut Export<'_>) -> String {
     let mut script = SETUP_START.to_owned();
     let mut unknown = BTreeSet::new();
     let languages = &export.spec.manifest().languages;
-    for language in languages.iter() {
+    for language in languages.iter().filter(|own| is_needed(own, export.spec)) {
         if !language.packages.is_empty() {
             // They may be a spec's words.
             let packages = language.packages.iter();
@@ -216,6 +217,23 @@ fn setup_script(export: &mut Export<'_>) -> String {
         script += "chmod -R +x spec\n";
     }
     script + SETUP_END
+}
+
+/// Whether a `language` is for students or for the `spec`'s own programs. A signature takes only a few.
+fn is_needed(language: &Language, spec: &LoadedSpec) -> bool {
+    let manifest = spec.manifest();
+    let Some(interface) = &manifest.interface else {
+        return true;
+    };
+    // A folder may be in any language.
+    let may_have = |path: &PathBuf| {
+        manifest
+            .languages
+            .of(path)
+            .is_none_or(|own| own.key == language.key)
+    };
+    Family::of(language).is_some_and(|own| interface.families.contains(&own))
+        || spec.own_programs().iter().any(may_have)
 }
 
 /// The installed programs that the commands of a `language` start.

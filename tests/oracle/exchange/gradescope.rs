@@ -216,6 +216,73 @@ fn it_calls_a_function_and_talks_through_an_interactor() {
     assert_eq!(results["score"], 1);
 }
 
+/// A right `halve` in each language, which raises an exception at an odd number unless it is C.
+const HALVE: [(&str, &str, &str); 5] = [
+    (
+        "python3",
+        "a.py",
+        "def halve(n):\n    if n % 2: raise ValueError()\n    return n // 2\n",
+    ),
+    ("gcc", "a.c", "int halve(int n) { return n / 2; }"),
+    (
+        "g++",
+        "a.cpp",
+        "int halve(int n) { if (n % 2) throw 1; return n / 2; }",
+    ),
+    (
+        "javac",
+        "A.java",
+        "int halve(int n) { if (n % 2 != 0) throw new IllegalArgumentException(); return n / 2; }",
+    ),
+    (
+        "node",
+        "a.js",
+        "function halve(n) { if (n % 2) throw new Error(); return n / 2; }",
+    ),
+];
+
+/// A folder with the spec `halve`, whose `[function]` ends with these `keys`.
+fn with_halve(keys: &str) -> Folder {
+    let folder = Folder::new();
+    let manifest = "solution = \"solution.py\"\n[function]\nsignature = \"halve(n: int) -> int\"\n";
+    folder.write("halve/spec.toml", manifest.to_owned() + keys);
+    folder.write("halve/solution.py", HALVE[0].2);
+    folder.write("halve/data/sample/1.in", "halve(8)\n");
+    folder.write("halve/data/secret/2.in", "halve(3)\n");
+    folder
+}
+
+#[test]
+fn a_signature_installs_only_its_languages_and_the_solutions() {
+    if !has_tool("python3") {
+        return;
+    }
+    let folder = with_halve("languages = [\"java\", \"javascript\"]");
+    export_autograder(&folder, "halve --tests 0");
+    let setup = folder.read("source/setup.sh");
+    let added = Vec::from_iter(setup.lines().filter_map(|line| line.strip_prefix("add ")));
+    assert_eq!(added, ["default-jdk-headless", "nodejs", "python3"]);
+    assert_eq!(folder.run("autograde source").code, 0);
+}
+
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn it_calls_a_function_in_each_language() {
+    let folder = with_halve("");
+    export_autograder(&folder, "halve --tests 0");
+    for (_, name, right) in HALVE.into_iter().filter(|(tool, ..)| has_tool(tool)) {
+        let wrong = right.replace("/ 2", "/ 4");
+        for (text, verdict) in [(right, "accepted"), (&wrong, "wrong-answer")] {
+            assert_like_judge(
+                &folder,
+                "halve --tests 0",
+                &[(name, text.as_bytes())],
+                verdict,
+            );
+        }
+    }
+}
+
 #[test]
 fn a_built_in_accepts_either_side_of_a_rounding_tie() {
     if !has_tool("gcc") {
@@ -337,8 +404,6 @@ fn a_binary_goes_with_its_libraries_or_is_refused() {
 fn where_the_kernel_cannot_confine_a_program_it_runs_as_another_user() {
     use std::os::unix::fs::PermissionsExt;
 
-    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
-
     if !has_tool("gcc") || std::env::var_os("GABARITO_UNCONFINED").is_some() {
         return;
     }
@@ -364,6 +429,44 @@ fn where_the_kernel_cannot_confine_a_program_it_runs_as_another_user() {
         ("a.c", echoing, "accepted"),
     ];
     let is_root = rustix::process::geteuid().is_root();
+    without_confinement(|| {
+        for (name, content, verdict) in submissions {
+            let results = autograded(&folder, &[(name, content)]);
+            // Only root can become another user.
+            let verdict = if is_root { verdict } else { "not-judged" };
+            assert!(output(&results).starts_with(verdict), "{results:#}");
+        }
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "takes minutes; .ci/run runs it"]
+fn as_another_user_it_calls_a_function_in_each_language() {
+    use std::os::unix::fs::PermissionsExt;
+
+    if !rustix::process::geteuid().is_root() || std::env::var_os("GABARITO_UNCONFINED").is_some() {
+        return;
+    }
+    let folder = with_halve("");
+    export_autograder(&folder, "halve --tests 0");
+    fs::set_permissions(folder.path(""), PermissionsExt::from_mode(0o755)).unwrap();
+    without_confinement(|| {
+        for (_, name, text) in HALVE.into_iter().filter(|(tool, ..)| has_tool(tool)) {
+            let results = autograded(&folder, &[(name, text.as_bytes())]);
+            assert!(
+                output(&results).starts_with("accepted"),
+                "{name}: {results:#}"
+            );
+        }
+    });
+}
+
+/// Does the `work` as on a kernel with no Landlock, and then as on one with no seccomp either.
+#[cfg(target_os = "linux")]
+fn without_confinement(work: impl Fn() + Sync) {
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+
     let no_landlock = || {
         for missing in [libc::SYS_landlock_create_ruleset, libc::SYS_seccomp] {
             let refuse = SeccompAction::Errno(libc::ENOSYS as u32);
@@ -371,12 +474,7 @@ fn where_the_kernel_cannot_confine_a_program_it_runs_as_another_user() {
             let rules = [(missing, Vec::new())].into();
             let filter = SeccompFilter::new(rules, SeccompAction::Allow, refuse, machine);
             seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
-            for (name, content, verdict) in submissions {
-                let results = autograded(&folder, &[(name, content)]);
-                // Only root can become another user.
-                let verdict = if is_root { verdict } else { "not-judged" };
-                assert!(output(&results).starts_with(verdict), "{results:#}");
-            }
+            work();
         }
     };
     // A filter holds for the thread that installs it, and for the processes which that starts.

@@ -5,6 +5,7 @@
 
 mod answers;
 mod archives;
+mod calls;
 mod drafts;
 mod exports;
 mod gradescope;

@@ -81,7 +81,7 @@ class Call(NamedTuple):
 
 
 TAGS = {list: "l", tuple: "u", Set: "e", Dict: "m"}
-CONTAINERS = {"list": list, "set": Set, "tuple": tuple, "dict": Dict}
+CONTAINERS: dict[str, Any] = {"list": list, "set": Set, "tuple": tuple, "dict": Dict}
 
 
 def kind_of(node: Any) -> Kind:
@@ -115,11 +115,13 @@ def shown(value: Any) -> str:
 
 def rank(value: Any) -> Any:
     """A key by which values of any types can be sorted."""
-    return type(value).__name__, [rank(item) for item in value] if isinstance(value, (list, tuple)) else 0 if value is None else value
+    if not isinstance(value, (list, tuple)):
+        return type(value).__name__, 0 if value is None else value
+    return type(value).__name__, sorted(map(rank, value)) if isinstance(value, (Set, Dict)) else list(map(rank, value))
 
 
 def typed(value: Any, kind: Kind, is_loose: bool = True) -> Any:
-    """Sorts sets and dictionaries, and gives each number its type. Loosely, an array may stand for a tuple or a set."""
+    """Gives each number its type. Loosely, an array may stand for a tuple or a set."""
     own, wanted = type(value), CONTAINERS.get(kind.name)
     if own is int and kind.name == "float" and abs(value) < 1e308:
         return float(value)
@@ -138,14 +140,15 @@ def typed(value: Any, kind: Kind, is_loose: bool = True) -> Any:
         if is_loose and kind.inner[0].name in ("int", "float", "bool"):
             with contextlib.suppress(ValueError):
                 value = [(json.loads(key) if type(key) is str else key, item) for key, item in value]
-        return Dict(sorted((typed(pair, Kind("tuple", kind.inner), is_loose) for pair in value), key=rank))
-    items = [typed(item, kind.inner[min(at, len(kind.inner) - 1)], is_loose) for at, item in enumerate(value)]
-    return wanted(sorted(items, key=rank) if wanted is Set else items)
+        return Dict(typed(pair, Kind("tuple", kind.inner), is_loose) for pair in value)
+    return wanted(typed(item, kind.inner[min(at, len(kind.inner) - 1)], is_loose) for at, item in enumerate(value))
 
 
 def is_same(right: Any, own: Any) -> bool:
     if type(right) is not type(own):
         return False
+    if isinstance(right, (Set, Dict)):
+        right, own = sorted(right, key=rank), sorted(own, key=rank)
     if isinstance(right, (list, tuple)):
         return len(right) == len(own) and all(map(is_same, right, own))
     if isinstance(right, float) and math.isfinite(right):
@@ -201,20 +204,11 @@ def calls_in(code: str) -> list[Call]:
             parameters = [(own.arg, kind_of(own.annotation)) for own in heading.args.args]
             if len(node.args) != len(parameters):
                 return []
-            # An argument keeps its order, since a function may see that.
-            arguments = [value_of(own) for own in node.args]
-            arguments = [restored(own, typed(own, kind)) for own, (_, kind) in zip(arguments, parameters)]
+            arguments = [typed(value_of(own), kind) for own, (_, kind) in zip(node.args, parameters)]
             calls.append(Call(heading.name, parameters, kind_of(heading.returns), arguments))
     except (SyntaxError, ValueError, LookupError, AttributeError):
         return []
     return calls
-
-
-def restored(written: Any, value: Any) -> Any:
-    """The typed `value`, with each dictionary in the order in which it was `written`."""
-    if isinstance(value, Dict):
-        value = Dict(next((pair for pair in value if pair[0] == key), (key, item)) for key, item in written)
-    return type(value)(map(restored, written, value)) if type(value) in (list, tuple, Dict) else value
 
 
 def store(name: str, text: str) -> None:
@@ -266,9 +260,10 @@ def run(command: list[str], request: str) -> tuple[str, str]:
         with contextlib.suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_CPU, (math.ceil(seconds), math.ceil(seconds) + 1))
 
-    with tempfile.TemporaryFile(dir=".") as out, tempfile.TemporaryFile(dir=".") as errors:
+    store("request", request)
+    with open("request", "rb") as given, tempfile.TemporaryFile(dir=".") as out, tempfile.TemporaryFile(dir=".") as errors:
         try:
-            code = subprocess.run(command, input=request.encode(), stdout=out, stderr=errors, timeout=wall, preexec_fn=limit, check=False).returncode
+            code = subprocess.run(command, stdin=given, stdout=out, stderr=errors, timeout=wall, preexec_fn=limit, check=False).returncode
         except subprocess.TimeoutExpired:
             code = -signal.SIGXCPU
         out.seek(0)
@@ -307,10 +302,9 @@ def judge(call: Call, expected: str, reply: Any) -> tuple[bool, str]:
     is_right, line = not expected.startswith("raises ") and is_same(result(right["_"], True), value), shown(value)
     for at, ((name, kind), before) in enumerate(zip(call.parameters, call.arguments)):
         if can_change(kind) and name not in MAY_CHANGE:
-            before = typed(before, kind)
             after = before if arguments[at:at + 1] in ([], [None]) else typed(arguments[at], kind, is_loose)
             is_right &= is_same(typed(right.get(name, before), kind), after)
-            line += "" if after == before else f"; {name} = {shown(after)}"
+            line += "" if is_same(before, after) else f"; {name} = {shown(after)}"
     only_prints = not IS_CLASS and not any(can_change(kind) for _, kind in call.parameters)
     if call.result.name == "None" and ("prints" in right or only_prints):
         is_right &= is_same_text(right.get("prints", ""), printed)
