@@ -451,8 +451,14 @@ fn as_another_user_it_calls_a_function_in_each_language() {
     let folder = with_halve("");
     export_autograder(&folder, "halve --tests 0");
     fs::set_permissions(folder.path(""), PermissionsExt::from_mode(0o755)).unwrap();
+    // As in Gradescope's container, the tools must be ones that any user can run.
+    let start = folder
+        .read("source/run_autograder")
+        .replace("exec ", "PATH=/usr/bin:/bin exec ");
+    fs::write(folder.path("source/run_autograder"), start).unwrap();
+    let is_public = |tool| std::path::Path::new("/usr/bin").join(tool).exists();
     without_confinement(|| {
-        for (_, name, text) in HALVE.into_iter().filter(|(tool, ..)| has_tool(tool)) {
+        for (_, name, text) in HALVE.into_iter().filter(|&(tool, ..)| is_public(tool)) {
             let results = autograded(&folder, &[(name, text.as_bytes())]);
             assert!(
                 output(&results).starts_with("accepted"),

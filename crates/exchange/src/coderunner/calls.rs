@@ -258,8 +258,8 @@ impl InterfaceDraft {
             Vec::from_iter(all.iter().zip(results).map(|own| (Vec::new(), answer(own))));
 
         let mut parameters = Vec::new();
-        for position in (0..arity).filter(|&at| !(self.choices.drops_lengths && is_length(all, at)))
-        {
+        let drops_lengths = self.choices.drops_lengths;
+        for position in (0..arity).filter(|&at| !(drops_lengths && is_length(all, at))) {
             let (written, words) = heading
                 .parameters
                 .get(position)
@@ -272,14 +272,12 @@ impl InterfaceDraft {
             );
             let values = Vec::from_iter(given.iter().chain(left.iter().flatten()).copied());
             let kind = guess::type_of(&values, words.has_any(&REAL_TYPES))?;
-            let parameter = self.parameter(name, written, position, kind);
-            let is_watched = left.iter().any(Option::is_some);
-            if parameter.kind.can_change()
-                && !is_watched
-                && !self.may_change.contains(&parameter.name)
-            {
-                self.may_change.push(parameter.name.clone());
-            }
+            let is_free = kind.can_change() && left.iter().all(Option::is_none);
+            let own_name = match written {
+                "" => format!("arg{}", position + 1),
+                _ => written.to_owned(),
+            };
+            let parameter = self.parameter(name, own_name, kind, is_free);
             let typed = |value: &Value| value.clone().strictly(&parameter.kind);
             for (((arguments, answer), given), left) in calls.iter_mut().zip(&given).zip(&left) {
                 let left = left.map(|own| typed(own).sorted());
@@ -304,15 +302,23 @@ impl InterfaceDraft {
         Some(calls)
     }
 
-    /// Names a parameter as it is `written`, unless another function's of another type has that name.
-    fn parameter(&self, function: &str, written: &str, position: usize, kind: Type) -> Parameter {
-        let mut name = match written {
-            "" => format!("arg{}", position + 1),
-            _ => written.to_owned(),
-        };
+    /// Makes a parameter of this `function`, whose argument may end in any way if it `is_free`. It gets
+    /// a longer name if another function's of the same `name` differs from it.
+    fn parameter(
+        &mut self,
+        function: &str,
+        mut name: String,
+        kind: Type,
+        is_free: bool,
+    ) -> Parameter {
         let mut others = self.signatures.iter().flat_map(|own| &own.parameters);
-        if others.any(|own| own.name == name && own.kind != kind) {
+        let differs =
+            |own: &Parameter| own.kind != kind || self.may_change.contains(&name) != is_free;
+        if others.any(|own| own.name == name && differs(own)) {
             name = format!("{function}_{name}");
+        }
+        if is_free && !self.may_change.contains(&name) {
+            self.may_change.push(name.clone());
         }
         Parameter { name, kind }
     }
@@ -336,7 +342,7 @@ impl InterfaceDraft {
         let are_texts =
             self.choices.are_texts || declared.is_plain(&TEXT_TYPES) || texts.iter().any(is_text);
         let value = |(text, _): &&(String, _)| match &**text {
-            "None" | "null" => Some(Value::None),
+            "None" | "null" | "undefined" => Some(Value::None),
             _ if are_texts => Some(Value::Str(text.clone())),
             "0" | "1" if is_flag => Some(Value::Bool(text == "1")),
             _ => literal(text),

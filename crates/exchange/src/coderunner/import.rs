@@ -159,15 +159,13 @@ fn reading(
     }
     // A site names its own types after those that they are made from, as in `python3_pylint`.
     let mut code_types = TYPES.into_iter().filter(|own| own.runs_code);
-    let has_code = |kind: &QuestionType| {
-        let is_code = |token: &&str| *token != "\n";
-        tests
+    let has_code = |test: &QuestionTest, kind: &QuestionType| {
+        script::tokens(&test.code, kind.family)
             .iter()
-            .any(|test| script::tokens(&test.code, kind.family).iter().any(is_code))
+            .any(|&token| token != "\n")
     };
-    let kind = code_types
-        .find(|own| name.starts_with(own.name))
-        .filter(has_code);
+    let kind = code_types.find(|own| name.starts_with(own.name));
+    let kind = kind.filter(|kind| tests.iter().any(|test| has_code(test, kind)));
     if kind.is_none() {
         require_whole_program(name)?;
     }
@@ -183,6 +181,15 @@ fn reading(
         );
         return Ok(Reading::of_inputs(tests, output));
     };
+    if let Some(test) = tests.iter().find(|test| !has_code(test, &kind)) {
+        let message = format!(
+            "{} runs the answer as a whole program, and other tests call it",
+            test.name
+        );
+        return Err(
+            refusal(message).note("a spec does one or the other, so split the question in two")
+        );
+    }
     if has_twig(question, sample) {
         return Err(refusal(
             "the sample answer is a Twig template, which only Moodle can fill in",

@@ -224,7 +224,7 @@ impl QuestionParts {
         let tolerance =
             |own: &Option<Number>| own.as_ref().map_or(Value::None, |own| real(own.to_f64()));
         let (rules, solution) = (&export.rules, solution(spec));
-        let own_family = solution.as_ref().map_or(families[0], |own| own.0);
+        let own_family = solution.as_ref().map_or(interface.families[0], |own| own.0);
         let messages = [
             ("missing", lang.lacks_function()),
             ("unfit", lang.is_unfit()),
@@ -418,6 +418,10 @@ pub(super) fn reading(template: &str, tests: &[QuestionTest]) -> Result<(Reading
     let mut draft = InterfaceDraft::of(tests.len());
     (draft.signatures, draft.is_class) = (interface.signatures.clone(), interface.is_class);
     (draft.languages, draft.may_change) = (families("SECONDS"), texts("MAY_CHANGE"));
+    // Until a solution is named, the exceptions are those of the first language.
+    let own_family = families("OWN_LANGUAGE").first().copied();
+    draft.languages.retain(|&family| Some(family) != own_family);
+    draft.languages.splice(..0, own_family);
     draft.is_any_order = is_set("ANY_ORDER");
     let mut modes = [CompareMode::Lines, CompareMode::Tokens].into_iter();
     draft.output = Output {
@@ -452,6 +456,11 @@ pub(super) fn reading(template: &str, tests: &[QuestionTest]) -> Result<(Reading
             own.push((position.unwrap_or_default(), call.arguments, answer));
         }
     }
-    let own_family = families("OWN_LANGUAGE").first().copied();
-    Ok((draft.reading(), own_family.unwrap_or(Family::Python)))
+    let mut reading = draft.reading();
+    if let Some(Value::Dict(limits)) = settings.get("SECONDS")
+        && let Some(seconds) = limits.iter().map(|(_, own)| own).min()
+    {
+        reading.tables += &format!("\n[limits]\nseconds = {seconds}\n");
+    }
+    Ok((reading, own_family.unwrap_or(Family::Python)))
 }

@@ -89,3 +89,17 @@ fn the_spec_asks_for_no_more_than_the_tests_do() {
         assert!(tables.lines().any(|own| own == line), "{line}\n{tables}");
     }
 }
+
+#[test]
+fn a_list_that_a_test_prints_is_watched_even_if_its_namesake_is_not() {
+    let tests = [
+        ("print(top([1]))", "1"),
+        ("a = [2, 1]\ntidy(a)\nprint(a)", "[1, 2]"),
+    ];
+    let reading = first_reading(Python, "def top(xs): pass\ndef tidy(xs): pass", &tests).unwrap();
+    assert!(
+        reading.tables.contains("may_change = [\"xs\"]"),
+        "{reading:?}"
+    );
+    assert_eq!(reading.cases[1][0].1, "None; tidy_xs = [1, 2]\n");
+}

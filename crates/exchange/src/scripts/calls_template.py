@@ -321,7 +321,8 @@ def output_of(command: list[str], code: str, expected: str) -> str:
         return "".join(run([sys.executable, "-"], f"{ANSWER}\n{code}\n"))
     kinds = ["new"] + ["method"] * len(calls) if IS_CLASS else ["function"] * len(calls)
     output, ending = run(command, words_of([[(kind, call.name, call.arguments) for kind, call in zip(kinds, calls)]]))
-    words, lines = iter(output.split()), []
+    words = iter(output.split())
+    lines: list[str] = []
     for call, wanted in zip(calls, re.split(r"\s*\n", expected.strip())):
         try:
             reply = read(words)

@@ -1,6 +1,8 @@
 // The harness for JavaScript. `wire.rs` has the messages.
 'use strict';
 
+// It keeps to what Node 12 has, since that is Ubuntu 22.04's.
+const { hasOwnProperty } = Object.prototype;
 const fs = require('fs');
 const { createRequire } = require('module');
 const { dirname } = require('path');
@@ -12,15 +14,15 @@ const exit = process.reallyExit.bind(process);
 
 /** A dictionary is a plain object. For a program that treats one as a `Map`, it is that too. */
 function dictionary(entries, isMapToo) {
-    const kind = typeof entries[0]?.[0];
+    const kind = typeof (entries[0] || [])[0];
     if (kind === 'object') return new Map(entries);
     const object = Object.fromEntries(entries);
     const asMap = () => new Map(Object.entries(object).map(([key, value]) => [kind === 'number' ? +key : key, value]));
     const methods = {
-        get: key => (Object.hasOwn(object, key) ? object[key] : undefined),
-        has: key => Object.hasOwn(object, key),
+        get: key => (hasOwnProperty.call(object, key) ? object[key] : undefined),
+        has: key => hasOwnProperty.call(object, key),
         set: (key, value) => Object.assign(object, { [key]: value }),
-        delete: key => Object.hasOwn(object, key) && delete object[key],
+        delete: key => hasOwnProperty.call(object, key) && delete object[key],
         clear: () => Object.keys(object).forEach(key => delete object[key]),
     };
     if (!isMapToo) return object;
@@ -65,7 +67,7 @@ function written(whole) {
         const kind = Object.prototype.toString.call(value).slice(8, -1);
         if (tag === 'm' && kind !== 'Object' && kind !== 'Map') return words.push(text('o', kind));
         if (around.includes(value)) throw `${kind} that holds itself`;
-        const items = tag !== 'm' || kind === 'Map' ? value : Object.entries(value), count = items.length ?? items.size;
+        const items = tag !== 'm' || kind === 'Map' ? value : Object.entries(value), count = items.length || items.size || 0;
         if (words.length + count > MAX_VALUES || around.length > MAX_DEPTH) throw 'too large';
         words.push(tag + count);
         around = [...around, value];
@@ -81,7 +83,7 @@ function written(whole) {
 
 /** Finds `name` among the `names`, in snake_case or in camelCase. */
 function spelt(name, names) {
-    const plain = own => own[0] + own.replaceAll('_', '').toLowerCase();
+    const plain = own => own[0] + own.replace(/_/g, '').toLowerCase();
     return names.includes(name) ? name : names.find(own => plain(own) === plain(name));
 }
 
@@ -97,21 +99,21 @@ function loader(path, source) {
         .replace(/^#!.*/, '')
         .replace(/^\s*export\s*(\{[^}]*\}|default\b(?=\s*(function|class)\s+\w)|(?=\s(?!default)))/gm, own => own.replace(/\S/g, ' '))
         .replace(/^export\s+default\b/gm, 'module.exports =')
-        .replace(/^import\s+(?:\* as )?(\w+|\{[^}]*\})\s+from\s+(['"].*?['"])/gm, (_, names, from) => `const ${names.replaceAll(' as ', ': ')} = require(${from})`)
-        .replaceAll('import.meta', '({})');
+        .replace(/^import\s+(?:\* as )?(\w+|\{[^}]*\})\s+from\s+(['"].*?['"])/gm, (_, names, from) => `const ${names.replace(/ as /g, ': ')} = require(${from})`)
+        .replace(/import\.meta/g, '({})');
     // The names are handed out first, since the student's own test code may throw.
     const opening = `${/^\s*['"]use strict/m.test(source) ? '"use strict";' : ''}arguments[5](function () { return eval(arguments[0]); });`;
     const run = vm.compileFunction(opening + script, ['exports', 'require', 'module', '__filename', '__dirname'], { filename: path });
     const words = [...new Set(source.match(/(?<=\b(?:function\*?|class|const|let|var)\s+)[\p{L}_$][\p{L}\d_$]*|^\w+(?=\s*=)/gmu))];
     const real = createRequire(path), absent = new Proxy(() => {}, { get: () => absent, apply: () => absent });
-    const require = name => attempt(() => real(name)) ?? absent;
+    const require = name => attempt(() => real(name)) || absent;
     return () => {
         for (const cached in real.cache) delete real.cache[cached];
         const module = { exports: {} };
         let look;
         attempt(() => run.call(module.exports, module.exports, require, module, path, dirname(path), own => (look = own)));
         const named = words.map(word => [word, attempt(() => look(word))]), { exports } = module;
-        const all = [[exports?.name, exports], ...Object.entries(exports ?? {}), ...named];
+        const all = [[Object(exports).name, exports], ...Object.entries(Object(exports)), ...named];
         return new Map(all.filter(([name, value]) => name && typeof value === 'function'));
     };
 }
@@ -157,7 +159,7 @@ function main(path) {
     const isMapToo = /\bMap\b|\.(get|has|set|delete|forEach)\(|\.(entries|keys|values)\(\)|\.size\b|\] of |\[\.\.\./.test(source);
     const tests = read(fs.readFileSync(0, 'ascii').split(' ').values(), isMapToo);
     // Node cannot copy a descriptor. A new file takes the lowest number that is free.
-    const replies = attempt(() => fs.openSync('/dev/stdout', 'a')) ?? 1;
+    const replies = attempt(() => fs.openSync('/dev/stdout', 'a')) || 1;
     for (const standard of replies === 1 ? [0] : [0, 1]) {
         fs.closeSync(standard);
         fs.openSync('/dev/null', 'r+');
@@ -170,7 +172,7 @@ function main(path) {
         for (const name of Object.keys(globalThis)) if (!globals.has(name)) delete globalThis[name];
         process.exit = () => { throw new Error(); };
         const defined = load(), words = [];
-        process.exit = code => exit(code ?? 0);
+        process.exit = code => exit(code || 0);
         let instance;
         for (const [kind, name, given] of calls) {
             let reply;
