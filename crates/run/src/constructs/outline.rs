@@ -18,7 +18,7 @@ define_index_type! { pub(super) struct DefinitionId = u32; }
 const MOST_VALUES: usize = 3;
 
 /// How the five languages differ.
-pub(super) trait Dialect {
+pub(super) trait Dialect: Copy {
     /// Picks its own of the four `cells` of a table. C and C++ share one.
     fn cell(self, cells: [&'static str; 4]) -> &'static str;
 
