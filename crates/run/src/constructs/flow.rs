@@ -1,7 +1,7 @@
 //! Which parts of a program the tests can reach, and which of its calls are recursive.
 //!
-//! A part reaches whatever it mentions, called or not. A mention of a variable reaches the statements
-//! at the top level that give it its value, as those that fill a table do.
+//! A part reaches whatever it mentions, called or not. A mention of a variable reaches the code
+//! that gives it its value as the file is loaded, such as a loop that fills a table.
 
 use std::collections::HashSet;
 use std::iter::zip;
@@ -139,6 +139,7 @@ impl<'o> Flow<'o> {
             .map(|own| own.parts.clone())
             .collect();
         let mut is_test = index_vec![false; outline.parts.len()];
+        let mut is_run_on_loading = is_test.clone();
         for (mention, meaning) in self
             .mentions()
             .filter(|own| follows_dead || !own.0.spot.is_dead)
@@ -147,8 +148,12 @@ impl<'o> Flow<'o> {
             mentioned[part].extend(&meaning.definitions);
             for &id in &meaning.definitions {
                 let is_tested = called.binary_search(&id).is_ok();
-                is_test[part] |= is_tested && matches!(mention.role, Role::Called(_));
-                if mention.role == Role::Written {
+                let (definition, caller) = (&outline.definitions[id], &outline.parts[part]);
+                let is_call = matches!(mention.role, Role::Called(_));
+                is_test[part] |= is_tested && is_call;
+                is_run_on_loading[definition.parts[0]] |=
+                    is_call && caller.kind == PartKind::Statement && caller.parent.is_none();
+                if mention.role == Role::Written && definition.kind == Variable {
                     makers[id].push(part);
                 }
             }
@@ -172,8 +177,9 @@ impl<'o> Flow<'o> {
             for &id in &mentioned[part] {
                 let is_variable = outline.definitions[id].kind == Variable;
                 let is_needed = |&maker: &PartId| {
-                    !is_variable
-                        || (outline.parts[maker].kind == PartKind::Statement && !is_test[maker])
+                    let sets_up = outline.parts[maker].kind == PartKind::Statement
+                        || (is_run_on_loading[maker] && outline.is_global(id));
+                    !is_variable || (sets_up && !is_test[maker])
                 };
                 waiting.extend(
                     std::mem::take(&mut makers[id])
