@@ -205,7 +205,7 @@ fn an_export_calls_each_language() {
         ("evens([])", "set()"),
         ("evens([3])", "set()"),
     ];
-    let in_c = "int *evens(int xs[], int n, int *count) { int *all = malloc(99); *count = 0; puts(\"hi\");\n\
+    let in_c = "int *evens(const int *xs, int n, int *count) { int *all = malloc(99); *count = 0; puts(\"hi\");\n\
                 for (int i = 0; i < n; i++) if (xs[i] % 2 == 0) all[(*count)++] = xs[i]; return all; }";
     let in_c = &format!("#include <stdio.h>\n#include <stdlib.h>\n{in_c}");
     let in_cpp = "#include <set>\n#include <vector>\nstd::set<int> evens(const std::vector<int> &xs) {\n\

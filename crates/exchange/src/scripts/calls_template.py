@@ -238,7 +238,8 @@ def build() -> list[str]:
         store("answer." + LANGUAGE, ANSWER + ('#include <stdbool.h>\n#include "declared.h"\n' if is_c else ""))
         compiler = ["gcc", "-std=gnu17"] if is_c else ["g++", "-std=gnu++17"]
         compiler += ["-O2", "-w", "-o", "calls", "glue." + LANGUAGE, "calls.c", "-lm"]
-        usual = ["-include", "usual.h" if is_c else "usual.hpp"]
+        # An answer may leave out the usual headers, and in C it may add or drop a `const`.
+        usual = ["-include", "usual.h", "-Dconst="] if is_c else ["-include", "usual.hpp"]
         checks, command = [compiler + usual, compiler], ["./calls"]
     errors = []
     for check in checks:
