@@ -20,6 +20,9 @@ pub(super) const TRIES: u64 = 24;
 const MAX_EARLIER: usize = 256;
 /// About how many steps the loops of asserts may take for one input that is generated.
 pub(super) const LOOP_STEPS: u64 = 1_000_000;
+/// About how many commands of a walk have the same weights, and what those may be.
+const STRETCH: u64 = 16;
+const WEIGHTS: [u64; 6] = [1, 2, 3, 4, 8, 16];
 
 /// What held a size below its bound.
 #[derive(Clone, Copy)]
@@ -48,6 +51,8 @@ pub(super) struct Choices {
     rare: Rng,
     pub plan: Plan,
     distributions: IndexVec<NodeId, Distribution>,
+    /// How likely each alternative of each choice is, in the present stretch of a walk.
+    weights: Vec<(NodeId, Vec<u64>)>,
     /// The deck of each `unique`: the values not dealt yet, and the ends of the span that they come
     /// from.
     decks: IndexVec<MemoryId, Option<(Deck, [i64; 2])>>,
@@ -83,11 +88,15 @@ impl Choices {
     }
 
     fn new(format: &Format, plan: Plan, mut rng: Rng, is_random: bool) -> Self {
-        let distributions = format
-            .nodes
-            .iter()
-            .map(|_| Distribution::random(&mut rng, plan.spread))
-            .collect();
+        let is_walk = matches!(plan.spread, Spread::Walk(_));
+        let seed = rng.clone().next();
+        let distribution = |node| match format.rules_of(node).find_map(|place| place.rule) {
+            Some(rule) if is_walk => {
+                Distribution::random(&mut Rng::new(seed, rule.index() as u64), plan.spread)
+            }
+            _ => Distribution::random(&mut rng, plan.spread),
+        };
+        let distributions = format.nodes.indices().map(distribution).collect();
         let may_share = is_random && plan.pick != Pick::Greatest;
         let shares_evenly = may_share && !rng.one_in(3);
         let allows_accents = rng.one_in(4);
@@ -95,7 +104,7 @@ impl Choices {
         let may_risk = is_random && plan.pick == Pick::Random && !plan.is_retry;
         let is_cautious = !(may_risk && rare.one_in(4));
         let may_repeat = is_random && matches!(plan.spread, Spread::Varied | Spread::Within(_));
-        let repeats = may_repeat && rare.one_in(4);
+        let repeats = (may_repeat && rare.one_in(4)) || (is_walk && rare.one_in(2));
         Self {
             repeats,
             earlier_numbers: Vec::new(),
@@ -107,6 +116,7 @@ impl Choices {
             is_cautious,
             plan,
             distributions,
+            weights: Vec::new(),
             decks: index_vec![None; format.memories.len()],
             failures: 0,
             shares_evenly,
@@ -299,7 +309,26 @@ impl Choices {
         if !self.is_random || count == 0 {
             return 0;
         }
+        if matches!(self.plan.spread, Spread::Walk(_)) && self.failures == 0 {
+            return self.next_step(node, count);
+        }
         self.value(node, &ValueSpan::positions(count), later) as usize
+    }
+
+    /// The position of one of `count` alternatives, by weights that change now and then.
+    fn next_step(&mut self, node: NodeId, count: usize) -> usize {
+        let known = self.weights.iter().position(|(own, _)| *own == node);
+        let position = known.unwrap_or_else(|| {
+            self.weights.push((node, Vec::new()));
+            self.weights.len() - 1
+        });
+        let (rng, (_, weights)) = (&mut self.rng, &mut self.weights[position]);
+        if weights.len() != count || rng.one_in(STRETCH) {
+            *weights = Vec::from_iter((0..count).map(|_| *rng.choose(&WEIGHTS)));
+        }
+        let mut left = rng.up_to(weights.iter().sum::<u64>() - 1);
+        let is_drawn = |weight: &u64| left.checked_sub(*weight).map(|rest| left = rest).is_none();
+        weights.iter().position(is_drawn).unwrap_or(0)
     }
 
     /// A position in the alphabet of the class at `node`.

@@ -240,6 +240,8 @@ impl Distribution {
             Spread::Within(reach) if !rng.one_in(6) => Tendency::Within(reach),
             Spread::Within(reach) if rng.one_in(2) => Tendency::Within(reach.saturating_mul(6)),
             Spread::Varied | Spread::Within(_) => *rng.choose(&TENDENCIES),
+            Spread::Walk(_) if rng.one_in(4) => Uniform,
+            Spread::Walk(reach) => Tendency::Within(reach * rng.choose(&[1, 1, 1, 3])),
             Spread::Uniform => Uniform,
             Spread::Ordinary(reach) => Tendency::Modest(reach),
             Spread::Least => Least,
