@@ -3,8 +3,10 @@
 #ifdef __cplusplus
 extern "C" {
 #define GABARITO_POINTER(pointer) gabarito::Pointer{(void *)(pointer)}
+#define GABARITO_ALLOCATE(place, maker, count) place = gabarito::Block{maker, (long)(count)}
 #else
 #define GABARITO_POINTER(pointer) ((void *)(pointer))
+#define GABARITO_ALLOCATE(place, maker, count) place = maker(count, sizeof place[0])
 #endif
 
 typedef __SIZE_TYPE__ gabarito_size;

@@ -18,6 +18,16 @@ struct Pointer {
     template <class T> operator T *() const { return (T *)address; }
 };
 
+// Room for so many items. Those that have a constructor cannot be made of bytes.
+struct Block {
+    void *(*maker)(long, gabarito_size);
+    long count;
+    template <class T> operator T *() const {
+        if constexpr (std::is_trivially_copyable_v<T> || !std::is_default_constructible_v<T>) return (T *)maker(count, sizeof(T));
+        else return new T[count]();
+    }
+};
+
 struct Unfit {};
 
 #define GABARITO_TRAIT(name, ...)                                 \

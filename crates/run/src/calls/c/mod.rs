@@ -1,14 +1,17 @@
 //! C and C++ cannot look at a function as they run, so their harness has *glue* written for each program.
 //!
 //! 1. `declarations` reads the student's own signature from the syntax tree.
-//! 2. `roles` works out what each of its parameters is for.
+//! 2. `roles` works out what each of its parameters is for, which makes a `binding`, and `result` finds
+//!    where it leaves its result.
 //! 3. `glue` writes the call, and `values` the statements that fill and read its variables.
 //!
 //! The glue is compiled after the student's file, as part of it. It uses `calls.c` for the messages,
 //! and `calls.hpp` for the types that only C++ has.
 
+mod binding;
 mod declarations;
 mod glue;
+mod result;
 mod roles;
 mod values;
 

@@ -75,7 +75,8 @@ impl Declarations {
         let inside = |kind| self.holds(declared, levels + 1, kind);
         match (kind.present(), self.base(declared), left) {
             (_, Base::Generic, 0) => true,
-            (Type::Bool | Type::Int | Type::Float, Base::Number | Base::Char, left) => left == 0,
+            (Type::Bool | Type::Int | Type::Float, Base::Number, left) => left == 0,
+            (Type::Bool | Type::Int, Base::Char, _) => declared.levels.is_empty(),
             (Type::Str(_), Base::Char, left) => left <= 1,
             (Type::Tuple(kinds), Base::Struct, 0) => {
                 let fields = self.fields(declared).unwrap_or_default();
@@ -103,7 +104,7 @@ impl Declarations {
         Some([array, numbers.find(|own| !own.name.contains("cap"))?])
     }
 
-    fn is_number(&self, declared: &Declared) -> bool {
+    pub(super) fn is_number(&self, declared: &Declared) -> bool {
         self.base(declared) == Base::Number && declared.levels.is_empty()
     }
 
@@ -247,6 +248,14 @@ impl Declarations {
         }
         Some(())
     }
+}
+
+pub(super) fn is_named_as_length(declared: &Declared) -> bool {
+    let name = &declared.name;
+    has_any(declared, &LENGTH_WORDS)
+        || name == "n"
+        || name.ends_with("_n")
+        || name.starts_with("n_")
 }
 
 fn has_any(declared: &Declared, words: &[&str]) -> bool {

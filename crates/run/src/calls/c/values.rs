@@ -43,6 +43,14 @@ impl<'a> Place<'a> {
         }
     }
 
+    /// Its fields if it is a struct, or else its first so `many` items.
+    pub(super) fn parts(&self, all: &'a Declarations, many: usize) -> Vec<Self> {
+        match all.fields(self.declared).filter(|_| self.level().is_none()) {
+            Some(fields) => fields.iter().map(|field| self.field(field)).collect(),
+            None => (0..many).map(|at| self.at(&at.to_string())).collect(),
+        }
+    }
+
     /// The name of the counter of a loop over it, and the item at that counter.
     fn each(&self) -> (String, Self) {
         let counter = format!("gabarito_at{}", self.loops);
@@ -69,7 +77,7 @@ impl<'a> Place<'a> {
     /// The statement that points it at so many new items, made by `maker`.
     pub(super) fn allocation(&self, maker: &str, count: &str) -> String {
         let own = &self.expression;
-        format!("{own} = GABARITO_POINTER(gabarito_{maker}({count}, sizeof {own}[0]));\n")
+        format!("GABARITO_ALLOCATE({own}, gabarito_{maker}, {count});\n")
     }
 }
 
@@ -122,7 +130,7 @@ impl<'a> Mover<'a> {
                     return self.fill(&place.at("0"), kind, value, "0");
                 }
                 for (position, (part, kind)) in
-                    self.parts(place, kinds.len()).iter().zip(kinds).enumerate()
+                    place.parts(all, kinds.len()).iter().zip(kinds).enumerate()
                 {
                     self.fill(
                         part,
@@ -160,20 +168,6 @@ impl<'a> Mover<'a> {
         }
     }
 
-    /// The fields of the struct in a `place`, or else its first so `many` items.
-    pub(super) fn parts(&self, place: &Place<'a>, many: usize) -> Vec<Place<'a>> {
-        match self
-            .all
-            .fields(place.declared)
-            .filter(|_| place.level().is_none())
-        {
-            Some(fields) => fields.iter().map(|field| place.field(field)).collect(),
-            None => (0..many)
-                .map(|position| place.at(&position.to_string()))
-                .collect(),
-        }
-    }
-
     /// Replies with what a `place` holds. Where `lengths` has none for a level of lists, that level is
     /// as long as what was written in it, or failing that it has `otherwise` items.
     pub(super) fn put(
@@ -206,7 +200,7 @@ impl<'a> Mover<'a> {
                 self.line(format_args!("GABARITO_PUT_NUMBER({own});"))
             }
             (Type::Tuple(kinds), base, level) if base != Base::Struct || level.is_none() => {
-                self.put_tuple(&self.parts(place, kinds.len()), kinds);
+                self.put_tuple(&place.parts(all, kinds.len()), kinds);
             }
             (kind, _, None) => {
                 if let Some([array, length]) = kind
@@ -221,7 +215,7 @@ impl<'a> Mover<'a> {
                     );
                 }
             }
-            (kind, ..) => match kind.item() {
+            (kind, ..) => match kind.item().filter(|_| place.holds(all, kind)) {
                 Some(item) => self.put_list(place, item, lengths, otherwise),
                 None => self.put(&place.at("0"), kind, lengths, otherwise),
             },
