@@ -27,6 +27,7 @@ use crate::rounding::{Firmness, RoundingCheck};
 use crate::session::{Options, Stage};
 use crate::suite::{Suite, Test, TestName};
 use crate::tested::prompts_of_solution;
+use crate::together::RunsAhead;
 
 /// Answers to inputs up to this size are memoised, since a class's programs shrink to the same few.
 const MEMOISED_BYTES: usize = 4 << 10;
@@ -46,6 +47,7 @@ pub(crate) struct Problem {
     pub protocol: Protocol,
     pub solution: Option<Solve>,
     answers: OnceMap<Vec<u8>, TimedAnswer>,
+    ahead: RunsAhead,
     several_answers: OnceLock<Result<SeveralAnswers>>,
     examples: OnceLock<Result<Suite>>,
     audit: OnceLock<Result<Audit>>,
@@ -69,6 +71,7 @@ impl Problem {
             spec,
             options,
             answers: OnceMap::default(),
+            ahead: RunsAhead::default(),
             several_answers: OnceLock::new(),
             examples: OnceLock::new(),
             audit: OnceLock::new(),
@@ -166,7 +169,27 @@ impl Problem {
     /// Runs the solution on a valid `input`.
     pub(crate) fn solve(&self, input: &[u8], limits: Limits) -> Result<Solved> {
         self.options.cancel.check()?;
+        if let (Some(ahead), Some(solution)) =
+            (self.ahead.take(input), self.spec.solution_program())
+        {
+            return Ok(self.spec.sort_run(solution, ahead.run));
+        }
         self.require_solution()?(input, limits)
+    }
+
+    /// Has the answers to these valid `inputs` ready, if one process of the solution can give them all.
+    pub(crate) fn solve_ahead(&self, inputs: Vec<&[u8]>) -> Result<()> {
+        let manifest = self.spec.manifest();
+        let Some(solution) = self
+            .spec
+            .solution_program()
+            .filter(|_| manifest.interface.is_some())
+        else {
+            return Ok(());
+        };
+        let together =
+            |inputs: &[&[u8]]| solution.built()?.run_together(inputs, &[], manifest.limits);
+        self.ahead.fill(inputs, together, |_| Ok(None))
     }
 
     /// What is right for a valid `input`, to which the solution gave this `output`.

@@ -23,6 +23,7 @@ use crate::compare::{Expected, compare};
 use crate::lenient::{self, Sample};
 use crate::prompts::{Conversation, Spans, without};
 use crate::tested::{InDouble, TestedProgram};
+use crate::together::RunAhead;
 use crate::verdict::{Difference, Verdict};
 
 /// How much more than the right output is kept of a wrong one. A flood is of no use to anyone.
@@ -150,11 +151,15 @@ impl Protocol {
         input: &Path,
         expected: &Expected,
     ) -> Result<Trial> {
-        let Some(together) = program.ahead.take(input) else {
+        let Some(RunAhead {
+            run: together,
+            is_alone,
+        }) = program.ahead.take_for(input)
+        else {
             return self.judge_run(program, self.run(program, input)?, input, expected);
         };
         let trial = self.judge_run(program, together.clone(), input, expected)?;
-        if trial.failure.is_none() || !program.ahead.grants_repeat() {
+        if trial.failure.is_none() || is_alone || !program.ahead.grants_repeat() {
             return Ok(trial);
         }
         let alone = self.run(program, input)?;

@@ -17,6 +17,7 @@ use support::text::{counted, quote};
 
 use crate::audit::SolutionFault;
 use crate::cache::Cache;
+use crate::calls;
 use crate::compare::Expected;
 use crate::golden::Golden;
 use crate::problem::Problem;
@@ -350,6 +351,9 @@ impl Suite {
                     "that leaves a larger right program little room: raise `memory_mib`",
                 );
             }
+        }
+        if let Some(warning) = calls::warning_of_accident(&problem.spec, &self.tests) {
+            problem.warn(warning);
         }
         let answers = self.answers();
         if has_outputs && answers.is_lopsided() {

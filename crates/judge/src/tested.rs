@@ -111,7 +111,7 @@ impl Executor for Program {
     }
 
     fn run_together(&self, inputs: &[&[u8]]) -> Result<Vec<Run>> {
-        self.run_together(inputs, &[])
+        self.run_together(inputs, &[], self.limits())
     }
 
     fn may_use_float(&self) -> bool {
@@ -136,7 +136,7 @@ pub(crate) struct TestedProgram {
     pub(crate) mode: RunMode,
     /// Until this is learnt, all that it prints is taken for its answer.
     pub(crate) manner: Option<Manner>,
-    /// Runs that were made before their tests came up, as to learn from them, by their inputs.
+    /// The runs that it was learnt from, by their inputs. Each serves as a test's run too.
     lessons: Mutex<HashMap<PathBuf, Run>>,
     pub(crate) ahead: RunsAhead,
     /// Whether it has timed out with no other program running.

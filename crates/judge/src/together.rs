@@ -8,11 +8,14 @@
 //! failures are run again by themselves. If one then goes differently, so are all of its other tests.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::iter::zip;
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use run::Run;
+use support::cleanup::Scratch;
+use support::digest::fingerprint;
 use support::error::Result;
 use support::files;
 
@@ -33,9 +36,16 @@ const LEAST_REPEATS: usize = 3;
 #[derive(Default)]
 pub(crate) struct RunsAhead(Mutex<State>);
 
+pub(crate) struct RunAhead {
+    pub run: Run,
+    /// Whether it had a process to itself.
+    pub is_alone: bool,
+}
+
 #[derive(Default)]
 struct State {
-    runs: HashMap<PathBuf, Run>,
+    /// Each run, by the fingerprint of its input.
+    runs: HashMap<u128, RunAhead>,
     /// How many failures have been run again.
     repeats: usize,
     most_repeats: usize,
@@ -48,9 +58,50 @@ impl RunsAhead {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Has the small ones of these `inputs` run `together`, in order. Where a process dies, `alone` may
+    /// run that input. If that run breaks a limit, the rest are left.
+    pub(crate) fn fill(
+        &self,
+        mut inputs: Vec<&[u8]>,
+        together: impl Fn(&[&[u8]]) -> Result<Vec<Run>>,
+        alone: impl Fn(&[u8]) -> Result<Option<Run>>,
+    ) -> Result<()> {
+        inputs.retain(|input| input.len() <= MAX_BYTES);
+        inputs.truncate(MAX_TOGETHER);
+        let keep = |input: &[u8], run, is_alone| {
+            self.state()
+                .runs
+                .insert(fingerprint(input), RunAhead { run, is_alone });
+        };
+        let mut rest = &inputs[..];
+        while rest.len() > 1 && !self.state().keeps_state {
+            let runs = together(rest)?;
+            let (done, left) = rest.split_at(runs.len());
+            zip(done, runs).for_each(|(input, run)| keep(input, run, false));
+            let ([_, ..], [last, later @ ..]) = (done, left) else {
+                break;
+            };
+            rest = later;
+            if let Some(run) = alone(last)? {
+                if Verdict::of_ending(run.ending).is_past_limit() {
+                    rest = &[];
+                }
+                keep(last, run, true);
+            }
+        }
+        Ok(())
+    }
+
     /// Takes the run on this `input`, if there is one.
-    pub(crate) fn take(&self, input: &Path) -> Option<Run> {
-        self.state().runs.remove(input)
+    pub(crate) fn take(&self, input: &[u8]) -> Option<RunAhead> {
+        let runs = &mut self.state().runs;
+        (!runs.is_empty()).then(|| runs.remove(&fingerprint(input)))?
+    }
+
+    /// Takes the run on the input in this `file`, if there is one.
+    pub(crate) fn take_for(&self, file: &Path) -> Option<RunAhead> {
+        let has_runs = !self.state().runs.is_empty();
+        self.take(&has_runs.then(|| files::head(file, MAX_BYTES as u64 + 1))??)
     }
 
     /// Whether one more failure is to be run again by itself.
@@ -70,10 +121,22 @@ impl RunsAhead {
     }
 }
 
+/// Reads the inputs of those of the `tests` that may be run together.
+pub(crate) fn small_inputs<'t>(tests: impl IntoIterator<Item = &'t Test>) -> Result<Vec<Vec<u8>>> {
+    let is_small = |test: &&Test| test.length.max(test.expected.output.len()) <= MAX_BYTES;
+    let small = tests.into_iter().filter(is_small).take(MAX_TOGETHER);
+    small.map(|test| files::read(&test.input)).collect()
+}
+
 impl TestedProgram {
-    /// Runs it on the small ones of these `tests`, in order and until a run breaks a limit.
-    pub(crate) fn run_ahead(&self, problem: &Problem, mut tests: Vec<&Test>) -> Result<()> {
-        if !self.executor.can_run_together() || self.ahead.state().keeps_state {
+    /// Runs it on these `tests` ahead of their turns, if it is a function or a class.
+    pub(crate) fn run_tests_ahead(&self, problem: &Problem, tests: Vec<&Test>) -> Result<()> {
+        let inputs = small_inputs(tests)?;
+        self.run_ahead(problem, inputs.iter().map(Vec::as_slice).collect())
+    }
+
+    pub(crate) fn run_ahead(&self, problem: &Problem, inputs: Vec<&[u8]>) -> Result<()> {
+        if !self.executor.can_run_together() {
             return Ok(());
         }
         // The failure that a student is shown must come from a process that has seen no other test.
@@ -83,28 +146,10 @@ impl TestedProgram {
             true => affordable.max(LEAST_REPEATS) + problem.threads(),
             false => usize::MAX,
         };
-        tests.retain(|test| test.length.max(test.expected.output.len()) <= MAX_BYTES);
-        let inputs =
-            Result::<Vec<_>>::from_iter(tests.iter().map(|test| files::read(&test.input)))?;
-        let inputs = Vec::from_iter(inputs.iter().map(Vec::as_slice));
-        let mut done = 0;
-        while tests.len() > done + 1 {
-            let runs = self.executor.run_together(&inputs[done..])?;
-            let has_stalled = runs.is_empty();
-            let paths = tests[done..].iter().map(|test| test.input.clone());
-            done += runs.len();
-            self.ahead.state().runs.extend(paths.zip(runs));
-            let Some(last) = tests.get(done).filter(|_| !has_stalled) else {
-                break;
-            };
-            let run = problem.protocol.run(self, &last.input)?;
-            let is_stopped = Verdict::of_ending(run.ending).is_past_limit();
-            self.keep(&last.input, run);
-            done += 1;
-            if is_stopped {
-                break;
-            }
-        }
-        Ok(())
+        let folder = Scratch::new()?;
+        let alone = |input: &[u8]| problem.protocol.run(self, &folder.store("input", input)?);
+        let together = |inputs: &[&[u8]]| self.executor.run_together(inputs);
+        self.ahead
+            .fill(inputs, together, |input| alone(input).map(Some))
     }
 }

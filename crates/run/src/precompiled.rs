@@ -72,7 +72,7 @@ pub(crate) fn shared_folder(
 }
 
 /// Runs a tool in the folder of the `compiler`, and gives `Some` if that went well.
-fn run_well(compiler: &Compiler<'_>, invocation: Invocation) -> Option<()> {
+pub(crate) fn run_well(compiler: &Compiler<'_>, invocation: Invocation) -> Option<()> {
     let folder = compiler.build.path();
     let run = run_in_build(&invocation, compiler.toolchains, compiler.trust, folder);
     (run.ok()?.ending == Ending::Exit(0)).then_some(())

@@ -202,13 +202,9 @@ impl Program {
         self.caller.is_some()
     }
 
-    /// Runs it on these `inputs` in one process, which has the limits of one run. It gives the runs
+    /// Runs it on these `inputs` in one process, which has the `limits` of one run. It gives the runs
     /// that were finished when that process ended, so none of them has broken a limit.
-    pub fn run_together(&self, inputs: &[&[u8]], arguments: &[OsString]) -> Result<Vec<Run>> {
-        self.run_together_within(inputs, arguments, self.limits)
-    }
-
-    pub(super) fn run_together_within(
+    pub fn run_together(
         &self,
         inputs: &[&[u8]],
         arguments: &[OsString],

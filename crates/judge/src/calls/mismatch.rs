@@ -30,8 +30,8 @@ support::phrases! {
         "the function prints the answer and returns nothing; it must return {expected}, and not print it",
         "a função imprime a resposta e não retorna nada; ela deve retornar {expected}, e não imprimir";
     must_not_change(name, found) =>
-        "the function must not change {name}, but leaves it as {found}",
-        "a função não deve alterar {name}, mas o deixa como {found}";
+        "the function changes {name} into {found}, and must leave it as it was",
+        "a função transforma {name} em {found}, e deveria deixá-lo como estava";
     must_change(name, expected) =>
         "the function must change {name} itself into {expected}, but leaves it as it was",
         "a função deve transformar o próprio {name} em {expected}, mas o deixa como estava";

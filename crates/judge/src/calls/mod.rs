@@ -13,13 +13,16 @@ use std::sync::Arc;
 use engine::spec::Output;
 use engine::spec::interface::{Answer, Call, Family, Interface, Outcome, Type, Value};
 use run::calls::{Aside, CallFault, CallRecord};
-use run::{LoadedSpec, Run};
-use support::text::folded;
+use run::{LoadedSpec, Run, source_text};
+use support::diagnostic::Diagnostic;
+use support::files;
+use support::text::{folded, quote};
 
 pub use self::mismatch::CallDifference;
 use self::mismatch::Mismatch;
 use self::values::Tolerance;
 use crate::compare::{Expected, compare};
+use crate::suite::Test;
 use crate::verdict::Difference;
 
 /// Java throws these by itself at a bad index. They stand for no other exception of another language.
@@ -28,6 +31,11 @@ const BAD_INDEX: [&str; 3] = [
     "StringIndexOutOfBoundsException",
     "NegativeArraySizeException",
 ];
+
+/// Whether an input of the `spec` is a run of calls on one object.
+pub(crate) fn is_class(spec: &LoadedSpec) -> bool {
+    (spec.manifest().interface.as_ref()).is_some_and(|own| own.is_class)
+}
 
 /// What a student is shown besides the answer, of the call in a `run` that has this `difference`.
 pub(crate) fn aside_of(run: &Run, difference: &Difference) -> Aside {
@@ -45,6 +53,29 @@ pub(crate) fn aside_of(run: &Run, difference: &Difference) -> Aside {
     aside
 }
 
+/// Warns of an exception that is the answer to one of the `tests`, although neither the solution
+/// nor the statement names it. The solution may then raise it by accident.
+pub(crate) fn warning_of_accident(spec: &LoadedSpec, tests: &[Test]) -> Option<Diagnostic> {
+    spec.manifest().interface.as_ref()?;
+    let statement = spec.package.statement().ok().flatten().unwrap_or_default();
+    let named = source_text(&spec.solution_program()?.file.path) + &statement;
+    let (test, name) = tests.iter().find_map(|test| {
+        let lines = str::from_utf8(&test.expected.output).ok()?.lines();
+        let mut raised = lines.filter_map(|line| line.strip_prefix("raises "));
+        Some((test, raised.find(|name| !named.contains(name))?))
+    })?;
+    let message = format!(
+        "the solution raises {}, so students' programs must too",
+        quote(name)
+    );
+    let warning = Diagnostic::warning(message)
+        .note("on the input")
+        .quoting(&files::head(&test.input, 400)?);
+    Some(warning.note(
+        "if that is meant, say so in the statement; if not, keep such inputs out with `[rules]`",
+    ))
+}
+
 /// Compares the answers of one spec.
 pub(crate) struct CallComparison {
     interface: Arc<Interface>,
@@ -56,12 +87,12 @@ pub(crate) struct CallComparison {
 impl CallComparison {
     pub(crate) fn of(spec: &LoadedSpec) -> Option<Self> {
         let language = spec.solution_program().and_then(|own| own.language());
+        let interface = spec.manifest().interface.clone()?;
+        let family = language.and_then(|own| Family::of(own));
         Some(Self {
-            interface: spec.manifest().interface.clone()?,
+            family: family.unwrap_or(interface.families[0]),
             rules: spec.manifest().output.clone(),
-            family: language
-                .and_then(|own| Family::of(own))
-                .unwrap_or(Family::Python),
+            interface,
         })
     }
 

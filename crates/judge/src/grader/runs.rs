@@ -46,7 +46,7 @@ impl Grader<'_> {
             if examinee.program.executor.can_run_together() {
                 batch.truncate(MAX_TOGETHER);
                 let ahead = batch.iter().map(|&position| &tests[position]);
-                examinee.program.run_ahead(problem, ahead.collect())?;
+                examinee.program.run_tests_ahead(problem, ahead.collect())?;
             }
             let ending = parallel::in_order_on(threads, &batch, run, |&position, trial| {
                 progress(done);

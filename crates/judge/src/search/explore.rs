@@ -12,10 +12,11 @@ use support::number::Number;
 
 use super::corpus::{Corpus, EntryId, Observation};
 use super::feature::{Aspect, Feature, magnitude};
-use super::inputs::{attempt, plain_plan, small_plan};
+use super::inputs::{attempt, plain_plan, small_plan, walk_plan};
 use super::runner::{MAX_SMALL_BYTES, Subject};
+use crate::calls::is_class;
 use crate::problem::Problem;
-use crate::rounding::{InputDecimal, decimals, respelt};
+use crate::rounding::{InputDecimal, decimals, has_decimals, respelt};
 
 /// What an input to mutate is chosen for, each as often as it is listed.
 /// The table was tuned on the first half of the exercises of `benches/strength.rs`.
@@ -62,6 +63,7 @@ pub(super) struct Explorer {
     /// Whether even the spec's largest inputs are small.
     has_small_maximum: bool,
     has_decimals: bool,
+    is_class: bool,
     /// The bisections to go on with. Those under way come first, so that a short search finishes some.
     bisections: VecDeque<Bisection>,
     /// How many bisections were started, for each two kinds.
@@ -78,11 +80,12 @@ pub(super) struct Round {
 }
 
 impl Explorer {
-    pub(super) fn new(rng: Rng, has_small_maximum: bool, has_decimals: bool) -> Self {
+    pub(super) fn new(rng: Rng, has_small_maximum: bool, problem: &Problem) -> Self {
         Self {
             rng,
             has_small_maximum,
-            has_decimals,
+            has_decimals: has_decimals(problem),
+            is_class: is_class(&problem.spec),
             bisections: VecDeque::new(),
             started: HashMap::new(),
             allowance: 100,
@@ -156,6 +159,9 @@ impl Explorer {
     }
 
     fn fresh(&mut self) -> Recipe {
+        if self.is_class && self.rng.one_in(3) {
+            return Recipe::Fresh(walk_plan(&mut self.rng));
+        }
         if self.rng.one_in(5) {
             return Recipe::Plain(plain_plan(&mut self.rng));
         }

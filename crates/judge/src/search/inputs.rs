@@ -15,6 +15,7 @@ use super::feature::Aspect;
 use super::runner::{MAX_SMALL_BYTES, Subject};
 use super::select::Selector;
 use super::shape::Landmarks;
+use crate::calls::is_class;
 use crate::problem::Problem;
 
 /// How many values an input is given, to learn whether the spec's largest ones are small.
@@ -33,6 +34,8 @@ const BATCH: usize = 2;
 const REACHES: [u64; 16] = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 20, 40, 100];
 const PLAIN_REACHES: [u64; 5] = [6, 10, 16, 30, 80];
 const SCALES: [u32; 10] = [1, 2, 3, 5, 6, 10, 15, 30, 100, 1000];
+const WALK_REACHES: [u64; 4] = [30, 60, 100, 200];
+const WALK_SCALES: [u32; 7] = [2, 3, 3, 4, 5, 8, 20];
 /// The spreads of the large inputs, with the most telling first.
 const LARGE_SPREADS: [Spread; 14] = [
     Spread::Uniform,
@@ -154,6 +157,37 @@ pub(super) fn plain_plan(rng: &mut Rng) -> Plan {
         Spread::Within(100),
     ];
     Plan::within(*rng.choose(&PLAIN_REACHES)).with_spread(*rng.choose(&spread))
+}
+
+/// Plans a run of calls that takes an object deep into its states.
+pub(super) fn walk_plan(rng: &mut Rng) -> Plan {
+    Plan::within(*rng.choose(&WALK_REACHES)).with_spread(Spread::Walk(*rng.choose(&WALK_SCALES)))
+}
+
+/// Draws the walks for a suite of so many `tests`, if the exercise is a class. A student's class has
+/// states that the solution's lacks, so no probe can lead to them, and only many long walks do.
+pub(super) fn draw_walks(
+    subject: &Subject<'_>,
+    corpus: &mut Corpus,
+    tests: usize,
+    mut rng: Rng,
+) -> Result<Vec<EntryId>> {
+    let mut inputs = Vec::new();
+    for number in (0..tests as u64 * 2 / 5).filter(|_| is_class(&subject.problem.spec)) {
+        let plan = walk_plan(&mut rng);
+        inputs.extend(attempt(
+            &subject.generator,
+            Rng::new(rng.next(), number),
+            plan,
+        )?);
+    }
+    let observations = subject.observe_any(&Vec::from_iter(inputs.iter().map(Vec::as_slice)))?;
+    let answered = observations
+        .into_iter()
+        .filter(|own| own.response.status == Status::Exit(0));
+    Ok(answered
+        .filter_map(|own| corpus.find(&own.input).or_else(|| corpus.add(own)))
+        .collect())
 }
 
 /// The plans that reach each bound of each value, on short lists.

@@ -5,7 +5,7 @@
 //!    `feature` of it: of its answer, of its `shape`, and of its way through the solution. Inputs with
 //!    rare features are mutated further. Between rounds, the solution's `mutants` are run.
 //!    At the end, `aim` tries for the cut-offs between real numbers that are still untested.
-//! 3. `inputs` draws the large ones, and `select` takes the most useful of the rest.
+//! 3. `inputs` draws the large ones and any walks, and `select` takes the most useful of the rest.
 //!    `fair` keeps out those whose answer hangs on rounding.
 //! 4. `confirm` runs the real solution on each, which gives the answers and finds its faults.
 //!
@@ -258,7 +258,7 @@ pub(crate) fn search(
         sieve: Sieve::new(problem, problem.rounding()?),
         subject: &subject,
         corpus: Corpus::new(stream(1)),
-        explorer: Explorer::new(stream(2), start.has_small_maximum, has_decimals(problem)),
+        explorer: Explorer::new(stream(2), start.has_small_maximum, problem),
         mutants: Mutants::new(problem, &subject.runner, stream(3)),
         golden: golden.len(),
         tests: generation.count as usize,
@@ -281,6 +281,12 @@ pub(crate) fn search(
 
     let mut reserved =
         inputs::draw_large(&subject, &mut search.corpus, search.tests, stream(4).next())?;
+    reserved.extend(inputs::draw_walks(
+        &subject,
+        &mut search.corpus,
+        search.tests,
+        stream(7),
+    )?);
     // What a hunt finds becomes a plain test, so it must be firm.
     let is_hunt = !programs.is_empty();
     if !is_hunt {

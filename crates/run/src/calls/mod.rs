@@ -89,7 +89,7 @@ impl Caller {
         let mut code = code.clone();
         let build = compiler.build;
         match self.family {
-            Family::Python => code.launcher = Some(python::launcher(&code, build)?),
+            Family::Python => code.launcher = Some(python::launcher(&code, compiler)?),
             Family::Java => java::add_harness(&mut code, compiler)?,
             Family::JavaScript => {
                 let path = serde_json::json!(build.path().join(&code.main).to_string_lossy());

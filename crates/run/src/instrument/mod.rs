@@ -353,9 +353,7 @@ impl Instrumented {
             while let (Some(&first), true) = (alike.first(), time_outs < MAX_TIME_OUTS) {
                 let arguments = [code(first).to_string().into()];
                 let inputs = Vec::from_iter(alike.iter().map(|&at| requests[at].input));
-                let mut runs = self
-                    .program
-                    .run_together_within(&inputs, &arguments, limits)?;
+                let mut runs = self.program.run_together(&inputs, &arguments, limits)?;
                 if runs.is_empty() {
                     let folder = Scratch::new()?;
                     let input = folder.store("input", inputs[0])?;

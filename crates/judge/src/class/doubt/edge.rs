@@ -158,6 +158,14 @@ pub(super) fn edges(inputs: &[&Contents]) -> Vec<(Edge, EdgeTest)> {
         edges.push(of_equals(vec![rule.clone()]));
     }
     for (list, item) in lists {
+        // A part that never repeats is no list.
+        if inputs
+            .iter()
+            .flat_map(|input| input.counts(list, item))
+            .all(|count| count <= 1)
+        {
+            continue;
+        }
         edges.extend([0, 1, 2].map(|most| of_list(list.clone(), item.clone(), most)));
     }
     numeric.truncate(MAX_COMPARED_RULES);

@@ -23,6 +23,7 @@ use support::error::Result;
 use support::files;
 
 use self::edge::{Contents, Edge};
+use crate::calls::is_class;
 use crate::examination::{Counterexample, Examination};
 use crate::golden::Golden;
 use crate::problem::Problem;
@@ -217,7 +218,8 @@ impl<'a> Hearing<'a> {
     fn on_edges(&self, failing: &mut Vec<Witness<'a>>) -> Result<Vec<Doubt>> {
         let mut candidates = failing.clone();
         candidates.retain(|own| !is_broad(own.examination) && !self.fail_sample(&[*own]));
-        if independent(&candidates) < MANY {
+        // In a long run of calls some values are always equal, or least.
+        if independent(&candidates) < MANY || is_class(&self.problem.spec) {
             return Ok(Vec::new());
         }
         let read = |input: &[u8]| Contents::of(&self.problem.spec, input);

@@ -3,6 +3,7 @@
 
 // It keeps to what Node 12 has, since that is Ubuntu 22.04's.
 const { hasOwnProperty } = Object.prototype;
+const { EventEmitter } = require('events');
 const fs = require('fs');
 const { createRequire } = require('module');
 const { dirname } = require('path');
@@ -166,7 +167,7 @@ function main(path) {
     }
     let printed = '';
     const write = more => ((printed += printed.length < MAX_BYTES / 8 ? more : ''), true);
-    Object.defineProperty(process, 'stdout', { value: { write, on() {}, once() {}, removeListener() {} } });
+    Object.defineProperty(process, 'stdout', { value: Object.assign(new EventEmitter(), { write }) });
     const globals = new Set(Object.keys(globalThis));
     tests.forEach((calls, number) => {
         for (const name of Object.keys(globalThis)) if (!globals.has(name)) delete globalThis[name];
