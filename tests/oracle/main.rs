@@ -17,5 +17,6 @@ mod links;
 mod manual;
 mod outputs;
 mod reference;
+mod signatures;
 mod support;
 mod validate;
