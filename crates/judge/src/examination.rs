@@ -160,6 +160,14 @@ impl Examination {
         }
     }
 
+    /// What keeps a function with the right name from being called, if something does.
+    pub(crate) fn obstacle_to_call(&self) -> Option<String> {
+        match self.counterexample().map(|found| &found.difference) {
+            Some(Difference::Call(call)) => call.unfit_declaration().map(str::to_owned),
+            _ => self.rejection()?.of_harness(),
+        }
+    }
+
     /// The id that it shares with the programs that fail alike, unless it was accepted.
     pub fn bug_id(&self) -> Option<&BugId> {
         self.bug.as_ref()

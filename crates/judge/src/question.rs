@@ -39,6 +39,9 @@ support::phrases! {
     are_rules_kept(points, maximum) =>
         "does it keep the rules of `[code]`? They are checked only in Python, C, C++, Java and JavaScript, in a source of ordinary size. If it does, the tests give {points} of {maximum}",
         "o programa segue as regras de `[code]`? Elas só são conferidas em Python, C, C++, Java e JavaScript, num código de tamanho comum. Se seguir, os testes dão {points} de {maximum}";
+    uncallable_function(obstacle) =>
+        "what is this work worth? Its function has a form that cannot be called: `{obstacle}`",
+        "quanto vale este trabalho? A função tem uma forma que não é possível chamar: `{obstacle}`";
     so_many_others(count) => "{count} more", "mais {count}";
 }
 
@@ -81,6 +84,11 @@ pub enum QuestionKind {
         /// What the tests give if it does.
         points: Number,
     },
+    /// What is a function worth that has the right name, and a form that Gabarito cannot call?
+    Declaration {
+        /// The function's heading, or what the compiler says of the call.
+        obstacle: String,
+    },
 }
 
 /// A file that may be a student's program.
@@ -107,6 +115,7 @@ impl Question {
                 BugId::of(("wording", wordings, share(points)))
             }
             QuestionKind::Form { .. } => BugId::of(("form", work())),
+            QuestionKind::Declaration { .. } => BugId::of(("declaration", work())),
             QuestionKind::Rules { points } => BugId::of(("rules", work(), share(points))),
         };
         let maximum = maximum.clone();
@@ -139,6 +148,7 @@ impl Question {
                 lang.is_wording_right(lang.all_of(wordings), lang.decimal(points), maximum)
             }
             QuestionKind::Rules { points } => lang.are_rules_kept(lang.decimal(points), maximum),
+            QuestionKind::Declaration { obstacle } => lang.uncallable_function(escape(obstacle)),
             QuestionKind::Form { files } => lang.what_is_it_worth(first_of(
                 lang,
                 files.iter().map(|own| unrunnable_file(lang, own)),
@@ -167,6 +177,9 @@ impl QuestionKind {
         {
             let files = files.clone();
             return Some(Self::Form { files });
+        }
+        if let Some(obstacle) = examination.obstacle_to_call() {
+            return Some(Self::Declaration { obstacle });
         }
         let mut wordings = examination.unsettled.clone();
         wordings.sort();

@@ -279,6 +279,15 @@ impl<'a> Builder<'a> {
                 Err(failure) => shown = Some(BuildFailure::more_telling(shown, failure)),
             }
         }
+        // After a missing brace in C, the compiler first notices in the code that calls the function.
+        if ways[0].language.is_like_c() && shown.as_ref().is_some_and(BuildFailure::blames_caller) {
+            let mut alone = ways[0].clone();
+            let headers = build.path().join(driver::home());
+            (alone.flags).extend(["-iquote".into(), headers.into(), "-Dmain=own_main".into()]);
+            if let Err(own) = compiler.compile(&alone, &["-fsyntax-only".into()])? {
+                return Ok(Err(own));
+            }
+        }
         Ok(Err(shown.unwrap_or_else(|| self.lacks_driver())))
     }
 

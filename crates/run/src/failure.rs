@@ -36,6 +36,13 @@ impl BuildFailure {
         }
     }
 
+    /// Whether an error lies in the driver or the harness that was compiled with a function.
+    pub(super) fn blames_caller(&self) -> bool {
+        let is_callers =
+            |line: &[u8]| line.starts_with(b"_driver/") && memmem::find(line, b"error: ").is_some();
+        matches!(self, Self::Rejected { said } if said.split(|&byte| byte == b'\n').any(is_callers))
+    }
+
     /// Whether it was compiled, and the linker then missed a name.
     pub(super) fn lacks_name(&self) -> bool {
         matches!(self, Self::Rejected { said } if memmem::find(said, b"undefined reference").is_some())

@@ -96,6 +96,14 @@ impl CallDifference {
         }
     }
 
+    /// The program's own declaration, if that is why the call could not be made.
+    pub(crate) fn unfit_declaration(&self) -> Option<&str> {
+        match &self.mismatch {
+            Mismatch::Fault(CallFault::Unfit { declared, .. }) => Some(declared),
+            _ => None,
+        }
+    }
+
     /// Puts the call before `what` went wrong in it, if there are several.
     pub(crate) fn placed(&self, lang: Lang, what: String) -> String {
         match &self.call {

@@ -190,6 +190,13 @@ impl Rejection {
         }
     }
 
+    /// The error, if it lies in the call that Gabarito wrote for a signature.
+    pub(crate) fn of_harness(self) -> Option<String> {
+        self.said
+            .starts_with("_driver/calls")
+            .then_some(self.message)
+    }
+
     /// Says it in one line, with its place. In English the compiler's own line says most.
     pub(crate) fn describe(&self, lang: Lang) -> String {
         match &self.line {

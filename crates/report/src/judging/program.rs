@@ -34,6 +34,9 @@ support::phrases! {
     unchecked_rules() =>
         "A person must check that your program keeps this exercise's rules on what it may use.",
         "Uma pessoa precisa conferir se o seu programa segue as regras deste exercício sobre o que pode ser usado.";
+    uncallable(obstacle) =>
+        "The tests cannot call your function in the form that it has: `{obstacle}`.",
+        "Os testes não conseguem chamar a sua função na forma que ela tem: `{obstacle}`.";
     unrunnable(files) =>
         "What you handed in cannot be run as a program: {files}.",
         "O que você entregou não pode ser executado como programa: {files}.";
@@ -122,6 +125,7 @@ pub fn held(lang: Lang, question: &Question) -> String {
         QuestionKind::File { .. } => lang.unclear_file(),
         QuestionKind::Wording { .. } => lang.unclear_wording(),
         QuestionKind::Rules { .. } => lang.unchecked_rules(),
+        QuestionKind::Declaration { obstacle } => lang.uncallable(escape(obstacle)),
         QuestionKind::Form { files } => {
             let files = files.iter().map(|own| wording::unrunnable_file(lang, own));
             lang.unrunnable(lang.all_of(files.take(8)))

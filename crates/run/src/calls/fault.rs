@@ -44,6 +44,14 @@ impl CallFault {
         Self::Missing { name, near }
     }
 
+    /// The fault of a program that has `declared` something else than what the `call` needs.
+    pub(super) fn unfit(call: &Call<'_>, declared: &str) -> Self {
+        Self::Unfit {
+            wanted: call.signature.to_string(),
+            declared: declared.chars().take(DECLARATION_CHARACTERS).collect(),
+        }
+    }
+
     /// Says it in one line.
     pub fn describe(&self, lang: Lang) -> String {
         match self {
@@ -52,10 +60,7 @@ impl CallFault {
                 near.iter()
                     .fold(opening, |opening, near| lang.but_has(opening, quote(near)))
             }
-            Self::Unfit { wanted, declared } => {
-                let declared = String::from_iter(declared.chars().take(DECLARATION_CHARACTERS));
-                lang.does_not_fit(wanted, escape(declared))
-            }
+            Self::Unfit { wanted, declared } => lang.does_not_fit(wanted, escape(declared)),
             Self::NoReturn => lang.did_not_return(),
             // Only a teacher reads this.
             Self::Mistyped { wanted, value } => {

@@ -167,10 +167,7 @@ impl Caller {
                     Ok(Answer::of(Outcome::Raised(name)))
                 }
                 ReplyKind::Missing(defined) => Err(CallFault::missing(call, &defined)),
-                ReplyKind::Unfit(declared) => Err(CallFault::Unfit {
-                    wanted: call.signature.to_string(),
-                    declared,
-                }),
+                ReplyKind::Unfit(declared) => Err(CallFault::unfit(call, &declared)),
             };
             match answer {
                 _ if has_crashed => run.stderr.extend(&aside.trace),
