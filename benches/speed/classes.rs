@@ -53,7 +53,7 @@ const LANGUAGES: [Language; 3] = [
     },
 ];
 /// A shim such as pyenv's would make the plain start look slower than it is.
-const FIND_PYTHON: &str = "python=$(python3 -c 'import sys; print(sys.executable)')";
+pub const FIND_PYTHON: &str = "python=$(python3 -c 'import sys; print(sys.executable)')";
 
 pub fn classes(bench: &Bench) {
     let spec = bench.path("double");

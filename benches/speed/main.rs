@@ -5,6 +5,7 @@
 //! the run fails if any has become more than a tenth slower.
 
 mod byte_loop;
+mod calls;
 mod classes;
 mod generating;
 mod grading;
@@ -20,12 +21,13 @@ use measure::{Bench, SLOWDOWNS};
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 6] = [
+const SECTIONS: [Section; 7] = [
     ("reading", reading::optical_mark),
     ("formats", reading::formats),
     ("generating", generating::generating),
     ("judging", judging::judging),
     ("classes", classes::classes),
+    ("calls", calls::calls),
     ("grading", grading::grading),
 ];
 
