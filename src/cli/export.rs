@@ -82,8 +82,9 @@ pub(super) fn run(arguments: &ExportArguments, console: &mut Console) -> Result<
     let outputs = target.prepare(&spec)?;
 
     let mut generation = arguments.search.generation();
-    let asked = generation.count;
-    generation.count = asked.min(target.platform.most_generated_tests());
+    let asked = generation.count_for(&spec);
+    let count = asked.min(target.platform.most_generated_tests());
+    generation.count = Some(count);
     let options = Options {
         generation,
         ..arguments.spec.options(console)
@@ -93,10 +94,10 @@ pub(super) fn run(arguments: &ExportArguments, console: &mut Console) -> Result<
     let lang = arguments.lang.or(spec.manifest().lang);
     let export = target.export(&spec, suite, session.scheme()?, lang)?;
     console.tell_kept(&target.write(&export, outputs)?);
-    if generation.count < asked && suite.evidence.is_some() {
+    if count < asked && suite.evidence.is_some() {
         console.report(&Diagnostic::warning(format!(
-            "{} has too little time for {asked} generated tests, so the search was for {}",
-            target.platform, generation.count
+            "{} has too little time for {asked} generated tests, so the search was for {count}",
+            target.platform
         )));
     }
     for warning in &export.warnings {

@@ -4,9 +4,9 @@ use judge::Generation;
 
 #[derive(clap::Args)]
 pub(super) struct SearchArguments {
-    /// How many tests to generate, after the golden cases
-    #[arg(long, value_name = "N", default_value_t = Generation::default().count, value_parser = clap::value_parser!(u64).range(..=Generation::MAX_COUNT))]
-    tests: u64,
+    /// How many tests to generate, after the golden cases [default: 200, or 1000 for a function or a class]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Generation::MAX_COUNT))]
+    tests: Option<u64>,
     /// The seed of the generated tests
     #[arg(long, value_name = "N", default_value_t = Generation::default().seed)]
     seed: u64,

@@ -182,11 +182,8 @@ fn place(problem: &Problem, golden: &[&[u8]]) -> Option<(PathBuf, u128)> {
     if !problem.can_solve() {
         return None;
     }
-    let Generation {
-        count,
-        seed,
-        effort,
-    } = problem.options.generation;
+    let generation @ Generation { seed, effort, .. } = problem.options.generation;
+    let count = generation.count_for(spec);
     let search = (count > 0).then(|| (count, seed, effort.to_bits(), generator_sample(spec)));
     let own = fingerprint_of(spec)?;
     let key = fingerprint((own, golden, problem.can_generate(), search));

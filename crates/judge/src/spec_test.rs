@@ -131,7 +131,7 @@ pub fn run(session: &Session, observer: &mut impl TestObserver) -> Result<Summar
     let home = spec.folder().unwrap_or(Path::new(spec.name()));
     let submissions = Submission::all(spec)?;
     let cases = Golden::all(spec)?;
-    let is_searched = spec.solver.is_some() && problem.options.generation.count > 0;
+    let is_searched = spec.solver.is_some() && problem.options.generation.count != Some(0);
     if cases.is_empty() && submissions.is_empty() && !is_searched {
         return Err(Error::usage(Diagnostic::error(format!(
             "there is nothing to test: {} has no data/**/*.in and no submissions/",

@@ -179,7 +179,7 @@ impl Suite {
     ) -> Result<()> {
         let generation = problem.options.generation;
         generation.require_sense()?;
-        if generation.count > 0 && is_searchable(problem) {
+        if generation.count != Some(0) && is_searchable(problem) {
             self.add_found(match cache.found() {
                 Some(found) => found,
                 None => with_ordinary(problem, golden, search(problem, golden, &[], generation)?)?,

@@ -52,7 +52,7 @@ impl Setup {
         let heard = Arc::<Heard>::default();
         let options = Options {
             generation: Generation {
-                count: tests,
+                count: Some(tests),
                 seed: 1,
                 effort: 0.01,
             },

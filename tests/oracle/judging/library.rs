@@ -23,7 +23,7 @@ impl Observer for Log {
 
 fn generating(count: u64) -> Options {
     let generation = Generation {
-        count,
+        count: Some(count),
         seed: 1,
         effort: 0.01,
     };

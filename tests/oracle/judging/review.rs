@@ -34,7 +34,7 @@ fn hand_in(folder: &Folder, files: &[(&str, &str)]) {
 
 fn session(folder: &Folder) -> Session {
     let mut options = Options::default();
-    options.generation.count = 0;
+    options.generation.count = Some(0);
     Session::new(Spec::load(folder.path("double")).unwrap(), options)
 }
 

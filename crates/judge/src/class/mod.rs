@@ -209,7 +209,7 @@ fn hunt(
     let programs: Vec<PathBuf> = uploads.map(|upload| upload.path.clone()).collect();
     let generation = problem.options.generation;
     let further = Generation {
-        count: (generation.count * HUNT_FACTOR).max(LEAST_HUNTED_TESTS),
+        count: Some((generation.count_for(&problem.spec) * HUNT_FACTOR).max(LEAST_HUNTED_TESTS)),
         seed: !generation.seed,
         ..generation
     };

@@ -15,7 +15,6 @@ use super::feature::Aspect;
 use super::runner::{MAX_SMALL_BYTES, Subject};
 use super::select::Selector;
 use super::shape::Landmarks;
-use crate::calls::is_class;
 use crate::problem::Problem;
 
 /// How many values an input is given, to learn whether the spec's largest ones are small.
@@ -34,6 +33,7 @@ const BATCH: usize = 2;
 const REACHES: [u64; 16] = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 20, 40, 100];
 const PLAIN_REACHES: [u64; 5] = [6, 10, 16, 30, 80];
 const SCALES: [u32; 10] = [1, 2, 3, 5, 6, 10, 15, 30, 100, 1000];
+const BLIND_REACHES: [u64; 7] = [2, 3, 5, 8, 12, 25, 60];
 const WALK_REACHES: [u64; 4] = [30, 60, 100, 200];
 const WALK_SCALES: [u32; 7] = [2, 3, 3, 4, 5, 8, 20];
 /// The spreads of the large inputs, with the most telling first.
@@ -164,23 +164,40 @@ pub(super) fn walk_plan(rng: &mut Rng) -> Plan {
     Plan::within(*rng.choose(&WALK_REACHES)).with_spread(Spread::Walk(*rng.choose(&WALK_SCALES)))
 }
 
-/// Draws the walks for a suite of so many `tests`, if the exercise is a class. A student's class has
-/// states that the solution's lacks, so no probe can lead to them, and only many long walks do.
-pub(super) fn draw_walks(
+/// Plans the input at this `position` among those of a function that are not searched for.
+fn blind_plan(rng: &mut Rng, position: usize) -> Plan {
+    if let Some(extreme) = extreme_plans().nth(position) {
+        return extreme;
+    }
+    match rng.one_in(2) {
+        true => Plan::within(*rng.choose(&BLIND_REACHES)).with_spread(Spread::Sprinkled),
+        false => small_plan(rng, true),
+    }
+}
+
+/// Draws two in five of so many `tests` of a function or a class, with no regard to the solution.
+///
+/// A student's code has cases and states that the solution lacks, so no probe leads to them. Only many
+/// varied inputs do, and calls are cheap enough for that.
+pub(super) fn draw_blind(
     subject: &Subject<'_>,
     corpus: &mut Corpus,
     tests: usize,
     mut rng: Rng,
 ) -> Result<Vec<EntryId>> {
+    let Some(interface) = &subject.problem.spec.manifest().interface else {
+        return Ok(Vec::new());
+    };
     let mut inputs = Vec::new();
-    for number in (0..tests as u64 * 2 / 5).filter(|_| is_class(&subject.problem.spec)) {
-        let plan = walk_plan(&mut rng);
-        inputs.extend(attempt(
-            &subject.generator,
-            Rng::new(rng.next(), number),
-            plan,
-        )?);
+    for position in 0..tests * 2 / 5 {
+        let plan = match interface.is_class {
+            true => walk_plan(&mut rng),
+            false => blind_plan(&mut rng, position),
+        };
+        let stream = Rng::new(rng.next(), position as u64);
+        inputs.extend(attempt(&subject.generator, stream, plan)?);
     }
+    inputs.retain(|input| input.len() <= MAX_SMALL_BYTES);
     let observations = subject.observe_any(&Vec::from_iter(inputs.iter().map(Vec::as_slice)))?;
     let answered = observations
         .into_iter()

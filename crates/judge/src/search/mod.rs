@@ -5,7 +5,7 @@
 //!    `feature` of it: of its answer, of its `shape`, and of its way through the solution. Inputs with
 //!    rare features are mutated further. Between rounds, the solution's `mutants` are run.
 //!    At the end, `aim` tries for the cut-offs between real numbers that are still untested.
-//! 3. `inputs` draws the large ones and any walks, and `select` takes the most useful of the rest.
+//! 3. `inputs` draws the large ones and any blind ones, and `select` takes the most useful of the rest.
 //!    `fair` keeps out those whose answer hangs on rounding.
 //! 4. `confirm` runs the real solution on each, which gives the answers and finds its faults.
 //!
@@ -70,8 +70,9 @@ const WATCHING_ALLOWANCE: u64 = 3000;
 /// Which tests to search for. The same values give the same tests on any machine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Generation {
-    /// The number of tests, which is 200 by default. With 0, only the golden cases are run.
-    pub count: u64,
+    /// The number of tests. With 0, only the golden cases are run. By default it is 200, or 1,000 for
+    /// a function or a class, whose tests share a process and so cost little.
+    pub count: Option<u64>,
     /// The seed of the search, which is 1 by default.
     pub seed: u64,
     /// How many times as long as by default the search goes on.
@@ -84,8 +85,15 @@ impl Generation {
     /// The most that `count` may be.
     pub const MAX_COUNT: u64 = 1_000_000;
 
+    /// The number of tests that it asks of this `spec`.
+    #[doc(hidden)]
+    pub fn count_for(self, spec: &LoadedSpec) -> u64 {
+        let is_called = spec.manifest().interface.is_some();
+        self.count.unwrap_or(if is_called { 1000 } else { 200 })
+    }
+
     pub(crate) fn require_sense(self) -> Result<()> {
-        if Self::EFFORTS.contains(&self.effort) && self.count <= Self::MAX_COUNT {
+        if Self::EFFORTS.contains(&self.effort) && self.count <= Some(Self::MAX_COUNT) {
             return Ok(());
         }
         let message = "a search takes an effort from 0.01 to 100, and at most a million tests";
@@ -96,7 +104,7 @@ impl Generation {
 impl Default for Generation {
     fn default() -> Self {
         Self {
-            count: 200,
+            count: None,
             seed: 1,
             effort: 1.0,
         }
@@ -261,7 +269,7 @@ pub(crate) fn search(
         explorer: Explorer::new(stream(2), start.has_small_maximum, problem),
         mutants: Mutants::new(problem, &subject.runner, stream(3)),
         golden: golden.len(),
-        tests: generation.count as usize,
+        tests: generation.count_for(&problem.spec) as usize,
         effort: generation.effort,
         attempt_price: attempt_price(&problem.spec),
     };
@@ -281,7 +289,7 @@ pub(crate) fn search(
 
     let mut reserved =
         inputs::draw_large(&subject, &mut search.corpus, search.tests, stream(4).next())?;
-    reserved.extend(inputs::draw_walks(
+    reserved.extend(inputs::draw_blind(
         &subject,
         &mut search.corpus,
         search.tests,

@@ -48,7 +48,7 @@ const LEAST_OTHERS: usize = TESTS / 4;
 const MOST_LOPSIDED: usize = 3;
 /// The search that stands in for the draws if they have too few of the other answers.
 const STAND_IN: Generation = Generation {
-    count: 3 * TESTS as u64 / 2,
+    count: Some(3 * TESTS as u64 / 2),
     seed: SEED,
     effort: 0.1,
 };

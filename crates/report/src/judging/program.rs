@@ -285,7 +285,7 @@ impl JudgeCommand<'_> {
         } = self.generation;
         let default = Generation::default();
         let mut flags = String::new();
-        if count != default.count {
+        if let Some(count) = count {
             flags += &format!(" --tests {count}");
         }
         if seed != default.seed {

@@ -20,9 +20,13 @@ pub(super) const TRIES: u64 = 24;
 const MAX_EARLIER: usize = 256;
 /// About how many steps the loops of asserts may take for one input that is generated.
 pub(super) const LOOP_STEPS: u64 = 1_000_000;
-/// About how many commands of a walk have the same weights, and what those may be.
-const STRETCH: u64 = 16;
-const WEIGHTS: [u64; 6] = [1, 2, 3, 4, 8, 16];
+/// The gaits of a walk: about how many commands have the same weights, and what those may be. The
+/// steeper ones fill an object far, and then empty it.
+const GAITS: [(u64, &[u64]); 3] = [
+    (16, &[1, 2, 3, 4, 8, 16]),
+    (8, &[1, 1, 4, 16]),
+    (24, &[1, 1, 4, 64]),
+];
 
 /// What held a size below its bound.
 #[derive(Clone, Copy)]
@@ -53,6 +57,7 @@ pub(super) struct Choices {
     distributions: IndexVec<NodeId, Distribution>,
     /// How likely each alternative of each choice is, in the present stretch of a walk.
     weights: Vec<(NodeId, Vec<u64>)>,
+    gait: (u64, &'static [u64]),
     /// The deck of each `unique`: the values not dealt yet, and the ends of the span that they come
     /// from.
     decks: IndexVec<MemoryId, Option<(Deck, [i64; 2])>>,
@@ -117,6 +122,7 @@ impl Choices {
             plan,
             distributions,
             weights: Vec::new(),
+            gait: GAITS[seed as usize % GAITS.len()],
             decks: index_vec![None; format.memories.len()],
             failures: 0,
             shares_evenly,
@@ -323,8 +329,9 @@ impl Choices {
             self.weights.len() - 1
         });
         let (rng, (_, weights)) = (&mut self.rng, &mut self.weights[position]);
-        if weights.len() != count || rng.one_in(STRETCH) {
-            *weights = Vec::from_iter((0..count).map(|_| *rng.choose(&WEIGHTS)));
+        let (stretch, choices) = self.gait;
+        if weights.len() != count || rng.one_in(stretch) {
+            *weights = Vec::from_iter((0..count).map(|_| *rng.choose(choices)));
         }
         let mut left = rng.up_to(weights.iter().sum::<u64>() - 1);
         let is_drawn = |weight: &u64| left.checked_sub(*weight).map(|rest| left = rest).is_none();

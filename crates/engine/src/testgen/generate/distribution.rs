@@ -109,6 +109,11 @@ enum Tendency {
     AllEqual,
     FewValues,
     MostlyOne,
+    /// So many quarters of the values are one at an edge, and the rest are this near to zero.
+    Sprinkled {
+        quarters: u8,
+        reach: u32,
+    },
     Ascending,
     Descending,
     /// The values that are no further than this from zero.
@@ -242,6 +247,10 @@ impl Distribution {
             Spread::Varied | Spread::Within(_) => *rng.choose(&TENDENCIES),
             Spread::Walk(_) if rng.one_in(4) => Uniform,
             Spread::Walk(reach) => Tendency::Within(reach * rng.choose(&[1, 1, 1, 3])),
+            Spread::Sprinkled => Tendency::Sprinkled {
+                quarters: *rng.choose(&[1, 2, 2, 3]),
+                reach: *rng.choose(&[2, 5, 30, u32::MAX]),
+            },
             Spread::Uniform => Uniform,
             Spread::Ordinary(reach) => Tendency::Modest(reach),
             Spread::Least => Least,
@@ -284,6 +293,12 @@ impl Distribution {
 
     #[inline(always)]
     fn draw(&mut self, rng: &mut Rng, span: &ValueSpan, later: u64) -> i64 {
+        if let Tendency::Sprinkled { quarters, reach } = self.tendency {
+            return match rng.up_to(3) < quarters.into() {
+                true => span.clamp(*self.anchors[0].get_or_insert_with(|| sprinkle(rng, span))),
+                false => fresh(Tendency::Within(reach), rng, span),
+            };
+        }
         let mut anchor = |position: usize, rng: &mut Rng| {
             span.clamp(
                 *self.anchors[position].get_or_insert_with(|| fresh(Tendency::Mixed, rng, span)),
@@ -371,6 +386,15 @@ impl Distribution {
             _ => centre() + (random >> rng.up_to(width.bits())),
         };
         value.clamp(low.clone(), high.clone())
+    }
+}
+
+/// The value to strew among others: mostly an `interesting` one or else zero, and now and then any edge.
+fn sprinkle(rng: &mut Rng, span: &ValueSpan) -> i64 {
+    match span.interesting.as_deref() {
+        _ if rng.one_in(3) => fresh(Tendency::Edges, rng, span),
+        Some(values @ [_, ..]) => *rng.choose(values),
+        _ => 0,
     }
 }
 

@@ -133,6 +133,8 @@ pub enum Spread {
     /// No value is favoured, and sizes keep out of the lowest third of their reach. In a range that
     /// goes over ten times as far as this from zero, the values keep within so much of it.
     Ordinary(u32),
+    /// One value, which is mostly zero or a text's space, is strewn among the others of its rule.
+    Sprinkled,
     /// It is a run of commands that is to reach deep states. For a while some alternatives are far likelier
     /// than others, as when a queue is filled and then drained. Most rules keep within so much of zero,
     /// wherever they are used, so that one command finds the key that another has stored.

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use support::text::{is_continuation, quote};
 
+use super::Spread;
 use super::analysis::Analysis;
 use super::asserts::as_element;
 use super::choices::{Choices, TRIES};
@@ -418,7 +419,11 @@ impl<'s> Speller<'s> {
         if characters.is_empty() {
             return None;
         }
-        let span = ValueSpan::positions(characters.len());
+        let mut span = ValueSpan::positions(characters.len());
+        if self.choices.plan.spread == Spread::Sprinkled {
+            let space = characters.iter().position(|&own| own == ' ');
+            span.interesting = space.map(|position| [position as i64].into());
+        }
         // A piece that comes again and again is what trips a search for one text in another.
         let periods = [1, 2, 2, 3, 4, 7];
         let period = match self.choices.repeated(periods.len()) {
