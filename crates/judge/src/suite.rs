@@ -352,7 +352,7 @@ impl Suite {
                 );
             }
         }
-        if let Some(warning) = calls::warning_of_accident(&problem.spec, &self.tests) {
+        for warning in calls::warnings_of_accidents(&problem.spec, &self.tests) {
             problem.warn(warning);
         }
         let answers = self.answers();

@@ -153,3 +153,26 @@ def twice(n):
     let reports = reports(&folder.run("judge t a.py --tests 0 --format json"));
     assert_verdicts(&reports, &["wrong-answer"]);
 }
+
+#[test]
+fn the_teacher_is_warned_of_what_a_solution_may_do_by_accident() {
+    if !has_tool("python3") {
+        return;
+    }
+    let warnings = |body: &str, keys: &str| {
+        let manifest = "solution = 's.py'\n[function]\nsignature = 'f(xs: list[int]) -> int'\n";
+        let folder = Folder::new();
+        folder
+            .write("s/spec.toml", format!("{manifest}{keys}"))
+            .write("s/s.py", format!("def f(xs):\n    {body}\n"));
+        folder.run("judge s s/s.py --tests 20 --effort 0.01").stderr
+    };
+    let (sorts, changes) = ("xs.sort(); return sum(xs[:1])", "also changes `xs`");
+    assert!(warnings(sorts, "").contains(changes));
+    assert!(!warnings(sorts, "may_change = []").contains(changes));
+    assert!(!warnings("return sum(xs)", "").contains(changes));
+
+    let raises = "the solution raises `ValueError`";
+    assert!(warnings("return max(xs)", "").contains(raises));
+    assert!(!warnings("return max(xs) # ValueError if empty", "").contains(raises));
+}

@@ -245,7 +245,7 @@ impl QuestionParts {
             ),
             (
                 "MAY_CHANGE",
-                list(&interface.may_change),
+                list(interface.may_change.as_deref().unwrap_or_default()),
                 "The parameters whose arguments may end in any way.",
             ),
             (

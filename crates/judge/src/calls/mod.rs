@@ -3,6 +3,7 @@
 //! Each line of the two outputs is read back into values, so neither spelling nor the order of a set
 //! matters. The first call whose answers differ is the one to tell of.
 
+mod accidents;
 mod mismatch;
 #[cfg(test)]
 mod tests;
@@ -13,16 +14,14 @@ use std::sync::Arc;
 use engine::spec::Output;
 use engine::spec::interface::{Answer, Call, Family, Interface, Outcome, Type, Value};
 use run::calls::{Aside, CallFault, CallRecord};
-use run::{LoadedSpec, Run, source_text};
-use support::diagnostic::Diagnostic;
-use support::files;
-use support::text::{folded, quote};
+use run::{LoadedSpec, Run};
+use support::text::folded;
 
+pub(crate) use self::accidents::warnings_of_accidents;
 pub use self::mismatch::CallDifference;
 use self::mismatch::Mismatch;
 use self::values::Tolerance;
 use crate::compare::{Expected, compare};
-use crate::suite::Test;
 use crate::verdict::Difference;
 
 /// Java throws these by itself at a bad index. They stand for no other exception of another language.
@@ -51,29 +50,6 @@ pub(crate) fn aside_of(run: &Run, difference: &Difference) -> Aside {
     let mut aside = aside.cloned().unwrap_or_default();
     aside.trace.retain(|_| is_raised);
     aside
-}
-
-/// Warns of an exception that is the answer to one of the `tests`, although neither the solution
-/// nor the statement names it. The solution may then raise it by accident.
-pub(crate) fn warning_of_accident(spec: &LoadedSpec, tests: &[Test]) -> Option<Diagnostic> {
-    spec.manifest().interface.as_ref()?;
-    let statement = spec.package.statement().ok().flatten().unwrap_or_default();
-    let named = source_text(&spec.solution_program()?.file.path) + &statement;
-    let (test, name) = tests.iter().find_map(|test| {
-        let lines = str::from_utf8(&test.expected.output).ok()?.lines();
-        let mut raised = lines.filter_map(|line| line.strip_prefix("raises "));
-        Some((test, raised.find(|name| !named.contains(name))?))
-    })?;
-    let message = format!(
-        "the solution raises {}, so students' programs must too",
-        quote(name)
-    );
-    let warning = Diagnostic::warning(message)
-        .note("on the input")
-        .quoting(&files::head(&test.input, 400)?);
-    Some(warning.note(
-        "if that is meant, say so in the statement; if not, keep such inputs out with `[rules]`",
-    ))
 }
 
 /// Compares the answers of one spec.

@@ -54,8 +54,8 @@ pub struct Interface {
     pub is_class: bool,
     /// The languages in which it may be written.
     pub families: Vec<Family>,
-    /// The parameters whose arguments may end in any way.
-    pub may_change: Vec<String>,
+    /// The parameters whose arguments may end in any way, if the spec says.
+    pub may_change: Option<Vec<String>>,
     /// Whether the items of a returned list may come in any order.
     pub is_any_order: bool,
     /// Says which language is left out for a type that it cannot take, if one is.
@@ -125,7 +125,7 @@ impl Interface {
             signatures,
             is_class,
             families,
-            may_change: may_change.unwrap_or_default(),
+            may_change,
             is_any_order: table.read("any_order", Entry::boolean)?.unwrap_or(false),
             warning,
         }))
@@ -174,7 +174,8 @@ impl Interface {
 
     /// Whether the argument for this `parameter` must end as the solution leaves it.
     pub fn watches(&self, parameter: &Parameter) -> bool {
-        parameter.kind.can_change() && !self.may_change.contains(&parameter.name)
+        let free = self.may_change.as_deref().unwrap_or_default();
+        parameter.kind.can_change() && !free.contains(&parameter.name)
     }
 }
 
