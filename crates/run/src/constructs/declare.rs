@@ -137,6 +137,8 @@ impl Walk<'_> {
         let definition = &mut self.outline.definitions[id];
         definition.is_constant = at.is_constant || (is_script && definition.is_constant);
         definition.is_static = at.is_static;
+        let has_no_value = definition.parts.len() == 1 || definition.is_replaced;
+        definition.is_replaced = is_script && scope == self.file && at.is_dead && has_no_value;
     }
 
     /// The name of the member, if the `node` is `object.member` or JavaScript's `object["member"]`.

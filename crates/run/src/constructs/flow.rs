@@ -100,7 +100,14 @@ impl<'o> Flow<'o> {
             .map(|(is_tested, takes_variables)| {
                 self.functions(&|name| name != "main" && is_tested(name), takes_variables)
             });
-        found.find(|ids| !ids.is_empty()).unwrap_or_default()
+        let mut ids = found.find(|ids| !ids.is_empty()).unwrap_or_default();
+        // After `order = sorted`, it is no longer the function `order` that the tests call.
+        let names: HashSet<&str> = ids
+            .iter()
+            .map(|&id| &*self.outline.definitions[id].name)
+            .collect();
+        ids.extend(self.functions(&|name| names.contains(name), true));
+        ids
     }
 
     /// The functions and classes whose names are wanted, or else the variables and imports. Those of the
@@ -153,7 +160,9 @@ impl<'o> Flow<'o> {
                 is_test[part] |= is_tested && is_call;
                 is_run_on_loading[definition.parts[0]] |=
                     is_call && caller.kind == PartKind::Statement && caller.parent.is_none();
-                if mention.role == Role::Written && definition.kind == Variable {
+                if mention.role == Role::Written
+                    && matches!(definition.kind, Variable | Function(_))
+                {
                     makers[id].push(part);
                 }
             }
@@ -175,11 +184,12 @@ impl<'o> Flow<'o> {
             }
             waiting.extend(&implied[part]);
             for &id in &mentioned[part] {
-                let is_variable = outline.definitions[id].kind == Variable;
+                let definition = &outline.definitions[id];
                 let is_needed = |&maker: &PartId| {
                     let sets_up = outline.parts[maker].kind == PartKind::Statement
                         || (is_run_on_loading[maker] && outline.is_global(id));
-                    !is_variable || (sets_up && !is_test[maker])
+                    let is_body = definition.kind != Variable && definition.parts.contains(&maker);
+                    is_body || (sets_up && !is_test[maker])
                 };
                 waiting.extend(
                     std::mem::take(&mut makers[id])

@@ -1,6 +1,6 @@
 //! Holds a program to `[code]`, by its syntax trees.
 //!
-//! 1. `walk` and `declare` read the trees into an `outline` that is alike in every language.
+//! 1. `spelling` undoes disguises. `walk` and `declare` then read the trees into an `outline` that is alike in every language.
 //! 2. `resolve` finds what each name means, so that the student's own `sort` is told from a library's.
 //! 3. `flow` finds which parts of the program the tests can reach, and which calls are recursive.
 //!
@@ -12,6 +12,7 @@ mod declare;
 mod flow;
 mod outline;
 mod resolve;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -181,7 +182,7 @@ fn outline_of(family: Family, files: &[ProgramText<'_>], is_loaded: bool) -> Opt
     for (position, file) in files.iter().enumerate() {
         let walk = Walk {
             outline: &mut outline,
-            source: &file.text,
+            source: &spelling::as_read(&file.text, family)?,
             file: position,
             is_loaded: is_loaded || position < others.len(),
             row: None,

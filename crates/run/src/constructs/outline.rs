@@ -111,7 +111,7 @@ pub(super) struct Definition {
     pub is_static: bool,
     /// How many mentions come before it.
     pub order: usize,
-    /// Whether a later function of its name takes its place.
+    /// Whether a later function of its name takes its place, or only dead code gives it a value.
     pub is_replaced: bool,
 }
 

@@ -87,4 +87,8 @@ fn what_cannot_be_read_is_not_passed() {
     assert_eq!(breaches("a.js", nested(20_000)), None);
     assert_eq!(breaches("a.py", "#".repeat(MAX_BYTES + 1)), None);
     assert_eq!(breaches("a.rb", "puts 1".into()), None);
+    assert_eq!(breaches("a.py", "# coding: UTF-7\n".into()), None);
+    assert_eq!(breaches("a.java", r"// \u000a sorted();".into()), None);
+    assert_eq!(breaches("a.java", r"char end = '\u0000';".into()), Some(0));
+    assert_eq!(breaches("a.c", "int x = sor\\\nted();".into()), None);
 }

@@ -269,7 +269,7 @@ impl<'a> Walk<'a> {
     /// Reads a `node`, and gives what it names.
     pub(super) fn visit(&mut self, node: Node<'_>, at: Context) -> Rc<Term> {
         let term = deeper(|| {
-            if self.is_main_guard(node) {
+            if at.is_top && self.is_main_guard(node) {
                 return self.main_guard(node, at);
             }
             if self.read_definition(node, at) {
@@ -283,9 +283,8 @@ impl<'a> Walk<'a> {
 
     fn is_main_guard(&self, node: Node<'_>) -> bool {
         let is_guard = |own| {
-            self.text(own)
-                .trim_start_matches('(')
-                .starts_with("__name__")
+            let bare = self.text(own).replace(['(', ')', ' ', '"', '\''], "");
+            is_among("__name__==__main__ __main__==__name__", &bare)
         };
         node.kind() == "if_statement" && field(node, &["condition"]).is_some_and(is_guard)
     }
