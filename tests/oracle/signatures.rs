@@ -8,7 +8,7 @@ use crate::support::{Folder, Run, has_tool, lock};
 
 /// Each has the parameters, their `[rules]`, and a condition in Python that says the same.
 #[rustfmt::skip]
-const BOUNDS: [[&str; 3]; 14] = [
+const BOUNDS: [[&str; 3]; 17] = [
     ["n: int, s: str, xs: list[float]", "", "-1000 <= n <= 1000 and len(s) <= 20 and len(xs) <= 20"],
     ["n: int", "n.range = '5000..'", "5000 <= n <= 7000"],
     ["n: int, sign: str", "n.one_of = [1, 5, 10]\nsign.one_of = ['<', '<=', '']", "n in (1, 5, 10) and sign in ('<', '<=', '')"],
@@ -22,6 +22,9 @@ const BOUNDS: [[&str; 3]; 14] = [
     ["rows: list[str]", "rows = { rectangular = true, chars = '.#', count = '2..=3' }", "len(rows) in (2, 3) and len(set(map(len, rows))) == 1 and set(''.join(rows)) <= set('.#')"],
     ["spans: list[tuple[int, int]]", "spans_1.range = '0..=9'\nspans_2.range = 'spans_1..=9'", "all(0 <= start <= end <= 9 for start, end in spans)"],
     ["prices: dict[str, float]", "prices_key = { chars = 'a-c', length = '1' }\nprices_value.range = '0..=1'", "set(prices) <= set('abc') and all(0 <= price <= 1 for price in prices.values())"],
+    ["seq: list[int] | tuple[int, ...]", "seq = { count = '1..=2', order = 'increasing' }", "type(seq) in (list, tuple) and len(seq) in (1, 2) and list(seq) == sorted(set(seq))"],
+    ["a: str, b: Literal[\"\"]", "a.chars = 'Z-a'", "all('Z' <= own <= 'a' for own in a) and b == ''"],
+    ["paths: dict[tuple[int, ...], int]", "paths_key.range = '0..=1'", "all(set(path) <= {0, 1} for path in paths)"],
     ["time: str, text: str", "time.pattern = 'ASCII_DIGIT{2} ~ \":\" ~ ASCII_DIGIT'\ntext.chars = \"\\\"\\\\é\\n\"", "time[2] == ':' and len(time) == 4 and set(text) <= set('\"\\\\é\\n')"],
 ];
 
@@ -30,7 +33,7 @@ fn python_reads_every_input_and_finds_it_within_its_bounds() {
     if !has_tool("python3") {
         return;
     }
-    let mut script = String::new();
+    let mut script = String::from("from typing import Literal\n");
     for [parameters, rules, condition] in BOUNDS {
         let keys = format!("function.signature = 'f({parameters})'\n[rules]\n{rules}");
         let spec = Spec::from_str("", &keys).unwrap();
@@ -74,6 +77,7 @@ fn a_broken_signature_is_shown_at_its_place() {
         "f(xs: set[list[int]])",
         "f(x: int | str)",
         "f(x: None)",
+        "f(x: Literal[])",
         "f(x: int) int",
         "int f(int x)",
     ];
@@ -82,6 +86,7 @@ fn a_broken_signature_is_shown_at_its_place() {
         "[function]".to_owned(),
         "[class]\nnew = 'Stack()'".to_owned(),
         "[class]\nnew = 'Stack()'\nmethods = ['pop()']\nlanguages = ['c']".to_owned(),
+        "[class]\nnew = 'Bag()'\nmethods = ['__len__() -> int']\nlanguages = ['java']".to_owned(),
         "[function]\nsignature = 'f(m: dict[str, int])'\nlanguages = ['python', 'c']".to_owned(),
         format!("grammar = 'input.pest'\n{with_list}"),
         format!("{with_list}\nmay_change = ['sx']"),

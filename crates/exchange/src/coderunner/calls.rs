@@ -320,7 +320,7 @@ impl InterfaceDraft {
         if is_free && !self.may_change.contains(&name) {
             self.may_change.push(name.clone());
         }
-        Parameter { name, kind }
+        Parameter::new(name, kind)
     }
 
     /// The type that one function returns, and each result. A result that was rounded sets the tolerance.

@@ -43,7 +43,7 @@ fn in_c(signature: &Signature, whole: &str) -> Option<String> {
         Type::Float => Some("double ".to_owned()),
         _ => matches!(kind.present(), Type::Str(_)).then(|| "char *".to_owned()),
     };
-    let parameter = |Parameter { name, kind }: &Parameter| match kind.item() {
+    let parameter = |Parameter { name, kind, .. }: &Parameter| match kind.item() {
         Some(item) => Some(format!("{}{name}[], int {name}_length", plain(item)?)),
         None if matches!(kind.present(), Type::Str(_)) => Some(format!("const char *{name}")),
         None => Some(format!("{}{name}", plain(kind)?)),
@@ -64,10 +64,13 @@ fn in_c(signature: &Signature, whole: &str) -> Option<String> {
 }
 
 fn in_cpp(signature: &Signature, whole: &str) -> String {
-    let parameters = signature.parameters.iter().map(|Parameter { name, kind }| {
-        let mark = if kind.can_change() { "&" } else { "" };
-        format!("{} {mark}{name}", cpp_type(kind, whole))
-    });
+    let parameters = signature
+        .parameters
+        .iter()
+        .map(|Parameter { name, kind, .. }| {
+            let mark = if kind.can_change() { "&" } else { "" };
+            format!("{} {mark}{name}", cpp_type(kind, whole))
+        });
     let (result, name) = (cpp_type(signature.result(), whole), &signature.name);
     format!("{result} {name}({})", Vec::from_iter(parameters).join(", "))
 }

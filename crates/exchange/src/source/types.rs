@@ -99,7 +99,7 @@ impl Draft {
             self.need(name, "range", "\"0..=1000\"");
         }
         let name = name.to_owned();
-        self.signature.parameters.push(Parameter { name, kind });
+        self.signature.parameters.push(Parameter::new(name, kind));
     }
 
     /// Notes that a `parameter` must have this `key`, whose `value` is in TOML.

@@ -45,6 +45,10 @@ impl Family {
 
     /// Says which part of a `signature` the language has no usual form for, if there is one.
     pub(crate) fn obstacle(self, signature: &Signature, is_class: bool) -> Option<String> {
+        let name = &signature.name;
+        if self != Self::Python && name.starts_with("__") && name.ends_with("__") {
+            return Some(format!("only Python has `{name}`"));
+        }
         if self != Self::C {
             return None;
         }

@@ -134,7 +134,14 @@ impl Grammar {
             Some(_) => name = format!("{}_{name}", signature.name),
             None => {}
         }
-        let pattern = self.value(kind, &name, 0);
+        let pattern = match kind.item().filter(|_| parameter.takes_tuple) {
+            Some(item) => {
+                let item = self.item(item, &name, 0);
+                let forms = format!("{} | {}", list(&item), self.long_tuple(&item, &name));
+                self.helper(&name, "or_tuple", forms)
+            }
+            None => self.value(kind, &name, 0),
+        };
         self.parameters.push((name, kind.clone(), pattern.clone()));
         pattern
     }
@@ -159,7 +166,7 @@ impl Grammar {
                 let closing = if fields.len() == 1 { ",)" } else { ")" };
                 (Sort::Other, enclosed("(", &fields, closing))
             }),
-            Type::List(item) => enclosed("[", &[any_number(&self.item(item, name, depth))], "]"),
+            Type::List(item) => list(&self.item(item, name, depth)),
             Type::Set(item) => {
                 let item = self.item(item, name, depth);
                 self.implied.push((item.clone(), "unique", item.clone()));
@@ -167,16 +174,18 @@ impl Grammar {
             }
             Type::LongTuple(item) => {
                 let item = self.item(item, name, depth);
-                let comma = self.helper(name, "comma", literal(","));
-                (self.implied).push((comma.clone(), "when", format!("count({item}) == 1")));
-                enclosed("(", &[format!("{} ~ {comma}?", any_number(&item))], ")")
+                self.long_tuple(&item, name)
             }
             Type::Dict(key, value) => {
                 let entry = self.parts.len();
                 let item = self.part(name, depth + 1, |grammar| {
                     let key_name = format!("{name}_key");
-                    let key = grammar.value(key, &key_name, depth + 1);
-                    let compared = match key.contains(' ') {
+                    let is_text = matches!(**key, Type::Str(_));
+                    let mut key = grammar.value(key, &key_name, depth + 1);
+                    if key.contains(' ') && !is_text {
+                        key = grammar.helper(&key_name, "whole", key);
+                    }
+                    let compared = match is_text {
                         true => grammar.parts[entry + 1].rule.clone(),
                         false => key.clone(),
                     };
@@ -188,6 +197,13 @@ impl Grammar {
                 enclosed("{", &[any_number(&item)], "}")
             }
         }
+    }
+
+    /// The pattern for any number of this `item` in a tuple, which has a comma after a lone one.
+    fn long_tuple(&mut self, item: &str, name: &str) -> String {
+        let comma = self.helper(name, "comma", literal(","));
+        (self.implied).push((comma.clone(), "when", format!("count({item}) == 1")));
+        enclosed("(", &[format!("{} ~ {comma}?", any_number(item))], ")")
     }
 
     /// Makes the rule that repeats in the collection of this `name`, whose items are of this `kind`.
@@ -278,10 +294,10 @@ pub(super) fn one_of(texts: &[String]) -> String {
     ranked.sort_by_key(|&(starts, _)| std::cmp::Reverse(starts));
     ranked.dedup();
     let choice = Vec::from_iter(ranked.into_iter().map(|(_, text)| text)).join(" | ");
-    if has_empty {
-        format!("({choice})?")
-    } else {
-        choice
+    match (has_empty, choice.is_empty()) {
+        (true, true) => literal(""),
+        (true, false) => format!("({choice})?"),
+        (false, _) => choice,
     }
 }
 
@@ -291,13 +307,15 @@ pub(super) fn of_characters(characters: &str) -> String {
     let plain = |own: char| literal(&escaped(&own.to_string()));
     loop {
         match rest {
-            [first, '-', last, others @ ..] if first.is_alphanumeric() && first < last => {
-                choices.push(format!("'{first}'..'{last}'"));
-                rest = others;
-            }
-            // Any other range may hold a character that is written with a backslash.
-            [first, '-', last, others @ ..] if *first == ' ' && *last == '~' => {
-                choices.extend((*first..=*last).map(plain));
+            [first, '-', last, others @ ..] if is_range(*first, *last) => {
+                let range = *first..=*last;
+                // In an input, a quote and a backslash are written with a backslash.
+                if range.contains(&'"') || range.contains(&'\\') {
+                    choices.extend((*first..=*last.min(&'~')).map(plain));
+                    choices.extend((*last > '¡').then(|| format!("'¡'..'{last}'")));
+                } else {
+                    choices.push(format!("'{first}'..'{last}'"));
+                }
                 rest = others;
             }
             [one, others @ ..] => {
@@ -309,8 +327,17 @@ pub(super) fn of_characters(characters: &str) -> String {
     }
 }
 
+/// In `+-*`, the hyphen stands for itself.
+fn is_range(first: char, last: char) -> bool {
+    (first.is_alphanumeric() && first < last) || (first, last) == (' ', '~')
+}
+
 fn quoted(rule: String) -> String {
     joined(&[literal("\""), rule, literal("\"")])
+}
+
+fn list(item: &str) -> String {
+    enclosed("[", &[any_number(item)], "]")
 }
 
 fn any_number(item: &str) -> String {

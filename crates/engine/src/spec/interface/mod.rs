@@ -154,7 +154,10 @@ impl Interface {
             let parameters = &signature.parameters;
             (parameters.len() == arguments.len()).then(|| {
                 let typed = arguments.into_iter().zip(parameters);
-                let typed = typed.map(|(value, parameter)| value.loosely(&parameter.kind));
+                let typed = typed.map(|(value, parameter)| match (&value, parameter.as_tuple()) {
+                    (Value::Tuple(_), Some(tuple)) => value.loosely(&tuple),
+                    _ => value.loosely(&parameter.kind),
+                });
                 let arguments = typed.collect();
                 Call {
                     signature,

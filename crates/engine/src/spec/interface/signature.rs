@@ -112,6 +112,24 @@ impl fmt::Display for Type {
 pub struct Parameter {
     pub name: String,
     pub kind: Type,
+    /// Whether its list may come as a tuple too, as in `list[int] | tuple[int, ...]`.
+    pub takes_tuple: bool,
+}
+
+impl Parameter {
+    pub fn new(name: String, kind: Type) -> Self {
+        Self {
+            name,
+            kind,
+            takes_tuple: false,
+        }
+    }
+
+    /// The type of its other form, if it has one.
+    pub(super) fn as_tuple(&self) -> Option<Type> {
+        let item = self.kind.item().filter(|_| self.takes_tuple)?;
+        Some(Type::LongTuple(item.clone().into()))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -139,7 +157,10 @@ impl Signature {
 
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let typed = |own: &Parameter| format!("{}: {}", own.name, own.kind);
+        let typed = |own: &Parameter| match own.as_tuple() {
+            Some(tuple) => format!("{}: {} | {tuple}", own.name, own.kind),
+            None => format!("{}: {}", own.name, own.kind),
+        };
         let parameters = Vec::from_iter(self.parameters.iter().map(typed));
         write!(out, "{}({})", self.name, parameters.join(", "))?;
         match self.result() {
@@ -184,11 +205,27 @@ impl Cursor<'_> {
                 .then_some(())
                 .ok_or(self.fault_from(start, message, ""));
         }
-        let kind = self.inner_kind()?;
+        let start = self.at;
+        let (kind, takes_tuple) = match &self.choices()?[..] {
+            [list @ Type::List(item), Type::LongTuple(other)]
+            | [Type::LongTuple(other), list @ Type::List(item)]
+                if item == other =>
+            {
+                (list.clone(), true)
+            }
+            _ => {
+                self.at = start;
+                (self.inner_kind()?, false)
+            }
+        };
         if self.skips("=") {
             self.value()?;
         }
-        earlier.push(Parameter { name, kind });
+        earlier.push(Parameter {
+            name,
+            kind,
+            takes_tuple,
+        });
         Ok(())
     }
 
@@ -203,11 +240,16 @@ impl Cursor<'_> {
 
     fn kind(&mut self) -> Parsed<Type> {
         let start = self.at;
+        let choices = self.choices()?;
+        self.union(start, choices)
+    }
+
+    fn choices(&mut self) -> Parsed<Vec<Type>> {
         let mut choices = vec![self.single_kind()?];
         while self.skips("|") {
             choices.push(self.single_kind()?);
         }
-        self.union(start, choices)
+        Ok(choices)
     }
 
     fn union(&self, start: usize, mut choices: Vec<Type>) -> Parsed<Type> {
@@ -217,7 +259,7 @@ impl Cursor<'_> {
             [only] if is_optional => Ok(Type::Optional(only.present().clone().into())),
             [only] => Ok(only.clone()),
             _ => {
-                let advice = "a value has one type, or else is `None`, as in `int | None`";
+                let advice = "the only choices are as in `int | None`, and for a parameter `list[int] | tuple[int, ...]`";
                 Err(self.fault_from(start, "this is a choice of several types".into(), advice))
             }
         }
@@ -258,7 +300,8 @@ impl Cursor<'_> {
                     _ => None,
                 };
                 let values = self.items("]", Self::value)?;
-                Option::from_iter(values.into_iter().map(text)).map(Type::Str)
+                let texts = Option::<Vec<_>>::from_iter(values.into_iter().map(text));
+                texts.filter(|own| !own.is_empty()).map(Type::Str)
             }
             "Optional" | "Union" => {
                 let mut choices = self.items("]", Self::kind)?;
