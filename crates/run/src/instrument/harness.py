@@ -15,7 +15,7 @@ import sys
 from collections.abc import Callable
 from types import CodeType, ModuleType
 
-from loader import without_test_code  # type: ignore[import-not-found, unused-ignore]
+from loader import Source  # type: ignore[import-not-found, unused-ignore]
 
 LESS, EQUAL, GREATER = 1, 2, 4
 CRASHED, OUT_OF_STEPS = -1, -2
@@ -282,7 +282,7 @@ def fetch_answer(module: ModuleType, name: str) -> bytes:
 
 def compiled(path: str, rewriter: ast.NodeTransformer, is_function: bool = False) -> CodeType:
     with open(path, "rb") as file:
-        tree = without_test_code(path) if is_function else ast.parse(file.read())
+        tree = Source(path, ()).tree() if is_function else ast.parse(file.read())
     tree = ast.fix_missing_locations(rewriter.visit(tree))
     code: CodeType = compile(tree, path, "exec", dont_inherit=True)
     return code

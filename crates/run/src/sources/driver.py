@@ -4,7 +4,7 @@ import os
 import sys
 import types
 
-from loader import Source  # type: ignore[import-not-found, unused-ignore]
+from loader import Source, names_of  # type: ignore[import-not-found, unused-ignore]
 
 PRINTED = ".printed"
 
@@ -26,13 +26,13 @@ def set_prints_apart(path: str, driver: str) -> None:
     setattr(sys.stdout, "write", write_by_owner)
 
 
-def load_unheard(path: str) -> types.ModuleType:
+def load_unheard(path: str, driver: types.CodeType) -> types.ModuleType:
     """With no input to use up, and nowhere to print."""
     kept = [os.dup(0), os.dup(1)]
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    module: types.ModuleType = Source(path).load()
+    module: types.ModuleType = Source(path, names_of(driver)).load()
     sys.stdout.flush()
     for standard, file in enumerate(kept):
         os.dup2(file, standard)
@@ -48,12 +48,12 @@ def start(path: str, driver: str, *module_names: str) -> None:
     is_apart = os.path.exists(PRINTED)
     if is_apart:
         set_prints_apart(path, driver)
-    module = load_unheard(path)
+    with open(driver, "rb") as file:
+        code = compile(file.read(), driver, "exec")
+    module = load_unheard(path, code)
     if is_apart:
         os.close(os.open(PRINTED, os.O_WRONLY | os.O_TRUNC))
     sys.modules.update(dict.fromkeys(module_names, module))
-    with open(driver, "rb") as file:
-        code = compile(file.read(), driver, "exec")
     # A variable of the student's, such as `sum`, must not hide what the driver needs.
     names = {name: value for name, value in vars(module).items() if getattr(value, "__module__", "") == "solution"}
     exec(code, {**names, "__name__": "__main__"})

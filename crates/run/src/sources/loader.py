@@ -1,4 +1,4 @@
-"""Loads what a student's file defines, whatever else the file does.
+"""Loads what a student's file defines, and leaves out the code with which the student tried it.
 
 It uses `_ast`, because importing `ast` takes longer than most tests do.
 """
@@ -6,61 +6,135 @@ It uses `_ast`, because importing `ast` takes longer than most tests do.
 from __future__ import annotations
 
 import _ast
+import builtins
 import sys
-from types import ModuleType
+from types import CodeType, ModuleType
 
-DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef, _ast.Import, _ast.ImportFrom)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator
 
-
-def names_in(node: object) -> set[str]:
-    if isinstance(node, _ast.Name):
-        return {node.id}
-    parts = node if isinstance(node, list) else vars(node).values() if isinstance(node, _ast.AST) else []
-    return {name for part in parts for name in names_in(part)}
-
-
-def is_test_code(statement: _ast.stmt) -> bool:
-    """Whether it only prints or checks something, asks for input, or is for when the file is run."""
-    if isinstance(statement, DEFINITIONS):
-        return False
-    if isinstance(statement, _ast.If):
-        return "__name__" in names_in(statement.test) and not statement.orelse
-    if isinstance(statement, (_ast.Expr, _ast.While, _ast.Assign)):
-        telling = {"input", "print"} if isinstance(statement, _ast.Expr) else {"input"}
-        return not isinstance(getattr(statement, "value", None), _ast.Lambda) and bool(telling & names_in(statement))
-    return isinstance(statement, _ast.Assert)
+DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef)
+IMPORTS = (_ast.Import, _ast.ImportFrom)
+WAITS = {"input", "sleep"}
 
 
-def without_test_code(path: str) -> _ast.Module:
-    with open(path, "rb") as file:
-        tree = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-    assert isinstance(tree, _ast.Module)
-    tree.body = [statement for statement in tree.body if not is_test_code(statement)]
-    return tree
+def plain(name: str) -> str:
+    """What a name in snake_case has in common with its camelCase."""
+    return name[:1] + name.replace("_", "").lower()
+
+
+def names_of(code: CodeType) -> set[str]:
+    """The globals and attributes that it uses. Local variables are not among them."""
+    return set(code.co_names).union(*(names_of(own) for own in code.co_consts if isinstance(own, CodeType)))
+
+
+def nodes_in(node: _ast.AST) -> Iterator[_ast.AST]:
+    waiting: list[object] = [node]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, _ast.AST):
+            yield part
+            waiting += vars(part).values()
+        elif isinstance(part, list):
+            waiting += part
+
+
+class Statement:
+    """One statement at the top of a file."""
+
+    def __init__(self, node: _ast.stmt, code: CodeType) -> None:
+        self.node, self.code, self.names = node, code, names_of(code)
+        self.is_definition = isinstance(node, DEFINITIONS + IMPORTS)
+
+    def binds(self) -> set[str]:
+        if isinstance(self.node, DEFINITIONS):
+            return {self.node.name}
+        if isinstance(self.node, IMPORTS):
+            return {(own.asname or own.name).split(".")[0] for own in self.node.names}
+        return {own.id for own in nodes_in(self.node) if isinstance(own, _ast.Name) and isinstance(own.ctx, _ast.Store)}
+
+    def only_talks(self) -> bool:
+        """Whether it only prints or checks something, asks for input, or is for when the file is run."""
+        node = self.node
+        if isinstance(node, _ast.If):
+            return not node.orelse and any(getattr(own, "id", "") == "__name__" for own in nodes_in(node.test))
+        if isinstance(node, (_ast.Expr, _ast.While, _ast.Assign)):
+            telling = {"input", "print"} if isinstance(node, _ast.Expr) else {"input"}
+            return not isinstance(getattr(node, "value", None), _ast.Lambda) and bool(telling & self.names)
+        return isinstance(node, _ast.Assert)
+
+
+def reach(names: set[str], uses: dict[str, set[str]]) -> set[str]:
+    """These `names`, and all that they use in turn."""
+    reached, waiting = set(names), list(names)
+    while waiting:
+        more = uses.get(waiting.pop(), set()) - reached
+        reached |= more
+        waiting += more
+    return reached
+
+
+def without_trials(statements: list[Statement], tested: Collection[str]) -> list[Statement]:
+    """A trial calls what is `tested`, or waits. It is kept only if it may set up what the tests need."""
+    if all(own.is_definition for own in statements):
+        return statements
+    wanted = set(map(plain, tested))
+    called: set[str] = set()
+    variables: set[str] = set()
+    uses: dict[str, set[str]] = {}
+    for own in statements:
+        if isinstance(own.node, DEFINITIONS):
+            offered = own.names if isinstance(own.node, _ast.ClassDef) else own.binds()
+            called |= own.binds() if wanted.intersection(map(plain, offered)) else set()
+            variables.update(name for node in nodes_in(own.node) if isinstance(node, _ast.Global) for name in node.names)
+        # After `max = largest(xs)`, the function's own `max` is still meant to be Python's.
+        bound = own.binds() if own.is_definition else own.binds() - vars(builtins).keys()
+        variables |= set() if own.is_definition else bound
+        for name in bound:
+            uses.setdefault(name, set()).update(own.names)
+    needed = reach({name for name in uses if name in called or plain(name) in wanted}, uses) & variables
+    helpers = {name: used for name, used in uses.items() if name not in called}
+
+    def is_kept(own: Statement) -> bool:
+        reached = reach(own.names, helpers)
+        if isinstance(own.node, _ast.Expr) and reached & WAITS:
+            return False
+        return not reached & (called | WAITS) or bool((reached - called | own.binds()) & needed)
+
+    return [own for own in statements if own.is_definition or is_kept(own)]
 
 
 class Source:
     """A file that is compiled once, a statement at a time, and can be loaded any number of times."""
 
-    def __init__(self, path: str) -> None:
-        self.path, body = path, without_test_code(path).body
-        futures = [node for node in body if isinstance(node, _ast.ImportFrom) and node.module == "__future__"]
-        self.statements = [(node, compile(_ast.Module([*futures, node], []), path, "exec", dont_inherit=True)) for node in body]
+    def __init__(self, path: str, tested: Collection[str]) -> None:
+        with open(path, "rb") as file:
+            tree = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        assert isinstance(tree, _ast.Module)
+        futures = [node for node in tree.body if isinstance(node, _ast.ImportFrom) and node.module == "__future__"]
+        every = [Statement(node, compile(_ast.Module([*futures, node], []), path, "exec", dont_inherit=True)) for node in tree.body]
+        self.path, self.statements = path, without_trials([own for own in every if not own.only_talks()], tested)
+        # What went wrong in the statement that should have defined each name.
+        self.failures: dict[str, BaseException] = {}
+
+    def tree(self) -> _ast.Module:
+        return _ast.Module([own.node for own in self.statements], [])
 
     def load(self) -> ModuleType:
         """A statement that fails is passed over, so that later ones still define things."""
         module = sys.modules["solution"] = ModuleType("solution")
         names, defined = vars(module), {}
         names["__file__"] = self.path
-        for node, code in self.statements:
+        for own in self.statements:
             try:
-                exec(code, names)
-            except ImportError as error:
-                print(f"line {node.lineno}: {error}", file=sys.stderr)
-            except (Exception, SystemExit):
-                pass
-            if isinstance(node, _ast.FunctionDef) and node.name in names:
-                defined[node.name] = names[node.name]
+                exec(own.code, names)
+            except (Exception, SystemExit) as error:
+                self.failures.update(dict.fromkeys(own.binds(), error))
+                if isinstance(error, ImportError):
+                    print(f"line {own.node.lineno}: {error}", file=sys.stderr)
+            if isinstance(own.node, _ast.FunctionDef) and own.node.name in names:
+                defined[own.node.name] = names[own.node.name]
         # After `total = total(2, 3)`, the name is a number's.
         names.update({name: function for name, function in defined.items() if not callable(names.get(name))})
         return module

@@ -6,7 +6,7 @@ import io
 import os
 import sys
 
-from loader import Source  # type: ignore[import-not-found, unused-ignore]
+from loader import Source, plain  # type: ignore[import-not-found, unused-ignore]
 
 # Importing these would take longer than the tests do.
 TYPE_CHECKING = False
@@ -78,6 +78,8 @@ def written(whole: object) -> str:
             words.append("i" + int.__repr__(value))
         elif kind.__module__ == "numpy" and hasattr(value, "item") and not value.shape:
             write(value.item(), around)
+        elif kind.__name__ in ("Fraction", "Decimal") and abs(float(value)) < 1e300 and value == int(value):
+            write(int(value), around)
         elif issubclass(kind, float) or kind.__name__ in ("Fraction", "Decimal"):
             words.append(f"d{float(value)!r}")
         else:
@@ -108,8 +110,7 @@ class Screen(io.BytesIO):
 
 def spelt(name: str, names: list[str]) -> str:
     """Finds `name` among the `names`, in snake_case or in camelCase."""
-    plain = name.replace("_", "").lower()
-    alike = [own for own in names if own[:1] == name[0] and own.replace("_", "").lower() == plain]
+    alike = [own for own in names if plain(own) == plain(name)]
     return name if name in alike else "".join(alike[:1])
 
 
@@ -134,7 +135,7 @@ def find(kind: str, name: str, names: dict[str, Any], instance: object) -> Calla
     return own_names(names)
 
 
-def told(error: Exception) -> list[str]:
+def told(error: BaseException) -> list[str]:
     """Gives the exception as Python would print it, and then the names of its classes."""
     frames, trace = [], error.__traceback__
     while trace:
@@ -145,7 +146,17 @@ def told(error: Exception) -> list[str]:
     return [f"Traceback (most recent call last):\n{''.join(frames[-MAX_FRAMES:])}{last}\n", *(own.__name__ for own in type(error).__mro__)]
 
 
-def answer(calls: list[tuple[str, str, list[object]]], load: Callable[[], Any], send: Callable[[str], object]) -> None:
+def explained(reply: tuple[str, Any], name: str, failures: dict[str, BaseException]) -> tuple[str, Any]:
+    """Where a name is not defined since its statement failed, tells of that failure instead."""
+    kind, detail = reply
+    for own, failure in failures.items():
+        is_cause = plain(own) == plain(name) if kind == "missing" else kind == "raised" and f"NameError: name '{own}' " in detail[0]
+        if is_cause:
+            return "raised", [*told(failure), "NameError"]
+    return reply
+
+
+def answer(calls: list[tuple[str, str, list[object]]], load: Callable[[], Any], failures: dict[str, BaseException], send: Callable[[str], object]) -> None:
     screen = Screen()
     sys.stdout = stream = io.TextIOWrapper(screen, encoding="utf-8", errors="replace", newline="\n")
     names, instance = vars(load()), None
@@ -158,6 +169,7 @@ def answer(calls: list[tuple[str, str, list[object]]], load: Callable[[], Any], 
             reply = ("missing", function) if isinstance(function, list) else ("returned", function(*arguments))
         except Exception as error:
             reply = ("raised", told(error))
+        reply = explained(reply, name, failures)
         if kind == "new" and reply[0] == "returned":
             instance, reply = reply[1], ("returned", None)
         stream.flush()
@@ -166,37 +178,43 @@ def answer(calls: list[tuple[str, str, list[object]]], load: Callable[[], Any], 
             break
 
 
-def serve(request: bytes, load: Callable[[], Any], replies: int) -> None:
-    # Python itself would refuse to print a number of more than 4,300 digits.
+def read_request() -> Any:
+    # Python itself would refuse a number of more than 4,300 digits.
     getattr(sys, "set_int_max_str_digits", int)(0)
+    return read(iter(sys.stdin.buffer.read().decode().split()))
+
+
+def serve(tests: Any, load: Callable[[], Any], failures: dict[str, BaseException], replies: int) -> None:
     with open(replies, "w", encoding="ascii", closefd=False) as out:
-        for number, calls in enumerate(read(iter(request.decode().split()))):
-            answer(calls, load, out.write)
+        for number, calls in enumerate(tests):
+            answer(calls, load, failures, out.write)
             out.write(f"i{number} ")
             out.flush()
 
 
 def answer_as_driver() -> None:
     """Answers for a solution that has been loaded already, with probes in it."""
-    serve(sys.stdin.buffer.read(), lambda: sys.modules["solution"], 1)
+    serve(read_request(), lambda: sys.modules["solution"], {}, 1)
 
 
 def main(path: str) -> None:
-    request, replies = sys.stdin.buffer.read(), os.dup(1)
+    tests, replies = read_request(), os.dup(1)
     for standard in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     del sys.modules["loader"]
     folder = sys.path[0] = os.path.dirname(path)
-    source, known = Source(path), set(sys.modules)
+    source = Source(path, {name for calls in tests for _, name, _ in calls})
+    known, depth = set(sys.modules), sys.getrecursionlimit()
 
     def load() -> object:
         """The student's other files are loaded anew too."""
+        sys.setrecursionlimit(depth)
         for name in sys.modules.keys() - known:
             if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
                 del sys.modules[name]
         return source.load()
 
-    serve(request, load, replies)
+    serve(tests, load, source.failures, replies)
     sys.stderr.flush()
     # A thread that the student has left running must not keep the process.
     os._exit(0)
