@@ -89,5 +89,5 @@ pub(super) fn run(arguments: &NewArguments, console: &mut Console) -> Result<Exi
 fn is_foreign(path: &Path) -> bool {
     let is_built_in = exercise::named(&path.to_string_lossy()).is_some();
     let is_spec = is_built_in || path.join(MANIFEST).exists() || path.ends_with(MANIFEST);
-    path.exists() && !is_spec
+    (path.exists() || path.extension().is_some()) && !is_spec
 }

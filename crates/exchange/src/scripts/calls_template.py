@@ -84,9 +84,10 @@ TAGS = {list: "l", tuple: "u", Set: "e", Dict: "m"}
 CONTAINERS: dict[str, Any] = {"list": list, "set": Set, "tuple": tuple, "dict": Dict}
 
 
-def kind_of(node: Any) -> Kind:
+def kind_of(node: Any, given: Any = None) -> Kind:
+    """Of `list[int] | tuple[int, ...]`, it takes the type of the argument that is `given`."""
     if isinstance(node, ast.BinOp):
-        return kind_of(node.left)
+        return kind_of(node.right if isinstance(given, ast.Tuple) and isinstance(node.right, ast.Subscript) else node.left)
     if isinstance(node, ast.Subscript):
         parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
         return Kind(kind_of(node.value).name, [kind_of(part) for part in parts if ast.unparse(part) != "..."])
@@ -144,11 +145,22 @@ def typed(value: Any, kind: Kind, is_loose: bool = True) -> Any:
     return wanted(typed(item, kind.inner[min(at, len(kind.inner) - 1)], is_loose) for at, item in enumerate(value))
 
 
+def has_same_items(right: Any, own: Any) -> bool:
+    """Sorting alone would pair off wrongly two floats that are within the tolerance of each other."""
+    left = sorted(own, key=rank)
+    for item in sorted(right, key=rank):
+        at = next((at for at, other in enumerate(left) if is_same(item, other)), None)
+        if at is None:
+            return False
+        del left[at]
+    return not left
+
+
 def is_same(right: Any, own: Any) -> bool:
     if type(right) is not type(own):
         return False
     if isinstance(right, (Set, Dict)):
-        right, own = sorted(right, key=rank), sorted(own, key=rank)
+        return has_same_items(right, own)
     if isinstance(right, (list, tuple)):
         return len(right) == len(own) and all(map(is_same, right, own))
     if isinstance(right, float) and math.isfinite(right):
@@ -201,9 +213,9 @@ def calls_in(code: str) -> list[Call]:
         for statement in ast.parse(code).body:
             node = getattr(statement, "value")
             heading = headings[getattr(node.func, "attr", None) or node.func.id]
-            parameters = [(own.arg, kind_of(own.annotation)) for own in heading.args.args]
-            if len(node.args) != len(parameters):
+            if len(node.args) != len(heading.args.args):
                 return []
+            parameters = [(own.arg, kind_of(own.annotation, given)) for own, given in zip(heading.args.args, node.args)]
             arguments = [typed(value_of(own), kind) for own, (_, kind) in zip(node.args, parameters)]
             calls.append(Call(heading.name, parameters, kind_of(heading.returns), arguments))
     except (SyntaxError, ValueError, LookupError, AttributeError):
@@ -300,7 +312,9 @@ def judge(call: Call, expected: str, reply: Any) -> tuple[bool, str]:
     right = {own.targets[0].id: value_of(own.value) for own in statements}
     is_loose = LANGUAGE != "python3"
     value = result(detail, is_loose)
-    is_right, line = not expected.startswith("raises ") and is_same(result(right["_"], True), value), shown(value)
+    answer = result(right["_"], True)
+    compare = has_same_items if ANY_ORDER and type(answer) is type(value) is list else is_same
+    is_right, line = not expected.startswith("raises ") and compare(answer, value), shown(value)
     for at, ((name, kind), before) in enumerate(zip(call.parameters, call.arguments)):
         if can_change(kind) and name not in MAY_CHANGE:
             after = before if arguments[at:at + 1] in ([], [None]) else typed(arguments[at], kind, is_loose)
