@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 use std::time::Duration;
 
 use engine::input::Replay;
@@ -46,6 +46,8 @@ pub(crate) struct Problem {
     pub options: Options,
     pub protocol: Protocol,
     pub solution: Option<Solve>,
+    /// The warning that a program changes an argument is given once for a class.
+    pub change_warning: Once,
     answers: OnceMap<Vec<u8>, TimedAnswer>,
     ahead: RunsAhead,
     several_answers: OnceLock<Result<SeveralAnswers>>,
@@ -70,6 +72,7 @@ impl Problem {
             solution: spec.solver.is_some().then(|| Box::new(solve) as Solve),
             spec,
             options,
+            change_warning: Once::new(),
             answers: OnceMap::default(),
             ahead: RunsAhead::default(),
             several_answers: OnceLock::new(),

@@ -151,6 +151,14 @@ impl Protocol {
         input: &Path,
         expected: &Expected,
     ) -> Result<Trial> {
+        // A function is free to hang on such an input, so it is not even run.
+        if program.is_spared(expected) && program.ahead.has_met_function() {
+            return Ok(Trial {
+                failure: None,
+                cpu: Duration::ZERO,
+                printed: digest(&expected.output),
+            });
+        }
         let Some(RunAhead {
             run: together,
             is_alone,
@@ -278,7 +286,11 @@ impl Protocol {
         let mut prompts = Spans::new();
         let may_prompt = program.manner.is_some() || self.spec.manifest().io.output.is_some();
         if let Some(calls) = &self.calls {
-            difference = self.judge_calls(calls, &run, difference, input, expected)?;
+            let has_function = run.calls.as_ref().is_some_and(|own| !own.lacks_function());
+            difference = match has_function && program.is_spared(expected) {
+                true => None,
+                false => self.judge_calls(calls, &run, difference, input, expected)?,
+            };
         } else if difference.is_none() || (may_prompt && self.has_printed_all(program, &run)) {
             let wrong;
             (prompts, wrong) = self.read_output(program, input, expected, &run.stdout)?;
@@ -324,17 +336,18 @@ impl Protocol {
         file: &Path,
         expected: &Expected,
     ) -> Result<Option<Difference>> {
-        if calls.is_beyond(run, expected) || (bad_ending.is_none() && run.stdout == expected.output)
-        {
+        if bad_ending.is_none() && run.stdout == expected.output {
             return Ok(None);
         }
         let (input, record) = (files::read(file)?, run.calls.as_deref());
-        match (bad_ending, &self.decider) {
-            (Some(ending), _) => Ok(Some(calls.fault(&input, run).unwrap_or(ending))),
-            (None, Decider::Checker(_)) => self.check(file, expected, &run.stdout),
-            (None, _) => {
-                expected.difference(|answer| Ok(calls.compare(&input, answer, &run.stdout, record)))
-            }
+        if let Some(ending) = bad_ending {
+            return Ok(Some(calls.fault(&input, run).unwrap_or(ending)));
+        }
+        let difference =
+            expected.difference(|answer| Ok(calls.compare(&input, answer, &run.stdout, record)))?;
+        match difference {
+            None if calls.leaves_to_checker(expected) => self.check(file, expected, &run.stdout),
+            _ => Ok(difference),
         }
     }
 

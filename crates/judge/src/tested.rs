@@ -71,6 +71,11 @@ pub(crate) trait Executor: Send + Sync {
         Ok(Vec::new())
     }
 
+    /// Whether it is a function in a language that has no exceptions.
+    fn cannot_raise(&self) -> bool {
+        false
+    }
+
     /// Whether it may compute in single precision.
     fn may_use_float(&self) -> bool {
         false
@@ -112,6 +117,10 @@ impl Executor for Program {
 
     fn run_together(&self, inputs: &[&[u8]]) -> Result<Vec<Run>> {
         self.run_together(inputs, &[], self.limits())
+    }
+
+    fn cannot_raise(&self) -> bool {
+        self.cannot_raise()
     }
 
     fn may_use_float(&self) -> bool {

@@ -5,7 +5,8 @@
 //! and the rest go to a new process.
 //!
 //! A program could still keep something where loading does not reach, as in a file. So its first
-//! failures are run again by themselves. If one then goes differently, so are all of its other tests.
+//! failures, and the last test of each process, are run again by themselves. If one then goes
+//! differently, so are all of its other tests.
 
 use std::collections::HashMap;
 use std::iter::zip;
@@ -19,6 +20,7 @@ use support::digest::fingerprint;
 use support::error::Result;
 use support::files;
 
+use crate::compare::Expected;
 use crate::problem::Problem;
 use crate::suite::Test;
 use crate::tested::TestedProgram;
@@ -51,6 +53,8 @@ struct State {
     most_repeats: usize,
     /// Whether it has been seen to keep something from one test to the next.
     keeps_state: bool,
+    /// Whether it has been seen to have the function that the tests call.
+    has_function: bool,
 }
 
 impl RunsAhead {
@@ -68,8 +72,10 @@ impl RunsAhead {
     ) -> Result<()> {
         inputs.retain(|input| input.len() <= MAX_BYTES);
         inputs.truncate(MAX_TOGETHER);
-        let keep = |input: &[u8], run, is_alone| {
-            self.state()
+        let keep = |input: &[u8], run: Run, is_alone| {
+            let mut state = self.state();
+            state.has_function |= run.calls.as_ref().is_some_and(|own| !own.lacks_function());
+            state
                 .runs
                 .insert(fingerprint(input), RunAhead { run, is_alone });
         };
@@ -77,7 +83,14 @@ impl RunsAhead {
         while rest.len() > 1 && !self.state().keeps_state {
             let runs = together(rest)?;
             let (done, left) = rest.split_at(runs.len());
+            let latest = runs.last().cloned();
             zip(done, runs).for_each(|(input, run)| keep(input, run, false));
+            if let ([_, .., input], Some(latest)) = (done, latest)
+                && let Some(run) = alone(input)?
+            {
+                self.learn(&latest, &run);
+                keep(input, run, true);
+            }
             let ([_, ..], [last, later @ ..]) = (done, left) else {
                 break;
             };
@@ -102,6 +115,10 @@ impl RunsAhead {
     pub(crate) fn take_for(&self, file: &Path) -> Option<RunAhead> {
         let has_runs = !self.state().runs.is_empty();
         self.take(&has_runs.then(|| files::head(file, MAX_BYTES as u64 + 1))??)
+    }
+
+    pub(crate) fn has_met_function(&self) -> bool {
+        self.state().has_function
     }
 
     /// Whether one more failure is to be run again by itself.
@@ -129,9 +146,15 @@ pub(crate) fn small_inputs<'t>(tests: impl IntoIterator<Item = &'t Test>) -> Res
 }
 
 impl TestedProgram {
+    /// Whether it cannot be held to what is `expected`: C has no way to raise an exception.
+    pub(crate) fn is_spared(&self, expected: &Expected) -> bool {
+        self.executor.cannot_raise() && expected.output.trim_ascii_start().starts_with(b"raises ")
+    }
+
     /// Runs it on these `tests` ahead of their turns, if it is a function or a class.
     pub(crate) fn run_tests_ahead(&self, problem: &Problem, tests: Vec<&Test>) -> Result<()> {
-        let inputs = small_inputs(tests)?;
+        let is_run = |test: &&Test| !self.is_spared(&test.expected);
+        let inputs = small_inputs(tests.into_iter().filter(is_run))?;
         self.run_ahead(problem, inputs.iter().map(Vec::as_slice).collect())
     }
 

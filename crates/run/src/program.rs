@@ -5,6 +5,7 @@ use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use engine::spec::interface::Family;
 use engine::spec::languages::{Hook, Language};
 use engine::spec::{Io, Limits};
 use memchr::memmem;
@@ -200,6 +201,13 @@ impl Program {
     /// Whether it can take several inputs in one process.
     pub fn can_run_together(&self) -> bool {
         self.caller.is_some()
+    }
+
+    /// Whether it is a function in a language that has no exceptions.
+    pub fn cannot_raise(&self) -> bool {
+        self.caller
+            .as_ref()
+            .is_some_and(|own| own.family == Family::C)
     }
 
     /// Runs it on these `inputs` in one process, which has the `limits` of one run. It gives the runs

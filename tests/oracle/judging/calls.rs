@@ -176,3 +176,67 @@ fn the_teacher_is_warned_of_what_a_solution_may_do_by_accident() {
     assert!(warnings("return max(xs)", "").contains(raises));
     assert!(!warnings("return max(xs) # ValueError if empty", "").contains(raises));
 }
+
+#[test]
+fn the_teacher_is_told_once_of_programs_that_only_change_an_argument() {
+    if !has_tool("python3") {
+        return;
+    }
+    let warnings = |keys: &str| {
+        let manifest = "solution = 's.py'\n[function]\nsignature = 'f(xs: list[int]) -> int'\n";
+        let empties = "def f(xs): return sum(xs.pop() for _ in xs[:])\n";
+        let folder = Folder::new();
+        folder
+            .write("s/spec.toml", format!("{manifest}{keys}"))
+            .write("s/s.py", "def f(xs): return sum(xs)\n")
+            .write("class/ana.py", empties)
+            .write("class/rui.py", format!("{empties}# Rui\n"));
+        let run = folder.run("judge s class --tests 5 --effort 0.01");
+        run.stderr.matches(r#"`may_change = ["xs"]`"#).count()
+    };
+    assert_eq!((warnings(""), warnings("may_change = []")), (1, 0));
+}
+
+#[test]
+fn a_checker_sees_only_values_of_the_right_type() {
+    if !has_tool("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    let checker = "import sys\nsys.exit(42 if int(sys.stdin.read()) in (4, 5) else 43)\n";
+    let manifest = "solution = 's.py'\noutput.checker = 'check.py'
+        function.signature = 'any_of(xs: list[int]) -> int'";
+    folder
+        .write("s/spec.toml", manifest)
+        .write("s/s.py", "def any_of(xs): return xs[0]\n")
+        .write("s/check.py", checker)
+        .write("s/data/1.in", "any_of([4, 5])\n")
+        .write("s/data/1.ans", "4\n");
+    for (result, verdict) in [
+        ("xs[1]", "accepted"),
+        ("sum(xs)", "wrong-answer"),
+        ("xs[2]", "runtime-error"),
+        ("iter(xs)", "wrong-answer"),
+        ("xs.pop()", "wrong-answer"),
+    ] {
+        folder.write("a.py", format!("def any_of(xs): return {result}\n"));
+        let run = folder.run("judge s a.py --input s/data/1.in --format json");
+        assert_verdicts(&reports(&run), &[verdict]);
+    }
+}
+
+#[test]
+fn a_main_that_is_not_called_is_not_blamed() {
+    if has_tool("python3") && has_tool("gcc") {
+        let folder = with_twice("");
+        folder.write(
+            "a.c",
+            "int twice(int n) { return n * n; }\nint main(void) {}\n",
+        );
+        let report = folder.run("judge s a.c --tests 0").stdout;
+        assert!(
+            report.contains("wrong-answer") && !report.contains("a.c:2"),
+            "{report}"
+        );
+    }
+}

@@ -9,6 +9,7 @@ use support::files;
 use support::text::quote;
 
 use crate::suite::Test;
+use crate::verdict::Difference;
 
 /// How much of an input a warning quotes.
 const QUOTED_BYTES: u64 = 400;
@@ -18,7 +19,10 @@ pub(crate) fn warnings_of_accidents(spec: &LoadedSpec, tests: &[Test]) -> Vec<Di
     let Some(interface) = &spec.manifest().interface else {
         return Vec::new();
     };
-    let warnings = [unnamed_exception(spec, tests), side_effect(interface, tests)];
+    let warnings = [
+        unnamed_exception(spec, tests),
+        side_effect(interface, tests),
+    ];
     warnings.into_iter().flatten().collect()
 }
 
@@ -65,8 +69,27 @@ fn side_effect(interface: &Interface, tests: &[Test]) -> Option<Diagnostic> {
             "the solution returns a value and also changes {}, so students' programs must change it in the same way",
             quote(&name)
         ),
-        format!(
-            "if that is not part of the exercise, set `may_change = [\"{name}\"]` beside the signature; if it is, set `may_change = []`"
-        ),
+        advice_on_changing(&name),
+    )
+}
+
+/// Warns of a `difference` that is only a changed argument, unless the `spec` says that those matter.
+pub(crate) fn warning_of_change(spec: &LoadedSpec, difference: &Difference) -> Option<Diagnostic> {
+    let (Difference::Call(call), None) =
+        (difference, &spec.manifest().interface.as_ref()?.may_change)
+    else {
+        return None;
+    };
+    let name = call.changed_argument()?;
+    let message = format!(
+        "a program fails because it changes {}, which the solution leaves as it was",
+        quote(name)
+    );
+    Some(Diagnostic::warning(message).note(advice_on_changing(name)))
+}
+
+fn advice_on_changing(name: &str) -> String {
+    format!(
+        "if that is not part of the exercise, set `may_change = [\"{name}\"]` beside the signature; if it is, set `may_change = []`"
     )
 }

@@ -104,6 +104,14 @@ impl CallDifference {
         }
     }
 
+    /// The argument that it changed, if its result was right and the solution leaves that alone.
+    pub(crate) fn changed_argument(&self) -> Option<&str> {
+        match &self.mismatch {
+            Mismatch::Changed { name, .. } => Some(name),
+            _ => None,
+        }
+    }
+
     /// Puts the call before `what` went wrong in it, if there are several.
     pub(crate) fn placed(&self, lang: Lang, what: String) -> String {
         match &self.call {

@@ -17,7 +17,7 @@ use run::calls::{Aside, CallFault, CallRecord};
 use run::{LoadedSpec, Run};
 use support::text::folded;
 
-pub(crate) use self::accidents::warnings_of_accidents;
+pub(crate) use self::accidents::{warning_of_change, warnings_of_accidents};
 pub use self::mismatch::CallDifference;
 use self::mismatch::Mismatch;
 use self::values::Tolerance;
@@ -58,6 +58,8 @@ pub(crate) struct CallComparison {
     rules: Output,
     /// The language whose exceptions the right answers name.
     family: Family,
+    /// Whether the values are a checker's to judge, once they have the right types.
+    has_checker: bool,
 }
 
 impl CallComparison {
@@ -68,6 +70,7 @@ impl CallComparison {
         Some(Self {
             family: family.unwrap_or(interface.families[0]),
             rules: spec.manifest().output.clone(),
+            has_checker: spec.checker.is_some(),
             interface,
         })
     }
@@ -150,11 +153,9 @@ impl CallComparison {
         Some(self.at(&calls.unwrap_or_default(), answered, Mismatch::Fault(fault)))
     }
 
-    /// Whether a `run` cannot be held to what is `expected`: C has no way to raise an exception.
-    pub(crate) fn is_beyond(&self, run: &Run, expected: &Expected) -> bool {
-        let is_c = |record: &CallRecord| record.family == Family::C && !record.lacks_function();
-        run.calls.as_deref().is_some_and(is_c)
-            && expected.output.trim_ascii_start().starts_with(b"raises ")
+    /// Whether a checker has the last word on answers in which `compare` finds no difference.
+    pub(crate) fn leaves_to_checker(&self, expected: &Expected) -> bool {
+        self.has_checker && !expected.output.trim_ascii_start().starts_with(b"raises ")
     }
 
     fn mismatch(
@@ -179,7 +180,14 @@ impl CallComparison {
         };
         let tolerance = Tolerance::of(&self.rules);
         let [expected, returned] = [expected, returned].map(|own| self.interface.in_order(own));
-        if returned == Value::None && expected != Value::None {
+        let result = call.signature.result();
+        // With no result, the answer is what becomes of the arguments, or what is printed.
+        if self.has_checker && *result == Type::None {
+            return None;
+        }
+        let is_settled = (self.has_checker && returned.fits(result))
+            || (self.interface.is_any_order && tolerance.has_same_items(&expected, &returned));
+        if !is_settled && returned == Value::None && expected != Value::None {
             let printed = aside.map_or(String::new(), |(_, aside)| folded(&aside.printed));
             let expected = expected.to_string();
             let was_printed = aside.is_some_and(|(_, own)| !own.printed.is_empty())
@@ -189,7 +197,7 @@ impl CallComparison {
                 was_printed,
             });
         }
-        if let Some(gap) = tolerance.gap(&expected, &returned) {
+        if let Some(gap) = tolerance.gap(&expected, &returned).filter(|_| !is_settled) {
             return Some(Mismatch::Value {
                 argument: None,
                 gap,

@@ -71,6 +71,9 @@ fn a_list_has_an_order_unless_the_spec_says_not() {
         ["[1, 2]", "[2, 1]", ""],
         ["[1, 2]", "[2, 1, 2]", "the result has length 3, and must have length 2"],
     ]);
+    assert_told(&(returning("list[tuple[float, int]]") + "function.any_order = true"), "f()", &[
+        ["[(0.3, 1), (0.3, 2)]", "[(0.3, 2), (0.30000000000000004, 1)]", ""],
+    ]);
 }
 
 #[test]

@@ -8,6 +8,8 @@ use support::number::Number;
 
 /// Two floats are equal by default if they differ by this much, or by this share.
 const DEFAULT_TOLERANCE: f64 = 1e-6;
+/// The most items that are paired off one by one, which takes quadratic time.
+const MAX_PAIRED: usize = 1000;
 
 /// Where two values differ, and how.
 #[derive(Debug)]
@@ -73,7 +75,10 @@ impl Tolerance {
                 let (expected, found) = (right.len(), own.len());
                 GapKind::Length { expected, found }
             }
-            (Value::Set(right), Value::Set(own)) => self.unmatched(right.iter(), own.iter())?,
+            (Value::Set(right), Value::Set(own)) => {
+                let kind = self.unmatched(right.iter(), own.iter());
+                kind.filter(|_| !self.has_same_items(expected, found))?
+            }
             (Value::Dict(right), Value::Dict(own)) => {
                 let keys = [right, own].map(|entries| entries.iter().map(|(key, _)| key));
                 let [right_keys, own_keys] = keys;
@@ -109,6 +114,22 @@ impl Tolerance {
         };
         let path = String::new();
         Some(Gap { path, kind })
+    }
+
+    /// Whether two short lists or sets are equal in some order. Sorting does not show that where two
+    /// floats are within the tolerance of each other.
+    pub(super) fn has_same_items(self, expected: &Value, found: &Value) -> bool {
+        let ((Value::List(right), Value::List(own)) | (Value::Set(right), Value::Set(own))) =
+            (expected, found)
+        else {
+            return false;
+        };
+        let mut left = Vec::from_iter(own);
+        let take_match = |item| {
+            let position = left.iter().position(|own| self.gap(item, own).is_none());
+            position.map(|at| left.remove(at)).is_some()
+        };
+        right.len() == own.len() && right.len() <= MAX_PAIRED && right.iter().all(take_match)
     }
 
     fn allows(self, right: f64, own: f64) -> bool {

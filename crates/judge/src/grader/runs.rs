@@ -10,6 +10,7 @@ use support::text::counted;
 
 use super::schedule::Schedule;
 use super::{Examinee, Grader};
+use crate::calls::warning_of_change;
 use crate::examination::Examination;
 use crate::protocol::FailedRun;
 use crate::session::Stage;
@@ -82,6 +83,10 @@ impl Grader<'_> {
             }
         }
         progress(tests.len());
+        let difference = shown.as_ref().map(|(_, failure)| &failure.difference);
+        if let Some(warning) = difference.and_then(|own| warning_of_change(&problem.spec, own)) {
+            problem.change_warning.call_once(|| problem.warn(warning));
+        }
         replies.sort_unstable_by_key(|reply| reply.test);
         let mut examination = Examination {
             replies,

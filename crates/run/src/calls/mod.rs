@@ -167,6 +167,12 @@ impl Caller {
                     Ok(Answer::of(Outcome::Raised(name)))
                 }
                 ReplyKind::Missing(defined) => Err(CallFault::missing(call, &defined)),
+                // A script's harness never says this, and a student must not earn a review by saying it.
+                ReplyKind::Unfit(_)
+                    if matches!(self.family, Family::Python | Family::JavaScript) =>
+                {
+                    Err(CallFault::NoReturn)
+                }
                 ReplyKind::Unfit(declared) => Err(CallFault::unfit(call, &declared)),
             };
             match answer {
@@ -229,7 +235,7 @@ impl Caller {
             // A harness gives `None` for an argument that the program had no way to change.
             if self.interface.watches(parameter) && after != Value::None && after != *before {
                 let after = typed(after, &parameter.kind).sorted();
-                if after != before.clone().sorted() {
+                if after != before.clone().loosely(&parameter.kind).sorted() {
                     answer.changed.push((parameter.name.clone(), after));
                 }
             }

@@ -9,6 +9,7 @@ use support::error::Result;
 use support::lang::Lang;
 
 use super::{HARMLESS, only_source};
+use crate::sources::driver::OWN_MAIN;
 use crate::sources::{Candidate, CandidateKind, Code, Sources};
 use crate::{Builder, OwnCode, OwnProgram, Program, SourceLine};
 
@@ -98,7 +99,15 @@ impl Sanitized {
     pub fn warning(&self) -> Option<Defect> {
         let said = String::from_utf8_lossy(&self.program.warnings);
         let is_telling = |line: &&str| TELLING_WARNINGS.iter().any(|end| line.ends_with(end));
-        let (place, warning) = said.lines().find(is_telling)?.split_once(": warning: ")?;
+        // A `main` that is not called has another name, under which it would need a `return`.
+        let mut is_in_main = false;
+        let mut lines = said.lines().filter(|line| {
+            if line.contains(": In ") {
+                is_in_main = line.contains(OWN_MAIN);
+            }
+            !is_in_main
+        });
+        let (place, warning) = lines.find(is_telling)?.split_once(": warning: ")?;
         let (fault, _flag) = warning.rsplit_once(" [")?;
         Some(self.placed(place, fault))
     }

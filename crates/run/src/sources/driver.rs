@@ -13,6 +13,8 @@ use super::{Code, FOLDER, SourceFacts, java, prints, source_text};
 
 /// What a Python driver may always import the function from.
 pub(crate) const MODULE: &str = "solution";
+/// The name that a student's own `main` gets.
+pub(crate) const OWN_MAIN: &str = "own_main";
 /// The words by which Python and Java find a function whose name is only known as they run.
 #[rustfmt::skip]
 const LOOKUPS: [&str; 9] = [
@@ -136,7 +138,7 @@ pub(crate) fn store_loader(build: &Scratch, folder: &Path) -> Result<()> {
 /// The lines that include the C or C++ file at `path`, under another name for its own `main`.
 pub(crate) fn without_main(path: &Path) -> String {
     let path = path.display();
-    format!("#define main own_main\n#include \"{path}\"\n#undef main\n")
+    format!("#define main {OWN_MAIN}\n#include \"{path}\"\n#undef main\n")
 }
 
 /// The headers beside the `driver` that it includes, itself or through one another.

@@ -3,7 +3,7 @@
 use engine::spec::interface::{Signature, Type};
 
 use super::declarations::{Declarations, Declared, Function};
-use super::roles::{Argument, Base, Role};
+use super::roles::{Argument, Base, Role, is_named_as_length};
 use super::values::Place;
 
 pub(super) struct Binding<'a> {
@@ -58,7 +58,9 @@ impl<'a> Binding<'a> {
 
     /// That variable, if the function works it out, as it would a length and not a status.
     pub(super) fn returned_length(&self) -> Option<String> {
-        let is_length = self.function.computes_result && self.function.result.base != "bool";
+        let Function { body, result, .. } = self.function;
+        let is_worked_out = body.as_ref().is_none_or(|own| !own.returned.is_empty());
+        let is_length = is_worked_out && result.base != "bool";
         Some(self.returned_number().filter(|_| is_length)?.expression)
     }
 
@@ -86,6 +88,16 @@ impl<'a> Binding<'a> {
         let is_first_list = (0..=at).find(is_list) == Some(at);
         let has_no_result = *self.signature.result() == Type::None;
         self.returned_length()
-            .filter(|_| is_first_list && has_no_result)
+            .filter(|_| is_first_list && has_no_result && self.returns_position())
+    }
+
+    /// Whether what it returns is worked out from a place in a list, and is no count of swaps or the like.
+    fn returns_position(&self) -> bool {
+        self.function.body.as_ref().is_none_or(|body| {
+            body.returned.iter().any(|name| {
+                let is_parameter = self.variables.iter().any(|own| own.name == *name);
+                is_parameter || body.indices.contains(name) || is_named_as_length(name)
+            })
+        })
     }
 }

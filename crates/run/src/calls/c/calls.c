@@ -182,18 +182,26 @@ static void answer(gabarito_value calls, long number) {
     fflush(replies);
 }
 
-/* Each test but the last is forked, so that it starts with the student's variables as they were. */
-int main(void) {
-    struct gabarito_node tests = none;
-    long size = lseek(STDIN_FILENO, 0, SEEK_END), number;
+static struct gabarito_node tests;
+
+/* This runs before the constructors of the student's globals, which may print or read. */
+__attribute__((constructor(101))) static void take_request(void) {
+    long size = lseek(STDIN_FILENO, 0, SEEK_END);
     char *request = (char *)gabarito_new(size + 1, 1);
-    int status;
-    if (size <= 0 || pread(STDIN_FILENO, request, size, 0) != size) return 1;
+    if (size <= 0 || pread(STDIN_FILENO, request, size, 0) != size) _exit(1);
     parse(&request, &tests);
     request_bytes = size;
     replies = fdopen(dup(STDOUT_FILENO), "w");
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(open(".printed", O_RDWR | O_CREAT | O_TRUNC | O_APPEND, 0600), STDOUT_FILENO);
+}
+
+/* Each test but the last is forked, so that it starts with the student's variables as they were. */
+int main(void) {
+    long number;
+    int status;
+    fflush(stdout);
+    if (ftruncate(STDOUT_FILENO, 0)) return 1;
     for (number = 0; number < tests.count - 1; number++) {
         if (fork() == 0) {
             answer(&tests.items[number], number);

@@ -1,12 +1,13 @@
 //! The functions, methods and structs that a source of C or C++ declares, read from its syntax tree.
 
 use std::collections::HashMap;
+use std::iter::zip;
 use std::ops::Range;
 
 use engine::spec::languages::Hook;
 use tree_sitter::Node;
 
-use crate::syntax::parse;
+use crate::syntax::{descendants, parse};
 
 /// Declarations inside more namespaces, classes and conditions than these are not looked for.
 const MAX_DEPTH: usize = 16;
@@ -43,15 +44,37 @@ pub struct Function {
     pub generics: Vec<String>,
     pub parameters: Vec<Declared>,
     pub result: Declared,
-    /// Whether some `return` of its gives more than a constant, as far as can be seen.
-    pub computes_result: bool,
+    /// What its body shows, unless it is only a prototype.
+    pub(super) body: Option<Body>,
     /// Its text up to its body, on one line.
     pub heading: String,
     /// The place of all of it in its source.
     pub span: Range<usize>,
 }
 
+/// What tells the meaning of a number that a function returns.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Body {
+    /// The variables and functions that its `return` statements name.
+    pub returned: Vec<String>,
+    /// Whether one of those statements gives a negative constant.
+    pub returns_negative: bool,
+    /// The names that stand in the brackets of an array.
+    pub indices: Vec<String>,
+}
+
 impl Function {
+    fn is_prototype_of(&self, other: &Self) -> bool {
+        let shape = |own: &Self| {
+            let levels = own
+                .parameters
+                .iter()
+                .map(|one| (one.base.clone(), one.levels.len()));
+            (own.path.clone(), own.class.clone(), Vec::from_iter(levels))
+        };
+        self.body.is_none() && self.name == other.name && shape(self) == shape(other)
+    }
+
     /// The constructor that a `class` has if it declares none.
     pub(super) fn default_constructor(class: &str) -> Self {
         Self {
@@ -254,18 +277,48 @@ impl Reader<'_> {
             list.map(|own| self.declared(own, own.child_by_field_name("declarator"))),
         );
         parameters.retain(|own| own.base != "void" || !own.levels.is_empty());
-        let body = node.child_by_field_name("body");
-        self.all.functions.push(Function {
+        let mut function = Function {
             name: result.name.clone(),
             path: scope.path.clone(),
             class: scope.class.clone(),
             generics: scope.generics.clone(),
             parameters,
             result,
-            computes_result: body.is_none_or(|body| computes_result(&self.text(body.byte_range()))),
+            body: node.child_by_field_name("body").map(|own| self.body(own)),
             heading: self.text(node.start_byte()..declarator.end_byte()),
             span: node.byte_range(),
-        });
+        };
+        // A definition takes the place of its prototype, which alone has the default values.
+        let all = &mut self.all.functions;
+        let prototype = all.iter().position(|own| own.is_prototype_of(&function));
+        if let Some(position) = prototype.filter(|_| function.body.is_some()) {
+            for (own, earlier) in zip(&mut function.parameters, all.remove(position).parameters) {
+                own.has_default |= earlier.has_default;
+            }
+        }
+        all.push(function);
+    }
+
+    fn body(&self, node: Node<'_>) -> Body {
+        let names = |node| {
+            let names = descendants(node).filter(|own| own.kind() == "identifier");
+            names.map(|own| self.text(own.byte_range()))
+        };
+        let mut body = Body::default();
+        for part in descendants(node) {
+            match (part.kind(), part.named_child(0), part.named_child(1)) {
+                ("return_statement", Some(value), _) => {
+                    let is_variable = |own: &String| own.contains(char::is_lowercase);
+                    body.returned.extend(names(value).filter(is_variable));
+                    let text = self.text(value.byte_range());
+                    let number = text.trim_matches(['(', ')']).parse::<i64>();
+                    body.returns_negative |= number.is_ok_and(|own| own < 0);
+                }
+                ("subscript_expression", _, Some(index)) => body.indices.extend(names(index)),
+                _ => {}
+            }
+        }
+        body
     }
 }
 
@@ -287,13 +340,4 @@ fn function_declarator(node: Node<'_>) -> Option<Node<'_>> {
     let mut chain =
         std::iter::successors(node.child_by_field_name("declarator"), |&own| inner(own));
     chain.find(|own| own.kind() == "function_declarator")
-}
-
-fn computes_result(body: &str) -> bool {
-    let mut returned = body
-        .split("return")
-        .skip(1)
-        .flat_map(|rest| rest.split(';').next());
-    returned
-        .any(|own| own.chars().any(char::is_lowercase) && !["true", "false"].contains(&own.trim()))
 }

@@ -29,7 +29,8 @@ pub(super) fn block(
             name: own.name.clone(),
             kind: own.kind.clone(),
             value: format!("gabarito_item(gabarito_arguments, {position})"),
-            whole: Some(position),
+            position,
+            is_whole: true,
         });
     let wholes = Vec::from_iter(wholes);
     let apart = Vec::from_iter(wholes.iter().flat_map(fields_of));
@@ -39,7 +40,8 @@ pub(super) fn block(
         && function.parameters.pop_if(|own| own.has_default).is_some()
     {}
     for (position, parameter) in function.parameters.iter_mut().enumerate() {
-        if parameter.name.is_empty() {
+        // A variable with the function's own name would hide it.
+        if parameter.name.is_empty() || parameter.name == function.name {
             parameter.name = format!("gabarito_parameter{position}");
         }
     }
@@ -85,7 +87,8 @@ fn fields_of(argument: &Argument) -> Vec<Argument> {
         name: String::new(),
         kind: wrap(kind.clone()),
         value: format!("gabarito_{taker}({}, {position})", argument.value),
-        whole: None,
+        position: argument.position,
+        is_whole: false,
     };
     kinds.iter().enumerate().map(field).collect()
 }
@@ -200,10 +203,22 @@ fn put_argument<'a>(binding: &Binding<'a>, position: usize, mover: &mut Mover<'a
     let can_change = |at: usize| {
         let argument = binding
             .argument(at)
-            .filter(|own| own.whole == Some(position))?;
-        (argument.kind.can_change() && !binding.variables[at].is_const).then_some((at, argument))
+            .filter(|own| own.position == position)?;
+        // The pointers in `const char *words[]` can be moved.
+        let Declared {
+            is_const, levels, ..
+        } = &binding.variables[at];
+        (argument.kind.can_change() && (!is_const || levels.len() > 1)).then_some((at, argument))
     };
-    let Some((at, Argument { kind, value, .. })) = (0..binding.roles.len()).find_map(can_change)
+    let Some((
+        at,
+        Argument {
+            kind,
+            value,
+            is_whole,
+            ..
+        },
+    )) = (0..binding.roles.len()).find_map(can_change)
     else {
         return mover.line("gabarito_put_word(\"n\");");
     };
@@ -211,6 +226,9 @@ fn put_argument<'a>(binding: &Binding<'a>, position: usize, mover: &mut Mover<'a
     let rows = binding
         .new_length(at)
         .unwrap_or(format!("gabarito_count({value})"));
+    if !is_whole {
+        return put_columns(binding, position, &rows, mover);
+    }
     let width = |row| format!("gabarito_count(gabarito_item({value}, {row}))");
     if let Some(row_kind) = kind
         .item()
@@ -228,6 +246,27 @@ fn put_argument<'a>(binding: &Binding<'a>, position: usize, mover: &mut Mover<'a
         place = place.at("0");
     }
     mover.put(&place, kind, &[rows, width("gabarito_at0")], "0");
+}
+
+/// Replies with a list of so many `rows` of tuples, each field of which was passed as an array of its own.
+fn put_columns<'a>(binding: &Binding<'a>, position: usize, rows: &str, mover: &mut Mover<'a>) {
+    let Some(Type::Tuple(kinds)) = binding.signature.parameters[position].kind.item() else {
+        return mover.line("gabarito_put_word(\"n\");");
+    };
+    let columns =
+        (0..binding.arguments.len()).filter(|&own| binding.arguments[own].position == position);
+    let places = columns.flat_map(|own| {
+        binding
+            .roles
+            .iter()
+            .position(|&role| role == Role::Argument(own))
+    });
+    let fields = Vec::from_iter(places.map(|at| binding.place(at).at(ROW)));
+    mover.line(format_args!(
+        "for (long {ROW} = 0, {ROW}_end = gabarito_open('l', {rows}); {ROW} < {ROW}_end; {ROW}++) {{"
+    ));
+    mover.put_tuple(&fields, kinds);
+    mover.line("}");
 }
 
 /// The declaration of a `variable`, such as `char (*words)[20]`.

@@ -54,7 +54,7 @@ impl<'a> ResultForm<'a> {
 
         // Beside a place for the result, a number that is returned is a length, a flag or a field.
         let mut flag = binding.returned_number().filter(|_| !outs.is_empty());
-        outs.sort_by_key(|out| kind.item().is_some() && is_named_as_length(out.declared));
+        outs.sort_by_key(|out| kind.item().is_some() && is_named_as_length(&out.declared.name));
         match returned {
             Some(returned) if flag.is_none() && holds(&returned) => {
                 // It may only hand back a place that it was given.
@@ -78,7 +78,12 @@ impl<'a> ResultForm<'a> {
             _ => {}
         }
         let is_length = kind.item().is_some() && binding.returned_length().is_some();
-        let test = if is_length { "< 0" } else { "== 0" };
+        let fails_below_zero = (binding.function.body.iter()).any(|own| own.returns_negative);
+        let test = if is_length || fails_below_zero {
+            "< 0"
+        } else {
+            "== 0"
+        };
         let absence = flag
             .filter(|_| is_optional)
             .map(|own| format!("{} {test}", own.expression));

@@ -26,8 +26,10 @@ pub(super) struct Argument {
     pub kind: Type,
     /// The expression for it in the glue.
     pub value: String,
-    /// The position of its parameter in the signature, unless it is only a part of that.
-    pub whole: Option<usize>,
+    /// The position of its parameter in the signature.
+    pub position: usize,
+    /// Whether it is all of that parameter, and not one field of its tuples.
+    pub is_whole: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,7 +139,7 @@ impl Declarations {
             let own = &parameters[at];
             !own.is_const
                 && !is_named(at)
-                && (has_any(own, &RESULT_WORDS) || has_any(own, &LENGTH_WORDS))
+                && (has_any(&own.name, &RESULT_WORDS) || has_any(&own.name, &LENGTH_WORDS))
         };
         let has_spare = others.len() + scalars > arguments.len();
         for (position, argument) in arguments.iter().enumerate() {
@@ -195,8 +197,8 @@ impl Declarations {
                 let own = &parameters[at];
                 roles[at] == Role::Out
                     && own.levels.len() == 1
-                    && has_any(own, &LENGTH_WORDS)
-                    && !has_any(own, &RESULT_WORDS)
+                    && has_any(&own.name, &LENGTH_WORDS)
+                    && !has_any(&own.name, &RESULT_WORDS)
             };
             match (of + 1..parameters.len().min(of + 3)).find(is_row_lengths) {
                 Some(at) if item.item().is_some() => roles[at] = Role::RowLengths(of),
@@ -224,7 +226,7 @@ impl Declarations {
             let next = (of + 1..parameters.len())
                 .take(1)
                 .find(is_pointer)
-                .filter(|&at| !has_any(&parameters[at], &RESULT_WORDS));
+                .filter(|&at| !has_any(&parameters[at].name, &RESULT_WORDS));
             lengths.extend(
                 next.filter(|_| !roles.iter().any(|role| matches!(role, Role::Length { .. }))),
             );
@@ -250,16 +252,12 @@ impl Declarations {
     }
 }
 
-pub(super) fn is_named_as_length(declared: &Declared) -> bool {
-    let name = &declared.name;
-    has_any(declared, &LENGTH_WORDS)
-        || name == "n"
-        || name.ends_with("_n")
-        || name.starts_with("n_")
+pub(super) fn is_named_as_length(name: &str) -> bool {
+    has_any(name, &LENGTH_WORDS) || name == "n" || name.ends_with("_n") || name.starts_with("n_")
 }
 
-fn has_any(declared: &Declared, words: &[&str]) -> bool {
-    let name = declared.name.to_lowercase();
+fn has_any(name: &str, words: &[&str]) -> bool {
+    let name = name.to_lowercase();
     words.iter().any(|word| name.contains(word))
 }
 
@@ -281,7 +279,7 @@ pub fn likeness_to_length(parameters: &[Declared], at: usize) -> i32 {
             10,
         ),
         (
-            has_any(own, &LENGTH_WORDS) || own.base.ends_with("size_t"),
+            has_any(&own.name, &LENGTH_WORDS) || own.base.ends_with("size_t"),
             4,
         ),
         (is_short, 3),

@@ -67,6 +67,7 @@ public class Calls {
             if (loader == null || loader.hasState) loader = new Loader();
             System.setOut(new PrintStream(screen, true, "UTF-8"));
             StringBuilder out = new StringBuilder();
+            Wire.needsLong = calls.hasLong();
             Calls test = new Calls();
             for (Wire call : calls.items) if (!test.answer(call.items.get(0).text, call.items.get(1).text, call.items.get(2).items, loader, out)) break;
             replies.write(out.append('i').append(number++).append(' ').toString().getBytes("US-ASCII"));

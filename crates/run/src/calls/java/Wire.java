@@ -9,6 +9,9 @@ import java.util.*;
 class Wire {
     static final int MAX_VALUES = 1_000_000, MAX_DEPTH = 30, MAX_BYTES = 8 << 20;
 
+    /** Whether the present test has a number beyond `int`, so that a type variable must stand for `Long`. */
+    static boolean needsLong;
+
     char tag;
     String text;
     final List<Wire> items = new ArrayList<>();
@@ -26,6 +29,11 @@ class Wire {
             for (int left = Integer.parseInt(value.text) * (value.tag == 'm' ? 2 : 1); left > 0; left--) value.items.add(read(words));
         }
         return value;
+    }
+
+    boolean hasLong() {
+        for (Wire item : items) if (item.hasLong()) return true;
+        return tag == 'i' && text.length() > 9 && new BigInteger(text).bitLength() > 31;
     }
 
     static void require(boolean fits) {
@@ -96,7 +104,7 @@ class Wire {
         if (kind == double.class || kind == Double.class || (tag == 'd' && kind.isInstance(0.0))) return Double.valueOf(text);
         require(tag == 'i');
         if (kind == BigInteger.class) return exact.toBigInteger();
-        if (kind == long.class || kind == Long.class) return exact.longValue();
+        if (kind == long.class || kind == Long.class || (needsLong && kind.isInstance(0L))) return exact.longValue();
         if (kind == short.class || kind == Short.class) return exact.shortValue();
         require(kind == int.class || kind.isInstance(0));
         return exact.intValue();

@@ -10,7 +10,7 @@ const { dirname } = require('path');
 const { format, types } = require('util');
 const vm = require('vm');
 
-const MAX_VALUES = 1e6, MAX_DEPTH = 30, MAX_BYTES = 8 << 20;
+const MAX_VALUES = 1e6, MAX_DEPTH = 30, MAX_BYTES = 8 << 20, MAX_IDLE_USES = 100;
 const exit = process.reallyExit.bind(process);
 
 /** A dictionary is a plain object. For a program that treats one as a `Map`, it is that too. */
@@ -106,12 +106,19 @@ function loader(path, source) {
     const opening = `${/^\s*['"]use strict/m.test(source) ? '"use strict";' : ''}arguments[5](function () { return eval(arguments[0]); });`;
     const run = vm.compileFunction(opening + script, ['exports', 'require', 'module', '__filename', '__dirname'], { filename: path });
     const words = [...new Set(source.match(/(?<=\b(?:function\*?|class|const|let|var)\s+)[\p{L}_$][\p{L}\d_$]*|^\w+(?=\s*=)/gmu))];
-    const real = createRequire(path), absent = new Proxy(() => {}, { get: () => absent, apply: () => absent });
+    // A module that is not installed does nothing. A loop that waits for its answer is ended.
+    let uses;
+    const use = () => {
+        if (++uses > MAX_IDLE_USES) throw new ReferenceError('a module is not installed');
+        return absent;
+    };
+    const real = createRequire(path), absent = new Proxy(() => {}, { get: () => absent, apply: use });
     const require = name => attempt(() => real(name)) || absent;
     return () => {
         for (const cached in real.cache) delete real.cache[cached];
         const module = { exports: {} };
         let look;
+        uses = 0;
         attempt(() => run.call(module.exports, module.exports, require, module, path, dirname(path), own => (look = own)));
         const named = words.map(word => [word, attempt(() => look(word))]), { exports } = module;
         const all = [[Object(exports).name, exports], ...Object.entries(Object(exports)), ...named];
