@@ -43,7 +43,7 @@ fn the_sample_answer_tells_a_text_from_a_number_and_a_test_keeps_its_mark() {
         ("print(bits([2]))\nprint(bits([1]))", "10\n1"),
     ];
     let folder = with_question("python3", "def bits(xs): return bin(xs[0])[2:]", "", &tests);
-    assert_eq!(warnings(&folder, "new spec --from q.xml"), "");
+    assert!(warnings(&folder, "new spec --from q.xml").contains("each call of a test is now run"));
     assert!(
         folder
             .read("spec/spec.toml")

@@ -48,6 +48,26 @@ fn each_form_in_every_language_gets_its_verdict() {
     }
 }
 
+#[test]
+fn a_buffer_shrinks_together_with_the_calls_that_fill_it() {
+    if !has_tool("python3") {
+        return;
+    }
+    let list = fs::read_to_string(repository("tests/fixtures/calls.txt")).unwrap();
+    let folder = Folder::new();
+    let queue = exercises(&list).find(|own| own.name == "queue");
+    queue.unwrap().write(&folder.path(""));
+    let [pushes, pops] = ["push(7)\n", "pop()\n"].map(|call| call.repeat(6));
+    folder.write(
+        "wrapped",
+        format!("Queue(6)\n{pushes}pop()\npush(9)\n{pops}"),
+    );
+    let run = folder.run("judge spec class/wraps.py --input wrapped --format json");
+    let input = reports(&run)[0]["input"].to_string();
+    assert!(input.starts_with("\"Queue(2)"), "{input}");
+    assert_eq!(input.matches('(').count(), 6, "{input}");
+}
+
 /// A folder with the spec `s`, whose golden cases are `twice(0)` to `twice(7)`.
 fn with_twice(limits: &str) -> Folder {
     let folder = Folder::new();

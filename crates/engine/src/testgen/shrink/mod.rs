@@ -19,7 +19,7 @@
 //! # The order of the passes
 //!
 //! The [`Oracle`] may call a halt at any time, so the passes that take out most for each run come
-//! first. They go in four rounds, and after a round that gained anything the first begins again:
+//! first. They go in five rounds, and after a round that gained anything the first begins again:
 //!
 //! 1. Take levels out of recursions, cut each list and text at a few places, and make whole groups
 //!    of values plain. This brings a huge input down to a small one.
@@ -28,6 +28,8 @@
 //!    an overflow needs, and among fresh small inputs, which may fail for a shorter reason.
 //! 4. Make each value plain, one by one. This takes many runs for each value, so it waits until
 //!    there are few.
+//! 5. Cut one item and lower one number together, since a buffer that is smaller by one needs one
+//!    item fewer to be full.
 //!
 //! A cut must keep what made the input fail, such as which node an edge points at. `removal` has
 //! the edits that do.
@@ -60,8 +62,8 @@ const FRESH_DRAWS: u64 = 1500;
 const FRESH_RUNS: u64 = 120;
 /// How many of the sizes before a cut may be the one that counted it.
 const NEAREST_SIZES: usize = 3;
-/// The most words of an input that is cut and stretched. A larger one has too many ways.
-const MAX_STRETCHED_WORDS: usize = 60;
+/// The most words of an input in which cuts are paired with other edits. A larger one has too many ways.
+const MAX_PAIRED_WORDS: usize = 60;
 
 /// The values that a repair brings to a number's bounds.
 const EXTREMES: [&str; 2] = ["1000000000000000000", "-1000000000000000000"];
@@ -101,7 +103,7 @@ pub fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn Oracle
         improvements: 0,
         searched_at: None,
     };
-    let rounds: [fn(&mut Shrinker<'_>); 4] = [
+    let rounds: [fn(&mut Shrinker<'_>); 5] = [
         |shrinker| {
             shrinker.hoist_everywhere();
             shrinker.cut_everywhere(QUICK_CUTS);
@@ -110,6 +112,7 @@ pub fn shrink(generator: &Generator<'_>, input: Vec<u8>, oracle: &mut dyn Oracle
         |shrinker| shrinker.cut_everywhere(usize::MAX),
         |shrinker| shrinker.look_for_fewer_words(),
         |shrinker| shrinker.simplify_one_by_one(),
+        |shrinker| shrinker.cut_and_lower(),
     ];
     let mut next = 0;
     while next < rounds.len() && !shrinker.oracle.is_over() {
@@ -311,7 +314,7 @@ impl Shrinker<'_> {
             let is_text = matches!(this.tree.part(id).kind(), Kind::Text(_));
             if let Some(extent @ 1..) = this.extent(id)
                 && !is_text
-                && words(this.tree.bytes()) <= MAX_STRETCHED_WORDS
+                && words(this.tree.bytes()) <= MAX_PAIRED_WORDS
             {
                 this.cut_and_stretch_at(id, extent, &nodes);
             }
@@ -334,6 +337,34 @@ impl Shrinker<'_> {
                     if self.try_edits(edits) {
                         return;
                     }
+                }
+            }
+        }
+    }
+
+    /// Tries each cut of one item together with a number made less by one, where that number stands
+    /// alone and is small enough to be a count of items.
+    fn cut_and_lower(&mut self) {
+        let length = words(self.tree.bytes());
+        if length > MAX_PAIRED_WORDS {
+            return;
+        }
+        let lowered = |number: Part<'_>| {
+            let is_alone = self.tree.parts_of(number.node()).count() == 1;
+            let value = integer(number).filter(|own| (2..=length as i64).contains(own))?;
+            (is_alone && self.plainest(number.node()).is_some()).then_some((number.id, value - 1))
+        };
+        let numbers = Vec::from_iter(self.tree.parts().filter(is_number).filter_map(lowered));
+        let mut cuts = Vec::new();
+        for part in self.tree.parts() {
+            let extent = self.extent(part.id).unwrap_or(0).min(length);
+            cuts.extend((0..extent).flat_map(|at| self.cuts(part.id, &(at..at + 1))));
+        }
+        for (number, value) in numbers {
+            for mut edits in cuts.iter().cloned() {
+                edits.set_text(number, value.to_string());
+                if self.try_edits(edits) {
+                    return;
                 }
             }
         }
