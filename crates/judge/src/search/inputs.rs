@@ -5,7 +5,7 @@ use std::iter;
 use std::path::PathBuf;
 
 use engine::testgen::generate::{Generator, Network, Plan, Rng, Size, Spread};
-use engine::testgen::mutate::Dictionary;
+use engine::testgen::mutate::{Dictionary, align};
 use run::instrument::Status;
 use run::{LoadedSpec, SourceFacts};
 use support::error::{ErrorKind, Result};
@@ -194,8 +194,15 @@ pub(super) fn draw_blind(
             true => walk_plan(&mut rng),
             false => blind_plan(&mut rng, position),
         };
-        let stream = Rng::new(rng.next(), position as u64);
-        inputs.extend(attempt(&subject.generator, stream, plan)?);
+        let mut stream = Rng::new(rng.next(), position as u64);
+        let Some(input) = attempt(&subject.generator, stream.clone(), plan)? else {
+            continue;
+        };
+        let aligned = match position % 3 {
+            2 => align(&subject.generator, &input, &mut stream)?,
+            _ => None,
+        };
+        inputs.push(aligned.unwrap_or(input));
     }
     inputs.retain(|input| input.len() <= MAX_SMALL_BYTES);
     let observations = subject.observe_any(&Vec::from_iter(inputs.iter().map(Vec::as_slice)))?;

@@ -4,10 +4,12 @@
 //! keys or the grammar. The generator then repairs what depends on the change, such as a count, and
 //! turns a value that is out of range into its bound. The result is validated like any other input.
 
+mod align;
 mod values;
 
 use std::ops::RangeInclusive;
 
+pub use align::align;
 use support::error::Result;
 use support::number::Number;
 use values::special_up_to;
