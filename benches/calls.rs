@@ -35,7 +35,8 @@ fn judge(folder: &Path, program: &Program<'_>, flags: &[&str]) -> Value {
         .env("GABARITO_CACHE", folder.join("cache"))
         .output()
         .unwrap();
-    serde_json::from_slice(&output.stdout).expect(&String::from_utf8_lossy(&output.stderr))
+    let errors = String::from_utf8_lossy(&output.stderr);
+    serde_json::from_slice(&output.stdout).expect(&errors)
 }
 
 fn measure(exercise: &Exercise<'_>, tally: &mut Tally) {

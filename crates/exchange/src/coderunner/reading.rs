@@ -118,7 +118,7 @@ impl CodeQuestion<'_> {
             (_, None) => {}
         }
         if reading.cases.iter().any(|own| own.len() > 1) {
-            exercise.warn("each call of a test is now run by itself, so a function that goes wrong only on its second call passes".to_owned());
+            exercise.warn("each call of a test is now run by itself, so a function that goes wrong only on its second call passes");
         }
         add_preamble(exercise, family);
         let name = solution_name(family);
