@@ -185,7 +185,9 @@ fn the_teacher_is_warned_of_what_a_solution_may_do_by_accident() {
         folder
             .write("s/spec.toml", format!("{manifest}{keys}"))
             .write("s/s.py", format!("def f(xs):\n    {body}\n"));
-        folder.run("judge s s/s.py --tests 20 --effort 0.01").stderr
+        let run = folder.run("judge s s/s.py --tests 20 --effort 0.01");
+        assert_eq!(run.code, 0, "{}", run.stderr);
+        run.stderr
     };
     let (sorts, changes) = ("xs.sort(); return sum(xs[:1])", "also changes `xs`");
     assert!(warnings(sorts, "").contains(changes));
@@ -212,6 +214,7 @@ fn the_teacher_is_told_once_of_programs_that_only_change_an_argument() {
             .write("class/ana.py", empties)
             .write("class/rui.py", format!("{empties}# Rui\n"));
         let run = folder.run("judge s class --tests 5 --effort 0.01");
+        assert!(run.stdout.contains("wrong-answer"), "{}", run.stderr);
         run.stderr.matches(r#"`may_change = ["xs"]`"#).count()
     };
     assert_eq!((warnings(""), warnings("may_change = []")), (1, 0));

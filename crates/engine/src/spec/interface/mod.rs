@@ -119,7 +119,8 @@ impl Interface {
         let (families, warning) = families(table.get("languages"), &written, is_class)?;
         let signatures = Vec::from_iter(written.into_iter().map(|(signature, _)| signature));
         let may_change = table.read("may_change", |entry| {
-            entry.list(|name| parameter_name(name, &signatures))
+            let names = entry.elements().into_iter();
+            names.map(|own| parameter_name(own, &signatures)).collect()
         })?;
         Ok(Some(Self {
             signatures,
