@@ -2,7 +2,7 @@
 //!
 //! The program is built together with a *harness*, which has a folder here for each language. A harness
 //! knows nothing of the spec. It reads a request, makes the calls in it, and replies with what each
-//! returned, raised, changed and printed. `wire` has those messages. The [`Caller`] is our end: it makes
+//! returned, raised, changed and printed. `wire` has those messages. The `Caller` is our end: it makes
 //! a request of an input, and an output of the replies, so that the rest of Gabarito sees an ordinary
 //! program that reads `position(0, [1, 2])` and prints `0`.
 //!

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 DEFINITIONS = (_ast.FunctionDef, _ast.AsyncFunctionDef, _ast.ClassDef)
 IMPORTS = (_ast.Import, _ast.ImportFrom)
-WAITS = {"input", "sleep"}
+WAITS = {"input", "stdin", "sleep", "timeit"}
 
 
 def plain(name: str) -> str:
@@ -40,29 +40,44 @@ def nodes_in(node: _ast.AST) -> Iterator[_ast.AST]:
             waiting += part
 
 
+def unwrapped(statements: list[_ast.stmt]) -> Iterator[_ast.stmt]:
+    """Takes away a `try` that is around definitions, so that its statements are kept or left out one by one."""
+    for node in statements:
+        if isinstance(node, _ast.Try) and has_definition(node.body) and not any(has_definition(own.body) for own in node.handlers):
+            yield from unwrapped(node.body + node.orelse)
+        else:
+            yield node
+
+
+def has_definition(statements: list[_ast.stmt]) -> bool:
+    return any(isinstance(own, DEFINITIONS) for own in statements)
+
+
 class Statement:
     """One statement at the top of a file."""
 
     def __init__(self, node: _ast.stmt, code: CodeType) -> None:
         self.node, self.code, self.names = node, code, names_of(code)
-        self.is_definition = isinstance(node, DEFINITIONS + IMPORTS)
+        is_lambda = isinstance(node, _ast.Assign) and isinstance(node.value, _ast.Lambda)
+        self.is_definition = is_lambda or isinstance(node, DEFINITIONS + IMPORTS)
 
     def binds(self) -> set[str]:
+        """The variables and attributes that it gives a value."""
         if isinstance(self.node, DEFINITIONS):
             return {self.node.name}
         if isinstance(self.node, IMPORTS):
             return {(own.asname or own.name).split(".")[0] for own in self.node.names}
-        return {own.id for own in nodes_in(self.node) if isinstance(own, _ast.Name) and isinstance(own.ctx, _ast.Store)}
+        places = [own for own in nodes_in(self.node) if isinstance(getattr(own, "ctx", None), _ast.Store)]
+        return {getattr(own, "id", None) or getattr(own, "attr", "") for own in places} - {""}
 
     def only_talks(self) -> bool:
         """Whether it only prints or checks something, asks for input, or is for when the file is run."""
         node = self.node
         if isinstance(node, _ast.If):
             return not node.orelse and any(getattr(own, "id", "") == "__name__" for own in nodes_in(node.test))
-        if isinstance(node, (_ast.Expr, _ast.While, _ast.Assign)):
-            telling = {"input", "print"} if isinstance(node, _ast.Expr) else {"input"}
-            return not isinstance(getattr(node, "value", None), _ast.Lambda) and bool(telling & self.names)
-        return isinstance(node, _ast.Assert)
+        if isinstance(node, _ast.Assign):
+            return "input" in self.names - self.binds()
+        return isinstance(node, _ast.Assert) or (isinstance(node, _ast.Expr) and "print" in self.names)
 
 
 def reach(names: set[str], uses: dict[str, set[str]]) -> set[str]:
@@ -83,26 +98,38 @@ def without_trials(statements: list[Statement], tested: Collection[str]) -> list
     called: set[str] = set()
     variables: set[str] = set()
     uses: dict[str, set[str]] = {}
+    helpers: dict[str, set[str]] = {}
     for own in statements:
-        if isinstance(own.node, DEFINITIONS):
-            offered = own.names if isinstance(own.node, _ast.ClassDef) else own.binds()
-            called |= own.binds() if wanted.intersection(map(plain, offered)) else set()
-            variables.update(name for node in nodes_in(own.node) if isinstance(node, _ast.Global) for name in node.names)
         # After `max = largest(xs)`, the function's own `max` is still meant to be Python's.
         bound = own.binds() if own.is_definition else own.binds() - vars(builtins).keys()
-        variables |= set() if own.is_definition else bound
         for name in bound:
             uses.setdefault(name, set()).update(own.names)
+        if not own.is_definition:
+            variables |= bound
+        elif not isinstance(own.node, IMPORTS):
+            variables.update(name for node in nodes_in(own.node) if isinstance(node, _ast.Global) for name in node.names)
+            if wanted.intersection(map(plain, own.names if isinstance(own.node, _ast.ClassDef) else bound)):
+                called |= bound
+            else:
+                helpers.update(dict.fromkeys(bound, own.names))
     needed = reach({name for name in uses if name in called or plain(name) in wanted}, uses) & variables
-    helpers = {name: used for name, used in uses.items() if name not in called}
+    # A loop that tries again until all goes well would never end without these.
+    left_out: set[str] = set()
 
     def is_kept(own: Statement) -> bool:
         reached = reach(own.names, helpers)
-        if isinstance(own.node, _ast.Expr) and reached & WAITS:
-            return False
-        return not reached & (called | WAITS) or bool((reached - called | own.binds()) & needed)
+        if reached & WAITS or (isinstance(own.node, _ast.While) and (own.names - own.binds()) & left_out):
+            return isinstance(own.node, _ast.Assign) and bool(own.binds() & needed)
+        return not reached & called or bool((reached - called | own.binds()) & needed)
 
-    return [own for own in statements if own.is_definition or is_kept(own)]
+    kept = []
+    for own in statements:
+        if own.is_definition or (not own.only_talks() and is_kept(own)):
+            kept.append(own)
+            left_out -= own.binds()
+        else:
+            left_out |= own.binds()
+    return kept
 
 
 class Source:
@@ -113,8 +140,8 @@ class Source:
             tree = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
         assert isinstance(tree, _ast.Module)
         futures = [node for node in tree.body if isinstance(node, _ast.ImportFrom) and node.module == "__future__"]
-        every = [Statement(node, compile(_ast.Module([*futures, node], []), path, "exec", dont_inherit=True)) for node in tree.body]
-        self.path, self.statements = path, without_trials([own for own in every if not own.only_talks()], tested)
+        every = [Statement(node, compile(_ast.Module([*futures, node], []), path, "exec", dont_inherit=True)) for node in unwrapped(tree.body)]
+        self.path, self.statements = path, without_trials(every, tested)
         # What went wrong in the statement that should have defined each name.
         self.failures: dict[str, BaseException] = {}
 
@@ -131,6 +158,10 @@ class Source:
                 exec(own.code, names)
             except (Exception, SystemExit) as error:
                 self.failures.update(dict.fromkeys(own.binds(), error))
+                if isinstance(own.node, _ast.FunctionDef):
+                    # An earlier attempt at the function must not be judged in its place.
+                    names.pop(own.node.name, None)
+                    defined.pop(own.node.name, None)
                 if isinstance(error, ImportError):
                     print(f"line {own.node.lineno}: {error}", file=sys.stderr)
             if isinstance(own.node, _ast.FunctionDef) and own.node.name in names:
