@@ -151,7 +151,8 @@ class Source:
     def load(self) -> ModuleType:
         """A statement that fails is passed over, so that later ones still define things."""
         module = sys.modules["solution"] = ModuleType("solution")
-        names, defined = vars(module), {}
+        names = vars(module)
+        defined: dict[str, object] = {}
         names["__file__"] = self.path
         for own in self.statements:
             try:
