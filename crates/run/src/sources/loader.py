@@ -53,22 +53,23 @@ def has_definition(statements: list[_ast.stmt]) -> bool:
     return any(isinstance(own, DEFINITIONS) for own in statements)
 
 
+def bound_by(node: _ast.stmt) -> set[str]:
+    """The variables and attributes that it gives a value."""
+    if isinstance(node, DEFINITIONS):
+        return {node.name}
+    if isinstance(node, IMPORTS):
+        return {(own.asname or own.name).split(".")[0] for own in node.names}
+    places = [own for own in nodes_in(node) if isinstance(getattr(own, "ctx", None), _ast.Store)]
+    return {getattr(own, "id", None) or getattr(own, "attr", "") for own in places} - {""}
+
+
 class Statement:
     """One statement at the top of a file."""
 
     def __init__(self, node: _ast.stmt, code: CodeType) -> None:
-        self.node, self.code, self.names = node, code, names_of(code)
+        self.node, self.code, self.names, self.binds = node, code, names_of(code), bound_by(node)
         is_lambda = isinstance(node, _ast.Assign) and isinstance(node.value, _ast.Lambda)
         self.is_definition = is_lambda or isinstance(node, DEFINITIONS + IMPORTS)
-
-    def binds(self) -> set[str]:
-        """The variables and attributes that it gives a value."""
-        if isinstance(self.node, DEFINITIONS):
-            return {self.node.name}
-        if isinstance(self.node, IMPORTS):
-            return {(own.asname or own.name).split(".")[0] for own in self.node.names}
-        places = [own for own in nodes_in(self.node) if isinstance(getattr(own, "ctx", None), _ast.Store)]
-        return {getattr(own, "id", None) or getattr(own, "attr", "") for own in places} - {""}
 
     def only_talks(self) -> bool:
         """Whether it only prints or checks something, asks for input, or is for when the file is run."""
@@ -76,7 +77,7 @@ class Statement:
         if isinstance(node, _ast.If):
             return not node.orelse and any(getattr(own, "id", "") == "__name__" for own in nodes_in(node.test))
         if isinstance(node, _ast.Assign):
-            return "input" in self.names - self.binds()
+            return "input" in self.names - self.binds
         return isinstance(node, _ast.Assert) or (isinstance(node, _ast.Expr) and "print" in self.names)
 
 
@@ -101,7 +102,7 @@ def without_trials(statements: list[Statement], tested: Collection[str]) -> list
     helpers: dict[str, set[str]] = {}
     for own in statements:
         # After `max = largest(xs)`, the function's own `max` is still meant to be Python's.
-        bound = own.binds() if own.is_definition else own.binds() - vars(builtins).keys()
+        bound = own.binds if own.is_definition else own.binds - vars(builtins).keys()
         for name in bound:
             uses.setdefault(name, set()).update(own.names)
         if not own.is_definition:
@@ -118,17 +119,17 @@ def without_trials(statements: list[Statement], tested: Collection[str]) -> list
 
     def is_kept(own: Statement) -> bool:
         reached = reach(own.names, helpers)
-        if reached & WAITS or (isinstance(own.node, _ast.While) and (own.names - own.binds()) & left_out):
-            return isinstance(own.node, _ast.Assign) and bool(own.binds() & needed)
-        return not reached & called or bool((reached - called | own.binds()) & needed)
+        if reached & WAITS or (isinstance(own.node, _ast.While) and (own.names - own.binds) & left_out):
+            return isinstance(own.node, _ast.Assign) and bool(own.binds & needed)
+        return not reached & called or bool((reached - called | own.binds) & needed)
 
     kept = []
     for own in statements:
         if own.is_definition or (not own.only_talks() and is_kept(own)):
             kept.append(own)
-            left_out -= own.binds()
+            left_out -= own.binds
         else:
-            left_out |= own.binds()
+            left_out |= own.binds
     return kept
 
 
@@ -158,7 +159,7 @@ class Source:
             try:
                 exec(own.code, names)
             except (Exception, SystemExit) as error:
-                self.failures.update(dict.fromkeys(own.binds(), error))
+                self.failures.update(dict.fromkeys(own.binds, error))
                 if isinstance(own.node, _ast.FunctionDef):
                     # An earlier attempt at the function must not be judged in its place.
                     names.pop(own.node.name, None)

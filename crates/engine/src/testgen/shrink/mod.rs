@@ -355,6 +355,9 @@ impl Shrinker<'_> {
             (is_alone && self.plainest(number.node()).is_some()).then_some((number.id, value - 1))
         };
         let numbers = Vec::from_iter(self.tree.parts().filter(is_number).filter_map(lowered));
+        if numbers.is_empty() {
+            return;
+        }
         let mut cuts = Vec::new();
         for part in self.tree.parts() {
             let extent = self.extent(part.id).unwrap_or(0).min(length);
