@@ -20,6 +20,7 @@ use support::digest::fingerprint;
 use support::error::Result;
 use support::files;
 
+use crate::calls::exceptions_in;
 use crate::compare::Expected;
 use crate::problem::Problem;
 use crate::suite::Test;
@@ -148,7 +149,7 @@ pub(crate) fn small_inputs<'t>(tests: impl IntoIterator<Item = &'t Test>) -> Res
 impl TestedProgram {
     /// Whether it cannot be held to what is `expected`: C has no way to raise an exception.
     pub(crate) fn is_spared(&self, expected: &Expected) -> bool {
-        self.executor.cannot_raise() && expected.output.trim_ascii_start().starts_with(b"raises ")
+        self.executor.cannot_raise() && exceptions_in(expected).any(|own| own.is_some())
     }
 
     /// Runs it on these `tests` ahead of their turns, if it is a function or a class.

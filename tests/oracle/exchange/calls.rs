@@ -43,7 +43,7 @@ fn the_sample_answer_tells_a_text_from_a_number_and_a_test_keeps_its_mark() {
         ("print(bits([2]))\nprint(bits([1]))", "10\n1"),
     ];
     let folder = with_question("python3", "def bits(xs): return bin(xs[0])[2:]", "", &tests);
-    assert!(warnings(&folder, "new spec --from q.xml").contains("each call of a test is now run"));
+    assert_eq!(warnings(&folder, "new spec --from q.xml"), "");
     assert!(
         folder
             .read("spec/spec.toml")
@@ -60,6 +60,9 @@ fn the_sample_answer_tells_a_text_from_a_number_and_a_test_keeps_its_mark() {
         score(&folder, "a.py", "def bits(xs): return f'{max(2, *xs):b}'"),
         2.0
     );
+    // The calls of one test share the program's state, as they did in the question.
+    let keeps = "def bits(xs, seen=[]):\n    seen += xs\n    return f'{seen[0]:b}'";
+    assert_eq!(score(&folder, "a.py", keeps), 2.0);
 }
 
 #[test]

@@ -397,7 +397,7 @@ impl InterfaceDraft {
         tables.add_table(heading, self.rules());
         tables.compare_by(&self.output);
 
-        let cases = |calls: &Vec<(usize, Vec<Value>, String)>| {
+        let case = |calls: &Vec<(usize, Vec<Value>, String)>| {
             let lines = calls.iter().map(|(signature, arguments, answer)| {
                 let (signature, arguments) = (&self.signatures[*signature], arguments.clone());
                 let answer = if answer.is_empty() {
@@ -416,15 +416,12 @@ impl InterfaceDraft {
                     answer,
                 )
             });
-            match self.is_class {
-                true => vec![lines.collect()],
-                false => lines.collect(),
-            }
+            lines.collect()
         };
         Reading {
             tables: tables.tables,
             driver: None,
-            cases: self.tests.iter().map(cases).collect(),
+            cases: self.tests.iter().map(case).collect(),
         }
     }
 
@@ -453,9 +450,10 @@ impl InterfaceDraft {
         let lines = pools
             .iter()
             .flat_map(|(name, own, values)| guess::rules(name, &own.kind, values));
-        let counts = self.tests.iter().map(|calls| (calls.len() - 1) as f64);
-        let calls = self
-            .is_class
+        // A constructor is not counted.
+        let count = |calls: &Vec<_>| (calls.len() - usize::from(self.is_class)) as f64;
+        let counts = self.tests.iter().map(count);
+        let calls = (self.is_class || counts.clone().any(|own| own > 1.0))
             .then(|| format!("calls.count = \"{}\"", guess::range(counts)));
         lines.chain(calls).collect()
     }

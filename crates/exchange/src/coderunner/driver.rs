@@ -79,7 +79,7 @@ pub(super) fn reading(
         if !test.input.is_empty() {
             input += &format!("{MARK}\n{}", test.input);
         }
-        cases.push(vec![(input, test.expected.clone())]);
+        cases.push((input, test.expected.clone()));
     }
     let base = if is_method { " extends Solution" } else { "" };
     let text = text

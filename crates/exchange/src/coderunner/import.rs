@@ -100,14 +100,13 @@ pub(crate) fn import(text: &str, wanted: Option<&str>) -> Result<ImportedExercis
         return Err(refusal(message).note("raise its `defaultgrade`"));
     }
     let cases = reading(&mut exercise, question, &tests)?.add_to(&mut exercise, &tests);
-    let groups = tests.iter().zip(cases).map(|(test, cases)| ImportedGroup {
-        cases: cases.clone(),
-        ..ImportedGroup::of(&cases[0], test.mark.clone())
-    });
+    let groups = tests
+        .iter()
+        .zip(cases)
+        .map(|(test, case)| ImportedGroup::of(&case, test.mark.clone()));
     let groups = Vec::from_iter(groups);
-    let is_point = |own: &ImportedGroup| {
-        own.weight == groups[0].weight && own.weight > Number::ZERO && own.cases.len() == 1
-    };
+    let is_point =
+        |own: &ImportedGroup| own.weight == groups[0].weight && own.weight > Number::ZERO;
     let are_points = groups.iter().all(is_point) && points == Number::int(groups.len() as i64);
     if question.text("allornothing").trim() != "0" {
         exercise.score_all_or_nothing(&points);

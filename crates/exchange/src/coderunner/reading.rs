@@ -39,8 +39,8 @@ pub(super) struct Reading {
     pub tables: String,
     /// The name and the text of its driver, if it has no signature.
     pub driver: Option<(&'static str, String)>,
-    /// The inputs and the answers that each test becomes.
-    pub cases: Vec<Vec<(String, String)>>,
+    /// The input and the answer that each test becomes.
+    pub cases: Vec<(String, String)>,
 }
 
 impl Reading {
@@ -48,7 +48,7 @@ impl Reading {
     pub(super) fn of_inputs(tests: &[QuestionTest], output: &Output) -> Self {
         let mut tables = ImportedExercise::default();
         tables.compare_by(output);
-        let case = |test: &QuestionTest| vec![(test.input.clone(), test.expected.clone())];
+        let case = |test: &QuestionTest| (test.input.clone(), test.expected.clone());
         Self {
             tables: tables.tables,
             driver: None,
@@ -56,12 +56,12 @@ impl Reading {
         }
     }
 
-    /// Adds it to the `exercise`, and gives the names of the cases of each of the `tests`.
+    /// Adds it to the `exercise`, and gives the name of the case of each of the `tests`.
     pub(super) fn add_to(
         &self,
         exercise: &mut ImportedExercise,
         tests: &[QuestionTest],
-    ) -> Vec<Vec<String>> {
+    ) -> Vec<String> {
         exercise.tables += &self.tables;
         if let Some((name, text)) = &self.driver {
             let language = Languages::shipped().of(name.as_ref());
@@ -69,12 +69,10 @@ impl Reading {
             exercise.keys += &format!("driver = {{ {key} = {} }}\n", toml_string(name));
             exercise.files.add(name, text.as_str());
         }
-        let names = tests.iter().zip(&self.cases).map(|(test, cases)| {
-            let cases = cases.iter().cloned();
-            cases
-                .map(|(input, answer)| exercise.add_case(test.is_sample, input, vec![answer]))
-                .collect()
-        });
+        let names = tests
+            .iter()
+            .zip(self.cases.clone())
+            .map(|(test, (input, answer))| exercise.add_case(test.is_sample, input, vec![answer]));
         names.collect()
     }
 }
@@ -116,9 +114,6 @@ impl CodeQuestion<'_> {
                 self.kind.name
             )),
             (_, None) => {}
-        }
-        if reading.cases.iter().any(|own| own.len() > 1) {
-            exercise.warn("each call of a test is now run by itself, so a function that goes wrong only on its second call passes");
         }
         add_preamble(exercise, family);
         let name = solution_name(family);
@@ -179,19 +174,17 @@ impl CodeQuestion<'_> {
                 self.kind.family.name()
             )));
         };
-        for (test, cases) in self
+        for (test, (input, _)) in self
             .tests
             .iter()
             .zip(&reading.cases)
             .filter(|_| reading.driver.is_none())
         {
-            for (input, _) in cases {
-                if !spec.faults_of(input.as_bytes())?.is_empty() {
-                    return Ok(Trial::Failed(format!(
-                        "{} has a value that a signature cannot",
-                        test.name
-                    )));
-                }
+            if !spec.faults_of(input.as_bytes())?.is_empty() {
+                return Ok(Trial::Failed(format!(
+                    "{} has a value that a signature cannot",
+                    test.name
+                )));
             }
         }
         if self.sample.trim().is_empty() {
@@ -223,7 +216,7 @@ impl CodeQuestion<'_> {
         let origin = examination.counterexample().map(|own| &own.origin);
         let is_origin = |case: &String| matches!(origin, Some(TestName::File(path)) if path.ends_with(format!("{case}.in")));
         let mut named = self.tests.iter().zip(&names);
-        let test = named.find(|(_, cases)| cases.iter().any(is_origin));
+        let test = named.find(|(_, case)| is_origin(case));
         let test = test.map_or("its tests", |(test, _)| &test.name);
         let reason = examination.reason(Lang::En).unwrap_or_default();
         Ok(Trial::Failed(format!(

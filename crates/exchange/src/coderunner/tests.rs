@@ -46,7 +46,7 @@ fn each_way_to_call_and_print_gives_its_case() {
     for (family, sample, code, output, input, answer) in rows {
         let cases = first_reading(family, sample, &[(code, output)]).map(|own| own.cases);
         let case = (format!("{input}\n"), format!("{answer}\n"));
-        assert_eq!(cases, Ok(vec![vec![case]]), "{code}");
+        assert_eq!(cases, Ok(vec![case]), "{code}");
     }
 }
 
@@ -101,5 +101,5 @@ fn a_list_that_a_test_prints_is_watched_even_if_its_namesake_is_not() {
         reading.tables.contains("may_change = [\"xs\"]"),
         "{reading:?}"
     );
-    assert_eq!(reading.cases[1][0].1, "None; tidy_xs = [1, 2]\n");
+    assert_eq!(reading.cases[1].1, "None; tidy_xs = [1, 2]\n");
 }

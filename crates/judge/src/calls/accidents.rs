@@ -8,6 +8,7 @@ use support::diagnostic::Diagnostic;
 use support::files;
 use support::text::quote;
 
+use super::exceptions_in;
 use crate::suite::Test;
 use crate::verdict::Difference;
 
@@ -37,8 +38,7 @@ fn unnamed_exception(spec: &LoadedSpec, tests: &[Test]) -> Option<Diagnostic> {
     let statement = spec.package.statement().ok().flatten().unwrap_or_default();
     let named = source_text(&spec.solution_program()?.file.path) + &statement;
     let (test, name) = tests.iter().find_map(|test| {
-        let lines = str::from_utf8(&test.expected.output).ok()?.lines();
-        let mut raised = lines.filter_map(|line| line.strip_prefix("raises "));
+        let mut raised = exceptions_in(&test.expected).flatten();
         Some((test, quote(raised.find(|name| !named.contains(name))?)))
     })?;
     warning_on(

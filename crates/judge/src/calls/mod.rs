@@ -36,6 +36,15 @@ pub(crate) fn is_class(spec: &LoadedSpec) -> bool {
     (spec.manifest().interface.as_ref()).is_some_and(|own| own.is_class)
 }
 
+/// The exception that each call must raise, if any, where this is what is `expected`.
+pub(crate) fn exceptions_in(expected: &Expected) -> impl Iterator<Item = Option<&str>> {
+    let answers = str::from_utf8(&expected.output).unwrap_or_default();
+    answers
+        .trim()
+        .split('\n')
+        .map(|line| line.trim().strip_prefix("raises "))
+}
+
 /// What a student is shown besides the answer, of the call in a `run` that has this `difference`.
 pub(crate) fn aside_of(run: &Run, difference: &Difference) -> Aside {
     let asides = run.calls.as_ref().map_or(&[][..], |record| &record.asides);
@@ -133,7 +142,9 @@ impl CallComparison {
     }
 
     fn at(&self, calls: &[Call<'_>], position: usize, mismatch: Mismatch) -> Difference {
-        let call = calls.get(position).filter(|_| self.interface.is_class);
+        let call = calls
+            .get(position)
+            .filter(|_| self.interface.is_class || calls.len() > 1);
         Difference::Call(Box::new(CallDifference {
             line: position + 1,
             call: call.map(Call::to_string),
@@ -155,7 +166,7 @@ impl CallComparison {
 
     /// Whether a checker has the last word on answers in which `compare` finds no difference.
     pub(crate) fn leaves_to_checker(&self, expected: &Expected) -> bool {
-        self.has_checker && !expected.output.trim_ascii_start().starts_with(b"raises ")
+        self.has_checker && exceptions_in(expected).any(|own| own.is_none())
     }
 
     fn mismatch(

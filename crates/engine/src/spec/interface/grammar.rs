@@ -67,7 +67,8 @@ pub(super) struct Grammar {
 }
 
 impl Grammar {
-    pub(super) fn of(interface: &Interface) -> Self {
+    /// A test of a function is one call, unless it `has_several_calls`.
+    pub(super) fn of(interface: &Interface, has_several_calls: bool) -> Self {
         let mut grammar = Self {
             is_class: interface.is_class,
             parts: Vec::new(),
@@ -86,14 +87,16 @@ impl Grammar {
                     all => format!("({}) ~ \"\\n\"", all.join(" | ")),
                 }
             };
-            let body = match new {
-                Some(new) => {
-                    let calls = grammar.parts.len();
-                    let item = grammar.part("calls", 0, |own| (Sort::Other, choice(own)));
-                    grammar.parts[calls].item = Some(item.clone());
-                    format!("{new} ~ \"\\n\" ~ {item}*")
+            let body = if interface.is_class || has_several_calls {
+                let calls = grammar.parts.len();
+                let item = grammar.part(super::CALLS_RULE, 0, |own| (Sort::Other, choice(own)));
+                grammar.parts[calls].item = Some(item.clone());
+                match new {
+                    Some(new) => format!("{new} ~ \"\\n\" ~ {item}*"),
+                    None => format!("{item}+"),
                 }
-                None => choice(grammar),
+            } else {
+                choice(grammar)
             };
             (Sort::Other, format!("SOI ~ {body} ~ EOI"))
         });

@@ -34,6 +34,8 @@ use self::grammar::Grammar;
 
 type Result<T> = std::result::Result<T, Diagnostic>;
 
+/// The rule whose `count` is the number of calls in a test.
+const CALLS_RULE: &str = "calls";
 const SHARED_KEYS: [&str; 3] = ["languages", "may_change", "any_order"];
 /// The top-level keys that a signature takes the place of, or leaves nothing to do for.
 const REPLACED_KEYS: [&str; 6] = [
@@ -134,7 +136,12 @@ impl Interface {
 
     /// The grammar of its calls, and the keys for that, given the manifest's `root`.
     pub(super) fn derive<'a>(&self, root: Table<'a>) -> Result<(Source, DerivedTable<'a>)> {
-        let mut grammar = Grammar::of(self);
+        let rules = root.read("rules", Entry::any_table)?;
+        let parameters = self.signatures.iter().flat_map(|own| &own.parameters);
+        let mut names = self.names().chain(parameters.map(|own| own.name.as_str()));
+        let counts_calls = rules.is_some_and(|own| own.get(CALLS_RULE).is_some())
+            && !names.any(|name| name == CALLS_RULE);
+        let mut grammar = Grammar::of(self, counts_calls);
         let keys = bounds::keys(&mut grammar, root)?;
         Ok((
             Source::new("the signature's grammar", &grammar.text(&keys)),

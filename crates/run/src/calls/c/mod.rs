@@ -127,7 +127,7 @@ impl Glued<'_> {
                  gabarito::put_exception({heading});\nreturn {};\n}}\n",
                 i32::from(!is_new)
             ),
-            (Some((block, _)), _) => block,
+            (Some((block, _)), _) => block + "return 1;\n",
             (None, Some((function, _))) => reply("unfit", put_text(&function.heading)),
             (None, None) => {
                 let names = String::from_iter(others.iter().map(|name| put_text(name)));
