@@ -88,13 +88,6 @@ impl Audit {
         })
     }
 
-    /// Makes ready to check these `inputs`, by running a function on many of them at once.
-    pub(crate) fn run_ahead(&self, problem: &Problem, inputs: &[&[u8]]) -> Result<()> {
-        problem.solve_ahead(inputs.to_vec())?;
-        let mut accepted = self.accepted.iter();
-        accepted.try_for_each(|(_, program)| program.run_ahead(problem, inputs.to_vec()))
-    }
-
     /// `earlier` is what the solution, or a copy of it, printed for this `input` before.
     pub(crate) fn check(
         &self,

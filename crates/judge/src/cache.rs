@@ -40,7 +40,6 @@ use crate::problem::Problem;
 use crate::search::{Evidence, Found, Generation};
 use crate::submissions;
 use crate::suite::{Suite, Test};
-use crate::together::{RunsAhead, small_inputs};
 
 const EXTENSION: &str = "suite";
 /// Beyond this size of the folder, the oldest files go.
@@ -235,8 +234,6 @@ fn generator_sample(spec: &LoadedSpec) -> Option<u128> {
 /// gives each answer.
 fn run_again(problem: &Problem, tests: &[StoredTest]) -> Option<ResourceUse> {
     let spec = &problem.spec;
-    let inputs = tests.iter().map(|test| &test.input[..]);
-    problem.solve_ahead(inputs.collect()).ok()?;
     most_used(problem, tests, |test| {
         if spec.validator.is_some() && !spec.faults_of(&test.input[..]).ok()?.is_empty() {
             return None;
@@ -297,21 +294,8 @@ fn run_self_contained(
         None if problem.has_built_in_solver() => None,
         None => return None,
     };
-    let ahead = RunsAhead::default();
-    if let Some((_, copy)) = solution
-        .as_ref()
-        .filter(|(_, copy)| copy.can_run_together())
-    {
-        let inputs = small_inputs(golden.iter().chain(generated)).ok()?;
-        let together = |inputs: &[&[u8]]| copy.run_together(inputs, &[], copy.limits());
-        ahead
-            .fill(inputs.iter().map(Vec::as_slice).collect(), together, |_| {
-                Ok(None)
-            })
-            .ok()?;
-    }
     let run = |test: &Test| {
-        let run = |copy: &Program| copy.run(Some(&test.input), &[]).ok();
+        let run = |copy: &Program| copy.run_shared(&test.input).ok();
         if let Some(copy) = &validator
             && run(copy)?.ending != VALID
         {
@@ -320,11 +304,7 @@ fn run_self_contained(
         let Some((solution, copy)) = &solution else {
             return Some(ResourceUse::default());
         };
-        let run = ahead
-            .take_for(&test.input)
-            .map(|own| own.run)
-            .or_else(|| run(copy))?;
-        let (output, usage) = spec.sort_run(solution, run).into_answer().ok()?;
+        let (output, usage) = spec.sort_run(solution, run(copy)?).into_answer().ok()?;
         (output == test.expected.output).then_some(usage)
     };
     most_used(problem, golden, run)?;

@@ -37,7 +37,6 @@ mod suite;
 mod tested;
 #[cfg(test)]
 mod tests;
-mod together;
 mod verdict;
 mod why;
 

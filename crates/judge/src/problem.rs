@@ -27,7 +27,6 @@ use crate::rounding::{Firmness, RoundingCheck};
 use crate::session::{Options, Stage};
 use crate::suite::{Suite, Test, TestName};
 use crate::tested::prompts_of_solution;
-use crate::together::RunsAhead;
 
 /// Answers to inputs up to this size are memoised, since a class's programs shrink to the same few.
 const MEMOISED_BYTES: usize = 4 << 10;
@@ -49,7 +48,6 @@ pub(crate) struct Problem {
     /// The warning that a program changes an argument is given once for a class.
     pub change_warning: Once,
     answers: OnceMap<Vec<u8>, TimedAnswer>,
-    ahead: RunsAhead,
     several_answers: OnceLock<Result<SeveralAnswers>>,
     examples: OnceLock<Result<Suite>>,
     audit: OnceLock<Result<Audit>>,
@@ -74,7 +72,6 @@ impl Problem {
             options,
             change_warning: Once::new(),
             answers: OnceMap::default(),
-            ahead: RunsAhead::default(),
             several_answers: OnceLock::new(),
             examples: OnceLock::new(),
             audit: OnceLock::new(),
@@ -172,27 +169,7 @@ impl Problem {
     /// Runs the solution on a valid `input`.
     pub(crate) fn solve(&self, input: &[u8], limits: Limits) -> Result<Solved> {
         self.options.cancel.check()?;
-        if let (Some(ahead), Some(solution)) =
-            (self.ahead.take(input), self.spec.solution_program())
-        {
-            return Ok(self.spec.sort_run(solution, ahead.run));
-        }
         self.require_solution()?(input, limits)
-    }
-
-    /// Has the answers to these valid `inputs` ready, if one process of the solution can give them all.
-    pub(crate) fn solve_ahead(&self, inputs: Vec<&[u8]>) -> Result<()> {
-        let manifest = self.spec.manifest();
-        let Some(solution) = self
-            .spec
-            .solution_program()
-            .filter(|_| manifest.interface.is_some())
-        else {
-            return Ok(());
-        };
-        let together =
-            |inputs: &[&[u8]]| solution.built()?.run_together(inputs, &[], manifest.limits);
-        self.ahead.fill(inputs, together, |_| Ok(None))
     }
 
     /// What is right for a valid `input`, to which the solution gave this `output`.

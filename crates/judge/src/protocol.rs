@@ -1,6 +1,6 @@
 //! How one run of a program on one input is found right or wrong.
 //!
-//! A spec's [`Protocol`] is chosen once, from its manifest, and [`Protocol::try_program`] is the only
+//! A spec's [`Protocol`] is chosen once, from its manifest, and [`Protocol::try_in`] is the only
 //! way to try a program: on the suite, on the samples that choose among a student's files, and on the
 //! inputs of shrinking.
 
@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use engine::spec::{CompareMode, Output};
 use memchr::memchr_iter;
-use run::{Ending, FileFault, Jury, LoadedSpec, Run};
+use run::{Ending, FileFault, Jury, LoadedSpec, Run, RunMode};
 use support::cleanup::Scratch;
 use support::digest::digest;
 use support::error::Result;
@@ -23,7 +23,6 @@ use crate::compare::{Expected, compare};
 use crate::lenient::{self, Sample};
 use crate::prompts::{Conversation, Spans, without};
 use crate::tested::{InDouble, TestedProgram};
-use crate::together::RunAhead;
 use crate::verdict::{Difference, Verdict};
 
 /// How much more than the right output is kept of a wrong one. A flood is of no use to anyone.
@@ -35,6 +34,25 @@ pub(crate) struct Trial {
     pub cpu: Duration,
     /// A digest of what the program printed, or of its own lines of a dialogue.
     pub printed: u64,
+    /// Whether its process had other runs too.
+    pub is_shared: bool,
+}
+
+impl Trial {
+    /// Whether it went as the `other` did, as far as a score can tell.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let verdict = |trial: &Self| trial.failure.as_ref().map(FailedRun::verdict);
+        (self.printed, verdict(self)) == (other.printed, verdict(other))
+    }
+}
+
+/// The process that a program is run in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Process {
+    New,
+    /// It may be one that has other runs too, which is far quicker. What the program then writes to
+    /// standard error may differ, so a failure that is shown must come from a new one.
+    Shared,
 }
 
 /// A run that was not right.
@@ -121,9 +139,41 @@ impl Protocol {
         output
     }
 
-    /// Runs a `program` on the valid file `input`, and says how it fails, if it does.
+    /// Runs a `program` on the valid file `input`, and says how it fails in a new process, if it does.
     pub(crate) fn try_program(
         &self,
+        program: &TestedProgram,
+        input: &Path,
+        expected: &Expected,
+    ) -> Result<Trial> {
+        let trial = self.try_in(Process::Shared, program, input, expected)?;
+        self.confirmed(trial, program, input, expected)
+    }
+
+    /// Makes a `trial` again in a new process, if it failed in a shared one.
+    pub(crate) fn confirmed(
+        &self,
+        trial: Trial,
+        program: &TestedProgram,
+        input: &Path,
+        expected: &Expected,
+    ) -> Result<Trial> {
+        // A shared process gives up long before a limit, and leaves the run to a new one.
+        let may_differ = |failure: &FailedRun| !failure.verdict().is_past_limit();
+        if !trial.is_shared || !trial.failure.as_ref().is_some_and(may_differ) {
+            return Ok(trial);
+        }
+        let alone = self.try_in(Process::New, program, input, expected)?;
+        if !alone.is_like(&trial) {
+            program.executor.note_divergence();
+        }
+        Ok(alone)
+    }
+
+    /// Runs a `program` in such a `process` on the valid file `input`, and says how it fails, if it does.
+    pub(crate) fn try_in(
+        &self,
+        process: Process,
         program: &TestedProgram,
         input: &Path,
         expected: &Expected,
@@ -131,7 +181,17 @@ impl Protocol {
         if let Decider::Interactor(interactor) = &self.decider {
             return self.try_dialogue(program, interactor, input, expected);
         }
-        let mut trial = self.try_once(program, input, expected)?;
+        // A function is free to hang on such an input, so it is not even run.
+        if program.is_spared(expected) && program.has_function.load(Ordering::Relaxed) {
+            return Ok(Trial {
+                failure: None,
+                cpu: Duration::ZERO,
+                printed: digest(&expected.output),
+                is_shared: false,
+            });
+        }
+        let run = self.run(program, input, process)?;
+        let mut trial = self.judge_run(program, run, input, expected)?;
         let is_wrong = trial.failure.as_ref().map(FailedRun::verdict) == Some(Verdict::WrongAnswer);
         if is_wrong && expected.needs_double && self.is_excused(program, input, expected)? {
             trial.failure = None;
@@ -140,39 +200,12 @@ impl Protocol {
         if trial.failure.is_some() || !self.spec.manifest().is_final_newline_optional {
             return Ok(trial);
         }
-        let failure = self.try_without_final_newline(program, input, expected)?;
-        Ok(Trial { failure, ..trial })
-    }
-
-    /// Judges one run of a `program`, which may have been made together with others.
-    fn try_once(
-        &self,
-        program: &TestedProgram,
-        input: &Path,
-        expected: &Expected,
-    ) -> Result<Trial> {
-        // A function is free to hang on such an input, so it is not even run.
-        if program.is_spared(expected) && program.ahead.has_met_function() {
-            return Ok(Trial {
-                failure: None,
-                cpu: Duration::ZERO,
-                printed: digest(&expected.output),
-            });
-        }
-        let Some(RunAhead {
-            run: together,
-            is_alone,
-        }) = program.ahead.take_for(input)
-        else {
-            return self.judge_run(program, self.run(program, input)?, input, expected);
-        };
-        let trial = self.judge_run(program, together.clone(), input, expected)?;
-        if trial.failure.is_none() || is_alone || !program.ahead.grants_repeat() {
-            return Ok(trial);
-        }
-        let alone = self.run(program, input)?;
-        program.ahead.learn(&together, &alone);
-        self.judge_run(program, alone, input, expected)
+        let failure = self.try_without_final_newline(process, program, input, expected)?;
+        Ok(Trial {
+            failure,
+            is_shared: process == Process::Shared,
+            ..trial
+        })
     }
 
     /// Whether a `program`'s wrong answer to `input` may be only the rounding of a `float`. It is
@@ -226,6 +259,7 @@ impl Protocol {
     /// The right output may then lack its own last line end, or be whatever the solution prints.
     fn try_without_final_newline(
         &self,
+        process: Process,
         program: &TestedProgram,
         input: &Path,
         expected: &Expected,
@@ -238,7 +272,7 @@ impl Protocol {
         };
         let folder = Scratch::new()?;
         let cut = folder.store("input", cut)?;
-        let run = self.run(program, &cut)?;
+        let run = self.run(program, &cut, process)?;
         let Some(failure) = self
             .judge_run(program, run.clone(), input, expected)?
             .failure
@@ -247,7 +281,7 @@ impl Protocol {
         };
         let mut others = Vec::from_iter(expected.output.strip_suffix(b"\n").map(<[u8]>::to_vec));
         if let Some(solution) = self.spec.solution_program() {
-            let own = solution.run(&cut, &[])?;
+            let own = solution.built()?.run_shared(&cut)?;
             if !self.has_ended_well(&own) {
                 return Ok(None);
             }
@@ -269,10 +303,19 @@ impl Protocol {
     }
 
     /// Runs a `program` on the file `input`, unless it was learnt from such a run.
-    pub(crate) fn run(&self, program: &TestedProgram, input: &Path) -> Result<Run> {
-        let once = || program.executor.run_as(program.mode, input);
-        let run = || self.run_fairly(program, once, |run| run.ending);
-        program.take_lesson(input).map_or_else(run, Ok)
+    pub(crate) fn run(
+        &self,
+        program: &TestedProgram,
+        input: &Path,
+        process: Process,
+    ) -> Result<Run> {
+        let once = || match (process, program.mode) {
+            (Process::Shared, RunMode::Plain) => program.executor.run_shared(input),
+            (_, mode) => program.executor.run_as(mode, input),
+        };
+        let lesson = program.take_lesson(input);
+        let lesson = lesson.filter(|run| process == Process::Shared || !run.is_shared);
+        lesson.map_or_else(|| self.run_fairly(program, once, |run| run.ending), Ok)
     }
 
     fn judge_run(
@@ -287,6 +330,9 @@ impl Protocol {
         let may_prompt = program.manner.is_some() || self.spec.manifest().io.output.is_some();
         if let Some(calls) = &self.calls {
             let has_function = run.calls.as_ref().is_some_and(|own| !own.lacks_function());
+            program
+                .has_function
+                .fetch_or(has_function, Ordering::Relaxed);
             difference = match has_function && program.is_spared(expected) {
                 true => None,
                 false => self.judge_calls(calls, &run, difference, input, expected)?,
@@ -306,7 +352,7 @@ impl Protocol {
             text.truncate(expected.output.len() + EXCESS_BYTES);
             text
         };
-        let cpu = run.cpu;
+        let (cpu, is_shared) = (run.cpu, run.is_shared);
         let failure = difference.map(|difference| {
             let aside = calls::aside_of(&run, &difference);
             FailedRun {
@@ -324,6 +370,7 @@ impl Protocol {
             failure,
             cpu,
             printed,
+            is_shared,
         })
     }
 
@@ -461,6 +508,7 @@ impl Protocol {
             failure,
             cpu,
             printed,
+            is_shared: false,
         })
     }
 

@@ -414,7 +414,7 @@ impl RoundingCheck {
         let manifest = problem.spec.manifest();
         let is_fine =
             |code| Some(code) != manifest.discard && (code == 0 || manifest.ignores_exit_code);
-        let responses = copy.run(&Vec::from_iter(requests))?.into_iter();
+        let responses = Result::<Vec<_>>::from_iter(requests.map(|own| copy.run(own)))?.into_iter();
         Ok(Vec::from_iter(responses.map(|response| {
             Rerun {
                 is_unfinished: response.status == Status::Unfinished,

@@ -20,7 +20,7 @@ use crate::compare::Expected;
 use crate::examination::{Counterexample, Spooled};
 use crate::grader::Examinee;
 use crate::problem::Problem;
-use crate::protocol::FailedRun;
+use crate::protocol::{FailedRun, Process};
 use crate::search::start_of;
 use crate::suite::Test;
 use crate::verdict::{Difference, Verdict};
@@ -175,8 +175,8 @@ impl<'a> FailingInput<'a> {
         examinee: &Examinee<'_>,
     ) -> Result<()> {
         let folder = Scratch::new()?;
-        let try_on = |input: &[u8], expected: &Expected| {
-            examinee.try_on(problem, &folder.store("input", input)?, expected)
+        let try_on = |process, input: &[u8], expected: &Expected| {
+            examinee.try_in(process, problem, &folder.store("input", input)?, expected)
         };
         let way_of = |failure: &FailedRun| {
             let crash = match failure.difference {
@@ -192,7 +192,14 @@ impl<'a> FailingInput<'a> {
             )
         };
         let solution = problem.spec.solution_program();
+        let solution = solution.filter(|own| !own.may_share());
         let solution_start = solution.map_or(Duration::ZERO, |own| start_of(own.language()));
+        let executor = &examinee.program.executor;
+        let start = match executor.may_share() {
+            true => Duration::ZERO,
+            false => examinee.program.start,
+        };
+        let mut is_shared = false;
         let (original, way) = (self.input.clone(), way_of(&self.failure));
         let fails = |input: &[u8], spent: &mut Duration| {
             let (expected, cpu) = trusted_answer(problem, audit, input)?;
@@ -200,11 +207,10 @@ impl<'a> FailingInput<'a> {
             let Some(expected) = expected else {
                 return Ok(false);
             };
-            let Some(trial) = unless_passed_over(try_on(input, &expected))? else {
+            let Some(trial) = unless_passed_over(try_on(Process::Shared, input, &expected))? else {
                 return Ok(false);
             };
-            *spent += time_lost(trial.failure.as_ref())
-                .unwrap_or(price(examinee.program.start, trial.cpu));
+            *spent += time_lost(trial.failure.as_ref()).unwrap_or(price(start, trial.cpu));
             let Some(failure) = trial.failure.filter(|failure| way_of(failure) == way) else {
                 return Ok(false);
             };
@@ -212,15 +218,25 @@ impl<'a> FailingInput<'a> {
                 return Ok(false);
             }
             (self.input, self.expected, self.failure) = (input.to_vec(), expected, failure);
+            is_shared = trial.is_shared;
             Ok(true)
         };
         self.is_cut_short =
             problem.can_generate() && shrink(problem, original.clone(), fails).is_cut_short;
 
         // A program that is near a limit falls on either side of it, and that is no sign of anything.
-        self.is_erratic = !self.failure.verdict().is_past_limit()
-            && try_on(&self.input, &self.expected)
-                .is_ok_and(|again| !is_repeated(&self.failure, again.failure.as_ref()));
+        if !self.failure.verdict().is_past_limit()
+            && let Ok(again) = try_on(Process::New, &self.input, &self.expected)
+        {
+            self.is_erratic = !is_repeated(&self.failure, again.failure.as_ref());
+            match again.failure {
+                _ if !is_shared => {}
+                Some(failure) if !self.is_erratic && way_of(&failure) == way => {
+                    self.failure = failure
+                }
+                _ => executor.note_divergence(),
+            }
+        }
         self.original =
             Some(original).filter(|own| *own != self.input && own.len() <= MAX_ORIGINAL_BYTES);
         Ok(())

@@ -12,6 +12,7 @@ use run::{Interaction, Jury, Program, Run, RunMode};
 use support::error::{Error, Result};
 use support::{files, parallel};
 
+use crate::calls::exceptions_in;
 use crate::compare::Expected;
 use crate::examination::Examination;
 use crate::golden::Golden;
@@ -19,8 +20,8 @@ use crate::grader::schedule::Schedule;
 use crate::lenient::{Phrasing, Sample};
 use crate::problem::Problem;
 use crate::prompts::{Conversation, Prompts, Spans, can_be_typed, words};
+use crate::protocol::Process;
 use crate::suite::{Suite, Test, TestName};
-use crate::together::RunsAhead;
 use crate::verdict::{TestResult, Verdict};
 
 /// A program is learnt from at most so many tests, whose texts have at most so many bytes each.
@@ -61,14 +62,22 @@ pub(crate) trait Executor: Send + Sync {
         Ok(Vec::new())
     }
 
-    /// Whether it can take several inputs in one process.
-    fn can_run_together(&self) -> bool {
+    /// Runs it on the file `input`, in a process that has had other inputs if it can.
+    fn run_shared(&self, input: &Path) -> Result<Run> {
+        self.run(input)
+    }
+
+    /// Whether its runs may be shared, as far as is known yet.
+    fn may_share(&self) -> bool {
         false
     }
 
-    /// Runs it so on these `inputs`, and gives the runs that were finished when the process ended.
-    fn run_together(&self, _inputs: &[&[u8]]) -> Result<Vec<Run>> {
-        Ok(Vec::new())
+    /// Notes that a shared run went otherwise than it does in a new process.
+    fn note_divergence(&self) {}
+
+    /// Whether its shared runs since the last call are not to be trusted.
+    fn has_diverged(&self) -> Result<bool> {
+        Ok(false)
     }
 
     /// Whether it is a function in a language that has no exceptions.
@@ -111,12 +120,20 @@ impl Executor for Program {
         self.reads(input, output)
     }
 
-    fn can_run_together(&self) -> bool {
-        self.can_run_together()
+    fn run_shared(&self, input: &Path) -> Result<Run> {
+        self.run_shared(input)
     }
 
-    fn run_together(&self, inputs: &[&[u8]]) -> Result<Vec<Run>> {
-        self.run_together(inputs, &[], self.limits())
+    fn may_share(&self) -> bool {
+        self.may_share()
+    }
+
+    fn note_divergence(&self) {
+        self.note_divergence();
+    }
+
+    fn has_diverged(&self) -> Result<bool> {
+        self.has_diverged()
     }
 
     fn cannot_raise(&self) -> bool {
@@ -147,7 +164,8 @@ pub(crate) struct TestedProgram {
     pub(crate) manner: Option<Manner>,
     /// The runs that it was learnt from, by their inputs. Each serves as a test's run too.
     lessons: Mutex<HashMap<PathBuf, Run>>,
-    pub(crate) ahead: RunsAhead,
+    /// Whether it has been seen to have the function that the tests call.
+    pub(crate) has_function: AtomicBool,
     /// Whether it has timed out with no other program running.
     pub(crate) is_surely_slow: AtomicBool,
     /// About how long its language takes to start.
@@ -178,11 +196,16 @@ impl TestedProgram {
             mode: RunMode::Plain,
             manner: None,
             lessons: Mutex::default(),
-            ahead: RunsAhead::default(),
+            has_function: AtomicBool::new(false),
             is_surely_slow: AtomicBool::new(false),
             start,
             in_double: None,
         }
+    }
+
+    /// Whether it cannot be held to what is `expected`: C has no way to raise an exception.
+    pub(crate) fn is_spared(&self, expected: &Expected) -> bool {
+        self.executor.cannot_raise() && exceptions_in(expected).any(|own| own.is_some())
     }
 
     /// Gives it a `widened` build, if it may need an excuse on one of the `tests`.
@@ -285,7 +308,10 @@ impl TestedProgram {
         }
         let tests = varied(tests, many);
         let (mut lessons, mut schedule) = (Vec::new(), Schedule::new(tests.iter().copied(), None));
-        let run = |&position: &usize| problem.protocol.run(self, &tests[position].input);
+        let run = |&position: &usize| {
+            let input = &tests[position].input;
+            problem.protocol.run(self, input, Process::Shared)
+        };
         while let batch @ [_, ..] = &schedule.next_batch()?[..] {
             // A run that is stopped ends its batch, with no error.
             let ending = parallel::in_order_on(threads, batch, run, |&position, run| {
@@ -440,12 +466,9 @@ impl TestedProgram {
     ) -> Result<()> {
         let passes = |program: &Self, tests: &[&Test]| {
             for test in tests {
-                if problem
-                    .protocol
-                    .try_program(program, &test.input, &test.expected)?
-                    .failure
-                    .is_some()
-                {
+                let (input, expected) = (&test.input, &test.expected);
+                let trial = (problem.protocol).try_in(Process::Shared, program, input, expected)?;
+                if trial.failure.is_some() {
                     return Ok(false);
                 }
             }

@@ -25,7 +25,7 @@ use super::sources::{
     scan, source_text, with_neighbours,
 };
 use super::toolchain::{Toolchain, Toolchains};
-use super::{installation, io, precompiled, sys, wording};
+use super::{installation, io, sys, wording};
 
 /// A program, or why there is none. That is the program's own fault, unlike an [`Error`].
 pub(crate) type BuildOutcome = Result<Program, BuildFailure>;
@@ -43,7 +43,7 @@ pub fn builds_that_fit() -> usize {
 /// Builds programs for one spec, either its own or its students'.
 #[derive(Clone, Copy)]
 pub struct Builder<'a> {
-    pub(super) toolchains: &'a Toolchains,
+    pub(super) toolchains: &'a Arc<Toolchains>,
     pub(super) trust: Trust<'a>,
     pub(super) limits: Limits,
     /// Whether a program is a function or a class, which a harness or the spec's driver calls.
@@ -57,7 +57,7 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     /// Makes a builder of programs under judgement, which may not read these canonical paths.
     pub fn for_students(
-        toolchains: &'a Toolchains,
+        toolchains: &'a Arc<Toolchains>,
         secrets: &'a [PathBuf],
         limits: Limits,
     ) -> Self {
@@ -68,7 +68,11 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub(super) fn for_own(toolchains: &'a Toolchains, limits: Limits, is_function: bool) -> Self {
+    pub(super) fn for_own(
+        toolchains: &'a Arc<Toolchains>,
+        limits: Limits,
+        is_function: bool,
+    ) -> Self {
         Self {
             toolchains,
             trust: Trust::Own,
@@ -173,7 +177,12 @@ impl<'a> Builder<'a> {
     /// Fails if `run` never gets as far as the `program`, in a language where no empty program has
     /// shown that it does. Such a command makes the same complaint whether the `code` is there or
     /// not, while one that works complains of a missing file.
-    fn confirm_start(&self, toolchain: &Toolchain, code: &Code, program: &Program) -> Result<()> {
+    fn confirm_start(
+        &self,
+        toolchain: &Arc<Toolchain>,
+        code: &Code,
+        program: &Program,
+    ) -> Result<()> {
         if let Ok(missing) = self.finish(toolchain, Scratch::new()?, code, Vec::new())?
             && let Some(said) = missing.complaint()?
             && program.complaint()?.as_ref() == Some(&said)
@@ -340,7 +349,7 @@ impl<'a> Builder<'a> {
     /// Makes a program of `code` that has been compiled.
     fn finish(
         &self,
-        toolchain: &Toolchain,
+        toolchain: &Arc<Toolchain>,
         build: Scratch,
         code: &Code,
         warnings: Vec<u8>,
@@ -376,15 +385,17 @@ impl<'a> Builder<'a> {
         if Path::new(&invocation.command[0]).ends_with("java") {
             invocation.command.insert(1, "-Djava.io.tmpdir=.".into());
         }
-        if language.hook == Some(Hook::Java) {
-            precompiled::share_java_classes(&compiler, &mut invocation);
-        }
+        let entry = match language.hook {
+            Some(Hook::Java) => class.into(),
+            _ => build.path().join(&started.main).into(),
+        };
 
         let mut limits = self.limits;
         if matches!(self.trust, Trust::Student { .. }) {
             limits.cpu = limits.cpu.mul_f64(language.time_factor);
         }
         let mut program = Program::new(build, invocation, self.toolchains, self.trust, limits)?;
+        program.origin = Some((toolchain.clone(), entry));
         program.warnings = warnings;
         program.io = self.io.clone();
         program.caller = self.caller(language);
@@ -422,25 +433,16 @@ impl Builder<'_> {
         Self { limits, ..self }
     }
 
-    /// The object file of the harness with this `source`, which a whole class shares.
-    pub(super) fn harness(
+    /// The object file of our own `source` with this `name`, which is compiled once.
+    pub(super) fn object(
         &self,
         language: &Arc<Language>,
+        name: &str,
         source: &[u8],
     ) -> Result<Option<Vec<u8>>> {
-        let toolchain = self.toolchains.of(language)?;
-        let compile = || {
-            let build = Scratch::new().ok()?;
-            let file = build.store(language.file_name("harness"), source).ok()?;
-            let flags = ["-w", "-O1", "-c"].map(OsString::from);
-            let compiler = self.compiler(&toolchain, &build);
-            compiler
-                .compile(&Code::single(language, file), &flags)
-                .ok()?
-                .ok()?;
-            files::read(&build.path().join("program")).ok()
-        };
-        Ok(toolchain.harness.get_or_init(compile).clone())
+        let (toolchain, unused) = (self.toolchains.of(language)?, Scratch::new()?);
+        let compiler = self.compiler(&toolchain, &unused);
+        Ok(super::precompiled::in_c(&compiler, name, source, &["-c"]))
     }
 
     /// Makes a program that runs an `executable` of this `language` with one more `variable` set.

@@ -193,6 +193,8 @@ impl RunContext {
             Streams::Typed(_) => (Some(self.worker()?), None),
             // The two sides of a dialogue take turns on the one worker that it holds.
             Streams::Piped(_) => (None, None),
+            // A harness has a worker only while it is asked something.
+            Streams::Served(_) => (None, None),
         };
         let cancel = Some(&self.cancel);
         let run = start(&Job { cancel, ..job });

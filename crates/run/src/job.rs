@@ -15,6 +15,7 @@ use engine::spec::Limits;
 
 use crate::Cancel;
 use crate::calls::CallRecord;
+use crate::harness::Desk;
 use crate::io::FileFault;
 
 /// The most processes that a program may have at once.
@@ -31,13 +32,16 @@ pub(crate) const NOBODY: u32 = 65534;
 /// Where a program's commands are looked for.
 pub(super) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
+/// A program may take so many times its CPU time by the clock.
+pub(crate) const WALL_FACTOR: u32 = 3;
+
 /// How long a program may take by the clock, less the time that it waits for a core.
 pub fn wall_limit(limits: &Limits) -> Duration {
-    limits.cpu * 3
+    limits.cpu * WALL_FACTOR
 }
 
 /// A command, and all that is the same in each of its runs.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[cfg_attr(
     not(target_os = "linux"),
     allow(dead_code, reason = "nothing is confined there")
@@ -58,7 +62,7 @@ pub(crate) struct Launch {
 }
 
 /// What a command may read.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub(crate) enum Access {
     /// A spec's own program may read whatever the teacher can. Any folder for a job's `results`
@@ -126,6 +130,16 @@ pub(crate) enum Streams<'a> {
     Piped(&'a Pipes<'a>),
     /// It is given a word each time that it asks for one, and its output is kept.
     Typed(&'a Typing<'a>),
+    /// It is a harness, which replies to requests.
+    Served(&'a Service<'a>),
+}
+
+/// A harness's own ends of its pipes.
+pub(crate) struct Service<'a> {
+    pub input: PipeReader,
+    /// The process is given the only one, so that its end is seen.
+    pub output: Cell<Option<PipeWriter>>,
+    pub desk: &'a Desk,
 }
 
 /// An input to type, and what was seen of the program's reading.
@@ -210,7 +224,7 @@ impl<'a> Job<'a> {
 
     pub(crate) fn pipes(&self) -> Option<&'a Pipes<'a>> {
         match self.streams {
-            Streams::Kept(_) | Streams::Typed(_) => None,
+            Streams::Kept(_) | Streams::Typed(_) | Streams::Served(_) => None,
             Streams::Piped(pipes) => Some(pipes),
         }
     }
@@ -232,6 +246,8 @@ pub struct Run {
     pub peak_memory: u64,
     /// What else is known of its calls, if it is a function or a class.
     pub calls: Option<Box<CallRecord>>,
+    /// Whether its process had other runs too.
+    pub is_shared: bool,
 }
 
 impl Run {
@@ -246,6 +262,7 @@ impl Run {
             cpu: Duration::ZERO,
             peak_memory: 0,
             calls: None,
+            is_shared: false,
         }
     }
 }

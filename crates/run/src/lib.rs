@@ -13,6 +13,7 @@ pub mod constructs;
 mod context;
 mod dialogue;
 mod failure;
+mod harness;
 mod installation;
 #[cfg(feature = "instrument")]
 pub mod instrument;

@@ -1,6 +1,7 @@
 //! The programs that a spec names: its solution, validator, generator, checker and interactor.
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -8,10 +9,11 @@ use engine::spec::languages::Language;
 use engine::spec::{Limits, ProgramFile};
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
-use support::error::{Error, Result};
+use support::error::{Attempt, Error, Result};
 use support::files;
 use support::lang::Lang;
 
+use super::harness::MAX_SHARED_INPUT;
 use super::sources::{driver, notebook};
 use super::{Builder, Program, Run, Toolchains, files_of, scripted, source_text, wording};
 
@@ -24,7 +26,7 @@ pub(crate) const ICPC_REJECTED: i32 = 43;
 pub struct OwnProgram {
     pub file: ProgramFile,
     pub(super) toolchains: Arc<Toolchains>,
-    limits: Limits,
+    pub(super) limits: Limits,
     /// Whether it is a function or a class, and no whole program.
     pub(super) is_function: bool,
     /// Whether it is the solution, which alone keeps to the spec's `[io]`.
@@ -107,9 +109,22 @@ impl OwnProgram {
         self.built()?.run(Some(input), arguments)
     }
 
-    /// Runs it within other limits than its own.
-    pub(crate) fn run_within(&self, input: &Path, limits: Limits) -> Result<Run> {
-        self.built()?.run_within(Some(input), &[], limits)
+    /// Runs it on all that an `input` has, within these `limits`. It may share a process for that.
+    pub(crate) fn run_on(&self, input: &mut dyn Read, limits: Limits) -> Result<Run> {
+        let (program, mut head) = (self.built()?, Vec::new());
+        let mut start = input.take(MAX_SHARED_INPUT as u64 + 1);
+        start.read_to_end(&mut head).trying_to("read the input")?;
+        if let Some(run) = program.try_sharing(&head)? {
+            return Ok(run);
+        }
+        let folder = Scratch::new()?;
+        let input = folder.store("input", head.chain(input))?;
+        program.run_within(Some(&input), &[], limits)
+    }
+
+    /// Whether its runs on small inputs are likely to share a process, and so to cost little.
+    pub fn may_share(&self) -> bool {
+        self.built().is_ok_and(Program::may_share)
     }
 
     pub fn built(&self) -> Result<&Program> {

@@ -1,5 +1,5 @@
-//! Work that every program of a class would repeat, such as parsing a C++ header or loading Java's own
-//! classes. It is done once, and only saves time: if it fails, nothing is changed.
+//! Work that every program of a class would repeat, such as parsing a C++ header or compiling a
+//! harness. It is done once.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -20,19 +20,6 @@ use super::sources::Code;
 const LEAST_USES: usize = 3;
 /// A program that includes one of these first spends most of its build on it.
 const HEADERS: [&str; 2] = ["bits/stdc++.h", "iostream"];
-const ARCHIVE: &str = "classes.jsa";
-/// Loads what beginners' programs load.
-const JAVA_SAMPLE: &str = r#"import java.io.*;
-import java.util.*;
-class Main {
-    public static void main(String[] arguments) throws IOException {
-        Scanner words = new Scanner("1 2.5 a").useLocale(Locale.US);
-        System.out.printf("%d %.2f %s%n", words.nextInt(), words.nextDouble(), words.next());
-        List<Integer> list = new ArrayList<>(List.of(2, 1));
-        list.sort((one, other) -> one - other);
-        System.out.println(list.get(0) + " " + new BufferedReader(new InputStreamReader(System.in)).readLine());
-    }
-}"#;
 
 /// The folder with the result of some work, or `None` if that failed.
 type WorkResult = Arc<OnceLock<Option<Scratch>>>;
@@ -41,8 +28,7 @@ type WorkResult = Arc<OnceLock<Option<Scratch>>>;
 #[derive(Debug, Default)]
 pub(super) struct SharedWork(Mutex<HashMap<String, (usize, WorkResult)>>);
 
-/// Gives the folder in which `make` did the work of this `name`, with the tools of the `compiler`.
-/// It gives `None` if it is too soon to pay, or if `make` failed.
+/// Like [`built_once`], for work that only saves time. It also gives `None` if it is too soon to pay.
 pub(crate) fn shared_folder(
     compiler: &Compiler<'_>,
     name: &str,
@@ -52,12 +38,28 @@ pub(crate) fn shared_folder(
     if compiler.toolchain.language.has_own_commands || compiler.toolchains.demotes_students() {
         return None;
     }
+    let (uses, _) = want(compiler, name);
+    (uses >= LEAST_USES).then(|| built_once(compiler, name, make))?
+}
+
+/// Counts one more use of the work of this `name`, and gives the count and the place of its result.
+fn want(compiler: &Compiler<'_>, name: &str) -> (usize, WorkResult) {
     let SharedWork(all) = &compiler.toolchains.shared_work;
     let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
-    let (uses, result) = all.entry(name.to_owned()).or_default();
+    let key = format!("{} {name}", compiler.toolchain.language.key);
+    let (uses, result) = all.entry(key).or_default();
     *uses += 1;
-    let result = (*uses >= LEAST_USES).then(|| result.clone())?;
-    drop(all);
+    (*uses, result.clone())
+}
+
+/// Gives the folder in which `make` did the work of this `name` with the tools of the `compiler`,
+/// unless that failed.
+pub(crate) fn built_once(
+    compiler: &Compiler<'_>,
+    name: &str,
+    make: impl FnOnce(&Compiler<'_>) -> Option<()>,
+) -> Option<PathBuf> {
+    let (_, result) = want(compiler, name);
     let folder = result.get_or_init(|| {
         let folder = Scratch::new().ok()?;
         make(&Compiler {
@@ -69,6 +71,26 @@ pub(crate) fn shared_folder(
         Some(folder)
     });
     Some(folder.as_ref()?.path().to_owned())
+}
+
+/// What a compiler of C or C++ makes of our own `source` with this `name`, given these `flags`.
+pub(crate) fn in_c(
+    compiler: &Compiler<'_>,
+    name: &str,
+    source: &[u8],
+    flags: &[&str],
+) -> Option<Vec<u8>> {
+    let folder = built_once(compiler, name, |compiler| {
+        let language = &compiler.toolchain.language;
+        let file = compiler
+            .build
+            .store(language.file_name(name), source)
+            .ok()?;
+        let flags = Vec::from_iter(["-w", "-O1"].iter().chain(flags).map(OsString::from));
+        let compiled = compiler.compile(&Code::single(language, file), &flags);
+        compiled.ok()?.ok().map(drop)
+    });
+    files::read(&folder?.join("program")).ok()
 }
 
 /// Runs a tool in the folder of the `compiler`, and gives `Some` if that went well.
@@ -107,30 +129,4 @@ pub(super) fn cpp_header(
         let folder = compiler.build.path();
         std::fs::rename(folder.join("program"), folder.join(format!("{header}.gch"))).ok()
     })
-}
-
-/// Has the `invocation` that runs a Java program use an archive of Java's own classes.
-pub(super) fn share_java_classes(compiler: &Compiler<'_>, invocation: &mut Invocation) {
-    let folder = shared_folder(compiler, ARCHIVE, |compiler| {
-        let sample = compiler.build.store("Main.java", JAVA_SAMPLE.as_bytes());
-        let code = Code::single(&compiler.toolchain.language, sample.ok()?);
-        compiler.compile(&code, &[]).ok()?.ok()?;
-        let archive = format!(
-            "java -Xshare:dump -XX:SharedClassListFile=list -XX:SharedArchiveFile={ARCHIVE}"
-        );
-        for line in ["java -XX:DumpLoadedClassList=list -cp . Main", &archive] {
-            let words: Vec<String> = line.split(' ').map(str::to_owned).collect();
-            run_well(compiler, compiler.invocation(&words, &code, ""))?;
-        }
-        Some(())
-    });
-    if let Some(folder) = folder {
-        // Java's own complaints would go to standard output.
-        let flags = [
-            format!("-XX:SharedArchiveFile={}", folder.join(ARCHIVE).display()),
-            "-Xlog:disable".to_owned(),
-        ];
-        invocation.command.splice(1..1, flags.map(Into::into));
-        invocation.readable.push(folder);
-    }
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::iter::zip;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use engine::spec::interface::Family;
 use engine::spec::languages::{Hook, Language};
@@ -14,13 +15,13 @@ use support::error::{Attempt, Result};
 use support::files;
 
 use super::calls::Caller;
-use super::context::RunContext;
+use super::harness::Sharing;
 use super::io::{MAX_FILE_BYTES, RunMode};
 use super::job::{Access, Device, Ending, Job, Launch, Run, Streams, Typing};
 use super::sources::scan::tokens;
 use super::sources::{self, source_text};
 use super::sys::Launcher;
-use super::toolchain::Toolchains;
+use super::toolchain::{Toolchain, Toolchains};
 
 /// Whose program it is.
 #[derive(Clone, Copy)]
@@ -86,11 +87,15 @@ impl Invocation {
 
 #[derive(Debug)]
 pub struct Program {
-    launcher: Launcher,
-    build: Scratch,
-    invocation: Invocation,
-    context: RunContext,
-    limits: Limits,
+    /// This comes first, so that its processes end before the build is removed.
+    pub(super) sharing: Sharing,
+    pub(super) launcher: Launcher,
+    pub(super) build: Scratch,
+    pub(super) invocation: Invocation,
+    /// The toolchain that built it, and the word of its command that names what is started.
+    pub(super) origin: Option<(Arc<Toolchain>, OsString)>,
+    pub(super) toolchains: Arc<Toolchains>,
+    pub(super) limits: Limits,
     /// The languages whose runtimes may speak on its standard error. An executable may have any.
     runtimes: Vec<Arc<Language>>,
     /// What its compiler warned of.
@@ -108,7 +113,7 @@ impl Program {
     pub(super) fn new(
         build: Scratch,
         invocation: Invocation,
-        toolchains: &Toolchains,
+        toolchains: &Arc<Toolchains>,
         trust: Trust<'_>,
         limits: Limits,
     ) -> Result<Self> {
@@ -118,9 +123,11 @@ impl Program {
             launch.limits.output += MAX_FILE_BYTES;
         }
         Ok(Self {
+            sharing: Sharing::default(),
             launcher: Launcher::new(launch),
             build,
-            context: toolchains.context.clone(),
+            origin: None,
+            toolchains: toolchains.clone(),
             limits,
             runtimes: match &invocation.language {
                 Some(language) => vec![language.clone()],
@@ -198,41 +205,11 @@ impl Program {
         Ok(run)
     }
 
-    /// Whether it can take several inputs in one process.
-    pub fn can_run_together(&self) -> bool {
-        self.caller.is_some()
-    }
-
     /// Whether it is a function in a language that has no exceptions.
     pub fn cannot_raise(&self) -> bool {
         self.caller
             .as_ref()
             .is_some_and(|own| own.family == Family::C)
-    }
-
-    /// Runs it on these `inputs` in one process, which has the `limits` of one run. It gives the runs
-    /// that were finished when that process ended, so none of them has broken a limit.
-    pub fn run_together(
-        &self,
-        inputs: &[&[u8]],
-        arguments: &[OsString],
-        limits: Limits,
-    ) -> Result<Vec<Run>> {
-        let Some(caller) = &self.caller else {
-            return Ok(Vec::new());
-        };
-        let tests = Result::<Vec<_>>::from_iter(inputs.iter().map(|input| caller.calls(input)))?;
-        let run = self.run_on(&caller.request(&tests), arguments, limits)?;
-        // Too much memory may be seen only at the end, and is then no one test's.
-        if !matches!(
-            run.ending,
-            Ending::Exit(_) | Ending::Signal(_) | Ending::CpuLimit | Ending::WallLimit
-        ) {
-            return Ok(Vec::new());
-        }
-        let mut runs = caller.split(&tests, &run);
-        runs.iter_mut().for_each(|run| self.read_last_words(run));
-        Ok(runs)
     }
 
     /// Runs it with these very `bytes` as its standard input.
@@ -279,19 +256,29 @@ impl Program {
         Ok(Vec::new())
     }
 
+    /// Adds what its runtime takes for itself to these `limits`.
+    pub(super) fn with_runtime(&self, limits: Limits) -> Limits {
+        let language = self.invocation.language.as_ref();
+        language.map_or(limits, |language| language.with_runtime(limits))
+    }
+
+    /// The CPU time that its runtime takes for itself.
+    pub(super) fn runtime_time(&self) -> Duration {
+        let language = self.invocation.language.as_ref();
+        language.map_or(Duration::ZERO, |language| language.extra_time)
+    }
+
     pub(super) fn run_job(&self, mut job: Job<'_>) -> Result<Run> {
-        if let Some(language) = &self.invocation.language {
-            job.limits = language.with_runtime(job.limits);
-        }
+        job.limits = self.with_runtime(job.limits);
         let may_fork = match job.streams {
             Streams::Kept(_) => self.invocation.forks,
             // A failed fork could not be repeated.
-            Streams::Piped(_) => false,
+            Streams::Piped(_) | Streams::Served(_) => false,
             // Python looks for a terminal as it starts.
             Streams::Typed(typing) => self.invocation.forks && typing.device == Device::Pipes,
         };
         let command = &self.invocation.command;
-        let run = self.context.run(command, job, |job| {
+        let run = self.toolchains.context.run(command, job, |job| {
             let forked = may_fork.then(|| self.launcher.fork_python(job)).flatten();
             forked.map_or_else(|| self.launcher.run(job), Ok)
         });
@@ -302,7 +289,7 @@ impl Program {
     }
 
     /// Takes our folder out of what a `run` said of its errors, and sees whether it ran out of memory.
-    fn read_last_words(&self, run: &mut Run) {
+    pub(super) fn read_last_words(&self, run: &mut Run) {
         let folder = self.build.path().join(sources::FOLDER);
         run.stderr = without_folder(&run.stderr, &folder);
         for aside in run.calls.iter_mut().flat_map(|record| &mut record.asides) {

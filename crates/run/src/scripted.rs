@@ -1,6 +1,7 @@
 //! A program that is a folder with the scripts `build` and `run`, as ICPC packages may have.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use engine::spec::Limits;
 use support::bundle::Bundle;
@@ -20,7 +21,11 @@ pub fn is_scripted(path: &Path) -> bool {
 }
 
 /// The script `build`, if there is one, runs in a copy of the folder and must leave `run` there.
-pub(super) fn build(path: &Path, toolchains: &Toolchains, limits: Limits) -> Result<BuildOutcome> {
+pub(super) fn build(
+    path: &Path,
+    toolchains: &Arc<Toolchains>,
+    limits: Limits,
+) -> Result<BuildOutcome> {
     let folder = Scratch::new()?;
     let mut bundle = Bundle::default();
     bundle.add_copy("", path)?;

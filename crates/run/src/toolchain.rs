@@ -156,9 +156,6 @@ pub(super) struct Toolchain {
     pub trial: OnceLock<Result<Option<Vec<u8>>>>,
     /// Whether its runs can be forked, once that has been tried.
     pub forks: OnceLock<bool>,
-    /// The object file of the harness in `luck`, once it has been compiled, if it could be.
-    #[cfg(feature = "instrument")]
-    pub harness: OnceLock<Option<Vec<u8>>>,
 }
 
 impl Toolchain {
@@ -186,8 +183,6 @@ impl Toolchain {
             commands: commands.clone(),
             tools,
             trial: OnceLock::new(),
-            #[cfg(feature = "instrument")]
-            harness: OnceLock::new(),
             forks: OnceLock::new(),
         })
     }

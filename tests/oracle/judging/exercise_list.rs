@@ -16,7 +16,7 @@ pub struct Program<'a> {
     pub verdict: &'a str,
     pub file: &'a str,
     pub remark: &'a str,
-    source: &'a str,
+    pub source: &'a str,
 }
 
 pub fn exercises(list: &str) -> impl Iterator<Item = Exercise<'_>> {

@@ -29,6 +29,8 @@ mod review;
 mod rounding;
 mod scores;
 mod search;
+#[cfg(target_os = "linux")]
+mod sharing;
 mod showcase;
 mod solution_faults;
 mod spec_test;

@@ -9,7 +9,7 @@ use support::error::Result;
 
 use crate::compare::Expected;
 use crate::problem::Problem;
-use crate::protocol::{FailedRun, Trial};
+use crate::protocol::{FailedRun, Process, Trial};
 use crate::suite::Test;
 use crate::tested::TestedProgram;
 use crate::verdict::{Difference, Verdict};
@@ -55,6 +55,18 @@ impl<'a> Examinee<'a> {
         })
     }
 
+    /// Forgets what was learnt of it from shared runs, and learns that again from the `tests`.
+    pub(super) fn afresh(
+        mut self,
+        threads: usize,
+        problem: &Problem,
+        tests: &[Test],
+    ) -> Result<Self> {
+        self.program.forget_runs();
+        self.program = self.program.prepared_on(threads, problem, tests)?;
+        Ok(self)
+    }
+
     /// Whether some answer of its rests on luck.
     pub(super) fn is_lucky(&self) -> bool {
         self.twins.is_some()
@@ -72,8 +84,9 @@ impl<'a> Examinee<'a> {
 
     /// Runs it on the valid file `input`, and says how it fails, if it does. An answer that rests on
     /// luck is judged by the twins alone, since the program's own may change from run to run.
-    pub(crate) fn try_on(
+    pub(crate) fn try_in(
         &self,
+        process: Process,
         problem: &Problem,
         input: &Path,
         expected: &Expected,
@@ -83,7 +96,9 @@ impl<'a> Examinee<'a> {
         {
             return Ok(trial);
         }
-        problem.protocol.try_program(&self.program, input, expected)
+        problem
+            .protocol
+            .try_in(process, &self.program, input, expected)
     }
 
     /// The luck by which it fails on an `input`, if that is how it fails.

@@ -236,17 +236,15 @@ impl<'a> Grader<'a> {
         let (problem, tests) = (self.problem, &self.suite.tests);
         let threads = self.threads();
         let program = program.prepared_on(threads, problem, tests)?;
-        let examinee = Examinee::new(problem, tests, program, &code, filled)?;
-        let (mut examination, shown) = self.run_tests(&examinee)?;
-        let explains = depth == Depth::Explanation && shown.is_some();
-        if let Some((test, failure)) = shown {
-            let mut failing = FailingInput::new(test, failure)?;
-            if explains {
-                failing.shrink(problem, self.audit, &examinee)?;
+        let mut examinee = Examinee::new(problem, tests, program, &code, filled)?;
+        // A program that has diverged shares nothing more, so this is done twice at most.
+        let mut examination = loop {
+            if let Some(examination) = self.try_examining(&examinee, depth)? {
+                break examination;
             }
-            let found = failing.into_counterexample(problem, &examinee, self.answer_words())?;
-            examination.outcome = Outcome::Failed(Box::new(found));
-        }
+            examinee = examinee.afresh(threads, problem, tests)?;
+        };
+        let explains = depth == Depth::Explanation && examination.counterexample().is_some();
         // No key forgives luck, although the program as it stands would then pass.
         let advises = explains && !examinee.is_lucky();
         (examinee.program).report_wording(problem, tests, &mut examination, advises);
@@ -254,6 +252,27 @@ impl<'a> Grader<'a> {
             code,
             ..examination
         }))
+    }
+
+    /// Runs the tests, and looks into the first failure. It gives `None` if that has to be done again,
+    /// since a shared process went otherwise than a new one.
+    fn try_examining(&self, examinee: &Examinee<'_>, depth: Depth) -> Result<Option<Examination>> {
+        let problem = self.problem;
+        let (mut examination, shown) = self.run_tests(examinee)?;
+        let mut failing = shown
+            .map(|(test, failure)| FailingInput::new(test, failure))
+            .transpose()?;
+        if let (Some(failing), Depth::Explanation) = (&mut failing, depth) {
+            failing.shrink(problem, self.audit, examinee)?;
+        }
+        if examinee.program.executor.has_diverged()? {
+            return Ok(None);
+        }
+        if let Some(failing) = failing {
+            let found = failing.into_counterexample(problem, examinee, self.answer_words())?;
+            examination.outcome = Outcome::Failed(Box::new(found));
+        }
+        Ok(Some(examination))
     }
 
     fn answer_words(&self) -> &AnswerWords {

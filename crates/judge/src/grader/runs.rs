@@ -1,6 +1,7 @@
 //! Running one program on the tests of a suite, in the order that its `schedule` gives.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
@@ -12,11 +13,14 @@ use super::schedule::Schedule;
 use super::{Examinee, Grader};
 use crate::calls::warning_of_change;
 use crate::examination::Examination;
-use crate::protocol::FailedRun;
+use crate::protocol::{FailedRun, Process};
 use crate::session::Stage;
 use crate::suite::Test;
-use crate::together::MAX_TOGETHER;
 use crate::verdict::{Difference, Verdict};
+
+/// What confirming a program's failures in new processes may cost, in starts of its language.
+const CONFIRMING_TIME: Duration = Duration::from_millis(100);
+const LEAST_CONFIRMED: usize = 3;
 
 impl Grader<'_> {
     /// Runs the tests, and also returns the failure to show, whose verdict is that of the first.
@@ -37,22 +41,29 @@ impl Grader<'_> {
         let threads = self.threads();
         let run = |&position: &usize| {
             let test = &tests[position];
-            examinee.try_on(problem, &test.input, &test.expected)
+            examinee.try_in(Process::Shared, problem, &test.input, &test.expected)
         };
+        let affordable = CONFIRMING_TIME.div_duration_f64(examinee.program.start) as usize;
+        let confirmed = affordable.max(LEAST_CONFIRMED);
         loop {
-            let mut batch = schedule.next_batch()?;
+            let batch = schedule.next_batch()?;
             if batch.is_empty() {
                 break;
-            }
-            if examinee.program.executor.can_run_together() {
-                batch.truncate(MAX_TOGETHER);
-                let ahead = batch.iter().map(|&position| &tests[position]);
-                examinee.program.run_tests_ahead(problem, ahead.collect())?;
             }
             let ending = parallel::in_order_on(threads, &batch, run, |&position, trial| {
                 progress(done);
                 done += 1;
-                let trial = trial.map_err(Stop::Error)?;
+                let (test, mut trial) = (&tests[position], trial.map_err(Stop::Error)?);
+                // Where no input can be shrunk, the shortest that fails must do.
+                let is_shorter = |(earlier, _): &(&Test, _)| test.length < earlier.length;
+                let may_be_shown = shown
+                    .as_ref()
+                    .is_none_or(|own| is_shorter(own) && !problem.can_generate());
+                if may_be_shown || replies.len() < confirmed {
+                    let (program, protocol) = (&examinee.program, &problem.protocol);
+                    let again = protocol.confirmed(trial, program, &test.input, &test.expected);
+                    trial = again.map_err(Stop::Error)?;
+                }
                 let Some(failure) = trial.failure else {
                     right_outputs.insert(trial.printed);
                     schedule.record(position, Verdict::Accepted);
@@ -63,14 +74,11 @@ impl Grader<'_> {
                 let verdict = failure.verdict();
                 schedule.record(position, verdict);
                 replies.push(self.reply(examinee, position, &failure));
-                // Where no input can be shrunk, the shortest that fails must do.
-                let test = &tests[position];
-                let is_better = |(earlier, shown): &(&Test, FailedRun)| {
-                    shown.verdict() == verdict
-                        && test.length < earlier.length
-                        && !problem.can_generate()
-                };
-                if shown.as_ref().is_none_or(is_better) {
+                if may_be_shown
+                    && shown
+                        .as_ref()
+                        .is_none_or(|(_, own)| own.verdict() == verdict)
+                {
                     shown = Some((test, failure));
                 }
                 if verdict.is_past_limit() {

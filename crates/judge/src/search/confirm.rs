@@ -235,10 +235,6 @@ impl<'a> Selection<'a> {
         let is_trusted = self.has_real_answers
             && self.tests.len() >= REPEATED_ANSWERS
             && !self.rejected.iter().any(is_erratic);
-        let entries = chosen.iter().map(|&id| &self.corpus.entries[id]);
-        let answered = entries.filter(|entry| entry.is_answered());
-        let inputs = Vec::from_iter(answered.map(|entry| &entry.input[..]));
-        self.audit.run_ahead(self.problem, &inputs)?;
         let audit = |&id: &EntryId| {
             let entry = &self.corpus.entries[id];
             let earlier = entry.is_answered().then_some(&entry.response.output[..]);

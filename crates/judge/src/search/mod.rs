@@ -152,7 +152,7 @@ impl Evidence {
     /// Says why the search could not see inside the solution, if it could not.
     pub fn obstacle_note(&self) -> Option<String> {
         let reason = match self.obstacle? {
-            Obstacle::Language => "it is not in C, C++ or Python",
+            Obstacle::Language => "it is not in C, C++, Java, JavaScript or Python",
             Obstacle::SeveralFiles => "it has more than one source file",
             Obstacle::DoesNotBuild => "it does not build with probes in it",
             Obstacle::GivesOtherAnswers => "it does not give the same answers with probes in it",

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use engine::spec::Limits;
-use engine::spec::languages::{Hook, Language};
+use engine::spec::interface::Family;
+use engine::spec::languages::Language;
 use engine::testgen::generate::Generator;
 use run::instrument::{Instrumented, Obstacle, Probe, Request, Response, Status};
 use run::{OwnProgram, Solved};
@@ -59,17 +60,17 @@ const BUILT_IN: Prices = Prices {
     byte: 500,
     batch: 25,
 };
-/// Java has no probes, but starts once for many runs.
+/// Java loads the solution's classes for each run, and has no time to compile them.
 const VIRTUAL_MACHINE: Prices = Prices {
-    run: 2_500_000,
-    step: None,
-    byte: 700,
-    batch: 300,
+    run: 800_000,
+    step: Some(25),
+    byte: 1000,
+    batch: 100,
 };
-/// Nor has a function in Java or JavaScript, whose classes need not be loaded for each.
-const CALLED: Prices = Prices {
-    run: 1_000_000,
-    ..VIRTUAL_MACHINE
+const SCRIPTED: Prices = Prices {
+    run: 600_000,
+    step: Some(15),
+    ..COMPILED
 };
 /// What one run of a small input may cost at first.
 const RUN_ALLOWANCE: u64 = 10_000_000;
@@ -120,11 +121,11 @@ impl<'a> SolutionRunner<'a> {
 
     /// Takes the `copy` on if it passes the `samples`. Returns why the search has no probes, if so.
     fn adopt(&mut self, copy: Instrumented, samples: &[Vec<u8>]) -> Result<Option<Obstacle>> {
-        let prices = match copy.hook {
-            Some(Hook::Python) => INTERPRETED,
-            Some(Hook::Java) => VIRTUAL_MACHINE,
-            Some(Hook::C | Hook::Cpp) => COMPILED,
-            None => CALLED,
+        let prices = match copy.family {
+            Family::Python => INTERPRETED,
+            Family::Java => VIRTUAL_MACHINE,
+            Family::C | Family::Cpp => COMPILED,
+            Family::JavaScript => SCRIPTED,
         };
         let step = prices.step.unwrap_or(1);
         let mut least_steps = None;
@@ -132,7 +133,7 @@ impl<'a> SolutionRunner<'a> {
         for input in samples {
             let step_limit = least_steps.unwrap_or(CALIBRATION_ALLOWANCE / step);
             let request = Request::new(input, step_limit + RUN_ALLOWANCE / step);
-            let probed = self.accepting(copy.run(&[request])?).remove(0);
+            let probed = self.accepting(copy.run(request)?);
             if probed.status == Status::Unfinished && least_steps.is_none() {
                 // One endless loop does not make a slow solution, but two in a row are dear.
                 if std::mem::replace(&mut obstacle, Obstacle::TooSlow) == Obstacle::TooSlow {
@@ -156,7 +157,7 @@ impl<'a> SolutionRunner<'a> {
         self.least_steps = least_steps;
         self.prices = prices;
         self.copy = Some(copy);
-        Ok(prices.step.is_none().then_some(Obstacle::Language))
+        Ok(None)
     }
 
     /// Whether it runs the solution itself, so that its outputs are the answers.
@@ -194,7 +195,8 @@ impl<'a> SolutionRunner<'a> {
     /// Runs the `requests` on this thread. There may be fewer responses than requests, if several timed out.
     pub(super) fn run(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
         if let Some(copy) = &self.copy {
-            return Ok(self.accepting(copy.run(requests)?));
+            let run = |&request| Ok(self.accepting(copy.run(request)?));
+            return requests.iter().map(run).collect();
         }
         let mut responses = Vec::new();
         let mut time_outs = 0;
@@ -216,17 +218,15 @@ impl<'a> SolutionRunner<'a> {
         Ok(responses.into_iter().flatten().collect())
     }
 
-    /// Turns each exit code that the spec accepts into 0.
-    fn accepting(&self, mut responses: Vec<Response>) -> Vec<Response> {
-        for response in &mut responses {
-            if self.problem.spec.manifest().ignores_exit_code
-                && matches!(response.status, Status::Exit(_))
-                && !self.is_discarded(response)
-            {
-                response.status = Status::Exit(0);
-            }
+    /// Turns an exit code that the spec accepts into 0.
+    fn accepting(&self, mut response: Response) -> Response {
+        if self.problem.spec.manifest().ignores_exit_code
+            && matches!(response.status, Status::Exit(_))
+            && !self.is_discarded(&response)
+        {
+            response.status = Status::Exit(0);
         }
-        responses
+        response
     }
 
     fn run_plain(&self, input: &[u8]) -> Result<Response> {

@@ -9,7 +9,8 @@
 //! A harness is never told a right answer, and compares nothing. So all that a student's code could
 //! do to it is to claim that it returned some value, which it could as well have returned.
 //!
-//! A request may hold many tests. The harness then loads the student's code anew for each.
+//! A request may hold many tests, as those of an exported question do. The student's code is loaded anew
+//! for each, and also for each request where `harness` has one process take many.
 
 #[cfg(feature = "instrument")]
 pub mod c;
@@ -93,7 +94,10 @@ impl Caller {
             Family::Java => java::add_harness(&mut code, compiler)?,
             Family::JavaScript => {
                 let path = serde_json::json!(build.path().join(&code.main).to_string_lossy());
-                let text = format!("{}\nmain({path});\n", include_str!("javascript/calls.js"));
+                // The harness that shares a process takes it as a module.
+                let start = "if (require.main === module) main(path); else module.exports = () => answerer(path);";
+                let calls = include_str!("javascript/calls.js");
+                let text = format!("{calls}\nconst path = {path};\n{start}\n");
                 code.launcher = Some(build.store(home().join("_start.cjs"), text.as_bytes())?);
             }
             #[cfg(feature = "instrument")]
@@ -126,22 +130,6 @@ impl Caller {
         let (replies, is_whole) = wire::replies(&mut &messages[..], 0, calls.len());
         let fault = (!is_whole && run.ending == Ending::Exit(0)).then_some(CallFault::NoReturn);
         self.answered(calls, replies, fault, run)
-    }
-
-    /// The runs of as many of the `tests` as a harness's `run` got to the end of.
-    pub(crate) fn split(&self, tests: &[Vec<Call<'_>>], run: &Run) -> Vec<Run> {
-        let (mut messages, mut runs) = (&run.stdout[..], Vec::new());
-        for (number, calls) in tests.iter().enumerate() {
-            let (replies, true) = wire::replies(&mut messages, number, calls.len()) else {
-                break;
-            };
-            let share = Run {
-                cpu: run.cpu / tests.len() as u32,
-                ..Run::ended(Ending::Exit(0))
-            };
-            runs.push(self.answered(calls, replies, None, share));
-        }
-        runs
     }
 
     /// Gives a `run` the output and the record that its `replies` amount to.

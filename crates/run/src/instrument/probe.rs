@@ -1,9 +1,9 @@
 //! The places in a solution that are watched, what a run shows of them, and how each can be changed.
 //!
-//! A harness runs the copy that has them. It first reads two lines, with the `harness_names` of the spec's `[io]`.
-//! A request is a line `PROBE REPLACEMENT STEP_LIMIT LENGTH` and then the input; the probe is -1 for
-//! the solution as it is, and the replacement is then the code of any `Arithmetic`. A response is a line `STATUS STEPS READINGS LENGTH`, a line
-//! `PROBE OUTCOMES HITS LEFT RIGHT` for each reading, and then the output.
+//! The `harness` runs the copy that has them. A request's settings are `PROBES MUTANT REPLACEMENT DELAY
+//! STEP_LIMIT`. The mutant's probe is -1 for the solution as it is, and the replacement is then the code
+//! of any `Arithmetic`. A reply's report is a line with the number of steps, and then a line
+//! `PROBE OUTCOMES HITS LEFT RIGHT` for each reading.
 
 use std::str::FromStr;
 
@@ -11,6 +11,7 @@ use index_vec::define_index_type;
 use serde::{Deserialize, Serialize};
 
 use super::Arithmetic;
+use crate::harness::Reply;
 use crate::{Ending, Run};
 
 define_index_type! {
@@ -37,6 +38,11 @@ const OPERATORS: [(&str, Outcomes); 6] = [
 
 /// The outcomes for which `operator` holds, if it is a comparison.
 pub(super) fn outcomes_of(operator: &str) -> Option<Outcomes> {
+    // JavaScript's `===` and `!==` have one more sign.
+    let operator = operator
+        .get(..2)
+        .filter(|_| operator.ends_with("=="))
+        .unwrap_or(operator);
     let known = OPERATORS.iter().find(|(own, _)| *own == operator);
     known.map(|&(_, outcomes)| outcomes)
 }
@@ -73,6 +79,8 @@ pub struct Mutant {
     pub replacement: Outcomes,
     /// The outcomes on which it parts from the solution.
     pub differs_on: Outcomes,
+    /// How often the probe is passed as it stands, before the change begins.
+    pub delay: u64,
 }
 
 /// What a mutant does to its probe.
@@ -110,6 +118,7 @@ impl Probe {
             probe: id,
             replacement,
             differs_on: replacement ^ self.holds,
+            delay: 0,
         };
         replacements.into_iter().map(mutant).collect()
     }
@@ -143,9 +152,6 @@ pub struct ProbeReading {
     /// A comparison's two sides when they were nearest but not equal, or else two zeros.
     pub sides: [f64; 2],
 }
-
-/// The status of a run that was stopped. Any other negative one is a crash.
-const OUT_OF_STEPS: i32 = -2;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -183,14 +189,20 @@ impl<'a> Request<'a> {
         }
     }
 
-    pub(super) fn write(&self, out: &mut Vec<u8>) {
-        let (probe, replacement) = match self.mutant {
-            Some(mutant) => (i64::from(mutant.probe.raw()), mutant.replacement.into()),
-            None => (-1, self.arithmetic.map_or(0, Arithmetic::code)),
+    /// What the harness is told of it, for a copy with so many `probes`.
+    pub(super) fn settings(&self, probes: usize) -> String {
+        let (probe, replacement, delay) = match self.mutant {
+            Some(own) => (
+                i64::from(own.probe.raw()),
+                own.replacement.into(),
+                own.delay,
+            ),
+            None => (-1, self.arithmetic.map_or(0, Arithmetic::code), 0),
         };
-        let length = self.input.len();
-        out.extend(format!("{probe} {replacement} {} {length}\n", self.step_limit).bytes());
-        out.extend(self.input);
+        format!(
+            " {probes} {probe} {replacement} {delay} {}",
+            self.step_limit
+        )
     }
 }
 
@@ -215,36 +227,33 @@ impl Response {
         };
     }
 
-    /// Takes the next one off `rest`, unless that is cut short or garbled.
-    pub(super) fn read(rest: &mut &[u8], probes: usize) -> Option<Self> {
-        let mut fields = take_line(rest)?;
-        let status = match next(&mut fields)? {
-            OUT_OF_STEPS => Status::Unfinished,
-            code @ 0.. => Status::Exit(code),
-            _ => Status::Crashed,
+    /// Reads the `reply` to a request with this `step_limit`, unless its report is garbled.
+    pub(super) fn of(reply: Reply, step_limit: u64, probes: usize) -> Option<Self> {
+        let mut lines = str::from_utf8(&reply.report).ok()?.lines();
+        // A count may have outgrown its type.
+        let steps = lines.next()?.parse::<f64>().ok()? as u64;
+        let status = match reply.code {
+            _ if steps > step_limit => Status::Unfinished,
+            Some(code) => Status::Exit(code),
+            None => Status::Crashed,
         };
-        let mut response = Self::bare(status, next(&mut fields)?);
-        let readings: usize = next(&mut fields)?;
-        let length: usize = next(&mut fields)?;
-        for _ in 0..readings {
-            let mut fields = take_line(rest)?;
+        let reading = |line: &str| {
+            let mut fields = line.split(' ');
             let probe: usize = next(&mut fields).filter(|&probe| probe < probes)?;
-            response.readings.push(ProbeReading {
+            Some(ProbeReading {
                 probe: ProbeId::new(probe),
                 outcomes: next(&mut fields)?,
                 hits: next(&mut fields)?,
                 sides: [next(&mut fields)?, next(&mut fields)?],
-            });
-        }
-        response.output = rest.split_off(..length)?.to_vec();
-        Some(response)
+            })
+        };
+        Some(Self {
+            status,
+            steps: steps.min(step_limit),
+            output: reply.output,
+            readings: lines.map(reading).collect::<Option<_>>()?,
+        })
     }
-}
-
-fn take_line<'a>(rest: &mut &'a [u8]) -> Option<std::str::Split<'a, char>> {
-    let end = memchr::memchr(b'\n', rest)?;
-    let line = rest.split_off(..=end)?;
-    Some(str::from_utf8(&line[..end]).ok()?.split(' '))
 }
 
 fn next<'a, T: FromStr>(fields: &mut impl Iterator<Item = &'a str>) -> Option<T> {

@@ -3,7 +3,8 @@ final class GabaritoReals {
     static final int FLOAT_VARIABLES = 1, FLOAT = 2, MULTIPLIED_OUT = 3, EXACT = 4, NUDGED_FLOAT = 5, NUDGED_DOUBLE = 6,
         MULTIPLIED_OUT_IN_FLOAT = 7;
 
-    static final int CODE = Integer.getInteger("gabarito.arithmetic");
+    /** This is not final, so that a harness loads the class anew for each run. */
+    static int CODE = Integer.getInteger("gabarito.arithmetic");
     static final int RULE = CODE % 10, SIGN = CODE / 10 % 10 == 2 ? 1 : -(CODE / 10 % 10), PATTERN = CODE / 100;
 
     static double result(double value) {

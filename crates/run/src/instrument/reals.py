@@ -1,6 +1,6 @@
 """Runs a Python solution in other arithmetics. `arithmetic.rs` says what each does.
 
-`reals.py SOLUTION [DRIVER MODULE]` answers the requests on standard input, as `harness.py` does.
+`reals.py SOLUTION [DRIVER MODULE]` answers the requests on standard input, as `probes.py` does.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from array import array
 from collections.abc import Callable, Iterable
 from typing import Any
 
-import harness  # type: ignore[import-not-found, unused-ignore]
+import probes  # type: ignore[import-not-found, unused-ignore]
 
 FLOAT_VARIABLES, FLOAT, MULTIPLIED_OUT, EXACT, NUDGED_FLOAT, NUDGED_DOUBLE, MULTIPLIED_OUT_IN_FLOAT = range(1, 8)
 # The functions whose result is rounded.
@@ -23,7 +23,7 @@ EXACT_TYPES = ("Decimal", "Fraction")
 
 
 def hook(name: str, *arguments: ast.expr) -> ast.expr:
-    call: ast.expr = harness.call(name, *arguments)
+    call: ast.expr = probes.call(name, *arguments)
     return call
 
 
@@ -179,8 +179,8 @@ def hooks(run: Any) -> dict[str, Callable[..., Any]]:
 
 
 def main(path: str, driver_path: str = "", module_name: str = "") -> None:
-    driver = harness.compiled(driver_path, Rewriter()) if driver_path else None
-    harness.serve(harness.compiled(path, Rewriter(), bool(driver)), driver, module_name, 0, hooks)
+    driver = probes.compiled(driver_path, Rewriter()) if driver_path else None
+    probes.serve(probes.compiled(path, Rewriter(), bool(driver)), driver, module_name, hooks)
 
 
 if __name__ == "__main__":

@@ -187,7 +187,6 @@ pub(crate) fn complaint(io: &Io, run: &Run) -> Option<String> {
 
 /// How a harness is told of an `io`: the input's file, or `/` for arguments, and the answer's file.
 /// A standard stream has an empty name.
-#[cfg(feature = "instrument")]
 pub(crate) fn harness_names(io: &Io) -> [&str; 2] {
     let input = match &io.input {
         InputPlace::Stdin => "",
@@ -208,7 +207,6 @@ pub(crate) fn for_harness(io: &Io, input: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// The `source` of a harness in C, with the functions that it needs for this.
-#[cfg(feature = "instrument")]
 pub(crate) fn with_harness_part(source: &str) -> Vec<u8> {
     [include_str!("harness.h"), source].concat().into_bytes()
 }

@@ -22,8 +22,7 @@ impl Validator for ValidatorProgram {
     /// Any exit code but 42 rejects the input, as in ICPC packages, so a failed `assert` does too.
     fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>> {
         let Self(program) = self;
-        let scratch = Scratch::new()?;
-        let run = program.run(&scratch.store("input", input)?, &[])?;
+        let run = program.run_on(input, program.limits)?;
 
         let said = [run.stdout.trim_ascii(), b"\n", run.stderr.trim_ascii()].concat();
         let mut lines = clipped_lines(said.trim_ascii(), 8);

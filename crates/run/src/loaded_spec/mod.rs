@@ -388,11 +388,11 @@ impl LoadedSpec {
         answer: &[u8],
         limits: Limits,
     ) -> Result<Solved> {
+        let Some(interactor) = &self.interactor else {
+            return Ok(self.sort_run(solution, solution.run_on(input, limits)?));
+        };
         let folder = Scratch::new()?;
         let input = folder.store("input", input)?;
-        let Some(interactor) = &self.interactor else {
-            return Ok(self.sort_run(solution, solution.run_within(&input, limits)?));
-        };
         // A program that does not compile is no fault of one input.
         solution.built()?;
         interactor.program.built()?;

@@ -108,7 +108,7 @@ impl<'a> Filled<'a> {
         found.extend([Luck::Heap, Luck::OutOfBounds]);
 
         let harness = io::with_harness_part(include_str!("harness.c"));
-        let Some(harness) = builder.harness(language, &harness)? else {
+        let Some(harness) = builder.object(language, "luck", &harness)? else {
             return Ok(None);
         };
         let harness = folder.store("harness.o", &harness[..])?;

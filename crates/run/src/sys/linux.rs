@@ -94,6 +94,10 @@ impl Launcher {
         }
     }
 
+    pub(crate) fn launch(&self) -> &Launch {
+        &self.launch
+    }
+
     pub(crate) fn run(&self, job: &Job<'_>) -> io::Result<Run> {
         self.serve(ServerKind::Exec, job)
     }

@@ -22,6 +22,10 @@ impl Launcher {
         Self(launch)
     }
 
+    pub(crate) fn launch(&self) -> &Launch {
+        &self.0
+    }
+
     pub(crate) fn run(&self, job: &Job<'_>) -> io::Result<Run> {
         let Self(launch) = self;
         let scratch = Scratch::new().map_err(io::Error::other)?;

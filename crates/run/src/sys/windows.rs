@@ -6,11 +6,15 @@ use std::path::Path;
 use crate::job::{Job, Launch, Run};
 
 #[derive(Debug)]
-pub(crate) struct Launcher;
+pub(crate) struct Launcher(Launch);
 
 impl Launcher {
-    pub(crate) fn new(_launch: Launch) -> Self {
-        Self
+    pub(crate) fn new(launch: Launch) -> Self {
+        Self(launch)
+    }
+
+    pub(crate) fn launch(&self) -> &Launch {
+        &self.0
     }
 
     pub(crate) fn run(&self, _job: &Job<'_>) -> io::Result<Run> {

@@ -194,6 +194,7 @@ __attribute__((constructor(101))) static void take_request(void) {
     replies = fdopen(dup(STDOUT_FILENO), "w");
     dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
     dup2(open(".printed", O_RDWR | O_CREAT | O_TRUNC | O_APPEND, 0600), STDOUT_FILENO);
+    unlink(".printed");
 }
 
 /* Each test but the last is forked, so that it starts with the student's variables as they were. */

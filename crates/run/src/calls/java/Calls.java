@@ -24,6 +24,7 @@ public class Calls {
 
     /** The student's classes, by name. */
     static final Map<String, byte[]> files = new TreeMap<>();
+    static Loader loader;
 
     /** Each new one gives the student's classes new static fields. */
     static class Loader extends ClassLoader {
@@ -42,26 +43,32 @@ public class Calls {
         }
 
         protected Class<?> findClass(String name) throws ClassNotFoundException {
+            if (name.equals("gabarito.Probes")) return Class.forName(name);
             if (!files.containsKey(name)) throw new ClassNotFoundException(name);
             return defineClass(name, files.get(name), 0, files.get(name).length);
         }
     }
 
     public static void main(String[] arguments) throws Exception {
-        if (arguments.length > 0) System.setProperty("gabarito.arithmetic", arguments[0]);
-        Wire request = Wire.read(new StringTokenizer(new String(System.in.readAllBytes(), "US-ASCII")));
+        InputStream request = new ByteArrayInputStream(System.in.readAllBytes());
         OutputStream replies = new FileOutputStream(FileDescriptor.out);
         if (new File("/dev/stdout").canWrite()) {
             replies = new FileOutputStream("/dev/stdout", true);
             System.out.close();
         }
         System.in.close();
+        serve(request, replies);
+        Runtime.getRuntime().halt(0);
+    }
+
+    /** Answers one request. The harness that shares a process calls this for each. */
+    public static void serve(InputStream input, OutputStream replies) throws Exception {
+        Wire request = Wire.read(new StringTokenizer(new String(input.readAllBytes(), "US-ASCII")));
         System.setIn(InputStream.nullInputStream());
-        for (File file : new File(System.getProperty("java.class.path")).listFiles()) {
+        for (File file : loader == null ? new File(System.getProperty("java.class.path")).listFiles() : new File[0]) {
             String name = file.getName();
             if (name.endsWith(".class")) files.put(name.substring(0, name.lastIndexOf('.')), new FileInputStream(file).readAllBytes());
         }
-        Loader loader = null;
         int number = 0;
         for (Wire calls : request.items) {
             if (loader == null || loader.hasState) loader = new Loader();
@@ -72,7 +79,6 @@ public class Calls {
             for (Wire call : calls.items) if (!test.answer(call.items.get(0).text, call.items.get(1).text, call.items.get(2).items, loader, out)) break;
             replies.write(out.append('i').append(number++).append(' ').toString().getBytes("US-ASCII"));
         }
-        Runtime.getRuntime().halt(0);
     }
 
     /** The object that a test has made. */

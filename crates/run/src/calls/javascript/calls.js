@@ -162,21 +162,15 @@ function told(error) {
     return [[`${kind}: ${String(error.message).slice(0, 1000)}`, ...frames, ''].join('\n'), ...names];
 }
 
-function main(path) {
+/** Gives a function that answers a request, and has `send` pass on the replies to each of its tests. */
+function answerer(path) {
     const source = fs.readFileSync(path, 'utf8'), load = loader(path, source);
     const isMapToo = /\bMap\b|\.(get|has|set|delete|forEach)\(|\.(entries|keys|values)\(\)|\.size\b|\] of |\[\.\.\./.test(source);
-    const tests = read(fs.readFileSync(0, 'ascii').split(' ').values(), isMapToo);
-    // Node cannot copy a descriptor. A new file takes the lowest number that is free.
-    const replies = attempt(() => fs.openSync('/dev/stdout', 'a')) || 1;
-    for (const standard of replies === 1 ? [0] : [0, 1]) {
-        fs.closeSync(standard);
-        fs.openSync('/dev/null', 'r+');
-    }
     let printed = '';
     const write = more => ((printed += printed.length < MAX_BYTES / 8 ? more : ''), true);
     Object.defineProperty(process, 'stdout', { value: Object.assign(new EventEmitter(), { write }) });
     const globals = new Set(Object.keys(globalThis));
-    tests.forEach((calls, number) => {
+    return (request, send) => read(request.split(' ').values(), isMapToo).forEach((calls, number) => {
         for (const name of Object.keys(globalThis)) if (!globals.has(name)) delete globalThis[name];
         process.exit = () => { throw new Error(); };
         const defined = load(), words = [];
@@ -195,7 +189,18 @@ function main(path) {
             words.push('u4', ...reply.map(written), `l${given.length}`, ...given.map(written), text('s', printed));
             if (reply[0] === 'missing' || (kind === 'new' && !instance)) break;
         }
-        fs.writeFileSync(replies, `${words.join(' ')} i${number} `);
+        send(`${words.join(' ')} i${number} `);
     });
+}
+
+function main(path) {
+    const request = fs.readFileSync(0, 'ascii');
+    // Node cannot copy a descriptor. A new file takes the lowest number that is free.
+    const replies = attempt(() => fs.openSync('/dev/stdout', 'a')) || 1;
+    for (const standard of replies === 1 ? [0] : [0, 1]) {
+        fs.closeSync(standard);
+        fs.openSync('/dev/null', 'r+');
+    }
+    answerer(path)(request, text => fs.writeFileSync(replies, text));
     exit(0);
 }

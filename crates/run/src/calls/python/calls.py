@@ -18,6 +18,11 @@ MAX_VALUES, MAX_DEPTH, MAX_BYTES, MAX_BITS = 1_000_000, 30, 8 << 20, 330_000
 MAX_FRAMES = 12
 CONTAINERS: dict[str, Any] = {"l": list, "u": tuple, "e": set}
 CONSTANTS = {"n": None, "t": True, "f": False}
+# What the interpreter was like before any of the student's code ran.
+FIRST_MODULES, FIRST_DEPTH = set(sys.modules), sys.getrecursionlimit()
+
+# What `loader_of` gave, for each set of names that a request has called.
+loaders: dict[frozenset[str], tuple[Callable[[], object], dict[str, BaseException]]] = {}
 
 
 def read(words: Iterator[str]) -> Any:
@@ -197,24 +202,39 @@ def answer_as_driver() -> None:
     serve(read_request(), lambda: sys.modules["solution"], {}, 1)
 
 
-def main(path: str) -> None:
-    tests, replies = read_request(), os.dup(1)
-    for standard in (0, 1):
-        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-    del sys.modules["loader"]
-    folder = sys.path[0] = os.path.dirname(path)
-    source = Source(path, {name for calls in tests for _, name, _ in calls})
-    known, depth = set(sys.modules), sys.getrecursionlimit()
+def loader_of(path: str, called: frozenset[str]) -> tuple[Callable[[], object], dict[str, BaseException]]:
+    """Gives what loads the student's file anew for these names, and the failures of its statements."""
+    sys.modules.pop("loader", None)
+    folder, source = os.path.dirname(path), Source(path, called)
 
     def load() -> object:
         """The student's other files are loaded anew too."""
-        sys.setrecursionlimit(depth)
-        for name in sys.modules.keys() - known:
+        sys.path[0] = folder
+        source.failures.clear()
+        sys.setrecursionlimit(FIRST_DEPTH)
+        for name in sys.modules.keys() - FIRST_MODULES:
             if str(getattr(sys.modules[name], "__file__", "")).startswith(folder):
                 del sys.modules[name]
         return source.load()
 
-    serve(tests, load, source.failures, replies)
+    return load, source.failures
+
+
+def answer_request(path: str) -> None:
+    """The harness that shares a process calls this for each request."""
+    tests, replies, nowhere = read_request(), os.dup(1), os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1):
+        os.dup2(nowhere, standard)
+    os.close(nowhere)
+    called = frozenset(name for calls in tests for _, name, _ in calls)
+    if called not in loaders:
+        loaders[called] = loader_of(path, called)
+    serve(tests, *loaders[called], replies)
+    os.close(replies)
+
+
+def main(path: str) -> None:
+    answer_request(path)
     sys.stderr.flush()
     # A thread that the student has left running must not keep the process.
     os._exit(0)

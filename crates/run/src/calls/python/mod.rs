@@ -32,7 +32,8 @@ pub(super) fn launcher(code: &Code, compiler: &Compiler<'_>) -> Result<PathBuf> 
         None => store_modules(build, &home())?,
     }
     let path = serde_json::json!(build.path().join(&code.main).to_string_lossy());
-    let text = format!("__import__('_calls').main({path})\n");
+    let start = "_calls.main if __name__ == '__main__' else _calls.answer_request";
+    let text = format!("import _calls\n({start})({path})\n");
     build.store(home().join("_start.py"), text.as_bytes())
 }
 

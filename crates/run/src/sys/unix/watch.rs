@@ -16,7 +16,7 @@ use super::disk::Folder;
 use super::typist::Typist;
 use super::usage::{self, GroupUsage};
 use super::{EndedGroup, has_ended, is_waiting, readable, run_files};
-use crate::job::{Ending, Job, MAX_PROCESSES, MAX_THREADS, Run, Streams, wall_limit};
+use crate::job::{Ending, Job, MAX_PROCESSES, MAX_THREADS, Run, Streams, WALL_FACTOR, wall_limit};
 
 /// How often the process's usage is sampled.
 const TICK: Duration = Duration::from_millis(10);
@@ -123,6 +123,23 @@ fn watch(started: &mut Started<'_>, job: &Job<'_>) -> Option<Ending> {
         } else {
             usage::of_leader(group)
         };
+        if let Streams::Served(service) = job.streams {
+            let sitting = service.desk.note(usage.cpu, usage.memory);
+            let (waited, patience) = (sitting.start.elapsed(), WALL_FACTOR * sitting.allowance);
+            if sitting.cpu() > sitting.allowance {
+                return Some(Ending::CpuLimit);
+            }
+            if sitting.is_closed {
+                return None;
+            }
+            if waited > patience && waited > patience + usage::time_without_core(group) {
+                return Some(Ending::WallLimit);
+            }
+            match broken_limit(usage, Duration::ZERO, limits) {
+                None => continue,
+                limit => return limit,
+            }
+        }
         let mut elapsed = start.elapsed();
         let mut in_turn = elapsed;
         if let Some(pipes) = pipes {
@@ -217,6 +234,10 @@ impl<'a> OutputPipes<'a> {
             Streams::Piped(pipes) => {
                 let end = pipes.output.take().ok_or(io::ErrorKind::BrokenPipe)?;
                 (pipes.input.try_clone()?.into(), None, end.into())
+            }
+            Streams::Served(service) => {
+                let end = service.output.take().ok_or(io::ErrorKind::BrokenPipe)?;
+                (service.input.try_clone()?.into(), None, end.into())
             }
             Streams::Typed(typing) => {
                 let (own, [stdin, end, stdout]) = Typist::new(typing)?;

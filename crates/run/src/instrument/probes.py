@@ -1,7 +1,7 @@
-"""Runs a Python solution on many inputs in one process, with probes in its code.
+"""Puts probes into a Python solution, and has the harness run it.
 
-`harness.py SOLUTION [DRIVER MODULE]` answers the requests on standard input; `probe.rs` has the
-messages. With `--list` after those, it prints the probes as JSON.
+`probes.py SOLUTION [DRIVER MODULE]` answers the harness's requests; `probe.rs` has the settings and the
+report. With `--list` after those, it prints the probes as JSON.
 """
 
 from __future__ import annotations
@@ -9,19 +9,19 @@ from __future__ import annotations
 import ast
 import builtins
 import operator
-import os
-import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sized
 from types import CodeType, ModuleType
 
+import harness  # type: ignore[import-not-found, unused-ignore]
 from loader import Source  # type: ignore[import-not-found, unused-ignore]
 
 LESS, EQUAL, GREATER = 1, 2, 4
-CRASHED, OUT_OF_STEPS = -1, -2
-# For a loop that passes no probe. The signal ends the harness.
-MOST_SECONDS = 5
-ITEMS_PER_STEP = 50
+# A step stands for so many items of a new table, or of what the library goes through.
+NEW_ITEMS_PER_STEP, ITEMS_PER_STEP = 50, 10
+# These functions go through their first argument, and these methods through their own object.
+LINEAR_FUNCTIONS = "all any bytearray Counter deepcopy deque dict extend frozenset heapify join list max min set sorted sum tuple".split()
+LINEAR_METHODS = "copy count index insert remove replace reverse sort split".split()
 OPERATORS: dict[type, int] = {
     ast.Lt: LESS,
     ast.LtE: LESS | EQUAL,
@@ -62,6 +62,8 @@ class Instrumenter(ast.NodeTransformer):
         if isinstance(node.left, ast.Name) and node.left.id == "__name__":
             return node
         sides = [self.operand(side) for side in [node.left, *node.comparators]]
+        if isinstance(node.ops[0], (ast.In, ast.NotIn)):
+            sides[1] = call("searched", sides[1])
         can_repeat = all(isinstance(side, (ast.Name, ast.Constant)) for side in node.comparators[:-1])
         if not can_repeat or any(type(op) not in OPERATORS for op in node.ops):
             return self.call("condition", node, GREATER, ast.Compare(sides[0], node.ops, sides[1:]))
@@ -91,6 +93,15 @@ class Instrumenter(ast.NodeTransformer):
         self.generic_visit(node)
         if is_table:
             node.right = call("allotted", node.right)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
+        if name in LINEAR_FUNCTIONS and len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
+            node.args[0] = call("weighed", node.args[0])
+        elif name in LINEAR_METHODS and isinstance(node.func, ast.Attribute):
+            node.func.value = call("searched", node.func.value)
         return node
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
@@ -152,8 +163,9 @@ class OutOfSteps(BaseException):
 class Run:
     """The probes of one run, and what they have seen."""
 
-    def __init__(self, probes: int, mutant: int, replacement: int, step_limit: int) -> None:
-        self.mutant, self.replacement, self.steps_left = mutant, replacement, step_limit
+    def __init__(self, probes: int, mutant: int, replacement: int, delay: int, step_limit: int) -> None:
+        self.mutant, self.replacement, self.delay = mutant, replacement, delay
+        self.step_limit = self.steps_left = step_limit
         self.hits = [0] * probes
         self.outcomes = [0] * probes
         self.nearest = [(1e300, 0.0, 0.0)] * probes
@@ -164,7 +176,7 @@ class Run:
             raise OutOfSteps
         self.hits[probe] += 1
         self.outcomes[probe] |= outcome
-        return self.replacement & outcome != 0 if probe == self.mutant else result
+        return self.replacement & outcome != 0 if probe == self.mutant and self.hits[probe] > self.delay else result
 
     def condition(self, probe: int, value: object) -> object:
         return self.record(probe, GREATER if value else LESS, value)
@@ -204,40 +216,57 @@ class Run:
             self.steps_left -= len(items[:10_000] if isinstance(items, range) else items) // 4
         return items
 
-    def allotted(self, count: object) -> object:
-        """Of the items of a new table, which may take long with no probe passed."""
-        if isinstance(count, int):
-            self.steps_left -= max(count, 0) // ITEMS_PER_STEP
+    def take_steps(self, steps: int) -> None:
+        self.steps_left -= steps
         if self.steps_left < 0:
             raise OutOfSteps
+
+    def allotted(self, count: object) -> object:
+        """Counts the items of a new table, which may take long with no probe passed."""
+        if isinstance(count, int):
+            self.take_steps(max(count, 0) // NEW_ITEMS_PER_STEP)
         return count
+
+    def weighed(self, items: object) -> object:
+        """Counts what the library is about to do with all of the `items`."""
+        if isinstance(items, Iterator):
+            return self.each_of(items)
+        if isinstance(items, Sized) and type(items).__module__ == "builtins":
+            self.take_steps(len(items[: 1 << 60] if isinstance(items, range) else items) // ITEMS_PER_STEP)
+        return items
+
+    def each_of(self, items: Iterator[object]) -> Iterator[object]:
+        for position, item in enumerate(items, 1):
+            if position % ITEMS_PER_STEP == 0:
+                self.take_steps(1)
+            yield item
+
+    def searched(self, items: object) -> object:
+        """Counts a pass over a list or a text. Other collections find an item at once."""
+        return self.weighed(items) if isinstance(items, (list, tuple, str)) else items
 
     def hooks(self) -> dict[str, object]:
         """What the instrumented code calls, by name."""
-        names = ("condition", "comparison", "number", "text", "counted", "allotted")
+        names = ("condition", "comparison", "number", "text", "counted", "allotted", "weighed", "searched")
         hooks: dict[str, object] = {f"_gabarito_{name}": getattr(self, name) for name in names}
         return {**hooks, "_gabarito_statement": self.record, "_gabarito_essential": self.record}
 
     def execute(self, code: CodeType, path: str, driver: CodeType | None, module: ModuleType, hooks: dict[str, object]) -> int:
         """Returns the status. A `driver` imports the solution as `module`."""
         names = vars(module)
-        names.clear()
         names.update(hooks, __name__="solution" if driver else "__main__", __file__=path, __builtins__=builtins)
-        status = 0
-        try:
-            exec(code, names)
-            if driver:
-                exec(driver, {**names, "__name__": "__main__"})
-            join_threads()
-        except SystemExit as stop:
-            status = stop.code & 255 if isinstance(stop.code, int) else int(stop.code is not None)
-        except BaseException:
-            status = CRASHED
-        return OUT_OF_STEPS if self.steps_left < 0 else status
+        status: int = harness.execute(code, names)
+        if driver and status == 0:
+            status = harness.execute(driver, {**names, "__name__": "__main__"})
+        join_threads()
+        # This closes any file that the solution has left open.
+        names.clear()
+        return status
 
-    def readings(self) -> list[str]:
-        seen = zip(range(len(self.hits)), self.outcomes, self.hits, self.nearest)
-        return [f"{probe} {outcomes} {hits} {near[1]:.15g} {near[2]:.15g}\n" for probe, outcomes, hits, near in seen if outcomes]
+    def report(self) -> str:
+        seen = zip(range(len(self.hits) if self.mutant < 0 else 0), self.outcomes, self.hits, self.nearest)
+        readings = (f"{probe} {outcomes} {hits} {near[1]:.15g} {near[2]:.15g}\n" for probe, outcomes, hits, near in seen if outcomes)
+        return f"{self.step_limit - self.steps_left}\n{''.join(readings)}"
 
 
 def join_threads() -> None:
@@ -248,38 +277,6 @@ def join_threads() -> None:
                 thread.join()
 
 
-def scratch_file(name: str) -> int:
-    return os.memfd_create(name) if hasattr(os, "memfd_create") else os.open(name, os.O_RDWR | os.O_CREAT)
-
-
-def refill(file: int, standard: int, content: bytes) -> None:
-    os.ftruncate(file, 0)
-    os.pwrite(file, content, 0)
-    os.lseek(file, 0, os.SEEK_SET)
-    os.dup2(file, standard)
-
-
-def lay_input(content: bytes, input_name: str, answer_name: str) -> list[str]:
-    """Makes the folder ready for a run, and returns that run's arguments."""
-    if os.path.exists(answer_name):
-        os.remove(answer_name)
-    if input_name == "/":
-        return [os.fsdecode(word) for word in content.split(b"\0")[:-1]]
-    if input_name:
-        with open(input_name, "wb") as file:
-            file.write(content)
-    return []
-
-
-def fetch_answer(module: ModuleType, name: str) -> bytes:
-    # This closes any file that the solution has left open.
-    vars(module).clear()
-    if not os.path.isfile(name):
-        return b""
-    with open(name, "rb") as file:
-        return file.read()
-
-
 def compiled(path: str, rewriter: ast.NodeTransformer, is_function: bool = False) -> CodeType:
     with open(path, "rb") as file:
         tree = Source(path, ()).tree() if is_function else ast.parse(file.read())
@@ -288,37 +285,26 @@ def compiled(path: str, rewriter: ast.NodeTransformer, is_function: bool = False
     return code
 
 
-def serve(code: CodeType, driver: CodeType | None, module_name: str, probes: int, hooks: Callable[[Run], dict[str, object]]) -> None:
+def serve(code: CodeType, driver: CodeType | None, module_name: str, hooks: Callable[[Run], dict[str, object]]) -> None:
     path, module = code.co_filename, ModuleType("solution")
     if driver:
         sys.modules["solution"] = sys.modules[module_name] = module
-    requests, responses = open(os.dup(0), "rb"), open(os.dup(1), "wb")
-    input_file, output_file = scratch_file("input"), scratch_file("output")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    input_name, answer_name = (os.fsdecode(requests.readline()[:-1]) for _ in range(2))
-    del sys.modules["loader"]
-    sys.path.insert(0, os.path.dirname(path))
-    for line in requests:
-        mutant, replacement, step_limit, length = map(int, line.split())
-        content = requests.read(length)
-        sys.argv = [path, *lay_input(content, input_name, answer_name)]
-        refill(input_file, 0, content)
-        refill(output_file, 1, b"")
-        sys.stdin = open(0, encoding="utf-8", closefd=False)
-        sys.stdout = stdout = open(1, "w", encoding="utf-8", closefd=False)
-        signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+    for name in ("loader", "harness", "probes"):
+        sys.modules.pop(name, None)
+    sys.path.insert(0, "")
+    sys.excepthook = lambda *_: None
 
-        run = Run(probes, mutant, replacement, step_limit)
-        status = run.execute(code, path, driver, module, hooks(run))
-        if not stdout.closed:
-            stdout.flush()
-        output = os.pread(output_file, os.fstat(output_file).st_size, 0)
-        if answer_name:
-            output = fetch_answer(module, answer_name)
-        readings = run.readings() if mutant < 0 else []
-        steps = step_limit - max(run.steps_left, 0)
-        responses.write(f"{status} {steps} {len(readings)} {len(output)}\n{''.join(readings)}".encode() + output)
-        responses.flush()
+    if "random" in code.co_names:
+        __import__("random")
+
+    def run_once(_is_guarded: bool, settings: list[int]) -> tuple[int, str]:
+        # A solution that draws random numbers then takes the same steps each time.
+        if "random" in sys.modules:
+            sys.modules["random"].seed(0)
+        run = Run(*settings)
+        return run.execute(code, path, driver, module, hooks(run)), run.report()
+
+    harness.serve(path, run_once)
 
 
 def main(is_listing: bool, path: str, driver_path: str = "", module_name: str = "") -> None:
@@ -326,9 +312,9 @@ def main(is_listing: bool, path: str, driver_path: str = "", module_name: str = 
     code = compiled(path, instrumenter, bool(driver_path))
     if not is_listing:
         driver = compiled(driver_path, ast.NodeTransformer()) if driver_path else None
-        serve(code, driver, module_name, len(instrumenter.probes), Run.hooks)
+        serve(code, driver, module_name, Run.hooks)
         return
-    # Imported late, since each batch of runs pays for every import.
+    # Imported late, since each start pays for every import.
     import importlib.util
     import json
 
