@@ -1,5 +1,5 @@
 //! Tests the teacher's solution on a valid input: whether it ends well, does nothing undefined,
-//! gives the same answer twice, and agrees with the accepted submissions.
+//! gives the same answer twice, and agrees with the checker and the accepted submissions.
 
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use run::{Builder, ResourceUse, Solved};
 use serde::{Deserialize, Serialize};
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
-use support::error::Result;
+use support::error::{ErrorKind, Result};
 use support::lang::Lang;
 use support::text::{clipped_lines, escape};
 
@@ -147,7 +147,7 @@ impl Audit {
         }
     }
 
-    /// Holds the accepted submissions against an `answer`. Where that hangs on rounding, neither
+    /// Holds the checker and the accepted submissions against an `answer`. Where that hangs on rounding, neither
     /// side is at fault for differing.
     fn check_answer(
         &self,
@@ -157,6 +157,9 @@ impl Audit {
         answer: Expected,
         usage: ResourceUse,
     ) -> Result<Soundness> {
+        if let Some(cause) = refusal(problem, file, &answer)? {
+            return Ok(Soundness::Faulty(cause, None));
+        }
         Ok(match self.dispute(problem, file, &answer)? {
             None => Soundness::Sound(answer, usage),
             Some(_) if !problem.is_fair(input, &answer)? => Soundness::Discarded,
@@ -256,6 +259,26 @@ impl Audit {
     }
 }
 
+/// What any checker has against the solution's own `answer` to the file `input`.
+fn refusal(problem: &Problem, input: &Path, answer: &Expected) -> Result<Option<Cause>> {
+    let (Some(checker), true) = (&problem.spec.checker, problem.protocol.compares_text()) else {
+        return Ok(None);
+    };
+    // One that does not compile is no fault of one input.
+    checker.program.built()?;
+    let said = match problem.protocol.check(input, answer, &answer.output) {
+        Ok(difference) => difference.map(|own| vec![own.describe(Lang::En)]),
+        // It may stop, as testlib's does, when it finds the answer itself wrong.
+        Err(error) if error.kind() == ErrorKind::Spec => {
+            let fault = &error.diagnostics()[0];
+            Some([&[fault.message().to_owned()], fault.notes()].concat())
+        }
+        Err(error) => return Err(error),
+    };
+    let answer = shown(&answer.output);
+    Ok(said.map(|said| Cause::Refused { answer, said }))
+}
+
 fn shown(bytes: &[u8]) -> String {
     String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_SHOWN_BYTES)]).into_owned()
 }
@@ -284,6 +307,8 @@ pub enum Cause {
     Undefined { said: String },
     /// Two runs of it gave these two `outputs`.
     Erratic { outputs: [String; 2] },
+    /// The checker does not accept its `answer`, and has `said` these lines.
+    Refused { answer: String, said: Vec<String> },
     /// An accepted `program` gives an `output` that is wrong for the solution's `answer`.
     Disputed {
         program: PathBuf,
@@ -310,6 +335,7 @@ impl SolutionFault {
             Cause::Erratic { .. } => {
                 "the solution gives two different answers to one input".to_owned()
             }
+            Cause::Refused { .. } => "the checker rejects the solution's answer".to_owned(),
             Cause::Disputed { program, .. } => {
                 let program = escape(program.display().to_string());
                 format!("the solution and {program} give different answers")
@@ -344,6 +370,12 @@ impl SolutionFault {
                 let first = with_text(with_input(opening), "it printed", &outputs[0]);
                 with_text(first, "and then", &outputs[1]).note(
                     "it may be random, read the clock, or use a variable with no initial value",
+                )
+            }
+            Cause::Refused { answer, said } => {
+                let first = with_text(with_input(opening), "the solution prints", answer);
+                said.iter().fold(first, Diagnostic::note).note(
+                    "either one of the two is wrong, or the bounds allow an input that they should not",
                 )
             }
             Cause::Disputed { answer, output, .. } => {

@@ -288,8 +288,10 @@ impl Problem {
                 let generator = self.spec.generator();
                 for number in 1..=GENERATED_EXAMPLES {
                     let rng = Rng::new(EXAMPLE_SEED, number);
-                    if let Ok(generated) = generator.generate(rng, Size::Small.into())
-                        && let Ok(expected) = self.expected(&generated.input)
+                    let Ok(generated) = generator.generate(rng, Size::Small.into()) else {
+                        break;
+                    };
+                    if let Ok(expected) = self.expected(&generated.input)
                         && self.is_fair(&generated.input, &expected)?
                     {
                         examples.add(TestName::Generated(number), &generated.input, expected)?;

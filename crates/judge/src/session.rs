@@ -71,6 +71,7 @@ impl Options {
             log: Some(Arc::new(move |line| observer.log(line))),
             allows_unconfined: self.allows_unconfined,
             falls_back_on_nobody: self.falls_back_on_nobody,
+            ..RunContext::default()
         }
     }
 }

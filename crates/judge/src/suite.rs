@@ -287,8 +287,11 @@ impl Suite {
     /// Fails if the checker rejects a right answer, and warns if the answers are too coarse.
     pub(crate) fn require_soundness(&self, problem: &Problem) -> Result<()> {
         if problem.spec.checker.is_some() {
-            let stride = self.tests.len().div_ceil(CHECKED_ANSWERS).max(1);
-            let checked: Vec<&Test> = self.tests.iter().step_by(stride).collect();
+            // The search has asked it about its own tests, unless they are calls.
+            let is_asked = |test: &&Test| test.is_generated() && problem.protocol.compares_text();
+            let tests = Vec::from_iter(self.tests.iter().filter(|test| !is_asked(test)));
+            let stride = tests.len().div_ceil(CHECKED_ANSWERS).max(1);
+            let checked: Vec<&Test> = tests.into_iter().step_by(stride).collect();
             let stand_in = OnceLock::new();
             problem.map(&checked, |test| require_accepted(problem, test, &stand_in))?;
         }

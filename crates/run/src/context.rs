@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
@@ -153,6 +153,8 @@ pub struct RunContext {
     pub allows_unconfined: bool,
     /// Whether root runs students' programs as the user `nobody`, where they cannot be confined.
     pub falls_back_on_nobody: bool,
+    /// The microseconds of CPU time that its programs have taken. Its clones share the count.
+    pub cpu_micros: Arc<AtomicU64>,
 }
 
 impl RunContext {
@@ -162,6 +164,16 @@ impl RunContext {
             allows_unconfined: env::var_os(UNCONFINED).is_some_and(|set| set == "1"),
             ..Self::default()
         }
+    }
+
+    /// The CPU time that its programs have taken so far, which depends on the machine.
+    pub fn cpu_time(&self) -> Duration {
+        Duration::from_micros(self.cpu_micros.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn spend(&self, cpu: Duration) {
+        self.cpu_micros
+            .fetch_add(cpu.as_micros() as u64, Ordering::Relaxed);
     }
 
     pub fn log(&self, line: impl fmt::Display) {
@@ -199,6 +211,10 @@ impl RunContext {
         let cancel = Some(&self.cancel);
         let run = start(&Job { cancel, ..job });
         drop(worker);
+        // A harness's time is counted request by request.
+        if let (Ok(run), false) = (&run, matches!(job.streams, Streams::Served(_))) {
+            self.spend(run.cpu);
+        }
         self.cancel.check_io()?;
         self.log(fmt::from_fn(|line| {
             write!(line, "run")?;

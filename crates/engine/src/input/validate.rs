@@ -31,17 +31,10 @@ pub fn coverage(format: &Format, input: &mut dyn Read) -> Result<Coverage> {
     Ok(outcome.coverage)
 }
 
-/// The first thing wrong with `input`, by its format or else by its validator.
-pub(crate) fn first_fault(
-    format: &Format,
-    validator: Option<&dyn Validator>,
-    input: &[u8],
-) -> Result<Option<Diagnostic>> {
-    let faults = read::read(format, &mut &*input, Task::default())?.faults;
-    match (faults.into_iter().next(), validator) {
-        (None, Some(validator)) => validator.objection(&mut &*input),
-        (fault, _) => Ok(fault),
-    }
+/// The first thing that its format finds wrong with `input`.
+pub(crate) fn first_fault(format: &Format, mut input: &[u8]) -> Result<Option<Diagnostic>> {
+    let faults = read::read(format, &mut input, Task::default())?.faults;
+    Ok(faults.into_iter().next())
 }
 
 /// Makes an error of these faults, unless there are none.

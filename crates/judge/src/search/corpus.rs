@@ -64,6 +64,8 @@ pub(super) struct Corpus {
     ids: HashMap<FeatureKey, FeatureId>,
     /// Each entry, by the digest of its input.
     seen: HashMap<u64, EntryId>,
+    /// Each kind of answer, with how many inputs had it that were drawn and not edited.
+    drawn: HashMap<u64, usize>,
     rng: Rng,
 }
 
@@ -77,6 +79,7 @@ impl Corpus {
             by_aspect: Default::default(),
             ids: HashMap::new(),
             seen: HashMap::new(),
+            drawn: HashMap::new(),
             rng,
         }
     }
@@ -113,10 +116,38 @@ impl Corpus {
             kind: observation.kind,
             features: Vec::new(),
         });
+        if self.entries[id].is_answered() {
+            self.drawn.entry(observation.kind).or_default();
+        }
         for feature in observation.features {
             self.add_feature(id, feature);
         }
         Some(id)
+    }
+
+    /// The number of kinds of answer that have been seen.
+    pub(super) fn kinds(&self) -> usize {
+        self.drawn.len()
+    }
+
+    /// Notes that this `entry` was drawn at random.
+    pub(super) fn note_drawn(&mut self, entry: EntryId) {
+        *self.drawn.entry(self.entries[entry].kind).or_default() += 1;
+    }
+
+    /// How many of the inputs that were drawn have this `kind` of answer.
+    pub(super) fn drawn_with(&self, kind: u64) -> usize {
+        self.drawn.get(&kind).copied().unwrap_or(0)
+    }
+
+    /// Gives the entry with this `input` a `feature`, unless it has that.
+    pub(super) fn mark(&mut self, input: &[u8], feature: Feature) {
+        let known = self.ids.get(&feature.identity());
+        let is_new =
+            |entry: &EntryId| known.is_none_or(|id| !self.entries[*entry].features.contains(id));
+        if let Some(entry) = self.find(input).filter(is_new) {
+            self.add_feature(entry, feature);
+        }
     }
 
     /// Gives an `entry` a `feature` that it does not have yet.

@@ -4,23 +4,24 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use engine::testgen::generate::{Plan, Rng};
-use engine::testgen::mutate::{Material, between, mutate};
-use run::instrument::{ProbeId, Status};
+use engine::testgen::generate::Rng;
+use engine::testgen::mutate::Invariant;
+use run::instrument::ProbeId;
 use support::error::Result;
 use support::number::Number;
 
-use super::corpus::{Corpus, EntryId, Observation};
-use super::feature::{Aspect, Feature, magnitude};
-use super::inputs::{attempt, plain_plan, small_plan, walk_plan};
+use super::corpus::{Corpus, EntryId};
+use super::feature::Aspect;
+use super::inputs::{plain_plan, small_plan, walk_plan};
+use super::recipe::{Batch, Cook, Recipe};
 use super::runner::{MAX_SMALL_BYTES, Subject};
 use crate::calls::is_class;
 use crate::problem::Problem;
-use crate::rounding::{InputDecimal, decimals, has_decimals, respelt};
+use crate::rounding::has_decimals;
 
 /// What an input to mutate is chosen for, each as often as it is listed.
 /// The table was tuned on the first half of the exercises of `benches/strength.rs`.
-const LEADS: [Aspect; 14] = [
+const LEADS: [Aspect; 18] = [
     Aspect::Answer,
     Aspect::Answer,
     Aspect::Branch,
@@ -35,28 +36,15 @@ const LEADS: [Aspect; 14] = [
     Aspect::Boundary,
     Aspect::Record,
     Aspect::Slow,
+    Aspect::Reach,
+    Aspect::Reach,
+    Aspect::Depth,
+    Aspect::Category,
 ];
 /// How often the way between two kinds of answer is bisected.
 const BISECTIONS_PER_PAIR: u32 = 12;
-/// The price of making an input that turns out to be known.
-const WASTED_ATTEMPT: u64 = 150_000;
-
-/// How one input is to be made.
-enum Recipe {
-    Fresh(Plan),
-    Plain(Plan),
-    Mutation {
-        parent: EntryId,
-        donor: EntryId,
-        sides: Option<[Number; 2]>,
-    },
-    Halfway(Bisection),
-    /// The same input in wholes and halves, on which arithmetic is likeliest to be exact.
-    Rounded(EntryId),
-}
-
-/// Two inputs with different kinds of answer.
-type Bisection = [EntryId; 2];
+/// A bisection takes about as many runs as so many other attempts.
+const ATTEMPTS_PER_BISECTION: usize = 30;
 
 pub(super) struct Explorer {
     rng: Rng,
@@ -64,12 +52,15 @@ pub(super) struct Explorer {
     has_small_maximum: bool,
     has_decimals: bool,
     is_class: bool,
-    /// The bisections to go on with. Those under way come first, so that a short search finishes some.
-    bisections: VecDeque<Bisection>,
+    /// The pairs of inputs, with different kinds of answer, that wait to be bisected.
+    bisections: VecDeque<[EntryId; 2]>,
     /// How many bisections were started, for each two kinds.
     started: HashMap<[u64; 2], u32>,
     /// What a run may cost, in hundredths of the usual. It falls if long runs take too much.
     allowance: u64,
+    /// How many inputs were to be drawn afresh, and how many new ones came of that.
+    fresh_tried: usize,
+    fresh_found: usize,
 }
 
 /// What a round did.
@@ -89,6 +80,8 @@ impl Explorer {
             bisections: VecDeque::new(),
             started: HashMap::new(),
             allowance: 100,
+            fresh_tried: 0,
+            fresh_found: 0,
         }
     }
 
@@ -100,33 +93,43 @@ impl Explorer {
         attempts: usize,
         leads: &[EntryId],
     ) -> Result<Round> {
-        let mut recipes = self.plan(corpus, attempts, leads, subject.generator.may_edit());
-        // Each batch gets its share of every sort.
-        self.rng.shuffle(&mut recipes);
-        let step_limit = subject.runner.step_limit(self.allowance);
-        let batch_size = subject.runner.prices.batch.min(attempts.div_ceil(2));
-        let batches: Vec<_> = recipes.chunks(batch_size).collect();
-        let results = subject
-            .problem
-            .map(&batches, |batch| follow(subject, corpus, batch, step_limit))?;
-
-        let mut round = Round::default();
-        let mut long_runs = 0;
-        for ((recipe, _), observation) in recipes.iter().zip(results.into_iter().flatten()) {
-            let Some(observation) = observation else {
-                round.price += WASTED_ATTEMPT;
-                note_dead_end(recipe, corpus);
-                continue;
+        let recipes = self.plan(corpus, attempts, leads, subject.generator.may_edit());
+        let (step_limit, made_before) = (
+            subject.runner.step_limit(self.allowance),
+            subject.making_price(),
+        );
+        let follow = |(recipe, rng): &(Recipe, Rng)| {
+            let cook = Cook {
+                subject,
+                corpus,
+                step_limit,
+                rng: rng.clone(),
+                batch: Batch::default(),
             };
-            let response = &observation.response;
-            let price = subject.runner.price(&observation.input, response);
-            round.price += price;
-            if response.status == Status::Unfinished || response.steps > step_limit / 2 {
-                long_runs += price;
+            if subject.is_very_late() {
+                Ok(cook.batch)
+            } else {
+                cook.follow(recipe)
             }
-            if let Some(child) = corpus.add(observation) {
-                round.new_inputs += 1;
-                self.note_child(recipe, child, corpus);
+        };
+        let batches = subject.problem.map(&recipes, follow)?;
+
+        let mut round = Round {
+            new_inputs: 0,
+            price: subject.making_price() - made_before,
+        };
+        let mut long_runs = 0;
+        for ((recipe, _), batch) in recipes.iter().zip(batches) {
+            round.price += batch.price;
+            long_runs += batch.price_of_long_runs;
+            for observation in batch.observations {
+                if let Some(child) = corpus.add(observation) {
+                    round.new_inputs += 1;
+                    self.note_child(recipe, child, corpus);
+                }
+            }
+            for (input, feature) in batch.marks {
+                corpus.mark(&input, feature);
             }
         }
         if long_runs > round.price / 4 {
@@ -142,23 +145,53 @@ impl Explorer {
         leads: &[EntryId],
         may_edit: bool,
     ) -> Vec<(Recipe, Rng)> {
-        let due = self.bisections.len().min(attempts / 4);
-        let mut recipes: Vec<_> = self.bisections.drain(..due).map(Recipe::Halfway).collect();
+        let due = self
+            .bisections
+            .len()
+            .min(attempts.div_ceil(ATTEMPTS_PER_BISECTION));
+        let mut recipes: Vec<_> = self.bisections.drain(..due).map(Recipe::Boundary).collect();
         let is_beginning = corpus.entries.len() < attempts / 2 && corpus.discarded.len() < attempts;
+        // Where chance seldom makes a valid input, the few that there are must be edited.
+        let is_barren = self.fresh_found * 10 + 20 < self.fresh_tried && !corpus.entries.is_empty();
         while recipes.len() < attempts {
-            let is_fresh = is_beginning || !may_edit || self.rng.one_in(4);
-            let mutation = if is_fresh {
-                None
-            } else {
-                self.mutation(corpus, leads)
+            let is_fresh = (is_beginning && !is_barren)
+                || !may_edit
+                || self.rng.one_in(if is_barren { 40 } else { 4 });
+            let edit = match is_fresh {
+                true => None,
+                false => self
+                    .special_edit(corpus)
+                    .or_else(|| self.mutation(corpus, leads)),
             };
-            recipes.push(mutation.unwrap_or_else(|| self.fresh()));
+            recipes.push(edit.unwrap_or_else(|| self.fresh()));
         }
         let with_rng = |recipe| (recipe, Rng::new(self.rng.next(), 0));
         recipes.into_iter().map(with_rng).collect()
     }
 
+    /// Now and then, gives an edit that is aimed at one sort of fault.
+    fn special_edit(&mut self, corpus: &mut Corpus) -> Option<Recipe> {
+        let (invariant, has_kinds) = (*self.rng.choose(&Invariant::ALL), corpus.kinds() > 1);
+        let (aspects, recipe): (&[Aspect], &dyn Fn(EntryId) -> Recipe) = match self.rng.up_to(199) {
+            0..24 if has_kinds => (&[Aspect::Reach], &|id| Recipe::NearMiss(id, invariant)),
+            24..32 => (&[Aspect::Reach, Aspect::Depth], &Recipe::BrokenLate),
+            32..44 => (
+                &[Aspect::Reach, Aspect::Reach, Aspect::Path],
+                &Recipe::Grown,
+            ),
+            44..49 => (&[Aspect::Plain, Aspect::Reach], &Recipe::Aligned),
+            49..53 => (
+                &[Aspect::Plain, Aspect::Plain, Aspect::Depth],
+                &Recipe::Threshold,
+            ),
+            _ => return None,
+        };
+        let (parent, _) = corpus.pick(*self.rng.choose(aspects))?;
+        (corpus.entries[parent].input.len() <= MAX_SMALL_BYTES).then(|| recipe(parent))
+    }
+
     fn fresh(&mut self) -> Recipe {
+        self.fresh_tried += 1;
         if self.is_class && self.rng.one_in(3) {
             return Recipe::Fresh(walk_plan(&mut self.rng));
         }
@@ -211,13 +244,12 @@ impl Explorer {
         Some([exact(left)?, exact(right)?])
     }
 
+    /// Notes what a `recipe` has made, which is new to the corpus.
     fn note_child(&mut self, recipe: &Recipe, child: EntryId, corpus: &mut Corpus) {
         let is_answered = |id: EntryId| corpus.entries[id].is_answered();
-        if !is_answered(child) {
-            return;
-        }
         let kind = |id: EntryId| corpus.entries[id].kind;
         match *recipe {
+            _ if !is_answered(child) => {}
             Recipe::Mutation { parent, .. } | Recipe::Rounded(parent)
                 if is_answered(parent) && kind(parent) != kind(child) =>
             {
@@ -227,107 +259,11 @@ impl Explorer {
                     self.bisections.push_back([parent, child]);
                 }
             }
-            Recipe::Halfway([from, to]) => {
-                let ends = if kind(from) == kind(child) {
-                    [child, to]
-                } else {
-                    [from, child]
-                };
-                self.bisections.push_front(ends);
-            }
-            Recipe::Plain(_) => {
-                let size = magnitude(corpus.entries[child].input.len() as u64);
-                corpus.add_feature(child, Feature::new(Aspect::Plain, (kind(child), size)));
+            Recipe::Fresh(_) | Recipe::Plain(_) => {
+                self.fresh_found += 1;
+                corpus.note_drawn(child);
             }
             _ => {}
         }
     }
-}
-
-/// A bisection that can go no further has found a boundary.
-fn note_dead_end(recipe: &Recipe, corpus: &mut Corpus) {
-    let Recipe::Halfway([from, to]) = *recipe else {
-        return;
-    };
-    let lengths = [from, to].map(|end| corpus.entries[end].input.len());
-    // Inputs of unlike shape have no way between them, and are no neighbours.
-    if lengths[0].abs_diff(lengths[1]) > 2 {
-        return;
-    }
-    for ends in [[from, to], [to, from]] {
-        let kinds = ends.map(|end| corpus.entries[end].kind);
-        corpus.add_feature(ends[0], Feature::new(Aspect::Boundary, kinds));
-    }
-}
-
-/// Follows each of the `recipes`, and gives the new input that it made, if any.
-fn follow(
-    subject: &Subject<'_>,
-    corpus: &Corpus,
-    recipes: &[(Recipe, Rng)],
-    step_limit: u64,
-) -> Result<Vec<Option<Observation>>> {
-    let mut inputs = Vec::new();
-    let mut is_run = Vec::new();
-    for (recipe, rng) in recipes {
-        let input = make(subject, corpus, recipe, rng.clone())?;
-        let input = input.filter(|input| !corpus.has(input) && !inputs.contains(input));
-        is_run.push(input.is_some());
-        inputs.extend(input);
-    }
-    let mut observations = subject.observe(inputs, step_limit)?.into_iter();
-    let take = |is_run| if is_run { observations.next() } else { None };
-    Ok(is_run.into_iter().map(take).collect())
-}
-
-fn make(
-    subject: &Subject<'_>,
-    corpus: &Corpus,
-    recipe: &Recipe,
-    mut rng: Rng,
-) -> Result<Option<Vec<u8>>> {
-    let generator = &subject.generator;
-    let input = |id: &EntryId| &corpus.entries[*id].input[..];
-    match recipe {
-        Recipe::Fresh(plan) | Recipe::Plain(plan) => attempt(generator, rng, *plan),
-        Recipe::Halfway([from, to]) => between(generator, input(from), input(to)),
-        Recipe::Rounded(parent) => rounded(subject.problem, input(parent), &mut rng),
-        Recipe::Mutation {
-            parent,
-            donor,
-            sides,
-        } => {
-            let mut material = Material {
-                dictionary: &subject.landmarks.dictionary,
-                donor: input(donor),
-                sides: sides.clone(),
-            };
-            let mut child = mutate(generator, input(parent), &material, &mut rng)?;
-            material.sides = None;
-            // A known input is a step on the way to a new one.
-            for _ in 0..3 {
-                match &child {
-                    Some(known) if corpus.has(known) || rng.one_in(5) => {
-                        child = mutate(generator, known, &material, &mut rng)?;
-                    }
-                    _ => break,
-                }
-            }
-            Ok(child)
-        }
-    }
-}
-
-/// The `input` with each inexact number taken up or down to a whole or a half, if that is valid.
-fn rounded(problem: &Problem, input: &[u8], rng: &mut Rng) -> Result<Option<Vec<u8>>> {
-    let unit = *rng.choose(&[0.5, 1.0]);
-    let round = |decimal: &InputDecimal| {
-        let units = (decimal.value / unit + *rng.choose(&[0.1, 0.5, 0.9])).floor();
-        let (value, places) = (units * unit, decimal.places);
-        decimal.is_inexact().then(|| format!("{value:.places$}"))
-    };
-    let rounded = respelt(input, &decimals(problem, input), round);
-    let is_readable = rounded != input && problem.spec.generator().tree(&rounded).is_some();
-    let is_valid = is_readable && problem.spec.faults_of(&rounded[..])?.is_empty();
-    Ok(is_valid.then_some(rounded))
 }

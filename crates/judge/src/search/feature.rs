@@ -9,6 +9,8 @@ use support::digest::digest;
 
 /// The pairs of more ties than this in one run say little and cost much.
 const MAX_PAIRED_TIES: usize = 10;
+/// A statement that is passed less often has only its count for a feature.
+const DEEP_HITS: u64 = 8;
 /// How much of an output is looked at.
 const MAX_LINES: usize = 100;
 const MAX_WORDS: usize = 100;
@@ -42,6 +44,18 @@ pub(super) enum Aspect {
     Record,
     /// Any feature of an input on which the solution took too long for the search.
     Slow,
+    /// A kind of answer, at one size of the input and of the run.
+    Reach,
+    /// How often a statement was passed, on the way to a kind of answer.
+    Depth,
+    /// Having lost a rare kind of answer by one small edit.
+    NearMiss,
+    /// Having one number just where the answer changes.
+    Threshold,
+    /// A value of a small category, such as a month, together with a branch.
+    Category,
+    /// Telling the solution from a mutant that goes wrong only after many steps.
+    LateKill,
     /// Telling a mutant from the solution.
     Kill,
 }
@@ -109,6 +123,12 @@ pub(super) fn of_run(response: &Response, probes: &[Probe], kind: u64) -> Vec<Fe
         path.push((id, reading.outcomes));
         if probe.is_statement() {
             features.push(Feature::branch((id, "hits", reading.hits.min(4))));
+            if reading.hits >= DEEP_HITS {
+                features.push(Feature::new(
+                    Aspect::Depth,
+                    (id, magnitude(reading.hits), kind),
+                ));
+            }
             continue;
         }
         features.push(Feature::branch((id, "only", reading.outcomes)));
@@ -150,6 +170,25 @@ pub(super) fn of_run(response: &Response, probes: &[Probe], kind: u64) -> Vec<Fe
     }
     features.push(Feature::new(Aspect::Path, path));
     features
+}
+
+/// The features of each of an input's `categories` with each statement of its run, and with the `kind`
+/// of its answer.
+pub(super) fn of_categories(
+    categories: &[u64],
+    response: &Response,
+    probes: &[Probe],
+    kind: u64,
+) -> Vec<Feature> {
+    let reached = response.readings.iter().map(|reading| reading.probe);
+    let statements = reached.filter(|id| probes[id.index()].is_statement());
+    let places = statements.map(|id| id.index() as u64).chain([kind]);
+    let with_each = |place| {
+        categories
+            .iter()
+            .map(move |own| Feature::new(Aspect::Category, (own, place)))
+    };
+    places.flat_map(with_each).collect()
 }
 
 /// The number of bits that a `count` takes.

@@ -73,14 +73,23 @@ pub(super) fn gather(
     let mut landmarks = Landmarks::new(dictionary(&problem.spec, golden, programs)?);
     let mut seeds = from_program(problem, generator, rng.clone())?;
     // If there is no valid input at all, this is where that is said.
-    match generator.generate(Rng::new(rng.next(), 0), Size::Min.into()) {
+    let is_short =
+        |input: &&&[u8]| input.len() <= MAX_SMALL_BYTES && generator.tree(input).is_some();
+    let samples = Vec::from_iter(golden.iter().filter(is_short).map(|input| input.to_vec()));
+    let has_others = !seeds.is_empty() || !golden.is_empty();
+    let plan = Plan::from(Size::Min);
+    match generator.generate(
+        Rng::new(rng.next(), 0),
+        if has_others { plan.hasty() } else { plan },
+    ) {
         Ok(smallest) => seeds.push(smallest.input),
-        Err(error) if seeds.is_empty() => return Err(error),
+        Err(error) if !has_others => return Err(error),
         Err(_) => {}
     }
     for plan in extreme_plans() {
         seeds.extend(attempt(generator, Rng::new(rng.next(), 0), plan)?);
     }
+    seeds.extend(samples);
     let probing = Plan::from(Size::Max).with_spread(Spread::Varied);
     let largest = attempt(generator, rng, probing.with_budget(PROBING_VALUES))?;
     let inputs = seeds.iter().chain(&largest);
@@ -241,7 +250,7 @@ fn large_plan(position: usize) -> Plan {
 
 /// Generates an input, unless the generator finds none this time. A program of the spec's has no such excuse.
 pub(super) fn attempt(generator: &Generator<'_>, rng: Rng, plan: Plan) -> Result<Option<Vec<u8>>> {
-    match generator.generate(rng, plan) {
+    match generator.generate(rng, plan.hasty()) {
         Ok(generated) => Ok(Some(generated.input)),
         Err(error) if error.kind() == ErrorKind::Spec && generator.may_edit() => Ok(None),
         Err(error) => Err(error),
@@ -249,11 +258,12 @@ pub(super) fn attempt(generator: &Generator<'_>, rng: Rng, plan: Plan) -> Result
 }
 
 /// Draws the large inputs for a suite of so many `tests`, the most telling first. They cost too much
-/// to search among, so all are kept.
+/// to search among, so all are kept. Their checks and failed tries may cost about the `budget`.
 pub(super) fn draw_large(
     subject: &Subject<'_>,
     corpus: &mut Corpus,
     tests: usize,
+    budget: u64,
     seed: u64,
 ) -> Result<Vec<EntryId>> {
     let wanted = if tests < 2 {
@@ -264,6 +274,7 @@ pub(super) fn draw_large(
     let mut heavy_left = (wanted * 3 / 5).max(4);
     let mut bytes = 0;
     let mut drawn = Vec::new();
+    let made_before = subject.making_price();
     let positions: Vec<usize> = (0..wanted).collect();
     for batch in positions.chunks(BATCH) {
         let observe =
@@ -283,7 +294,8 @@ pub(super) fn draw_large(
             }
         }
         let has_enough = heavy_left == 0 && drawn.len() >= wanted / 2;
-        if has_enough || (bytes > MAX_TOTAL_BYTES && drawn.len() >= 4) {
+        let is_dear = bytes > MAX_TOTAL_BYTES || subject.making_price() - made_before > budget;
+        if has_enough || (is_dear && batch[0] >= BATCH) || subject.is_very_late() {
             break;
         }
     }

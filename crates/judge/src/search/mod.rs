@@ -1,12 +1,12 @@
 //! The search for a suite, guided by the solution.
 //!
 //! 1. `inputs` gathers the exercise's words, numbers and bounds, and the first inputs.
-//! 2. `explore` generates and mutates short inputs, and the `corpus` files each run under every
+//! 2. `explore` makes short inputs, each by a `recipe`, and the `corpus` files each run under every
 //!    `feature` of it: of its answer, of its `shape`, and of its way through the solution. Inputs with
-//!    rare features are mutated further. Between rounds, the solution's `mutants` are run.
+//!    rare features are edited further. Between rounds, the solution's `mutants` are run.
 //!    At the end, `aim` tries for the cut-offs between real numbers that are still untested.
-//! 3. `inputs` draws the large ones and any blind ones, and `select` takes the most useful of the rest.
-//!    `fair` keeps out those whose answer hangs on rounding.
+//! 3. `inputs` draws large ones and any blind ones, more large ones are `grown`, and `select` takes the
+//!    most useful of the rest. `fair` keeps out those whose answer hangs on rounding.
 //! 4. `confirm` runs the real solution on each, which gives the answers and finds its faults.
 //!
 //! The budget is in the `runner`'s prices, so the clock has no say in which tests are chosen.
@@ -17,9 +17,11 @@ mod corpus;
 mod explore;
 mod fair;
 mod feature;
+mod grown;
 mod inputs;
 mod mutants;
 mod ordinary;
+mod recipe;
 mod runner;
 mod select;
 mod shape;
@@ -29,7 +31,6 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::thread;
-use std::time::{Duration, Instant};
 
 use engine::testgen::generate::Rng;
 use run::instrument::{Change, Obstacle, Precision, Request, Response};
@@ -47,7 +48,7 @@ use self::feature::Aspect;
 use self::mutants::Mutants;
 pub(crate) use self::ordinary::with_ordinary;
 pub(crate) use self::runner::start_of;
-use self::runner::{SolutionRunner, Subject, start_price};
+use self::runner::{SolutionRunner, Subject};
 use self::select::Selector;
 use crate::audit::SolutionFault;
 use crate::compare::Expected;
@@ -57,8 +58,6 @@ use crate::session::Stage;
 
 /// What a search with an effort of 1 may cost, in nominal nanoseconds.
 const BUDGET: f64 = 9.5e9;
-/// The clock stops a solution whose slowness no step shows. No ordinary search comes near it.
-const LONGEST_SEARCH: Duration = Duration::from_secs(120);
 /// No input is taken to be left after so many attempts with no new one.
 const FRUITLESS_ATTEMPTS: usize = 1500;
 /// How many small inputs the instrumented solution must get right.
@@ -246,7 +245,7 @@ pub(crate) fn search(
     generation: Generation,
 ) -> Result<Found> {
     let stream = |number| Rng::new(generation.seed, number);
-    let generator = problem.spec.generator();
+    let generator = problem.spec.hasty_generator();
     let start = inputs::gather(problem, &generator, golden, programs, stream(0))?;
     let samples = &start.seeds[..start.seeds.len().min(CALIBRATION_INPUTS)];
     // Each of the three waits for a compiler.
@@ -255,23 +254,17 @@ pub(crate) fn search(
         scope.spawn(|| problem.rounding().is_ok());
         SolutionRunner::new(problem, samples)
     });
-    let subject = Subject {
-        problem,
-        generator,
-        runner: runner?,
-        landmarks: start.landmarks,
-    };
+    let subject = Subject::new(problem, generator, runner?, start.landmarks);
 
     let mut search = Search {
         sieve: Sieve::new(problem, problem.rounding()?),
         subject: &subject,
         corpus: Corpus::new(stream(1)),
         explorer: Explorer::new(stream(2), start.has_small_maximum, problem),
-        mutants: Mutants::new(problem, &subject.runner, stream(3)),
+        mutants: Mutants::new(&subject, stream(3)),
         golden: golden.len(),
         tests: generation.count_for(&problem.spec) as usize,
         effort: generation.effort,
-        attempt_price: attempt_price(&problem.spec),
     };
     let golden = subject.observe_any(golden)?.into_iter();
     let mut suite: Vec<EntryId> = golden.filter_map(|one| search.corpus.add(one)).collect();
@@ -287,8 +280,21 @@ pub(crate) fn search(
         search.aim_at_cut_offs()?;
     }
 
-    let mut reserved =
-        inputs::draw_large(&subject, &mut search.corpus, search.tests, stream(4).next())?;
+    let (tests, budget) = (search.tests, search.budget());
+    let mut reserved = inputs::draw_large(
+        &subject,
+        &mut search.corpus,
+        tests,
+        budget / 2,
+        stream(4).next(),
+    )?;
+    reserved.extend(grown::grow_large(
+        &subject,
+        &mut search.corpus,
+        tests,
+        budget / 8,
+        stream(8),
+    )?);
     reserved.extend(inputs::draw_blind(
         &subject,
         &mut search.corpus,
@@ -322,7 +328,7 @@ pub(crate) fn search(
         return Err(all_discarded(&problem.spec, discarded));
     }
     suite.extend(tests.iter().map(|&(id, _)| id));
-    let budget = search.budget() / 6;
+    let budget = budget / 6;
     let evidence = Evidence {
         inputs: search.corpus.entries.len(),
         obstacle: subject.runner.obstacle,
@@ -352,19 +358,6 @@ pub(crate) fn search(
     })
 }
 
-fn attempt_price(spec: &LoadedSpec) -> u64 {
-    let mut price = 0;
-    if let Some(validator) = &spec.validator {
-        price += 2 * start_price(&validator.0);
-    }
-    if let Some(generator) = &spec.input_generator
-        && spec.manifest().is_generator_only
-    {
-        price += start_price(&generator.0);
-    }
-    price
-}
-
 fn all_discarded(spec: &LoadedSpec, inputs: usize) -> Error {
     let message = format!("the solution discards all {inputs} inputs that were made");
     let advice = "say more with keys, or name a program that prints legal inputs, as in `generator = \"gen.py\"`";
@@ -385,8 +378,6 @@ struct Search<'a> {
     golden: usize,
     tests: usize,
     effort: f64,
-    /// The price of the programs that are run for each attempt at an input.
-    attempt_price: u64,
 }
 
 impl Search<'_> {
@@ -397,12 +388,10 @@ impl Search<'_> {
     /// Searches until the budget is spent, and says whether the clock had to end it.
     fn explore(&mut self) -> Result<bool> {
         let problem = self.subject.problem;
-        let start = Instant::now();
         let budget = self.budget();
         let mut spent = 0;
         let mut spent_on_mutants = 0;
         let mut spent_at_discovery = 0;
-        let mut attempts = 0;
         let mut fruitless = 0;
         let mut size = 24;
         // So many are needed whatever they cost.
@@ -412,11 +401,16 @@ impl Search<'_> {
             let has_enough = self.corpus.entries.len() >= least_inputs;
             let leads = self.mutants.leads(&self.corpus);
             let is_stale = leads.is_empty() && spent > budget / 2 + 3 * spent_at_discovery;
-            if (has_enough && (spent >= budget || is_stale)) || fruitless >= FRUITLESS_ATTEMPTS {
+            // Where nearly every edit is refused, even so many may cost too much.
+            let is_done = if has_enough {
+                spent >= budget || is_stale
+            } else {
+                self.subject.making_price() >= 2 * budget.max(BUDGET as u64)
+            };
+            if is_done || fruitless >= FRUITLESS_ATTEMPTS {
                 return Ok(false);
             }
-            let is_late = start.elapsed() > LONGEST_SEARCH.mul_f64(self.effort.max(1.0));
-            if is_late && attempts >= self.tests {
+            if (has_enough && self.subject.is_late()) || self.subject.is_very_late() {
                 return Ok(true);
             }
             let percent = (spent.min(budget - 1) * 100 / budget) as usize;
@@ -427,8 +421,7 @@ impl Search<'_> {
             let round = self
                 .explorer
                 .round(self.subject, &mut self.corpus, size, &leads)?;
-            let price = round.price + self.attempt_price * size as u64;
-            attempts += size;
+            let price = round.price;
             fruitless = if round.new_inputs == 0 {
                 fruitless + size
             } else {
@@ -443,7 +436,7 @@ impl Search<'_> {
             if self.discoveries() > known {
                 spent_at_discovery = spent;
             }
-            size = self.round_size(price / size as u64).min(4 * size);
+            size = self.round_size(price / size as u64).min(2 * size);
         }
     }
 
@@ -466,7 +459,13 @@ impl Search<'_> {
 
     /// How much is known of what the solution does.
     fn discoveries(&self) -> usize {
-        let aspects = [Aspect::Answer, Aspect::Branch, Aspect::Path, Aspect::Kill];
+        let aspects = [
+            Aspect::Answer,
+            Aspect::Branch,
+            Aspect::Path,
+            Aspect::Reach,
+            Aspect::Kill,
+        ];
         aspects
             .map(|aspect| self.corpus.features_of(aspect).len())
             .iter()

@@ -3,6 +3,10 @@
 //! A mutant is run only on inputs that infect it: those on which its probe had an outcome that it
 //! changes. It is killed by an input on which its answer would be judged wrong, if that input is
 //! firm enough to be a test.
+//!
+//! A *late* mutant begins to differ only once its probe has been passed many times. It stands for a
+//! search that is cut short, or a table that fills up, and is killed by an input whose answer is decided
+//! late. Only the search knows of those.
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
@@ -15,7 +19,7 @@ use super::Survivor;
 use super::corpus::{Corpus, EntryId};
 use super::fair::Sieve;
 use super::feature::{Aspect, Feature};
-use super::runner::{MAX_SMALL_BYTES, SolutionRunner, start_price};
+use super::runner::{MAX_SMALL_BYTES, SolutionRunner, Subject, start_price};
 use crate::problem::Problem;
 use crate::rounding::Firmness;
 
@@ -24,6 +28,11 @@ use crate::rounding::Firmness;
 const RARITY: usize = 6;
 const INPUTS_PER_KILLER: usize = 700;
 const MAX_KILLERS: usize = 20;
+/// Of those, so many may have one way through the solution.
+const MAX_ALIKE_KILLERS: usize = 4;
+/// How often a late mutant's probe is passed before it differs. It gets one run for so many of another's.
+const DELAYS: [u64; 3] = [12, 100, 800];
+const RUNS_PER_LATE_RUN: usize = 4;
 /// How often one mutant is run in one pass.
 const MAX_RUNS: usize = 24;
 /// How many of the suite's tests a mutant is run on, whatever the budget.
@@ -46,6 +55,10 @@ struct MutantRuns {
 }
 
 impl MutantRuns {
+    fn is_late(&self) -> bool {
+        self.mutant.delay > 0
+    }
+
     /// Whether it needs more killers, once the search has run so many `inputs`.
     fn wants_runs(&self, inputs: usize) -> bool {
         let is_subtle =
@@ -60,6 +73,7 @@ impl MutantRuns {
 }
 
 pub(super) struct Mutants<'a> {
+    subject: &'a Subject<'a>,
     problem: &'a Problem,
     runner: &'a SolutionRunner<'a>,
     records: Vec<MutantRuns>,
@@ -71,12 +85,18 @@ pub(super) struct Mutants<'a> {
 }
 
 impl<'a> Mutants<'a> {
-    pub(super) fn new(problem: &'a Problem, runner: &'a SolutionRunner<'a>, rng: Rng) -> Self {
+    pub(super) fn new(subject: &'a Subject<'a>, rng: Rng) -> Self {
+        let (problem, runner) = (subject.problem, &subject.runner);
         let mut records = Vec::new();
         let mut by_probe = Vec::new();
         for (position, probe) in runner.probes().iter().enumerate() {
             let first = records.len();
-            for mutant in probe.mutants(ProbeId::new(position)) {
+            let mutants = probe.mutants(ProbeId::new(position));
+            let tests = mutants
+                .iter()
+                .filter(|own| !probe.is_constant() && own.differs_on != EQUAL);
+            let late = tests.flat_map(|&own| DELAYS.map(|delay| Mutant { delay, ..own }));
+            for mutant in mutants.iter().copied().chain(late) {
                 records.push(MutantRuns {
                     mutant,
                     infecting: Vec::new(),
@@ -88,6 +108,7 @@ impl<'a> Mutants<'a> {
             by_probe.push(first..records.len());
         }
         Self {
+            subject,
             problem,
             runner,
             records,
@@ -98,7 +119,7 @@ impl<'a> Mutants<'a> {
     }
 
     pub(super) fn count(&self) -> usize {
-        self.records.len()
+        self.records.iter().filter(|own| !own.is_late()).count()
     }
 
     /// Picks an infecting input for each mutant that is still alive. The less else happens in a run,
@@ -110,7 +131,7 @@ impl<'a> Mutants<'a> {
         };
         let mut leads = Vec::new();
         for record in &self.records {
-            if record.killers.is_empty() && !record.infecting.is_empty() {
+            if record.killers.is_empty() && !record.infecting.is_empty() && !record.is_late() {
                 let rivals = 0..1 << self.rng.up_to(6);
                 let rivals = rivals.map(|_| *self.rng.choose(&record.infecting));
                 leads.extend(rivals.min_by_key(events));
@@ -129,7 +150,10 @@ impl<'a> Mutants<'a> {
         self.index(corpus);
         let mut wanting: Vec<usize> = (0..self.records.len()).collect();
         wanting.retain(|&position| self.records[position].wants_runs(corpus.entries.len()));
-        wanting.sort_by_key(|&position| self.records[position].tried.len());
+        let weight = |own: &MutantRuns| if own.is_late() { RUNS_PER_LATE_RUN } else { 1 };
+        wanting.sort_by_key(|&position| {
+            self.records[position].tried.len() * weight(&self.records[position])
+        });
 
         let mut trials = Vec::new();
         for position in wanting {
@@ -167,6 +191,7 @@ impl<'a> Mutants<'a> {
         for (position, record) in self.records.iter_mut().enumerate() {
             for &id in entries {
                 if record.killers.is_empty()
+                    && !record.is_late()
                     && record.infecting.binary_search(&id).is_ok()
                     && record.tried.insert(id)
                 {
@@ -202,9 +227,28 @@ impl<'a> Mutants<'a> {
     }
 
     fn note_kill(&mut self, position: usize, id: EntryId, corpus: &mut Corpus) {
-        if self.records[position].killers.len() < MAX_KILLERS {
-            self.records[position].killers.push(id);
-            corpus.add_feature(id, Feature::new(Aspect::Kill, position));
+        let record = &mut self.records[position];
+        let way = |id: EntryId| {
+            corpus.entries[id]
+                .response
+                .readings
+                .iter()
+                .map(|own| (own.probe, own.outcomes))
+        };
+        let alike = record
+            .killers
+            .iter()
+            .filter(|&&other| way(other).eq(way(id)));
+        // Where no input goes another way, more that are alike still do some good.
+        let is_welcome = alike.count() < MAX_ALIKE_KILLERS || self.rng.one_in(4);
+        if record.killers.len() < MAX_KILLERS && is_welcome {
+            record.killers.push(id);
+            let aspect = if record.is_late() {
+                Aspect::LateKill
+            } else {
+                Aspect::Kill
+            };
+            corpus.add_feature(id, Feature::new(aspect, position));
         }
     }
 
@@ -213,7 +257,7 @@ impl<'a> Mutants<'a> {
         let alive = self
             .records
             .iter()
-            .filter(|record| record.killers.is_empty());
+            .filter(|record| record.killers.is_empty() && !record.is_late());
         alive.map(|record| record.unsure_killers.clone()).collect()
     }
 
@@ -224,7 +268,8 @@ impl<'a> Mutants<'a> {
             }
             for reading in &entry.response.readings {
                 for record in &mut self.records[self.by_probe[reading.probe.index()].clone()] {
-                    if reading.outcomes & record.mutant.differs_on != 0 {
+                    let is_reached = !record.is_late() || reading.hits > record.mutant.delay;
+                    if reading.outcomes & record.mutant.differs_on != 0 && is_reached {
                         record.infecting.push(id);
                     }
                 }
@@ -269,11 +314,18 @@ impl<'a> Mutants<'a> {
                 ..Request::new(&entry.input, step_limit)
             }
         };
-        let requests: Vec<_> = trials.iter().map(request).collect();
-        let responses = self.runner.run_mutants(&requests)?;
+        let run = |trial| match self.subject.is_very_late() {
+            true => Ok(None),
+            false => self
+                .runner
+                .run(&[request(trial)])
+                .map(|mut only| only.pop()),
+        };
+        let responses = self.problem.map(trials, run)?;
 
         let (mut kills, mut price) = (Vec::new(), 0);
         for (&(position, id), response) in trials.iter().zip(responses) {
+            let Some(response) = response else { continue };
             let entry = &corpus.entries[id];
             price += self.runner.price(&entry.input, &response);
             if self.records[position].killers.len() < MAX_KILLERS
@@ -320,7 +372,7 @@ impl<'a> Mutants<'a> {
                 !record.tried.contains(entry) && record.infecting.binary_search(entry).is_ok()
             });
             self.rng.shuffle(&mut untried);
-            queues.push((position, untried));
+            queues.extend((!record.is_late()).then_some((position, untried)));
         }
 
         let mut spent = 0;
@@ -346,7 +398,7 @@ impl<'a> Mutants<'a> {
         }
 
         let records = self.records.iter();
-        let alive = records.filter(|record| record.killers.is_empty());
+        let alive = records.filter(|record| record.killers.is_empty() && !record.is_late());
         Ok(alive.map(|record| self.survivor(record.mutant)).collect())
     }
 

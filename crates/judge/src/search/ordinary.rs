@@ -20,7 +20,7 @@ use super::corpus::{Corpus, EntryId, Observation};
 use super::fair::Sieve;
 use super::runner::{SolutionRunner, Subject};
 use super::select::Selector;
-use super::{CALIBRATION_INPUTS, Found, Generation, attempt_price, inputs, search};
+use super::{CALIBRATION_INPUTS, Found, Generation, inputs, search};
 use crate::audit::SolutionFault;
 use crate::compare::Expected;
 use crate::problem::Problem;
@@ -93,15 +93,11 @@ fn digests(golden: &[&[u8]], generated: &Tests) -> impl Iterator<Item = u64> {
 
 /// Draws the ordinary tests, unless chance gives too little but one answer.
 fn drawn(problem: &Problem, golden: &[&[u8]]) -> Result<Option<(Tests, Vec<SolutionFault>)>> {
-    let generator = problem.spec.generator();
+    let generator = problem.spec.hasty_generator();
     let start = inputs::gather(problem, &generator, golden, &[], Rng::new(SEED, 0))?;
     let samples = &start.seeds[..start.seeds.len().min(CALIBRATION_INPUTS)];
-    let subject = Subject {
-        problem,
-        generator,
-        runner: SolutionRunner::new(problem, samples)?,
-        landmarks: start.landmarks,
-    };
+    let runner = SolutionRunner::new(problem, samples)?;
+    let subject = Subject::new(problem, generator, runner, start.landmarks);
     let (draws, attempts) = draw(&subject)?;
     let plain = plainest(draws, attempts, subject.runner.probes());
     let rounding = problem.rounding()?;
@@ -163,7 +159,7 @@ fn draw(subject: &Subject<'_>) -> Result<(Vec<Observation>, usize)> {
     let (mut draws, mut seen) = (Vec::new(), HashSet::new());
     let (mut attempts, mut spent) = (0, 0);
     for reach in REACHES {
-        if spent >= BUDGET {
+        if spent + subject.making_price() >= BUDGET && attempts > 0 {
             break;
         }
         problem.options.cancel.check()?;
@@ -175,7 +171,6 @@ fn draw(subject: &Subject<'_>) -> Result<(Vec<Observation>, usize)> {
             inputs.extend(input.filter(|input| seen.insert(digest(input))));
         }
         attempts += ROUND;
-        spent += ROUND as u64 * attempt_price(&problem.spec);
         let batches = Vec::from_iter(inputs.chunks(runner.prices.batch.min(ROUND / 2)));
         let observe = |batch: &&[Vec<u8>]| subject.observe(batch.to_vec(), runner.step_limit(100));
         for one in problem.map(&batches, observe)?.into_iter().flatten() {

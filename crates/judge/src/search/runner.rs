@@ -5,18 +5,19 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use engine::input::tree::Tree;
 use engine::spec::Limits;
 use engine::spec::interface::Family;
-use engine::spec::languages::Language;
+use engine::spec::languages::{Hook, Language};
 use engine::testgen::generate::Generator;
 use run::instrument::{Instrumented, Obstacle, Probe, Request, Response, Status};
 use run::{OwnProgram, Solved};
 use support::error::Result;
 
 use super::corpus::Observation;
-use super::feature::{self, AnswerFeatures, Aspect, Feature};
+use super::feature::{self, AnswerFeatures, Aspect, Feature, magnitude};
 use super::shape::{self, Landmarks};
 use crate::problem::Problem;
 
@@ -72,6 +73,16 @@ const SCRIPTED: Prices = Prices {
     step: Some(15),
     ..COMPILED
 };
+const SHARED_RUN: u64 = 250_000;
+/// The prices of what a generator does besides making the inputs that are run. An assert's steps are
+/// taken again each time that the input is read.
+const WASTED_BYTE: u64 = 150;
+const LOOP_STEP: u64 = 400;
+const VALIDATED_BYTE: u64 = 100;
+/// The clock stops a solution whose slowness no step shows. With so much of an effort of 1, no ordinary
+/// search comes near either its CPU time or its time by the clock.
+const LONGEST_CPU_TIME: Duration = Duration::from_secs(40);
+const LONGEST_TIME: Duration = Duration::from_secs(120);
 /// What one run of a small input may cost at first.
 const RUN_ALLOWANCE: u64 = 10_000_000;
 /// What the smallest inputs may cost, for probes to be of use. A solution that needs more is taken
@@ -102,7 +113,7 @@ impl<'a> SolutionRunner<'a> {
         let Some(solution) = problem.spec.solution_program() else {
             return Ok(runner);
         };
-        runner.prices.run = start_price(solution);
+        runner.prices.run = start_of(solution.language()).as_nanos() as u64;
         runner.prices.batch = 2;
         if let Some(interactor) = &problem.spec.interactor {
             runner.prices.run += start_price(&interactor.program);
@@ -115,6 +126,12 @@ impl<'a> SolutionRunner<'a> {
         };
         if runner.obstacle == Some(Obstacle::TooSlow) {
             runner.prices.run = CALIBRATION_ALLOWANCE;
+        } else if runner.obstacle.is_some() {
+            // A few runs show whether they can share a process.
+            runner.run(&Vec::from_iter(
+                samples.iter().map(|input| Request::new(input, 0)),
+            ))?;
+            runner.prices.run = run_price(solution) + BUILT_IN.run;
         }
         Ok(runner)
     }
@@ -194,28 +211,20 @@ impl<'a> SolutionRunner<'a> {
 
     /// Runs the `requests` on this thread. There may be fewer responses than requests, if several timed out.
     pub(super) fn run(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
-        if let Some(copy) = &self.copy {
-            let run = |&request| Ok(self.accepting(copy.run(request)?));
-            return requests.iter().map(run).collect();
-        }
         let mut responses = Vec::new();
         let mut time_outs = 0;
         for request in requests {
-            let response = self.run_plain(request.input)?;
-            time_outs += usize::from(response.status == Status::Unfinished);
+            let response = match &self.copy {
+                Some(copy) => self.accepting(copy.run(*request)?),
+                None => self.run_plain(request.input)?,
+            };
+            time_outs += usize::from(response.status == Status::Unfinished && self.copy.is_none());
             responses.push(response);
             if time_outs == MAX_TIME_OUTS {
                 break;
             }
         }
         Ok(responses)
-    }
-
-    /// Runs the `requests` for mutants on every worker.
-    pub(super) fn run_mutants(&self, requests: &[Request<'_>]) -> Result<Vec<Response>> {
-        let batches: Vec<_> = requests.chunks(self.prices.batch).collect();
-        let responses = self.problem.map(&batches, |batch| self.run(batch))?;
-        Ok(responses.into_iter().flatten().collect())
     }
 
     /// Turns an exit code that the spec accepts into 0.
@@ -253,7 +262,18 @@ impl<'a> SolutionRunner<'a> {
 
 /// The price of one run of one of the spec's own programs, in a process of its own.
 pub(super) fn start_price(program: &OwnProgram) -> u64 {
-    start_of(program.language()).as_nanos() as u64
+    let is_forked = program
+        .language()
+        .is_some_and(|own| own.hook == Some(Hook::Python));
+    start_of(program.language()).as_nanos() as u64 / if is_forked { 5 } else { 1 }
+}
+
+/// The price of one run of a solution or a validator, which may share a process.
+fn run_price(program: &OwnProgram) -> u64 {
+    match program.may_share() {
+        true => SHARED_RUN,
+        false => start_price(program),
+    }
 }
 
 /// About how long a program in this `language`, or an executable, takes to start.
@@ -267,9 +287,54 @@ pub(super) struct Subject<'a> {
     pub generator: Generator<'a>,
     pub runner: SolutionRunner<'a>,
     pub landmarks: Landmarks,
+    /// When the search began, by the clock and by the CPU time of the session's programs.
+    start: (Instant, Duration),
+    effort: f64,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    pub(super) fn new(
+        problem: &'a Problem,
+        generator: Generator<'a>,
+        runner: SolutionRunner<'a>,
+        landmarks: Landmarks,
+    ) -> Self {
+        Self {
+            problem,
+            generator,
+            runner,
+            landmarks,
+            start: (Instant::now(), problem.spec.context().cpu_time()),
+            effort: problem.options.generation.effort.max(1.0),
+        }
+    }
+
+    /// Whether its programs have taken far longer than any price says.
+    pub(super) fn is_late(&self) -> bool {
+        let cpu = self.problem.spec.context().cpu_time() - self.start.1;
+        cpu > LONGEST_CPU_TIME.mul_f64(self.effort)
+    }
+
+    /// Whether it must stop, with however few inputs.
+    pub(super) fn is_very_late(&self) -> bool {
+        self.start.0.elapsed() > LONGEST_TIME.mul_f64(self.effort)
+    }
+
+    /// What making and checking inputs has cost so far, beyond the price of their runs.
+    pub(super) fn making_price(&self) -> u64 {
+        let (spec, work) = (&self.problem.spec, &self.generator.work);
+        let validation = spec.validator.as_ref().map_or(0, |own| run_price(&own.0));
+        let program = spec
+            .input_generator
+            .as_ref()
+            .map_or(0, |own| start_price(&own.0));
+        work.wasted_bytes.get() * WASTED_BYTE
+            + work.loop_steps.get() * LOOP_STEP
+            + work.validations.get() * validation
+            + work.validated_bytes.get() * VALIDATED_BYTE
+            + work.program_runs.get() * program
+    }
+
     /// Runs the `inputs` on this thread, in order. Those after a few time-outs may be missing.
     pub(super) fn observe(
         &self,
@@ -324,26 +389,28 @@ impl Subject<'_> {
     fn answered(&self, input: &[u8], response: &Response) -> (u64, Vec<Feature>) {
         let AnswerFeatures { kind, mut features } =
             feature::of_answer(&response.output, &self.landmarks.dictionary);
-        features.extend(feature::of_run(response, self.runner.probes(), kind));
-        features.extend(self.shape(input, kind));
+        let probes = self.runner.probes();
+        features.extend(feature::of_run(response, probes, kind));
+        let sizes = [input.len() as u64, response.steps].map(magnitude);
+        features.push(Feature::new(Aspect::Reach, (kind, sizes[0], sizes[1] / 2)));
+        if let Some(tree) = self.small_tree(input) {
+            features.extend(shape::features(&tree, &self.landmarks, kind));
+            let categories = shape::categories(&tree, &self.landmarks);
+            features.extend(feature::of_categories(&categories, response, probes, kind));
+        }
         (kind, features)
     }
 
     fn unfinished(&self, input: &[u8]) -> Vec<Feature> {
-        let mut features = self.shape(input, 0);
+        let shape = |tree| shape::features(&tree, &self.landmarks, 0);
+        let mut features = self.small_tree(input).map_or(Vec::new(), shape);
         for feature in &mut features {
             feature.aspect = Aspect::Slow;
         }
         features
     }
 
-    fn shape(&self, input: &[u8], kind: u64) -> Vec<Feature> {
-        if input.len() > MAX_SMALL_BYTES {
-            return Vec::new();
-        }
-        let tree = self.generator.tree(input);
-        tree.map_or(Vec::new(), |tree| {
-            shape::features(&tree, &self.landmarks, kind)
-        })
+    fn small_tree(&self, input: &[u8]) -> Option<Tree> {
+        (input.len() <= MAX_SMALL_BYTES).then(|| self.generator.tree(input))?
     }
 }

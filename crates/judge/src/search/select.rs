@@ -15,33 +15,18 @@ use super::runner::MAX_SMALL_BYTES;
 
 /// The aspect that each turn covers, where `None` is a turn for balance.
 /// The table was tuned on the first half of the exercises of `benches/strength.rs`.
-const TURNS: [Option<Aspect>; 25] = [
-    Some(Aspect::Kill),
-    Some(Aspect::Branch),
-    Some(Aspect::Answer),
-    Some(Aspect::Plain),
-    Some(Aspect::Shape),
-    Some(Aspect::Kill),
-    Some(Aspect::Path),
-    Some(Aspect::Record),
-    Some(Aspect::Shape),
-    Some(Aspect::Kill),
-    None,
-    Some(Aspect::Boundary),
-    Some(Aspect::Plain),
-    Some(Aspect::Branch),
-    Some(Aspect::Kill),
-    Some(Aspect::Shape),
-    None,
-    Some(Aspect::Record),
-    Some(Aspect::Path),
-    Some(Aspect::Kill),
-    Some(Aspect::Shape),
-    Some(Aspect::Size),
-    Some(Aspect::Boundary),
-    Some(Aspect::Plain),
-    None,
-];
+#[rustfmt::skip]
+const TURNS: [Option<Aspect>; 38] = {
+    use Aspect::*;
+    [
+        Some(Kill), Some(Branch), Some(Answer), Some(Plain), Some(Shape), Some(NearMiss), Some(Kill),
+        Some(Path), Some(Record), Some(LateKill), Some(Shape), Some(Kill), None, Some(Boundary),
+        Some(Plain), Some(Category), Some(Threshold), Some(Branch), Some(Kill), Some(Shape), Some(NearMiss),
+        Some(Reach), None, Some(Record), Some(Path), Some(Kill), Some(LateKill), Some(Shape), Some(Plain),
+        Some(Size), Some(Boundary), Some(Category), Some(Threshold), Some(Kill), Some(NearMiss), Some(Depth),
+        Some(Plain), None,
+    ]
+};
 /// Every turn is for balance while one answer has a greater share of the tests than this.
 const MAX_SHARE: f64 = 0.62;
 /// A feature that so many tests have needs no more. A subtle mutant, or a plain input, stands for
@@ -179,7 +164,11 @@ impl Selector {
     fn covering(&mut self, corpus: &Corpus, aspect: Aspect) -> Option<EntryId> {
         let is_free = |holder: &EntryId| !self.taken.contains(holder);
         let enough = match aspect {
-            Aspect::Kill | Aspect::Plain => MANY,
+            Aspect::Kill
+            | Aspect::LateKill
+            | Aspect::Plain
+            | Aspect::NearMiss
+            | Aspect::Threshold => MANY,
             _ => ENOUGH,
         };
         let mut needy = Vec::new();

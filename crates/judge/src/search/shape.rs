@@ -11,6 +11,7 @@ use engine::input::tree::{Part, Tree};
 use engine::spec::format::{Kind, NodeId};
 use engine::testgen::mutate::{CLASSES, Dictionary, smooth_divisors};
 use primal_check::miller_rabin as is_prime;
+use support::digest::digest;
 use support::number::Number;
 
 use super::feature::{Aspect, Feature, magnitude};
@@ -22,6 +23,12 @@ const MAX_RELATED_RULES: usize = 8;
 const WIDTHS: [u32; 9] = [4, 7, 8, 15, 16, 24, 31, 32, 53];
 /// An input of more numbers is seldom about their factors.
 const MAX_FACTORED_NUMBERS: usize = 3;
+/// A number with no more values than these is a category, as a month is. So is a text that is no longer.
+const MAX_CATEGORY_VALUES: f64 = 32.0;
+const MAX_CATEGORY_BYTES: usize = 1;
+/// A place that has more values in one input says nothing of which one took a branch.
+const MAX_VALUES_AT_ONCE: usize = 2;
+const MAX_CATEGORIES: usize = 6;
 /// How many of the texts of one input are described.
 const MAX_TEXTS: usize = 8;
 
@@ -61,6 +68,40 @@ fn measure(part: Part<'_>) -> Option<f64> {
         Kind::List(_) => Some(part.items().count() as f64),
         _ => None,
     }
+}
+
+/// A digest of each value of an input that is one of a small category.
+pub(super) fn categories(tree: &Tree, landmarks: &Landmarks) -> Vec<u64> {
+    let mut places: BTreeMap<NodeId, BTreeSet<u64>> = BTreeMap::new();
+    for part in tree.parts() {
+        let (node, text) = (part.node(), part.bytes());
+        let is_narrow = |&(least, most): &(f64, f64)| most - least <= MAX_CATEGORY_VALUES;
+        let is_word = |text: &str| landmarks.dictionary.is_quoted(text);
+        let value = match part.kind() {
+            Kind::Number(_)
+                if !text.contains(&b'.') && landmarks.bounds.get(&node).is_some_and(is_narrow) =>
+            {
+                digest(text)
+            }
+            Kind::Text(_)
+                if text.len() <= MAX_CATEGORY_BYTES || str::from_utf8(text).is_ok_and(is_word) =>
+            {
+                digest(text)
+            }
+            Kind::Choice(_) => digest(part.children().next().map(Part::node)),
+            _ => continue,
+        };
+        places
+            .entry(node)
+            .or_default()
+            .insert(digest((node, value)));
+    }
+    places.retain(|_, values| values.len() <= MAX_VALUES_AT_ONCE);
+    places
+        .into_values()
+        .flatten()
+        .take(MAX_CATEGORIES)
+        .collect()
 }
 
 /// The features of an input whose answer is of this `kind`.

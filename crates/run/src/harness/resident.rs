@@ -97,6 +97,7 @@ impl Resident {
         self.desk.begin(allowance);
         let is_sent = (self.requests.as_mut()).is_some_and(|pipe| pipe.write_all(&request).is_ok());
         let reply = is_sent.then(|| self.read_reply(most_bytes)).flatten();
+        context.spend(self.desk.used().0);
         context.cancel.check()?;
         self.replied += usize::from(reply.is_some());
         Ok(reply)

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
+use engine::spec::Limits;
 use engine::spec::interface::Family;
 use engine::spec::languages::Hook;
-use engine::spec::Limits;
 use index_vec::IndexVec;
 use support::cleanup::Scratch;
 use support::error::Result;

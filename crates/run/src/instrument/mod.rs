@@ -14,7 +14,6 @@ mod sanitized;
 mod widened;
 
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 pub use arithmetic::{Arithmetic, Direction, Precision};
@@ -64,8 +63,6 @@ pub struct Instrumented {
     pub probes: IndexVec<ProbeId, Probe>,
     harness: Harness,
     program: Program,
-    /// The microseconds of CPU time that its runs have been seen to take.
-    spent: AtomicU64,
 }
 
 impl Instrumented {
@@ -123,13 +120,7 @@ impl Instrumented {
             probes,
             harness: Harness::new(&program, harness, limits, false),
             program,
-            spent: AtomicU64::new(0),
         }))
-    }
-
-    /// The CPU time that its runs have taken so far, which depends on the machine.
-    pub fn time_spent(&self) -> Duration {
-        Duration::from_micros(self.spent.load(Ordering::Relaxed))
     }
 
     pub fn run(&self, request: Request<'_>) -> Result<Response> {
@@ -160,16 +151,11 @@ impl Instrumented {
         };
         let time = LEAST_TIME + self.program.runtime_time() + per_step.mul_f64(step_limit as f64);
         let time = time.min(self.program.limits.cpu);
-        let spend = |cpu: Duration| {
-            self.spent
-                .fetch_add(cpu.as_micros() as u64, Ordering::Relaxed)
-        };
         loop {
             let mut resident = self.harness.take()?;
             let most_bytes = self.program.limits.output;
             if let Some(reply) = resident.ask(request.input, &settings, time, most_bytes)? {
                 self.harness.give_back(resident);
-                spend(reply.cpu);
                 let response = Response::of(reply, step_limit, self.probes.len());
                 return Ok(response.unwrap_or(Response::bare(Status::Crashed, step_limit)));
             }
@@ -180,12 +166,6 @@ impl Instrumented {
                 Ending::WallLimit => Status::Unfinished,
                 _ => Status::Crashed,
             };
-            // A new process takes time to start.
-            spend(if status == Status::Unfinished {
-                time
-            } else {
-                LEAST_TIME / 10
-            });
             return Ok(Response::bare(status, step_limit));
         }
     }

@@ -11,7 +11,7 @@ use support::lang::Lang;
 use super::{HARMLESS, only_source};
 use crate::sources::driver::OWN_MAIN;
 use crate::sources::{Candidate, CandidateKind, Code, Sources};
-use crate::{Builder, OwnCode, OwnProgram, Program, SourceLine};
+use crate::{Builder, Ending, OwnCode, OwnProgram, Program, SourceLine};
 
 /// The program has a fixed address, since older sanitizers fail at random on newer kernels.
 const FLAGS: [&str; 5] = [
@@ -27,8 +27,8 @@ const WARNING_FLAGS: [&str; 4] = ["-Og", "-Wuninitialized", "-Wreturn-type", "-W
 /// The ends of the warnings that those flags ask for.
 const TELLING_WARNINGS: [&str; 3] = ["uninitialized]", "[-Wreturn-type]", "[-Wformat=]"];
 /// A leak does no harm here, and looking for leaks is slow. Short frames let the program's own be
-/// among those that are kept of standard error.
-const OPTIONS: &str = "detect_leaks=0:stack_trace_format='%s:%l'";
+/// among those that are kept of standard error. The harness is loaded before the sanitizer.
+const OPTIONS: &str = "detect_leaks=0:verify_asan_link_order=0:stack_trace_format='%s:%l'";
 /// This gives the line of an exception or an assertion. A solution may fail one on purpose.
 const TRACING_ABORTS: &str = ":handle_abort=1";
 
@@ -72,7 +72,11 @@ impl Sanitized {
 
     /// What the sanitizers say of a run on the file `input`, if they object.
     pub fn objection(&self, input: &Path) -> Result<Option<Defect>> {
-        let run = self.program.run(Some(input), &[])?;
+        let mut run = self.program.run_shared(input)?;
+        // A shared run keeps only the end of what was said.
+        if run.is_shared && run.ending != Ending::Exit(0) {
+            run = self.program.run(Some(input), &[])?;
+        }
         let said = String::from_utf8_lossy(&run.stderr);
         if let Some((place, fault)) = said
             .lines()

@@ -1,29 +1,77 @@
 //! A spec's programs as the engine sees them. The engine starts no process, so it is handed these.
 
 use std::io::Read;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use engine::input::validate::Validator;
-use engine::spec::Wanted;
+use engine::spec::{Limits, Wanted};
 use engine::testgen::generate::{GeneratorProgram, Size};
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
-use support::error::{Error, Result};
+use support::error::{Attempt, Error, Result};
 use support::text::clipped_lines;
 
 use super::{LoadedSpec, Solved};
-use crate::Ending;
+use crate::harness::MAX_SHARED_INPUT;
 use crate::own_program::{ICPC_ACCEPTED, OwnProgram};
+use crate::{Ending, Run};
 
 /// The program that a spec names as its `validator`.
 #[derive(Debug)]
 pub struct ValidatorProgram(pub OwnProgram);
 
 impl Validator for ValidatorProgram {
-    /// Any exit code but 42 rejects the input, as in ICPC packages, so a failed `assert` does too.
     fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>> {
-        let Self(program) = self;
-        let run = program.run_on(input, program.limits)?;
+        self.objection_in(&self.0.run_on(input, self.0.limits)?)
+    }
+}
 
+/// A validator as a search asks it. An input that takes it long is refused, and so is any as long after that.
+#[derive(Debug)]
+pub(super) struct HastyValidator {
+    validator: Arc<ValidatorProgram>,
+    too_many_bytes: AtomicUsize,
+}
+
+impl HastyValidator {
+    const PATIENCE: Duration = Duration::from_secs(3);
+
+    pub(super) fn new(validator: Arc<ValidatorProgram>) -> Self {
+        Self {
+            validator,
+            too_many_bytes: AtomicUsize::new(usize::MAX),
+        }
+    }
+}
+
+impl Validator for HastyValidator {
+    fn objection(&self, input: &mut dyn Read) -> Result<Option<Diagnostic>> {
+        let (program, mut bytes) = (&self.validator.0, Vec::new());
+        input.read_to_end(&mut bytes).trying_to("read the input")?;
+        if bytes.len() < self.too_many_bytes.load(Ordering::Relaxed) {
+            let limits = Limits {
+                cpu: Self::PATIENCE,
+                ..program.limits
+            };
+            let run = program.run_on(&mut &bytes[..], limits)?;
+            if !matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) {
+                return self.validator.objection_in(&run);
+            }
+            // Inputs of one size differ a little in length. A short one was slow for its values.
+            let bytes = (bytes.len() * 3 / 4).max(MAX_SHARED_INPUT);
+            self.too_many_bytes.fetch_min(bytes, Ordering::Relaxed);
+        }
+        let message = format!("{} takes too long", program.file.title);
+        Ok(Some(Diagnostic::error(message)))
+    }
+}
+
+impl ValidatorProgram {
+    /// Any exit code but 42 rejects the input, as in ICPC packages, so a failed `assert` does too.
+    fn objection_in(&self, run: &Run) -> Result<Option<Diagnostic>> {
+        let Self(program) = self;
         let said = [run.stdout.trim_ascii(), b"\n", run.stderr.trim_ascii()].concat();
         let mut lines = clipped_lines(said.trim_ascii(), 8);
         let reason = lines
@@ -39,7 +87,7 @@ impl Validator for ValidatorProgram {
                 "it exited with code 0; to accept an input it must exit with {ICPC_ACCEPTED}"
             )))),
             Ending::Exit(_) | Ending::Signal(_) => Ok(Some(rejection)),
-            _ => Err(Error::spec(program.failure(&run))),
+            _ => Err(Error::spec(program.failure(run))),
         }
     }
 }

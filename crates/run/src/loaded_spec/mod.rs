@@ -27,7 +27,7 @@ use support::files;
 use support::output::{self, InputFiles};
 use support::text::quote;
 
-use self::hooks::{Discarder, InputGenerator, ValidatorProgram};
+use self::hooks::{Discarder, HastyValidator, InputGenerator, ValidatorProgram};
 pub use self::inspect::{Finding, Inspection};
 use crate::{Ending, Jury, OwnProgram, Run, RunContext, Toolchains, wall_limit};
 
@@ -468,6 +468,16 @@ impl LoadedSpec {
     /// A generator for those who run the solution themselves, and so will learn what it discards.
     pub fn generator(&self) -> Generator<'_> {
         Generator::new(self.format(), self.programs())
+    }
+
+    /// Like [`generator`](Self::generator), but it passes over the inputs that take the validator long.
+    pub fn hasty_generator(&self) -> Generator<'_> {
+        let validator = self.validator.clone().map(HastyValidator::new);
+        let programs = Programs {
+            validator: validator.map(|validator| Arc::new(validator) as _),
+            ..self.programs()
+        };
+        Generator::new(self.format(), programs)
     }
 
     /// A generator of inputs that are handed out as they are, none of which the solution discards.

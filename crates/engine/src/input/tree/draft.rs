@@ -229,8 +229,18 @@ fn changed_already(node: Node<'_>) -> Error {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Edits<'t> {
     changes: BTreeMap<MatchId, MatchEdit<'t>>,
-    /// The new items of each list, each with the index of the old one that it goes before.
-    insertions: BTreeMap<MatchId, Vec<(usize, Part<'t>)>>,
+    /// The new items of a list that go before the old one at an index, each with the number of its copy.
+    insertions: BTreeMap<(MatchId, usize), Vec<(Part<'t>, u64)>>,
+    pub shifts: Vec<Shift>,
+}
+
+/// What is added to the numbers at one node of the format, once for each copy that an item is.
+#[derive(Clone, Debug)]
+pub(crate) struct Shift {
+    pub node: NodeId,
+    pub step: Number,
+    /// A value that stays as it is.
+    pub fixed: Option<Number>,
 }
 
 #[derive(Clone, Debug)]
@@ -261,7 +271,15 @@ impl<'t> Edits<'t> {
 
     /// Puts `item` before the item of `list` that is at `index` in the unchanged tree.
     pub(crate) fn insert(&mut self, list: MatchId, index: usize, item: Part<'t>) {
-        self.insertions.entry(list).or_default().push((index, item));
+        self.insert_copy(list, index, item, 0);
+    }
+
+    /// Like [`insert`](Self::insert), but the item's numbers are shifted as those of this `copy` are.
+    pub(crate) fn insert_copy(&mut self, list: MatchId, index: usize, item: Part<'t>, copy: u64) {
+        self.insertions
+            .entry((list, index))
+            .or_default()
+            .push((item, copy));
     }
 
     /// Whether `part` is changed already, or lies inside something that is.
@@ -275,7 +293,11 @@ impl<'t> Edits<'t> {
     fn touches(&self, part: Part<'_>) -> bool {
         let inside = part.id..part.end();
         self.changes.range(inside.clone()).next().is_some()
-            || self.insertions.range(inside).next().is_some()
+            || self
+                .insertions
+                .range((inside.start, 0)..(inside.end, 0))
+                .next()
+                .is_some()
     }
 }
 
@@ -287,6 +309,8 @@ pub(crate) struct Edited<'d> {
     place: Part<'d>,
     /// The edits, or `None` inside what was inserted or spliced in, which is copied as it was.
     edits: Option<&'d Edits<'d>>,
+    /// The shifts of the numbers in an inserted item, and how often each applies.
+    shifts: (&'d [Shift], u64),
 }
 
 /// What a choice of a draft is to take, by the position among its alternatives.
@@ -301,6 +325,7 @@ impl<'d> Edited<'d> {
             part,
             place: part,
             edits,
+            shifts: (&[], 0),
         };
         match edited.change() {
             Some(&MatchEdit::Splice(part)) => edited.copy_of(part),
@@ -311,8 +336,8 @@ impl<'d> Edited<'d> {
     fn copy_of(self, part: Part<'d>) -> Self {
         Self {
             part,
-            place: self.place,
             edits: None,
+            ..self
         }
     }
 
@@ -344,12 +369,14 @@ impl<'d> Edited<'d> {
 
     /// The items of a list, as they are to be.
     pub(crate) fn items(self) -> Vec<Self> {
-        let edits = self.edits;
-        let insertions = edits.and_then(|edits| edits.insertions.get(&self.part.id));
         let inserted_at = |index: usize| {
-            let all = insertions.into_iter().flatten();
-            let here = all.filter(move |(at, _)| *at == index);
-            here.map(|&(_, part)| self.copy_of(part))
+            self.edits.into_iter().flat_map(move |edits| {
+                let here = edits.insertions.get(&(self.part.id, index));
+                here.into_iter().flatten().map(move |&(part, copy)| Self {
+                    shifts: (&edits.shifts, copy),
+                    ..self.copy_of(part)
+                })
+            })
         };
         let mut items: Vec<Self> = inserted_at(0).collect();
         for (index, item) in self.part.items().enumerate() {
@@ -392,13 +419,25 @@ impl<'d> Edited<'d> {
         matches!(self.change(), Some(MatchEdit::Text(_)))
     }
 
+    fn shifted(self) -> Option<Vec<u8>> {
+        let (shifts, copy) = self.shifts;
+        let shift = shifts.iter().find(|own| own.node == self.part.node())?;
+        let value = Number::parse(str::from_utf8(self.part.bytes()).ok()?)?;
+        let value = (shift.fixed.as_ref() != Some(&value)).then_some(value)?;
+        Some(
+            (&value + &(&shift.step * &copy.into()))
+                .to_string()
+                .into_bytes(),
+        )
+    }
+
     /// The spelling of a number or a text.
     pub(crate) fn text(self) -> Cow<'d, [u8]> {
         if let Some(MatchEdit::Text(text)) = self.change() {
             return text.into();
         }
         if !self.edits.is_some_and(|edits| edits.touches(self.part)) {
-            return self.part.bytes().into();
+            return self.shifted().map_or(self.part.bytes().into(), Cow::Owned);
         }
         // Some of the rules inside the text have changed.
         let old = self.part.tree.bytes();

@@ -18,7 +18,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use draft::Draft;
-pub(crate) use draft::{Edited, Edits, Taken};
+pub(crate) use draft::{Edited, Edits, Shift, Taken};
 use index_vec::{IndexVec, define_index_type};
 pub use node::Node;
 use support::stack;

@@ -3,8 +3,13 @@
 use index_vec::IndexVec;
 
 use super::asserts::{self, Clause, Goal, as_element};
+use super::budget::checkable_length;
+use super::choices::LOOP_STEPS;
 use super::window::Quantity;
+use super::window::as_count;
+use crate::spec::expr::NoValues;
 use crate::spec::expr::{Bounds, Expr, Operator, TotalKind};
+use crate::spec::format::UNBOUNDED;
 use crate::spec::format::{
     CharClass, Format, Formula, Graph, KeyBounds, KeyCheck, Kind, Layout, ListId, NodeId,
     NodeRange, Nodes, NumberKind, RuleId, SeriesId, TotalId, Use, UseId, Variable, Written,
@@ -139,6 +144,77 @@ impl<'f> Analysis<'f> {
     pub(crate) fn ranges(&self, node: NodeId) -> impl Iterator<Item = &'f Bounds<Variable>> {
         let rules = self.format.rules_of(node);
         rules.filter_map(|rule| Some(&rule.range.as_ref()?.value))
+    }
+
+    /// The greatest value that a constant allows the number at `node`, as far as a count can hold it.
+    pub(crate) fn greatest(&self, node: NodeId) -> u64 {
+        self.ranges(node)
+            .map(constant_most)
+            .min()
+            .unwrap_or(UNBOUNDED)
+    }
+
+    /// About the most items that the list at `node` can have, or the most characters that the text can.
+    pub(crate) fn longest(&self, node: NodeId) -> u64 {
+        let own = match self.format.nodes[node].kind {
+            Kind::List(list) if self.format.lists[list].min < self.format.lists[list].max => {
+                self.format.lists[list].max
+            }
+            Kind::Text(_) if self.facts[node].words.is_empty() => self.facts[node].lengths.most,
+            _ => return 0,
+        };
+        let sizes =
+            NodeRange::new(NodeId::new(0), node).filter(|&size| self.is_counted_by(node, size));
+        let by_sizes = sizes.map(|size| self.greatest(size));
+        let by_keys = self
+            .lengths(node)
+            .map(|limits| constant_most(&limits.value));
+        let checkable = checkable_length(self.facts[node].loop_power, LOOP_STEPS);
+        by_sizes.chain(by_keys).fold(own.min(checkable), u64::min)
+    }
+
+    /// The `count` of the list at `node`, or each `length` of the text.
+    fn lengths(&self, node: NodeId) -> impl Iterator<Item = &'f KeyBounds> {
+        let list = self
+            .format
+            .as_list(node)
+            .map(|list| &self.format.lists[list]);
+        let rules = self.format.rules_of(node).filter(move |_| list.is_none());
+        let lengths = rules.filter_map(|rule| rule.length.as_ref());
+        lengths.chain(list.and_then(|list| list.count.as_ref()))
+    }
+
+    /// Whether the length of the list or text at `node` depends on the number at `size`.
+    pub(crate) fn is_counted_by(&self, node: NodeId, size: NodeId) -> bool {
+        self.is_size(size)
+            && self
+                .lengths(node)
+                .any(|limits| self.mentions(Some(limits), size))
+    }
+
+    /// The upper ends of the number at `node`, as a node of a graph or by its `range`.
+    fn upper_ends(&self, node: NodeId) -> impl Iterator<Item = &'f Expr<Variable>> {
+        let nodes = self
+            .graph_end(node)
+            .and_then(|(list, ..)| self.node_range(list));
+        let ranges = self.ranges(node).chain(nodes.map(|range| &range.value));
+        ranges.filter_map(Bounds::high)
+    }
+
+    /// Whether the number at `bound` says how great the one at `node` can be.
+    pub(crate) fn is_bounded_by(&self, node: NodeId, bound: NodeId) -> bool {
+        self.upper_ends(node)
+            .any(|end| self.is_among(bound, &end.variables()))
+    }
+
+    /// Whether the numbers at two nodes have one upper end, as the two ends of an edge have.
+    pub(crate) fn have_one_range(&self, one: NodeId, other: NodeId) -> bool {
+        let end = |node| {
+            self.upper_ends(node)
+                .next()
+                .map(|end| (end.variables(), end.constant_number()))
+        };
+        one == other || (end(one).is_some() && end(one) == end(other))
     }
 
     pub(crate) fn has_recursion(&self, node: NodeId) -> bool {
@@ -466,6 +542,13 @@ impl<'f> Analysis<'f> {
 
 fn use_at(format: &Format, node: NodeId) -> Option<&Use> {
     Some(&format.uses[format.as_use(node)?])
+}
+
+fn constant_most(bounds: &Bounds<Variable>) -> u64 {
+    let most = bounds.high().and_then(|high| high.number(&NoValues).ok());
+    most.map_or(UNBOUNDED, |most| {
+        as_count(&most).saturating_sub(bounds.excludes_high().into())
+    })
 }
 
 pub(crate) fn has_unique(rule: &Use) -> bool {

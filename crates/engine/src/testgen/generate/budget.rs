@@ -33,7 +33,7 @@ pub(super) fn affordable_length(
     };
     let forecast = context.forecast(node, None);
     let affordable = (budget / weight_of_one(node, forecast.taking_unread_as(unread))).max(2);
-    let checkable = checkable_length(node, forecast);
+    let checkable = checkable_items(node, forecast);
     if !is_open && least < most && affordable.min(checkable) < most {
         choices.cap = Some(if checkable < affordable {
             Cap::LoopSteps
@@ -147,16 +147,23 @@ fn weight_of_one(node: NodeId, forecast: Forecast<'_>) -> u64 {
 fn is_checkable(forecast: Forecast<'_>) -> bool {
     let analysis = forecast.context.analysis;
     analysis.governed(forecast.here).iter().all(|&node| {
-        let is_short = |list| expected_items(list, forecast) <= checkable_length(node, forecast);
+        let is_short = |list| expected_items(list, forecast) <= checkable_items(node, forecast);
         analysis.format.as_list(node).is_none_or(is_short)
     })
 }
 
-fn checkable_length(node: NodeId, forecast: Forecast<'_>) -> u64 {
-    let steps = || LOOP_STEPS / repeats(node, forecast).max(1);
+fn checkable_items(node: NodeId, forecast: Forecast<'_>) -> u64 {
     match forecast.context.facts(node).loop_power {
         0 | 1 => UNBOUNDED,
-        power => steps().nth_root(power).max(2),
+        power => checkable_length(power, LOOP_STEPS / repeats(node, forecast).max(1)),
+    }
+}
+
+/// The longest list whose asserts keep to so many `steps`, if those grow with this `power` of its length.
+pub(super) fn checkable_length(power: u32, steps: u64) -> u64 {
+    match power {
+        0 | 1 => UNBOUNDED,
+        _ => steps.nth_root(power).max(2),
     }
 }
 

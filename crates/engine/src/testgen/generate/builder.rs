@@ -112,6 +112,16 @@ impl<'b> InputBuilder<'b> {
         self.rule(FILE, model)
     }
 
+    /// The steps that the asserts' loops have taken.
+    pub(super) fn loop_steps(&self) -> u64 {
+        self.context.constraints.loop_steps()
+    }
+
+    /// About how many bytes its retries have thrown away.
+    pub(super) fn wasted_bytes(&self) -> u64 {
+        4 * self.waste
+    }
+
     fn location(&self) -> Location {
         location_at(self.out.len())
     }

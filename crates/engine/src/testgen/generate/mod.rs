@@ -57,6 +57,7 @@ mod steering;
 mod text;
 mod units;
 mod window;
+mod work;
 
 use std::fmt;
 use std::panic::RefUnwindSafe;
@@ -71,16 +72,22 @@ pub use distribution::Rng;
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
 use support::text::{listed, quote};
+pub use work::Work;
 
 use crate::input::parse;
 use crate::input::read::Detail;
-use crate::input::tree::{Draft, Tree};
+use crate::input::tree::{Draft, Edited, Tree};
 use crate::input::validate::{Validator, first_fault};
 use crate::spec::format::{Constraint, Format};
 
 /// How often one size is tried before a smaller one, and how often the smallest is.
 const TRIES_PER_SIZE: u64 = 4;
 const LAST_TRIES: u64 = 300;
+/// The same for a hasty plan, which tries a size only twice if that takes so many bytes or steps.
+const LAST_HASTY_TRIES: u64 = 12;
+const DEAR_TRY: u64 = 20_000;
+/// What beginning an input costs, as a number of its bytes.
+const BYTES_PER_TRY: u64 = 100;
 /// The greatest seed for a spec's `generator`. It fits the integers of every language.
 const MAX_SEED: u64 = 999_999_999;
 /// How many inputs in a row a solution may discard.
@@ -177,6 +184,8 @@ pub struct Plan {
     /// Whether a number that is in no list goes to its greatest, as sizes do.
     takes_bounds: bool,
     spread: Spread,
+    /// Whether it gives up soon, for a caller who has other ways to come by inputs.
+    is_hasty: bool,
 }
 
 impl Plan {
@@ -190,6 +199,7 @@ impl Plan {
             is_retry: false,
             takes_bounds: false,
             spread: Spread::Varied,
+            is_hasty: false,
         }
     }
 
@@ -197,6 +207,14 @@ impl Plan {
         Self {
             spread,
             takes_bounds: false,
+            ..self
+        }
+    }
+
+    /// This plan, which gives up soon if inputs are hard to find.
+    pub fn hasty(self) -> Self {
+        Self {
+            is_hasty: true,
             ..self
         }
     }
@@ -297,6 +315,7 @@ pub struct Generator<'s> {
     pub(super) format: &'s Arc<Format>,
     pub(super) programs: Programs,
     pub(super) analysis: Analysis<'s>,
+    pub work: Work,
 }
 
 impl<'s> Generator<'s> {
@@ -305,6 +324,7 @@ impl<'s> Generator<'s> {
             format,
             programs,
             analysis: Analysis::new(format),
+            work: Work::default(),
         }
     }
 
@@ -332,6 +352,11 @@ impl<'s> Generator<'s> {
         }
         // A validator gives no hint, so only luck can please it.
         let tries_per_size = TRIES_PER_SIZE * if self.programs.are_run() { 3 } else { 1 };
+        let last_tries = if wanted.is_hasty {
+            LAST_HASTY_TRIES
+        } else {
+            LAST_TRIES
+        };
         let mut plan = wanted;
         let mut dead_end = DeadEnd::default();
         let mut small_tries = 0;
@@ -341,7 +366,7 @@ impl<'s> Generator<'s> {
                 choices.failures = (tries - 1) / 2;
             }
             let mut builder = InputBuilder::new(&self.analysis, choices);
-            let objection = match builder.build(None) {
+            let objection = match self.build(&mut builder, None) {
                 Ok(()) => self.objection(&builder.out)?,
                 Err(latest) => Some(latest),
             };
@@ -353,34 +378,65 @@ impl<'s> Generator<'s> {
                 });
             };
             dead_end = latest;
+            let bytes = builder.out.len() as u64;
+            self.work.wasted_bytes.add(BYTES_PER_TRY + bytes);
+            let is_dear = wanted.is_hasty && bytes + builder.loop_steps() > DEAR_TRY;
 
             plan.is_retry = true;
             // The spread may be what cannot be had.
-            if tries >= 2 {
+            if tries >= 2 || is_dear {
                 plan.spread = Spread::Varied;
             }
             let largest = builder.choices.largest_size;
             if largest <= 8 || plan.pick == Pick::Least {
                 small_tries += 1;
             }
-            if small_tries == LAST_TRIES {
+            if small_tries == last_tries {
                 break;
             }
-            if tries % tries_per_size == 0 && plan.pick != Pick::Least {
-                plan = match largest.min(plan.reach) / 2 {
+            let (period, shrinking) = if wanted.is_hasty && (is_dear || tries > tries_per_size) {
+                (2, 4)
+            } else {
+                (tries_per_size, 2)
+            };
+            if tries % period == 0 && plan.pick != Pick::Least {
+                plan = match largest.min(plan.reach) / shrinking {
                     reach @ 5.. => Plan { reach, ..plan },
                     // The smallest inputs may be the impossible ones, so the last tries vary.
                     _ => Plan::within(1 << rng.up_to(3)),
                 };
             }
         }
-        let message = format!("found no valid input in {LAST_TRIES} tries: {dead_end}");
+        let message = format!("found no valid input in {last_tries} tries: {dead_end}");
         let advice = "where a constraint can be met, saying it with `range`, `equals` or a plain \
                       comparison lets it be built rather than guessed";
         let diagnostic = Diagnostic::error(message).in_file(&self.format.manifest.name);
         let other_way =
             "or name a program that prints legal inputs, as in `generator = \"gen.py\"`";
         Err(Error::spec(diagnostic.note(advice).note(other_way)))
+    }
+
+    /// Has the `builder` write an input, and counts its work.
+    fn build(
+        &self,
+        builder: &mut InputBuilder<'_>,
+        model: Option<Edited<'_>>,
+    ) -> Result<(), DeadEnd> {
+        let outcome = builder.build(model);
+        self.work.loop_steps.add(builder.loop_steps());
+        self.work.wasted_bytes.add(builder.wasted_bytes());
+        outcome
+    }
+
+    /// The first thing wrong with an `input`, by its format or else by the validator.
+    fn first_fault(&self, mut input: &[u8]) -> Result<Option<Diagnostic>> {
+        let fault = first_fault(self.format, input)?;
+        let (None, Some(validator)) = (&fault, &self.programs.validator) else {
+            return Ok(fault);
+        };
+        self.work.validations.add(1);
+        self.work.validated_bytes.add(input.len() as u64);
+        validator.objection(&mut input)
     }
 
     /// A valid input from the spec's `generator`, if it has one.
@@ -392,10 +448,9 @@ impl<'s> Generator<'s> {
         for _ in 0..MAX_DISCARDS {
             let seed = rng.up_to(MAX_SEED);
             let input = program.input(seed, size)?;
+            self.work.program_runs.add(1);
             title = program.title(seed, size);
-            if let Some(fault) =
-                first_fault(self.format, self.programs.validator.as_deref(), &input)?
-            {
+            if let Some(fault) = self.first_fault(&input)? {
                 let error = Diagnostic::error(format!("{title} prints an input that is not valid"));
                 let reason = match fault.line() {
                     0 => fault.message().to_owned(),
@@ -425,7 +480,7 @@ impl<'s> Generator<'s> {
         let choices = Choices::plainest(self.format, Size::Min.into(), Rng::new(0, 0));
         let mut builder = InputBuilder::new(&self.analysis, choices);
         builder.fidelity = fidelity;
-        builder.build(Some(draft.root()))?;
+        self.build(&mut builder, Some(draft.root()))?;
         Ok(builder.out)
     }
 
@@ -450,7 +505,7 @@ impl<'s> Generator<'s> {
 
     /// Why `input` is not valid, if it is not.
     pub(super) fn objection(&self, input: &[u8]) -> Result<Option<DeadEnd>> {
-        let fault = match first_fault(self.format, self.programs.validator.as_deref(), input)? {
+        let fault = match self.first_fault(input)? {
             None => self.programs.discard(input)?,
             fault => fault,
         };

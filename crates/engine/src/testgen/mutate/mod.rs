@@ -5,11 +5,16 @@
 //! turns a value that is out of range into its bound. The result is validated like any other input.
 
 mod align;
+mod grow;
+mod near_miss;
+mod rename;
 mod values;
 
 use std::ops::RangeInclusive;
 
 pub use align::align;
+pub use grow::grow;
+pub use near_miss::{Invariant, near_miss};
 use support::error::Result;
 use support::number::Number;
 use values::special_up_to;
@@ -41,6 +46,17 @@ pub struct Material<'a> {
     pub donor: &'a [u8],
     /// The two sides of a comparison that the solution made on this input, to be brought together.
     pub sides: Option<[Number; 2]>,
+    pub focus: Focus,
+}
+
+/// The part of an input that an edit is to change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Focus {
+    Anywhere,
+    /// One value or choice near its end, so that all before it is as it was.
+    Late,
+    /// One number, by much. One that is in no list is preferred.
+    OneNumber,
 }
 
 /// A valid input that differs from the valid `input` by one edit, if one is found.
@@ -136,6 +152,11 @@ struct Mutator<'a, 't> {
 
 impl<'t> Mutator<'_, 't> {
     fn edit(&mut self) -> Option<()> {
+        match self.material.focus {
+            Focus::Anywhere => {}
+            Focus::Late => return self.edit_late(),
+            Focus::OneNumber => return self.edit_one_number(),
+        }
         if let Some(sides) = &self.material.sides
             && !self.rng.one_in(4)
             && self.close_gap(sides).is_some()
@@ -149,11 +170,65 @@ impl<'t> Mutator<'_, 't> {
                 Some(())
             }
             Kind::List(_) => self.edit_list(part),
+            _ if self.rng.one_in(14) && self.rename(part).is_some() => Some(()),
             _ if self.rng.one_in(4) && self.edit_table(part).is_some() => Some(()),
             _ if self.rng.one_in(3) => self.edit_with_peers(part),
             Kind::Number(_) => self.edit_number(part),
             _ => self.edit_text(part),
         }
+    }
+
+    fn edit_late(&mut self) -> Option<()> {
+        let is_editable =
+            |part: &Part<'_>| self.is_free(*part) || matches!(part.kind(), Kind::Choice(_));
+        let parts = Vec::from_iter(self.tree.parts().filter(is_editable));
+        let late = parts.len().div_ceil(1 << self.rng.between(2, 7));
+        let part = self.any(&parts[parts.len() - late..])?;
+        match part.kind() {
+            Kind::Choice(alternatives) => {
+                self.edits.choose(part.id, *self.rng.choose(alternatives))
+            }
+            _ if self.rng.one_in(2) => {
+                let peer = self.any(&Vec::from_iter(self.tree.parts_of(part.node())))?;
+                self.edits.set_text(part.id, peer.bytes());
+            }
+            Kind::Number(_) => {
+                let value = self.new_value(&number_at(part)?)?;
+                self.set(part, &value);
+            }
+            _ => {
+                let (mut text, alphabet) = (characters(part.bytes()), self.alphabet(part));
+                let last = text
+                    .len()
+                    .checked_sub(1 + self.rng.position(text.len().div_ceil(8))?)?;
+                text[last] = self.any(&alphabet)?;
+                self.edits.set_text(part.id, String::from_iter(text));
+            }
+        }
+        Some(())
+    }
+
+    fn edit_one_number(&mut self) -> Option<()> {
+        let mut places = self.numbers();
+        let is_outside = |own: &NumberAt<'_>| {
+            self.tree
+                .format()
+                .lists_around(own.part.node())
+                .next()
+                .is_none()
+        };
+        if places.iter().any(is_outside) && !self.rng.one_in(4) {
+            places.retain(is_outside);
+        }
+        let place = self.any(&places)?;
+        let factor = Number::int(1 << (1 + self.rng.up_to(3) * self.rng.up_to(4)));
+        let value = match self.rng.up_to(4) {
+            0 | 1 => &(&place.value + &Number::ONE) * &factor,
+            2 | 3 => place.value.floor_divide(&factor)?,
+            _ => self.new_value(&place)?,
+        };
+        self.set(place.part, &value);
+        Some(())
     }
 
     /// A part to edit. Half the time each place of the format is as likely as another, however many
@@ -217,7 +292,7 @@ impl<'t> Mutator<'_, 't> {
         let there = self.rng.position(items.len())?;
         let piece = here.min(there)..=here.max(there);
         let gap = *self.rng.choose(&[0, here, items.len()]);
-        match self.rng.up_to(13) {
+        match self.rng.up_to(14) {
             0 | 1 => drop(items.remove(here)),
             2 => drop(items.drain(piece)),
             3 => items.insert(gap, old[there]),
@@ -229,6 +304,7 @@ impl<'t> Mutator<'_, 't> {
             10 => items.reverse(),
             11 => items.rotate_left(here),
             12 => items.fill(old[here]),
+            13 => self.rng.shuffle(&mut items),
             _ => mirror(&mut items),
         }
         for item in &old {

@@ -1,0 +1,43 @@
+#include <algorithm>
+#include <cstdio>
+#include <queue>
+#include <utility>
+#include <vector>
+using namespace std;
+using ll = long long;
+
+int main() {
+    int n, m;
+    scanf("%d %d", &n, &m);
+    vector<ll> hours(n + 1), due(n + 1);
+    for (int i = 1; i <= n; i++) scanf("%lld %lld", &hours[i], &due[i]);
+    vector<vector<int>> next(n + 1);
+    vector<int> waiting(n + 1), order;
+    while (m--) {
+        int a, b;
+        scanf("%d %d", &a, &b);
+        next[a].push_back(b);
+        waiting[b]++;
+    }
+    for (int pass = 0; pass < 10; pass++)
+        for (int v = n; v >= 1; v--)
+            for (int u : next[v]) due[v] = min(due[v], due[u] - hours[u]);
+    priority_queue<pair<ll, int>> ready;
+    for (int v = 1; v <= n; v++)
+        if (waiting[v] == 0) ready.push({-due[v], v});
+    while (!ready.empty()) {
+        int v = ready.top().second;
+        ready.pop();
+        order.push_back(v);
+        for (int u : next[v])
+            if (--waiting[u] == 0) ready.push({-due[u], u});
+    }
+    bool fine = (int)order.size() == n;
+    ll now = 0;
+    for (int v : order) {
+        now += hours[v];
+        if (now > due[v]) fine = false;
+    }
+    if (!fine) puts("impossible");
+    else for (int i = 0; i < (int)order.size(); i++) printf("%d%c", order[i], i + 1 < n ? ' ' : '\n');
+}

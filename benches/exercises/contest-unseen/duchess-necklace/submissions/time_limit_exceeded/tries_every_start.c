@@ -1,0 +1,34 @@
+#include <stdio.h>
+
+int n, k;
+long long sum[400001];
+
+int works_from(int start, long long share) {
+    int pieces = 0, cut = start;
+    for (int i = start + 1; i <= start + n; i++)
+        if (sum[i] - sum[cut] >= share) pieces++, cut = i;
+    return pieces >= k;
+}
+
+int possible(long long share) {
+    for (int start = 0; start < n; start++)
+        if (works_from(start, share)) return 1;
+    return 0;
+}
+
+int main(void) {
+    scanf("%d %d", &n, &k);
+    for (int i = 1; i <= n; i++) {
+        scanf("%lld", &sum[i]);
+        sum[i] += sum[i - 1];
+    }
+    for (int i = 1; i <= n; i++) sum[n + i] = sum[n] + sum[i];
+    long long lo = 1, hi = sum[n] / k;
+    while (lo < hi) {
+        long long mid = (lo + hi + 1) / 2;
+        if (possible(mid)) lo = mid;
+        else hi = mid - 1;
+    }
+    printf("%lld\n", lo);
+    return 0;
+}

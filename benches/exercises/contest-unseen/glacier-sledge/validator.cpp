@@ -1,0 +1,32 @@
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
+using namespace std;
+
+const int DR[] = {0, 1, 0, -1}, DC[] = {1, 0, -1, 0};
+
+int main() {
+    int rows, columns, k, r1, c1, r2, c2;
+    cin >> rows >> columns >> k >> r1 >> c1 >> r2 >> c2;
+    r1--, c1--, r2--, c2--;
+    vector<string> grid(rows);
+    for (auto &row : grid) cin >> row;
+    auto ice = [&](int r, int c) { return r >= 0 && r < rows && c >= 0 && c < columns && grid[r][c] == '.'; };
+    if (!ice(r1, c1) || !ice(r2, c2)) {
+        cout << "the sledge and the hut must be on ice\n";
+        return 43;
+    }
+    vector<vector<int>> walk(rows, vector<int>(columns, -1));
+    vector<pair<int, int>> cells{{r1, c1}};
+    walk[r1][c1] = 0;
+    for (size_t i = 0; i < cells.size(); i++)
+        for (int d = 0; d < 4; d++) {
+            auto [r, c] = cells[i];
+            int y = r + DR[d], x = c + DC[d];
+            if (ice(y, x) && walk[y][x] < 0) walk[y][x] = walk[r][c] + 1, cells.push_back({y, x});
+        }
+    if (walk[r2][c2] >= 0) return 42;
+    cout << "the sledge cannot get to the hut\n";
+    return 43;
+}

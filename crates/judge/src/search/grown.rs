@@ -1,0 +1,240 @@
+//! The large tests that are grown from small inputs, and not drawn.
+//!
+//! A large input that is drawn has the commonest answer, and the solution is often done with it after a
+//! few lines. So small inputs of every kind are repeated in many ways, at first only a little. The ways
+//! that keep the kind of answer, and that work some part of the solution hardest, are then taken to the
+//! full size. Some of those end in a near miss, which a program meets only after all the rest.
+
+use std::collections::HashSet;
+
+use engine::testgen::generate::Rng;
+use engine::testgen::mutate::{Focus, Material, grow, mutate};
+use run::instrument::Status;
+use support::error::Result;
+
+use super::corpus::{Corpus, EntryId, Observation};
+use super::feature::Aspect;
+use super::runner::Subject;
+
+/// The most bytes of an input to grow, of a trial, of a test and of all the tests.
+const MAX_PARENT_BYTES: usize = 1 << 10;
+const TRIAL_BYTES: usize = 3 << 10;
+const MAX_BYTES: usize = 3 << 20;
+const MAX_TOTAL_BYTES: usize = 12 << 20;
+/// What a trial's run may cost, in hundredths of a small one's.
+const TRIAL_ALLOWANCE: u64 = 300;
+const TRIALS_PER_ROUND: usize = 24;
+const MAX_ROUNDS: usize = 12;
+/// One test in so many is grown, and one of those in so many ends in a near miss.
+const TESTS_PER_GROWN: usize = 20;
+const GROWN_PER_MISS: usize = 4;
+const TRIES_FOR_A_MISS: usize = 12;
+/// What an input to grow is chosen for.
+const LEADS: [Aspect; 5] = [
+    Aspect::Reach,
+    Aspect::Reach,
+    Aspect::Depth,
+    Aspect::Path,
+    Aspect::NearMiss,
+];
+
+/// One way to grow one input.
+struct Way {
+    parent: EntryId,
+    rng: Rng,
+}
+
+/// A way that has kept the kind of answer.
+struct Trial {
+    way: Way,
+    kind: u64,
+    /// The steps of the run, and the hits of each probe, for each byte of the input.
+    densities: Vec<f64>,
+}
+
+/// Grows the large inputs for a suite of so many `tests`. Trying ways may cost the `budget`.
+pub(super) fn grow_large(
+    subject: &Subject<'_>,
+    corpus: &mut Corpus,
+    tests: usize,
+    budget: u64,
+    mut rng: Rng,
+) -> Result<Vec<EntryId>> {
+    let wanted = (tests / TESTS_PER_GROWN).min(50);
+    if wanted == 0 || !subject.generator.may_edit() {
+        return Ok(Vec::new());
+    }
+    let ways = hardest(try_ways(subject, corpus, budget, &mut rng)?, wanted);
+    let ways = Vec::from_iter(ways.into_iter().enumerate());
+    let (mut grown, mut bytes) = (Vec::new(), 0);
+    for pair in ways.chunks(2) {
+        if bytes > MAX_TOTAL_BYTES || subject.is_very_late() {
+            break;
+        }
+        let finish = |(position, way): &(usize, Way)| {
+            at_full_size(subject, corpus, way, (position + 1) % GROWN_PER_MISS == 0)
+        };
+        for observation in subject.problem.map(pair, finish)?.into_iter().flatten() {
+            bytes += observation.input.len();
+            grown.extend(
+                corpus
+                    .find(&observation.input)
+                    .or_else(|| corpus.add(observation)),
+            );
+        }
+    }
+    Ok(grown)
+}
+
+fn try_ways(
+    subject: &Subject<'_>,
+    corpus: &mut Corpus,
+    budget: u64,
+    rng: &mut Rng,
+) -> Result<Vec<Trial>> {
+    let (mut trials, mut spent) = (Vec::new(), 0);
+    let start = subject.making_price();
+    for round in 0..MAX_ROUNDS {
+        // Where nothing can be grown, the first round shows it.
+        if (round > 0 && spent == 0)
+            || spent + subject.making_price() - start > budget
+            || subject.is_very_late()
+        {
+            break;
+        }
+        let mut ways = Vec::new();
+        for _ in 0..TRIALS_PER_ROUND {
+            let picked = corpus
+                .pick(*rng.choose(&LEADS))
+                .or_else(|| corpus.pick(Aspect::Reach));
+            let parent = picked
+                .map(|(id, _)| id)
+                .filter(|&id| corpus.entries[id].input.len() <= MAX_PARENT_BYTES);
+            let rng = Rng::new(rng.next(), 0);
+            ways.extend(parent.map(|parent| Way { parent, rng }));
+        }
+        let observe = |way: &Way| {
+            let input = &corpus.entries[way.parent].input;
+            let grown = grow(
+                &subject.generator,
+                input,
+                None,
+                TRIAL_BYTES,
+                &mut way.rng.clone(),
+            )?;
+            subject.observe(
+                Vec::from_iter(grown),
+                subject.runner.step_limit(TRIAL_ALLOWANCE),
+            )
+        };
+        let observations = subject.problem.map(&ways, observe)?;
+        for (way, observation) in ways.into_iter().zip(observations) {
+            for Observation {
+                input,
+                response,
+                kind,
+                ..
+            } in observation
+            {
+                spent += subject.runner.price(&input, &response);
+                let parent = &corpus.entries[way.parent];
+                let keeps_kind = response.status == Status::Exit(0) && kind == parent.kind;
+                let mut counts = vec![0; 1 + subject.runner.probes().len()];
+                counts[0] = response.steps;
+                for reading in &response.readings {
+                    counts[1 + reading.probe.index()] = reading.hits;
+                }
+                if keeps_kind || response.status == Status::Unfinished {
+                    let densities = counts
+                        .iter()
+                        .map(|&count| count as f64 / TRIAL_BYTES as f64);
+                    trials.push(Trial {
+                        way: Way {
+                            parent: way.parent,
+                            rng: way.rng.clone(),
+                        },
+                        kind: parent.kind,
+                        densities: densities.collect(),
+                    });
+                }
+            }
+        }
+    }
+    Ok(trials)
+}
+
+/// Takes so `many` of the `trials`. Each is the one that adds most to how hard those before it work the
+/// solution's parts, for its kind of answer.
+fn hardest(mut trials: Vec<Trial>, many: usize) -> Vec<Way> {
+    let width = trials.first().map_or(0, |own| own.densities.len());
+    let most_of = |part: usize| {
+        trials
+            .iter()
+            .map(|own| own.densities[part])
+            .fold(f64::MIN_POSITIVE, f64::max)
+    };
+    let most = Vec::from_iter((0..width).map(most_of));
+    let (mut taken, mut parents) = (Vec::<Trial>::new(), HashSet::new());
+    while taken.len() < many {
+        let gain = |trial: &Trial| -> f64 {
+            let alike = || taken.iter().filter(|own| own.kind == trial.kind);
+            let gain_in = |part: usize| {
+                let covered = alike().map(|own| own.densities[part]).fold(0.0, f64::max);
+                let share = trial.densities[part] / most[part];
+                (share - covered / most[part]).max(0.0) + share / 20.0
+            };
+            let novelty = if parents.contains(&trial.way.parent) {
+                0.2
+            } else {
+                1.0
+            };
+            novelty * (0.1 + (0..width).map(gain_in).sum::<f64>()) / (1 + alike().count()) as f64
+        };
+        let gains = trials.iter().map(gain).enumerate();
+        let Some((best, _)) = gains.max_by(|one, other| one.1.total_cmp(&other.1)) else {
+            break;
+        };
+        parents.insert(trials[best].way.parent);
+        taken.push(trials.swap_remove(best));
+    }
+    taken.into_iter().map(|trial| trial.way).collect()
+}
+
+fn at_full_size(
+    subject: &Subject<'_>,
+    corpus: &Corpus,
+    way: &Way,
+    ends_in_miss: bool,
+) -> Result<Option<Observation>> {
+    let (generator, parent) = (&subject.generator, &corpus.entries[way.parent]);
+    let material = Material {
+        dictionary: &subject.landmarks.dictionary,
+        donor: &parent.input,
+        sides: None,
+        focus: Focus::Late,
+    };
+    let (mut ending, mut rng) = (None, Rng::new(way.rng.clone().next(), 1));
+    for _ in 0..if ends_in_miss { TRIES_FOR_A_MISS } else { 0 } {
+        let child = mutate(generator, &parent.input, &material, &mut rng)?;
+        let seen = subject
+            .observe(Vec::from_iter(child), subject.runner.step_limit(100))?
+            .pop();
+        ending =
+            seen.filter(|own| own.response.status == Status::Exit(0) && own.kind != parent.kind);
+        if ending.is_some() {
+            break;
+        }
+    }
+    let ending = ending.as_ref().map(|own| &own.input[..]);
+    let Some(input) = grow(
+        generator,
+        &parent.input,
+        ending,
+        MAX_BYTES,
+        &mut way.rng.clone(),
+    )?
+    else {
+        return Ok(None);
+    };
+    Ok(subject.observe_any(&[&input])?.pop())
+}
