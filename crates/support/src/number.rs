@@ -284,6 +284,11 @@ impl Number {
     /// Its power, or `None` for a negative power of zero or a result that is not
     /// [tractable](Self::is_tractable).
     pub fn power(&self, exponent: i64) -> Option<Self> {
+        if let (&Self::Word { units, scale: 0 }, Ok(exponent)) = (self, exponent.try_into())
+            && let Some(power) = units.checked_pow(exponent)
+        {
+            return Some(Self::int(power));
+        }
         let base = self.ratio();
         if base.is_zero() && exponent < 0 {
             return None;

@@ -64,7 +64,7 @@ pub(super) struct Corpus {
     ids: HashMap<FeatureKey, FeatureId>,
     /// Each entry, by the digest of its input.
     seen: HashMap<u64, EntryId>,
-    /// Each kind of answer, with how many inputs had it that were drawn and not edited.
+    /// Each kind of answer, with how many inputs had it that were drawn plainly.
     drawn: HashMap<u64, usize>,
     rng: Rng,
 }
@@ -133,6 +133,12 @@ impl Corpus {
     /// Notes that this `entry` was drawn at random.
     pub(super) fn note_drawn(&mut self, entry: EntryId) {
         *self.drawn.entry(self.entries[entry].kind).or_default() += 1;
+    }
+
+    /// Whether chance seldom gives this `kind` of answer.
+    pub(super) fn is_rare(&self, kind: u64) -> bool {
+        const RARITY: usize = 8;
+        self.drawn_with(kind) * RARITY.max(self.kinds()) <= self.drawn.values().sum::<usize>()
     }
 
     /// How many of the inputs that were drawn have this `kind` of answer.

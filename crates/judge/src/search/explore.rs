@@ -2,7 +2,7 @@
 //!
 //! A round is planned on one thread and added in order, so the number of threads changes nothing.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use engine::testgen::generate::Rng;
 use engine::testgen::mutate::Invariant;
@@ -11,9 +11,9 @@ use support::error::Result;
 use support::number::Number;
 
 use super::corpus::{Corpus, EntryId};
-use super::feature::Aspect;
+use super::feature::{Aspect, magnitude};
 use super::inputs::{plain_plan, small_plan, walk_plan};
-use super::recipe::{Batch, Cook, Recipe};
+use super::recipe::{Batch, Cook, MAX_WALK_BYTES, Recipe};
 use super::runner::{MAX_SMALL_BYTES, Subject};
 use crate::calls::is_class;
 use crate::problem::Problem;
@@ -21,7 +21,7 @@ use crate::rounding::has_decimals;
 
 /// What an input to mutate is chosen for, each as often as it is listed.
 /// The table was tuned on the first half of the exercises of `benches/strength.rs`.
-const LEADS: [Aspect; 18] = [
+const LEADS: [Aspect; 20] = [
     Aspect::Answer,
     Aspect::Answer,
     Aspect::Branch,
@@ -40,6 +40,8 @@ const LEADS: [Aspect; 18] = [
     Aspect::Reach,
     Aspect::Depth,
     Aspect::Category,
+    Aspect::Wandered,
+    Aspect::LateKill,
 ];
 /// How often the way between two kinds of answer is bisected.
 const BISECTIONS_PER_PAIR: u32 = 12;
@@ -58,6 +60,8 @@ pub(super) struct Explorer {
     started: HashMap<[u64; 2], u32>,
     /// What a run may cost, in hundredths of the usual. It falls if long runs take too much.
     allowance: u64,
+    /// Where a walk has got to, for each rare kind of answer and each size.
+    walkers: BTreeMap<(u64, u32), EntryId>,
     /// How many inputs were to be drawn afresh, and how many new ones came of that.
     fresh_tried: usize,
     fresh_found: usize,
@@ -80,6 +84,7 @@ impl Explorer {
             bisections: VecDeque::new(),
             started: HashMap::new(),
             allowance: 100,
+            walkers: BTreeMap::new(),
             fresh_tried: 0,
             fresh_found: 0,
         }
@@ -129,6 +134,9 @@ impl Explorer {
                 }
             }
             for (input, feature) in batch.marks {
+                if let (Aspect::Wandered, Some(end)) = (feature.aspect, corpus.find(&input)) {
+                    self.go_on_from(end, corpus);
+                }
                 corpus.mark(&input, feature);
             }
         }
@@ -171,23 +179,53 @@ impl Explorer {
 
     /// Now and then, gives an edit that is aimed at one sort of fault.
     fn special_edit(&mut self, corpus: &mut Corpus) -> Option<Recipe> {
+        use Aspect::{Depth, LateKill, Path, Plain, Reach, Threshold, Wandered};
+
         let (invariant, has_kinds) = (*self.rng.choose(&Invariant::ALL), corpus.kinds() > 1);
+        let near_miss = |id| Recipe::NearMiss(id, invariant);
         let (aspects, recipe): (&[Aspect], &dyn Fn(EntryId) -> Recipe) = match self.rng.up_to(199) {
-            0..24 if has_kinds => (&[Aspect::Reach], &|id| Recipe::NearMiss(id, invariant)),
-            24..32 => (&[Aspect::Reach, Aspect::Depth], &Recipe::BrokenLate),
-            32..44 => (
-                &[Aspect::Reach, Aspect::Reach, Aspect::Path],
-                &Recipe::Grown,
-            ),
-            44..49 => (&[Aspect::Plain, Aspect::Reach], &Recipe::Aligned),
-            49..53 => (
-                &[Aspect::Plain, Aspect::Plain, Aspect::Depth],
+            0..16 if has_kinds => (&[Reach, Wandered, Wandered], &near_miss),
+            16..22 => (&[Reach, Depth, Wandered], &Recipe::BrokenLate),
+            22..30 => (&[Reach, Reach, Path, Wandered], &Recipe::Grown),
+            30..34 => (&[Plain], &Recipe::Aligned),
+            34..40 => (&[Reach, Path, Wandered], &Recipe::Magnified),
+            40..46 => (
+                &[Plain, Depth, Depth, LateKill, Threshold],
                 &Recipe::Threshold,
             ),
+            46..51 if has_kinds => return self.walk(corpus),
             _ => return None,
         };
         let (parent, _) = corpus.pick(*self.rng.choose(aspects))?;
         (corpus.entries[parent].input.len() <= MAX_SMALL_BYTES).then(|| recipe(parent))
+    }
+
+    /// A walk mostly goes on from the end of an earlier one.
+    fn walk(&mut self, corpus: &mut Corpus) -> Option<Recipe> {
+        let position = self.rng.up_to(self.walkers.len() as u64 * 5 / 4) as usize;
+        let parent = match self.walkers.values().nth(position) {
+            Some(&walker) => walker,
+            None => {
+                corpus
+                    .pick(*self.rng.choose(&[Aspect::Reach, Aspect::Path]))?
+                    .0
+            }
+        };
+        let (donor, _) = corpus
+            .pick(Aspect::Plain)
+            .or_else(|| corpus.pick(Aspect::Path))?;
+        let bytes = |id: EntryId| corpus.entries[id].input.len();
+        let can_walk = bytes(parent) <= MAX_WALK_BYTES && bytes(donor) <= MAX_SMALL_BYTES;
+        (can_walk && corpus.is_rare(corpus.entries[parent].kind))
+            .then_some(Recipe::Walk { parent, donor })
+    }
+
+    fn go_on_from(&mut self, id: EntryId, corpus: &Corpus) {
+        let entry = &corpus.entries[id];
+        if entry.input.len() <= MAX_WALK_BYTES {
+            self.walkers
+                .insert((entry.kind, magnitude(entry.input.len() as u64)), id);
+        }
     }
 
     fn fresh(&mut self) -> Recipe {
@@ -259,9 +297,12 @@ impl Explorer {
                     self.bisections.push_back([parent, child]);
                 }
             }
+            Recipe::Aligned(_) if corpus.is_rare(kind(child)) => self.go_on_from(child, corpus),
             Recipe::Fresh(_) | Recipe::Plain(_) => {
                 self.fresh_found += 1;
-                corpus.note_drawn(child);
+                if matches!(recipe, Recipe::Plain(_)) {
+                    corpus.note_drawn(child);
+                }
             }
             _ => {}
         }

@@ -48,6 +48,8 @@ pub(super) enum Aspect {
     Reach,
     /// How often a statement was passed, on the way to a kind of answer.
     Depth,
+    /// Having kept a rare kind of answer through many edits, and so being as plain as that kind can be.
+    Wandered,
     /// Having lost a rare kind of answer by one small edit.
     NearMiss,
     /// Having one number just where the answer changes.

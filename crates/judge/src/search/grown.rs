@@ -8,7 +8,7 @@
 use std::collections::HashSet;
 
 use engine::testgen::generate::Rng;
-use engine::testgen::mutate::{Focus, Material, grow, mutate};
+use engine::testgen::mutate::{Focus, Material, grow, magnify, mutate};
 use run::instrument::Status;
 use support::error::Result;
 
@@ -30,17 +30,23 @@ const TESTS_PER_GROWN: usize = 20;
 const GROWN_PER_MISS: usize = 4;
 const TRIES_FOR_A_MISS: usize = 12;
 /// What an input to grow is chosen for.
-const LEADS: [Aspect; 5] = [
+const LEADS: [Aspect; 8] = [
     Aspect::Reach,
     Aspect::Reach,
     Aspect::Depth,
     Aspect::Path,
     Aspect::NearMiss,
+    Aspect::Wandered,
+    Aspect::Wandered,
+    Aspect::Record,
 ];
 
 /// One way to grow one input.
+#[derive(Clone)]
 struct Way {
     parent: EntryId,
+    /// The parent, perhaps with larger numbers.
+    input: Vec<u8>,
     rng: Rng,
 }
 
@@ -48,8 +54,8 @@ struct Way {
 struct Trial {
     way: Way,
     kind: u64,
-    /// The steps of the run, and the hits of each probe, for each byte of the input.
-    densities: Vec<f64>,
+    /// The steps of the run, the greatest number of the answer, and the hits of each probe.
+    loads: Vec<f64>,
 }
 
 /// Grows the large inputs for a suite of so many `tests`. Trying ways may cost the `budget`.
@@ -110,11 +116,16 @@ fn try_ways(
             let parent = picked
                 .map(|(id, _)| id)
                 .filter(|&id| corpus.entries[id].input.len() <= MAX_PARENT_BYTES);
+            let Some(parent) = parent else { continue };
+            let mut input = corpus.entries[parent].input.clone();
+            if rng.one_in(2) {
+                input = magnify(&subject.generator, &input, rng)?.unwrap_or(input);
+            }
             let rng = Rng::new(rng.next(), 0);
-            ways.extend(parent.map(|parent| Way { parent, rng }));
+            ways.push(Way { parent, input, rng });
         }
         let observe = |way: &Way| {
-            let input = &corpus.entries[way.parent].input;
+            let input = &way.input;
             let grown = grow(
                 &subject.generator,
                 input,
@@ -139,22 +150,17 @@ fn try_ways(
                 spent += subject.runner.price(&input, &response);
                 let parent = &corpus.entries[way.parent];
                 let keeps_kind = response.status == Status::Exit(0) && kind == parent.kind;
-                let mut counts = vec![0; 1 + subject.runner.probes().len()];
-                counts[0] = response.steps;
+                let mut counts = vec![0; 2 + subject.runner.probes().len()];
+                (counts[0], counts[1]) = (response.steps, greatest_number(&response.output));
                 for reading in &response.readings {
-                    counts[1 + reading.probe.index()] = reading.hits;
+                    counts[2 + reading.probe.index()] = reading.hits;
                 }
                 if keeps_kind || response.status == Status::Unfinished {
-                    let densities = counts
-                        .iter()
-                        .map(|&count| count as f64 / TRIAL_BYTES as f64);
+                    let loads = counts.iter().map(|&count| count as f64);
                     trials.push(Trial {
-                        way: Way {
-                            parent: way.parent,
-                            rng: way.rng.clone(),
-                        },
+                        way: way.clone(),
                         kind: parent.kind,
-                        densities: densities.collect(),
+                        loads: loads.collect(),
                     });
                 }
             }
@@ -163,14 +169,27 @@ fn try_ways(
     Ok(trials)
 }
 
+/// The number that is furthest from zero among the first words of an `output`.
+fn greatest_number(output: &[u8]) -> u64 {
+    let words = output
+        .split(u8::is_ascii_whitespace)
+        .take(20)
+        .flat_map(str::from_utf8);
+    words
+        .flat_map(str::parse::<f64>)
+        .map(|own| own.abs() as u64)
+        .max()
+        .unwrap_or(0)
+}
+
 /// Takes so `many` of the `trials`. Each is the one that adds most to how hard those before it work the
 /// solution's parts, for its kind of answer.
 fn hardest(mut trials: Vec<Trial>, many: usize) -> Vec<Way> {
-    let width = trials.first().map_or(0, |own| own.densities.len());
+    let width = trials.first().map_or(0, |own| own.loads.len());
     let most_of = |part: usize| {
         trials
             .iter()
-            .map(|own| own.densities[part])
+            .map(|own| own.loads[part])
             .fold(f64::MIN_POSITIVE, f64::max)
     };
     let most = Vec::from_iter((0..width).map(most_of));
@@ -179,9 +198,15 @@ fn hardest(mut trials: Vec<Trial>, many: usize) -> Vec<Way> {
         let gain = |trial: &Trial| -> f64 {
             let alike = || taken.iter().filter(|own| own.kind == trial.kind);
             let gain_in = |part: usize| {
-                let covered = alike().map(|own| own.densities[part]).fold(0.0, f64::max);
-                let share = trial.densities[part] / most[part];
-                (share - covered / most[part]).max(0.0) + share / 20.0
+                let covered = alike().map(|own| own.loads[part]).fold(0.0, f64::max);
+                let share = trial.loads[part] / most[part];
+                // The steps and the answer each weigh as much as a third of the probes.
+                let weight = if part < 2 {
+                    1.0 + width as f64 / 6.0
+                } else {
+                    1.0
+                };
+                weight * ((share - covered / most[part]).max(0.0) + share / 20.0)
             };
             let novelty = if parents.contains(&trial.way.parent) {
                 0.2
@@ -209,13 +234,13 @@ fn at_full_size(
     let (generator, parent) = (&subject.generator, &corpus.entries[way.parent]);
     let material = Material {
         dictionary: &subject.landmarks.dictionary,
-        donor: &parent.input,
+        donor: &way.input,
         sides: None,
         focus: Focus::Late,
     };
     let (mut ending, mut rng) = (None, Rng::new(way.rng.clone().next(), 1));
     for _ in 0..if ends_in_miss { TRIES_FOR_A_MISS } else { 0 } {
-        let child = mutate(generator, &parent.input, &material, &mut rng)?;
+        let child = mutate(generator, &way.input, &material, &mut rng)?;
         let seen = subject
             .observe(Vec::from_iter(child), subject.runner.step_limit(100))?
             .pop();
@@ -228,7 +253,7 @@ fn at_full_size(
     let ending = ending.as_ref().map(|own| &own.input[..]);
     let Some(input) = grow(
         generator,
-        &parent.input,
+        &way.input,
         ending,
         MAX_BYTES,
         &mut way.rng.clone(),

@@ -57,7 +57,7 @@ use crate::rounding::has_decimals;
 use crate::session::Stage;
 
 /// What a search with an effort of 1 may cost, in nominal nanoseconds.
-const BUDGET: f64 = 9.5e9;
+const BUDGET: f64 = 13e9;
 /// No input is taken to be left after so many attempts with no new one.
 const FRUITLESS_ATTEMPTS: usize = 1500;
 /// How many small inputs the instrumented solution must get right.
@@ -292,7 +292,7 @@ pub(crate) fn search(
         &subject,
         &mut search.corpus,
         tests,
-        budget / 8,
+        budget / 6,
         stream(8),
     )?);
     reserved.extend(inputs::draw_blind(

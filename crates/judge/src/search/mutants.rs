@@ -32,7 +32,8 @@ const MAX_KILLERS: usize = 20;
 const MAX_ALIKE_KILLERS: usize = 4;
 /// How often a late mutant's probe is passed before it differs. It gets one run for so many of another's.
 const DELAYS: [u64; 3] = [12, 100, 800];
-const RUNS_PER_LATE_RUN: usize = 4;
+const RUNS_PER_LATE_RUN: usize = 2;
+const LEAST_LATE_RUNS: usize = 3;
 /// How often one mutant is run in one pass.
 const MAX_RUNS: usize = 24;
 /// How many of the suite's tests a mutant is run on, whatever the budget.
@@ -61,8 +62,13 @@ impl MutantRuns {
 
     /// Whether it needs more killers, once the search has run so many `inputs`.
     fn wants_runs(&self, inputs: usize) -> bool {
-        let is_subtle =
-            RARITY * self.killers.len() * self.infecting.len() < self.tried.len() * inputs;
+        // Few inputs are long enough to infect a late one, and that says nothing of its subtlety.
+        let infecting = if self.is_late() {
+            inputs
+        } else {
+            self.infecting.len()
+        };
+        let is_subtle = RARITY * self.killers.len() * infecting < self.tried.len() * inputs;
         let wanted = if is_subtle {
             2 + inputs / INPUTS_PER_KILLER
         } else {
@@ -248,7 +254,10 @@ impl<'a> Mutants<'a> {
             } else {
                 Aspect::Kill
             };
-            corpus.add_feature(id, Feature::new(aspect, position));
+            // Any long test kills a late mutant that dies at once.
+            if !record.is_late() || record.tried.len() > LEAST_LATE_RUNS {
+                corpus.add_feature(id, Feature::new(aspect, position));
+            }
         }
     }
 
@@ -281,11 +290,17 @@ impl<'a> Mutants<'a> {
     /// Picks an input to run a mutant on. At first that is the earliest, which many mutants share, so
     /// that few tests kill all the easy ones. Later it is one with a rare feature.
     fn candidate(&mut self, position: usize, corpus: &mut Corpus) -> EntryId {
-        const ASPECTS: [Aspect; 4] = [
+        // An input that kills one subtle mutant is likely to kill others.
+        const ASPECTS: [Aspect; 9] = [
             Aspect::Branch,
             Aspect::Path,
             Aspect::Closeness,
             Aspect::Answer,
+            Aspect::Threshold,
+            Aspect::NearMiss,
+            Aspect::Wandered,
+            Aspect::Kill,
+            Aspect::LateKill,
         ];
         let record = &self.records[position];
         if record.tried.len() < 2 && record.tried.len() < record.infecting.len() {

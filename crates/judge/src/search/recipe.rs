@@ -2,7 +2,7 @@
 
 use engine::testgen::generate::{Plan, Rng};
 use engine::testgen::mutate::{
-    Focus, Invariant, Material, align, between, grow, mutate, near_miss,
+    Focus, Invariant, Material, align, between, grow, magnify, mutate, near_miss,
 };
 use run::instrument::Status;
 use support::digest::digest;
@@ -23,6 +23,10 @@ const MAX_HALVINGS: usize = 70;
 /// An answer that changes at each of so many steps has no threshold to find.
 const CHANGES_OF_A_SLOPE: usize = 6;
 
+/// The edits of one walk, and the length beyond which it lets no input grow.
+pub(super) const WALK_STEPS: usize = 40;
+pub(super) const MAX_WALK_BYTES: usize = 600;
+
 pub(super) enum Recipe {
     Fresh(Plan),
     Plain(Plan),
@@ -36,6 +40,12 @@ pub(super) enum Recipe {
     /// One of its lists gets the values of another.
     Aligned(EntryId),
     Grown(EntryId),
+    Magnified(EntryId),
+    /// It is edited many times, with parts of the donor, and only edits that keep its kind of answer are kept.
+    Walk {
+        parent: EntryId,
+        donor: EntryId,
+    },
     /// One item near its end is changed.
     BrokenLate(EntryId),
     NearMiss(EntryId, Invariant),
@@ -63,6 +73,7 @@ struct Answered {
     input: Vec<u8>,
     kind: u64,
     answer: u64,
+    steps: u64,
 }
 
 /// Follows one recipe, on any thread.
@@ -87,6 +98,7 @@ impl Cook<'_> {
                 self.note_miss(parent, &child, Some(invariant))
             }
             (&Recipe::BrokenLate(parent), Some(child)) => self.note_miss(parent, &child, None),
+            (&Recipe::Walk { parent, donor }, _) => self.walk(parent, donor)?,
             (&Recipe::Boundary(ends), _) => self.find_boundary(ends.map(|id| self.entry(id)))?,
             (&Recipe::Threshold(parent), Some(child)) => {
                 self.find_threshold([self.entry(parent), child])?
@@ -136,7 +148,8 @@ impl Cook<'_> {
             Recipe::NearMiss(parent, invariant) => {
                 near_miss(generator, input(parent), *invariant, rng)
             }
-            Recipe::Boundary(_) => Ok(None),
+            Recipe::Magnified(parent) => magnify(generator, input(parent), rng),
+            Recipe::Boundary(_) | Recipe::Walk { .. } => Ok(None),
             Recipe::Mutation {
                 parent,
                 donor,
@@ -168,6 +181,7 @@ impl Cook<'_> {
             input: entry.input.clone(),
             kind: entry.kind,
             answer: digest(&entry.response.output),
+            steps: entry.response.steps,
         }
     }
 
@@ -197,6 +211,7 @@ impl Cook<'_> {
             input: input.clone(),
             kind: observation.kind,
             answer: digest(&response.output),
+            steps: response.steps,
         });
         self.batch.observations.push(observation);
         Ok(answered)
@@ -214,6 +229,48 @@ impl Cook<'_> {
             let size = magnitude(child.input.len() as u64) / 2;
             self.mark(child, Feature::new(Aspect::NearMiss, (kind, kept, size)));
         }
+    }
+
+    fn walk(&mut self, parent: EntryId, donor: EntryId) -> Result<()> {
+        let (subject, start) = (self.subject, &self.corpus.entries[parent]);
+        let material = Material {
+            dictionary: &subject.landmarks.dictionary,
+            donor: &self.corpus.entries[donor].input,
+            sides: None,
+            focus: Focus::Gentle,
+        };
+        let (mut input, mut misses) = (start.input.clone(), Vec::new());
+        for _ in 0..WALK_STEPS {
+            let invariant = Some(*self.rng.choose(&Invariant::ALL)).filter(|_| self.rng.one_in(4));
+            let child = match invariant {
+                Some(invariant) => near_miss(&subject.generator, &input, invariant, &mut self.rng)?,
+                None => mutate(&subject.generator, &input, &material, &mut self.rng)?,
+            };
+            let Some(child) = child.filter(|own| own.len() <= MAX_WALK_BYTES) else {
+                self.batch.price += WASTED_ATTEMPT;
+                continue;
+            };
+            let (kind, price) = subject.glimpse(&child, self.step_limit)?;
+            self.batch.price += price;
+            match kind {
+                Some(kind) if kind == start.kind => input = child,
+                Some(_) => misses.push((child, invariant)),
+                None => {}
+            }
+        }
+        if let Some(end) = self
+            .answered(Some(input))?
+            .filter(|end| end.input != start.input)
+        {
+            let size = magnitude(end.input.len() as u64);
+            self.mark(&end, Feature::new(Aspect::Wandered, (end.kind, size)));
+        }
+        for (miss, invariant) in misses.into_iter().rev().take(4) {
+            if let Some(miss) = self.answered(Some(miss))? {
+                self.note_miss(parent, &miss, invariant);
+            }
+        }
+        Ok(())
     }
 
     fn find_boundary(&mut self, ends: [Answered; 2]) -> Result<()> {
@@ -234,9 +291,8 @@ impl Cook<'_> {
             && let Some(ends) = self.bisect(ends, |own| own.answer)?
             && self.batch.observations.len() > runs + 1
         {
-            let size = magnitude(ends[0].input.len() as u64);
-            for (side, end) in ends.iter().enumerate() {
-                self.mark(end, Feature::new(Aspect::Threshold, (size, side)));
+            for end in &ends {
+                self.mark(end, Feature::new(Aspect::Threshold, magnitude(end.steps)));
             }
         }
         Ok(())

@@ -352,6 +352,17 @@ impl<'a> Subject<'a> {
             .collect())
     }
 
+    /// Runs an `input` only for the kind of its answer, if it has one. It also gives the price of that.
+    pub(super) fn glimpse(&self, input: &[u8], step_limit: u64) -> Result<(Option<u64>, u64)> {
+        let response = self
+            .runner
+            .run(&[Request::new(input, step_limit)])?
+            .remove(0);
+        let kind = || feature::of_answer(&response.output, &self.landmarks.dictionary).kind;
+        let price = self.runner.price(input, &response);
+        Ok(((response.status == Status::Exit(0)).then(kind), price))
+    }
+
     /// Like [`observe`](Self::observe), for inputs of any size and in any order. A heavy one is
     /// taken to be unfinished.
     pub(super) fn observe_any(&self, inputs: &[&[u8]]) -> Result<Vec<Observation>> {

@@ -10,7 +10,7 @@
 
 enum { MAX_PROBES = 1 << 16, BYTES_PER_READING = 96 };
 /* A small input can take a long time in `memset`, or in the blocks of C++'s templates. */
-enum { BYTES_PER_STEP = 16, BLOCKS_PER_STEP = 4 };
+enum { BYTES_PER_STEP = 16, BLOCKS_PER_STEP = 2 };
 
 struct reading {
     unsigned long long hits;

@@ -698,6 +698,10 @@ impl Constraints<'_> {
         self.loops.steps()
     }
 
+    pub(crate) fn steps_ahead(&self) -> u64 {
+        self.loops.steps_ahead()
+    }
+
     /// The previous value of an `order`, or the first of a `same`.
     pub(crate) fn reference(&self, memory: MemoryId) -> Option<&Value> {
         Some(&self.memories[memory].reference.as_ref()?.value)

@@ -233,6 +233,8 @@ fn spelled_number<V>(text: &[u8]) -> Result<Value, EvalFailure<V>> {
 pub(crate) struct Loops {
     counters: RefCell<Vec<(CounterId, i64)>>,
     steps: Cell<u64>,
+    /// The steps that a generator has taken to foresee them, which count towards no limit.
+    steps_ahead: Cell<u64>,
     /// The last few long texts that were found to be ASCII, since a loop asks at each step.
     ascii_texts: RefCell<Vec<Arc<[u8]>>>,
 }
@@ -256,6 +258,14 @@ impl Loops {
 
     pub(crate) fn steps(&self) -> u64 {
         self.steps.get()
+    }
+
+    pub(crate) fn steps_ahead(&self) -> u64 {
+        self.steps_ahead.get()
+    }
+
+    pub(crate) fn look_ahead(&self) {
+        self.steps_ahead.set(self.steps_ahead.get() + 1);
     }
 
     /// Counts so many `steps`, and says whether they are still within the limit.

@@ -207,14 +207,24 @@ impl<'f> Analysis<'f> {
             .any(|end| self.is_among(bound, &end.variables()))
     }
 
-    /// Whether the numbers at two nodes have one upper end, as the two ends of an edge have.
+    /// Whether the numbers at two nodes are of one sort: of one rule, or with one variable for an upper
+    /// end, as the two ends of an edge are.
     pub(crate) fn have_one_range(&self, one: NodeId, other: NodeId) -> bool {
+        let rules = |node| {
+            self.format
+                .rules_of(node)
+                .filter(|own| own.range.is_some())
+                .filter_map(|own| own.rule)
+        };
         let end = |node| {
             self.upper_ends(node)
                 .next()
-                .map(|end| (end.variables(), end.constant_number()))
+                .map(Expr::variables)
+                .filter(|all| !all.is_empty())
         };
-        one == other || (end(one).is_some() && end(one) == end(other))
+        one == other
+            || rules(one).any(|rule| rules(other).any(|own| own == rule))
+            || (end(one).is_some() && end(one) == end(other))
     }
 
     pub(crate) fn has_recursion(&self, node: NodeId) -> bool {

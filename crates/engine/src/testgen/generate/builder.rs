@@ -34,6 +34,8 @@ const FREE_WASTE: u64 = 3000;
 const WASTE_PER_BYTE: u64 = 40;
 /// The steps that the counters of asserts may take, after which nothing is tried again.
 const WASTED_STEPS: u64 = 2 * LOOP_STEPS;
+/// A hasty plan gives an input up after so many steps of loops.
+const HASTY_STEPS: u64 = 5 * LOOP_STEPS;
 /// The length of a long list. A shorter one is not worth the fast path, and mostly keeps the
 /// distributions that it finds.
 const LONG: u64 = 12;
@@ -112,9 +114,9 @@ impl<'b> InputBuilder<'b> {
         self.rule(FILE, model)
     }
 
-    /// The steps that the asserts' loops have taken.
+    /// The steps that the asserts' loops have taken, and those that foresaw them.
     pub(super) fn loop_steps(&self) -> u64 {
-        self.context.constraints.loop_steps()
+        self.context.constraints.loop_steps() + self.context.constraints.steps_ahead()
     }
 
     /// About how many bytes its retries have thrown away.
@@ -408,6 +410,9 @@ impl<'b> InputBuilder<'b> {
                 if done == length {
                     break;
                 }
+            }
+            if self.choices.plan.is_hasty && self.loop_steps() > HASTY_STEPS {
+                return Err(DeadEnd("its asserts take too long".into()));
             }
             self.context.constraints.begin_item(id);
             let step = list.step(done);

@@ -231,8 +231,21 @@ pub(super) fn for_each_case(clause: &Clause<'_>, forecast: &Forecast<'_>, visit:
             ways.push(pinned);
         }
     }
+    let indices = clause
+        .parts()
+        .into_iter()
+        .filter_map(as_element)
+        .flat_map(|(_, indices)| indices);
+    let of_index = |index: &Expr<Variable>| match index.term {
+        Term::Counter(id) if clause.counters.len() > 1 => Some(id),
+        _ => None,
+    };
+    let reach = Reach {
+        index: reach,
+        counters: indices.filter_map(of_index).collect(),
+    };
     for pinned in &ways {
-        run_through(&clause.counters, pinned, reach, forecast, visit);
+        run_through(&clause.counters, pinned, &reach, forecast, visit);
     }
 }
 
@@ -263,28 +276,42 @@ fn pin(indices: &[Expr<Variable>], wanted: &[i64], forecast: &Forecast<'_>) -> O
     Some(pinned)
 }
 
+/// How far a clause can see.
+struct Reach {
+    /// The greatest index that has a value.
+    index: i64,
+    /// The counters of pairs that are indices. Beyond that index, they tell of nothing.
+    counters: Vec<CounterId>,
+}
+
 /// Calls `visit` for each value of the `counters`. A counter whose last value is not known yet goes
-/// up to `reach`.
+/// up to the `reach`.
 fn run_through(
     counters: &[Counter<'_, Variable>],
     pinned: &Pinned,
-    reach: i64,
+    reach: &Reach,
     forecast: &Forecast<'_>,
     visit: &mut dyn FnMut(),
 ) {
     let Some((counter, rest)) = counters.split_first() else {
         return visit();
     };
-    let range = counter
-        .range(forecast)
-        .or_else(|_| counter.first.index(forecast).map(|first| first..=reach));
+    let range = counter.range(forecast).or_else(|_| {
+        counter
+            .first
+            .index(forecast)
+            .map(|first| first..=reach.index)
+    });
     let (Ok(mut range), Some(loops)) = (range, forecast.loops()) else {
         return;
     };
     if let Some(&(_, value)) = pinned.iter().find(|(id, _)| *id == counter.id) {
         range = value.max(*range.start())..=value.min(*range.end());
+    } else if reach.counters.contains(&counter.id) {
+        range = *range.start()..=reach.index.min(*range.end());
     }
     for value in range.take(MAX_CASES) {
+        loops.look_ahead();
         loops.with(counter.id, value, || {
             run_through(rest, pinned, reach, forecast, visit)
         });

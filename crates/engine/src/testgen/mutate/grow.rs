@@ -17,6 +17,9 @@ use crate::spec::format::{Kind, NodeId};
 use crate::testgen::generate::{Generator, NumberRole, Rng};
 use crate::testgen::{characters, is_number, number_in};
 
+/// A number is not shifted unless its range has room for so many copies.
+const LEAST_SHIFTS: u64 = 50;
+
 /// Where the copies of a sequence's items go. A place in it is given in thousandths of its length.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pattern {
@@ -92,12 +95,13 @@ pub fn grow(
     let Some(growth) = Growth::draw(generator, &tree, rng) else {
         return Ok(None);
     };
-    let copies = growth.copies(most_bytes);
+    let mut edits = Edits::default();
+    edits.shifts = growth.shifts(rng);
+    let room = edits.shifts.iter().map(|shift| growth.room_for(shift));
+    let copies = room.fold(growth.copies(most_bytes), u64::min);
     if copies == 0 {
         return Ok(None);
     }
-    let mut edits = Edits::default();
-    edits.shifts = growth.shifts(copies, rng);
     growth.enlarge_numbers(copies, &mut edits, rng);
     for &sequence in &growth.sequences {
         let place = tree
@@ -200,7 +204,7 @@ impl<'a, 't> Growth<'a, 't> {
     }
 
     /// What is added to the numbers of each copy, so that they are new nodes, new keys or later times.
-    fn shifts(&self, copies: u64, rng: &mut Rng) -> Vec<Shift> {
+    fn shifts(&self, rng: &mut Rng) -> Vec<Shift> {
         let analysis = &self.generator.analysis;
         let values = |node| {
             self.tree
@@ -245,17 +249,31 @@ impl<'a, 't> Growth<'a, 't> {
                 2 => Number::ONE,
                 _ => continue,
             };
-            let last = &most + &(&step * &copies.into());
-            if shifts_any && last <= analysis.greatest(alike[0]).into() {
-                let step = || step.clone();
-                shifts.extend(alike.iter().map(|&node| Shift {
-                    node,
-                    step: step(),
-                    fixed: None,
-                }));
+            let shift = |&node| Shift {
+                node,
+                step: step.clone(),
+                fixed: None,
+            };
+            let own = Vec::from_iter(alike.iter().map(shift));
+            if shifts_any && own.iter().all(|own| self.room_for(own) >= LEAST_SHIFTS) {
+                shifts.extend(own);
             }
         }
         shifts
+    }
+
+    /// How many copies can have this `shift` before a number is out of its range.
+    fn room_for(&self, shift: &Shift) -> u64 {
+        let values = self
+            .tree
+            .parts_of(shift.node)
+            .filter_map(|own| number_in(own.bytes()));
+        let top = Number::from(self.generator.analysis.greatest(shift.node));
+        let room = values
+            .max()
+            .and_then(|most| (&top - &most).floor_divide(&shift.step.abs()));
+        room.and_then(|room| room.to_i64())
+            .map_or(u64::MAX, |room| room.max(0) as u64)
     }
 
     /// A number outside the lists, such as a capacity, may have to grow with them.

@@ -5,7 +5,9 @@
 //! turns a value that is out of range into its bound. The result is validated like any other input.
 
 mod align;
+mod gentle;
 mod grow;
+mod magnify;
 mod near_miss;
 mod rename;
 mod values;
@@ -14,6 +16,7 @@ use std::ops::RangeInclusive;
 
 pub use align::align;
 pub use grow::grow;
+pub use magnify::magnify;
 pub use near_miss::{Invariant, near_miss};
 use support::error::Result;
 use support::number::Number;
@@ -53,9 +56,11 @@ pub struct Material<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Focus {
     Anywhere,
+    /// Anywhere, but by little, and so that the input gets no plainer.
+    Gentle,
     /// One value or choice near its end, so that all before it is as it was.
     Late,
-    /// One number, by much. One that is in no list is preferred.
+    /// One number, by much. Each place of the format is as likely as another.
     OneNumber,
 }
 
@@ -154,6 +159,7 @@ impl<'t> Mutator<'_, 't> {
     fn edit(&mut self) -> Option<()> {
         match self.material.focus {
             Focus::Anywhere => {}
+            Focus::Gentle => return self.edit_gently(),
             Focus::Late => return self.edit_late(),
             Focus::OneNumber => return self.edit_one_number(),
         }
@@ -210,16 +216,11 @@ impl<'t> Mutator<'_, 't> {
 
     fn edit_one_number(&mut self) -> Option<()> {
         let mut places = self.numbers();
-        let is_outside = |own: &NumberAt<'_>| {
-            self.tree
-                .format()
-                .lists_around(own.part.node())
-                .next()
-                .is_none()
-        };
-        if places.iter().any(is_outside) && !self.rng.one_in(4) {
-            places.retain(is_outside);
-        }
+        let mut nodes = Vec::from_iter(places.iter().map(|own| own.part.node()));
+        nodes.sort();
+        nodes.dedup();
+        let node = self.any(&nodes)?;
+        places.retain(|own| own.part.node() == node);
         let place = self.any(&places)?;
         let factor = Number::int(1 << (1 + self.rng.up_to(3) * self.rng.up_to(4)));
         let value = match self.rng.up_to(4) {
