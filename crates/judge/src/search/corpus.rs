@@ -7,7 +7,7 @@ use index_vec::{IndexVec, define_index_type};
 use run::instrument::{ProbeId, Response, Status};
 use support::digest::digest;
 
-use super::feature::{Aspect, Feature, FeatureKey};
+use super::feature::{Aspect, Feature, FeatureKey, Variety};
 
 define_index_type! {
     pub(super) struct EntryId = u32;
@@ -35,6 +35,7 @@ pub(super) struct CorpusEntry {
     pub input: Vec<u8>,
     pub response: Response,
     pub kind: u64,
+    pub variety: Variety,
     pub features: Vec<FeatureId>,
 }
 
@@ -64,7 +65,8 @@ pub(super) struct Corpus {
     ids: HashMap<FeatureKey, FeatureId>,
     /// Each entry, by the digest of its input.
     seen: HashMap<u64, EntryId>,
-    /// Each kind of answer, with how many inputs had it that were drawn plainly.
+    /// Each kind of answer, with the bytes of the plainly drawn inputs that had it. So an answer that only
+    /// tiny inputs have is a rare one.
     drawn: HashMap<u64, usize>,
     rng: Rng,
 }
@@ -111,6 +113,7 @@ impl Corpus {
         self.seen
             .insert(digest(&observation.input[..]), self.entries.next_idx());
         let id = self.entries.push(CorpusEntry {
+            variety: Variety::of(&observation.input),
             input: observation.input,
             response: observation.response,
             kind: observation.kind,
@@ -132,7 +135,9 @@ impl Corpus {
 
     /// Notes that this `entry` was drawn at random.
     pub(super) fn note_drawn(&mut self, entry: EntryId) {
-        *self.drawn.entry(self.entries[entry].kind).or_default() += 1;
+        const MOST_WEIGHT: usize = 300;
+        let entry = &self.entries[entry];
+        *self.drawn.entry(entry.kind).or_default() += entry.input.len().min(MOST_WEIGHT);
     }
 
     /// Whether chance seldom gives this `kind` of answer.
@@ -141,7 +146,7 @@ impl Corpus {
         self.drawn_with(kind) * RARITY.max(self.kinds()) <= self.drawn.values().sum::<usize>()
     }
 
-    /// How many of the inputs that were drawn have this `kind` of answer.
+    /// How much of what was drawn has this `kind` of answer.
     pub(super) fn drawn_with(&self, kind: u64) -> usize {
         self.drawn.get(&kind).copied().unwrap_or(0)
     }

@@ -11,7 +11,7 @@ use support::error::Result;
 use support::number::Number;
 
 use super::corpus::{Corpus, EntryId};
-use super::feature::{Aspect, magnitude};
+use super::feature::{Aspect, Variety, magnitude};
 use super::inputs::{plain_plan, small_plan, walk_plan};
 use super::recipe::{Batch, Cook, MAX_WALK_BYTES, Recipe};
 use super::runner::{MAX_SMALL_BYTES, Subject};
@@ -45,6 +45,10 @@ const LEADS: [Aspect; 20] = [
 ];
 /// How often the way between two kinds of answer is bisected.
 const BISECTIONS_PER_PAIR: u32 = 12;
+/// A walk starts from no longer an input than this, if another walk is under way for its kind.
+const MAX_START_BYTES: usize = 60;
+/// However dear its asserts, an input of this length is still edited.
+const LEAST_MOST_BYTES: usize = 250;
 /// A bisection takes about as many runs as so many other attempts.
 const ATTEMPTS_PER_BISECTION: usize = 30;
 
@@ -60,6 +64,8 @@ pub(super) struct Explorer {
     started: HashMap<[u64; 2], u32>,
     /// What a run may cost, in hundredths of the usual. It falls if long runs take too much.
     allowance: u64,
+    /// The length of the longest input to edit. It falls if checking inputs takes too much.
+    most_bytes: usize,
     /// Where a walk has got to, for each rare kind of answer and each size.
     walkers: BTreeMap<(u64, u32), EntryId>,
     /// How many inputs were to be drawn afresh, and how many new ones came of that.
@@ -84,6 +90,7 @@ impl Explorer {
             bisections: VecDeque::new(),
             started: HashMap::new(),
             allowance: 100,
+            most_bytes: MAX_SMALL_BYTES,
             walkers: BTreeMap::new(),
             fresh_tried: 0,
             fresh_found: 0,
@@ -108,6 +115,7 @@ impl Explorer {
                 subject,
                 corpus,
                 step_limit,
+                most_bytes: self.most_bytes,
                 rng: rng.clone(),
                 batch: Batch::default(),
             };
@@ -119,9 +127,10 @@ impl Explorer {
         };
         let batches = subject.problem.map(&recipes, follow)?;
 
+        let making = subject.making_price() - made_before;
         let mut round = Round {
             new_inputs: 0,
-            price: subject.making_price() - made_before,
+            price: making,
         };
         let mut long_runs = 0;
         for ((recipe, _), batch) in recipes.iter().zip(batches) {
@@ -139,6 +148,9 @@ impl Explorer {
                 }
                 corpus.mark(&input, feature);
             }
+        }
+        if making > round.price / 2 {
+            self.most_bytes = (self.most_bytes / 2).max(LEAST_MOST_BYTES);
         }
         if long_runs > round.price / 4 {
             self.allowance = (self.allowance / 2).max(5);
@@ -179,7 +191,7 @@ impl Explorer {
 
     /// Now and then, gives an edit that is aimed at one sort of fault.
     fn special_edit(&mut self, corpus: &mut Corpus) -> Option<Recipe> {
-        use Aspect::{Depth, LateKill, Path, Plain, Reach, Threshold, Wandered};
+        use Aspect::{Depth, Path, Plain, Reach, Wandered};
 
         let (invariant, has_kinds) = (*self.rng.choose(&Invariant::ALL), corpus.kinds() > 1);
         let near_miss = |id| Recipe::NearMiss(id, invariant);
@@ -189,15 +201,37 @@ impl Explorer {
             22..30 => (&[Reach, Reach, Path, Wandered], &Recipe::Grown),
             30..34 => (&[Plain], &Recipe::Aligned),
             34..40 => (&[Reach, Path, Wandered], &Recipe::Magnified),
-            40..46 => (
-                &[Plain, Depth, Depth, LateKill, Threshold],
-                &Recipe::Threshold,
-            ),
-            46..51 if has_kinds => return self.walk(corpus),
+            40..43 => return self.threshold(corpus),
+            43..48 if has_kinds => return self.walk(corpus),
             _ => return None,
         };
         let (parent, _) = corpus.pick(*self.rng.choose(aspects))?;
-        (corpus.entries[parent].input.len() <= MAX_SMALL_BYTES).then(|| recipe(parent))
+        (corpus.entries[parent].input.len() <= self.most_bytes).then(|| recipe(parent))
+    }
+
+    /// A threshold tells most where the solution has worked hard on a short input.
+    fn threshold(&mut self, corpus: &mut Corpus) -> Option<Recipe> {
+        let aspects = [
+            Aspect::Plain,
+            Aspect::Depth,
+            Aspect::Depth,
+            Aspect::Threshold,
+        ];
+        let rivals =
+            (0..1 << self.rng.up_to(5)).filter_map(|_| corpus.pick(*self.rng.choose(&aspects)));
+        let rivals = Vec::from_iter(rivals.map(|(id, _)| id));
+        let work = |&id: &EntryId| {
+            let entry = &corpus.entries[id];
+            let hits = entry
+                .response
+                .readings
+                .iter()
+                .map(|own| u64::from(magnitude(own.hits)).pow(2));
+            let Variety { words, distinct } = entry.variety;
+            hits.sum::<u64>() * distinct * distinct / (words * words * (words + 10).isqrt())
+        };
+        let parent = rivals.into_iter().max_by_key(work)?;
+        (corpus.entries[parent].input.len() <= self.most_bytes).then_some(Recipe::Threshold(parent))
     }
 
     /// A walk mostly goes on from the end of an earlier one.
@@ -206,9 +240,18 @@ impl Explorer {
         let parent = match self.walkers.values().nth(position) {
             Some(&walker) => walker,
             None => {
-                corpus
-                    .pick(*self.rng.choose(&[Aspect::Reach, Aspect::Path]))?
-                    .0
+                // A long input is likely to be one thing repeated, which no walk would undo.
+                let rivals =
+                    [Aspect::Reach, Aspect::Reach, Aspect::Path].map(|aspect| corpus.pick(aspect));
+                let rivals = rivals.into_iter().flatten().map(|(id, _)| id);
+                let rare = rivals.filter(|&id| corpus.is_rare(corpus.entries[id].kind));
+                let start = rare.min_by_key(|&id| corpus.entries[id].input.len())?;
+                let is_first = self
+                    .walkers
+                    .keys()
+                    .all(|&(kind, _)| kind != corpus.entries[start].kind);
+                Some(start)
+                    .filter(|_| is_first || corpus.entries[start].input.len() <= MAX_START_BYTES)?
             }
         };
         let (donor, _) = corpus
@@ -250,7 +293,7 @@ impl Explorer {
             (parent, feature.comparison)
         };
         let donor = EntryId::new(self.rng.up_to(corpus.entries.len() as u64 - 1) as usize);
-        let is_small = |id: EntryId| corpus.entries[id].input.len() <= MAX_SMALL_BYTES;
+        let is_small = |id: EntryId| corpus.entries[id].input.len() <= self.most_bytes;
         if !is_small(parent) {
             return None;
         }

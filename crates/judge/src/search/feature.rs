@@ -1,6 +1,7 @@
 //! What makes one run differ from another. The search goes after rare features, and the suite
 //! covers as many as it can.
 
+use std::collections::HashSet;
 use std::hash::Hash;
 
 use engine::testgen::mutate::Dictionary;
@@ -191,6 +192,36 @@ pub(super) fn of_categories(
             .map(move |own| Feature::new(Aspect::Category, (own, place)))
     };
     places.flat_map(with_each).collect()
+}
+
+/// How many words an input has, and how many different ones. A word that is no number counts by its
+/// pairs of characters.
+#[derive(Clone, Copy)]
+pub(super) struct Variety {
+    pub words: u64,
+    pub distinct: u64,
+}
+
+impl Variety {
+    pub(super) fn of(input: &[u8]) -> Self {
+        const LOOKED_AT: usize = 2 << 10;
+        let mut words: Vec<&[u8]> = vec![&[]];
+        for word in input[..input.len().min(LOOKED_AT)].split(u8::is_ascii_whitespace) {
+            match word.last().is_some_and(u8::is_ascii_digit) || word.len() == 1 {
+                true => words.push(word),
+                false => words.extend(word.chunks(2)),
+            }
+        }
+        let distinct = HashSet::<&&[u8]>::from_iter(&words).len() as u64;
+        Self {
+            words: words.len() as u64,
+            distinct,
+        }
+    }
+
+    pub(super) fn share(self) -> f64 {
+        self.distinct as f64 / self.words as f64
+    }
 }
 
 /// The number of bits that a `count` takes.

@@ -31,7 +31,7 @@ const BATCH: usize = 2;
 /// show on a few items, which cost little. These tables and the next were tuned on the first half of
 /// the exercises of `benches/strength.rs`.
 const REACHES: [u64; 16] = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 20, 40, 100];
-const PLAIN_REACHES: [u64; 5] = [6, 10, 16, 30, 80];
+const PLAIN_REACHES: [u64; 6] = [5, 7, 10, 16, 30, 80];
 const SCALES: [u32; 10] = [1, 2, 3, 5, 6, 10, 15, 30, 100, 1000];
 const BLIND_REACHES: [u64; 7] = [2, 3, 5, 8, 12, 25, 60];
 const WALK_REACHES: [u64; 4] = [30, 60, 100, 200];
@@ -164,6 +164,7 @@ pub(super) fn plain_plan(rng: &mut Rng) -> Plan {
         Spread::Uniform,
         Spread::Within(10),
         Spread::Within(100),
+        Spread::Within(1000),
     ];
     Plan::within(*rng.choose(&PLAIN_REACHES)).with_spread(*rng.choose(&spread))
 }

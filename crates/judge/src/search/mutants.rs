@@ -306,8 +306,19 @@ impl<'a> Mutants<'a> {
         if record.tried.len() < 2 && record.tried.len() < record.infecting.len() {
             return record.infecting[record.tried.len()];
         }
-        for _ in 0..self.rng.up_to(8) {
-            if let Some((entry, _)) = corpus.pick(*self.rng.choose(&ASPECTS))
+        const LATE_ASPECTS: [Aspect; 4] = [
+            Aspect::Threshold,
+            Aspect::Threshold,
+            Aspect::NearMiss,
+            Aspect::LateKill,
+        ];
+        let aspects: &[Aspect] = if record.is_late() {
+            &LATE_ASPECTS
+        } else {
+            &ASPECTS
+        };
+        for _ in 0..self.rng.up_to(if record.is_late() { 30 } else { 8 }) {
+            if let Some((entry, _)) = corpus.pick(*self.rng.choose(aspects))
                 && record.infecting.binary_search(&entry).is_ok()
                 && corpus.entries[entry].input.len() <= MAX_SMALL_BYTES
                 && !record.tried.contains(&entry)

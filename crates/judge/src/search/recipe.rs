@@ -12,7 +12,7 @@ use support::number::Number;
 use super::corpus::{Corpus, EntryId, Observation};
 use super::feature::{Aspect, Feature, magnitude};
 use super::inputs::attempt;
-use super::runner::{MAX_SMALL_BYTES, Subject};
+use super::runner::Subject;
 use crate::problem::Problem;
 use crate::rounding::{InputDecimal, decimals, respelt};
 
@@ -20,6 +20,9 @@ use crate::rounding::{InputDecimal, decimals, respelt};
 const WASTED_ATTEMPT: u64 = 150_000;
 /// A bisection takes no more steps than these.
 const MAX_HALVINGS: usize = 70;
+/// How often a number of one input is moved, and from how many of those moves a threshold is sought.
+const TRIES_FOR_THRESHOLDS: usize = 10;
+const THRESHOLDS_PER_INPUT: usize = 3;
 /// An answer that changes at each of so many steps has no threshold to find.
 const CHANGES_OF_A_SLOPE: usize = 6;
 
@@ -81,6 +84,8 @@ pub(super) struct Cook<'a> {
     pub subject: &'a Subject<'a>,
     pub corpus: &'a Corpus,
     pub step_limit: u64,
+    /// The length to which an input may be grown.
+    pub most_bytes: usize,
     pub rng: Rng,
     pub batch: Batch,
 }
@@ -100,9 +105,7 @@ impl Cook<'_> {
             (&Recipe::BrokenLate(parent), Some(child)) => self.note_miss(parent, &child, None),
             (&Recipe::Walk { parent, donor }, _) => self.walk(parent, donor)?,
             (&Recipe::Boundary(ends), _) => self.find_boundary(ends.map(|id| self.entry(id)))?,
-            (&Recipe::Threshold(parent), Some(child)) => {
-                self.find_threshold([self.entry(parent), child])?
-            }
+            (&Recipe::Threshold(parent), _) => self.find_thresholds(parent)?,
             _ => {}
         }
         self.batch.price = self.batch.price.max(WASTED_ATTEMPT);
@@ -129,7 +132,7 @@ impl Cook<'_> {
                     generator,
                     input(parent),
                     None,
-                    bytes.min(MAX_SMALL_BYTES),
+                    bytes.min(self.most_bytes),
                     rng,
                 )
             }
@@ -139,17 +142,11 @@ impl Cook<'_> {
                 &material(parent, Focus::Late),
                 rng,
             ),
-            Recipe::Threshold(parent) => mutate(
-                generator,
-                input(parent),
-                &material(parent, Focus::OneNumber),
-                rng,
-            ),
             Recipe::NearMiss(parent, invariant) => {
                 near_miss(generator, input(parent), *invariant, rng)
             }
             Recipe::Magnified(parent) => magnify(generator, input(parent), rng),
-            Recipe::Boundary(_) | Recipe::Walk { .. } => Ok(None),
+            Recipe::Boundary(_) | Recipe::Threshold(_) | Recipe::Walk { .. } => Ok(None),
             Recipe::Mutation {
                 parent,
                 donor,
@@ -285,14 +282,39 @@ impl Cook<'_> {
         Ok(())
     }
 
-    fn find_threshold(&mut self, ends: [Answered; 2]) -> Result<()> {
-        let runs = self.batch.observations.len();
-        if ends[0].answer != ends[1].answer
-            && let Some(ends) = self.bisect(ends, |own| own.answer)?
-            && self.batch.observations.len() > runs + 1
-        {
-            for end in &ends {
-                self.mark(end, Feature::new(Aspect::Threshold, magnitude(end.steps)));
+    fn find_thresholds(&mut self, parent: EntryId) -> Result<()> {
+        let (subject, mut start) = (self.subject, self.entry(parent));
+        let material = Material {
+            dictionary: &subject.landmarks.dictionary,
+            donor: &self.corpus.entries[parent].input,
+            sides: None,
+            focus: Focus::OneNumber,
+        };
+        let mut bisections = 0;
+        for _ in 0..TRIES_FOR_THRESHOLDS {
+            let moved = mutate(&subject.generator, &start.input, &material, &mut self.rng)?;
+            let Some(moved) = self
+                .answered(moved)?
+                .filter(|own| own.answer != start.answer)
+            else {
+                continue;
+            };
+            let runs = self.batch.observations.len();
+            if let Some(ends) = self.bisect([start.clone(), moved], |own| own.answer)?
+                && self.batch.observations.len() > runs + 1
+            {
+                for end in &ends {
+                    self.mark(end, Feature::new(Aspect::Threshold, magnitude(end.steps)));
+                }
+                // The next number is moved where this one has left no slack.
+                start = ends
+                    .into_iter()
+                    .max_by_key(|end| end.steps)
+                    .unwrap_or(start);
+            }
+            bisections += 1;
+            if bisections == THRESHOLDS_PER_INPUT {
+                break;
             }
         }
         Ok(())

@@ -16,13 +16,13 @@ use super::runner::MAX_SMALL_BYTES;
 /// The aspect that each turn covers, where `None` is a turn for balance.
 /// The table was tuned on the first half of the exercises of `benches/strength.rs`.
 #[rustfmt::skip]
-const TURNS: [Option<Aspect>; 41] = {
+const TURNS: [Option<Aspect>; 43] = {
     use Aspect::*;
     [
         Some(Kill), Some(Branch), Some(Answer), Some(Plain), Some(Shape), Some(NearMiss), Some(Kill), Some(Wandered),
         Some(Path), Some(Record), Some(LateKill), Some(Shape), Some(Kill), None, Some(Boundary),
-        Some(Plain), Some(Category), Some(Threshold), Some(Branch), Some(Kill), Some(Shape), Some(NearMiss),
-        Some(Reach), Some(Wandered), None, Some(Record), Some(Path), Some(Kill), Some(LateKill), Some(Shape), Some(Plain),
+        Some(Plain), Some(Category), Some(Threshold), Some(Branch), Some(Plain), Some(Kill), Some(Shape), Some(NearMiss),
+        Some(Reach), Some(Wandered), None, Some(Record), Some(Plain), Some(Path), Some(Kill), Some(LateKill), Some(Shape), Some(Plain),
         Some(Size), Some(Boundary), Some(Category), Some(Threshold), Some(Kill), Some(NearMiss), Some(Depth),
         Some(Plain), Some(Wandered), None,
     ]
@@ -241,6 +241,7 @@ impl Selector {
         let sameness = alike as f64 / (self.size() + 1) as f64;
         // In a long input, one value seldom decides the answer.
         let length = (entry.input.len().min(MAX_SMALL_BYTES) as f64 + 50.0).sqrt();
-        gain / length / (1.0 + 4.0 * sameness)
+        // A test that is taken for one reason is a better one for all others if its values differ.
+        gain * (0.2 + entry.variety.share()) / length / (1.0 + 4.0 * sameness)
     }
 }

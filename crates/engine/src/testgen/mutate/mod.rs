@@ -223,10 +223,14 @@ impl<'t> Mutator<'_, 't> {
         places.retain(|own| own.part.node() == node);
         let place = self.any(&places)?;
         let factor = Number::int(1 << (1 + self.rng.up_to(3) * self.rng.up_to(4)));
-        let value = match self.rng.up_to(4) {
+        let peers = places.iter().map(|own| own.value.clone());
+        let value = match self.rng.up_to(if places.len() > 1 { 8 } else { 4 }) {
             0 | 1 => &(&place.value + &Number::ONE) * &factor,
             2 | 3 => place.value.floor_divide(&factor)?,
-            _ => self.new_value(&place)?,
+            4 => self.new_value(&place)?,
+            5 | 6 => peers.min()?,
+            7 => peers.max()?,
+            _ => self.any(&places)?.value,
         };
         self.set(place.part, &value);
         Some(())
