@@ -1,8 +1,8 @@
 from collections import defaultdict
 
 
-def positions(text):
-    masks = defaultdict(int)
+def positions(text: str) -> defaultdict[str, int]:
+    masks: defaultdict[str, int] = defaultdict(int)
     for i, letter in enumerate(text):
         masks[letter] |= 1 << i
     return masks

@@ -1,4 +1,7 @@
-def prime_factors(n):
+from collections.abc import Iterator
+
+
+def prime_factors(n: int) -> Iterator[int]:
     q = 2
     while q * q <= n:
         if n % q == 0:

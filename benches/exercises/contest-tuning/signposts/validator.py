@@ -1,8 +1,9 @@
 import sys
+from typing import Any
 
 numbers = list(map(int, sys.stdin.read().split()))
 n = numbers[0]
-sign = [None] + numbers[2 : 2 + n]
+sign: list[Any] = [None] + numbers[2 : 2 + n]
 roads = numbers[2 + n :]
 if sign[1] != 0:
     sys.exit("the sign of town 1 must be 0")

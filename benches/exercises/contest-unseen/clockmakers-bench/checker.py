@@ -1,7 +1,8 @@
 import sys
+from typing import NoReturn
 
 
-def reject(reason):
+def reject(reason: str) -> NoReturn:
     print(reason)
     sys.exit(43)
 

@@ -1,8 +1,9 @@
 import sys
 from math import gcd
+from typing import Union
 
 
-def solve(bells):
+def solve(bells: list[tuple[int, int]]) -> Union[int, str]:
     time, cycle = 0, 1
     for first, period in bells:
         g = gcd(cycle, period)

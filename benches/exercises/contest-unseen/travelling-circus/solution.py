@@ -4,7 +4,7 @@ from itertools import accumulate
 n, low, high = map(int, input().split())
 total = [0, *accumulate(map(int, input().split()))]
 best = [0] + [-1] * n
-window = deque()
+window: deque[tuple[tuple[int, int], int]] = deque()
 for i in range(low, n + 1):
     j = i - low
     if best[j] >= 0:

@@ -3,7 +3,7 @@ seventeen eighteen nineteen""".split()
 TENS = "zero ten twenty thirty forty fifty sixty seventy eighty ninety".split()
 
 
-def group(n):
+def group(n: int) -> str:
     hundreds, rest = divmod(n, 100)
     parts = []
     if hundreds:

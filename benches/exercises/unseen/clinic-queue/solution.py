@@ -1,4 +1,5 @@
-priority, ordinary = [], []
+priority: list[str] = []
+ordinary: list[str] = []
 streak = 0
 for _ in range(int(input())):
     command, *values = input().split()

@@ -2,7 +2,7 @@ n, m = map(int, input().split())
 stats = {name: [0, 0, 0, 0] for name in input().split()}
 
 
-def record(name, scored, conceded):
+def record(name: str, scored: int, conceded: int) -> None:
     row = stats[name]
     row[0] += 3 if scored > conceded else scored == conceded
     row[1] += scored > conceded

@@ -1,7 +1,7 @@
 debt, rate, payment = (int(word.replace(".", "")) for word in input().split())
 
 
-def interest(cents):
+def interest(cents: int) -> int:
     return (cents * rate + 5000) // 10000
 
 

@@ -1,13 +1,13 @@
 n, k = map(int, input().split())
 sheep = [0] + list(map(int, input().split()))
-adj = [[] for _ in range(n + 1)]
+adj: list[list[tuple[int, int]]] = [[] for _ in range(n + 1)]
 for _ in range(n - 1):
     a, b, w = map(int, input().split())
     adj[a].append((b, w))
     adj[b].append((a, w))
 
 
-def within_reach(start):
+def within_reach(start: int) -> set[int]:
     found, stack = set(), [(start, 0, k)]
     while stack:
         v, parent, left = stack.pop()

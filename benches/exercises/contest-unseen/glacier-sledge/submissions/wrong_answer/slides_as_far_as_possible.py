@@ -5,7 +5,7 @@ r1, c1, r2, c2 = (int(word) - 1 for word in input().split())
 grid = [input() for _ in range(rows)]
 
 
-def ice(r, c):
+def ice(r: int, c: int) -> bool:
     return 0 <= r < rows and 0 <= c < columns and grid[r][c] == "."
 
 

@@ -3,7 +3,7 @@ import sys
 sys.setrecursionlimit(300000)
 
 
-def find(v):
+def find(v: int) -> int:
     if parent[v] == v:
         return v
     root = find(parent[v])
@@ -14,6 +14,8 @@ def find(v):
 
 lines = iter(sys.stdin)
 out = []
+parent: list[int]
+above: list[int]
 for _ in range(int(next(lines))):
     n, q = map(int, next(lines).split())
     parent, above = list(range(n + 1)), [0] * (n + 1)

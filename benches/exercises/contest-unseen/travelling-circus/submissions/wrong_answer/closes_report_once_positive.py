@@ -1,10 +1,12 @@
+from typing import cast
+
 n, low, high = map(int, input().split())
 total = [0]
 for day in map(int, input().split()):
     total.append(total[-1] + day)
 
 
-def can_split(days):
+def can_split(days: int) -> bool:
     return -(-days // high) <= days // low
 
 
@@ -22,5 +24,5 @@ else:
                 break
             if chosen is None or total[end] < total[chosen]:
                 chosen = end
-        start = chosen
+        start = cast(int, chosen)
     print(pleased)

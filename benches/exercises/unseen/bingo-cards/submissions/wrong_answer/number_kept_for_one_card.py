@@ -5,12 +5,12 @@ for c in range(1, k + 1):
         for j, x in enumerate(input().split()):
             where[x] = (c, i, j)
 input()
-hits = {}
+hits: dict[tuple[object, ...], int] = {}
 for turn, ball in enumerate(input().split(), 1):
     if ball not in where:
         continue
     c, i, j = where[ball]
-    lines = [(c, "row", i), (c, "column", j)]
+    lines: list[tuple[object, ...]] = [(c, "row", i), (c, "column", j)]
     if i == j:
         lines.append((c, "down"))
     if i + j == n - 1:

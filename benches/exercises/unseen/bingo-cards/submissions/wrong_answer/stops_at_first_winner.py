@@ -1,4 +1,4 @@
-def play():
+def play() -> None:
     k, n = map(int, input().split())
     cards = []
     for _ in range(k):

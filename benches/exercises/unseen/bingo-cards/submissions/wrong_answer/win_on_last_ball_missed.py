@@ -1,4 +1,4 @@
-def complete(card, drawn):
+def complete(card: list[list[str]], drawn: list[str]) -> bool:
     marks = [[x in drawn for x in row] for row in card]
     size = len(card)
     if any(all(row) for row in marks) or any(all(col) for col in zip(*marks)):

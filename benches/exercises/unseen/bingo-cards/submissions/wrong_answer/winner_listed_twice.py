@@ -2,7 +2,7 @@ k, n = map(int, input().split())
 cards = [[list(map(int, input().split())) for _ in range(n)] for _ in range(k)]
 m = int(input())
 balls = list(map(int, input().split()))
-winners = []
+winners: list[int] = []
 turn = 0
 while turn < m and not winners:
     for c, card in enumerate(cards):

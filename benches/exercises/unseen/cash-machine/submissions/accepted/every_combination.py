@@ -1,5 +1,5 @@
 stock = list(map(int, input().split()))
-today = {}
+today: dict[int, int] = {}
 for _ in range(int(input())):
     word, *rest = input().split()
     values = list(map(int, rest))

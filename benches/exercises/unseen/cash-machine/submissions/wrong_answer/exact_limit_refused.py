@@ -1,4 +1,7 @@
-def find(v, a_max, b_max, c_max):
+from typing import Optional
+
+
+def find(v: int, a_max: int, b_max: int, c_max: int) -> Optional[tuple[int, int, int]]:
     a = min(a_max, v // 50)
     while a >= 0:
         b = min(b_max, (v - 50 * a) // 20)

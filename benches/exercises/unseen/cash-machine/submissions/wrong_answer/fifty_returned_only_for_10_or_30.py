@@ -1,5 +1,5 @@
 stock = list(map(int, input().split()))
-spent = {}
+spent: dict[str, int] = {}
 for _ in range(int(input())):
     line = input().split()
     if line[0] == "DAY":

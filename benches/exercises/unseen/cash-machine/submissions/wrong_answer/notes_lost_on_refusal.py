@@ -1,9 +1,9 @@
 VALUES = [50, 20, 10]
 stock = list(map(int, input().split()))
-history = []
+history: list[list[int]] = []
 for _ in range(int(input())):
-    op, *args = input().split()
-    args = [int(x) for x in args]
+    op, *words = input().split()
+    args = [int(x) for x in words]
     if op == "DAY":
         history = []
     elif op == "LOAD":

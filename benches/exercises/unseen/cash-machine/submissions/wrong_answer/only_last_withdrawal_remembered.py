@@ -1,5 +1,5 @@
 notes = list(map(int, input().split()))
-withdrawn = {}
+withdrawn: dict[str, int] = {}
 n = int(input())
 while n > 0:
     n -= 1

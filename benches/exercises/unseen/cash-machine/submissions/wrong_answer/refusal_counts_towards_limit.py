@@ -1,4 +1,4 @@
-def pay(v):
+def pay(v: int) -> str:
     for a in range(min(box[0], v // 50), -1, -1):
         for b in range(min(box[1], (v - a * 50) // 20), -1, -1):
             c = (v - a * 50 - b * 20) // 10
@@ -11,7 +11,7 @@ def pay(v):
 
 
 box = [int(x) for x in input().split()]
-left = {}
+left: dict[str, int] = {}
 for _ in range(int(input())):
     p = input().split()
     if p[0] == "TAKE":

@@ -4,7 +4,7 @@ TEN = dict(zip("23456789", "twenty thirty forty fifty sixty seventy eighty ninet
 s = input().rjust(9, "0")
 line = ""
 for part, scale in ((s[:3], "million "), (s[3:6], "thousand "), (s[6:], "")):
-    a, b, c = part
+    a, b, c = list(part)
     if a != "0":
         line += DIGIT[a] + " hundred "
         if b != "0":

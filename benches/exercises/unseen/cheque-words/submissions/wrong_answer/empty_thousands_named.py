@@ -3,7 +3,7 @@ ones = ["", "one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 tens = ["", "", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 
 
-def three(n):
+def three(n: int) -> str:
     if n >= 100:
         return ones[n // 100] + " hundred" + (" and " + three(n % 100) if n % 100 else "")
     if n >= 20:

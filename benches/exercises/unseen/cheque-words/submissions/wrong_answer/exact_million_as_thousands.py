@@ -3,7 +3,7 @@ A = ["", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine",
 B = ["", "", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 
 
-def words(n):
+def words(n: int) -> list[str]:
     if n > 1000000:
         return words(n // 1000000) + ["million"] + words(n % 1000000)
     if n > 999:

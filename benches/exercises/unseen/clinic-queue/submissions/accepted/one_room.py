@@ -1,5 +1,5 @@
-room = {}
-called = []
+room: dict[str, bool] = {}
+called: list[bool] = []
 for _ in range(int(input())):
     p = input().split()
     if p[0] == "ARRIVE":

@@ -1,4 +1,4 @@
-room = []
+room: list[tuple[str, bool]] = []
 last = second_last = False
 for _ in range(int(input())):
     p = input().split()

@@ -1,7 +1,8 @@
 from collections import deque
+from typing import Optional
 
-queues = [deque(), deque()]
-history = []
+queues: list[deque[str]] = [deque(), deque()]
+history: list[Optional[int]] = []
 for _ in range(int(input())):
     word, *rest = input().split()
     if word == "CALL":

@@ -1,9 +1,10 @@
-def join(queue, patient):
+def join(queue: list[str], patient: str) -> None:
     if patient not in queue:
         queue.append(patient)
 
 
-first, second = [], []
+first: list[str] = []
+second: list[str] = []
 turns = 2
 for _ in range(int(input())):
     p = input().split()

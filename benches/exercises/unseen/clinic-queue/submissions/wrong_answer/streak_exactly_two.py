@@ -1,4 +1,5 @@
-fast, slow = [], []
+fast: list[str] = []
+slow: list[str] = []
 count = 0
 for _ in range(int(input())):
     p = input().split()

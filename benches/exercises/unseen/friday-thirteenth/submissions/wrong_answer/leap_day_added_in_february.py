@@ -1,11 +1,11 @@
 BEFORE = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334]
 
 
-def leaps(y):
+def leaps(y: int) -> int:
     return y // 4 - y // 100 + y // 400
 
 
-def number(y, m, d):
+def number(y: int, m: int, d: int) -> int:
     n = 365 * (y - 1900) + leaps(y - 1) - leaps(1899) + BEFORE[m - 1] + d
     if m >= 2 and leaps(y) > leaps(y - 1):
         n += 1

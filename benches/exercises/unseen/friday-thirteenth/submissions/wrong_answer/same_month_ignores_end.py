@@ -1,7 +1,7 @@
 from datetime import date
 
 
-def unlucky(y, m):
+def unlucky(y: int, m: int) -> bool:
     return date(y, m, 13).weekday() == 4
 
 

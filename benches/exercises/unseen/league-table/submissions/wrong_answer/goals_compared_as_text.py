@@ -2,7 +2,7 @@ n, m = map(int, input().split())
 teams = {name: {"p": 0, "w": 0, "d": 0, "g": 0} for name in input().split()}
 
 
-def add(team, own, other):
+def add(team: dict[str, int], own: str, other: str) -> None:
     if own > other:
         team["p"] += 3
         team["w"] += 1

@@ -1,5 +1,7 @@
+from typing import Any
+
 n, m = map(int, input().split())
-table = {t: [0, 0, 0, 0, t] for t in input().split()}
+table: dict[str, list[Any]] = {t: [0, 0, 0, 0, t] for t in input().split()}
 for _ in range(m):
     h, a, b, v = input().split()
     for t, x, y in ((h, int(a), int(b)), (v, int(b), int(a))):

@@ -1,9 +1,9 @@
 class Team:
-    def __init__(self, name):
+    def __init__(self, name: str) -> None:
         self.name = name
         self.points = self.wins = self.diff = self.goals = 0
 
-    def play(self, own, other):
+    def play(self, own: int, other: int) -> None:
         self.goals += own
         self.diff += own - other
         if own > other:

@@ -2,8 +2,8 @@ n, m = map(int, input().split())
 names = input().split()
 results = {}
 for _ in range(m):
-    h, a, b, v = input().split()
-    results[h, v] = (int(a), int(b))
+    h, x, y, v = input().split()
+    results[h, v] = (int(x), int(y))
 table = []
 for t in names:
     p = w = d = g = 0

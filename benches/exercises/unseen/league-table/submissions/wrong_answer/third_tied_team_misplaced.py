@@ -2,8 +2,8 @@ n, m = map(int, input().split())
 names = sorted(input().split())
 wins, draws, scored, conceded = ({t: 0 for t in names} for _ in range(4))
 for _ in range(m):
-    h, a, b, v = input().split()
-    a, b = int(a), int(b)
+    h, x, y, v = input().split()
+    a, b = int(x), int(y)
     scored[h] += a
     scored[v] += b
     conceded[h] += b
@@ -15,7 +15,7 @@ for _ in range(m):
         wins[h if a > b else v] += 1
 
 
-def key(t):
+def key(t: str) -> tuple[int, int, int, int]:
     return 3 * wins[t] + draws[t], wins[t], scored[t] - conceded[t], scored[t]
 
 

@@ -1,4 +1,4 @@
-def grow(cents):
+def grow(cents: int) -> int:
     return cents + (cents * rate + 5000) // 10000
 
 

@@ -1,7 +1,7 @@
-def solve(debt, rate, payment):
+def solve(debt: int, rate: int, payment: int) -> str:
     if debt * rate / 10000 >= payment:
         return "never"
-    payments = []
+    payments: list[int] = []
     while debt:
         if len(payments) == 360:
             return "too long"

@@ -1,4 +1,7 @@
-def triples(s):
+from collections.abc import Iterator
+
+
+def triples(s: str) -> Iterator[tuple[str, str, str]]:
     return zip(s, s[1:], s[2:])
 
 

@@ -1,4 +1,4 @@
-def judge(p):
+def judge(p: str) -> str:
     if len(p) < 8:
         return "short"
     lower = upper = digit = other = 0
@@ -14,7 +14,7 @@ def judge(p):
     if lower + upper + digit + other < 3:
         return "plain"
     for i in range(len(p) - 2):
-        a, b, c = p[i:i + 3].lower()
+        a, b, c = list(p[i:i + 3].lower())
         if p[i] == p[i + 1] == p[i + 2]:
             return "repeat"
         if a.isalnum() and c.isalnum() and ord(b) - ord(a) == 1 and ord(c) - ord(b) == 1:

@@ -1,4 +1,4 @@
-def contains(text, word):
+def contains(text: str, word: str) -> bool:
     j = 0
     for c in text:
         if c == word[j]:

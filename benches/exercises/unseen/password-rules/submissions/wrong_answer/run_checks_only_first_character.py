@@ -1,4 +1,4 @@
-def check(p, name):
+def check(p: str, name: str) -> str:
     if len(p) < 8:
         return "short"
     kinds = set()

@@ -1,7 +1,7 @@
 a, b, c, d = (complex(*map(int, input().split())) for _ in range(4))
 
 
-def product(u, v):
+def product(u: complex, v: complex) -> complex:
     return u.conjugate() * v
 
 

@@ -1,8 +1,8 @@
-def dist(p, q):
+def dist(p: list[int], q: list[int]) -> int:
     return (p[0] - q[0]) ** 2 + (p[1] - q[1]) ** 2
 
 
-def parallel(p, q, r, s):
+def parallel(p: list[int], q: list[int], r: list[int], s: list[int]) -> bool:
     return (q[0] - p[0]) * (s[1] - r[1]) == (q[1] - p[1]) * (s[0] - r[0])
 
 

@@ -3,11 +3,11 @@ from math import sqrt
 P = [list(map(int, input().split())) for _ in range(4)]
 
 
-def length(i, j):
+def length(i: int, j: int) -> float:
     return sqrt((P[i][0] - P[j][0]) ** 2 + (P[i][1] - P[j][1]) ** 2)
 
 
-def cross(i, j, k, l):
+def cross(i: int, j: int, k: int, l: int) -> int:
     return (P[j][0] - P[i][0]) * (P[l][1] - P[k][1]) - (P[j][1] - P[i][1]) * (P[l][0] - P[k][0])
 
 

@@ -1,10 +1,10 @@
-def slope(p, q):
+def slope(p: list[int], q: list[int]) -> float:
     if p[0] == q[0]:
         return 0
     return (q[1] - p[1]) / (q[0] - p[0])
 
 
-def side(p, q):
+def side(p: list[int], q: list[int]) -> int:
     return (p[0] - q[0]) ** 2 + (p[1] - q[1]) ** 2
 
 

@@ -1,7 +1,7 @@
 from math import isqrt
 
 
-def factors(x):
+def factors(x: int) -> list[int]:
     for d in range(2, isqrt(x) + 1):
         if x % d == 0:
             return [d] + factors(x // d)

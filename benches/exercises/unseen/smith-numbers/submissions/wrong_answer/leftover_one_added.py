@@ -1,4 +1,4 @@
-def add_digits(n):
+def add_digits(n: int) -> int:
     total = 0
     while n:
         total += n % 10
@@ -6,7 +6,7 @@ def add_digits(n):
     return total
 
 
-def kind(n):
+def kind(n: int) -> str:
     if n == 1:
         return "neither"
     rest, total, d = n, 0, 2

@@ -1,4 +1,4 @@
-def digits(n):
+def digits(n: int) -> int:
     return sum(int(c) for c in str(n))
 
 

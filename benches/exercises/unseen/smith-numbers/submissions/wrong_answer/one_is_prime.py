@@ -1,4 +1,4 @@
-def smallest(n):
+def smallest(n: int) -> int:
     d = 2
     while d * d <= n:
         if n % d == 0:

@@ -1,7 +1,7 @@
 for _ in range(int(input())):
     text = input()
     n = int(text)
-    powers = {}
+    powers: dict[int, int] = {}
     d = 2
     while n > 1:
         if d * d > n:

@@ -1,5 +1,9 @@
-OPS = {"ADD": lambda b, a: a + b, "SUB": lambda b, a: a - b, "MUL": lambda b, a: a * b, "DIV": lambda b, a: int(a / b)}
-stack = []
+from collections.abc import Callable
+
+OPS: dict[str, Callable[[int, int], int]] = {
+    "ADD": lambda b, a: a + b, "SUB": lambda b, a: a - b, "MUL": lambda b, a: a * b, "DIV": lambda b, a: int(a / b)
+}
+stack: list[int] = []
 for i in range(1, int(input()) + 1):
     op, *arg = input().split()
     new = stack[:]
@@ -17,4 +21,4 @@ for i in range(1, int(input()) + 1):
         stack = new
     except (IndexError, ArithmeticError):
         print("error", i)
-print(*stack or ["empty"])
+print(*(stack if stack else ["empty"]))

@@ -1,4 +1,4 @@
-s = []
+s: list[int] = []
 for i in range(int(input())):
     c = input().split()
     if c[0] == "PUSH" and len(s) < 16:

@@ -1,4 +1,7 @@
-def step(stack, words):
+from typing import Optional
+
+
+def step(stack: list[int], words: list[str]) -> Optional[list[int]]:
     if words[0] == "PUSH":
         return stack + [int(words[1])] if len(stack) < 16 else None
     if not stack:
@@ -14,11 +17,11 @@ def step(stack, words):
     return stack[:-2] + [r] if abs(r) <= 10**6 else None
 
 
-stack = []
+stack: list[int] = []
 for i in range(1, int(input()) + 1):
     after = step(stack, input().split())
     if after is None:
         print("error", i)
     else:
         stack = after
-print(*stack or ["empty"])
+print(*(stack if stack else ["empty"]))

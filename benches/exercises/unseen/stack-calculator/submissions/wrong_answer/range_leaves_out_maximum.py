@@ -1,5 +1,5 @@
 ALLOWED = range(-1000000, 1000000)
-stack = []
+stack: list[int] = []
 errors = []
 n = int(input())
 for i in range(1, n + 1):
@@ -23,4 +23,4 @@ for i in range(1, n + 1):
         errors.append(i)
 for i in errors:
     print("error", i)
-print(*stack[::-1] or ["empty"])
+print(*(stack[::-1] if stack else ["empty"]))

@@ -1,4 +1,4 @@
-stack = []
+stack: list[int] = []
 for i in range(1, int(input()) + 1):
     line = input()
     need = 0 if line.startswith("PUSH") else 1 if line in ("POP", "DUP") else 2
@@ -26,4 +26,4 @@ for i in range(1, int(input()) + 1):
             stack += [y, x]
         else:
             stack.append(r)
-print(*stack or ["empty"])
+print(*(stack if stack else ["empty"]))

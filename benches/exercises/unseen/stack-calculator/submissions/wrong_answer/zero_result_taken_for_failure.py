@@ -1,4 +1,7 @@
-def calculate(op, a, b):
+from typing import Optional
+
+
+def calculate(op: str, a: int, b: int) -> Optional[int]:
     if op == "ADD":
         r = a + b
     elif op == "SUB":
@@ -12,7 +15,7 @@ def calculate(op, a, b):
     return r if -1000000 <= r <= 1000000 else None
 
 
-pile = []
+pile: list[int] = []
 for i in range(1, int(input()) + 1):
     p = input().split()
     before = len(pile)
@@ -27,4 +30,4 @@ for i in range(1, int(input()) + 1):
             pile = pile[:-2] + [result]
     if len(pile) == before:
         print("error", i)
-print(*pile or ["empty"])
+print(*(pile if pile else ["empty"]))

@@ -1,4 +1,7 @@
-def play(rallies):
+from typing import Optional
+
+
+def play(rallies: str) -> Optional[str]:
     won = []
     for target in (25, 25, 25, 25, 15):
         a = b = 0
@@ -14,6 +17,7 @@ def play(rallies):
         won.append("A" if a > b else "B")
         if won.count(won[-1]) == 3:
             return won[-1] + " wins"
+    return None
 
 
 print(play(input()))

@@ -1,4 +1,4 @@
-def over(x, y, goal):
+def over(x: int, y: int, goal: int) -> bool:
     if x >= 24 and y >= 24:
         return abs(x - y) == 2
     return x == goal or y == goal

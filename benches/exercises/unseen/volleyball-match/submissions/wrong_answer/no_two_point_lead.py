@@ -1,5 +1,5 @@
 a = b = 0
-results = []
+results: list[str] = []
 for c in input():
     if c == "A":
         a += 1

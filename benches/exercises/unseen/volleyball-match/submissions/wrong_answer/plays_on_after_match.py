@@ -1,5 +1,5 @@
 line = input()
-sets = []
+sets: list[tuple[int, int]] = []
 a = b = 0
 for c in line:
     a += c == "A"
