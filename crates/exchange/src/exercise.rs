@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use engine::spec::languages::Languages;
 use engine::spec::{DEFAULT_GRAMMAR, MANIFEST, Output, answer_extension};
+use run::files_of;
 use support::bundle::Bundle;
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
@@ -11,6 +13,7 @@ use support::error::Result;
 use support::number::Number;
 use support::text::{counted, toml_string};
 
+use super::cross_check::PackageValidator;
 use super::infer::DraftedSpec;
 use super::ledger::Ledger;
 use super::{case_folder, refusal};
@@ -47,7 +50,12 @@ pub(super) struct ImportedExercise {
     pub cases: Vec<ImportedCase>,
     /// The inputs that must not validate, each with its file's name.
     pub invalid_inputs: Vec<(PathBuf, Vec<u8>)>,
+    /// The package's input validators, and whether the spec already has them as its `validator`.
+    pub validators: Vec<PackageValidator>,
+    pub has_validator: bool,
     pub files: Bundle,
+    /// The file or folder that it was read from, and which of its files were taken.
+    pub origin: PathBuf,
     pub ledger: Ledger,
     pub warnings: Vec<Diagnostic>,
 }
@@ -124,6 +132,24 @@ impl ImportedExercise {
             "# Once the {draft} are right, name the solution, and more tests are generated:\n# "
         );
         self.set("solution", path);
+    }
+
+    /// Offers the right program that guides the search best. Each has its path from `submissions/`, and its original.
+    pub(super) fn offer_best_solution(&mut self, accepted: &[(String, PathBuf)]) {
+        let languages = Languages::shipped();
+        let rank = |(_, program): &&(String, PathBuf)| {
+            let mut sources = files_of(program).unwrap_or_default();
+            sources.retain(|file| languages.of(file).is_some());
+            let is_watched = matches!(&sources[..], [only] if languages.family_of(only).is_some());
+            let is_quick = sources
+                .iter()
+                .flat_map(|file| languages.of(file))
+                .all(|own| own.is_like_c());
+            (!is_watched, !is_quick)
+        };
+        if let Some((path, _)) = accepted.iter().min_by_key(rank) {
+            self.offer_solution(&format!("submissions/{path}"));
+        }
     }
 
     pub(super) fn add_table(

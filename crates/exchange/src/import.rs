@@ -11,6 +11,7 @@ use support::error::Result;
 use support::files;
 use support::text::{first_few, quote};
 
+use super::cross_check::cross_check;
 use super::exercise::{ImportedCase, ImportedExercise, NewSpec};
 use super::ledger::shown;
 use super::{coderunner, icpc, infer, pairs, polygon, read_text, refusal, vpl};
@@ -28,7 +29,11 @@ pub fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
     let inputs: Vec<&[u8]> = exercise.cases.iter().map(|case| &case.input[..]).collect();
     if inputs.is_empty() {
         let mut error = refusal("it has no test that can be imported").in_file(path.display());
-        for warning in &exercise.warnings {
+        for warning in exercise
+            .warnings
+            .iter()
+            .chain(&exercise.ledger.warnings(&exercise.origin)?)
+        {
             error = error.note(warning.message());
         }
         return Err(error);
@@ -41,6 +46,16 @@ pub fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
     if draft.is_none() && !exercise.has_own_format {
         exercise.warn("no grammar could be drafted, so only these tests will be run");
     }
+    if let Some(draft) = &draft
+        && let Some(validator) = cross_check(&mut exercise, &draft.spec)?
+        && !exercise.has_validator
+    {
+        let name = format!("validator/{}", files::name_of(&validator));
+        exercise.copy(&name, &validator)?;
+        exercise.set("validator", &name);
+    }
+    let changes = exercise.ledger.warnings(&exercise.origin)?;
+    exercise.warnings.extend(changes);
     let new = NewSpec {
         _unpacked: unpacked,
         ..exercise.into_spec(draft.as_ref())?
@@ -58,8 +73,7 @@ fn read(path: &Path, question: Option<&str>) -> Result<ImportedExercise> {
         true => read_folder(path, question)?,
         false => read_file(path, question)?,
     };
-    let changes = exercise.ledger.warnings(path)?;
-    exercise.warnings.extend(changes);
+    exercise.origin = path.to_owned();
     Ok(exercise)
 }
 

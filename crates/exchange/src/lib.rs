@@ -7,6 +7,7 @@
 
 mod boca;
 mod coderunner;
+mod cross_check;
 mod exercise;
 mod export;
 mod gradescope;

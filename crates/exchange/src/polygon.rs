@@ -11,6 +11,7 @@ use support::files;
 use support::number::Number;
 use support::text::{quote, toml_string};
 
+use crate::cross_check::PackageValidator;
 use crate::exercise::{ImportedCase, ImportedExercise, ImportedGroup, submission_rule};
 use crate::icpc::{self, PackageVersion};
 use crate::ledger::shown;
@@ -461,6 +462,16 @@ impl PolygonImport<'_> {
         for file in programs.iter().flat_map(|program| &program.files) {
             self.exercise.ledger.take(&file.original);
         }
+        for program in &programs {
+            let mut files = program.files.iter().map(|file| file.original.clone());
+            let validator = files.next().map(|path| PackageValidator {
+                path,
+                companions: files.collect(),
+                accepts: 0,
+            });
+            self.exercise.validators.extend(validator);
+        }
+        self.exercise.has_validator = true;
         let mains = Vec::from_iter(programs.iter().map(|program| program.files[0].clone()));
         self.exercise
             .files
@@ -475,7 +486,7 @@ impl PolygonImport<'_> {
     fn add_solutions(&mut self) -> Result<()> {
         let problem = self.problem;
         let mut rules = BTreeMap::new();
-        let mut left_out = Vec::new();
+        let (mut accepted, mut left_out) = (Vec::new(), Vec::new());
         for solution in problem.at("assets/solutions/solution") {
             let source = self.source_of(solution)?;
             let tag = solution.attribute("tag");
@@ -492,8 +503,9 @@ impl PolygonImport<'_> {
             self.exercise
                 .ledger
                 .take(&source.with_file_name(name + ".desc"));
-            if tag == "main" {
-                self.exercise.offer_solution(&format!("submissions/{path}"));
+            if folder == "accepted" {
+                let position = if tag == "main" { 0 } else { accepted.len() };
+                accepted.insert(position, (path, source));
             }
             let verdicts = match folder {
                 "accepted" => continue,
@@ -506,6 +518,7 @@ impl PolygonImport<'_> {
             "these solutions are left out, for their language, their tag or a missing file",
             &left_out,
         );
+        self.exercise.offer_best_solution(&accepted);
         self.exercise.add_table("[submissions]", rules.values());
         Ok(())
     }

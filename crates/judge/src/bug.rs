@@ -26,7 +26,7 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use run::luck::Luck;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use support::digest::digest;
 use support::lang::Lang;
 
@@ -52,7 +52,7 @@ support::phrases! {
 }
 
 /// The name by which a teacher refers to a bug or a question, such as `bug-kxtmrq`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BugId(String);
 
 impl BugId {

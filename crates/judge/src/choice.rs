@@ -18,6 +18,7 @@ use engine::spec::InputPlace;
 use run::FileFault;
 use run::instrument::Widened;
 use run::{BuildFailure, Candidate, Sources, is_written_work};
+use serde::{Deserialize, Serialize};
 use support::error::{Error, ErrorKind, Result};
 use support::files;
 use support::number::Number;
@@ -42,7 +43,7 @@ const TELLING_SHARE: f64 = 0.5;
 const TELLING_SHARE_WITH_SAMPLES: f64 = 0.2;
 
 /// The file that was judged, of several that a student handed in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Choice {
     /// The file that was started, by its path inside the student's work.

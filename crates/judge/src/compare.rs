@@ -22,7 +22,7 @@ const CONTEXT_BYTES: usize = 16;
 const TOKEN_BYTES: usize = 32;
 
 /// The right output for one input.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Expected {
     pub output: Vec<u8>,
     /// Outputs with as many tokens, any token of which is also right in its place.

@@ -2,12 +2,16 @@
 
 use std::borrow::Cow;
 use std::fs;
+use std::time::Duration;
 
 use engine::spec::Io;
 use run::constructs::Breach;
 use run::instrument::Defect;
 use run::luck::Luck;
 use run::{BuildFailure, Ending, OwnCode, SourceLine, wording};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::ByteBuf;
 use support::cleanup::Scratch;
 use support::error::Result;
 use support::lang::Lang;
@@ -36,8 +40,8 @@ support::phrases! {
         "memória fora dos limites de um vetor";
 }
 
-/// How one program did on a suite.
-#[derive(Debug)]
+/// How one program did on a suite. Its serialised form is the cache's, and changes between builds.
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Examination {
     /// The result of each test, in the suite's order.
     pub results: Vec<TestResult>,
@@ -58,6 +62,8 @@ pub struct Examination {
     pub unsettled: Vec<Wording>,
     /// Whether its source could not be held to `[code]`, so that a person must do that.
     pub is_unchecked: bool,
+    /// The most CPU time that one test took.
+    pub(crate) longest: Duration,
     pub(crate) bug: Option<BugId>,
     pub(crate) code: OwnCode,
     /// How it failed each test that it was run on and failed, in the suite's order.
@@ -65,7 +71,7 @@ pub struct Examination {
 }
 
 /// The way in which an [`Examination`] ended.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Outcome {
     /// The program passed every test.
     Accepted,
@@ -193,7 +199,7 @@ impl Examination {
 }
 
 /// An input that breaks a program.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counterexample {
     /// The test that failed first.
@@ -353,5 +359,17 @@ impl Spooled {
     /// Returns the bytes as text, with U+FFFD for any that are not UTF-8.
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes()).into_owned()
+    }
+}
+
+impl Serialize for Spooled {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.bytes())
+    }
+}
+
+impl<'de> Deserialize<'de> for Spooled {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(&ByteBuf::deserialize(deserializer)?).map_err(D::Error::custom)
     }
 }

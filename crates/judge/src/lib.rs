@@ -37,6 +37,7 @@ mod suite;
 mod tested;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod verdict;
 mod why;
 
@@ -62,5 +63,6 @@ pub use search::{Evidence, Generation, Survivor};
 pub use session::{Observer, Options, Session, Stage};
 pub use submissions::{Expectation, Submission};
 pub use suite::{AnswerCounts, Suite, Test, TestName};
+pub use timing::{Timing, Timings};
 pub use verdict::{Difference, TestResult, Verdict};
 pub use why::Exception;

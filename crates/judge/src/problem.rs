@@ -17,6 +17,7 @@ use support::lang::Lang;
 use support::{files, parallel};
 
 use crate::audit::Audit;
+use crate::calls::warning_of_change;
 use crate::compare::Expected;
 use crate::golden::{Golden, GoldenFiles, SeveralAnswers};
 use crate::lenient::Vocabulary;
@@ -27,6 +28,7 @@ use crate::rounding::{Firmness, RoundingCheck};
 use crate::session::{Options, Stage};
 use crate::suite::{Suite, Test, TestName};
 use crate::tested::prompts_of_solution;
+use crate::verdict::Difference;
 
 /// Answers to inputs up to this size are memoised, since a class's programs shrink to the same few.
 const MEMOISED_BYTES: usize = 4 << 10;
@@ -46,7 +48,7 @@ pub(crate) struct Problem {
     pub protocol: Protocol,
     pub solution: Option<Solve>,
     /// The warning that a program changes an argument is given once for a class.
-    pub change_warning: Once,
+    change_warning: Once,
     answers: OnceMap<Vec<u8>, TimedAnswer>,
     several_answers: OnceLock<Result<SeveralAnswers>>,
     examples: OnceLock<Result<Suite>>,
@@ -84,6 +86,13 @@ impl Problem {
 
     pub(crate) fn warn(&self, warning: Diagnostic) {
         self.options.observer.warn(warning);
+    }
+
+    /// Warns once if this `difference` is that a function has changed an argument.
+    pub(crate) fn warn_of_change(&self, difference: &Difference) {
+        if let Some(warning) = warning_of_change(&self.spec, difference) {
+            self.change_warning.call_once(|| self.warn(warning));
+        }
     }
 
     pub(crate) fn progress(&self, stage: Stage, done: usize, total: usize) {

@@ -315,7 +315,7 @@ impl Protocol {
         };
         let lesson = program.take_lesson(input);
         let lesson = lesson.filter(|run| process == Process::Shared || !run.is_shared);
-        lesson.map_or_else(|| self.run_fairly(program, once, |run| run.ending), Ok)
+        lesson.map_or_else(|| self.run_fairly(program, once, |run| run), Ok)
     }
 
     fn judge_run(
@@ -485,7 +485,7 @@ impl Protocol {
         expected: &Expected,
     ) -> Result<Trial> {
         let talk = || program.executor.talk(interactor, input, &expected.output);
-        let mut talk = self.run_fairly(program, talk, |talk| talk.run.ending)?;
+        let mut talk = self.run_fairly(program, talk, |talk| &talk.run)?;
         if let (Some(checker), None) = (&self.spec.checker, &talk.rejection) {
             talk.rejection = checker.check(input, &expected.output, &talk.log)?;
         }
@@ -518,10 +518,15 @@ impl Protocol {
         &self,
         program: &TestedProgram,
         run: impl Fn() -> Result<T>,
-        ending: fn(&T) -> Ending,
+        run_in: fn(&T) -> &Run,
     ) -> Result<T> {
-        let times_out = |run: &T| matches!(ending(run), Ending::CpuLimit | Ending::WallLimit);
+        let times_out =
+            |own: &T| matches!(run_in(own).ending, Ending::CpuLimit | Ending::WallLimit);
         let first = run()?;
+        if run_in(&first).is_asleep {
+            program.has_slept.store(true, Ordering::Relaxed);
+            return Ok(first);
+        }
         if !times_out(&first) || program.is_surely_slow.load(Ordering::Relaxed) {
             return Ok(first);
         }

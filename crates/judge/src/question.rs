@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use run::wording::unrunnable_file;
 use run::{BuildFailure, NotAProgram};
+use serde::{Deserialize, Serialize};
 use support::lang::Lang;
 use support::number::Number;
 use support::text::escape;
@@ -58,7 +59,7 @@ pub struct Question {
 }
 
 /// What a [`Question`] asks. A `score` answers any of them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum QuestionKind {
     /// Which file is the program? A `file` answers it too.
     File {
@@ -92,7 +93,7 @@ pub enum QuestionKind {
 }
 
 /// A file that may be a student's program.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Contender {
     /// Its path inside the student's work, as a decision's `file` has it.
     pub file: PathBuf,

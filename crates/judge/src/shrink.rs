@@ -201,6 +201,7 @@ impl<'a> FailingInput<'a> {
         };
         let mut is_shared = false;
         let (original, way) = (self.input.clone(), way_of(&self.failure));
+        let can_shrink = examinee.can_shrink(problem, &self.failure);
         let fails = |input: &[u8], spent: &mut Duration| {
             let (expected, cpu) = trusted_answer(problem, audit, input)?;
             *spent += price(solution_start, cpu);
@@ -221,8 +222,10 @@ impl<'a> FailingInput<'a> {
             is_shared = trial.is_shared;
             Ok(true)
         };
-        self.is_cut_short =
-            problem.can_generate() && shrink(problem, original.clone(), fails).is_cut_short;
+        self.is_cut_short = match can_shrink {
+            true => shrink(problem, original.clone(), fails).is_cut_short,
+            false => problem.can_generate(),
+        };
 
         // A program that is near a limit falls on either side of it, and that is no sign of anything.
         if !self.failure.verdict().is_past_limit()

@@ -11,7 +11,7 @@ use support::output::{KeptCopy, Outputs};
 use support::parallel;
 
 use crate::audit::SolutionFault;
-use crate::cache::Cache;
+use crate::cache::SuiteCache;
 use crate::examination::Examination;
 use crate::golden::Golden;
 use crate::grader::{Depth, Grader};
@@ -21,6 +21,7 @@ use crate::score::Scheme;
 use crate::session::Session;
 use crate::submissions::{Expectation, Submission};
 use crate::suite::{Suite, TestName};
+use crate::timing::Timings;
 use crate::verdict::Verdict;
 use crate::why::breach;
 
@@ -76,6 +77,8 @@ pub enum TestFinding<'a> {
         expectation: &'a Expectation,
         examination: &'a Examination,
     },
+    /// All the submissions have been run.
+    Timed(&'a Timings),
 }
 
 impl TestFinding<'_> {
@@ -91,6 +94,7 @@ impl TestFinding<'_> {
             Self::HangsOnRounding { .. }
             | Self::Unchecked { .. }
             | Self::AnswersWritten(_)
+            | Self::Timed(_)
             | Self::RightVerdict { .. } => 0,
         }
     }
@@ -161,11 +165,12 @@ pub fn run(session: &Session, observer: &mut impl TestObserver) -> Result<Summar
         tester.test_solution()?;
     }
     tester.suite.require_soundness(problem)?;
-    if !tester.suite.tests.is_empty() {
-        Scheme::new(problem, &tester.suite)?;
-    }
+    let scheme = match tester.suite.tests.is_empty() {
+        true => None,
+        false => Scheme::new(problem, &tester.suite)?,
+    };
     if !submissions.is_empty() {
-        tester.test_submissions(&submissions)?;
+        tester.test_submissions(&submissions, scheme.as_ref())?;
     }
     Ok(Summary {
         cases: cases.len(),
@@ -310,7 +315,7 @@ impl<O: TestObserver> Tester<'_, O> {
     fn test_solution(&mut self) -> Result<()> {
         let golden = self.suite.inputs()?;
         let golden: Vec<&[u8]> = golden.iter().map(Vec::as_slice).collect();
-        let cache = Cache::open(self.problem, &golden);
+        let cache = SuiteCache::open(self.problem, &golden);
         self.suite.add_generated(self.problem, &golden, cache)?;
         for fault in &self.suite.faults {
             self.findings.add(TestFinding::SolutionFault(fault))?;
@@ -318,24 +323,31 @@ impl<O: TestObserver> Tester<'_, O> {
         Ok(())
     }
 
-    fn test_submissions(&mut self, submissions: &[Submission]) -> Result<()> {
+    fn test_submissions(
+        &mut self,
+        submissions: &[Submission],
+        scheme: Option<&Scheme>,
+    ) -> Result<()> {
         if self.suite.tests.is_empty() {
             let message = "there is no test to run the submissions on";
             return Err(Error::usage(Diagnostic::error(message)));
         }
 
-        let grader = Grader::new(self.problem, &self.suite, None, &[])?.for_many();
+        let grader = Grader::new(self.problem, &self.suite, scheme, &[])?.for_many();
         let examine = |submission: &Submission| {
             grader.examine(&[Upload::of(&submission.program)], Depth::Verdict)
         };
         let threads = self.problem.threads();
+        let mut timings = Timings::new(self.problem, &self.suite, scheme);
         parallel::in_order_on(threads, submissions, examine, |submission, examination| {
             let (examination, program) = (examination?, &submission.program);
             if examination.is_unchecked {
                 self.findings.add(TestFinding::Unchecked { program })?;
             }
-            self.findings.add(finding_on(submission, &examination))
-        })
+            self.findings.add(finding_on(submission, &examination))?;
+            timings.add(self.problem, &self.suite, submission, &examination)
+        })?;
+        self.findings.add(TestFinding::Timed(&timings))
     }
 }
 

@@ -28,6 +28,17 @@ pub enum Expectation {
 }
 
 impl Expectation {
+    /// Whether it allows no failure.
+    pub(super) fn demands_acceptance(&self) -> bool {
+        match self {
+            Self::Verdicts(allowed) => *allowed == [Accepted],
+            Self::Rules(rules) => {
+                let only = Vec::from_iter(Accepted.in_icpc());
+                rules.iter().any(|rule| rule.permitted == only)
+            }
+        }
+    }
+
     pub(super) fn is_met(&self, verdict: Verdict, results: &[TestResult]) -> bool {
         let rules = match self {
             Self::Verdicts(allowed) => return allowed.contains(&verdict),

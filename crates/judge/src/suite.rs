@@ -16,7 +16,7 @@ use support::number::{Number, Spelling};
 use support::text::{counted, quote};
 
 use crate::audit::SolutionFault;
-use crate::cache::Cache;
+use crate::cache::SuiteCache;
 use crate::calls;
 use crate::compare::Expected;
 use crate::golden::Golden;
@@ -30,7 +30,7 @@ const CHECKED_ANSWERS: usize = 12;
 const MAX_WORDS: usize = 50;
 
 /// Where a test comes from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum TestName {
     /// It is a golden case, by its path from the spec's folder, or a file that the user named.
@@ -126,7 +126,7 @@ impl Suite {
         }
         problem.several_answers()?;
         let inputs: Vec<&[u8]> = cases.iter().map(|case| &case.input[..]).collect();
-        let mut cache = Cache::open(problem, &inputs);
+        let mut cache = SuiteCache::open(problem, &inputs);
         let answers = match cache.golden_answers()? {
             Some(answers) => answers,
             None => problem.map(&cases, |case| problem.expected_if_valid(case))?,
@@ -175,7 +175,7 @@ impl Suite {
         &mut self,
         problem: &Problem,
         golden: &[&[u8]],
-        mut cache: Cache<'_>,
+        mut cache: SuiteCache<'_>,
     ) -> Result<()> {
         let generation = problem.options.generation;
         generation.require_sense()?;

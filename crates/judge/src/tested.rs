@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -168,6 +168,8 @@ pub(crate) struct TestedProgram {
     pub(crate) has_function: AtomicBool,
     /// Whether it has timed out with no other program running.
     pub(crate) is_surely_slow: AtomicBool,
+    /// Whether it has slept until its time ran out.
+    pub(crate) has_slept: AtomicBool,
     /// About how long its language takes to start.
     pub start: Duration,
     pub(crate) in_double: Option<InDouble>,
@@ -198,6 +200,7 @@ impl TestedProgram {
             lessons: Mutex::default(),
             has_function: AtomicBool::new(false),
             is_surely_slow: AtomicBool::new(false),
+            has_slept: AtomicBool::new(false),
             start,
             in_double: None,
         }
@@ -254,6 +257,24 @@ impl TestedProgram {
     pub(crate) fn keep(&self, input: &Path, run: Run) {
         let mut kept = self.lessons.lock().unwrap_or_else(PoisonError::into_inner);
         kept.insert(input.to_owned(), run);
+    }
+
+    /// If it sleeps, runs at once all the tests that a `schedule` would wait for one after another.
+    pub(crate) fn sleep_ahead(&self, problem: &Problem, schedule: &Schedule<'_>) -> Result<()> {
+        if !self.has_slept.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        let tests = schedule.foreseen_stops()?;
+        let run = |test: &&Test| {
+            let run = || problem.protocol.run(self, &test.input, Process::New);
+            let run = problem.spec.context().at_rest(run)?;
+            // Any other run may have been slowed by these, and is made again in its turn.
+            if run.is_asleep {
+                self.keep(&test.input, run);
+            }
+            Ok(())
+        };
+        parallel::map_on(tests.len(), &tests, run).map(drop)
     }
 
     /// Drops the runs that were kept.
@@ -313,6 +334,7 @@ impl TestedProgram {
             problem.protocol.run(self, input, Process::Shared)
         };
         while let batch @ [_, ..] = &schedule.next_batch()?[..] {
+            self.sleep_ahead(problem, &schedule)?;
             // A run that is stopped ends its batch, with no error.
             let ending = parallel::in_order_on(threads, batch, run, |&position, run| {
                 let (test, mut run) = (tests[position], run?);

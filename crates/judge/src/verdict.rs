@@ -2,7 +2,7 @@
 
 use engine::spec::{IcpcVerdict, Limits};
 use run::{Ending, wording};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use support::lang::Lang;
 use support::text::{brief, quote};
 
@@ -13,7 +13,8 @@ use crate::why::breach::BreachPhrases;
 const CHECKER_LINES: usize = 4;
 
 /// What a program gets for one test, or for a suite. It serialises as its [`name`](Self::name).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {
     /// Its output is right.
@@ -99,15 +100,9 @@ impl Verdict {
     }
 }
 
-impl Serialize for Verdict {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
 /// The first way in which a run differs from a right one. Lines count from 1, and `None` stands
 /// for the end of the output.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Difference {
     /// A token is wrong, missing or extra. Of a long one, only the part that differs is kept.
@@ -201,7 +196,7 @@ fn rejection(lang: Lang, opening: String, said: &[u8]) -> String {
 }
 
 /// What came of one test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TestResult {
     /// The program was run, and got this verdict.
     Ran(Verdict),

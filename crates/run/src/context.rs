@@ -4,7 +4,7 @@
 //! runs. Nothing that holds a worker therefore waits for another, and any number of threads and
 //! sessions can share one [`Pool`].
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::ffi::{OsStr, OsString};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
@@ -71,6 +71,8 @@ struct Queue {
     waiting: VecDeque<ThreadId>,
     /// The thread that holds every worker, if one does.
     alone: Option<ThreadId>,
+    /// The threads whose programs are expected to sleep, and so take no worker.
+    resting: HashSet<ThreadId>,
 }
 
 /// Workers that go back to their pool when this is dropped.
@@ -108,7 +110,8 @@ impl Pool {
     fn lease(&self, workers: usize, cancel: &Cancel) -> io::Result<Lease<'_>> {
         let (me, changed) = (thread::current().id(), &self.queue.1);
         let mut queue = self.lock();
-        let workers = if queue.alone == Some(me) { 0 } else { workers };
+        let is_exempt = queue.alone == Some(me) || queue.resting.contains(&me);
+        let workers = if is_exempt { 0 } else { workers };
         queue.waiting.push_back(me);
         let must_wait = |queue: &Queue| queue.waiting[0] != me || queue.busy + workers > self.size;
         while workers > 0 && must_wait(&queue) && !cancel.is_cancelled() {
@@ -187,6 +190,15 @@ impl RunContext {
         let lease = self.pool.lease(self.pool.size, &self.cancel);
         let _everyone = lease.trying_to("run a program")?;
         work()
+    }
+
+    /// Calls `work`, whose programs are expected to sleep. They wait for no worker, and hold none.
+    pub fn at_rest<T>(&self, work: impl FnOnce() -> T) -> T {
+        let me = thread::current().id();
+        self.pool.lock().resting.insert(me);
+        let result = work();
+        self.pool.lock().resting.remove(&me);
+        result
     }
 
     pub(crate) fn worker(&self) -> io::Result<Lease<'_>> {

@@ -2,10 +2,11 @@
 
 use engine::spec::Limits;
 use memchr::memmem;
+use serde::{Deserialize, Serialize};
 
 use super::job::Ending;
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum BuildFailure {
     NotAProgram(NotAProgram),
     /// The compiler refused it, in these words.
@@ -50,7 +51,7 @@ impl BuildFailure {
 }
 
 /// Why what was handed in never reached a compiler. Files are given by name, with no folder.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum NotAProgram {
     Empty,
     TooLarge {

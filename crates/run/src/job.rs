@@ -12,6 +12,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use engine::spec::Limits;
+use serde::{Deserialize, Serialize};
 
 use crate::Cancel;
 use crate::calls::CallRecord;
@@ -248,6 +249,8 @@ pub struct Run {
     pub calls: Option<Box<CallRecord>>,
     /// Whether its process had other runs too.
     pub is_shared: bool,
+    /// Whether it was stopped by the clock while it slept, which no other program can be the cause of.
+    pub is_asleep: bool,
 }
 
 impl Run {
@@ -263,11 +266,12 @@ impl Run {
             peak_memory: 0,
             calls: None,
             is_shared: false,
+            is_asleep: false,
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exit(i32),
     Signal(i32),

@@ -115,7 +115,13 @@ impl Toolchains {
 
     /// The files of the tools that build and run the source at `path`, if they are installed.
     pub fn tools_for(&self, path: &Path) -> Vec<PathBuf> {
-        let Some(Ok(toolchain)) = self.languages.of(path).map(|language| self.of(language)) else {
+        let language = self.languages.of(path);
+        language.map_or(Vec::new(), |language| self.tools_of(language))
+    }
+
+    /// The files of a `language`'s tools, if they are installed.
+    pub fn tools_of(&self, language: &Arc<Language>) -> Vec<PathBuf> {
+        let Ok(toolchain) = self.of(language) else {
             return Vec::new();
         };
         let tools = toolchain.tools.iter().map(|(_, tool)| &tool.path);

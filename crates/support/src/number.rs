@@ -17,6 +17,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use short::{Aligned, ShortFraction};
 pub use spelling::{Notation, Spelling};
 
@@ -353,6 +354,20 @@ impl fmt::Display for Number {
             Some(places) => out.write_str(&self.with_places(places)),
             None => write!(out, "{}", self.ratio()),
         }
+    }
+}
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let fraction = || text.parse::<BigRational>().map(Self::from);
+        Self::parse(&text).map_or_else(|| fraction().map_err(de::Error::custom), Ok)
     }
 }
 

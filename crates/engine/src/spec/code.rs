@@ -9,6 +9,7 @@
 //! An entry is a construct of the [table](CONSTRUCTS), an operator or a name. Any word could be a
 //! name, so one that looks like a slip for a construct is refused: it would never match.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use support::config::Entry;
 use support::diagnostic::Diagnostic;
 use support::lang::Lang;
@@ -125,14 +126,28 @@ pub struct CodeRules {
 }
 
 /// One entry of `forbid` or `require`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum CodeRule {
-    Construct(&'static Construct),
+    Construct(#[serde(bound(deserialize = ""))] &'static Construct),
     /// A name, a keyword or an operator. `Arrays.sort` has two parts, and `string.h` has one.
     Name {
         written: String,
         parts: Vec<String>,
     },
+}
+
+impl Serialize for Construct {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.word)
+    }
+}
+
+impl<'de> Deserialize<'de> for &'static Construct {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let word = String::deserialize(deserializer)?;
+        let construct = CONSTRUCTS.iter().find(|own| own.word == word);
+        construct.ok_or_else(|| de::Error::custom("no construct has this word"))
+    }
 }
 
 impl CodeRule {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use engine::spec::IcpcFlags;
-use run::source_text;
+use run::{files_of, source_text};
 use support::error::{Error, Result};
 use support::files;
 use support::number::Number;
@@ -14,9 +14,11 @@ use support::text::{quote, toml_string};
 use super::score::PackageScoring;
 use super::yaml::{self, GROUP_FILES, Yaml, setting};
 use super::{FILE, INI, PackageVersion, case_name, submissions};
+use crate::cross_check::PackageValidator;
 use crate::exercise::{ImportedCase, ImportedExercise, toml_list};
 use crate::ledger::shown;
-use crate::{files_in, refusal};
+use crate::program::is_contest_source;
+use crate::{entries_in, files_in, refusal};
 
 const DEFAULT_SECONDS: u32 = 5;
 const DEFAULT_MEMORY_MIB: Number = Number::int(2048);
@@ -127,6 +129,7 @@ pub(crate) fn import(root: &Path) -> Result<ImportedExercise> {
     package.add_limits()?;
     let arguments = package.add_cases()?;
     package.add_invalid_inputs()?;
+    package.find_validators()?;
     package.check_constants(&arguments)?;
     package.add_comparison(&arguments)?;
     package.add_score()?;
@@ -373,6 +376,22 @@ impl PackageImport<'_> {
                 "the package has several output validators, and a spec has one checker",
             )),
         }
+    }
+
+    /// Finds the input validators that are programs. One in the language of checktestdata is not.
+    fn find_validators(&mut self) -> Result<()> {
+        for folder in ["input_validators", "input_format_validators"] {
+            for path in entries_in(&self.root.join(folder))? {
+                if files_of(&path)?.iter().any(|file| is_contest_source(file)) {
+                    self.exercise.validators.push(PackageValidator {
+                        path,
+                        companions: Vec::new(),
+                        accepts: 42,
+                    });
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The source of the checker, which is empty if there is none.

@@ -234,7 +234,7 @@ pub(super) fn import(
     exercise.ledger.take(&rules_file);
     let mut rules = Vec::new();
     let mut names = Vec::new();
-    let mut foreign = Vec::new();
+    let (mut accepted, mut foreign) = (Vec::new(), Vec::new());
     for (folder, programs) in programs_by_folder(root)? {
         let usual = default_rule(&folder, version);
         rules.push(rule(&folder, usual, &stated[&*folder]));
@@ -255,13 +255,14 @@ pub(super) fn import(
             if RULE_KEYS.iter().any(|&key| !own[key].is_badvalue()) {
                 rules.push(rule(&own_name, Default::default(), own));
             }
+            if folder == "accepted" {
+                accepted.push((own_name.clone(), program));
+            }
             names.extend([own_name, name]);
         }
         names.push(folder);
     }
-    if let Some(name) = names.iter().find(|name| name.starts_with("accepted/")) {
-        exercise.offer_solution(&format!("submissions/{name}"));
-    }
+    exercise.offer_best_solution(&accepted);
     let mut dropped = Vec::new();
     for (key, value) in stated.as_hash().into_iter().flatten() {
         let key = yaml::text(key).unwrap_or_default();

@@ -1,6 +1,7 @@
 //! The ways in which the answer to one call can be wrong, and the words for them.
 
 use run::calls::CallFault;
+use serde::{Deserialize, Serialize};
 use support::digest::digest;
 use support::lang::Lang;
 use support::text::quote;
@@ -44,7 +45,7 @@ support::phrases! {
 }
 
 /// How the answer to one call is wrong.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct CallDifference {
     /// The call's number from 1, which is its line in the input and in the output.
     pub(crate) line: usize,
@@ -54,7 +55,7 @@ pub struct CallDifference {
 }
 
 /// Each value here is its text.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Mismatch {
     /// The result is wrong, or else what is left in this `argument`.
     Value {

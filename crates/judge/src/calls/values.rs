@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use engine::spec::Output;
 use engine::spec::interface::{Real, Value};
+use serde::{Deserialize, Serialize};
 use support::number::Number;
 
 /// Two floats are equal by default if they differ by this much, or by this share.
@@ -12,7 +13,7 @@ const DEFAULT_TOLERANCE: f64 = 1e-6;
 const MAX_PAIRED: usize = 1000;
 
 /// Where two values differ, and how.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Gap {
     /// The way to the place, as in `[2]["name"]`. It is empty for the values themselves.
     pub path: String,
@@ -20,7 +21,7 @@ pub(crate) struct Gap {
 }
 
 /// Each value here is its text.
-#[derive(Debug, Hash)]
+#[derive(Debug, Hash, Serialize, Deserialize)]
 pub(crate) enum GapKind {
     Value {
         expected: String,

@@ -31,6 +31,7 @@ pub use self::history::{GradeChange, GradeHistory};
 pub use self::result::{FinalScore, NotJudged, Standing, StandingPhrases, StudentResult};
 pub use self::roster::identify;
 use crate::bug::BugId;
+use crate::cache::ResultCache;
 use crate::compare::Expected;
 use crate::examination::{Examination, Outcome};
 use crate::grader::{Depth, Grader};
@@ -250,6 +251,7 @@ fn examine(
         decisions: &download.decisions,
         exercise: &download.course.exercise,
         examined: OnceMap::default(),
+        cache: ResultCache::open(problem, suite),
     };
     let cancel = &problem.options.cancel;
     let examine = |student: &Student| {
@@ -311,6 +313,7 @@ struct Round<'a> {
     decisions: &'a Decisions,
     exercise: &'a ExerciseNames,
     examined: OnceMap<WorkKey, Result<Arc<Examination>>>,
+    cache: ResultCache<'a>,
 }
 
 impl Round<'_> {
@@ -368,15 +371,20 @@ impl Round<'_> {
             Some(file) => self.grader.examine_file(sources, file, Depth::Explanation),
             None => self.grader.examine_sources(sources, Depth::Explanation),
         };
-        let examine = || examine().map(Arc::new);
         let naming = (self.exercise).naming(sources.telling_part(&sources.candidates[0].name));
         let key = (
             sources.fingerprint(),
             naming,
             file.map(|own| own.name.clone()),
         );
+        let circumstances = (&key, self.grader.is_scored());
+        let examine = || {
+            self.cache
+                .get_or(sources, circumstances, examine)
+                .map(Arc::new)
+        };
         let mut is_own = false;
-        let first = self.examined.get_or_init(key, || {
+        let first = self.examined.get_or_init(key.clone(), || {
             is_own = true;
             examine()
         });

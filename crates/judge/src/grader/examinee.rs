@@ -1,6 +1,7 @@
 //! A program under examination. In C and C++ it also fails where it is right only by luck.
 
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use run::OwnCode;
 use run::luck::{Filled, Luck};
@@ -70,6 +71,12 @@ impl<'a> Examinee<'a> {
     /// Whether some answer of its rests on luck.
     pub(super) fn is_lucky(&self) -> bool {
         self.twins.is_some()
+    }
+
+    /// Whether the input of this `failure` can be shrunk. Each try would wait out a program that sleeps.
+    pub(crate) fn can_shrink(&self, problem: &Problem, failure: &FailedRun) -> bool {
+        let has_slept = self.program.has_slept.load(Ordering::Relaxed);
+        problem.can_generate() && !(has_slept && failure.verdict() == Verdict::TimeLimit)
     }
 
     /// The exception that ended the run with this `failure`, if one did.

@@ -7,6 +7,7 @@ pub(crate) mod schedule;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use run::constructs::{self, Breach};
 use run::instrument::{Defect, Sanitized};
@@ -82,6 +83,11 @@ impl<'a> Grader<'a> {
         }
     }
 
+    /// Whether it scores by the spec's scheme, and not with a point for each test.
+    pub(crate) fn is_scored(&self) -> bool {
+        self.scheme.is_some()
+    }
+
     /// The number of tests that one program is run on at once.
     fn threads(&self) -> usize {
         if self.is_for_one {
@@ -135,6 +141,7 @@ impl<'a> Grader<'a> {
             bug: None,
             code: OwnCode::default(),
             replies: Vec::new(),
+            longest: Duration::ZERO,
         }
     }
 
@@ -200,6 +207,7 @@ impl<'a> Grader<'a> {
         self.with_bug(Examination {
             outcome: Outcome::BrokeRules(breaches),
             results: tested.results,
+            longest: tested.longest,
             code: tested.code,
             ..self.scored(no_results)
         })

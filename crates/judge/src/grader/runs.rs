@@ -11,7 +11,6 @@ use support::text::counted;
 
 use super::schedule::Schedule;
 use super::{Examinee, Grader};
-use crate::calls::warning_of_change;
 use crate::examination::Examination;
 use crate::protocol::{FailedRun, Process};
 use crate::session::Stage;
@@ -31,7 +30,7 @@ impl Grader<'_> {
         let (problem, tests) = (self.problem, &self.suite.tests);
         let mut schedule = Schedule::new(tests, self.scheme);
         let mut shown: Option<(&Test, FailedRun)> = None;
-        let (mut replies, mut done) = (Vec::new(), 0);
+        let (mut replies, mut done, mut longest) = (Vec::new(), 0, Duration::ZERO);
         let mut right_outputs = HashSet::new();
         let progress = |done| {
             if self.is_for_one {
@@ -50,6 +49,7 @@ impl Grader<'_> {
             if batch.is_empty() {
                 break;
             }
+            examinee.program.sleep_ahead(problem, &schedule)?;
             let ending = parallel::in_order_on(threads, &batch, run, |&position, trial| {
                 progress(done);
                 done += 1;
@@ -58,12 +58,13 @@ impl Grader<'_> {
                 let is_shorter = |(earlier, _): &(&Test, _)| test.length < earlier.length;
                 let may_be_shown = shown
                     .as_ref()
-                    .is_none_or(|own| is_shorter(own) && !problem.can_generate());
+                    .is_none_or(|own| is_shorter(own) && !examinee.can_shrink(problem, &own.1));
                 if may_be_shown || replies.len() < confirmed {
                     let (program, protocol) = (&examinee.program, &problem.protocol);
                     let again = protocol.confirmed(trial, program, &test.input, &test.expected);
                     trial = again.map_err(Stop::Error)?;
                 }
+                longest = longest.max(trial.cpu);
                 let Some(failure) = trial.failure else {
                     right_outputs.insert(trial.printed);
                     schedule.record(position, Verdict::Accepted);
@@ -92,12 +93,11 @@ impl Grader<'_> {
         }
         progress(tests.len());
         let difference = shown.as_ref().map(|(_, failure)| &failure.difference);
-        if let Some(warning) = difference.and_then(|own| warning_of_change(&problem.spec, own)) {
-            problem.change_warning.call_once(|| problem.warn(warning));
-        }
+        difference.inspect(|own| problem.warn_of_change(own));
         replies.sort_unstable_by_key(|reply| reply.test);
         let mut examination = Examination {
             replies,
+            longest,
             ..self.scored(schedule.results())
         };
         if right_outputs.len() == 1 {

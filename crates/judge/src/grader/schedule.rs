@@ -22,6 +22,7 @@ pub const MAX_STOPS_IN_A_ROW: usize = 5;
 pub const MAX_STOPS: usize = 30;
 
 /// What one program has been run on, and what is next.
+#[derive(Clone)]
 pub(crate) struct Schedule<'a> {
     tests: Vec<&'a Test>,
     scheme: Option<&'a Scheme>,
@@ -76,6 +77,22 @@ impl<'a> Schedule<'a> {
         // The batches double while all goes well, so that the tests are sorted only a few times.
         left.truncate(self.calm + 1);
         Ok(left)
+    }
+
+    /// The tests that would be run from here on if each were stopped, unless the last run was not.
+    pub(crate) fn foreseen_stops(&self) -> Result<Vec<&'a Test>> {
+        let mut tests = Vec::new();
+        if self.calm > 0 {
+            return Ok(tests);
+        }
+        let mut ahead = self.clone();
+        while !ahead.is_spent
+            && let Some(&next) = ahead.next_batch()?.first()
+        {
+            ahead.record(next, Verdict::TimeLimit);
+            tests.push(self.tests[next]);
+        }
+        Ok(tests)
     }
 
     pub(crate) fn record(&mut self, position: usize, verdict: Verdict) {

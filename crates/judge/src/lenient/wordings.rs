@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use support::text::folded;
 
 use super::cues::Cue;
@@ -21,7 +21,7 @@ const ANY: &str = "…";
 ///
 /// In both texts, `[2]` is the answer's second value, and `[…]` is its values where they vary in
 /// number. A `…` stands for any other value.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Wording {
     /// What the solution prints.
     pub expected: String,

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use engine::input::validate;
 use engine::spec::Group;
 use globset::{GlobBuilder, GlobSet};
+use serde::{Deserialize, Serialize};
 use support::diagnostic::Diagnostic;
 use support::error::{Error, ErrorKind, Result};
 use support::files;
@@ -35,7 +36,7 @@ pub struct TestGroup {
 }
 
 /// What students are told that a group is called.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum GroupName {
     /// The name that `[score]` gives it.

@@ -12,6 +12,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
 use support::diagnostic::Diagnostic;
 use support::error::Result;
 use support::number::Number;
@@ -42,7 +43,7 @@ pub enum Division {
 }
 
 /// The points that a program earned. Each figure is exact, and has `Display` and `to_f64`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Score {
     /// The points, rounded down so that a program that loses anything does not have them all.

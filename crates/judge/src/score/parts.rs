@@ -7,6 +7,7 @@
 //! The search's tests are the other two parts. They favour what is rare, and change with the seed, so
 //! they could not say how often a program is right. `search::ordinary` draws the tests that can.
 
+use serde::{Deserialize, Serialize};
 use support::error::Result;
 use support::number::Number;
 
@@ -29,7 +30,7 @@ const TESTS_PER_TENTH: usize = 5;
 const MOST_IF_FAILED: usize = 99;
 
 /// A sort of test, which has its own share of the default score.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Part {
     /// Inputs with nothing special about them.
     Ordinary,
@@ -40,7 +41,7 @@ pub enum Part {
 }
 
 /// What a program earned in one part of the default score.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PartScore {
     /// The sort of its tests.

@@ -58,7 +58,8 @@ struct Trial {
     loads: Vec<f64>,
 }
 
-/// Grows the large inputs for a suite of so many `tests`. Trying ways may cost the `budget`.
+/// Grows the large inputs for a suite of so many `tests`. Trying ways may cost the `budget`, and
+/// finishing them twice that.
 pub(super) fn grow_large(
     subject: &Subject<'_>,
     corpus: &mut Corpus,
@@ -73,8 +74,10 @@ pub(super) fn grow_large(
     let ways = hardest(try_ways(subject, corpus, budget, &mut rng)?, wanted);
     let ways = Vec::from_iter(ways.into_iter().enumerate());
     let (mut grown, mut bytes) = (Vec::new(), 0);
+    let made_before = subject.making_price();
     for pair in ways.chunks(2) {
-        if bytes > MAX_TOTAL_BYTES || subject.is_very_late() {
+        let is_dear = subject.making_price() - made_before > 2 * budget;
+        if bytes > MAX_TOTAL_BYTES || is_dear || subject.is_very_late() {
             break;
         }
         let finish = |(position, way): &(usize, Way)| {

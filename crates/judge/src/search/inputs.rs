@@ -295,8 +295,9 @@ pub(super) fn draw_large(
             }
         }
         let has_enough = heavy_left == 0 && drawn.len() >= wanted / 2;
-        let is_dear = bytes > MAX_TOTAL_BYTES || subject.making_price() - made_before > budget;
-        if has_enough || (is_dear && batch[0] >= BATCH) || subject.is_very_late() {
+        let is_bulky = bytes > MAX_TOTAL_BYTES && batch[0] >= BATCH;
+        let is_dear = subject.making_price() - made_before > budget;
+        if has_enough || is_bulky || is_dear || subject.is_very_late() {
             break;
         }
     }

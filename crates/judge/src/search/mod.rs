@@ -329,33 +329,6 @@ pub(crate) fn search(
     }
     suite.extend(tests.iter().map(|&(id, _)| id));
     let budget = budget / 6;
-    if let Ok(path) = std::env::var("DUMP") {
-        // DUMP
-        let mut out = String::new(); // DUMP
-        for (id, e) in search.corpus.entries.iter_enumerated() {
-            // DUMP
-            if e.input.len() > 9000 || !e.is_answered() {
-                continue;
-            } // DUMP
-            let mut a = Vec::from_iter(
-                e.features
-                    .iter()
-                    .map(|&f| format!("{:?}", search.corpus.features[f].feature.aspect)),
-            );
-            a.sort();
-            a.dedup(); // DUMP
-            if suite.contains(&id) {
-                a.push("SUITE".into());
-            } // DUMP
-            out += &format!(
-                "{}\x01{}\x01{}\x02",
-                a.join(","),
-                String::from_utf8_lossy(&e.input),
-                String::from_utf8_lossy(&e.response.output)
-            ); // DUMP
-        } // DUMP
-        std::fs::write(path, out).unwrap(); // DUMP
-    } // DUMP
     let evidence = Evidence {
         inputs: search.corpus.entries.len(),
         obstacle: subject.runner.obstacle,

@@ -4,6 +4,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex::{Captures, Regex, RegexBuilder};
 use run::{OwnCode, SourceLine};
+use serde::{Deserialize, Serialize};
 use support::lang::Lang;
 use support::text::{escape, quote};
 
@@ -32,7 +33,7 @@ support::phrases! {
 }
 
 /// An exception that nothing caught.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Exception {
     /// Its type, such as `NameError`. This is empty in a language whose errors have none.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use engine::spec::{InputPlace, Io};
 use run::{Ending, FileFault, RunMode};
+use serde::{Deserialize, Serialize};
 use support::error::Result;
 use support::lang::Lang;
 use support::text::{nearest, quote};
@@ -47,7 +48,7 @@ support::phrases! {
 }
 
 /// What went to the wrong place, or was looked for there.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Misplaced {
     ReadsStdin,
     NoFile,

@@ -7,6 +7,7 @@
 use std::collections::HashSet;
 
 use run::OwnCode;
+use serde::{Deserialize, Serialize};
 use support::digest::digest;
 use support::number::Number;
 use support::text::folded;
@@ -24,7 +25,7 @@ const INT_LIMIT: f64 = 2_147_483_648.0;
 const CLOSE: f64 = 1e-4;
 
 /// What a program gave for an answer, without its manner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Gist {
     /// It printed nothing, or did not end well.
     Nothing,
@@ -35,7 +36,7 @@ pub(crate) enum Gist {
 }
 
 /// A well-known way for an answer to differ from the right one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Slip {
     Case,
     Spacing,
@@ -51,7 +52,7 @@ pub(crate) enum Slip {
 }
 
 /// How a program failed one test.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Reply {
     /// The test's position in the suite.
     pub test: usize,

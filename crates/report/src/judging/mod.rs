@@ -22,6 +22,7 @@ pub mod program;
 mod score;
 pub mod spec_test;
 pub mod suite;
+mod timing;
 mod wordings;
 
 use std::path::Path;

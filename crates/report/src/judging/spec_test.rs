@@ -13,7 +13,7 @@ use support::lang::Lang;
 use support::text::{clipped_lines, counted, escape, listed};
 
 use super::block::block;
-use super::path;
+use super::{path, timing};
 
 const DIFF_LINES: usize = 60;
 const DIFF_TIME: Duration = Duration::from_secs(1);
@@ -65,6 +65,7 @@ pub fn lines(finding: &TestFinding<'_>) -> Vec<String> {
             expectation,
             examination,
         } => wrong_verdict(program, expectation, examination),
+        TestFinding::Timed(timings) => timing::lines(timings),
     }
 }
 

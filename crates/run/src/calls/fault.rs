@@ -1,6 +1,7 @@
 //! Why a call has no answer, although nothing crashed.
 
 use engine::spec::interface::Call;
+use serde::{Deserialize, Serialize};
 use support::lang::Lang;
 use support::text::{escape, nearest, quote};
 
@@ -21,7 +22,7 @@ support::phrases! {
         "o programa terminou no meio da chamada, e não retornou nada";
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum CallFault {
     /// Nothing has the name. A name that is `near` it may be a slip for it.
     Missing { name: String, near: Option<String> },

@@ -22,6 +22,7 @@ use std::collections::HashMap;
 use engine::spec::Manifest;
 use engine::spec::code::{CodeRule, CodeRules, parts_of};
 use engine::spec::interface::{Family, is_spelling_of};
+use serde::{Deserialize, Serialize};
 use support::files;
 
 use self::flow::{Flow, Tested};
@@ -51,7 +52,7 @@ const SPELLINGS: [&str; 8] = [
 ];
 
 /// A rule of `[code]` that a program breaks.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Breach {
     /// The entry of `forbid` or `require`.
@@ -65,7 +66,7 @@ pub struct Breach {
 }
 
 /// The ways to break a rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BreachKind {
     /// The line has what is forbidden.
     Forbidden,

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use engine::spec::Limits;
+use serde::{Deserialize, Serialize};
 use support::cleanup::Scratch;
 use support::error::Result;
 use support::lang::Lang;
@@ -188,7 +189,7 @@ const MEANINGS: [(&str, Phrase); 13] = [
 ];
 
 /// What a sanitizer or a compiler found wrong with a program.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Defect {
     /// The program's own line, if the tool names one.
     pub line: Option<SourceLine>,

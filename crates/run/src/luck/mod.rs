@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 use engine::spec::Limits;
 use engine::spec::languages::{Hook, Language};
+use serde::{Deserialize, Serialize};
 use support::cleanup::Scratch;
 use support::error::Result;
 use support::files;
@@ -43,7 +44,7 @@ const ARRAY_STRIDE: usize = 4;
 const MAX_SOURCE_BYTES: usize = 256 << 10;
 
 /// The memory on which an answer rests.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Luck {
     /// A variable that has no value, with the line that declares it.
     Variable {

@@ -34,7 +34,7 @@ pub(crate) enum CandidateKind {
 
 impl Candidate {
     /// The language of its source, or `None` if it is an executable.
-    pub(crate) fn language(&self) -> Option<&Arc<Language>> {
+    pub fn language(&self) -> Option<&Arc<Language>> {
         match &self.kind {
             CandidateKind::Executable(_) => None,
             CandidateKind::Code(ways) => Some(&ways[0].language),

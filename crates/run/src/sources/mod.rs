@@ -12,6 +12,7 @@ pub(super) mod notebook;
 mod own_code;
 pub(super) mod prints;
 pub(super) mod scan;
+mod seeding;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

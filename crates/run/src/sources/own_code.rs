@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use engine::spec::languages::{Hook, Language, Lexicon};
+use serde::{Deserialize, Serialize};
 use support::digest::digest;
 use support::files;
 use support::lang::Lang;
@@ -27,7 +28,7 @@ support::phrases! {
 }
 
 /// A line of a file that was handed in. It is written as `main.c:4`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceLine {
     /// The file, by its name as it was handed in.
     pub file: String,
@@ -63,9 +64,10 @@ impl fmt::Display for SourceLine {
 }
 
 /// The code of one program, without a driver or a library. By default nothing is known of it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct OwnCode {
     /// Its language, or `None` if it is an executable.
+    #[serde(skip)]
     pub language: Option<Arc<Language>>,
     /// A digest that it shares with its copies, whatever their comments and layout.
     pub outline: Option<u64>,

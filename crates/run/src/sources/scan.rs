@@ -11,6 +11,7 @@ use engine::spec::languages::{Language, Languages, Lexicon, SECRET_FOLDERS};
 use support::cleanup::folder_of;
 use support::files;
 
+use super::seeding::without_seeds;
 use super::{files_of, is_written_work, may_be_program, source_text};
 
 /// The most bytes of a source that are scanned.
@@ -28,8 +29,10 @@ pub struct SourceFacts {
     pub has_main: bool,
     /// Whether it seems to read input. It does, in a language whose row has no words for that.
     pub reads_input: bool,
-    /// The call by which it reads the day or the time, if it seems to.
+    /// The call by which it reads the day or the time, if it seems to, other than for a seed.
     pub clock_call: Option<String>,
+    /// Its code with no comments, and with nothing that only seeds random numbers.
+    pub unseeded_code: String,
     /// Its numbers as they are written, also those inside strings.
     pub numbers: Vec<String>,
     /// What it has between quotes on one line.
@@ -119,9 +122,12 @@ impl SourceFacts {
             let rows = Languages::shipped().rows();
             calls.extend(rows.flat_map(|row| &row.lexicon.clock));
         }
+        let unseeded = without_comments(&without_seeds(&tokens));
+        let pieces = bare_tokens(&unseeded);
         let call = calls
             .into_iter()
             .find(|call| has_among(&self.words, &pieces, call));
+        self.unseeded_code += &format!("{unseeded}\n");
         self.clock_call = self.clock_call.take().or(call.cloned());
     }
 
@@ -247,11 +253,15 @@ pub(crate) struct Token<'a> {
     pub written: &'a str,
     /// The token, without any quotes.
     pub text: &'a str,
-    starts_line: bool,
+    pub starts_line: bool,
     follows_space: bool,
 }
 
 impl Token<'_> {
+    pub(super) fn is_word(&self) -> bool {
+        self.written.starts_with(is_in_word)
+    }
+
     fn is_string(&self) -> bool {
         self.text.len() < self.written.len()
     }
@@ -511,7 +521,7 @@ mod tests {
         assert!(facts("pascal", "begin ReadLn(n) end.").reads_input);
         assert!(!facts("c", "int n; /* scanf */").reads_input);
         let call = |key, text| facts(key, text).clock_call;
-        assert_eq!(call("c", "srand(time (NULL));").unwrap(), "time(NULL)");
+        assert_eq!(call("c", "now = time (NULL);").unwrap(), "time(NULL)");
         assert_eq!(call("python", "f'{date.today()}'").unwrap(), ".today(");
         assert_eq!(call("", "echo $(date +%Y)").unwrap(), "$(date");
         assert_eq!(call("python", "total_time() # time()"), None);

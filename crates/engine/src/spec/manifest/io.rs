@@ -1,5 +1,6 @@
 //! The table `[io]`, which says where a program finds its input and leaves its answer.
 
+use serde::{Deserialize, Serialize};
 use support::config::{Entry, Table};
 
 use super::Result;
@@ -22,7 +23,7 @@ const RIVALS: [(&str, &str); 3] = [
 ];
 
 /// Where a program finds its input, and where it leaves its answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Io {
     pub input: InputPlace,
     /// The name of the file that is the answer, unless standard output is.
@@ -30,7 +31,7 @@ pub struct Io {
 }
 
 /// Where a program finds its input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum InputPlace {
     Stdin,
     /// It is the file of this name, in the folder in which the program runs.

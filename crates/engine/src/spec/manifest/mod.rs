@@ -26,6 +26,7 @@ pub use output::{CompareMode, Convention, IcpcFlags, Output};
 use paths::Paths;
 use score::Scoring;
 pub use score::{Group, IcpcVerdict, SubmissionRule};
+use serde::{Deserialize, Serialize};
 use support::config::{DerivedTable, Document, Entry, Table};
 use support::diagnostic::{Diagnostic, Source};
 use support::lang::Lang;
@@ -109,7 +110,7 @@ pub struct Manifest {
 }
 
 /// How much time, memory and output one run of a program may take.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
     /// The most resident memory, in bytes.

@@ -47,6 +47,9 @@ pub(in crate::sys) fn supervise(
 ) -> io::Result<Run> {
     let limits = &job.limits;
     let broken_limit = watch(&mut started, job);
+    let is_asleep = broken_limit == Some(Ending::WallLimit)
+        && job.pipes().is_none()
+        && is_waiting(started.group);
     let ended = end()?;
     if job.is_cancelled() {
         return Err(io::ErrorKind::Interrupted.into());
@@ -70,7 +73,10 @@ pub(in crate::sys) fn supervise(
     if has_failed_by_itself && folder.was_disk_full() {
         return Err(io::ErrorKind::StorageFull.into());
     }
-    let mut run = outputs.into_run(ending, &ended);
+    let mut run = Run {
+        is_asleep,
+        ..outputs.into_run(ending, &ended)
+    };
     run_files::collect(folder.path, job, &mut run)?;
     Ok(run)
 }

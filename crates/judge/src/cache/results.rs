@@ -1,0 +1,141 @@
+//! Keeps how each program of a class did, so that judging the class again costs only what has changed.
+//!
+//! An entry's key is a fingerprint of the spec, of every test with its answer, of the files that were
+//! handed in with their names, and of the tools and libraries that are installed for their languages.
+
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+
+use engine::spec::languages::Languages;
+use run::Sources;
+use serde::{Deserialize, Serialize};
+use support::digest::fingerprint;
+use support::error::Result;
+use support::files;
+use support::text::shell_word;
+
+use super::keys::{fingerprint_of, installed_packages, is_shipped, stamp_of};
+use super::store::{self, Kind};
+use crate::examination::Examination;
+use crate::problem::Problem;
+use crate::suite::Suite;
+
+/// Installing a library for C or C++ changes this folder.
+const HEADERS: &str = "/usr/include";
+
+#[derive(Serialize, Deserialize)]
+struct Entry<E> {
+    examination: E,
+    /// The key of the program's language.
+    language: Option<String>,
+}
+
+/// The results on one suite.
+pub(crate) struct ResultCache<'a> {
+    problem: &'a Problem,
+    /// The folder, and the fingerprints of the spec and the suite, unless nothing is to be cached.
+    place: Option<(&'a Path, u128, u128)>,
+}
+
+impl<'a> ResultCache<'a> {
+    pub(crate) fn open(problem: &'a Problem, suite: &Suite) -> Self {
+        // A program that is not confined may read anything.
+        let folder = problem.options.cache.as_deref();
+        let folder = folder.filter(|_| !problem.options.allows_unconfined);
+        let place = |folder| Some((folder, fingerprint_of(&problem.spec)?, contents_of(suite)?));
+        Self {
+            problem,
+            place: folder.and_then(place),
+        }
+    }
+
+    /// The examination of these `sources` in these `circumstances`, from the cache or else by `examine`.
+    pub(crate) fn get_or(
+        &self,
+        sources: &Sources,
+        circumstances: impl Hash,
+        examine: impl FnOnce() -> Result<Examination>,
+    ) -> Result<Examination> {
+        let Some((path, before)) = self.place_of(sources, circumstances) else {
+            return examine();
+        };
+        let spec = &self.problem.spec;
+        if let Some(Entry::<Examination> {
+            mut examination,
+            language,
+        }) = store::load(&path)
+        {
+            spec.context()
+                .log(format_args!("cached result {}", shell_word(&path)));
+            examination.code.language =
+                language.and_then(|key| Languages::shipped().get(&key).cloned());
+            if let Some(found) = examination.counterexample() {
+                self.problem.warn_of_change(&found.difference);
+            }
+            return Ok(examination);
+        }
+        let examination = examine()?;
+        // Shrinking ends early at a cancellation, and the teacher may have saved a checker meanwhile.
+        if !self.problem.options.cancel.is_cancelled() && fingerprint_of(spec) == Some(before) {
+            let language = examination
+                .code
+                .language
+                .as_ref()
+                .map(|own| own.key.clone());
+            store::save(
+                &path,
+                &Entry {
+                    examination: &examination,
+                    language,
+                },
+            );
+        }
+        Ok(examination)
+    }
+
+    /// The entry's file, and the fingerprint of the spec.
+    fn place_of(&self, sources: &Sources, circumstances: impl Hash) -> Option<(PathBuf, u128)> {
+        let (folder, spec, suite) = self.place?;
+        let mut installed = vec![PathBuf::from(HEADERS)];
+        for candidate in &sources.candidates {
+            let language = candidate.language().filter(|own| is_shipped(own))?;
+            let tools = self.problem.spec.toolchains.tools_of(language);
+            installed.extend(installed_packages(&tools));
+            installed.extend(tools);
+        }
+        let stamps = Vec::from_iter(installed.iter().map(|path| stamp_of(path)));
+        let names = sources.candidates.iter();
+        let names = Vec::from_iter(names.map(|own| (&own.name, sources.telling_part(&own.name))));
+        let work = (sources.fingerprint(), names);
+        let key = fingerprint((
+            spec,
+            self.problem.spec.name(),
+            suite,
+            work,
+            stamps,
+            circumstances,
+        ));
+        Some((Kind::Result.path(folder, key), spec))
+    }
+}
+
+impl Drop for ResultCache<'_> {
+    fn drop(&mut self) {
+        if let Some((folder, ..)) = self.place {
+            store::prune(folder);
+        }
+    }
+}
+
+/// A fingerprint of all in a `suite` that a result may rest on.
+fn contents_of(suite: &Suite) -> Option<u128> {
+    let mut tests = Vec::new();
+    for test in &suite.tests {
+        tests.push(fingerprint((
+            &test.name,
+            files::read(&test.input).ok()?,
+            &test.expected,
+        )));
+    }
+    Some(fingerprint((tests, &suite.ordinary, suite.faults.len())))
+}
