@@ -19,16 +19,47 @@ struct Language {
     run: &'static str,
 }
 
-const LANGUAGES: [Language; 3] = [
+const LANGUAGES: [Language; 6] = [
     Language {
         name: "Python",
-        students: 4,
+        students: 12,
         tests: 200,
         file: "main.py",
         source: "print(2 * int(input()))",
         comment: "#",
         build: "true",
         run: "$python main.py",
+    },
+    Language {
+        name: "C",
+        students: 12,
+        tests: 200,
+        file: "main.c",
+        source: "#include <stdio.h>\nint main(void) { long n; scanf(\"%ld\", &n); printf(\"%ld\\n\", 2 * n); }",
+        comment: "//",
+        build: "gcc -O2 -o ../../program main.c -lm",
+        run: "../../program",
+    },
+    Language {
+        name: "C-array",
+        students: 12,
+        tests: 200,
+        file: "main.c",
+        source: "#include <stdio.h>\nint main(void) { long n[2]; scanf(\"%ld\", n); n[1] = n[0];
+            printf(\"%ld\\n\", n[0] + n[1]); }",
+        comment: "//",
+        build: "gcc -O2 -o ../../program main.c -lm",
+        run: "../../program",
+    },
+    Language {
+        name: "Node",
+        students: 4,
+        tests: 200,
+        file: "main.js",
+        source: "console.log(2 * require('fs').readFileSync(0, 'utf8'));",
+        comment: "//",
+        build: "true",
+        run: "node main.js",
     },
     Language {
         name: "C++",
@@ -42,8 +73,8 @@ const LANGUAGES: [Language; 3] = [
     },
     Language {
         name: "Java",
-        students: 8,
-        tests: 25,
+        students: 4,
+        tests: 200,
         file: "Main.java",
         source: "class Main { public static void main(String[] words) {
             System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }",

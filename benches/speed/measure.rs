@@ -1,6 +1,6 @@
 //! Timing whole processes.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -101,6 +101,7 @@ impl Entry {
             None => Stdio::null(),
         };
         self.command.stdin(input).stdout(output);
+        self.forget_results();
         let start = Instant::now();
         let ended = self.command.spawn().unwrap().wait4().unwrap();
         assert_eq!(ended.status.code(), Some(self.code), "{} failed", self.name);
@@ -109,6 +110,17 @@ impl Entry {
             cpu: (usage.utime + usage.stime).as_secs_f64(),
             wall: start.elapsed().as_secs_f64(),
             peak_mib: usage.maxrss as f64 / MIB,
+        }
+    }
+
+    /// Empties its cache of how programs did, so that they are judged again. The suite stays.
+    fn forget_results(&self) {
+        let cache = self.command.get_envs().find(|&(name, _)| name == "GABARITO_CACHE");
+        let listing = cache.and_then(|(_, folder)| fs::read_dir(folder?).ok());
+        for file in listing.into_iter().flatten().map(|entry| entry.unwrap().path()) {
+            if file.extension().is_some_and(|own| own == "result") {
+                fs::remove_file(file).unwrap();
+            }
         }
     }
 

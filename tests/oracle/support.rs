@@ -4,14 +4,20 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 pub use ::support::testing::seeded_cases as cases;
+use regex::Regex;
 use tempfile::TempDir;
 
 pub const BUILT_INS: [&str; 3] = ["final-grade", "optical-mark", "resit"];
 
 /// Shared by all tests, so that each built-in is searched once.
 pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cache");
+
+/// What `test` says that changes from run to run: a program's longest time, and which is the slowest.
+static TIMES: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b\d+\.\d\d s\\n|`seconds = [\d.]+` would leave \S+").unwrap());
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -77,7 +83,8 @@ pub fn lock(name: &str, text: &str) {
     settings.set_snapshot_path(repository("snapshots"));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    settings.bind(|| insta::assert_snapshot!(name, text));
+    let text = TIMES.replace_all(text, "…");
+    settings.bind(|| insta::assert_snapshot!(name, &*text));
 }
 
 /// An empty folder to run commands in.

@@ -465,3 +465,52 @@ fn deep_nesting_is_refused_and_overflows_no_stack() {
         assert_refused(&folder, "show deep", "not valid TOML");
     }
 }
+
+#[test]
+fn the_solution_that_is_offered_is_one_that_the_search_can_watch() {
+    let folder = package("limits: {time_limit: 1}\n");
+    for name in ["a.kt", "b/one.c", "b/two.c", "c.py"] {
+        folder.write(&format!("p/submissions/accepted/{name}"), "");
+    }
+    let offered = |spec: &str| {
+        folder.run(&format!("new {spec} --from p")).success();
+        folder.read(&format!("{spec}/spec.toml"))
+    };
+    assert!(offered("one").contains("# solution = \"submissions/accepted/c.py\""));
+    folder.write("p/submissions/accepted/d.cpp", "");
+    assert!(offered("two").contains("# solution = \"submissions/accepted/d.cpp\""));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_draft_is_held_against_the_packages_validator() {
+    if !crate::support::has_tool("python3") {
+        return;
+    }
+    let folder = package("limits: {time_limit: 1}\n");
+    let validator = |condition: &str| {
+        let source =
+            format!("n = int(input())\nassert {condition}, 'not legal'\nraise SystemExit(42)\n");
+        folder.write("p/input_validators/v.py", source);
+    };
+    validator("n <= 10**12 and n % 7 != 5");
+    let said = warnings(&folder, "new spec --from p");
+    assert!(
+        said.contains("the validator `v.py` rejects") && said.contains("not legal"),
+        "{said}"
+    );
+    assert!(
+        said.contains("allows more than") && said.contains("range-max"),
+        "{said}"
+    );
+    assert_eq!(folder.pipe("12\n", "validate spec").code, 1);
+    assert_eq!(folder.pipe("13\n", "validate spec").code, 0);
+
+    validator("n > 3");
+    let said = warnings(&folder, "new other --from p");
+    assert!(
+        said.contains("rejects some of the package's own tests"),
+        "{said}"
+    );
+    assert!(!folder.read("other/spec.toml").contains("validator"));
+}

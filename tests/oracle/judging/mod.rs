@@ -3,12 +3,14 @@
 //! Most programs here are shell scripts, which need no compiler and start quickly.
 #![cfg(unix)]
 
+mod cache;
 mod calls;
 mod check;
 mod class;
 mod code_rules;
 #[cfg(target_os = "linux")]
 mod containment;
+mod deep_faults;
 pub mod downloads;
 mod exercise_list;
 mod fairness;

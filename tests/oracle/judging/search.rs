@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use super::{RIGHT, reports, script, session, with_double};
-use crate::support::{Folder, Run, files_under, has_tool, lock};
+use crate::support::{Folder, files_under, has_tool, lock};
 
 /// A folder with the spec `exercise`, whose input is one line of the `rules`, each an integer.
 pub fn with_numbers(rules: &[(&str, &str)], solution: &str, source: &str) -> Folder {
@@ -25,7 +25,7 @@ pub fn with_numbers(rules: &[(&str, &str)], solution: &str, source: &str) -> Fol
     folder
 }
 
-const PAIR: [(&str, &str); 2] = [("a", "1..=10^6"), ("b", "1..=10^6")];
+pub const PAIR: [(&str, &str); 2] = [("a", "1..=10^6"), ("b", "1..=10^6")];
 /// Chance would take a million tries to meet the rare branch.
 const NEEDLE_IN_C: &str = r#"#include <stdio.h>
 int main(void) {
@@ -46,9 +46,9 @@ if a - 3 * b == 1234:
     total += 1
 print(total)
 ";
-const PLAIN_SUM: &str = "read a b; echo $((a + b))";
+pub const PLAIN_SUM: &str = "read a b; echo $((a + b))";
 
-fn strength(folder: &Folder, arguments: &str) -> Value {
+pub fn strength(folder: &Folder, arguments: &str) -> Value {
     let report = folder.run(&format!("suite {arguments} --format json"));
     serde_json::from_str(&report.success()).unwrap()
 }
@@ -109,6 +109,36 @@ fn suite_names_the_survivors_and_the_lines_never_reached() {
         run.code == 0 && run.stderr.contains("no test reaches line 9"),
         "{run:?}"
     );
+}
+
+#[test]
+fn java_and_javascript_solutions_have_branches_and_mutants_too() {
+    let java = "public class Sum { public static void main(String[] words) {
+        var in = new java.util.Scanner(System.in); int a = in.nextInt(), b = in.nextInt(), sum = a + b;
+        if (a - 3 * b == 1234) sum++;
+        if (a < 0)
+            sum = 0;
+        System.out.println(sum); } }";
+    let javascript = "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ').map(Number);
+        let sum = a + b;
+        if (a - 3 * b === 1234) sum++;
+        if (a < 0)
+            sum = 0;
+        console.log(sum);";
+    for (tool, name, source) in [("javac", "Sum.java", java), ("node", "sum.js", javascript)] {
+        if !has_tool(tool) {
+            continue;
+        }
+        let folder = with_numbers(&PAIR, name, source);
+        let report = strength(&folder, "exercise --effort 0.2 --tests 20");
+        assert_eq!(report["unreached"], serde_json::json!([5]), "{report}");
+        assert!(report["killed"].as_u64() > Some(5), "{report}");
+        folder.write("a", script(PLAIN_SUM));
+        assert_eq!(
+            folder.run("judge exercise a --effort 0.2 --tests 20").code,
+            1
+        );
+    }
 }
 
 #[test]
@@ -249,148 +279,4 @@ fn one_counterexample_with_one_output_is_one_bug() {
             && report.contains(": caio fails"),
         "{report}"
     );
-}
-
-fn judge_with_cache(folder: &Folder, cache: &str) -> Run {
-    let mut command = folder.command("judge exercise right --tests 8 --effort 0.02");
-    command.env("GABARITO_CACHE", folder.path(cache));
-    Run::of(command, b"")
-}
-
-#[test]
-fn the_cache_saves_the_search_and_changes_no_result() {
-    let folder = with_numbers(&PAIR, "solution.sh", &script(PLAIN_SUM));
-    folder.write("right", script(PLAIN_SUM));
-    // Each search writes its result anew.
-    let written = || {
-        let file = files_under(&folder.path("cache"), "").remove(0);
-        file.metadata().unwrap().modified().unwrap()
-    };
-    let first = judge_with_cache(&folder, "cache");
-    assert_eq!(first.code, 0, "{first:?}");
-    let first_written = written();
-    assert_eq!(judge_with_cache(&folder, "cache"), first);
-    assert_eq!(written(), first_written);
-
-    let [file] = &files_under(&folder.path("cache"), "")[..] else {
-        panic!("one search is one file");
-    };
-    let mut content = std::fs::read(file).unwrap();
-    let last_digit = content.iter().rposition(u8::is_ascii_digit).unwrap();
-    content[last_digit] ^= 1;
-    std::fs::write(file, content).unwrap();
-    assert_eq!(judge_with_cache(&folder, "cache"), first);
-    assert_ne!(written(), first_written);
-    assert_eq!(judge_with_cache(&folder, "right/not-a-folder"), first);
-
-    folder.write("exercise/solution.sh", script("read a b; echo $((a - b))"));
-    assert_eq!(judge_with_cache(&folder, "cache").code, 1);
-}
-
-#[test]
-fn the_cache_gives_no_answer_or_fault_that_a_far_file_has_changed() {
-    let folder = with_numbers(&PAIR, "solution.sh", "");
-    // No search of the source could find this name.
-    let solution = format!(
-        ". \"$(echo '{}' | tr % s)\"",
-        folder.path("%hared").display()
-    );
-    folder
-        .write("exercise/solution.sh", script(&solution))
-        .write("exercise/data/1.in", "1 1\n")
-        .write("right", script(PLAIN_SUM));
-    let judged_with = |shared: &str| judge_with_cache(folder.write("shared", shared), "cache");
-    let crashing = judged_with("read a b; [ $a = 1 ] || exit 1; echo $((a + b))");
-    assert!(
-        crashing.stderr.contains("exited with code 1"),
-        "{crashing:?}"
-    );
-    let right = judged_with(PLAIN_SUM);
-    assert!(
-        right.code == 0 && !right.stderr.contains("exited"),
-        "{right:?}"
-    );
-    assert_eq!(judged_with("read a b; echo $((a + b + (a > 1)))").code, 1);
-    assert_eq!(
-        judged_with("read a b; echo $((a + b + (a + b == 2)))").code,
-        1
-    );
-    assert_eq!(judged_with(PLAIN_SUM), right);
-}
-
-#[test]
-fn nor_does_it_keep_an_answer_that_a_checker_would_let_pass_or_an_old_generators_input() {
-    let folder = with_numbers(&PAIR, "solution.sh", "");
-    let far = |name: &str| {
-        script(&format!(
-            ". \"$(echo '{}' | tr % s)\"",
-            folder.path(name).display()
-        ))
-    };
-    let manifest = folder.read("exercise/spec.toml");
-    let keys = "generator = 'gen.sh'\nonly_generator = true\noutput.checker = 'check.sh'";
-    let at_least = "read got; [ $got -ge $(cat $2) ] && exit 42; exit 43";
-    folder
-        .write("exercise/spec.toml", format!("{keys}\n{manifest}"))
-        .write("exercise/solution.sh", far("%olver"))
-        .write("exercise/gen.sh", far("%ource"))
-        .write("exercise/check.sh", script(at_least))
-        .write("right", script("read a b; echo $((a == 1 ? a + b : 0))"));
-    let code_with = |first: u8, extra: u8| {
-        folder.write("source", format!("echo {first} $(($1 % 1000 + 1))"));
-        folder.write("solver", format!("read a b; echo $((a + b + {extra}))"));
-        judge_with_cache(&folder, "cache").code
-    };
-    let codes = [code_with(2, 0), code_with(1, 1), code_with(1, 0)];
-    assert_eq!(codes, [1, 1, 0]);
-}
-
-#[test]
-fn the_cache_notices_a_library_that_the_spec_makes_readable() {
-    if has_tool("python3") {
-        let solution = "from course import FACTOR\nprint(FACTOR * int(input()))\n";
-        let folder = with_numbers(&[("n", "1..=5")], "solution.py", solution);
-        let library = folder.path("library");
-        let keys = format!(
-            "[languages.python]\nreadable = {library:?}\nenvironment.PYTHONPATH = {library:?}"
-        );
-        folder
-            .write(
-                "exercise/spec.toml",
-                folder.read("exercise/spec.toml") + &keys,
-            )
-            .write("a", script(RIGHT));
-        for (factor, code) in [(2, 0), (3, 1)] {
-            folder.write("library/course.py", format!("FACTOR = {factor}\n"));
-            assert_eq!(folder.run("judge exercise a").code, code);
-        }
-    }
-}
-
-#[test]
-fn the_cache_notices_a_file_that_the_solution_imports_or_reads() {
-    if !has_tool("python3") {
-        return;
-    }
-    let solution = "import helper\nprint(helper.FACTOR * int(input()))\n";
-    let folder = with_numbers(&[("n", "1..=5")], "solution.py", solution);
-    folder
-        .write("a", script(RIGHT))
-        .write("exercise/helper.py", "FACTOR = 2\n");
-    assert_eq!(folder.run("judge exercise a").code, 0);
-    folder.write("exercise/helper.py", "FACTOR = 3\n");
-    assert_eq!(folder.run("judge exercise a").code, 1);
-
-    let reading =
-        "print(int(open(__file__.replace('solution.py', 'the factor.txt')).read()) * int(input()))";
-    folder.write("exercise/solution.py", reading);
-    for (factor, code) in [("2", 0), ("3", 1)] {
-        assert_eq!(
-            folder
-                .write("exercise/the factor.txt", factor)
-                .run("judge exercise a")
-                .code,
-            code
-        );
-    }
 }

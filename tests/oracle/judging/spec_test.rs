@@ -116,3 +116,38 @@ fn the_built_ins_pass() {
         Folder::new().run(&format!("test {name}")).success();
     }
 }
+
+#[test]
+fn submissions_are_shown_against_the_groups_and_a_slow_right_one_is_timed_in_full() {
+    if !crate::support::has_tool("python3") {
+        return;
+    }
+    let groups = "[limits]\nseconds = 0.2\n[languages.python]\ntime_factor = 1\n\
+        [score]\npoints = 10\n[[score.group]]\nname = 'small'\nwhere = 'n < 10'\n[[score.group]]\nname = 'all'";
+    let folder = with_double(groups);
+    let slow = "import time\nn = int(input())\nwhile n > 9 and time.process_time() < 0.55: pass\nprint(2 * n)\n";
+    folder
+        .write("double/data/0.in", "2\n")
+        .write("double/data/0.ans", "4\n")
+        .write("double/submissions/accepted/slow.py", slow)
+        .write(
+            "double/submissions/wrong_answer/a.sh",
+            script(WRONG_FROM_10),
+        );
+    let said = folder.run("test double --tests 0").stdout;
+    let rows = Vec::from_iter(
+        said.lines()
+            .map(|line| Vec::from_iter(line.split_whitespace().take(3)).join(" ")),
+    );
+    for row in [
+        "program small all",
+        "accepted/slow.py accepted time-limit",
+        "wrong_answer/a.sh accepted wrong-answer",
+    ] {
+        assert!(rows.iter().any(|own| own == row), "{said}");
+    }
+    assert!(
+        said.contains("`seconds = 1.5` would leave accepted/slow.py"),
+        "{said}"
+    );
+}

@@ -226,3 +226,19 @@ fn the_repeat_command_repeats_the_failure() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_program_that_sleeps_is_run_only_on_the_tests_that_give_it_up() {
+    let folder = with_double("[limits]\nseconds = 0.2");
+    folder.write("a", script("exec sleep 60"));
+    let run = folder.run("judge double a --tests 20 --effort 0.05 --format json --verbose");
+    assert_verdicts(&reports(&run), &["time-limit"]);
+    // A second worker may have begun a test beside the first.
+    let waits = run
+        .stderr
+        .lines()
+        .filter(|line| line.contains("run ") && line.contains("wait"));
+    let most = 5 + std::thread::available_parallelism().unwrap().get();
+    assert!((5..=most).contains(&waits.count()), "{run:?}");
+}

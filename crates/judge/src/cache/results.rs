@@ -39,9 +39,10 @@ pub(crate) struct ResultCache<'a> {
 
 impl<'a> ResultCache<'a> {
     pub(crate) fn open(problem: &'a Problem, suite: &Suite) -> Self {
-        // A program that is not confined may read anything.
+        // A checker or an interactor may read any file, and so may a program that is not confined.
+        let has_jury = problem.spec.checker.is_some() || problem.spec.interactor.is_some();
         let folder = problem.options.cache.as_deref();
-        let folder = folder.filter(|_| !problem.options.allows_unconfined);
+        let folder = folder.filter(|_| !has_jury && !problem.options.allows_unconfined);
         let place = |folder| Some((folder, fingerprint_of(&problem.spec)?, contents_of(suite)?));
         Self {
             problem,
@@ -75,7 +76,7 @@ impl<'a> ResultCache<'a> {
             return Ok(examination);
         }
         let examination = examine()?;
-        // Shrinking ends early at a cancellation, and the teacher may have saved a checker meanwhile.
+        // Shrinking ends early at a cancellation, and the teacher may have saved a driver meanwhile.
         if !self.problem.options.cancel.is_cancelled() && fingerprint_of(spec) == Some(before) {
             let language = examination
                 .code
