@@ -115,9 +115,16 @@ impl Entry {
 
     /// Empties its cache of how programs did, so that they are judged again. The suite stays.
     fn forget_results(&self) {
-        let cache = self.command.get_envs().find(|&(name, _)| name == "GABARITO_CACHE");
+        let cache = self
+            .command
+            .get_envs()
+            .find(|&(name, _)| name == "GABARITO_CACHE");
         let listing = cache.and_then(|(_, folder)| fs::read_dir(folder?).ok());
-        for file in listing.into_iter().flatten().map(|entry| entry.unwrap().path()) {
+        for file in listing
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path())
+        {
             if file.extension().is_some_and(|own| own == "result") {
                 fs::remove_file(file).unwrap();
             }

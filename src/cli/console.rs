@@ -61,6 +61,12 @@ impl Console {
 
     /// Writes some of a line of JSON, with nothing in it that could act on a terminal.
     pub(super) fn json_piece(&mut self, json: &str) -> Result<()> {
+        // With no early exit, this looks at many bytes at a time.
+        if json.bytes().fold(true, |is_plain, byte| {
+            is_plain & matches!(byte, b' '..=b'~')
+        }) {
+            return self.write(json);
+        }
         let mut escaped = String::new();
         for character in json.chars() {
             if is_invisible(character) {

@@ -19,7 +19,7 @@ pub(super) fn run(arguments: &ParseArguments, console: &mut Console) -> Result<E
     let spec = arguments.spec.load(console)?;
     let input = open_input(&arguments.file)?;
     let tree = spec.tree(input).map_err(about(&arguments.file))?;
-    report::tree::write_json(tree.root(), &mut |piece| console.json_piece(piece))?;
+    report::tree::write_json(&tree, |piece| console.json_piece(piece))?;
     console.write("\n")?;
     Ok(Exit::Fine)
 }

@@ -39,6 +39,12 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
+    pub(crate) fn is_past_limit(&self) -> bool {
+        self.failure
+            .as_ref()
+            .is_some_and(|own| own.verdict().is_past_limit())
+    }
+
     /// Whether it went as the `other` did, as far as a score can tell.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         let verdict = |trial: &Self| trial.failure.as_ref().map(FailedRun::verdict);

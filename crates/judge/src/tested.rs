@@ -9,14 +9,14 @@ use std::time::Duration;
 use engine::spec::Limits;
 use run::instrument::Widened;
 use run::{Interaction, Jury, Program, Run, RunMode};
-use support::error::{Error, Result};
+use support::error::Result;
 use support::{files, parallel};
 
 use crate::calls::exceptions_in;
 use crate::compare::Expected;
 use crate::examination::Examination;
 use crate::golden::Golden;
-use crate::grader::schedule::Schedule;
+use crate::grader::schedule::{Schedule, run_batch};
 use crate::lenient::{Phrasing, Sample};
 use crate::problem::Problem;
 use crate::prompts::{Conversation, Prompts, Spans, can_be_typed, words};
@@ -329,15 +329,15 @@ impl TestedProgram {
         }
         let tests = varied(tests, many);
         let (mut lessons, mut schedule) = (Vec::new(), Schedule::new(tests.iter().copied(), None));
-        let run = |&position: &usize| {
+        let is_stop = |run: &Run| Verdict::of_ending(run.ending).is_past_limit();
+        let run = |position: usize| {
             let input = &tests[position].input;
             problem.protocol.run(self, input, Process::Shared)
         };
         while let batch @ [_, ..] = &schedule.next_batch()?[..] {
             self.sleep_ahead(problem, &schedule)?;
-            // A run that is stopped ends its batch, with no error.
-            let ending = parallel::in_order_on(threads, batch, run, |&position, run| {
-                let (test, mut run) = (tests[position], run?);
+            run_batch(threads, batch, run, is_stop, |position, mut run| {
+                let test = tests[position];
                 let verdict = Verdict::of_ending(run.ending);
                 schedule.record(position, verdict);
                 let is_short = run.stdout.len() <= 8 * LESSON_BYTES;
@@ -356,13 +356,8 @@ impl TestedProgram {
                     run.printed.shrink_to_fit();
                     self.keep(&test.input, run);
                 }
-                if verdict.is_past_limit() {
-                    Err(None::<Error>)
-                } else {
-                    Ok(())
-                }
-            });
-            ending.or_else(|error| error.map_or(Ok(()), Err))?;
+                Ok(())
+            })?;
         }
         lessons.sort_by_key(|lesson| lesson.output.len());
         Ok(lessons)

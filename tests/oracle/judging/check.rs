@@ -175,3 +175,30 @@ fn a_failing_solution_is_the_fault_of_the_spec() {
     ];
     lock("check-failing-solution", &session(&folder, &commands));
 }
+
+#[test]
+fn a_long_output_is_read_leniently_as_a_short_one_is() {
+    let folder = super::with_double("output.compare = 'lenient'");
+    let numbers = Vec::from_iter((0..200_000).map(|number| (7 * number).to_string()));
+    folder
+        .write("in", "21\n")
+        .write("ans", numbers.join("\n") + "\n");
+    let check = |output: String| {
+        folder
+            .write("out", output)
+            .run("check double in out --answer ans")
+    };
+    assert_eq!(check(numbers.join(", ")).code, 0);
+    assert_eq!(
+        check(format!("The values are: {}\n", numbers.join(" "))).code,
+        0
+    );
+    let wrong = check(numbers.join("\n").replace("\n700000\n", "\n700001\n"));
+    assert!(
+        wrong
+            .stdout
+            .contains("line 100001: expected `700000`, found `700001`"),
+        "{wrong:?}"
+    );
+    assert_eq!(check(numbers[1..].join("\n")).code, 1);
+}

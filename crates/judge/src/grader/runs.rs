@@ -6,13 +6,12 @@ use std::time::Duration;
 use support::diagnostic::Diagnostic;
 use support::error::{Error, Result};
 use support::number::Number;
-use support::parallel;
 use support::text::counted;
 
-use super::schedule::Schedule;
+use super::schedule::{Schedule, run_batch};
 use super::{Examinee, Grader};
 use crate::examination::Examination;
-use crate::protocol::{FailedRun, Process};
+use crate::protocol::{FailedRun, Process, Trial};
 use crate::session::Stage;
 use crate::suite::Test;
 use crate::verdict::{Difference, Verdict};
@@ -38,7 +37,7 @@ impl Grader<'_> {
             }
         };
         let threads = self.threads();
-        let run = |&position: &usize| {
+        let run = |position: usize| {
             let test = &tests[position];
             examinee.try_in(Process::Shared, problem, &test.input, &test.expected)
         };
@@ -50,46 +49,44 @@ impl Grader<'_> {
                 break;
             }
             examinee.program.sleep_ahead(problem, &schedule)?;
-            let ending = parallel::in_order_on(threads, &batch, run, |&position, trial| {
-                progress(done);
-                done += 1;
-                let (test, mut trial) = (&tests[position], trial.map_err(Stop::Error)?);
-                // Where no input can be shrunk, the shortest that fails must do.
-                let is_shorter = |(earlier, _): &(&Test, _)| test.length < earlier.length;
-                let may_be_shown = shown
-                    .as_ref()
-                    .is_none_or(|own| is_shorter(own) && !examinee.can_shrink(problem, &own.1));
-                if may_be_shown || replies.len() < confirmed {
-                    let (program, protocol) = (&examinee.program, &problem.protocol);
-                    let again = protocol.confirmed(trial, program, &test.input, &test.expected);
-                    trial = again.map_err(Stop::Error)?;
-                }
-                longest = longest.max(trial.cpu);
-                let Some(failure) = trial.failure else {
-                    right_outputs.insert(trial.printed);
-                    schedule.record(position, Verdict::Accepted);
-                    return Ok(());
-                };
-                self.rule_out_excuse(&failure.difference)
-                    .map_err(Stop::Error)?;
-                let verdict = failure.verdict();
-                schedule.record(position, verdict);
-                replies.push(self.reply(examinee, position, &failure));
-                if may_be_shown
-                    && shown
+            run_batch(
+                threads,
+                &batch,
+                run,
+                Trial::is_past_limit,
+                |position, mut trial| {
+                    progress(done);
+                    done += 1;
+                    let test = &tests[position];
+                    // Where no input can be shrunk, the shortest that fails must do.
+                    let is_shorter = |(earlier, _): &(&Test, _)| test.length < earlier.length;
+                    let may_be_shown = shown
                         .as_ref()
-                        .is_none_or(|(_, own)| own.verdict() == verdict)
-                {
-                    shown = Some((test, failure));
-                }
-                if verdict.is_past_limit() {
-                    return Err(Stop::PastLimit);
-                }
-                Ok(())
-            });
-            if let Err(Stop::Error(error)) = ending {
-                return Err(error);
-            }
+                        .is_none_or(|own| is_shorter(own) && !examinee.can_shrink(problem, &own.1));
+                    if may_be_shown || replies.len() < confirmed {
+                        let (program, protocol) = (&examinee.program, &problem.protocol);
+                        trial = protocol.confirmed(trial, program, &test.input, &test.expected)?;
+                    }
+                    longest = longest.max(trial.cpu);
+                    let Some(failure) = trial.failure else {
+                        right_outputs.insert(trial.printed);
+                        schedule.record(position, Verdict::Accepted);
+                        return Ok(());
+                    };
+                    self.rule_out_excuse(&failure.difference)?;
+                    let verdict = failure.verdict();
+                    schedule.record(position, verdict);
+                    replies.push(self.reply(examinee, position, &failure));
+                    if may_be_shown
+                        && shown
+                            .as_ref()
+                            .is_none_or(|(_, own)| own.verdict() == verdict)
+                    {
+                        shown = Some((test, failure));
+                    }
+                    Ok(())
+                },
+            )?;
         }
         progress(tests.len());
         let difference = shown.as_ref().map(|(_, failure)| &failure.difference);
@@ -138,12 +135,6 @@ impl Grader<'_> {
         };
         Err(Error::spec(Diagnostic::error(excuse).note(advice)))
     }
-}
-
-/// Why the rest of a batch is not run.
-enum Stop {
-    PastLimit,
-    Error(Error),
 }
 
 /// Whether the number that was found gives the expected one when it is rounded to these `places`.

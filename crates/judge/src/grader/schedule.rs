@@ -8,9 +8,11 @@
 //! budget is spent, the tests that are left are those that the program would most likely have failed.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use support::digest::digest;
-use support::error::Result;
+use support::error::{Error, Result};
+use support::parallel;
 
 use crate::score::{Scheme, excess, opening};
 use crate::suite::Test;
@@ -135,6 +137,31 @@ impl<'a> Schedule<'a> {
         };
         self.traits.iter().enumerate().map(risk).collect()
     }
+}
+
+/// Has `run` take a `batch` on so many `threads`, and hands each result to `deliver` in order. Once a
+/// result `is_stop`, no other run is begun, and those after it are dropped.
+pub(crate) fn run_batch<R: Send>(
+    threads: usize,
+    batch: &[usize],
+    run: impl Fn(usize) -> Result<R> + Sync,
+    is_stop: impl Fn(&R) -> bool + Sync,
+    mut deliver: impl FnMut(usize, R) -> Result<()>,
+) -> Result<()> {
+    let has_stopped = AtomicBool::new(false);
+    let run = |&position: &usize| {
+        let result = (!has_stopped.load(Ordering::Relaxed)).then(|| run(position))?;
+        has_stopped.fetch_or(result.as_ref().is_ok_and(&is_stop), Ordering::Relaxed);
+        Some(result)
+    };
+    // A batch that ends early does so with no error.
+    let ending = parallel::in_order_on(threads, batch, run, |&position, result| {
+        let result = result.ok_or(None)??;
+        let is_last = is_stop(&result);
+        deliver(position, result)?;
+        if is_last { Err(None::<Error>) } else { Ok(()) }
+    });
+    ending.or_else(|error| error.map_or(Ok(()), Err))
 }
 
 /// What may set apart the `tests` on which a program does not end: their size, their numbers and

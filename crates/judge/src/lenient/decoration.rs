@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::cues::{BARE, CueFinder, SlotId};
-use super::tokens::{NumberStyle, ProseToken, TokenKind, tokens};
+use super::tokens::{NumberStyle, ProseToken, TokenKind, rows_of, tokens};
 use super::vocabulary::{Meaning, Vocabulary};
 
 /// Fewer answers than these cannot show that a value is always the same.
@@ -22,11 +22,12 @@ pub(super) struct AnswerPart<'a> {
     row: usize,
 }
 
-/// The words and numbers of an `input`.
+/// The words and numbers of an `input`, as far as an echo could come from.
 pub(super) fn values_of(input: &str) -> Vec<ProseToken<'_>> {
-    let mut values = tokens(input, NumberStyle::Point);
-    values.retain(|token| token.kind != TokenKind::Symbol);
-    values
+    const MAX_VALUES: usize = 100_000;
+    let tokens = rows_of(input, NumberStyle::Point).flatten();
+    let values = tokens.filter(|token| token.kind != TokenKind::Symbol);
+    values.take(MAX_VALUES).collect()
 }
 
 /// Whether a `meaning` is the value at this `place` of an `input`.

@@ -154,7 +154,10 @@ impl Phrasing {
 
     /// Like [`compare`](Self::compare), but all is wrong that a person would have to confirm.
     pub(crate) fn compare_unasked(mut self, sample: &Sample) -> Option<Difference> {
-        compare_bare(&self.rules, sample, &[self.style])?;
+        let bare = compare_bare(&self.rules, sample, self.style)?;
+        if self.is_plainly_wrong(sample) {
+            return Some(bare);
+        }
         let doubted = std::mem::take(&mut self.doubted);
         let parsed = self.parse(&self.vocabulary, sample);
         let doubted = || parsed.cues.iter().find(|cue| doubted.contains(&cue.slot));

@@ -12,7 +12,7 @@ use engine::spec::Output;
 
 use super::cues::{BARE, Cue, SlotId};
 use super::decoration::{MAX_ECHO_START, is_at};
-use super::tokens::{NumberStyle, ProseToken, TokenKind, tokens};
+use super::tokens::{NumberStyle, ProseToken, TokenKind, words_of};
 use super::vocabulary::{Meaning, Vocabulary};
 use super::{ParsedSample, Phrasing, Said, Sample, SlotRole};
 
@@ -78,7 +78,7 @@ impl Phrasing {
         samples: &'a [Sample],
     ) -> Vec<ParsedSample<'a>> {
         let (mut lessons, mut seen, mut total) = (Vec::new(), HashSet::new(), 0);
-        for sample in samples {
+        for sample in samples.iter().filter(|sample| !sample.is_long()) {
             let mut lesson = self.parse(vocabulary, sample);
             let size = total + lesson.cues.len() * lesson.answers[0].len();
             let is_new = lesson.cues.iter().any(|cue| !seen.contains(&cue.slot));
@@ -116,16 +116,10 @@ impl Phrasing {
 /// The words that a program printed although neither the input nor the answer had them. Where
 /// answers are text, one such word may be a wrong answer, so it must come twice.
 fn own_words(vocabulary: &Vocabulary, samples: &[Sample]) -> HashSet<String> {
-    let words = |text| {
-        let words = tokens(text, NumberStyle::Point)
-            .into_iter()
-            .filter(ProseToken::is_word);
-        BTreeSet::from_iter(words.map(|word| word.plain))
-    };
     let mut counts: HashMap<String, usize> = HashMap::new();
     for sample in samples {
-        let data = &words(&sample.input) | &words(&sample.answers[0]);
-        for word in words(&sample.output).difference(&data) {
+        let data = &words_of(&sample.input) | &words_of(&sample.answers[0]);
+        for word in words_of(&sample.output).difference(&data) {
             *counts.entry(word.to_string()).or_default() += 1;
         }
     }

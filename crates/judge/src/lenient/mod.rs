@@ -9,6 +9,7 @@
 //! A slot has one role in all runs. That is why a wrong program cannot pass by having the right
 //! value now here and now there.
 
+mod bare;
 mod cues;
 mod decoration;
 mod doubts;
@@ -28,9 +29,11 @@ use engine::spec::Output;
 use regex::bytes::Regex;
 use support::files;
 
+pub(crate) use self::bare::compare_alone;
+use self::bare::{compare_bare, has_only_due_numbers};
 use self::cues::{BARE, Cue, CueFinder, SlotId};
 use self::decoration::{AnswerPart, values_of};
-use self::tokens::{NumberStyle, ProseToken, tokens};
+use self::tokens::{NumberStyle, ProseToken, tokens, words_of};
 pub(crate) use self::vocabulary::Vocabulary;
 use self::vocabulary::{Meaning, spelt};
 pub use self::wordings::Wording;
@@ -39,6 +42,7 @@ use crate::verdict::Difference;
 
 /// No program's own text is longer than this, so what follows is a flood, and is cut off.
 const MAX_EXTRA_BYTES: usize = 4 << 20;
+const LONG_BYTES: usize = 1 << 20;
 /// Where cues may be skipped, at most so many ways of matching them are followed.
 const MAX_WAYS: usize = 64;
 
@@ -66,6 +70,11 @@ impl Sample {
             answers: answers.map(|answer| files::decode(answer)).collect(),
             output: files::decode(&COLOUR.replace_all(&output[..kept], b"")),
         }
+    }
+
+    /// Whether it is far too long to learn from.
+    fn is_long(&self) -> bool {
+        self.output.len().min(self.answers[0].len()) > LONG_BYTES
     }
 }
 
@@ -101,7 +110,7 @@ pub(crate) struct Phrasing {
 
 /// A [`Sample`] in tokens and cues.
 struct ParsedSample<'a> {
-    /// The input's words and numbers.
+    /// The input's first words and numbers.
     input: Vec<ProseToken<'a>>,
     /// The right answer and its variants, without the solution's decoration.
     answers: Vec<Vec<AnswerPart<'a>>>,
@@ -137,12 +146,21 @@ impl Phrasing {
 
     /// Says what is wrong with the output of a `sample`, if anything is.
     pub(crate) fn compare(&self, sample: &Sample) -> Option<Difference> {
-        compare_bare(&self.rules, sample, &[self.style])?;
+        let bare = compare_bare(&self.rules, sample, self.style)?;
+        if self.is_plainly_wrong(sample) {
+            return Some(bare);
+        }
         self.difference(&self.parse(&self.vocabulary, sample))
     }
 
+    /// Whether a long output that differs from the answer can have no other reading, and need not be parsed.
+    fn is_plainly_wrong(&self, sample: &Sample) -> bool {
+        let is_direct = self.ranks.is_empty() && self.vocabulary.decoration.is_empty();
+        sample.is_long() && is_direct && has_only_due_numbers(sample, self.style)
+    }
+
     fn parse<'a>(&self, vocabulary: &'a Vocabulary, sample: &'a Sample) -> ParsedSample<'a> {
-        let input = values_of(&sample.input);
+        let (input, given) = (values_of(&sample.input), words_of(&sample.input));
         let mut answers =
             Vec::from_iter(sample.answers.iter().map(|answer| vocabulary.parts(answer)));
         let wanted = answers[0].iter().filter_map(|part| match &part.meaning {
@@ -152,11 +170,7 @@ impl Phrasing {
         let finder = CueFinder {
             vocabulary,
             own_words: &self.own_words,
-            given: input
-                .iter()
-                .filter(|token| token.is_word())
-                .map(|token| &*token.plain)
-                .collect(),
+            given: given.iter().map(|word| &**word).collect(),
             wanted: wanted.collect(),
         };
         let output = tokens(&sample.output, self.style);
@@ -312,59 +326,4 @@ fn is_same(rules: &Output, [written, wanted]: [&str; 2], [text, found]: [&str; 2
         ) == Some(true)
     };
     wanted == found || (rules.has_tolerance() && is_near())
-}
-
-/// Says what is wrong with an output that is to have no text of its own, if anything is.
-pub(crate) fn compare_alone(rules: &Output, sample: &Sample) -> Option<Difference> {
-    let styles = [
-        NumberStyle::Point,
-        NumberStyle::Comma,
-        NumberStyle::of_answers(&[&sample.answers[0]]),
-    ];
-    compare_bare(rules, sample, &styles)
-}
-
-/// The output must have the answer's tokens and no others, in one of these `styles`.
-fn compare_bare(rules: &Output, sample: &Sample, styles: &[NumberStyle]) -> Option<Difference> {
-    let telling = |text, style| {
-        let all = tokens(text, style);
-        let rows = vocabulary::rows(&all).filter(|row| !row[0].is_prompt);
-        let kept = rows.flat_map(|row| {
-            let is_drawing = vocabulary::is_drawing(row);
-            let kept = (0..row.len()).filter(move |&at| {
-                is_drawing
-                    || !vocabulary::is_punctuation(row, at)
-                    || (at + 1 == row.len() && row[at].is_in("="))
-            });
-            kept.map(|at| row[at].clone())
-        });
-        Vec::from_iter(kept)
-    };
-    let style = NumberStyle::of_answers(&[&sample.answers[0]]);
-    let answers = Vec::from_iter(sample.answers.iter().map(|answer| telling(answer, style)));
-    let mut first = None;
-    for &style in styles {
-        let output = telling(&sample.output, style);
-        let is_right = |&at: &usize| {
-            let mut pairs = answers
-                .iter()
-                .filter_map(|answer| answer.get(at).zip(output.get(at)));
-            pairs.any(|(wanted, found)| {
-                is_same(
-                    rules,
-                    [wanted.text, &wanted.plain],
-                    [found.text, &found.plain],
-                )
-            })
-        };
-        let at = (0..output.len().max(answers[0].len())).find(|at| !is_right(at))?;
-        let line = output
-            .get(at)
-            .or(output.last())
-            .map_or(1, |token| token.line);
-        let [wanted, found] =
-            [&answers[0], &output].map(|own| own.get(at).map_or("", |token| token.text));
-        first.get_or_insert(token_difference(line, wanted.as_bytes(), found.as_bytes()));
-    }
-    first
 }

@@ -1,6 +1,7 @@
 //! An output as a person reads it: words, numbers and symbols, however they are spelt.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -98,19 +99,25 @@ impl NumberStyle {
 
     /// The first style that leaves no comma or point between two numbers of these `answers`.
     pub(super) fn of_answers(answers: &[&str]) -> Self {
-        let is_split = |three: &[ProseToken<'_>]| {
-            let kinds = [&three[0], &three[2]].map(|token| token.kind);
-            let is_glued = three[0].gap.is_empty() && three[1].gap.is_empty();
-            kinds == [TokenKind::Number; 2] && is_glued && three[1].is_in(", .")
+        let is_split = |answer: &str, style| {
+            // How many tokens of "a number, a comma or a point, a number" have come with no gap.
+            let mut seen = 0;
+            rows_of(answer, style).flatten().any(|token| {
+                let (is_number, is_glued) = (token.kind == TokenKind::Number, token.gap.is_empty());
+                let is_whole = seen == 2 && is_number;
+                seen = match seen {
+                    _ if is_glued && is_number => 1,
+                    1 if is_glued && token.is_in(", .") => 2,
+                    _ => 0,
+                };
+                is_whole
+            })
         };
-        let suits = |&style: &Self| {
-            let splits = |answer: &&str| tokens(answer, style).windows(3).any(is_split);
-            !answers.iter().any(splits)
-        };
-        Self::possible(answers)
-            .into_iter()
-            .find(suits)
-            .unwrap_or_default()
+        let suits = |&style: &Self| !answers.iter().any(|answer| is_split(answer, style));
+        match Self::possible(answers)[..] {
+            [only] => only,
+            ref styles => styles.iter().copied().find(suits).unwrap_or_default(),
+        }
     }
 
     /// The plain form and the length of the number with which `text` begins, if there is one.
@@ -134,47 +141,87 @@ impl NumberStyle {
 
 /// Cuts up a `text`, in which each prompt stands between two of [`PROMPT_MARK`].
 pub(super) fn tokens(text: &str, style: NumberStyle) -> Vec<ProseToken<'_>> {
-    let mut tokens = Vec::new();
-    let (mut line, mut row, mut is_prompt) = (1, 0, false);
+    rows_of(text, style).flatten().collect()
+}
+
+/// The plain forms of the words of a `text`.
+pub(super) fn words_of(text: &str) -> BTreeSet<Cow<'_, str>> {
+    let mut words = BTreeSet::new();
+    // Most long texts are only numbers.
+    if text.contains(is_in_word) {
+        let tokens = rows_of(text, NumberStyle::Point).flatten();
+        words.extend(tokens.filter(ProseToken::is_word).map(|word| word.plain));
+    }
+    words
+}
+
+/// Cuts up a `text` row by row, and only as far as is asked for.
+pub(super) fn rows_of(text: &str, style: NumberStyle) -> impl Iterator<Item = RowTokens<'_>> {
+    let (mut line, mut is_prompt) = (1, false);
     let mark = char::from(PROMPT_MARK);
-    for part in text.split_inclusive(['\n', mark]) {
+    let parts = text.split_inclusive(['\n', mark]).enumerate();
+    parts.map(move |(row, part)| {
         let whole = part.trim_end_matches(mark);
-        let mut rest = whole.trim_start();
-        while let Some(first) = rest.chars().next() {
-            let before = &whole[..whole.len() - rest.len()];
-            let is_dash =
-                first == '-' && before.ends_with(|last: char| last.is_ascii_digit() || last == '-');
-            let (kind, (plain, length)) = match style.scan(rest) {
-                Some(number) if !is_dash => (TokenKind::Number, number),
-                _ if is_in_word(first) => (TokenKind::Word, word(rest, before)),
-                _ => (
-                    TokenKind::Symbol,
-                    (rest[..first.len_utf8()].into(), first.len_utf8()),
-                ),
-            };
-            let (text, after) = rest.split_at(length);
-            let after = ENDINGS
-                .iter()
-                .find_map(|ending| after.strip_prefix(ending))
-                .filter(|_| kind == TokenKind::Word)
-                .unwrap_or(after);
-            rest = after.trim_start();
-            let gap = &after[..after.len() - rest.len()];
-            tokens.push(ProseToken {
-                kind,
-                text,
-                plain,
-                gap,
-                line,
-                row,
-                is_prompt,
-            });
-        }
-        row += 1;
+        let tokens = RowTokens {
+            whole,
+            rest: whole.trim_start(),
+            style,
+            line,
+            row,
+            is_prompt,
+        };
         line += usize::from(part.ends_with('\n'));
         is_prompt ^= part.ends_with(mark);
+        tokens
+    })
+}
+
+/// The tokens of one row.
+#[derive(Clone)]
+pub(super) struct RowTokens<'a> {
+    whole: &'a str,
+    rest: &'a str,
+    style: NumberStyle,
+    line: usize,
+    row: usize,
+    pub is_prompt: bool,
+}
+
+impl<'a> Iterator for RowTokens<'a> {
+    type Item = ProseToken<'a>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Self { whole, rest, .. } = *self;
+        let first = rest.chars().next()?;
+        let before = &whole[..whole.len() - rest.len()];
+        let is_dash =
+            first == '-' && before.ends_with(|last: char| last.is_ascii_digit() || last == '-');
+        let (kind, (plain, length)) = match self.style.scan(rest) {
+            Some(number) if !is_dash => (TokenKind::Number, number),
+            _ if is_in_word(first) => (TokenKind::Word, word(rest, before)),
+            _ => (
+                TokenKind::Symbol,
+                (rest[..first.len_utf8()].into(), first.len_utf8()),
+            ),
+        };
+        let (text, mut after) = rest.split_at(length);
+        if kind == TokenKind::Word {
+            let mut endings = ENDINGS.iter();
+            after = endings
+                .find_map(|ending| after.strip_prefix(ending))
+                .unwrap_or(after);
+        }
+        self.rest = after.trim_start();
+        Some(ProseToken {
+            kind,
+            text,
+            plain,
+            gap: &after[..after.len() - self.rest.len()],
+            line: self.line,
+            row: self.row,
+            is_prompt: self.is_prompt,
+        })
     }
-    tokens
 }
 
 fn is_in_word(character: char) -> bool {

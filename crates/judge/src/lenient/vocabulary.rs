@@ -11,7 +11,7 @@ use support::text::folded;
 
 use super::cues::SlotId;
 use super::phrases::{FILLERS, NEGATIONS, Phrase};
-use super::tokens::{NumberStyle, ProseToken, TokenKind, tokens};
+use super::tokens::{NumberStyle, ProseToken, TokenKind, tokens, words_of};
 
 /// The vocabulary is learnt from so many bytes of each input and answer.
 const MAX_BYTES: usize = 4 << 10;
@@ -162,12 +162,7 @@ impl Meaning<'_> {
 
 /// The words of the answers that are the solution's own, and whether that is sure of each.
 fn fixed_words(tests: &[[String; 2]], strings: &[String]) -> BTreeMap<String, bool> {
-    let words = |text: &str| {
-        let words = tokens(text, NumberStyle::Point)
-            .into_iter()
-            .filter(ProseToken::is_word);
-        BTreeSet::from_iter(words.map(|word| word.plain.into_owned()))
-    };
+    let words = |text: &str| BTreeSet::from_iter(words_of(text).into_iter().map(Cow::into_owned));
     let mut quoted = words(&strings.join(" ").replace("\\n", " "));
     // A format, such as `%d`, is no word.
     quoted.retain(|word| folded(word).len() > 1);
@@ -216,10 +211,18 @@ pub(super) fn is_drawing(row: &[ProseToken<'_>]) -> bool {
 
 /// Whether the symbol at a `position` of a `row` only parts or ends what stands beside it.
 pub(super) fn is_punctuation(row: &[ProseToken<'_>], position: usize) -> bool {
-    let token = &row[position];
-    let is_in_list =
-        token.is_in(", ;") && position > 0 && row[position - 1].kind != TokenKind::Symbol;
-    let is_end = !token.gap.is_empty() || position + 1 == row.len();
+    let before = position.checked_sub(1).map(|at| row[at].kind);
+    parts_or_ends(&row[position], before, position + 1 == row.len())
+}
+
+/// Whether a `token` is punctuation, by the kind of the one `before` it in its row.
+pub(super) fn parts_or_ends(
+    token: &ProseToken<'_>,
+    before: Option<TokenKind>,
+    is_last: bool,
+) -> bool {
+    let is_in_list = token.is_in(", ;") && before.is_some_and(|kind| kind != TokenKind::Symbol);
+    let is_end = !token.gap.is_empty() || is_last;
     is_in_list || token.is_in(": = \" '") || (is_end && token.is_in(", ; . ! ?"))
 }
 

@@ -21,6 +21,7 @@ use num_integer::Integer;
 use support::number::Number;
 use support::text::is_continuation;
 
+use super::call_stack::CallStack;
 use super::graph::EdgeItem;
 use super::polygon::Point;
 use super::stores::{ValueOnLine, ValueRef};
@@ -112,6 +113,7 @@ pub(crate) struct Machine<'p> {
     registers: Registers,
     texts: Texts,
     pairs: Vec<PendingPair>,
+    calls: CallStack,
     /// The offset in the input of the tokens' first byte.
     origin: u64,
     /// Where the tokens stood when the machine was loaded.
@@ -138,6 +140,9 @@ impl<'p> Machine<'p> {
             registers: Registers([0; _]),
             texts: Texts::default(),
             pairs: Vec::new(),
+            calls: (program.subroutine.as_ref()).map_or_else(CallStack::default, |own| {
+                CallStack::new(own, constraints, origin)
+            }),
             origin,
             first_position: position,
             saved_registers: Vec::new(),
@@ -232,6 +237,7 @@ impl<'p> Machine<'p> {
     pub(crate) fn restore(&mut self, constraints: &mut Constraints<'_>) {
         self.registers.0[..self.program.registers].copy_from_slice(&self.saved_registers);
         constraints.truncate_to(&self.saved_sizes);
+        self.calls.abandon(constraints, self.origin);
         self.pairs.clear();
     }
 
@@ -413,6 +419,18 @@ impl Machine<'_> {
                     }
                 }
                 Op::EndItem => return Some(()),
+                &Op::Call { to, back } => {
+                    let used = &registers.0[..self.program.registers];
+                    self.calls.call(tokens.position(), back, used)?;
+                    jump(to);
+                }
+                Op::Return => {
+                    let used = &mut registers.0[..self.program.registers];
+                    jump(
+                        self.calls
+                            .come_back(self.program.subroutine.as_ref()?, used)?,
+                    );
+                }
                 &Op::Jump(distance) => jump(distance),
                 &Op::JumpIf(condition, wanted, distance) => {
                     if (registers[condition] != 0) == wanted {

@@ -35,6 +35,7 @@
 //! | `coverage` | Notes how near each value comes to its bounds |
 //! | `machine` | Takes the place of all the calls, for the plain items of a long list |
 
+mod call_stack;
 mod checks;
 mod coverage;
 mod graph;
@@ -45,7 +46,7 @@ mod sets;
 mod stores;
 mod wording;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use checks::KeyChecker;
@@ -178,6 +179,8 @@ pub(crate) struct Constraints<'f> {
     depths: IndexVec<UseId, u64>,
     /// How many recursive calls are open in all.
     nesting: u64,
+    /// The offsets of the recursive calls that a machine has left to the walk.
+    abandoned_calls: BTreeSet<u64>,
     /// The last fault at each node: its summary, and its item in the list around the node.
     last_faults: HashMap<NodeId, (String, u64)>,
     pub coverage: Option<Coverage>,
@@ -246,6 +249,7 @@ impl<'f> Constraints<'f> {
             series: defaults(format.series.len()),
             loops: Loops::default(),
             depths: defaults(format.uses.len()),
+            abandoned_calls: BTreeSet::new(),
             nesting: 0,
             last_faults: HashMap::new(),
             coverage: None,

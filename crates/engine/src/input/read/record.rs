@@ -16,7 +16,7 @@ use super::input::Input;
 use crate::input::constraints::Location;
 use crate::input::tree::{MatchId, MatchLabel, Tree};
 use crate::spec::format::{
-    Atomicity, END, Format, Grammar, ListId, NodeId, Pattern, PatternKind, RuleId,
+    Atomicity, END, FastPath, Format, Grammar, ListId, NodeId, Pattern, PatternKind, RuleId,
 };
 
 /// Which trees to make, and who gets them.
@@ -77,9 +77,16 @@ impl<'a> Recorder<'a> {
         if self.is_recording() {
             return self.detail == Detail::Packed && list.flat_item().is_some();
         }
-        format
-            .uses_within(list.node)
-            .all(|id| format.uses[id].node_rule() != Some(self.rule))
+        let called = match &list.fast_path {
+            Some(FastPath::Program(program)) => program.subroutine.as_ref(),
+            _ => None,
+        };
+        let nodes = called
+            .map(|own| format.uses[own.rule].node)
+            .into_iter()
+            .chain([list.node]);
+        let mut rules = nodes.flat_map(|node| format.uses_within(node));
+        rules.all(|id| format.uses[id].node_rule() != Some(self.rule))
     }
 
     pub(super) fn start_match(&mut self, node: NodeId, label: MatchLabel, start: u64) -> MatchId {

@@ -42,6 +42,12 @@ impl<'t> Node<'t> {
         self.part.tree.locate(self.part.span().start).1
     }
 
+    /// The number of bytes before it in the tree's text.
+    #[doc(hidden)]
+    pub fn offset(self) -> usize {
+        self.part.span().start
+    }
+
     /// The nodes directly inside it, in order.
     pub fn children(self) -> impl Iterator<Item = Node<'t>> {
         let Part { tree, id } = self.part;

@@ -53,7 +53,8 @@ impl<'c> FastWriter<'_, 'c> {
             Some(FastPath::Row(row)) => self.write_rows(row, left),
             Some(FastPath::Cells(cells)) => self.write_cells(cells, left),
             Some(FastPath::Program(program))
-                if self.context.lists[self.list].length >= FEWEST_FOR_PROGRAM =>
+                // Only the builder knows how deep a recursion is to go.
+                if self.context.lists[self.list].length >= FEWEST_FOR_PROGRAM && program.subroutine.is_none() =>
             {
                 // The last item must settle whatever the list as a whole is to meet.
                 self.run_program(program, STRETCH.min(left - 1), left)

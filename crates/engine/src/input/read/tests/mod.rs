@@ -3,6 +3,7 @@
 
 mod oracle;
 mod random;
+mod recursion;
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};

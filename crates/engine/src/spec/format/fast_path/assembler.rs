@@ -20,7 +20,10 @@ const MAX_OPS: usize = 2000;
 
 pub(super) struct Assembler<'f> {
     pub format: &'f Format,
-    list: ListId,
+    /// All that the program may read: its list, or a recursive rule around that.
+    scope: NodeId,
+    /// Whether it has a subroutine, which may read any value.
+    pub is_recursive: bool,
     pub program: StepProgram,
     /// The decimal places of every `decimal` in the list.
     pub scale: u32,
@@ -36,12 +39,18 @@ pub(super) struct Assembler<'f> {
 }
 
 impl<'f> Assembler<'f> {
-    pub(super) fn new(format: &'f Format, list: ListId) -> Self {
+    /// An assembler for a `list`, which may call the recursive rule at `target`.
+    pub(super) fn new(format: &'f Format, list: ListId, target: Option<NodeId>) -> Self {
+        let list = format.lists[list].node;
+        let scope = target
+            .filter(|&own| format.is_within(list, own))
+            .unwrap_or(list);
         Self {
             format,
-            list,
+            scope,
+            is_recursive: target.is_some(),
             program: StepProgram::default(),
-            scale: scale_within(format, format.lists[list].node),
+            scale: scale_within(format, scope),
             others: HashMap::new(),
             set: HashSet::new(),
             checked: HashSet::new(),
@@ -252,8 +261,7 @@ impl<'f> Assembler<'f> {
 
     /// Whether the list's own items can change `variable`.
     pub(super) fn changes(&self, variable: Variable) -> bool {
-        self.format
-            .changes_within(variable, self.format.lists[self.list].node)
+        self.format.changes_within(variable, self.scope)
     }
 }
 

@@ -34,6 +34,7 @@
 //! | `bulk` | Finds rows and cells |
 //! | `step` | Compiles the grammar of a step |
 //! | `keys` | Compiles what happens where a rule begins and ends |
+//! | `recursion` | Compiles a rule that calls itself |
 //! | `formulas` | Compiles expressions |
 //! | `assembler` | Hands out registers, and collects instructions |
 
@@ -41,9 +42,11 @@ mod assembler;
 mod bulk;
 mod formulas;
 mod keys;
+mod recursion;
 mod step;
 
 pub(crate) use bulk::{Cells, FlatItem, NumberRow, RowField};
+pub(crate) use recursion::Subroutine;
 use support::number::MAX_SCALE;
 
 use super::{
@@ -113,6 +116,7 @@ pub(crate) struct StepProgram {
     pub follow: ByteSet,
     /// The form of the coordinates, if the items are vertices.
     pub vertex: Option<[Encoding; 2]>,
+    pub subroutine: Option<Subroutine>,
 }
 
 /// A value that is worked out once, before a program runs.
@@ -397,6 +401,12 @@ pub(crate) enum Op {
         distance: Distance,
     },
     EndItem,
+    /// Jumps `to` the subroutine, whose return is to jump `back`.
+    Call {
+        to: Distance,
+        back: Distance,
+    },
+    Return,
     Jump(Distance),
     JumpIf(Register, bool, Distance),
 

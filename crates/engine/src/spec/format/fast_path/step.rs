@@ -17,7 +17,7 @@ use super::formulas::{or_widest, whole_bounds};
 use super::keys::{check_length, leave, needs_start, reset_totals, token_bounds};
 use super::{
     Alternative, Branches, Carried, ClassRun, Encoding, EntryTest, Function, MatchRegisters,
-    NumberSyntax, Op, Register, Separator, StepProgram, StepToken, bulk,
+    NumberSyntax, Op, Register, Separator, StepProgram, StepToken, bulk, recursion,
 };
 use crate::spec::expr::{Comparison, NoValues, Operator};
 use crate::spec::format::{Format, Kind, List, ListId, NodeId, NumberKind, Use, Variable};
@@ -30,16 +30,21 @@ pub(super) fn compile(format: &Format, id: ListId) -> Option<StepProgram> {
     let list = &format.lists[id];
     let step = list.later_step();
     let last = *step.last()?;
+    let target = recursion::target_of(format, id)?;
     // Only the walk can tell an inner list's surplus item from what comes after the outer item.
-    if list.later_start().may_be_empty || may_end_with_list(format, last) {
+    let call_may = target.is_some_and(|target| may_end_with_list(format, target, false));
+    if list.later_start().may_be_empty || may_end_with_list(format, last, call_may) {
         return None;
     }
-    let mut asm = Assembler::new(format, id);
+    let mut asm = Assembler::new(format, id, target);
     let items = asm.register_of(Variable::Index(id))?;
     let start = asm.register()?;
     later_step(&mut asm, id, start)?;
     asm.emit(Op::EndItem)?;
     end_without_jumps(&mut asm.program.ops);
+    if let Some(target) = target {
+        asm.program.subroutine = Some(recursion::add_subroutine(&mut asm, target)?);
+    }
     Some(StepProgram {
         items,
         start,
@@ -59,16 +64,18 @@ fn end_without_jumps(ops: &mut [Op]) {
     }
 }
 
-fn may_end_with_list(format: &Format, node: NodeId) -> bool {
+/// `call_may` says whether a recursive call may.
+fn may_end_with_list(format: &Format, node: NodeId, call_may: bool) -> bool {
     match &format.nodes[node].kind {
         Kind::List(_) => true,
         Kind::Text(_) => false,
+        Kind::Recursion(_) => call_may,
         Kind::Sequence(parts) => parts
             .last()
-            .is_some_and(|&last| may_end_with_list(format, last)),
+            .is_some_and(|&last| may_end_with_list(format, last, call_may)),
         _ => format
             .parts(node)
-            .any(|part| may_end_with_list(format, part)),
+            .any(|part| may_end_with_list(format, part, call_may)),
     }
 }
 
@@ -92,8 +99,9 @@ fn later_step(asm: &mut Assembler<'_>, id: ListId, start: Register) -> Option<()
     let step = asm.block(|asm| compile_nodes(asm, list.later_step()))?;
     for &rule in &list.expiring {
         let slot = asm.latest(rule)?;
-        let is_replaced_unseen =
-            asm.set.contains(&slot.value) && !asm.checked.contains(&slot.value);
+        let is_replaced_unseen = asm.set.contains(&slot.value)
+            && !asm.checked.contains(&slot.value)
+            && !asm.is_recursive;
         if !is_replaced_unseen {
             asm.emit(Op::Expire(slot, start))?;
         }
@@ -127,7 +135,7 @@ fn compile_nodes(asm: &mut Assembler<'_>, nodes: &[NodeId]) -> Option<()> {
     compile_nodes(asm, &rest[literals..])
 }
 
-fn compile_node(asm: &mut Assembler<'_>, node: NodeId) -> Option<()> {
+pub(super) fn compile_node(asm: &mut Assembler<'_>, node: NodeId) -> Option<()> {
     let format = asm.format;
     match &format.nodes[node].kind {
         Kind::Literal(bytes) => bytes.iter().try_for_each(|&byte| literal_byte(asm, byte)),
@@ -140,6 +148,7 @@ fn compile_node(asm: &mut Assembler<'_>, node: NodeId) -> Option<()> {
         }
         &Kind::Rule(id) => compile_rule(asm, &format.uses[id]),
         &Kind::List(id) => inner_list(asm, id),
+        Kind::Recursion(_) => asm.emit_here(Op::Call { to: 0, back: 0 }),
         Kind::Number(_) | Kind::Text(_) => compile_token(asm, node),
         _ => None,
     }
@@ -221,9 +230,6 @@ fn compile_choice(
 }
 
 fn compile_rule(asm: &mut Assembler<'_>, rule: &Use) -> Option<()> {
-    if rule.recursive.is_some() {
-        return None;
-    }
     reset_totals(asm, rule)?;
     let is_token = matches!(asm.format.core_of(rule), Kind::Number(_) | Kind::Text(_));
     // A token checks the keys of every rule that it is.
