@@ -9,7 +9,7 @@ use std::time::Duration;
 use engine::spec::Limits;
 use run::instrument::Widened;
 use run::{Interaction, Jury, Program, Run, RunMode};
-use support::error::Result;
+use support::error::{Error, Result};
 use support::{files, parallel};
 
 use crate::calls::exceptions_in;

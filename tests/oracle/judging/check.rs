@@ -178,16 +178,13 @@ fn a_failing_solution_is_the_fault_of_the_spec() {
 
 #[test]
 fn a_long_output_is_read_leniently_as_a_short_one_is() {
-    let folder = super::with_double("output.compare = 'lenient'");
+    let folder = Folder::new();
+    folder.write("list/spec.toml", "output.compare = 'lenient'");
     let numbers = Vec::from_iter((0..200_000).map(|number| (7 * number).to_string()));
     folder
-        .write("in", "21\n")
-        .write("ans", numbers.join("\n") + "\n");
-    let check = |output: String| {
-        folder
-            .write("out", output)
-            .run("check double in out --answer ans")
-    };
+        .write("1.in", "21\n")
+        .write("1.ans", numbers.join("\n") + "\n");
+    let check = |output: String| folder.write("out", output).run("check list 1.in out");
     assert_eq!(check(numbers.join(", ")).code, 0);
     assert_eq!(
         check(format!("The values are: {}\n", numbers.join(" "))).code,

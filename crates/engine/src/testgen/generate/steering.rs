@@ -233,7 +233,6 @@ pub(super) fn for_each_case(clause: &Clause<'_>, forecast: &Forecast<'_>, visit:
     }
     let indices = clause
         .parts()
-        .into_iter()
         .filter_map(as_element)
         .flat_map(|(_, indices)| indices);
     let of_index = |index: &Expr<Variable>| match index.term {
