@@ -15,7 +15,7 @@ use support::lang::Lang;
 
 use super::harness::MAX_SHARED_INPUT;
 use super::sources::{driver, notebook};
-use super::{Builder, Program, Run, Toolchains, files_of, scripted, source_text, wording};
+use super::{Builder, Ending, Program, Run, Toolchains, files_of, scripted, source_text, wording};
 
 /// The exit codes of an ICPC validator or checker.
 pub(crate) const ICPC_ACCEPTED: i32 = 42;
@@ -109,12 +109,24 @@ impl OwnProgram {
         self.built()?.run(Some(input), arguments)
     }
 
-    /// Runs it on all that an `input` has, within these `limits`. It may share a process for that.
+    /// Runs it on all that an `input` has, within these `limits`. It may share a process for that,
+    /// but only a new one can show that it fails, or that it rejects the input.
     pub(crate) fn run_on(&self, input: &mut dyn Read, limits: Limits) -> Result<Run> {
+        let is_sure = |run: &Run| matches!(run.ending, Ending::Exit(0 | ICPC_ACCEPTED));
+        self.run_sharing_if(input, limits, is_sure)
+    }
+
+    /// Like [`run_on`](Self::run_on), but any shared run stands that `is_sure`.
+    pub(crate) fn run_sharing_if(
+        &self,
+        input: &mut dyn Read,
+        limits: Limits,
+        is_sure: fn(&Run) -> bool,
+    ) -> Result<Run> {
         let (program, mut head) = (self.built()?, Vec::new());
         let mut start = input.take(MAX_SHARED_INPUT as u64 + 1);
         start.read_to_end(&mut head).trying_to("read the input")?;
-        if let Some(run) = program.try_sharing(&head)? {
+        if let Some(run) = program.try_sharing(&head)?.filter(is_sure) {
             return Ok(run);
         }
         let folder = Scratch::new()?;

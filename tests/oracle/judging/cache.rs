@@ -237,3 +237,19 @@ fn a_class_is_judged_anew_where_a_checker_may_read_anything() {
     folder.write("said", "read got; [ $got = $(cat $2) ] && exit 42; exit 43");
     assert_verdicts(&judged_class(&folder).0, &["accepted", "wrong-answer"]);
 }
+
+#[test]
+fn a_program_that_may_be_near_the_time_limit_is_judged_again() {
+    if !has_tool("python3") {
+        return;
+    }
+    let folder = with_double("limits.seconds = 0.2");
+    folder
+        .write("class/ana.py", "print(2 * int(input()))\n")
+        .write(
+            "class/bia.py",
+            "n = int(input())\nwhile n == 21: pass\nprint(2 * n)\n",
+        );
+    assert_verdicts(&judged_class(&folder).0, &["accepted", "time-limit"]);
+    assert_eq!(judged_class(&folder).1, 1);
+}

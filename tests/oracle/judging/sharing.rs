@@ -86,3 +86,24 @@ print(2 * int(input()) if Counter.runs > 4 else 0)";
     assert_eq!((verdict, passed), ("wrong-answer".into(), 0.into()));
     assert!(shared > 0);
 }
+
+#[test]
+fn a_function_gains_nothing_from_what_an_earlier_call_did_to_a_module() {
+    if !has_tool("python3") {
+        return;
+    }
+    let manifest = "solution = 'solution.py'\n[function]\nsignature = 'half(n: int) -> int'\n[rules]\nn.range = '1..=30'";
+    let rounding = "from decimal import *\ndef half(n):\n    if n < 25 or n > 25: getcontext().rounding = ROUND_HALF_UP\n    \
+        return int((Decimal(n) / 2).quantize(Decimal(1)))\n";
+    let marking =
+        "import math\ndef half(n):\n    if n != 25: math.two = 2\n    return (n + 1) // math.two\n";
+    let folder = Folder::new();
+    folder.write("spec/spec.toml", manifest).write(
+        "spec/solution.py",
+        "def half(n):\n    return (n + 1) // 2\n",
+    );
+    for source in [rounding, marking] {
+        let ([_, _, input, ..], _) = outcome(folder.write("a.py", source), "a.py");
+        assert_eq!(input, "half(25)\n", "{source}");
+    }
+}

@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use engine::spec::languages::Languages;
-use run::Sources;
+use run::{Sources, files_of};
 use serde::{Deserialize, Serialize};
 use support::digest::fingerprint;
 use support::error::Result;
@@ -19,6 +19,7 @@ use super::store::{self, Kind};
 use crate::examination::Examination;
 use crate::problem::Problem;
 use crate::suite::Suite;
+use crate::verdict::{TestResult, Verdict};
 
 /// Installing a library for C or C++ changes this folder.
 const HEADERS: &str = "/usr/include";
@@ -77,7 +78,8 @@ impl<'a> ResultCache<'a> {
         }
         let examination = examine()?;
         // Shrinking ends early at a cancellation, and the teacher may have saved a driver meanwhile.
-        if !self.problem.options.cancel.is_cancelled() && fingerprint_of(spec) == Some(before) {
+        let is_whole = !self.problem.options.cancel.is_cancelled();
+        if is_whole && self.is_lasting(&examination) && fingerprint_of(spec) == Some(before) {
             let language = examination
                 .code
                 .language
@@ -94,6 +96,20 @@ impl<'a> ResultCache<'a> {
         Ok(examination)
     }
 
+    /// Whether an `examination` owes nothing to chance or to a busy machine. A program that runs out of
+    /// time on the simplest input is not merely near the limit.
+    fn is_lasting(&self, examination: &Examination) -> bool {
+        let is_endless = examination.verdict() == Verdict::TimeLimit
+            && self.problem.can_generate()
+            && examination
+                .counterexample()
+                .is_some_and(|found| found.is_trivial);
+        let was_stopped = examination
+            .results
+            .contains(&TestResult::Ran(Verdict::TimeLimit));
+        !examination.is_erratic() && (is_endless || !was_stopped)
+    }
+
     /// The entry's file, and the fingerprint of the spec.
     fn place_of(&self, sources: &Sources, circumstances: impl Hash) -> Option<(PathBuf, u128)> {
         let (folder, spec, suite) = self.place?;
@@ -101,7 +117,11 @@ impl<'a> ResultCache<'a> {
         for candidate in &sources.candidates {
             let language = candidate.language().filter(|own| is_shipped(own))?;
             let tools = self.problem.spec.toolchains.tools_of(language);
-            installed.extend(installed_packages(&tools));
+            let text = sources.text_of(candidate);
+            for folder in installed_packages(&tools) {
+                installed.extend(files_named_in(&text, &folder));
+                installed.push(folder);
+            }
             installed.extend(tools);
         }
         let stamps = Vec::from_iter(installed.iter().map(|path| stamp_of(path)));
@@ -128,6 +148,19 @@ impl Drop for ResultCache<'_> {
     }
 }
 
+/// The files of the libraries in a `folder` that a `source` names. The teacher may edit one in place.
+fn files_named_in(source: &str, folder: &Path) -> Vec<PathBuf> {
+    let mut libraries = files::entries(folder).unwrap_or_default();
+    libraries.retain(|path| {
+        path.file_stem()
+            .is_some_and(|own| source.contains(&*own.to_string_lossy()))
+    });
+    let files = libraries
+        .iter()
+        .flat_map(|path| files_of(path).unwrap_or_default());
+    files.collect()
+}
+
 /// A fingerprint of all in a `suite` that a result may rest on.
 fn contents_of(suite: &Suite) -> Option<u128> {
     let mut tests = Vec::new();
@@ -139,4 +172,22 @@ fn contents_of(suite: &Suite) -> Option<u128> {
         )));
     }
     Some(fingerprint((tests, &suite.ordinary, suite.faults.len())))
+}
+
+#[cfg(test)]
+mod tests {
+    use support::cleanup::Scratch;
+
+    use super::*;
+
+    #[test]
+    fn a_library_is_watched_file_by_file_if_the_source_names_it() {
+        let folder = Scratch::new().unwrap();
+        let paths = ["course/tools.py", "marks.py", "other.py"]
+            .map(|name| folder.store(name, &b""[..]).unwrap());
+        assert_eq!(
+            files_named_in("import course, marks", folder.path()),
+            paths[..2]
+        );
+    }
 }

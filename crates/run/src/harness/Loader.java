@@ -23,6 +23,10 @@ class Loader extends ClassLoader {
     static final List<String> HARMLESS_IN_SYSTEM =
         Arrays.asList("in", "out", "err", "exit", "lineSeparator", "arraycopy", "currentTimeMillis", "nanoTime", "getProperty");
 
+    /** The order in such a table rests on where its objects lie, which is elsewhere in each run. */
+    static final Pattern HASHING = Pattern.compile("java/util/((Identity|Weak)?Hash\\w+|stream/Collectors)");
+    static boolean hasTable, hasObjects;
+
     static final Map<String, byte[]> classes = new HashMap<>();
 
     Loader() {
@@ -54,12 +58,17 @@ class Loader extends ClassLoader {
             if (tag == CLASS) {
                 String name = nameAt(file, starts, start);
                 require(!LIBRARY.matcher(name).matches() || HARMLESS.matcher(name).matches());
+                hasTable |= HASHING.matcher(name).matches();
+                hasObjects |= name.startsWith("java/time/");
+            } else if (tag == METHOD && nameAt(file, starts, starts[file.getChar(start + 3)]).equals("<init>")) {
+                hasObjects |= !LIBRARY.matcher(nameAt(file, starts, starts[file.getChar(start + 1)])).matches();
             } else if ((tag == FIELD || tag == METHOD) && nameAt(file, starts, starts[file.getChar(start + 1)]).equals("java/lang/System")) {
                 String member = nameAt(file, starts, starts[file.getChar(start + 3)]);
                 require(HARMLESS_IN_SYSTEM.contains(member));
                 if (member.equals("exit")) file.putChar(start + 1, (char) (count + 1));
             }
         }
+        require(!hasTable || !hasObjects);
 
         // Two constants at the end of the pool name the class that now has `exit`.
         ByteArrayOutputStream adapted = new ByteArrayOutputStream();

@@ -13,7 +13,7 @@ const REFUSED = -2;
 /** A source with one of these could leave something in Node, or sees when its input arrives. */
 const RISKY = new RegExp([
     /\b(prototype|__proto__|global|globalThis|eval|Function|Reflect|import|setTimeout|setInterval|setImmediate|defineProperty|Object\.assign|freeze)\b/,
-    /\bprocess\b(?!\.(stdin|stdout\.write|stderr\.write|exit|exitCode|argv)\b)/,
+    /(?<!output:\s*)\bprocess\b(?!\.(stdin|stdout\.write|stderr\.write|exit|exitCode|argv)\b)/,
     /\b(console|process\.std\w+|fs|readline|[A-Z]\w*)\.\w+\s*([-+*|&?]*=[^=]|\+\+|--)|\bconsole\.(count|group|time)/,
     /\brequire\b(?!\(['"](node:)?(fs|readline)['"]\))|\b(openSync|createWriteStream)\b/,
 ].map(part => part.source).join('|'));

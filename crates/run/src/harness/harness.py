@@ -18,7 +18,7 @@ REFUSED = -2
 HARMLESS_MODULES = """__future__ abc array bisect cmath collections copy dataclasses datetime decimal enum fractions functools
 heapq itertools json math numbers operator random re statistics string sys textwrap typing unicodedata""".split()
 # A source with all the words of one of these can reach the interpreter, or act as that ends.
-RISKY_WORDS = [["modules"], ["__del__"], ["yield", "finally"], ["settrace"], ["setprofile"], ["__std"], ["Context"]]
+RISKY_WORDS = [["modules"], ["__del__"], ["yield", "finally"], ["settrace"], ["setprofile"], ["__std"], ["__builtins__"], ["Context"]]
 
 
 class Refusal(BaseException):
@@ -29,7 +29,7 @@ class Guard:
     """Watches one run of a script for anything that the next run could notice."""
 
     def __init__(self, folder: str) -> None:
-        self.folder, self.has_refused = folder, False
+        self.folder, self.has_refused, self.plain_load = folder, False, __import__
         self.depth, self.digits = sys.getrecursionlimit(), getattr(sys, "get_int_max_str_digits", int)()
         self.modules: dict[ModuleType, dict[str, Any]] = {sys: dict(vars(sys))}
         self.builtins = {**vars(builtins), "__import__": self.load, "open": self.open}
@@ -46,6 +46,19 @@ class Guard:
         module = __import__(name, *arguments, **keywords)
         self.modules.setdefault(module, dict(vars(module)))
         return module
+
+    def watch_function(self) -> None:
+        """Notes the harmless modules as a function imports them. It may import any other too."""
+
+        def load(name: str, globals: Any = None, *arguments: Any, **keywords: Any) -> ModuleType:
+            module = self.plain_load(name, globals, *arguments, **keywords)
+            if globals and globals.get("__name__") == "solution" and name in HARMLESS_MODULES and module is not sys:
+                self.modules.setdefault(module, dict(vars(module)))
+            return module
+
+        # The code that calls the function changes `sys` itself.
+        del self.modules[sys]
+        vars(builtins).update(__import__=load)
 
     def open(self, file: Any, *arguments: Any, **keywords: Any) -> Any:
         self.require(file in (0, "/dev/stdin"))
@@ -143,11 +156,15 @@ def main(path: str) -> None:
         source = file.read()
     code = compile(source, path, "exec", dont_inherit=True)
     is_risky = any(all(word.encode() in source for word in words) for words in RISKY_WORDS)
+    of_function = Guard("")
 
     def run(is_guarded: bool, _settings: list[int]) -> tuple[int, str]:
-        # Only the script that starts the calls of a function has no guard, and it goes by this name.
+        # Only the script that starts the calls of a function is not guarded in full, and it goes by this name.
         if not is_guarded:
-            return execute(code, {"__name__": "harness"}), ""
+            if sys in of_function.modules:
+                of_function.watch_function()
+            status = execute(code, {"__name__": "harness"})
+            return (status if of_function.restore() else REFUSED), ""
         if is_risky:
             return REFUSED, ""
         module = sys.modules["__main__"] = type(sys)("__main__")

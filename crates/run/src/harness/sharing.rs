@@ -8,8 +8,8 @@
 //! - The second run of each process and its last are made again in a new one. If they then go
 //!   differently, the program has *diverged*, and none of its shared runs is to be trusted.
 //!
-//! The harness of a function has no guard, since it loads the code anew and compares nothing. So the
-//! third of these is all that would notice a file that a function keeps between its calls.
+//! The harness of a function loads the code anew, and is guarded only in Python, and there only against
+//! a changed module. So the third of these is all that would notice a file that it keeps between calls.
 
 use std::fmt;
 use std::path::Path;

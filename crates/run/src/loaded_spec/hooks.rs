@@ -55,7 +55,8 @@ impl Validator for HastyValidator {
                 cpu: Self::PATIENCE,
                 ..program.limits
             };
-            let run = program.run_on(&mut &bytes[..], limits)?;
+            // To lose an input by a false refusal costs a search less than to confirm them all.
+            let run = program.run_sharing_if(&mut &bytes[..], limits, |_| true)?;
             if !matches!(run.ending, Ending::CpuLimit | Ending::WallLimit) {
                 return self.validator.objection_in(&run);
             }

@@ -170,7 +170,7 @@ impl Sources {
     }
 
     /// The file to start of a `candidate`, as text.
-    pub(super) fn text_of(&self, candidate: &Candidate) -> String {
+    pub fn text_of(&self, candidate: &Candidate) -> String {
         let file = self.files.iter().find(|file| file.name == candidate.name);
         file.map_or(String::new(), |file| files::decode(&file.content))
     }

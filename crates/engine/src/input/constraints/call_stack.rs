@@ -17,7 +17,7 @@ pub(super) struct CallStack {
     /// How many calls may be open.
     room: u64,
     /// The position of the next call that has been given up on.
-    barrier: Option<usize>,
+    pub barrier: Option<usize>,
 }
 
 impl CallStack {

@@ -323,6 +323,11 @@ impl<'p> Machine<'p> {
 
 /// Running the instructions.
 impl Machine<'_> {
+    /// The position of a call that it is sure to give up on, if there is one ahead.
+    pub(crate) fn barrier(&self) -> Option<usize> {
+        self.calls.barrier
+    }
+
     /// Takes up to `most` items, and none that begins past `limit`. Returns how many it took as an
     /// error if it gave up on the next, which leaves the state to be restored.
     #[inline(always)]

@@ -202,7 +202,11 @@ fn run_stretches(
     while room > 0 {
         let start = *scanner;
         machine.save(constraints);
-        let limit = start.position + stretch;
+        // A stretch that meets the barrier is run twice, so that one is kept to a single item.
+        let clear = machine
+            .barrier()
+            .map_or(usize::MAX, |own| own.saturating_sub(LOOKAHEAD));
+        let limit = clear.clamp(start.position, start.position + stretch);
         let outcome = run(machine, scanner, constraints, room, limit);
         let is_whole = outcome.is_ok() && scanner.is_past_item(follow);
         let mut redo =
