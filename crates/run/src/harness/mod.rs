@@ -32,7 +32,9 @@ use engine::spec::Limits;
 use support::error::Result;
 
 pub(crate) use self::desk::Desk;
-pub(crate) use self::install::{harness_in_c, install};
+#[cfg(feature = "instrument")]
+pub(crate) use self::install::harness_in_c;
+pub(crate) use self::install::install;
 pub(crate) use self::resident::{Reply, Resident};
 pub(crate) use self::sharing::{MAX_SHARED_INPUT, Sharing};
 use crate::context::RunContext;
