@@ -125,7 +125,7 @@ class Arithmetic:
     def result(self, value: Any) -> Any:
         self.run.steps_left -= 1
         if self.run.steps_left < 0:
-            raise harness.OutOfSteps
+            raise probes.OutOfSteps
         if type(value) is not float:
             return value
         self.single[0] = value
