@@ -70,22 +70,27 @@ impl<'a> Witness<'a> {
 
     /// The `inputs` that it rejects, each with its run.
     fn objections<'i>(&self, inputs: &[&'i [u8]]) -> Result<Vec<(&'i [u8], Run)>> {
-        let mut runs = parallel::map(inputs, |&input| {
+        let is_rejection = |run: &Run| run.ending != Ending::Exit(self.validator.accepts);
+        let mut runs = parallel::map(inputs, |&input| -> Result<_> {
             let folder = Scratch::new()?;
-            let run = self.program.run_shared(&folder.store("input", input)?);
-            run.map(|run| (input, run))
+            let path = folder.store("input", input)?;
+            let mut run = self.program.run_shared(&path)?;
+            if run.is_shared && is_rejection(&run) {
+                run = self.program.run(Some(&path), &[])?;
+            }
+            Ok((input, run))
         })?;
-        runs.retain(|(_, run)| run.ending != Ending::Exit(self.validator.accepts));
+        runs.retain(|(_, run)| is_rejection(run));
         Ok(runs)
     }
 }
 
 /// Warns of each way in which the `draft` and the `exercise`'s validators differ. It returns the
-/// validator that objects most, which the spec is to keep so that no illegal test is generated.
+/// validators that can be used, which the spec is to keep so that no illegal test is generated.
 pub(super) fn cross_check(
     exercise: &mut ImportedExercise,
     draft: &LoadedSpec,
-) -> Result<Option<PathBuf>> {
+) -> Result<Vec<PathBuf>> {
     let tests = Vec::from_iter(exercise.cases.iter().map(|case| &case.input[..]));
     let (mut witnesses, warnings) = (Vec::new(), &mut exercise.warnings);
     for validator in &exercise.validators {
@@ -98,11 +103,10 @@ pub(super) fn cross_check(
         }
     }
     if witnesses.is_empty() {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     let drafted = drafted_inputs(draft);
     let drafted = Vec::from_iter(drafted.iter().map(Vec::as_slice));
-    let mut counts = Vec::new();
     for witness in &witnesses {
         let objections = witness.objections(&drafted)?;
         warnings.extend(too_loose(
@@ -110,7 +114,6 @@ pub(super) fn cross_check(
             &objections,
             drafted.len(),
         ));
-        counts.push((objections.len(), &witness.validator.path));
     }
     let mut too_tight = Vec::new();
     let invalid = invalid_inputs(&draft.generator(), 1, None).unwrap_or_default();
@@ -128,7 +131,9 @@ pub(super) fn cross_check(
     }
     let message = "the package's validator allows more than these keys of the draft do";
     warnings.extend(Diagnostic::warning_of(message, &too_tight));
-    Ok(counts.into_iter().max().map(|(_, path)| path.clone()))
+    Ok(Vec::from_iter(
+        witnesses.iter().map(|own| own.validator.path.clone()),
+    ))
 }
 
 fn name_of(validator: &Path) -> String {
@@ -166,9 +171,8 @@ fn too_loose(validator: &Path, objections: &[(&[u8], Run)], many: usize) -> Opti
             .iter()
             .map(|line| format!("  {line}")),
     );
-    let said = [run.stdout.trim_ascii(), b"\n", run.stderr.trim_ascii()].concat();
+    let said = run.all_said();
     let last = said
-        .trim_ascii()
         .rsplit(|&byte| byte == b'\n')
         .next()
         .unwrap_or_default();

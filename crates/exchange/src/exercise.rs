@@ -5,18 +5,20 @@ use std::path::{Path, PathBuf};
 
 use engine::spec::languages::Languages;
 use engine::spec::{DEFAULT_GRAMMAR, MANIFEST, Output, answer_extension};
-use run::files_of;
+use run::{ICPC_ACCEPTED, files_of};
 use support::bundle::Bundle;
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
 use support::error::Result;
+use support::files;
 use support::number::Number;
 use support::text::{counted, toml_string};
 
 use super::cross_check::PackageValidator;
 use super::infer::DraftedSpec;
 use super::ledger::Ledger;
-use super::{case_folder, refusal};
+use super::program::PortableProgram;
+use super::{case_folder, jury, refusal};
 
 /// The files that `new` is to write.
 pub struct NewSpec {
@@ -132,6 +134,32 @@ impl ImportedExercise {
             "# Once the {draft} are right, name the solution, and more tests are generated:\n# "
         );
         self.set("solution", path);
+    }
+
+    /// Makes these validators of an ICPC package the spec's `validator`, unless it has one.
+    pub(super) fn keep_validators(&mut self, paths: &[PathBuf]) -> Result<()> {
+        match paths {
+            _ if self.has_validator => {}
+            [] => {}
+            [only] => {
+                let name = format!("validator/{}", files::name_of(only));
+                self.copy(&name, only)?;
+                self.set("validator", &name);
+            }
+            _ => {
+                let mut programs = Vec::new();
+                for path in paths {
+                    programs.push(PortableProgram::at(path, Languages::shipped())?);
+                    files_of(path)?
+                        .iter()
+                        .for_each(|file| self.ledger.take(file));
+                }
+                let folder = jury::validators_as_one(programs, ICPC_ACCEPTED)?;
+                self.files.add_all("validator", folder);
+                self.set("validator", "validator");
+            }
+        }
+        Ok(())
     }
 
     /// Offers the right program that guides the search best. Each has its path from `submissions/`, and its original.

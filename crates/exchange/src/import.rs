@@ -46,13 +46,9 @@ pub fn import(path: &Path, question: Option<&str>) -> Result<NewSpec> {
     if draft.is_none() && !exercise.has_own_format {
         exercise.warn("no grammar could be drafted, so only these tests will be run");
     }
-    if let Some(draft) = &draft
-        && let Some(validator) = cross_check(&mut exercise, &draft.spec)?
-        && !exercise.has_validator
-    {
-        let name = format!("validator/{}", files::name_of(&validator));
-        exercise.copy(&name, &validator)?;
-        exercise.set("validator", &name);
+    if let Some(draft) = &draft {
+        let usable = cross_check(&mut exercise, &draft.spec)?;
+        exercise.keep_validators(&usable)?;
     }
     let changes = exercise.ledger.warnings(&exercise.origin)?;
     exercise.warnings.extend(changes);

@@ -86,8 +86,8 @@ pub(super) fn folder(spec: &LoadedSpec) -> Result<Option<Bundle>> {
     folder.finish(run).map(Some)
 }
 
-/// A folder that accepts an input, in ICPC's way, if all these `validators` do so in testlib's.
-pub(super) fn testlib_validators(validators: Vec<PortableProgram>) -> Result<Bundle> {
+/// A folder that accepts an input, in ICPC's way, if all these `validators` exit with `accepts`.
+pub(super) fn validators_as_one(validators: Vec<PortableProgram>, accepts: i32) -> Result<Bundle> {
     let mut folder = ScriptedFolder::default();
     let mut run = RUN_START.to_owned();
     let mut input = "";
@@ -97,7 +97,7 @@ pub(super) fn testlib_validators(validators: Vec<PortableProgram>) -> Result<Bun
     }
     for (validator, number) in validators.into_iter().zip(1..) {
         let command = folder.add(&format!("validator{number}"), validator)?;
-        run += &format!("{command}{input} || exit 43\n");
+        run += &format!("{command}{input}\n[ $? = {accepts} ] || exit 43\n");
     }
     folder.finish(run + "exit 42\n")
 }

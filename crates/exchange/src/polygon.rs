@@ -475,7 +475,7 @@ impl PolygonImport<'_> {
         let mains = Vec::from_iter(programs.iter().map(|program| program.files[0].clone()));
         self.exercise
             .files
-            .add_all("validator", jury::testlib_validators(programs)?);
+            .add_all("validator", jury::validators_as_one(programs, 0)?);
         for main in &mains {
             self.find_testlib_beside("validator", main)?;
         }

@@ -385,6 +385,13 @@ impl<'a> Builder<'a> {
         if Path::new(&invocation.command[0]).ends_with("java") {
             invocation.command.insert(1, "-Djava.io.tmpdir=.".into());
         }
+        if Path::new(&invocation.command[0]).ends_with("node") {
+            let preload =
+                build.store("gabarito/blocking.cjs", &include_bytes!("blocking.cjs")[..])?;
+            invocation
+                .command
+                .splice(1..1, ["--require".into(), preload.into()]);
+        }
         let entry = match language.hook {
             Some(Hook::Java) => class.into(),
             _ => build.path().join(&started.main).into(),

@@ -254,6 +254,12 @@ pub struct Run {
 }
 
 impl Run {
+    /// Its output and then its errors, with no white space around them.
+    pub fn all_said(&self) -> Vec<u8> {
+        let said = [self.stdout.trim_ascii(), b"\n", self.stderr.trim_ascii()].concat();
+        said.trim_ascii().to_vec()
+    }
+
     /// Makes a run with this `ending`, which printed nothing and took nothing.
     pub fn ended(ending: Ending) -> Self {
         Self {

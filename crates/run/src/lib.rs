@@ -41,7 +41,7 @@ pub use io::{FileFault, RunMode};
 pub use job::{Ending, Run, wall_limit};
 pub use jury::{Interaction, Jury};
 pub use loaded_spec::{Finding, Inspection, LoadedSpec, ResourceUse, Solved, Solver};
-pub use own_program::OwnProgram;
+pub use own_program::{ICPC_ACCEPTED, OwnProgram};
 pub use program::Program;
 pub use scripted::is_scripted;
 pub use sources::java::required_name as java_file_name;

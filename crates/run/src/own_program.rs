@@ -18,7 +18,7 @@ use super::sources::{driver, notebook};
 use super::{Builder, Ending, Program, Run, Toolchains, files_of, scripted, source_text, wording};
 
 /// The exit codes of an ICPC validator or checker.
-pub(crate) const ICPC_ACCEPTED: i32 = 42;
+pub const ICPC_ACCEPTED: i32 = 42;
 pub(crate) const ICPC_REJECTED: i32 = 43;
 
 /// One of a spec's own programs, which is built when it is first needed.

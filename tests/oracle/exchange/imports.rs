@@ -506,11 +506,17 @@ fn a_draft_is_held_against_the_packages_validator() {
     assert_eq!(folder.pipe("12\n", "validate spec").code, 1);
     assert_eq!(folder.pipe("13\n", "validate spec").code, 0);
 
+    let second = "raise SystemExit(43 if input() == '13' else 42)\n";
+    folder.write("p/input_validators/w.py", second);
+    folder.run("new both --from p").success();
+    let code = |input| folder.pipe(input, "validate both").code;
+    assert_eq!(["12\n", "13\n", "14\n"].map(code), [1, 1, 0]);
+
     validator("n > 3");
     let said = warnings(&folder, "new other --from p");
     assert!(
         said.contains("rejects some of the package's own tests"),
         "{said}"
     );
-    assert!(!folder.read("other/spec.toml").contains("validator"));
+    assert!(folder.read("other/spec.toml").contains("validator/w.py"));
 }

@@ -72,6 +72,21 @@ fn in_javascript() {
     assert_alike("javascript", "node", "node {main}");
 }
 
+#[test]
+#[ignore = "needs every toolchain; .ci/run runs it"]
+fn node_loses_no_output_at_an_exit() {
+    if !has_tool("node") {
+        return;
+    }
+    let folder = Folder::new();
+    let program = "console.log('7\\n'.repeat(2e6));\nprocess.exit(0);";
+    folder.write("spec/spec.toml", "").write("a.js", program);
+    folder
+        .write("spec/data/1.in", "1\n")
+        .write("spec/data/1.ans", "7\n".repeat(2_000_000));
+    assert_eq!(outcome(&folder, "a.js").0[0], "accepted");
+}
+
 /// It hides a count where no guard looks, and is right only once it has been run before.
 #[test]
 fn a_program_that_slips_past_the_guard_is_judged_again_in_new_processes() {

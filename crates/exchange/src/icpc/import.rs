@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use engine::spec::IcpcFlags;
-use run::{files_of, source_text};
+use run::{ICPC_ACCEPTED, files_of, source_text};
 use support::error::{Error, Result};
 use support::files;
 use support::number::Number;
@@ -386,7 +386,7 @@ impl PackageImport<'_> {
                     self.exercise.validators.push(PackageValidator {
                         path,
                         companions: Vec::new(),
-                        accepts: 42,
+                        accepts: ICPC_ACCEPTED,
                     });
                 }
             }

@@ -8,15 +8,14 @@
 
 use engine::spec::Io;
 use engine::spec::interface::Family;
-use run::{Builder, Ending, OwnProgram, Program, ResourceUse, SourceFacts, with_neighbours};
+use run::{
+    Builder, Ending, ICPC_ACCEPTED, OwnProgram, Program, ResourceUse, SourceFacts, with_neighbours,
+};
 
 use super::keys::{installed_packages, is_shipped};
 use crate::grader::secrets;
 use crate::problem::Problem;
 use crate::suite::Test;
-
-/// How an ICPC validator ends when it accepts an input.
-const VALID: Ending = Ending::Exit(42);
 
 /// The names, in lower case, by which C, C++, Java and Python reach files, other programs and the
 /// clock, or do without a module. A variable that happens to be called so only costs time.
@@ -63,7 +62,7 @@ pub(super) fn run_self_contained(
     let run = |test: &Test| {
         let run = |copy: &Program| copy.run_shared(&test.input).ok();
         if let Some(copy) = &validator
-            && run(copy)?.ending != VALID
+            && run(copy)?.ending != Ending::Exit(ICPC_ACCEPTED)
         {
             return None;
         }

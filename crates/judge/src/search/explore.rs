@@ -12,7 +12,7 @@ use support::number::Number;
 
 use super::corpus::{Corpus, EntryId};
 use super::feature::{Aspect, Variety, magnitude};
-use super::inputs::{plain_plan, small_plan, walk_plan};
+use super::inputs::{crowded_plan, plain_plan, small_plan, walk_plan};
 use super::recipe::{Batch, Cook, MAX_WALK_BYTES, Recipe};
 use super::runner::{MAX_SMALL_BYTES, Subject};
 use crate::calls::is_class;
@@ -277,7 +277,10 @@ impl Explorer {
             return Recipe::Fresh(walk_plan(&mut self.rng));
         }
         if self.rng.one_in(5) {
-            return Recipe::Plain(plain_plan(&mut self.rng));
+            return Recipe::Drawn(plain_plan(&mut self.rng), Aspect::Plain);
+        }
+        if self.rng.one_in(6) {
+            return Recipe::Drawn(crowded_plan(&mut self.rng), Aspect::Crowded);
         }
         Recipe::Fresh(small_plan(&mut self.rng, self.has_small_maximum))
     }
@@ -341,9 +344,9 @@ impl Explorer {
                 }
             }
             Recipe::Aligned(_) if corpus.is_rare(kind(child)) => self.go_on_from(child, corpus),
-            Recipe::Fresh(_) | Recipe::Plain(_) => {
+            Recipe::Fresh(_) | Recipe::Drawn(..) => {
                 self.fresh_found += 1;
-                if matches!(recipe, Recipe::Plain(_)) {
+                if matches!(recipe, Recipe::Drawn(_, Aspect::Plain)) {
                     corpus.note_drawn(child);
                 }
             }

@@ -41,6 +41,8 @@ pub(super) enum Aspect {
     Boundary,
     /// Being drawn at random, and not edited.
     Plain,
+    /// Being drawn at random from so few values that ties and repeats are everywhere.
+    Crowded,
     /// Going further than any other run, in some way that may be hard on a program.
     Record,
     /// Any feature of an input on which the solution took too long for the search.

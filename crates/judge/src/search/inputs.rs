@@ -33,6 +33,8 @@ const BATCH: usize = 2;
 const REACHES: [u64; 16] = [1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 20, 40, 100];
 const PLAIN_REACHES: [u64; 6] = [5, 7, 10, 16, 30, 80];
 const SCALES: [u32; 10] = [1, 2, 3, 5, 6, 10, 15, 30, 100, 1000];
+const CROWDED_REACHES: [u64; 5] = [6, 9, 14, 25, 50];
+const CROWDED_SCALES: [u32; 5] = [1, 2, 2, 3, 4];
 const BLIND_REACHES: [u64; 7] = [2, 3, 5, 8, 12, 25, 60];
 const WALK_REACHES: [u64; 4] = [30, 60, 100, 200];
 const WALK_SCALES: [u32; 7] = [2, 3, 3, 4, 5, 8, 20];
@@ -167,6 +169,12 @@ pub(super) fn plain_plan(rng: &mut Rng) -> Plan {
         Spread::Within(1000),
     ];
     Plan::within(*rng.choose(&PLAIN_REACHES)).with_spread(*rng.choose(&spread))
+}
+
+/// Plans an input of many items and few values, where a rule for ties or repeats is met in every state.
+pub(super) fn crowded_plan(rng: &mut Rng) -> Plan {
+    let spread = *rng.choose(&[Spread::Within, Spread::Walk]);
+    Plan::within(*rng.choose(&CROWDED_REACHES)).with_spread(spread(*rng.choose(&CROWDED_SCALES)))
 }
 
 /// Plans a run of calls that takes an object deep into its states.

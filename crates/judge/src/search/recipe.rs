@@ -32,7 +32,8 @@ pub(super) const MAX_WALK_BYTES: usize = 600;
 
 pub(super) enum Recipe {
     Fresh(Plan),
-    Plain(Plan),
+    /// It is drawn to be a test as it stands, for this aspect.
+    Drawn(Plan, Aspect),
     Mutation {
         parent: EntryId,
         donor: EntryId,
@@ -95,9 +96,9 @@ impl Cook<'_> {
         let child = self.make(recipe)?;
         let child = self.answered(child)?;
         match (recipe, child) {
-            (Recipe::Plain(_), Some(child)) => {
+            (&Recipe::Drawn(_, aspect), Some(child)) => {
                 let size = magnitude(child.input.len() as u64);
-                self.mark(&child, Feature::new(Aspect::Plain, (child.kind, size)));
+                self.mark(&child, Feature::new(aspect, (child.kind, size)));
             }
             (&Recipe::NearMiss(parent, invariant), Some(child)) => {
                 self.note_miss(parent, &child, Some(invariant))
@@ -123,7 +124,7 @@ impl Cook<'_> {
             focus,
         };
         match recipe {
-            Recipe::Fresh(plan) | Recipe::Plain(plan) => attempt(generator, rng.clone(), *plan),
+            Recipe::Fresh(plan) | Recipe::Drawn(plan, _) => attempt(generator, rng.clone(), *plan),
             Recipe::Rounded(parent) => rounded(subject.problem, input(parent), rng),
             Recipe::Aligned(parent) => align(generator, input(parent), rng),
             Recipe::Grown(parent) => {

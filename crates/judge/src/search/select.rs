@@ -16,15 +16,15 @@ use super::runner::MAX_SMALL_BYTES;
 /// The aspect that each turn covers, where `None` is a turn for balance.
 /// The table was tuned on the first half of the exercises of `benches/strength.rs`.
 #[rustfmt::skip]
-const TURNS: [Option<Aspect>; 46] = {
+const TURNS: [Option<Aspect>; 50] = {
     use Aspect::*;
     [
-        Some(Kill), Some(Branch), Some(Answer), Some(Plain), Some(Shape), Some(NearMiss), Some(Kill), Some(Wandered),
+        Some(Kill), Some(Branch), Some(Answer), Some(Plain), Some(Shape), Some(NearMiss), Some(Kill), Some(Wandered), Some(Crowded),
         Some(Path), Some(Record), Some(LateKill), Some(Shape), Some(Kill), None, Some(Boundary),
-        Some(Plain), Some(Category), Some(Threshold), Some(Branch), Some(Plain), Some(Kill), Some(Shape), Some(NearMiss),
+        Some(Plain), Some(Category), Some(Threshold), Some(Branch), Some(Plain), Some(Kill), Some(Shape), Some(NearMiss), Some(Crowded),
         Some(Reach), Some(Wandered), None, Some(Record), Some(Plain), Some(Path), Some(Kill), Some(LateKill), Some(Shape), Some(Plain),
-        Some(Size), Some(Boundary), Some(Category), Some(Threshold), Some(Kill), Some(NearMiss), Some(Depth),
-        Some(Plain), Some(Wandered), None, Some(Kill), Some(Kill), Some(Kill),
+        Some(Crowded), Some(Size), Some(Boundary), Some(Category), Some(Threshold), Some(Kill), Some(NearMiss), Some(Depth),
+        Some(Plain), Some(Wandered), None, Some(Kill), Some(Crowded), Some(Kill), Some(Kill),
     ]
 };
 /// Every turn is for balance while one answer has a greater share of the tests than this.
@@ -167,6 +167,7 @@ impl Selector {
             Aspect::Kill
             | Aspect::LateKill
             | Aspect::Plain
+            | Aspect::Crowded
             | Aspect::Wandered
             | Aspect::NearMiss
             | Aspect::Threshold => MANY,

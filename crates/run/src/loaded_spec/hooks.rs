@@ -73,8 +73,7 @@ impl ValidatorProgram {
     /// Any exit code but 42 rejects the input, as in ICPC packages, so a failed `assert` does too.
     fn objection_in(&self, run: &Run) -> Result<Option<Diagnostic>> {
         let Self(program) = self;
-        let said = [run.stdout.trim_ascii(), b"\n", run.stderr.trim_ascii()].concat();
-        let mut lines = clipped_lines(said.trim_ascii(), 8);
+        let mut lines = clipped_lines(&run.all_said(), 8);
         let reason = lines
             .pop()
             .map_or(String::new(), |line| format!(": {line}"));
