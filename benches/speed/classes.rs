@@ -6,11 +6,13 @@ use crate::measure::{Bench, Entry, race_for};
 
 /// A round takes many seconds.
 const ROUNDS: usize = 3;
+const STUDENTS: usize = 12;
+const TESTS: usize = 200;
+/// The loop takes as long for each program, so it is timed on only so many.
+const LOOPED: usize = 2;
 
 struct Language {
     name: &'static str,
-    students: usize,
-    tests: usize,
     file: &'static str,
     source: &'static str,
     comment: &'static str,
@@ -22,8 +24,6 @@ struct Language {
 const LANGUAGES: [Language; 6] = [
     Language {
         name: "Python",
-        students: 12,
-        tests: 200,
         file: "main.py",
         source: "print(2 * int(input()))",
         comment: "#",
@@ -32,8 +32,6 @@ const LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "C",
-        students: 12,
-        tests: 200,
         file: "main.c",
         source: "#include <stdio.h>\nint main(void) { long n; scanf(\"%ld\", &n); printf(\"%ld\\n\", 2 * n); }",
         comment: "//",
@@ -42,8 +40,6 @@ const LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "C-array",
-        students: 12,
-        tests: 200,
         file: "main.c",
         source: "#include <stdio.h>\nint main(void) { long n[2]; scanf(\"%ld\", n); n[1] = n[0];
             printf(\"%ld\\n\", n[0] + n[1]); }",
@@ -53,8 +49,6 @@ const LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "Node",
-        students: 4,
-        tests: 200,
         file: "main.js",
         source: "console.log(2 * require('fs').readFileSync(0, 'utf8'));",
         comment: "//",
@@ -63,8 +57,6 @@ const LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "C++",
-        students: 12,
-        tests: 200,
         file: "main.cpp",
         source: "#include <bits/stdc++.h>\nint main() { long n; std::cin >> n; std::cout << 2 * n << '\\n'; }",
         comment: "//",
@@ -73,8 +65,6 @@ const LANGUAGES: [Language; 6] = [
     },
     Language {
         name: "Java",
-        students: 4,
-        tests: 200,
         file: "Main.java",
         source: "class Main { public static void main(String[] words) {
             System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }",
@@ -99,12 +89,9 @@ pub fn classes(bench: &Bench) {
     println!("\nA class on small tests, CPU time");
     for language in LANGUAGES {
         let class = write_class(bench, &language);
-        let Language {
-            students, tests, ..
-        } = language;
         let script = format!(
-            "{FIND_PYTHON}; for student in {class}/*; do cd $student; {}; \
-             for test in $(seq {tests}); do {} < ../../input; done; done",
+            "{FIND_PYTHON}; for student in $(seq {LOOPED}); do cd {class}/$student; {}; \
+             for test in $(seq {TESTS}); do {} < ../../input; done; done",
             language.build, language.run
         );
         let plain = Entry::new("plain", "sh", &["-c", &script]);
@@ -112,12 +99,12 @@ pub fn classes(bench: &Bench) {
             spec.to_str().unwrap(),
             &class,
             "--tests",
-            &tests.to_string(),
+            &TESTS.to_string(),
         ]);
         let costs = race_for(ROUNDS, &mut [plain, judge]);
-        let (plain, judged) = (costs[0].cpu, costs[1].cpu);
+        let (plain, judged) = (costs[0].cpu * (STUDENTS / LOOPED) as f64, costs[1].cpu);
         println!(
-            "  {:<7} {students:>2} programs, {tests:>3} tests: plain {plain:>5.1} s, judge {judged:>5.1} s: {:.1}x as fast",
+            "  {:<7} {STUDENTS} programs, {TESTS} tests: plain {plain:>5.1} s, judge {judged:>5.1} s: {:.1}x as fast",
             language.name,
             plain / judged
         );
@@ -127,7 +114,7 @@ pub fn classes(bench: &Bench) {
 /// Returns its folder. No two programs are the same.
 fn write_class(bench: &Bench, language: &Language) -> String {
     let class = bench.path(language.name);
-    for student in 0..language.students {
+    for student in 1..=STUDENTS {
         let folder = class.join(student.to_string());
         fs::create_dir_all(&folder).unwrap();
         let source = format!("{}\n{} {student}\n", language.source, language.comment);

@@ -15,92 +15,107 @@ use crate::protocol::{FailedRun, Process, Trial};
 use crate::session::Stage;
 use crate::suite::Test;
 use crate::verdict::{Difference, Verdict};
+use crate::why::Reply;
 
 /// What confirming a program's failures in new processes may cost, in starts of its language.
 const CONFIRMING_TIME: Duration = Duration::from_millis(100);
 const LEAST_CONFIRMED: usize = 3;
 
+/// What a program's runs have shown so far.
+#[derive(Default)]
+struct Findings<'a> {
+    /// The failure to show, whose verdict is that of the first.
+    shown: Option<(&'a Test, FailedRun)>,
+    replies: Vec<Reply>,
+    longest: Duration,
+    /// A digest of each output that was accepted.
+    right_outputs: HashSet<u64>,
+}
+
 impl Grader<'_> {
-    /// Runs the tests, and also returns the failure to show, whose verdict is that of the first.
+    /// Runs the tests, and also returns the failure to show.
     pub(super) fn run_tests(
         &self,
         examinee: &Examinee<'_>,
     ) -> Result<(Examination, Option<(&Test, FailedRun)>)> {
         let (problem, tests) = (self.problem, &self.suite.tests);
         let mut schedule = Schedule::new(tests, self.scheme);
-        let mut shown: Option<(&Test, FailedRun)> = None;
-        let (mut replies, mut done, mut longest) = (Vec::new(), 0, Duration::ZERO);
-        let mut right_outputs = HashSet::new();
+        let (mut findings, mut done) = (Findings::default(), 0);
         let progress = |done| {
             if self.is_for_one {
                 problem.progress(Stage::Judging, done, tests.len());
             }
         };
-        let threads = self.threads();
         let run = |position: usize| {
             let test = &tests[position];
             examinee.try_in(Process::Shared, problem, &test.input, &test.expected)
         };
-        let affordable = CONFIRMING_TIME.div_duration_f64(examinee.program.start) as usize;
-        let confirmed = affordable.max(LEAST_CONFIRMED);
         loop {
             let batch = schedule.next_batch()?;
             if batch.is_empty() {
                 break;
             }
             examinee.program.sleep_ahead(problem, &schedule)?;
-            run_batch(
-                threads,
-                &batch,
-                run,
-                Trial::is_past_limit,
-                |position, mut trial| {
-                    progress(done);
-                    done += 1;
-                    let test = &tests[position];
-                    // Where no input can be shrunk, the shortest that fails must do.
-                    let is_shorter = |(earlier, _): &(&Test, _)| test.length < earlier.length;
-                    let may_be_shown = shown
-                        .as_ref()
-                        .is_none_or(|own| is_shorter(own) && !examinee.can_shrink(problem, &own.1));
-                    if may_be_shown || replies.len() < confirmed {
-                        let (program, protocol) = (&examinee.program, &problem.protocol);
-                        trial = protocol.confirmed(trial, program, &test.input, &test.expected)?;
-                    }
-                    longest = longest.max(trial.cpu);
-                    let Some(failure) = trial.failure else {
-                        right_outputs.insert(trial.printed);
-                        schedule.record(position, Verdict::Accepted);
-                        return Ok(());
-                    };
-                    self.rule_out_excuse(&failure.difference)?;
-                    let verdict = failure.verdict();
-                    schedule.record(position, verdict);
-                    replies.push(self.reply(examinee, position, &failure));
-                    if may_be_shown
-                        && shown
-                            .as_ref()
-                            .is_none_or(|(_, own)| own.verdict() == verdict)
-                    {
-                        shown = Some((test, failure));
-                    }
-                    Ok(())
-                },
-            )?;
+            let deliver = |position, trial| {
+                progress(done);
+                done += 1;
+                schedule.record(
+                    position,
+                    self.note(examinee, position, trial, &mut findings)?,
+                );
+                Ok(())
+            };
+            run_batch(self.threads(), &batch, run, Trial::is_past_limit, deliver)?;
         }
         progress(tests.len());
-        let difference = shown.as_ref().map(|(_, failure)| &failure.difference);
-        difference.inspect(|own| problem.warn_of_change(own));
-        replies.sort_unstable_by_key(|reply| reply.test);
+        if let Some((_, failure)) = &findings.shown {
+            problem.warn_of_change(&failure.difference);
+        }
+        findings.replies.sort_unstable_by_key(|reply| reply.test);
         let mut examination = Examination {
-            replies,
-            longest,
+            replies: findings.replies,
+            longest: findings.longest,
             ..self.scored(schedule.results())
         };
-        if right_outputs.len() == 1 {
+        if findings.right_outputs.len() == 1 {
             examination.score.put_down_to_luck();
         }
-        Ok((examination, shown))
+        Ok((examination, findings.shown))
+    }
+
+    /// Adds the `trial` of the test at this `position` to the `findings`, and gives its verdict.
+    fn note<'a>(
+        &'a self,
+        examinee: &Examinee<'_>,
+        position: usize,
+        mut trial: Trial,
+        findings: &mut Findings<'a>,
+    ) -> Result<Verdict> {
+        let (problem, test) = (self.problem, &self.suite.tests[position]);
+        // Where no input can be shrunk, the shortest that fails must do.
+        let may_be_shown = findings.shown.as_ref().is_none_or(|(earlier, failure)| {
+            test.length < earlier.length && !examinee.can_shrink(problem, failure)
+        });
+        let affordable = CONFIRMING_TIME.div_duration_f64(examinee.program.start) as usize;
+        if may_be_shown || findings.replies.len() < affordable.max(LEAST_CONFIRMED) {
+            let (program, protocol) = (&examinee.program, &problem.protocol);
+            trial = protocol.confirmed(trial, program, &test.input, &test.expected)?;
+        }
+        findings.longest = findings.longest.max(trial.cpu);
+        let Some(failure) = trial.failure else {
+            findings.right_outputs.insert(trial.printed);
+            return Ok(Verdict::Accepted);
+        };
+        self.rule_out_excuse(&failure.difference)?;
+        let verdict = failure.verdict();
+        findings
+            .replies
+            .push(self.reply(examinee, position, &failure));
+        let is_alike = |(_, own): &(_, FailedRun)| own.verdict() == verdict;
+        if may_be_shown && findings.shown.as_ref().is_none_or(is_alike) {
+            findings.shown = Some((test, failure));
+        }
+        Ok(verdict)
     }
 
     /// Fails if a right program could show this `difference`, for the spec's limits or tolerance.

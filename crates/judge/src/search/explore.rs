@@ -49,6 +49,9 @@ const BISECTIONS_PER_PAIR: u32 = 12;
 const MAX_START_BYTES: usize = 60;
 /// However dear its asserts, an input of this length is still edited.
 const LEAST_MOST_BYTES: usize = 250;
+/// A drawn input is no longer than those that are edited, at about so many bytes for an item, but for one in so many.
+const BYTES_PER_ITEM: u64 = 20;
+const DRAWS_PER_DEAR_ONE: u64 = 12;
 /// A bisection takes about as many runs as so many other attempts.
 const ATTEMPTS_PER_BISECTION: usize = 30;
 
@@ -273,16 +276,18 @@ impl Explorer {
 
     fn fresh(&mut self) -> Recipe {
         self.fresh_tried += 1;
-        if self.is_class && self.rng.one_in(3) {
-            return Recipe::Fresh(walk_plan(&mut self.rng));
-        }
-        if self.rng.one_in(5) {
-            return Recipe::Drawn(plain_plan(&mut self.rng), Aspect::Plain);
-        }
-        if self.rng.one_in(6) {
-            return Recipe::Drawn(crowded_plan(&mut self.rng), Aspect::Crowded);
-        }
-        Recipe::Fresh(small_plan(&mut self.rng, self.has_small_maximum))
+        let rng = &mut self.rng;
+        let (plan, aspect) = match rng.up_to(5) {
+            0 | 1 if self.is_class => (walk_plan(rng), None),
+            2 => (plain_plan(rng), Some(Aspect::Plain)),
+            3 => (crowded_plan(rng), Some(Aspect::Crowded)),
+            _ => (small_plan(rng, self.has_small_maximum), None),
+        };
+        let reach = match rng.one_in(DRAWS_PER_DEAR_ONE) {
+            true => u64::MAX,
+            false => self.most_bytes as u64 / BYTES_PER_ITEM,
+        };
+        Recipe::Drawn(plan.reaching_at_most(reach), aspect)
     }
 
     fn mutation(&mut self, corpus: &mut Corpus, leads: &[EntryId]) -> Option<Recipe> {
@@ -344,9 +349,9 @@ impl Explorer {
                 }
             }
             Recipe::Aligned(_) if corpus.is_rare(kind(child)) => self.go_on_from(child, corpus),
-            Recipe::Fresh(_) | Recipe::Drawn(..) => {
+            Recipe::Drawn(_, aspect) => {
                 self.fresh_found += 1;
-                if matches!(recipe, Recipe::Drawn(_, Aspect::Plain)) {
+                if aspect == Some(Aspect::Plain) {
                     corpus.note_drawn(child);
                 }
             }

@@ -4,7 +4,7 @@ use engine::testgen::generate::{Plan, Rng};
 use engine::testgen::mutate::{
     Focus, Invariant, Material, align, between, grow, magnify, mutate, near_miss,
 };
-use run::instrument::Status;
+use run::instrument::{ProbeId, ProbeReading, Status};
 use support::digest::digest;
 use support::error::Result;
 use support::number::Number;
@@ -31,9 +31,8 @@ pub(super) const WALK_STEPS: usize = 40;
 pub(super) const MAX_WALK_BYTES: usize = 600;
 
 pub(super) enum Recipe {
-    Fresh(Plan),
-    /// It is drawn to be a test as it stands, for this aspect.
-    Drawn(Plan, Aspect),
+    /// It has any aspect that is given, for having been drawn by this plan.
+    Drawn(Plan, Option<Aspect>),
     Mutation {
         parent: EntryId,
         donor: EntryId,
@@ -78,6 +77,7 @@ struct Answered {
     kind: u64,
     answer: u64,
     steps: u64,
+    readings: Vec<ProbeReading>,
 }
 
 /// Follows one recipe, on any thread.
@@ -96,7 +96,7 @@ impl Cook<'_> {
         let child = self.make(recipe)?;
         let child = self.answered(child)?;
         match (recipe, child) {
-            (&Recipe::Drawn(_, aspect), Some(child)) => {
+            (&Recipe::Drawn(_, Some(aspect)), Some(child)) => {
                 let size = magnitude(child.input.len() as u64);
                 self.mark(&child, Feature::new(aspect, (child.kind, size)));
             }
@@ -124,7 +124,7 @@ impl Cook<'_> {
             focus,
         };
         match recipe {
-            Recipe::Fresh(plan) | Recipe::Drawn(plan, _) => attempt(generator, rng.clone(), *plan),
+            Recipe::Drawn(plan, _) => attempt(generator, rng.clone(), *plan),
             Recipe::Rounded(parent) => rounded(subject.problem, input(parent), rng),
             Recipe::Aligned(parent) => align(generator, input(parent), rng),
             Recipe::Grown(parent) => {
@@ -180,6 +180,7 @@ impl Cook<'_> {
             kind: entry.kind,
             answer: digest(&entry.response.output),
             steps: entry.response.steps,
+            readings: entry.response.readings.clone(),
         }
     }
 
@@ -210,6 +211,7 @@ impl Cook<'_> {
             kind: observation.kind,
             answer: digest(&response.output),
             steps: response.steps,
+            readings: response.readings.clone(),
         });
         self.batch.observations.push(observation);
         Ok(answered)
@@ -221,12 +223,18 @@ impl Cook<'_> {
 
     /// A `child` is a near miss if it has lost its `parent`'s kind of answer, for one that is commoner.
     fn note_miss(&mut self, parent: EntryId, child: &Answered, kept: Option<Invariant>) {
-        let kind = self.corpus.entries[parent].kind;
-        if kind != child.kind && self.corpus.drawn_with(kind) <= self.corpus.drawn_with(child.kind)
-        {
-            let size = magnitude(child.input.len() as u64) / 2;
-            self.mark(child, Feature::new(Aspect::NearMiss, (kind, kept, size)));
+        let parent = &self.corpus.entries[parent];
+        let drawn_with = |kind| self.corpus.drawn_with(kind);
+        if parent.kind == child.kind || drawn_with(parent.kind) > drawn_with(child.kind) {
+            return;
         }
+        let size = magnitude(child.input.len() as u64) / 2;
+        let cause = new_outcomes(&parent.response.readings, &child.readings);
+        self.mark(
+            child,
+            Feature::new(Aspect::NearMiss, (parent.kind, kept, size)),
+        );
+        self.mark(child, Feature::new(Aspect::NearMiss, (parent.kind, cause)));
     }
 
     fn walk(&mut self, parent: EntryId, donor: EntryId) -> Result<()> {
@@ -347,6 +355,16 @@ impl Cook<'_> {
         }
         Ok(None)
     }
+}
+
+/// The outcomes that each probe has `after` an edit, and had not `before` it.
+fn new_outcomes(before: &[ProbeReading], after: &[ProbeReading]) -> Vec<(ProbeId, u8)> {
+    let new = |reading: &ProbeReading| {
+        let earlier = before.iter().find(|own| own.probe == reading.probe);
+        let outcomes = reading.outcomes & !earlier.map_or(0, |own| own.outcomes);
+        (outcomes != 0).then_some((reading.probe, outcomes))
+    };
+    after.iter().filter_map(new).collect()
 }
 
 /// The `input` with each inexact number taken up or down to a whole or a half, if that is valid.

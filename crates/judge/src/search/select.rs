@@ -37,6 +37,8 @@ const MANY: u32 = 16;
 const MAX_COVERING: usize = 2000;
 /// How many features, or entries of one kind, are weighed for one turn.
 const RIVALS: usize = 6;
+/// One turn in so many prefers inputs in which most values come more than once.
+const TURNS_PER_TIE: usize = 3;
 /// Further kinds are balanced as one.
 const MAX_KINDS: usize = 40;
 
@@ -242,7 +244,14 @@ impl Selector {
         let sameness = alike as f64 / (self.size() + 1) as f64;
         // In a long input, one value seldom decides the answer.
         let length = (entry.input.len().min(MAX_SMALL_BYTES) as f64 + 50.0).sqrt();
-        // A test that is taken for one reason is a better one for all others if its values differ.
-        gain * (0.2 + entry.variety.share()) / length / (1.0 + 4.0 * sameness)
+        // Some faults show only where values differ, and others only where they tie.
+        let wants_ties = aspect == Some(Aspect::Crowded) || self.turn.is_multiple_of(TURNS_PER_TIE);
+        let share = entry.variety.share();
+        let variety = if wants_ties {
+            0.6 - (share - 0.4).abs()
+        } else {
+            share
+        };
+        gain * (0.2 + variety) / length / (1.0 + 4.0 * sameness)
     }
 }

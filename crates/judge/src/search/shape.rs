@@ -70,7 +70,8 @@ fn measure(part: Part<'_>) -> Option<f64> {
     }
 }
 
-/// A digest of each value of an input that is one of a small category.
+/// A digest of each value of an input that is one of a small category. The width of its largest number is
+/// one too, since a program may overflow on one branch only.
 pub(super) fn categories(tree: &Tree, landmarks: &Landmarks) -> Vec<u64> {
     let mut places: BTreeMap<NodeId, BTreeSet<u64>> = BTreeMap::new();
     for part in tree.parts() {
@@ -97,11 +98,14 @@ pub(super) fn categories(tree: &Tree, landmarks: &Landmarks) -> Vec<u64> {
             .insert(digest((node, value)));
     }
     places.retain(|_, values| values.len() <= MAX_VALUES_AT_ONCE);
-    places
-        .into_values()
-        .flatten()
-        .take(MAX_CATEGORIES)
-        .collect()
+    let widest = tree
+        .parts()
+        .filter_map(measure)
+        .map(f64::abs)
+        .fold(0.0, f64::max);
+    let wide = (widest > f64::from(u16::MAX)).then(|| digest(width(widest)));
+    let values = places.into_values().flatten().take(MAX_CATEGORIES);
+    values.chain(wide).collect()
 }
 
 /// The features of an input whose answer is of this `kind`.

@@ -21,7 +21,8 @@ use engine::spec::Limits;
 use engine::spec::interface::Family;
 use index_vec::IndexVec;
 pub use probe::{
-    Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, ProbeKind, Request, Response, Status,
+    Change, EQUAL, GREATER, LESS, Mutant, Probe, ProbeId, ProbeKind, ProbeReading, Request,
+    Response, Status,
 };
 pub use sanitized::{Defect, Sanitized};
 use serde::{Deserialize, Serialize};

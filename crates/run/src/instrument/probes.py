@@ -104,6 +104,14 @@ class Instrumenter(ast.NodeTransformer):
             node.func.value = call("searched", node.func.value)
         return node
 
+    def visit_Lambda(self, node: ast.Lambda) -> ast.expr:
+        """A key to sort by may lose any one of its parts, as when a rule for ties is forgotten."""
+        if not isinstance(node.body, ast.Tuple) or any(isinstance(part, ast.Starred) for part in node.body.elts):
+            self.generic_visit(node)
+            return node
+        node.body.elts = [ast.BoolOp(ast.And(), [self.call("statement", part, GREATER), self.visit(part)]) for part in node.body.elts]
+        return node
+
     def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
         return ast.IfExp(self.condition(node.test), self.visit(node.body), self.visit(node.orelse))
 

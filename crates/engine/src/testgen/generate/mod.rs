@@ -211,6 +211,17 @@ impl Plan {
         }
     }
 
+    /// This plan, with random sizes of no more than `reach` above their least.
+    pub fn reaching_at_most(self, reach: u64) -> Self {
+        match self.pick {
+            Pick::Random => Self {
+                reach: self.reach.min(reach),
+                ..self
+            },
+            Pick::Least | Pick::Greatest => self,
+        }
+    }
+
     /// This plan, which gives up soon if inputs are hard to find.
     pub fn hasty(self) -> Self {
         Self {
