@@ -7,6 +7,7 @@
 mod byte_loop;
 mod calls;
 mod classes;
+mod commands;
 mod generating;
 mod grading;
 mod inputs;
@@ -21,9 +22,10 @@ use measure::{Bench, SLOWDOWNS};
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 7] = [
+const SECTIONS: [Section; 8] = [
     ("reading", reading::optical_mark),
     ("formats", reading::formats),
+    ("commands", commands::commands),
     ("generating", generating::generating),
     ("judging", judging::judging),
     ("classes", classes::classes),

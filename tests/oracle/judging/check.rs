@@ -198,4 +198,13 @@ fn a_long_output_is_read_leniently_as_a_short_one_is() {
         "{wrong:?}"
     );
     assert_eq!(check(numbers[1..].join("\n")).code, 1);
+
+    let whole = numbers.join("\n");
+    assert_eq!(check(format!("The values are:\n{whole}\nBye\n")).code, 0);
+    let surplus = check(format!("The values are:\n{whole}\n5\n"));
+    assert!(
+        surplus.stdout.contains("wrong-answer: line 200002"),
+        "{surplus:?}"
+    );
+    assert_eq!(check(format!("{whole}0\n")).code, 1);
 }

@@ -9,6 +9,7 @@
 //! A slot has one role in all runs. That is why a wrong program cannot pass by having the right
 //! value now here and now there.
 
+mod abridged;
 mod bare;
 mod cues;
 mod decoration;
@@ -29,6 +30,7 @@ use engine::spec::Output;
 use regex::bytes::Regex;
 use support::files;
 
+use self::abridged::abridged;
 pub(crate) use self::bare::compare_alone;
 use self::bare::{compare_bare, has_only_due_numbers};
 use self::cues::{BARE, Cue, CueFinder, SlotId};
@@ -64,11 +66,19 @@ impl Sample {
         let kept = output
             .len()
             .min(4 * (input.len() + expected.output.len()) + MAX_EXTRA_BYTES);
-        let answers = [&expected.output].into_iter().chain(&expected.variants);
+        let is_alone = expected.variants.is_empty() && expected.output.len() > LONG_BYTES;
+        let short = is_alone
+            .then(|| abridged(&expected.output, &output[..kept]))
+            .flatten();
+        let (answer, output) = match &short {
+            Some([answer, output]) => (answer, &output[..]),
+            None => (&expected.output, &output[..kept]),
+        };
+        let answers = [answer].into_iter().chain(&expected.variants);
         Self {
             input: files::decode(input),
             answers: answers.map(|answer| files::decode(answer)).collect(),
-            output: files::decode(&COLOUR.replace_all(&output[..kept], b"")),
+            output: files::decode(&COLOUR.replace_all(output, b"")),
         }
     }
 

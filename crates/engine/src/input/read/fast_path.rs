@@ -309,7 +309,10 @@ impl Scanner<'_> {
     #[inline(always)]
     fn run_length(&self, run: &ClassRun) -> Option<usize> {
         let rest = self.bytes.get(self.position..)?;
-        let first = rest.first_chunk()?;
+        let first: &[u8; _] = rest.first_chunk()?;
+        if run.max == 1 && run.class.has_ascii(first[0]) && first[1].is_ascii() {
+            return Some(1);
+        }
         let mut length = run.class.short_ascii_run(first);
         if run.class.has_ascii(*rest.get(length)?) && run.max > length as u64 {
             let allowed = &rest[..(rest.len() as u64).min(run.max) as usize];

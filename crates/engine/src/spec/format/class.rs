@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::{BitOr, Range, RangeInclusive};
 
+use wide::i8x16;
+
 /// A byte, or [`END`].
 pub(crate) type Symbol = u16;
 
@@ -72,12 +74,12 @@ pub struct CharClass {
 }
 
 /// A range for vector code: what moves its first byte to the least `i8`, and where it then ends.
-type Lanes = [[i8; LANES]; 2];
+type Lanes = [i8x16; 2];
 
 fn lanes(ascii: Range<usize>) -> Lanes {
     let shift = i8::MIN.wrapping_sub_unsigned(ascii.start as u8);
     let end = i8::MIN.wrapping_add_unsigned(ascii.len() as u8);
-    [[shift; LANES], [end; LANES]]
+    [shift, end].map(i8x16::splat)
 }
 
 /// The part of `codes` that is ASCII, if any is.
@@ -183,29 +185,19 @@ impl CharClass {
     /// It may stop early at a rare member.
     #[inline(always)]
     pub(crate) fn short_ascii_run(&self, bytes: &[u8; LANES]) -> usize {
-        u128::from_le_bytes(self.widest_members(bytes)).trailing_ones() as usize / 8
+        self.widest_members(bytes).to_bitmask().trailing_ones() as usize
     }
 
     /// A mask that is all ones for each byte that is in one of the widest ranges.
     #[inline(always)]
-    fn widest_members(&self, bytes: &[u8; LANES]) -> [u8; LANES] {
-        // A function, since a closure is inlined only with link-time optimisation.
-        #[inline(always)]
-        fn add(members: &mut [u8; LANES], bytes: &[u8; LANES], [shifts, ends]: &Lanes) {
-            for lane in 0..LANES {
-                let is_member = (bytes[lane] as i8).wrapping_add(shifts[lane]) < ends[lane];
-                members[lane] |= 0u8.wrapping_sub(is_member.into());
-            }
+    fn widest_members(&self, bytes: &[u8; LANES]) -> i8x16 {
+        let bytes = i8x16::from_array(bytes.map(u8::cast_signed));
+        let within = |[shift, end]: Lanes| (bytes + shift).simd_lt(end);
+        let [first, second, third, fourth] = *self.widest;
+        match self.ranges.len() {
+            ..=2 => within(first) | within(second),
+            _ => within(first) | within(second) | within(third) | within(fourth),
         }
-        let mut members = [0; LANES];
-        let [first, second, third, fourth] = &*self.widest;
-        add(&mut members, bytes, first);
-        add(&mut members, bytes, second);
-        if self.ranges.len() > 2 {
-            add(&mut members, bytes, third);
-            add(&mut members, bytes, fourth);
-        }
-        members
     }
 
     #[inline]
@@ -215,15 +207,11 @@ impl CharClass {
 
     #[inline]
     fn has_all(&self, block: &[u8; BLOCK]) -> bool {
-        let mut in_all = [0xFF; LANES];
+        let mut in_all = i8x16::splat(-1);
         for chunk in block.as_chunks().0 {
-            let members = self.widest_members(chunk);
-            for lane in 0..LANES {
-                in_all[lane] &= members[lane];
-            }
+            in_all &= self.widest_members(chunk);
         }
-        let all_in_widest = in_all == [0xFF; LANES];
-        all_in_widest || block.iter().all(|&byte| self.has_ascii(byte))
+        in_all.all() || block.iter().all(|&byte| self.has_ascii(byte))
     }
 
     /// The bytes that a member may begin with.
