@@ -36,6 +36,8 @@ const FEWEST_ROWS_TO_PREPARE: u64 = 500;
 const STRETCH_BYTES: usize = 2048;
 /// A short list may end soon, so its first stretch is short too.
 const FIRST_STRETCH_BYTES: usize = 64;
+/// So few alternatives are tried in turn. The processor then learns of a wrong guess sooner than through a table.
+const MAX_TRIED_IN_TURN: usize = 4;
 /// How far past an item a decision on it may have looked, without a matcher.
 const LOOKAHEAD: usize = 8;
 
@@ -396,11 +398,13 @@ impl Tokens for Scanner<'_> {
 
     #[inline(always)]
     fn choose(&mut self, branches: &Branches) -> Option<Distance> {
-        let first = branches.first[usize::from(*self.bytes.get(self.position)?)];
+        let first = match branches.alternatives.len() {
+            ..=MAX_TRIED_IN_TURN => 0,
+            _ => branches.first[usize::from(*self.bytes.get(self.position)?)],
+        };
         for alternative in branches.alternatives.get(first.into()..)? {
             if self.passes(&alternative.test)? {
-                self.position += usize::from(alternative.opening.length);
-                self.line += u64::from(alternative.opening.lines);
+                self.literal(&alternative.opening)?;
                 return Some(alternative.distance);
             }
         }

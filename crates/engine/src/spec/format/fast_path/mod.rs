@@ -313,7 +313,7 @@ pub(crate) struct Branches {
 #[derive(Debug)]
 pub(crate) struct Alternative {
     pub test: EntryTest,
-    /// The literal that it begins with, which the test has seen and the choice passes over.
+    /// The literal that it begins with, which the choice takes.
     pub opening: Separator,
     pub distance: Distance,
 }

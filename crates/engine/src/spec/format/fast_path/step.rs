@@ -199,15 +199,15 @@ fn compile_choice(
         let position = tests.iter().position(|test| test.start.allows(byte as u16));
         position.map_or(count, |position| position as u8)
     });
-    let take_opening = |(test, block): (&EntryTest, &mut Vec<Op>)| match block.first() {
-        Some(&Op::Literal(literal)) if literal == test.prefix => {
+    let take_opening = |block: &mut Vec<Op>| match block.first() {
+        Some(&Op::Literal(literal)) => {
             block.remove(0);
             literal
         }
         _ => Separator::default(),
     };
-    let openings: Vec<Separator> = tests.iter().zip(&mut blocks).map(take_opening).collect();
-    let total: i32 = blocks.iter().map(|block| length_of(block) + 1).sum();
+    let openings: Vec<Separator> = blocks.iter_mut().map(take_opening).collect();
+    let total = blocks.iter().map(|block| length_of(block) + 1).sum::<i32>() - 1;
     let mut joined = Vec::new();
     let mut alternatives = Vec::new();
     for ((test, opening), block) in tests.into_iter().zip(openings).zip(blocks) {
@@ -218,7 +218,9 @@ fn compile_choice(
             distance,
         });
         joined.extend(block);
-        joined.push(Op::Jump(total - length_of(&joined) - 1));
+        if length_of(&joined) < total {
+            joined.push(Op::Jump(total - length_of(&joined) - 1));
+        }
     }
     asm.emit(Op::Choose(Box::new(Branches {
         node,
