@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use engine::spec::Limits;
+use engine::spec::languages::Languages;
 use engine::testgen::generate::{Plan, Rng, Size};
 use engine::testgen::invalid::invalid_inputs;
 use run::{Builder, Ending, LoadedSpec, Program, Run};
@@ -17,6 +18,7 @@ use support::text::{clipped_lines, quote};
 use support::{files, parallel};
 
 use super::exercise::ImportedExercise;
+use super::program::PortableProgram;
 
 /// How many inputs are made from the draft, and about how many values the largest has.
 const DRAFTED_INPUTS: u64 = 100;
@@ -30,6 +32,21 @@ pub(super) struct PackageValidator {
     pub companions: Vec<PathBuf>,
     /// The exit code by which it accepts an input.
     pub accepts: i32,
+}
+
+impl PackageValidator {
+    pub(super) fn at(path: PathBuf, accepts: i32) -> Result<Self> {
+        let mut companions = Vec::new();
+        if path.is_file() {
+            let files = PortableProgram::at(&path, Languages::shipped())?.files;
+            companions.extend(files.into_iter().skip(1).map(|file| file.original));
+        }
+        Ok(Self {
+            path,
+            companions,
+            accepts,
+        })
+    }
 }
 
 /// A validator that accepts all of the package's tests.

@@ -10,7 +10,6 @@ use support::bundle::Bundle;
 use support::cleanup::Scratch;
 use support::diagnostic::Diagnostic;
 use support::error::Result;
-use support::files;
 use support::number::Number;
 use support::text::{counted, toml_string};
 
@@ -18,7 +17,7 @@ use super::cross_check::PackageValidator;
 use super::infer::DraftedSpec;
 use super::ledger::Ledger;
 use super::program::PortableProgram;
-use super::{case_folder, jury, refusal};
+use super::{case_folder, jury, refusal, with_slashes};
 
 /// The files that `new` is to write.
 pub struct NewSpec {
@@ -138,27 +137,34 @@ impl ImportedExercise {
 
     /// Makes these validators of an ICPC package the spec's `validator`, unless it has one.
     pub(super) fn keep_validators(&mut self, paths: &[PathBuf]) -> Result<()> {
-        match paths {
-            _ if self.has_validator => {}
-            [] => {}
-            [only] => {
-                let name = format!("validator/{}", files::name_of(only));
-                self.copy(&name, only)?;
-                self.set("validator", &name);
-            }
-            _ => {
-                let mut programs = Vec::new();
-                for path in paths {
-                    programs.push(PortableProgram::at(path, Languages::shipped())?);
-                    files_of(path)?
-                        .iter()
-                        .for_each(|file| self.ledger.take(file));
-                }
-                let folder = jury::validators_as_one(programs, ICPC_ACCEPTED)?;
-                self.files.add_all("validator", folder);
-                self.set("validator", "validator");
-            }
+        if self.has_validator || paths.is_empty() {
+            return Ok(());
         }
+        let portable = |path: &PathBuf| PortableProgram::at(path, Languages::shipped());
+        let programs = paths.iter().map(portable).collect::<Result<Vec<_>>>()?;
+        for file in programs.iter().flat_map(|program| &program.files) {
+            self.ledger.take(&file.original);
+        }
+        // One that is run with no script around it can share a process.
+        if let [only] = &programs[..]
+            && !only.is_scripted
+        {
+            for file in &only.files {
+                self.files
+                    .add_copy(Path::new("validator").join(&file.name), &file.original)?;
+            }
+            match paths[0].is_file() {
+                true => self.set(
+                    "validator",
+                    &format!("validator/{}", with_slashes(&only.files[0].name)),
+                ),
+                false => self.set("validator", "validator"),
+            }
+            return Ok(());
+        }
+        let folder = jury::validators_as_one(programs, ICPC_ACCEPTED)?;
+        self.files.add_all("validator", folder);
+        self.set("validator", "validator");
         Ok(())
     }
 

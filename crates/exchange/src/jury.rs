@@ -97,7 +97,9 @@ pub(super) fn validators_as_one(validators: Vec<PortableProgram>, accepts: i32) 
     }
     for (validator, number) in validators.into_iter().zip(1..) {
         let command = folder.add(&format!("validator{number}"), validator)?;
-        run += &format!("{command}{input}\n[ $? = {accepts} ] || exit 43\n");
+        run += &format!(
+            "said=$({command}{input} 2>&1)\n[ $? = {accepts} ] || {{ printf '%s\\n' \"$said\"; exit 43; }}\n"
+        );
     }
     folder.finish(run + "exit 42\n")
 }
@@ -182,13 +184,16 @@ impl ScriptedFolder {
             ("{main}", place(main)),
             ("{folder}", place(main.parent().unwrap_or(main))),
             ("{program}", format!("$here/{role}.bin")),
-            ("{build}", "$here".to_owned()),
+            ("{build}", format!("$here/{role}.classes")),
             ("{class}", class),
             ("{stem}", stem),
             ("{memory_mib}", HEAP_MIB.to_string()),
         ];
         let sources: Vec<String> = compiled.iter().map(|name| place(name)).collect();
         let commands = &language.commands[0];
+        if language.hook == Some(Hook::Java) {
+            self.build += &format!("mkdir -p {role}.classes\n");
+        }
         if language.hook != Some(Hook::Python) && !commands.compile.is_empty() {
             self.build += &(filled(&commands.compile, &values, &sources) + "\n");
         }

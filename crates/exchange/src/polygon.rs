@@ -463,13 +463,8 @@ impl PolygonImport<'_> {
             self.exercise.ledger.take(&file.original);
         }
         for program in &programs {
-            let mut files = program.files.iter().map(|file| file.original.clone());
-            let validator = files.next().map(|path| PackageValidator {
-                path,
-                companions: files.collect(),
-                accepts: 0,
-            });
-            self.exercise.validators.extend(validator);
+            let validator = PackageValidator::at(program.files[0].original.clone(), 0)?;
+            self.exercise.validators.push(validator);
         }
         self.exercise.has_validator = true;
         let mains = Vec::from_iter(programs.iter().map(|program| program.files[0].clone()));

@@ -511,6 +511,12 @@ fn a_draft_is_held_against_the_packages_validator() {
     folder.run("new both --from p").success();
     let code = |input| folder.pipe(input, "validate both").code;
     assert_eq!(["12\n", "13\n", "14\n"].map(code), [1, 1, 0]);
+    assert!(
+        folder
+            .pipe("12\n", "validate both")
+            .stderr
+            .contains("not legal")
+    );
 
     validator("n > 3");
     let said = warnings(&folder, "new other --from p");

@@ -208,3 +208,33 @@ fn a_long_output_is_read_leniently_as_a_short_one_is() {
     );
     assert_eq!(check(format!("{whole}0\n")).code, 1);
 }
+
+#[test]
+fn a_greeting_hides_no_line_too_many_and_fails_no_right_output() {
+    let numbered = |number: usize| format!("Case {number}: {}\n", 7 * number);
+    let either = |number: usize| ["NO\n", "YES\n"][number % 3 % 2].to_owned();
+    let rare = |number| {
+        if number == 100_000 {
+            "impossible\n".to_owned()
+        } else {
+            format!("{number}\n")
+        }
+    };
+    let answers = [
+        (numbered as fn(usize) -> String, 3, "Case 4: 0\n"),
+        (numbered, 5000, "Case 5001: 0\n"),
+        (numbered, 100_000, "Case 100001: 0\n"),
+        (either, 400_000, "NO\n"),
+        (rare, 200_000, "impossible\n"),
+    ];
+    for (line, count, surplus) in answers {
+        let (folder, answer) = (Folder::new(), String::from_iter((1..=count).map(line)));
+        folder.write("list/spec.toml", "output.compare = 'lenient'");
+        folder.write("1.in", "x\n").write("1.ans", &answer);
+        let check = |end| {
+            let output = format!("Hello\n{answer}{end}");
+            folder.write("out", output).run("check list 1.in out").code
+        };
+        assert_eq!([check("Bye\n"), check(surplus)], [0, 1], "{surplus}");
+    }
+}

@@ -154,3 +154,23 @@ fn an_answer_that_the_checker_refuses_is_a_fault_of_the_solution() {
     let run = folder.run("suite exercise --effort 0.1");
     assert!(run.code == 1 && run.stderr.contains("13"), "{run:?}");
 }
+
+#[test]
+fn a_round_number_of_the_solution_is_a_test_though_nothing_is_compared_with_it() {
+    if !has_tool("python3") {
+        return;
+    }
+    let right = "input()\nn = int(input())\nprint(*divmod(n, 10**6), n % 37, n % 41)";
+    let folder = with_list(
+        "solution.py",
+        right,
+        "",
+        "n.range = '1..=1'\nx.range = '1..=10^9'",
+    );
+    folder.write(
+        "wrong.py",
+        right.replace("10**6", "10**6 + (n == 10**6 + 1)"),
+    );
+    let run = folder.run("judge exercise wrong.py --effort 0.4 --format json");
+    assert_verdicts(&reports(&run), &["wrong-answer"]);
+}

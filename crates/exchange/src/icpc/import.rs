@@ -383,11 +383,8 @@ impl PackageImport<'_> {
         for folder in ["input_validators", "input_format_validators"] {
             for path in entries_in(&self.root.join(folder))? {
                 if files_of(&path)?.iter().any(|file| is_contest_source(file)) {
-                    self.exercise.validators.push(PackageValidator {
-                        path,
-                        companions: Vec::new(),
-                        accepts: ICPC_ACCEPTED,
-                    });
+                    let validator = PackageValidator::at(path, ICPC_ACCEPTED)?;
+                    self.exercise.validators.push(validator);
                 }
             }
         }

@@ -1,8 +1,8 @@
 //! What in a reading of a program only a person can confirm.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::cues::Cue;
+use super::cues::{Cue, SlotId};
 use super::decoration::{AnswerPart, is_at};
 use super::learning::{LEAST_LESSONS, Learner, SlotFacts};
 use super::phrases::FILLERS;
@@ -152,6 +152,27 @@ impl Phrasing {
         sample.omitted.iter().find(is_wanted)
     }
 
+    /// A cue too many, in a `sample` that was too long to learn from. Where the answer comes from slots
+    /// that say almost nothing else, what else they say is no aside.
+    fn surplus<'c, 'a>(&'c self, sample: &'c ParsedSample<'a>) -> Option<&'c Cue<'a>> {
+        const DUE_PER_SPARE: usize = 20;
+        let mut slots: BTreeMap<SlotId, (usize, Vec<&Cue<'_>>)> = BTreeMap::new();
+        let mut position = 0;
+        for said in self.said(&sample.cues) {
+            let (due, spare) = slots.entry(said.cue.slot).or_default();
+            if self.fits(sample, position, &said) {
+                (*due, position) = (*due + 1, position + 1);
+            } else if !said.cue.is_optional {
+                spare.push(said.cue);
+            }
+        }
+        slots.retain(|_, (due, _)| *due > 0);
+        let is_clear = |(due, spare): &(usize, Vec<_>)| *due >= DUE_PER_SPARE * spare.len().max(1);
+        let spare = slots.values().flat_map(|(_, spare)| spare).copied();
+        let first = spare.min_by_key(|cue| cue.span.start);
+        first.filter(|_| slots.values().all(is_clear))
+    }
+
     /// Like [`compare`](Self::compare), but all is wrong that a person would have to confirm.
     pub(crate) fn compare_unasked(mut self, sample: &Sample) -> Option<Difference> {
         let bare = compare_bare(&self.rules, sample, self.style)?;
@@ -162,6 +183,7 @@ impl Phrasing {
         let parsed = self.parse(&self.vocabulary, sample);
         let doubted = || parsed.cues.iter().find(|cue| doubted.contains(&cue.slot));
         (self.difference(&parsed))
+            .or_else(|| Some(differs(&parsed, "", Some(self.surplus(&parsed)?))))
             .or_else(|| Some(differs(&parsed, self.omission(&parsed)?.text, None)))
             .or_else(|| {
                 let cue = doubted()?;

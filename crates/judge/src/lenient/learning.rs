@@ -138,11 +138,10 @@ impl<'l, 'a> Learner<'l, 'a> {
                 facts
                     .hits
                     .extend(answer.position(|part| Some(&part.meaning) == cue.meaning.as_ref()));
-                facts.is_prompt = is_prompt(
-                    &lesson.output,
-                    cue.span.start,
-                    lessons.len() < LEAST_LESSONS,
-                );
+                // The `1` of `Case 1:` is no prompt where the solution prints it too.
+                let goes_by_looks = lessons.len() < LEAST_LESSONS
+                    && lesson.answers[0].iter().all(|part| part.slot != cue.slot);
+                facts.is_prompt = is_prompt(&lesson.output, cue.span.start, goes_by_looks);
             }
         }
         for facts in slots.values_mut() {

@@ -66,8 +66,8 @@ impl Sample {
         let kept = output
             .len()
             .min(4 * (input.len() + expected.output.len()) + MAX_EXTRA_BYTES);
-        let is_alone = expected.variants.is_empty() && expected.output.len() > LONG_BYTES;
-        let short = is_alone
+        let may_abridge = expected.variants.is_empty() && expected.output.len() > LONG_BYTES;
+        let short = may_abridge
             .then(|| abridged(&expected.output, &output[..kept]))
             .flatten();
         let (answer, output) = match &short {

@@ -48,10 +48,11 @@ const BISECTIONS_PER_PAIR: u32 = 12;
 /// A walk starts from no longer an input than this, if another walk is under way for its kind.
 const MAX_START_BYTES: usize = 60;
 /// However dear its asserts, an input of this length is still edited.
-const LEAST_MOST_BYTES: usize = 250;
-/// A drawn input is no longer than those that are edited, at about so many bytes for an item, but for one in so many.
+const ALWAYS_EDITED_BYTES: usize = 250;
+/// About how long an item of a list is.
 const BYTES_PER_ITEM: u64 = 20;
-const DRAWS_PER_DEAR_ONE: u64 = 12;
+/// One drawn input in so many may be longer than those that are edited.
+const DRAWS_PER_LONG_ONE: u64 = 12;
 /// A bisection takes about as many runs as so many other attempts.
 const ATTEMPTS_PER_BISECTION: usize = 30;
 
@@ -153,7 +154,7 @@ impl Explorer {
             }
         }
         if making > round.price / 2 {
-            self.most_bytes = (self.most_bytes / 2).max(LEAST_MOST_BYTES);
+            self.most_bytes = (self.most_bytes / 2).max(ALWAYS_EDITED_BYTES);
         }
         if long_runs > round.price / 4 {
             self.allowance = (self.allowance / 2).max(5);
@@ -198,6 +199,7 @@ impl Explorer {
 
         let (invariant, has_kinds) = (*self.rng.choose(&Invariant::ALL), corpus.kinds() > 1);
         let near_miss = |id| Recipe::NearMiss(id, invariant);
+        // The ranges are each edit's share of 200 attempts.
         let (aspects, recipe): (&[Aspect], &dyn Fn(EntryId) -> Recipe) = match self.rng.up_to(199) {
             0..16 if has_kinds => (&[Reach, Wandered, Wandered], &near_miss),
             16..22 => (&[Reach, Depth, Wandered], &Recipe::BrokenLate),
@@ -283,7 +285,7 @@ impl Explorer {
             3 => (crowded_plan(rng), Some(Aspect::Crowded)),
             _ => (small_plan(rng, self.has_small_maximum), None),
         };
-        let reach = match rng.one_in(DRAWS_PER_DEAR_ONE) {
+        let reach = match rng.one_in(DRAWS_PER_LONG_ONE) {
             true => u64::MAX,
             false => self.most_bytes as u64 / BYTES_PER_ITEM,
         };

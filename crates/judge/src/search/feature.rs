@@ -8,6 +8,8 @@ use engine::testgen::mutate::Dictionary;
 use run::instrument::{EQUAL, GREATER, LESS, Probe, ProbeId, ProbeKind, Response};
 use support::digest::digest;
 
+use super::shape::Landmarks;
+
 /// The pairs of more ties than this in one run say little and cost much.
 const MAX_PAIRED_TIES: usize = 10;
 /// A statement that is passed less often has only its count for a feature.
@@ -29,6 +31,8 @@ pub(super) enum Aspect {
     Answer,
     /// How the input's values lie, whatever the solution does with them.
     Shape,
+    /// What no suite may lack: a statement that is reached, or the shortest input.
+    Basic,
     /// One outcome of one probe, or two ties at once.
     Branch,
     /// All the outcomes of a run together.
@@ -39,6 +43,8 @@ pub(super) enum Aspect {
     Size,
     /// Lying right beside an input with another kind of answer, or at the end of an alphabet.
     Boundary,
+    /// Being little more than one of the exercise's own numbers, or the number beside it.
+    Constant,
     /// Being drawn at random, and not edited.
     Plain,
     /// Being drawn at random from so few values that ties and repeats are everywhere.
@@ -104,6 +110,14 @@ impl Feature {
         }
     }
 
+    /// The feature of the shortest of all inputs, for one of so many `bytes`.
+    pub(super) fn shortest(bytes: usize) -> Self {
+        Self {
+            aspect: Aspect::Basic,
+            ..Self::record("shortest", -(bytes as f64))
+        }
+    }
+
     pub(super) fn identity(&self) -> FeatureKey {
         (self.aspect, self.comparison, self.key)
     }
@@ -127,6 +141,7 @@ pub(super) fn of_run(response: &Response, probes: &[Probe], kind: u64) -> Vec<Fe
         }
         path.push((id, reading.outcomes));
         if probe.is_statement() {
+            features.push(Feature::new(Aspect::Basic, id));
             features.push(Feature::branch((id, "hits", reading.hits.min(4))));
             if reading.hits >= DEEP_HITS {
                 features.push(Feature::new(
@@ -251,13 +266,13 @@ pub(super) struct AnswerFeatures {
     pub features: Vec<Feature>,
 }
 
-pub(super) fn of_answer(output: &[u8], dictionary: &Dictionary) -> AnswerFeatures {
+pub(super) fn of_answer(output: &[u8], landmarks: &Landmarks) -> AnswerFeatures {
     let output = String::from_utf8_lossy(output);
     let mut kinds = Vec::new();
     let mut features = Vec::new();
     let mut add = |key| features.push(Feature::new(Aspect::Answer, key));
     for line in output.lines().take(MAX_LINES) {
-        let kind = line_kind(line, dictionary);
+        let kind = line_kind(line, landmarks);
         // One line's result may leak into the next.
         add(digest(("after", kinds.last(), kind)));
         add(digest(("layout", layout(line))));
@@ -291,8 +306,11 @@ pub(super) fn of_answer(output: &[u8], dictionary: &Dictionary) -> AnswerFeature
     AnswerFeatures { kind, features }
 }
 
-fn line_kind(line: &str, dictionary: &Dictionary) -> u64 {
-    let mut masks: Vec<Mask<'_>> = words(line).map(|word| mask(word, dictionary)).collect();
+fn line_kind(line: &str, landmarks: &Landmarks) -> u64 {
+    let mut masks = Vec::from_iter(words(line).map(|word| mask(word, &landmarks.dictionary)));
+    if landmarks.words_are_values && masks.len() > 1 {
+        masks = vec![Mask::Text];
+    }
     let is_masked = |mask: &&Mask<'_>| !matches!(mask, Mask::Word(_));
     if masks.iter().filter(is_masked).count() > MAX_ORDERED {
         masks.sort_unstable();

@@ -5,7 +5,7 @@
 //! that keep the kind of answer, and that work some part of the solution hardest, are then taken to the
 //! full size. Some of those end in a near miss, which a program meets only after all the rest.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use engine::testgen::generate::Rng;
 use engine::testgen::mutate::{Focus, Material, grow, magnify, mutate};
@@ -25,9 +25,9 @@ const MAX_TOTAL_BYTES: usize = 12 << 20;
 const TRIAL_ALLOWANCE: u64 = 300;
 const TRIALS_PER_ROUND: usize = 24;
 const MAX_ROUNDS: usize = 12;
-/// One test in so many is grown, and one of those in so many ends in a near miss.
+/// One test in so many is grown. Of those of each kind, one in so many ends in a near miss.
 const TESTS_PER_GROWN: usize = 20;
-const GROWN_PER_MISS: usize = 4;
+const GROWN_PER_MISS: usize = 2;
 const TRIES_FOR_A_MISS: usize = 12;
 /// What an input to grow is chosen for.
 const LEADS: [Aspect; 8] = [
@@ -50,7 +50,7 @@ struct Way {
     rng: Rng,
 }
 
-/// A way that has kept the kind of answer.
+/// A way that has kept the kind of answer, or that gave too long a run to tell.
 struct Trial {
     way: Way,
     kind: u64,
@@ -72,7 +72,13 @@ pub(super) fn grow_large(
         return Ok(Vec::new());
     }
     let ways = hardest(try_ways(subject, corpus, budget, &mut rng)?, wanted);
-    let ways = Vec::from_iter(ways.into_iter().enumerate());
+    let mut counts = HashMap::new();
+    let with_ending = |way: Way| {
+        let count: &mut usize = counts.entry(corpus.entries[way.parent].kind).or_default();
+        *count += 1;
+        (way, count.is_multiple_of(GROWN_PER_MISS))
+    };
+    let ways = Vec::from_iter(ways.into_iter().map(with_ending));
     let (mut grown, mut bytes) = (Vec::new(), 0);
     let made_before = subject.making_price();
     for pair in ways.chunks(2) {
@@ -80,9 +86,8 @@ pub(super) fn grow_large(
         if bytes > MAX_TOTAL_BYTES || is_dear || subject.is_very_late() {
             break;
         }
-        let finish = |(position, way): &(usize, Way)| {
-            at_full_size(subject, corpus, way, (position + 1) % GROWN_PER_MISS == 0)
-        };
+        let finish =
+            |(way, ends_in_miss): &(Way, bool)| at_full_size(subject, corpus, way, *ends_in_miss);
         for observation in subject.problem.map(pair, finish)?.into_iter().flatten() {
             bytes += observation.input.len();
             grown.extend(
@@ -180,6 +185,7 @@ fn greatest_number(output: &[u8]) -> u64 {
         .flat_map(str::from_utf8);
     words
         .flat_map(str::parse::<f64>)
+        .filter(|own| own.is_finite())
         .map(|own| own.abs() as u64)
         .max()
         .unwrap_or(0)
@@ -203,7 +209,7 @@ fn hardest(mut trials: Vec<Trial>, many: usize) -> Vec<Way> {
             let gain_in = |part: usize| {
                 let covered = alike().map(|own| own.loads[part]).fold(0.0, f64::max);
                 let share = trial.loads[part] / most[part];
-                // The steps and the answer each weigh as much as a third of the probes.
+                // The steps and the answer each weigh as much as a sixth of the probes.
                 let weight = if part < 2 {
                     1.0 + width as f64 / 6.0
                 } else {

@@ -1,6 +1,7 @@
 //! The inputs that the search draws and does not edit: those that it starts from, the fresh ones of
 //! each round, and the large and the slow tests.
 
+use std::collections::HashSet;
 use std::iter;
 use std::path::PathBuf;
 
@@ -342,4 +343,20 @@ pub(super) fn pick_slow(corpus: &Corpus, tests: usize, rng: Rng) -> Vec<EntryId>
     let varied = iter::from_fn(|| selector.next_for(corpus, Aspect::Slow));
     let wanted = (tests / 16).max(usize::from(tests >= 4));
     shortest.into_iter().chain(varied).take(wanted).collect()
+}
+
+/// Whether nearly every input has a kind of answer to itself, as when a number is spelt out in words.
+pub(super) fn has_endless_kinds(subject: &Subject<'_>, mut rng: Rng) -> Result<bool> {
+    const LEAST_WORDS: usize = 16;
+    const DRAWS: usize = 40;
+    if subject.landmarks.dictionary.strings.len() < LEAST_WORDS || subject.runner.is_plain() {
+        return Ok(false);
+    }
+    let (plan, mut kinds) = (Plan::within(2).with_spread(Spread::Uniform), HashSet::new());
+    for _ in 0..DRAWS {
+        if let Some(input) = attempt(&subject.generator, Rng::new(rng.next(), 0), plan)? {
+            kinds.extend(subject.glimpse(&input, subject.runner.step_limit(100))?.0);
+        }
+    }
+    Ok(kinds.len() > DRAWS * 3 / 4)
 }

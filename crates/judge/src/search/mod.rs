@@ -254,7 +254,8 @@ pub(crate) fn search(
         scope.spawn(|| problem.rounding().is_ok());
         SolutionRunner::new(problem, samples)
     });
-    let subject = Subject::new(problem, generator, runner?, start.landmarks);
+    let mut subject = Subject::new(problem, generator, runner?, start.landmarks);
+    subject.landmarks.words_are_values = inputs::has_endless_kinds(&subject, stream(9))?;
 
     let mut search = Search {
         sieve: Sieve::new(problem, problem.rounding()?),

@@ -31,7 +31,7 @@ pub(super) const WALK_STEPS: usize = 40;
 pub(super) const MAX_WALK_BYTES: usize = 600;
 
 pub(super) enum Recipe {
-    /// It has any aspect that is given, for having been drawn by this plan.
+    /// It is made from nothing. An aspect marks it as one to be used as a test without any edit.
     Drawn(Plan, Option<Aspect>),
     Mutation {
         parent: EntryId,
@@ -42,15 +42,15 @@ pub(super) enum Recipe {
     Rounded(EntryId),
     /// One of its lists gets the values of another.
     Aligned(EntryId),
+    /// Its lists are repeated.
     Grown(EntryId),
+    /// Its numbers are taken to the top of their ranges.
     Magnified(EntryId),
     /// It is edited many times, with parts of the donor, and only edits that keep its kind of answer are kept.
-    Walk {
-        parent: EntryId,
-        donor: EntryId,
-    },
+    Walk { parent: EntryId, donor: EntryId },
     /// One item near its end is changed.
     BrokenLate(EntryId),
+    /// It is changed a little, in a way that keeps the invariant.
     NearMiss(EntryId, Invariant),
     /// Two inputs with different kinds of answer are brought together, until they are neighbours.
     Boundary([EntryId; 2]),

@@ -358,7 +358,7 @@ impl<'a> Subject<'a> {
             .runner
             .run(&[Request::new(input, step_limit)])?
             .remove(0);
-        let kind = || feature::of_answer(&response.output, &self.landmarks.dictionary).kind;
+        let kind = || feature::of_answer(&response.output, &self.landmarks).kind;
         let price = self.runner.price(input, &response);
         Ok(((response.status == Status::Exit(0)).then(kind), price))
     }
@@ -399,11 +399,12 @@ impl<'a> Subject<'a> {
     /// The kind of the answer, and the features.
     fn answered(&self, input: &[u8], response: &Response) -> (u64, Vec<Feature>) {
         let AnswerFeatures { kind, mut features } =
-            feature::of_answer(&response.output, &self.landmarks.dictionary);
+            feature::of_answer(&response.output, &self.landmarks);
         let probes = self.runner.probes();
         features.extend(feature::of_run(response, probes, kind));
         let sizes = [input.len() as u64, response.steps].map(magnitude);
         features.push(Feature::new(Aspect::Reach, (kind, sizes[0], sizes[1] / 2)));
+        features.push(Feature::shortest(input.len()));
         if let Some(tree) = self.small_tree(input) {
             features.extend(shape::features(&tree, &self.landmarks, kind));
             let categories = shape::categories(&tree, &self.landmarks);

@@ -16,17 +16,20 @@ use super::runner::MAX_SMALL_BYTES;
 /// The aspect that each turn covers, where `None` is a turn for balance.
 /// The table was tuned on the first half of the exercises of `benches/strength.rs`.
 #[rustfmt::skip]
-const TURNS: [Option<Aspect>; 50] = {
+const TURNS: [Option<Aspect>; 48] = {
     use Aspect::*;
     [
         Some(Kill), Some(Branch), Some(Answer), Some(Plain), Some(Shape), Some(NearMiss), Some(Kill), Some(Wandered), Some(Crowded),
         Some(Path), Some(Record), Some(LateKill), Some(Shape), Some(Kill), None, Some(Boundary),
-        Some(Plain), Some(Category), Some(Threshold), Some(Branch), Some(Plain), Some(Kill), Some(Shape), Some(NearMiss), Some(Crowded),
+        Some(Plain), Some(Threshold), Some(Branch), Some(Plain), Some(Kill), Some(Shape), Some(NearMiss), Some(Crowded),
         Some(Reach), Some(Wandered), None, Some(Record), Some(Plain), Some(Path), Some(Kill), Some(LateKill), Some(Shape), Some(Plain),
-        Some(Crowded), Some(Size), Some(Boundary), Some(Category), Some(Threshold), Some(Kill), Some(NearMiss), Some(Depth),
+        Some(Crowded), Some(Size), Some(Boundary), Some(Threshold), Some(Kill), Some(NearMiss), Some(Depth),
         Some(Plain), Some(Wandered), None, Some(Kill), Some(Crowded), Some(Kill), Some(Kill),
     ]
 };
+/// One test is enough for a feature of these aspects. While any has none, one test in so many is for them.
+const OWED: [Aspect; 2] = [Aspect::Constant, Aspect::Category];
+const TESTS_PER_OWED: usize = 4;
 /// Every turn is for balance while one answer has a greater share of the tests than this.
 const MAX_SHARE: f64 = 0.62;
 /// A feature that so many tests have needs no more. A subtle mutant, or a plain input, stands for
@@ -39,6 +42,8 @@ const MAX_COVERING: usize = 2000;
 const RIVALS: usize = 6;
 /// One turn in so many prefers inputs in which most values come more than once.
 const TURNS_PER_TIE: usize = 3;
+/// The share of different values that such a turn likes best.
+const TIED_SHARE: f64 = 0.4;
 /// Further kinds are balanced as one.
 const MAX_KINDS: usize = 40;
 
@@ -129,8 +134,12 @@ impl Selector {
 
     /// Takes the next entry, unless every one with an answer is taken.
     pub(super) fn next(&mut self, corpus: &Corpus) -> Option<EntryId> {
-        let mut choice = None;
-        let turns = if self.needs_balance() { 0 } else { TURNS.len() };
+        let mut choice = self.owed(corpus);
+        let turns = if choice.is_some() || self.needs_balance() {
+            0
+        } else {
+            TURNS.len()
+        };
         for _ in 0..turns {
             self.turn += 1;
             let Some(aspect) = TURNS[(self.turn - 1) % TURNS.len()] else {
@@ -146,6 +155,18 @@ impl Selector {
         let id = choice.or_else(|| self.balancing(corpus))?;
         self.take(corpus, id);
         Some(id)
+    }
+
+    /// An entry for a feature that must have a test and has none yet, if it is time for one.
+    fn owed(&mut self, corpus: &Corpus) -> Option<EntryId> {
+        let mut aspects = vec![Aspect::Basic];
+        if (self.size() + 1).is_multiple_of(TESTS_PER_OWED) && self.size() < MAX_COVERING {
+            aspects.extend(OWED);
+            self.rng.shuffle(&mut aspects[1..]);
+        }
+        aspects
+            .into_iter()
+            .find_map(|aspect| self.covering(corpus, aspect))
     }
 
     /// Whether one answer has too many tests, while there are inputs of other kinds to take.
@@ -173,6 +194,7 @@ impl Selector {
             | Aspect::Wandered
             | Aspect::NearMiss
             | Aspect::Threshold => MANY,
+            Aspect::Basic | Aspect::Constant | Aspect::Category => 1,
             _ => ENOUGH,
         };
         let mut needy = Vec::new();
@@ -248,7 +270,7 @@ impl Selector {
         let wants_ties = aspect == Some(Aspect::Crowded) || self.turn.is_multiple_of(TURNS_PER_TIE);
         let share = entry.variety.share();
         let variety = if wants_ties {
-            0.6 - (share - 0.4).abs()
+            1.0 - TIED_SHARE - (share - TIED_SHARE).abs()
         } else {
             share
         };

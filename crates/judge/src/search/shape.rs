@@ -23,10 +23,13 @@ const MAX_RELATED_RULES: usize = 8;
 const WIDTHS: [u32; 9] = [4, 7, 8, 15, 16, 24, 31, 32, 53];
 /// An input of more numbers is seldom about their factors.
 const MAX_FACTORED_NUMBERS: usize = 3;
+/// In an input of so few numbers, one that is this large may be a cut-off of a student's program.
+const MAX_LONE_NUMBERS: usize = 2;
+const LEAST_CUT_OFF: f64 = 9.0;
 /// A number with no more values than these is a category, as a month is. So is a text that is no longer.
 const MAX_CATEGORY_VALUES: f64 = 32.0;
 const MAX_CATEGORY_BYTES: usize = 1;
-/// A place that has more values in one input says nothing of which one took a branch.
+/// A place that has more values in one input does not say which one took a branch, so only its first counts.
 const MAX_VALUES_AT_ONCE: usize = 2;
 const MAX_CATEGORIES: usize = 6;
 /// How many of the texts of one input are described.
@@ -38,6 +41,8 @@ pub(super) struct Landmarks {
     bounds: BTreeMap<NodeId, (f64, f64)>,
     constants: Vec<f64>,
     pub dictionary: Dictionary,
+    /// Whether the answers are spelt out of the exercise's words, which then mark no kind of answer.
+    pub words_are_values: bool,
 }
 
 impl Landmarks {
@@ -46,6 +51,7 @@ impl Landmarks {
             bounds: BTreeMap::new(),
             constants: dictionary.numbers.iter().map(Number::to_f64).collect(),
             dictionary,
+            words_are_values: false,
         }
     }
 
@@ -73,7 +79,7 @@ fn measure(part: Part<'_>) -> Option<f64> {
 /// A digest of each value of an input that is one of a small category. The width of its largest number is
 /// one too, since a program may overflow on one branch only.
 pub(super) fn categories(tree: &Tree, landmarks: &Landmarks) -> Vec<u64> {
-    let mut places: BTreeMap<NodeId, BTreeSet<u64>> = BTreeMap::new();
+    let mut places: BTreeMap<NodeId, Vec<u64>> = BTreeMap::new();
     for part in tree.parts() {
         let (node, text) = (part.node(), part.bytes());
         let is_narrow = |&(least, most): &(f64, f64)| most - least <= MAX_CATEGORY_VALUES;
@@ -92,12 +98,17 @@ pub(super) fn categories(tree: &Tree, landmarks: &Landmarks) -> Vec<u64> {
             Kind::Choice(_) => digest(part.children().next().map(Part::node)),
             _ => continue,
         };
-        places
-            .entry(node)
-            .or_default()
-            .insert(digest((node, value)));
+        let (values, value) = (places.entry(node).or_default(), digest((node, value)));
+        if values.len() <= MAX_VALUES_AT_ONCE && !values.contains(&value) {
+            values.push(value);
+        }
     }
-    places.retain(|_, values| values.len() <= MAX_VALUES_AT_ONCE);
+    for values in places
+        .values_mut()
+        .filter(|own| own.len() > MAX_VALUES_AT_ONCE)
+    {
+        values.truncate(1);
+    }
     let widest = tree
         .parts()
         .filter_map(measure)
@@ -144,10 +155,17 @@ pub(super) fn features(tree: &Tree, landmarks: &Landmarks, kind: u64) -> Vec<Fea
             _ => {}
         }
     }
-    let has_few = numbers.values().map(Vec::len).sum::<usize>() <= MAX_FACTORED_NUMBERS;
+    let count = numbers.values().map(Vec::len).sum::<usize>();
     for (&node, values) in &numbers {
         shape.numbers(node, values);
-        if has_few {
+        for &value in values.iter().take(MAX_JOINT_NUMBERS) {
+            shape.constants(
+                node,
+                value,
+                count <= MAX_LONE_NUMBERS && value.abs() >= LEAST_CUT_OFF,
+            );
+        }
+        if count <= MAX_FACTORED_NUMBERS {
             shape.factors(node, values[values.len() - 1]);
         }
     }
@@ -240,12 +258,23 @@ impl ShapeFeatures<'_> {
         let remainder = (value % 2.0 * 2.0) as i8;
         self.add((node, "width", value < 0.0, width(value)));
         self.add((node, "digits", remainder, value % 10.0 == 0.0, is_square));
+    }
+
+    /// Notes the exercise's own numbers that a `value` is at or beside. A cut-off is sure to get its test.
+    fn constants(&mut self, node: NodeId, value: f64, may_be_cut_off: bool) {
+        let aspect = if may_be_cut_off {
+            Aspect::Constant
+        } else {
+            Aspect::Shape
+        };
         let constants = self.landmarks.constants.iter().enumerate();
         for (position, constant) in
             constants.filter(|(_, constant)| (value - *constant).abs() <= 1.0)
         {
-            let key = (node, "constant", position, value.total_cmp(constant));
-            self.push(Aspect::Shape, key);
+            self.push(
+                aspect,
+                (node, "constant", position, value.total_cmp(constant)),
+            );
         }
     }
 

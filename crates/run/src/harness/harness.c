@@ -132,7 +132,7 @@ __attribute__((constructor(101))) static void serve(void) {
     answer_name = take_line(names[1]);
     for (standard = STDIN_FILENO; standard <= STDERR_FILENO; standard++) make_file_of(standard);
     has_forked = (char *) mmap(0, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
-    require(has_forked != MAP_FAILED && pthread_atfork(0, 0, note_fork) == 0);
+    require(has_forked != MAP_FAILED && pthread_atfork(note_fork, 0, 0) == 0);
     for (;;) {
         char *settings;
         pid_t child;

@@ -104,12 +104,13 @@ class Instrumenter(ast.NodeTransformer):
             node.func.value = call("searched", node.func.value)
         return node
 
-    def visit_Lambda(self, node: ast.Lambda) -> ast.expr:
+    def visit_keyword(self, node: ast.keyword) -> ast.keyword:
         """A key to sort by may lose any one of its parts, as when a rule for ties is forgotten."""
-        if not isinstance(node.body, ast.Tuple) or any(isinstance(part, ast.Starred) for part in node.body.elts):
+        key = node.value.body if node.arg == "key" and isinstance(node.value, ast.Lambda) else None
+        if isinstance(key, ast.Tuple) and not any(isinstance(part, ast.Starred) for part in key.elts):
+            key.elts = [ast.BoolOp(ast.And(), [self.call("statement", part, GREATER), self.visit(part)]) for part in key.elts]
+        else:
             self.generic_visit(node)
-            return node
-        node.body.elts = [ast.BoolOp(ast.And(), [self.call("statement", part, GREATER), self.visit(part)]) for part in node.body.elts]
         return node
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.expr:

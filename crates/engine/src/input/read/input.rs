@@ -24,7 +24,7 @@ use crate::input::constraints::{Location, Span};
 use crate::spec::format::{END, Format, NodeId, ROOT, Symbol};
 
 /// How many bytes are read at a time.
-const CHUNK: usize = 256 << 10;
+const CHUNK: usize = 128 << 10;
 /// How many bytes [`Input::with_padding`] adds.
 pub(super) const PADDING: usize = 64;
 /// How far back the reader may look to explain a fault.

@@ -35,6 +35,12 @@ impl Dictionary {
                 add(&mut self.numbers, number);
             }
         }
+        // These may be the two halves of `10**6`.
+        for pair in numbers.windows(2).filter(|pair| pair[0] == "10") {
+            if let Ok(exponent @ 3..=18) = pair[1].parse() {
+                add(&mut self.numbers, Number::int(10i64.pow(exponent)));
+            }
+        }
         for string in strings {
             for character in string.chars() {
                 add(&mut self.characters, character);
