@@ -174,7 +174,8 @@ pub(super) fn plain_plan(rng: &mut Rng) -> Plan {
 
 /// Plans an input of many items and few values, where a rule for ties or repeats is met in every state.
 pub(super) fn crowded_plan(rng: &mut Rng) -> Plan {
-    let spread = *rng.choose(&[Spread::Within, Spread::Walk]);
+    let spreads: [fn(u32) -> Spread; 2] = [Spread::Within, Spread::Walk];
+    let spread = *rng.choose(&spreads);
     Plan::within(*rng.choose(&CROWDED_REACHES)).with_spread(spread(*rng.choose(&CROWDED_SCALES)))
 }
 
