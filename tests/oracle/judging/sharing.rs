@@ -79,7 +79,7 @@ fn node_loses_no_output_at_an_exit() {
         return;
     }
     let folder = Folder::new();
-    let program = "console.log('7\\n'.repeat(2e6));\nprocess.exit(0);";
+    let program = "process.stdout.write('7\\n'.repeat(2e6));\nprocess.exit(0);";
     folder.write("spec/spec.toml", "").write("a.js", program);
     folder
         .write("spec/data/1.in", "1\n")

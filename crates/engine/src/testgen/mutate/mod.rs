@@ -522,6 +522,11 @@ impl<'t> Mutator<'_, 't> {
         };
         // The number may have been multiplied or divided on its way to the comparison.
         let mut step = match self.rng.up_to(if is_direct { 0 } else { 7 }) {
+            // The side that is no constant may be in proportion to a lone number.
+            2 if places.len() == 1 => {
+                let is_constant = self.material.dictionary.numbers.contains(left);
+                (&gap * &place.value).divide(if is_constant { right } else { left })?
+            }
             0..=2 => gap,
             3 => &gap * &small,
             4 => gap.divide(&small)?,
